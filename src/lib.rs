@@ -1,0 +1,1 @@
+//! A Monte Carlo balance simulator for game combat.
