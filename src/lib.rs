@@ -1,1 +1,6 @@
 //! A Monte Carlo balance simulator for game combat.
+
+mod engine;
+mod rules;
+
+pub use engine::SimdLevel;

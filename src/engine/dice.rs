@@ -1,0 +1,117 @@
+//! From a round's two random words to rolls.
+//!
+//! A roll depends on the fight, the round and its own key, never on which other rolls were made. That is what keeps
+//! a fight's luck the same when a value changes.
+
+use fearless_simd::prelude::*;
+
+use super::{Ints, Mask, Reals};
+
+const OUTCOMES: f64 = (1_u64 << 32) as f64;
+
+/// Successive powers of this spread one word evenly over up to eight dimensions (Steele and Vigna, 2021).
+const LATTICE_MULTIPLIER: u32 = 0x915f_77f5;
+
+/// Names one action within a round, such as (actor, slot, repeat).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key(u32);
+
+impl Key {
+    pub fn new(parts: &[usize]) -> Self {
+        let hash = parts.iter().fold(0_u64, |hash, &part| {
+            // SplitMix64's step and finaliser.
+            let mixed = (hash ^ part as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
+            let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+            mixed ^ (mixed >> 31)
+        });
+        Self((hash >> 32) as u32 | 1)
+    }
+}
+
+/// One action's random word, good for four rolls.
+#[derive(Clone, Copy)]
+pub(crate) struct Draw<S: Simd>(S::u32s);
+
+impl<S: Simd> Draw<S> {
+    #[inline(always)]
+    pub(super) fn new(words: [S::u32s; 2], key: Key) -> Self {
+        Self((words[0] * key.0) ^ words[1])
+    }
+
+    /// The four rolls; those that go unused cost nothing.
+    ///
+    /// Each is exactly uniform. Together they are a lattice point rather than independent, which moves a joint
+    /// chance by less than the bound that the tests hold it to.
+    #[inline(always)]
+    pub fn rolls(self) -> [Roll<S>; 4] {
+        [self.roll(1), self.roll(2), self.roll(3), self.roll(4)]
+    }
+
+    #[inline(always)]
+    fn roll(self, power: u32) -> Roll<S> {
+        Roll((self.0 * LATTICE_MULTIPLIER.wrapping_pow(power)).cast_signed())
+    }
+}
+
+/// Uniform over all of `i32`; the lowest value is the low end of any range. Signed, because only signed lanes
+/// compare and convert in one instruction before AVX-512.
+#[derive(Clone, Copy)]
+pub(crate) struct Roll<S: Simd>(Ints<S>);
+
+impl<S: Simd> Roll<S> {
+    #[inline(always)]
+    pub fn passes(self, chance: Chance) -> Mask<S> {
+        self.0.simd_lt(chance.below)
+            | Mask::<S>::from_vector(Ints::<S>::splat(self.0.token(), chance.always))
+    }
+
+    /// From -2^31 to 2^31, to 24 significant bits.
+    #[inline(always)]
+    pub fn centred(self) -> S::f32s {
+        self.0.to_float()
+    }
+
+    /// Strictly between 0 and 1.
+    #[inline(always)]
+    pub fn unit(self) -> Reals<S> {
+        (Reals::from_unsigned(self.0 ^ i32::MIN) + 0.5) * (1.0 / OUTCOMES)
+    }
+
+    /// The watched lane's [`unit`](Self::unit) value. It passes the chances that exceed it.
+    pub fn watched(self) -> f64 {
+        (f64::from(self.0[0]) + 0.5) / OUTCOMES + 0.5
+    }
+
+    #[cfg(test)]
+    pub fn fixed(simd: S, value: i32) -> Self {
+        Self(Ints::<S>::splat(simd, value))
+    }
+}
+
+/// A probability in steps of 2^-32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Chance {
+    below: i32,
+    /// All ones for certainty: 32 bits alone cannot hold both never and always.
+    always: i32,
+}
+
+impl Chance {
+    pub const NEVER: Self = Self { below: i32::MIN, always: 0 };
+    pub const ALWAYS: Self = Self { below: i32::MAX, always: -1 };
+
+    /// The nearest step, held to never and always.
+    pub fn new(probability: f64) -> Self {
+        let passing = libm::round(probability.clamp(0.0, 1.0) * OUTCOMES) as i64;
+        i32::try_from(i64::from(i32::MIN) + passing)
+            .map_or(Self::ALWAYS, |below| Self { below, always: 0 })
+    }
+
+    pub fn probability(self) -> f64 {
+        if self == Self::ALWAYS { 1.0 } else { f64::from(self.below) / OUTCOMES + 0.5 }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,127 @@
+//! Counts of whole numbers in a fixed amount of memory.
+
+const BINS: usize = 128;
+
+/// 128 inclusive bins from 0, of the smallest power-of-two width that covers every value.
+///
+/// The width starts from the largest value expected and doubles when a larger one comes, so it does not depend on
+/// the order of adding and merging.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Histogram {
+    width_log2: u32,
+    counts: Box<[u64; BINS]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bin {
+    pub low: u64,
+    pub high: u64,
+    pub count: u64,
+}
+
+impl Histogram {
+    pub(super) fn covering(largest: u64) -> Self {
+        Self { width_log2: width_log2_for(largest), counts: Box::new([0; BINS]) }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, value: u64) {
+        self.add_times(value, 1);
+    }
+
+    /// Adds a column's values, none of them negative, with one check of the width for all.
+    #[inline(always)]
+    pub(super) fn add_all(&mut self, values: &[i32]) {
+        let highest_bits = values.iter().fold(0, |bits, value| bits | value.cast_unsigned());
+        self.widen(width_log2_for(highest_bits.into()));
+        let width_log2 = self.width_log2;
+        for value in values {
+            self.counts[(u64::from(value.cast_unsigned()) >> width_log2) as usize % BINS] += 1;
+        }
+    }
+
+    /// Adds those values that are not 0, without a branch on which they are, and returns how many that is.
+    #[inline(always)]
+    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64>) -> u64 {
+        let mut added = 0;
+        for value in values {
+            let count = u64::from(value != 0);
+            self.add_times(value, count);
+            added += count;
+        }
+        added
+    }
+
+    #[inline(always)]
+    fn add_times(&mut self, value: u64, count: u64) {
+        if value >> self.width_log2 >= BINS as u64 {
+            self.widen(width_log2_for(value));
+        }
+        self.counts[(value >> self.width_log2) as usize % BINS] += count;
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.widen(other.width_log2);
+        let coarser_by = self.width_log2 - other.width_log2;
+        for (bin, count) in (0_u64..).zip(other.counts.iter()) {
+            self.counts[(bin >> coarser_by) as usize] += count;
+        }
+    }
+
+    #[cold]
+    fn widen(&mut self, width_log2: u32) {
+        if width_log2 > self.width_log2 {
+            let narrow = std::mem::replace(self, Self { width_log2, counts: Box::new([0; BINS]) });
+            self.merge(&narrow);
+        }
+    }
+
+    pub fn total(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    /// The bins that hold anything, lowest first.
+    pub fn bins(&self) -> impl Iterator<Item = Bin> {
+        let width = 1_u64 << self.width_log2;
+        (0..).zip(self.counts.iter()).filter(|&(_, &count)| count > 0).map(move |(bin, &count)| {
+            Bin { low: bin * width, high: bin * width + (width - 1), count }
+        })
+    }
+}
+
+fn width_log2_for(largest: u64) -> u32 {
+    (u64::BITS - largest.leading_zeros()).saturating_sub(BINS.ilog2())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn width_is_the_smallest_power_of_two_that_covers() {
+        for (largest, width) in
+            [(0, 1), (127, 1), (128, 2), (255, 2), (256, 4), (2_000_000_000, 1 << 24)]
+        {
+            let mut histogram = Histogram::covering(largest);
+            histogram.add(0);
+            assert_eq!(
+                histogram.bins().collect::<Vec<_>>(),
+                [Bin { low: 0, high: width - 1, count: 1 }]
+            );
+        }
+    }
+
+    #[test]
+    fn widening_does_not_depend_on_order() {
+        let mut growing = Histogram::covering(0);
+        growing.add_all(&[3, 8, 127]);
+        growing.add(1000);
+        let (mut large, mut small) = (Histogram::covering(0), Histogram::covering(0));
+        large.add_all(&[1000, 3]);
+        small.add_all(&[127, 8]);
+        small.merge(&large);
+        assert_eq!(growing, small);
+        let bins: Vec<_> = growing.bins().map(|bin| (bin.low, bin.high)).collect();
+        assert_eq!(bins, [(0, 7), (8, 15), (120, 127), (1000, 1007)]);
+    }
+}

@@ -1,0 +1,108 @@
+//! The vector types that rules are written in: one lane a fight.
+
+use std::ops::{Add, Mul};
+
+use fearless_simd::prelude::*;
+
+pub(crate) type Ints<S> = <S as Simd>::i32s;
+pub(crate) type Mask<S> = <S as Simd>::mask32s;
+
+pub(crate) trait MaskExt<S: Simd>: SimdMask<S> {
+    /// `values` where the mask holds, and 0 elsewhere.
+    #[inline(always)]
+    fn keep(self, values: Self::Ints) -> Self::Ints {
+        values & self.to_vector()
+    }
+}
+
+impl<S: Simd, M: SimdMask<S>> MaskExt<S> for M {}
+
+/// 0, 1, 2 and so on.
+#[inline(always)]
+pub(super) fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
+    const NUMBERS: [i32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+    Ints::<S>::from_slice(simd, &NUMBERS[..Ints::<S>::LEN])
+}
+
+/// Counts lanes during one pass over a wave.
+#[derive(Clone, Copy)]
+pub(crate) struct Count<S: Simd>(Ints<S>);
+
+impl<S: Simd> Count<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(Ints::<S>::splat(simd, 0))
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, lanes: Mask<S>) {
+        // A lane that holds is -1.
+        self.0 -= lanes.to_vector();
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> u128 {
+        self.0.reduce_sum().cast_unsigned().into()
+    }
+}
+
+/// A double for each lane of an [`Ints`]: the wide path, for arithmetic that 32 bits would round wrongly.
+#[derive(Clone, Copy)]
+pub(crate) struct Reals<S: Simd>(S::f64s, S::f64s);
+
+/// From here up to twice this, a double's low bits are a plain integer. Before AVX-512, converting through it is
+/// several times faster than a true conversion.
+const TWO_TO_52: f64 = (1_u64 << 52) as f64;
+
+impl<S: Simd> Reals<S> {
+    /// Reads each lane as unsigned.
+    #[inline(always)]
+    pub fn from_unsigned(values: Ints<S>) -> Self {
+        let (low, high) = values.cast_unsigned().widen();
+        let exponent = TWO_TO_52.to_bits();
+        Self(
+            S::f64s::from_bits(low | exponent) - TWO_TO_52,
+            S::f64s::from_bits(high | exponent) - TWO_TO_52,
+        )
+    }
+
+    /// For whole numbers from 0 to below 2^32.
+    #[inline(always)]
+    pub fn to_ints(self) -> Ints<S> {
+        (self.0 + TWO_TO_52).to_bits().narrow((self.1 + TWO_TO_52).to_bits()).cast_signed()
+    }
+
+    #[inline(always)]
+    pub fn floor(self) -> Self {
+        Self(self.0.floor(), self.1.floor())
+    }
+
+    #[inline(always)]
+    pub fn at_most(self, limit: f64) -> Self {
+        Self(self.0.min(limit), self.1.min(limit))
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($operator:ident, $method:ident) => {
+        impl<S: Simd> $operator for Reals<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1.$method(other.1))
+            }
+        }
+
+        impl<S: Simd> $operator<f64> for Reals<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f64) -> Self {
+                Self(self.0.$method(other), self.1.$method(other))
+            }
+        }
+    };
+}
+lane_by_lane!(Add, add);
+lane_by_lane!(Mul, mul);

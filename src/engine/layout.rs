@@ -1,0 +1,89 @@
+//! The state of one fight, as a matchup declares it. A matchup pays only for the columns that it asks for.
+
+use super::{Counter, Side};
+
+/// One 32-bit value for each fight of a wave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Column(pub(super) usize);
+
+/// The engine's own columns come first. Those from [`GENERATOR`] on stay with their fight from round to round.
+pub(super) const WORDS: [Column; 2] = [Column(0), Column(1)];
+pub(super) const GENERATOR: [Column; 4] = [Column(2), Column(3), Column(4), Column(5)];
+pub(super) const HERO_HEALTH: Column = Column(6);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    /// What each column from [`HERO_HEALTH`] on holds when a fight starts. The foes' healths follow the hero's.
+    pub(super) starts: Vec<i32>,
+    pub(super) fighters: usize,
+    /// For each side that heals, the low and high 31 bits of all the health that it has regained.
+    pub(super) regained: [Option<[Column; 2]>; 2],
+    pub(super) largest_blow: [u32; 2],
+    pub(super) counters: usize,
+    pub(super) stalemate: bool,
+}
+
+impl Layout {
+    /// Takes each fighter's health, from 1 to [`MAX_HEALTH`](super::MAX_HEALTH).
+    pub fn new(hero_health: i32, foe_healths: &[i32]) -> Self {
+        let starts = [&[hero_health], foe_healths].concat();
+        let fighters = starts.len();
+        Self {
+            starts,
+            fighters,
+            regained: [None; 2],
+            largest_blow: [0; 2],
+            counters: 0,
+            stalemate: false,
+        }
+    }
+
+    /// The health of a fighter: 0 is the hero, then the foes. A game never takes it below 0. After each round, a
+    /// fight is lost if the hero's is 0, else won if every foe's is.
+    pub fn health(&self, fighter: usize) -> Column {
+        Column(HERO_HEALTH.0 + fighter)
+    }
+
+    pub fn add_column(&mut self, start: i32) -> Column {
+        self.starts.push(start);
+        Column(self.columns() - 1)
+    }
+
+    pub fn add_counter(&mut self) -> Counter {
+        self.counters += 1;
+        Counter(self.counters - 1)
+    }
+
+    /// Needed before [`Wave::note_regained`](super::Wave::note_regained) for that side.
+    pub fn allow_healing(&mut self, side: Side) {
+        if self.regained[side as usize].is_none() {
+            self.regained[side as usize] = Some([self.add_column(0), self.add_column(0)]);
+        }
+    }
+
+    /// Widens the bins of a side's blows to cover this one.
+    pub fn expect_blow(&mut self, side: Side, largest: u32) {
+        self.largest_blow[side as usize] = self.largest_blow[side as usize].max(largest);
+    }
+
+    /// Promises that no health, hit rate or counter can ever change, so that one round stands for all of them.
+    pub fn declare_stalemate(&mut self) {
+        self.stalemate = true;
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        HERO_HEALTH.0 + self.starts.len()
+    }
+
+    pub(super) fn full_healths(&self) -> impl Iterator<Item = u32> {
+        self.starts[..self.fighters].iter().map(|health| health.cast_unsigned())
+    }
+
+    /// The health of each [`Side`] at the start.
+    pub(super) fn full_health_by_side(&self) -> [u64; 2] {
+        [
+            self.full_healths().take(1).map(u64::from).sum(),
+            self.full_healths().skip(1).map(u64::from).sum(),
+        ]
+    }
+}

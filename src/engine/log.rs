@@ -1,0 +1,73 @@
+//! Watching one fight, roll by roll.
+
+use super::FightRecord;
+
+/// Told of all that happens in the first lane of a wave.
+pub(crate) trait Observer {
+    /// Games ask this before they describe anything, so that the describing compiles away.
+    const WATCHING: bool;
+
+    fn note(&mut self, event: Event);
+}
+
+/// The observer of ordinary runs.
+pub(super) struct Nobody;
+
+impl Observer for Nobody {
+    const WATCHING: bool = false;
+
+    fn note(&mut self, _: Event) {}
+}
+
+/// Passes events on as they happen, since a fight may have millions.
+impl Observer for &mut dyn FnMut(Event) {
+    const WATCHING: bool = true;
+
+    fn note(&mut self, event: Event) {
+        self(event);
+    }
+}
+
+/// One action and what came of it. Fighters are numbered: 0 is the hero, then the foes in order.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Event {
+    pub round: u32,
+    pub actor: usize,
+    pub target: usize,
+    /// In the game's words: `weapon 2 (doublehit)`.
+    pub action: String,
+    /// Each roll and step on the way, in the game's words: `hit: rolled 37, needs 84 or less`.
+    pub stages: Vec<String>,
+    pub effect: Effect,
+    /// Every fighter's health afterwards.
+    pub health: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// An attempt at a blow that did not land.
+    Miss,
+    /// A landed blow: `amount` after defences, of which the target could lose `removed`.
+    Blow {
+        amount: u32,
+        removed: u32,
+        critical: bool,
+    },
+    /// Health removed by something that is no blow.
+    Damage {
+        removed: u32,
+    },
+    Heal {
+        restored: u32,
+    },
+    /// Nothing that shows in a health or a hit rate; the stages tell the rest.
+    Other,
+}
+
+/// What `replay` needs besides the events.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Replay {
+    /// Every fighter's health at the start.
+    pub full_health: Vec<u32>,
+    pub record: FightRecord,
+}

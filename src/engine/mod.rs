@@ -1,0 +1,33 @@
+//! Plays fights side by side in vector lanes and tallies them. Names no game.
+//!
+//! A game implements [`Fight`]: a [`Layout`] of columns, and one round over a [`Wave`]. Everything that takes a
+//! `S: Simd` is `#[inline(always)]`, because only inlined code is compiled for the chosen instruction set.
+
+mod dice;
+mod generator;
+mod histogram;
+mod lanes;
+mod layout;
+mod ledger;
+mod log;
+mod runner;
+mod simd;
+mod simulation;
+mod tally;
+mod wave;
+
+pub(crate) use dice::{Chance, Key, Roll};
+pub(crate) use histogram::Histogram;
+pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals};
+pub(crate) use layout::{Column, Layout};
+pub(crate) use log::{Effect, Event, Observer, Replay};
+pub(crate) use runner::{BATCH_FIGHTS, Control, Interrupted, Plan, Runner, RunnerError};
+pub use simd::SimdLevel;
+pub(crate) use simulation::{Fight, Simulation};
+pub(crate) use tally::{Counter, Endings, FightRecord, Outcome, Side, SideTally, Tally};
+pub(crate) use wave::{At, Blows, Wave};
+
+/// The most health, and the largest blow. It leaves a 32-bit lane its sign bit.
+pub(crate) const MAX_HEALTH: u32 = 2_000_000_000;
+pub(crate) const MAX_FIGHTS: u64 = 1_000_000_000_000;
+pub(crate) const MAX_ROUNDS: u32 = 1_000_000;

@@ -1,0 +1,116 @@
+//! Playing a batch of fights: where a game's generic vector code becomes a trait object.
+
+use std::ops::Range;
+
+use fearless_simd::{Fallback, Level, Simd};
+
+use super::ledger::Ledger;
+use super::log::Nobody;
+use super::simd::with_simd;
+use super::wave::{Cells, WAVE_FIGHTS};
+use super::{
+    Control, Event, FightRecord, Interrupted, Layout, Observer, Plan, Replay, Tally, Wave,
+};
+
+/// One matchup's rules, as a game writes them.
+pub(crate) trait Fight: Send + Sync {
+    fn layout(&self) -> &Layout;
+
+    /// Plays one round of every fight in the wave. Mark it `#[inline(always)]`.
+    fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O);
+}
+
+/// One matchup's rules, as all else uses them. Every [`Fight`] is one.
+pub(crate) trait Simulation: Send + Sync {
+    /// For the [`Runner`](super::Runner). With `records`, also gives each fight's result, in no order.
+    fn play(
+        &self,
+        batch: &Batch<'_>,
+        records: Option<&mut Vec<FightRecord>>,
+    ) -> Result<Tally, Interrupted>;
+
+    /// Plays one fight by the same code, telling of each event.
+    fn replay(
+        &self,
+        plan: Plan,
+        fight: u64,
+        control: &Control,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<Replay, Interrupted>;
+}
+
+/// Fights for one thread.
+pub(crate) struct Batch<'a> {
+    pub(super) plan: Plan,
+    pub(super) fights: Range<u64>,
+    pub(super) level: Level,
+    pub(super) control: &'a Control,
+}
+
+impl<F: Fight> Simulation for F {
+    fn play(
+        &self,
+        batch: &Batch<'_>,
+        records: Option<&mut Vec<FightRecord>>,
+    ) -> Result<Tally, Interrupted> {
+        let mut ledger = Ledger::new(self.layout(), batch.plan.max_rounds, records.is_some());
+        with_simd!(batch.level, simd => simd.vectorize(
+            #[inline(always)]
+            || play_waves(simd, self, batch, &mut ledger, &mut Nobody)
+        ))?;
+        let (tally, kept) = ledger.close();
+        if let Some(records) = records {
+            *records = kept;
+        }
+        Ok(tally)
+    }
+
+    fn replay(
+        &self,
+        plan: Plan,
+        fight: u64,
+        control: &Control,
+        mut on_event: &mut dyn FnMut(Event),
+    ) -> Result<Replay, Interrupted> {
+        let batch = Batch { plan, fights: fight..fight + 1, level: Level::fallback(), control };
+        let mut ledger = Ledger::new(self.layout(), plan.max_rounds, true);
+        play_waves(Fallback::new(), self, &batch, &mut ledger, &mut on_event)?;
+        let (_, records) = ledger.close();
+        Ok(Replay { full_health: self.layout().full_healths().collect(), record: records[0] })
+    }
+}
+
+#[inline(always)]
+fn play_waves<S: Simd, O: Observer>(
+    simd: S,
+    fight: &impl Fight,
+    batch: &Batch<'_>,
+    ledger: &mut Ledger,
+    observer: &mut O,
+) -> Result<(), Interrupted> {
+    let (layout, plan) = (fight.layout(), batch.plan);
+    let last_round = if layout.stalemate && !O::WATCHING { 1 } else { plan.max_rounds };
+    let mut columns = Wave::<S>::storage(layout, ledger);
+    let mut ended = Cells::ZERO;
+    let mut first = batch.fights.start;
+    while first < batch.fights.end {
+        // A wave is sampled whole or not at all.
+        let sampled = first < plan.damage_fights;
+        let end = batch.fights.end.min(first + WAVE_FIGHTS as u64).min(if sampled {
+            plan.damage_fights
+        } else {
+            u64::MAX
+        });
+        ledger.set_sampling(sampled);
+        let mut wave = Wave::start(simd, layout, &mut columns, ledger, plan.seed, first..end);
+        while !wave.is_over() && wave.round() < last_round {
+            batch.control.check()?;
+            wave.begin_round();
+            fight.round(&mut wave, observer);
+            wave.end_round(&mut ended);
+        }
+        wave.time_out();
+        first = end;
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Integer totals of any number of fights. Merging is exact, so its order cannot change a result.
+
+use super::Histogram;
+
+/// The hero, or all that it fights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Hero,
+    Foe,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Hero, Self::Foe];
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Hero => Self::Foe,
+            Self::Foe => Self::Hero,
+        }
+    }
+}
+
+/// How a fight ended for the hero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Win,
+    Loss,
+    Timeout,
+}
+
+/// A total of the game's own: an index into [`Tally::counters`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Counter(pub(super) usize);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tally {
+    /// The wins and losses of round `index + 1`, up to the last round that had any.
+    pub endings: Vec<Endings>,
+    /// Fights still going after round `max_rounds`.
+    pub timeouts: u64,
+    pub max_rounds: u32,
+    /// The hero's maximum health.
+    pub full_health: u32,
+    /// The hero's health after each win.
+    pub health_left: Histogram,
+    pub health_left_total: u128,
+    /// What each side did, indexed by [`Side`].
+    pub sides: [SideTally; 2],
+    pub counters: Vec<u128>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Endings {
+    pub wins: u64,
+    pub losses: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SideTally {
+    pub attempts: u128,
+    pub hits: u128,
+    pub crits: u128,
+    /// Health removed from the other side.
+    pub damage: u128,
+    /// Each landed blow before it is cut to the target's health, in the first `damage_fights` fights.
+    pub damage_per_hit: Histogram,
+    /// Health removed in a whole fight, in the same fights.
+    pub damage_per_fight: Histogram,
+}
+
+/// One fight's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FightRecord {
+    pub fight: u64,
+    pub outcome: Outcome,
+    pub rounds: u32,
+    pub hero_health: u32,
+    /// Health removed by each [`Side`].
+    pub damage: [u64; 2],
+}
+
+impl Tally {
+    pub fn side(&self, side: Side) -> &SideTally {
+        &self.sides[side as usize]
+    }
+
+    pub fn counter(&self, counter: Counter) -> u128 {
+        self.counters[counter.0]
+    }
+
+    pub fn wins(&self) -> u64 {
+        self.endings.iter().map(|ended| ended.wins).sum()
+    }
+
+    pub fn losses(&self) -> u64 {
+        self.endings.iter().map(|ended| ended.losses).sum()
+    }
+
+    pub fn fights(&self) -> u64 {
+        self.wins() + self.losses() + self.timeouts
+    }
+
+    /// Each round, from 1, with the fights that were won and lost in it.
+    pub fn by_round(&self) -> impl Iterator<Item = (u32, Endings)> {
+        (1..).zip(self.endings.iter().copied())
+    }
+
+    /// The rounds played by all fights that ended in this way.
+    pub fn rounds_of(&self, outcome: Outcome) -> u128 {
+        let total = |count: fn(Endings) -> u64| {
+            self.by_round().map(|(round, ended)| u128::from(round) * u128::from(count(ended))).sum()
+        };
+        match outcome {
+            Outcome::Win => total(|ended| ended.wins),
+            Outcome::Loss => total(|ended| ended.losses),
+            Outcome::Timeout => u128::from(self.timeouts) * u128::from(self.max_rounds),
+        }
+    }
+
+    pub fn rounds(&self) -> u128 {
+        self.rounds_of(Outcome::Win)
+            + self.rounds_of(Outcome::Loss)
+            + self.rounds_of(Outcome::Timeout)
+    }
+
+    /// Adds other fights of the same matchup.
+    pub fn merge(&mut self, other: &Self) {
+        if self.endings.len() < other.endings.len() {
+            self.endings.resize(other.endings.len(), Endings::default());
+        }
+        for (mine, theirs) in self.endings.iter_mut().zip(&other.endings) {
+            mine.wins += theirs.wins;
+            mine.losses += theirs.losses;
+        }
+        self.timeouts += other.timeouts;
+        self.health_left.merge(&other.health_left);
+        self.health_left_total += other.health_left_total;
+        for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
+            mine.attempts += theirs.attempts;
+            mine.hits += theirs.hits;
+            mine.crits += theirs.crits;
+            mine.damage += theirs.damage;
+            mine.damage_per_hit.merge(&theirs.damage_per_hit);
+            mine.damage_per_fight.merge(&theirs.damage_per_fight);
+        }
+        for (mine, theirs) in self.counters.iter_mut().zip(&other.counters) {
+            *mine += theirs;
+        }
+    }
+}

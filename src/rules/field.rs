@@ -1,0 +1,158 @@
+//! Fields as data. A game declares each of its fields once; validation, paths, the JSON Schema and the docs'
+//! tables all work from that declaration.
+
+use super::Value;
+
+/// Everything that a scenario may say about one game.
+#[derive(Debug)]
+pub(crate) struct Fields {
+    pub hero: Vec<Field>,
+    pub monster: Vec<Field>,
+    pub constants: Vec<Field>,
+    /// The game's own keys in a `[[matchups]]` entry.
+    pub matchup: Vec<Field>,
+    /// How many foes one matchup may have; 1 where the game has no packs.
+    pub max_foes: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    /// One key, without dots: nested keys belong to a [`Kind::Table`].
+    pub name: String,
+    pub kind: Kind,
+    pub fallback: Fallback,
+    /// One line, for a designer.
+    pub help: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Number(Number),
+    Flag,
+    Text,
+    /// One of a fixed set of words.
+    Choice(Vec<String>),
+    List {
+        item: Box<Kind>,
+        min_len: usize,
+        max_len: usize,
+    },
+    /// Fixed keys. With a `shorthand`, a bare value stands for a table that holds it under that key.
+    Table {
+        fields: Vec<Field>,
+        shorthand: Option<String>,
+    },
+    /// Keys that the designer chooses.
+    Map(Box<Kind>),
+}
+
+/// A finite number within inclusive bounds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Number {
+    pub whole: bool,
+    pub min: f64,
+    pub max: f64,
+    pub unit: Unit,
+}
+
+/// What a number measures. It decides how `"25%"` is read: 0.25 as a share, 25 as a percentage, else an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Plain,
+    Share,
+    Percent,
+    Seconds,
+}
+
+/// What holds when a field is left out.
+#[derive(Clone, Debug)]
+pub(crate) enum Fallback {
+    Required,
+    Value(Value),
+    /// The value of an earlier field of the same table.
+    SameAs(String),
+    /// An empty list or map, or a table of its fields' own fallbacks.
+    Empty,
+    /// The field stays out of the record; the text tells a designer what that means.
+    Absent(String),
+}
+
+/// Where a field's meaning and default come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The game's published rules.
+    Source,
+    /// No source gives it.
+    Assumed,
+}
+
+impl Field {
+    /// A required field that the published rules name.
+    pub fn new(name: &str, kind: impl Into<Kind>, help: &str) -> Self {
+        Self {
+            name: name.into(),
+            kind: kind.into(),
+            fallback: Fallback::Required,
+            help: help.into(),
+            origin: Origin::Source,
+        }
+    }
+
+    /// A table that may be left out because all its fields may.
+    pub fn group(name: &str, help: &str, fields: Vec<Field>) -> Self {
+        Self::new(name, Kind::Table { fields, shorthand: None }, help).or(Fallback::Empty)
+    }
+
+    pub fn or(self, fallback: impl Into<Fallback>) -> Self {
+        Self { fallback: fallback.into(), ..self }
+    }
+
+    pub fn assumed(self) -> Self {
+        Self { origin: Origin::Assumed, ..self }
+    }
+}
+
+impl Kind {
+    pub fn choice(words: &[&str]) -> Self {
+        Self::Choice(words.iter().map(|&word| word.into()).collect())
+    }
+
+    pub fn list(item: impl Into<Kind>, min_len: usize, max_len: usize) -> Self {
+        Self::List { item: Box::new(item.into()), min_len, max_len }
+    }
+}
+
+impl Number {
+    pub const SHARE: Self = Self::real(0.0, 1.0).unit(Unit::Share);
+
+    pub const fn whole(min: f64, max: f64) -> Self {
+        Self { whole: true, min, max, unit: Unit::Plain }
+    }
+
+    pub const fn real(min: f64, max: f64) -> Self {
+        Self { whole: false, min, max, unit: Unit::Plain }
+    }
+
+    pub const fn unit(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+}
+
+impl From<Number> for Kind {
+    fn from(number: Number) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<f64> for Fallback {
+    fn from(number: f64) -> Self {
+        Self::Value(Value::Number(number))
+    }
+}
+
+impl From<bool> for Fallback {
+    fn from(flag: bool) -> Self {
+        Self::Value(Value::Flag(flag))
+    }
+}

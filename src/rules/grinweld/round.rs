@@ -1,0 +1,231 @@
+//! One round of a wave of fights: a pass over the columns for each action.
+
+use fearless_simd::prelude::*;
+
+use super::amount::share_of;
+use super::script::{Action, Body, EndOfRound, Script, Use};
+use super::stats::SlotKind;
+use super::story;
+use crate::engine::{
+    At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
+};
+
+impl Fight for Script {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline(always)]
+    fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
+        for action in &self.actions {
+            match *action {
+                Action::Use(used) if used.odds.kind == SlotKind::Heal => heal(used, wave, observer),
+                // The same code twice: in this copy the compiler knows that no extra applies, and drops them all.
+                Action::Use(used) if used.is_plain() && !wave.is_sampled() => {
+                    strike::<S, O, false>(used, wave, observer)
+                }
+                Action::Use(used) => strike::<S, O, true>(used, wave, observer),
+                Action::OpenTurn(gems) => {
+                    for at in wave.vectors() {
+                        wave.set(gems.removed, at, wave.get(gems.opponent.health, at));
+                    }
+                }
+                Action::CloseTurn(gems) => {
+                    for at in wave.vectors() {
+                        wave.set(
+                            gems.removed,
+                            at,
+                            wave.get(gems.removed, at) - wave.get(gems.opponent.health, at),
+                        );
+                    }
+                }
+                Action::EndOfRound(gems) => end_of_round(gems, wave, observer),
+            }
+        }
+    }
+}
+
+/// What the dice made of one use.
+pub(super) struct Rolled<S: Simd> {
+    pub acts: Mask<S>,
+    pub lands: Mask<S>,
+    pub critical: Mask<S>,
+    /// 0 where it does not land.
+    pub amount: Ints<S>,
+    /// For size, hit, crit, and whether it happens at all.
+    pub rolls: [Roll<S>; 4],
+}
+
+impl Use {
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.odds.amount.is_narrow()
+            && self.actor.stats.is_none()
+            && self.form.is_none()
+            && self.drain.is_none()
+            && self.one_shot_kills.is_none()
+    }
+
+    #[inline(always)]
+    fn roll<S: Simd>(&self, wave: &Wave<'_, S>, at: At) -> Rolled<S> {
+        let rolls = wave.draw(self.key, at).rolls();
+        let [size, to_hit, to_crit, to_happen] = rolls;
+        let both_alive =
+            wave.get(self.actor.health, at).min(wave.get(self.target.health, at)).simd_gt(0);
+        let mut acts = both_alive;
+        if self.happens != Chance::ALWAYS {
+            acts &= to_happen.passes(self.happens);
+        }
+        if let Some(form) = self.form {
+            let is_spell = wave.draw(form.key, at).rolls()[0].passes(form.spell);
+            acts &= self.odds.kind.pick(!is_spell, is_spell);
+        }
+        let lands = acts & to_hit.passes(self.odds.hit);
+        let critical = lands & to_crit.passes(self.odds.crit);
+        let mut stat = None;
+        if let Some([strength, intellect]) = self.actor.stats {
+            stat = Some(wave.get(self.odds.kind.pick(strength, intellect), at));
+        }
+        Rolled {
+            acts,
+            lands,
+            critical,
+            amount: lands.keep(self.odds.amount.roll(size, critical, stat)),
+            rolls,
+        }
+    }
+}
+
+#[inline(always)]
+fn strike<S: Simd, O: Observer, const EXTRAS: bool>(
+    used: Use,
+    wave: &mut Wave<'_, S>,
+    observer: &mut O,
+) {
+    let mut blows = Blows::new(wave.simd());
+    let mut one_shots = Count::new(wave.simd());
+    for at in wave.vectors() {
+        let rolled = used.roll(wave, at);
+        let removed = hurt(used.target, rolled.amount, wave, at);
+        blows.attempts.add(rolled.acts);
+        blows.hits.add(rolled.lands);
+        blows.crits.add(rolled.critical);
+        if O::WATCHING && rolled.acts.test(0) {
+            observer.note(story::blow(&used, &rolled, removed[0], wave));
+        }
+        if !EXTRAS {
+            continue;
+        }
+        wave.sample_blows(used.actor.side, rolled.lands, rolled.amount);
+        if used.one_shot_kills.is_some() {
+            // Monsters never heal, so only the first blow to land can take all of one's health.
+            one_shots.add(removed.simd_eq(used.target.full_health));
+        }
+        if let Some(share) = used.drain {
+            let restored = restore(used.actor, share_of::<S>(share, removed), wave, at);
+            if O::WATCHING && rolled.lands.test(0) {
+                observer.note(story::lifesteal(
+                    "drain",
+                    used.actor,
+                    share,
+                    removed[0],
+                    restored[0],
+                    wave,
+                ));
+            }
+        }
+    }
+    wave.add_blows(used.actor.side, blows);
+    if let Some(counter) = used.one_shot_kills {
+        wave.add(counter, one_shots.total());
+    }
+}
+
+#[inline(always)]
+fn heal<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut O) {
+    for at in wave.vectors() {
+        let rolled = used.roll(wave, at);
+        let restored = restore(used.actor, rolled.amount, wave, at);
+        if O::WATCHING && rolled.acts.test(0) {
+            observer.note(story::heal(&used, &rolled, restored[0], wave));
+        }
+    }
+}
+
+#[inline(always)]
+fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, observer: &mut O) {
+    let EndOfRound { owner, opponent, .. } = gems;
+    for at in wave.vectors() {
+        // Every blow that lands removes at least 1.
+        let removed = wave.get(gems.removed, at);
+        let applies = removed.simd_gt(0) & wave.get(owner.health, at).simd_gt(0);
+        let watched = O::WATCHING && applies.test(0);
+        if gems.bonus_damage > 0 {
+            let bonus = hurt(
+                opponent,
+                applies.keep(Ints::<S>::splat(wave.simd(), gems.bonus_damage)),
+                wave,
+                at,
+            );
+            if watched && bonus[0] > 0 {
+                let effect = Effect::Damage { removed: bonus[0].cast_unsigned() };
+                observer.note(story::event(
+                    "bonus damage".into(),
+                    owner,
+                    opponent,
+                    Vec::new(),
+                    effect,
+                    wave,
+                ));
+            }
+        }
+        if gems.lifesteal > 0.0 {
+            let restored =
+                restore(owner, applies.keep(share_of::<S>(gems.lifesteal, removed)), wave, at);
+            if watched {
+                observer.note(story::lifesteal(
+                    "lifesteal",
+                    owner,
+                    gems.lifesteal,
+                    removed[0],
+                    restored[0],
+                    wave,
+                ));
+            }
+        }
+        if let (1.., Some(mine), Some(theirs)) = (gems.steal, owner.stats, opponent.stats) {
+            // Both are read before either is written, since a monster's two are one column.
+            let before = [wave.get(theirs[0], at), wave.get(theirs[1], at)];
+            for stat in 0..2 {
+                let taken =
+                    applies.keep((before[stat].cast_unsigned() - 1).min(gems.steal).cast_signed());
+                wave.set(theirs[stat], at, before[stat] - taken);
+                wave.set(mine[stat], at, wave.get(mine[stat], at) + taken);
+            }
+            if watched {
+                let now =
+                    |columns: [_; 2]| columns.map(|column| wave.get(column, at)[0].cast_unsigned());
+                observer.note(story::steal(&gems, now(mine), now(theirs), wave));
+            }
+        }
+    }
+}
+
+/// Returns the health removed.
+#[inline(always)]
+fn hurt<S: Simd>(body: Body, amounts: Ints<S>, wave: &mut Wave<'_, S>, at: At) -> Ints<S> {
+    let health = wave.get(body.health, at);
+    let removed = amounts.min(health);
+    wave.set(body.health, at, health - removed);
+    removed
+}
+
+/// Returns the health restored.
+#[inline(always)]
+fn restore<S: Simd>(body: Body, amounts: Ints<S>, wave: &mut Wave<'_, S>, at: At) -> Ints<S> {
+    let health = wave.get(body.health, at);
+    let restored = amounts.min(Ints::<S>::splat(wave.simd(), body.full_health) - health);
+    wave.set(body.health, at, health + restored);
+    wave.note_regained(body.side, at, restored);
+    restored
+}

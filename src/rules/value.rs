@@ -1,0 +1,96 @@
+//! Validated values, as a game receives them.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+/// One value of a [`Field`](super::Field).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    /// Finite and within its field's bounds. Whole fields fit a double exactly.
+    Number(f64),
+    Flag(bool),
+    Text(String),
+    List(Vec<Value>),
+    Table(Record),
+}
+
+/// A table that has passed its fields' validation, with defaults filled in.
+///
+/// The typed getters take a dotted path and panic if the game's own fields do not promise that type there:
+/// that is a mistake in the game, which no input can cause.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Record(pub IndexMap<String, Value>);
+
+impl Record {
+    /// The value at a dotted path; `None` for an optional field that was left out.
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        match path.split_once('.') {
+            None => self.0.get(path),
+            Some((first, rest)) => self.0.get(first)?.as_table()?.get(rest),
+        }
+    }
+
+    pub fn number(&self, path: &str) -> f64 {
+        self.promised(path, Value::as_number)
+    }
+
+    pub fn flag(&self, path: &str) -> bool {
+        self.promised(path, Value::as_flag)
+    }
+
+    pub fn text(&self, path: &str) -> &str {
+        self.promised(path, Value::as_text)
+    }
+
+    pub fn list(&self, path: &str) -> &[Value] {
+        self.promised(path, Value::as_list)
+    }
+
+    pub fn table(&self, path: &str) -> &Record {
+        self.promised(path, Value::as_table)
+    }
+
+    fn promised<'a, T>(&'a self, path: &str, as_type: fn(&'a Value) -> Option<T>) -> T {
+        self.get(path)
+            .and_then(as_type)
+            .unwrap_or_else(|| panic!("the game's fields promise no such `{path}`"))
+    }
+}
+
+impl Value {
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn as_flag(&self) -> Option<bool> {
+        if let Self::Flag(flag) = self { Some(*flag) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Value]> {
+        if let Self::List(items) = self { Some(items) } else { None }
+    }
+
+    pub fn as_table(&self) -> Option<&Record> {
+        if let Self::Table(record) = self { Some(record) } else { None }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            // Whole numbers are written as a designer would write them: 1200, not 1200.0.
+            Self::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => {
+                serializer.serialize_i64(*number as i64)
+            }
+            Self::Number(number) => serializer.serialize_f64(*number),
+            Self::Flag(flag) => serializer.serialize_bool(*flag),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::List(items) => items.serialize(serializer),
+            Self::Table(record) => record.serialize(serializer),
+        }
+    }
+}
