@@ -2,5 +2,7 @@
 
 mod engine;
 mod rules;
+mod scenario;
 
 pub use engine::SimdLevel;
+pub use scenario::{Scenario, ScenarioError};

@@ -1,0 +1,74 @@
+//! `--hero` and `--foe`, which `run.json` records under `only`.
+
+use indexmap::IndexSet;
+
+use super::error::Result;
+use super::fighters::Fighters;
+use super::glob::Glob;
+use super::matchups::{Pairing, foe_name};
+use super::source::Place;
+use super::tree::Node;
+use super::validate::{self, Trail};
+use super::wording::quoted;
+
+/// A name or glob for each side that is narrowed, with the place where it was written.
+#[derive(Clone)]
+pub(super) struct Filter {
+    pub hero: Option<(String, Place)>,
+    pub foe: Option<(String, Place)>,
+}
+
+impl Filter {
+    pub fn of_flags(hero: Option<&str>, foe: Option<&str>) -> Self {
+        let flag = |flag, pattern: &str| (pattern.to_owned(), Place::of_flag(flag, pattern));
+        Self { hero: hero.map(|hero| flag("--hero", hero)), foe: foe.map(|foe| flag("--foe", foe)) }
+    }
+
+    pub fn read(table: &Node) -> Result<Self> {
+        validate::record(table, &[], &["hero", "foe"], Trail::Top("only"))?;
+        let side = |key| {
+            table
+                .get(key)
+                .map(|node| Ok((node.text(key)?.to_owned(), node.place.clone())))
+                .transpose()
+        };
+        Ok(Self { hero: side("hero")?, foe: side("foe")? })
+    }
+
+    /// A pack is kept if its whole name matches, or a member's.
+    pub fn apply(&self, pairings: &[Pairing], fighters: &Fighters) -> Result<Vec<Pairing>> {
+        let name = |fighter: usize| fighters[fighter].name.clone();
+        let mut kept: Vec<&Pairing> = pairings.iter().collect();
+        if let Some(hero) = &self.hero {
+            kept = narrowed(&kept, hero, "hero", fighters, |pairing| vec![name(pairing.hero)])?;
+        }
+        if let Some(foe) = &self.foe {
+            let noun = if self.hero.is_some() { "foe of that hero" } else { "foe" };
+            kept = narrowed(&kept, foe, noun, fighters, |pairing| {
+                let whole = (pairing.foes.len() > 1).then(|| foe_name(&pairing.foes, fighters));
+                pairing.foes.iter().map(|&foe| name(foe)).chain(whole).collect()
+            })?;
+        }
+        Ok(kept.into_iter().cloned().collect())
+    }
+}
+
+fn narrowed<'a>(
+    pairings: &[&'a Pairing],
+    (pattern, place): &(String, Place),
+    noun: &str,
+    fighters: &Fighters,
+    names: impl Fn(&Pairing) -> Vec<String>,
+) -> Result<Vec<&'a Pairing>> {
+    let glob = fighters.position(pattern).is_none().then(|| Glob::new(pattern));
+    let matches =
+        |name: &String| name == pattern || glob.as_ref().is_some_and(|glob| glob.matches(name));
+    let kept: Vec<&Pairing> =
+        pairings.iter().copied().filter(|pairing| names(pairing).iter().any(matches)).collect();
+    if kept.is_empty() {
+        let valid: IndexSet<String> = pairings.iter().flat_map(|pairing| names(pairing)).collect();
+        let error = place.error(format!("{} matches no {noun} in the matchups", quoted(pattern)));
+        return Err(error.suggest(pattern, valid.iter().map(String::as_str)));
+    }
+    Ok(kept)
+}

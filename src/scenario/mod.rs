@@ -1,0 +1,273 @@
+//! Files to validated matchups.
+//!
+//! A file becomes a tree that knows where each value was written (`file`, `from_toml`, `from_json`, `document`).
+//! Each section reads its part of that tree (`settings`, `fighters`, `matchups`), with one validator for all that a
+//! game declares (`validate`). The trees are kept: a change is written into them (`path`, `locate`, `change`, `edit`),
+//! so it is inherited, defaulted and checked just as if it stood in the file.
+//!
+//! A new top-level section needs its key in `SECTIONS`, a reader called from `Scenario::read`, and its part in
+//! `save` and `schema`.
+
+mod change;
+mod condition;
+mod cursor;
+mod decimal;
+mod document;
+mod edit;
+mod error;
+mod fighters;
+mod file;
+mod filter;
+mod from_json;
+mod from_toml;
+mod glob;
+mod identity;
+mod locate;
+mod matchups;
+mod path;
+mod save;
+mod schema;
+mod selection;
+mod settings;
+mod source;
+mod tag;
+mod tree;
+mod validate;
+mod wording;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use error::ScenarioError;
+pub(crate) use fighters::{Entry, Fighters};
+pub(crate) use identity::Identity;
+pub(crate) use matchups::Pairing;
+pub(crate) use schema::json_schema;
+pub(crate) use settings::{Settings, parse_count};
+pub(crate) use tag::Tag;
+
+use crate::rules::{self, Game, Matchup, Record, Setup};
+use change::Change;
+use document::Document;
+use error::Result;
+use filter::Filter;
+use matchups::Matchups;
+use tree::Node;
+use validate::Trail;
+use wording::quoted;
+
+/// The top-level keys, besides the settings.
+const SECTIONS: [&str; 9] = [
+    "format",
+    "version",
+    "extends",
+    "rules",
+    "constants",
+    "heroes",
+    "monsters",
+    "matchups",
+    "only",
+];
+
+/// A game's constants, its fighters and who fights whom. It is always valid, and cheap to clone.
+///
+/// ```
+/// let mut scenario = fightlab::Scenario::parse(
+///     r#"
+///     rules = "grinweld"
+///     heroes.knight = { vit = 1200, str = 160 }
+///     monsters.ogre = { health = 2400, power = 420 }
+///     "#,
+/// )?;
+/// scenario.set("monsters.*.power*=1.1")?;
+/// assert!(scenario.set("heroes.knight.vit=0").is_err());
+/// # Ok::<(), fightlab::ScenarioError>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario {
+    game: Arc<dyn Game>,
+    settings: Settings,
+    settings_tree: Node,
+    constants: Constants,
+    fighters: Fighters,
+    matchups: Matchups,
+    warnings: Arc<[String]>,
+}
+
+#[derive(Clone)]
+struct Constants {
+    tree: Node,
+    values: Arc<Record>,
+}
+
+impl Scenario {
+    /// Reads a TOML scenario, or the `run.json` of an earlier run.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        Self::read(Document::load(path.as_ref())?, &rules::built_in())
+    }
+
+    /// Reads a scenario from its text. Paths in it are relative to the working directory.
+    pub fn parse(text: &str) -> Result<Self, ScenarioError> {
+        Self::read(Document::parse(text)?, &rules::built_in())
+    }
+
+    /// Makes one change, written as for `--set`: `PATH=VALUE`, or `+=`, `-=` or `*=` to adjust a number.
+    ///
+    /// After an error the scenario is as it was.
+    pub fn set(&mut self, change: &str) -> Result<(), ScenarioError> {
+        self.set_all(&[change])
+    }
+
+    /// Makes several changes in order. Only the outcome has to be valid, so both ends of a range can move.
+    ///
+    /// After an error the scenario is as it was.
+    pub fn set_all(&mut self, changes: &[impl AsRef<str>]) -> Result<(), ScenarioError> {
+        let changes = changes
+            .iter()
+            .map(|change| Change::parse(change.as_ref()))
+            .collect::<Result<Vec<_>>>()?;
+        *self = self.changed(&changes)?;
+        Ok(())
+    }
+
+    fn read(Document { root, mut warnings }: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
+        check_top_level_keys(&root)?;
+        let game = game(&root, games)?;
+        let settings = Settings::read(&root)?;
+        let constants = Constants::read(
+            root.get("constants").cloned().unwrap_or_else(Node::empty_table),
+            &*game,
+        )?;
+        let fighters = Fighters::read(&root, &*game, &constants.values)?;
+        let matchups = Matchups::read(&root, &fighters, &*game)?;
+        warnings.extend(version_warning(&root)?);
+        let settings_tree = settings.to_tree(&root);
+        Ok(Self {
+            game,
+            settings,
+            settings_tree,
+            constants,
+            fighters,
+            matchups,
+            warnings: warnings.into(),
+        })
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// For flags that are already checked. They beat the file, and any `--set` made before.
+    pub(crate) fn override_settings(&mut self, edit: impl FnOnce(&mut Settings)) {
+        edit(&mut self.settings);
+        self.settings_tree = self.settings.to_tree(&self.settings_tree);
+    }
+
+    /// Keeps the matchups whose hero and foe match these names or globs.
+    pub(crate) fn keep_matchups(&mut self, hero: Option<&str>, foe: Option<&str>) -> Result<()> {
+        if hero.is_none() && foe.is_none() {
+            return Ok(());
+        }
+        self.matchups.keep(Filter::of_flags(hero, foe), &self.fighters)
+    }
+
+    pub(crate) fn game(&self) -> &dyn Game {
+        &*self.game
+    }
+
+    pub(crate) fn fighters(&self) -> &Fighters {
+        &self.fighters
+    }
+
+    /// The matchups to run, in written order; at least one.
+    pub(crate) fn pairings(&self) -> &[Pairing] {
+        &self.matchups.kept
+    }
+
+    pub(crate) fn compile(&self, pairing: &Pairing) -> Box<dyn Matchup> {
+        self.game.compile(&Setup {
+            constants: &self.constants.values,
+            hero: self.fighters[pairing.hero].as_fighter(),
+            foes: pairing.foes.iter().map(|&foe| self.fighters[foe].as_fighter()).collect(),
+            options: &pairing.options,
+        })
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        Identity::of(self)
+    }
+
+    /// `ogre`, or for a pack `wolf + wolf`.
+    pub(crate) fn foe_name(&self, pairing: &Pairing) -> String {
+        matchups::foe_name(&pairing.foes, &self.fighters)
+    }
+
+    /// What loaded, but perhaps not as its author meant. Safe to print.
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario")
+            .field("rules", &self.game.name())
+            .field("settings", &self.settings)
+            .field("fighters", &self.fighters.len())
+            .field("matchups", &self.pairings().len())
+            .finish()
+    }
+}
+
+impl Constants {
+    fn read(tree: Node, game: &dyn Game) -> Result<Self> {
+        let trail = Trail::Top("constants");
+        let values = validate::record(&tree, &game.fields().constants, &[], trail)?;
+        game.check_constants(&values).map_err(|fault| validate::fault(fault, &tree, trail))?;
+        Ok(Self { tree, values: Arc::new(values) })
+    }
+}
+
+fn top_level_keys<'a>() -> impl Iterator<Item = &'a str> {
+    SECTIONS.into_iter().chain(settings::FIELDS.iter().map(|field| field.name.as_str()))
+}
+
+fn check_top_level_keys(root: &Node) -> Result<()> {
+    match root
+        .table("the scenario")?
+        .iter()
+        .find(|(key, _)| !top_level_keys().any(|known| known == *key))
+    {
+        Some((key, node)) => Err(node
+            .key_place
+            .error(format!("unknown key {}", quoted(key)))
+            .suggest(key, top_level_keys())),
+        None => Ok(()),
+    }
+}
+
+fn game(root: &Node, games: &[Arc<dyn Game>]) -> Result<Arc<dyn Game>> {
+    let names: Vec<&str> = games.iter().map(|game| game.name()).collect();
+    let Some(node) = root.get("rules") else {
+        let error = root.place.error("the scenario does not say which game it is for");
+        return Err(error
+            .help(format!("set `rules`, above the first table, to {}", wording::choices(&names))));
+    };
+    let name = node.text("rules")?;
+    let game = games.iter().find(|game| game.name() == name).cloned();
+    game.ok_or_else(|| {
+        node.place.error(format!("unknown rules {}", quoted(name))).suggest(name, names)
+    })
+}
+
+fn version_warning(root: &Node) -> Result<Option<String>> {
+    let saved_by = root.get("version").map(|node| node.text("version")).transpose()?;
+    Ok(saved_by.filter(|&version| version != save::VERSION).map(|version| {
+        let version = wording::printable(&quoted(version));
+        format!(
+            "this run was saved by fightlab {version} and this is {}, so its fights may differ",
+            save::VERSION
+        )
+    }))
+}

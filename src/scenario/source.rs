@@ -1,0 +1,95 @@
+//! Where a value was written.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::ScenarioError;
+
+/// A text that values are read from.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub kind: SourceKind,
+    /// Decoded, and without its byte order mark.
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub(crate) enum SourceKind {
+    File(PathBuf),
+    /// A scenario handed over as a string.
+    Text,
+    /// The value of this command-line flag.
+    Flag(&'static str),
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match &self.kind {
+            SourceKind::File(path) => path.display().to_string(),
+            SourceKind::Text => "<scenario>".into(),
+            SourceKind::Flag(flag) => (*flag).into(),
+        }
+    }
+}
+
+/// A stretch of a source. The default is nowhere, which is the place of a value that nobody wrote.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place {
+    source: Option<Arc<Source>>,
+    span: Range<usize>,
+}
+
+impl Place {
+    /// The whole of a text.
+    pub fn of(kind: SourceKind, text: String) -> Self {
+        Self { span: 0..text.len(), source: Some(Arc::new(Source { kind, text })) }
+    }
+
+    /// The whole value of a command-line flag.
+    pub fn of_flag(flag: &'static str, text: &str) -> Self {
+        Self::of(SourceKind::Flag(flag), text.into())
+    }
+
+    /// A part of this place, in bytes from its start.
+    pub fn part(&self, span: Range<usize>) -> Self {
+        Self {
+            source: self.source.clone(),
+            span: self.span.start + span.start..self.span.start + span.end,
+        }
+    }
+
+    pub fn source(&self) -> Option<&Source> {
+        self.source.as_deref()
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    pub fn text(&self) -> &str {
+        self.source().and_then(|source| source.text.get(self.span())).unwrap_or_default()
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.source.is_some()
+    }
+
+    pub fn is_flag(&self) -> bool {
+        matches!(self.source(), Some(Source { kind: SourceKind::Flag(_), .. }))
+    }
+
+    /// The folder that a path written here is relative to.
+    pub fn folder(&self) -> &Path {
+        match self.source() {
+            Some(Source { kind: SourceKind::File(path), .. }) => {
+                path.parent().unwrap_or(Path::new(""))
+            }
+            _ => Path::new(""),
+        }
+    }
+
+    pub fn error(&self, problem: impl Into<String>) -> ScenarioError {
+        ScenarioError::new(problem).at(self)
+    }
+}

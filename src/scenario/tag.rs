@@ -1,0 +1,111 @@
+//! The designer's own labels on fighters, and how they compare.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::cursor::Cursor;
+use super::error::Result;
+use super::tree::Node;
+use super::validate::Trail;
+use crate::rules::{Fallback, Field, Kind, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Tag {
+    Text(String),
+    /// Finite.
+    Number(f64),
+}
+
+/// `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text and numbers alike.
+pub(super) static FIELD: LazyLock<Field> = LazyLock::new(|| {
+    Field::new("tags", Kind::Map(Box::new(Kind::Text)), "Your own labels, text or numbers")
+        .or(Fallback::Empty)
+});
+
+/// The tags in a fighter's table.
+pub(super) fn read(fighter: &Node, trail: Trail<'_>) -> Result<IndexMap<String, Tag>> {
+    let Some(tags) = fighter.get("tags") else { return Ok(IndexMap::new()) };
+    let trail = Trail::Key(&trail, "tags");
+    let tag = |(name, node): (&String, &Node)| {
+        let number = node.as_number().filter(|number| number.is_finite()).map(Tag::Number);
+        match number.or_else(|| node.as_text().map(|text| Tag::Text(text.into()))) {
+            _ if name.trim().is_empty() => Err(node.key_place.error("a tag needs a name")),
+            Some(tag) => Ok((name.clone(), tag)),
+            None => Err(node.mismatch(Trail::Key(&trail, name), "text in quotes, or a number")),
+        }
+    };
+    tags.table(trail)?.iter().map(tag).collect()
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Number(number) => number.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Tag {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Text(text) => text.serialize(serializer),
+            Self::Number(number) => Value::Number(*number).serialize(serializer),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Comparator {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Comparator {
+    pub fn parse(cursor: &mut Cursor<'_>) -> Result<Self> {
+        let signs = [
+            ("==", Self::Equal),
+            ("!=", Self::Unequal),
+            ("<=", Self::AtMost),
+            (">=", Self::AtLeast),
+            ("<", Self::Less),
+            (">", Self::Greater),
+            ("=", Self::Equal),
+        ];
+        match signs.into_iter().find(|(sign, _)| cursor.eat(sign)) {
+            Some((_, comparator)) => Ok(comparator),
+            None => Err(cursor
+                .here()
+                .error("a comparison is missing")
+                .expected("`==`, `!=`, `<`, `<=`, `>` or `>=`")),
+        }
+    }
+
+    pub fn needs_numbers(self) -> bool {
+        !matches!(self, Self::Equal | Self::Unequal)
+    }
+
+    /// Text has no order, and never equals a number.
+    pub fn holds(self, left: &Tag, right: &Tag) -> bool {
+        let order = match (left, right) {
+            (Tag::Number(left), Tag::Number(right)) => left.partial_cmp(right),
+            _ => None,
+        };
+        match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Less => order.is_some_and(Ordering::is_lt),
+            Self::AtMost => order.is_some_and(Ordering::is_le),
+            Self::Greater => order.is_some_and(Ordering::is_gt),
+            Self::AtLeast => order.is_some_and(Ordering::is_ge),
+        }
+    }
+}

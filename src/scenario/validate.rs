@@ -1,0 +1,220 @@
+//! The one validator: a tree and a game's fields give a record, or an error at the value that was written.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+
+use super::error::{Result, ScenarioError};
+use super::tree::{Item, Node};
+use super::wording::{self, quoted};
+use crate::rules::{Fallback, Fault, Field, Kind, Number, Record, Unit, Value};
+
+/// The path of the value in hand. It lives on the stack and is spelt out only for an error.
+#[derive(Clone, Copy)]
+pub(super) enum Trail<'a> {
+    Top(&'a str),
+    Key(&'a Trail<'a>, &'a str),
+    Index(&'a Trail<'a>, usize),
+}
+
+impl fmt::Display for Trail<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Top(name) => f.write_str(name),
+            Self::Key(parent, key) => write!(f, "{parent}.{}", wording::key(key)),
+            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}
+
+/// Validates a table. `other_keys` may stand in it too, and are the caller's to read.
+pub(super) fn record(
+    node: &Node,
+    fields: &[Field],
+    other_keys: &[&str],
+    trail: Trail<'_>,
+) -> Result<Record> {
+    let table = node.table(trail)?;
+    let known = || fields.iter().map(|field| field.name.as_str()).chain(other_keys.iter().copied());
+    if let Some((key, node)) = table.iter().find(|(key, _)| !known().any(|name| name == *key)) {
+        let error = node.key_place.error(format!("unknown key {} in `{trail}`", quoted(key)));
+        return Err(with_nested_names(error, key, fields, known()));
+    }
+    let mut values = IndexMap::with_capacity(fields.len());
+    for field in fields {
+        let trail_of_field = Trail::Key(&trail, &field.name);
+        let value = match (table.get(&field.name), &field.fallback) {
+            (Some(node), _) => Some(value(node, &field.kind, trail_of_field)?),
+            (None, Fallback::Value(value)) => Some(value.clone()),
+            (None, Fallback::Absent(_)) => None,
+            (None, Fallback::Empty) => {
+                Some(value(&empty(&field.kind), &field.kind, trail_of_field)?)
+            }
+            (None, Fallback::SameAs(other)) => {
+                // The other field may allow more than this one does.
+                let place = table.get(other).map(|node| node.place.clone()).unwrap_or_default();
+                let same = values.get(other).map(|same| Node::new(Node::from(same).item, place));
+                same.map(|same| value(&same, &field.kind, trail_of_field)).transpose()?
+            }
+            (None, Fallback::Required) => {
+                let error = node.key_place.error(format!("`{trail}` needs `{}`", field.name));
+                return Err(error.help(format!(
+                    "add `{}`, {}. {}",
+                    field.name,
+                    wording::kind(&field.kind),
+                    field.help
+                )));
+            }
+        };
+        values.extend(value.map(|value| (field.name.clone(), value)));
+    }
+    Ok(Record(values))
+}
+
+/// Suggests a name for an unknown key, which may be right but for the table that it stands in.
+pub(super) fn with_nested_names<'a>(
+    error: ScenarioError,
+    key: &str,
+    fields: &[Field],
+    known: impl Iterator<Item = &'a str>,
+) -> ScenarioError {
+    let mut homes = Vec::new();
+    for field in fields {
+        let Kind::Table { fields, .. } = &field.kind else { continue };
+        let paths = fields.iter().map(|inner| (inner, format!("{}.{}", field.name, inner.name)));
+        homes.extend(
+            paths.filter(|(inner, path)| inner.name == key || path == key).map(|(_, path)| path),
+        );
+    }
+    match homes.as_slice() {
+        [] => error.suggest(key, known),
+        [home] if home == key => error.help(format!("write `{home}` without quotes")),
+        _ => error.help(format!("did you mean {}?", wording::choices(&homes))),
+    }
+}
+
+/// What [`Fallback::Empty`] stands for.
+pub(super) fn empty(kind: &Kind) -> Node {
+    if let Kind::List { .. } = kind {
+        Node::unwritten(Item::List(Vec::new().into()))
+    } else {
+        Node::empty_table()
+    }
+}
+
+/// The table that a bare value stands for.
+pub(super) fn spelt_out(node: &Node, shorthand: &str) -> Node {
+    Node {
+        item: Item::Table(IndexMap::from([(shorthand.to_owned(), node.clone())]).into()),
+        ..node.clone()
+    }
+}
+
+fn value(node: &Node, kind: &Kind, trail: Trail<'_>) -> Result<Value> {
+    let mismatch = || node.mismatch(trail, wording::kind(kind));
+    Ok(match (kind, &node.item) {
+        (Kind::Number(bounds), _) => Value::Number(number(node, bounds, trail)?),
+        (Kind::Flag, Item::Flag(flag)) => Value::Flag(*flag),
+        (Kind::Text, Item::Text(text)) => Value::Text(text.to_string()),
+        // Text such as dice may well be a plain number.
+        (Kind::Text, Item::Integer(_) | Item::Float(_)) => Value::Text(
+            node.as_number().filter(|number| number.is_finite()).ok_or_else(mismatch)?.to_string(),
+        ),
+        (Kind::Choice(words), Item::Text(text)) => match words.iter().find(|word| **word == **text)
+        {
+            Some(word) => Value::Text(word.clone()),
+            None => return Err(mismatch().suggest(text, words.iter().map(String::as_str))),
+        },
+        (Kind::List { item, min_len, max_len }, Item::List(items)) => {
+            if !(*min_len..=*max_len).contains(&items.len()) {
+                return Err(node.mismatch(
+                    trail,
+                    format!("a list of {}", wording::length(*min_len, *max_len)),
+                ));
+            }
+            let values = items
+                .iter()
+                .enumerate()
+                .map(|(index, node)| value(node, item, Trail::Index(&trail, index)));
+            Value::List(values.collect::<Result<_>>()?)
+        }
+        (Kind::List { .. }, _) => {
+            return Err(mismatch().help("a list stands in square brackets, even a list of one"));
+        }
+        (Kind::Table { fields, .. }, Item::Table(_)) => {
+            Value::Table(record(node, fields, &[], trail)?)
+        }
+        (Kind::Table { fields, shorthand: Some(key) }, _) => {
+            Value::Table(record(&spelt_out(node, key), fields, &[], trail)?)
+        }
+        (Kind::Map(item), Item::Table(table)) => {
+            let values = table
+                .iter()
+                .map(|(key, node)| Ok((key.clone(), value(node, item, Trail::Key(&trail, key))?)));
+            Value::Table(Record(values.collect::<Result<_>>()?))
+        }
+        _ => return Err(mismatch()),
+    })
+}
+
+pub(super) fn number(node: &Node, bounds: &Number, trail: Trail<'_>) -> Result<f64> {
+    let fits = |number: f64| {
+        (bounds.min..=bounds.max).contains(&number) && (!bounds.whole || number.fract() == 0.0)
+    };
+    let number = in_unit(node, bounds.unit);
+    if let Some(number) = number.filter(|&number| number.is_finite() && fits(number)) {
+        return Ok(number);
+    }
+    let error = node.mismatch(trail, wording::range(bounds));
+    Err(match (number, node.as_text()) {
+        (Some(number), None) if bounds.unit == Unit::Share && fits(number / 100.0) => {
+            error.help(format!("for {number} in a hundred, write \"{number}%\""))
+        }
+        (None, Some(text))
+            if text.ends_with('%') && matches!(bounds.unit, Unit::Plain | Unit::Seconds) =>
+        {
+            error.help("this value is not a percentage")
+        }
+        (None, Some(text)) if text.parse().is_ok_and(fits) => {
+            error.help("write the number without quotes")
+        }
+        _ => error,
+    })
+}
+
+/// A number, or a percentage as the unit reads it. Bounds are not checked.
+pub(super) fn in_unit(node: &Node, unit: Unit) -> Option<f64> {
+    let Some(text) = node.as_text() else { return node.as_number() };
+    let digits = text.trim().strip_suffix('%')?.trim_end();
+    let percent: f64 = digits.parse().ok()?;
+    match unit {
+        Unit::Percent => Some(percent + 0.0),
+        // Moving the decimal point makes "1.1%" the very double that 0.011 is; dividing would not.
+        Unit::Share => format!("{percent}e-2").parse().ok().map(|share: f64| share + 0.0),
+        Unit::Plain | Unit::Seconds => None,
+    }
+}
+
+/// A game's complaint about a record, placed in the tree that the record was made from.
+pub(super) fn fault(fault: Fault, tree: &Node, trail: Trail<'_>) -> ScenarioError {
+    let mut written: Vec<&Node> =
+        fault.paths.iter().filter_map(|path| written_at(tree, path)).collect();
+    // The file was sound until a flag changed it.
+    written.sort_by_key(|node| !node.place.is_flag());
+    let place = written.first().map_or(&tree.key_place, |node| &node.place);
+    let error = place.error(format!("in `{trail}`, {}", fault.problem)).help(fault.remedy);
+    written
+        .iter()
+        .skip(1)
+        .fold(error, |error, other| error.also(&other.place, "together with this"))
+}
+
+fn written_at<'a>(tree: &'a Node, path: &str) -> Option<&'a Node> {
+    let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
+    let node = steps.try_fold(tree, |node, step| match &node.item {
+        Item::Table(table) => table.get(step),
+        Item::List(items) => items.get(step.parse::<usize>().ok()?),
+        _shorthand => Some(node),
+    });
+    node.filter(|node| node.place.is_written())
+}
