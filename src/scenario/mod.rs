@@ -44,7 +44,7 @@ pub(crate) use fighters::{Entry, Fighters};
 pub(crate) use identity::Identity;
 pub(crate) use matchups::Pairing;
 pub(crate) use schema::json_schema;
-pub(crate) use settings::{Settings, parse_count};
+pub(crate) use settings::{PRECISION, Settings, parse_count};
 pub(crate) use tag::Tag;
 
 use crate::rules::{self, Game, Matchup, Record, Setup};

@@ -32,7 +32,7 @@ const SEED: Number = Number::whole(0.0, u64::MAX as f64);
 const FIGHTS: Number = Number::whole(1.0, MAX_FIGHTS as f64);
 const ROUNDS: Number = Number::whole(1.0, MAX_ROUNDS as f64);
 const DAMAGE_FIGHTS: Number = Number::whole(0.0, MAX_FIGHTS as f64);
-const PRECISION: Number = Number::real(1e-9, 0.5).unit(Unit::Share);
+pub(crate) const PRECISION: Number = Number::real(1e-9, 0.5).unit(Unit::Share);
 
 /// Up to here a double holds every whole number.
 const EXACT_IN_A_DOUBLE: f64 = (1u64 << 53) as f64;

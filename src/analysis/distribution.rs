@@ -1,0 +1,62 @@
+//! The distributions that a tally holds.
+
+use crate::engine::{Endings, Side, Tally};
+
+/// Something that differs from fight to fight, or from blow to blow.
+///
+/// The damage distributions rest on the scenario's first `damage_fights` fights, the others on all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Distribution {
+    /// The round in which each win came.
+    RoundsOfWins,
+    /// The round in which each loss came.
+    RoundsOfLosses,
+    /// The hero's health after each win.
+    HealthLeft,
+    /// Each blow that the hero landed, after defences and before it is cut to the target's health.
+    HeroDamagePerHit,
+    /// The same for the foe's blows.
+    FoeDamagePerHit,
+    /// The health that the hero removed in a whole fight.
+    HeroDamagePerFight,
+    /// The health that the foe removed in a whole fight.
+    FoeDamagePerFight,
+}
+
+/// How often a value lay in a range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bin {
+    /// The lowest value of the range.
+    pub low: u64,
+    /// The highest value of the range, inclusive.
+    pub high: u64,
+    /// How many values lay in it.
+    pub count: u64,
+}
+
+impl Distribution {
+    /// The bins that hold anything, lowest first.
+    pub(crate) fn bins(self, tally: &Tally) -> Vec<Bin> {
+        let histogram = match self {
+            Self::RoundsOfWins => return bins_by_round(tally, |ended| ended.wins),
+            Self::RoundsOfLosses => return bins_by_round(tally, |ended| ended.losses),
+            Self::HealthLeft => &tally.health_left,
+            Self::HeroDamagePerHit => &tally.side(Side::Hero).damage_per_hit,
+            Self::FoeDamagePerHit => &tally.side(Side::Foe).damage_per_hit,
+            Self::HeroDamagePerFight => &tally.side(Side::Hero).damage_per_fight,
+            Self::FoeDamagePerFight => &tally.side(Side::Foe).damage_per_fight,
+        };
+        histogram.bins().map(|bin| Bin { low: bin.low, high: bin.high, count: bin.count }).collect()
+    }
+}
+
+fn bins_by_round(tally: &Tally, count: fn(Endings) -> u64) -> Vec<Bin> {
+    let bins = tally.by_round().map(|(round, ended)| Bin {
+        low: round.into(),
+        high: round.into(),
+        count: count(ended),
+    });
+    bins.filter(|bin| bin.count > 0).collect()
+}

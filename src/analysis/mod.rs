@@ -1,0 +1,16 @@
+//! From a scenario to figures: playing its matchups, and the metrics and intervals of their tallies. No I/O.
+
+mod distribution;
+mod find;
+mod interval;
+mod metric;
+mod overview;
+mod play;
+mod precision;
+
+pub use distribution::{Bin, Distribution};
+pub(crate) use find::{Sought, find_fight};
+pub(crate) use interval::Interval;
+pub(crate) use metric::{Measure, Metric};
+pub(crate) use overview::{Headline, Overview, Standing, WIN_RATE_BANDS, Worst};
+pub(crate) use play::{Played, play_all};

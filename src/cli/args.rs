@@ -1,0 +1,159 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, ValueHint};
+
+use super::{DEFAULT_SCENARIO, Failure, Session, console};
+use crate::engine::{MAX_FIGHTS, Runner, SimdLevel};
+use crate::output::{Encoding, grouped, printable};
+use crate::scenario::{Pairing, Scenario, parse_count};
+
+const MOST_THREADS: i64 = 1024;
+
+/// Which scenario, with which changes, and how to answer.
+#[derive(Args)]
+pub(super) struct ScenarioArgs {
+    /// A scenario file, or the run.json of an earlier run
+    #[arg(value_name = "SCENARIO", default_value = DEFAULT_SCENARIO, value_hint = ValueHint::FilePath)]
+    pub path: PathBuf,
+
+    /// Change a value for this command only; +=, -= and *= adjust it. May be repeated
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    changes: Vec<String>,
+
+    /// Only the matchups of these heroes
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    hero: Option<String>,
+
+    /// Only the matchups against these foes
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    foe: Option<String>,
+
+    /// The form of standard output
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+
+    /// No progress or timing; warnings stay
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl ScenarioArgs {
+    /// Loads the scenario, applies the flags and prints its warnings.
+    pub fn load(&self) -> Result<Scenario, Failure> {
+        if self.path == Path::new(DEFAULT_SCENARIO) && !self.path.exists() {
+            return Err(Failure::Message(format!(
+                "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
+            )));
+        }
+        let mut scenario = Scenario::load(&self.path)?;
+        if !self.changes.is_empty() {
+            scenario.set_all(&self.changes)?;
+        }
+        if self.hero.is_some() || self.foe.is_some() {
+            scenario.keep_matchups(self.hero.as_deref(), self.foe.as_deref())?;
+        }
+        scenario.warnings().iter().for_each(|warning| console::warning(warning));
+        Ok(scenario)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Csv,
+    Json,
+    Markdown,
+}
+
+impl Format {
+    /// `None` for the form that is laid out for a person.
+    pub fn encoding(self) -> Option<Encoding> {
+        match self {
+            Self::Table => None,
+            Self::Csv => Some(Encoding::Csv),
+            Self::Json => Some(Encoding::Json),
+            Self::Markdown => Some(Encoding::Markdown),
+        }
+    }
+}
+
+/// Which fights to play, and on what.
+#[derive(Args)]
+#[command(next_help_heading = "Simulation")]
+pub(super) struct PlayArgs {
+    /// Fights per matchup, such as 1e6, 1_000_000 or 10M [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = count_within(1, MAX_FIGHTS), allow_negative_numbers = true)]
+    fights: Option<u64>,
+
+    /// The same seed gives the same fights [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = count_within(0, u64::MAX), allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// Worker threads; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+
+    /// The instruction set; results do not depend on it
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_level())]
+    simd: SimdLevel,
+}
+
+impl PlayArgs {
+    pub fn apply(&self, scenario: &mut Scenario) {
+        scenario.override_settings(|settings| {
+            settings.fights = self.fights.unwrap_or(settings.fights);
+            settings.seed = self.seed.unwrap_or(settings.seed);
+        });
+    }
+
+    pub fn runner(&self, session: &Session) -> Result<Runner, Failure> {
+        Ok(Runner::new(self.threads.map(usize::from), self.simd, session.control.clone())?)
+    }
+}
+
+/// For the commands that look at matchups one by one.
+#[derive(Args)]
+pub(super) struct MatchupArg {
+    /// Only the matchups with this name
+    #[arg(long = "matchup", value_name = "NAME", allow_hyphen_values = true)]
+    name: Option<String>,
+}
+
+impl MatchupArg {
+    pub fn pick<'a>(&self, scenario: &'a Scenario) -> Result<Vec<&'a Pairing>, Failure> {
+        let Some(wanted) = self.name.as_deref() else {
+            return Ok(scenario.pairings().iter().collect());
+        };
+        let picked: Vec<_> = scenario
+            .pairings()
+            .iter()
+            .filter(|pairing| pairing.name.as_deref() == Some(wanted))
+            .collect();
+        if !picked.is_empty() {
+            return Ok(picked);
+        }
+        let names = scenario.pairings().iter().filter_map(|pairing| pairing.name.as_deref());
+        let remedy = match names.min_by_key(|name| strsim::levenshtein(name, wanted)) {
+            Some(nearest) => format!("The nearest name is `{}`.", printable(nearest)),
+            None => "None has a name; choose with --hero and --foe.".into(),
+        };
+        Err(Failure::Message(format!("no matchup is named `{}`\n{remedy}", printable(wanted))))
+    }
+}
+
+/// A parser of whole numbers, in any form that a scenario allows, within inclusive bounds.
+pub(super) fn count_within(least: u64, most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| match parse_count(text)? {
+        count if (least..=most).contains(&count) => Ok(count),
+        _ => Err(format!("expected a number from {least} to {}", grouped(most))),
+    }
+}
+
+fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
+    PossibleValuesParser::new(SimdLevel::ALL.map(SimdLevel::name)).map(|name| {
+        SimdLevel::ALL.into_iter().find(|level| level.name() == name).unwrap_or_default()
+    })
+}

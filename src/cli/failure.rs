@@ -1,0 +1,70 @@
+//! The ways in which a command can end early, and the exit code of each.
+
+use std::io;
+use std::process::ExitCode;
+
+use super::console;
+use crate::engine::{Interrupted, RunnerError};
+use crate::output::FolderError;
+use crate::scenario::ScenarioError;
+
+const BAD_INPUT_OR_IO: u8 = 2;
+pub(super) const INTERRUPTED: u8 = 130;
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    Usage(clap::Error),
+    Scenario(ScenarioError),
+    /// The problem on the first line, and what to do about it on the others.
+    Message(String),
+    Stdout(io::Error),
+    Interrupted,
+}
+
+impl Failure {
+    /// Whether it is only that the reader, such as `head`, has seen enough.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Stdout(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    pub fn report(self) -> ExitCode {
+        match self {
+            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
+            Self::Interrupted => {
+                console::note("Interrupted. Nothing was changed.");
+                return INTERRUPTED.into();
+            }
+            Self::Usage(error) => _ = error.print(),
+            Self::Scenario(error) => console::styled(error.styled().trim_end()),
+            Self::Message(message) => console::error(&message),
+            Self::Stdout(error) => {
+                console::error(&format!("cannot write to standard output: {error}"))
+            }
+        }
+        BAD_INPUT_OR_IO.into()
+    }
+}
+
+impl From<ScenarioError> for Failure {
+    fn from(error: ScenarioError) -> Self {
+        Self::Scenario(error)
+    }
+}
+
+impl From<Interrupted> for Failure {
+    fn from(_: Interrupted) -> Self {
+        Self::Interrupted
+    }
+}
+
+impl From<FolderError> for Failure {
+    fn from(error: FolderError) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<RunnerError> for Failure {
+    fn from(error: RunnerError) -> Self {
+        Self::Message(error.to_string())
+    }
+}

@@ -1,0 +1,87 @@
+//! `fightlab init`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+
+use super::{DEFAULT_SCENARIO, Failure, console};
+use crate::rules::{Game, built_in};
+
+const EXAMPLES: &str = "\
+Examples:
+  fightlab init && fightlab run
+  fightlab init balance --rules grinweld";
+
+/// Write a commented, working scenario to start from
+///
+/// The file is called fightlab.toml. Nothing is ever overwritten.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Init {
+    /// The folder, which is made if need be [default: the working directory]
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    folder: Option<PathBuf>,
+
+    /// The game whose rules to use
+    #[arg(long, value_name = "GAME", default_value = "grinweld", value_parser = game())]
+    rules: Arc<dyn Game>,
+
+    /// Say nothing unless it fails
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+impl Init {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let folder = self.folder.clone().unwrap_or_default();
+        let path = folder.join(DEFAULT_SCENARIO);
+        let shown = path.display().to_string();
+        let next = if self.folder.is_some() {
+            format!("fightlab run {}", for_a_shell(&shown))
+        } else {
+            "fightlab run".into()
+        };
+        let elsewhere = "start in another folder with `fightlab init DIR`.";
+        if path.symlink_metadata().is_ok() {
+            return Err(Failure::Message(format!(
+                "{shown} already exists\nRun it with `{next}`, or {elsewhere}"
+            )));
+        }
+        fs::create_dir_all(&folder).and_then(|()| write_new(&path, self.rules.starter())).map_err(
+            |error| Failure::Message(format!("cannot write {shown}: {error}\nYou can {elsewhere}")),
+        )?;
+        if !self.quiet {
+            console::note(&format!("Wrote {shown}. Edit it, or see its results now:\n\n  {next}"));
+        }
+        Ok(())
+    }
+}
+
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(text.as_bytes());
+    written.inspect_err(|_| _ = fs::remove_file(path))
+}
+
+fn for_a_shell(word: &str) -> String {
+    let is_plain = |character: char| {
+        character.is_alphanumeric()
+            || "._-".contains(character)
+            || std::path::is_separator(character)
+    };
+    if word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+fn game() -> impl TypedValueParser<Value = Arc<dyn Game>> {
+    static GAMES: LazyLock<Vec<Arc<dyn Game>>> = LazyLock::new(built_in);
+    PossibleValuesParser::new(GAMES.iter().map(|game| game.name())).try_map(|name| {
+        GAMES.iter().find(|game| game.name() == name).cloned().ok_or("no such game")
+    })
+}

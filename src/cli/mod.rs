@@ -1,0 +1,75 @@
+//! The command line, one file a command. Nothing else prints, exits or reads the environment.
+
+mod args;
+mod completions;
+mod console;
+mod explain;
+mod failure;
+mod init;
+mod out_path;
+mod progress;
+mod replay;
+mod run;
+mod schema;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+use session::Session;
+
+/// The scenario that `init` writes, and that the other commands read unless told otherwise.
+const DEFAULT_SCENARIO: &str = "fightlab.toml";
+
+const AFTER_HELP: &str = "\
+Examples:
+  fightlab init                  Write a scenario to start from
+  fightlab run                   Simulate it
+  fightlab run --help            See a command's flags and examples
+
+Exit codes: 0 done, 2 bad input or an I/O error, 130 interrupted.";
+
+/// Simulate millions of fights to see who beats whom, how fast and by how much
+#[derive(Parser)]
+#[command(name = "fightlab", bin_name = "fightlab", version, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Explain(explain::Explain),
+    Replay(replay::Replay),
+    Init(init::Init),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
+}
+
+/// The whole of the `fightlab` program. It is no part of the library's API.
+pub fn command_line() -> ExitCode {
+    match execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn execute() -> Result<(), Failure> {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(usage) if usage.use_stderr() => return Err(Failure::Usage(usage)),
+        Err(help) => return help.print().map_err(Failure::Stdout),
+    };
+    let session = Session::start();
+    match command {
+        Command::Run(command) => command.execute(&session),
+        Command::Explain(command) => command.execute(&session),
+        Command::Replay(command) => command.execute(&session),
+        Command::Init(command) => command.execute(),
+        Command::Schema(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
+    }
+}

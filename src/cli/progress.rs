@@ -1,0 +1,42 @@
+//! A progress bar, for a terminal only.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Work that ends sooner than this shows no bar at all.
+const REDRAW_EVERY: Duration = Duration::from_millis(125);
+
+const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {elapsed} so far, about {eta} left ";
+
+/// Does the work while showing how far `done` is towards `total`.
+pub(super) fn with_progress<T>(
+    quiet: bool,
+    total: u64,
+    done: impl Fn() -> u64 + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    if quiet || !io::stderr().is_terminal() {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel();
+        // The work matters more than the bar, so it goes on even if the thread cannot start.
+        _ = std::thread::Builder::new().spawn_scoped(scope, move || draw(total, done, &finished));
+        work()
+    })
+}
+
+fn draw(total: u64, done: impl Fn() -> u64, finished: &Receiver<()>) {
+    let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+    let mut bar = None;
+    while finished.recv_timeout(REDRAW_EVERY) == Err(RecvTimeoutError::Timeout) {
+        bar.get_or_insert_with(|| ProgressBar::new(total).with_style(style.clone()))
+            .set_position(done());
+    }
+    if let Some(bar) = bar {
+        bar.finish_and_clear();
+    }
+}

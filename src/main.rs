@@ -1,0 +1,5 @@
+//! The `fightlab` command.
+
+fn main() -> std::process::ExitCode {
+    fightlab::command_line()
+}

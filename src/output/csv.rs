@@ -1,0 +1,58 @@
+//! Tables as CSV.
+
+use std::borrow::Cow;
+
+use super::table::Syntax;
+use super::text::escape_controls;
+
+pub(super) const SYNTAX: Syntax =
+    Syntax { header, lead_in, text, empty: "", row_end: "\n", between_rows: "", footer: "" };
+
+fn header(out: &mut Vec<u8>, columns: &[String]) {
+    for (index, name) in columns.iter().enumerate() {
+        lead_in(out, index, name);
+        text(out, name);
+    }
+    out.push(b'\n');
+}
+
+fn lead_in(out: &mut Vec<u8>, index: usize, _name: &str) {
+    if index > 0 {
+        out.push(b',');
+    }
+}
+
+fn text(out: &mut Vec<u8>, text: &str) {
+    // Most text is a plain word, and setting up a writer takes longer than all the rest of a row.
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        return out.extend_from_slice(text.as_bytes());
+    }
+    // The writer closes a field's quotes only at the end of a record, so write one and take back its line end.
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(128).from_writer(&mut *out);
+    writer.write_record([inert(text).as_bytes()]).expect("writing to memory cannot fail");
+    drop(writer);
+    out.pop();
+}
+
+/// Text that neither a spreadsheet nor a terminal will act on.
+fn inert(text: &str) -> Cow<'_, str> {
+    // Looking past apostrophes keeps `=a` and `'=a` apart, and lets a reader undo the guard.
+    let first = text.chars().find(|&character| character != '\'' && !character.is_whitespace());
+    let text = escape_controls(text, &['\n', '\t']);
+    if matches!(first, Some('=' | '+' | '-' | '@')) { format!("'{text}").into() } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_could_start_a_formula_is_guarded() {
+        for name in ["=1+1", "+1 Sword", "-x", "@SUM(A1)", " =1", "\t=1", "'=1"] {
+            assert_eq!(inert(name), format!("'{name}"));
+        }
+        for name in ["Fée", "a=b", "'tis", "two\nlines", ""] {
+            assert_eq!(inert(name), name);
+        }
+    }
+}

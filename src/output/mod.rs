@@ -1,0 +1,27 @@
+//! Results to bytes: typed cells in an [`Encoding`] for programs, and text that fits the terminal for people.
+
+mod csv;
+mod explanation;
+mod fight_log;
+mod folder;
+mod grid;
+mod json;
+mod markdown;
+mod number;
+mod overview;
+mod result_file;
+mod results;
+mod table;
+mod text;
+mod warnings;
+
+pub(crate) use explanation::{ExplanationTable, explanation_text};
+pub(crate) use fight_log::FightLog;
+pub(crate) use folder::{Cleanup, FolderError, OutputFolder};
+pub(crate) use number::grouped;
+pub(crate) use overview::overview_text;
+pub(crate) use result_file::ResultFile;
+pub(crate) use results::Results;
+pub(crate) use table::{Encoding, Rows, TableWriter};
+pub(crate) use text::{counted, matchup_title, printable, wrap};
+pub(crate) use warnings::run_warnings;

@@ -1,0 +1,91 @@
+//! The files that a run writes, and how to know one again.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Enough for any header row.
+const SNIFFED_BYTES: u64 = 1 << 20;
+
+/// The keys with which run.json begins.
+const RUN_KEYS: [&str; 6] = ["format", "version", "rules", "seed", "fights", "max_rounds"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ResultFile {
+    Summary,
+    Ttk,
+    DamagePerHit,
+    DamagePerFight,
+    HealthLeft,
+    Run,
+}
+
+impl ResultFile {
+    pub const ALL: [Self; 6] = [
+        Self::Summary,
+        Self::Ttk,
+        Self::DamagePerHit,
+        Self::DamagePerFight,
+        Self::HealthLeft,
+        Self::Run,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Summary => "summary.csv",
+            Self::Ttk => "ttk.csv",
+            Self::DamagePerHit => "damage_per_hit.csv",
+            Self::DamagePerFight => "damage_per_fight.csv",
+            Self::HealthLeft => "health_left.csv",
+            Self::Run => "run.json",
+        }
+    }
+
+    /// The columns after those that identify the matchup. The summary has these and the other metrics.
+    pub(super) fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Summary => &[
+                "fights",
+                "wins",
+                "losses",
+                "timeouts",
+                "win_rate",
+                "win_rate_low",
+                "win_rate_high",
+            ],
+            Self::Ttk => &["rounds", "wins", "losses", "timeouts"],
+            Self::DamagePerHit | Self::DamagePerFight => {
+                &["side", "bin_low", "bin_high", "count", "share"]
+            }
+            Self::HealthLeft => &["bin_low", "bin_high", "count", "share"],
+            Self::Run => &[],
+        }
+    }
+
+    /// Whether the file at `path` begins as this one does. Each file must speak for itself, since a repository may
+    /// hold a summary without its run.json.
+    pub(super) fn is_at(self, path: &Path) -> io::Result<bool> {
+        if !path.symlink_metadata()?.is_file() {
+            return Ok(false);
+        }
+        let mut start = Vec::new();
+        File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
+        let start = String::from_utf8_lossy(&start);
+        let start = start.trim_start_matches('\u{feff}');
+        if self == Self::Run {
+            let keys = start.split('"').filter(|word| RUN_KEYS.contains(word)).take(RUN_KEYS.len());
+            return Ok(start.starts_with('{') && keys.eq(RUN_KEYS));
+        }
+        // A spreadsheet may have saved it again in its own dialect.
+        Ok([b',', b';'].into_iter().any(|delimiter| {
+            let mut reader =
+                csv::ReaderBuilder::new().delimiter(delimiter).from_reader(start.as_bytes());
+            reader.headers().is_ok_and(|header| {
+                ["hero", "foe"]
+                    .iter()
+                    .chain(self.columns())
+                    .all(|&column| header.iter().any(|found| found == column))
+            })
+        }))
+    }
+}

@@ -1,0 +1,137 @@
+//! The rows that one matchup adds to each table of a run.
+
+use super::ResultFile;
+use super::table::{Cell, Encoding, Rows, Table};
+use crate::analysis::{Bin, Distribution, Measure, Metric, Played};
+use crate::engine::{Endings, Tally};
+use crate::scenario::{Identity, Pairing, Scenario};
+
+/// The columns that say which matchup a row is about.
+pub(super) struct Key<'a> {
+    scenario: &'a Scenario,
+    label: Option<&'a str>,
+    identity: Identity,
+}
+
+impl<'a> Key<'a> {
+    pub fn new(scenario: &'a Scenario, label: Option<&'a str>) -> Self {
+        Self { scenario, label, identity: scenario.identity() }
+    }
+
+    /// A table of these columns and then the given ones.
+    pub fn table(&self, encoding: Encoding, columns: &[&str]) -> Table {
+        let identity = self.identity.columns().iter().map(String::as_str);
+        Table::new(
+            encoding,
+            self.label.map(|_| "run").into_iter().chain(identity).chain(columns.iter().copied()),
+        )
+    }
+
+    pub fn cells(&self, pairing: &Pairing) -> Vec<Cell<'a>> {
+        let identity = self.identity.cells(self.scenario, pairing).into_iter().map(Cell::from);
+        self.label.map(Cell::text).into_iter().chain(identity).collect()
+    }
+}
+
+/// Some tables of one run.
+pub(crate) struct Results<'a> {
+    key: Key<'a>,
+    metrics: Vec<Metric>,
+    tables: Vec<(ResultFile, Table)>,
+}
+
+impl<'a> Results<'a> {
+    pub fn new(
+        scenario: &'a Scenario,
+        label: Option<&'a str>,
+        wanted: &[(ResultFile, Encoding)],
+    ) -> Self {
+        let (key, metrics) = (Key::new(scenario, label), Metric::all(scenario));
+        let metric_names: Vec<_> = metrics.iter().map(|metric| metric.name.as_str()).collect();
+        let table = |&(file, encoding): &(ResultFile, Encoding)| {
+            (
+                file,
+                key.table(
+                    encoding,
+                    if file == ResultFile::Summary { &metric_names } else { file.columns() },
+                ),
+            )
+        };
+        let tables = wanted.iter().map(table).collect();
+        Self { key, metrics, tables }
+    }
+
+    /// In the order in which they were asked for.
+    pub fn tables(&self) -> &[(ResultFile, Table)] {
+        &self.tables
+    }
+
+    /// One matchup's rows for each of the [`tables`](Self::tables).
+    pub fn rows(&self, played: &Played<'_>) -> Vec<Rows<'_>> {
+        use Distribution::*;
+        let (key, tally) = (self.key.cells(played.pairing), &played.tally);
+        let mut all = Vec::new();
+        for (file, table) in &self.tables {
+            let mut rows = table.rows(&key);
+            match file {
+                ResultFile::Summary => rows.push(&self.summary_cells(played)),
+                ResultFile::Ttk => push_endings(&mut rows, tally),
+                ResultFile::DamagePerHit => {
+                    push_sides(&mut rows, tally, [HeroDamagePerHit, FoeDamagePerHit])
+                }
+                ResultFile::DamagePerFight => {
+                    push_sides(&mut rows, tally, [HeroDamagePerFight, FoeDamagePerFight])
+                }
+                ResultFile::HealthLeft => push_bins(&mut rows, &[], &HealthLeft.bins(tally)),
+                ResultFile::Run => {}
+            }
+            all.push(rows);
+        }
+        all
+    }
+
+    fn summary_cells(&self, played: &Played<'_>) -> Vec<Cell<'static>> {
+        let cell = |metric: &Metric| match (
+            metric.take(&played.tally, &*played.matchup),
+            metric.measure,
+        ) {
+            (None, _) => Cell::Empty,
+            (Some(value), Measure::Whole) => Cell::Whole(value as u64),
+            (Some(value), Measure::Share) => Cell::Share(value),
+            (Some(value), Measure::Real) => Cell::Real(value),
+        };
+        self.metrics.iter().map(cell).collect()
+    }
+}
+
+fn push_endings(rows: &mut Rows<'_>, tally: &Tally) {
+    let last_round = tally.endings.get(tally.max_rounds as usize - 1).copied().unwrap_or_default();
+    let earlier = tally
+        .by_round()
+        .filter(|&(round, _)| round < tally.max_rounds)
+        .map(|(round, ended)| (round, ended, 0));
+    for (round, Endings { wins, losses }, timeouts) in
+        earlier.chain([(tally.max_rounds, last_round, tally.timeouts)])
+    {
+        if wins + losses + timeouts > 0 {
+            rows.push(&[round.into(), wins, losses, timeouts].map(Cell::Whole));
+        }
+    }
+}
+
+fn push_sides(rows: &mut Rows<'_>, tally: &Tally, distributions: [Distribution; 2]) {
+    for (side, distribution) in ["hero", "foe"].into_iter().zip(distributions) {
+        push_bins(rows, &[Cell::text(side)], &distribution.bins(tally));
+    }
+}
+
+fn push_bins(rows: &mut Rows<'_>, leading: &[Cell<'_>], bins: &[Bin]) {
+    let total: u64 = bins.iter().map(|bin| bin.count).sum();
+    let mut cells = leading.to_vec();
+    for bin in bins {
+        cells.truncate(leading.len());
+        cells.extend([bin.low, bin.high, bin.count].map(Cell::Whole));
+        cells.push(Cell::Share(bin.count as f64 / total as f64));
+        rows.push(&cells);
+    }
+}

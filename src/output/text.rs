@@ -1,0 +1,66 @@
+//! Users' text and our sentences, made fit for a terminal.
+
+use std::borrow::Cow;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::grouped;
+use crate::scenario::{Pairing, Scenario};
+
+/// Whether a character moves the cursor, starts an escape sequence or reverses the text around it.
+pub(super) fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with such characters spelled out, as in `\n` and `\u{1b}`.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escape_controls(text, &[])
+}
+
+pub(super) fn escape_controls<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
+    let needs_escape = |character: char| is_unprintable(character) && !kept.contains(&character);
+    if !text.contains(needs_escape) {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if needs_escape(character) {
+            escaped.extend(character.escape_default())
+        } else {
+            escaped.push(character)
+        }
+    }
+    escaped.into()
+}
+
+/// Breaks one line between words, starting the lines after the first with `indent` spaces.
+pub(crate) fn wrap(line: &str, width: usize, indent: usize) -> String {
+    let mut wrapped = String::new();
+    let mut column = 0;
+    for word in line.split_inclusive(' ') {
+        if column > indent && column + word.trim_end().width() > width {
+            wrapped.truncate(wrapped.trim_end().len());
+            wrapped += &format!("\n{:indent$}", "");
+            column = indent;
+        }
+        wrapped += word;
+        column += word.width();
+    }
+    wrapped
+}
+
+/// `1 fight`, `1,000 fights`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `knight vs ogre`, or `knight vs ogre (own tier)`.
+pub(crate) fn matchup_title(scenario: &Scenario, pairing: &Pairing) -> String {
+    let name = pairing.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+    printable(&format!(
+        "{} vs {}{name}",
+        scenario.fighters()[pairing.hero].name,
+        scenario.foe_name(pairing)
+    ))
+    .into()
+}
