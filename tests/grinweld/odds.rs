@@ -32,6 +32,12 @@ pub struct Side {
     pub steal: f64,
 }
 
+impl Side {
+    pub fn has_gem_effects(&self) -> bool {
+        self.bonus_damage > 0 || self.lifesteal > 0.0 || self.steal > 0.0
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Turn {
     Slots { slots: Vec<Action>, doublehit: f64 },

@@ -117,7 +117,7 @@ struct Fighter<'a> {
 
 impl<'a> Fighter<'a> {
     fn new(side: &'a Side) -> Self {
-        let has_gem_effects = side.bonus_damage > 0 || side.lifesteal > 0.0 || side.steal > 0.0;
+        let has_gem_effects = side.has_gem_effects();
         Self {
             side,
             has_gem_effects,
