@@ -1,5 +1,8 @@
 //! What a person wants to know of a run, gathered in memory that does not grow with its matchups.
 
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+
 use super::{Interval, Metric, Played};
 use crate::engine::Side;
 use crate::scenario::{Pairing, Scenario};
@@ -53,21 +56,31 @@ impl<'a> Headline<'a> {
     }
 }
 
-/// The hero's win rates in all the matchups that one fighter had on one side.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Standing {
+/// The hero's win rates in all the matchups of one hero, or of one foe.
+#[derive(Clone, Copy)]
+pub(crate) struct Standing<'a> {
+    /// The first of them, which has the name.
+    pub first: &'a Pairing,
     pub matchups: u64,
-    total: f64,
+    /// The sums of the lower bounds, the estimates and the upper bounds.
+    totals: [f64; 3],
 }
 
-impl Standing {
-    pub fn mean_win_rate(self) -> f64 {
-        self.total / self.matchups as f64
+impl<'a> Standing<'a> {
+    /// The mean win rate, between the means of the bounds.
+    pub fn win_rate(self) -> Interval {
+        let [low, estimate, high] = self.totals.map(|total| total / self.matchups as f64);
+        Interval { low, estimate, high }
     }
 
-    fn add(&mut self, win_rate: f64) {
-        self.matchups += 1;
-        self.total += win_rate;
+    fn add<K>(entry: Entry<'_, K, Self>, headline: &Headline<'a>) {
+        let standing =
+            entry.or_insert(Self { first: headline.pairing, matchups: 0, totals: [0.0; 3] });
+        standing.matchups += 1;
+        let Interval { low, estimate, high } = headline.win_rate;
+        for (total, share) in standing.totals.iter_mut().zip([low, estimate, high]) {
+            *total += share;
+        }
     }
 }
 
@@ -94,9 +107,8 @@ pub(crate) struct Overview<'a> {
     pub headlines: Option<Vec<Headline<'a>>>,
     /// How many matchups lie in each of the [`WIN_RATE_BANDS`].
     pub bands: [u64; WIN_RATE_BANDS.len()],
-    /// By fighter. A pack counts for its first member.
-    pub as_hero: Vec<Standing>,
-    pub as_foe: Vec<Standing>,
+    pub heroes: IndexMap<usize, Standing<'a>>,
+    pub foes: IndexMap<&'a [usize], Standing<'a>>,
     pub timed_out: Worst<'a>,
     /// The matchups that ran out of fights before they reached the precision asked for.
     pub imprecise: Worst<'a>,
@@ -104,14 +116,13 @@ pub(crate) struct Overview<'a> {
 
 impl<'a> Overview<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        let standings = vec![Standing::default(); scenario.fighters().len()];
         Self {
             scenario,
             fights: 0,
             headlines: (scenario.pairings().len() <= MOST_HEADLINES).then(Vec::new),
             bands: Default::default(),
-            as_hero: standings.clone(),
-            as_foe: standings,
+            heroes: IndexMap::new(),
+            foes: IndexMap::new(),
             timed_out: Worst::default(),
             imprecise: Worst::default(),
         }
@@ -124,8 +135,8 @@ impl<'a> Overview<'a> {
         }
         let percent = headline.wins * 100 / headline.fights;
         self.bands[WIN_RATE_BANDS.partition_point(|&lowest| lowest <= percent) - 1] += 1;
-        self.as_hero[headline.pairing.hero].add(headline.win_rate.estimate);
-        self.as_foe[headline.pairing.foes[0]].add(headline.win_rate.estimate);
+        Standing::add(self.heroes.entry(headline.pairing.hero), &headline);
+        Standing::add(self.foes.entry(&headline.pairing.foes), &headline);
         if headline.timeouts > 0 {
             self.timed_out.add(headline, Headline::timeout_rate);
         }

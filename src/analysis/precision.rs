@@ -39,6 +39,9 @@ pub(super) fn next_look(wins: u64, fights: u64, precision: f64, limit: u64) -> O
 
 #[cfg(test)]
 mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
     use super::*;
     use crate::engine::MAX_FIGHTS;
 
@@ -69,6 +72,25 @@ mod tests {
                     "{looks:?}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn the_interval_still_covers_the_true_rate() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for (rate, precision) in [(0.5, 0.012), (0.9, 0.007), (0.01, 0.002), (0.001, 0.001)] {
+            let covered = (0..2000).filter(|_| {
+                let (mut wins, mut fights, mut look) = (0, 0, Some(first_look(MAX_FIGHTS)));
+                while let Some(end) = look {
+                    wins += (fights..end).filter(|_| rng.random::<f64>() < rate).count() as u64;
+                    fights = end;
+                    look = next_look(wins, fights, precision, MAX_FIGHTS);
+                }
+                let interval = Interval::of_share(wins, fights);
+                (interval.low..=interval.high).contains(&rate)
+            });
+            let percent = covered.count() as f64 / 20.0;
+            assert!((93.0..=98.0).contains(&percent), "{rate} to {precision}: {percent}%");
         }
     }
 

@@ -24,11 +24,11 @@ pub(super) struct ScenarioArgs {
     changes: Vec<String>,
 
     /// Only the matchups of these heroes
-    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    #[arg(long, value_name = "GLOB")]
     hero: Option<String>,
 
     /// Only the matchups against these foes
-    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    #[arg(long, value_name = "GLOB")]
     foe: Option<String>,
 
     /// The form of standard output
@@ -118,7 +118,7 @@ impl PlayArgs {
 #[derive(Args)]
 pub(super) struct MatchupArg {
     /// Only the matchups with this name
-    #[arg(long = "matchup", value_name = "NAME", allow_hyphen_values = true)]
+    #[arg(long = "matchup", value_name = "NAME")]
     name: Option<String>,
 }
 

@@ -56,7 +56,7 @@ pub(super) struct Run {
     out: Option<PathBuf>,
 
     /// Add a `run` column with this text, to tell runs apart in one spreadsheet
-    #[arg(long, value_name = "TEXT", help_heading = "Files", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", help_heading = "Files")]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     label: Option<String>,
 

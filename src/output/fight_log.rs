@@ -130,9 +130,10 @@ impl<'a> FightLog<'a> {
             Effect::Other => String::new(),
         };
         let headline = format!("  {}, {}{result}", self.names[event.actor], event.action);
-        let lines =
-            [headline].into_iter().chain(event.stages.iter().map(|stage| format!("      {stage}")));
-        lines.map(|line| wrap(&printable(&line), width, 8) + "\n").collect()
+        let rolls =
+            (!event.stages.is_empty()).then(|| format!("      {}", event.stages.join("; ")));
+        let lines = [headline].into_iter().chain(rolls);
+        lines.map(|line| wrap(&printable(&line), width, 6) + "\n").collect()
     }
 
     pub fn closing(&self, replay: &Replay, width: usize) -> String {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::grid::{Column, grid};
 use super::number::{grouped, percent, percent_above, percent_below, points};
 use super::text::{counted, wrap};
-use crate::analysis::{Headline, Overview, Standing, WIN_RATE_BANDS};
-use crate::scenario::Scenario;
+use crate::analysis::{Headline, Interval, Overview, Standing, WIN_RATE_BANDS};
+use crate::scenario::{Pairing, Scenario};
 
 const BAR_WIDTH: usize = 10;
 
@@ -14,23 +14,29 @@ const BAR_WIDTH: usize = 10;
 const RANKING_ENDS: usize = 5;
 
 pub(crate) fn overview_text(overview: &Overview<'_>, width: usize) -> String {
-    let Some(headlines) = &overview.headlines else {
-        let matchups = counted(overview.scenario.pairings().len() as u64, "matchup");
-        let hint = format!(
-            "{matchups} are too many to list. All are in summary.csv; --hero and --foe pick some."
-        );
-        let heroes = ranking(
-            overview.scenario,
-            "hero, strongest first",
-            &overview.as_hero,
-            |rate| -rate,
+    let scenario = overview.scenario;
+    if let Some(headlines) = &overview.headlines {
+        return grid(matchup_columns(scenario, headlines), width);
+    }
+    let mut heroes: Vec<_> = overview.heroes.values().collect();
+    heroes.sort_by(|a, b| b.win_rate().estimate.total_cmp(&a.win_rate().estimate));
+    let mut foes: Vec<_> = overview.foes.values().collect();
+    foes.sort_by(|a, b| a.win_rate().estimate.total_cmp(&b.win_rate().estimate));
+    let hero_name = |pairing: &Pairing| scenario.fighters()[pairing.hero].name.clone();
+    let matchups = counted(scenario.pairings().len() as u64, "matchup");
+    let hint = format!(
+        "{matchups} are too many to list. All are in summary.csv; --hero and --foe pick some."
+    );
+    let parts = [
+        grid(band_columns(overview), width),
+        grid(ranking_columns("hero, strongest first", &heroes, hero_name), width),
+        grid(
+            ranking_columns("foe, hardest first", &foes, |pairing| scenario.foe_name(pairing)),
             width,
-        );
-        let foes =
-            ranking(overview.scenario, "foe, hardest first", &overview.as_foe, |rate| rate, width);
-        return [bands(overview, width), heroes, foes, wrap(&hint, width, 0) + "\n"].join("\n");
-    };
-    grid(matchup_columns(overview.scenario, headlines), width)
+        ),
+        wrap(&hint, width, 0) + "\n",
+    ];
+    parts.join("\n")
 }
 
 fn matchup_columns(scenario: &Scenario, headlines: &[Headline<'_>]) -> Vec<Column> {
@@ -54,7 +60,7 @@ fn matchup_columns(scenario: &Scenario, headlines: &[Headline<'_>]) -> Vec<Colum
         ),
         Column::text("foe", headlines.iter().map(|row| scenario.foe_name(row.pairing))),
         if pairs.len() < headlines.len() { names } else { names.spare(4) },
-        Column::figures("hero\nwins", headlines.iter().map(win_rate)),
+        Column::figures("hero\nwins", each(&|row| Some(win_rate(row.win_rate)))),
         Column::figures("±", each(&|row| is_open(row).then(|| points(row.win_rate.margin()))))
             .spare(1),
         Column::figures("", each(&|row| Some(bar(row.win_rate.estimate)))).spare(5),
@@ -75,11 +81,11 @@ fn matchup_columns(scenario: &Scenario, headlines: &[Headline<'_>]) -> Vec<Colum
 }
 
 /// No win in a million is not 0%, so the ends read as the interval's bound.
-fn win_rate(headline: &Headline<'_>) -> String {
-    match headline.wins {
-        0 => percent_below(headline.win_rate.high),
-        wins if wins == headline.fights => percent_above(headline.win_rate.low),
-        _ => percent(headline.win_rate.estimate),
+fn win_rate(interval: Interval) -> String {
+    match interval.estimate {
+        0.0 => percent_below(interval.high),
+        1.0 => percent_above(interval.low),
+        estimate => percent(estimate),
     }
 }
 
@@ -88,47 +94,40 @@ fn bar(share: f64) -> String {
     "█".repeat(filled) + &"·".repeat(BAR_WIDTH - filled)
 }
 
-fn bands(overview: &Overview<'_>, width: usize) -> String {
+fn band_columns(overview: &Overview<'_>) -> Vec<Column> {
     let tops = WIN_RATE_BANDS.iter().skip(1).chain(&[100]);
     let labels = WIN_RATE_BANDS.iter().zip(tops).map(|(low, high)| format!("{low} to {high}%"));
-    let shares =
-        overview.bands.map(|count| count as f64 / overview.scenario.pairings().len() as f64);
-    let columns = vec![
+    let matchups = overview.scenario.pairings().len() as f64;
+    let shares = overview.bands.map(|count| count as f64 / matchups);
+    vec![
         Column::figures("hero wins", labels),
         Column::figures("matchups", overview.bands.map(grouped)),
         Column::figures("share", shares.map(percent)),
         Column::figures("", shares.map(bar)).spare(1),
-    ];
-    grid(columns, width)
+    ]
 }
 
-fn ranking(
-    scenario: &Scenario,
+fn ranking_columns(
     heading: &'static str,
-    all: &[Standing],
-    order: fn(f64) -> f64,
-    width: usize,
-) -> String {
-    let fought = scenario.fighters().iter().zip(all).filter(|(_, standing)| standing.matchups > 0);
-    let mut rows: Vec<_> =
-        fought.map(|(fighter, &standing)| (fighter.name.as_str(), Some(standing))).collect();
-    let key = |standing: Option<Standing>| {
-        standing.map_or(0.0, |standing| order(standing.mean_win_rate()))
-    };
-    rows.sort_by(|a, b| key(a.1).total_cmp(&key(b.1)));
+    ranked: &[&Standing<'_>],
+    name: impl Fn(&Pairing) -> String,
+) -> Vec<Column> {
+    let mut rows: Vec<_> = ranked.iter().map(|&&standing| Some(standing)).collect();
     let left_out = rows.len().saturating_sub(2 * RANKING_ENDS);
-    let gap = format!("({} more)", grouped(left_out as u64));
     if left_out > RANKING_ENDS {
-        rows.splice(RANKING_ENDS..RANKING_ENDS + left_out, [(gap.as_str(), None)]);
+        rows.splice(RANKING_ENDS..RANKING_ENDS + left_out, [None]);
     }
-    let each = |cell: fn(Standing) -> String| {
-        rows.iter().map(move |row| row.1.map(cell).unwrap_or_default())
+    let gap = format!("({} more)", grouped(left_out as u64));
+    let each = |cell: fn(Standing<'_>) -> String| {
+        rows.iter().map(move |row| row.map(cell).unwrap_or_default())
     };
-    let columns = vec![
-        Column::text(heading, rows.iter().map(|row| row.0)),
+    vec![
+        Column::text(
+            heading,
+            rows.iter().map(|row| row.map_or(gap.clone(), |standing| name(standing.first))),
+        ),
         Column::figures("matchups", each(|standing| grouped(standing.matchups))),
-        Column::figures("hero wins", each(|standing| percent(standing.mean_win_rate()))),
-        Column::figures("", each(|standing| bar(standing.mean_win_rate()))).spare(1),
-    ];
-    grid(columns, width)
+        Column::figures("hero wins", each(|standing| win_rate(standing.win_rate()))),
+        Column::figures("", each(|standing| bar(standing.win_rate().estimate))).spare(1),
+    ]
 }
