@@ -11,7 +11,7 @@ use super::fighters::Entry;
 use super::source::Place;
 use super::tag::{Comparator, Tag};
 use super::tree::Node;
-use super::wording::quoted;
+use super::wording::{SMART_QUOTES, quoted};
 
 #[derive(Clone, Debug)]
 pub(super) struct Condition(Vec<Comparison>);
@@ -190,6 +190,12 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
     if cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == '-') {
         let sign = if cursor.eat("-") { -1.0 } else { 1.0 };
         return Ok(Term::Literal(Tag::Number(sign * number(cursor)?)));
+    }
+    if cursor.rest().starts_with(SMART_QUOTES) {
+        return Err(cursor
+            .here()
+            .error("these are curly (smart) quotes")
+            .expected("'text' in straight quotes"));
     }
     let start = cursor.start();
     let word = name(cursor);

@@ -16,7 +16,8 @@ impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, place: &'a Place) -> Self {
         let is_at =
             |&offset: &usize| place.text().get(offset..).is_some_and(|rest| rest.starts_with(text));
-        Self { text, at: 0, place, offset: [0, 1, 3].into_iter().find(is_at) }
+        let offset = Some(place.text().len().saturating_sub(text.len()) / 2).filter(is_at);
+        Self { text, at: 0, place, offset }
     }
 
     pub fn rest(&self) -> &'a str {

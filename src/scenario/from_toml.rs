@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::error::{Result, ScenarioError};
 use super::source::Place;
 use super::tree::{Item, MAX_DEPTH, Node, Table, too_deep};
-use super::wording::quoted;
+use super::wording::{SMART_QUOTES, quoted};
 
 pub(super) fn document(whole: &Place) -> Result<Node> {
     let table = DeTable::parse(whole.text()).map_err(|error| syntax_error(&error, whole))?;
@@ -82,7 +82,7 @@ fn likely_cause(line: &str) -> Option<&'static str> {
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
     let is_number_like = value.starts_with(|c: char| c.is_ascii_digit());
     Some(match () {
-        () if code.contains(['“', '”', '„', '‘', '’', '«', '»']) => {
+        () if code.contains(SMART_QUOTES) => {
             "replace the curly (smart) quotes by straight ones: \""
         }
         () if code.contains(['\u{a0}', '\u{202f}', '\u{2009}', '\u{3000}']) => {

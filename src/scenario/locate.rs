@@ -53,13 +53,7 @@ impl Scenario {
     /// Never empty. A glob passes over what it cannot follow, such as `shields[1]` of a hero with one shield.
     pub(super) fn locate(&self, path: &ValuePath) -> Result<Vec<Located<'_>>> {
         let fields = self.game.fields();
-        let mut search = Search {
-            path,
-            owner: Owner::Settings,
-            steps: Vec::new(),
-            found: Vec::new(),
-            miss: None,
-        };
+        let mut search = Search::new(path);
         let Some((first @ Segment { kind: SegmentKind::Key(key), .. }, rest)) =
             path.segments.split_first()
         else {
@@ -112,7 +106,14 @@ impl Scenario {
 
     fn unknown_start(&self, key: &Key, first: &Segment, path: &ValuePath) -> ScenarioError {
         let error = first.place.error(format!("a path cannot start with {}", quoted(&key.text)));
-        let is_constant = self.game.fields().constants.iter().any(|field| field.name == key.text);
+        let mut in_constants = Search::new(path);
+        in_constants.start(
+            Owner::Constants,
+            &self.game.fields().constants,
+            &self.constants.tree,
+            &path.segments,
+        );
+        let is_constant = !in_constants.found.is_empty();
         let fighter_section = self
             .fighters
             .position(&key.text)
@@ -226,7 +227,11 @@ struct Search<'a, 'p> {
     miss: Option<ScenarioError>,
 }
 
-impl<'a> Search<'a, '_> {
+impl<'a, 'p> Search<'a, 'p> {
+    fn new(path: &'p ValuePath) -> Self {
+        Self { path, owner: Owner::Settings, steps: Vec::new(), found: Vec::new(), miss: None }
+    }
+
     fn start(&mut self, owner: Owner, fields: &'a [Field], table: &Node, segments: &[Segment]) {
         self.owner = owner;
         self.in_table(fields, table, &Node::empty_table(), segments);

@@ -31,6 +31,8 @@ mod selection;
 mod settings;
 mod source;
 mod tag;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod validate;
 mod wording;

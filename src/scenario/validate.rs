@@ -38,6 +38,13 @@ pub(super) fn record(
     let known = || fields.iter().map(|field| field.name.as_str()).chain(other_keys.iter().copied());
     if let Some((key, node)) = table.iter().find(|(key, _)| !known().any(|name| name == *key)) {
         let error = node.key_place.error(format!("unknown key {} in `{trail}`", quoted(key)));
+        if !node.place.is_flag()
+            && super::settings::FIELDS.iter().any(|setting| setting.name == *key)
+        {
+            return Err(
+                error.help(format!("`{key}` is a top-level key, so it goes above the first table"))
+            );
+        }
         return Err(with_nested_names(error, key, fields, known()));
     }
     let mut values = IndexMap::with_capacity(fields.len());

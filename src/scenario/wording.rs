@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use crate::rules::{Kind, Number, Unit};
 
+/// What word processors turn quotes into.
+pub(super) const SMART_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
+
 const LONGEST_QUOTE: usize = 120;
 const MOST_CHOICES: usize = 24;
 

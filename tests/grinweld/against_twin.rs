@@ -90,11 +90,7 @@ fn random_duels_agree_on_every_metric() {
 
 #[test]
 fn random_duels_cover_every_mechanic() {
-    fn missing<T>(
-        uses: &[Uses<T>],
-        among: &[&T],
-        place: &str,
-    ) -> impl Iterator<Item = String> {
+    fn missing<T>(uses: &[Uses<T>], among: &[&T], place: &str) -> impl Iterator<Item = String> {
         let unused = uses.iter().filter(|(_, uses)| !among.iter().any(|it| uses(it)));
         unused.map(move |(name, _)| format!("no {place} has {name}"))
     }

@@ -1,0 +1,127 @@
+//! The docs and the JSON Schema say what the loader does.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::parse;
+use crate::rules::{self, Fallback, Field, Kind, Origin, Value};
+use crate::scenario::{json_schema, top_level_keys, wording};
+
+fn page(name: &str) -> (PathBuf, String) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/{name}.md"));
+    let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    (path, text)
+}
+
+/// The code in the first column of the table under this header.
+fn first_column<'a>(page: &'a str, header: &str) -> Vec<&'a str> {
+    let rows = page.lines().skip_while(|line| !line.starts_with(header)).skip(2);
+    let cells: Vec<&str> = rows.map_while(|row| row.split('`').nth(1)).collect();
+    assert!(!cells.is_empty(), "no table under {header}");
+    cells
+}
+
+#[test]
+fn the_reference_pages_examples_work() {
+    let (_, page) = page("scenario");
+    let blocks = page.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let scenario = parse(&blocks.collect::<String>());
+    assert_eq!(scenario.pairings().len(), 5);
+    for path in first_column(&page, "| Path |") {
+        scenario.clone().set(&format!("{path}+=1")).unwrap();
+    }
+    scenario.clone().set_all(&first_column(&page, "| Change |")).unwrap();
+}
+
+#[test]
+fn the_schema_and_the_reference_know_every_top_level_key() {
+    let (schema, (_, page)) = (json_schema(&rules::built_in()), page("scenario"));
+    let mut in_schema: Vec<&str> =
+        schema["properties"].as_object().unwrap().keys().map(String::as_str).collect();
+    let mut keys: Vec<&str> = top_level_keys().collect();
+    in_schema.sort_unstable();
+    keys.sort_unstable();
+    assert_eq!(in_schema, keys);
+    for key in keys {
+        assert!(page.contains(&format!("`{key}`")) || page.contains(&format!("[{key}")), "{key}");
+    }
+}
+
+#[test]
+fn each_games_field_tables_are_current() {
+    for game in rules::built_in() {
+        let (path, written) = page(game.name());
+        let fields = game.fields();
+        let mut current = written.clone();
+        let parts = [
+            ("hero", &fields.hero),
+            ("monster", &fields.monster),
+            ("constants", &fields.constants),
+            ("matchup", &fields.matchup),
+        ];
+        for (part, fields) in parts.into_iter().filter(|(_, fields)| !fields.is_empty()) {
+            let marker = format!("<!-- fields:{part} -->\n");
+            let start = marker.len()
+                + current.find(&marker).unwrap_or_else(|| panic!("{path:?} lacks {marker}"));
+            let end = start + current[start..].find("<!-- /fields -->").unwrap();
+            let header = "| Name | Meaning | Accepts | Default | Origin |\n|---|---|---|---|---|\n";
+            current.replace_range(start..end, &format!("{header}{}", rows(fields, "")));
+        }
+        if current != written {
+            let accept = std::env::var("FIGHTLAB_ACCEPT").is_ok_and(|value| value == "1");
+            assert!(
+                accept,
+                "{path:?} is out of date; run the tests with FIGHTLAB_ACCEPT=1 to rewrite its tables"
+            );
+            fs::write(path, current).unwrap();
+        }
+    }
+}
+
+fn rows(fields: &[Field], prefix: &str) -> String {
+    let mut text = String::new();
+    for field in fields {
+        let name = format!("{prefix}{}", field.name);
+        let is_mere_group = matches!(
+            (&field.kind, &field.fallback),
+            (Kind::Table { shorthand: None, .. }, Fallback::Empty)
+        );
+        if !is_mere_group {
+            let default = match &field.fallback {
+                Fallback::Required => "required".into(),
+                Fallback::Value(value) => format!("`{}`", as_toml(value)),
+                Fallback::SameAs(other) => format!("`{prefix}{other}`"),
+                Fallback::Empty => "empty".into(),
+                Fallback::Absent(meaning) => meaning.clone(),
+            };
+            let origin = if field.origin == Origin::Assumed {
+                "**assumed**".into()
+            } else {
+                format!("{:?}", field.origin).to_lowercase()
+            };
+            let cells = [
+                format!("`{name}`"),
+                field.help.clone(),
+                wording::kind(&field.kind),
+                default,
+                origin,
+            ];
+            text += &format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "));
+        }
+        text += &inner_rows(&field.kind, &name);
+    }
+    text
+}
+
+fn inner_rows(kind: &Kind, name: &str) -> String {
+    match kind {
+        Kind::Table { fields, .. } => rows(fields, &format!("{name}.")),
+        Kind::List { item, .. } => inner_rows(item, &format!("{name}[*]")),
+        Kind::Map(item) => inner_rows(item, &format!("{name}.*")),
+        _ => String::new(),
+    }
+}
+
+fn as_toml(value: &Value) -> String {
+    toml::Value::try_from(value).unwrap().to_string()
+}

@@ -1,0 +1,153 @@
+//! A game with every kind of field, packs and matchup keys.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{assert_refused, at, pairs, rows};
+use crate::rules::{
+    Fallback, Fault, Field, Fields, Fighter, Game, GameMetric, Kind, Matchup, Number, Record,
+    Setup, Value,
+};
+use crate::scenario::document::Document;
+use crate::scenario::{Scenario, ScenarioError};
+
+struct Skirmish(Fields);
+
+impl Game for Skirmish {
+    fn name(&self) -> &str {
+        "skirmish"
+    }
+
+    fn fields(&self) -> &Fields {
+        &self.0
+    }
+
+    fn starter(&self) -> &str {
+        "rules = 'skirmish'\nheroes.a.health = 50\nmonsters.wolf = { health = 9, tags.size = 1 }\n\
+         monsters.bear = { extends = 'a', tags.size = 2 }\n"
+    }
+
+    fn check_constants(&self, _: &Record) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn check_fighter(&self, fighter: &Fighter<'_>, constants: &Record) -> Result<(), Fault> {
+        let too_long =
+            |dice: &Value| dice.as_text().unwrap().len() as f64 > constants.number("longest");
+        fighter.values.list("dice").iter().position(too_long).map_or(Ok(()), |index| {
+            let paths = vec!["armour".into(), format!("dice[{index}]")];
+            Err(Fault {
+                paths,
+                problem: "the dice are too long".into(),
+                remedy: "shorten them".into(),
+            })
+        })
+    }
+
+    fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
+        Vec::new()
+    }
+
+    fn compile(&self, _: &Setup<'_>) -> Box<dyn Matchup> {
+        unreachable!("it is only ever loaded")
+    }
+}
+
+fn parse(text: &str) -> Result<Scenario, ScenarioError> {
+    let small = Number::whole(1.0, 100.0);
+    let spell = vec![Field::new("circle", small, ""), Field::new("mana", small, "")];
+    let weapon =
+        vec![Field::new("skill", Kind::Text, ""), Field::new("upgrade", small, "").or(1.0)];
+    let hands = Record(
+        [("skill".into(), Value::Text("hand".into())), ("upgrade".into(), Value::Number(1.0))]
+            .into(),
+    );
+    let fighter = vec![
+        Field::new("health", Number::whole(1.0, 1000.0), ""),
+        Field::new("armour", small, "").or(Fallback::SameAs("health".into())),
+        Field::new("dice", Kind::list(Kind::Text, 0, 3), "").or(Fallback::Empty),
+        Field::new("spell", Kind::Table { fields: spell, shorthand: None }, "")
+            .or(Fallback::Absent("none".into())),
+        Field::new("weapon", Kind::Table { fields: weapon, shorthand: Some("skill".into()) }, "")
+            .or(Fallback::Value(Value::Table(hands))),
+    ];
+    let game = Skirmish(Fields {
+        hero: fighter.clone(),
+        monster: fighter,
+        constants: vec![Field::new("longest", small, "").or(5.0)],
+        matchup: vec![Field::new("distance", small, "").or(1.0)],
+        max_foes: 3,
+    });
+    let text = if text.starts_with('{') {
+        text.into()
+    } else {
+        text.replacen("\n\n\n\n", game.starter(), 1)
+    };
+    Scenario::read(Document::parse(&text)?, &[Arc::new(game)])
+}
+
+/// Four blank lines stand for the starter's four.
+fn with(more: &str) -> String {
+    format!("\n\n\n\n{more}")
+}
+
+#[test]
+fn a_list_of_foes_is_one_pack() {
+    let text = "matchups = [{ foe = ['wolf', 'wolf'] }, { foe = ['wolf', 'b*'] }, { foe = ['wolf'] }, { foe = 'wolf' }]";
+    let mut scenario = parse(&with(text)).unwrap();
+    assert_eq!(rows(&scenario), ["a,wolf + wolf,1", "a,wolf + bear,1 + 2", "a,wolf,1"]);
+    scenario.keep_matchups(None, Some("bear")).unwrap();
+    assert_eq!(pairs(&scenario), ["a v wolf + bear"]);
+    assert_eq!(parse(&scenario.to_json().to_string()).unwrap().pairings(), scenario.pairings());
+}
+
+#[test]
+fn matchup_keys_have_paths_and_are_saved() {
+    let mut scenario =
+        parse(&with("matchups = [{ name = 'far', distance = 5 }, { foe = 'wolf' }]")).unwrap();
+    scenario.set_all(&["matchups.far.distance*=1.5", "matchups[1].distance+=1"]).unwrap();
+    let distances = scenario.pairings().iter().map(|pairing| pairing.options.number("distance"));
+    assert_eq!(distances.collect::<Vec<_>>(), [8.0, 8.0, 2.0]);
+    assert_eq!(parse(&scenario.to_json().to_string()).unwrap().pairings(), scenario.pairings());
+}
+
+#[test]
+fn a_change_inside_a_default_or_shorthand_keeps_the_rest() {
+    let mut scenario = parse(&with(
+        "heroes.b = { health = 1, weapon = 'axe', dice = [7] }\nheroes.c.extends = 'b'",
+    ))
+    .unwrap();
+    scenario.set_all(&["heroes.a.weapon.upgrade+=2", "heroes.c.weapon.upgrade=4"]).unwrap();
+    assert_eq!(at(&scenario, "/monsters/bear/weapon"), json!({ "skill": "hand", "upgrade": 3 }));
+    assert_eq!(at(&scenario, "/heroes/c/weapon"), json!({ "skill": "axe", "upgrade": 4 }));
+    assert_eq!(at(&scenario, "/heroes/c/dice"), json!(["7"]));
+}
+
+#[test]
+fn an_absent_table_can_be_filled_key_by_key() {
+    let mut scenario = parse(&with("")).unwrap();
+    assert_refused("§heroes.a.spell.circle=2", "needs `mana`", |change| scenario.set(change));
+    scenario.set_all(&["heroes.a.spell.circle=2", "heroes.a.spell.mana=9"]).unwrap();
+    assert_eq!(at(&scenario, "/heroes/a/spell"), json!({ "circle": 2, "mana": 9 }));
+}
+
+#[test]
+fn a_new_constant_is_checked_against_every_fighter() {
+    let mut scenario = parse(&with("heroes.a.dice = ['2d6']")).unwrap();
+    assert!(scenario.set("constants.longest=2").unwrap_err().to_string().contains("too long"));
+}
+
+#[test]
+fn refusals_name_their_place() {
+    for (text, words) in [
+        ("heroes.a.dice = ['2d6', §'1000d6']", "in `heroes.a`, the dice are too long"),
+        ("heroes.b.health = §101", "`heroes.b.armour` cannot be 101"),
+        ("matchups = [{ foe = §['wolf', 'wolf', 'wolf', 'wolf'] }]", "a pack of 1 to 3"),
+        ("matchups = [{ foe = ['wolf', §'*'] }]", "name each member"),
+        ("matchups = [{ foe = ['wolf', 'bear'], where = §'foe.size == 1' }]", "matches no"),
+        ("matchups = [{ distance = 2 }, §{ foe = 'wolf' }]", "`a` against `wolf` is listed twice"),
+    ] {
+        assert_refused(&with(text), words, parse);
+    }
+}
