@@ -39,53 +39,59 @@ impl<S: Simd> Draw<S> {
         Self((words[0] * key.0) ^ words[1])
     }
 
-    /// The four rolls; those that go unused cost nothing.
+    /// The four rolls; those that go unused cost nothing, and the first is cheapest for a size.
     ///
     /// Each is exactly uniform. Together they are a lattice point rather than independent, which moves a joint
     /// chance by less than the bound that the tests hold it to.
     #[inline(always)]
     pub fn rolls(self) -> [Roll<S>; 4] {
-        [self.roll(1), self.roll(2), self.roll(3), self.roll(4)]
-    }
-
-    #[inline(always)]
-    fn roll(self, power: u32) -> Roll<S> {
-        Roll((self.0 * LATTICE_MULTIPLIER.wrapping_pow(power)).cast_signed())
+        let roll =
+            |power| Roll { draw: self.0, multiplier: LATTICE_MULTIPLIER.wrapping_pow(power) };
+        [roll(0), roll(1), roll(2), roll(3)]
     }
 }
 
-/// Uniform over all of `i32`; the lowest value is the low end of any range. Signed, because only signed lanes
-/// compare and convert in one instruction before AVX-512.
+/// A uniform number. Only its place in the range is random enough to use, never its low bits alone.
 #[derive(Clone, Copy)]
-pub(crate) struct Roll<S: Simd>(Ints<S>);
+pub(crate) struct Roll<S: Simd> {
+    draw: S::u32s,
+    multiplier: u32,
+}
 
 impl<S: Simd> Roll<S> {
+    /// Over all of `i32`: only signed lanes compare and convert in one instruction before AVX-512.
+    #[inline(always)]
+    fn value(self) -> Ints<S> {
+        (self.draw * self.multiplier).cast_signed()
+    }
+
     #[inline(always)]
     pub fn passes(self, chance: Chance) -> Mask<S> {
-        self.0.simd_lt(chance.below)
-            | Mask::<S>::from_vector(Ints::<S>::splat(self.0.token(), chance.always))
+        Self { multiplier: self.multiplier & chance.uncertain, ..self }
+            .value()
+            .simd_lt(chance.below)
     }
 
     /// From -2^31 to 2^31, to 24 significant bits.
     #[inline(always)]
     pub fn centred(self) -> S::f32s {
-        self.0.to_float()
+        self.value().to_float()
     }
 
     /// Strictly between 0 and 1.
     #[inline(always)]
     pub fn unit(self) -> Reals<S> {
-        (Reals::from_unsigned(self.0 ^ i32::MIN) + 0.5) * (1.0 / OUTCOMES)
+        (Reals::from_unsigned(self.value() ^ i32::MIN) + 0.5) * (1.0 / OUTCOMES)
     }
 
     /// The watched lane's [`unit`](Self::unit) value. It passes the chances that exceed it.
     pub fn watched(self) -> f64 {
-        (f64::from(self.0[0]) + 0.5) / OUTCOMES + 0.5
+        (f64::from(self.value()[0]) + 0.5) / OUTCOMES + 0.5
     }
 
     #[cfg(test)]
     pub fn fixed(simd: S, value: i32) -> Self {
-        Self(Ints::<S>::splat(simd, value))
+        Self { draw: S::u32s::splat(simd, value.cast_unsigned()), multiplier: 1 }
     }
 }
 
@@ -93,19 +99,20 @@ impl<S: Simd> Roll<S> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chance {
     below: i32,
-    /// All ones for certainty: 32 bits alone cannot hold both never and always.
-    always: i32,
+    /// All ones, except for certainty. One threshold cannot hold both never and always, so certainty turns every
+    /// roll into 0, which costs the vector loop nothing.
+    uncertain: u32,
 }
 
 impl Chance {
-    pub const NEVER: Self = Self { below: i32::MIN, always: 0 };
-    pub const ALWAYS: Self = Self { below: i32::MAX, always: -1 };
+    pub const NEVER: Self = Self { below: i32::MIN, uncertain: !0 };
+    pub const ALWAYS: Self = Self { below: i32::MAX, uncertain: 0 };
 
     /// The nearest step, held to never and always.
     pub fn new(probability: f64) -> Self {
         let passing = libm::round(probability.clamp(0.0, 1.0) * OUTCOMES) as i64;
         i32::try_from(i64::from(i32::MIN) + passing)
-            .map_or(Self::ALWAYS, |below| Self { below, always: 0 })
+            .map_or(Self::ALWAYS, |below| Self { below, uncertain: !0 })
     }
 
     pub fn probability(self) -> f64 {

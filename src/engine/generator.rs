@@ -36,20 +36,20 @@ fn rotate<S: Simd>(words: S::u32s, bits: u32) -> S::u32s {
     (words << bits) | (words >> (32 - bits))
 }
 
-/// Threefry4x32 (Salmon and others, 2011) with `4 × GROUPS` rounds.
+const ODD_ROTATIONS: [u32; 8] = [10, 26, 11, 21, 13, 27, 23, 5];
+const EVEN_ROTATIONS: [u32; 8] = [6, 20, 17, 11, 25, 10, 18, 20];
+
+/// Threefry4x32 (Salmon and others, 2011) with `4 × GROUPS` rounds, for an odd number of groups.
 #[inline(always)]
 fn threefry<S: Simd, const GROUPS: usize>(key: [u32; 4], block: [S::u32s; 4]) -> [S::u32s; 4] {
     let parity = key.iter().fold(0x1bd1_1bda, |parity, word| parity ^ word);
     let schedule = [key[0], key[1], key[2], key[3], parity];
     let mut words = add_subkey::<S>(block, &schedule, 0);
+    words = add_subkey::<S>(four_rounds::<S>(words, ODD_ROTATIONS), &schedule, 1);
     // Two groups a turn, so that every rotation is a constant.
-    for group in (1..=GROUPS).step_by(2) {
-        words = four_rounds::<S>(words, [10, 26, 11, 21, 13, 27, 23, 5]);
-        words = add_subkey::<S>(words, &schedule, group);
-        if group < GROUPS {
-            words = four_rounds::<S>(words, [6, 20, 17, 11, 25, 10, 18, 20]);
-            words = add_subkey::<S>(words, &schedule, group + 1);
-        }
+    for pair in 0..GROUPS / 2 {
+        words = add_subkey::<S>(four_rounds::<S>(words, EVEN_ROTATIONS), &schedule, 2 * pair + 2);
+        words = add_subkey::<S>(four_rounds::<S>(words, ODD_ROTATIONS), &schedule, 2 * pair + 3);
     }
     words
 }

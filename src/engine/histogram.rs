@@ -24,40 +24,22 @@ impl Histogram {
         Self { width_log2: width_log2_for(largest), counts: Box::new([0; BINS]) }
     }
 
-    #[inline]
-    pub(super) fn add(&mut self, value: u64) {
-        self.add_times(value, 1);
+    #[inline(always)]
+    pub(super) fn add_all(&mut self, values: impl Iterator<Item = u64> + Clone) {
+        self.widen(width_log2_for(values.clone().fold(0, |bits, value| bits | value)));
+        let (width_log2, counts) = (self.width_log2, &mut *self.counts);
+        values.for_each(|value| counts[(value >> width_log2) as usize % BINS] += 1);
     }
 
-    /// Adds a column's values, none of them negative, with one check of the width for all.
+    /// Adds the values that are not 0, without a branch on which they are, and returns their count and their sum.
+    /// None may exceed the largest value expected.
     #[inline(always)]
-    pub(super) fn add_all(&mut self, values: &[i32]) {
-        let highest_bits = values.iter().fold(0, |bits, value| bits | value.cast_unsigned());
-        self.widen(width_log2_for(highest_bits.into()));
-        let width_log2 = self.width_log2;
-        for value in values {
-            self.counts[(u64::from(value.cast_unsigned()) >> width_log2) as usize % BINS] += 1;
-        }
-    }
-
-    /// Adds those values that are not 0, without a branch on which they are, and returns how many that is.
-    #[inline(always)]
-    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64>) -> u64 {
-        let mut added = 0;
-        for value in values {
-            let count = u64::from(value != 0);
-            self.add_times(value, count);
-            added += count;
-        }
-        added
-    }
-
-    #[inline(always)]
-    fn add_times(&mut self, value: u64, count: u64) {
-        if value >> self.width_log2 >= BINS as u64 {
-            self.widen(width_log2_for(value));
-        }
-        self.counts[(value >> self.width_log2) as usize % BINS] += count;
+    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64>) -> (u64, u64) {
+        let (width_log2, counts) = (self.width_log2, &mut *self.counts);
+        values.fold((0, 0), |(count, sum), value| {
+            counts[(value >> width_log2) as usize] += u64::from(value != 0);
+            (count + u64::from(value != 0), sum + value)
+        })
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -68,7 +50,6 @@ impl Histogram {
         }
     }
 
-    #[cold]
     fn widen(&mut self, width_log2: u32) {
         if width_log2 > self.width_log2 {
             let narrow = std::mem::replace(self, Self { width_log2, counts: Box::new([0; BINS]) });
@@ -103,7 +84,7 @@ mod tests {
             [(0, 1), (127, 1), (128, 2), (255, 2), (256, 4), (2_000_000_000, 1 << 24)]
         {
             let mut histogram = Histogram::covering(largest);
-            histogram.add(0);
+            histogram.add_all([0].into_iter());
             assert_eq!(
                 histogram.bins().collect::<Vec<_>>(),
                 [Bin { low: 0, high: width - 1, count: 1 }]
@@ -114,11 +95,11 @@ mod tests {
     #[test]
     fn widening_does_not_depend_on_order() {
         let mut growing = Histogram::covering(0);
-        growing.add_all(&[3, 8, 127]);
-        growing.add(1000);
+        growing.add_all([3, 8, 127].into_iter());
+        growing.add_all([1000].into_iter());
         let (mut large, mut small) = (Histogram::covering(0), Histogram::covering(0));
-        large.add_all(&[1000, 3]);
-        small.add_all(&[127, 8]);
+        large.add_all([1000, 3].into_iter());
+        small.add_all([127, 8].into_iter());
         small.merge(&large);
         assert_eq!(growing, small);
         let bins: Vec<_> = growing.bins().map(|bin| (bin.low, bin.high)).collect();

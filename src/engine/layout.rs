@@ -38,7 +38,7 @@ impl Layout {
         }
     }
 
-    /// The health of a fighter: 0 is the hero, then the foes. A game never takes it below 0. After each round, a
+    /// The health of a fighter: 0 is the hero, then the foes. A game keeps it from 0 to full. After each round, a
     /// fight is lost if the hero's is 0, else won if every foe's is.
     pub fn health(&self, fighter: usize) -> Column {
         Column(HERO_HEALTH.0 + fighter)
@@ -77,6 +77,19 @@ impl Layout {
 
     pub(super) fn full_healths(&self) -> impl Iterator<Item = u32> {
         self.starts[..self.fighters].iter().map(|health| health.cast_unsigned())
+    }
+
+    /// Columns and weights that, added to a side's full health, give all the health that it has lost: what is
+    /// missing now, and what it regained on the way.
+    pub(super) fn health_lost_terms(
+        &self,
+        side: Side,
+    ) -> impl Iterator<Item = (Column, i64)> + Clone {
+        let fighters = if side == Side::Hero { 0..1 } else { 1..self.fighters };
+        let regained = self.regained[side as usize]
+            .into_iter()
+            .flat_map(|[low, high]| [(low, 1), (high, 1 << 31)]);
+        fighters.map(|fighter| (self.health(fighter), -1)).chain(regained)
     }
 
     /// The health of each [`Side`] at the start.

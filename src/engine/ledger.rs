@@ -19,6 +19,8 @@ pub(super) struct Ledger {
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,
+    /// Room for each side's damage in the fights being booked.
+    damage: [Vec<u64>; 2],
 }
 
 impl Ledger {
@@ -46,6 +48,7 @@ impl Ledger {
             tally,
             records: keep_records.then(Vec::new),
             sampling: false,
+            damage: Default::default(),
             blows: Box::new([const { (Cells::ZERO, 0) }; 2]),
         }
     }
@@ -73,7 +76,8 @@ impl Ledger {
     #[cold]
     fn count_blows(&mut self, side: Side) {
         let (cells, len) = &mut self.blows[side as usize];
-        self.tally.sides[side as usize].damage_per_hit.add_all(&cells.0[..std::mem::take(len)]);
+        let blows = cells.0[..std::mem::take(len)].iter().map(|blow| blow.cast_unsigned().into());
+        self.tally.sides[side as usize].damage_per_hit.add_all(blows);
     }
 
     /// Books the fights in the given lanes.
@@ -85,68 +89,55 @@ impl Ledger {
         lanes: &[i32],
         ending: Ending,
     ) {
-        let (hero, foes) =
-            (&columns[HERO_HEALTH.0], &columns[HERO_HEALTH.0 + 1..][..layout.fighters - 1]);
         let full_health = layout.full_health_by_side();
-        // Health removed by each side from the fights in some lanes, and what the hero has left in them.
-        let totals = |lanes: &[i32]| {
-            let left = [sum(hero, lanes), foes.iter().map(|foe| sum(foe, lanes)).sum()];
-            let lost = |side: usize| {
-                let regained = layout.regained[side].map_or(0, |[low, high]| {
-                    u128::from(sum(&columns[low.0], lanes))
-                        + (u128::from(sum(&columns[high.0], lanes)) << 31)
-                });
-                u128::from(full_health[side] * lanes.len() as u64 - left[side]) + regained
-            };
-            ([lost(Side::Foe as usize), lost(Side::Hero as usize)], left[Side::Hero as usize])
-        };
-
-        let (damage, hero_health) = totals(lanes);
-        for (side, damage) in self.tally.sides.iter_mut().zip(damage) {
-            side.damage += damage;
+        for (side, damage) in Side::BOTH.into_iter().zip(&mut self.damage) {
+            let tally = &mut self.tally.sides[side as usize];
+            let (start, terms) =
+                (full_health[side.other() as usize], layout.health_lost_terms(side.other()));
+            let mut total = i128::from(start) * lanes.len() as i128;
+            for (column, weight) in terms.clone() {
+                total +=
+                    i128::from(weight) * i128::from(values(&columns[column.0], lanes).sum::<u64>());
+            }
+            tally.damage += total.cast_unsigned();
+            if self.sampling || self.records.is_some() {
+                damage.clear();
+                damage.resize(lanes.len(), start);
+                for (column, weight) in terms {
+                    for (damage, value) in damage.iter_mut().zip(values(&columns[column.0], lanes))
+                    {
+                        *damage = damage.wrapping_add_signed(weight * value.cast_signed());
+                    }
+                }
+            }
+            if self.sampling {
+                tally.damage_per_fight.add_all(damage.iter().copied());
+            }
         }
+        let hero_healths = values(&columns[HERO_HEALTH.0], lanes);
         match ending {
             Ending::TimedOut => self.tally.timeouts += lanes.len() as u64,
             Ending::Decided(round) => {
-                // A lost fight has no health left, so it adds nothing here.
-                self.tally.health_left_total += u128::from(hero_health);
-                let wins =
-                    self.tally.health_left.add_nonzero(lanes.iter().map(|&lane| cell(hero, lane)));
+                // Exactly the lost fights have no health left.
+                let (wins, health_left) = self.tally.health_left.add_nonzero(hero_healths.clone());
+                self.tally.health_left_total += u128::from(health_left);
                 let endings = &mut self.tally.endings;
                 endings.resize(endings.len().max(round as usize), Endings::default());
                 endings[round as usize - 1].wins += wins;
                 endings[round as usize - 1].losses += lanes.len() as u64 - wins;
             }
         }
-
-        if !self.sampling && self.records.is_none() {
-            return;
-        }
-        for &lane in lanes {
-            let (damage, hero_health) = totals(&[lane]);
-            let damage = damage.map(|damage| damage as u64);
-            if self.sampling {
-                self.tally
-                    .sides
-                    .iter_mut()
-                    .zip(damage)
-                    .for_each(|(side, damage)| side.damage_per_fight.add(damage));
-            }
-            if let Some(records) = &mut self.records {
-                let (outcome, rounds) = match ending {
-                    Ending::TimedOut => (Outcome::Timeout, self.tally.max_rounds),
-                    Ending::Decided(round) if hero_health == 0 => (Outcome::Loss, round),
-                    Ending::Decided(round) => (Outcome::Win, round),
-                };
-                let fight = first_fight + cell(&columns[layout.columns()], lane);
-                records.push(FightRecord {
-                    fight,
-                    outcome,
-                    rounds,
-                    hero_health: hero_health as u32,
-                    damage,
-                });
-            }
+        let Some(records) = &mut self.records else { return };
+        let numbers = values(&columns[layout.columns()], lanes);
+        for (index, (number, hero_health)) in numbers.zip(hero_healths).enumerate() {
+            let (outcome, rounds) = match ending {
+                Ending::TimedOut => (Outcome::Timeout, self.tally.max_rounds),
+                Ending::Decided(round) if hero_health == 0 => (Outcome::Loss, round),
+                Ending::Decided(round) => (Outcome::Win, round),
+            };
+            let damage = self.damage.each_ref().map(|damage| damage[index]);
+            let (fight, hero_health) = (first_fight + number, hero_health as u32);
+            records.push(FightRecord { fight, outcome, rounds, hero_health, damage });
         }
     }
 
@@ -157,11 +148,6 @@ impl Ledger {
 }
 
 #[inline(always)]
-fn cell(cells: &Cells, lane: i32) -> u64 {
-    cells.0[lane as usize % WAVE_FIGHTS].cast_unsigned().into()
-}
-
-#[inline(always)]
-fn sum(cells: &Cells, lanes: &[i32]) -> u64 {
-    lanes.iter().map(|&lane| cell(cells, lane)).sum()
+fn values(cells: &Cells, lanes: &[i32]) -> impl Iterator<Item = u64> + Clone {
+    lanes.iter().map(|&lane| cells.0[lane as usize % WAVE_FIGHTS].cast_unsigned().into())
 }

@@ -206,25 +206,31 @@ impl<'a, S: Simd> Wave<'a, S> {
     /// at most once for each ending, where closing ranks would move them all in every round.
     #[inline(always)]
     pub(super) fn end_round(&mut self, ended: &mut Cells) {
-        let mut count = 0;
+        let (mut count, mut lanes) = (0, lane_numbers(self.simd));
+        let (first_foe, fighters) = (self.layout.health(1), self.layout.fighters);
         for at in self.vectors() {
-            let mut foes_health = self.get(self.layout.health(1), at);
-            for foe in 2..self.layout.fighters {
+            let mut foes_health = self.get(first_foe, at);
+            for foe in 2..fighters {
                 foes_health |= self.get(self.layout.health(foe), at);
             }
             let over = self.get(HERO_HEALTH, at).min(foes_health).simd_eq(0);
-            count = ended.append::<S>(count, over, lane_numbers(self.simd) + at.0 as i32);
+            count = ended.append::<S>(count, over, lanes);
+            lanes += Ints::<S>::LEN as i32;
         }
         let empty_lanes = self.live.next_multiple_of(Ints::<S>::LEN) - self.live;
         let ended = &ended.0[..count - empty_lanes];
         self.book(ended, Ending::Decided(self.round));
-        for cells in &mut self.columns[GENERATOR[0].0..] {
-            // From the back, so that the fight that moves is never one that has ended.
-            for (&lane, last) in ended.iter().rev().zip((0..self.live).rev()) {
-                cells.0[lane as usize % WAVE_FIGHTS] = cells.0[last % WAVE_FIGHTS];
-            }
+        let (common, others) = self.columns[GENERATOR[0].0..]
+            .split_first_chunk_mut::<6>()
+            .expect("a generator and two healths");
+        // From the back, so that the fight that moves is never one that has ended.
+        for &lane in ended.iter().rev() {
+            self.live -= 1;
+            let (gap, last) = (lane as usize % WAVE_FIGHTS, self.live % WAVE_FIGHTS);
+            // The columns that every game has are split off so that their loop unrolls.
+            common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
+            others.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
         }
-        self.live -= ended.len();
     }
 
     #[inline(always)]

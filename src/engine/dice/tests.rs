@@ -28,7 +28,7 @@ fn roll_table(seed: u64, fights: u64) -> Vec<Vec<u8>> {
             keys.iter().flat_map(move |&key| Draw::<Fallback>::new(words, key).rolls())
         });
         for (series, roll) in series.iter_mut().zip(rolls) {
-            series.extend(roll.0.iter().map(|value| (value.cast_unsigned() >> 28) as u8));
+            series.extend(roll.value().iter().map(|value| (value.cast_unsigned() >> 28) as u8));
         }
     }
     series
@@ -82,14 +82,14 @@ fn all_keys_of_a_round_are_independent_together() {
 #[test]
 fn rare_joint_events_of_one_draw_are_within_a_hundred_millionth() {
     let simd = Fallback::new();
-    let inverse = LATTICE_MULTIPLIER.wrapping_pow(2).wrapping_pow((1 << 30) - 1);
+    let inverse = LATTICE_MULTIPLIER.wrapping_pow((1 << 30) - 1);
     let (hit, crit, repeat) = (Chance::new(0.01), Chance::new(0.001), Chance::new(0.35));
     let (mut crits, mut repeated_crits, mut crits_by_size) = (0_u32, 0_u32, [0_u32; 16]);
     for value in i32::MIN..hit.below {
         let rolls =
             Draw::<Fallback>(u32x4::splat(simd, value.cast_unsigned().wrapping_mul(inverse)))
                 .rolls();
-        if rolls[2].0[0] < crit.below {
+        if rolls[2].value()[0] < crit.below {
             assert!(rolls[1].passes(hit).test(0));
             crits += 1;
             repeated_crits += u32::from(rolls[3].passes(repeat).test(0));

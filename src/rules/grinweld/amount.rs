@@ -39,17 +39,23 @@ impl Range {
 pub(super) struct Amount {
     pub range: Range,
     pub crit_mult: f64,
-    least: i32,
+    /// The minimum, where a roll can fall below it.
+    least: Option<i32>,
     narrow: Option<Narrow>,
 }
 
 impl Amount {
     pub fn new(range: Range, crit_mult: f64, least: i32) -> Self {
+        let lowest = by_hand::round(range.rounded()[0] * crit_mult.min(1.0));
+        let least = (lowest < least.into()).then_some(least);
         Self { range, crit_mult, least, narrow: Narrow::prove(range, crit_mult) }
     }
 
-    pub fn is_narrow(&self) -> bool {
-        self.narrow.is_some()
+    /// This same amount, if it is narrow and needs no minimum, spelt out so that the compiler sees that too.
+    #[inline(always)]
+    pub fn without_extras(self) -> Option<Self> {
+        let (Some(narrow), None) = (self.narrow, self.least) else { return None };
+        Some(Self { narrow: Some(narrow), least: None, ..self })
     }
 
     /// The lowest and highest result at the starting stat.
@@ -57,7 +63,7 @@ impl Amount {
         let mult = if critical { self.crit_mult } else { 1.0 };
         self.range
             .rounded()
-            .map(|roll| by_hand::round(roll * mult).clamp(self.least.into(), LARGEST))
+            .map(|roll| by_hand::round(roll * mult).clamp(self.least.unwrap_or(0).into(), LARGEST))
     }
 
     /// `stat` is each fight's own, where it can be stolen.
@@ -68,15 +74,15 @@ impl Amount {
         critical: Mask<S>,
         stat: Option<Ints<S>>,
     ) -> Ints<S> {
-        match (self.narrow, stat) {
+        let amounts = match (self.narrow, stat) {
             (Some(narrow), None) => narrow.roll(roll, critical),
             _ => {
                 let whole = by_hand::round_lanes(self.real_roll(roll, stat));
                 let crit = by_hand::round_lanes(whole * self.crit_mult);
                 critical.select(crit.at_most(LARGEST).to_ints(), whole.at_most(LARGEST).to_ints())
             }
-        }
-        .max(self.least)
+        };
+        if let Some(least) = self.least { amounts.max(least) } else { amounts }
     }
 
     #[inline(always)]
@@ -192,7 +198,7 @@ mod tests {
                 bounds
             };
             let amount = Amount::new(Range { stat: 1.0, per_point: [low, high] }, 4.5, 0);
-            narrow_ranges += u32::from(amount.is_narrow());
+            narrow_ranges += u32::from(amount.narrow.is_some());
             let (first, last) =
                 (rolled(&amount, i32::MIN.into(), false), rolled(&amount, i32::MAX.into(), false));
             assert!(

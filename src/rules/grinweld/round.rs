@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::amount::share_of;
+use super::formulas::Odds;
 use super::script::{Action, Body, EndOfRound, Script, Use};
 use super::stats::SlotKind;
 use super::story;
@@ -20,11 +21,14 @@ impl Fight for Script {
         for action in &self.actions {
             match *action {
                 Action::Use(used) if used.odds.kind == SlotKind::Heal => heal(used, wave, observer),
-                // The same code twice: in this copy the compiler knows that no extra applies, and drops them all.
-                Action::Use(used) if used.is_plain() && !wave.is_sampled() => {
-                    strike::<S, O, false>(used, wave, observer)
-                }
-                Action::Use(used) => strike::<S, O, true>(used, wave, observer),
+                Action::Use(used) => match used.without_extras() {
+                    // The same code three times, of which the compiler strips the two most common to the bone.
+                    Some(plain) if !wave.is_sampled() => {
+                        strike::<S, O, false>(plain, wave, observer)
+                    }
+                    Some(plain) => strike::<S, O, true>(plain, wave, observer),
+                    None => strike::<S, O, true>(used, wave, observer),
+                },
                 Action::OpenTurn(gems) => {
                     for at in wave.vectors() {
                         wave.set(gems.removed, at, wave.get(gems.opponent.health, at));
@@ -57,13 +61,17 @@ pub(super) struct Rolled<S: Simd> {
 }
 
 impl Use {
+    /// This same use, if it has no extras, spelt out so that the compiler sees that too.
     #[inline(always)]
-    fn is_plain(&self) -> bool {
-        self.odds.amount.is_narrow()
-            && self.actor.stats.is_none()
-            && self.form.is_none()
-            && self.drain.is_none()
-            && self.one_shot_kills.is_none()
+    fn without_extras(self) -> Option<Self> {
+        let (None, None, None, None) =
+            (self.actor.stats, self.form, self.drain, self.one_shot_kills)
+        else {
+            return None;
+        };
+        let odds = Odds { amount: self.odds.amount.without_extras()?, ..self.odds };
+        let actor = Body { stats: None, ..self.actor };
+        Some(Self { actor, odds, form: None, drain: None, one_shot_kills: None, ..self })
     }
 
     #[inline(always)]
@@ -97,7 +105,7 @@ impl Use {
 }
 
 #[inline(always)]
-fn strike<S: Simd, O: Observer, const EXTRAS: bool>(
+fn strike<S: Simd, O: Observer, const SAMPLED: bool>(
     used: Use,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
@@ -113,10 +121,9 @@ fn strike<S: Simd, O: Observer, const EXTRAS: bool>(
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(story::blow(&used, &rolled, removed[0], wave));
         }
-        if !EXTRAS {
-            continue;
+        if SAMPLED {
+            wave.sample_blows(used.actor.side, rolled.lands, rolled.amount);
         }
-        wave.sample_blows(used.actor.side, rolled.lands, rolled.amount);
         if used.one_shot_kills.is_some() {
             // Monsters never heal, so only the first blow to land can take all of one's health.
             one_shots.add(removed.simd_eq(used.target.full_health));
