@@ -78,16 +78,17 @@ impl Use {
     fn roll<S: Simd>(&self, wave: &Wave<'_, S>, at: At) -> Rolled<S> {
         let rolls = wave.draw(self.key, at).rolls();
         let [size, to_hit, to_crit, to_happen] = rolls;
-        let both_alive =
-            wave.get(self.actor.health, at).min(wave.get(self.target.health, at)).simd_gt(0);
-        let mut acts = both_alive;
+        // Above 0 where both are alive and the action comes. Not a mask yet: before AVX-512, the compiler packs
+        // and unpacks a mask that crosses a branch.
+        let mut able = wave.get(self.actor.health, at).min(wave.get(self.target.health, at));
         if self.happens != Chance::ALWAYS {
-            acts &= to_happen.passes(self.happens);
+            able = to_happen.passes(self.happens).keep(able);
         }
         if let Some(form) = self.form {
             let is_spell = wave.draw(form.key, at).rolls()[0].passes(form.spell);
-            acts &= self.odds.kind.pick(!is_spell, is_spell);
+            able = self.odds.kind.pick((!is_spell).keep(able), is_spell.keep(able));
         }
+        let acts = able.simd_gt(0);
         let lands = acts & to_hit.passes(self.odds.hit);
         let critical = lands & to_crit.passes(self.odds.crit);
         let mut stat = None;
