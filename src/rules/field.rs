@@ -83,6 +83,10 @@ pub(crate) enum Fallback {
 pub(crate) enum Origin {
     /// The game's published rules.
     Source,
+    /// The game's wiki or its players' data, outside the published rules.
+    Wiki,
+    /// The original game, of which the published rules describe a remake.
+    Classic,
     /// No source gives it.
     Assumed,
 }
@@ -108,8 +112,12 @@ impl Field {
         Self { fallback: fallback.into(), ..self }
     }
 
+    pub fn origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
     pub fn assumed(self) -> Self {
-        Self { origin: Origin::Assumed, ..self }
+        self.origin(Origin::Assumed)
     }
 }
 
