@@ -200,7 +200,7 @@ fn health_of_one() {
 
 /// Hit, crit and doublehit may come from one random number, so their rare coincidences are worth a look of their own.
 #[test]
-fn a_win_that_needs_rare_luck_thrice_over() {
+fn a_win_that_needs_a_rare_hit_to_be_a_rare_crit() {
     let duel = plain(|hero, monster, constants| {
         (hero.str, hero.doublehit, monster.health, monster.dex) = (20, 10.0, 50, Some(13));
         constants.hit.melee_base = 11.0;

@@ -1,5 +1,6 @@
 //! The product agrees with the twin on random duels, and would not if either were a little wrong.
 
+use fightlab::{RunOptions, Scenario, SimdLevel, run};
 use rayon::prelude::*;
 
 use crate::fighters::{Character, Constants, Duel, Foe, Gems, Monster, SlotKind};
@@ -86,6 +87,19 @@ fn random_duels_agree_on_every_metric() {
         (0..DUELS).into_par_iter().map(judge).filter(|rate| (0.1..=0.9).contains(rate)).count()
             as u64;
     assert!(close * 2 >= DUELS, "only {close} duels are won 10 to 90% of the time");
+}
+
+/// So what the oracles confirm on one instruction set holds on all.
+#[test]
+fn random_duels_are_identical_on_every_instruction_set() {
+    for seed in 0..DUELS {
+        let text = random_duel(seed).to_toml(1500, seed);
+        let (scenario, expected) = (Scenario::parse(&text).unwrap(), [support::play(&text)]);
+        for level in SimdLevel::available() {
+            let results = run(&scenario, &RunOptions::default().threads(1).simd(level)).unwrap();
+            assert!(results == expected, "{level:?} differs on\n{text}");
+        }
+    }
 }
 
 #[test]
