@@ -74,6 +74,8 @@ fn any_multiplier_rounds_as_by_hand() {
         (100, 1.005, 101),
         (16_777_217, 3.0, 50_331_651),
         (300, 0.21, 63),
+        // A half that single precision misses.
+        (15, 2.1, 32),
         (7, 0.0, 1),
     ] {
         let setup = Setup::scripted().crits_by(factor).with(|it| it.hero.str = blow);
