@@ -1,4 +1,5 @@
-//! One change, as `--set` spells it: `PATH=VALUE`, `PATH+=NUMBER`, `PATH-=NUMBER` or `PATH*=FACTOR`.
+//! One change, as `--set` spells it: `PATH=VALUE`, `PATH+=NUMBER`, `PATH-=NUMBER` or
+//! `PATH*=FACTOR`.
 
 use super::cursor::Cursor;
 use super::error::Result;

@@ -1,4 +1,5 @@
-//! `where`: comparisons of the two sides' tags, such as `foe.tier == hero.level + 1 and hero.build != 'tank'`.
+//! `where`: comparisons of the two sides' tags, such as `foe.tier == hero.level + 1 and hero.build
+//! != 'tank'`.
 
 use std::borrow::Cow;
 
@@ -42,7 +43,8 @@ pub(super) enum Side {
     Foe,
 }
 
-/// One fighter's part in a condition: the value of each operand, `None` for the other side's or a missing tag.
+/// One fighter's part in a condition: the value of each operand, `None` for the other side's or a
+/// missing tag.
 pub(super) struct Reading<'a>(Vec<Option<Cow<'a, Tag>>>);
 
 /// Which kinds of value an operand takes over all the candidates.
@@ -84,7 +86,8 @@ impl Condition {
         self.0.len()
     }
 
-    /// Refuses a tag that none of its side's candidates has, and a comparison that their tags make meaningless.
+    /// Refuses a tag that none of its side's candidates has, and a comparison that their tags make
+    /// meaningless.
     pub fn check(&self, heroes: &[&Entry], foes: &[&Entry]) -> Result<()> {
         for Comparison { left, comparator, right } in &self.0 {
             let kinds = [left.kinds(heroes, foes)?, right.kinds(heroes, foes)?];
@@ -222,7 +225,8 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
     Ok(Term::Tag(side, cursor.string()?.unwrap_or_else(|| name(cursor).into())))
 }
 
-/// A hyphen belongs to a name if a letter follows it: `damage-type` is a tag, and `level-1` a tag less one.
+/// A hyphen belongs to a name if a letter follows it: `damage-type` is a tag, and `level-1` a tag
+/// less one.
 fn name<'a>(cursor: &mut Cursor<'a>) -> &'a str {
     let rest = cursor.rest();
     let ends = |&(at, c): &(usize, char)| {

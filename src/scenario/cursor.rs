@@ -53,7 +53,8 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// Takes a string if one comes next: in single quotes as it stands, in double quotes with escapes.
+    /// Takes a string if one comes next: in single quotes as it stands, in double quotes with
+    /// escapes.
     pub fn string(&mut self) -> Result<Option<String>> {
         let start = self.start();
         let Some(quote) = self.rest().chars().next().filter(|&c| c == '"' || c == '\'') else {

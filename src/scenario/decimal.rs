@@ -1,4 +1,5 @@
-//! Arithmetic that gives what a person gets by hand: 0.1 + 0.2 is 0.3, and 50 × 1.15 is 57.5, not a hair less.
+//! Arithmetic that gives what a person gets by hand: 0.1 + 0.2 is 0.3, and 50 × 1.15 is 57.5, not a
+//! hair less.
 
 pub(super) fn sum(left: f64, right: f64) -> f64 {
     tidied(left + right, left.abs().max(right.abs()))
@@ -8,7 +9,8 @@ pub(super) fn product(left: f64, right: f64) -> f64 {
     tidied(left * right, (left * right).abs())
 }
 
-/// Drops what lies beyond the fifteenth digit of `scale`, where a double holds only the error of its base.
+/// Drops what lies beyond the fifteenth digit of `scale`, where a double holds only the error of
+/// its base.
 fn tidied(number: f64, scale: f64) -> f64 {
     if number.fract() == 0.0 || !number.is_finite() {
         return number;

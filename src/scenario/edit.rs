@@ -59,7 +59,8 @@ impl Draft {
             .iter()
             .map(|(located, value)| ((located.owner, members(located)), value))
             .collect();
-        // A fighter that will inherit the right value writes nothing, and so still follows its parent afterwards.
+        // A fighter that will inherit the right value writes nothing, and so still follows its
+        // parent afterwards.
         let inherits = |located: &Located<'_>, value: &Node| {
             let (Owner::Fighter(mut heir), fighters) = (located.owner, &self.scenario.fighters)
             else {
@@ -142,7 +143,8 @@ fn overrides(own: &Node, steps: &[Step]) -> bool {
     end.is_some()
 }
 
-/// Puts a value into a tree, with any table or list on the way that the tree lacks. Those count as written at `path`.
+/// Puts a value into a tree, with any table or list on the way that the tree lacks. Those count as
+/// written at `path`.
 fn write(node: &mut Node, steps: &[Step], value: Node, path: &Place) {
     let Some((step, rest)) = steps.split_first() else {
         *node = value;

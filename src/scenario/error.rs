@@ -11,7 +11,8 @@ pub(super) type Result<T, E = ScenarioError> = std::result::Result<T, E>;
 
 /// Why a scenario, or a change to one, was refused.
 ///
-/// It displays as a whole message: the file, line and column, the offending text, and what to write instead.
+/// It displays as a whole message: the file, line and column, the offending text, and what to write
+/// instead.
 #[derive(Clone)]
 pub struct ScenarioError(Box<Report>);
 

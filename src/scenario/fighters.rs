@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::error::{Result, ScenarioError};
-use super::glob::Glob;
+use super::glob::{Glob, composed};
 use super::source::Place;
 use super::tag::{self, Tag};
 use super::tree::{MAX_DEPTH, Node};
@@ -26,7 +26,7 @@ const CHUNK: usize = 256;
 pub(crate) struct Entry {
     pub name: String,
     pub role: Role,
-    pub values: Record,
+    pub values: Arc<Record>,
     pub tags: IndexMap<String, Tag>,
     /// What its own table says.
     pub(super) own: Node,
@@ -47,7 +47,8 @@ impl Entry {
             fields(game.fields(), self.role),
             &["extends", "tags"],
             trail,
-        )?;
+        )?
+        .into();
         Ok(())
     }
 
@@ -73,7 +74,8 @@ pub(super) fn fields(fields: &Fields, role: Role) -> &[Field] {
     }
 }
 
-/// The heroes and then the monsters, each in written order. It reads like a slice, and is cheap to clone and change.
+/// The heroes and then the monsters, each in written order. It reads like a slice, and is cheap to
+/// clone and change.
 #[derive(Clone)]
 pub(crate) struct Fighters {
     chunks: Arc<Vec<Arc<Vec<Arc<Entry>>>>>,
@@ -156,7 +158,7 @@ impl Fighters {
     }
 
     pub(super) fn position(&self, name: &str) -> Option<usize> {
-        self.family.by_name.get(name).copied()
+        self.family.by_name.get(&*composed(name)).copied()
     }
 
     /// The fighter of this very name, or else all that it matches as a glob; never none.
@@ -217,7 +219,8 @@ impl Fighters {
         reached
     }
 
-    /// Makes a fighter's `merged` and `tags` follow its own table and its parent, which must be up to date.
+    /// Makes a fighter's `merged` and `tags` follow its own table and its parent, which must be up
+    /// to date.
     pub(super) fn inherit(&mut self, index: usize) -> Result<()> {
         let own = &self[index].own;
         let merged =
@@ -249,7 +252,7 @@ fn entry(name: &str, role: Role, own: &Node) -> Result<Entry> {
     Ok(Entry {
         name: name.into(),
         role,
-        values: Record::default(),
+        values: Arc::default(),
         tags: IndexMap::new(),
         own,
         merged,
@@ -262,14 +265,14 @@ impl Family {
         let mut family =
             Self { heroes, children: vec![Vec::new(); entries.len()], ..Self::default() };
         for (index, entry) in entries.iter().enumerate() {
-            if let Some(hero) = family.by_name.insert(entry.name.clone(), index) {
+            if let Some(first) = family.by_name.insert(composed(&entry.name).into(), index) {
                 let error = entry
                     .own
                     .key_place
-                    .error(format!("{} names both a hero and a monster", quoted(&entry.name)));
+                    .error(format!("{} names two fighters", quoted(&entry.name)));
                 return Err(error
-                    .also(&entries[hero].own.key_place, "the hero")
-                    .help("rename one of them"));
+                    .also(&entries[first].own.key_place, "the other")
+                    .help("rename one; names are unique across heroes and monsters"));
             }
         }
         for (index, entry) in entries.iter().enumerate() {
@@ -296,7 +299,7 @@ impl Family {
         fields: &Fields,
     ) -> Result<usize> {
         let name = extends.text("extends")?;
-        let Some(&parent) = self.by_name.get(name) else {
+        let Some(&parent) = self.by_name.get(&*composed(name)) else {
             let peers =
                 entries.iter().filter(|entry| entry.role == child.role && entry.name != child.name);
             let error = extends.place.error(format!("there is no {} to extend", quoted(name)));

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::error::Result;
 use super::fighters::Fighters;
-use super::glob::Glob;
+use super::glob::{Glob, composed};
 use super::matchups::{Pairing, foe_name};
 use super::source::Place;
 use super::tree::Node;
@@ -61,8 +61,9 @@ fn narrowed<'a>(
     names: impl Fn(&Pairing) -> Vec<String>,
 ) -> Result<Vec<&'a Pairing>> {
     let glob = fighters.position(pattern).is_none().then(|| Glob::new(pattern));
-    let matches =
-        |name: &String| name == pattern || glob.as_ref().is_some_and(|glob| glob.matches(name));
+    let matches = |name: &String| {
+        composed(name) == composed(pattern) || glob.as_ref().is_some_and(|glob| glob.matches(name))
+    };
     let kept: Vec<&Pairing> =
         pairings.iter().copied().filter(|pairing| names(pairing).iter().any(matches)).collect();
     if kept.is_empty() {

@@ -1,6 +1,7 @@
 //! JSON, such as a saved `run.json`, to a tree.
 //!
-//! `serde_json` keeps no positions. It checks the syntax, and a walk over the text that it passed finds the places.
+//! `serde_json` keeps no positions. It checks the syntax, and a walk over the text that it passed
+//! finds the places.
 
 use serde::de::IgnoredAny;
 

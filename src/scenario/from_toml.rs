@@ -76,7 +76,8 @@ fn syntax_error(error: &toml::de::Error, whole: &Place) -> ScenarioError {
     }
 }
 
-/// Slips that the parser's own message does not name: mostly what word processors and chat programs put in.
+/// Slips that the parser's own message does not name: mostly what word processors and chat programs
+/// put in.
 fn likely_cause(line: &str) -> Option<&'static str> {
     let code = line.split('#').next().unwrap_or_default().trim_matches([' ', '\t']);
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
@@ -97,6 +98,10 @@ fn likely_cause(line: &str) -> Option<&'static str> {
         () if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| code.starts_with(marker)) => {
             "this is a merge conflict marker; finish the merge first"
         }
+        () if code.starts_with("```") => {
+            "this is a Markdown fence, pasted with the text; delete both fences"
+        }
+        () if value.is_empty() && code.contains(':') => "write `key = value`, with an equals sign",
         () if is_number_like && value.ends_with('%') => "put a percentage in quotes: \"25%\"",
         () if is_number_like && value.contains([',', ' ']) => {
             "write numbers like 1200, 1_200 or 1.5"

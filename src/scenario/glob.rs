@@ -1,4 +1,15 @@
-//! Patterns over names: `*` stands for any run of characters and `?` for one. A backslash makes either plain.
+//! Patterns over names: `*` stands for any run of characters and `?` for one. A backslash makes
+//! either plain.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A name as it is compared: `é` is the same whether it was stored as one character or, as on
+/// macOS, as two.
+pub(super) fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
+}
 
 pub(super) struct Glob(Vec<Piece>);
 
@@ -11,6 +22,7 @@ enum Piece {
 
 impl Glob {
     pub fn new(pattern: &str) -> Self {
+        let pattern = composed(pattern);
         let mut characters = pattern.chars().peekable();
         let mut pieces = Vec::new();
         while let Some(character) = characters.next() {
@@ -32,6 +44,7 @@ impl Glob {
     }
 
     pub fn matches(&self, name: &str) -> bool {
+        let name = composed(name);
         let (mut piece, mut rest) = (0, name.chars());
         // Only the latest `*` ever needs to take more, so matching does not blow up.
         let mut retry = None;

@@ -5,7 +5,8 @@ use super::{Pairing, Scenario, Tag};
 
 /// `hero`, `foe`, `matchup` if any has a name, and a column for each tag of each side.
 ///
-/// Filters do not change the columns, so that a matchup's row is the same alone or among the others.
+/// Filters do not change the columns, so that a matchup's row is the same alone or among the
+/// others.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Identity {
     columns: Vec<String>,

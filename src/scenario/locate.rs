@@ -1,6 +1,7 @@
 //! Which values a path stands for: their fields, what they are now, and where they were written.
 //!
-//! This reads the trees and not the validated records, so it also works between two changes of one batch.
+//! This reads the trees and not the validated records, so it also works between two changes of one
+//! batch.
 
 use std::slice;
 
@@ -21,8 +22,8 @@ pub(super) struct Located<'a> {
     /// The field that it is, or is an item of.
     pub field: &'a Field,
     pub kind: &'a Kind,
-    /// Its place says where it was written, which for an inherited value is in an ancestor and for a default is
-    /// nowhere. `None` if it has no value at all.
+    /// Its place says where it was written, which for an inherited value is in an ancestor and for
+    /// a default is nowhere. `None` if it has no value at all.
     pub current: Option<Node>,
 }
 
@@ -38,8 +39,9 @@ pub(super) enum Owner {
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub member: Member,
-    /// What the owner must write before it can write this member, if it does not yet have the table or list:
-    /// a copy of one that is a default or would be replaced whole, and nothing of one that would merge.
+    /// What the owner must write before it can write this member, if it does not yet have the table
+    /// or list: a copy of one that is a default or would be replaced whole, and nothing of one that
+    /// would merge.
     pub container: Node,
 }
 
@@ -50,7 +52,8 @@ pub(super) enum Member {
 }
 
 impl Scenario {
-    /// Never empty. A glob passes over what it cannot follow, such as `shields[1]` of a hero with one shield.
+    /// Never empty. A glob passes over what it cannot follow, such as `shields[1]` of a hero with
+    /// one shield.
     pub(super) fn locate(&self, path: &ValuePath) -> Result<Vec<Located<'_>>> {
         let fields = self.game.fields();
         let mut search = Search::new(path);
@@ -260,9 +263,9 @@ impl<'a, 'p> Search<'a, 'p> {
         let matches = key.matches(&names);
         if matches.is_empty() {
             let error = || place.error(format!("no field here matches {}", quoted(&key.text)));
-            self.missed(|| {
-                validate::with_nested_names(error(), &key.text, fields, names.iter().copied())
-            });
+            let has_tags = matches!(self.owner, Owner::Fighter(_)) && self.steps.is_empty();
+            let known = names.iter().copied().chain(has_tags.then_some("tags"));
+            self.missed(|| validate::with_nested_names(error(), &key.text, fields, known));
         }
         for field in matches.into_iter().map(|at| &fields[at]) {
             let step =

@@ -42,7 +42,8 @@ pub(super) struct Listing {
 
 #[derive(Clone)]
 pub(super) struct Matchups {
-    /// At least one: a scenario without any has an empty one, which stands for every hero against every monster.
+    /// At least one: a scenario without any has an empty one, which stands for every hero against
+    /// every monster.
     pub listings: Arc<Vec<Listing>>,
     pub filters: Arc<Vec<Filter>>,
     /// Before the filters.

@@ -1,12 +1,13 @@
 //! Files to validated matchups.
 //!
-//! A file becomes a tree that knows where each value was written (`file`, `from_toml`, `from_json`, `document`).
-//! Each section reads its part of that tree (`settings`, `fighters`, `matchups`), with one validator for all that a
-//! game declares (`validate`). The trees are kept: a change is written into them (`path`, `locate`, `change`, `edit`),
-//! so it is inherited, defaulted and checked just as if it stood in the file.
+//! A file becomes a tree that knows where each value was written (`file`, `from_toml`, `from_json`,
+//! `document`). Each section reads its part of that tree (`settings`, `fighters`, `matchups`), with
+//! one validator for all that a game declares (`validate`). The trees are kept: a change is written
+//! into them (`path`, `locate`, `change`, `edit`), so it is inherited, defaulted and checked just
+//! as if it stood in the file.
 //!
-//! A new top-level section needs its key in `SECTIONS`, a reader called from `Scenario::read`, and its part in
-//! `save` and `schema`.
+//! A new top-level section needs its key in `SECTIONS`, a reader called from `Scenario::read`, and
+//! its part in `save` and `schema`.
 
 mod change;
 mod condition;
@@ -114,14 +115,16 @@ impl Scenario {
         Self::read(Document::parse(text)?, &rules::built_in())
     }
 
-    /// Makes one change, written as for `--set`: `PATH=VALUE`, or `+=`, `-=` or `*=` to adjust a number.
+    /// Makes one change, written as for `--set`: `PATH=VALUE`, or `+=`, `-=` or `*=` to adjust a
+    /// number.
     ///
     /// After an error the scenario is as it was.
     pub fn set(&mut self, change: &str) -> Result<(), ScenarioError> {
         self.set_all(&[change])
     }
 
-    /// Makes several changes in order. Only the outcome has to be valid, so both ends of a range can move.
+    /// Makes several changes in order. Only the outcome has to be valid, so both ends of a range
+    /// can move.
     ///
     /// After an error the scenario is as it was.
     pub fn set_all(&mut self, changes: &[impl AsRef<str>]) -> Result<(), ScenarioError> {

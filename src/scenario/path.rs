@@ -1,4 +1,5 @@
-//! The syntax of paths: `constants.hit.melee_base`, `monsters[tier=2].power`, `heroes."Sir Kay".shields[0]`.
+//! The syntax of paths: `constants.hit.melee_base`, `monsters[tier=2].power`, `heroes."Sir
+//! Kay".shields[0]`.
 
 use super::cursor::Cursor;
 use super::error::Result;
@@ -35,7 +36,8 @@ pub(super) struct Key {
 }
 
 impl Key {
-    /// Whether a name spelt just like this key is all that it stands for. A bare `*` is a glob whatever names there are.
+    /// Whether a name spelt just like this key is all that it stands for. A bare `*` is a glob
+    /// whatever names there are.
     pub fn prefers_exact(&self) -> bool {
         self.is_quoted || !Glob::is_pattern(&self.text)
     }
@@ -54,7 +56,8 @@ impl Key {
 pub(super) struct Selector {
     pub tag: String,
     comparator: Comparator,
-    /// The value as each kind of tag would hold it: a shell strips quotes, so `2` may well mean the text.
+    /// The value as each kind of tag would hold it: a shell strips quotes, so `2` may well mean the
+    /// text.
     as_text: Tag,
     as_number: Option<Tag>,
 }

@@ -12,7 +12,8 @@ pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 impl Scenario {
     /// Loading it gives this scenario again, and so the same JSON.
     ///
-    /// Matchups are saved as their entries and filters: a million pairings, listed, would be too large to load.
+    /// Matchups are saved as their entries and filters: a million pairings, listed, would be too
+    /// large to load.
     pub(crate) fn to_json(&self) -> Value {
         let Settings { seed, fights, max_rounds, damage_fights, precision } = self.settings;
         let mut root = json!({
@@ -48,7 +49,7 @@ impl Scenario {
 }
 
 fn fighter(entry: &Entry) -> Value {
-    let mut table = json!(entry.values);
+    let mut table = json!(*entry.values);
     if !entry.tags.is_empty() {
         table["tags"] = json!(entry.tags);
     }

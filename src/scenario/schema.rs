@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::document::FORMAT;
 use super::{fighters, settings, tag, wording};
-use crate::rules::{self, Fallback, Field, Game, Kind, Number, Role, Unit};
+use crate::rules::{self, Fallback, Field, Game, Kind, Number, Origin, Role, Unit};
 
 const PERCENTAGE: &str = r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
@@ -106,7 +106,8 @@ fn properties(fields: &[Field]) -> Value {
     fields.iter().map(|each| (each.name.clone(), field(each))).collect()
 }
 
-/// The keys that a table, and the tables in it, cannot do without. Apart from their shapes, since they may be inherited.
+/// The keys that a table, and the tables in it, cannot do without. Apart from their shapes, since
+/// they may be inherited.
 fn required(fields: &[Field]) -> Value {
     let names = fields
         .iter()
@@ -130,8 +131,10 @@ fn field(field: &Field) -> Value {
         }
         Fallback::Required | Fallback::Empty => String::new(),
     };
+    let assumed =
+        if field.origin == Origin::Assumed { ". Assumed: no source gives it" } else { "" };
     schema["description"] =
-        json!(format!("{} ({}){left_out}", field.help, wording::kind(&field.kind)));
+        json!(format!("{} ({}){left_out}{assumed}", field.help, wording::kind(&field.kind)));
     schema
 }
 

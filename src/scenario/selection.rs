@@ -88,7 +88,8 @@ impl Selection {
         let readings: Vec<_> =
             self.foes.iter().map(|&foe| condition.read(Side::Foe, &fighters[foe])).collect();
 
-        // Heroes with the same tags meet the same foes, so a large roster is searched once for each kind of hero.
+        // Heroes with the same tags meet the same foes, so a large roster is searched once for each
+        // kind of hero.
         let mut foes_of_kind: HashMap<String, Vec<&[usize]>> = HashMap::new();
         for &hero in &self.heroes {
             let reading = condition.read(Side::Hero, &fighters[hero]);

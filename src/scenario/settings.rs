@@ -82,7 +82,8 @@ impl Settings {
         })
     }
 
-    /// The tree that [`Self::read`] would make these settings from, with the places that `written` has.
+    /// The tree that [`Self::read`] would make these settings from, with the places that `written`
+    /// has.
     pub(super) fn to_tree(&self, written: &Node) -> Node {
         let counts = [
             ("seed", self.seed),

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::cursor::Cursor;
 use super::error::Result;
+use super::glob::composed;
 use super::tree::Node;
 use super::validate::Trail;
 use crate::rules::{Fallback, Field, Kind, Value};
@@ -20,7 +21,8 @@ pub(crate) enum Tag {
     Number(f64),
 }
 
-/// `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text and numbers alike.
+/// `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text and
+/// numbers alike.
 pub(super) static FIELD: LazyLock<Field> = LazyLock::new(|| {
     Field::new("tags", Kind::Map(Box::new(Kind::Text)), "Your own labels, text or numbers")
         .or(Fallback::Empty)
@@ -99,9 +101,13 @@ impl Comparator {
             (Tag::Number(left), Tag::Number(right)) => left.partial_cmp(right),
             _ => None,
         };
+        let is_equal = || match (left, right) {
+            (Tag::Text(left), Tag::Text(right)) => composed(left) == composed(right),
+            _ => left == right,
+        };
         match self {
-            Self::Equal => left == right,
-            Self::Unequal => left != right,
+            Self::Equal => is_equal(),
+            Self::Unequal => !is_equal(),
             Self::Less => order.is_some_and(Ordering::is_lt),
             Self::AtMost => order.is_some_and(Ordering::is_le),
             Self::Greater => order.is_some_and(Ordering::is_gt),

@@ -1,4 +1,5 @@
-//! The one validator: a tree and a game's fields give a record, or an error at the value that was written.
+//! The one validator: a tree and a game's fields give a record, or an error at the value that was
+//! written.
 
 use std::fmt;
 
@@ -130,7 +131,11 @@ fn value(node: &Node, kind: &Kind, trail: Trail<'_>) -> Result<Value> {
         (Kind::Choice(words), Item::Text(text)) => match words.iter().find(|word| **word == **text)
         {
             Some(word) => Value::Text(word.clone()),
-            None => return Err(mismatch().suggest(text, words.iter().map(String::as_str))),
+            None => {
+                // The label already lists the words, so only a near one adds anything.
+                let words: Vec<&str> = words.iter().map(String::as_str).collect();
+                return Err(mismatch().suggest(text, wording::nearest(text, &words)));
+            }
         },
         (Kind::List { item, min_len, max_len }, Item::List(items)) => {
             if !(*min_len..=*max_len).contains(&items.len()) {

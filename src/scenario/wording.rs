@@ -10,7 +10,8 @@ pub(super) const SMART_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '
 const LONGEST_QUOTE: usize = 120;
 const MOST_CHOICES: usize = 24;
 
-/// Replaces each character that would steer a terminal by one that shows, so that columns keep their numbers.
+/// Replaces each character that would steer a terminal by one that shows, so that columns keep
+/// their numbers.
 pub(super) fn printable(text: &str) -> String {
     let shown = |character: char| match character {
         '\t' => ' ',

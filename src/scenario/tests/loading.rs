@@ -99,6 +99,17 @@ fn entries_select_by_name_glob_and_tags() {
 }
 
 #[test]
+fn an_accent_matches_however_it_was_stored() {
+    let (one, two) = ("F\u{e9}e", "Fe\u{301}e");
+    let fairy = format!("[monsters.'{one}']\nextends = 'ogre'\ntags.kin = '{one}'");
+    let entry = format!("[[matchups]]\nfoe = '{two}'\nwhere = 'foe.kin == \"{two}\"'");
+    let mut scenario = parse(&format!("{DUEL}{fairy}\n{entry}"));
+    scenario.keep_matchups(None, Some(two)).unwrap();
+    scenario.set(&format!("monsters.{two}*.ac=1")).unwrap();
+    assert_eq!(pairs(&scenario), [format!("knight v {one}")]);
+}
+
+#[test]
 fn offsets_add_up_as_by_hand() {
     let text = format!(
         "{DUEL}tags.x = 0.3\n[heroes.knight.tags]\nx = 0.1\n[[matchups]]\nwhere = 'foe.x == hero.x + 0.2'"

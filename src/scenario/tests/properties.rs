@@ -118,7 +118,8 @@ fn mutated_changes() {
         "seed-=1",
     ];
     try_mutations(&samples, 6000, |change| {
-        // After a change that leaves the trees in a shape that the fields do not expect, it must not panic either.
+        // After a change that leaves the trees in a shape that the fields do not expect, it must
+        // not panic either.
         let _ = scenario.clone().set_all(&[
             "heroes.knight.slots={}",
             "monsters.ogre.drops=[1]",
