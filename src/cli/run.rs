@@ -1,7 +1,7 @@
 //! `fightlab run`.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -16,8 +16,7 @@ use super::{Failure, Session, console};
 use crate::analysis::{Headline, Overview, Played, play_all};
 use crate::engine::Runner;
 use crate::output::{
-    Encoding, OutputFolder, ResultFile, Results, Rows, TableWriter, counted, overview_text,
-    run_warnings,
+    OutputFolder, ResultFile, Results, RunWriter, counted, overview_text, run_warnings,
 };
 use crate::scenario::{PRECISION, Scenario};
 
@@ -31,8 +30,6 @@ Examples:
 
 /// Waiting for the disk would take longer than a short run does, and a short run is soon repeated.
 const WORTH_SYNCING: Duration = Duration::from_secs(1);
-
-const WRITE_BUFFER: usize = 1 << 16;
 
 /// Simulate every matchup: who wins, how fast, by how much?
 ///
@@ -82,48 +79,27 @@ impl Run {
             &ResultFile::ALL[..]
         };
         let folder = OutputFolder::open(&path, files, session.cleanup.clone())?;
-        let mut staged = vec![(ResultFile::Run, write_run_json(&scenario, &folder)?)];
-
-        let mut tables: Vec<_> = files
-            .iter()
-            .filter(|&&file| file != ResultFile::Run)
-            .map(|&file| (file, Encoding::Csv))
-            .collect();
-        let mut outs =
-            tables.iter().map(|&(file, _)| folder.create(file)).collect::<Result<Vec<_>, _>>()?;
-        // Standard output gets its copy only once that is whole, and the progress bar has gone.
-        let echo = self.scenario.format.encoding();
-        if let Some(encoding) = echo {
-            tables.push((ResultFile::Summary, encoding));
-            outs.push(folder.scratch().map_err(|error| folder.error(ResultFile::Summary, error))?);
-        }
-        let results = Results::new(&scenario, self.label.as_deref(), &tables);
-        let mut writers = Writers::start(&results, outs, &folder)?;
-        let overview = self.simulate(&scenario, &results, &mut writers, &runner, session)?;
-        staged.extend(writers.finish()?);
-
-        let echoed = echo.and_then(|_| staged.pop()).map(|(_, file)| file);
-        for (file, handle) in staged {
-            if started.elapsed() > WORTH_SYNCING {
-                handle.sync_data().map_err(|error| folder.error(file, error))?;
-            }
-        }
+        let results =
+            Results::new(&scenario, self.label.as_deref(), files, self.scenario.format.encoding());
+        let mut writer = RunWriter::start(&scenario, &results, &folder)?;
+        let overview = self.simulate(&scenario, &results, &mut writer, &runner, session)?;
+        let echo = writer.finish(started.elapsed() > WORTH_SYNCING)?;
         let elapsed = started.elapsed();
-        print_summary(&overview, echoed)
-            .or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })?;
-        session.control.check()?;
+
+        // Printing comes first, so that a run which ends in an error has changed nothing.
+        match print_summary(&overview, echo) {
+            Err(failure) if !failure.is_closed_pipe() => return Err(failure),
+            _ => session.control.check()?,
+        }
         folder.commit()?;
 
         run_warnings(&overview).iter().for_each(|warning| console::warning(warning));
         if !self.scenario.quiet {
-            let (fights, matchups) = (
-                counted(overview.fights, "fight"),
-                counted(scenario.pairings().len() as u64, "matchup"),
-            );
-            let seconds = elapsed.as_secs_f64().max(0.01);
+            let fights = counted(overview.fights, "fight");
+            let matchups = counted(scenario.pairings().len() as u64, "matchup");
+            let path = path.display();
             console::note(&format!(
-                "\n{fights} in {matchups} took {seconds:.2} s. Results are in {}",
-                path.display()
+                "\n{fights} in {matchups} took {elapsed:.1?}. Results are in {path}"
             ));
         }
         Ok(())
@@ -133,7 +109,7 @@ impl Run {
         &self,
         scenario: &'a Scenario,
         results: &Results<'_>,
-        writers: &mut Writers<'_>,
+        writer: &mut RunWriter<'_>,
         runner: &Runner,
         session: &Session,
     ) -> Result<Overview<'a>, Failure> {
@@ -146,7 +122,7 @@ impl Run {
         let mut overview = Overview::new(scenario);
         let consume = |(headline, rows)| {
             overview.add(headline);
-            writers.write(rows)
+            writer.write(rows).map_err(Failure::from)
         };
         let total = most_fights * scenario.pairings().len() as u64;
         let done = || session.control.fights_played() + spared_fights.load(Ordering::Relaxed);
@@ -157,63 +133,12 @@ impl Run {
     }
 }
 
-/// A writer for each table of the [`Results`], whose errors name the file.
-struct Writers<'a> {
-    folder: &'a OutputFolder,
-    writers: Vec<(ResultFile, TableWriter<BufWriter<File>>)>,
-}
-
-impl<'a> Writers<'a> {
-    fn start(
-        results: &Results<'_>,
-        outs: Vec<File>,
-        folder: &'a OutputFolder,
-    ) -> Result<Self, Failure> {
-        let mut writers = Vec::new();
-        for ((file, table), out) in results.tables().iter().zip(outs) {
-            let writer = TableWriter::start(table, BufWriter::with_capacity(WRITE_BUFFER, out));
-            writers.push((*file, writer.map_err(|error| folder.error(*file, error))?));
-        }
-        Ok(Self { folder, writers })
-    }
-
-    fn write(&mut self, rows: Vec<Rows<'_>>) -> Result<(), Failure> {
-        for ((file, writer), mut rows) in self.writers.iter_mut().zip(rows) {
-            writer.write(&mut rows).map_err(|error| self.folder.error(*file, error))?;
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<Vec<(ResultFile, File)>, Failure> {
-        let finish = |(file, writer): (ResultFile, TableWriter<BufWriter<File>>)| {
-            let flushed = writer.finish().map_err(|error| self.folder.error(file, error))?;
-            Ok((file, flushed.into_parts().0))
-        };
-        self.writers.into_iter().map(finish).collect()
-    }
-}
-
-fn write_run_json(scenario: &Scenario, folder: &OutputFolder) -> Result<File, Failure> {
-    let mut out = BufWriter::with_capacity(WRITE_BUFFER, folder.create(ResultFile::Run)?);
-    let written =
-        serde_json::to_writer_pretty(&mut out, &scenario.to_json()).map_err(io::Error::from);
-    written
-        .and_then(|()| writeln!(out))
-        .and_then(|()| out.flush())
-        .map_err(|error| folder.error(ResultFile::Run, error))?;
-    Ok(out.into_parts().0)
-}
-
-fn print_summary(overview: &Overview<'_>, encoded: Option<File>) -> Result<(), Failure> {
-    let Some(mut encoded) = encoded else {
+fn print_summary(overview: &Overview<'_>, echo: Option<File>) -> Result<(), Failure> {
+    let Some(mut echo) = echo else {
         return console::print(overview_text(overview, console::width()));
     };
     let mut out = console::stdout();
-    encoded
-        .rewind()
-        .and_then(|()| io::copy(&mut encoded, &mut out))
-        .and_then(|_| out.flush())
-        .map_err(Failure::Stdout)
+    io::copy(&mut echo, &mut out).and_then(|_| out.flush()).map_err(Failure::Stdout)
 }
 
 fn precision(text: &str) -> Result<f64, String> {

@@ -2,10 +2,11 @@
 //!
 //! New files are written in a hidden folder inside it, and renamed into place only when all are whole.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::ResultFile;
 use super::text::printable;
@@ -14,6 +15,9 @@ const STAGE_PREFIX: &str = ".fightlab-stage-";
 
 /// Locked for as long as the run that made the stage is alive.
 const STAGE_LOCK: &str = "lock";
+
+const TURN_ATTEMPTS: u32 = 100;
+const TURN_PAUSE: Duration = Duration::from_millis(5);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FolderError {
@@ -115,7 +119,15 @@ impl OutputFolder {
 
     /// Keeps other runs out of the folder for a moment, where the system can lock one.
     fn take_turn(&self) -> Option<File> {
-        File::open(&self.path).ok().filter(|folder| folder.lock().is_ok())
+        let folder = File::open(&self.path).ok()?;
+        // Another run holds it for an instant, but a script that wraps this one in `flock` holds it throughout.
+        for _ in 0..TURN_ATTEMPTS {
+            match folder.try_lock() {
+                Err(TryLockError::WouldBlock) => std::thread::sleep(TURN_PAUSE),
+                attempt => return attempt.ok().map(|()| folder),
+            }
+        }
+        None
     }
 
     /// A run that is killed outright cannot remove its stage, but it does lose its lock.
@@ -140,23 +152,24 @@ impl OutputFolder {
                 _ if !self.files.contains(&file) => {}
                 Ok(false) => return Err(FolderError::Foreign(path)),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(self.error(file, error)),
+                Err(error) => return Err(self.blame(file)(error)),
             }
         }
         Ok(earlier)
     }
 
-    pub fn create(&self, file: ResultFile) -> Result<File, FolderError> {
-        File::create_new(self.stage.join(file.name())).map_err(|error| self.error(file, error))
+    pub(super) fn create(&self, file: ResultFile) -> io::Result<File> {
+        File::create_new(self.stage.join(file.name()))
     }
 
     /// A nameless file on the same disk, for what is too large to keep in memory.
-    pub fn scratch(&self) -> io::Result<File> {
+    pub(super) fn scratch(&self) -> io::Result<File> {
         tempfile::tempfile_in(&self.stage)
     }
 
-    pub fn error(&self, file: ResultFile, source: io::Error) -> FolderError {
-        FolderError::Write { path: self.path.join(file.name()), source }
+    /// Makes an error name the file as the user knows it, rather than as it is staged.
+    pub(super) fn blame(&self, file: ResultFile) -> impl Fn(io::Error) -> FolderError {
+        move |source| FolderError::Write { path: self.path.join(file.name()), source }
     }
 
     /// Puts the new files in place of all the earlier ones. If a step fails, those before it are undone.
@@ -169,7 +182,7 @@ impl OutputFolder {
                 for &file in &ResultFile::ALL[..=done] {
                     _ = self.restore(file, earlier.contains(&file));
                 }
-                return Err(self.error(file, error));
+                return Err(self.blame(file)(error));
             }
         }
         litter.new_folders.clear();

@@ -33,45 +33,42 @@ impl<'a> Key<'a> {
     }
 }
 
-/// Some tables of one run.
+/// The tables of one run.
 pub(crate) struct Results<'a> {
     key: Key<'a>,
     metrics: Vec<Metric>,
-    tables: Vec<(ResultFile, Table)>,
+    pub(super) files: Vec<(ResultFile, Table)>,
+    /// The summary once more, for standard output.
+    pub(super) echo: Option<Table>,
 }
 
 impl<'a> Results<'a> {
     pub fn new(
         scenario: &'a Scenario,
         label: Option<&'a str>,
-        wanted: &[(ResultFile, Encoding)],
+        files: &[ResultFile],
+        echo: Option<Encoding>,
     ) -> Self {
         let (key, metrics) = (Key::new(scenario, label), Metric::all(scenario));
         let metric_names: Vec<_> = metrics.iter().map(|metric| metric.name.as_str()).collect();
-        let table = |&(file, encoding): &(ResultFile, Encoding)| {
-            (
-                file,
-                key.table(
-                    encoding,
-                    if file == ResultFile::Summary { &metric_names } else { file.columns() },
-                ),
-            )
+        let table = |&file: &ResultFile| match file {
+            ResultFile::Run => None,
+            ResultFile::Summary => Some((file, key.table(Encoding::Csv, &metric_names))),
+            _ => Some((file, key.table(Encoding::Csv, file.columns()))),
         };
-        let tables = wanted.iter().map(table).collect();
-        Self { key, metrics, tables }
+        let files = files.iter().filter_map(table).collect();
+        let echo = echo.map(|encoding| key.table(encoding, &metric_names));
+        Self { key, metrics, files, echo }
     }
 
-    /// In the order in which they were asked for.
-    pub fn tables(&self) -> &[(ResultFile, Table)] {
-        &self.tables
-    }
-
-    /// One matchup's rows for each of the [`tables`](Self::tables).
+    /// One matchup's rows for each file, and then for the echo.
     pub fn rows(&self, played: &Played<'_>) -> Vec<Rows<'_>> {
         use Distribution::*;
         let (key, tally) = (self.key.cells(played.pairing), &played.tally);
+        let files = self.files.iter().map(|(file, table)| (*file, table));
         let mut all = Vec::new();
-        for (file, table) in &self.tables {
+        for (file, table) in files.chain(self.echo.iter().map(|table| (ResultFile::Summary, table)))
+        {
             let mut rows = table.rows(&key);
             match file {
                 ResultFile::Summary => rows.push(&self.summary_cells(played)),

@@ -70,6 +70,15 @@ fn a_later_run_sweeps_up_after_a_killed_one_but_not_a_living_one() {
 }
 
 #[test]
+fn a_lock_that_someone_holds_on_the_folder_does_not_hang_the_run() {
+    let project = after_a_run();
+    let folder = fs::File::open(project.path("out")).unwrap();
+    folder.lock().unwrap();
+    project.ok("run --out out --fights 7");
+    assert_eq!(project.rows("out/summary.csv")[0]["fights"], "7");
+}
+
+#[test]
 fn a_write_that_fails_changes_nothing() {
     let project = after_a_run();
     let before = project.snapshot(".");

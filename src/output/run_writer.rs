@@ -1,0 +1,73 @@
+//! Streaming a run's tables into its folder's stage.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+
+use super::table::{Rows, TableWriter};
+use super::{FolderError, OutputFolder, ResultFile, Results};
+use crate::scenario::Scenario;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// A writer for each table of the [`Results`], whose errors name the file.
+pub(crate) struct RunWriter<'a> {
+    folder: &'a OutputFolder,
+    run_json: File,
+    tables: Vec<(ResultFile, TableWriter<BufWriter<File>>)>,
+    /// The summary for standard output, which gets it only once it is whole and the progress bar has gone.
+    echo: Option<TableWriter<BufWriter<File>>>,
+}
+
+impl<'a> RunWriter<'a> {
+    pub fn start(
+        scenario: &Scenario,
+        results: &Results<'_>,
+        folder: &'a OutputFolder,
+    ) -> Result<Self, FolderError> {
+        let start = |table, file: io::Result<File>| {
+            TableWriter::start(table, BufWriter::with_capacity(BUFFER_BYTES, file?))
+        };
+        let run_json = write_run_json(scenario, folder).map_err(folder.blame(ResultFile::Run))?;
+        let mut tables = Vec::new();
+        for (file, table) in &results.files {
+            tables.push((*file, start(table, folder.create(*file)).map_err(folder.blame(*file))?));
+        }
+        let echo = results.echo.as_ref().map(|table| start(table, folder.scratch()));
+        let echo = echo.transpose().map_err(folder.blame(ResultFile::Summary))?;
+        Ok(Self { folder, run_json, tables, echo })
+    }
+
+    /// Adds what [`Results::rows`] gave for the next matchup.
+    pub fn write(&mut self, rows: Vec<Rows<'_>>) -> Result<(), FolderError> {
+        let tables = self.tables.iter_mut().map(|(file, writer)| (*file, writer));
+        let echo = self.echo.iter_mut().map(|writer| (ResultFile::Summary, writer));
+        for ((file, writer), mut rows) in tables.chain(echo).zip(rows) {
+            writer.write(&mut rows).map_err(self.folder.blame(file))?;
+        }
+        Ok(())
+    }
+
+    /// Ends the files, waiting for the disk if `durable`, and returns the echo ready to be read.
+    pub fn finish(self, durable: bool) -> Result<Option<File>, FolderError> {
+        let close = |file: &File| if durable { file.sync_data() } else { Ok(()) };
+        close(&self.run_json).map_err(self.folder.blame(ResultFile::Run))?;
+        for (file, writer) in self.tables {
+            writer
+                .finish()
+                .and_then(|out| close(out.get_ref()))
+                .map_err(self.folder.blame(file))?;
+        }
+        let rewound = |writer: TableWriter<BufWriter<File>>| {
+            let mut file = writer.finish()?.into_inner()?;
+            file.rewind().map(|()| file)
+        };
+        self.echo.map(rewound).transpose().map_err(self.folder.blame(ResultFile::Summary))
+    }
+}
+
+fn write_run_json(scenario: &Scenario, folder: &OutputFolder) -> io::Result<File> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, folder.create(ResultFile::Run)?);
+    serde_json::to_writer_pretty(&mut out, &scenario.to_json())?;
+    writeln!(out)?;
+    Ok(out.into_inner()?)
+}
