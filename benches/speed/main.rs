@@ -1,0 +1,22 @@
+//! `cargo bench` runs every benchmark; `cargo bench -- WORD` those whose name holds the word.
+
+mod grinweld;
+mod memory;
+mod race;
+
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("grinweld reference fight", grinweld::reference),
+    ("grinweld long fight with healing", grinweld::healing),
+    ("threads", grinweld::threads),
+    ("memory", memory::peak),
+];
+
+fn main() {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, benchmark) in BENCHMARKS {
+        if words.iter().all(|word| name.contains(word)) {
+            println!("\n{name}");
+            benchmark();
+        }
+    }
+}
