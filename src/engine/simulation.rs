@@ -114,3 +114,6 @@ fn play_waves<S: Simd, O: Observer>(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

@@ -47,9 +47,11 @@ fn matchup_columns(scenario: &Scenario, headlines: &[Headline<'_>]) -> Vec<Colum
     let is_open = |row: &Headline<'_>| 0 < row.wins && row.wins < row.fights;
     let fights_differ = scenario.settings().precision.is_some();
 
+    // A name that every row shares tells none apart.
+    let names_differ = headlines.iter().any(|row| row.pairing.name != headlines[0].pairing.name);
     let names = Column::text(
         "matchup",
-        headlines.iter().map(|row| row.pairing.name.as_deref().unwrap_or_default()),
+        each(&|row| row.pairing.name.as_deref().filter(|_| names_differ).map(String::from)),
     );
     let pairs: HashSet<_> =
         headlines.iter().map(|row| (row.pairing.hero, &row.pairing.foes)).collect();

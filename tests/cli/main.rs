@@ -1,6 +1,7 @@
 //! The `fightlab` program, run as its users run it.
 
 mod commands;
+mod committed;
 mod files;
 mod harness;
 mod names;

@@ -85,6 +85,15 @@ impl Amount {
         if let Some(least) = self.least { amounts.max(least) } else { amounts }
     }
 
+    /// The rounded roll, before the crit and the minimum.
+    pub fn whole_roll<S: Simd>(&self, roll: Roll<S>, stat: Option<Ints<S>>) -> Ints<S> {
+        Self { least: None, ..*self }.roll(
+            roll,
+            Mask::<S>::splat(roll.centred().token(), false),
+            stat,
+        )
+    }
+
     #[inline(always)]
     fn real_roll<S: Simd>(&self, roll: Roll<S>, stat: Option<Ints<S>>) -> Reals<S> {
         let [low, high] = self.range.per_point;

@@ -58,6 +58,8 @@ pub(super) struct Rolled<S: Simd> {
     pub amount: Ints<S>,
     /// For size, hit, crit, and whether it happens at all.
     pub rolls: [Roll<S>; 4],
+    /// The stat behind the size, where it can be stolen.
+    pub stat: Option<Ints<S>>,
 }
 
 impl Use {
@@ -101,6 +103,7 @@ impl Use {
             critical,
             amount: lands.keep(self.odds.amount.roll(size, critical, stat)),
             rolls,
+            stat,
         }
     }
 }

@@ -103,7 +103,7 @@ fn name(used: &Use) -> String {
 }
 
 fn stages<S: Simd>(used: &Use, rolled: &Rolled<S>) -> Vec<String> {
-    let [_, to_hit, to_crit, to_happen] = rolled.rolls;
+    let [size, to_hit, to_crit, to_happen] = rolled.rolls;
     let mut stages = Vec::new();
     if used.happens != Chance::ALWAYS {
         stages.push(match used.name {
@@ -114,12 +114,13 @@ fn stages<S: Simd>(used: &Use, rolled: &Rolled<S>) -> Vec<String> {
     stages.push(d100("hit", to_hit, used.odds.hit));
     if rolled.lands.test(0) {
         stages.push(percentile("crit", to_crit, used.odds.crit));
-        let crit = if rolled.critical.test(0) {
-            format!(" with ×{}", used.odds.amount.crit_mult)
+        let amount = used.odds.amount;
+        stages.push(if rolled.critical.test(0) {
+            let plain = amount.whole_roll(size, rolled.stat);
+            format!("size {} × {}", plain[0], amount.crit_mult)
         } else {
-            String::new()
-        };
-        stages.push(format!("rolls {}{crit}", rolled.amount[0]));
+            format!("size {}", rolled.amount[0])
+        });
     }
     stages
 }
