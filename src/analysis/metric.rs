@@ -1,8 +1,12 @@
 //! The metrics, declared once as data, so that any of them can be taken by name from any set of fights.
 
+mod parts;
+
+pub(crate) use parts::Parts;
+
 use super::Interval;
 use crate::engine::{Outcome, Side, Tally};
-use crate::rules::{Matchup, Ratio, TTK_SECONDS_MEAN, Total};
+use crate::rules::{Matchup, Ratio, TTK_SECONDS_MEAN};
 use crate::scenario::Scenario;
 
 /// One column of the summary.
@@ -159,15 +163,7 @@ fn quotient(numerator: u128, denominator: u128) -> Option<f64> {
 }
 
 fn follow_recipe(recipe: &Ratio, tally: &Tally) -> Option<f64> {
-    let total = |total: Total| match total {
-        Total::Wins => tally.wins() as f64,
-        Total::Rounds => tally.rounds() as f64,
-        Total::RoundsOfWins => tally.rounds_of(Outcome::Win) as f64,
-        Total::Counter(counter) => tally.counter(counter) as f64,
-    };
-    let numerator =
-        recipe.numerator.iter().fold(0.0, |sum, &(weight, term)| sum + weight * total(term));
-    Some(numerator / total(recipe.denominator)).filter(|value| value.is_finite())
+    Parts::of_recipe(recipe, tally).quotient()
 }
 
 fn ttk_standard_error(tally: &Tally) -> Option<f64> {

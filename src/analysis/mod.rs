@@ -1,5 +1,6 @@
 //! From a scenario to figures: playing its matchups, and the metrics and intervals of their tallies. No I/O.
 
+mod batches;
 mod distribution;
 mod find;
 mod interval;
@@ -8,9 +9,10 @@ mod overview;
 mod play;
 mod precision;
 
+pub(crate) use batches::Batches;
 pub use distribution::{Bin, Distribution};
 pub(crate) use find::{Sought, find_fight};
 pub(crate) use interval::Interval;
-pub(crate) use metric::{Measure, Metric};
+pub(crate) use metric::{Measure, Metric, Parts};
 pub(crate) use overview::{Headline, Overview, Standing, WIN_RATE_BANDS, Worst};
 pub(crate) use play::{Played, play_all};

@@ -14,8 +14,18 @@ use super::{Constants, Scenario, Settings, matchups};
 impl Scenario {
     /// A copy with the changes made in order. Only the outcome has to be valid.
     pub(super) fn changed(&self, changes: &[Change]) -> Result<Self> {
-        let mut draft = Draft { scenario: self.clone(), stale: BTreeSet::new(), retagged: false };
+        let mut draft = Draft::of(self);
         changes.iter().try_for_each(|change| draft.apply(change))?;
+        draft.finish()
+    }
+
+    /// A copy with each value written into its owner's own table.
+    pub(super) fn overwritten<'a>(
+        &self,
+        writes: impl Iterator<Item = (Owner, &'a [Step], Node)>,
+    ) -> Result<Self> {
+        let mut draft = Draft::of(self);
+        draft.write_all(writes, &Place::default())?;
         draft.finish()
     }
 }
@@ -28,10 +38,24 @@ struct Draft {
 }
 
 impl Draft {
+    fn of(scenario: &Scenario) -> Self {
+        Self { scenario: scenario.clone(), stale: BTreeSet::new(), retagged: false }
+    }
+
     fn apply(&mut self, change: &Change) -> Result<()> {
+        let writes = self.plan(change)?;
+        self.write_all(writes.into_iter(), &change.path.place)
+    }
+
+    fn write_all(
+        &mut self,
+        writes: impl Iterator<Item = (Owner, impl AsRef<[Step]>, Node)>,
+        path: &Place,
+    ) -> Result<()> {
         let mut fighters = Vec::new();
-        for (owner, steps, value) in self.plan(change)? {
-            write(self.tree_mut(owner), &steps, value, &change.path.place);
+        for (owner, steps, value) in writes {
+            let steps = steps.as_ref();
+            write(self.tree_mut(owner), steps, value, path);
             self.stale.insert(owner);
             if let Owner::Fighter(index) = owner {
                 self.retagged |= matches!(&steps[0].member, Member::Key(key) if key == "tags");
@@ -135,7 +159,7 @@ fn members<'a>(located: &'a Located<'_>) -> Vec<&'a Member> {
 }
 
 /// Whether a fighter's own table hides what its parent has at these steps.
-fn overrides(own: &Node, steps: &[Step]) -> bool {
+pub(super) fn overrides(own: &Node, steps: &[Step]) -> bool {
     let end = steps.iter().try_fold(own, |node, step| match (node.as_table(), &step.member) {
         (Some(table), Member::Key(key)) => table.get(key),
         _ => Some(node),

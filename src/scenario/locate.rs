@@ -29,7 +29,7 @@ pub(super) struct Located<'a> {
 
 /// A part of a scenario that has a tree of its own and is validated as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Settings,
     Constants,
     Fighter(usize),
@@ -46,7 +46,7 @@ pub(super) struct Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Member {
+pub(crate) enum Member {
     Key(String),
     Index(usize),
 }

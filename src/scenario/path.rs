@@ -9,8 +9,10 @@ use super::tag::{Comparator, Tag};
 
 /// At least one segment, and the first is a key.
 #[derive(Clone, Debug)]
-pub(super) struct ValuePath {
-    pub segments: Vec<Segment>,
+pub(crate) struct ValuePath {
+    pub(super) segments: Vec<Segment>,
+    /// As it was written, less the quotes and escapes of a key that holds it.
+    pub text: String,
     pub place: Place,
 }
 
@@ -70,9 +72,25 @@ impl Selector {
 }
 
 impl ValuePath {
+    /// A path that is the whole value of a flag.
+    pub fn of_flag(flag: &'static str, text: &str) -> Result<Self> {
+        Self::whole(text, &Place::of_flag(flag, text))
+    }
+
+    /// A path that is all of a text, such as a key of `[sweep]`.
+    pub(super) fn whole(text: &str, place: &Place) -> Result<Self> {
+        let cursor = &mut Cursor::new(text, place);
+        let path = Self::parse(cursor)?;
+        if cursor.is_done() {
+            return Ok(path);
+        }
+        Err(cursor.here().error("the path should end here").expected("`.`, `[` or nothing"))
+    }
+
     /// Takes a path, and stops before an operator such as `=` or `*=`.
-    pub fn parse(cursor: &mut Cursor<'_>) -> Result<Self> {
+    pub(super) fn parse(cursor: &mut Cursor<'_>) -> Result<Self> {
         let start = cursor.start();
+        let all = cursor.rest();
         let mut segments = vec![key(cursor)?];
         loop {
             if cursor.eat(".") {
@@ -89,7 +107,8 @@ impl ValuePath {
                         .expected("`]`"));
                 }
             } else {
-                return Ok(Self { segments, place: cursor.since(start) });
+                let text = all[..all.len() - cursor.rest().len()].into();
+                return Ok(Self { segments, text, place: cursor.since(start) });
             }
         }
     }

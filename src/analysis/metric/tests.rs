@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::engine::{Endings, MAX_FIGHTS, MAX_HEALTH, MAX_ROUNDS, Runner, SimdLevel};
+use crate::rules::Total;
 
 /// A tally with these wins and losses by round, and every other total at 0.
 fn tally_of(endings: &[(u32, u64, u64)]) -> Tally {

@@ -1,0 +1,163 @@
+//! Single numbers of a scenario, for the analyses that turn them: which ones a path matches, a copy
+//! with other values, and the matchups that each reaches.
+
+use std::sync::Arc;
+
+use super::error::Result;
+use super::locate::{Located, Member, Owner, Step};
+use super::path::ValuePath;
+use super::source::Place;
+use super::tree::{Item, Node};
+use super::wording::{self, quoted};
+use super::{Scenario, edit, fighters, settings, validate};
+use crate::rules::{Kind, Number};
+
+/// One concrete number. It also fits any copy that [`Scenario::with_numbers`] makes.
+#[derive(Clone, Debug)]
+pub(crate) struct Knob {
+    /// With no glob or selector left, as `--set` would take it.
+    pub path: String,
+    pub owner: Owner,
+    /// What its field allows.
+    pub bounds: Number,
+    pub value: f64,
+    /// Where the value was written: for an inherited one in an ancestor, and for a default nowhere.
+    pub place: Place,
+    steps: Vec<Step>,
+}
+
+impl Knob {
+    /// The keys and indices from the owner's table to the value.
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.steps.iter().map(|step| &step.member)
+    }
+
+    /// The path from the owner's table: `gems.jade`.
+    pub fn name(&self) -> String {
+        spelt(String::new(), self.members())
+    }
+}
+
+impl Scenario {
+    /// The numbers that a path matches; never none. A glob passes over what is no number.
+    pub(crate) fn knobs(&self, path: &ValuePath) -> Result<Vec<Knob>> {
+        let matches = self.locate(path)?;
+        let knobs: Vec<Knob> = matches.iter().filter_map(|located| self.knob(located)).collect();
+        if knobs.is_empty() { Err(no_number(path, &matches[0])) } else { Ok(knobs) }
+    }
+
+    /// Every number of one fighter or of the constants, at any depth, in the order of their fields.
+    pub(crate) fn knobs_of(&self, owner: Owner) -> Vec<Knob> {
+        let mut knobs = Vec::new();
+        self.gather(&format!("{}.*", self.owner_path(owner)), &mut knobs);
+        knobs
+    }
+
+    fn gather(&self, glob: &str, knobs: &mut Vec<Knob>) {
+        let path = ValuePath::of_flag("a path", glob);
+        for located in path.and_then(|path| self.locate(&path)).unwrap_or_default() {
+            let path = self.path_of(&located);
+            match located.kind {
+                Kind::List { .. } => self.gather(&format!("{path}[*]"), knobs),
+                Kind::Table { .. } | Kind::Map(_) if located.current.is_some() => {
+                    self.gather(&format!("{path}.*"), knobs)
+                }
+                _ => knobs.extend(self.knob(&located)),
+            }
+        }
+    }
+
+    fn knob(&self, located: &Located<'_>) -> Option<Knob> {
+        let (Kind::Number(bounds), Some(current)) = (located.kind, &located.current) else {
+            return None;
+        };
+        Some(Knob {
+            path: self.path_of(located),
+            owner: located.owner,
+            bounds: *bounds,
+            value: validate::in_unit(&settings::counted(current), bounds.unit)?,
+            place: current.place.clone(),
+            steps: located.steps.clone(),
+        })
+    }
+
+    /// A copy with these values, validated like a file. Each is written into its owner's own table,
+    /// so it reaches the fighters that inherit it and are not given one of their own.
+    pub(crate) fn with_numbers<'k>(
+        &self,
+        values: impl IntoIterator<Item = (&'k Knob, f64)>,
+    ) -> Result<Self> {
+        self.overwritten(values.into_iter().map(|(knob, value)| {
+            (knob.owner, &knob.steps[..], Node::unwritten(Item::Float(value)))
+        }))
+    }
+
+    /// The positions in [`Self::pairings`] of the matchups that a change of this number reaches.
+    pub(crate) fn reach(&self, knob: &Knob) -> Vec<usize> {
+        let mut is_reached = vec![false; self.fighters.len()];
+        if let Owner::Fighter(first) = knob.owner {
+            for heir in self.fighters.with_descendants([first]) {
+                is_reached[heir] = heir == first
+                    || self.fighters.parent(heir).is_some_and(|parent| is_reached[parent])
+                        && !edit::overrides(&self.fighters[heir].own, &knob.steps);
+            }
+        }
+        let pairings = self.pairings().iter().enumerate();
+        let reached = pairings.filter(|(_, pairing)| match knob.owner {
+            Owner::Settings | Owner::Constants => true,
+            Owner::Fighter(_) => {
+                is_reached[pairing.hero] || pairing.foes.iter().any(|&foe| is_reached[foe])
+            }
+            Owner::Matchup(index) => {
+                Arc::ptr_eq(&pairing.options, &self.matchups.listings[index].options)
+            }
+        });
+        reached.map(|(position, _)| position).collect()
+    }
+
+    pub(super) fn path_of(&self, located: &Located<'_>) -> String {
+        spelt(self.owner_path(located.owner), located.steps.iter().map(|step| &step.member))
+    }
+
+    pub(super) fn owner_path(&self, owner: Owner) -> String {
+        match owner {
+            Owner::Settings => String::new(),
+            Owner::Constants => "constants".into(),
+            Owner::Fighter(index) => {
+                let entry = &self.fighters[index];
+                spelt(fighters::section(entry.role).into(), [&Member::Key(entry.name.clone())])
+            }
+            Owner::Matchup(index) => format!("matchups[{index}]"),
+        }
+    }
+}
+
+/// A path that goes on by these members. Unlike a message, it never shortens a name.
+pub(super) fn spelt<'a>(mut path: String, members: impl IntoIterator<Item = &'a Member>) -> String {
+    for member in members {
+        let dot = if path.is_empty() { "" } else { "." };
+        path += &match member {
+            Member::Index(index) => format!("[{index}]"),
+            Member::Key(key) if wording::key(key) == *key => format!("{dot}{key}"),
+            Member::Key(key) => format!("{dot}{}", serde_json::Value::from(key.as_str())),
+        };
+    }
+    path
+}
+
+/// The error for a path that had to lead to a number, given the first value that it did find.
+pub(super) fn no_number(path: &ValuePath, located: &Located<'_>) -> super::ScenarioError {
+    let error = |problem: &str| path.place.error(format!("{} {problem}", quoted(&path.text)));
+    match located.kind {
+        _ if located.field.name == "tags" => error("is a tag, not a value of the game"),
+        Kind::Number(_) => error("has no value to start from").help("give it one in the scenario"),
+        Kind::List { .. } => {
+            error("is a list, not a number").help("end the path with `[0]`, or `[*]` for each item")
+        }
+        Kind::Table { shorthand: None, .. } | Kind::Map(_) => {
+            error("is a table, not a number").help("end the path with a key, or `.*` for each")
+        }
+        Kind::Flag => error("is `true` or `false`, not a number"),
+        Kind::Text | Kind::Choice(_) | Kind::Table { .. } => error("is text, not a number"),
+    }
+}
