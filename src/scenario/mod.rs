@@ -33,6 +33,7 @@ mod selection;
 mod settings;
 mod source;
 mod tag;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -53,6 +54,7 @@ pub(crate) use path::ValuePath;
 pub(crate) use schema::json_schema;
 pub(crate) use settings::{PRECISION, Settings, parse_count};
 pub(crate) use tag::Tag;
+pub(crate) use targets::{Band, Check, Gauge, Group, Scale, Tolerance};
 
 use crate::rules::{self, Game, Matchup, Record, Setup};
 use change::Change;
@@ -60,12 +62,13 @@ use document::Document;
 use error::Result;
 use filter::Filter;
 use matchups::Matchups;
+use targets::Intent;
 use tree::Node;
 use validate::Trail;
 use wording::quoted;
 
 /// The top-level keys, besides the settings.
-const SECTIONS: [&str; 9] = [
+const SECTIONS: [&str; 11] = [
     "format",
     "version",
     "extends",
@@ -75,6 +78,8 @@ const SECTIONS: [&str; 9] = [
     "monsters",
     "matchups",
     "only",
+    "targets",
+    "tolerances",
 ];
 
 /// A game's constants, its fighters and who fights whom. It is always valid, and cheap to clone.
@@ -99,6 +104,7 @@ pub struct Scenario {
     constants: Constants,
     fighters: Fighters,
     matchups: Matchups,
+    intent: Intent,
     warnings: Arc<[String]>,
 }
 
@@ -150,17 +156,21 @@ impl Scenario {
         )?;
         let fighters = Fighters::read(&root, &*game, &constants.values)?;
         let matchups = Matchups::read(&root, &fighters, &*game)?;
+        let intent = Intent::read(&root, &fighters, &*game)?;
         warnings.extend(version_warning(&root)?);
         let settings_tree = settings.to_tree(&root);
-        Ok(Self {
+        let scenario = Self {
             game,
             settings,
             settings_tree,
             constants,
             fighters,
             matchups,
+            intent,
             warnings: warnings.into(),
-        })
+        };
+        scenario.unfiltered_checks()?;
+        Ok(scenario)
     }
 
     pub(crate) fn settings(&self) -> &Settings {

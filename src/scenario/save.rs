@@ -44,6 +44,7 @@ impl Scenario {
             });
             root["only"] = filters.collect();
         }
+        self.intent.save(&mut root);
         root
     }
 }

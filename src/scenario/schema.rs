@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use super::document::FORMAT;
-use super::{fighters, settings, tag, wording};
+use super::{fighters, settings, tag, targets, wording};
 use crate::rules::{self, Fallback, Field, Game, Kind, Number, Origin, Role, Unit};
 
-const PERCENTAGE: &str = r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
+pub(super) const PERCENTAGE: &str =
+    r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
 /// Draft 7, which every TOML editor knows. Each game's part applies when `rules` names that game.
@@ -25,6 +26,8 @@ pub(crate) fn json_schema(games: &[Arc<dyn Game>]) -> Value {
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
+        "targets": targets::targets_schema(),
+        "tolerances": targets::tolerances_schema(),
         "only": { "description": "The --hero and --foe filters of a saved run", "type": "array", "items": filter },
     });
     for setting in settings::FIELDS.iter() {
@@ -90,11 +93,11 @@ fn matchup(game: &dyn Game) -> Value {
     closed(keys)
 }
 
-fn text(description: &str) -> Value {
+pub(super) fn text(description: &str) -> Value {
     json!({ "description": description, "type": "string" })
 }
 
-fn closed(properties: Value) -> Value {
+pub(super) fn closed(properties: Value) -> Value {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 

@@ -116,7 +116,7 @@ impl Selection {
 }
 
 /// A glob ranges over both roles, unless it starts with `heroes.` or `monsters.`.
-fn foes(node: &Node, fighters: &Fighters) -> Result<Vec<usize>> {
+pub(super) fn foes(node: &Node, fighters: &Fighters) -> Result<Vec<usize>> {
     let pattern = node.text("foe")?;
     let in_role =
         |role| Some((pattern.strip_prefix(section(role))?.strip_prefix('.')?, Some(role)));
@@ -127,7 +127,12 @@ fn foes(node: &Node, fighters: &Fighters) -> Result<Vec<usize>> {
     fighters.select(pattern, role, &node.place)
 }
 
-fn pack(node: &Node, members: &[Node], fighters: &Fighters, game: &dyn Game) -> Result<Vec<usize>> {
+pub(super) fn pack(
+    node: &Node,
+    members: &[Node],
+    fighters: &Fighters,
+    game: &dyn Game,
+) -> Result<Vec<usize>> {
     let max_foes = game.fields().max_foes;
     if max_foes == 1 && members.len() > 1 {
         let error =

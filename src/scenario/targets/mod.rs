@@ -1,0 +1,153 @@
+//! `[[targets]]` and `[tolerances]`: what the design intends, and how far it may drift.
+
+mod check;
+mod gauge;
+mod schema;
+mod scope;
+mod tolerances;
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value, json};
+
+pub(crate) use check::{Band, Check, Group};
+pub(crate) use gauge::{Gauge, Scale};
+pub(super) use schema::{targets_schema, tolerances_schema};
+pub(crate) use tolerances::Tolerance;
+
+use super::error::Result;
+use super::matchups::entries;
+use super::tree::{Item, Node};
+use super::validate::{self, Trail};
+use super::wording::{self, quoted};
+use super::{Fighters, Scenario};
+use crate::rules::Game;
+use tolerances::Tolerances;
+
+/// The keys of a target that are not metrics.
+const KEYS: [&str; 6] = ["name", "matchups", "hero", "foe", "where", "mean_by"];
+
+/// Both sections, as far as they can be read without the matchups.
+#[derive(Clone)]
+pub(super) struct Intent {
+    targets: Arc<[Target]>,
+    tolerances: Arc<Tolerances>,
+}
+
+struct Target {
+    tree: Node,
+    /// Its name, or else what it selects.
+    label: Arc<str>,
+    aims: Vec<Aim>,
+}
+
+/// What a target asks of one metric.
+struct Aim {
+    gauge: Arc<Gauge>,
+    band: Option<Band>,
+    spread: Option<f64>,
+    node: Node,
+}
+
+impl Intent {
+    pub fn read(root: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
+        let gauges = Gauge::all(fighters, game);
+        let targets = entries(root, "targets")?.iter().map(|tree| Target::read(tree, &gauges));
+        Ok(Self {
+            targets: targets.collect::<Result<_>>()?,
+            tolerances: Tolerances::read(root, &gauges)?.into(),
+        })
+    }
+
+    /// Adds the sections that are in use to a saved run.
+    pub fn save(&self, root: &mut Value) {
+        if !self.targets.is_empty() {
+            root["targets"] = self.targets.iter().map(|target| written(&target.tree)).collect();
+        }
+        if let Some(tree) = &self.tolerances.tree {
+            root["tolerances"] = written(tree);
+        }
+    }
+}
+
+impl Scenario {
+    pub(crate) fn has_targets(&self) -> bool {
+        !self.intent.targets.is_empty()
+    }
+
+    /// The metrics that a target may name and a baseline holds.
+    pub(crate) fn gauges(&self) -> Vec<Gauge> {
+        Gauge::all(&self.fighters, &*self.game)
+    }
+
+    pub(crate) fn tolerance(&self, gauge: &Gauge) -> Tolerance {
+        self.intent.tolerances.of(gauge)
+    }
+}
+
+impl Target {
+    fn read(tree: &Node, gauges: &[Gauge]) -> Result<Self> {
+        let mut aims = Vec::new();
+        for (name, node) in gauge::named_in(tree.table("targets")?, gauges) {
+            if !KEYS.contains(&name.as_str()) {
+                aims.push(Aim::read(gauge::find(&name, node, gauges, &KEYS)?, node)?);
+            }
+        }
+        if aims.is_empty() {
+            let error = tree.place.error("this target names no metric");
+            return Err(error.help("add one, such as: win_rate = { min = 0.6, max = 0.8 }"));
+        }
+        let label = match tree.get("name") {
+            Some(node) if node.text("name")?.trim().is_empty() => {
+                let error = node.place.error("a target's name cannot be blank");
+                return Err(error.help("leave `name` out"));
+            }
+            Some(node) => node.text("name")?.into(),
+            None => scope::describe(tree).into(),
+        };
+        Ok(Self { tree: tree.clone(), label, aims })
+    }
+}
+
+impl Aim {
+    fn read(gauge: &Gauge, node: &Node) -> Result<Self> {
+        let name = gauge.name.as_str();
+        if node.as_table().is_none_or(|table| table.is_empty()) {
+            let error = node.place.error(format!("the target for {} has no bounds", quoted(name)));
+            return Err(error.expected("{ min = ..., max = ... }, either one, or { spread = ... }"));
+        }
+        let trail = Trail::Top(name);
+        validate::record(node, &[], &["min", "max", "spread"], trail)?;
+        let number = |key, bounds| {
+            let read = |node| validate::number(node, &bounds, Trail::Key(&trail, key));
+            node.get(key).map(read).transpose()
+        };
+        let (min, max) = (number("min", gauge.values())?, number("max", gauge.values())?);
+        if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
+            let (min, max) = (wording::number(min), wording::number(max));
+            let problem = format!("`{name}` has its min, {min}, above its max, {max}");
+            return Err(node.place.error(problem).help("no value lies between them; swap the two"));
+        }
+        Ok(Self {
+            gauge: gauge.clone().into(),
+            band: min.or(max).map(|_| Band { min, max }),
+            spread: number("spread", gauge.distances())?,
+            node: node.clone(),
+        })
+    }
+}
+
+fn written(node: &Node) -> Value {
+    match &node.item {
+        Item::Integer(_) | Item::Float(_) => {
+            json!(node.as_number().map(crate::rules::Value::Number))
+        }
+        Item::Flag(flag) => json!(flag),
+        Item::Text(text) => json!(**text),
+        Item::List(items) => items.iter().map(written).collect(),
+        Item::Table(table) => {
+            let members = table.iter().map(|(key, node)| (key.clone(), written(node)));
+            members.collect::<Map<_, _>>().into()
+        }
+    }
+}

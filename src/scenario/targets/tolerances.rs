@@ -1,0 +1,78 @@
+//! `[tolerances]`: how far each metric may drift from the baseline.
+
+use super::gauge::{self, Gauge, Scale};
+use crate::rules::{Number, Unit};
+use crate::scenario::error::Result;
+use crate::scenario::glob::Glob;
+use crate::scenario::tree::Node;
+use crate::scenario::validate::{self, Trail};
+use crate::scenario::wording::quoted;
+
+const RELATIVE: Number = Number::real(0.0, 1.0).unit(Unit::Share);
+
+/// The larger of its two parts applies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+impl Tolerance {
+    /// How far a metric may move from this value.
+    pub fn around(self, value: f64) -> f64 {
+        self.absolute.max(self.relative * value.abs())
+    }
+
+    fn read(node: &Node, name: &str, distances: &Number) -> Result<Self> {
+        if node.as_table().is_none_or(|table| table.is_empty()) {
+            let problem = format!("the tolerance for {} does not say its kind", quoted(name));
+            let error = node.place.error(problem);
+            return Err(error.expected("{ absolute = ... } or { relative = ... }"));
+        }
+        let trail = Trail::Key(&Trail::Top("tolerances"), name);
+        validate::record(node, &[], &["absolute", "relative"], trail)?;
+        let part = |key, bounds| {
+            let read = |node| validate::number(node, bounds, Trail::Key(&trail, key));
+            node.get(key).map_or(Ok(0.0), read)
+        };
+        Ok(Self { absolute: part("absolute", distances)?, relative: part("relative", &RELATIVE)? })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tolerances {
+    pub tree: Option<Node>,
+    /// By metric. Of several, the last applies.
+    given: Vec<(String, Tolerance)>,
+}
+
+impl Tolerances {
+    pub fn read(root: &Node, gauges: &[Gauge]) -> Result<Self> {
+        let Some(tree) = root.get("tolerances") else { return Ok(Self::default()) };
+        let mut members = gauge::named_in(tree.table("tolerances")?, gauges);
+        // A name beats a glob, wherever it stands.
+        members.sort_by_key(|(name, _)| !Glob::is_pattern(name));
+        let mut given = Vec::new();
+        for (name, node) in members {
+            let glob = Glob::new(&name);
+            let mut matched: Vec<&Gauge> =
+                gauges.iter().filter(|gauge| glob.matches(&gauge.name)).collect();
+            if matched.is_empty() {
+                matched.push(gauge::find(&name, node, gauges, &[])?);
+            }
+            for gauge in matched {
+                given.push((gauge.name.clone(), Tolerance::read(node, &name, &gauge.distances())?));
+            }
+        }
+        Ok(Self { tree: Some(tree.clone()), given })
+    }
+
+    pub fn of(&self, gauge: &Gauge) -> Tolerance {
+        match (self.given.iter().rfind(|(name, _)| *name == gauge.name), gauge.scale) {
+            (Some(&(_, tolerance)), _) => tolerance,
+            (None, Scale::Share) => Tolerance { absolute: 0.005, relative: 0.0 },
+            (None, Scale::Mean) => Tolerance { absolute: 0.0, relative: 0.01 },
+            (None, Scale::Percentile) => Tolerance { absolute: 1.0, relative: 0.0 },
+        }
+    }
+}
