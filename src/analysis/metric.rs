@@ -1,8 +1,10 @@
 //! The metrics, declared once as data, so that any of them can be taken by name from any set of fights.
 
 mod parts;
+mod reach;
 
 pub(crate) use parts::Parts;
+pub(super) use reach::Shape;
 
 use super::Interval;
 use crate::engine::{Outcome, Side, Tally};
@@ -141,9 +143,7 @@ impl Sum {
     fn of(self, tally: &Tally) -> u128 {
         match self {
             Self::Fights => tally.fights().into(),
-            Self::Endings(Outcome::Win) => tally.wins().into(),
-            Self::Endings(Outcome::Loss) => tally.losses().into(),
-            Self::Endings(Outcome::Timeout) => tally.timeouts.into(),
+            Self::Endings(outcome) => tally.count(outcome).into(),
             Self::Rounds => tally.rounds(),
             Self::RoundsOf(outcome) => tally.rounds_of(outcome),
             Self::HealthLeft => tally.health_left_total,

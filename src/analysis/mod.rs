@@ -1,6 +1,7 @@
 //! From a scenario to figures: playing its matchups, and the metrics and intervals of their tallies. No I/O.
 
 mod batches;
+mod check;
 mod distribution;
 mod find;
 mod interval;
@@ -10,6 +11,7 @@ mod play;
 mod precision;
 
 pub(crate) use batches::Batches;
+pub(crate) use check::{Judged, MAX_CHECK_FIGHTS, Undefined, Verdict, judge_targets};
 pub use distribution::{Bin, Distribution};
 pub(crate) use find::{Sought, find_fight};
 pub(crate) use interval::Interval;

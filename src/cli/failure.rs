@@ -8,7 +8,9 @@ use crate::engine::{Interrupted, RunnerError};
 use crate::output::FolderError;
 use crate::scenario::ScenarioError;
 
+const UNMET: u8 = 1;
 const BAD_INPUT_OR_IO: u8 = 2;
+const UNDECIDED: u8 = 3;
 pub(super) const INTERRUPTED: u8 = 130;
 
 #[derive(Debug)]
@@ -19,6 +21,11 @@ pub(super) enum Failure {
     Message(String),
     Stdout(io::Error),
     Interrupted,
+    /// A check failed or the targets cannot be met. The command has said how, as with the next two.
+    Unmet,
+    Undecided,
+    /// Some of several inputs were bad.
+    Reported,
 }
 
 impl Failure {
@@ -34,6 +41,9 @@ impl Failure {
                 console::note("Interrupted. Nothing was changed.");
                 return INTERRUPTED.into();
             }
+            Self::Unmet => return UNMET.into(),
+            Self::Undecided => return UNDECIDED.into(),
+            Self::Reported => {}
             Self::Usage(error) => _ = error.print(),
             Self::Scenario(error) => console::styled(error.styled().trim_end()),
             Self::Message(message) => console::error(&message),

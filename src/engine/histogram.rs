@@ -61,6 +61,11 @@ impl Histogram {
         self.counts.iter().sum()
     }
 
+    /// A value above all that were expected or added.
+    pub fn ceiling(&self) -> f64 {
+        BINS as f64 * (1_u64 << self.width_log2) as f64
+    }
+
     /// The bins that hold anything, lowest first.
     pub fn bins(&self) -> impl Iterator<Item = Bin> {
         let width = 1_u64 << self.width_log2;

@@ -96,6 +96,15 @@ impl Tally {
         self.endings.iter().map(|ended| ended.losses).sum()
     }
 
+    /// The fights that ended in this way.
+    pub fn count(&self, outcome: Outcome) -> u64 {
+        match outcome {
+            Outcome::Win => self.wins(),
+            Outcome::Loss => self.losses(),
+            Outcome::Timeout => self.timeouts,
+        }
+    }
+
     pub fn fights(&self) -> u64 {
         self.wins() + self.losses() + self.timeouts
     }
