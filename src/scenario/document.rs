@@ -15,6 +15,7 @@ pub(super) struct Document {
     /// Always a table.
     pub root: Node,
     pub warnings: Vec<String>,
+    pub files: Vec<PathBuf>,
 }
 
 impl Document {
@@ -33,6 +34,7 @@ impl Document {
 
     fn with_bases(whole: &Place, mut warnings: Vec<String>) -> Result<Self> {
         let mut chain: Vec<(Option<PathBuf>, String)> = Vec::from_iter(whole.source().map(link));
+        let mut files = Vec::from_iter(whole.file().map(PathBuf::from));
         let mut root = layer(whole)?;
         if root.as_table().is_some_and(|table| table.is_empty()) {
             let error = root.place.error("the scenario is empty");
@@ -53,6 +55,7 @@ impl Document {
                 &mut warnings,
             )?;
             chain.extend(whole.source().map(link));
+            files.extend(whole.file().map(PathBuf::from));
             let last = chain.len() - 1;
             if let Some(first) =
                 chain[..last].iter().position(|(path, _)| path.is_some() && *path == chain[last].0)
@@ -67,7 +70,7 @@ impl Document {
             extends = base.get("extends").cloned();
             root = root.over(&base);
         }
-        Ok(Self { root, warnings })
+        Ok(Self { root, warnings, files })
     }
 }
 

@@ -41,7 +41,7 @@ mod validate;
 mod wording;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use error::ScenarioError;
@@ -106,6 +106,7 @@ pub struct Scenario {
     matchups: Matchups,
     intent: Intent,
     warnings: Arc<[String]>,
+    files: Arc<[PathBuf]>,
 }
 
 #[derive(Clone)]
@@ -146,7 +147,13 @@ impl Scenario {
         Ok(())
     }
 
-    fn read(Document { root, mut warnings }: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
+    /// Every file that was read: the scenario's own, and then those that it names.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    fn read(document: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
+        let Document { root, mut warnings, files } = document;
         check_top_level_keys(&root)?;
         let game = game(&root, games)?;
         let settings = Settings::read(&root)?;
@@ -168,6 +175,7 @@ impl Scenario {
             matchups,
             intent,
             warnings: warnings.into(),
+            files: files.into(),
         };
         scenario.unfiltered_checks()?;
         Ok(scenario)

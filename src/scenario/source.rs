@@ -79,14 +79,14 @@ impl Place {
         matches!(self.source(), Some(Source { kind: SourceKind::Flag(_), .. }))
     }
 
+    /// The scenario file that this is a part of.
+    pub fn file(&self) -> Option<&Path> {
+        if let SourceKind::File(path) = &self.source()?.kind { Some(path) } else { None }
+    }
+
     /// The folder that a path written here is relative to.
     pub fn folder(&self) -> &Path {
-        match self.source() {
-            Some(Source { kind: SourceKind::File(path), .. }) => {
-                path.parent().unwrap_or(Path::new(""))
-            }
-            _ => Path::new(""),
-        }
+        self.file().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     pub fn error(&self, problem: impl Into<String>) -> ScenarioError {
