@@ -31,6 +31,8 @@ pub(crate) enum Kind {
     Number(Number),
     Flag,
     Text,
+    /// [`Dice`](super::Dice) as text, or a plain number, which stays one.
+    Dice,
     /// One of a fixed set of words.
     Choice(Vec<String>),
     List {
@@ -124,6 +126,15 @@ impl Field {
 impl Kind {
     pub fn choice(words: &[&str]) -> Self {
         Self::Choice(words.iter().map(|&word| word.into()).collect())
+    }
+
+    /// The bounds of a value that is a number, where it can be one.
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Number(bounds) => Some(*bounds),
+            Self::Dice => Some(super::Dice::NUMBER),
+            _ => None,
+        }
     }
 
     pub fn list(item: impl Into<Kind>, min_len: usize, max_len: usize) -> Self {

@@ -1,6 +1,7 @@
 //! The games: one folder each, with its fields, its formulas in scalar code and its round over vectors. No I/O.
 
 pub(crate) mod by_hand;
+mod dice;
 mod field;
 mod game;
 mod grinweld;
@@ -9,6 +10,7 @@ mod working;
 
 use std::sync::Arc;
 
+pub(crate) use dice::Dice;
 pub(crate) use field::{Fallback, Field, Fields, Kind, Number, Origin, Unit};
 pub(crate) use game::{
     Fault, Fighter, Game, GameMetric, Matchup, Ratio, Role, Setup, TTK_SECONDS_MEAN, Total,

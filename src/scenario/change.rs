@@ -54,8 +54,8 @@ impl Change {
         if self.operation == Operation::Replace {
             return Ok(Some(self.operand.clone()));
         }
-        let field = match located.kind {
-            Kind::Number(number) => *number,
+        let field = match located.kind.number() {
+            Some(number) => number,
             _ if std::ptr::eq(located.field, &*tag::FIELD) => Number::real(f64::MIN, f64::MAX),
             _ => return Ok(None),
         };

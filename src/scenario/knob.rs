@@ -68,13 +68,13 @@ impl Scenario {
     }
 
     fn knob(&self, located: &Located<'_>) -> Option<Knob> {
-        let (Kind::Number(bounds), Some(current)) = (located.kind, &located.current) else {
+        let (Some(bounds), Some(current)) = (located.kind.number(), &located.current) else {
             return None;
         };
         Some(Knob {
             path: self.path_of(located),
             owner: located.owner,
-            bounds: *bounds,
+            bounds,
             value: validate::in_unit(&settings::counted(current), bounds.unit)?,
             place: current.place.clone(),
             steps: located.steps.clone(),
@@ -157,6 +157,7 @@ pub(super) fn no_number(path: &ValuePath, located: &Located<'_>) -> super::Scena
         Kind::Table { shorthand: None, .. } | Kind::Map(_) => {
             error("is a table, not a number").help("end the path with a key, or `.*` for each")
         }
+        Kind::Dice => error("is dice, not a number"),
         Kind::Flag => error("is `true` or `false`, not a number"),
         Kind::Text | Kind::Choice(_) | Kind::Table { .. } => error("is text, not a number"),
     }

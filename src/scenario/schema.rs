@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::document::FORMAT;
 use super::{fighters, settings, tag, targets, wording};
-use crate::rules::{self, Fallback, Field, Game, Kind, Number, Origin, Role, Unit};
+use crate::rules::{self, Dice, Fallback, Field, Game, Kind, Number, Origin, Role, Unit};
 
 pub(super) const PERCENTAGE: &str =
     r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
@@ -146,6 +146,7 @@ fn kind(of: &Kind) -> Value {
         Kind::Number(bounds) => number(bounds),
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Text => json!({ "type": ["string", "number"] }),
+        Kind::Dice => json!({ "anyOf": [number(&Dice::NUMBER), { "type": "string" }] }),
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::List { item, min_len, max_len } => {
             let mut items = kind(item);

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::error::{Result, ScenarioError};
 use super::tree::{Item, Node};
 use super::wording::{self, quoted};
-use crate::rules::{Fallback, Fault, Field, Kind, Number, Record, Unit, Value};
+use crate::rules::{Dice, Fallback, Fault, Field, Kind, Number, Record, Unit, Value};
 
 /// The path of the value in hand. It lives on the stack and is spelt out only for an error.
 #[derive(Clone, Copy)]
@@ -124,7 +124,14 @@ fn value(node: &Node, kind: &Kind, trail: Trail<'_>) -> Result<Value> {
         (Kind::Number(bounds), _) => Value::Number(number(node, bounds, trail)?),
         (Kind::Flag, Item::Flag(flag)) => Value::Flag(*flag),
         (Kind::Text, Item::Text(text)) => Value::Text(text.to_string()),
-        // Text such as dice may well be a plain number.
+        (Kind::Dice, Item::Text(text)) => {
+            Dice::parse(text).map_err(|remedy| mismatch().help(remedy))?;
+            Value::Text(text.to_string())
+        }
+        (Kind::Dice, Item::Integer(_) | Item::Float(_)) => {
+            Value::Number(number(node, &Dice::NUMBER, trail)?)
+        }
+        // Text such as a label may well be a plain number.
         (Kind::Text, Item::Integer(_) | Item::Float(_)) => Value::Text(
             node.as_number().filter(|number| number.is_finite()).ok_or_else(mismatch)?.to_string(),
         ),

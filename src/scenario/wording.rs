@@ -105,6 +105,7 @@ pub(super) fn kind(kind: &Kind) -> String {
         Kind::Number(bounds) => range(bounds),
         Kind::Flag => "`true` or `false`".into(),
         Kind::Text => "text in quotes".into(),
+        Kind::Dice => "dice such as `\"2d6+3\"`, or a whole number".into(),
         Kind::Choice(words) => choices(words),
         Kind::List { item, min_len, max_len } => {
             format!("a list of {}, each {}", length(*min_len, *max_len), self::kind(item))
