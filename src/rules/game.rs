@@ -20,10 +20,15 @@ pub(crate) trait Game: Send + Sync {
         Ok(())
     }
 
+    /// The same for a hero and one of its foes. The fault's paths are the hero's.
+    fn check_pair(&self, _pair: [Fighter<'_>; 2], _constants: &Record) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// The game's own columns of the summary, for a scenario with these fighters.
     fn metrics(&self, fighters: &[Fighter<'_>]) -> Vec<GameMetric>;
 
-    /// Works out one matchup's odds. Values that passed the two checks always compile.
+    /// Works out one matchup's odds. Values that passed the checks always compile.
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn Matchup>;
 }
 

@@ -150,6 +150,7 @@ impl Draft {
         if must_pair {
             scenario.matchups.pair(&scenario.fighters)?;
         }
+        scenario.check_pairs()?;
         Ok(scenario)
     }
 }

@@ -57,6 +57,14 @@ impl Entry {
         game.check_fighter(&self.as_fighter(), constants)
             .map_err(|fault| validate::fault(fault, &self.merged, trail))
     }
+
+    pub(super) fn check_foe(&self, foe: &Self, game: &dyn Game, constants: &Record) -> Result<()> {
+        game.check_pair([self.as_fighter(), foe.as_fighter()], constants).map_err(|mut fault| {
+            fault.problem = format!("against {}, {}", quoted(&foe.name), fault.problem);
+            let trail = Trail::Key(&Trail::Top(section(self.role)), &self.name);
+            validate::fault(fault, &self.merged, trail)
+        })
+    }
 }
 
 /// The top-level key of a role's fighters.

@@ -177,8 +177,17 @@ impl Scenario {
             warnings: warnings.into(),
             files: files.into(),
         };
+        scenario.check_pairs()?;
         scenario.unfiltered_checks()?;
         Ok(scenario)
+    }
+
+    fn check_pairs(&self) -> Result<()> {
+        self.matchups.all.iter().try_for_each(|pairing| {
+            let (hero, constants) = (&self.fighters[pairing.hero], &self.constants.values);
+            let mut foes = pairing.foes.iter().map(|&foe| &self.fighters[foe]);
+            foes.try_for_each(|foe| hero.check_foe(foe, &*self.game, constants))
+        })
     }
 
     pub(crate) fn settings(&self) -> &Settings {
