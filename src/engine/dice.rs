@@ -72,6 +72,18 @@ impl<S: Simd> Roll<S> {
             .simd_lt(chance.below)
     }
 
+    /// For several chances of one roll, or a chance that differs by lane: see [`Chance::last_pass`].
+    #[inline(always)]
+    pub fn fails(self, last_pass: impl SimdInto<Ints<S>, S>) -> Mask<S> {
+        self.value().simd_gt(last_pass)
+    }
+
+    /// From 0 to below 2^32.
+    #[inline(always)]
+    pub(super) fn place(self) -> S::u32s {
+        (self.value() ^ i32::MIN).cast_unsigned()
+    }
+
     /// From -2^31 to 2^31, to 24 significant bits.
     #[inline(always)]
     pub fn centred(self) -> S::f32s {
@@ -86,13 +98,18 @@ impl<S: Simd> Roll<S> {
 
     /// The watched lane's [`unit`](Self::unit) value. It passes the chances that exceed it.
     pub fn watched(self) -> f64 {
-        (f64::from(self.value()[0]) + 0.5) / OUTCOMES + 0.5
+        unit_at(self.place()[0])
     }
 
     #[cfg(test)]
     pub fn fixed(simd: S, value: i32) -> Self {
         Self { draw: S::u32s::splat(simd, value.cast_unsigned()), multiplier: 1 }
     }
+}
+
+/// The middle of one of a roll's 2^32 steps from 0 to 1.
+pub(super) fn unit_at(place: u32) -> f64 {
+    (f64::from(place) + 0.5) / OUTCOMES
 }
 
 /// A probability in steps of 2^-32.
@@ -113,6 +130,12 @@ impl Chance {
         let passing = libm::round(probability.clamp(0.0, 1.0) * OUTCOMES) as i64;
         i32::try_from(i64::from(i32::MIN) + passing)
             .map_or(Self::ALWAYS, |below| Self { below, uncertain: !0 })
+    }
+
+    /// The highest roll that passes, for [`Roll::fails`]. [`NEVER`](Self::NEVER) has none, and must not ask.
+    pub fn last_pass(self) -> i32 {
+        assert_ne!(self, Self::NEVER, "no roll passes");
+        if self == Self::ALWAYS { i32::MAX } else { self.below - 1 }
     }
 
     pub fn probability(self) -> f64 {

@@ -24,6 +24,16 @@ pub(super) fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
     Ints::<S>::from_slice(simd, &NUMBERS[..Ints::<S>::LEN])
 }
 
+/// Each lane's entry of a table.
+#[inline(always)]
+pub(crate) fn gather<S: Simd>(table: &[i32], indices: Ints<S>) -> Ints<S> {
+    let mut entries = indices;
+    for lane in entries.as_mut_slice() {
+        *lane = table[lane.cast_unsigned() as usize];
+    }
+    entries
+}
+
 /// Counts lanes during one pass over a wave.
 #[derive(Clone, Copy)]
 pub(crate) struct Count<S: Simd>(Ints<S>);
@@ -64,6 +74,17 @@ impl<S: Simd> Reals<S> {
             S::f64s::from_bits(low | exponent) - TWO_TO_52,
             S::f64s::from_bits(high | exponent) - TWO_TO_52,
         )
+    }
+
+    /// Each lane's entry of a table.
+    #[inline(always)]
+    pub fn gather(simd: S, table: &[f64], indices: Ints<S>) -> Self {
+        let mut halves = [S::f64s::splat(simd, 0.0); 2];
+        for lane in 0..Ints::<S>::LEN {
+            halves[lane / S::f64s::LEN][lane % S::f64s::LEN] =
+                table[indices[lane].cast_unsigned() as usize];
+        }
+        Self(halves[0], halves[1])
     }
 
     /// For whole numbers from 0 to below 2^32.
