@@ -1,12 +1,15 @@
 //! `cargo bench` runs every benchmark; `cargo bench -- WORD` those whose name holds the word.
 
 mod grinweld;
+mod helbreath;
 mod memory;
 mod race;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("grinweld reference fight", grinweld::reference),
     ("grinweld long fight with healing", grinweld::healing),
+    ("helbreath against a monster", helbreath::monster),
+    ("helbreath between characters", helbreath::characters),
     ("threads", grinweld::threads),
     ("memory", memory::peak),
 ];

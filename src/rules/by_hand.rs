@@ -19,6 +19,11 @@ pub(crate) fn ceil(value: f64) -> f64 {
     0.0 - floor(-value)
 }
 
+/// Discards the fractional part, whatever the sign.
+pub(crate) fn trunc(value: f64) -> f64 {
+    if value < 0.0 { ceil(value) } else { floor(value) }
+}
+
 /// Halves go up.
 pub(crate) fn round(value: f64) -> f64 {
     floor(value + 0.5)

@@ -5,6 +5,7 @@ mod dice;
 mod field;
 mod game;
 mod grinweld;
+mod helbreath;
 mod value;
 mod working;
 
@@ -20,5 +21,5 @@ pub(crate) use working::{Section, Step};
 
 /// The games that need no rules file.
 pub(crate) fn built_in() -> Vec<Arc<dyn Game>> {
-    vec![Arc::new(grinweld::Grinweld::new())]
+    vec![Arc::new(grinweld::Grinweld::new()), Arc::new(helbreath::Helbreath::new())]
 }

@@ -1,0 +1,104 @@
+//! Putting a duel before the product, as a library and as a program, and before the twin.
+
+use std::process::Command;
+
+use fightlab::MatchupResult;
+
+use crate::support::{self, Deeds, Figures, Outcome, Sample};
+use crate::twin::Twin;
+use crate::twin::duel::{Duel, Sheet, merge, table};
+
+impl Duel {
+    /// A copy with changes such as `hero.luck = 30, constants.dash.sp = 0, max_rounds = 5`.
+    pub fn with(&self, changes: &str) -> Self {
+        let mut duel = self.clone();
+        for (key, value) in table(changes) {
+            match (key.as_str(), value.as_table()) {
+                ("hero", Some(changes)) => merge(&mut duel.hero, changes),
+                ("foe", Some(changes)) => merge(&mut duel.foe, changes),
+                ("constants", Some(changes)) => merge(&mut duel.constants, changes),
+                ("max_rounds", _) => duel.max_rounds = value.try_into().unwrap(),
+                _ => panic!("a duel has no {key}"),
+            }
+        }
+        duel
+    }
+}
+
+#[track_caller]
+pub fn play(duel: &Duel, fights: u64) -> MatchupResult {
+    support::play(&duel.to_toml(fights, 1))
+}
+
+/// The twin's fights of a duel.
+pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
+    let mut twin = Twin::new(duel, seed);
+    let mut sample = Sample::new(twin.hero_health() as u64);
+    sample.expect_ratio("ttk_seconds_mean", 0.001);
+    let attack_ms = Sheet(&duel.hero).whole("attack_ms") as u64;
+    for _ in 0..fights {
+        let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
+        let figures = Figures {
+            outcome: match fight.sides.each_ref().map(|side| side.health) {
+                [_, 0] => Outcome::Win,
+                [0, _] => Outcome::Loss,
+                _ => Outcome::Timeout,
+            },
+            rounds: fight.rounds as u64,
+            health_left: fight.sides[0].health as u64,
+            deeds: fight.sides.map(|side| Deeds {
+                attempts: side.attempts,
+                hits: side.hits,
+                crits: side.crits,
+                damage: side.damage,
+            }),
+        };
+        sample.add(&figures, [(figures.rounds * attack_ms * figures.wins(), figures.wins())]);
+    }
+    sample
+}
+
+/// A folder with one scenario, `fightlab.toml`, in which the program runs.
+pub struct Project(pub tempfile::TempDir);
+
+impl Project {
+    pub fn new(scenario: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("fightlab.toml"), scenario).unwrap();
+        Self(folder)
+    }
+
+    /// The exit code, standard output and standard error.
+    pub fn run(&self, arguments: &str) -> (Option<i32>, String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
+        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code(), text(output.stdout), text(output.stderr))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> String {
+        let (code, stdout, stderr) = self.run(arguments);
+        assert_eq!(code, Some(0), "{stderr}");
+        stdout
+    }
+
+    #[track_caller]
+    pub fn rows(&self, arguments: &str) -> Vec<Row> {
+        let text = self.ok(&format!("{arguments} --format csv"));
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    }
+}
+
+pub type Row = std::collections::BTreeMap<String, String>;
+
+/// The events of one fight.
+#[track_caller]
+pub fn replay(duel: &Duel, fight: u64) -> Vec<Row> {
+    Project::new(&duel.to_toml(fight + 1, 1)).rows(&format!("replay --fight {fight}"))
+}
+
+/// What follows `prefix` in the first of an event's stages that starts with it.
+pub fn stage<'a>(event: &'a Row, prefix: &str) -> Option<&'a str> {
+    event["rolls"].split("; ").find_map(|stage| stage.strip_prefix(prefix))
+}
