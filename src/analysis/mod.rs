@@ -11,6 +11,7 @@ mod play;
 mod precision;
 
 pub(crate) use batches::Batches;
+pub(crate) use check::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, survey};
 pub(crate) use check::{Judged, MAX_CHECK_FIGHTS, Undefined, Verdict, judge_targets};
 pub use distribution::{Bin, Distribution};
 pub(crate) use find::{Sought, find_fight};

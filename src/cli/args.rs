@@ -43,12 +43,22 @@ pub(super) struct ScenarioArgs {
 impl ScenarioArgs {
     /// Loads the scenario, applies the flags and prints its warnings.
     pub fn load(&self) -> Result<Scenario, Failure> {
-        if self.path == Path::new(DEFAULT_SCENARIO) && !self.path.exists() {
+        self.load_from(&self.path)
+    }
+
+    /// Whether the flags make it other than it is written.
+    pub fn alters_the_scenario(&self) -> bool {
+        !self.changes.is_empty() || self.hero.is_some() || self.foe.is_some()
+    }
+
+    /// Loads another file with the same flags.
+    pub fn load_from(&self, path: &Path) -> Result<Scenario, Failure> {
+        if path == Path::new(DEFAULT_SCENARIO) && !path.exists() {
             return Err(Failure::Message(format!(
                 "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
             )));
         }
-        let mut scenario = Scenario::load(&self.path)?;
+        let mut scenario = Scenario::load(path)?;
         if !self.changes.is_empty() {
             scenario.set_all(&self.changes)?;
         }

@@ -1,6 +1,7 @@
 //! The command line, one file a command. Nothing else prints, exits or reads the environment.
 
 mod args;
+mod check;
 mod completions;
 mod console;
 mod explain;
@@ -29,7 +30,8 @@ Examples:
   fightlab run                   Simulate it
   fightlab run --help            See a command's flags and examples
 
-Exit codes: 0 done, 2 bad input or an I/O error, 130 interrupted.";
+Exit codes: 0 done, 1 targets missed or a check failed, 2 bad input or an I/O error, 3 undecided,
+130 interrupted.";
 
 /// Simulate millions of fights to see who beats whom, how fast and by how much
 #[derive(Parser)]
@@ -44,6 +46,7 @@ enum Command {
     Run(run::Run),
     Explain(explain::Explain),
     Replay(replay::Replay),
+    Check(check::CheckCommand),
     Init(init::Init),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -68,6 +71,7 @@ fn execute() -> Result<(), Failure> {
         Command::Run(command) => command.execute(&session),
         Command::Explain(command) => command.execute(&session),
         Command::Replay(command) => command.execute(&session),
+        Command::Check(command) => command.execute(&session),
         Command::Init(command) => command.execute(),
         Command::Schema(command) => command.execute(),
         Command::Completions(command) => command.execute(),

@@ -24,9 +24,20 @@ fn lead_in(out: &mut Vec<u8>, index: usize, name: &str) {
 }
 
 fn text(out: &mut Vec<u8>, text: &str) {
-    // JSON lets some control characters through that a terminal would act on.
-    for character in serde_json::Value::from(text).to_string().chars() {
-        if is_unprintable(character) {
+    push_printable(out, &serde_json::Value::from(text).to_string());
+}
+
+/// Any value, indented.
+pub(super) fn document(value: &serde_json::Value) -> String {
+    let mut out = Vec::new();
+    push_printable(&mut out, &format!("{value:#}\n"));
+    String::from_utf8(out).expect("only whole characters were added")
+}
+
+/// JSON lets some control characters through that a terminal would act on.
+fn push_printable(out: &mut Vec<u8>, json: &str) {
+    for character in json.chars() {
+        if is_unprintable(character) && character != '\n' {
             out.extend_from_slice(format!("\\u{:04x}", u32::from(character)).as_bytes());
         } else {
             out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());

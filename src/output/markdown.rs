@@ -18,6 +18,13 @@ fn lead_in(out: &mut Vec<u8>, index: usize, _name: &str) {
     out.extend_from_slice(if index == 0 { b"| " } else { b" | " });
 }
 
+/// Text that stays text, outside a table too.
+pub(super) fn escaped(plain: &str) -> String {
+    let mut out = Vec::new();
+    text(&mut out, plain);
+    String::from_utf8(out).expect("only ASCII was added")
+}
+
 fn text(out: &mut Vec<u8>, text: &str) {
     let text = printable(text);
     let bytes = text.as_bytes();

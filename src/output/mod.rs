@@ -1,5 +1,6 @@
 //! Results to bytes: typed cells in an [`Encoding`] for programs, and text that fits the terminal for people.
 
+mod check;
 mod csv;
 mod explanation;
 mod fight_log;
@@ -15,7 +16,9 @@ mod run_writer;
 mod table;
 mod text;
 mod warnings;
+mod whole_file;
 
+pub(crate) use check::{CheckReport, Checked, Policy, Status, baseline_csv};
 pub(crate) use explanation::{ExplanationTable, explanation_text};
 pub(crate) use fight_log::FightLog;
 pub(crate) use folder::{Cleanup, FolderError, OutputFolder};
@@ -27,3 +30,4 @@ pub(crate) use run_writer::RunWriter;
 pub(crate) use table::{Encoding, TableWriter};
 pub(crate) use text::{counted, matchup_title, printable, wrap};
 pub(crate) use warnings::run_warnings;
+pub(crate) use whole_file::WholeFile;

@@ -41,7 +41,7 @@ fn push_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) {
 }
 
 /// The fewest decimals, from `least` up, whose digits of `size` read as at least `digits`.
-fn decimals_to_show(size: f64, least: usize, digits: f64) -> usize {
+pub(super) fn decimals_to_show(size: f64, least: usize, digits: f64) -> usize {
     let (mut decimals, mut shown) = (least, size * power_of_ten(least));
     while shown > 0.0 && shown < digits - 1e-6 {
         (decimals, shown) = (decimals + 1, shown * 10.0);

@@ -151,6 +151,15 @@ impl<W: Write> TableWriter<W> {
     }
 }
 
+impl TableWriter<Vec<u8>> {
+    /// A whole table as text.
+    pub fn in_memory(table: &Table, rows: &mut Rows<'_>) -> String {
+        let written = Self::start(table, Vec::new())
+            .and_then(|mut writer| writer.write(rows).and_then(|()| writer.finish()));
+        String::from_utf8(written.expect("writing to memory cannot fail")).expect("cells are text")
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,7 @@
 //! A new top-level section needs its key in `SECTIONS`, a reader called from `Scenario::read`, and
 //! its part in `save` and `schema`.
 
+mod baseline;
 mod change;
 mod condition;
 mod cursor;
@@ -44,6 +45,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use baseline::{Baseline, MatchupKey, Recorded};
 pub use error::ScenarioError;
 pub(crate) use fighters::{Entry, Fighters};
 pub(crate) use identity::Identity;

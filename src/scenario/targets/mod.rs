@@ -6,6 +6,7 @@ mod schema;
 mod scope;
 mod tolerances;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
@@ -15,6 +16,7 @@ pub(crate) use gauge::{Gauge, Scale};
 pub(super) use schema::{targets_schema, tolerances_schema};
 pub(crate) use tolerances::Tolerance;
 
+use super::document::Document;
 use super::error::Result;
 use super::matchups::entries;
 use super::tree::{Item, Node};
@@ -71,6 +73,14 @@ impl Intent {
 }
 
 impl Scenario {
+    /// Looks no further into a file than that, since a base for others to extend need not be whole.
+    /// One that cannot be read may have some.
+    pub(crate) fn may_have_targets(path: &Path) -> bool {
+        Document::load(path).map_or(true, |document| {
+            !entries(&document.root, "targets").is_ok_and(<[Node]>::is_empty)
+        })
+    }
+
     pub(crate) fn has_targets(&self) -> bool {
         !self.intent.targets.is_empty()
     }

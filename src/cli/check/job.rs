@@ -1,0 +1,141 @@
+//! One scenario, from its files to its findings.
+
+use std::path::{Path, PathBuf};
+
+use super::search::name_of;
+use super::{CheckCommand, cannot_write};
+use crate::analysis::{blind_spot, judge_targets, survey};
+use crate::cli::{Failure, console};
+use crate::engine::Runner;
+use crate::output::{Checked, WholeFile, baseline_csv};
+use crate::scenario::{Baseline, Check, Scenario};
+
+/// A scenario that has loaded, with all that could be refused before a fight is played.
+pub(super) struct Job {
+    name: String,
+    scenario: Scenario,
+    checks: Vec<Check>,
+    baseline: Option<Baseline>,
+    /// Where `--accept` writes.
+    new_baseline: Option<(PathBuf, WholeFile)>,
+}
+
+/// A baseline that waits until every scenario has been played, so that Ctrl-C changes nothing.
+pub(super) struct Pending {
+    path: PathBuf,
+    file: WholeFile,
+    text: String,
+}
+
+impl Job {
+    pub fn load(path: &Path, command: &CheckCommand) -> Result<Self, Failure> {
+        let name = name_of(path);
+        let mut scenario = command.scenario.load_from(path)?;
+        command.play.apply(&mut scenario);
+        let checks = scenario.checks()?;
+        let left_out = scenario
+            .unfiltered_checks()?
+            .into_iter()
+            .filter(|check| check.is_of_means || check.is_spread())
+            .count()
+            - checks.iter().filter(|check| check.is_of_means || check.is_spread()).count();
+        if left_out > 0 {
+            console::warning(&format!(
+                "{name}: the filters leave out matchups that {left_out} of its means and spreads need, so those are not checked"
+            ));
+        }
+
+        let beside = Baseline::path_beside(path);
+        let baseline = command.baseline_at(&beside)?;
+        if !command.accept && baseline.is_none() && checks.is_empty() {
+            return Err(Failure::Message(nothing_to_check(&name, &scenario, command)));
+        }
+        if command.accept && scenario.pairings().len() < scenario.unfiltered_pairings().len() {
+            return Err(Failure::Message(format!(
+                "{name} keeps only some of its matchups, and a baseline needs them all\nAccept the scenario that it was saved from."
+            )));
+        }
+        let open = || WholeFile::open(&beside).map_err(cannot_write(&beside));
+        let new_baseline = command.accept.then(open).transpose()?.map(|file| (beside, file));
+        Ok(Self { name, scenario, checks, baseline, new_baseline })
+    }
+
+    /// The fights that it plays if nothing is a close call.
+    pub fn expected_fights(&self, max_fights: u64) -> u64 {
+        let surveys = self.baseline.is_some() || self.new_baseline.is_some();
+        let each = if surveys { self.scenario.settings().fights.min(max_fights) } else { 0 };
+        each * self.scenario.pairings().len() as u64
+    }
+
+    pub fn play(
+        self,
+        command: &CheckCommand,
+        runner: &Runner,
+    ) -> Result<(Checked, Option<Pending>), Failure> {
+        let Self { name, scenario, checks, baseline, new_baseline } = self;
+        let judged = judge_targets(&scenario, &checks, command.max_fights, runner)?;
+        let (mut drift, mut pending) = (None, None);
+        if baseline.is_some() || new_baseline.is_some() {
+            let now;
+            (now, drift) = survey(&scenario, baseline.as_ref(), command.max_fights, runner)?;
+            let in_force = baseline.as_ref().filter(|_| !command.accept).unwrap_or(&now);
+            if let Some(unseen) = blind_spot(in_force, &scenario) {
+                console::warning(&format!(
+                    "{name}: its baseline has so few fights that a win rate could move by {:.1} points unseen\nRaise `fights`, and accept it again.",
+                    unseen * 100.0
+                ));
+            }
+            pending =
+                new_baseline.map(|(path, file)| Pending { path, file, text: baseline_csv(&now) });
+        }
+        let targets: Vec<_> = checks.into_iter().zip(judged).collect();
+        Ok((Checked::of(name, &scenario, &targets, drift, command.policy()), pending))
+    }
+}
+
+impl Pending {
+    /// Gives the name of the file.
+    pub fn write(self) -> Result<String, Failure> {
+        Baseline::verify(&self.text, &self.path)?;
+        self.file.write(&self.text).map_err(cannot_write(&self.path))?;
+        Ok(name_of(&self.path))
+    }
+}
+
+impl CheckCommand {
+    fn baseline_at(&self, path: &Path) -> Result<Option<Baseline>, Failure> {
+        if self.no_baseline || path.symlink_metadata().is_err() {
+            return Ok(None);
+        }
+        let mut warnings = Vec::new();
+        let loaded = Baseline::load(path, &mut warnings);
+        warnings.iter().for_each(|warning| console::warning(warning));
+        match loaded {
+            // Accepting is how a damaged one is mended, but a later version's is not ours to replace.
+            Err(_) if self.accept && !Baseline::is_newer(path) => {
+                console::warning(&format!(
+                    "{} cannot be read, and will be replaced",
+                    name_of(path)
+                ));
+                Ok(None)
+            }
+            loaded => Ok(Some(loaded?)),
+        }
+    }
+}
+
+fn nothing_to_check(name: &str, scenario: &Scenario, command: &CheckCommand) -> String {
+    if scenario.has_targets() {
+        format!(
+            "no target of {name} can be judged on these matchups alone\nLeave out --hero and --foe."
+        )
+    } else if command.no_baseline {
+        format!(
+            "{name} has no targets, so with --no-baseline there is nothing to check\nAdd [[targets]] to it."
+        )
+    } else {
+        format!(
+            "{name} has neither targets nor a baseline, so there is nothing to check\nAdd [[targets]] to it, or record a baseline with `fightlab check --accept {name}`."
+        )
+    }
+}

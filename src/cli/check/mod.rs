@@ -1,0 +1,236 @@
+//! `fightlab check`.
+
+mod job;
+mod search;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::{Args, ValueEnum, ValueHint};
+
+use super::args::{Format, PlayArgs, ScenarioArgs, count_within};
+use super::progress::with_progress;
+use super::{Failure, Session, console};
+use crate::analysis::MAX_CHECK_FIGHTS;
+use crate::engine::MAX_FIGHTS;
+use crate::output::{CheckReport, Checked, Policy, Status, WholeFile, counted};
+use crate::scenario::Baseline;
+use job::Job;
+use search::{Found, name_of};
+
+const EXAMPLES: &str = "\
+Examples:
+  fightlab check --accept                 Record the baseline, to commit beside the scenario
+  fightlab check scenarios --junit balance.xml --markdown balance.md
+  fightlab check --set 'monsters.ogre.power*=1.1' --no-baseline
+
+Exit codes: 0 passed, 1 failed, 2 bad input, 3 undecided. Over several files, 2 beats 1 beats 3.";
+
+/// Are the targets met, and has anything drifted from the baseline?
+///
+/// Close calls get more fights, and clear ones stop early. A scenario gets a wrong verdict by chance less than once in
+/// 10,000 runs.
+#[derive(Args)]
+#[command(after_help = EXAMPLES, override_usage = "fightlab check [OPTIONS] [SCENARIO]...")]
+#[command(mut_arg("path", |arg| arg.help("Scenario files, or folders to search").value_hint(ValueHint::AnyPath)))]
+pub(super) struct CheckCommand {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+
+    #[arg(value_name = "MORE", hide = true, value_hint = ValueHint::AnyPath)]
+    more: Vec<PathBuf>,
+
+    /// Record the metrics as NAME.baseline.csv beside the scenario. A missed target still fails
+    #[arg(long, conflicts_with = "no_baseline")]
+    accept: bool,
+
+    /// Check the targets alone
+    #[arg(long)]
+    no_baseline: bool,
+
+    /// The most fights for a matchup that is a close call
+    #[arg(long, value_name = "N", default_value_t = MAX_CHECK_FIGHTS)]
+    #[arg(value_parser = count_within(1, MAX_FIGHTS), allow_negative_numbers = true)]
+    max_fights: u64,
+
+    /// What a target counts as if it is still too close to call [default: exit 3]
+    #[arg(long, value_enum, value_name = "VERDICT")]
+    undecided: Option<Settle>,
+
+    #[command(flatten)]
+    play: PlayArgs,
+
+    /// Write JUnit XML, with a test for each check
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reports")]
+    junit: Option<PathBuf>,
+
+    /// Write Markdown, short enough for a pull request or a step summary
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reports")]
+    markdown: Option<PathBuf>,
+
+    /// Write JSON, with every figure
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reports")]
+    json: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Settle {
+    Pass,
+    Fail,
+}
+
+type Render = fn(&CheckReport) -> String;
+
+impl CheckCommand {
+    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+        let started = Instant::now();
+        if self.accept && self.scenario.alters_the_scenario() {
+            return Err(Failure::Message(
+                "--accept cannot be used with --set, --hero or --foe\nA baseline records the whole scenario as it is written: edit the file, then accept.".into(),
+            ));
+        }
+        let found = self.search()?;
+        let files = self.open_reports(&found)?;
+        let report = self.check(&found, session)?;
+
+        for (path, file, render) in files {
+            file.write(&render(&report)).map_err(cannot_write(path))?;
+        }
+        // A reader that has seen enough must not turn a failure into a pass.
+        match self.print(&report) {
+            Err(failure) if !failure.is_closed_pipe() => return Err(failure),
+            _ => {}
+        }
+        let fights = session.control.fights_played();
+        if !self.scenario.quiet && fights > 0 {
+            console::note(&format!(
+                "\n{} took {:.1?}.",
+                counted(fights, "fight"),
+                started.elapsed()
+            ));
+        }
+        match report.status() {
+            Status::Error => Err(Failure::Reported),
+            Status::Failed => Err(Failure::Unmet),
+            Status::Undecided => Err(Failure::Undecided),
+            Status::Passed | Status::Reported | Status::Accepted => Ok(()),
+        }
+    }
+
+    fn policy(&self) -> Policy {
+        Policy {
+            undecided: match self.undecided {
+                Some(Settle::Pass) => Status::Passed,
+                Some(Settle::Fail) => Status::Failed,
+                None => Status::Undecided,
+            },
+            drifted: if self.accept { Status::Accepted } else { Status::Failed },
+        }
+    }
+
+    fn search(&self) -> Result<Found, Failure> {
+        let paths = [&self.scenario.path].into_iter().chain(&self.more);
+        let found =
+            Found::under(&paths.map(PathBuf::as_path).collect::<Vec<_>>(), !self.no_baseline)?;
+        if found.scenarios.is_empty() {
+            let passed_over =
+                found.passed_over.iter().map(|path| format!("\nPassed over {}", name_of(path)));
+            return Err(Failure::Message(format!(
+                "no scenario there has targets{}, so there is nothing to check\nAdd [[targets]] to one, or record its baseline with `fightlab check --accept FILE`.{}",
+                if self.no_baseline { "" } else { " or a baseline" },
+                passed_over.collect::<String>()
+            )));
+        }
+        Ok(found)
+    }
+
+    fn open_reports(&self, found: &Found) -> Result<Vec<(&Path, WholeFile, Render)>, Failure> {
+        let wanted: [(_, Render); 3] = [
+            (&self.junit, CheckReport::junit),
+            (&self.markdown, CheckReport::markdown),
+            (&self.json, CheckReport::json),
+        ];
+        let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut taken: Vec<_> = found.scenarios.iter().map(|path| whole(path)).collect();
+        let mut files = Vec::new();
+        for (path, render) in wanted {
+            let Some(path) = path.as_deref() else { continue };
+            // `--junit a.toml` is a flag whose own file was forgotten.
+            let name = name_of(path).to_lowercase();
+            if name.ends_with(".toml")
+                || name.ends_with(Baseline::SUFFIX)
+                || taken.contains(&whole(path))
+            {
+                return Err(Failure::Message(format!(
+                    "{} is a scenario, a baseline or another report\nGive each report a file of its own.",
+                    path.display()
+                )));
+            }
+            taken.push(whole(path));
+            files.push((path, WholeFile::open(path).map_err(cannot_write(path))?, render));
+        }
+        Ok(files)
+    }
+
+    /// A scenario that is refused does not keep the others from being checked.
+    fn check(&self, found: &Found, session: &Session) -> Result<CheckReport, Failure> {
+        let runner = self.play.runner(session)?;
+        let load = |path: &PathBuf| {
+            Job::load(path, self).map_err(|failure| (name_of(path), told(failure)))
+        };
+        let jobs: Vec<_> = found.scenarios.iter().map(load).collect();
+
+        let expected = jobs.iter().flatten().map(|job| job.expected_fights(self.max_fights));
+        let expected =
+            expected.fold(0, u64::saturating_add).max(self.max_fights.min(MAX_CHECK_FIGHTS));
+        let play = |job: Result<Job, _>| match job {
+            Ok(job) => job.play(self, &runner),
+            Err((name, error)) => Ok((Checked::refused(name, error), None)),
+        };
+        let done = || session.control.fights_played();
+        let played = with_progress(self.scenario.quiet, expected, done, || {
+            jobs.into_iter().map(play).collect::<Result<Vec<_>, _>>()
+        })?;
+        session.control.check()?;
+
+        let mut report = CheckReport::default();
+        report.passed_over.extend(found.passed_over.iter().map(|path| name_of(path)));
+        for (mut checked, pending) in played {
+            match pending.map(job::Pending::write).transpose() {
+                Ok(accepted) => checked.accepted = accepted,
+                Err(failure) => checked = Checked::refused(checked.name, told(failure)),
+            }
+            report.scenarios.push(checked);
+        }
+        Ok(report)
+    }
+
+    fn print(&self, report: &CheckReport) -> Result<(), Failure> {
+        console::print(match self.scenario.format {
+            // The errors have been printed, and there is nothing to add.
+            Format::Table if report.scenarios.iter().all(|checked| checked.error.is_some()) => {
+                return Ok(());
+            }
+            Format::Table => report.text(console::width()),
+            Format::Csv => report.csv(),
+            Format::Json => report.json(),
+            Format::Markdown => report.markdown(),
+        })
+    }
+}
+
+/// Prints an error, and gives its text for the reports.
+fn told(failure: Failure) -> String {
+    let text = match &failure {
+        Failure::Scenario(error) => error.to_string(),
+        Failure::Message(message) => format!("error: {message}"),
+        _ => "error: the scenario could not be checked".into(),
+    };
+    failure.report();
+    text
+}
+
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| Failure::Message(format!("cannot write to {}: {error}", path.display()))
+}

@@ -1,0 +1,62 @@
+//! A single file that appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// A path that looked writable when it was tried.
+pub(crate) struct WholeFile {
+    path: PathBuf,
+}
+
+impl WholeFile {
+    /// Fails unless it looks as if the file can be written. It leaves nothing behind.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::Error::other("it is a folder"));
+        }
+        // Writing through a link keeps the link.
+        let is_file = path.is_file();
+        let file = Self { path: if is_file { path.canonicalize()? } else { path.into() } };
+        if is_file {
+            File::options().append(true).open(path)?;
+        }
+        if !file.is_stream() {
+            let existing = file.folder().ancestors().find(|folder| folder.exists());
+            draft_in(existing.unwrap_or(Path::new(".")))?;
+        }
+        Ok(file)
+    }
+
+    pub fn write(&self, text: &str) -> io::Result<()> {
+        if self.is_stream() {
+            return fs::write(&self.path, text);
+        }
+        fs::create_dir_all(self.folder())?;
+        let mut draft = draft_in(self.folder())?;
+        draft.as_file_mut().write_all(text.as_bytes())?;
+        if let Ok(earlier) = self.path.metadata() {
+            draft.as_file().set_permissions(earlier.permissions())?;
+        }
+        draft.as_file().sync_data()?;
+        draft.persist(&self.path).map(drop).map_err(|failure| failure.error)
+    }
+
+    /// A pipe or a device, which must not be replaced by a file.
+    fn is_stream(&self) -> bool {
+        self.path.exists() && !self.path.is_file()
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+}
+
+/// Unlike `tempfile_in`, this gives a file's usual permissions and keeps the random name out of errors.
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".fightlab-draft-")
+        .make_in(folder, |path| File::create_new(path))
+}

@@ -1,0 +1,206 @@
+//! Reading a baseline. Anything doubtful is refused: a misread one would let a regression through.
+
+use std::path::Path;
+
+use csv::StringRecord;
+
+use super::{Baseline, MatchupKey, Recorded};
+use crate::scenario::error::{Result, ScenarioError};
+use crate::scenario::file::{self, MAX_FILE_BYTES};
+use crate::scenario::source::{Place, SourceKind};
+use crate::scenario::wording::{choices, quoted};
+
+const REMEDY: &str = "restore it from version control, or record a new one with `check --accept`";
+const KINDS: [&str; 4] = ["format", "input", "metric", "end"];
+
+impl Baseline {
+    pub fn load(path: &Path, warnings: &mut Vec<String>) -> Result<Self> {
+        Self::read(&file::read(path, &Place::default(), warnings)?)
+    }
+
+    /// Whether the file is in a format that only a later version knows.
+    pub fn is_newer(path: &Path) -> bool {
+        let whole = file::read(path, &Place::default(), &mut Vec::new());
+        whole.is_ok_and(|whole| newer_format(&rows(&whole)).is_some())
+    }
+
+    /// Fails unless this text, once saved, would load.
+    pub fn verify(text: &str, path: &Path) -> Result<()> {
+        if text.len() as u64 > MAX_FILE_BYTES {
+            let error = ScenarioError::new("the baseline would be larger than the limit of 64 MiB");
+            return Err(error.help("list fewer matchups, or split the scenario with `extends`"));
+        }
+        Self::read(&Place::of(SourceKind::File(path.into()), text.into())).map(drop)
+    }
+
+    fn read(whole: &Place) -> Result<Self> {
+        refuse_conflicts(whole)?;
+        let rows = rows(whole);
+        if let Some((row, format)) = newer_format(&rows) {
+            let known = Self::FORMAT;
+            let problem = format!(
+                "baseline format {format} is newer than format {known}, which this fightlab reads"
+            );
+            return Err(row.place.error(problem).help("install a newer fightlab"));
+        }
+        let mut baseline = Self::default();
+        for row in body(&rows, whole)? {
+            let is_new = match row.cell("kind") {
+                "input" => baseline.inputs.insert(row.text("name"), row.text("value")).is_none(),
+                "metric" => {
+                    let metrics = baseline.matchups.entry(row.key()?).or_default();
+                    metrics.insert(row.text("name"), row.recorded()?).is_none()
+                }
+                kind if KINDS.contains(&kind) => false,
+                kind => {
+                    let error = row.damaged(&format!("{} is no kind of row", quoted(kind)));
+                    return Err(error.expected(choices(&KINDS)));
+                }
+            };
+            if !is_new {
+                return Err(row.damaged("this row is there twice"));
+            }
+        }
+        Ok(baseline)
+    }
+}
+
+struct Row {
+    cells: StringRecord,
+    place: Place,
+}
+
+fn lines(whole: &Place) -> impl Iterator<Item = Place> {
+    whole.text().split_inclusive('\n').scan(0, |next, line| {
+        let start = std::mem::replace(next, *next + line.len());
+        Some(whole.part(start..start + line.trim_end_matches(['\r', '\n']).len()))
+    })
+}
+
+/// The rows that hold anything.
+fn rows(whole: &Place) -> Vec<Row> {
+    let text = whole.text();
+    // A spreadsheet in much of the world saves with semicolons.
+    let first = text.trim_start().trim_start_matches('"').strip_prefix("kind");
+    let after = first.and_then(|rest| rest.trim_start_matches('"').bytes().next());
+    let delimiter = after.filter(|byte| b";\t".contains(byte)).unwrap_or(b',');
+    let mut reader = csv::ReaderBuilder::new();
+    reader.has_headers(false).flexible(true).delimiter(delimiter);
+    // Records of any length, from text in memory, cannot fail to be read.
+    let records = reader.from_reader(text.as_bytes()).into_records().map_while(|cells| cells.ok());
+    let row = |cells: StringRecord| {
+        let after_the_last = cells.position().map_or(0, |position| position.byte() as usize);
+        let rest = text.get(after_the_last..).unwrap_or_default().trim_start_matches(['\r', '\n']);
+        let start = text.len() - rest.len();
+        let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
+        Row { cells, place: whole.part(start..start + length) }
+    };
+    records.filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty())).map(row).collect()
+}
+
+fn refuse_conflicts(whole: &Place) -> Result<()> {
+    let markers = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+    match lines(whole).find(|line| markers.iter().any(|marker| line.text().starts_with(marker))) {
+        Some(line) => Err(line
+            .error("the baseline has a merge conflict")
+            .help("neither side describes the merged scenario; record that with `check --accept`")),
+        None => Ok(()),
+    }
+}
+
+/// All that a later format must keep: a row of the kind `format`, with its number under `value`.
+fn newer_format(rows: &[Row]) -> Option<(&Row, u64)> {
+    let column = |name| rows.first()?.cells.iter().position(|cell| cell == name);
+    let (kind, value) = (column("kind")?, column("value")?);
+    let row = rows.iter().find(|row| row.cells.get(kind) == Some("format"))?;
+    let format = row.cells.get(value)?.trim().parse().ok()?;
+    (format > Baseline::FORMAT).then_some((row, format))
+}
+
+/// The rows between the format and the end, once those show that none is missing.
+fn body<'a>(rows: &'a [Row], whole: &Place) -> Result<&'a [Row]> {
+    let Some((header, rows)) = rows.split_first() else {
+        return Err(whole.error("the baseline is empty").help(REMEDY));
+    };
+    if header.cells != Baseline::COLUMNS[..] {
+        let error = header.damaged("it does not start with a baseline's header");
+        return Err(error.expected(Baseline::COLUMNS.join(",")));
+    }
+    let ragged = rows.iter().find(|row| row.cells.len() != header.cells.len());
+    if !rows.iter().any(|row| row.cell("kind") == "end") {
+        let place = &rows.last().unwrap_or(header).place;
+        return Err(place.error("the baseline is truncated: it has no `end` row").help(REMEDY));
+    }
+    if let Some(row) = ragged {
+        let (cells, columns) = (row.cells.len(), header.cells.len());
+        return Err(row.damaged(&format!("this row has {cells} cells, and not {columns}")));
+    }
+    let [format, body @ .., end] = rows else {
+        return Err(rows[0].damaged("it has no `format` row"));
+    };
+    if format.cell("kind") != "format" || format.number("value")? != Some(Baseline::FORMAT as f64) {
+        return Err(format.damaged("this row should give its format, 1"));
+    }
+    if end.cell("kind") != "end" {
+        return Err(end.damaged("it goes on after its `end` row"));
+    }
+    if end.number("value")? != Some(body.len() as f64) {
+        let (written, found) = (quoted(end.cell("value")), body.len());
+        return Err(end.damaged(&format!("it was written with {written} rows, and has {found}")));
+    }
+    Ok(body)
+}
+
+impl Row {
+    fn damaged(&self, how: &str) -> ScenarioError {
+        self.place.error(format!("the baseline is damaged: {how}")).help(REMEDY)
+    }
+
+    fn cell(&self, column: &str) -> &str {
+        let index = Baseline::COLUMNS.iter().position(|name| *name == column);
+        index.and_then(|index| self.cells.get(index)).unwrap_or_default()
+    }
+
+    /// Without the apostrophe that keeps a spreadsheet from running it.
+    fn text(&self, column: &str) -> String {
+        let cell = self.cell(column);
+        let first = cell.chars().find(|&character| character != '\'' && !character.is_whitespace());
+        let is_guarded = matches!(first, Some('=' | '+' | '-' | '@'));
+        Baseline::stored(cell.strip_prefix('\'').filter(|_| is_guarded).unwrap_or(cell))
+    }
+
+    fn number(&self, column: &str) -> Result<Option<f64>> {
+        let cell = self.cell(column).trim();
+        match cell.parse() {
+            _ if cell.is_empty() => Ok(None),
+            Ok(number) if f64::is_finite(number) => Ok(Some(number)),
+            _ => Err(self.damaged(&format!("its `{column}`, {}, is not a number", quoted(cell)))),
+        }
+    }
+
+    fn key(&self) -> Result<MatchupKey> {
+        match ["hero", "foe", "name"].into_iter().find(|column| self.cell(column).is_empty()) {
+            Some(column) => Err(self.damaged(&format!("this row has no `{column}`"))),
+            None => Ok(MatchupKey {
+                hero: self.text("hero"),
+                foe: self.text("foe"),
+                name: self.text("matchup"),
+            }),
+        }
+    }
+
+    fn recorded(&self) -> Result<Recorded> {
+        let (value, low, high) = (self.number("value")?, self.number("low")?, self.number("high")?);
+        let fights = self.number("fights")?.filter(|&count| count >= 0.0 && count.fract() == 0.0);
+        let fights = fights.ok_or_else(|| self.damaged("its `fights` is not a count"))? as u64;
+        let is_bounded = low.or(high).is_some();
+        let (low, high) = (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
+        match value {
+            Some(value) if !(low..=high).contains(&value) => {
+                Err(self.damaged("its `value` does not lie between its `low` and its `high`"))
+            }
+            None if is_bounded || fights > 0 => Err(self.damaged("this row has no `value`")),
+            _ => Ok(Recorded { value, low, high, fights }),
+        }
+    }
+}
