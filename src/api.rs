@@ -28,7 +28,8 @@ impl RunOptions {
     }
 }
 
-/// The machine cannot do what the [`RunOptions`] ask: it lacks the instruction set, or cannot start the threads.
+/// The machine cannot do what the [`RunOptions`] ask, or a fight ran into a fault of a rules file, such as a
+/// division by zero.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 #[non_exhaustive]
@@ -84,7 +85,8 @@ impl MatchupResult {
 ///
 /// # Errors
 ///
-/// Fails before any fight if the machine cannot do what the options ask.
+/// Fails before any fight if the machine cannot do what the options ask, and at the first fight in which a
+/// rules file cannot be worked out.
 pub fn run(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, RunError> {
     let runner = Runner::new(options.threads, options.simd, Arc::default())
         .map_err(|error| RunError(error.into()))?;

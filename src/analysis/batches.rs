@@ -41,8 +41,9 @@ impl Batches {
             let parts = metrics.iter().map(|metric| Vec::from_iter(metric.parts(&total, matchup)));
             Ok(Self { parts: parts.collect(), total })
         };
+        // Not `try_reduce`, which of several faults would give any.
         let joined = runner.install(|| {
-            (0..count).into_par_iter().map(play_one).try_reduce_with(|a, b| Ok(a.followed_by(b)))
+            (0..count).into_par_iter().map(play_one).reduce_with(|a, b| Ok(a?.followed_by(b?)))
         });
         joined.expect("there is at least one fight")
     }

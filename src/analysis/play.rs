@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::precision;
-use crate::engine::{Interrupted, Runner, Tally};
+use crate::engine::{Interrupted, Runner, Tally, try_map_in_order};
 use crate::rules::Matchup;
 use crate::scenario::{Pairing, Scenario, Settings};
 
@@ -39,11 +39,10 @@ pub(crate) fn play_all<'a, T: Send, E: From<Interrupted> + Send>(
             let (consumed, played) = rayon::join(
                 || finished.drain(..).try_for_each(&mut consume),
                 || {
-                    chunk
-                        .par_iter()
-                        .with_max_len(1)
-                        .map(play_one)
-                        .collect::<Result<Vec<T>, Interrupted>>()
+                    try_map_in_order::<_, T, Interrupted>(
+                        chunk.par_iter().with_max_len(1),
+                        play_one,
+                    )
                 },
             );
             consumed?;

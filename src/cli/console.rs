@@ -66,3 +66,17 @@ pub(super) fn styled(text: &str) {
     // If standard error has gone, there is nowhere to say so.
     _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
+
+/// A word as it must be typed.
+pub(super) fn for_a_shell(word: &str) -> String {
+    let is_plain = |character: char| {
+        character.is_alphanumeric()
+            || "._-".contains(character)
+            || std::path::is_separator(character)
+    };
+    if word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

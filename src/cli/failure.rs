@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use super::console;
+use super::console::{self, for_a_shell};
 use crate::engine::{Interrupted, RunnerError};
 use crate::output::FolderError;
 use crate::scenario::ScenarioError;
@@ -62,8 +62,15 @@ impl From<ScenarioError> for Failure {
 }
 
 impl From<Interrupted> for Failure {
-    fn from(_: Interrupted) -> Self {
-        Self::Interrupted
+    fn from(interrupted: Interrupted) -> Self {
+        let Interrupted::ByFault(fault) = interrupted else { return Self::Interrupted };
+        let [hero, foe] =
+            [&fault.breakdown.hero, &fault.breakdown.foe].map(|name| for_a_shell(name));
+        Self::Message(format!(
+            "{fault}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n  \
+             --hero {hero} --foe {foe} --seed {} --fight {}",
+            fault.seed, fault.fight
+        ))
     }
 }
 

@@ -8,7 +8,8 @@ use std::sync::{Arc, LazyLock};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
-use super::{DEFAULT_SCENARIO, Failure, console};
+use super::console::{self, for_a_shell};
+use super::{DEFAULT_SCENARIO, Failure};
 use crate::rules::{Game, built_in};
 
 const EXAMPLES: &str = "\
@@ -64,19 +65,6 @@ impl Init {
 fn write_new(path: &Path, text: &str) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(text.as_bytes());
     written.inspect_err(|_| _ = fs::remove_file(path))
-}
-
-fn for_a_shell(word: &str) -> String {
-    let is_plain = |character: char| {
-        character.is_alphanumeric()
-            || "._-".contains(character)
-            || std::path::is_separator(character)
-    };
-    if word.chars().all(is_plain) {
-        word.into()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
 }
 
 fn game() -> impl TypedValueParser<Value = Arc<dyn Game>> {

@@ -151,11 +151,10 @@ impl Narrator<'_> {
     fn tell(&self, fights: Range<u64>) -> Result<(), Failure> {
         let (mut out, width) = (console::stdout(), console::width());
         for fight in fights.clone() {
-            let ending = self.look_ahead(fight)?;
             let gap = if fight == fights.start { "" } else { "\n\n" };
-            write!(out, "{gap}{}", self.log.opening(&ending, width)).map_err(Failure::Stdout)?;
-            let (mut round, mut health) = (None, ending.full_health.clone());
-            self.watch(fight, |event| {
+            write!(out, "{gap}{}", self.log.opening(fight, width)).map_err(Failure::Stdout)?;
+            let (mut round, mut health) = (None, self.simulation.full_health());
+            let ending = self.watch(fight, |event| {
                 if round.replace(event.round) != Some(event.round) {
                     write!(out, "{}", self.log.round_heading(event.round, &health, width))?;
                 }
@@ -189,7 +188,7 @@ impl Narrator<'_> {
         &self,
         fight: u64,
         mut print: impl FnMut(&Event) -> io::Result<()>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Ending, Failure> {
         let mut failure = None;
         let played = self.simulation.replay(self.plan, fight, self.control, &mut |event| {
             if failure.is_none()
@@ -199,6 +198,6 @@ impl Narrator<'_> {
                 self.control.stop();
             }
         });
-        failure.map_or_else(|| Ok(played.map(drop)?), Err)
+        failure.map_or_else(|| Ok(played?), Err)
     }
 }

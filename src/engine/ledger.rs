@@ -4,7 +4,9 @@ use fearless_simd::Simd;
 
 use super::layout::HERO_HEALTH;
 use super::wave::{Cells, WAVE_FIGHTS};
-use super::{Endings, FightRecord, Histogram, Ints, Layout, Mask, Outcome, Side, SideTally, Tally};
+use super::{
+    Breakdown, Endings, FightRecord, Histogram, Ints, Layout, Mask, Outcome, Side, SideTally, Tally,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -16,6 +18,7 @@ pub(super) enum Ending {
 pub(super) struct Ledger {
     pub tally: Tally,
     pub records: Option<Vec<FightRecord>>,
+    pub breakdown: Option<Breakdown>,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,
@@ -47,6 +50,7 @@ impl Ledger {
         Self {
             tally,
             records: keep_records.then(Vec::new),
+            breakdown: None,
             sampling: false,
             damage: Default::default(),
             blows: Box::new([const { (Cells::ZERO, 0) }; 2]),

@@ -4,6 +4,7 @@
 //! `S: Simd` is `#[inline(always)]`, because only inlined code is compiled for the chosen instruction set.
 
 mod dice;
+mod fault;
 mod generator;
 mod histogram;
 mod lanes;
@@ -19,13 +20,14 @@ mod tally;
 mod wave;
 
 pub(crate) use dice::{Chance, Key, Roll};
+pub(crate) use fault::{Breakdown, FightFault, Interrupted, try_map_in_order};
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather};
 pub(crate) use layout::{Column, Layout};
 pub(crate) use log::{Effect, Event, Observer, Replay};
 pub(crate) use lookup::Lookup;
 pub(crate) use luck::Luck;
-pub(crate) use runner::{BATCH_FIGHTS, Control, Interrupted, Plan, Runner, RunnerError};
+pub(crate) use runner::{BATCH_FIGHTS, Control, Plan, Runner, RunnerError};
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};
 pub(crate) use tally::{Counter, Endings, FightRecord, Outcome, Side, SideTally, Tally};

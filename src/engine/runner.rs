@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use fearless_simd::Level;
 
 use super::simulation::Batch;
-use super::{FightRecord, SimdLevel, Simulation, Tally};
+use super::{FightRecord, Interrupted, SimdLevel, Simulation, Tally};
 
 /// The most fights that one thread takes at a time.
 pub(crate) const BATCH_FIGHTS: u64 = 16_384;
@@ -35,17 +35,13 @@ impl Control {
     }
 
     pub fn check(&self) -> Result<(), Interrupted> {
-        if self.stop.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
+        if self.stop.load(Ordering::Relaxed) { Err(Interrupted::OnRequest) } else { Ok(()) }
     }
 
     pub fn fights_played(&self) -> u64 {
         self.fights_played.load(Ordering::Relaxed)
     }
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("interrupted")]
-pub(crate) struct Interrupted;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RunnerError {
@@ -92,7 +88,8 @@ impl Runner {
         fights: Range<u64>,
     ) -> Result<Tally, Interrupted> {
         let play = |batch: &Batch<'_>| simulation.play(batch, None);
-        self.install(|| self.spread(plan, fights, &play, |all, more| all.merge(&more)))
+        let fault = AtomicU64::new(u64::MAX);
+        self.install(|| self.spread(plan, fights, &fault, &play, |all, more| all.merge(&more)))
     }
 
     /// Plays the given fights and keeps each one's result, in order. Memory grows with the range.
@@ -108,7 +105,8 @@ impl Runner {
             records.sort_unstable_by_key(|record| record.fight);
             Ok(records)
         };
-        self.install(|| self.spread(plan, fights, &play, |all, more| all.extend(more)))
+        let fault = AtomicU64::new(u64::MAX);
+        self.install(|| self.spread(plan, fights, &fault, &play, |all, more| all.extend(more)))
     }
 
     /// Halves the range down to batches, so that only a logarithm of their results is alive at once.
@@ -116,20 +114,27 @@ impl Runner {
         &self,
         plan: Plan,
         fights: Range<u64>,
+        lowest_fault: &AtomicU64,
         play: &(impl Fn(&Batch<'_>) -> Result<T, Interrupted> + Sync),
         append: fn(&mut T, T),
     ) -> Result<T, Interrupted> {
         self.control.check()?;
+        if fights.start > lowest_fault.load(Ordering::Relaxed) {
+            // Nobody sees this error: that of the earlier fights comes first.
+            return Err(Interrupted::OnRequest);
+        }
         let count = fights.end - fights.start;
         if count <= BATCH_FIGHTS {
-            let result = play(&Batch { plan, fights, level: self.level, control: &self.control })?;
+            let start = fights.start;
+            let result = play(&Batch { plan, fights, level: self.level, control: &self.control })
+                .inspect_err(|_| _ = lowest_fault.fetch_min(start, Ordering::Relaxed))?;
             self.control.fights_played.fetch_add(count, Ordering::Relaxed);
             return Ok(result);
         }
         let middle = fights.start + count.div_ceil(BATCH_FIGHTS) / 2 * BATCH_FIGHTS;
         let (first, second) = rayon::join(
-            || self.spread(plan, fights.start..middle, play, append),
-            || self.spread(plan, middle..fights.end, play, append),
+            || self.spread(plan, fights.start..middle, lowest_fault, play, append),
+            || self.spread(plan, middle..fights.end, lowest_fault, play, append),
         );
         let mut all = first?;
         append(&mut all, second?);

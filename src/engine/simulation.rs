@@ -9,7 +9,8 @@ use super::log::Nobody;
 use super::simd::with_simd;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{
-    Control, Event, FightRecord, Interrupted, Layout, Observer, Plan, Replay, Tally, Wave,
+    Control, Event, FightFault, FightRecord, Interrupted, Layout, Observer, Plan, Replay, Tally,
+    Wave,
 };
 
 /// One matchup's rules, as a game writes them.
@@ -29,7 +30,10 @@ pub(crate) trait Simulation: Send + Sync {
         records: Option<&mut Vec<FightRecord>>,
     ) -> Result<Tally, Interrupted>;
 
-    /// Plays one fight by the same code, telling of each event.
+    /// Every fighter's health at the start.
+    fn full_health(&self) -> Vec<u32>;
+
+    /// Plays one fight by the same code, telling of each event, up to its end or to a fault.
     fn replay(
         &self,
         plan: Plan,
@@ -54,15 +58,16 @@ impl<F: Fight> Simulation for F {
         records: Option<&mut Vec<FightRecord>>,
     ) -> Result<Tally, Interrupted> {
         let mut ledger = Ledger::new(self.layout(), batch.plan.max_rounds, records.is_some());
-        with_simd!(batch.level, simd => simd.vectorize(
-            #[inline(always)]
-            || play_waves(simd, self, batch, &mut ledger, &mut Nobody)
-        ))?;
+        play_batch(self, batch, &mut ledger).map_err(|error| lowest_fault(self, batch, error))?;
         let (tally, kept) = ledger.close();
         if let Some(records) = records {
             *records = kept;
         }
         Ok(tally)
+    }
+
+    fn full_health(&self) -> Vec<u32> {
+        self.layout().full_healths().collect()
     }
 
     fn replay(
@@ -76,10 +81,43 @@ impl<F: Fight> Simulation for F {
         let mut ledger = Ledger::new(self.layout(), plan.max_rounds, true);
         play_waves(Fallback::new(), self, &batch, &mut ledger, &mut on_event)?;
         let (_, records) = ledger.close();
-        Ok(Replay { full_health: self.layout().full_healths().collect(), record: records[0] })
+        Ok(Replay { full_health: self.full_health(), record: records[0] })
     }
 }
 
+#[inline(never)]
+fn play_batch(
+    fight: &impl Fight,
+    batch: &Batch<'_>,
+    ledger: &mut Ledger,
+) -> Result<(), Interrupted> {
+    with_simd!(batch.level, simd => simd.vectorize(
+        #[inline(always)]
+        || play_waves(simd, fight, batch, ledger, &mut Nobody)
+    ))
+}
+
+/// A wave only knows that one of its fights broke down. Halving finds the lowest, at no cost to sound rules.
+#[cold]
+fn lowest_fault(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> Interrupted {
+    let Interrupted::ByFault(fault) = &error else { return error };
+    let play = |fights| {
+        let mut ledger = Ledger::new(fight.layout(), batch.plan.max_rounds, false);
+        play_batch(fight, &Batch { fights, ..*batch }, &mut ledger)
+    };
+    let mut suspects = fault.fight..batch.fights.end.min(fault.fight + WAVE_FIGHTS as u64);
+    while suspects.end - suspects.start > 1 {
+        let middle = suspects.start.midpoint(suspects.end);
+        match play(suspects.start..middle) {
+            Ok(()) => suspects.start = middle,
+            Err(Interrupted::ByFault(_)) => suspects.end = middle,
+            Err(stopped) => return stopped,
+        }
+    }
+    play(suspects).err().unwrap_or(error)
+}
+
+/// A fault names the first fight of its wave.
 #[inline(always)]
 fn play_waves<S: Simd, O: Observer>(
     simd: S,
@@ -107,6 +145,11 @@ fn play_waves<S: Simd, O: Observer>(
             batch.control.check()?;
             wave.begin_round();
             fight.round(&mut wave, observer);
+            if let Some(breakdown) = wave.take_breakdown() {
+                let fault =
+                    FightFault { breakdown, seed: plan.seed, fight: first, round: wave.round() };
+                return Err(Interrupted::ByFault(Box::new(fault)));
+            }
             wave.end_round(&mut ended);
         }
         wave.time_out();

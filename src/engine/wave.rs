@@ -7,7 +7,7 @@ use super::generator::Xoshiro;
 use super::lanes::lane_numbers;
 use super::layout::{GENERATOR, HERO_HEALTH, WORDS};
 use super::ledger::{Ending, Ledger};
-use super::{Column, Count, Counter, Ints, Key, Layout, Mask, Side};
+use super::{Breakdown, Column, Count, Counter, Ints, Key, Layout, Mask, Side};
 
 /// Enough to spread the cost of starting a pass, and few enough that its columns stay in the first-level cache.
 pub(super) const WAVE_FIGHTS: usize = 1024;
@@ -112,6 +112,12 @@ impl<S: Simd> Wave<'_, S> {
         self.ledger.tally.counters[counter.0] += amount;
     }
 
+    /// Gives up on the wave, and the game should end its round at once. The engine then plays ever fewer fights to
+    /// find the lowest that breaks down, so the account need only be true of the first lane.
+    pub fn break_down(&mut self, breakdown: Breakdown) {
+        self.ledger.breakdown = Some(breakdown);
+    }
+
     /// Whether [`sample_blows`](Self::sample_blows) keeps anything of these fights.
     #[inline(always)]
     pub fn is_sampled(&self) -> bool {
@@ -180,6 +186,11 @@ impl<'a, S: Simd> Wave<'a, S> {
     #[inline(always)]
     pub(super) fn is_over(&self) -> bool {
         self.live == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn take_breakdown(&mut self) -> Option<Breakdown> {
+        self.ledger.breakdown.take()
     }
 
     #[inline(always)]

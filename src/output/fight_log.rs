@@ -91,10 +91,10 @@ impl<'a> FightLog<'a> {
         ]);
     }
 
-    pub fn opening(&self, replay: &Replay, width: usize) -> String {
+    pub fn opening(&self, fight: u64, width: usize) -> String {
         let (title, seed) =
             (matchup_title(self.scenario, self.pairing), self.scenario.settings().seed);
-        wrap(&format!("{title}: fight {} of seed {seed}", replay.record.fight), width, 0) + "\n"
+        wrap(&format!("{title}: fight {fight} of seed {seed}"), width, 0) + "\n"
     }
 
     /// The line above a round's events, with everyone's health as it begins.

@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 
 use super::*;
 use crate::engine::{
-    Chance, Ints, Key, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, Side, SimdLevel,
+    Breakdown, Chance, Ints, Key, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, Side, SimdLevel,
 };
 
 /// Each round the hero fells each of three huge foes on the toss of a coin, and dies one time in eight.
@@ -97,4 +97,35 @@ fn totals_outgrow_64_bits() {
     assert_eq!(many.fights(), 1000 << 30);
     assert_eq!(many.side(Side::Hero).damage, few.side(Side::Hero).damage << 30);
     assert!(many.side(Side::Hero).damage > u64::MAX.into());
+}
+
+/// Nobody is ever hurt, and one round in 100,000 breaks down.
+struct Brittle(Layout);
+
+impl Fight for Brittle {
+    fn layout(&self) -> &Layout {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, _: &mut O) {
+        for at in wave.vectors() {
+            let breaks = wave.draw(Key::new(&[0]), at).rolls()[0].passes(Chance::new(1e-5));
+            if (breaks & wave.get(self.0.health(0), at).simd_gt(0)).any_true() {
+                let [problem, remedy, hero, foe] = Default::default();
+                return wave.break_down(Breakdown { problem, remedy, hero, foe });
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fault_is_that_of_the_lowest_fight_and_ends_the_longest_run() {
+    let brittle = Brittle(Layout::new(1, &[1]));
+    let alone = |fight| brittle.replay(PLAN, fight, &Control::default(), &mut drop).err();
+    let lowest = (0..).find_map(alone).unwrap();
+    for threads in [1, 2, 7] {
+        let runner = Runner::new(Some(threads), SimdLevel::Auto, Default::default()).unwrap();
+        assert_eq!(runner.tally(&brittle, PLAN, 0..MAX_FIGHTS).unwrap_err(), lowest);
+    }
 }

@@ -1,0 +1,58 @@
+//! Why fights can end without a result, and how the same reason is given on any number of threads.
+
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Interrupted {
+    /// Through [`Control::stop`](super::Control::stop).
+    #[error("interrupted")]
+    OnRequest,
+    /// The lowest of the fights asked for in which the rules broke down.
+    #[error("{0}")]
+    ByFault(Box<FightFault>),
+}
+
+/// A game's account of something that its rules cannot work out, such as a division by zero.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Breakdown {
+    pub problem: String,
+    pub remedy: String,
+    pub hero: String,
+    pub foe: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FightFault {
+    pub breakdown: Breakdown,
+    pub seed: u64,
+    pub fight: u64,
+    pub round: u32,
+}
+
+impl fmt::Display for FightFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { breakdown: Breakdown { problem, remedy, hero, foe }, fight, round, .. } = self;
+        write!(
+            formatter,
+            "{problem}\nIt happens in round {round} of fight {fight}, {hero} against {foe}.\n{remedy}"
+        )
+    }
+}
+
+/// Maps the items in parallel. Of several errors it gives the first item's, where rayon would give any.
+pub(crate) fn try_map_in_order<I: IndexedParallelIterator, T: Send, E: Send>(
+    items: I,
+    work: impl Fn(I::Item) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let first_failed = AtomicUsize::new(usize::MAX);
+    let attempt = |(index, item)| {
+        (index < first_failed.load(Ordering::Relaxed)).then(|| {
+            work(item).inspect_err(|_| _ = first_failed.fetch_min(index, Ordering::Relaxed))
+        })
+    };
+    let results: Vec<_> = items.enumerate().map(attempt).collect();
+    results.into_iter().flatten().collect()
+}
