@@ -4,6 +4,7 @@ mod grinweld;
 mod helbreath;
 mod memory;
 mod race;
+mod rosters;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("grinweld reference fight", grinweld::reference),
@@ -11,6 +12,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("helbreath against a monster", helbreath::monster),
     ("helbreath between characters", helbreath::characters),
     ("threads", grinweld::threads),
+    ("rosters", rosters::load),
     ("memory", memory::peak),
 ];
 

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::sheet::{Cell, Sheet};
 use super::source::Place;
 use super::wording::{self, printable};
 
@@ -27,6 +28,10 @@ struct Report {
 
 /// How many characters of a line are shown from the start of the offending text.
 const EXCERPT_CHARS: usize = 200;
+
+/// The renderer puts a line and a column after a path, which would mislead after a cell's address.
+/// They are cut off at this character, which no printable text holds.
+const END_OF_ADDRESS: char = '\u{9f}';
 
 impl ScenarioError {
     pub(crate) fn new(problem: impl Into<String>) -> Self {
@@ -84,7 +89,9 @@ impl ScenarioError {
         let unplaced_label = label.iter().filter(|_| !place.is_written());
         let remedies =
             unplaced_label.chain(help).map(|remedy| Level::HELP.message(printable(remedy)));
-        renderer.render(&[group.elements(remedies)])
+        let message = renderer.render(&[group.elements(remedies)]);
+        let lines = message.split('\n').flat_map(|line| line.split(END_OF_ADDRESS).next());
+        lines.collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -96,6 +103,9 @@ fn with_excerpt<'a>(
     label: Option<&str>,
 ) -> Group<'a> {
     let Some(source) = place.source() else { return group };
+    if let Some((sheet, cell)) = place.cell() {
+        return group.element(row_excerpt(sheet, cell, place, kind, label));
+    }
     let start = (0..=place.span().start).rfind(|&at| source.text.is_char_boundary(at)).unwrap_or(0);
     let (before, after) = source.text.split_at(start);
     let head = printable(before.rsplit('\n').next().unwrap_or_default());
@@ -112,6 +122,26 @@ fn with_excerpt<'a>(
         .line_start(1 + before.matches('\n').count())
         .path(printable(&source.name()));
     group.element(snippet.annotation(annotation))
+}
+
+/// The filled cells of a roster's row, around a place in one of them.
+fn row_excerpt<'a>(
+    sheet: &Sheet,
+    cell: &Cell,
+    place: &Place,
+    kind: AnnotationKind,
+    label: Option<&str>,
+) -> Snippet<'a, Annotation<'a>> {
+    let (row, span) = (sheet.row(cell.row), place.span());
+    let (start, end) = (row[0].span().start, row[row.len() - 1].span().end);
+    let shown = |span| printable(sheet.text.get(span).unwrap_or_default());
+    let cut = |text: String| -> String { text.chars().take(EXCERPT_CHARS).collect() };
+    let head = shown(start..span.start);
+    let (marked, tail) = (cut(shown(span.clone())), cut(shown(span.end..end)));
+    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(printable));
+    let snippet = Snippet::source(format!("{head}{marked}{tail}\n"));
+    let address = format!("{}{END_OF_ADDRESS}", printable(&sheet.address(cell.row, cell.column)));
+    snippet.path(address).line_start(cell.row as usize + 1).annotation(annotation)
 }
 
 impl fmt::Display for ScenarioError {

@@ -14,32 +14,59 @@ pub(super) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Reads a whole text file. `named_at` is where its path was written, if it was.
 pub(super) fn read(path: &Path, named_at: &Place, warnings: &mut Vec<String>) -> Result<Place> {
-    let refuse =
-        |reason: &str| named_at.error(format!("cannot read `{}`: {reason}", path.display()));
+    let (text, guess) = text(&bytes(path, named_at)?, None, path, named_at)?;
+    warnings.extend(guess);
+    Ok(Place::of(SourceKind::File(path.into()), text))
+}
+
+pub(super) fn unreadable(path: &Path, named_at: &Place, reason: &str) -> ScenarioError {
+    named_at.error(format!("cannot read `{}`: {reason}", path.display()))
+}
+
+pub(super) fn bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>> {
+    let refuse = |reason: &str| unreadable(path, named_at, reason);
     if path.is_dir() {
-        return Err(refuse("it is a folder").help("name a scenario file inside it"));
+        return Err(refuse("it is a folder").help("name a file inside it"));
     }
     let mut bytes = Vec::new();
     // A pipe or a device does not know its length, so the limit is on what is read.
     match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            return Err(with_nearest_file(refuse("there is no such file"), path));
+            Err(with_nearest_file(refuse("there is no such file"), path))
         }
-        Err(error) => return Err(refuse(&error.to_string())),
+        Err(error) => Err(refuse(&error.to_string())),
         Ok(length) if length as u64 > MAX_FILE_BYTES => {
-            return Err(refuse("it is larger than the limit of 64 MiB"));
+            Err(refuse("it is larger than the limit of 64 MiB"))
         }
-        Ok(_) => {}
+        Ok(_) => Ok(bytes),
     }
-    let (text, guessed_line) =
-        decode(&bytes).map_err(|reason| refuse(reason).help("save it as plain text in UTF-8"))?;
-    if let Some(line) = guessed_line {
-        let name = printable(&path.display().to_string());
-        warnings.push(format!(
-            "{name}:{line} is not UTF-8, so the file was read as Windows-1252; save it as UTF-8"
-        ));
-    }
-    Ok(Place::of(SourceKind::File(path.into()), normalised(text)))
+}
+
+/// A file's text, and a warning if its encoding was guessed. `stated` holds unless the file is
+/// Unicode, as it is once somebody has saved it anew.
+pub(super) fn text(
+    bytes: &[u8],
+    stated: Option<&'static Encoding>,
+    path: &Path,
+    named_at: &Place,
+) -> Result<(String, Option<String>)> {
+    let refuse =
+        |reason: &str| unreadable(path, named_at, reason).help("save it as plain text in UTF-8");
+    let (text, guess) = match (decode(bytes).map_err(refuse)?, stated) {
+        ((text, None), _) => (text, None),
+        (_, Some(stated)) => {
+            let text = stated.decode_without_bom_handling_and_without_replacement(bytes);
+            (text.ok_or_else(|| refuse(&format!("it is not {}", stated.name())))?.into(), None)
+        }
+        ((text, Some(line)), None) => {
+            let name = printable(&path.display().to_string());
+            let guess = format!(
+                "{name}:{line} is not UTF-8, so the file was read as Windows-1252; save it as UTF-8"
+            );
+            (text, Some(guess))
+        }
+    };
+    Ok((normalised(text), guess))
 }
 
 /// Drops a byte order mark, and mends line ends that are a carriage return alone.

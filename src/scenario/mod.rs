@@ -1,7 +1,8 @@
 //! Files to validated matchups.
 //!
 //! A file becomes a tree that knows where each value was written (`file`, `from_toml`, `from_json`,
-//! `document`). Each section reads its part of that tree (`settings`, `fighters`, `matchups`), with
+//! `document`), and spreadsheets add their rows to it (`roster`, `sheet`).
+//! Each section reads its part of that tree (`settings`, `fighters`, `matchups`), with
 //! one validator for all that a game declares (`validate`). The trees are kept: a change is written
 //! into them (`path`, `locate`, `change`, `edit`), so it is inherited, defaulted and checked just
 //! as if it stood in the file.
@@ -28,10 +29,12 @@ mod knob;
 mod locate;
 mod matchups;
 mod path;
+mod roster;
 mod save;
 mod schema;
 mod selection;
 mod settings;
+mod sheet;
 mod source;
 mod tag;
 mod targets;
@@ -70,7 +73,7 @@ use validate::Trail;
 use wording::quoted;
 
 /// The top-level keys, besides the settings.
-const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 12] = [
     "format",
     "version",
     "extends",
@@ -78,6 +81,7 @@ const SECTIONS: [&str; 11] = [
     "constants",
     "heroes",
     "monsters",
+    "rosters",
     "matchups",
     "only",
     "targets",
@@ -155,7 +159,7 @@ impl Scenario {
     }
 
     fn read(document: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
-        let Document { root, mut warnings, files } = document;
+        let Document { mut root, mut warnings, mut files } = document;
         check_top_level_keys(&root)?;
         let game = game(&root, games)?;
         let settings = Settings::read(&root)?;
@@ -163,6 +167,7 @@ impl Scenario {
             root.get("constants").cloned().unwrap_or_else(Node::empty_table),
             &*game,
         )?;
+        roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
         let fighters = Fighters::read(&root, &*game, &constants.values)?;
         let matchups = Matchups::read(&root, &fighters, &*game)?;
         let intent = Intent::read(&root, &fighters, &*game)?;

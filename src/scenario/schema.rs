@@ -25,6 +25,7 @@ pub(crate) fn json_schema(games: &[Arc<dyn Game>]) -> Value {
         "constants": { "description": "What differs from the game's defaults", "type": "object" },
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
+        "rosters": super::roster::schema(),
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
         "targets": targets::targets_schema(),
         "tolerances": targets::tolerances_schema(),
@@ -74,7 +75,10 @@ fn for_game(game: &dyn Game) -> [Value; 2] {
     }
     let is_this_game =
         json!({ "properties": { "rules": { "const": game.name() } }, "required": ["rules"] });
-    [json!({ "properties": shapes }), unless_it_extends(json!({ "properties": needs }))]
+    // A roster's row may hold what a table of the same name lacks.
+    let needs =
+        json!({ "if": { "not": { "required": ["rosters"] } }, "then": { "properties": needs } });
+    [json!({ "properties": shapes }), unless_it_extends(needs)]
         .map(|then| json!({ "if": is_this_game, "then": then }))
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ScenarioError;
+use super::sheet::{Cell, Sheet};
 
 /// A text that values are read from.
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub(crate) struct Source {
 #[derive(Debug)]
 pub(crate) enum SourceKind {
     File(PathBuf),
+    /// A roster. The text is its cells', not its file's.
+    Sheet(Arc<Sheet>),
     /// A scenario handed over as a string.
     Text,
     /// The value of this command-line flag.
@@ -27,6 +30,7 @@ impl Source {
     pub fn name(&self) -> String {
         match &self.kind {
             SourceKind::File(path) => path.display().to_string(),
+            SourceKind::Sheet(sheet) => sheet.name(),
             SourceKind::Text => "<scenario>".into(),
             SourceKind::Flag(flag) => (*flag).into(),
         }
@@ -82,6 +86,17 @@ impl Place {
     /// The scenario file that this is a part of.
     pub fn file(&self) -> Option<&Path> {
         if let SourceKind::File(path) = &self.source()?.kind { Some(path) } else { None }
+    }
+
+    /// The roster's cell that this is, or is a part of.
+    pub(super) fn cell(&self) -> Option<(&Sheet, &Cell)> {
+        let SourceKind::Sheet(sheet) = &self.source()?.kind else { return None };
+        Some((sheet, sheet.cell_at(self.span.start)?))
+    }
+
+    /// The file, row and column of that cell.
+    pub fn address(&self) -> Option<String> {
+        self.cell().map(|(sheet, cell)| sheet.address(cell.row, cell.column))
     }
 
     /// The folder that a path written here is relative to.

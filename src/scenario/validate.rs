@@ -118,7 +118,7 @@ pub(super) fn spelt_out(node: &Node, shorthand: &str) -> Node {
     }
 }
 
-fn value(node: &Node, kind: &Kind, trail: Trail<'_>) -> Result<Value> {
+pub(super) fn value(node: &Node, kind: &Kind, trail: Trail<'_>) -> Result<Value> {
     let mismatch = || node.mismatch(trail, wording::kind(kind));
     Ok(match (kind, &node.item) {
         (Kind::Number(bounds), _) => Value::Number(number(node, bounds, trail)?),

@@ -1,0 +1,193 @@
+//! `[rosters]`: fighters from spreadsheets, one a row.
+//!
+//! A file becomes a sheet (`open`, `delimited`, `workbook`), its header a use for each column
+//! (`columns`, `heading`, `unmapped`), and each row a table (`rows`, `value`, `numeral`). The tables
+//! join the scenario's tree with their cells as their places, so all that follows treats them like
+//! any other fighter.
+
+mod columns;
+mod delimited;
+mod heading;
+mod numeral;
+mod ods;
+mod open;
+mod overrides;
+mod rows;
+mod spec;
+#[cfg(test)]
+mod tests;
+mod unmapped;
+mod value;
+mod workbook;
+mod xlsx;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(super) use spec::schema;
+
+use super::error::Result;
+use super::fighters::{self, section};
+use super::glob::composed;
+use super::tree::{Item, MAX_DEPTH, Node, Table};
+use super::validate::Trail;
+use super::wording::quoted;
+use crate::rules::{Fallback, Fields, Role};
+use columns::Columns;
+use rows::Row;
+use spec::Spec;
+
+const ROLES: [Role; 2] = [Role::Hero, Role::Monster];
+
+/// Adds the rosters' rows to the scenario's `heroes` and `monsters`.
+pub(super) fn add_fighters(
+    root: &mut Node,
+    fields: &Fields,
+    warnings: &mut Vec<String>,
+    files: &mut Vec<PathBuf>,
+) -> Result<()> {
+    let Some(rosters) = root.get("rosters").cloned() else { return Ok(()) };
+    let mut heirs = Vec::new();
+    for (key, entries) in rosters.table("rosters")? {
+        let Some(role) = ROLES.into_iter().find(|&role| section(role) == key) else {
+            let error =
+                entries.key_place.error(format!("unknown key {} in `rosters`", quoted(key)));
+            return Err(error.suggest(key, ROLES.map(section)));
+        };
+        let written = root.get(key).cloned().unwrap_or_else(Node::empty_table);
+        let mut gathering = Gathering::of(written.table(key)?, &mut heirs);
+        for spec in Spec::all(entries, role, fighters::fields(fields, role))? {
+            let sheet = Arc::new(open::sheet(&spec, warnings)?);
+            if !files.contains(&sheet.path) {
+                files.push(sheet.path.clone());
+            }
+            gathering.add(&Columns::of(&sheet, &spec)?, warnings)?;
+        }
+        let all = Node { item: Item::Table(gathering.finish().into()), ..written.clone() };
+        table_mut(root).insert(key.clone(), all);
+    }
+    heirs.iter().for_each(|heir| heir.take_defaults(root));
+    Ok(())
+}
+
+fn table_mut(node: &mut Node) -> &mut Table {
+    match &mut node.item {
+        Item::Table(table) => Arc::make_mut(table),
+        _ => unreachable!("the scenario and its fighters are known to be tables"),
+    }
+}
+
+/// One role's fighters, as its rosters are read.
+struct Gathering<'a> {
+    written: &'a Table,
+    /// The scenario's own tables by their composed names, as rows have them.
+    tables: HashMap<String, &'a Node>,
+    rows: Table,
+    heirs: &'a mut Vec<Heir>,
+}
+
+impl<'a> Gathering<'a> {
+    fn of(written: &'a Table, heirs: &'a mut Vec<Heir>) -> Self {
+        let tables = written.iter().map(|(name, table)| (composed(name).into(), table)).collect();
+        Self { written, tables, rows: Table::new(), heirs }
+    }
+
+    fn add(&mut self, columns: &Columns<'_>, warnings: &mut Vec<String>) -> Result<()> {
+        let Spec { role, fields, defaults, .. } = *columns.spec;
+        let rows = rows::read(columns, &|name| self.tables.contains_key(name), warnings)?;
+        let (first, mut extending) = (self.rows.len(), Vec::new());
+        self.rows.reserve(rows.len());
+        for Row { name, name_cell, table: mut fighter } in rows {
+            if let Some(table) = self.tables.get(&name) {
+                let trail = Trail::Key(&Trail::Top(section(role)), &name);
+                table.table(trail)?;
+                overrides::hidden_cells(table, &fighter, fields, trail, warnings);
+                fighter = Node { item: table.over(&fighter).item, ..fighter };
+            }
+            if let Some(defaults) = defaults {
+                fighter = with_defaults(fighter, &name, defaults);
+            }
+            let mut required = fields.iter().filter(|it| matches!(it.fallback, Fallback::Required));
+            if fighter.get("extends").is_some() {
+                extending.push(self.rows.len());
+            } else if let Some(field) = required.find(|field| fighter.get(&field.name).is_none()) {
+                return Err(unmapped::missing(columns, name_cell, field));
+            }
+            if let Some(other) = self.rows.insert(name, fighter) {
+                return Err(columns
+                    .error(name_cell, format!("{} names two rows", quoted(columns.text(name_cell))))
+                    .also(&other.key_place, "the other")
+                    .help("rename or delete one; names are unique across heroes and monsters"));
+            }
+        }
+        let Some(defaults) = defaults else { return Ok(()) };
+        for (name, fighter) in extending.into_iter().filter_map(|row| self.rows.get_index(row)) {
+            // A parent in the same roster hands the defaults down.
+            let parent = parent(fighter).and_then(|name| self.rows.get_index_of(&*composed(name)));
+            if parent.is_none_or(|row| row < first) {
+                self.heirs.push(Heir { role, name: name.clone(), defaults: defaults.clone() });
+            }
+        }
+        Ok(())
+    }
+
+    /// The scenario's own fighters and then the rows. A table that overrides a row moves nothing.
+    fn finish(self) -> Table {
+        let own = self.written.iter().filter(|(name, _)| !self.rows.contains_key(&*composed(name)));
+        let mut all: Table = own.map(|(name, table)| (name.clone(), table.clone())).collect();
+        if all.is_empty() {
+            return self.rows;
+        }
+        all.extend(self.rows);
+        all
+    }
+}
+
+fn parent(fighter: &Node) -> Option<&str> {
+    fighter.get("extends")?.as_text()
+}
+
+/// A fighter that extends another gets the other's values before any default, so for now it gets
+/// only a default `extends`.
+fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> Node {
+    match defaults.get("extends") {
+        _ if fighter.get("extends").is_some() => {}
+        Some(extends) if extends.as_text().map(composed).as_deref() != Some(name) => {
+            table_mut(&mut fighter).insert("extends".into(), extends.clone());
+        }
+        _ => {
+            fighter = fighter.over(defaults);
+            table_mut(&mut fighter).shift_remove("extends");
+        }
+    }
+    fighter
+}
+
+/// A row that extends a fighter from outside its roster.
+struct Heir {
+    role: Role,
+    name: String,
+    defaults: Node,
+}
+
+impl Heir {
+    /// Gives it those of its roster's defaults that no ancestor has a value for.
+    fn take_defaults(&self, root: &mut Node) {
+        let named = |name: &str| {
+            let in_role = |role| {
+                let all = root.get(section(role))?;
+                all.get(name).or_else(|| all.get(&composed(name)))
+            };
+            ROLES.into_iter().find_map(in_role)
+        };
+        let line = std::iter::successors(named(&self.name), |fighter| named(parent(fighter)?));
+        let left = line.take(MAX_DEPTH + 1).try_fold(self.defaults.clone(), |left, ancestor| {
+            overrides::not_written_by(&left, ancestor)
+        });
+        if let Some(left) = left {
+            let fighter = &mut table_mut(&mut table_mut(root)[section(self.role)])[&self.name];
+            *fighter = fighter.over(&left);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! LibreOffice's workbooks to sheets.
+//!
+//! `calamine` does not tell 25% from 0.25 in these, knows nothing of their merged cells, and lays
+//! out every empty cell in memory.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::workbook::{Tab, damaged};
+use crate::scenario::sheet::{Content, Merge, Sheet};
+
+type Xml<'a> = Reader<&'a [u8]>;
+
+/// What a cell holds.
+enum Held {
+    Number(f64, &'static str),
+    Other(Content, String),
+}
+
+/// A cell, which may stand for several alike in a row.
+struct Run {
+    held: Option<Held>,
+    repeats: u32,
+    /// How many rows and columns it covers.
+    spans: (u32, u32),
+}
+
+pub(super) fn read(
+    path: &Path,
+    content: &str,
+    is_wanted: impl Fn(&str, bool) -> bool,
+) -> Result<Vec<Tab>, String> {
+    let mut xml = Reader::from_str(content);
+    xml.config_mut().expand_empty_elements = true;
+    let (mut tabs, mut style, mut hiding_styles) = (Vec::new(), None, HashSet::new());
+    while let Some(element) = next_within(&mut xml, "office:document-content")? {
+        match element.name().as_ref() {
+            "style:style" => style = attribute(&element, "style:name")?,
+            "style:table-properties" => {
+                let hides = attribute(&element, "table:display")?.is_some_and(|it| it == "false");
+                hiding_styles.extend(style.clone().filter(|_| hides));
+            }
+            "table:table" => {
+                let name = attribute(&element, "table:name")?.unwrap_or_default();
+                let is_hidden = attribute(&element, "table:style-name")?
+                    .is_some_and(|style| hiding_styles.contains(&style));
+                let sheet = is_wanted(&name, is_hidden)
+                    .then(|| cells(&mut xml, Sheet::new(path, Some(&name))))
+                    .transpose()?;
+                tabs.push(Tab { name, is_hidden, sheet });
+            }
+            _ => {}
+        }
+    }
+    Ok(tabs)
+}
+
+/// The next element to start before `parent` ends.
+fn next_within<'a>(xml: &mut Xml<'a>, parent: &str) -> Result<Option<BytesStart<'a>>, String> {
+    loop {
+        match xml.read_event().map_err(damaged)? {
+            Event::Start(element) => return Ok(Some(element)),
+            Event::End(element) if element.name().as_ref() == parent => return Ok(None),
+            Event::Eof => return Err(damaged("it is cut short")),
+            _ => {}
+        }
+    }
+}
+
+fn cells(xml: &mut Xml<'_>, mut sheet: Sheet) -> Result<Sheet, String> {
+    let (mut row, mut merges) = (0_u32, Vec::new());
+    while let Some(element) = next_within(xml, "table:table")? {
+        if element.name().as_ref() != "table:table-row" {
+            continue;
+        }
+        let rows = row..row.saturating_add(count(&element, "table:number-rows-repeated")?);
+        let mut column = 0_u32;
+        while let Some(element) = next_within(xml, "table:table-row")? {
+            let Run { held, repeats, spans } = run(xml, &element)?;
+            let columns = column..column.saturating_add(repeats);
+            if spans != (1, 1) {
+                merges.push(Merge {
+                    rows: row..row.saturating_add(spans.0),
+                    columns: column..column.saturating_add(spans.1),
+                });
+            }
+            column = columns.end;
+            let Some(held) = held else { continue };
+            for at in columns.flat_map(|column| rows.clone().map(move |row| (row, column))) {
+                let length_before = sheet.text.len();
+                match &held {
+                    Held::Number(number, suffix) => sheet.push_number(at, *number, suffix),
+                    Held::Other(content, text) => sheet.push(at, *content, text),
+                }?;
+                // A blank text may be repeated over a whole sheet.
+                if sheet.text.len() == length_before {
+                    break;
+                }
+            }
+        }
+        row = rows.end;
+        if row == u32::MAX {
+            return Err(damaged("it has too many rows"));
+        }
+    }
+    sheet.settled(&merges)
+}
+
+fn run(xml: &mut Xml<'_>, cell: &BytesStart<'_>) -> Result<Run, String> {
+    let shown = shown_text(xml)?;
+    let (is_bare, shown) = (shown.is_none(), shown.unwrap_or_default());
+    let get = |name| attribute(cell, name);
+    let number = || -> Result<f64, String> {
+        get("office:value")?.unwrap_or_default().parse().map_err(damaged)
+    };
+    let held = match get("office:value-type")?.as_deref() {
+        _ if get("calcext:value-type")?.is_some_and(|kind| kind == "error") => {
+            Some(Held::Other(Content::Error, shown))
+        }
+        Some("error") => Some(Held::Other(Content::Error, shown)),
+        Some("percentage") => Some(Held::Number(number()? * 100.0, "%")),
+        Some("float" | "currency") => {
+            Some(Held::Number(number()?, if shown.ends_with('%') { "%" } else { "" }))
+        }
+        Some("date" | "time") => {
+            let saved = get("office:date-value")?.or(get("office:time-value")?);
+            Some(Held::Other(Content::Date, saved.unwrap_or(shown)))
+        }
+        Some("boolean") => get("office:boolean-value")?.map(|it| Held::Other(Content::Text, it)),
+        None if is_bare => {
+            get("table:formula")?.map(|_| Held::Other(Content::Unsaved, "=…".into()))
+        }
+        _ => Some(Held::Other(Content::Text, get("office:string-value")?.unwrap_or(shown))),
+    };
+    Ok(Run {
+        held,
+        repeats: count(cell, "table:number-columns-repeated")?,
+        spans: (
+            count(cell, "table:number-rows-spanned")?,
+            count(cell, "table:number-columns-spanned")?,
+        ),
+    })
+}
+
+/// Reads to the end of a cell. `None` if it has no paragraph, not even an empty one.
+fn shown_text(xml: &mut Xml<'_>) -> Result<Option<String>, String> {
+    let (mut text, mut depth) = (None::<String>, 0);
+    loop {
+        match (xml.read_event().map_err(damaged)?, &mut text) {
+            (Event::Start(element), text) => {
+                match (element.name().as_ref(), text) {
+                    ("text:p", text @ None) => *text = Some(String::new()),
+                    ("text:p" | "text:line-break", Some(text)) => text.push('\n'),
+                    ("text:s" | "text:tab", Some(text)) => {
+                        let spaces = count(&element, "text:c")?.min(u8::MAX.into());
+                        text.extend((0..spaces).map(|_| ' '));
+                    }
+                    // Comments and drawings are no part of the value.
+                    _ if depth == 0 => {
+                        xml.read_to_end(element.name()).map_err(damaged)?;
+                        continue;
+                    }
+                    _ => {}
+                }
+                depth += 1;
+            }
+            (Event::End(_), _) if depth == 0 => return Ok(text),
+            (Event::End(_), _) => depth -= 1,
+            (Event::Text(piece), Some(text)) if depth > 0 => text.push_str(&piece.xml10_content()),
+            (Event::GeneralRef(entity), Some(text)) => {
+                text.extend(entity.resolve_char_ref().map_err(damaged)?);
+                text.extend(resolve_xml_entity(entity.as_ref()));
+            }
+            (Event::Eof, _) => return Err(damaged("it is cut short")),
+            _ => {}
+        }
+    }
+}
+
+fn attribute(element: &BytesStart<'_>, name: &str) -> Result<Option<String>, String> {
+    let Some(found) = element.try_get_attribute(name).map_err(damaged)? else { return Ok(None) };
+    Ok(Some(found.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)?.into_owned()))
+}
+
+/// An attribute that counts, and is 1 if left out.
+fn count(element: &BytesStart<'_>, name: &str) -> Result<u32, String> {
+    let count = attribute(element, name)?.map_or(Ok(1), |digits| digits.parse().map_err(damaged));
+    count.map(|count: u32| count.max(1))
+}

@@ -1,0 +1,58 @@
+//! A row between the roster's `defaults` below it and the scenario's table of its name above.
+
+use super::heading;
+use crate::rules::{Field, Kind};
+use crate::scenario::tree::{Item, Node, Table};
+use crate::scenario::validate::{self, Trail};
+use crate::scenario::wording::{printable, quoted};
+
+/// A warning for each cell that the table hides with a different value.
+pub(super) fn hidden_cells(
+    table: &Node,
+    row: &Node,
+    fields: &[Field],
+    trail: Trail<'_>,
+    warnings: &mut Vec<String>,
+) {
+    for field in heading::with_common(fields) {
+        if let (Some(over), Some(under)) = (table.get(&field.name), row.get(&field.name)) {
+            compare(over, under, &field.kind, Trail::Key(&trail, &field.name), warnings);
+        }
+    }
+}
+
+fn compare(over: &Node, under: &Node, kind: &Kind, trail: Trail<'_>, warnings: &mut Vec<String>) {
+    match (kind, over.as_table(), under.as_table()) {
+        (Kind::Table { fields, .. }, Some(_), Some(_)) => {
+            hidden_cells(over, under, fields, trail, warnings);
+        }
+        (Kind::Map(item), Some(over), Some(under)) => {
+            for (key, over) in over {
+                if let Some(under) = under.get(key) {
+                    compare(over, under, item, Trail::Key(&trail, key), warnings);
+                }
+            }
+        }
+        _ => {
+            let value = |node| validate::value(node, kind, trail).ok();
+            if let Some(address) = under.place.address().filter(|_| value(over) != value(under)) {
+                warnings.push(printable(&format!(
+                    "`{trail}` is {} in the scenario, which hides {} in {address}; remove one of them",
+                    over.summary(),
+                    quoted(under.place.text()),
+                )));
+            }
+        }
+    }
+}
+
+/// The part of `defaults` that `ancestor` does not write, if there is any.
+pub(super) fn not_written_by(defaults: &Node, ancestor: &Node) -> Option<Node> {
+    let (wanted, written) = (defaults.as_table()?, ancestor.as_table()?);
+    let left = wanted.iter().filter_map(|(key, node)| {
+        let left = written.get(key).map_or(Some(node.clone()), |it| not_written_by(node, it));
+        Some((key.clone(), left?))
+    });
+    let left: Table = left.collect();
+    (!left.is_empty()).then(|| Node { item: Item::Table(left.into()), ..defaults.clone() })
+}

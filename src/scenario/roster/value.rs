@@ -1,0 +1,270 @@
+//! One cell to a value of its field's kind. Bounds are left to the validator.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::columns::{Column, Columns};
+use super::heading::{self, folded};
+use super::numeral::{Convention, Doubt, Mark, Numeral};
+use crate::rules::{Kind, Number, Unit};
+use crate::scenario::error::{Result, ScenarioError};
+use crate::scenario::glob::composed;
+use crate::scenario::locate::Member;
+use crate::scenario::sheet::{Cell, Content};
+use crate::scenario::source::Place;
+use crate::scenario::tree::{Item, Node, Table};
+use crate::scenario::wording::{self, quoted};
+use crate::scenario::{decimal, from_toml};
+
+const YES: [&str; 13] =
+    ["true", "yes", "y", "1", "x", "✓", "wahr", "ja", "vrai", "oui", "verdadero", "vero", "истина"];
+const NO: [&str; 10] = ["false", "no", "n", "0", "falsch", "nein", "faux", "non", "falso", "ложь"];
+
+/// What a text export holds in place of a formula that failed.
+const FAILURES: [&str; 12] = [
+    "#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!",
+    "#NV", "#WERT!", "#BEZUG!",
+];
+
+/// Refuses a cell that holds no value of any kind.
+pub(super) fn check_content(columns: &Columns<'_>, cell: &Cell) -> Result<()> {
+    let text = columns.text(cell);
+    let (problem, remedy) = match cell.content {
+        Content::Date => (
+            "this cell holds a date or a time",
+            "spreadsheets turn entries such as 1/3 into dates; format the cell as a number or as \
+             text, and type it again",
+        ),
+        Content::Unsaved => (
+            "this cell's formula has no saved value",
+            "open the workbook in a spreadsheet, recalculate it and save it",
+        ),
+        _ if cell.content == Content::Error
+            || text.starts_with('#') && FAILURES.contains(&text) =>
+        {
+            ("this cell's formula failed", "mend the formula, or type a value")
+        }
+        _ => return Ok(()),
+    };
+    Err(columns.error(cell, problem).help(remedy))
+}
+
+/// A name or a label on one line, with plain spaces and composed accents.
+pub(super) fn tidied(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text.into();
+    }
+    let lines: Vec<&str> =
+        text.split(['\r', '\n']).map(str::trim).filter(|it| !it.is_empty()).collect();
+    composed(&lines.join(" ")).replace(['\t', '\u{a0}', '\u{202f}'], " ")
+}
+
+pub(super) struct CellReader<'a> {
+    pub columns: &'a Columns<'a>,
+    pub convention: Convention,
+    pub column: &'a Column<'a>,
+    pub cell: &'a Cell,
+}
+
+impl CellReader<'_> {
+    pub fn read(&self) -> Result<Node> {
+        check_content(self.columns, self.cell)?;
+        self.value(self.columns.place(self.cell), self.column.target.kind)
+    }
+
+    /// Reads the cell, or a part of it.
+    fn value(&self, place: Place, kind: &Kind) -> Result<Node> {
+        let text = place.text();
+        let item = match kind {
+            Kind::Number(bounds) => self.number(&place, bounds)?,
+            Kind::Flag if YES.contains(&&*text.to_lowercase()) => Item::Flag(true),
+            Kind::Flag if NO.contains(&&*text.to_lowercase()) => Item::Flag(false),
+            Kind::Choice(words) => {
+                let word = words.iter().find(|word| *word == text);
+                let word = word.or_else(|| words.iter().find(|word| folded(word) == folded(text)));
+                Item::Text(word.map_or(text, String::as_str).into())
+            }
+            Kind::List { item, .. } => return self.list(place, item),
+            Kind::Table { .. } | Kind::Map(_) => return self.table(place, kind),
+            Kind::Flag => Item::Text(text.into()),
+            // A tag, or dice, may be a number. One such as `007` is a label.
+            Kind::Text | Kind::Dice => {
+                match Numeral::parse(text).filter(|numeral| !numeral.is_percentage) {
+                    Some(numeral)
+                        if (self.column.target.is_in("tags") || matches!(kind, Kind::Dice))
+                            && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) =>
+                    {
+                        Item::Float(self.settled(&numeral, &place, matches!(kind, Kind::Dice))?)
+                    }
+                    _ => Item::Text(tidied(text).into()),
+                }
+            }
+        };
+        Ok(Node::new(item, place))
+    }
+
+    fn number(&self, place: &Place, bounds: &Number) -> Result<Item> {
+        let numeral = Numeral::parse(place.text()).ok_or_else(|| self.no_number(place, bounds))?;
+        let number = self.settled(&numeral, place, bounds.whole)?;
+        let is_under_percent = self.column.says_percent && bounds.unit == Unit::Share;
+        if is_under_percent && !numeral.is_percentage && number > 0.0 && number <= 1.0 {
+            let percent = decimal::product(number, 100.0);
+            let problem = format!("under this heading, {number} could be {number}% or {percent}%");
+            return Err(place.error(problem).help("write the percent sign in the cell"));
+        }
+        // The validator reads a percentage by the field's unit.
+        Ok(if numeral.is_percentage || is_under_percent {
+            Item::Text(format!("{number}%").into())
+        } else {
+            Item::Float(number)
+        })
+    }
+
+    fn settled(&self, numeral: &Numeral, place: &Place, is_whole: bool) -> Result<f64> {
+        let typed = numeral.with(Mark::Point).filter(|_| self.cell.content == Content::Number);
+        typed.map_or_else(|| self.convention.read(numeral, is_whole), Ok).map_err(|doubt| {
+            let text = quoted(place.text());
+            let Doubt::TwoWays { with_point, with_comma } = doubt else {
+                let error =
+                    place.error(format!("{text} does not have the roster's `decimal` mark"));
+                return error.help("write it as the other numbers are, or change `decimal`");
+            };
+            let line = |mark: &str| self.columns.spec.line_with(json!({ "decimal": mark }));
+            place
+                .error(format!("{text} could be {with_point} or {with_comma}"))
+                .help(format!("for {with_point}, write: {}", line(".")))
+                .help(format!("for {with_comma}, write: {}", line(",")))
+        })
+    }
+
+    fn no_number(&self, place: &Place, bounds: &Number) -> ScenarioError {
+        let text = place.text();
+        let remedy = match () {
+            () if looks_like_date(text) => {
+                "this looks like a date, which a spreadsheet may have made of a number; format the \
+                 column as numbers and type it again"
+            }
+            () if text.starts_with('=') => "save the formula's value, or use the workbook itself",
+            () if text.contains(char::is_numeric) => {
+                "keep one number in the cell, and move any note or unit to a column of its own"
+            }
+            () => {
+                "leave the cell empty for the default, or start a row that is no fighter with `# `"
+            }
+        };
+        let problem = format!(
+            "{} is not a number, which `{}` needs",
+            quoted(text),
+            self.column.target.path()
+        );
+        place.error(problem).expected(wording::range(bounds)).help(remedy)
+    }
+
+    /// `weapon; heal`, with commas, bars or line breaks instead, or as in a scenario.
+    fn list(&self, place: Place, item: &Kind) -> Result<Node> {
+        let text = place.text();
+        if text.starts_with('[') && text.contains(['"', '\'', '{']) {
+            return from_toml::value(&place);
+        }
+        let is_bracketed = text.starts_with('[') && text.ends_with(']');
+        let inside = if is_bracketed { place.part(1..text.len() - 1) } else { place.clone() };
+        if let (Kind::Number(bounds), Some(numeral)) = (item, Numeral::parse(inside.text())) {
+            // `30,15` is two items, since no whole number reads so. `30,100` may be one.
+            let readings = [Mark::Point, Mark::Comma].map(|mark| numeral.with(mark));
+            let may_be_one = readings.iter().flatten().any(|it| !bounds.whole || it.fract() == 0.0);
+            if !is_bracketed && may_be_one && text.contains([',', ' ']) && !numeral.is_percentage {
+                let error = place.error(format!("{} could be one number or several", quoted(text)));
+                return Err(error.help("put `;` between the items, or after a single one"));
+            }
+        }
+        let items = pieces(&inside).into_iter().map(|piece| self.value(piece, item));
+        Ok(Node::new(Item::List(Arc::new(items.collect::<Result<_>>()?)), place))
+    }
+
+    /// `jade = 5; azurite = 2`, a table as in a scenario, or the bare value that stands for one.
+    fn table(&self, place: Place, kind: &Kind) -> Result<Node> {
+        if place.text().starts_with('{') {
+            return from_toml::value(&place);
+        }
+        if let Kind::Table { fields, shorthand: Some(key) } = kind
+            && let Some(field) = fields.iter().find(|field| field.name == *key)
+            && !place.text().contains('=')
+        {
+            return self.value(place, &field.kind);
+        }
+        let mut table = Table::new();
+        for piece in pieces(&place) {
+            let Some(sign) = piece.text().find('=').or(piece.text().find(':')) else {
+                let error =
+                    piece.error(format!("{} is not a name and a value", quoted(piece.text())));
+                return Err(error.help("write `name = value`, with `;` between the pairs"));
+            };
+            let key_place = trimmed(&piece, 0..sign);
+            let (key, kind) = member(kind, &key_place)?;
+            let value = self.value(trimmed(&piece, sign + 1..piece.text().len()), kind)?;
+            if table.insert(key, Node { key_place, ..value }).is_some() {
+                return Err(piece.error("this name is in the cell twice").help("remove one"));
+            }
+        }
+        Ok(Node::new(Item::Table(table.into()), place))
+    }
+}
+
+/// The key and the kind of what a name stands for in a table.
+fn member<'k>(table: &'k Kind, name: &Place) -> Result<(String, &'k Kind)> {
+    let fields = match table {
+        Kind::Table { fields, .. } => &fields[..],
+        Kind::Map(item) => return Ok((tidied(name.text()), item)),
+        _ => &[],
+    };
+    let found = heading::resolve(name.text(), fields);
+    match found.as_ref().map(|target| (&target.members[..], target.kind)) {
+        Some(([Member::Key(key)], kind)) => Ok((key.clone(), kind)),
+        _ => Err(name
+            .error(format!("unknown key {}", quoted(name.text())))
+            .suggest(name.text(), fields.iter().map(|field| field.name.as_str()))),
+    }
+}
+
+/// The items of a cell. Commas divide them only where nothing else does, and nothing does within
+/// braces.
+fn pieces(place: &Place) -> Vec<Place> {
+    let text = place.text();
+    let mut depth = 0_usize;
+    let outside: Vec<(usize, char)> = text
+        .char_indices()
+        .filter(|&(_, character)| {
+            depth = (depth + usize::from(character == '{'))
+                .saturating_sub(usize::from(character == '}'));
+            depth == 0 && matches!(character, ',' | ';' | '|' | '\n')
+        })
+        .collect();
+    let only_commas = outside.iter().all(|&(_, sign)| sign == ',');
+    let ends = outside.iter().filter(|&&(_, sign)| only_commas || sign != ',').map(|&(at, _)| at);
+    let mut start = 0;
+    let pieces = ends
+        .chain([text.len()])
+        .map(|end| trimmed(place, std::mem::replace(&mut start, end + 1)..end));
+    pieces.filter(|piece| !piece.text().is_empty()).collect()
+}
+
+fn trimmed(place: &Place, span: Range<usize>) -> Place {
+    let text = &place.text()[span.clone()];
+    let start = span.end - text.trim_start().len();
+    place.part(start..start + text.trim().len())
+}
+
+/// `01-Mar`, `1/3/2024`, `2024-03-01`, `01. Mai`.
+fn looks_like_date(text: &str) -> bool {
+    const MONTHS: [&str; 16] = [
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mrz",
+        "mai", "okt", "dez",
+    ];
+    let parts: Vec<&str> = text.split(['-', '/', '.', ' ']).filter(|it| !it.is_empty()).collect();
+    let numbers =
+        parts.iter().filter(|part| part.bytes().all(|byte| byte.is_ascii_digit())).count();
+    let has_month = parts.iter().any(|part| MONTHS.contains(&&*part.to_lowercase()));
+    numbers > 0 && has_month || numbers == 3 && parts.len() == 3 && !text.contains(' ')
+}
