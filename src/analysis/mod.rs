@@ -4,6 +4,7 @@ mod batches;
 mod check;
 mod distribution;
 mod find;
+mod gallery;
 mod interval;
 mod metric;
 mod overview;
@@ -15,6 +16,10 @@ pub(crate) use check::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_
 pub(crate) use check::{Judged, MAX_CHECK_FIGHTS, Undefined, Verdict, judge_targets};
 pub use distribution::{Bin, Distribution};
 pub(crate) use find::{Sought, find_fight};
+pub(crate) use gallery::{
+    Bars, Figures, Gallery, Gauged, Lane, Lopsided, NEGLIGIBLE, Patch, Portrait, Sketch, Spread,
+    gathered_by,
+};
 pub(crate) use interval::Interval;
 pub(crate) use metric::{Measure, Metric, Parts};
 pub(crate) use overview::{Headline, Overview, Standing, WIN_RATE_BANDS, Worst};

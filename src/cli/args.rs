@@ -29,7 +29,7 @@ pub(super) struct ScenarioArgs {
 
     /// Only the matchups against these foes
     #[arg(long, value_name = "GLOB")]
-    foe: Option<String>,
+    pub foe: Option<String>,
 
     /// The form of standard output
     #[arg(long, value_enum, default_value_t = Format::Table)]
@@ -127,7 +127,7 @@ impl PlayArgs {
 /// For the commands that look at matchups one by one.
 #[derive(Args)]
 pub(super) struct MatchupArg {
-    /// Only the matchups with this name
+    /// Only the matchups with this name; '' for those without one
     #[arg(long = "matchup", value_name = "NAME")]
     name: Option<String>,
 }
@@ -140,7 +140,7 @@ impl MatchupArg {
         let picked: Vec<_> = scenario
             .pairings()
             .iter()
-            .filter(|pairing| pairing.name.as_deref() == Some(wanted))
+            .filter(|pairing| pairing.name.as_deref().unwrap_or_default() == wanted)
             .collect();
         if !picked.is_empty() {
             return Ok(picked);

@@ -7,12 +7,14 @@ mod console;
 mod explain;
 mod failure;
 mod init;
+mod open;
 mod out_path;
 mod progress;
 mod replay;
 mod run;
 mod schema;
 mod session;
+mod watch;
 
 use std::process::ExitCode;
 

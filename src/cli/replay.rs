@@ -65,7 +65,13 @@ impl Replay {
     pub fn execute(&self, session: &Session) -> Result<(), Failure> {
         let mut scenario = self.scenario.load()?;
         self.play.apply(&mut scenario);
-        let pairing = only_matchup(&scenario, &self.matchup.pick(&scenario)?)?;
+        let mut pairings = self.matchup.pick(&scenario)?;
+        // `--foe wolf` also keeps the packs with a wolf, and the lone wolf has no other name.
+        let is_exact = |pairing: &&Pairing| Some(scenario.foe_name(pairing)) == self.scenario.foe;
+        if pairings.iter().any(is_exact) {
+            pairings.retain(is_exact);
+        }
+        let pairing = only_matchup(&scenario, &pairings)?;
         let matchup = scenario.compile(pairing);
         let runner = self.play.runner(session)?;
         let first = match self.find {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
@@ -10,19 +10,22 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 
 use super::args::{PlayArgs, ScenarioArgs};
+use super::open::open_in_browser;
 use super::out_path::default_folder;
 use super::progress::with_progress;
+use super::watch::watch;
 use super::{Failure, Session, console};
-use crate::analysis::{Headline, Overview, Played, play_all};
+use crate::analysis::{Gallery, Headline, Overview, Played, play_all};
 use crate::engine::Runner;
 use crate::output::{
-    OutputFolder, ResultFile, Results, RunWriter, counted, overview_text, run_warnings,
+    OutputFolder, ResultFile, Results, RunWriter, counted, overview_text, run_report, run_warnings,
 };
 use crate::scenario::{PRECISION, Scenario};
 
 const EXAMPLES: &str = "\
 Examples:
   fightlab run scenarios/grinweld/launch.toml
+  fightlab run --open --watch
   fightlab run --fights 10M --hero 'k*' --out results/knights
   fightlab run --set 'monsters.*.health*=1.1' --label tougher --out results/tougher
   fightlab run --precision 0.001 --fights 1e9
@@ -33,7 +36,7 @@ const WORTH_SYNCING: Duration = Duration::from_secs(1);
 
 /// Simulate every matchup: who wins, how fast, by how much?
 ///
-/// Prints a table, and writes summary.csv, four distribution files and run.json. A run that fails or is interrupted
+/// Prints a table, and writes report.html, summary.csv, four distribution files and run.json. A run that fails or is interrupted
 /// leaves the earlier results as they were.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -57,13 +60,41 @@ pub(super) struct Run {
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     label: Option<String>,
 
-    /// Write only summary.csv and run.json
+    /// Leave out the four distribution files
     #[arg(long, help_heading = "Files")]
     no_distributions: bool,
+
+    /// Leave out report.html
+    #[arg(long, help_heading = "Report")]
+    no_report: bool,
+
+    /// Show report.html in your browser, or in the program that BROWSER names
+    #[arg(long, conflicts_with = "no_report", help_heading = "Report")]
+    open: bool,
+
+    /// Run again whenever the scenario, or a file that it names, is saved
+    #[arg(long, help_heading = "Report")]
+    watch: bool,
 }
 
 impl Run {
     pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+        let path = self.out.clone().unwrap_or_else(|| default_folder(&self.scenario.path));
+        let mut must_open = self.open;
+        let mut run = || {
+            self.run_once(&path, session)?;
+            if std::mem::take(&mut must_open) {
+                open_in_browser(&path.join(ResultFile::Report.name()));
+            }
+            Ok(())
+        };
+        if !self.watch {
+            return run();
+        }
+        watch(&self.scenario.path, &path.join(ResultFile::Run.name()), session, run)
+    }
+
+    fn run_once(&self, path: &Path, session: &Session) -> Result<(), Failure> {
         let started = Instant::now();
         let mut scenario = self.scenario.load()?;
         self.play.apply(&mut scenario);
@@ -72,18 +103,23 @@ impl Run {
         });
         let runner = self.play.runner(session)?;
 
-        let path = self.out.clone().unwrap_or_else(|| default_folder(&self.scenario.path));
-        let files = if self.no_distributions {
-            &[ResultFile::Summary, ResultFile::Run]
-        } else {
-            &ResultFile::ALL[..]
+        let is_wanted = |file: &ResultFile| match file {
+            ResultFile::Summary | ResultFile::Run => true,
+            ResultFile::Report => !self.no_report,
+            _ => !self.no_distributions,
         };
-        let folder = OutputFolder::open(&path, files, session.cleanup.clone())?;
+        let files = &Vec::from_iter(ResultFile::ALL.into_iter().filter(is_wanted));
+        let folder = OutputFolder::open(path, files, session.cleanup.clone())?;
         let results =
             Results::new(&scenario, self.label.as_deref(), files, self.scenario.format.encoding());
         let mut writer = RunWriter::start(&scenario, &results, &folder)?;
-        let overview = self.simulate(&scenario, &results, &mut writer, &runner, session)?;
-        let echo = writer.finish(started.elapsed() > WORTH_SYNCING)?;
+        let (overview, report) =
+            self.simulate(&scenario, &results, &mut writer, &runner, session)?;
+        let durable = started.elapsed() > WORTH_SYNCING;
+        let echo = writer.finish(durable)?;
+        if let Some(report) = report {
+            folder.write(ResultFile::Report, &report, durable)?;
+        }
         let elapsed = started.elapsed();
 
         // Printing comes first, so that a run which ends in an error has changed nothing.
@@ -112,15 +148,21 @@ impl Run {
         writer: &mut RunWriter<'_>,
         runner: &Runner,
         session: &Session,
-    ) -> Result<Overview<'a>, Failure> {
+    ) -> Result<(Overview<'a>, Option<String>), Failure> {
+        let gallery = (!self.no_report).then(|| Gallery::start(scenario)).transpose()?;
+        let (observer, mut gallery) = gallery.unzip();
         let most_fights = scenario.settings().fights;
         let spared_fights = AtomicU64::new(0);
         let digest = |played: Played<'a>| {
             spared_fights.fetch_add(most_fights - played.tally.fights(), Ordering::Relaxed);
-            (Headline::of(&played), results.rows(&played))
+            let observation = observer.as_ref().map(|observer| observer.observe(&played));
+            (Headline::of(&played), results.rows(&played), observation)
         };
         let mut overview = Overview::new(scenario);
-        let consume = |(headline, rows)| {
+        let consume = |(headline, rows, observation)| {
+            if let Some((gallery, observation)) = gallery.as_mut().zip(observation) {
+                gallery.add(observation);
+            }
             overview.add(headline);
             writer.write(rows).map_err(Failure::from)
         };
@@ -129,7 +171,7 @@ impl Run {
         with_progress(self.scenario.quiet, total, done, || {
             play_all(scenario, runner, digest, consume)
         })?;
-        Ok(overview)
+        Ok((overview, gallery.map(|gallery| run_report(&gallery, self.label.as_deref()))))
     }
 }
 

@@ -38,6 +38,10 @@ impl Control {
         if self.stop.load(Ordering::Relaxed) { Err(Interrupted::OnRequest) } else { Ok(()) }
     }
 
+    pub fn restart_count(&self) {
+        self.fights_played.store(0, Ordering::Relaxed);
+    }
+
     pub fn fights_played(&self) -> u64 {
         self.fights_played.load(Ordering::Relaxed)
     }

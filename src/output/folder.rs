@@ -3,7 +3,7 @@
 //! New files are written in a hidden folder inside it, and renamed into place only when all are whole.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -160,6 +160,15 @@ impl OutputFolder {
 
     pub(super) fn create(&self, file: ResultFile) -> io::Result<File> {
         File::create_new(self.stage.join(file.name()))
+    }
+
+    /// Stages a file that is whole in memory, waiting for the disk if `durable`.
+    pub fn write(&self, file: ResultFile, text: &str, durable: bool) -> Result<(), FolderError> {
+        let write = |mut staged: File| {
+            staged.write_all(text.as_bytes())?;
+            if durable { staged.sync_data() } else { Ok(()) }
+        };
+        self.create(file).and_then(write).map_err(self.blame(file))
     }
 
     /// A nameless file on the same disk, for what is too large to keep in memory.

@@ -83,7 +83,7 @@ fn matchup_columns(scenario: &Scenario, headlines: &[Headline<'_>]) -> Vec<Colum
 }
 
 /// No win in a million is not 0%, so the ends read as the interval's bound.
-fn win_rate(interval: Interval) -> String {
+pub(super) fn win_rate(interval: Interval) -> String {
     match interval.estimate {
         0.0 => percent_below(interval.high),
         1.0 => percent_above(interval.low),

@@ -17,16 +17,18 @@ pub(crate) enum ResultFile {
     DamagePerHit,
     DamagePerFight,
     HealthLeft,
+    Report,
     Run,
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Summary,
         Self::Ttk,
         Self::DamagePerHit,
         Self::DamagePerFight,
         Self::HealthLeft,
+        Self::Report,
         Self::Run,
     ];
 
@@ -37,6 +39,7 @@ impl ResultFile {
             Self::DamagePerHit => "damage_per_hit.csv",
             Self::DamagePerFight => "damage_per_fight.csv",
             Self::HealthLeft => "health_left.csv",
+            Self::Report => "report.html",
             Self::Run => "run.json",
         }
     }
@@ -58,7 +61,7 @@ impl ResultFile {
                 &["side", "bin_low", "bin_high", "count", "share"]
             }
             Self::HealthLeft => &["bin_low", "bin_high", "count", "share"],
-            Self::Run => &[],
+            Self::Report | Self::Run => &[],
         }
     }
 
@@ -72,6 +75,9 @@ impl ResultFile {
         File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
         let start = String::from_utf8_lossy(&start);
         let start = start.trim_start_matches('\u{feff}');
+        if self == Self::Report {
+            return Ok(super::html::is_report(start));
+        }
         if self == Self::Run {
             let keys = start.split('"').filter(|word| RUN_KEYS.contains(word)).take(RUN_KEYS.len());
             return Ok(start.starts_with('{') && keys.eq(RUN_KEYS));

@@ -52,7 +52,7 @@ impl<'a> Results<'a> {
         let (key, metrics) = (Key::new(scenario, label), Metric::all(scenario));
         let metric_names: Vec<_> = metrics.iter().map(|metric| metric.name.as_str()).collect();
         let table = |&file: &ResultFile| match file {
-            ResultFile::Run => None,
+            ResultFile::Report | ResultFile::Run => None,
             ResultFile::Summary => Some((file, key.table(Encoding::Csv, &metric_names))),
             _ => Some((file, key.table(Encoding::Csv, file.columns()))),
         };
@@ -80,7 +80,7 @@ impl<'a> Results<'a> {
                     push_sides(&mut rows, tally, [HeroDamagePerFight, FoeDamagePerFight])
                 }
                 ResultFile::HealthLeft => push_bins(&mut rows, &[], &HealthLeft.bins(tally)),
-                ResultFile::Run => {}
+                ResultFile::Report | ResultFile::Run => {}
             }
             all.push(rows);
         }

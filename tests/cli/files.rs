@@ -1,9 +1,10 @@
 use crate::harness::*;
 
-const ALL_FILES: [&str; 6] = [
+const ALL_FILES: [&str; 7] = [
     "damage_per_fight.csv",
     "damage_per_hit.csv",
     "health_left.csv",
+    "report.html",
     "run.json",
     "summary.csv",
     "ttk.csv",
@@ -49,6 +50,7 @@ fn a_file_that_only_has_one_of_our_names_is_refused() {
         ("summary.csv", "hero,foe,notes\nknight,ogre,too easy\n"),
         ("run.json", r#"{ "format": 1, "task": "build" }"#),
         ("ttk.csv", ""),
+        ("report.html", "<!DOCTYPE html><title>fightlab notes</title>"),
         ("health_left.csv/notes.txt", "a folder"),
     ] {
         let project = Project::with(ROSTER);
@@ -86,7 +88,7 @@ fn a_run_removes_its_own_stale_files_and_no_others() {
     project.ok("run --out out");
     project.write("out/notes.txt", "mine");
     project.write("out/ttk.csv", "mine too");
-    project.ok("run --out out --no-distributions");
+    project.ok("run --out out --no-distributions --no-report");
     assert_eq!(project.names_in("out"), ["notes.txt", "run.json", "summary.csv", "ttk.csv"]);
     assert_eq!(project.read("out/ttk.csv"), "mine too");
 }

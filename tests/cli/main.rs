@@ -1,5 +1,7 @@
 //! The `fightlab` program, run as its users run it.
 
+#[cfg(unix)]
+mod browser;
 mod commands;
 mod committed;
 mod files;
@@ -8,5 +10,8 @@ mod names;
 #[cfg(unix)]
 mod nothing_lost;
 mod replay;
+mod report;
 mod reproducible;
 mod summary;
+#[cfg(unix)]
+mod watch;

@@ -1,0 +1,160 @@
+//! What a report shows of a run. However many matchups there are, it keeps a few thousand.
+
+mod figures;
+mod map;
+mod sketch;
+mod targets;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+pub(crate) use figures::Figures;
+pub(crate) use map::{Lane, Patch, gathered_by};
+pub(crate) use sketch::{Bars, Sketch};
+pub(crate) use targets::Gauged;
+
+use super::{Headline, Metric, Played};
+use crate::scenario::{Scenario, ScenarioError};
+use map::Map;
+use targets::Readings;
+
+/// A hero who wins less often than this has no hope, and one who fails as rarely has no fight.
+pub(crate) const NEGLIGIBLE: f64 = 0.01;
+
+/// How many matchups a finding names.
+const MOST_EXAMPLES: usize = 3;
+
+/// All that is shown of one matchup.
+pub(crate) struct Portrait {
+    /// Among the scenario's pairings.
+    pub index: usize,
+    pub headline: Figures,
+    pub sketch: Sketch,
+}
+
+/// One matchup on its way from the thread that played it.
+pub(crate) struct Observation {
+    headline: Figures,
+    sketch: Sketch,
+    readings: Vec<Option<f64>>,
+}
+
+/// Turns matchups into observations, on any thread.
+pub(crate) struct Observer {
+    /// Those that a target names.
+    metrics: Vec<Metric>,
+}
+
+impl Observer {
+    pub fn observe(&self, played: &Played<'_>) -> Observation {
+        let read = |metric: &Metric| metric.take(&played.tally, &*played.matchup);
+        Observation {
+            headline: Figures::of(&Headline::of(played)),
+            sketch: Sketch::of(&played.tally),
+            readings: self.metrics.iter().map(read).collect(),
+        }
+    }
+}
+
+/// The win rates of several matchups.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spread {
+    pub matchups: u64,
+    pub lowest: f64,
+    pub highest: f64,
+    total: f64,
+}
+
+impl Spread {
+    fn of(win_rate: f64) -> Self {
+        Self { matchups: 1, lowest: win_rate, highest: win_rate, total: win_rate }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.matchups += other.matchups;
+        self.lowest = self.lowest.min(other.lowest);
+        self.highest = self.highest.max(other.highest);
+        self.total += other.total;
+    }
+
+    pub fn mean(self) -> f64 {
+        self.total / self.matchups as f64
+    }
+}
+
+/// How many matchups are lopsided in one way, and the worst of them, worst first.
+#[derive(Default)]
+pub(crate) struct Lopsided {
+    pub count: u64,
+    pub examples: Vec<Arc<Portrait>>,
+}
+
+impl Lopsided {
+    fn add(&mut self, portrait: &Arc<Portrait>, badness: fn(&Figures) -> f64) {
+        self.count += 1;
+        let own = badness(&portrait.headline);
+        let place = self.examples.partition_point(|example| badness(&example.headline) >= own);
+        self.examples.insert(place, portrait.clone());
+        self.examples.truncate(MOST_EXAMPLES);
+    }
+}
+
+pub(crate) struct Gallery<'a> {
+    pub scenario: &'a Scenario,
+    pub fights: u64,
+    pub map: Map<'a>,
+    pub heroes: IndexMap<usize, Spread>,
+    pub foes: IndexMap<&'a [usize], Spread>,
+    pub hopeless: Lopsided,
+    pub trivial: Lopsided,
+    pub stalled: Lopsided,
+    readings: Readings,
+    added: usize,
+}
+
+impl<'a> Gallery<'a> {
+    pub fn start(scenario: &'a Scenario) -> Result<(Observer, Self), ScenarioError> {
+        let (metrics, readings) = Readings::for_targets(scenario)?;
+        let gallery = Self {
+            scenario,
+            fights: 0,
+            map: Map::new(scenario),
+            heroes: IndexMap::new(),
+            foes: IndexMap::new(),
+            hopeless: Lopsided::default(),
+            trivial: Lopsided::default(),
+            stalled: Lopsided::default(),
+            readings,
+            added: 0,
+        };
+        Ok((Observer { metrics }, gallery))
+    }
+
+    /// Matchups come in the scenario's order.
+    pub fn add(&mut self, Observation { headline, sketch, readings }: Observation) {
+        let portrait = Arc::new(Portrait { index: self.added, headline, sketch });
+        self.added += 1;
+        self.fights += headline.fights;
+        self.readings.add(&readings);
+        let pairing = &self.scenario.pairings()[portrait.index];
+        self.map.add(pairing, &portrait);
+
+        let win_rate = headline.win_rate.estimate;
+        let spread = Spread::of(win_rate);
+        self.heroes.entry(pairing.hero).and_modify(|all| all.merge(spread)).or_insert(spread);
+        self.foes.entry(&pairing.foes).and_modify(|all| all.merge(spread)).or_insert(spread);
+        if headline.timeout_rate() >= NEGLIGIBLE {
+            self.stalled.add(&portrait, Figures::timeout_rate);
+        } else if win_rate < NEGLIGIBLE {
+            self.hopeless.add(&portrait, |headline| -headline.win_rate.estimate);
+        } else if win_rate > 1.0 - NEGLIGIBLE {
+            self.trivial.add(&portrait, |headline| headline.win_rate.estimate);
+        }
+    }
+
+    /// Every check of every target, with this run's value.
+    pub fn targets(&self) -> Vec<Gauged<'_>> {
+        self.readings.gauged()
+    }
+}

@@ -1,0 +1,136 @@
+//! The frame of every report, and the findings with which it opens.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::output::number::grouped;
+use crate::output::text::printable;
+
+const STYLE: &str = include_str!("style.css");
+
+/// With this, even a flaw in our escaping could run nothing and fetch nothing.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+const GENERATOR: &str = r#"<meta name="generator" content="fightlab">"#;
+
+/// A name is cut to this many characters, so that no name can swell the file.
+const LONGEST_NAME: usize = 80;
+
+/// `facts` say what was simulated.
+pub(super) fn page(title: &str, facts: &[String], body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                (PreEscaped(GENERATOR))
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                // Without an icon of its own, a page that is served makes the browser ask for one.
+                link rel="icon" href="data:,";
+                title { (title) " · fightlab" }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                header {
+                    p.brand { "fightlab" }
+                    h1 { (title) }
+                    ul.facts { @for fact in facts { li { (fact) } } }
+                }
+                main { (body) }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// Whether a file that starts like this is one of these pages.
+pub(in crate::output) fn is_report(start: &str) -> bool {
+    start.split_once("<title>").is_some_and(|(head, _)| head.contains(GENERATOR))
+}
+
+pub(super) fn section(heading: &str, lead: &str, body: Markup) -> Markup {
+    html! {
+        section {
+            h2 { (heading) }
+            @if !lead.is_empty() { p.lead { (lead) } }
+            (body)
+        }
+    }
+}
+
+/// Users' text, fit to show. Maud escapes it.
+pub(super) fn shown(text: &str) -> String {
+    let Some((cut, _)) = text.char_indices().nth(LONGEST_NAME) else {
+        return printable(text).into();
+    };
+    format!("{}…", printable(&text[..cut]))
+}
+
+/// `Grinweld`, from `grinweld`.
+pub(super) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// `1 matchup is hopeless`, `2 matchups are hopeless`.
+pub(super) fn agreeing(count: u64, one: &str, several: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { several })
+}
+
+/// Each has a sign of its own as well as a colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Tone {
+    Good,
+    Bad,
+    Doubtful,
+    #[default]
+    Plain,
+}
+
+impl Tone {
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Bad => "bad",
+            Self::Doubtful => "doubtful",
+            Self::Plain => "plain",
+        }
+    }
+}
+
+pub(super) struct Finding {
+    pub tone: Tone,
+    pub claim: String,
+    pub evidence: Markup,
+}
+
+pub(super) fn findings(findings: &[Finding]) -> Markup {
+    html! {
+        ul.findings {
+            @for finding in findings {
+                li class=(finding.tone.class()) {
+                    strong { (finding.claim) }
+                    div { (finding.evidence) }
+                }
+            }
+        }
+    }
+}
+
+/// The first few of `count` things, a line each.
+pub(super) fn examples(lines: &[Markup], count: u64) -> Markup {
+    html! {
+        ul {
+            @for line in lines { li { (line) } }
+            @if let more @ 1.. = count - lines.len() as u64 { li { "and " (grouped(more)) " more" } }
+        }
+    }
+}
+
+/// Text that leads to an anchor, if there is one.
+pub(super) fn linked(text: &str, anchor: Option<&str>) -> Markup {
+    match anchor {
+        Some(anchor) => html! { a href={ "#" (anchor) } { (text) } },
+        None => html! { (text) },
+    }
+}

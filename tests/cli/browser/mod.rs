@@ -1,0 +1,77 @@
+//! The reports in a real browser: `cargo test --test cli browser -- --ignored`.
+
+mod chromium;
+
+use chromium::Chromium;
+
+use crate::harness::*;
+use crate::report::{AWKWARD, TARGETS, tagged};
+
+const PHONE: u32 = 360;
+const DESKTOP: u32 = 1280;
+
+const VISIBLE_CARDS: &str = "[...document.querySelectorAll('article')]
+    .filter(card => card.checkVisibility()).map(card => card.querySelector('h2').textContent)";
+
+/// It loads in silence, draws something, needs no sideways scrolling and has a dark look.
+fn assert_sound(browser: &mut Chromium, project: &Project, page: &str, width: u32) {
+    browser.load(&project.path(page), width);
+    assert_eq!(browser.evaluate("document.querySelectorAll('script, img').length"), 0);
+    assert_eq!(browser.evaluate("document.querySelector('svg, table').checkVisibility()"), true);
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+    assert_eq!(browser.evaluate(r"/\b(NaN|inf)\b/.test(document.body.innerHTML)"), false);
+    let [light, dark] = ["light", "dark"].map(|scheme| {
+        browser.prefer(scheme);
+        browser.evaluate("getComputedStyle(document.body).backgroundColor")
+    });
+    assert_ne!(light, dark);
+    assert_eq!(browser.complaints(), [0; 0], "{page}");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_cell_leads_to_its_matchup_and_back() {
+    let mut browser = Chromium::start();
+    for (scenario, matchup, title) in [
+        (format!("{ROSTER}{TARGETS}"), 3, "cleric vs imp"),
+        (AWKWARD.into(), 0, "=1+1 vs <b>Fée</b> & \"<img src=x>\""),
+        (tagged(40, 50), 1999, "h39 vs m49"),
+    ] {
+        let project = Project::with(&scenario);
+        project.ok("run --out out");
+        for width in [PHONE, DESKTOP] {
+            assert_sound(&mut browser, &project, "out/report.html", width);
+            assert_eq!(browser.evaluate(VISIBLE_CARDS), serde_json::json!([]));
+            browser.click(&format!("td a[href='#m{matchup}']"));
+            assert_eq!(browser.evaluate(VISIBLE_CARDS), serde_json::json!([title]));
+            browser.click(":target .close");
+            assert_eq!(browser.evaluate(VISIBLE_CARDS), serde_json::json!([]));
+            assert_eq!(browser.complaints(), [0; 0]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn every_kind_of_report_loads_in_silence() {
+    let mut browser = Chromium::start();
+    let project = Project::with(&format!("{ROSTER}{TARGETS}"));
+    for (command, page) in [("run --hero knight --foe ogre --out one", "one/report.html")] {
+        finish(&mut project.command(command));
+        assert_sound(&mut browser, &project, page, PHONE);
+        assert_sound(&mut browser, &project, page, DESKTOP);
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_request_or_an_error_would_be_noticed() {
+    let mut browser = Chromium::start();
+    let project = Project::empty();
+    project.write("local.css", "");
+    for page in ["<link rel=stylesheet href=local.css>", "<svg><path d=M0,NaN /></svg>"] {
+        project.write("page.html", page);
+        browser.load(&project.path("page.html"), DESKTOP);
+        assert!(!browser.complaints().is_empty(), "{page}");
+    }
+}
