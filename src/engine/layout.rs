@@ -1,5 +1,7 @@
 //! The state of one fight, as a matchup declares it. A matchup pays only for the columns that it asks for.
 
+use std::sync::Arc;
+
 use super::{Counter, Side};
 
 /// One 32-bit value for each fight of a wave.
@@ -11,16 +13,38 @@ pub(super) const WORDS: [Column; 2] = [Column(0), Column(1)];
 pub(super) const GENERATOR: [Column; 4] = [Column(2), Column(3), Column(4), Column(5)];
 pub(super) const HERO_HEALTH: Column = Column(6);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Layout {
     /// What each column from [`HERO_HEALTH`] on holds when a fight starts. The foes' healths follow the hero's.
     pub(super) starts: Vec<i32>,
     pub(super) fighters: usize,
+    /// The columns after the first foe's health that stay with their fight.
+    pub(super) kept: Vec<Column>,
     /// For each side that heals, the low and high 31 bits of all the health that it has regained.
     pub(super) regained: [Option<[Column; 2]>; 2],
     pub(super) largest_blow: [u32; 2],
     pub(super) counters: usize,
+    pub(super) win_score: Option<WinScore>,
     pub(super) stalemate: bool,
+}
+
+/// A counter to which each won fight adds a function of the hero's health.
+#[derive(Clone)]
+pub(super) struct WinScore {
+    pub counter: Counter,
+    /// The scores of the lowest healths, which in most games are all.
+    known: Vec<u64>,
+    score: Arc<dyn Fn(u64) -> u64 + Send + Sync>,
+}
+
+impl WinScore {
+    const MOST_KNOWN: u64 = 1024;
+
+    /// 0 for a lost fight.
+    #[inline(always)]
+    pub fn of(&self, health: u64) -> u64 {
+        self.known.get(health as usize).copied().unwrap_or_else(|| (self.score)(health))
+    }
 }
 
 impl Layout {
@@ -31,9 +55,11 @@ impl Layout {
         Self {
             starts,
             fighters,
+            kept: (2..fighters).map(|fighter| Column(HERO_HEALTH.0 + fighter)).collect(),
             regained: [None; 2],
             largest_blow: [0; 2],
             counters: 0,
+            win_score: None,
             stalemate: false,
         }
     }
@@ -45,6 +71,13 @@ impl Layout {
     }
 
     pub fn add_column(&mut self, start: i32) -> Column {
+        let column = self.add_scratch(start);
+        self.kept.push(column);
+        column
+    }
+
+    /// A column that does not follow its fight into the next round, and so costs nothing when a fight ends.
+    pub fn add_scratch(&mut self, start: i32) -> Column {
         self.starts.push(start);
         Column(self.columns() - 1)
     }
@@ -52,6 +85,15 @@ impl Layout {
     pub fn add_counter(&mut self) -> Counter {
         self.counters += 1;
         Counter(self.counters - 1)
+    }
+
+    /// Sums a function of the hero's health over the won fights. A layout has at most one.
+    pub fn score_wins(&mut self, score: impl Fn(u64) -> u64 + Send + Sync + 'static) -> Counter {
+        let healths = 1..=WinScore::MOST_KNOWN.min(self.starts[0] as u64);
+        let known = std::iter::once(0).chain(healths.map(&score)).collect();
+        let counter = self.add_counter();
+        self.win_score = Some(WinScore { counter, known, score: Arc::new(score) });
+        counter
     }
 
     /// Needed before [`Wave::note_regained`](super::Wave::note_regained) for that side.
@@ -69,6 +111,12 @@ impl Layout {
     /// Promises that no health, hit rate or counter can ever change, so that one round stands for all of them.
     pub fn declare_stalemate(&mut self) {
         self.stalemate = true;
+    }
+
+    /// How many columns stay with a fight, besides a duel's two healths.
+    #[cfg(test)]
+    pub fn further_state(&self) -> usize {
+        self.kept.len()
     }
 
     pub(super) fn columns(&self) -> usize {

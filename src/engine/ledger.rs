@@ -125,6 +125,10 @@ impl Ledger {
                 // Exactly the lost fights have no health left.
                 let (wins, health_left) = self.tally.health_left.add_nonzero(hero_healths.clone());
                 self.tally.health_left_total += u128::from(health_left);
+                if let Some(score) = &layout.win_score {
+                    let scores = hero_healths.clone().map(|health| u128::from(score.of(health)));
+                    self.tally.counters[score.counter.0] += scores.sum::<u128>();
+                }
                 let endings = &mut self.tally.endings;
                 endings.resize(endings.len().max(round as usize), Endings::default());
                 endings[round as usize - 1].wins += wins;

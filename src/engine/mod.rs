@@ -3,8 +3,10 @@
 //! A game implements [`Fight`]: a [`Layout`] of columns, and one round over a [`Wave`]. Everything that takes a
 //! `S: Simd` is `#[inline(always)]`, because only inlined code is compiled for the chosen instruction set.
 
+mod choice;
 mod dice;
 mod fault;
+mod formula;
 mod generator;
 mod histogram;
 mod lanes;
@@ -13,20 +15,26 @@ mod ledger;
 mod log;
 mod lookup;
 mod luck;
+mod operand;
+mod program;
 mod runner;
 mod simd;
 mod simulation;
 mod tally;
 mod wave;
 
+pub(crate) use choice::{Chosen, Condition, Test};
 pub(crate) use dice::{Chance, Key, Roll};
 pub(crate) use fault::{Breakdown, FightFault, Interrupted, try_map_in_order};
+pub(crate) use formula::{Formula, Input};
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather};
 pub(crate) use layout::{Column, Layout};
 pub(crate) use log::{Effect, Event, Observer, Replay};
 pub(crate) use lookup::Lookup;
 pub(crate) use luck::Luck;
+pub(crate) use operand::{Operand, Threshold};
+pub(crate) use program::{Adjust, Player, Program, Step, first_of, when};
 pub(crate) use runner::{BATCH_FIGHTS, Control, Plan, Runner, RunnerError};
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};

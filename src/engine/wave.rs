@@ -7,7 +7,7 @@ use super::generator::Xoshiro;
 use super::lanes::lane_numbers;
 use super::layout::{GENERATOR, HERO_HEALTH, WORDS};
 use super::ledger::{Ending, Ledger};
-use super::{Breakdown, Column, Count, Counter, Ints, Key, Layout, Mask, Side};
+use super::{Breakdown, Column, Count, Counter, Ints, Key, Layout, Mask, Roll, Side};
 
 /// Enough to spread the cost of starting a pass, and few enough that its columns stay in the first-level cache.
 pub(super) const WAVE_FIGHTS: usize = 1024;
@@ -31,7 +31,7 @@ impl Cells {
 
 /// Where one vector of fights lies in the columns.
 #[derive(Clone, Copy)]
-pub(crate) struct At(usize);
+pub(crate) struct At(pub(super) usize);
 
 /// What a game sees of its fights. Lanes past the last fight have no health on either side, so that rules which
 /// leave the dead alone need not know of them.
@@ -80,6 +80,17 @@ impl<S: Simd> Wave<'_, S> {
             .map(|vector| At(vector * Ints::<S>::LEN))
     }
 
+    /// Compiles a pass as a function of its own, which keeps a long round quick to build and its loops in registers.
+    /// Mark `body` `#[inline(always)]`.
+    #[inline(never)]
+    pub fn pass<R>(&mut self, body: impl FnOnce(&mut Wave<'_, S>) -> R) -> R {
+        self.simd.vectorize(
+            #[inline(always)]
+            // A copy of its own, which the compiler knows that no store to a column can change.
+            || body(&mut Wave { columns: &mut *self.columns, ledger: &mut *self.ledger, ..*self }),
+        )
+    }
+
     #[inline(always)]
     pub fn get(&self, column: Column, at: At) -> Ints<S> {
         Ints::<S>::from_slice(self.simd, &self.columns[column.0].0[at.0..at.0 + Ints::<S>::LEN])
@@ -88,6 +99,11 @@ impl<S: Simd> Wave<'_, S> {
     #[inline(always)]
     pub fn set(&mut self, column: Column, at: At, values: Ints<S>) {
         values.store_slice(&mut self.columns[column.0].0[at.0..at.0 + Ints::<S>::LEN]);
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(&mut self, column: Column) -> &mut Cells {
+        &mut self.columns[column.0]
     }
 
     /// This round's draw for one action: the same key gives the same rolls.
@@ -139,6 +155,16 @@ impl<S: Simd> Wave<'_, S> {
         let sum = self.get(low, at) + amounts;
         self.set(low, at, sum & i32::MAX);
         self.set(high, at, self.get(high, at) - (sum >> 31));
+    }
+
+    /// A column's value in the lane that an [`Observer`](super::Observer) watches.
+    pub fn watched(&self, column: Column) -> i32 {
+        self.columns[column.0].0[0]
+    }
+
+    /// The same for the rolls of a key.
+    pub fn watched_rolls(&self, key: Key) -> [Roll<S>; 4] {
+        self.draw(key, At(0)).rolls()
     }
 
     /// Every fighter's health in the lane that an [`Observer`](super::Observer) watches.
@@ -231,17 +257,19 @@ impl<'a, S: Simd> Wave<'a, S> {
         let empty_lanes = self.live.next_multiple_of(Ints::<S>::LEN) - self.live;
         let ended = &ended.0[..count - empty_lanes];
         self.book(ended, Ending::Decided(self.round));
-        let (common, others) = self.columns[GENERATOR[0].0..]
-            .split_first_chunk_mut::<6>()
+        let common = self.columns[GENERATOR[0].0..]
+            .first_chunk_mut::<6>()
             .expect("a generator and two healths");
-        // From the back, so that the fight that moves is never one that has ended.
-        for &lane in ended.iter().rev() {
-            self.live -= 1;
-            let (gap, last) = (lane as usize % WAVE_FIGHTS, self.live % WAVE_FIGHTS);
-            // The columns that every game has are split off so that their loop unrolls.
+        // The columns that every game has go together, so that their loop unrolls.
+        for (gap, last) in moves(ended, self.live) {
             common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
-            others.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
         }
+        let numbers = self.layout.columns()..self.columns.len();
+        for column in self.layout.kept.iter().map(|column| column.0).chain(numbers) {
+            let cells = &mut self.columns[column].0;
+            moves(ended, self.live).for_each(|(gap, last)| cells[gap] = cells[last]);
+        }
+        self.live -= ended.len();
     }
 
     #[inline(always)]
@@ -269,4 +297,11 @@ impl<'a, S: Simd> Wave<'a, S> {
             self.set(column, at, word.cast_signed());
         }
     }
+}
+
+/// Each gap, and the fight that fills it. From the back, so that the fight that moves is never one that has ended.
+#[inline(always)]
+fn moves(ended: &[i32], live: usize) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = ended.iter().rev().zip((0..live).rev());
+    pairs.map(|(&gap, last)| (gap as usize % WAVE_FIGHTS, last % WAVE_FIGHTS))
 }
