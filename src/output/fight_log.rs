@@ -75,9 +75,11 @@ impl<'a> FightLog<'a> {
             Effect::Other => ("other", None, 0, 0),
         };
         let whole = |value: u32| Cell::Whole(value.into());
+        // Damage that a fighter takes by itself, such as bleeding, is to the other side's credit.
+        let suffers = event.actor == event.target && matches!(event.effect, Effect::Damage { .. });
         rows.push(&[
             whole(event.round),
-            Cell::text(if event.actor == 0 { "hero" } else { "foe" }),
+            Cell::text(if (event.actor == 0) != suffers { "hero" } else { "foe" }),
             Cell::text(&self.names[event.actor]),
             Cell::text(&self.names[event.target]),
             Cell::text(&event.action),
@@ -113,6 +115,7 @@ impl<'a> FightLog<'a> {
             (&self.names[event.target], grouped(event.health[event.target].into()));
         let count = |value: u32| grouped(value.into());
         let result = match event.effect {
+            Effect::Miss if self.names.len() > 2 => format!(": misses {target}"),
             Effect::Miss => ": misses".into(),
             Effect::Blow { amount, critical, .. } => {
                 format!(

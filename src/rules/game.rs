@@ -1,7 +1,7 @@
 //! What the layers above know of any game.
 
 use super::{Fields, Record, Section};
-use crate::engine::{Counter, Simulation};
+use crate::engine::{Counter, Side, Simulation};
 
 pub(crate) trait Game: Send + Sync {
     /// The word after `rules =`.
@@ -98,8 +98,11 @@ pub(crate) struct Ratio {
 /// A sum over all the fights of a tally.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Total {
+    Fights,
     Wins,
     Rounds,
     RoundsOfWins,
+    /// Health that a side removed.
+    Damage(Side),
     Counter(Counter),
 }

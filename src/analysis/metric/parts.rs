@@ -23,6 +23,8 @@ pub(crate) struct Footing {
 impl Parts {
     pub(super) fn of_recipe(recipe: &Ratio, tally: &Tally) -> Self {
         let total = |total: Total| match total {
+            Total::Fights => tally.fights() as f64,
+            Total::Damage(side) => tally.side(side).damage as f64,
             Total::Wins => tally.wins() as f64,
             Total::Rounds => tally.rounds() as f64,
             Total::RoundsOfWins => tally.rounds_of(Outcome::Win) as f64,

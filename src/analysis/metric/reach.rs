@@ -66,6 +66,8 @@ impl Sum {
 
 fn reach(total: Total, tally: &Tally) -> f64 {
     match total {
+        Total::Fights => Sum::Fights.reach(tally),
+        Total::Damage(side) => Sum::Damage(side).reach(tally),
         Total::Wins => Sum::Endings(Outcome::Win).reach(tally),
         Total::RoundsOfWins => Sum::RoundsOf(Outcome::Win).reach(tally),
         _ => {

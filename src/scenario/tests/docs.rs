@@ -59,7 +59,10 @@ fn each_games_field_tables_are_current() {
             ("constants", &fields.constants),
             ("matchup", &fields.matchup),
         ];
-        for (part, fields) in parts.into_iter().filter(|(_, fields)| !fields.is_empty()) {
+        // One table serves where heroes and monsters have the same fields.
+        let alike = rows(&fields.hero, "") == rows(&fields.monster, "");
+        let needed = |part, fields: &[Field]| !(fields.is_empty() || (alike && part == "monster"));
+        for (part, fields) in parts.into_iter().filter(|(part, fields)| needed(*part, fields)) {
             let marker = format!("<!-- fields:{part} -->\n");
             let start = marker.len()
                 + current.find(&marker).unwrap_or_else(|| panic!("{path:?} lacks {marker}"));
@@ -80,8 +83,12 @@ fn each_games_field_tables_are_current() {
 
 fn rows(fields: &[Field], prefix: &str) -> String {
     let mut text = String::new();
-    for field in fields {
+    // Neighbours that differ only in name share a row.
+    let but_name = |field: &Field| format!("{:?}", Field { name: String::new(), ..field.clone() });
+    for alike in fields.chunk_by(|one, other| but_name(one) == but_name(other)) {
+        let field = &alike[0];
         let name = format!("{prefix}{}", field.name);
+        let others: String = alike[1..].iter().map(|other| format!(", `{}`", other.name)).collect();
         let is_mere_group = matches!(
             (&field.kind, &field.fallback),
             (Kind::Table { shorthand: None, .. }, Fallback::Empty)
@@ -100,7 +107,7 @@ fn rows(fields: &[Field], prefix: &str) -> String {
                 format!("{:?}", field.origin).to_lowercase()
             };
             let cells = [
-                format!("`{name}`"),
+                format!("`{name}`{others}"),
                 field.help.clone(),
                 wording::kind(&field.kind),
                 default,
