@@ -6,6 +6,7 @@ mod field;
 mod game;
 mod grinweld;
 mod helbreath;
+mod stoneshard;
 mod value;
 mod working;
 
@@ -21,5 +22,9 @@ pub(crate) use working::{Section, Step};
 
 /// The games that need no rules file.
 pub(crate) fn built_in() -> Vec<Arc<dyn Game>> {
-    vec![Arc::new(grinweld::Grinweld::new()), Arc::new(helbreath::Helbreath::new())]
+    vec![
+        Arc::new(grinweld::Grinweld::new()),
+        Arc::new(helbreath::Helbreath::new()),
+        Arc::new(stoneshard::Stoneshard::new()),
+    ]
 }

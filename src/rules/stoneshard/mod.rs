@@ -1,0 +1,102 @@
+//! Stoneshard: a hero against one enemy or a pack, turn by turn.
+//!
+//! `formulas` and `upkeep` hold all the arithmetic, in scalar code. `turn`, `attack` and `blow` write a matchup's
+//! round as a `script` of steps, which the engine and `passes` play over vectors.
+
+mod attack;
+mod blow;
+mod checks;
+mod explanation;
+mod fields;
+mod formulas;
+mod passes;
+mod round;
+mod script;
+mod state;
+mod stats;
+mod story;
+mod terms;
+mod turn;
+mod upkeep;
+
+use self::formulas::Cast;
+use self::script::Script;
+use self::stats::{Combatant, Constants};
+use super::working::Working;
+use super::{
+    Fault, Fields, Fighter, Game, GameMetric, Matchup, Ratio, Record, Section, Setup, Total,
+};
+use crate::engine::{Side, Simulation};
+
+const PAIN: &str = "pain_mean";
+const REST_TURNS: &str = "rest_turns_mean";
+
+pub(super) struct Stoneshard {
+    fields: Fields,
+}
+
+impl Stoneshard {
+    pub fn new() -> Self {
+        Self { fields: fields::fields() }
+    }
+}
+
+impl Game for Stoneshard {
+    fn name(&self) -> &str {
+        "stoneshard"
+    }
+
+    fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    fn starter(&self) -> &str {
+        include_str!("starter.toml")
+    }
+
+    fn check_constants(&self, _: &Record) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn check_fighter(&self, fighter: &Fighter<'_>, constants: &Record) -> Result<(), Fault> {
+        checks::check(&Combatant::read(fighter, constants), fighter.values)
+    }
+
+    fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
+        [PAIN, REST_TURNS].map(|name| GameMetric { name: name.into(), is_share: false }).into()
+    }
+
+    fn compile(&self, setup: &Setup<'_>) -> Box<dyn Matchup> {
+        Box::new(Script::write(Cast::read(setup)))
+    }
+}
+
+impl Cast {
+    fn read(setup: &Setup<'_>) -> Self {
+        let fighters = [&setup.hero].into_iter().chain(&setup.foes);
+        Self {
+            constants: Constants::read(setup.constants),
+            fighters: fighters.map(|fighter| Combatant::read(fighter, setup.constants)).collect(),
+            distance: setup.options.number("distance") as i32,
+        }
+    }
+}
+
+impl Matchup for Script {
+    fn simulation(&self) -> &dyn Simulation {
+        self
+    }
+
+    fn explain(&self) -> Vec<Section> {
+        Working::shown(|working| explanation::explain(&self.cast, &self.bodies, working))
+    }
+
+    fn metric(&self, name: &str) -> Option<Ratio> {
+        let (term, denominator) = match name {
+            PAIN => ((self.cast.fighters[0].pain_share(), Total::Damage(Side::Foe)), Total::Fights),
+            REST_TURNS => ((1.0, Total::Counter(self.rest_turns?)), Total::Wins),
+            _ => return None,
+        };
+        Some(Ratio { numerator: vec![term], denominator })
+    }
+}

@@ -1,0 +1,231 @@
+//! The game's own steps over vectors: one pass over the chosen fights each.
+//!
+//! Masks are carried as [`Ints`] that are all ones or 0: before AVX-512, the compiler packs and unpacks a mask that
+//! crosses a branch.
+
+use fearless_simd::prelude::*;
+
+use super::attack::Site;
+use super::formulas::Quality;
+use super::terms::Ailment;
+use crate::engine::{
+    At, Blows, Chosen, Column, Ints, Key, Mask, MaskExt, Operand, Side, Threshold, Wave,
+};
+
+/// Who a blow falls on.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub health: Column,
+    pub struck_by: Side,
+}
+
+impl Target {
+    /// `amounts` are 0 where no blow landed.
+    #[inline(always)]
+    fn hurt<S: Simd>(self, amounts: Ints<S>, wave: &mut Wave<'_, S>, at: At) {
+        wave.set(self.health, at, (wave.get(self.health, at) - amounts).max(0));
+    }
+}
+
+/// Rolls to hit, to fumble and to crit, where both fighters live.
+#[derive(Clone, Copy)]
+pub(super) struct Swing {
+    pub site: Site,
+    pub key: Key,
+    /// Its health.
+    pub attacker: Column,
+    pub target: Target,
+    pub hit: Operand,
+    pub fumble: Option<Operand>,
+    pub crit: Option<Operand>,
+    /// Takes the outcome, which is a miss where there was no swing.
+    pub quality: Column,
+    /// The damage of a fumble, a normal hit and a crit, if nothing can change them. The swing then deals it too.
+    pub sizes: Option<[i32; 3]>,
+}
+
+impl Swing {
+    #[inline(always)]
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+        let (simd, mask, side) = (wave.simd(), chosen.mask(), self.target.struck_by);
+        let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
+        for at in chosen.vectors::<S>() {
+            let [to_hit, to_fumble, to_crit, _] = wave.draw(self.key, at).rolls();
+            let weakest = wave.get(self.attacker, at).min(wave.get(self.target.health, at));
+            let swings = (weakest & wave.get(mask, at)).simd_gt(0);
+            blows.attempts.add(swings);
+            let swings = swings.to_vector();
+            let lands = Threshold::passed(to_hit, self.hit.read(wave, at)).keep(swings);
+            blows.hits.add(Mask::<S>::from_vector(lands));
+            let (mut fumbled, mut critical) =
+                (Ints::<S>::splat(simd, 0), Ints::<S>::splat(simd, 0));
+            if let Some(chance) = self.fumble {
+                fumbled = Threshold::passed(to_fumble, chance.read(wave, at)).keep(lands);
+            }
+            if let Some(chance) = self.crit {
+                critical = Threshold::passed(to_crit, chance.read(wave, at)).keep(lands ^ fumbled);
+                blows.crits.add(Mask::<S>::from_vector(critical));
+            }
+            // A fumble is one less than a normal hit, and a crit one more.
+            wave.set(self.quality, at, (lands & Quality::Normal as i32) + fumbled - critical);
+            if let Some([fumble, normal, crit]) = self.sizes {
+                let amounts =
+                    (lands & normal) ^ (fumbled & (normal ^ fumble)) ^ (critical & (normal ^ crit));
+                self.target.hurt(amounts, wave, at);
+                if sampled {
+                    wave.sample_blows(side, Mask::<S>::from_vector(lands), amounts);
+                }
+            }
+        }
+        wave.add_blows(side, blows);
+    }
+}
+
+/// Rolls to block the last swing, and spends the power.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    pub key: Key,
+    pub chance: Operand,
+    pub quality: Column,
+    /// The power that stops all of a fumble, a normal hit and a crit.
+    pub costs: [Operand; 3],
+    pub pool: Operand,
+    pub spent: Column,
+    /// Takes the power spent on this blow.
+    pub power: Column,
+}
+
+impl Block {
+    #[inline(always)]
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+        for at in chosen.vectors::<S>() {
+            let quality = wave.get(self.quality, at);
+            let mut cost = Ints::<S>::splat(wave.simd(), 0);
+            for landed in 0..Quality::LANDED.len() {
+                let of_this = self.costs[landed].read(wave, at);
+                cost |= quality.simd_eq(Quality::LANDED[landed] as i32).keep(of_this);
+            }
+            let spent = wave.get(self.spent, at);
+            let affordable = cost.min(self.pool.read(wave, at) - spent).max(0);
+            let roll = wave.draw(self.key, at).rolls()[0];
+            let power = Threshold::passed(roll, self.chance.read(wave, at)).keep(affordable);
+            wave.set(self.spent, at, spent + power);
+            wave.set(self.power, at, power);
+        }
+    }
+}
+
+/// Deals the damage of the last swing, where that had to be worked out.
+#[derive(Clone, Copy)]
+pub(super) struct Land {
+    pub target: Target,
+    pub quality: Column,
+    pub amount: Operand,
+}
+
+impl Land {
+    #[inline(always)]
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+        let sampled = wave.is_sampled();
+        for at in chosen.vectors::<S>() {
+            let amounts = self.amount.read(wave, at);
+            self.target.hurt(amounts, wave, at);
+            if sampled {
+                let lands = wave.get(self.quality, at).simd_gt(Quality::Miss as i32);
+                wave.sample_blows(self.target.struck_by, lands, amounts);
+            }
+        }
+    }
+}
+
+/// Rolls for one condition, where the last swing landed and was not fumbled.
+#[derive(Clone, Copy)]
+pub(super) struct Inflict {
+    pub ailment: Ailment,
+    pub key: Key,
+    pub quality: Column,
+    /// On a normal hit, and on a crit.
+    pub chances: [Operand; 2],
+    pub timer: Column,
+    pub turns: Operand,
+    /// For a daze: the timer and the turns of the stun that it brings to the dazed.
+    pub stun: Option<(Column, Operand)>,
+    /// Whether this is the target's turn.
+    pub in_own_turn: bool,
+}
+
+impl Inflict {
+    #[inline(always)]
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+        let must_wait = self.in_own_turn && self.ailment == Ailment::Bleed;
+        for at in chosen.vectors::<S>() {
+            let (normal, crit) = (self.chances[0].read(wave, at), self.chances[1].read(wave, at));
+            let (quality, roll) = (wave.get(self.quality, at), wave.draw(self.key, at).rolls()[0]);
+            let chance = normal ^ quality.simd_eq(Quality::Crit as i32).keep(normal ^ crit);
+            let takes = (Threshold::passed(roll, chance) & quality.simd_gt(Quality::Fumble as i32))
+                .to_vector();
+            let before = wave.get(self.timer, at);
+            let mut after = before.abs().max(takes & self.turns.read(wave, at));
+            if must_wait {
+                after = before.simd_gt(0).select(after, -after);
+            }
+            wave.set(self.timer, at, after);
+            if let Some((timer, turns)) = self.stun {
+                let turns = takes & turns.read(wave, at);
+                wave.set(timer, at, wave.get(timer, at).max(before.simd_gt(0).keep(turns)));
+            }
+        }
+    }
+}
+
+/// The end of a turn for one who may be bleeding.
+#[derive(Clone)]
+pub(super) struct Bleed {
+    pub fighter: usize,
+    pub health: Column,
+    pub turns: Column,
+    pub damage: i32,
+    /// Their healths. Once all are dead the fight is over, and nobody bleeds.
+    pub opponents: Vec<Column>,
+}
+
+impl Bleed {
+    #[inline(always)]
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+        let Self { health, turns, damage, .. } = *self;
+        let (mask, first, others) = (chosen.mask(), self.opponents[0], &self.opponents[1..]);
+        for at in chosen.vectors::<S>() {
+            let mut opposed = wave.get(first, at);
+            for &opponent in others {
+                opposed |= wave.get(opponent, at);
+            }
+            let (left, ticks) = (wave.get(turns, at), wave.get(mask, at));
+            let loss = (left.min(opposed) & ticks).simd_gt(0).to_vector() & damage;
+            wave.set(health, at, (wave.get(health, at) - loss).max(0));
+            wave.set(turns, at, (left.abs() + ticks).max(0));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Heal {
+    pub fighter: usize,
+    pub item: &'static str,
+    pub side: Side,
+    pub health: Column,
+    pub full: i32,
+    pub amount: Operand,
+}
+
+impl Heal {
+    #[inline(always)]
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+        for at in chosen.vectors::<S>() {
+            let health = wave.get(self.health, at);
+            let useful = self.amount.read(wave, at).min(-health + self.full);
+            let restored = (health & wave.get(chosen.mask(), at)).simd_gt(0).keep(useful);
+            wave.set(self.health, at, health + restored);
+            wave.note_regained(self.side, at, restored);
+        }
+    }
+}

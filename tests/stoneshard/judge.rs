@@ -1,0 +1,61 @@
+//! Putting the product's fights before the twin.
+
+use fightlab::MatchupResult;
+
+use crate::sheet::Sheet;
+use crate::support::{self, Deeds, Figures, Outcome, Sample, metric};
+use crate::twin::{Rules, Twin};
+
+/// A scenario of one hero and one monster, each given by its fields. `rest` holds any top-level keys.
+pub fn duel(hero: &str, foe: &str, rest: &str) -> String {
+    format!("{rest}\n[heroes.hero]\n{}\n[monsters.foe]\n{}\n", lines(hero), lines(foe))
+}
+
+/// Fields may be set apart by semicolons.
+fn lines(fields: &str) -> String {
+    fields.replace(';', "\n")
+}
+
+pub fn whole(scenario: &str, fights: u64) -> String {
+    format!("rules = 'stoneshard'\nfights = {fights}\n{}", lines(scenario))
+}
+
+#[track_caller]
+pub fn play(scenario: &str, fights: u64) -> MatchupResult {
+    support::play(&whole(scenario, fights))
+}
+
+/// Where the product's `result` differs from as many of the twin's fights of a scenario.
+pub fn disagreements(result: &MatchupResult, scenario: &str, rules: impl Rules) -> Vec<String> {
+    let sheet = Sheet::read(&lines(scenario));
+    let (hero, mut twin) = (sheet.fighters()[0], Twin::new(&sheet, 1, rules));
+    let mut sample = Sample::new(hero.health as u64);
+    sample.expect_empty("ttk_seconds_mean");
+    let pain_resistance = hero.resistances.get("pain").unwrap_or(&0.0);
+    sample.expect_ratio("pain_mean", 1.0 - pain_resistance / 100.0);
+    if twin.can_rest() {
+        sample.expect_ratio("rest_turns_mean", 1.0);
+    } else {
+        sample.expect_empty("rest_turns_mean");
+    }
+    for _ in 0..metric(result, "fights") as u64 {
+        let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
+        let figures = Figures {
+            outcome: match (fight.won, fight.hero_health) {
+                (true, _) => Outcome::Win,
+                (_, 0) => Outcome::Loss,
+                _ => Outcome::Timeout,
+            },
+            rounds: fight.rounds.into(),
+            health_left: fight.hero_health as u64,
+            deeds: fight.deeds.map(|it| Deeds {
+                attempts: it.swings,
+                hits: it.hits,
+                crits: it.crits,
+                damage: it.damage,
+            }),
+        };
+        sample.add(&figures, [(fight.deeds[1].damage, 1), (fight.rest_turns, figures.wins())]);
+    }
+    sample.disagreements(result)
+}

@@ -1,0 +1,11 @@
+//! Stoneshard against its rules and a scalar twin.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod judge;
+mod sheet;
+mod twin;
+
+mod against_twin;
+mod random_matchups;
