@@ -8,4 +8,8 @@ mod sheet;
 mod twin;
 
 mod against_twin;
+mod by_hand;
+mod commands;
+mod hands;
+mod mechanics;
 mod random_matchups;
