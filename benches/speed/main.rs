@@ -5,12 +5,17 @@ mod helbreath;
 mod memory;
 mod race;
 mod rosters;
+mod stoneshard;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("grinweld reference fight", grinweld::reference),
     ("grinweld long fight with healing", grinweld::healing),
     ("helbreath against a monster", helbreath::monster),
     ("helbreath between characters", helbreath::characters),
+    ("stoneshard plain duel", stoneshard::duel),
+    ("stoneshard plain pack of three", stoneshard::pack),
+    ("stoneshard duel with skills", stoneshard::duel_with_skills),
+    ("stoneshard pack of three with skills", stoneshard::pack_with_skills),
     ("threads", grinweld::threads),
     ("rosters", rosters::load),
     ("memory", memory::peak),
