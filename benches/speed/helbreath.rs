@@ -22,9 +22,11 @@ pub fn monster() {
     against_twin(&Duel::new(KNIGHT, WEREWOLF));
 }
 
+/// Both are berserk, or regeneration would drag the fight out for minutes.
 pub fn characters() {
-    let rival = KNIGHT.replace("long_sword", "axe").replace("attack_ms = 700", "attack_ms = 800");
-    against_twin(&Duel::new(KNIGHT, &rival));
+    let knight = format!("{KNIGHT}, berserk = 'full'");
+    let rival = knight.replace("long_sword", "axe").replace("attack_ms = 700", "attack_ms = 800");
+    against_twin(&Duel::new(&knight, &rival));
 }
 
 /// The twin keeps the totals that the product's summary rests on, and no histogram.

@@ -171,6 +171,9 @@ impl Formulas<'_> {
         if left > 0.0 && piece.share + shield.share >= 1.0 {
             working += ", at least 1";
         }
+        if reduction + piece.share + shield.share == 0.0 {
+            working.clear();
+        }
         self.step(label, piece.absorb(shield, damage), format_args!("{working}"));
     }
 }
