@@ -10,6 +10,7 @@ mod metric;
 mod overview;
 mod play;
 mod precision;
+mod tune;
 
 pub(crate) use batches::Batches;
 pub(crate) use check::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, survey};
@@ -24,3 +25,4 @@ pub(crate) use interval::Interval;
 pub(crate) use metric::{Measure, Metric, Parts};
 pub(crate) use overview::{Headline, Overview, Standing, WIN_RATE_BANDS, Worst};
 pub(crate) use play::{Played, play_all};
+pub(crate) use tune::{End, Problem, Side, Stop, Tuned};

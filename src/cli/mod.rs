@@ -10,10 +10,12 @@ mod init;
 mod open;
 mod out_path;
 mod progress;
+mod ranges;
 mod replay;
 mod run;
 mod schema;
 mod session;
+mod tune;
 mod watch;
 
 use std::process::ExitCode;
@@ -49,6 +51,8 @@ enum Command {
     Explain(explain::Explain),
     Replay(replay::Replay),
     Check(check::CheckCommand),
+    Tune(tune::Tune),
+    Ranges(ranges::Ranges),
     Init(init::Init),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -74,6 +78,8 @@ fn execute() -> Result<(), Failure> {
         Command::Explain(command) => command.execute(&session),
         Command::Replay(command) => command.execute(&session),
         Command::Check(command) => command.execute(&session),
+        Command::Tune(command) => command.execute(&session),
+        Command::Ranges(command) => command.execute(&session),
         Command::Init(command) => command.execute(),
         Command::Schema(command) => command.execute(),
         Command::Completions(command) => command.execute(),

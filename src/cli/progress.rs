@@ -6,10 +6,18 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::engine::Control;
+
 /// Work that ends sooner than this shows no bar at all.
 const REDRAW_EVERY: Duration = Duration::from_millis(125);
 
 const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {elapsed} so far, about {eta} left ";
+const OPEN_ENDED: &str = "{spinner} {human_pos} fights in {elapsed} so far ";
+
+/// Does work of unknown length while showing how many fights it has played.
+pub(super) fn with_fight_count<T>(quiet: bool, control: &Control, work: impl FnOnce() -> T) -> T {
+    with_progress(quiet, 0, || control.fights_played(), work)
+}
 
 /// Does the work while showing how far `done` is towards `total`.
 pub(super) fn with_progress<T>(
@@ -30,7 +38,8 @@ pub(super) fn with_progress<T>(
 }
 
 fn draw(total: u64, done: impl Fn() -> u64, finished: &Receiver<()>) {
-    let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+    let template = if total == 0 { OPEN_ENDED } else { TEMPLATE };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
     let mut bar = None;
     while finished.recv_timeout(REDRAW_EVERY) == Err(RecvTimeoutError::Timeout) {
         bar.get_or_insert_with(|| ProgressBar::new(total).with_style(style.clone()))

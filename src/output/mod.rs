@@ -16,6 +16,7 @@ mod results;
 mod run_writer;
 mod table;
 mod text;
+mod tuning;
 mod warnings;
 mod whole_file;
 
@@ -31,5 +32,8 @@ pub(crate) use results::Results;
 pub(crate) use run_writer::RunWriter;
 pub(crate) use table::{Encoding, TableWriter};
 pub(crate) use text::{counted, matchup_title, printable, wrap};
+pub(crate) use tuning::{
+    is_tuned_csv, missed_checks, ranges_rows, ranges_text, tuned_csv, tuned_rows, tuned_text,
+};
 pub(crate) use warnings::run_warnings;
 pub(crate) use whole_file::WholeFile;

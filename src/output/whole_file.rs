@@ -30,13 +30,13 @@ impl WholeFile {
         Ok(file)
     }
 
-    pub fn write(&self, text: &str) -> io::Result<()> {
+    pub fn write(&self, text: impl AsRef<[u8]>) -> io::Result<()> {
         if self.is_stream() {
             return fs::write(&self.path, text);
         }
         fs::create_dir_all(self.folder())?;
         let mut draft = draft_in(self.folder())?;
-        draft.as_file_mut().write_all(text.as_bytes())?;
+        draft.as_file_mut().write_all(text.as_ref())?;
         if let Ok(earlier) = self.path.metadata() {
             draft.as_file().set_permissions(earlier.permissions())?;
         }

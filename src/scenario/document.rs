@@ -32,7 +32,7 @@ impl Document {
         Self::with_bases(&Place::of(SourceKind::Text, file::normalised(text.into())), Vec::new())
     }
 
-    fn with_bases(whole: &Place, mut warnings: Vec<String>) -> Result<Self> {
+    pub fn with_bases(whole: &Place, mut warnings: Vec<String>) -> Result<Self> {
         let mut chain: Vec<(Option<PathBuf>, String)> = Vec::from_iter(whole.source().map(link));
         let mut files = Vec::from_iter(whole.file().map(PathBuf::from));
         let mut root = layer(whole)?;

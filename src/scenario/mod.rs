@@ -41,6 +41,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tuning;
 mod validate;
 mod wording;
 
@@ -60,6 +61,7 @@ pub(crate) use schema::json_schema;
 pub(crate) use settings::{PRECISION, Settings, parse_count};
 pub(crate) use tag::Tag;
 pub(crate) use targets::{Band, Check, Gauge, Group, Scale, Tolerance};
+pub(crate) use tuning::{Dial, Edit, Grain, Motion, Span};
 
 use crate::rules::{self, Game, Matchup, Record, Setup};
 use change::Change;
@@ -69,11 +71,12 @@ use filter::Filter;
 use matchups::Matchups;
 use targets::Intent;
 use tree::Node;
+use tuning::Tuning;
 use validate::Trail;
 use wording::quoted;
 
 /// The top-level keys, besides the settings.
-const SECTIONS: [&str; 12] = [
+const SECTIONS: [&str; 13] = [
     "format",
     "version",
     "extends",
@@ -86,6 +89,7 @@ const SECTIONS: [&str; 12] = [
     "only",
     "targets",
     "tolerances",
+    "tune",
 ];
 
 /// A game's constants, its fighters and who fights whom. It is always valid, and cheap to clone.
@@ -111,6 +115,7 @@ pub struct Scenario {
     fighters: Fighters,
     matchups: Matchups,
     intent: Intent,
+    tuning: Tuning,
     warnings: Arc<[String]>,
     files: Arc<[PathBuf]>,
 }
@@ -181,11 +186,13 @@ impl Scenario {
             fighters,
             matchups,
             intent,
+            tuning: Tuning::read(&root)?,
             warnings: warnings.into(),
             files: files.into(),
         };
         scenario.check_pairs()?;
         scenario.unfiltered_checks()?;
+        scenario.dials(&[])?;
         Ok(scenario)
     }
 

@@ -45,6 +45,7 @@ impl Scenario {
             root["only"] = filters.collect();
         }
         self.intent.save(&mut root);
+        self.tuning.save(&mut root);
         root
     }
 }

@@ -13,5 +13,8 @@ mod replay;
 mod report;
 mod reproducible;
 mod summary;
+mod tune;
+mod tune_write;
+mod tuning_page;
 #[cfg(unix)]
 mod watch;

@@ -2,12 +2,12 @@
 
 use super::{Finding, Kind};
 use crate::output::number::{brief, decimals_to_show};
-use crate::scenario::Scale;
+use crate::scenario::{Band, Scale};
 
 const MOST_DECIMALS: usize = 9;
 
 /// A figure that stands alone.
-pub(super) fn value(value: f64, scale: Scale) -> String {
+pub(in crate::output) fn value(value: f64, scale: Scale) -> String {
     fixed(value, scale, decimals(value, scale, f64::INFINITY))
 }
 
@@ -31,6 +31,15 @@ fn fixed(value: f64, scale: Scale, decimals: usize) -> String {
 /// A bound or a tolerance, as it was written.
 fn given(value: f64, scale: Scale, unit: &str) -> String {
     if scale == Scale::Share { brief(value * 100.0) + unit } else { brief(value) }
+}
+
+pub(in crate::output) fn wanted(band: Band, scale: Scale) -> String {
+    match [band.min, band.max].map(|bound| bound.map(|bound| given(bound, scale, "%"))) {
+        [Some(min), Some(max)] if min == max => min,
+        [Some(min), Some(max)] => format!("{min} to {max}"),
+        [Some(min), None] => format!("at least {min}"),
+        [None, max] => format!("at most {}", max.unwrap_or_default()),
+    }
 }
 
 impl Finding {
@@ -98,11 +107,6 @@ impl Finding {
 
     pub(super) fn shown_wanted(&self) -> String {
         let Kind::Target { band, .. } = self.kind else { return String::new() };
-        match [band.min, band.max].map(|bound| bound.map(|bound| given(bound, self.scale(), "%"))) {
-            [Some(min), Some(max)] if min == max => min,
-            [Some(min), Some(max)] => format!("{min} to {max}"),
-            [Some(min), None] => format!("at least {min}"),
-            [None, max] => format!("at most {}", max.unwrap_or_default()),
-        }
+        wanted(band, self.scale())
     }
 }

@@ -2,7 +2,7 @@
 
 mod baseline;
 mod data;
-mod figures;
+pub(super) mod figures;
 mod findings;
 mod junit;
 mod markdown;

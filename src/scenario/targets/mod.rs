@@ -147,7 +147,7 @@ impl Aim {
     }
 }
 
-fn written(node: &Node) -> Value {
+pub(super) fn written(node: &Node) -> Value {
     match &node.item {
         Item::Integer(_) | Item::Float(_) => {
             json!(node.as_number().map(crate::rules::Value::Number))

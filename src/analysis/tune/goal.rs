@@ -1,0 +1,178 @@
+//! A target's check as the search sees it: on a scale that has a slope everywhere, with room to spare.
+
+use std::sync::Arc;
+
+use super::sample::Figure;
+use super::terrain::{Limit, Reading};
+use crate::scenario::{Check, Scale};
+
+/// The share of a band that an answer keeps clear of each of its ends.
+const MARGIN: f64 = 0.1;
+
+/// More fights are played until the standard error is this many margins: the first for one matchup,
+/// and up to the second for many, where precision costs more.
+const FINE_ENOUGH: f64 = 0.16;
+const FINE_ENOUGH_FOR_MANY: f64 = 0.5;
+
+/// An estimate must be this many standard errors further in, so that the true value has its margin.
+const CAUTION: f64 = 2.5;
+const MOST_CAUTION_MARGINS: f64 = 1.5;
+
+/// A value this many standard errors from a limit is on that side of it.
+const CLEAR: f64 = 3.0;
+
+/// Shares nearer than this to 0 or 1 are not told apart by their logarithm: half a fight of a rough sample.
+const RARE: f64 = 2.5e-4;
+
+/// The margin on the search's scale where the band has none.
+const USUAL_UNIT: f64 = 0.1;
+
+/// Whether to keep a margin from the ends of a band.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Room {
+    Margin,
+    None,
+}
+
+pub(super) struct Goal {
+    pub check: Arc<Check>,
+    /// The ends that can be crossed. For one matchup's percentile they are in fractions of a round.
+    ends: (f64, f64),
+    margin: f64,
+    room: Room,
+    /// Where the scale turns from even steps to proportions.
+    small: f64,
+    /// A margin's length on that scale.
+    unit: f64,
+}
+
+impl Goal {
+    pub fn new(check: Arc<Check>, room: Room) -> Self {
+        let (min, max) = check.band.ends();
+        let is_share = check.gauge.scale == Scale::Share;
+        let width = match (check.band.min, check.band.max) {
+            (Some(min), Some(max)) => max - min,
+            (Some(min), None) if is_share => 1.0 - min,
+            (min, max) => min.or(max).unwrap_or_default().abs(),
+        };
+        let (mut margin, mut ends) = (width * MARGIN, (min, max));
+        if is_one_percentile(&check) {
+            let spare = if room == Room::Margin { margin } else { 0.0 };
+            let inner = ((min + spare).ceil(), (max - spare).floor());
+            let (first, last) = if inner.0 <= inner.1 { inner } else { (min.ceil(), max.floor()) };
+            (margin, ends) = (MARGIN, (first - 1.0, last));
+        }
+        if is_share && !check.is_spread() {
+            ends.0 = if min > 0.0 { min } else { f64::NEG_INFINITY };
+            ends.1 = if max < 1.0 { max } else { f64::INFINITY };
+        }
+        let small = if is_share && margin > 0.0 { margin.min(RARE) } else { margin.max(RARE) };
+        let mut goal = Self { check, ends, margin, room, small, unit: 1.0 };
+        let inwards =
+            [(ends.0, margin), (ends.1, -margin)].into_iter().filter(|(end, _)| end.is_finite());
+        let lengths =
+            inwards.map(|(end, margin)| (goal.score(end + margin) - goal.score(end)).abs());
+        goal.unit = lengths.reduce(f64::min).filter(|&unit| unit > 0.0).unwrap_or(USUAL_UNIT);
+        goal
+    }
+
+    /// Whether a value keeps the margin from both ends.
+    pub fn has_room(&self, value: f64) -> bool {
+        let (low, high) = self.ends;
+        if is_one_percentile(&self.check) {
+            return low < value && value <= high;
+        }
+        (low + self.margin..=high - self.margin).contains(&value)
+    }
+
+    /// The reading of a sample, given each matchup's figure, and whether more fights could overturn
+    /// it. `growth` is how many times larger the largest sample would be.
+    pub fn read<'a>(&self, figure: impl Fn(usize) -> &'a Figure, growth: f64) -> (Reading, bool) {
+        let Some(value) = self.check.value(|matchup| figure(matchup).value) else {
+            return (self.way_to_a_value(&figure), false);
+        };
+        let means: Vec<f64> = (self.check.groups.iter())
+            .filter_map(|group| group.mean(|matchup| self.guide(figure(matchup))))
+            .collect();
+        let by_mean = |a: &usize, b: &usize| means[*a].total_cmp(&means[*b]);
+        let [worst, best] = [(0..means.len()).min_by(by_mean), (0..means.len()).max_by(by_mean)]
+            .map(Option::unwrap_or_default);
+        let (estimate, sides) = match self.check.is_spread() {
+            true => (means[best] - means[worst], &[(best, 1.0), (worst, -1.0)][..]),
+            false => (means[best], &[(best, 1.0)][..]),
+        };
+        let terms = sides.iter().flat_map(|&(group, sign)| {
+            let matchups = &self.check.groups[group].matchups;
+            matchups.iter().map(move |&matchup| (matchup, sign / matchups.len() as f64))
+        });
+        let noise = Figure::noise_of_sum(terms.map(|(matchup, weight)| (figure(matchup), weight)));
+
+        let effort = libm::cbrt(self.check.matchups().count() as f64);
+        let fine = (FINE_ENOUGH * effort).min(FINE_ENOUGH_FOR_MANY) * self.margin;
+        let last_noise = noise.min(fine).max(noise / growth.sqrt()).max(FINE_ENOUGH * self.margin);
+        let caution = (CAUTION * last_noise).min(MOST_CAUTION_MARGINS * self.margin);
+        let spare = if self.room == Room::Margin { self.margin + caution } else { 0.0 };
+        let (low, high) = (self.ends.0 + spare, self.ends.1 - spare);
+        let is_close = (estimate - low).abs().min((estimate - high).abs()) < CLEAR * noise;
+        let limit = match self.check.is_spread() {
+            true => Limit::Spread(self.score(high)),
+            false => Limit::Band { low: self.score(low), high: self.score(high) },
+        };
+        let scores = means.iter().map(|&mean| self.score(mean)).collect();
+        let (min, max) = self.check.band.ends();
+        let reading =
+            Reading { scores, limit, is_defined: true, holds: (min..=max).contains(&value) };
+        (reading, is_close && noise > fine && self.margin > 0.0)
+    }
+
+    /// What is scored of a matchup. A percentile moves within its round, and a matchup that is never
+    /// or always won goes on moving a hair beyond 0 or 1, so that the search has a slope to follow.
+    fn guide(&self, figure: &Figure) -> Option<f64> {
+        let value = figure.value?;
+        let lead = match self.check.gauge.name.as_str() {
+            _ if is_one_percentile(&self.check) => return figure.within_round,
+            "win_rate" => figure.lead,
+            "loss_rate" => -figure.lead,
+            _ => return Some(value),
+        };
+        let beyond =
+            |lead: f64| self.small * (1.0 - libm::pow(1.0 + libm::exp(lead), -4.0).max(1e-9));
+        Some(match value {
+            0.0 => -beyond(-lead),
+            1.0 => 1.0 + beyond(lead),
+            _ => value,
+        })
+    }
+
+    /// A time to kill needs wins, and a time to die losses: the side that is behind must catch up.
+    fn way_to_a_value<'a>(&self, figure: &impl Fn(usize) -> &'a Figure) -> Reading {
+        let behind = |matchups: &[usize]| {
+            let lacking = matchups
+                .iter()
+                .map(|&matchup| figure(matchup))
+                .filter(|figure| figure.value.is_none());
+            lacking.map(|figure| 1.0 + figure.lead.abs()).sum::<f64>() / USUAL_UNIT
+        };
+        let scores = self.check.groups.iter().map(|group| behind(&group.matchups)).collect();
+        let limit = Limit::Band { low: f64::NEG_INFINITY, high: 0.0 };
+        Reading { scores, limit, is_defined: false, holds: false }
+    }
+
+    /// Log odds for a share and about the logarithm for the rest, on which fights are nearly linear.
+    fn score(&self, value: f64) -> f64 {
+        let score = match self.check.gauge.scale {
+            _ if self.check.is_spread() || value.is_infinite() => value,
+            Scale::Share => {
+                let [share, rest] =
+                    [value, 1.0 - value].map(|part| (part + self.small).max(f64::MIN_POSITIVE));
+                libm::log(share) - libm::log(rest)
+            }
+            Scale::Mean | Scale::Percentile => libm::asinh(value / self.small),
+        };
+        score / self.unit
+    }
+}
+
+fn is_one_percentile(check: &Check) -> bool {
+    check.gauge.scale == Scale::Percentile && check.matchups().count() == 1
+}

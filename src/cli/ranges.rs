@@ -1,0 +1,58 @@
+//! `fightlab ranges`.
+
+use std::time::Instant;
+
+use clap::Args;
+
+use super::progress::with_fight_count;
+use super::tune::{ProblemArgs, exit_by, print_answer};
+use super::{Failure, Session, console};
+use crate::analysis::Verdict;
+use crate::output::{missed_checks, ranges_rows, ranges_text};
+
+const EXAMPLES: &str = "\
+Examples:
+  fightlab ranges
+  fightlab ranges --vary constants.damage.class_base=1:1.5
+  fightlab ranges --format csv > ranges.csv
+
+Exit codes: 0 done, 1 a target fails already, 2 bad input, 3 a target is too close to call.";
+
+/// Show how far each tunable value can move before a target breaks
+///
+/// Moves one value at a time, within the bounds of the scenario's tune section, and names the target that breaks at
+/// each end.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Ranges {
+    #[command(flatten)]
+    problem: ProblemArgs,
+}
+
+impl Ranges {
+    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+        let started = Instant::now();
+        let args = &self.problem.scenario;
+        let (scenario, problem) = self.problem.load()?;
+        let runner = self.problem.play.runner(session)?;
+        let control = &session.control;
+        let now = with_fight_count(args.quiet, control, || {
+            problem.judge(&scenario, self.problem.max_fights, &runner)
+        })?;
+        let verdict = Verdict::worst(&now);
+        if verdict != Verdict::Pass {
+            console::note(&missed_checks(&problem, &now, usize::MAX));
+            console::note(
+                "No range is safe until all targets hold. `fightlab tune` finds values where they do.",
+            );
+            return exit_by(verdict);
+        }
+        let ranges = with_fight_count(args.quiet, control, || problem.ranges(&runner))?;
+        print_answer(match args.format.encoding() {
+            None => ranges_text(&problem, &ranges, console::width()),
+            Some(encoding) => ranges_rows(&problem, &ranges, encoding),
+        })?;
+        self.problem.note_effort(session, started);
+        Ok(())
+    }
+}

@@ -1,0 +1,201 @@
+//! New values into the scenario's own file, and a list of those that belong to other files.
+
+use std::path::{Path, PathBuf};
+
+use super::encoding::saved_alike;
+use super::splice::{self, Splice};
+use crate::rules::{self, Unit};
+use crate::scenario::document::Document;
+use crate::scenario::error::{Result, ScenarioError};
+use crate::scenario::source::{Place, SourceKind};
+use crate::scenario::tree::Node;
+use crate::scenario::{Knob, Member, Owner, Scenario, ValuePath, fighters, from_toml};
+
+/// One value to be written.
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub knob: Knob,
+    pub value: f64,
+}
+
+pub(crate) struct Rewrite {
+    /// How many values the new text holds.
+    pub written: usize,
+    /// Those that came from another file, each with that file and the line to change or add to.
+    pub elsewhere: Vec<(Edit, PathBuf, usize)>,
+    old: Place,
+    new: String,
+}
+
+impl Rewrite {
+    /// The new text, saved the way these bytes were; `None` if they are no longer the scenario that
+    /// was loaded.
+    pub fn bytes(&self, on_disk: &[u8]) -> Option<Vec<u8>> {
+        saved_alike(on_disk, &self.old.source()?.text, &self.new)
+    }
+}
+
+impl Scenario {
+    /// The fewest edits that give each of these values. One that stays as it is needs an edit if it
+    /// would follow a changed value, and one that changes needs none if following takes it there.
+    pub(crate) fn edits(&self, values: &[(&Knob, f64)]) -> Result<Vec<Edit>> {
+        let with = |is_written: &[bool]| {
+            let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
+            self.with_numbers(written.map(|(&value, _)| value))
+        };
+        let mut is_written: Vec<bool> =
+            values.iter().map(|(knob, value)| knob.value != *value || !self.is_own(knob)).collect();
+        for (index, &(knob, value)) in values.iter().enumerate() {
+            if !self.is_own(knob) {
+                is_written[index] = false;
+                let path = ValuePath::of_flag("a path", &knob.path)?;
+                let follows = with(&is_written).and_then(|copy| copy.knobs(&path));
+                is_written[index] = !follows.is_ok_and(|knobs| knobs[0].value == value);
+            }
+        }
+        let written = values.iter().zip(is_written).filter(|(_, is_written)| *is_written);
+        Ok(written.map(|(&(knob, value), _)| Edit { knob: knob.clone(), value }).collect())
+    }
+
+    /// The scenario's own file with these edits. Nothing is written.
+    pub(crate) fn rewrite(&self, edits: &[Edit]) -> Result<Rewrite> {
+        let old = self.tuning.file.clone();
+        let (mut here, mut elsewhere) = (Vec::new(), Vec::new());
+        for edit in edits {
+            match self.foreign_place(&edit.knob) {
+                Some(place) => {
+                    elsewhere.push((edit.clone(), file_of(&place).into(), line_of(&place)))
+                }
+                None => here.push(edit),
+            }
+        }
+        let mut new = old.source().map(|source| source.text.clone()).unwrap_or_default();
+        if !here.is_empty() {
+            let tuned = self.with_numbers(here.iter().map(|edit| (&edit.knob, edit.value)))?;
+            new = tuned.spliced(new, &here)?;
+            let reloaded = Document::with_bases(
+                &Place::of(SourceKind::File(file_of(&old).into()), new.clone()),
+                Vec::new(),
+            )
+            .and_then(|document| Self::read(document, &rules::built_in()));
+            if !reloaded.is_ok_and(|reloaded| reloaded.has_the_values_of(&tuned)) {
+                let problem = format!("cannot fit the new values into {}", file_of(&old).display());
+                return Err(
+                    ScenarioError::new(problem).help("nothing was changed; copy them in by hand")
+                );
+            }
+        }
+        Ok(Rewrite { written: here.len(), elsewhere, old, new })
+    }
+
+    /// Whether a new value would go into the scenario's own file.
+    pub(crate) fn can_rewrite(&self, knob: &Knob) -> bool {
+        self.foreign_place(knob).is_none()
+    }
+
+    /// The text with the values that this scenario has at these edits.
+    fn spliced(&self, mut text: String, edits: &[&Edit]) -> Result<String> {
+        let parse = |text: &str| from_toml::document(&Place::of(SourceKind::Text, text.into()));
+        let (root, mut numbers, mut missing) = (parse(&text)?, Vec::new(), Vec::new());
+        for edit in edits {
+            let members = self.members_from_root(&edit.knob);
+            match splice::trail(&root, &members).get(members.len()) {
+                Some(old) => {
+                    let is_share = edit.knob.bounds.unit == Unit::Share;
+                    numbers.push(splice::replace_number(old, edit.value, is_share));
+                }
+                None => missing.push((&edit.knob, members)),
+            }
+        }
+        numbers.sort_by_key(|splice| std::cmp::Reverse(splice.span.start));
+        numbers.into_iter().for_each(|Splice { span, text: new }| text.replace_range(span, &new));
+
+        for (knob, members) in missing {
+            let root = parse(&text)?;
+            let in_file = splice::trail(&root, &members);
+            let owner_depth = members.len() - knob.members().count();
+            let tuned = splice::trail(self.own_tree(knob.owner), &members[owner_depth..]);
+            // A list, or a table that stands for a default or a bare word, is written whole.
+            let is_whole = |depth: usize| {
+                let node = tuned[depth - owner_depth];
+                match in_file.get(depth) {
+                    Some(written) => written.as_table().is_none() && written.as_list().is_none(),
+                    None => node
+                        .as_table()
+                        .is_none_or(|table| table.len() > 1 && !node.place.is_written()),
+                }
+            };
+            let depth = (owner_depth + 1..members.len())
+                .find(|&depth| is_whole(depth))
+                .unwrap_or(members.len());
+            let splice = splice::put(&text, &root, &members[..depth], tuned[depth - owner_depth]);
+            text.replace_range(splice.span, &splice.text);
+        }
+        Ok(text)
+    }
+
+    /// Where a value belongs, unless that is the scenario's own TOML file: where it was written, or
+    /// for a default where its owner was.
+    fn foreign_place(&self, knob: &Knob) -> Option<Place> {
+        let file = &self.tuning.file;
+        let is_toml =
+            file.source().is_some_and(|source| !source.text.trim_start().starts_with('{'));
+        let owner =
+            if knob.owner == Owner::Constants { file } else { &self.own_tree(knob.owner).place };
+        let mut places = [&knob.place, owner].into_iter().filter(|place| place.is_written());
+        places.find(|place| !is_toml || file_of(place) != file_of(file)).cloned()
+    }
+
+    /// Whether its owner's own table holds it, so that no other value moves it.
+    fn is_own(&self, knob: &Knob) -> bool {
+        let members: Vec<Member> = knob.members().cloned().collect();
+        splice::trail(self.own_tree(knob.owner), &members).len() > members.len()
+    }
+
+    fn own_tree(&self, owner: Owner) -> &Node {
+        match owner {
+            Owner::Settings => &self.settings_tree,
+            Owner::Constants => &self.constants.tree,
+            Owner::Fighter(index) => &self.fighters[index].own,
+            Owner::Matchup(index) => &self.matchups.listings[index].tree,
+        }
+    }
+
+    fn members_from_root(&self, knob: &Knob) -> Vec<Member> {
+        let key = |key: &str| Member::Key(key.into());
+        let owner = match knob.owner {
+            Owner::Settings => Vec::new(),
+            Owner::Constants => vec![key("constants")],
+            Owner::Fighter(index) => {
+                let entry = &self.fighters[index];
+                vec![key(fighters::section(entry.role)), key(&entry.name)]
+            }
+            Owner::Matchup(index) => vec![key("matchups"), Member::Index(index)],
+        };
+        owner.into_iter().chain(knob.members().cloned()).collect()
+    }
+
+    fn has_the_values_of(&self, other: &Self) -> bool {
+        let [mine, theirs] = [self, other].map(Self::to_json);
+        ["constants", "heroes", "monsters", "matchups"]
+            .into_iter()
+            .all(|key| mine[key] == theirs[key])
+    }
+}
+
+fn file_of(place: &Place) -> &Path {
+    match place.source().map(|source| &source.kind) {
+        Some(SourceKind::File(path)) => path,
+        Some(SourceKind::Sheet(sheet)) => &sheet.path,
+        _ => Path::new(""),
+    }
+}
+
+/// In a roster, the row.
+fn line_of(place: &Place) -> usize {
+    if let Some((_, cell)) = place.cell() {
+        return cell.row as usize + 1;
+    }
+    let before = place.source().and_then(|source| source.text.get(..place.span().start));
+    1 + before.unwrap_or_default().matches('\n').count()
+}

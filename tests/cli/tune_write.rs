@@ -1,0 +1,160 @@
+//! `tune --write`. Each value here starts outside its bounds, under a target that always holds, so it
+//! must move to the nearer bound and nowhere else.
+
+use std::fs;
+
+use crate::harness::Project;
+
+const HEAD: &str = "rules = 'grinweld'\ntargets = [{ hero_crit_rate = { max = 0.9 } }]\n";
+const OGRE: &str = "monsters.ogre = { health = 30, power = 20 }\n";
+
+#[track_caller]
+fn assert_rewrites(before: &str, changes: &[&str], after: &str) {
+    let project = Project::with(&format!("{HEAD}{before}"));
+    project.ok(&format!("tune --write --vary {}", changes.join(" --vary ")));
+    assert_eq!(project.read("fightlab.toml"), format!("{HEAD}{after}"));
+    assert_eq!(project.names_in(""), ["fightlab.toml"]);
+}
+
+#[test]
+fn a_value_changes_in_place_and_in_its_own_style() {
+    let text = |vit, mastery, jade, shield| {
+        format!(
+            "{OGRE}\n# 1_200\n[heroes.'Sir Kay']  # note\n  vit   =   {vit} # 1_200\nweapon_mastery={mastery}\ngems = {{jade='{jade}%'}}\nshields = [\n  5, # left\n  {shield},\n]"
+        )
+    };
+    let changes = [
+        "heroes.*.vit=2050:3000",
+        "heroes.*.weapon_mastery=45:50",
+        "heroes.*.gems.jade=7.5:9",
+        "heroes.*.shields[1]=10:12",
+    ];
+    assert_rewrites(
+        &text("1_200", "40.0", "5", "6"),
+        &changes,
+        &text("2_050", "45.0", "7.5", "10"),
+    );
+}
+
+#[test]
+fn a_default_is_written_beside_its_siblings_in_any_layout() {
+    for (before, after) in [
+        (
+            "[heroes.kay]\n  vit = 90 # hp\n\n# end\n",
+            "[heroes.kay]\n  vit = 90 # hp\n  wc = 3\n  gems.jade = 2\n\n# end\n",
+        ),
+        ("heroes.kay = { vit = 90 }", "heroes.kay = { vit = 90, wc = 3, gems.jade = 2 }"),
+        ("heroes.kay.vit = 90", "heroes.kay.vit = 90\nheroes.kay.wc = 3\nheroes.kay.gems.jade = 2"),
+        (
+            "[heroes]\nkay.vit = 90\nkay.gems = {}\n",
+            "[heroes]\nkay.vit = 90\nkay.gems = { jade = 2 }\nkay.wc = 3\n",
+        ),
+        (
+            "[heroes.kay]\r\nvit = 90\r\n[heroes.kay.gems] # none\r\n",
+            "[heroes.kay]\r\nvit = 90\r\nwc = 3\r\n[heroes.kay.gems] # none\r\njade = 2\r\n",
+        ),
+    ] {
+        let changes = ["heroes.kay.wc=3:5", "heroes.kay.gems.jade=2:4"];
+        assert_rewrites(&format!("{OGRE}{before}"), &changes, &format!("{OGRE}{after}"));
+    }
+    let fighters = format!("{OGRE}heroes.kay.vit = 90\n");
+    for (before, after) in [
+        ("", "\n[constants.hit]\nmelee_base = 60\n"),
+        ("[constants]\ncrit.sides = 21\n", "[constants]\ncrit.sides = 21\nhit.melee_base = 60\n"),
+        (
+            "[constants.crit]\nsides = 21",
+            "[constants.crit]\nsides = 21\n\n[constants.hit]\nmelee_base = 60\n",
+        ),
+    ] {
+        assert_rewrites(
+            &format!("{fighters}{before}"),
+            &["constants.hit.melee_base=60:70"],
+            &format!("{fighters}{after}"),
+        );
+    }
+}
+
+#[test]
+fn heirs_get_a_value_of_their_own_only_when_they_need_one() {
+    let family = |kay: &str, heir: &str| {
+        format!(
+            "{OGRE}[heroes.kay]\nvit = {kay}\nshields = [5, 6]\n[heroes.heir]\nextends = 'kay'\n{heir}"
+        )
+    };
+    let before = family("90", "");
+    assert_rewrites(&before, &["heroes.*.vit=100:200"], &family("100", ""));
+    assert_rewrites(&before, &["heroes.heir.vit=100:200"], &family("90", "vit = 100\n"));
+    assert_rewrites(
+        &before,
+        &["heroes.kay.vit=100:200", "heroes.heir.vit=50:200"],
+        &family("100", "vit = 90\n"),
+    );
+    assert_rewrites(&before, &["heroes.heir.shields[1]=8:9"], &family("90", "shields = [5, 8]\n"));
+}
+
+#[test]
+fn a_file_keeps_its_encoding() {
+    let utf16 = |vit: &str| -> Vec<u8> {
+        let text = format!("\u{feff}{HEAD}{OGRE}heroes.'Fée'.vit = {vit}\n").replace('\n', "\r\n");
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let project = Project::empty();
+    fs::write(project.path("fightlab.toml"), utf16("90")).unwrap();
+    project.ok("tune --write --vary heroes.*.vit=100:200");
+    assert_eq!(fs::read(project.path("fightlab.toml")).unwrap(), utf16("100"));
+}
+
+#[test]
+fn values_from_another_file_go_to_tuned_csv() {
+    let (base, own) = (format!("{HEAD}{OGRE}"), "extends = 'base.toml'\nheroes.kay.vit = 90\n");
+    let project = Project::with(own);
+    project.write("base.toml", &base);
+    let tune = "tune --write --vary heroes.kay.vit=100:200 --vary monsters.ogre.power=25:30 --vary monsters.ogre.ac=1:2";
+
+    project.write("results/fightlab/tuned.csv", "mine");
+    project.refuses(tune, "not a file that fightlab wrote");
+    project.refuses(&format!("{tune} --out base.toml/below"), "cannot write to");
+    assert_eq!(project.read("fightlab.toml"), own);
+
+    let said = project.ok(&format!("{tune} --out out")).stderr;
+    assert!(said.contains("2 values came from base.toml") && said.contains("tuned.csv"), "{said}");
+    assert_eq!(
+        (project.read("base.toml"), project.read("fightlab.toml")),
+        (base, own.replace("90", "100"))
+    );
+    assert_eq!(
+        project.read("out/tuned.csv"),
+        "path,name,field,before,after,file,line\nmonsters.ogre.power,ogre,power,20,25,base.toml,3\nmonsters.ogre.ac,ogre,ac,0,1,base.toml,3\n"
+    );
+}
+
+#[test]
+fn a_roster_is_left_alone() {
+    let roster = "name,health,power\nrat,5,2\nogre,30,20\n";
+    let own = format!("{HEAD}heroes.kay.vit = 90\nrosters.monsters = 'beasts.csv'\n");
+    let project = Project::with(&own);
+    project.write("beasts.csv", roster);
+    project.ok("tune --write --vary monsters.ogre.power=25:30 --vary monsters.rat.ac=1:2");
+    assert_eq!((project.read("beasts.csv"), project.read("fightlab.toml")), (roster.into(), own));
+    let pasted = project.read("results/fightlab/tuned.csv");
+    assert!(
+        pasted.ends_with("power,20,25,beasts.csv,3\nmonsters.rat.ac,rat,ac,0,1,beasts.csv,2\n"),
+        "{pasted}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_stays_a_link_and_a_file_keeps_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = Project::empty();
+    project.write("real.toml", &format!("{HEAD}{OGRE}heroes.kay.vit = 90"));
+    fs::set_permissions(project.path("real.toml"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real.toml", project.path("fightlab.toml")).unwrap();
+    project.ok("tune --write --vary heroes.kay.vit=100:200");
+    assert!(
+        project.path("fightlab.toml").is_symlink() && project.read("real.toml").ends_with("100")
+    );
+    assert_eq!(project.path("real.toml").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
