@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Bin, Distribution, Metric, Played, play_all};
-use crate::engine::{Interrupted, Runner, SimdLevel, Tally};
+use crate::analysis::{Bin, Distribution, Played, Survey, play_all};
+use crate::engine::{Control, Runner, SimdLevel, Tally};
 use crate::scenario::Scenario;
 
 /// How to use the machine. No option changes a result; the fights and the seed belong to the [`Scenario`].
@@ -28,12 +28,14 @@ impl RunOptions {
     }
 }
 
-/// The machine cannot do what the [`RunOptions`] ask, or a fight ran into a fault of a rules file, such as a
-/// division by zero.
+/// A point of the sweep is invalid, the machine cannot do what the [`RunOptions`] ask, or a fight ran into a fault
+/// of a rules file, such as a division by zero.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 #[non_exhaustive]
-pub struct RunError(Box<dyn std::error::Error + Send + Sync>);
+pub struct RunError(Cause);
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// What came of one matchup's fights.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +44,7 @@ pub struct MatchupResult {
     hero: String,
     foe: String,
     name: Option<Arc<str>>,
+    swept: Vec<(String, String)>,
     metric_names: Arc<[String]>,
     values: Vec<Option<f64>>,
     tally: Tally,
@@ -63,6 +66,11 @@ impl MatchupResult {
         self.name.as_deref()
     }
 
+    /// Each swept path and its value at this point, as in `summary.csv`; none without a `[sweep]`.
+    pub fn swept(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.swept.iter().map(|(path, value)| (path.as_str(), value.as_str()))
+    }
+
     /// One metric, by its column's name in `summary.csv`, such as `win_rate`.
     ///
     /// `None` for an unknown name, and for what is undefined, such as `ttk_mean` without a win.
@@ -81,30 +89,37 @@ impl MatchupResult {
     }
 }
 
-/// Plays every matchup of a scenario, and returns the results in the scenario's order.
+/// Plays every matchup of a scenario, at every point of its sweep, and returns the results in the scenario's order.
 ///
 /// # Errors
 ///
-/// Fails before any fight if the machine cannot do what the options ask, and at the first fight in which a
-/// rules file cannot be worked out.
+/// Fails before any fight if a point is invalid or the machine cannot do what the options ask, and at the first
+/// fight in which a rules file cannot be worked out.
 pub fn run(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, RunError> {
-    let runner = Runner::new(options.threads, options.simd, Arc::default())
-        .map_err(|error| RunError(error.into()))?;
-    let metrics = Metric::all(scenario);
+    results(scenario, options).map_err(RunError)
+}
+
+fn results(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, Cause> {
+    let control = Arc::<Control>::default();
+    let runner = Runner::new(options.threads, options.simd, control.clone())?;
+    let survey = Survey::of::<Cause>(scenario, &runner, &control)?;
+    let (metrics, sweep) = (&survey.metrics, scenario.sweep());
     let metric_names: Arc<[String]> = metrics.iter().map(|metric| metric.name.clone()).collect();
     let digest = |played: Played<'_>| MatchupResult {
         hero: scenario.fighters()[played.pairing.hero].name.clone(),
         foe: scenario.foe_name(played.pairing),
         name: played.pairing.name.clone(),
+        swept: (sweep.columns().zip(sweep.levels(played.point)))
+            .map(|(path, level)| (path.into(), level.to_string()))
+            .collect(),
         metric_names: Arc::clone(&metric_names),
         values: metrics.iter().map(|metric| metric.take(&played.tally, &*played.matchup)).collect(),
         tally: played.tally,
     };
-    let mut results = Vec::with_capacity(scenario.pairings().len());
-    play_all(scenario, &runner, digest, |result| {
+    let mut results = Vec::with_capacity(survey.matchups);
+    play_all::<_, Cause>(&survey, &runner, true, digest, |result| {
         results.push(result);
         Ok(())
-    })
-    .map_err(|error: Interrupted| RunError(error.into()))?;
+    })?;
     Ok(results)
 }

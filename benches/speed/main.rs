@@ -6,6 +6,7 @@ mod memory;
 mod race;
 mod rosters;
 mod stoneshard;
+mod sweep;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("grinweld reference fight", grinweld::reference),
@@ -19,6 +20,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("threads", grinweld::threads),
     ("rosters", rosters::load),
     ("memory", memory::peak),
+    ("sweep speed", sweep::speed),
+    ("sweep of a million points", sweep::memory),
 ];
 
 fn main() {

@@ -1,26 +1,30 @@
 //! The command's peak memory, which must not grow with the number of fights.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 pub fn peak() {
     for fights in ["1e6", "1e9"] {
-        match peak_kilobytes(fights) {
+        match peak_kilobytes(&format!("--fights {fights}")) {
             Some(peak) => println!("  {fights} reference fights: {:.1} MB", peak as f64 / 1e3),
             None => return println!("  measured on Linux only"),
         }
     }
 }
 
-fn peak_kilobytes(fights: &str) -> Option<u64> {
+/// `fightlab run` on the reference fight.
+pub fn run(arguments: &str, out: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
+    command.args(["run", "scenarios/grinweld/reference.toml", "--quiet", "--out"]).arg(out);
+    command.args(arguments.split_whitespace()).stdout(Stdio::null());
+    command
+}
+
+pub fn peak_kilobytes(arguments: &str) -> Option<u64> {
     std::fs::metadata("/proc/self/status").ok()?;
     let out = tempfile::tempdir().unwrap();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_fightlab"))
-        .args(["run", "scenarios/grinweld/reference.toml", "--quiet", "--fights", fights, "--out"])
-        .arg(out.path())
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut child = run(arguments, out.path()).spawn().unwrap();
     let mut peak = None;
     loop {
         // The kernel keeps the high-water mark, but only while the process lives.

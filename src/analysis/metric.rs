@@ -6,10 +6,12 @@ mod reach;
 pub(crate) use parts::Parts;
 pub(super) use reach::Shape;
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::Interval;
 use crate::engine::{Outcome, Side, Tally};
 use crate::rules::{Matchup, Ratio, TTK_SECONDS_MEAN};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, ScenarioError};
 
 /// One column of the summary.
 #[derive(Clone, Debug)]
@@ -106,6 +108,30 @@ impl Metric {
             formula: Formula::OfTheGame,
         });
         common.chain(own).collect()
+    }
+
+    /// Of the metrics that any of the scenarios can be judged by, the named ones, or else all.
+    pub fn chosen(scenarios: &[&Scenario], names: &[String]) -> Result<Vec<Self>, ScenarioError> {
+        let all = scenarios.iter().flat_map(|scenario| Self::all(scenario)).filter(Self::is_gauge);
+        let all: IndexMap<String, Self> = all.map(|metric| (metric.name.clone(), metric)).collect();
+        if names.is_empty() {
+            return Ok(all.into_values().collect());
+        }
+        let named = |name: &String| {
+            let error = || ScenarioError::new(format!("--metric cannot be `{name}`"));
+            all.get(name)
+                .cloned()
+                .ok_or_else(|| error().suggest(name, all.keys().map(String::as_str)))
+        };
+        IndexSet::<_>::from_iter(names).into_iter().map(named).collect()
+    }
+
+    /// Whether it describes the matchup, and not how many fights were played.
+    fn is_gauge(&self) -> bool {
+        matches!(
+            self.formula,
+            Formula::Quotient(..) | Formula::TtkPercentile(_) | Formula::OfTheGame
+        )
     }
 
     /// The metric over the fights of a tally; `None` where it is undefined.

@@ -2,19 +2,24 @@
 
 mod batches;
 mod check;
+mod compare;
 mod distribution;
 mod find;
 mod gallery;
 mod interval;
 mod metric;
 mod overview;
+mod paired;
 mod play;
 mod precision;
+mod survey;
 mod tune;
+mod weights;
 
 pub(crate) use batches::Batches;
 pub(crate) use check::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, survey};
 pub(crate) use check::{Judged, MAX_CHECK_FIGHTS, Undefined, Verdict, judge_targets};
+pub(crate) use compare::{Causes, Compared, Comparison, Move, Presence, Version};
 pub use distribution::{Bin, Distribution};
 pub(crate) use find::{Sought, find_fight};
 pub(crate) use gallery::{
@@ -24,5 +29,8 @@ pub(crate) use gallery::{
 pub(crate) use interval::Interval;
 pub(crate) use metric::{Measure, Metric, Parts};
 pub(crate) use overview::{Headline, Overview, Standing, WIN_RATE_BANDS, Worst};
+pub(crate) use paired::{Luck, Shift};
 pub(crate) use play::{Played, play_all};
+pub(crate) use survey::Survey;
 pub(crate) use tune::{End, Problem, Side, Stop, Tuned};
+pub(crate) use weights::{Question, Shape, Study, Subject, Weight, Weights};

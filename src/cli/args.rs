@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, ValueHint};
 use super::{DEFAULT_SCENARIO, Failure, Session, console};
 use crate::engine::{MAX_FIGHTS, Runner, SimdLevel};
 use crate::output::{Encoding, grouped, printable};
-use crate::scenario::{Pairing, Scenario, parse_count};
+use crate::scenario::{Pairing, Scenario, ScenarioError, parse_count};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -41,7 +41,7 @@ pub(super) struct ScenarioArgs {
 }
 
 impl ScenarioArgs {
-    /// Loads the scenario, applies the flags and prints its warnings.
+    /// Loads the scenario, applies the flags and prints its warnings. A sweep is left aside.
     pub fn load(&self) -> Result<Scenario, Failure> {
         self.load_from(&self.path)
     }
@@ -53,21 +53,39 @@ impl ScenarioArgs {
 
     /// Loads another file with the same flags.
     pub fn load_from(&self, path: &Path) -> Result<Scenario, Failure> {
-        if path == Path::new(DEFAULT_SCENARIO) && !path.exists() {
-            return Err(Failure::Message(format!(
-                "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
-            )));
-        }
-        let mut scenario = Scenario::load(path)?;
-        if !self.changes.is_empty() {
-            scenario.set_all(&self.changes)?;
-        }
-        if self.hero.is_some() || self.foe.is_some() {
-            scenario.keep_matchups(self.hero.as_deref(), self.foe.as_deref())?;
-        }
+        let mut scenario = self.load_with_sweep(path)?;
+        scenario.sweep_left_aside().iter().for_each(|warning| console::warning(warning));
+        scenario.drop_sweep();
+        Ok(scenario)
+    }
+
+    pub fn load_with_sweep(&self, path: &Path) -> Result<Scenario, Failure> {
+        let mut scenario = read(path)?;
+        self.change(&mut scenario)?;
+        self.narrow(&mut scenario)?;
         scenario.warnings().iter().for_each(|warning| console::warning(warning));
         Ok(scenario)
     }
+
+    /// Applies `--set`.
+    pub fn change(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
+        if self.changes.is_empty() { Ok(()) } else { scenario.set_all(&self.changes) }
+    }
+
+    /// Applies `--hero` and `--foe`.
+    pub fn narrow(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
+        scenario.keep_matchups(self.hero.as_deref(), self.foe.as_deref())
+    }
+}
+
+/// A scenario as it is written.
+pub(super) fn read(path: &Path) -> Result<Scenario, Failure> {
+    if path == Path::new(DEFAULT_SCENARIO) && !path.exists() {
+        return Err(Failure::Message(format!(
+            "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
+        )));
+    }
+    Ok(Scenario::load(path)?)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod compare;
 mod completions;
 mod console;
 mod explain;
@@ -17,6 +18,7 @@ mod schema;
 mod session;
 mod tune;
 mod watch;
+mod weights;
 
 use std::process::ExitCode;
 
@@ -51,6 +53,8 @@ enum Command {
     Explain(explain::Explain),
     Replay(replay::Replay),
     Check(check::CheckCommand),
+    Compare(compare::Compare),
+    Weights(weights::Weigh),
     Tune(tune::Tune),
     Ranges(ranges::Ranges),
     Init(init::Init),
@@ -78,6 +82,8 @@ fn execute() -> Result<(), Failure> {
         Command::Explain(command) => command.execute(&session),
         Command::Replay(command) => command.execute(&session),
         Command::Check(command) => command.execute(&session),
+        Command::Compare(command) => command.execute(&session),
+        Command::Weights(command) => command.execute(&session),
         Command::Tune(command) => command.execute(&session),
         Command::Ranges(command) => command.execute(&session),
         Command::Init(command) => command.execute(),

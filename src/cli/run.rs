@@ -15,7 +15,7 @@ use super::out_path::default_folder;
 use super::progress::with_progress;
 use super::watch::watch;
 use super::{Failure, Session, console};
-use crate::analysis::{Gallery, Headline, Overview, Played, play_all};
+use crate::analysis::{Gallery, Headline, Overview, Played, Survey, play_all};
 use crate::engine::Runner;
 use crate::output::{
     OutputFolder, ResultFile, Results, RunWriter, counted, overview_text, run_report, run_warnings,
@@ -28,6 +28,7 @@ Examples:
   fightlab run --open --watch
   fightlab run --fights 10M --hero 'k*' --out results/knights
   fightlab run --set 'monsters.*.health*=1.1' --label tougher --out results/tougher
+  fightlab run --sweep monsters.ogre.power=300:500:50 --sweep heroes.knight.wc=20,22
   fightlab run --precision 0.001 --fights 1e9
   fightlab run --format csv --quiet > summary.csv";
 
@@ -47,6 +48,14 @@ pub(super) struct Run {
     #[command(flatten)]
     play: PlayArgs,
 
+    /// Run every value from FROM to TO, or those of PATH=A,B,C. May be repeated, and adds to [sweep]
+    #[arg(long = "sweep", value_name = "PATH=FROM:TO:STEP", help_heading = "Sweeps")]
+    sweeps: Vec<String>,
+
+    /// Leave the scenario's [sweep] aside
+    #[arg(long, help_heading = "Sweeps")]
+    no_sweep: bool,
+
     /// Stop each matchup once its win rate is known this closely, such as 0.001 or 0.1%, or else at --fights
     #[arg(long, value_name = "SHARE", value_parser = precision, allow_negative_numbers = true)]
     precision: Option<f64>,
@@ -63,6 +72,10 @@ pub(super) struct Run {
     /// Leave out the four distribution files
     #[arg(long, help_heading = "Files")]
     no_distributions: bool,
+
+    /// Write the four distribution files for a sweep too
+    #[arg(long, conflicts_with = "no_distributions", help_heading = "Files")]
+    distributions: bool,
 
     /// Leave out report.html
     #[arg(long, help_heading = "Report")]
@@ -96,25 +109,32 @@ impl Run {
 
     fn run_once(&self, path: &Path, session: &Session) -> Result<(), Failure> {
         let started = Instant::now();
-        let mut scenario = self.scenario.load()?;
+        let mut scenario = self.scenario.load_with_sweep(&self.scenario.path)?;
+        if self.no_sweep {
+            scenario.drop_sweep();
+        }
+        scenario.add_sweeps(&self.sweeps)?;
+        scenario.sweep_warnings().iter().for_each(|warning| console::warning(warning));
+        let is_sweep = !scenario.sweep().is_empty();
+        if is_sweep && self.open {
+            return Err(Failure::Message(
+                "a sweep has no report.html to open\nLeave out --open, or add --no-sweep.".into(),
+            ));
+        }
         self.play.apply(&mut scenario);
         scenario.override_settings(|settings| {
             settings.precision = self.precision.or(settings.precision)
         });
         let runner = self.play.runner(session)?;
 
-        let is_wanted = |file: &ResultFile| match file {
-            ResultFile::Summary | ResultFile::Run => true,
-            ResultFile::Report => !self.no_report,
-            _ => !self.no_distributions,
-        };
+        let is_wanted = |&file: &ResultFile| self.wants(file, &scenario);
         let files = &Vec::from_iter(ResultFile::ALL.into_iter().filter(is_wanted));
         let folder = OutputFolder::open(path, files, session.cleanup.clone())?;
+        let survey = Survey::of::<Failure>(&scenario, &runner, &session.control)?;
         let results =
-            Results::new(&scenario, self.label.as_deref(), files, self.scenario.format.encoding());
+            Results::new(&survey, self.label.as_deref(), files, self.scenario.format.encoding());
         let mut writer = RunWriter::start(&scenario, &results, &folder)?;
-        let (overview, report) =
-            self.simulate(&scenario, &results, &mut writer, &runner, session)?;
+        let (overview, report) = self.simulate(&survey, &results, &mut writer, &runner, session)?;
         let durable = started.elapsed() > WORTH_SYNCING;
         let echo = writer.finish(durable)?;
         if let Some(report) = report {
@@ -132,7 +152,11 @@ impl Run {
         run_warnings(&overview).iter().for_each(|warning| console::warning(warning));
         if !self.scenario.quiet {
             let fights = counted(overview.fights, "fight");
-            let matchups = counted(scenario.pairings().len() as u64, "matchup");
+            let mut matchups = counted(survey.matchups as u64, "matchup");
+            if is_sweep {
+                matchups +=
+                    &format!(" over {}", counted(scenario.sweep().points() as u64, "point"));
+            }
             let path = path.display();
             console::note(&format!(
                 "\n{fights} in {matchups} took {elapsed:.1?}. Results are in {path}"
@@ -141,24 +165,36 @@ impl Run {
         Ok(())
     }
 
+    fn wants(&self, file: ResultFile, scenario: &Scenario) -> bool {
+        let is_sweep = !scenario.sweep().is_empty();
+        match file {
+            ResultFile::Summary | ResultFile::Run => true,
+            ResultFile::Report => !self.no_report && !is_sweep,
+            _ if is_sweep => self.distributions,
+            _ => !self.no_distributions,
+        }
+    }
+
     fn simulate<'a>(
         &self,
-        scenario: &'a Scenario,
+        survey: &Survey<'a>,
         results: &Results<'_>,
         writer: &mut RunWriter<'_>,
         runner: &Runner,
         session: &Session,
     ) -> Result<(Overview<'a>, Option<String>), Failure> {
-        let gallery = (!self.no_report).then(|| Gallery::start(scenario)).transpose()?;
+        let wants = |file| self.wants(file, survey.scenario);
+        let gallery =
+            wants(ResultFile::Report).then(|| Gallery::start(survey.scenario)).transpose()?;
         let (observer, mut gallery) = gallery.unzip();
-        let most_fights = scenario.settings().fights;
         let spared_fights = AtomicU64::new(0);
-        let digest = |played: Played<'a>| {
+        let digest = |played: Played<'_>| {
+            let most_fights = played.scenario.settings().fights;
             spared_fights.fetch_add(most_fights - played.tally.fights(), Ordering::Relaxed);
             let observation = observer.as_ref().map(|observer| observer.observe(&played));
             (Headline::of(&played), results.rows(&played), observation)
         };
-        let mut overview = Overview::new(scenario);
+        let mut overview = Overview::new(survey);
         let consume = |(headline, rows, observation)| {
             if let Some((gallery, observation)) = gallery.as_mut().zip(observation) {
                 gallery.add(observation);
@@ -166,10 +202,11 @@ impl Run {
             overview.add(headline);
             writer.write(rows).map_err(Failure::from)
         };
-        let total = most_fights * scenario.pairings().len() as u64;
+        // The report draws the distributions even when their files are left out.
+        let with_distributions = wants(ResultFile::Report) || wants(ResultFile::DamagePerHit);
         let done = || session.control.fights_played() + spared_fights.load(Ordering::Relaxed);
-        with_progress(self.scenario.quiet, total, done, || {
-            play_all(scenario, runner, digest, consume)
+        with_progress(self.scenario.quiet, survey.most_fights, done, || {
+            play_all(survey, runner, with_distributions, digest, consume)
         })?;
         Ok((overview, gallery.map(|gallery| run_report(&gallery, self.label.as_deref()))))
     }

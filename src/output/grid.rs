@@ -11,7 +11,7 @@ const GAP: u16 = 2;
 
 pub(super) struct Column {
     /// Empty, or up to two lines.
-    heading: &'static str,
+    heading: String,
     cells: Vec<String>,
     is_text: bool,
     /// Columns with a rank may be left out, highest first.
@@ -20,13 +20,13 @@ pub(super) struct Column {
 
 impl Column {
     /// Aligned left, and wrapped if need be.
-    pub fn text(heading: &'static str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+    pub fn text(heading: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let cells = cells.into_iter().map(|cell| printable(cell.as_ref()).into()).collect();
-        Self { heading, cells, is_text: true, spare_rank: None }
+        Self { heading: heading.into(), cells, is_text: true, spare_rank: None }
     }
 
     /// Aligned right, and never wrapped.
-    pub fn figures(heading: &'static str, cells: impl IntoIterator<Item = String>) -> Self {
+    pub fn figures(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
         Self { is_text: false, ..Self::text(heading, cells) }
     }
 
@@ -64,7 +64,7 @@ pub(super) fn grid(mut columns: Vec<Column>, width: usize) -> String {
         .set_width(width.try_into().unwrap_or(u16::MAX));
     if let Some(lines @ 1..) = columns.iter().map(|column| column.heading.lines().count()).max() {
         let sunk = |heading: &str| "\n".repeat(lines - heading.lines().count().max(1)) + heading;
-        table.set_header(columns.iter().map(|column| sunk(column.heading)));
+        table.set_header(columns.iter().map(|column| sunk(&column.heading)));
     }
     for row in 0..columns.first().map_or(0, |column| column.cells.len()) {
         table.add_row(columns.iter().map(|column| &column.cells[row]));

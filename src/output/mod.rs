@@ -1,6 +1,7 @@
 //! Results to bytes: typed cells in an [`Encoding`] for programs, and text that fits the terminal for people.
 
 mod check;
+mod comparison;
 mod csv;
 mod explanation;
 mod fight_log;
@@ -14,13 +15,17 @@ mod overview;
 mod result_file;
 mod results;
 mod run_writer;
+mod shift;
+mod sweep;
 mod table;
 mod text;
 mod tuning;
 mod warnings;
+mod weights;
 mod whole_file;
 
 pub(crate) use check::{CheckReport, Checked, Policy, Status, baseline_csv};
+pub(crate) use comparison::{comparison_text, write_causes, write_moves};
 pub(crate) use explanation::{ExplanationTable, explanation_text};
 pub(crate) use fight_log::FightLog;
 pub(crate) use folder::{Cleanup, FolderError, OutputFolder};
@@ -36,4 +41,5 @@ pub(crate) use tuning::{
     is_tuned_csv, missed_checks, ranges_rows, ranges_text, tuned_csv, tuned_rows, tuned_text,
 };
 pub(crate) use warnings::run_warnings;
+pub(crate) use weights::{weights_text, write_weights};
 pub(crate) use whole_file::WholeFile;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::grid::{Column, grid};
 use super::number::{grouped, percent, percent_above, percent_below, points};
-use super::text::{counted, wrap};
+use super::sweep::{landscape, swept_columns};
+use super::text::{counted, matchup_title, wrap};
 use crate::analysis::{Headline, Interval, Overview, Standing, WIN_RATE_BANDS};
 use crate::scenario::{Pairing, Scenario};
 
@@ -16,7 +17,10 @@ const RANKING_ENDS: usize = 5;
 pub(crate) fn overview_text(overview: &Overview<'_>, width: usize) -> String {
     let scenario = overview.scenario;
     if let Some(headlines) = &overview.headlines {
-        return grid(matchup_columns(scenario, headlines), width);
+        return listing(scenario, headlines, width);
+    }
+    if !scenario.sweep().is_empty() {
+        return landscape(overview, width);
     }
     let mut heroes: Vec<_> = overview.heroes.values().collect();
     heroes.sort_by(|a, b| b.win_rate().estimate.total_cmp(&a.win_rate().estimate));
@@ -39,29 +43,50 @@ pub(crate) fn overview_text(overview: &Overview<'_>, width: usize) -> String {
     parts.join("\n")
 }
 
-fn matchup_columns(scenario: &Scenario, headlines: &[Headline<'_>]) -> Vec<Column> {
-    let each = |cell: &dyn Fn(&Headline<'_>) -> Option<String>| -> Vec<String> {
-        headlines.iter().map(|headline| cell(headline).unwrap_or_default()).collect()
+fn listing(scenario: &Scenario, headlines: &[Headline], width: usize) -> String {
+    let first = &headlines[0].pairing;
+    let is_first = |pairing: &Pairing| {
+        (&pairing.name, pairing.hero, &pairing.foes) == (&first.name, first.hero, &first.foes)
     };
-    let rounds = |mean: f64| format!("{mean:.1}");
-    let is_open = |row: &Headline<'_>| 0 < row.wins && row.wins < row.fights;
-    let fights_differ = scenario.settings().precision.is_some();
+    // Naming a swept matchup once leaves room for the swept values.
+    let is_named_once =
+        !scenario.sweep().is_empty() && headlines.iter().all(|row| is_first(&row.pairing));
+    let mut columns = swept_columns(scenario.sweep(), headlines);
+    let mut title = String::new();
+    if is_named_once {
+        title = wrap(&matchup_title(scenario, first), width, 0) + "\n";
+    } else {
+        columns.extend(name_columns(scenario, headlines));
+    }
+    columns.extend(figure_columns(headlines));
+    title + &grid(columns, width)
+}
 
-    // A name that every row shares tells none apart.
-    let names_differ = headlines.iter().any(|row| row.pairing.name != headlines[0].pairing.name);
+fn name_columns(scenario: &Scenario, headlines: &[Headline]) -> [Column; 3] {
     let names = Column::text(
         "matchup",
-        each(&|row| row.pairing.name.as_deref().filter(|_| names_differ).map(String::from)),
+        headlines.iter().map(|row| row.pairing.name.as_deref().unwrap_or_default()),
     );
     let pairs: HashSet<_> =
-        headlines.iter().map(|row| (row.pairing.hero, &row.pairing.foes)).collect();
-    vec![
+        headlines.iter().map(|row| (row.point, row.pairing.hero, &row.pairing.foes)).collect();
+    [
         Column::text(
             "hero",
             headlines.iter().map(|row| &scenario.fighters()[row.pairing.hero].name),
         ),
-        Column::text("foe", headlines.iter().map(|row| scenario.foe_name(row.pairing))),
+        Column::text("foe", headlines.iter().map(|row| scenario.foe_name(&row.pairing))),
         if pairs.len() < headlines.len() { names } else { names.spare(4) },
+    ]
+}
+
+fn figure_columns(headlines: &[Headline]) -> Vec<Column> {
+    let each = |cell: &dyn Fn(&Headline) -> Option<String>| -> Vec<String> {
+        headlines.iter().map(|headline| cell(headline).unwrap_or_default()).collect()
+    };
+    let rounds = |mean: f64| format!("{mean:.1}");
+    let is_open = |row: &Headline| 0 < row.wins && row.wins < row.fights;
+    let fights_differ = headlines.iter().any(|row| row.settings.precision.is_some());
+    vec![
         Column::figures("hero\nwins", each(&|row| Some(win_rate(row.win_rate)))),
         Column::figures("±", each(&|row| is_open(row).then(|| points(row.win_rate.margin()))))
             .spare(1),
@@ -91,7 +116,7 @@ pub(super) fn win_rate(interval: Interval) -> String {
     }
 }
 
-fn bar(share: f64) -> String {
+pub(super) fn bar(share: f64) -> String {
     let filled = (share * BAR_WIDTH as f64).round() as usize;
     "█".repeat(filled) + &"·".repeat(BAR_WIDTH - filled)
 }
@@ -111,22 +136,22 @@ fn band_columns(overview: &Overview<'_>) -> Vec<Column> {
 
 fn ranking_columns(
     heading: &'static str,
-    ranked: &[&Standing<'_>],
+    ranked: &[&Standing],
     name: impl Fn(&Pairing) -> String,
 ) -> Vec<Column> {
-    let mut rows: Vec<_> = ranked.iter().map(|&&standing| Some(standing)).collect();
+    let mut rows: Vec<_> = ranked.iter().map(|&standing| Some(standing)).collect();
     let left_out = rows.len().saturating_sub(2 * RANKING_ENDS);
     if left_out > RANKING_ENDS {
         rows.splice(RANKING_ENDS..RANKING_ENDS + left_out, [None]);
     }
     let gap = format!("({} more)", grouped(left_out as u64));
-    let each = |cell: fn(Standing<'_>) -> String| {
+    let each = |cell: fn(&Standing) -> String| {
         rows.iter().map(move |row| row.map(cell).unwrap_or_default())
     };
     vec![
         Column::text(
             heading,
-            rows.iter().map(|row| row.map_or(gap.clone(), |standing| name(standing.first))),
+            rows.iter().map(|row| row.map_or(gap.clone(), |standing| name(&standing.first))),
         ),
         Column::figures("matchups", each(|standing| grouped(standing.matchups))),
         Column::figures("hero wins", each(|standing| win_rate(standing.win_rate()))),

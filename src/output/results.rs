@@ -1,10 +1,11 @@
 //! The rows that one matchup adds to each table of a run.
 
 use super::ResultFile;
+use super::shift::metric_cell;
 use super::table::{Cell, Encoding, Rows, Table};
-use crate::analysis::{Bin, Distribution, Measure, Metric, Played};
+use crate::analysis::{Bin, Distribution, Metric, Played, Survey};
 use crate::engine::{Endings, Tally};
-use crate::scenario::{Identity, Pairing, Scenario};
+use crate::scenario::{Identity, Level, Pairing, Scenario};
 
 /// The columns that say which matchup a row is about.
 pub(super) struct Key<'a> {
@@ -15,7 +16,12 @@ pub(super) struct Key<'a> {
 
 impl<'a> Key<'a> {
     pub fn new(scenario: &'a Scenario, label: Option<&'a str>) -> Self {
-        Self { scenario, label, identity: scenario.identity() }
+        Self::of(scenario, scenario.identity(), label)
+    }
+
+    /// With columns that also fit the matchups of other scenarios.
+    pub fn of(scenario: &'a Scenario, identity: Identity, label: Option<&'a str>) -> Self {
+        Self { scenario, label, identity }
     }
 
     /// A table of these columns and then the given ones.
@@ -28,7 +34,11 @@ impl<'a> Key<'a> {
     }
 
     pub fn cells(&self, pairing: &Pairing) -> Vec<Cell<'a>> {
-        let identity = self.identity.cells(self.scenario, pairing).into_iter().map(Cell::from);
+        self.cells_in(self.scenario, pairing)
+    }
+
+    pub fn cells_in(&self, scenario: &Scenario, pairing: &Pairing) -> Vec<Cell<'a>> {
+        let identity = self.identity.cells(scenario, pairing).into_iter().map(Cell::from);
         self.label.map(Cell::text).into_iter().chain(identity).collect()
     }
 }
@@ -36,7 +46,7 @@ impl<'a> Key<'a> {
 /// The tables of one run.
 pub(crate) struct Results<'a> {
     key: Key<'a>,
-    metrics: Vec<Metric>,
+    metrics: &'a [Metric],
     pub(super) files: Vec<(ResultFile, Table)>,
     /// The summary once more, for standard output.
     pub(super) echo: Option<Table>,
@@ -44,27 +54,38 @@ pub(crate) struct Results<'a> {
 
 impl<'a> Results<'a> {
     pub fn new(
-        scenario: &'a Scenario,
+        survey: &'a Survey<'a>,
         label: Option<&'a str>,
         files: &[ResultFile],
         echo: Option<Encoding>,
     ) -> Self {
-        let (key, metrics) = (Key::new(scenario, label), Metric::all(scenario));
+        let Survey { scenario, identity, metrics, .. } = survey;
+        let key = Key::of(scenario, identity.clone(), label);
+        let swept: Vec<_> = scenario.sweep().columns().collect();
+        let table_of =
+            |encoding, columns: &[&str]| key.table(encoding, &[&swept, columns].concat());
         let metric_names: Vec<_> = metrics.iter().map(|metric| metric.name.as_str()).collect();
         let table = |&file: &ResultFile| match file {
             ResultFile::Report | ResultFile::Run => None,
-            ResultFile::Summary => Some((file, key.table(Encoding::Csv, &metric_names))),
-            _ => Some((file, key.table(Encoding::Csv, file.columns()))),
+            ResultFile::Summary => Some((file, table_of(Encoding::Csv, &metric_names))),
+            _ => Some((file, table_of(Encoding::Csv, file.columns()))),
         };
         let files = files.iter().filter_map(table).collect();
-        let echo = echo.map(|encoding| key.table(encoding, &metric_names));
+        let echo = echo.map(|encoding| table_of(encoding, &metric_names));
         Self { key, metrics, files, echo }
     }
 
     /// One matchup's rows for each file, and then for the echo.
     pub fn rows(&self, played: &Played<'_>) -> Vec<Rows<'_>> {
         use Distribution::*;
-        let (key, tally) = (self.key.cells(played.pairing), &played.tally);
+        let (mut key, tally) = (self.key.cells_in(played.scenario, played.pairing), &played.tally);
+        key.extend(played.scenario.sweep().levels(played.point).into_iter().map(
+            |level| match level {
+                Level::Whole(whole) => Cell::Whole(whole),
+                Level::Number(number) => Cell::Exact(number),
+                Level::Text(text) => Cell::text(text),
+            },
+        ));
         let files = self.files.iter().map(|(file, table)| (*file, table));
         let mut all = Vec::new();
         for (file, table) in files.chain(self.echo.iter().map(|table| (ResultFile::Summary, table)))
@@ -88,15 +109,8 @@ impl<'a> Results<'a> {
     }
 
     fn summary_cells(&self, played: &Played<'_>) -> Vec<Cell<'static>> {
-        let cell = |metric: &Metric| match (
-            metric.take(&played.tally, &*played.matchup),
-            metric.measure,
-        ) {
-            (None, _) => Cell::Empty,
-            (Some(value), Measure::Whole) => Cell::Whole(value as u64),
-            (Some(value), Measure::Share) => Cell::Share(value),
-            (Some(value), Measure::Real) => Cell::Real(value),
-        };
+        let cell =
+            |metric: &Metric| metric_cell(metric, metric.take(&played.tally, &*played.matchup));
         self.metrics.iter().map(cell).collect()
     }
 }

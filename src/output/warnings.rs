@@ -1,7 +1,7 @@
 //! What went amiss in a run, and what to try next: one warning for each kind, however many matchups have it.
 
 use super::number::{grouped, percent};
-use super::text::{counted, matchup_title};
+use super::text::{counted, matchup_title, printable};
 use crate::analysis::{Headline, Overview, Worst};
 use crate::engine::{MAX_FIGHTS, MAX_ROUNDS};
 
@@ -11,7 +11,7 @@ pub(crate) fn run_warnings(overview: &Overview<'_>) -> Vec<String> {
 
 fn timeouts(overview: &Overview<'_>) -> Option<String> {
     let worst = overview.timed_out.examples.first()?;
-    let max_rounds = overview.scenario.settings().max_rounds;
+    let max_rounds = worst.settings.max_rounds;
     let examples = examples(overview, &overview.timed_out, |headline| {
         let cause = if headline.bloodless { "; neither side ever hurt the other" } else { "" };
         format!("{} of fights{cause}", percent(headline.timeout_rate()))
@@ -33,7 +33,7 @@ fn timeouts(overview: &Overview<'_>) -> Option<String> {
 
 fn imprecision(overview: &Overview<'_>) -> Option<String> {
     let worst = overview.imprecise.examples.first()?;
-    let precision = overview.scenario.settings().precision?;
+    let precision = worst.settings.precision?;
     let examples = examples(overview, &overview.imprecise, |headline| {
         format!("±{:.6}", headline.win_rate.margin())
     });
@@ -57,11 +57,21 @@ fn imprecision(overview: &Overview<'_>) -> Option<String> {
 
 fn examples(
     overview: &Overview<'_>,
-    worst: &Worst<'_>,
-    figure: impl Fn(&Headline<'_>) -> String,
+    worst: &Worst,
+    figure: impl Fn(&Headline) -> String,
 ) -> String {
-    let line = |headline: &Headline<'_>| {
-        format!("  {}: {}\n", matchup_title(overview.scenario, headline.pairing), figure(headline))
+    let line = |headline: &Headline| {
+        let sweep = overview.scenario.sweep();
+        let point = if sweep.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}", printable(&sweep.describe(headline.point)))
+        };
+        format!(
+            "  {}{point}: {}\n",
+            matchup_title(overview.scenario, &headline.pairing),
+            figure(headline)
+        )
     };
     let mut lines: String = worst.examples.iter().map(line).collect();
     if let more @ 1.. = worst.count - worst.examples.len() as u64 {

@@ -128,7 +128,7 @@ impl Change {
 }
 
 /// A TOML value. A shell strips quotes, so a bare word is text.
-fn operand(place: Place) -> Result<Node> {
+pub(super) fn operand(place: Place) -> Result<Node> {
     let text = place.text();
     if text.is_empty() {
         return Err(place

@@ -9,6 +9,11 @@ pub(super) fn product(left: f64, right: f64) -> f64 {
     tidied(left * right, (left * right).abs())
 }
 
+/// Where so many steps lead.
+pub(super) fn stepped(from: f64, steps: f64, step: f64) -> f64 {
+    sum(from, product(steps, step))
+}
+
 /// Drops what lies beyond the fifteenth digit of `scale`, where a double holds only the error of
 /// its base.
 fn tidied(number: f64, scale: f64) -> f64 {

@@ -27,7 +27,23 @@ impl Identity {
         let hero_tags = tags_of(|pairing| std::slice::from_ref(&pairing.hero));
         let foe_tags = tags_of(|pairing| &pairing.foes);
         let has_names = pairings.iter().any(|pairing| pairing.name.is_some());
+        Self::new(has_names, hero_tags, foe_tags)
+    }
 
+    /// The columns for the matchups of both.
+    pub fn joined(&self, other: &Self) -> Self {
+        let both = |mine: &[String], theirs: &[String]| {
+            mine.iter().chain(theirs.iter().filter(|tag| !mine.contains(tag))).cloned().collect()
+        };
+        let hero_tags = both(&self.hero_tags, &other.hero_tags);
+        Self::new(
+            self.has_names || other.has_names,
+            hero_tags,
+            both(&self.foe_tags, &other.foe_tags),
+        )
+    }
+
+    fn new(has_names: bool, hero_tags: Vec<String>, foe_tags: Vec<String>) -> Self {
         let mut columns = vec!["hero".to_owned(), "foe".to_owned()];
         columns.extend(has_names.then(|| "matchup".to_owned()));
         columns.extend(hero_tags.iter().map(|tag| format!("hero.{tag}")));

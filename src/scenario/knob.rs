@@ -36,6 +36,15 @@ impl Knob {
     pub fn name(&self) -> String {
         spelt(String::new(), self.members())
     }
+
+    pub fn is_called(&self, name_or_path: &str) -> bool {
+        self.path == name_or_path || self.name() == name_or_path
+    }
+
+    /// The value after so many steps, as worked out by hand.
+    pub fn moved_by(&self, steps: f64, step: f64) -> f64 {
+        super::decimal::stepped(self.value, steps, step)
+    }
 }
 
 impl Scenario {
@@ -149,7 +158,7 @@ pub(super) fn spelt<'a>(mut path: String, members: impl IntoIterator<Item = &'a 
 pub(super) fn no_number(path: &ValuePath, located: &Located<'_>) -> super::ScenarioError {
     let error = |problem: &str| path.place.error(format!("{} {problem}", quoted(&path.text)));
     match located.kind {
-        _ if located.field.name == "tags" => error("is a tag, not a value of the game"),
+        _ if located.field.name == "tags" => error("is a tag, not a number of the game"),
         Kind::Number(_) => error("has no value to start from").help("give it one in the scenario"),
         Kind::List { .. } => {
             error("is a list, not a number").help("end the path with `[0]`, or `[*]` for each item")

@@ -43,6 +43,8 @@ pub(super) struct Step {
     /// or list: a copy of one that is a default or would be replaced whole, and nothing of one that
     /// would merge.
     pub container: Node,
+    /// Whether it is a key of the designer's choosing that its table does not have yet.
+    pub is_new: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -268,8 +270,11 @@ impl<'a, 'p> Search<'a, 'p> {
             self.missed(|| validate::with_nested_names(error(), &key.text, fields, known));
         }
         for field in matches.into_iter().map(|at| &fields[at]) {
-            let step =
-                Step { member: Member::Key(field.name.clone()), container: container.clone() };
+            let step = Step {
+                member: Member::Key(field.name.clone()),
+                container: container.clone(),
+                is_new: false,
+            };
             let is_default = table.get(&field.name).is_none();
             self.visit(step, field, &field.kind, effective(field, fields, table), is_default, rest);
         }
@@ -334,8 +339,11 @@ impl<'a, 'p> Search<'a, 'p> {
                     chosen.push(&key.text);
                 }
                 for name in chosen {
-                    let step =
-                        Step { member: Member::Key(name.into()), container: container.clone() };
+                    let step = Step {
+                        member: Member::Key(name.into()),
+                        container: container.clone(),
+                        is_new: node.get(name).is_none(),
+                    };
                     self.visit(step, field, item, node.get(name).cloned(), false, rest);
                 }
             }
@@ -354,7 +362,11 @@ impl<'a, 'p> Search<'a, 'p> {
                     });
                 }
                 for index in indices(*index, items.len()) {
-                    let step = Step { member: Member::Index(index), container: node.clone() };
+                    let step = Step {
+                        member: Member::Index(index),
+                        container: node.clone(),
+                        is_new: false,
+                    };
                     self.visit(step, field, item, Some(items[index].clone()), false, rest);
                 }
             }

@@ -25,9 +25,11 @@ mod from_json;
 mod from_toml;
 mod glob;
 mod identity;
+mod inputs;
 mod knob;
 mod locate;
 mod matchups;
+mod new_key;
 mod path;
 mod roster;
 mod save;
@@ -36,6 +38,7 @@ mod selection;
 mod settings;
 mod sheet;
 mod source;
+mod sweep;
 mod tag;
 mod targets;
 #[cfg(test)]
@@ -49,16 +52,20 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 pub(crate) use baseline::{Baseline, MatchupKey, Recorded};
 pub use error::ScenarioError;
 pub(crate) use fighters::{Entry, Fighters};
 pub(crate) use identity::Identity;
+pub(crate) use inputs::{Alteration, Inputs};
 pub(crate) use knob::Knob;
 pub(crate) use locate::{Member, Owner};
 pub(crate) use matchups::Pairing;
 pub(crate) use path::ValuePath;
 pub(crate) use schema::json_schema;
 pub(crate) use settings::{PRECISION, Settings, parse_count};
+pub(crate) use sweep::{Level, Sweep};
 pub(crate) use tag::Tag;
 pub(crate) use targets::{Band, Check, Gauge, Group, Scale, Tolerance};
 pub(crate) use tuning::{Dial, Edit, Grain, Motion, Span};
@@ -76,7 +83,7 @@ use validate::Trail;
 use wording::quoted;
 
 /// The top-level keys, besides the settings.
-const SECTIONS: [&str; 13] = [
+const SECTIONS: [&str; 14] = [
     "format",
     "version",
     "extends",
@@ -87,6 +94,7 @@ const SECTIONS: [&str; 13] = [
     "rosters",
     "matchups",
     "only",
+    "sweep",
     "targets",
     "tolerances",
     "tune",
@@ -114,6 +122,7 @@ pub struct Scenario {
     constants: Constants,
     fighters: Fighters,
     matchups: Matchups,
+    sweep: Sweep,
     intent: Intent,
     tuning: Tuning,
     warnings: Arc<[String]>,
@@ -154,7 +163,9 @@ impl Scenario {
             .iter()
             .map(|change| Change::parse(change.as_ref()))
             .collect::<Result<Vec<_>>>()?;
-        *self = self.changed(&changes)?;
+        let new_keys = changes.iter().filter_map(|change| self.new_key_warning(&change.path));
+        let warnings: IndexSet<_> = self.warnings.iter().cloned().chain(new_keys).collect();
+        *self = Self { warnings: warnings.into_iter().collect(), ..self.changed(&changes)? };
         Ok(())
     }
 
@@ -178,13 +189,14 @@ impl Scenario {
         let intent = Intent::read(&root, &fighters, &*game)?;
         warnings.extend(version_warning(&root)?);
         let settings_tree = settings.to_tree(&root);
-        let scenario = Self {
+        let mut scenario = Self {
             game,
             settings,
             settings_tree,
             constants,
             fighters,
             matchups,
+            sweep: Sweep::default(),
             intent,
             tuning: Tuning::read(&root)?,
             warnings: warnings.into(),
@@ -192,6 +204,7 @@ impl Scenario {
         };
         scenario.check_pairs()?;
         scenario.unfiltered_checks()?;
+        scenario.read_sweep(&root)?;
         scenario.dials(&[])?;
         Ok(scenario)
     }

@@ -44,6 +44,7 @@ impl Scenario {
             });
             root["only"] = filters.collect();
         }
+        self.save_sweep(&mut root);
         self.intent.save(&mut root);
         self.tuning.save(&mut root);
         root

@@ -29,6 +29,7 @@ pub(crate) fn json_schema(games: &[Arc<dyn Game>]) -> Value {
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
         "targets": targets::targets_schema(),
         "tolerances": targets::tolerances_schema(),
+        "sweep": super::sweep::schema(),
         "tune": super::tuning::tune_schema(),
         "only": { "description": "The --hero and --foe filters of a saved run", "type": "array", "items": filter },
     });

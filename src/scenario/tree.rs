@@ -103,6 +103,20 @@ impl Node {
         }
     }
 
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.item {
+            Item::Integer(integer) => serde_json::Number::from_i128(*integer)
+                .map_or_else(|| (*integer as f64).into(), Into::into),
+            Item::Float(float) => serde_json::json!(Value::Number(*float)),
+            Item::Flag(flag) => (*flag).into(),
+            Item::Text(text) => (**text).into(),
+            Item::List(items) => items.iter().map(Self::to_json).collect(),
+            Item::Table(table) => {
+                table.iter().map(|(key, node)| (key.clone(), node.to_json())).collect()
+            }
+        }
+    }
+
     /// How many values it holds, itself included.
     pub fn size(&self) -> usize {
         1 + match &self.item {

@@ -4,6 +4,7 @@
 mod browser;
 mod commands;
 mod committed;
+mod compare;
 mod files;
 mod harness;
 mod names;
@@ -13,8 +14,10 @@ mod replay;
 mod report;
 mod reproducible;
 mod summary;
+mod sweep;
 mod tune;
 mod tune_write;
 mod tuning_page;
 #[cfg(unix)]
 mod watch;
+mod weights;

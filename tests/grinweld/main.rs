@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod differences;
 mod exact;
 mod fighters;
 mod judge;
@@ -14,3 +15,4 @@ mod against_twin;
 mod mechanics;
 mod oracles;
 mod random_duels;
+mod weights;

@@ -9,7 +9,7 @@ use crate::engine::Tally;
 
 /// How rarely an interval may miss on each side.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Risk {
+pub(in crate::analysis) struct Risk {
     tail: f64,
     standard_errors: f64,
 }
@@ -110,7 +110,7 @@ impl Risk {
     /// A total's margin is Student's over the batches, plus the fights that could plausibly have
     /// been missed: so it is never 0, and holds when few fights or none have varied. Dividing by the
     /// lowest plausible denominator leaves the quotient unbounded while that could be 0.
-    pub fn of_quotient(self, estimate: f64, scatter: &Scatter, reach: Parts) -> Interval {
+    pub(super) fn of_quotient(self, estimate: f64, scatter: &Scatter, reach: Parts) -> Interval {
         let freedom = scatter.fights * scatter.fights / scatter.fights_squared - 1.0;
         let margin_of = |squares: f64, reach: f64| {
             let standard_error = (squares.max(0.0) * (freedom + 1.0) / freedom).sqrt();

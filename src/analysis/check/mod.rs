@@ -3,7 +3,7 @@
 //! Every verdict follows from intervals, and is right if they all hold. So the risk of a wrong one
 //! is shared out over every interval that could be taken: each metric, of each matchup, at each look.
 
-mod bounds;
+pub(super) mod bounds;
 mod drift;
 mod sample;
 mod targets;

@@ -41,11 +41,6 @@ impl Parts {
 }
 
 impl Metric {
-    /// Whether it is a share, a mean or a rate, and so has [`Parts`].
-    pub fn is_quotient(&self) -> bool {
-        matches!(self.formula, Formula::Quotient(..) | Formula::OfTheGame)
-    }
-
     /// `None` unless it is a quotient that applies to this matchup.
     pub fn parts(&self, tally: &Tally, matchup: &dyn Matchup) -> Option<Parts> {
         match self.formula {

@@ -9,7 +9,7 @@ mod tolerances;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 pub(crate) use check::{Band, Check, Group};
 pub(crate) use gauge::{Gauge, Scale};
@@ -19,7 +19,7 @@ pub(crate) use tolerances::Tolerance;
 use super::document::Document;
 use super::error::Result;
 use super::matchups::entries;
-use super::tree::{Item, Node};
+use super::tree::Node;
 use super::validate::{self, Trail};
 use super::wording::{self, quoted};
 use super::{Fighters, Scenario};
@@ -64,10 +64,10 @@ impl Intent {
     /// Adds the sections that are in use to a saved run.
     pub fn save(&self, root: &mut Value) {
         if !self.targets.is_empty() {
-            root["targets"] = self.targets.iter().map(|target| written(&target.tree)).collect();
+            root["targets"] = self.targets.iter().map(|target| target.tree.to_json()).collect();
         }
         if let Some(tree) = &self.tolerances.tree {
-            root["tolerances"] = written(tree);
+            root["tolerances"] = tree.to_json();
         }
     }
 }
@@ -144,20 +144,5 @@ impl Aim {
             spread: number("spread", gauge.distances())?,
             node: node.clone(),
         })
-    }
-}
-
-pub(super) fn written(node: &Node) -> Value {
-    match &node.item {
-        Item::Integer(_) | Item::Float(_) => {
-            json!(node.as_number().map(crate::rules::Value::Number))
-        }
-        Item::Flag(flag) => json!(flag),
-        Item::Text(text) => json!(**text),
-        Item::List(items) => items.iter().map(written).collect(),
-        Item::Table(table) => {
-            let members = table.iter().map(|(key, node)| (key.clone(), written(node)));
-            members.collect::<Map<_, _>>().into()
-        }
     }
 }

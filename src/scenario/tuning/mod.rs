@@ -21,7 +21,7 @@ use super::source::Place;
 use super::tree::{Item, Node};
 use super::validate::{self, Trail};
 use super::wording::quoted;
-use super::{Member, ValuePath, from_toml, knob, targets};
+use super::{Member, ValuePath, from_toml, knob};
 
 const KEYS: [&str; 7] = ["min", "max", "scale", "offset", "step", "shared", "with"];
 const FORMS: &str = "{ min = ..., max = ... }, { scale = [0.7, 1.3] } or { offset = [-2, 2] }";
@@ -61,7 +61,7 @@ impl Tuning {
 
     pub fn save(&self, root: &mut Value) {
         if let Some(tree) = &self.tree {
-            root["tune"] = targets::written(tree);
+            root["tune"] = tree.to_json();
         }
     }
 }

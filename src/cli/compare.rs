@@ -1,0 +1,122 @@
+//! `fightlab compare`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use super::args::{PlayArgs, ScenarioArgs, read};
+use super::progress::with_progress;
+use super::{Failure, Session, console};
+use crate::analysis::{Comparison, Luck, Metric, Version};
+use crate::output::{Encoding, comparison_text, grouped, write_causes, write_moves};
+use crate::scenario::{Scenario, Settings};
+
+const EXAMPLES: &str = "\
+Examples:
+  fightlab compare --set 'heroes.knight.str*=1.01'
+  fightlab compare results/fightlab/run.json fightlab.toml
+  fightlab compare old.toml new.toml --metric ttk_mean --foe 'ogre*'
+  fightlab compare old.toml new.toml --format csv > moves.csv";
+
+/// Show what a change does: every metric before and after, with the same luck
+///
+/// --set changes the after side only. When several values differ, it also shows what each does alone.
+#[derive(Args)]
+#[command(after_help = EXAMPLES, mut_arg("path", |path| path.value_name("BEFORE").index(1)))]
+pub(super) struct Compare {
+    #[command(flatten)]
+    before: ScenarioArgs,
+
+    /// The scenario or run.json after the change [default: BEFORE]
+    #[arg(index = 2, value_name = "AFTER", value_hint = ValueHint::FilePath)]
+    after: Option<PathBuf>,
+
+    /// Only these metrics; the first ranks the matchups [default: all, from win_rate]
+    #[arg(long = "metric", value_name = "NAME", value_delimiter = ',')]
+    metrics: Vec<String>,
+
+    /// In CSV, JSON or Markdown: a row for each changed value, with what it does alone
+    #[arg(long)]
+    causes: bool,
+
+    /// Skip what each changed value does alone, which takes one more run for each
+    #[arg(long, conflicts_with = "causes")]
+    no_causes: bool,
+
+    #[command(flatten)]
+    play: PlayArgs,
+}
+
+impl Compare {
+    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+        let mut before = read(&self.before.path)?;
+        let mut after = self.after.as_ref().map_or_else(|| Ok(before.clone()), Scenario::load)?;
+        self.before.change(&mut after)?;
+        let kept = [&mut before, &mut after].map(|scenario| {
+            self.play.apply(scenario);
+            self.before.narrow(scenario)
+        });
+        // A hero that came or went matches on one side only.
+        if let [Err(_), Err(error)] = &kept {
+            return Err(error.clone().into());
+        }
+        warnings(&before, &after).iter().for_each(|warning| console::warning(warning));
+
+        let versions = [(&before, &kept[0]), (&after, &kept[1])].map(|(scenario, kept)| Version {
+            scenario,
+            pairings: if kept.is_ok() { scenario.pairings() } else { &[] },
+        });
+        let encoding = self.before.format.encoding();
+        let has_room_for_causes = matches!(encoding, None | Some(Encoding::Markdown));
+        let with_causes = self.causes || has_room_for_causes && !self.no_causes;
+        let metrics = Metric::chosen(&[&after, &before], &self.metrics)?;
+        let mut comparison = Comparison::new(versions, metrics, with_causes);
+
+        let runner = self.play.runner(session)?;
+        let Settings { seed, fights, .. } = *before.settings();
+        let total = comparison.variants().saturating_mul(fights);
+        let done = || session.control.fights_played();
+        with_progress(self.before.quiet, total, done, || {
+            comparison.play(Luck { runner: &runner, seed, fights })
+        })?;
+        self.print(&comparison)
+    }
+
+    fn print(&self, comparison: &Comparison<'_>) -> Result<(), Failure> {
+        let Some(encoding) = self.before.format.encoding() else {
+            return console::print(comparison_text(comparison, console::width()));
+        };
+        if !self.causes {
+            write_moves(comparison, encoding, console::stdout()).map_err(Failure::Stdout)?;
+            if comparison.matchups.iter().all(|matchup| matchup.causes.is_none()) {
+                return Ok(());
+            }
+            console::print("\n")?;
+        }
+        write_causes(comparison, encoding, console::stdout()).map_err(Failure::Stdout)
+    }
+}
+
+fn warnings(before: &Scenario, after: &Scenario) -> indexmap::IndexSet<String> {
+    let of_one = |scenario: &Scenario| {
+        let precision = scenario.settings().precision.map(|_| {
+            "`precision` has no part in a comparison, which plays all its fights\nChoose how many with --fights.".into()
+        });
+        scenario
+            .warnings()
+            .iter()
+            .cloned()
+            .chain(scenario.sweep_left_aside())
+            .chain(precision)
+            .collect::<Vec<_>>()
+    };
+    let mut warnings = indexmap::IndexSet::from_iter([before, after].into_iter().flat_map(of_one));
+    let Settings { seed, fights, .. } = *before.settings();
+    if (seed, fights) != (after.settings().seed, after.settings().fights) {
+        warnings.insert(format!(
+            "the two sides differ in `seed` or `fights`, but must have the same luck\nBoth play as BEFORE does: {} fights of seed {seed}. --fights and --seed choose others.",
+            grouped(fights)
+        ));
+    }
+    warnings
+}
