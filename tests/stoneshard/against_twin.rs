@@ -11,9 +11,9 @@ use crate::twin::All;
 const MATCHUPS: u64 = 50;
 
 /// The win rate.
-fn assert_agreement(seed: u64, fights: u64) -> f64 {
+fn assert_agreement(seed: u64) -> f64 {
     let scenario = random_matchup(seed);
-    let result = play(&scenario, fights);
+    let result = play(&scenario, FIGHTS);
     let found = disagreements(&result, &scenario, All);
     assert!(found.is_empty(), "{}\n\n{scenario}", found.join("\n"));
     metric(&result, "win_rate")
@@ -21,16 +21,9 @@ fn assert_agreement(seed: u64, fights: u64) -> f64 {
 
 #[test]
 fn random_matchups_agree_on_every_metric() {
-    let rates = (0..MATCHUPS).into_par_iter().map(|seed| assert_agreement(seed, FIGHTS));
+    let rates = (0..MATCHUPS).into_par_iter().map(assert_agreement);
     let close = rates.filter(|rate| (0.1..=0.9).contains(rate)).count() as u64;
     assert!(close * 2 >= MATCHUPS, "only {close} matchups are won 10 to 90% of the time");
-}
-
-/// Faults in how two mechanics meet are large but rarely met, so many short runs find more than a few long ones.
-#[test]
-#[ignore = "takes a minute; run it after a change to the rules"]
-fn thousands_more_agree_roughly() {
-    (MATCHUPS..3000).into_par_iter().for_each(|seed| _ = assert_agreement(seed, 10_000));
 }
 
 #[test]

@@ -134,9 +134,9 @@ impl Writer<'_> {
 
     /// The buffs that come and go, and change one of these stats of the attacker or of the defender.
     pub fn buffs_on(&self, attack: Attack, attacker: &[Stat], defender: &[Stat]) -> Facts {
-        let sides: [(_, _, fn(usize) -> Fact); 2] = [
-            (attack.attacker, attacker, Fact::AttackerStacks),
-            (attack.defender, defender, Fact::DefenderStacks),
+        let sides = [
+            (attack.attacker, attacker, Fact::AttackerStacks as fn(usize) -> Fact),
+            (attack.defender, defender, Fact::DefenderStacks as fn(usize) -> Fact),
         ];
         let mut facts = Vec::new();
         for (fighter, stats, fact) in sides {
