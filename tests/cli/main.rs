@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod browser;
+mod check;
 mod commands;
 mod committed;
 mod compare;

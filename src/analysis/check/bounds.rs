@@ -170,3 +170,6 @@ impl Squares {
         self.yy - 2.0 * slope * self.xy + slope * slope * self.xx
     }
 }
+
+#[cfg(test)]
+mod tests;

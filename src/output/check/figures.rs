@@ -18,7 +18,8 @@ fn decimals(value: f64, scale: Scale, gap: f64) -> usize {
         Scale::Percentile if value.fract() == 0.0 => return 0,
         _ => (decimals_to_show(value.abs(), 0, 100.0), gap),
     };
-    own.max(decimals_to_show(gap, 0, 1.0)).min(MOST_DECIMALS)
+    let digits_of_gap = if scale == Scale::Share { 1.0 } else { 3.0 };
+    own.max(decimals_to_show(gap, 0, digits_of_gap)).min(MOST_DECIMALS)
 }
 
 fn fixed(value: f64, scale: Scale, decimals: usize) -> String {

@@ -193,6 +193,11 @@ impl Row {
         let (value, low, high) = (self.number("value")?, self.number("low")?, self.number("high")?);
         let fights = self.number("fights")?.filter(|&count| count >= 0.0 && count.fract() == 0.0);
         let fights = fights.ok_or_else(|| self.damaged("its `fights` is not a count"))? as u64;
+        // An interval is open above only where it is wide, and so reaches down to 0 or is open below.
+        let lacks_a_bound = high.map_or(low.is_some_and(|low| low != 0.0), |_| low.is_none());
+        if lacks_a_bound {
+            return Err(self.damaged("this row lacks a bound"));
+        }
         let is_bounded = low.or(high).is_some();
         let (low, high) = (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
         match value {

@@ -9,6 +9,7 @@ mod made_up;
 mod properties;
 mod refusals;
 mod saving;
+mod targets;
 
 use super::{Scenario, ScenarioError};
 

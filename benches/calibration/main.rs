@@ -1,0 +1,34 @@
+//! How often the statistics are right, over many seeds. Each calibration fails if it misses its goal.
+//!
+//! `cargo bench --bench calibration` runs them all; add `-- WORD` for those whose name holds the word.
+
+mod check;
+mod coverage;
+
+#[allow(dead_code, reason = "shared with the tests, which use all of it")]
+#[path = "../../tests/grinweld"]
+mod oracle {
+    pub mod exact;
+    pub mod fighters;
+    pub mod odds;
+}
+
+// The exact solver looks for these at the root.
+use oracle::{fighters, odds};
+
+const CALIBRATIONS: &[(&str, fn())] = &[
+    ("coverage of the summary's 95% intervals", coverage::summary),
+    ("check: false alarms against a fresh baseline", check::false_alarms),
+    ("check: targets that sit on the exact answer", check::exact_targets),
+    ("check: catching a move of one point", check::one_point),
+];
+
+fn main() {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, calibration) in CALIBRATIONS {
+        if words.iter().all(|word| name.contains(word)) {
+            println!("\n{name}");
+            calibration();
+        }
+    }
+}
