@@ -163,7 +163,7 @@ fn any_name_survives_a_baseline() {
     let monsters = names.map(|name| format!("\"{name}\" = {{ extends = 'even', tags.n = -1 }}\n"));
     let project = Project::with(&(COINS.replace("200_000", "2000") + &monsters.concat()));
     project.ok("check --accept");
-    assert_has(&project.read(BASELINE), &["ace,'=1+1,", "ace,''=1+1,", ".n,-1,"]);
+    assert_has(&project.read(BASELINE), &["ace,'=1+1,", "ace,''=1+1,", ".n\",-1,"]);
     project.write(BASELINE, &project.read(BASELINE).replace('\n', "\r\n"));
     assert!(!project.ok("check").stdout.contains("Inputs"));
 }
