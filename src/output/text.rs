@@ -56,11 +56,5 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 
 /// `knight vs ogre`, or `knight vs ogre (own tier)`.
 pub(crate) fn matchup_title(scenario: &Scenario, pairing: &Pairing) -> String {
-    let name = pairing.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-    printable(&format!(
-        "{} vs {}{name}",
-        scenario.fighters()[pairing.hero].name,
-        scenario.foe_name(pairing)
-    ))
-    .into()
+    printable(&scenario.title(pairing)).into()
 }

@@ -3,7 +3,7 @@
 
 use super::{Formula, Metric, Parts, Sum};
 use crate::engine::{Outcome, Tally};
-use crate::rules::{Matchup, Ratio, Total};
+use crate::rules::{Matchup, Total};
 
 /// How a metric is made, as far as its interval depends on that.
 pub(in crate::analysis) enum Shape {
@@ -70,10 +70,8 @@ fn reach(total: Total, tally: &Tally) -> f64 {
         Total::Damage(side) => Sum::Damage(side).reach(tally),
         Total::Wins => Sum::Endings(Outcome::Win).reach(tally),
         Total::RoundsOfWins => Sum::RoundsOf(Outcome::Win).reach(tally),
-        _ => {
-            let alone = Ratio { numerator: Vec::new(), denominator: total };
-            in_the_longest(Parts::of_recipe(&alone, tally).denominator, tally)
-        }
+        Total::Rounds => Sum::Rounds.reach(tally),
+        Total::Counter(counter) => in_the_longest(tally.counter(counter) as f64, tally),
     }
 }
 

@@ -33,12 +33,10 @@ impl Job {
         let mut scenario = command.scenario.load_from(path)?;
         command.play.apply(&mut scenario);
         let checks = scenario.checks()?;
-        let left_out = scenario
-            .unfiltered_checks()?
-            .into_iter()
-            .filter(|check| check.is_of_means || check.is_spread())
-            .count()
-            - checks.iter().filter(|check| check.is_of_means || check.is_spread()).count();
+        let of_groups = |checks: &[Check]| {
+            checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()
+        };
+        let left_out = of_groups(&scenario.unfiltered_checks()?) - of_groups(&checks);
         if left_out > 0 {
             console::warning(&format!(
                 "{name}: the filters leave out matchups that {left_out} of its means and spreads need, so those are not checked"
