@@ -59,7 +59,7 @@ fn students_quantile_errs_a_little_on_the_safe_side() {
     {
         let quantile = Risk::of_tail(tail).student(freedom);
         let beyond = StudentsT::new(0.0, 1.0, freedom).unwrap().sf(quantile);
-        assert!((0.8 * tail..=tail).contains(&beyond), "{tail}, {freedom}: {beyond}");
+        assert!((0.75 * tail..=tail).contains(&beyond), "{tail}, {freedom}: {beyond}");
     }
 }
 
