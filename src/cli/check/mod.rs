@@ -95,7 +95,7 @@ impl CheckCommand {
         let report = self.check(&found, session)?;
 
         for (path, file, render) in files {
-            file.write(&render(&report)).map_err(cannot_write(path))?;
+            file.write(render(&report)).map_err(cannot_write(path))?;
         }
         // A reader that has seen enough must not turn a failure into a pass.
         match self.print(&report) {
