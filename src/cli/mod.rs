@@ -16,6 +16,7 @@ mod replay;
 mod run;
 mod schema;
 mod session;
+mod spreadsheets;
 mod tune;
 mod watch;
 mod weights;

@@ -13,6 +13,7 @@ use super::args::{PlayArgs, ScenarioArgs};
 use super::open::open_in_browser;
 use super::out_path::default_folder;
 use super::progress::with_progress;
+use super::spreadsheets::SpreadsheetArgs;
 use super::watch::watch;
 use super::{Failure, Session, console};
 use crate::analysis::{Gallery, Headline, Overview, Played, Survey, play_all};
@@ -88,6 +89,9 @@ pub(super) struct Run {
     /// Run again whenever the scenario, or a file that it names, is saved
     #[arg(long, help_heading = "Report")]
     watch: bool,
+
+    #[command(flatten)]
+    spreadsheets: SpreadsheetArgs,
 }
 
 impl Run {
@@ -129,12 +133,16 @@ impl Run {
 
         let is_wanted = |&file: &ResultFile| self.wants(file, &scenario);
         let files = &Vec::from_iter(ResultFile::ALL.into_iter().filter(is_wanted));
+        let files = &self.spreadsheets.files(files);
         let folder = OutputFolder::open(path, files, session.cleanup.clone())?;
         let survey = Survey::of::<Failure>(&scenario, &runner, &session.control)?;
+        self.spreadsheets.warn_of_size(survey.most_fights);
+        let echo = self.spreadsheets.echo(self.scenario.format.encoding());
         let results =
-            Results::new(&survey, self.label.as_deref(), files, self.scenario.format.encoding());
+            self.spreadsheets.apply(Results::new(&survey, self.label.as_deref(), files, echo));
         let mut writer = RunWriter::start(&scenario, &results, &folder)?;
         let (overview, report) = self.simulate(&survey, &results, &mut writer, &runner, session)?;
+        writer.finish_workbook()?.iter().for_each(|warning| console::warning(warning));
         let durable = started.elapsed() > WORTH_SYNCING;
         let echo = writer.finish(durable)?;
         if let Some(report) = report {
@@ -192,20 +200,26 @@ impl Run {
             let most_fights = played.scenario.settings().fights;
             spared_fights.fetch_add(most_fights - played.tally.fights(), Ordering::Relaxed);
             let observation = observer.as_ref().map(|observer| observer.observe(&played));
-            (Headline::of(&played), results.rows(&played), observation)
+            let (headline, rows) = (Headline::of(&played), results.rows(&played));
+            (headline, rows, observation, self.spreadsheets.fights(played))
         };
         let mut overview = Overview::new(survey);
-        let consume = |(headline, rows, observation)| {
+        let consume = |(headline, rows, observation, fights): (_, Vec<_>, _, _)| {
             if let Some((gallery, observation)) = gallery.as_mut().zip(observation) {
                 gallery.add(observation);
             }
             overview.add(headline);
+            if let Some(fights) = fights {
+                writer.write_fights::<Failure>(&fights, &rows, runner)?;
+            }
             writer.write(rows).map_err(Failure::from)
         };
         // The report draws the distributions even when their files are left out.
         let with_distributions = wants(ResultFile::Report) || wants(ResultFile::DamagePerHit);
-        let done = || session.control.fights_played() + spared_fights.load(Ordering::Relaxed);
-        with_progress(self.scenario.quiet, survey.most_fights, done, || {
+        let passes = self.spreadsheets.passes();
+        let done =
+            || session.control.fights_played() + passes * spared_fights.load(Ordering::Relaxed);
+        with_progress(self.scenario.quiet, passes * survey.most_fights, done, || {
             play_all(survey, runner, with_distributions, digest, consume)
         })?;
         Ok((overview, gallery.map(|gallery| run_report(&gallery, self.label.as_deref()))))

@@ -5,30 +5,57 @@ use std::borrow::Cow;
 use super::table::Syntax;
 use super::text::escape_controls;
 
-pub(super) const SYNTAX: Syntax =
-    Syntax { header, lead_in, text, empty: "", row_end: "\n", between_rows: "", footer: "" };
+pub(super) const SYNTAX: Syntax = Syntax {
+    header: |out, columns| header(out, columns, "", &SYNTAX),
+    lead_in: lead_in::<b','>,
+    text: text::<b','>,
+    decimal_comma: false,
+    empty: "",
+    row_end: "\n",
+    between_rows: "",
+    footer: "",
+};
 
-fn header(out: &mut Vec<u8>, columns: &[String]) {
+/// Without this mark, Excel reads UTF-8 as the system's own encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub(super) const EXCEL: Syntax = Syntax {
+    header: |out, columns| header(out, columns, BYTE_ORDER_MARK, &EXCEL),
+    row_end: "\r\n",
+    ..SYNTAX
+};
+
+pub(super) const EXCEL_EU: Syntax = Syntax {
+    header: |out, columns| header(out, columns, BYTE_ORDER_MARK, &EXCEL_EU),
+    lead_in: lead_in::<b';'>,
+    text: text::<b';'>,
+    decimal_comma: true,
+    ..EXCEL
+};
+
+fn header(out: &mut Vec<u8>, columns: &[String], mark: &str, syntax: &Syntax) {
+    out.extend_from_slice(mark.as_bytes());
     for (index, name) in columns.iter().enumerate() {
-        lead_in(out, index, name);
-        text(out, name);
+        (syntax.lead_in)(out, index, name);
+        (syntax.text)(out, name);
     }
-    out.push(b'\n');
+    out.extend_from_slice(syntax.row_end.as_bytes());
 }
 
-fn lead_in(out: &mut Vec<u8>, index: usize, _name: &str) {
+fn lead_in<const SEPARATOR: u8>(out: &mut Vec<u8>, index: usize, _name: &str) {
     if index > 0 {
-        out.push(b',');
+        out.push(SEPARATOR);
     }
 }
 
-fn text(out: &mut Vec<u8>, text: &str) {
+fn text<const SEPARATOR: u8>(out: &mut Vec<u8>, text: &str) {
     // Most text is a plain word, and setting up a writer takes longer than all the rest of a row.
     if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
         return out.extend_from_slice(text.as_bytes());
     }
     // The writer closes a field's quotes only at the end of a record, so write one and take back its line end.
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(128).from_writer(&mut *out);
+    let mut writer =
+        csv::WriterBuilder::new().delimiter(SEPARATOR).buffer_capacity(128).from_writer(&mut *out);
     writer.write_record([inert(text).as_bytes()]).expect("writing to memory cannot fail");
     drop(writer);
     out.pop();

@@ -7,6 +7,7 @@ pub(super) const SYNTAX: Syntax = Syntax {
     header,
     lead_in,
     text,
+    decimal_comma: false,
     empty: "null",
     row_end: "}",
     between_rows: ",",

@@ -3,8 +3,16 @@
 use super::table::Syntax;
 use super::text::printable;
 
-pub(super) const SYNTAX: Syntax =
-    Syntax { header, lead_in, text, empty: "", row_end: " |\n", between_rows: "", footer: "" };
+pub(super) const SYNTAX: Syntax = Syntax {
+    header,
+    lead_in,
+    text,
+    decimal_comma: false,
+    empty: "",
+    row_end: " |\n",
+    between_rows: "",
+    footer: "",
+};
 
 fn header(out: &mut Vec<u8>, columns: &[String]) {
     for (index, name) in columns.iter().enumerate() {

@@ -13,6 +13,8 @@ const RUN_KEYS: [&str; 6] = ["format", "version", "rules", "seed", "fights", "ma
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ResultFile {
     Summary,
+    Workbook,
+    Fights,
     Ttk,
     DamagePerHit,
     DamagePerFight,
@@ -22,8 +24,10 @@ pub(crate) enum ResultFile {
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Summary,
+        Self::Workbook,
+        Self::Fights,
         Self::Ttk,
         Self::DamagePerHit,
         Self::DamagePerFight,
@@ -35,6 +39,8 @@ impl ResultFile {
     pub fn name(self) -> &'static str {
         match self {
             Self::Summary => "summary.csv",
+            Self::Workbook => "results.xlsx",
+            Self::Fights => "fights.csv",
             Self::Ttk => "ttk.csv",
             Self::DamagePerHit => "damage_per_hit.csv",
             Self::DamagePerFight => "damage_per_fight.csv",
@@ -56,6 +62,10 @@ impl ResultFile {
                 "win_rate_low",
                 "win_rate_high",
             ],
+            Self::Workbook => &[],
+            Self::Fights => {
+                &["fight", "outcome", "rounds", "health_left", "hero_damage", "foe_damage"]
+            }
             Self::Ttk => &["rounds", "wins", "losses", "timeouts"],
             Self::DamagePerHit | Self::DamagePerFight => {
                 &["side", "bin_low", "bin_high", "count", "share"]
@@ -70,6 +80,9 @@ impl ResultFile {
     pub(super) fn is_at(self, path: &Path) -> io::Result<bool> {
         if !path.symlink_metadata()?.is_file() {
             return Ok(false);
+        }
+        if self == Self::Workbook {
+            return super::workbook::is_at(path);
         }
         let mut start = Vec::new();
         File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;

@@ -66,13 +66,22 @@ impl<'a> Results<'a> {
             |encoding, columns: &[&str]| key.table(encoding, &[&swept, columns].concat());
         let metric_names: Vec<_> = metrics.iter().map(|metric| metric.name.as_str()).collect();
         let table = |&file: &ResultFile| match file {
-            ResultFile::Report | ResultFile::Run => None,
+            ResultFile::Workbook | ResultFile::Report | ResultFile::Run => None,
             ResultFile::Summary => Some((file, table_of(Encoding::Csv, &metric_names))),
             _ => Some((file, table_of(Encoding::Csv, file.columns()))),
         };
         let files = files.iter().filter_map(table).collect();
         let echo = echo.map(|encoding| table_of(encoding, &metric_names));
         Self { key, metrics, files, echo }
+    }
+
+    /// Writes the files in this dialect of CSV. With `workbook`, the rows also fill one.
+    pub fn for_spreadsheets(mut self, dialect: Encoding, workbook: bool) -> Self {
+        for (file, table) in &mut self.files {
+            *table = Table::new(dialect, &table.columns);
+            table.keeps_cells = workbook && *file != ResultFile::Fights;
+        }
+        self
     }
 
     /// One matchup's rows for each file, and then for the echo.
@@ -93,6 +102,8 @@ impl<'a> Results<'a> {
             let mut rows = table.rows(&key);
             match file {
                 ResultFile::Summary => rows.push(&self.summary_cells(played)),
+                // The writer streams the fights itself, and makes the workbook of the others' rows.
+                ResultFile::Fights | ResultFile::Workbook => {}
                 ResultFile::Ttk => push_endings(&mut rows, tally),
                 ResultFile::DamagePerHit => {
                     push_sides(&mut rows, tally, [HeroDamagePerHit, FoeDamagePerHit])

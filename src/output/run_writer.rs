@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
 use super::table::{Rows, TableWriter};
-use super::{FolderError, OutputFolder, ResultFile, Results};
+use super::workbook::Workbook;
+use super::{Fights, FolderError, OutputFolder, ResultFile, Results};
+use crate::engine::{Interrupted, Runner};
 use crate::scenario::Scenario;
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -13,6 +15,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub(crate) struct RunWriter<'a> {
     folder: &'a OutputFolder,
     run_json: File,
+    workbook: Option<Workbook>,
     tables: Vec<(ResultFile, TableWriter<BufWriter<File>>)>,
     /// The summary for standard output, which gets it only once it is whole and the progress bar has gone.
     echo: Option<TableWriter<BufWriter<File>>>,
@@ -34,7 +37,29 @@ impl<'a> RunWriter<'a> {
         }
         let echo = results.echo.as_ref().map(|table| start(table, folder.scratch()));
         let echo = echo.transpose().map_err(folder.blame(ResultFile::Summary))?;
-        Ok(Self { folder, run_json, tables, echo })
+        let sheets = results.files.iter().filter(|(_, table)| table.keeps_cells);
+        let sheets: Vec<_> = sheets.map(|(file, table)| (*file, &table.columns[..])).collect();
+        let workbook = (!sheets.is_empty()).then(|| Workbook::new(&sheets));
+        let workbook = workbook.transpose().map_err(folder.blame(ResultFile::Workbook))?;
+        Ok(Self { folder, run_json, workbook, tables, echo })
+    }
+
+    /// Adds a matchup's fights, given what [`Results::rows`] gave for it.
+    pub fn write_fights<E: From<FolderError> + From<Interrupted>>(
+        &mut self,
+        fights: &Fights,
+        rows: &[Rows<'_>],
+        runner: &Runner,
+    ) -> Result<(), E> {
+        let mut tables = self.tables.iter_mut().zip(rows);
+        let Some(((file, writer), blank)) =
+            tables.find(|((file, _), _)| *file == ResultFile::Fights)
+        else {
+            return Ok(());
+        };
+        fights.stream(blank, runner, |rows| {
+            Ok(writer.write(rows).map_err(self.folder.blame(*file))?)
+        })
     }
 
     /// Adds what [`Results::rows`] gave for the next matchup.
@@ -43,8 +68,24 @@ impl<'a> RunWriter<'a> {
         let echo = self.echo.iter_mut().map(|writer| (ResultFile::Summary, writer));
         for ((file, writer), mut rows) in tables.chain(echo).zip(rows) {
             writer.write(&mut rows).map_err(self.folder.blame(file))?;
+            if let Some(workbook) = &mut self.workbook {
+                workbook.add(file, rows.kept).map_err(self.folder.blame(ResultFile::Workbook))?;
+            }
         }
         Ok(())
+    }
+
+    /// Writes the workbook, if there is one, and returns a warning for each sheet that it lacks.
+    pub fn finish_workbook(&mut self) -> Result<Vec<String>, FolderError> {
+        let save = |workbook: Workbook| {
+            let ((bytes, warnings), mut file) =
+                (workbook.finish()?, self.folder.create(ResultFile::Workbook)?);
+            file.write_all(&bytes).and_then(|()| file.sync_data()).map(|()| warnings)
+        };
+        self.workbook
+            .take()
+            .map_or(Ok(Vec::new()), save)
+            .map_err(self.folder.blame(ResultFile::Workbook))
     }
 
     /// Ends the files, waiting for the disk if `durable`, and returns the echo ready to be read.

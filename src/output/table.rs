@@ -24,6 +24,17 @@ impl<'a> Cell<'a> {
     pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
         Self::Text(text.into())
     }
+
+    fn owned(&self) -> Cell<'static> {
+        match *self {
+            Self::Empty => Cell::Empty,
+            Self::Text(ref text) => Cell::text(text.to_string()),
+            Self::Whole(whole) => Cell::Whole(whole),
+            Self::Share(share) => Cell::Share(share),
+            Self::Real(real) => Cell::Real(real),
+            Self::Exact(exact) => Cell::Exact(exact),
+        }
+    }
 }
 
 impl From<Option<Tag>> for Cell<'_> {
@@ -39,6 +50,10 @@ impl From<Option<Tag>> for Cell<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
     Csv,
+    /// CSV with a byte order mark and CRLF.
+    Excel,
+    /// The same with semicolons and decimal commas.
+    ExcelEu,
     /// An array with one object a row.
     Json,
     Markdown,
@@ -51,6 +66,7 @@ pub(super) struct Syntax {
     /// What comes before the cell of the column with this index and name.
     pub lead_in: fn(&mut Vec<u8>, usize, &str),
     pub text: fn(&mut Vec<u8>, &str),
+    pub decimal_comma: bool,
     pub empty: &'static str,
     pub row_end: &'static str,
     pub between_rows: &'static str,
@@ -62,12 +78,17 @@ pub(crate) struct Table {
     syntax: &'static Syntax,
     header: Vec<u8>,
     lead_ins: Vec<Vec<u8>>,
+    pub(super) columns: Vec<String>,
+    /// Whether its rows also keep their cells, for a workbook.
+    pub(super) keeps_cells: bool,
 }
 
 impl Table {
     pub fn new(encoding: Encoding, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let syntax = match encoding {
             Encoding::Csv => &csv::SYNTAX,
+            Encoding::Excel => &csv::EXCEL,
+            Encoding::ExcelEu => &csv::EXCEL_EU,
             Encoding::Json => &json::SYNTAX,
             Encoding::Markdown => &markdown::SYNTAX,
         };
@@ -78,19 +99,28 @@ impl Table {
         for (index, (lead_in, name)) in lead_ins.iter_mut().zip(&columns).enumerate() {
             (syntax.lead_in)(lead_in, index, name);
         }
-        Self { syntax, header, lead_ins }
+        Self { syntax, header, lead_ins, columns, keeps_cells: false }
     }
 
     /// Starts some rows that all begin with the same cells, which are encoded only once.
     pub fn rows(&self, shared: &[Cell<'_>]) -> Rows<'_> {
         let mut start = self.syntax.between_rows.as_bytes().to_vec();
         self.encode(&mut start, 0, shared);
-        Rows { table: self, start, shared_cells: shared.len(), bytes: Vec::new() }
+        let kept_start = self.keeps_cells.then(|| shared.iter().map(Cell::owned).collect());
+        Rows {
+            table: self,
+            start,
+            shared_cells: shared.len(),
+            bytes: Vec::new(),
+            kept_start,
+            kept: Vec::new(),
+        }
     }
 
     fn encode(&self, out: &mut Vec<u8>, first_column: usize, cells: &[Cell<'_>]) {
         for (lead_in, cell) in self.lead_ins[first_column..].iter().zip(cells) {
             out.extend_from_slice(lead_in);
+            let start = out.len();
             match *cell {
                 Cell::Text(ref text) => (self.syntax.text)(out, text),
                 Cell::Whole(count) => number::push_whole(out, count),
@@ -99,16 +129,23 @@ impl Table {
                 Cell::Exact(exact) if exact.is_finite() => number::push_exact(out, exact),
                 _ => out.extend_from_slice(self.syntax.empty.as_bytes()),
             }
+            if self.syntax.decimal_comma && !matches!(cell, Cell::Text(_)) {
+                out[start..].iter_mut().filter(|byte| **byte == b'.').for_each(|byte| *byte = b',');
+            }
         }
     }
 }
 
 /// Encoded rows on their way to a [`TableWriter`].
+#[derive(Clone)]
 pub(crate) struct Rows<'a> {
     table: &'a Table,
     start: Vec<u8>,
     shared_cells: usize,
     bytes: Vec<u8>,
+    kept_start: Option<Vec<Cell<'static>>>,
+    /// The same rows as cells, if the table keeps them.
+    pub(super) kept: Vec<Vec<Cell<'static>>>,
 }
 
 impl Rows<'_> {
@@ -118,6 +155,9 @@ impl Rows<'_> {
         self.bytes.extend_from_slice(&self.start);
         self.table.encode(&mut self.bytes, self.shared_cells, cells);
         self.bytes.extend_from_slice(self.table.syntax.row_end.as_bytes());
+        if let Some(start) = &self.kept_start {
+            self.kept.push(start.iter().chain(cells).map(Cell::owned).collect());
+        }
     }
 }
 

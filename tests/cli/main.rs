@@ -8,12 +8,14 @@ mod committed;
 mod compare;
 mod files;
 mod harness;
+mod libreoffice;
 mod names;
 #[cfg(unix)]
 mod nothing_lost;
 mod replay;
 mod report;
 mod reproducible;
+mod spreadsheets;
 mod summary;
 mod sweep;
 mod tune;
