@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::bulk;
 use super::error::{Result, ScenarioError};
 use super::glob::{Glob, composed};
 use super::source::Place;
@@ -123,7 +124,8 @@ impl Fighters {
         let mut fighters = Self { chunks: Arc::new(chunks.collect()), family: Arc::new(family) };
 
         let mut inherited = 0;
-        for index in fighters.with_descendants(0..fighters.len()) {
+        let parents_first = fighters.with_descendants(0..fighters.len());
+        for &index in &parents_first {
             inherited += fighters.parent(index).map_or(0, |parent| fighters[parent].merged.size());
             if inherited > MAX_INHERITED_VALUES {
                 let limit = wording::number(MAX_INHERITED_VALUES as f64);
@@ -133,8 +135,14 @@ impl Fighters {
                     .error(format!("fighters inherit more than the limit of {limit} values")));
             }
             fighters.inherit(index)?;
-            fighters.get_mut(index).validate(game)?;
-            fighters[index].check(game, constants)?;
+        }
+        let values = bulk::try_map(&parents_first, |&index| {
+            let mut entry = fighters[index].clone();
+            entry.validate(game)?;
+            entry.check(game, constants).map(|()| entry.values)
+        })?;
+        for (index, values) in parents_first.into_iter().zip(values) {
+            fighters.get_mut(index).values = values;
         }
         Ok(fighters)
     }

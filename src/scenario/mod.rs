@@ -11,6 +11,7 @@
 //! its part in `save` and `schema`.
 
 mod baseline;
+mod bulk;
 mod change;
 mod condition;
 mod cursor;

@@ -24,6 +24,8 @@ pub(super) struct Convention {
     customary: Option<Mark>,
     shows_point: bool,
     shows_comma: bool,
+    /// Whether the column in hand has numbers without any mark.
+    has_bare_digits: bool,
 }
 
 /// Why a numeral has no one value.
@@ -136,6 +138,10 @@ impl Convention {
         self.shows_comma |= mark == Some(Mark::Comma);
     }
 
+    pub fn in_column(self, has_bare_digits: bool) -> Self {
+        Self { has_bare_digits, ..self }
+    }
+
     pub fn read(&self, numeral: &Numeral, is_whole: bool) -> Result<f64, Doubt> {
         let (with_point, with_comma) = match (self.stated, numeral.with_point, numeral.with_comma) {
             (Some(mark), ..) => return numeral.with(mark).ok_or(Doubt::AgainstStated),
@@ -150,6 +156,9 @@ impl Convention {
                 self.customary.filter(|&mark| !is_whole && !numeral.is_grouped_under(mark))
             }
         };
+        // A whole number is `2.000` only in a column that gives every number three decimals.
+        let mark = mark
+            .filter(|&mark| !(is_whole && self.has_bare_digits) || numeral.is_grouped_under(mark));
         mark.and_then(|mark| numeral.with(mark)).ok_or(Doubt::TwoWays { with_point, with_comma })
     }
 }

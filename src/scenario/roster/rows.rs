@@ -9,6 +9,7 @@ use super::numeral::{Convention, Numeral};
 use super::unmapped;
 use super::value::{self, CellReader};
 use crate::rules::Fallback;
+use crate::scenario::bulk;
 use crate::scenario::error::Result;
 use crate::scenario::fighters::section;
 use crate::scenario::locate::Member;
@@ -65,7 +66,7 @@ pub(super) fn read<'a>(
     }
     let rows = || fighters.iter().map(|&(_, row)| row);
     let short_rows = check_widths(columns, rows())?;
-    let convention = convention(columns, rows());
+    let conventions = conventions(columns, rows());
 
     let is_headless = |cell: &&Cell| in_column(columns.header, cell.column).is_none();
     let headless: BTreeSet<u32> =
@@ -74,10 +75,10 @@ pub(super) fn read<'a>(
     warnings.extend(sorter.warning());
     warnings.extend(short_rows);
     let row = |&(name_cell, cells): &(&'a Cell, &[Cell])| {
-        let table = table(columns, convention, name_cell, cells)?;
+        let table = table(columns, &conventions, name_cell, cells)?;
         Ok(Row { name: value::tidied(columns.text(name_cell)), name_cell, table })
     };
-    fighters.iter().map(row).collect()
+    bulk::try_map(&fighters, row)
 }
 
 struct Sorter<'a> {
@@ -225,29 +226,40 @@ fn check_widths<'r>(
     }))
 }
 
-/// Learns the file's decimal mark from the cells that must be numbers.
-fn convention<'r>(columns: &Columns<'_>, rows: impl Iterator<Item = &'r [Cell]>) -> Convention {
+/// How to read each column's numbers, as learnt from all the cells that must be numbers.
+fn conventions<'r>(
+    columns: &Columns<'_>,
+    rows: impl Iterator<Item = &'r [Cell]>,
+) -> Vec<Convention> {
     let mut convention = Convention::new(columns.spec.decimal, columns.sheet.separator);
+    let mut has_bare_digits = vec![false; columns.used.len()];
     for row in rows {
-        for column in &columns.used {
-            if let Some(bounds) = column.target.kind.number()
-                && let Some(cell) = in_column(row, column.heading.column)
-                && cell.content == Content::Text
-                && columns.text(cell).contains(['.', ','])
-                && let Some(numeral) = Numeral::parse(columns.text(cell))
+        for (column, has_bare_digits) in columns.used.iter().zip(&mut has_bare_digits) {
+            let cell = in_column(row, column.heading.column);
+            let Some((cell, bounds)) = cell.zip(column.target.kind.number()) else { continue };
+            let text = columns.text(cell);
+            if text.bytes().all(|byte| byte.is_ascii_digit()) {
+                *has_bare_digits = true;
+            } else if cell.content == Content::Text
+                && let Some(numeral) = Numeral::parse(text)
             {
                 convention.observe(&numeral, bounds.whole);
             }
         }
     }
-    convention
+    has_bare_digits.into_iter().map(|bare| convention.in_column(bare)).collect()
 }
 
-fn table(columns: &Columns<'_>, convention: Convention, name: &Cell, row: &[Cell]) -> Result<Node> {
+fn table(
+    columns: &Columns<'_>,
+    conventions: &[Convention],
+    name: &Cell,
+    row: &[Cell],
+) -> Result<Node> {
     let table = Table::with_capacity(row.len().min(columns.used.len()));
     let mut fighter = Node::new(Item::Table(table.into()), columns.place(name));
     let mut has_items = false;
-    for column in &columns.used {
+    for (column, &convention) in columns.used.iter().zip(conventions) {
         let Some(cell) = in_column(row, column.heading.column) else { continue };
         let value = CellReader { columns, convention, column, cell }.read()?;
         put(&mut fighter, &column.target.members, value);

@@ -36,6 +36,7 @@ fn the_samples_give_the_clean_result_or_name_their_fault() {
 #[test]
 fn any_way_to_save_a_roster_reads_alike_and_in_silence() {
     for roster in [
+        "name,health,power,spell_share\nrat,1250.000,30.000,0.250",
         "name,health,power,spell_share\rrat,1250,30,0.25",
         "name,health,power,spell_share\r\r\nrat,1250,30,.25\r\r\n\x1a",
         "sep=;\nname;health;power;spell_share\nrat;1.250;30;0,25\n",
@@ -58,6 +59,7 @@ fn what_could_be_misread_is_refused_at_its_cell() {
     let header = "name,health,power,spell_share\n";
     for (row, phrases) in [
         ("rat,2.000,30,", &["row 2, column B", "could be 2 or 2000", "decimal = \",\""][..]),
+        ("rat,2.000,30,0.5", &["row 2, column B", "could be 2 or 2000"]),
         ("rat,1,250,1,", &["row 2, column D", "5 cells"]),
         ("rat,10,30,25", &["row 2, column D", "\"25%\""]),
         ("rat,50%,30,", &["row 2, column B", "not a percentage"]),
@@ -129,6 +131,19 @@ fn rows_that_are_passed_over_are_named() {
     assert_eq!(at(&monsters("[monsters.Total]", roster).unwrap(), "/monsters/Total/power"), 30);
     let short = monsters("", "name,health,power,ac\nrat,1,1").unwrap();
     assert_says(&short.warnings().concat(), &["row 2, column D (`ac`)", "ends before"]);
+}
+
+#[test]
+fn a_large_roster_keeps_its_order_and_is_refused_at_its_first_fault() {
+    let rows: String = (1..=12_000).map(|row| format!("m{row},{row},1\n")).collect();
+    let roster = format!("name,health,power\n{rows}");
+    let scenario = monsters("", &roster).unwrap();
+    let healths = scenario.fighters().iter().skip(1).map(|entry| entry.values.number("health"));
+    assert!(healths.eq((1..=12_000).map(f64::from)));
+    for fault in ["x", "0"] {
+        let faulty = roster.replace("999,1\n", &format!("999,{fault}\n"));
+        assert_refused(monsters("", faulty), &["row 1000, column C"]);
+    }
 }
 
 #[test]
