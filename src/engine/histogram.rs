@@ -57,10 +57,6 @@ impl Histogram {
         }
     }
 
-    pub fn total(&self) -> u64 {
-        self.counts.iter().sum()
-    }
-
     /// A value above all that were expected or added.
     pub fn ceiling(&self) -> f64 {
         BINS as f64 * (1_u64 << self.width_log2) as f64

@@ -35,7 +35,7 @@ pub(crate) use lookup::Lookup;
 pub(crate) use luck::Luck;
 pub(crate) use operand::{Operand, Threshold};
 pub(crate) use program::{Adjust, Player, Program, Step, first_of, when};
-pub(crate) use runner::{BATCH_FIGHTS, Control, Plan, Runner, RunnerError};
+pub(crate) use runner::{Control, Plan, Runner, RunnerError};
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};
 pub(crate) use tally::{Counter, Endings, FightRecord, Outcome, Side, SideTally, Tally};

@@ -10,7 +10,7 @@ use super::simulation::Batch;
 use super::{FightRecord, Interrupted, SimdLevel, Simulation, Tally};
 
 /// The most fights that one thread takes at a time.
-pub(crate) const BATCH_FIGHTS: u64 = 16_384;
+const BATCH_FIGHTS: u64 = 16_384;
 
 /// All that decides a matchup's tally, besides the matchup and which fights are played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

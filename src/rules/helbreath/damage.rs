@@ -16,6 +16,7 @@ pub(super) const BLOCKED: i32 = 8;
 pub(super) const COVER_BITS: u32 = 4;
 
 /// What a target sets against physical blows.
+#[expect(clippy::large_enum_variant, reason = "one for each attack, read in place by the kernel")]
 pub(super) enum Defences {
     None,
     Hide(Hide),
