@@ -2,7 +2,8 @@
 
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/grinweld"]
-mod oracle {
+pub mod oracle {
+    pub mod exact;
     pub mod fighters;
     pub mod odds;
     pub mod twin;

@@ -7,6 +7,10 @@ mod race;
 mod rosters;
 mod stoneshard;
 mod sweep;
+mod tune;
+
+// The exact solver looks for these at the root.
+use grinweld::oracle::{fighters, odds};
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("grinweld reference fight", grinweld::reference),
@@ -22,6 +26,11 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("memory", memory::peak),
     ("sweep speed", sweep::speed),
     ("sweep of a million points", sweep::memory),
+    ("tune the ogre", tune::ogre),
+    ("tune to restore launch", tune::restore_launch),
+    ("tune to rebalance launch", tune::rebalance_launch),
+    ("tune to restore helbreath", tune::restore_helbreath),
+    ("tune to restore stoneshard", tune::restore_stoneshard),
 ];
 
 fn main() {

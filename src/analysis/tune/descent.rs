@@ -36,12 +36,13 @@ impl Search<'_> {
         let Some(mut here) = self.visit(start, depth)? else { return Ok(None) };
         let mut best = is_round.then(|| here.clone());
         let mut slopes = self.slopes(&here.point, radius)?;
-        let mut thrift = 1.0;
+        let (mut thrift, mut is_gentle) = (1.0, false);
         for _ in 0..MOST_STEPS {
             let axes = self.axes;
             let propose = |from: &Candidate| {
                 let (point, readings) = (&from.point[..], &from.readings[..]);
-                Model { axes, slopes: &slopes, point, readings, radius, thrift, grain }.best_point()
+                Model { axes, slopes: &slopes, point, readings, radius, thrift, grain, is_gentle }
+                    .best_point()
             };
             let merit = |at: &Candidate| PENALTY_WEIGHT * at.penalty + thrift * at.change;
             let must_move = best.is_none();
@@ -77,7 +78,11 @@ impl Search<'_> {
                     }
                     is_stuck
                 }
-                // A step of whole values may be longer than the radius, and cannot be made shorter.
+                // No radius makes a leap shorter, so the other values get a turn without any.
+                None if length > 0.0 && !is_gentle => {
+                    (radius, is_gentle) = (radius.min(length) / 2.0, true);
+                    false
+                }
                 None if length == 0.0 || radius < LEAST_RADIUS.max(length / 8.0) => true,
                 None => {
                     radius = radius.min(length) / 3.0;
@@ -90,7 +95,7 @@ impl Search<'_> {
                     break;
                 }
                 thrift /= 10.0;
-                radius = radius.max(SHORTEST_PROBE);
+                (radius, is_gentle) = (radius.max(SHORTEST_PROBE), false);
             }
         }
         Ok(best)

@@ -17,6 +17,8 @@ mod ranges;
 mod sample;
 mod search;
 mod terrain;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

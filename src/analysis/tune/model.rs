@@ -35,6 +35,8 @@ pub(super) struct Model<'a> {
     /// The weight of change against penalty.
     pub thrift: f64,
     pub grain: Grain,
+    /// Whether to leave alone the values whose least step is a leap, such as a class.
+    pub is_gentle: bool,
 }
 
 impl Model<'_> {
@@ -79,6 +81,13 @@ impl Model<'_> {
 
     /// The values that an axis may take in this step.
     fn trusted(&self, axis: usize) -> [f64; 2] {
+        let value = self.point[axis];
+        let least = self.axes[axis].span.step_at(value, Grain::Finest);
+        let least = self.move_to(axis, value + least);
+        let mut slopes = self.slopes[axis].iter().flat_map(|slope| &slope.per_score);
+        if self.is_gentle && slopes.any(|slope| (slope * least).abs() > KNEE) {
+            return [value; 2];
+        }
         Side::BOTH
             .map(|side| self.axes[axis].stride(self.point[axis], side, self.radius, self.grain))
     }

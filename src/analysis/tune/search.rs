@@ -13,6 +13,8 @@ const EXPLORE: Descent = Descent { radius: 0.3, grain: Grain::Finest, depth: Dep
 
 /// The rounds of combat after which no new start is tried: several seconds' worth.
 const PATIENCE: u64 = 600_000_000;
+/// Once the targets hold, more room is worth only this part of that.
+const SHARE_FOR_ROOM: u64 = 6;
 const MOST_RESTARTS: usize = 12;
 const MOST_FRUITLESS_RESTARTS: usize = 4;
 
@@ -38,10 +40,11 @@ impl Candidate {
     }
 
     /// Meeting the goals comes first, then holding them barely. Among those that meet them the
-    /// least change wins, and among the others the least penalty.
+    /// least change wins, and among the others it weighs against the penalty.
     fn beats(&self, other: &Self) -> bool {
         let rank = |of: &Self| {
-            let figure = if of.is_met { of.change } else { of.penalty + of.change / 100.0 };
+            let thrift = if of.holds() { 0.5 } else { 0.01 };
+            let figure = if of.is_met { of.change } else { of.penalty + thrift * of.change };
             (!of.is_met, !of.holds(), figure)
         };
         rank(self) < rank(other)
@@ -107,11 +110,12 @@ impl<'a> Search<'a> {
             let Some(best) = &best else { continue };
             // More digits must earn their place, by a smaller change or by coming closer.
             let is_wasteful = grain == Grain::Fives && best.change > 1.3 * rough.change + 0.03;
-            if best.is_met && !is_wasteful {
+            let is_as_close = !rough.is_met && best.penalty < 1.1 * rough.penalty + 0.1;
+            // Many values make up for each other's rounding.
+            let is_fine_enough = grain > Grain::Fives && best.holds() && self.axes.len() > FEW_AXES;
+            let is_last = if best.is_met { !is_wasteful } else { is_as_close || is_fine_enough };
+            if is_last || grain == Grain::Finest {
                 return self.trim(best.clone(), grain).map(Some);
-            }
-            if !best.is_met && !rough.is_met && best.penalty < 1.1 * rough.penalty + 0.1 {
-                break;
             }
         }
         Ok(best)
@@ -123,12 +127,17 @@ impl<'a> Search<'a> {
         start: Point,
         patience: u64,
     ) -> Result<Option<Candidate>, Interrupted> {
-        let deadline = self.terrain.effort() + patience;
+        let started = self.terrain.effort();
+        let is_done = |best: &Option<Candidate>, effort: u64| match best {
+            Some(best) if best.holds() => {
+                best.is_met || effort - started > patience / SHARE_FOR_ROOM
+            }
+            _ => effort - started > patience,
+        };
         let mut best = self.descend(start, EXPLORE)?;
         let mut fruitless = 0;
         for restart in 0..MOST_RESTARTS {
-            let is_met = best.as_ref().is_some_and(|best| best.is_met);
-            if is_met || fruitless == MOST_FRUITLESS_RESTARTS || self.terrain.effort() > deadline {
+            if fruitless == MOST_FRUITLESS_RESTARTS || is_done(&best, self.terrain.effort()) {
                 break;
             }
             let before = best.as_ref().map_or(f64::INFINITY, |best| best.penalty);
@@ -140,9 +149,7 @@ impl<'a> Search<'a> {
                 _ => self.random_starts(best.as_ref())?,
             };
             for start in starts.into_iter().take(STARTS_PER_SCAN) {
-                if self.terrain.effort() <= deadline
-                    && !best.as_ref().is_some_and(|best| best.is_met)
-                {
+                if !is_done(&best, self.terrain.effort()) {
                     let found = self.descend(start, Descent { radius: 0.15, ..EXPLORE })?;
                     Candidate::keep_better(&mut best, found.as_ref());
                 }
@@ -228,7 +235,7 @@ impl<'a> Search<'a> {
             axes[a].change(best.point[a]).total_cmp(&axes[b].change(best.point[b]))
         });
         for &index in &order {
-            self.take_if_met(&mut best, index, axes[index].home())?;
+            self.take_if_good(&mut best, index, axes[index].home())?;
         }
         for &index in &order {
             let axis = &axes[index];
@@ -236,7 +243,7 @@ impl<'a> Search<'a> {
             for _ in 0..4 {
                 let nearer = axis.next(best.point[index], homeward, grain);
                 if best.point[index] == axis.home()
-                    || !self.take_if_met(&mut best, index, nearer)?
+                    || !self.take_if_good(&mut best, index, nearer)?
                 {
                     break;
                 }
@@ -250,7 +257,9 @@ impl<'a> Search<'a> {
                 }
                 for side in [homeward, homeward.other()] {
                     let round = axis.next(value, side, rounder);
-                    if axis.change(round) <= allowed && self.take_if_met(&mut best, index, round)? {
+                    if axis.change(round) <= allowed
+                        && self.take_if_good(&mut best, index, round)?
+                    {
                         break 'rounder;
                     }
                 }
@@ -259,14 +268,15 @@ impl<'a> Search<'a> {
         Ok(best)
     }
 
-    fn take_if_met(
+    fn take_if_good(
         &mut self,
         best: &mut Candidate,
         axis: usize,
         value: f64,
     ) -> Result<bool, Interrupted> {
         let found = self.visit(moved(&best.point, axis, value), Depth::Sharp)?;
-        Ok(found.filter(|found| found.is_met).map(|found| *best = found).is_some())
+        let found = found.filter(|found| found.is_met || found.beats(best));
+        Ok(found.map(|found| *best = found).is_some())
     }
 
     pub fn change(&self, point: &[f64]) -> f64 {

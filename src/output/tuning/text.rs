@@ -28,7 +28,10 @@ pub(crate) fn tuned_text(problem: &Problem, tuned: &Tuned, width: usize) -> Stri
                 format!("The closest it came changes {changes}:")
             },
             match verdict {
-                Verdict::Fail => format!("The targets cannot be met within these bounds, {test}."),
+                Verdict::Fail => {
+                    "The targets cannot be met within these bounds, as far as the search can tell."
+                        .into()
+                }
                 _ => format!("Some targets are too close to call, {test}."),
             },
         ),
@@ -77,7 +80,10 @@ fn values_grid(problem: &Problem, tuned: &Tuned, width: usize) -> String {
 
 /// In points for a small whole number, such as a class, and else in percent.
 fn change(before: f64, after: f64) -> String {
-    let is_small_whole = before.fract() == 0.0 && after.fract() == 0.0 && before.abs() < 50.0;
+    let is_small_whole = before.fract() == 0.0
+        && after.fract() == 0.0
+        && before.abs() < 50.0
+        && (after - before).abs() <= 5.0;
     if is_small_whole || before == 0.0 {
         return format!("{:+}", after - before);
     }
