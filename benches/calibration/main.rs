@@ -4,10 +4,12 @@
 
 mod check;
 mod coverage;
+mod paired;
 
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/grinweld"]
 mod oracle {
+    pub mod differences;
     pub mod exact;
     pub mod fighters;
     pub mod odds;
@@ -21,6 +23,8 @@ const CALIBRATIONS: &[(&str, fn())] = &[
     ("check: false alarms against a fresh baseline", check::false_alarms),
     ("check: targets that sit on the exact answer", check::exact_targets),
     ("check: catching a move of one point", check::one_point),
+    ("paired intervals: width", paired::width),
+    ("paired intervals: coverage of weights", paired::weights),
 ];
 
 fn main() {
