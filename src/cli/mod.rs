@@ -7,6 +7,7 @@ mod completions;
 mod console;
 mod explain;
 mod failure;
+mod html_file;
 mod init;
 mod open;
 mod out_path;

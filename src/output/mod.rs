@@ -32,7 +32,7 @@ pub(crate) use explanation::{ExplanationTable, explanation_text};
 pub(crate) use fight_log::FightLog;
 pub(crate) use fights::{Fights, row_limit_warning};
 pub(crate) use folder::{Cleanup, FolderError, OutputFolder};
-pub(crate) use html::run_report;
+pub(crate) use html::{is_report, run_report};
 pub(crate) use number::grouped;
 pub(crate) use overview::overview_text;
 pub(crate) use result_file::ResultFile;

@@ -3,13 +3,13 @@
 mod job;
 mod search;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::args::{Format, PlayArgs, ScenarioArgs, count_within};
+use super::html_file::{HtmlArg, cannot_write};
 use super::progress::with_progress;
 use super::{Failure, Session, console};
 use crate::analysis::MAX_CHECK_FIGHTS;
@@ -72,6 +72,9 @@ pub(super) struct CheckCommand {
     /// Write JSON, with every figure
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reports")]
     json: Option<PathBuf>,
+
+    #[command(flatten)]
+    page: HtmlArg,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -146,11 +149,13 @@ impl CheckCommand {
     }
 
     fn open_reports(&self, found: &Found) -> Result<Vec<(&Path, WholeFile, Render)>, Failure> {
-        let wanted: [(_, Render); 3] = [
+        let wanted: [(_, Render); 4] = [
             (&self.junit, CheckReport::junit),
             (&self.markdown, CheckReport::markdown),
             (&self.json, CheckReport::json),
+            (&self.page.html, CheckReport::html),
         ];
+        self.page.open()?;
         let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let mut taken: Vec<_> = found.scenarios.iter().map(|path| whole(path)).collect();
         let mut files = Vec::new();
@@ -229,8 +234,4 @@ fn told(failure: Failure) -> String {
     };
     failure.report();
     text
-}
-
-fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Failure {
-    move |error| Failure::Message(format!("cannot write to {}: {error}", path.display()))
 }

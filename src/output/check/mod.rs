@@ -4,6 +4,7 @@ mod baseline;
 mod data;
 pub(super) mod figures;
 mod findings;
+mod html;
 mod junit;
 mod markdown;
 mod sections;

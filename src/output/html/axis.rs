@@ -7,9 +7,9 @@ use super::unit::Unit;
 /// About as many steps as fit on a phone.
 const STEPS: f64 = 5.0;
 
-pub(super) struct Axis {
+pub(crate) struct Axis {
     pub title: String,
-    unit: Unit,
+    pub unit: Unit,
     low: f64,
     high: f64,
     step: f64,
@@ -86,7 +86,7 @@ fn round_step(least: f64) -> f64 {
 
 /// A place in a plot, from 0 to 100. It prints no finer than a screen shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Position(pub f64);
+pub(crate) struct Position(pub f64);
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,9 +5,12 @@ use maud::{Markup, html};
 use super::axis::{Axis, Position};
 use super::page::{Tone, linked};
 use super::unit::Unit;
+use crate::output::text::counted;
+
+const MOST_PLOTS: usize = 24;
 
 #[derive(Default)]
-pub(super) struct Dot {
+pub(crate) struct Dot {
     pub label: String,
     pub anchor: Option<String>,
     /// Small print under the label.
@@ -17,17 +20,62 @@ pub(super) struct Dot {
     pub hover: String,
     pub tone: Tone,
     pub value: Option<f64>,
+    /// A ring, joined to the dot.
+    pub before: Option<f64>,
     /// A line through the dot.
     pub range: Option<(f64, f64)>,
     /// Where the value should lie; either end may be infinite.
     pub band: Option<(f64, f64)>,
 }
 
-/// The axis that takes in all that these rows draw, and also `anchors`.
-pub(super) fn axis_for(title: &str, unit: Unit, dots: &[Dot], anchors: &[f64]) -> Axis {
-    let spans = dots.iter().flat_map(|dot| dot.range.into_iter().chain(dot.band));
-    let values = dots.iter().filter_map(|dot| dot.value).chain(spans.flat_map(<[f64; 2]>::from));
-    Axis::around(title, unit, values.chain(anchors.iter().copied()))
+impl Dot {
+    /// How far its value lies outside its band; negative inside.
+    pub fn excess(&self) -> f64 {
+        let (min, max) = self.band.unwrap_or_default();
+        self.value.map_or(f64::NEG_INFINITY, |value| (min - value).max(value - max))
+    }
+}
+
+/// Dots with a caption and an axis.
+pub(crate) struct Plot {
+    caption: String,
+    note: String,
+    axis: Axis,
+    dots: Vec<Dot>,
+    pub footnote: String,
+}
+
+impl Plot {
+    /// Its axis takes in all that the dots draw, but for a range that would squeeze the rest.
+    pub fn new(caption: String, note: String, title: String, unit: Unit, dots: Vec<Dot>) -> Self {
+        let values = dots.iter().flat_map(|dot| dot.value.into_iter().chain(dot.before));
+        let bands = dots.iter().filter_map(|dot| dot.band).flat_map(<[f64; 2]>::from);
+        let core = values.chain(bands).chain((unit == Unit::Change).then_some(0.0));
+        let reach = core.clone().filter(|end| end.is_finite()).fold(0.0, |most, end| end.abs().max(most));
+        let ranges = dots.iter().filter_map(|dot| dot.range).flat_map(<[f64; 2]>::from);
+        let ranges = ranges.filter(|end| reach == 0.0 || end.abs() <= 3.0 * reach);
+        let axis = Axis::around(title, unit, core.chain(ranges));
+        Self { caption, note, axis, dots, footnote: String::new() }
+    }
+
+    pub fn draw(&self) -> Markup {
+        html! {
+            figure {
+                figcaption { (self.caption) @if !self.note.is_empty() { small { (self.note) } } }
+                @if !self.dots.is_empty() { (dot_plot(&self.axis, &self.dots)) }
+                @if !self.footnote.is_empty() { p.aside { (self.footnote) } }
+            }
+        }
+    }
+}
+
+pub(crate) fn plots(plots: Vec<Plot>) -> Markup {
+    html! {
+        div.figures { @for plot in plots.iter().take(MOST_PLOTS) { (plot.draw()) } }
+        @if let more @ 1.. = plots.len().saturating_sub(MOST_PLOTS) {
+            p.aside { "Not drawn: " (counted(more as u64, "more chart")) "." }
+        }
+    }
 }
 
 pub(super) fn dot_plot(axis: &Axis, dots: &[Dot]) -> Markup {
@@ -64,6 +112,11 @@ fn marks(axis: &Axis, dot: &Dot, grid: &str) -> Markup {
             rect.band x=(at(min)) width={ (width) "%" } height="100%" {}
         }
         svg viewBox="0 0 100 1" preserveAspectRatio="none" { path.grid d=(grid) {} }
+        @if axis.unit == Unit::Change { line.zero x1=(at(0.0)) x2=(at(0.0)) y2="100%" {} }
+        @if let Some(before) = dot.before {
+            line.trail x1=(at(before)) x2=(at(dot.value.unwrap_or(before))) y1="50%" y2="50%" {}
+            circle.before cx=(at(before)) cy="50%" r="4" {}
+        }
         @if let Some((low, high)) = dot.range {
             line.range x1=(at(low)) x2=(at(high)) y1="50%" y2="50%" {}
         }

@@ -5,13 +5,13 @@
 
 mod axis;
 mod chart;
-mod dot_plot;
+pub(super) mod dot_plot;
 mod heat_map;
 mod histogram;
-mod page;
+pub(super) mod page;
 mod run;
 mod shell;
-mod unit;
+pub(super) mod unit;
 
-pub(super) use page::is_report;
+pub(crate) use page::is_report;
 pub(crate) use run::run_report;

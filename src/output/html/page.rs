@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::output::number::grouped;
-use crate::output::text::printable;
+use crate::output::text::{counted, printable};
 
 const STYLE: &str = include_str!("style.css");
 
@@ -15,8 +15,11 @@ const GENERATOR: &str = r#"<meta name="generator" content="fightlab">"#;
 /// A name is cut to this many characters, so that no name can swell the file.
 const LONGEST_NAME: usize = 80;
 
+/// What a body may take: the whole then stays under 5 MB, which any phone opens and any mail server carries.
+pub(crate) const MOST_BYTES: usize = 4_700_000;
+
 /// `facts` say what was simulated.
-pub(super) fn page(title: &str, facts: &[String], body: Markup) -> String {
+pub(crate) fn page(title: &str, facts: &[String], body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -44,11 +47,11 @@ pub(super) fn page(title: &str, facts: &[String], body: Markup) -> String {
 }
 
 /// Whether a file that starts like this is one of these pages.
-pub(in crate::output) fn is_report(start: &str) -> bool {
+pub(crate) fn is_report(start: &str) -> bool {
     start.split_once("<title>").is_some_and(|(head, _)| head.contains(GENERATOR))
 }
 
-pub(super) fn section(heading: &str, lead: &str, body: Markup) -> Markup {
+pub(crate) fn section(heading: &str, lead: &str, body: Markup) -> Markup {
     html! {
         section {
             h2 { (heading) }
@@ -58,8 +61,48 @@ pub(super) fn section(heading: &str, lead: &str, body: Markup) -> Markup {
     }
 }
 
+/// As many of `count` parts as fit in the greater part of a page, and a note if that is not all.
+pub(crate) fn within(parts: impl Iterator<Item = Markup>, count: usize, noun: &str) -> Markup {
+    let mut bytes = 0;
+    let fits = |part: &Markup| {
+        bytes += part.0.len();
+        bytes <= MOST_BYTES / 10 * 9
+    };
+    let parts: Vec<_> = parts.take_while(fits).collect();
+    html! {
+        @for part in &parts { (part) }
+        @if let more @ 1.. = count - parts.len() {
+            p.aside { "To stay under 5 MB, this page leaves out " (counted(more as u64, noun)) "." }
+        }
+    }
+}
+
+/// The first `text_columns` hold names, and the others figures.
+pub(crate) fn table(
+    caption: &str,
+    columns: &[&str],
+    text_columns: usize,
+    rows: &[Vec<String>],
+    notes: Markup,
+) -> Markup {
+    html! {
+        figure.listing {
+            figcaption { (caption) }
+            div.scroll {
+                table {
+                    tr { @for (at, name) in columns.iter().enumerate() { th.text[at < text_columns] { (name) } } }
+                    @for row in rows {
+                        tr { @for (at, cell) in row.iter().enumerate() { td.text[at < text_columns] { (printable(cell)) } } }
+                    }
+                }
+            }
+            (notes)
+        }
+    }
+}
+
 /// Users' text, fit to show. Maud escapes it.
-pub(super) fn shown(text: &str) -> String {
+pub(crate) fn shown(text: &str) -> String {
     let Some((cut, _)) = text.char_indices().nth(LONGEST_NAME) else {
         return printable(text).into();
     };
@@ -67,19 +110,19 @@ pub(super) fn shown(text: &str) -> String {
 }
 
 /// `Grinweld`, from `grinweld`.
-pub(super) fn capitalised(text: &str) -> String {
+pub(crate) fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 /// `1 matchup is hopeless`, `2 matchups are hopeless`.
-pub(super) fn agreeing(count: u64, one: &str, several: &str) -> String {
+pub(crate) fn agreeing(count: u64, one: &str, several: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { one } else { several })
 }
 
 /// Each has a sign of its own as well as a colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Tone {
+pub(crate) enum Tone {
     Good,
     Bad,
     Doubtful,
@@ -98,13 +141,13 @@ impl Tone {
     }
 }
 
-pub(super) struct Finding {
+pub(crate) struct Finding {
     pub tone: Tone,
     pub claim: String,
     pub evidence: Markup,
 }
 
-pub(super) fn findings(findings: &[Finding]) -> Markup {
+pub(crate) fn findings(findings: &[Finding]) -> Markup {
     html! {
         ul.findings {
             @for finding in findings {
@@ -118,7 +161,7 @@ pub(super) fn findings(findings: &[Finding]) -> Markup {
 }
 
 /// The first few of `count` things, a line each.
-pub(super) fn examples(lines: &[Markup], count: u64) -> Markup {
+pub(crate) fn examples(lines: &[Markup], count: u64) -> Markup {
     html! {
         ul {
             @for line in lines { li { (line) } }
@@ -128,7 +171,7 @@ pub(super) fn examples(lines: &[Markup], count: u64) -> Markup {
 }
 
 /// Text that leads to an anchor, if there is one.
-pub(super) fn linked(text: &str, anchor: Option<&str>) -> Markup {
+pub(crate) fn linked(text: &str, anchor: Option<&str>) -> Markup {
     match anchor {
         Some(anchor) => html! { a href={ "#" (anchor) } { (text) } },
         None => html! { (text) },

@@ -4,10 +4,12 @@ use crate::output::number::{brief, grouped, percent};
 use crate::scenario::{Band, Gauge, Scale};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unit {
+pub(crate) enum Unit {
     /// From 0 to 1, shown as a percentage.
     Share,
     Plain,
+    /// A difference, which has a sign, on an axis that takes in 0.
+    Change,
 }
 
 impl Unit {
@@ -15,12 +17,17 @@ impl Unit {
         if gauge.scale == Scale::Share { Self::Share } else { Self::Plain }
     }
 
+    /// Shares change in points.
+    pub fn change_scale(self) -> f64 {
+        if self == Self::Share { 100.0 } else { 1.0 }
+    }
+
     /// A measured value, to about three digits.
     pub fn figure(self, value: f64) -> String {
         match self {
             Self::Share if value == 0.0 || value == 1.0 => self.exact(value),
             Self::Share => percent(value),
-            Self::Plain => rounded(value),
+            Self::Plain | Self::Change => rounded(value),
         }
     }
 
@@ -28,7 +35,8 @@ impl Unit {
     pub fn exact(self, value: f64) -> String {
         match self {
             Self::Share => format!("{}%", in_full(value * 100.0)),
-            Self::Plain => in_full(value),
+            Self::Change if value > 0.0 => format!("+{}", in_full(value)),
+            Self::Plain | Self::Change => in_full(value),
         }
     }
 
@@ -59,7 +67,7 @@ fn rounded(value: f64) -> String {
 }
 
 /// What to call a metric, and its unit. A game's own are called as in summary.csv.
-pub(super) fn metric_words(name: &str) -> (String, &'static str) {
+pub(crate) fn metric_words(name: &str) -> (String, &'static str) {
     let (words, unit) = match name {
         "win_rate" => ("win rate", ""),
         "loss_rate" => ("loss rate", ""),
@@ -78,8 +86,17 @@ pub(super) fn metric_words(name: &str) -> (String, &'static str) {
 }
 
 /// `Time to kill (rounds)`.
-pub(super) fn metric_title(name: &str) -> String {
+pub(crate) fn metric_title(name: &str) -> String {
     let (words, unit) = metric_words(name);
     let words = super::page::capitalised(&words);
     if unit.is_empty() { words } else { format!("{words} ({unit})") }
+}
+
+/// `Change in win rate (points)`.
+pub(crate) fn change_title(name: &str, unit: Unit) -> String {
+    match metric_words(name) {
+        (words, _) if unit == Unit::Share => format!("Change in {words} (points)"),
+        (words, "") => format!("Change in {words}"),
+        (words, unit) => format!("Change in {words} ({unit})"),
+    }
 }

@@ -35,7 +35,7 @@ impl Report<'_> {
                     @if has_charts {
                         (charts(&portrait.sketch))
                     } @else {
-                        p.aside { "Charts are left out, to keep this file small." }
+                        p.aside { "Charts are left out, to keep this file small. The end of the page says how to get them." }
                     }
                     h3 { "Replay, from this report's folder" }
                     @for kind in extreme_fights(headline) { code { (command) " --find " (kind) } }

@@ -14,8 +14,8 @@ impl Report<'_> {
     pub(super) fn findings(&self) -> Vec<Finding> {
         let mut findings = Vec::from_iter(self.only_matchup());
         findings.extend(self.target_finding());
-        findings.extend(extremes(&self.heroes, ["strongest", "weakest"], "It wins"));
-        findings.extend(extremes(&self.foes, ["hardest", "easiest"], "Heroes win"));
+        findings.extend(extremes(&self.heroes, ["strongest", "weakest"], "The first wins"));
+        findings.extend(extremes(&self.foes, ["hardest", "easiest"], "Against the first, heroes win"));
         findings.extend(self.lopsided());
         findings
     }
@@ -98,10 +98,7 @@ fn extremes(ranking: &Ranking, [most, least]: [&str; 2], wins: &str) -> Option<F
     } else {
         (
             format!("The {most} {noun} is {first}, and the {least} is {last}"),
-            format!(
-                "{wins} {first_mean} of its fights, against {last_mean} for {last}: a gap of {:.1} points.",
-                (best.mean() - worst.mean()).abs() * 100.0
-            ),
+            format!("{wins} {first_mean} of fights; for the second it is {last_mean}."),
         )
     };
     Some(Finding { tone: Tone::Plain, claim, evidence: html! { (evidence) } })

@@ -11,16 +11,13 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
-use super::page::{capitalised, findings, linked, page, section, shown};
+use super::page::{MOST_BYTES, capitalised, findings, linked, page, section, shown};
 use crate::analysis::{Gallery, Portrait};
 use crate::output::number::grouped;
 use crate::output::text::counted;
 use crate::scenario::{Pairing, Scenario};
 use ranking::Ranking;
 use targets::Targets;
-
-/// What the body may take: the whole then stays under 5 MB, which any phone opens and any mail server carries.
-pub(super) const MOST_BYTES: usize = 4_700_000;
 
 /// Drawing takes time too.
 const MOST_CHARTED: usize = 150;

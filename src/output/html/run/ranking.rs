@@ -98,7 +98,7 @@ impl Report<'_> {
         }
         section(
             "Strongest and weakest",
-            "The dot is the mean over each one's own matchups, and the line runs from the lowest of them to the highest.",
+            "The dot is the mean over each one's matchups. The line runs from the lowest to the highest.",
             html! { div.figures { @for plot in &plots { (plot) } } },
         )
     }

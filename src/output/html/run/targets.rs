@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::Report;
 use crate::analysis::{Gallery, Gauged};
-use crate::output::html::dot_plot::{Dot, axis_for, dot_plot};
+use crate::output::html::dot_plot::{Dot, Plot, plots};
 use crate::output::html::page::{Finding, Tone, examples, linked, section, shown};
 use crate::output::html::unit::{Unit, metric_title, metric_words};
 use crate::output::number::grouped;
@@ -16,7 +16,6 @@ use crate::scenario::Check;
 
 const MOST_NAMED: usize = 3;
 const MOST_ROWS: usize = 8;
-const MOST_PLOTS: usize = 24;
 
 pub(super) struct Targets<'a> {
     /// The checks of each target and metric, worst first; those with a miss come first.
@@ -88,7 +87,7 @@ impl Report<'_> {
         let checks = Some(all().count() as u64).filter(|&checks| checks > 0)?;
         let missed = all().filter(|gauged| gauged.is_missed()).count() as u64;
         if missed == 0 {
-            let evidence = html! { "This run passes " (counted(checks, "check")) " of " (grouped(checks)) "." };
+            let evidence = html! { "They make " (counted(checks, "check")) " in all." };
             return Some(Finding {
                 tone: Tone::Good,
                 claim: "Every target is met".into(),
@@ -116,18 +115,13 @@ impl Report<'_> {
         if aims.is_empty() {
             return html! {};
         }
-        let body = html! {
-            div.figures { @for aim in aims.iter().take(MOST_PLOTS) { (self.target_plot(aim)) } }
-            @if aims.len() > MOST_PLOTS {
-                p.aside { "Not drawn: " (grouped((aims.len() - MOST_PLOTS) as u64)) " more." }
-            }
-        };
+        let body = plots(aims.iter().map(|aim| self.target_plot(aim)).collect());
         let lead = "Each dot should lie in its shaded band. These are this run's figures as they stand; \
                     fightlab check allows for noise, and plays more fights to settle a close call.";
         section("Targets", lead, body)
     }
 
-    fn target_plot(&self, aim: &[Gauged<'_>]) -> Markup {
+    fn target_plot(&self, aim: &[Gauged<'_>]) -> Plot {
         let first = aim[0].check;
         let unit = Unit::of(&first.gauge);
         let dot = |gauged: &Gauged<'_>| {
@@ -148,22 +142,13 @@ impl Report<'_> {
             }
         };
         let dots: Vec<_> = aim.iter().take(MOST_ROWS).map(dot).collect();
-        let zero = if first.is_spread() { &[0.0][..] } else { &[] };
-        let axis = axis_for(&metric_title(&first.gauge.name), unit, &dots, zero);
-        let met = aim.iter().filter(|gauged| !gauged.is_missed()).count() as u64;
-        html! {
-            figure {
-                figcaption {
-                    (shown(&first.target))
-                    small {
-                        (metric_words(&first.gauge.name).0) @if first.is_spread() { " spread" }
-                        " " (unit.band(first.band)) ": "
-                        (grouped(met)) " of " (grouped(aim.len() as u64)) " met"
-                        @if aim.len() > MOST_ROWS { "; the worst " (MOST_ROWS) " are drawn" }
-                    }
-                }
-                (dot_plot(&axis, &dots))
-            }
+        let met = grouped(aim.iter().filter(|gauged| !gauged.is_missed()).count() as u64);
+        let (metric, band) = (metric_words(&first.gauge.name).0, unit.band(first.band));
+        let spread = if first.is_spread() { " spread" } else { "" };
+        let mut note = format!("{metric}{spread} {band}: {met} of {} met", grouped(aim.len() as u64));
+        if aim.len() > MOST_ROWS {
+            note += &format!("; the worst {MOST_ROWS} are drawn");
         }
+        Plot::new(shown(&first.target), note, metric_title(&first.gauge.name), unit, dots)
     }
 }
