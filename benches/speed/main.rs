@@ -4,6 +4,7 @@ mod grinweld;
 mod helbreath;
 mod memory;
 mod race;
+mod report;
 mod rosters;
 mod stoneshard;
 mod sweep;
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("stoneshard duel with skills", stoneshard::duel_with_skills),
     ("stoneshard pack of three with skills", stoneshard::pack_with_skills),
     ("threads", grinweld::threads),
+    ("report", report::cost),
     ("rosters", rosters::load),
     ("memory", memory::peak),
     ("sweep speed", sweep::speed),

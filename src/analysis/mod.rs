@@ -23,8 +23,8 @@ pub(crate) use compare::{Causes, Compared, Comparison, Move, Presence, Version};
 pub use distribution::{Bin, Distribution};
 pub(crate) use find::{Sought, find_fight};
 pub(crate) use gallery::{
-    Bars, Figures, Gallery, Gauged, Lane, Lopsided, NEGLIGIBLE, Patch, Portrait, Sketch, Spread,
-    gathered_by,
+    Atlas, Bars, Exhibit, Gallery, Gauged, Lane, Lopsided, MOST_LINES, NEGLIGIBLE, Patch, Portrait,
+    Sample, Sheet, Sketch, Spread, gathered_by,
 };
 pub(crate) use interval::Interval;
 pub(crate) use metric::{Measure, Metric, Parts};

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 
 use super::args::{PlayArgs, ScenarioArgs, read};
+use super::html_file::HtmlArg;
 use super::progress::with_progress;
 use super::{Failure, Session, console};
 use crate::analysis::{Comparison, Luck, Metric, Version};
-use crate::output::{Encoding, comparison_text, grouped, write_causes, write_moves};
+use crate::output::{
+    Encoding, comparison_html, comparison_text, grouped, write_causes, write_moves,
+};
 use crate::scenario::{Scenario, Settings};
 
 const EXAMPLES: &str = "\
@@ -45,6 +48,9 @@ pub(super) struct Compare {
 
     #[command(flatten)]
     play: PlayArgs,
+
+    #[command(flatten)]
+    page: HtmlArg,
 }
 
 impl Compare {
@@ -67,11 +73,13 @@ impl Compare {
             pairings: if kept.is_ok() { scenario.pairings() } else { &[] },
         });
         let encoding = self.before.format.encoding();
-        let has_room_for_causes = matches!(encoding, None | Some(Encoding::Markdown));
+        let has_room_for_causes =
+            matches!(encoding, None | Some(Encoding::Markdown)) || self.page.html.is_some();
         let with_causes = self.causes || has_room_for_causes && !self.no_causes;
         let metrics = Metric::chosen(&[&after, &before], &self.metrics)?;
         let mut comparison = Comparison::new(versions, metrics, with_causes);
 
+        let page = self.page.open()?;
         let runner = self.play.runner(session)?;
         let Settings { seed, fights, .. } = *before.settings();
         let total = comparison.variants().saturating_mul(fights);
@@ -79,6 +87,7 @@ impl Compare {
         with_progress(self.before.quiet, total, done, || {
             comparison.play(Luck { runner: &runner, seed, fights })
         })?;
+        page.write(|| comparison_html(&comparison))?;
         self.print(&comparison)
     }
 
@@ -88,7 +97,8 @@ impl Compare {
         };
         if !self.causes {
             write_moves(comparison, encoding, console::stdout()).map_err(Failure::Stdout)?;
-            if comparison.matchups.iter().all(|matchup| matchup.causes.is_none()) {
+            let has_causes = comparison.matchups.iter().any(|matchup| matchup.causes.is_some());
+            if !(has_causes && matches!(encoding, Encoding::Markdown)) {
                 return Ok(());
             }
             console::print("\n")?;

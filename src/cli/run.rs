@@ -16,7 +16,7 @@ use super::progress::with_progress;
 use super::spreadsheets::SpreadsheetArgs;
 use super::watch::watch;
 use super::{Failure, Session, console};
-use crate::analysis::{Gallery, Headline, Overview, Played, Survey, play_all};
+use crate::analysis::{Exhibit, Headline, Overview, Played, Survey, play_all};
 use crate::engine::Runner;
 use crate::output::{
     OutputFolder, ResultFile, Results, RunWriter, counted, overview_text, run_report, run_warnings,
@@ -120,11 +120,6 @@ impl Run {
         scenario.add_sweeps(&self.sweeps)?;
         scenario.sweep_warnings().iter().for_each(|warning| console::warning(warning));
         let is_sweep = !scenario.sweep().is_empty();
-        if is_sweep && self.open {
-            return Err(Failure::Message(
-                "a sweep has no report.html to open\nLeave out --open, or add --no-sweep.".into(),
-            ));
-        }
         self.play.apply(&mut scenario);
         scenario.override_settings(|settings| {
             settings.precision = self.precision.or(settings.precision)
@@ -177,7 +172,7 @@ impl Run {
         let is_sweep = !scenario.sweep().is_empty();
         match file {
             ResultFile::Summary | ResultFile::Run => true,
-            ResultFile::Report => !self.no_report && !is_sweep,
+            ResultFile::Report => !self.no_report,
             _ if is_sweep => self.distributions,
             _ => !self.no_distributions,
         }
@@ -192,9 +187,9 @@ impl Run {
         session: &Session,
     ) -> Result<(Overview<'a>, Option<String>), Failure> {
         let wants = |file| self.wants(file, survey.scenario);
-        let gallery =
-            wants(ResultFile::Report).then(|| Gallery::start(survey.scenario)).transpose()?;
-        let (observer, mut gallery) = gallery.unzip();
+        let exhibit =
+            wants(ResultFile::Report).then(|| Exhibit::start(survey.scenario)).transpose()?;
+        let (observer, mut exhibit) = exhibit.unzip();
         let spared_fights = AtomicU64::new(0);
         let digest = |played: Played<'_>| {
             let most_fights = played.scenario.settings().fights;
@@ -205,8 +200,8 @@ impl Run {
         };
         let mut overview = Overview::new(survey);
         let consume = |(headline, rows, observation, fights): (_, Vec<_>, _, _)| {
-            if let Some((gallery, observation)) = gallery.as_mut().zip(observation) {
-                gallery.add(observation);
+            if let Some((exhibit, observation)) = exhibit.as_mut().zip(observation) {
+                exhibit.add(observation);
             }
             overview.add(headline);
             if let Some(fights) = fights {
@@ -215,14 +210,15 @@ impl Run {
             writer.write(rows).map_err(Failure::from)
         };
         // The report draws the distributions even when their files are left out.
-        let with_distributions = wants(ResultFile::Report) || wants(ResultFile::DamagePerHit);
+        let draws_them = wants(ResultFile::Report) && survey.scenario.sweep().is_empty();
+        let with_distributions = draws_them || wants(ResultFile::DamagePerHit);
         let passes = self.spreadsheets.passes();
         let done =
             || session.control.fights_played() + passes * spared_fights.load(Ordering::Relaxed);
         with_progress(self.scenario.quiet, passes * survey.most_fights, done, || {
             play_all(survey, runner, with_distributions, digest, consume)
         })?;
-        Ok((overview, gallery.map(|gallery| run_report(&gallery, self.label.as_deref()))))
+        Ok((overview, exhibit.map(|exhibit| run_report(&exhibit, self.label.as_deref()))))
     }
 }
 

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use clap::Args;
 
 use super::args::{PlayArgs, ScenarioArgs, count_within};
+use super::html_file::HtmlArg;
 use super::progress::with_progress;
 use super::{Failure, Session, console};
 use crate::analysis::{Luck, Metric, Question, Shift, Study, Subject, Weights};
 use crate::engine::Side;
-use crate::output::{counted, weights_text, write_weights};
+use crate::output::{counted, weights_html, weights_text, write_weights};
 use crate::scenario::{Owner, Scenario, ScenarioError, Settings, ValuePath};
 
 const EXAMPLES: &str = "\
@@ -58,6 +59,9 @@ pub(super) struct Weigh {
 
     #[command(flatten)]
     play: PlayArgs,
+
+    #[command(flatten)]
+    page: HtmlArg,
 }
 
 impl Weigh {
@@ -77,6 +81,7 @@ impl Weigh {
             return Err(error.suggest(unit, names.iter().map(String::as_str)).into());
         }
 
+        let page = self.page.open()?;
         let runner = self.play.runner(session)?;
         let Settings { seed, fights, precision, .. } = *scenario.settings();
         if precision.is_some() {
@@ -99,6 +104,7 @@ impl Weigh {
         })?;
 
         let metric = &question.metric;
+        page.write(|| weights_html(&scenario, metric, &all))?;
         match self.scenario.format.encoding() {
             None => console::print(weights_text(&scenario, metric, &all, console::width()))?,
             Some(encoding) => write_weights(&scenario, metric, &all, encoding, console::stdout())

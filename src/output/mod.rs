@@ -27,12 +27,12 @@ mod whole_file;
 mod workbook;
 
 pub(crate) use check::{CheckReport, Checked, Policy, Status, baseline_csv};
-pub(crate) use comparison::{comparison_text, write_causes, write_moves};
+pub(crate) use comparison::{comparison_html, comparison_text, write_causes, write_moves};
 pub(crate) use explanation::{ExplanationTable, explanation_text};
 pub(crate) use fight_log::FightLog;
 pub(crate) use fights::{Fights, row_limit_warning};
 pub(crate) use folder::{Cleanup, FolderError, OutputFolder};
-pub(crate) use html::{is_report, run_report};
+pub(crate) use html::{is_report, run_report, weights_html};
 pub(crate) use number::grouped;
 pub(crate) use overview::overview_text;
 pub(crate) use result_file::ResultFile;
@@ -41,7 +41,8 @@ pub(crate) use run_writer::RunWriter;
 pub(crate) use table::{Encoding, TableWriter};
 pub(crate) use text::{counted, matchup_title, printable, wrap};
 pub(crate) use tuning::{
-    is_tuned_csv, missed_checks, ranges_rows, ranges_text, tuned_csv, tuned_rows, tuned_text,
+    is_tuned_csv, missed_checks, ranges_rows, ranges_text, tuned_csv, tuned_html, tuned_rows,
+    tuned_text,
 };
 pub(crate) use warnings::run_warnings;
 pub(crate) use weights::{weights_text, write_weights};

@@ -182,14 +182,14 @@ fn ranking(scenario: &Scenario, metric: &Metric, weights: &Weights<'_>, width: u
 }
 
 /// About three digits.
-fn rate(worth: f64) -> String {
+pub(super) fn rate(worth: f64) -> String {
     format!(
         "{worth:.0$}",
         decimals_to_show(worth.abs(), 0, if worth.abs() < 1.0 { 10.0 } else { 100.0 })
     )
 }
 
-fn remark(metric: &Metric, weight: &Weight) -> String {
+pub(super) fn remark(metric: &Metric, weight: &Weight) -> String {
     match (note(weight), weight.shape, weight.per_point) {
         (Some(note), Shape::StepAhead { gain: gain @ Some(_), .. }, _) => {
             format!("{note}: {}", Notation::of(metric, [gain]).shift(gain))

@@ -12,6 +12,7 @@ mod libreoffice;
 mod names;
 #[cfg(unix)]
 mod nothing_lost;
+mod pages;
 mod replay;
 mod report;
 mod reproducible;

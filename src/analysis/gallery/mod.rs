@@ -1,6 +1,6 @@
 //! What a report shows of a run. However many matchups there are, it keeps a few thousand.
 
-mod figures;
+mod atlas;
 mod map;
 mod sketch;
 mod targets;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub(crate) use figures::Figures;
+pub(crate) use atlas::{Atlas, MOST_LINES, Sample, Sheet};
 pub(crate) use map::{Lane, Patch, gathered_by};
 pub(crate) use sketch::{Bars, Sketch};
 pub(crate) use targets::Gauged;
@@ -29,13 +29,13 @@ const MOST_EXAMPLES: usize = 3;
 pub(crate) struct Portrait {
     /// Among the scenario's pairings.
     pub index: usize,
-    pub headline: Figures,
+    pub headline: Headline,
     pub sketch: Sketch,
 }
 
 /// One matchup on its way from the thread that played it.
 pub(crate) struct Observation {
-    headline: Figures,
+    headline: Headline,
     sketch: Sketch,
     readings: Vec<Option<f64>>,
 }
@@ -44,14 +44,15 @@ pub(crate) struct Observation {
 pub(crate) struct Observer {
     /// Those that a target names.
     metrics: Vec<Metric>,
+    sketches: bool,
 }
 
 impl Observer {
     pub fn observe(&self, played: &Played<'_>) -> Observation {
         let read = |metric: &Metric| metric.take(&played.tally, &*played.matchup);
         Observation {
-            headline: Figures::of(&Headline::of(played)),
-            sketch: Sketch::of(&played.tally),
+            headline: Headline::of(played),
+            sketch: if self.sketches { Sketch::of(&played.tally) } else { Sketch::default() },
             readings: self.metrics.iter().map(read).collect(),
         }
     }
@@ -91,7 +92,7 @@ pub(crate) struct Lopsided {
 }
 
 impl Lopsided {
-    fn add(&mut self, portrait: &Arc<Portrait>, badness: fn(&Figures) -> f64) {
+    fn add(&mut self, portrait: &Arc<Portrait>, badness: fn(&Headline) -> f64) {
         self.count += 1;
         let own = badness(&portrait.headline);
         let place = self.examples.partition_point(|example| badness(&example.headline) >= own);
@@ -100,6 +101,34 @@ impl Lopsided {
     }
 }
 
+/// All that a report needs.
+pub(crate) enum Exhibit<'a> {
+    Run(Box<Gallery<'a>>),
+    Sweep(Box<Atlas<'a>>),
+}
+
+impl<'a> Exhibit<'a> {
+    pub fn start(scenario: &'a Scenario) -> Result<(Observer, Self), ScenarioError> {
+        let (metrics, readings) = Readings::for_targets(scenario)?;
+        let sketches = scenario.sweep().is_empty();
+        let exhibit = if sketches {
+            Self::Run(Gallery::new(scenario, readings).into())
+        } else {
+            Self::Sweep(Atlas::new(scenario, readings).into())
+        };
+        Ok((Observer { metrics, sketches }, exhibit))
+    }
+
+    /// Matchups come in the scenario's order.
+    pub fn add(&mut self, observation: Observation) {
+        match self {
+            Self::Run(gallery) => gallery.add(observation),
+            Self::Sweep(atlas) => atlas.add(observation.headline, &observation.readings),
+        }
+    }
+}
+
+/// Of a run without a sweep.
 pub(crate) struct Gallery<'a> {
     pub scenario: &'a Scenario,
     pub fights: u64,
@@ -114,9 +143,8 @@ pub(crate) struct Gallery<'a> {
 }
 
 impl<'a> Gallery<'a> {
-    pub fn start(scenario: &'a Scenario) -> Result<(Observer, Self), ScenarioError> {
-        let (metrics, readings) = Readings::for_targets(scenario)?;
-        let gallery = Self {
+    fn new(scenario: &'a Scenario, readings: Readings) -> Self {
+        Self {
             scenario,
             fights: 0,
             map: Map::new(scenario),
@@ -127,13 +155,12 @@ impl<'a> Gallery<'a> {
             stalled: Lopsided::default(),
             readings,
             added: 0,
-        };
-        Ok((Observer { metrics }, gallery))
+        }
     }
 
-    /// Matchups come in the scenario's order.
-    pub fn add(&mut self, Observation { headline, sketch, readings }: Observation) {
+    fn add(&mut self, Observation { headline, sketch, readings }: Observation) {
         let portrait = Arc::new(Portrait { index: self.added, headline, sketch });
+        let headline = &portrait.headline;
         self.added += 1;
         self.fights += headline.fights;
         self.readings.add(&readings);
@@ -145,7 +172,7 @@ impl<'a> Gallery<'a> {
         self.heroes.entry(pairing.hero).and_modify(|all| all.merge(spread)).or_insert(spread);
         self.foes.entry(&pairing.foes).and_modify(|all| all.merge(spread)).or_insert(spread);
         if headline.timeout_rate() >= NEGLIGIBLE {
-            self.stalled.add(&portrait, Figures::timeout_rate);
+            self.stalled.add(&portrait, Headline::timeout_rate);
         } else if win_rate < NEGLIGIBLE {
             self.hopeless.add(&portrait, |headline| -headline.win_rate.estimate);
         } else if win_rate > 1.0 - NEGLIGIBLE {

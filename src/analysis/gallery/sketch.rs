@@ -8,6 +8,7 @@ const MOST_BARS: u64 = 32;
 /// The last bar takes in a tail of one value in this many, which would otherwise squeeze the rest.
 const TAIL: u64 = 2000;
 
+#[derive(Default)]
 pub(crate) struct Sketch {
     /// Wins and losses, as shares of all fights.
     pub rounds: Bars,

@@ -46,6 +46,10 @@ impl Readings {
         self.values.values_mut().zip(readings).for_each(|(all, &reading)| all.push(reading));
     }
 
+    pub fn clear(&mut self) {
+        self.values.values_mut().for_each(Vec::clear);
+    }
+
     pub fn gauged(&self) -> Vec<Gauged<'_>> {
         let gauged = |check| Gauged { check, value: self.value(check) };
         self.checks.iter().map(gauged).collect()

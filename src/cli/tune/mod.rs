@@ -8,12 +8,13 @@ use std::time::Instant;
 use clap::{Args, ValueHint};
 
 use super::args::{PlayArgs, ScenarioArgs, count_within};
+use super::html_file::HtmlArg;
 use super::out_path::default_folder;
 use super::progress::with_fight_count;
 use super::{Failure, Session, console};
 use crate::analysis::{MAX_CHECK_FIGHTS, Problem, Verdict};
 use crate::engine::MAX_FIGHTS;
-use crate::output::{counted, tuned_rows, tuned_text};
+use crate::output::{counted, tuned_html, tuned_rows, tuned_text};
 use crate::scenario::Scenario;
 use write::Destinations;
 
@@ -42,6 +43,9 @@ pub(super) struct Tune {
     /// The folder for tuned.csv [default: results/ and the scenario's path]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Files")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    page: HtmlArg,
 }
 
 /// A scenario with targets, and the values that may vary.
@@ -73,6 +77,7 @@ impl Tune {
             ));
         }
         let (scenario, problem) = self.problem.load()?;
+        let page = self.page.open()?;
         let runner = self.problem.play.runner(session)?;
         let folder = self.out.clone().unwrap_or_else(|| default_folder(&args.path));
         let destinations = self
@@ -83,6 +88,7 @@ impl Tune {
         let tuned = with_fight_count(args.quiet, &session.control, || {
             problem.tune(self.problem.max_fights, &runner)
         })?;
+        page.write(|| tuned_html(&problem, &tuned))?;
         print_answer(match args.format.encoding() {
             None => tuned_text(&problem, &tuned, console::width()),
             Some(encoding) => tuned_rows(&problem, &tuned, encoding),

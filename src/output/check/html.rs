@@ -49,12 +49,17 @@ impl Checked {
             let lines = html! { pre { @for line in error.lines() { (printable(line)) "\n" } } };
             return section(&shown(&self.name), "", lines);
         }
+        // The inputs that differ are the cause of any drift, so they come first.
+        let (causes, tables): (Vec<_>, Vec<_>) = self
+            .sections(MOST_TABLE_ROWS)
+            .into_iter()
+            .partition(|table| table.columns.contains(&"path"));
         let body = html! {
+            @for section in &causes { (table(section)) }
             (plots(self.plots()))
-            @for section in self.sections(MOST_TABLE_ROWS) { (table(&section)) }
+            @for section in &tables { (table(section)) }
         };
-        let lead = "Each dot should lie in its shaded band: the target, or the tolerance around the baseline. \
-                    The line through it is as far as noise could reach.";
+        let lead = "Each dot should lie in its shaded target or tolerance. Its line is as far as noise could reach.";
         section(&shown(&self.name), lead, body)
     }
 
@@ -82,7 +87,8 @@ impl Checked {
         let plot = |(gauge, findings): (&Gauge, Vec<&Finding>)| {
             let (first, (metric, _)) = (findings[0], metric_words(&gauge.name));
             let passed = findings.iter().filter(|finding| finding.status == Status::Passed).count();
-            let mut note = format!("{} of {} passed", grouped(passed as u64), grouped(findings.len() as u64));
+            let mut note =
+                format!("{} of {} passed", grouped(passed as u64), grouped(findings.len() as u64));
             if findings.len() > MOST_ROWS {
                 note += &format!("; the worst {MOST_ROWS} are drawn");
             }
@@ -95,7 +101,13 @@ impl Checked {
                 }
                 _ => {
                     let caption = format!("{} against the baseline", capitalised(&metric));
-                    Plot::new(caption, note, change_title(&gauge.name, Unit::of(gauge)), Unit::Change, dots)
+                    Plot::new(
+                        caption,
+                        note,
+                        change_title(&gauge.name, Unit::of(gauge)),
+                        Unit::Change,
+                        dots,
+                    )
                 }
             }
         };
@@ -109,7 +121,12 @@ impl Finding {
         let (band, origin, scale, figure) = match self.kind {
             Kind::Target { band, .. } => (band.ends(), Some(0.0), 1.0, self.shown_now()),
             Kind::Drift { before, tolerance, .. } => {
-                ((-tolerance * scale, tolerance * scale), before, scale, self.shown_change())
+                // The baseline's own rounding is no change.
+                let is_still =
+                    self.change().is_some_and(|change| change.abs() < tolerance / 1000.0);
+                let figure =
+                    if is_still { "0".into() } else { self.shown_change().replace('-', "−") };
+                ((-tolerance * scale, tolerance * scale), before, scale, figure)
             }
             Kind::Matchup => return Dot::default(),
         };

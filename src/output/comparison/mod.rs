@@ -1,9 +1,11 @@
 //! A comparison as tables for programs.
 
+mod html;
 mod terminal;
 
 use std::io::{self, Write};
 
+pub(crate) use html::comparison_html;
 pub(crate) use terminal::comparison_text;
 
 use super::results::Key;

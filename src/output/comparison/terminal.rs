@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::INTERPLAY;
-use crate::analysis::{Causes, Compared, Comparison, Measure, Metric, Move, Presence};
+use crate::analysis::{Causes, Compared, Comparison, Measure, Metric, Move, Presence, Shift};
 use crate::output::grid::{Column, grid};
 use crate::output::shift::{Notation, value_text};
 use crate::output::text::{counted, matchup_title, printable, wrap};
@@ -59,7 +59,8 @@ pub(crate) fn comparison_text(comparison: &Comparison<'_>, width: usize) -> Stri
     parts.join("\n")
 }
 
-fn alterations(matchups: &[&Compared<'_>], width: usize) -> String {
+/// Each changed value's name, what it was and what it is.
+pub(super) fn alteration_rows(matchups: &[&Compared<'_>]) -> Vec<Vec<String>> {
     let described = |alteration: &Alteration| {
         let [before, after] =
             [&alteration.before, &alteration.after].map(|value| value_text(value.as_ref()));
@@ -67,11 +68,16 @@ fn alterations(matchups: &[&Compared<'_>], width: usize) -> String {
     };
     let all: IndexMap<_, _> =
         matchups.iter().flat_map(|matchup| &matchup.alterations).map(described).collect();
+    all.into_iter().map(|((_, before, after), name)| vec![name, before, after]).collect()
+}
+
+fn alterations(matchups: &[&Compared<'_>], width: usize) -> String {
+    let all = alteration_rows(matchups);
     let shown = || all.iter().take(MOST_ALTERATIONS);
     let columns = vec![
-        Column::text("changed", shown().map(|(_, name)| name)),
-        Column::text("from", shown().map(|((_, before, _), _)| before)),
-        Column::text("to", shown().map(|((_, _, after), _)| after)),
+        Column::text("changed", shown().map(|row| &row[0])),
+        Column::text("from", shown().map(|row| &row[1])),
+        Column::text("to", shown().map(|row| &row[2])),
     ];
     grid(columns, width) + &more(all.len(), MOST_ALTERATIONS, "more value")
 }
@@ -155,12 +161,11 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>, width: usize) -> 
 }
 
 /// Each changed value's part in the move of the first metric, or else of one that did move.
-fn blame(
-    comparison: &Comparison<'_>,
-    matchup: &Compared<'_>,
+pub(super) fn cause_rows<'a>(
+    comparison: &'a Comparison<'_>,
+    matchup: &'a Compared<'_>,
     causes: &Causes,
-    width: usize,
-) -> String {
+) -> (&'a Metric, Vec<(&'a str, Option<Shift>, &'a str)>) {
     let has_moved = |&index: &usize| {
         let alone = (0..matchup.alterations.len()).map(|cause| matchup.alone(cause, index));
         alone.chain([matchup.moves[index].shift]).flatten().any(|shift| shift.is_clear())
@@ -179,8 +184,16 @@ fn blame(
         (INTERPLAY, causes.interplay[index], ""),
         ("all together", matchup.moves[index].shift, ""),
     ]);
+    (&comparison.metrics[index], rows)
+}
 
-    let metric = &comparison.metrics[index];
+fn blame(
+    comparison: &Comparison<'_>,
+    matchup: &Compared<'_>,
+    causes: &Causes,
+    width: usize,
+) -> String {
+    let (metric, rows) = cause_rows(comparison, matchup, causes);
     let notation = Notation::of(metric, rows.iter().map(|row| row.1));
     let columns = vec![
         Column::text("cause", rows.iter().map(|row| row.0)),
@@ -191,7 +204,7 @@ fn blame(
     format!("What each value does alone to {}\n{}", printable(&metric.name), grid(columns, width))
 }
 
-fn title(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> String {
+pub(super) fn title(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> String {
     let (scenario, pairing) = comparison.latest(matchup);
     matchup_title(scenario, pairing)
 }

@@ -7,12 +7,17 @@ use super::unit::Unit;
 /// About as many steps as fit on a phone.
 const STEPS: f64 = 5.0;
 
+/// In characters.
+const LONGEST_TICK: usize = 9;
+
 pub(crate) struct Axis {
     pub title: String,
     pub unit: Unit,
     low: f64,
     high: f64,
     step: f64,
+    /// If there are any, one for each whole number from 0.
+    names: Vec<String>,
 }
 
 impl Axis {
@@ -24,7 +29,8 @@ impl Axis {
             size if unit == Unit::Share => (low - size / 10.0, (high + size / 10.0).min(1.0)),
             size => (low - size / 10.0, high + size / 10.0),
         };
-        Self { title: title.into(), unit, low, high, step: round_step((high - low) / STEPS) }
+        let step = round_step((high - low) / STEPS);
+        Self { title: title.into(), unit, low, high, step, names: Vec::new() }
     }
 
     /// From one tick to another, around those of the values that are finite.
@@ -35,6 +41,16 @@ impl Axis {
         let low = (axis.low / axis.step + 1e-9).floor() * axis.step;
         let high = (axis.high / axis.step - 1e-9).ceil() * axis.step;
         Self { low, high, ..axis }
+    }
+
+    /// Evenly spaced from 0.
+    pub fn of_names(title: String, names: &[String]) -> Self {
+        let short = |name: &String| match name.char_indices().nth(LONGEST_TICK) {
+            Some((cut, _)) => format!("{}…", &name[..cut]),
+            None => name.clone(),
+        };
+        let axis = Self::between(title, Unit::Plain, -0.5, names.len() as f64 - 0.5).whole();
+        Self { names: names.iter().map(short).collect(), ..axis }
     }
 
     /// With no ticks between whole numbers.
@@ -59,6 +75,9 @@ impl Axis {
     }
 
     fn label(&self, value: f64) -> String {
+        if let Some(name) = self.names.get(value as usize) {
+            return name.clone();
+        }
         let size = self.low.abs().max(self.high.abs());
         let fitting = [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(multiple, _)| {
             (multiple * 10.0..1e13).contains(&size) && self.step * 10.0 >= multiple && value != 0.0

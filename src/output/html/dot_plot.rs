@@ -51,7 +51,8 @@ impl Plot {
         let values = dots.iter().flat_map(|dot| dot.value.into_iter().chain(dot.before));
         let bands = dots.iter().filter_map(|dot| dot.band).flat_map(<[f64; 2]>::from);
         let core = values.chain(bands).chain((unit == Unit::Change).then_some(0.0));
-        let reach = core.clone().filter(|end| end.is_finite()).fold(0.0, |most, end| end.abs().max(most));
+        let reach =
+            core.clone().filter(|end| end.is_finite()).fold(0.0, |most, end| end.abs().max(most));
         let ranges = dots.iter().filter_map(|dot| dot.range).flat_map(<[f64; 2]>::from);
         let ranges = ranges.filter(|end| reach == 0.0 || end.abs() <= 3.0 * reach);
         let axis = Axis::around(title, unit, core.chain(ranges));

@@ -11,7 +11,19 @@ mod histogram;
 pub(super) mod page;
 mod run;
 mod shell;
+mod sweep;
 pub(super) mod unit;
+mod weights;
 
 pub(crate) use page::is_report;
-pub(crate) use run::run_report;
+pub(crate) use weights::weights_html;
+
+use crate::analysis::Exhibit;
+
+/// report.html.
+pub(crate) fn run_report(exhibit: &Exhibit<'_>, label: Option<&str>) -> String {
+    match exhibit {
+        Exhibit::Run(gallery) => run::gallery_report(gallery, label),
+        Exhibit::Sweep(atlas) => sweep::sweep_report(atlas, label),
+    }
+}

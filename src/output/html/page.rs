@@ -126,6 +126,8 @@ pub(crate) enum Tone {
     Good,
     Bad,
     Doubtful,
+    /// Within noise.
+    Faint,
     #[default]
     Plain,
 }
@@ -136,6 +138,7 @@ impl Tone {
             Self::Good => "good",
             Self::Bad => "bad",
             Self::Doubtful => "doubtful",
+            Self::Faint => "faint",
             Self::Plain => "plain",
         }
     }

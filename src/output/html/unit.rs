@@ -1,5 +1,6 @@
 //! Metrics and their values, in a designer's words.
 
+use crate::analysis::{Measure, Metric};
 use crate::output::number::{brief, grouped, percent};
 use crate::scenario::{Band, Gauge, Scale};
 
@@ -15,6 +16,10 @@ pub(crate) enum Unit {
 impl Unit {
     pub fn of(gauge: &Gauge) -> Self {
         if gauge.scale == Scale::Share { Self::Share } else { Self::Plain }
+    }
+
+    pub fn of_metric(metric: &Metric) -> Self {
+        if metric.measure == Measure::Share { Self::Share } else { Self::Plain }
     }
 
     /// Shares change in points.

@@ -1,9 +1,11 @@
 //! What `tune` and `ranges` found, for people and for programs.
 
+mod html;
 mod ranges;
 mod rows;
 mod text;
 
+pub(crate) use html::tuned_html;
 pub(crate) use ranges::{ranges_rows, ranges_text};
 pub(crate) use rows::{is_tuned_csv, tuned_csv, tuned_rows};
 pub(crate) use text::{missed_checks, tuned_text};

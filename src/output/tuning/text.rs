@@ -79,7 +79,7 @@ fn values_grid(problem: &Problem, tuned: &Tuned, width: usize) -> String {
 }
 
 /// In points for a small whole number, such as a class, and else in percent.
-fn change(before: f64, after: f64) -> String {
+pub(super) fn change(before: f64, after: f64) -> String {
     let is_small_whole = before.fract() == 0.0
         && after.fract() == 0.0
         && before.abs() < 50.0
@@ -138,13 +138,14 @@ pub(crate) fn missed_checks(problem: &Problem, judged: &[Judged], width: usize) 
     list("Not met:", with(Verdict::Fail).chain(with(Verdict::Undecided)).map(line), width)
 }
 
-fn standing(check: &Check, judged: &Judged) -> String {
+pub(super) fn standing(check: &Check, judged: &Judged) -> String {
     let value = estimate(judged)
         .map_or("undefined".into(), |value| figures::value(value, check.gauge.scale));
     format!("{} is {value} (wanted: {})", check_title(check), wanted(check))
 }
 
-fn obstacles(problem: &Problem, tuned: &Tuned, width: usize) -> [String; 2] {
+/// The targets that conflict, and the bounds that bind.
+pub(super) fn obstacle_lines(problem: &Problem, tuned: &Tuned) -> [Vec<String>; 2] {
     let conflict = |aims: &Vec<Vec<usize>>| {
         let title = |checks: &Vec<usize>| match checks[..] {
             [only] => check_title(&problem.checks[only]),
@@ -163,17 +164,18 @@ fn obstacles(problem: &Problem, tuned: &Tuned, width: usize) -> [String; 2] {
             (&problem.dials[index], if side == Side::Down { "lower" } else { "upper" });
         format!("{} is at its {end} bound, {}", dial.name, number_of(dial, tuned.numbers[index]))
     };
+    [tuned.conflicts.iter().map(conflict).collect(), tuned.binding.iter().map(bound).collect()]
+}
+
+fn obstacles(problem: &Problem, tuned: &Tuned, width: usize) -> [String; 2] {
+    let [conflicts, bounds] = obstacle_lines(problem, tuned);
     [
         list(
             "Targets that conflict; loosen one of each, or let more values vary:",
-            tuned.conflicts.iter().map(conflict),
+            conflicts.into_iter(),
             width,
         ),
-        list(
-            "Bounds that bind; widen them to come closer:",
-            tuned.binding.iter().map(bound),
-            width,
-        ),
+        list("Bounds that bind; widen them to come closer:", bounds.into_iter(), width),
     ]
 }
 

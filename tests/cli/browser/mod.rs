@@ -5,6 +5,7 @@ mod chromium;
 use chromium::Chromium;
 
 use crate::harness::*;
+use crate::pages::PAGES;
 use crate::report::{AWKWARD, TARGETS, tagged};
 
 const PHONE: u32 = 360;
@@ -56,7 +57,7 @@ fn a_cell_leads_to_its_matchup_and_back() {
 fn every_kind_of_report_loads_in_silence() {
     let mut browser = Chromium::start();
     let project = Project::with(&format!("{ROSTER}{TARGETS}"));
-    for (command, page) in [("run --hero knight --foe ogre --out one", "one/report.html")] {
+    for (command, page) in PAGES {
         finish(&mut project.command(command));
         assert_sound(&mut browser, &project, page, PHONE);
         assert_sound(&mut browser, &project, page, DESKTOP);

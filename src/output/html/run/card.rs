@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::Report;
 use super::targets::shortfall;
-use crate::analysis::{Bars, Figures, Portrait, Sketch};
+use crate::analysis::{Bars, Headline, Portrait, Sketch};
 use crate::output::html::chart::legend;
 use crate::output::html::histogram::Histogram;
 use crate::output::html::page::{capitalised, shown};
@@ -63,11 +63,7 @@ impl Report<'_> {
 }
 
 /// The flags that pick one matchup.
-pub(in crate::output::html) fn selection(
-    scenario: &Scenario,
-    pairing: &Pairing,
-    by_name: bool,
-) -> String {
+fn selection(scenario: &Scenario, pairing: &Pairing, by_name: bool) -> String {
     let mut flags = option("--hero", &scenario.fighters()[pairing.hero].name);
     flags += &option("--foe", &scenario.foe_name(pairing));
     flags.extend(by_name.then(|| option("--matchup", pairing.name.as_deref().unwrap_or_default())));
@@ -75,14 +71,14 @@ pub(in crate::output::html) fn selection(
 }
 
 /// The values of `--find`: the shortest and longest fights, and the upset if there was one.
-fn extreme_fights(headline: &Figures) -> impl Iterator<Item = &'static str> {
+fn extreme_fights(headline: &Headline) -> impl Iterator<Item = &'static str> {
     let losses = headline.fights - headline.wins - headline.timeouts;
     let upset = if headline.wins < losses { "win" } else { "loss" };
     let longest = if headline.timeouts > 0 { "timeout" } else { "longest" };
     ["shortest", longest].into_iter().chain((headline.wins.min(losses) > 0).then_some(upset))
 }
 
-fn figures(headline: &Figures) -> Markup {
+fn figures(headline: &Headline) -> Markup {
     let rounds = |mean| Unit::Plain.figure(mean);
     let is_open = 0 < headline.wins && headline.wins < headline.fights;
     html! {

@@ -4,7 +4,7 @@ use maud::html;
 
 use super::Report;
 use super::ranking::Ranking;
-use crate::analysis::{Figures, Lopsided, NEGLIGIBLE};
+use crate::analysis::{Headline, Lopsided, NEGLIGIBLE};
 use crate::output::html::page::{Finding, Tone, agreeing, examples};
 use crate::output::html::unit::Unit;
 use crate::output::number::{grouped, percent};
@@ -15,7 +15,11 @@ impl Report<'_> {
         let mut findings = Vec::from_iter(self.only_matchup());
         findings.extend(self.target_finding());
         findings.extend(extremes(&self.heroes, ["strongest", "weakest"], "The first wins"));
-        findings.extend(extremes(&self.foes, ["hardest", "easiest"], "Against the first, heroes win"));
+        findings.extend(extremes(
+            &self.foes,
+            ["hardest", "easiest"],
+            "Against the first, heroes win",
+        ));
         findings.extend(self.lopsided());
         findings
     }
@@ -41,8 +45,8 @@ impl Report<'_> {
         let [rarely, nearly_always] =
             [NEGLIGIBLE, 1.0 - NEGLIGIBLE].map(|share| Unit::Share.exact(share));
         let last_round = grouped(gallery.scenario.settings().max_rounds.into());
-        let wins = |headline: &Figures| format!("{} won", win_rate(headline.win_rate));
-        let stalls = |headline: &Figures| {
+        let wins = |headline: &Headline| format!("{} won", win_rate(headline.win_rate));
+        let stalls = |headline: &Headline| {
             let cause = if headline.bloodless { "; neither side ever hurts the other" } else { "" };
             format!("{} time out{cause}", Unit::Share.figure(headline.timeout_rate()))
         };
@@ -73,7 +77,7 @@ impl Report<'_> {
         lopsided: &Lopsided,
         adjective: &str,
         meaning: &str,
-        figure: impl Fn(&Figures) -> String,
+        figure: impl Fn(&Headline) -> String,
     ) -> Option<Finding> {
         let lines = lopsided.examples.iter();
         let lines: Vec<_> =

@@ -31,7 +31,7 @@ struct Report<'a> {
     carded: HashSet<usize>,
 }
 
-pub(crate) fn run_report(gallery: &Gallery<'_>, label: Option<&str>) -> String {
+pub(super) fn gallery_report(gallery: &Gallery<'_>, label: Option<&str>) -> String {
     let targets = Targets::of(gallery);
     let portraits = by_interest(gallery, &targets);
     let mut report = Report {

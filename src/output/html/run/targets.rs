@@ -145,7 +145,8 @@ impl Report<'_> {
         let met = grouped(aim.iter().filter(|gauged| !gauged.is_missed()).count() as u64);
         let (metric, band) = (metric_words(&first.gauge.name).0, unit.band(first.band));
         let spread = if first.is_spread() { " spread" } else { "" };
-        let mut note = format!("{metric}{spread} {band}: {met} of {} met", grouped(aim.len() as u64));
+        let mut note =
+            format!("{metric}{spread} {band}: {met} of {} met", grouped(aim.len() as u64));
         if aim.len() > MOST_ROWS {
             note += &format!("; the worst {MOST_ROWS} are drawn");
         }

@@ -1,0 +1,190 @@
+//! The reports of sweeps, and `--html`, read as text.
+
+use crate::harness::*;
+use crate::report::{AWKWARD, TARGETS, between, tagged};
+
+/// A command for each kind of page, and where it writes it. They suit `ROSTER` with `TARGETS`.
+pub const PAGES: &[(&str, &str)] = &[
+    ("run --hero knight --foe ogre --out one", "one/report.html"),
+    ("run --sweep monsters.ogre.power=300:500:50 --out lines", "lines/report.html"),
+    (
+        "run --fights 50 --sweep monsters.ogre.power=200:900:100 --sweep heroes.knight.wc=18:24:1 --out map",
+        "map/report.html",
+    ),
+    ("check --max-fights 20k --html check.html", "check.html"),
+    ("compare --set heroes.knight.str*=1.1 --set monsters.ogre.ac=21 --html a/b.html", "a/b.html"),
+    ("weights --hero knight --foe ogre --html weights.html", "weights.html"),
+    (TUNE, "tune.html"),
+];
+
+const TUNE: &str = "tune --hero knight --foe ogre --vary monsters.ogre.power=300:900 --set monsters.ogre.power=600 --html tune.html";
+
+fn project() -> Project {
+    Project::with(&format!("{ROSTER}{TARGETS}"))
+}
+
+fn percent(row: &Row, column: &str) -> String {
+    format!("{:.1}%", (number(row, column) * 1000.0).round() / 10.0)
+}
+
+#[test]
+fn every_page_is_the_same_on_any_threads() {
+    let project = project();
+    for (command, page) in PAGES {
+        let [one, three] = [1, 3].map(|threads| {
+            let finished = finish(&mut project.command(&format!("{command} --threads {threads}")));
+            assert_ne!(finished.code, Some(2), "{command}: {}", finished.stderr);
+            project.read(page)
+        });
+        assert!(one == three && one.contains("<svg"), "{command}");
+    }
+}
+
+#[test]
+fn html_replaces_only_a_page_of_ours_and_says_so_before_any_fight() {
+    let project = project();
+    project.write("notes.html", "<title>mine</title>");
+    let before = project.snapshot(".");
+    for command in
+        ["check", "compare --set seed=2", "weights", "tune --vary monsters.ogre.power=1:900"]
+    {
+        for (file, reason) in [
+            ("notes.html", "not a page that fightlab wrote"),
+            ("fightlab.toml", "not a page that fightlab wrote"),
+            (".", "it is a folder"),
+        ] {
+            project.refuses(&format!("{command} --fights 1e12 --html {file}"), reason);
+        }
+    }
+    assert_eq!(project.snapshot("."), before);
+}
+
+#[test]
+fn names_stay_text_on_every_page() {
+    let project =
+        Project::with(&format!("{AWKWARD}targets = [{{ name = '<u>', win_rate.max = 0.5 }}]"));
+    for command in [
+        "run --sweep monsters.*.power=30,60 --out .",
+        "check --max-fights 1k --html report.html",
+        "compare --set monsters.*.power=60 --html report.html",
+        "weights --of monsters.*.power --html report.html",
+        "tune --vary monsters.*.power=30:31 --max-fights 1k --html report.html",
+    ] {
+        assert_ne!(finish(&mut project.command(command)).code, Some(2), "{command}");
+        let page = project.read("report.html");
+        std::fs::remove_file(project.path("report.html")).unwrap();
+        assert!(page.contains("&lt;b&gt;Fée"), "{command}");
+        for markup in ["<script", "<img", "<b>Fée", "<u>", "\u{202e}"] {
+            assert!(!page.contains(markup), "{command}: {markup}");
+        }
+    }
+}
+
+#[test]
+fn a_sweeps_lines_and_findings_have_the_figures_of_its_summary() {
+    let project = project();
+    project.ok(
+        "run --fights 1k --hero knight --foe ogre --sweep monsters.ogre.power=350:550:25 --out out",
+    );
+    let (page, rows) = (project.read("out/report.html"), project.rows("out/summary.csv"));
+    for row in &rows {
+        let hover =
+            format!("At {}\nogre: {} (", row["monsters.ogre.power"], percent(row, "win_rate"));
+        assert!(page.contains(&hover), "{hover}");
+    }
+    let met = rows.iter().filter(|row| (0.6..=0.8).contains(&number(row, "win_rate"))).count();
+    assert!(met > 0 && page.contains(&format!("Every target is met at {met} of 9 points")));
+
+    #[cfg(unix)]
+    {
+        crate::report::paste(&project, between(&page, "<code>", "</code>")[0]);
+        assert_eq!(project.rows("out/point/summary.csv")[0]["wins"], rows[8]["wins"]);
+    }
+}
+
+#[test]
+fn a_sweeps_map_has_each_point_where_it_belongs() {
+    let project = project();
+    let sweeps = "--sweep heroes.knight.vit=1000:1300:50 --sweep monsters.ogre.power=400:470:10";
+    project.ok(&format!("run --hero knight --foe ogre --fights 500 {sweeps} --out out"));
+    let page = project.read("out/report.html");
+    for row in project.rows("out/summary.csv") {
+        let [across, up] = ["monsters.ogre.power", "heroes.knight.vit"].map(|path| &row[path]);
+        assert!(page.contains(&format!("<title>{across}, {up}: {}<", percent(&row, "win_rate"))));
+    }
+    // The first cell is the lowest of both, at the bottom left.
+    assert!(
+        between(&page, "<g class=\"cells\">", "</path>")[0]
+            .contains("d=\"M0 100V85.71H12.50V100\"><title>400, 1000:")
+    );
+}
+
+#[test]
+fn a_large_sweep_stays_under_5_mb_and_says_what_it_leaves_out() {
+    let project = Project::with(&tagged(2, 2));
+    project
+        .ok("run --fights 1 --sweep heroes.h0.vit=1:201:1 --sweep heroes.h0.str=1:80:1 --out out");
+    let page = project.read("out/report.html");
+    assert!(page.len() < 5_000_000);
+    assert!(
+        page.contains("draws 101 evenly spread values of the 201")
+            && page.contains("only the first matchups")
+    );
+}
+
+#[test]
+fn a_check_draws_its_failures_and_its_drift() {
+    let project = project();
+    let check = |flags: &str| {
+        finish(&mut project.command(&format!("check --hero knight --foe ogre {flags}"))).code
+    };
+    assert_eq!(check("--html page.html"), Some(0));
+    assert!(project.read("page.html").contains("<h1>Balance check: passed</h1>"));
+    finish(&mut project.command("check --accept --fights 20k --max-fights 20k"));
+    assert_eq!(check("--set monsters.ogre.power=700 --fights 20k --html page.html"), Some(1));
+    let page = project.read("page.html");
+    for words in [
+        "Balance check: failed",
+        "win rate 60% to 80%: 0 of 1 passed",
+        "Win rate against the baseline",
+        "monsters.ogre.power",
+    ] {
+        assert!(page.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn a_comparison_draws_the_figures_that_it_prints() {
+    let project = project();
+    let command = "compare --hero knight --foe ogre --set heroes.knight.str*=1.1 --set monsters.ogre.power=400 --format csv";
+    let printed = project.ok(&format!("{command} --html page.html")).stdout;
+    assert_eq!(printed, project.ok(command).stdout);
+    let row = rows(&printed).into_iter().find(|row| row["metric"] == "win_rate").unwrap();
+    let [before, after] = ["before", "after"].map(|column| number(&row, column) * 100.0);
+    let page = project.read("page.html");
+    assert!(page.contains(&format!("knight vs ogre: {before:.2}% → {after:.2}%")));
+    assert!(page.contains("What each value does alone"));
+}
+
+#[test]
+fn weights_are_drawn_in_their_order() {
+    let project = project();
+    let printed =
+        project.ok("weights --hero knight --foe ogre --format csv --html page.html").stdout;
+    let weighed = rows(&printed).into_iter().filter(|row| row["shape"] != "none");
+    let names: Vec<_> = weighed.map(|row| row["path"].replace("heroes.knight.", "")).collect();
+    assert_eq!(between(&project.read("page.html"), "\"><span>", "<"), names);
+}
+
+#[test]
+fn a_tuning_shows_the_new_value_or_what_is_in_the_way() {
+    let project = project();
+    project.ok(TUNE);
+    let page = project.read("tune.html");
+    assert!(
+        page.contains("All targets are met")
+            && page.contains("monsters.ogre.power</td><td class=\"\">600<")
+    );
+    assert_eq!(finish(&mut project.command(&TUNE.replace("300:900", "590:900"))).code, Some(1));
+    assert!(project.read("tune.html").contains("monsters.ogre.power is at its lower bound, 590"));
+}
