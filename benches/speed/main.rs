@@ -1,5 +1,6 @@
 //! `cargo bench` runs every benchmark; `cargo bench -- WORD` those whose name holds the word.
 
+mod custom;
 mod grinweld;
 mod helbreath;
 mod memory;
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("stoneshard plain pack of three", stoneshard::pack),
     ("stoneshard duel with skills", stoneshard::duel_with_skills),
     ("stoneshard pack of three with skills", stoneshard::pack_with_skills),
+    ("rules file reference fight", custom::reference),
     ("threads", grinweld::threads),
     ("report", report::cost),
     ("rosters", rosters::load),

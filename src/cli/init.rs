@@ -10,16 +10,17 @@ use clap::{Args, ValueHint};
 
 use super::console::{self, for_a_shell};
 use super::{DEFAULT_SCENARIO, Failure};
-use crate::rules::{Game, built_in};
+use crate::rules::{Game, built_in, custom};
 
 const EXAMPLES: &str = "\
 Examples:
   fightlab init && fightlab run
-  fightlab init balance --rules grinweld";
+  fightlab init balance --rules grinweld
+  fightlab init my-game --rules custom";
 
 /// Write a commented, working scenario to start from
 ///
-/// The file is called fightlab.toml. Nothing is ever overwritten.
+/// The file is called fightlab.toml; with `--rules custom` the rules go beside it, in game.rules. Nothing is ever overwritten.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Init {
@@ -27,7 +28,7 @@ pub(super) struct Init {
     #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
     folder: Option<PathBuf>,
 
-    /// The game whose rules to use
+    /// The game whose rules to use, or `custom` for your own
     #[arg(long, value_name = "GAME", default_value = "grinweld", value_parser = game())]
     rules: Arc<dyn Game>,
 
@@ -52,11 +53,26 @@ impl Init {
                 "{shown} already exists\nRun it with `{next}`, or {elsewhere}"
             )));
         }
-        fs::create_dir_all(&folder).and_then(|()| write_new(&path, self.rules.starter())).map_err(
-            |error| Failure::Message(format!("cannot write {shown}: {error}\nYou can {elsewhere}")),
-        )?;
+        let mut files = vec![(path, self.rules.starter())];
+        files.extend(self.rules.rules_text().map(|text| (folder.join(self.rules.name()), text)));
+        for (written, (path, text)) in files.iter().enumerate() {
+            if let Err(error) = fs::create_dir_all(&folder).and_then(|()| write_new(path, text)) {
+                // A scenario without its rules would be of no use.
+                files[..written].iter().for_each(|(path, _)| _ = fs::remove_file(path));
+                return Err(Failure::Message(format!(
+                    "cannot write {}: {error}\nYou can {elsewhere}",
+                    path.display()
+                )));
+            }
+        }
         if !self.quiet {
-            console::note(&format!("Wrote {shown}. Edit it, or see its results now:\n\n  {next}"));
+            let wrote = match files.as_slice() {
+                [_, (rules, _)] => {
+                    format!("{shown} and {}. Edit them, or see their", rules.display())
+                }
+                _ => format!("{shown}. Edit it, or see its"),
+            };
+            console::note(&format!("Wrote {wrote} results now:\n\n  {next}"));
         }
         Ok(())
     }
@@ -69,7 +85,7 @@ fn write_new(path: &Path, text: &str) -> io::Result<()> {
 
 fn game() -> impl TypedValueParser<Value = Arc<dyn Game>> {
     static GAMES: LazyLock<Vec<Arc<dyn Game>>> = LazyLock::new(built_in);
-    PossibleValuesParser::new(GAMES.iter().map(|game| game.name())).try_map(|name| {
-        GAMES.iter().find(|game| game.name() == name).cloned().ok_or("no such game")
+    PossibleValuesParser::new(GAMES.iter().map(|game| game.name()).chain(["custom"])).map(|name| {
+        GAMES.iter().find(|game| game.name() == name).cloned().unwrap_or_else(custom::starter)
     })
 }

@@ -1,10 +1,12 @@
 //! `fightlab schema`.
 
-use clap::Args;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
 
 use super::{Failure, console};
 use crate::rules::built_in;
-use crate::scenario::json_schema;
+use crate::scenario::{json_schema, load_rules};
 
 const EXAMPLES: &str = "\
 Example, for editors with Taplo or Even Better TOML:
@@ -15,10 +17,16 @@ and, as the scenario's first line:
 /// Print the JSON Schema of a scenario, so that an editor can complete and check it
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Schema;
+pub(super) struct Schema {
+    /// Also cover the stats and constants of this rules file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    rules: Option<PathBuf>,
+}
 
 impl Schema {
     pub fn execute(&self) -> Result<(), Failure> {
-        console::print(format!("{:#}\n", json_schema(&built_in())))
+        let mut games = built_in();
+        games.extend(self.rules.as_deref().map(load_rules).transpose()?);
+        console::print(format!("{:#}\n", json_schema(&games)))
     }
 }

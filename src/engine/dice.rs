@@ -13,7 +13,7 @@ const OUTCOMES: f64 = (1_u64 << 32) as f64;
 const LATTICE_MULTIPLIER: u32 = 0x915f_77f5;
 
 /// Names one action within a round, such as (actor, slot, repeat).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key(u32);
 
 impl Key {
@@ -80,7 +80,7 @@ impl<S: Simd> Roll<S> {
 
     /// From 0 to below 2^32.
     #[inline(always)]
-    pub(super) fn place(self) -> S::u32s {
+    pub fn place(self) -> S::u32s {
         (self.value() ^ i32::MIN).cast_unsigned()
     }
 

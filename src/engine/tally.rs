@@ -3,7 +3,7 @@
 use super::Histogram;
 
 /// The hero, or all that it fights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
     Hero,
     Foe,

@@ -72,6 +72,18 @@ impl<S: Simd> Wave<'_, S> {
         self.round
     }
 
+    /// How many fights are still going. They fill the lanes from 0.
+    #[inline(always)]
+    pub fn fights(&self) -> usize {
+        self.live
+    }
+
+    /// The vector that holds a lane.
+    #[inline(always)]
+    pub fn vector_at(lane: usize) -> At {
+        At(lane & (WAVE_FIGHTS - Ints::<S>::LEN))
+    }
+
     /// One pass over the fights.
     #[inline(always)]
     pub fn vectors(&self) -> impl Iterator<Item = At> + use<S> {

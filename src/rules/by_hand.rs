@@ -1,6 +1,6 @@
 //! Rounding that gives what a person gets by hand: `50 × 1.1` is 55, though a double makes it a hair more.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use crate::engine::Reals;
 
@@ -10,8 +10,26 @@ const TOLERANCE: f64 = 1e-9;
 /// Above a million or so, a few of a double's own steps exceed [`TOLERANCE`], so they are allowed for as well.
 const RELATIVE_TOLERANCE: f64 = 4.0 * f64::EPSILON;
 
+/// So that no whole number, however large, is taken for the next.
+pub(super) const MOST_SLACK: f64 = 0.25;
+
+fn nudged(value: f64) -> f64 {
+    value + (TOLERANCE + value.abs() * RELATIVE_TOLERANCE).min(MOST_SLACK)
+}
+
+/// How far [`floor`] and [`less`] raise each lane, before that is held to [`MOST_SLACK`].
+#[inline(always)]
+pub(super) fn slack_lanes<S: Simd>(values: S::f64s) -> S::f64s {
+    values.abs() * RELATIVE_TOLERANCE + TOLERANCE
+}
+
+/// What is within a hair is equal, and so not less.
+pub(super) fn less(value: f64, other: f64) -> bool {
+    nudged(value) < other
+}
+
 pub(crate) fn floor(value: f64) -> f64 {
-    libm::floor(value + (TOLERANCE + value.abs() * RELATIVE_TOLERANCE).min(0.25))
+    libm::floor(nudged(value))
 }
 
 pub(crate) fn ceil(value: f64) -> f64 {

@@ -7,6 +7,11 @@ pub(crate) trait Game: Send + Sync {
     /// The word after `rules =`.
     fn name(&self) -> &str;
 
+    /// The whole of its rules file, if it has one.
+    fn rules_text(&self) -> Option<&str> {
+        None
+    }
+
     fn fields(&self) -> &Fields;
 
     /// The commented, working scenario that `init` writes.

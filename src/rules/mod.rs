@@ -1,6 +1,7 @@
 //! The games: one folder each, with its fields, its formulas in scalar code and its round over vectors. No I/O.
 
 pub(crate) mod by_hand;
+pub(crate) mod custom;
 mod dice;
 mod field;
 mod game;

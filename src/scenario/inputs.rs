@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::glob::composed;
 use super::knob::spelt;
+use super::rules_file::fingerprint;
 use super::{Member, Pairing, Scenario, fighters};
 use crate::engine::Side;
 use crate::rules::{Fallback, Field, Fighter, Game, Matchup, Record, Role, Setup, Value};
@@ -109,8 +110,8 @@ impl Inputs {
             members: Vec::new(),
         };
         let sides = [self, after];
-        if self.game.name() != after.game.name() {
-            let names = sides.map(|side| Value::Text(side.game.name().into()));
+        let names = sides.map(|side| Value::Text(fingerprint(&*side.game)));
+        if names[0] != names[1] {
             return vec![whole("rules".into(), Part::Game, names)];
         }
         let (fields, mut found) = (self.game.fields(), Vec::new());

@@ -33,6 +33,7 @@ mod matchups;
 mod new_key;
 mod path;
 mod roster;
+mod rules_file;
 mod save;
 mod schema;
 mod selection;
@@ -64,6 +65,7 @@ pub(crate) use knob::Knob;
 pub(crate) use locate::{Member, Owner};
 pub(crate) use matchups::Pairing;
 pub(crate) use path::ValuePath;
+pub(crate) use rules_file::load_rules;
 pub(crate) use schema::json_schema;
 pub(crate) use settings::{PRECISION, Settings, parse_count};
 pub(crate) use sweep::{Level, Sweep};
@@ -178,7 +180,9 @@ impl Scenario {
     fn read(document: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
         let Document { mut root, mut warnings, mut files } = document;
         check_top_level_keys(&root)?;
-        let game = game(&root, games)?;
+        let own_rules =
+            root.get("rules").map(|node| rules_file::read(node, &mut files, &mut warnings));
+        let game = own_rules.transpose()?.flatten().map_or_else(|| game(&root, games), Ok)?;
         let settings = Settings::read(&root)?;
         let constants = Constants::read(
             root.get("constants").cloned().unwrap_or_else(Node::empty_table),
@@ -321,7 +325,10 @@ fn game(root: &Node, games: &[Arc<dyn Game>]) -> Result<Arc<dyn Game>> {
     let name = node.text("rules")?;
     let game = games.iter().find(|game| game.name() == name).cloned();
     game.ok_or_else(|| {
-        node.place.error(format!("unknown rules {}", quoted(name))).suggest(name, names)
+        node.place
+            .error(format!("unknown rules {}", quoted(name)))
+            .suggest(name, names)
+            .help("for a game of your own, give the path of its file, such as `game.rules`")
     })
 }
 

@@ -19,7 +19,7 @@ impl Scenario {
         let mut root = json!({
             "format": FORMAT,
             "version": VERSION,
-            "rules": self.game.name(),
+            "rules": super::rules_file::save(&*self.game),
             "seed": seed,
             "fights": fights,
             "max_rounds": max_rounds,

@@ -14,14 +14,22 @@ const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
 /// Draft 7, which every TOML editor knows. Each game's part applies when `rules` names that game.
 pub(crate) fn json_schema(games: &[Arc<dyn Game>]) -> Value {
-    let names: Vec<&str> = games.iter().map(|game| game.name()).collect();
+    let names: Vec<&str> =
+        games.iter().filter(|game| game.rules_text().is_none()).map(|game| game.name()).collect();
     let filter =
         closed(json!({ "hero": text("A name or a glob"), "foe": text("A name or a glob") }));
     let mut properties = json!({
         "format": { "description": "The version of the scenario format", "type": "integer", "minimum": 1, "maximum": FORMAT },
         "version": text("The version of fightlab that saved this run"),
         "extends": text("Another scenario file, relative to this one, that this one builds on"),
-        "rules": { "description": "The game", "enum": names },
+        "rules": {
+            "description": "A built-in game, or the path of a rules file, relative to this one",
+            "anyOf": [
+                { "enum": names },
+                { "type": "string", "pattern": "[./]" },
+                closed(json!({ "file": text("The name of a rules file"), "text": text("Its text") })),
+            ],
+        },
         "constants": { "description": "What differs from the game's defaults", "type": "object" },
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
@@ -75,11 +83,13 @@ fn for_game(game: &dyn Game) -> [Value; 2] {
         shapes[section] = json!({ "additionalProperties": closed(keys) });
         needs[section] = json!({ "additionalProperties": unless_it_extends(required(fields)) });
     }
-    let is_this_game =
-        json!({ "properties": { "rules": { "const": game.name() } }, "required": ["rules"] });
     // A roster's row may hold what a table of the same name lacks.
     let needs =
         json!({ "if": { "not": { "required": ["rosters"] } }, "then": { "properties": needs } });
+    // A path to a rules file can be spelt in many ways.
+    let names_it =
+        game.rules_text().map_or(json!({ "const": game.name() }), |_| json!({ "pattern": "[./]" }));
+    let is_this_game = json!({ "properties": { "rules": names_it }, "required": ["rules"] });
     [json!({ "properties": shapes }), unless_it_extends(needs)]
         .map(|then| json!({ "if": is_this_game, "then": then }))
 }

@@ -16,6 +16,7 @@ mod pages;
 mod replay;
 mod report;
 mod reproducible;
+mod rules_files;
 mod spreadsheets;
 mod summary;
 mod sweep;

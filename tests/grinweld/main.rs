@@ -15,4 +15,5 @@ mod against_twin;
 mod mechanics;
 mod oracles;
 mod random_duels;
+mod rules_file;
 mod weights;

@@ -13,7 +13,7 @@ use super::bounds::Risk;
 use super::sample::{Reading, Sample};
 use super::{BASELINE_RISK, metrics_by_name};
 use crate::analysis::{Interval, Metric};
-use crate::engine::{Interrupted, Runner};
+use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::{Baseline, Gauge, MatchupKey, Pairing, Recorded, Scale, Scenario, Tolerance};
 
 /// A metric that rests on fewer fights is reported, and not gated.
@@ -88,7 +88,7 @@ pub(crate) fn survey(
         Ok((key, survey.play(pairing, recorded)?))
     };
     let played: Vec<_> = runner
-        .install(|| scenario.pairings().par_iter().map(play).collect::<Result<_, Interrupted>>())?;
+        .install(|| try_map_in_order::<_, _, Interrupted>(scenario.pairings().par_iter(), play))?;
 
     let mut baseline = Baseline { inputs: scenario.inputs(), ..Baseline::default() };
     let mut drift = Drift::default();

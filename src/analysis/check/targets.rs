@@ -7,7 +7,7 @@ use super::sample::{Reading, Sample};
 use super::verdict::{Judged, Verdict};
 use super::{TARGETS_RISK, metrics_by_name};
 use crate::analysis::Metric;
-use crate::engine::{Interrupted, Runner};
+use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::{Check, Scenario};
 
 /// Enough to settle a win rate that is three points from its bounds.
@@ -33,8 +33,9 @@ pub(crate) fn judge_targets(
     let groups: Vec<&Check> = checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
     while subjects.iter().any(|subject| subject.is_due) {
         runner.install(|| {
-            let due = subjects.par_iter_mut().enumerate().filter(|(_, subject)| subject.is_due);
-            due.try_for_each(|(index, subject)| test.advance(index, subject))
+            try_map_in_order(subjects.par_iter_mut().enumerate(), |(index, subject)| {
+                if subject.is_due { test.advance(index, subject) } else { Ok(()) }
+            })
         })?;
         for check in &groups {
             let judged = test.judge(check, |index| &subjects[index]);

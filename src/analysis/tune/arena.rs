@@ -10,7 +10,7 @@ use super::part::{Part, Problem};
 use super::sample::{ROUGH_FIGHTS, Sample};
 use super::terrain::{Depth, Reading, Terrain, Trial};
 use crate::analysis::Metric;
-use crate::engine::{Interrupted, Runner};
+use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::{Scenario, ScenarioError};
 
 /// A sharp reading starts with this many fights, and while it is too close to call takes four times as many.
@@ -127,10 +127,10 @@ impl<'a> Arena<'a> {
                 };
                 scenario.as_ref().map(play).transpose()
             };
-            wanted.par_iter().with_max_len(1).map(play_one).collect::<Result<Vec<_>, _>>()
+            try_map_in_order(wanted.par_iter().with_max_len(1), play_one)
         };
-        let played: Vec<_> =
-            wanted.par_chunk_by(|a, b| a.1 == b.1).map(play_trial).collect::<Result<_, _>>()?;
+        let by_trial: Vec<_> = wanted.chunk_by(|a, b| a.1 == b.1).collect();
+        let played = try_map_in_order(by_trial.into_par_iter(), play_trial)?;
         for ((key, _), sample) in wanted.into_iter().zip(played.into_iter().flatten()) {
             // Invalid values may be those of another matchup, so this one is not remembered by them.
             if let Some(sample) = sample {

@@ -29,7 +29,7 @@ pub(crate) use part::Problem;
 pub(crate) use ranges::{End, Stop};
 
 use super::{Judged, Verdict, judge_targets};
-use crate::engine::{Interrupted, Runner};
+use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::{Check, Knob, Scenario};
 use arena::Arena;
 use goal::{Goal, Room};
@@ -84,8 +84,8 @@ impl Problem {
     pub fn tune(&self, max_fights: u64, runner: &Runner) -> Result<Tuned, Interrupted> {
         let solve = |part: &Part| self.solve(part, runner);
         let parts = self.parts();
-        let solved: Vec<Solved> = runner
-            .install(|| parts.par_iter().with_max_len(1).map(solve).collect::<Result<_, _>>())?;
+        let solved: Vec<Solved> =
+            runner.install(|| try_map_in_order(parts.par_iter().with_max_len(1), solve))?;
         let mut numbers: Vec<f64> = self.dials.iter().map(|dial| dial.origin).collect();
         let (mut conflicts, mut binding) = (Vec::new(), Vec::new());
         let mut tuned = self.pinned.clone();

@@ -7,7 +7,7 @@ use super::axis::{Axis, Side};
 use super::goal::Room;
 use super::part::{Part, Problem};
 use super::terrain::{Depth, Terrain, Trial};
-use crate::engine::{Interrupted, Runner};
+use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::Grain;
 
 /// Strides start short and grow, but only so far, since a target may break and hold again further on.
@@ -56,8 +56,9 @@ impl Problem {
             };
             Ok([end(&axis, Side::Down, &mut breach)?, end(&axis, Side::Up, &mut breach)?])
         };
-        runner
-            .install(|| (0..self.dials.len()).into_par_iter().with_max_len(1).map(range).collect())
+        runner.install(|| {
+            try_map_in_order((0..self.dials.len()).into_par_iter().with_max_len(1), range)
+        })
     }
 }
 

@@ -105,7 +105,8 @@ impl Scenario {
 
     /// Every resolved value by its path, defaults too, so that a changed default shows.
     pub(crate) fn inputs(&self) -> IndexMap<String, String> {
-        let (saved, mut inputs) = (self.to_json(), IndexMap::new());
+        let (mut saved, mut inputs) = (self.to_json(), IndexMap::new());
+        saved["rules"] = super::rules_file::fingerprint(self.game()).into();
         for key in INPUTS {
             flatten(key.into(), &saved[key], &mut inputs);
         }

@@ -1,0 +1,181 @@
+//! The instructions that only work out a value.
+
+use fearless_simd::prelude::*;
+
+use super::doubles::{join, narrow, narrow_mask, nudged, unit, widen};
+use super::{Pass, Tile};
+use crate::engine::{Ints, Wave};
+use crate::rules::custom::graph::{Op, Source, power};
+use crate::rules::custom::script::Script;
+
+impl<S: Simd> Pass<'_, S> {
+    #[inline(always)]
+    pub(super) fn whole_operation(
+        self,
+        op: Op,
+        script: &Script,
+        wave: &Wave<'_, S>,
+        out: &mut Tile<i32>,
+    ) {
+        // Macros, since a closure might not be inlined and would then miss the instruction set.
+        macro_rules! each {
+            (|$lane:ident| $value:expr) => {
+                for $lane in self.lanes() {
+                    let value: Ints<S> = $value;
+                    value.store_slice(&mut out.0[$lane..$lane + Ints::<S>::LEN]);
+                }
+            };
+        }
+        macro_rules! binary {
+            (|$a:ident, $b:ident| $value:expr) => {{
+                let (first, second) = (self.whole(0), self.whole(1));
+                each!(|lane| {
+                    let ($a, $b) = (first.at(lane), second.at(lane));
+                    $value
+                })
+            }};
+        }
+        match op {
+            Op::Add => binary!(|a, b| a + b),
+            Op::Subtract => binary!(|a, b| a - b),
+            Op::Multiply => binary!(|a, b| a * b),
+            Op::Min => binary!(|a, b| a.min(b)),
+            Op::Max => binary!(|a, b| a.max(b)),
+            Op::Less => binary!(|a, b| a.simd_lt(b).to_vector()),
+            Op::And => binary!(|a, b| a & b),
+            Op::AndNot => binary!(|a, b| a & !b),
+            Op::Or => binary!(|a, b| a | b),
+            Op::Select => {
+                let (condition, then, otherwise) = (self.whole(0), self.whole(1), self.whole(2));
+                each!(|lane| condition.mask(lane).select(then.at(lane), otherwise.at(lane)))
+            }
+            Op::Round => out.0.fill(wave.round().cast_signed()),
+            Op::Load(slot) => {
+                let [column, _] = script.columns[slot];
+                each!(|lane| wave.get(column, self.at(lane)))
+            }
+            Op::Chance { key, outcomes } => {
+                let below = outcomes.cast_signed() ^ i32::MIN;
+                each!(|lane| (self.place(wave, key, lane).cast_signed() ^ i32::MIN)
+                    .simd_lt(below)
+                    .to_vector())
+            }
+            Op::Die { key, low, sides } => each!(|lane| {
+                // The top half of (place + 0.5) × sides, from its two 16-bit halves.
+                let place = self.place(wave, key, lane);
+                let carry = ((place & 0xffff) * sides + sides / 2) >> 16;
+                (((place >> 16) * sides + carry) >> 16).cast_signed() + low
+            }),
+            Op::Quantise { source, scale, offset, half, rounding } => {
+                let (scale, offset, half) = (scale.get(), offset.get(), half.get());
+                macro_rules! quantise {
+                    (|$lane:ident| $pair:expr) => {
+                        each!(|$lane| {
+                            let [low, high] = $pair;
+                            let low = nudged::<S>(low * scale + offset + half, rounding);
+                            let high = nudged::<S>(high * scale + offset + half, rounding);
+                            narrow::<S>(low.floor(), high.floor())
+                        })
+                    };
+                }
+                match source {
+                    Source::Unit(key) => quantise!(|lane| unit::<S>(self.place(wave, key, lane))),
+                    Source::Whole => {
+                        let values = self.whole(0);
+                        quantise!(|lane| widen::<S>(values.at(lane)))
+                    }
+                    Source::Real => {
+                        let values = self.real(0);
+                        quantise!(|lane| values.pair(lane))
+                    }
+                }
+            }
+            Op::LessReal(rounding) => {
+                let (first, second) = (self.real(0), self.real(1));
+                each!(|lane| {
+                    let (a, b) = (first.pair(lane), second.pair(lane));
+                    narrow_mask::<S>(
+                        nudged::<S>(a[0], rounding).simd_lt(b[0]),
+                        nudged::<S>(a[1], rounding).simd_lt(b[1]),
+                    )
+                })
+            }
+            Op::NotFinite => {
+                let values = self.real(0);
+                each!(|lane| {
+                    let [low, high] = values.pair(lane);
+                    !narrow_mask::<S>(low.abs().simd_le(f64::MAX), high.abs().simd_le(f64::MAX))
+                })
+            }
+            _ => unreachable!("{op:?} gives no whole number"),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn real_operation(
+        self,
+        op: Op,
+        script: &Script,
+        wave: &Wave<'_, S>,
+        out: &mut Tile<f64>,
+    ) {
+        macro_rules! each {
+            (|$lane:ident| $pair:expr) => {
+                for $lane in self.lanes() {
+                    let [low, high]: [S::f64s; 2] = $pair;
+                    let middle = $lane + S::f64s::LEN;
+                    low.store_slice(&mut out.0[$lane..middle]);
+                    high.store_slice(&mut out.0[middle..middle + S::f64s::LEN]);
+                }
+            };
+        }
+        macro_rules! map {
+            (|$($input:ident = $index:literal),+| $value:expr) => {{
+                $(let $input = self.real($index);)+
+                each!(|lane| [
+                    { $(let $input = $input.at(lane);)+ $value },
+                    { $(let $input = $input.at(lane + S::f64s::LEN);)+ $value },
+                ])
+            }};
+        }
+        match op {
+            Op::Add => map!(|a = 0, b = 1| a + b),
+            Op::Subtract => map!(|a = 0, b = 1| a - b),
+            Op::Multiply => map!(|a = 0, b = 1| a * b),
+            Op::Divide => map!(|a = 0, b = 1| a / b),
+            Op::Min => map!(|a = 0, b = 1| a.min(b)),
+            Op::Max => map!(|a = 0, b = 1| a.max(b)),
+            Op::Sqrt => map!(|a = 0| a.sqrt()),
+            Op::Floor(rounding) => map!(|a = 0| nudged::<S>(a, rounding).floor()),
+            Op::Power => self.lane_by_lane(power, out),
+            Op::Ln => self.lane_by_lane(|value, _| libm::log(value), out),
+            Op::Select => {
+                let (condition, then, otherwise) = (self.whole(0), self.real(1), self.real(2));
+                each!(|lane| {
+                    let ((low, high), then, otherwise) =
+                        (condition.mask(lane).widen(), then.pair(lane), otherwise.pair(lane));
+                    [low.select(then[0], otherwise[0]), high.select(then[1], otherwise[1])]
+                })
+            }
+            Op::Widen => {
+                let values = self.whole(0);
+                each!(|lane| widen::<S>(values.at(lane)))
+            }
+            Op::Unit(key) => each!(|lane| unit::<S>(self.place(wave, key, lane))),
+            Op::Load(slot) => {
+                let [low, high] = script.columns[slot];
+                each!(|lane| join::<S>(wave.get(low, self.at(lane)), wave.get(high, self.at(lane))))
+            }
+            _ => unreachable!("{op:?} gives no double"),
+        }
+    }
+
+    /// For the functions of `libm`, which alone are the same on every platform.
+    #[inline(never)]
+    fn lane_by_lane(self, function: fn(f64, f64) -> f64, out: &mut Tile<f64>) {
+        let (first, second) = (self.real(0), self.real(1));
+        for (lane, value) in out.0.iter_mut().enumerate().take(self.vectors * Ints::<S>::LEN) {
+            *value = function(first.lane(lane), second.lane(lane));
+        }
+    }
+}

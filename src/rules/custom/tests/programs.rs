@@ -1,0 +1,251 @@
+//! Random rules files that use all of the language, with numbers on and beside every boundary that it has.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+const SMALL: &[&str] = &[
+    "0", "1", "2", "3", "5", "10", "0.5", "1.1", "0.1", "1.15", "30%", "2.5", "(-1)", "(-2.5)",
+    "0.21", "300",
+];
+const EXTREME: &[&str] = &[
+    "32768",
+    "32769",
+    "16777217",
+    "2147483647",
+    "2147483648",
+    "(-2147483648)",
+    "1e9",
+    "1e15",
+    "1e300",
+    "1e-9",
+    "0.9999999995",
+];
+const NAMES: &[&str] = &[
+    "k",
+    "self.a",
+    "foe.a",
+    "self.x",
+    "foe.x",
+    "self.y",
+    "foe.y",
+    "round",
+    "self.health",
+    "foe.health",
+    "foe.max_health",
+];
+
+/// In a shape, `N` stands for a number, `C` for a condition, `B` for a block and `W` for a fighter.
+const NUMBERS: &[&str] = &[
+    "(N + N)",
+    "(N + N)",
+    "(N - N)",
+    "(N * N)",
+    "(N * N)",
+    "(-N)",
+    "(N / (1 + abs(N)))",
+    "(N / 10)",
+    "(N ^ 2)",
+    "(1.2 ^ clamp(N, -9, 9))",
+    "floor(N)",
+    "ceil(N)",
+    "trunc(N)",
+    "round(N)",
+    "round(N * 1.15)",
+    "floor(N * 0.1 + 0.7)",
+    "min(N, N)",
+    "max(N, N, N)",
+    "clamp(N, N, N)",
+    "abs(N)",
+    "mod(N, 3)",
+    "mod(N, 0.7)",
+    "sqrt(abs(N))",
+    "ln(1 + abs(N))",
+    "log(2 + abs(N), 10)",
+    "t(max(N, -2))",
+    "(if C { N } else { N })",
+    "(if C { N } else if C { N } else { N })",
+    "(if self.x != 0 { N / self.x } else { N })",
+    "dice(clamp(N, 0, 4), 6)",
+    "dice(2, 1 + abs(N))",
+    "random(-3, abs(N))",
+    "uniform(-1.5, abs(N))",
+];
+const RISKY: &[&str] = &[
+    "(N / N)",
+    "(N ^ N)",
+    "mod(N, N)",
+    "sqrt(N)",
+    "ln(N)",
+    "log(N, N)",
+    "t(N)",
+    "dice((N + 0), (N + 0))",
+    "random(N, N)",
+    "uniform(N, N)",
+    "(1 / (d300 - 7))",
+];
+const ROLLS: &[&str] = &[
+    "d20",
+    "2d6",
+    "d2",
+    "d32768",
+    "d40000",
+    "random(-4, 4)",
+    "uniform(0, 9)",
+    "uniform(0.5, 2.5)",
+];
+const CONDITIONS: &[&str] = &[
+    "(N < N)",
+    "(N <= N)",
+    "(N > N)",
+    "(N >= N)",
+    "(N == N)",
+    "(N != N)",
+    "(C and C)",
+    "(C or C)",
+    "(not C)",
+    "(C == C)",
+    "chance(N / 9)",
+    "(d20 + 3 >= N)",
+    "(N * 0.1 < 0.3)",
+];
+const FLAGS: &[&str] = &[
+    "true",
+    "false",
+    "self.on",
+    "foe.on",
+    "self.keen",
+    "chance(50%)",
+    "chance(0.9)",
+    "(d6 > 2)",
+    "(d10 < 1.1 * 5)",
+];
+const DEEDS: &[&str] = &[
+    "hit(N)",
+    "hit(N, C)",
+    "hit(d6)",
+    "miss()",
+    "damage(W, min(N, 9))",
+    "heal(W, N)",
+    "W.x = N",
+    "W.x += 1",
+    "W.y = clamp(W.y + N, -5, 40)",
+    "W.y = hit(N)",
+    "W.x = heal(W, N) - damage(W, d3)",
+    "W.on = C",
+    "W.seen += abs(N)",
+    "W.seen += mod(N * 1000, 1000) + 1",
+];
+const STRUCTURES: &[&str] = &["if C B", "if C B else B", "repeat 2 B", "repeat N at most 3 B"];
+
+pub fn random_rules(seed: u64) -> String {
+    let mut writer = Writer {
+        random: Xoshiro256PlusPlus::seed_from_u64(seed),
+        locals: Vec::new(),
+        named: 0,
+        routines: 0,
+        acts: false,
+    };
+    let mut text = writer.fill(
+        "const k = 1.7\nstat a, keen: flag\nstate x = 0, y = 2, on = false\ncounter seen\n",
+        0,
+    );
+    text += ["table t { -2: 1, 0: 7, 3: -4, 10: 20 }\n", "table t { -2: 0.5, 4: 1e10 }\n"]
+        [seed as usize % 2];
+    for (heading, acts, is_needed) in [
+        ("fn f(p)", false, true),
+        ("action g(p)", true, true),
+        ("initiative", false, false),
+        ("start", true, false),
+        ("turn", true, true),
+        ("monster turn", true, false),
+        ("end", true, false),
+    ] {
+        if is_needed || writer.random.random_bool(0.5) {
+            writer.locals = Vec::from_iter(heading.ends_with("(p)").then(|| "p".to_owned()));
+            writer.acts = acts;
+            let statements = writer.statements(2);
+            let result = if acts { String::new() } else { writer.fill("(N)", 2) };
+            text += &format!("{heading} {{\n{statements}{result}}}\n");
+        }
+        writer.routines += 1;
+    }
+    text
+}
+
+struct Writer {
+    random: Xoshiro256PlusPlus,
+    locals: Vec<String>,
+    named: usize,
+    /// How many are written; only those may be called.
+    routines: usize,
+    acts: bool,
+}
+
+impl Writer {
+    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.random.random_range(0..choices.len())]
+    }
+
+    fn local(&mut self) -> String {
+        self.locals[self.random.random_range(0..self.locals.len())].clone()
+    }
+
+    fn fill(&mut self, shape: &str, depth: u32) -> String {
+        let expand = |letter| match letter {
+            'N' => self.number(depth),
+            'C' => {
+                let shapes =
+                    if depth == 0 || self.random.random_bool(0.3) { FLAGS } else { CONDITIONS };
+                let shape = self.pick(shapes);
+                self.fill(shape, depth.saturating_sub(1))
+            }
+            'B' => {
+                let visible = self.locals.len();
+                let block = format!("{{\n{}}}", self.statements(depth - 1));
+                self.locals.truncate(visible);
+                block
+            }
+            'W' => self.pick(&["self", "foe"]).into(),
+            _ => letter.to_string(),
+        };
+        shape.chars().map(expand).collect()
+    }
+
+    fn number(&mut self, depth: u32) -> String {
+        let shape = match self.random.random_range(if depth == 0 { 0..100 } else { 0..300 }) {
+            0..25 => self.pick(SMALL),
+            25..29 => self.pick(EXTREME),
+            29..50 => self.pick(ROLLS),
+            50..70 if !self.locals.is_empty() => return self.local(),
+            50..100 => self.pick(NAMES),
+            100..104 => self.pick(RISKY),
+            104..114 if self.routines > 0 => "f(N)",
+            _ => self.pick(NUMBERS),
+        };
+        self.fill(shape, depth.saturating_sub(1))
+    }
+
+    fn statements(&mut self, depth: u32) -> String {
+        (0..self.random.random_range(1..4)).map(|_| self.statement(depth) + "\n").collect()
+    }
+
+    fn statement(&mut self, depth: u32) -> String {
+        let shape = match self.random.random_range(0..10) {
+            0..3 if depth > 0 => self.pick(STRUCTURES),
+            3 if self.routines > 1 && self.acts => "g(N)",
+            4 if !self.locals.is_empty() => {
+                let shape = self.pick(&[" = N", " += N", " *= N"]);
+                return self.local() + &self.fill(shape, 1);
+            }
+            5.. | 0..3 if self.acts => self.pick(DEEDS),
+            _ => {
+                self.named += 1;
+                let (name, value) = (format!("v{}", self.named), self.number(3));
+                self.locals.push(name.clone());
+                return format!("let {name} = {value}");
+            }
+        };
+        let depth = if STRUCTURES.contains(&shape) { depth } else { 2 };
+        self.fill(shape, depth)
+    }
+}

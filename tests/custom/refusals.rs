@@ -1,0 +1,139 @@
+//! Mistakes in a rules file: each is refused with its place and a remedy.
+
+use fightlab::{RunOptions, Scenario, run};
+
+use crate::scenario;
+
+fn refusal(rules: &str) -> String {
+    Scenario::parse(&scenario(rules)).expect_err(rules).to_string()
+}
+
+/// `@` marks the place that the message must name.
+#[track_caller]
+fn assert_names(marked: &str, message: impl Fn(&str) -> String, words: &str) {
+    let before = marked.split_once('@').unwrap().0;
+    let (line, column) =
+        (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
+    let message = message(&marked.replace('@', ""));
+    assert!(
+        message.contains(&format!("test.rules:{line}:{column}")) && message.contains(words),
+        "{marked}\n{message}"
+    );
+}
+
+#[test]
+fn a_mistake_has_its_line_its_column_and_a_suggestion() {
+    for (marked, remedy) in [
+        ("stat armour = 0\nturn { hit(foe.@armor) }", "did you mean `armour`?"),
+        ("const bonus = 1\nturn { hit(@bonsu) }", "did you mean `bonus`?"),
+        ("turn { hit(@flor(1)) }", "did you mean `floor`?"),
+        ("@stats attack\nturn { }", "did you mean `stat`?"),
+        ("stat attack = 1\nturn { hit(@attack) }", "`self.attack`"),
+        ("turn { if d6 > 3 { let x = 1 }\n hit(@x) }", "above that block"),
+        ("turn { if @d20 { miss() } }", "compare it"),
+        ("turn { if @5% { miss() } }", "chance(25%)"),
+        ("turn { hit(1 + @chance(5%)) }", "if condition { 1 } else { 0 }"),
+        ("turn { hit(1, @2) }", "compare it"),
+        ("turn { hit(if d6 > 3 @{ 1 }) }", "add an `else`"),
+        ("turn { hit(if d6 > 3 { 1 } else @{ true }) }", "turn it into a number"),
+        ("turn { @clamp(1, 2) }", "`clamp(x, low, high)`"),
+        ("turn { damage(@3) }", "`damage(foe, amount)`"),
+        ("turn { if d6 @= 3 { } }", "`==`"),
+        ("turn { if d6 > 1 @&& true { } }", "`and`"),
+        ("turn { if 1 < d6 @< 4 { } }", "`a < b and b < c`"),
+        ("turn { hit(round @% 2) }", "`mod(a, b)`"),
+        ("turn { hit(2 @× 3) }", "write `*`"),
+        ("turn { hit(@2x) }", "`2 * x`"),
+        ("turn { hit(1 @}", "close the `(`"),
+        ("turn @{ if true { miss() }", "add the `}`"),
+        ("turn { }\n@}", "`}` too many"),
+        ("turn { let x = 1\n @- 2 }", "end the line above"),
+        ("turn { @foe.health -= 1 }", "`hit`, `damage` and `heal`"),
+        ("stat a = 1\nturn { @self.a = 2 }", "declare a `state`"),
+        ("state a = 1\nturn { @self.a == 2 }", "write `=`"),
+        ("counter a\nturn { hit(self.@a) }", "add to it with `+=`"),
+        ("fn f() { @hit(1) }\nturn { }", "`action`"),
+        ("fn @f() { let x = 1 }\nturn { }", "end it with its result"),
+        ("turn { repeat @round { } }", "at most"),
+        ("turn { @while true { } }", "at most"),
+        ("turn { if @chance(25) { } }", "`chance(25%)`"),
+        ("turn { hit(@101d6) }", "add up"),
+        ("stat a = 1\nstate @a = 1\nturn { }", "rename"),
+        ("stat @health\nturn { }", "leave it out"),
+        ("const @k\nturn { }", "`const k = 0`"),
+        ("const k = 1 @/ 3\nturn { }", "plain number"),
+        ("stat a: whole = @0.5\nturn { }", "round it"),
+        ("table t { 2: 1, @1: 1 }\nturn { }", "above the last"),
+        ("hero @turn { }", "`monster turn"),
+        ("const k = 1@", "`turn { hit(d6) }`"),
+        ("format @2\n¿new syntax?", "newer fightlab"),
+        ("fn f() { g() }\nfn g() { @f() }\nturn { }", "recursion"),
+        ("turn { @repeat 1e18 { } }", "repeat less"),
+        ("turn { @repeat 200 { repeat 200 { miss() } } }", "repeat less"),
+    ] {
+        let help = |rules: &str| {
+            Some(refusal(rules)).filter(|message| message.contains("help: ")).unwrap()
+        };
+        assert_names(marked, help, remedy);
+    }
+}
+
+#[test]
+fn what_is_too_deep_or_too_large_is_refused_by_its_limit() {
+    let chain = |link: fn(usize) -> String| {
+        (0..900).map(link).collect::<String>() + "fn f900() { 1 }\nturn { }"
+    };
+    let hit = |amount: String| format!("turn {{ hit({amount}) }}");
+    for (rules, limit) in [
+        (hit("(".repeat(50_000)), "limit of 64"),
+        (hit("-".repeat(50_000)), "limit of 64"),
+        (hit("not ".repeat(20_000)), "limit of 64"),
+        (hit("2^".repeat(50_000)), "limit of 64"),
+        (format!("turn {{ {}{} }}", "if true {".repeat(9000), "}".repeat(9000)), "limit of 64"),
+        (format!("turn {{ {}{} }}", "repeat 1 {".repeat(9000), "}".repeat(9000)), "limit of 64"),
+        (hit("1+".repeat(50_000)), "limit of 256"),
+        (hit("if true {1} else ".repeat(5000) + "{1}"), "limit of 256"),
+        (chain(|n| format!("fn f{n}() {{ f{}() }}\n", n + 1)), "limit of 64"),
+        (
+            chain(|n| format!("fn f{}() {{ f{1}() + f{1}() }}\n", 899 - n, 900 - n)),
+            "limit of 20000",
+        ),
+        (
+            format!("turn {{ {} }}", "miss();".repeat(18_000) + "hit(100d6);repeat 999{miss()}"),
+            "limit of 20000",
+        ),
+        ((0..1001).map(|n| format!("counter c{n}\n")).collect(), "limit of 1000"),
+        ("#".repeat(200_000), "limit of 128 KiB"),
+    ] {
+        let message = refusal(&rules);
+        assert!(message.contains(limit) && message.len() < 2000, "{message}");
+    }
+}
+
+#[test]
+fn the_longest_chain_that_is_allowed_plays() {
+    let rules = format!("turn {{ hit(d2{}) }}", " + d2".repeat(250));
+    run(&Scenario::parse(&scenario(&rules)).unwrap(), &RunOptions::default()).unwrap();
+}
+
+#[test]
+fn what_breaks_on_a_branch_that_is_taken_names_its_place() {
+    let fault = |rules: &str| {
+        run(&Scenario::parse(&scenario(rules)).unwrap(), &RunOptions::default())
+            .unwrap_err()
+            .to_string()
+    };
+    for (marked, words) in [
+        ("turn {\n  let unused = @1 / 0\n}", "`1 / 0` divides by zero"),
+        ("turn { hit(@mod(5, d2 - 1)) }", "divides by zero"),
+        ("turn { hit(@sqrt(d2 - 2)) }", "not a finite number"),
+        ("turn { hit(min(1, @10 ^ (400 * round))) }", "not a finite number"),
+        ("table t { 2: 1 }\nturn { hit(@t(d2)) }", "looks up 1"),
+        ("turn { hit(@random(3, d4)) }", "nothing between"),
+        ("turn { hit(@dice(100 + round, 6)) }", "rolls 101 dice"),
+        ("turn { hit(@dice(1, round - 1)) }", "0 sides"),
+        ("counter c\nturn { @self.c += -d6 }", "can only grow"),
+    ] {
+        assert_names(marked, fault, words);
+    }
+}
