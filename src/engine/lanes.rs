@@ -69,10 +69,11 @@ impl<S: Simd> Reals<S> {
     #[inline(always)]
     pub fn from_unsigned(values: Ints<S>) -> Self {
         let (low, high) = values.cast_unsigned().widen();
+        // `bitcast` always inlines; the vectors' `from_bits` and `to_bits` do not.
         let exponent = TWO_TO_52.to_bits();
         Self(
-            S::f64s::from_bits(low | exponent) - TWO_TO_52,
-            S::f64s::from_bits(high | exponent) - TWO_TO_52,
+            (low | exponent).bitcast::<S::f64s>() - TWO_TO_52,
+            (high | exponent).bitcast::<S::f64s>() - TWO_TO_52,
         )
     }
 
@@ -90,7 +91,8 @@ impl<S: Simd> Reals<S> {
     /// For whole numbers from 0 to below 2^32.
     #[inline(always)]
     pub fn to_ints(self) -> Ints<S> {
-        (self.0 + TWO_TO_52).to_bits().narrow((self.1 + TWO_TO_52).to_bits()).cast_signed()
+        let low: S::u64s = (self.0 + TWO_TO_52).bitcast();
+        low.narrow((self.1 + TWO_TO_52).bitcast()).bitcast()
     }
 
     #[inline(always)]

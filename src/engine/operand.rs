@@ -66,7 +66,7 @@ impl Threshold {
 
     #[inline(always)]
     pub fn passed<S: Simd>(roll: Roll<S>, thresholds: Ints<S>) -> Mask<S> {
-        roll.centred().simd_lt(S::f32s::from_bits(thresholds.cast_unsigned()))
+        roll.centred().simd_lt(thresholds.cast_unsigned().bitcast::<S::f32s>())
     }
 }
 
