@@ -46,7 +46,7 @@ impl HtmlArg {
 impl HtmlFile<'_> {
     pub fn write(&self, page: impl FnOnce() -> String) -> Result<(), Failure> {
         let Some((path, file)) = &self.0 else { return Ok(()) };
-        file.write(&page()).map_err(cannot_write(path))
+        file.write(page()).map_err(cannot_write(path))
     }
 }
 

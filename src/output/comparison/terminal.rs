@@ -160,12 +160,15 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>, width: usize) -> 
     text
 }
 
+/// A cause, its part in the move, and a remark.
+type CauseRow<'a> = (&'a str, Option<Shift>, &'a str);
+
 /// Each changed value's part in the move of the first metric, or else of one that did move.
 pub(super) fn cause_rows<'a>(
     comparison: &'a Comparison<'_>,
     matchup: &'a Compared<'_>,
     causes: &Causes,
-) -> (&'a Metric, Vec<(&'a str, Option<Shift>, &'a str)>) {
+) -> (&'a Metric, Vec<CauseRow<'a>>) {
     let has_moved = |&index: &usize| {
         let alone = (0..matchup.alterations.len()).map(|cause| matchup.alone(cause, index));
         alone.chain([matchup.moves[index].shift]).flatten().any(|shift| shift.is_clear())
