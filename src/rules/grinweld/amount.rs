@@ -39,23 +39,24 @@ impl Range {
 pub(super) struct Amount {
     pub range: Range,
     pub crit_mult: f64,
-    /// The minimum, where a roll can fall below it.
-    least: Option<i32>,
+    least: i32,
+    /// Whether a roll at the starting stat can fall below `least`. One at a stolen stat always may.
+    falls_short: bool,
     narrow: Option<Narrow>,
 }
 
 impl Amount {
     pub fn new(range: Range, crit_mult: f64, least: i32) -> Self {
         let lowest = by_hand::round(range.rounded()[0] * crit_mult.min(1.0));
-        let least = (lowest < least.into()).then_some(least);
-        Self { range, crit_mult, least, narrow: Narrow::prove(range, crit_mult) }
+        let falls_short = lowest < least.into();
+        Self { range, crit_mult, least, falls_short, narrow: Narrow::prove(range, crit_mult) }
     }
 
     /// This same amount, if it is narrow and needs no minimum, spelt out so that the compiler sees that too.
     #[inline(always)]
     pub fn without_extras(self) -> Option<Self> {
-        let (Some(narrow), None) = (self.narrow, self.least) else { return None };
-        Some(Self { narrow: Some(narrow), least: None, ..self })
+        let (Some(narrow), false) = (self.narrow, self.falls_short) else { return None };
+        Some(Self { narrow: Some(narrow), falls_short: false, ..self })
     }
 
     /// The lowest and highest result at the starting stat.
@@ -63,7 +64,7 @@ impl Amount {
         let mult = if critical { self.crit_mult } else { 1.0 };
         self.range
             .rounded()
-            .map(|roll| by_hand::round(roll * mult).clamp(self.least.unwrap_or(0).into(), LARGEST))
+            .map(|roll| by_hand::round(roll * mult).clamp(self.least.into(), LARGEST))
     }
 
     /// `stat` is each fight's own, where it can be stolen.
@@ -82,16 +83,12 @@ impl Amount {
                 critical.select(crit.at_most(LARGEST).to_ints(), whole.at_most(LARGEST).to_ints())
             }
         };
-        if let Some(least) = self.least { amounts.max(least) } else { amounts }
+        if self.falls_short || stat.is_some() { amounts.max(self.least) } else { amounts }
     }
 
     /// The rounded roll, before the crit and the minimum.
     pub fn whole_roll<S: Simd>(&self, roll: Roll<S>, stat: Option<Ints<S>>) -> Ints<S> {
-        Self { least: None, ..*self }.roll(
-            roll,
-            Mask::<S>::splat(roll.centred().token(), false),
-            stat,
-        )
+        Self { least: 0, ..*self }.roll(roll, Mask::<S>::splat(roll.centred().token(), false), stat)
     }
 
     #[inline(always)]
