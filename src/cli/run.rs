@@ -49,11 +49,11 @@ pub(super) struct Run {
     #[command(flatten)]
     play: PlayArgs,
 
-    /// Run every value from FROM to TO, or those of PATH=A,B,C. May be repeated, and adds to [sweep]
+    /// Run every value from FROM to TO, or those of PATH=A,B,C. May be repeated, and adds to `[sweep]`
     #[arg(long = "sweep", value_name = "PATH=FROM:TO:STEP", help_heading = "Sweeps")]
     sweeps: Vec<String>,
 
-    /// Leave the scenario's [sweep] aside
+    /// Leave the scenario's `[sweep]` aside
     #[arg(long, help_heading = "Sweeps")]
     no_sweep: bool,
 

@@ -110,7 +110,7 @@ fn a_saved_sweep_repeats_with_what_inherits_and_follows_its_values() {
     assert!(project.snapshot("first") == project.snapshot("again"));
     assert!(project.rows("first/ttk.csv")[0].contains_key("monsters.ogre.ac"));
     project.ok("run --fights 10 --out first");
-    assert_eq!(project.names_in("first"), ["run.json", "summary.csv"]);
+    assert_eq!(project.names_in("first"), ["report.html", "run.json", "summary.csv"]);
 }
 
 #[test]

@@ -73,9 +73,9 @@ fn a_huge_file_is_refused() {
 #[test]
 fn a_file_builds_on_those_that_it_extends() {
     let scenario = load(&[
-        ("top/a.toml", b"extends = '../shared/b.toml'\nmonsters.ogre.power = 1\nmatchups = [{ hero = 'page' }]"),
-        ("shared/b.toml", b"extends = 'c.toml'\nseed = 5\nheroes.page.extends = 'knight'\n[[matchups]]"),
-        ("shared/c.toml", DUEL.as_bytes()),
+        ("top/a.toml", b"extends = '../common/b.toml'\nmonsters.ogre.power = 1\nmatchups = [{ hero = 'page' }]"),
+        ("common/b.toml", b"extends = 'c.toml'\nseed = 5\nheroes.page.extends = 'knight'\n[[matchups]]"),
+        ("common/c.toml", DUEL.as_bytes()),
     ])
     .unwrap();
     assert_eq!(pairs(&scenario), ["page v ogre"]);
