@@ -48,6 +48,8 @@ pub fn duel_with_skills() {
 fn against_twin(hero: &str, foes: &[&str], distance: u32) {
     let mut scenario: Table =
         include_str!("../../scenarios/stoneshard/builds.toml").parse().unwrap();
+    // They name matchups that are replaced below.
+    scenario.remove("targets");
     let heroes = scenario["heroes"].as_table_mut().unwrap();
     heroes.insert("newcomer".into(), Value::Table(NEWCOMER.parse().unwrap()));
     heroes.retain(|name, _| name == hero);
