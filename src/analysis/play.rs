@@ -1,16 +1,10 @@
-//! Playing all the matchups of a scenario, at every point of its sweep, in flat memory.
+//! All the matchups of a scenario with their tallies, at every point of its sweep: played here, or played elsewhere.
 
-use std::sync::{Arc, OnceLock};
-
-use rayon::prelude::*;
-
+use super::walk::{Compiled, walk};
 use super::{Survey, precision};
-use crate::engine::{Interrupted, Plan, Runner, Tally, try_map_in_order};
-use crate::rules::Matchup;
-use crate::scenario::{Pairing, Scenario, Settings};
-
-/// Enough that waiting for a chunk's last matchup costs little, and few enough that its results take little memory.
-const CHUNK_MATCHUPS_PER_THREAD: usize = 32;
+use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::rules::{Matchup, Total};
+use crate::scenario::{Pairing, Scenario};
 
 /// One matchup after its fights.
 pub(crate) struct Played<'a> {
@@ -22,77 +16,73 @@ pub(crate) struct Played<'a> {
     pub tally: Tally,
 }
 
-/// Resolved by the first of its matchups to be played, and dropped with the last.
-struct Point {
-    index: usize,
-    scenario: OnceLock<Scenario>,
+impl Played<'_> {
+    /// Whether a tally from elsewhere has the matchup's fights, and every total that the survey's metrics need.
+    pub fn is_whole(&self, survey: &Survey<'_>) -> bool {
+        let has = |total| !matches!(total, Total::Counter(counter) if !self.tally.has(counter));
+        let mut recipes =
+            survey.metrics.iter().filter_map(|metric| self.matchup.metric(&metric.name));
+        let settings = self.scenario.settings();
+        (self.tally.fights(), self.tally.max_rounds) == (settings.fights, settings.max_rounds)
+            && recipes.all(|recipe| {
+                has(recipe.denominator) && recipe.numerator.iter().all(|&(_, total)| has(total))
+            })
+    }
+}
+
+impl<'a> Compiled<'a> {
+    /// Without `with_distributions` the damage histograms stay empty, which is quicker.
+    pub fn plan(&self, with_distributions: bool) -> Plan {
+        let plan = self.scenario.settings().plan();
+        Plan { damage_fights: if with_distributions { plan.damage_fights } else { 0 }, ..plan }
+    }
+
+    fn play(&self, with_distributions: bool, runner: &Runner) -> Result<Tally, Interrupted> {
+        let (settings, plan) = (self.scenario.settings(), self.plan(with_distributions));
+        let play = |fights| runner.tally(self.matchup.simulation(), plan, fights);
+        let Some(precision) = settings.precision else {
+            return play(0..settings.fights);
+        };
+        let mut tally = play(0..precision::first_look(settings.fights))?;
+        while let Some(look) =
+            precision::next_look(tally.wins(), tally.fights(), precision, settings.fights)
+        {
+            tally.merge(&play(tally.fights()..look)?);
+        }
+        Ok(tally)
+    }
+
+    fn with(self, tally: Tally) -> Played<'a> {
+        let Self { scenario, point, pairing, matchup } = self;
+        Played { scenario, point, pairing, matchup, tally }
+    }
 }
 
 /// Plays every matchup, turns each into a digest on any thread, and hands those to `consume` in the scenario's order.
 ///
-/// Only `consume` is serial, and it overlaps the next chunk's fights, so anything slow belongs in `digest`. Without
-/// `with_distributions` the tallies' damage histograms stay empty, which is quicker.
+/// Only `consume` is serial, so anything slow belongs in `digest`.
 pub(crate) fn play_all<T: Send, E: From<Interrupted> + Send>(
     survey: &Survey<'_>,
     runner: &Runner,
     with_distributions: bool,
     digest: impl Fn(Played<'_>) -> T + Sync,
-    mut consume: impl FnMut(T) -> Result<(), E> + Send,
+    consume: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let play_one = |(point, position): &(Arc<Point>, usize)| {
-        let resolve = || survey.scenario.at_point(point.index).expect("the survey resolved it");
-        let scenario = point.scenario.get_or_init(resolve);
-        let (pairing, settings) = (&scenario.pairings()[*position], scenario.settings());
-        let matchup = scenario.compile(pairing);
-        let damage_fights = if with_distributions { settings.damage_fights } else { 0 };
-        let tally =
-            play_matchup(&*matchup, settings, Plan { damage_fights, ..settings.plan() }, runner)?;
-        Ok(digest(Played { scenario, point: point.index, pairing, matchup, tally }))
+    let work = |compiled: Compiled<'_>, ()| {
+        let tally = compiled.play(with_distributions, runner)?;
+        Ok(digest(compiled.with(tally)))
     };
-    let mut jobs = survey.sizes.iter().enumerate().flat_map(|(index, &size)| {
-        let point = Arc::new(Point { index, scenario: OnceLock::new() });
-        (0..size as usize).map(move |position| (point.clone(), position))
-    });
-    runner.install(|| {
-        let mut finished = Vec::new();
-        loop {
-            let chunk: Vec<_> = jobs
-                .by_ref()
-                .take(CHUNK_MATCHUPS_PER_THREAD * rayon::current_num_threads())
-                .collect();
-            if chunk.is_empty() {
-                return finished.into_iter().try_for_each(consume);
-            }
-            let (consumed, played) = rayon::join(
-                || finished.drain(..).try_for_each(&mut consume),
-                || {
-                    try_map_in_order::<_, T, Interrupted>(
-                        chunk.into_par_iter().with_max_len(1),
-                        |job| play_one(&job),
-                    )
-                },
-            );
-            consumed?;
-            finished = played?;
-        }
-    })
+    walk(survey, runner, (0..survey.matchups).map(|matchup| Ok((matchup, ()))), work, consume)
 }
 
-fn play_matchup(
-    matchup: &dyn Matchup,
-    settings: &Settings,
-    plan: Plan,
+/// The same for fights that have been played: `tally_of` is asked for each matchup's, in order.
+pub(crate) fn gather_all<T: Send, E: Send>(
+    survey: &Survey<'_>,
     runner: &Runner,
-) -> Result<Tally, Interrupted> {
-    let play = |fights| runner.tally(matchup.simulation(), plan, fights);
-    let Some(precision) = settings.precision else {
-        return play(0..settings.fights);
-    };
-    let mut tally = play(0..precision::first_look(settings.fights))?;
-    while let Some(look) =
-        precision::next_look(tally.wins(), tally.fights(), precision, settings.fights)
-    {
-        tally.merge(&play(tally.fights()..look)?);
-    }
-    Ok(tally)
+    mut tally_of: impl FnMut(usize) -> Result<Tally, E> + Send,
+    digest: impl Fn(Played<'_>) -> Result<T, E> + Sync,
+    consume: impl FnMut(T) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let jobs = (0..survey.matchups).map(|matchup| Ok((matchup, tally_of(matchup)?)));
+    walk(survey, runner, jobs, |compiled, tally| digest(compiled.with(tally)), consume)
 }

@@ -29,6 +29,19 @@ impl<'a> Survey<'a> {
     where
         E: From<ScenarioError> + From<Interrupted>,
     {
+        Self::of_points(scenario, runner, control, |_| true)
+    }
+
+    /// Takes the points that are not `wanted` to be like the scenario as it is written, unless their matchups may differ.
+    pub(super) fn of_points<E>(
+        scenario: &'a Scenario,
+        runner: &Runner,
+        control: &Control,
+        wanted: impl Fn(usize) -> bool + Sync,
+    ) -> Result<Self, E>
+    where
+        E: From<ScenarioError> + From<Interrupted>,
+    {
         let (sweep, points) = (scenario.sweep(), scenario.sweep().points());
         let changes_tags = sweep.changes_tags();
         if !changes_tags {
@@ -45,6 +58,10 @@ impl<'a> Survey<'a> {
         for first in (0..points).step_by(WINDOW_POINTS) {
             let look_at = |point: usize| {
                 control.check()?;
+                if !changes_tags && !wanted(point) {
+                    let (size, fights) = (scenario.pairings().len(), scenario.settings().fights);
+                    return Ok(Ok((size, fights, None, Vec::new())));
+                }
                 Ok(scenario.at_point(point).map(|point| {
                     let mut new_metrics = Metric::all(&point);
                     new_metrics.retain(|metric| !metrics.contains_key(&metric.name));

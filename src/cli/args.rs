@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum, ValueHint};
+use clap::{Args, ValueHint};
 
+use super::format::FormatArgs;
 use super::{DEFAULT_SCENARIO, Failure, Session, console};
 use crate::engine::{MAX_FIGHTS, Runner, SimdLevel};
-use crate::output::{Encoding, grouped, printable};
+use crate::output::{grouped, printable};
 use crate::scenario::{Pairing, Scenario, ScenarioError, parse_count};
 
 const MOST_THREADS: i64 = 1024;
@@ -31,9 +32,8 @@ pub(super) struct ScenarioArgs {
     #[arg(long, value_name = "GLOB")]
     pub foe: Option<String>,
 
-    /// The form of standard output
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    pub format: Format,
+    #[command(flatten)]
+    pub format: FormatArgs,
 
     /// No progress or timing; warnings stay
     #[arg(long, short)]
@@ -88,26 +88,6 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Failure> {
     Ok(Scenario::load(path)?)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
-    Table,
-    Csv,
-    Json,
-    Markdown,
-}
-
-impl Format {
-    /// `None` for the form that is laid out for a person.
-    pub fn encoding(self) -> Option<Encoding> {
-        match self {
-            Self::Table => None,
-            Self::Csv => Some(Encoding::Csv),
-            Self::Json => Some(Encoding::Json),
-            Self::Markdown => Some(Encoding::Markdown),
-        }
-    }
-}
-
 /// Which fights to play, and on what.
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
@@ -120,9 +100,8 @@ pub(super) struct PlayArgs {
     #[arg(long, value_name = "N", value_parser = count_within(0, u64::MAX), allow_negative_numbers = true)]
     seed: Option<u64>,
 
-    /// Worker threads; results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: ThreadsArg,
 
     /// The instruction set; results do not depend on it
     #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_level())]
@@ -138,7 +117,20 @@ impl PlayArgs {
     }
 
     pub fn runner(&self, session: &Session) -> Result<Runner, Failure> {
-        Ok(Runner::new(self.threads.map(usize::from), self.simd, session.control.clone())?)
+        self.threads.runner(self.simd, session)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct ThreadsArg {
+    /// Worker threads; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+}
+
+impl ThreadsArg {
+    pub fn runner(&self, simd: SimdLevel, session: &Session) -> Result<Runner, Failure> {
+        Ok(Runner::new(self.threads.map(usize::from), simd, session.control.clone())?)
     }
 }
 

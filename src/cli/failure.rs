@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::console::{self, for_a_shell};
 use crate::engine::{Interrupted, RunnerError};
-use crate::output::FolderError;
+use crate::output::{FolderError, ShardError};
 use crate::scenario::ScenarioError;
 
 const UNMET: u8 = 1;
@@ -76,6 +76,12 @@ impl From<Interrupted> for Failure {
 
 impl From<FolderError> for Failure {
     fn from(error: FolderError) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<ShardError> for Failure {
+    fn from(error: ShardError) -> Self {
         Self::Message(error.to_string())
     }
 }

@@ -7,17 +7,20 @@ mod completions;
 mod console;
 mod explain;
 mod failure;
+mod format;
 mod html_file;
 mod init;
+mod merge;
 mod open;
 mod out_path;
 mod progress;
+mod publish;
 mod ranges;
 mod replay;
 mod run;
 mod schema;
 mod session;
-mod spreadsheets;
+mod shard;
 mod tune;
 mod watch;
 mod weights;
@@ -59,6 +62,7 @@ enum Command {
     Weights(weights::Weigh),
     Tune(tune::Tune),
     Ranges(ranges::Ranges),
+    Merge(merge::Merge),
     Init(init::Init),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -88,6 +92,7 @@ fn execute() -> Result<(), Failure> {
         Command::Weights(command) => command.execute(&session),
         Command::Tune(command) => command.execute(&session),
         Command::Ranges(command) => command.execute(&session),
+        Command::Merge(command) => command.execute(&session),
         Command::Init(command) => command.execute(),
         Command::Schema(command) => command.execute(),
         Command::Completions(command) => command.execute(),

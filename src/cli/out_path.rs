@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::analysis::Shard;
+
 /// `results/`, then the scenario's path from the working directory, less a leading `scenarios/` and the extension.
 /// A scenario that lies outside keeps only its stem.
 pub(super) fn default_folder(scenario: &Path) -> PathBuf {
@@ -11,6 +13,13 @@ pub(super) fn default_folder(scenario: &Path) -> PathBuf {
     let stem =
         scenario.file_stem().filter(|stem| *stem != "." && *stem != "..").or(scenario.file_name());
     Path::new("results").join(parent).join(stem.unwrap_or_default())
+}
+
+/// `results/launch.shards/2-of-8`: a folder for each, and none inside that of a whole run.
+pub(super) fn default_shard_folder(scenario: &Path, shard: Shard) -> PathBuf {
+    let mut all = default_folder(scenario).into_os_string();
+    all.push(".shards");
+    Path::new(&all).join(format!("{}-of-{}", shard.number(), shard.count()))
 }
 
 /// The folder of a file, from the working directory; `None` if it lies outside.

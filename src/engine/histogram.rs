@@ -1,6 +1,6 @@
 //! Counts of whole numbers in a fixed amount of memory.
 
-const BINS: usize = 128;
+pub(super) const BINS: usize = 128;
 
 /// 128 inclusive bins from 0, of the smallest power-of-two width that covers every value.
 ///
@@ -8,8 +8,8 @@ const BINS: usize = 128;
 /// the order of adding and merging.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Histogram {
-    width_log2: u32,
-    counts: Box<[u64; BINS]>,
+    pub(super) width_log2: u32,
+    pub(super) counts: Box<[u64; BINS]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,6 +20,7 @@ mod program;
 mod runner;
 mod simd;
 mod simulation;
+mod stored;
 mod tally;
 mod wave;
 

@@ -30,7 +30,7 @@ pub(crate) enum FolderError {
     Foreign(PathBuf),
 }
 
-fn shown(path: &Path) -> String {
+pub(super) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy()).into()
 }
 
@@ -132,14 +132,27 @@ impl OutputFolder {
 
     /// A run that is killed outright cannot remove its stage, but it does lose its lock.
     fn sweep_abandoned_stages(&self) {
-        for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(STAGE_PREFIX)
-                && File::open(entry.path().join(STAGE_LOCK))
-                    .is_ok_and(|lock| lock.try_lock().is_ok())
-            {
-                _ = fs::remove_dir_all(entry.path());
+        for stage in self.stages() {
+            if File::open(stage.join(STAGE_LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+                _ = fs::remove_dir_all(stage);
             }
         }
+    }
+
+    fn stages(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        entries
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(STAGE_PREFIX))
+            .map(|entry| entry.path())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where the runs now under way may have this file, and then where a finished one would.
+    pub(super) fn places_of(&self, file: ResultFile) -> impl Iterator<Item = PathBuf> {
+        self.stages().chain([self.path.clone()]).map(move |folder| folder.join(file.name()))
     }
 
     /// The results that are there now; an error if something else has a name that this run needs.

@@ -21,10 +21,12 @@ pub(crate) enum ResultFile {
     HealthLeft,
     Report,
     Run,
+    /// The only file of `run --shard`.
+    Shard,
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Summary,
         Self::Workbook,
         Self::Fights,
@@ -34,6 +36,7 @@ impl ResultFile {
         Self::HealthLeft,
         Self::Report,
         Self::Run,
+        Self::Shard,
     ];
 
     pub fn name(self) -> &'static str {
@@ -47,6 +50,7 @@ impl ResultFile {
             Self::HealthLeft => "health_left.csv",
             Self::Report => "report.html",
             Self::Run => "run.json",
+            Self::Shard => "shard.jsonl",
         }
     }
 
@@ -62,7 +66,6 @@ impl ResultFile {
                 "win_rate_low",
                 "win_rate_high",
             ],
-            Self::Workbook => &[],
             Self::Fights => {
                 &["fight", "outcome", "rounds", "health_left", "hero_damage", "foe_damage"]
             }
@@ -71,7 +74,7 @@ impl ResultFile {
                 &["side", "bin_low", "bin_high", "count", "share"]
             }
             Self::HealthLeft => &["bin_low", "bin_high", "count", "share"],
-            Self::Report | Self::Run => &[],
+            Self::Workbook | Self::Report | Self::Run | Self::Shard => &[],
         }
     }
 
@@ -88,23 +91,24 @@ impl ResultFile {
         File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
         let start = String::from_utf8_lossy(&start);
         let start = start.trim_start_matches('\u{feff}');
-        if self == Self::Report {
-            return Ok(super::html::is_report(start));
-        }
-        if self == Self::Run {
-            let keys = start.split('"').filter(|word| RUN_KEYS.contains(word)).take(RUN_KEYS.len());
-            return Ok(start.starts_with('{') && keys.eq(RUN_KEYS));
-        }
-        // A spreadsheet may have saved it again in its own dialect.
-        Ok([b',', b';'].into_iter().any(|delimiter| {
-            let mut reader =
-                csv::ReaderBuilder::new().delimiter(delimiter).from_reader(start.as_bytes());
-            reader.headers().is_ok_and(|header| {
-                ["hero", "foe"]
-                    .iter()
-                    .chain(self.columns())
-                    .all(|&column| header.iter().any(|found| found == column))
-            })
-        }))
+        Ok(match self {
+            Self::Report => super::html::is_report(start),
+            Self::Shard => start.starts_with(super::shard::OPENING),
+            Self::Run => {
+                let keys = start.split('"').filter(|word| RUN_KEYS.contains(word));
+                start.starts_with('{') && keys.take(RUN_KEYS.len()).eq(RUN_KEYS)
+            }
+            // A spreadsheet may have saved it again in its own dialect.
+            _ => [b',', b';'].into_iter().any(|delimiter| self.heads(start, delimiter)),
+        })
+    }
+
+    fn heads(self, text: &str, delimiter: u8) -> bool {
+        let mut reader =
+            csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
+        let mut columns = ["hero", "foe"].iter().chain(self.columns());
+        reader
+            .headers()
+            .is_ok_and(|header| columns.all(|&column| header.iter().any(|found| found == column)))
     }
 }

@@ -1,8 +1,8 @@
 //! The rows that one matchup adds to each table of a run.
 
-use super::ResultFile;
 use super::shift::metric_cell;
 use super::table::{Cell, Encoding, Rows, Table};
+use super::{ResultFile, RunOptions};
 use crate::analysis::{Bin, Distribution, Metric, Played, Survey};
 use crate::engine::{Endings, Tally};
 use crate::scenario::{Identity, Level, Pairing, Scenario};
@@ -53,35 +53,23 @@ pub(crate) struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub fn new(
-        survey: &'a Survey<'a>,
-        label: Option<&'a str>,
-        files: &[ResultFile],
-        echo: Option<Encoding>,
-    ) -> Self {
+    pub fn new(survey: &'a Survey<'a>, options: &'a RunOptions, echo: Option<Encoding>) -> Self {
         let Survey { scenario, identity, metrics, .. } = survey;
-        let key = Key::of(scenario, identity.clone(), label);
+        let key = Key::of(scenario, identity.clone(), options.label.as_deref());
         let swept: Vec<_> = scenario.sweep().columns().collect();
         let table_of =
             |encoding, columns: &[&str]| key.table(encoding, &[&swept, columns].concat());
         let metric_names: Vec<_> = metrics.iter().map(|metric| metric.name.as_str()).collect();
-        let table = |&file: &ResultFile| match file {
-            ResultFile::Workbook | ResultFile::Report | ResultFile::Run => None,
-            ResultFile::Summary => Some((file, table_of(Encoding::Csv, &metric_names))),
-            _ => Some((file, table_of(Encoding::Csv, file.columns()))),
+        let table = |file: ResultFile| {
+            let columns = if file == ResultFile::Summary { &metric_names } else { file.columns() };
+            let mut table = table_of(options.csv, columns);
+            table.keeps_cells = options.workbook && file != ResultFile::Fights;
+            (file, table)
         };
-        let files = files.iter().filter_map(table).collect();
+        let files = options.files().into_iter().filter(|file| !file.columns().is_empty());
+        let files = files.map(table).collect();
         let echo = echo.map(|encoding| table_of(encoding, &metric_names));
         Self { key, metrics, files, echo }
-    }
-
-    /// Writes the files in this dialect of CSV. With `workbook`, the rows also fill one.
-    pub fn for_spreadsheets(mut self, dialect: Encoding, workbook: bool) -> Self {
-        for (file, table) in &mut self.files {
-            *table = Table::new(dialect, &table.columns);
-            table.keeps_cells = workbook && *file != ResultFile::Fights;
-        }
-        self
     }
 
     /// One matchup's rows for each file, and then for the echo.
@@ -102,8 +90,6 @@ impl<'a> Results<'a> {
             let mut rows = table.rows(&key);
             match file {
                 ResultFile::Summary => rows.push(&self.summary_cells(played)),
-                // The writer streams the fights itself, and makes the workbook of the others' rows.
-                ResultFile::Fights | ResultFile::Workbook => {}
                 ResultFile::Ttk => push_endings(&mut rows, tally),
                 ResultFile::DamagePerHit => {
                     push_sides(&mut rows, tally, [HeroDamagePerHit, FoeDamagePerHit])
@@ -112,7 +98,8 @@ impl<'a> Results<'a> {
                     push_sides(&mut rows, tally, [HeroDamagePerFight, FoeDamagePerFight])
                 }
                 ResultFile::HealthLeft => push_bins(&mut rows, &[], &HealthLeft.bins(tally)),
-                ResultFile::Report | ResultFile::Run => {}
+                // The writer streams the fights itself, and the other files are not tables.
+                _ => {}
             }
             all.push(rows);
         }

@@ -3,11 +3,12 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
+use serde_json::Value;
+
 use super::table::{Rows, TableWriter};
 use super::workbook::Workbook;
 use super::{Fights, FolderError, OutputFolder, ResultFile, Results};
 use crate::engine::{Interrupted, Runner};
-use crate::scenario::Scenario;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -22,15 +23,16 @@ pub(crate) struct RunWriter<'a> {
 }
 
 impl<'a> RunWriter<'a> {
+    /// `saved` is the scenario for run.json.
     pub fn start(
-        scenario: &Scenario,
+        saved: &Value,
         results: &Results<'_>,
         folder: &'a OutputFolder,
     ) -> Result<Self, FolderError> {
         let start = |table, file: io::Result<File>| {
             TableWriter::start(table, BufWriter::with_capacity(BUFFER_BYTES, file?))
         };
-        let run_json = write_run_json(scenario, folder).map_err(folder.blame(ResultFile::Run))?;
+        let run_json = write_run_json(saved, folder).map_err(folder.blame(ResultFile::Run))?;
         let mut tables = Vec::new();
         for (file, table) in &results.files {
             tables.push((*file, start(table, folder.create(*file)).map_err(folder.blame(*file))?));
@@ -106,9 +108,9 @@ impl<'a> RunWriter<'a> {
     }
 }
 
-fn write_run_json(scenario: &Scenario, folder: &OutputFolder) -> io::Result<File> {
+fn write_run_json(saved: &Value, folder: &OutputFolder) -> io::Result<File> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, folder.create(ResultFile::Run)?);
-    serde_json::to_writer_pretty(&mut out, &scenario.to_json())?;
+    serde_json::to_writer_pretty(&mut out, saved)?;
     writeln!(out)?;
     Ok(out.into_inner()?)
 }

@@ -85,7 +85,7 @@ fn the_manual_names_every_flag_and_column() {
     let project = Project::with(ROSTER);
     let (commands, metrics) =
         (include_str!("../../docs/commands.md"), include_str!("../../docs/metrics.md"));
-    for command in ["run", "explain", "replay", "init"] {
+    for command in ["run", "explain", "replay", "merge", "init"] {
         let help = project.ok(&format!("{command} --help")).stdout;
         for flag in help.split([' ', '\n', ',']).filter(|word| word.starts_with("--")) {
             assert!(commands.contains(flag), "{flag}");
@@ -96,5 +96,24 @@ fn the_manual_names_every_flag_and_column() {
         summary.keys().filter(|column| !column.contains('.') && !column.ends_with("_per_hour"))
     {
         assert!(metrics.contains(&format!("`{column}`")), "{column}");
+    }
+}
+
+#[test]
+fn the_csv_dialect_applies_to_every_command_that_writes_csv() {
+    let project = Project::with(&format!("{ROSTER}{}", crate::report::TARGETS));
+    let flags = "--hero knight --foe ogre --format csv --csv-dialect excel-eu";
+    let vary = "--vary monsters.ogre.power=419:421 --max-fights 2k";
+    for command in [
+        "explain",
+        "replay",
+        "compare --set seed=2",
+        "weights --of heroes.knight.str",
+        "check --max-fights 2k",
+        &format!("tune {vary}"),
+        &format!("ranges {vary}"),
+    ] {
+        let printed = finish(&mut project.command(&format!("{command} {flags}"))).stdout;
+        assert!(printed.starts_with('\u{feff}') && printed.contains(';'), "{command}: {printed}");
     }
 }

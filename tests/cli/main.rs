@@ -17,6 +17,7 @@ mod replay;
 mod report;
 mod reproducible;
 mod rules_files;
+mod shards;
 mod spreadsheets;
 mod summary;
 mod sweep;

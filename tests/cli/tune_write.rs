@@ -126,6 +126,8 @@ fn values_from_another_file_go_to_tuned_csv() {
         project.read("out/tuned.csv"),
         "path,name,field,before,after,file,line\nmonsters.ogre.power,ogre,power,20,25,base.toml,3\nmonsters.ogre.ac,ogre,ac,0,1,base.toml,3\n"
     );
+    project.ok(&format!("{tune} --out out --csv-dialect excel-eu"));
+    assert!(project.read("out/tuned.csv").starts_with("\u{feff}path;name;"));
 }
 
 #[test]

@@ -8,7 +8,8 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum, ValueHint};
 
-use super::args::{Format, PlayArgs, ScenarioArgs, count_within};
+use super::args::{PlayArgs, ScenarioArgs, count_within};
+use super::format::Format;
 use super::html_file::{HtmlArg, cannot_write};
 use super::progress::with_progress;
 use super::{Failure, Session, console};
@@ -212,13 +213,13 @@ impl CheckCommand {
     }
 
     fn print(&self, report: &CheckReport) -> Result<(), Failure> {
-        console::print(match self.scenario.format {
+        console::print(match self.scenario.format.form {
             // The errors have been printed, and there is nothing to add.
             Format::Table if report.scenarios.iter().all(|checked| checked.error.is_some()) => {
                 return Ok(());
             }
             Format::Table => report.text(console::width()),
-            Format::Csv => report.csv(),
+            Format::Csv => report.csv(self.scenario.format.csv()),
             Format::Json => report.json(),
             Format::Markdown => report.markdown(),
         })

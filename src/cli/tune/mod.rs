@@ -99,7 +99,9 @@ impl Tune {
         let values = problem.values(&tuned.numbers);
         let is_changed = values.iter().any(|(knob, value)| knob.value != *value);
         match (tuned.verdict(), destinations) {
-            (Verdict::Pass, Some(destinations)) => destinations.write(&scenario, &values)?,
+            (Verdict::Pass, Some(destinations)) => {
+                destinations.write(&scenario, &values, args.format.csv())?
+            }
             (_, Some(_)) => console::note("Nothing was written, since not all targets are met."),
             (Verdict::Pass, None) if is_changed && !args.quiet => {
                 console::note("Nothing was written. To keep these values, add --write.");

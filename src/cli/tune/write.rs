@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use crate::analysis::Problem;
 use crate::cli::{Failure, console};
-use crate::output::{WholeFile, counted, is_tuned_csv, tuned_csv};
+use crate::output::{Encoding, WholeFile, counted, is_tuned_csv, tuned_csv};
 use crate::scenario::{Dial, Knob, Scenario};
 
 /// The files that may be needed, each tried before the search starts.
@@ -49,7 +49,12 @@ impl Destinations {
         Ok(Self { scenario, csv })
     }
 
-    pub fn write(&self, scenario: &Scenario, values: &[(&Knob, f64)]) -> Result<(), Failure> {
+    pub fn write(
+        &self,
+        scenario: &Scenario,
+        values: &[(&Knob, f64)],
+        dialect: Encoding,
+    ) -> Result<(), Failure> {
         let rewrite = scenario.rewrite(&scenario.edits(values)?)?;
         let name = self.scenario.path.display();
         let on_disk = fs::read(&self.scenario.path).map_err(|error| self.scenario.blame(error))?;
@@ -61,7 +66,7 @@ impl Destinations {
 
         // The scenario comes last, so that after a failure it is as it was.
         if !rewrite.elsewhere.is_empty() {
-            self.csv.write(tuned_csv(scenario, &rewrite.elsewhere).as_bytes())?;
+            self.csv.write(tuned_csv(scenario, &rewrite.elsewhere, dialect).as_bytes())?;
         } else if self.csv.is_tuned_csv() {
             fs::remove_file(&self.csv.path).map_err(|error| self.csv.blame(error))?;
         }

@@ -37,8 +37,8 @@ impl CheckReport {
         crate::output::json::document(&report)
     }
 
-    pub fn csv(&self) -> String {
-        let table = Table::new(Encoding::Csv, ["scenario"].into_iter().chain(COLUMNS));
+    pub fn csv(&self, dialect: Encoding) -> String {
+        let table = Table::new(dialect, ["scenario"].into_iter().chain(COLUMNS));
         let mut rows = table.rows(&[]);
         for checked in &self.scenarios {
             let refusal = checked.error.as_ref().map(|error| {

@@ -84,8 +84,12 @@ pub(crate) fn tuned_rows(problem: &Problem, tuned: &Tuned, encoding: Encoding) -
 }
 
 /// The values that belong to other files, each with the file and line where it goes.
-pub(crate) fn tuned_csv(scenario: &Scenario, edits: &[(Edit, PathBuf, usize)]) -> String {
-    let table = Table::new(Encoding::Csv, TUNED_COLUMNS);
+pub(crate) fn tuned_csv(
+    scenario: &Scenario,
+    edits: &[(Edit, PathBuf, usize)],
+    dialect: Encoding,
+) -> String {
+    let table = Table::new(dialect, TUNED_COLUMNS);
     let mut rows = table.rows(&[]);
     for (Edit { knob, value }, file, line) in edits {
         rows.push(&[

@@ -1,0 +1,67 @@
+# One run over eight runners. Copy it to .github/workflows/, with fightlab as a submodule in tools/fightlab.
+name: Large run
+
+on: workflow_dispatch
+
+permissions:
+  contents: read
+
+env:
+  SCENARIO: scenarios/big.toml
+
+jobs:
+  # One build for all, so that every shard rolls the same dice.
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          submodules: true
+      - run: cargo install --locked --path tools/fightlab --root built
+      - uses: actions/upload-artifact@v4
+        with:
+          name: fightlab
+          path: built/bin/fightlab
+          overwrite: true
+
+  shard:
+    needs: build
+    runs-on: ubuntu-latest
+    strategy:
+      # The others finish, so "Re-run failed jobs" plays only what is missing.
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4, 5, 6, 7, 8]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: fightlab
+          path: built
+      - run: chmod +x built/fightlab
+      - run: built/fightlab run "$SCENARIO" --shard ${{ matrix.shard }}/${{ strategy.job-total }} --out shard
+      - uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard
+          overwrite: true
+
+  merge:
+    needs: shard
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: fightlab
+          path: built
+      - run: chmod +x built/fightlab
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+      - run: built/fightlab merge shards --out results
+      - uses: actions/upload-artifact@v4
+        with:
+          name: results
+          path: results
+          overwrite: true

@@ -1,0 +1,64 @@
+//! `--format` and `--csv-dialect`.
+
+use clap::{Args, ValueEnum};
+
+use crate::output::Encoding;
+
+#[derive(Args)]
+pub(super) struct FormatArgs {
+    /// The form of standard output
+    #[arg(long = "format", value_name = "FORMAT", value_enum, default_value_t = Format::Table)]
+    pub form: Format,
+
+    /// How CSV results are written, in files and by --format csv [default: plain]
+    #[arg(long, value_enum, value_name = "DIALECT")]
+    csv_dialect: Option<Dialect>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Csv,
+    Json,
+    Markdown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Dialect {
+    /// UTF-8 with commas and line feeds, for programs
+    Plain,
+    /// With a byte order mark and CRLF, so that a double click opens it right
+    Excel,
+    /// The same with semicolons and decimal commas
+    ExcelEu,
+}
+
+impl FormatArgs {
+    /// That of standard output; `None` for the form that is laid out for a person.
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.form.encoding(self.csv())
+    }
+
+    pub fn csv(&self) -> Encoding {
+        self.csv_or(Encoding::Csv)
+    }
+
+    pub fn csv_or(&self, default: Encoding) -> Encoding {
+        self.csv_dialect.map_or(default, |dialect| match dialect {
+            Dialect::Plain => Encoding::Csv,
+            Dialect::Excel => Encoding::Excel,
+            Dialect::ExcelEu => Encoding::ExcelEu,
+        })
+    }
+}
+
+impl Format {
+    pub fn encoding(self, csv: Encoding) -> Option<Encoding> {
+        match self {
+            Self::Table => None,
+            Self::Csv => Some(csv),
+            Self::Json => Some(Encoding::Json),
+            Self::Markdown => Some(Encoding::Markdown),
+        }
+    }
+}
