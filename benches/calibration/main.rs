@@ -4,6 +4,8 @@
 
 mod check;
 mod coverage;
+#[path = "../support/menu.rs"]
+mod menu;
 mod paired;
 
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
@@ -28,11 +30,5 @@ const CALIBRATIONS: &[(&str, fn())] = &[
 ];
 
 fn main() {
-    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, calibration) in CALIBRATIONS {
-        if words.iter().all(|word| name.contains(word)) {
-            println!("\n{name}");
-            calibration();
-        }
-    }
+    menu::run_chosen(CALIBRATIONS);
 }

@@ -13,10 +13,12 @@ use fightlab::SimdLevel;
 
 use self::oracle::fighters::{Duel, SlotKind};
 use self::oracle::twin::Twin;
-use crate::race;
+use crate::{limit, python, race};
 
 pub fn reference() {
-    against_twin(&Duel::reference());
+    let mut others = python::entrants();
+    others.push(limit::entrant());
+    against_twin(&Duel::reference(), others);
 }
 
 /// The reference knight with a heal in place of a weapon: most fights are long, and some very long.
@@ -24,11 +26,12 @@ pub fn healing() {
     let mut duel = Duel::reference();
     duel.hero.slots[1] = SlotKind::Heal.into();
     (duel.hero.ntl, duel.hero.wis, duel.hero.sc, duel.hero.spell_mastery) = (100, 2400, 20, 40.0);
-    against_twin(&duel);
+    against_twin(&duel, Vec::new());
 }
 
-fn against_twin(duel: &Duel) {
-    race::against_twin(&duel.to_toml(1, 1), |seed, fights| Twin::new(duel, seed).run(fights));
+fn against_twin(duel: &Duel, others: Vec<race::Entrant<'static>>) {
+    let play_twin = |seed, fights| Twin::new(duel, seed).run(fights);
+    race::against_twin_and(others, &duel.to_toml(1, 1), play_twin);
 }
 
 pub fn threads() {

@@ -1,18 +1,27 @@
 //! `cargo bench` runs every benchmark; `cargo bench -- WORD` those whose name holds the word.
 
+mod command;
 mod custom;
 mod grinweld;
 mod helbreath;
+mod limit;
 mod memory;
+#[path = "../support/menu.rs"]
+mod menu;
+mod python;
 mod race;
 mod report;
 mod rosters;
+mod scaling;
 mod stoneshard;
 mod sweep;
 mod tune;
 
 // The exact solver looks for these at the root.
 use grinweld::oracle::{fighters, odds};
+// And the generator's tests, which are compiled along with it, for this.
+#[cfg(test)]
+use limit::engine;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("grinweld reference fight", grinweld::reference),
@@ -27,9 +36,11 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("threads", grinweld::threads),
     ("report", report::cost),
     ("rosters", rosters::load),
-    ("memory", memory::peak),
+    ("scaling of launch", scaling::launch),
+    ("small run", scaling::small_run),
+    ("memory by fights and rounds", memory::fights),
+    ("memory by points", memory::sweep),
     ("sweep speed", sweep::speed),
-    ("sweep of a million points", sweep::memory),
     ("tune the ogre", tune::ogre),
     ("tune to restore launch", tune::restore_launch),
     ("tune to rebalance launch", tune::rebalance_launch),
@@ -38,11 +49,5 @@ const BENCHMARKS: &[(&str, fn())] = &[
 ];
 
 fn main() {
-    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, benchmark) in BENCHMARKS {
-        if words.iter().all(|word| name.contains(word)) {
-            println!("\n{name}");
-            benchmark();
-        }
-    }
+    menu::run_chosen(BENCHMARKS);
 }

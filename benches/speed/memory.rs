@@ -1,41 +1,26 @@
-//! The command's peak memory, which must not grow with the number of fights.
+//! The command's peak memory, which must not grow with fights, with `max_rounds` or much with a sweep.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use crate::command::{REFERENCE, Run};
 
-pub fn peak() {
-    for fights in ["1e6", "1e9"] {
-        match peak_kilobytes(&format!("--fights {fights}")) {
-            Some(peak) => println!("  {fights} reference fights: {:.1} MB", peak as f64 / 1e3),
-            None => return println!("  measured on Linux only"),
-        }
-    }
+pub fn fights() {
+    print_peaks(&[
+        ("10^6 fights", "--fights 1e6"),
+        ("10^9 fights", "--fights 1e9"),
+        ("10^6 fights, max_rounds 10^6", "--fights 1e6 --set max_rounds=1_000_000"),
+    ]);
 }
 
-/// `fightlab run` on the reference fight.
-pub fn run(arguments: &str, out: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
-    command.args(["run", "scenarios/grinweld/reference.toml", "--quiet", "--out"]).arg(out);
-    command.args(arguments.split_whitespace()).stdout(Stdio::null());
-    command
+pub fn sweep() {
+    let points = |side: u32| {
+        format!(
+            "--fights 1 --sweep monsters.ogre.power=1:{side}:1 --sweep heroes.knight.str=1:{side}:1"
+        )
+    };
+    print_peaks(&[("10,000 points", &points(100)), ("1,000,000 points", &points(1000))]);
 }
 
-pub fn peak_kilobytes(arguments: &str) -> Option<u64> {
-    std::fs::metadata("/proc/self/status").ok()?;
-    let out = tempfile::tempdir().unwrap();
-    let mut child = run(arguments, out.path()).spawn().unwrap();
-    let mut peak = None;
-    loop {
-        // The kernel keeps the high-water mark, but only while the process lives.
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        peak = line.and_then(|line| line.trim_end_matches("kB").trim().parse().ok()).or(peak);
-        if let Some(exit) = child.try_wait().unwrap() {
-            assert!(exit.success());
-            return peak;
-        }
-        std::thread::sleep(Duration::from_millis(2));
+fn print_peaks(runs: &[(&str, &str)]) {
+    for (name, arguments) in runs {
+        println!("  {name:<32}{}", Run::new(REFERENCE, arguments).peak_memory());
     }
 }

@@ -17,6 +17,9 @@ const TWIN_FIGHTS: u64 = 100_000;
 /// Something that plays fights, and says how many.
 pub type Contender<'a> = Box<dyn Fn() -> u64 + 'a>;
 
+/// A contender and its name in a table.
+pub type Entrant<'a> = (String, Contender<'a>);
+
 /// One contender's fights a second, lap by lap.
 pub struct Laps(Vec<f64>);
 
@@ -84,21 +87,31 @@ pub fn scenario(text: &str) -> Scenario {
 
 /// Prints one matchup's speed on one thread: the twin's, and the product's at each vector level.
 pub fn against_twin<T>(scenario_text: &str, play_twin: impl Fn(u64, u64) -> T + Sync) {
+    against_twin_and(Vec::new(), scenario_text, play_twin);
+}
+
+/// The same, with further entrants.
+pub fn against_twin_and<T>(
+    others: Vec<Entrant<'static>>,
+    scenario_text: &str,
+    play_twin: impl Fn(u64, u64) -> T + Sync,
+) {
     let scenario = scenario(scenario_text);
     let mut levels = SimdLevel::available();
     // The scalar level is a fallback, and would take most of the time.
     levels.truncate((levels.len() - 1).max(1));
-    let mut contenders = vec![twin(&play_twin, 1)];
-    contenders.extend(levels.iter().map(|&level| product(&scenario, 1, level)));
-    let laps = race(&contenders);
-    println!("  {:<16}{:>12}   times the twin", "", "M fights/s");
-    println!("  {:<16}{:>12.2}", "plain Rust twin", laps[0].median() / 1e6);
-    for (level, product) in levels.iter().zip(&laps[1..]) {
-        let name = format!("fightlab {}", level.name());
-        println!(
-            "  {name:<16}{:>12.2}   {}",
-            product.median() / 1e6,
-            product.over(&laps[0]).summary(1)
-        );
+    let mut entrants: Vec<Entrant<'_>> = vec![("plain Rust twin".into(), twin(&play_twin, 1))];
+    for level in levels {
+        entrants.push((format!("fightlab {}", level.name()), product(&scenario, 1, level)));
+    }
+    for other in others {
+        entrants.push(other);
+    }
+    let (names, contenders): (Vec<_>, Vec<_>) = entrants.into_iter().unzip();
+    let all_laps = race(&contenders);
+    println!("  {:<20}{:>12}   times the twin", "", "M fights/s");
+    for (name, laps) in names.iter().zip(&all_laps) {
+        let ratio = laps.over(&all_laps[0]).summary(1);
+        println!("  {name:<20}{:>12.2}   {ratio}", laps.median() / 1e6);
     }
 }

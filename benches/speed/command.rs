@@ -1,0 +1,57 @@
+//! Timing and weighing the whole command, from start to exit.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+pub const REFERENCE: &str = "scenarios/grinweld/reference.toml";
+pub const LAUNCH: &str = "scenarios/grinweld/launch.toml";
+
+/// `fightlab run`, into a folder of its own.
+pub struct Run {
+    command: Command,
+    _out: TempDir,
+}
+
+impl Run {
+    pub fn new(scenario: &str, arguments: &str) -> Self {
+        let out = tempfile::tempdir().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
+        command.args(["run", scenario, "--quiet", "--out"]).arg(out.path());
+        command.args(arguments.split_whitespace()).stdout(Stdio::null());
+        Self { command, _out: out }
+    }
+
+    pub fn seconds(&mut self) -> f64 {
+        let start = Instant::now();
+        assert!(self.command.status().unwrap().success());
+        start.elapsed().as_secs_f64()
+    }
+
+    pub fn median_seconds(&mut self, tries: usize) -> f64 {
+        let mut times: Vec<_> = (0..tries).map(|_| self.seconds()).collect();
+        times.sort_by(f64::total_cmp);
+        times[tries / 2]
+    }
+
+    /// The most memory in use at once, in words.
+    pub fn peak_memory(&mut self) -> String {
+        let mut child = self.command.spawn().unwrap();
+        let mut kilobytes: Option<f64> = None;
+        loop {
+            // The kernel keeps the high-water mark, but only while the process lives.
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()));
+            let status = status.unwrap_or_default();
+            let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+            let peak = line.and_then(|line| line.trim_end_matches("kB").trim().parse().ok());
+            kilobytes = peak.or(kilobytes);
+            if let Some(exit) = child.try_wait().unwrap() {
+                assert!(exit.success());
+                let megabytes = |kilobytes: f64| format!("{:.1} MB", kilobytes / 1e3);
+                return kilobytes.map_or("measured on Linux only".into(), megabytes);
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
