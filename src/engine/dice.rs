@@ -27,6 +27,12 @@ impl Key {
         });
         Self((hash >> 32) as u32 | 1)
     }
+
+    /// The pair that an even multiplicand is the first to confuse.
+    #[cfg(test)]
+    pub fn apart_in_the_top_bit() -> [Self; 2] {
+        [Self(1), Self(1 | 1 << 31)]
+    }
 }
 
 /// One action's random word, good for four rolls.

@@ -9,6 +9,10 @@ use super::lanes::lane_numbers;
 pub(super) struct Xoshiro<S: Simd>(pub [S::u32s; 4]);
 
 impl<S: Simd> Xoshiro<S> {
+    /// The word of the state that, after a step, is independent of both that step's output and the next one's. It
+    /// serves as a round's second random word, at half the cost of a second step.
+    pub const FRESH: usize = 2;
+
     /// The generators of fight `first` and those after it.
     ///
     /// The seed is the cipher's key and the fight its block, so no two seeds share a sequence of fights.
@@ -19,6 +23,12 @@ impl<S: Simd> Xoshiro<S> {
         let carry = low.simd_lt(first as u32).select(zero + 1, zero);
         let block = [low, carry + (first >> 32) as u32, zero, zero];
         Self(threefry::<S, 3>([seed as u32, (seed >> 32) as u32, 0, 0], block))
+    }
+
+    /// The two words of a round, as a wave finds them in its columns.
+    #[cfg(test)]
+    pub fn round_words(&mut self) -> [S::u32s; 2] {
+        [self.next(), self.0[Self::FRESH]]
     }
 
     #[inline(always)]

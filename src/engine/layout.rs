@@ -9,9 +9,9 @@ use super::{Counter, Side};
 pub(crate) struct Column(pub(super) usize);
 
 /// The engine's own columns come first. Those from [`GENERATOR`] on stay with their fight from round to round.
-pub(super) const WORDS: [Column; 2] = [Column(0), Column(1)];
-pub(super) const GENERATOR: [Column; 4] = [Column(2), Column(3), Column(4), Column(5)];
-pub(super) const HERO_HEALTH: Column = Column(6);
+pub(super) const ROUND_WORD: Column = Column(0);
+pub(super) const GENERATOR: [Column; 4] = [Column(1), Column(2), Column(3), Column(4)];
+pub(super) const HERO_HEALTH: Column = Column(5);
 
 #[derive(Clone)]
 pub(crate) struct Layout {
@@ -26,6 +26,8 @@ pub(crate) struct Layout {
     pub(super) counters: usize,
     pub(super) win_score: Option<WinScore>,
     pub(super) stalemate: bool,
+    /// Whether rolls are keyed by round, so that the generator steps; see [`Luck`](super::Luck) for the other way.
+    pub(super) rolls_by_round: bool,
 }
 
 /// A counter to which each won fight adds a function of the hero's health.
@@ -61,6 +63,7 @@ impl Layout {
             counters: 0,
             win_score: None,
             stalemate: false,
+            rolls_by_round: true,
         }
     }
 

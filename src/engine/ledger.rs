@@ -63,17 +63,19 @@ impl Ledger {
     }
 
     pub fn set_sampling(&mut self, sampling: bool) {
-        self.sampling = sampling;
+        if self.sampling != sampling {
+            Side::BOTH.into_iter().for_each(|side| self.count_blows(side));
+            self.sampling = sampling;
+        }
     }
 
     #[inline(always)]
     pub fn sample_blows<S: Simd>(&mut self, side: Side, landed: Mask<S>, amounts: Ints<S>) {
-        if self.sampling {
-            let (cells, len) = &mut self.blows[side as usize];
-            *len = cells.append::<S>(*len, landed, amounts);
-            if *len >= WAVE_FIGHTS {
-                self.count_blows(side);
-            }
+        let (cells, len) = &mut self.blows[side as usize];
+        // The remainder removes a bounds check, across which the compiler would pack the mask.
+        *len = cells.append::<S>(*len % WAVE_FIGHTS, landed, amounts);
+        if *len >= WAVE_FIGHTS {
+            self.count_blows(side);
         }
     }
 
@@ -81,7 +83,9 @@ impl Ledger {
     fn count_blows(&mut self, side: Side) {
         let (cells, len) = &mut self.blows[side as usize];
         let blows = cells.0[..std::mem::take(len)].iter().map(|blow| blow.cast_unsigned().into());
-        self.tally.sides[side as usize].damage_per_hit.add_all(blows);
+        if self.sampling {
+            self.tally.sides[side as usize].damage_per_hit.add_all(blows);
+        }
     }
 
     /// Books the fights in the given lanes.

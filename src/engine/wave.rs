@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::dice::Draw;
 use super::generator::Xoshiro;
 use super::lanes::lane_numbers;
-use super::layout::{GENERATOR, HERO_HEALTH, WORDS};
+use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use super::ledger::{Ending, Ledger};
 use super::{Breakdown, Column, Count, Counter, Ints, Key, Layout, Mask, Roll, Side};
 
@@ -121,10 +121,7 @@ impl<S: Simd> Wave<'_, S> {
     /// This round's draw for one action: the same key gives the same rolls.
     #[inline(always)]
     pub fn draw(&self, key: Key, at: At) -> Draw<S> {
-        Draw::new(
-            [self.get(WORDS[0], at).cast_unsigned(), self.get(WORDS[1], at).cast_unsigned()],
-            key,
-        )
+        Draw::new([self.word(ROUND_WORD, at), self.word(GENERATOR[Xoshiro::<S>::FRESH], at)], key)
     }
 
     #[inline(always)]
@@ -146,7 +143,7 @@ impl<S: Simd> Wave<'_, S> {
         self.ledger.breakdown = Some(breakdown);
     }
 
-    /// Whether [`sample_blows`](Self::sample_blows) keeps anything of these fights.
+    /// Whether [`sample_blows`](Self::sample_blows) keeps anything of these fights. If not, skip it: it is not free.
     #[inline(always)]
     pub fn is_sampled(&self) -> bool {
         self.ledger.is_sampling()
@@ -210,7 +207,11 @@ impl<'a, S: Simd> Wave<'a, S> {
         let mut wave =
             Self { simd, layout, columns, ledger, first_fight: fights.start, live, round: 0 };
         for at in wave.vectors() {
-            wave.set_generator(at, Xoshiro::for_fights(simd, seed, fights.start + at.0 as u64));
+            let mut generator = Xoshiro::for_fights(simd, seed, fights.start + at.0 as u64);
+            // Keys multiply this word for a whole fight under `Luck`. Were it 0, or nearly all trailing zeros, a few
+            // fights in a billion would roll the same numbers over and over.
+            generator.0[0] |= u32::from(!layout.rolls_by_round);
+            wave.set_generator(at, generator);
         }
         for (cells, &start) in wave.columns[HERO_HEALTH.0..].iter_mut().zip(&layout.starts) {
             cells.0[..live].fill(start);
@@ -237,6 +238,9 @@ impl<'a, S: Simd> Wave<'a, S> {
         for cells in &mut self.columns[HERO_HEALTH.0..][..self.layout.fighters] {
             cells.0[self.live..self.live + Ints::<S>::LEN].fill(0);
         }
+        if !self.layout.rolls_by_round {
+            return;
+        }
         for at in self.vectors() {
             let [a, b, c, d] = GENERATOR;
             let mut generator = Xoshiro::<S>([
@@ -245,8 +249,7 @@ impl<'a, S: Simd> Wave<'a, S> {
                 self.word(c, at),
                 self.word(d, at),
             ]);
-            self.set(WORDS[0], at, generator.next().cast_signed());
-            self.set(WORDS[1], at, generator.next().cast_signed());
+            self.set(ROUND_WORD, at, generator.next().cast_signed());
             self.set_generator(at, generator);
         }
     }
@@ -299,7 +302,7 @@ impl<'a, S: Simd> Wave<'a, S> {
     }
 
     #[inline(always)]
-    fn word(&self, column: Column, at: At) -> S::u32s {
+    pub(super) fn word(&self, column: Column, at: At) -> S::u32s {
         self.get(column, at).cast_unsigned()
     }
 

@@ -23,7 +23,7 @@ fn roll_table(seed: u64, fights: u64) -> Vec<Vec<u8>> {
     let mut series = vec![Vec::new(); 2 * keys.len() * 4];
     for first in (0..fights).step_by(4) {
         let mut generator = Xoshiro::for_fights(Fallback::new(), seed, first);
-        let rounds = [(); 2].map(|()| [generator.next(), generator.next()]);
+        let rounds = [(); 2].map(|()| generator.round_words());
         let rolls = rounds.iter().flat_map(|&words| {
             keys.iter().flat_map(move |&key| Draw::<Fallback>::new(words, key).rolls())
         });

@@ -2,7 +2,8 @@ use fearless_simd::prelude::*;
 
 use super::*;
 use crate::engine::{
-    Breakdown, Chance, Ints, Key, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, Side, SimdLevel,
+    Breakdown, Chance, Ints, Key, Luck, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, Side,
+    SimdLevel,
 };
 
 /// Each round the hero fells each of three huge foes on the toss of a coin, and dies one time in eight.
@@ -97,6 +98,32 @@ fn totals_outgrow_64_bits() {
     assert_eq!(many.fights(), 1000 << 30);
     assert_eq!(many.side(Side::Hero).damage, few.side(Side::Hero).damage << 30);
     assert!(many.side(Side::Hero).damage > u64::MAX.into());
+}
+
+/// The hero falls if two keys give the same roll.
+struct Lucky(Layout, Luck);
+
+impl Fight for Lucky {
+    fn layout(&self) -> &Layout {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, _: &mut O) {
+        for at in wave.vectors() {
+            let [first, second] = Key::apart_in_the_top_bit()
+                .map(|key| self.1.draw(wave, key, at).rolls()[0].place());
+            let health = wave.get(self.0.health(0), at);
+            wave.set(self.0.health(0), at, (!first.simd_eq(second)).keep(health));
+        }
+    }
+}
+
+#[test]
+fn no_fights_luck_gives_two_keys_the_same_roll() {
+    let mut layout = Layout::new(1, &[1]);
+    let luck = Luck::new(&mut layout);
+    assert_eq!(runner().tally(&Lucky(layout, luck), PLAN, 0..1000).unwrap().timeouts, 1000);
 }
 
 /// Nobody is ever hurt, and one round in 100,000 breaks down.

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::engine::{Ints, MAX_HEALTH, Mask, Reals, Roll};
+use crate::engine::{Ints, MAX_HEALTH, Mask, MaskExt, Reals, Roll, small_product};
 use crate::rules::by_hand;
 
 const LARGEST: f64 = MAX_HEALTH as f64;
@@ -54,9 +54,20 @@ impl Amount {
 
     /// This same amount, if it is narrow and needs no minimum, spelt out so that the compiler sees that too.
     #[inline(always)]
-    pub fn without_extras(self) -> Option<Self> {
+    pub fn as_narrow(self) -> Option<Self> {
         let (Some(narrow), false) = (self.narrow, self.falls_short) else { return None };
-        Some(Self { narrow: Some(narrow), falls_short: false, ..self })
+        Some(Self {
+            narrow: Some(Narrow { small_mult: None, ..narrow }),
+            falls_short: false,
+            ..self
+        })
+    }
+
+    /// Likewise, if a crit also multiplies by a whole number and every result fits 16 bits.
+    #[inline(always)]
+    pub fn as_small(self) -> Option<Self> {
+        let small = Narrow { small_mult: Some(self.narrow?.small_mult?), ..self.narrow? };
+        Some(Self { narrow: Some(small), ..self.as_narrow()? })
     }
 
     /// The lowest and highest result at the starting stat.
@@ -67,28 +78,37 @@ impl Amount {
             .map(|roll| by_hand::round(roll * mult).clamp(self.least.into(), LARGEST))
     }
 
-    /// `stat` is each fight's own, where it can be stolen.
+    /// 0 where it does not land. `stat` is each fight's own, where it can be stolen.
     #[inline(always)]
     pub fn roll<S: Simd>(
         &self,
         roll: Roll<S>,
+        lands: Mask<S>,
         critical: Mask<S>,
         stat: Option<Ints<S>>,
     ) -> Ints<S> {
         let amounts = match (self.narrow, stat) {
-            (Some(narrow), None) => narrow.roll(roll, critical),
+            (Some(narrow), None) => narrow.roll(roll, lands, critical),
             _ => {
                 let whole = by_hand::round_lanes(self.real_roll(roll, stat));
                 let crit = by_hand::round_lanes(whole * self.crit_mult);
-                critical.select(crit.at_most(LARGEST).to_ints(), whole.at_most(LARGEST).to_ints())
+                lands.keep(
+                    critical
+                        .select(crit.at_most(LARGEST).to_ints(), whole.at_most(LARGEST).to_ints()),
+                )
             }
         };
-        if self.falls_short || stat.is_some() { amounts.max(self.least) } else { amounts }
+        if self.falls_short || stat.is_some() {
+            lands.keep(amounts.max(self.least))
+        } else {
+            amounts
+        }
     }
 
     /// The rounded roll, before the crit and the minimum.
     pub fn whole_roll<S: Simd>(&self, roll: Roll<S>, stat: Option<Ints<S>>) -> Ints<S> {
-        Self { least: 0, ..*self }.roll(roll, Mask::<S>::splat(roll.centred().token(), false), stat)
+        let all = Mask::<S>::splat(roll.centred().token(), true);
+        Self { least: 0, ..*self }.roll(roll, all, !all, stat)
     }
 
     #[inline(always)]
@@ -116,6 +136,8 @@ struct Narrow {
     centre: f32,
     crit_mult: f32,
     crit_half: f32,
+    /// The crit's multiplier, if it is whole and every result fits 16 bits.
+    small_mult: Option<u16>,
 }
 
 impl Narrow {
@@ -136,11 +158,14 @@ impl Narrow {
         if (highest * crit_mult.max(1.0) + 1.0) * denominator >= f64::from(1 << 20) {
             return None;
         }
+        let is_small =
+            denominator == 1.0 && highest.max(1.0) * crit_mult.max(1.0) <= u16::MAX.into();
         let with = |centre: f64, width: f64| Self {
             scale: (width / (1_u64 << 32) as f64) as f32,
             centre: (centre + 0.5) as f32,
             crit_mult: crit_mult as f32,
             crit_half: (0.5 + 0.25 / denominator) as f32,
+            small_mult: is_small.then_some(libm::round(crit_mult) as u16),
         };
         if lowest == highest {
             return Some(with(lowest, 0.0));
@@ -161,9 +186,15 @@ impl Narrow {
     }
 
     #[inline(always)]
-    fn roll<S: Simd>(self, roll: Roll<S>, critical: Mask<S>) -> Ints<S> {
-        let whole = (roll.centred() * self.scale + self.centre).trunc();
-        critical.select(whole * self.crit_mult + self.crit_half, whole).to_int()
+    fn roll<S: Simd>(self, roll: Roll<S>, lands: Mask<S>, critical: Mask<S>) -> Ints<S> {
+        let real = roll.centred() * self.scale + self.centre;
+        if let Some(crit_mult) = self.small_mult {
+            // A lane that lands is -1, so this is 0 for a miss, 1 for a hit and the multiplier for a crit.
+            let times = (critical.to_vector() & (i32::from(crit_mult) - 1)) - lands.to_vector();
+            return small_product::<S>(real.to_int(), times);
+        }
+        let whole = real.trunc();
+        lands.keep(critical.select(whole * self.crit_mult + self.crit_half, whole).to_int())
     }
 }
 
@@ -177,7 +208,8 @@ mod tests {
 
     fn rolled(amount: &Amount, roll: i64, critical: bool) -> i64 {
         let simd = Fallback::new();
-        amount.roll(Roll::fixed(simd, roll as i32), mask32x4::splat(simd, critical), None)[0].into()
+        let [lands, critical] = [true, critical].map(|holds| mask32x4::splat(simd, holds));
+        amount.roll(Roll::fixed(simd, roll as i32), lands, critical, None)[0].into()
     }
 
     /// Rolls rise with the random number, so bisection gives the exact share of all 2^32 that are at most `value`.

@@ -9,6 +9,7 @@ use super::stats::SlotKind;
 use super::story;
 use crate::engine::{
     At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
+    small_remainder,
 };
 
 impl Fight for Script {
@@ -20,14 +21,18 @@ impl Fight for Script {
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
         for action in &self.actions {
             match *action {
-                Action::Use(used) if used.odds.kind == SlotKind::Heal => heal(used, wave, observer),
-                Action::Use(used) => match used.without_extras() {
-                    // The same code three times, of which the compiler strips the two most common to the bone.
-                    Some(plain) if !wave.is_sampled() => {
-                        strike::<S, O, false>(plain, wave, observer)
+                // The same code several times, of which the compiler strips the common cases to the bone.
+                Action::Use(used) if used.odds.kind == SlotKind::Heal => match used.as_narrow() {
+                    Some(narrow) => heal(narrow, wave, observer),
+                    None => heal(used, wave, observer),
+                },
+                Action::Use(used) => match (used.as_small(), used.as_narrow(), wave.is_sampled()) {
+                    (Some(small), _, false) => strike::<S, O, true>(small, false, wave, observer),
+                    (Some(small), _, true) => strike::<S, O, true>(small, true, wave, observer),
+                    (_, Some(narrow), sampled) => {
+                        strike::<S, O, false>(narrow, sampled, wave, observer)
                     }
-                    Some(plain) => strike::<S, O, true>(plain, wave, observer),
-                    None => strike::<S, O, true>(used, wave, observer),
+                    (_, _, sampled) => strike::<S, O, false>(used, sampled, wave, observer),
                 },
                 Action::OpenTurn(gems) => {
                     for at in wave.vectors() {
@@ -63,17 +68,24 @@ pub(super) struct Rolled<S: Simd> {
 }
 
 impl Use {
-    /// This same use, if it has no extras, spelt out so that the compiler sees that too.
+    /// This same use, if its size needs no doubles, spelt out so that the compiler sees that too.
     #[inline(always)]
-    fn without_extras(self) -> Option<Self> {
-        let (None, None, None, None) =
-            (self.actor.stats, self.form, self.drain, self.one_shot_kills)
+    fn as_narrow(self) -> Option<Self> {
+        let None = self.actor.stats else { return None };
+        let odds = Odds { amount: self.odds.amount.as_narrow()?, ..self.odds };
+        Some(Self { actor: Body { stats: None, ..self.actor }, odds, ..self })
+    }
+
+    /// Likewise, if it has no extras, and its size and the target's health fit 16 bits.
+    #[inline(always)]
+    fn as_small(self) -> Option<Self> {
+        let (None, None, None, ..=0xffff) =
+            (self.form, self.drain, self.one_shot_kills, self.target.full_health)
         else {
             return None;
         };
-        let odds = Odds { amount: self.odds.amount.without_extras()?, ..self.odds };
-        let actor = Body { stats: None, ..self.actor };
-        Some(Self { actor, odds, form: None, drain: None, one_shot_kills: None, ..self })
+        let odds = Odds { amount: self.odds.amount.as_small()?, ..self.odds };
+        Some(Self { odds, form: None, drain: None, one_shot_kills: None, ..self.as_narrow()? })
     }
 
     #[inline(always)]
@@ -101,7 +113,7 @@ impl Use {
             acts,
             lands,
             critical,
-            amount: lands.keep(self.odds.amount.roll(size, critical, stat)),
+            amount: self.odds.amount.roll(size, lands, critical, stat),
             rolls,
             stat,
         }
@@ -109,8 +121,9 @@ impl Use {
 }
 
 #[inline(always)]
-fn strike<S: Simd, O: Observer, const SAMPLED: bool>(
+fn strike<S: Simd, O: Observer, const SMALL: bool>(
     used: Use,
+    sampled: bool,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
 ) {
@@ -118,15 +131,16 @@ fn strike<S: Simd, O: Observer, const SAMPLED: bool>(
     let mut one_shots = Count::new(wave.simd());
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
-        let removed = hurt(used.target, rolled.amount, wave, at);
+        let removed = hurt::<S, SMALL>(used.target, rolled.amount, wave, at);
         blows.attempts.add(rolled.acts);
         blows.hits.add(rolled.lands);
         blows.crits.add(rolled.critical);
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(story::blow(&used, &rolled, removed[0], wave));
         }
-        if SAMPLED {
-            wave.sample_blows(used.actor.side, rolled.lands, rolled.amount);
+        if sampled {
+            // Every blow that lands is at least 1.
+            wave.sample_blows(used.actor.side, rolled.amount.simd_gt(0), rolled.amount);
         }
         if used.one_shot_kills.is_some() {
             // Monsters never heal, so only the first blow to land can take all of one's health.
@@ -172,7 +186,7 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
         let applies = removed.simd_gt(0) & wave.get(owner.health, at).simd_gt(0);
         let watched = O::WATCHING && applies.test(0);
         if gems.bonus_damage > 0 {
-            let bonus = hurt(
+            let bonus = hurt::<S, false>(
                 opponent,
                 applies.keep(Ints::<S>::splat(wave.simd(), gems.bonus_damage)),
                 wave,
@@ -224,11 +238,17 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
 
 /// Returns the health removed.
 #[inline(always)]
-fn hurt<S: Simd>(body: Body, amounts: Ints<S>, wave: &mut Wave<'_, S>, at: At) -> Ints<S> {
+fn hurt<S: Simd, const SMALL: bool>(
+    body: Body,
+    amounts: Ints<S>,
+    wave: &mut Wave<'_, S>,
+    at: At,
+) -> Ints<S> {
     let health = wave.get(body.health, at);
-    let removed = amounts.min(health);
-    wave.set(body.health, at, health - removed);
-    removed
+    let left =
+        if SMALL { small_remainder::<S>(health, amounts) } else { health - amounts.min(health) };
+    wave.set(body.health, at, left);
+    health - left
 }
 
 /// Returns the health restored.

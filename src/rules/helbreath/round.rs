@@ -15,7 +15,6 @@ impl Fight for Script {
 
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
-        self.luck.prepare(wave);
         for (&(side, ref happening), beat) in Beats::new(&self.clocks, wave.round(), self.round_ms)
         {
             let [health, target_health] =

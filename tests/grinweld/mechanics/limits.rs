@@ -41,6 +41,18 @@ fn the_last_point_of_the_largest_health_counts() {
 }
 
 #[test]
+fn health_and_crits_on_either_side_of_sixteen_bits_are_exact() {
+    for health in [65_535, 65_536] {
+        let setup = giants().with(|it| (it.monster.health, it.hero.str) = (health, 30_000));
+        assert_eq!(setup.story(), won(3, ALL - 200, [health.into(), 200]));
+    }
+    for (roll, factor) in [(13_107, 5), (13_108, 5), (32_767, 2), (32_768, 2), (65_536, 1)] {
+        let setup = giants().crits_by(factor.into()).with(|it| it.hero.str = roll);
+        assert_eq!(setup.first_round()[0], u64::from(roll * factor));
+    }
+}
+
+#[test]
 fn a_blow_beyond_the_largest_health_saturates() {
     let setup = || giants().crits_by(1e6).with(|it| it.hero.str = MOST);
     assert_eq!(setup().story(), won(1, ALL, [ALL, 0]));
