@@ -81,7 +81,8 @@ pub(super) fn percent_above(bound: f64) -> String {
 /// An interval's margin in points, rounded up to two digits: `0.088`, `2.3`.
 pub(super) fn points(margin: f64) -> String {
     let points = margin * 100.0;
-    rounded(points, decimals_to_show(points, 1, 10.0), f64::ceil)
+    // From above 9.9, the digits round up to 10 and need no further decimal.
+    rounded(points, decimals_to_show(points, 1, 9.901), f64::ceil)
 }
 
 fn rounded_percent(share: f64, round: fn(f64) -> f64) -> String {
@@ -157,7 +158,10 @@ mod tests {
             ["72.7%", "0.04%", "99.997%", "0.0001%"]
         );
         assert_eq!([3.84e-6, 0.0031, 0.2775].map(percent_below), ["<0.0004%", "<0.4%", "<27.8%"]);
-        assert_eq!([0.000_874, 0.001_24, 0.022_5].map(points), ["0.088", "0.13", "2.3"]);
+        assert_eq!(
+            [0.000_874, 0.000_996, 0.001_24, 0.022_5].map(points),
+            ["0.088", "0.10", "0.13", "2.3"]
+        );
         assert_eq!(percent_above(1.0 - 3.1e-6), ">99.9996%");
         assert_eq!([0, 999, 1000, 12_003_004].map(grouped), ["0", "999", "1,000", "12,003,004"]);
     }

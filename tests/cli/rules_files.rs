@@ -95,7 +95,8 @@ const BRITTLE_SCENARIO: &str = "rules = 'game.rules'
 heroes.'Sir A' = { health = 30 }
 monsters = { b = { health = 30 }, c = { health = 31 } }
 [[targets]]
-win_rate = { min = 0.5, max = 0.5001 }
+# Only more fights than are sound can settle this.
+timeout_rate = { max = 0.000001 }
 ttk_mean = { min = 1 }
 [tune]
 'monsters.*.health' = { min = 20, max = 40 }";

@@ -248,7 +248,7 @@ fn time_and_regeneration() {
         ("hero.recovery.stored = 20", "hero.recovery = { stored = 0, red_slate = 20 }"),
         ("hero.equipment.hp_recovery = 50", "hero.equipment.hp_recovery = 0"),
         ("hero.talents = ['tank'], constants.talents.tank.hp_recovery = 50", "constants.talents.tank.hp_recovery = 0"),
-        ("hero = { talents = ['xelima'], vit = 100 }", "constants.talents.xelima.recovery_penalty = 0"),
+        ("hero = { talents = ['xelima'], vit = 100 }, constants.talents.xelima.recovery_penalty = 50", "constants.talents.xelima.recovery_penalty = 0"),
         ("hero.dash_chance = 1, constants.dash.sp = 80", "constants.sp.interval_ms = 999999"),
         ("hero.dash_chance = 1, constants.dash.sp = 80", "constants.sp.low_level_bonus = 0"),
         ("hero = { dash_chance = 1, equipment.sp_recovery = 300 }, constants.dash.sp = 80", "hero.equipment.sp_recovery = 0"),
