@@ -1,9 +1,10 @@
 //! The steps of a whole attack: the hands of a basic attack, a skill, the counters that they draw, and buffs.
 
-use super::formulas::{Attack, Quality, percent_of};
+use super::cast::Attack;
+use super::formulas::{Quality, percent_of};
 use super::script::{Figures, Steps, Writer, all_of, tell, tell_if};
+use super::skills::SkillKind;
 use super::state::Scratch;
-use super::stats::SkillKind;
 use super::story::Note;
 use super::terms::{Ailment, Stat};
 use super::turn::Choice;

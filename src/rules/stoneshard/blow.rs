@@ -1,11 +1,12 @@
 //! The steps of one swing: its rolls, the defences, its effects and its triggers.
 
 use super::attack::{Dice, Occasion, Site};
-use super::formulas::{Attack, Quality, Situation, just_below};
+use super::cast::Attack;
+use super::formulas::{Quality, Situation, just_below};
 use super::passes::{Block, Inflict, Land, Swing, Target};
 use super::script::{Action, Fact, Facts, Figures, Steps, Writer, flag, tell, tell_if};
+use super::skills::{On, Trigger};
 use super::state::Scratch;
-use super::stats::{On, Trigger};
 use super::story::Note;
 use super::terms::{Ailment, Group, Stat};
 use crate::engine::{Column, Condition, Input, Operand, Step, Test, Threshold, when};

@@ -1,7 +1,8 @@
 //! Values of a fighter that are each within bounds, but do not work together.
 
 use super::fields::MOST_BUFFS;
-use super::stats::{Combatant, Hand, On, Skill, SkillKind, SpellCrit, Trigger};
+use super::skills::{On, Skill, SkillKind, SpellCrit, Trigger};
+use super::stats::{Combatant, Hand};
 use crate::rules::{Fault, Record, Value};
 
 pub(super) fn check(fighter: &Combatant, values: &Record) -> Result<(), Fault> {

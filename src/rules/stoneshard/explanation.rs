@@ -1,8 +1,11 @@
 //! The stages of each attack as odds, for `explain`. They are those of a fight's start.
 
-use super::formulas::{Blow, Cast, Quality, Situation, just_below, percent_of};
+use super::cast::Cast;
+use super::constants::Constants;
+use super::formulas::{Blow, Quality, Situation, just_below, percent_of};
+use super::skills::{On, Skill, SkillKind, Trigger};
 use super::state::Body;
-use super::stats::{Combatant, Constants, Hand, On, Skill, SkillKind, Trigger};
+use super::stats::{Combatant, Hand};
 use super::story::damage_stages;
 use super::terms::{Ailment, CritBonus, Stat};
 use crate::rules::Unit::{Percent, Plain};

@@ -1,6 +1,7 @@
-//! What a scenario may say about Stoneshard.
+//! What a scenario may say about Stoneshard's fighters and matchups.
 
-use super::terms::{Ailment, CritBonus, DAMAGE_TYPES, Group, WEAPON_TYPES};
+use super::constants::constants;
+use super::terms::{Ailment, DAMAGE_TYPES, Group, WEAPON_TYPES};
 use crate::engine::MAX_HEALTH;
 use crate::rules::Origin::Wiki;
 use crate::rules::{Fallback, Field, Fields, Kind, Number, Unit, Value};
@@ -11,14 +12,14 @@ pub(super) const MOST_TRIGGERS: usize = 16;
 const MOST_SKILLS: usize = 16;
 
 const MOST: f64 = MAX_HEALTH as f64;
-const AMOUNT: Number = Number::whole(0.0, MOST);
+pub(super) const AMOUNT: Number = Number::whole(0.0, MOST);
 const AMOUNT_CHANGE: Number = Number::whole(-MOST, MOST);
 const ENERGY: Number = Number::whole(0.0, 1e9);
-const PERCENT: Number = Number::real(0.0, 1e6).unit(Unit::Percent);
-const SIGNED_PERCENT: Number = Number::real(-1e6, 1e6).unit(Unit::Percent);
-const PORTION: Number = Number::real(0.0, 100.0).unit(Unit::Percent);
-const COUNT: Number = Number::whole(0.0, 1e6);
-const TURNS: Number = Number::whole(1.0, 1e6);
+pub(super) const PERCENT: Number = Number::real(0.0, 1e6).unit(Unit::Percent);
+pub(super) const SIGNED_PERCENT: Number = Number::real(-1e6, 1e6).unit(Unit::Percent);
+pub(super) const PORTION: Number = Number::real(0.0, 100.0).unit(Unit::Percent);
+pub(super) const COUNT: Number = Number::whole(0.0, 1e6);
+pub(super) const TURNS: Number = Number::whole(1.0, 1e6);
 const TILES: Number = Number::whole(1.0, 1e3);
 const STACKS: Number = Number::whole(1.0, 1e3);
 
@@ -230,116 +231,4 @@ fn tactics() -> Vec<Field> {
         tactic("medicines", "Each restores health", vec![restores(20.0), below.or(30.0)]),
         tactic("steps_away", "Each leaves an adjacent enemy", vec![tiles.or(1.0)]),
     ]
-}
-
-fn constants() -> Vec<Field> {
-    let figure = |name, kind: Number, default: f64, help| Field::new(name, kind, help).or(default);
-    let turns = |default| figure("turns", TURNS, default, "How long it lasts");
-    let dual = |name, default, help| figure(name, SIGNED_PERCENT, default, help).origin(Wiki);
-    let groups = [
-        (
-            "fumble",
-            "A fumbled attack",
-            vec![
-                figure("damage", PERCENT, 50.0, "A fumbled weapon blow's physical damage"),
-                figure("spell_energy", PERCENT, 50.0, "A fumbled spell's extra cost").assumed(),
-                figure("spell_cooldown", COUNT, 1.0, "A fumbled spell's extra cooldown").assumed(),
-            ],
-        ),
-        ("crit_bonus", "What a crit adds, by type of weapon", crit_bonuses()),
-        (
-            "dual_wield",
-            "What two weapons change",
-            vec![
-                dual("main_hand", -25.0, "Added to the main hand's efficiency"),
-                dual("off_hand", -50.0, "Added to the off hand's efficiency"),
-                dual("fumble", 7.5, "Added to the fumble chance of both"),
-            ],
-        ),
-        (
-            "block",
-            "Blocking",
-            vec![
-                figure(
-                    "other_damage",
-                    PORTION,
-                    50.0,
-                    "What power is worth against nature and magic",
-                ),
-                figure("recovery", PORTION, 100.0, "Power regained as its bearer's turn starts")
-                    .assumed(),
-            ],
-        ),
-        (
-            "resistance",
-            "Resistance to damage",
-            vec![
-                figure("cap", PORTION, 100.0, "The most that a type's and its group's add up to")
-                    .assumed(),
-            ],
-        ),
-        (
-            "bleed",
-            "Bleeding",
-            vec![
-                figure("damage", AMOUNT, 3.0, "Health lost each turn").origin(Wiki),
-                figure("health_share", PORTION, 1.0, "Maximum health lost besides").origin(Wiki),
-                turns(5.0).assumed(),
-            ],
-        ),
-        ("stun", "Stun", vec![turns(1.0).origin(Wiki)]),
-        ("daze", "Daze", vec![turns(5.0).origin(Wiki)]),
-        (
-            "immobilise",
-            "Being immobilised",
-            vec![
-                turns(2.0).assumed(),
-                figure("dodge", SIGNED_PERCENT, -25.0, "Added to its bearer's dodge").origin(Wiki),
-            ],
-        ),
-        (
-            "stance",
-            "What a basic attack does to a stance",
-            vec![
-                figure("stacks_taken", Number::whole(0.0, 1e3), 1.0, "Stacks that it takes")
-                    .assumed(),
-                figure("turns_added", Number::whole(0.0, 50.0), 1.0, "Turns that it adds")
-                    .assumed(),
-            ],
-        ),
-        (
-            "restoration",
-            "Regaining energy and health",
-            vec![
-                figure("share", PORTION, 5.0, "The part of the maximum that a full meter restores")
-                    .origin(Wiki),
-            ],
-        ),
-        (
-            "rest",
-            "Rest mode",
-            vec![
-                figure(
-                    "multiplier",
-                    Number::real(0.0, 1e3),
-                    2.0,
-                    "Scales restoration and healing efficiency",
-                )
-                .assumed(),
-            ],
-        ),
-    ];
-    groups.map(|(name, help, fields)| Field::group(name, help, fields)).into()
-}
-
-fn crit_bonuses() -> Vec<Field> {
-    let bonuses = WEAPON_TYPES.iter().filter_map(|kind| {
-        let (bonus, size) = kind.crit_bonus?;
-        let help = match bonus {
-            CritBonus::Chance(ailment) => format!("Added to a crit's {} chance", ailment.name()),
-            CritBonus::Efficiency => "Added to crit efficiency".into(),
-        };
-        Some(Field::new(kind.name, PERCENT, &help).or(size).origin(Wiki))
-    });
-    bonuses.collect()
 }

@@ -1,27 +1,30 @@
 //! Stoneshard: a hero against one enemy or a pack, turn by turn.
 //!
-//! `formulas` and `upkeep` hold all the arithmetic, in scalar code. `turn`, `attack` and `blow` write a matchup's
+//! `formulas` holds all the arithmetic, in scalar code. `turn`, `attack` and `blow` write a matchup's
 //! round as a `script` of steps, which the engine and `passes` play over vectors.
 
 mod attack;
 mod blow;
+mod cast;
 mod checks;
+mod constants;
 mod explanation;
 mod fields;
 mod formulas;
 mod passes;
+mod reading;
 mod round;
 mod script;
+mod skills;
 mod state;
 mod stats;
 mod story;
 mod terms;
 mod turn;
-mod upkeep;
 
-use self::formulas::Cast;
+use self::cast::Cast;
 use self::script::Script;
-use self::stats::{Combatant, Constants};
+use self::stats::Combatant;
 use super::working::Working;
 use super::{
     Fault, Fields, Fighter, Game, GameMetric, Matchup, Ratio, Record, Section, Setup, Total,
@@ -68,17 +71,6 @@ impl Game for Stoneshard {
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn Matchup> {
         Box::new(Script::write(Cast::read(setup)))
-    }
-}
-
-impl Cast {
-    fn read(setup: &Setup<'_>) -> Self {
-        let fighters = [&setup.hero].into_iter().chain(&setup.foes);
-        Self {
-            constants: Constants::read(setup.constants),
-            fighters: fighters.map(|fighter| Combatant::read(fighter, setup.constants)).collect(),
-            distance: setup.options.number("distance") as i32,
-        }
     }
 }
 

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::formulas::{Attack, Blow, Cast, Quality, Situation};
+use super::cast::{Attack, Cast};
+use super::constants::Constants;
+use super::formulas::{Blow, Quality, Situation};
 use super::passes::{Bleed, Block, Heal, Inflict, Land, Swing};
+use super::skills::Stacks;
 use super::state::{Body, Scratch};
-use super::stats::{Combatant, Constants, Stacks};
+use super::stats::Combatant;
 use super::story::Note;
 use super::terms::Stat;
 use crate::engine::{Column, Counter, Formula, Input, Layout, Operand, Program, Step, Test};

@@ -1,7 +1,8 @@
 //! Where each fighter's state lies. A fighter gets a column only for what can happen to it in this matchup.
 
-use super::formulas::Cast;
-use super::stats::{Combatant, SkillKind};
+use super::cast::Cast;
+use super::skills::SkillKind;
+use super::stats::Combatant;
 use super::terms::{Ailment, Stat};
 use crate::engine::{Column, Layout, Side, Test};
 

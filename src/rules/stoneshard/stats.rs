@@ -1,55 +1,9 @@
-//! A scenario's values as plain structs. Percentages stay as the game shows them: 85 is 85%.
+//! A fighter as plain structs. Percentages stay as the game shows them: 85 is 85%.
 
-use super::fields::MOST_BUFFS;
-use super::terms::{
-    Ailment, CritBonus, DAMAGE_TYPES, Damage, Effects, Stat, Stats, WEAPON_TYPES, WeaponType,
-};
+use super::reading::{damage, effects, stats, text};
+use super::skills::{Buff, Skill, Stacks, Trigger};
+use super::terms::{CritBonus, Damage, Effects, Stat, Stats, WEAPON_TYPES, WeaponType};
 use crate::rules::{Fighter, Record, Value};
-
-pub(super) struct Constants {
-    pub fumble_damage: f64,
-    pub fumble_spell_energy: f64,
-    pub fumble_spell_cooldown: i32,
-    /// Added to each [`Hand`]'s efficiency when both hold a weapon.
-    pub dual_efficiency: [f64; 2],
-    pub dual_fumble: f64,
-    pub block_other_damage: f64,
-    pub block_recovery: f64,
-    pub resistance_cap: f64,
-    pub bleed_damage: f64,
-    pub bleed_health_share: f64,
-    /// For each [`Ailment`].
-    pub turns: [f64; 4],
-    pub immobilise_dodge: f64,
-    pub stance_stacks_taken: i32,
-    pub stance_turns_added: i32,
-    pub restoration_share: f64,
-    pub rest_multiplier: f64,
-}
-
-impl Constants {
-    pub fn read(values: &Record) -> Self {
-        let number = |path| values.number(path);
-        Self {
-            fumble_damage: number("fumble.damage"),
-            fumble_spell_energy: number("fumble.spell_energy"),
-            fumble_spell_cooldown: number("fumble.spell_cooldown") as i32,
-            dual_efficiency: ["dual_wield.main_hand", "dual_wield.off_hand"].map(number),
-            dual_fumble: number("dual_wield.fumble"),
-            block_other_damage: number("block.other_damage"),
-            block_recovery: number("block.recovery"),
-            resistance_cap: number("resistance.cap"),
-            bleed_damage: number("bleed.damage"),
-            bleed_health_share: number("bleed.health_share"),
-            turns: Ailment::ALL.map(|ailment| values.table(ailment.name()).number("turns")),
-            immobilise_dodge: number("immobilise.dodge"),
-            stance_stacks_taken: number("stance.stacks_taken") as i32,
-            stance_turns_added: number("stance.turns_added") as i32,
-            restoration_share: number("restoration.share"),
-            rest_multiplier: number("rest.multiplier"),
-        }
-    }
-}
 
 pub(super) struct Combatant {
     pub name: String,
@@ -95,74 +49,6 @@ pub(super) struct Weapon {
     pub efficiency: f64,
     pub durability: f64,
     pub effects: Effects,
-}
-
-pub(super) struct Skill {
-    pub name: String,
-    pub kind: SkillKind,
-    /// The type of weapon that it needs.
-    pub weapon: Option<String>,
-    pub damage: Option<Damage>,
-    pub damage_percent: f64,
-    pub energy: i32,
-    pub cooldown: i32,
-    pub range: Option<i32>,
-    pub effects: Effects,
-    pub crit: SpellCrit,
-    pub buff: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum SkillKind {
-    Weapon,
-    Spell,
-    Buff,
-}
-
-#[derive(PartialEq)]
-pub(super) struct SpellCrit {
-    pub damage_percent: f64,
-    pub effects: Effects,
-    pub extra_turns: f64,
-}
-
-impl SpellCrit {
-    pub const NONE: Self = Self { damage_percent: 100.0, effects: [0.0; _], extra_turns: 0.0 };
-}
-
-pub(super) struct Buff {
-    pub name: String,
-    pub turns: Option<i32>,
-    pub stacks: i32,
-    pub max_stacks: i32,
-    pub at_start: bool,
-    pub stance: bool,
-    /// For each stack.
-    pub changes: Stats,
-}
-
-/// How many stacks a fighter has of each of its buffs.
-pub(super) type Stacks = [u16; MOST_BUFFS];
-
-pub(super) struct Trigger {
-    pub name: String,
-    pub on: On,
-    pub with: Option<String>,
-    pub target_has: Option<Ailment>,
-    pub energy_below: Option<f64>,
-    pub health_below: Option<f64>,
-    pub durability_above: Option<f64>,
-    pub chance: f64,
-    pub effects: Effects,
-    pub buff: Option<usize>,
-    pub restores_energy: i32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum On {
-    Hit,
-    Crit,
-    Kill,
 }
 
 pub(super) struct Tactics {
@@ -214,6 +100,27 @@ impl Combatant {
     pub fn stat(&self, stat: Stat, stacks: &Stacks) -> f64 {
         let change = |(buff, &stacks): (&Buff, _)| buff.changes.get(stat) * f64::from(stacks);
         self.buffs.iter().zip(stacks).map(change).fold(self.stats.get(stat), |sum, it| sum + it)
+    }
+
+    /// The stacks that take a stat furthest up, or with a negative `direction` furthest down.
+    pub fn stacks_for_most(&self, stat: Stat, direction: f64) -> Stacks {
+        let mut stacks = self.starting_stacks();
+        for (index, buff) in self.buffs.iter().enumerate().filter(|&(it, _)| self.varies(it)) {
+            let helps = buff.changes.get(stat) * direction > 0.0;
+            stacks[index] = if helps { buff.max_stacks as u16 } else { 0 };
+        }
+        stacks
+    }
+
+    /// No fight sees the stat above this.
+    pub fn most(&self, stat: Stat) -> f64 {
+        self.stat(stat, &self.stacks_for_most(stat, 1.0))
+    }
+
+    /// Whether a buff's stacks can change in a fight.
+    pub fn varies(&self, index: usize) -> bool {
+        let buff = &self.buffs[index];
+        self.can_gain(index) || (buff.at_start && (buff.stance || buff.turns.is_some()))
     }
 
     pub fn starting_stacks(&self) -> Stacks {
@@ -269,87 +176,4 @@ impl Weapon {
     pub fn is_ranged(&self) -> bool {
         self.range > 1 || self.kind.is_some_and(|kind| kind.shoots)
     }
-}
-
-impl Skill {
-    fn read(values: &Record, place: usize, buffs: &Record) -> Self {
-        Self {
-            name: text(values, "name").map_or_else(|| format!("skill {place}"), Into::into),
-            kind: match values.text("kind") {
-                "weapon" => SkillKind::Weapon,
-                "spell" => SkillKind::Spell,
-                _ => SkillKind::Buff,
-            },
-            weapon: text(values, "weapon").map(Into::into),
-            damage: Some(damage(values)).filter(|damage| damage.iter().any(|&it| it > 0.0)),
-            damage_percent: values.number("damage_percent"),
-            energy: values.number("energy") as i32,
-            cooldown: values.number("cooldown") as i32,
-            range: optional(values, "range").map(|tiles| tiles as i32),
-            effects: effects(values),
-            crit: SpellCrit {
-                damage_percent: values.number("crit.damage_percent"),
-                effects: effects(values.table("crit")),
-                extra_turns: values.number("crit.extra_turns"),
-            },
-            buff: text(values, "buff").and_then(|name| buffs.0.get_index_of(name)),
-        }
-    }
-}
-
-impl Buff {
-    fn read(name: &str, values: &Record) -> Self {
-        Self {
-            name: name.into(),
-            turns: optional(values, "turns").map(|turns| turns as i32),
-            stacks: values.number("stacks") as i32,
-            max_stacks: values.number("max_stacks") as i32,
-            at_start: values.flag("at_start"),
-            stance: values.flag("stance"),
-            changes: stats(values),
-        }
-    }
-}
-
-impl Trigger {
-    fn read(values: &Record, place: usize, buffs: &Record) -> Self {
-        let target_has = text(values, "target_has");
-        Self {
-            name: text(values, "name").map_or_else(|| format!("trigger {place}"), Into::into),
-            on: match values.text("on") {
-                "hit" => On::Hit,
-                "crit" => On::Crit,
-                _ => On::Kill,
-            },
-            with: text(values, "with").map(Into::into),
-            target_has: Ailment::ALL.into_iter().find(|it| Some(it.name()) == target_has),
-            energy_below: optional(values, "energy_below"),
-            health_below: optional(values, "health_below"),
-            durability_above: optional(values, "durability_above"),
-            chance: values.number("chance"),
-            effects: effects(values),
-            buff: text(values, "buff").and_then(|name| buffs.0.get_index_of(name)),
-            restores_energy: values.number("restores_energy") as i32,
-        }
-    }
-}
-
-fn stats(values: &Record) -> Stats {
-    Stats::read(|path| optional(values, path).unwrap_or(0.0))
-}
-
-fn damage(values: &Record) -> Damage {
-    DAMAGE_TYPES.map(|name| values.table("damage").number(name))
-}
-
-fn effects(values: &Record) -> Effects {
-    Ailment::ALL.map(|ailment| values.table("effects").number(ailment.name()))
-}
-
-fn optional(values: &Record, path: &str) -> Option<f64> {
-    values.get(path)?.as_number()
-}
-
-fn text<'a>(values: &'a Record, path: &str) -> Option<&'a str> {
-    values.get(path)?.as_text()
 }

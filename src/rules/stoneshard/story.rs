@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 
 use super::attack::Occasion;
-use super::formulas::{Attack, Blow, Quality, Situation, Stage, in_words};
+use super::cast::Attack;
+use super::formulas::{Blow, Quality, Situation, Stage};
 use super::passes::{Block, Inflict, Swing};
 use super::round::Silent;
 use super::script::{Action, Script};
-use super::stats::Stacks;
+use super::skills::Stacks;
 use super::terms::{DAMAGE_TYPES, Damage};
 use crate::engine::{
     Chosen, Column, Effect, Event, Ints, Key, Operand, Player, Roll, Threshold, Wave,
@@ -293,4 +294,11 @@ fn cause(stage: Stage, before: &Damage, blow: &Blow<'_>, now: &Situation) -> Str
             format!("resistance ({}) leaves", each.join(", "))
         }
     }
+}
+
+/// Such as `17 crushing + 10 unholy`.
+fn in_words(damage: &Damage) -> String {
+    let parts = damage.iter().zip(DAMAGE_TYPES).filter(|&(&amount, _)| amount > 0.0);
+    let parts: Vec<_> = parts.map(|(amount, name)| format!("{amount} {name}")).collect();
+    if parts.is_empty() { "0".into() } else { parts.join(" + ") }
 }

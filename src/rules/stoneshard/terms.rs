@@ -6,6 +6,9 @@ pub(super) const DAMAGE_TYPES: [&str; 13] = [
     "arcane", "sacred", "unholy", "psionic",
 ];
 
+/// How many of the first [`DAMAGE_TYPES`] are physical.
+pub(super) const PHYSICAL_TYPES: usize = 4;
+
 /// An amount of each of the [`DAMAGE_TYPES`].
 pub(super) type Damage = [f64; DAMAGE_TYPES.len()];
 
@@ -21,8 +24,8 @@ impl Group {
 
     pub fn of(damage_type: usize) -> Self {
         match damage_type {
-            0..4 => Self::Physical,
-            4..9 => Self::Nature,
+            0..PHYSICAL_TYPES => Self::Physical,
+            PHYSICAL_TYPES..9 => Self::Nature,
             _ => Self::Magic,
         }
     }

@@ -1,35 +1,13 @@
 //! The formulas of one fighter by itself: its pools, its bleeding and its rest.
 
-use super::formulas::percent_of;
-use super::stats::{Combatant, Constants, Stacks};
-use super::terms::Stat;
-use crate::engine::MAX_HEALTH;
+use super::{LARGEST, percent_of};
 use crate::rules::by_hand::{ceil, round};
-
-const LARGEST: f64 = MAX_HEALTH as f64;
+use crate::rules::stoneshard::constants::Constants;
+use crate::rules::stoneshard::skills::Stacks;
+use crate::rules::stoneshard::stats::Combatant;
+use crate::rules::stoneshard::terms::Stat;
 
 impl Combatant {
-    /// The stacks that take a stat furthest up, or with a negative `direction` furthest down.
-    pub fn stacks_for_most(&self, stat: Stat, direction: f64) -> Stacks {
-        let mut stacks = self.starting_stacks();
-        for (index, buff) in self.buffs.iter().enumerate().filter(|&(it, _)| self.varies(it)) {
-            let helps = buff.changes.get(stat) * direction > 0.0;
-            stacks[index] = if helps { buff.max_stacks as u16 } else { 0 };
-        }
-        stacks
-    }
-
-    /// No fight sees the stat above this.
-    pub fn most(&self, stat: Stat) -> f64 {
-        self.stat(stat, &self.stacks_for_most(stat, 1.0))
-    }
-
-    /// Whether a buff's stacks can change in a fight.
-    pub fn varies(&self, index: usize) -> bool {
-        let buff = &self.buffs[index];
-        self.can_gain(index) || (buff.at_start && (buff.stance || buff.turns.is_some()))
-    }
-
     pub fn block_power(&self, stacks: &Stacks) -> f64 {
         self.stat(Stat::BlockPower, stacks).clamp(0.0, LARGEST)
     }
@@ -76,7 +54,7 @@ impl Combatant {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Rest {
+pub(in crate::rules::stoneshard) struct Rest {
     /// Added to the meter each turn; it is full at 100.
     pub restoration: f64,
     pub health_per_meter: f64,
