@@ -1,12 +1,11 @@
 //! The product agrees with the twin on random duels, and would not if either were a little wrong.
 
-use fightlab::{RunOptions, Scenario, SimdLevel, run};
 use rayon::prelude::*;
 
 use crate::fighters::{Character, Constants, Duel, Foe, Gems, Monster, SlotKind};
 use crate::judge::{play, sample};
 use crate::random_duels::random_duel;
-use crate::support::{self, FIGHTS, metric};
+use crate::support::{FIGHTS, assert_agreement, assert_same_on_any_machine};
 
 const DUELS: u64 = 64;
 
@@ -75,31 +74,16 @@ fn pace(monster: &Monster) -> f64 {
 
 #[test]
 fn random_duels_agree_on_every_metric() {
-    let judge = |seed| {
+    assert_agreement(DUELS, |seed| {
         let duel = random_duel(seed);
         let scenario = duel.to_toml(FIGHTS, seed);
-        let result = support::play(&scenario);
-        let found = sample(&duel, FIGHTS, seed).disagreements(&result);
-        assert!(found.is_empty(), "{}\n\n{scenario}", found.join("\n"));
-        metric(&result, "win_rate")
-    };
-    let close =
-        (0..DUELS).into_par_iter().map(judge).filter(|rate| (0.1..=0.9).contains(rate)).count()
-            as u64;
-    assert!(close * 2 >= DUELS, "only {close} duels are won 10 to 90% of the time");
+        (scenario, move |result: &_| sample(&duel, FIGHTS, seed).disagreements(result))
+    });
 }
 
-/// So what the oracles confirm on one instruction set holds on all.
 #[test]
-fn random_duels_are_identical_on_every_instruction_set() {
-    for seed in 0..DUELS {
-        let text = random_duel(seed).to_toml(1500, seed);
-        let (scenario, expected) = (Scenario::parse(&text).unwrap(), [support::play(&text)]);
-        for level in SimdLevel::available() {
-            let results = run(&scenario, &RunOptions::default().threads(1).simd(level)).unwrap();
-            assert!(results == expected, "{level:?} differs on\n{text}");
-        }
-    }
+fn threads_and_instruction_sets_change_nothing() {
+    (0..DUELS).for_each(|seed| assert_same_on_any_machine(&random_duel(seed).to_toml(1500, seed)));
 }
 
 #[test]

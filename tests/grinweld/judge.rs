@@ -37,11 +37,7 @@ pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
     for _ in 0..fights {
         let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
         let figures = Figures {
-            outcome: match fight.health {
-                [_, 0] => Outcome::Win,
-                [0, _] => Outcome::Loss,
-                _ => Outcome::Timeout,
-            },
+            outcome: Outcome::of(fight.health[0], fight.health[1] == 0),
             rounds: fight.rounds.into(),
             health_left: fight.health[0] as u64,
             deeds: fight.deeds.map(|did| Deeds {

@@ -1,11 +1,8 @@
 //! The product agrees with the twin: within chance on random duels, and exactly where nothing is left to chance.
 
-use fightlab::{RunOptions, Scenario, SimdLevel, run};
-use rayon::prelude::*;
-
-use crate::judge::{Project, play, sample};
+use crate::judge::{play, sample};
 use crate::random_duels::{PIECES, Random, SKILLS, TALENTS, close_duel};
-use crate::support::{self, FIGHTS, metric};
+use crate::support::{FIGHTS, Project, assert_agreement, assert_same_on_any_machine, metric};
 use crate::twin::Twin;
 use crate::twin::duel::{Duel, FIGURES, Sheet};
 
@@ -13,17 +10,11 @@ const DUELS: u64 = 52;
 
 #[test]
 fn random_duels_agree_on_every_metric() {
-    let judge = |seed| {
+    assert_agreement(DUELS, |seed| {
         let duel = close_duel(seed);
         let scenario = duel.to_toml(FIGHTS, seed);
-        let result = support::play(&scenario);
-        let found = sample(&duel, FIGHTS, seed).disagreements(&result);
-        assert!(found.is_empty(), "{}\n\n{scenario}", found.join("\n"));
-        metric(&result, "win_rate")
-    };
-    let close =
-        (0..DUELS).into_par_iter().map(judge).filter(|rate| (0.1..=0.9).contains(rate)).count();
-    assert!(close as u64 * 2 >= DUELS, "only {close} duels are won 10 to 90% of the time");
+        (scenario, move |result: &_| sample(&duel, FIGHTS, seed).disagreements(result))
+    });
 }
 
 #[test]
@@ -51,12 +42,7 @@ fn threads_and_instruction_sets_change_nothing() {
     (0..DUELS).for_each(|seed| {
         // A few span several batches; the others end within a vector.
         let fights = if seed < 4 { 40_003 } else { 1_203 };
-        let scenario = Scenario::parse(&close_duel(seed).to_toml(fights, seed)).unwrap();
-        let expected = run(&scenario, &RunOptions::default().threads(3)).unwrap();
-        for simd in SimdLevel::available() {
-            let options = RunOptions::default().threads(1).simd(simd);
-            assert!(run(&scenario, &options).unwrap() == expected, "duel {seed} on {simd:?}");
-        }
+        assert_same_on_any_machine(&close_duel(seed).to_toml(fights, seed));
     });
 }
 

@@ -1,7 +1,7 @@
 //! Mistakes end in exit code 2 and a message that names the place; extremes that are allowed play.
 
-use crate::judge::{Project, play};
-use crate::support::metric;
+use crate::judge::play;
+use crate::support::{Project, metric};
 use crate::twin::duel::Duel;
 
 const SOUND: &str = r#"rules = "helbreath"

@@ -1,8 +1,8 @@
 //! Helbreath through the commands.
 
-use crate::judge::{Project, Row, replay, stage};
+use crate::judge::{replay, stage};
 use crate::random_duels::close_duel;
-use crate::support::{self, metric};
+use crate::support::{self, Project, Row, metric};
 use crate::twin::duel::Duel;
 
 fn steps(rows: &[Row], section: &str) -> Vec<String> {

@@ -1,10 +1,8 @@
 //! Putting a duel before the product, as a library and as a program, and before the twin.
 
-use std::process::Command;
-
 use fightlab::MatchupResult;
 
-use crate::support::{self, Deeds, Figures, Outcome, Sample};
+use crate::support::{self, Deeds, Figures, Outcome, Project, Row, Sample};
 use crate::twin::Twin;
 use crate::twin::duel::{Duel, Sheet, merge, table};
 
@@ -39,11 +37,7 @@ pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
     for _ in 0..fights {
         let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
         let figures = Figures {
-            outcome: match fight.sides.each_ref().map(|side| side.health) {
-                [_, 0] => Outcome::Win,
-                [0, _] => Outcome::Loss,
-                _ => Outcome::Timeout,
-            },
+            outcome: Outcome::of(fight.sides[0].health, fight.sides[1].health == 0),
             rounds: fight.rounds as u64,
             health_left: fight.sides[0].health as u64,
             deeds: fight.sides.map(|side| Deeds {
@@ -57,40 +51,6 @@ pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
     }
     sample
 }
-
-/// A folder with one scenario, `fightlab.toml`, in which the program runs.
-pub struct Project(pub tempfile::TempDir);
-
-impl Project {
-    pub fn new(scenario: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("fightlab.toml"), scenario).unwrap();
-        Self(folder)
-    }
-
-    /// The exit code, standard output and standard error.
-    pub fn run(&self, arguments: &str) -> (Option<i32>, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
-        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code(), text(output.stdout), text(output.stderr))
-    }
-
-    #[track_caller]
-    pub fn ok(&self, arguments: &str) -> String {
-        let (code, stdout, stderr) = self.run(arguments);
-        assert_eq!(code, Some(0), "{stderr}");
-        stdout
-    }
-
-    #[track_caller]
-    pub fn rows(&self, arguments: &str) -> Vec<Row> {
-        let text = self.ok(&format!("{arguments} --format csv"));
-        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
-    }
-}
-
-pub type Row = std::collections::BTreeMap<String, String>;
 
 /// The events of one fight.
 #[track_caller]

@@ -1,47 +1,22 @@
 //! The commands, as a designer uses them on this game.
 
-use std::collections::HashMap;
-use std::process::Command;
-
 use crate::judge::{duel, play, whole};
 use crate::random_matchups::random_matchup;
-use crate::support::{assert_share, metric, same_number};
+use crate::support::{Project, Row, assert_share, metric, same_number};
 
-struct Finished {
-    code: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-fn fightlab_in(folder: &tempfile::TempDir, arguments: &str) -> Finished {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    Finished { code: output.status.code(), stdout, stderr }
-}
-
-fn fightlab(scenario: &str, arguments: &str) -> Finished {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("fightlab.toml"), whole(scenario, 100)).unwrap();
-    fightlab_in(&folder, arguments)
-}
-
-#[track_caller]
-fn rows(scenario: &str, arguments: &str) -> Vec<HashMap<String, String>> {
-    let finished = fightlab(scenario, &format!("{arguments} --format csv"));
-    assert_eq!(finished.code, Some(0), "{}\n{scenario}", finished.stderr);
-    csv::Reader::from_reader(finished.stdout.as_bytes()).deserialize().map(Result::unwrap).collect()
+fn project(scenario: &str) -> Project {
+    Project::new(&whole(scenario, 100))
 }
 
 /// The error must point at the line that holds `culprit`, and say `reason`.
 #[track_caller]
 fn assert_refused(scenario: &str, culprit: &str, reason: &str) {
-    let finished = fightlab(scenario, "run");
+    let (code, _, stderr) = project(scenario).run("run");
     let line = 1 + whole(scenario, 1).lines().position(|line| line.contains(culprit)).unwrap();
-    assert_eq!(finished.code, Some(2), "{}", finished.stderr);
-    let said = finished.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(code, Some(2), "{stderr}");
+    let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
     for expected in [&format!("fightlab.toml:{line}:"), reason] {
-        assert!(said.contains(expected), "no {expected:?} in\n{}", finished.stderr);
+        assert!(said.contains(expected), "no {expected:?} in\n{stderr}");
     }
 }
 
@@ -94,15 +69,10 @@ fn bad_input_is_refused_at_its_place() {
 
 #[test]
 fn the_starter_works_as_its_comments_say() {
-    let folder = tempfile::tempdir().unwrap();
-    for arguments in [
-        "init --rules stoneshard",
-        "run --fights 100",
-        "explain",
-        "replay --hero knight --foe wolf",
-    ] {
-        let finished = fightlab_in(&folder, arguments);
-        assert_eq!(finished.code, Some(0), "{arguments}: {}", finished.stderr);
+    let project = Project::new("");
+    project.ok("init new --rules stoneshard");
+    for command in ["run --fights 100", "explain", "replay --hero knight --foe wolf"] {
+        project.ok(&format!("{command} new/fightlab.toml"));
     }
 }
 
@@ -125,8 +95,8 @@ fn every_stage() -> String {
 
 #[test]
 fn replay_shows_each_stage_of_a_blow() {
-    let events = rows(&every_stage(), "replay --count 200");
-    let has_all = |row: &&HashMap<String, String>| {
+    let events = project(&every_stage()).rows("replay --count 200");
+    let has_all = |row: &&Row| {
         ["crit 200%", "block spends", "bleeding"].iter().all(|it| row["rolls"].contains(it))
     };
     let blow = events.iter().find(has_all).unwrap();
@@ -159,7 +129,7 @@ fn replay_shows_each_stage_of_a_blow() {
 
 #[test]
 fn explain_shows_the_same_stages_as_odds() {
-    let steps = rows(&every_stage(), "explain");
+    let steps = project(&every_stage()).rows("explain");
     let value = |label: &str| -> f64 {
         let step =
             steps.iter().find(|row| row["step"] == label).unwrap_or_else(|| panic!("no {label}"));
@@ -194,8 +164,8 @@ fn explain_shows_the_same_stages_as_odds() {
 #[test]
 fn replayed_fights_add_up_to_the_runs_totals() {
     for scenario in (0..24).map(random_matchup) {
-        let (events, result) = (rows(&scenario, "replay --count 40"), play(&scenario, 40));
-        assert!(!rows(&scenario, "explain").is_empty());
+        let (events, result) = (project(&scenario).rows("replay --count 40"), play(&scenario, 40));
+        assert!(!project(&scenario).rows("explain").is_empty());
         for side in ["hero", "foe"] {
             let own = || events.iter().filter(|row| row["side"] == side);
             let count = |effects: &[&str]| {
@@ -218,9 +188,8 @@ fn replayed_fights_add_up_to_the_runs_totals() {
         // The narrator works out a blow's size for itself, so it must be what the kernel removed.
         for blow in events.iter().filter(|row| !row["damage"].is_empty()) {
             let [size, removed] = ["damage", "removed"].map(|it| blow[it].parse::<u64>().unwrap());
-            let is_told_again = |later: &&HashMap<String, String>| {
-                later["fight"] == blow["fight"] && later["actor"] == blow["target"]
-            };
+            let is_told_again =
+                |later: &&Row| later["fight"] == blow["fight"] && later["actor"] == blow["target"];
             let place = events.iter().position(|row| std::ptr::eq(row, blow)).unwrap();
             let lives = events[place + 1..].iter().any(|later| is_told_again(&later));
             assert!(size == removed || (size > removed && !lives), "{blow:?}\n{scenario}");

@@ -41,11 +41,7 @@ pub fn disagreements(result: &MatchupResult, scenario: &str, rules: impl Rules) 
     for _ in 0..metric(result, "fights") as u64 {
         let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
         let figures = Figures {
-            outcome: match (fight.won, fight.hero_health) {
-                (true, _) => Outcome::Win,
-                (_, 0) => Outcome::Loss,
-                _ => Outcome::Timeout,
-            },
+            outcome: Outcome::of(fight.hero_health, fight.won),
             rounds: fight.rounds.into(),
             health_left: fight.hero_health as u64,
             deeds: fight.deeds.map(|it| Deeds {

@@ -22,9 +22,22 @@ const WEAPONS: [&str; 12] = [
     "crossbow",
 ];
 
+/// With the conditions and the weapon types, all that bears on a roll.
+const CHANCES: [&str; 9] =
+    ["accuracy", "dodge", "fumble", "crit", "counter", "block", "chance", "control", "move"];
+
 /// A scenario without its `rules` and `fights`. The hero's health is set to make the fight close.
 pub fn random_matchup(seed: u64) -> String {
-    let mut dice = Dice { rng: Xoshiro256PlusPlus::seed_from_u64(seed), scale: 1 };
+    matchup(seed, false)
+}
+
+/// The same, but every chance is never or always.
+pub fn certain_matchup(seed: u64) -> String {
+    matchup(seed, true)
+}
+
+fn matchup(seed: u64, is_certain: bool) -> String {
+    let mut dice = Dice { rng: Xoshiro256PlusPlus::seed_from_u64(seed), scale: 1, is_certain };
     // Some have numbers too large for the kernel's tables.
     dice.scale = dice.pick(&[1, 1, 1, 1, 1, 1, 3, 100_003]);
     let pack = dice.pick(&[1, 1, 1, 1, 1, 1, 2, 2, 3, 3, 8]);
@@ -45,7 +58,8 @@ pub fn random_matchup(seed: u64) -> String {
     let wins_enough = |&health: &i64| {
         sheet.heroes.get_mut("hero").unwrap().health = health;
         let mut twin = Twin::new(&sheet, 0, All);
-        (0..100).filter(|_| twin.fight(|_, _| ()).won).count() > 35
+        let fights = if is_certain { 1 } else { 100 };
+        (0..fights).filter(|_| twin.fight(|_, _| ()).won).count() * 100 > fights * 35
     };
     scenario(healths.find(wins_enough).unwrap_or(60 * dice.scale))
 }
@@ -54,6 +68,7 @@ struct Dice {
     rng: Xoshiro256PlusPlus,
     /// Of health, damage and the flat defences.
     scale: i64,
+    is_certain: bool,
 }
 
 impl Dice {
@@ -75,11 +90,27 @@ impl Dice {
         for &(name, low, high) in figures {
             if self.often(percent) {
                 let is_flat = ["block_power", "protection", "restores"].contains(&name);
-                let value = self.number(low, high) * if is_flat { self.scale } else { 1 };
+                let is_chance = [&CHANCES[..], &CONDITIONS, &WEAPONS].concat().contains(&name);
+                let value = if is_chance && self.is_certain {
+                    self.certainty(name, low)
+                } else {
+                    self.number(low, high) * if is_flat { self.scale } else { 1 }
+                };
                 fields.push(format!("{name} = {value}"));
             }
         }
         fields
+    }
+
+    /// A whole multiple of 100%, negative only where the figure may be.
+    fn certainty(&mut self, name: &str, low: i64) -> i64 {
+        self.pick(match name {
+            "accuracy" if low > 0 => &[100, 200],
+            "fumble" | "dodge" if low < 0 => &[-100, 0, 0, 100],
+            "fumble" => &[0, 0, 0, 0, 100],
+            _ if low < 0 => &[-100, 100],
+            _ => &[0, 100, 100][..],
+        })
     }
 
     fn table(&mut self, name: &str, percent: u32, figures: &[(&str, i64, i64)]) -> String {
@@ -87,7 +118,8 @@ impl Dice {
     }
 
     fn constants(&mut self) -> String {
-        let percent = self.pick(&[0, 50]);
+        // Some of the defaults are chances.
+        let percent = if self.is_certain { 100 } else { self.pick(&[0, 50]) };
         let bonuses: Vec<_> = WEAPONS[..7].iter().chain(&["bow"]).map(|&it| (it, 0, 120)).collect();
         let groups: [(&str, &[_]); 12] = [
             ("fumble", &[("damage", 0, 90), ("spell_energy", 0, 200), ("spell_cooldown", 0, 3)]),

@@ -3,14 +3,18 @@
 //! Record a twin's fights in a [`Sample`], [`play`] as many in the product, and pass the two to
 //! [`Sample::disagreements`], which lists every metric and distribution on which they differ by more than chance.
 
+mod agreement;
 mod derived;
 mod distribution;
+mod project;
 mod ratio;
 mod sample;
 
 use fightlab::{MatchupResult, RunOptions, Scenario, run};
 
+pub use agreement::{assert_agreement, assert_same_on_any_machine};
 pub use distribution::disagreements_with_chances;
+pub use project::{Project, Row};
 pub use sample::{Deeds, Figures, Outcome, Sample};
 
 /// The fights on each side of a comparison.

@@ -22,6 +22,17 @@ pub enum Outcome {
     Timeout,
 }
 
+impl Outcome {
+    /// From how a twin's fight stood at its end.
+    pub fn of(hero_health: i64, foes_are_dead: bool) -> Self {
+        match (hero_health, foes_are_dead) {
+            (_, true) => Self::Win,
+            (0, _) => Self::Loss,
+            _ => Self::Timeout,
+        }
+    }
+}
+
 /// One fight of a twin.
 #[derive(Clone, Copy, Debug)]
 pub struct Figures {
