@@ -158,6 +158,20 @@ fn only_a_shield_blocks_an_arrow_and_nothing_blocks_a_spell() {
 }
 
 #[test]
+fn a_skills_own_damage_replaces_the_weapons_even_at_0() {
+    let kick =
+        |damage| blow("slashing = 20", &format!("skills = [{{ kind = 'weapon'{damage} }}]"), "");
+    assert_eq!(["", ", damage.crushing = 1", ", damage.crushing = 0"].map(kick), [20, 1, 0]);
+}
+
+#[test]
+fn a_stun_sets_even_a_negative_dodge_to_0() {
+    let hero = "accuracy = 0; main_hand = { damage.slashing = 5, effects.stun = 100 }";
+    // The stun of round 1 lasts through round 2, in which accuracy 0 meets dodge 0.
+    assert_eq!(blows(hero, "dodge = -100", "max_rounds = 3; constants.stun.turns = 2"), [5, 5]);
+}
+
+#[test]
 fn a_cooldown_is_whole_turns_without_the_skill() {
     let hero = "main_hand.damage.slashing = 1; skills = [{ kind = 'weapon', damage_percent = 900, cooldown = 2 }]";
     assert_eq!(blows(hero, "", "max_rounds = 6"), [1, 1, 1, 1, 9, 9]);

@@ -50,6 +50,18 @@ fn bad_input_is_refused_at_its_place() {
             "skills",
             "only a spell",
         ),
+        (
+            "skills = [{ kind = 'spell', damage_percent = 150 }]".into(),
+            "skills",
+            "no damage for it",
+        ),
+        (
+            "skills = [{ kind = 'spell', crit.damage_percent = 150 }]".into(),
+            "skills",
+            "no damage for it",
+        ),
+        ("buffs.a.health = 5".into(), "buffs", "unknown key `health`"),
+        ("buffs.a.resistances.pain = 5".into(), "buffs", "unknown key `pain`"),
         ("triggers = [{ buff = 'rage' }]".into(), "triggers", "not among its buffs"),
         ("triggers = [{ with = 'Lunge' }]".into(), "triggers", "none of the fighter's attacks"),
         ("triggers = [{ on = 'kill', effects.stun = 5 }]".into(), "triggers", "dead"),
@@ -159,6 +171,16 @@ fn explain_shows_the_same_stages_as_odds() {
         100_000,
         value("hit chance") / 100.0,
     );
+}
+
+#[test]
+fn explain_says_what_can_never_come_into_play() {
+    let hero = "health = 9; main_hand.damage.fire = 1; buffs.wet.resistances.fire = 50
+        triggers = [{ target_has = 'stun' }, { energy_below = 50 }, { health_below = 50 }]";
+    let steps = project(&duel(hero, "health = 9", "")).rows("explain");
+    let never = steps.iter().filter(|row| row["working"].starts_with("never"));
+    let never: Vec<_> = never.map(|row| format!("{} {}", row["step"], row["value"])).collect();
+    assert_eq!(never, ["trigger 1 0", "trigger 2 0", "stacks of wet 0"]);
 }
 
 #[test]

@@ -80,11 +80,11 @@ fn gear() -> Vec<Field> {
             .or(absent("required, except for `hand`")),
         Field::new("upgrade", STAT, "Upgrade level: flat damage").or(0.0),
     ];
-    let piece = |name: &str, help: &str| {
+    let piece = |name: &str, help: &str, upgrade: &str| {
         let fields = vec![
             Field::new("defence", AMOUNT, "Added to the defence ratio").or(0.0),
             Field::new("absorption", PERCENT_OF_ALL, "Part of a blow that it stops").or(0.0),
-            Field::new("upgrade", STAT, "Upgrade level: flat damage that it stops").or(0.0),
+            Field::new("upgrade", STAT, upgrade).or(0.0),
             Field::new("endurance", AMOUNT, "Wear that it takes to break")
                 .or(absent("never breaks")),
         ];
@@ -95,9 +95,21 @@ fn gear() -> Vec<Field> {
         Field::group(
             "armour",
             "Armour",
-            PIECES.map(|name| piece(name, "Absorbs the blows that land on it")).into(),
+            PIECES
+                .map(|name| {
+                    piece(
+                        name,
+                        "Absorbs the blows that land on it",
+                        "Upgrade level: flat damage that it stops",
+                    )
+                })
+                .into(),
         ),
-        piece("shield", "Absorbs the blows that it blocks"),
+        piece(
+            "shield",
+            "Absorbs the blows that it blocks",
+            "Upgrade level; it counts only if the constant `shield.per_upgrade` is set",
+        ),
     ]
 }
 

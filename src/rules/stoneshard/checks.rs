@@ -68,6 +68,18 @@ fn check_skill(fighter: &Combatant, skill: &Skill, path: &str) -> Result<(), Fau
         let problem = format!("{subject} has a `crit` of its own, which only a spell can");
         return fault(&at("crit"), problem, "use a trigger with `on = \"crit\"` instead");
     }
+    if skill.kind == SkillKind::Spell && skill.damage.is_none() {
+        let percentages = [
+            ("damage_percent", skill.damage_percent),
+            ("crit.damage_percent", skill.crit.damage_percent),
+        ];
+        if let Some((key, _)) = percentages.into_iter().find(|&(_, percent)| percent != 100.0) {
+            let problem = format!("{subject} has `{key}`, but no damage for it to scale");
+            let remedy =
+                "a spell uses no weapon's damage: add its own, as in `damage = { fire = 18 }`";
+            return fault(&at(key), problem, remedy);
+        }
+    }
     if skill.kind == SkillKind::Buff {
         if skill.buff.is_none() {
             let remedy = "add `buff`, with the name of one of the fighter's `buffs`";

@@ -3,7 +3,7 @@
 use super::cast::Cast;
 use super::constants::Constants;
 use super::formulas::{Blow, Quality, Situation, just_below, percent_of};
-use super::skills::{On, Skill, SkillKind, Trigger};
+use super::skills::{Buff, On, Skill, SkillKind, Trigger};
 use super::state::Body;
 use super::stats::{Combatant, Hand};
 use super::story::damage_stages;
@@ -24,11 +24,12 @@ pub(super) fn explain(cast: &Cast, bodies: &[Body], working: &mut Working) {
                     name(defender)
                 ));
                 let now = Situation::at_start(blow.attacker, blow.defender);
-                Explainer { blow, now, working }.attack(&bodies[defender]);
+                Explainer { blow, now, working }.attack(&bodies[attacker], &bodies[defender]);
             }
         }
         working.section(format_args!("{}: between blows", name(attacker)));
         upkeep(&cast.fighters[attacker], &bodies[attacker], &cast.constants, working);
+        abilities(&cast.fighters[attacker], working);
         if attacker == 0 {
             working.section(format_args!("{}: after the fight", name(0)));
             aftermath(&cast.fighters[0], &cast.constants, working);
@@ -48,7 +49,7 @@ impl Explainer<'_> {
         self.working.step(label, Percent, percent.clamp(0.0, 100.0), how) / 100.0
     }
 
-    fn attack(&mut self, defender: &Body) {
+    fn attack(&mut self, attacker: &Body, defender: &Body) {
         let (blow, now) = (self.blow, self.now);
         if let Some(skill) = blow.skill {
             costs(skill, blow.attacker, blow.constants, self.working);
@@ -96,11 +97,7 @@ impl Explainer<'_> {
         self.working.step("mean damage", Plain, mean, format_args!("for each attempt, misses too"));
         Ailment::ALL.into_iter().filter(|&it| blow.may_inflict(it)).for_each(|it| self.effect(it));
         for trigger in blow.attacker.triggers.iter().filter(|trigger| blow.sets_off(trigger)) {
-            self.chance(
-                &trigger.name,
-                trigger.chance,
-                format_args!("{}", trigger_in_words(trigger, blow.attacker)),
-            );
+            self.trigger(trigger, attacker, defender);
         }
         let counter = blow.defender.stat(Stat::Counter, &now.defender);
         if blow.is_melee() && counter > 0.0 && blow.defender.armed_hands().next().is_some() {
@@ -146,6 +143,18 @@ impl Explainer<'_> {
             ),
         };
         self.chance("block chance", blow.block_chance(&now), format_args!("{how}"))
+    }
+
+    fn trigger(&mut self, trigger: &Trigger, attacker: &Body, defender: &Body) {
+        let missing = trigger.target_has.filter(|&it| defender.ailment(it).is_none());
+        let (chance, words) = if let Some(ailment) = missing {
+            (0.0, format!("never, as nothing leaves the target {}", ailment.adjective()))
+        } else if trigger.energy_below.is_some() && attacker.energy.is_none() {
+            (0.0, "never, as no skill spends energy".into())
+        } else {
+            (trigger.chance, trigger_in_words(trigger, self.blow.attacker))
+        };
+        self.chance(&trigger.name, chance, format_args!("{words}"));
     }
 
     fn effect(&mut self, ailment: Ailment) {
@@ -216,7 +225,23 @@ fn trigger_in_words(trigger: &Trigger, owner: &Combatant) -> String {
     gifts.extend(
         (trigger.restores_energy > 0).then(|| format!("+{} energy", trigger.restores_energy)),
     );
-    format!("{words}: {}", if gifts.is_empty() { "nothing".into() } else { gifts.join(", ") })
+    format!("{words}: {}", listed(&gifts))
+}
+
+fn buff_in_words(buff: &Buff) -> String {
+    let changes = Stat::all().filter(|(stat, _)| buff.changes.get(*stat) != 0.0);
+    let changes: Vec<_> =
+        changes.map(|(stat, path)| format!("{path} {:+}", buff.changes.get(stat))).collect();
+    let lasts = buff.turns.map_or("the whole fight".into(), |turns| format!("turns {turns}"));
+    format!(
+        "at the start, of at most {}; {lasts}; each gives {}",
+        buff.max_stacks,
+        listed(&changes)
+    )
+}
+
+fn listed(items: &[String]) -> String {
+    if items.is_empty() { "nothing".into() } else { items.join(", ") }
 }
 
 fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, working: &mut Working) {
@@ -271,17 +296,21 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, working: &mut
             how,
         );
     }
-    for (buff, stacks) in fighter.buffs.iter().zip(stacks) {
-        let changes = Stat::all().filter(|(stat, _)| buff.changes.get(*stat) != 0.0);
-        let changes: Vec<_> =
-            changes.map(|(stat, path)| format!("{path} {:+}", buff.changes.get(stat))).collect();
-        let lasts = buff.turns.map_or("the whole fight".into(), |turns| format!("turns {turns}"));
-        let how = format_args!(
-            "at the start, of at most {}; {lasts}; each gives {}",
-            buff.max_stacks,
-            changes.join(", ")
+}
+
+fn abilities(fighter: &Combatant, working: &mut Working) {
+    for (index, (buff, stacks)) in fighter.buffs.iter().zip(fighter.starting_stacks()).enumerate() {
+        let how = if buff.at_start || fighter.can_gain(index) {
+            buff_in_words(buff)
+        } else {
+            "never any, without `at_start` or a skill or trigger that gives it".into()
+        };
+        working.step(
+            &format!("stacks of {}", buff.name),
+            Plain,
+            stacks.into(),
+            format_args!("{how}"),
         );
-        working.step(&format!("stacks of {}", buff.name), Plain, stacks.into(), how);
     }
     for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Buff) {
         let how = format_args!("energy; cooldown {}", skill.cooldown);

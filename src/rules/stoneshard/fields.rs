@@ -94,8 +94,8 @@ fn resistances() -> Vec<Field> {
     types.into_iter().chain(groups).chain(conditions).collect()
 }
 
-fn damage(help: &str) -> Vec<Field> {
-    DAMAGE_TYPES.map(|name| Field::new(name, AMOUNT, help).or(0.0)).into()
+fn damage() -> Kind {
+    table(DAMAGE_TYPES.map(|name| Field::new(name, AMOUNT, "Damage of one type").or(0.0)).into())
 }
 
 fn effects(chance: Number, help: &str) -> Field {
@@ -112,7 +112,7 @@ fn weapon() -> Kind {
         Field::new("type", weapon_type(), "Decides the crit bonus, and which skills can use it")
             .or(absent("none"))
             .origin(Wiki),
-        Field::new("damage", table(damage("Damage of one type")), "By type: `{ slashing = 21 }`"),
+        Field::new("damage", damage(), "By type: `{ slashing = 21 }`"),
         Field::new("range", TILES, "Its reach in tiles; above 1 it is a ranged weapon").or(1.0),
         Field::new("efficiency", PERCENT, "Scales all of this hand's damage").or(100.0),
         Field::new("durability", PORTION, "Matters to triggers alone, and never wears").or(100.0),
@@ -135,7 +135,8 @@ fn skill() -> Kind {
             "A blow with a weapon, a spell that always hits, or a turn spent on gaining `buff`",
         ),
         Field::new("weapon", weapon_type(), "The type of weapon that it needs").or(absent("any")),
-        Field::group("damage", "By type", damage("Its own damage, in place of a weapon's")),
+        Field::new("damage", damage(), "By type, in place of all the weapon's, even at 0")
+            .or(absent("the weapon's; none for a spell")),
         Field::new("damage_percent", PERCENT, "Scales all of its damage").or(100.0),
         Field::new("energy", ENERGY, "Its cost").or(0.0),
         Field::new("cooldown", COUNT, "Turns after a use in which it cannot be used").or(0.0),

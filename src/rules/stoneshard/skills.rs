@@ -10,6 +10,7 @@ pub(super) struct Skill {
     pub kind: SkillKind,
     /// The type of weapon that it needs.
     pub weapon: Option<String>,
+    /// `None` leaves the weapon's.
     pub damage: Option<Damage>,
     pub damage_percent: f64,
     pub energy: i32,
@@ -83,7 +84,7 @@ impl Skill {
                 _ => SkillKind::Buff,
             },
             weapon: text(values, "weapon").map(Into::into),
-            damage: Some(damage(values)).filter(|damage| damage.iter().any(|&it| it > 0.0)),
+            damage: values.get("damage").map(|_| damage(values)),
             damage_percent: values.number("damage_percent"),
             energy: values.number("energy") as i32,
             cooldown: values.number("cooldown") as i32,
