@@ -1,0 +1,138 @@
+//! The life of a wave, which only the engine drives: its start, the two ends of each round, and its timeout.
+
+use fearless_simd::prelude::*;
+
+use super::{At, Cells, WAVE_FIGHTS, Wave};
+use crate::engine::generator::Xoshiro;
+use crate::engine::lanes::lane_numbers;
+use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
+use crate::engine::ledger::{Ending, Ledger};
+use crate::engine::{Breakdown, Ints, Layout};
+
+impl<'a, S: Simd> Wave<'a, S> {
+    /// Storage for the waves of a batch. A last column numbers the fights, where their records are kept.
+    pub(in crate::engine) fn storage(layout: &Layout, ledger: &Ledger) -> Vec<Cells> {
+        vec![Cells::ZERO; layout.columns() + usize::from(ledger.records.is_some())]
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn start(
+        simd: S,
+        layout: &'a Layout,
+        columns: &'a mut [Cells],
+        ledger: &'a mut Ledger,
+        seed: u64,
+        fights: std::ops::Range<u64>,
+    ) -> Self {
+        let live = (fights.end - fights.start) as usize;
+        let mut wave =
+            Self { simd, layout, columns, ledger, first_fight: fights.start, live, round: 0 };
+        for at in wave.vectors() {
+            let mut generator = Xoshiro::for_fights(simd, seed, fights.start + at.0 as u64);
+            // Keys multiply this word for a whole fight under `Luck`. Were it 0, or nearly all trailing zeros, a few
+            // fights in a billion would roll the same numbers over and over.
+            generator.0[0] |= u32::from(!layout.rolls_by_round);
+            wave.set_generator(at, generator);
+        }
+        for (cells, &start) in wave.columns[HERO_HEALTH.0..].iter_mut().zip(&layout.starts) {
+            cells.0[..live].fill(start);
+        }
+        if let Some(numbers) = wave.columns.get_mut(layout.columns()) {
+            (0..).zip(&mut numbers.0[..live]).for_each(|(number, cell)| *cell = number);
+        }
+        wave
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn is_over(&self) -> bool {
+        self.live == 0
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn take_breakdown(&mut self) -> Option<Breakdown> {
+        self.ledger.breakdown.take()
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn begin_round(&mut self) {
+        self.round += 1;
+        for cells in &mut self.columns[HERO_HEALTH.0..][..self.layout.fighters] {
+            cells.0[self.live..self.live + Ints::<S>::LEN].fill(0);
+        }
+        if !self.layout.rolls_by_round {
+            return;
+        }
+        for at in self.vectors() {
+            let [a, b, c, d] = GENERATOR;
+            let mut generator = Xoshiro::<S>([
+                self.word(a, at),
+                self.word(b, at),
+                self.word(c, at),
+                self.word(d, at),
+            ]);
+            self.set(ROUND_WORD, at, generator.next().cast_signed());
+            self.set_generator(at, generator);
+        }
+    }
+
+    /// Books the fights that this round ended, and fills each gap with the last fight. That moves a fight's columns
+    /// at most once for each ending, where closing ranks would move them all in every round.
+    #[inline(always)]
+    pub(in crate::engine) fn end_round(&mut self, ended: &mut Cells) {
+        let (mut count, mut lanes) = (0, lane_numbers(self.simd));
+        let (first_foe, fighters) = (self.layout.health(1), self.layout.fighters);
+        for at in self.vectors() {
+            let mut foes_health = self.get(first_foe, at);
+            for foe in 2..fighters {
+                foes_health |= self.get(self.layout.health(foe), at);
+            }
+            let over = self.get(HERO_HEALTH, at).min(foes_health).simd_eq(0);
+            count = ended.append::<S>(count, over, lanes);
+            lanes += Ints::<S>::LEN as i32;
+        }
+        let empty_lanes = self.live.next_multiple_of(Ints::<S>::LEN) - self.live;
+        let ended = &ended.0[..count - empty_lanes];
+        self.book(ended, Ending::Decided(self.round));
+        let common = self.columns[GENERATOR[0].0..]
+            .first_chunk_mut::<6>()
+            .expect("a generator and two healths");
+        // The columns that every game has go together, so that their loop unrolls.
+        for (gap, last) in moves(ended, self.live) {
+            common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
+        }
+        let numbers = self.layout.columns()..self.columns.len();
+        for column in self.layout.kept.iter().map(|column| column.0).chain(numbers) {
+            let cells = &mut self.columns[column].0;
+            moves(ended, self.live).for_each(|(gap, last)| cells[gap] = cells[last]);
+        }
+        self.live -= ended.len();
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn time_out(&mut self) {
+        let lanes: Vec<i32> = (0..).take(self.live).collect();
+        self.book(&lanes, Ending::TimedOut);
+        self.live = 0;
+    }
+
+    #[inline(always)]
+    fn book(&mut self, lanes: &[i32], ending: Ending) {
+        if !lanes.is_empty() {
+            self.ledger.book(self.layout, self.columns, self.first_fight, lanes, ending);
+        }
+    }
+
+    #[inline(always)]
+    fn set_generator(&mut self, at: At, generator: Xoshiro<S>) {
+        for (column, word) in GENERATOR.into_iter().zip(generator.0) {
+            self.set(column, at, word.cast_signed());
+        }
+    }
+}
+
+/// Each gap, and the fight that fills it. From the back, so that the fight that moves is never one that has ended.
+#[inline(always)]
+fn moves(ended: &[i32], live: usize) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = ended.iter().rev().zip((0..live).rev());
+    pairs.map(|(&gap, last)| (gap as usize % WAVE_FIGHTS, last % WAVE_FIGHTS))
+}
