@@ -1,6 +1,5 @@
-//! Heroes and monsters: who extends whom, and each one's values.
+//! Heroes and monsters: each one's values, and how to find one.
 
-use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -8,13 +7,14 @@ use indexmap::IndexMap;
 
 use super::bulk;
 use super::error::{Result, ScenarioError};
+use super::family::{Family, Written};
 use super::glob::{Glob, composed};
 use super::source::Place;
 use super::tag::{self, Tag};
-use super::tree::{MAX_DEPTH, Node};
+use super::tree::Node;
 use super::validate::{self, Trail};
 use super::wording::{self, quoted};
-use crate::rules::{Field, Fields, Fighter, Game, Record, Role};
+use crate::rules::{Field, Fields, Fighter, Game, Record, Role, Value};
 
 /// `extends` can multiply a file's size many times over; this keeps the result within memory.
 const MAX_INHERITED_VALUES: usize = 20_000_000;
@@ -36,20 +36,30 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// `blank` has the keys of an earlier fighter's values, which are likely to be this one's too.
+    fn read(
+        written: &Written<'_>,
+        parent: Option<&Self>,
+        game: &dyn Game,
+        blank: &mut Record,
+    ) -> Result<Self> {
+        let Written { name, role, own } = *written;
+        let merged = inheriting(own, parent);
+        let tags = tag::read(&merged, Trail::Key(&Trail::Top(section(role)), name))?;
+        let values = values(blank.clone(), &merged, name, role, game)?;
+        if blank.0.len() != values.0.len() {
+            blank.0 = values.0.keys().map(|key| (key.clone(), Value::Flag(false))).collect();
+        }
+        Ok(Self { name: name.into(), role, values, tags, own: own.clone(), merged })
+    }
+
     pub fn as_fighter(&self) -> Fighter<'_> {
         Fighter { name: &self.name, role: self.role, values: &self.values }
     }
 
     /// Makes `values` follow `merged`.
     pub(super) fn validate(&mut self, game: &dyn Game) -> Result<()> {
-        let trail = Trail::Key(&Trail::Top(section(self.role)), &self.name);
-        self.values = validate::record(
-            &self.merged,
-            fields(game.fields(), self.role),
-            &["extends", "tags"],
-            trail,
-        )?
-        .into();
+        self.values = values(Record::default(), &self.merged, &self.name, self.role, game)?;
         Ok(())
     }
 
@@ -66,6 +76,22 @@ impl Entry {
             validate::fault(fault, &self.merged, trail)
         })
     }
+}
+
+fn inheriting(own: &Node, parent: Option<&Entry>) -> Node {
+    parent.map_or_else(|| own.clone(), |parent| own.over(&parent.merged))
+}
+
+fn values(
+    blank: Record,
+    merged: &Node,
+    name: &str,
+    role: Role,
+    game: &dyn Game,
+) -> Result<Arc<Record>> {
+    let trail = Trail::Key(&Trail::Top(section(role)), name);
+    let fields = fields(game.fields(), role);
+    validate::refill(blank, merged, fields, &["extends", "tags"], trail).map(Arc::new)
 }
 
 /// The top-level key of a role's fighters.
@@ -91,60 +117,41 @@ pub(crate) struct Fighters {
     family: Arc<Family>,
 }
 
-/// What no change alters.
-#[derive(Default)]
-struct Family {
-    by_name: HashMap<String, usize>,
-    heroes: usize,
-    parents: Vec<Option<usize>>,
-    children: Vec<Vec<usize>>,
-    depths: Vec<usize>,
-}
-
 impl Fighters {
     pub(super) fn read(root: &Node, game: &dyn Game, constants: &Record) -> Result<Self> {
-        let mut entries = Vec::new();
-        for role in [Role::Hero, Role::Monster] {
-            let Some(tables) = root.get(section(role)) else { continue };
-            for (name, own) in tables.table(section(role))? {
-                entries.push(entry(name, role, own)?);
-            }
-        }
-        let family = Family::of(&entries, game.fields())?;
+        let written = Written::all(root)?;
+        let family = Family::of(&written, game.fields())?;
         if family.heroes == 0 {
             let place = root.get("heroes").map_or(&root.place, |heroes| &heroes.key_place);
             return Err(place
                 .error("the scenario has no heroes")
                 .help("add one as a table: [heroes.knight]"));
         }
-        let mut entries = entries.into_iter().map(Arc::new).peekable();
-        let chunks = std::iter::from_fn(|| {
-            entries.peek().is_some().then(|| Arc::new(entries.by_ref().take(CHUNK).collect()))
-        });
-        let mut fighters = Self { chunks: Arc::new(chunks.collect()), family: Arc::new(family) };
-
-        let mut inherited = 0;
-        let parents_first = fighters.with_descendants(0..fighters.len());
-        for &index in &parents_first {
-            inherited += fighters.parent(index).map_or(0, |parent| fighters[parent].merged.size());
-            if inherited > MAX_INHERITED_VALUES {
-                let limit = wording::number(MAX_INHERITED_VALUES as f64);
-                return Err(fighters[index]
-                    .own
-                    .key_place
-                    .error(format!("fighters inherit more than the limit of {limit} values")));
+        let mut parents_first = Vec::from_iter(0..written.len());
+        parents_first.sort_by_key(|&index| family.depths[index]);
+        let (mut entries, mut inherited) = (vec![None::<Arc<Entry>>; written.len()], 0);
+        for generation in parents_first.chunk_by(|&a, &b| family.depths[a] == family.depths[b]) {
+            let parent = |index: usize| entries[family.parents[index]?].as_deref();
+            for &index in generation {
+                inherited += parent(index).map_or(0, |parent| parent.merged.size());
+                if inherited > MAX_INHERITED_VALUES {
+                    let limit = wording::number(MAX_INHERITED_VALUES as f64);
+                    let problem = format!("fighters inherit more than the limit of {limit} values");
+                    return Err(written[index].own.key_place.error(problem));
+                }
             }
-            fighters.inherit(index)?;
+            let read = bulk::try_map(generation, |blank, &index| {
+                let entry = Entry::read(&written[index], parent(index), game, blank)?;
+                entry.check(game, constants).map(|()| Arc::new(entry))
+            })?;
+            for (&index, entry) in generation.iter().zip(read) {
+                entries[index] = Some(entry);
+            }
         }
-        let values = bulk::try_map(&parents_first, |&index| {
-            let mut entry = fighters[index].clone();
-            entry.validate(game)?;
-            entry.check(game, constants).map(|()| entry.values)
-        })?;
-        for (index, values) in parents_first.into_iter().zip(values) {
-            fighters.get_mut(index).values = values;
-        }
-        Ok(fighters)
+        let chunk =
+            |entries: &mut [Option<_>]| entries.iter_mut().filter_map(Option::take).collect();
+        let chunks = entries.chunks_mut(CHUNK).map(chunk).map(Arc::new).collect();
+        Ok(Self { chunks: Arc::new(chunks), family: Arc::new(family) })
     }
 
     pub fn len(&self) -> usize {
@@ -238,9 +245,7 @@ impl Fighters {
     /// Makes a fighter's `merged` and `tags` follow its own table and its parent, which must be up
     /// to date.
     pub(super) fn inherit(&mut self, index: usize) -> Result<()> {
-        let own = &self[index].own;
-        let merged =
-            self.parent(index).map_or_else(|| own.clone(), |parent| own.over(&self[parent].merged));
+        let merged = inheriting(&self[index].own, self.parent(index).map(|parent| &self[parent]));
         let entry = self.get_mut(index);
         entry.tags = tag::read(&merged, Trail::Key(&Trail::Top(section(entry.role)), &entry.name))?;
         entry.merged = merged;
@@ -253,117 +258,5 @@ impl Index<usize> for Fighters {
 
     fn index(&self, index: usize) -> &Entry {
         &self.chunks[index / CHUNK][index % CHUNK]
-    }
-}
-
-/// A fighter as written, not yet validated.
-fn entry(name: &str, role: Role, own: &Node) -> Result<Entry> {
-    if name.trim().is_empty() {
-        return Err(own.key_place.error("a fighter needs a name"));
-    }
-    own.table(Trail::Key(&Trail::Top(section(role)), name)).map_err(|error| {
-        error.help(format!("each fighter has a table of its own: [{}.NAME]", section(role)))
-    })?;
-    let (own, merged) = (own.clone(), own.clone());
-    Ok(Entry {
-        name: name.into(),
-        role,
-        values: Arc::default(),
-        tags: IndexMap::new(),
-        own,
-        merged,
-    })
-}
-
-impl Family {
-    fn of(entries: &[Entry], fields: &Fields) -> Result<Self> {
-        let heroes = entries.iter().filter(|entry| entry.role == Role::Hero).count();
-        let mut family =
-            Self { heroes, children: vec![Vec::new(); entries.len()], ..Self::default() };
-        for (index, entry) in entries.iter().enumerate() {
-            if let Some(first) = family.by_name.insert(composed(&entry.name).into(), index) {
-                let error = entry
-                    .own
-                    .key_place
-                    .error(format!("{} names two fighters", quoted(&entry.name)));
-                return Err(error
-                    .also(&entries[first].own.key_place, "the other")
-                    .help("rename one; names are unique across heroes and monsters"));
-            }
-        }
-        for (index, entry) in entries.iter().enumerate() {
-            let parent = entry
-                .own
-                .get("extends")
-                .map(|node| family.parent(entry, node, entries, fields))
-                .transpose()?;
-            family.parents.push(parent);
-            if let Some(parent) = parent {
-                family.children[parent].push(index);
-            }
-        }
-        family.depths =
-            (0..entries.len()).map(|index| family.depth(index, entries)).collect::<Result<_>>()?;
-        Ok(family)
-    }
-
-    fn parent(
-        &self,
-        child: &Entry,
-        extends: &Node,
-        entries: &[Entry],
-        fields: &Fields,
-    ) -> Result<usize> {
-        let name = extends.text("extends")?;
-        let Some(&parent) = self.by_name.get(&*composed(name)) else {
-            let peers =
-                entries.iter().filter(|entry| entry.role == child.role && entry.name != child.name);
-            let error = extends.place.error(format!("there is no {} to extend", quoted(name)));
-            return Err(error.suggest(name, peers.map(|entry| entry.name.as_str())));
-        };
-        let names = |role| self::fields(fields, role).iter().map(|field| &field.name);
-        if entries[parent].role != child.role && !names(Role::Hero).eq(names(Role::Monster)) {
-            let error = extends.place.error(format!(
-                "{} cannot extend {}",
-                quoted(&child.name),
-                quoted(name)
-            ));
-            return Err(error.help("heroes and monsters have different fields in this game"));
-        }
-        Ok(parent)
-    }
-
-    fn depth(&self, index: usize, entries: &[Entry]) -> Result<usize> {
-        let line = || std::iter::successors(Some(index), |&fighter| self.parents[fighter]);
-        let depth = line().take(MAX_DEPTH + 2).count() - 1;
-        if depth <= MAX_DEPTH {
-            return Ok(depth);
-        }
-        let place = |fighter: usize| {
-            entries[fighter].own.get("extends").map(|node| node.place.clone()).unwrap_or_default()
-        };
-        // After as many steps as there are fighters, a line that has not ended is inside a cycle.
-        let Some(inside) = line().nth(entries.len()) else {
-            return Err(place(index).error(format!(
-                "this chain of `extends` is longer than the limit of {MAX_DEPTH}"
-            )));
-        };
-        let others = std::iter::successors(self.parents[inside], |&fighter| self.parents[fighter]);
-        let mut cycle: Vec<usize> =
-            others.take_while(|&fighter| fighter != inside).chain([inside]).collect();
-        let earliest = (0..cycle.len()).min_by_key(|&at| cycle[at]).unwrap_or(0);
-        cycle.rotate_left(earliest);
-        let mut names: Vec<String> = cycle
-            .iter()
-            .take(MAX_DEPTH)
-            .map(|&fighter| wording::key(&entries[fighter].name))
-            .collect();
-        names.extend((cycle.len() > MAX_DEPTH).then(|| "...".into()));
-        let error = place(cycle[0]).error(format!(
-            "`extends` makes a cycle: {} -> {}",
-            names.join(" -> "),
-            names[0]
-        ));
-        Err(error.help("remove one `extends` of the cycle"))
     }
 }

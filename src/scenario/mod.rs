@@ -19,6 +19,7 @@ mod decimal;
 mod document;
 mod edit;
 mod error;
+mod family;
 mod fighters;
 mod file;
 mod filter;
@@ -41,6 +42,7 @@ mod settings;
 mod sheet;
 mod source;
 mod sweep;
+mod table;
 mod tag;
 mod targets;
 #[cfg(test)]

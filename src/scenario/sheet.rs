@@ -72,16 +72,13 @@ impl Sheet {
         content: Content,
         text: &str,
     ) -> Result<(), String> {
-        let text = text.trim_matches(is_blank);
+        let is_trim = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
+        let is_trim = is_trim(text.as_bytes().first()) && is_trim(text.as_bytes().last());
+        let text = if is_trim { text } else { text.trim_matches(is_blank) };
         if text.is_empty() {
             return Ok(());
         }
-        if self.cells.len() >= MAX_CELLS {
-            return Err("it has more than the limit of 10,000,000 filled cells".into());
-        }
-        if (self.text.len() + text.len() - GAP.len() * self.cells.len()) as u64 > MAX_FILE_BYTES {
-            return Err("its cells hold more than the limit of 64 MiB".into());
-        }
+        self.check_room(1, text.len())?;
         let start = self.text.len() as u32;
         self.text.push_str(text);
         self.cells.push(Cell { row, column, content, start, end: self.text.len() as u32 });
@@ -89,20 +86,36 @@ impl Sheet {
         Ok(())
     }
 
-    /// Adds a workbook's number as a spreadsheet shows it: to 15 digits, which hides the error of
-    /// a formula's arithmetic.
-    pub(super) fn push_number(
-        &mut self,
-        at: (u32, u32),
-        number: f64,
-        suffix: &str,
-    ) -> Result<(), String> {
-        let shown = if number.fract() == 0.0 {
-            number
-        } else {
-            format!("{number:.14e}").parse().unwrap_or(number)
-        };
-        self.push(at, Content::Number, &format!("{shown}{suffix}"))
+    /// Adds another's cells, whose rows count from `first_row`.
+    pub(super) fn append(&mut self, later: Self, first_row: u32) -> Result<(), String> {
+        self.check_room(later.cells.len(), later.text_bytes())?;
+        if self.cells.is_empty() && first_row == 0 {
+            (self.text, self.cells) = (later.text, later.cells);
+            return Ok(());
+        }
+        let offset = self.text.len() as u32;
+        self.text += &later.text;
+        self.cells.extend(later.cells.into_iter().map(|cell| Cell {
+            row: cell.row + first_row,
+            start: cell.start + offset,
+            end: cell.end + offset,
+            ..cell
+        }));
+        Ok(())
+    }
+
+    fn check_room(&self, cells: usize, text_bytes: usize) -> Result<(), String> {
+        if self.cells.len() + cells > MAX_CELLS {
+            return Err("it has more than the limit of 10,000,000 filled cells".into());
+        }
+        if (self.text_bytes() + text_bytes) as u64 > MAX_FILE_BYTES {
+            return Err("its cells hold more than the limit of 64 MiB".into());
+        }
+        Ok(())
+    }
+
+    fn text_bytes(&self) -> usize {
+        self.text.len() - GAP.len() * self.cells.len()
     }
 
     /// Puts the cells in order, and gives those under a merge the value that shows over them. Text
@@ -178,6 +191,10 @@ impl Sheet {
 }
 
 pub(super) fn in_column(row: &[Cell], column: u32) -> Option<&Cell> {
+    // In a row without gaps, a cell's index is its column.
+    if let Some(cell) = row.get(column as usize).filter(|cell| cell.column == column) {
+        return Some(cell);
+    }
     row.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| &row[index])
 }
 

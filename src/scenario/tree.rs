@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::error::{Result, ScenarioError};
 use super::source::Place;
+pub(super) use super::table::Table;
 use super::wording;
 use crate::rules::Value;
 
 /// How deep values may nest, and how long a chain of `extends` may be.
 pub(super) const MAX_DEPTH: usize = 64;
-
-pub(super) type Table = IndexMap<String, Node>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -133,10 +130,10 @@ impl Node {
         };
         let mut table = inherited.clone();
         for (key, node) in own {
-            table.insert(
-                key.clone(),
-                inherited.get(key).map_or_else(|| node.clone(), |base| node.over(base)),
-            );
+            match table.get_mut(key) {
+                Some(base) => *base = node.over(base),
+                None => drop(table.insert(key.clone(), node.clone())),
+            }
         }
         Node { item: Item::Table(table.into()), ..self.clone() }
     }

@@ -4,9 +4,10 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use indexmap::map::Slice;
 
 use super::error::{Result, ScenarioError};
-use super::tree::{Item, Node};
+use super::tree::{Item, Node, Table};
 use super::wording::{self, quoted};
 use crate::rules::{Dice, Fallback, Fault, Field, Kind, Number, Record, Unit, Value};
 
@@ -35,7 +36,52 @@ pub(super) fn record(
     other_keys: &[&str],
     trail: Trail<'_>,
 ) -> Result<Record> {
+    refill(Record(IndexMap::with_capacity(fields.len())), node, fields, other_keys, trail)
+}
+
+/// The same, written over another record. As far as that has the right keys, none is hashed again.
+pub(super) fn refill(
+    Record(mut values): Record,
+    node: &Node,
+    fields: &[Field],
+    other_keys: &[&str],
+    trail: Trail<'_>,
+) -> Result<Record> {
     let table = node.table(trail)?;
+    let (mut filled, mut known) = (0, 0);
+    let outcome = fields.iter().try_for_each(|field| {
+        let found = match table.get(&field.name) {
+            Some(node) => {
+                known += 1;
+                Some(value(node, &field.kind, Trail::Key(&trail, &field.name))?)
+            }
+            None => fallback(field, node, &values.as_slice()[..filled], trail)?,
+        };
+        let Some(found) = found else { return Ok(()) };
+        match values.get_index_mut(filled) {
+            Some((key, old)) if *key == field.name => *old = found,
+            _ => {
+                values.truncate(filled);
+                values.insert(field.name.clone(), found);
+            }
+        }
+        filled += 1;
+        Ok(())
+    });
+    // A misspelt key is the likely cause of any other fault.
+    if outcome.is_err() || known < table.len() {
+        check_keys(table, fields, other_keys, trail)?;
+    }
+    values.truncate(filled);
+    outcome.map(|()| Record(values))
+}
+
+fn check_keys(
+    table: &Table,
+    fields: &[Field],
+    other_keys: &[&str],
+    trail: Trail<'_>,
+) -> Result<()> {
     let known = || fields.iter().map(|field| field.name.as_str()).chain(other_keys.iter().copied());
     if let Some((key, node)) = table.iter().find(|(key, _)| !known().any(|name| name == *key)) {
         let error = node.key_place.error(format!("unknown key {} in `{trail}`", quoted(key)));
@@ -48,35 +94,39 @@ pub(super) fn record(
         }
         return Err(with_nested_names(error, key, fields, known()));
     }
-    let mut values = IndexMap::with_capacity(fields.len());
-    for field in fields {
-        let trail_of_field = Trail::Key(&trail, &field.name);
-        let value = match (table.get(&field.name), &field.fallback) {
-            (Some(node), _) => Some(value(node, &field.kind, trail_of_field)?),
-            (None, Fallback::Value(value)) => Some(value.clone()),
-            (None, Fallback::Absent(_)) => None,
-            (None, Fallback::Empty) => {
-                Some(value(&empty(&field.kind), &field.kind, trail_of_field)?)
-            }
-            (None, Fallback::SameAs(other)) => {
-                // The other field may allow more than this one does.
-                let place = table.get(other).map(|node| node.place.clone()).unwrap_or_default();
-                let same = values.get(other).map(|same| Node::new(Node::from(same).item, place));
-                same.map(|same| value(&same, &field.kind, trail_of_field)).transpose()?
-            }
-            (None, Fallback::Required) => {
-                let error = node.key_place.error(format!("`{trail}` needs `{}`", field.name));
-                return Err(error.help(format!(
-                    "add `{}`, {}. {}",
-                    field.name,
-                    wording::kind(&field.kind),
-                    field.help
-                )));
-            }
-        };
-        values.extend(value.map(|value| (field.name.clone(), value)));
+    Ok(())
+}
+
+/// The value of a field that the table at `trail` leaves out.
+fn fallback(
+    field: &Field,
+    table: &Node,
+    earlier: &Slice<String, Value>,
+    trail: Trail<'_>,
+) -> Result<Option<Value>> {
+    let Field { name, kind, help, .. } = field;
+    let read = |node: &Node| value(node, kind, Trail::Key(&trail, name));
+    match &field.fallback {
+        Fallback::Value(value) => Ok(Some(value.clone())),
+        Fallback::Absent(_) => Ok(None),
+        Fallback::Empty if matches!(kind, Kind::Map(_)) => {
+            Ok(Some(Value::Table(Record::default())))
+        }
+        Fallback::Empty => read(&empty(kind)).map(Some),
+        Fallback::SameAs(other) => {
+            let Some((_, same)) = earlier.iter().find(|(key, _)| *key == other) else {
+                return Ok(None);
+            };
+            // The other field may allow more than this one does; the fault is then in its place.
+            let place = || table.get(other).map(|node| node.place.clone()).unwrap_or_default();
+            let same = Node::from(same);
+            read(&same).or_else(|_| read(&Node::new(same.item, place()))).map(Some)
+        }
+        Fallback::Required => Err(table
+            .key_place
+            .error(format!("`{trail}` needs `{name}`"))
+            .help(format!("add `{name}`, {}. {help}", wording::kind(kind)))),
     }
-    Ok(Record(values))
 }
 
 /// Suggests a name for an unknown key, which may be right but for the table that it stands in.
@@ -113,7 +163,7 @@ pub(super) fn empty(kind: &Kind) -> Node {
 /// The table that a bare value stands for.
 pub(super) fn spelt_out(node: &Node, shorthand: &str) -> Node {
     Node {
-        item: Item::Table(IndexMap::from([(shorthand.to_owned(), node.clone())]).into()),
+        item: Item::Table(Table::from_iter([(shorthand.to_owned(), node.clone())]).into()),
         ..node.clone()
     }
 }

@@ -1,9 +1,9 @@
 //! `[rosters]`: fighters from spreadsheets, one a row.
 //!
 //! A file becomes a sheet (`open`, `delimited`, `workbook`), its header a use for each column
-//! (`columns`, `heading`, `unmapped`), and each row a table (`rows`, `value`, `numeral`). The tables
-//! join the scenario's tree with their cells as their places, so all that follows treats them like
-//! any other fighter.
+//! (`columns`, `heading`, `unmapped`), and each row a table (`rows`, `tables`, `value`, `numeral`).
+//! The tables join the scenario's tree with their cells as their places, so all that follows treats
+//! them like any other fighter.
 
 mod columns;
 mod delimited;
@@ -14,12 +14,15 @@ mod open;
 mod overrides;
 mod rows;
 mod spec;
+mod stretches;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod unmapped;
 mod value;
 mod workbook;
 mod xlsx;
+mod xml;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -110,7 +113,7 @@ impl<'a> Gathering<'a> {
             }
             let mut required = fields.iter().filter(|it| matches!(it.fallback, Fallback::Required));
             if fighter.get("extends").is_some() {
-                extending.push(self.rows.len());
+                extending.extend(defaults.map(|_| name.clone()));
             } else if let Some(field) = required.find(|field| fighter.get(&field.name).is_none()) {
                 return Err(unmapped::missing(columns, name_cell, field));
             }
@@ -122,11 +125,12 @@ impl<'a> Gathering<'a> {
             }
         }
         let Some(defaults) = defaults else { return Ok(()) };
-        for (name, fighter) in extending.into_iter().filter_map(|row| self.rows.get_index(row)) {
+        for name in extending {
             // A parent in the same roster hands the defaults down.
-            let parent = parent(fighter).and_then(|name| self.rows.get_index_of(&*composed(name)));
+            let parent = self.rows.get(&name).and_then(parent);
+            let parent = parent.and_then(|name| self.rows.position(&composed(name)));
             if parent.is_none_or(|row| row < first) {
-                self.heirs.push(Heir { role, name: name.clone(), defaults: defaults.clone() });
+                self.heirs.push(Heir { role, name, defaults: defaults.clone() });
             }
         }
         Ok(())
@@ -134,13 +138,11 @@ impl<'a> Gathering<'a> {
 
     /// The scenario's own fighters and then the rows. A table that overrides a row moves nothing.
     fn finish(self) -> Table {
-        let own = self.written.iter().filter(|(name, _)| !self.rows.contains_key(&*composed(name)));
-        let mut all: Table = own.map(|(name, table)| (name.clone(), table.clone())).collect();
-        if all.is_empty() {
+        let own = self.written.iter().filter(|(name, _)| !self.rows.contains_key(&composed(name)));
+        if own.clone().next().is_none() {
             return self.rows;
         }
-        all.extend(self.rows);
-        all
+        own.chain(&self.rows).map(|(name, table)| (name.clone(), table.clone())).collect()
     }
 }
 
@@ -158,7 +160,7 @@ fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> Node {
         }
         _ => {
             fighter = fighter.over(defaults);
-            table_mut(&mut fighter).shift_remove("extends");
+            table_mut(&mut fighter).remove("extends");
         }
     }
     fighter
@@ -185,8 +187,10 @@ impl Heir {
         let left = line.take(MAX_DEPTH + 1).try_fold(self.defaults.clone(), |left, ancestor| {
             overrides::not_written_by(&left, ancestor)
         });
-        if let Some(left) = left {
-            let fighter = &mut table_mut(&mut table_mut(root)[section(self.role)])[&self.name];
+        let all = table_mut(root).get_mut(section(self.role));
+        if let Some((left, all)) = left.zip(all)
+            && let Some(fighter) = table_mut(all).get_mut(&self.name)
+        {
             *fighter = fighter.over(&left);
         }
     }

@@ -47,10 +47,29 @@ impl Mark {
 
 impl Numeral {
     pub fn parse(text: &str) -> Option<Self> {
-        if text.bytes().all(|byte| byte.is_ascii_digit()) {
-            let number = Some(text.parse().ok().filter(|number: &f64| number.is_finite())?);
-            return Some(Self { with_point: number, with_comma: number, is_percentage: false });
-        }
+        Self::plainly(text).or_else(|| Self::in_any_form(text))
+    }
+
+    /// A short cut for the commonest numbers: `1250`, and `0.25` where no thousands can be meant.
+    fn plainly(text: &str) -> Option<Self> {
+        let (whole, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let (with_point, with_comma) = match rest.as_bytes() {
+            // A double holds any 15 digits.
+            [] if (1..=15).contains(&whole.len()) => {
+                let number = whole.bytes().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));
+                (number as f64, Some(number as f64))
+            }
+            [b'.', decimals @ ..]
+                if decimals.len() != 3 && decimals.iter().all(u8::is_ascii_digit) =>
+            {
+                (text.parse().ok().filter(|number: &f64| number.is_finite())?, None)
+            }
+            _ => return None,
+        };
+        Some(Self { with_point: Some(with_point), with_comma, is_percentage: false })
+    }
+
+    fn in_any_form(text: &str) -> Option<Self> {
         if !text.contains(char::is_numeric) {
             return None;
         }
@@ -160,5 +179,26 @@ impl Convention {
         let mark = mark
             .filter(|&mark| !(is_whole && self.has_bare_digits) || numeral.is_grouped_under(mark));
         mark.and_then(|mark| numeral.with(mark)).ok_or(Doubt::TwoWays { with_point, with_comma })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Numeral;
+
+    #[test]
+    fn the_short_cut_reads_as_the_long_way_does() {
+        let digits = ["", "0", "7", "00", "25", "007", "250", "1250", "999999999999999"];
+        let texts = digits.iter().flat_map(|whole| {
+            digits
+                .iter()
+                .flat_map(move |rest| ["", ".", ","].map(|it| format!("{whole}{it}{rest}")))
+        });
+        let read: Vec<_> =
+            texts.filter_map(|text| Some((Numeral::plainly(&text)?, text))).collect();
+        assert!(read.len() > 100);
+        for (numeral, text) in read {
+            assert_eq!(Some(numeral), Numeral::in_any_form(&text), "{text}");
+        }
     }
 }

@@ -1,20 +1,19 @@
-//! Which rows under the header are fighters, and each one's table.
+//! Which rows under the header are fighters.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::columns::Columns;
 use super::heading::folded;
-use super::numeral::{Convention, Numeral};
+use super::numeral::Numeral;
+use super::tables::RowReader;
 use super::unmapped;
-use super::value::{self, CellReader};
+use super::value;
 use crate::rules::Fallback;
 use crate::scenario::bulk;
 use crate::scenario::error::Result;
 use crate::scenario::fighters::section;
-use crate::scenario::locate::Member;
-use crate::scenario::sheet::{Cell, Content, in_column};
-use crate::scenario::tree::{Item, Node, Table};
+use crate::scenario::sheet::{Cell, in_column};
+use crate::scenario::tree::Node;
 use crate::scenario::wording::{self, printable, quoted};
 
 /// What a row of types or units has in the column of names.
@@ -66,7 +65,7 @@ pub(super) fn read<'a>(
     }
     let rows = || fighters.iter().map(|&(_, row)| row);
     let short_rows = check_widths(columns, rows())?;
-    let conventions = conventions(columns, rows());
+    let reader = RowReader::new(columns, rows());
 
     let is_headless = |cell: &&Cell| in_column(columns.header, cell.column).is_none();
     let headless: BTreeSet<u32> =
@@ -74,8 +73,8 @@ pub(super) fn read<'a>(
     warnings.extend(unmapped::warning(columns, &Vec::from_iter(headless)));
     warnings.extend(sorter.warning());
     warnings.extend(short_rows);
-    let row = |&(name_cell, cells): &(&'a Cell, &[Cell])| {
-        let table = table(columns, &conventions, name_cell, cells)?;
+    let row = |shapes: &mut _, &(name_cell, cells): &(&'a Cell, &[Cell])| {
+        let table = reader.table(name_cell, cells, shapes)?;
         Ok(Row { name: value::tidied(columns.text(name_cell)), name_cell, table })
     };
     bulk::try_map(&fighters, row)
@@ -224,85 +223,4 @@ fn check_widths<'r>(
             columns.sheet.address(last.row, width(last))
         ))
     }))
-}
-
-/// How to read each column's numbers, as learnt from all the cells that must be numbers.
-fn conventions<'r>(
-    columns: &Columns<'_>,
-    rows: impl Iterator<Item = &'r [Cell]>,
-) -> Vec<Convention> {
-    let mut convention = Convention::new(columns.spec.decimal, columns.sheet.separator);
-    let mut has_bare_digits = vec![false; columns.used.len()];
-    for row in rows {
-        for (column, has_bare_digits) in columns.used.iter().zip(&mut has_bare_digits) {
-            let cell = in_column(row, column.heading.column);
-            let Some((cell, bounds)) = cell.zip(column.target.kind.number()) else { continue };
-            let text = columns.text(cell);
-            if text.bytes().all(|byte| byte.is_ascii_digit()) {
-                *has_bare_digits = true;
-            } else if cell.content == Content::Text
-                && let Some(numeral) = Numeral::parse(text)
-            {
-                convention.observe(&numeral, bounds.whole);
-            }
-        }
-    }
-    has_bare_digits.into_iter().map(|bare| convention.in_column(bare)).collect()
-}
-
-fn table(
-    columns: &Columns<'_>,
-    conventions: &[Convention],
-    name: &Cell,
-    row: &[Cell],
-) -> Result<Node> {
-    let table = Table::with_capacity(row.len().min(columns.used.len()));
-    let mut fighter = Node::new(Item::Table(table.into()), columns.place(name));
-    let mut has_items = false;
-    for (column, &convention) in columns.used.iter().zip(conventions) {
-        let Some(cell) = in_column(row, column.heading.column) else { continue };
-        let value = CellReader { columns, convention, column, cell }.read()?;
-        put(&mut fighter, &column.target.members, value);
-        has_items |= column.target.members.iter().any(|it| matches!(it, Member::Index(_)));
-    }
-    if has_items {
-        close_gaps(&mut fighter);
-    }
-    Ok(fighter)
-}
-
-/// Puts a value into a tree. A table or list on the way counts as written in its first cell.
-fn put(node: &mut Node, members: &[Member], value: Node) {
-    let Some((member, rest)) = members.split_first() else { return *node = value };
-    let gap = || Node::unwritten(Item::Flag(false));
-    if !node.place.is_written() {
-        let is_list = matches!(member, Member::Index(_));
-        let empty = if is_list { Item::List(Arc::default()) } else { Item::Table(Arc::default()) };
-        *node = Node::new(empty, value.place.clone());
-    }
-    let inner = match (&mut node.item, member) {
-        (Item::Table(table), Member::Key(key)) => {
-            Arc::make_mut(table).entry(key.clone()).or_insert_with(gap)
-        }
-        (Item::List(items), &Member::Index(index)) => {
-            let items = Arc::make_mut(items);
-            items.resize_with(items.len().max(index + 1), gap);
-            &mut items[index]
-        }
-        _ => unreachable!("no column gives a part of another's value"),
-    };
-    put(inner, rest, value);
-}
-
-/// Drops the items of lists whose cells were empty.
-fn close_gaps(node: &mut Node) {
-    match &mut node.item {
-        Item::Table(table) => Arc::make_mut(table).values_mut().for_each(close_gaps),
-        Item::List(items) => {
-            let items = Arc::make_mut(items);
-            items.retain(|item| item.place.is_written());
-            items.iter_mut().for_each(close_gaps);
-        }
-        _ => {}
-    }
 }

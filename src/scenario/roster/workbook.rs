@@ -1,16 +1,19 @@
 //! What xlsx and ods files share: a zip archive of XML, which holds several sheets.
 
+use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use zip::ZipArchive;
 
 use super::{ods, xlsx};
 use crate::scenario::file::MAX_FILE_BYTES;
-use crate::scenario::sheet::Sheet;
+use crate::scenario::sheet::{Content, Sheet};
 
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+/// The unpacked files of an archive.
+pub(super) struct Parts(HashMap<String, Vec<u8>>);
 
 /// One sheet of a workbook.
 pub(super) struct Tab {
@@ -34,14 +37,13 @@ pub(super) fn read(path: &Path, bytes: &[u8], only: Option<&str>) -> Result<Vec<
     if is_old_office(bytes) {
         return Err("it is an old xls workbook, or has a password; save it as plain xlsx".into());
     }
-    let mut archive = Archive::new(Cursor::new(bytes)).map_err(damaged)?;
-    check_size(&mut archive)?;
+    let mut parts = Parts::unpack(bytes)?;
     let is_wanted = |name: &str, is_hidden: bool| {
         only.map_or(!is_hidden, |only| only.trim().to_lowercase() == name.trim().to_lowercase())
     };
-    if let Some(index) = part(&mut archive, "xl/workbook.xml")? {
-        xlsx::read(path, bytes, &index, is_wanted)
-    } else if let Some(content) = part(&mut archive, "content.xml")? {
+    if let Some(index) = parts.take("xl/workbook.xml")? {
+        xlsx::read(path, parts, &index, is_wanted)
+    } else if let Some(content) = parts.take("content.xml")? {
         ods::read(path, &content, is_wanted)
     } else {
         Err("it is an archive, but no xlsx or ods workbook; save it as one, or as CSV".into())
@@ -52,25 +54,76 @@ pub(super) fn damaged(error: impl Display) -> String {
     format!("the workbook is damaged ({error}); open it in a spreadsheet and save it again")
 }
 
-fn check_size(archive: &mut Archive<'_>) -> Result<(), String> {
-    let too_large = || {
-        "it unpacks to more than the limit of 64 MiB; save the roster's sheet alone, or as CSV"
-            .into()
-    };
-    if archive.decompressed_size().is_some_and(|size| size > MAX_FILE_BYTES.into()) {
-        return Err(too_large());
+impl Parts {
+    fn unpack(bytes: &[u8]) -> Result<Self, String> {
+        let too_large = || {
+            "it unpacks to more than the limit of 64 MiB; save the roster's sheet alone, or as CSV"
+                .into()
+        };
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        if archive.decompressed_size().is_some_and(|size| size > MAX_FILE_BYTES.into()) {
+            return Err(too_large());
+        }
+        // An archive may be wrong about its own size.
+        let (mut parts, mut room) = (HashMap::new(), MAX_FILE_BYTES);
+        for index in 0..archive.len() {
+            let part = archive.by_index(index).map_err(damaged)?;
+            let name = Self::key(&part.name().map_err(damaged)?);
+            let mut bytes = Vec::with_capacity(part.size().min(room) as usize);
+            let size = part.take(room + 1).read_to_end(&mut bytes).map_err(damaged)?;
+            room = room.checked_sub(size as u64).ok_or_else(too_large)?;
+            bytes.shrink_to_fit();
+            parts.insert(name, bytes);
+        }
+        Ok(Self(parts))
     }
-    // An archive may be wrong about its own size.
-    let mut room = MAX_FILE_BYTES;
-    for index in 0..archive.len() {
-        let mut part = archive.by_index(index).map_err(damaged)?.take(room + 1);
-        let size = io::copy(&mut part, &mut io::sink()).map_err(damaged)?;
-        room = room.checked_sub(size).ok_or_else(too_large)?;
+
+    /// Programs differ on the case of a part's name, and on its slashes.
+    fn key(name: &str) -> String {
+        name.to_lowercase().replace('\\', "/").trim_start_matches('/').into()
     }
-    Ok(())
+
+    /// The text of a part, which can be had once.
+    pub fn take(&mut self, name: &str) -> Result<Option<String>, String> {
+        let Some(bytes) = self.0.remove(&Self::key(name)) else { return Ok(None) };
+        let text = match Encoding::for_bom(&bytes) {
+            Some((encoding, mark)) => encoding
+                .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+                .map(String::from),
+            None => String::from_utf8(bytes).ok(),
+        };
+        text.map(Some).ok_or_else(|| damaged("its text is not Unicode"))
+    }
 }
 
-fn part(archive: &mut Archive<'_>, name: &str) -> Result<Option<String>, String> {
-    let Some(index) = archive.index_for_name(name) else { return Ok(None) };
-    io::read_to_string(archive.by_index(index).map_err(damaged)?).map(Some).map_err(damaged)
+/// Adds a workbook's number as a spreadsheet shows it: to 15 digits, which hides the error of a
+/// formula's arithmetic. `percent` is what to multiply it by, if it is shown with a percent sign.
+pub(super) fn push_number(
+    sheet: &mut Sheet,
+    at: (u32, u32),
+    saved: &str,
+    percent: Option<f64>,
+) -> Result<(), String> {
+    if percent.is_none() && is_as_shown(saved) {
+        return sheet.push(at, Content::Number, saved);
+    }
+    let number = saved.trim().parse::<f64>().map_err(damaged)? * percent.unwrap_or(1.0);
+    let shown = if number.fract() == 0.0 {
+        number
+    } else {
+        format!("{number:.14e}").parse().unwrap_or(number)
+    };
+    let sign = if percent.is_some() { "%" } else { "" };
+    sheet.push(at, Content::Number, &format!("{shown}{sign}"))
+}
+
+/// Whether a number is short, and has no sign, exponent or needless zero.
+fn is_as_shown(saved: &str) -> bool {
+    let bytes = saved.as_bytes();
+    let (whole, rest) = bytes.split_at(bytes.iter().take_while(|it| it.is_ascii_digit()).count());
+    let has_plain_end = match rest {
+        [b'.', decimals @ .., b'1'..=b'9'] => decimals.iter().all(u8::is_ascii_digit),
+        _ => rest.is_empty(),
+    };
+    bytes.len() <= 15 && matches!(whole, [_] | [b'1'..=b'9', ..]) && has_plain_end
 }

@@ -2,6 +2,7 @@
 
 mod entries;
 mod text_files;
+mod workbook_xml;
 mod workbooks;
 
 use std::fs;

@@ -39,10 +39,12 @@ fn xlsx(edit: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
     book.save_to_buffer().unwrap()
 }
 
-fn archive(part: &str, content: &[u8]) -> Vec<u8> {
+pub(super) fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file(part, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
-    archive.write_all(content).unwrap();
+    for (name, content) in parts {
+        archive.start_file(*name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+        archive.write_all(content).unwrap();
+    }
     archive.finish().unwrap().into_inner()
 }
 
@@ -81,7 +83,7 @@ fn ods(health: &str) -> Vec<u8> {
          <table:table-row table:number-rows-repeated='1000000'>{blank}</table:table-row>\
          </table:table></office:document-content>"
     );
-    archive("content.xml", content.as_bytes())
+    archive(&[("content.xml", content.as_bytes())])
 }
 
 #[test]
@@ -124,7 +126,7 @@ fn of_several_rosters_in_a_workbook_one_must_be_named() {
 
 #[test]
 fn a_workbook_that_is_too_large_or_damaged_is_refused() {
-    let large = archive("content.xml", &vec![b' '; (64 << 20) + 1]);
+    let large = archive(&[("content.xml", &vec![b' '; (64 << 20) + 1])]);
     assert_refused(monsters("", &large), &["limit of 64 MiB"]);
     // The same archive, but its index gives the part a size of 1.
     let mut understated = large.clone();
@@ -134,6 +136,6 @@ fn a_workbook_that_is_too_large_or_damaged_is_refused() {
     assert!(message.contains("limit of 64 MiB") || message.contains("damaged"), "{message}");
 
     assert_refused(monsters("", &xlsx(|_| {})[..900]), &["damaged"]);
-    assert_refused(monsters("", archive("word/document.xml", b"")), &["no xlsx or ods"]);
+    assert_refused(monsters("", archive(&[("word/document.xml", b"")])), &["no xlsx or ods"]);
     assert_refused(monsters("", b"\xd0\xcf\x11\xe0"), &["old xls"]);
 }
