@@ -112,6 +112,7 @@ fn a_sweeps_map_has_each_point_where_it_belongs() {
         let [across, up] = ["monsters.ogre.power", "heroes.knight.vit"].map(|path| &row[path]);
         assert!(page.contains(&format!("<title>{across}, {up}: {}<", percent(&row, "win_rate"))));
     }
+    assert_eq!(between(between(&page, "<g class=\"values\">", "</g>")[0], "<text", ">").len(), 56);
     // The first cell is the lowest of both, at the bottom left.
     assert!(
         between(&page, "<g class=\"cells\">", "</path>")[0]
@@ -187,4 +188,46 @@ fn a_tuning_shows_the_new_value_or_what_is_in_the_way() {
     );
     assert_eq!(finish(&mut project.command(&TUNE.replace("300:900", "590:900"))).code, Some(1));
     assert!(project.read("tune.html").contains("monsters.ogre.power is at its lower bound, 590"));
+}
+
+/// Eight foes, each stronger than the last, against targets that the hero cannot meet.
+fn outmatched() -> Project {
+    let foe = |index: u32| {
+        format!("monsters.m{index} = {{ health = 500, power = {}, dex = 100 }}\n", 100 + 40 * index)
+    };
+    Project::with(&format!(
+        "rules = 'grinweld'\nfights = 2000\nheroes.knight = {{ vit = 500, str = 100, dex = 100 }}\n{}\
+         targets = [{{ win_rate.min = 0.99 }}, {{ name = 'quick', rounds_mean.max = 2 }}]",
+        String::from_iter((0..8).map(foe))
+    ))
+}
+
+#[test]
+fn misses_are_drawn_and_listed_worst_first_beside_a_band_that_shows() {
+    let project = outmatched();
+    let foes = |names: Vec<&str>| Vec::from_iter(names.into_iter().map(String::from));
+    for command in ["tune --vary heroes.knight.vit=500:501", "check"] {
+        let command = format!("{command} --max-fights 8k --html page.html");
+        assert_eq!(finish(&mut project.command(&command)).code, Some(1));
+        let page = project.read("page.html");
+        let drawn = foes(between(&page, "<span>knight vs ", "<"));
+        // The strongest foe is beaten least, and the weakest takes longest.
+        assert!(
+            drawn[0].as_str() > "m4" && drawn[7] == "m0" && drawn[8].as_str() < "m2",
+            "{drawn:?}"
+        );
+        let widths = between(&page, "<rect class=\"band\"", "%\" height");
+        let width = widths[8].rsplit('"').next().unwrap();
+        assert!(width.parse::<f64>().unwrap() > 5.0, "{width}");
+        if command.starts_with("check") {
+            assert_eq!(foes(between(&page, "<td class=\"text\">knight vs ", "<")), drawn);
+        }
+    }
+}
+
+#[test]
+fn the_findings_of_many_rankings_rest_on_them_all() {
+    let project = outmatched();
+    project.ok("weights --of heroes.knight.ac --metric foe_damage_per_round --html page.html");
+    assert!(project.read("page.html").contains("ac weighs most in 8 of 8 rankings"));
 }

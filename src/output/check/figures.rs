@@ -84,6 +84,20 @@ impl Finding {
         }
     }
 
+    /// How far it lies outside its band or its tolerance; negative inside.
+    pub(super) fn excess(&self) -> f64 {
+        match self.kind {
+            Kind::Target { band, .. } => {
+                let (min, max) = band.ends();
+                self.now.map_or(f64::INFINITY, |now| (min - now.estimate).max(now.estimate - max))
+            }
+            Kind::Drift { tolerance, .. } => {
+                self.change().map_or(f64::NEG_INFINITY, |change| change.abs() - tolerance)
+            }
+            Kind::Matchup => 0.0,
+        }
+    }
+
     /// How far it has moved, in the metric's unit.
     pub(super) fn change(&self) -> Option<f64> {
         let Kind::Drift { before, .. } = self.kind else { return None };

@@ -2,18 +2,16 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
 use maud::{Markup, html};
 
-use super::sections::Section;
+use super::sections::{Section, by_aim};
 use super::{CheckReport, Checked, Finding, Kind, Status};
+use crate::output::html::aim::{Aim, MOST_ROWS, tally};
 use crate::output::html::dot_plot::{Dot, Plot, plots};
 use crate::output::html::page::{self, Tone, capitalised, findings, page, section, shown, within};
-use crate::output::html::unit::{Unit, change_title, metric_title, metric_words};
-use crate::output::{counted, grouped, printable};
-use crate::scenario::Gauge;
+use crate::output::html::unit::{Unit, change_title, metric_words};
+use crate::output::{counted, printable};
 
-const MOST_ROWS: usize = 10;
 const MOST_TABLE_ROWS: usize = 50;
 const MOST_SCENARIOS: usize = 100;
 
@@ -59,60 +57,33 @@ impl Checked {
             (plots(self.plots()))
             @for section in &tables { (table(section)) }
         };
-        let lead = "Each dot should lie in its shaded target or tolerance. Its line is as far as noise could reach.";
+        let lead = "Each dot should lie in its shaded target or tolerance. Its line is as far as noise could reach, \
+                    and a grey dot lies outside by no more than that.";
         section(&shown(&self.name), lead, body)
     }
 
     /// One for each metric of each target, and for each metric that drifted; the worst first.
     fn plots(&self) -> Vec<Plot> {
-        let mut groups: IndexMap<_, (&Gauge, Vec<&Finding>)> = IndexMap::new();
-        for finding in &self.findings {
-            let Some(gauge) = &finding.gauge else { continue };
-            let target = match &finding.kind {
-                Kind::Target { target, is_spread, .. } => Some((target, *is_spread)),
-                _ => None,
-            };
-            groups.entry((target, &gauge.name)).or_insert((gauge, Vec::new())).1.push(finding);
-        }
-        for (_, findings) in groups.values_mut() {
-            findings.sort_by(|a, b| {
-                let gating = |finding: &Finding| finding.status.max(Status::Reported);
-                gating(b).cmp(&gating(a)).then(b.dot().excess().total_cmp(&a.dot().excess()))
-            });
-        }
-        groups.retain(|(target, metric), (_, findings)| {
-            target.is_some() || *metric == "win_rate" || findings[0].status > Status::Reported
+        let mut aims = by_aim(self.findings.iter());
+        aims.retain(|findings| {
+            let worst = findings[0];
+            worst.is_target() || worst.metric() == "win_rate" || worst.status > Status::Reported
         });
-        groups.sort_by_key(|_, (_, findings)| Reverse(findings[0].status.max(Status::Reported)));
-        let plot = |(gauge, findings): (&Gauge, Vec<&Finding>)| {
-            let (first, (metric, _)) = (findings[0], metric_words(&gauge.name));
-            let passed = findings.iter().filter(|finding| finding.status == Status::Passed).count();
-            let mut note =
-                format!("{} of {} passed", grouped(passed as u64), grouped(findings.len() as u64));
-            if findings.len() > MOST_ROWS {
-                note += &format!("; the worst {MOST_ROWS} are drawn");
-            }
-            let dots = findings.iter().take(MOST_ROWS).map(|finding| finding.dot()).collect();
-            match &first.kind {
-                Kind::Target { target, band, is_spread, .. } => {
-                    let (unit, spread) = (Unit::of(gauge), if *is_spread { " spread" } else { "" });
-                    let note = format!("{metric}{spread} {}: {note}", unit.band(*band));
-                    Plot::new(shown(target), note, metric_title(&gauge.name), unit, dots)
-                }
-                _ => {
-                    let caption = format!("{} against the baseline", capitalised(&metric));
-                    Plot::new(
-                        caption,
-                        note,
-                        change_title(&gauge.name, Unit::of(gauge)),
-                        Unit::Change,
-                        dots,
-                    )
-                }
-            }
-        };
-        groups.into_values().map(plot).collect()
+        aims.sort_by_key(|findings| Reverse(findings[0].gating()));
+        aims.iter().filter_map(|findings| plot(findings)).collect()
     }
+}
+
+fn plot(findings: &[&Finding]) -> Option<Plot> {
+    let gauge = findings[0].gauge.as_ref()?;
+    let tally = tally(findings.iter().map(|finding| tone(finding.status)), "passed");
+    let dots = findings.iter().take(MOST_ROWS).map(|finding| finding.dot());
+    if let &Kind::Target { ref target, band, is_spread, .. } = &findings[0].kind {
+        return Some(Aim { target, gauge, band, is_spread }.plot(&tally, dots));
+    }
+    let caption = format!("{} against the baseline", capitalised(&metric_words(&gauge.name).0));
+    let axis = change_title(&gauge.name, Unit::of(gauge));
+    Some(Plot::new(caption, tally, axis, Unit::Change, dots.collect()))
 }
 
 impl Finding {
@@ -133,10 +104,11 @@ impl Finding {
         let placed = self.now.zip(origin).map(|(now, origin)| {
             [now.low, now.estimate, now.high].map(|value| (value - origin) * scale)
         });
+        let is_excused = !self.is_target() && self.status == Status::Passed && self.excess() > 0.0;
         Dot {
             label: shown(&self.subject),
             hover: printable(&super::sections::cut(self.message())).into(),
-            tone: tone(self.status),
+            tone: if is_excused { Tone::Faint } else { tone(self.status) },
             value: placed.map(|[_, estimate, _]| estimate),
             range: placed.map(|[low, _, high]| (low, high)),
             band: Some(band),

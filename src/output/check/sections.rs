@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{Checked, Finding, Kind, Status};
+use crate::output::html::page::in_turn;
 use crate::output::{counted, grouped};
 
 /// A longer cell is cut.
@@ -42,6 +43,25 @@ pub(super) fn cut(text: String) -> String {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,
     }
+}
+
+/// Gathers findings by their target, if any, and their metric. Each lot has its worst first.
+pub(super) fn by_aim<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
+    let mut aims: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+    for finding in findings {
+        let target = match &finding.kind {
+            Kind::Target { target, is_spread, band, .. } => {
+                Some((target, *is_spread, <[f64; 2]>::from(band.ends()).map(f64::to_bits)))
+            }
+            _ => None,
+        };
+        aims.entry((target, finding.metric())).or_default().push(finding);
+    }
+    for findings in aims.values_mut() {
+        findings
+            .sort_by(|a, b| b.gating().cmp(&a.gating()).then(b.excess().total_cmp(&a.excess())));
+    }
+    aims.into_values().collect()
 }
 
 impl Checked {
@@ -109,10 +129,11 @@ impl Checked {
     }
 
     fn targets(&self, heading: &str, most: usize, pick: impl Fn(&Finding) -> bool) -> Section {
-        let picked: Vec<_> = self.findings.iter().filter(|f| f.is_target() && pick(f)).collect();
+        let aims = by_aim(self.findings.iter().filter(|f| f.is_target() && pick(f)));
+        let total = aims.iter().map(Vec::len).sum();
         let columns = &["target", "of", "metric", "is", "interval", "wanted"];
         let mut section = Section::new(heading.into(), columns, 3);
-        for finding in picked.iter().take(most) {
+        for finding in in_turn(aims, most) {
             let Kind::Target { target, .. } = &finding.kind else { continue };
             section.push([
                 target.clone(),
@@ -128,7 +149,7 @@ impl Checked {
                 section.notes.extend((!section.notes.contains(&note)).then_some(note));
             }
         }
-        section.of_total(picked.len())
+        section.of_total(total)
     }
 
     /// One row for each metric of each target, with the lowest and highest values that passed.
@@ -226,11 +247,16 @@ impl Checked {
 }
 
 impl Finding {
-    fn is_target(&self) -> bool {
+    /// Its status, but with all that lets a check pass as one.
+    pub(super) fn gating(&self) -> Status {
+        self.status.max(Status::Reported)
+    }
+
+    pub(super) fn is_target(&self) -> bool {
         matches!(self.kind, Kind::Target { .. })
     }
 
-    fn metric(&self) -> &str {
+    pub(super) fn metric(&self) -> &str {
         self.gauge.as_ref().map_or("", |gauge| &gauge.name)
     }
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::terminal::{alteration_rows, cause_rows, title};
+use super::rows::{alteration_rows, cause_rows, title};
 use crate::analysis::{Compared, Comparison, Metric, Move, Presence, Shift};
 use crate::output::html::dot_plot::{Dot, Plot, plots};
 use crate::output::html::page::{
@@ -64,6 +64,10 @@ fn headlines(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Vec<Find
             format!("The {words} moved by no more than noise"),
             html! { "The change reaches " (grouped(reached)) " of " (all) "." },
         ),
+        (_, count) if count == comparison.matchups.len() as u64 => {
+            let place = if count == 1 { String::new() } else { format!(" in all {all}") };
+            (format!("The {words} moved{place}"), examples(&lines, count))
+        }
         (_, count) => {
             (format!("The {words} moved in {} of {all}", grouped(count)), examples(&lines, count))
         }
@@ -185,32 +189,4 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
     }
     let lead = if moved.is_empty() { "No metric moved by more than noise." } else { "" };
     section(&shown(&title(comparison, matchup)), lead, plots(drawn))
-}
-
-impl Dot {
-    /// A change in a metric, with its interval.
-    pub(in crate::output) fn of_shift(
-        label: String,
-        metric: &Metric,
-        shift: Option<Shift>,
-    ) -> Self {
-        let (notation, scale) =
-            (Notation::of(metric, [shift]), Unit::of_metric(metric).change_scale());
-        let figure = match (notation.shift(shift), notation.margin(shift)) {
-            (change, margin) if margin.is_empty() => change,
-            (change, margin) => format!("{change} ±{margin}"),
-        }
-        .replace('-', "−");
-        Self {
-            hover: format!("{label}: {figure}"),
-            tone: if shift.is_some_and(Shift::is_clear) { Tone::Plain } else { Tone::Faint },
-            value: shift.map(|shift| shift.value * scale),
-            range: shift
-                .and_then(|shift| shift.bounds)
-                .map(|(low, high)| (low * scale, high * scale)),
-            label,
-            figure,
-            ..Self::default()
-        }
-    }
 }

@@ -1,13 +1,10 @@
 //! A comparison for the terminal: what changed, which matchups moved, and the largest movers in detail.
 
-use indexmap::IndexMap;
-
-use super::INTERPLAY;
-use crate::analysis::{Causes, Compared, Comparison, Measure, Metric, Move, Presence, Shift};
+use super::rows::{alteration_rows, cause_rows, title};
+use crate::analysis::{Causes, Compared, Comparison, Measure, Metric, Move, Presence};
 use crate::output::grid::{Column, grid};
-use crate::output::shift::{Notation, value_text};
-use crate::output::text::{counted, matchup_title, printable, wrap};
-use crate::scenario::Alteration;
+use crate::output::shift::Notation;
+use crate::output::text::{counted, printable, wrap};
 
 const MOST_ALTERATIONS: usize = 12;
 const MOST_MATCHUPS: usize = 30;
@@ -59,18 +56,6 @@ pub(crate) fn comparison_text(comparison: &Comparison<'_>, width: usize) -> Stri
     parts.join("\n")
 }
 
-/// Each changed value's name, what it was and what it is.
-pub(super) fn alteration_rows(matchups: &[&Compared<'_>]) -> Vec<Vec<String>> {
-    let described = |alteration: &Alteration| {
-        let [before, after] =
-            [&alteration.before, &alteration.after].map(|value| value_text(value.as_ref()));
-        ((alteration.path.clone(), before, after), cause_name(alteration))
-    };
-    let all: IndexMap<_, _> =
-        matchups.iter().flat_map(|matchup| &matchup.alterations).map(described).collect();
-    all.into_iter().map(|((_, before, after), name)| vec![name, before, after]).collect()
-}
-
 fn alterations(matchups: &[&Compared<'_>], width: usize) -> String {
     let all = alteration_rows(matchups);
     let shown = || all.iter().take(MOST_ALTERATIONS);
@@ -80,13 +65,6 @@ fn alterations(matchups: &[&Compared<'_>], width: usize) -> String {
         Column::text("to", shown().map(|row| &row[2])),
     ];
     grid(columns, width) + &more(all.len(), MOST_ALTERATIONS, "more value")
-}
-
-fn cause_name(alteration: &Alteration) -> String {
-    match alteration.followers.as_slice() {
-        [] => alteration.path.clone(),
-        followers => format!("{} (with {})", alteration.path, followers.join(", ")),
-    }
 }
 
 fn more(all: usize, shown: usize, noun: &str) -> String {
@@ -160,36 +138,6 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>, width: usize) -> 
     text
 }
 
-/// A cause, its part in the move, and a remark.
-type CauseRow<'a> = (&'a str, Option<Shift>, &'a str);
-
-/// Each changed value's part in the move of the first metric, or else of one that did move.
-pub(super) fn cause_rows<'a>(
-    comparison: &'a Comparison<'_>,
-    matchup: &'a Compared<'_>,
-    causes: &Causes,
-) -> (&'a Metric, Vec<CauseRow<'a>>) {
-    let has_moved = |&index: &usize| {
-        let alone = (0..matchup.alterations.len()).map(|cause| matchup.alone(cause, index));
-        alone.chain([matchup.moves[index].shift]).flatten().any(|shift| shift.is_clear())
-    };
-    let index = (0..comparison.metrics.len()).find(has_moved).unwrap_or(0);
-    let mut rows: Vec<_> = (matchup.alterations.iter().enumerate())
-        .map(|(cause, alteration)| {
-            let remark = if causes.alone[cause].is_some() { "" } else { "not valid alone" };
-            (alteration.path.as_str(), matchup.alone(cause, index), remark)
-        })
-        .collect();
-    rows.sort_by_key(|(_, shift, _)| {
-        std::cmp::Reverse(shift.map(|shift| shift.value.abs().to_bits()))
-    });
-    rows.extend([
-        (INTERPLAY, causes.interplay[index], ""),
-        ("all together", matchup.moves[index].shift, ""),
-    ]);
-    (&comparison.metrics[index], rows)
-}
-
 fn blame(
     comparison: &Comparison<'_>,
     matchup: &Compared<'_>,
@@ -205,9 +153,4 @@ fn blame(
         Column::text("", rows.iter().map(|row| row.2)),
     ];
     format!("What each value does alone to {}\n{}", printable(&metric.name), grid(columns, width))
-}
-
-pub(super) fn title(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> String {
-    let (scenario, pairing) = comparison.latest(matchup);
-    matchup_title(scenario, pairing)
 }

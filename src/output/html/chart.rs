@@ -9,6 +9,11 @@ use super::axis::Axis;
 
 /// `marks` are drawn in a square from 0 to 100, with 0 at the top.
 pub(super) fn chart(x: &Axis, y: &Axis, marks: Markup) -> Markup {
+    chart_with_text(x, y, marks, html! {})
+}
+
+/// `text` lies over the marks, and is placed by percentages.
+pub(super) fn chart_with_text(x: &Axis, y: &Axis, marks: Markup, text: Markup) -> Markup {
     let grid: String = y.ticks().map(|(value, _)| format!("M0 {}h100", y.down(value))).collect();
     html! {
         div.chart {
@@ -26,6 +31,7 @@ pub(super) fn chart(x: &Axis, y: &Axis, marks: Markup) -> Markup {
                     path.grid d=(grid) {}
                     (marks)
                 }
+                (text)
             }
             p.x { (x.title) }
         }

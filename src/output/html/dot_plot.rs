@@ -5,6 +5,8 @@ use maud::{Markup, html};
 use super::axis::{Axis, Position};
 use super::page::{Tone, linked};
 use super::unit::Unit;
+use crate::analysis::{Metric, Shift};
+use crate::output::shift::Notation;
 use crate::output::text::counted;
 
 const MOST_PLOTS: usize = 24;
@@ -29,10 +31,26 @@ pub(crate) struct Dot {
 }
 
 impl Dot {
-    /// How far its value lies outside its band; negative inside.
-    pub fn excess(&self) -> f64 {
-        let (min, max) = self.band.unwrap_or_default();
-        self.value.map_or(f64::NEG_INFINITY, |value| (min - value).max(value - max))
+    /// A change in a metric, with its interval.
+    pub fn of_shift(label: String, metric: &Metric, shift: Option<Shift>) -> Self {
+        let (notation, scale) =
+            (Notation::of(metric, [shift]), Unit::of_metric(metric).change_scale());
+        let figure = match (notation.shift(shift), notation.margin(shift)) {
+            (change, margin) if margin.is_empty() => change,
+            (change, margin) => format!("{change} ±{margin}"),
+        }
+        .replace('-', "−");
+        Self {
+            hover: format!("{label}: {figure}"),
+            tone: if shift.is_some_and(Shift::is_clear) { Tone::Plain } else { Tone::Faint },
+            value: shift.map(|shift| shift.value * scale),
+            range: shift
+                .and_then(|shift| shift.bounds)
+                .map(|(low, high)| (low * scale, high * scale)),
+            label,
+            figure,
+            ..Self::default()
+        }
     }
 }
 
@@ -49,13 +67,21 @@ impl Plot {
     /// Its axis takes in all that the dots draw, but for a range that would squeeze the rest.
     pub fn new(caption: String, note: String, title: String, unit: Unit, dots: Vec<Dot>) -> Self {
         let values = dots.iter().flat_map(|dot| dot.value.into_iter().chain(dot.before));
-        let bands = dots.iter().filter_map(|dot| dot.band).flat_map(<[f64; 2]>::from);
-        let core = values.chain(bands).chain((unit == Unit::Change).then_some(0.0));
-        let reach =
-            core.clone().filter(|end| end.is_finite()).fold(0.0, |most, end| end.abs().max(most));
+        let bands = || dots.iter().filter_map(|dot| dot.band);
+        let core = values.chain(bands().flat_map(<[f64; 2]>::from));
+        let core = core.chain((unit == Unit::Change).then_some(0.0)).filter(|end| end.is_finite());
+        let [low, high] = [f64::min, f64::max].map(|pick| core.clone().reduce(pick).unwrap_or(0.0));
+        let (span, reach) = (high - low, low.abs().max(high.abs()));
+        // A range that sticks out by less than a dot's width is not worth another tick.
         let ranges = dots.iter().filter_map(|dot| dot.range).flat_map(<[f64; 2]>::from);
+        let ranges = ranges.filter(|&end| (low - end).max(end - high) > span / 100.0);
         let ranges = ranges.filter(|end| reach == 0.0 || end.abs() <= 3.0 * reach);
-        let axis = Axis::around(title, unit, core.chain(ranges));
+        // Some of a band that is open at one end has to show, even if every dot lies past the other.
+        let (floor, ceiling) = (low.min(0.0), if unit == Unit::Share { 1.0 } else { f64::MAX });
+        let insides = bands().flat_map(|(min, max)| {
+            [(max - span / 10.0).max(floor).max(min), (min + span / 10.0).min(ceiling).min(max)]
+        });
+        let axis = Axis::around(title, unit, core.chain(ranges).chain(insides));
         Self { caption, note, axis, dots, footnote: String::new() }
     }
 

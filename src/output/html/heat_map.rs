@@ -126,7 +126,7 @@ fn cells(tiles: impl Iterator<Item = Option<Tile>>) -> Markup {
 }
 
 /// Only never is 0, and only always is 100.
-fn whole_percent(share: f64) -> String {
+pub(super) fn whole_percent(share: f64) -> String {
     match (share * 100.0).round() {
         0.0 if share > 0.0 => "<1".into(),
         100.0 if share < 1.0 => ">99".into(),

@@ -1,8 +1,9 @@
 //! Reports as single HTML files, with no script and nothing to fetch.
 //!
-//! `page` is what they all share, and `chart`, `histogram`, `dot_plot` and `heat_map` draw. Links
-//! and hover are the browser's own: anchors, `:target` and `<title>`.
+//! `page` is what they all share, and `chart`, `histogram`, `dot_plot`, `aim` and `heat_map` draw.
+//! Links and hover are the browser's own: anchors, `:target` and `<title>`.
 
+pub(super) mod aim;
 mod axis;
 mod chart;
 pub(super) mod dot_plot;

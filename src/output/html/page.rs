@@ -15,6 +15,12 @@ const GENERATOR: &str = r#"<meta name="generator" content="fightlab">"#;
 /// A name is cut to this many characters, so that no name can swell the file.
 const LONGEST_NAME: usize = 80;
 
+/// A longer table opens with this many rows.
+const UNFOLDED_ROWS: usize = 10;
+
+/// On a phone, a table with more columns gives each row two lines.
+const NARROW_COLUMNS: usize = 4;
+
 /// What a body may take: the whole then stays under 5 MB, which any phone opens and any mail server carries.
 pub(crate) const MOST_BYTES: usize = 4_700_000;
 
@@ -72,7 +78,7 @@ pub(crate) fn within(parts: impl Iterator<Item = Markup>, count: usize, noun: &s
     html! {
         @for part in &parts { (part) }
         @if let more @ 1.. = count - parts.len() {
-            p.aside { "To stay under 5 MB, this page leaves out " (counted(more as u64, noun)) "." }
+            p.aside { "To stay small, this page leaves out " (counted(more as u64, noun)) "." }
         }
     }
 }
@@ -85,17 +91,24 @@ pub(crate) fn table(
     rows: &[Vec<String>],
     notes: Markup,
 ) -> Markup {
+    let (stacks, folds) = (columns.len() > NARROW_COLUMNS, rows.len() > UNFOLDED_ROWS + 2);
     html! {
-        figure.listing {
+        figure.listing.stacks[stacks] {
             figcaption { (caption) }
             div.scroll {
                 table {
                     tr { @for (at, name) in columns.iter().enumerate() { th.text[at < text_columns] { (name) } } }
-                    @for row in rows {
-                        tr { @for (at, cell) in row.iter().enumerate() { td.text[at < text_columns] { (printable(cell)) } } }
+                    @for (index, row) in rows.iter().enumerate() {
+                        tr.folded[folds && index >= UNFOLDED_ROWS] {
+                            @for (at, cell) in row.iter().enumerate() {
+                                @let is_text = at < text_columns;
+                                td.text[is_text] data-of=[columns.get(at).filter(|_| stacks && !is_text)] { (printable(cell)) }
+                            }
+                        }
                     }
                 }
             }
+            @if folds { details { summary { "Show " (rows.len() - UNFOLDED_ROWS) " more rows" } } }
             (notes)
         }
     }
@@ -179,4 +192,22 @@ pub(crate) fn linked(text: &str, anchor: Option<&str>) -> Markup {
         Some(anchor) => html! { a href={ "#" (anchor) } { (text) } },
         None => html! { (text) },
     }
+}
+
+/// The first `most` items of ranked lists, list by list. Each list gives one in turn, so that a long
+/// one hides no other.
+pub(crate) fn in_turn<T>(
+    lists: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
+    most: usize,
+) -> Vec<T> {
+    let mut items = Vec::new();
+    for (list, ranked) in lists.into_iter().enumerate() {
+        items.extend(
+            ranked.into_iter().take(most).enumerate().map(|(rank, item)| (rank, list, item)),
+        );
+    }
+    items.sort_by_key(|&(rank, ..)| rank);
+    items.truncate(most);
+    items.sort_by_key(|&(_, list, _)| list);
+    items.into_iter().map(|(.., item)| item).collect()
 }

@@ -1,5 +1,8 @@
 //! `weights --html`: what a point of each value is worth, heaviest first.
 
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::dot_plot::{Dot, Plot};
@@ -7,23 +10,32 @@ use super::page::{Finding, Tone, findings, page, section, shown, within};
 use super::run::versus;
 use super::unit::{Unit, change_title, metric_words};
 use crate::analysis::{Metric, Shape, Shift, Weight, Weights};
+use crate::output::number::grouped;
 use crate::output::shift::Notation;
 use crate::output::text::counted;
 use crate::output::weights::{rate, remark};
 use crate::scenario::Scenario;
 
 const MOST_ROWS: usize = 40;
+const MOST_RANKINGS: usize = 60;
 const MOST_FINDINGS: usize = 6;
 
 pub(crate) fn weights_html(scenario: &Scenario, metric: &Metric, all: &[Weights<'_>]) -> String {
     let rankings = || all.iter().map(|weights| Ranking { scenario, metric, weights });
-    let heaviest: Vec<_> =
-        rankings().take(MOST_FINDINGS).map(|ranking| ranking.finding()).collect();
-    let figures = within(rankings().map(|ranking| ranking.figure()), all.len(), "ranking");
-    let lead = format!(
+    let heaviest = if all.len() <= MOST_FINDINGS {
+        rankings().map(|ranking| ranking.finding()).collect()
+    } else {
+        most_often_heaviest(metric, rankings())
+    };
+    let figures = rankings().take(MOST_RANKINGS).map(|ranking| ranking.figure());
+    let figures = within(figures, all.len(), "ranking");
+    let mut lead = format!(
         "The dot is what one more point does to the {}, and the line through it is its 95% interval. A grey dot is within noise.",
         metric_words(&metric.name).0
     );
+    if all.len() > MOST_RANKINGS {
+        lead += " Only the first rankings are drawn: --hero and --foe pick others, and --mean gives one for each hero.";
+    }
     let body = html! {
         (findings(&heaviest))
         (section("Weights", &lead, html! { div.figures { (figures) } }))
@@ -35,6 +47,43 @@ pub(crate) fn weights_html(scenario: &Scenario, metric: &Metric, all: &[Weights<
         format!("seed {}", settings.seed),
     ];
     page("What a point is worth", &facts, body)
+}
+
+/// The values that head the most rankings.
+fn most_often_heaviest<'a>(
+    metric: &Metric,
+    rankings: impl ExactSizeIterator<Item = Ranking<'a>>,
+) -> Vec<Finding> {
+    let all = counted(rankings.len() as u64, "ranking");
+    let mut heads: IndexMap<Option<String>, Vec<(String, Option<Shift>)>> = IndexMap::new();
+    for ranking in rankings {
+        let weight = ranking.heaviest();
+        let headed = heads.entry(weight.map(|weight| ranking.name(weight))).or_default();
+        headed.push((ranking.subject(), weight.and_then(|weight| weight.per_point)));
+    }
+    heads.sort_by_key(|_, headed| Reverse(headed.len()));
+    let (words, _) = metric_words(&metric.name);
+    let finding = |(name, headed): (Option<String>, Vec<(String, Option<Shift>)>)| {
+        let count = format!("{} of {all}", grouped(headed.len() as u64));
+        let size = |shift: &Option<Shift>| shift.map_or(0.0, |shift| shift.value.abs());
+        match name.zip(headed.into_iter().max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)))) {
+            Some((name, (subject, shift))) => Finding {
+                tone: Tone::Plain,
+                claim: format!("{name} weighs most in {count}"),
+                evidence: html! {
+                    "A point moves the " (words) " furthest in " (subject) ": "
+                    (Dot::of_shift(name, metric, shift).figure) "."
+                },
+            },
+            None => nothing_stands_out(format!("Nothing stands out in {count}"), &words),
+        }
+    };
+    heads.into_iter().take(MOST_FINDINGS).map(finding).collect()
+}
+
+fn nothing_stands_out(claim: String, metric: &str) -> Finding {
+    let evidence = html! { "No point moves the " (metric) " by more than noise." };
+    Finding { tone: Tone::Doubtful, claim, evidence }
 }
 
 struct Ranking<'a> {
@@ -61,16 +110,15 @@ impl Ranking<'_> {
         shown(&if has_one_owner { weight.knob.name() } else { weight.knob.path.clone() })
     }
 
+    /// Of those that do more than noise.
+    fn heaviest(&self) -> Option<&Weight> {
+        self.weights.ranked.iter().find(|weight| weight.per_point.is_some_and(Shift::is_clear))
+    }
+
     fn finding(&self) -> Finding {
         let (subject, (words, _)) = (self.subject(), metric_words(&self.metric.name));
-        let is_clear = |weight: &&Weight| weight.per_point.is_some_and(Shift::is_clear);
-        let Some(weight) = self.weights.ranked.iter().find(is_clear) else {
-            let evidence = html! { "No point moves the " (words) " by more than noise." };
-            return Finding {
-                tone: Tone::Doubtful,
-                claim: format!("{subject}: nothing stands out"),
-                evidence,
-            };
+        let Some(weight) = self.heaviest() else {
+            return nothing_stands_out(format!("{subject}: nothing stands out"), &words);
         };
         let notation = Notation::of(self.metric, [weight.per_point]);
         let after = self.weights.value.zip(weight.per_point).map(|(now, shift)| now + shift.value);

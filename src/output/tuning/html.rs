@@ -2,36 +2,42 @@
 
 use maud::{Markup, html};
 
-use super::text::{change, obstacle_lines, standing};
+use super::text::{change, obstacle_lines};
 use super::{estimate, number_of};
-use crate::analysis::{Problem, Tuned, Verdict};
+use crate::analysis::{Gauged, Problem, Tuned, Verdict};
+use crate::output::html::aim::{Aim, tally};
 use crate::output::html::dot_plot::{Dot, Plot, plots};
-use crate::output::html::page::{Finding, Tone, examples, findings, page, section, shown, table};
-use crate::output::html::unit::{Unit, metric_title, metric_words};
+use crate::output::html::page::{
+    Finding, Tone, agreeing, examples, findings, in_turn, page, section, shown, table,
+};
+use crate::output::html::unit::Unit;
 use crate::output::{counted, grouped, printable};
 
-const MOST_ROWS: usize = 15;
 const MOST_VALUES: usize = 200;
-const MOST_NAMED: usize = 5;
+const MOST_NAMED: usize = 3;
 
 pub(crate) fn tuned_html(problem: &Problem, tuned: &Tuned) -> String {
     let values = problem.values(&tuned.numbers);
     let changed = values.iter().filter(|(knob, value)| knob.value != *value);
     let row = |path: &str, before: f64, after: f64| {
-        vec![shown(path), before.to_string(), after.to_string(), change(before, after)]
+        let figures = [before.to_string(), after.to_string(), change(before, after)];
+        [shown(path)].into_iter().chain(figures.map(|figure| figure.replace('-', "−"))).collect()
     };
     let rows: Vec<_> = changed.map(|(knob, value)| row(&knob.path, knob.value, *value)).collect();
-    let changes =
-        format!("{} of {}", grouped(rows.len() as u64), counted(values.len() as u64, "value"));
+    let all = counted(values.len() as u64, "value");
+    let changes = if rows.len() == values.len() {
+        all
+    } else {
+        format!("{} of {all}", grouped(rows.len() as u64))
+    };
     let more = html! {
         @if rows.len() > MOST_VALUES { p.aside { "These are the first " (MOST_VALUES) "; --format csv has them all." } }
     };
-    let aims = problem.aims(&Vec::from_iter(0..problem.checks.len()));
-    let targets =
-        plots(aims.into_iter().map(|checks| target_plot(problem, tuned, checks)).collect());
+    let aims = worst_first(problem, tuned);
+    let targets = plots(aims.iter().map(|checks| target_plot(problem, tuned, checks)).collect());
     let lead = "Each ring is a figure before, and each dot the same figure after. The shaded band is the target.";
     let body = html! {
-        (findings(&headlines(problem, tuned, &changes)))
+        (findings(&headlines(problem, tuned, &aims, &changes)))
         (section("Targets", lead, targets))
         @if !rows.is_empty() {
             (section("Values", "", html! {
@@ -47,7 +53,20 @@ pub(crate) fn tuned_html(problem: &Problem, tuned: &Tuned) -> String {
     page("Tuning", &facts, body)
 }
 
-fn headlines(problem: &Problem, tuned: &Tuned, changes: &str) -> Vec<Finding> {
+/// The checks of each target and metric, with those furthest from being met first.
+fn worst_first(problem: &Problem, tuned: &Tuned) -> Vec<Vec<usize>> {
+    let is_met = |check: usize| tuned.after[check].verdict == Verdict::Pass;
+    let excess = |check: usize| {
+        Gauged { check: &problem.checks[check], value: estimate(&tuned.after[check]) }.excess()
+    };
+    let mut aims = problem.aims(&Vec::from_iter(0..problem.checks.len()));
+    for checks in &mut aims {
+        checks.sort_by(|&a, &b| is_met(a).cmp(&is_met(b)).then(excess(b).total_cmp(&excess(a))));
+    }
+    aims
+}
+
+fn headlines(problem: &Problem, tuned: &Tuned, aims: &[Vec<usize>], changes: &str) -> Vec<Finding> {
     let claim = match tuned.verdict() {
         Verdict::Pass => "All targets are met",
         Verdict::Fail => "The targets cannot be met within these bounds",
@@ -60,25 +79,34 @@ fn headlines(problem: &Problem, tuned: &Tuned, changes: &str) -> Vec<Finding> {
         (changes) ". Before, " (counted(failed, "check")) " clearly failed."
     };
     let mut findings = vec![Finding { tone: tone(tuned.verdict()), claim: claim.into(), evidence }];
-    let line = |check: usize| standing(&problem.checks[check], &tuned.after[check]);
-    let unmet = (0..tuned.after.len()).filter(|&check| tuned.after[check].verdict != Verdict::Pass);
-    let lists = if tuned.verdict() == Verdict::Pass {
-        vec![("With little room to spare", tuned.narrow.iter().copied().map(line).collect())]
-    } else {
-        let [conflicts, bounds] = obstacle_lines(problem, tuned);
-        vec![
-            ("Not met", unmet.map(line).collect()),
-            ("Targets that conflict: loosen one, or let more values vary", conflicts),
-            ("Bounds that bind: widen them to come closer", bounds),
-        ]
+    let line = |index: usize| {
+        let check = &problem.checks[index];
+        let subject = if check.is_spread() { check.target.to_string() } else { check.subject() };
+        format!("{}: {}", shown(&subject), Aim::of(check).standing(estimate(&tuned.after[index])))
     };
-    for (claim, lines) in
-        lists.into_iter().filter(|(_, lines): &(_, Vec<String>)| !lines.is_empty())
-    {
+    let mut list = |claim: String, lines: Vec<String>, count: usize| {
         let named: Vec<Markup> =
             lines.iter().take(MOST_NAMED).map(|line| html! { (printable(line)) }).collect();
-        let evidence = examples(&named, lines.len() as u64);
-        findings.push(Finding { tone: Tone::Doubtful, claim: claim.into(), evidence });
+        let evidence = examples(&named, count as u64);
+        findings.extend((count > 0).then_some(Finding { tone: Tone::Doubtful, claim, evidence }));
+    };
+    if tuned.verdict() == Verdict::Pass {
+        let lines = tuned.narrow.iter().copied().take(MOST_NAMED).map(line).collect();
+        list("With little room to spare".into(), lines, tuned.narrow.len());
+        return findings;
+    }
+    let is_unmet = |check: &usize| tuned.after[*check].verdict != Verdict::Pass;
+    let unmet = || aims.iter().map(|checks| checks.iter().copied().filter(is_unmet));
+    let (named, count) = (in_turn(unmet(), MOST_NAMED), unmet().flatten().count());
+    let claim = format!("{} not met", agreeing(count as u64, "check is", "checks are"));
+    list(claim, named.into_iter().map(line).collect(), count);
+    let claims = [
+        "Targets that conflict: loosen one, or let more values vary",
+        "Bounds that bind: widen them to come closer",
+    ];
+    for (claim, lines) in claims.into_iter().zip(obstacle_lines(problem, tuned)) {
+        let count = lines.len();
+        list(claim.into(), lines, count);
     }
     findings
 }
@@ -91,41 +119,24 @@ fn tone(verdict: Verdict) -> Tone {
     }
 }
 
-fn target_plot(problem: &Problem, tuned: &Tuned, checks: Vec<usize>) -> Plot {
-    let first = &problem.checks[checks[0]];
-    let unit = Unit::of(&first.gauge);
-    let dot = |&index: &usize| {
-        let (check, after) = (&problem.checks[index], &tuned.after[index]);
-        let values = [estimate(&tuned.before[index]), estimate(after)];
-        let [from, to] =
-            values.map(|value| value.map_or("undefined".into(), |value| unit.figure(value)));
-        let label = shown(&check.subject());
+fn target_plot(problem: &Problem, tuned: &Tuned, checks: &[usize]) -> Plot {
+    let aim = Aim::of(&problem.checks[checks[0]]);
+    let tone = |&index: &usize| tone(tuned.after[index].verdict);
+    let dot = |index: &usize| {
+        let [before, value] = [&tuned.before, &tuned.after].map(|judged| estimate(&judged[*index]));
+        let [from, to] = [before, value].map(|value| aim.figure(value));
+        let label = shown(&problem.checks[*index].subject());
         Dot {
             hover: format!("{label}: {from} before, {to} after"),
             figure: format!("{from} → {to}"),
-            tone: tone(after.verdict),
-            before: values[0],
-            value: values[1],
-            band: Some(check.band.ends()),
+            tone: tone(index),
+            before,
+            value,
             label,
             ..Dot::default()
         }
     };
-    let mut dots: Vec<_> = checks.iter().map(dot).collect();
-    let met = dots.iter().filter(|dot| dot.tone == Tone::Good).count();
-    let travel = |dot: &Dot| dot.before.zip(dot.value).map_or(0.0, |(from, to)| (to - from).abs());
-    dots.sort_by(|a, b| {
-        (a.tone == Tone::Good).cmp(&(b.tone == Tone::Good)).then(travel(b).total_cmp(&travel(a)))
-    });
-    let (metric, spread) =
-        (metric_words(&first.gauge.name).0, if first.is_spread() { " spread" } else { "" });
-    let mut note =
-        format!("{metric}{spread} {}: {met} of {} met", unit.band(first.band), dots.len());
-    if dots.len() > MOST_ROWS {
-        note += &format!("; drawn are {MOST_ROWS}, those that are missed or moved most");
-    }
-    dots.truncate(MOST_ROWS);
-    Plot::new(shown(&first.target), note, metric_title(&first.gauge.name), unit, dots)
+    aim.plot(&tally(checks.iter().map(tone), "met"), checks.iter().map(dot))
 }
 
 /// Where each number that moved lies between its bounds.

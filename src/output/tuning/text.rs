@@ -138,7 +138,7 @@ pub(crate) fn missed_checks(problem: &Problem, judged: &[Judged], width: usize) 
     list("Not met:", with(Verdict::Fail).chain(with(Verdict::Undecided)).map(line), width)
 }
 
-pub(super) fn standing(check: &Check, judged: &Judged) -> String {
+fn standing(check: &Check, judged: &Judged) -> String {
     let value = estimate(judged)
         .map_or("undefined".into(), |value| figures::value(value, check.gauge.scale));
     format!("{} is {value} (wanted: {})", check_title(check), wanted(check))

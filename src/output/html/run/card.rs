@@ -91,7 +91,7 @@ fn figures(headline: &Headline) -> Markup {
                 li { b { (Unit::Share.figure(headline.timeout_rate())) } "timed out" }
             }
             @if let Some((mean, (low, high))) = headline.ttk_mean.zip(headline.ttk_range) {
-                li { b { (rounds(mean)) } "rounds to kill, 90% in " (low) "–" (high) }
+                li { b { (rounds(mean)) } "rounds to kill, " span { "90% in " (low) "–" (high) } }
             }
             @if let Some(mean) = headline.ttd_mean { li { b { (rounds(mean)) } "rounds to die" } }
             @if let Some(mean) = headline.health_left_mean {

@@ -7,20 +7,19 @@ use maud::{Markup, html};
 
 use super::Report;
 use crate::analysis::{Gallery, Gauged};
+use crate::output::html::aim::{Aim, tally};
 use crate::output::html::dot_plot::{Dot, Plot, plots};
-use crate::output::html::page::{Finding, Tone, examples, linked, section, shown};
-use crate::output::html::unit::{Unit, metric_title, metric_words};
+use crate::output::html::page::{Finding, Tone, examples, in_turn, linked, section, shown};
 use crate::output::number::grouped;
 use crate::output::text::counted;
 use crate::scenario::Check;
 
 const MOST_NAMED: usize = 3;
-const MOST_ROWS: usize = 8;
 
 pub(super) struct Targets<'a> {
     /// The checks of each target and metric, worst first; those with a miss come first.
     aims: Vec<Vec<Gauged<'a>>>,
-    /// The worst miss of each aim, then the second worst, as far as the findings go.
+    /// The worst misses of each aim, as far as the findings go.
     named: Vec<Gauged<'a>>,
     /// Of the matchups on the map, by index.
     missed: HashMap<usize, Vec<Gauged<'a>>>,
@@ -45,9 +44,8 @@ impl<'a> Targets<'a> {
         let mut aims: Vec<_> = aims.into_values().collect();
         aims.iter_mut().for_each(|aim| aim.sort_by(|a, b| b.excess().total_cmp(&a.excess())));
         aims.sort_by_key(|aim| !aim[0].is_missed());
-        let in_turn =
-            (0..MOST_NAMED).flat_map(|rank| aims.iter().filter_map(move |aim| aim.get(rank)));
-        let named = in_turn.copied().filter(Gauged::is_missed).take(MOST_NAMED).collect();
+        let misses = aims.iter().map(|aim| aim.iter().copied().filter(Gauged::is_missed));
+        let named = in_turn(misses, MOST_NAMED);
         Self { aims, named, missed }
     }
 
@@ -64,12 +62,8 @@ fn only_matchup(check: &Check) -> Option<usize> {
     check.matchups().next().filter(|_| !check.is_of_means && !check.is_spread())
 }
 
-/// `win rate is 57.8%, and should be 60% to 80%`.
-pub(super) fn shortfall(Gauged { check, value }: &Gauged<'_>) -> String {
-    let (unit, (metric, _)) = (Unit::of(&check.gauge), metric_words(&check.gauge.name));
-    let value = value.map_or("undefined".into(), |value| unit.figure(value));
-    let verb = if check.is_spread() { "spreads over" } else { "is" };
-    format!("{metric} {verb} {value}, and should be {}", unit.band(check.band))
+pub(super) fn shortfall(gauged: &Gauged<'_>) -> String {
+    Aim::of(gauged.check).standing(gauged.value)
 }
 
 impl Report<'_> {
@@ -121,35 +115,21 @@ impl Report<'_> {
         section("Targets", lead, body)
     }
 
-    fn target_plot(&self, aim: &[Gauged<'_>]) -> Plot {
-        let first = aim[0].check;
-        let unit = Unit::of(&first.gauge);
+    fn target_plot(&self, checks: &[Gauged<'_>]) -> Plot {
+        let aim = Aim::of(checks[0].check);
+        let tone = |gauged: &Gauged<'_>| if gauged.is_missed() { Tone::Bad } else { Tone::Good };
         let dot = |gauged: &Gauged<'_>| {
-            let (label, anchor) = match self.subject(gauged.check) {
-                _ if first.is_spread() => ("best less worst".into(), None),
-                subject => subject,
-            };
-            let figure = gauged.value.map_or("undefined".into(), |value| unit.figure(value));
+            let (label, anchor) = self.subject(gauged.check);
             Dot {
-                hover: format!("{label}: {figure}; the target is {}", unit.band(gauged.check.band)),
-                tone: if gauged.is_missed() { Tone::Bad } else { Tone::Good },
+                hover: format!("{label}: {}", shortfall(gauged)),
+                tone: tone(gauged),
                 value: gauged.value,
-                band: Some(gauged.check.band.ends()),
+                figure: aim.figure(gauged.value),
                 label,
                 anchor,
-                figure,
                 ..Dot::default()
             }
         };
-        let dots: Vec<_> = aim.iter().take(MOST_ROWS).map(dot).collect();
-        let met = grouped(aim.iter().filter(|gauged| !gauged.is_missed()).count() as u64);
-        let (metric, band) = (metric_words(&first.gauge.name).0, unit.band(first.band));
-        let spread = if first.is_spread() { " spread" } else { "" };
-        let mut note =
-            format!("{metric}{spread} {band}: {met} of {} met", grouped(aim.len() as u64));
-        if aim.len() > MOST_ROWS {
-            note += &format!("; the worst {MOST_ROWS} are drawn");
-        }
-        Plot::new(shown(&first.target), note, metric_title(&first.gauge.name), unit, dots)
+        aim.plot(&tally(checks.iter().map(tone), "met"), checks.iter().map(dot))
     }
 }

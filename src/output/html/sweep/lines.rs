@@ -18,6 +18,9 @@ const STYLES: [&str; MOST_LINES] = ["s s0", "s s1", "s s2", "s s3", "s s4", "s s
 /// More marks than this on a line would only thicken it.
 const MOST_DOTTED: usize = 25;
 
+/// More wide bands than this run together into one smear.
+const MOST_WIDE_BANDS: usize = 3;
+
 /// A label, and what lies at each mark.
 type Line<T> = (String, Vec<Option<T>>);
 
@@ -37,7 +40,8 @@ pub(super) fn lines(atlas: &Atlas<'_>) -> (Markup, Vec<Markup>) {
     };
     let lead = html! {
         p.lead {
-            "The band of a win rate is its 95% interval. The band of a time to kill holds 90% of the wins."
+            "The band of a win rate is its 95% interval. The band of a time to kill, on a chart of up to "
+            (MOST_WIDE_BANDS) " lines, holds 90% of the wins."
             @if atlas.meets_targets.contains(&true) { " Every target is met in the shaded stretches." }
         }
     };
@@ -114,11 +118,12 @@ fn draw(
     lines: &[Line<Interval>],
     shaded: &[usize],
 ) -> Markup {
+    let has_bands = unit == Unit::Share || lines.len() <= MOST_WIDE_BANDS;
     let tops = lines
         .iter()
         .flat_map(|(_, values)| values)
         .flatten()
-        .map(|value| value.high.max(value.estimate));
+        .map(|value| if has_bands { value.high.max(value.estimate) } else { value.estimate });
     let y = Axis::around(title, unit, tops.chain([0.0, 1.0]));
     let x = &ruler.axis;
     let hover = |mark: usize| {
@@ -140,7 +145,7 @@ fn draw(
         @if !shaded.is_empty() { path.met d=(shaded.iter().map(strip).collect::<String>()) {} }
         @for ((_, values), style) in lines.iter().zip(STYLES) {
             @let [band, line, dots] = outlines(ruler, &y, values);
-            g class=(style) { path.area d=(band) {} path.line d=(line) {} path.points d=(dots) {} }
+            g class=(style) { @if has_bands { path.area d=(band) {} } path.line d=(line) {} path.points d=(dots) {} }
         }
         g.hover { @for mark in 0..ruler.spots.len() { (hover_strip(x, ruler.edges(mark), &hover(mark))) } }
     };

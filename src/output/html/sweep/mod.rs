@@ -14,22 +14,29 @@ use crate::analysis::{Atlas, Sample, Sheet};
 use crate::output::text::counted;
 use crate::scenario::Level;
 
+const MOST_LARGE_MAPS: usize = 6;
+
 pub(super) fn sweep_report(atlas: &Atlas<'_>, label: Option<&str>) -> String {
     let (scenario, sweep) = (atlas.scenario, atlas.scenario.sweep());
     let (lead, figures) = if atlas.is_map() { maps::maps(atlas) } else { lines::lines(atlas) };
     let count = figures.len();
-    let figures = html! { div.figures { (within(figures.into_iter(), count, "chart")) } };
+    let figures = html! { div.figures.many[atlas.is_map() && count > MOST_LARGE_MAPS] { (within(figures.into_iter(), count, "chart")) } };
     let has_several = atlas.sheets.len() > 1 || atlas.is_short_of_sheets;
+    let heading = match has_several {
+        _ if atlas.is_short_of_sheets => "The first matchups",
+        true => "Each matchup",
+        false => "The sweep",
+    };
     let body = html! {
         (findings(&findings::findings(atlas)))
         @if has_several {
             (section(
                 "Each value on its own",
-                "The line is the mean over all matchups and all other swept values, and its band runs from the lowest of them to the highest.",
+                "The line is the mean over all matchups and any other swept values, and its band runs from the lowest of them to the highest.",
                 html! { div.figures { (lines::margins(atlas)) } },
             ))
         }
-        (section(if has_several { "Each matchup" } else { "The sweep" }, "", html! { (lead) (figures) }))
+        (section(heading, "", html! { (lead) (figures) }))
         (left_out(atlas))
     };
     let facts = [
@@ -49,7 +56,7 @@ fn left_out(atlas: &Atlas<'_>) -> Markup {
     }
     let body = html! {
         p {
-            "To stay under 5 MB, "
+            "To stay small, "
             @for ((path, places), marks) in thinned {
                 "it draws " (marks.len()) " evenly spread values of the " (counted(places as u64, "value"))
                 " of " (shown(path)) "; "
