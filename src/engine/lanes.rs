@@ -70,7 +70,7 @@ impl<S: Simd> Count<S> {
 
 /// A double for each lane of an [`Ints`]: the wide path, for arithmetic that 32 bits would round wrongly.
 #[derive(Clone, Copy)]
-pub(crate) struct Reals<S: Simd>(S::f64s, S::f64s);
+pub(crate) struct Reals<S: Simd>(pub S::f64s, pub S::f64s);
 
 /// From here up to twice this, a double's low bits are a plain integer. Before AVX-512, converting through it is
 /// several times faster than a true conversion.

@@ -40,6 +40,10 @@ fn arithmetic_gives_what_a_person_gets_whether_it_is_folded_or_not() {
         ),
         ("if X > 1 { 1 } else if true or false and false { 2 } else { 3 }", 2.0),
         ("bonus(X) + bonus(4.9 * X) + bonus(50 * X * 0.1) + bonus(99 * X)", 44.0),
+        ("round(1000 * exp(X))", 2718.0),
+        ("1 + sqrt(0.3 * X - 0.1 * 3) + (0.3 * X - 0.1 * 3) ^ 1.5", 1.0),
+        ("1 + 1e18 * mod(0.3 * X, 0.1) - 1e18 * mod(-0.3 * X, -0.1)", 1.0),
+        ("10 + mod(7 * X, -3)", 8.0),
         ("-5 * X", 0.0),
         ("1e300 * X", 1e9),
     ] {
@@ -57,6 +61,7 @@ fn rolls_have_their_chances() {
         ("max(d20, d20) == 20", 0.0975),
         ("2d6 == 7", 1.0 / 6.0),
         ("3d6 == 18", 1.0 / 216.0),
+        ("10d2 == 20", 1.0 / 1024.0),
         ("dice(d2, 4) == 2", 0.5 / 4.0 + 0.5 / 16.0),
         ("random(-2, 2) == 0", 0.2),
         ("random(1, 3000000000) > 1e9", 2.0 / 3.0),
@@ -124,6 +129,27 @@ fn repeats_locals_and_functions() {
         dealt("fn floor(x) { 7 }\nconst round = 3", "let hit = floor(1) + round; hit(hit)"),
         10.0
     );
+}
+
+#[test]
+fn a_formula_may_start_with_an_if() {
+    let declarations = "fn f(x) { if x > 1 { 1 } else { 2 } * 3\n + 4 }";
+    assert_eq!(dealt(declarations, "hit(f(1) * f(2))"), 70.0);
+}
+
+#[test]
+fn a_default_may_have_a_plus_sign_or_follow_a_share() {
+    let declarations = "table t { +1: +2 }\nstat a = 5%, b = a, c = 150%, d = c, e = +3";
+    let settings = "max_rounds = 1\nfights = 1\nheroes.hero.b = '25%'\nheroes.hero.d = '200%'";
+    let result = turn(declarations, "hit(100 * (self.b + self.d) + self.e + t(1))", settings);
+    assert_eq!(metric(&result, "hero_damage_per_round"), 230.0);
+}
+
+#[test]
+fn a_state_that_counts_up_is_right_in_the_last_round() {
+    let body = "self.x += 500; self.y += 3000; if round == 1e6 { hit(self.x + self.y / 10) }";
+    let result = turn("state x = 0, y = 0", body, "fights = 1\nmax_rounds = 1_000_000");
+    assert_eq!(metric(&result, "hero_damage_per_round"), 800.0);
 }
 
 #[test]

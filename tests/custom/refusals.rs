@@ -44,6 +44,18 @@ fn a_mistake_has_its_line_its_column_and_a_suggestion() {
         ("turn { hit(round @% 2) }", "`mod(a, b)`"),
         ("turn { hit(2 @× 3) }", "write `*`"),
         ("turn { hit(@2x) }", "`2 * x`"),
+        ("turn { hit(min(d6, 1,@000)) }", "`1_000`"),
+        ("turn { hit(@.5) }", "`0.5`"),
+        ("turn { hit(2 @d6) }", "`dice(count, 6)`"),
+        ("turn { hit(2@(1 + 2)) }", "with `*`"),
+        ("turn { @/* a */ }", "`#`"),
+        ("turn { @x = 1 }", "`let x = ...`"),
+        ("turn { @state x = 1 }", "out of this block"),
+        ("turn { if self.health < @30% { } }", "`30% * self.max_health`"),
+        ("const low = 30%\nturn { if @low >= foe.health { } }", "`low * foe.max_health`"),
+        ("counter c @= 0\nturn { }", "only `counter c`"),
+        ("counter c\nturn { self.c += @0.5 }", "smaller units"),
+        ("turn { }\n@format 1", "to the top"),
         ("turn { hit(1 @}", "close the `(`"),
         ("turn @{ if true { miss() }", "add the `}`"),
         ("turn { }\n@}", "`}` too many"),
@@ -114,6 +126,12 @@ fn what_is_too_deep_or_too_large_is_refused_by_its_limit() {
 fn the_longest_chain_that_is_allowed_plays() {
     let rules = format!("turn {{ hit(d2{}) }}", " + d2".repeat(250));
     run(&Scenario::parse(&scenario(&rules)).unwrap(), &RunOptions::default()).unwrap();
+}
+
+#[test]
+fn a_repeat_counts_towards_the_limit_only_as_often_as_it_plays() {
+    let rules = format!("turn {{ {}miss(){} }}", "repeat 2 { ".repeat(10), " }".repeat(10));
+    Scenario::parse(&scenario(&rules)).unwrap();
 }
 
 #[test]

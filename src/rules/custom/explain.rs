@@ -105,7 +105,7 @@ impl Reader<'_> {
         let (low, high) = (node.bounds.low + 0.0, node.bounds.high + 0.0);
         if low == high {
             vec![step(label.into(), low, working)]
-        } else if node.is_loose || high.max(-low) >= MAX_HEALTH.into() {
+        } else if node.is_loose || node.bounds.size() >= MAX_HEALTH.into() {
             Vec::new()
         } else {
             vec![

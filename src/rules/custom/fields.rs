@@ -19,6 +19,10 @@ pub(super) fn type_of(field: &Field) -> Type {
     if matches!(field.kind, Kind::Flag) { Type::Flag } else { Type::Number }
 }
 
+pub(super) fn is_share(field: &Field) -> bool {
+    matches!(field.kind, Kind::Number(Number { unit: Unit::Share, .. }))
+}
+
 /// What follows a name: `[: KIND] [= DEFAULT] [from LOW] [to HIGH]`. The default may name one of `earlier`.
 pub(super) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]) -> Result<Field> {
     let written_kind = if tokens.eat(":") { Some(tokens.name()?) } else { None };
@@ -38,7 +42,7 @@ pub(super) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]
     let kind = if kind == "flag" {
         Kind::Flag
     } else {
-        bounds(tokens, kind, &fallback, &default_span)?.into()
+        bounds(tokens, kind, &fallback, &default_span, earlier)?.into()
     };
     Ok(Field::new(name.text, kind, tokens.comment().unwrap_or("Declared in the rules file"))
         .or(fallback))
@@ -56,11 +60,15 @@ fn default(tokens: &mut Tokens<'_>, earlier: &[Field]) -> Result<(Fallback, &'st
             return unknown(&span, problem, earlier.iter().map(|field| &field.name));
         };
         tokens.take();
-        let implied = if type_of(other) == Type::Flag { "flag" } else { "number" };
+        let implied = match other.kind {
+            Kind::Flag => "flag",
+            _ if is_share(other) => "share",
+            _ => "number",
+        };
         return Ok((Fallback::SameAs(text.into()), implied));
     }
-    let (number, is_share) = number(tokens)?;
-    Ok((number.into(), if is_share { "share" } else { "number" }))
+    let (number, is_percentage) = number(tokens)?;
+    Ok((number.into(), if is_percentage { "share" } else { "number" }))
 }
 
 fn bounds(
@@ -68,11 +76,20 @@ fn bounds(
     kind: &str,
     fallback: &Fallback,
     default_span: &Span,
+    earlier: &[Field],
 ) -> Result<Number> {
     let default = if let Fallback::Value(value) = fallback { value.as_number() } else { None };
     let mut bounds = Number { whole: kind == "whole", ..of_any_size(kind == "share") };
+    let is_lifted = |field: &Field| {
+        matches!(fallback, Fallback::SameAs(name) if *name == field.name)
+            && is_share(field)
+            && matches!(field.kind, Kind::Number(other) if other.min < 0.0 || other.max > 1.0)
+    };
     // So that a 5 meant as 5% is refused.
-    if kind == "share" && default.is_none_or(|default| (0.0..=1.0).contains(&default)) {
+    if kind == "share"
+        && default.is_none_or(|default| (0.0..=1.0).contains(&default))
+        && !earlier.iter().any(is_lifted)
+    {
         bounds = Number::SHARE;
     }
     let start = tokens.peek().span.start;
@@ -114,7 +131,7 @@ fn of_any_size(is_share: bool) -> Number {
 fn number(tokens: &mut Tokens<'_>) -> Result<(f64, bool)> {
     const ADVICE: &str =
         "only a plain number can stand here; work out others in a `fn`, or in `start`";
-    let is_negative = tokens.eat("-");
+    let is_negative = !tokens.eat("+") && tokens.eat("-");
     let TokenKind::Number(size) = tokens.peek().kind else {
         return tokens.unexpected("a number", ADVICE);
     };

@@ -15,6 +15,7 @@ mod parser;
 mod program;
 mod round;
 mod script;
+mod states;
 mod story;
 #[cfg(test)]
 mod tests;

@@ -117,6 +117,7 @@ impl<'a> Outline<'a> {
             "hero" => self.stage(tokens.take(), tokens, stages, Some(Role::Hero)),
             "monster" => self.stage(tokens.take(), tokens, stages, Some(Role::Monster)),
             word if OPENERS.contains(&word) => self.stage(opener, tokens, stages, None),
+            "format" => refuse(&opener.span, "`format` must come first", "move it to the top"),
             word if !opener.is_name() => {
                 let advice = "put it inside a block such as `turn { ... }`, or look above for a `}` too many";
                 refuse(&opener.span, format!("`{word}` cannot stand outside a block"), advice)
@@ -137,6 +138,10 @@ impl<'a> Outline<'a> {
             _ => {
                 let meaning = Meaning::Counter(counters.len());
                 counters.push(name.text.into());
+                if ["=", ":"].contains(&tokens.peek().text) {
+                    let advice = format!("write only `counter {}`", name.text);
+                    return refuse(&tokens.peek().span, "a counter always starts at 0", advice);
+                }
                 return self.declare(Space::Fighter, &name, meaning);
             }
         };

@@ -1,6 +1,8 @@
 //! From a graph to instructions: unused nodes are dropped, and the others share as few registers as they can.
 
-use super::graph::{Bounds, Effect, INPUTS, Id, Op, ZERO};
+use indexmap::IndexMap;
+
+use super::graph::{Bounds, Effect, Estimate, INPUTS, Id, Line, Op, ZERO};
 use super::lower::{Hazard, Lowered, Note};
 
 pub(super) struct Program {
@@ -9,6 +11,7 @@ pub(super) struct Program {
     pub constants: Vec<(Operand, f64)>,
     /// How many registers it needs of whole numbers, and of doubles.
     pub registers: [usize; 2],
+    pub lines: IndexMap<Line, Option<Estimate>>,
     pub hazards: Vec<Hazard>,
     pub notes: Vec<Note>,
 }
@@ -50,6 +53,7 @@ impl Program {
             instructions: Vec::new(),
             constants: Vec::new(),
             registers: [0; 2],
+            lines: std::mem::take(&mut graph.lines),
             hazards,
             notes,
         };

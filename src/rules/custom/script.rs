@@ -3,19 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::RulesFile;
-use super::fields::type_of;
 use super::graph::{Bounds, Effect, Op};
 use super::lower::{Lowered, Part, lower};
 use super::program::Program;
-use super::tree::Type;
+use super::states::settle;
 use super::values::Values;
 use crate::engine::{Column, Counter, Layout, Side};
-
-/// A whole state that keeps growing is first tried within these bounds, which leave room to add to it.
-const WHOLE_STATE: f64 = (1 << 29) as f64;
-
-/// After this many tries at the states' bounds, they are all taken to be any double.
-const MOST_TRIES: usize = 6;
 
 /// A bound this many times the target's health says little of the blows that do occur.
 const OVERKILL: f64 = 64.0;
@@ -41,7 +34,7 @@ impl Script {
         let states = values.first_states.iter().flat_map(|&first| [Bounds::exactly(first); 2]);
         let at_first: Vec<Bounds> = healths.into_iter().chain(states).collect();
         let opening = lower(&file.rules, &values, Part::Opening, &at_first, false);
-        let (round, later) = settle(&file, &values, &at_first, &opening);
+        let (round, later) = settle(&file.rules, &values, &at_first, &opening);
 
         let [hero, foe] = healths.map(|health| health.high as i32);
         let mut layout = Layout::new(hero, &[foe]);
@@ -81,51 +74,6 @@ impl Script {
         self.noted.get_or_init(|| {
             self.lower_with_notes().map(|lowered| Program::new(lowered, &self.bounds[1]))
         })
-    }
-}
-
-/// Finds bounds for the slots that a round keeps them within, and that round.
-fn settle(
-    file: &RulesFile,
-    values: &Values,
-    at_first: &[Bounds],
-    opening: &Lowered,
-) -> (Lowered, Vec<Bounds>) {
-    let joined = |before: &[Bounds], lowered: &Lowered| -> Vec<Bounds> {
-        let after = lowered.slots.iter().map(|&[_, after]| lowered.graph[after].bounds);
-        before.iter().zip(after).map(|(before, after)| before.join(after)).collect()
-    };
-    let (mut assumed, mut tries) = (joined(at_first, opening), 0);
-    loop {
-        let round = lower(&file.rules, values, Part::Round, &assumed, false);
-        let found = joined(&assumed, &round);
-        if found == assumed {
-            return (round, assumed);
-        }
-        tries += 1;
-        let states = file.rules.names.states.iter().flat_map(|state| [state; 2]);
-        for ((assumed, found), state) in assumed.iter_mut().zip(found).skip(2).zip(states) {
-            let is_flag = type_of(state) == Type::Flag;
-            *assumed = match tries {
-                MOST_TRIES.. if is_flag => Bounds::whole(-1.0, 0.0),
-                MOST_TRIES.. => Bounds::ANY,
-                _ if is_flag || tries == 1 => found,
-                _ => widened(*assumed, found),
-            };
-        }
-    }
-}
-
-/// Moves each bound that did not hold as far out as it can go.
-fn widened(assumed: Bounds, found: Bounds) -> Bounds {
-    let wide = found.wide
-        || found.low < assumed.low.min(-WHOLE_STATE)
-        || found.high > assumed.high.max(WHOLE_STATE);
-    let limit = if wide { f64::MAX } else { WHOLE_STATE };
-    Bounds {
-        low: if found.low < assumed.low { -limit } else { assumed.low },
-        high: if found.high > assumed.high { limit } else { assumed.high },
-        wide,
     }
 }
 

@@ -3,8 +3,8 @@
 use super::mistake::{Result, quoted, refuse};
 use super::tree::Span;
 
-const PAIRS: [&str; 13] =
-    ["<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "&&", "||", "//", "**", ".."];
+const PAIRS: [&str; 14] =
+    ["<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "&&", "||", "//", "/*", "**", ".."];
 
 /// What people write from habit, and what to write here.
 const HABITS: &[(&[&str], &str)] = &[
@@ -12,6 +12,7 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["||", "|"], "write `or`"),
     (&["!"], "write `not`"),
     (&["//"], "a comment starts with `#`; to divide and round down, write `floor(a / b)`"),
+    (&["/*"], "a comment starts with `#`, and runs to the end of its line"),
     (&["**"], "write `^` for a power"),
     (&["%"], "write a percentage without a space, as `5%`, and a remainder as `mod(a, b)`"),
     (&[".."], "write `random(1, 6)` for a whole number in a range, or `uniform(1, 6)` for any"),
@@ -138,7 +139,7 @@ impl<'a> Tokens<'a> {
         }
         self.unexpected(
             "the end of the line",
-            "put an operator such as `*` before this, or start a new line",
+            "start a new line here, or join the two with an operator such as `*`",
         )
     }
 
@@ -153,14 +154,25 @@ impl<'a> Tokens<'a> {
         Some(line.split_once('#')?.1.trim()).filter(|comment| !comment.is_empty())
     }
 
+    fn follows_value(&self) -> bool {
+        let last = &self.all[self.at.saturating_sub(1)];
+        matches!(last.kind, Kind::Number(_))
+            || last.text == ")"
+            || self.at >= 2 && self.all[self.at - 2].text == "."
+    }
+
     /// Refuses the next token.
     pub fn unexpected<T>(&self, expected: &str, advice: &str) -> Result<T> {
         let Token { kind, text, span, .. } = self.peek();
         let habit = HABITS.iter().find(|(written, _)| written.contains(text));
         let advice = match kind {
             Kind::Malformed => {
-                "numbers are written `12`, `0.5`, `1e6` or `5%`, dice `2d6`, and a product `2 * x`"
+                "numbers are written `12`, `0.5`, `1_000` or `5%`, dice `2d6`, and a product `2 * x`"
             }
+            Kind::Dice { .. } if text.starts_with(['d', 'D']) && self.follows_value() => {
+                "write `2d6` without a space, or `dice(count, 6)`"
+            }
+            Kind::Symbol if *text == "(" && self.follows_value() => "write a product with `*`",
             Kind::Symbol if text.starts_with(char::is_alphabetic) => {
                 "names have only the letters a to z, digits and `_`"
             }
@@ -174,6 +186,10 @@ impl<'a> Tokens<'a> {
 /// The kind and length of the token that `rest` starts with.
 fn token(rest: &str, first: char) -> (Kind, usize) {
     let in_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    let starts_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    if rest.strip_prefix('.').is_some_and(starts_digit) {
+        return (Kind::Malformed, 2);
+    }
     if !in_word(first) {
         let is_pair = PAIRS.iter().any(|pair| rest.starts_with(pair));
         return (Kind::Symbol, if is_pair { 2 } else { first.len_utf8() });
@@ -187,11 +203,8 @@ fn token(rest: &str, first: char) -> (Kind, usize) {
     if !first.is_ascii_digit() {
         return (Kind::Word, end);
     }
-    let joins = |end: usize, marks: &[char]| {
-        rest[end..]
-            .strip_prefix(marks)
-            .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()))
-    };
+    let joins =
+        |end: usize, marks: &[char]| rest[end..].strip_prefix(marks).is_some_and(starts_digit);
     if joins(end, &['.']) {
         end = word_end(end + 1);
     }
@@ -204,7 +217,9 @@ fn token(rest: &str, first: char) -> (Kind, usize) {
         digits += "e-2";
         end += 1;
     }
-    let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
+    // A leading zero is what is left of `1,000` or `0,05`, which would pass for two values.
+    let is_complete = !rest.strip_prefix('0').is_some_and(starts_digit);
+    let number = digits.parse().ok().filter(|number: &f64| number.is_finite() && is_complete);
     (number.map_or(Kind::Malformed, Kind::Number), end)
 }
 

@@ -70,6 +70,12 @@ pub(super) enum Who {
     Foe,
 }
 
+impl Who {
+    pub fn name(self) -> &'static str {
+        if self == Self::Own { "self" } else { "foe" }
+    }
+}
+
 /// Statements are expressions too, of [`Type::Nothing`]. The parts are worked out from first to last.
 #[derive(Clone)]
 pub(super) struct Expr {
@@ -132,6 +138,7 @@ pub(super) enum Function {
     Trunc,
     Round,
     Sqrt,
+    Exp,
     Ln,
     Log,
     Less,

@@ -2,15 +2,12 @@
 //!
 //! Rounding to a double keeps order, so an operation on the ends of its inputs gives true bounds.
 
-use super::{Bits, Bounds, Graph, Id, Op, Rounding, Source};
+use super::{Bounds, FALSE, Graph, Id, Op, Rounding, ZERO};
 use crate::engine::Key;
 use crate::rules::by_hand;
 
 /// A roll has this many outcomes, each in the middle of its step from 0 to 1.
 pub(super) const OUTCOMES: i64 = 1 << 32;
-
-/// Up to here a die's arithmetic fits 32 bits.
-const MOST_NARROW_SIDES: f64 = 32_768.0;
 
 const MAY_BREAK: Bounds = Bounds::real(f64::NEG_INFINITY, f64::INFINITY);
 
@@ -18,21 +15,27 @@ pub(super) fn unit(outcome: i64) -> f64 {
     (outcome as f64 + 0.5) / OUTCOMES as f64
 }
 
-/// A square is a product, which vectors are quick at.
+/// A square is a product, which vectors are quick at. A base that is 0 by hand has a root.
 pub(in super::super) fn power(base: f64, exponent: f64) -> f64 {
-    if exponent == 2.0 { base * base } else { libm::pow(base, exponent) }
+    match exponent {
+        2.0 => base * base,
+        _ if base < 0.0 && !by_hand::less(base, 0.0) => libm::pow(0.0, exponent),
+        _ => libm::pow(base, exponent),
+    }
 }
 
 impl Graph {
     pub fn add(&mut self, a: Id, b: Id) -> Id {
         let (a, b) = self.constant_last(a, b);
-        let (own, other) = (self[a].bounds, self[b].bounds);
+        let sum = self.corners(a, b, |a, b| a + b);
+        let sum = Bounds::whole(sum.low, sum.high);
         match (self[a].op, self.value(b)) {
             (_, Some(0.0)) => a,
-            (Op::Die { key, sides, .. }, Some(shift))
-                if !other.wide && !Bounds::whole(own.low + shift, own.high + shift).wide =>
+            (Op::Estimate { key, line, plus }, Some(term))
+                if !self[b].bounds.wide && !sum.wide && plus.checked_add(term as i32).is_some() =>
             {
-                self.narrow_die(key, own.low + shift, sides.into())
+                let plus = plus + term as i32;
+                self.node(Op::Estimate { key, line, plus }, &[self[a].inputs[0]], sum)
             }
             _ => self.closed(Op::Add, a, b, |a, b| a + b),
         }
@@ -50,7 +53,25 @@ impl Graph {
 
     pub fn multiply(&mut self, a: Id, b: Id) -> Id {
         let (a, b) = self.constant_last(a, b);
-        if self.value(b) == Some(1.0) { a } else { self.closed(Op::Multiply, a, b, |a, b| a * b) }
+        if self.value(b) == Some(1.0) {
+            return a;
+        }
+        let product = self.closed(Op::Multiply, a, b, |a, b| a * b);
+        if self[product].may_break {
+            return product;
+        }
+        self.multiply_if(a, b).or_else(|| self.multiply_if(b, a)).unwrap_or(product)
+    }
+
+    /// Writes `x * if c { k } else { 1 }` as `if c { x * k } else { x }`, for which there are shortcuts.
+    fn multiply_if(&mut self, value: Id, choice: Id) -> Option<Id> {
+        let [condition, factor, otherwise, ..] = self[choice].inputs;
+        if self[choice].op != Op::Select || self.value(otherwise) != Some(1.0) {
+            return None;
+        }
+        let factor = self.constant(self.value(factor)?);
+        let product = self.closed(Op::Multiply, value, factor, |a, b| a * b);
+        Some(self.select(condition, product, value))
     }
 
     pub fn min(&mut self, a: Id, b: Id) -> Id {
@@ -90,13 +111,11 @@ impl Graph {
         self.real(Op::Power, base, exponent, bounds, power)
     }
 
+    /// 0 for what is negative.
     pub fn sqrt(&mut self, id: Id) -> Id {
+        let id = self.max(id, ZERO);
         let Bounds { low, high, .. } = self[id].bounds;
-        let bounds = if low >= 0.0 {
-            Bounds::real(low.sqrt(), high.sqrt())
-        } else {
-            Bounds::real(0.0, f64::INFINITY)
-        };
+        let bounds = Bounds::real(low.sqrt(), high.sqrt());
         self.real(Op::Sqrt, id, id, bounds, |value, _| value.sqrt())
     }
 
@@ -110,69 +129,26 @@ impl Graph {
         self.real(Op::Ln, id, id, bounds, |value, _| libm::log(value))
     }
 
-    pub fn floor(&mut self, id: Id) -> Id {
-        self.quantise(id, 0.0, Rounding::ByHand)
-    }
-
-    pub fn round(&mut self, id: Id) -> Id {
-        self.quantise(id, 0.5, Rounding::ByHand)
-    }
-
-    pub fn ceil(&mut self, id: Id) -> Id {
-        if !self[id].bounds.wide {
-            return id;
-        }
-        let negated = self.subtract(super::ZERO, id);
-        let floored = self.floor(negated);
-        self.subtract(super::ZERO, floored)
-    }
-
     pub fn unit(&mut self, key: Key) -> Id {
         self.node(Op::Unit(key), &[], Bounds::real(unit(0), unit(OUTCOMES - 1)))
     }
 
     /// One of `sides` whole numbers from 0.
     pub fn die(&mut self, key: Key, sides: Id) -> Id {
-        if let Some(sides @ 1.0..=MOST_NARROW_SIDES) = self.value(sides) {
-            return self.narrow_die(key, 0.0, sides);
-        }
         let unit = self.unit(key);
         let scaled = self.multiply(unit, sides);
         self.quantise(scaled, 0.0, Rounding::Exact)
     }
 
-    fn narrow_die(&mut self, key: Key, low: f64, sides: f64) -> Id {
-        self.node(
-            Op::Die { key, low: low as i32, sides: sides as u32 },
-            &[],
-            Bounds::whole(low, low + sides - 1.0),
-        )
-    }
-
-    fn quantise(&mut self, id: Id, half: f64, rounding: Rounding) -> Id {
-        let Bounds { low, high, wide: true } = self[id].bounds else { return id };
-        let floor = if rounding == Rounding::ByHand { by_hand::floor } else { libm::floor };
-        let bounds = Bounds::whole(floor(low + half), floor(high + half));
-        if bounds.wide {
-            let half = self.constant(half);
-            let raised = self.add(id, half);
-            return self.node(Op::Floor(rounding), &[raised], bounds);
+    /// A health less an amount, where the mask holds and both fighters stand.
+    pub fn wound(&mut self, mask: Id, target: Id, other: Id, amount: Id) -> Id {
+        if mask == FALSE || amount == ZERO {
+            return target;
         }
-        let (scaled, offset) = self.without_constant(Op::Add, id).unwrap_or((id, 0.0));
-        let (inner, scale) = self.without_constant(Op::Multiply, scaled).unwrap_or((scaled, 1.0));
-        let (source, input) = match self[inner].op {
-            Op::Unit(key) => (Source::Unit(key), super::ZERO),
-            Op::Widen => (Source::Whole, self[inner].inputs[0]),
-            _ => (Source::Real, inner),
-        };
-        let [scale, offset, half] = [scale, offset, half].map(Bits::new);
-        self.node(Op::Quantise { source, scale, offset, half, rounding }, &[input], bounds)
-    }
-
-    /// The two inputs of a node that is this operation with a constant.
-    fn without_constant(&self, op: Op, id: Id) -> Option<(Id, f64)> {
-        let [input, constant, ..] = self[id].inputs;
-        Some((input, self.value(constant)?)).filter(|_| self[id].op == op)
+        let bounds = Bounds::whole(0.0, self[target].bounds.high);
+        let health = self.node(Op::Wound, &[mask, target, other, amount], bounds);
+        self.nodes[health.0].is_loose = false;
+        health
     }
 
     fn constant_last(&self, a: Id, b: Id) -> (Id, Id) {

@@ -9,11 +9,17 @@
 
 mod arithmetic;
 mod conditions;
+mod estimate;
+mod rounding;
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
+
 pub(super) use self::arithmetic::power;
+pub(super) use self::estimate::{Estimate, Line};
 use crate::engine::{Key, Side};
+use crate::rules::by_hand;
 
 /// A node's place in its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +31,7 @@ pub(super) const TRUE: Id = Id(1);
 /// A constant that is not finite.
 pub(super) const BROKEN: Id = Id(2);
 
-pub(super) const INPUTS: usize = 5;
+pub(super) const INPUTS: usize = 6;
 
 /// A double that can be a key of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,15 +56,16 @@ pub(super) enum Op {
     Load(usize),
     /// Strictly between 0 and 1.
     Unit(Key),
-    /// Exactly `low + floor(unit × sides)`.
-    Die {
-        key: Key,
-        low: i32,
-        sides: u32,
+    /// One of the graph's lines at a roll, or else at its input, and a whole number more.
+    Estimate {
+        key: Option<Key>,
+        line: usize,
+        plus: i32,
     },
-    /// Holds for this many of a roll's 2^32 outcomes.
+    /// Holds for this many of a roll's 2^32 outcomes, from the first on and round the end.
     Chance {
         key: Key,
+        first: u32,
         outcomes: u32,
     },
     Add,
@@ -88,13 +95,19 @@ pub(super) enum Op {
     Or,
     /// Takes a condition and two values.
     Select,
+    /// Takes a condition, a whole number and its factor.
+    MultiplyIf,
+    BothPositive,
+    /// Takes a mask, the target's and the other's health, and an amount. Gives the target's health.
+    Wound,
     /// Each of these takes a mask first. Their order is kept.
     Effect(Effect),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Effect {
-    /// Takes the target's and the actor's health, an amount and whether it is critical. Gives the target's health.
+    /// Takes the target's and the actor's health, an amount, whether it is critical and whether it lands. Gives the
+    /// target's health.
     Blow(Side),
     /// Takes the same two healths.
     Miss(Side),
@@ -120,6 +133,12 @@ pub(super) enum Source {
 pub(super) enum Rounding {
     ByHand,
     Exact,
+}
+
+impl Rounding {
+    fn floor(self, value: f64) -> f64 {
+        if self == Self::ByHand { by_hand::floor(value) } else { libm::floor(value) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -148,6 +167,11 @@ impl Bounds {
         if value.fract() == 0.0 { Self::whole(value, value) } else { Self::real(value, value) }
     }
 
+    /// The furthest from 0.
+    pub fn size(self) -> f64 {
+        self.high.max(-self.low)
+    }
+
     pub fn join(self, other: Self) -> Self {
         Self {
             low: self.low.min(other.low),
@@ -171,6 +195,8 @@ pub(super) struct Node {
 
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
+    /// Each that was tried, with its estimate if it has one.
+    pub lines: IndexMap<Line, Option<Estimate>>,
     known: HashMap<(Op, [Id; INPUTS]), Id>,
     constants: HashMap<(Bits, bool), Id>,
 }
@@ -185,8 +211,12 @@ impl std::ops::Index<Id> for Graph {
 
 impl Graph {
     pub fn new() -> Self {
-        let mut graph =
-            Self { nodes: Vec::new(), known: HashMap::new(), constants: HashMap::new() };
+        let mut graph = Self {
+            nodes: Vec::new(),
+            lines: IndexMap::new(),
+            known: HashMap::new(),
+            constants: HashMap::new(),
+        };
         graph.constant(0.0);
         graph.constant(-1.0);
         graph.nodes.push(Node { bounds: Bounds::real(0.0, 0.0), may_break: true, ..graph[ZERO] });
@@ -261,7 +291,10 @@ impl Graph {
         if low == high && low.is_finite() {
             return self.constant(low);
         }
-        let sizes = if op == Op::Select { &inputs[1..] } else { inputs };
+        let sizes = match op {
+            Op::Select | Op::MultiplyIf => &inputs[1..],
+            _ => inputs,
+        };
         let node = Node {
             op,
             inputs: padded(inputs),

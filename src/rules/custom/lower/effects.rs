@@ -2,20 +2,21 @@
 
 use super::{Lowering, Subject, Trouble, counter_slot, state_slot};
 use crate::engine::{MAX_HEALTH, Side};
-use crate::rules::custom::graph::{Bounds, Effect, FALSE, Id, ZERO};
-use crate::rules::custom::tree::{Expr, Form, Who};
+use crate::rules::custom::graph::{Bounds, Effect, FALSE, Id, TRUE, ZERO};
+use crate::rules::custom::tree::{Expr, Form};
 
 impl Lowering<'_> {
     pub(super) fn effect(&mut self, expr: &Expr, parts: &[Id]) -> Id {
+        let reached = self.reached();
         match expr.form {
-            _ if self.guard == FALSE => {}
+            _ if reached == FALSE => {}
             Form::Hit => return self.hit(parts[0], parts[1]),
             Form::Damage(who) => return self.damage(self.side(who), parts[0]),
-            Form::Heal(who) => return self.heal(self.side(who), parts[0]),
+            Form::Heal(who) => return self.heal(reached, self.side(who), parts[0]),
             Form::SetState(who, state) => {
                 let slot = state_slot(state, self.side(who));
-                self.slots[slot] = self.graph.select(self.guard, parts[0], self.slots[slot]);
-                let (owner, rules) = (if who == Who::Own { "self" } else { "foe" }, self.rules);
+                self.slots[slot] = self.graph.select(reached, parts[0], self.slots[slot]);
+                let (owner, rules) = (who.name(), self.rules);
                 self.note_value(
                     || format!("{owner}.{}", rules.names.states[state].name),
                     parts[0],
@@ -28,17 +29,15 @@ impl Lowering<'_> {
                 let amount = self.amount(parts[0]);
                 self.graph.effect(
                     Effect::Count(counter_slot(counter, self.side(who))),
-                    &[self.guard, amount],
+                    &[reached, amount],
                     Bounds::NOTHING,
                 );
             }
             _ => {
                 let fighting = self.both_stand();
-                self.graph.effect(
-                    Effect::Miss(self.actor),
-                    &[self.guard, self.slots[0], self.slots[1]],
-                    Bounds::NOTHING,
-                );
+                let inputs = [self.guard.conditions, self.slots[0], self.slots[1]];
+                let miss = self.graph.effect(Effect::Miss(self.actor), &inputs, Bounds::NOTHING);
+                self.attempts.push(miss);
                 self.note_where(fighting, Subject::Miss, [ZERO; 2]);
             }
         }
@@ -48,26 +47,25 @@ impl Lowering<'_> {
     fn hit(&mut self, amount: Id, is_critical: Id) -> Id {
         let (target, amount, fighting) =
             (self.actor.other(), self.amount(amount), self.both_stand());
-        let before = self.slots[target as usize];
-        let inputs = [self.guard, before, self.slots[self.actor as usize], amount, is_critical];
+        let (before, own) = (self.slots[target as usize], self.slots[self.actor as usize]);
+        let inputs = [self.guard.conditions, before, own, amount, is_critical, TRUE];
         let after = self.graph.effect(Effect::Blow(self.actor), &inputs, self.health(target));
         self.slots[target as usize] = after;
+        self.attempts.push(after);
         self.note_where(fighting, Subject::Blow, [amount, is_critical]);
         self.change(before, after, amount)
     }
 
     fn damage(&mut self, target: Side, amount: Id) -> Id {
         let (amount, fighting) = (self.amount(amount), self.both_stand());
-        let (before, applies) = (self.slots[target as usize], self.graph.and(self.guard, fighting));
-        let left = self.graph.subtract(before, amount);
-        let left = self.graph.max(left, ZERO);
-        let after = self.graph.select(applies, left, before);
+        let (before, other) = (self.slots[target as usize], self.slots[target.other() as usize]);
+        let after = self.graph.wound(self.guard.conditions, before, other, amount);
         self.slots[target as usize] = after;
         self.note_where(fighting, Subject::Damage(target), [amount, ZERO]);
         self.change(before, after, amount)
     }
 
-    fn heal(&mut self, target: Side, amount: Id) -> Id {
+    fn heal(&mut self, reached: Id, target: Side, amount: Id) -> Id {
         let (amount, before) = (self.amount(amount), self.slots[target as usize]);
         if amount == ZERO {
             return ZERO;
@@ -76,7 +74,7 @@ impl Lowering<'_> {
             (self.graph.less(ZERO, before), self.graph.constant(self.values.full_health(target)));
         let after = self.graph.effect(
             Effect::Heal(target),
-            &[self.guard, before, full, amount],
+            &[reached, before, full, amount],
             self.health(target),
         );
         self.slots[target as usize] = after;

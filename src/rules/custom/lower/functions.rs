@@ -15,7 +15,15 @@ impl Lowering<'_> {
             Function::Multiply => graph.multiply(a, b),
             Function::Divide => return self.quotient(a, b, expr),
             Function::Power => graph.power(a, b),
-            Function::Sqrt => graph.sqrt(a),
+            Function::Sqrt => {
+                let is_negative = graph.less(a, ZERO);
+                self.fail_if(is_negative, Trouble::NotFinite, ZERO, expr);
+                self.graph.sqrt(a)
+            }
+            Function::Exp => {
+                let base = graph.constant(std::f64::consts::E);
+                graph.power(base, a)
+            }
             Function::Ln => graph.ln(a),
             Function::Log => {
                 let [of_value, of_base] =
@@ -26,7 +34,11 @@ impl Lowering<'_> {
                 let quotient = self.quotient(a, b, expr);
                 let times = self.graph.floor(quotient);
                 let covered = self.apply(Function::Multiply, &[times, b], expr);
-                self.graph.subtract(a, covered)
+                let left = self.apply(Function::Subtract, &[a, covered], expr);
+                // Where a hair was missing to the last multiple, that hair has the wrong sign.
+                let is_negative = self.graph.compare(b, ZERO, Rounding::Exact);
+                let (below, above) = (self.graph.min(left, ZERO), self.graph.max(left, ZERO));
+                return self.graph.select(is_negative, below, above);
             }
             _ => return self.total(function, parts, [a, b]),
         };

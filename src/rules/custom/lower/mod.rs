@@ -1,12 +1,14 @@
 //! From the tree to a graph, for one matchup: calls and repeats are written out, and conditions become masks.
 
+mod branches;
 mod effects;
 mod functions;
 mod notes;
 
+use self::branches::Guard;
 pub(super) use self::notes::{Hazard, Note, Subject, Trouble};
 use super::graph::{Bounds, Effect, FALSE, Graph, Id, Op, TRUE, ZERO};
-use super::tree::{Expr, Form, Routine, Rules, Stage, Type, Who};
+use super::tree::{Expr, Form, Routine, Rules, Stage, Who};
 use super::values::Values;
 use crate::engine::{MAX_ROUNDS, Side};
 
@@ -53,7 +55,9 @@ pub(super) fn lower(
         slots: before.clone(),
         hazards: Vec::new(),
         notes: takes_notes.then(Vec::new),
-        guard: TRUE,
+        guard: Guard::OPEN,
+        masks: Vec::new(),
+        attempts: Vec::new(),
         actor: Side::Hero,
         action: "",
         path: Vec::new(),
@@ -74,8 +78,11 @@ struct Lowering<'a> {
     slots: Vec<Id>,
     hazards: Vec<Hazard>,
     notes: Option<Vec<Note>>,
-    /// The lanes that reach the code in hand.
-    guard: Id,
+    guard: Guard,
+    /// What each block around the code in hand adds to the guard, from the outermost.
+    masks: Vec<Id>,
+    /// Every blow and miss so far.
+    attempts: Vec<Id>,
     actor: Side,
     /// The innermost stage or action.
     action: &'a str,
@@ -86,8 +93,8 @@ struct Lowering<'a> {
 /// One call of a routine.
 struct Frame<'a> {
     routine: &'a Routine,
-    /// Each local's value, and the guard under which it was named.
-    locals: Vec<(Id, Id)>,
+    /// Each local's value, and how many masks there were where it was named.
+    locals: Vec<(Id, usize)>,
 }
 
 impl<'a> Lowering<'a> {
@@ -107,47 +114,34 @@ impl<'a> Lowering<'a> {
         };
         (self.actor, self.action, self.path) =
             (actor, stage.name(), vec![actor as usize, stage as usize]);
-        let fighting = self.both_stand();
-        self.guard = self.graph.and(fighting, when);
-        let value = self.enter(routine, Vec::new());
-        if stage == Stage::Initiative {
-            self.note(|| Subject::Initiative(routine.body.span.clone()), [value, ZERO]);
-            self.note(|| Subject::Close, [ZERO; 2]);
-        }
-        value
+        let play = |this: &mut Self| {
+            let value = this.enter(routine, Vec::new());
+            if stage == Stage::Initiative {
+                this.note(|| Subject::Initiative(routine.body.span.clone()), [value, ZERO]);
+                this.note(|| Subject::Close, [ZERO; 2]);
+            }
+            value
+        };
+        self.when(when, |this| this.start(play)).unwrap_or(ZERO)
     }
 
-    fn enter(&mut self, routine: &'a Routine, arguments: Vec<Id>) -> Id {
-        let mut locals: Vec<_> = arguments.into_iter().map(|value| (value, self.guard)).collect();
-        locals.resize(routine.locals.len(), (ZERO, FALSE));
-        let mut frame = Frame { routine, locals };
+    fn enter(&mut self, routine: &'a Routine, mut arguments: Vec<Id>) -> Id {
+        arguments.resize(routine.locals.len(), ZERO);
+        let play = |this: &mut Self| {
+            let locals = arguments.into_iter().map(|value| (value, this.masks.len())).collect();
+            this.expr(&routine.body, &mut Frame { routine, locals })
+        };
         if !routine.acts {
-            return self.expr(&routine.body, &mut frame);
+            return play(self);
         }
-        let (outer, fighting) =
-            (std::mem::replace(&mut self.action, &routine.name), self.both_stand());
-        self.when(fighting, |this| {
-            frame.locals.iter_mut().for_each(|local| local.1 = this.guard);
-            this.expr(&routine.body, &mut frame);
+        let outer = std::mem::replace(&mut self.action, &routine.name);
+        self.start(|this| {
+            play(this);
             this.note(|| Subject::Close, [ZERO; 2]);
             ZERO
         });
         self.action = outer;
         ZERO
-    }
-
-    /// Lowers code for the lanes in which a condition holds; `None` if there can be none.
-    fn when(&mut self, condition: Id, lower: impl FnOnce(&mut Self) -> Id) -> Option<Id> {
-        let outer = self.guard;
-        self.guard = self.graph.and(outer, condition);
-        let value = (self.guard != FALSE).then(|| lower(self));
-        self.guard = outer;
-        value
-    }
-
-    fn both_stand(&mut self) -> Id {
-        let weaker = self.graph.min(self.slots[0], self.slots[1]);
-        self.graph.less(ZERO, weaker)
     }
 
     fn side(&self, who: Who) -> Side {
@@ -157,17 +151,7 @@ impl<'a> Lowering<'a> {
     fn expr(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> Id {
         match (expr.form, expr.parts.as_slice()) {
             (Form::Block, parts) => parts.iter().fold(ZERO, |_, part| self.expr(part, frame)),
-            (Form::If, [condition, then, otherwise]) => {
-                let holds = self.expr(condition, frame);
-                self.note(|| Subject::Condition(condition.span.clone()), [holds, ZERO]);
-                let fails = self.graph.not(holds);
-                let then = self.when(holds, |this| this.expr(then, frame));
-                match (then, self.when(fails, |this| this.expr(otherwise, frame))) {
-                    _ if expr.gives == Type::Nothing => ZERO,
-                    (Some(then), Some(otherwise)) => self.graph.select(holds, then, otherwise),
-                    (then, otherwise) => then.or(otherwise).unwrap_or(ZERO),
-                }
-            }
+            (Form::If, _) => self.choice(expr, frame),
             (Form::And, [first, second]) => {
                 let first = self.expr(first, frame);
                 let second = self.when(first, |this| this.expr(second, frame));
@@ -179,35 +163,12 @@ impl<'a> Lowering<'a> {
                 let second = self.when(fails, |this| this.expr(second, frame));
                 self.graph.or(first, second.unwrap_or(FALSE))
             }
-            (Form::Repeat(most), [count, body]) => self.repeat(most, count, body, frame),
+            (Form::Repeat(most), _) => self.repeat(most, expr, frame),
             _ => {
                 let parts: Vec<Id> = expr.parts.iter().map(|part| self.expr(part, frame)).collect();
                 self.operation(expr, parts, frame)
             }
         }
-    }
-
-    fn repeat(
-        &mut self,
-        most: usize,
-        count: &'a Expr,
-        body: &'a Expr,
-        frame: &mut Frame<'a>,
-    ) -> Id {
-        let count = self.expr(count, frame);
-        let count = self.graph.floor(count);
-        for pass in 0..most {
-            let passes_done = self.graph.constant(pass as f64);
-            let mut is_due = self.graph.less(passes_done, count);
-            if frame.routine.acts {
-                let fighting = self.both_stand();
-                is_due = self.graph.and(is_due, fighting);
-            }
-            self.path.push(pass);
-            self.when(is_due, |this| this.expr(body, frame));
-            self.path.pop();
-        }
-        ZERO
     }
 
     /// An expression whose parts are all worked out first.
@@ -244,22 +205,20 @@ impl<'a> Lowering<'a> {
     }
 
     fn set_local(&mut self, local: usize, value: Id, expr: &Expr, frame: &mut Frame<'a>) -> Id {
-        let (held, named_under) = &mut frame.locals[local];
+        let (held, depth) = &mut frame.locals[local];
         if expr.form == Form::Let(local) {
-            *named_under = self.guard;
+            *depth = self.masks.len();
         }
-        *held = if *named_under == self.guard {
-            value
-        } else {
-            self.graph.select(self.guard, value, *held)
-        };
+        let here = self.masks[*depth..].iter().fold(TRUE, |all, &mask| self.graph.and(all, mask));
+        *held = self.graph.select(here, value, *held);
         self.note_value(|| frame.routine.locals[local].clone(), value, &expr.parts[0]);
         ZERO
     }
 
     /// Ends the run if a lane that gets here meets the condition.
     fn fail_if(&mut self, condition: Id, trouble: Trouble, witness: Id, expr: &Expr) {
-        let failing = self.graph.and(self.guard, condition);
+        let reached = self.reached();
+        let failing = self.graph.and(reached, condition);
         if failing != FALSE {
             let witness = self.graph.widen(witness);
             self.graph.effect(
@@ -270,7 +229,7 @@ impl<'a> Lowering<'a> {
             self.hazards.push(Hazard { trouble, span: expr.span.clone(), actor: self.actor });
         }
         if condition == TRUE {
-            self.guard = FALSE;
+            self.guard.conditions = FALSE;
         }
     }
 }

@@ -68,8 +68,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn note_where(&mut self, condition: Id, subject: Subject, [first, second]: [Id; 2]) {
+        let reached = self.reached();
         let Some(notes) = &mut self.notes else { return };
-        let mask = self.graph.and(self.guard, condition);
+        let mask = self.graph.and(reached, condition);
         if mask != FALSE {
             let [first, second, hero, foe] =
                 [first, second, self.slots[0], self.slots[1]].map(|id| self.graph.widen(id));

@@ -39,6 +39,7 @@ const BUILT_IN: &[(&str, &[&str], BuiltIn)] = {
         ("abs", &["x"], Pure(Abs)),
         ("mod", &["x", "divisor"], Pure(Mod)),
         ("sqrt", &["x"], Pure(Sqrt)),
+        ("exp", &["x"], Pure(Exp)),
         ("ln", &["x"], Pure(Ln)),
         ("log", &["x", "base"], Pure(Log)),
     ]

@@ -3,11 +3,11 @@
 use std::mem;
 
 use super::{Parser, expect};
-use crate::rules::custom::fields::type_of;
+use crate::rules::custom::fields::{is_share, type_of};
 use crate::rules::custom::mistake::{Result, quoted, refuse, unknown};
 use crate::rules::custom::outline::{Meaning, Space};
 use crate::rules::custom::tokens::{Kind, Token};
-use crate::rules::custom::tree::{Expr, Form, Function, Roll, Type, Who};
+use crate::rules::custom::tree::{Expr, Form, Function, Roll, Type, Who, one_line};
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -46,9 +46,18 @@ impl<'a> Parser<'a> {
         self.nested(|parser| parser.tighter_than(Grip::None))
     }
 
+    /// An expression whose first value has been read.
+    pub(super) fn continued(&mut self, first: Expr) -> Result<Expr> {
+        self.operators(first.span.start, first, Grip::None)
+    }
+
     fn tighter_than(&mut self, floor: Grip) -> Result<Expr> {
-        let start = self.tokens.peek().span.start;
-        let (mut left, mut last_grip) = (self.prefixed()?, Grip::None);
+        let (start, first) = (self.tokens.peek().span.start, self.prefixed()?);
+        self.operators(start, first, floor)
+    }
+
+    fn operators(&mut self, start: usize, mut left: Expr, floor: Grip) -> Result<Expr> {
+        let mut last_grip = Grip::None;
         while let Some((form, grip)) =
             operator(self.tokens.peek().text).filter(|&(_, grip)| grip > floor)
         {
@@ -82,10 +91,28 @@ impl<'a> Parser<'a> {
                 _ => Type::Number,
             };
             expect(&left, takes).and(expect(&right, takes))?;
+            if grip == Grip::Comparison {
+                self.check_units(&left, &right).and(self.check_units(&right, &left))?;
+            }
             let gives = if grip <= Grip::Comparison { Type::Flag } else { Type::Number };
             (left, last_grip) = (self.make(form, vec![left, right], gives, start)?, grip);
         }
         Ok(left)
+    }
+
+    /// `self.health < 30%` reads well, and would never hold.
+    fn check_units(&self, health: &Expr, other: &Expr) -> Result<()> {
+        let (names, text) =
+            (&self.outline.names, |expr: &Expr| &self.tokens.text[expr.span.clone()]);
+        let Form::Health(who) = health.form else { return Ok(()) };
+        match other.form {
+            Form::Number(_) if text(other).ends_with('%') => {}
+            Form::Constant(constant) if is_share(&names.constants[constant]) => {}
+            Form::Stat(_, stat) if is_share(&names.stats[stat]) => {}
+            _ => return Ok(()),
+        }
+        let advice = format!("write `{} * {}.max_health`", one_line(text(other)), who.name());
+        refuse(&other.span, "health is in points, and this is a share", advice)
     }
 
     fn prefixed(&mut self) -> Result<Expr> {
@@ -250,6 +277,19 @@ impl<'a> Parser<'a> {
                     format!("there is no {shown}"),
                     "write `repeat count at most 10 { ... }`",
                 );
+            }
+            _ if ["const", "stat", "state", "counter", "table", "fn", "action"]
+                .contains(&name.text) =>
+            {
+                let advice = "move it out of this block; or name a value here with `let`";
+                return refuse(&name.span, format!("{shown} cannot stand inside a block"), advice);
+            }
+            _ if self.tokens.peek().text == "=" => {
+                let advice = format!(
+                    "write `let {} = ...` to name a new value, or check the spelling",
+                    name.text
+                );
+                return refuse(&name.span, format!("unknown name {shown}"), advice);
             }
             _ => {
                 let locals = self.scope.visible.iter().map(|&local| self.scope.locals[local].0);

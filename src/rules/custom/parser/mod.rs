@@ -146,7 +146,7 @@ impl<'a> Parser<'a> {
         let mut height = parts.iter().map(|part| part.height).max().unwrap_or(0);
         match form {
             Form::Repeat(most) => {
-                size = size.saturating_add(most.saturating_mul(1 + parts[1].size))
+                size = size.saturating_add(most.saturating_sub(1).saturating_mul(1 + parts[1].size))
             }
             Form::Call(routine, _) => {
                 size += self.routine(routine).body.size;

@@ -48,9 +48,13 @@ impl Parser<'_> {
         if let Some(count) = self.count(start)? {
             return Ok(count);
         }
-        // So that a line after it can start with a minus sign.
         if self.tokens.peek().text == "if" {
-            return self.nested(Self::choice);
+            let choice = self.nested(Self::choice)?;
+            // So that a line after it can start with a minus sign.
+            if self.tokens.peek().starts_line && self.tokens.peek().text == "-" {
+                return Ok(choice);
+            }
+            return self.nested(|parser| parser.continued(choice));
         }
         let target = self.expression()?;
         match ASSIGNMENTS.into_iter().find(|(symbol, _)| self.tokens.eat(symbol)) {
@@ -112,6 +116,10 @@ impl Parser<'_> {
             self.check_may_act(&self.tokens.since(start))?;
             let amount = self.expression()?;
             expect(&amount, Type::Number)?;
+            if matches!(amount.form, Form::Number(amount) if amount.fract() != 0.0) {
+                let advice = "count in smaller units, such as hundredths";
+                return refuse(&amount.span, "a counter only counts whole numbers", advice);
+            }
             return self
                 .make(Form::Count(who, counter), vec![amount], Type::Nothing, start)
                 .map(Some);

@@ -49,20 +49,23 @@ impl<S: Simd> Pass<'_, S> {
     #[inline(always)]
     fn blow(self, side: Side, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
         let (guard, target, actor) = (self.whole(0), self.whole(1), self.whole(2));
-        let (amounts, critical) = (self.whole(3), self.whole(4));
+        let (amounts, critical, aimed) = (self.whole(3), self.whole(4), self.whole(5));
         let mut blows = Blows::new(self.simd);
         for lane in self.lanes() {
             let health = target.at(lane);
-            let lands = (guard.at(lane) & health.min(actor.at(lane))).simd_gt(0);
+            let tries = (guard.at(lane) & health.min(actor.at(lane))).simd_gt(0);
+            let lands = tries & aimed.mask(lane);
             let left = health - lands.keep(amounts.at(lane)).min(health);
             left.store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
+            blows.attempts.add(tries);
             blows.hits.add(lands);
             blows.crits.add(lands & critical.mask(lane));
         }
-        wave.add_blows(side, Blows { attempts: blows.hits, ..blows });
+        wave.add_blows(side, blows);
         if wave.is_sampled() {
             for lane in self.lanes() {
-                let lands = (guard.at(lane) & target.at(lane).min(actor.at(lane))).simd_gt(0);
+                let weaker = target.at(lane).min(actor.at(lane));
+                let lands = (guard.at(lane) & aimed.at(lane) & weaker).simd_gt(0);
                 wave.sample_blows(side, lands, amounts.at(lane));
             }
         }

@@ -14,7 +14,7 @@ use super::graph::{INPUTS, Op};
 use super::program::{Operand, Program};
 use super::script::Script;
 use super::story::Story;
-use crate::engine::{At, Fight, Ints, Key, Layout, Observer, Wave};
+use crate::engine::{At, Fight, Ints, Key, Layout, Observer, Roll, Wave};
 
 thread_local! {
     /// Kept from round to round only to save allocating them.
@@ -77,10 +77,10 @@ impl Script {
                             return false;
                         }
                     }
-                    op if instruction.output.wide => {
+                    ref op if instruction.output.wide => {
                         pass.real_operation(op, self, wave, &mut reals.spare)
                     }
-                    op => pass.whole_operation(op, self, wave, &mut wholes.spare),
+                    ref op => pass.whole_operation(op, self, program, wave, &mut wholes.spare),
                 }
                 registers.keep(instruction.output);
             }
@@ -124,9 +124,14 @@ impl<'a, S: Simd> Pass<'a, S> {
         Wave::<S>::vector_at(self.first + lane)
     }
 
-    /// A roll, from 0 to below 2^32.
     #[inline(always)]
-    fn place(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> S::u32s {
-        wave.draw(key, self.at(lane)).rolls()[0].place()
+    fn roll(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> Roll<S> {
+        wave.draw(key, self.at(lane)).rolls()[0]
+    }
+
+    /// A roll's place, less 2^31.
+    #[inline(always)]
+    fn centred(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> Ints<S> {
+        self.roll(wave, key, lane).place().cast_signed() ^ i32::MIN
     }
 }

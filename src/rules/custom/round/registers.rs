@@ -4,11 +4,11 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
-use crate::engine::{Ints, Mask};
+use crate::engine::{Ints, Mask, Reals};
 use crate::rules::custom::program::{Operand, Program};
 
 /// Enough to spread the cost of choosing an instruction.
-pub(super) const TILE_FIGHTS: usize = 256;
+pub(super) const TILE_FIGHTS: usize = 512;
 
 /// The lanes of the widest vector.
 const MOST_LANES: usize = 16;
@@ -115,7 +115,7 @@ impl<S: Simd> Reader<'_, S, f64> {
 
     /// The doubles that go with one vector of whole numbers.
     #[inline(always)]
-    pub fn pair(self, lane: usize) -> [S::f64s; 2] {
-        [self.at(lane), self.at(lane + S::f64s::LEN)]
+    pub fn pair(self, lane: usize) -> Reals<S> {
+        Reals(self.at(lane), self.at(lane + S::f64s::LEN))
     }
 }

@@ -1,13 +1,14 @@
 //! The compiled rules against a plain walk of their tree.
 
 mod programs;
+mod shortcuts;
 mod walker;
 
 use self::programs::random_rules;
 use self::walker::Walker;
 use super::*;
-use crate::engine::{Control, Effect, Event, Interrupted, Plan, Runner, SimdLevel};
-use crate::rules::custom::graph::Op;
+use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
+use crate::rules::custom::graph::{Op, Source};
 use crate::rules::{Fallback, Field, Kind, Role, Value};
 
 const PLAN: Plan = Plan { seed: 3, max_rounds: 6, damage_fights: 100 };
@@ -42,7 +43,11 @@ fn compiled(text: &str, fighters: [[f64; 2]; 2]) -> Script {
 fn random_script(seed: u64) -> Script {
     let fighters =
         [[[40.0, 3.0], [55.0, 0.0]], [[900.0, 1.5], [300.0, -7.0]], [[2e9, 1e9], [2e9, 0.3]]];
-    compiled(&random_rules(seed), fighters[seed as usize % 3])
+    let fits = |text: &String| {
+        !parser::parse(text).is_err_and(|mistake| mistake.problem.ends_with("operations"))
+    };
+    let text = (0..).map(|attempt| random_rules(seed + (attempt << 32))).find(fits).unwrap();
+    compiled(&text, fighters[seed as usize % 3])
 }
 
 fn runners() -> Vec<Runner> {
@@ -50,52 +55,73 @@ fn runners() -> Vec<Runner> {
     SimdLevel::available().into_iter().map(runner).collect()
 }
 
+/// Gives whether a fight broke down, and the records of those before it.
+fn assert_plays_as_it_reads(
+    script: &Script,
+    runners: &[Runner],
+    plan: Plan,
+    fights: u64,
+) -> (bool, Vec<FightRecord>) {
+    let (walker, text) = (Walker::new(&script.file.rules, &script.values), &script.file.rules.text);
+    let scalar = runners.last().unwrap();
+    let (sound, walked) = match scalar.tally(&walker, plan, 0..fights) {
+        Err(Interrupted::ByFault(expected)) => {
+            for runner in runners {
+                let Err(Interrupted::ByFault(found)) = runner.tally(script, plan, 0..fights) else {
+                    panic!("{expected:?} is missed in\n{text}");
+                };
+                let is_same = (found.fight, found.round) == (expected.fight, expected.round)
+                    && found.breakdown.problem.contains(&expected.breakdown.problem);
+                assert!(is_same, "{found:?} is not {expected:?} in\n{text}");
+            }
+            (0..expected.fight, scalar.tally(&walker, plan, 0..expected.fight))
+        }
+        walked => (0..fights, walked),
+    };
+    // Merging no fights changes nothing but the width of the bins, which only the compiler can foresee.
+    let mut walked = walked.unwrap();
+    walked.merge(&scalar.tally(script, plan, 0..0).unwrap());
+    let records = scalar.records(&walker, plan, sound.clone());
+    for runner in runners {
+        assert!(runner.tally(script, plan, sound.clone()).as_ref() == Ok(&walked), "{text}");
+        assert!(runner.records(script, plan, sound.clone()) == records, "{text}");
+    }
+    (sound.end < fights, records.unwrap())
+}
+
+/// How many of a round's instructions are of a kind.
+fn count(script: &Script, is_it: impl Fn(Op) -> bool) -> usize {
+    script.programs[1].instructions.iter().filter(|instruction| is_it(instruction.op)).count()
+}
+
 #[test]
 fn random_programs_play_as_their_trees_read_on_every_instruction_set() {
     // FIGHTLAB_PROGRAMS tries more of them.
-    let count = std::env::var("FIGHTLAB_PROGRAMS").map_or(400, |count| count.parse().unwrap());
+    let total = std::env::var("FIGHTLAB_PROGRAMS").map_or(400, |total| total.parse().unwrap());
     let (runners, mut faults, mut mixed) = (runners(), 0, 0);
-    let scalar = runners.last().unwrap();
-    for seed in 0..count {
+    let kinds: [fn(Op) -> bool; 7] = [
+        |op| matches!(op, Op::Estimate { key: Some(_), .. }),
+        |op| matches!(op, Op::Estimate { key: None, .. }),
+        |op| matches!(op, Op::Quantise { source: Source::Unit(_), .. }),
+        |op| matches!(op, Op::Quantise { source: Source::Whole, .. }),
+        |op| matches!(op, Op::Quantise { source: Source::Real, .. }),
+        |op| op == Op::MultiplyIf,
+        |op| op == Op::Wound,
+    ];
+    let mut used = kinds.map(|_| 0);
+    for seed in 0..total {
         // Neither is a whole number of vectors, and the first is more than a tile.
-        let fights = if seed % 20 == 0 { 275 } else { 19 };
+        let fights = if seed % 40 == 0 { 531 } else { 19 };
         let script = random_script(seed);
-        let (walker, text) =
-            (Walker::new(&script.file.rules, &script.values), &script.file.rules.text);
-        let (sound, walked) = match scalar.tally(&walker, PLAN, 0..fights) {
-            Err(Interrupted::ByFault(expected)) => {
-                for runner in &runners {
-                    let Err(Interrupted::ByFault(found)) = runner.tally(&script, PLAN, 0..fights)
-                    else {
-                        panic!("program {seed} misses {expected:?}\n{text}");
-                    };
-                    let is_same = (found.fight, found.round) == (expected.fight, expected.round)
-                        && found.breakdown.problem.contains(&expected.breakdown.problem);
-                    assert!(is_same, "program {seed}: {found:?} is not {expected:?}\n{text}");
-                }
-                faults += 1;
-                (0..expected.fight, scalar.tally(&walker, PLAN, 0..expected.fight))
-            }
-            walked => (0..fights, walked),
-        };
-        // Merging no fights changes nothing but the width of the bins, which only the compiler can foresee.
-        let mut walked = walked.unwrap();
-        walked.merge(&scalar.tally(&script, PLAN, 0..0).unwrap());
-        let records = scalar.records(&walker, PLAN, sound.clone());
-        for runner in &runners {
-            assert!(
-                runner.tally(&script, PLAN, sound.clone()).as_ref() == Ok(&walked),
-                "program {seed}\n{text}"
-            );
-            assert!(
-                runner.records(&script, PLAN, sound.clone()) == records,
-                "program {seed}\n{text}"
-            );
+        let (broke, records) = assert_plays_as_it_reads(&script, &runners, PLAN, fights);
+        faults += u64::from(broke);
+        mixed += u64::from(records.windows(2).any(|pair| pair[0].damage != pair[1].damage));
+        for (used, kind) in used.iter_mut().zip(kinds) {
+            *used += u64::from(count(&script, kind) > 0);
         }
-        mixed +=
-            u64::from(records.unwrap().windows(2).any(|pair| pair[0].damage != pair[1].damage));
     }
-    assert!(faults > count / 20 && mixed > count / 2, "{faults} faults, {mixed} with luck in them");
+    assert!(faults > total / 20 && mixed > total / 2, "{faults} faults, {mixed} with luck in them");
+    assert!(used.iter().all(|&programs| programs > total / 40), "{used:?}");
 }
 
 #[test]
@@ -131,22 +157,4 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
         assert!(played.is_err() || played.unwrap()[0].hero_health == health[0], "program {seed}");
     }
     assert!(events > 1500, "{events}");
-}
-
-#[test]
-fn what_is_fixed_is_folded_and_whole_numbers_stay_in_32_bits() {
-    let text = "stat a, keen: flag\nstate poison = 0, unused = 0
-        turn {
-            if d20 + self.a >= 10 + sqrt(foe.a) * 1.5 { hit(2d6 * floor(self.a / 2)); foe.poison = 3 }
-            if self.a > 100 { self.unused = uniform(0, 1) }
-            self.poison = max(0, self.poison - 1)
-        }";
-    let script = compiled(text, [[50.0, 5.0], [50.0, 4.0]]);
-    let round = &script.programs[1];
-    assert_eq!(round.registers[1], 0, "no doubles");
-    let count = |is_it: fn(Op) -> bool| {
-        round.instructions.iter().filter(|instruction| is_it(instruction.op)).count()
-    };
-    assert_eq!(count(|op| matches!(op, Op::Chance { .. })), 2, "each d20 is one comparison");
-    assert_eq!(count(|op| matches!(op, Op::Load(_))), 4, "two healths and two poisons");
 }

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 const SMALL: &[&str] = &[
-    "0", "1", "2", "3", "5", "10", "0.5", "1.1", "0.1", "1.15", "30%", "2.5", "(-1)", "(-2.5)",
+    "0", "1", "2", "3", "5", "10", "0.5", "1.1", "0.1", "1.15", "0.3", "2.5", "(-1)", "(-2.5)",
     "0.21", "300",
 ];
 const EXTREME: &[&str] = &[
@@ -34,7 +34,8 @@ const NAMES: &[&str] = &[
     "foe.max_health",
 ];
 
-/// In a shape, `N` stands for a number, `C` for a condition, `B` for a block and `W` for a fighter.
+/// In a shape, `N` stands for a number, `C` for a condition, `B` for a block, `W` for a fighter and
+/// `L` for the latest local.
 const NUMBERS: &[&str] = &[
     "(N + N)",
     "(N + N)",
@@ -52,6 +53,13 @@ const NUMBERS: &[&str] = &[
     "round(N)",
     "round(N * 1.15)",
     "floor(N * 0.1 + 0.7)",
+    "(N * if C { 1.5 } else { 1 })",
+    "(N * if C { 3 } else { 1 })",
+    "round(max(uniform(-9, 7000), 3.5) / 1.1)",
+    "ceil(7 - min(N, uniform(0, 50)) * 0.3)",
+    "floor((if C { d100 } else { uniform(1, 900) }) * 1.15)",
+    "floor(N / 3)",
+    "exp(min(N, 5))",
     "min(N, N)",
     "max(N, N, N)",
     "clamp(N, N, N)",
@@ -87,6 +95,7 @@ const ROLLS: &[&str] = &[
     "d20",
     "2d6",
     "d2",
+    "d8000",
     "d32768",
     "d40000",
     "random(-4, 4)",
@@ -107,6 +116,7 @@ const CONDITIONS: &[&str] = &[
     "chance(N / 9)",
     "(d20 + 3 >= N)",
     "(N * 0.1 < 0.3)",
+    "(L == 2 or L > 5 and L != 9 or L <= 1)",
 ];
 const FLAGS: &[&str] = &[
     "true",
@@ -118,6 +128,7 @@ const FLAGS: &[&str] = &[
     "chance(0.9)",
     "(d6 > 2)",
     "(d10 < 1.1 * 5)",
+    "(9 - uniform(0, 3) / 2 >= 8)",
 ];
 const DEEDS: &[&str] = &[
     "hit(N)",
@@ -128,6 +139,8 @@ const DEEDS: &[&str] = &[
     "heal(W, N)",
     "W.x = N",
     "W.x += 1",
+    "W.y -= d3",
+    "W.y = min(W.y + 1, 4)",
     "W.y = clamp(W.y + N, -5, 40)",
     "W.y = hit(N)",
     "W.x = heal(W, N) - damage(W, d3)",
@@ -136,6 +149,13 @@ const DEEDS: &[&str] = &[
     "W.seen += mod(N * 1000, 1000) + 1",
 ];
 const STRUCTURES: &[&str] = &["if C B", "if C B else B", "repeat 2 B", "repeat N at most 3 B"];
+/// `D` stands for a deed.
+const ATTACKS: &[&str] = &[
+    "if C { hit(N, C) } else { miss() }",
+    "if C { miss() } else { D; hit(N); D }",
+    "if C { hit(N) } else { D; miss(); D }",
+    "if C { repeat 2 { miss() } } else if C { repeat 2 { hit(N) } } else { miss() }",
+];
 
 pub fn random_rules(seed: u64) -> String {
     let mut writer = Writer {
@@ -205,6 +225,11 @@ impl Writer {
                 self.locals.truncate(visible);
                 block
             }
+            'D' => {
+                let shape = self.pick(DEEDS);
+                self.fill(shape, 1)
+            }
+            'L' => self.locals.last().map_or("d10", String::as_str).into(),
             'W' => self.pick(&["self", "foe"]).into(),
             _ => letter.to_string(),
         };
@@ -237,10 +262,12 @@ impl Writer {
                 let shape = self.pick(&[" = N", " += N", " *= N"]);
                 return self.local() + &self.fill(shape, 1);
             }
+            5 if self.acts => self.pick(ATTACKS),
             5.. | 0..3 if self.acts => self.pick(DEEDS),
             _ => {
                 self.named += 1;
-                let (name, value) = (format!("v{}", self.named), self.number(3));
+                let depth_of_value = if self.random.random_bool(0.3) { 0 } else { 3 };
+                let (name, value) = (format!("v{}", self.named), self.number(depth_of_value));
                 self.locals.push(name.clone());
                 return format!("let {name} = {value}");
             }

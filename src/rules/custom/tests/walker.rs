@@ -272,8 +272,12 @@ fn apply(function: Function, parts: &[f64]) -> Option<f64> {
         Function::Multiply => a * b,
         Function::Divide => a / b,
         Function::Power if b == 2.0 => a * a,
+        Function::Power if a < 0.0 && !less(a, 0.0) => libm::pow(0.0, b),
         Function::Power => libm::pow(a, b),
-        Function::Mod => a - finite(floor(finite(a / b)?) * b)?,
+        Function::Mod => {
+            let left = finite(a - finite(floor(finite(a / b)?) * b)?)?;
+            if b < 0.0 { left.min(0.0) } else { left.max(0.0) }
+        }
         Function::Min => parts.iter().copied().fold(a, f64::min),
         Function::Max => parts.iter().copied().fold(a, f64::max),
         Function::Clamp => a.max(b).min(parts[2]),
@@ -282,7 +286,9 @@ fn apply(function: Function, parts: &[f64]) -> Option<f64> {
         Function::Ceil => ceil(a),
         Function::Trunc => trunc(a),
         Function::Round => round(a),
-        Function::Sqrt => a.sqrt(),
+        Function::Sqrt if less(a, 0.0) => return None,
+        Function::Sqrt => a.max(0.0).sqrt(),
+        Function::Exp => return apply(Function::Power, &[std::f64::consts::E, a]),
         Function::Ln => libm::log(a),
         Function::Log => finite(libm::log(a))? / finite(libm::log(b))?,
         Function::Less => flag(less(a, b)),

@@ -1,0 +1,116 @@
+//! From doubles to whole numbers: in 32 bits throughout where an [`Estimate`](super::Estimate) can stand in.
+
+use super::estimate::{Line, Step};
+use super::{Bits, Bounds, Graph, Id, Op, Rounding, Source, ZERO};
+
+/// How many nodes of a formula are looked at. That also bounds how many estimates can replace it.
+pub(super) const MOST_NODES: usize = 40;
+
+impl Graph {
+    pub fn floor(&mut self, id: Id) -> Id {
+        self.quantise(id, 0.0, Rounding::ByHand)
+    }
+
+    pub fn round(&mut self, id: Id) -> Id {
+        self.quantise(id, 0.5, Rounding::ByHand)
+    }
+
+    pub fn ceil(&mut self, id: Id) -> Id {
+        if !self[id].bounds.wide {
+            return id;
+        }
+        let negated = self.subtract(ZERO, id);
+        let floored = self.floor(negated);
+        self.subtract(ZERO, floored)
+    }
+
+    pub(super) fn quantise(&mut self, id: Id, half: f64, rounding: Rounding) -> Id {
+        let Bounds { low, high, wide: true } = self[id].bounds else { return id };
+        let bounds = Bounds::whole(rounding.floor(low + half), rounding.floor(high + half));
+        if bounds.wide {
+            let half = self.constant(half);
+            let raised = self.add(id, half);
+            return self.node(Op::Floor(rounding), &[raised], bounds);
+        }
+        let line = Line { steps: vec![Step::Add(Bits::new(half))], rounding, wholes: None };
+        if let Some(narrow) = self.estimated(id, line, &mut { MOST_NODES }) {
+            return narrow;
+        }
+        let (scaled, offset) = match self.step(id) {
+            Some((scaled, Step::Add(offset))) => (scaled, offset),
+            _ => (id, Bits::new(0.0)),
+        };
+        let (inner, scale) = match self.step(scaled) {
+            Some((inner, Step::Multiply(scale))) => (inner, scale),
+            _ => (scaled, Bits::new(1.0)),
+        };
+        let (source, input) = match self[inner].op {
+            Op::Unit(key) => (Source::Unit(key), ZERO),
+            Op::Widen => (Source::Whole, self[inner].inputs[0]),
+            _ => (Source::Real, inner),
+        };
+        let half = Bits::new(half);
+        self.node(Op::Quantise { source, scale, offset, half, rounding }, &[input], bounds)
+    }
+
+    /// A line's value at a node, without doubles. A line keeps or reverses order, so it passes through a choice, a
+    /// `min` or a `max`, down to the rolls and whole numbers that they are made of.
+    fn estimated(&mut self, id: Id, mut line: Line, nodes_left: &mut usize) -> Option<Id> {
+        *nodes_left = nodes_left.checked_sub(1)?;
+        let (Bounds { low, high, wide }, [first, second, third, ..]) =
+            (self[id].bounds, self[id].inputs);
+        let (key, input) = match self[id].op {
+            Op::Constant => {
+                let value = self.constant(line.at(low));
+                return Some(value).filter(|&value| !self[value].bounds.wide);
+            }
+            Op::Unit(key) => (Some(key), ZERO),
+            _ if !wide && line.steps.len() == 1 => return Some(id),
+            _ if !wide => {
+                line.wholes = Some([low as i32, high as i32]);
+                (None, id)
+            }
+            Op::Widen => return self.estimated(first, line, nodes_left),
+            Op::Select => {
+                let then = self.estimated(second, line.clone(), nodes_left)?;
+                let otherwise = self.estimated(third, line, nodes_left)?;
+                return Some(self.select(first, then, otherwise));
+            }
+            op @ (Op::Min | Op::Max) => {
+                let rises = line.steps.iter().filter(|step| step.slope() < 0.0).count() % 2 == 0;
+                let a = self.estimated(first, line.clone(), nodes_left)?;
+                let b = self.estimated(second, line, nodes_left)?;
+                return Some(if (op == Op::Min) == rises {
+                    self.min(a, b)
+                } else {
+                    self.max(a, b)
+                });
+            }
+            _ => {
+                let (inner, step) = self.step(id)?;
+                line.steps.insert(0, step);
+                return self.estimated(inner, line, nodes_left);
+            }
+        };
+        let [low, high] = line.range();
+        let bounds = Some(Bounds::whole(low, high)).filter(|bounds| !bounds.wide)?;
+        let entry = self.lines.entry(line);
+        let line = entry.index();
+        entry.or_insert_with_key(Line::estimate).as_ref()?;
+        Some(self.node(Op::Estimate { key, line, plus: 0 }, &[input], bounds))
+    }
+
+    /// A node as one operation with a constant, and its other input.
+    pub(super) fn step(&self, id: Id) -> Option<(Id, Step)> {
+        let [first, second, ..] = self[id].inputs;
+        let constant = |id| self.value(id).map(Bits::new);
+        match self[id].op {
+            _ if self[id].may_break => None,
+            Op::Add => Some((first, Step::Add(constant(second)?))),
+            Op::Subtract => Some((second, Step::SubtractFrom(constant(first)?))),
+            Op::Multiply => Some((first, Step::Multiply(constant(second)?))),
+            Op::Divide => Some((first, Step::Divide(constant(second)?))),
+            _ => None,
+        }
+    }
+}
