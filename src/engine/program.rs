@@ -101,6 +101,15 @@ impl<A> Program<A> {
         Self { steps, all_ones: layout.add_scratch(!0), masks }
     }
 
+    /// The same program without the idle steps, such as those that only narrate, or the branches that lead to
+    /// nothing else.
+    pub fn without(&self, is_idle: fn(&A) -> bool) -> Self
+    where
+        A: Clone,
+    {
+        Self { steps: pruned(&self.steps, is_idle), masks: self.masks.clone(), ..*self }
+    }
+
     /// One round of every fight.
     pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, player: &mut impl Player<A>) {
         play(&self.steps, &self.masks, wave, &Chosen::everyone(wave, self.all_ones), player);
@@ -124,6 +133,25 @@ fn depth<A>(steps: &[Step<A>]) -> usize {
     let of =
         |step: &Step<A>| if let Step::Branch { body, .. } = step { 1 + depth(body) } else { 0 };
     steps.iter().map(of).max().unwrap_or(0)
+}
+
+fn pruned<A: Clone>(steps: &[Step<A>], is_idle: fn(&A) -> bool) -> Vec<Step<A>> {
+    // From the back, since a claim matters only if a step follows it.
+    let mut kept = Vec::new();
+    for step in steps.iter().rev() {
+        match step {
+            Step::Own(own) if is_idle(own) => {}
+            Step::Branch { condition, claims, body } => {
+                let (claims, body) = (*claims && !kept.is_empty(), pruned(body, is_idle));
+                if claims || !body.is_empty() {
+                    kept.push(Step::Branch { condition: condition.clone(), claims, body });
+                }
+            }
+            other => kept.push(other.clone()),
+        }
+    }
+    kept.reverse();
+    kept
 }
 
 fn play<S: Simd, A>(

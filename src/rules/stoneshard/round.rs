@@ -15,7 +15,7 @@ impl Fight for Script {
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
         if O::WATCHING {
             let mut narrator = Narrator::new(self);
-            self.program.play(wave, &mut narrator);
+            self.narrated.play(wave, &mut narrator);
             narrator.events.into_iter().for_each(|event| observer.note(event));
         } else {
             self.program.play(wave, &mut Silent);

@@ -18,6 +18,8 @@ pub(super) struct Script {
     pub layout: Layout,
     pub bodies: Vec<Body>,
     pub program: Program<Action>,
+    /// The same with the steps that only `replay` needs.
+    pub narrated: Program<Action>,
     /// The turns that winners rest; `None` where resting restores nothing.
     pub rest_turns: Option<Counter>,
 }
@@ -66,8 +68,9 @@ impl Script {
         let (hero, full) = (&cast.fighters[0], cast.fighters[0].health);
         let rest_turns = (hero.rest(&cast.constants))
             .map(|rest| layout.score_wins(move |health| rest.turns(full - health as f64) as u64));
-        let program = Program::new(steps, &mut layout);
-        Self { cast, layout, bodies, program, rest_turns }
+        let narrated = Program::new(steps, &mut layout);
+        let program = narrated.without(|action| matches!(action, Action::Tell(..)));
+        Self { cast, layout, bodies, program, narrated, rest_turns }
     }
 }
 

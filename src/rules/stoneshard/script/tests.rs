@@ -40,8 +40,7 @@ fn script(hero: &[(&str, f64)], foe: &[(&str, f64)]) -> Script {
 }
 
 fn passes(script: &Script) -> usize {
-    let steps = script.program.steps();
-    steps.into_iter().filter(|step| !matches!(step, Step::Own(Action::Tell(..)))).count()
+    script.program.steps().len()
 }
 
 #[test]
