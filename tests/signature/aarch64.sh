@@ -11,16 +11,7 @@ if ! command -v qemu-aarch64 >/dev/null || [ ! -e /usr/aarch64-linux-gnu/lib/lib
     $as_root apt-get update -q
     $as_root apt-get install -qy --no-install-recommends qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 fi
-
-# Arm's standard library comes from rustup or, failing that, with the oldest supported compiler from conda-forge.
-if [ ! -d "$(rustc --print target-libdir --target $target)" ] && ! rustup target add $target; then
-    command -v micromamba >/dev/null || { echo "needs Rust's $target target, or micromamba to fetch it" >&2; exit 2; }
-    oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-    toolchain=$PWD/target/rust-$oldest
-    [ -x "$toolchain/bin/cargo" ] ||
-        micromamba create -qy -p "$toolchain" -c conda-forge "rust=$oldest" "rust-std-$target=$oldest"
-    export PATH=$toolchain/bin:$PATH
-fi
+[ -d "$(rustc --print target-libdir --target $target)" ] || rustup target add $target
 
 export CARGO_TARGET_DIR=target/arm
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
