@@ -37,6 +37,17 @@ pub struct Bin {
 }
 
 impl Distribution {
+    /// Every distribution. A later version may add more.
+    pub const ALL: &[Self] = &[
+        Self::RoundsOfWins,
+        Self::RoundsOfLosses,
+        Self::HealthLeft,
+        Self::HeroDamagePerHit,
+        Self::FoeDamagePerHit,
+        Self::HeroDamagePerFight,
+        Self::FoeDamagePerFight,
+    ];
+
     /// The bins that hold anything, lowest first.
     pub(crate) fn bins(self, tally: &Tally) -> Vec<Bin> {
         let histogram = match self {

@@ -115,9 +115,7 @@ impl Estimate {
     }
 
     fn of_quotient(value: f64, batches: &[Parts], fights: u64, grain: f64) -> Self {
-        let denominator: f64 = batches.iter().map(|batch| batch.denominator).sum();
-        let pull = |batch: &Parts| (batch.numerator - value * batch.denominator) / denominator;
-        let pulls: Vec<f64> = batches.iter().map(pull).collect();
+        let pulls: Vec<f64> = Parts::pulls(batches, value).collect();
         let deviation = (dot(&pulls, &pulls) / fights.max(1) as f64).sqrt();
         let with_a_say = batches.iter().filter(|batch| batch.denominator > 0.0).count();
         Self {

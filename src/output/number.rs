@@ -90,7 +90,7 @@ fn rounded_percent(share: f64, round: fn(f64) -> f64) -> String {
     rounded(share * 100.0, decimals, round) + "%"
 }
 
-fn rounded(value: f64, decimals: usize, round: fn(f64) -> f64) -> String {
+pub(super) fn rounded(value: f64, decimals: usize, round: fn(f64) -> f64) -> String {
     let scale = power_of_ten(decimals);
     format!("{:.decimals$}", round(value * scale) / scale)
 }

@@ -1,6 +1,6 @@
 //! Metrics and their differences, as cells and as text.
 
-use super::number::decimals_to_show;
+use super::number::{decimals_to_show, rounded};
 use super::table::Cell;
 use crate::analysis::{Measure, Metric, Shift};
 use crate::rules::Value;
@@ -83,10 +83,7 @@ impl Notation {
         match shift.map(Shift::margin) {
             None | Some(Some(0.0)) => String::new(),
             Some(None) => "?".into(),
-            Some(Some(margin)) => {
-                let scale = (0..self.decimals).fold(1.0, |scale, _| scale * 10.0);
-                format!("{:.1$}", (self.scaled(margin) * scale).ceil() / scale, self.decimals)
-            }
+            Some(Some(margin)) => rounded(self.scaled(margin), self.decimals, f64::ceil),
         }
     }
 

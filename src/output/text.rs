@@ -6,31 +6,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::grouped;
 use crate::scenario::{Pairing, Scenario};
+pub(super) use crate::scenario::{escape_controls, is_unprintable};
 
-/// Whether a character moves the cursor, starts an escape sequence or reverses the text around it.
-pub(super) fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The text with such characters spelled out, as in `\n` and `\u{1b}`.
+/// The text with what would steer a terminal spelled out, as in `\n` and `\u{1b}`.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     escape_controls(text, &[])
-}
-
-pub(super) fn escape_controls<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
-    let needs_escape = |character: char| is_unprintable(character) && !kept.contains(&character);
-    if !text.contains(needs_escape) {
-        return text.into();
-    }
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if needs_escape(character) {
-            escaped.extend(character.escape_default())
-        } else {
-            escaped.push(character)
-        }
-    }
-    escaped.into()
 }
 
 /// Breaks one line between words, starting the lines after the first with `indent` spaces.

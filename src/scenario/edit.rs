@@ -150,7 +150,14 @@ impl Draft {
         if must_pair {
             scenario.matchups.pair(&scenario.fighters)?;
         }
-        scenario.check_pairs()?;
+        let all_are_due = must_pair || stale.contains(&Owner::Constants);
+        let mut is_due = vec![all_are_due; scenario.fighters.len()];
+        for owner in stale {
+            if let Owner::Fighter(index) = owner {
+                is_due[index] = true;
+            }
+        }
+        scenario.check_pairs(|index| is_due[index])?;
         Ok(scenario)
     }
 }

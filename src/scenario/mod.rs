@@ -2,18 +2,16 @@
 //!
 //! A file becomes a tree that knows where each value was written (`file`, `from_toml`, `from_json`,
 //! `document`), and spreadsheets add their rows to it (`roster`, `sheet`).
-//! Each section reads its part of that tree (`settings`, `fighters`, `matchups`), with
+//! Each section reads its part of that tree (`read`, `settings`, `fighters`, `matchups`), with
 //! one validator for all that a game declares (`validate`). The trees are kept: a change is written
 //! into them (`path`, `locate`, `change`, `edit`), so it is inherited, defaulted and checked just
 //! as if it stood in the file.
-//!
-//! A new top-level section needs its key in `SECTIONS`, a reader called from `Scenario::read`, and
-//! its part in `save` and `schema`.
 
 mod baseline;
 mod bulk;
 mod change;
 mod condition;
+mod constants;
 mod cursor;
 mod decimal;
 mod document;
@@ -33,6 +31,7 @@ mod locate;
 mod matchups;
 mod new_key;
 mod path;
+mod read;
 mod roster;
 mod rules_file;
 mod save;
@@ -74,9 +73,11 @@ pub(crate) use sweep::{Level, Sweep};
 pub(crate) use tag::Tag;
 pub(crate) use targets::{Band, Check, Gauge, Group, Scale, Tolerance};
 pub(crate) use tuning::{Dial, Edit, Grain, Motion, Span};
+pub(crate) use wording::{escape_controls, is_unprintable};
 
-use crate::rules::{self, Game, Matchup, Record, Setup};
+use crate::rules::{self, Game, Matchup, Setup};
 use change::Change;
+use constants::Constants;
 use document::Document;
 use error::Result;
 use filter::Filter;
@@ -84,26 +85,6 @@ use matchups::Matchups;
 use targets::Intent;
 use tree::Node;
 use tuning::Tuning;
-use validate::Trail;
-use wording::quoted;
-
-/// The top-level keys, besides the settings.
-const SECTIONS: [&str; 14] = [
-    "format",
-    "version",
-    "extends",
-    "rules",
-    "constants",
-    "heroes",
-    "monsters",
-    "rosters",
-    "matchups",
-    "only",
-    "sweep",
-    "targets",
-    "tolerances",
-    "tune",
-];
 
 /// A game's constants, its fighters and who fights whom. It is always valid, and cheap to clone.
 ///
@@ -132,12 +113,6 @@ pub struct Scenario {
     tuning: Tuning,
     warnings: Arc<[String]>,
     files: Arc<[PathBuf]>,
-}
-
-#[derive(Clone)]
-struct Constants {
-    tree: Node,
-    values: Arc<Record>,
 }
 
 impl Scenario {
@@ -179,45 +154,12 @@ impl Scenario {
         &self.files
     }
 
-    fn read(document: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
-        let Document { mut root, mut warnings, mut files } = document;
-        check_top_level_keys(&root)?;
-        let own_rules =
-            root.get("rules").map(|node| rules_file::read(node, &mut files, &mut warnings));
-        let game = own_rules.transpose()?.flatten().map_or_else(|| game(&root, games), Ok)?;
-        let settings = Settings::read(&root)?;
-        let constants = Constants::read(
-            root.get("constants").cloned().unwrap_or_else(Node::empty_table),
-            &*game,
-        )?;
-        roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
-        let fighters = Fighters::read(&root, &*game, &constants.values)?;
-        let matchups = Matchups::read(&root, &fighters, &*game)?;
-        let intent = Intent::read(&root, &fighters, &*game)?;
-        warnings.extend(version_warning(&root)?);
-        let settings_tree = settings.to_tree(&root);
-        let mut scenario = Self {
-            game,
-            settings,
-            settings_tree,
-            constants,
-            fighters,
-            matchups,
-            sweep: Sweep::default(),
-            intent,
-            tuning: Tuning::read(&root)?,
-            warnings: warnings.into(),
-            files: files.into(),
+    /// Puts the matchups of some fighters to the game.
+    fn check_pairs(&self, is_due: impl Fn(usize) -> bool) -> Result<()> {
+        let has_one = |pairing: &&Pairing| {
+            is_due(pairing.hero) || pairing.foes.iter().any(|&foe| is_due(foe))
         };
-        scenario.check_pairs()?;
-        scenario.unfiltered_checks()?;
-        scenario.read_sweep(&root)?;
-        scenario.dials(&[])?;
-        Ok(scenario)
-    }
-
-    fn check_pairs(&self) -> Result<()> {
-        self.matchups.all.iter().try_for_each(|pairing| {
+        self.matchups.all.iter().filter(has_one).try_for_each(|pairing| {
             let (hero, constants) = (&self.fighters[pairing.hero], &self.constants.values);
             let mut foes = pairing.foes.iter().map(|&foe| &self.fighters[foe]);
             foes.try_for_each(|foe| hero.check_foe(foe, &*self.game, constants))
@@ -288,59 +230,4 @@ impl fmt::Debug for Scenario {
             .field("matchups", &self.pairings().len())
             .finish()
     }
-}
-
-impl Constants {
-    fn read(tree: Node, game: &dyn Game) -> Result<Self> {
-        let trail = Trail::Top("constants");
-        let values = validate::record(&tree, &game.fields().constants, &[], trail)?;
-        game.check_constants(&values).map_err(|fault| validate::fault(fault, &tree, trail))?;
-        Ok(Self { tree, values: Arc::new(values) })
-    }
-}
-
-fn top_level_keys<'a>() -> impl Iterator<Item = &'a str> {
-    SECTIONS.into_iter().chain(settings::FIELDS.iter().map(|field| field.name.as_str()))
-}
-
-fn check_top_level_keys(root: &Node) -> Result<()> {
-    match root
-        .table("the scenario")?
-        .iter()
-        .find(|(key, _)| !top_level_keys().any(|known| known == *key))
-    {
-        Some((key, node)) => Err(node
-            .key_place
-            .error(format!("unknown key {}", quoted(key)))
-            .suggest(key, top_level_keys())),
-        None => Ok(()),
-    }
-}
-
-fn game(root: &Node, games: &[Arc<dyn Game>]) -> Result<Arc<dyn Game>> {
-    let names: Vec<&str> = games.iter().map(|game| game.name()).collect();
-    let Some(node) = root.get("rules") else {
-        let error = root.place.error("the scenario does not say which game it is for");
-        return Err(error
-            .help(format!("set `rules`, above the first table, to {}", wording::choices(&names))));
-    };
-    let name = node.text("rules")?;
-    let game = games.iter().find(|game| game.name() == name).cloned();
-    game.ok_or_else(|| {
-        node.place
-            .error(format!("unknown rules {}", quoted(name)))
-            .suggest(name, names)
-            .help("for a game of your own, give the path of its file, such as `game.rules`")
-    })
-}
-
-fn version_warning(root: &Node) -> Result<Option<String>> {
-    let saved_by = root.get("version").map(|node| node.text("version")).transpose()?;
-    Ok(saved_by.filter(|&version| version != save::VERSION).map(|version| {
-        let version = wording::printable(&quoted(version));
-        format!(
-            "this run was saved by fightlab {version} and this is {}, so its fights may differ",
-            save::VERSION
-        )
-    }))
 }

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::locate::{Located, Step};
-use super::tree::Node;
+use super::locate::Located;
 use super::wording::{self, printable, quoted};
 use super::{Member, Scenario, ValuePath};
 
@@ -19,7 +18,9 @@ impl Scenario {
         let Member::Key(key) = &rest[0].member else { return None };
 
         let trees = self.fighters.iter().map(|entry| &entry.merged).chain([&self.constants.tree]);
-        let tables = trees.filter_map(|tree| table.iter().try_fold(tree, member)?.as_table());
+        let tables = trees.filter_map(|tree| {
+            table.iter().try_fold(tree, |node, step| step.member.of(node))?.as_table()
+        });
         let known: IndexSet<&str> =
             tables.flat_map(|table| table.keys()).map(String::as_str).collect();
         let others: Vec<&str> = known.into_iter().filter(|name| name != key).collect();
@@ -31,12 +32,5 @@ impl Scenario {
         let noun = if matches[0].field.name == "tags" { "tag" } else { "key" };
         let problem = format!("{} adds the new {noun} {}", quoted(&path.text), quoted(key));
         Some(format!("{}\n{}", printable(&problem), printable(&remedy)))
-    }
-}
-
-fn member<'a>(node: &'a Node, step: &Step) -> Option<&'a Node> {
-    match &step.member {
-        Member::Key(key) => node.get(key),
-        Member::Index(index) => node.as_list()?.get(*index),
     }
 }

@@ -10,6 +10,28 @@ pub(super) const SMART_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '
 const LONGEST_QUOTE: usize = 120;
 const MOST_CHOICES: usize = 24;
 
+/// Whether a character moves the cursor, starts an escape sequence or reverses the text around it.
+pub(crate) fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with such characters spelled out, but for the `kept` ones.
+pub(crate) fn escape_controls<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
+    let needs_escape = |character: char| is_unprintable(character) && !kept.contains(&character);
+    if !text.contains(needs_escape) {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if needs_escape(character) {
+            escaped.extend(character.escape_default())
+        } else {
+            escaped.push(character)
+        }
+    }
+    escaped.into()
+}
+
 /// Replaces each character that would steer a terminal by one that shows, so that columns keep
 /// their numbers.
 pub(super) fn printable(text: &str) -> String {

@@ -49,21 +49,12 @@ fn each_shipped_scenario_has_its_summary_in_results() {
 
 /// FNV-1a over every metric's bits and every bin of the scenarios in tests/signature.
 fn signature(simd: SimdLevel) -> u64 {
-    use Distribution::*;
     let mut words = Vec::new();
     for path in scenarios_under(&Path::new(ROOT).join("tests/signature")) {
         let options = RunOptions::default().simd(simd);
         for result in run(&Scenario::load(path).unwrap(), &options).unwrap() {
             words.extend(result.metrics().map(|(_, value)| value.map_or(u64::MAX, f64::to_bits)));
-            for distribution in [
-                RoundsOfWins,
-                RoundsOfLosses,
-                HealthLeft,
-                HeroDamagePerHit,
-                FoeDamagePerHit,
-                HeroDamagePerFight,
-                FoeDamagePerFight,
-            ] {
+            for &distribution in Distribution::ALL {
                 let bins = result.distribution(distribution);
                 words.extend(bins.iter().flat_map(|bin| [bin.low, bin.high, bin.count]));
             }

@@ -35,6 +35,14 @@ impl Parts {
         Self { numerator, denominator: total(recipe.denominator) }
     }
 
+    /// How far each batch pulls the quotient of them all, to first order.
+    pub fn pulls(batches: &[Self], quotient: f64) -> impl Iterator<Item = f64> {
+        let denominator: f64 = batches.iter().map(|batch| batch.denominator).sum();
+        let pull =
+            move |batch: &Self| (batch.numerator - quotient * batch.denominator) / denominator;
+        batches.iter().map(pull)
+    }
+
     pub fn quotient(self) -> Option<f64> {
         Some(self.numerator / self.denominator).filter(|value| value.is_finite())
     }

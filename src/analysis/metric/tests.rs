@@ -4,10 +4,11 @@ use super::*;
 use crate::engine::{Endings, MAX_FIGHTS, MAX_HEALTH, MAX_ROUNDS, Runner, SimdLevel};
 use crate::rules::Total;
 
+const DUEL: &str = "rules = 'grinweld'\nheroes.a.vit = 200\nmonsters.b = { health = 1, power = 1 }";
+
 /// A tally with these wins and losses by round, and every other total at 0.
 fn tally_of(endings: &[(u32, u64, u64)]) -> Tally {
-    let text = "rules = 'grinweld'\nheroes.a.vit = 200\nmonsters.b = { health = 1, power = 1 }";
-    let scenario = Scenario::parse(text).unwrap();
+    let scenario = Scenario::parse(DUEL).unwrap();
     let matchup = scenario.compile(&scenario.pairings()[0]);
     let runner = Runner::new(Some(1), SimdLevel::Auto, Arc::default()).unwrap();
     let mut tally = runner.tally(matchup.simulation(), scenario.settings().plan(), 0..0).unwrap();
@@ -103,4 +104,15 @@ fn a_percentile_turns_on_a_single_fight_of_a_trillion() {
         &tally_of(&[(1, twentieth - 1, 0), (2, MAX_FIGHTS - twentieth + 1, 0)]),
         &[("ttk_p05", 2.0)],
     );
+}
+
+#[test]
+fn a_target_may_name_just_the_metrics_that_describe_a_matchup() {
+    for metric in Metric::all(&Scenario::parse(DUEL).unwrap()) {
+        let loaded = Scenario::parse(&format!("{DUEL}\n[[targets]]\n{}.min = 0", metric.name));
+        assert_eq!(loaded.is_ok(), metric.is_gauge(), "{}", metric.name);
+        if let Err(error) = loaded {
+            assert!(error.to_string().contains("help: use `"), "{error}");
+        }
+    }
 }

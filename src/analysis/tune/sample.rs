@@ -1,5 +1,6 @@
 //! What the search keeps of one matchup's fights.
 
+use crate::analysis::metric::Shape;
 use crate::analysis::{Batches, Metric, Parts};
 use crate::engine::{Interrupted, Plan, Runner, Side, Tally};
 use crate::rules::Matchup;
@@ -49,11 +50,12 @@ impl Sample {
             let grain = metric.footing(&total, matchup).map(|footing| footing.grain);
             let noise =
                 percentile.map(|(_, noise)| noise).or(grain).filter(|_| fights > ROUGH_FIGHTS);
+            let pulls = value.into_iter().flat_map(|value| Parts::pulls(parts, value));
             Figure {
                 value,
                 within_round: percentile.map(|(round, _)| round),
                 lead: libm::log(dealt / taken),
-                errors: value.map(|value| errors(value, parts)).unwrap_or_default(),
+                errors: pulls.map(|pull| pull as f32).collect(),
                 other_noise: noise.unwrap_or(0.0),
             }
         };
@@ -78,15 +80,10 @@ impl Figure {
     }
 }
 
-fn errors(quotient: f64, batches: &[Parts]) -> Vec<f32> {
-    let denominator: f64 = batches.iter().map(|batch| batch.denominator).sum();
-    let error = |batch: &Parts| (batch.numerator - quotient * batch.denominator) / denominator;
-    batches.iter().map(|batch| error(batch) as f32).collect()
-}
-
 /// A percentile of the time to kill in fractions of a round, and its standard error.
 fn within_round(metric: &Metric, tally: &Tally) -> Option<(f64, f64)> {
-    let share = metric.name.strip_prefix("ttk_p")?.parse::<f64>().ok()? / 100.0;
+    let Shape::Percentile(percent) = metric.shape() else { return None };
+    let share = f64::from(percent) / 100.0;
     let wins = tally.wins() as f64;
     let mut wanted = share * wins;
     tally.by_round().filter(|(_, ended)| ended.wins > 0).find_map(|(round, ended)| {

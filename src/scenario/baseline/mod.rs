@@ -12,7 +12,8 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::glob::composed;
-use super::{Pairing, Scenario, wording};
+use super::knob::spelt;
+use super::{Member, Pairing, Scenario, escape_controls};
 
 /// The parts of a saved run that decide what a baseline holds.
 const INPUTS: [&str; 9] = [
@@ -69,16 +70,7 @@ impl Baseline {
 
     /// Text as a baseline holds it: on one line, so that git's line ends cannot change it.
     pub fn stored(text: &str) -> String {
-        let mut stored = String::new();
-        for character in composed(text).chars() {
-            let steers = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if character.is_control() || steers {
-                stored.extend(character.escape_default());
-            } else {
-                stored.push(character);
-            }
-        }
-        stored
+        escape_controls(&composed(text), &[]).into()
     }
 }
 
@@ -117,7 +109,7 @@ impl Scenario {
 fn flatten(path: String, value: &Value, inputs: &mut IndexMap<String, String>) {
     let text = match value {
         Value::Object(members) => {
-            let path = |key| format!("{path}.{}", wording::key(key));
+            let path = |key: &String| spelt(path.clone(), [&Member::Key(key.clone())]);
             return members.iter().for_each(|(key, value)| flatten(path(key), value, inputs));
         }
         Value::Array(items) => {

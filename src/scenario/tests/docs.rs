@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::parse;
 use crate::rules::{self, Fallback, Field, Kind, Origin, Value};
-use crate::scenario::{json_schema, top_level_keys, wording};
+use crate::scenario::read::top_level_keys;
+use crate::scenario::{json_schema, wording};
 
 fn page(name: &str) -> (PathBuf, String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/{name}.md"));

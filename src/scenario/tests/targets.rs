@@ -1,7 +1,6 @@
 //! Targets and tolerances: what they cover, and what is refused.
 
 use super::{DUEL, ROSTER, assert_refused, parse};
-use crate::analysis::Metric;
 use crate::scenario::Scenario;
 
 fn subjects(target: &str) -> Vec<String> {
@@ -65,16 +64,6 @@ fn a_saved_run_keeps_both_sections() {
     assert_eq!(again.to_json(), saved);
     assert_eq!(again.checks().unwrap()[0].gauge.name, "drops_per_hour.club");
     assert_eq!(saved["tolerances"]["drops_per_hour.club"]["relative"], 0.1);
-}
-
-#[test]
-fn every_metric_can_be_a_target_or_says_what_to_use() {
-    for metric in Metric::all(&parse(DUEL)) {
-        match Scenario::parse(&format!("{DUEL}[[targets]]\n{}.min = 0", metric.name)) {
-            Ok(scenario) => assert_eq!(scenario.checks().unwrap().len(), 1),
-            Err(error) => assert!(error.to_string().contains("help: use `"), "{error}"),
-        }
-    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ use super::source::Place;
 use super::tree::{Item, Node};
 use super::validate::{self, Trail};
 use super::wording::quoted;
-use super::{Member, ValuePath, from_toml, knob};
+use super::{Member, ValuePath, change, knob};
 
 const KEYS: [&str; 7] = ["min", "max", "scale", "offset", "step", "shared", "with"];
 const FORMS: &str = "{ min = ..., max = ... }, { scale = [0.7, 1.3] } or { offset = [-2, 2] }";
@@ -128,11 +128,8 @@ impl Rule {
         let mut numbers = Vec::new();
         while cursor.eat(if numbers.is_empty() { "=" } else { ":" }) {
             let start = cursor.start();
-            let word = cursor.take_while(|character| character != ':').trim_end();
-            let place = cursor.since(start);
-            // TOML refuses `.5` and a bare `25%`, which are fine on a command line.
-            let item = word.parse().map_or_else(|_| Item::Text(word.into()), Item::Float);
-            numbers.push(from_toml::value(&place).unwrap_or_else(|_| Node::new(item, place)));
+            cursor.take(cursor.rest().split(':').next().unwrap_or_default().trim_end().len());
+            numbers.push(change::operand(cursor.since(start))?);
         }
         let (ends, step) = match &numbers[..] {
             [min, max] => ([min.clone(), max.clone()], None),

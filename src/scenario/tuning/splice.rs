@@ -14,11 +14,7 @@ pub(super) struct Splice {
 /// The nodes from `root` along these members, as far as there are any.
 pub(super) fn trail<'a>(root: &'a Node, members: &[Member]) -> Vec<&'a Node> {
     let mut members = members.iter();
-    let next = |node: &&'a Node| match members.next()? {
-        Member::Key(key) => node.get(key),
-        Member::Index(index) => node.as_list()?.get(*index),
-    };
-    std::iter::successors(Some(root), next).collect()
+    std::iter::successors(Some(root), |node| members.next()?.of(node)).collect()
 }
 
 /// A number in place of another, in its style: `1_200`, `55.0` or `"25%"`.
