@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::fault::unless_faulty;
 use super::paired::{Estimate, Sample};
 use super::{Luck, Measure, Metric, Shift};
 use crate::engine::{Interrupted, try_map_in_order};
@@ -170,7 +171,9 @@ impl Compared<'_> {
             && with_causes
             && self.alterations.len() > 1
         {
-            let alone = self.alterations.iter().map(|each| sample(old.altered(each, new).as_ref()));
+            let alone = self.alterations.iter().map(|each| {
+                unless_faulty(sample(old.altered(each, new).as_ref())).map(Option::flatten)
+            });
             let alone: Vec<_> = alone.collect::<Result<_, _>>()?;
             self.causes = Some(Causes::of(before, after, &alone, metrics));
         }

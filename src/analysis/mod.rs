@@ -4,6 +4,7 @@ mod batches;
 mod check;
 mod compare;
 mod distribution;
+mod fault;
 mod find;
 mod gallery;
 mod interval;
@@ -19,7 +20,7 @@ mod walk;
 mod weights;
 
 pub(crate) use batches::Batches;
-pub(crate) use check::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, survey};
+pub(crate) use check::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, measure};
 pub(crate) use check::{Judged, MAX_CHECK_FIGHTS, Undefined, Verdict, judge_targets};
 pub(crate) use compare::{Causes, Compared, Comparison, Move, Presence, Version};
 pub use distribution::{Bin, Distribution};

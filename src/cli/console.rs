@@ -35,6 +35,11 @@ pub(super) fn print(results: impl AsRef<[u8]>) -> Result<(), Failure> {
     out.write_all(results.as_ref()).and_then(|()| out.flush()).map_err(Failure::Stdout)
 }
 
+/// The same for a command whose exit code matters: a reader that has seen enough must not turn a failure into a pass.
+pub(super) fn print_verdict(results: String) -> Result<(), Failure> {
+    print(results).or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })
+}
+
 pub(super) fn error(message: &str) {
     labelled("error:", AnsiColor::Red.on_default().bold(), message);
 }

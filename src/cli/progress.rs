@@ -1,18 +1,27 @@
-//! A progress bar, for a terminal only.
+//! A progress bar, for a terminal only, and a last word on how long the work took.
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::console;
 use crate::engine::Control;
+use crate::output::counted;
 
 /// Work that ends sooner than this shows no bar at all.
 const REDRAW_EVERY: Duration = Duration::from_millis(125);
 
 const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {elapsed} so far, about {eta} left ";
 const OPEN_ENDED: &str = "{spinner} {human_pos} fights in {elapsed} so far ";
+
+pub(super) fn note_effort(quiet: bool, control: &Control, started: Instant) {
+    let fights = control.fights_played();
+    if !quiet && fights > 0 {
+        console::note(&format!("\n{} took {:.1?}.", counted(fights, "fight"), started.elapsed()));
+    }
+}
 
 /// Does work of unknown length while showing how many fights it has played.
 pub(super) fn with_fight_count<T>(quiet: bool, control: &Control, work: impl FnOnce() -> T) -> T {

@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::progress::with_fight_count;
-use super::tune::{ProblemArgs, exit_by, print_answer};
+use super::progress::{note_effort, with_fight_count};
+use super::tune::{ProblemArgs, exit_by};
 use super::{Failure, Session, console};
 use crate::analysis::Verdict;
 use crate::output::{missed_checks, ranges_rows, ranges_text};
+use crate::scenario::Dial;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +35,13 @@ impl Ranges {
         let started = Instant::now();
         let args = &self.problem.scenario;
         let (scenario, problem) = self.problem.load()?;
+        let is_uneven = |dial: &&Dial| dial.values(dial.origin).any(|(knob, to)| knob.value != to);
+        if let Some(dial) = problem.dials.iter().find(is_uneven) {
+            return Err(Failure::Message(format!(
+                "{} is to be one shared value, but its matches differ, so its range has no start\nMake them equal, as `fightlab tune --write` does, or share a `scale` or an `offset`.",
+                dial.name
+            )));
+        }
         let runner = self.problem.play.runner(session)?;
         let control = &session.control;
         let now = with_fight_count(args.quiet, control, || {
@@ -48,11 +56,11 @@ impl Ranges {
             return exit_by(verdict);
         }
         let ranges = with_fight_count(args.quiet, control, || problem.ranges(&runner))?;
-        print_answer(match args.format.encoding() {
+        console::print_verdict(match args.format.encoding() {
             None => ranges_text(&problem, &ranges, console::width()),
             Some(encoding) => ranges_rows(&problem, &ranges, encoding),
         })?;
-        self.problem.note_effort(session, started);
+        note_effort(args.quiet, control, started);
         Ok(())
     }
 }

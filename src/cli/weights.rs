@@ -71,6 +71,12 @@ impl Weigh {
         let metric = Metric::chosen(&[&scenario], slice::from_ref(&self.metric))?.remove(0);
         let subjects = self.subjects.iter().map(|text| subject(&scenario, text));
         let studies = Study::all(&scenario, &subjects.collect::<Result<Vec<_>, _>>()?, self.mean);
+        if studies.is_empty() {
+            return Err(Failure::Message(format!(
+                "there is nothing to weigh: this game has no number for --of {}\nChoose `hero`, `foe` or a path.",
+                self.subjects.join(" or ")
+            )));
+        }
         let knobs = || studies.iter().flat_map(|study| &study.knobs).map(|(knob, _)| knob);
         if let Some(unit) =
             self.unit.as_ref().filter(|unit| !knobs().any(|knob| knob.is_called(unit)))

@@ -1,5 +1,6 @@
 //! The `fightlab` program, run as its users run it.
 
+mod breakdowns;
 #[cfg(unix)]
 mod browser;
 mod check;

@@ -169,6 +169,17 @@ fn a_range_ends_where_its_target_breaks() {
 }
 
 #[test]
+fn a_shared_value_has_no_range_until_its_matches_are_equal() {
+    let project = Project::with(&duel_with(
+        "[monsters.troll]\nextends = 'ogre'\npower = 300\n[[targets]]\nwin_rate.min = 0.1\n\
+         [tune]\n'monsters.*.power' = { min = 300, max = 420, shared = true }",
+    ));
+    project.refuses("ranges", "its matches differ");
+    project.ok("tune --write");
+    project.ok("ranges");
+}
+
+#[test]
 fn bad_bounds_are_refused_with_their_cause() {
     let target = "[[targets]]\nwin_rate = { min = 0.5 }\n";
     for (entry, cause) in [

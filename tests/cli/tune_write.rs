@@ -93,6 +93,46 @@ fn heirs_get_a_value_of_their_own_only_when_they_need_one() {
 }
 
 #[test]
+fn an_inherited_list_ends_up_as_it_was_tuned() {
+    let family = |kay: &str, heir: &str| {
+        format!(
+            "{OGRE}[heroes.kay]\nvit = 90\nshields = {kay}\n[heroes.heir]\nextends = 'kay'\n{heir}"
+        )
+    };
+    let (before, all) = (family("[5, 6]", ""), "heroes.*.shields[*]=8:9");
+    assert_rewrites(&before, &[all], &family("[8, 8]", ""));
+    let but_one = [all, "heroes.heir.shields[0]=1:7"];
+    assert_rewrites(&before, &but_one, &family("[8, 8]", "shields = [5, 8]\n"));
+}
+
+#[test]
+fn an_heir_does_not_lose_its_default_unasked() {
+    let family = format!(
+        "{HEAD}{OGRE}heroes.kay.vit = 90\n[monsters.giant]\nextends = 'ogre'\nhealth = 60\n"
+    );
+    let project = Project::with(&family);
+    project.refuses("tune --vary monsters.ogre.speed=20:40", "write `speed` for `giant`");
+    project.ok("tune --write --vary monsters.*.speed=20:70");
+    assert_eq!(project.read("fightlab.toml"), family);
+}
+
+#[test]
+fn a_sweep_is_no_hindrance() {
+    let text =
+        |vit| format!("{OGRE}heroes.kay.vit = {vit}\n[sweep]\n'monsters.ogre.health' = [20, 40]\n");
+    assert_rewrites(&text(90), &["heroes.kay.vit=100:200"], &text(100));
+}
+
+#[test]
+fn many_fighters_get_their_new_keys_at_once() {
+    let text = |more: &str| {
+        format!("{OGRE}heroes = {{ a = {{ vit = 90{more} }}, b = {{ vit = 80{more} }} }}\n")
+    };
+    let changes = ["heroes.*.wc=3:5", "heroes.*.gems.jade=2:4"];
+    assert_rewrites(&text(""), &changes, &text(", wc = 3, gems.jade = 2"));
+}
+
+#[test]
 fn a_file_keeps_its_encoding() {
     let utf16 = |vit: &str| -> Vec<u8> {
         let text = format!("\u{feff}{HEAD}{OGRE}heroes.'Fée'.vit = {vit}\n").replace('\n', "\r\n");

@@ -71,6 +71,15 @@ fn steps_and_caps_are_where_the_rules_put_them() {
 }
 
 #[test]
+fn a_value_near_its_limit_is_weighed_over_the_points_that_it_has_left() {
+    let project = Project::with(REFERENCE);
+    let near = "--of monsters.ogre.spell_share --set monsters.ogre.spell_share=0.93 --points";
+    let weights = weighed(&project, &format!("{near} 500"));
+    assert_eq!(weights, weighed(&project, &format!("{near} 7")));
+    assert_eq!(weights[0]["shape"], "slope");
+}
+
+#[test]
 fn a_reward_has_a_weight_though_no_fight_changes() {
     let project = Project::with(ROSTER);
     let row =
@@ -128,4 +137,7 @@ fn what_cannot_be_weighed_is_refused() {
     ] {
         project.refuses(&format!("weights {arguments}"), cause);
     }
+    let project = Project::with("rules = 'a.rules'\nheroes.a.health = 9\nmonsters.b.health = 9");
+    project.write("a.rules", "turn { hit(d6) }");
+    project.refuses("weights --of constants", "nothing to weigh");
 }

@@ -67,14 +67,14 @@ pub(crate) enum State {
 }
 
 /// Plays every matchup. Gives the baseline that would be recorded now, and the drift from `earlier`.
-pub(crate) fn survey(
+pub(crate) fn measure(
     scenario: &Scenario,
     earlier: Option<&Baseline>,
     max_fights: u64,
     runner: &Runner,
 ) -> Result<(Baseline, Option<Drift>), Interrupted> {
     let (gauges, by_name) = (scenario.gauges(), metrics_by_name(scenario));
-    let survey = Survey {
+    let test = Test {
         metrics: gauges.iter().map(|gauge| by_name[&gauge.name].clone()).collect(),
         risk: Risk::shared(BASELINE_RISK, gauges.len() * scenario.unfiltered_pairings().len()),
         gauges,
@@ -85,7 +85,7 @@ pub(crate) fn survey(
     let play = |pairing| {
         let key = scenario.matchup_key(pairing);
         let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key));
-        Ok((key, survey.play(pairing, recorded)?))
+        Ok((key, test.play(pairing, recorded)?))
     };
     let played: Vec<_> = runner
         .install(|| try_map_in_order::<_, _, Interrupted>(scenario.pairings().par_iter(), play))?;
@@ -122,7 +122,7 @@ pub(crate) fn blind_spot(baseline: &Baseline, scenario: &Scenario) -> Option<f64
 
 type Record = IndexMap<String, Recorded>;
 
-struct Survey<'a> {
+struct Test<'a> {
     scenario: &'a Scenario,
     gauges: Vec<Gauge>,
     /// One for each gauge.
@@ -132,7 +132,7 @@ struct Survey<'a> {
     runner: &'a Runner,
 }
 
-impl Survey<'_> {
+impl Test<'_> {
     /// One matchup's record, from the scenario's own number of fights, and its movements.
     fn play(
         &self,
@@ -145,8 +145,13 @@ impl Survey<'_> {
         let record = self.record(&sample.read(&self.metrics, &*matchup, self.risk));
         let Some(earlier) = earlier else { return Ok((record, None)) };
 
+        // With fewer fights than the baseline had, a move could pass for noise or go ungated.
         let recorded_fights = earlier.values().map(|recorded| recorded.fights).max().unwrap_or(0);
-        let most = first.max(recorded_fights).saturating_mul(MOST_GROWTH).min(self.max_fights);
+        let least = first.max(recorded_fights).min(self.max_fights);
+        if least > first {
+            sample.grow(least, &self.metrics, &*matchup, settings.plan(), self.runner)?;
+        }
+        let most = least.saturating_mul(MOST_GROWTH).min(self.max_fights);
         let mut look = 0;
         loop {
             let readings = sample.read(&self.metrics, &*matchup, self.risk.at_look(look));

@@ -11,7 +11,7 @@ mod verdict;
 
 use std::collections::HashMap;
 
-pub(crate) use drift::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, survey};
+pub(crate) use drift::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, measure};
 pub(crate) use targets::judge_targets;
 pub(crate) use verdict::{Judged, Undefined, Verdict};
 

@@ -1,6 +1,6 @@
 //! The terrain of real fights. A matchup is played once for each set of values that reach it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -10,8 +10,9 @@ use super::part::{Part, Problem};
 use super::sample::{ROUGH_FIGHTS, Sample};
 use super::terrain::{Depth, Reading, Terrain, Trial};
 use crate::analysis::Metric;
+use crate::analysis::fault::unless_faulty;
 use crate::engine::{Interrupted, Runner, try_map_in_order};
-use crate::scenario::{Scenario, ScenarioError};
+use crate::scenario::{Dial, Scenario};
 
 /// A sharp reading starts with this many fights, and while it is too close to call takes four times as many.
 const SHARP_FIGHTS: u64 = 16_384;
@@ -19,14 +20,11 @@ const SHARP_FIGHTS: u64 = 16_384;
 /// Past this many samples, they are all forgotten. That costs time, and changes no answer.
 const MOST_SAMPLES: usize = 500_000;
 
-/// All that a sample depends on.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    matchup: usize,
-    fights: u64,
-    /// The bits of each axis that reaches the matchup.
-    values: Vec<u64>,
-}
+/// All that a sample depends on: its matchup, its fights, and the bits of each axis that reaches it.
+type Key = Vec<u64>;
+
+/// A matchup, and the axes that reach it.
+type Subject = (usize, Vec<usize>);
 
 pub(super) struct Arena<'a> {
     problem: &'a Problem,
@@ -37,6 +35,8 @@ pub(super) struct Arena<'a> {
     goals: Vec<(Goal, usize)>,
     metrics: Vec<Metric>,
     goals_of_axis: Vec<Vec<usize>>,
+    /// In the order of its check.
+    matchups_of_goal: Vec<Vec<Subject>>,
     samples: HashMap<Key, Sample>,
     effort: u64,
 }
@@ -58,7 +58,7 @@ impl<'a> Arena<'a> {
         most_fights: u64,
     ) -> Self {
         let checks = || part.checks.iter().map(|&check| &problem.checks[check]);
-        let mut metrics = Metric::all(&problem.pinned);
+        let mut metrics = problem.metrics.clone();
         metrics.retain(|metric| checks().any(|check| check.gauge.name == metric.name));
         let goals = checks().map(|check| {
             let metric = metrics.iter().position(|metric| metric.name == check.gauge.name);
@@ -68,6 +68,12 @@ impl<'a> Arena<'a> {
             let checks = problem.checks_of_dial[dial].iter();
             checks.filter_map(|check| part.checks.binary_search(check).ok()).collect()
         });
+        let with_axes = |matchup: usize| {
+            let dials = problem.dials_of_matchup[matchup].iter();
+            (matchup, dials.filter_map(|dial| part.dials.binary_search(dial).ok()).collect())
+        };
+        let matchups_of_goal =
+            checks().map(|check| check.matchups().map(with_axes).collect()).collect();
         let (goals, goals_of_axis) = (goals.collect(), goals_of_axis.collect());
         let samples = HashMap::new();
         Self {
@@ -78,21 +84,20 @@ impl<'a> Arena<'a> {
             goals,
             metrics,
             goals_of_axis,
+            matchups_of_goal,
             samples,
             effort: 0,
         }
     }
 
-    fn scenario_at(&self, point: &[f64]) -> Result<Scenario, ScenarioError> {
-        let dials = self.part.dials.iter().map(|&dial| &self.problem.dials[dial]);
-        let values = dials.zip(point).flat_map(|(dial, &at)| dial.values(at));
-        self.problem.pinned.with_numbers(values.filter(|(knob, value)| knob.value != *value))
+    /// The scenario with these axes at the point, and the others where the designer left them.
+    fn scenario_at(&self, point: &[f64], axes: impl Iterator<Item = usize>) -> Option<Scenario> {
+        let values = axes.flat_map(|axis| self.dial(axis).values(point[axis]));
+        self.problem.pinned.with_numbers(values.filter(|(knob, value)| knob.value != *value)).ok()
     }
 
-    fn key(&self, matchup: usize, point: &[f64], fights: u64) -> Key {
-        let dials = self.problem.dials_of_matchup[matchup].iter();
-        let axes = dials.filter_map(|dial| self.part.dials.binary_search(dial).ok());
-        Key { matchup, fights, values: axes.map(|axis| point[axis].to_bits()).collect() }
+    fn dial(&self, axis: usize) -> &Dial {
+        &self.problem.dials[self.part.dials[axis]]
     }
 
     /// Plays whatever these questions need that has not been played.
@@ -102,36 +107,22 @@ impl<'a> Arena<'a> {
         questions: &[Question],
         fights: u64,
     ) -> Result<(), Interrupted> {
-        let mut wanted: IndexMap<Key, usize> = IndexMap::new();
+        let (mut wanted, mut key) = (IndexMap::new(), Key::new());
         for &Question { trial, nth } in questions {
-            for matchup in self.goals[trials[trial].goals[nth]].0.check.matchups() {
-                let key = self.key(matchup, &trials[trial].point, fights);
+            for subject in &self.matchups_of_goal[trials[trial].goals[nth]] {
+                fill_key(&mut key, subject, &trials[trial].point, fights);
                 if !self.samples.contains_key(&key) {
-                    wanted.entry(key).or_insert(trial);
+                    wanted.entry(key.clone()).or_insert((trial, subject));
                 }
             }
         }
-        let wanted = Vec::from_iter(wanted);
-        let play_trial = |wanted: &[(Key, usize)]| {
-            let scenario = self.scenario_at(&trials[wanted[0].1].point).ok();
-            let play_one = |(key, _): &(Key, usize)| {
-                let play = |scenario: &Scenario| {
-                    let matchup = scenario.compile(&scenario.pairings()[key.matchup]);
-                    Sample::play(
-                        self.runner,
-                        &*matchup,
-                        scenario.settings().plan(),
-                        fights,
-                        &self.metrics,
-                    )
-                };
-                scenario.as_ref().map(play).transpose()
-            };
-            try_map_in_order(wanted.par_iter().with_max_len(1), play_one)
-        };
-        let by_trial: Vec<_> = wanted.chunk_by(|a, b| a.1 == b.1).collect();
-        let played = try_map_in_order(by_trial.into_par_iter(), play_trial)?;
-        for ((key, _), sample) in wanted.into_iter().zip(played.into_iter().flatten()) {
+        let (keys, wanted): (Vec<Key>, Vec<_>) = wanted.into_iter().unzip();
+        let by_trial: Vec<_> = wanted.chunk_by(|a, b| a.0 == b.0).collect();
+        let played = try_map_in_order(by_trial.into_par_iter(), |wanted| {
+            let subjects: Vec<_> = wanted.iter().map(|&(_, subject)| subject).collect();
+            self.samples_at(&trials[wanted[0].0].point, &subjects, fights)
+        })?;
+        for (key, sample) in keys.into_iter().zip(played.into_iter().flatten()) {
             // Invalid values may be those of another matchup, so this one is not remembered by them.
             if let Some(sample) = sample {
                 self.effort += sample.rounds;
@@ -141,15 +132,45 @@ impl<'a> Arena<'a> {
         Ok(())
     }
 
-    /// The reading and whether it is too close to call; `None` for invalid values.
-    fn answer(&self, goal: usize, point: &[f64], fights: u64) -> Option<(Reading, bool)> {
-        let (goal, metric) = &self.goals[goal];
-        let figure = |matchup| {
-            Some((matchup, &self.samples.get(&self.key(matchup, point, fights))?.figures[*metric]))
-        };
-        let figures: HashMap<_, _> = goal.check.matchups().map(figure).collect::<Option<_>>()?;
-        Some(goal.read(|matchup| figures[&matchup], self.most_fights as f64 / fights as f64))
+    /// `None` for a matchup whose values are invalid.
+    fn samples_at(
+        &self,
+        point: &[f64],
+        subjects: &[&Subject],
+        fights: u64,
+    ) -> Result<Vec<Option<Sample>>, Interrupted> {
+        // Setting every axis for each probe of one would take time by the square of the roster. But
+        // some values are valid only together.
+        let axes: BTreeSet<usize> = subjects.iter().flat_map(|(_, axes)| axes).copied().collect();
+        let scenario = (self.scenario_at(point, axes.into_iter()))
+            .or_else(|| self.scenario_at(point, 0..point.len()));
+        try_map_in_order(subjects.par_iter().with_max_len(1), |(matchup, axes)| {
+            let Some(scenario) = &scenario else { return Ok(None) };
+            let matchup = scenario.compile(&scenario.pairings()[*matchup]);
+            let plan = scenario.settings().plan();
+            let played = Sample::play(self.runner, &*matchup, plan, fights, &self.metrics);
+            let is_as_written = axes.iter().all(|&axis| point[axis] == self.dial(axis).origin);
+            if is_as_written { played.map(Some) } else { unless_faulty(played) }
+        })
     }
+
+    /// The reading and whether it is too close to call; `None` for invalid values.
+    fn answer(&self, index: usize, point: &[f64], fights: u64) -> Option<(Reading, bool)> {
+        let ((goal, metric), mut key) = (&self.goals[index], Key::new());
+        let figures = self.matchups_of_goal[index].iter().map(|subject| {
+            fill_key(&mut key, subject, point, fights);
+            Some(&self.samples.get(&key)?.figures[*metric])
+        });
+        let figures: Vec<_> = figures.collect::<Option<_>>()?;
+        Some(goal.read(&figures, self.most_fights as f64 / fights as f64))
+    }
+}
+
+/// Most keys are only looked up, so they share a buffer.
+fn fill_key(key: &mut Key, (matchup, axes): &Subject, point: &[f64], fights: u64) {
+    key.clear();
+    key.extend([*matchup as u64, fights]);
+    key.extend(axes.iter().map(|&axis| point[axis].to_bits()));
 }
 
 impl Terrain for Arena<'_> {

@@ -85,15 +85,22 @@ impl Goal {
         (low + self.margin..=high - self.margin).contains(&value)
     }
 
-    /// The reading of a sample, given each matchup's figure, and whether more fights could overturn
-    /// it. `growth` is how many times larger the largest sample would be.
-    pub fn read<'a>(&self, figure: impl Fn(usize) -> &'a Figure, growth: f64) -> (Reading, bool) {
-        let Some(value) = self.check.value(|matchup| figure(matchup).value) else {
-            return (self.way_to_a_value(&figure), false);
+    /// The reading of a sample, given a figure for each of the check's matchups in order, and whether
+    /// more fights could overturn it. `growth` is how many times larger the largest sample would be.
+    pub fn read(&self, mut figures: &[&Figure], growth: f64) -> (Reading, bool) {
+        let sizes = self.check.groups.iter().map(|group| group.matchups.len());
+        let groups: Vec<&[&Figure]> = sizes.filter_map(|size| figures.split_off(..size)).collect();
+        let means_of = |part: &dyn Fn(&Figure) -> Option<f64>| -> Option<Vec<f64>> {
+            let total =
+                |group: &[&Figure]| group.iter().map(|each| part(each)).sum::<Option<f64>>();
+            groups.iter().map(|group| Some(total(group)? / group.len() as f64)).collect()
         };
-        let means: Vec<f64> = (self.check.groups.iter())
-            .filter_map(|group| group.mean(|matchup| self.guide(figure(matchup))))
-            .collect();
+        let (Some(values), Some(means)) =
+            (means_of(&|figure| figure.value), means_of(&|figure| self.guide(figure)))
+        else {
+            return (way_to_a_value(&groups), false);
+        };
+        let value = self.check.value_of_means(&values);
         let by_mean = |a: &usize, b: &usize| means[*a].total_cmp(&means[*b]);
         let [worst, best] = [(0..means.len()).min_by(by_mean), (0..means.len()).max_by(by_mean)]
             .map(Option::unwrap_or_default);
@@ -102,10 +109,10 @@ impl Goal {
             false => (means[best], &[(best, 1.0)][..]),
         };
         let terms = sides.iter().flat_map(|&(group, sign)| {
-            let matchups = &self.check.groups[group].matchups;
-            matchups.iter().map(move |&matchup| (matchup, sign / matchups.len() as f64))
+            let figures = groups[group];
+            figures.iter().map(move |&figure| (figure, sign / figures.len() as f64))
         });
-        let noise = Figure::noise_of_sum(terms.map(|(matchup, weight)| (figure(matchup), weight)));
+        let noise = Figure::noise_of_sum(terms);
 
         let effort = libm::cbrt(self.check.matchups().count() as f64);
         let fine = (FINE_ENOUGH * effort).min(FINE_ENOUGH_FOR_MANY) * self.margin;
@@ -144,20 +151,6 @@ impl Goal {
         })
     }
 
-    /// A time to kill needs wins, and a time to die losses: the side that is behind must catch up.
-    fn way_to_a_value<'a>(&self, figure: &impl Fn(usize) -> &'a Figure) -> Reading {
-        let behind = |matchups: &[usize]| {
-            let lacking = matchups
-                .iter()
-                .map(|&matchup| figure(matchup))
-                .filter(|figure| figure.value.is_none());
-            lacking.map(|figure| 1.0 + figure.lead.abs()).sum::<f64>() / USUAL_UNIT
-        };
-        let scores = self.check.groups.iter().map(|group| behind(&group.matchups)).collect();
-        let limit = Limit::Band { low: f64::NEG_INFINITY, high: 0.0 };
-        Reading { scores, limit, is_defined: false, holds: false }
-    }
-
     /// Log odds for a share and about the logarithm for the rest, on which fights are nearly linear.
     fn score(&self, value: f64) -> f64 {
         let score = match self.check.gauge.scale {
@@ -175,4 +168,14 @@ impl Goal {
 
 fn is_one_percentile(check: &Check) -> bool {
     check.gauge.scale == Scale::Percentile && check.matchups().count() == 1
+}
+
+/// A time to kill needs wins, and a time to die losses: the side that is behind must catch up.
+fn way_to_a_value(groups: &[&[&Figure]]) -> Reading {
+    let behind = |group: &&[&Figure]| {
+        let lacking = group.iter().filter(|figure| figure.value.is_none());
+        lacking.map(|figure| 1.0 + figure.lead.abs()).sum::<f64>() / USUAL_UNIT
+    };
+    let limit = Limit::Band { low: f64::NEG_INFINITY, high: 0.0 };
+    Reading { scores: groups.iter().map(behind).collect(), limit, is_defined: false, holds: false }
 }

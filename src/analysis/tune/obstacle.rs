@@ -1,7 +1,6 @@
 //! Why the targets cannot be met: which of them conflict, and which bounds are in the way.
 
 use super::axis::{Axis, Side};
-use super::descent::moved;
 use super::search::{Candidate, Search};
 use super::terrain::{Depth, Terrain};
 use crate::engine::Interrupted;
@@ -75,8 +74,7 @@ pub(super) fn binding_bounds(
         let value = closest.point[index];
         for side in Side::BOTH.into_iter().filter(|&side| axis.bound(side) == value) {
             let inside = axis.stride(value, side.other(), 0.05, Grain::Finest);
-            let Some(there) = search.visit(moved(&closest.point, index, inside), Depth::Rough)?
-            else {
+            let Some(there) = search.visit_beside(&here, index, inside, Depth::Rough)? else {
                 continue;
             };
             let suffers = |&goal: &usize| {

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::axis::Axis;
+use crate::analysis::Metric;
 use crate::scenario::{Check, Dial, Scenario, ScenarioError};
 
 /// A scenario's dials and checks, and which reaches which.
 pub(crate) struct Problem {
     /// With every dial's values written out, so that none follows another.
     pub(super) pinned: Scenario,
+    pub(super) metrics: Vec<Metric>,
     pub dials: Vec<Dial>,
     pub checks: Vec<Arc<Check>>,
     /// For each matchup, the dials that reach it.
@@ -26,8 +28,7 @@ pub(super) struct Part {
 
 impl Problem {
     pub fn new(scenario: &Scenario, dials: Vec<Dial>) -> Result<Self, ScenarioError> {
-        let knobs = dials.iter().flat_map(Dial::knobs);
-        let pinned = scenario.with_numbers(knobs.map(|knob| (knob, knob.value)))?;
+        let pinned = scenario.pinned(&Vec::from_iter(dials.iter().flat_map(Dial::knobs)))?;
         let checks: Vec<_> = scenario.checks()?.into_iter().map(Arc::new).collect();
         let mut checks_of_matchup = vec![Vec::new(); pinned.pairings().len()];
         for (index, check) in checks.iter().enumerate() {
@@ -43,7 +44,14 @@ impl Problem {
                 matchups.iter().flat_map(|&matchup| checks_of_matchup[matchup].iter().copied());
             checks_of_dial.push(Vec::from_iter(checks.collect::<BTreeSet<_>>()));
         }
-        Ok(Self { pinned, dials, checks, dials_of_matchup, checks_of_dial })
+        Ok(Self {
+            metrics: Metric::all(&pinned),
+            pinned,
+            dials,
+            checks,
+            dials_of_matchup,
+            checks_of_dial,
+        })
     }
 
     /// The dials that reach no target.

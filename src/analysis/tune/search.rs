@@ -274,7 +274,7 @@ impl<'a> Search<'a> {
         axis: usize,
         value: f64,
     ) -> Result<bool, Interrupted> {
-        let found = self.visit(moved(&best.point, axis, value), Depth::Sharp)?;
+        let found = self.visit_beside(best, axis, value, Depth::Sharp)?;
         let found = found.filter(|found| found.is_met || found.beats(best));
         Ok(found.map(|found| *best = found).is_some())
     }
@@ -287,6 +287,25 @@ impl<'a> Search<'a> {
         Ok(self.visit_all(vec![point], depth)?.pop().flatten())
     }
 
+    /// The same with one value replaced in a candidate that was read at this depth. Only the goals
+    /// that the axis reaches are read again.
+    pub fn visit_beside(
+        &mut self,
+        from: &Candidate,
+        axis: usize,
+        value: f64,
+        depth: Depth,
+    ) -> Result<Option<Candidate>, Interrupted> {
+        let reach = &self.reach[axis];
+        let trials = [Trial { point: moved(&from.point, axis, value), goals: &reach.goals }];
+        let Some(fresh) = self.terrain.read(&trials, depth)?.pop().flatten() else {
+            return Ok(None);
+        };
+        let ([trial], mut readings) = (trials, from.readings.clone());
+        reach.readings.iter().zip(fresh).for_each(|(&at, reading)| readings[at] = reading);
+        Ok(Some(self.candidate(trial.point, readings)))
+    }
+
     fn visit_all(
         &mut self,
         points: Vec<Point>,
@@ -296,14 +315,18 @@ impl<'a> Search<'a> {
             points.into_iter().map(|point| Trial { point, goals: self.goals }).collect();
         let readings = self.terrain.read(&trials, depth)?;
         let candidate = |(trial, readings): (Trial<'_>, Option<Vec<Reading>>)| {
-            readings.map(|readings| Candidate {
-                is_met: readings.iter().all(Reading::is_met),
-                penalty: readings.iter().map(Reading::penalty).sum(),
-                change: self.change(&trial.point),
-                point: trial.point,
-                readings,
-            })
+            Some(self.candidate(trial.point, readings?))
         };
         Ok(trials.into_iter().zip(readings).map(candidate).collect())
+    }
+
+    fn candidate(&self, point: Point, readings: Vec<Reading>) -> Candidate {
+        Candidate {
+            is_met: readings.iter().all(Reading::is_met),
+            penalty: readings.iter().map(Reading::penalty).sum(),
+            change: self.change(&point),
+            point,
+            readings,
+        }
     }
 }

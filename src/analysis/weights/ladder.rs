@@ -6,6 +6,7 @@
 use std::slice;
 
 use super::{Question, Shape};
+use crate::analysis::fault::unless_faulty;
 use crate::analysis::paired::{Estimate, Sample};
 use crate::engine::{Interrupted, Side, Tally};
 use crate::scenario::{Inputs, Knob};
@@ -23,7 +24,7 @@ const FARTHEST: i64 = 1 << 40;
 /// The matchups of a study, played with the value some points from where it is.
 pub(super) struct Rung<'a> {
     positions: &'a [usize],
-    points: i64,
+    pub points: i64,
     inputs: Vec<Inputs>,
     samples: Vec<Sample>,
 }
@@ -75,6 +76,19 @@ impl<'a> Ladder<'a> {
 
     pub fn allows(&self, points: i64) -> bool {
         self.inputs(points).is_some()
+    }
+
+    /// The rung this many points up or down, or the farthest on the way where the value may be.
+    pub fn climb_towards(&self, points: i64) -> Result<Option<Rung<'a>>, Interrupted> {
+        if self.allows(points) {
+            return self.climb(points);
+        }
+        let (mut allowed, mut beyond) = (0_i64, points);
+        while allowed.abs_diff(beyond) > 1 {
+            let middle = allowed.midpoint(beyond);
+            if self.allows(middle) { allowed = middle } else { beyond = middle }
+        }
+        if allowed == 0 { Ok(None) } else { self.climb(allowed) }
     }
 
     /// `None` if the value may not be there.
@@ -139,14 +153,6 @@ impl<'a> Ladder<'a> {
 
     fn is_reached(&self, inputs: &[Inputs], at: usize) -> bool {
         !self.base.inputs[at].alterations(&inputs[at]).is_empty()
-    }
-}
-
-/// A value at which the rules break down is one that is not allowed: nobody asked for it.
-fn unless_faulty<T>(played: Result<T, Interrupted>) -> Result<Option<T>, Interrupted> {
-    match played {
-        Err(Interrupted::ByFault(_)) => Ok(None),
-        played => played.map(Some),
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) struct Question<'a> {
     pub scenario: &'a Scenario,
     pub luck: Luck<'a>,
     pub metric: Metric,
-    /// Over how many points to measure.
+    /// Over how many points to measure, as far as a value has room for them.
     pub stride: u64,
     /// The name or path of the value in which to give exchange rates.
     pub unit: Option<&'a str>,
@@ -195,13 +195,14 @@ impl<'a> Question<'a> {
     fn weigh(&self, ladder: &Ladder<'_>) -> Result<(Option<Estimate>, Shape), Interrupted> {
         let (base, stride) = (ladder.base, self.stride as i64);
         let gain = |rung: &Rung<'_>| Some(rung.estimate()?.minus(&base.estimate()?));
-        let Some(next) = ladder.climb(stride)? else {
-            let lower = ladder.climb(-stride)?;
+        let per_point = |rung: &Rung<'_>| Some(gain(rung)?.over(rung.points as f64));
+        let Some(next) = ladder.climb_towards(stride)? else {
+            let lower = ladder.climb_towards(-stride)?;
             let shape = match &lower {
                 Some(lower) if lower.is_like(base) => ladder.shape_below()?,
                 _ => Shape::AtLimit,
             };
-            return Ok((lower.and_then(|lower| Some(gain(&lower)?.over(-stride as f64))), shape));
+            return Ok((lower.as_ref().and_then(per_point), shape));
         };
         let shape = if next.is_like(base) {
             match ladder.plateau(&next, 1)? {
@@ -214,7 +215,7 @@ impl<'a> Question<'a> {
                         .and_then(|rung| Some(gain(&rung)?.shift_of(&self.metric))),
                 },
             }
-        } else if stride == 1 {
+        } else if next.points == 1 {
             let at = ladder.value(1);
             match ladder.plateau(&next, 1)? {
                 Plateau::EndsAt(step) if step > 2 => {
@@ -226,7 +227,7 @@ impl<'a> Question<'a> {
         } else {
             Shape::Slope
         };
-        Ok((gain(&next).map(|gain| gain.over(stride as f64)), shape))
+        Ok((per_point(&next), shape))
     }
 
     /// The one asked for, or else a value whose every point counts alike.

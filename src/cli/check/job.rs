@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::search::name_of;
 use super::{CheckCommand, cannot_write};
-use crate::analysis::{blind_spot, judge_targets, survey};
+use crate::analysis::{blind_spot, judge_targets, measure};
 use crate::cli::{Failure, console};
 use crate::engine::Runner;
-use crate::output::{Checked, WholeFile, baseline_csv};
+use crate::output::{Checked, WholeFile, baseline_csv, counted};
 use crate::scenario::{Baseline, Check, Scenario};
 
 /// A scenario that has loaded, with all that could be refused before a fight is played.
@@ -53,16 +53,23 @@ impl Job {
                 "{name} keeps only some of its matchups, and a baseline needs them all\nAccept the scenario that it was saved from."
             )));
         }
+        if let Some(fights) = baseline.as_ref().map(Baseline::fights)
+            && fights > command.max_fights
+            && !command.accept
+        {
+            console::warning(&format!(
+                "{name}: --max-fights is below its baseline's {}, so a move could go unseen\nRaise it to at least that.",
+                counted(fights, "fight")
+            ));
+        }
         let open = || WholeFile::open(&beside).map_err(cannot_write(&beside));
         let new_baseline = command.accept.then(open).transpose()?.map(|file| (beside, file));
         Ok(Self { name, scenario, checks, baseline, new_baseline })
     }
 
-    /// The fights that it plays if nothing is a close call.
-    pub fn expected_fights(&self, max_fights: u64) -> u64 {
-        let surveys = self.baseline.is_some() || self.new_baseline.is_some();
-        let each = if surveys { self.scenario.settings().fights.min(max_fights) } else { 0 };
-        each * self.scenario.pairings().len() as u64
+    /// The files that it was read from, besides its own.
+    pub fn other_files(&self) -> &[PathBuf] {
+        &self.scenario.files()[1..]
     }
 
     pub fn play(
@@ -75,7 +82,7 @@ impl Job {
         let (mut drift, mut pending) = (None, None);
         if baseline.is_some() || new_baseline.is_some() {
             let now;
-            (now, drift) = survey(&scenario, baseline.as_ref(), command.max_fights, runner)?;
+            (now, drift) = measure(&scenario, baseline.as_ref(), command.max_fights, runner)?;
             let in_force = baseline.as_ref().filter(|_| !command.accept).unwrap_or(&now);
             if let Some(unseen) = blind_spot(in_force, &scenario) {
                 console::warning(&format!(

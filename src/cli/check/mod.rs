@@ -3,6 +3,7 @@
 mod job;
 mod search;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -11,12 +12,12 @@ use clap::{Args, ValueEnum, ValueHint};
 use super::args::{PlayArgs, ScenarioArgs, count_within};
 use super::format::Format;
 use super::html_file::{HtmlArg, cannot_write};
-use super::progress::with_progress;
+use super::progress::{note_effort, with_fight_count};
 use super::{Failure, Session, console};
 use crate::analysis::MAX_CHECK_FIGHTS;
 use crate::engine::MAX_FIGHTS;
-use crate::output::{CheckReport, Checked, Policy, Status, WholeFile, counted};
-use crate::scenario::Baseline;
+use crate::output::{CheckReport, Checked, Policy, Status, WholeFile};
+use crate::scenario::{Baseline, Scenario};
 use job::Job;
 use search::{Found, name_of};
 
@@ -101,19 +102,8 @@ impl CheckCommand {
         for (path, file, render) in files {
             file.write(render(&report)).map_err(cannot_write(path))?;
         }
-        // A reader that has seen enough must not turn a failure into a pass.
-        match self.print(&report) {
-            Err(failure) if !failure.is_closed_pipe() => return Err(failure),
-            _ => {}
-        }
-        let fights = session.control.fights_played();
-        if !self.scenario.quiet && fights > 0 {
-            console::note(&format!(
-                "\n{} took {:.1?}.",
-                counted(fights, "fight"),
-                started.elapsed()
-            ));
-        }
+        self.print(&report)?;
+        note_effort(self.scenario.quiet, &session.control, started);
         match report.status() {
             Status::Error => Err(Failure::Reported),
             Status::Failed => Err(Failure::Unmet),
@@ -179,23 +169,38 @@ impl CheckCommand {
         Ok(files)
     }
 
-    /// A scenario that is refused does not keep the others from being checked.
+    /// Each scenario with its name. A base that holds targets for others, and is not whole without them, is
+    /// checked only as a part of those.
+    fn load(&self, found: &Found) -> Vec<(String, Result<Job, Failure>)> {
+        let jobs: Vec<_> =
+            found.scenarios.iter().map(|path| (path, Job::load(path, self))).collect();
+        let files = jobs.iter().flat_map(|(_, job)| job).flat_map(Job::other_files);
+        let bases: HashSet<_> = files.flat_map(|path| path.canonicalize()).collect();
+        let is_mere_base = |path: &Path| {
+            path.canonicalize().is_ok_and(|path| bases.contains(&path))
+                && !Baseline::path_beside(path).exists()
+                && Scenario::lacks_a_side(path)
+        };
+        let whole = jobs.into_iter().filter(|(path, job)| job.is_ok() || !is_mere_base(path));
+        whole.map(|(path, job)| (name_of(path), job)).collect()
+    }
+
+    /// A scenario that is refused, or whose rules break down, does not keep the others from being checked.
     fn check(&self, found: &Found, session: &Session) -> Result<CheckReport, Failure> {
         let runner = self.play.runner(session)?;
-        let load = |path: &PathBuf| {
-            Job::load(path, self).map_err(|failure| (name_of(path), told(failure)))
+        let refuse = |name: &str, failure| Checked::refused(name.into(), told(failure));
+        // A refusal is told at once, and not after the fights of the scenarios before it.
+        let jobs: Vec<_> = (self.load(found).into_iter())
+            .map(|(name, job)| (job.map_err(|failure| refuse(&name, failure)), name))
+            .collect();
+        let play = |(job, name): (Result<Job, Checked>, String)| match job {
+            Ok(job) => job.play(self, &runner).or_else(|failure| match failure {
+                Failure::Interrupted => Err(failure),
+                fault => Ok((refuse(&name, fault), None)),
+            }),
+            Err(refused) => Ok((refused, None)),
         };
-        let jobs: Vec<_> = found.scenarios.iter().map(load).collect();
-
-        let expected = jobs.iter().flatten().map(|job| job.expected_fights(self.max_fights));
-        let expected =
-            expected.fold(0, u64::saturating_add).max(self.max_fights.min(MAX_CHECK_FIGHTS));
-        let play = |job: Result<Job, _>| match job {
-            Ok(job) => job.play(self, &runner),
-            Err((name, error)) => Ok((Checked::refused(name, error), None)),
-        };
-        let done = || session.control.fights_played();
-        let played = with_progress(self.scenario.quiet, expected, done, || {
+        let played = with_fight_count(self.scenario.quiet, &session.control, || {
             jobs.into_iter().map(play).collect::<Result<Vec<_>, _>>()
         })?;
         session.control.check()?;
@@ -205,7 +210,7 @@ impl CheckCommand {
         for (mut checked, pending) in played {
             match pending.map(job::Pending::write).transpose() {
                 Ok(accepted) => checked.accepted = accepted,
-                Err(failure) => checked = Checked::refused(checked.name, told(failure)),
+                Err(failure) => checked = refuse(&checked.name, failure),
             }
             report.scenarios.push(checked);
         }
@@ -213,7 +218,7 @@ impl CheckCommand {
     }
 
     fn print(&self, report: &CheckReport) -> Result<(), Failure> {
-        console::print(match self.scenario.format.form {
+        console::print_verdict(match self.scenario.format.form {
             // The errors have been printed, and there is nothing to add.
             Format::Table if report.scenarios.iter().all(|checked| checked.error.is_some()) => {
                 return Ok(());

@@ -10,7 +10,7 @@ use clap::{Args, ValueHint};
 use super::args::{PlayArgs, ScenarioArgs, count_within};
 use super::html_file::HtmlArg;
 use super::out_path::default_folder;
-use super::progress::with_fight_count;
+use super::progress::{note_effort, with_fight_count};
 use super::{Failure, Session, console};
 use crate::analysis::{MAX_CHECK_FIGHTS, Problem, Verdict};
 use crate::engine::MAX_FIGHTS;
@@ -89,12 +89,12 @@ impl Tune {
             problem.tune(self.problem.max_fights, &runner)
         })?;
         page.write(|| tuned_html(&problem, &tuned))?;
-        print_answer(match args.format.encoding() {
+        console::print_verdict(match args.format.encoding() {
             None => tuned_text(&problem, &tuned, console::width()),
             Some(encoding) => tuned_rows(&problem, &tuned, encoding),
         })?;
         session.control.check()?;
-        self.problem.note_effort(session, started);
+        note_effort(args.quiet, &session.control, started);
 
         let values = problem.values(&tuned.numbers);
         let is_changed = values.iter().any(|(knob, value)| knob.value != *value);
@@ -146,19 +146,6 @@ impl ProblemArgs {
         }
         Ok((scenario, problem))
     }
-
-    pub fn note_effort(&self, session: &Session, started: Instant) {
-        if !self.scenario.quiet {
-            let fights = counted(session.control.fights_played(), "fight");
-            console::note(&format!("\n{fights} took {:.1?}.", started.elapsed()));
-        }
-    }
-}
-
-/// A reader that has seen enough changes neither the exit code nor what is written.
-pub(super) fn print_answer(answer: String) -> Result<(), Failure> {
-    console::print(answer)
-        .or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })
 }
 
 pub(super) fn exit_by(verdict: Verdict) -> Result<(), Failure> {

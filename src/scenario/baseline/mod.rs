@@ -68,6 +68,12 @@ impl Baseline {
         scenario.with_extension(&Self::SUFFIX[1..])
     }
 
+    /// The most fights that any of its metrics rests on.
+    pub fn fights(&self) -> u64 {
+        let metrics = self.matchups.values().flat_map(IndexMap::values);
+        metrics.map(|recorded| recorded.fights).max().unwrap_or(0)
+    }
+
     /// Text as a baseline holds it: on one line, so that git's line ends cannot change it.
     pub fn stored(text: &str) -> String {
         escape_controls(&composed(text), &[]).into()

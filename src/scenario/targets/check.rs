@@ -67,12 +67,15 @@ impl Check {
 
     /// The number to hold against the band, given each matchup's metric; `None` if any is undefined.
     pub fn value(&self, value_of: impl Fn(usize) -> Option<f64>) -> Option<f64> {
-        let (mut worst, mut best) = (f64::INFINITY, f64::NEG_INFINITY);
-        for group in &self.groups {
-            let mean = group.mean(&value_of)?;
-            (worst, best) = (worst.min(mean), best.max(mean));
-        }
-        Some(if self.is_spread() { best - worst } else { best })
+        let means = self.groups.iter().map(|group| group.mean(&value_of));
+        Some(self.value_of_means(&means.collect::<Option<Vec<_>>>()?))
+    }
+
+    /// The same, given each group's mean.
+    pub fn value_of_means(&self, means: &[f64]) -> f64 {
+        let [worst, best] =
+            [f64::min, f64::max].map(|pick| means.iter().copied().fold(means[0], pick));
+        if self.is_spread() { best - worst } else { best }
     }
 
     /// What is measured: `knight vs ogre`, `mean of hero.build = melee` or `spread`.

@@ -81,6 +81,15 @@ impl Scenario {
         })
     }
 
+    /// Whether a file has no heroes or no monsters, not even by `extends` or a roster.
+    pub(crate) fn lacks_a_side(path: &Path) -> bool {
+        Document::load(path).is_ok_and(|Document { root, .. }| {
+            let tables = || [Some(&root), root.get("rosters")].into_iter().flatten();
+            let lacks = |side| tables().all(|table| table.get(side).is_none());
+            ["heroes", "monsters"].into_iter().any(lacks)
+        })
+    }
+
     pub(crate) fn has_targets(&self) -> bool {
         !self.intent.targets.is_empty()
     }

@@ -1,6 +1,7 @@
 //! `[tune]` and `--vary`: which values may change, within which bounds, and which move together.
 
 mod dial;
+mod edits;
 mod encoding;
 mod rewrite;
 mod span;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 pub(crate) use dial::{Dial, Motion};
-pub(crate) use rewrite::Edit;
+pub(crate) use edits::Edit;
 pub(crate) use span::{Grain, Span};
 
 use super::cursor::Cursor;

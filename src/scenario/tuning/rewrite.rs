@@ -1,7 +1,9 @@
 //! New values into the scenario's own file, and a list of those that belong to other files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::Edit;
 use super::encoding::saved_alike;
 use super::splice::{self, Splice};
 use crate::rules::{self, Unit};
@@ -9,14 +11,7 @@ use crate::scenario::document::Document;
 use crate::scenario::error::{Result, ScenarioError};
 use crate::scenario::source::{Place, SourceKind};
 use crate::scenario::tree::Node;
-use crate::scenario::{Knob, Member, Owner, Scenario, ValuePath, fighters, from_toml};
-
-/// One value to be written.
-#[derive(Clone, Debug)]
-pub(crate) struct Edit {
-    pub knob: Knob,
-    pub value: f64,
-}
+use crate::scenario::{Knob, Member, Owner, Scenario, fighters, from_toml};
 
 pub(crate) struct Rewrite {
     /// How many values the new text holds.
@@ -36,27 +31,6 @@ impl Rewrite {
 }
 
 impl Scenario {
-    /// The fewest edits that give each of these values. One that stays as it is needs an edit if it
-    /// would follow a changed value, and one that changes needs none if following takes it there.
-    pub(crate) fn edits(&self, values: &[(&Knob, f64)]) -> Result<Vec<Edit>> {
-        let with = |is_written: &[bool]| {
-            let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
-            self.with_numbers(written.map(|(&value, _)| value))
-        };
-        let mut is_written: Vec<bool> =
-            values.iter().map(|(knob, value)| knob.value != *value || !self.is_own(knob)).collect();
-        for (index, &(knob, value)) in values.iter().enumerate() {
-            if !self.is_own(knob) {
-                is_written[index] = false;
-                let path = ValuePath::of_flag("a path", &knob.path)?;
-                let follows = with(&is_written).and_then(|copy| copy.knobs(&path));
-                is_written[index] = !follows.is_ok_and(|knobs| knobs[0].value == value);
-            }
-        }
-        let written = values.iter().zip(is_written).filter(|(_, is_written)| *is_written);
-        Ok(written.map(|(&(knob, value), _)| Edit { knob: knob.clone(), value }).collect())
-    }
-
     /// The scenario's own file with these edits. Nothing is written.
     pub(crate) fn rewrite(&self, edits: &[Edit]) -> Result<Rewrite> {
         let old = self.tuning.file.clone();
@@ -78,7 +52,7 @@ impl Scenario {
                 Vec::new(),
             )
             .and_then(|document| Self::read(document, &rules::built_in()));
-            if !reloaded.is_ok_and(|reloaded| reloaded.has_the_values_of(&tuned)) {
+            if !reloaded.is_ok_and(|reloaded| reloaded.has_all_the_values_of(&tuned)) {
                 let problem = format!("cannot fit the new values into {}", file_of(&old).display());
                 return Err(
                     ScenarioError::new(problem).help("nothing was changed; copy them in by hand")
@@ -107,31 +81,42 @@ impl Scenario {
                 None => missing.push((&edit.knob, members)),
             }
         }
-        numbers.sort_by_key(|splice| std::cmp::Reverse(splice.span.start));
-        numbers.into_iter().for_each(|Splice { span, text: new }| text.replace_range(span, &new));
+        splice::apply(numbers, &mut text);
 
-        for (knob, members) in missing {
-            let root = parse(&text)?;
-            let in_file = splice::trail(&root, &members);
-            let owner_depth = members.len() - knob.members().count();
-            let tuned = splice::trail(self.own_tree(knob.owner), &members[owner_depth..]);
-            // A list, or a table that stands for a default or a bare word, is written whole.
-            let is_whole = |depth: usize| {
-                let node = tuned[depth - owner_depth];
-                match in_file.get(depth) {
-                    Some(written) => written.as_table().is_none() && written.as_list().is_none(),
-                    None => node
-                        .as_table()
-                        .is_none_or(|table| table.len() > 1 && !node.place.is_written()),
-                }
-            };
-            let depth = (owner_depth + 1..members.len())
-                .find(|&depth| is_whole(depth))
-                .unwrap_or(members.len());
-            let splice = splice::put(&text, &root, &members[..depth], tuned[depth - owner_depth]);
-            text.replace_range(splice.span, &splice.text);
+        // A new key may go into a table that the one before it made, but not into another fighter's.
+        while !missing.is_empty() {
+            let (root, mut owners) = (parse(&text)?, HashSet::new());
+            let now;
+            (now, missing) = missing.into_iter().partition::<Vec<_>, _>(|(knob, _)| {
+                matches!(knob.owner, Owner::Fighter(_)) && owners.insert(knob.owner)
+            });
+            let now = if now.is_empty() { vec![missing.remove(0)] } else { now };
+            let splices =
+                now.iter().map(|(knob, members)| self.addition(&text, &root, knob, members));
+            splice::apply(splices.collect(), &mut text);
         }
         Ok(text)
+    }
+
+    /// What gives the file, whose text and tree these are, a value that it lacks.
+    fn addition(&self, text: &str, root: &Node, knob: &Knob, members: &[Member]) -> Splice {
+        let in_file = splice::trail(root, members);
+        let owner_depth = members.len() - knob.members().count();
+        let tuned = splice::trail(self.own_tree(knob.owner), &members[owner_depth..]);
+        // A list, or a table that stands for a default or a bare word, is written whole.
+        let is_whole = |depth: usize| {
+            let node = tuned[depth - owner_depth];
+            match in_file.get(depth) {
+                Some(written) => written.as_table().is_none() && written.as_list().is_none(),
+                None => {
+                    node.as_table().is_none_or(|table| table.len() > 1 && !node.place.is_written())
+                }
+            }
+        };
+        let depth = (owner_depth + 1..members.len())
+            .find(|&depth| is_whole(depth))
+            .unwrap_or(members.len());
+        splice::put(text, root, &members[..depth], tuned[depth - owner_depth])
     }
 
     /// Where a value belongs, unless that is the scenario's own TOML file: where it was written, or
@@ -146,21 +131,6 @@ impl Scenario {
         places.find(|place| !is_toml || file_of(place) != file_of(file)).cloned()
     }
 
-    /// Whether its owner's own table holds it, so that no other value moves it.
-    fn is_own(&self, knob: &Knob) -> bool {
-        let members: Vec<Member> = knob.members().cloned().collect();
-        splice::trail(self.own_tree(knob.owner), &members).len() > members.len()
-    }
-
-    fn own_tree(&self, owner: Owner) -> &Node {
-        match owner {
-            Owner::Settings => &self.settings_tree,
-            Owner::Constants => &self.constants.tree,
-            Owner::Fighter(index) => &self.fighters[index].own,
-            Owner::Matchup(index) => &self.matchups.listings[index].tree,
-        }
-    }
-
     fn members_from_root(&self, knob: &Knob) -> Vec<Member> {
         let key = |key: &str| Member::Key(key.into());
         let owner = match knob.owner {
@@ -173,13 +143,6 @@ impl Scenario {
             Owner::Matchup(index) => vec![key("matchups"), Member::Index(index)],
         };
         owner.into_iter().chain(knob.members().cloned()).collect()
-    }
-
-    fn has_the_values_of(&self, other: &Self) -> bool {
-        let [mine, theirs] = [self, other].map(Self::to_json);
-        ["constants", "heroes", "monsters", "matchups"]
-            .into_iter()
-            .all(|key| mine[key] == theirs[key])
     }
 }
 

@@ -11,6 +11,12 @@ pub(super) struct Splice {
     pub text: String,
 }
 
+/// Makes splices that were all worked out on this text, and do not overlap.
+pub(super) fn apply(mut splices: Vec<Splice>, text: &mut String) {
+    splices.sort_by_key(|splice| std::cmp::Reverse(splice.span.start));
+    splices.into_iter().for_each(|splice| text.replace_range(splice.span, &splice.text));
+}
+
 /// The nodes from `root` along these members, as far as there are any.
 pub(super) fn trail<'a>(root: &'a Node, members: &[Member]) -> Vec<&'a Node> {
     let mut members = members.iter();

@@ -64,6 +64,16 @@ fn a_noisy_baseline_warns_and_a_thin_one_gates_nothing() {
 }
 
 #[test]
+fn fewer_fights_than_the_baseline_had_let_no_move_through_unsaid() {
+    let project = accepted("");
+    project.edit("fightlab.toml", "dex = 220", "dex = 210");
+    project.exits(1, "check --fights 500");
+    assert_has(&project.ok("check --max-fights 500").stderr, &["200,000 fights", "unseen"]);
+    project.edit("fightlab.toml", "200_000", "1000");
+    project.exits(1, "check");
+}
+
+#[test]
 fn a_matchup_that_comes_or_goes_fails_but_a_new_tag_does_not() {
     let project = accepted("");
     project.edit("fightlab.toml", "'cruel'", "'harsh'");

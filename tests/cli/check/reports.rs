@@ -47,6 +47,20 @@ fn folders_are_searched_to_any_depth_with_failures_first() {
 }
 
 #[test]
+fn a_base_of_targets_is_checked_through_those_that_extend_it() {
+    let project = Project::empty();
+    project.write("base.toml", FAILS);
+    project.refuses("check .", "which game");
+    project.write("s/heir.toml", &format!("extends = '../base.toml'{COINS}"));
+    let told = project.exits(1, "check .").stdout;
+    assert!(told.starts_with("FAILED s/heir.toml") && !told.contains("base.toml"), "{told}");
+
+    // A whole scenario answers for itself, even if an heir covers up its mistake.
+    project.write("base.toml", &format!("{}{PASSES}", COINS.replace("200_000", "0")));
+    assert_has(&project.exits(2, "check .").stdout, &["ERROR base.toml", "PASSED s/heir.toml"]);
+}
+
+#[test]
 fn bad_input_beats_a_failure_which_beats_undecided() {
     let project =
         folder(&[("u.toml", UNDECIDED), ("f.toml", FAILS), ("p.toml", PASSES), ("x.toml", "= 1")]);
