@@ -7,7 +7,7 @@ use fightlab::{Distribution, RunOptions, Scenario, SimdLevel, run};
 
 use crate::harness::{Project, finish};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn scenarios_under(folder: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
@@ -23,7 +23,7 @@ fn scenarios_under(folder: &Path) -> Vec<PathBuf> {
     found
 }
 
-fn assert_current(path: &Path, text: &str) {
+pub fn assert_current(path: &Path, text: &str) {
     if std::env::var("FIGHTLAB_ACCEPT").is_ok_and(|value| value == "1") {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();

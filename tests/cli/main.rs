@@ -24,7 +24,7 @@ mod summary;
 mod sweep;
 mod tune;
 mod tune_write;
-mod tuning_page;
+mod walk_throughs;
 #[cfg(unix)]
 mod watch;
 mod weights;

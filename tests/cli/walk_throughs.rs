@@ -1,0 +1,52 @@
+//! Follows pages of the manual as a reader would. `FIGHTLAB_ACCEPT=1 cargo test` rewrites the output that they show.
+
+use std::fs;
+use std::path::Path;
+
+use crate::committed::{ROOT, assert_current};
+use crate::harness::{Project, finish};
+use crate::tune::DUEL;
+
+/// TOML is added to the scenario, commands are run, and text is what the last of them printed.
+fn follow(page: &str, project: &Project) {
+    let path = Path::new(ROOT).join("docs").join(page);
+    let page = fs::read_to_string(&path).unwrap();
+    let mut parts: Vec<String> = page.split("```").map(String::from).collect();
+    let mut printed = String::new();
+    for block in parts.iter_mut().skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("toml", more) => {
+                project.write("fightlab.toml", &(project.read("fightlab.toml") + more))
+            }
+            ("sh", lines) => lines.lines().for_each(|line| printed = carry_out(line, project)),
+            ("text", _) => *block = format!("text\n{printed}"),
+            (language, _) => panic!("a block of `{language}` is not followed"),
+        }
+    }
+    assert_current(&path, &parts.join("```"));
+}
+
+fn carry_out(line: &str, project: &Project) -> String {
+    if let Some(files) = line.strip_prefix("git add ") {
+        assert!(files.split(' ').all(|file| project.path(file).is_file()), "{line}");
+        return String::new();
+    }
+    let (command, code) = line.split_once("# exits ").unwrap_or((line, "0"));
+    let arguments = command.strip_prefix("fightlab ").unwrap().replace('\'', "");
+    let finished = finish(&mut project.command(&arguments));
+    assert_eq!(finished.code, code.parse().ok(), "{line}: {}", finished.stderr);
+    finished.stdout
+}
+
+#[test]
+fn the_tuning_page_leads_to_a_baseline() {
+    let project = Project::with("");
+    follow("tuning.md", &project);
+    assert!(project.path("fightlab.baseline.csv").is_file());
+    assert!(project.read("fightlab.toml").contains("# a guess"));
+}
+
+#[test]
+fn the_comparing_page_shows_what_is_printed() {
+    follow("comparing.md", &Project::with(DUEL));
+}
