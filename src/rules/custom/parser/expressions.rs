@@ -284,19 +284,14 @@ impl<'a> Parser<'a> {
                 let advice = "move it out of this block; or name a value here with `let`";
                 return refuse(&name.span, format!("{shown} cannot stand inside a block"), advice);
             }
-            _ if self.tokens.peek().text == "=" => {
-                let advice = format!(
-                    "write `let {} = ...` to name a new value, or check the spelling",
-                    name.text
-                );
-                return refuse(&name.span, format!("unknown name {shown}"), advice);
-            }
             _ => {
                 let locals = self.scope.visible.iter().map(|&local| self.scope.locals[local].0);
                 let valid = locals.chain(constants.iter().map(|field| field.name.as_str()));
+                let is_assigned = self.tokens.peek().text == "=";
+                let hint = if is_assigned { "; a new one starts with `let`" } else { "" };
                 return unknown(
                     &name.span,
-                    format!("unknown name {shown}"),
+                    format!("unknown name {shown}{hint}"),
                     valid.chain(["round", "self", "foe"]),
                 );
             }
