@@ -8,7 +8,9 @@ use super::sections::{Section, by_aim};
 use super::{CheckReport, Checked, Finding, Kind, Status};
 use crate::output::html::aim::{Aim, MOST_ROWS, tally};
 use crate::output::html::dot_plot::{Dot, Plot, plots};
-use crate::output::html::page::{self, Tone, capitalised, findings, page, section, shown, within};
+use crate::output::html::page::{
+    self, Tone, agreeing, capitalised, findings, page, section, shown, within,
+};
 use crate::output::html::unit::{Unit, change_title, metric_words};
 use crate::output::{counted, printable};
 
@@ -76,7 +78,11 @@ impl Checked {
 
 fn plot(findings: &[&Finding]) -> Option<Plot> {
     let gauge = findings[0].gauge.as_ref()?;
-    let tally = tally(findings.iter().map(|finding| tone(finding.status)), "passed");
+    let verb = match findings.iter().filter(|finding| finding.status == Status::Reported).count() {
+        0 => "passed".into(),
+        count => format!("passed, and {} not gated", agreeing(count as u64, "is", "are")),
+    };
+    let tally = tally(findings.iter().map(|finding| tone(finding.status)), &verb);
     let dots = findings.iter().take(MOST_ROWS).map(|finding| finding.dot());
     if let &Kind::Target { ref target, band, is_spread, .. } = &findings[0].kind {
         return Some(Aim { target, gauge, band, is_spread }.plot(&tally, dots));

@@ -72,7 +72,8 @@ fn most_often_heaviest<'a>(
                 claim: format!("{name} weighs most in {count}"),
                 evidence: html! {
                     "A point moves the " (words) " furthest in " (subject) ": "
-                    (Dot::of_shift(name, metric, shift).figure) "."
+                    (Dot::of_shift(name, metric, shift).figure)
+                    @if Unit::of_metric(metric) == Unit::Share { " percentage points" } "."
                 },
             },
             None => nothing_stands_out(format!("Nothing stands out in {count}"), &words),
