@@ -150,7 +150,7 @@ impl Scenario {
     }
 
     /// Every file that was read: the scenario's own, and then those that it names.
-    pub fn files(&self) -> &[PathBuf] {
+    pub(crate) fn files(&self) -> &[PathBuf] {
         &self.files
     }
 
@@ -215,8 +215,8 @@ impl Scenario {
         matchups::foe_name(&pairing.foes, &self.fighters)
     }
 
-    /// What loaded, but perhaps not as its author meant. Safe to print.
-    pub(crate) fn warnings(&self) -> &[String] {
+    /// What loaded, but perhaps not as its author meant, such as a roster's column that was skipped. Safe to print.
+    pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 }

@@ -68,8 +68,12 @@ impl Tolerances {
     }
 
     pub fn of(&self, gauge: &Gauge) -> Tolerance {
-        match (self.given.iter().rfind(|(name, _)| *name == gauge.name), gauge.scale) {
-            (Some(&(_, tolerance)), _) => tolerance,
+        let given = |metric: &str| Some(self.given.iter().rfind(|(name, _)| name == metric)?.1);
+        // Losses move as wins do, so their default would undo a looser tolerance for wins.
+        let of_wins =
+            || given("win_rate").filter(|it| gauge.name == "loss_rate" && it.relative == 0.0);
+        match (given(&gauge.name).or_else(of_wins), gauge.scale) {
+            (Some(tolerance), _) => tolerance,
             (None, Scale::Share) => Tolerance { absolute: 0.005, relative: 0.0 },
             (None, Scale::Mean) => Tolerance { absolute: 0.0, relative: 0.01 },
             (None, Scale::Percentile) => Tolerance { absolute: 1.0, relative: 0.0 },

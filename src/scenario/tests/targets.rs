@@ -56,6 +56,19 @@ fn a_tolerance_by_name_beats_a_glob_and_that_beats_the_default() {
 }
 
 #[test]
+fn the_loss_rate_takes_the_win_rates_absolute_tolerance_unless_it_has_its_own() {
+    for (section, expected) in [
+        ("win_rate.absolute = '3%'", 0.03),
+        ("win_rate.absolute = '3%'\nloss_rate.absolute = '1%'", 0.01),
+        ("win_rate.relative = '3%'", 0.005),
+    ] {
+        let scenario = parse(&format!("{DUEL}[tolerances]\n{section}"));
+        let gauge = scenario.gauges().into_iter().find(|gauge| gauge.name == "loss_rate").unwrap();
+        assert_eq!(scenario.tolerance(&gauge).around(0.3), expected, "{section}");
+    }
+}
+
+#[test]
 fn a_saved_run_keeps_both_sections() {
     let sections = "[[targets]]\ndrops_per_hour.club = { min = 1 }\nwin_rate.max = '80%'\n\
                     [tolerances]\n'drops_per_hour.club' = { relative = 0.1 }";

@@ -1,4 +1,6 @@
-//! Shards of format 1, written out by hand. Every release must merge them, so they must never be changed.
+//! Shards of format 1. Every release must merge them, so they must never be changed.
+
+use std::path::Path;
 
 use super::*;
 
@@ -44,4 +46,24 @@ fn format_1_still_merges() {
         .iter()
         .map(|bin| ["side", "bin_low", "bin_high", "count"].map(|key| &*bin[key]).join(" "));
     assert_eq!(Vec::from_iter(bins), ["hero 0 31 2", "hero 64 95 2", "foe 0 63 2", "foe 64 127 2"]);
+}
+
+/// Each folder of tests/stored has a shard of format 1, and the summary of the same run in one piece. They pin what
+/// each game's counters mean.
+#[test]
+fn every_games_stored_shard_still_gives_its_summary() {
+    for game in ["grinweld", "helbreath", "stoneshard", "custom"] {
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(game);
+        let project = Project::empty();
+        let finished = finish(project.command("merge --out out").arg(stored.join("shard.jsonl")));
+        assert_eq!(finished.code, Some(0), "{game}: {}", finished.stderr);
+        let then = rows(&fs::read_to_string(stored.join("summary.csv")).unwrap());
+        let now = project.rows("out/summary.csv");
+        assert_eq!(now.len(), then.len(), "{game}");
+        for (now, then) in now.iter().zip(&then) {
+            // More columns may come.
+            then.iter()
+                .for_each(|(column, cell)| assert_eq!(&now[column], cell, "{game}: {column}"));
+        }
+    }
 }
