@@ -80,7 +80,7 @@ impl ResultFile {
 
     /// Whether the file at `path` begins as this one does. Each file must speak for itself, since a repository may
     /// hold a summary without its run.json.
-    pub(super) fn is_at(self, path: &Path) -> io::Result<bool> {
+    pub fn is_at(self, path: &Path) -> io::Result<bool> {
         if !path.symlink_metadata()?.is_file() {
             return Ok(false);
         }

@@ -185,6 +185,22 @@ fn a_roster_is_left_alone() {
     );
 }
 
+#[test]
+fn an_inherited_value_goes_to_the_heir_and_not_to_its_parents_row() {
+    let own = format!(
+        "{HEAD}heroes.kay.vit = 90\nrosters.monsters = 'beasts.csv'\n[monsters.chief]\nextends = 'rat'\n"
+    );
+    let project = Project::with(&own);
+    project.write("beasts.csv", "name,health,power,extends\nrat,5,2,\nking,,,rat\n");
+    project.ok("tune --write --vary monsters.chief.power=7:9 --vary monsters.king.power=8:9");
+    assert_eq!(project.read("fightlab.toml"), own + "power = 7\n");
+    let pasted = project.read("results/fightlab/tuned.csv");
+    assert!(
+        pasted.ends_with("line\nmonsters.king.power,king,power,2,8,beasts.csv,3\n"),
+        "{pasted}"
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_stays_a_link_and_a_file_keeps_its_permissions() {

@@ -16,7 +16,7 @@ use super::progress::{note_effort, with_fight_count};
 use super::{Failure, Session, console};
 use crate::analysis::MAX_CHECK_FIGHTS;
 use crate::engine::MAX_FIGHTS;
-use crate::output::{CheckReport, Checked, Policy, Status, WholeFile};
+use crate::output::{CheckReport, Checked, Policy, ResultFile, Status, WholeFile};
 use crate::scenario::{Baseline, Scenario};
 use job::Job;
 use search::{Found, name_of};
@@ -85,6 +85,9 @@ enum Settle {
     Fail,
 }
 
+/// Rosters and rules files too, since a scenario that is refused does not say which it names.
+const INPUT_SUFFIXES: [&str; 6] = [".toml", ".rules", ".csv", ".tsv", ".xlsx", ".ods"];
+
 type Render = fn(&CheckReport) -> String;
 
 impl CheckCommand {
@@ -96,8 +99,10 @@ impl CheckCommand {
             ));
         }
         let found = self.search()?;
-        let files = self.open_reports(&found)?;
-        let report = self.check(&found, session)?;
+        let jobs = self.load(&found);
+        let named = jobs.iter().flat_map(|(_, job)| job).flat_map(Job::other_files);
+        let files = self.open_reports(found.scenarios.iter().chain(named))?;
+        let report = self.check(&found, jobs, session)?;
 
         for (path, file, render) in files {
             file.write(render(&report)).map_err(cannot_write(path))?;
@@ -139,7 +144,11 @@ impl CheckCommand {
         Ok(found)
     }
 
-    fn open_reports(&self, found: &Found) -> Result<Vec<(&Path, WholeFile, Render)>, Failure> {
+    /// No report may replace one of the `inputs`.
+    fn open_reports<'a>(
+        &self,
+        inputs: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<Vec<(&Path, WholeFile, Render)>, Failure> {
         let wanted: [(_, Render); 4] = [
             (&self.junit, CheckReport::junit),
             (&self.markdown, CheckReport::markdown),
@@ -148,18 +157,20 @@ impl CheckCommand {
         ];
         self.page.open()?;
         let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let mut taken: Vec<_> = found.scenarios.iter().map(|path| whole(path)).collect();
+        let mut taken: Vec<_> = inputs.map(|path| whole(path)).collect();
         let mut files = Vec::new();
         for (path, render) in wanted {
             let Some(path) = path.as_deref() else { continue };
             // `--junit a.toml` is a flag whose own file was forgotten.
             let name = name_of(path).to_lowercase();
-            if name.ends_with(".toml")
-                || name.ends_with(Baseline::SUFFIX)
+            if INPUT_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+                || ResultFile::ALL
+                    .iter()
+                    .any(|&file| file != ResultFile::Report && file.is_at(path).unwrap_or(false))
                 || taken.contains(&whole(path))
             {
                 return Err(Failure::Message(format!(
-                    "{} is a scenario, a baseline or another report\nGive each report a file of its own.",
+                    "{} is a scenario or a part of one, a baseline, a result or another report\nGive each report a file of its own.",
                     path.display()
                 )));
             }
@@ -186,11 +197,16 @@ impl CheckCommand {
     }
 
     /// A scenario that is refused, or whose rules break down, does not keep the others from being checked.
-    fn check(&self, found: &Found, session: &Session) -> Result<CheckReport, Failure> {
+    fn check(
+        &self,
+        found: &Found,
+        jobs: Vec<(String, Result<Job, Failure>)>,
+        session: &Session,
+    ) -> Result<CheckReport, Failure> {
         let runner = self.play.runner(session)?;
         let refuse = |name: &str, failure| Checked::refused(name.into(), told(failure));
         // A refusal is told at once, and not after the fights of the scenarios before it.
-        let jobs: Vec<_> = (self.load(found).into_iter())
+        let jobs: Vec<_> = (jobs.into_iter())
             .map(|(name, job)| (job.map_err(|failure| refuse(&name, failure)), name))
             .collect();
         let play = |(job, name): (Result<Job, Checked>, String)| match job {

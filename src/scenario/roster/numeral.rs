@@ -161,6 +161,14 @@ impl Convention {
         Self { has_bare_digits, ..self }
     }
 
+    /// Whether it is a number only with a decimal comma, in a file that uses the point. In a tag, `3,10` is then a
+    /// list of the designer's own.
+    pub fn rules_out(&self, numeral: &Numeral) -> bool {
+        let seems_point =
+            !self.shows_comma && (self.shows_point || self.customary == Some(Mark::Point));
+        numeral.with_point.is_none() && self.stated.map_or(seems_point, |mark| mark == Mark::Point)
+    }
+
     pub fn read(&self, numeral: &Numeral, is_whole: bool) -> Result<f64, Doubt> {
         let (with_point, with_comma) = match (self.stated, numeral.with_point, numeral.with_comma) {
             (Some(mark), ..) => return numeral.with(mark).ok_or(Doubt::AgainstStated),

@@ -91,7 +91,8 @@ impl CellReader<'_> {
             Kind::Flag => Item::Text(text.into()),
             // A tag, or dice, may be a number. One such as `007` is a label.
             Kind::Text | Kind::Dice => {
-                match Numeral::parse(text).filter(|numeral| !numeral.is_percentage) {
+                let is_plain = |it: &Numeral| !it.is_percentage && !self.convention.rules_out(it);
+                match Numeral::parse(text).filter(is_plain) {
                     Some(numeral)
                         if (self.column.target.is_in("tags") || matches!(kind, Kind::Dice))
                             && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) =>

@@ -106,7 +106,7 @@ impl Scenario {
     }
 
     /// Whether its owner's own table holds it, so that no other value moves it.
-    fn is_own(&self, knob: &Knob) -> bool {
+    pub(super) fn is_own(&self, knob: &Knob) -> bool {
         let members: Vec<Member> = knob.members().cloned().collect();
         splice::trail(self.own_tree(knob.owner), &members).len() > members.len()
     }

@@ -120,14 +120,15 @@ impl Scenario {
     }
 
     /// Where a value belongs, unless that is the scenario's own TOML file: where it was written, or
-    /// for a default where its owner was.
+    /// for a default or an inherited value where its owner was.
     fn foreign_place(&self, knob: &Knob) -> Option<Place> {
         let file = &self.tuning.file;
         let is_toml =
             file.source().is_some_and(|source| !source.text.trim_start().starts_with('{'));
         let owner =
             if knob.owner == Owner::Constants { file } else { &self.own_tree(knob.owner).place };
-        let mut places = [&knob.place, owner].into_iter().filter(|place| place.is_written());
+        let own = self.is_own(knob).then_some(&knob.place);
+        let mut places = own.into_iter().chain([owner]).filter(|place| place.is_written());
         places.find(|place| !is_toml || file_of(place) != file_of(file)).cloned()
     }
 

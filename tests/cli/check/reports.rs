@@ -126,6 +126,21 @@ fn a_bad_report_path_is_refused_before_anything_is_written() {
 }
 
 #[test]
+fn a_report_replaces_no_roster_rules_file_or_saved_run() {
+    let project = Project::with(
+        "rules = 'game.rules'\nheroes.a.health = 1\nrosters.monsters = 'beasts.txt'\ntargets = [{ win_rate.min = 0.5 }]",
+    );
+    project.write("game.rules", "turn { hit(1) }");
+    project.write("beasts.txt", "name,health\nrat,1\n");
+    project.ok("run --fights 10 --out out");
+    let before = project.snapshot("");
+    for file in ["game.rules", "beasts.txt", "out/run.json", "out/summary.csv"] {
+        project.refuses(&format!("check --json {file}"), "a file of its own");
+    }
+    assert_eq!(project.snapshot(""), before);
+}
+
+#[test]
 fn a_closed_pipe_does_not_turn_a_failure_into_a_pass() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

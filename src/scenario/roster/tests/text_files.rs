@@ -155,6 +155,17 @@ fn names_stay_as_they_were_typed() {
 }
 
 #[test]
+fn a_tag_with_a_comma_is_a_number_only_where_the_file_has_decimal_commas() {
+    let zones =
+        |keys: &str, roster: &str| at(&monsters(keys, roster).unwrap(), "/monsters/a/tags/zones");
+    assert_eq!(zones("", "name,health,power,tags.zones\na,1,1,\"3,10\""), "3,10");
+    assert_eq!(zones("", "name;health;power;spell_share;tags.zones\na;1;1;0.5;3,10"), "3,10");
+    assert_eq!(zones("decimal = '.'", "name;health;power;tags.zones\na;1;1;3,10"), "3,10");
+    assert_eq!(zones("", "name;health;power;tags.zones\na;1;1;3,10"), 3.1);
+    assert_eq!(zones("", "name,health,power,spell_share,tags.zones\na,1,1,\"0,5\",\"3,10\""), 3.1);
+}
+
+#[test]
 fn nested_fields_and_lists_have_columns_or_share_a_cell() {
     let heroes = |roster: &str| {
         load(
