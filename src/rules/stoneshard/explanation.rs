@@ -326,7 +326,8 @@ fn abilities(fighter: &Combatant, working: &mut Working) {
 }
 
 fn aftermath(hero: &Combatant, constants: &Constants, working: &mut Working) {
-    let how = format_args!("1 - pain resistance {}%", Short(hero.pain_resistance));
+    let resistance = Short(hero.pain_resistance);
+    let how = format_args!("1 - pain resistance {resistance}%");
     working.step("pain for each health lost", Plain, hero.pain_share(), how);
     let Some(rest) = hero.rest(constants) else { return };
     let multiplier = Short(constants.rest_multiplier);
