@@ -1,6 +1,6 @@
 //! Counts of whole numbers in a fixed amount of memory.
 
-pub(super) const BINS: usize = 128;
+const BINS: usize = 128;
 
 /// 128 inclusive bins from 0, of the smallest power-of-two width that covers every value.
 ///
@@ -8,8 +8,8 @@ pub(super) const BINS: usize = 128;
 /// the order of adding and merging.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Histogram {
-    pub(super) width_log2: u32,
-    pub(super) counts: Box<[u64; BINS]>,
+    width_log2: u32,
+    counts: Box<[u64; BINS]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,14 +57,36 @@ impl Histogram {
         }
     }
 
+    pub fn empty() -> Self {
+        Self::covering(0)
+    }
+
+    pub fn width(&self) -> u64 {
+        1 << self.width_log2
+    }
+
+    /// Each bin's count, up to the last that holds anything.
+    pub fn counts(&self) -> &[u64] {
+        let used = self.counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
+        &self.counts[..used]
+    }
+
+    /// `None` unless a histogram could have this width and these counts.
+    pub fn from_counts(width: u64, counts: &[u64]) -> Option<Self> {
+        let width_log2 = width.checked_ilog2().filter(|_| width.is_power_of_two())?;
+        let mut histogram = Self { width_log2, ..Self::empty() };
+        histogram.counts.get_mut(..counts.len())?.copy_from_slice(counts);
+        (width_log2 + BINS.ilog2() <= u64::BITS).then_some(histogram)
+    }
+
     /// A value above all that were expected or added.
     pub fn ceiling(&self) -> f64 {
-        BINS as f64 * (1_u64 << self.width_log2) as f64
+        BINS as f64 * self.width() as f64
     }
 
     /// The bins that hold anything, lowest first.
     pub fn bins(&self) -> impl Iterator<Item = Bin> {
-        let width = 1_u64 << self.width_log2;
+        let width = self.width();
         (0..).zip(self.counts.iter()).filter(|&(_, &count)| count > 0).map(move |(bin, &count)| {
             Bin { low: bin * width, high: bin * width + (width - 1), count }
         })

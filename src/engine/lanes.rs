@@ -42,7 +42,7 @@ pub(crate) fn small_product<S: Simd>(a: Ints<S>, b: Ints<S>) -> Ints<S> {
 
 /// The difference or 0, in one instruction, for numbers from 0 to 65,535.
 #[inline(always)]
-pub(crate) fn small_remainder<S: Simd>(a: Ints<S>, b: Ints<S>) -> Ints<S> {
+pub(crate) fn small_difference<S: Simd>(a: Ints<S>, b: Ints<S>) -> Ints<S> {
     a.bitcast::<S::u16s>().saturating_sub(b.bitcast::<S::u16s>()).bitcast()
 }
 

@@ -20,7 +20,6 @@ mod program;
 mod runner;
 mod simd;
 mod simulation;
-mod stored;
 mod tally;
 mod wave;
 
@@ -29,7 +28,9 @@ pub(crate) use dice::{Chance, Key, Roll};
 pub(crate) use fault::{Breakdown, FightFault, Interrupted, try_map_in_order};
 pub(crate) use formula::{Formula, Input};
 pub(crate) use histogram::Histogram;
-pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather, small_product, small_remainder};
+pub(crate) use lanes::{
+    Count, Ints, Mask, MaskExt, Reals, gather, small_difference, small_product,
+};
 pub(crate) use layout::{Column, Layout};
 pub(crate) use log::{Effect, Event, Observer, Replay};
 pub(crate) use lookup::Lookup;

@@ -88,6 +88,10 @@ impl Tally {
         self.counters[counter.0]
     }
 
+    pub fn has(&self, counter: Counter) -> bool {
+        counter.0 < self.counters.len()
+    }
+
     pub fn wins(&self) -> u64 {
         self.endings.iter().map(|ended| ended.wins).sum()
     }

@@ -18,7 +18,9 @@ pub(crate) trait Game: Send + Sync {
     fn starter(&self) -> &str;
 
     /// Finds what no single field's bounds can, such as a range that is upside down.
-    fn check_constants(&self, constants: &Record) -> Result<(), Fault>;
+    fn check_constants(&self, _constants: &Record) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// The same for one fighter, whether or not a matchup uses it.
     fn check_fighter(&self, _fighter: &Fighter<'_>, _constants: &Record) -> Result<(), Fault> {

@@ -51,6 +51,11 @@ impl Node {
         if let Item::List(items) = &self.item { Some(items) } else { None }
     }
 
+    /// A list's items, or else the node itself.
+    pub fn one_or_many(&self) -> &[Node] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         if let Item::Text(text) = &self.item { Some(text) } else { None }
     }

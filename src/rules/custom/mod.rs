@@ -31,8 +31,7 @@ use self::script::Script;
 use self::tree::Rules;
 use self::values::Values;
 use super::{
-    Fault, Fields, Fighter, Game, GameMetric, Matchup, Ratio, Record, Section, Setup,
-    TTK_SECONDS_MEAN, Total,
+    Fields, Fighter, Game, GameMetric, Matchup, Ratio, Section, Setup, TTK_SECONDS_MEAN, Total,
 };
 use crate::engine::{Side, Simulation};
 
@@ -96,10 +95,6 @@ impl Game for Custom {
 
     fn starter(&self) -> &str {
         include_str!("starter.toml")
-    }
-
-    fn check_constants(&self, _: &Record) -> Result<(), Fault> {
-        Ok(())
     }
 
     fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {

@@ -9,7 +9,7 @@ use super::stats::SlotKind;
 use super::story;
 use crate::engine::{
     At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
-    small_remainder,
+    small_difference,
 };
 
 impl Fight for Script {
@@ -246,7 +246,7 @@ fn hurt<S: Simd, const SMALL: bool>(
 ) -> Ints<S> {
     let health = wave.get(body.health, at);
     let left =
-        if SMALL { small_remainder::<S>(health, amounts) } else { health - amounts.min(health) };
+        if SMALL { small_difference::<S>(health, amounts) } else { health - amounts.min(health) };
     wave.set(body.health, at, left);
     health - left
 }

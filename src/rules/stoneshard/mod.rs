@@ -57,10 +57,6 @@ impl Game for Stoneshard {
         include_str!("starter.toml")
     }
 
-    fn check_constants(&self, _: &Record) -> Result<(), Fault> {
-        Ok(())
-    }
-
     fn check_fighter(&self, fighter: &Fighter<'_>, constants: &Record) -> Result<(), Fault> {
         checks::check(&Combatant::read(fighter, constants), fighter.values)
     }

@@ -45,7 +45,7 @@ impl<'a> Spec<'a> {
     /// The entries under one key of `[rosters]`.
     pub fn all(node: &'a Node, role: Role, fields: &'a [Field]) -> Result<Vec<Self>> {
         let read = |entry| Self::read(entry, role, fields, node.as_list().is_some());
-        one_or_many(node).iter().map(read).collect()
+        node.one_or_many().iter().map(read).collect()
     }
 
     fn read(node: &'a Node, role: Role, fields: &'a [Field], is_in_list: bool) -> Result<Self> {
@@ -66,7 +66,7 @@ impl<'a> Spec<'a> {
         };
         let optional = |key| node.get(key).map(|value| written(value, key)).transpose();
         let list = |key| {
-            let items = node.get(key).map(one_or_many).unwrap_or_default();
+            let items = node.get(key).map(Node::one_or_many).unwrap_or_default();
             items.iter().map(|item| written(item, key)).collect::<Result<Vec<_>>>()
         };
         let mut spec = Self {
@@ -144,10 +144,6 @@ impl<'a> Spec<'a> {
         let entry = as_toml(&entry);
         if self.is_in_list { entry } else { format!("{} = {entry}", section(self.role)) }
     }
-}
-
-fn one_or_many(node: &Node) -> &[Node] {
-    node.as_list().unwrap_or(std::slice::from_ref(node))
 }
 
 fn written<'a>(node: &'a Node, key: &str) -> Result<Written<'a>> {

@@ -1,7 +1,6 @@
 //! Which matchups a target covers, and how `mean_by` groups them.
 
 use std::collections::HashSet;
-use std::slice;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -21,7 +20,7 @@ type Keep<'a> = Box<dyn Fn(&Pairing) -> bool + 'a>;
 pub(super) fn describe(target: &Node) -> String {
     let part = |key| {
         let texts: Vec<_> =
-            one_or_many(target.get(key)?).iter().filter_map(Node::as_text).collect();
+            target.get(key)?.one_or_many().iter().filter_map(Node::as_text).collect();
         Some(format!("{key} {}", texts.join(" + ")))
     };
     let parts: Vec<String> =
@@ -55,14 +54,10 @@ pub(super) fn covered(target: &Node, scenario: &Scenario) -> Result<Vec<usize>> 
     Ok(covered)
 }
 
-fn one_or_many(node: &Node) -> &[Node] {
-    node.as_list().unwrap_or(slice::from_ref(node))
-}
-
 fn by_name<'a>(node: &Node, all: &'a [Pairing]) -> Result<Keep<'a>> {
     let names: IndexSet<&str> = all.iter().filter_map(|pairing| pairing.name.as_deref()).collect();
     let mut wanted = HashSet::new();
-    for node in one_or_many(node) {
+    for node in node.one_or_many() {
         let pattern = node.text("matchups")?;
         let glob = Glob::new(pattern);
         let matched: Vec<&str> = match names.get(pattern) {
@@ -135,7 +130,7 @@ pub(super) fn groups(target: &Node, covered: &[usize], scenario: &Scenario) -> R
     let identity = scenario.identity();
     let names = identity.columns();
     let mut columns = Vec::new();
-    for node in one_or_many(mean_by) {
+    for node in mean_by.one_or_many() {
         let name = node.text("mean_by")?;
         let Some(column) = names.iter().position(|column| column == name) else {
             let error = node.place.error(format!("no matchup has {} to group by", quoted(name)));

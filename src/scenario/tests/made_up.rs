@@ -28,10 +28,6 @@ impl Game for Skirmish {
          monsters.bear = { extends = 'a', tags.size = 2 }\n"
     }
 
-    fn check_constants(&self, _: &Record) -> Result<(), Fault> {
-        Ok(())
-    }
-
     fn check_fighter(&self, fighter: &Fighter<'_>, constants: &Record) -> Result<(), Fault> {
         let too_long =
             |dice: &Value| dice.as_text().unwrap().len() as f64 > constants.number("longest");

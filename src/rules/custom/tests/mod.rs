@@ -9,7 +9,7 @@ use self::walker::Walker;
 use super::*;
 use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
 use crate::rules::custom::graph::{Op, Source};
-use crate::rules::{Fallback, Field, Kind, Role, Value};
+use crate::rules::{Fallback, Field, Kind, Record, Role, Value};
 
 const PLAN: Plan = Plan { seed: 3, max_rounds: 6, damage_fights: 100 };
 
