@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Bin, Distribution, Played, Survey, play_all};
+use crate::commands::run::plan::RunPlan;
+use crate::commands::run::play::{Played, play_all};
 use crate::engine::{Control, Runner, SimdLevel, Tally};
 use crate::scenario::Scenario;
+use crate::stats::distribution::{Bin, Distribution};
 
 /// How to use the machine. No option changes a result; the fights and the seed belong to the [`Scenario`].
 #[derive(Clone, Debug, Default)]
@@ -102,18 +104,21 @@ pub fn run(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResul
 fn results(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, Cause> {
     let control = Arc::<Control>::default();
     let runner = Runner::new(options.threads, options.simd, control.clone())?;
-    let survey = Survey::of::<Cause>(scenario, &runner, &control)?;
+    let survey = RunPlan::of::<Cause>(scenario, &runner, &control)?;
     let (metrics, sweep) = (&survey.metrics, scenario.sweep());
     let metric_names: Arc<[String]> = metrics.iter().map(|metric| metric.name.clone()).collect();
     let digest = |played: Played<'_>| MatchupResult {
-        hero: scenario.fighters()[played.pairing.hero].name.clone(),
-        foe: scenario.foe_name(played.pairing),
-        name: played.pairing.name.clone(),
+        hero: scenario.fighters()[played.matchup.hero].name.clone(),
+        foe: scenario.foe_name(played.matchup),
+        name: played.matchup.name.clone(),
         swept: (sweep.columns().zip(sweep.levels(played.point)))
             .map(|(path, level)| (path.into(), level.to_string()))
             .collect(),
         metric_names: Arc::clone(&metric_names),
-        values: metrics.iter().map(|metric| metric.take(&played.tally, &*played.matchup)).collect(),
+        values: metrics
+            .iter()
+            .map(|metric| metric.take(&played.tally, &*played.compiled))
+            .collect(),
         tally: played.tally,
     };
     let mut results = Vec::with_capacity(survey.matchups);

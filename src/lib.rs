@@ -23,17 +23,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod analysis;
 mod api;
 mod cli;
+mod commands;
 mod engine;
-mod output;
-mod rules;
+mod files;
+mod games;
+mod language;
+mod report;
 mod scenario;
+mod stats;
 
-pub use analysis::{Bin, Distribution};
 pub use api::{MatchupResult, RunError, RunOptions, run};
 #[doc(hidden)]
 pub use cli::command_line;
 pub use engine::SimdLevel;
 pub use scenario::{Scenario, ScenarioError};
+pub use stats::distribution::{Bin, Distribution};

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up.
-const LAYERS: [&str; 6] = ["engine", "rules", "scenario", "analysis", "output", "cli"];
+const LAYERS: [&str; 9] =
+    ["engine", "language", "games", "scenario", "stats", "commands", "report", "files", "cli"];
 
 const CONSOLE_AND_PROCESS: &[&str] = &[
     "print!",

@@ -7,7 +7,7 @@
 // By path, so that nothing has to be public and the rest of the program is not built.
 #[path = "../../src/engine/mod.rs"]
 mod engine;
-#[path = "../../src/rules/mod.rs"]
+#[path = "../../src/games/mod.rs"]
 mod rules;
 
 use std::sync::LazyLock;

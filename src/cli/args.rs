@@ -6,10 +6,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
 use super::format::FormatArgs;
-use super::{DEFAULT_SCENARIO, Failure, Session, console};
+use super::{CliError, DEFAULT_SCENARIO, Session, console};
+use crate::commands::{Context, Overrides};
 use crate::engine::{MAX_FIGHTS, Runner, SimdLevel};
-use crate::output::{grouped, printable};
-use crate::scenario::{Pairing, Scenario, ScenarioError, parse_count};
+use crate::report::number::grouped;
+use crate::report::text::printable;
+use crate::scenario::{Matchup, Scenario, ScenarioError, parse_count};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -41,8 +43,28 @@ pub(super) struct ScenarioArgs {
 }
 
 impl ScenarioArgs {
+    /// The scenario's path. A missing default gets a hint of its own, since nobody typed it.
+    pub fn path(&self) -> Result<&Path, CliError> {
+        if self.path == Path::new(DEFAULT_SCENARIO) && !self.path.exists() {
+            return Err(CliError::Message(format!(
+                "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
+            )));
+        }
+        Ok(&self.path)
+    }
+
+    pub fn overrides(&self, play: Option<&PlayArgs>) -> Overrides {
+        Overrides {
+            changes: self.changes.clone(),
+            hero: self.hero.clone(),
+            foe: self.foe.clone(),
+            fights: play.and_then(|play| play.fights),
+            seed: play.and_then(|play| play.seed),
+        }
+    }
+
     /// Loads the scenario, applies the flags and prints its warnings. A sweep is left aside.
-    pub fn load(&self) -> Result<Scenario, Failure> {
+    pub fn load(&self) -> Result<Scenario, CliError> {
         self.load_from(&self.path)
     }
 
@@ -52,14 +74,14 @@ impl ScenarioArgs {
     }
 
     /// Loads another file with the same flags.
-    pub fn load_from(&self, path: &Path) -> Result<Scenario, Failure> {
+    pub fn load_from(&self, path: &Path) -> Result<Scenario, CliError> {
         let mut scenario = self.load_with_sweep(path)?;
         scenario.sweep_left_aside().iter().for_each(|warning| console::warning(warning));
         scenario.drop_sweep();
         Ok(scenario)
     }
 
-    pub fn load_with_sweep(&self, path: &Path) -> Result<Scenario, Failure> {
+    pub fn load_with_sweep(&self, path: &Path) -> Result<Scenario, CliError> {
         let mut scenario = read(path)?;
         self.change(&mut scenario)?;
         self.narrow(&mut scenario)?;
@@ -79,9 +101,9 @@ impl ScenarioArgs {
 }
 
 /// A scenario as it is written.
-pub(super) fn read(path: &Path) -> Result<Scenario, Failure> {
+pub(super) fn read(path: &Path) -> Result<Scenario, CliError> {
     if path == Path::new(DEFAULT_SCENARIO) && !path.exists() {
-        return Err(Failure::Message(format!(
+        return Err(CliError::Message(format!(
             "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
         )));
     }
@@ -109,6 +131,10 @@ pub(super) struct PlayArgs {
 }
 
 impl PlayArgs {
+    pub fn context(&self, session: &Session) -> Result<Context, CliError> {
+        self.threads.context(self.simd, session)
+    }
+
     pub fn apply(&self, scenario: &mut Scenario) {
         scenario.override_settings(|settings| {
             settings.fights = self.fights.unwrap_or(settings.fights);
@@ -116,7 +142,7 @@ impl PlayArgs {
         });
     }
 
-    pub fn runner(&self, session: &Session) -> Result<Runner, Failure> {
+    pub fn runner(&self, session: &Session) -> Result<Runner, CliError> {
         self.threads.runner(self.simd, session)
     }
 }
@@ -129,7 +155,12 @@ pub(super) struct ThreadsArg {
 }
 
 impl ThreadsArg {
-    pub fn runner(&self, simd: SimdLevel, session: &Session) -> Result<Runner, Failure> {
+    pub fn context(&self, simd: SimdLevel, session: &Session) -> Result<Context, CliError> {
+        let threads = self.threads.map(usize::from);
+        Ok(Context::new(threads, simd, session.control.clone(), console::Terminal)?)
+    }
+
+    pub fn runner(&self, simd: SimdLevel, session: &Session) -> Result<Runner, CliError> {
         Ok(Runner::new(self.threads.map(usize::from), simd, session.control.clone())?)
     }
 }
@@ -143,24 +174,24 @@ pub(super) struct MatchupArg {
 }
 
 impl MatchupArg {
-    pub fn pick<'a>(&self, scenario: &'a Scenario) -> Result<Vec<&'a Pairing>, Failure> {
+    pub fn pick<'a>(&self, scenario: &'a Scenario) -> Result<Vec<&'a Matchup>, CliError> {
         let Some(wanted) = self.name.as_deref() else {
-            return Ok(scenario.pairings().iter().collect());
+            return Ok(scenario.matchups().iter().collect());
         };
         let picked: Vec<_> = scenario
-            .pairings()
+            .matchups()
             .iter()
-            .filter(|pairing| pairing.name.as_deref().unwrap_or_default() == wanted)
+            .filter(|matchup| matchup.name.as_deref().unwrap_or_default() == wanted)
             .collect();
         if !picked.is_empty() {
             return Ok(picked);
         }
-        let names = scenario.pairings().iter().filter_map(|pairing| pairing.name.as_deref());
+        let names = scenario.matchups().iter().filter_map(|matchup| matchup.name.as_deref());
         let remedy = match names.min_by_key(|name| strsim::levenshtein(name, wanted)) {
             Some(nearest) => format!("The nearest name is `{}`.", printable(nearest)),
             None => "None has a name; choose with --hero and --foe.".into(),
         };
-        Err(Failure::Message(format!("no matchup is named `{}`\n{remedy}", printable(wanted))))
+        Err(CliError::Message(format!("no matchup is named `{}`\n{remedy}", printable(wanted))))
     }
 }
 

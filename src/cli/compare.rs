@@ -7,12 +7,14 @@ use clap::{Args, ValueHint};
 use super::args::{PlayArgs, ScenarioArgs, read};
 use super::html_file::HtmlArg;
 use super::progress::with_progress;
-use super::{Failure, Session, console};
-use crate::analysis::{Comparison, Luck, Metric, Version};
-use crate::output::{
-    Encoding, comparison_html, comparison_text, grouped, write_causes, write_moves,
-};
+use super::{CliError, Session, console};
+use crate::commands::compare::{Comparison, Version};
+use crate::report::compare::{comparison_html, comparison_text, write_causes, write_moves};
+use crate::report::number::grouped;
+use crate::report::table::Encoding;
 use crate::scenario::{Scenario, Settings};
+use crate::stats::metric::Metric;
+use crate::stats::paired::PairedFights;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +56,7 @@ pub(super) struct Compare {
 }
 
 impl Compare {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let mut before = read(&self.before.path)?;
         let mut after = self.after.as_ref().map_or_else(|| Ok(before.clone()), Scenario::load)?;
         self.before.change(&mut after)?;
@@ -70,7 +72,7 @@ impl Compare {
 
         let versions = [(&before, &kept[0]), (&after, &kept[1])].map(|(scenario, kept)| Version {
             scenario,
-            pairings: if kept.is_ok() { scenario.pairings() } else { &[] },
+            matchups: if kept.is_ok() { scenario.matchups() } else { &[] },
         });
         let encoding = self.before.format.encoding();
         let has_room_for_causes =
@@ -85,25 +87,25 @@ impl Compare {
         let total = comparison.variants().saturating_mul(fights);
         let done = || session.control.fights_played();
         with_progress(self.before.quiet, total, done, || {
-            comparison.play(Luck { runner: &runner, seed, fights })
+            comparison.play(PairedFights { runner: &runner, seed, fights })
         })?;
         page.write(|| comparison_html(&comparison))?;
         self.print(&comparison)
     }
 
-    fn print(&self, comparison: &Comparison<'_>) -> Result<(), Failure> {
+    fn print(&self, comparison: &Comparison<'_>) -> Result<(), CliError> {
         let Some(encoding) = self.before.format.encoding() else {
             return console::print(comparison_text(comparison, console::width()));
         };
         if !self.causes {
-            write_moves(comparison, encoding, console::stdout()).map_err(Failure::Stdout)?;
+            write_moves(comparison, encoding, console::stdout()).map_err(CliError::Stdout)?;
             let has_causes = comparison.matchups.iter().any(|matchup| matchup.causes.is_some());
             if !(has_causes && matches!(encoding, Encoding::Markdown)) {
                 return Ok(());
             }
             console::print("\n")?;
         }
-        write_causes(comparison, encoding, console::stdout()).map_err(Failure::Stdout)
+        write_causes(comparison, encoding, console::stdout()).map_err(CliError::Stdout)
     }
 }
 

@@ -5,11 +5,25 @@ use std::io::{self, BufWriter, Stdout, Write};
 use clap::builder::styling::{AnsiColor, Style};
 use terminal_size::{Width, terminal_size_of};
 
-use super::Failure;
-use crate::output::{printable, wrap};
+use super::CliError;
+use crate::commands::FrontEnd;
+use crate::report::text::{printable, wrap};
 
 const DEFAULT_WIDTH: usize = 80;
 const LEAST_WIDTH: usize = 40;
+
+/// The command line as a command sees it.
+pub(super) struct Terminal;
+
+impl FrontEnd for Terminal {
+    fn warn(&self, message: &str) {
+        warning(message);
+    }
+
+    fn option(&self, name: &str) -> String {
+        format!("--{}", name.replace('_', "-"))
+    }
+}
 
 /// How many columns standard output has.
 pub(super) fn width() -> usize {
@@ -30,13 +44,13 @@ pub(super) fn stdout() -> BufWriter<Stdout> {
     BufWriter::with_capacity(1 << 16, io::stdout())
 }
 
-pub(super) fn print(results: impl AsRef<[u8]>) -> Result<(), Failure> {
+pub(super) fn print(results: impl AsRef<[u8]>) -> Result<(), CliError> {
     let mut out = io::stdout().lock();
-    out.write_all(results.as_ref()).and_then(|()| out.flush()).map_err(Failure::Stdout)
+    out.write_all(results.as_ref()).and_then(|()| out.flush()).map_err(CliError::Stdout)
 }
 
 /// The same for a command whose exit code matters: a reader that has seen enough must not turn a failure into a pass.
-pub(super) fn print_verdict(results: String) -> Result<(), Failure> {
+pub(super) fn print_verdict(results: String) -> Result<(), CliError> {
     print(results).or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })
 }
 
@@ -70,18 +84,4 @@ fn fitted(message: &str) -> String {
 pub(super) fn styled(text: &str) {
     // If standard error has gone, there is nowhere to say so.
     _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
-}
-
-/// A word as it must be typed.
-pub(super) fn for_a_shell(word: &str) -> String {
-    let is_plain = |character: char| {
-        character.is_alphanumeric()
-            || "._-".contains(character)
-            || std::path::is_separator(character)
-    };
-    if word.chars().all(is_plain) {
-        word.into()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
 }

@@ -3,10 +3,11 @@
 use clap::Args;
 
 use super::args::{MatchupArg, ScenarioArgs};
-use super::{Failure, Session, console};
+use super::{CliError, Session, console};
 use crate::engine::Plan;
-use crate::output::{ExplanationTable, TableWriter, explanation_text};
-use crate::scenario::{Pairing, Scenario};
+use crate::report::explain::{ExplanationTable, explanation_text};
+use crate::report::table::TableWriter;
+use crate::scenario::{Matchup, Scenario};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,15 +27,15 @@ pub(super) struct Explain {
 }
 
 impl Explain {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let scenario = self.scenario.load()?;
-        let pairings = self.matchup.pick(&scenario)?;
-        self.print(&scenario, &pairings, session)?;
+        let matchups = self.matchup.pick(&scenario)?;
+        self.print(&scenario, &matchups, session)?;
         if scenario.game().rules_text().is_some() {
             // An explanation stops short at what can never be worked out; playing a fight says why.
-            for pairing in pairings {
+            for matchup in matchups {
                 let plan = Plan { max_rounds: 1, ..scenario.settings().plan() };
-                scenario.compile(pairing).simulation().replay(
+                scenario.compile(matchup).simulation().replay(
                     plan,
                     0,
                     &session.control,
@@ -48,24 +49,24 @@ impl Explain {
     fn print(
         &self,
         scenario: &Scenario,
-        pairings: &[&Pairing],
+        matchups: &[&Matchup],
         session: &Session,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CliError> {
         let Some(encoding) = self.scenario.format.encoding() else {
             let width = console::width();
-            return pairings.iter().enumerate().try_for_each(|(index, pairing)| {
+            return matchups.iter().enumerate().try_for_each(|(index, matchup)| {
                 session.control.check()?;
                 let gap = if index == 0 { "" } else { "\n\n" };
-                console::print(format!("{gap}{}", explanation_text(scenario, pairing, width)))
+                console::print(format!("{gap}{}", explanation_text(scenario, matchup, width)))
             });
         };
         let explanation = ExplanationTable::new(scenario, encoding);
         let mut writer =
-            TableWriter::start(&explanation.table, console::stdout()).map_err(Failure::Stdout)?;
-        for pairing in pairings {
+            TableWriter::start(&explanation.table, console::stdout()).map_err(CliError::Stdout)?;
+        for matchup in matchups {
             session.control.check()?;
-            writer.write(&mut explanation.rows(pairing)).map_err(Failure::Stdout)?;
+            writer.write(&mut explanation.rows(matchup)).map_err(CliError::Stdout)?;
         }
-        writer.finish().map(drop).map_err(Failure::Stdout)
+        writer.finish().map(drop).map_err(CliError::Stdout)
     }
 }

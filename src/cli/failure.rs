@@ -3,9 +3,12 @@
 use std::io;
 use std::process::ExitCode;
 
-use super::console::{self, for_a_shell};
+use super::console;
+use crate::commands::CommandError;
 use crate::engine::{Interrupted, RunnerError};
-use crate::output::{FolderError, ShardError};
+use crate::files::folder::FolderError;
+use crate::files::shard::ShardError;
+use crate::report::shell;
 use crate::scenario::ScenarioError;
 
 const UNMET: u8 = 1;
@@ -14,7 +17,7 @@ const UNDECIDED: u8 = 3;
 pub(super) const INTERRUPTED: u8 = 130;
 
 #[derive(Debug)]
-pub(super) enum Failure {
+pub(super) enum CliError {
     Usage(clap::Error),
     Scenario(ScenarioError),
     /// The problem on the first line, and what to do about it on the others.
@@ -28,7 +31,7 @@ pub(super) enum Failure {
     Reported,
 }
 
-impl Failure {
+impl CliError {
     /// Whether it is only that the reader, such as `head`, has seen enough.
     pub fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Stdout(error) if error.kind() == io::ErrorKind::BrokenPipe)
@@ -55,38 +58,48 @@ impl Failure {
     }
 }
 
-impl From<ScenarioError> for Failure {
+impl From<CommandError> for CliError {
+    fn from(error: CommandError) -> Self {
+        match error {
+            CommandError::Scenario(error) => error.into(),
+            CommandError::Interrupted(error) => error.into(),
+            CommandError::Runner(error) => error.into(),
+            CommandError::Message(message) => Self::Message(message),
+        }
+    }
+}
+
+impl From<ScenarioError> for CliError {
     fn from(error: ScenarioError) -> Self {
         Self::Scenario(error)
     }
 }
 
-impl From<Interrupted> for Failure {
+impl From<Interrupted> for CliError {
     fn from(interrupted: Interrupted) -> Self {
-        let Interrupted::ByFault(fault) = interrupted else { return Self::Interrupted };
-        let [hero, foe] =
-            [&fault.breakdown.hero, &fault.breakdown.foe].map(|name| for_a_shell(name));
+        let Interrupted::ByError(fault) = interrupted else { return Self::Interrupted };
+        let hero = shell::option("--hero", &fault.breakdown.hero);
+        let foe = shell::option("--foe", &fault.breakdown.foe);
         Self::Message(format!(
-            "{fault}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n  \
-             --hero {hero} --foe {foe} --seed {} --fight {}",
+            "{fault}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n {hero}{foe} --seed {} --fight {}",
             fault.seed, fault.fight
         ))
     }
 }
 
-impl From<FolderError> for Failure {
+impl From<FolderError> for CliError {
     fn from(error: FolderError) -> Self {
         Self::Message(error.to_string())
     }
 }
 
-impl From<ShardError> for Failure {
+impl From<ShardError> for CliError {
     fn from(error: ShardError) -> Self {
         Self::Message(error.to_string())
     }
 }
 
-impl From<RunnerError> for Failure {
+impl From<RunnerError> for CliError {
     fn from(error: RunnerError) -> Self {
         Self::Message(error.to_string())
     }

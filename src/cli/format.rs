@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::output::Encoding;
+use crate::report::table::Encoding;
 
 #[derive(Args)]
 pub(super) struct FormatArgs {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
-use super::Failure;
-use crate::output::{WholeFile, is_report};
+use super::CliError;
+use crate::files::whole_file::WholeFile;
+use crate::report::page::is_report;
 
 /// Enough for a report's head.
 const SNIFFED_BYTES: u64 = 1024;
@@ -24,7 +25,7 @@ pub(super) struct HtmlFile<'a>(Option<(&'a Path, WholeFile)>);
 
 impl HtmlArg {
     /// Fails now, so that no simulation is wasted.
-    pub fn open(&self) -> Result<HtmlFile<'_>, Failure> {
+    pub fn open(&self) -> Result<HtmlFile<'_>, CliError> {
         let Some(path) = self.html.as_deref() else { return Ok(HtmlFile(None)) };
         if path.is_file() {
             let mut start = Vec::new();
@@ -33,7 +34,7 @@ impl HtmlArg {
                 .map_err(cannot_write(path))?;
             // A script may have made an empty file to reserve the name.
             if !start.is_empty() && !is_report(&String::from_utf8_lossy(&start)) {
-                return Err(Failure::Message(format!(
+                return Err(CliError::Message(format!(
                     "{} is not a page that fightlab wrote, so it will not be replaced\nMove it, or give --html another file.",
                     path.display()
                 )));
@@ -44,12 +45,12 @@ impl HtmlArg {
 }
 
 impl HtmlFile<'_> {
-    pub fn write(&self, page: impl FnOnce() -> String) -> Result<(), Failure> {
+    pub fn write(&self, page: impl FnOnce() -> String) -> Result<(), CliError> {
         let Some((path, file)) = &self.0 else { return Ok(()) };
         file.write(page()).map_err(cannot_write(path))
     }
 }
 
-pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Failure {
-    move |error| Failure::Message(format!("cannot write to {}: {error}", path.display()))
+pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CliError {
+    move |error| CliError::Message(format!("cannot write to {}: {error}", path.display()))
 }

@@ -8,9 +8,12 @@ use std::sync::{Arc, LazyLock};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
-use super::console::{self, for_a_shell};
-use super::{DEFAULT_SCENARIO, Failure};
-use crate::rules::{Game, built_in, custom};
+use super::console;
+use super::{CliError, DEFAULT_SCENARIO};
+use crate::engine::contract::Game;
+use crate::games::built_in;
+use crate::language;
+use crate::report::shell;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,18 +41,18 @@ pub(super) struct Init {
 }
 
 impl Init {
-    pub fn execute(&self) -> Result<(), Failure> {
+    pub fn execute(&self) -> Result<(), CliError> {
         let folder = self.folder.clone().unwrap_or_default();
         let path = folder.join(DEFAULT_SCENARIO);
         let shown = path.display().to_string();
         let next = if self.folder.is_some() {
-            format!("fightlab run {}", for_a_shell(&shown))
+            format!("fightlab run {}", shell::quoted(&shown))
         } else {
             "fightlab run".into()
         };
         let elsewhere = "start in another folder with `fightlab init DIR`.";
         if path.symlink_metadata().is_ok() {
-            return Err(Failure::Message(format!(
+            return Err(CliError::Message(format!(
                 "{shown} already exists\nRun it with `{next}`, or {elsewhere}"
             )));
         }
@@ -59,7 +62,7 @@ impl Init {
             if let Err(error) = fs::create_dir_all(&folder).and_then(|()| write_new(path, text)) {
                 // A scenario without its rules would be of no use.
                 files[..written].iter().for_each(|(path, _)| _ = fs::remove_file(path));
-                return Err(Failure::Message(format!(
+                return Err(CliError::Message(format!(
                     "cannot write {}: {error}\nYou can {elsewhere}",
                     path.display()
                 )));
@@ -86,6 +89,6 @@ fn write_new(path: &Path, text: &str) -> io::Result<()> {
 fn game() -> impl TypedValueParser<Value = Arc<dyn Game>> {
     static GAMES: LazyLock<Vec<Arc<dyn Game>>> = LazyLock::new(built_in);
     PossibleValuesParser::new(GAMES.iter().map(|game| game.name()).chain(["custom"])).map(|name| {
-        GAMES.iter().find(|game| game.name() == name).cloned().unwrap_or_else(custom::starter)
+        GAMES.iter().find(|game| game.name() == name).cloned().unwrap_or_else(language::starter)
     })
 }

@@ -8,9 +8,10 @@ use clap::{Args, ValueHint};
 use super::args::ThreadsArg;
 use super::format::FormatArgs;
 use super::publish::{FileArgs, Task};
-use super::{Failure, Session, console};
+use super::{CliError, Session, console};
+use crate::commands::run::options::RunOptions;
 use crate::engine::SimdLevel;
-use crate::output::{RunOptions, ShardSet};
+use crate::files::shard::ShardSet;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +51,7 @@ pub(super) struct Merge {
 }
 
 impl Merge {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let started = Instant::now();
         let shards = ShardSet::open(&self.shards)?;
         self.spare(&shards)?;
@@ -80,13 +81,13 @@ impl Merge {
     }
 
     /// Results take the place of what an earlier run left in their folder, and a shard is that too.
-    fn spare(&self, shards: &ShardSet) -> Result<(), Failure> {
+    fn spare(&self, shards: &ShardSet) -> Result<(), CliError> {
         let Ok(out) = self.out.canonicalize() else { return Ok(()) };
         let is_inside =
             |path: &&Path| path.canonicalize().is_ok_and(|path| path.parent() == Some(&out));
         match shards.paths().find(is_inside) {
             None => Ok(()),
-            Some(path) => Err(Failure::Message(format!(
+            Some(path) => Err(CliError::Message(format!(
                 "the results would take the place of {}\nChoose another folder with --out.",
                 path.display()
             ))),

@@ -29,7 +29,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use failure::Failure;
+use failure::CliError;
 use session::Session;
 
 /// The scenario that `init` writes, and that the other commands read unless told otherwise.
@@ -76,11 +76,11 @@ pub fn command_line() -> ExitCode {
     }
 }
 
-fn execute() -> Result<(), Failure> {
+fn execute() -> Result<(), CliError> {
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
-        Err(usage) if usage.use_stderr() => return Err(Failure::Usage(usage)),
-        Err(help) => return help.print().map_err(Failure::Stdout),
+        Err(usage) if usage.use_stderr() => return Err(CliError::Usage(usage)),
+        Err(help) => return help.print().map_err(CliError::Stdout),
     };
     let session = Session::start();
     match command {

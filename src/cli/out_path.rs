@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::analysis::Shard;
+use crate::commands::run::shard::Shard;
 
 /// `results/`, then the scenario's path from the working directory, less a leading `scenarios/` and the extension.
 /// A scenario that lies outside keeps only its stem.

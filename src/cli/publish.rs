@@ -11,13 +11,23 @@ use clap::builder::NonEmptyStringValueParser;
 
 use super::format::Format;
 use super::progress::with_progress;
-use super::{Failure, Session, console};
-use crate::analysis::{Exhibit, Headline, Overview, Played, Survey, gather_all, play_all};
+use super::{CliError, Session, console};
+use crate::commands::run::options::RunOptions;
+use crate::commands::run::overview::{Headline, Overview};
+use crate::commands::run::plan::RunPlan;
+use crate::commands::run::play::{Played, gather_all, play_all};
+use crate::commands::run::warnings::run_warnings;
 use crate::engine::Runner;
-use crate::output::{
-    Fights, OutputFolder, ResultFile, Results, RunOptions, RunWriter, ShardSet, counted,
-    overview_text, row_limit_warning, run_report, run_warnings,
-};
+use crate::files::folder::OutputFolder;
+use crate::files::result_file::ResultFile;
+use crate::files::run_writer::RunWriter;
+use crate::files::shard::ShardSet;
+use crate::report::run::data::ReportData;
+use crate::report::run::fights::{Fights, row_limit_warning};
+use crate::report::run::rows::Results;
+use crate::report::run::run_report;
+use crate::report::run::terminal::overview_text;
+use crate::report::text::counted;
 use crate::scenario::Scenario;
 
 /// Waiting for the disk would take longer than a short run does, and a short run is soon repeated.
@@ -50,10 +60,10 @@ pub(super) struct Task<'a> {
 
 impl Task<'_> {
     /// Plays the fights, unless `shards` have them.
-    pub fn publish(&self, shards: Option<&ShardSet>) -> Result<(), Failure> {
+    pub fn publish(&self, shards: Option<&ShardSet>) -> Result<(), CliError> {
         let Self { scenario, options, session, .. } = self;
         let folder = OutputFolder::open(&self.out, &options.files(), session.cleanup.clone())?;
-        let survey = Survey::of::<Failure>(scenario, &self.runner, &session.control)?;
+        let survey = RunPlan::of::<CliError>(scenario, &self.runner, &session.control)?;
         // Before the run, while there is time to stop it.
         if let Some(warning) = row_limit_warning(survey.most_fights).filter(|_| options.per_fight) {
             console::warning(&warning);
@@ -89,13 +99,13 @@ impl Task<'_> {
     /// Also gives the report, if one is wanted.
     fn write_matchups<'s>(
         &self,
-        survey: &Survey<'s>,
+        survey: &RunPlan<'s>,
         shards: Option<&ShardSet>,
         results: &Results<'_>,
         writer: &mut RunWriter<'_>,
-    ) -> Result<(Overview<'s>, Option<String>), Failure> {
+    ) -> Result<(Overview<'s>, Option<String>), CliError> {
         let (options, runner, control) = (&self.options, &self.runner, &self.session.control);
-        let exhibit = options.report.then(|| Exhibit::start(survey.scenario)).transpose()?;
+        let exhibit = options.report.then(|| ReportData::start(survey.scenario)).transpose()?;
         let (observer, mut exhibit) = exhibit.unzip();
         // For the progress bar: the fights that precision spared, or that shards played.
         let unplayed = AtomicU64::new(0);
@@ -105,7 +115,7 @@ impl Task<'_> {
             unplayed.fetch_add(settings.fights - played_here, Ordering::Relaxed);
             let observation = observer.as_ref().map(|observer| observer.observe(&played));
             let (headline, rows) = (Headline::of(&played), results.rows(&played));
-            let fights = Fights { matchup: played.matchup, plan: settings.plan(), count };
+            let fights = Fights { compiled: played.compiled, plan: settings.plan(), count };
             (headline, rows, observation, options.per_fight.then_some(fights))
         };
         let mut overview = Overview::new(survey);
@@ -115,9 +125,9 @@ impl Task<'_> {
             }
             overview.add(headline);
             if let Some(fights) = fights {
-                writer.write_fights::<Failure>(&fights, &rows, runner)?;
+                writer.write_fights::<CliError>(&fights, &rows, runner)?;
             }
-            writer.write(rows).map_err(Failure::from)
+            writer.write(rows).map_err(CliError::from)
         };
         // fights.csv plays each fight a second time.
         let passes = 1 + u64::from(options.per_fight);
@@ -143,12 +153,12 @@ impl Task<'_> {
     }
 }
 
-fn print_summary(overview: &Overview<'_>, echo: Option<File>) -> Result<(), Failure> {
+fn print_summary(overview: &Overview<'_>, echo: Option<File>) -> Result<(), CliError> {
     let Some(mut echo) = echo else {
         return console::print(overview_text(overview, console::width()));
     };
     let mut out = console::stdout();
-    io::copy(&mut echo, &mut out).and_then(|_| out.flush()).map_err(Failure::Stdout)
+    io::copy(&mut echo, &mut out).and_then(|_| out.flush()).map_err(CliError::Stdout)
 }
 
 fn closing_note(

@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::progress::{note_effort, with_fight_count};
 use super::tune::{ProblemArgs, exit_by};
-use super::{Failure, Session, console};
-use crate::analysis::Verdict;
-use crate::output::{missed_checks, ranges_rows, ranges_text};
-use crate::scenario::Dial;
+use super::{CliError, Session, console};
+use crate::report::tune::{missed_checks, ranges_rows, ranges_text};
+use crate::scenario::SearchVariable;
+use crate::stats::sequential::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,15 +31,17 @@ pub(super) struct Ranges {
 }
 
 impl Ranges {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let started = Instant::now();
         let args = &self.problem.scenario;
         let (scenario, problem) = self.problem.load()?;
-        let is_uneven = |dial: &&Dial| dial.values(dial.origin).any(|(knob, to)| knob.value != to);
-        if let Some(dial) = problem.dials.iter().find(is_uneven) {
-            return Err(Failure::Message(format!(
+        let is_uneven = |variable: &&SearchVariable| {
+            variable.values(variable.origin).any(|(parameter, to)| parameter.value != to)
+        };
+        if let Some(variable) = problem.variables.iter().find(is_uneven) {
+            return Err(CliError::Message(format!(
                 "{} is to be one shared value, but its matches differ, so its range has no start\nMake them equal, as `fightlab tune --write` does, or share a `scale` or an `offset`.",
-                dial.name
+                variable.name
             )));
         }
         let runner = self.problem.play.runner(session)?;

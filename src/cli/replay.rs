@@ -7,13 +7,16 @@ use clap::{Args, ValueEnum};
 
 use super::args::{MatchupArg, PlayArgs, ScenarioArgs, count_within};
 use super::progress::with_progress;
-use super::{Failure, Session, console};
-use crate::analysis::{Sought, find_fight};
+use super::{CliError, Session, console};
+use crate::commands::replay::find::{Sought, find_fight};
 use crate::engine::{
     Control, Event, MAX_FIGHTS, Outcome, Plan, Replay as Ending, Runner, Simulation,
 };
-use crate::output::{Encoding, FightLog, TableWriter, counted, grouped, matchup_title};
-use crate::scenario::{Pairing, Scenario, Settings};
+use crate::report::number::grouped;
+use crate::report::replay::FightLog;
+use crate::report::table::{Encoding, TableWriter};
+use crate::report::text::{counted, matchup_title};
+use crate::scenario::{Matchup, Scenario, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,30 +65,30 @@ enum Kind {
 }
 
 impl Replay {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let mut scenario = self.scenario.load()?;
         self.play.apply(&mut scenario);
-        let mut pairings = self.matchup.pick(&scenario)?;
+        let mut matchups = self.matchup.pick(&scenario)?;
         // `--foe wolf` also keeps the packs with a wolf, and the lone wolf has no other name.
-        let is_exact = |pairing: &&Pairing| Some(scenario.foe_name(pairing)) == self.scenario.foe;
-        if pairings.iter().any(is_exact) {
-            pairings.retain(is_exact);
+        let is_exact = |matchup: &&Matchup| Some(scenario.foe_name(matchup)) == self.scenario.foe;
+        if matchups.iter().any(is_exact) {
+            matchups.retain(is_exact);
         }
-        let pairing = only_matchup(&scenario, &pairings)?;
-        let matchup = scenario.compile(pairing);
+        let matchup = only_matchup(&scenario, &matchups)?;
+        let compiled = scenario.compile(matchup);
         let runner = self.play.runner(session)?;
         let first = match self.find {
             Some(kind) => {
-                self.search(kind, matchup.simulation(), scenario.settings(), &runner, session)?
+                self.search(kind, compiled.simulation(), scenario.settings(), &runner, session)?
             }
             None => self.fight,
         };
         let fights = first..(first + self.count).min(MAX_FIGHTS);
         let narrator = Narrator {
-            simulation: matchup.simulation(),
+            simulation: compiled.simulation(),
             plan: scenario.settings().plan(),
             control: &session.control,
-            log: FightLog::new(&scenario, pairing),
+            log: FightLog::new(&scenario, matchup),
         };
         match self.scenario.format.encoding() {
             None => narrator.tell(fights),
@@ -100,7 +103,7 @@ impl Replay {
         settings: &Settings,
         runner: &Runner,
         session: &Session,
-    ) -> Result<u64, Failure> {
+    ) -> Result<u64, CliError> {
         let (sought, noun) = match kind {
             Kind::Loss => (Sought::First(Outcome::Loss), "loss"),
             Kind::Win => (Sought::First(Outcome::Win), "win"),
@@ -117,32 +120,35 @@ impl Replay {
         )?;
         found.ok_or_else(|| {
             let fights = counted(settings.fights, "fight");
-            Failure::Message(format!(
+            CliError::Message(format!(
                 "there is no {noun} in {fights}\nSearch more of them with --fights."
             ))
         })
     }
 }
 
-fn only_matchup<'a>(scenario: &Scenario, pairings: &[&'a Pairing]) -> Result<&'a Pairing, Failure> {
-    if let [only] = pairings {
+fn only_matchup<'a>(
+    scenario: &Scenario,
+    matchups: &[&'a Matchup],
+) -> Result<&'a Matchup, CliError> {
+    if let [only] = matchups {
         return Ok(only);
     }
     let mut lines =
-        vec![format!("replay shows one matchup, and there are {}", grouped(pairings.len() as u64))];
+        vec![format!("replay shows one matchup, and there are {}", grouped(matchups.len() as u64))];
     lines.extend(
-        pairings
+        matchups
             .iter()
             .take(MOST_CHOICES)
-            .map(|pairing| format!("  {}", matchup_title(scenario, pairing))),
+            .map(|matchup| format!("  {}", matchup_title(scenario, matchup))),
     );
-    if pairings.len() > MOST_CHOICES {
-        lines.push(format!("  and {} more", grouped((pairings.len() - MOST_CHOICES) as u64)));
+    if matchups.len() > MOST_CHOICES {
+        lines.push(format!("  and {} more", grouped((matchups.len() - MOST_CHOICES) as u64)));
     }
-    let named = pairings.iter().any(|pairing| pairing.name.is_some());
+    let named = matchups.iter().any(|matchup| matchup.name.is_some());
     let by_name = if named { ", and if need be --matchup NAME" } else { "" };
     lines.push(format!("Choose one with --hero NAME --foe NAME{by_name}."));
-    Err(Failure::Message(lines.join("\n")))
+    Err(CliError::Message(lines.join("\n")))
 }
 
 /// Prints fights as they are played, since one may have millions of events.
@@ -154,11 +160,11 @@ struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
-    fn tell(&self, fights: Range<u64>) -> Result<(), Failure> {
+    fn tell(&self, fights: Range<u64>) -> Result<(), CliError> {
         let (mut out, width) = (console::stdout(), console::width());
         for fight in fights.clone() {
             let gap = if fight == fights.start { "" } else { "\n\n" };
-            write!(out, "{gap}{}", self.log.opening(fight, width)).map_err(Failure::Stdout)?;
+            write!(out, "{gap}{}", self.log.opening(fight, width)).map_err(CliError::Stdout)?;
             let (mut round, mut health) = (None, self.simulation.full_health());
             let ending = self.watch(fight, |event| {
                 if round.replace(event.round) != Some(event.round) {
@@ -167,14 +173,14 @@ impl Narrator<'_> {
                 health.clone_from(&event.health);
                 write!(out, "{}", self.log.event_text(event, width))
             })?;
-            write!(out, "{}", self.log.closing(&ending, width)).map_err(Failure::Stdout)?;
+            write!(out, "{}", self.log.closing(&ending, width)).map_err(CliError::Stdout)?;
         }
-        out.flush().map_err(Failure::Stdout)
+        out.flush().map_err(CliError::Stdout)
     }
 
-    fn tabulate(&self, fights: Range<u64>, encoding: Encoding) -> Result<(), Failure> {
+    fn tabulate(&self, fights: Range<u64>, encoding: Encoding) -> Result<(), CliError> {
         let table = self.log.table(encoding);
-        let mut writer = TableWriter::start(&table, console::stdout()).map_err(Failure::Stdout)?;
+        let mut writer = TableWriter::start(&table, console::stdout()).map_err(CliError::Stdout)?;
         for fight in fights {
             let mut rows = self.log.rows(&table, &self.look_ahead(fight)?.record);
             self.watch(fight, |event| {
@@ -182,11 +188,11 @@ impl Narrator<'_> {
                 writer.write(&mut rows)
             })?;
         }
-        writer.finish().map(drop).map_err(Failure::Stdout)
+        writer.finish().map(drop).map_err(CliError::Stdout)
     }
 
     /// Plays a fight in silence, for what must be known before its first event is printed.
-    fn look_ahead(&self, fight: u64) -> Result<Ending, Failure> {
+    fn look_ahead(&self, fight: u64) -> Result<Ending, CliError> {
         Ok(self.simulation.replay(self.plan, fight, self.control, &mut drop)?)
     }
 
@@ -194,13 +200,13 @@ impl Narrator<'_> {
         &self,
         fight: u64,
         mut print: impl FnMut(&Event) -> io::Result<()>,
-    ) -> Result<Ending, Failure> {
+    ) -> Result<Ending, CliError> {
         let mut failure = None;
         let played = self.simulation.replay(self.plan, fight, self.control, &mut |event| {
             if failure.is_none()
                 && let Err(error) = print(&event)
             {
-                failure = Some(Failure::Stdout(error));
+                failure = Some(CliError::Stdout(error));
                 self.control.stop();
             }
         });

@@ -10,9 +10,10 @@ use super::open::open_in_browser;
 use super::out_path::{default_folder, default_shard_folder};
 use super::publish::{FileArgs, Task};
 use super::watch::watch;
-use super::{Failure, Session, console};
-use crate::analysis::Shard;
-use crate::output::{ResultFile, RunOptions};
+use super::{CliError, Session, console};
+use crate::commands::run::options::RunOptions;
+use crate::commands::run::shard::Shard;
+use crate::files::result_file::ResultFile;
 use crate::scenario::{PRECISION, Scenario};
 
 const EXAMPLES: &str = "\
@@ -88,7 +89,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let path = self.out.clone().unwrap_or_else(|| match self.shard {
             None => default_folder(&self.scenario.path),
             Some(shard) => default_shard_folder(&self.scenario.path, shard),
@@ -107,7 +108,7 @@ impl Run {
         watch(&self.scenario.path, &path.join(ResultFile::Run.name()), session, run)
     }
 
-    fn run_once(&self, out: &Path, session: &Session) -> Result<(), Failure> {
+    fn run_once(&self, out: &Path, session: &Session) -> Result<(), CliError> {
         let started = Instant::now();
         let scenario = self.load()?;
         let task = Task {
@@ -126,7 +127,7 @@ impl Run {
         }
     }
 
-    fn load(&self) -> Result<Scenario, Failure> {
+    fn load(&self) -> Result<Scenario, CliError> {
         let mut scenario = self.scenario.load_with_sweep(&self.scenario.path)?;
         if self.no_sweep {
             scenario.drop_sweep();

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
-use super::{Failure, console};
-use crate::rules::built_in;
+use super::{CliError, console};
+use crate::games::built_in;
 use crate::scenario::{json_schema, load_rules};
 
 const EXAMPLES: &str = "\
@@ -24,7 +24,7 @@ pub(super) struct Schema {
 }
 
 impl Schema {
-    pub fn execute(&self) -> Result<(), Failure> {
+    pub fn execute(&self) -> Result<(), CliError> {
         let mut games = built_in();
         games.extend(self.rules.as_deref().map(load_rules).transpose()?);
         console::print(format!("{:#}\n", json_schema(&games)))

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::failure::INTERRUPTED;
 use crate::engine::Control;
-use crate::output::Cleanup;
+use crate::files::folder::Cleanup;
 
 /// How long a command gets to stop by itself. It cannot while it waits for a pipe.
 const GRACE: Duration = Duration::from_millis(500);

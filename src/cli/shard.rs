@@ -3,12 +3,15 @@
 use super::format::Format;
 use super::progress::with_progress;
 use super::publish::Task;
-use super::{Failure, console};
-use crate::analysis::{Shard, dice_probes};
-use crate::output::{OutputFolder, ResultFile, ShardWriter, counted, dice_mark, piece_line};
+use super::{CliError, console};
+use crate::commands::run::shard::{Shard, dice_probes};
+use crate::files::folder::OutputFolder;
+use crate::files::result_file::ResultFile;
+use crate::files::shard::{ShardWriter, dice_mark, piece_line};
+use crate::report::text::counted;
 
 impl Task<'_> {
-    pub fn play_shard(&self, shard: Shard) -> Result<(), Failure> {
+    pub fn play_shard(&self, shard: Shard) -> Result<(), CliError> {
         self.refuse_what_cannot_be_divided()?;
         if self.format != Format::Table {
             console::warning("a shard prints no results\nGive --format to `fightlab merge`.");
@@ -16,14 +19,14 @@ impl Task<'_> {
         let Self { scenario, options, runner, session, .. } = self;
         let control = &session.control;
         let folder = OutputFolder::open(&self.out, &[ResultFile::Shard], session.cleanup.clone())?;
-        let survey = shard.survey::<Failure>(scenario, runner, control)?;
+        let survey = shard.survey::<CliError>(scenario, runner, control)?;
         let dice = self.dice()?;
         let mut writer =
-            ShardWriter::start::<Failure>(&folder, shard, &scenario.to_json(), dice, options)?;
+            ShardWriter::start::<CliError>(&folder, shard, &scenario.to_json(), dice, options)?;
 
         let with_distributions = options.needs_distributions(scenario);
         let digest = |piece| piece_line(&piece, with_distributions);
-        let consume = |line: Vec<u8>| writer.write(&line).map_err(Failure::from);
+        let consume = |line: Vec<u8>| writer.write(&line).map_err(CliError::from);
         let fair_share = survey.most_fights.div_ceil(shard.count().into());
         with_progress(
             self.quiet,
@@ -47,13 +50,13 @@ impl Task<'_> {
     }
 
     /// What tells this program's fights from those of one that rolls different dice.
-    pub fn dice(&self) -> Result<String, Failure> {
-        let probes = dice_probes::<Failure>(self.scenario, &self.runner)?;
+    pub fn dice(&self) -> Result<String, CliError> {
+        let probes = dice_probes::<CliError>(self.scenario, &self.runner)?;
         self.session.control.restart_count();
         Ok(dice_mark(&probes))
     }
 
-    fn refuse_what_cannot_be_divided(&self) -> Result<(), Failure> {
+    fn refuse_what_cannot_be_divided(&self) -> Result<(), CliError> {
         // A sweep may be what sets it.
         let refusal = if self.scenario.at_point(0)?.settings().precision.is_some() {
             "--shard cannot be used with --precision, or a scenario's `precision`: when to stop depends on all the fights so far\n\
@@ -64,6 +67,6 @@ impl Task<'_> {
         } else {
             return Ok(());
         };
-        Err(Failure::Message(refusal.into()))
+        Err(CliError::Message(refusal.into()))
     }
 }

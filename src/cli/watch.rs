@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Failure, Session, console};
+use super::{CliError, Session, console};
 use crate::scenario::Scenario;
 
 const PAUSE: Duration = Duration::from_millis(100);
@@ -20,11 +20,11 @@ pub(super) fn watch(
     scenario: &Path,
     own_output: &Path,
     session: &Session,
-    mut run: impl FnMut() -> Result<(), Failure>,
-) -> Result<(), Failure> {
+    mut run: impl FnMut() -> Result<(), CliError>,
+) -> Result<(), CliError> {
     if !scenario.is_file() {
         let path = scenario.display();
-        return Err(Failure::Message(format!(
+        return Err(CliError::Message(format!(
             "cannot watch {path}, since it is not a file\nName a scenario file, or start one with `fightlab init`."
         )));
     }
@@ -42,7 +42,7 @@ pub(super) fn watch(
         // Taken before the run, so that a save during it is not missed.
         let before = stamps(&files);
         match run() {
-            Err(failure @ (Failure::Interrupted | Failure::Stdout(_))) => return Err(failure),
+            Err(failure @ (CliError::Interrupted | CliError::Stdout(_))) => return Err(failure),
             Err(failure) => _ = failure.report(),
             Ok(()) => {}
         }
@@ -59,7 +59,7 @@ fn wait(
     mut seen: Vec<Stamp>,
     fault: Option<&str>,
     session: &Session,
-) -> Result<(), Failure> {
+) -> Result<(), CliError> {
     let (mut has_changed, mut next_try) = (false, Instant::now());
     loop {
         std::thread::sleep(PAUSE);

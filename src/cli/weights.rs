@@ -8,11 +8,15 @@ use clap::Args;
 use super::args::{PlayArgs, ScenarioArgs, count_within};
 use super::html_file::HtmlArg;
 use super::progress::with_progress;
-use super::{Failure, Session, console};
-use crate::analysis::{Luck, Metric, Question, Shift, Study, Subject, Weights};
+use super::{CliError, Session, console};
+use crate::commands::weights::{Question, Study, Subject, Weights};
 use crate::engine::Side;
-use crate::output::{counted, weights_html, weights_text, write_weights};
+use crate::report::text::counted;
+use crate::report::weights::html::weights_html;
+use crate::report::weights::{weights_text, write_weights};
 use crate::scenario::{Owner, Scenario, ScenarioError, Settings, ValuePath};
+use crate::stats::metric::Metric;
+use crate::stats::paired::{PairedFights, Shift};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,23 +69,27 @@ pub(super) struct Weigh {
 }
 
 impl Weigh {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let mut scenario = self.scenario.load()?;
         self.play.apply(&mut scenario);
         let metric = Metric::chosen(&[&scenario], slice::from_ref(&self.metric))?.remove(0);
         let subjects = self.subjects.iter().map(|text| subject(&scenario, text));
         let studies = Study::all(&scenario, &subjects.collect::<Result<Vec<_>, _>>()?, self.mean);
         if studies.is_empty() {
-            return Err(Failure::Message(format!(
+            return Err(CliError::Message(format!(
                 "there is nothing to weigh: this game has no number for --of {}\nChoose `hero`, `foe` or a path.",
                 self.subjects.join(" or ")
             )));
         }
-        let knobs = || studies.iter().flat_map(|study| &study.knobs).map(|(knob, _)| knob);
-        if let Some(unit) =
-            self.unit.as_ref().filter(|unit| !knobs().any(|knob| knob.is_called(unit)))
+        let parameters =
+            || studies.iter().flat_map(|study| &study.parameters).map(|(parameter, _)| parameter);
+        if let Some(unit) = self
+            .unit
+            .as_ref()
+            .filter(|unit| !parameters().any(|parameter| parameter.is_called(unit)))
         {
-            let names: indexmap::IndexSet<String> = knobs().map(|knob| knob.name()).collect();
+            let names: indexmap::IndexSet<String> =
+                parameters().map(|parameter| parameter.name()).collect();
             let error =
                 ScenarioError::new(format!("--per names `{unit}`, which is not being weighed"));
             return Err(error.suggest(unit, names.iter().map(String::as_str)).into());
@@ -95,7 +103,7 @@ impl Weigh {
                 "`precision` has no part in weights, which play all their fights\nChoose how many with --fights.",
             );
         }
-        let luck = Luck { runner: &runner, seed, fights };
+        let luck = PairedFights { runner: &runner, seed, fights };
         let question = Question {
             scenario: &scenario,
             luck,
@@ -105,7 +113,7 @@ impl Weigh {
         };
         let weighed = AtomicU64::new(0);
         let done = || weighed.load(Ordering::Relaxed);
-        let all = with_progress(self.scenario.quiet, knobs().count() as u64, done, || {
+        let all = with_progress(self.scenario.quiet, parameters().count() as u64, done, || {
             question.answer(&studies, &weighed)
         })?;
 
@@ -114,7 +122,7 @@ impl Weigh {
         match self.scenario.format.encoding() {
             None => console::print(weights_text(&scenario, metric, &all, console::width()))?,
             Some(encoding) => write_weights(&scenario, metric, &all, encoding, console::stdout())
-                .map_err(Failure::Stdout)?,
+                .map_err(CliError::Stdout)?,
         }
         self.advise(&all);
         Ok(())
@@ -161,19 +169,19 @@ fn subject(scenario: &Scenario, text: &str) -> Result<Subject, ScenarioError> {
         "constants" => return Ok(Subject::Constants),
         _ => ValuePath::of_flag("--of", text)?,
     };
-    let knobs = scenario.knobs(&path).map_err(|error| {
+    let parameters = scenario.parameters(&path).map_err(|error| {
         if text.contains('.') {
             error
         } else {
             error.help("--of takes `hero`, `foe`, `constants` or a path")
         }
     })?;
-    if knobs[0].owner == Owner::Settings {
+    if parameters[0].owner == Owner::Settings {
         return Err(path.place.error(format!("`{text}` is a setting, not a value of the game")));
     }
-    if knobs.iter().all(|knob| scenario.reach(knob).is_empty()) {
+    if parameters.iter().all(|parameter| scenario.reach(parameter).is_empty()) {
         let error = path.place.error("this path reaches none of the matchups");
         return Err(error.help("name a fighter that takes part, or widen --hero and --foe"));
     }
-    Ok(Subject::Knobs(knobs))
+    Ok(Subject::Parameters(parameters))
 }

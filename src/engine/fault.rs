@@ -12,12 +12,12 @@ pub(crate) enum Interrupted {
     OnRequest,
     /// The lowest of the fights asked for in which the rules broke down.
     #[error("{0}")]
-    ByFault(Box<FightFault>),
+    ByError(Box<FailedFight>),
 }
 
 /// A game's account of something that its rules cannot work out, such as a division by zero.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Breakdown {
+pub(crate) struct RuntimeError {
     pub problem: String,
     pub remedy: String,
     pub hero: String,
@@ -25,16 +25,17 @@ pub(crate) struct Breakdown {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct FightFault {
-    pub breakdown: Breakdown,
+pub(crate) struct FailedFight {
+    pub breakdown: RuntimeError,
     pub seed: u64,
     pub fight: u64,
     pub round: u32,
 }
 
-impl fmt::Display for FightFault {
+impl fmt::Display for FailedFight {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { breakdown: Breakdown { problem, remedy, hero, foe }, fight, round, .. } = self;
+        let Self { breakdown: RuntimeError { problem, remedy, hero, foe }, fight, round, .. } =
+            self;
         write!(
             formatter,
             "{problem}\nIt happens in round {round} of fight {fight}, {hero} against {foe}.\n{remedy}"

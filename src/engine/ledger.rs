@@ -5,7 +5,8 @@ use fearless_simd::Simd;
 use super::layout::HERO_HEALTH;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{
-    Breakdown, Endings, FightRecord, Histogram, Ints, Layout, Mask, Outcome, Side, SideTally, Tally,
+    Endings, FightRecord, Histogram, Ints, Layout, Mask, Outcome, RuntimeError, Side, SideTally,
+    Tally,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub(super) enum Ending {
 pub(super) struct Ledger {
     pub tally: Tally,
     pub records: Option<Vec<FightRecord>>,
-    pub breakdown: Option<Breakdown>,
+    pub breakdown: Option<RuntimeError>,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,

@@ -4,6 +4,7 @@
 //! `S: Simd` is `#[inline(always)]`, because only inlined code is compiled for the chosen instruction set.
 
 mod choice;
+pub(crate) mod contract;
 mod dice;
 mod fault;
 mod formula;
@@ -25,7 +26,7 @@ mod wave;
 
 pub(crate) use choice::{Chosen, Condition, Test};
 pub(crate) use dice::{Chance, Key, Roll};
-pub(crate) use fault::{Breakdown, FightFault, Interrupted, try_map_in_order};
+pub(crate) use fault::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use formula::{Formula, Input};
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{

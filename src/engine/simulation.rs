@@ -9,7 +9,7 @@ use super::log::Nobody;
 use super::simd::with_simd;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{
-    Control, Event, FightFault, FightRecord, Interrupted, Layout, Observer, Plan, Replay, Tally,
+    Control, Event, FailedFight, FightRecord, Interrupted, Layout, Observer, Plan, Replay, Tally,
     Wave,
 };
 
@@ -100,7 +100,7 @@ fn play_batch(
 /// A wave only knows that one of its fights broke down. Halving finds the lowest, at no cost to sound rules.
 #[cold]
 fn lowest_fault(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> Interrupted {
-    let Interrupted::ByFault(fault) = &error else { return error };
+    let Interrupted::ByError(fault) = &error else { return error };
     let play = |fights| {
         let mut ledger = Ledger::new(fight.layout(), batch.plan.max_rounds, false);
         play_batch(fight, &Batch { fights, ..*batch }, &mut ledger)
@@ -110,7 +110,7 @@ fn lowest_fault(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> In
         let middle = suspects.start.midpoint(suspects.end);
         match play(suspects.start..middle) {
             Ok(()) => suspects.start = middle,
-            Err(Interrupted::ByFault(_)) => suspects.end = middle,
+            Err(Interrupted::ByError(_)) => suspects.end = middle,
             Err(stopped) => return stopped,
         }
     }
@@ -147,8 +147,8 @@ fn play_waves<S: Simd, O: Observer>(
             fight.round(&mut wave, observer);
             if let Some(breakdown) = wave.take_breakdown() {
                 let fault =
-                    FightFault { breakdown, seed: plan.seed, fight: first, round: wave.round() };
-                return Err(Interrupted::ByFault(Box::new(fault)));
+                    FailedFight { breakdown, seed: plan.seed, fight: first, round: wave.round() };
+                return Err(Interrupted::ByError(Box::new(fault)));
             }
             wave.end_round(&mut ended);
         }

@@ -8,7 +8,7 @@ use super::dice::Draw;
 use super::generator::Xoshiro;
 use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use super::ledger::Ledger;
-use super::{Breakdown, Column, Count, Counter, Ints, Key, Layout, Mask, Roll, Side};
+use super::{Column, Count, Counter, Ints, Key, Layout, Mask, Roll, RuntimeError, Side};
 
 /// Enough to spread the cost of starting a pass, and few enough that its columns stay in the first-level cache.
 pub(super) const WAVE_FIGHTS: usize = 1024;
@@ -145,7 +145,7 @@ impl<S: Simd> Wave<'_, S> {
 
     /// Gives up on the wave, and the game should end its round at once. The engine then plays ever fewer fights to
     /// find the lowest that breaks down, so the account need only be true of the first lane.
-    pub fn break_down(&mut self, breakdown: Breakdown) {
+    pub fn break_down(&mut self, breakdown: RuntimeError) {
         self.ledger.breakdown = Some(breakdown);
     }
 

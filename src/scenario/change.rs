@@ -5,12 +5,12 @@ use super::cursor::Cursor;
 use super::error::Result;
 use super::locate::{Located, Owner};
 use super::path::ValuePath;
-use super::source::Place;
+use super::source::Span;
 use super::tree::{Item, Node};
 use super::validate::in_unit;
 use super::wording::{self, quoted};
 use super::{decimal, from_toml, settings, tag};
-use crate::rules::{Kind, Number, Unit, by_hand};
+use crate::engine::contract::{Kind, Number, Unit, rounding};
 
 pub(super) struct Change {
     pub path: ValuePath,
@@ -28,7 +28,7 @@ pub(super) enum Operation {
 
 impl Change {
     pub fn parse(text: &str) -> Result<Self> {
-        let whole = Place::of_flag("--set", text);
+        let whole = Span::of_flag("--set", text);
         let cursor = &mut Cursor::new(text, &whole);
         let path = ValuePath::parse(cursor)?;
         let signs = [
@@ -88,7 +88,7 @@ impl Change {
                 Operation::Subtract => decimal::sum(before, -amount),
                 _ => decimal::sum(before, amount),
             };
-            Item::Float(if field.whole { by_hand::round(after) } else { after })
+            Item::Float(if field.whole { rounding::round(after) } else { after })
         });
         Ok(Some(Node::new(item, operand.place)))
     }
@@ -128,7 +128,7 @@ impl Change {
 }
 
 /// A TOML value. A shell strips quotes, so a bare word is text.
-pub(super) fn operand(place: Place) -> Result<Node> {
+pub(super) fn operand(place: Span) -> Result<Node> {
     let text = place.text();
     if text.is_empty() {
         return Err(place

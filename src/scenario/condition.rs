@@ -9,7 +9,7 @@ use super::cursor::Cursor;
 use super::decimal;
 use super::error::Result;
 use super::fighters::Entry;
-use super::source::Place;
+use super::source::Span;
 use super::tag::{Comparator, Tag};
 use super::tree::Node;
 use super::wording::{SMART_QUOTES, quoted};
@@ -28,7 +28,7 @@ struct Comparison {
 struct Operand {
     term: Term,
     offset: f64,
-    place: Place,
+    place: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::error::Result;
 use super::tree::Node;
 use super::validate::{self, Trail};
-use crate::rules::{Game, Record};
+use crate::engine::contract::{Game, Record};
 
 #[derive(Clone)]
 pub(super) struct Constants {

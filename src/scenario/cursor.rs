@@ -1,19 +1,19 @@
 //! Reads a text from left to right, keeping track of places.
 
 use super::error::Result;
-use super::source::Place;
+use super::source::Span;
 
 pub(super) struct Cursor<'a> {
     text: &'a str,
     at: usize,
-    place: &'a Place,
+    place: &'a Span,
     /// Where the text starts in its place; unknown if it was written with escapes.
     offset: Option<usize>,
 }
 
 impl<'a> Cursor<'a> {
     /// Over `text`, which was written at `place`, bare or in quotes.
-    pub fn new(text: &'a str, place: &'a Place) -> Self {
+    pub fn new(text: &'a str, place: &'a Span) -> Self {
         let is_at =
             |&offset: &usize| place.text().get(offset..).is_some_and(|rest| rest.starts_with(text));
         let offset = Some(place.text().len().saturating_sub(text.len()) / 2).filter(is_at);
@@ -81,18 +81,18 @@ impl<'a> Cursor<'a> {
     }
 
     /// The place of all that was taken since `start`.
-    pub fn since(&self, start: usize) -> Place {
+    pub fn since(&self, start: usize) -> Span {
         self.between(start, self.at)
     }
 
     /// The place of the next word.
-    pub fn here(&self) -> Place {
+    pub fn here(&self) -> Span {
         let rest = self.rest().trim_start();
         let start = self.text.len() - rest.len();
         self.between(start, start + rest.find(char::is_whitespace).unwrap_or(rest.len()))
     }
 
-    fn between(&self, start: usize, end: usize) -> Place {
+    fn between(&self, start: usize, end: usize) -> Span {
         self.offset.map_or_else(
             || self.place.clone(),
             |offset| self.place.part(offset + start..offset + end),

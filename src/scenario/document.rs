@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::Result;
 use super::file::{self, MAX_FILE_BYTES};
-use super::source::{Place, Source, SourceKind};
+use super::source::{Source, SourceKind, Span};
 use super::tree::{MAX_DEPTH, Node};
 use super::{ScenarioError, from_json, from_toml};
 
@@ -21,7 +21,7 @@ pub(super) struct Document {
 impl Document {
     pub fn load(path: &Path) -> Result<Self> {
         let mut warnings = Vec::new();
-        let whole = file::read(path, &Place::default(), &mut warnings)?;
+        let whole = file::read(path, &Span::default(), &mut warnings)?;
         Self::with_bases(&whole, warnings)
     }
 
@@ -29,10 +29,10 @@ impl Document {
         if text.len() as u64 > MAX_FILE_BYTES {
             return Err(ScenarioError::new("the scenario is larger than the limit of 64 MiB"));
         }
-        Self::with_bases(&Place::of(SourceKind::Text, file::normalised(text.into())), Vec::new())
+        Self::with_bases(&Span::of(SourceKind::Text, file::normalised(text.into())), Vec::new())
     }
 
-    pub fn with_bases(whole: &Place, mut warnings: Vec<String>) -> Result<Self> {
+    pub fn with_bases(whole: &Span, mut warnings: Vec<String>) -> Result<Self> {
         let mut chain: Vec<(Option<PathBuf>, String)> = Vec::from_iter(whole.source().map(link));
         let mut files = Vec::from_iter(whole.file().map(PathBuf::from));
         let mut root = layer(whole)?;
@@ -82,7 +82,7 @@ fn link(source: &Source) -> (Option<PathBuf>, String) {
 }
 
 /// One file's own tree.
-fn layer(whole: &Place) -> Result<Node> {
+fn layer(whole: &Span) -> Result<Node> {
     let is_json = whole.text().trim_start().starts_with('{');
     let root = if is_json { from_json::document(whole)? } else { from_toml::document(whole)? };
     let Some(format) = root.get("format") else { return Ok(root) };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::change::{Change, Operation};
 use super::error::Result;
 use super::locate::{Located, Member, Owner, Step};
-use super::source::Place;
+use super::source::Span;
 use super::tree::{Item, Node};
 use super::{Constants, Scenario, Settings, matchups};
 
@@ -25,7 +25,7 @@ impl Scenario {
         writes: impl Iterator<Item = (Owner, &'a [Step], Node)>,
     ) -> Result<Self> {
         let mut draft = Draft::of(self);
-        draft.write_all(writes, &Place::default())?;
+        draft.write_all(writes, &Span::default())?;
         draft.finish()
     }
 }
@@ -50,7 +50,7 @@ impl Draft {
     fn write_all(
         &mut self,
         writes: impl Iterator<Item = (Owner, impl AsRef<[Step]>, Node)>,
-        path: &Place,
+        path: &Span,
     ) -> Result<()> {
         let mut fighters = Vec::new();
         for (owner, steps, value) in writes {
@@ -113,7 +113,7 @@ impl Draft {
             Owner::Settings => &mut scenario.settings_tree,
             Owner::Constants => &mut scenario.constants.tree,
             Owner::Fighter(index) => &mut scenario.fighters.get_mut(index).own,
-            Owner::Matchup(index) => {
+            Owner::CompiledMatchup(index) => {
                 &mut Arc::make_mut(&mut scenario.matchups.listings)[index].tree
             }
         }
@@ -134,7 +134,7 @@ impl Draft {
                     scenario.fighters.get_mut(index).validate(game)?;
                     scenario.fighters[index].check(game, &scenario.constants.values)?;
                 }
-                Owner::Matchup(index) => {
+                Owner::CompiledMatchup(index) => {
                     let listing = &mut Arc::make_mut(&mut scenario.matchups.listings)[index];
                     listing.options = matchups::options(&listing.tree, index, game)?;
                     must_pair = true;
@@ -177,7 +177,7 @@ pub(super) fn overrides(own: &Node, steps: &[Step]) -> bool {
 
 /// Puts a value into a tree, with any table or list on the way that the tree lacks. Those count as
 /// written at `path`.
-fn write(node: &mut Node, steps: &[Step], value: Node, path: &Place) {
+fn write(node: &mut Node, steps: &[Step], value: Node, path: &Span) {
     let Some((step, rest)) = steps.split_first() else {
         *node = value;
         return;

@@ -5,7 +5,7 @@ use std::fmt;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::sheet::{Cell, Sheet};
-use super::source::Place;
+use super::source::Span;
 use super::wording::{self, printable};
 
 pub(super) type Result<T, E = ScenarioError> = std::result::Result<T, E>;
@@ -20,9 +20,9 @@ pub struct ScenarioError(Box<Report>);
 #[derive(Clone, Default)]
 struct Report {
     problem: String,
-    place: Place,
+    place: Span,
     label: Option<String>,
-    related: Vec<(Place, String)>,
+    related: Vec<(Span, String)>,
     help: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ impl ScenarioError {
         Self(Box::new(Report { problem: problem.into(), ..Report::default() }))
     }
 
-    pub(crate) fn at(mut self, place: &Place) -> Self {
+    pub(crate) fn at(mut self, place: &Span) -> Self {
         self.0.place = place.clone();
         self
     }
@@ -50,7 +50,7 @@ impl ScenarioError {
     }
 
     /// Shows a second place that has a part in the error.
-    pub(crate) fn also(mut self, place: &Place, label: impl Into<String>) -> Self {
+    pub(crate) fn also(mut self, place: &Span, label: impl Into<String>) -> Self {
         self.0.related.push((place.clone(), label.into()));
         self
     }
@@ -98,7 +98,7 @@ impl ScenarioError {
 /// Adds the line on which a place starts.
 fn with_excerpt<'a>(
     group: Group<'a>,
-    place: &Place,
+    place: &Span,
     kind: AnnotationKind,
     label: Option<&str>,
 ) -> Group<'a> {
@@ -128,7 +128,7 @@ fn with_excerpt<'a>(
 fn row_excerpt<'a>(
     sheet: &Sheet,
     cell: &Cell,
-    place: &Place,
+    place: &Span,
     kind: AnnotationKind,
     label: Option<&str>,
 ) -> Snippet<'a, Annotation<'a>> {

@@ -8,7 +8,7 @@ use super::glob::composed;
 use super::tree::{MAX_DEPTH, Node};
 use super::validate::Trail;
 use super::wording::{self, quoted};
-use crate::rules::{Fields, Role};
+use crate::engine::contract::{Fields, Role};
 
 /// A fighter's table, not yet validated.
 pub(super) struct Written<'a> {

@@ -9,12 +9,12 @@ use super::bulk;
 use super::error::{Result, ScenarioError};
 use super::family::{Family, Written};
 use super::glob::{Glob, composed};
-use super::source::Place;
+use super::source::Span;
 use super::tag::{self, Tag};
 use super::tree::Node;
 use super::validate::{self, Trail};
 use super::wording::{self, quoted};
-use crate::rules::{Field, Fields, Fighter, Game, Record, Role, Value};
+use crate::engine::contract::{Field, Fields, Fighter, Game, Record, Role, Value};
 
 /// `extends` can multiply a file's size many times over; this keeps the result within memory.
 const MAX_INHERITED_VALUES: usize = 20_000_000;
@@ -189,7 +189,7 @@ impl Fighters {
         &self,
         pattern: &str,
         role: Option<Role>,
-        place: &Place,
+        place: &Span,
     ) -> Result<Vec<usize>> {
         match self.position(pattern).filter(|index| self.of_role(role).contains(index)) {
             Some(index) => Ok(vec![index]),
@@ -201,7 +201,7 @@ impl Fighters {
         &self,
         pattern: &str,
         role: Option<Role>,
-        place: &Place,
+        place: &Span,
     ) -> Result<Vec<usize>> {
         let glob = Glob::new(pattern);
         let matches: Vec<usize> =
@@ -209,7 +209,7 @@ impl Fighters {
         if matches.is_empty() { Err(self.no_match(pattern, role, place)) } else { Ok(matches) }
     }
 
-    fn no_match(&self, pattern: &str, role: Option<Role>, place: &Place) -> ScenarioError {
+    fn no_match(&self, pattern: &str, role: Option<Role>, place: &Span) -> ScenarioError {
         let noun = match role {
             Some(Role::Hero) => "hero",
             Some(Role::Monster) => "monster",

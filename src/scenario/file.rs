@@ -7,23 +7,23 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::error::{Result, ScenarioError};
-use super::source::{Place, SourceKind};
+use super::source::{SourceKind, Span};
 use super::wording::{nearest, printable, quoted};
 
 pub(super) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Reads a whole text file. `named_at` is where its path was written, if it was.
-pub(super) fn read(path: &Path, named_at: &Place, warnings: &mut Vec<String>) -> Result<Place> {
+pub(super) fn read(path: &Path, named_at: &Span, warnings: &mut Vec<String>) -> Result<Span> {
     let (text, guess) = text(&bytes(path, named_at)?, None, path, named_at)?;
     warnings.extend(guess);
-    Ok(Place::of(SourceKind::File(path.into()), text))
+    Ok(Span::of(SourceKind::File(path.into()), text))
 }
 
-pub(super) fn unreadable(path: &Path, named_at: &Place, reason: &str) -> ScenarioError {
+pub(super) fn unreadable(path: &Path, named_at: &Span, reason: &str) -> ScenarioError {
     named_at.error(format!("cannot read `{}`: {reason}", path.display()))
 }
 
-pub(super) fn bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>> {
+pub(super) fn bytes(path: &Path, named_at: &Span) -> Result<Vec<u8>> {
     let refuse = |reason: &str| unreadable(path, named_at, reason);
     if path.is_dir() {
         return Err(refuse("it is a folder").help("name a file inside it"));
@@ -48,7 +48,7 @@ pub(super) fn text(
     bytes: &[u8],
     stated: Option<&'static Encoding>,
     path: &Path,
-    named_at: &Place,
+    named_at: &Span,
 ) -> Result<(String, Option<String>)> {
     let refuse =
         |reason: &str| unreadable(path, named_at, reason).help("save it as plain text in UTF-8");

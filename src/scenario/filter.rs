@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 use super::error::Result;
 use super::fighters::Fighters;
 use super::glob::{Glob, composed};
-use super::matchups::{Pairing, foe_name};
-use super::source::Place;
+use super::matchups::{Matchup, foe_name};
+use super::source::Span;
 use super::tree::Node;
 use super::validate::{self, Trail};
 use super::wording::quoted;
@@ -14,13 +14,13 @@ use super::wording::quoted;
 /// A name or glob for each side that is narrowed, with the place where it was written.
 #[derive(Clone)]
 pub(super) struct Filter {
-    pub hero: Option<(String, Place)>,
-    pub foe: Option<(String, Place)>,
+    pub hero: Option<(String, Span)>,
+    pub foe: Option<(String, Span)>,
 }
 
 impl Filter {
     pub fn of_flags(hero: Option<&str>, foe: Option<&str>) -> Self {
-        let flag = |flag, pattern: &str| (pattern.to_owned(), Place::of_flag(flag, pattern));
+        let flag = |flag, pattern: &str| (pattern.to_owned(), Span::of_flag(flag, pattern));
         Self { hero: hero.map(|hero| flag("--hero", hero)), foe: foe.map(|foe| flag("--foe", foe)) }
     }
 
@@ -36,17 +36,17 @@ impl Filter {
     }
 
     /// A pack is kept if its whole name matches, or a member's.
-    pub fn apply(&self, pairings: &[Pairing], fighters: &Fighters) -> Result<Vec<Pairing>> {
+    pub fn apply(&self, matchups: &[Matchup], fighters: &Fighters) -> Result<Vec<Matchup>> {
         let name = |fighter: usize| fighters[fighter].name.clone();
-        let mut kept: Vec<&Pairing> = pairings.iter().collect();
+        let mut kept: Vec<&Matchup> = matchups.iter().collect();
         if let Some(hero) = &self.hero {
-            kept = narrowed(&kept, hero, "hero", fighters, |pairing| vec![name(pairing.hero)])?;
+            kept = narrowed(&kept, hero, "hero", fighters, |matchup| vec![name(matchup.hero)])?;
         }
         if let Some(foe) = &self.foe {
             let noun = if self.hero.is_some() { "foe of that hero" } else { "foe" };
-            kept = narrowed(&kept, foe, noun, fighters, |pairing| {
-                let whole = (pairing.foes.len() > 1).then(|| foe_name(&pairing.foes, fighters));
-                pairing.foes.iter().map(|&foe| name(foe)).chain(whole).collect()
+            kept = narrowed(&kept, foe, noun, fighters, |matchup| {
+                let whole = (matchup.foes.len() > 1).then(|| foe_name(&matchup.foes, fighters));
+                matchup.foes.iter().map(|&foe| name(foe)).chain(whole).collect()
             })?;
         }
         Ok(kept.into_iter().cloned().collect())
@@ -54,20 +54,20 @@ impl Filter {
 }
 
 fn narrowed<'a>(
-    pairings: &[&'a Pairing],
-    (pattern, place): &(String, Place),
+    matchups: &[&'a Matchup],
+    (pattern, place): &(String, Span),
     noun: &str,
     fighters: &Fighters,
-    names: impl Fn(&Pairing) -> Vec<String>,
-) -> Result<Vec<&'a Pairing>> {
+    names: impl Fn(&Matchup) -> Vec<String>,
+) -> Result<Vec<&'a Matchup>> {
     let glob = fighters.position(pattern).is_none().then(|| Glob::new(pattern));
     let matches = |name: &String| {
         composed(name) == composed(pattern) || glob.as_ref().is_some_and(|glob| glob.matches(name))
     };
-    let kept: Vec<&Pairing> =
-        pairings.iter().copied().filter(|pairing| names(pairing).iter().any(matches)).collect();
+    let kept: Vec<&Matchup> =
+        matchups.iter().copied().filter(|matchup| names(matchup).iter().any(matches)).collect();
     if kept.is_empty() {
-        let valid: IndexSet<String> = pairings.iter().flat_map(|pairing| names(pairing)).collect();
+        let valid: IndexSet<String> = matchups.iter().flat_map(|matchup| names(matchup)).collect();
         let error = place.error(format!("{} matches no {noun} in the matchups", quoted(pattern)));
         return Err(error.suggest(pattern, valid.iter().map(String::as_str)));
     }

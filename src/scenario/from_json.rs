@@ -7,11 +7,11 @@ use serde::de::IgnoredAny;
 
 use super::cursor::Cursor;
 use super::error::Result;
-use super::source::Place;
+use super::source::Span;
 use super::tree::{Item, MAX_DEPTH, Node, Table, too_deep};
 use super::wording::quoted;
 
-pub(super) fn document(whole: &Place) -> Result<Node> {
+pub(super) fn document(whole: &Span) -> Result<Node> {
     if let Err(error) = serde_json::from_str::<IgnoredAny>(whole.text()) {
         let lines_before = whole.text().split_inclusive('\n').take(error.line().saturating_sub(1));
         let at = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);

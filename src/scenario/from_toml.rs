@@ -6,21 +6,21 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::error::{Result, ScenarioError};
-use super::source::Place;
+use super::source::Span;
 use super::tree::{Item, MAX_DEPTH, Node, Table, too_deep};
 use super::wording::{SMART_QUOTES, quoted};
 
-pub(super) fn document(whole: &Place) -> Result<Node> {
+pub(super) fn document(whole: &Span) -> Result<Node> {
     let table = DeTable::parse(whole.text()).map_err(|error| syntax_error(&error, whole))?;
     Ok(Node::new(Item::Table(convert_table(table.into_inner(), whole, 0)?), whole.part(0..0)))
 }
 
 /// One value, such as `[1, 2]`.
-pub(super) fn value(whole: &Place) -> Result<Node> {
+pub(super) fn value(whole: &Span) -> Result<Node> {
     convert(DeValue::parse(whole.text()).map_err(|error| syntax_error(&error, whole))?, whole, 0)
 }
 
-fn convert(value: Spanned<DeValue<'_>>, whole: &Place, depth: usize) -> Result<Node> {
+fn convert(value: Spanned<DeValue<'_>>, whole: &Span, depth: usize) -> Result<Node> {
     let place = whole.part(value.span());
     if depth > MAX_DEPTH {
         return Err(too_deep(&place));
@@ -45,7 +45,7 @@ fn convert(value: Spanned<DeValue<'_>>, whole: &Place, depth: usize) -> Result<N
     Ok(Node::new(item, place))
 }
 
-fn convert_table(table: DeTable<'_>, whole: &Place, depth: usize) -> Result<Arc<Table>> {
+fn convert_table(table: DeTable<'_>, whole: &Span, depth: usize) -> Result<Arc<Table>> {
     let mut members = Table::with_capacity(table.len());
     for (key, value) in table {
         let node = Node { key_place: whole.part(key.span()), ..convert(value, whole, depth + 1)? };
@@ -54,7 +54,7 @@ fn convert_table(table: DeTable<'_>, whole: &Place, depth: usize) -> Result<Arc<
     Ok(members.into())
 }
 
-fn syntax_error(error: &toml::de::Error, whole: &Place) -> ScenarioError {
+fn syntax_error(error: &toml::de::Error, whole: &Span) -> ScenarioError {
     let span = error.span().unwrap_or(0..0);
     let place = whole.part(span.clone());
     let message = error.message();

@@ -1,32 +1,32 @@
 //! The columns that tell one matchup's rows from another's.
 
 use super::condition::tag_names;
-use super::{Pairing, Scenario, Tag};
+use super::{Matchup, Scenario, Tag};
 
 /// `hero`, `foe`, `matchup` if any has a name, and a column for each tag of each side.
 ///
 /// Filters do not change the columns, so that a matchup's row is the same alone or among the
 /// others.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Identity {
+pub(crate) struct KeyColumns {
     columns: Vec<String>,
     has_names: bool,
     hero_tags: Vec<String>,
     foe_tags: Vec<String>,
 }
 
-impl Identity {
+impl KeyColumns {
     pub(super) fn of(scenario: &Scenario) -> Self {
-        let (pairings, fighters) = (&scenario.matchups.all, scenario.fighters());
-        let tags_of = |side: fn(&Pairing) -> &[usize]| -> Vec<String> {
+        let (matchups, fighters) = (&scenario.matchups.all, scenario.fighters());
+        let tags_of = |side: fn(&Matchup) -> &[usize]| -> Vec<String> {
             let mut takes_part = vec![false; fighters.len()];
-            pairings.iter().flat_map(side).for_each(|&fighter| takes_part[fighter] = true);
+            matchups.iter().flat_map(side).for_each(|&fighter| takes_part[fighter] = true);
             let entries = fighters.iter().zip(takes_part).filter(|(_, takes_part)| *takes_part);
             tag_names(entries.map(|(entry, _)| entry)).into_iter().map(String::from).collect()
         };
-        let hero_tags = tags_of(|pairing| std::slice::from_ref(&pairing.hero));
-        let foe_tags = tags_of(|pairing| &pairing.foes);
-        let has_names = pairings.iter().any(|pairing| pairing.name.is_some());
+        let hero_tags = tags_of(|matchup| std::slice::from_ref(&matchup.hero));
+        let foe_tags = tags_of(|matchup| &matchup.foes);
+        let has_names = matchups.iter().any(|matchup| matchup.name.is_some());
         Self::new(has_names, hero_tags, foe_tags)
     }
 
@@ -56,18 +56,18 @@ impl Identity {
     }
 
     /// One cell for each column; `None` where the matchup has no name or the fighter lacks the tag.
-    pub fn cells(&self, scenario: &Scenario, pairing: &Pairing) -> Vec<Option<Tag>> {
+    pub fn cells(&self, scenario: &Scenario, matchup: &Matchup) -> Vec<Option<Tag>> {
         let fighters = scenario.fighters();
-        let hero = &fighters[pairing.hero];
+        let hero = &fighters[matchup.hero];
         let mut cells =
-            vec![Some(Tag::Text(hero.name.clone())), Some(Tag::Text(scenario.foe_name(pairing)))];
+            vec![Some(Tag::Text(hero.name.clone())), Some(Tag::Text(scenario.foe_name(matchup)))];
         cells.extend(
-            self.has_names.then(|| pairing.name.as_deref().map(|name| Tag::Text(name.into()))),
+            self.has_names.then(|| matchup.name.as_deref().map(|name| Tag::Text(name.into()))),
         );
         cells.extend(self.hero_tags.iter().map(|tag| hero.tags.get(tag).cloned()));
         for tag in &self.foe_tags {
             cells.push(of_pack(
-                pairing.foes.iter().filter_map(|&foe| fighters[foe].tags.get(tag)).collect(),
+                matchup.foes.iter().filter_map(|&foe| fighters[foe].tags.get(tag)).collect(),
             ));
         }
         cells

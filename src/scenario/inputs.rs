@@ -5,11 +5,13 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::glob::composed;
-use super::knob::spelt;
+use super::parameter::spelt;
 use super::rules_file::fingerprint;
-use super::{Member, Pairing, Scenario, fighters};
+use super::{Matchup, Member, Scenario, fighters};
 use crate::engine::Side;
-use crate::rules::{Fallback, Field, Fighter, Game, Matchup, Record, Role, Setup, Value};
+use crate::engine::contract::{
+    CompiledMatchup, Fallback, Field, Fighter, Game, Record, Role, Setup, Value,
+};
 
 /// All that decides a matchup's fights, besides their luck.
 #[derive(Clone)]
@@ -53,7 +55,7 @@ enum Part {
 }
 
 impl Scenario {
-    pub(crate) fn inputs_of(&self, pairing: &Pairing) -> Inputs {
+    pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {
         let fighter = |&index: &usize| {
             let entry = &self.fighters[index];
             Participant {
@@ -66,24 +68,24 @@ impl Scenario {
             game: self.game.clone(),
             max_rounds: self.settings.max_rounds,
             constants: self.constants.values.clone(),
-            fighters: [pairing.hero].iter().chain(&pairing.foes).map(fighter).collect(),
-            options: pairing.options.clone(),
+            fighters: [matchup.hero].iter().chain(&matchup.foes).map(fighter).collect(),
+            options: matchup.options.clone(),
         }
     }
 
     /// What makes it the same matchup in another scenario: its name and its fighters' names.
-    pub(crate) fn names_of(&self, pairing: &Pairing) -> Vec<String> {
-        let fighters = [&pairing.hero].into_iter().chain(&pairing.foes);
+    pub(crate) fn names_of(&self, matchup: &Matchup) -> Vec<String> {
+        let fighters = [&matchup.hero].into_iter().chain(&matchup.foes);
         let names = fighters.map(|&index| self.fighters[index].name.as_str());
         names
-            .chain([pairing.name.as_deref().unwrap_or("")])
+            .chain([matchup.name.as_deref().unwrap_or("")])
             .map(|name| composed(name).into())
             .collect()
     }
 }
 
 impl Inputs {
-    pub fn compile(&self) -> Box<dyn Matchup> {
+    pub fn compile(&self) -> Box<dyn CompiledMatchup> {
         self.game.compile(&Setup {
             constants: &self.constants,
             hero: self.fighters[0].as_fighter(),

@@ -1,4 +1,4 @@
-//! `[[matchups]]` entries, and the pairings that they stand for.
+//! `[[matchups]]` entries, and the matchups that they stand for.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,11 +10,11 @@ use super::selection::Selection;
 use super::tree::Node;
 use super::validate::{self, Trail};
 use super::wording::{self, quoted};
-use crate::rules::{Game, Record};
+use crate::engine::contract::{Game, Record};
 
 pub(super) const MAX_MATCHUPS: usize = 1_000_000;
 
-/// How many pairings the entries may list, repeats included.
+/// How many matchups the entries may list, repeats included.
 const MAX_LISTED: usize = 10 * MAX_MATCHUPS;
 
 /// The keys of an entry in every game.
@@ -22,7 +22,7 @@ pub(super) const KEYS: [&str; 4] = ["name", "hero", "foe", "where"];
 
 /// One matchup to run.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Pairing {
+pub(crate) struct Matchup {
     pub name: Option<Arc<str>>,
     /// An index into the scenario's fighters, as is each of `foes`.
     pub hero: usize,
@@ -47,9 +47,9 @@ pub(super) struct Matchups {
     pub listings: Arc<Vec<Listing>>,
     pub filters: Arc<Vec<Filter>>,
     /// Before the filters.
-    pub all: Arc<Vec<Pairing>>,
+    pub all: Arc<Vec<Matchup>>,
     /// After them; never empty.
-    pub kept: Arc<Vec<Pairing>>,
+    pub kept: Arc<Vec<Matchup>>,
 }
 
 impl Matchups {
@@ -85,7 +85,7 @@ impl Matchups {
         self.listings.iter().any(|listing| listing.selection.reads_tags())
     }
 
-    /// Makes the pairings follow the entries and the fighters' tags.
+    /// Makes the matchups follow the entries and the fighters' tags.
     pub fn pair(&mut self, fighters: &Fighters) -> Result<()> {
         let mut all = Vec::new();
         let mut first_listed: HashMap<_, &Listing> = HashMap::new();
@@ -108,7 +108,7 @@ impl Matchups {
                     Some(_) => {}
                     None => {
                         let (name, options) = (listing.name.clone(), listing.options.clone());
-                        all.push(Pairing { name, hero, foes: foes.to_vec(), options });
+                        all.push(Matchup { name, hero, foes: foes.to_vec(), options });
                     }
                 }
                 if all.len() > MAX_MATCHUPS || listed > MAX_LISTED {

@@ -26,10 +26,10 @@ mod from_toml;
 mod glob;
 mod identity;
 mod inputs;
-mod knob;
 mod locate;
 mod matchups;
 mod new_key;
+mod parameter;
 mod path;
 mod read;
 mod roster;
@@ -60,11 +60,11 @@ use indexmap::IndexSet;
 pub(crate) use baseline::{Baseline, MatchupKey, Recorded};
 pub use error::ScenarioError;
 pub(crate) use fighters::{Entry, Fighters};
-pub(crate) use identity::Identity;
+pub(crate) use identity::KeyColumns;
 pub(crate) use inputs::{Alteration, Inputs};
-pub(crate) use knob::Knob;
 pub(crate) use locate::{Member, Owner};
-pub(crate) use matchups::Pairing;
+pub(crate) use matchups::Matchup;
+pub(crate) use parameter::Parameter;
 pub(crate) use path::ValuePath;
 pub(crate) use rules_file::load_rules;
 pub(crate) use schema::json_schema;
@@ -72,10 +72,10 @@ pub(crate) use settings::{PRECISION, Settings, parse_count};
 pub(crate) use sweep::{Level, Sweep};
 pub(crate) use tag::Tag;
 pub(crate) use targets::{Band, Check, Gauge, Group, Scale, Tolerance};
-pub(crate) use tuning::{Dial, Edit, Grain, Motion, Span};
+pub(crate) use tuning::{Domain, Edit, Roundness, SearchVariable, VariableKind};
 pub(crate) use wording::{escape_controls, is_unprintable};
 
-use crate::rules::{self, Game, Matchup, Setup};
+use crate::engine::contract::{CompiledMatchup, Game, Setup};
 use change::Change;
 use constants::Constants;
 use document::Document;
@@ -118,12 +118,12 @@ pub struct Scenario {
 impl Scenario {
     /// Reads a TOML scenario, or the `run.json` of an earlier run.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
-        Self::read(Document::load(path.as_ref())?, &rules::built_in())
+        Self::read(Document::load(path.as_ref())?, &crate::games::built_in())
     }
 
     /// Reads a scenario from its text. Paths in it are relative to the working directory.
     pub fn parse(text: &str) -> Result<Self, ScenarioError> {
-        Self::read(Document::parse(text)?, &rules::built_in())
+        Self::read(Document::parse(text)?, &crate::games::built_in())
     }
 
     /// Makes one change, written as for `--set`: `PATH=VALUE`, or `+=`, `-=` or `*=` to adjust a
@@ -156,12 +156,12 @@ impl Scenario {
 
     /// Puts the matchups of some fighters to the game.
     fn check_pairs(&self, is_due: impl Fn(usize) -> bool) -> Result<()> {
-        let has_one = |pairing: &&Pairing| {
-            is_due(pairing.hero) || pairing.foes.iter().any(|&foe| is_due(foe))
+        let has_one = |matchup: &&Matchup| {
+            is_due(matchup.hero) || matchup.foes.iter().any(|&foe| is_due(foe))
         };
-        self.matchups.all.iter().filter(has_one).try_for_each(|pairing| {
-            let (hero, constants) = (&self.fighters[pairing.hero], &self.constants.values);
-            let mut foes = pairing.foes.iter().map(|&foe| &self.fighters[foe]);
+        self.matchups.all.iter().filter(has_one).try_for_each(|matchup| {
+            let (hero, constants) = (&self.fighters[matchup.hero], &self.constants.values);
+            let mut foes = matchup.foes.iter().map(|&foe| &self.fighters[foe]);
             foes.try_for_each(|foe| hero.check_foe(foe, &*self.game, constants))
         })
     }
@@ -193,26 +193,26 @@ impl Scenario {
     }
 
     /// The matchups to run, in written order; at least one.
-    pub(crate) fn pairings(&self) -> &[Pairing] {
+    pub(crate) fn matchups(&self) -> &[Matchup] {
         &self.matchups.kept
     }
 
-    pub(crate) fn compile(&self, pairing: &Pairing) -> Box<dyn Matchup> {
+    pub(crate) fn compile(&self, matchup: &Matchup) -> Box<dyn CompiledMatchup> {
         self.game.compile(&Setup {
             constants: &self.constants.values,
-            hero: self.fighters[pairing.hero].as_fighter(),
-            foes: pairing.foes.iter().map(|&foe| self.fighters[foe].as_fighter()).collect(),
-            options: &pairing.options,
+            hero: self.fighters[matchup.hero].as_fighter(),
+            foes: matchup.foes.iter().map(|&foe| self.fighters[foe].as_fighter()).collect(),
+            options: &matchup.options,
         })
     }
 
-    pub(crate) fn identity(&self) -> Identity {
-        Identity::of(self)
+    pub(crate) fn identity(&self) -> KeyColumns {
+        KeyColumns::of(self)
     }
 
     /// `ogre`, or for a pack `wolf + wolf`.
-    pub(crate) fn foe_name(&self, pairing: &Pairing) -> String {
-        matchups::foe_name(&pairing.foes, &self.fighters)
+    pub(crate) fn foe_name(&self, matchup: &Matchup) -> String {
+        matchups::foe_name(&matchup.foes, &self.fighters)
     }
 
     /// What loaded, but perhaps not as its author meant, such as a roster's column that was skipped. Safe to print.
@@ -227,7 +227,7 @@ impl fmt::Debug for Scenario {
             .field("rules", &self.game.name())
             .field("settings", &self.settings)
             .field("fighters", &self.fighters.len())
-            .field("matchups", &self.pairings().len())
+            .field("matchups", &self.matchups().len())
             .finish()
     }
 }

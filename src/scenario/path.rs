@@ -4,7 +4,7 @@
 use super::cursor::Cursor;
 use super::error::Result;
 use super::glob::Glob;
-use super::source::Place;
+use super::source::Span;
 use super::tag::{Comparator, Tag};
 
 /// At least one segment, and the first is a key.
@@ -13,13 +13,13 @@ pub(crate) struct ValuePath {
     pub(super) segments: Vec<Segment>,
     /// As it was written, less the quotes and escapes of a key that holds it.
     pub text: String,
-    pub place: Place,
+    pub place: Span,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Segment {
     pub kind: SegmentKind,
-    pub place: Place,
+    pub place: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -74,11 +74,11 @@ impl Selector {
 impl ValuePath {
     /// A path that is the whole value of a flag.
     pub fn of_flag(flag: &'static str, text: &str) -> Result<Self> {
-        Self::whole(text, &Place::of_flag(flag, text))
+        Self::whole(text, &Span::of_flag(flag, text))
     }
 
     /// A path that is all of a text, such as a key of `[sweep]`.
-    pub(super) fn whole(text: &str, place: &Place) -> Result<Self> {
+    pub(super) fn whole(text: &str, place: &Span) -> Result<Self> {
         let cursor = &mut Cursor::new(text, place);
         let path = Self::parse(cursor)?;
         if cursor.is_done() {

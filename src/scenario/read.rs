@@ -14,7 +14,7 @@ use super::tree::Node;
 use super::tuning::Tuning;
 use super::wording::{self, quoted};
 use super::{Fighters, Scenario, Settings, Sweep, roster, rules_file, save, settings};
-use crate::rules::Game;
+use crate::engine::contract::Game;
 
 /// The top-level keys, besides the settings.
 const SECTIONS: [&str; 14] = [
@@ -68,7 +68,7 @@ impl Scenario {
         scenario.check_pairs(|_| true)?;
         scenario.unfiltered_checks()?;
         scenario.read_sweep(&root)?;
-        scenario.dials(&[])?;
+        scenario.variables(&[])?;
         Ok(scenario)
     }
 }

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use super::ScenarioError;
 use super::error::Result;
 use super::file;
-use super::source::{Place, SourceKind};
+use super::source::{SourceKind, Span};
 use super::tree::Node;
 use super::wording::quoted;
-use crate::rules::Game;
-use crate::rules::custom::{Custom, Mistake, Remedy};
+use crate::engine::contract::Game;
+use crate::language::{Custom, Mistake, Remedy};
 
 const KEYS: [&str; 2] = ["file", "text"];
 
@@ -54,7 +54,7 @@ pub(super) fn read(
 
 /// Reads a rules file that no scenario names.
 pub(crate) fn load_rules(path: &Path) -> Result<Arc<dyn Game>> {
-    let whole = file::read(path, &Place::default(), &mut Vec::new())?;
+    let whole = file::read(path, &Span::default(), &mut Vec::new())?;
     game(&path.file_name().unwrap_or_default().to_string_lossy(), path.into(), whole.text())
 }
 
@@ -63,11 +63,11 @@ fn game(name: &str, path: PathBuf, text: &str) -> Result<Arc<dyn Game>> {
     let text = text.replace("\r\n", "\n");
     match Custom::read(name, &path.display().to_string(), &text) {
         Ok(game) => Ok(Arc::new(game)),
-        Err(mistake) => Err(placed(*mistake, &Place::of(SourceKind::File(path), text))),
+        Err(mistake) => Err(placed(*mistake, &Span::of(SourceKind::File(path), text))),
     }
 }
 
-fn placed(Mistake { span, problem, remedy }: Mistake, whole: &Place) -> ScenarioError {
+fn placed(Mistake { span, problem, remedy }: Mistake, whole: &Span) -> ScenarioError {
     let place = whole.part(span);
     match remedy {
         Remedy::Advice(advice) => place.error(problem).help(advice),

@@ -5,14 +5,14 @@ use serde_json::{Map, Value, json};
 use super::document::FORMAT;
 use super::tree::Node;
 use super::{Entry, Scenario, Settings, fighters, matchups};
-use crate::rules::Role;
+use crate::engine::contract::Role;
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 impl Scenario {
     /// Loading it gives this scenario again, and so the same JSON.
     ///
-    /// Matchups are saved as their entries and filters: a million pairings, listed, would be too
+    /// Matchups are saved as their entries and filters: a million matchups, listed, would be too
     /// large to load.
     pub(crate) fn to_json(&self) -> Value {
         let Settings { seed, fights, max_rounds, damage_fights, precision } = self.settings;

@@ -6,7 +6,9 @@ use serde_json::{Map, Value, json};
 
 use super::document::FORMAT;
 use super::{fighters, settings, tag, targets, wording};
-use crate::rules::{self, Dice, Fallback, Field, Game, Kind, Number, Origin, Role, Unit};
+use crate::engine::contract::{
+    self, Dice, Fallback, Field, Game, Kind, Number, Origin, Role, Unit,
+};
 
 pub(super) const PERCENTAGE: &str =
     r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
@@ -185,7 +187,7 @@ fn kind(of: &Kind) -> Value {
 
 fn number(bounds: &Number) -> Value {
     let numeric = if bounds.whole { "integer" } else { "number" };
-    let [min, max] = [bounds.min, bounds.max].map(rules::Value::Number);
+    let [min, max] = [bounds.min, bounds.max].map(contract::Value::Number);
     let mut schema = json!({ "type": numeric, "minimum": min, "maximum": max });
     if matches!(bounds.unit, Unit::Share | Unit::Percent) {
         schema["type"] = json!([numeric, "string"]);

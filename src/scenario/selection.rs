@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::condition::{Condition, Side};
 use super::error::Result;
 use super::fighters::{Entry, Fighters, section};
-use super::source::Place;
+use super::source::Span;
 use super::tree::Node;
 use super::wording::{self, quoted};
-use crate::rules::{Game, Role};
+use crate::engine::contract::{Game, Role};
 
 /// How many tag comparisons all the `where`s of a scenario may take: about a second's worth.
 const MAX_COMPARISONS: usize = 200_000_000;
@@ -19,7 +19,7 @@ pub(super) struct Selection {
     foes: Vec<usize>,
     /// Whether the foes fight together, and not one at a time.
     is_pack: bool,
-    condition: Option<(Condition, Place)>,
+    condition: Option<(Condition, Span)>,
 }
 
 impl Selection {

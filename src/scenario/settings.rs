@@ -6,8 +6,8 @@ use super::error::Result;
 use super::tree::{Item, Node};
 use super::validate::{self, Trail};
 use super::wording::{printable, quoted};
+use crate::engine::contract::{Fallback, Field, Number, Unit};
 use crate::engine::{MAX_FIGHTS, MAX_ROUNDS, Plan};
-use crate::rules::{Fallback, Field, Number, Unit};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {

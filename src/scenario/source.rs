@@ -39,12 +39,12 @@ impl Source {
 
 /// A stretch of a source. The default is nowhere, which is the place of a value that nobody wrote.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Place {
+pub(crate) struct Span {
     source: Option<Arc<Source>>,
     span: Range<usize>,
 }
 
-impl Place {
+impl Span {
     /// The whole of a text.
     pub fn of(kind: SourceKind, text: String) -> Self {
         Self { span: 0..text.len(), source: Some(Arc::new(Source { kind, text })) }

@@ -12,7 +12,7 @@ use super::error::Result;
 use super::glob::composed;
 use super::tree::Node;
 use super::validate::Trail;
-use crate::rules::{Fallback, Field, Kind, Value};
+use crate::engine::contract::{Fallback, Field, Kind, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Tag {

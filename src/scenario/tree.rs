@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::error::{Result, ScenarioError};
-use super::source::Place;
+use super::source::Span;
 pub(super) use super::table::Table;
 use super::wording;
-use crate::rules::Value;
+use crate::engine::contract::Value;
 
 /// How deep values may nest, and how long a chain of `extends` may be.
 pub(super) const MAX_DEPTH: usize = 64;
@@ -14,9 +14,9 @@ pub(super) const MAX_DEPTH: usize = 64;
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub item: Item,
-    pub place: Place,
+    pub place: Span,
     /// The place of its key, if it stands in a table.
-    pub key_place: Place,
+    pub key_place: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -31,12 +31,12 @@ pub(crate) enum Item {
 }
 
 impl Node {
-    pub fn new(item: Item, place: Place) -> Self {
+    pub fn new(item: Item, place: Span) -> Self {
         Self { item, key_place: place.clone(), place }
     }
 
     pub fn unwritten(item: Item) -> Self {
-        Self::new(item, Place::default())
+        Self::new(item, Span::default())
     }
 
     pub fn empty_table() -> Self {
@@ -158,6 +158,6 @@ impl From<&Value> for Node {
     }
 }
 
-pub(super) fn too_deep(place: &Place) -> ScenarioError {
+pub(super) fn too_deep(place: &Span) -> ScenarioError {
     place.error(format!("values are nested deeper than the limit of {MAX_DEPTH}"))
 }

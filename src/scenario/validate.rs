@@ -9,7 +9,9 @@ use indexmap::map::Slice;
 use super::error::{Result, ScenarioError};
 use super::tree::{Item, Node, Table};
 use super::wording::{self, quoted};
-use crate::rules::{Dice, Fallback, Fault, Field, Kind, Number, Record, Unit, Value};
+use crate::engine::contract::{
+    Dice, Fallback, Field, InvalidValues, Kind, Number, Record, Unit, Value,
+};
 
 /// The path of the value in hand. It lives on the stack and is spelt out only for an error.
 #[derive(Clone, Copy)]
@@ -265,7 +267,7 @@ pub(super) fn in_unit(node: &Node, unit: Unit) -> Option<f64> {
 }
 
 /// A game's complaint about a record, placed in the tree that the record was made from.
-pub(super) fn fault(fault: Fault, tree: &Node, trail: Trail<'_>) -> ScenarioError {
+pub(super) fn fault(fault: InvalidValues, tree: &Node, trail: Trail<'_>) -> ScenarioError {
     let mut written: Vec<&Node> =
         fault.paths.iter().filter_map(|path| written_at(tree, path)).collect();
     // The file was sound until a flag changed it.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::rules::{Kind, Number, Unit};
+use crate::engine::contract::{Kind, Number, Unit};
 
 /// What word processors turn quotes into.
 pub(super) const SMART_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];

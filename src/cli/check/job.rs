@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::search::name_of;
 use super::{CheckCommand, cannot_write};
-use crate::analysis::{blind_spot, judge_targets, measure};
-use crate::cli::{Failure, console};
+use crate::cli::{CliError, console};
 use crate::engine::Runner;
-use crate::output::{Checked, WholeFile, baseline_csv, counted};
+use crate::files::whole_file::WholeFile;
+use crate::report::check::{Checked, baseline_csv};
+use crate::report::text::counted;
 use crate::scenario::{Baseline, Check, Scenario};
+use crate::stats::sequential::{blind_spot, judge_targets, measure};
 
 /// A scenario that has loaded, with all that could be refused before a fight is played.
 pub(super) struct Job {
@@ -28,7 +30,7 @@ pub(super) struct Pending {
 }
 
 impl Job {
-    pub fn load(path: &Path, command: &CheckCommand) -> Result<Self, Failure> {
+    pub fn load(path: &Path, command: &CheckCommand) -> Result<Self, CliError> {
         let name = name_of(path);
         let mut scenario = command.scenario.load_from(path)?;
         command.play.apply(&mut scenario);
@@ -46,10 +48,10 @@ impl Job {
         let beside = Baseline::path_beside(path);
         let baseline = command.baseline_at(&beside)?;
         if !command.accept && baseline.is_none() && checks.is_empty() {
-            return Err(Failure::Message(nothing_to_check(&name, &scenario, command)));
+            return Err(CliError::Message(nothing_to_check(&name, &scenario, command)));
         }
-        if command.accept && scenario.pairings().len() < scenario.unfiltered_pairings().len() {
-            return Err(Failure::Message(format!(
+        if command.accept && scenario.matchups().len() < scenario.unfiltered_matchups().len() {
+            return Err(CliError::Message(format!(
                 "{name} keeps only some of its matchups, and a baseline needs them all\nAccept the scenario that it was saved from."
             )));
         }
@@ -76,7 +78,7 @@ impl Job {
         self,
         command: &CheckCommand,
         runner: &Runner,
-    ) -> Result<(Checked, Option<Pending>), Failure> {
+    ) -> Result<(Checked, Option<Pending>), CliError> {
         let Self { name, scenario, checks, baseline, new_baseline } = self;
         let judged = judge_targets(&scenario, &checks, command.max_fights, runner)?;
         let (mut drift, mut pending) = (None, None);
@@ -100,7 +102,7 @@ impl Job {
 
 impl Pending {
     /// Gives the name of the file.
-    pub fn write(self) -> Result<String, Failure> {
+    pub fn write(self) -> Result<String, CliError> {
         Baseline::verify(&self.text, &self.path)?;
         self.file.write(&self.text).map_err(cannot_write(&self.path))?;
         Ok(name_of(&self.path))
@@ -108,7 +110,7 @@ impl Pending {
 }
 
 impl CheckCommand {
-    fn baseline_at(&self, path: &Path) -> Result<Option<Baseline>, Failure> {
+    fn baseline_at(&self, path: &Path) -> Result<Option<Baseline>, CliError> {
         if self.no_baseline || path.symlink_metadata().is_err() {
             return Ok(None);
         }

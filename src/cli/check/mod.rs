@@ -13,11 +13,13 @@ use super::args::{PlayArgs, ScenarioArgs, count_within};
 use super::format::Format;
 use super::html_file::{HtmlArg, cannot_write};
 use super::progress::{note_effort, with_fight_count};
-use super::{Failure, Session, console};
-use crate::analysis::MAX_CHECK_FIGHTS;
+use super::{CliError, Session, console};
 use crate::engine::MAX_FIGHTS;
-use crate::output::{CheckReport, Checked, Policy, ResultFile, Status, WholeFile};
+use crate::files::result_file::ResultFile;
+use crate::files::whole_file::WholeFile;
+use crate::report::check::{CheckReport, Checked, Policy, Status};
 use crate::scenario::{Baseline, Scenario};
+use crate::stats::sequential::MAX_CHECK_FIGHTS;
 use job::Job;
 use search::{Found, name_of};
 
@@ -91,10 +93,10 @@ const INPUT_SUFFIXES: [&str; 6] = [".toml", ".rules", ".csv", ".tsv", ".xlsx", "
 type Render = fn(&CheckReport) -> String;
 
 impl CheckCommand {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let started = Instant::now();
         if self.accept && self.scenario.alters_the_scenario() {
-            return Err(Failure::Message(
+            return Err(CliError::Message(
                 "--accept cannot be used with --set, --hero or --foe\nA baseline records the whole scenario as it is written: edit the file, then accept.".into(),
             ));
         }
@@ -110,9 +112,9 @@ impl CheckCommand {
         self.print(&report)?;
         note_effort(self.scenario.quiet, &session.control, started);
         match report.status() {
-            Status::Error => Err(Failure::Reported),
-            Status::Failed => Err(Failure::Unmet),
-            Status::Undecided => Err(Failure::Undecided),
+            Status::Error => Err(CliError::Reported),
+            Status::Failed => Err(CliError::Unmet),
+            Status::Undecided => Err(CliError::Undecided),
             Status::Passed | Status::Reported | Status::Accepted => Ok(()),
         }
     }
@@ -128,14 +130,14 @@ impl CheckCommand {
         }
     }
 
-    fn search(&self) -> Result<Found, Failure> {
+    fn search(&self) -> Result<Found, CliError> {
         let paths = [&self.scenario.path].into_iter().chain(&self.more);
         let found =
             Found::under(&paths.map(PathBuf::as_path).collect::<Vec<_>>(), !self.no_baseline)?;
         if found.scenarios.is_empty() {
             let passed_over =
                 found.passed_over.iter().map(|path| format!("\nPassed over {}", name_of(path)));
-            return Err(Failure::Message(format!(
+            return Err(CliError::Message(format!(
                 "no scenario there has targets{}, so there is nothing to check\nAdd [[targets]] to one, or record its baseline with `fightlab check --accept FILE`.{}",
                 if self.no_baseline { "" } else { " or a baseline" },
                 passed_over.collect::<String>()
@@ -148,7 +150,7 @@ impl CheckCommand {
     fn open_reports<'a>(
         &self,
         inputs: impl Iterator<Item = &'a PathBuf>,
-    ) -> Result<Vec<(&Path, WholeFile, Render)>, Failure> {
+    ) -> Result<Vec<(&Path, WholeFile, Render)>, CliError> {
         let wanted: [(_, Render); 4] = [
             (&self.junit, CheckReport::junit),
             (&self.markdown, CheckReport::markdown),
@@ -169,7 +171,7 @@ impl CheckCommand {
                     .any(|&file| file != ResultFile::Report && file.is_at(path).unwrap_or(false))
                 || taken.contains(&whole(path))
             {
-                return Err(Failure::Message(format!(
+                return Err(CliError::Message(format!(
                     "{} is a scenario or a part of one, a baseline, a result or another report\nGive each report a file of its own.",
                     path.display()
                 )));
@@ -182,7 +184,7 @@ impl CheckCommand {
 
     /// Each scenario with its name. A base that holds targets for others, and is not whole without them, is
     /// checked only as a part of those.
-    fn load(&self, found: &Found) -> Vec<(String, Result<Job, Failure>)> {
+    fn load(&self, found: &Found) -> Vec<(String, Result<Job, CliError>)> {
         let jobs: Vec<_> =
             found.scenarios.iter().map(|path| (path, Job::load(path, self))).collect();
         let files = jobs.iter().flat_map(|(_, job)| job).flat_map(Job::other_files);
@@ -200,9 +202,9 @@ impl CheckCommand {
     fn check(
         &self,
         found: &Found,
-        jobs: Vec<(String, Result<Job, Failure>)>,
+        jobs: Vec<(String, Result<Job, CliError>)>,
         session: &Session,
-    ) -> Result<CheckReport, Failure> {
+    ) -> Result<CheckReport, CliError> {
         let runner = self.play.runner(session)?;
         let refuse = |name: &str, failure| Checked::refused(name.into(), told(failure));
         // A refusal is told at once, and not after the fights of the scenarios before it.
@@ -211,7 +213,7 @@ impl CheckCommand {
             .collect();
         let play = |(job, name): (Result<Job, Checked>, String)| match job {
             Ok(job) => job.play(self, &runner).or_else(|failure| match failure {
-                Failure::Interrupted => Err(failure),
+                CliError::Interrupted => Err(failure),
                 fault => Ok((refuse(&name, fault), None)),
             }),
             Err(refused) => Ok((refused, None)),
@@ -233,7 +235,7 @@ impl CheckCommand {
         Ok(report)
     }
 
-    fn print(&self, report: &CheckReport) -> Result<(), Failure> {
+    fn print(&self, report: &CheckReport) -> Result<(), CliError> {
         console::print_verdict(match self.scenario.format.form {
             // The errors have been printed, and there is nothing to add.
             Format::Table if report.scenarios.iter().all(|checked| checked.error.is_some()) => {
@@ -248,10 +250,10 @@ impl CheckCommand {
 }
 
 /// Prints an error, and gives its text for the reports.
-fn told(failure: Failure) -> String {
+fn told(failure: CliError) -> String {
     let text = match &failure {
-        Failure::Scenario(error) => error.to_string(),
-        Failure::Message(message) => format!("error: {message}"),
+        CliError::Scenario(error) => error.to_string(),
+        CliError::Message(message) => format!("error: {message}"),
         _ => "error: the scenario could not be checked".into(),
     };
     failure.report();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::cli::{Failure, console};
+use crate::cli::{CliError, console};
 use crate::scenario::{Baseline, Scenario};
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(super) struct Found {
 }
 
 impl Found {
-    pub fn under(paths: &[&Path], use_baselines: bool) -> Result<Self, Failure> {
+    pub fn under(paths: &[&Path], use_baselines: bool) -> Result<Self, CliError> {
         let mut found = Self { use_baselines, ..Self::default() };
         // Files come first: one that is named is checked, even where its folder would pass over it.
         for &path in paths.iter().filter(|path| !path.is_dir()) {
@@ -35,7 +35,7 @@ impl Found {
         self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into()))
     }
 
-    fn search(&mut self, folder: &Path) -> Result<(), Failure> {
+    fn search(&mut self, folder: &Path) -> Result<(), CliError> {
         if !self.is_new(folder) {
             return Ok(());
         }
@@ -43,7 +43,7 @@ impl Found {
             entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
         });
         let mut paths = entries.map_err(|error| {
-            Failure::Message(format!("cannot search {}: {error}", folder.display()))
+            CliError::Message(format!("cannot search {}: {error}", folder.display()))
         })?;
         paths.sort();
         let owned: HashSet<PathBuf> = paths

@@ -11,11 +11,13 @@ use super::args::{PlayArgs, ScenarioArgs, count_within};
 use super::html_file::HtmlArg;
 use super::out_path::default_folder;
 use super::progress::{note_effort, with_fight_count};
-use super::{Failure, Session, console};
-use crate::analysis::{MAX_CHECK_FIGHTS, Problem, Verdict};
+use super::{CliError, Session, console};
+use crate::commands::tune::Problem;
 use crate::engine::MAX_FIGHTS;
-use crate::output::{counted, tuned_html, tuned_rows, tuned_text};
+use crate::report::text::counted;
+use crate::report::tune::{tuned_html, tuned_rows, tuned_text};
 use crate::scenario::Scenario;
+use crate::stats::sequential::{MAX_CHECK_FIGHTS, Verdict};
 use write::Destinations;
 
 const EXAMPLES: &str = "\
@@ -68,11 +70,11 @@ pub(super) struct ProblemArgs {
 }
 
 impl Tune {
-    pub fn execute(&self, session: &Session) -> Result<(), Failure> {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let started = Instant::now();
         let args = &self.problem.scenario;
         if self.write && args.alters_the_scenario() {
-            return Err(Failure::Message(
+            return Err(CliError::Message(
                 "--write cannot be used with --set, --hero or --foe\nThe values would be tuned for a scenario other than the file's. Leave those out, or --write.".into(),
             ));
         }
@@ -97,7 +99,7 @@ impl Tune {
         note_effort(args.quiet, &session.control, started);
 
         let values = problem.values(&tuned.numbers);
-        let is_changed = values.iter().any(|(knob, value)| knob.value != *value);
+        let is_changed = values.iter().any(|(parameter, value)| parameter.value != *value);
         match (tuned.verdict(), destinations) {
             (Verdict::Pass, Some(destinations)) => {
                 destinations.write(&scenario, &values, args.format.csv())?
@@ -113,11 +115,12 @@ impl Tune {
 }
 
 impl ProblemArgs {
-    pub fn load(&self) -> Result<(Scenario, Problem), Failure> {
+    pub fn load(&self) -> Result<(Scenario, Problem), CliError> {
         let mut scenario = self.scenario.load()?;
         self.play.apply(&mut scenario);
-        let problem = Problem::new(&scenario, scenario.dials(&self.vary)?)?;
-        let idle: Vec<&str> = problem.idle_dials().map(|dial| dial.name.as_str()).collect();
+        let problem = Problem::new(&scenario, scenario.variables(&self.vary)?)?;
+        let idle: Vec<&str> =
+            problem.idle_variables().map(|variable| variable.name.as_str()).collect();
         let refusal = match () {
             () if !scenario.has_targets() => {
                 "the scenario has no targets\nSay what you want in a [[targets]] table, such as: win_rate = { min = 0.6, max = 0.8 }"
@@ -125,16 +128,16 @@ impl ProblemArgs {
             () if problem.checks.is_empty() => {
                 "--hero and --foe leave no target whole\nA mean or a spread needs all its matchups. Widen the filter."
             }
-            () if problem.dials.is_empty() => {
+            () if problem.variables.is_empty() => {
                 "no value may vary\nAdd a [tune] table, such as \"monsters.*.power\" = { scale = [0.7, 1.3] }, or use --vary PATH=MIN:MAX."
             }
-            () if idle.len() == problem.dials.len() => {
+            () if idle.len() == problem.variables.len() => {
                 "no value that may vary reaches a matchup with a target\nLet a value of those matchups' fighters vary, or a constant."
             }
             () => "",
         };
         if !refusal.is_empty() {
-            return Err(Failure::Message(refusal.into()));
+            return Err(CliError::Message(refusal.into()));
         }
         // A filter is meant to leave some out.
         if let (Some(first), false) = (idle.first(), self.scenario.alters_the_scenario()) {
@@ -148,10 +151,10 @@ impl ProblemArgs {
     }
 }
 
-pub(super) fn exit_by(verdict: Verdict) -> Result<(), Failure> {
+pub(super) fn exit_by(verdict: Verdict) -> Result<(), CliError> {
     match verdict {
         Verdict::Pass => Ok(()),
-        Verdict::Fail => Err(Failure::Unmet),
-        Verdict::Undecided => Err(Failure::Undecided),
+        Verdict::Fail => Err(CliError::Unmet),
+        Verdict::Undecided => Err(CliError::Undecided),
     }
 }

@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::analysis::Problem;
-use crate::cli::{Failure, console};
-use crate::output::{Encoding, WholeFile, counted, is_tuned_csv, tuned_csv};
-use crate::scenario::{Dial, Knob, Scenario};
+use crate::cli::{CliError, console};
+use crate::commands::tune::Problem;
+use crate::files::whole_file::WholeFile;
+use crate::report::table::Encoding;
+use crate::report::text::counted;
+use crate::report::tune::{is_tuned_csv, tuned_csv};
+use crate::scenario::{Parameter, Scenario, SearchVariable};
 
 /// The files that may be needed, each tried before the search starts.
 pub(super) struct Destinations {
@@ -26,40 +29,42 @@ impl Destinations {
         folder: &Path,
         scenario: &Scenario,
         problem: &Problem,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, CliError> {
         if !path.is_file() {
-            return Err(Failure::Message(format!(
+            return Err(CliError::Message(format!(
                 "--write needs a file, and {} is not one",
                 path.display()
             )));
         }
-        let knobs = || problem.dials.iter().flat_map(Dial::knobs);
+        let parameters = || problem.variables.iter().flat_map(SearchVariable::parameters);
         let csv = Destination::open(
             folder.join("tuned.csv"),
-            knobs().any(|knob| !scenario.can_rewrite(knob)),
+            parameters().any(|parameter| !scenario.can_rewrite(parameter)),
         )?;
         if csv.file.is_some() && csv.path.exists() && !csv.is_tuned_csv() {
-            return Err(Failure::Message(format!(
+            return Err(CliError::Message(format!(
                 "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with --out.",
                 csv.path.display()
             )));
         }
-        let scenario =
-            Destination::open(path.into(), knobs().any(|knob| scenario.can_rewrite(knob)))?;
+        let scenario = Destination::open(
+            path.into(),
+            parameters().any(|parameter| scenario.can_rewrite(parameter)),
+        )?;
         Ok(Self { scenario, csv })
     }
 
     pub fn write(
         &self,
         scenario: &Scenario,
-        values: &[(&Knob, f64)],
+        values: &[(&Parameter, f64)],
         dialect: Encoding,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CliError> {
         let rewrite = scenario.rewrite(&scenario.edits(values)?)?;
         let name = self.scenario.path.display();
         let on_disk = fs::read(&self.scenario.path).map_err(|error| self.scenario.blame(error))?;
         let bytes = rewrite.bytes(&on_disk).ok_or_else(|| {
-            Failure::Message(format!(
+            CliError::Message(format!(
                 "{name} has changed since it was read\nNothing was written. Run the command again."
             ))
         })?;
@@ -92,7 +97,7 @@ impl Destinations {
 }
 
 impl Destination {
-    fn open(path: PathBuf, is_needed: bool) -> Result<Self, Failure> {
+    fn open(path: PathBuf, is_needed: bool) -> Result<Self, CliError> {
         let mut destination = Self { path, file: None };
         if is_needed {
             destination.file =
@@ -101,7 +106,7 @@ impl Destination {
         Ok(destination)
     }
 
-    fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
+    fn write(&self, bytes: &[u8]) -> Result<(), CliError> {
         let file = self.file.as_ref().expect("it was opened if any value belongs in it");
         file.write(bytes).map_err(|error| self.blame(error))
     }
@@ -110,8 +115,8 @@ impl Destination {
         self.path.is_file() && fs::read(&self.path).is_ok_and(|bytes| is_tuned_csv(&bytes))
     }
 
-    fn blame(&self, error: io::Error) -> Failure {
-        Failure::Message(format!(
+    fn blame(&self, error: io::Error) -> CliError {
+        CliError::Message(format!(
             "cannot write to {}: {error}\nThe scenario is as it was.",
             self.path.display()
         ))

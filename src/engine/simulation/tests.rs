@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 
 use super::*;
 use crate::engine::{
-    Breakdown, Chance, Ints, Key, Luck, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, Side,
+    Chance, Ints, Key, Luck, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, RuntimeError, Side,
     SimdLevel,
 };
 
@@ -140,7 +140,7 @@ impl Fight for Brittle {
             let breaks = wave.draw(Key::new(&[0]), at).rolls()[0].passes(Chance::new(1e-5));
             if (breaks & wave.get(self.0.health(0), at).simd_gt(0)).any_true() {
                 let [problem, remedy, hero, foe] = Default::default();
-                return wave.break_down(Breakdown { problem, remedy, hero, foe });
+                return wave.break_down(RuntimeError { problem, remedy, hero, foe });
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::engine::generator::Xoshiro;
 use crate::engine::lanes::lane_numbers;
 use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use crate::engine::ledger::{Ending, Ledger};
-use crate::engine::{Breakdown, Ints, Layout};
+use crate::engine::{Ints, Layout, RuntimeError};
 
 impl<'a, S: Simd> Wave<'a, S> {
     /// Storage for the waves of a batch. A last column numbers the fights, where their records are kept.
@@ -49,7 +49,7 @@ impl<'a, S: Simd> Wave<'a, S> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn take_breakdown(&mut self) -> Option<Breakdown> {
+    pub(in crate::engine) fn take_breakdown(&mut self) -> Option<RuntimeError> {
         self.ledger.breakdown.take()
     }
 

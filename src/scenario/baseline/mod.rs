@@ -12,8 +12,8 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::glob::composed;
-use super::knob::spelt;
-use super::{Member, Pairing, Scenario, escape_controls};
+use super::parameter::spelt;
+use super::{Matchup, Member, Scenario, escape_controls};
 
 /// The parts of a saved run that decide what a baseline holds.
 const INPUTS: [&str; 9] = [
@@ -88,16 +88,16 @@ impl fmt::Display for MatchupKey {
 }
 
 impl Scenario {
-    pub(crate) fn matchup_key(&self, pairing: &Pairing) -> MatchupKey {
+    pub(crate) fn matchup_key(&self, matchup: &Matchup) -> MatchupKey {
         MatchupKey {
-            hero: Baseline::stored(&self.fighters[pairing.hero].name),
-            foe: Baseline::stored(&self.foe_name(pairing)),
-            name: Baseline::stored(pairing.name.as_deref().unwrap_or_default()),
+            hero: Baseline::stored(&self.fighters[matchup.hero].name),
+            foe: Baseline::stored(&self.foe_name(matchup)),
+            name: Baseline::stored(matchup.name.as_deref().unwrap_or_default()),
         }
     }
 
     /// Every matchup, whatever the filters.
-    pub(crate) fn unfiltered_pairings(&self) -> &[Pairing] {
+    pub(crate) fn unfiltered_matchups(&self) -> &[Matchup] {
         &self.matchups.all
     }
 

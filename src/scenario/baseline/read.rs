@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::{Baseline, MatchupKey, Recorded};
 use crate::scenario::error::{Result, ScenarioError};
 use crate::scenario::file::{self, MAX_FILE_BYTES};
-use crate::scenario::source::{Place, SourceKind};
+use crate::scenario::source::{SourceKind, Span};
 use crate::scenario::wording::{choices, quoted};
 
 const REMEDY: &str = "restore it from version control, or record a new one with `check --accept`";
@@ -15,12 +15,12 @@ const KINDS: [&str; 4] = ["format", "input", "metric", "end"];
 
 impl Baseline {
     pub fn load(path: &Path, warnings: &mut Vec<String>) -> Result<Self> {
-        Self::read(&file::read(path, &Place::default(), warnings)?)
+        Self::read(&file::read(path, &Span::default(), warnings)?)
     }
 
     /// Whether the file is in a format that only a later version knows.
     pub fn is_newer(path: &Path) -> bool {
-        let whole = file::read(path, &Place::default(), &mut Vec::new());
+        let whole = file::read(path, &Span::default(), &mut Vec::new());
         whole.is_ok_and(|whole| newer_format(&rows(&whole)).is_some())
     }
 
@@ -30,10 +30,10 @@ impl Baseline {
             let error = ScenarioError::new("the baseline would be larger than the limit of 64 MiB");
             return Err(error.help("list fewer matchups, or split the scenario with `extends`"));
         }
-        Self::read(&Place::of(SourceKind::File(path.into()), text.into())).map(drop)
+        Self::read(&Span::of(SourceKind::File(path.into()), text.into())).map(drop)
     }
 
-    fn read(whole: &Place) -> Result<Self> {
+    fn read(whole: &Span) -> Result<Self> {
         refuse_conflicts(whole)?;
         let rows = rows(whole);
         if let Some((row, format)) = newer_format(&rows) {
@@ -67,10 +67,10 @@ impl Baseline {
 
 struct Row {
     cells: StringRecord,
-    place: Place,
+    place: Span,
 }
 
-fn lines(whole: &Place) -> impl Iterator<Item = Place> {
+fn lines(whole: &Span) -> impl Iterator<Item = Span> {
     whole.text().split_inclusive('\n').scan(0, |next, line| {
         let start = std::mem::replace(next, *next + line.len());
         Some(whole.part(start..start + line.trim_end_matches(['\r', '\n']).len()))
@@ -78,7 +78,7 @@ fn lines(whole: &Place) -> impl Iterator<Item = Place> {
 }
 
 /// The rows that hold anything.
-fn rows(whole: &Place) -> Vec<Row> {
+fn rows(whole: &Span) -> Vec<Row> {
     let text = whole.text();
     // A spreadsheet in much of the world saves with semicolons.
     let first = text.trim_start().trim_start_matches('"').strip_prefix("kind");
@@ -98,7 +98,7 @@ fn rows(whole: &Place) -> Vec<Row> {
     records.filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty())).map(row).collect()
 }
 
-fn refuse_conflicts(whole: &Place) -> Result<()> {
+fn refuse_conflicts(whole: &Span) -> Result<()> {
     let markers = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
     match lines(whole).find(|line| markers.iter().any(|marker| line.text().starts_with(marker))) {
         Some(line) => Err(line
@@ -118,7 +118,7 @@ fn newer_format(rows: &[Row]) -> Option<(&Row, u64)> {
 }
 
 /// The rows between the format and the end, once those show that none is missing.
-fn body<'a>(rows: &'a [Row], whole: &Place) -> Result<&'a [Row]> {
+fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
     let Some((header, rows)) = rows.split_first() else {
         return Err(whole.error("the baseline is empty").help(REMEDY));
     };

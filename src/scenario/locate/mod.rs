@@ -13,7 +13,7 @@ use super::path::{Key, Segment, SegmentKind, ValuePath};
 use super::tree::Node;
 use super::wording::{self, quoted};
 use super::{Scenario, fighters, settings, tag};
-use crate::rules::{Field, Kind, Role};
+use crate::engine::contract::{Field, Kind, Role};
 use search::{Search, indices};
 
 /// One concrete value.
@@ -35,7 +35,7 @@ pub(crate) enum Owner {
     Settings,
     Constants,
     Fighter(usize),
-    Matchup(usize),
+    CompiledMatchup(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ impl Scenario {
             "matchups" if !fields.matchup.is_empty() => {
                 for index in self.choose_listings(path, rest.first())? {
                     search.start(
-                        Owner::Matchup(index),
+                        Owner::CompiledMatchup(index),
                         &fields.matchup,
                         &self.matchups.listings[index].tree,
                         &rest[1..],

@@ -1,7 +1,7 @@
 //! The rest of a path, once its owner is known: a walk down the fields and the tree together.
 
 use super::{Located, Member, Owner, Step};
-use crate::rules::{Fallback, Field, Kind};
+use crate::engine::contract::{Fallback, Field, Kind};
 use crate::scenario::error::ScenarioError;
 use crate::scenario::glob::Glob;
 use crate::scenario::path::{Segment, SegmentKind, ValuePath};

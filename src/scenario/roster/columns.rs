@@ -7,12 +7,12 @@ use serde_json::json;
 use super::heading::{self, Target, folded};
 use super::spec::{Spec, Written};
 use super::unmapped;
-use crate::rules::{Kind, Unit};
+use crate::engine::contract::{Kind, Unit};
 use crate::scenario::error::{Result, ScenarioError};
 use crate::scenario::glob::Glob;
 use crate::scenario::locate::Member;
 use crate::scenario::sheet::{Cell, Sheet, in_column};
-use crate::scenario::source::{Place, SourceKind};
+use crate::scenario::source::{SourceKind, Span};
 use crate::scenario::wording::quoted;
 
 /// As many as a spreadsheet has.
@@ -28,7 +28,7 @@ pub(super) struct Columns<'a> {
     pub used: Vec<Column<'a>>,
     /// The headings of the columns that are no field, tag or ignored.
     pub skipped: Vec<&'a Cell>,
-    whole: Place,
+    whole: Span,
 }
 
 pub(super) struct Column<'a> {
@@ -41,7 +41,7 @@ pub(super) struct Column<'a> {
 impl<'a> Columns<'a> {
     pub fn of(sheet: &'a Arc<Sheet>, spec: &'a Spec<'a>) -> Result<Self> {
         let header = sheet.row(sheet.header.unwrap_or(0));
-        let whole = Place::of(SourceKind::Sheet(sheet.clone()), sheet.text.clone());
+        let whole = Span::of(SourceKind::Sheet(sheet.clone()), sheet.text.clone());
         let (used, skipped) = (Vec::new(), Vec::new());
         let mut columns = Self { spec, sheet, header, name: &header[0], used, skipped, whole };
         if let Some(beyond) = header.iter().find(|cell| cell.column >= MAX_COLUMNS) {
@@ -64,7 +64,7 @@ impl<'a> Columns<'a> {
         self.sheet.text_of(cell)
     }
 
-    pub fn place(&self, cell: &Cell) -> Place {
+    pub fn place(&self, cell: &Cell) -> Span {
         self.whole.part(cell.span())
     }
 

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use crate::rules::{Field, Kind};
+use crate::engine::contract::{Field, Kind};
 use crate::scenario::glob::composed;
 use crate::scenario::locate::Member;
-use crate::scenario::{knob, tag};
+use crate::scenario::{parameter, tag};
 
 static EXTENDS: LazyLock<Field> = LazyLock::new(|| Field::new("extends", Kind::Text, ""));
 
@@ -18,7 +18,7 @@ pub(super) struct Target<'a> {
 
 impl Target<'_> {
     pub fn path(&self) -> String {
-        knob::spelt(String::new(), &self.members)
+        parameter::spelt(String::new(), &self.members)
     }
 
     pub fn is_in(&self, field: &str) -> bool {

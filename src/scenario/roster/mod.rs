@@ -36,7 +36,7 @@ use super::glob::composed;
 use super::tree::{Item, MAX_DEPTH, Node, Table};
 use super::validate::Trail;
 use super::wording::quoted;
-use crate::rules::{Fallback, Fields, Role};
+use crate::engine::contract::{Fallback, Fields, Role};
 use columns::Columns;
 use rows::Row;
 use spec::Spec;

@@ -1,7 +1,7 @@
 //! A row between the roster's `defaults` below it and the scenario's table of its name above.
 
 use super::heading;
-use crate::rules::{Field, Kind};
+use crate::engine::contract::{Field, Kind};
 use crate::scenario::tree::{Item, Node, Table};
 use crate::scenario::validate::{self, Trail};
 use crate::scenario::wording::{printable, quoted};

@@ -8,7 +8,7 @@ use super::numeral::Numeral;
 use super::tables::RowReader;
 use super::unmapped;
 use super::value;
-use crate::rules::Fallback;
+use crate::engine::contract::Fallback;
 use crate::scenario::bulk;
 use crate::scenario::error::Result;
 use crate::scenario::fighters::section;

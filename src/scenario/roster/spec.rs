@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::heading::{self, Target};
 use super::numeral::Mark;
-use crate::rules::{Field, Role};
+use crate::engine::contract::{Field, Role};
 use crate::scenario::error::Result;
 use crate::scenario::fighters::section;
 use crate::scenario::schema::{closed, text};
-use crate::scenario::source::Place;
+use crate::scenario::source::Span;
 use crate::scenario::tree::{Item, Node, Table};
 use crate::scenario::wording::{self, quoted};
 use crate::scenario::{tag, validate};
@@ -21,7 +21,7 @@ const KEYS: [&str; 9] =
 #[derive(Clone, Copy)]
 pub(super) struct Written<'a> {
     pub text: &'a str,
-    pub place: &'a Place,
+    pub place: &'a Span,
 }
 
 pub(super) struct Spec<'a> {
@@ -168,7 +168,7 @@ fn encoding(label: Written<'_>) -> Result<&'static Encoding> {
 fn as_json(node: &Node) -> Value {
     match &node.item {
         Item::Integer(_) | Item::Float(_) => {
-            json!(node.as_number().map(crate::rules::Value::Number))
+            json!(node.as_number().map(crate::engine::contract::Value::Number))
         }
         Item::Flag(flag) => json!(flag),
         Item::Text(text) => json!(**text),

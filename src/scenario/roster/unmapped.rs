@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::columns::Columns;
 use super::heading::{self, folded};
-use crate::rules::{Fallback, Field, Kind};
+use crate::engine::contract::{Fallback, Field, Kind};
 use crate::scenario::error::{Result, ScenarioError};
 use crate::scenario::sheet::{Cell, letters};
 use crate::scenario::tree::Node;

@@ -8,12 +8,12 @@ use serde_json::json;
 use super::columns::{Column, Columns};
 use super::heading::{self, folded};
 use super::numeral::{Convention, Doubt, Mark, Numeral};
-use crate::rules::{Kind, Number, Unit};
+use crate::engine::contract::{Kind, Number, Unit};
 use crate::scenario::error::{Result, ScenarioError};
 use crate::scenario::glob::composed;
 use crate::scenario::locate::Member;
 use crate::scenario::sheet::{Cell, Content};
-use crate::scenario::source::Place;
+use crate::scenario::source::Span;
 use crate::scenario::tree::{Item, Node, Table};
 use crate::scenario::wording::{self, quoted};
 use crate::scenario::{decimal, from_toml};
@@ -75,7 +75,7 @@ impl CellReader<'_> {
     }
 
     /// Reads the cell, or a part of it.
-    fn value(&self, place: Place, kind: &Kind) -> Result<Node> {
+    fn value(&self, place: Span, kind: &Kind) -> Result<Node> {
         let text = place.text();
         let item = match kind {
             Kind::Number(bounds) => self.number(&place, bounds)?,
@@ -106,7 +106,7 @@ impl CellReader<'_> {
         Ok(Node::new(item, place))
     }
 
-    fn number(&self, place: &Place, bounds: &Number) -> Result<Item> {
+    fn number(&self, place: &Span, bounds: &Number) -> Result<Item> {
         let numeral = Numeral::parse(place.text()).ok_or_else(|| self.no_number(place, bounds))?;
         let number = self.settled(&numeral, place, bounds.whole)?;
         let is_under_percent = self.column.says_percent && bounds.unit == Unit::Share;
@@ -123,7 +123,7 @@ impl CellReader<'_> {
         })
     }
 
-    fn settled(&self, numeral: &Numeral, place: &Place, is_whole: bool) -> Result<f64> {
+    fn settled(&self, numeral: &Numeral, place: &Span, is_whole: bool) -> Result<f64> {
         let typed = numeral.with(Mark::Point).filter(|_| self.cell.content == Content::Number);
         typed.map_or_else(|| self.convention.read(numeral, is_whole), Ok).map_err(|doubt| {
             let text = quoted(place.text());
@@ -140,7 +140,7 @@ impl CellReader<'_> {
         })
     }
 
-    fn no_number(&self, place: &Place, bounds: &Number) -> ScenarioError {
+    fn no_number(&self, place: &Span, bounds: &Number) -> ScenarioError {
         let text = place.text();
         let remedy = match () {
             () if looks_like_date(text) => {
@@ -164,7 +164,7 @@ impl CellReader<'_> {
     }
 
     /// `weapon; heal`, with commas, bars or line breaks instead, or as in a scenario.
-    fn list(&self, place: Place, item: &Kind) -> Result<Node> {
+    fn list(&self, place: Span, item: &Kind) -> Result<Node> {
         let text = place.text();
         if text.starts_with('[') && text.contains(['"', '\'', '{']) {
             return from_toml::value(&place);
@@ -185,7 +185,7 @@ impl CellReader<'_> {
     }
 
     /// `jade = 5; azurite = 2`, a table as in a scenario, or the bare value that stands for one.
-    fn table(&self, place: Place, kind: &Kind) -> Result<Node> {
+    fn table(&self, place: Span, kind: &Kind) -> Result<Node> {
         if place.text().starts_with('{') {
             return from_toml::value(&place);
         }
@@ -214,7 +214,7 @@ impl CellReader<'_> {
 }
 
 /// The key and the kind of what a name stands for in a table.
-fn member<'k>(table: &'k Kind, name: &Place) -> Result<(String, &'k Kind)> {
+fn member<'k>(table: &'k Kind, name: &Span) -> Result<(String, &'k Kind)> {
     let fields = match table {
         Kind::Table { fields, .. } => &fields[..],
         Kind::Map(item) => return Ok((tidied(name.text()), item)),
@@ -231,7 +231,7 @@ fn member<'k>(table: &'k Kind, name: &Place) -> Result<(String, &'k Kind)> {
 
 /// The items of a cell. Commas divide them only where nothing else does, and nothing does within
 /// braces.
-fn pieces(place: &Place) -> Vec<Place> {
+fn pieces(place: &Span) -> Vec<Span> {
     let text = place.text();
     let mut depth = 0_usize;
     let outside: Vec<(usize, char)> = text
@@ -251,7 +251,7 @@ fn pieces(place: &Place) -> Vec<Place> {
     pieces.filter(|piece| !piece.text().is_empty()).collect()
 }
 
-fn trimmed(place: &Place, span: Range<usize>) -> Place {
+fn trimmed(place: &Span, span: Range<usize>) -> Span {
     let text = &place.text()[span.clone()];
     let start = span.end - text.trim_start().len();
     place.part(start..start + text.trim().len())

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::series::{Level, RANGE_KEYS, Series};
-use crate::rules::{Kind, Unit};
+use crate::engine::contract::{Kind, Unit};
 use crate::scenario::cursor::Cursor;
 use crate::scenario::error::Result;
-use crate::scenario::knob::no_number;
 use crate::scenario::locate::Located;
-use crate::scenario::source::Place;
+use crate::scenario::parameter::no_number;
+use crate::scenario::source::Span;
 use crate::scenario::tree::{Item, Node};
 use crate::scenario::wording::quoted;
 use crate::scenario::{Owner, Scenario, ValuePath, change, settings, tag};
@@ -38,10 +38,10 @@ impl Axis {
 
     /// `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take.
     pub fn of_flag(text: &str, scenario: &Scenario) -> Result<Self> {
-        let whole = Place::of_flag("--sweep", text);
+        let whole = Span::of_flag("--sweep", text);
         let cursor = &mut Cursor::new(text, &whole);
         let path = ValuePath::parse(cursor)?;
-        let malformed = |place: Place, problem| {
+        let malformed = |place: Span, problem| {
             let error = place.error(problem).expected("PATH=FROM:TO:STEP or PATH=A,B,C");
             error.help("for example: monsters.ogre.power=300:500:50")
         };

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::axis::Axis;
-use crate::rules::{Fallback, Field, Kind};
+use crate::engine::contract::{Fallback, Field, Kind};
 use crate::scenario::schema::closed;
 use crate::scenario::tree::Node;
 use crate::scenario::{Member, Owner, Scenario, fighters};
@@ -38,7 +38,7 @@ impl Scenario {
                     &fields.constants,
                     Some(&self.constants.tree),
                 ),
-                (Owner::Matchup(index), _) => {
+                (Owner::CompiledMatchup(index), _) => {
                     let written = &self.matchups.listings[index].tree;
                     drop_followers(&mut root["matchups"][index], &fields.matchup, Some(written))
                 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use crate::rules::{self, Unit};
+use crate::engine::contract::{self, Unit};
 use crate::scenario::error::Result;
 use crate::scenario::matchups::MAX_MATCHUPS;
-use crate::scenario::source::Place;
+use crate::scenario::source::Span;
 use crate::scenario::tree::{Item, Node};
 use crate::scenario::validate::{self, Trail, in_unit};
 use crate::scenario::wording::number;
@@ -21,7 +21,7 @@ const FINEST_STEP: f64 = 1e-13;
 #[derive(Clone)]
 pub(super) enum Series {
     List(Vec<Node>),
-    Range { from: f64, to: f64, step: f64, len: usize, place: Place },
+    Range { from: f64, to: f64, step: f64, len: usize, place: Span },
 }
 
 /// A swept value, as its column shows it.
@@ -81,7 +81,7 @@ impl Series {
         }
     }
 
-    fn range(parts: [Node; 3], unit: Unit, place: &Place) -> Result<Self> {
+    fn range(parts: [Node; 3], unit: Unit, place: &Span) -> Result<Self> {
         let read = |at: usize| {
             let number = in_unit(&parts[at], unit).filter(|number| number.is_finite());
             number.ok_or_else(|| parts[at].mismatch(RANGE_KEYS[at], "a number"))
@@ -138,7 +138,7 @@ impl Series {
                 json!({ "values": values.iter().map(Node::to_json).collect::<Value>() })
             }
             Self::Range { from, to, step, .. } => {
-                let [from, to, step] = [*from, *to, *step].map(rules::Value::Number);
+                let [from, to, step] = [*from, *to, *step].map(contract::Value::Number);
                 json!({ "from": from, "to": to, "step": step })
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Gauge, scope};
 use crate::scenario::error::Result;
 use crate::scenario::wording;
-use crate::scenario::{Pairing, Scenario};
+use crate::scenario::{Matchup, Scenario};
 
 /// How many matchups all the checks together may name.
 const MAX_COVERED: usize = 10_000_000;
@@ -36,7 +36,7 @@ pub(crate) struct Band {
 pub(crate) struct Group {
     /// `knight vs ogre`, or `hero.build = melee`.
     pub label: String,
-    /// Indices into [`Scenario::pairings`]; at least one.
+    /// Indices into [`Scenario::matchups`]; at least one.
     pub matchups: Vec<usize>,
 }
 
@@ -93,8 +93,8 @@ impl Scenario {
     /// `--foe` left out is left out too, since part of a group has another mean.
     pub(crate) fn checks(&self) -> Result<Vec<Check>> {
         let mut checks = self.unfiltered_checks()?;
-        let mut kept = self.pairings().iter().enumerate().peekable();
-        let position = |pairing: &Pairing| Some(kept.next_if(|(_, next)| *next == pairing)?.0);
+        let mut kept = self.matchups().iter().enumerate().peekable();
+        let position = |matchup: &Matchup| Some(kept.next_if(|(_, next)| *next == matchup)?.0);
         let positions: Vec<Option<usize>> = self.matchups.all.iter().map(position).collect();
         checks.retain_mut(|check| {
             let mut matchups = check.groups.iter_mut().flat_map(|group| &mut group.matchups);
@@ -141,8 +141,8 @@ impl Scenario {
     }
 
     /// `knight vs ogre`, followed by the matchup's name if it has one.
-    pub(crate) fn title(&self, pairing: &Pairing) -> String {
-        let name = pairing.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        format!("{} vs {}{name}", self.fighters[pairing.hero].name, self.foe_name(pairing))
+    pub(crate) fn title(&self, matchup: &Matchup) -> String {
+        let name = matchup.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        format!("{} vs {}{name}", self.fighters[matchup.hero].name, self.foe_name(matchup))
     }
 }

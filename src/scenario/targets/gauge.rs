@@ -1,6 +1,6 @@
 //! The metrics that can be held to a value: those that do not depend on how many fights were played.
 
-use crate::rules::{Game, Number, TTK_SECONDS_MEAN, Unit};
+use crate::engine::contract::{Game, Number, TTK_SECONDS_MEAN, Unit};
 use crate::scenario::Fighters;
 use crate::scenario::error::Result;
 use crate::scenario::tree::{Node, Table};

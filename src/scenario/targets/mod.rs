@@ -23,7 +23,7 @@ use super::tree::Node;
 use super::validate::{self, Trail};
 use super::wording::{self, quoted};
 use super::{Fighters, Scenario};
-use crate::rules::Game;
+use crate::engine::contract::Game;
 use tolerances::Tolerances;
 
 /// The keys of a target that are not metrics.

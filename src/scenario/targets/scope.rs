@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Group;
-use crate::rules::Role;
+use crate::engine::contract::Role;
 use crate::scenario::condition::{Condition, Side};
 use crate::scenario::error::Result;
 use crate::scenario::glob::{Glob, composed};
 use crate::scenario::tree::Node;
 use crate::scenario::wording::quoted;
-use crate::scenario::{Pairing, Scenario, selection};
+use crate::scenario::{Matchup, Scenario, selection};
 
-type Keep<'a> = Box<dyn Fn(&Pairing) -> bool + 'a>;
+type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
 
 /// What to call a target that has no name. It leaves out the bounds and the target's position, so
 /// that editing those does not rename a test.
@@ -54,8 +54,8 @@ pub(super) fn covered(target: &Node, scenario: &Scenario) -> Result<Vec<usize>> 
     Ok(covered)
 }
 
-fn by_name<'a>(node: &Node, all: &'a [Pairing]) -> Result<Keep<'a>> {
-    let names: IndexSet<&str> = all.iter().filter_map(|pairing| pairing.name.as_deref()).collect();
+fn by_name<'a>(node: &Node, all: &'a [Matchup]) -> Result<Keep<'a>> {
+    let names: IndexSet<&str> = all.iter().filter_map(|matchup| matchup.name.as_deref()).collect();
     let mut wanted = HashSet::new();
     for node in node.one_or_many() {
         let pattern = node.text("matchups")?;
@@ -74,48 +74,48 @@ fn by_name<'a>(node: &Node, all: &'a [Pairing]) -> Result<Keep<'a>> {
         }
         wanted.extend(matched);
     }
-    Ok(Box::new(move |pairing| pairing.name.as_deref().is_some_and(|name| wanted.contains(name))))
+    Ok(Box::new(move |matchup| matchup.name.as_deref().is_some_and(|name| wanted.contains(name))))
 }
 
 fn by_hero<'a>(node: &Node, scenario: &Scenario) -> Result<Keep<'a>> {
     let heroes = scenario.fighters.select(node.text("hero")?, Some(Role::Hero), &node.place)?;
     let heroes: HashSet<usize> = heroes.into_iter().collect();
-    Ok(Box::new(move |pairing| heroes.contains(&pairing.hero)))
+    Ok(Box::new(move |matchup| heroes.contains(&matchup.hero)))
 }
 
 /// A pack goes by its whole name, so `wolf` is the lone wolf, and `wolf*` its packs as well.
 fn by_foe<'a>(node: &Node, scenario: &'a Scenario) -> Result<Keep<'a>> {
     if let Some(members) = node.as_list() {
         let pack = selection::pack(node, members, &scenario.fighters, &*scenario.game)?;
-        return Ok(Box::new(move |pairing| pairing.foes == pack));
+        return Ok(Box::new(move |matchup| matchup.foes == pack));
     }
     let glob = Glob::new(node.text("foe")?);
-    let is_such_a_pack = move |pairing: &Pairing| {
-        pairing.foes.len() > 1 && glob.matches(&scenario.foe_name(pairing))
+    let is_such_a_pack = move |matchup: &Matchup| {
+        matchup.foes.len() > 1 && glob.matches(&scenario.foe_name(matchup))
     };
     let lone: HashSet<usize> = match selection::foes(node, &scenario.fighters) {
         Ok(foes) => foes.into_iter().collect(),
         Err(_) if scenario.matchups.all.iter().any(&is_such_a_pack) => HashSet::new(),
         Err(error) => return Err(error),
     };
-    Ok(Box::new(move |pairing| match pairing.foes[..] {
+    Ok(Box::new(move |matchup| match matchup.foes[..] {
         [foe] => lone.contains(&foe),
-        _ => is_such_a_pack(pairing),
+        _ => is_such_a_pack(matchup),
     }))
 }
 
 fn by_tags<'a>(node: &Node, covered: &[usize], scenario: &'a Scenario) -> Result<Keep<'a>> {
     let (condition, fighters) = (Condition::parse(node)?, &scenario.fighters);
-    let pairings = || covered.iter().map(|&index| &scenario.matchups.all[index]);
-    let heroes: Vec<_> = pairings().map(|pairing| &fighters[pairing.hero]).collect();
+    let matchups = || covered.iter().map(|&index| &scenario.matchups.all[index]);
+    let heroes: Vec<_> = matchups().map(|matchup| &fighters[matchup.hero]).collect();
     let foes: Vec<_> =
-        pairings().flat_map(|pairing| &pairing.foes).map(|&foe| &fighters[foe]).collect();
+        matchups().flat_map(|matchup| &matchup.foes).map(|&foe| &fighters[foe]).collect();
     condition.check(&heroes, &foes)?;
-    Ok(Box::new(move |pairing| {
-        let hero = condition.read(Side::Hero, &fighters[pairing.hero]);
+    Ok(Box::new(move |matchup| {
+        let hero = condition.read(Side::Hero, &fighters[matchup.hero]);
         let holds =
             |&foe: &usize| condition.holds(&hero, &condition.read(Side::Foe, &fighters[foe]));
-        pairing.foes.iter().all(holds)
+        matchup.foes.iter().all(holds)
     }))
 }
 

@@ -1,7 +1,7 @@
 //! `[tolerances]`: how far each metric may drift from the baseline.
 
 use super::gauge::{self, Gauge, Scale};
-use crate::rules::{Number, Unit};
+use crate::engine::contract::{Number, Unit};
 use crate::scenario::error::Result;
 use crate::scenario::glob::Glob;
 use crate::scenario::tree::Node;

@@ -124,7 +124,7 @@ fn a_change_shares_all_that_it_does_not_reach() {
     let shared =
         before.fighters().iter().zip(after.fighters().iter()).map(|(a, b)| std::ptr::eq(a, b));
     assert_eq!(shared.collect::<Vec<_>>(), [false, false, true, true, true, true, true]);
-    assert!(std::ptr::eq(before.pairings(), after.pairings()));
+    assert!(std::ptr::eq(before.matchups(), after.matchups()));
     assert_eq!(at(&before, "/heroes/knight/vit"), 1200);
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::parse;
-use crate::rules::{self, Fallback, Field, Kind, Origin, Value};
+use crate::engine::contract::{Fallback, Field, Kind, Origin, Value};
 use crate::scenario::read::top_level_keys;
 use crate::scenario::{json_schema, wording};
 
@@ -27,7 +27,7 @@ fn the_reference_pages_examples_work() {
     let (_, page) = page("scenario");
     let blocks = page.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap());
     let scenario = parse(&blocks.collect::<String>());
-    assert_eq!(scenario.pairings().len(), 5);
+    assert_eq!(scenario.matchups().len(), 5);
     for path in first_column(&page, "| Path |") {
         scenario.clone().set(&format!("{path}+=1")).unwrap();
     }
@@ -36,7 +36,7 @@ fn the_reference_pages_examples_work() {
 
 #[test]
 fn the_schema_and_the_reference_know_every_top_level_key() {
-    let (schema, (_, page)) = (json_schema(&rules::built_in()), page("scenario"));
+    let (schema, (_, page)) = (json_schema(&crate::games::built_in()), page("scenario"));
     let mut in_schema: Vec<&str> =
         schema["properties"].as_object().unwrap().keys().map(String::as_str).collect();
     let mut keys: Vec<&str> = top_level_keys().collect();
@@ -50,7 +50,7 @@ fn the_schema_and_the_reference_know_every_top_level_key() {
 
 #[test]
 fn each_games_field_tables_are_current() {
-    for game in rules::built_in() {
+    for game in crate::games::built_in() {
         let (path, written) = page(game.name());
         let fields = game.fields();
         let mut current = written.clone();

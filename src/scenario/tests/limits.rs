@@ -16,15 +16,15 @@ fn crowd(heroes: usize, monsters: usize) -> String {
 
 #[test]
 fn a_million_matchups() {
-    assert_eq!(parse(&crowd(1000, 1000)).pairings().len(), 1_000_000);
+    assert_eq!(parse(&crowd(1000, 1000)).matchups().len(), 1_000_000);
     assert!(refusal(&crowd(1000, 1001)).contains("limit of 1,000,000 matchups"));
 }
 
 #[test]
 fn the_limit_counts_only_what_where_keeps() {
     let scenario = parse(&format!("{}[[matchups]]\nwhere = 'hero.n == foe.n'", crowd(1100, 1100)));
-    assert_eq!(scenario.pairings().len(), 1100);
-    assert_eq!(scenario.foe_name(&scenario.pairings()[1099]), "m1099");
+    assert_eq!(scenario.matchups().len(), 1100);
+    assert_eq!(scenario.foe_name(&scenario.matchups()[1099]), "m1099");
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn chains_of_extends() {
         let heirs = (1..=links).map(|n| format!("[heroes.h{n}]\nextends = 'h{}'\n", n - 1));
         format!("{DUEL}[heroes.h0]\nvit = 1\n{}", heirs.collect::<String>())
     };
-    assert_eq!(parse(&chain(64)).pairings().len(), 66);
+    assert_eq!(parse(&chain(64)).matchups().len(), 66);
     assert!(refusal(&chain(65)).contains("limit of 64"));
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{assert_refused, at, pairs, rows};
-use crate::rules::{
-    Fallback, Fault, Field, Fields, Fighter, Game, GameMetric, Kind, Matchup, Number, Record,
-    Setup, Value,
+use crate::engine::contract::{
+    CompiledMatchup, Fallback, Field, Fields, Fighter, Game, GameMetric, InvalidValues, Kind,
+    Number, Record, Setup, Value,
 };
 use crate::scenario::document::Document;
 use crate::scenario::{Scenario, ScenarioError};
@@ -28,12 +28,16 @@ impl Game for Skirmish {
          monsters.bear = { extends = 'a', tags.size = 2 }\n"
     }
 
-    fn check_fighter(&self, fighter: &Fighter<'_>, constants: &Record) -> Result<(), Fault> {
+    fn check_fighter(
+        &self,
+        fighter: &Fighter<'_>,
+        constants: &Record,
+    ) -> Result<(), InvalidValues> {
         let too_long =
             |dice: &Value| dice.as_text().unwrap().len() as f64 > constants.number("longest");
         fighter.values.list("dice").iter().position(too_long).map_or(Ok(()), |index| {
             let paths = vec!["armour".into(), format!("dice[{index}]")];
-            Err(Fault {
+            Err(InvalidValues {
                 paths,
                 problem: "the dice are too long".into(),
                 remedy: "shorten them".into(),
@@ -45,7 +49,7 @@ impl Game for Skirmish {
         Vec::new()
     }
 
-    fn compile(&self, _: &Setup<'_>) -> Box<dyn Matchup> {
+    fn compile(&self, _: &Setup<'_>) -> Box<dyn CompiledMatchup> {
         unreachable!("it is only ever loaded")
     }
 }
@@ -95,7 +99,7 @@ fn a_list_of_foes_is_one_pack() {
     assert_eq!(rows(&scenario), ["a,wolf + wolf,1", "a,wolf + bear,1 + 2", "a,wolf,1"]);
     scenario.keep_matchups(None, Some("bear")).unwrap();
     assert_eq!(pairs(&scenario), ["a v wolf + bear"]);
-    assert_eq!(parse(&scenario.to_json().to_string()).unwrap().pairings(), scenario.pairings());
+    assert_eq!(parse(&scenario.to_json().to_string()).unwrap().matchups(), scenario.matchups());
 }
 
 #[test]
@@ -103,9 +107,9 @@ fn matchup_keys_have_paths_and_are_saved() {
     let mut scenario =
         parse(&with("matchups = [{ name = 'far', distance = 5 }, { foe = 'wolf' }]")).unwrap();
     scenario.set_all(&["matchups.far.distance*=1.5", "matchups[1].distance+=1"]).unwrap();
-    let distances = scenario.pairings().iter().map(|pairing| pairing.options.number("distance"));
+    let distances = scenario.matchups().iter().map(|matchup| matchup.options.number("distance"));
     assert_eq!(distances.collect::<Vec<_>>(), [8.0, 8.0, 2.0]);
-    assert_eq!(parse(&scenario.to_json().to_string()).unwrap().pairings(), scenario.pairings());
+    assert_eq!(parse(&scenario.to_json().to_string()).unwrap().matchups(), scenario.matchups());
 }
 
 #[test]

@@ -76,15 +76,15 @@ fn parse(text: &str) -> Scenario {
 fn rows(scenario: &Scenario) -> Vec<String> {
     let identity = scenario.identity();
     let text = |cell: Option<super::Tag>| cell.map(|tag| tag.to_string()).unwrap_or_default();
-    let row = |pairing| identity.cells(scenario, pairing).into_iter().map(text).collect::<Vec<_>>();
-    scenario.pairings().iter().map(|pairing| row(pairing).join(",")).collect()
+    let row = |matchup| identity.cells(scenario, matchup).into_iter().map(text).collect::<Vec<_>>();
+    scenario.matchups().iter().map(|matchup| row(matchup).join(",")).collect()
 }
 
 fn pairs(scenario: &Scenario) -> Vec<String> {
-    let pair = |pairing: &super::Pairing| {
-        format!("{} v {}", scenario.fighters()[pairing.hero].name, scenario.foe_name(pairing))
+    let pair = |matchup: &super::Matchup| {
+        format!("{} v {}", scenario.fighters()[matchup.hero].name, scenario.foe_name(matchup))
     };
-    scenario.pairings().iter().map(pair).collect()
+    scenario.matchups().iter().map(pair).collect()
 }
 
 /// The resolved value at a JSON pointer.

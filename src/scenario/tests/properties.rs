@@ -74,7 +74,7 @@ fn try_mutations(
         match attempt(&mutated(samples.choose(rng).unwrap(), rng)) {
             Ok(scenario) => {
                 passed += 1;
-                scenario.compile(&scenario.pairings()[0]);
+                scenario.compile(&scenario.matchups()[0]);
                 assert_round_trips(&scenario);
             }
             Err(error) => {

@@ -7,7 +7,7 @@ pub(super) fn assert_round_trips(scenario: &Scenario) {
     let saved = serde_json::to_string_pretty(&scenario.to_json()).unwrap();
     let again = parse(&saved);
     assert_eq!(serde_json::to_string_pretty(&again.to_json()).unwrap(), saved);
-    assert_eq!((again.settings(), again.pairings()), (scenario.settings(), scenario.pairings()));
+    assert_eq!((again.settings(), again.matchups()), (scenario.settings(), scenario.matchups()));
     assert_eq!(rows(&again), rows(scenario));
     assert_eq!(again.constants.values, scenario.constants.values);
     let values = |scenario: &Scenario| {
@@ -29,7 +29,7 @@ fn changes_flags_and_filters_are_saved() {
         (settings.seed, settings.precision) = (u64::MAX - 1, Some(1e-9))
     });
     scenario.keep_matchups(Some("*t*"), Some("Lv. 1 Rat?")).unwrap();
-    assert_eq!(scenario.pairings().len(), 2);
+    assert_eq!(scenario.matchups().len(), 2);
     assert_round_trips(&scenario);
 }
 
@@ -57,7 +57,7 @@ fn awkward_names_survive() {
         ));
         scenario.keep_matchups(None, Some(name)).unwrap();
         scenario.set(&format!("monsters.{key}.ac=5")).unwrap();
-        let foes = scenario.pairings().iter().map(|pairing| scenario.foe_name(pairing));
+        let foes = scenario.matchups().iter().map(|matchup| scenario.foe_name(matchup));
         assert_eq!(foes.collect::<Vec<_>>(), [name, name]);
         assert_eq!(
             [1, 2].map(|monster| scenario.fighters()[monster].values.number("ac")),
@@ -69,7 +69,7 @@ fn awkward_names_survive() {
 
 #[test]
 fn each_starter_survives() {
-    for game in crate::rules::built_in() {
+    for game in crate::games::built_in() {
         assert_round_trips(&parse(game.starter()));
     }
 }

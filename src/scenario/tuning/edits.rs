@@ -9,19 +9,20 @@ use super::splice;
 use crate::scenario::error::Result;
 use crate::scenario::tree::Node;
 use crate::scenario::wording::quoted;
-use crate::scenario::{Knob, Member, Owner, Scenario};
+use crate::scenario::{Member, Owner, Parameter, Scenario};
 
 /// One value to be written.
 #[derive(Clone, Debug)]
 pub(crate) struct Edit {
-    pub knob: Knob,
+    pub parameter: Parameter,
     pub value: f64,
 }
 
 impl Scenario {
     /// The same scenario with these values written out, so that none of them follows another.
-    pub(crate) fn pinned(&self, knobs: &[&Knob]) -> Result<Self> {
-        let pinned = self.with_numbers(knobs.iter().map(|&knob| (knob, knob.value)))?;
+    pub(crate) fn pinned(&self, parameters: &[&Parameter]) -> Result<Self> {
+        let pinned =
+            self.with_numbers(parameters.iter().map(|&parameter| (parameter, parameter.value)))?;
         for (old, new) in self.fighters.iter().zip(pinned.fighters.iter()) {
             let mut fields = old.values.0.iter();
             if let Some((field, _)) = fields.find(|(key, old)| new.values.0.get(*key) != Some(old))
@@ -40,13 +41,15 @@ impl Scenario {
     /// The fewest edits that give the scenario in which all these values are written out. One that
     /// stays as it is needs an edit if it would follow a changed value, and one that changes needs
     /// none if following takes it there.
-    pub(crate) fn edits(&self, values: &[(&Knob, f64)]) -> Result<Vec<Edit>> {
+    pub(crate) fn edits(&self, values: &[(&Parameter, f64)]) -> Result<Vec<Edit>> {
         let with = |is_written: &[bool]| {
             let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
             self.with_numbers(written.map(|(&value, _)| value))
         };
-        let mut is_written: Vec<bool> =
-            values.iter().map(|(knob, value)| knob.value != *value || !self.is_own(knob)).collect();
+        let mut is_written: Vec<bool> = values
+            .iter()
+            .map(|(parameter, value)| parameter.value != *value || !self.is_own(parameter))
+            .collect();
         let wanted = with(&is_written)?;
         for omissions in self.omissions(values) {
             let mut without = is_written.clone();
@@ -59,16 +62,21 @@ impl Scenario {
             }
         }
         let written = values.iter().zip(is_written).filter(|(_, is_written)| *is_written);
-        Ok(written.map(|(&(knob, value), _)| Edit { knob: knob.clone(), value }).collect())
+        Ok(written
+            .map(|(&(parameter, value), _)| Edit { parameter: parameter.clone(), value })
+            .collect())
     }
 
     /// Values that might go unwritten: all of an owner's, and then each alone. Those of one round
     /// have owners that do not reach each other, so one copy of the scenario tries them all.
-    fn omissions(&self, values: &[(&Knob, f64)]) -> impl Iterator<Item = Vec<Vec<usize>>> + use<> {
+    fn omissions(
+        &self,
+        values: &[(&Parameter, f64)],
+    ) -> impl Iterator<Item = Vec<Vec<usize>>> + use<> {
         let mut of_owner: IndexMap<Owner, Vec<usize>> = IndexMap::new();
-        for (index, (knob, _)) in values.iter().enumerate() {
-            if !self.is_own(knob) {
-                of_owner.entry(knob.owner).or_default().push(index);
+        for (index, (parameter, _)) in values.iter().enumerate() {
+            if !self.is_own(parameter) {
+                of_owner.entry(parameter.owner).or_default().push(index);
             }
         }
         let mut rounds: BTreeMap<_, Vec<Vec<usize>>> = BTreeMap::new();
@@ -90,7 +98,7 @@ impl Scenario {
             Owner::Constants => self.constants.values == other.constants.values,
             Owner::Fighter(index) => (self.fighters.with_descendants([index]).into_iter())
                 .all(|heir| self.fighters[heir].values == other.fighters[heir].values),
-            Owner::Matchup(index) => {
+            Owner::CompiledMatchup(index) => {
                 self.matchups.listings[index].options == other.matchups.listings[index].options
             }
         }
@@ -100,15 +108,16 @@ impl Scenario {
     pub(super) fn has_all_the_values_of(&self, other: &Self) -> bool {
         let sizes = [self, other].map(|each| (each.fighters.len(), each.matchups.listings.len()));
         let (fighters, listings) = sizes[0];
-        let owners = (0..fighters).map(Owner::Fighter).chain((0..listings).map(Owner::Matchup));
+        let owners =
+            (0..fighters).map(Owner::Fighter).chain((0..listings).map(Owner::CompiledMatchup));
         let mut owners = owners.chain([Owner::Constants]);
         sizes[0] == sizes[1] && owners.all(|owner| self.has_the_values_of(other, owner))
     }
 
     /// Whether its owner's own table holds it, so that no other value moves it.
-    pub(super) fn is_own(&self, knob: &Knob) -> bool {
-        let members: Vec<Member> = knob.members().cloned().collect();
-        splice::trail(self.own_tree(knob.owner), &members).len() > members.len()
+    pub(super) fn is_own(&self, parameter: &Parameter) -> bool {
+        let members: Vec<Member> = parameter.members().cloned().collect();
+        splice::trail(self.own_tree(parameter.owner), &members).len() > members.len()
     }
 
     pub(super) fn own_tree(&self, owner: Owner) -> &Node {
@@ -116,7 +125,7 @@ impl Scenario {
             Owner::Settings => &self.settings_tree,
             Owner::Constants => &self.constants.tree,
             Owner::Fighter(index) => &self.fighters[index].own,
-            Owner::Matchup(index) => &self.matchups.listings[index].tree,
+            Owner::CompiledMatchup(index) => &self.matchups.listings[index].tree,
         }
     }
 }

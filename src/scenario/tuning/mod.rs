@@ -1,28 +1,28 @@
 //! `[tune]` and `--vary`: which values may change, within which bounds, and which move together.
 
-mod dial;
+mod domain;
 mod edits;
 mod encoding;
 mod rewrite;
-mod span;
 mod splice;
+mod variable;
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-pub(crate) use dial::{Dial, Motion};
+pub(crate) use domain::{Domain, Roundness};
 pub(crate) use edits::Edit;
-pub(crate) use span::{Grain, Span};
+pub(crate) use variable::{SearchVariable, VariableKind};
 
 use super::cursor::Cursor;
 use super::error::Result;
 use super::schema::{PERCENTAGE, closed};
-use super::source::Place;
+use super::source::Span;
 use super::tree::{Item, Node};
 use super::validate::{self, Trail};
 use super::wording::quoted;
-use super::{Member, ValuePath, change, knob};
+use super::{Member, ValuePath, change, parameter};
 
 const KEYS: [&str; 7] = ["min", "max", "scale", "offset", "step", "shared", "with"];
 const FORMS: &str = "{ min = ..., max = ... }, { scale = [0.7, 1.3] } or { offset = [-2, 2] }";
@@ -33,20 +33,20 @@ pub(super) struct Tuning {
     rules: Arc<[Rule]>,
     tree: Option<Node>,
     /// The start of the scenario's own file, the only one that `--write` edits.
-    file: Place,
+    file: Span,
 }
 
 /// One entry. Its numbers stay as written, since the field decides what `"25%"` means.
 #[derive(Clone)]
 struct Rule {
     path: ValuePath,
-    motion: Motion,
+    motion: VariableKind,
     ends: [Node; 2],
     step: Option<Node>,
     is_shared: bool,
     /// Other fields of the same fighter.
     with: Vec<Node>,
-    place: Place,
+    place: Span,
 }
 
 impl Tuning {
@@ -74,7 +74,7 @@ fn gather(path: &str, node: &Node, rules: &mut Vec<Rule>) -> Result<()> {
             if !table.is_empty() && table.values().all(|inner| inner.as_table().is_some()) =>
         {
             table.iter().try_for_each(|(key, inner)| {
-                gather(&knob::spelt(path.into(), [&Member::Key(key.clone())]), inner, rules)
+                gather(&parameter::spelt(path.into(), [&Member::Key(key.clone())]), inner, rules)
             })
         }
         _ => Rule::read(path, node).map(|rule| rules.push(rule)),
@@ -88,9 +88,9 @@ impl Rule {
         node.as_table().ok_or_else(no_bounds)?;
         validate::record(node, &[], &KEYS, Trail::Top(path))?;
         let (motion, ends) = match ["min", "max", "scale", "offset"].map(|key| node.get(key)) {
-            [Some(min), Some(max), None, None] => (Motion::Value, [min.clone(), max.clone()]),
-            [None, None, Some(scale), None] => (Motion::Scale, pair(scale, "scale")?),
-            [None, None, None, Some(offset)] => (Motion::Offset, pair(offset, "offset")?),
+            [Some(min), Some(max), None, None] => (VariableKind::Value, [min.clone(), max.clone()]),
+            [None, None, Some(scale), None] => (VariableKind::Scale, pair(scale, "scale")?),
+            [None, None, None, Some(offset)] => (VariableKind::Offset, pair(offset, "offset")?),
             [None, None, None, None] => return Err(no_bounds()),
             [_, _, None, None] => {
                 let error =
@@ -123,7 +123,7 @@ impl Rule {
 
     /// `PATH=MIN:MAX` or `PATH=MIN:MAX:STEP`.
     fn of_flag(text: &str) -> Result<Self> {
-        let whole = Place::of_flag("--vary", text);
+        let whole = Span::of_flag("--vary", text);
         let cursor = &mut Cursor::new(text, &whole);
         let path = ValuePath::parse(cursor)?;
         let mut numbers = Vec::new();
@@ -142,7 +142,7 @@ impl Rule {
                     .help("for example: monsters.ogre.power=100:900"));
             }
         };
-        let (motion, place) = (Motion::Value, whole.clone());
+        let (motion, place) = (VariableKind::Value, whole.clone());
         Ok(Self { path, motion, ends, step, is_shared: false, with: Vec::new(), place })
     }
 }

@@ -6,19 +6,19 @@ use std::path::{Path, PathBuf};
 use super::Edit;
 use super::encoding::saved_alike;
 use super::splice::{self, Splice};
-use crate::rules::{self, Unit};
+use crate::engine::contract::Unit;
 use crate::scenario::document::Document;
 use crate::scenario::error::{Result, ScenarioError};
-use crate::scenario::source::{Place, SourceKind};
+use crate::scenario::source::{SourceKind, Span};
 use crate::scenario::tree::Node;
-use crate::scenario::{Knob, Member, Owner, Scenario, fighters, from_toml};
+use crate::scenario::{Member, Owner, Parameter, Scenario, fighters, from_toml};
 
 pub(crate) struct Rewrite {
     /// How many values the new text holds.
     pub written: usize,
     /// Those that came from another file, each with that file and the line to change or add to.
     pub elsewhere: Vec<(Edit, PathBuf, usize)>,
-    old: Place,
+    old: Span,
     new: String,
 }
 
@@ -36,7 +36,7 @@ impl Scenario {
         let old = self.tuning.file.clone();
         let (mut here, mut elsewhere) = (Vec::new(), Vec::new());
         for edit in edits {
-            match self.foreign_place(&edit.knob) {
+            match self.foreign_place(&edit.parameter) {
                 Some(place) => {
                     elsewhere.push((edit.clone(), file_of(&place).into(), line_of(&place)))
                 }
@@ -45,13 +45,13 @@ impl Scenario {
         }
         let mut new = old.source().map(|source| source.text.clone()).unwrap_or_default();
         if !here.is_empty() {
-            let tuned = self.with_numbers(here.iter().map(|edit| (&edit.knob, edit.value)))?;
+            let tuned = self.with_numbers(here.iter().map(|edit| (&edit.parameter, edit.value)))?;
             new = tuned.spliced(new, &here)?;
             let reloaded = Document::with_bases(
-                &Place::of(SourceKind::File(file_of(&old).into()), new.clone()),
+                &Span::of(SourceKind::File(file_of(&old).into()), new.clone()),
                 Vec::new(),
             )
-            .and_then(|document| Self::read(document, &rules::built_in()));
+            .and_then(|document| Self::read(document, &crate::games::built_in()));
             if !reloaded.is_ok_and(|reloaded| reloaded.has_all_the_values_of(&tuned)) {
                 let problem = format!("cannot fit the new values into {}", file_of(&old).display());
                 return Err(
@@ -63,22 +63,22 @@ impl Scenario {
     }
 
     /// Whether a new value would go into the scenario's own file.
-    pub(crate) fn can_rewrite(&self, knob: &Knob) -> bool {
-        self.foreign_place(knob).is_none()
+    pub(crate) fn can_rewrite(&self, parameter: &Parameter) -> bool {
+        self.foreign_place(parameter).is_none()
     }
 
     /// The text with the values that this scenario has at these edits.
     fn spliced(&self, mut text: String, edits: &[&Edit]) -> Result<String> {
-        let parse = |text: &str| from_toml::document(&Place::of(SourceKind::Text, text.into()));
+        let parse = |text: &str| from_toml::document(&Span::of(SourceKind::Text, text.into()));
         let (root, mut numbers, mut missing) = (parse(&text)?, Vec::new(), Vec::new());
         for edit in edits {
-            let members = self.members_from_root(&edit.knob);
+            let members = self.members_from_root(&edit.parameter);
             match splice::trail(&root, &members).get(members.len()) {
                 Some(old) => {
-                    let is_share = edit.knob.bounds.unit == Unit::Share;
+                    let is_share = edit.parameter.bounds.unit == Unit::Share;
                     numbers.push(splice::replace_number(old, edit.value, is_share));
                 }
-                None => missing.push((&edit.knob, members)),
+                None => missing.push((&edit.parameter, members)),
             }
         }
         splice::apply(numbers, &mut text);
@@ -87,22 +87,29 @@ impl Scenario {
         while !missing.is_empty() {
             let (root, mut owners) = (parse(&text)?, HashSet::new());
             let now;
-            (now, missing) = missing.into_iter().partition::<Vec<_>, _>(|(knob, _)| {
-                matches!(knob.owner, Owner::Fighter(_)) && owners.insert(knob.owner)
+            (now, missing) = missing.into_iter().partition::<Vec<_>, _>(|(parameter, _)| {
+                matches!(parameter.owner, Owner::Fighter(_)) && owners.insert(parameter.owner)
             });
             let now = if now.is_empty() { vec![missing.remove(0)] } else { now };
-            let splices =
-                now.iter().map(|(knob, members)| self.addition(&text, &root, knob, members));
+            let splices = now
+                .iter()
+                .map(|(parameter, members)| self.addition(&text, &root, parameter, members));
             splice::apply(splices.collect(), &mut text);
         }
         Ok(text)
     }
 
     /// What gives the file, whose text and tree these are, a value that it lacks.
-    fn addition(&self, text: &str, root: &Node, knob: &Knob, members: &[Member]) -> Splice {
+    fn addition(
+        &self,
+        text: &str,
+        root: &Node,
+        parameter: &Parameter,
+        members: &[Member],
+    ) -> Splice {
         let in_file = splice::trail(root, members);
-        let owner_depth = members.len() - knob.members().count();
-        let tuned = splice::trail(self.own_tree(knob.owner), &members[owner_depth..]);
+        let owner_depth = members.len() - parameter.members().count();
+        let tuned = splice::trail(self.own_tree(parameter.owner), &members[owner_depth..]);
         // A list, or a table that stands for a default or a bare word, is written whole.
         let is_whole = |depth: usize| {
             let node = tuned[depth - owner_depth];
@@ -121,33 +128,36 @@ impl Scenario {
 
     /// Where a value belongs, unless that is the scenario's own TOML file: where it was written, or
     /// for a default or an inherited value where its owner was.
-    fn foreign_place(&self, knob: &Knob) -> Option<Place> {
+    fn foreign_place(&self, parameter: &Parameter) -> Option<Span> {
         let file = &self.tuning.file;
         let is_toml =
             file.source().is_some_and(|source| !source.text.trim_start().starts_with('{'));
-        let owner =
-            if knob.owner == Owner::Constants { file } else { &self.own_tree(knob.owner).place };
-        let own = self.is_own(knob).then_some(&knob.place);
+        let owner = if parameter.owner == Owner::Constants {
+            file
+        } else {
+            &self.own_tree(parameter.owner).place
+        };
+        let own = self.is_own(parameter).then_some(&parameter.place);
         let mut places = own.into_iter().chain([owner]).filter(|place| place.is_written());
         places.find(|place| !is_toml || file_of(place) != file_of(file)).cloned()
     }
 
-    fn members_from_root(&self, knob: &Knob) -> Vec<Member> {
+    fn members_from_root(&self, parameter: &Parameter) -> Vec<Member> {
         let key = |key: &str| Member::Key(key.into());
-        let owner = match knob.owner {
+        let owner = match parameter.owner {
             Owner::Settings => Vec::new(),
             Owner::Constants => vec![key("constants")],
             Owner::Fighter(index) => {
                 let entry = &self.fighters[index];
                 vec![key(fighters::section(entry.role)), key(&entry.name)]
             }
-            Owner::Matchup(index) => vec![key("matchups"), Member::Index(index)],
+            Owner::CompiledMatchup(index) => vec![key("matchups"), Member::Index(index)],
         };
-        owner.into_iter().chain(knob.members().cloned()).collect()
+        owner.into_iter().chain(parameter.members().cloned()).collect()
     }
 }
 
-fn file_of(place: &Place) -> &Path {
+fn file_of(place: &Span) -> &Path {
     match place.source().map(|source| &source.kind) {
         Some(SourceKind::File(path)) => path,
         Some(SourceKind::Sheet(sheet)) => &sheet.path,
@@ -156,7 +166,7 @@ fn file_of(place: &Place) -> &Path {
 }
 
 /// In a roster, the row.
-fn line_of(place: &Place) -> usize {
+fn line_of(place: &Span) -> usize {
     if let Some((_, cell)) = place.cell() {
         return cell.row as usize + 1;
     }

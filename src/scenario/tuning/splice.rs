@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::scenario::knob::spelt;
+use crate::scenario::parameter::spelt;
 use crate::scenario::tree::{Item, Node};
 use crate::scenario::{Member, decimal};
 

@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::{HERO, assert_refused, assert_same, assert_says, at, load, monsters, resolved};
-use crate::rules::{self, Value};
+use crate::engine::contract::Value;
 use crate::scenario::{Scenario, ValuePath};
 
 const BESTIARY: &str = "\
@@ -54,7 +54,7 @@ fn a_table_overrides_its_row_and_warns_of_what_it_hides() {
 fn paths_reach_cells_and_a_saved_run_needs_no_roster() {
     let mut scenario = monsters(KEYS, BESTIARY).unwrap();
     let path = ValuePath::of_flag("--vary", "monsters[tier=2].power").unwrap();
-    let address = scenario.knobs(&path).unwrap()[0].place.address().unwrap();
+    let address = scenario.parameters(&path).unwrap()[0].place.address().unwrap();
     assert!(address.ends_with("r, row 2, column C (`power`)"), "{address}");
     scenario.set("monsters.rat.power*=2").unwrap();
     assert_eq!(at(&scenario, "/monsters/big rat/power"), 6);
@@ -116,7 +116,7 @@ fn cells(path: &str, value: &Value, all: &mut Vec<(String, String)>) {
 
 #[test]
 fn every_games_fighters_can_come_from_a_roster() {
-    for game in rules::built_in() {
+    for game in crate::games::built_in() {
         let starter = Scenario::parse(game.starter()).unwrap();
         for entry in starter.fighters().iter() {
             let mut row = vec![("name".to_owned(), "copy".to_owned())];

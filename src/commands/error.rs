@@ -1,0 +1,18 @@
+//! Why a command ends without an outcome.
+
+use crate::engine::{Interrupted, RunnerError};
+use crate::scenario::ScenarioError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CommandError {
+    #[error(transparent)]
+    Scenario(#[from] ScenarioError),
+    /// The command was cancelled, or a fight ran into an error of its rules.
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+    #[error(transparent)]
+    Runner(#[from] RunnerError),
+    /// The problem is on the first line, and what to do about it on the others.
+    #[error("{0}")]
+    Message(String),
+}

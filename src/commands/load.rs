@@ -1,0 +1,61 @@
+//! Loading a scenario with the changes that one request makes to it.
+
+use std::path::Path;
+
+use super::Context;
+use crate::scenario::{Scenario, ScenarioError};
+
+/// How a request departs from the scenario as it is written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    /// Each is a change such as `monsters.*.power*=1.1`.
+    pub changes: Vec<String>,
+    /// Only the matchups whose hero matches this glob are kept, and likewise for `foe`.
+    pub hero: Option<String>,
+    pub foe: Option<String>,
+    pub fights: Option<u64>,
+    pub seed: Option<u64>,
+}
+
+impl Overrides {
+    /// Loads a scenario for a command that plays no sweep.
+    pub fn load(&self, path: &Path, context: &Context) -> Result<Scenario, ScenarioError> {
+        let mut scenario = self.load_with_sweep(path, context)?;
+        scenario.sweep_left_aside().into_iter().for_each(|warning| context.warn(warning));
+        scenario.drop_sweep();
+        Ok(scenario)
+    }
+
+    pub fn load_with_sweep(
+        &self,
+        path: &Path,
+        context: &Context,
+    ) -> Result<Scenario, ScenarioError> {
+        let mut scenario = Scenario::load(path)?;
+        self.change_values(&mut scenario)?;
+        self.change_settings(&mut scenario);
+        self.filter(&mut scenario)?;
+        scenario.warnings().iter().for_each(|warning| context.warn(warning));
+        Ok(scenario)
+    }
+
+    /// Whether the values or the matchups differ from the file's.
+    pub fn alter_the_scenario(&self) -> bool {
+        !self.changes.is_empty() || self.hero.is_some() || self.foe.is_some()
+    }
+
+    pub(super) fn change_values(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
+        if self.changes.is_empty() { Ok(()) } else { scenario.set_all(&self.changes) }
+    }
+
+    pub(super) fn change_settings(&self, scenario: &mut Scenario) {
+        scenario.override_settings(|settings| {
+            settings.fights = self.fights.unwrap_or(settings.fights);
+            settings.seed = self.seed.unwrap_or(settings.seed);
+        });
+    }
+
+    pub(super) fn filter(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
+        scenario.keep_matchups(self.hero.as_deref(), self.foe.as_deref())
+    }
+}

@@ -1,0 +1,18 @@
+//! The commands, one module each, for any front end.
+//!
+//! A command's `Request` is plain data. Its `prepare` refuses all that can be refused without a fight, and gives a
+//! `Plan`; a front end opens its output files then, so that a bad path wastes no work. The plan's `execute` plays the
+//! fights, and gives a serialisable `Outcome`. Both take a [`Context`], for warnings, progress and cancelling.
+
+pub(crate) mod compare;
+mod context;
+mod error;
+mod load;
+pub(crate) mod replay;
+pub(crate) mod run;
+pub(crate) mod tune;
+pub(crate) mod weights;
+
+pub(crate) use context::{Context, FrontEnd, Progress};
+pub(crate) use error::CommandError;
+pub(crate) use load::Overrides;

@@ -1,0 +1,99 @@
+//! What the search keeps of one matchup's fights.
+
+use crate::engine::contract::CompiledMatchup;
+use crate::engine::{Interrupted, Plan, Runner, Side, Tally};
+use crate::stats::batches::Batches;
+use crate::stats::metric::Shape;
+use crate::stats::metric::{Metric, Parts};
+
+/// The size of every rough sample. It is too small to be worth knowing its noise.
+pub(super) const ROUGH_FIGHTS: u64 = 2048;
+
+/// One metric of one matchup.
+pub(super) struct Figure {
+    pub value: Option<f64>,
+    /// For a percentile, where it falls if a round's wins are spread evenly over the round.
+    pub within_round: Option<f64>,
+    /// The logarithm of the hero's damage over the foe's. It still moves when the win rate cannot.
+    pub lead: f64,
+    /// Each batch's part in the value's error. Matchups share their luck, so their errors add up batch by batch.
+    errors: Vec<f32>,
+    /// Noise that the batches do not show.
+    other_noise: f64,
+}
+
+pub(super) struct Sample {
+    /// One for each metric asked for.
+    pub figures: Vec<Figure>,
+    pub rounds: u64,
+}
+
+impl Sample {
+    pub fn play(
+        runner: &Runner,
+        compiled: &dyn CompiledMatchup,
+        plan: Plan,
+        fights: u64,
+        metrics: &[Metric],
+    ) -> Result<Self, Interrupted> {
+        let Batches { total, parts } = if fights > ROUGH_FIGHTS {
+            Batches::play(runner, compiled, plan, 0..fights, metrics)?
+        } else {
+            let total = runner.tally(
+                compiled.simulation(),
+                Plan { damage_fights: 0, ..plan },
+                0..fights,
+            )?;
+            Batches { total, parts: vec![Vec::new(); metrics.len()] }
+        };
+        let [dealt, taken] =
+            Side::BOTH.map(|side| (total.side(side).damage + u128::from(fights)) as f64);
+        let figure = |(metric, parts): (&Metric, &Vec<Parts>)| {
+            let value = metric.take(&total, compiled);
+            let percentile = within_round(metric, &total);
+            let grain = metric.resolution(&total, compiled).map(|resolution| resolution.grain);
+            let noise =
+                percentile.map(|(_, noise)| noise).or(grain).filter(|_| fights > ROUGH_FIGHTS);
+            let pulls = value.into_iter().flat_map(|value| Parts::pulls(parts, value));
+            Figure {
+                value,
+                within_round: percentile.map(|(round, _)| round),
+                lead: libm::log(dealt / taken),
+                errors: pulls.map(|pull| pull as f32).collect(),
+                other_noise: noise.unwrap_or(0.0),
+            }
+        };
+        let figures = metrics.iter().zip(&parts).map(figure).collect();
+        Ok(Self { figures, rounds: total.rounds() as u64 })
+    }
+}
+
+impl Figure {
+    /// The standard error of a weighted sum of figures from samples of one size.
+    pub fn noise_of_sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> f64 {
+        let (mut errors, mut other_noise) = (Vec::new(), 0.0);
+        for (figure, weight) in terms {
+            errors.resize(errors.len().max(figure.errors.len()), 0.0);
+            errors
+                .iter_mut()
+                .zip(&figure.errors)
+                .for_each(|(sum, &error)| *sum += weight * f64::from(error));
+            other_noise += weight.abs() * figure.other_noise;
+        }
+        errors.iter().map(|error| error * error).sum::<f64>().sqrt().max(other_noise)
+    }
+}
+
+/// A percentile of the time to kill in fractions of a round, and its standard error.
+fn within_round(metric: &Metric, tally: &Tally) -> Option<(f64, f64)> {
+    let Shape::Percentile(percent) = metric.shape() else { return None };
+    let share = f64::from(percent) / 100.0;
+    let wins = tally.wins() as f64;
+    let mut wanted = share * wins;
+    tally.by_round().filter(|(_, ended)| ended.wins > 0).find_map(|(round, ended)| {
+        let here = ended.wins as f64;
+        wanted -= here;
+        let noise = (wins * share * (1.0 - share)).sqrt() / here;
+        (wanted <= 0.0).then(|| (f64::from(round) + wanted / here, noise))
+    })
+}

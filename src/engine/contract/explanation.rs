@@ -1,0 +1,75 @@
+//! Showing the working: formulas note each step as they take it, so `explain` cannot differ from the kernel.
+
+use std::fmt;
+
+use super::Unit;
+
+/// One part of an explanation, such as one fighter's attack.
+#[derive(Debug)]
+pub(crate) struct Section {
+    pub title: String,
+    pub steps: Vec<Step>,
+}
+
+/// One line of arithmetic: `hit %`, `110 / 100 × 55 × 1.4`, `84.7`.
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub label: String,
+    pub working: String,
+    pub value: f64,
+    /// How to show the value: a [`Unit::Share`] reads as a percentage.
+    pub unit: Unit,
+}
+
+/// Takes the notes, or ignores them without formatting anything.
+pub(crate) struct Explanation(Option<Vec<Section>>);
+
+impl Explanation {
+    pub fn unshown() -> Self {
+        Self(None)
+    }
+
+    /// The notes that `work` takes.
+    pub fn shown<T>(work: impl FnOnce(&mut Self) -> T) -> Vec<Section> {
+        let mut working = Self(Some(Vec::new()));
+        work(&mut working);
+        working.0.unwrap_or_default()
+    }
+
+    pub fn section(&mut self, title: fmt::Arguments<'_>) {
+        if let Some(sections) = &mut self.0 {
+            sections.push(Section { title: title.to_string(), steps: Vec::new() });
+        }
+    }
+
+    /// Notes a step of the current section, and hands its value back.
+    pub fn step(
+        &mut self,
+        label: &str,
+        unit: Unit,
+        value: f64,
+        working: fmt::Arguments<'_>,
+    ) -> f64 {
+        if let Some(section) = self.0.as_mut().and_then(|sections| sections.last_mut()) {
+            section.steps.push(Step {
+                label: label.into(),
+                working: working.to_string(),
+                value,
+                unit,
+            });
+        }
+        value
+    }
+}
+
+/// A computed number within a line of working: short, and without a double's noise.
+pub(crate) struct Short(pub f64);
+
+impl fmt::Display for Short {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 != 0.0 && !(1e-3..1e12).contains(&self.0.abs()) {
+            return write!(formatter, "{:.3e}", self.0);
+        }
+        formatter.write_str(format!("{:.4}", self.0).trim_end_matches('0').trim_end_matches('.'))
+    }
+}

@@ -1,0 +1,123 @@
+//! What the layers above know of any game.
+
+use super::{Fields, Record, Section};
+use crate::engine::{Counter, Side, Simulation};
+
+pub(crate) trait Game: Send + Sync {
+    /// The word after `rules =`.
+    fn name(&self) -> &str;
+
+    /// The whole of its rules file, if it has one.
+    fn rules_text(&self) -> Option<&str> {
+        None
+    }
+
+    fn fields(&self) -> &Fields;
+
+    /// The commented, working scenario that `init` writes.
+    fn starter(&self) -> &str;
+
+    /// Finds what no single field's bounds can, such as a range that is upside down.
+    fn check_constants(&self, _constants: &Record) -> Result<(), InvalidValues> {
+        Ok(())
+    }
+
+    /// The same for one fighter, whether or not a matchup uses it.
+    fn check_fighter(
+        &self,
+        _fighter: &Fighter<'_>,
+        _constants: &Record,
+    ) -> Result<(), InvalidValues> {
+        Ok(())
+    }
+
+    /// The same for a hero and one of its foes. The fault's paths are the hero's.
+    fn check_pair(
+        &self,
+        _pair: [Fighter<'_>; 2],
+        _constants: &Record,
+    ) -> Result<(), InvalidValues> {
+        Ok(())
+    }
+
+    /// The game's own columns of the summary, for a scenario with these fighters.
+    fn metrics(&self, fighters: &[Fighter<'_>]) -> Vec<GameMetric>;
+
+    /// Works out one matchup's odds. Values that passed the checks always compile.
+    fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup>;
+}
+
+/// One matchup with its odds worked out.
+pub(crate) trait CompiledMatchup: Send + Sync {
+    fn simulation(&self) -> &dyn Simulation;
+
+    /// How the stats become the odds that the kernel uses.
+    fn explain(&self) -> Vec<Section>;
+
+    /// The recipe for one of [`Game::metrics`] or for [`TTK_SECONDS_MEAN`]; `None` where it does not apply.
+    fn metric(&self, name: &str) -> Option<Ratio>;
+}
+
+/// The one common metric that only a game can work out, since it needs the game's clock.
+pub(crate) const TTK_SECONDS_MEAN: &str = "ttk_seconds_mean";
+
+pub(crate) struct Setup<'a> {
+    pub constants: &'a Record,
+    pub hero: Fighter<'a>,
+    /// At least one, and at most [`Fields::max_foes`].
+    pub foes: Vec<Fighter<'a>>,
+    /// The values of [`Fields::matchup`].
+    pub options: &'a Record,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Fighter<'a> {
+    pub name: &'a str,
+    pub role: Role,
+    pub values: &'a Record,
+}
+
+/// Which table a fighter was written in, and so which fields it has. A foe may have either role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Hero,
+    Monster,
+}
+
+/// Values that are each within bounds but do not work together.
+#[derive(Debug)]
+pub(crate) struct InvalidValues {
+    /// The values at fault, such as `damage.melee_min_divisor` or `skills[1].weapon`, from the record that was
+    /// checked. The error points at the first of them that the designer wrote.
+    pub paths: Vec<String>,
+    pub problem: String,
+    pub remedy: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GameMetric {
+    pub name: String,
+    /// Whether it runs from 0 to 1.
+    pub is_share: bool,
+}
+
+/// A metric as a recipe over a tally: a weighted sum of totals, divided by another total.
+///
+/// A recipe rather than a number, so that it can be taken over any set of fights, and given an interval.
+#[derive(Clone, Debug)]
+pub(crate) struct Ratio {
+    pub numerator: Vec<(f64, Total)>,
+    pub denominator: Total,
+}
+
+/// A sum over all the fights of a tally.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Total {
+    Fights,
+    Wins,
+    Rounds,
+    RoundsOfWins,
+    /// Health that a side removed.
+    Damage(Side),
+    Counter(Counter),
+}

@@ -1,0 +1,17 @@
+//! The contract that a game fulfils: its fields as data, its checks, its metrics and its compiled matchups.
+
+mod dice;
+pub(crate) mod explanation;
+mod field;
+mod game;
+pub(crate) mod rounding;
+mod value;
+
+pub(crate) use dice::Dice;
+pub(crate) use explanation::{Section, Step};
+pub(crate) use field::{Fallback, Field, Fields, Kind, Number, Origin, Unit};
+pub(crate) use game::{
+    CompiledMatchup, Fighter, Game, GameMetric, InvalidValues, Ratio, Role, Setup,
+    TTK_SECONDS_MEAN, Total,
+};
+pub(crate) use value::{Record, Value};

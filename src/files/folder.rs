@@ -1,0 +1,274 @@
+//! Replacing a folder's results all at once, or not at all.
+//!
+//! New files are written in a hidden folder inside it, and renamed into place only when all are whole.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::result_file::ResultFile;
+use crate::report::text::printable;
+
+const STAGE_PREFIX: &str = ".fightlab-stage-";
+
+/// Locked for as long as the run that made the stage is alive.
+const STAGE_LOCK: &str = "lock";
+
+const TURN_ATTEMPTS: u32 = 100;
+const TURN_PAUSE: Duration = Duration::from_millis(5);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FolderError {
+    #[error("cannot write to {}: {source}\n{}", shown(.path), remedy(.source))]
+    Write { path: PathBuf, source: io::Error },
+    #[error(
+        "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with --out.",
+        shown(.0)
+    )]
+    Foreign(PathBuf),
+}
+
+pub(super) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into()
+}
+
+fn remedy(error: &io::Error) -> &'static str {
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            "Nothing was changed. Make room, choose another folder with --out, or write less with --no-distributions."
+        }
+        _ => "Nothing was changed. Choose another folder with --out.",
+    }
+}
+
+/// What an unfinished run has made. Another thread may hold a clone, to tidy up on its behalf.
+#[derive(Clone, Default)]
+pub(crate) struct Cleanup(Arc<Mutex<Litter>>);
+
+#[derive(Default)]
+struct Litter {
+    stage: Option<PathBuf>,
+    /// Folders that did not exist before, innermost first.
+    new_folders: Vec<PathBuf>,
+}
+
+impl Cleanup {
+    /// Removes it all, once any renaming that has begun is over.
+    pub fn now(&self) {
+        // There is nobody to tell of a failure here, and the next run sweeps up a stage that is left.
+        let mut litter = self.lock();
+        if let Some(stage) = litter.stage.take() {
+            _ = fs::remove_dir_all(stage);
+        }
+        for folder in litter.new_folders.drain(..) {
+            _ = fs::remove_dir(folder);
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Litter> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Dropping it without a [`commit`](Self::commit) leaves things as they were.
+pub(crate) struct OutputFolder {
+    path: PathBuf,
+    files: Vec<ResultFile>,
+    stage: PathBuf,
+    stage_lock: Option<File>,
+    cleanup: Cleanup,
+}
+
+impl OutputFolder {
+    /// Fails unless it looks as if these files can be written there.
+    pub fn open(path: &Path, files: &[ResultFile], cleanup: Cleanup) -> Result<Self, FolderError> {
+        let mut folder = Self {
+            path: path.into(),
+            files: files.into(),
+            stage: path.into(),
+            stage_lock: None,
+            cleanup,
+        };
+        folder.make_stage().map_err(|source| FolderError::Write { path: path.into(), source })?;
+        folder.earlier_files()?;
+        Ok(folder)
+    }
+
+    fn make_stage(&mut self) -> io::Result<()> {
+        let mut litter = self.cleanup.lock();
+        if self.path.exists() && !self.path.is_dir() {
+            return Err(io::Error::other("it is a file, not a folder"));
+        }
+        let missing = self.path.ancestors().take_while(|folder| folder.symlink_metadata().is_err());
+        litter.new_folders = missing.map(Path::to_owned).collect();
+        fs::create_dir_all(&self.path)?;
+
+        let _turn = self.take_turn();
+        self.sweep_abandoned_stages();
+        // Unlike `tempdir_in`, this keeps the random name out of the error.
+        let mut random_name = tempfile::Builder::new();
+        random_name.prefix(STAGE_PREFIX).disable_cleanup(true);
+        self.stage = random_name.make_in(&self.path, |path| fs::create_dir(path))?.path().into();
+        litter.stage = Some(self.stage.clone());
+        let lock = File::create(self.stage.join(STAGE_LOCK))?;
+        self.stage_lock = lock.try_lock().is_ok().then_some(lock);
+        Ok(())
+    }
+
+    /// Keeps other runs out of the folder for a moment, where the system can lock one.
+    fn take_turn(&self) -> Option<File> {
+        let folder = File::open(&self.path).ok()?;
+        // Another run holds it for an instant, but a script that wraps this one in `flock` holds it throughout.
+        for _ in 0..TURN_ATTEMPTS {
+            match folder.try_lock() {
+                Err(TryLockError::WouldBlock) => std::thread::sleep(TURN_PAUSE),
+                attempt => return attempt.ok().map(|()| folder),
+            }
+        }
+        None
+    }
+
+    /// A run that is killed outright cannot remove its stage, but it does lose its lock.
+    fn sweep_abandoned_stages(&self) {
+        for stage in self.stages() {
+            if File::open(stage.join(STAGE_LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+                _ = fs::remove_dir_all(stage);
+            }
+        }
+    }
+
+    fn stages(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        entries
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(STAGE_PREFIX))
+            .map(|entry| entry.path())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where the runs now under way may have this file, and then where a finished one would.
+    pub(super) fn places_of(&self, file: ResultFile) -> impl Iterator<Item = PathBuf> {
+        self.stages().chain([self.path.clone()]).map(move |folder| folder.join(file.name()))
+    }
+
+    /// The results that are there now; an error if something else has a name that this run needs.
+    fn earlier_files(&self) -> Result<Vec<ResultFile>, FolderError> {
+        let mut earlier = Vec::new();
+        for file in ResultFile::ALL {
+            let path = self.path.join(file.name());
+            match file.is_at(&path) {
+                Ok(true) => earlier.push(file),
+                _ if !self.files.contains(&file) => {}
+                Ok(false) => return Err(FolderError::Foreign(path)),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(self.blame(file)(error)),
+            }
+        }
+        Ok(earlier)
+    }
+
+    pub(super) fn create(&self, file: ResultFile) -> io::Result<File> {
+        File::create_new(self.stage.join(file.name()))
+    }
+
+    /// Stages a file that is whole in memory, waiting for the disk if `durable`.
+    pub fn write(&self, file: ResultFile, text: &str, durable: bool) -> Result<(), FolderError> {
+        let write = |mut staged: File| {
+            staged.write_all(text.as_bytes())?;
+            if durable { staged.sync_data() } else { Ok(()) }
+        };
+        self.create(file).and_then(write).map_err(self.blame(file))
+    }
+
+    /// A nameless file on the same disk, for what is too large to keep in memory.
+    pub(super) fn scratch(&self) -> io::Result<File> {
+        tempfile::tempfile_in(&self.stage)
+    }
+
+    /// Makes an error name the file as the user knows it, rather than as it is staged.
+    pub(super) fn blame(&self, file: ResultFile) -> impl Fn(io::Error) -> FolderError {
+        move |source| FolderError::Write { path: self.path.join(file.name()), source }
+    }
+
+    /// Puts the new files in place of all the earlier ones. If a step fails, those before it are undone.
+    pub fn commit(self) -> Result<(), FolderError> {
+        let _turn = self.take_turn();
+        let mut litter = self.cleanup.lock();
+        let earlier = self.earlier_files()?;
+        for (done, &file) in ResultFile::ALL.iter().enumerate() {
+            if let Err(error) = self.replace(file, earlier.contains(&file)) {
+                for &file in &ResultFile::ALL[..=done] {
+                    _ = self.restore(file, earlier.contains(&file));
+                }
+                return Err(self.blame(file)(error));
+            }
+        }
+        litter.new_folders.clear();
+        Ok(())
+    }
+
+    fn replace(&self, file: ResultFile, was_there: bool) -> io::Result<()> {
+        let (target, backup) = (self.path.join(file.name()), self.backup(file));
+        if !self.files.contains(&file) {
+            return if was_there { fs::rename(target, backup) } else { Ok(()) };
+        }
+        if was_there {
+            // With a link, a reader never finds the name missing. Not every file system has links.
+            fs::hard_link(&target, &backup).or_else(|_| fs::rename(&target, &backup))?;
+        }
+        fs::rename(self.stage.join(file.name()), target)
+    }
+
+    fn restore(&self, file: ResultFile, was_there: bool) -> io::Result<()> {
+        let target = self.path.join(file.name());
+        match (was_there, self.files.contains(&file)) {
+            (true, _) => fs::rename(self.backup(file), target),
+            (false, true) => fs::remove_file(target),
+            (false, false) => Ok(()),
+        }
+    }
+
+    fn backup(&self, file: ResultFile) -> PathBuf {
+        self.stage.join(format!("earlier-{}", file.name()))
+    }
+}
+
+impl Drop for OutputFolder {
+    fn drop(&mut self) {
+        // Windows will not remove a folder that has a locked file.
+        drop(self.stage_lock.take());
+        self.cleanup.now();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commit_that_fails_halfway_is_undone() {
+        let root = tempfile::tempdir().unwrap();
+        let earlier =
+            [(ResultFile::Summary, ""), (ResultFile::DamagePerHit, "stale")].map(|(file, row)| {
+                (
+                    root.path().join(file.name()),
+                    format!("hero,foe,{}\n{row}", file.columns().join(",")),
+                )
+            });
+        for (path, text) in &earlier {
+            fs::write(path, text).unwrap();
+        }
+        let files = [ResultFile::Summary, ResultFile::Ttk, ResultFile::Run];
+        let folder = OutputFolder::open(root.path(), &files, Cleanup::default()).unwrap();
+        for &file in &files[..2] {
+            folder.create(file).unwrap();
+        }
+        assert!(folder.commit().is_err(), "run.json was never written");
+        assert!(earlier.iter().all(|(path, text)| fs::read_to_string(path).unwrap() == *text));
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), earlier.len());
+    }
+}

@@ -1,0 +1,7 @@
+//! Every write to disk. A file appears whole or not at all.
+
+pub(crate) mod folder;
+pub(crate) mod result_file;
+pub(crate) mod run_writer;
+pub(crate) mod shard;
+pub(crate) mod whole_file;

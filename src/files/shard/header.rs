@@ -1,0 +1,115 @@
+//! A shard's first line: which shard it is, and of what. Releases have written these types, so they must not change.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ShardError, mark};
+use crate::commands::run::options::RunOptions;
+use crate::commands::run::shard::Shard;
+use crate::report::table::Encoding;
+
+/// The newest format that this program reads, and the one that it writes.
+pub(super) const FORMAT: u64 = 1;
+
+/// How a shard of any format begins. The format's number follows.
+pub(crate) const OPENING: &str = "{\"fightlab_shard\":";
+
+/// Enough for any label.
+const MOST_BYTES: u64 = 1 << 22;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    fightlab_shard: u64,
+    pub shard: u32,
+    #[serde(flatten)]
+    pub run: Run,
+}
+
+/// What all the shards of one run have in common.
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Run {
+    pub of: u32,
+    /// The checksum of the second line.
+    pub scenario: String,
+    pub dice: String,
+    pub options: Options,
+}
+
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Options {
+    label: Option<String>,
+    csv_dialect: Dialect,
+    distributions: bool,
+    report: bool,
+    xlsx: bool,
+}
+
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Dialect {
+    Plain,
+    Excel,
+    ExcelEu,
+}
+
+impl Header {
+    pub fn new(shard: Shard, scenario_line: &[u8], dice: String, options: &RunOptions) -> Self {
+        let options = Options {
+            label: options.label.clone(),
+            csv_dialect: match options.csv {
+                Encoding::Excel => Dialect::Excel,
+                Encoding::ExcelEu => Dialect::ExcelEu,
+                _ => Dialect::Plain,
+            },
+            distributions: options.distributions,
+            report: options.report,
+            xlsx: options.workbook,
+        };
+        let run = Run { of: shard.count(), scenario: mark(scenario_line), dice, options };
+        Self { fightlab_shard: FORMAT, shard: shard.number(), run }
+    }
+
+    /// It says nothing of the rest of the file.
+    pub fn read(path: &Path) -> Result<Self, ShardError> {
+        let mut line = Vec::new();
+        File::open(path)
+            .and_then(|file| BufReader::new(file.take(MOST_BYTES)).read_until(b'\n', &mut line))
+            .map_err(|error| ShardError::unreadable(path, &error))?;
+        let text = String::from_utf8_lossy(&line);
+        let digits = text.strip_prefix(OPENING).and_then(|rest| rest.split([',', '}']).next());
+        // Nothing else can be assumed of a newer format, not even its checksum.
+        if let Some(format) = digits.and_then(|digits| digits.trim().parse().ok())
+            && format > FORMAT
+        {
+            return Err(ShardError::newer(path, format));
+        }
+        let is_sound = |header: &Self| {
+            header.fightlab_shard == FORMAT && Shard::new(header.shard, header.run.of).is_some()
+        };
+        match serde_json::from_slice(&line).ok().filter(is_sound) {
+            Some(header) => Ok(header),
+            None if line.is_empty() => Err(ShardError::damaged(path, "it is empty")),
+            None => Err(ShardError::damaged(path, "its first line has been changed or cut short")),
+        }
+    }
+}
+
+impl From<&Options> for RunOptions {
+    fn from(options: &Options) -> Self {
+        Self {
+            label: options.label.clone(),
+            csv: match options.csv_dialect {
+                Dialect::Plain => Encoding::Csv,
+                Dialect::Excel => Encoding::Excel,
+                Dialect::ExcelEu => Encoding::ExcelEu,
+            },
+            distributions: options.distributions,
+            report: options.report,
+            workbook: options.xlsx,
+            per_fight: false,
+        }
+    }
+}

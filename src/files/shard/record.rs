@@ -1,0 +1,112 @@
+//! A piece as a line of a shard. Releases have written these types, so they must not change.
+
+use serde::{Deserialize, Serialize};
+
+use crate::commands::run::shard::Piece;
+use crate::engine::{Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, SideTally, Tally};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    pub matchup: usize,
+    /// The first fight, and the one after the last.
+    pub fights: [u64; 2],
+    /// By round, from the first.
+    wins: Vec<u64>,
+    losses: Vec<u64>,
+    timeouts: u64,
+    max_rounds: u32,
+    full_health: u32,
+    health_left: u128,
+    /// Attempts, hits, crits and health removed.
+    hero: [u128; 4],
+    foe: [u128; 4],
+    counters: Vec<u128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bins: Option<Box<Distributions>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Distributions {
+    health_left: Bins,
+    /// The hero's, and the foe's.
+    damage_per_hit: [Bins; 2],
+    damage_per_fight: [Bins; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Bins {
+    width: u64,
+    /// From the bin that starts at 0.
+    counts: Vec<u64>,
+}
+
+pub(crate) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
+    let tally = &piece.tally;
+    let [hero, foe] =
+        tally.sides.each_ref().map(|side| [side.attempts, side.hits, side.crits, side.damage]);
+    let distributions = || Distributions {
+        health_left: Bins::of(&tally.health_left),
+        damage_per_hit: tally.sides.each_ref().map(|side| Bins::of(&side.damage_per_hit)),
+        damage_per_fight: tally.sides.each_ref().map(|side| Bins::of(&side.damage_per_fight)),
+    };
+    super::line(&Record {
+        matchup: piece.matchup,
+        fights: [piece.fights.start, piece.fights.end],
+        wins: tally.endings.iter().map(|ended| ended.wins).collect(),
+        losses: tally.endings.iter().map(|ended| ended.losses).collect(),
+        timeouts: tally.timeouts,
+        max_rounds: tally.max_rounds,
+        full_health: tally.full_health,
+        health_left: tally.health_left_total,
+        hero,
+        foe,
+        counters: tally.counters.clone(),
+        bins: with_distributions.then(|| distributions().into()),
+    })
+}
+
+/// A short stand-in for the outcome of [`dice_probes`](crate::commands::run::shard::dice_probes).
+pub(crate) fn dice_mark(probes: &[Piece]) -> String {
+    let lines: Vec<u8> = probes.iter().flat_map(|probe| piece_line(probe, true)).collect();
+    super::mark(&lines)
+}
+
+impl Record {
+    /// `None` unless its figures fit together.
+    pub fn tally(self, with_distributions: bool) -> Option<Tally> {
+        let [first, end] = self.fights;
+        let counted = self.wins.iter().chain(&self.losses).chain([&self.timeouts]);
+        let is_sound = (first < end && end <= MAX_FIGHTS)
+            && counted.map(|&count| u128::from(count)).sum::<u128>() == u128::from(end - first)
+            && self.wins.len() == self.losses.len()
+            && self.wins.len() <= self.max_rounds.min(MAX_ROUNDS) as usize
+            && self.bins.is_some() == with_distributions;
+        let histogram =
+            |pick: &dyn Fn(&Distributions) -> &Bins| match self.bins.as_deref().map(pick) {
+                Some(bins) => Histogram::from_counts(bins.width, &bins.counts),
+                None => Some(Histogram::empty()),
+            };
+        let side = |index: usize, [attempts, hits, crits, damage]: [u128; 4]| {
+            let damage_per_hit = histogram(&|bins| &bins.damage_per_hit[index])?;
+            let damage_per_fight = histogram(&|bins| &bins.damage_per_fight[index])?;
+            Some(SideTally { attempts, hits, crits, damage, damage_per_hit, damage_per_fight })
+        };
+        let endings = self.wins.iter().zip(&self.losses);
+        is_sound.then_some(Tally {
+            endings: endings.map(|(&wins, &losses)| Endings { wins, losses }).collect(),
+            timeouts: self.timeouts,
+            max_rounds: self.max_rounds,
+            full_health: self.full_health,
+            health_left: histogram(&|bins| &bins.health_left)?,
+            health_left_total: self.health_left,
+            sides: [side(0, self.hero)?, side(1, self.foe)?],
+            counters: self.counters,
+        })
+    }
+}
+
+impl Bins {
+    fn of(histogram: &Histogram) -> Self {
+        Self { width: histogram.width(), counts: histogram.counts().into() }
+    }
+}

@@ -1,0 +1,219 @@
+//! From stats to odds, once per matchup.
+
+use super::amount::{Amount, Range};
+use super::stats::{Combatant, Constants, Slot, SlotKind};
+use crate::engine::Chance;
+use crate::engine::contract::Unit::{Percent, Plain, Share};
+use crate::engine::contract::explanation::{Explanation, Short};
+use crate::engine::contract::rounding;
+
+/// Far past where every blow saturates, yet finite, so that no product with it is undefined.
+const LARGEST_MULTIPLIER: f64 = 1e100;
+
+#[derive(Clone, Copy)]
+pub(super) struct Odds {
+    pub kind: SlotKind,
+    pub hit: Chance,
+    pub crit: Chance,
+    pub amount: Amount,
+}
+
+/// One side's view of a matchup.
+pub(super) struct Formulas<'a> {
+    pub attacker: &'a Combatant,
+    pub defender: &'a Combatant,
+    pub constants: &'a Constants,
+    pub working: &'a mut Explanation,
+}
+
+impl Formulas<'_> {
+    pub fn odds(&mut self, slot: Slot) -> Odds {
+        let hit = self.hit_chance(slot);
+        let multiplier = self.multiplier(slot);
+        let range = self.range(slot.kind, multiplier);
+        let crit = self.crit_chance(slot);
+        let crit_mult = slot.kind.pick(&self.constants.melee, &self.constants.spell).crit_mult;
+        let (least, noun) = if slot.kind == SlotKind::Heal { (0, "heal") } else { (1, "damage") };
+        let amount = Amount::new(range, crit_mult, least);
+        if crit != Chance::ALWAYS {
+            let [lowest, highest] = amount.bounds(false);
+            self.working.step(
+                &format!("lowest {noun}"),
+                Plain,
+                lowest,
+                format_args!("{}, rounded", Short(range.low())),
+            );
+            self.working.step(
+                &format!("highest {noun}"),
+                Plain,
+                highest,
+                format_args!("{}, rounded", Short(range.high())),
+            );
+        }
+        if crit != Chance::NEVER {
+            let [lowest, highest] = amount.bounds(true);
+            let [low_roll, high_roll] = range.rounded().map(Short);
+            self.working.step(
+                "lowest crit",
+                Plain,
+                lowest,
+                format_args!("{low_roll} × {crit_mult}, rounded"),
+            );
+            self.working.step(
+                "highest crit",
+                Plain,
+                highest,
+                format_args!("{high_roll} × {crit_mult}, rounded"),
+            );
+        }
+        if slot.kind == SlotKind::Drain {
+            let share = self.constants.drain_lifesteal;
+            self.working.step("drain heals", Share, share, format_args!("of the health removed"));
+        }
+        Odds { kind: slot.kind, hit, crit, amount }
+    }
+
+    fn hit_chance(&mut self, Slot { kind, mastery, .. }: Slot) -> Chance {
+        let Self { attacker, defender, constants, .. } = *self;
+        let (stat, mine, theirs) =
+            kind.pick(("DEX", attacker.dex, defender.dex), ("WIS", attacker.wis, defender.wis));
+        let base = kind.pick(&constants.melee, &constants.spell).hit_base;
+        let mut figure = self.working.step(
+            "hit figure",
+            Percent,
+            mine / theirs * base * (1.0 + mastery / 100.0),
+            format_args!("{stat} {mine} / {theirs} × {base} × (1 + mastery {mastery} / 100)"),
+        );
+        if defender.shield_ic > 0.0 {
+            let (ic, divisor) = (defender.shield_ic, constants.shield_penalty_divisor);
+            let working = format_args!("{} - shield IC {ic} / {divisor}", Short(figure));
+            figure = self.working.step("after shields", Percent, figure - ic / divisor, working);
+        }
+        // QUIRK: the comparison is strict, so a figure of 55 lands 54 times in 100.
+        let landing_rolls = (rounding::ceil(figure) - 1.0).clamp(0.0, 100.0);
+        self.chance(
+            "hit chance",
+            landing_rolls / 100.0,
+            format_args!("rolls of 1 to 100 below {}", Short(figure)),
+        )
+    }
+
+    fn multiplier(&mut self, slot: Slot) -> f64 {
+        let Self { attacker, defender, constants, .. } = *self;
+        let from_mastery = defender.armour_mastery / constants.armour_mastery_divisor;
+        let from_shields = rounding::floor(defender.shield_ic * constants.shield_ic_bonus);
+        let mut armour = defender.ac;
+        if from_mastery + from_shields > 0.0 {
+            armour = self.working.step(
+                "target's AC",
+                Plain,
+                rounding::round(armour + from_mastery + from_shields),
+                format_args!(
+                    "{armour} + mastery {} + shields {from_shields}, rounded",
+                    Short(from_mastery)
+                ),
+            );
+        }
+        let (name, gem) =
+            slot.kind.pick(("WC", attacker.gems.dragonfang), ("SC", attacker.gems.demonfang));
+        let mut class = slot.class;
+        if gem > 0.0 {
+            class =
+                self.working.step(name, Plain, class + gem, format_args!("{class} + gems {gem}"));
+        }
+        let base = constants.class_base;
+        let multiplier = libm::pow(base, class - armour).min(LARGEST_MULTIPLIER);
+        self.working.step(
+            "multiplier",
+            Plain,
+            multiplier,
+            format_args!("{base} ^ ({name} {class} - AC {armour})"),
+        )
+    }
+
+    fn range(&mut self, kind: SlotKind, multiplier: f64) -> Range {
+        let Self { attacker, constants, .. } = *self;
+        let (name, stat) = kind.pick(("STR", attacker.strength), ("NTL", attacker.intellect));
+        let name = if attacker.is_monster() { "power" } else { name };
+        let divisors = match kind {
+            SlotKind::Weapon => constants.melee.divisors,
+            SlotKind::Spell | SlotKind::Drain => constants.spell.divisors,
+            SlotKind::Heal => constants.heal_divisors,
+        };
+        let range = Range { stat, per_point: divisors.map(|divisor| multiplier / divisor) };
+        for (label, end, divisor) in
+            [("roll from", range.low(), divisors[0]), ("roll to", range.high(), divisors[1])]
+        {
+            self.working.step(
+                label,
+                Plain,
+                end,
+                format_args!("{name} {stat} / {divisor} × {}", Short(multiplier)),
+            );
+        }
+        range
+    }
+
+    fn crit_chance(&mut self, slot: Slot) -> Chance {
+        let Self { attacker, constants, .. } = *self;
+        if attacker.is_monster() && !constants.monster_can_crit {
+            return self.chance("crit chance", 0.0, format_args!("monster.can_crit is off"));
+        }
+        if slot.kind == SlotKind::Heal && !constants.heal_can_crit {
+            return self.chance("crit chance", 0.0, format_args!("heal.can_crit is off"));
+        }
+        let (base, divisor, threshold) =
+            (constants.crit_sides, constants.crit_mastery_divisor, constants.crit_threshold);
+        let extra = slot.mastery / divisor;
+        let (extra, note) = if constants.crit_whole_steps {
+            (rounding::floor(extra), ", floored")
+        } else {
+            (extra, "")
+        };
+        let working = format_args!("{base} + mastery {} / {divisor}{note}", slot.mastery);
+        let sides = self.working.step("crit die", Plain, base + extra, working);
+        let azurite = attacker.gems.azurite;
+        let gems = if azurite > 0.0 { format!(" + gems {azurite}%") } else { String::new() };
+        let working = format_args!("({0} - {threshold}) / {0}{gems}", Short(sides));
+        self.chance("crit chance", (sides - threshold) / sides + azurite / 100.0, working)
+    }
+
+    pub fn doublehit_chance(&mut self, doublehit: f64) -> Chance {
+        let jade = self.attacker.gems.jade;
+        let working = format_args!("mastery {doublehit} + gems {jade}, floored; for each slot");
+        self.chance("doublehit chance", rounding::floor(doublehit + jade) / 100.0, working)
+    }
+
+    /// The chance of each of a monster's strikes, the first included.
+    pub fn strike_chances(&mut self, speed: f64) -> Vec<Chance> {
+        let (health, most) = (self.attacker.health, self.constants.max_extra_strikes);
+        let working = format_args!("speed {speed} / health {health} - 1, held to 0..{most}");
+        let extra = self.working.step(
+            "extra strikes",
+            Plain,
+            (speed / health - 1.0).clamp(0.0, most),
+            working,
+        );
+        let certain = rounding::floor(extra);
+        self.working.step("certain strikes", Plain, 1.0 + certain, format_args!("1 + {certain}"));
+        let mut chances = vec![Chance::ALWAYS; 1 + certain as usize];
+        if rounding::ceil(extra) > certain {
+            chances.push(self.chance(
+                "chance of one more",
+                extra - certain,
+                format_args!("{} - {certain}", Short(extra)),
+            ));
+        }
+        chances
+    }
+
+    pub fn chance(
+        &mut self,
+        label: &str,
+        probability: f64,
+        working: std::fmt::Arguments<'_>,
+    ) -> Chance {
+        self.working.step(label, Share, probability.clamp(0.0, 1.0), working);
+        Chance::new(probability)
+    }
+}

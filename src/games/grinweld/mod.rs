@@ -1,0 +1,101 @@
+//! Grinweld: a character's slots against a monster's strikes, or against another character.
+
+mod amount;
+mod fields;
+mod formulas;
+mod rewards;
+mod round;
+mod script;
+mod stats;
+mod story;
+
+use self::rewards::Rewards;
+use self::script::Script;
+use self::stats::{Combatant, Constants};
+use crate::engine::Simulation;
+use crate::engine::contract::explanation::Explanation;
+use crate::engine::contract::{
+    CompiledMatchup, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio, Record, Section,
+    Setup,
+};
+
+pub(super) struct Grinweld {
+    fields: Fields,
+}
+
+impl Grinweld {
+    pub fn new() -> Self {
+        Self { fields: fields::fields() }
+    }
+}
+
+impl Game for Grinweld {
+    fn name(&self) -> &str {
+        "grinweld"
+    }
+
+    fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    fn starter(&self) -> &str {
+        include_str!("starter.toml")
+    }
+
+    fn check_constants(&self, constants: &Record) -> Result<(), InvalidValues> {
+        for (range, prefix) in [
+            ("melee damage", "damage.melee_"),
+            ("spell damage", "damage.spell_"),
+            ("heal", "heal."),
+        ] {
+            let (min_path, max_path) =
+                (format!("{prefix}min_divisor"), format!("{prefix}max_divisor"));
+            let (min, max) = (constants.number(&min_path), constants.number(&max_path));
+            if min < max {
+                return Err(InvalidValues {
+                    problem: format!(
+                        "the {range} range is upside down: it runs from stat / {min} to stat / {max}"
+                    ),
+                    remedy: format!(
+                        "a larger divisor gives a smaller roll, so make `{min_path}` at least `{max_path}`"
+                    ),
+                    paths: vec![min_path, max_path],
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn metrics(&self, fighters: &[Fighter<'_>]) -> Vec<GameMetric> {
+        rewards::metrics(fighters)
+    }
+
+    fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
+        let constants = Constants::read(setup.constants);
+        let sides = [Combatant::read(&setup.hero), Combatant::read(&setup.foes[0])];
+        let script = Script::write(&sides, &constants, &mut Explanation::unshown());
+        let rewards = Rewards::read(&setup.foes[0], &constants, script.one_shot_kills);
+        Box::new(Duel { constants, sides, script, rewards })
+    }
+}
+
+struct Duel {
+    constants: Constants,
+    sides: [Combatant; 2],
+    script: Script,
+    rewards: Rewards,
+}
+
+impl CompiledMatchup for Duel {
+    fn simulation(&self) -> &dyn Simulation {
+        &self.script
+    }
+
+    fn explain(&self) -> Vec<Section> {
+        Explanation::shown(|working| Script::write(&self.sides, &self.constants, working))
+    }
+
+    fn metric(&self, name: &str) -> Option<Ratio> {
+        self.rewards.metric(name)
+    }
+}

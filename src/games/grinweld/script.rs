@@ -1,0 +1,273 @@
+//! A matchup's round as a list of actions. What cannot happen is left out, and so costs nothing.
+
+use super::formulas::{Formulas, Odds};
+use super::stats::{Combatant, Constants, Slot, SlotKind, Turn};
+use crate::engine::contract::Unit::{Plain, Share};
+use crate::engine::contract::explanation::Explanation;
+use crate::engine::{Chance, Column, Counter, Key, Layout, Side};
+
+pub(super) struct Script {
+    pub layout: Layout,
+    pub actions: Vec<Action>,
+    /// Kills by the first blow that lands; `None` where no blow is large enough.
+    pub one_shot_kills: Option<Counter>,
+}
+
+pub(super) enum Action {
+    Use(Use),
+    /// Before a character's slots: notes the opponent's health.
+    OpenTurn(EndOfRound),
+    /// After them: turns that note into the health that they removed.
+    CloseTurn(EndOfRound),
+    EndOfRound(EndOfRound),
+}
+
+/// Where one fighter's state lies.
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    pub side: Side,
+    pub health: Column,
+    pub full_health: i32,
+    /// STR and NTL, unsigned, where a gem steals them. A monster has one column, its power, for both.
+    pub stats: Option<[Column; 2]>,
+}
+
+/// One use of a slot, or one strike of a monster.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub actor: Body,
+    pub target: Body,
+    pub name: UseName,
+    pub key: Key,
+    /// That the action comes at all: a doublehit, or an extra strike.
+    pub happens: Chance,
+    pub form: Option<Form>,
+    pub odds: Odds,
+    /// The share of the health removed that heals the actor.
+    pub drain: Option<f64>,
+    pub one_shot_kills: Option<Counter>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum UseName {
+    Slot { index: usize, repeat: bool },
+    Strike { index: usize },
+}
+
+/// A strike that may be melee or a spell is two uses, of which one roll picks one.
+#[derive(Clone, Copy)]
+pub(super) struct Form {
+    pub key: Key,
+    pub spell: Chance,
+}
+
+/// A character's gem effects.
+#[derive(Clone, Copy)]
+pub(super) struct EndOfRound {
+    pub owner: Body,
+    pub opponent: Body,
+    /// Health that the owner's slots removed this round.
+    pub removed: Column,
+    pub bonus_damage: i32,
+    pub lifesteal: f64,
+    pub steal: u32,
+}
+
+impl Script {
+    pub fn write(sides: &[Combatant; 2], constants: &Constants, working: &mut Explanation) -> Self {
+        let layout = Layout::new(sides[0].health as i32, &[sides[1].health as i32]);
+        let mut script = Self { layout, actions: Vec::new(), one_shot_kills: None };
+        let anyone_steals = sides.iter().any(|side| side.gems.steal > 0.0);
+        let bodies =
+            Side::BOTH.map(|side| script.add_body(side, &sides[side as usize], anyone_steals));
+        let mut round_end = Vec::new();
+        for (mine, theirs) in [(0, 1), (1, 0)] {
+            let formulas =
+                Formulas { attacker: &sides[mine], defender: &sides[theirs], constants, working };
+            let mut turn = TurnWriter {
+                script: &mut script,
+                formulas,
+                actor: bodies[mine],
+                target: bodies[theirs],
+            };
+            match &sides[mine].turn {
+                Turn::Character { slots, doublehit } => {
+                    round_end.extend(turn.character(slots, *doublehit))
+                }
+                &Turn::Monster { melee, spell, spell_share, speed } => {
+                    turn.monster(melee, spell, spell_share, speed)
+                }
+            }
+        }
+        script.actions.extend(round_end.into_iter().map(Action::EndOfRound));
+        if !script
+            .actions
+            .iter()
+            .any(|action| matches!(action, Action::Use(used) if used.can_land_a_blow()))
+        {
+            script.layout.declare_stalemate();
+        }
+        script
+    }
+
+    fn add_body(&mut self, side: Side, combatant: &Combatant, anyone_steals: bool) -> Body {
+        let stats = anyone_steals.then(|| {
+            let strength = self.layout.add_column(combatant.strength as i32);
+            [
+                strength,
+                if combatant.is_monster() {
+                    strength
+                } else {
+                    self.layout.add_column(combatant.intellect as i32)
+                },
+            ]
+        });
+        Body {
+            side,
+            health: self.layout.health(side as usize),
+            full_health: combatant.health as i32,
+            stats,
+        }
+    }
+}
+
+impl Use {
+    fn can_land_a_blow(&self) -> bool {
+        self.odds.kind != SlotKind::Heal && self.odds.hit != Chance::NEVER
+    }
+}
+
+struct TurnWriter<'a> {
+    script: &'a mut Script,
+    formulas: Formulas<'a>,
+    actor: Body,
+    target: Body,
+}
+
+impl TurnWriter<'_> {
+    fn character(&mut self, slots: &[Slot], doublehit: f64) -> Option<EndOfRound> {
+        let mut odds: Vec<Odds> = Vec::new();
+        for (index, &slot) in slots.iter().enumerate() {
+            if let Some(twin) = slots[..index].iter().position(|&earlier| earlier == slot) {
+                odds.push(odds[twin]);
+                continue;
+            }
+            let alike = (1..).zip(slots).filter(|&(_, &other)| other == slot);
+            let numbers: Vec<_> = alike.map(|(number, _)| number.to_string()).collect();
+            self.section(format_args!("{} (slot {})", slot.kind.name(), numbers.join(", ")));
+            odds.push(self.formulas.odds(slot));
+        }
+        self.section(format_args!("each round"));
+        let repeats = self.formulas.doublehit_chance(doublehit);
+        let gems = self.end_of_round();
+
+        self.script.actions.extend(gems.map(Action::OpenTurn));
+        for (repeat, happens) in [(false, Chance::ALWAYS), (true, repeats)] {
+            for (index, &odds) in odds.iter().enumerate() {
+                self.add_use(UseName::Slot { index, repeat }, happens, None, odds);
+            }
+        }
+        self.script.actions.extend(gems.map(Action::CloseTurn));
+        gems
+    }
+
+    fn monster(&mut self, melee: Slot, spell: Slot, spell_share: f64, speed: f64) {
+        let is_spell = Chance::new(spell_share);
+        let mut forms = Vec::new();
+        for (slot, name, ruled_out_by) in
+            [(melee, "melee", Chance::ALWAYS), (spell, "spell", Chance::NEVER)]
+        {
+            if is_spell != ruled_out_by {
+                self.section(format_args!("{name}"));
+                forms.push(self.formulas.odds(slot));
+            }
+        }
+        self.section(format_args!("each round"));
+        if is_spell != Chance::NEVER {
+            self.formulas.chance(
+                "spell chance",
+                spell_share,
+                format_args!("spell_share; for each strike"),
+            );
+        }
+        for (index, happens) in self.formulas.strike_chances(speed).into_iter().enumerate() {
+            // The third part of an action's own key is 0 or 1.
+            let form =
+                Form { key: Key::new(&[self.actor.side as usize, index, 2]), spell: is_spell };
+            for &odds in &forms {
+                self.add_use(
+                    UseName::Strike { index },
+                    happens,
+                    (forms.len() > 1).then_some(form),
+                    odds,
+                );
+            }
+        }
+    }
+
+    fn add_use(&mut self, name: UseName, happens: Chance, form: Option<Form>, odds: Odds) {
+        if happens == Chance::NEVER {
+            return;
+        }
+        let Self { actor, target, .. } = *self;
+        let key = match name {
+            UseName::Slot { index, repeat } => {
+                Key::new(&[actor.side as usize, index, repeat.into()])
+            }
+            UseName::Strike { index } => Key::new(&[actor.side as usize, index, 0]),
+        };
+        let drain =
+            (odds.kind == SlotKind::Drain).then_some(self.formulas.constants.drain_lifesteal);
+        let mut used =
+            Use { actor, target, name, key, happens, form, odds, drain, one_shot_kills: None };
+        let Script { layout, one_shot_kills, actions } = &mut *self.script;
+        if matches!(odds.kind, SlotKind::Heal | SlotKind::Drain) {
+            layout.allow_healing(actor.side);
+        }
+        if used.can_land_a_blow() {
+            let possible = [(false, Chance::ALWAYS), (true, Chance::NEVER)]
+                .into_iter()
+                .filter(|&(_, not)| odds.crit != not);
+            let largest = possible
+                .map(|(critical, _)| odds.amount.bounds(critical)[1] as u32)
+                .max()
+                .unwrap_or(0);
+            layout.expect_blow(actor.side, largest);
+            if self.formulas.defender.is_monster() && largest >= target.full_health.cast_unsigned()
+            {
+                used.one_shot_kills =
+                    Some(*one_shot_kills.get_or_insert_with(|| layout.add_counter()));
+            }
+        }
+        actions.push(Action::Use(used));
+    }
+
+    fn end_of_round(&mut self) -> Option<EndOfRound> {
+        let gems = &self.formulas.attacker.gems;
+        let effects = [
+            ("bonus damage", Plain, gems.bonus_damage, "after a round with a landed blow"),
+            ("lifesteal", Share, gems.lifesteal, "of the health that the slots removed"),
+            ("steal", Plain, gems.steal, "after a round with a landed blow; moves the rolls"),
+        ];
+        let mut any = false;
+        for (label, unit, value, when) in effects.into_iter().filter(|effect| effect.2 > 0.0) {
+            self.formulas.working.step(label, unit, value, format_args!("{when}"));
+            any = true;
+        }
+        if gems.lifesteal > 0.0 {
+            self.script.layout.allow_healing(self.actor.side);
+        }
+        any.then(|| EndOfRound {
+            owner: self.actor,
+            opponent: self.target,
+            removed: self.script.layout.add_column(0),
+            bonus_damage: gems.bonus_damage as i32,
+            lifesteal: gems.lifesteal,
+            steal: gems.steal as u32,
+        })
+    }
+
+    fn section(&mut self, subject: std::fmt::Arguments<'_>) {
+        self.formulas.working.section(format_args!("{}: {subject}", self.formulas.attacker.name));
+    }
+}

@@ -1,0 +1,137 @@
+//! What happened in the watched lane, in words for `replay`.
+
+use fearless_simd::prelude::*;
+
+use super::round::Rolled;
+use super::script::{Body, EndOfRound, Use, UseName};
+use crate::engine::contract::explanation::Short;
+use crate::engine::{Chance, Effect, Event, Roll, Wave};
+
+pub(super) fn blow<S: Simd>(
+    used: &Use,
+    rolled: &Rolled<S>,
+    removed: i32,
+    wave: &Wave<'_, S>,
+) -> Event {
+    let (amount, removed) = (rolled.amount[0].cast_unsigned(), removed.cast_unsigned());
+    let critical = rolled.critical.test(0);
+    let effect = if rolled.lands.test(0) {
+        Effect::Blow { amount, removed, critical }
+    } else {
+        Effect::Miss
+    };
+    event(name(used), used.actor, used.target, stages(used, rolled), effect, wave)
+}
+
+pub(super) fn heal<S: Simd>(
+    used: &Use,
+    rolled: &Rolled<S>,
+    restored: i32,
+    wave: &Wave<'_, S>,
+) -> Event {
+    let effect = if rolled.lands.test(0) {
+        Effect::Heal { restored: restored.cast_unsigned() }
+    } else {
+        Effect::Other
+    };
+    event(name(used), used.actor, used.actor, stages(used, rolled), effect, wave)
+}
+
+pub(super) fn lifesteal<S: Simd>(
+    action: &str,
+    owner: Body,
+    share: f64,
+    removed: i32,
+    restored: i32,
+    wave: &Wave<'_, S>,
+) -> Event {
+    let stages = vec![format!("{}% of {removed}", Short(share * 100.0))];
+    event(
+        action.into(),
+        owner,
+        owner,
+        stages,
+        Effect::Heal { restored: restored.cast_unsigned() },
+        wave,
+    )
+}
+
+pub(super) fn steal<S: Simd>(
+    gems: &EndOfRound,
+    mine: [u32; 2],
+    theirs: [u32; 2],
+    wave: &Wave<'_, S>,
+) -> Event {
+    let left = match gems.opponent.stats {
+        Some([strength, intellect]) if strength == intellect => format!("power {}", theirs[0]),
+        _ => format!("STR {}, NTL {}", theirs[0], theirs[1]),
+    };
+    let stages =
+        vec![format!("now has STR {}, NTL {}", mine[0], mine[1]), format!("leaves {left}")];
+    event("steal".into(), gems.owner, gems.opponent, stages, Effect::Other, wave)
+}
+
+pub(super) fn event<S: Simd>(
+    action: String,
+    actor: Body,
+    target: Body,
+    stages: Vec<String>,
+    effect: Effect,
+    wave: &Wave<'_, S>,
+) -> Event {
+    let (actor, target) = (actor.side as usize, target.side as usize);
+    Event {
+        round: wave.round(),
+        actor,
+        target,
+        action,
+        stages,
+        effect,
+        health: wave.watched_healths(),
+    }
+}
+
+fn name(used: &Use) -> String {
+    let kind = used.odds.kind;
+    match used.name {
+        UseName::Slot { index, repeat } => {
+            format!("{} {}{}", kind.name(), index + 1, if repeat { " again" } else { "" })
+        }
+        UseName::Strike { index: 0 } => kind.pick("strike", "spell").into(),
+        UseName::Strike { .. } => kind.pick("extra strike", "extra spell").into(),
+    }
+}
+
+fn stages<S: Simd>(used: &Use, rolled: &Rolled<S>) -> Vec<String> {
+    let [size, to_hit, to_crit, to_happen] = rolled.rolls;
+    let mut stages = Vec::new();
+    if used.happens != Chance::ALWAYS {
+        stages.push(match used.name {
+            UseName::Slot { .. } => d100("doublehit", to_happen, used.happens),
+            UseName::Strike { .. } => percentile("speed", to_happen, used.happens),
+        });
+    }
+    stages.push(d100("hit", to_hit, used.odds.hit));
+    if rolled.lands.test(0) {
+        stages.push(percentile("crit", to_crit, used.odds.crit));
+        let amount = used.odds.amount;
+        stages.push(if rolled.critical.test(0) {
+            let plain = amount.whole_roll(size, rolled.stat);
+            format!("size {} × {}", plain[0], amount.crit_mult)
+        } else {
+            format!("size {}", rolled.amount[0])
+        });
+    }
+    stages
+}
+
+/// For chances that are whole percentages: the roll as the game's own die shows it.
+fn d100<S: Simd>(name: &str, roll: Roll<S>, chance: Chance) -> String {
+    let sign = if roll.passes(chance).test(0) { '≤' } else { '>' };
+    format!("{name} {} {sign} {:.0}", (roll.watched() * 100.0).ceil(), chance.probability() * 100.0)
+}
+
+fn percentile<S: Simd>(name: &str, roll: Roll<S>, chance: Chance) -> String {
+    let sign = if roll.passes(chance).test(0) { '≤' } else { '>' };
+    format!("{name} {:.1} {sign} {:.1}", roll.watched() * 100.0, chance.probability() * 100.0)
+}

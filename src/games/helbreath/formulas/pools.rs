@@ -1,0 +1,133 @@
+//! The attacker's own HP, MP and SP: how much there is, and what a tick of regeneration brings back.
+
+use super::{Formulas, more, saturated};
+use crate::engine::Lookup;
+use crate::engine::contract::Dice;
+use crate::engine::contract::explanation::Short;
+use crate::engine::contract::rounding::{floor, trunc};
+
+impl Formulas<'_> {
+    pub fn max_health(&mut self) -> i32 {
+        let me = self.attacker;
+        let health = match me.optional("health") {
+            Some(health) => self.step("HP", health, format_args!("")),
+            None => self.maximum(
+                "HP",
+                [("hp.per_level", "level"), ("hp.per_vit", "vit")],
+                Some(("str", "hp.str_divisor")),
+            ),
+        };
+        saturated(self.at_least(health, 1.0))
+    }
+
+    pub fn max_mana(&mut self) -> i32 {
+        saturated(self.maximum(
+            "MP",
+            [("mp.per_level", "level"), ("mp.per_mag", "mag")],
+            Some(("int", "mp.int_divisor")),
+        ))
+    }
+
+    pub fn max_stamina(&mut self) -> i32 {
+        saturated(self.maximum("SP", [("sp.per_level", "level"), ("sp.per_str", "str")], None))
+    }
+
+    /// Two products of a constant and a stat, and perhaps a quotient, each rounded down.
+    fn maximum(
+        &mut self,
+        label: &str,
+        products: [(&str, &str); 2],
+        quotient: Option<(&str, &str)>,
+    ) -> f64 {
+        let me = self.attacker;
+        let [(a, b), (c, d)] =
+            products.map(|(constant, stat)| (me.constant(constant), me.get(stat)));
+        let (sum, working) =
+            (floor(a * b) + floor(c * d), format_args!("floor({a} × {b}) + floor({c} × {d})"));
+        match quotient.map(|(stat, constant)| (me.get(stat), me.constant(constant))) {
+            Some((e, f)) => {
+                self.step(label, sum + floor(e / f), format_args!("{working} + floor({e} / {f})"))
+            }
+            None => self.step(label, sum, working),
+        }
+    }
+
+    /// `stored` recovery comes with the first tick only.
+    pub fn health_tick(&mut self, label: &str, stored: f64) -> Lookup {
+        let me = self.attacker;
+        let (half, exponent) = ((me.get("vit") + 1.0) / 2.0, me.constant("hp.exponent"));
+        let (least, slate) = (floor(half), me.get("recovery.red_slate"));
+        let penalty = more(-me.get("recovery.hp_max_penalty"));
+        let recovery = more(me.get("equipment.hp_recovery") + me.talent_sum("hp_recovery"));
+        let xelima = more(-me.talent_sum("recovery_penalty"));
+        let tick = Lookup::new(move |unit| {
+            let amount = least + half * (1.0 - libm::pow(unit, exponent));
+            saturated(floor(((amount + slate) * penalty + stored) * recovery * xelima))
+        });
+        let stages = [('+', slate), ('×', penalty), ('+', stored), ('×', recovery), ('×', xelima)];
+        self.show_tick(
+            label,
+            &tick,
+            format_args!("{least} + {half} × (1 − U^{exponent})"),
+            &stages,
+        );
+        tick
+    }
+
+    pub fn mana_tick(&mut self) -> Lookup {
+        let me = self.attacker;
+        let [least, span] =
+            ["mp.base_divisor", "mp.span_divisor"].map(|it| me.get("mag") / me.constant(it));
+        let (exponent, recovery) =
+            (me.constant("mp.exponent"), more(me.get("equipment.mp_recovery")));
+        let tick = Lookup::new(move |unit| {
+            saturated(floor((least + span * (1.0 - libm::pow(unit, exponent))) * recovery))
+        });
+        let working = format_args!("{} + {} × (1 − U^{exponent})", Short(least), Short(span));
+        self.show_tick("MP tick", &tick, working, &[('×', recovery)]);
+        tick
+    }
+
+    pub fn stamina_tick(&mut self) -> Lookup {
+        let me = self.attacker;
+        let figure = |name| me.constants.table("sp").number(name);
+        let faces = floor(me.get("vit") / figure("vit_divisor")) as u32;
+        // Dice without faces roll nothing.
+        let count = if faces == 0 { 0 } else { figure("dice") as u32 };
+        let dice = Dice { count, faces, bonus: figure("base") as i64 };
+        let level_bonus = match me.get("level") {
+            level if level <= figure("low_level") => figure("low_level_bonus"),
+            level if level <= figure("middle_level") => figure("middle_level_bonus"),
+            _ => 0.0,
+        };
+        let (excess, percent) = (dice.excess(), me.get("equipment.sp_recovery"));
+        let tick = Lookup::new(move |unit| {
+            let amount = (dice.lowest() + i64::from(excess(unit))) as f64;
+            saturated(amount + trunc(amount * percent / 100.0) + level_bonus)
+        });
+        self.show_tick(
+            "SP tick",
+            &tick,
+            format_args!("{dice}"),
+            &[('×', more(percent)), ('+', level_bonus)],
+        );
+        tick
+    }
+
+    /// `stages` follow the roll in order; those that change nothing are not shown.
+    fn show_tick(
+        &mut self,
+        label: &str,
+        tick: &Lookup,
+        roll: std::fmt::Arguments<'_>,
+        stages: &[(char, f64)],
+    ) {
+        let ends = [tick.at(0), tick.at(u32::MAX)];
+        let [least, most] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
+        let acting = stages.iter().filter(|&&stage| stage != ('+', 0.0) && stage != ('×', 1.0));
+        let stages: String =
+            acting.map(|&(sign, size)| format!(", then {sign} {}", Short(size))).collect();
+        let median = tick.at(1 << 31).into();
+        self.step(label, median, format_args!("the median of {roll}{stages}; {least} to {most}"));
+    }
+}

@@ -1,0 +1,112 @@
+//! Helbreath, as the Olympia server plays it: a character against a monster or another character, in real time.
+//!
+//! A blow's size depends on a few discrete things: the style of the swing, the run of hits, a crush, a monster's dice,
+//! the piece of armour, a block. So `formulas` takes every combination through the game's truncating stages once for
+//! each matchup, `script` keeps the results in tables, and `round` only has to roll for the entry.
+
+mod aim;
+mod clock;
+mod constants;
+mod damage;
+mod fields;
+mod formulas;
+mod round;
+mod script;
+mod stats;
+mod story;
+
+use self::script::Script;
+use self::stats::{Combatant, Stats};
+use crate::engine::Simulation;
+use crate::engine::contract::explanation::Explanation;
+use crate::engine::contract::{
+    CompiledMatchup, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio, Record, Role,
+    Section, Setup, TTK_SECONDS_MEAN, Total,
+};
+
+pub(super) struct Helbreath {
+    fields: Fields,
+}
+
+impl Helbreath {
+    pub fn new() -> Self {
+        Self { fields: fields::fields() }
+    }
+}
+
+impl Game for Helbreath {
+    fn name(&self) -> &str {
+        "helbreath"
+    }
+
+    fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    fn starter(&self) -> &str {
+        include_str!("starter.toml")
+    }
+
+    fn check_constants(&self, constants: &Record) -> Result<(), InvalidValues> {
+        constants::check(constants)
+    }
+
+    fn check_fighter(
+        &self,
+        fighter: &Fighter<'_>,
+        constants: &Record,
+    ) -> Result<(), InvalidValues> {
+        let stats = Stats::of(fighter, constants);
+        if fighter.role == Role::Monster || stats.skill() == "hand" || stats.has("weapon.damage") {
+            return Ok(());
+        }
+        Err(InvalidValues {
+            paths: vec!["weapon".into()],
+            problem: format!("the `{}` weapon has no damage", stats.skill()),
+            remedy: "add `damage`, the weapon's base damage; only `hand` needs none".into(),
+        })
+    }
+
+    fn check_pair(&self, pair: [Fighter<'_>; 2], constants: &Record) -> Result<(), InvalidValues> {
+        clock::check(pair.map(|fighter| Stats::of(&fighter, constants)))
+    }
+
+    fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
+        Vec::new()
+    }
+
+    fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
+        let sides = [&setup.hero, &setup.foes[0]].map(Combatant::read);
+        let constants = setup.constants.clone();
+        let script = Script::write(&sides, &constants, &mut Explanation::unshown());
+        Box::new(Duel { constants, sides, script })
+    }
+}
+
+struct Duel {
+    constants: Record,
+    sides: [Combatant; 2],
+    script: Script,
+}
+
+impl CompiledMatchup for Duel {
+    fn simulation(&self) -> &dyn Simulation {
+        &self.script
+    }
+
+    fn explain(&self) -> Vec<Section> {
+        Explanation::shown(|working| Script::write(&self.sides, &self.constants, working))
+    }
+
+    fn metric(&self, name: &str) -> Option<Ratio> {
+        // Only the hero's action can win a fight, and it comes at the very end of its round.
+        let round_seconds = self.script.round_ms as f64 / 1000.0;
+        (name == TTK_SECONDS_MEAN).then(|| Ratio {
+            numerator: vec![(round_seconds, Total::RoundsOfWins)],
+            denominator: Total::Wins,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

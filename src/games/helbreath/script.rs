@@ -1,0 +1,295 @@
+//! A matchup as a few clocks, each with what happens when it strikes. What cannot happen is left out, and so costs
+//! nothing.
+
+use super::aim::{Aim, Cast, Charges, Cost, Strike, Swing};
+use super::clock::Clock;
+use super::damage::{Damage, Defences};
+use super::formulas::{Formulas, Threshold, saturated};
+use super::stats::{Combatant, Style};
+use crate::engine::contract::explanation::{Explanation, Short};
+use crate::engine::contract::{Record, Unit};
+use crate::engine::{Chance, Column, Layout, Lookup, Luck, Side};
+
+pub(super) struct Script {
+    pub layout: Layout,
+    pub luck: Luck,
+    pub blows: Column,
+    /// The hero's `attack_ms`.
+    pub round_ms: u64,
+    /// In the order that settles equal times: regeneration, the hero, the foe.
+    pub clocks: Vec<Clock<(Side, Happening)>>,
+}
+
+pub(super) enum Happening {
+    Tick(Tick),
+    /// Each fight makes exactly one of these attacks.
+    Action(Vec<Attack>),
+}
+
+pub(super) struct Attack {
+    pub aim: Aim,
+    pub damage: Damage,
+    /// No fight makes this attack before this action of the fighter's, from 1.
+    pub first_action: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pool {
+    Health,
+    Mana,
+    Stamina,
+}
+
+pub(super) struct Tick {
+    pub pool: Pool,
+    pub column: Column,
+    pub full: i32,
+    pub amounts: Lookup,
+    /// The first tick, where it differs.
+    pub first: Option<Lookup>,
+}
+
+impl Script {
+    pub fn write(sides: &[Combatant; 2], constants: &Record, working: &mut Explanation) -> Self {
+        let stats = sides.each_ref().map(|side| side.stats(constants));
+        let full_health = stats.map(|attacker| {
+            Formulas { attacker, defender: attacker, working: &mut Explanation::unshown() }
+                .max_health()
+        });
+        let mut layout = Layout::new(full_health[0], &full_health[1..]);
+        let (luck, blows) = (Luck::new(&mut layout), layout.add_column(0));
+        let mut clocks = Vec::new();
+        let actions = Side::BOTH.map(|side| {
+            let (attacker, defender) = (stats[side as usize], stats[side.other() as usize]);
+            let mut writer = Writer {
+                formulas: Formulas { attacker, defender, working },
+                side,
+                target_health: full_health[side.other() as usize],
+                layout: &mut layout,
+                ticks: &mut clocks,
+            };
+            let attacks = writer.fighter();
+            attacks.iter().for_each(|attack| layout.expect_blow(side, attack.damage.largest()));
+            Clock {
+                period_ms: attacker.get("attack_ms") as u64,
+                what: (side, Happening::Action(attacks)),
+            }
+        });
+        let round_ms = actions[0].period_ms;
+        clocks.extend(actions);
+        Self { layout, luck, blows, round_ms, clocks }
+    }
+}
+
+/// Writes one fighter's part.
+struct Writer<'a> {
+    formulas: Formulas<'a>,
+    side: Side,
+    target_health: i32,
+    layout: &'a mut Layout,
+    ticks: &'a mut Vec<Clock<(Side, Happening)>>,
+}
+
+impl Writer<'_> {
+    fn fighter(&mut self) -> Vec<Attack> {
+        let me = self.formulas.attacker;
+        self.formulas.section(format_args!("at the start"));
+        self.formulas.working.step(
+            "acts every",
+            Unit::Seconds,
+            me.get("attack_ms") / 1000.0,
+            format_args!(""),
+        );
+        let health = self.formulas.max_health();
+        if me.is_monster {
+            return vec![self.strike()];
+        }
+        self.add_health_tick(health);
+        let spell = self.mana();
+        let dash = self.stamina();
+        let (charges, crush) = (self.formulas.critical_charges(), self.formulas.crush_chance());
+        let cast = spell.map(|(mana, _)| self.cast(mana, crush));
+        let swing = match spell {
+            Some((Cost { amount: 0, .. }, _)) => None,
+            _ => Some(self.swing(saturated(charges), crush, dash, spell)),
+        };
+        // The swing comes first: it leaves mana as it is, so no fight makes both attacks.
+        swing.into_iter().chain(cast).collect()
+    }
+
+    fn add_health_tick(&mut self, full: i32) {
+        let stored = self.formulas.attacker.get("recovery.stored");
+        let first = (stored > 0.0).then(|| self.formulas.health_tick("first HP tick", stored));
+        let amounts = self.formulas.health_tick("HP tick", 0.0);
+        let column = self.layout.health(self.side as usize);
+        self.layout.allow_healing(self.side);
+        self.add_tick("hp.interval_ms", Tick { pool: Pool::Health, column, full, amounts, first });
+    }
+
+    /// A spell's cost and the casts that full MP pays for, if there is a spell and that is any.
+    fn mana(&mut self) -> Option<(Cost, u64)> {
+        let cost = self.formulas.attacker.optional("spell.mana")?;
+        let full = self.formulas.max_mana();
+        let column = self.layout.add_column(full);
+        let price = Cost { pool: column, amount: cost as i32 };
+        if cost == 0.0 {
+            return Some((price, u64::MAX));
+        }
+        let casts = full / price.amount;
+        self.formulas.step(
+            "casts on full MP",
+            casts.into(),
+            format_args!("floor({full} / {cost})"),
+        );
+        (casts > 0).then(|| {
+            let amounts = self.formulas.mana_tick();
+            self.add_tick(
+                "mp.interval_ms",
+                Tick { pool: Pool::Mana, column, full, amounts, first: None },
+            );
+            (price, casts as u64)
+        })
+    }
+
+    /// A dash's chance and cost, if there can be one.
+    fn stamina(&mut self) -> Option<(Chance, Cost)> {
+        let chance = Some(self.formulas.dash_chance()).filter(|&chance| chance != Chance::NEVER)?;
+        let (full, amounts) = (self.formulas.max_stamina(), self.formulas.stamina_tick());
+        let column = self.layout.add_column(full);
+        self.add_tick(
+            "sp.interval_ms",
+            Tick { pool: Pool::Stamina, column, full, amounts, first: None },
+        );
+        Some((
+            chance,
+            Cost { pool: column, amount: self.formulas.attacker.constant("dash.sp") as i32 },
+        ))
+    }
+
+    fn add_tick(&mut self, interval: &str, tick: Tick) {
+        let period_ms = self.formulas.attacker.constant(interval);
+        self.formulas.working.step(
+            "comes every",
+            Unit::Seconds,
+            period_ms / 1000.0,
+            format_args!(""),
+        );
+        self.ticks
+            .push(Clock { period_ms: period_ms as u64, what: (self.side, Happening::Tick(tick)) });
+    }
+
+    /// The target's defence ratio, and what it sets against a physical blow that lands.
+    fn defences(&mut self) -> (f64, Defences) {
+        let target = self.formulas.defender.name;
+        self.formulas.section(format_args!("against {target}'s defences"));
+        (self.formulas.defence_ratio(), Defences::write(&mut self.formulas, self.layout))
+    }
+
+    fn strike(&mut self) -> Attack {
+        let (defence, defences) = self.defences();
+        let formulas = &mut self.formulas;
+        formulas.section(format_args!("strike"));
+        let hit = formulas.physical_threshold(Style::Normal, defence).into();
+        let dice = formulas.attacker.monster_dice();
+        let (lowest, highest) = (dice.lowest(), dice.highest());
+        let middle = lowest.midpoint(highest) as f64;
+        if lowest == highest {
+            formulas.step("damage", middle, format_args!(""));
+        } else {
+            formulas.step(
+                "a middling roll",
+                middle,
+                format_args!("of {dice}, {lowest} to {highest}"),
+            );
+        }
+        let shown = formulas.strike_damage(middle);
+        defences.show(formulas, shown);
+        let incoming = formulas
+            .quietly(|it| (lowest..=highest).map(|roll| it.strike_damage(roll as f64)).collect());
+        let aim = Aim::Strike(Strike { hit, dice, excess: Lookup::new(dice.excess()) });
+        Attack {
+            aim,
+            damage: Damage::new(incoming, &defences, self.target_health),
+            first_action: 1,
+        }
+    }
+
+    fn cast(&mut self, mana: Cost, crush: Chance) -> Attack {
+        let formulas = &mut self.formulas;
+        formulas.section(format_args!("spell, to hit"));
+        let hit = formulas.spell_threshold().into();
+        formulas.section(format_args!("spell, damage"));
+        let damage = formulas.spell_damage();
+        let mut sizes = vec![formulas.spell_after_defences(damage); 2];
+        if crush != Chance::NEVER {
+            let crushed = formulas.crushed_spell(damage);
+            sizes[1] = formulas.spell_after_defences(crushed);
+        }
+        let damage = Damage::new(sizes, &Defences::None, self.target_health);
+        Attack { aim: Aim::Cast(Cast { hit, crush, mana }), damage, first_action: 1 }
+    }
+
+    fn swing(
+        &mut self,
+        charges: i32,
+        crush: Chance,
+        dash: Option<(Chance, Cost)>,
+        spell: Option<(Cost, u64)>,
+    ) -> Attack {
+        let (defence, defences) = self.defences();
+        let (mut thresholds, mut incoming) = ([Threshold::default(); 3], Vec::new());
+        for (style, happens) in Style::ALL.into_iter().zip([true, charges > 0, dash.is_some()]) {
+            if !happens {
+                incoming.extend([0.0; 8]);
+                continue;
+            }
+            self.formulas.section(format_args!("{}, to hit", style.name()));
+            thresholds[style as usize] = self.formulas.physical_threshold(style, defence);
+            self.formulas.section(format_args!("{}, damage", style.name()));
+            incoming.extend(self.swing_rows(style, crush, &defences).as_flattened());
+        }
+        let swing = Swing {
+            hits: thresholds.map(Into::into),
+            crush,
+            run: self.layout.add_column(0),
+            charges: match spell {
+                Some(_) => Charges::Left(self.layout.add_column(charges)),
+                None => Charges::First(charges as u64),
+            },
+            dash,
+            spell: spell.map(|(cost, _)| cost),
+        };
+        Attack {
+            aim: Aim::Swing(swing),
+            damage: Damage::new(incoming, &defences, self.target_health),
+            first_action: spell.map_or(1, |(_, casts)| casts + 1),
+        }
+    }
+
+    /// One style's damage at the absorption stage: without and with a crush, for each hit of a run.
+    fn swing_rows(&mut self, style: Style, crush: Chance, defences: &Defences) -> [[f64; 4]; 2] {
+        let formulas = &mut self.formulas;
+        let damage = formulas.damage_before_roll(style);
+        let (bonuses, mut multipliers) = (formulas.consecutive_bonuses(), formulas.multipliers());
+        if crush == Chance::NEVER {
+            multipliers[1] = multipliers[0];
+        }
+        let first = formulas.damage_after_hit(damage, bonuses[0], multipliers[0]);
+        let rows = multipliers.map(|multiplier| {
+            bonuses
+                .map(|bonus| formulas.quietly(|it| it.damage_after_hit(damage, bonus, multiplier)))
+        });
+        let [[_, b, c, d], [crushed, e, f, g]] = rows;
+        formulas.step("first hit", first, format_args!("then {b}, {c} and {d} in a row"));
+        if crush != Chance::NEVER {
+            let multiplier = Short(multipliers[1]);
+            formulas.step(
+                "on a crush",
+                crushed,
+                format_args!("at a multiplier of {multiplier}; then {e}, {f} and {g}"),
+            );
+        }
+        defences.show(formulas, first);
+        rows
+    }
+}

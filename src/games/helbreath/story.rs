@@ -1,0 +1,159 @@
+//! What happened in the watched lane, in words for `replay`. A roll follows from its key, so it is simply drawn again.
+
+use fearless_simd::prelude::*;
+
+use super::aim::{Aim, CRUSHING, Hit, RUN_BITS, STYLE_SHIFT};
+use super::damage::{Armour, BLOCKED, BROKEN, COVER_BITS};
+use super::round::Moment;
+use super::script::{Attack, Pool, Tick};
+use super::stats::{PIECES, Style};
+use crate::engine::contract::explanation::Short;
+use crate::engine::{At, Chance, Column, Effect, Event, Roll, Side, Wave};
+
+pub(super) fn attack<S: Simd>(
+    attack: &Attack,
+    moment: Moment,
+    [amount, removed]: [i32; 2],
+    wave: &Wave<'_, S>,
+) -> Event {
+    let blow = watched(moment.blows, wave);
+    let (lands, armour) = (blow >= 0, attack.damage.armour);
+    let marked_row = if armour.is_some() { blow >> COVER_BITS } else { blow };
+    let row = if lands { marked_row } else { !marked_row };
+    let [to_hit, to_crush, to_dash, _] =
+        moment.luck.draw(wave, moment.aim_key(), first(wave)).rolls();
+    let hit = |hit: Hit| {
+        let sign = if lands { '≤' } else { '>' };
+        format!("hit {} {sign} {}", (to_hit.watched() * 100.0).ceil(), hit.threshold.0)
+    };
+    let (mut stages, mut style) = (Vec::new(), Style::Normal);
+    let action = match &attack.aim {
+        Aim::Strike(strike) => {
+            stages.push(hit(strike.hit));
+            if lands && strike.dice.count > 0 {
+                stages.push(format!(
+                    "{} rolls {}",
+                    strike.dice,
+                    strike.dice.lowest() + i64::from(row)
+                ));
+            }
+            "strike"
+        }
+        Aim::Cast(cast) => {
+            stages.push(format!("{} MP left", watched(cast.mana.pool, wave)));
+            stages.push(hit(cast.hit));
+            stages.extend(percentile("crush", to_crush, cast.crush).filter(|_| lands));
+            if lands && row == 1 { "crushing spell" } else { "spell" }
+        }
+        Aim::Swing(swing) => {
+            style = Style::ALL[(row >> STYLE_SHIFT) as usize];
+            if let Some((chance, cost)) = swing.dash.filter(|_| style != Style::Critical) {
+                let stamina = watched(cost.pool, wave);
+                if style == Style::Dash || stamina >= cost.amount {
+                    stages.extend(percentile("dash", to_dash, chance));
+                }
+                stages.push(format!("{stamina} SP left"));
+            }
+            stages.push(hit(swing.hits[style as usize]));
+            if lands {
+                stages.push(format!("hit {} of 4 in a row", (row & RUN_BITS) + 1));
+                stages.extend(percentile("crush", to_crush, swing.crush));
+            }
+            style.name()
+        }
+    };
+    let crushes = lands && matches!(attack.aim, Aim::Swing(_)) && row & CRUSHING != 0;
+    let action = if crushes { format!("crushing {action}") } else { action.into() };
+    if !lands {
+        return event(&action, moment, moment.side.other(), stages, Effect::Miss, wave);
+    }
+    let incoming = attack.damage.incoming[row as usize];
+    if incoming != f64::from(amount) {
+        stages.push(format!("{incoming} before absorption"));
+    }
+    if let Some(armour) = armour {
+        stages.extend(cover(armour, blow, moment, wave));
+    }
+    let effect = Effect::Blow {
+        amount: amount.cast_unsigned(),
+        removed: removed.cast_unsigned(),
+        critical: style == Style::Critical,
+    };
+    event(&action, moment, moment.side.other(), stages, effect, wave)
+}
+
+fn cover<S: Simd>(armour: Armour, blow: i32, moment: Moment, wave: &Wave<'_, S>) -> Vec<String> {
+    let [_, to_block, ..] = moment.luck.draw(wave, moment.cover_key(), first(wave)).rolls();
+    let (piece, broken, blocked) =
+        ((blow % BROKEN) as usize, blow & BROKEN != 0, blow & BLOCKED != 0);
+    let mut stages =
+        vec![format!("on the {}{}", if broken { "broken " } else { "" }, PIECES[piece])];
+    let left = |column: Option<Column>| column.map(|column| watched(column, wave));
+    let [piece_left, shield_left] =
+        armour.wear.map_or([None; 2], |wear| [wear.pieces[piece], wear.shield].map(left));
+    if blocked || shield_left != Some(0) {
+        stages.extend(percentile("block", to_block, armour.block));
+    }
+    for (name, left, is_worn) in
+        [(PIECES[piece], piece_left, !broken), ("shield", shield_left, blocked)]
+    {
+        stages.extend(left.filter(|_| is_worn).map(|left| match left {
+            0 => format!("the {name} breaks"),
+            _ => format!("{name} endurance {left}"),
+        }));
+    }
+    stages
+}
+
+pub(super) fn tick<S: Simd>(
+    tick: &Tick,
+    moment: Moment,
+    [rolled, restored]: [i32; 2],
+    wave: &Wave<'_, S>,
+) -> Event {
+    let (name, effect) = match tick.pool {
+        Pool::Health => ("HP", Effect::Heal { restored: restored.cast_unsigned() }),
+        Pool::Mana => ("MP", Effect::Other),
+        Pool::Stamina => ("SP", Effect::Other),
+    };
+    let stages = vec![
+        format!("rolls {rolled}"),
+        format!("{} of {} {name}", watched(tick.column, wave), tick.full),
+    ];
+    event(&format!("{name} tick"), moment, moment.side, stages, effect, wave)
+}
+
+fn event<S: Simd>(
+    action: &str,
+    moment: Moment,
+    target: Side,
+    mut stages: Vec<String>,
+    effect: Effect,
+    wave: &Wave<'_, S>,
+) -> Event {
+    stages.insert(0, format!("at {} s", Short(moment.beat.time_ms as f64 / 1000.0)));
+    Event {
+        round: wave.round(),
+        actor: moment.side as usize,
+        target: target as usize,
+        action: action.into(),
+        stages,
+        effect,
+        health: wave.watched_healths(),
+    }
+}
+
+/// A roll against a chance, unless there is none.
+fn percentile<S: Simd>(name: &str, roll: Roll<S>, chance: Chance) -> Option<String> {
+    let sign = if roll.passes(chance).test(0) { '≤' } else { '>' };
+    let [roll, needed] = [roll.watched(), chance.probability()].map(|share| share * 100.0);
+    (chance != Chance::NEVER).then(|| format!("{name} {roll:.1} {sign} {needed:.1}"))
+}
+
+fn first<S: Simd>(wave: &Wave<'_, S>) -> At {
+    wave.vectors().next().expect("a wave in play has a fight")
+}
+
+fn watched<S: Simd>(column: Column, wave: &Wave<'_, S>) -> i32 {
+    wave.get(column, first(wave))[0]
+}

@@ -1,0 +1,105 @@
+//! The rules' own figures, and each truncating stage against plain integer arithmetic.
+
+mod figures;
+mod stages;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Fallback as Scalar, Level};
+
+use super::damage::{Damage, Defences};
+use super::fields::fields;
+use super::formulas::Formulas;
+use super::stats::Combatant;
+use crate::engine::contract::explanation::Explanation;
+use crate::engine::contract::{Fallback, Field, Kind, Record, Role, Value};
+use crate::engine::{Ints, Layout};
+
+/// An attacker and a defender whose values can be changed quickly.
+struct Bench {
+    sides: [Combatant; 2],
+    constants: Record,
+}
+
+const ME: usize = 0;
+const THEM: usize = 1;
+
+impl Bench {
+    /// A level 1 character with a staff and a spell, against a monster or against one in a chest piece and a shield.
+    fn new(defender: Role) -> Self {
+        let fields = fields();
+        let sides = [Role::Hero, defender].map(|role| Combatant {
+            name: String::new(),
+            role,
+            values: defaults(if role == Role::Hero { &fields.hero } else { &fields.monster }),
+        });
+        let mut bench = Self { sides, constants: defaults(&fields.constants) };
+        bench.put(ME, "weapon.skill", Value::Text("staff".into()));
+        bench
+    }
+
+    fn put(&mut self, side: usize, path: &str, value: Value) -> &mut Self {
+        let (mut record, mut path) = (&mut self.sides[side].values, path);
+        while let Some((first, rest)) = path.split_once('.') {
+            let Value::Table(inner) = &mut record.0[first] else { panic!("{first} is no table") };
+            (record, path) = (inner, rest);
+        }
+        record.0.insert(path.into(), value);
+        self
+    }
+
+    fn set(&mut self, side: usize, path: &str, number: i64) -> &mut Self {
+        self.put(side, path, Value::Number(number as f64))
+    }
+
+    fn skill(&mut self, skill: &str) -> &mut Self {
+        self.put(ME, "weapon.skill", Value::Text(skill.into()))
+    }
+
+    fn talents(&mut self, side: usize, talents: &[&str]) -> &mut Self {
+        self.put(
+            side,
+            "talents",
+            Value::List(talents.iter().map(|&it| Value::Text(it.into())).collect()),
+        )
+    }
+
+    fn work<T>(&self, work: impl FnOnce(&mut Formulas<'_>) -> T) -> T {
+        let [attacker, defender] = self.sides.each_ref().map(|side| side.stats(&self.constants));
+        work(&mut Formulas { attacker, defender, working: &mut Explanation::unshown() })
+    }
+
+    /// The kernel's table for these inputs of the absorption stage.
+    fn damage(&self, incoming: Vec<f64>, full_health: i32) -> Damage {
+        let defences = self.work(|it| Defences::write(it, &mut Layout::new(1, &[1])));
+        Damage::new(incoming, &defences, full_health)
+    }
+}
+
+/// Every default, with 1 for a required number and every optional table present.
+fn defaults(fields: &[Field]) -> Record {
+    let value = |field: &Field| match (&field.fallback, &field.kind) {
+        (Fallback::Value(value), _) => Some(value.clone()),
+        (_, Kind::Table { fields, .. }) => Some(Value::Table(defaults(fields))),
+        (Fallback::Required, Kind::Number(_)) => Some(Value::Number(1.0)),
+        _ => None,
+    };
+    Record(fields.iter().filter_map(|field| Some((field.name.clone(), value(field)?))).collect())
+}
+
+/// What the vector code makes of these blows, alike in scalar lanes and in this processor's best.
+fn in_lanes(damage: &Damage, blows: &[i32], health: i32) -> Vec<i64> {
+    #[inline(always)]
+    fn with<S: Simd>(simd: S, damage: &Damage, blows: &[i32], health: i32) -> Vec<i64> {
+        let mut amounts = Vec::with_capacity(blows.len());
+        for chunk in blows.chunks(Ints::<S>::LEN) {
+            let mut lanes = Ints::<S>::splat(simd, -1);
+            lanes.as_mut_slice()[..chunk.len()].copy_from_slice(chunk);
+            let lanes = damage.amounts::<S>(lanes, Ints::<S>::splat(simd, health));
+            amounts.extend(lanes.as_slice()[..chunk.len()].iter().map(|&it| i64::from(it)));
+        }
+        amounts
+    }
+    let amounts = fearless_simd::dispatch!(Level::new(), simd => with(simd, damage, blows, health));
+    assert_eq!(amounts, with(Scalar::new(), damage, blows, health));
+    amounts
+}

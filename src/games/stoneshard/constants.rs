@@ -1,0 +1,163 @@
+//! The figures of the rules: as a scenario may retune them, and as the formulas read them.
+
+use super::fields::{AMOUNT, COUNT, PERCENT, PORTION, SIGNED_PERCENT, TURNS};
+use super::terms::{Ailment, CritBonus, WEAPON_TYPES};
+use crate::engine::contract::Origin::Wiki;
+use crate::engine::contract::{Field, Number, Record};
+
+pub(super) fn constants() -> Vec<Field> {
+    let figure = |name, kind: Number, default: f64, help| Field::new(name, kind, help).or(default);
+    let turns = |default| figure("turns", TURNS, default, "How long it lasts");
+    let dual = |name, default, help| figure(name, SIGNED_PERCENT, default, help).origin(Wiki);
+    let groups = [
+        (
+            "fumble",
+            "A fumbled attack",
+            vec![
+                figure("damage", PERCENT, 50.0, "A fumbled weapon blow's physical damage"),
+                figure("spell_energy", PERCENT, 50.0, "A fumbled spell's extra cost").assumed(),
+                figure("spell_cooldown", COUNT, 1.0, "A fumbled spell's extra cooldown").assumed(),
+            ],
+        ),
+        ("crit_bonus", "What a crit adds, by type of weapon", crit_bonuses()),
+        (
+            "dual_wield",
+            "What two weapons change",
+            vec![
+                dual("main_hand", -25.0, "Added to the main hand's efficiency"),
+                dual("off_hand", -50.0, "Added to the off hand's efficiency"),
+                dual("fumble", 7.5, "Added to the fumble chance of both"),
+            ],
+        ),
+        (
+            "block",
+            "Blocking",
+            vec![
+                figure(
+                    "other_damage",
+                    PORTION,
+                    50.0,
+                    "What power is worth against nature and magic",
+                ),
+                figure("recovery", PORTION, 100.0, "Power regained as its bearer's turn starts")
+                    .assumed(),
+            ],
+        ),
+        (
+            "resistance",
+            "Resistance to damage",
+            vec![
+                figure("cap", PORTION, 100.0, "The most that a type's and its group's add up to")
+                    .assumed(),
+            ],
+        ),
+        (
+            "bleed",
+            "Bleeding",
+            vec![
+                figure("damage", AMOUNT, 3.0, "Health lost each turn").origin(Wiki),
+                figure("health_share", PORTION, 1.0, "Maximum health lost besides").origin(Wiki),
+                turns(5.0).assumed(),
+            ],
+        ),
+        ("stun", "Stun", vec![turns(1.0).origin(Wiki)]),
+        ("daze", "Daze", vec![turns(5.0).origin(Wiki)]),
+        (
+            "immobilise",
+            "Being immobilised",
+            vec![
+                turns(2.0).assumed(),
+                figure("dodge", SIGNED_PERCENT, -25.0, "Added to its bearer's dodge").origin(Wiki),
+            ],
+        ),
+        (
+            "stance",
+            "What a basic attack does to a stance",
+            vec![
+                figure("stacks_taken", Number::whole(0.0, 1e3), 1.0, "Stacks that it takes")
+                    .assumed(),
+                figure("turns_added", Number::whole(0.0, 50.0), 1.0, "Turns that it adds")
+                    .assumed(),
+            ],
+        ),
+        (
+            "restoration",
+            "Regaining energy and health",
+            vec![
+                figure("share", PORTION, 5.0, "The part of the maximum that a full meter restores")
+                    .origin(Wiki),
+            ],
+        ),
+        (
+            "rest",
+            "Rest mode",
+            vec![
+                figure(
+                    "multiplier",
+                    Number::real(0.0, 1e3),
+                    2.0,
+                    "Scales restoration and healing efficiency",
+                )
+                .assumed(),
+            ],
+        ),
+    ];
+    groups.map(|(name, help, fields)| Field::group(name, help, fields)).into()
+}
+
+fn crit_bonuses() -> Vec<Field> {
+    let bonuses = WEAPON_TYPES.iter().filter_map(|kind| {
+        let (bonus, size) = kind.crit_bonus?;
+        let help = match bonus {
+            CritBonus::Chance(ailment) => format!("Added to a crit's {} chance", ailment.name()),
+            CritBonus::Efficiency => "Added to crit efficiency".into(),
+        };
+        Some(Field::new(kind.name, PERCENT, &help).or(size).origin(Wiki))
+    });
+    bonuses.collect()
+}
+
+pub(super) struct Constants {
+    pub fumble_damage: f64,
+    pub fumble_spell_energy: f64,
+    pub fumble_spell_cooldown: i32,
+    /// Added to each [`Hand`](super::stats::Hand)'s efficiency when both hold a weapon.
+    pub dual_efficiency: [f64; 2],
+    pub dual_fumble: f64,
+    pub block_other_damage: f64,
+    pub block_recovery: f64,
+    pub resistance_cap: f64,
+    pub bleed_damage: f64,
+    pub bleed_health_share: f64,
+    /// For each [`Ailment`].
+    pub turns: [f64; 4],
+    pub immobilise_dodge: f64,
+    pub stance_stacks_taken: i32,
+    pub stance_turns_added: i32,
+    pub restoration_share: f64,
+    pub rest_multiplier: f64,
+}
+
+impl Constants {
+    pub fn read(values: &Record) -> Self {
+        let number = |path| values.number(path);
+        Self {
+            fumble_damage: number("fumble.damage"),
+            fumble_spell_energy: number("fumble.spell_energy"),
+            fumble_spell_cooldown: number("fumble.spell_cooldown") as i32,
+            dual_efficiency: ["dual_wield.main_hand", "dual_wield.off_hand"].map(number),
+            dual_fumble: number("dual_wield.fumble"),
+            block_other_damage: number("block.other_damage"),
+            block_recovery: number("block.recovery"),
+            resistance_cap: number("resistance.cap"),
+            bleed_damage: number("bleed.damage"),
+            bleed_health_share: number("bleed.health_share"),
+            turns: Ailment::ALL.map(|ailment| values.table(ailment.name()).number("turns")),
+            immobilise_dodge: number("immobilise.dodge"),
+            stance_stacks_taken: number("stance.stacks_taken") as i32,
+            stance_turns_added: number("stance.turns_added") as i32,
+            restoration_share: number("restoration.share"),
+            rest_multiplier: number("rest.multiplier"),
+        }
+    }
+}

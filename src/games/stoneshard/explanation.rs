@@ -1,0 +1,346 @@
+//! The stages of each attack as odds, for `explain`. They are those of a fight's start.
+
+use super::cast::Cast;
+use super::constants::Constants;
+use super::formulas::{Blow, Quality, Situation, just_below, percent_of};
+use super::skills::{Buff, On, Skill, SkillKind, Trigger};
+use super::state::Body;
+use super::stats::{Combatant, Hand};
+use super::story::damage_stages;
+use super::terms::{Ailment, CritBonus, Stat};
+use crate::engine::contract::Unit::{Percent, Plain};
+use crate::engine::contract::explanation::{Explanation, Short};
+
+pub(super) fn explain(cast: &Cast, bodies: &[Body], working: &mut Explanation) {
+    let name = |fighter: usize| &cast.fighters[fighter].name;
+    let is_repeat = |fighter| fighter > 0 && (1..fighter).any(|it| name(it) == name(fighter));
+    for attacker in (0..bodies.len()).filter(|&it| !is_repeat(it)) {
+        for defender in cast.opponents(attacker).filter(|&it| !is_repeat(it)) {
+            for blow in cast.attacks(attacker, defender).map(|attack| cast.blow(attack)) {
+                working.section(format_args!(
+                    "{}: {} against {}",
+                    name(attacker),
+                    blow.name(),
+                    name(defender)
+                ));
+                let now = Situation::at_start(blow.attacker, blow.defender);
+                Explainer { blow, now, working }.attack(&bodies[attacker], &bodies[defender]);
+            }
+        }
+        working.section(format_args!("{}: between blows", name(attacker)));
+        upkeep(&cast.fighters[attacker], &bodies[attacker], &cast.constants, working);
+        abilities(&cast.fighters[attacker], working);
+        if attacker == 0 {
+            working.section(format_args!("{}: after the fight", name(0)));
+            aftermath(&cast.fighters[0], &cast.constants, working);
+        }
+    }
+}
+
+struct Explainer<'a> {
+    blow: Blow<'a>,
+    now: Situation,
+    working: &'a mut Explanation,
+}
+
+impl Explainer<'_> {
+    /// Notes a chance as it is rolled, and returns it as a share.
+    fn chance(&mut self, label: &str, percent: f64, how: std::fmt::Arguments<'_>) -> f64 {
+        self.working.step(label, Percent, percent.clamp(0.0, 100.0), how) / 100.0
+    }
+
+    fn attack(&mut self, attacker: &Body, defender: &Body) {
+        let (blow, now) = (self.blow, self.now);
+        if let Some(skill) = blow.skill {
+            costs(skill, blow.attacker, blow.constants, self.working);
+        }
+        let hit = self.hit(defender);
+        let own = Short(blow.attacker.stat(Stat::Fumble, &now.attacker));
+        let penalty = Short(blow.constants.dual_fumble);
+        let penalty = if blow.is_dual_wielded() {
+            format!(" + {penalty} for two weapons")
+        } else {
+            String::new()
+        };
+        let fumble = self.chance(
+            "fumble chance",
+            blow.fumble_chance(&now),
+            format_args!("fumble {own}{penalty}, of hits"),
+        );
+        let crit =
+            self.chance("crit chance", blow.crit_chance(&now), format_args!("of hits not fumbled"));
+        let block = self.block();
+        let mut mean = 0.0;
+        for (quality, name, share) in [
+            (Quality::Normal, "normal hit", (1.0 - fumble) * (1.0 - crit)),
+            (Quality::Fumble, "fumble", fumble),
+            (Quality::Crit, "crit", (1.0 - fumble) * crit),
+        ] {
+            let now = now.with(quality);
+            let power = blow.power_to_block(&now).min(blow.defender.block_power(&now.defender));
+            for (power, prefix, share) in
+                [(0.0, "", share * (1.0 - block)), (power, "blocked ", share * block)]
+            {
+                if share > 0.0 {
+                    let (stages, size) = damage_stages(&blow, &Situation { power, ..now });
+                    let how = format_args!(
+                        "{}; in {}% of attempts",
+                        stages.join("; "),
+                        Short(hit * share * 100.0)
+                    );
+                    mean += hit
+                        * share
+                        * self.working.step(&format!("{prefix}{name}"), Plain, size, how);
+                }
+            }
+        }
+        self.working.step("mean damage", Plain, mean, format_args!("for each attempt, misses too"));
+        Ailment::ALL.into_iter().filter(|&it| blow.may_inflict(it)).for_each(|it| self.effect(it));
+        for trigger in blow.attacker.triggers.iter().filter(|trigger| blow.sets_off(trigger)) {
+            self.trigger(trigger, attacker, defender);
+        }
+        let counter = blow.defender.stat(Stat::Counter, &now.defender);
+        if blow.is_melee() && counter > 0.0 && blow.defender.armed_hands().next().is_some() {
+            self.chance(
+                "counter chance",
+                counter,
+                format_args!("hit or miss, at most once a turn"),
+            );
+        }
+    }
+
+    fn hit(&mut self, defender: &Body) -> f64 {
+        let (blow, now) = (self.blow, self.now);
+        if blow.weapon.is_none() {
+            return self.chance("hit chance", 100.0, format_args!("a spell always hits"));
+        }
+        let accuracy = Short(blow.attacker.stat(Stat::Accuracy, &now.attacker));
+        let mut note = |label: &str, now: Situation| {
+            let how = format_args!("accuracy {accuracy} - dodge {}", Short(blow.dodge(&now)));
+            self.chance(label, blow.hit_chance(&now), how)
+        };
+        let hit = note("hit chance", now);
+        if defender.ailment(Ailment::Immobilise).is_some() {
+            note("hit chance if immobilised", Situation { immobilised: true, ..now });
+        }
+        if defender.ailment(Ailment::Stun).is_some() {
+            note("hit chance if stunned", Situation { stunned: true, ..now });
+        }
+        hit
+    }
+
+    fn block(&mut self) -> f64 {
+        let (blow, now) = (self.blow, self.now);
+        if blow.defender.stat(Stat::Block, &now.defender) <= 0.0 {
+            return 0.0;
+        }
+        let how = match blow.weapon {
+            None => "a spell cannot be blocked".into(),
+            Some(_) if !blow.can_be_blocked() => "only a shield blocks a ranged attack".into(),
+            Some(_) => format!(
+                "of hits, with a pool of {} power",
+                blow.defender.block_power(&now.defender)
+            ),
+        };
+        self.chance("block chance", blow.block_chance(&now), format_args!("{how}"))
+    }
+
+    fn trigger(&mut self, trigger: &Trigger, attacker: &Body, defender: &Body) {
+        let missing = trigger.target_has.filter(|&it| defender.ailment(it).is_none());
+        let (chance, words) = if let Some(ailment) = missing {
+            (0.0, format!("never, as nothing leaves the target {}", ailment.adjective()))
+        } else if trigger.energy_below.is_some() && attacker.energy.is_none() {
+            (0.0, "never, as no skill spends energy".into())
+        } else {
+            (trigger.chance, trigger_in_words(trigger, self.blow.attacker))
+        };
+        self.chance(&trigger.name, chance, format_args!("{words}"));
+    }
+
+    fn effect(&mut self, ailment: Ailment) {
+        let (blow, normal, crit) = (self.blow, self.now, self.now.with(Quality::Crit));
+        let resistance = Short(blow.effect_resistance(ailment, &normal));
+        let figures = |now| (blow.effect_chance(ailment, now), blow.effect_turns(ailment, now));
+        let crit_differs = blow.crit_chance(&normal) > 0.0 && figures(&crit) != figures(&normal);
+        for (now, suffix) in
+            [(normal, "")].into_iter().chain(crit_differs.then_some((crit, " on a crit")))
+        {
+            let bonus = if now.quality == Quality::Crit {
+                blow.crit_bonus(CritBonus::Chance(ailment))
+            } else {
+                0.0
+            };
+            let raw = blow.raw_effect_chance(ailment, &now);
+            let raw = if bonus > 0.0 {
+                format!("({} + crit bonus {})", Short(raw - bonus), Short(bonus))
+            } else {
+                Short(raw).to_string()
+            };
+            let turns = blow.effect_turns(ailment, &now);
+            let plural = if turns == 1.0 { "" } else { "s" };
+            let how =
+                format_args!("{raw} × (1 - resistance {resistance}%), for {turns} turn{plural}");
+            self.chance(
+                &format!("{} chance{suffix}", ailment.name()),
+                blow.effect_chance(ailment, &now),
+                how,
+            );
+        }
+    }
+}
+
+fn costs(skill: &Skill, user: &Combatant, constants: &Constants, working: &mut Explanation) {
+    let (energy, fumbles) = (f64::from(skill.energy), skill.kind == SkillKind::Spell);
+    let more =
+        |amount: f64| if fumbles { format!("{amount} more on a fumble") } else { String::new() };
+    let how = if energy > user.energy {
+        format!("more than its {} energy, so it is never used", user.energy)
+    } else {
+        more(percent_of(energy, constants.fumble_spell_energy))
+    };
+    working.step("energy cost", Plain, energy, format_args!("{how}"));
+    let how = more(constants.fumble_spell_cooldown.into());
+    working.step("cooldown", Plain, skill.cooldown.into(), format_args!("{how}"));
+}
+
+fn trigger_in_words(trigger: &Trigger, owner: &Combatant) -> String {
+    let mut words = String::from(match trigger.on {
+        On::Hit => "on a hit",
+        On::Crit => "on a crit",
+        On::Kill => "on a kill",
+    });
+    if let Some(ailment) = trigger.target_has {
+        words += &format!(", if the target is {}", ailment.adjective());
+    }
+    for (name, percent, full) in [
+        ("energy", trigger.energy_below, owner.energy),
+        ("health", trigger.health_below, owner.health),
+    ] {
+        words.extend(percent.map(|it| format!(", with {name} {} or less", just_below(it, full))));
+    }
+    let effects = Ailment::ALL.into_iter().zip(trigger.effects).filter(|&(_, chance)| chance > 0.0);
+    let mut gifts: Vec<_> =
+        effects.map(|(it, chance)| format!("+{} {} chance", Short(chance), it.name())).collect();
+    gifts.extend(trigger.buff.map(|buff| format!("gains {}", owner.buffs[buff].name)));
+    gifts.extend(
+        (trigger.restores_energy > 0).then(|| format!("+{} energy", trigger.restores_energy)),
+    );
+    format!("{words}: {}", listed(&gifts))
+}
+
+fn buff_in_words(buff: &Buff) -> String {
+    let changes = Stat::all().filter(|(stat, _)| buff.changes.get(*stat) != 0.0);
+    let changes: Vec<_> =
+        changes.map(|(stat, path)| format!("{path} {:+}", buff.changes.get(stat))).collect();
+    let lasts = buff.turns.map_or("the whole fight".into(), |turns| format!("turns {turns}"));
+    format!(
+        "at the start, of at most {}; {lasts}; each gives {}",
+        buff.max_stacks,
+        listed(&changes)
+    )
+}
+
+fn listed(items: &[String]) -> String {
+    if items.is_empty() { "nothing".into() } else { items.join(", ") }
+}
+
+fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, working: &mut Explanation) {
+    let (stacks, tactics) = (fighter.starting_stacks(), &fighter.tactics);
+    working.step("health", Plain, fighter.health, format_args!(""));
+    if body.ailment(Ailment::Bleed).is_some() {
+        let share = Short(constants.bleed_health_share);
+        let how =
+            format_args!("{} + {share}% of {}, each turn", constants.bleed_damage, fighter.health);
+        working.step("bleeding", Plain, fighter.bleed_damage(constants), how);
+    }
+    if body.power_spent.is_some() {
+        let how = format_args!(
+            "{}% of {}, each turn",
+            Short(constants.block_recovery),
+            fighter.block_power(&stacks)
+        );
+        working.step(
+            "block power regained",
+            Plain,
+            fighter.block_recovery(&stacks, constants),
+            how,
+        );
+    }
+    if body.energy.is_some() {
+        let (per_meter, meters) =
+            (fighter.energy_per_meter(constants), fighter.energy_meters(&stacks));
+        let how = format_args!(
+            "{per_meter} for a full meter × {}% of one each turn",
+            Short(meters * 100.0)
+        );
+        working.step("mean energy regained", Plain, per_meter * meters, how);
+    }
+    let efficiency = Short(fighter.stat(Stat::HealingEfficiency, &stacks));
+    if body.bandages.is_some() {
+        let how = format_args!("{} × {efficiency}%, and ends a bleeding", tactics.bandage_restores);
+        working.step(
+            "a bandage restores",
+            Plain,
+            fighter.healing(tactics.bandage_restores, &stacks),
+            how,
+        );
+    }
+    if body.medicines.is_some() {
+        let low = just_below(tactics.medicine_below, fighter.health);
+        let how =
+            format_args!("{} × {efficiency}%, at health {low} or less", tactics.medicine_restores);
+        working.step(
+            "a medicine restores",
+            Plain,
+            fighter.healing(tactics.medicine_restores, &stacks),
+            how,
+        );
+    }
+}
+
+fn abilities(fighter: &Combatant, working: &mut Explanation) {
+    for (index, (buff, stacks)) in fighter.buffs.iter().zip(fighter.starting_stacks()).enumerate() {
+        let how = if buff.at_start || fighter.can_gain(index) {
+            buff_in_words(buff)
+        } else {
+            "never any, without `at_start` or a skill or trigger that gives it".into()
+        };
+        working.step(
+            &format!("stacks of {}", buff.name),
+            Plain,
+            stacks.into(),
+            format_args!("{how}"),
+        );
+    }
+    for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Buff) {
+        let how = format_args!("energy; cooldown {}", skill.cooldown);
+        working.step(&format!("cost of {}", skill.name), Plain, skill.energy.into(), how);
+    }
+    if fighter.dual_wielding_training && fighter.dual_wields() {
+        for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Weapon) {
+            let follows = if fighter.hand_for(skill) == Some(Hand::Main) { "off" } else { "main" };
+            let how = format_args!("Dual Wielding Training adds the {follows} hand's");
+            working.step(&format!("blows of {}", skill.name), Plain, 2.0, how);
+        }
+    }
+}
+
+fn aftermath(hero: &Combatant, constants: &Constants, working: &mut Explanation) {
+    let resistance = Short(hero.pain_resistance);
+    let how = format_args!("1 - pain resistance {resistance}%");
+    working.step("pain for each health lost", Plain, hero.pain_share(), how);
+    let Some(rest) = hero.rest(constants) else { return };
+    let multiplier = Short(constants.rest_multiplier);
+    let how = format_args!(
+        "health restoration {} × {multiplier} at rest",
+        Short(hero.health_restoration)
+    );
+    working.step("meter filled each turn", Percent, rest.restoration, how);
+    let (share, efficiency) =
+        (Short(constants.restoration_share), Short(hero.stats.get(Stat::HealingEfficiency)));
+    let how = format_args!(
+        "{share}% of {} × healing efficiency {efficiency}% × {multiplier}",
+        hero.health
+    );
+    working.step("a full meter restores", Plain, rest.health_per_meter, how);
+}

@@ -1,0 +1,235 @@
+//! What a scenario may say about Stoneshard's fighters and matchups.
+
+use super::constants::constants;
+use super::terms::{Ailment, DAMAGE_TYPES, Group, WEAPON_TYPES};
+use crate::engine::MAX_HEALTH;
+use crate::engine::contract::Origin::Wiki;
+use crate::engine::contract::{Fallback, Field, Fields, Kind, Number, Unit, Value};
+
+pub(super) const MOST_FOES: usize = 8;
+pub(super) const MOST_BUFFS: usize = 16;
+pub(super) const MOST_TRIGGERS: usize = 16;
+const MOST_SKILLS: usize = 16;
+
+const MOST: f64 = MAX_HEALTH as f64;
+pub(super) const AMOUNT: Number = Number::whole(0.0, MOST);
+const AMOUNT_CHANGE: Number = Number::whole(-MOST, MOST);
+const ENERGY: Number = Number::whole(0.0, 1e9);
+pub(super) const PERCENT: Number = Number::real(0.0, 1e6).unit(Unit::Percent);
+pub(super) const SIGNED_PERCENT: Number = Number::real(-1e6, 1e6).unit(Unit::Percent);
+pub(super) const PORTION: Number = Number::real(0.0, 100.0).unit(Unit::Percent);
+pub(super) const COUNT: Number = Number::whole(0.0, 1e6);
+pub(super) const TURNS: Number = Number::whole(1.0, 1e6);
+const TILES: Number = Number::whole(1.0, 1e3);
+const STACKS: Number = Number::whole(1.0, 1e3);
+
+pub(super) fn fields() -> Fields {
+    let distance = Field::new("distance", TILES, "Tiles to each enemy at the start; 1 is adjacent");
+    Fields {
+        hero: fighter(),
+        monster: fighter(),
+        constants: constants(),
+        matchup: vec![distance.or(1.0).assumed()],
+        max_foes: MOST_FOES,
+    }
+}
+
+fn absent(meaning: &str) -> Fallback {
+    Fallback::Absent(meaning.into())
+}
+
+fn word(word: &str) -> Fallback {
+    Fallback::Value(Value::Text(word.into()))
+}
+
+fn table(fields: Vec<Field>) -> Kind {
+    Kind::Table { fields, shorthand: None }
+}
+
+fn fighter() -> Vec<Field> {
+    let percent = |name, default: f64, help| Field::new(name, PERCENT, help).or(default);
+    let mut resistances = resistances();
+    resistances.push(Field::new("pain", SIGNED_PERCENT, "Lessens the pain reported").or(0.0));
+    vec![
+        Field::new("health", Number::whole(1.0, MOST), "Maximum health"),
+        Field::new("energy", ENERGY, "Maximum energy, which skills cost").or(100.0).origin(Wiki),
+        percent("energy_restoration", 20.0, "Fills the energy meter each turn").origin(Wiki),
+        percent("health_restoration", 10.0, "Fills the health meter each turn of rest")
+            .origin(Wiki),
+        percent("healing_efficiency", 100.0, "Scales all health regained").origin(Wiki),
+        percent("accuracy", 100.0, "Chance that a weapon hits, less the target's dodge"),
+        Field::new("dodge", SIGNED_PERCENT, "Taken off an attacker's accuracy").or(0.0),
+        percent("fumble", 0.0, "Chance that a hit is fumbled"),
+        percent("crit", 0.0, "Chance that an unfumbled hit is a crit"),
+        percent("crit_efficiency", 125.0, "A weapon crit's physical damage").origin(Wiki),
+        percent("counter", 0.0, "Chance to answer a melee swing with a basic attack"),
+        percent("block", 0.0, "Chance to block a weapon's hit"),
+        Field::new("block_power", AMOUNT, "The pool of damage that blocks can stop").or(0.0),
+        Field::new("shield", Kind::Flag, "Lets it block ranged attacks").or(false),
+        Field::new("protection", AMOUNT, "Taken off each attack's physical damage").or(0.0),
+        Field::group("resistances", "Percentages; a negative one amplifies", resistances),
+        Field::new("main_hand", weapon(), "The weapon in that hand").or(absent("none")),
+        Field::new("off_hand", weapon(), "The weapon in that hand").or(absent("none")),
+        Field::new("dual_wielding_training", Kind::Flag, "The other hand follows a weapon skill")
+            .or(false),
+        Field::new("skills", Kind::list(skill(), 0, MOST_SKILLS), "Skills, in order of preference")
+            .or(Fallback::Empty),
+        Field::new("buffs", Kind::Map(buff().into()), "The buffs that it can have, by name")
+            .or(Fallback::Empty),
+        Field::new("triggers", Kind::list(trigger(), 0, MOST_TRIGGERS), "Effects that wait")
+            .or(Fallback::Empty),
+        Field::group("tactics", "What it does before it thinks of attacking", tactics()),
+    ]
+}
+
+fn resistances() -> Vec<Field> {
+    let field = |name, help| Field::new(name, SIGNED_PERCENT, help).or(0.0);
+    let types = DAMAGE_TYPES.map(|name| field(name, "Resistance to one type of damage"));
+    let groups = Group::ALL.map(|group| field(group.name(), "Resistance to a group of types"));
+    let conditions = [
+        field("bleed", "Lessens the chance of bleeding").origin(Wiki),
+        field("control", "Lessens the chance and the length of stun and daze"),
+        field("move", "Lessens the chance of being immobilised").origin(Wiki),
+    ];
+    types.into_iter().chain(groups).chain(conditions).collect()
+}
+
+fn damage() -> Kind {
+    table(DAMAGE_TYPES.map(|name| Field::new(name, AMOUNT, "Damage of one type").or(0.0)).into())
+}
+
+fn effects(chance: Number, help: &str) -> Field {
+    let chances = Ailment::ALL.map(|ailment| Field::new(ailment.name(), chance, help).or(0.0));
+    Field::group("effects", "Chances to inflict conditions", chances.into())
+}
+
+fn weapon_type() -> Kind {
+    Kind::Choice(WEAPON_TYPES.iter().map(|kind| kind.name.into()).collect())
+}
+
+fn weapon() -> Kind {
+    table(vec![
+        Field::new("type", weapon_type(), "Decides the crit bonus, and which skills can use it")
+            .or(absent("none"))
+            .origin(Wiki),
+        Field::new("damage", damage(), "By type: `{ slashing = 21 }`"),
+        Field::new("range", TILES, "Its reach in tiles; above 1 it is a ranged weapon").or(1.0),
+        Field::new("efficiency", PERCENT, "Scales all of this hand's damage").or(100.0),
+        Field::new("durability", PORTION, "Matters to triggers alone, and never wears").or(100.0),
+        effects(PERCENT, "Chance to inflict it with each blow"),
+    ])
+}
+
+fn skill() -> Kind {
+    let crit = vec![
+        Field::new("damage_percent", PERCENT, "Scales all of a critical spell's damage").or(100.0),
+        effects(PERCENT, "Added to a critical spell's chance to inflict it"),
+        Field::new("extra_turns", COUNT, "Added to the conditions that it inflicts").or(0.0),
+    ];
+    table(vec![
+        Field::new("name", Kind::Text, "For `replay`, `explain` and a trigger's `with`")
+            .or(absent("`skill 1` and so on")),
+        Field::new(
+            "kind",
+            Kind::choice(&["weapon", "spell", "buff"]),
+            "A blow with a weapon, a spell that always hits, or a turn spent on gaining `buff`",
+        ),
+        Field::new("weapon", weapon_type(), "The type of weapon that it needs").or(absent("any")),
+        Field::new("damage", damage(), "By type, in place of all the weapon's, even at 0")
+            .or(absent("the weapon's; none for a spell")),
+        Field::new("damage_percent", PERCENT, "Scales all of its damage").or(100.0),
+        Field::new("energy", ENERGY, "Its cost").or(0.0),
+        Field::new("cooldown", COUNT, "Turns after a use in which it cannot be used").or(0.0),
+        Field::new("range", TILES, "Its reach in tiles")
+            .or(absent("the weapon's; no limit for a spell or buff"))
+            .assumed(),
+        effects(PERCENT, "Chance to inflict it, added to the weapon's"),
+        Field::group("crit", "What a spell's crit does", crit),
+        Field::new("buff", Kind::Text, "One of `buffs`, which its user then gains")
+            .or(absent("none")),
+    ])
+}
+
+fn buff() -> Kind {
+    let mut fields = vec![
+        Field::new("turns", TURNS, "How long it lasts").or(absent("the whole fight")),
+        Field::new("stacks", STACKS, "How many stacks one gain gives").or(1.0),
+        Field::new("max_stacks", STACKS, "The most stacks").or(Fallback::SameAs("stacks".into())),
+        Field::new("at_start", Kind::Flag, "The fighter starts the fight with it").or(false),
+        Field::new("stance", Kind::Flag, "Each basic attack takes a stack and adds a turn")
+            .or(false),
+    ];
+    let change = "Added to that stat, for each stack";
+    let percentages = [
+        "accuracy",
+        "dodge",
+        "fumble",
+        "crit",
+        "crit_efficiency",
+        "counter",
+        "block",
+        "energy_restoration",
+        "healing_efficiency",
+    ];
+    fields.extend(percentages.map(|name| Field::new(name, SIGNED_PERCENT, change).or(0.0)));
+    fields.extend(
+        ["block_power", "protection"].map(|it| Field::new(it, AMOUNT_CHANGE, change).or(0.0)),
+    );
+    let resistances =
+        resistances().into_iter().map(|it| Field::new(&it.name, it.kind, change).or(0.0));
+    fields.extend([
+        Field::new("damage_percent", SIGNED_PERCENT, "Added to every attack's, for each stack")
+            .or(0.0),
+        Field::group("resistances", change, resistances.collect()),
+        effects(SIGNED_PERCENT, "Added to its weapons' chance to inflict it, for each stack"),
+    ]);
+    table(fields)
+}
+
+fn trigger() -> Kind {
+    let share = |name, help| Field::new(name, PORTION, help).or(absent("any"));
+    table(vec![
+        Field::new("name", Kind::Text, "For `replay` and `explain`")
+            .or(absent("`trigger 1` and so on")),
+        Field::new("on", Kind::choice(&["hit", "crit", "kill"]), "What the unfumbled blow must be")
+            .or(word("hit")),
+        Field::new(
+            "with",
+            Kind::Text,
+            "Which attacks: `weapon`, `spell`, `main_hand`, `off_hand` or a skill's name",
+        )
+        .or(absent("all")),
+        Field::new(
+            "target_has",
+            Kind::choice(&Ailment::ALL.map(Ailment::name)),
+            "A condition that the target had before the blow",
+        )
+        .or(absent("any")),
+        share("energy_below", "The attacker's energy is under this part of its maximum"),
+        share("health_below", "The attacker's health is under this part of its maximum"),
+        share("durability_above", "The weapon's durability is over this"),
+        Field::new("chance", PERCENT, "Chance that it fires when all that holds").or(100.0),
+        effects(PERCENT, "Added to the blow's chance to inflict it"),
+        Field::new("buff", Kind::Text, "One of `buffs`, which the attacker gains")
+            .or(absent("none")),
+        Field::new("restores_energy", ENERGY, "Energy that the attacker regains").or(0.0),
+    ])
+}
+
+fn tactics() -> Vec<Field> {
+    let tactic = |name, help, figures: Vec<Field>| {
+        let count = Field::new("count", COUNT, "How many in one fight").or(0.0);
+        let fields = [count].into_iter().chain(figures).map(Field::assumed).collect();
+        let kind = Kind::Table { fields, shorthand: Some("count".into()) };
+        Field::new(name, kind, help).or(Fallback::Empty).assumed()
+    };
+    let restores =
+        |amount: f64| Field::new("restores", AMOUNT, "Health that one restores").or(amount);
+    let below = Field::new("below", PORTION, "Taken when health is under this part of its maximum");
+    let tiles = Field::new("tiles", TILES, "Tiles that one step covers");
+    vec![
+        tactic("bandages", "Each ends a bleeding", vec![restores(0.0)]),
+        tactic("medicines", "Each restores health", vec![restores(20.0), below.or(30.0)]),
+        tactic("steps_away", "Each leaves an adjacent enemy", vec![tiles.or(1.0)]),
+    ]
+}

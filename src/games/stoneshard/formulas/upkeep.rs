@@ -1,0 +1,72 @@
+//! The formulas of one fighter by itself: its pools, its bleeding and its rest.
+
+use super::{LARGEST, percent_of};
+use crate::engine::contract::rounding::{ceil, round};
+use crate::games::stoneshard::constants::Constants;
+use crate::games::stoneshard::skills::Stacks;
+use crate::games::stoneshard::stats::Combatant;
+use crate::games::stoneshard::terms::Stat;
+
+impl Combatant {
+    pub fn block_power(&self, stacks: &Stacks) -> f64 {
+        self.stat(Stat::BlockPower, stacks).clamp(0.0, LARGEST)
+    }
+
+    pub fn block_recovery(&self, stacks: &Stacks, constants: &Constants) -> f64 {
+        percent_of(self.block_power(stacks), constants.block_recovery)
+    }
+
+    pub fn bleed_damage(&self, constants: &Constants) -> f64 {
+        (constants.bleed_damage + percent_of(self.health, constants.bleed_health_share))
+            .min(LARGEST)
+    }
+
+    /// What an item that restores `amount` does for this fighter.
+    pub fn healing(&self, amount: f64, stacks: &Stacks) -> f64 {
+        percent_of(amount, self.stat(Stat::HealingEfficiency, stacks)).clamp(0.0, LARGEST)
+    }
+
+    /// How many times a turn fills the energy meter.
+    pub fn energy_meters(&self, stacks: &Stacks) -> f64 {
+        self.stat(Stat::EnergyRestoration, stacks).max(0.0) / 100.0
+    }
+
+    /// What a full meter restores.
+    pub fn energy_per_meter(&self, constants: &Constants) -> f64 {
+        at_least_one(self.energy * constants.restoration_share / 100.0)
+    }
+
+    /// Pain for each point of health lost.
+    pub fn pain_share(&self) -> f64 {
+        (1.0 - self.pain_resistance / 100.0).max(0.0)
+    }
+
+    /// `None` where resting restores nothing. Buffs have ended by then.
+    pub fn rest(&self, constants: &Constants) -> Option<Rest> {
+        let efficiency = self.stats.get(Stat::HealingEfficiency) * constants.rest_multiplier;
+        let share = constants.restoration_share / 100.0 * efficiency / 100.0;
+        let rest = Rest {
+            restoration: self.health_restoration * constants.rest_multiplier,
+            health_per_meter: at_least_one(self.health * share),
+        };
+        (rest.restoration > 0.0 && rest.health_per_meter > 0.0).then_some(rest)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::games::stoneshard) struct Rest {
+    /// Added to the meter each turn; it is full at 100.
+    pub restoration: f64,
+    pub health_per_meter: f64,
+}
+
+impl Rest {
+    pub fn turns(self, missing_health: f64) -> f64 {
+        ceil(ceil(missing_health / self.health_per_meter) * 100.0 / self.restoration)
+    }
+}
+
+/// Rounds what a meter restores, but never to nothing.
+fn at_least_one(amount: f64) -> f64 {
+    if amount > 0.0 { round(amount).max(1.0) } else { 0.0 }
+}

@@ -1,0 +1,95 @@
+//! Stoneshard: a hero against one enemy or a pack, turn by turn.
+//!
+//! `formulas` holds all the arithmetic, in scalar code. `turn`, `attack` and `blow` write a matchup's
+//! round as a `script` of steps, which the engine and `passes` play over vectors.
+
+mod attack;
+mod blow;
+mod cast;
+mod checks;
+mod constants;
+mod explanation;
+mod fields;
+mod formulas;
+mod passes;
+mod reading;
+mod round;
+mod script;
+mod skills;
+mod state;
+mod stats;
+mod story;
+mod terms;
+mod turn;
+
+use self::cast::Cast;
+use self::script::Script;
+use self::stats::Combatant;
+use crate::engine::contract::explanation::Explanation;
+use crate::engine::contract::{
+    CompiledMatchup, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio, Record, Section,
+    Setup, Total,
+};
+use crate::engine::{Side, Simulation};
+
+const PAIN: &str = "pain_mean";
+const REST_TURNS: &str = "rest_turns_mean";
+
+pub(super) struct Stoneshard {
+    fields: Fields,
+}
+
+impl Stoneshard {
+    pub fn new() -> Self {
+        Self { fields: fields::fields() }
+    }
+}
+
+impl Game for Stoneshard {
+    fn name(&self) -> &str {
+        "stoneshard"
+    }
+
+    fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    fn starter(&self) -> &str {
+        include_str!("starter.toml")
+    }
+
+    fn check_fighter(
+        &self,
+        fighter: &Fighter<'_>,
+        constants: &Record,
+    ) -> Result<(), InvalidValues> {
+        checks::check(&Combatant::read(fighter, constants), fighter.values)
+    }
+
+    fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
+        [PAIN, REST_TURNS].map(|name| GameMetric { name: name.into(), is_share: false }).into()
+    }
+
+    fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
+        Box::new(Script::write(Cast::read(setup)))
+    }
+}
+
+impl CompiledMatchup for Script {
+    fn simulation(&self) -> &dyn Simulation {
+        self
+    }
+
+    fn explain(&self) -> Vec<Section> {
+        Explanation::shown(|working| explanation::explain(&self.cast, &self.bodies, working))
+    }
+
+    fn metric(&self, name: &str) -> Option<Ratio> {
+        let (term, denominator) = match name {
+            PAIN => ((self.cast.fighters[0].pain_share(), Total::Damage(Side::Foe)), Total::Fights),
+            REST_TURNS => ((1.0, Total::Counter(self.rest_turns?)), Total::Wins),
+            _ => return None,
+        };
+        Some(Ratio { numerator: vec![term], denominator })
+    }
+}

@@ -1,0 +1,304 @@
+//! What happened in the watched lane, in words for `replay`.
+
+use fearless_simd::prelude::*;
+
+use super::attack::Occasion;
+use super::cast::Attack;
+use super::formulas::{Blow, Quality, Situation, Stage};
+use super::passes::{Block, Inflict, Swing};
+use super::round::Silent;
+use super::script::{Action, Script};
+use super::skills::Stacks;
+use super::terms::{DAMAGE_TYPES, Damage};
+use crate::engine::contract::explanation::Short;
+use crate::engine::{
+    Chosen, Column, Effect, Event, Ints, Key, Operand, Player, Roll, Threshold, Wave,
+};
+
+/// Something to tell that no pass shows by itself.
+#[derive(Clone)]
+pub(super) enum Note {
+    /// An event of its own, perhaps with a figure.
+    Deed {
+        actor: usize,
+        action: String,
+        figure: Option<(&'static str, Column)>,
+    },
+    /// The same for a skill without a blow. The notes below add to it, or to the last swing.
+    Opening(usize, String),
+    Remark(String),
+    Figure(&'static str, Column),
+    Roll(String, (Key, Operand)),
+    /// The stages of the damage, once it is dealt.
+    Damage {
+        attack: Attack,
+        quality: Column,
+        power: Option<Column>,
+    },
+}
+
+impl Note {
+    pub fn deed(actor: usize, action: impl Into<String>) -> Self {
+        Self::Deed { actor, action: action.into(), figure: None }
+    }
+
+    pub fn showing(mut self, label: &'static str, column: Column) -> Self {
+        if let Self::Deed { figure, .. } = &mut self {
+            *figure = Some((label, column));
+        }
+        self
+    }
+}
+
+/// Plays one round's steps, and describes them.
+pub(super) struct Narrator<'a> {
+    script: &'a Script,
+    pub events: Vec<Event>,
+    /// The event that stages are added to; `None` after a swing that did not happen.
+    open: Option<usize>,
+}
+
+impl Player<Action> for Narrator<'_> {
+    fn play<S: Simd>(&mut self, action: &Action, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+        if !chosen.is_watched(wave) {
+            return Silent.play(action, wave, chosen);
+        }
+        match action {
+            Action::Swing(swing) => self.swing(swing, wave),
+            Action::Block(block) => self.block(block, wave),
+            Action::Inflict(inflict) => self.inflict(inflict, wave),
+            Action::Tell(tests, note) if tests.iter().all(|test| test.watched(wave)) => {
+                self.note(note, wave);
+            }
+            _ => {}
+        }
+        let before = wave.watched_healths();
+        Silent.play(action, wave, chosen);
+        let change = |fighter: usize| before[fighter].abs_diff(wave.watched_healths()[fighter]);
+        match action {
+            Action::Bleed(bleed) if change(bleed.fighter) > 0 => {
+                let effect = Effect::Damage { removed: change(bleed.fighter) };
+                let left = format!("turns left {}", wave.watched(bleed.turns));
+                self.add(bleed.fighter, "bleeding", effect, wave).stages.push(left);
+            }
+            Action::Heal(heal) if self.is_fighting(heal.fighter, wave) => {
+                self.add(
+                    heal.fighter,
+                    heal.item,
+                    Effect::Heal { restored: change(heal.fighter) },
+                    wave,
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Narrator<'a> {
+    pub fn new(script: &'a Script) -> Self {
+        Self { script, events: Vec::new(), open: None }
+    }
+
+    /// The kernel lets the dead go through the motions, which are no part of the story.
+    fn is_fighting<S: Simd>(&self, fighter: usize, wave: &Wave<'_, S>) -> bool {
+        let healths = wave.watched_healths();
+        healths[fighter] > 0 && self.script.cast.opponents(fighter).any(|it| healths[it] > 0)
+    }
+
+    fn add<S: Simd>(
+        &mut self,
+        actor: usize,
+        action: &str,
+        effect: Effect,
+        wave: &Wave<'_, S>,
+    ) -> &mut Event {
+        let (round, health, index) = (wave.round(), wave.watched_healths(), self.events.len());
+        let (action, stages) = (action.into(), Vec::new());
+        self.events.push(Event { round, actor, target: actor, action, stages, effect, health });
+        &mut self.events[index]
+    }
+
+    fn stage(&mut self, text: String) {
+        if let Some(open) = self.open {
+            self.events[open].stages.push(text);
+        }
+    }
+
+    /// Tells of a roll, and whether it passed.
+    fn roll<S: Simd>(
+        &mut self,
+        name: &str,
+        roll: Roll<S>,
+        chance: Operand,
+        wave: &Wave<'_, S>,
+    ) -> bool {
+        let threshold = chance.watched(wave);
+        let passes = Threshold::passed(roll, Ints::<S>::splat(wave.simd(), threshold)).test(0);
+        let (rolled, needed) = (roll.watched() * 100.0, Threshold::probability(threshold) * 100.0);
+        let sign = if passes { '≤' } else { '>' };
+        self.stage(format!(
+            "{name} {rolled:.1} {sign} {}",
+            Short((needed * 100.0).round() / 100.0)
+        ));
+        passes
+    }
+
+    fn note<S: Simd>(&mut self, note: &Note, wave: &Wave<'_, S>) {
+        match note {
+            Note::Deed { actor, action, figure } if self.is_fighting(*actor, wave) => {
+                let figure =
+                    figure.map(|(label, column)| format!("{label} {}", wave.watched(column)));
+                self.add(*actor, action, Effect::Other, wave).stages.extend(figure);
+            }
+            Note::Deed { .. } => {}
+            Note::Opening(actor, action) => {
+                self.open = self.is_fighting(*actor, wave).then_some(self.events.len());
+                if self.open.is_some() {
+                    self.add(*actor, action, Effect::Other, wave);
+                }
+            }
+            Note::Remark(text) => self.stage(text.clone()),
+            Note::Figure(label, column) => self.stage(format!("{label} {}", wave.watched(*column))),
+            Note::Roll(name, (key, chance)) => {
+                self.roll(name, wave.watched_rolls(*key)[0], *chance, wave);
+            }
+            &Note::Damage { attack, quality, power } => {
+                let quality = Quality::ALL[wave.watched(quality) as usize];
+                let power = power.map_or(0, |power| wave.watched(power));
+                self.damage(attack, quality, power.into(), wave);
+            }
+        }
+    }
+
+    fn swing<S: Simd>(&mut self, swing: &Swing, wave: &Wave<'_, S>) {
+        let swings = wave.watched(swing.attacker) > 0 && wave.watched(swing.target.health) > 0;
+        self.open = swings.then_some(self.events.len());
+        if !swings {
+            return;
+        }
+        let (site, blow) = (swing.site, self.script.cast.blow(swing.site.attack));
+        let action = match site.occasion {
+            Occasion::Turn if site.trained => format!("Dual Wielding Training ({})", blow.name()),
+            Occasion::Turn => blow.name(),
+            Occasion::Counter => format!("counter ({})", blow.name()),
+            Occasion::Opportunity => format!("attack of opportunity ({})", blow.name()),
+        };
+        self.add(site.attack.attacker, &action, Effect::Miss, wave).target = site.attack.defender;
+        let [to_hit, to_fumble, to_crit, _] = wave.watched_rolls(swing.key);
+        let lands = blow.weapon.is_none() || self.roll("hit", to_hit, swing.hit, wave);
+        if lands
+            && !swing.fumble.is_some_and(|chance| self.roll("fumble", to_fumble, chance, wave))
+            && let Some(chance) = swing.crit
+        {
+            self.roll("crit", to_crit, chance, wave);
+        }
+    }
+
+    fn block<S: Simd>(&mut self, block: &Block, wave: &Wave<'_, S>) {
+        if wave.watched(block.quality) != Quality::Miss as i32
+            && self.roll("block", wave.watched_rolls(block.key)[0], block.chance, wave)
+        {
+            let left = (block.pool.watched(wave) - wave.watched(block.spent)).max(0);
+            self.stage(format!("block power {left}"));
+        }
+    }
+
+    fn damage<S: Simd>(
+        &mut self,
+        attack: Attack,
+        quality: Quality,
+        power: f64,
+        wave: &Wave<'_, S>,
+    ) {
+        let Some(open) = self.open.filter(|_| quality != Quality::Miss) else { return };
+        let blow = self.script.cast.blow(attack);
+        let now = Situation {
+            attacker: self.stacks(attack.attacker, wave),
+            defender: self.stacks(attack.defender, wave),
+            quality,
+            power,
+            ..Situation::at_start(blow.attacker, blow.defender)
+        };
+        let (stages, amount) = damage_stages(&blow, &now);
+        let (event, health) = (&mut self.events[open], wave.watched_healths());
+        let removed = event.health[attack.defender] - health[attack.defender];
+        event.effect =
+            Effect::Blow { amount: amount as u32, removed, critical: quality == Quality::Crit };
+        event.health = health;
+        event.stages.extend(stages);
+    }
+
+    fn stacks<S: Simd>(&self, fighter: usize, wave: &Wave<'_, S>) -> Stacks {
+        let mut stacks = self.script.cast.fighters[fighter].starting_stacks();
+        for (stacks, state) in stacks.iter_mut().zip(&self.script.bodies[fighter].buffs) {
+            *stacks = state.map_or(*stacks, |state| wave.watched(state.stacks) as u16);
+        }
+        stacks
+    }
+
+    fn inflict<S: Simd>(&mut self, inflict: &Inflict, wave: &Wave<'_, S>) {
+        let Some(event) = self.open.map(|open| &self.events[open]) else { return };
+        let chance = match Quality::ALL[wave.watched(inflict.quality) as usize] {
+            Quality::Miss | Quality::Fumble => return,
+            Quality::Normal => inflict.chances[0],
+            Quality::Crit => inflict.chances[1],
+        };
+        if event.health[event.target] == 0 || chance.watched(wave) == Threshold::NEVER {
+            return;
+        }
+        if self.roll(inflict.ailment.name(), wave.watched_rolls(inflict.key)[0], chance, wave) {
+            let lasting =
+                |turns: Operand| match turns.watched(wave) - i32::from(inflict.in_own_turn) {
+                    1 => "for 1 turn".into(),
+                    turns => format!("for {turns} turns"),
+                };
+            self.stage(format!("{} {}", inflict.ailment.adjective(), lasting(inflict.turns)));
+            if let Some((_, turns)) = inflict.stun.filter(|_| wave.watched(inflict.timer) > 0) {
+                self.stage(format!("dazed again, so stunned {}", lasting(turns)));
+            }
+        }
+    }
+}
+
+/// Each stage that changes a blow, such as `Protection 10 leaves 7 crushing`, and the blow's size.
+pub(super) fn damage_stages(blow: &Blow<'_>, now: &Situation) -> (Vec<String>, f64) {
+    let (mut stages, mut before) = (Vec::new(), None);
+    let amount = blow.damage_by_stages(now, |stage, damage| {
+        let left = in_words(damage);
+        match before.replace(*damage) {
+            None => stages.push(left),
+            Some(before) if before == *damage => {}
+            Some(before) => stages.push(format!("{} {left}", cause(stage, &before, blow, now))),
+        }
+    });
+    (stages, amount)
+}
+
+fn cause(stage: Stage, before: &Damage, blow: &Blow<'_>, now: &Situation) -> String {
+    match stage {
+        Stage::Base => String::new(),
+        Stage::Hand => format!("efficiency {}% makes", Short(blow.efficiency())),
+        Stage::Percent => format!("damage {}% makes", Short(blow.damage_percent(now))),
+        Stage::Quality => {
+            let name = if now.quality == Quality::Crit { "crit" } else { "fumble" };
+            format!("{name} {}% makes", Short(blow.quality_percent(now)))
+        }
+        Stage::Block => format!("block spends {} and leaves", now.power),
+        Stage::Protection => format!("Protection {} leaves", blow.protection(now)),
+        Stage::Resistance => {
+            let resisted =
+                (0..before.len()).filter(|&it| before[it] > 0.0 && blow.resistance(it, now) != 0.0);
+            let each: Vec<_> = resisted
+                .map(|it| format!("{} {}%", DAMAGE_TYPES[it], Short(blow.resistance(it, now))))
+                .collect();
+            format!("resistance ({}) leaves", each.join(", "))
+        }
+    }
+}
+
+/// Such as `17 crushing + 10 unholy`.
+fn in_words(damage: &Damage) -> String {
+    let parts = damage.iter().zip(DAMAGE_TYPES).filter(|&(&amount, _)| amount > 0.0);
+    let parts: Vec<_> = parts.map(|(amount, name)| format!("{amount} {name}")).collect();
+    if parts.is_empty() { "0".into() } else { parts.join(" + ") }
+}

@@ -1,0 +1,224 @@
+//! Comparisons, and masks made of them.
+
+use std::ops::Range;
+
+use super::arithmetic::{OUTCOMES, unit};
+use super::rounding::MOST_NODES;
+use super::{Bounds, FALSE, Graph, Id, Op, Rounding, TRUE};
+use crate::engine::Key;
+use crate::engine::contract::rounding;
+
+impl Graph {
+    /// As a person would judge it: what is within a hair is equal.
+    pub fn less(&mut self, a: Id, b: Id) -> Id {
+        match (self.value(a), self.value(b)) {
+            (None, Some(limit)) => self.test(a, |value| rounding::less(value, limit)),
+            (Some(limit), None) => self.test(b, |value| rounding::less(limit, value)),
+            _ => None,
+        }
+        .unwrap_or_else(|| self.compare(a, b, Rounding::ByHand))
+    }
+
+    pub fn compare(&mut self, a: Id, b: Id, rounding: Rounding) -> Id {
+        let less = if rounding == Rounding::ByHand { rounding::less } else { |a, b| a < b };
+        let (own, other) = (self[a].bounds, self[b].bounds);
+        if less(own.high, other.low) {
+            TRUE
+        } else if !less(own.low, other.high) {
+            FALSE
+        } else if own.wide || other.wide {
+            let inputs = [self.widen(a), self.widen(b)];
+            self.node(Op::LessReal(rounding), &inputs, Bounds::CONDITION)
+        } else {
+            self.node(Op::Less, &[a, b], Bounds::CONDITION)
+        }
+    }
+
+    /// A test whose answer changes at most once as the value rises, without doubles.
+    fn test(&mut self, id: Id, holds: impl Fn(f64) -> bool) -> Option<Id> {
+        let Bounds { low, high, wide } = self[id].bounds;
+        if holds(low) == holds(high) {
+            return Some(if holds(low) { TRUE } else { FALSE });
+        }
+        let rolled = self.rolled(id, MOST_NODES);
+        if let Some((key, outcomes)) =
+            rolled.map(|(key, value)| (key, outcomes_where(|unit| holds(value(unit)))))
+        {
+            return Some(self.stretch(key, outcomes));
+        }
+        if wide {
+            return None;
+        }
+        let change =
+            first_where(low as i64..high as i64, |value| holds(value as f64) != holds(low));
+        let [last, change] = [change - 1, change].map(|value| self.constant(value as f64));
+        let [lower, higher] = if holds(low) { [id, change] } else { [last, id] };
+        Some(self.compare(lower, higher, Rounding::Exact))
+    }
+
+    /// A value that only rises or only falls with a single roll, as a function of that roll.
+    fn rolled(&self, id: Id, nodes_left: usize) -> Option<(Key, Curve<'_>)> {
+        let (input, outer): (_, Curve<'_>) = match self[id].op {
+            Op::Unit(key) => return Some((key, Box::new(|unit| unit))),
+            Op::Estimate { key, line, plus } => {
+                let (line, _) = self.lines.get_index(line)?;
+                let curve = Box::new(move |input| line.at(input) + f64::from(plus));
+                if let Some(key) = key {
+                    return Some((key, curve));
+                }
+                (self[id].inputs[0], curve)
+            }
+            Op::Widen => (self[id].inputs[0], Box::new(|value| value)),
+            _ => {
+                let (input, step) = self.step(id)?;
+                (input, Box::new(move |value| step.apply(value)))
+            }
+        };
+        let (key, inner) = self.rolled(input, nodes_left.checked_sub(1)?)?;
+        Some((key, Box::new(move |unit| outer(inner(unit)))))
+    }
+
+    pub fn chance(&mut self, key: Key, share: Id) -> Id {
+        if let Some(share) = self.value(share) {
+            return self.stretch(key, outcomes_where(|unit| unit < share));
+        }
+        let unit = self.unit(key);
+        self.compare(unit, share, Rounding::Exact)
+    }
+
+    /// Holds for these outcomes of a roll, which may run round the end.
+    fn stretch(&mut self, key: Key, Range { start, end }: Range<i64>) -> Id {
+        match end - start {
+            ..=0 => FALSE,
+            OUTCOMES.. => TRUE,
+            outcomes => {
+                let op = Op::Chance { key, first: start as u32, outcomes: outcomes as u32 };
+                self.node(op, &[], Bounds::CONDITION)
+            }
+        }
+    }
+
+    fn as_stretch(&self, id: Id) -> Option<(Key, Range<i64>)> {
+        let Op::Chance { key, first, outcomes } = self[id].op else { return None };
+        Some((key, first.into()..i64::from(first) + i64::from(outcomes)))
+    }
+
+    /// Two chances of the same roll as one, if what they share is one stretch.
+    fn overlap(&mut self, a: Id, b: Id) -> Option<Id> {
+        let ((key, a), (other_key, b)) = (self.as_stretch(a)?, self.as_stretch(b)?);
+        let shared = |lap: i64| a.start.max(b.start + lap)..a.end.min(b.end + lap);
+        let mut pieces =
+            [-OUTCOMES, 0, OUTCOMES].map(shared).into_iter().filter(|it| !it.is_empty());
+        let piece = pieces.next().unwrap_or(0..0);
+        (key == other_key && pieces.next().is_none()).then(|| self.stretch(key, piece))
+    }
+
+    pub fn both_positive(&mut self, a: Id, b: Id) -> Id {
+        self.node(Op::BothPositive, &[a, b], Bounds::CONDITION)
+    }
+
+    /// How likely a condition is, where one roll alone decides it.
+    pub fn probability(&self, id: Id) -> Option<f64> {
+        match self[id].op {
+            Op::Constant => Some(if self.value(id) == Some(0.0) { 0.0 } else { 1.0 }),
+            Op::Widen => self.probability(self[id].inputs[0]),
+            Op::Chance { outcomes, .. } => Some(f64::from(outcomes) / OUTCOMES as f64),
+            _ => None,
+        }
+    }
+
+    pub fn not_finite(&mut self, id: Id) -> Id {
+        match id {
+            super::BROKEN => TRUE,
+            _ if self[id].may_break => self.node(Op::NotFinite, &[id], Bounds::CONDITION),
+            _ => FALSE,
+        }
+    }
+
+    pub fn not(&mut self, id: Id) -> Id {
+        if let Some((key, outcomes)) = self.as_stretch(id) {
+            return self.stretch(key, outcomes.end..outcomes.start + OUTCOMES);
+        }
+        match id {
+            TRUE => FALSE,
+            FALSE => TRUE,
+            _ => self
+                .negated(id)
+                .unwrap_or_else(|| self.node(Op::AndNot, &[TRUE, id], Bounds::CONDITION)),
+        }
+    }
+
+    pub fn and(&mut self, a: Id, b: Id) -> Id {
+        match (a, b) {
+            (FALSE, _) | (_, FALSE) => FALSE,
+            (TRUE, other) | (other, TRUE) => other,
+            _ if a == b => a,
+            _ => self.overlap(a, b).unwrap_or_else(|| {
+                let (op, inputs) = match (self.negated(a), self.negated(b)) {
+                    (_, Some(unless)) => (Op::AndNot, [a, unless]),
+                    (Some(unless), None) => (Op::AndNot, [b, unless]),
+                    (None, None) => (Op::And, [a, b]),
+                };
+                self.node(op, &inputs, Bounds::CONDITION)
+            }),
+        }
+    }
+
+    pub fn or(&mut self, a: Id, b: Id) -> Id {
+        match (a, b) {
+            (TRUE, _) | (_, TRUE) => TRUE,
+            (FALSE, other) | (other, FALSE) => other,
+            _ => {
+                let [not_a, not_b] = [a, b].map(|id| self.not(id));
+                match self.overlap(not_a, not_b) {
+                    Some(neither) => self.not(neither),
+                    None => self.node(Op::Or, &[a, b], Bounds::CONDITION),
+                }
+            }
+        }
+    }
+
+    pub fn select(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
+        if condition == FALSE || then == otherwise {
+            return otherwise;
+        }
+        if condition == TRUE {
+            return then;
+        }
+        if let Some(unless) = self.negated(condition) {
+            return self.select(unless, otherwise, then);
+        }
+        let bounds = self[then].bounds.join(self[otherwise].bounds);
+        let [value, factor, ..] = self[then].inputs;
+        if !bounds.wide && self[then].op == Op::Multiply && value == otherwise {
+            return self.node(Op::MultiplyIf, &[condition, value, factor], bounds);
+        }
+        let [then, otherwise] =
+            [then, otherwise].map(|id| if bounds.wide { self.widen(id) } else { id });
+        self.node(Op::Select, &[condition, then, otherwise], bounds)
+    }
+
+    /// What a node is the opposite of.
+    fn negated(&self, id: Id) -> Option<Id> {
+        let [first, second, ..] = self[id].inputs;
+        (self[id].op == Op::AndNot && first == TRUE).then_some(second)
+    }
+}
+
+type Curve<'a> = Box<dyn Fn(f64) -> f64 + 'a>;
+
+/// For a test whose answer changes at most once as the roll rises.
+fn outcomes_where(holds: impl Fn(f64) -> bool) -> Range<i64> {
+    let at_first = holds(unit(0));
+    let change = first_where(0..OUTCOMES, |outcome| holds(unit(outcome)) != at_first);
+    if at_first { 0..change } else { change..OUTCOMES }
+}
+
+/// The end of the range if there is none. What holds for one number must hold for all above it.
+pub(super) fn first_where(mut range: Range<i64>, holds: impl Fn(i64) -> bool) -> i64 {
+    while !range.is_empty() {
+        let middle = range.start + (range.end - range.start) / 2;
+        if holds(middle) { range.end = middle } else { range.start = middle + 1 }
+    }
+    range.start
+}

@@ -1,0 +1,145 @@
+//! A designer's own game, from a rules file.
+//!
+//! The file is read once: `tokens`, then `outline` for its declarations and `parser` for its bodies, into a `tree`.
+//! Each matchup is then compiled by `script`: `lower` turns the tree into a `graph` without branches, in which all
+//! that is fixed has been folded, and `program` orders what is left for `round` to run over a wave.
+
+mod breakdown;
+mod explain;
+mod fields;
+mod graph;
+mod lower;
+mod mistake;
+mod outline;
+mod parser;
+mod program;
+mod round;
+mod script;
+mod states;
+mod story;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod tree;
+mod values;
+
+use std::sync::Arc;
+
+use self::lower::counter_slot;
+pub(crate) use self::mistake::{Mistake, Remedy};
+use self::script::Script;
+use self::tree::Rules;
+use self::values::Values;
+use crate::engine::contract::{
+    CompiledMatchup, Fields, Fighter, Game, GameMetric, Ratio, Section, Setup, TTK_SECONDS_MEAN,
+    Total,
+};
+use crate::engine::{Side, Simulation};
+
+/// A constant of this name gives the game a clock.
+const ROUND_SECONDS: &str = "round_seconds";
+
+/// The game whose rules file `init` writes beside [`Game::starter`].
+pub(crate) fn starter() -> Arc<dyn Game> {
+    let game = Custom::read("game.rules", "game.rules", include_str!("starter.rules"));
+    Arc::new(game.expect("the starter's rules are sound"))
+}
+
+pub(crate) struct Custom {
+    name: String,
+    fields: Fields,
+    file: Arc<RulesFile>,
+}
+
+struct RulesFile {
+    /// As messages show it.
+    path: String,
+    rules: Rules,
+}
+
+impl Custom {
+    /// `name` is the file's as the scenario wrote it, and `path` as seen from the working directory.
+    pub fn read(name: &str, path: &str, text: &str) -> Result<Self, Box<Mistake>> {
+        let rules = parser::parse(text)?;
+        let names = &rules.names;
+        let fields = Fields {
+            hero: names.stats.clone(),
+            monster: names.stats.clone(),
+            constants: [names.constants.as_slice(), &names.tables].concat(),
+            matchup: Vec::new(),
+            max_foes: 1,
+        };
+        Ok(Self {
+            name: name.into(),
+            fields,
+            file: Arc::new(RulesFile { path: path.into(), rules }),
+        })
+    }
+
+    fn script(&self, setup: &Setup<'_>) -> Script {
+        Script::new(Arc::clone(&self.file), Values::read(&self.file.rules, setup))
+    }
+}
+
+impl Game for Custom {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn rules_text(&self) -> Option<&str> {
+        Some(&self.file.rules.text)
+    }
+
+    fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    fn starter(&self) -> &str {
+        include_str!("starter.toml")
+    }
+
+    fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
+        counter_metrics(&self.file.rules)
+            .map(|(name, _)| GameMetric { name, is_share: false })
+            .collect()
+    }
+
+    fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
+        Box::new(self.script(setup))
+    }
+}
+
+impl CompiledMatchup for Script {
+    fn simulation(&self) -> &dyn Simulation {
+        self
+    }
+
+    fn explain(&self) -> Vec<Section> {
+        explain::explain(self)
+    }
+
+    fn metric(&self, name: &str) -> Option<Ratio> {
+        let rules = &self.file.rules;
+        if name == TTK_SECONDS_MEAN {
+            let clock =
+                rules.names.constants.iter().position(|constant| constant.name == ROUND_SECONDS)?;
+            let seconds = Some(self.values.constants[clock]).filter(|&seconds| seconds > 0.0)?;
+            return Some(Ratio {
+                numerator: vec![(seconds, Total::RoundsOfWins)],
+                denominator: Total::Wins,
+            });
+        }
+        let (_, slot) = counter_metrics(rules).find(|(metric, _)| metric == name)?;
+        Some(Ratio {
+            numerator: vec![(1.0, Total::Counter(self.counters[slot]))],
+            denominator: Total::Fights,
+        })
+    }
+}
+
+fn counter_metrics(rules: &Rules) -> impl Iterator<Item = (String, usize)> {
+    rules.names.counters.iter().enumerate().flat_map(|(counter, name)| {
+        [("hero", Side::Hero), ("foe", Side::Foe)]
+            .map(|(owner, side)| (format!("{owner}_{name}_per_fight"), counter_slot(counter, side)))
+    })
+}

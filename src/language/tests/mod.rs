@@ -1,0 +1,160 @@
+//! The compiled rules against a plain walk of their tree.
+
+mod programs;
+mod shortcuts;
+mod walker;
+
+use self::programs::random_rules;
+use self::walker::Walker;
+use super::graph::{Op, Source};
+use super::*;
+use crate::engine::contract::{Fallback, Field, Kind, Record, Role, Value};
+use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
+
+const PLAN: Plan = Plan { seed: 3, max_rounds: 6, damage_fights: 100 };
+
+fn defaults(fields: &[Field]) -> Record {
+    let value = |field: &Field| match (&field.fallback, &field.kind) {
+        (Fallback::Value(value), _) => value.clone(),
+        (_, Kind::Table { fields, .. }) => Value::Table(defaults(fields)),
+        _ => Value::Number(1.0),
+    };
+    Record(fields.iter().map(|field| (field.name.clone(), value(field))).collect())
+}
+
+/// Each fighter has a health and an `a`; the hero alone is `keen`.
+fn compiled(text: &str, fighters: [[f64; 2]; 2]) -> Script {
+    let game = Custom::read("test.rules", "test.rules", text).unwrap_or_else(|mistake| {
+        panic!("{mistake:?} at `{}` in\n{text}", &text[mistake.span.clone()])
+    });
+    let [hero, monster] = [0, 1].map(|side| {
+        let [health, a] = fighters[side].map(Value::Number);
+        let values = [("health", health), ("a", a), ("keen", Value::Flag(side == 0))];
+        Record(values.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    });
+    game.script(&Setup {
+        constants: &defaults(&game.fields.constants),
+        hero: Fighter { name: "hero", role: Role::Hero, values: &hero },
+        foes: vec![Fighter { name: "monster", role: Role::Monster, values: &monster }],
+        options: &Record::default(),
+    })
+}
+
+fn random_script(seed: u64) -> Script {
+    let fighters =
+        [[[40.0, 3.0], [55.0, 0.0]], [[900.0, 1.5], [300.0, -7.0]], [[2e9, 1e9], [2e9, 0.3]]];
+    let fits = |text: &String| {
+        !parser::parse(text).is_err_and(|mistake| mistake.problem.ends_with("operations"))
+    };
+    let text = (0..).map(|attempt| random_rules(seed + (attempt << 32))).find(fits).unwrap();
+    compiled(&text, fighters[seed as usize % 3])
+}
+
+fn runners() -> Vec<Runner> {
+    let runner = |level| Runner::new(Some(1), level, Default::default()).unwrap();
+    SimdLevel::available().into_iter().map(runner).collect()
+}
+
+/// Gives whether a fight broke down, and the records of those before it.
+fn assert_plays_as_it_reads(
+    script: &Script,
+    runners: &[Runner],
+    plan: Plan,
+    fights: u64,
+) -> (bool, Vec<FightRecord>) {
+    let (walker, text) = (Walker::new(&script.file.rules, &script.values), &script.file.rules.text);
+    let scalar = runners.last().unwrap();
+    let (sound, walked) = match scalar.tally(&walker, plan, 0..fights) {
+        Err(Interrupted::ByError(expected)) => {
+            for runner in runners {
+                let Err(Interrupted::ByError(found)) = runner.tally(script, plan, 0..fights) else {
+                    panic!("{expected:?} is missed in\n{text}");
+                };
+                let is_same = (found.fight, found.round) == (expected.fight, expected.round)
+                    && found.breakdown.problem.contains(&expected.breakdown.problem);
+                assert!(is_same, "{found:?} is not {expected:?} in\n{text}");
+            }
+            (0..expected.fight, scalar.tally(&walker, plan, 0..expected.fight))
+        }
+        walked => (0..fights, walked),
+    };
+    // Merging no fights changes nothing but the width of the bins, which only the compiler can foresee.
+    let mut walked = walked.unwrap();
+    walked.merge(&scalar.tally(script, plan, 0..0).unwrap());
+    let records = scalar.records(&walker, plan, sound.clone());
+    for runner in runners {
+        assert!(runner.tally(script, plan, sound.clone()).as_ref() == Ok(&walked), "{text}");
+        assert!(runner.records(script, plan, sound.clone()) == records, "{text}");
+    }
+    (sound.end < fights, records.unwrap())
+}
+
+/// How many of a round's instructions are of a kind.
+fn count(script: &Script, is_it: impl Fn(Op) -> bool) -> usize {
+    script.programs[1].instructions.iter().filter(|instruction| is_it(instruction.op)).count()
+}
+
+#[test]
+fn random_programs_play_as_their_trees_read_on_every_instruction_set() {
+    // FIGHTLAB_PROGRAMS tries more of them.
+    let total = std::env::var("FIGHTLAB_PROGRAMS").map_or(400, |total| total.parse().unwrap());
+    let (runners, mut faults, mut mixed) = (runners(), 0, 0);
+    let kinds: [fn(Op) -> bool; 7] = [
+        |op| matches!(op, Op::Estimate { key: Some(_), .. }),
+        |op| matches!(op, Op::Estimate { key: None, .. }),
+        |op| matches!(op, Op::Quantise { source: Source::Unit(_), .. }),
+        |op| matches!(op, Op::Quantise { source: Source::Whole, .. }),
+        |op| matches!(op, Op::Quantise { source: Source::Real, .. }),
+        |op| op == Op::MultiplyIf,
+        |op| op == Op::Wound,
+    ];
+    let mut used = kinds.map(|_| 0);
+    for seed in 0..total {
+        // Neither is a whole number of vectors, and the first is more than a tile.
+        let fights = if seed % 40 == 0 { 531 } else { 19 };
+        let script = random_script(seed);
+        let (broke, records) = assert_plays_as_it_reads(&script, &runners, PLAN, fights);
+        faults += u64::from(broke);
+        mixed += u64::from(records.windows(2).any(|pair| pair[0].damage != pair[1].damage));
+        for (used, kind) in used.iter_mut().zip(kinds) {
+            *used += u64::from(count(&script, kind) > 0);
+        }
+    }
+    assert!(faults > total / 20 && mixed > total / 2, "{faults} faults, {mixed} with luck in them");
+    assert!(used.iter().all(|&programs| programs > total / 40), "{used:?}");
+}
+
+#[test]
+fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
+    let (runner, mut events) = (runners().remove(0), 0);
+    for seed in 0..200 {
+        let script = random_script(seed);
+        assert!(
+            script
+                .explain()
+                .iter()
+                .flat_map(|section| &section.steps)
+                .all(|step| step.value.is_finite())
+        );
+        let mut health = script.full_health();
+        let watched = script.replay(PLAN, seed, &Control::default(), &mut |event: Event| {
+            match event.effect {
+                Effect::Blow { removed, .. } | Effect::Damage { removed } => {
+                    health[event.target] -= removed
+                }
+                Effect::Heal { restored } => health[event.target] += restored,
+                Effect::Miss | Effect::Other => {}
+            }
+            assert_eq!(health, event.health, "program {seed}");
+            assert!(
+                !event.stages.concat().contains("NaN") && !event.stages.concat().contains("inf"),
+                "{event:?}"
+            );
+            events += 1;
+        });
+        let played = runner.records(&script, PLAN, seed..seed + 1);
+        assert_eq!(watched.map(|replay| vec![replay.record]), played, "program {seed}");
+        assert!(played.is_err() || played.unwrap()[0].hero_health == health[0], "program {seed}");
+    }
+    assert!(events > 1500, "{events}");
+}

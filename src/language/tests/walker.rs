@@ -1,0 +1,320 @@
+//! The oracle: one fight at a time, straight down the tree, in doubles and with real branches.
+//!
+//! It shares the parser, the engine's dice and the scalar boundary rule with the product, and nothing else.
+
+use fearless_simd::prelude::*;
+
+use crate::engine::contract::rounding::{ceil, floor, less, round, trunc};
+use crate::engine::{
+    Blows, Column, Counter, Fight, Ints, Key, Layout, Mask, Observer, RuntimeError, Side, Wave,
+};
+use crate::language::tree::{Expr, Form, Function, Roll, Routine, Rules, Span, Stage, Who};
+use crate::language::values::Values;
+
+pub struct Walker<'a> {
+    rules: &'a Rules,
+    values: &'a Values,
+    layout: Layout,
+    /// The halves of a double, for each state and side.
+    states: Vec<[Column; 2]>,
+    counters: Vec<Counter>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(rules: &'a Rules, values: &'a Values) -> Self {
+        let [hero, foe] = Side::BOTH.map(|side| values.full_health(side) as i32);
+        let mut layout = Layout::new(hero, &[foe]);
+        Side::BOTH.into_iter().for_each(|side| layout.allow_healing(side));
+        let firsts = values.first_states.iter().flat_map(|first| [first.to_bits(); 2]);
+        let states = firsts
+            .map(|bits| [bits as i32, (bits >> 32) as i32].map(|half| layout.add_column(half)))
+            .collect();
+        let counters = (0..2 * rules.names.counters.len()).map(|_| layout.add_counter()).collect();
+        Self { rules, values, layout, states, counters }
+    }
+}
+
+impl Fight for Walker<'_> {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, _: &mut O) {
+        for fight in 0..wave.fights() {
+            let (simd, at, lane) =
+                (wave.simd(), Wave::<S>::vector_at(fight), fight % Ints::<S>::LEN);
+            let get = |column| wave.get(column, at)[lane];
+            let double = |&[low, high]: &[Column; 2]| {
+                f64::from_bits(u64::from(get(low) as u32) | (get(high) as u64) << 32)
+            };
+            let mut walk = Walk {
+                rules: self.rules,
+                values: self.values,
+                unit: &|key| {
+                    (f64::from(wave.draw(key, at).rolls()[0].place()[lane]) + 0.5) / 4_294_967_296.0
+                },
+                round: wave.round(),
+                health: [0, 1].map(|side| get(self.layout.health(side)).into()),
+                states: self.states.iter().map(double).collect(),
+                deeds: Vec::new(),
+                actor: 0,
+                path: Vec::new(),
+            };
+            let ended = walk.play_round();
+            let Walk { health, states, deeds, .. } = walk;
+            if let Err(span) = ended {
+                let ((line, column), [remedy, hero, foe]) =
+                    (self.rules.line_and_column(&span), Default::default());
+                return wave.break_down(RuntimeError {
+                    problem: format!(":{line}:{column}:"),
+                    remedy,
+                    hero,
+                    foe,
+                });
+            }
+            let only = Mask::<S>::from_bitmask(simd, 1 << lane);
+            let alone =
+                |value: i32| only.select(Ints::<S>::splat(simd, value), Ints::<S>::splat(simd, 0));
+            let halves = states
+                .iter()
+                .flat_map(|state| [state.to_bits() as i32, (state.to_bits() >> 32) as i32]);
+            let healths = [0, 1].map(|side| (self.layout.health(side), health[side] as i32));
+            for (column, value) in self.states.iter().flatten().copied().zip(halves).chain(healths)
+            {
+                wave.set(column, at, only.select(alone(value), wave.get(column, at)));
+            }
+            for deed in deeds {
+                match deed {
+                    Deed::Attempt(side, landed) => {
+                        let mut blows = Blows::new(simd);
+                        blows.attempts.add(only);
+                        if let Some((amount, critical)) = landed {
+                            blows.hits.add(only);
+                            blows.crits.add(only & Mask::<S>::splat(simd, critical));
+                            wave.sample_blows(Side::BOTH[side], only, alone(amount as i32));
+                        }
+                        wave.add_blows(Side::BOTH[side], blows);
+                    }
+                    Deed::Regain(side, amount) => {
+                        wave.note_regained(Side::BOTH[side], at, alone(amount as i32))
+                    }
+                    Deed::Count(counter, amount) => {
+                        wave.add(self.counters[counter], amount as u128)
+                    }
+                }
+            }
+        }
+    }
+}
+
+enum Deed {
+    Attempt(usize, Option<(f64, bool)>),
+    Regain(usize, f64),
+    Count(usize, f64),
+}
+
+/// One round of one fight. A condition is any number but 0.
+struct Walk<'a> {
+    rules: &'a Rules,
+    values: &'a Values,
+    unit: &'a dyn Fn(Key) -> f64,
+    round: u32,
+    health: [f64; 2],
+    states: Vec<f64>,
+    deeds: Vec<Deed>,
+    actor: usize,
+    path: Vec<usize>,
+}
+
+impl Walk<'_> {
+    fn play_round(&mut self) -> Result<(), Span> {
+        if self.round == 1 {
+            self.stage(Stage::Start, 0)?;
+            self.stage(Stage::Start, 1)?;
+        }
+        let first =
+            usize::from(less(self.stage(Stage::Initiative, 0)?, self.stage(Stage::Initiative, 1)?));
+        let stages =
+            [(Stage::Turn, first), (Stage::Turn, 1 - first), (Stage::End, 0), (Stage::End, 1)];
+        stages.into_iter().try_for_each(|(stage, actor)| self.stage(stage, actor).map(drop))
+    }
+
+    fn is_over(&self) -> bool {
+        self.health.contains(&0.0)
+    }
+
+    fn stage(&mut self, stage: Stage, actor: usize) -> Result<f64, Span> {
+        (self.actor, self.path) = (actor, vec![actor, stage as usize]);
+        match self.rules.stage(stage, self.values.fighters[actor].role) {
+            Some(routine) if !self.is_over() => self.call(routine, Vec::new()),
+            _ => Ok(0.0),
+        }
+    }
+
+    fn call(&mut self, routine: &Routine, mut locals: Vec<f64>) -> Result<f64, Span> {
+        locals.resize(routine.locals.len(), f64::NAN);
+        if routine.acts && self.is_over() {
+            Ok(0.0)
+        } else {
+            self.walk(&routine.body, routine, &mut locals)
+        }
+    }
+
+    fn walk(&mut self, expr: &Expr, routine: &Routine, locals: &mut [f64]) -> Result<f64, Span> {
+        let mut part =
+            |this: &mut Self, index: usize| this.walk(&expr.parts[index], routine, locals);
+        match expr.form {
+            Form::If => return if part(self, 0)? != 0.0 { part(self, 1) } else { part(self, 2) },
+            Form::And => return Ok(flag(part(self, 0)? != 0.0 && part(self, 1)? != 0.0)),
+            Form::Or => return Ok(flag(part(self, 0)? != 0.0 || part(self, 1)? != 0.0)),
+            Form::Repeat(most) => {
+                for pass in 0..most.min(floor(part(self, 0)?) as usize) {
+                    if routine.acts && self.is_over() {
+                        break;
+                    }
+                    self.path.push(pass);
+                    part(self, 1)?;
+                    self.path.pop();
+                }
+                return Ok(0.0);
+            }
+            _ => {}
+        }
+        let parts =
+            (0..expr.parts.len()).map(|index| part(self, index)).collect::<Result<Vec<_>, _>>()?;
+        let value = match expr.form {
+            Form::Local(local) => Some(locals[local]),
+            Form::Let(local) | Form::SetLocal(local) => {
+                locals[local] = parts[0];
+                Some(0.0)
+            }
+            Form::Call(routine, site) => {
+                self.path.push(site.0);
+                let value = self.call(&self.rules.routines[routine], parts)?;
+                self.path.pop();
+                Some(value)
+            }
+            form => self.work_out(form, &parts),
+        };
+        value.and_then(finite).ok_or(expr.span.clone())
+    }
+
+    fn work_out(&mut self, form: Form, parts: &[f64]) -> Option<f64> {
+        let actor = self.actor;
+        let side = |who| if who == Who::Own { actor } else { 1 - actor };
+        let amount = parts.first().map_or(0.0, |&value| round(value).clamp(0.0, 2e9));
+        Some(match form {
+            Form::Number(number) => number,
+            Form::Flag(holds) => flag(holds),
+            Form::Constant(constant) => self.values.constants[constant],
+            Form::Round => self.round.into(),
+            Form::Stat(who, stat) => self.values.fighters[side(who)].stats[stat],
+            Form::State(who, state) => self.states[2 * state + side(who)],
+            Form::Health(who) => self.health[side(who)],
+            Form::Block => parts.last().copied().unwrap_or(0.0),
+            Form::Apply(function) => apply(function, parts)?,
+            Form::Lookup(table) => {
+                self.values.tables[table].iter().rfind(|row| !less(parts[0], row.0))?.1
+            }
+            Form::Roll(roll, site) => {
+                let unit = |die| (self.unit)(Key::new(&[&self.path[..], &[site.0, die]].concat()));
+                rolled(roll, parts, unit)?
+            }
+            Form::SetState(who, state) => {
+                std::mem::replace(&mut self.states[2 * state + side(who)], parts[0])
+            }
+            Form::Count(..) if less(parts[0], 0.0) => return None,
+            Form::Count(who, counter) => {
+                self.record(Deed::Count(2 * counter + side(who), amount), 0.0)
+            }
+            Form::Heal(who) if self.health[side(who)] > 0.0 => {
+                let restored =
+                    amount.min(self.values.fighters[side(who)].stats[0] - self.health[side(who)]);
+                self.health[side(who)] += restored;
+                self.record(Deed::Regain(side(who), restored), restored)
+            }
+            _ if self.is_over() => 0.0,
+            Form::Miss => self.record(Deed::Attempt(actor, None), 0.0),
+            Form::Hit => {
+                let removed = self.hurt(1 - actor, amount);
+                self.record(Deed::Attempt(actor, Some((amount, parts[1] != 0.0))), removed)
+            }
+            Form::Damage(who) => self.hurt(side(who), amount),
+            _ => unreachable!("{form:?} is walked"),
+        })
+    }
+
+    fn record(&mut self, deed: Deed, value: f64) -> f64 {
+        self.deeds.push(deed);
+        value
+    }
+
+    fn hurt(&mut self, side: usize, amount: f64) -> f64 {
+        let removed = amount.min(self.health[side]);
+        self.health[side] -= removed;
+        removed
+    }
+}
+
+fn flag(holds: bool) -> f64 {
+    -f64::from(u8::from(holds))
+}
+
+fn finite(value: f64) -> Option<f64> {
+    value.is_finite().then_some(value)
+}
+
+fn apply(function: Function, parts: &[f64]) -> Option<f64> {
+    let (a, b) = (parts[0], parts[parts.len().min(2) - 1]);
+    Some(match function {
+        Function::Add => a + b,
+        Function::Subtract => a - b,
+        Function::Multiply => a * b,
+        Function::Divide => a / b,
+        Function::Power if b == 2.0 => a * a,
+        Function::Power if a < 0.0 && !less(a, 0.0) => libm::pow(0.0, b),
+        Function::Power => libm::pow(a, b),
+        Function::Mod => {
+            let left = finite(a - finite(floor(finite(a / b)?) * b)?)?;
+            if b < 0.0 { left.min(0.0) } else { left.max(0.0) }
+        }
+        Function::Min => parts.iter().copied().fold(a, f64::min),
+        Function::Max => parts.iter().copied().fold(a, f64::max),
+        Function::Clamp => a.max(b).min(parts[2]),
+        Function::Abs => a.abs(),
+        Function::Floor => floor(a),
+        Function::Ceil => ceil(a),
+        Function::Trunc => trunc(a),
+        Function::Round => round(a),
+        Function::Sqrt if less(a, 0.0) => return None,
+        Function::Sqrt => a.max(0.0).sqrt(),
+        Function::Exp => return apply(Function::Power, &[std::f64::consts::E, a]),
+        Function::Ln => libm::log(a),
+        Function::Log => finite(libm::log(a))? / finite(libm::log(b))?,
+        Function::Less => flag(less(a, b)),
+        Function::AtMost => flag(!less(b, a)),
+        Function::Greater => flag(less(b, a)),
+        Function::AtLeast => flag(!less(a, b)),
+        Function::Equal => flag(!less(a, b) && !less(b, a)),
+        Function::Unequal => flag(less(a, b) || less(b, a)),
+        Function::Not => flag(a == 0.0),
+    })
+}
+
+fn rolled(roll: Roll, parts: &[f64], unit: impl Fn(usize) -> f64) -> Option<f64> {
+    match roll {
+        Roll::Chance => Some(flag(unit(0) < parts[0])),
+        Roll::Uniform => {
+            (!less(parts[1], parts[0])).then(|| parts[0] + unit(0) * (parts[1] - parts[0]))
+        }
+        Roll::Random => {
+            let (low, high) = (ceil(parts[0]), floor(parts[1]));
+            (low <= high).then(|| low + (unit(0) * (high - low + 1.0)).floor())
+        }
+        Roll::Dice => {
+            let (count, sides) = (floor(parts[0]), floor(parts[1]));
+            let is_sound = count == 0.0 || (1.0..=100.0).contains(&count) && sides >= 1.0;
+            is_sound.then(|| (0..count as usize).map(|die| (unit(die) * sides).floor() + 1.0).sum())
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! `compare --html`: the largest moves with their intervals, and what caused them.
+
+use maud::{Markup, html};
+
+use super::rows::{alteration_rows, cause_rows, title};
+use crate::commands::compare::{Compared, Comparison, Move, Presence};
+use crate::report::chart::dot_plot::{Dot, Plot, plots};
+use crate::report::number::grouped;
+use crate::report::page::{
+    Finding, Tone, agreeing, capitalised, examples, findings, page, section, shown, table,
+};
+use crate::report::shift::Notation;
+use crate::report::text::counted;
+use crate::report::unit::{Unit, change_title, metric_title, metric_words};
+use crate::stats::metric::Metric;
+use crate::stats::paired::Shift;
+
+const MOST_MATCHUPS: usize = 30;
+const MOST_IN_DETAIL: usize = 6;
+const MOST_ROWS: usize = 50;
+const MOST_NAMED: usize = 3;
+
+pub(crate) fn comparison_html(comparison: &Comparison<'_>) -> String {
+    let settings = comparison.versions[0].scenario.settings();
+    let facts = &[
+        counted(comparison.matchups.len() as u64, "matchup"),
+        format!("{} a side", counted(settings.fights, "fight")),
+        format!("seed {}", settings.seed),
+    ];
+    let is_altered = |matchup: &&Compared<'_>| !matchup.alterations.is_empty();
+    let altered: Vec<_> = comparison.matchups.iter().filter(is_altered).collect();
+    let changes = alteration_rows(&altered);
+    let more = html! {
+        @if let more @ 1.. = changes.len().saturating_sub(MOST_ROWS) { p.aside { "And " (grouped(more as u64)) " more." } }
+    };
+    let body = html! {
+        (findings(&headlines(comparison, &altered)))
+        @if !altered.is_empty() {
+            (table("What changed", &["value", "from", "to"], 1, &changes[..changes.len().min(MOST_ROWS)], more))
+            (moves(comparison, &altered))
+            @for matchup in altered.iter().take(MOST_IN_DETAIL) { (detail(comparison, matchup)) }
+        }
+        @if altered.len() > MOST_IN_DETAIL {
+            p.aside {
+                "Only the " (MOST_IN_DETAIL) " largest movers are shown in detail. "
+                "--hero and --foe show others, and --format csv has every figure."
+            }
+        }
+    };
+    page("Before and after", facts, body)
+}
+
+fn headlines(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Vec<Finding> {
+    let metric = &comparison.metrics[0];
+    let (words, _) = metric_words(&metric.name);
+    let moved: Vec<_> = altered.iter().filter(|matchup| matchup.moves[0].is_clear()).collect();
+    let line = |matchup: &&&Compared<'_>| {
+        html! { (shown(&title(comparison, matchup))) ": " (from_to(metric, matchup.moves[0])) }
+    };
+    let lines: Vec<_> = moved.iter().take(MOST_NAMED).map(line).collect();
+    let all = counted(comparison.matchups.len() as u64, "matchup");
+    let (claim, evidence) = match (altered.len() as u64, moved.len() as u64) {
+        (0, _) => {
+            ("No matchup has changed".into(), html! { "Those on both sides have the same values." })
+        }
+        (reached, 0) => (
+            format!("The {words} moved by no more than noise"),
+            html! { "The change reaches " (grouped(reached)) " of " (all) "." },
+        ),
+        (_, count) if count == comparison.matchups.len() as u64 => {
+            let place = if count == 1 { String::new() } else { format!(" in all {all}") };
+            (format!("The {words} moved{place}"), examples(&lines, count))
+        }
+        (_, count) => {
+            (format!("The {words} moved in {} of {all}", grouped(count)), examples(&lines, count))
+        }
+    };
+    let mut findings = vec![Finding { tone: Tone::Plain, claim, evidence }];
+    for (presence, word) in [(Presence::Added, "new"), (Presence::Removed, "gone")] {
+        let all = || comparison.matchups.iter().filter(|matchup| matchup.presence() == presence);
+        let line = |matchup| html! { (shown(&title(comparison, matchup))) };
+        let (lines, count) =
+            (Vec::from_iter(all().take(MOST_NAMED).map(line)), all().count() as u64);
+        findings.extend((count > 0).then(|| Finding {
+            tone: Tone::Doubtful,
+            claim: format!("{} {word}", agreeing(count, "matchup is", "matchups are")),
+            evidence: examples(&lines, count),
+        }));
+    }
+    findings
+}
+
+fn from_to(metric: &Metric, moved: Move) -> String {
+    let notation = Notation::of(metric, [moved.shift]);
+    format!("{} → {}", notation.value(moved.before), notation.value(moved.after))
+}
+
+/// The first metric of the largest movers: where it was and is, and by how much it moved.
+fn moves(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Markup {
+    let metric = &comparison.metrics[0];
+    let (name, unit) = (&metric.name, Unit::of_metric(metric));
+    let rows = altered.iter().take(MOST_MATCHUPS);
+    let rows = rows.map(|matchup| (shown(&title(comparison, matchup)), matchup.moves[0]));
+    let levels = rows.clone().map(|(label, moved)| Dot {
+        hover: format!("{label}: {}", from_to(metric, moved)),
+        figure: from_to(metric, moved),
+        before: moved.before,
+        value: moved.after,
+        label,
+        ..Dot::default()
+    });
+    let shifts = rows.map(|(label, moved)| Dot::of_shift(label, metric, moved.shift));
+    let both = vec![
+        Plot::new(
+            "Before ○ and after ●".into(),
+            String::new(),
+            metric_title(name),
+            unit,
+            levels.collect(),
+        ),
+        Plot::new(
+            "The change".into(),
+            String::new(),
+            change_title(name, unit),
+            Unit::Change,
+            shifts.collect(),
+        ),
+    ];
+    let mut lead = "Both sides had the same luck. The line through a change is its 95% interval, \
+                    and a grey dot is within noise."
+        .to_owned();
+    if altered.len() > MOST_MATCHUPS {
+        let reached = grouped(altered.len() as u64);
+        lead += &format!(
+            " Of the {reached} matchups that the change reaches, these {MOST_MATCHUPS} moved most."
+        );
+    }
+    section(&capitalised(&metric_words(name).0), &lead, plots(both))
+}
+
+fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
+    let all = comparison.metrics.iter().zip(matchup.moves.iter().copied());
+    let mut moved: Vec<_> = all.filter(|(_, moved)| moved.is_clear()).collect();
+    let size = |moved: Move| match moved.before.zip(moved.shift) {
+        Some((before, shift)) => (shift.value / before).abs(),
+        None => f64::INFINITY,
+    };
+    moved.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
+    let relative = |&(metric, moved): &(&Metric, Move)| {
+        let label = metric_title(&metric.name);
+        let scale = moved.before.filter(|&before| before != 0.0).map(|before| 100.0 / before.abs());
+        let shift: Option<(Shift, f64)> = moved.shift.zip(scale);
+        Dot {
+            hover: format!("{label}: {}", from_to(metric, moved)),
+            figure: from_to(metric, moved),
+            value: shift.map(|(shift, scale)| shift.value * scale),
+            range: shift.and_then(|(shift, scale)| {
+                shift.bounds.map(|(low, high)| (low * scale, high * scale))
+            }),
+            label,
+            ..Dot::default()
+        }
+    };
+    let mut drawn = Vec::from_iter((!moved.is_empty()).then(|| {
+        let dots = moved.iter().take(MOST_ROWS).map(relative).collect();
+        let axis = "Change (% of the value before)".into();
+        Plot::new(
+            "All that moved by more than noise".into(),
+            String::new(),
+            axis,
+            Unit::Change,
+            dots,
+        )
+    }));
+    if let Some(causes) = &matchup.causes {
+        let (metric, mut rows) = cause_rows(comparison, matchup, causes);
+        // The last two are the interplay and the whole.
+        rows.drain(MOST_ROWS.min(rows.len() - 2)..rows.len() - 2);
+        let dot = |(cause, shift, remark): (&str, _, &str)| Dot {
+            note: remark.into(),
+            ..Dot::of_shift(shown(cause), metric, shift)
+        };
+        let axis = change_title(&metric.name, Unit::of_metric(metric));
+        let dots = rows.into_iter().map(dot).collect();
+        drawn.push(Plot::new(
+            "What each value does alone".into(),
+            String::new(),
+            axis,
+            Unit::Change,
+            dots,
+        ));
+    }
+    let lead = if moved.is_empty() { "No metric moved by more than noise." } else { "" };
+    section(&shown(&title(comparison, matchup)), lead, plots(drawn))
+}

@@ -1,0 +1,17 @@
+//! Results to bytes: typed cells in an [`Encoding`] for programs, and text that fits the terminal for people.
+
+pub(crate) mod chart;
+pub(crate) mod check;
+pub(crate) mod compare;
+pub(crate) mod explain;
+pub(crate) mod number;
+pub(crate) mod page;
+pub(crate) mod replay;
+pub(crate) mod run;
+pub(crate) mod shell;
+pub(crate) mod shift;
+pub(crate) mod table;
+pub(crate) mod text;
+pub(crate) mod tune;
+pub(crate) mod unit;
+pub(crate) mod weights;

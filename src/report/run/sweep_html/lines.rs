@@ -1,0 +1,176 @@
+//! A sweep as lines with bands.
+
+use std::fmt::Write;
+
+use indexmap::IndexMap;
+use maud::{Markup, html};
+
+use super::{Ruler, level_at, meets_targets, path_of, sheet_title};
+use crate::report::chart::axis::Axis;
+use crate::report::chart::frame::{chart, hover_strip, legend};
+use crate::report::page::shown;
+use crate::report::run::data::{MOST_LINES, Sample, Sheet, SweepReport};
+use crate::report::unit::Unit;
+use crate::stats::interval::Interval;
+
+/// Each has its own dashes as well as its own colour.
+const STYLES: [&str; MOST_LINES] = ["s s0", "s s1", "s s2", "s s3", "s s4", "s s5"];
+
+/// More marks than this on a line would only thicken it.
+const MOST_DOTTED: usize = 25;
+
+/// More wide bands than this run together into one smear.
+const MOST_WIDE_BANDS: usize = 3;
+
+/// A label, and what lies at each mark.
+type Line<T> = (String, Vec<Option<T>>);
+
+/// How to read them, and a figure for each hero or each sheet.
+pub(super) fn lines(atlas: &SweepReport<'_>) -> (Markup, Vec<Markup>) {
+    let ruler = Ruler::of(atlas, atlas.across);
+    let figures = match atlas.up {
+        Some(up) => {
+            let labels = || atlas.marks[up].iter().map(move |&place| level_at(atlas, up, place));
+            let of_sheet = |sheet: &Sheet| {
+                let lines: Vec<_> = labels().zip(sheet.samples.iter().cloned()).collect();
+                figure(atlas, &ruler, &sheet_title(atlas, sheet), &path_of(atlas, up), &lines)
+            };
+            atlas.sheets.iter().map(of_sheet).collect()
+        }
+        None => by_hero(atlas, &ruler),
+    };
+    let lead = html! {
+        p.lead {
+            "The band of a win rate is its 95% interval. The band of a time to kill, on a chart of up to "
+            (MOST_WIDE_BANDS) " lines, holds 90% of the wins."
+            @if atlas.meets_targets.contains(&true) { " Every target is met in the shaded stretches." }
+        }
+    };
+    (lead, figures)
+}
+
+fn by_hero(atlas: &SweepReport<'_>, ruler: &Ruler) -> Vec<Markup> {
+    let mut heroes: IndexMap<_, Vec<Line<Sample>>> = IndexMap::new();
+    for Sheet { matchup, samples, .. } in &atlas.sheets {
+        let line = (shown(&atlas.scenario.foe_name(matchup)), samples[0].clone());
+        heroes.entry((matchup.hero, &matchup.name)).or_default().push(line);
+    }
+    let mut figures = Vec::new();
+    for ((hero, name), lines) in heroes {
+        let mut title = shown(&atlas.scenario.fighters()[hero].name);
+        title.extend(name.as_deref().map(|name| format!(" ({})", shown(name))));
+        figures.extend(
+            lines.chunks(MOST_LINES).map(|lines| figure(atlas, ruler, &title, "against", lines)),
+        );
+    }
+    figures
+}
+
+fn figure(
+    atlas: &SweepReport<'_>,
+    ruler: &Ruler,
+    title: &str,
+    key: &str,
+    lines: &[Line<Sample>],
+) -> Markup {
+    let of = |metric: fn(&Sample) -> Option<Interval>| -> Vec<Line<Interval>> {
+        let values = |samples: &[Option<Sample>]| {
+            samples.iter().map(|sample| metric(sample.as_ref()?)).collect()
+        };
+        lines.iter().map(|(label, samples)| (label.clone(), values(samples))).collect()
+    };
+    let is_met = |&mark: &usize| {
+        lines
+            .iter()
+            .filter_map(|(_, samples)| samples[mark])
+            .any(|sample| meets_targets(atlas, &sample))
+    };
+    let met: Vec<usize> = (0..ruler.spots.len()).filter(is_met).collect();
+    let entries: Vec<_> =
+        STYLES.into_iter().zip(lines.iter().map(|(label, _)| label.as_str())).collect();
+    html! {
+        figure.wide {
+            figcaption { (title) div.key { (key) (legend(&entries)) } }
+            div.figures {
+                (draw(ruler, "Hero's win rate", Unit::Share, &of(|sample| Some(sample.win_rate)), &met))
+                (draw(ruler, "Time to kill (rounds)", Unit::Plain, &of(|sample| sample.ttk), &met))
+            }
+        }
+    }
+}
+
+/// For each axis, the mean over everything else.
+pub(super) fn margins(atlas: &SweepReport<'_>) -> Markup {
+    html! {
+        @for (axis, spreads) in atlas.margins.iter().enumerate().filter(|(_, spreads)| spreads.len() > 1) {
+            @let values = spreads.iter().map(|spread| {
+                spread.map(|all| Interval { low: all.lowest, estimate: all.mean(), high: all.highest })
+            });
+            @let line = ("mean".to_owned(), values.collect());
+            figure { (draw(&Ruler::of(atlas, axis), "Hero's win rate", Unit::Share, &[line], &[])) }
+        }
+    }
+}
+
+fn draw(
+    ruler: &Ruler,
+    title: &str,
+    unit: Unit,
+    lines: &[Line<Interval>],
+    shaded: &[usize],
+) -> Markup {
+    let has_bands = unit == Unit::Share || lines.len() <= MOST_WIDE_BANDS;
+    let tops = lines
+        .iter()
+        .flat_map(|(_, values)| values)
+        .flatten()
+        .map(|value| if has_bands { value.high.max(value.estimate) } else { value.estimate });
+    let y = Axis::around(title, unit, tops.chain([0.0, 1.0]));
+    let x = &ruler.axis;
+    let hover = |mark: usize| {
+        let mut text = format!("At {}", ruler.labels[mark]);
+        for (label, value) in
+            lines.iter().filter_map(|(label, values)| Some((label, values[mark]?)))
+        {
+            let [low, estimate, high] =
+                [value.low, value.estimate, value.high].map(|end| unit.figure(end));
+            _ = write!(text, "\n{label}: {estimate} ({low} to {high})");
+        }
+        text
+    };
+    let strip = |&mark: &usize| {
+        let (from, to) = ruler.edges(mark);
+        format!("M{} 0V100H{}V0", x.at(from), x.at(to))
+    };
+    let marks = html! {
+        @if !shaded.is_empty() { path.met d=(shaded.iter().map(strip).collect::<String>()) {} }
+        @for ((_, values), style) in lines.iter().zip(STYLES) {
+            @let [band, line, dots] = outlines(ruler, &y, values);
+            g class=(style) { @if has_bands { path.area d=(band) {} } path.line d=(line) {} path.points d=(dots) {} }
+        }
+        g.hover { @for mark in 0..ruler.spots.len() { (hover_strip(x, ruler.edges(mark), &hover(mark))) } }
+    };
+    chart(x, &y, marks)
+}
+
+/// The band, the line and its dots. A gap in the values is a gap in each.
+fn outlines(ruler: &Ruler, y: &Axis, values: &[Option<Interval>]) -> [String; 3] {
+    let [mut band, mut line, mut dots] = [const { String::new() }; 3];
+    let all: Vec<_> =
+        values.iter().zip(&ruler.spots).map(|(value, &spot)| Some((spot, (*value)?))).collect();
+    for stretch in all.split(Option::is_none).filter(|stretch| !stretch.is_empty()) {
+        let corners = |end: fn(&Interval) -> f64| {
+            stretch.iter().flatten().map(move |(spot, value)| {
+                format!("{} {} ", ruler.axis.at(*spot), y.down(end(value)))
+            })
+        };
+        band.push('M');
+        band.extend(corners(|value| value.high).chain(corners(|value| value.low).rev()));
+        line.push('M');
+        line.extend(corners(|value| value.estimate));
+        if values.len() <= MOST_DOTTED || stretch.len() == 1 {
+            dots.extend(corners(|value| value.estimate).map(|corner| format!("M{corner}h0")));
+        }
+    }
+    [band, line, dots]
+}

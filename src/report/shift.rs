@@ -1,0 +1,94 @@
+//! Metrics and their differences, as cells and as text.
+
+use super::number::{decimals_to_show, rounded};
+use super::table::Cell;
+use crate::engine::contract::Value;
+use crate::stats::metric::{Measure, Metric};
+use crate::stats::paired::Shift;
+
+/// A list or table of more characters than this is cut short for a person.
+const LONGEST_VALUE: usize = 40;
+
+pub(crate) fn metric_cell(metric: &Metric, value: Option<f64>) -> Cell<'static> {
+    match (value, metric.measure) {
+        (None, _) => Cell::Empty,
+        (Some(value), Measure::Whole) => Cell::Whole(value as u64),
+        (Some(value), Measure::Share) => Cell::Share(value),
+        (Some(value), Measure::Real) => Cell::Real(value),
+    }
+}
+
+/// The difference, its lower bound and its upper bound.
+pub(crate) fn shift_cells<'a>(shift: Option<Shift>) -> [Cell<'a>; 3] {
+    let bounds = shift.and_then(|shift| shift.bounds);
+    [shift.map(|shift| shift.value), bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)]
+        .map(|figure| figure.map_or(Cell::Empty, Cell::Real))
+}
+
+/// A scenario's value in a cell of its own. Lists and tables read as JSON.
+pub(crate) fn value_cell(value: Option<&Value>) -> Cell<'_> {
+    match value {
+        None => Cell::Empty,
+        Some(Value::Number(number)) => Cell::Exact(*number),
+        Some(Value::Text(text)) => Cell::text(text),
+        Some(other) => Cell::text(serde_json::json!(other).to_string()),
+    }
+}
+
+pub(crate) fn value_text(value: Option<&Value>) -> String {
+    let text = value.map_or("none".into(), |value| serde_json::json!(value).to_string());
+    match text.char_indices().nth(LONGEST_VALUE) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+/// How one metric reads on a terminal: shares as percentages and their differences as points, all
+/// with the decimals that a difference's interval supports.
+#[derive(Clone, Copy)]
+pub(crate) struct Notation {
+    is_share: bool,
+    decimals: usize,
+}
+
+impl Notation {
+    /// Fit for the widest of these intervals.
+    pub fn of(metric: &Metric, shifts: impl IntoIterator<Item = Option<Shift>>) -> Self {
+        let plain = Self { is_share: metric.measure == Measure::Share, decimals: 0 };
+        let margins = shifts.into_iter().filter_map(|shift| shift?.margin());
+        let margin = plain.scaled(margins.fold(0.0, f64::max));
+        match metric.measure {
+            Measure::Whole => plain,
+            _ => Self { decimals: decimals_to_show(margin, 2, 1.0).min(12), ..plain },
+        }
+    }
+
+    pub fn value(self, value: Option<f64>) -> String {
+        let Some(value) = value else { return "none".into() };
+        // Rare is not never.
+        let distance = if self.is_share { value.min(1.0 - value) } else { value.abs() };
+        let decimals = decimals_to_show(self.scaled(distance), self.decimals, 1.0);
+        format!("{:.decimals$}{}", self.scaled(value), if self.is_share { "%" } else { "" })
+    }
+
+    pub fn shift(self, shift: Option<Shift>) -> String {
+        match shift.map(|shift| self.scaled(shift.value)) {
+            None => String::new(),
+            Some(0.0) => "0".into(),
+            Some(value) => format!("{value:+.0$}", self.decimals),
+        }
+    }
+
+    /// Empty for what is exact, and `?` where the fights were too few to tell.
+    pub fn margin(self, shift: Option<Shift>) -> String {
+        match shift.map(Shift::margin) {
+            None | Some(Some(0.0)) => String::new(),
+            Some(None) => "?".into(),
+            Some(Some(margin)) => rounded(self.scaled(margin), self.decimals, f64::ceil),
+        }
+    }
+
+    fn scaled(self, figure: f64) -> f64 {
+        if self.is_share { figure * 100.0 } else { figure }
+    }
+}

@@ -1,0 +1,244 @@
+//! Tables of typed cells, in any encoding. A cell's type decides how it is written, so text cannot turn into a
+//! formula or markup, and a number cannot turn into text.
+
+pub(crate) mod csv;
+pub(crate) mod json;
+pub(crate) mod markdown;
+pub(crate) mod terminal;
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::number;
+use crate::scenario::Tag;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cell<'a> {
+    Empty,
+    Text(Cow<'a, str>),
+    Whole(u64),
+    /// From 0 to 1. Only 0 reads as 0, and only 1 as 1.
+    Share(f64),
+    /// A measured figure.
+    Real(f64),
+    /// A given or derived figure, with every digit that it has.
+    Exact(f64),
+}
+
+impl<'a> Cell<'a> {
+    pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    fn owned(&self) -> Cell<'static> {
+        match *self {
+            Self::Empty => Cell::Empty,
+            Self::Text(ref text) => Cell::text(text.to_string()),
+            Self::Whole(whole) => Cell::Whole(whole),
+            Self::Share(share) => Cell::Share(share),
+            Self::Real(real) => Cell::Real(real),
+            Self::Exact(exact) => Cell::Exact(exact),
+        }
+    }
+}
+
+impl From<Option<Tag>> for Cell<'_> {
+    fn from(tag: Option<Tag>) -> Self {
+        match tag {
+            None => Self::Empty,
+            Some(Tag::Text(text)) => Self::text(text),
+            Some(Tag::Number(number)) => Self::Exact(number),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Csv,
+    /// CSV with a byte order mark and CRLF.
+    Excel,
+    /// The same with semicolons and decimal commas.
+    ExcelEu,
+    /// An array with one object a row.
+    Json,
+    Markdown,
+}
+
+/// How one encoding spells a table.
+pub(crate) struct Syntax {
+    /// All that comes before the first row.
+    pub header: fn(&mut Vec<u8>, &[String]),
+    /// What comes before the cell of the column with this index and name.
+    pub lead_in: fn(&mut Vec<u8>, usize, &str),
+    pub text: fn(&mut Vec<u8>, &str),
+    pub decimal_comma: bool,
+    pub empty: &'static str,
+    pub row_end: &'static str,
+    pub between_rows: &'static str,
+    pub footer: &'static str,
+}
+
+/// The columns of a table in one encoding. Any thread may render [`Rows`] for it.
+pub(crate) struct Table {
+    syntax: &'static Syntax,
+    header: Vec<u8>,
+    lead_ins: Vec<Vec<u8>>,
+    pub(crate) columns: Vec<String>,
+    /// Whether its rows also keep their cells, for a workbook.
+    pub(crate) keeps_cells: bool,
+}
+
+impl Table {
+    pub fn new(encoding: Encoding, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let syntax = match encoding {
+            Encoding::Csv => &csv::SYNTAX,
+            Encoding::Excel => &csv::EXCEL,
+            Encoding::ExcelEu => &csv::EXCEL_EU,
+            Encoding::Json => &json::SYNTAX,
+            Encoding::Markdown => &markdown::SYNTAX,
+        };
+        let columns: Vec<String> = columns.into_iter().map(Into::into).collect();
+        let mut header = Vec::new();
+        (syntax.header)(&mut header, &columns);
+        let mut lead_ins = vec![Vec::new(); columns.len()];
+        for (index, (lead_in, name)) in lead_ins.iter_mut().zip(&columns).enumerate() {
+            (syntax.lead_in)(lead_in, index, name);
+        }
+        Self { syntax, header, lead_ins, columns, keeps_cells: false }
+    }
+
+    /// Starts some rows that all begin with the same cells, which are encoded only once.
+    pub fn rows(&self, shared: &[Cell<'_>]) -> Rows<'_> {
+        let mut start = self.syntax.between_rows.as_bytes().to_vec();
+        self.encode(&mut start, 0, shared);
+        let kept_start = self.keeps_cells.then(|| shared.iter().map(Cell::owned).collect());
+        Rows {
+            table: self,
+            start,
+            shared_cells: shared.len(),
+            bytes: Vec::new(),
+            kept_start,
+            kept: Vec::new(),
+        }
+    }
+
+    fn encode(&self, out: &mut Vec<u8>, first_column: usize, cells: &[Cell<'_>]) {
+        for (lead_in, cell) in self.lead_ins[first_column..].iter().zip(cells) {
+            out.extend_from_slice(lead_in);
+            let start = out.len();
+            match *cell {
+                Cell::Text(ref text) => (self.syntax.text)(out, text),
+                Cell::Whole(count) => number::push_whole(out, count),
+                Cell::Share(share) if share.is_finite() => number::push_share(out, share),
+                Cell::Real(real) if real.is_finite() => number::push_real(out, real),
+                Cell::Exact(exact) if exact.is_finite() => number::push_exact(out, exact),
+                _ => out.extend_from_slice(self.syntax.empty.as_bytes()),
+            }
+            if self.syntax.decimal_comma && !matches!(cell, Cell::Text(_)) {
+                out[start..].iter_mut().filter(|byte| **byte == b'.').for_each(|byte| *byte = b',');
+            }
+        }
+    }
+}
+
+/// Encoded rows on their way to a [`TableWriter`].
+#[derive(Clone)]
+pub(crate) struct Rows<'a> {
+    table: &'a Table,
+    start: Vec<u8>,
+    shared_cells: usize,
+    bytes: Vec<u8>,
+    kept_start: Option<Vec<Cell<'static>>>,
+    /// The same rows as cells, if the table keeps them.
+    pub(crate) kept: Vec<Vec<Cell<'static>>>,
+}
+
+impl Rows<'_> {
+    /// Adds a row of the shared cells and then these.
+    pub fn push(&mut self, cells: &[Cell<'_>]) {
+        debug_assert_eq!(self.shared_cells + cells.len(), self.table.lead_ins.len());
+        self.bytes.extend_from_slice(&self.start);
+        self.table.encode(&mut self.bytes, self.shared_cells, cells);
+        self.bytes.extend_from_slice(self.table.syntax.row_end.as_bytes());
+        if let Some(start) = &self.kept_start {
+            self.kept.push(start.iter().chain(cells).map(Cell::owned).collect());
+        }
+    }
+}
+
+pub(crate) struct TableWriter<W> {
+    out: W,
+    syntax: &'static Syntax,
+    has_rows: bool,
+}
+
+impl<W: Write> TableWriter<W> {
+    pub fn start(table: &Table, mut out: W) -> io::Result<Self> {
+        out.write_all(&table.header)?;
+        Ok(Self { out, syntax: table.syntax, has_rows: false })
+    }
+
+    /// Writes the rows and leaves them empty.
+    pub fn write(&mut self, rows: &mut Rows<'_>) -> io::Result<()> {
+        if !rows.bytes.is_empty() {
+            let needless_separator = if self.has_rows { 0 } else { self.syntax.between_rows.len() };
+            self.out.write_all(&rows.bytes[needless_separator..])?;
+            self.has_rows = true;
+            rows.bytes.clear();
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<W> {
+        self.out.write_all(self.syntax.footer.as_bytes())?;
+        self.out.flush()?;
+        Ok(self.out)
+    }
+}
+
+impl TableWriter<Vec<u8>> {
+    /// A whole table as text.
+    pub fn in_memory(table: &Table, rows: &mut Rows<'_>) -> String {
+        let written = Self::start(table, Vec::new())
+            .and_then(|mut writer| writer.write(rows).and_then(|()| writer.finish()));
+        String::from_utf8(written.expect("writing to memory cannot fail")).expect("cells are text")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn encoded(encoding: Encoding) -> String {
+        let table = Table::new(encoding, ["=name", "level", "share"]);
+        let mut writer = TableWriter::start(&table, Vec::new()).unwrap();
+        writer.write(&mut table.rows(&[])).unwrap();
+        let mut rows = table.rows(&[Cell::text("-a|b,\"c\"")]);
+        rows.push(&[Cell::Exact(-2.5), Cell::Share(0.5)]);
+        rows.push(&[Cell::Whole(3), Cell::Real(f64::NAN)]);
+        writer.write(&mut rows).unwrap();
+        String::from_utf8(writer.finish().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn text_is_guarded_and_numbers_are_not() {
+        let name = r#""'-a|b,""c""""#;
+        assert_eq!(
+            encoded(Encoding::Csv),
+            format!("'=name,level,share\n{name},-2.5,0.500000\n{name},3,\n")
+        );
+        let name = r#"| -a\|b,"c""#;
+        let markdown = format!(
+            "| =name | level | share |\n|---|---|---|\n{name} | -2.5 | 0.500000 |\n{name} | 3 |  |\n"
+        );
+        assert_eq!(encoded(Encoding::Markdown), markdown);
+        let json = serde_json::json!([
+            { "=name": "-a|b,\"c\"", "level": -2.5, "share": 0.5 },
+            { "=name": "-a|b,\"c\"", "level": 3, "share": null },
+        ]);
+        assert_eq!(
+            serde_json::from_str::<serde_json::Value>(&encoded(Encoding::Json)).unwrap(),
+            json
+        );
+    }
+}

@@ -1,0 +1,81 @@
+//! Tables for the terminal, which give up their least needed columns before they wrap a name.
+
+use comfy_table::{
+    CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, TableStyle,
+};
+use unicode_width::UnicodeWidthStr;
+
+use crate::report::text::printable;
+
+const GAP: u16 = 2;
+
+pub(crate) struct Column {
+    /// Empty, or up to two lines.
+    heading: String,
+    cells: Vec<String>,
+    is_text: bool,
+    /// Columns with a rank may be left out, highest first.
+    spare_rank: Option<u8>,
+}
+
+impl Column {
+    /// Aligned left, and wrapped if need be.
+    pub fn text(heading: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let cells = cells.into_iter().map(|cell| printable(cell.as_ref()).into()).collect();
+        Self { heading: heading.into(), cells, is_text: true, spare_rank: None }
+    }
+
+    /// Aligned right, and never wrapped.
+    pub fn figures(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
+        Self { is_text: false, ..Self::text(heading, cells) }
+    }
+
+    pub fn spare(self, rank: u8) -> Self {
+        Self { spare_rank: Some(rank), ..self }
+    }
+
+    fn width(&self) -> usize {
+        self.heading
+            .lines()
+            .chain(self.cells.iter().map(String::as_str))
+            .map(str::width)
+            .max()
+            .unwrap_or(0)
+    }
+}
+
+/// Lays out columns of equal length, leaving out those with nothing in them.
+pub(crate) fn grid(mut columns: Vec<Column>, width: usize) -> String {
+    columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
+    let gap = usize::from(GAP);
+    while columns.iter().map(|column| column.width() + gap).sum::<usize>() > width + gap {
+        let ranked = columns
+            .iter()
+            .enumerate()
+            .filter_map(|(index, column)| Some((column.spare_rank?, index)));
+        let Some((_, least_needed)) = ranked.max() else { break };
+        columns.remove(least_needed);
+    }
+
+    let mut table = Table::new();
+    table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
+    table
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_width(width.try_into().unwrap_or(u16::MAX));
+    if let Some(lines @ 1..) = columns.iter().map(|column| column.heading.lines().count()).max() {
+        let sunk = |heading: &str| "\n".repeat(lines - heading.lines().count().max(1)) + heading;
+        table.set_header(columns.iter().map(|column| sunk(&column.heading)));
+    }
+    for row in 0..columns.first().map_or(0, |column| column.cells.len()) {
+        table.add_row(columns.iter().map(|column| &column.cells[row]));
+    }
+    for (index, (laid_out, column)) in table.column_iter_mut().zip(&columns).enumerate() {
+        laid_out.set_padding((if index == 0 { 0 } else { GAP }, 0));
+        if !column.is_text {
+            laid_out
+                .set_constraint(ColumnConstraint::ContentWidth)
+                .set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt() + "\n"
+}

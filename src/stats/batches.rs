@@ -1,0 +1,56 @@
+//! Metrics over consecutive batches of fights. Their scatter gives intervals with no fight kept.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::metric::{Metric, Parts};
+use crate::engine::contract::CompiledMatchup;
+use crate::engine::{Interrupted, Plan, Runner, Tally};
+
+/// With fewer, the scatter itself is so uncertain that intervals grow noticeably.
+const FEWEST_BATCHES: u64 = 32;
+pub(crate) const MOST_BATCHES: u64 = 128;
+
+/// Below this, a batch leaves vector lanes idle.
+const FULL_BATCH_FIGHTS: u64 = 2048;
+
+/// One matchup's fights, as a whole and batch by batch.
+pub(crate) struct Batches {
+    pub total: Tally,
+    /// For each metric asked for, its parts in each batch; none for one that has no parts.
+    pub parts: Vec<Vec<Parts>>,
+}
+
+impl Batches {
+    /// Plays at least one fight. The batches depend on the range alone, so those of two variants
+    /// hold the same fights, and their sizes differ by at most one.
+    pub fn play(
+        runner: &Runner,
+        compiled: &dyn CompiledMatchup,
+        plan: Plan,
+        fights: Range<u64>,
+        metrics: &[Metric],
+    ) -> Result<Self, Interrupted> {
+        let plan = Plan { damage_fights: 0, ..plan };
+        let size = fights.end - fights.start;
+        let count = (size / FULL_BATCH_FIGHTS).clamp(FEWEST_BATCHES, MOST_BATCHES).min(size);
+        let edge = |batch: u64| fights.start + size * batch / count;
+        let play_one = |batch: u64| {
+            let total = runner.tally(compiled.simulation(), plan, edge(batch)..edge(batch + 1))?;
+            let parts = metrics.iter().map(|metric| Vec::from_iter(metric.parts(&total, compiled)));
+            Ok(Self { parts: parts.collect(), total })
+        };
+        // Not `try_reduce`, which of several faults would give any.
+        let joined = runner.install(|| {
+            (0..count).into_par_iter().map(play_one).reduce_with(|a, b| Ok(a?.followed_by(b?)))
+        });
+        joined.expect("there is at least one fight")
+    }
+
+    fn followed_by(mut self, later: Self) -> Self {
+        self.total.merge(&later.total);
+        self.parts.iter_mut().zip(later.parts).for_each(|(mine, theirs)| mine.extend(theirs));
+        self
+    }
+}

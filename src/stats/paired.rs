@@ -1,0 +1,227 @@
+//! Differences between variants that had the same luck, with 95% intervals from batch means.
+//!
+//! Each batch pulls a figure a little up or down. Variants share their fights, so most of a pull is
+//! common to them and cancels in a difference; the scatter of what is left gives the interval.
+//!
+//! That scatter is 0 when no fight happened to differ, and too small when few did. So it is always
+//! topped up as if four more fights had differed: with none in n, a share's interval is about ±4/n,
+//! and with many the top-up vanishes.
+
+use std::sync::OnceLock;
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::batches::Batches;
+use super::batches::MOST_BATCHES;
+use super::interval::Interval;
+use super::metric::Shape;
+use super::metric::{Measure, Metric, Parts};
+use super::sequential::bounds::Risk;
+use crate::engine::contract::CompiledMatchup;
+use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::scenario::Inputs;
+
+const UNSEEN_FIGHTS: f64 = 4.0;
+
+/// A fight that differs is taken to move a mean by this many standard deviations of one fight.
+const UNSEEN_DEVIATIONS: f64 = 2.0;
+
+/// A difference, or a ratio of two.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shift {
+    pub value: f64,
+    /// The 95% interval; `None` where there are too few fights for one.
+    pub bounds: Option<(f64, f64)>,
+}
+
+impl Shift {
+    pub(crate) const NONE: Self = Self::exactly(0.0);
+
+    pub(crate) const fn exactly(value: f64) -> Self {
+        Self { value, bounds: Some((value, value)) }
+    }
+
+    /// Whether it is more than noise.
+    pub fn is_clear(self) -> bool {
+        self.bounds.is_some_and(|(low, high)| low > 0.0 || high < 0.0)
+    }
+
+    /// The distance to the farther bound.
+    pub fn margin(self) -> Option<f64> {
+        self.bounds.map(|(low, high)| (self.value - low).max(high - self.value))
+    }
+}
+
+/// The fights that every variant plays.
+#[derive(Clone, Copy)]
+pub(crate) struct PairedFights<'a> {
+    pub runner: &'a Runner,
+    pub seed: u64,
+    pub fights: u64,
+}
+
+/// What came of one variant.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub tally: Tally,
+    /// One for each metric; `None` where it is undefined.
+    pub estimates: Vec<Option<Estimate>>,
+}
+
+impl PairedFights<'_> {
+    pub(crate) fn plan(self, inputs: &Inputs) -> Plan {
+        Plan { seed: self.seed, max_rounds: inputs.max_rounds, damage_fights: 0 }
+    }
+
+    pub(crate) fn sample(self, inputs: &Inputs, metrics: &[Metric]) -> Result<Sample, Interrupted> {
+        let compiled = inputs.compile();
+        let Batches { total, parts } =
+            Batches::play(self.runner, &*compiled, self.plan(inputs), 0..self.fights, metrics)?;
+        let estimate =
+            |(metric, parts): (_, &Vec<_>)| Estimate::of(metric, parts, &total, &*compiled);
+        Ok(Sample { estimates: metrics.iter().zip(&parts).map(estimate).collect(), tally: total })
+    }
+}
+
+/// A figure, with what it takes to give an interval to any sum or difference of such figures.
+#[derive(Clone, Debug)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    /// How far each batch pulls it, to first order.
+    pulls: Vec<f64>,
+    /// How far one fight that went otherwise could move it.
+    one_fight: f64,
+    /// One less than the batches that have a say. At 0 there is no interval.
+    freedom: usize,
+    /// For a percentile, which has no pulls: the rounds between which it surely lies.
+    rounds: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    fn of(
+        metric: &Metric,
+        batches: &[Parts],
+        total: &Tally,
+        compiled: &dyn CompiledMatchup,
+    ) -> Option<Self> {
+        let value = metric.take(total, compiled)?;
+        let Some(resolution) = metric.resolution(total, compiled) else {
+            let Shape::Percentile(percent) = metric.shape() else { return None };
+            // Both sides' ranges hold together 95 times in 100.
+            let Interval { low, high, .. } =
+                Risk::shared(0.05, 2).of_percentile(percent, value, total);
+            let rounds = Some((low, high));
+            return Some(Self { value, pulls: Vec::new(), one_fight: 0.0, freedom: 0, rounds });
+        };
+        Some(Self::of_quotient(value, batches, resolution.fights, resolution.grain))
+    }
+
+    fn of_quotient(value: f64, batches: &[Parts], fights: u64, grain: f64) -> Self {
+        let pulls: Vec<f64> = Parts::pulls(batches, value).collect();
+        let deviation = (dot(&pulls, &pulls) / fights.max(1) as f64).sqrt();
+        let with_a_say = batches.iter().filter(|batch| batch.denominator > 0.0).count();
+        Self {
+            value,
+            pulls,
+            one_fight: grain.max(UNSEEN_DEVIATIONS * deviation),
+            freedom: with_a_say.saturating_sub(1),
+            rounds: None,
+        }
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        let rounds = self.rounds.zip(other.rounds);
+        Self {
+            value: self.value + other.value,
+            pulls: self
+                .pulls
+                .iter()
+                .zip(&other.pulls)
+                .map(|(mine, theirs)| mine + theirs)
+                .collect(),
+            one_fight: self.one_fight.max(other.one_fight),
+            freedom: self.freedom.min(other.freedom),
+            rounds: rounds.map(|(mine, theirs)| (mine.0 + theirs.0, mine.1 + theirs.1)),
+        }
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        self.plus(&other.over(-1.0))
+    }
+
+    pub fn over(&self, divisor: f64) -> Self {
+        let rounds = self.rounds.map(|(low, high)| (low / divisor, high / divisor));
+        Self {
+            value: self.value / divisor,
+            pulls: self.pulls.iter().map(|pull| pull / divisor).collect(),
+            one_fight: self.one_fight / divisor.abs(),
+            freedom: self.freedom,
+            rounds: rounds.map(|(a, b)| (a.min(b), a.max(b))),
+        }
+    }
+
+    /// The mean over several matchups; `None` if any is undefined.
+    pub fn mean<'a>(all: impl ExactSizeIterator<Item = Option<&'a Self>>) -> Option<Self> {
+        let count = all.len() as f64;
+        let sum = all.map(Option::<&Self>::cloned).reduce(|sum, next| {
+            let (sum, next) = sum.zip(next)?;
+            // The matchups share their luck, so one fight may go otherwise in all of them.
+            Some(Self { one_fight: sum.one_fight + next.one_fight, ..sum.plus(&next) })
+        });
+        Some(sum??.over(count))
+    }
+
+    pub fn shift(&self) -> Shift {
+        let margin = (self.freedom > 0).then(|| student(self.freedom) * self.variance().sqrt());
+        let around = margin.map(|margin| (self.value - margin, self.value + margin));
+        Shift { value: self.value, bounds: self.rounds.or(around) }
+    }
+
+    /// The same for a difference of two values of a metric, which for a share cannot pass 1.
+    pub fn shift_of(&self, metric: &Metric) -> Shift {
+        let Shift { value, bounds } = self.shift();
+        let most = if metric.measure == Measure::Share { 1.0 } else { f64::MAX };
+        Shift { value, bounds: bounds.map(|(low, high)| (low.max(-most), high.min(most))) }
+    }
+
+    /// How many of `unit` this is worth, by Fieller's interval; `None` if `unit` may be 0.
+    pub fn in_units_of(&self, unit: &Self) -> Option<Shift> {
+        let value = unit.shift().is_clear().then(|| self.value / unit.value)?;
+        let freedom = self.freedom.min(unit.freedom);
+        let bounds = (freedom > 0).then(|| student(freedom).powi(2)).and_then(|reach| {
+            // The ratios r for which `self - r × unit` is within noise: a r² - 2 b r + c ≤ 0.
+            let a = unit.value * unit.value - reach * unit.variance();
+            let b = self.value * unit.value - reach * self.covariance(unit);
+            let c = self.value * self.value - reach * self.variance();
+            let root = (b * b - a * c).max(0.0).sqrt();
+            (a > 0.0).then(|| ((b - root) / a, (b + root) / a))
+        });
+        Some(Shift { value, bounds })
+    }
+
+    fn variance(&self) -> f64 {
+        self.covariance(self) + UNSEEN_FIGHTS * self.one_fight * self.one_fight
+    }
+
+    fn covariance(&self, other: &Self) -> f64 {
+        let freedom = self.freedom.max(other.freedom) as f64;
+        dot(&self.pulls, &other.pulls) * (freedom + 1.0) / freedom
+    }
+}
+
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(left, right)| left * right).sum()
+}
+
+/// The standard errors on each side of a 95% interval, when they are themselves estimated.
+fn student(freedom: usize) -> f64 {
+    static KNOWN: [OnceLock<f64>; MOST_BATCHES as usize] = [const { OnceLock::new() }; _];
+    *KNOWN[freedom].get_or_init(|| {
+        let law = StudentsT::new(0.0, 1.0, freedom as f64).expect("the freedom is at least 1");
+        // The system's logarithm may differ in its last bit; four decimals do not.
+        (law.inverse_cdf(0.975) * 1e4).round() / 1e4
+    })
+}
+
+#[cfg(test)]
+mod tests;

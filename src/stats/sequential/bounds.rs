@@ -1,0 +1,176 @@
+//! Intervals that hold far out in the tails, where the normal approximation does not.
+//!
+//! They reach committed files, so their logarithms are `libm`'s, which are the same on every system.
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::engine::Tally;
+use crate::stats::interval::Interval;
+use crate::stats::metric::Parts;
+
+/// How rarely an interval may miss on each side.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Risk {
+    tail: f64,
+    standard_errors: f64,
+}
+
+impl Risk {
+    /// An equal part of `total` for each side of each of `intervals`.
+    pub fn shared(total: f64, intervals: usize) -> Self {
+        Self::of_tail(total / 2.0 / intervals.max(1) as f64)
+    }
+
+    fn of_tail(tail: f64) -> Self {
+        // The quantile passes through the system's logarithm, whose last bit may differ.
+        let standard_errors = (-Normal::standard().inverse_cdf(tail) * 1e6).ceil() / 1e6;
+        Self { tail, standard_errors }
+    }
+
+    /// The part for one look, counted from 0: 1/2, 1/6, 1/12 and so on. These add up to 1, so there
+    /// may be any number of looks, and `--max-fights` changes no interval.
+    pub fn at_look(self, look: u32) -> Self {
+        Self::of_tail(self.tail / f64::from((look + 1) * (look + 2)))
+    }
+
+    /// How often something can be expected, and yet plausibly not have happened at all.
+    fn unseen_events(self) -> f64 {
+        -libm::log(self.tail)
+    }
+
+    /// Student's quantile, from above (Wallace's bound).
+    fn student(self, freedom: f64) -> f64 {
+        (freedom * libm::expm1(self.standard_errors * self.standard_errors / (freedom - 0.5)))
+            .sqrt()
+    }
+
+    /// Whether so few successes rule out this chance, and any higher one.
+    ///
+    /// The binomial tail is below the normal tail of the signed likelihood ratio of one more success
+    /// (Zubkov and Serov's inequality), for any counts and with hardly anything to spare.
+    fn too_few(self, successes: u64, trials: u64, chance: f64) -> bool {
+        let (seen, all) = (successes as f64 + 1.0, trials as f64);
+        if successes == 0 {
+            return all * libm::log1p(-chance) < -self.unseen_events();
+        }
+        // One failure among trials that could expect almost none; the inequality has no say here.
+        if successes + 1 >= trials {
+            return successes < trials && all * (1.0 - chance) < self.tail;
+        }
+        let (share, excess) = (seen / all, chance - seen / all);
+        let divergence = -share * libm::log1p(excess / share)
+            - (1.0 - share) * libm::log1p(-excess / (1.0 - share));
+        excess > 0.0 && 2.0 * all * divergence > self.standard_errors * self.standard_errors
+    }
+
+    /// The interval of `successes` in at least one trial.
+    pub fn of_share(self, successes: u64, trials: u64) -> Interval {
+        let highest = |successes: u64| {
+            let (mut plausible, mut ruled_out) = (successes as f64 / trials as f64, 1.0_f64);
+            for _ in 0..BISECTIONS {
+                let middle = plausible.midpoint(ruled_out);
+                *(if self.too_few(successes, trials, middle) {
+                    &mut ruled_out
+                } else {
+                    &mut plausible
+                }) = middle;
+            }
+            ruled_out
+        };
+        // What has happened is not impossible, however far below a double's grain its bound lies.
+        let least = if successes > 0 { self.tail / trials as f64 } else { 0.0 };
+        let most = if successes < trials { 1_f64.next_down() } else { 1.0 };
+        Interval {
+            low: (1.0 - highest(trials - successes) - f64::EPSILON).max(least),
+            estimate: successes as f64 / trials as f64,
+            high: highest(successes).min(most),
+        }
+    }
+
+    /// The rounds that could be this percentile of the wins. One that lies between two rounds keeps
+    /// both, however many fights there are.
+    pub fn of_percentile(self, percent: u8, estimate: f64, tally: &Tally) -> Interval {
+        let (wins, share) = (tally.wins(), f64::from(percent) / 100.0);
+        let first_round = |reached: &dyn Fn(u64) -> bool| {
+            let mut so_far = 0;
+            let round = tally.by_round().find_map(|(round, ended)| {
+                so_far += ended.wins;
+                reached(so_far).then_some(round)
+            });
+            f64::from(round.unwrap_or(tally.max_rounds))
+        };
+        Interval {
+            low: first_round(&|so_far| !self.too_few(so_far, wins, share)),
+            estimate,
+            high: first_round(&|so_far| self.too_few(wins - so_far, wins, 1.0 - share)),
+        }
+    }
+
+    /// The interval of one total over another, given the most that one fight adds to each.
+    ///
+    /// A total's margin is Student's over the batches, plus the fights that could plausibly have
+    /// been missed: so it is never 0, and holds when few fights or none have varied. Dividing by the
+    /// lowest plausible denominator leaves the quotient unbounded while that could be 0.
+    pub(super) fn of_quotient(self, estimate: f64, scatter: &Scatter, reach: Parts) -> Interval {
+        let freedom = scatter.fights * scatter.fights / scatter.fights_squared - 1.0;
+        let margin_of = |squares: f64, reach: f64| {
+            let standard_error = (squares.max(0.0) * (freedom + 1.0) / freedom).sqrt();
+            self.student(freedom) * standard_error + self.unseen_events() * reach
+        };
+        let Scatter { denominator, fights, .. } = *scatter;
+        let residuals = scatter.of_quotient.around(estimate);
+        let residual =
+            margin_of(residuals, reach.numerator.max(estimate.abs() * reach.denominator));
+        let unevenness = scatter.of_denominator.around(denominator / fights);
+        let lowest = denominator - margin_of(unevenness, reach.denominator);
+        let margin = if freedom >= 1.0 && lowest > 0.0 { residual / lowest } else { f64::INFINITY };
+        Interval { low: estimate - margin, estimate, high: estimate + margin }
+    }
+}
+
+/// Enough to narrow a share to a double's precision.
+const BISECTIONS: usize = 64;
+
+/// How a quotient's parts vary over batches of any sizes, in fixed memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Scatter {
+    fights: f64,
+    fights_squared: f64,
+    denominator: f64,
+    of_quotient: Squares,
+    /// Against the batches' fights.
+    of_denominator: Squares,
+}
+
+impl Scatter {
+    pub fn add(&mut self, batch: Parts, fights: f64) {
+        self.fights += fights;
+        self.fights_squared += fights * fights;
+        self.denominator += batch.denominator;
+        self.of_quotient.add(batch.numerator, batch.denominator);
+        self.of_denominator.add(batch.denominator, fights);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Squares {
+    yy: f64,
+    xy: f64,
+    xx: f64,
+}
+
+impl Squares {
+    fn add(&mut self, y: f64, x: f64) {
+        self.yy += y * y;
+        self.xy += x * y;
+        self.xx += x * x;
+    }
+
+    /// The sum of the squares of `y - slope * x`.
+    fn around(self, slope: f64) -> f64 {
+        self.yy - 2.0 * slope * self.xy + slope * slope * self.xx
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,273 @@
+//! Recording a baseline, and holding a scenario against one.
+//!
+//! A metric may lie anywhere within its tolerance of the recorded value, or within the recorded
+//! interval. It has moved once its own interval is clear of both. If nothing changed, both intervals
+//! hold the same true value, so it cannot move: whatever the seeds, and however the two are related.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::bounds::Risk;
+use super::sample::{Reading, Sample};
+use super::{BASELINE_RISK, metrics_by_name};
+use crate::engine::{Interrupted, Runner, try_map_in_order};
+use crate::scenario::{Baseline, Gauge, Matchup, MatchupKey, Recorded, Scale, Scenario, Tolerance};
+use crate::stats::interval::Interval;
+use crate::stats::metric::Metric;
+
+/// A metric that rests on fewer fights is reported, and not gated.
+pub(crate) const FEWEST_GATED: u64 = 1000;
+
+/// A close call gets up to this many times the fights. By then the baseline's noise is most of the
+/// doubt, and no further fight lessens that.
+const MOST_GROWTH: u64 = 16;
+
+/// How a scenario differs from its baseline.
+#[derive(Debug, Default)]
+pub(crate) struct Drift {
+    pub matchups: Vec<(MatchupKey, Vec<Movement>)>,
+    pub came: Vec<MatchupKey>,
+    pub went: Vec<MatchupKey>,
+    pub inputs: Vec<InputChange>,
+}
+
+#[derive(Debug)]
+pub(crate) struct InputChange {
+    pub path: String,
+    pub before: Option<String>,
+    pub now: Option<String>,
+}
+
+/// One metric of one matchup, then and now.
+#[derive(Debug)]
+pub(crate) struct Movement {
+    pub gauge: Gauge,
+    pub before: Option<f64>,
+    pub now: Option<Interval>,
+    /// In the metric's unit.
+    pub tolerance: f64,
+    /// The fights that it rests on, on the side that has fewer.
+    pub rests_on: u64,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    Held,
+    /// Beyond its tolerance, but not beyond noise.
+    WithinNoise,
+    Moved,
+    /// It rests on under [`FEWEST_GATED`] fights.
+    Thin,
+    /// The baseline does not have it.
+    New,
+    /// Only the baseline has it.
+    Gone,
+}
+
+/// Plays every matchup. Gives the baseline that would be recorded now, and the drift from `earlier`.
+pub(crate) fn measure(
+    scenario: &Scenario,
+    earlier: Option<&Baseline>,
+    max_fights: u64,
+    runner: &Runner,
+) -> Result<(Baseline, Option<Drift>), Interrupted> {
+    let (gauges, by_name) = (scenario.gauges(), metrics_by_name(scenario));
+    let test = Test {
+        metrics: gauges.iter().map(|gauge| by_name[&gauge.name].clone()).collect(),
+        risk: Risk::shared(BASELINE_RISK, gauges.len() * scenario.unfiltered_matchups().len()),
+        gauges,
+        scenario,
+        max_fights,
+        runner,
+    };
+    let play = |matchup| {
+        let key = scenario.matchup_key(matchup);
+        let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key));
+        Ok((key, test.play(matchup, recorded)?))
+    };
+    let played: Vec<_> = runner
+        .install(|| try_map_in_order::<_, _, Interrupted>(scenario.matchups().par_iter(), play))?;
+
+    let mut baseline = Baseline { inputs: scenario.inputs(), ..Baseline::default() };
+    let mut drift = Drift::default();
+    for (key, (record, movements)) in played {
+        baseline.matchups.insert(key.clone(), record);
+        match movements {
+            Some(movements) => drift.matchups.push((key, movements)),
+            None => drift.came.push(key),
+        }
+    }
+    let Some(earlier) = earlier else { return Ok((baseline, None)) };
+    let matchups = scenario.unfiltered_matchups().iter();
+    let present: HashSet<_> = matchups.map(|matchup| scenario.matchup_key(matchup)).collect();
+    drift.went = earlier.matchups.keys().filter(|key| !present.contains(key)).cloned().collect();
+    drift.inputs = input_changes(&earlier.inputs, &baseline.inputs);
+    Ok((baseline, Some(drift)))
+}
+
+/// The smallest move of a win rate that a baseline is sure to show, if that is over twice the tolerance.
+pub(crate) fn blind_spot(baseline: &Baseline, scenario: &Scenario) -> Option<f64> {
+    let gauge = Gauge { name: "win_rate".into(), scale: Scale::Share };
+    let tolerance = scenario.tolerance(&gauge);
+    let unseen = baseline.matchups.values().filter_map(|metrics| {
+        let Recorded { value, low, high, .. } = *metrics.get(&gauge.name)?;
+        let noise = (value? - low).max(high - value?) * (1.0 + 1.0 / (MOST_GROWTH as f64).sqrt());
+        let tolerance = tolerance.around(value?);
+        (tolerance > 0.0 && noise > 2.0 * tolerance).then_some(noise.min(1.0))
+    });
+    unseen.reduce(f64::max)
+}
+
+type Record = IndexMap<String, Recorded>;
+
+struct Test<'a> {
+    scenario: &'a Scenario,
+    gauges: Vec<Gauge>,
+    /// One for each gauge.
+    metrics: Vec<Metric>,
+    risk: Risk,
+    max_fights: u64,
+    runner: &'a Runner,
+}
+
+impl Test<'_> {
+    /// One matchup's record, from the scenario's own number of fights, and its movements.
+    fn play(
+        &self,
+        matchup: &Matchup,
+        earlier: Option<&Record>,
+    ) -> Result<(Record, Option<Vec<Movement>>), Interrupted> {
+        let (compiled, settings) = (self.scenario.compile(matchup), self.scenario.settings());
+        let (mut sample, first) = (Sample::default(), settings.fights.min(self.max_fights));
+        sample.grow(first, &self.metrics, &*compiled, settings.plan(), self.runner)?;
+        let record = self.record(&sample.read(&self.metrics, &*compiled, self.risk));
+        let Some(earlier) = earlier else { return Ok((record, None)) };
+
+        // With fewer fights than the baseline had, a move could pass for noise or go ungated.
+        let recorded_fights = earlier.values().map(|recorded| recorded.fights).max().unwrap_or(0);
+        let least = first.max(recorded_fights).min(self.max_fights);
+        if least > first {
+            sample.grow(least, &self.metrics, &*compiled, settings.plan(), self.runner)?;
+        }
+        let most = least.saturating_mul(MOST_GROWTH).min(self.max_fights);
+        let mut look = 0;
+        loop {
+            let readings = sample.read(&self.metrics, &*compiled, self.risk.at_look(look));
+            if let Some(movements) = self.movements(earlier, &readings, sample.fights() == most) {
+                return Ok((record, Some(movements)));
+            }
+            let fights = (2 * sample.fights()).min(most);
+            sample.grow(fights, &self.metrics, &*compiled, settings.plan(), self.runner)?;
+            look += 1;
+        }
+    }
+
+    fn record(&self, readings: &[Reading]) -> Record {
+        let applying = self.gauges.iter().zip(readings).filter(|(_, reading)| reading.applies);
+        applying
+            .map(|(gauge, reading)| (Baseline::stored(&gauge.name), recorded(reading)))
+            .collect()
+    }
+
+    /// `None` while any is a close call.
+    fn movements(&self, earlier: &Record, now: &[Reading], is_last: bool) -> Option<Vec<Movement>> {
+        let (mut movements, mut is_close) = (Vec::new(), false);
+        let mut unmatched = earlier.clone();
+        for (gauge, reading) in self.gauges.iter().zip(now).filter(|(_, reading)| reading.applies) {
+            let before = unmatched.swap_remove(&Baseline::stored(&gauge.name));
+            let tolerance = self.scenario.tolerance(gauge);
+            let state = before
+                .map_or(Some(State::New), |before| state(&before, reading, tolerance, is_last));
+            is_close |= state.is_none();
+            let value = before.and_then(|before| before.value);
+            movements.push(Movement {
+                gauge: gauge.clone(),
+                before: value,
+                now: reading.interval,
+                tolerance: tolerance.around(value.unwrap_or(0.0)),
+                rests_on: before.map_or(u64::MAX, |before| before.fights).min(reading.rests_on),
+                state: state.unwrap_or(State::WithinNoise),
+            });
+        }
+        unmatched.sort_keys();
+        // A drop that only another foe had was 0 here, and nothing has changed for this one.
+        let gone = unmatched.into_iter().filter(|(_, before)| before.value.unwrap_or(0.0) != 0.0);
+        movements.extend(gone.map(|(name, before)| Movement {
+            gauge: Gauge { name, scale: Scale::Mean },
+            before: before.value,
+            now: None,
+            tolerance: 0.0,
+            rests_on: before.fights,
+            state: if before.fights < FEWEST_GATED { State::Thin } else { State::Gone },
+        }));
+        (!is_close).then_some(movements)
+    }
+}
+
+/// `None` for a close call.
+fn state(before: &Recorded, now: &Reading, tolerance: Tolerance, is_last: bool) -> Option<State> {
+    let is_gated = before.fights.min(now.rests_on) >= FEWEST_GATED;
+    let Some((value, now)) = before.value.zip(now.interval).filter(|_| is_gated) else {
+        return Some(State::Thin);
+    };
+    let tolerance = tolerance.around(value);
+    let (tolerated, noise) = ((value - tolerance, value + tolerance), (before.low, before.high));
+    let holds = |(low, high): (f64, f64)| (low..=high).contains(&now.estimate);
+    let is_clear_of = |(low, high): (f64, f64)| now.high < low || now.low > high;
+    if holds(tolerated) || shortened(now.estimate) == value {
+        Some(State::Held)
+    } else if is_clear_of(noise) && (is_last || is_clear_of(tolerated)) {
+        Some(State::Moved)
+    } else {
+        (is_last || holds(noise)).then_some(State::WithinNoise)
+    }
+}
+
+/// With few enough digits to read in a diff. The bounds are rounded outwards.
+fn recorded(reading: &Reading) -> Recorded {
+    let Some(Interval { low, estimate, high }) = reading.interval else {
+        return Recorded { value: None, low: f64::NEG_INFINITY, high: f64::INFINITY, fights: 0 };
+    };
+    let value = shortened(estimate);
+    let rounded = |bound: f64, outwards: fn(f64) -> f64| {
+        let margin = (bound - estimate).abs();
+        if margin == 0.0 || !margin.is_finite() {
+            return bound;
+        }
+        let decimals = (2.0 - libm::log10(margin).floor()).clamp(0.0, 15.0);
+        let scale = libm::exp10(decimals);
+        outwards(bound * scale) / scale
+    };
+    Recorded {
+        value: Some(value),
+        low: rounded(low, f64::floor).min(value),
+        high: rounded(high, f64::ceil).max(value),
+        fights: reading.rests_on,
+    }
+}
+
+/// To seven digits.
+fn shortened(value: f64) -> f64 {
+    format!("{value:.6e}").parse().unwrap_or(value)
+}
+
+/// Those that changed, and then those that came or went.
+fn input_changes(
+    before: &IndexMap<String, String>,
+    now: &IndexMap<String, String>,
+) -> Vec<InputChange> {
+    let paths = now.keys().chain(before.keys().filter(|path| !now.contains_key(*path)));
+    let mut changes: Vec<_> = paths
+        .filter(|path| before.get(*path) != now.get(*path))
+        .map(|path| InputChange {
+            path: path.clone(),
+            before: before.get(path).cloned(),
+            now: now.get(path).cloned(),
+        })
+        .collect();
+    changes.sort_by_key(|change| change.before.is_none() || change.now.is_none());
+    changes
+}

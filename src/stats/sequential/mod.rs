@@ -1,0 +1,32 @@
+//! Whether targets are met and whether anything has drifted, with a bound on being wrong by chance.
+//!
+//! Every verdict follows from intervals, and is right if they all hold. So the risk of a wrong one
+//! is shared out over every interval that could be taken: each metric, of each matchup, at each look.
+
+pub(super) mod bounds;
+mod drift;
+mod sample;
+mod targets;
+mod verdict;
+
+use std::collections::HashMap;
+
+pub(crate) use drift::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, measure};
+pub(crate) use targets::judge_targets;
+pub(crate) use verdict::{Judged, Undefined, Verdict};
+
+use super::metric::Metric;
+use crate::scenario::Scenario;
+
+/// The default of `--max-fights`.
+pub(crate) const MAX_CHECK_FIGHTS: u64 = 100_000_000;
+
+/// The chance that any verdict on a scenario is wrong.
+const RISK: f64 = 1e-4;
+const TARGETS_RISK: f64 = RISK / 2.0;
+/// Taken twice: when a baseline is recorded, and when it is checked.
+const BASELINE_RISK: f64 = RISK / 4.0;
+
+fn metrics_by_name(scenario: &Scenario) -> HashMap<String, Metric> {
+    Metric::all(scenario).into_iter().map(|metric| (metric.name.clone(), metric)).collect()
+}
