@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::graph::{Effect, Graph, Id, Op};
-use super::lower::{Note, Subject};
-use super::mistake::quoted;
-use super::script::Script;
-use super::story::shown;
-use super::tree::{Rules, Span, Type, one_line};
+use super::ir::graph::{Effect, Graph, Id, Op};
+use super::ir::lower::{Note, Subject};
+use super::syntax::error::quoted;
+use super::syntax::tree::{Rules, Span, Type, one_line};
+use super::vm::compiled::Script;
+use super::vm::replay::shown;
 use crate::engine::contract::{Section, Step, Unit};
 use crate::engine::{MAX_HEALTH, Side};
 

@@ -4,32 +4,20 @@
 //! Each matchup is then compiled by `script`: `lower` turns the tree into a `graph` without branches, in which all
 //! that is fixed has been folded, and `program` orders what is left for `round` to run over a wave.
 
-mod breakdown;
 mod explain;
-mod fields;
-mod graph;
-mod lower;
-mod mistake;
-mod outline;
-mod parser;
-mod program;
-mod round;
-mod script;
-mod states;
-mod story;
+mod ir;
+mod syntax;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod tree;
-mod values;
+mod vm;
 
 use std::sync::Arc;
 
-use self::lower::counter_slot;
-pub(crate) use self::mistake::{Mistake, Remedy};
-use self::script::Script;
-use self::tree::Rules;
-use self::values::Values;
+use self::ir::lower::counter_slot;
+use self::ir::values::Values;
+pub(crate) use self::syntax::error::{Mistake, Remedy};
+use self::syntax::tree::Rules;
+use self::vm::compiled::Script;
 use crate::engine::contract::{
     CompiledMatchup, Fields, Fighter, Game, GameMetric, Ratio, Section, Setup, TTK_SECONDS_MEAN,
     Total,
@@ -51,7 +39,7 @@ pub(crate) struct Custom {
     file: Arc<RulesFile>,
 }
 
-struct RulesFile {
+pub(crate) struct RulesFile {
     /// As messages show it.
     path: String,
     rules: Rules,
@@ -60,7 +48,7 @@ struct RulesFile {
 impl Custom {
     /// `name` is the file's as the scenario wrote it, and `path` as seen from the working directory.
     pub fn read(name: &str, path: &str, text: &str) -> Result<Self, Box<Mistake>> {
-        let rules = parser::parse(text)?;
+        let rules = syntax::parser::parse(text)?;
         let names = &rules.names;
         let fields = Fields {
             hero: names.stats.clone(),

@@ -6,7 +6,7 @@ mod walker;
 
 use self::programs::random_rules;
 use self::walker::Walker;
-use super::graph::{Op, Source};
+use super::ir::graph::{Op, Source};
 use super::*;
 use crate::engine::contract::{Fallback, Field, Kind, Record, Role, Value};
 use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
@@ -44,7 +44,7 @@ fn random_script(seed: u64) -> Script {
     let fighters =
         [[[40.0, 3.0], [55.0, 0.0]], [[900.0, 1.5], [300.0, -7.0]], [[2e9, 1e9], [2e9, 0.3]]];
     let fits = |text: &String| {
-        !parser::parse(text).is_err_and(|mistake| mistake.problem.ends_with("operations"))
+        !syntax::parser::parse(text).is_err_and(|mistake| mistake.problem.ends_with("operations"))
     };
     let text = (0..).map(|attempt| random_rules(seed + (attempt << 32))).find(fits).unwrap();
     compiled(&text, fighters[seed as usize % 3])

@@ -2,8 +2,8 @@
 
 use super::{PLAN, assert_plays_as_it_reads, compiled, count, runners};
 use crate::engine::Plan;
-use crate::language::graph::{Effect, Op};
-use crate::language::script::Script;
+use crate::language::ir::graph::{Effect, Op};
+use crate::language::vm::compiled::Script;
 
 /// Rules for two fighters who outlast the test, once they have been checked against the tree.
 fn checked(text: &str, max_rounds: u32, fights: u64) -> Script {

@@ -8,8 +8,8 @@ use crate::engine::contract::rounding::{ceil, floor, less, round, trunc};
 use crate::engine::{
     Blows, Column, Counter, Fight, Ints, Key, Layout, Mask, Observer, RuntimeError, Side, Wave,
 };
-use crate::language::tree::{Expr, Form, Function, Roll, Routine, Rules, Span, Stage, Who};
-use crate::language::values::Values;
+use crate::language::ir::values::Values;
+use crate::language::syntax::tree::{Expr, Form, Function, Roll, Routine, Rules, Span, Stage, Who};
 
 pub struct Walker<'a> {
     rules: &'a Rules,

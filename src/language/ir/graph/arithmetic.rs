@@ -1,0 +1,202 @@
+//! Numbers and rolls. No shortcut here changes a bit of a result.
+//!
+//! Rounding to a double keeps order, so an operation on the ends of its inputs gives true bounds.
+
+use super::{Bounds, FALSE, Graph, Id, Op, Rounding, ZERO};
+use crate::engine::Key;
+use crate::engine::contract::rounding;
+
+/// A roll has this many outcomes, each in the middle of its step from 0 to 1.
+pub(super) const OUTCOMES: i64 = 1 << 32;
+
+const MAY_BREAK: Bounds = Bounds::real(f64::NEG_INFINITY, f64::INFINITY);
+
+pub(super) fn unit(outcome: i64) -> f64 {
+    (outcome as f64 + 0.5) / OUTCOMES as f64
+}
+
+/// A square is a product, which vectors are quick at. A base that is 0 by hand has a root.
+pub(crate) fn power(base: f64, exponent: f64) -> f64 {
+    match exponent {
+        2.0 => base * base,
+        _ if base < 0.0 && !rounding::less(base, 0.0) => libm::pow(0.0, exponent),
+        _ => libm::pow(base, exponent),
+    }
+}
+
+impl Graph {
+    pub fn add(&mut self, a: Id, b: Id) -> Id {
+        let (a, b) = self.constant_last(a, b);
+        let sum = self.corners(a, b, |a, b| a + b);
+        let sum = Bounds::whole(sum.low, sum.high);
+        match (self[a].op, self.value(b)) {
+            (_, Some(0.0)) => a,
+            (Op::Estimate { key, line, plus }, Some(term))
+                if !self[b].bounds.wide && !sum.wide && plus.checked_add(term as i32).is_some() =>
+            {
+                let plus = plus + term as i32;
+                self.node(Op::Estimate { key, line, plus }, &[self[a].inputs[0]], sum)
+            }
+            _ => self.closed(Op::Add, a, b, |a, b| a + b),
+        }
+    }
+
+    pub fn subtract(&mut self, a: Id, b: Id) -> Id {
+        match self.value(b) {
+            Some(value) => {
+                let negated = self.constant(-value);
+                self.add(a, negated)
+            }
+            None => self.closed(Op::Subtract, a, b, |a, b| a - b),
+        }
+    }
+
+    pub fn multiply(&mut self, a: Id, b: Id) -> Id {
+        let (a, b) = self.constant_last(a, b);
+        if self.value(b) == Some(1.0) {
+            return a;
+        }
+        let product = self.closed(Op::Multiply, a, b, |a, b| a * b);
+        if self[product].may_break {
+            return product;
+        }
+        self.multiply_if(a, b).or_else(|| self.multiply_if(b, a)).unwrap_or(product)
+    }
+
+    /// Writes `x * if c { k } else { 1 }` as `if c { x * k } else { x }`, for which there are shortcuts.
+    fn multiply_if(&mut self, value: Id, choice: Id) -> Option<Id> {
+        let [condition, factor, otherwise, ..] = self[choice].inputs;
+        if self[choice].op != Op::Select || self.value(otherwise) != Some(1.0) {
+            return None;
+        }
+        let factor = self.constant(self.value(factor)?);
+        let product = self.closed(Op::Multiply, value, factor, |a, b| a * b);
+        Some(self.select(condition, product, value))
+    }
+
+    pub fn min(&mut self, a: Id, b: Id) -> Id {
+        self.lower_and_higher(a, b)
+            .map_or_else(|| self.closed(Op::Min, a, b, f64::min), |[lower, _]| lower)
+    }
+
+    pub fn max(&mut self, a: Id, b: Id) -> Id {
+        self.lower_and_higher(a, b)
+            .map_or_else(|| self.closed(Op::Max, a, b, f64::max), |[_, higher]| higher)
+    }
+
+    /// Holds a value to constant bounds.
+    pub fn clamp(&mut self, id: Id, low: f64, high: f64) -> Id {
+        let (low, high) = (self.constant(low), self.constant(high));
+        let raised = self.max(id, low);
+        self.min(raised, high)
+    }
+
+    pub fn divide(&mut self, a: Id, b: Id) -> Id {
+        let Bounds { low, high, .. } = self[b].bounds;
+        let bounds =
+            if low > 0.0 || high < 0.0 { self.corners(a, b, |a, b| a / b) } else { MAY_BREAK };
+        self.real(Op::Divide, a, b, bounds, |a, b| a / b)
+    }
+
+    pub fn power(&mut self, base: Id, exponent: Id) -> Id {
+        if self.value(exponent) == Some(2.0) {
+            return self.multiply(base, base);
+        }
+        let bounds = if self[base].bounds.low >= 0.0 {
+            padded(self.corners(base, exponent, power))
+        } else {
+            MAY_BREAK
+        };
+        // A zero may be a negative one, whose odd negative powers are as broken as those of the other.
+        self.real(Op::Power, base, exponent, bounds, power)
+    }
+
+    /// 0 for what is negative.
+    pub fn sqrt(&mut self, id: Id) -> Id {
+        let id = self.max(id, ZERO);
+        let Bounds { low, high, .. } = self[id].bounds;
+        let bounds = Bounds::real(low.sqrt(), high.sqrt());
+        self.real(Op::Sqrt, id, id, bounds, |value, _| value.sqrt())
+    }
+
+    pub fn ln(&mut self, id: Id) -> Id {
+        let Bounds { low, high, .. } = self[id].bounds;
+        let bounds = if low > 0.0 {
+            padded(Bounds::real(libm::log(low), libm::log(high)))
+        } else {
+            MAY_BREAK
+        };
+        self.real(Op::Ln, id, id, bounds, |value, _| libm::log(value))
+    }
+
+    pub fn unit(&mut self, key: Key) -> Id {
+        self.node(Op::Unit(key), &[], Bounds::real(unit(0), unit(OUTCOMES - 1)))
+    }
+
+    /// One of `sides` whole numbers from 0.
+    pub fn die(&mut self, key: Key, sides: Id) -> Id {
+        let unit = self.unit(key);
+        let scaled = self.multiply(unit, sides);
+        self.quantise(scaled, 0.0, Rounding::Exact)
+    }
+
+    /// A health less an amount, where the mask holds and both fighters stand.
+    pub fn wound(&mut self, mask: Id, target: Id, other: Id, amount: Id) -> Id {
+        if mask == FALSE || amount == ZERO {
+            return target;
+        }
+        let bounds = Bounds::whole(0.0, self[target].bounds.high);
+        let health = self.node(Op::Wound, &[mask, target, other, amount], bounds);
+        self.nodes[health.0].is_loose = false;
+        health
+    }
+
+    fn constant_last(&self, a: Id, b: Id) -> (Id, Id) {
+        if self.value(a).is_some() { (b, a) } else { (a, b) }
+    }
+
+    fn lower_and_higher(&self, a: Id, b: Id) -> Option<[Id; 2]> {
+        [[a, b], [b, a]]
+            .into_iter()
+            .find(|&[lower, higher]| self[lower].bounds.high <= self[higher].bounds.low)
+    }
+
+    /// An operation under which whole numbers stay whole.
+    fn closed(&mut self, op: Op, a: Id, b: Id, apply: fn(f64, f64) -> f64) -> Id {
+        let bounds = self.corners(a, b, apply);
+        let whole = Bounds::whole(bounds.low, bounds.high);
+        if whole.wide || self[a].bounds.wide || self[b].bounds.wide {
+            self.real(op, a, b, bounds, apply)
+        } else {
+            self.node(op, &[a, b], whole)
+        }
+    }
+
+    fn real(&mut self, op: Op, a: Id, b: Id, bounds: Bounds, apply: fn(f64, f64) -> f64) -> Id {
+        if let (Some(a), Some(b)) = (self.value(a), self.value(b)) {
+            return self.constant(apply(a, b));
+        }
+        let inputs = [self.widen(a), self.widen(b)];
+        self.node(op, &inputs, bounds)
+    }
+
+    fn corners(&self, a: Id, b: Id, apply: fn(f64, f64) -> f64) -> Bounds {
+        let (a, b) = (self[a].bounds, self[b].bounds);
+        let corners = [
+            apply(a.low, b.low),
+            apply(a.low, b.high),
+            apply(a.high, b.low),
+            apply(a.high, b.high),
+        ];
+        Bounds::real(
+            corners.into_iter().fold(f64::INFINITY, f64::min),
+            corners.into_iter().fold(f64::NEG_INFINITY, f64::max),
+        )
+    }
+}
+
+/// For the functions of `libm`, which may be a step off, and so need not keep order.
+fn padded(Bounds { low, high, .. }: Bounds) -> Bounds {
+    let outward = |bound: f64| (0..4).fold(bound, |bound, _| bound.next_up());
+    Bounds::real(-outward(-low), outward(high))
+}

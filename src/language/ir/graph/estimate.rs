@@ -1,0 +1,207 @@
+//! A rounded straight line in single precision, where that provably gives what doubles give.
+//!
+//! One multiplication and one addition put the value between 2^23 and 2^24, where a float's low bits are a plain
+//! integer: the whole part, followed by a fraction. The estimate is raised by more than it can be off, so it is never
+//! too low, and can be a whole number too high only where its fraction is next to nothing.
+
+use fearless_simd::prelude::*;
+
+use super::arithmetic::{OUTCOMES, unit};
+use super::{Bits, Rounding};
+use crate::engine::Ints;
+
+const TWO_TO_23: f64 = (1 << 23) as f64;
+
+/// In last bits. Rounding the input, the scale, the product and the sum costs half a bit each, and the offset one.
+/// Half a bit more is for the doubles' own errors and the boundary rule.
+const MOST_ERROR: i32 = 4;
+
+/// With fewer, too many rolls are in doubt. With more, the boundary rule would outgrow its half bit.
+const FRACTION_BITS: std::ops::RangeInclusive<u32> = 10..=20;
+
+/// A line over whole numbers is tried on each of them, if they are no more than this.
+const MOST_TRIED: f64 = 4096.0;
+
+/// One operation with a constant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Add(Bits),
+    SubtractFrom(Bits),
+    Multiply(Bits),
+    Divide(Bits),
+}
+
+impl Step {
+    pub fn apply(self, value: f64) -> f64 {
+        match self {
+            Self::Add(term) => value + term.get(),
+            Self::SubtractFrom(term) => term.get() - value,
+            Self::Multiply(factor) => value * factor.get(),
+            Self::Divide(divisor) => value / divisor.get(),
+        }
+    }
+
+    pub fn slope(self) -> f64 {
+        match self {
+            Self::Add(_) => 1.0,
+            Self::SubtractFrom(_) => -1.0,
+            _ => self.apply(1.0),
+        }
+    }
+}
+
+/// Steps that end in rounding down.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Line {
+    pub(super) steps: Vec<Step>,
+    pub(super) rounding: Rounding,
+    /// The least and the most of the whole numbers that it takes; `None` for a roll.
+    pub(super) wholes: Option<[i32; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    scale: f32,
+    offset: f32,
+    fraction_bits: u32,
+    base: i32,
+}
+
+impl Line {
+    /// The true value.
+    pub(super) fn at(&self, input: f64) -> f64 {
+        self.rounding.floor(self.steps.iter().fold(input, |value, step| step.apply(value)))
+    }
+
+    /// The true value for one of a roll's outcomes.
+    #[cold]
+    pub fn rolled(&self, place: u32) -> i32 {
+        self.at(unit(place.into())) as i32
+    }
+
+    /// The least and the most that it gives.
+    pub(super) fn range(&self) -> [f64; 2] {
+        let ends = self.wholes.map_or([0, OUTCOMES - 1].map(unit), |ends| ends.map(f64::from));
+        let [first, last] = ends.map(|end| self.at(end));
+        if first < last { [first, last] } else { [last, first] }
+    }
+
+    /// Over whole numbers it is right for all of them. Over a roll, which it takes as a number from -2^31 to 2^31, it
+    /// is right wherever it is not [in doubt](Estimate::in_doubt).
+    pub(super) fn estimate(&self) -> Option<Estimate> {
+        let (mut slope, mut middle, reach) = match self.wholes {
+            Some([low, high]) => (1.0, 0.0, f64::from(high).max(-f64::from(low))),
+            None => (1.0 / OUTCOMES as f64, unit(OUTCOMES / 2), (OUTCOMES / 2) as f64),
+        };
+        let mut error = 0.0;
+        for step in &self.steps {
+            (slope, middle) = (slope * step.slope(), step.apply(middle));
+            let size = slope.abs() * reach + middle.abs();
+            error = error * step.slope().abs() + 8.0 * f64::EPSILON * size;
+            error += reach * f64::MIN_POSITIVE;
+        }
+        let [low, high] = self.range();
+        let fits = |&bits: &u32| {
+            let one = f64::from(1 << bits);
+            (high - low + 2.0) * one <= TWO_TO_23
+                && slope.abs() * reach * one <= TWO_TO_23
+                && error * one < 0.125
+        };
+        let fraction_bits = FRACTION_BITS.rev().find(fits)?;
+        let one = f64::from(1 << fraction_bits);
+        let exponent = (TWO_TO_23 as f32).to_bits().cast_signed();
+        let estimate = Estimate {
+            scale: (slope * one) as f32,
+            offset: ((middle - low) * one + TWO_TO_23 + f64::from(MOST_ERROR)) as f32,
+            fraction_bits,
+            base: (low as i32).wrapping_sub(exponent >> fraction_bits),
+        };
+        let is_right = |[first, last]: [i32; 2]| {
+            f64::from(last) - f64::from(first) < MOST_TRIED
+                && (first..=last)
+                    .all(|input| f64::from(estimate.at(input)) == self.at(input.into()))
+        };
+        self.wholes.is_none_or(is_right).then_some(estimate)
+    }
+}
+
+impl Estimate {
+    /// [`whole`](Self::whole) of [`fixed`](Self::fixed), for one input.
+    fn at(self, input: i32) -> i32 {
+        let fixed = (input as f32 * self.scale + self.offset).to_bits().cast_signed();
+        (fixed >> self.fraction_bits).wrapping_add(self.base)
+    }
+
+    /// The same line, a whole number higher.
+    #[inline(always)]
+    pub fn plus(self, term: i32) -> Self {
+        Self { base: self.base.wrapping_add(term), ..self }
+    }
+
+    #[inline(always)]
+    pub fn fixed<S: Simd>(self, inputs: Ints<S>) -> Ints<S> {
+        (inputs.to_float::<S::f32s>() * self.scale + self.offset).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn whole<S: Simd>(self, fixed: Ints<S>) -> Ints<S> {
+        (fixed >> self.fraction_bits) + self.base
+    }
+
+    #[inline(always)]
+    pub fn fraction<S: Simd>(self, fixed: Ints<S>) -> Ints<S> {
+        fixed & ((1 << self.fraction_bits) - 1)
+    }
+
+    /// A bit for each lane whose fraction is too small to trust.
+    #[inline(always)]
+    pub fn in_doubt<S: Simd>(fractions: Ints<S>) -> u64 {
+        fractions.simd_lt(2 * MOST_ERROR).to_bitmask()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::language::ir::graph::conditions::first_where;
+
+    #[test]
+    fn beside_every_boundary_a_roll_is_right_or_in_doubt() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let (mut trusted, mut wrong) = (0, 0);
+        for _ in 0..3000 {
+            let mut step = || {
+                let size = libm::exp2(random.random_range(-8.0..14.0));
+                let size = if random.random() { size.ceil() } else { size };
+                let kinds = [Step::Add, Step::SubtractFrom, Step::Multiply, Step::Divide];
+                kinds[random.random_range(0..4)](Bits::new(size))
+            };
+            let steps = vec![Step::Multiply(Bits::new(100.0)), step(), step(), step()];
+            let rounding = if random.random() { Rounding::ByHand } else { Rounding::Exact };
+            let line = Line { steps, rounding, wholes: None };
+            let Some(estimate) = line.estimate() else { continue };
+            for start in [0, random.random::<u32>(), u32::MAX - (1 << 20)] {
+                let differs = |place| line.rolled(place as u32) != line.rolled(start);
+                let boundary = first_where(start.into()..OUTCOMES, differs);
+                let distances = (0..=16).map(|power| 1 << power).chain((1..20).map(|n| n * 256));
+                for place in distances.flat_map(|far| [boundary - far, boundary + far - 1]) {
+                    let place = place.clamp(0, OUTCOMES - 1) as u32;
+                    let input = place.cast_signed() ^ i32::MIN;
+                    let fixed =
+                        estimate.fixed::<Fallback>(Ints::<Fallback>::splat(Fallback::new(), input));
+                    let is_right = estimate.whole::<Fallback>(fixed)[0] == line.rolled(place);
+                    let is_trusted =
+                        Estimate::in_doubt::<Fallback>(estimate.fraction::<Fallback>(fixed)) == 0;
+                    assert!(is_right || !is_trusted, "outcome {place}");
+                    trusted += u32::from(is_trusted);
+                    wrong += u32::from(!is_right);
+                }
+            }
+        }
+        assert!(trusted > 50_000 && wrong > 50_000, "{trusted} trusted, {wrong} wrong");
+    }
+}

@@ -1,0 +1,143 @@
+//! The bounds that a fight keeps its states within. They decide which states are whole numbers of 32 bits.
+
+use std::collections::HashSet;
+
+use super::graph::{Bounds, Graph, Id, Op};
+use super::lower::{Lowered, Part, lower};
+use super::values::Values;
+use crate::engine::MAX_ROUNDS;
+use crate::language::syntax::fields::type_of;
+use crate::language::syntax::tree::{Rules, Type};
+
+/// A whole state that keeps growing is first tried within these bounds, which leave room to add to it.
+const WHOLE_STATE: f64 = (1 << 29) as f64;
+
+/// After this many tries at the states' bounds, they are all taken to be any double.
+const MOST_TRIES: usize = 6;
+
+/// Finds bounds for the slots that every round keeps them within, and that round.
+pub(crate) fn settle(
+    rules: &Rules,
+    values: &Values,
+    at_first: &[Bounds],
+    opening: &Lowered,
+) -> (Lowered, Vec<Bounds>) {
+    let opened = opening.slots.iter().map(|&[_, after]| opening.graph[after].bounds);
+    let start = joined(at_first, &Vec::from_iter(opened));
+    let play = |assumed: &[Bounds]| {
+        let round = lower(rules, values, Part::Round, assumed, false);
+        let reached = reached(&start, &round);
+        (round, reached)
+    };
+    let (mut assumed, mut tries) = (start.clone(), 0);
+    let (round, reached) = loop {
+        let (round, reached) = play(&assumed);
+        let found = joined(&assumed, &reached);
+        if found == assumed {
+            break (round, reached);
+        }
+        tries += 1;
+        let states = rules.names.states.iter().flat_map(|state| [state; 2]);
+        for ((assumed, found), state) in assumed.iter_mut().zip(found).skip(2).zip(states) {
+            let is_flag = type_of(state) == Type::Flag;
+            *assumed = match tries {
+                MOST_TRIES.. if is_flag => Bounds::whole(-1.0, 0.0),
+                MOST_TRIES.. => Bounds::ANY,
+                _ if is_flag || tries == 1 => found,
+                _ => widened(*assumed, found),
+            };
+        }
+    };
+    // Widening overshoots, as with `min(stacks + 1, 5)`.
+    if reached != assumed {
+        let (tighter, again) = play(&reached);
+        if joined(&reached, &again) == reached {
+            return (tighter, reached);
+        }
+    }
+    (round, assumed)
+}
+
+fn joined(some: &[Bounds], others: &[Bounds]) -> Vec<Bounds> {
+    some.iter().zip(others).map(|(one, &other)| one.join(other)).collect()
+}
+
+/// What each slot can hold at the start, or after any round.
+fn reached(start: &[Bounds], Lowered { graph, slots, .. }: &Lowered) -> Vec<Bounds> {
+    let drifts = drifts(graph);
+    let reach = |(slot, (&start, &[before, after])): (usize, (&Bounds, &[Id; 2]))| {
+        // What the slot already holds needs no covering, so look past each choice that may keep it.
+        let (mut bounds, mut pending, mut seen) = (start, vec![after], HashSet::from([before]));
+        while let Some(id) = pending.pop() {
+            match graph[id].op {
+                _ if !seen.insert(id) => {}
+                Op::Select => pending.extend(&graph[id].inputs[1..3]),
+                _ => bounds = bounds.join(graph[id].bounds),
+            }
+        }
+        let Bounds { low, high, wide } = bounds;
+        let limit = drifts[after.0]
+            .filter(|drift| drift.slot == slot && !wide)
+            .map_or(f64::MAX, |drift| drift.or_within(start).limit());
+        Bounds { low: low.max(-limit), high: high.min(limit), wide }
+    };
+    start.iter().zip(slots).enumerate().map(reach).collect()
+}
+
+/// Moves each bound that did not hold as far out as it can go.
+fn widened(assumed: Bounds, found: Bounds) -> Bounds {
+    let wide = found.wide
+        || found.low < assumed.low.min(-WHOLE_STATE)
+        || found.high > assumed.high.max(WHOLE_STATE);
+    let limit = if wide { f64::MAX } else { WHOLE_STATE };
+    Bounds {
+        low: if found.low < assumed.low { -limit } else { assumed.low },
+        high: if found.high > assumed.high { limit } else { assumed.high },
+        wide,
+    }
+}
+
+/// Says of a value that its size is at most `step` above that of a slot, or above `base`. No bounds hold a state
+/// that counts up or down for ever, but a fight has only so many rounds.
+#[derive(Clone, Copy)]
+struct Drift {
+    slot: usize,
+    base: f64,
+    step: f64,
+}
+
+impl Drift {
+    fn or_within(self, bounds: Bounds) -> Self {
+        Self { base: self.base.max(bounds.size()), ..self }
+    }
+
+    fn limit(self) -> f64 {
+        self.base + self.step * f64::from(MAX_ROUNDS)
+    }
+}
+
+/// For each node.
+fn drifts(graph: &Graph) -> Vec<Option<Drift>> {
+    let mut drifts: Vec<Option<Drift>> = Vec::with_capacity(graph.nodes.len());
+    for node in &graph.nodes {
+        let [first, second, third, ..] = node.inputs;
+        let [a, b] = if node.op == Op::Select { [second, third] } else { [first, second] };
+        let through = |[own, other]: [Id; 2]| match node.op {
+            Op::Load(slot) => Some(Drift { slot, base: 0.0, step: 0.0 }),
+            Op::Add | Op::Subtract => drifts[own.0]
+                .map(|drift| Drift { step: drift.step + graph[other].bounds.size(), ..drift }),
+            Op::Select | Op::Min | Op::Max => drifts[own.0].map(|drift| {
+                match drifts[other.0].filter(|other| other.slot == drift.slot) {
+                    Some(Drift { base, step, .. }) => {
+                        Drift { base: base.max(drift.base), step: step.max(drift.step), ..drift }
+                    }
+                    None => drift.or_within(graph[other].bounds),
+                }
+            }),
+            _ => None,
+        };
+        let found = [[a, b], [b, a]].into_iter().filter_map(through);
+        drifts.push(found.min_by(|one, other| one.limit().total_cmp(&other.limit())));
+    }
+    drifts
+}

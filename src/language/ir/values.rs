@@ -1,0 +1,58 @@
+//! The numbers that one matchup gives the rules.
+
+use crate::engine::Side;
+use crate::engine::contract::{Fallback, Field, Record, Role, Setup, Value};
+use crate::language::syntax::fields;
+use crate::language::syntax::tree::Rules;
+
+/// A flag is -1 or 0, as in a mask. Each list follows the file's declarations.
+pub(crate) struct Values {
+    pub constants: Vec<f64>,
+    pub tables: Vec<Vec<(f64, f64)>>,
+    pub first_states: Vec<f64>,
+    pub fighters: [Combatant; 2],
+}
+
+pub(crate) struct Combatant {
+    pub name: String,
+    pub role: Role,
+    pub stats: Vec<f64>,
+}
+
+impl Values {
+    pub fn read(rules: &Rules, setup: &Setup<'_>) -> Self {
+        let names = &rules.names;
+        let numbers = |fields: &[Field], record: &Record| {
+            fields.iter().map(|field| number(record.get(&field.name))).collect()
+        };
+        let first = |state: &Field| {
+            number(if let Fallback::Value(value) = &state.fallback { Some(value) } else { None })
+        };
+        Self {
+            constants: numbers(&names.constants, setup.constants),
+            tables: names.tables.iter().map(|table| fields::rows(table, setup.constants)).collect(),
+            first_states: names.states.iter().map(first).collect(),
+            fighters: [setup.hero, setup.foes[0]].map(|fighter| Combatant {
+                name: fighter.name.into(),
+                role: fighter.role,
+                stats: numbers(&names.stats, fighter.values),
+            }),
+        }
+    }
+
+    pub fn of(&self, side: Side) -> &Combatant {
+        &self.fighters[side as usize]
+    }
+
+    pub fn full_health(&self, side: Side) -> f64 {
+        self.of(side).stats[0]
+    }
+}
+
+fn number(value: Option<&Value>) -> f64 {
+    match value {
+        Some(Value::Number(number)) => *number,
+        Some(Value::Flag(true)) => -1.0,
+        _ => 0.0,
+    }
+}

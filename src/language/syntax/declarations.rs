@@ -1,0 +1,322 @@
+//! The first reading of a file: what it declares. Bodies are skipped, so that they can use a name from further down.
+
+use std::collections::HashMap;
+
+use super::error::{Result, quoted, refuse, unknown};
+use super::fields;
+use super::tokens::{Kind, Token, Tokens};
+use super::tree::{Names, Span, Stage, Type};
+use crate::engine::contract::{Fallback, Role};
+
+/// The newest `format` of rules file that this program reads.
+const FORMAT: f64 = 1.0;
+const MAX_NAMES: usize = 1000;
+
+const OPENERS: [&str; 13] = [
+    "const",
+    "stat",
+    "state",
+    "counter",
+    "table",
+    "fn",
+    "action",
+    "start",
+    "initiative",
+    "turn",
+    "end",
+    "hero",
+    "monster",
+];
+
+/// What a fighter has, in the rules or in a scenario, without any declaration.
+const TAKEN: [&str; 5] = ["health", "max_health", "name", "extends", "tags"];
+
+#[derive(Default)]
+pub(crate) struct Outline<'a> {
+    pub names: Names,
+    pub meanings: HashMap<(Space, &'a str), Meaning>,
+    pub headings: Vec<Heading<'a>>,
+    pub stages: [[Option<usize>; 2]; 4],
+}
+
+/// Names in different spaces never clash.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Space {
+    /// After `self.` or `foe.`.
+    Fighter,
+    File,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Meaning {
+    Constant(usize),
+    Table(usize),
+    Routine(usize),
+    Stat(usize),
+    State(usize),
+    Counter(usize),
+}
+
+#[derive(Clone)]
+pub(crate) struct Heading<'a> {
+    pub name: Token<'a>,
+    pub acts: bool,
+    pub parameters: Vec<(&'a str, Type)>,
+    /// Where its `{` is among the tokens.
+    pub body: usize,
+}
+
+impl<'a> Outline<'a> {
+    pub fn read(tokens: &mut Tokens<'a>) -> Result<Self> {
+        check_format(tokens)?;
+        let mut outline = Self::default();
+        outline.names.stats.push(fields::health());
+        // For both roles, then for each alone.
+        let mut stages = [[None; 3]; 4];
+        while tokens.peek().kind != Kind::End {
+            outline.declaration(tokens, &mut stages)?;
+            tokens.end_statement()?;
+        }
+        outline.stages = stages.map(|[both, hero, monster]| [hero.or(both), monster.or(both)]);
+        for stage in [Stage::Turn, Stage::Initiative] {
+            outline.check_both_roles_have(stage, &tokens.peek().span)?;
+        }
+        Ok(outline)
+    }
+
+    fn declaration(
+        &mut self,
+        tokens: &mut Tokens<'a>,
+        stages: &mut [[Option<usize>; 3]; 4],
+    ) -> Result<()> {
+        if tokens.peek().kind != Kind::Word {
+            let advice =
+                "start with `const`, `stat`, `fn` or `turn`, or look above for a `}` too many";
+            return tokens.unexpected("a declaration", advice);
+        }
+        let opener = tokens.take();
+        match opener.text {
+            "const" | "stat" | "state" | "counter" => loop {
+                self.value(tokens, opener.text)?;
+                if !tokens.eat(",") {
+                    return Ok(());
+                }
+            },
+            "table" => {
+                let name = tokens.name()?;
+                self.declare(Space::File, &name, Meaning::Table(self.names.tables.len()))?;
+                self.names.tables.push(fields::table(tokens, &name)?);
+                Ok(())
+            }
+            "fn" | "action" => {
+                let name = tokens.name()?;
+                self.declare(Space::File, &name, Meaning::Routine(self.headings.len()))?;
+                let parameters = parameters(tokens)?;
+                self.routine(tokens, name, opener.text == "action", parameters)
+            }
+            "hero" => self.stage(tokens.take(), tokens, stages, Some(Role::Hero)),
+            "monster" => self.stage(tokens.take(), tokens, stages, Some(Role::Monster)),
+            word if OPENERS.contains(&word) => self.stage(opener, tokens, stages, None),
+            "format" => refuse(&opener.span, "`format` must come first", "move it to the top"),
+            word if !opener.is_name() => {
+                let advice = "put it inside a block such as `turn { ... }`, or look above for a `}` too many";
+                refuse(&opener.span, format!("`{word}` cannot stand outside a block"), advice)
+            }
+            word => {
+                unknown(&opener.span, format!("{} starts no declaration", quoted(word)), OPENERS)
+            }
+        }
+    }
+
+    fn value(&mut self, tokens: &mut Tokens<'a>, opener: &str) -> Result<()> {
+        let name = tokens.name()?;
+        let Names { constants, stats, states, counters, .. } = &mut self.names;
+        let (space, meaning, declared) = match opener {
+            "const" => (Space::File, Meaning::Constant(constants.len()), constants),
+            "stat" => (Space::Fighter, Meaning::Stat(stats.len()), stats),
+            "state" => (Space::Fighter, Meaning::State(states.len()), states),
+            _ => {
+                let meaning = Meaning::Counter(counters.len());
+                counters.push(name.text.into());
+                if ["=", ":"].contains(&tokens.peek().text) {
+                    let advice = format!("write only `counter {}`", name.text);
+                    return refuse(&tokens.peek().span, "a counter always starts at 0", advice);
+                }
+                return self.declare(Space::Fighter, &name, meaning);
+            }
+        };
+        let after_name = tokens.at;
+        let field = fields::field(tokens, &name, if opener == "stat" { declared } else { &[] })?;
+        let advice = format!("write `{opener} {} = 0`, or `= false`", name.text);
+        if opener != "stat" && matches!(field.fallback, Fallback::Required) {
+            return refuse(&name.span, format!("{} needs a value", quoted(name.text)), advice);
+        }
+        // Nothing would hold a state to a kind or to bounds, so it takes `=`, a value and at most a sign.
+        let written = tokens.since(name.span.end);
+        if opener == "state" && tokens.at - after_name > 3 {
+            return refuse(
+                &written,
+                "a state has only its first value, and no kind or bounds",
+                advice,
+            );
+        }
+        declared.push(field);
+        self.declare(space, &name, meaning)
+    }
+
+    fn declare(&mut self, space: Space, name: &Token<'a>, meaning: Meaning) -> Result<()> {
+        let shown = quoted(name.text);
+        if space == Space::Fighter && TAKEN.contains(&name.text) {
+            return refuse(
+                &name.span,
+                format!("every fighter has {shown} already"),
+                "leave it out, or choose another name",
+            );
+        }
+        if self.meanings.insert((space, name.text), meaning).is_some() {
+            return refuse(
+                &name.span,
+                format!("{shown} is declared twice"),
+                "rename or remove one of the two",
+            );
+        }
+        if self.meanings.len() > MAX_NAMES {
+            let problem = format!("the file declares more than the limit of {MAX_NAMES} names");
+            return refuse(&name.span, problem, "values that belong together can be one `table`");
+        }
+        Ok(())
+    }
+
+    fn stage(
+        &mut self,
+        name: Token<'a>,
+        tokens: &mut Tokens<'a>,
+        stages: &mut [[Option<usize>; 3]; 4],
+        role: Option<Role>,
+    ) -> Result<()> {
+        let Some(stage) = Stage::ALL.into_iter().find(|stage| stage.name() == name.text) else {
+            let problem = "only a stage can be for heroes or monsters alone".into();
+            return unknown(&name.span, problem, Stage::ALL.map(Stage::name));
+        };
+        let slot = &mut stages[stage as usize][role.map_or(0, |role| 1 + role as usize)];
+        if slot.replace(self.headings.len()).is_some() {
+            return refuse(
+                &name.span,
+                format!("this `{}` is the second of its kind", name.text),
+                "join the two into one",
+            );
+        }
+        self.routine(tokens, name, stage != Stage::Initiative, Vec::new())
+    }
+
+    fn routine(
+        &mut self,
+        tokens: &mut Tokens<'a>,
+        name: Token<'a>,
+        acts: bool,
+        parameters: Vec<(&'a str, Type)>,
+    ) -> Result<()> {
+        self.headings.push(Heading { name, acts, parameters, body: tokens.at });
+        let opening = tokens.peek().span.clone();
+        tokens.expect("{", "the body goes between `{` and `}`")?;
+        let mut open = 1;
+        while open > 0 {
+            match tokens.take().text {
+                "{" => open += 1,
+                "}" => open -= 1,
+                "" => {
+                    return refuse(
+                        &opening,
+                        "this `{` is never closed",
+                        "add the `}` that it, or a block inside it, lacks",
+                    );
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn check_both_roles_have(&self, stage: Stage, end_of_file: &Span) -> Result<()> {
+        let name = stage.name();
+        let (written, lacking) = match self.stages[stage as usize] {
+            [None, None] if stage == Stage::Turn => {
+                return refuse(
+                    end_of_file,
+                    "the rules have no `turn`",
+                    "say what a fighter does each round: `turn { hit(d6) }`",
+                );
+            }
+            [Some(written), None] => (written, "monster"),
+            [None, Some(written)] => (written, "hero"),
+            _ => return Ok(()),
+        };
+        let advice = format!("add `{lacking} {name} {{ ... }}`, or a plain `{name} {{ ... }}`");
+        refuse(&self.headings[written].name.span, format!("a {lacking} has no `{name}`"), advice)
+    }
+}
+
+fn check_format(tokens: &mut Tokens<'_>) -> Result<()> {
+    if !tokens.eat("format") {
+        return Ok(());
+    }
+    match tokens.peek().kind {
+        Kind::Number(FORMAT) => _ = tokens.take(),
+        Kind::Number(format) if format > FORMAT => {
+            let problem = format!(
+                "rules of format {format} are newer than format {FORMAT}, which this fightlab reads"
+            );
+            return refuse(&tokens.peek().span, problem, "install a newer fightlab");
+        }
+        _ => {
+            return refuse(
+                &tokens.peek().span,
+                "expected the number of a format",
+                format!("write `format {FORMAT}`"),
+            );
+        }
+    }
+    tokens.end_statement()
+}
+
+fn parameters<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<(&'a str, Type)>> {
+    const ADVICE: &str =
+        "the name is followed by what it takes, as in `(amount, critical: flag)`, or by `()`";
+    const MAX_PARAMETERS: usize = 32;
+    tokens.expect("(", ADVICE)?;
+    let mut parameters = Vec::new();
+    while !tokens.eat(")") {
+        let name = tokens.name()?;
+        if parameters.iter().any(|&(other, _)| other == name.text) {
+            return refuse(
+                &name.span,
+                format!("{} is declared twice", quoted(name.text)),
+                "rename one of the two",
+            );
+        }
+        if parameters.len() == MAX_PARAMETERS {
+            return refuse(
+                &name.span,
+                format!("this is past the limit of {MAX_PARAMETERS} parameters"),
+                "stats and constants need not be passed",
+            );
+        }
+        let kind = if tokens.eat(":") { Some(tokens.name()?) } else { None };
+        let takes = match kind {
+            Some(kind) if kind.text == "flag" => Type::Flag,
+            Some(kind) if kind.text != "number" => {
+                return unknown(
+                    &kind.span,
+                    format!("a parameter cannot be {}", quoted(kind.text)),
+                    ["number", "flag"],
+                );
+            }
+            _ => Type::Number,
+        };
+        parameters.push((name.text, takes));
+        if tokens.peek().text != ")" {
+            tokens.expect(",", ADVICE)?;
+        }
+    }
+    Ok(parameters)
+}

@@ -1,0 +1,225 @@
+//! The second reading of a file: each body becomes a tree, with its names, types and size checked on the way.
+
+mod calls;
+mod expressions;
+mod statements;
+
+use std::collections::HashMap;
+use std::mem;
+
+use super::declarations::{Heading, Outline};
+use super::error::{Result, quoted, refuse};
+use super::tokens::Tokens;
+use super::tree::{Expr, Form, MAX_DICE, Roll, Routine, Rules, Site, Span, Stage, Type};
+use crate::engine::contract::Kind;
+
+const MAX_BYTES: usize = 128 << 10;
+/// Of brackets, blocks and calls within each other.
+const MAX_NESTING: usize = 64;
+/// The same, with each link of a chain such as `a + b + c` or `else if` counted too. It bounds all recursion.
+const MAX_HEIGHT: usize = 256;
+/// Of one routine.
+const MAX_SIZE: usize = 20_000;
+
+pub(crate) fn parse(text: &str) -> Result<Rules> {
+    if text.len() > MAX_BYTES {
+        return refuse(
+            &(0..0),
+            "the rules are larger than the limit of 128 KiB",
+            "fighters belong in the scenario",
+        );
+    }
+    let mut tokens = Tokens::new(text);
+    let outline = Outline::read(&mut tokens)?;
+    let routines = outline.headings.iter().map(|_| None).collect();
+    let mut parser = Parser {
+        tokens,
+        outline,
+        routines,
+        reading: Vec::new(),
+        scope: Scope::default(),
+        nesting: 0,
+    };
+    for index in 0..parser.routines.len() {
+        parser.read_routine(index, &(0..0))?;
+    }
+    for routine in parser.outline.stages[Stage::Initiative as usize].into_iter().flatten() {
+        expect(&parser.routine(routine).body, Type::Number)?;
+    }
+    let Outline { names, stages, .. } = parser.outline;
+    Ok(Rules {
+        text: text.into(),
+        names,
+        routines: parser.routines.into_iter().flatten().collect(),
+        stages,
+    })
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    outline: Outline<'a>,
+    /// One for each heading, read when it is first called.
+    routines: Vec<Option<Routine>>,
+    /// The routine in hand, after those that wait for it.
+    reading: Vec<usize>,
+    scope: Scope<'a>,
+    nesting: usize,
+}
+
+/// What belongs to the routine in hand.
+#[derive(Default)]
+struct Scope<'a> {
+    acts: bool,
+    locals: Vec<(&'a str, Type)>,
+    /// The locals whose blocks are still open.
+    visible: Vec<usize>,
+    sites: HashMap<&'a str, u32>,
+    /// Whether a `(` is open, so that a line break ends nothing.
+    in_brackets: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn read_routine(&mut self, index: usize, called_at: &Span) -> Result<()> {
+        if self.routines[index].is_some() {
+            return Ok(());
+        }
+        if let Some(first) = self.reading.iter().position(|&waiting| waiting == index) {
+            let cycle = self.reading[first..].iter().chain([&index]);
+            let names: Vec<_> =
+                cycle.map(|&routine| self.outline.headings[routine].name.text).collect();
+            let advice = "recursion is not allowed: use `repeat`, or another name if a built-in function was meant";
+            return refuse(
+                called_at,
+                format!("{} calls itself: {}", quoted(names[0]), names.join(" -> ")),
+                advice,
+            );
+        }
+        let Heading { name, acts, parameters, body } = self.outline.headings[index].clone();
+        let scope = Scope {
+            acts,
+            visible: (0..parameters.len()).collect(),
+            locals: parameters.clone(),
+            ..Scope::default()
+        };
+        let (outer, resume) =
+            (mem::replace(&mut self.scope, scope), mem::replace(&mut self.tokens.at, body));
+        self.reading.push(index);
+        let body = self.block()?;
+        self.reading.pop();
+        self.tokens.at = resume;
+        if acts {
+            statements::discard(&body)?;
+        } else if body.gives == Type::Nothing {
+            let advice = "end it with its result, and give each `if` there an `else`";
+            return refuse(&name.span, format!("{} gives no value", quoted(name.text)), advice);
+        }
+        let locals = mem::replace(&mut self.scope, outer).locals;
+        self.routines[index] = Some(Routine {
+            name: name.text.into(),
+            acts,
+            parameters: parameters.into_iter().map(|(_, takes)| takes).collect(),
+            locals: locals.into_iter().map(|(name, _)| name.into()).collect(),
+            body,
+        });
+        Ok(())
+    }
+
+    fn routine(&self, index: usize) -> &Routine {
+        self.routines[index].as_ref().expect("a routine is read before it is used")
+    }
+
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting == MAX_NESTING {
+            let problem = format!("this is nested deeper than the limit of {MAX_NESTING}");
+            return refuse(&self.tokens.peek().span, problem, "name the inner parts with `let`");
+        }
+        self.nesting += 1;
+        let result = read(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// An expression that runs from `start` to the last token taken.
+    fn make(&self, form: Form, parts: Vec<Expr>, gives: Type, start: usize) -> Result<Expr> {
+        let span = self.tokens.since(start);
+        let mut size = parts.iter().fold(1_usize, |size, part| size.saturating_add(part.size));
+        let mut height = parts.iter().map(|part| part.height).max().unwrap_or(0);
+        match form {
+            Form::Repeat(most) => {
+                size = size.saturating_add(most.saturating_sub(1).saturating_mul(1 + parts[1].size))
+            }
+            Form::Call(routine, _) => {
+                size += self.routine(routine).body.size;
+                height = height.max(self.routine(routine).body.height);
+            }
+            Form::Roll(Roll::Dice, _) => {
+                size += if let Form::Number(count) = parts[0].form {
+                    MAX_DICE.min(count as usize)
+                } else {
+                    MAX_DICE
+                };
+            }
+            Form::Lookup(table) => {
+                if let Kind::Table { fields, .. } = &self.outline.names.tables[table].kind {
+                    size += fields.len();
+                }
+            }
+            _ => {}
+        }
+        if size > MAX_SIZE {
+            let problem = format!(
+                "with its repeats and calls written out, this is past the limit of {MAX_SIZE} operations"
+            );
+            return refuse(&span, problem, "repeat less, or call less from within repeats");
+        }
+        if height >= MAX_HEIGHT {
+            let problem = format!(
+                "this chain of operations and calls is longer than the limit of {MAX_HEIGHT}"
+            );
+            return refuse(&span, problem, "name its parts with `let`");
+        }
+        Ok(Expr { form, parts, gives, span, size, height: height + 1 })
+    }
+
+    fn site(&mut self, kind: &'a str) -> Site {
+        let count = self.scope.sites.entry(kind).or_default();
+        *count += 1;
+        Site::new(kind, *count - 1)
+    }
+
+    fn local(&self, name: &str) -> Option<usize> {
+        self.scope.visible.iter().rev().copied().find(|&local| self.scope.locals[local].0 == name)
+    }
+
+    fn check_may_act(&self, span: &Span) -> Result<()> {
+        if self.scope.acts {
+            return Ok(());
+        }
+        let advice =
+            "a `fn` or `initiative` only works out a value; move this to an `action` or a `turn`";
+        refuse(span, "nothing can be changed from here", advice)
+    }
+}
+
+fn expect(expr: &Expr, wanted: Type) -> Result<()> {
+    let advice = match (wanted, expr.gives) {
+        _ if wanted == expr.gives => return Ok(()),
+        (_, Type::Nothing) if expr.form == Form::If => {
+            "to give a value, an `if` needs one in each branch, and an `else`"
+        }
+        (_, Type::Nothing) => {
+            "this does something but has no value, so put it on a line of its own"
+        }
+        (Type::Flag, _) => "compare it, as in `x > 0`, or roll for it, as in `chance(25%)`",
+        _ => "turn it into a number with `if condition { 1 } else { 0 }`",
+    };
+    refuse(&expr.span, format!("expected {}, found {}", noun(wanted), noun(expr.gives)), advice)
+}
+
+fn noun(of: Type) -> &'static str {
+    match of {
+        Type::Number => "a number",
+        Type::Flag => "a condition",
+        Type::Nothing => "no value",
+    }
+}

@@ -1,0 +1,236 @@
+//! Text to tokens, and reading them from left to right.
+
+use super::error::{Result, quoted, refuse};
+use super::tree::Span;
+
+const PAIRS: [&str; 14] =
+    ["<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "&&", "||", "//", "/*", "**", ".."];
+
+/// What people write from habit, and what to write here.
+const HABITS: &[(&[&str], &str)] = &[
+    (&["&&", "&"], "write `and`"),
+    (&["||", "|"], "write `or`"),
+    (&["!"], "write `not`"),
+    (&["//"], "a comment starts with `#`; to divide and round down, write `floor(a / b)`"),
+    (&["/*"], "a comment starts with `#`, and runs to the end of its line"),
+    (&["**"], "write `^` for a power"),
+    (&["%"], "write a percentage without a space, as `5%`, and a remainder as `mod(a, b)`"),
+    (&[".."], "write `random(1, 6)` for a whole number in a range, or `uniform(1, 6)` for any"),
+    (&["?"], "write `if condition { a } else { b }`"),
+    (&["[", "]"], "a table is written `table bonus { 1: 2, 5: 3 }`, and read as `bonus(level)`"),
+    (&["\"", "'", "“", "‘"], "a rules file has no text in quotes"),
+    (&["×", "·"], "write `*`"),
+    (&["÷"], "write `/`"),
+    (&["−", "–", "—"], "write a plain `-`"),
+    (&["≤"], "write `<=`"),
+    (&["≥"], "write `>=`"),
+    (&["≠"], "write `!=`"),
+    (&["="], "to compare, write `==`"),
+    (&["elif", "elseif"], "write `else if`"),
+];
+
+/// Words that can never be names. All others mean something only in their place, so that a later format can add
+/// words without breaking a file.
+pub(crate) const KEYWORDS: [&str; 11] =
+    ["if", "else", "let", "repeat", "and", "or", "not", "true", "false", "self", "foe"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Word,
+    Number(f64),
+    Dice {
+        count: f64,
+        sides: f64,
+    },
+    /// Starts as a number does, but is none.
+    Malformed,
+    /// Any other character, or one of [`PAIRS`].
+    Symbol,
+    End,
+}
+
+#[derive(Clone)]
+pub(crate) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub span: Span,
+    pub starts_line: bool,
+}
+
+impl Token<'_> {
+    pub fn is_name(&self) -> bool {
+        self.kind == Kind::Word && !KEYWORDS.contains(&self.text)
+    }
+}
+
+pub(crate) struct Tokens<'a> {
+    pub text: &'a str,
+    /// The last is [`Kind::End`].
+    all: Vec<Token<'a>>,
+    pub at: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let (mut all, mut rest, mut starts_line) = (Vec::new(), text, true);
+        while let Some(first) = rest.chars().next() {
+            if first == '#' {
+                rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+            } else if first.is_whitespace() {
+                starts_line |= first == '\n';
+                rest = &rest[first.len_utf8()..];
+            } else {
+                let (start, (kind, length)) = (text.len() - rest.len(), token(rest, first));
+                all.push(Token {
+                    kind,
+                    text: &rest[..length],
+                    span: start..start + length,
+                    starts_line,
+                });
+                (rest, starts_line) = (&rest[length..], false);
+            }
+        }
+        let end = all.last().map_or(0, |last| last.span.end);
+        all.push(Token { kind: Kind::End, text: "", span: end..end, starts_line: true });
+        Self { text, all, at: 0 }
+    }
+
+    pub fn peek(&self) -> &Token<'a> {
+        &self.all[self.at]
+    }
+
+    pub fn take(&mut self) -> Token<'a> {
+        let token = self.peek().clone();
+        self.at = (self.at + 1).min(self.all.len() - 1);
+        token
+    }
+
+    pub fn eat(&mut self, text: &str) -> bool {
+        let found = self.peek().text == text;
+        self.at += usize::from(found);
+        found
+    }
+
+    /// For what could otherwise be the start of the next statement.
+    pub fn eat_on_this_line(&mut self, text: &str) -> bool {
+        !self.peek().starts_line && self.eat(text)
+    }
+
+    pub fn expect(&mut self, text: &str, advice: &str) -> Result<()> {
+        if self.eat(text) { Ok(()) } else { self.unexpected(&format!("`{text}`"), advice) }
+    }
+
+    pub fn name(&mut self) -> Result<Token<'a>> {
+        if self.peek().is_name() {
+            return Ok(self.take());
+        }
+        let advice = match self.peek().kind {
+            Kind::Word => "this word belongs to the language, so choose another",
+            Kind::Dice { .. } => "this reads as dice, so choose another name",
+            _ => "a name starts with a letter, and goes on with letters, digits and `_`",
+        };
+        self.unexpected("a name", advice)
+    }
+
+    /// A statement or a declaration ends with its line, a `;` or its block.
+    pub fn end_statement(&mut self) -> Result<()> {
+        if self.eat(";") || self.peek().starts_line || self.peek().text == "}" {
+            return Ok(());
+        }
+        self.unexpected(
+            "the end of the line",
+            "start a new line here, or join the two with an operator such as `*`",
+        )
+    }
+
+    /// From `start` to the end of the last token taken.
+    pub fn since(&self, start: usize) -> Span {
+        start..self.all[self.at.saturating_sub(1)].span.end.max(start)
+    }
+
+    /// The comment at the end of the last token's line.
+    pub fn comment(&self) -> Option<&'a str> {
+        let line = self.text[self.since(0).end..].lines().next()?;
+        Some(line.split_once('#')?.1.trim()).filter(|comment| !comment.is_empty())
+    }
+
+    fn follows_value(&self) -> bool {
+        let last = &self.all[self.at.saturating_sub(1)];
+        matches!(last.kind, Kind::Number(_))
+            || last.text == ")"
+            || self.at >= 2 && self.all[self.at - 2].text == "."
+    }
+
+    /// Refuses the next token.
+    pub fn unexpected<T>(&self, expected: &str, advice: &str) -> Result<T> {
+        let Token { kind, text, span, .. } = self.peek();
+        let habit = HABITS.iter().find(|(written, _)| written.contains(text));
+        let advice = match kind {
+            Kind::Malformed => {
+                "numbers are written `12`, `0.5`, `1_000` or `5%`, dice `2d6`, and a product `2 * x`"
+            }
+            Kind::Dice { .. } if text.starts_with(['d', 'D']) && self.follows_value() => {
+                "write `2d6` without a space, or `dice(count, 6)`"
+            }
+            Kind::Symbol if *text == "(" && self.follows_value() => "write a product with `*`",
+            Kind::Symbol if text.starts_with(char::is_alphabetic) => {
+                "names have only the letters a to z, digits and `_`"
+            }
+            _ => habit.map_or(advice, |(_, advice)| advice),
+        };
+        let found = if *kind == Kind::End { "the end of the file".into() } else { quoted(text) };
+        refuse(span, format!("expected {expected}, found {found}"), advice)
+    }
+}
+
+/// The kind and length of the token that `rest` starts with.
+fn token(rest: &str, first: char) -> (Kind, usize) {
+    let in_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    let starts_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    if rest.strip_prefix('.').is_some_and(starts_digit) {
+        return (Kind::Malformed, 2);
+    }
+    if !in_word(first) {
+        let is_pair = PAIRS.iter().any(|pair| rest.starts_with(pair));
+        return (Kind::Symbol, if is_pair { 2 } else { first.len_utf8() });
+    }
+    let word_end =
+        |from: usize| rest[from..].find(|c| !in_word(c)).map_or(rest.len(), |end| from + end);
+    let mut end = word_end(0);
+    if let Some(dice) = dice(&rest[..end]) {
+        return (dice, end);
+    }
+    if !first.is_ascii_digit() {
+        return (Kind::Word, end);
+    }
+    let joins =
+        |end: usize, marks: &[char]| rest[end..].strip_prefix(marks).is_some_and(starts_digit);
+    if joins(end, &['.']) {
+        end = word_end(end + 1);
+    }
+    if rest[..end].ends_with(['e', 'E']) && joins(end, &['+', '-']) {
+        end = word_end(end + 1);
+    }
+    let mut digits = rest[..end].replace('_', "");
+    if rest[end..].starts_with('%') {
+        // Moving the point in the text rounds once, so that 7% is the same double as 0.07.
+        digits += "e-2";
+        end += 1;
+    }
+    // A leading zero is what is left of `1,000` or `0,05`, which would pass for two values.
+    let is_complete = !rest.strip_prefix('0').is_some_and(starts_digit);
+    let number = digits.parse().ok().filter(|number: &f64| number.is_finite() && is_complete);
+    (number.map_or(Kind::Malformed, Kind::Number), end)
+}
+
+fn dice(word: &str) -> Option<Kind> {
+    let whole = |digits: &str| {
+        let number = digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok());
+        number.flatten().filter(|number: &f64| number.is_finite())
+    };
+    let (count, sides) = word.split_once(['d', 'D'])?;
+    Some(Kind::Dice {
+        count: if count.is_empty() { 1.0 } else { whole(count)? },
+        sides: whole(sides)?,
+    })
+}

@@ -1,0 +1,137 @@
+//! The instructions that reach outside the registers.
+
+use fearless_simd::prelude::*;
+
+use super::compiled::Script;
+use super::doubles::split;
+use super::error::breakdown;
+use super::program::Program;
+use super::replay::Story;
+use super::{Pass, Tile};
+use crate::engine::{Blows, Ints, MaskExt, Observer, Side, Wave};
+use crate::language::ir::graph::Effect;
+
+impl<S: Simd> Pass<'_, S> {
+    /// False if a fight broke down.
+    #[inline(always)]
+    pub(super) fn effect<O: Observer>(
+        self,
+        effect: Effect,
+        script: &Script,
+        program: &Program,
+        wave: &mut Wave<'_, S>,
+        out: &mut Tile<i32>,
+        watcher: Option<(&mut Story<'_>, &mut O)>,
+    ) -> bool {
+        match effect {
+            Effect::Blow(side) => self.blow(side, wave, out),
+            Effect::Miss(side) => self.miss(side, wave),
+            Effect::Heal(side) => self.heal(side, wave, out),
+            Effect::Count(counter) => wave.add(script.counters[counter], self.sum()),
+            Effect::Store(slot) => self.store(slot, script, wave),
+            Effect::Fail(hazard) if self.holds_anywhere() => {
+                if let Some((story, observer)) = watcher {
+                    story.break_off(observer);
+                }
+                wave.break_down(breakdown(script, &program.hazards[hazard], self.real(1).lane(0)));
+                return false;
+            }
+            Effect::Fail(_) => {}
+            Effect::Note(note) => {
+                if let Some((story, observer)) = watcher.filter(|_| self.whole(0).lane(0) != 0) {
+                    story.note(note, [1, 2, 3, 4].map(|input| self.real(input).lane(0)), observer);
+                }
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn blow(self, side: Side, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
+        let (guard, target, actor) = (self.whole(0), self.whole(1), self.whole(2));
+        let (amounts, critical, aimed) = (self.whole(3), self.whole(4), self.whole(5));
+        let mut blows = Blows::new(self.simd);
+        for lane in self.lanes() {
+            let health = target.at(lane);
+            let tries = (guard.at(lane) & health.min(actor.at(lane))).simd_gt(0);
+            let lands = tries & aimed.mask(lane);
+            let left = health - lands.keep(amounts.at(lane)).min(health);
+            left.store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
+            blows.attempts.add(tries);
+            blows.hits.add(lands);
+            blows.crits.add(lands & critical.mask(lane));
+        }
+        wave.add_blows(side, blows);
+        if wave.is_sampled() {
+            for lane in self.lanes() {
+                let weaker = target.at(lane).min(actor.at(lane));
+                let lands = (guard.at(lane) & aimed.at(lane) & weaker).simd_gt(0);
+                wave.sample_blows(side, lands, amounts.at(lane));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn miss(self, side: Side, wave: &mut Wave<'_, S>) {
+        let (guard, hero, foe) = (self.whole(0), self.whole(1), self.whole(2));
+        let mut blows = Blows::new(self.simd);
+        for lane in self.lanes() {
+            blows.attempts.add((guard.at(lane) & hero.at(lane).min(foe.at(lane))).simd_gt(0));
+        }
+        wave.add_blows(side, blows);
+    }
+
+    #[inline(always)]
+    fn heal(self, side: Side, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
+        let (guard, healths, full, amounts) =
+            (self.whole(0), self.whole(1), self.whole(2), self.whole(3));
+        for lane in self.lanes() {
+            let health = healths.at(lane);
+            let restored = (guard.at(lane) & health)
+                .simd_gt(0)
+                .keep(amounts.at(lane).min(full.at(lane) - health));
+            (health + restored).store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
+            wave.note_regained(side, self.at(lane), restored);
+        }
+    }
+
+    /// In halves of 16 bits, whose sums over a tile cannot overflow.
+    #[inline(always)]
+    fn sum(self) -> u128 {
+        let (guard, amounts) = (self.whole(0), self.whole(1));
+        let [mut low, mut high] = [S::u32s::splat(self.simd, 0); 2];
+        for lane in self.lanes() {
+            let counted = (guard.at(lane) & amounts.at(lane)).cast_unsigned();
+            low += counted & 0xffff;
+            high += counted >> 16;
+        }
+        u128::from(low.reduce_sum()) + (u128::from(high.reduce_sum()) << 16)
+    }
+
+    #[inline(always)]
+    fn store(self, slot: usize, script: &Script, wave: &mut Wave<'_, S>) {
+        let columns = script.columns[slot];
+        if self.inputs[1].wide {
+            let values = self.real(1);
+            for lane in self.lanes() {
+                let [low, high] = split::<S>(values.pair(lane));
+                wave.set(columns[0], self.at(lane), low);
+                wave.set(columns[1], self.at(lane), high);
+            }
+        } else {
+            let values = self.whole(1);
+            for lane in self.lanes() {
+                wave.set(columns[0], self.at(lane), values.at(lane));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn holds_anywhere(self) -> bool {
+        let (mask, mut any) = (self.whole(0), Ints::<S>::splat(self.simd, 0));
+        for lane in self.lanes() {
+            any |= mask.at(lane);
+        }
+        any.simd_lt(0).any_true()
+    }
+}

@@ -1,0 +1,141 @@
+//! One round of a wave of fights: each instruction is a short loop over a tile of them.
+
+pub(super) mod compiled;
+mod doubles;
+mod effects;
+mod error;
+mod operations;
+pub(super) mod program;
+mod registers;
+pub(super) mod replay;
+
+use std::cell::Cell;
+
+use fearless_simd::prelude::*;
+
+use self::compiled::Script;
+use self::program::{Operand, Program};
+use self::registers::{Reader, Registers, TILE_FIGHTS, Tile};
+use self::replay::Story;
+use super::ir::graph::{INPUTS, Op};
+use crate::engine::{At, Fight, Ints, Key, Layout, Observer, Roll, Wave};
+
+thread_local! {
+    /// Kept from round to round only to save allocating them.
+    static REGISTERS: Cell<Option<Registers>> = const { Cell::new(None) };
+}
+
+impl Fight for Script {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline(always)]
+    fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
+        let programs = if O::WATCHING { self.noted_programs() } else { &self.programs };
+        let mut registers = REGISTERS.take().unwrap_or_default();
+        for program in &programs[usize::from(wave.round() > 1)..] {
+            if !self.run(program, &mut registers, wave, observer) {
+                break;
+            }
+        }
+        REGISTERS.set(Some(registers));
+    }
+}
+
+impl Script {
+    /// False if a fight broke down.
+    #[inline(always)]
+    fn run<S: Simd, O: Observer>(
+        &self,
+        program: &Program,
+        registers: &mut Registers,
+        wave: &mut Wave<'_, S>,
+        observer: &mut O,
+    ) -> bool {
+        registers.prepare(program);
+        let mut story =
+            O::WATCHING.then(|| Story::new(self, program, wave.round(), wave.watched_healths()));
+        for first in (0..wave.fights()).step_by(TILE_FIGHTS) {
+            let vectors = (wave.fights() - first).min(TILE_FIGHTS).div_ceil(Ints::<S>::LEN);
+            for instruction in &program.instructions {
+                let Registers { wholes, reals } = &mut *registers;
+                let pass = Pass {
+                    simd: wave.simd(),
+                    wholes: &wholes.tiles,
+                    reals: &reals.tiles,
+                    inputs: &instruction.inputs,
+                    first,
+                    vectors,
+                };
+                match instruction.op {
+                    Op::Effect(effect) => {
+                        if !pass.effect(
+                            effect,
+                            self,
+                            program,
+                            wave,
+                            &mut wholes.spare,
+                            story.as_mut().map(|story| (story, &mut *observer)),
+                        ) {
+                            return false;
+                        }
+                    }
+                    ref op if instruction.output.wide => {
+                        pass.real_operation(op, self, wave, &mut reals.spare)
+                    }
+                    ref op => pass.whole_operation(op, self, program, wave, &mut wholes.spare),
+                }
+                registers.keep(instruction.output);
+            }
+        }
+        true
+    }
+}
+
+/// One instruction over one tile.
+#[derive(Clone, Copy)]
+struct Pass<'a, S> {
+    simd: S,
+    wholes: &'a [Box<Tile<i32>>],
+    reals: &'a [Box<Tile<f64>>],
+    inputs: &'a [Operand; INPUTS],
+    /// The tile's first lane within the wave.
+    first: usize,
+    vectors: usize,
+}
+
+impl<'a, S: Simd> Pass<'a, S> {
+    #[inline(always)]
+    fn whole(self, input: usize) -> Reader<'a, S, i32> {
+        Reader::new(self.simd, self.wholes, self.inputs[input])
+    }
+
+    #[inline(always)]
+    fn real(self, input: usize) -> Reader<'a, S, f64> {
+        Reader::new(self.simd, self.reals, self.inputs[input])
+    }
+
+    /// The first lane of each vector.
+    #[inline(always)]
+    fn lanes(self) -> impl Iterator<Item = usize> + use<S> {
+        // The limit lets the compiler drop the bounds checks.
+        (0..self.vectors.min(TILE_FIGHTS / Ints::<S>::LEN)).map(|vector| vector * Ints::<S>::LEN)
+    }
+
+    #[inline(always)]
+    fn at(self, lane: usize) -> At {
+        Wave::<S>::vector_at(self.first + lane)
+    }
+
+    #[inline(always)]
+    fn roll(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> Roll<S> {
+        wave.draw(key, self.at(lane)).rolls()[0]
+    }
+
+    /// A roll's place, less 2^31.
+    #[inline(always)]
+    fn centred(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> Ints<S> {
+        self.roll(wave, key, lane).place().cast_signed() ^ i32::MIN
+    }
+}

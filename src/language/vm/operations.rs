@@ -1,0 +1,242 @@
+//! The instructions that only work out a value.
+
+use fearless_simd::prelude::*;
+
+use super::compiled::Script;
+use super::doubles::{join, narrow, narrow_mask, nudged, widen};
+use super::program::Program;
+use super::{Pass, Tile};
+use crate::engine::{Ints, Key, MaskExt, Reals, Wave};
+use crate::language::ir::graph::{Estimate, Line, Op, Source, power};
+
+impl<S: Simd> Pass<'_, S> {
+    #[inline(always)]
+    pub(super) fn whole_operation(
+        self,
+        op: &Op,
+        script: &Script,
+        program: &Program,
+        wave: &Wave<'_, S>,
+        out: &mut Tile<i32>,
+    ) {
+        // Macros, since a closure might not be inlined and would then miss the instruction set.
+        macro_rules! each {
+            (|$lane:ident| $value:expr) => {
+                for $lane in self.lanes() {
+                    let value: Ints<S> = $value;
+                    value.store_slice(&mut out.0[$lane..$lane + Ints::<S>::LEN]);
+                }
+            };
+        }
+        macro_rules! binary {
+            (|$a:ident, $b:ident| $value:expr) => {{
+                let (first, second) = (self.whole(0), self.whole(1));
+                each!(|lane| {
+                    let ($a, $b) = (first.at(lane), second.at(lane));
+                    $value
+                })
+            }};
+        }
+        match *op {
+            Op::Add => binary!(|a, b| a + b),
+            Op::Subtract => binary!(|a, b| a - b),
+            Op::Multiply => binary!(|a, b| a * b),
+            Op::Min => binary!(|a, b| a.min(b)),
+            Op::Max => binary!(|a, b| a.max(b)),
+            Op::Less => binary!(|a, b| a.simd_lt(b).to_vector()),
+            Op::And => binary!(|a, b| a & b),
+            Op::AndNot => binary!(|a, b| a & !b),
+            Op::Or => binary!(|a, b| a | b),
+            Op::Select => {
+                let (condition, then, otherwise) = (self.whole(0), self.whole(1), self.whole(2));
+                each!(|lane| condition.mask(lane).select(then.at(lane), otherwise.at(lane)))
+            }
+            Op::MultiplyIf => {
+                let (condition, values, factors) = (self.whole(0), self.whole(1), self.whole(2));
+                each!(|lane| {
+                    let value = values.at(lane);
+                    condition.mask(lane).select(value * factors.at(lane), value)
+                })
+            }
+            Op::BothPositive => binary!(|a, b| a.min(b).simd_gt(0).to_vector()),
+            Op::Wound => {
+                let (guard, target, other) = (self.whole(0), self.whole(1), self.whole(2));
+                let amounts = self.whole(3);
+                each!(|lane| {
+                    let health = target.at(lane);
+                    let applies = (guard.at(lane) & health.min(other.at(lane))).simd_gt(0);
+                    health - applies.keep(amounts.at(lane)).min(health)
+                })
+            }
+            Op::Round => out.0.fill(wave.round().cast_signed()),
+            Op::Load(slot) => {
+                let [column, _] = script.columns[slot];
+                each!(|lane| wave.get(column, self.at(lane)))
+            }
+            Op::Chance { key, first, outcomes } => {
+                let (first, below) = (first.cast_signed(), outcomes.cast_signed() ^ i32::MIN);
+                each!(|lane| (self.centred(wave, key, lane) - first).simd_lt(below).to_vector())
+            }
+            Op::Estimate { key, line, plus } => {
+                let Some((line, Some(estimate))) = program.lines.get_index(line) else {
+                    unreachable!("only a line with an estimate is used")
+                };
+                if let Some(key) = key {
+                    return self.rounded_roll(wave, key, line, *estimate, plus, out);
+                }
+                let (values, estimate) = (self.whole(0), estimate.plus(plus));
+                each!(|lane| estimate.whole::<S>(estimate.fixed::<S>(values.at(lane))))
+            }
+            Op::Quantise { source, scale, offset, half, rounding } => {
+                let (scale, offset, half) = (scale.get(), offset.get(), half.get());
+                macro_rules! quantise {
+                    (|$lane:ident| $pair:expr) => {
+                        each!(|$lane| {
+                            let Reals(low, high) = $pair;
+                            let low = nudged::<S>(low * scale + offset + half, rounding);
+                            let high = nudged::<S>(high * scale + offset + half, rounding);
+                            narrow(Reals::<S>(low, high).floor())
+                        })
+                    };
+                }
+                match source {
+                    Source::Unit(key) => quantise!(|lane| self.roll(wave, key, lane).unit()),
+                    Source::Whole => {
+                        let values = self.whole(0);
+                        quantise!(|lane| widen::<S>(values.at(lane)))
+                    }
+                    Source::Real => {
+                        let values = self.real(0);
+                        quantise!(|lane| values.pair(lane))
+                    }
+                }
+            }
+            Op::LessReal(rounding) => {
+                let (first, second) = (self.real(0), self.real(1));
+                each!(|lane| {
+                    let (a, b) = (first.pair(lane), second.pair(lane));
+                    narrow_mask::<S>(
+                        nudged::<S>(a.0, rounding).simd_lt(b.0),
+                        nudged::<S>(a.1, rounding).simd_lt(b.1),
+                    )
+                })
+            }
+            Op::NotFinite => {
+                let values = self.real(0);
+                each!(|lane| {
+                    let Reals(low, high) = values.pair(lane);
+                    !narrow_mask::<S>(low.abs().simd_le(f64::MAX), high.abs().simd_le(f64::MAX))
+                })
+            }
+            _ => unreachable!("{op:?} gives no whole number"),
+        }
+    }
+
+    /// Estimates every lane, and then works out truly the few that are in doubt.
+    #[inline(always)]
+    fn rounded_roll(
+        self,
+        wave: &Wave<'_, S>,
+        key: Key,
+        line: &Line,
+        estimate: Estimate,
+        plus: i32,
+        out: &mut Tile<i32>,
+    ) {
+        let (estimate, mut least) = (estimate.plus(plus), Ints::<S>::splat(self.simd, i32::MAX));
+        for lane in self.lanes() {
+            let fixed = estimate.fixed::<S>(self.centred(wave, key, lane));
+            estimate.whole::<S>(fixed).store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
+            least = least.min(estimate.fraction::<S>(fixed));
+        }
+        if Estimate::in_doubt::<S>(least) == 0 {
+            return;
+        }
+        for lane in self.lanes() {
+            let fixed = estimate.fixed::<S>(self.centred(wave, key, lane));
+            let mut doubts = Estimate::in_doubt::<S>(estimate.fraction::<S>(fixed));
+            while doubts != 0 {
+                let index = doubts.trailing_zeros() as usize;
+                let place = self.roll(wave, key, lane).place()[index];
+                out.0[lane + index] = line.rolled(place) + plus;
+                doubts &= doubts - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn real_operation(
+        self,
+        op: &Op,
+        script: &Script,
+        wave: &Wave<'_, S>,
+        out: &mut Tile<f64>,
+    ) {
+        macro_rules! each {
+            (|$lane:ident| $pair:expr) => {
+                for $lane in self.lanes() {
+                    let Reals::<S>(low, high) = $pair;
+                    let middle = $lane + S::f64s::LEN;
+                    low.store_slice(&mut out.0[$lane..middle]);
+                    high.store_slice(&mut out.0[middle..middle + S::f64s::LEN]);
+                }
+            };
+        }
+        macro_rules! map {
+            (|$($input:ident = $index:literal),+| $value:expr) => {{
+                $(let $input = self.real($index);)+
+                each!(|lane| Reals(
+                    { $(let $input = $input.at(lane);)+ $value },
+                    { $(let $input = $input.at(lane + S::f64s::LEN);)+ $value },
+                ))
+            }};
+        }
+        match *op {
+            Op::Add => map!(|a = 0, b = 1| a + b),
+            Op::Subtract => map!(|a = 0, b = 1| a - b),
+            Op::Multiply => map!(|a = 0, b = 1| a * b),
+            Op::Divide => map!(|a = 0, b = 1| a / b),
+            Op::Min => map!(|a = 0, b = 1| a.min(b)),
+            Op::Max => map!(|a = 0, b = 1| a.max(b)),
+            Op::Sqrt => map!(|a = 0| a.sqrt()),
+            Op::Floor(rounding) => map!(|a = 0| nudged::<S>(a, rounding).floor()),
+            Op::Power => self.lane_by_lane(power, out),
+            Op::Ln => self.lane_by_lane(|value, _| libm::log(value), out),
+            Op::Select => {
+                let (condition, then, otherwise) = (self.whole(0), self.real(1), self.real(2));
+                each!(|lane| {
+                    let ((low, high), then, otherwise) =
+                        (condition.mask(lane).widen(), then.pair(lane), otherwise.pair(lane));
+                    Reals(low.select(then.0, otherwise.0), high.select(then.1, otherwise.1))
+                })
+            }
+            Op::Widen => {
+                let values = self.whole(0);
+                each!(|lane| widen::<S>(values.at(lane)))
+            }
+            Op::Unit(key) => each!(|lane| self.roll(wave, key, lane).unit()),
+            Op::Load(slot) => {
+                let [low, high] = script.columns[slot];
+                each!(|lane| join::<S>(wave.get(low, self.at(lane)), wave.get(high, self.at(lane))))
+            }
+            _ => unreachable!("{op:?} gives no double"),
+        }
+    }
+
+    /// For the functions of `libm`, which alone are the same on every platform. They are slow, and their inputs are
+    /// often few, as in `1.1 ^ stacks`, so the latest answers are kept.
+    #[inline(never)]
+    fn lane_by_lane(self, function: fn(f64, f64) -> f64, out: &mut Tile<f64>) {
+        let (first, second) = (self.real(0), self.real(1));
+        let mut known = [([f64::NAN; 2], 0.0); 64];
+        for (lane, value) in out.0.iter_mut().enumerate().take(self.vectors * Ints::<S>::LEN) {
+            let [a, b] = [first.lane(lane), second.lane(lane)];
+            let bits = (a.to_bits() >> 32) ^ (b.to_bits() >> 28);
+            let entry = &mut known[(bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize];
+            if entry.0 != [a, b] {
+                *entry = ([a, b], function(a, b));
+            }
+            *value = entry.1;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Where a program keeps its values: a tile of fights at a time, so that they stay in the first-level cache.
+
+use std::mem;
+
+use fearless_simd::prelude::*;
+
+use super::program::{Operand, Program};
+use crate::engine::{Ints, Mask, Reals};
+
+/// Enough to spread the cost of choosing an instruction.
+pub(super) const TILE_FIGHTS: usize = 512;
+
+/// The lanes of the widest vector.
+const MOST_LANES: usize = 16;
+
+#[repr(align(64))]
+pub(super) struct Tile<T>(pub [T; TILE_FIGHTS]);
+
+/// An instruction writes to the spare tile, which then trades places with its register. So it borrows nothing twice.
+pub(super) struct Bank<T> {
+    pub tiles: Vec<Box<Tile<T>>>,
+    pub spare: Box<Tile<T>>,
+}
+
+impl<T: Copy + Default> Bank<T> {
+    fn tile() -> Box<Tile<T>> {
+        Box::new(Tile([T::default(); TILE_FIGHTS]))
+    }
+
+    fn reserve(&mut self, count: usize) {
+        self.tiles.resize_with(count.max(self.tiles.len()), Self::tile);
+    }
+}
+
+impl<T: Copy + Default> Default for Bank<T> {
+    fn default() -> Self {
+        Self { tiles: Vec::new(), spare: Self::tile() }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Registers {
+    pub wholes: Bank<i32>,
+    pub reals: Bank<f64>,
+}
+
+impl Registers {
+    pub fn prepare(&mut self, program: &Program) {
+        self.wholes.reserve(program.registers[0]);
+        self.reals.reserve(program.registers[1]);
+        for &(Operand { register, wide, .. }, value) in &program.constants {
+            if wide {
+                self.reals.tiles[register as usize].0[..MOST_LANES].fill(value);
+            } else {
+                self.wholes.tiles[register as usize].0[..MOST_LANES].fill(value as i32);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn keep(&mut self, output: Operand) {
+        if output.wide {
+            mem::swap(&mut self.reals.tiles[output.register as usize], &mut self.reals.spare);
+        } else {
+            mem::swap(&mut self.wholes.tiles[output.register as usize], &mut self.wholes.spare);
+        }
+    }
+}
+
+/// One input of an instruction. A constant fills one vector, and every lane number is masked to 0 for it.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a, S, T> {
+    simd: S,
+    tile: &'a Tile<T>,
+    lane_mask: usize,
+}
+
+impl<'a, S: Simd, T: Copy> Reader<'a, S, T> {
+    #[inline(always)]
+    pub fn new(simd: S, tiles: &'a [Box<Tile<T>>], operand: Operand) -> Self {
+        let lane_mask = if operand.is_constant { 0 } else { TILE_FIGHTS - 1 };
+        Self { simd, tile: &tiles[operand.register as usize], lane_mask }
+    }
+
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> T {
+        self.tile.0[lane & self.lane_mask]
+    }
+
+    /// The second mask lets the compiler drop the bounds check.
+    #[inline(always)]
+    fn lanes(self, lane: usize, count: usize) -> &'a [T] {
+        let start = lane & (self.lane_mask & (TILE_FIGHTS - count));
+        &self.tile.0[start..start + count]
+    }
+}
+
+impl<S: Simd> Reader<'_, S, i32> {
+    #[inline(always)]
+    pub fn at(self, lane: usize) -> Ints<S> {
+        Ints::<S>::from_slice(self.simd, self.lanes(lane, Ints::<S>::LEN))
+    }
+
+    #[inline(always)]
+    pub fn mask(self, lane: usize) -> Mask<S> {
+        Mask::<S>::from_vector(self.at(lane))
+    }
+}
+
+impl<S: Simd> Reader<'_, S, f64> {
+    #[inline(always)]
+    pub fn at(self, lane: usize) -> S::f64s {
+        S::f64s::from_slice(self.simd, self.lanes(lane, S::f64s::LEN))
+    }
+
+    /// The doubles that go with one vector of whole numbers.
+    #[inline(always)]
+    pub fn pair(self, lane: usize) -> Reals<S> {
+        Reals(self.at(lane), self.at(lane + S::f64s::LEN))
+    }
+}
