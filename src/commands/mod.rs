@@ -8,11 +8,14 @@ pub(crate) mod compare;
 mod context;
 mod error;
 mod load;
+mod names;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod tune;
 pub(crate) mod weights;
+pub(crate) mod wording;
 
 pub(crate) use context::{Context, FrontEnd, Progress};
 pub(crate) use error::CommandError;
 pub(crate) use load::Overrides;
+pub(crate) use names::MatchupNames;

@@ -1,5 +1,8 @@
 //! Numbers as text: never an exponent, and never a rounding that turns "rarely" into "never".
 
+use crate::commands::wording::rounded_percent;
+pub(crate) use crate::commands::wording::{decimals_to_show, grouped, percent, rounded};
+
 const FILE_DECIMALS: usize = 6;
 const MILLION: u64 = 10_u64.pow(FILE_DECIMALS as u32);
 
@@ -40,34 +43,6 @@ fn push_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) {
     }
 }
 
-/// The fewest decimals, from `least` up, whose digits of `size` read as at least `digits`.
-pub(crate) fn decimals_to_show(size: f64, least: usize, digits: f64) -> usize {
-    let (mut decimals, mut shown) = (least, size * power_of_ten(least));
-    while shown > 0.0 && shown < digits - 1e-6 {
-        (decimals, shown) = (decimals + 1, shown * 10.0);
-    }
-    decimals
-}
-
-/// `powi` may differ from system to system.
-fn power_of_ten(exponent: usize) -> f64 {
-    (0..exponent).fold(1.0, |power, _| power * 10.0)
-}
-
-/// `1,000,000`.
-pub(crate) fn grouped(whole: u64) -> String {
-    if whole < 1000 {
-        whole.to_string()
-    } else {
-        format!("{},{:03}", grouped(whole / 1000), whole % 1000)
-    }
-}
-
-/// `72.7%`, with more decimals where those would hide the distance from 0 or 100: `0.04%`, `99.997%`.
-pub(crate) fn percent(share: f64) -> String {
-    rounded_percent(share, f64::round)
-}
-
 /// `<0.0004%`, rounded so that it stays true.
 pub(crate) fn percent_below(bound: f64) -> String {
     format!("<{}", rounded_percent(bound, f64::ceil))
@@ -83,16 +58,6 @@ pub(crate) fn points(margin: f64) -> String {
     let points = margin * 100.0;
     // From above 9.9, the digits round up to 10 and need no further decimal.
     rounded(points, decimals_to_show(points, 1, 9.901), f64::ceil)
-}
-
-fn rounded_percent(share: f64, round: fn(f64) -> f64) -> String {
-    let decimals = decimals_to_show(share.min(1.0 - share) * 100.0, 1, 1.0);
-    rounded(share * 100.0, decimals, round) + "%"
-}
-
-pub(crate) fn rounded(value: f64, decimals: usize, round: fn(f64) -> f64) -> String {
-    let scale = power_of_ten(decimals);
-    format!("{:.decimals$}", round(value * scale) / scale)
 }
 
 /// A step of arithmetic for a person: up to four decimals, more for what is small, and no trailing zeros.

@@ -1,17 +1,10 @@
 //! Users' text and our sentences, made fit for a terminal.
 
-use std::borrow::Cow;
-
 use unicode_width::UnicodeWidthStr;
 
-use super::number::grouped;
+pub(crate) use crate::commands::wording::{counted, printable};
 use crate::scenario::{Matchup, Scenario};
 pub(crate) use crate::scenario::{escape_controls, is_unprintable};
-
-/// The text with what would steer a terminal spelled out, as in `\n` and `\u{1b}`.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    escape_controls(text, &[])
-}
 
 /// Breaks one line between words, starting the lines after the first with `indent` spaces.
 pub(crate) fn wrap(line: &str, width: usize, indent: usize) -> String {
@@ -27,11 +20,6 @@ pub(crate) fn wrap(line: &str, width: usize, indent: usize) -> String {
         column += word.width();
     }
     wrapped
-}
-
-/// `1 fight`, `1,000 fights`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// `knight vs ogre`, or `knight vs ogre (own tier)`.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Syntax;
+use super::syntax::Syntax;
 use crate::report::text::escape_controls;
 
 pub(crate) const SYNTAX: Syntax = Syntax {

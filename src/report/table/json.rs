@@ -1,6 +1,6 @@
 //! Tables as JSON: an array with one object a line.
 
-use super::Syntax;
+use super::syntax::Syntax;
 use crate::report::text::is_unprintable;
 
 pub(crate) const SYNTAX: Syntax = Syntax {

@@ -1,6 +1,6 @@
 //! Tables as GitHub-flavoured Markdown.
 
-use super::Syntax;
+use super::syntax::Syntax;
 use crate::report::text::printable;
 
 pub(crate) const SYNTAX: Syntax = Syntax {

@@ -4,12 +4,15 @@
 pub(crate) mod csv;
 pub(crate) mod json;
 pub(crate) mod markdown;
+mod syntax;
 pub(crate) mod terminal;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use self::syntax::Syntax;
 use super::number;
+use crate::commands::MatchupNames;
 use crate::scenario::Tag;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +55,11 @@ impl From<Option<Tag>> for Cell<'_> {
     }
 }
 
+/// The cells that start a row about this matchup, in a table made by [`Table::keyed`].
+pub(crate) fn key_cells(names: &MatchupNames) -> Vec<Cell<'static>> {
+    names.key.iter().cloned().map(Cell::from).collect()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
     Csv,
@@ -62,20 +70,6 @@ pub(crate) enum Encoding {
     /// An array with one object a row.
     Json,
     Markdown,
-}
-
-/// How one encoding spells a table.
-pub(crate) struct Syntax {
-    /// All that comes before the first row.
-    pub header: fn(&mut Vec<u8>, &[String]),
-    /// What comes before the cell of the column with this index and name.
-    pub lead_in: fn(&mut Vec<u8>, usize, &str),
-    pub text: fn(&mut Vec<u8>, &str),
-    pub decimal_comma: bool,
-    pub empty: &'static str,
-    pub row_end: &'static str,
-    pub between_rows: &'static str,
-    pub footer: &'static str,
 }
 
 /// The columns of a table in one encoding. Any thread may render [`Rows`] for it.
@@ -105,6 +99,11 @@ impl Table {
             (syntax.lead_in)(lead_in, index, name);
         }
         Self { syntax, header, lead_ins, columns, keeps_cells: false }
+    }
+
+    /// Makes a table whose first columns say which matchup a row is about.
+    pub fn keyed(encoding: Encoding, key_columns: &[String], columns: &[&str]) -> Self {
+        Self::new(encoding, key_columns.iter().map(String::as_str).chain(columns.iter().copied()))
     }
 
     /// Starts some rows that all begin with the same cells, which are encoded only once.

@@ -1,0 +1,53 @@
+//! Names and numbers for people to read. Commands word their warnings with these, and reports their text.
+
+use std::borrow::Cow;
+
+use crate::scenario::escape_controls;
+
+/// The text with what would steer a terminal spelled out, as in `\n` and `\u{1b}`.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escape_controls(text, &[])
+}
+
+/// Writes a count with its noun, as in `1 fight` and `1,000 fights`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Groups the digits, as in `1,000,000`.
+pub(crate) fn grouped(whole: u64) -> String {
+    if whole < 1000 {
+        whole.to_string()
+    } else {
+        format!("{},{:03}", grouped(whole / 1000), whole % 1000)
+    }
+}
+
+/// Writes a share as `72.7%`, with more decimals where those would hide the distance from 0 or 100: `0.04%`, `99.997%`.
+pub(crate) fn percent(share: f64) -> String {
+    rounded_percent(share, f64::round)
+}
+
+pub(crate) fn rounded_percent(share: f64, round: fn(f64) -> f64) -> String {
+    let decimals = decimals_to_show(share.min(1.0 - share) * 100.0, 1, 1.0);
+    rounded(share * 100.0, decimals, round) + "%"
+}
+
+pub(crate) fn rounded(value: f64, decimals: usize, round: fn(f64) -> f64) -> String {
+    let scale = power_of_ten(decimals);
+    format!("{:.decimals$}", round(value * scale) / scale)
+}
+
+/// The fewest decimals, from `least` up, whose digits of `size` read as at least `digits`.
+pub(crate) fn decimals_to_show(size: f64, least: usize, digits: f64) -> usize {
+    let (mut decimals, mut shown) = (least, size * power_of_ten(least));
+    while shown > 0.0 && shown < digits - 1e-6 {
+        (decimals, shown) = (decimals + 1, shown * 10.0);
+    }
+    decimals
+}
+
+/// `powi` may differ from system to system.
+fn power_of_ten(exponent: usize) -> f64 {
+    (0..exponent).fold(1.0, |power, _| power * 10.0)
+}
