@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 use self::ir::lower::counter_slot;
 use self::ir::values::Values;
-pub(crate) use self::syntax::error::{Mistake, Remedy};
+pub(crate) use self::syntax::error::{CompileError, Remedy};
 use self::syntax::tree::Rules;
 use self::vm::compiled::Script;
 use crate::engine::contract::{
-    CompiledMatchup, Fields, Fighter, Game, GameMetric, Ratio, Section, Setup, TTK_SECONDS_MEAN,
-    Total,
+    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, Ratio, Setup,
+    TTK_SECONDS_MEAN, Total,
 };
 use crate::engine::{Side, Simulation};
 
@@ -29,11 +29,11 @@ const ROUND_SECONDS: &str = "round_seconds";
 
 /// The game whose rules file `init` writes beside [`Game::starter`].
 pub(crate) fn starter() -> Arc<dyn Game> {
-    let game = Custom::read("game.rules", "game.rules", include_str!("starter.rules"));
+    let game = RulesGame::read("game.rules", "game.rules", include_str!("starter.rules"));
     Arc::new(game.expect("the starter's rules are sound"))
 }
 
-pub(crate) struct Custom {
+pub(crate) struct RulesGame {
     name: String,
     fields: Fields,
     file: Arc<RulesFile>,
@@ -45,9 +45,9 @@ pub(crate) struct RulesFile {
     rules: Rules,
 }
 
-impl Custom {
+impl RulesGame {
     /// `name` is the file's as the scenario wrote it, and `path` as seen from the working directory.
-    pub fn read(name: &str, path: &str, text: &str) -> Result<Self, Box<Mistake>> {
+    pub fn read(name: &str, path: &str, text: &str) -> Result<Self, Box<CompileError>> {
         let rules = syntax::parser::parse(text)?;
         let names = &rules.names;
         let fields = Fields {
@@ -69,7 +69,7 @@ impl Custom {
     }
 }
 
-impl Game for Custom {
+impl Game for RulesGame {
     fn name(&self) -> &str {
         &self.name
     }
@@ -102,7 +102,7 @@ impl CompiledMatchup for Script {
         self
     }
 
-    fn explain(&self) -> Vec<Section> {
+    fn explain(&self) -> Vec<ExplanationSection> {
         explain::explain(self)
     }
 

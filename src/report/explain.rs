@@ -5,7 +5,7 @@ use super::run::rows::Key;
 use super::table::terminal::{Column, grid};
 use super::table::{Cell, Encoding, Rows, Table};
 use super::text::{matchup_title, printable, wrap};
-use crate::engine::contract::{Step, Unit};
+use crate::engine::contract::{ExplanationStep, Unit};
 use crate::scenario::{Matchup, Scenario};
 
 const INDENT: &str = "    ";
@@ -15,8 +15,8 @@ pub(crate) fn explanation_text(scenario: &Scenario, matchup: &Matchup, width: us
     let mut text = wrap(&matchup_title(scenario, matchup), width, 0) + "\n";
     for section in scenario.compile(matchup).explain() {
         text += &format!("\n{}\n", wrap(&format!("  {}", printable(&section.title)), width, 2));
-        let working = |step: &Step| {
-            if step.working.is_empty() { String::new() } else { format!("= {}", step.working) }
+        let working = |step: &ExplanationStep| {
+            if step.formula.is_empty() { String::new() } else { format!("= {}", step.formula) }
         };
         let columns = vec![
             Column::text("", section.steps.iter().map(|step| &step.label)),
@@ -30,7 +30,7 @@ pub(crate) fn explanation_text(scenario: &Scenario, matchup: &Matchup, width: us
     text
 }
 
-fn value_with_unit(step: &Step) -> String {
+fn value_with_unit(step: &ExplanationStep) -> String {
     match step.unit {
         Unit::Plain => brief(step.value),
         Unit::Share => brief(step.value * 100.0) + "%",
@@ -64,7 +64,7 @@ impl<'a> ExplanationTable<'a> {
                     Unit::Seconds => Cell::text("seconds"),
                 };
                 let [title, label, working] =
-                    [&section.title, &step.label, &step.working].map(Cell::text);
+                    [&section.title, &step.label, &step.formula].map(Cell::text);
                 rows.push(&[title, label, Cell::Exact(step.value), unit, working]);
             }
         }

@@ -10,7 +10,7 @@ use super::rules_file::fingerprint;
 use super::{Matchup, Member, Scenario, fighters};
 use crate::engine::Side;
 use crate::engine::contract::{
-    CompiledMatchup, Fallback, Field, Fighter, Game, Record, Role, Setup, Value,
+    CompiledMatchup, Field, FieldDefault, Fighter, Game, Record, Role, Setup, Value,
 };
 
 /// All that decides a matchup's fights, besides their luck.
@@ -219,7 +219,7 @@ fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> V
     let values = |name: &str| records.map(|record| record.0.get(name));
     let mut found: Vec<Alteration> = Vec::new();
     for field in fields {
-        if let Fallback::SameAs(leader) = &field.fallback
+        if let FieldDefault::SameAs(leader) = &field.default
             && values(leader) == values(&field.name)
             && let Some(led) = found.iter_mut().find(|found| {
                 found.members == [Member::Key(leader.clone())] || found.followers.contains(leader)

@@ -12,7 +12,7 @@ use super::source::{SourceKind, Span};
 use super::tree::Node;
 use super::wording::quoted;
 use crate::engine::contract::Game;
-use crate::language::{Custom, Mistake, Remedy};
+use crate::language::{CompileError, Remedy, RulesGame};
 
 const KEYS: [&str; 2] = ["file", "text"];
 
@@ -61,13 +61,13 @@ pub(crate) fn load_rules(path: &Path) -> Result<Arc<dyn Game>> {
 fn game(name: &str, path: PathBuf, text: &str) -> Result<Arc<dyn Game>> {
     // The text is saved with a run, whose bytes must not depend on how git checked it out.
     let text = text.replace("\r\n", "\n");
-    match Custom::read(name, &path.display().to_string(), &text) {
+    match RulesGame::read(name, &path.display().to_string(), &text) {
         Ok(game) => Ok(Arc::new(game)),
-        Err(mistake) => Err(placed(*mistake, &Span::of(SourceKind::File(path), text))),
+        Err(error) => Err(placed(*error, &Span::of(SourceKind::File(path), text))),
     }
 }
 
-fn placed(Mistake { span, problem, remedy }: Mistake, whole: &Span) -> ScenarioError {
+fn placed(CompileError { span, problem, remedy }: CompileError, whole: &Span) -> ScenarioError {
     let place = whole.part(span);
     match remedy {
         Remedy::Advice(advice) => place.error(problem).help(advice),

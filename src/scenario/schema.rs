@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::document::FORMAT;
 use super::{fighters, settings, tag, targets, wording};
 use crate::engine::contract::{
-    self, Dice, Fallback, Field, Game, Kind, Number, Origin, Role, Unit,
+    self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Role, Unit,
 };
 
 pub(super) const PERCENTAGE: &str =
@@ -132,7 +132,7 @@ fn properties(fields: &[Field]) -> Value {
 fn required(fields: &[Field]) -> Value {
     let names = fields
         .iter()
-        .filter(|field| matches!(field.fallback, Fallback::Required))
+        .filter(|field| matches!(field.default, FieldDefault::Required))
         .map(|field| field.name.as_str());
     let inner = fields.iter().filter_map(|field| match &field.kind {
         Kind::Table { fields, .. } => Some((field.name.clone(), required(fields))),
@@ -143,14 +143,14 @@ fn required(fields: &[Field]) -> Value {
 
 fn field(field: &Field) -> Value {
     let mut schema = kind(&field.kind);
-    let left_out = match &field.fallback {
-        Fallback::SameAs(other) => format!(". If left out: `{other}`"),
-        Fallback::Absent(meaning) => format!(". If left out: {meaning}"),
-        Fallback::Value(value) => {
+    let left_out = match &field.default {
+        FieldDefault::SameAs(other) => format!(". If left out: `{other}`"),
+        FieldDefault::Absent(meaning) => format!(". If left out: {meaning}"),
+        FieldDefault::Value(value) => {
             schema["default"] = json!(value);
             String::new()
         }
-        Fallback::Required | Fallback::Empty => String::new(),
+        FieldDefault::Required | FieldDefault::Empty => String::new(),
     };
     let assumed =
         if field.origin == Origin::Assumed { ". Assumed: no source gives it" } else { "" };
@@ -164,7 +164,7 @@ fn kind(of: &Kind) -> Value {
         Kind::Number(bounds) => number(bounds),
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Text => json!({ "type": ["string", "number"] }),
-        Kind::Dice => json!({ "anyOf": [number(&Dice::NUMBER), { "type": "string" }] }),
+        Kind::Dice => json!({ "anyOf": [number(&DiceExpression::NUMBER), { "type": "string" }] }),
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::List { item, min_len, max_len } => {
             let mut items = kind(item);

@@ -6,7 +6,7 @@ use super::error::Result;
 use super::tree::{Item, Node};
 use super::validate::{self, Trail};
 use super::wording::{printable, quoted};
-use crate::engine::contract::{Fallback, Field, Number, Unit};
+use crate::engine::contract::{Field, FieldDefault, Number, Unit};
 use crate::engine::{MAX_FIGHTS, MAX_ROUNDS, Plan};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub(super) static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
             PRECISION,
             "Stop a matchup once its win rate's interval is this narrow on each side",
         )
-        .or(Fallback::Absent("play all fights".into())),
+        .or(FieldDefault::Absent("play all fights".into())),
     ]
 });
 

@@ -12,7 +12,7 @@ use super::error::Result;
 use super::glob::composed;
 use super::tree::Node;
 use super::validate::Trail;
-use crate::engine::contract::{Fallback, Field, Kind, Value};
+use crate::engine::contract::{Field, FieldDefault, Kind, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Tag {
@@ -25,7 +25,7 @@ pub(crate) enum Tag {
 /// numbers alike.
 pub(super) static FIELD: LazyLock<Field> = LazyLock::new(|| {
     Field::new("tags", Kind::Map(Box::new(Kind::Text)), "Your own labels, text or numbers")
-        .or(Fallback::Empty)
+        .or(FieldDefault::Empty)
 });
 
 /// The tags in a fighter's table.

@@ -10,7 +10,7 @@ use super::error::{Result, ScenarioError};
 use super::tree::{Item, Node, Table};
 use super::wording::{self, quoted};
 use crate::engine::contract::{
-    Dice, Fallback, Field, InvalidValues, Kind, Number, Record, Unit, Value,
+    DiceExpression, Field, FieldDefault, InvalidValues, Kind, Number, Record, Unit, Value,
 };
 
 /// The path of the value in hand. It lives on the stack and is spelt out only for an error.
@@ -108,14 +108,14 @@ fn fallback(
 ) -> Result<Option<Value>> {
     let Field { name, kind, help, .. } = field;
     let read = |node: &Node| value(node, kind, Trail::Key(&trail, name));
-    match &field.fallback {
-        Fallback::Value(value) => Ok(Some(value.clone())),
-        Fallback::Absent(_) => Ok(None),
-        Fallback::Empty if matches!(kind, Kind::Map(_)) => {
+    match &field.default {
+        FieldDefault::Value(value) => Ok(Some(value.clone())),
+        FieldDefault::Absent(_) => Ok(None),
+        FieldDefault::Empty if matches!(kind, Kind::Map(_)) => {
             Ok(Some(Value::Table(Record::default())))
         }
-        Fallback::Empty => read(&empty(kind)).map(Some),
-        Fallback::SameAs(other) => {
+        FieldDefault::Empty => read(&empty(kind)).map(Some),
+        FieldDefault::SameAs(other) => {
             let Some((_, same)) = earlier.iter().find(|(key, _)| *key == other) else {
                 return Ok(None);
             };
@@ -124,7 +124,7 @@ fn fallback(
             let same = Node::from(same);
             read(&same).or_else(|_| read(&Node::new(same.item, place()))).map(Some)
         }
-        Fallback::Required => Err(table
+        FieldDefault::Required => Err(table
             .key_place
             .error(format!("`{trail}` needs `{name}`"))
             .help(format!("add `{name}`, {}. {help}", wording::kind(kind)))),
@@ -177,11 +177,11 @@ pub(super) fn value(node: &Node, kind: &Kind, trail: Trail<'_>) -> Result<Value>
         (Kind::Flag, Item::Flag(flag)) => Value::Flag(*flag),
         (Kind::Text, Item::Text(text)) => Value::Text(text.to_string()),
         (Kind::Dice, Item::Text(text)) => {
-            Dice::parse(text).map_err(|remedy| mismatch().help(remedy))?;
+            DiceExpression::parse(text).map_err(|remedy| mismatch().help(remedy))?;
             Value::Text(text.to_string())
         }
         (Kind::Dice, Item::Integer(_) | Item::Float(_)) => {
-            Value::Number(number(node, &Dice::NUMBER, trail)?)
+            Value::Number(number(node, &DiceExpression::NUMBER, trail)?)
         }
         // Text such as a label may well be a plain number.
         (Kind::Text, Item::Integer(_) | Item::Float(_)) => Value::Text(

@@ -7,13 +7,13 @@ use crate::engine::MAX_HEALTH;
 
 /// The sum of `count` dice and a bonus. A plain number is a bonus with no dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Dice {
+pub(crate) struct DiceExpression {
     pub count: u32,
     pub faces: u32,
     pub bonus: i64,
 }
 
-impl Dice {
+impl DiceExpression {
     /// What a plain number may be.
     pub const NUMBER: Number = Number::whole(0.0, MAX_HEALTH as f64);
 
@@ -93,7 +93,7 @@ impl Dice {
     }
 }
 
-impl fmt::Display for Dice {
+impl fmt::Display for DiceExpression {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self { count: 0, bonus, .. } => write!(formatter, "{bonus}"),
@@ -112,7 +112,7 @@ mod tests {
         for (text, tidy) in
             [("8d8", "8d8"), (" 2D6 + 3 ", "2d6+3"), ("d20-1", "1d20-1"), ("12", "12")]
         {
-            assert_eq!(Dice::parse(text).unwrap().to_string(), tidy);
+            assert_eq!(DiceExpression::parse(text).unwrap().to_string(), tidy);
         }
         let huge = "9".repeat(30);
         let too_large = [format!("{huge}d6"), format!("6d{huge}"), format!("1d6-{huge}"), huge];
@@ -121,7 +121,7 @@ mod tests {
         for text in
             too_large.iter().map(String::as_str).chain(malformed).chain(["1001d2", "2d50001"])
         {
-            assert!(Dice::parse(text).is_err(), "{text}");
+            assert!(DiceExpression::parse(text).is_err(), "{text}");
         }
     }
 
@@ -136,7 +136,7 @@ mod tests {
                 }
                 throws = more;
             }
-            let excess = Dice { count, faces: faces as u32, bonus: 5 }.excess();
+            let excess = DiceExpression { count, faces: faces as u32, bonus: 5 }.excess();
             let (all, mut so_far) = (throws.iter().sum::<u128>() as f64, 0);
             for (expected, ways) in (0..).zip(throws) {
                 let [low, high] = [so_far, so_far + ways].map(|throws| throws as f64 / all);

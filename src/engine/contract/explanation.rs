@@ -6,39 +6,39 @@ use super::Unit;
 
 /// One part of an explanation, such as one fighter's attack.
 #[derive(Debug)]
-pub(crate) struct Section {
+pub(crate) struct ExplanationSection {
     pub title: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ExplanationStep>,
 }
 
 /// One line of arithmetic: `hit %`, `110 / 100 × 55 × 1.4`, `84.7`.
 #[derive(Debug)]
-pub(crate) struct Step {
+pub(crate) struct ExplanationStep {
     pub label: String,
-    pub working: String,
+    pub formula: String,
     pub value: f64,
     /// How to show the value: a [`Unit::Share`] reads as a percentage.
     pub unit: Unit,
 }
 
 /// Takes the notes, or ignores them without formatting anything.
-pub(crate) struct Explanation(Option<Vec<Section>>);
+pub(crate) struct Explanation(Option<Vec<ExplanationSection>>);
 
 impl Explanation {
-    pub fn unshown() -> Self {
+    pub fn disabled() -> Self {
         Self(None)
     }
 
     /// The notes that `work` takes.
-    pub fn shown<T>(work: impl FnOnce(&mut Self) -> T) -> Vec<Section> {
-        let mut working = Self(Some(Vec::new()));
-        work(&mut working);
-        working.0.unwrap_or_default()
+    pub fn record<T>(work: impl FnOnce(&mut Self) -> T) -> Vec<ExplanationSection> {
+        let mut explanation = Self(Some(Vec::new()));
+        work(&mut explanation);
+        explanation.0.unwrap_or_default()
     }
 
     pub fn section(&mut self, title: fmt::Arguments<'_>) {
         if let Some(sections) = &mut self.0 {
-            sections.push(Section { title: title.to_string(), steps: Vec::new() });
+            sections.push(ExplanationSection { title: title.to_string(), steps: Vec::new() });
         }
     }
 
@@ -48,12 +48,12 @@ impl Explanation {
         label: &str,
         unit: Unit,
         value: f64,
-        working: fmt::Arguments<'_>,
+        formula: fmt::Arguments<'_>,
     ) -> f64 {
         if let Some(section) = self.0.as_mut().and_then(|sections| sections.last_mut()) {
-            section.steps.push(Step {
+            section.steps.push(ExplanationStep {
                 label: label.into(),
-                working: working.to_string(),
+                formula: formula.to_string(),
                 value,
                 unit,
             });
@@ -63,9 +63,9 @@ impl Explanation {
 }
 
 /// A computed number within a line of working: short, and without a double's noise.
-pub(crate) struct Short(pub f64);
+pub(crate) struct CompactNumber(pub f64);
 
-impl fmt::Display for Short {
+impl fmt::Display for CompactNumber {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.0 != 0.0 && !(1e-3..1e12).contains(&self.0.abs()) {
             return write!(formatter, "{:.3e}", self.0);

@@ -20,7 +20,7 @@ pub(crate) struct Field {
     /// One key, without dots: nested keys belong to a [`Kind::Table`].
     pub name: String,
     pub kind: Kind,
-    pub fallback: Fallback,
+    pub default: FieldDefault,
     /// One line, for a designer.
     pub help: String,
     pub origin: Origin,
@@ -69,7 +69,7 @@ pub(crate) enum Unit {
 
 /// What holds when a field is left out.
 #[derive(Clone, Debug)]
-pub(crate) enum Fallback {
+pub(crate) enum FieldDefault {
     Required,
     Value(Value),
     /// The value of an earlier field of the same table.
@@ -99,7 +99,7 @@ impl Field {
         Self {
             name: name.into(),
             kind: kind.into(),
-            fallback: Fallback::Required,
+            default: FieldDefault::Required,
             help: help.into(),
             origin: Origin::Source,
         }
@@ -107,11 +107,11 @@ impl Field {
 
     /// A table that may be left out because all its fields may.
     pub fn group(name: &str, help: &str, fields: Vec<Field>) -> Self {
-        Self::new(name, Kind::Table { fields, shorthand: None }, help).or(Fallback::Empty)
+        Self::new(name, Kind::Table { fields, shorthand: None }, help).or(FieldDefault::Empty)
     }
 
-    pub fn or(self, fallback: impl Into<Fallback>) -> Self {
-        Self { fallback: fallback.into(), ..self }
+    pub fn or(self, default: impl Into<FieldDefault>) -> Self {
+        Self { default: default.into(), ..self }
     }
 
     pub fn origin(self, origin: Origin) -> Self {
@@ -132,7 +132,7 @@ impl Kind {
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(bounds) => Some(*bounds),
-            Self::Dice => Some(super::Dice::NUMBER),
+            Self::Dice => Some(super::DiceExpression::NUMBER),
             _ => None,
         }
     }
@@ -164,13 +164,13 @@ impl From<Number> for Kind {
     }
 }
 
-impl From<f64> for Fallback {
+impl From<f64> for FieldDefault {
     fn from(number: f64) -> Self {
         Self::Value(Value::Number(number))
     }
 }
 
-impl From<bool> for Fallback {
+impl From<bool> for FieldDefault {
     fn from(flag: bool) -> Self {
         Self::Value(Value::Flag(flag))
     }

@@ -1,6 +1,6 @@
 //! What the layers above know of any game.
 
-use super::{Fields, Record, Section};
+use super::{ExplanationSection, Fields, Record};
 use crate::engine::{Counter, Side, Simulation};
 
 pub(crate) trait Game: Send + Sync {
@@ -52,7 +52,7 @@ pub(crate) trait CompiledMatchup: Send + Sync {
     fn simulation(&self) -> &dyn Simulation;
 
     /// How the stats become the odds that the kernel uses.
-    fn explain(&self) -> Vec<Section>;
+    fn explain(&self) -> Vec<ExplanationSection>;
 
     /// The recipe for one of [`Game::metrics`] or for [`TTK_SECONDS_MEAN`]; `None` where it does not apply.
     fn metric(&self, name: &str) -> Option<Ratio>;

@@ -7,9 +7,9 @@ mod game;
 pub(crate) mod rounding;
 mod value;
 
-pub(crate) use dice::Dice;
-pub(crate) use explanation::{Section, Step};
-pub(crate) use field::{Fallback, Field, Fields, Kind, Number, Origin, Unit};
+pub(crate) use dice::DiceExpression;
+pub(crate) use explanation::{ExplanationSection, ExplanationStep};
+pub(crate) use field::{Field, FieldDefault, Fields, Kind, Number, Origin, Unit};
 pub(crate) use game::{
     CompiledMatchup, Fighter, Game, GameMetric, InvalidValues, Ratio, Role, Setup,
     TTK_SECONDS_MEAN, Total,

@@ -2,7 +2,7 @@
 
 use super::stats::SlotKind;
 use crate::engine::MAX_HEALTH;
-use crate::engine::contract::{Fallback, Field, Fields, Kind, Number, Record, Unit, Value};
+use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Record, Unit, Value};
 
 const MOST: f64 = MAX_HEALTH as f64;
 const STAT: Number = Number::whole(1.0, MOST);
@@ -45,9 +45,9 @@ fn character() -> Vec<Field> {
         Field::new("armour_mastery", FIGURE, "Adds to the effective armour class").or(0.0),
         Field::new("doublehit", PERCENT, "Chance that each slot acts a second time").or(0.0),
         Field::new("slots", Kind::list(slot(), 1, 4), "What acts each round, in order")
-            .or(Fallback::Value(Value::List(vec![weapon]))),
+            .or(FieldDefault::Value(Value::List(vec![weapon]))),
         Field::new("shields", Kind::list(CLASS, 0, 16), "The Item Class of each shield")
-            .or(Fallback::Empty),
+            .or(FieldDefault::Empty),
         Field::group("gems", "Socketed gems, summed over all gear", gems()),
     ]
 }
@@ -56,9 +56,9 @@ fn slot() -> Kind {
     let fields = vec![
         Field::new("kind", Kind::choice(&SlotKind::ALL.map(SlotKind::name)), "What the slot does"),
         Field::new("class", CLASS, "The slot's own class; gems add to it")
-            .or(Fallback::Absent("`wc` or `sc`".into())),
+            .or(FieldDefault::Absent("`wc` or `sc`".into())),
         Field::new("mastery", FIGURE, "The slot's own mastery")
-            .or(Fallback::Absent("`weapon_mastery` or `spell_mastery`".into())),
+            .or(FieldDefault::Absent("`weapon_mastery` or `spell_mastery`".into())),
     ];
     Kind::Table { fields, shorthand: Some("kind".into()) }
 }
@@ -90,7 +90,7 @@ fn gems() -> Vec<Field> {
 }
 
 fn monster() -> Vec<Field> {
-    let as_health = || Fallback::SameAs("health".into());
+    let as_health = || FieldDefault::SameAs("health".into());
     vec![
         Field::new("health", STAT, "Maximum health"),
         Field::new("power", STAT, "Stands in for STR and NTL"),
@@ -110,7 +110,7 @@ fn monster() -> Vec<Field> {
             Kind::Map(Box::new(Number::SHARE.into())),
             "Each item's chance to drop on a kill",
         )
-        .or(Fallback::Empty),
+        .or(FieldDefault::Empty),
     ]
 }
 

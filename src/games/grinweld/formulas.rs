@@ -4,7 +4,7 @@ use super::amount::{Amount, Range};
 use super::stats::{Combatant, Constants, Slot, SlotKind};
 use crate::engine::Chance;
 use crate::engine::contract::Unit::{Percent, Plain, Share};
-use crate::engine::contract::explanation::{Explanation, Short};
+use crate::engine::contract::explanation::{CompactNumber, Explanation};
 use crate::engine::contract::rounding;
 
 /// Far past where every blow saturates, yet finite, so that no product with it is undefined.
@@ -23,7 +23,7 @@ pub(super) struct Formulas<'a> {
     pub attacker: &'a Combatant,
     pub defender: &'a Combatant,
     pub constants: &'a Constants,
-    pub working: &'a mut Explanation,
+    pub explanation: &'a mut Explanation,
 }
 
 impl Formulas<'_> {
@@ -37,29 +37,29 @@ impl Formulas<'_> {
         let amount = Amount::new(range, crit_mult, least);
         if crit != Chance::ALWAYS {
             let [lowest, highest] = amount.bounds(false);
-            self.working.step(
+            self.explanation.step(
                 &format!("lowest {noun}"),
                 Plain,
                 lowest,
-                format_args!("{}, rounded", Short(range.low())),
+                format_args!("{}, rounded", CompactNumber(range.low())),
             );
-            self.working.step(
+            self.explanation.step(
                 &format!("highest {noun}"),
                 Plain,
                 highest,
-                format_args!("{}, rounded", Short(range.high())),
+                format_args!("{}, rounded", CompactNumber(range.high())),
             );
         }
         if crit != Chance::NEVER {
             let [lowest, highest] = amount.bounds(true);
-            let [low_roll, high_roll] = range.rounded().map(Short);
-            self.working.step(
+            let [low_roll, high_roll] = range.rounded().map(CompactNumber);
+            self.explanation.step(
                 "lowest crit",
                 Plain,
                 lowest,
                 format_args!("{low_roll} × {crit_mult}, rounded"),
             );
-            self.working.step(
+            self.explanation.step(
                 "highest crit",
                 Plain,
                 highest,
@@ -68,7 +68,12 @@ impl Formulas<'_> {
         }
         if slot.kind == SlotKind::Drain {
             let share = self.constants.drain_lifesteal;
-            self.working.step("drain heals", Share, share, format_args!("of the health removed"));
+            self.explanation.step(
+                "drain heals",
+                Share,
+                share,
+                format_args!("of the health removed"),
+            );
         }
         Odds { kind: slot.kind, hit, crit, amount }
     }
@@ -78,7 +83,7 @@ impl Formulas<'_> {
         let (stat, mine, theirs) =
             kind.pick(("DEX", attacker.dex, defender.dex), ("WIS", attacker.wis, defender.wis));
         let base = kind.pick(&constants.melee, &constants.spell).hit_base;
-        let mut figure = self.working.step(
+        let mut figure = self.explanation.step(
             "hit figure",
             Percent,
             mine / theirs * base * (1.0 + mastery / 100.0),
@@ -86,15 +91,16 @@ impl Formulas<'_> {
         );
         if defender.shield_ic > 0.0 {
             let (ic, divisor) = (defender.shield_ic, constants.shield_penalty_divisor);
-            let working = format_args!("{} - shield IC {ic} / {divisor}", Short(figure));
-            figure = self.working.step("after shields", Percent, figure - ic / divisor, working);
+            let formula = format_args!("{} - shield IC {ic} / {divisor}", CompactNumber(figure));
+            figure =
+                self.explanation.step("after shields", Percent, figure - ic / divisor, formula);
         }
         // QUIRK: the comparison is strict, so a figure of 55 lands 54 times in 100.
         let landing_rolls = (rounding::ceil(figure) - 1.0).clamp(0.0, 100.0);
         self.chance(
             "hit chance",
             landing_rolls / 100.0,
-            format_args!("rolls of 1 to 100 below {}", Short(figure)),
+            format_args!("rolls of 1 to 100 below {}", CompactNumber(figure)),
         )
     }
 
@@ -104,13 +110,13 @@ impl Formulas<'_> {
         let from_shields = rounding::floor(defender.shield_ic * constants.shield_ic_bonus);
         let mut armour = defender.ac;
         if from_mastery + from_shields > 0.0 {
-            armour = self.working.step(
+            armour = self.explanation.step(
                 "target's AC",
                 Plain,
                 rounding::round(armour + from_mastery + from_shields),
                 format_args!(
                     "{armour} + mastery {} + shields {from_shields}, rounded",
-                    Short(from_mastery)
+                    CompactNumber(from_mastery)
                 ),
             );
         }
@@ -118,12 +124,16 @@ impl Formulas<'_> {
             slot.kind.pick(("WC", attacker.gems.dragonfang), ("SC", attacker.gems.demonfang));
         let mut class = slot.class;
         if gem > 0.0 {
-            class =
-                self.working.step(name, Plain, class + gem, format_args!("{class} + gems {gem}"));
+            class = self.explanation.step(
+                name,
+                Plain,
+                class + gem,
+                format_args!("{class} + gems {gem}"),
+            );
         }
         let base = constants.class_base;
         let multiplier = libm::pow(base, class - armour).min(LARGEST_MULTIPLIER);
-        self.working.step(
+        self.explanation.step(
             "multiplier",
             Plain,
             multiplier,
@@ -144,11 +154,11 @@ impl Formulas<'_> {
         for (label, end, divisor) in
             [("roll from", range.low(), divisors[0]), ("roll to", range.high(), divisors[1])]
         {
-            self.working.step(
+            self.explanation.step(
                 label,
                 Plain,
                 end,
-                format_args!("{name} {stat} / {divisor} × {}", Short(multiplier)),
+                format_args!("{name} {stat} / {divisor} × {}", CompactNumber(multiplier)),
             );
         }
         range
@@ -170,38 +180,43 @@ impl Formulas<'_> {
         } else {
             (extra, "")
         };
-        let working = format_args!("{base} + mastery {} / {divisor}{note}", slot.mastery);
-        let sides = self.working.step("crit die", Plain, base + extra, working);
+        let formula = format_args!("{base} + mastery {} / {divisor}{note}", slot.mastery);
+        let sides = self.explanation.step("crit die", Plain, base + extra, formula);
         let azurite = attacker.gems.azurite;
         let gems = if azurite > 0.0 { format!(" + gems {azurite}%") } else { String::new() };
-        let working = format_args!("({0} - {threshold}) / {0}{gems}", Short(sides));
-        self.chance("crit chance", (sides - threshold) / sides + azurite / 100.0, working)
+        let formula = format_args!("({0} - {threshold}) / {0}{gems}", CompactNumber(sides));
+        self.chance("crit chance", (sides - threshold) / sides + azurite / 100.0, formula)
     }
 
     pub fn doublehit_chance(&mut self, doublehit: f64) -> Chance {
         let jade = self.attacker.gems.jade;
-        let working = format_args!("mastery {doublehit} + gems {jade}, floored; for each slot");
-        self.chance("doublehit chance", rounding::floor(doublehit + jade) / 100.0, working)
+        let formula = format_args!("mastery {doublehit} + gems {jade}, floored; for each slot");
+        self.chance("doublehit chance", rounding::floor(doublehit + jade) / 100.0, formula)
     }
 
     /// The chance of each of a monster's strikes, the first included.
     pub fn strike_chances(&mut self, speed: f64) -> Vec<Chance> {
         let (health, most) = (self.attacker.health, self.constants.max_extra_strikes);
-        let working = format_args!("speed {speed} / health {health} - 1, held to 0..{most}");
-        let extra = self.working.step(
+        let formula = format_args!("speed {speed} / health {health} - 1, held to 0..{most}");
+        let extra = self.explanation.step(
             "extra strikes",
             Plain,
             (speed / health - 1.0).clamp(0.0, most),
-            working,
+            formula,
         );
         let certain = rounding::floor(extra);
-        self.working.step("certain strikes", Plain, 1.0 + certain, format_args!("1 + {certain}"));
+        self.explanation.step(
+            "certain strikes",
+            Plain,
+            1.0 + certain,
+            format_args!("1 + {certain}"),
+        );
         let mut chances = vec![Chance::ALWAYS; 1 + certain as usize];
         if rounding::ceil(extra) > certain {
             chances.push(self.chance(
                 "chance of one more",
                 extra - certain,
-                format_args!("{} - {certain}", Short(extra)),
+                format_args!("{} - {certain}", CompactNumber(extra)),
             ));
         }
         chances
@@ -211,9 +226,9 @@ impl Formulas<'_> {
         &mut self,
         label: &str,
         probability: f64,
-        working: std::fmt::Arguments<'_>,
+        explanation: std::fmt::Arguments<'_>,
     ) -> Chance {
-        self.working.step(label, Share, probability.clamp(0.0, 1.0), working);
+        self.explanation.step(label, Share, probability.clamp(0.0, 1.0), explanation);
         Chance::new(probability)
     }
 }

@@ -15,8 +15,8 @@ use self::stats::{Combatant, Constants};
 use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
-    CompiledMatchup, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio, Record, Section,
-    Setup,
+    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
+    Record, Setup,
 };
 
 pub(super) struct Grinweld {
@@ -73,7 +73,7 @@ impl Game for Grinweld {
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
         let constants = Constants::read(setup.constants);
         let sides = [Combatant::read(&setup.hero), Combatant::read(&setup.foes[0])];
-        let script = Script::write(&sides, &constants, &mut Explanation::unshown());
+        let script = Script::write(&sides, &constants, &mut Explanation::disabled());
         let rewards = Rewards::read(&setup.foes[0], &constants, script.one_shot_kills);
         Box::new(Duel { constants, sides, script, rewards })
     }
@@ -91,8 +91,8 @@ impl CompiledMatchup for Duel {
         &self.script
     }
 
-    fn explain(&self) -> Vec<Section> {
-        Explanation::shown(|working| Script::write(&self.sides, &self.constants, working))
+    fn explain(&self) -> Vec<ExplanationSection> {
+        Explanation::record(|explanation| Script::write(&self.sides, &self.constants, explanation))
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {

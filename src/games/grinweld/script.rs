@@ -74,7 +74,11 @@ pub(super) struct EndOfRound {
 }
 
 impl Script {
-    pub fn write(sides: &[Combatant; 2], constants: &Constants, working: &mut Explanation) -> Self {
+    pub fn write(
+        sides: &[Combatant; 2],
+        constants: &Constants,
+        explanation: &mut Explanation,
+    ) -> Self {
         let layout = Layout::new(sides[0].health as i32, &[sides[1].health as i32]);
         let mut script = Self { layout, actions: Vec::new(), one_shot_kills: None };
         let anyone_steals = sides.iter().any(|side| side.gems.steal > 0.0);
@@ -82,8 +86,12 @@ impl Script {
             Side::BOTH.map(|side| script.add_body(side, &sides[side as usize], anyone_steals));
         let mut round_end = Vec::new();
         for (mine, theirs) in [(0, 1), (1, 0)] {
-            let formulas =
-                Formulas { attacker: &sides[mine], defender: &sides[theirs], constants, working };
+            let formulas = Formulas {
+                attacker: &sides[mine],
+                defender: &sides[theirs],
+                constants,
+                explanation,
+            };
             let mut turn = TurnWriter {
                 script: &mut script,
                 formulas,
@@ -251,7 +259,7 @@ impl TurnWriter<'_> {
         ];
         let mut any = false;
         for (label, unit, value, when) in effects.into_iter().filter(|effect| effect.2 > 0.0) {
-            self.formulas.working.step(label, unit, value, format_args!("{when}"));
+            self.formulas.explanation.step(label, unit, value, format_args!("{when}"));
             any = true;
         }
         if gems.lifesteal > 0.0 {
@@ -268,6 +276,8 @@ impl TurnWriter<'_> {
     }
 
     fn section(&mut self, subject: std::fmt::Arguments<'_>) {
-        self.formulas.working.section(format_args!("{}: {subject}", self.formulas.attacker.name));
+        self.formulas
+            .explanation
+            .section(format_args!("{}: {subject}", self.formulas.attacker.name));
     }
 }

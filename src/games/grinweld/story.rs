@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::round::Rolled;
 use super::script::{Body, EndOfRound, Use, UseName};
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Chance, Effect, Event, Roll, Wave};
 
 pub(super) fn blow<S: Simd>(
@@ -45,7 +45,7 @@ pub(super) fn lifesteal<S: Simd>(
     restored: i32,
     wave: &Wave<'_, S>,
 ) -> Event {
-    let stages = vec![format!("{}% of {removed}", Short(share * 100.0))];
+    let stages = vec![format!("{}% of {removed}", CompactNumber(share * 100.0))];
     event(
         action.into(),
         owner,

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::formulas::Threshold;
 use super::round::Moment;
 use super::stats::Style;
-use crate::engine::contract::Dice;
+use crate::engine::contract::DiceExpression;
 use crate::engine::{Blows, Chance, Column, Ints, Lookup, Mask, MaskExt, Wave};
 
 /// A swing's row is its style, then whether it crushes, then how many hits in a row came before it.
@@ -26,7 +26,7 @@ pub(super) enum Aim {
 /// A monster's attack. Its row is how far the dice came above their lowest.
 pub(super) struct Strike {
     pub hit: Hit,
-    pub dice: Dice,
+    pub dice: DiceExpression,
     pub excess: Lookup,
 }
 

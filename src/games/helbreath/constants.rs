@@ -3,7 +3,9 @@
 use super::fields::{AMOUNT, BONUS, MILLISECONDS, PERCENT_BONUS, PERCENT_OF_ALL};
 use super::stats::{SKILLS, TALENTS};
 use crate::engine::contract::Origin::{self, Assumed, Classic, Source, Wiki};
-use crate::engine::contract::{Fallback, Field, InvalidValues, Kind, Number, Record, Unit, Value};
+use crate::engine::contract::{
+    Field, FieldDefault, InvalidValues, Kind, Number, Record, Unit, Value,
+};
 
 const WHOLE: Number = Number::whole(0.0, 1e6);
 const FACTOR: Number = Number::real(0.0, 1e3);
@@ -231,7 +233,7 @@ fn figure((name, default, bounds, origin, help): Figure) -> Field {
 fn list(name: &str, defaults: &[f64], help: &str) -> Field {
     let values = Value::List(defaults.iter().copied().map(Value::Number).collect());
     Field::new(name, Kind::list(WHOLE, defaults.len(), defaults.len()), help)
-        .or(Fallback::Value(values))
+        .or(FieldDefault::Value(values))
 }
 
 pub(super) fn check(constants: &Record) -> Result<(), InvalidValues> {

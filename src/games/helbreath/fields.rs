@@ -4,7 +4,7 @@ use super::constants::constants;
 use super::stats::{ELEMENTS, PIECES, SKILLS, TALENTS};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::{Classic, Wiki};
-use crate::engine::contract::{Fallback, Field, Fields, Kind, Number, Unit, Value};
+use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit, Value};
 
 const MOST: f64 = MAX_HEALTH as f64;
 const HEALTH: Number = Number::whole(1.0, MOST);
@@ -51,7 +51,7 @@ fn character() -> Vec<Field> {
             Kind::list(Kind::choice(&TALENTS), 0, TALENTS.len()),
             "Each counts once",
         )
-        .or(Fallback::Empty),
+        .or(FieldDefault::Empty),
         Field::new("weapon_mastery", MASTERY, "Hit ratio and critical damage").or(0.0),
         Field::new("shield_mastery", MASTERY, "Block chance").or(0.0),
         Field::new("magic_mastery", MASTERY, "Magic hit ratio").or(0.0),
@@ -212,10 +212,10 @@ fn optional(name: &str, fields: Vec<Field>, help: &str, without: &str) -> Field 
     Field::new(name, Kind::Table { fields, shorthand: None }, help).or(absent(without))
 }
 
-fn absent(meaning: &str) -> Fallback {
-    Fallback::Absent(meaning.into())
+fn absent(meaning: &str) -> FieldDefault {
+    FieldDefault::Absent(meaning.into())
 }
 
-fn word(word: &str) -> Fallback {
-    Fallback::Value(Value::Text(word.into()))
+fn word(word: &str) -> FieldDefault {
+    FieldDefault::Value(Value::Text(word.into()))
 }

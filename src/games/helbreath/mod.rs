@@ -20,8 +20,8 @@ use self::stats::{Combatant, Stats};
 use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
-    CompiledMatchup, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio, Record, Role,
-    Section, Setup, TTK_SECONDS_MEAN, Total,
+    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
+    Record, Role, Setup, TTK_SECONDS_MEAN, Total,
 };
 
 pub(super) struct Helbreath {
@@ -78,7 +78,7 @@ impl Game for Helbreath {
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
         let sides = [&setup.hero, &setup.foes[0]].map(Combatant::read);
         let constants = setup.constants.clone();
-        let script = Script::write(&sides, &constants, &mut Explanation::unshown());
+        let script = Script::write(&sides, &constants, &mut Explanation::disabled());
         Box::new(Duel { constants, sides, script })
     }
 }
@@ -94,8 +94,8 @@ impl CompiledMatchup for Duel {
         &self.script
     }
 
-    fn explain(&self) -> Vec<Section> {
-        Explanation::shown(|working| Script::write(&self.sides, &self.constants, working))
+    fn explain(&self) -> Vec<ExplanationSection> {
+        Explanation::record(|explanation| Script::write(&self.sides, &self.constants, explanation))
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {

@@ -6,7 +6,7 @@ use super::clock::Clock;
 use super::damage::{Damage, Defences};
 use super::formulas::{Formulas, Threshold, saturated};
 use super::stats::{Combatant, Style};
-use crate::engine::contract::explanation::{Explanation, Short};
+use crate::engine::contract::explanation::{CompactNumber, Explanation};
 use crate::engine::contract::{Record, Unit};
 use crate::engine::{Chance, Column, Layout, Lookup, Luck, Side};
 
@@ -50,10 +50,14 @@ pub(super) struct Tick {
 }
 
 impl Script {
-    pub fn write(sides: &[Combatant; 2], constants: &Record, working: &mut Explanation) -> Self {
+    pub fn write(
+        sides: &[Combatant; 2],
+        constants: &Record,
+        explanation: &mut Explanation,
+    ) -> Self {
         let stats = sides.each_ref().map(|side| side.stats(constants));
         let full_health = stats.map(|attacker| {
-            Formulas { attacker, defender: attacker, working: &mut Explanation::unshown() }
+            Formulas { attacker, defender: attacker, explanation: &mut Explanation::disabled() }
                 .max_health()
         });
         let mut layout = Layout::new(full_health[0], &full_health[1..]);
@@ -62,7 +66,7 @@ impl Script {
         let actions = Side::BOTH.map(|side| {
             let (attacker, defender) = (stats[side as usize], stats[side.other() as usize]);
             let mut writer = Writer {
-                formulas: Formulas { attacker, defender, working },
+                formulas: Formulas { attacker, defender, explanation },
                 side,
                 target_health: full_health[side.other() as usize],
                 layout: &mut layout,
@@ -94,7 +98,7 @@ impl Writer<'_> {
     fn fighter(&mut self) -> Vec<Attack> {
         let me = self.formulas.attacker;
         self.formulas.section(format_args!("at the start"));
-        self.formulas.working.step(
+        self.formulas.explanation.step(
             "acts every",
             Unit::Seconds,
             me.get("attack_ms") / 1000.0,
@@ -168,7 +172,7 @@ impl Writer<'_> {
 
     fn add_tick(&mut self, interval: &str, tick: Tick) {
         let period_ms = self.formulas.attacker.constant(interval);
-        self.formulas.working.step(
+        self.formulas.explanation.step(
             "comes every",
             Unit::Seconds,
             period_ms / 1000.0,
@@ -282,7 +286,7 @@ impl Writer<'_> {
         let [[_, b, c, d], [crushed, e, f, g]] = rows;
         formulas.step("first hit", first, format_args!("then {b}, {c} and {d} in a row"));
         if crush != Chance::NEVER {
-            let multiplier = Short(multipliers[1]);
+            let multiplier = CompactNumber(multipliers[1]);
             formulas.step(
                 "on a crush",
                 crushed,

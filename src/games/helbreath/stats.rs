@@ -1,6 +1,6 @@
 //! Reading a fighter's values and the constants by the names that a designer writes.
 
-use crate::engine::contract::{Dice, Fighter, Record, Role, Value};
+use crate::engine::contract::{DiceExpression, Fighter, Record, Role, Value};
 
 pub(super) const SKILLS: [&str; 8] =
     ["hand", "short_sword", "long_sword", "fencing", "axe", "hammer", "bow", "staff"];
@@ -90,9 +90,9 @@ impl<'a> Stats<'a> {
         self.values.get(path).and_then(Value::as_number)
     }
 
-    pub fn monster_dice(self) -> Dice {
-        let dice = Dice::read(self.values.get("damage").expect("a required field"));
-        Dice { bonus: dice.bonus + self.get("damage_bonus") as i64, ..dice }
+    pub fn monster_dice(self) -> DiceExpression {
+        let dice = DiceExpression::read(self.values.get("damage").expect("a required field"));
+        DiceExpression { bonus: dice.bonus + self.get("damage_bonus") as i64, ..dice }
     }
 
     pub fn constant(self, path: &str) -> f64 {

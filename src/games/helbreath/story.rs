@@ -7,7 +7,7 @@ use super::damage::{Armour, BLOCKED, BROKEN, COVER_BITS};
 use super::round::Moment;
 use super::script::{Attack, Pool, Tick};
 use super::stats::{PIECES, Style};
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{At, Chance, Column, Effect, Event, Roll, Side, Wave};
 
 pub(super) fn attack<S: Simd>(
@@ -131,7 +131,7 @@ fn event<S: Simd>(
     effect: Effect,
     wave: &Wave<'_, S>,
 ) -> Event {
-    stages.insert(0, format!("at {} s", Short(moment.beat.time_ms as f64 / 1000.0)));
+    stages.insert(0, format!("at {} s", CompactNumber(moment.beat.time_ms as f64 / 1000.0)));
     Event {
         round: wave.round(),
         actor: moment.side as usize,

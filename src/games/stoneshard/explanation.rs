@@ -9,30 +9,30 @@ use super::stats::{Combatant, Hand};
 use super::story::damage_stages;
 use super::terms::{Ailment, CritBonus, Stat};
 use crate::engine::contract::Unit::{Percent, Plain};
-use crate::engine::contract::explanation::{Explanation, Short};
+use crate::engine::contract::explanation::{CompactNumber, Explanation};
 
-pub(super) fn explain(cast: &Cast, bodies: &[Body], working: &mut Explanation) {
+pub(super) fn explain(cast: &Cast, bodies: &[Body], explanation: &mut Explanation) {
     let name = |fighter: usize| &cast.fighters[fighter].name;
     let is_repeat = |fighter| fighter > 0 && (1..fighter).any(|it| name(it) == name(fighter));
     for attacker in (0..bodies.len()).filter(|&it| !is_repeat(it)) {
         for defender in cast.opponents(attacker).filter(|&it| !is_repeat(it)) {
             for blow in cast.attacks(attacker, defender).map(|attack| cast.blow(attack)) {
-                working.section(format_args!(
+                explanation.section(format_args!(
                     "{}: {} against {}",
                     name(attacker),
                     blow.name(),
                     name(defender)
                 ));
                 let now = Situation::at_start(blow.attacker, blow.defender);
-                Explainer { blow, now, working }.attack(&bodies[attacker], &bodies[defender]);
+                Explainer { blow, now, explanation }.attack(&bodies[attacker], &bodies[defender]);
             }
         }
-        working.section(format_args!("{}: between blows", name(attacker)));
-        upkeep(&cast.fighters[attacker], &bodies[attacker], &cast.constants, working);
-        abilities(&cast.fighters[attacker], working);
+        explanation.section(format_args!("{}: between blows", name(attacker)));
+        upkeep(&cast.fighters[attacker], &bodies[attacker], &cast.constants, explanation);
+        abilities(&cast.fighters[attacker], explanation);
         if attacker == 0 {
-            working.section(format_args!("{}: after the fight", name(0)));
-            aftermath(&cast.fighters[0], &cast.constants, working);
+            explanation.section(format_args!("{}: after the fight", name(0)));
+            aftermath(&cast.fighters[0], &cast.constants, explanation);
         }
     }
 }
@@ -40,23 +40,23 @@ pub(super) fn explain(cast: &Cast, bodies: &[Body], working: &mut Explanation) {
 struct Explainer<'a> {
     blow: Blow<'a>,
     now: Situation,
-    working: &'a mut Explanation,
+    explanation: &'a mut Explanation,
 }
 
 impl Explainer<'_> {
     /// Notes a chance as it is rolled, and returns it as a share.
     fn chance(&mut self, label: &str, percent: f64, how: std::fmt::Arguments<'_>) -> f64 {
-        self.working.step(label, Percent, percent.clamp(0.0, 100.0), how) / 100.0
+        self.explanation.step(label, Percent, percent.clamp(0.0, 100.0), how) / 100.0
     }
 
     fn attack(&mut self, attacker: &Body, defender: &Body) {
         let (blow, now) = (self.blow, self.now);
         if let Some(skill) = blow.skill {
-            costs(skill, blow.attacker, blow.constants, self.working);
+            costs(skill, blow.attacker, blow.constants, self.explanation);
         }
         let hit = self.hit(defender);
-        let own = Short(blow.attacker.stat(Stat::Fumble, &now.attacker));
-        let penalty = Short(blow.constants.dual_fumble);
+        let own = CompactNumber(blow.attacker.stat(Stat::Fumble, &now.attacker));
+        let penalty = CompactNumber(blow.constants.dual_fumble);
         let penalty = if blow.is_dual_wielded() {
             format!(" + {penalty} for two weapons")
         } else {
@@ -86,15 +86,20 @@ impl Explainer<'_> {
                     let how = format_args!(
                         "{}; in {}% of attempts",
                         stages.join("; "),
-                        Short(hit * share * 100.0)
+                        CompactNumber(hit * share * 100.0)
                     );
                     mean += hit
                         * share
-                        * self.working.step(&format!("{prefix}{name}"), Plain, size, how);
+                        * self.explanation.step(&format!("{prefix}{name}"), Plain, size, how);
                 }
             }
         }
-        self.working.step("mean damage", Plain, mean, format_args!("for each attempt, misses too"));
+        self.explanation.step(
+            "mean damage",
+            Plain,
+            mean,
+            format_args!("for each attempt, misses too"),
+        );
         Ailment::ALL.into_iter().filter(|&it| blow.may_inflict(it)).for_each(|it| self.effect(it));
         for trigger in blow.attacker.triggers.iter().filter(|trigger| blow.sets_off(trigger)) {
             self.trigger(trigger, attacker, defender);
@@ -114,9 +119,10 @@ impl Explainer<'_> {
         if blow.weapon.is_none() {
             return self.chance("hit chance", 100.0, format_args!("a spell always hits"));
         }
-        let accuracy = Short(blow.attacker.stat(Stat::Accuracy, &now.attacker));
+        let accuracy = CompactNumber(blow.attacker.stat(Stat::Accuracy, &now.attacker));
         let mut note = |label: &str, now: Situation| {
-            let how = format_args!("accuracy {accuracy} - dodge {}", Short(blow.dodge(&now)));
+            let how =
+                format_args!("accuracy {accuracy} - dodge {}", CompactNumber(blow.dodge(&now)));
             self.chance(label, blow.hit_chance(&now), how)
         };
         let hit = note("hit chance", now);
@@ -159,7 +165,7 @@ impl Explainer<'_> {
 
     fn effect(&mut self, ailment: Ailment) {
         let (blow, normal, crit) = (self.blow, self.now, self.now.with(Quality::Crit));
-        let resistance = Short(blow.effect_resistance(ailment, &normal));
+        let resistance = CompactNumber(blow.effect_resistance(ailment, &normal));
         let figures = |now| (blow.effect_chance(ailment, now), blow.effect_turns(ailment, now));
         let crit_differs = blow.crit_chance(&normal) > 0.0 && figures(&crit) != figures(&normal);
         for (now, suffix) in
@@ -172,9 +178,9 @@ impl Explainer<'_> {
             };
             let raw = blow.raw_effect_chance(ailment, &now);
             let raw = if bonus > 0.0 {
-                format!("({} + crit bonus {})", Short(raw - bonus), Short(bonus))
+                format!("({} + crit bonus {})", CompactNumber(raw - bonus), CompactNumber(bonus))
             } else {
-                Short(raw).to_string()
+                CompactNumber(raw).to_string()
             };
             let turns = blow.effect_turns(ailment, &now);
             let plural = if turns == 1.0 { "" } else { "s" };
@@ -189,7 +195,7 @@ impl Explainer<'_> {
     }
 }
 
-fn costs(skill: &Skill, user: &Combatant, constants: &Constants, working: &mut Explanation) {
+fn costs(skill: &Skill, user: &Combatant, constants: &Constants, explanation: &mut Explanation) {
     let (energy, fumbles) = (f64::from(skill.energy), skill.kind == SkillKind::Spell);
     let more =
         |amount: f64| if fumbles { format!("{amount} more on a fumble") } else { String::new() };
@@ -198,9 +204,9 @@ fn costs(skill: &Skill, user: &Combatant, constants: &Constants, working: &mut E
     } else {
         more(percent_of(energy, constants.fumble_spell_energy))
     };
-    working.step("energy cost", Plain, energy, format_args!("{how}"));
+    explanation.step("energy cost", Plain, energy, format_args!("{how}"));
     let how = more(constants.fumble_spell_cooldown.into());
-    working.step("cooldown", Plain, skill.cooldown.into(), format_args!("{how}"));
+    explanation.step("cooldown", Plain, skill.cooldown.into(), format_args!("{how}"));
 }
 
 fn trigger_in_words(trigger: &Trigger, owner: &Combatant) -> String {
@@ -219,8 +225,9 @@ fn trigger_in_words(trigger: &Trigger, owner: &Combatant) -> String {
         words.extend(percent.map(|it| format!(", with {name} {} or less", just_below(it, full))));
     }
     let effects = Ailment::ALL.into_iter().zip(trigger.effects).filter(|&(_, chance)| chance > 0.0);
-    let mut gifts: Vec<_> =
-        effects.map(|(it, chance)| format!("+{} {} chance", Short(chance), it.name())).collect();
+    let mut gifts: Vec<_> = effects
+        .map(|(it, chance)| format!("+{} {} chance", CompactNumber(chance), it.name()))
+        .collect();
     gifts.extend(trigger.buff.map(|buff| format!("gains {}", owner.buffs[buff].name)));
     gifts.extend(
         (trigger.restores_energy > 0).then(|| format!("+{} energy", trigger.restores_energy)),
@@ -244,22 +251,22 @@ fn listed(items: &[String]) -> String {
     if items.is_empty() { "nothing".into() } else { items.join(", ") }
 }
 
-fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, working: &mut Explanation) {
+fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, explanation: &mut Explanation) {
     let (stacks, tactics) = (fighter.starting_stacks(), &fighter.tactics);
-    working.step("health", Plain, fighter.health, format_args!(""));
+    explanation.step("health", Plain, fighter.health, format_args!(""));
     if body.ailment(Ailment::Bleed).is_some() {
-        let share = Short(constants.bleed_health_share);
+        let share = CompactNumber(constants.bleed_health_share);
         let how =
             format_args!("{} + {share}% of {}, each turn", constants.bleed_damage, fighter.health);
-        working.step("bleeding", Plain, fighter.bleed_damage(constants), how);
+        explanation.step("bleeding", Plain, fighter.bleed_damage(constants), how);
     }
     if body.power_spent.is_some() {
         let how = format_args!(
             "{}% of {}, each turn",
-            Short(constants.block_recovery),
+            CompactNumber(constants.block_recovery),
             fighter.block_power(&stacks)
         );
-        working.step(
+        explanation.step(
             "block power regained",
             Plain,
             fighter.block_recovery(&stacks, constants),
@@ -271,14 +278,14 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, working: &mut
             (fighter.energy_per_meter(constants), fighter.energy_meters(&stacks));
         let how = format_args!(
             "{per_meter} for a full meter × {}% of one each turn",
-            Short(meters * 100.0)
+            CompactNumber(meters * 100.0)
         );
-        working.step("mean energy regained", Plain, per_meter * meters, how);
+        explanation.step("mean energy regained", Plain, per_meter * meters, how);
     }
-    let efficiency = Short(fighter.stat(Stat::HealingEfficiency, &stacks));
+    let efficiency = CompactNumber(fighter.stat(Stat::HealingEfficiency, &stacks));
     if body.bandages.is_some() {
         let how = format_args!("{} × {efficiency}%, and ends a bleeding", tactics.bandage_restores);
-        working.step(
+        explanation.step(
             "a bandage restores",
             Plain,
             fighter.healing(tactics.bandage_restores, &stacks),
@@ -289,7 +296,7 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, working: &mut
         let low = just_below(tactics.medicine_below, fighter.health);
         let how =
             format_args!("{} × {efficiency}%, at health {low} or less", tactics.medicine_restores);
-        working.step(
+        explanation.step(
             "a medicine restores",
             Plain,
             fighter.healing(tactics.medicine_restores, &stacks),
@@ -298,14 +305,14 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, working: &mut
     }
 }
 
-fn abilities(fighter: &Combatant, working: &mut Explanation) {
+fn abilities(fighter: &Combatant, explanation: &mut Explanation) {
     for (index, (buff, stacks)) in fighter.buffs.iter().zip(fighter.starting_stacks()).enumerate() {
         let how = if buff.at_start || fighter.can_gain(index) {
             buff_in_words(buff)
         } else {
             "never any, without `at_start` or a skill or trigger that gives it".into()
         };
-        working.step(
+        explanation.step(
             &format!("stacks of {}", buff.name),
             Plain,
             stacks.into(),
@@ -314,33 +321,35 @@ fn abilities(fighter: &Combatant, working: &mut Explanation) {
     }
     for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Buff) {
         let how = format_args!("energy; cooldown {}", skill.cooldown);
-        working.step(&format!("cost of {}", skill.name), Plain, skill.energy.into(), how);
+        explanation.step(&format!("cost of {}", skill.name), Plain, skill.energy.into(), how);
     }
     if fighter.dual_wielding_training && fighter.dual_wields() {
         for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Weapon) {
             let follows = if fighter.hand_for(skill) == Some(Hand::Main) { "off" } else { "main" };
             let how = format_args!("Dual Wielding Training adds the {follows} hand's");
-            working.step(&format!("blows of {}", skill.name), Plain, 2.0, how);
+            explanation.step(&format!("blows of {}", skill.name), Plain, 2.0, how);
         }
     }
 }
 
-fn aftermath(hero: &Combatant, constants: &Constants, working: &mut Explanation) {
-    let resistance = Short(hero.pain_resistance);
+fn aftermath(hero: &Combatant, constants: &Constants, explanation: &mut Explanation) {
+    let resistance = CompactNumber(hero.pain_resistance);
     let how = format_args!("1 - pain resistance {resistance}%");
-    working.step("pain for each health lost", Plain, hero.pain_share(), how);
+    explanation.step("pain for each health lost", Plain, hero.pain_share(), how);
     let Some(rest) = hero.rest(constants) else { return };
-    let multiplier = Short(constants.rest_multiplier);
+    let multiplier = CompactNumber(constants.rest_multiplier);
     let how = format_args!(
         "health restoration {} × {multiplier} at rest",
-        Short(hero.health_restoration)
+        CompactNumber(hero.health_restoration)
     );
-    working.step("meter filled each turn", Percent, rest.restoration, how);
-    let (share, efficiency) =
-        (Short(constants.restoration_share), Short(hero.stats.get(Stat::HealingEfficiency)));
+    explanation.step("meter filled each turn", Percent, rest.restoration, how);
+    let (share, efficiency) = (
+        CompactNumber(constants.restoration_share),
+        CompactNumber(hero.stats.get(Stat::HealingEfficiency)),
+    );
     let how = format_args!(
         "{share}% of {} × healing efficiency {efficiency}% × {multiplier}",
         hero.health
     );
-    working.step("a full meter restores", Plain, rest.health_per_meter, how);
+    explanation.step("a full meter restores", Plain, rest.health_per_meter, how);
 }

@@ -4,7 +4,7 @@ use super::constants::constants;
 use super::terms::{Ailment, DAMAGE_TYPES, Group, WEAPON_TYPES};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::Wiki;
-use crate::engine::contract::{Fallback, Field, Fields, Kind, Number, Unit, Value};
+use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit, Value};
 
 pub(super) const MOST_FOES: usize = 8;
 pub(super) const MOST_BUFFS: usize = 16;
@@ -34,12 +34,12 @@ pub(super) fn fields() -> Fields {
     }
 }
 
-fn absent(meaning: &str) -> Fallback {
-    Fallback::Absent(meaning.into())
+fn absent(meaning: &str) -> FieldDefault {
+    FieldDefault::Absent(meaning.into())
 }
 
-fn word(word: &str) -> Fallback {
-    Fallback::Value(Value::Text(word.into()))
+fn word(word: &str) -> FieldDefault {
+    FieldDefault::Value(Value::Text(word.into()))
 }
 
 fn table(fields: Vec<Field>) -> Kind {
@@ -73,11 +73,11 @@ fn fighter() -> Vec<Field> {
         Field::new("dual_wielding_training", Kind::Flag, "The other hand follows a weapon skill")
             .or(false),
         Field::new("skills", Kind::list(skill(), 0, MOST_SKILLS), "Skills, in order of preference")
-            .or(Fallback::Empty),
+            .or(FieldDefault::Empty),
         Field::new("buffs", Kind::Map(buff().into()), "The buffs that it can have, by name")
-            .or(Fallback::Empty),
+            .or(FieldDefault::Empty),
         Field::new("triggers", Kind::list(trigger(), 0, MOST_TRIGGERS), "Effects that wait")
-            .or(Fallback::Empty),
+            .or(FieldDefault::Empty),
         Field::group("tactics", "What it does before it thinks of attacking", tactics()),
     ]
 }
@@ -154,7 +154,8 @@ fn buff() -> Kind {
     let mut fields = vec![
         Field::new("turns", TURNS, "How long it lasts").or(absent("the whole fight")),
         Field::new("stacks", STACKS, "How many stacks one gain gives").or(1.0),
-        Field::new("max_stacks", STACKS, "The most stacks").or(Fallback::SameAs("stacks".into())),
+        Field::new("max_stacks", STACKS, "The most stacks")
+            .or(FieldDefault::SameAs("stacks".into())),
         Field::new("at_start", Kind::Flag, "The fighter starts the fight with it").or(false),
         Field::new("stance", Kind::Flag, "Each basic attack takes a stack and adds a turn")
             .or(false),
@@ -221,7 +222,7 @@ fn tactics() -> Vec<Field> {
         let count = Field::new("count", COUNT, "How many in one fight").or(0.0);
         let fields = [count].into_iter().chain(figures).map(Field::assumed).collect();
         let kind = Kind::Table { fields, shorthand: Some("count".into()) };
-        Field::new(name, kind, help).or(Fallback::Empty).assumed()
+        Field::new(name, kind, help).or(FieldDefault::Empty).assumed()
     };
     let restores =
         |amount: f64| Field::new("restores", AMOUNT, "Health that one restores").or(amount);

@@ -27,8 +27,8 @@ use self::script::Script;
 use self::stats::Combatant;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
-    CompiledMatchup, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio, Record, Section,
-    Setup, Total,
+    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
+    Record, Setup, Total,
 };
 use crate::engine::{Side, Simulation};
 
@@ -80,8 +80,10 @@ impl CompiledMatchup for Script {
         self
     }
 
-    fn explain(&self) -> Vec<Section> {
-        Explanation::shown(|working| explanation::explain(&self.cast, &self.bodies, working))
+    fn explain(&self) -> Vec<ExplanationSection> {
+        Explanation::record(|explanation| {
+            explanation::explain(&self.cast, &self.bodies, explanation)
+        })
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {

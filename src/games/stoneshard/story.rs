@@ -10,7 +10,7 @@ use super::round::Silent;
 use super::script::{Action, Script};
 use super::skills::Stacks;
 use super::terms::{DAMAGE_TYPES, Damage};
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{
     Chosen, Column, Effect, Event, Ints, Key, Operand, Player, Roll, Threshold, Wave,
 };
@@ -138,7 +138,7 @@ impl<'a> Narrator<'a> {
         let sign = if passes { '≤' } else { '>' };
         self.stage(format!(
             "{name} {rolled:.1} {sign} {}",
-            Short((needed * 100.0).round() / 100.0)
+            CompactNumber((needed * 100.0).round() / 100.0)
         ));
         passes
     }
@@ -277,11 +277,11 @@ pub(super) fn damage_stages(blow: &Blow<'_>, now: &Situation) -> (Vec<String>, f
 fn cause(stage: Stage, before: &Damage, blow: &Blow<'_>, now: &Situation) -> String {
     match stage {
         Stage::Base => String::new(),
-        Stage::Hand => format!("efficiency {}% makes", Short(blow.efficiency())),
-        Stage::Percent => format!("damage {}% makes", Short(blow.damage_percent(now))),
+        Stage::Hand => format!("efficiency {}% makes", CompactNumber(blow.efficiency())),
+        Stage::Percent => format!("damage {}% makes", CompactNumber(blow.damage_percent(now))),
         Stage::Quality => {
             let name = if now.quality == Quality::Crit { "crit" } else { "fumble" };
-            format!("{name} {}% makes", Short(blow.quality_percent(now)))
+            format!("{name} {}% makes", CompactNumber(blow.quality_percent(now)))
         }
         Stage::Block => format!("block spends {} and leaves", now.power),
         Stage::Protection => format!("Protection {} leaves", blow.protection(now)),
@@ -289,7 +289,9 @@ fn cause(stage: Stage, before: &Damage, blow: &Blow<'_>, now: &Situation) -> Str
             let resisted =
                 (0..before.len()).filter(|&it| before[it] > 0.0 && blow.resistance(it, now) != 0.0);
             let each: Vec<_> = resisted
-                .map(|it| format!("{} {}%", DAMAGE_TYPES[it], Short(blow.resistance(it, now))))
+                .map(|it| {
+                    format!("{} {}%", DAMAGE_TYPES[it], CompactNumber(blow.resistance(it, now)))
+                })
                 .collect();
             format!("resistance ({}) leaves", each.join(", "))
         }

@@ -1,7 +1,7 @@
 //! The numbers that one matchup gives the rules.
 
 use crate::engine::Side;
-use crate::engine::contract::{Fallback, Field, Record, Role, Setup, Value};
+use crate::engine::contract::{Field, FieldDefault, Record, Role, Setup, Value};
 use crate::language::syntax::fields;
 use crate::language::syntax::tree::Rules;
 
@@ -26,7 +26,7 @@ impl Values {
             fields.iter().map(|field| number(record.get(&field.name))).collect()
         };
         let first = |state: &Field| {
-            number(if let Fallback::Value(value) = &state.fallback { Some(value) } else { None })
+            number(if let FieldDefault::Value(value) = &state.default { Some(value) } else { None })
         };
         Self {
             constants: numbers(&names.constants, setup.constants),

@@ -6,7 +6,7 @@ use super::error::{Result, quoted, refuse, unknown};
 use super::fields;
 use super::tokens::{Kind, Token, Tokens};
 use super::tree::{Names, Span, Stage, Type};
-use crate::engine::contract::{Fallback, Role};
+use crate::engine::contract::{FieldDefault, Role};
 
 /// The newest `format` of rules file that this program reads.
 const FORMAT: f64 = 1.0;
@@ -148,7 +148,7 @@ impl<'a> Outline<'a> {
         let after_name = tokens.at;
         let field = fields::field(tokens, &name, if opener == "stat" { declared } else { &[] })?;
         let advice = format!("write `{opener} {} = 0`, or `= false`", name.text);
-        if opener != "stat" && matches!(field.fallback, Fallback::Required) {
+        if opener != "stat" && matches!(field.default, FieldDefault::Required) {
             return refuse(&name.span, format!("{} needs a value", quoted(name.text)), advice);
         }
         // Nothing would hold a state to a kind or to bounds, so it takes `=`, a value and at most a sign.

@@ -2,10 +2,10 @@
 
 use super::tree::Span;
 
-pub(crate) type Result<T> = std::result::Result<T, Box<Mistake>>;
+pub(crate) type Result<T> = std::result::Result<T, Box<CompileError>>;
 
 #[derive(Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct CompileError {
     /// Bytes of the file's text.
     pub span: Span,
     pub problem: String,
@@ -25,7 +25,7 @@ pub(crate) fn refuse<T>(
     advice: impl Into<String>,
 ) -> Result<T> {
     let remedy = Remedy::Advice(advice.into());
-    Err(Box::new(Mistake { span: span.clone(), problem: problem.into(), remedy }))
+    Err(Box::new(CompileError { span: span.clone(), problem: problem.into(), remedy }))
 }
 
 pub(crate) fn unknown<T>(
@@ -34,7 +34,7 @@ pub(crate) fn unknown<T>(
     valid: impl IntoIterator<Item = impl ToString>,
 ) -> Result<T> {
     let remedy = Remedy::OneOf(valid.into_iter().map(|name| name.to_string()).collect());
-    Err(Box::new(Mistake { span: span.clone(), problem, remedy }))
+    Err(Box::new(CompileError { span: span.clone(), problem, remedy }))
 }
 
 /// The designer's text within a message.

@@ -4,7 +4,7 @@ use super::error::{Result, quoted, refuse, unknown};
 use super::tokens::{Kind as TokenKind, Token, Tokens};
 use super::tree::{Span, Type};
 use crate::engine::MAX_HEALTH;
-use crate::engine::contract::{Fallback, Field, Kind, Number, Record, Unit, Value};
+use crate::engine::contract::{Field, FieldDefault, Kind, Number, Record, Unit, Value};
 
 /// The bounds of a number that declares none. Every whole number within them is exact.
 const LARGEST: f64 = 1e12;
@@ -32,7 +32,7 @@ pub(crate) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]
     let has_default = tokens.eat("=");
     let start = tokens.peek().span.start;
     let (fallback, implied) =
-        if has_default { default(tokens, earlier)? } else { (Fallback::Required, "number") };
+        if has_default { default(tokens, earlier)? } else { (FieldDefault::Required, "number") };
     let default_span = tokens.since(start);
     let kind = written_kind.map_or(implied, |kind| kind.text);
     if has_default && (kind == "flag") != (implied == "flag") {
@@ -49,7 +49,7 @@ pub(crate) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]
 }
 
 /// A default, and the kind that it implies.
-fn default(tokens: &mut Tokens<'_>, earlier: &[Field]) -> Result<(Fallback, &'static str)> {
+fn default(tokens: &mut Tokens<'_>, earlier: &[Field]) -> Result<(FieldDefault, &'static str)> {
     let Token { text, span, .. } = tokens.peek().clone();
     if tokens.eat("true") || tokens.eat("false") {
         return Ok(((text == "true").into(), "flag"));
@@ -65,7 +65,7 @@ fn default(tokens: &mut Tokens<'_>, earlier: &[Field]) -> Result<(Fallback, &'st
             _ if is_share(other) => "share",
             _ => "number",
         };
-        return Ok((Fallback::SameAs(text.into()), implied));
+        return Ok((FieldDefault::SameAs(text.into()), implied));
     }
     let (number, is_percentage) = number(tokens)?;
     Ok((number.into(), if is_percentage { "share" } else { "number" }))
@@ -74,14 +74,14 @@ fn default(tokens: &mut Tokens<'_>, earlier: &[Field]) -> Result<(Fallback, &'st
 fn bounds(
     tokens: &mut Tokens<'_>,
     kind: &str,
-    fallback: &Fallback,
+    fallback: &FieldDefault,
     default_span: &Span,
     earlier: &[Field],
 ) -> Result<Number> {
-    let default = if let Fallback::Value(value) = fallback { value.as_number() } else { None };
+    let default = if let FieldDefault::Value(value) = fallback { value.as_number() } else { None };
     let mut bounds = Number { whole: kind == "whole", ..of_any_size(kind == "share") };
     let is_lifted = |field: &Field| {
-        matches!(fallback, Fallback::SameAs(name) if *name == field.name)
+        matches!(fallback, FieldDefault::SameAs(name) if *name == field.name)
             && is_share(field)
             && matches!(field.kind, Kind::Number(other) if other.min < 0.0 || other.max > 1.0)
     };

@@ -8,14 +8,14 @@ use self::programs::random_rules;
 use self::walker::Walker;
 use super::ir::graph::{Op, Source};
 use super::*;
-use crate::engine::contract::{Fallback, Field, Kind, Record, Role, Value};
+use crate::engine::contract::{Field, FieldDefault, Kind, Record, Role, Value};
 use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
 
 const PLAN: Plan = Plan { seed: 3, max_rounds: 6, damage_fights: 100 };
 
 fn defaults(fields: &[Field]) -> Record {
-    let value = |field: &Field| match (&field.fallback, &field.kind) {
-        (Fallback::Value(value), _) => value.clone(),
+    let value = |field: &Field| match (&field.default, &field.kind) {
+        (FieldDefault::Value(value), _) => value.clone(),
         (_, Kind::Table { fields, .. }) => Value::Table(defaults(fields)),
         _ => Value::Number(1.0),
     };
@@ -24,9 +24,8 @@ fn defaults(fields: &[Field]) -> Record {
 
 /// Each fighter has a health and an `a`; the hero alone is `keen`.
 fn compiled(text: &str, fighters: [[f64; 2]; 2]) -> Script {
-    let game = Custom::read("test.rules", "test.rules", text).unwrap_or_else(|mistake| {
-        panic!("{mistake:?} at `{}` in\n{text}", &text[mistake.span.clone()])
-    });
+    let game = RulesGame::read("test.rules", "test.rules", text)
+        .unwrap_or_else(|error| panic!("{error:?} at `{}` in\n{text}", &text[error.span.clone()]));
     let [hero, monster] = [0, 1].map(|side| {
         let [health, a] = fighters[side].map(Value::Number);
         let values = [("health", health), ("a", a), ("keen", Value::Flag(side == 0))];
@@ -44,7 +43,7 @@ fn random_script(seed: u64) -> Script {
     let fighters =
         [[[40.0, 3.0], [55.0, 0.0]], [[900.0, 1.5], [300.0, -7.0]], [[2e9, 1e9], [2e9, 0.3]]];
     let fits = |text: &String| {
-        !syntax::parser::parse(text).is_err_and(|mistake| mistake.problem.ends_with("operations"))
+        !syntax::parser::parse(text).is_err_and(|error| error.problem.ends_with("operations"))
     };
     let text = (0..).map(|attempt| random_rules(seed + (attempt << 32))).find(fits).unwrap();
     compiled(&text, fighters[seed as usize % 3])

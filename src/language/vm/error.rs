@@ -3,7 +3,7 @@
 use super::compiled::Script;
 use super::replay::shown;
 use crate::engine::contract::Field;
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{RuntimeError, Side};
 use crate::language::ir::lower::{Hazard, Trouble};
 use crate::language::syntax::error::quoted;
@@ -15,7 +15,7 @@ const MOST_VALUES: usize = 24;
 #[cold]
 pub(super) fn breakdown(script: &Script, hazard: &Hazard, witness: f64) -> RuntimeError {
     let (rules, values) = (&script.file.rules, &script.values);
-    let number = Short(witness + 0.0);
+    let number = CompactNumber(witness + 0.0);
     let (problem, remedy) = match hazard.trouble {
         Trouble::Division if witness == 0.0 => {
             ("divides by zero".into(), "Guard it with `if`, or divide by `max(1, ...)`.")

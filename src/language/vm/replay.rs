@@ -4,7 +4,7 @@ use std::mem;
 
 use super::compiled::Script;
 use super::program::Program;
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Effect, Event, Observer, Side};
 use crate::language::ir::lower::{Note, Subject};
 use crate::language::syntax::tree::Type;
@@ -57,7 +57,7 @@ impl<'a> Story<'a> {
                 return self.stages.push(format!(
                     "chance {:.2} {sign} {}%",
                     first * 100.0,
-                    Short(second.clamp(0.0, 1.0) * 100.0 + 0.0)
+                    CompactNumber(second.clamp(0.0, 1.0) * 100.0 + 0.0)
                 ));
             }
             Subject::Close => return self.break_off(observer),
@@ -99,5 +99,9 @@ impl<'a> Story<'a> {
 
 pub(crate) fn shown(value: f64, of: Type) -> String {
     // Adding zero turns -0.0 into the zero that everyone means.
-    if of == Type::Flag { (value != 0.0).to_string() } else { Short(value + 0.0).to_string() }
+    if of == Type::Flag {
+        (value != 0.0).to_string()
+    } else {
+        CompactNumber(value + 0.0).to_string()
+    }
 }

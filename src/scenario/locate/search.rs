@@ -1,7 +1,7 @@
 //! The rest of a path, once its owner is known: a walk down the fields and the tree together.
 
 use super::{Located, Member, Owner, Step};
-use crate::engine::contract::{Fallback, Field, Kind};
+use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::error::ScenarioError;
 use crate::scenario::glob::Glob;
 use crate::scenario::path::{Segment, SegmentKind, ValuePath};
@@ -179,13 +179,13 @@ pub(super) fn indices(index: Option<usize>, len: usize) -> std::ops::Range<usize
 
 /// What is written for a field, or else its default.
 fn effective(field: &Field, siblings: &[Field], table: &Node) -> Option<Node> {
-    table.get(&field.name).cloned().or_else(|| match &field.fallback {
-        Fallback::Value(value) => Some(value.into()),
-        Fallback::Empty => Some(validate::empty(&field.kind)),
-        Fallback::SameAs(other) => {
+    table.get(&field.name).cloned().or_else(|| match &field.default {
+        FieldDefault::Value(value) => Some(value.into()),
+        FieldDefault::Empty => Some(validate::empty(&field.kind)),
+        FieldDefault::SameAs(other) => {
             let other = siblings.iter().find(|sibling| sibling.name == *other)?;
             effective(other, siblings, table).map(|node| Node::unwritten(node.item))
         }
-        Fallback::Required | Fallback::Absent(_) => None,
+        FieldDefault::Required | FieldDefault::Absent(_) => None,
     })
 }

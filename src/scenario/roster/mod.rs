@@ -36,7 +36,7 @@ use super::glob::composed;
 use super::tree::{Item, MAX_DEPTH, Node, Table};
 use super::validate::Trail;
 use super::wording::quoted;
-use crate::engine::contract::{Fallback, Fields, Role};
+use crate::engine::contract::{FieldDefault, Fields, Role};
 use columns::Columns;
 use rows::Row;
 use spec::Spec;
@@ -111,7 +111,8 @@ impl<'a> Gathering<'a> {
             if let Some(defaults) = defaults {
                 fighter = with_defaults(fighter, &name, defaults);
             }
-            let mut required = fields.iter().filter(|it| matches!(it.fallback, Fallback::Required));
+            let mut required =
+                fields.iter().filter(|it| matches!(it.default, FieldDefault::Required));
             if fighter.get("extends").is_some() {
                 extending.extend(defaults.map(|_| name.clone()));
             } else if let Some(field) = required.find(|field| fighter.get(&field.name).is_none()) {

@@ -8,7 +8,7 @@ use super::numeral::Numeral;
 use super::tables::RowReader;
 use super::unmapped;
 use super::value;
-use crate::engine::contract::Fallback;
+use crate::engine::contract::FieldDefault;
 use crate::scenario::bulk;
 use crate::scenario::error::Result;
 use crate::scenario::fighters::section;
@@ -157,7 +157,7 @@ impl Sorter<'_> {
         let spec = self.columns.spec;
         let has_default = |key: &str| spec.defaults.is_some_and(|it| it.get(key).is_some());
         let mut required =
-            spec.fields.iter().filter(|it| matches!(it.fallback, Fallback::Required));
+            spec.fields.iter().filter(|it| matches!(it.default, FieldDefault::Required));
         !self.columns.used.is_empty()
             && !has_default("extends")
             && required.any(|it| !has_default(&it.name))

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::columns::Columns;
 use super::heading::{self, folded};
-use crate::engine::contract::{Fallback, Field, Kind};
+use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::error::{Result, ScenarioError};
 use crate::scenario::sheet::{Cell, letters};
 use crate::scenario::tree::Node;
@@ -111,14 +111,14 @@ fn at_default(columns: &Columns<'_>, path: &str, field: &Field) -> Option<String
     {
         return None;
     }
-    Some(match &field.fallback {
-        Fallback::Required => return None,
-        Fallback::SameAs(other) => format!("{path} (as {other})"),
-        Fallback::Value(value) => match value.as_number() {
+    Some(match &field.default {
+        FieldDefault::Required => return None,
+        FieldDefault::SameAs(other) => format!("{path} (as {other})"),
+        FieldDefault::Value(value) => match value.as_number() {
             Some(number) => format!("{path} ({})", wording::number(number)),
             None => path.into(),
         },
-        Fallback::Empty | Fallback::Absent(_) => path.into(),
+        FieldDefault::Empty | FieldDefault::Absent(_) => path.into(),
     })
 }
 

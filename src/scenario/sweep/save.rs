@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::axis::Axis;
-use crate::engine::contract::{Fallback, Field, Kind};
+use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::schema::closed;
 use crate::scenario::tree::Node;
 use crate::scenario::{Member, Owner, Scenario, fighters};
@@ -75,7 +75,7 @@ fn drop_followers(saved: &mut Value, fields: &[Field], written: Option<&Node>) {
     let Value::Object(saved) = saved else { return };
     for field in fields {
         let written = written.and_then(|table| table.get(&field.name));
-        if written.is_none() && matches!(field.fallback, Fallback::SameAs(_)) {
+        if written.is_none() && matches!(field.default, FieldDefault::SameAs(_)) {
             saved.shift_remove(&field.name);
         } else if let Some(saved) = saved.get_mut(&field.name) {
             drop_followers_within(saved, &field.kind, written);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::parse;
-use crate::engine::contract::{Fallback, Field, Kind, Origin, Value};
+use crate::engine::contract::{Field, FieldDefault, Kind, Origin, Value};
 use crate::scenario::read::top_level_keys;
 use crate::scenario::{json_schema, wording};
 
@@ -91,16 +91,16 @@ fn rows(fields: &[Field], prefix: &str) -> String {
         let name = format!("{prefix}{}", field.name);
         let others: String = alike[1..].iter().map(|other| format!(", `{}`", other.name)).collect();
         let is_mere_group = matches!(
-            (&field.kind, &field.fallback),
-            (Kind::Table { shorthand: None, .. }, Fallback::Empty)
+            (&field.kind, &field.default),
+            (Kind::Table { shorthand: None, .. }, FieldDefault::Empty)
         );
         if !is_mere_group {
-            let default = match &field.fallback {
-                Fallback::Required => "required".into(),
-                Fallback::Value(value) => format!("`{}`", as_toml(value)),
-                Fallback::SameAs(other) => format!("`{prefix}{other}`"),
-                Fallback::Empty => "empty".into(),
-                Fallback::Absent(meaning) => meaning.clone(),
+            let default = match &field.default {
+                FieldDefault::Required => "required".into(),
+                FieldDefault::Value(value) => format!("`{}`", as_toml(value)),
+                FieldDefault::SameAs(other) => format!("`{prefix}{other}`"),
+                FieldDefault::Empty => "empty".into(),
+                FieldDefault::Absent(meaning) => meaning.clone(),
             };
             let origin = if field.origin == Origin::Assumed {
                 "**assumed**".into()

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{assert_refused, at, pairs, rows};
 use crate::engine::contract::{
-    CompiledMatchup, Fallback, Field, Fields, Fighter, Game, GameMetric, InvalidValues, Kind,
+    CompiledMatchup, Field, FieldDefault, Fields, Fighter, Game, GameMetric, InvalidValues, Kind,
     Number, Record, Setup, Value,
 };
 use crate::scenario::document::Document;
@@ -65,12 +65,12 @@ fn parse(text: &str) -> Result<Scenario, ScenarioError> {
     );
     let fighter = vec![
         Field::new("health", Number::whole(1.0, 1000.0), ""),
-        Field::new("armour", small, "").or(Fallback::SameAs("health".into())),
-        Field::new("dice", Kind::list(Kind::Text, 0, 3), "").or(Fallback::Empty),
+        Field::new("armour", small, "").or(FieldDefault::SameAs("health".into())),
+        Field::new("dice", Kind::list(Kind::Text, 0, 3), "").or(FieldDefault::Empty),
         Field::new("spell", Kind::Table { fields: spell, shorthand: None }, "")
-            .or(Fallback::Absent("none".into())),
+            .or(FieldDefault::Absent("none".into())),
         Field::new("weapon", Kind::Table { fields: weapon, shorthand: Some("skill".into()) }, "")
-            .or(Fallback::Value(Value::Table(hands))),
+            .or(FieldDefault::Value(Value::Table(hands))),
     ];
     let game = Skirmish(Fields {
         hero: fighter.clone(),

@@ -3,7 +3,7 @@
 use super::{Formulas, drawn_chance};
 use crate::engine::Chance;
 use crate::engine::contract::Unit::Share;
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{ceil, floor};
 use crate::games::helbreath::stats::PIECES;
 
@@ -48,11 +48,11 @@ impl Formulas<'_> {
             0.0
         };
         if softening > 0.0 {
-            let working = format_args!(
+            let formula = format_args!(
                 "{}% × (1 − {softening}); it falls evenly with HP",
-                Short(share * 100.0)
+                CompactNumber(share * 100.0)
             );
-            self.working.step("at no HP", Share, share * (1.0 - softening), working);
+            self.explanation.step("at no HP", Share, share * (1.0 - softening), formula);
         }
         Some(Hide { share, softening })
     }
@@ -82,14 +82,14 @@ impl Formulas<'_> {
     }
 
     /// A percentage as a share, less the Hammer talent's penetration.
-    fn penetrated(&mut self, label: &str, percent: f64, working: std::fmt::Arguments<'_>) -> f64 {
+    fn penetrated(&mut self, label: &str, percent: f64, formula: std::fmt::Arguments<'_>) -> f64 {
         match self.attacker.talent_factor("penetration") {
-            1.0 => self.working.step(label, Share, percent / 100.0, working),
-            factor => self.working.step(
+            1.0 => self.explanation.step(label, Share, percent / 100.0, formula),
+            factor => self.explanation.step(
                 label,
                 Share,
                 percent * factor / 100.0,
-                format_args!("{working} × {factor} for Hammer"),
+                format_args!("{formula} × {factor} for Hammer"),
             ),
         }
     }
@@ -101,12 +101,12 @@ impl Formulas<'_> {
         // QUIRK: both ends count, so there are 10,001 rolls, and the odd one is the helm's.
         let (rolls, mut first) = (last_rolls[3] + 1.0, 0.0);
         for (piece, last) in PIECES.iter().zip(last_rolls) {
-            let working = format_args!("{} rolls in {rolls}", last + 1.0 - first);
-            self.working.step(
+            let formula = format_args!("{} rolls in {rolls}", last + 1.0 - first);
+            self.explanation.step(
                 &format!("lands on the {piece}"),
                 Share,
                 (last + 1.0 - first) / rolls,
-                working,
+                formula,
             );
             first = last + 1.0;
         }
@@ -117,7 +117,7 @@ impl Formulas<'_> {
     pub fn shield(&mut self) -> Option<(Cover, Chance)> {
         let them = self.defender;
         let (absorption, cap) = (them.optional("shield.absorption")?, them.constant("armour.cap"));
-        let share = self.working.step(
+        let share = self.explanation.step(
             "shield absorption",
             Share,
             absorption.min(cap) / 100.0,
@@ -130,8 +130,8 @@ impl Formulas<'_> {
         );
         let (base, per_point) =
             (them.constant("shield.block_base"), them.constant("shield.block_per_mastery"));
-        let working = format_args!("{base} + {per_point} × {mastery}");
-        let chance = self.chance("block chance", drawn_chance(base + per_point * mastery), working);
+        let formula = format_args!("{base} + {per_point} × {mastery}");
+        let chance = self.chance("block chance", drawn_chance(base + per_point * mastery), formula);
         let reduction = them.get("shield.upgrade") * them.constant("shield.per_upgrade");
         Some((Cover { reduction, share }, chance))
     }
@@ -152,28 +152,28 @@ impl Formulas<'_> {
     }
 
     pub fn show_hide(&mut self, hide: Hide, damage: f64) {
-        let working =
-            format_args!("max(1, trunc({damage} × (1 − {}%)))", Short(hide.share * 100.0));
-        self.step("after absorption", hide.absorb(damage, 1.0), working);
+        let formula =
+            format_args!("max(1, trunc({damage} × (1 − {}%)))", CompactNumber(hide.share * 100.0));
+        self.step("after absorption", hide.absorb(damage, 1.0), formula);
     }
 
     pub fn show_cover(&mut self, label: &str, piece: Cover, shield: Cover, damage: f64) {
         let reduction = piece.reduction + shield.reduction;
         let left = (damage - reduction).max(0.0);
-        let mut working = if reduction > 0.0 {
+        let mut formula = if reduction > 0.0 {
             format!("{damage} − {reduction} for upgrades")
         } else {
             damage.to_string()
         };
         for share in [piece.share, shield.share].into_iter().filter(|&share| share > 0.0) {
-            working += &format!(" − trunc({left} × {}%)", Short(share * 100.0));
+            formula += &format!(" − trunc({left} × {}%)", CompactNumber(share * 100.0));
         }
         if left > 0.0 && piece.share + shield.share >= 1.0 {
-            working += ", at least 1";
+            formula += ", at least 1";
         }
         if reduction + piece.share + shield.share == 0.0 {
-            working.clear();
+            formula.clear();
         }
-        self.step(label, piece.absorb(shield, damage), format_args!("{working}"));
+        self.step(label, piece.absorb(shield, damage), format_args!("{formula}"));
     }
 }

@@ -3,7 +3,7 @@
 use super::{DRAWS, Formulas, more};
 use crate::engine::Chance;
 use crate::engine::contract::Unit::Share;
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{floor, trunc};
 use crate::games::helbreath::stats::{PIECES, Style};
 
@@ -36,8 +36,8 @@ impl Formulas<'_> {
             format_args!("trunc({scale} × {hit_ratio} / {against}), from {min} to {max}"),
         );
         let threshold = Threshold(percent as u8);
-        let working = format_args!("({DRAWS_A_PERCENT} × {percent} + 1) / 2^32");
-        self.working.step("hit chance", Share, threshold.chance().probability(), working);
+        let formula = format_args!("({DRAWS_A_PERCENT} × {percent} + 1) / 2^32");
+        self.explanation.step("hit chance", Share, threshold.chance().probability(), formula);
         threshold
     }
 
@@ -59,12 +59,12 @@ impl Formulas<'_> {
             Style::Normal => {}
             Style::Critical => {
                 let coefficient = me.skill_figures().number("critical_hit");
-                let working = format_args!("trunc({coefficient} × (100 + {skill}) / 200)");
+                let formula = format_args!("trunc({coefficient} × (100 + {skill}) / 200)");
                 ratio = self.add_real(
                     "critical",
                     ratio,
                     coefficient * (100.0 + skill) / 200.0,
-                    working,
+                    formula,
                 );
                 ratio =
                     self.add("manufacturing", ratio, me.get("manufacturing.critical_hit_ratio"));
@@ -91,9 +91,11 @@ impl Formulas<'_> {
         match (scaled < 1.0, percent == 0.0) {
             (true, _) => self.step(label, 1.0, format_args!("max(1, {scaled})")),
             (false, true) => self.step(label, scaled, format_args!("")),
-            (false, false) => {
-                self.step(label, scaled, format_args!("trunc({ratio} × {})", Short(more(percent))))
-            }
+            (false, false) => self.step(
+                label,
+                scaled,
+                format_args!("trunc({ratio} × {})", CompactNumber(more(percent))),
+            ),
         }
     }
 

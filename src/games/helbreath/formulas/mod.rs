@@ -15,7 +15,7 @@ pub(super) use self::armour::{Cover, Hide};
 pub(super) use self::hitting::Threshold;
 use super::stats::Stats;
 use crate::engine::contract::Unit::{Plain, Share};
-use crate::engine::contract::explanation::{Explanation, Short};
+use crate::engine::contract::explanation::{CompactNumber, Explanation};
 use crate::engine::contract::rounding::{self, floor, trunc};
 use crate::engine::{Chance, MAX_HEALTH};
 
@@ -25,22 +25,22 @@ const DRAWS: f64 = (1_u64 << 32) as f64;
 pub(super) struct Formulas<'a> {
     pub attacker: Stats<'a>,
     pub defender: Stats<'a>,
-    pub working: &'a mut Explanation,
+    pub explanation: &'a mut Explanation,
 }
 
 impl Formulas<'_> {
     /// The same formulas, for the many cases that `explain` does not walk through.
     pub fn quietly<T>(&self, work: impl FnOnce(&mut Formulas<'_>) -> T) -> T {
-        work(&mut Formulas { working: &mut Explanation::unshown(), ..*self })
+        work(&mut Formulas { explanation: &mut Explanation::disabled(), ..*self })
     }
 
     pub fn section(&mut self, subject: Arguments<'_>) {
-        self.working.section(format_args!("{}: {subject}", self.attacker.name));
+        self.explanation.section(format_args!("{}: {subject}", self.attacker.name));
     }
 
     /// Notes a step, and hands its value back.
-    pub fn step(&mut self, label: &str, value: f64, working: Arguments<'_>) -> f64 {
-        self.working.step(label, Plain, value, working)
+    pub fn step(&mut self, label: &str, value: f64, formula: Arguments<'_>) -> f64 {
+        self.explanation.step(label, Plain, value, formula)
     }
 
     /// A flat bonus. One of 0 is not shown.
@@ -53,9 +53,9 @@ impl Formulas<'_> {
     }
 
     /// A real bonus. The total is truncated as a whole, which matters where a penalty has made it negative.
-    fn add_real(&mut self, label: &str, total: f64, bonus: f64, working: Arguments<'_>) -> f64 {
+    fn add_real(&mut self, label: &str, total: f64, bonus: f64, formula: Arguments<'_>) -> f64 {
         let sum = trunc(total + bonus);
-        self.step(label, sum, format_args!("{total} + {}, from {working}", sum - total))
+        self.step(label, sum, format_args!("{total} + {}, from {formula}", sum - total))
     }
 
     /// A factor, then a truncation. One of 1 is not shown.
@@ -63,7 +63,11 @@ impl Formulas<'_> {
         if factor == 1.0 {
             return total;
         }
-        self.step(label, trunc(total * factor), format_args!("trunc({total} × {})", Short(factor)))
+        self.step(
+            label,
+            trunc(total * factor),
+            format_args!("trunc({total} × {})", CompactNumber(factor)),
+        )
     }
 
     /// A minimum, shown where it acts.
@@ -80,8 +84,8 @@ impl Formulas<'_> {
         if stat <= above {
             return total;
         }
-        let working = format_args!("floor({per_point} × ({stat} − {above}) + 0.5)");
-        self.add_real(label, total, per_point * (stat - above) + 0.5, working)
+        let formula = format_args!("floor({per_point} × ({stat} − {above}) + 0.5)");
+        self.add_real(label, total, per_point * (stat - above) + 0.5, formula)
     }
 
     /// A character's Vitality against a blow or a spell.
@@ -124,8 +128,8 @@ impl Formulas<'_> {
         )
     }
 
-    fn chance(&mut self, label: &str, chance: Chance, working: Arguments<'_>) -> Chance {
-        self.working.step(label, Share, chance.probability(), working);
+    fn chance(&mut self, label: &str, chance: Chance, formula: Arguments<'_>) -> Chance {
+        self.explanation.step(label, Share, chance.probability(), formula);
         chance
     }
 }

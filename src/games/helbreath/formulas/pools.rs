@@ -2,8 +2,8 @@
 
 use super::{Formulas, more, saturated};
 use crate::engine::Lookup;
-use crate::engine::contract::Dice;
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::DiceExpression;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{floor, trunc};
 
 impl Formulas<'_> {
@@ -42,13 +42,13 @@ impl Formulas<'_> {
         let me = self.attacker;
         let [(a, b), (c, d)] =
             products.map(|(constant, stat)| (me.constant(constant), me.get(stat)));
-        let (sum, working) =
+        let (sum, formula) =
             (floor(a * b) + floor(c * d), format_args!("floor({a} × {b}) + floor({c} × {d})"));
         match quotient.map(|(stat, constant)| (me.get(stat), me.constant(constant))) {
             Some((e, f)) => {
-                self.step(label, sum + floor(e / f), format_args!("{working} + floor({e} / {f})"))
+                self.step(label, sum + floor(e / f), format_args!("{formula} + floor({e} / {f})"))
             }
-            None => self.step(label, sum, working),
+            None => self.step(label, sum, formula),
         }
     }
 
@@ -83,8 +83,9 @@ impl Formulas<'_> {
         let tick = Lookup::new(move |unit| {
             saturated(floor((least + span * (1.0 - libm::pow(unit, exponent))) * recovery))
         });
-        let working = format_args!("{} + {} × (1 − U^{exponent})", Short(least), Short(span));
-        self.show_tick("MP tick", &tick, working, &[('×', recovery)]);
+        let formula =
+            format_args!("{} + {} × (1 − U^{exponent})", CompactNumber(least), CompactNumber(span));
+        self.show_tick("MP tick", &tick, formula, &[('×', recovery)]);
         tick
     }
 
@@ -94,7 +95,7 @@ impl Formulas<'_> {
         let faces = floor(me.get("vit") / figure("vit_divisor")) as u32;
         // Dice without faces roll nothing.
         let count = if faces == 0 { 0 } else { figure("dice") as u32 };
-        let dice = Dice { count, faces, bonus: figure("base") as i64 };
+        let dice = DiceExpression { count, faces, bonus: figure("base") as i64 };
         let level_bonus = match me.get("level") {
             level if level <= figure("low_level") => figure("low_level_bonus"),
             level if level <= figure("middle_level") => figure("middle_level_bonus"),
@@ -126,7 +127,7 @@ impl Formulas<'_> {
         let [least, most] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
         let acting = stages.iter().filter(|&&stage| stage != ('+', 0.0) && stage != ('×', 1.0));
         let stages: String =
-            acting.map(|&(sign, size)| format!(", then {sign} {}", Short(size))).collect();
+            acting.map(|&(sign, size)| format!(", then {sign} {}", CompactNumber(size))).collect();
         let median = tick.at(1 << 31).into();
         self.step(label, median, format_args!("the median of {roll}{stages}; {least} to {most}"));
     }

@@ -31,14 +31,14 @@ impl Formulas<'_> {
         let circle = me.get("spell.circle");
         if circle < mage {
             let bonus = me.constant("magic.lower_circle_bonus");
-            let working = format_args!("{ratio} + {bonus} × ({mage} − {circle})");
-            ratio = self.step("low circle", ratio + bonus * (mage - circle), working);
+            let formula = format_args!("{ratio} + {bonus} × ({mage} − {circle})");
+            ratio = self.step("low circle", ratio + bonus * (mage - circle), formula);
         } else if circle > mage {
             let coefficient = me.constant_item("magic.circle_penalties", circle as usize - 1);
             let (a, b, c) =
                 (adjusted - 10.0 * mage, (circle - mage) * coefficient, 10.0 * (circle - mage));
-            let working = format_args!("{ratio} − ({b} − trunc({a} × {b} / {c}))");
-            ratio = self.step("high circle", ratio - (b - trunc(a * b / c)), working);
+            let formula = format_args!("{ratio} − ({b} − trunc({a} × {b} / {c}))");
+            ratio = self.step("high circle", ratio - (b - trunc(a * b / c)), formula);
         }
         ratio = self.add("equipment", ratio, me.get("equipment.magic_hit_ratio"));
         ratio = self.at_least(ratio, 1.0);
@@ -64,9 +64,9 @@ impl Formulas<'_> {
         if resistance > curve_above {
             let excess = resistance - knee;
             let logarithm = libm::logf(excess as f32) / libm::logf(base as f32);
-            let working = format_args!("trunc({knee} + {slope} × {excess} + log{base}({excess}))");
+            let formula = format_args!("trunc({knee} + {slope} × {excess} + log{base}({excess}))");
             resistance =
-                self.step("curve", trunc(knee + slope * excess + f64::from(logarithm)), working);
+                self.step("curve", trunc(knee + slope * excess + f64::from(logarithm)), formula);
         }
         resistance = self.add("resistance mastery", resistance, them.get("resistance_mastery"));
         resistance = self.add("target's MAG", resistance, (them.get("mag") - mag_above).max(0.0));
@@ -78,8 +78,8 @@ impl Formulas<'_> {
         let me = self.attacker;
         let (base, per_mag, mag) =
             (me.get("spell.damage"), me.constant("magic.damage_per_mag"), me.get("mag"));
-        let working = format_args!("trunc({base} + {base} × {per_mag} × {mag} + 0.5)");
-        let mut damage = self.step("base damage", round(base + base * per_mag * mag), working);
+        let formula = format_args!("trunc({base} + {base} × {per_mag} × {mag} + 0.5)");
+        let mut damage = self.step("base damage", round(base + base * per_mag * mag), formula);
         damage = self.add("hero set", damage, me.get("hero_set.magic_damage"));
         damage = self.add("weapon effect", damage, me.get("weapon_effect.magic_damage"));
         damage = self.add("reputation", damage, me.get("reputation.magic_damage"));
@@ -129,22 +129,22 @@ impl Formulas<'_> {
         let fire = self.attacker.talent_factor("magic_penetration");
         let times = if fire == 1.0 { String::new() } else { format!(" × {fire} for Fire") };
         if them.is_monster {
-            let working = format_args!("trunc({absorption}{times})");
+            let formula = format_args!("trunc({absorption}{times})");
             let percent =
-                self.working.step("absorption", Percent, floor(absorption * fire), working);
-            let working = format_args!("trunc({damage} × (1 − {percent}%))");
-            self.step("after absorption", floor(damage * (100.0 - percent) / 100.0), working)
+                self.explanation.step("absorption", Percent, floor(absorption * fire), formula);
+            let formula = format_args!("trunc({damage} × (1 − {percent}%))");
+            self.step("after absorption", floor(damage * (100.0 - percent) / 100.0), formula)
         } else {
             let cap = them.constant("resistance.absorption_cap");
-            let working = format_args!("round(min({cap}, {absorption}){times})");
-            let percent = self.working.step(
+            let formula = format_args!("round(min({cap}, {absorption}){times})");
+            let percent = self.explanation.step(
                 "absorption",
                 Percent,
                 round(absorption.min(cap) * fire),
-                working,
+                formula,
             );
-            let working = format_args!("{damage} − trunc({damage} × {percent}%)");
-            self.step("after absorption", damage - floor(damage * percent / 100.0), working)
+            let formula = format_args!("{damage} − trunc({damage} × {percent}%)");
+            self.step("after absorption", damage - floor(damage * percent / 100.0), formula)
         }
     }
 }

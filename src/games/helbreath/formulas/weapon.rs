@@ -2,7 +2,7 @@
 
 use super::{Formulas, more};
 use crate::engine::Chance;
-use crate::engine::contract::explanation::Short;
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{floor, trunc};
 use crate::games::helbreath::stats::Style;
 
@@ -48,12 +48,12 @@ impl Formulas<'_> {
         let (start, factor) = (self.starting_damage(), self.style_factor(style));
         let mut damage = trunc(start * factor);
         if factor == 1.0 {
-            self.step("base damage", damage, format_args!("trunc({})", Short(start)));
+            self.step("base damage", damage, format_args!("trunc({})", CompactNumber(start)));
         } else {
             self.step(
                 "base damage",
                 damage,
-                format_args!("trunc({} × {})", Short(start), Short(factor)),
+                format_args!("trunc({} × {})", CompactNumber(start), CompactNumber(factor)),
             );
         }
         damage = self.add("hero set", damage, me.get("hero_set.damage"));
@@ -77,24 +77,24 @@ impl Formulas<'_> {
         if skill == "hand" {
             let (base, divisor) =
                 (me.constant("damage.hand_base"), me.constant("damage.hand_str_divisor"));
-            let working = format_args!("{base} + floor({strength} / {divisor}), bare-handed");
-            return self.step("starting damage", base + floor(strength / divisor), working);
+            let formula = format_args!("{base} + floor({strength} / {divisor}), bare-handed");
+            return self.step("starting damage", base + floor(strength / divisor), formula);
         }
         let talent = me.talent(if skill == "bow" { "archery" } else { skill });
         let mut weapon = me.get("weapon.damage");
         if let Some(divisor) = talent.and_then(|talent| talent.get("str_divisor")?.as_number()) {
-            let working = format_args!("{weapon} + floor({strength} / {divisor})");
-            weapon = self.step("Archery", weapon + floor(strength / divisor), working);
+            let formula = format_args!("{weapon} + floor({strength} / {divisor})");
+            weapon = self.step("Archery", weapon + floor(strength / divisor), formula);
         }
         let per_str = me.constant("damage.per_str");
-        let working = format_args!("{} × (1 + {per_str} × {strength})", Short(weapon));
-        let start = self.step("starting damage", weapon * (1.0 + per_str * strength), working);
+        let formula = format_args!("{} × (1 + {per_str} × {strength})", CompactNumber(weapon));
+        let start = self.step("starting damage", weapon * (1.0 + per_str * strength), formula);
         let Some(talent) = talent else { return start };
         let factor = more(talent.number("weapon_damage"));
         self.step(
             "weapon talent",
             start * factor,
-            format_args!("{} × {}", Short(start), Short(factor)),
+            format_args!("{} × {}", CompactNumber(start), CompactNumber(factor)),
         )
     }
 

@@ -11,7 +11,7 @@ use super::fields::fields;
 use super::formulas::Formulas;
 use super::stats::Combatant;
 use crate::engine::contract::explanation::Explanation;
-use crate::engine::contract::{Fallback, Field, Kind, Record, Role, Value};
+use crate::engine::contract::{Field, FieldDefault, Kind, Record, Role, Value};
 use crate::engine::{Ints, Layout};
 
 /// An attacker and a defender whose values can be changed quickly.
@@ -65,7 +65,7 @@ impl Bench {
 
     fn work<T>(&self, work: impl FnOnce(&mut Formulas<'_>) -> T) -> T {
         let [attacker, defender] = self.sides.each_ref().map(|side| side.stats(&self.constants));
-        work(&mut Formulas { attacker, defender, working: &mut Explanation::unshown() })
+        work(&mut Formulas { attacker, defender, explanation: &mut Explanation::disabled() })
     }
 
     /// The kernel's table for these inputs of the absorption stage.
@@ -77,10 +77,10 @@ impl Bench {
 
 /// Every default, with 1 for a required number and every optional table present.
 fn defaults(fields: &[Field]) -> Record {
-    let value = |field: &Field| match (&field.fallback, &field.kind) {
-        (Fallback::Value(value), _) => Some(value.clone()),
+    let value = |field: &Field| match (&field.default, &field.kind) {
+        (FieldDefault::Value(value), _) => Some(value.clone()),
         (_, Kind::Table { fields, .. }) => Some(Value::Table(defaults(fields))),
-        (Fallback::Required, Kind::Number(_)) => Some(Value::Number(1.0)),
+        (FieldDefault::Required, Kind::Number(_)) => Some(Value::Number(1.0)),
         _ => None,
     };
     Record(fields.iter().filter_map(|field| Some((field.name.clone(), value(field)?))).collect())

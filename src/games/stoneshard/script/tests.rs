@@ -1,7 +1,7 @@
 //! A matchup pays only for the mechanics that it uses.
 
 use super::*;
-use crate::engine::contract::{Fallback, Field, Fighter, Kind, Record, Role, Setup, Value};
+use crate::engine::contract::{Field, FieldDefault, Fighter, Kind, Record, Role, Setup, Value};
 use crate::games::stoneshard::terms::Ailment;
 
 /// The fields' defaults, with numbers at some paths. A table that has none of them is left out if it may be.
@@ -10,10 +10,10 @@ fn record(fields: &[Field], prefix: &str, numbers: &[(&str, f64)]) -> Record {
         let path = format!("{prefix}{}", field.name);
         let is_given = numbers.iter().any(|(given, _)| given.starts_with(&path));
         let number = numbers.iter().find(|(given, _)| *given == path);
-        let value = match (number, &field.kind, &field.fallback) {
+        let value = match (number, &field.kind, &field.default) {
             (Some(&(_, number)), ..) => Value::Number(number),
-            (_, _, Fallback::Value(value)) => value.clone(),
-            (_, _, Fallback::Absent(_)) if !is_given => return None,
+            (_, _, FieldDefault::Value(value)) => value.clone(),
+            (_, _, FieldDefault::Absent(_)) if !is_given => return None,
             (_, Kind::Table { fields, .. }, _) => {
                 Value::Table(record(fields, &format!("{path}."), numbers))
             }
