@@ -30,6 +30,7 @@ mod engine;
 mod files;
 mod games;
 mod language;
+mod metrics;
 mod report;
 mod scenario;
 mod stats;

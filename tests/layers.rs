@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up.
-const LAYERS: [&str; 9] =
-    ["engine", "language", "games", "scenario", "stats", "commands", "report", "files", "cli"];
+const LAYERS: [&str; 10] = [
+    "engine", "metrics", "language", "games", "scenario", "stats", "commands", "report", "files",
+    "cli",
+];
 
 const CONSOLE_AND_PROCESS: &[&str] = &[
     "print!",

@@ -8,12 +8,12 @@ use super::args::{PlayArgs, ScenarioArgs, read};
 use super::html_file::HtmlArg;
 use super::progress::with_progress;
 use super::{CliError, Session, console};
+use crate::commands::choose_metrics;
 use crate::commands::compare::{Comparison, Version};
 use crate::report::compare::{comparison_html, comparison_text, write_causes, write_moves};
 use crate::report::number::grouped;
 use crate::report::table::Encoding;
 use crate::scenario::{Scenario, Settings};
-use crate::stats::metric::Metric;
 use crate::stats::paired::PairedFights;
 
 const EXAMPLES: &str = "\
@@ -78,7 +78,7 @@ impl Compare {
         let has_room_for_causes =
             matches!(encoding, None | Some(Encoding::Markdown)) || self.page.html.is_some();
         let with_causes = self.causes || has_room_for_causes && !self.no_causes;
-        let metrics = Metric::chosen(&[&after, &before], &self.metrics)?;
+        let metrics = choose_metrics(&[&after, &before], &self.metrics, "--metric")?;
         let mut comparison = Comparison::new(versions, metrics, with_causes);
 
         let page = self.page.open()?;

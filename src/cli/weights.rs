@@ -9,14 +9,14 @@ use super::args::{PlayArgs, ScenarioArgs, count_within};
 use super::html_file::HtmlArg;
 use super::progress::with_progress;
 use super::{CliError, Session, console};
+use crate::commands::choose_metrics;
 use crate::commands::weights::{Question, Study, Subject, Weights};
 use crate::engine::Side;
 use crate::report::text::counted;
 use crate::report::weights::html::weights_html;
 use crate::report::weights::{weights_text, write_weights};
 use crate::scenario::{Owner, Scenario, ScenarioError, Settings, ValuePath};
-use crate::stats::metric::Metric;
-use crate::stats::paired::{PairedFights, Shift};
+use crate::stats::paired::{Difference, PairedFights};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +72,8 @@ impl Weigh {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let mut scenario = self.scenario.load()?;
         self.play.apply(&mut scenario);
-        let metric = Metric::chosen(&[&scenario], slice::from_ref(&self.metric))?.remove(0);
+        let metric =
+            choose_metrics(&[&scenario], slice::from_ref(&self.metric), "--metric")?.remove(0);
         let subjects = self.subjects.iter().map(|text| subject(&scenario, text));
         let studies = Study::all(&scenario, &subjects.collect::<Result<Vec<_>, _>>()?, self.mean);
         if studies.is_empty() {
@@ -130,7 +131,7 @@ impl Weigh {
 
     fn advise(&self, all: &[Weights<'_>]) {
         let is_clear = |weights: &Weights<'_>| {
-            weights.ranked.iter().any(|weight| weight.per_point.is_some_and(Shift::is_clear))
+            weights.ranked.iter().any(|weight| weight.per_point.is_some_and(Difference::is_clear))
         };
         if all.iter().all(|weights| weights.value.is_none()) {
             console::warning(&format!(

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use crate::engine::{Interrupted, try_map_in_order};
+use crate::metrics::{Metric, Scale};
 use crate::scenario::{Alteration, Inputs, Matchup, Scenario};
 use crate::stats::fault::unless_faulty;
-use crate::stats::metric::{Measure, Metric};
-use crate::stats::paired::{Estimate, Sample};
-use crate::stats::paired::{PairedFights, Shift};
+use crate::stats::paired::{BatchEstimate, PairedSample};
+use crate::stats::paired::{Difference, PairedFights};
 
 /// One side of a comparison. A filter may leave it no matchups.
 #[derive(Clone, Copy)]
@@ -49,15 +49,15 @@ pub(crate) enum Presence {
 pub(crate) struct Move {
     pub before: Option<f64>,
     pub after: Option<f64>,
-    pub shift: Option<Shift>,
+    pub shift: Option<Difference>,
 }
 
 /// Each list of shifts has one for each metric.
 pub(crate) struct Causes {
     /// For each alteration; `None` for one that is not valid without the others.
-    pub alone: Vec<Option<Vec<Option<Shift>>>>,
+    pub alone: Vec<Option<Vec<Option<Difference>>>>,
     /// The whole move, less all of those.
-    pub interplay: Vec<Option<Shift>>,
+    pub interplay: Vec<Option<Difference>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -137,7 +137,7 @@ impl Compared<'_> {
     }
 
     /// What one alteration does alone to one metric.
-    pub fn alone(&self, alteration: usize, metric: usize) -> Option<Shift> {
+    pub fn alone(&self, alteration: usize, metric: usize) -> Option<Difference> {
         match &self.causes {
             Some(causes) => causes.alone[alteration].as_ref()?[metric],
             None => self.moves[metric].shift.filter(|_| self.alterations.len() == 1),
@@ -161,7 +161,11 @@ impl Compared<'_> {
                 [&before, &after].map(|side| side.as_ref()?.estimates[index].as_ref());
             // The same values play the same fights, so this 0 is known and not measured.
             let shift = before.zip(after).map(|(before, after)| {
-                if is_untouched { Shift::NONE } else { after.minus(before).shift_of(metric) }
+                if is_untouched {
+                    Difference::NONE
+                } else {
+                    after.minus(before).difference_in(metric)
+                }
             });
             let [before, after] = [before, after].map(|side| Some(side?.value));
             Move { before, after, shift }
@@ -183,17 +187,22 @@ impl Compared<'_> {
 }
 
 impl Causes {
-    fn of(before: &Sample, after: &Sample, alone: &[Option<Sample>], metrics: &[Metric]) -> Self {
-        let gain = |sample: &Sample, index: usize| -> Option<Estimate> {
+    fn of(
+        before: &PairedSample,
+        after: &PairedSample,
+        alone: &[Option<PairedSample>],
+        metrics: &[Metric],
+    ) -> Self {
+        let gain = |sample: &PairedSample, index: usize| -> Option<BatchEstimate> {
             Some(sample.estimates[index].as_ref()?.minus(before.estimates[index].as_ref()?))
         };
-        let shifts = |sample: &Sample| {
-            let shift = |(index, metric)| Some(gain(sample, index)?.shift_of(metric));
+        let shifts = |sample: &PairedSample| {
+            let shift = |(index, metric)| Some(gain(sample, index)?.difference_in(metric));
             metrics.iter().enumerate().map(shift).collect()
         };
         let rest = |index: usize| {
-            let less = |rest: Estimate, sample| Some(rest.minus(&gain(sample, index)?));
-            Some(alone.iter().flatten().try_fold(gain(after, index)?, less)?.shift())
+            let less = |rest: BatchEstimate, sample| Some(rest.minus(&gain(sample, index)?));
+            Some(alone.iter().flatten().try_fold(gain(after, index)?, less)?.difference())
         };
         Self {
             alone: alone.iter().map(|sample| sample.as_ref().map(shifts)).collect(),
@@ -205,14 +214,14 @@ impl Causes {
 impl Move {
     /// Whether it moved by more than noise, or came to be defined or ceased to be.
     pub fn is_clear(self) -> bool {
-        self.shift.map_or(self.before.is_some() != self.after.is_some(), Shift::is_clear)
+        self.shift.map_or(self.before.is_some() != self.after.is_some(), Difference::is_clear)
     }
 
     /// From 0 to 1, so that metrics can be ranked: a share's move as it is, others' against the value.
     pub fn size(self, metric: &Metric) -> f64 {
         match self.before.zip(self.after) {
             _ if !self.is_clear() => 0.0,
-            Some((before, after)) if metric.measure == Measure::Share => (after - before).abs(),
+            Some((before, after)) if metric.scale == Scale::Share => (after - before).abs(),
             Some((before, after)) => (after - before).abs() / before.abs().max(after.abs()),
             None => 1.0,
         }

@@ -100,15 +100,6 @@ impl Tally {
         self.endings.iter().map(|ended| ended.losses).sum()
     }
 
-    /// The fights that ended in this way.
-    pub fn count(&self, outcome: Outcome) -> u64 {
-        match outcome {
-            Outcome::Win => self.wins(),
-            Outcome::Loss => self.losses(),
-            Outcome::Timeout => self.timeouts,
-        }
-    }
-
     pub fn fights(&self) -> u64 {
         self.wins() + self.losses() + self.timeouts
     }
@@ -116,6 +107,15 @@ impl Tally {
     /// Each round, from 1, with the fights that were won and lost in it.
     pub fn by_round(&self) -> impl Iterator<Item = (u32, Endings)> {
         (1..).zip(self.endings.iter().copied())
+    }
+
+    /// Finds the first round by whose end the number of wins is `enough`.
+    pub fn first_round_when(&self, enough: impl Fn(u64) -> bool) -> Option<u32> {
+        let mut wins = 0;
+        self.by_round().find_map(|(round, ended)| {
+            wins += ended.wins;
+            enough(wins).then_some(round)
+        })
     }
 
     /// The rounds played by all fights that ended in this way.

@@ -3,23 +3,23 @@
 use super::number::{decimals_to_show, rounded};
 use super::table::Cell;
 use crate::engine::contract::Value;
-use crate::stats::metric::{Measure, Metric};
-use crate::stats::paired::Shift;
+use crate::metrics::{Metric, Scale};
+use crate::stats::paired::Difference;
 
 /// A list or table of more characters than this is cut short for a person.
 const LONGEST_VALUE: usize = 40;
 
 pub(crate) fn metric_cell(metric: &Metric, value: Option<f64>) -> Cell<'static> {
-    match (value, metric.measure) {
+    match (value, metric.scale) {
         (None, _) => Cell::Empty,
-        (Some(value), Measure::Whole) => Cell::Whole(value as u64),
-        (Some(value), Measure::Share) => Cell::Share(value),
-        (Some(value), Measure::Real) => Cell::Real(value),
+        (Some(value), Scale::Whole) => Cell::Whole(value as u64),
+        (Some(value), Scale::Share) => Cell::Share(value),
+        (Some(value), Scale::Real) => Cell::Real(value),
     }
 }
 
 /// The difference, its lower bound and its upper bound.
-pub(crate) fn shift_cells<'a>(shift: Option<Shift>) -> [Cell<'a>; 3] {
+pub(crate) fn shift_cells<'a>(shift: Option<Difference>) -> [Cell<'a>; 3] {
     let bounds = shift.and_then(|shift| shift.bounds);
     [shift.map(|shift| shift.value), bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)]
         .map(|figure| figure.map_or(Cell::Empty, Cell::Real))
@@ -53,12 +53,12 @@ pub(crate) struct Notation {
 
 impl Notation {
     /// Fit for the widest of these intervals.
-    pub fn of(metric: &Metric, shifts: impl IntoIterator<Item = Option<Shift>>) -> Self {
-        let plain = Self { is_share: metric.measure == Measure::Share, decimals: 0 };
+    pub fn of(metric: &Metric, shifts: impl IntoIterator<Item = Option<Difference>>) -> Self {
+        let plain = Self { is_share: metric.scale == Scale::Share, decimals: 0 };
         let margins = shifts.into_iter().filter_map(|shift| shift?.margin());
         let margin = plain.scaled(margins.fold(0.0, f64::max));
-        match metric.measure {
-            Measure::Whole => plain,
+        match metric.scale {
+            Scale::Whole => plain,
             _ => Self { decimals: decimals_to_show(margin, 2, 1.0).min(12), ..plain },
         }
     }
@@ -71,7 +71,7 @@ impl Notation {
         format!("{:.decimals$}{}", self.scaled(value), if self.is_share { "%" } else { "" })
     }
 
-    pub fn shift(self, shift: Option<Shift>) -> String {
+    pub fn shift(self, shift: Option<Difference>) -> String {
         match shift.map(|shift| self.scaled(shift.value)) {
             None => String::new(),
             Some(0.0) => "0".into(),
@@ -80,8 +80,8 @@ impl Notation {
     }
 
     /// Empty for what is exact, and `?` where the fights were too few to tell.
-    pub fn margin(self, shift: Option<Shift>) -> String {
-        match shift.map(Shift::margin) {
+    pub fn margin(self, shift: Option<Difference>) -> String {
+        match shift.map(Difference::margin) {
             None | Some(Some(0.0)) => String::new(),
             Some(None) => "?".into(),
             Some(Some(margin)) => rounded(self.scaled(margin), self.decimals, f64::ceil),

@@ -1,8 +1,8 @@
 //! Metrics and their values, in a designer's words.
 
 use super::number::{brief, grouped, percent};
-use crate::scenario::{Band, Gauge, Scale};
-use crate::stats::metric::{Measure, Metric};
+use crate::metrics::{Metric, Scale};
+use crate::scenario::Band;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unit {
@@ -14,12 +14,8 @@ pub(crate) enum Unit {
 }
 
 impl Unit {
-    pub fn of(gauge: &Gauge) -> Self {
-        if gauge.scale == Scale::Share { Self::Share } else { Self::Plain }
-    }
-
-    pub fn of_metric(metric: &Metric) -> Self {
-        if metric.measure == Measure::Share { Self::Share } else { Self::Plain }
+    pub fn of(metric: &Metric) -> Self {
+        if metric.scale == Scale::Share { Self::Share } else { Self::Plain }
     }
 
     /// Shares change in points.
@@ -73,21 +69,10 @@ fn rounded(value: f64) -> String {
 
 /// What to call a metric, and its unit. A game's own are called as in summary.csv.
 pub(crate) fn metric_words(name: &str) -> (String, &'static str) {
-    let (words, unit) = match name {
-        "win_rate" => ("win rate", ""),
-        "loss_rate" => ("loss rate", ""),
-        "timeout_rate" => ("timeout rate", ""),
-        "ttk_mean" => ("time to kill", "rounds"),
-        "ttk_p05" => ("time to kill, 5th percentile", "rounds"),
-        "ttk_p50" => ("median time to kill", "rounds"),
-        "ttk_p95" => ("time to kill, 95th percentile", "rounds"),
-        "ttk_seconds_mean" => ("time to kill", "seconds"),
-        "ttd_mean" => ("time to die", "rounds"),
-        "rounds_mean" => ("fight length", "rounds"),
-        "health_left_mean" => ("health left after a win", ""),
-        _ => return (super::page::shown(&name.replace('_', " ")), ""),
-    };
-    (words.into(), unit)
+    match Metric::label(name) {
+        Some((words, unit)) => (words.into(), unit),
+        None => (super::page::shown(&name.replace('_', " ")), ""),
+    }
 }
 
 /// `Time to kill (rounds)`.

@@ -71,7 +71,7 @@ pub(crate) use schema::json_schema;
 pub(crate) use settings::{PRECISION, Settings, parse_count};
 pub(crate) use sweep::{Level, Sweep};
 pub(crate) use tag::Tag;
-pub(crate) use targets::{Band, Check, Gauge, Group, Scale, Tolerance};
+pub(crate) use targets::{Band, Check, Group, Tolerance};
 pub(crate) use tuning::{Domain, Edit, Roundness, SearchVariable, VariableKind};
 pub(crate) use wording::{escape_controls, is_unprintable};
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::metric::{Metric, Parts};
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::metrics::{Fraction, Metric};
 
 /// With fewer, the scatter itself is so uncertain that intervals grow noticeably.
 const FEWEST_BATCHES: u64 = 32;
@@ -19,7 +19,7 @@ const FULL_BATCH_FIGHTS: u64 = 2048;
 pub(crate) struct Batches {
     pub total: Tally,
     /// For each metric asked for, its parts in each batch; none for one that has no parts.
-    pub parts: Vec<Vec<Parts>>,
+    pub parts: Vec<Vec<Fraction>>,
 }
 
 impl Batches {
@@ -38,7 +38,8 @@ impl Batches {
         let edge = |batch: u64| fights.start + size * batch / count;
         let play_one = |batch: u64| {
             let total = runner.tally(compiled.simulation(), plan, edge(batch)..edge(batch + 1))?;
-            let parts = metrics.iter().map(|metric| Vec::from_iter(metric.parts(&total, compiled)));
+            let parts =
+                metrics.iter().map(|metric| Vec::from_iter(metric.fraction(&total, compiled)));
             Ok(Self { parts: parts.collect(), total })
         };
         // Not `try_reduce`, which of several faults would give any.

@@ -1,22 +1,10 @@
-//! Confidence intervals.
-//!
-//! These reach files, so they use only `+ - * /` and square roots, which give the same bits on every system.
+//! An estimate with its confidence interval.
 
-use std::sync::LazyLock;
+use serde::Serialize;
 
-use statrs::distribution::{ContinuousCDF, Normal};
+use crate::metrics::wilson_bounds;
 
-static Z_95: LazyLock<f64> = LazyLock::new(|| standard_errors_for(0.95));
-
-/// How many standard errors on each side of an estimate give this confidence.
-fn standard_errors_for(confidence: f64) -> f64 {
-    let quantile = Normal::standard().inverse_cdf(0.5 + confidence / 2.0);
-    // The quantile passes through the system's logarithm, whose last bit may differ; nine decimals do not.
-    (quantile * 1e9).round() / 1e9
-}
-
-/// An estimate between its bounds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Interval {
     pub low: f64,
     pub estimate: f64,
@@ -31,13 +19,8 @@ impl Interval {
 
     /// The interval that `trials` trials would give if they showed this share.
     pub(crate) fn wilson(share: f64, trials: u64) -> Self {
-        let pull = *Z_95 * *Z_95 / trials as f64;
-        // The textbook's lower bound times its conjugate: with no subtraction left, a share of 0 gives exactly 0.
-        let lower_bound = |share: f64| {
-            share * share
-                / (share + pull / 2.0 + (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt())
-        };
-        Self { low: lower_bound(share), estimate: share, high: 1.0 - lower_bound(1.0 - share) }
+        let (low, high) = wilson_bounds(share, trials);
+        Self { low, estimate: share, high }
     }
 
     /// The distance from the estimate to the farther bound.
@@ -49,11 +32,6 @@ impl Interval {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_quantile_is_the_one_in_the_tables() {
-        assert_eq!(*Z_95, 1.959_963_985);
-    }
 
     #[test]
     fn wilson_matches_the_textbook_formula() {

@@ -4,7 +4,6 @@ pub(crate) mod batches;
 pub(crate) mod distribution;
 pub(crate) mod fault;
 pub(crate) mod interval;
-pub(crate) mod metric;
 pub(crate) mod paired;
 pub(crate) mod precision;
 pub(crate) mod sequential;

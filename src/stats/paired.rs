@@ -9,16 +9,15 @@
 
 use std::sync::OnceLock;
 
+use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::batches::Batches;
-use super::batches::MOST_BATCHES;
+use super::batches::{Batches, MOST_BATCHES};
 use super::interval::Interval;
-use super::metric::Shape;
-use super::metric::{Measure, Metric, Parts};
-use super::sequential::bounds::Risk;
+use super::sequential::bounds::Significance;
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::metrics::{Estimator, Fraction, Metric, Scale};
 use crate::scenario::Inputs;
 
 const UNSEEN_FIGHTS: f64 = 4.0;
@@ -27,14 +26,14 @@ const UNSEEN_FIGHTS: f64 = 4.0;
 const UNSEEN_DEVIATIONS: f64 = 2.0;
 
 /// A difference, or a ratio of two.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shift {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Difference {
     pub value: f64,
     /// The 95% interval; `None` where there are too few fights for one.
     pub bounds: Option<(f64, f64)>,
 }
 
-impl Shift {
+impl Difference {
     pub(crate) const NONE: Self = Self::exactly(0.0);
 
     pub(crate) const fn exactly(value: f64) -> Self {
@@ -62,10 +61,10 @@ pub(crate) struct PairedFights<'a> {
 
 /// What came of one variant.
 #[derive(Clone)]
-pub(crate) struct Sample {
+pub(crate) struct PairedSample {
     pub tally: Tally,
     /// One for each metric; `None` where it is undefined.
-    pub estimates: Vec<Option<Estimate>>,
+    pub estimates: Vec<Option<BatchEstimate>>,
 }
 
 impl PairedFights<'_> {
@@ -73,19 +72,26 @@ impl PairedFights<'_> {
         Plan { seed: self.seed, max_rounds: inputs.max_rounds, damage_fights: 0 }
     }
 
-    pub(crate) fn sample(self, inputs: &Inputs, metrics: &[Metric]) -> Result<Sample, Interrupted> {
+    pub(crate) fn sample(
+        self,
+        inputs: &Inputs,
+        metrics: &[Metric],
+    ) -> Result<PairedSample, Interrupted> {
         let compiled = inputs.compile();
         let Batches { total, parts } =
             Batches::play(self.runner, &*compiled, self.plan(inputs), 0..self.fights, metrics)?;
         let estimate =
-            |(metric, parts): (_, &Vec<_>)| Estimate::of(metric, parts, &total, &*compiled);
-        Ok(Sample { estimates: metrics.iter().zip(&parts).map(estimate).collect(), tally: total })
+            |(metric, parts): (_, &Vec<_>)| BatchEstimate::of(metric, parts, &total, &*compiled);
+        Ok(PairedSample {
+            estimates: metrics.iter().zip(&parts).map(estimate).collect(),
+            tally: total,
+        })
     }
 }
 
 /// A figure, with what it takes to give an interval to any sum or difference of such figures.
 #[derive(Clone, Debug)]
-pub(crate) struct Estimate {
+pub(crate) struct BatchEstimate {
     pub value: f64,
     /// How far each batch pulls it, to first order.
     pulls: Vec<f64>,
@@ -97,27 +103,27 @@ pub(crate) struct Estimate {
     rounds: Option<(f64, f64)>,
 }
 
-impl Estimate {
+impl BatchEstimate {
     fn of(
         metric: &Metric,
-        batches: &[Parts],
+        batches: &[Fraction],
         total: &Tally,
         compiled: &dyn CompiledMatchup,
     ) -> Option<Self> {
         let value = metric.take(total, compiled)?;
-        let Some(resolution) = metric.resolution(total, compiled) else {
-            let Shape::Percentile(percent) = metric.shape() else { return None };
+        let Some(granularity) = metric.granularity(total, compiled) else {
+            let Estimator::Percentile(percent) = metric.estimator() else { return None };
             // Both sides' ranges hold together 95 times in 100.
             let Interval { low, high, .. } =
-                Risk::shared(0.05, 2).of_percentile(percent, value, total);
+                Significance::shared(0.05, 2).of_percentile(percent, value, total);
             let rounds = Some((low, high));
             return Some(Self { value, pulls: Vec::new(), one_fight: 0.0, freedom: 0, rounds });
         };
-        Some(Self::of_quotient(value, batches, resolution.fights, resolution.grain))
+        Some(Self::of_quotient(value, batches, granularity.fights, granularity.step))
     }
 
-    fn of_quotient(value: f64, batches: &[Parts], fights: u64, grain: f64) -> Self {
-        let pulls: Vec<f64> = Parts::pulls(batches, value).collect();
+    fn of_quotient(value: f64, batches: &[Fraction], fights: u64, grain: f64) -> Self {
+        let pulls: Vec<f64> = Fraction::influences(batches, value).collect();
         let deviation = (dot(&pulls, &pulls) / fights.max(1) as f64).sqrt();
         let with_a_say = batches.iter().filter(|batch| batch.denominator > 0.0).count();
         Self {
@@ -171,22 +177,22 @@ impl Estimate {
         Some(sum??.over(count))
     }
 
-    pub fn shift(&self) -> Shift {
+    pub fn difference(&self) -> Difference {
         let margin = (self.freedom > 0).then(|| student(self.freedom) * self.variance().sqrt());
         let around = margin.map(|margin| (self.value - margin, self.value + margin));
-        Shift { value: self.value, bounds: self.rounds.or(around) }
+        Difference { value: self.value, bounds: self.rounds.or(around) }
     }
 
     /// The same for a difference of two values of a metric, which for a share cannot pass 1.
-    pub fn shift_of(&self, metric: &Metric) -> Shift {
-        let Shift { value, bounds } = self.shift();
-        let most = if metric.measure == Measure::Share { 1.0 } else { f64::MAX };
-        Shift { value, bounds: bounds.map(|(low, high)| (low.max(-most), high.min(most))) }
+    pub fn difference_in(&self, metric: &Metric) -> Difference {
+        let Difference { value, bounds } = self.difference();
+        let most = if metric.scale == Scale::Share { 1.0 } else { f64::MAX };
+        Difference { value, bounds: bounds.map(|(low, high)| (low.max(-most), high.min(most))) }
     }
 
     /// How many of `unit` this is worth, by Fieller's interval; `None` if `unit` may be 0.
-    pub fn in_units_of(&self, unit: &Self) -> Option<Shift> {
-        let value = unit.shift().is_clear().then(|| self.value / unit.value)?;
+    pub fn in_units_of(&self, unit: &Self) -> Option<Difference> {
+        let value = unit.difference().is_clear().then(|| self.value / unit.value)?;
         let freedom = self.freedom.min(unit.freedom);
         let bounds = (freedom > 0).then(|| student(freedom).powi(2)).and_then(|reach| {
             // The ratios r for which `self - r × unit` is within noise: a r² - 2 b r + c ≤ 0.
@@ -196,7 +202,7 @@ impl Estimate {
             let root = (b * b - a * c).max(0.0).sqrt();
             (a > 0.0).then(|| ((b - root) / a, (b + root) / a))
         });
-        Some(Shift { value, bounds })
+        Some(Difference { value, bounds })
     }
 
     fn variance(&self) -> f64 {

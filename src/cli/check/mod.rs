@@ -19,7 +19,7 @@ use crate::files::result_file::ResultFile;
 use crate::files::whole_file::WholeFile;
 use crate::report::check::{CheckReport, Checked, Policy, Status};
 use crate::scenario::{Baseline, Scenario};
-use crate::stats::sequential::MAX_CHECK_FIGHTS;
+use crate::stats::sequential::DEFAULT_MAX_FIGHTS;
 use job::Job;
 use search::{Found, name_of};
 
@@ -54,7 +54,7 @@ pub(super) struct CheckCommand {
     no_baseline: bool,
 
     /// The most fights for a matchup that is a close call
-    #[arg(long, value_name = "N", default_value_t = MAX_CHECK_FIGHTS)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_FIGHTS)]
     #[arg(value_parser = count_within(1, MAX_FIGHTS), allow_negative_numbers = true)]
     max_fights: u64,
 

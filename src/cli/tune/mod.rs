@@ -17,7 +17,7 @@ use crate::engine::MAX_FIGHTS;
 use crate::report::text::counted;
 use crate::report::tune::{tuned_html, tuned_rows, tuned_text};
 use crate::scenario::Scenario;
-use crate::stats::sequential::{MAX_CHECK_FIGHTS, Verdict};
+use crate::stats::sequential::{DEFAULT_MAX_FIGHTS, Verdict};
 use write::Destinations;
 
 const EXAMPLES: &str = "\
@@ -61,7 +61,7 @@ pub(super) struct ProblemArgs {
     vary: Vec<String>,
 
     /// The most fights that the test of `check` gives a close call
-    #[arg(long, value_name = "N", default_value_t = MAX_CHECK_FIGHTS)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_FIGHTS)]
     #[arg(value_parser = count_within(1, MAX_FIGHTS), allow_negative_numbers = true)]
     pub max_fights: u64,
 

@@ -6,9 +6,9 @@ use indexmap::map::Entry;
 use super::plan::RunPlan;
 use super::play::Played;
 use crate::engine::Side;
+use crate::metrics::Metric;
 use crate::scenario::{Matchup, Scenario, Settings};
 use crate::stats::interval::Interval;
-use crate::stats::metric::Metric;
 
 /// More rows than this are no longer read, but searched, and a spreadsheet does that better.
 const MOST_HEADLINES: usize = 200;

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::engine::{Control, Interrupted, Runner};
+use crate::metrics::Metric;
 use crate::scenario::{KeyColumns, Scenario, ScenarioError};
-use crate::stats::metric::Metric;
 
 /// How many points are resolved between two looks at the outcome.
 const WINDOW_POINTS: usize = 1024;
@@ -51,7 +51,7 @@ impl<'a> RunPlan<'a> {
         if points > WINDOW_POINTS {
             scenario.at_point(points - 1)?;
         }
-        let metrics = Metric::all(scenario).into_iter().map(|metric| (metric.name.clone(), metric));
+        let metrics = scenario.metrics().into_iter().map(|metric| (metric.name.clone(), metric));
         let mut metrics: IndexMap<_, _> = metrics.collect();
         let (mut identity, mut sizes) = (scenario.identity(), Vec::with_capacity(points));
         let (mut matchups, mut most_fights) = (0, 0_u64);
@@ -63,7 +63,7 @@ impl<'a> RunPlan<'a> {
                     return Ok(Ok((size, fights, None, Vec::new())));
                 }
                 Ok(scenario.at_point(point).map(|point| {
-                    let mut new_metrics = Metric::all(&point);
+                    let mut new_metrics = point.metrics();
                     new_metrics.retain(|metric| !metrics.contains_key(&metric.name));
                     let identity = changes_tags.then(|| point.identity());
                     (point.matchups().len(), point.settings().fights, identity, new_metrics)

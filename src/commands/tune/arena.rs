@@ -10,9 +10,9 @@ use super::part::{Part, Problem};
 use super::sample::{ROUGH_FIGHTS, Sample};
 use super::terrain::{Depth, Reading, Terrain, Trial};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
+use crate::metrics::Metric;
 use crate::scenario::{Scenario, SearchVariable};
 use crate::stats::fault::unless_faulty;
-use crate::stats::metric::Metric;
 
 /// A sharp reading starts with this many fights, and while it is too close to call takes four times as many.
 const SHARP_FIGHTS: u64 = 16_384;
@@ -59,9 +59,9 @@ impl<'a> Arena<'a> {
     ) -> Self {
         let checks = || part.checks.iter().map(|&check| &problem.checks[check]);
         let mut metrics = problem.metrics.clone();
-        metrics.retain(|metric| checks().any(|check| check.gauge.name == metric.name));
+        metrics.retain(|metric| checks().any(|check| check.metric.name == metric.name));
         let goals = checks().map(|check| {
-            let metric = metrics.iter().position(|metric| metric.name == check.gauge.name);
+            let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
             (Goal::new(check.clone(), room), metric.expect("every gauge is a metric"))
         });
         let goals_of_axis = part.variables.iter().map(|&variable| {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::sample::Figure;
 use super::terrain::{Limit, Reading};
-use crate::scenario::{Check, Scale};
+use crate::metrics::Scale;
+use crate::scenario::Check;
 
 /// The share of a band that an answer keeps clear of each of its ends.
 const MARGIN: f64 = 0.1;
@@ -49,7 +50,7 @@ pub(super) struct Goal {
 impl Goal {
     pub fn new(check: Arc<Check>, room: Room) -> Self {
         let (min, max) = check.band.ends();
-        let is_share = check.gauge.scale == Scale::Share;
+        let is_share = check.metric.scale == Scale::Share;
         let width = match (check.band.min, check.band.max) {
             (Some(min), Some(max)) => max - min,
             (Some(min), None) if is_share => 1.0 - min,
@@ -136,7 +137,7 @@ impl Goal {
     /// or always won goes on moving a hair beyond 0 or 1, so that the search has a slope to follow.
     fn guide(&self, figure: &Figure) -> Option<f64> {
         let value = figure.value?;
-        let lead = match self.check.gauge.name.as_str() {
+        let lead = match self.check.metric.name.as_str() {
             _ if is_one_percentile(&self.check) => return figure.within_round,
             "win_rate" => figure.lead,
             "loss_rate" => -figure.lead,
@@ -153,21 +154,21 @@ impl Goal {
 
     /// Log odds for a share and about the logarithm for the rest, on which fights are nearly linear.
     fn score(&self, value: f64) -> f64 {
-        let score = match self.check.gauge.scale {
+        let score = match self.check.metric.scale {
             _ if self.check.is_spread() || value.is_infinite() => value,
             Scale::Share => {
                 let [share, rest] =
                     [value, 1.0 - value].map(|part| (part + self.small).max(f64::MIN_POSITIVE));
                 libm::log(share) - libm::log(rest)
             }
-            Scale::Mean | Scale::Percentile => libm::asinh(value / self.small),
+            Scale::Real | Scale::Whole => libm::asinh(value / self.small),
         };
         score / self.unit
     }
 }
 
 fn is_one_percentile(check: &Check) -> bool {
-    check.gauge.scale == Scale::Percentile && check.matchups().count() == 1
+    check.metric.scale == Scale::Whole && check.matchups().count() == 1
 }
 
 /// A time to kill needs wins, and a time to die losses: the side that is behind must catch up.

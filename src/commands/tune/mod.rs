@@ -30,7 +30,7 @@ pub(crate) use ranges::{End, Stop};
 
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::{Check, Parameter, Scenario};
-use crate::stats::sequential::{Judged, Verdict, judge_targets};
+use crate::stats::sequential::{Judgement, Verdict, judge_targets};
 use arena::Arena;
 use goal::{Goal, Room};
 use part::Part;
@@ -48,8 +48,8 @@ pub(crate) struct Tuned {
     pub numbers: Vec<f64>,
     /// The seed of `before` and `after`, which the search never used.
     pub fresh_seed: u64,
-    pub before: Vec<Judged>,
-    pub after: Vec<Judged>,
+    pub before: Vec<Judgement>,
+    pub after: Vec<Judgement>,
     /// Checks with less than a tenth of their band to spare.
     pub narrow: Vec<usize>,
     /// Sets of aims, each given by its checks, that cannot be met together.
@@ -73,7 +73,7 @@ impl Tuned {
 }
 
 impl Verdict {
-    pub fn worst(of: &[Judged]) -> Self {
+    pub fn worst(of: &[Judgement]) -> Self {
         let is_given = |verdict: &Self| of.iter().any(|judged| judged.verdict == *verdict);
         [Self::Fail, Self::Undecided].into_iter().find(is_given).unwrap_or(Self::Pass)
     }
@@ -128,7 +128,7 @@ impl Problem {
         scenario: &Scenario,
         max_fights: u64,
         runner: &Runner,
-    ) -> Result<Vec<Judged>, Interrupted> {
+    ) -> Result<Vec<Judgement>, Interrupted> {
         let checks: Vec<Check> = self.checks.iter().map(|check| Check::clone(check)).collect();
         judge_targets(scenario, &checks, max_fights, runner)
     }
@@ -160,7 +160,7 @@ impl Problem {
     pub fn aims(&self, checks: &[usize]) -> Vec<Vec<usize>> {
         let is_one_aim = |a: &usize, b: &usize| {
             let (a, b) = (&self.checks[*a], &self.checks[*b]);
-            Arc::ptr_eq(&a.gauge, &b.gauge) && a.is_spread() == b.is_spread()
+            Arc::ptr_eq(&a.metric, &b.metric) && a.is_spread() == b.is_spread()
         };
         checks.chunk_by(is_one_aim).map(Vec::from).collect()
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::axis::Axis;
+use crate::metrics::Metric;
 use crate::scenario::{Check, Scenario, ScenarioError, SearchVariable};
-use crate::stats::metric::Metric;
 
 /// A scenario's variables and checks, and which reaches which.
 pub(crate) struct Problem {
@@ -46,7 +46,7 @@ impl Problem {
             checks_of_variable.push(Vec::from_iter(checks.collect::<BTreeSet<_>>()));
         }
         Ok(Self {
-            metrics: Metric::all(&pinned),
+            metrics: pinned.metrics(),
             pinned,
             variables,
             checks,

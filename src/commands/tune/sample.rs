@@ -2,9 +2,8 @@
 
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{Interrupted, Plan, Runner, Side, Tally};
+use crate::metrics::{Estimator, Fraction, Metric};
 use crate::stats::batches::Batches;
-use crate::stats::metric::Shape;
-use crate::stats::metric::{Metric, Parts};
 
 /// The size of every rough sample. It is too small to be worth knowing its noise.
 pub(super) const ROUGH_FIGHTS: u64 = 2048;
@@ -48,13 +47,13 @@ impl Sample {
         };
         let [dealt, taken] =
             Side::BOTH.map(|side| (total.side(side).damage + u128::from(fights)) as f64);
-        let figure = |(metric, parts): (&Metric, &Vec<Parts>)| {
+        let figure = |(metric, parts): (&Metric, &Vec<Fraction>)| {
             let value = metric.take(&total, compiled);
             let percentile = within_round(metric, &total);
-            let grain = metric.resolution(&total, compiled).map(|resolution| resolution.grain);
+            let grain = metric.granularity(&total, compiled).map(|granularity| granularity.step);
             let noise =
                 percentile.map(|(_, noise)| noise).or(grain).filter(|_| fights > ROUGH_FIGHTS);
-            let pulls = value.into_iter().flat_map(|value| Parts::pulls(parts, value));
+            let pulls = value.into_iter().flat_map(|value| Fraction::influences(parts, value));
             Figure {
                 value,
                 within_round: percentile.map(|(round, _)| round),
@@ -86,7 +85,7 @@ impl Figure {
 
 /// A percentile of the time to kill in fractions of a round, and its standard error.
 fn within_round(metric: &Metric, tally: &Tally) -> Option<(f64, f64)> {
-    let Shape::Percentile(percent) = metric.shape() else { return None };
+    let Estimator::Percentile(percent) = metric.estimator() else { return None };
     let share = f64::from(percent) / 100.0;
     let wins = tally.wins() as f64;
     let mut wanted = share * wins;

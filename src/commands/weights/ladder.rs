@@ -9,7 +9,7 @@ use super::{Question, Shape};
 use crate::engine::{Interrupted, Side, Tally};
 use crate::scenario::{Inputs, Parameter};
 use crate::stats::fault::unless_faulty;
-use crate::stats::paired::{Estimate, Sample};
+use crate::stats::paired::{BatchEstimate, PairedSample};
 
 /// A search looks at this many fights, and at the next number only if those were all alike. Its
 /// answer is then confirmed on all the fights.
@@ -26,7 +26,7 @@ pub(super) struct Rung<'a> {
     positions: &'a [usize],
     pub points: i64,
     inputs: Vec<Inputs>,
-    samples: Vec<Sample>,
+    samples: Vec<PairedSample>,
 }
 
 impl<'a> Rung<'a> {
@@ -38,13 +38,13 @@ impl<'a> Rung<'a> {
         Ok(Self { positions, points: 0, samples: samples.collect::<Result<_, _>>()?, inputs })
     }
 
-    pub fn estimate(&self) -> Option<Estimate> {
-        Estimate::mean(self.samples.iter().map(|sample| sample.estimates[0].as_ref()))
+    pub fn estimate(&self) -> Option<BatchEstimate> {
+        BatchEstimate::mean(self.samples.iter().map(|sample| sample.estimates[0].as_ref()))
     }
 
     /// Whether no fight went otherwise. A reward can still move the metric.
     pub fn is_like(&self, other: &Self) -> bool {
-        let value = |sample: &Sample| Some(sample.estimates[0].as_ref()?.value);
+        let value = |sample: &PairedSample| Some(sample.estimates[0].as_ref()?.value);
         let mut pairs = self.samples.iter().zip(&other.samples);
         pairs.all(|(mine, theirs)| mine.tally == theirs.tally && value(mine) == value(theirs))
     }

@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use self::ladder::{Ladder, Plateau, Rung};
 use crate::engine::contract::Unit;
 use crate::engine::{Interrupted, Side, try_map_in_order};
+use crate::metrics::Metric;
 use crate::scenario::{Matchup, Owner, Parameter, Scenario};
-use crate::stats::metric::Metric;
-use crate::stats::paired::Estimate;
-use crate::stats::paired::{PairedFights, Shift};
+use crate::stats::paired::BatchEstimate;
+use crate::stats::paired::{Difference, PairedFights};
 
 /// Unless told otherwise, exchange rates are in the stat that players count in, if the game has it.
 const USUAL_UNITS: [&str; 2] = ["str", "strength"];
@@ -65,9 +65,9 @@ pub(crate) struct Weight {
     /// How much of the value counts as one point.
     pub point: f64,
     /// `None` where the metric is undefined, or the value cannot move.
-    pub per_point: Option<Shift>,
+    pub per_point: Option<Difference>,
     /// How many points of the unit do as much.
-    pub worth: Option<Shift>,
+    pub worth: Option<Difference>,
     pub shape: Shape,
 }
 
@@ -78,7 +78,7 @@ pub(crate) enum Shape {
     /// Nothing changes before this value, which brings this gain.
     StepAhead {
         at: f64,
-        gain: Option<Shift>,
+        gain: Option<Difference>,
     },
     /// The next point is a step, after which nothing changes until `then`, or ever.
     StepNow {
@@ -170,7 +170,7 @@ impl<'a> Question<'a> {
                 point: point(parameter),
             };
             let (gain, shape) = self.weigh(&ladder)?;
-            let per_point = gain.as_ref().map(|gain| gain.shift_of(&self.metric));
+            let per_point = gain.as_ref().map(|gain| gain.difference_in(&self.metric));
             done.fetch_add(1, Ordering::Relaxed);
             Ok((
                 Weight {
@@ -185,7 +185,8 @@ impl<'a> Question<'a> {
         };
         let weighed =
             try_map_in_order::<_, _, Interrupted>(study.parameters.par_iter(), weigh_one)?;
-        let (mut ranked, gains): (Vec<Weight>, Vec<Option<Estimate>>) = weighed.into_iter().unzip();
+        let (mut ranked, gains): (Vec<Weight>, Vec<Option<BatchEstimate>>) =
+            weighed.into_iter().unzip();
 
         let unit = self.unit_among(&ranked);
         if let Some(unit) = unit {
@@ -195,7 +196,7 @@ impl<'a> Question<'a> {
                     .zip(gains[unit].as_ref())
                     .and_then(|(gain, unit)| gain.in_units_of(unit));
             }
-            ranked[unit].worth = Some(Shift::exactly(1.0));
+            ranked[unit].worth = Some(Difference::exactly(1.0));
         }
         ranked.sort_by_key(|weight| std::cmp::Reverse(weight.rank()));
         let is_unit = |weight: &Weight| {
@@ -210,7 +211,7 @@ impl<'a> Question<'a> {
     }
 
     /// The gain per point, and the shape.
-    fn weigh(&self, ladder: &Ladder<'_>) -> Result<(Option<Estimate>, Shape), Interrupted> {
+    fn weigh(&self, ladder: &Ladder<'_>) -> Result<(Option<BatchEstimate>, Shape), Interrupted> {
         let (base, stride) = (ladder.base, self.stride as i64);
         let gain = |rung: &Rung<'_>| Some(rung.estimate()?.minus(&base.estimate()?));
         let per_point = |rung: &Rung<'_>| Some(gain(rung)?.over(rung.points as f64));
@@ -230,7 +231,7 @@ impl<'a> Question<'a> {
                     at: ladder.value(step),
                     gain: ladder
                         .climb(step)?
-                        .and_then(|rung| Some(gain(&rung)?.shift_of(&self.metric))),
+                        .and_then(|rung| Some(gain(&rung)?.difference_in(&self.metric))),
                 },
             }
         } else if next.points == 1 {
@@ -250,7 +251,7 @@ impl<'a> Question<'a> {
 
     /// The one asked for, or else a value whose every point counts alike.
     fn unit_among(&self, weights: &[Weight]) -> Option<usize> {
-        let is_clear = |weight: &Weight| weight.per_point.is_some_and(Shift::is_clear);
+        let is_clear = |weight: &Weight| weight.per_point.is_some_and(Difference::is_clear);
         if let Some(name) = self.unit {
             return weights
                 .iter()
@@ -261,7 +262,8 @@ impl<'a> Question<'a> {
             |weight: &Weight| USUAL_UNITS.iter().any(|name| weight.parameter.is_called(name));
         let usual = weights.iter().position(|weight| is_fit(weight) && is_usual(weight));
         let is_well_known = |weight: &Weight| {
-            let within = |shift: Shift| shift.margin() < Some(shift.value.abs() * LOOSEST_UNIT);
+            let within =
+                |shift: Difference| shift.margin() < Some(shift.value.abs() * LOOSEST_UNIT);
             is_fit(weight) && weight.per_point.is_some_and(within)
         };
         usual
@@ -273,7 +275,8 @@ impl<'a> Question<'a> {
 impl Weight {
     /// Sizes are never negative, so their bits sort as they do.
     fn rank(&self) -> (u64, u64, bool) {
-        let size = |shift: Option<Shift>| shift.map_or(0.0, |shift| shift.value.abs()).to_bits();
+        let size =
+            |shift: Option<Difference>| shift.map_or(0.0, |shift| shift.value.abs()).to_bits();
         let ahead = if let Shape::StepAhead { gain, .. } = self.shape { gain } else { None };
         (size(self.per_point), size(ahead), self.shape != Shape::NoEffect)
     }

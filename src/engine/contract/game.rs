@@ -115,9 +115,19 @@ pub(crate) struct Ratio {
 pub(crate) enum Total {
     Fights,
     Wins,
+    Losses,
+    Timeouts,
     Rounds,
     RoundsOfWins,
+    RoundsOfLosses,
+    /// The hero's health after each win.
+    HealthLeft,
+    /// The health that would be left if no win had cost any.
+    FullHealthOfWins,
     /// Health that a side removed.
     Damage(Side),
+    Attempts(Side),
+    Hits(Side),
+    Crits(Side),
     Counter(Counter),
 }

@@ -1,10 +1,11 @@
 //! One metric of one target, drawn alike by `run`, `check` and `tune`.
 
 use super::dot_plot::{Dot, Plot};
+use crate::metrics::Metric;
 use crate::report::number::grouped;
 use crate::report::page::{Tone, shown};
 use crate::report::unit::{Unit, metric_title, metric_words};
-use crate::scenario::{Band, Check, Gauge};
+use crate::scenario::{Band, Check};
 
 /// How many of an aim's checks are drawn.
 pub(crate) const MOST_ROWS: usize = 10;
@@ -12,32 +13,32 @@ pub(crate) const MOST_ROWS: usize = 10;
 #[derive(Clone, Copy)]
 pub(crate) struct Aim<'a> {
     pub target: &'a str,
-    pub gauge: &'a Gauge,
+    pub metric: &'a Metric,
     pub band: Band,
     pub is_spread: bool,
 }
 
 impl<'a> Aim<'a> {
     pub fn of(check: &'a Check) -> Self {
-        let Check { target, gauge, band, .. } = check;
-        Self { target, gauge, band: *band, is_spread: check.is_spread() }
+        let Check { target, metric, band, .. } = check;
+        Self { target, metric, band: *band, is_spread: check.is_spread() }
     }
 
     /// `win rate is 57.8%, and should be 60% to 80%`.
     pub fn standing(self, value: Option<f64>) -> String {
         let (metric, band) =
-            (metric_words(&self.gauge.name).0, Unit::of(self.gauge).band(self.band));
+            (metric_words(&self.metric.name).0, Unit::of(self.metric).band(self.band));
         let verb = if self.is_spread { "spreads over" } else { "is" };
         format!("{metric} {verb} {}, and should be {band}", self.figure(value))
     }
 
     pub fn figure(self, value: Option<f64>) -> String {
-        value.map_or("undefined".into(), |value| Unit::of(self.gauge).figure(value))
+        value.map_or("undefined".into(), |value| Unit::of(self.metric).figure(value))
     }
 
     /// `dots` has one for each check, the worst first, and `tally` tells of them all.
     pub fn plot(self, tally: &str, dots: impl Iterator<Item = Dot>) -> Plot {
-        let (unit, (metric, _)) = (Unit::of(self.gauge), metric_words(&self.gauge.name));
+        let (unit, (metric, _)) = (Unit::of(self.metric), metric_words(&self.metric.name));
         let spread = if self.is_spread { " spread" } else { "" };
         let note = format!("{metric}{spread} {}: {tally}", unit.band(self.band));
         let dots = dots.take(MOST_ROWS).map(|dot| Dot {
@@ -45,7 +46,7 @@ impl<'a> Aim<'a> {
             band: Some(self.band.ends()),
             ..dot
         });
-        Plot::new(shown(self.target), note, metric_title(&self.gauge.name), unit, dots.collect())
+        Plot::new(shown(self.target), note, metric_title(&self.metric.name), unit, dots.collect())
     }
 }
 

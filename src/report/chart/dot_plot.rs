@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 
 use super::axis::{Axis, Position};
+use crate::metrics::Metric;
 use crate::report::page::{Tone, linked};
 use crate::report::shift::Notation;
 use crate::report::text::counted;
 use crate::report::unit::Unit;
-use crate::stats::metric::Metric;
-use crate::stats::paired::Shift;
+use crate::stats::paired::Difference;
 
 const MOST_PLOTS: usize = 24;
 
@@ -33,9 +33,8 @@ pub(crate) struct Dot {
 
 impl Dot {
     /// A change in a metric, with its interval.
-    pub fn of_shift(label: String, metric: &Metric, shift: Option<Shift>) -> Self {
-        let (notation, scale) =
-            (Notation::of(metric, [shift]), Unit::of_metric(metric).change_scale());
+    pub fn of_shift(label: String, metric: &Metric, shift: Option<Difference>) -> Self {
+        let (notation, scale) = (Notation::of(metric, [shift]), Unit::of(metric).change_scale());
         let figure = match (notation.shift(shift), notation.margin(shift)) {
             (change, margin) if margin.is_empty() => change,
             (change, margin) => format!("{change} ±{margin}"),
@@ -43,7 +42,7 @@ impl Dot {
         .replace('-', "−");
         Self {
             hover: format!("{label}: {figure}"),
-            tone: if shift.is_some_and(Shift::is_clear) { Tone::Plain } else { Tone::Faint },
+            tone: if shift.is_some_and(Difference::is_clear) { Tone::Plain } else { Tone::Faint },
             value: shift.map(|shift| shift.value * scale),
             range: shift
                 .and_then(|shift| shift.bounds)

@@ -96,7 +96,7 @@ fn cells(finding: &Finding) -> [Cell<'_>; COLUMNS.len()] {
         Cell::text(finding.status.word()),
         target,
         Cell::text(&finding.subject),
-        finding.gauge.as_ref().map_or(Cell::Empty, |gauge| Cell::text(&gauge.name)),
+        finding.metric.as_ref().map_or(Cell::Empty, |metric| Cell::text(&metric.name)),
         number(finding.now.map(|now| now.estimate)),
         number(finding.now.map(|now| now.low)),
         number(finding.now.map(|now| now.high)),

@@ -1,8 +1,9 @@
 //! A finding's figures for a person, with enough digits to show why the verdict is what it is.
 
 use super::{Finding, Kind};
+use crate::metrics::Scale;
 use crate::report::number::{brief, decimals_to_show};
-use crate::scenario::{Band, Scale};
+use crate::scenario::Band;
 
 const MOST_DECIMALS: usize = 9;
 
@@ -15,7 +16,7 @@ pub(crate) fn value(value: f64, scale: Scale) -> String {
 fn decimals(value: f64, scale: Scale, gap: f64) -> usize {
     let (own, gap) = match scale {
         Scale::Share => (decimals_to_show(value.min(1.0 - value) * 100.0, 1, 1.0), gap * 100.0),
-        Scale::Percentile if value.fract() == 0.0 => return 0,
+        Scale::Whole if value.fract() == 0.0 => return 0,
         _ => (decimals_to_show(value.abs(), 0, 100.0), gap),
     };
     let digits_of_gap = if scale == Scale::Share { 1.0 } else { 3.0 };
@@ -45,7 +46,7 @@ pub(crate) fn wanted(band: Band, scale: Scale) -> String {
 
 impl Finding {
     fn scale(&self) -> Scale {
-        self.gauge.as_ref().map_or(Scale::Mean, |gauge| gauge.scale)
+        self.metric.as_ref().map_or(Scale::Real, |metric| metric.scale)
     }
 
     fn decimals(&self, value: f64) -> usize {
@@ -108,8 +109,8 @@ impl Finding {
         let Some(change) = self.change() else { return String::new() };
         let (size, unit) = match self.scale() {
             Scale::Share => (change * 100.0, " pt"),
-            Scale::Percentile => return format!("{change:+}"),
-            Scale::Mean => (change, ""),
+            Scale::Whole => return format!("{change:+}"),
+            Scale::Real => (change, ""),
         };
         let decimals = decimals_to_show(size.abs(), 0, 10.0).min(MOST_DECIMALS);
         format!("{size:+.decimals$}{unit}")

@@ -6,7 +6,9 @@ use super::{Checked, Finding, Kind, Status, figures};
 use crate::report::number::grouped;
 use crate::report::text::{counted, printable};
 use crate::scenario::{Check, MatchupKey, Scenario};
-use crate::stats::sequential::{Drift, FEWEST_GATED, Judged, Movement, State, Undefined, Verdict};
+use crate::stats::sequential::{
+    Drift, DriftState, FEWEST_GATED, Judgement, MetricDrift, Undefined, Verdict,
+};
 
 /// What the flags make of the outcomes that are not plain passes and failures.
 #[derive(Clone, Copy)]
@@ -21,11 +23,12 @@ impl Checked {
     pub fn of(
         name: String,
         scenario: &Scenario,
-        targets: &[(Check, Judged)],
+        targets: &[(Check, Judgement)],
         drift: Option<Drift>,
         policy: Policy,
     ) -> Self {
-        let of_target = |(check, judged): &(Check, Judged)| target(check, judged, scenario, policy);
+        let of_target =
+            |(check, judged): &(Check, Judgement)| target(check, judged, scenario, policy);
         let mut findings: Vec<Finding> = targets.iter().map(of_target).collect();
         let Drift { matchups, came, went, inputs } = drift.unwrap_or_default();
         findings.extend(came.iter().map(|key| matchup(key, "is new", policy)));
@@ -38,14 +41,14 @@ impl Checked {
     }
 }
 
-fn target(check: &Check, judged: &Judged, scenario: &Scenario, policy: Policy) -> Finding {
+fn target(check: &Check, judged: &Judgement, scenario: &Scenario, policy: Policy) -> Finding {
     let mut remarks = Vec::new();
     if let Err(undefined) = judged.interval {
         remarks.push(why_undefined(check, undefined, judged.fights, scenario));
     }
     if let Some(extremes) = judged.extremes {
         let [worst, best] = extremes.map(|(group, mean)| {
-            format!("{} at {}", check.groups[group].label, figures::value(mean, check.gauge.scale))
+            format!("{} at {}", check.groups[group].label, figures::value(mean, check.metric.scale))
         });
         remarks.push(format!("from {worst} to {best}"));
     }
@@ -58,7 +61,7 @@ fn target(check: &Check, judged: &Judged, scenario: &Scenario, policy: Policy) -
     }
     let subject = check.subject();
     Finding {
-        test: format!("target {}: {subject}: {}", check.target, check.gauge.name),
+        test: format!("target {}: {subject}: {}", check.target, check.metric.name),
         kind: Kind::Target {
             target: check.target.to_string(),
             band: check.band,
@@ -71,7 +74,7 @@ fn target(check: &Check, judged: &Judged, scenario: &Scenario, policy: Policy) -
             Verdict::Undecided => policy.undecided,
         },
         subject,
-        gauge: Some((*check.gauge).clone()),
+        metric: Some((*check.metric).clone()),
         now: judged.interval.ok(),
         fights: Some(judged.fights),
         remark: remarks.join("; "),
@@ -83,16 +86,7 @@ fn why_undefined(check: &Check, undefined: Undefined, fights: u64, scenario: &Sc
     if !undefined.applies {
         return format!("undefined: it does not apply to {title}");
     }
-    let lacking = match check.gauge.name.as_str() {
-        "ttd_mean" => "no losses",
-        "rounds_per_kill" | "health_left_mean" => "no wins",
-        "hero_hit_rate" => "no attack by the hero",
-        "foe_hit_rate" => "no attack by the foe",
-        "hero_crit_rate" => "no blow landed by the hero",
-        "foe_crit_rate" => "no blow landed by the foe",
-        name if name.starts_with("ttk_") => "no wins",
-        _ => "nothing to measure it by",
-    };
+    let lacking = check.metric.why_undefined();
     format!("undefined: {lacking} in {} of {title}", counted(fights, "fight"))
 }
 
@@ -102,37 +96,37 @@ fn matchup(key: &MatchupKey, change: &str, policy: Policy) -> Finding {
         test: format!("baseline: {key}"),
         status: policy.drifted,
         subject: key.to_string(),
-        gauge: None,
+        metric: None,
         now: None,
         fights: None,
         remark: format!("this matchup {change}"),
     }
 }
 
-fn movement(key: &MatchupKey, movement: Movement, policy: Policy) -> Finding {
-    let Movement { gauge, before, now, tolerance, rests_on, state } = movement;
+fn movement(key: &MatchupKey, movement: MetricDrift, policy: Policy) -> Finding {
+    let MetricDrift { metric, before, now, tolerance, rests_on, state } = movement;
     let (status, remark) = match state {
-        State::Held => (Status::Passed, String::new()),
-        State::WithinNoise => (Status::Passed, "within noise".into()),
-        State::Moved => (policy.drifted, String::new()),
-        State::Gone => (policy.drifted, "the scenario no longer has this metric".into()),
-        State::New => (Status::Reported, "not in the baseline".into()),
-        State::Thin => {
+        DriftState::Held => (Status::Passed, String::new()),
+        DriftState::WithinNoise => (Status::Passed, "within noise".into()),
+        DriftState::Moved => (policy.drifted, String::new()),
+        DriftState::Gone => (policy.drifted, "the scenario no longer has this metric".into()),
+        DriftState::New => (Status::Reported, "not in the baseline".into()),
+        DriftState::Thin => {
             (Status::Reported, format!("rests on under {} fights", grouped(FEWEST_GATED)))
         }
     };
     let stands_out = match (before, now) {
         (Some(before), Some(now)) => {
-            state != State::Held && (now.estimate - before).abs() > tolerance
+            state != DriftState::Held && (now.estimate - before).abs() > tolerance
         }
         (before, now) => before.is_some() || now.is_some_and(|now| now.estimate != 0.0),
     };
     Finding {
         kind: Kind::Drift { before, tolerance, stands_out },
-        test: format!("baseline: {key}: {}", gauge.name),
+        test: format!("baseline: {key}: {}", metric.name),
         status,
         subject: key.to_string(),
-        gauge: Some(gauge),
+        metric: Some(metric),
         now,
         fights: Some(rests_on),
         remark,
@@ -155,7 +149,9 @@ fn make_names_unique(findings: &mut [Finding]) {
 impl Finding {
     /// All of it in a sentence.
     pub(super) fn message(&self) -> String {
-        let Some(gauge) = &self.gauge else { return format!("{}: {}", self.subject, self.remark) };
+        let Some(metric) = &self.metric else {
+            return format!("{}: {}", self.subject, self.remark);
+        };
         let now = match self.now {
             Some(_) => format!("{} ({})", self.shown_now(), self.shown_interval()),
             None => self.shown_now(),
@@ -165,6 +161,6 @@ impl Finding {
             _ => format!("was {}, tolerance {}", self.shown_before(), self.shown_tolerance()),
         };
         let remark = if self.remark.is_empty() { "".into() } else { format!("; {}", self.remark) };
-        format!("{}: {} is {now}, {against}{remark}", self.subject, gauge.name)
+        format!("{}: {} is {now}, {against}{remark}", self.subject, metric.name)
     }
 }

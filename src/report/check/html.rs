@@ -77,7 +77,7 @@ impl Checked {
 }
 
 fn plot(findings: &[&Finding]) -> Option<Plot> {
-    let gauge = findings[0].gauge.as_ref()?;
+    let metric = findings[0].metric.as_ref()?;
     let verb = match findings.iter().filter(|finding| finding.status == Status::Reported).count() {
         0 => "passed".into(),
         count => format!("passed, and {} not gated", agreeing(count as u64, "is", "are")),
@@ -85,16 +85,16 @@ fn plot(findings: &[&Finding]) -> Option<Plot> {
     let tally = tally(findings.iter().map(|finding| tone(finding.status)), &verb);
     let dots = findings.iter().take(MOST_ROWS).map(|finding| finding.dot());
     if let &Kind::Target { ref target, band, is_spread, .. } = &findings[0].kind {
-        return Some(Aim { target, gauge, band, is_spread }.plot(&tally, dots));
+        return Some(Aim { target, metric, band, is_spread }.plot(&tally, dots));
     }
-    let caption = format!("{} against the baseline", capitalised(&metric_words(&gauge.name).0));
-    let axis = change_title(&gauge.name, Unit::of(gauge));
+    let caption = format!("{} against the baseline", capitalised(&metric_words(&metric.name).0));
+    let axis = change_title(&metric.name, Unit::of(metric));
     Some(Plot::new(caption, tally, axis, Unit::Change, dots.collect()))
 }
 
 impl Finding {
     fn dot(&self) -> Dot {
-        let scale = self.gauge.as_ref().map_or(1.0, |gauge| Unit::of(gauge).change_scale());
+        let scale = self.metric.as_ref().map_or(1.0, |metric| Unit::of(metric).change_scale());
         let (band, origin, scale, figure) = match self.kind {
             Kind::Target { band, .. } => (band.ends(), Some(0.0), 1.0, self.shown_now()),
             Kind::Drift { before, tolerance, .. } => {

@@ -13,7 +13,8 @@ mod terminal;
 pub(crate) use baseline::baseline_csv;
 pub(crate) use findings::Policy;
 
-use crate::scenario::{Band, Gauge};
+use crate::metrics::Metric;
+use crate::scenario::Band;
 use crate::stats::interval::Interval;
 use crate::stats::sequential::InputChange;
 
@@ -60,7 +61,7 @@ struct Finding {
     status: Status,
     /// The matchup, the group or the spread.
     subject: String,
-    gauge: Option<Gauge>,
+    metric: Option<Metric>,
     now: Option<Interval>,
     fights: Option<u64>,
     /// What the figures do not say.

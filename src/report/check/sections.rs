@@ -258,6 +258,6 @@ impl Finding {
     }
 
     pub(super) fn metric(&self) -> &str {
-        self.gauge.as_ref().map_or("", |gauge| &gauge.name)
+        self.metric.as_ref().map_or("", |metric| &metric.name)
     }
 }

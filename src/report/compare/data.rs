@@ -8,7 +8,7 @@ use crate::report::run::rows::Key;
 use crate::report::shift::{metric_cell, shift_cells, value_cell};
 use crate::report::table::{Cell, Rows};
 use crate::report::table::{Encoding, TableWriter};
-use crate::stats::paired::Shift;
+use crate::stats::paired::Difference;
 
 const MOVES: &[&str] =
     &["metric", "before", "after", "difference", "difference_low", "difference_high", "status"];
@@ -60,18 +60,19 @@ pub(crate) fn write_causes(
 ) -> io::Result<()> {
     write(comparison, encoding, CAUSES, out, |matchup, rows| {
         for (index, metric) in comparison.metrics.iter().enumerate() {
-            let mut push = |cause: &str, [before, after]: [Cell<'_>; 2], shift: Option<Shift>| {
-                let [difference, low, high] = shift_cells(shift);
-                rows.push(&[
-                    Cell::text(&metric.name),
-                    Cell::text(cause),
-                    before,
-                    after,
-                    difference,
-                    low,
-                    high,
-                ]);
-            };
+            let mut push =
+                |cause: &str, [before, after]: [Cell<'_>; 2], shift: Option<Difference>| {
+                    let [difference, low, high] = shift_cells(shift);
+                    rows.push(&[
+                        Cell::text(&metric.name),
+                        Cell::text(cause),
+                        before,
+                        after,
+                        difference,
+                        low,
+                        high,
+                    ]);
+                };
             for (cause, alteration) in matchup.alterations.iter().enumerate() {
                 let values =
                     [&alteration.before, &alteration.after].map(|value| value_cell(value.as_ref()));

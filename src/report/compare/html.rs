@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::rows::{alteration_rows, cause_rows, title};
 use crate::commands::compare::{Compared, Comparison, Move, Presence};
+use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::number::grouped;
 use crate::report::page::{
@@ -12,8 +13,7 @@ use crate::report::page::{
 use crate::report::shift::Notation;
 use crate::report::text::counted;
 use crate::report::unit::{Unit, change_title, metric_title, metric_words};
-use crate::stats::metric::Metric;
-use crate::stats::paired::Shift;
+use crate::stats::paired::Difference;
 
 const MOST_MATCHUPS: usize = 30;
 const MOST_IN_DETAIL: usize = 6;
@@ -98,7 +98,7 @@ fn from_to(metric: &Metric, moved: Move) -> String {
 /// The first metric of the largest movers: where it was and is, and by how much it moved.
 fn moves(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Markup {
     let metric = &comparison.metrics[0];
-    let (name, unit) = (&metric.name, Unit::of_metric(metric));
+    let (name, unit) = (&metric.name, Unit::of(metric));
     let rows = altered.iter().take(MOST_MATCHUPS);
     let rows = rows.map(|matchup| (shown(&title(comparison, matchup)), matchup.moves[0]));
     let levels = rows.clone().map(|(label, moved)| Dot {
@@ -149,7 +149,7 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
     let relative = |&(metric, moved): &(&Metric, Move)| {
         let label = metric_title(&metric.name);
         let scale = moved.before.filter(|&before| before != 0.0).map(|before| 100.0 / before.abs());
-        let shift: Option<(Shift, f64)> = moved.shift.zip(scale);
+        let shift: Option<(Difference, f64)> = moved.shift.zip(scale);
         Dot {
             hover: format!("{label}: {}", from_to(metric, moved)),
             figure: from_to(metric, moved),
@@ -180,7 +180,7 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
             note: remark.into(),
             ..Dot::of_shift(shown(cause), metric, shift)
         };
-        let axis = change_title(&metric.name, Unit::of_metric(metric));
+        let axis = change_title(&metric.name, Unit::of(metric));
         let dots = rows.into_iter().map(dot).collect();
         drawn.push(Plot::new(
             "What each value does alone".into(),

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use super::INTERPLAY;
 use crate::commands::compare::{Causes, Compared, Comparison};
+use crate::metrics::Metric;
 use crate::report::shift::value_text;
 use crate::report::text::matchup_title;
 use crate::scenario::Alteration;
-use crate::stats::metric::Metric;
-use crate::stats::paired::Shift;
+use crate::stats::paired::Difference;
 
 pub(super) fn title(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> String {
     let (scenario, matchup) = comparison.latest(matchup);
@@ -35,7 +35,7 @@ fn cause_name(alteration: &Alteration) -> String {
 }
 
 /// A cause, its part in the move, and a remark.
-type CauseRow<'a> = (&'a str, Option<Shift>, &'a str);
+type CauseRow<'a> = (&'a str, Option<Difference>, &'a str);
 
 /// Each changed value's part in the move of the first metric, or else of one that did move.
 pub(super) fn cause_rows<'a>(

@@ -2,10 +2,10 @@
 
 use super::rows::{alteration_rows, cause_rows, title};
 use crate::commands::compare::{Causes, Compared, Comparison, Move, Presence};
+use crate::metrics::{Metric, Scale};
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
-use crate::stats::metric::{Measure, Metric};
 
 const MOST_ALTERATIONS: usize = 12;
 const MOST_MATCHUPS: usize = 30;
@@ -115,7 +115,7 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>, width: usize) -> 
         comparison.metrics.iter().zip(matchup.moves.iter().copied()).collect();
     // A percentile moves by whole rounds or not at all, which would always put it on top.
     let size = |(metric, moved): &(&Metric, Move)| {
-        if metric.measure == Measure::Whole { 0.0 } else { moved.size(metric) }
+        if metric.scale == Scale::Whole { 0.0 } else { moved.size(metric) }
     };
     rows[1..].sort_by(|a, b| size(b).total_cmp(&size(a)));
     let still: Vec<_> = rows.extract_if(1.., |(_, moved)| !moved.is_clear()).collect();

@@ -5,11 +5,11 @@ use crate::commands::run::plan::RunPlan;
 use crate::commands::run::play::Played;
 use crate::engine::{Endings, Tally};
 use crate::files::result_file::ResultFile;
+use crate::metrics::Metric;
 use crate::report::shift::metric_cell;
 use crate::report::table::{Cell, Encoding, Rows, Table};
 use crate::scenario::{KeyColumns, Level, Matchup, Scenario};
 use crate::stats::distribution::{Bin, Distribution};
-use crate::stats::metric::Metric;
 
 /// The columns that say which matchup a row is about.
 pub(crate) struct Key<'a> {

@@ -12,7 +12,7 @@ pub(crate) use text::{missed_checks, tuned_text};
 
 use super::check::figures;
 use crate::scenario::{Check, SearchVariable, VariableKind};
-use crate::stats::sequential::Judged;
+use crate::stats::sequential::Judgement;
 
 /// `fair fights: win_rate`, or `no build dominates: win_rate spread`.
 fn aim_title(check: &Check) -> String {
@@ -20,7 +20,7 @@ fn aim_title(check: &Check) -> String {
 }
 
 fn metric_title(check: &Check) -> String {
-    format!("{}{}", check.gauge.name, if check.is_spread() { " spread" } else { "" })
+    format!("{}{}", check.metric.name, if check.is_spread() { " spread" } else { "" })
 }
 
 /// The aim, and for a band also the matchup or group.
@@ -30,12 +30,12 @@ fn check_title(check: &Check) -> String {
     aim_title(check) + &subject
 }
 
-fn estimate(judged: &Judged) -> Option<f64> {
+fn estimate(judged: &Judgement) -> Option<f64> {
     judged.interval.as_ref().ok().map(|interval| interval.estimate)
 }
 
 fn wanted(check: &Check) -> String {
-    figures::wanted(check.band, check.gauge.scale)
+    figures::wanted(check.band, check.metric.scale)
 }
 
 /// A variable's number: `470`, `×1.15` or `+2`.

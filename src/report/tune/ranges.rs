@@ -79,7 +79,7 @@ pub(crate) fn ranges_rows(problem: &Problem, ranges: &[[End; 2]], encoding: Enco
                         Cell::Exact(at),
                         Cell::text(&*check.target),
                     ]);
-                    cells.extend([Cell::text(check.subject()), Cell::text(&check.gauge.name)]);
+                    cells.extend([Cell::text(check.subject()), Cell::text(&check.metric.name)]);
                 }
             }
         }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::{estimate, kind_of};
 use crate::commands::tune::{Problem, Tuned};
+use crate::metrics::Scale;
 use crate::report::table::{Cell, Table};
 use crate::report::table::{Encoding, TableWriter};
-use crate::scenario::{Edit, Owner, Scale, Scenario, VariableKind};
+use crate::scenario::{Edit, Owner, Scenario, VariableKind};
 use crate::stats::sequential::Verdict;
 
 const COLUMNS: [&str; 11] = [
@@ -62,7 +63,7 @@ pub(crate) fn tuned_rows(problem: &Problem, tuned: &Tuned, encoding: Encoding) -
         }
     }
     for (index, check) in problem.checks.iter().enumerate() {
-        let cell = if check.gauge.scale == Scale::Share { Cell::Share } else { Cell::Real };
+        let cell = if check.metric.scale == Scale::Share { Cell::Share } else { Cell::Real };
         let [before, after] = [&tuned.before, &tuned.after]
             .map(|judged| estimate(&judged[index]).map_or(Cell::Empty, cell));
         let status = match tuned.after[index].verdict {
@@ -78,7 +79,7 @@ pub(crate) fn tuned_rows(problem: &Problem, tuned: &Tuned, encoding: Encoding) -
             Cell::Empty,
             Cell::text(&*check.target),
             Cell::text(check.subject()),
-            Cell::text(&check.gauge.name),
+            Cell::text(&check.metric.name),
             before,
             after,
             exact(check.band.min),

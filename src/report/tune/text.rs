@@ -5,7 +5,7 @@ use crate::commands::tune::{Problem, Side, Tuned};
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
 use crate::scenario::{Check, VariableKind};
-use crate::stats::sequential::{Judged, Verdict};
+use crate::stats::sequential::{Judgement, Verdict};
 
 /// A list of findings stops after this many.
 const MOST_LISTED: usize = 12;
@@ -106,11 +106,11 @@ pub(super) fn change(before: f64, after: f64) -> String {
 fn targets_grid(problem: &Problem, tuned: &Tuned, width: usize) -> String {
     let aims = problem.aims(&Vec::from_iter(0..problem.checks.len()));
     let firsts = || aims.iter().map(|checks| &*problem.checks[checks[0]]);
-    let extent = |checks: &Vec<usize>, judged: &[Judged]| {
+    let extent = |checks: &Vec<usize>, judged: &[Judgement]| {
         let values: Option<Vec<f64>> =
             checks.iter().map(|&check| estimate(&judged[check])).collect();
         let Some(values) = values else { return "undefined".into() };
-        let scale = problem.checks[checks[0]].gauge.scale;
+        let scale = problem.checks[checks[0]].metric.scale;
         let [least, most] = [f64::min, f64::max].map(|pick| {
             figures::value(values.iter().copied().reduce(pick).unwrap_or_default(), scale)
         });
@@ -136,7 +136,7 @@ fn targets_grid(problem: &Problem, tuned: &Tuned, width: usize) -> String {
 }
 
 /// The checks that did not pass, those that fail first; empty if there are none.
-pub(crate) fn missed_checks(problem: &Problem, judged: &[Judged], width: usize) -> String {
+pub(crate) fn missed_checks(problem: &Problem, judged: &[Judgement], width: usize) -> String {
     let with = |verdict| (0..judged.len()).filter(move |&check| judged[check].verdict == verdict);
     let line = |check: usize| {
         let remark = match judged[check].verdict {
@@ -149,9 +149,9 @@ pub(crate) fn missed_checks(problem: &Problem, judged: &[Judged], width: usize) 
     list("Not met:", with(Verdict::Fail).chain(with(Verdict::Undecided)).map(line), width)
 }
 
-fn standing(check: &Check, judged: &Judged) -> String {
+fn standing(check: &Check, judged: &Judgement) -> String {
     let value = estimate(judged)
-        .map_or("undefined".into(), |value| figures::value(value, check.gauge.scale));
+        .map_or("undefined".into(), |value| figures::value(value, check.metric.scale));
     format!("{} is {value} (wanted: {})", check_title(check), wanted(check))
 }
 

@@ -7,6 +7,7 @@ use maud::{Markup, html};
 
 use super::{rate, remark};
 use crate::commands::weights::{Shape, Weight, Weights};
+use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot};
 use crate::report::number::grouped;
 use crate::report::page::{Finding, Tone, findings, page, section, shown, within};
@@ -15,8 +16,7 @@ use crate::report::shift::Notation;
 use crate::report::text::counted;
 use crate::report::unit::{Unit, change_title, metric_words};
 use crate::scenario::Scenario;
-use crate::stats::metric::Metric;
-use crate::stats::paired::Shift;
+use crate::stats::paired::Difference;
 
 const MOST_ROWS: usize = 40;
 const MOST_RANKINGS: usize = 60;
@@ -57,7 +57,7 @@ fn most_often_heaviest<'a>(
     rankings: impl ExactSizeIterator<Item = Ranking<'a>>,
 ) -> Vec<Finding> {
     let all = counted(rankings.len() as u64, "ranking");
-    let mut heads: IndexMap<Option<String>, Vec<(String, Option<Shift>)>> = IndexMap::new();
+    let mut heads: IndexMap<Option<String>, Vec<(String, Option<Difference>)>> = IndexMap::new();
     for ranking in rankings {
         let weight = ranking.heaviest();
         let headed = heads.entry(weight.map(|weight| ranking.name(weight))).or_default();
@@ -65,9 +65,9 @@ fn most_often_heaviest<'a>(
     }
     heads.sort_by_key(|_, headed| Reverse(headed.len()));
     let (words, _) = metric_words(&metric.name);
-    let finding = |(name, headed): (Option<String>, Vec<(String, Option<Shift>)>)| {
+    let finding = |(name, headed): (Option<String>, Vec<(String, Option<Difference>)>)| {
         let count = format!("{} of {all}", grouped(headed.len() as u64));
-        let size = |shift: &Option<Shift>| shift.map_or(0.0, |shift| shift.value.abs());
+        let size = |shift: &Option<Difference>| shift.map_or(0.0, |shift| shift.value.abs());
         match name.zip(headed.into_iter().max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)))) {
             Some((name, (subject, shift))) => Finding {
                 tone: Tone::Plain,
@@ -75,7 +75,7 @@ fn most_often_heaviest<'a>(
                 evidence: html! {
                     "A point moves the " (words) " furthest in " (subject) ": "
                     (Dot::of_shift(name, metric, shift).figure)
-                    @if Unit::of_metric(metric) == Unit::Share { " percentage points" } "."
+                    @if Unit::of(metric) == Unit::Share { " percentage points" } "."
                 },
             },
             None => nothing_stands_out(format!("Nothing stands out in {count}"), &words),
@@ -115,7 +115,7 @@ impl Ranking<'_> {
 
     /// Of those that do more than noise.
     fn heaviest(&self) -> Option<&Weight> {
-        self.weights.ranked.iter().find(|weight| weight.per_point.is_some_and(Shift::is_clear))
+        self.weights.ranked.iter().find(|weight| weight.per_point.is_some_and(Difference::is_clear))
     }
 
     fn finding(&self) -> Finding {
@@ -152,7 +152,7 @@ impl Ranking<'_> {
         if let more @ 1.. = rows.len().saturating_sub(MOST_ROWS) {
             note += &format!(" Not drawn: {}.", counted(more as u64, "lighter value"));
         }
-        let axis = change_title(&metric.name, Unit::of_metric(metric));
+        let axis = change_title(&metric.name, Unit::of(metric));
         let dots = rows.iter().take(MOST_ROWS).map(|weight| self.dot(weight)).collect();
         let mut plot = Plot::new(self.subject(), note, axis, Unit::Change, dots);
         if !idle.is_empty() {
@@ -169,7 +169,7 @@ impl Ranking<'_> {
         }
         let unit = self.weights.unit.map(|unit| &self.weights.ranked[unit]);
         if let Some((worth, unit)) = weight.worth.zip(unit)
-            && weight.per_point.is_some_and(Shift::is_clear)
+            && weight.per_point.is_some_and(Difference::is_clear)
             && unit.parameter.path != weight.parameter.path
         {
             notes.push(format!("worth {} {}", rate(worth.value), self.name(unit)));

@@ -12,9 +12,9 @@ use super::table::terminal::{Column, grid};
 use super::table::{Encoding, TableWriter};
 use super::text::{counted, matchup_title, printable, wrap};
 use crate::commands::weights::{Shape, Weight, Weights};
+use crate::metrics::{Metric, Scale};
 use crate::scenario::{Owner, Scenario};
-use crate::stats::metric::{Measure, Metric};
-use crate::stats::paired::Shift;
+use crate::stats::paired::Difference;
 
 const COLUMNS: &[&str] = &[
     "metric",
@@ -109,7 +109,7 @@ pub(crate) fn weights_text(
 ) -> String {
     let mut parts: Vec<_> =
         all.iter().map(|weights| ranking(scenario, metric, weights, width)).collect();
-    let in_points = if metric.measure == Measure::Share { ", in points" } else { "" };
+    let in_points = if metric.scale == Scale::Share { ", in points" } else { "" };
     let legend = format!(
         "`change` is what one more point does to {}{in_points}, and ± its 95% margin.",
         printable(&metric.name)
@@ -155,8 +155,9 @@ fn ranking(scenario: &Scenario, metric: &Metric, weights: &Weights<'_>, width: u
         let is_flat = matches!(weight.shape, Shape::StepAhead { .. } | Shape::Capped { .. });
         weight.per_point.filter(|_| !is_flat)
     };
-    let worth =
-        |weight: &Weight| weight.worth.filter(|_| measured(weight).is_some_and(Shift::is_clear));
+    let worth = |weight: &Weight| {
+        weight.worth.filter(|_| measured(weight).is_some_and(Difference::is_clear))
+    };
     let columns = vec![
         Column::text("value", rows.iter().map(|weight| name(weight))),
         Column::figures("now", each(&|weight, _| brief(weight.parameter.value))),

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Gauge, scope};
+use serde::Serialize;
+
+use super::scope;
+use crate::metrics::Metric;
 use crate::scenario::error::Result;
 use crate::scenario::wording;
 use crate::scenario::{Matchup, Scenario};
@@ -15,7 +18,7 @@ const MAX_COVERED: usize = 10_000_000;
 pub(crate) struct Check {
     /// The target's name, or else what it selects.
     pub target: Arc<str>,
-    pub gauge: Arc<Gauge>,
+    pub metric: Arc<Metric>,
     /// A spread has only a `max`.
     pub band: Band,
     /// One, whose mean is judged; or several, and then the best mean less the worst is.
@@ -25,7 +28,7 @@ pub(crate) struct Check {
 }
 
 /// Inclusive bounds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Band {
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -119,7 +122,7 @@ impl Scenario {
             for aim in &target.aims {
                 let check = |band, groups| Check {
                     target: target.label.clone(),
-                    gauge: aim.gauge.clone(),
+                    metric: aim.metric.clone(),
                     band,
                     groups,
                     is_of_means: target.tree.get("mean_by").is_some(),

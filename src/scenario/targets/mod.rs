@@ -1,7 +1,7 @@
 //! `[[targets]]` and `[tolerances]`: what the design intends, and how far it may drift.
 
 mod check;
-mod gauge;
+mod metric_keys;
 mod schema;
 mod scope;
 mod tolerances;
@@ -12,7 +12,6 @@ use std::sync::Arc;
 use serde_json::Value;
 
 pub(crate) use check::{Band, Check, Group};
-pub(crate) use gauge::{Gauge, Scale};
 pub(super) use schema::{targets_schema, tolerances_schema};
 pub(crate) use tolerances::Tolerance;
 
@@ -24,6 +23,7 @@ use super::validate::{self, Trail};
 use super::wording::{self, quoted};
 use super::{Fighters, Scenario};
 use crate::engine::contract::Game;
+use crate::metrics::Metric;
 use tolerances::Tolerances;
 
 /// The keys of a target that are not metrics.
@@ -45,7 +45,7 @@ struct Target {
 
 /// What a target asks of one metric.
 struct Aim {
-    gauge: Arc<Gauge>,
+    metric: Arc<Metric>,
     band: Option<Band>,
     spread: Option<f64>,
     node: Node,
@@ -53,11 +53,12 @@ struct Aim {
 
 impl Intent {
     pub fn read(root: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
-        let gauges = Gauge::all(fighters, game);
-        let targets = entries(root, "targets")?.iter().map(|tree| Target::read(tree, &gauges));
+        let mut metrics = metric_keys::all(fighters, game);
+        metrics.retain(Metric::is_targetable);
+        let targets = entries(root, "targets")?.iter().map(|tree| Target::read(tree, &metrics));
         Ok(Self {
             targets: targets.collect::<Result<_>>()?,
-            tolerances: Tolerances::read(root, &gauges)?.into(),
+            tolerances: Tolerances::read(root, &metrics)?.into(),
         })
     }
 
@@ -94,22 +95,27 @@ impl Scenario {
         !self.intent.targets.is_empty()
     }
 
-    /// The metrics that a target may name and a baseline holds.
-    pub(crate) fn gauges(&self) -> Vec<Gauge> {
-        Gauge::all(&self.fighters, &*self.game)
+    /// Lists the metrics that every game has, and then those of the scenario's game.
+    pub(crate) fn metrics(&self) -> Vec<Metric> {
+        metric_keys::all(&self.fighters, &*self.game)
     }
 
-    pub(crate) fn tolerance(&self, gauge: &Gauge) -> Tolerance {
-        self.intent.tolerances.of(gauge)
+    /// Lists the metrics that a target may name and a baseline holds.
+    pub(crate) fn targetable_metrics(&self) -> Vec<Metric> {
+        self.metrics().into_iter().filter(Metric::is_targetable).collect()
+    }
+
+    pub(crate) fn tolerance(&self, metric: &Metric) -> Tolerance {
+        self.intent.tolerances.of(metric)
     }
 }
 
 impl Target {
-    fn read(tree: &Node, gauges: &[Gauge]) -> Result<Self> {
+    fn read(tree: &Node, metrics: &[Metric]) -> Result<Self> {
         let mut aims = Vec::new();
-        for (name, node) in gauge::named_in(tree.table("targets")?, gauges) {
+        for (name, node) in metric_keys::named_in(tree.table("targets")?, metrics) {
             if !KEYS.contains(&name.as_str()) {
-                aims.push(Aim::read(gauge::find(&name, node, gauges, &KEYS)?, node)?);
+                aims.push(Aim::read(metric_keys::find(&name, node, metrics, &KEYS)?, node)?);
             }
         }
         if aims.is_empty() {
@@ -129,8 +135,8 @@ impl Target {
 }
 
 impl Aim {
-    fn read(gauge: &Gauge, node: &Node) -> Result<Self> {
-        let name = gauge.name.as_str();
+    fn read(metric: &Metric, node: &Node) -> Result<Self> {
+        let name = metric.name.as_str();
         if node.as_table().is_none_or(|table| table.is_empty()) {
             let error = node.place.error(format!("the target for {} has no bounds", quoted(name)));
             return Err(error.expected("{ min = ..., max = ... }, either one, or { spread = ... }"));
@@ -141,16 +147,19 @@ impl Aim {
             let read = |node| validate::number(node, &bounds, Trail::Key(&trail, key));
             node.get(key).map(read).transpose()
         };
-        let (min, max) = (number("min", gauge.values())?, number("max", gauge.values())?);
+        let (min, max) = (
+            number("min", metric_keys::values(metric))?,
+            number("max", metric_keys::values(metric))?,
+        );
         if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
             let (min, max) = (wording::number(min), wording::number(max));
             let problem = format!("`{name}` has its min, {min}, above its max, {max}");
             return Err(node.place.error(problem).help("no value lies between them; swap the two"));
         }
         Ok(Self {
-            gauge: gauge.clone().into(),
+            metric: metric.clone().into(),
             band: min.or(max).map(|_| Band { min, max }),
-            spread: number("spread", gauge.distances())?,
+            spread: number("spread", metric_keys::distances(metric))?,
             node: node.clone(),
         })
     }

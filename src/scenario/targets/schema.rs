@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::gauge::{COMMON, Scale};
+use crate::metrics::{Metric, Scale};
 use crate::scenario::schema::{PERCENTAGE, closed, text};
 
 pub(in crate::scenario) fn targets_schema() -> Value {
@@ -37,8 +37,8 @@ pub(in crate::scenario) fn tolerances_schema() -> Value {
 }
 
 fn by_metric(shape: fn(Option<Scale>) -> Value) -> Value {
-    let common: Map<_, _> =
-        COMMON.iter().map(|&(name, scale)| (name.to_owned(), shape(Some(scale)))).collect();
+    let common = Metric::all(Vec::new()).into_iter().filter(Metric::is_targetable);
+    let common: Map<_, _> = common.map(|metric| (metric.name, shape(Some(metric.scale)))).collect();
     let family = json!({ "type": "object", "additionalProperties": shape(None) });
     json!({ "type": "object", "properties": common, "additionalProperties": { "anyOf": [shape(None), family] } })
 }

@@ -1,7 +1,8 @@
 //! `[tolerances]`: how far each metric may drift from the baseline.
 
-use super::gauge::{self, Gauge, Scale};
+use super::metric_keys;
 use crate::engine::contract::{Number, Unit};
+use crate::metrics::{Metric, Scale};
 use crate::scenario::error::Result;
 use crate::scenario::glob::Glob;
 use crate::scenario::tree::Node;
@@ -47,36 +48,39 @@ pub(super) struct Tolerances {
 }
 
 impl Tolerances {
-    pub fn read(root: &Node, gauges: &[Gauge]) -> Result<Self> {
+    pub fn read(root: &Node, metrics: &[Metric]) -> Result<Self> {
         let Some(tree) = root.get("tolerances") else { return Ok(Self::default()) };
-        let mut members = gauge::named_in(tree.table("tolerances")?, gauges);
+        let mut members = metric_keys::named_in(tree.table("tolerances")?, metrics);
         // A name beats a glob, wherever it stands.
         members.sort_by_key(|(name, _)| !Glob::is_pattern(name));
         let mut given = Vec::new();
         for (name, node) in members {
             let glob = Glob::new(&name);
-            let mut matched: Vec<&Gauge> =
-                gauges.iter().filter(|gauge| glob.matches(&gauge.name)).collect();
+            let mut matched: Vec<&Metric> =
+                metrics.iter().filter(|metric| glob.matches(&metric.name)).collect();
             if matched.is_empty() {
-                matched.push(gauge::find(&name, node, gauges, &[])?);
+                matched.push(metric_keys::find(&name, node, metrics, &[])?);
             }
-            for gauge in matched {
-                given.push((gauge.name.clone(), Tolerance::read(node, &name, &gauge.distances())?));
+            for metric in matched {
+                given.push((
+                    metric.name.clone(),
+                    Tolerance::read(node, &name, &metric_keys::distances(metric))?,
+                ));
             }
         }
         Ok(Self { tree: Some(tree.clone()), given })
     }
 
-    pub fn of(&self, gauge: &Gauge) -> Tolerance {
+    pub fn of(&self, metric: &Metric) -> Tolerance {
         let given = |metric: &str| Some(self.given.iter().rfind(|(name, _)| name == metric)?.1);
         // Losses move as wins do, so their default would undo a looser tolerance for wins.
         let of_wins =
-            || given("win_rate").filter(|it| gauge.name == "loss_rate" && it.relative == 0.0);
-        match (given(&gauge.name).or_else(of_wins), gauge.scale) {
+            || given("win_rate").filter(|it| metric.name == "loss_rate" && it.relative == 0.0);
+        match (given(&metric.name).or_else(of_wins), metric.scale) {
             (Some(tolerance), _) => tolerance,
             (None, Scale::Share) => Tolerance { absolute: 0.005, relative: 0.0 },
-            (None, Scale::Mean) => Tolerance { absolute: 0.0, relative: 0.01 },
-            (None, Scale::Percentile) => Tolerance { absolute: 1.0, relative: 0.0 },
+            (None, Scale::Real) => Tolerance { absolute: 0.0, relative: 0.01 },
+            (None, Scale::Whole) => Tolerance { absolute: 1.0, relative: 0.0 },
         }
     }
 }

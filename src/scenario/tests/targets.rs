@@ -45,7 +45,8 @@ fn a_tolerance_by_name_beats_a_glob_and_that_beats_the_default() {
     let section = "ttk_mean = { absolute = 0.5, relative = '2%' }\n'ttk_*' = { absolute = 0 }";
     let scenario = parse(&format!("{DUEL}[tolerances]\n{section}"));
     let around = |name: &str, value| {
-        let gauge = scenario.gauges().into_iter().find(|gauge| gauge.name == name).unwrap();
+        let gauge =
+            scenario.targetable_metrics().into_iter().find(|gauge| gauge.name == name).unwrap();
         scenario.tolerance(&gauge).around(value)
     };
     assert_eq!([around("ttk_mean", 10.0), around("ttk_mean", 100.0)], [0.5, 2.0]);
@@ -63,7 +64,11 @@ fn the_loss_rate_takes_the_win_rates_absolute_tolerance_unless_it_has_its_own() 
         ("win_rate.relative = '3%'", 0.005),
     ] {
         let scenario = parse(&format!("{DUEL}[tolerances]\n{section}"));
-        let gauge = scenario.gauges().into_iter().find(|gauge| gauge.name == "loss_rate").unwrap();
+        let gauge = scenario
+            .targetable_metrics()
+            .into_iter()
+            .find(|gauge| gauge.name == "loss_rate")
+            .unwrap();
         assert_eq!(scenario.tolerance(&gauge).around(0.3), expected, "{section}");
     }
 }
@@ -75,7 +80,7 @@ fn a_saved_run_keeps_both_sections() {
     let saved = parse(&format!("{ROSTER}{sections}")).to_json();
     let again = parse(&saved.to_string());
     assert_eq!(again.to_json(), saved);
-    assert_eq!(again.checks().unwrap()[0].gauge.name, "drops_per_hour.club");
+    assert_eq!(again.checks().unwrap()[0].metric.name, "drops_per_hour.club");
     assert_eq!(saved["tolerances"]["drops_per_hour.club"]["relative"], 0.1);
 }
 

@@ -7,11 +7,13 @@ const BATCHES: usize = 32;
 const BATCH_FIGHTS: f64 = 1e4;
 const FIGHTS: f64 = BATCHES as f64 * BATCH_FIGHTS;
 
-fn share(successes: &[f64]) -> Estimate {
-    let batches: Vec<_> =
-        successes.iter().map(|&numerator| Parts { numerator, denominator: BATCH_FIGHTS }).collect();
+fn share(successes: &[f64]) -> BatchEstimate {
+    let batches: Vec<_> = successes
+        .iter()
+        .map(|&numerator| Fraction { numerator, denominator: BATCH_FIGHTS })
+        .collect();
     let value = successes.iter().sum::<f64>() / FIGHTS;
-    Estimate::of_quotient(value, &batches, FIGHTS as u64, 1.0 / FIGHTS)
+    BatchEstimate::of_quotient(value, &batches, FIGHTS as u64, 1.0 / FIGHTS)
 }
 
 /// Adds a Poisson number of events, with this mean, to random batches.
@@ -26,7 +28,7 @@ fn with_events(successes: &[f64], mean: f64, rng: &mut Xoshiro256PlusPlus) -> Ve
     }
 }
 
-fn percent_covered(truth: f64, mut draw: impl FnMut() -> Shift) -> f64 {
+fn percent_covered(truth: f64, mut draw: impl FnMut() -> Difference) -> f64 {
     let covered = (0..2000).filter(|_| {
         let (low, high) = draw().bounds.unwrap();
         (low..=high).contains(&truth)
@@ -45,7 +47,7 @@ fn intervals_cover_however_few_fights_differ() {
     for flips in [0.3, 1.0, 3.0, 4.2, 5.7, 8.0, 12.0, 20.0, 100.0, 1000.0] {
         let covered = percent_covered(flips / FIGHTS, || {
             let before = with_events(&[0.0; BATCHES], 300.0, &mut rng);
-            share(&with_events(&before, flips, &mut rng)).minus(&share(&before)).shift()
+            share(&with_events(&before, flips, &mut rng)).minus(&share(&before)).difference()
         });
         // Counts are whole, so with few of them no interval can be both safe and tight.
         let most = if flips < 100.0 { 100.0 } else { 97.0 };
@@ -68,8 +70,8 @@ fn the_exchange_rate_covers_the_ratio_of_two_differences() {
 
 #[test]
 fn a_mean_of_one_batch_has_no_interval() {
-    let mut batches = [Parts::default(); BATCHES];
-    batches[3] = Parts { numerator: 17.0, denominator: 2.0 };
-    let mean = Estimate::of_quotient(8.5, &batches, 2, 0.5);
-    assert_eq!(mean.minus(&mean).shift(), Shift { value: 0.0, bounds: None });
+    let mut batches = [Fraction::default(); BATCHES];
+    batches[3] = Fraction { numerator: 17.0, denominator: 2.0 };
+    let mean = BatchEstimate::of_quotient(8.5, &batches, 2, 0.5);
+    assert_eq!(mean.minus(&mean).difference(), Difference { value: 0.0, bounds: None });
 }

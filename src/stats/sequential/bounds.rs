@@ -5,17 +5,17 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::engine::Tally;
+use crate::metrics::Fraction;
 use crate::stats::interval::Interval;
-use crate::stats::metric::Parts;
 
 /// How rarely an interval may miss on each side.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Risk {
+pub(crate) struct Significance {
     tail: f64,
     standard_errors: f64,
 }
 
-impl Risk {
+impl Significance {
     /// An equal part of `total` for each side of each of `intervals`.
     pub fn shared(total: f64, intervals: usize) -> Self {
         Self::of_tail(total / 2.0 / intervals.max(1) as f64)
@@ -92,12 +92,7 @@ impl Risk {
     pub fn of_percentile(self, percent: u8, estimate: f64, tally: &Tally) -> Interval {
         let (wins, share) = (tally.wins(), f64::from(percent) / 100.0);
         let first_round = |reached: &dyn Fn(u64) -> bool| {
-            let mut so_far = 0;
-            let round = tally.by_round().find_map(|(round, ended)| {
-                so_far += ended.wins;
-                reached(so_far).then_some(round)
-            });
-            f64::from(round.unwrap_or(tally.max_rounds))
+            f64::from(tally.first_round_when(reached).unwrap_or(tally.max_rounds))
         };
         Interval {
             low: first_round(&|so_far| !self.too_few(so_far, wins, share)),
@@ -111,13 +106,18 @@ impl Risk {
     /// A total's margin is Student's over the batches, plus the fights that could plausibly have
     /// been missed: so it is never 0, and holds when few fights or none have varied. Dividing by the
     /// lowest plausible denominator leaves the quotient unbounded while that could be 0.
-    pub(super) fn of_quotient(self, estimate: f64, scatter: &Scatter, reach: Parts) -> Interval {
+    pub(super) fn of_quotient(
+        self,
+        estimate: f64,
+        scatter: &BatchMoments,
+        reach: Fraction,
+    ) -> Interval {
         let freedom = scatter.fights * scatter.fights / scatter.fights_squared - 1.0;
         let margin_of = |squares: f64, reach: f64| {
             let standard_error = (squares.max(0.0) * (freedom + 1.0) / freedom).sqrt();
             self.student(freedom) * standard_error + self.unseen_events() * reach
         };
-        let Scatter { denominator, fights, .. } = *scatter;
+        let BatchMoments { denominator, fights, .. } = *scatter;
         let residuals = scatter.of_quotient.around(estimate);
         let residual =
             margin_of(residuals, reach.numerator.max(estimate.abs() * reach.denominator));
@@ -133,17 +133,17 @@ const BISECTIONS: usize = 64;
 
 /// How a quotient's parts vary over batches of any sizes, in fixed memory.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Scatter {
+pub(super) struct BatchMoments {
     fights: f64,
     fights_squared: f64,
     denominator: f64,
-    of_quotient: Squares,
+    of_quotient: SumsOfSquares,
     /// Against the batches' fights.
-    of_denominator: Squares,
+    of_denominator: SumsOfSquares,
 }
 
-impl Scatter {
-    pub fn add(&mut self, batch: Parts, fights: f64) {
+impl BatchMoments {
+    pub fn add(&mut self, batch: Fraction, fights: f64) {
         self.fights += fights;
         self.fights_squared += fights * fights;
         self.denominator += batch.denominator;
@@ -153,13 +153,13 @@ impl Scatter {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Squares {
+struct SumsOfSquares {
     yy: f64,
     xy: f64,
     xx: f64,
 }
 
-impl Squares {
+impl SumsOfSquares {
     fn add(&mut self, y: f64, x: f64) {
         self.yy += y * y;
         self.xy += x * y;

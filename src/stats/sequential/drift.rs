@@ -9,13 +9,14 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::bounds::Risk;
-use super::sample::{Reading, Sample};
-use super::{BASELINE_RISK, metrics_by_name};
+use super::BASELINE_RISK;
+use super::bounds::Significance;
+use super::sample::{Measurement, SequentialSample};
+use crate::engine::contract::GameMetric;
 use crate::engine::{Interrupted, Runner, try_map_in_order};
-use crate::scenario::{Baseline, Gauge, Matchup, MatchupKey, Recorded, Scale, Scenario, Tolerance};
+use crate::metrics::Metric;
+use crate::scenario::{Baseline, Matchup, MatchupKey, Recorded, Scenario, Tolerance};
 use crate::stats::interval::Interval;
-use crate::stats::metric::Metric;
 
 /// A metric that rests on fewer fights is reported, and not gated.
 pub(crate) const FEWEST_GATED: u64 = 1000;
@@ -27,7 +28,7 @@ const MOST_GROWTH: u64 = 16;
 /// How a scenario differs from its baseline.
 #[derive(Debug, Default)]
 pub(crate) struct Drift {
-    pub matchups: Vec<(MatchupKey, Vec<Movement>)>,
+    pub matchups: Vec<(MatchupKey, Vec<MetricDrift>)>,
     pub came: Vec<MatchupKey>,
     pub went: Vec<MatchupKey>,
     pub inputs: Vec<InputChange>,
@@ -42,19 +43,19 @@ pub(crate) struct InputChange {
 
 /// One metric of one matchup, then and now.
 #[derive(Debug)]
-pub(crate) struct Movement {
-    pub gauge: Gauge,
+pub(crate) struct MetricDrift {
+    pub metric: Metric,
     pub before: Option<f64>,
     pub now: Option<Interval>,
     /// In the metric's unit.
     pub tolerance: f64,
     /// The fights that it rests on, on the side that has fewer.
     pub rests_on: u64,
-    pub state: State,
+    pub state: DriftState,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum State {
+pub(crate) enum DriftState {
     Held,
     /// Beyond its tolerance, but not beyond noise.
     WithinNoise,
@@ -74,11 +75,13 @@ pub(crate) fn measure(
     max_fights: u64,
     runner: &Runner,
 ) -> Result<(Baseline, Option<Drift>), Interrupted> {
-    let (gauges, by_name) = (scenario.gauges(), metrics_by_name(scenario));
-    let test = Test {
-        metrics: gauges.iter().map(|gauge| by_name[&gauge.name].clone()).collect(),
-        risk: Risk::shared(BASELINE_RISK, gauges.len() * scenario.unfiltered_matchups().len()),
-        gauges,
+    let metrics = scenario.targetable_metrics();
+    let test = DriftTest {
+        risk: Significance::shared(
+            BASELINE_RISK,
+            metrics.len() * scenario.unfiltered_matchups().len(),
+        ),
+        metrics,
         scenario,
         max_fights,
         runner,
@@ -110,10 +113,10 @@ pub(crate) fn measure(
 
 /// The smallest move of a win rate that a baseline is sure to show, if that is over twice the tolerance.
 pub(crate) fn blind_spot(baseline: &Baseline, scenario: &Scenario) -> Option<f64> {
-    let gauge = Gauge { name: "win_rate".into(), scale: Scale::Share };
-    let tolerance = scenario.tolerance(&gauge);
+    let metric = Metric::common("win_rate")?;
+    let tolerance = scenario.tolerance(&metric);
     let unseen = baseline.matchups.values().filter_map(|metrics| {
-        let Recorded { value, low, high, .. } = *metrics.get(&gauge.name)?;
+        let Recorded { value, low, high, .. } = *metrics.get(&metric.name)?;
         let noise = (value? - low).max(high - value?) * (1.0 + 1.0 / (MOST_GROWTH as f64).sqrt());
         let tolerance = tolerance.around(value?);
         (tolerance > 0.0 && noise > 2.0 * tolerance).then_some(noise.min(1.0))
@@ -123,25 +126,24 @@ pub(crate) fn blind_spot(baseline: &Baseline, scenario: &Scenario) -> Option<f64
 
 type Record = IndexMap<String, Recorded>;
 
-struct Test<'a> {
+struct DriftTest<'a> {
     scenario: &'a Scenario,
-    gauges: Vec<Gauge>,
-    /// One for each gauge.
     metrics: Vec<Metric>,
-    risk: Risk,
+    risk: Significance,
     max_fights: u64,
     runner: &'a Runner,
 }
 
-impl Test<'_> {
+impl DriftTest<'_> {
     /// One matchup's record, from the scenario's own number of fights, and its movements.
     fn play(
         &self,
         matchup: &Matchup,
         earlier: Option<&Record>,
-    ) -> Result<(Record, Option<Vec<Movement>>), Interrupted> {
+    ) -> Result<(Record, Option<Vec<MetricDrift>>), Interrupted> {
         let (compiled, settings) = (self.scenario.compile(matchup), self.scenario.settings());
-        let (mut sample, first) = (Sample::default(), settings.fights.min(self.max_fights));
+        let (mut sample, first) =
+            (SequentialSample::default(), settings.fights.min(self.max_fights));
         sample.grow(first, &self.metrics, &*compiled, settings.plan(), self.runner)?;
         let record = self.record(&sample.read(&self.metrics, &*compiled, self.risk));
         let Some(earlier) = earlier else { return Ok((record, None)) };
@@ -165,69 +167,81 @@ impl Test<'_> {
         }
     }
 
-    fn record(&self, readings: &[Reading]) -> Record {
-        let applying = self.gauges.iter().zip(readings).filter(|(_, reading)| reading.applies);
+    fn record(&self, readings: &[Measurement]) -> Record {
+        let applying = self.metrics.iter().zip(readings).filter(|(_, reading)| reading.applies);
         applying
-            .map(|(gauge, reading)| (Baseline::stored(&gauge.name), recorded(reading)))
+            .map(|(metric, reading)| (Baseline::stored(&metric.name), recorded(reading)))
             .collect()
     }
 
     /// `None` while any is a close call.
-    fn movements(&self, earlier: &Record, now: &[Reading], is_last: bool) -> Option<Vec<Movement>> {
+    fn movements(
+        &self,
+        earlier: &Record,
+        now: &[Measurement],
+        is_last: bool,
+    ) -> Option<Vec<MetricDrift>> {
         let (mut movements, mut is_close) = (Vec::new(), false);
         let mut unmatched = earlier.clone();
-        for (gauge, reading) in self.gauges.iter().zip(now).filter(|(_, reading)| reading.applies) {
-            let before = unmatched.swap_remove(&Baseline::stored(&gauge.name));
-            let tolerance = self.scenario.tolerance(gauge);
-            let state = before
-                .map_or(Some(State::New), |before| state(&before, reading, tolerance, is_last));
+        for (metric, reading) in self.metrics.iter().zip(now).filter(|(_, reading)| reading.applies)
+        {
+            let before = unmatched.swap_remove(&Baseline::stored(&metric.name));
+            let tolerance = self.scenario.tolerance(metric);
+            let state = before.map_or(Some(DriftState::New), |before| {
+                state(&before, reading, tolerance, is_last)
+            });
             is_close |= state.is_none();
             let value = before.and_then(|before| before.value);
-            movements.push(Movement {
-                gauge: gauge.clone(),
+            movements.push(MetricDrift {
+                metric: metric.clone(),
                 before: value,
                 now: reading.interval,
                 tolerance: tolerance.around(value.unwrap_or(0.0)),
                 rests_on: before.map_or(u64::MAX, |before| before.fights).min(reading.rests_on),
-                state: state.unwrap_or(State::WithinNoise),
+                state: state.unwrap_or(DriftState::WithinNoise),
             });
         }
         unmatched.sort_keys();
         // A drop that only another foe had was 0 here, and nothing has changed for this one.
         let gone = unmatched.into_iter().filter(|(_, before)| before.value.unwrap_or(0.0) != 0.0);
-        movements.extend(gone.map(|(name, before)| Movement {
-            gauge: Gauge { name, scale: Scale::Mean },
+        movements.extend(gone.map(|(name, before)| MetricDrift {
+            metric: GameMetric { name, is_share: false }.into(),
             before: before.value,
             now: None,
             tolerance: 0.0,
             rests_on: before.fights,
-            state: if before.fights < FEWEST_GATED { State::Thin } else { State::Gone },
+            state: if before.fights < FEWEST_GATED { DriftState::Thin } else { DriftState::Gone },
         }));
         (!is_close).then_some(movements)
     }
 }
 
 /// `None` for a close call.
-fn state(before: &Recorded, now: &Reading, tolerance: Tolerance, is_last: bool) -> Option<State> {
+fn state(
+    before: &Recorded,
+    now: &Measurement,
+    tolerance: Tolerance,
+    is_last: bool,
+) -> Option<DriftState> {
     let is_gated = before.fights.min(now.rests_on) >= FEWEST_GATED;
     let Some((value, now)) = before.value.zip(now.interval).filter(|_| is_gated) else {
-        return Some(State::Thin);
+        return Some(DriftState::Thin);
     };
     let tolerance = tolerance.around(value);
     let (tolerated, noise) = ((value - tolerance, value + tolerance), (before.low, before.high));
     let holds = |(low, high): (f64, f64)| (low..=high).contains(&now.estimate);
     let is_clear_of = |(low, high): (f64, f64)| now.high < low || now.low > high;
     if holds(tolerated) || shortened(now.estimate) == value {
-        Some(State::Held)
+        Some(DriftState::Held)
     } else if is_clear_of(noise) && (is_last || is_clear_of(tolerated)) {
-        Some(State::Moved)
+        Some(DriftState::Moved)
     } else {
-        (is_last || holds(noise)).then_some(State::WithinNoise)
+        (is_last || holds(noise)).then_some(DriftState::WithinNoise)
     }
 }
 
 /// With few enough digits to read in a diff. The bounds are rounded outwards.
-fn recorded(reading: &Reading) -> Recorded {
+fn recorded(reading: &Measurement) -> Recorded {
     let Some(Interval { low, estimate, high }) = reading.interval else {
         return Recorded { value: None, low: f64::NEG_INFINITY, high: f64::INFINITY, fights: 0 };
     };

@@ -9,24 +9,17 @@ mod sample;
 mod targets;
 mod verdict;
 
-use std::collections::HashMap;
-
-pub(crate) use drift::{Drift, FEWEST_GATED, InputChange, Movement, State, blind_spot, measure};
+pub(crate) use drift::{
+    Drift, DriftState, FEWEST_GATED, InputChange, MetricDrift, blind_spot, measure,
+};
 pub(crate) use targets::judge_targets;
-pub(crate) use verdict::{Judged, Undefined, Verdict};
+pub(crate) use verdict::{Judgement, Undefined, Verdict};
 
-use super::metric::Metric;
-use crate::scenario::Scenario;
-
-/// The default of `--max-fights`.
-pub(crate) const MAX_CHECK_FIGHTS: u64 = 100_000_000;
+/// The most fights for a matchup that is a close call, unless a request says otherwise.
+pub(crate) const DEFAULT_MAX_FIGHTS: u64 = 100_000_000;
 
 /// The chance that any verdict on a scenario is wrong.
 const RISK: f64 = 1e-4;
 const TARGETS_RISK: f64 = RISK / 2.0;
 /// Taken twice: when a baseline is recorded, and when it is checked.
 const BASELINE_RISK: f64 = RISK / 4.0;
-
-fn metrics_by_name(scenario: &Scenario) -> HashMap<String, Metric> {
-    Metric::all(scenario).into_iter().map(|metric| (metric.name.clone(), metric)).collect()
-}

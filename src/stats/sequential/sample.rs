@@ -1,16 +1,15 @@
 //! One matchup's fights so far, and what they say of its metrics.
 
-use super::bounds::{Risk, Scatter};
+use super::bounds::{BatchMoments, Significance};
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::metrics::{Estimator, Metric, Scale};
 use crate::stats::batches::Batches;
 use crate::stats::interval::Interval;
-use crate::stats::metric::Shape;
-use crate::stats::metric::{Measure, Metric};
 
 /// What is known of one metric of one matchup.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Reading {
+pub(crate) struct Measurement {
     /// `None` while the metric is undefined.
     pub interval: Option<Interval>,
     /// The fights that it rests on: for `ttk_mean`, the wins.
@@ -20,13 +19,13 @@ pub(crate) struct Reading {
 }
 
 #[derive(Default)]
-pub(super) struct Sample {
+pub(super) struct SequentialSample {
     tally: Option<Tally>,
     /// One for each metric.
-    scatters: Vec<Scatter>,
+    scatters: Vec<BatchMoments>,
 }
 
-impl Sample {
+impl SequentialSample {
     pub fn fights(&self) -> u64 {
         self.tally.as_ref().map_or(0, Tally::fights)
     }
@@ -43,7 +42,7 @@ impl Sample {
         let start = self.fights();
         let Batches { total, parts } =
             Batches::play(runner, compiled, plan, start..fights, metrics)?;
-        self.scatters.resize(metrics.len(), Scatter::default());
+        self.scatters.resize(metrics.len(), BatchMoments::default());
         for (scatter, batches) in self.scatters.iter_mut().zip(parts) {
             let size = (fights - start) as f64 / batches.len() as f64;
             batches.into_iter().for_each(|batch| scatter.add(batch, size));
@@ -60,33 +59,33 @@ impl Sample {
         &self,
         metrics: &[Metric],
         compiled: &dyn CompiledMatchup,
-        risk: Risk,
-    ) -> Vec<Reading> {
+        risk: Significance,
+    ) -> Vec<Measurement> {
         let tally = self.tally.as_ref().expect("a sample is grown before it is read");
-        let read = |(metric, scatter): (&Metric, &Scatter)| {
+        let read = |(metric, scatter): (&Metric, &BatchMoments)| {
             let estimate = metric.take(tally, compiled);
-            let (interval, rests_on) = match metric.shape() {
-                Shape::Ending(outcome) => {
-                    (Some(risk.of_share(tally.count(outcome), tally.fights())), tally.fights())
+            let (interval, rests_on) = match metric.estimator() {
+                Estimator::Proportion(count) => {
+                    (Some(risk.of_share(count.over(tally) as u64, tally.fights())), tally.fights())
                 }
-                Shape::Percentile(percent) => {
+                Estimator::Percentile(percent) => {
                     (estimate.map(|round| risk.of_percentile(percent, round, tally)), tally.wins())
                 }
-                Shape::Quotient => {
-                    let Some(reach) = metric.reach(tally, compiled) else {
-                        return Reading::default();
+                Estimator::Quotient => {
+                    let Some(reach) = metric.most_per_fight(tally, compiled) else {
+                        return Measurement::default();
                     };
                     let interval =
                         estimate.map(|estimate| risk.of_quotient(estimate, scatter, reach));
                     (
                         interval.map(|interval| possible_part(interval, metric, compiled)),
                         metric
-                            .resolution(tally, compiled)
-                            .map_or(0, |resolution| resolution.fights),
+                            .granularity(tally, compiled)
+                            .map_or(0, |granularity| granularity.fights),
                     )
                 }
             };
-            Reading { interval, rests_on, applies: true }
+            Measurement { interval, rests_on, applies: true }
         };
         metrics.iter().zip(&self.scatters).map(read).collect()
     }
@@ -97,7 +96,7 @@ fn possible_part(
     metric: &Metric,
     compiled: &dyn CompiledMatchup,
 ) -> Interval {
-    let is_share = metric.measure == Measure::Share;
+    let is_share = metric.scale == Scale::Share;
     if is_share || !metric.can_be_negative(compiled) {
         interval.low = interval.low.max(0.0).min(interval.estimate);
     }

@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::bounds::Risk;
-use super::sample::{Reading, Sample};
-use super::verdict::{Judged, Verdict};
-use super::{TARGETS_RISK, metrics_by_name};
+use super::TARGETS_RISK;
+use super::bounds::Significance;
+use super::sample::{Measurement, SequentialSample};
+use super::verdict::{Judgement, Verdict};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
+use crate::metrics::Metric;
 use crate::scenario::{Check, Scenario};
-use crate::stats::metric::Metric;
 
 /// Enough to settle a win rate that is three points from its bounds.
 const FIRST_LOOK: u64 = 1 << 14;
@@ -25,11 +25,11 @@ pub(crate) fn judge_targets(
     checks: &[Check],
     max_fights: u64,
     runner: &Runner,
-) -> Result<Vec<Judged>, Interrupted> {
+) -> Result<Vec<Judgement>, Interrupted> {
     let mut subjects = subjects(scenario, checks);
     let intervals = subjects.iter().map(|subject| subject.metrics.len()).sum();
-    let risk = Risk::shared(TARGETS_RISK, intervals);
-    let test = Test { scenario, runner, risk, max_fights };
+    let risk = Significance::shared(TARGETS_RISK, intervals);
+    let test = TargetTest { scenario, runner, risk, max_fights };
     let groups: Vec<&Check> = checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
     while subjects.iter().any(|subject| subject.is_due) {
         runner.install(|| {
@@ -52,17 +52,17 @@ pub(crate) fn judge_targets(
 
 /// One matchup, and what is asked of it.
 #[derive(Default)]
-struct Subject<'a> {
+struct MatchupState<'a> {
     metrics: Vec<Metric>,
     /// The checks that need no other matchup.
     own_checks: Vec<&'a Check>,
     is_in_a_group: bool,
     is_due: bool,
-    sample: Sample,
+    sample: SequentialSample,
     looks: u32,
     fights: u64,
     /// One for each metric, as of the last look.
-    readings: Vec<Reading>,
+    readings: Vec<Measurement>,
 }
 
 fn lone_matchup(check: &Check) -> Option<usize> {
@@ -70,14 +70,14 @@ fn lone_matchup(check: &Check) -> Option<usize> {
     matchups.next().filter(|_| matchups.next().is_none())
 }
 
-fn subjects<'a>(scenario: &Scenario, checks: &'a [Check]) -> Vec<Subject<'a>> {
-    let metrics = metrics_by_name(scenario);
-    let mut subjects: Vec<_> = scenario.matchups().iter().map(|_| Subject::default()).collect();
+fn subjects<'a>(scenario: &Scenario, checks: &'a [Check]) -> Vec<MatchupState<'a>> {
+    let mut subjects: Vec<_> =
+        scenario.matchups().iter().map(|_| MatchupState::default()).collect();
     for check in checks {
         for index in check.matchups() {
             let subject = &mut subjects[index];
-            if subject.metrics.iter().all(|metric| metric.name != check.gauge.name) {
-                subject.metrics.push(metrics[&check.gauge.name].clone());
+            if subject.metrics.iter().all(|metric| metric.name != check.metric.name) {
+                subject.metrics.push(Metric::clone(&check.metric));
             }
             match lone_matchup(check) {
                 Some(_) => subject.own_checks.push(check),
@@ -89,17 +89,17 @@ fn subjects<'a>(scenario: &Scenario, checks: &'a [Check]) -> Vec<Subject<'a>> {
     subjects
 }
 
-struct Test<'a> {
+struct TargetTest<'a> {
     scenario: &'a Scenario,
     runner: &'a Runner,
     /// For each metric of each matchup, over all its looks.
-    risk: Risk,
+    risk: Significance,
     max_fights: u64,
 }
 
-impl Test<'_> {
+impl TargetTest<'_> {
     /// Takes one more look, and then as many as the matchup's own checks need.
-    fn advance(&self, index: usize, subject: &mut Subject<'_>) -> Result<(), Interrupted> {
+    fn advance(&self, index: usize, subject: &mut MatchupState<'_>) -> Result<(), Interrupted> {
         let compiled = self.scenario.compile(&self.scenario.matchups()[index]);
         let plan = self.scenario.settings().plan();
         while subject.is_due {
@@ -114,16 +114,20 @@ impl Test<'_> {
                 subject.fights < self.max_fights && subject.own_checks.iter().any(is_open);
         }
         if !subject.is_in_a_group {
-            subject.sample = Sample::default();
+            subject.sample = SequentialSample::default();
         }
         Ok(())
     }
 
-    fn judge<'s>(&self, check: &Check, subject: impl Fn(usize) -> &'s Subject<'s>) -> Judged {
+    fn judge<'s>(
+        &self,
+        check: &Check,
+        subject: impl Fn(usize) -> &'s MatchupState<'s>,
+    ) -> Judgement {
         let patience = PATIENCE.max(self.scenario.settings().fights).min(self.max_fights);
-        Judged::of(check, patience, |index| {
-            let Subject { metrics, readings, fights, .. } = subject(index);
-            let metric = metrics.iter().position(|metric| metric.name == check.gauge.name);
+        Judgement::of(check, patience, |index| {
+            let MatchupState { metrics, readings, fights, .. } = subject(index);
+            let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
             (readings[metric.expect("a subject has the metrics of its checks")], *fights)
         })
     }

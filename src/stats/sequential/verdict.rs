@@ -3,7 +3,9 @@
 //! Matchups share their luck, so their errors do not cancel as independent ones would. A group's
 //! bounds are therefore the means of its members' bounds, which hold however they are related.
 
-use super::sample::Reading;
+use serde::Serialize;
+
+use super::sample::Measurement;
 use crate::scenario::{Check, Group};
 use crate::stats::interval::Interval;
 
@@ -11,7 +13,8 @@ use crate::stats::interval::Interval;
 /// of 1 if it is 0.
 const RESOLUTION: f64 = 1e-6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Verdict {
     Pass,
     Fail,
@@ -20,7 +23,7 @@ pub(crate) enum Verdict {
 
 /// What became of one check.
 #[derive(Clone, Debug)]
-pub(crate) struct Judged {
+pub(crate) struct Judgement {
     pub verdict: Verdict,
     /// Of the number that the check bounds, or else why there is none.
     pub interval: Result<Interval, Undefined>,
@@ -40,13 +43,13 @@ pub(crate) struct Undefined {
     pub applies: bool,
 }
 
-impl Judged {
+impl Judgement {
     /// `known` gives a matchup's reading and its fights. An undefined metric fails after `patience`
     /// of them.
     pub(super) fn of(
         check: &Check,
         patience: u64,
-        known: impl Fn(usize) -> (Reading, u64),
+        known: impl Fn(usize) -> (Measurement, u64),
     ) -> Self {
         let fights = check.matchups().map(|matchup| known(matchup).1).max().unwrap_or(0);
         let means =

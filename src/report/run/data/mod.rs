@@ -16,8 +16,8 @@ pub(crate) use targets::Gauged;
 
 use crate::commands::run::overview::Headline;
 use crate::commands::run::play::Played;
+use crate::metrics::Metric;
 use crate::scenario::{Scenario, ScenarioError};
-use crate::stats::metric::Metric;
 use map::Map;
 use targets::Readings;
 

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
+use crate::metrics::Metric;
 use crate::scenario::{Check, Scenario, ScenarioError};
-use crate::stats::metric::Metric;
 
 /// One check, and the value of what it bounds.
 #[derive(Clone, Copy)]
@@ -36,8 +36,8 @@ impl Readings {
     /// With the metrics to take of each matchup.
     pub fn for_targets(scenario: &Scenario) -> Result<(Vec<Metric>, Self), ScenarioError> {
         let checks = if scenario.has_targets() { scenario.checks()? } else { Vec::new() };
-        let mut metrics = Metric::all(scenario);
-        metrics.retain(|metric| checks.iter().any(|check| check.gauge.name == metric.name));
+        let mut metrics = scenario.metrics();
+        metrics.retain(|metric| checks.iter().any(|check| check.metric.name == metric.name));
         let values = metrics.iter().map(|metric| (metric.name.clone(), Vec::new())).collect();
         Ok((metrics, Self { checks, values }))
     }
@@ -56,7 +56,7 @@ impl Readings {
     }
 
     fn value(&self, check: &Check) -> Option<f64> {
-        let values = self.values.get(&check.gauge.name)?;
+        let values = self.values.get(&check.metric.name)?;
         check.value(|matchup| values[matchup])
     }
 }

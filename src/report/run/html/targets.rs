@@ -32,7 +32,7 @@ impl<'a> Targets<'a> {
         let mut aims: IndexMap<_, Vec<_>> = IndexMap::new();
         for gauged in gallery.targets() {
             let check = gauged.check;
-            aims.entry((&check.target, &check.gauge.name, check.is_spread()))
+            aims.entry((&check.target, &check.metric.name, check.is_spread()))
                 .or_default()
                 .push(gauged);
             if gauged.is_missed()

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::engine::contract::Total;
-use crate::engine::{Endings, MAX_FIGHTS, MAX_HEALTH, MAX_ROUNDS, Runner, SimdLevel};
+use crate::engine::contract::{Ratio, Total};
+use crate::engine::{Endings, MAX_FIGHTS, MAX_HEALTH, MAX_ROUNDS, Runner, SimdLevel, Tally};
+use crate::scenario::Scenario;
 
 const DUEL: &str = "rules = 'grinweld'\nheroes.a.vit = 200\nmonsters.b = { health = 1, power = 1 }";
 
@@ -55,7 +56,7 @@ fn ten_fights_worked_by_hand() {
         numerator: vec![(10.0, Total::Wins), (2.5, Total::RoundsOfWins)],
         denominator: Total::Rounds,
     };
-    assert_eq!(follow_recipe(&recipe, &tally), Some(2.0));
+    assert_eq!(Fraction::of(&recipe, &tally).value(), Some(2.0));
 }
 
 #[test]
@@ -73,7 +74,7 @@ fn what_rests_on_nothing_is_undefined() {
         assert_eq!(Metric::take_common(name, &hopeless), None, "{name}");
     }
     let per_win = Ratio { numerator: vec![(2.0, Total::RoundsOfWins)], denominator: Total::Wins };
-    assert_eq!(follow_recipe(&per_win, &hopeless), None);
+    assert_eq!(Fraction::of(&per_win, &hopeless).value(), None);
     let one_win = tally_of(&[(4, 1, 0)]);
     let taken = ["ttk_mean", "ttk_se", "ttd_mean"].map(|name| Metric::take_common(name, &one_win));
     assert_eq!(taken, [Some(4.0), None, None]);
@@ -108,9 +109,9 @@ fn a_percentile_turns_on_a_single_fight_of_a_trillion() {
 
 #[test]
 fn a_target_may_name_just_the_metrics_that_describe_a_matchup() {
-    for metric in Metric::all(&Scenario::parse(DUEL).unwrap()) {
+    for metric in Scenario::parse(DUEL).unwrap().metrics() {
         let loaded = Scenario::parse(&format!("{DUEL}\n[[targets]]\n{}.min = 0", metric.name));
-        assert_eq!(loaded.is_ok(), metric.is_gauge(), "{}", metric.name);
+        assert_eq!(loaded.is_ok(), metric.is_targetable(), "{}", metric.name);
         if let Err(error) = loaded {
             assert!(error.to_string().contains("help: use `"), "{error}");
         }

@@ -1,0 +1,215 @@
+//! One metric, and its value over a tally.
+
+use serde::Serialize;
+
+use super::table::{COMMON, Definition, Formula, Scale};
+use super::{Fraction, wilson_bounds};
+use crate::engine::contract::{CompiledMatchup, GameMetric, Ratio, TTK_SECONDS_MEAN, Total};
+use crate::engine::{Outcome, Side, Tally};
+
+/// One column of the summary.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Metric {
+    pub name: String,
+    pub scale: Scale,
+    #[serde(skip)]
+    formula: Formula,
+}
+
+/// The kind of statistic that a metric is, which decides how it gets an interval.
+pub(crate) enum Estimator {
+    /// The share of all fights that this total counts.
+    Proportion(Total),
+    /// A percentile of the rounds of wins.
+    Percentile(u8),
+    Quotient,
+}
+
+/// How coarse a quotient is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Granularity {
+    /// The fights that it rests on: for `ttk_mean`, the wins.
+    pub fights: u64,
+    /// How far one more of whatever it counts would move it.
+    pub step: f64,
+}
+
+impl From<&Definition> for Metric {
+    fn from(row: &Definition) -> Self {
+        Self { name: row.name.into(), scale: row.scale, formula: row.formula }
+    }
+}
+
+impl From<GameMetric> for Metric {
+    fn from(GameMetric { name, is_share }: GameMetric) -> Self {
+        let scale = if is_share { Scale::Share } else { Scale::Real };
+        Self { name, scale, formula: Formula::FromGame }
+    }
+}
+
+impl Metric {
+    /// Lists the metrics that every game has, and then a game's own.
+    pub fn all(of_the_game: Vec<GameMetric>) -> Vec<Self> {
+        COMMON.iter().map(Self::from).chain(of_the_game.into_iter().map(Self::from)).collect()
+    }
+
+    /// Finds a metric that every game has.
+    pub fn common(name: &str) -> Option<Self> {
+        Definition::named(name).map(Self::from)
+    }
+
+    /// Gives the words and the unit of a metric whose name is not plain enough for a report.
+    pub fn label(name: &str) -> Option<(&'static str, &'static str)> {
+        Definition::named(name)?.label
+    }
+
+    /// For a metric that depends on the number of fights, names one that says the same and does not.
+    pub fn target_instead(name: &str) -> Option<&'static str> {
+        Definition::named(name)?.target_instead
+    }
+
+    /// Whether it describes the matchup rather than the sample, so that it can be targeted and compared.
+    pub fn is_targetable(&self) -> bool {
+        matches!(self.formula, Formula::FromGame) || Self::target_instead(&self.name).is_none()
+    }
+
+    /// Gives the value over the fights of a tally, or `None` where it is undefined.
+    pub fn take(&self, tally: &Tally, compiled: &dyn CompiledMatchup) -> Option<f64> {
+        evaluate(self.formula, tally, || compiled.metric(&self.name))
+    }
+
+    /// Gives the value of a common metric that needs nothing from the game.
+    pub fn take_common(name: &str, tally: &Tally) -> Option<f64> {
+        evaluate(Definition::named(name).expect("a name from the table").formula, tally, || None)
+    }
+
+    /// Says what the fights lacked, if they left the metric undefined.
+    pub fn why_undefined(&self) -> &'static str {
+        let denominator = match self.formula {
+            Formula::Quotient(_, denominator) => denominator,
+            Formula::TtkPercentile(_) => Total::Wins,
+            _ if self.name == TTK_SECONDS_MEAN => Total::Wins,
+            _ => Total::Fights,
+        };
+        match denominator {
+            Total::Wins | Total::FullHealthOfWins => "no wins",
+            Total::Losses => "no losses",
+            Total::Attempts(Side::Hero) => "no attack by the hero",
+            Total::Attempts(Side::Foe) => "no attack by the foe",
+            Total::Hits(Side::Hero) => "no blow landed by the hero",
+            Total::Hits(Side::Foe) => "no blow landed by the foe",
+            _ => "nothing to measure it by",
+        }
+    }
+
+    pub fn estimator(&self) -> Estimator {
+        match self.formula {
+            Formula::Quotient(
+                count @ (Total::Wins | Total::Losses | Total::Timeouts),
+                Total::Fights,
+            ) => Estimator::Proportion(count),
+            Formula::TtkPercentile(percent) => Estimator::Percentile(percent),
+            _ => Estimator::Quotient,
+        }
+    }
+
+    /// Gives `None` unless the metric is a quotient that applies to this matchup.
+    fn ratio(&self, compiled: &dyn CompiledMatchup) -> Option<Ratio> {
+        match self.formula {
+            Formula::Quotient(numerator, denominator) => {
+                Some(Ratio { numerator: vec![(1.0, numerator)], denominator })
+            }
+            Formula::FromGame => compiled.metric(&self.name),
+            _ => None,
+        }
+    }
+
+    /// Gives a quotient's numerator and denominator over the fights of a tally.
+    pub fn fraction(&self, tally: &Tally, compiled: &dyn CompiledMatchup) -> Option<Fraction> {
+        Some(Fraction::of(&self.ratio(compiled)?, tally))
+    }
+
+    /// Gives what the longest fight so far could add to a quotient's numerator and denominator.
+    /// An interval must allow for that when something is too rare to have shown its variance.
+    pub fn most_per_fight(
+        &self,
+        tally: &Tally,
+        compiled: &dyn CompiledMatchup,
+    ) -> Option<Fraction> {
+        let Ratio { numerator, denominator } = self.ratio(compiled)?;
+        let terms =
+            numerator.iter().map(|(weight, term)| weight.abs() * term.most_per_fight(tally));
+        Some(Fraction { numerator: terms.sum(), denominator: denominator.most_per_fight(tally) })
+    }
+
+    /// Totals are never negative, so only a negative weight can make a metric so.
+    pub fn can_be_negative(&self, compiled: &dyn CompiledMatchup) -> bool {
+        let ratio = self.ratio(compiled);
+        ratio.is_some_and(|ratio| ratio.numerator.iter().any(|&(weight, _)| weight < 0.0))
+    }
+
+    /// Gives `None` unless the metric is a quotient that is defined over these fights.
+    pub fn granularity(
+        &self,
+        tally: &Tally,
+        compiled: &dyn CompiledMatchup,
+    ) -> Option<Granularity> {
+        let ratio = self.ratio(compiled)?;
+        let fraction = Fraction::of(&ratio, tally);
+        let value = fraction.value()?;
+        let fights = match ratio.denominator {
+            Total::RoundsOfWins | Total::FullHealthOfWins => tally.wins(),
+            _ => tally.fights(),
+        };
+        let unit = match self.formula {
+            // Another win brings no further rounds.
+            Formula::Quotient(Total::Rounds, Total::Wins) => value,
+            _ => ratio.numerator.iter().map(|(weight, _)| weight.abs()).fold(0.0, f64::max),
+        };
+        Some(Granularity {
+            fights: fights.min(fraction.denominator as u64),
+            step: unit / fraction.denominator,
+        })
+    }
+}
+
+fn evaluate(formula: Formula, tally: &Tally, ratio: impl FnOnce() -> Option<Ratio>) -> Option<f64> {
+    let win_rate_bounds = || {
+        let fights = tally.fights();
+        (fights > 0).then(|| wilson_bounds(tally.wins() as f64 / fights as f64, fights))
+    };
+    match formula {
+        Formula::Count(total) => Some(total.over(tally) as f64),
+        Formula::Quotient(numerator, denominator) => {
+            quotient(numerator.over(tally), denominator.over(tally))
+        }
+        Formula::WinRateLow => Some(win_rate_bounds()?.0),
+        Formula::WinRateHigh => Some(win_rate_bounds()?.1),
+        Formula::TtkStandardError => ttk_standard_error(tally),
+        Formula::TtkPercentile(percent) => {
+            let needed = (tally.wins() * u64::from(percent)).div_ceil(100).max(1);
+            tally.first_round_when(|wins| wins >= needed).map(f64::from)
+        }
+        Formula::FromGame => Fraction::of(&ratio()?, tally).value(),
+    }
+}
+
+fn quotient(numerator: u128, denominator: u128) -> Option<f64> {
+    let value = (denominator > 0).then(|| numerator as f64 / denominator as f64)?;
+    // Totals outgrow a double's 53 bits, and "nearly always" must not become "always".
+    Some(if numerator < denominator { value.min(1_f64.next_down()) } else { value })
+}
+
+fn ttk_standard_error(tally: &Tally) -> Option<f64> {
+    let wins = u128::from(tally.wins());
+    if wins < 2 {
+        return None;
+    }
+    let squares: u128 = tally
+        .by_round()
+        .map(|(round, ended)| u128::from(round).pow(2) * u128::from(ended.wins))
+        .sum();
+    // Integers lose nothing in the subtraction. At the limits of fights and rounds both terms are 10^36, which fits.
+    let deviations = wins * squares - tally.rounds_of(Outcome::Win).pow(2);
+    Some((deviations as f64 / (wins * wins * (wins - 1)) as f64).sqrt())
+}

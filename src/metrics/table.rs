@@ -1,0 +1,93 @@
+//! The metrics that every game has. A new one is one more row of [`COMMON`].
+
+use serde::Serialize;
+
+use crate::engine::Side;
+use crate::engine::contract::{TTK_SECONDS_MEAN, Total};
+
+/// The rows are in the order of the summary's columns.
+pub(super) const COMMON: &[Definition] = {
+    use Formula::*;
+    use Scale::*;
+    use Side::*;
+    use Total::*;
+    &[
+        row("fights", Whole, Count(Fights)).target_instead("win_rate"),
+        row("wins", Whole, Count(Wins)).target_instead("win_rate"),
+        row("losses", Whole, Count(Losses)).target_instead("loss_rate"),
+        row("timeouts", Whole, Count(Timeouts)).target_instead("timeout_rate"),
+        row("win_rate", Share, Quotient(Wins, Fights)),
+        row("win_rate_low", Share, WinRateLow).target_instead("win_rate"),
+        row("win_rate_high", Share, WinRateHigh).target_instead("win_rate"),
+        row("loss_rate", Share, Quotient(Losses, Fights)),
+        row("timeout_rate", Share, Quotient(Timeouts, Fights)),
+        row("ttk_mean", Real, Quotient(RoundsOfWins, Wins)).label("time to kill", "rounds"),
+        row("ttk_se", Real, TtkStandardError).target_instead("ttk_mean"),
+        row("ttk_p05", Whole, TtkPercentile(5)).label("time to kill, 5th percentile", "rounds"),
+        row("ttk_p50", Whole, TtkPercentile(50)).label("median time to kill", "rounds"),
+        row("ttk_p95", Whole, TtkPercentile(95)).label("time to kill, 95th percentile", "rounds"),
+        row("ttd_mean", Real, Quotient(RoundsOfLosses, Losses)).label("time to die", "rounds"),
+        row("rounds_mean", Real, Quotient(Rounds, Fights)).label("fight length", "rounds"),
+        row("rounds_per_kill", Real, Quotient(Rounds, Wins)),
+        row(TTK_SECONDS_MEAN, Real, FromGame).label("time to kill", "seconds"),
+        row("health_left_mean", Share, Quotient(HealthLeft, FullHealthOfWins))
+            .label("health left after a win", ""),
+        row("hero_damage_per_round", Real, Quotient(Damage(Hero), Rounds)),
+        row("foe_damage_per_round", Real, Quotient(Damage(Foe), Rounds)),
+        row("hero_hit_rate", Share, Quotient(Hits(Hero), Attempts(Hero))),
+        row("foe_hit_rate", Share, Quotient(Hits(Foe), Attempts(Foe))),
+        row("hero_crit_rate", Share, Quotient(Crits(Hero), Hits(Hero))),
+        row("foe_crit_rate", Share, Quotient(Crits(Foe), Hits(Foe))),
+    ]
+};
+
+/// What kind of number a metric is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Scale {
+    /// A count of fights, or a percentile of rounds.
+    Whole,
+    /// A number from 0 to 1.
+    Share,
+    Real,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Formula {
+    Count(Total),
+    Quotient(Total, Total),
+    WinRateLow,
+    WinRateHigh,
+    TtkStandardError,
+    TtkPercentile(u8),
+    /// The compiled matchup gives the ratio, under the metric's name.
+    FromGame,
+}
+
+pub(super) struct Definition {
+    pub name: &'static str,
+    pub scale: Scale,
+    pub formula: Formula,
+    pub label: Option<(&'static str, &'static str)>,
+    pub target_instead: Option<&'static str>,
+}
+
+const fn row(name: &'static str, scale: Scale, formula: Formula) -> Definition {
+    Definition { name, scale, formula, label: None, target_instead: None }
+}
+
+impl Definition {
+    /// Sets the words and the unit that reports show. The default is the name with spaces.
+    const fn label(self, words: &'static str, unit: &'static str) -> Self {
+        Self { label: Some((words, unit)), ..self }
+    }
+
+    /// Marks a metric that depends on the number of fights, and names one that a target can use.
+    const fn target_instead(self, name: &'static str) -> Self {
+        Self { target_instead: Some(name), ..self }
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        COMMON.iter().find(|row| row.name == name)
+    }
+}
