@@ -85,10 +85,12 @@ fn the_manual_names_every_flag_and_column() {
     let project = Project::with(ROSTER);
     let (commands, metrics) =
         (include_str!("../../docs/commands.md"), include_str!("../../docs/metrics.md"));
-    for command in ["run", "explain", "replay", "merge", "init"] {
+    let names = "run explain replay compare weights tune ranges check merge init schema";
+    for command in names.split(' ') {
         let help = project.ok(&format!("{command} --help")).stdout;
-        for flag in help.split([' ', '\n', ',']).filter(|word| word.starts_with("--")) {
-            assert!(commands.contains(flag), "{flag}");
+        let words = help.split(|letter: char| !letter.is_alphanumeric() && letter != '-');
+        for flag in words.filter(|word| word.starts_with("--")) {
+            assert!(commands.contains(&format!("`{flag}")), "{command} {flag}");
         }
     }
     let summary = rows(&project.ok("run --format csv").stdout).remove(0);

@@ -39,6 +39,11 @@ fn carry_out(line: &str, project: &Project) -> String {
 }
 
 #[test]
+fn the_first_page_works_in_an_empty_folder() {
+    follow("getting-started.md", &Project::empty());
+}
+
+#[test]
 fn the_tuning_page_leads_to_a_baseline() {
     let project = Project::with("");
     follow("tuning.md", &project);

@@ -51,7 +51,7 @@ fn the_schema_and_the_reference_know_every_top_level_key() {
 #[test]
 fn each_games_field_tables_are_current() {
     for game in crate::games::built_in() {
-        let (path, written) = page(game.name());
+        let (path, written) = page(&format!("reference/{}", game.name()));
         let fields = game.fields();
         let mut current = written.clone();
         let parts = [
