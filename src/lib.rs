@@ -39,5 +39,7 @@ pub use api::{MatchupResult, RunError, RunOptions, run};
 #[doc(hidden)]
 pub use cli::command_line;
 pub use engine::SimdLevel;
+#[doc(hidden)]
+pub use engine::fold_random_words;
 pub use scenario::{Scenario, ScenarioError};
 pub use stats::distribution::{Bin, Distribution};

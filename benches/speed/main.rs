@@ -19,9 +19,6 @@ mod tune;
 
 // The exact solver looks for these at the root.
 use grinweld::oracle::{fighters, odds};
-// And the generator's tests, which are compiled along with it, for this.
-#[cfg(test)]
-use limit::engine;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("grinweld reference fight", grinweld::reference),

@@ -78,8 +78,8 @@ impl From<ScenarioError> for CliError {
 impl From<Interrupted> for CliError {
     fn from(interrupted: Interrupted) -> Self {
         let Interrupted::ByError(fault) = interrupted else { return Self::Interrupted };
-        let hero = shell::option("--hero", &fault.breakdown.hero);
-        let foe = shell::option("--foe", &fault.breakdown.foe);
+        let hero = shell::option("--hero", &fault.error.hero);
+        let foe = shell::option("--foe", &fault.error.foe);
         Self::Message(format!(
             "{fault}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n {hero}{foe} --seed {} --fight {}",
             fault.seed, fault.fight

@@ -2,7 +2,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::SimdLevel;
 use super::lanes::lane_numbers;
+use super::simd::with_simd;
 
 /// One generator a lane.
 #[derive(Clone, Copy)]
@@ -88,6 +90,25 @@ fn round<S: Simd>([a, b, c, d]: [S::u32s; 4], rotate_b: u32, rotate_d: u32) -> [
     [a, rotate::<S>(d, rotate_d) ^ c, c, rotate::<S>(b, rotate_b) ^ a]
 }
 
+/// Makes at least this many random words with the best instruction set, and folds them into one. The speed benchmark
+/// measures fights against this.
+pub fn fold_random_words(words: u64) -> u32 {
+    let level = SimdLevel::Auto.detect().expect("every processor has the scalar level");
+    with_simd!(level, simd => simd.vectorize(
+        #[inline(always)]
+        || {
+            // With two generators, neither waits for its last step.
+            let mut first = Xoshiro::for_fights(simd, 1, 0);
+            let mut second = Xoshiro::for_fights(simd, 2, 0);
+            let mut folded = first.next() ^ second.next();
+            for _ in 1..words.div_ceil(2 * folded.as_slice().len() as u64) {
+                folded ^= first.next() ^ second.next();
+            }
+            folded.reduce_sum()
+        }
+    ))
+}
+
 #[cfg(test)]
 mod tests {
     use fearless_simd::{Fallback, u32x4};
@@ -95,8 +116,6 @@ mod tests {
     use rand_xoshiro::Xoshiro128PlusPlus;
 
     use super::*;
-    use crate::engine::SimdLevel;
-    use crate::engine::simd::with_simd;
 
     #[test]
     fn threefry_gives_the_published_answers_for_twenty_rounds() {

@@ -40,12 +40,6 @@ pub(crate) fn small_product<S: Simd>(a: Ints<S>, b: Ints<S>) -> Ints<S> {
     (a.bitcast::<S::u16s>() * b.bitcast::<S::u16s>()).bitcast()
 }
 
-/// The difference or 0, in one instruction, for numbers from 0 to 65,535.
-#[inline(always)]
-pub(crate) fn small_difference<S: Simd>(a: Ints<S>, b: Ints<S>) -> Ints<S> {
-    a.bitcast::<S::u16s>().saturating_sub(b.bitcast::<S::u16s>()).bitcast()
-}
-
 /// Counts lanes during one pass over a wave.
 #[derive(Clone, Copy)]
 pub(crate) struct Count<S: Simd>(Ints<S>);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Counter, Side};
+use super::{Counter, Health, Side};
 
 /// One 32-bit value for each fight of a wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +73,13 @@ impl Layout {
         Column(HERO_HEALTH.0 + fighter)
     }
 
+    /// The same column, with what it takes to hurt and heal the fighter.
+    #[inline(always)]
+    pub fn health_of(&self, fighter: usize) -> Health {
+        let side = if fighter == 0 { Side::Hero } else { Side::Foe };
+        Health { side, column: self.health(fighter), full: self.starts[fighter] }
+    }
+
     pub fn add_column(&mut self, start: i32) -> Column {
         let column = self.add_scratch(start);
         self.kept.push(column);
@@ -99,7 +106,7 @@ impl Layout {
         counter
     }
 
-    /// Needed before [`Wave::note_regained`](super::Wave::note_regained) for that side.
+    /// Must be called for each side that [`Wave::heal`](super::Wave::heal) is to heal.
     pub fn allow_healing(&mut self, side: Side) {
         if self.regained[side as usize].is_none() {
             self.regained[side as usize] = Some([self.add_column(0), self.add_column(0)]);

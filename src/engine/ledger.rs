@@ -19,7 +19,7 @@ pub(super) enum Ending {
 pub(super) struct Ledger {
     pub tally: Tally,
     pub records: Option<Vec<FightRecord>>,
-    pub breakdown: Option<RuntimeError>,
+    pub error: Option<RuntimeError>,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,
@@ -51,7 +51,7 @@ impl Ledger {
         Self {
             tally,
             records: keep_records.then(Vec::new),
-            breakdown: None,
+            error: None,
             sampling: false,
             damage: Default::default(),
             blows: Box::new([const { (Cells::ZERO, 0) }; 2]),

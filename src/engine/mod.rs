@@ -6,9 +6,10 @@
 mod choice;
 pub(crate) mod contract;
 mod dice;
-mod fault;
+mod error;
 mod formula;
 mod generator;
+mod health;
 mod histogram;
 mod lanes;
 mod layout;
@@ -26,12 +27,12 @@ mod wave;
 
 pub(crate) use choice::{Chosen, Condition, Test};
 pub(crate) use dice::{Chance, Key, Roll};
-pub(crate) use fault::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
+pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use formula::{Formula, Input};
+pub use generator::fold_random_words;
+pub(crate) use health::{Health, damaged};
 pub(crate) use histogram::Histogram;
-pub(crate) use lanes::{
-    Count, Ints, Mask, MaskExt, Reals, gather, small_difference, small_product,
-};
+pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather, small_product};
 pub(crate) use layout::{Column, Layout};
 pub(crate) use log::{Effect, Event, Observer, Replay};
 pub(crate) use lookup::Lookup;

@@ -92,8 +92,10 @@ impl Runner {
         fights: Range<u64>,
     ) -> Result<Tally, Interrupted> {
         let play = |batch: &Batch<'_>| simulation.play(batch, None);
-        let fault = AtomicU64::new(u64::MAX);
-        self.install(|| self.spread(plan, fights, &fault, &play, |all, more| all.merge(&more)))
+        let lowest_failure = AtomicU64::new(u64::MAX);
+        self.install(|| {
+            self.spread(plan, fights, &lowest_failure, &play, |all, more| all.merge(&more))
+        })
     }
 
     /// Plays the given fights and keeps each one's result, in order. Memory grows with the range.
@@ -109,8 +111,10 @@ impl Runner {
             records.sort_unstable_by_key(|record| record.fight);
             Ok(records)
         };
-        let fault = AtomicU64::new(u64::MAX);
-        self.install(|| self.spread(plan, fights, &fault, &play, |all, more| all.extend(more)))
+        let lowest_failure = AtomicU64::new(u64::MAX);
+        self.install(|| {
+            self.spread(plan, fights, &lowest_failure, &play, |all, more| all.extend(more))
+        })
     }
 
     /// Halves the range down to batches, so that only a logarithm of their results is alive at once.
@@ -118,12 +122,12 @@ impl Runner {
         &self,
         plan: Plan,
         fights: Range<u64>,
-        lowest_fault: &AtomicU64,
+        lowest_failure: &AtomicU64,
         play: &(impl Fn(&Batch<'_>) -> Result<T, Interrupted> + Sync),
         append: fn(&mut T, T),
     ) -> Result<T, Interrupted> {
         self.control.check()?;
-        if fights.start > lowest_fault.load(Ordering::Relaxed) {
+        if fights.start > lowest_failure.load(Ordering::Relaxed) {
             // Nobody sees this error: that of the earlier fights comes first.
             return Err(Interrupted::OnRequest);
         }
@@ -131,14 +135,14 @@ impl Runner {
         if count <= BATCH_FIGHTS {
             let start = fights.start;
             let result = play(&Batch { plan, fights, level: self.level, control: &self.control })
-                .inspect_err(|_| _ = lowest_fault.fetch_min(start, Ordering::Relaxed))?;
+                .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed))?;
             self.control.fights_played.fetch_add(count, Ordering::Relaxed);
             return Ok(result);
         }
         let middle = fights.start + count.div_ceil(BATCH_FIGHTS) / 2 * BATCH_FIGHTS;
         let (first, second) = rayon::join(
-            || self.spread(plan, fights.start..middle, lowest_fault, play, append),
-            || self.spread(plan, middle..fights.end, lowest_fault, play, append),
+            || self.spread(plan, fights.start..middle, lowest_failure, play, append),
+            || self.spread(plan, middle..fights.end, lowest_failure, play, append),
         );
         let mut all = first?;
         append(&mut all, second?);

@@ -58,7 +58,7 @@ impl<F: Fight> Simulation for F {
         records: Option<&mut Vec<FightRecord>>,
     ) -> Result<Tally, Interrupted> {
         let mut ledger = Ledger::new(self.layout(), batch.plan.max_rounds, records.is_some());
-        play_batch(self, batch, &mut ledger).map_err(|error| lowest_fault(self, batch, error))?;
+        play_batch(self, batch, &mut ledger).map_err(|error| lowest_failure(self, batch, error))?;
         let (tally, kept) = ledger.close();
         if let Some(records) = records {
             *records = kept;
@@ -99,13 +99,13 @@ fn play_batch(
 
 /// A wave only knows that one of its fights broke down. Halving finds the lowest, at no cost to sound rules.
 #[cold]
-fn lowest_fault(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> Interrupted {
-    let Interrupted::ByError(fault) = &error else { return error };
+fn lowest_failure(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> Interrupted {
+    let Interrupted::ByError(failed) = &error else { return error };
     let play = |fights| {
         let mut ledger = Ledger::new(fight.layout(), batch.plan.max_rounds, false);
         play_batch(fight, &Batch { fights, ..*batch }, &mut ledger)
     };
-    let mut suspects = fault.fight..batch.fights.end.min(fault.fight + WAVE_FIGHTS as u64);
+    let mut suspects = failed.fight..batch.fights.end.min(failed.fight + WAVE_FIGHTS as u64);
     while suspects.end - suspects.start > 1 {
         let middle = suspects.start.midpoint(suspects.end);
         match play(suspects.start..middle) {
@@ -145,10 +145,10 @@ fn play_waves<S: Simd, O: Observer>(
             batch.control.check()?;
             wave.begin_round();
             fight.round(&mut wave, observer);
-            if let Some(breakdown) = wave.take_breakdown() {
-                let fault =
-                    FailedFight { breakdown, seed: plan.seed, fight: first, round: wave.round() };
-                return Err(Interrupted::ByError(Box::new(fault)));
+            if let Some(error) = wave.take_error() {
+                let failed =
+                    FailedFight { error, seed: plan.seed, fight: first, round: wave.round() };
+                return Err(Interrupted::ByError(Box::new(failed)));
             }
             wave.end_round(&mut ended);
         }

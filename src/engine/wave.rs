@@ -145,8 +145,8 @@ impl<S: Simd> Wave<'_, S> {
 
     /// Gives up on the wave, and the game should end its round at once. The engine then plays ever fewer fights to
     /// find the lowest that breaks down, so the account need only be true of the first lane.
-    pub fn break_down(&mut self, breakdown: RuntimeError) {
-        self.ledger.breakdown = Some(breakdown);
+    pub fn fail(&mut self, error: RuntimeError) {
+        self.ledger.error = Some(error);
     }
 
     /// Whether [`sample_blows`](Self::sample_blows) keeps anything of these fights. If not, skip it: it is not free.
@@ -161,8 +161,8 @@ impl<S: Simd> Wave<'_, S> {
         self.ledger.sample_blows::<S>(side, landed, amounts);
     }
 
-    /// Reports health that a side got back. Damage is not summed blow by blow: it is the health missing at the end
-    /// plus all that was reported here.
+    /// Records health that a side got back. Damage is not summed blow by blow: it is the health missing at the end
+    /// plus all that was recorded here. Games reach this through [`Self::heal`].
     #[inline(always)]
     pub fn note_regained(&mut self, side: Side, at: At, amounts: Ints<S>) {
         let [low, high] =
@@ -170,6 +170,21 @@ impl<S: Simd> Wave<'_, S> {
         let sum = self.get(low, at) + amounts;
         self.set(low, at, sum & i32::MAX);
         self.set(high, at, self.get(high, at) - (sum >> 31));
+    }
+
+    /// Returns how much of `amounts` fits between `health` and `full`, and records it as regained. The caller adds it
+    /// to the health, wherever it keeps that. `amounts` are 0 where nobody heals.
+    #[inline(always)]
+    pub fn heal(
+        &mut self,
+        side: Side,
+        at: At,
+        [health, full]: [Ints<S>; 2],
+        amounts: Ints<S>,
+    ) -> Ints<S> {
+        let restored = amounts.min(full - health);
+        self.note_regained(side, at, restored);
+        restored
     }
 
     /// A column's value in the lane that an [`Observer`](super::Observer) watches.

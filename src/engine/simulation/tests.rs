@@ -140,7 +140,7 @@ impl Fight for Brittle {
             let breaks = wave.draw(Key::new(&[0]), at).rolls()[0].passes(Chance::new(1e-5));
             if (breaks & wave.get(self.0.health(0), at).simd_gt(0)).any_true() {
                 let [problem, remedy, hero, foe] = Default::default();
-                return wave.break_down(RuntimeError { problem, remedy, hero, foe });
+                return wave.fail(RuntimeError { problem, remedy, hero, foe });
             }
         }
     }

@@ -49,8 +49,8 @@ impl<'a, S: Simd> Wave<'a, S> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn take_breakdown(&mut self) -> Option<RuntimeError> {
-        self.ledger.breakdown.take()
+    pub(in crate::engine) fn take_error(&mut self) -> Option<RuntimeError> {
+        self.ledger.error.take()
     }
 
     #[inline(always)]

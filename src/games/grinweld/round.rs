@@ -9,7 +9,6 @@ use super::stats::SlotKind;
 use super::story;
 use crate::engine::{
     At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
-    small_difference,
 };
 
 impl Fight for Script {
@@ -36,7 +35,7 @@ impl Fight for Script {
                 },
                 Action::OpenTurn(gems) => {
                     for at in wave.vectors() {
-                        wave.set(gems.removed, at, wave.get(gems.opponent.health, at));
+                        wave.set(gems.removed, at, wave.get(gems.opponent.health.column, at));
                     }
                 }
                 Action::CloseTurn(gems) => {
@@ -44,7 +43,7 @@ impl Fight for Script {
                         wave.set(
                             gems.removed,
                             at,
-                            wave.get(gems.removed, at) - wave.get(gems.opponent.health, at),
+                            wave.get(gems.removed, at) - wave.get(gems.opponent.health.column, at),
                         );
                     }
                 }
@@ -80,7 +79,7 @@ impl Use {
     #[inline(always)]
     fn as_small(self) -> Option<Self> {
         let (None, None, None, ..=0xffff) =
-            (self.form, self.drain, self.one_shot_kills, self.target.full_health)
+            (self.form, self.drain, self.one_shot_kills, self.target.health.full)
         else {
             return None;
         };
@@ -94,7 +93,8 @@ impl Use {
         let [size, to_hit, to_crit, to_happen] = rolls;
         // Above 0 where both are alive and the action comes. Not a mask yet: before AVX-512, the compiler packs
         // and unpacks a mask that crosses a branch.
-        let mut able = wave.get(self.actor.health, at).min(wave.get(self.target.health, at));
+        let mut able =
+            wave.get(self.actor.health.column, at).min(wave.get(self.target.health.column, at));
         if self.happens != Chance::ALWAYS {
             able = to_happen.passes(self.happens).keep(able);
         }
@@ -131,23 +131,21 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
     let mut one_shots = Count::new(wave.simd());
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
-        let removed = hurt::<S, SMALL>(used.target, rolled.amount, wave, at);
+        // Every blow that lands is at least 1.
+        let (landed, target) = (rolled.amount.simd_gt(0), used.target.health);
+        let removed = target.take_blows::<S, SMALL>(wave, at, landed, rolled.amount, sampled);
         blows.attempts.add(rolled.acts);
         blows.hits.add(rolled.lands);
         blows.crits.add(rolled.critical);
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(story::blow(&used, &rolled, removed[0], wave));
         }
-        if sampled {
-            // Every blow that lands is at least 1.
-            wave.sample_blows(used.actor.side, rolled.amount.simd_gt(0), rolled.amount);
-        }
         if used.one_shot_kills.is_some() {
             // Monsters never heal, so only the first blow to land can take all of one's health.
-            one_shots.add(removed.simd_eq(used.target.full_health));
+            one_shots.add(removed.simd_eq(used.target.health.full));
         }
         if let Some(share) = used.drain {
-            let restored = restore(used.actor, share_of::<S>(share, removed), wave, at);
+            let restored = used.actor.health.heal(wave, at, share_of::<S>(share, removed));
             if O::WATCHING && rolled.lands.test(0) {
                 observer.note(story::lifesteal(
                     "drain",
@@ -160,7 +158,7 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
             }
         }
     }
-    wave.add_blows(used.actor.side, blows);
+    wave.add_blows(used.actor.health.side, blows);
     if let Some(counter) = used.one_shot_kills {
         wave.add(counter, one_shots.total());
     }
@@ -170,7 +168,7 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
 fn heal<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut O) {
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
-        let restored = restore(used.actor, rolled.amount, wave, at);
+        let restored = used.actor.health.heal(wave, at, rolled.amount);
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(story::heal(&used, &rolled, restored[0], wave));
         }
@@ -183,15 +181,11 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
     for at in wave.vectors() {
         // Every blow that lands removes at least 1.
         let removed = wave.get(gems.removed, at);
-        let applies = removed.simd_gt(0) & wave.get(owner.health, at).simd_gt(0);
+        let applies = removed.simd_gt(0) & wave.get(owner.health.column, at).simd_gt(0);
         let watched = O::WATCHING && applies.test(0);
         if gems.bonus_damage > 0 {
-            let bonus = hurt::<S, false>(
-                opponent,
-                applies.keep(Ints::<S>::splat(wave.simd(), gems.bonus_damage)),
-                wave,
-                at,
-            );
+            let amounts = applies.keep(Ints::<S>::splat(wave.simd(), gems.bonus_damage));
+            let bonus = opponent.health.hurt(wave, at, amounts);
             if watched && bonus[0] > 0 {
                 let effect = Effect::Damage { removed: bonus[0].cast_unsigned() };
                 observer.note(story::event(
@@ -206,7 +200,7 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
         }
         if gems.lifesteal > 0.0 {
             let restored =
-                restore(owner, applies.keep(share_of::<S>(gems.lifesteal, removed)), wave, at);
+                owner.health.heal(wave, at, applies.keep(share_of::<S>(gems.lifesteal, removed)));
             if watched {
                 observer.note(story::lifesteal(
                     "lifesteal",
@@ -234,29 +228,4 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
             }
         }
     }
-}
-
-/// Returns the health removed.
-#[inline(always)]
-fn hurt<S: Simd, const SMALL: bool>(
-    body: Body,
-    amounts: Ints<S>,
-    wave: &mut Wave<'_, S>,
-    at: At,
-) -> Ints<S> {
-    let health = wave.get(body.health, at);
-    let left =
-        if SMALL { small_difference::<S>(health, amounts) } else { health - amounts.min(health) };
-    wave.set(body.health, at, left);
-    health - left
-}
-
-/// Returns the health restored.
-#[inline(always)]
-fn restore<S: Simd>(body: Body, amounts: Ints<S>, wave: &mut Wave<'_, S>, at: At) -> Ints<S> {
-    let health = wave.get(body.health, at);
-    let restored = amounts.min(Ints::<S>::splat(wave.simd(), body.full_health) - health);
-    wave.set(body.health, at, health + restored);
-    wave.note_regained(body.side, at, restored);
-    restored
 }

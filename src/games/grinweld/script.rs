@@ -4,7 +4,7 @@ use super::formulas::{Formulas, Odds};
 use super::stats::{Combatant, Constants, Slot, SlotKind, Turn};
 use crate::engine::contract::Unit::{Plain, Share};
 use crate::engine::contract::explanation::Explanation;
-use crate::engine::{Chance, Column, Counter, Key, Layout, Side};
+use crate::engine::{Chance, Column, Counter, Health, Key, Layout, Side};
 
 pub(super) struct Script {
     pub layout: Layout,
@@ -25,9 +25,7 @@ pub(super) enum Action {
 /// Where one fighter's state lies.
 #[derive(Clone, Copy)]
 pub(super) struct Body {
-    pub side: Side,
-    pub health: Column,
-    pub full_health: i32,
+    pub health: Health,
     /// STR and NTL, unsigned, where a gem steals them. A monster has one column, its power, for both.
     pub stats: Option<[Column; 2]>,
 }
@@ -130,12 +128,7 @@ impl Script {
                 },
             ]
         });
-        Body {
-            side,
-            health: self.layout.health(side as usize),
-            full_health: combatant.health as i32,
-            stats,
-        }
+        Body { health: self.layout.health_of(side as usize), stats }
     }
 }
 
@@ -200,8 +193,10 @@ impl TurnWriter<'_> {
         }
         for (index, happens) in self.formulas.strike_chances(speed).into_iter().enumerate() {
             // The third part of an action's own key is 0 or 1.
-            let form =
-                Form { key: Key::new(&[self.actor.side as usize, index, 2]), spell: is_spell };
+            let form = Form {
+                key: Key::new(&[self.actor.health.side as usize, index, 2]),
+                spell: is_spell,
+            };
             for &odds in &forms {
                 self.add_use(
                     UseName::Strike { index },
@@ -220,9 +215,9 @@ impl TurnWriter<'_> {
         let Self { actor, target, .. } = *self;
         let key = match name {
             UseName::Slot { index, repeat } => {
-                Key::new(&[actor.side as usize, index, repeat.into()])
+                Key::new(&[actor.health.side as usize, index, repeat.into()])
             }
-            UseName::Strike { index } => Key::new(&[actor.side as usize, index, 0]),
+            UseName::Strike { index } => Key::new(&[actor.health.side as usize, index, 0]),
         };
         let drain =
             (odds.kind == SlotKind::Drain).then_some(self.formulas.constants.drain_lifesteal);
@@ -230,7 +225,7 @@ impl TurnWriter<'_> {
             Use { actor, target, name, key, happens, form, odds, drain, one_shot_kills: None };
         let Script { layout, one_shot_kills, actions } = &mut *self.script;
         if matches!(odds.kind, SlotKind::Heal | SlotKind::Drain) {
-            layout.allow_healing(actor.side);
+            layout.allow_healing(actor.health.side);
         }
         if used.can_land_a_blow() {
             let possible = [(false, Chance::ALWAYS), (true, Chance::NEVER)]
@@ -240,8 +235,8 @@ impl TurnWriter<'_> {
                 .map(|(critical, _)| odds.amount.bounds(critical)[1] as u32)
                 .max()
                 .unwrap_or(0);
-            layout.expect_blow(actor.side, largest);
-            if self.formulas.defender.is_monster() && largest >= target.full_health.cast_unsigned()
+            layout.expect_blow(actor.health.side, largest);
+            if self.formulas.defender.is_monster() && largest >= target.health.full.cast_unsigned()
             {
                 used.one_shot_kills =
                     Some(*one_shot_kills.get_or_insert_with(|| layout.add_counter()));
@@ -263,7 +258,7 @@ impl TurnWriter<'_> {
             any = true;
         }
         if gems.lifesteal > 0.0 {
-            self.script.layout.allow_healing(self.actor.side);
+            self.script.layout.allow_healing(self.actor.health.side);
         }
         any.then(|| EndOfRound {
             owner: self.actor,

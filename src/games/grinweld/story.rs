@@ -79,7 +79,7 @@ pub(super) fn event<S: Simd>(
     effect: Effect,
     wave: &Wave<'_, S>,
 ) -> Event {
-    let (actor, target) = (actor.side as usize, target.side as usize);
+    let (actor, target) = (actor.health.side as usize, target.health.side as usize);
     Event {
         round: wave.round(),
         actor,

@@ -6,7 +6,9 @@ use super::clock::{Beat, Beats};
 use super::damage::Damage;
 use super::script::{Happening, Pool, Script, Tick};
 use super::story;
-use crate::engine::{At, Column, Fight, Ints, Key, Layout, Luck, MaskExt, Observer, Side, Wave};
+use crate::engine::{
+    At, Column, Fight, Health, Ints, Key, Layout, Luck, MaskExt, Observer, Side, Wave,
+};
 
 impl Fight for Script {
     fn layout(&self) -> &Layout {
@@ -18,7 +20,7 @@ impl Fight for Script {
         for (&(side, ref happening), beat) in Beats::new(&self.clocks, wave.round(), self.round_ms)
         {
             let [health, target_health] =
-                [side, side.other()].map(|side| self.layout.health(side as usize));
+                [side, side.other()].map(|side| self.layout.health_of(side as usize));
             let moment =
                 Moment { side, beat, luck: self.luck, blows: self.blows, health, target_health };
             let attacks = match happening {
@@ -63,15 +65,15 @@ pub(super) struct Moment {
     pub luck: Luck,
     /// What one pass of an attack hands to the next.
     pub blows: Column,
-    pub health: Column,
-    pub target_health: Column,
+    pub health: Health,
+    pub target_health: Health,
 }
 
 impl Moment {
     /// Above 0 where the fight goes on.
     #[inline(always)]
     pub fn least_health<S: Simd>(self, wave: &Wave<'_, S>, at: At) -> Ints<S> {
-        wave.get(self.health, at).min(wave.get(self.target_health, at))
+        wave.get(self.health.column, at).min(wave.get(self.target_health.column, at))
     }
 
     /// The rolls to hit, to crush or for a monster's dice, and to dash.
@@ -105,13 +107,9 @@ fn land<S: Simd>(
 ) -> [i32; 2] {
     let (sampled, mut watched) = (wave.is_sampled(), [0; 2]);
     for at in wave.vectors() {
-        let (blows, health) = (wave.get(moment.blows, at), wave.get(moment.target_health, at));
-        let amounts = damage.amounts::<S>(blows, health);
-        let removed = amounts.min(health);
-        wave.set(moment.target_health, at, health - removed);
-        if sampled {
-            wave.sample_blows(moment.side, blows.simd_gt(-1), amounts);
-        }
+        let (blows, target) = (wave.get(moment.blows, at), moment.target_health);
+        let amounts = damage.amounts::<S>(blows, wave.get(target.column, at));
+        let removed = target.take_blows::<S, false>(wave, at, blows.simd_gt(-1), amounts, sampled);
         if watching {
             watched = [amounts[0], removed[0]];
         }
@@ -130,13 +128,15 @@ fn regenerate<S: Simd, O: Observer>(
     let (key, full) = (moment.tick_key(tick.pool), Ints::<S>::splat(wave.simd(), tick.full));
     for at in wave.vectors() {
         let rolled = amounts.roll(moment.luck.draw(wave, key, at).rolls()[0]);
-        let (level, goes_on) =
-            (wave.get(tick.column, at), moment.least_health(wave, at).simd_gt(0));
-        let restored = goes_on.keep(rolled.min(full - level));
-        wave.set(tick.column, at, level + restored);
-        if tick.pool == Pool::Health {
-            wave.note_regained(moment.side, at, restored);
-        }
+        let goes_on = moment.least_health(wave, at).simd_gt(0);
+        let restored = if tick.pool == Pool::Health {
+            moment.health.heal(wave, at, goes_on.keep(rolled))
+        } else {
+            let level = wave.get(tick.column, at);
+            let restored = goes_on.keep(rolled).min(full - level);
+            wave.set(tick.column, at, level + restored);
+            restored
+        };
         if O::WATCHING && goes_on.test(0) {
             observer.note(story::tick(tick, moment, [rolled[0], restored[0]], wave));
         }

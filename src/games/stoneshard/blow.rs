@@ -3,7 +3,7 @@
 use super::attack::{Dice, Occasion, Site};
 use super::cast::Attack;
 use super::formulas::{Quality, Situation, just_below};
-use super::passes::{Block, Inflict, Land, Swing, Target};
+use super::passes::{Block, Inflict, Land, Swing};
 use super::script::{Action, Fact, Facts, Figures, Steps, Writer, flag, tell, tell_if};
 use super::skills::{On, Trigger};
 use super::state::Scratch;
@@ -41,20 +41,13 @@ impl Writer<'_> {
             }
             let mut figures = Figures::default();
             let amount = self.figure(&mut figures, attack, &facts, |it, now| it.damage(now) as i32);
-            let land = Land { target: self.target(attack), quality, amount };
+            let land = Land { target: self.bodies[attack.defender].health, quality, amount };
             steps.extend(figures.then([Step::Own(Action::Land(land))]));
         }
         let quality = self.scratch(Scratch::Quality);
         steps.push(tell(Note::Damage { attack, quality, power: power.map(|(_, column)| column) }));
         steps.extend(self.effects(site));
         steps
-    }
-
-    fn target(&self, attack: Attack) -> Target {
-        Target {
-            health: self.bodies[attack.defender].health,
-            struck_by: self.bodies[attack.attacker].side,
-        }
     }
 
     /// The defender's stats that size a blow.
@@ -73,7 +66,7 @@ impl Writer<'_> {
         let (fumble, crit) = (blow.fumble_chance(&start), blow.crit_chance(&start));
         let occurs = [fumble > 0.0, fumble < 100.0 && crit < 100.0, fumble < 100.0 && crit > 0.0];
         for (size, _) in sizes.into_iter().zip(occurs).filter(|&(_, occurs)| occurs) {
-            self.layout.expect_blow(self.bodies[attack.attacker].side, size.cast_unsigned());
+            self.layout.expect_blow(self.bodies[attack.attacker].health.side, size.cast_unsigned());
         }
     }
 
@@ -101,8 +94,8 @@ impl Writer<'_> {
         figures.then([Step::Own(Action::Swing(Swing {
             site,
             key: site.key(Dice::Swing),
-            attacker: self.bodies[attack.attacker].health,
-            target: self.target(attack),
+            attacker: self.bodies[attack.attacker].health.column,
+            target: self.bodies[attack.defender].health,
             hit,
             fumble: possible(fumble),
             crit: possible(crit),
@@ -193,7 +186,7 @@ impl Writer<'_> {
         let least = if trigger.on == On::Crit { Quality::Crit } else { Quality::Normal };
         let mut tests = vec![Test::at_least(self.scratch(Scratch::Quality), least as i32)];
         if trigger.on == On::Kill {
-            tests.push(Test::is(defender.health, 0));
+            tests.push(Test::is(defender.health.column, 0));
         }
         if let Some(ailment) = trigger.target_has {
             tests.push(Test::nonzero(defender.ailment(ailment)?));
@@ -202,7 +195,10 @@ impl Writer<'_> {
             tests.push(Test::at_most(attacker.energy?, just_below(percent, blow.attacker.energy)));
         }
         if let Some(percent) = trigger.health_below {
-            tests.push(Test::at_most(attacker.health, just_below(percent, blow.attacker.health)));
+            tests.push(Test::at_most(
+                attacker.health.column,
+                just_below(percent, blow.attacker.health),
+            ));
         }
         let roll = (site.key(Dice::Trigger(index)), threshold(trigger.chance).into());
         Some(Condition { tests, roll: (trigger.chance < 100.0).then_some(roll) })

@@ -9,23 +9,8 @@ use super::attack::Site;
 use super::formulas::Quality;
 use super::terms::Ailment;
 use crate::engine::{
-    At, Blows, Chosen, Column, Ints, Key, Mask, MaskExt, Operand, Side, Threshold, Wave,
+    Blows, Chosen, Column, Health, Ints, Key, Mask, MaskExt, Operand, Threshold, Wave,
 };
-
-/// Who a blow falls on.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    pub health: Column,
-    pub struck_by: Side,
-}
-
-impl Target {
-    /// `amounts` are 0 where no blow landed.
-    #[inline(always)]
-    fn hurt<S: Simd>(self, amounts: Ints<S>, wave: &mut Wave<'_, S>, at: At) {
-        wave.set(self.health, at, (wave.get(self.health, at) - amounts).max(0));
-    }
-}
 
 /// Rolls to hit, to fumble and to crit, where both fighters live.
 #[derive(Clone, Copy)]
@@ -34,7 +19,7 @@ pub(super) struct Swing {
     pub key: Key,
     /// Its health.
     pub attacker: Column,
-    pub target: Target,
+    pub target: Health,
     pub hit: Operand,
     pub fumble: Option<Operand>,
     pub crit: Option<Operand>,
@@ -47,11 +32,11 @@ pub(super) struct Swing {
 impl Swing {
     #[inline(always)]
     pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
-        let (simd, mask, side) = (wave.simd(), chosen.mask(), self.target.struck_by);
+        let (simd, mask, side) = (wave.simd(), chosen.mask(), self.target.side.other());
         let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
         for at in chosen.vectors::<S>() {
             let [to_hit, to_fumble, to_crit, _] = wave.draw(self.key, at).rolls();
-            let weakest = wave.get(self.attacker, at).min(wave.get(self.target.health, at));
+            let weakest = wave.get(self.attacker, at).min(wave.get(self.target.column, at));
             let swings = (weakest & wave.get(mask, at)).simd_gt(0);
             blows.attempts.add(swings);
             let swings = swings.to_vector();
@@ -71,10 +56,8 @@ impl Swing {
             if let Some([fumble, normal, crit]) = self.sizes {
                 let amounts =
                     (lands & normal) ^ (fumbled & (normal ^ fumble)) ^ (critical & (normal ^ crit));
-                self.target.hurt(amounts, wave, at);
-                if sampled {
-                    wave.sample_blows(side, Mask::<S>::from_vector(lands), amounts);
-                }
+                let landed = Mask::<S>::from_vector(lands);
+                self.target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
             }
         }
         wave.add_blows(side, blows);
@@ -118,7 +101,7 @@ impl Block {
 /// Deals the damage of the last swing, where that had to be worked out.
 #[derive(Clone, Copy)]
 pub(super) struct Land {
-    pub target: Target,
+    pub target: Health,
     pub quality: Column,
     pub amount: Operand,
 }
@@ -129,11 +112,8 @@ impl Land {
         let sampled = wave.is_sampled();
         for at in chosen.vectors::<S>() {
             let amounts = self.amount.read(wave, at);
-            self.target.hurt(amounts, wave, at);
-            if sampled {
-                let lands = wave.get(self.quality, at).simd_gt(Quality::Miss as i32);
-                wave.sample_blows(self.target.struck_by, lands, amounts);
-            }
+            let landed = wave.get(self.quality, at).simd_gt(Quality::Miss as i32);
+            self.target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
         }
     }
 }
@@ -182,7 +162,7 @@ impl Inflict {
 #[derive(Clone)]
 pub(super) struct Bleed {
     pub fighter: usize,
-    pub health: Column,
+    pub health: Health,
     pub turns: Column,
     pub damage: i32,
     /// Their healths. Once all are dead the fight is over, and nobody bleeds.
@@ -201,7 +181,7 @@ impl Bleed {
             }
             let (left, ticks) = (wave.get(turns, at), wave.get(mask, at));
             let loss = (left.min(opposed) & ticks).simd_gt(0).to_vector() & damage;
-            wave.set(health, at, (wave.get(health, at) - loss).max(0));
+            health.hurt(wave, at, loss);
             wave.set(turns, at, (left.abs() + ticks).max(0));
         }
     }
@@ -211,9 +191,7 @@ impl Bleed {
 pub(super) struct Heal {
     pub fighter: usize,
     pub item: &'static str,
-    pub side: Side,
-    pub health: Column,
-    pub full: i32,
+    pub health: Health,
     pub amount: Operand,
 }
 
@@ -221,11 +199,9 @@ impl Heal {
     #[inline(always)]
     pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
         for at in chosen.vectors::<S>() {
-            let health = wave.get(self.health, at);
-            let useful = self.amount.read(wave, at).min(-health + self.full);
-            let restored = (health & wave.get(chosen.mask(), at)).simd_gt(0).keep(useful);
-            wave.set(self.health, at, health + restored);
-            wave.note_regained(self.side, at, restored);
+            let heals = (wave.get(self.health.column, at) & wave.get(chosen.mask(), at)).simd_gt(0);
+            let amounts = heals.keep(self.amount.read(wave, at));
+            self.health.heal(wave, at, amounts);
         }
     }
 }

@@ -4,11 +4,10 @@ use super::cast::Cast;
 use super::skills::SkillKind;
 use super::stats::Combatant;
 use super::terms::{Ailment, Stat};
-use crate::engine::{Column, Layout, Side, Test};
+use crate::engine::{Column, Health, Layout, Test};
 
 pub(super) struct Body {
-    pub side: Side,
-    pub health: Column,
+    pub health: Health,
     /// The turns left of each [`Ailment`]. A bleeding that began in its bearer's present turn is negative.
     ailments: [Option<Column>; 4],
     /// The block power that is used up. Counting this way round lets a buff add power at once.
@@ -35,7 +34,7 @@ pub(super) struct BuffState {
 impl Body {
     pub fn new(cast: &Cast, index: usize, layout: &mut Layout) -> Self {
         let fighter = &cast.fighters[index];
-        let health = layout.health(index);
+        let health = layout.health_of(index);
         let mut column = |needed: bool, start: i32| needed.then(|| layout.add_column(start));
         let incoming = || {
             let attacks = cast.opponents(index).flat_map(|opponent| cast.attacks(opponent, index));
@@ -54,7 +53,6 @@ impl Body {
         let tactics = &fighter.tactics;
         let bleeds = ailments[Ailment::Bleed as usize].is_some();
         Self {
-            side: if index == 0 { Side::Hero } else { Side::Foe },
             health,
             ailments,
             power_spent: column(blocks, 0),
@@ -80,7 +78,7 @@ impl Body {
     }
 
     pub fn is_alive(&self) -> Test {
-        Test::at_least(self.health, 1)
+        Test::at_least(self.health.column, 1)
     }
 
     /// `None` where it always holds.

@@ -171,7 +171,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn swing<S: Simd>(&mut self, swing: &Swing, wave: &Wave<'_, S>) {
-        let swings = wave.watched(swing.attacker) > 0 && wave.watched(swing.target.health) > 0;
+        let swings = wave.watched(swing.attacker) > 0 && wave.watched(swing.target.column) > 0;
         self.open = swings.then_some(self.events.len());
         if !swings {
             return;

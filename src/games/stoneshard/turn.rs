@@ -86,8 +86,10 @@ impl Writer<'_> {
     fn medicine(&mut self, actor: usize) -> Option<Choice> {
         let (body, fighter) = (&self.bodies[actor], &self.cast.fighters[actor]);
         let left = body.medicines?;
-        let is_low =
-            Test::at_most(body.health, just_below(fighter.tactics.medicine_below, fighter.health));
+        let is_low = Test::at_most(
+            body.health.column,
+            just_below(fighter.tactics.medicine_below, fighter.health),
+        );
         let mut deed =
             vec![tell(Note::deed(actor, "takes medicine").showing("medicines left", left))];
         deed.extend(self.heal(actor, "medicine", fighter.tactics.medicine_restores));
@@ -152,14 +154,12 @@ impl Writer<'_> {
             return Vec::new();
         }
         let (body, mut figures) = (&self.bodies[actor], Figures::default());
-        self.layout.allow_healing(body.side);
+        self.layout.allow_healing(body.health.side);
         let amount =
             self.own_figure(&mut figures, actor, Stat::HealingEfficiency, move |it, stacks, _| {
                 it.healing(restores, stacks) as i32
             });
-        let full = self.cast.fighters[actor].health as i32;
-        let heal =
-            Heal { fighter: actor, item, side: body.side, health: body.health, full, amount };
+        let heal = Heal { fighter: actor, item, health: body.health, amount };
         figures.then([Step::Own(Action::Heal(heal))])
     }
 
@@ -192,7 +192,7 @@ impl Writer<'_> {
                     opponents: self
                         .cast
                         .opponents(actor)
-                        .map(|it| self.bodies[it].health)
+                        .map(|it| self.bodies[it].health.column)
                         .collect(),
                 })));
             } else {

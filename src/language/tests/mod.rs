@@ -70,7 +70,7 @@ fn assert_plays_as_it_reads(
                     panic!("{expected:?} is missed in\n{text}");
                 };
                 let is_same = (found.fight, found.round) == (expected.fight, expected.round)
-                    && found.breakdown.problem.contains(&expected.breakdown.problem);
+                    && found.error.problem.contains(&expected.error.problem);
                 assert!(is_same, "{found:?} is not {expected:?} in\n{text}");
             }
             (0..expected.fight, scalar.tally(&walker, plan, 0..expected.fight))

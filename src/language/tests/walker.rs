@@ -65,7 +65,7 @@ impl Fight for Walker<'_> {
             if let Err(span) = ended {
                 let ((line, column), [remedy, hero, foe]) =
                     (self.rules.line_and_column(&span), Default::default());
-                return wave.break_down(RuntimeError {
+                return wave.fail(RuntimeError {
                     problem: format!(":{line}:{column}:"),
                     remedy,
                     hero,

@@ -8,7 +8,7 @@ use super::error::breakdown;
 use super::program::Program;
 use super::replay::Story;
 use super::{Pass, Tile};
-use crate::engine::{Blows, Ints, MaskExt, Observer, Side, Wave};
+use crate::engine::{Blows, Ints, MaskExt, Observer, Side, Wave, damaged};
 use crate::language::ir::graph::Effect;
 
 impl<S: Simd> Pass<'_, S> {
@@ -33,7 +33,7 @@ impl<S: Simd> Pass<'_, S> {
                 if let Some((story, observer)) = watcher {
                     story.break_off(observer);
                 }
-                wave.break_down(breakdown(script, &program.hazards[hazard], self.real(1).lane(0)));
+                wave.fail(breakdown(script, &program.hazards[hazard], self.real(1).lane(0)));
                 return false;
             }
             Effect::Fail(_) => {}
@@ -55,7 +55,7 @@ impl<S: Simd> Pass<'_, S> {
             let health = target.at(lane);
             let tries = (guard.at(lane) & health.min(actor.at(lane))).simd_gt(0);
             let lands = tries & aimed.mask(lane);
-            let left = health - lands.keep(amounts.at(lane)).min(health);
+            let left = damaged::<S>(health, lands.keep(amounts.at(lane)));
             left.store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
             blows.attempts.add(tries);
             blows.hits.add(lands);
@@ -87,11 +87,9 @@ impl<S: Simd> Pass<'_, S> {
             (self.whole(0), self.whole(1), self.whole(2), self.whole(3));
         for lane in self.lanes() {
             let health = healths.at(lane);
-            let restored = (guard.at(lane) & health)
-                .simd_gt(0)
-                .keep(amounts.at(lane).min(full.at(lane) - health));
+            let amounts = (guard.at(lane) & health).simd_gt(0).keep(amounts.at(lane));
+            let restored = wave.heal(side, self.at(lane), [health, full.at(lane)], amounts);
             (health + restored).store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
-            wave.note_regained(side, self.at(lane), restored);
         }
     }
 

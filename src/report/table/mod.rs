@@ -155,7 +155,7 @@ pub(crate) struct Rows<'a> {
 impl Rows<'_> {
     /// Adds a row of the shared cells and then these.
     pub fn push(&mut self, cells: &[Cell<'_>]) {
-        debug_assert_eq!(self.shared_cells + cells.len(), self.table.lead_ins.len());
+        assert_eq!(self.shared_cells + cells.len(), self.table.lead_ins.len());
         self.bytes.extend_from_slice(&self.start);
         self.table.encode(&mut self.bytes, self.shared_cells, cells);
         self.bytes.extend_from_slice(self.table.syntax.row_end.as_bytes());

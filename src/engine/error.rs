@@ -26,7 +26,7 @@ pub(crate) struct RuntimeError {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FailedFight {
-    pub breakdown: RuntimeError,
+    pub error: RuntimeError,
     pub seed: u64,
     pub fight: u64,
     pub round: u32,
@@ -34,8 +34,7 @@ pub(crate) struct FailedFight {
 
 impl fmt::Display for FailedFight {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { breakdown: RuntimeError { problem, remedy, hero, foe }, fight, round, .. } =
-            self;
+        let Self { error: RuntimeError { problem, remedy, hero, foe }, fight, round, .. } = self;
         write!(
             formatter,
             "{problem}\nIt happens in round {round} of fight {fight}, {hero} against {foe}.\n{remedy}"
