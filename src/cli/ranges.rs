@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::progress::{note_effort, with_fight_count};
+use super::progress::{note_effort, show_progress};
 use super::tune::{ProblemArgs, exit_by};
 use super::{CliError, Session, console};
-use crate::report::tune::{missed_checks, ranges_rows, ranges_text};
-use crate::scenario::SearchVariable;
+use crate::commands::ranges::Request;
+use crate::report::tune::{missed_checks, ranges_table, ranges_text};
 use crate::stats::sequential::Verdict;
 
 const EXAMPLES: &str = "\
@@ -32,37 +32,22 @@ pub(super) struct Ranges {
 
 impl Ranges {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
-        let started = Instant::now();
-        let args = &self.problem.scenario;
-        let (scenario, problem) = self.problem.load()?;
-        let is_uneven = |variable: &&SearchVariable| {
-            variable.values(variable.origin).any(|(parameter, to)| parameter.value != to)
-        };
-        if let Some(variable) = problem.variables.iter().find(is_uneven) {
-            return Err(CliError::Message(format!(
-                "{} is to be one shared value, but its matches differ, so its range has no start\nMake them equal, as `fightlab tune --write` does, or share a `scale` or an `offset`.",
-                variable.name
-            )));
-        }
-        let runner = self.problem.play.runner(session)?;
-        let control = &session.control;
-        let now = with_fight_count(args.quiet, control, || {
-            problem.judge(&scenario, self.problem.max_fights, &runner)
-        })?;
-        let verdict = Verdict::worst(&now);
-        if verdict != Verdict::Pass {
-            console::note(&missed_checks(&problem, &now, usize::MAX));
+        let (started, args) = (Instant::now(), &self.problem.scenario);
+        let context = self.problem.play.context(session)?;
+        let plan = Request(self.problem.request(&context)?).prepare(&context)?;
+        let outcome = show_progress(args.quiet, &context, || plan.execute(&context))?;
+        if outcome.verdict == Verdict::Pass {
+            console::print_verdict(match args.format.encoding() {
+                None => ranges_text(&outcome, console::width()),
+                Some(encoding) => ranges_table(&outcome, encoding),
+            })?;
+            note_effort(args.quiet, &context.control, started);
+        } else {
+            console::note(&missed_checks(&outcome.checks, usize::MAX));
             console::note(
                 "No range is safe until all targets hold. `fightlab tune` finds values where they do.",
             );
-            return exit_by(verdict);
         }
-        let ranges = with_fight_count(args.quiet, control, || problem.ranges(&runner))?;
-        console::print_verdict(match args.format.encoding() {
-            None => ranges_text(&problem, &ranges, console::width()),
-            Some(encoding) => ranges_rows(&problem, &ranges, encoding),
-        })?;
-        note_effort(args.quiet, control, started);
-        Ok(())
+        exit_by(outcome.verdict)
     }
 }

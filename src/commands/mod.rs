@@ -10,6 +10,7 @@ mod error;
 mod load;
 mod metric_choice;
 mod names;
+pub(crate) mod ranges;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod tune;

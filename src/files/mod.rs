@@ -4,4 +4,5 @@ pub(crate) mod folder;
 pub(crate) mod result_file;
 pub(crate) mod run_writer;
 pub(crate) mod shard;
+pub(crate) mod tuned;
 pub(crate) mod whole_file;

@@ -1,13 +1,11 @@
-//! A target's check as the search sees it: on a scale that has a slope everywhere, with room to spare.
+//! A target's check as the search sees it: on a scale that has a slope everywhere, with a margin to spare.
 
-use std::sync::Arc;
-
-use super::sample::Figure;
-use super::terrain::{Limit, Reading};
+use super::sample::SampledMetric;
+use super::search::{GoalReading, ScoreLimit};
 use crate::metrics::Scale;
 use crate::scenario::Check;
 
-/// The share of a band that an answer keeps clear of each of its ends.
+/// An answer keeps this share of a band clear at each of its ends.
 const MARGIN: f64 = 0.1;
 
 /// More fights are played until the standard error is this many margins: the first for one matchup,
@@ -19,36 +17,36 @@ const FINE_ENOUGH_FOR_MANY: f64 = 0.5;
 const CAUTION: f64 = 2.5;
 const MOST_CAUTION_MARGINS: f64 = 1.5;
 
-/// A value this many standard errors from a limit is on that side of it.
+/// A value this many standard errors from a limit is surely on that side of it.
 const CLEAR: f64 = 3.0;
 
-/// Shares nearer than this to 0 or 1 are not told apart by their logarithm: half a fight of a rough sample.
+/// Shares nearer than this to 0 or 1 are not told apart. It is half a fight of a rough sample.
 const RARE: f64 = 2.5e-4;
 
-/// The margin on the search's scale where the band has none.
+/// This stands in for the margin on the search's scale where the band has none.
 const USUAL_UNIT: f64 = 0.1;
 
 /// Whether to keep a margin from the ends of a band.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Room {
+pub(crate) enum Clearance {
     Margin,
     None,
 }
 
-pub(super) struct Goal {
-    pub check: Arc<Check>,
-    /// The ends that can be crossed. For one matchup's percentile they are in fractions of a round.
+pub(super) struct Goal<'a> {
+    check: &'a Check,
+    /// An end that cannot be crossed is infinite. For one matchup's percentile they are in fractions of a round.
     ends: (f64, f64),
     margin: f64,
-    room: Room,
-    /// Where the scale turns from even steps to proportions.
+    clearance: Clearance,
+    /// The scale is linear below this value, and logarithmic above it.
     small: f64,
-    /// A margin's length on that scale.
+    /// This is a margin's length on that scale.
     unit: f64,
 }
 
-impl Goal {
-    pub fn new(check: Arc<Check>, room: Room) -> Self {
+impl<'a> Goal<'a> {
+    pub fn new(check: &'a Check, clearance: Clearance) -> Self {
         let (min, max) = check.band.ends();
         let is_share = check.metric.scale == Scale::Share;
         let width = match (check.band.min, check.band.max) {
@@ -57,8 +55,8 @@ impl Goal {
             (min, max) => min.or(max).unwrap_or_default().abs(),
         };
         let (mut margin, mut ends) = (width * MARGIN, (min, max));
-        if is_one_percentile(&check) {
-            let spare = if room == Room::Margin { margin } else { 0.0 };
+        if is_one_percentile(check) {
+            let spare = if clearance == Clearance::Margin { margin } else { 0.0 };
             let inner = ((min + spare).ceil(), (max - spare).floor());
             let (first, last) = if inner.0 <= inner.1 { inner } else { (min.ceil(), max.floor()) };
             (margin, ends) = (MARGIN, (first - 1.0, last));
@@ -68,7 +66,7 @@ impl Goal {
             ends.1 = if max < 1.0 { max } else { f64::INFINITY };
         }
         let small = if is_share && margin > 0.0 { margin.min(RARE) } else { margin.max(RARE) };
-        let mut goal = Self { check, ends, margin, room, small, unit: 1.0 };
+        let mut goal = Self { check, ends, margin, clearance, small, unit: 1.0 };
         let inwards =
             [(ends.0, margin), (ends.1, -margin)].into_iter().filter(|(end, _)| end.is_finite());
         let lengths =
@@ -78,28 +76,29 @@ impl Goal {
     }
 
     /// Whether a value keeps the margin from both ends.
-    pub fn has_room(&self, value: f64) -> bool {
+    pub fn keeps_margin(&self, value: f64) -> bool {
         let (low, high) = self.ends;
-        if is_one_percentile(&self.check) {
+        if is_one_percentile(self.check) {
             return low < value && value <= high;
         }
         (low + self.margin..=high - self.margin).contains(&value)
     }
 
-    /// The reading of a sample, given a figure for each of the check's matchups in order, and whether
-    /// more fights could overturn it. `growth` is how many times larger the largest sample would be.
-    pub fn read(&self, mut figures: &[&Figure], growth: f64) -> (Reading, bool) {
+    /// Reads the goal from a figure for each of the check's matchups in order, and says whether more
+    /// fights could overturn the reading. `growth` is how many times larger the largest sample would be.
+    pub fn read(&self, mut figures: &[&SampledMetric], growth: f64) -> (GoalReading, bool) {
         let sizes = self.check.groups.iter().map(|group| group.matchups.len());
-        let groups: Vec<&[&Figure]> = sizes.filter_map(|size| figures.split_off(..size)).collect();
-        let means_of = |part: &dyn Fn(&Figure) -> Option<f64>| -> Option<Vec<f64>> {
+        let groups: Vec<&[&SampledMetric]> =
+            sizes.filter_map(|size| figures.split_off(..size)).collect();
+        let means_of = |part: &dyn Fn(&SampledMetric) -> Option<f64>| -> Option<Vec<f64>> {
             let total =
-                |group: &[&Figure]| group.iter().map(|each| part(each)).sum::<Option<f64>>();
+                |group: &[&SampledMetric]| group.iter().map(|each| part(each)).sum::<Option<f64>>();
             groups.iter().map(|group| Some(total(group)? / group.len() as f64)).collect()
         };
         let (Some(values), Some(means)) =
             (means_of(&|figure| figure.value), means_of(&|figure| self.guide(figure)))
         else {
-            return (way_to_a_value(&groups), false);
+            return (undefined_reading(&groups), false);
         };
         let value = self.check.value_of_means(&values);
         let by_mean = |a: &usize, b: &usize| means[*a].total_cmp(&means[*b]);
@@ -113,32 +112,32 @@ impl Goal {
             let figures = groups[group];
             figures.iter().map(move |&figure| (figure, sign / figures.len() as f64))
         });
-        let noise = Figure::noise_of_sum(terms);
+        let noise = SampledMetric::noise_of_sum(terms);
 
-        let effort = libm::cbrt(self.check.matchups().count() as f64);
-        let fine = (FINE_ENOUGH * effort).min(FINE_ENOUGH_FOR_MANY) * self.margin;
+        let cost = libm::cbrt(self.check.matchups().count() as f64);
+        let fine = (FINE_ENOUGH * cost).min(FINE_ENOUGH_FOR_MANY) * self.margin;
         let last_noise = noise.min(fine).max(noise / growth.sqrt()).max(FINE_ENOUGH * self.margin);
         let caution = (CAUTION * last_noise).min(MOST_CAUTION_MARGINS * self.margin);
-        let spare = if self.room == Room::Margin { self.margin + caution } else { 0.0 };
+        let spare = if self.clearance == Clearance::Margin { self.margin + caution } else { 0.0 };
         let (low, high) = (self.ends.0 + spare, self.ends.1 - spare);
         let is_close = (estimate - low).abs().min((estimate - high).abs()) < CLEAR * noise;
         let limit = match self.check.is_spread() {
-            true => Limit::Spread(self.score(high)),
-            false => Limit::Band { low: self.score(low), high: self.score(high) },
+            true => ScoreLimit::Spread(self.score(high)),
+            false => ScoreLimit::Band { low: self.score(low), high: self.score(high) },
         };
         let scores = means.iter().map(|&mean| self.score(mean)).collect();
         let (min, max) = self.check.band.ends();
         let reading =
-            Reading { scores, limit, is_defined: true, holds: (min..=max).contains(&value) };
+            GoalReading { scores, limit, is_defined: true, holds: (min..=max).contains(&value) };
         (reading, is_close && noise > fine && self.margin > 0.0)
     }
 
-    /// What is scored of a matchup. A percentile moves within its round, and a matchup that is never
-    /// or always won goes on moving a hair beyond 0 or 1, so that the search has a slope to follow.
-    fn guide(&self, figure: &Figure) -> Option<f64> {
+    /// Gives what is scored of a matchup. A percentile moves within its round, and a matchup that is never
+    /// or always won goes on moving slightly beyond 0 or 1, so that the search has a slope to follow.
+    fn guide(&self, figure: &SampledMetric) -> Option<f64> {
         let value = figure.value?;
         let lead = match self.check.metric.name.as_str() {
-            _ if is_one_percentile(&self.check) => return figure.within_round,
+            _ if is_one_percentile(self.check) => return figure.within_round,
             "win_rate" => figure.lead,
             "loss_rate" => -figure.lead,
             _ => return Some(value),
@@ -152,7 +151,7 @@ impl Goal {
         })
     }
 
-    /// Log odds for a share and about the logarithm for the rest, on which fights are nearly linear.
+    /// A share scores its log odds and the rest about their logarithm, since fights are nearly linear in those.
     fn score(&self, value: f64) -> f64 {
         let score = match self.check.metric.scale {
             _ if self.check.is_spread() || value.is_infinite() => value,
@@ -172,11 +171,16 @@ fn is_one_percentile(check: &Check) -> bool {
 }
 
 /// A time to kill needs wins, and a time to die losses: the side that is behind must catch up.
-fn way_to_a_value(groups: &[&[&Figure]]) -> Reading {
-    let behind = |group: &&[&Figure]| {
+fn undefined_reading(groups: &[&[&SampledMetric]]) -> GoalReading {
+    let behind = |group: &&[&SampledMetric]| {
         let lacking = group.iter().filter(|figure| figure.value.is_none());
         lacking.map(|figure| 1.0 + figure.lead.abs()).sum::<f64>() / USUAL_UNIT
     };
-    let limit = Limit::Band { low: f64::NEG_INFINITY, high: 0.0 };
-    Reading { scores: groups.iter().map(behind).collect(), limit, is_defined: false, holds: false }
+    let limit = ScoreLimit::Band { low: f64::NEG_INFINITY, high: 0.0 };
+    GoalReading {
+        scores: groups.iter().map(behind).collect(),
+        limit,
+        is_defined: false,
+        holds: false,
+    }
 }

@@ -5,29 +5,29 @@ use crate::engine::{Interrupted, Plan, Runner, Side, Tally};
 use crate::metrics::{Estimator, Fraction, Metric};
 use crate::stats::batches::Batches;
 
-/// The size of every rough sample. It is too small to be worth knowing its noise.
+/// Every rough sample has this many fights, which are too few for its noise to be worth measuring.
 pub(super) const ROUGH_FIGHTS: u64 = 2048;
 
 /// One metric of one matchup.
-pub(super) struct Figure {
+pub(super) struct SampledMetric {
     pub value: Option<f64>,
-    /// For a percentile, where it falls if a round's wins are spread evenly over the round.
+    /// A percentile falls here if each round's wins are spread evenly over the round.
     pub within_round: Option<f64>,
-    /// The logarithm of the hero's damage over the foe's. It still moves when the win rate cannot.
+    /// This is the logarithm of the hero's damage over the foe's, which still moves when the win rate cannot.
     pub lead: f64,
-    /// Each batch's part in the value's error. Matchups share their luck, so their errors add up batch by batch.
+    /// Each batch has a part in the value's error. Matchups share their luck, so their errors add up batch by batch.
     errors: Vec<f32>,
     /// Noise that the batches do not show.
     other_noise: f64,
 }
 
-pub(super) struct Sample {
-    /// One for each metric asked for.
-    pub figures: Vec<Figure>,
+pub(super) struct SampledMatchup {
+    /// There is one for each metric asked for.
+    pub figures: Vec<SampledMetric>,
     pub rounds: u64,
 }
 
-impl Sample {
+impl SampledMatchup {
     pub fn play(
         runner: &Runner,
         compiled: &dyn CompiledMatchup,
@@ -50,15 +50,15 @@ impl Sample {
         let figure = |(metric, parts): (&Metric, &Vec<Fraction>)| {
             let value = metric.take(&total, compiled);
             let percentile = within_round(metric, &total);
-            let grain = metric.granularity(&total, compiled).map(|granularity| granularity.step);
+            let step = metric.granularity(&total, compiled).map(|granularity| granularity.step);
             let noise =
-                percentile.map(|(_, noise)| noise).or(grain).filter(|_| fights > ROUGH_FIGHTS);
-            let pulls = value.into_iter().flat_map(|value| Fraction::influences(parts, value));
-            Figure {
+                percentile.map(|(_, noise)| noise).or(step).filter(|_| fights > ROUGH_FIGHTS);
+            let errors = value.into_iter().flat_map(|value| Fraction::influences(parts, value));
+            SampledMetric {
                 value,
                 within_round: percentile.map(|(round, _)| round),
                 lead: libm::log(dealt / taken),
-                errors: pulls.map(|pull| pull as f32).collect(),
+                errors: errors.map(|error| error as f32).collect(),
                 other_noise: noise.unwrap_or(0.0),
             }
         };
@@ -67,8 +67,8 @@ impl Sample {
     }
 }
 
-impl Figure {
-    /// The standard error of a weighted sum of figures from samples of one size.
+impl SampledMetric {
+    /// Gives the standard error of a weighted sum of figures from samples of one size.
     pub fn noise_of_sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> f64 {
         let (mut errors, mut other_noise) = (Vec::new(), 0.0);
         for (figure, weight) in terms {
@@ -83,7 +83,7 @@ impl Figure {
     }
 }
 
-/// A percentile of the time to kill in fractions of a round, and its standard error.
+/// Gives a percentile of the time to kill in fractions of a round, and its standard error.
 fn within_round(metric: &Metric, tally: &Tally) -> Option<(f64, f64)> {
     let Estimator::Percentile(percent) = metric.estimator() else { return None };
     let share = f64::from(percent) / 100.0;

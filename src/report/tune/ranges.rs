@@ -1,10 +1,10 @@
 //! The safe range of each value.
 
-use super::{check_title, kind_of, number_of};
-use crate::commands::tune::{End, Problem, Stop};
+use super::tables::check_cells;
+use super::wording::{check_title, kind_of, number_of};
+use crate::commands::ranges::{Outcome, RangeStop, SafeRange};
 use crate::report::table::terminal::{Column, grid};
-use crate::report::table::{Cell, Table};
-use crate::report::table::{Encoding, TableWriter};
+use crate::report::table::{Cell, Encoding, Table, TableWriter};
 use crate::report::text::wrap;
 
 const COLUMNS: [&str; 15] = [
@@ -27,22 +27,18 @@ const COLUMNS: [&str; 15] = [
 
 const NOTE: &str = "Each range holds while all other values stay as they are.";
 
-/// Two lines for each value, since a target's name needs the room.
-pub(crate) fn ranges_text(problem: &Problem, ranges: &[[End; 2]], width: usize) -> String {
+/// Each value has two lines, since a target's name needs the room.
+pub(crate) fn ranges_text(outcome: &Outcome, width: usize) -> String {
     let mut rows: Vec<[String; 4]> = Vec::new();
-    for (variable, ends) in problem.variables.iter().zip(ranges) {
+    for SafeRange { variable, ends } in &outcome.ranges {
         let [low, high] = ends.map(|end| number_of(variable, end.value));
         let [below, above] = ends.map(|end| match end.stop {
-            Stop::Bound => "its bound".into(),
-            Stop::Invalid => "not a valid scenario".into(),
-            Stop::Breaks { check, .. } => check_title(&problem.checks[check]),
+            RangeStop::Bound => "its bound".into(),
+            RangeStop::Invalid => "not a valid scenario".into(),
+            RangeStop::Breaks { check, .. } => check_title(&outcome.checks[check]),
         });
-        rows.push([
-            variable.name.clone(),
-            number_of(variable, variable.origin),
-            format!("from {low}"),
-            below,
-        ]);
+        let now = number_of(variable, variable.origin);
+        rows.push([variable.name.clone(), now, format!("from {low}"), below]);
         rows.push([String::new(), String::new(), format!("to {high}"), above]);
     }
     let column = |index: usize| rows.iter().map(move |row| row[index].clone());
@@ -55,33 +51,21 @@ pub(crate) fn ranges_text(problem: &Problem, ranges: &[[End; 2]], width: usize) 
     format!("{}\n{}\n", grid(columns, width), wrap(NOTE, width, 0))
 }
 
-pub(crate) fn ranges_rows(problem: &Problem, ranges: &[[End; 2]], encoding: Encoding) -> String {
+pub(crate) fn ranges_table(outcome: &Outcome, encoding: Encoding) -> String {
     let table = Table::new(encoding, COLUMNS);
     let mut rows = table.rows(&[]);
-    for (variable, ends) in problem.variables.iter().zip(ranges) {
-        let mut cells = vec![
-            Cell::text(&variable.name),
-            Cell::text(kind_of(variable)),
-            Cell::Exact(variable.origin),
-        ];
+    for SafeRange { variable, ends } in &outcome.ranges {
+        let mut cells = Vec::from([&variable.name, kind_of(variable)].map(Cell::text));
+        cells.push(Cell::Exact(variable.origin));
         for end in ends {
-            cells.push(Cell::Exact(end.value));
-            let mut only = |word| {
-                cells.extend([Cell::text(word), Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty])
+            let (stop, breach) = match end.stop {
+                RangeStop::Bound => ("bound", None),
+                RangeStop::Invalid => ("invalid", None),
+                RangeStop::Breaks { check, at } => ("target", Some((&outcome.checks[check], at))),
             };
-            match end.stop {
-                Stop::Bound => only("bound"),
-                Stop::Invalid => only("invalid"),
-                Stop::Breaks { check, at } => {
-                    let check = &problem.checks[check];
-                    cells.extend([
-                        Cell::text("target"),
-                        Cell::Exact(at),
-                        Cell::text(&*check.target),
-                    ]);
-                    cells.extend([Cell::text(check.subject()), Cell::text(&check.metric.name)]);
-                }
-            }
+            cells.extend([Cell::Exact(end.value), Cell::text(stop)]);
+            cells.push(breach.map_or(Cell::Empty, |(_, at)| Cell::Exact(at)));
+            cells.extend(check_cells(breach.map(|(check, _)| check)));
         }
         rows.push(&cells);
     }

@@ -1,82 +1,59 @@
 //! `tune`'s answer for the terminal: the values, the targets before and after, and what stands in the way.
 
-use super::{aim_title, check_title, estimate, figures, metric_title, number_of, wanted};
-use crate::commands::tune::{Problem, Side, Tuned};
+use super::wording::{binding_lines, change, check_title, conflict_lines, metric_title, number_of};
+use crate::commands::tune::{JudgedCheck, Outcome, TunedValue, TunedVariable};
+use crate::report::check::figures;
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
-use crate::scenario::{Check, VariableKind};
-use crate::stats::sequential::{Judgement, Verdict};
+use crate::scenario::VariableKind;
+use crate::stats::sequential::Verdict;
 
 /// A list of findings stops after this many.
 const MOST_LISTED: usize = 12;
 
-pub(crate) fn tuned_text(problem: &Problem, tuned: &Tuned, width: usize) -> String {
-    let values = problem.values(&tuned.numbers);
-    let changed = values.iter().filter(|(parameter, value)| parameter.value != *value).count();
-    let changes = format!("{changed} of {}", counted(values.len() as u64, "value"));
-    let test = format!("by the test of `check` on fresh fights (seed {})", tuned.fresh_seed);
-    let (headline, verdict) = match (tuned.verdict(), changed) {
-        (Verdict::Pass, 0) => {
-            ("Nothing needs to change.".into(), format!("All targets are met, {test}."))
-        }
-        (Verdict::Pass, _) => {
-            (format!("Change {changes}:"), format!("All targets are met, {test}."))
-        }
-        (verdict, _) => (
-            if changed == 0 {
-                "No change comes closer.".into()
-            } else {
-                format!("The closest it came changes {changes}:")
-            },
-            match verdict {
-                Verdict::Fail => {
-                    "The targets cannot be met within these bounds, as far as the search can tell."
-                        .into()
-                }
-                _ => format!("Some targets are too close to call, {test}."),
-            },
-        ),
-    };
-    let mut blocks = vec![format!("{headline}\n")];
-    blocks.extend((changed > 0).then(|| values_grid(problem, tuned, width)));
-    blocks.push(targets_grid(problem, tuned, width));
-    blocks.push(missed_checks(problem, &tuned.after, width));
-    if tuned.verdict() == Verdict::Pass {
-        let narrow =
-            tuned.narrow.iter().map(|&check| standing(&problem.checks[check], &tuned.after[check]));
+pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
+    let changed = outcome.changed_values().count();
+    let changes = format!("{changed} of {}", counted(outcome.values().count() as u64, "value"));
+    let mut blocks = vec![match (outcome.verdict, changed) {
+        (Verdict::Pass, 0) => "Nothing needs to change.\n".into(),
+        (Verdict::Pass, _) => format!("Change {changes}:\n"),
+        (_, 0) => "No change comes closer.\n".into(),
+        _ => format!("The closest it came changes {changes}:\n"),
+    }];
+    blocks.extend((changed > 0).then(|| values_grid(outcome, width)));
+    blocks.extend([targets_grid(outcome, width), missed_checks(&outcome.after, width)]);
+    if outcome.verdict == Verdict::Pass {
+        let narrow = outcome.narrow.iter().map(|&check| standing(&outcome.after[check])).collect();
         blocks.push(list("Met, but with less than a tenth of the band to spare:", narrow, width));
     } else {
-        blocks.extend(obstacles(problem, tuned, width));
+        let heading = "Targets that conflict; loosen one of each, or let more values vary:";
+        blocks.push(list(heading, conflict_lines(outcome), width));
+        let heading = "Bounds that bind; widen them to come closer:";
+        blocks.push(list(heading, binding_lines(outcome), width));
     }
-    blocks.push(wrap(&verdict, width, 0) + "\n");
+    let test = format!("by the test of `check` on fresh fights (seed {})", outcome.fresh_seed);
+    let conclusion = match outcome.verdict {
+        Verdict::Pass => &format!("All targets are met, {test}."),
+        Verdict::Fail => {
+            "The targets cannot be met within these bounds, as far as the search can tell."
+        }
+        Verdict::Undecided => &format!("Some targets are too close to call, {test}."),
+    };
+    blocks.push(wrap(conclusion, width, 0) + "\n");
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }
 
-fn values_grid(problem: &Problem, tuned: &Tuned, width: usize) -> String {
+fn values_grid(outcome: &Outcome, width: usize) -> String {
     let mut rows: Vec<[String; 4]> = Vec::new();
-    for (index, (variable, &number)) in problem.variables.iter().zip(&tuned.numbers).enumerate() {
-        let mut changed = problem
-            .values_of(index, number)
-            .filter(|(parameter, value)| parameter.value != *value)
-            .peekable();
-        let is_shared = variable.motion != VariableKind::Value;
-        if is_shared && changed.peek().is_some() {
-            rows.push([
-                variable.name.clone(),
-                String::new(),
-                String::new(),
-                number_of(variable, number),
-            ]);
+    for TunedVariable { variable, number, values } in &outcome.variables {
+        let is_shared = variable.kind != VariableKind::Value;
+        if is_shared && values.iter().any(TunedValue::is_changed) {
+            rows.push([variable.name.clone(), "".into(), "".into(), number_of(variable, *number)]);
         }
-        for (parameter, value) in changed {
-            let path = format!("{}{}", if is_shared { "· " } else { "" }, parameter.path);
-            rows.push([
-                path,
-                parameter.value.to_string(),
-                value.to_string(),
-                change(parameter.value, value),
-            ]);
+        for value in values.iter().filter(|value| value.is_changed()) {
+            let path = format!("{}{}", if is_shared { "· " } else { "" }, value.path);
+            rows.push([path, value.before.to_string(), value.after.to_string(), change(value)]);
         }
     }
     let column = |index: usize| rows.iter().map(move |row| row[index].clone());
@@ -89,113 +66,60 @@ fn values_grid(problem: &Problem, tuned: &Tuned, width: usize) -> String {
     grid(columns, width)
 }
 
-/// In points for a small whole number, such as a class, and else in percent.
-pub(super) fn change(before: f64, after: f64) -> String {
-    let is_small_whole = before.fract() == 0.0
-        && after.fract() == 0.0
-        && before.abs() < 50.0
-        && (after - before).abs() <= 5.0;
-    if is_small_whole || before == 0.0 {
-        return format!("{:+}", after - before);
-    }
-    let percent = (after - before) / before.abs() * 100.0;
-    format!("{percent:+.*}%", usize::from(percent.abs() < 10.0))
-}
-
-/// A row for each metric of each target, with the least and the most of its checks.
-fn targets_grid(problem: &Problem, tuned: &Tuned, width: usize) -> String {
-    let aims = problem.aims(&Vec::from_iter(0..problem.checks.len()));
-    let firsts = || aims.iter().map(|checks| &*problem.checks[checks[0]]);
-    let extent = |checks: &Vec<usize>, judged: &[Judgement]| {
-        let values: Option<Vec<f64>> =
-            checks.iter().map(|&check| estimate(&judged[check])).collect();
-        let Some(values) = values else { return "undefined".into() };
-        let scale = problem.checks[checks[0]].metric.scale;
-        let [least, most] = [f64::min, f64::max].map(|pick| {
-            figures::value(values.iter().copied().reduce(pick).unwrap_or_default(), scale)
-        });
-        if least == most { least } else { format!("{least}–{most}") }
-    };
-    let met = |checks: &Vec<usize>| match (
-        checks.iter().filter(|&&check| tuned.after[check].verdict == Verdict::Pass).count(),
-        checks.len(),
-    ) {
-        (passed, all) if passed == all => "yes".into(),
-        (0, _) => "no".into(),
-        (passed, all) => format!("{passed}/{all}"),
+/// Each metric of each target has a row, with the least and the most of its checks.
+fn targets_grid(Outcome { aims, before, after, .. }: &Outcome, width: usize) -> String {
+    let firsts = || aims.iter().map(|checks| &after[checks[0]]);
+    let met = |checks: &Vec<usize>| match checks
+        .iter()
+        .filter(|&&check| after[check].verdict == Verdict::Pass)
+        .count()
+    {
+        passed if passed == checks.len() => "yes".into(),
+        0 => "no".into(),
+        passed => format!("{passed}/{}", checks.len()),
     };
     let columns = vec![
-        Column::text("target", firsts().map(|check| &*check.target)),
+        Column::text("target", firsts().map(|check| &check.target)),
         Column::text("metric", firsts().map(metric_title)),
         Column::figures("wanted", firsts().map(wanted)),
-        Column::figures("before", aims.iter().map(|checks| extent(checks, &tuned.before))),
-        Column::figures("after", aims.iter().map(|checks| extent(checks, &tuned.after))),
+        Column::figures("before", aims.iter().map(|checks| extent(checks, before))),
+        Column::figures("after", aims.iter().map(|checks| extent(checks, after))),
         Column::figures("met", aims.iter().map(met)),
     ];
     grid(columns, width)
 }
 
-/// The checks that did not pass, those that fail first; empty if there are none.
-pub(crate) fn missed_checks(problem: &Problem, judged: &[Judgement], width: usize) -> String {
-    let with = |verdict| (0..judged.len()).filter(move |&check| judged[check].verdict == verdict);
-    let line = |check: usize| {
-        let remark = match judged[check].verdict {
-            Verdict::Undecided => ": too close to call",
-            _ if !problem.reaches(check) => ": no tunable value reaches it",
-            _ => "",
-        };
-        standing(&problem.checks[check], &judged[check]) + remark
+fn extent(aim: &[usize], checks: &[JudgedCheck]) -> String {
+    let values: Option<Vec<f64>> = aim.iter().map(|&check| checks[check].value).collect();
+    let [least, most] = [f64::min, f64::max]
+        .map(|pick| figure(values.iter().flatten().copied().reduce(pick), &checks[aim[0]]));
+    if least == most { least } else { format!("{least}–{most}") }
+}
+
+/// Lists the checks that did not pass, those that fail first. The text is empty if there are none.
+pub(crate) fn missed_checks(checks: &[JudgedCheck], width: usize) -> String {
+    let with = |verdict| checks.iter().filter(move |check| check.verdict == verdict);
+    let line = |check: &JudgedCheck| match check.verdict {
+        Verdict::Undecided => standing(check) + ": too close to call",
+        _ if !check.is_tunable => standing(check) + ": no tunable value reaches it",
+        _ => standing(check),
     };
-    list("Not met:", with(Verdict::Fail).chain(with(Verdict::Undecided)).map(line), width)
+    list("Not met:", with(Verdict::Fail).chain(with(Verdict::Undecided)).map(line).collect(), width)
 }
 
-fn standing(check: &Check, judged: &Judgement) -> String {
-    let value = estimate(judged)
-        .map_or("undefined".into(), |value| figures::value(value, check.metric.scale));
-    format!("{} is {value} (wanted: {})", check_title(check), wanted(check))
+fn standing(check: &JudgedCheck) -> String {
+    format!("{} is {} (wanted: {})", check_title(check), figure(check.value, check), wanted(check))
 }
 
-/// The targets that conflict, and the bounds that bind.
-pub(super) fn obstacle_lines(problem: &Problem, tuned: &Tuned) -> [Vec<String>; 2] {
-    let conflict = |aims: &Vec<Vec<usize>>| {
-        let title = |checks: &Vec<usize>| match checks[..] {
-            [only] => check_title(&problem.checks[only]),
-            _ => aim_title(&problem.checks[checks[0]]),
-        };
-        let titles: Vec<String> =
-            aims.iter().map(|checks| format!("\"{}\"", title(checks))).collect();
-        match &aims[..] {
-            [checks] if checks.len() == 1 => format!("{} is out of reach even alone", titles[0]),
-            [_] => format!("{} cannot hold for all its matchups at once, even alone", titles[0]),
-            _ => format!("{} conflicts with {}", titles[0], titles[1..].join(" and ")),
-        }
-    };
-    let bound = |&(index, side): &(usize, Side)| {
-        let (variable, end) =
-            (&problem.variables[index], if side == Side::Down { "lower" } else { "upper" });
-        format!(
-            "{} is at its {end} bound, {}",
-            variable.name,
-            number_of(variable, tuned.numbers[index])
-        )
-    };
-    [tuned.conflicts.iter().map(conflict).collect(), tuned.binding.iter().map(bound).collect()]
+fn figure(value: Option<f64>, check: &JudgedCheck) -> String {
+    value.map_or("undefined".into(), |value| figures::value(value, check.metric.scale))
 }
 
-fn obstacles(problem: &Problem, tuned: &Tuned, width: usize) -> [String; 2] {
-    let [conflicts, bounds] = obstacle_lines(problem, tuned);
-    [
-        list(
-            "Targets that conflict; loosen one of each, or let more values vary:",
-            conflicts.into_iter(),
-            width,
-        ),
-        list("Bounds that bind; widen them to come closer:", bounds.into_iter(), width),
-    ]
+fn wanted(check: &JudgedCheck) -> String {
+    figures::wanted(check.band, check.metric.scale)
 }
 
-fn list(heading: &str, items: impl Iterator<Item = String>, width: usize) -> String {
-    let mut items: Vec<String> = items.collect();
+fn list(heading: &str, mut items: Vec<String>, width: usize) -> String {
     if items.is_empty() {
         return String::new();
     }

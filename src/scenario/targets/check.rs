@@ -44,6 +44,12 @@ pub(crate) struct Group {
 }
 
 impl Band {
+    /// Measures how far a value lies outside; it is negative inside, and infinite for an undefined value.
+    pub fn excess(self, value: Option<f64>) -> f64 {
+        let (min, max) = self.ends();
+        value.map_or(f64::INFINITY, |value| (min - value).max(value - max))
+    }
+
     /// The bounds, infinite where there is none.
     pub fn ends(self) -> (f64, f64) {
         (self.min.unwrap_or(f64::NEG_INFINITY), self.max.unwrap_or(f64::INFINITY))

@@ -14,7 +14,8 @@ const FACTOR: Number = Number::real(0.0, 1e9).unit(Unit::Share);
 const LARGEST: f64 = 1e15;
 
 /// What a variable's number is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum VariableKind {
     Value,
     Scale,

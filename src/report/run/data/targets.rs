@@ -16,8 +16,7 @@ pub(crate) struct Gauged<'a> {
 impl Gauged<'_> {
     /// How far the value lies outside its band; negative inside.
     pub fn excess(&self) -> f64 {
-        let (min, max) = self.check.band.ends();
-        self.value.map_or(f64::INFINITY, |value| (min - value).max(value - max))
+        self.check.band.excess(self.value)
     }
 
     pub fn is_missed(&self) -> bool {

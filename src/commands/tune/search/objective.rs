@@ -1,75 +1,75 @@
-//! What the search knows of a game: at any point, how far each goal is from being met.
+//! All that the search knows of a game: how far each goal is from being met at any point.
 
 use crate::engine::Interrupted;
 
-/// Steps aim this far inside a goal's limit, so that one which falls a little short still lands.
+/// Steps aim this far inside a goal's limit, so that one which falls a little short still meets it.
 pub(super) const AIM_INSIDE: f64 = 0.25;
 
-/// Where the penalty turns from a square into a line: about the edge of the designer's band. Small
-/// misses are then shared out evenly, and a hopeless goal does not drag the others out of their bands.
+/// The penalty turns from a square into a line here, at about the edge of the designer's band. Small misses
+/// are then shared out evenly, and a hopeless goal does not drag the others out of their bands.
 pub(super) const KNEE: f64 = 1.5;
 
 /// A metric without a value is worse than any value.
 const UNDEFINED_PENALTY: f64 = 1e4;
 
-/// A value for each axis.
-pub(super) type Point = Vec<f64>;
+/// A point holds a value for each axis.
+pub(crate) type SearchPoint = Vec<f64>;
 
-pub(super) trait Terrain {
-    /// A reading for each goal of each trial; `None` where the values do not make a valid scenario.
+pub(crate) trait Objective {
+    /// Reads each goal of each trial, or gives `None` where the values do not make a valid scenario.
     /// The same trial always gives the same readings.
     fn read(
         &mut self,
         trials: &[Trial<'_>],
-        depth: Depth,
-    ) -> Result<Vec<Option<Vec<Reading>>>, Interrupted>;
+        accuracy: Accuracy,
+    ) -> Result<Vec<Option<Vec<GoalReading>>>, Interrupted>;
 
-    /// The goals that an axis can move.
+    /// Lists the goals that an axis can move.
     fn goals_of(&self, axis: usize) -> &[usize];
 
-    /// The rounds of combat played so far: a clock that reads the same on every machine.
-    fn effort(&self) -> u64;
+    /// Budgets count rounds of combat, because that clock reads the same on every machine.
+    fn rounds_played(&self) -> u64;
 }
 
-pub(super) struct Trial<'a> {
-    pub point: Point,
+pub(crate) struct Trial<'a> {
+    pub point: SearchPoint,
     pub goals: &'a [usize],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Depth {
-    /// A small sample, always with the same luck.
+pub(crate) enum Accuracy {
+    /// Plays a small sample, always of the same fights.
     Rough,
-    /// More fights for each goal that is too close to its limit to call.
-    Sharp,
+    /// Plays more fights for each goal that is too close to its limit to call.
+    Precise,
 }
 
-/// One goal at one point, in margins: tenths of its band, on a scale that keeps its slope near 0 and 100%.
+/// One goal at one point. Its unit is the margin, a tenth of the band, on a scale that is steep near 0 and 100%.
 #[derive(Clone, Debug)]
-pub(super) struct Reading {
-    /// One, or for a spread one for each group.
+pub(crate) struct GoalReading {
+    /// A band has one score, and a spread has one for each group.
     pub scores: Vec<f64>,
-    pub limit: Limit,
-    /// If not, the scores and the limit only show the way to where the metric has a value.
+    pub limit: ScoreLimit,
+    /// Where the metric is undefined, the scores and the limit only lead towards a point where it has a value.
     pub is_defined: bool,
     /// Whether the target holds as the designer wrote it, with no room to spare.
     pub holds: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Limit {
+pub(crate) enum ScoreLimit {
     Band { low: f64, high: f64 },
     Spread(f64),
 }
 
-impl Reading {
-    /// Whether it holds with room to spare.
+impl GoalReading {
+    /// A goal is met when it holds with a margin to spare.
     pub fn is_met(&self) -> bool {
         let (least, most) = self.extremes();
         self.is_defined
             && match self.limit {
-                Limit::Band { low, high } => low <= least && most <= high,
-                Limit::Spread(width) => most - least <= width,
+                ScoreLimit::Band { low, high } => low <= least && most <= high,
+                ScoreLimit::Spread(width) => most - least <= width,
             }
     }
 
@@ -77,14 +77,14 @@ impl Reading {
         self.penalty_within(self.aim()) + if self.is_defined { 0.0 } else { UNDEFINED_PENALTY }
     }
 
-    /// Where all its scores should be. For a spread, that is the window that suits them best.
+    /// Gives the window in which all the scores should lie. For a spread, it is the one that suits them best.
     pub fn aim(&self) -> (f64, f64) {
         match self.limit {
-            Limit::Band { low, high } => {
+            ScoreLimit::Band { low, high } => {
                 let inside = AIM_INSIDE.min((high - low) / 2.0);
                 (low + inside, high - inside)
             }
-            Limit::Spread(width) => {
+            ScoreLimit::Spread(width) => {
                 let half = (width - AIM_INSIDE).max(0.0) / 2.0;
                 let (mut low, mut high) = self.extremes();
                 for _ in 0..24 {
@@ -116,7 +116,7 @@ impl Reading {
     }
 }
 
-/// How far a score lies above a window, or as a negative number below it.
+/// Measures how far a score lies above a window, or as a negative number below it.
 pub(super) fn beyond(score: f64, (low, high): (f64, f64)) -> f64 {
     score - score.max(low).min(high)
 }

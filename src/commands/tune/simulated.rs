@@ -1,101 +1,92 @@
-//! The terrain of real fights. A matchup is played once for each set of values that reach it.
+//! The objective that plays real fights. A matchup is played once for each set of values that affect it.
 
 use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::goal::{Goal, Room};
-use super::part::{Part, Problem};
-use super::sample::{ROUGH_FIGHTS, Sample};
-use super::terrain::{Depth, Reading, Terrain, Trial};
+use super::goal::{Clearance, Goal};
+use super::problem::{Problem, Subproblem, positions_in};
+use super::sample::{ROUGH_FIGHTS, SampledMatchup};
+use super::search::{Accuracy, GoalReading, Objective, Trial};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
 use crate::scenario::{Scenario, SearchVariable};
 use crate::stats::fault::unless_faulty;
 
-/// A sharp reading starts with this many fights, and while it is too close to call takes four times as many.
-const SHARP_FIGHTS: u64 = 16_384;
+/// A precise reading starts with this many fights, and takes four times as many while it is too close to call.
+const PRECISE_FIGHTS: u64 = 16_384;
 
-/// Past this many samples, they are all forgotten. That costs time, and changes no answer.
+/// A close call may get this many fights even if the scenario asks for fewer.
+pub(super) const CLOSE_CALL_FIGHTS: u64 = 1 << 20;
+
+/// The cache is emptied when it passes this size. That costs time, and changes no answer.
 const MOST_SAMPLES: usize = 500_000;
 
-/// All that a sample depends on: its matchup, its fights, and the bits of each axis that reaches it.
-type Key = Vec<u64>;
+/// A sample depends only on its matchup, its number of fights, and the bits of each axis that affects it.
+type SampleKey = Vec<u64>;
 
 /// A matchup, and the axes that reach it.
-type Subject = (usize, Vec<usize>);
+type MatchupAxes = (usize, Vec<usize>);
 
-pub(super) struct Arena<'a> {
+pub(crate) struct SimulatedObjective<'a> {
     problem: &'a Problem,
-    part: &'a Part,
+    part: &'a Subproblem,
     runner: &'a Runner,
     most_fights: u64,
-    /// Each with the index of its metric.
-    goals: Vec<(Goal, usize)>,
+    /// Each goal comes with the index of its metric.
+    goals: Vec<(Goal<'a>, usize)>,
     metrics: Vec<Metric>,
     goals_of_axis: Vec<Vec<usize>>,
-    /// In the order of its check.
-    matchups_of_goal: Vec<Vec<Subject>>,
-    samples: HashMap<Key, Sample>,
-    effort: u64,
+    /// A goal's matchups are in the order of its check.
+    matchups_of_goal: Vec<Vec<MatchupAxes>>,
+    samples: HashMap<SampleKey, SampledMatchup>,
+    rounds_played: u64,
 }
 
-/// One goal of one trial that is yet to be read.
-struct Question {
-    trial: usize,
-    /// Among the trial's goals.
-    nth: usize,
-}
+/// A goal that is yet to be read: the index of a trial, and the goal's position in that trial.
+type PendingGoal = (usize, usize);
 
-impl<'a> Arena<'a> {
-    /// Its axes are the part's variables and its goals the part's checks.
+impl<'a> SimulatedObjective<'a> {
+    /// The axes are the subproblem's variables, and the goals are its checks.
     pub fn new(
         problem: &'a Problem,
-        part: &'a Part,
+        part: &'a Subproblem,
         runner: &'a Runner,
-        room: Room,
-        most_fights: u64,
+        clearance: Clearance,
     ) -> Self {
         let checks = || part.checks.iter().map(|&check| &problem.checks[check]);
         let mut metrics = problem.metrics.clone();
         metrics.retain(|metric| checks().any(|check| check.metric.name == metric.name));
         let goals = checks().map(|check| {
             let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
-            (Goal::new(check.clone(), room), metric.expect("every gauge is a metric"))
+            (Goal::new(check, clearance), metric.expect("a check names a metric"))
         });
-        let goals_of_axis = part.variables.iter().map(|&variable| {
-            let checks = problem.checks_of_variable[variable].iter();
-            checks.filter_map(|check| part.checks.binary_search(check).ok()).collect()
-        });
+        let goals_of_axis = part
+            .variables
+            .iter()
+            .map(|&variable| positions_in(&part.checks, &problem.checks_of_variable[variable]));
         let with_axes = |matchup: usize| {
-            let variables = problem.variables_of_matchup[matchup].iter();
-            (
-                matchup,
-                variables
-                    .filter_map(|variable| part.variables.binary_search(variable).ok())
-                    .collect(),
-            )
+            (matchup, positions_in(&part.variables, &problem.variables_of_matchup[matchup]))
         };
         let matchups_of_goal =
             checks().map(|check| check.matchups().map(with_axes).collect()).collect();
         let (goals, goals_of_axis) = (goals.collect(), goals_of_axis.collect());
-        let samples = HashMap::new();
         Self {
             problem,
             part,
             runner,
-            most_fights,
+            most_fights: problem.pinned.settings().fights.max(CLOSE_CALL_FIGHTS),
             goals,
             metrics,
             goals_of_axis,
             matchups_of_goal,
-            samples,
-            effort: 0,
+            samples: HashMap::new(),
+            rounds_played: 0,
         }
     }
 
-    /// The scenario with these axes at the point, and the others where the designer left them.
+    /// Builds the scenario with these axes at the point, and the others where the designer left them.
     fn scenario_at(&self, point: &[f64], axes: impl Iterator<Item = usize>) -> Option<Scenario> {
         let values = axes.flat_map(|axis| self.variable(axis).values(point[axis]));
         self.problem
@@ -108,15 +99,15 @@ impl<'a> Arena<'a> {
         &self.problem.variables[self.part.variables[axis]]
     }
 
-    /// Plays whatever these questions need that has not been played.
+    /// Plays the samples that these goals need and the cache lacks.
     fn play(
         &mut self,
         trials: &[Trial<'_>],
-        questions: &[Question],
+        pending: &[PendingGoal],
         fights: u64,
     ) -> Result<(), Interrupted> {
-        let (mut wanted, mut key) = (IndexMap::new(), Key::new());
-        for &Question { trial, nth } in questions {
+        let (mut wanted, mut key) = (IndexMap::new(), SampleKey::new());
+        for &(trial, nth) in pending {
             for subject in &self.matchups_of_goal[trials[trial].goals[nth]] {
                 fill_key(&mut key, subject, &trials[trial].point, fights);
                 if !self.samples.contains_key(&key) {
@@ -124,31 +115,31 @@ impl<'a> Arena<'a> {
                 }
             }
         }
-        let (keys, wanted): (Vec<Key>, Vec<_>) = wanted.into_iter().unzip();
+        let (keys, wanted): (Vec<SampleKey>, Vec<_>) = wanted.into_iter().unzip();
         let by_trial: Vec<_> = wanted.chunk_by(|a, b| a.0 == b.0).collect();
         let played = try_map_in_order(by_trial.into_par_iter(), |wanted| {
             let subjects: Vec<_> = wanted.iter().map(|&(_, subject)| subject).collect();
             self.samples_at(&trials[wanted[0].0].point, &subjects, fights)
         })?;
         for (key, sample) in keys.into_iter().zip(played.into_iter().flatten()) {
-            // Invalid values may be those of another matchup, so this one is not remembered by them.
+            // The invalid value may be another matchup's, so the failure is not cached under this key.
             if let Some(sample) = sample {
-                self.effort += sample.rounds;
+                self.rounds_played += sample.rounds;
                 self.samples.insert(key, sample);
             }
         }
         Ok(())
     }
 
-    /// `None` for a matchup whose values are invalid.
+    /// Plays these matchups at one point. A matchup whose values are invalid gives `None`.
     fn samples_at(
         &self,
         point: &[f64],
-        subjects: &[&Subject],
+        subjects: &[&MatchupAxes],
         fights: u64,
-    ) -> Result<Vec<Option<Sample>>, Interrupted> {
-        // Setting every axis for each probe of one would take time by the square of the roster. But
-        // some values are valid only together.
+    ) -> Result<Vec<Option<SampledMatchup>>, Interrupted> {
+        // Setting every axis for each probe of one would take quadratic time in the size of the roster.
+        // All are set only where some values are not valid without the others.
         let axes: BTreeSet<usize> = subjects.iter().flat_map(|(_, axes)| axes).copied().collect();
         let scenario = (self.scenario_at(point, axes.into_iter()))
             .or_else(|| self.scenario_at(point, 0..point.len()));
@@ -156,15 +147,15 @@ impl<'a> Arena<'a> {
             let Some(scenario) = &scenario else { return Ok(None) };
             let compiled = scenario.compile(&scenario.matchups()[*matchup]);
             let plan = scenario.settings().plan();
-            let played = Sample::play(self.runner, &*compiled, plan, fights, &self.metrics);
+            let played = SampledMatchup::play(self.runner, &*compiled, plan, fights, &self.metrics);
             let is_as_written = axes.iter().all(|&axis| point[axis] == self.variable(axis).origin);
             if is_as_written { played.map(Some) } else { unless_faulty(played) }
         })
     }
 
-    /// The reading and whether it is too close to call; `None` for invalid values.
-    fn answer(&self, index: usize, point: &[f64], fights: u64) -> Option<(Reading, bool)> {
-        let ((goal, metric), mut key) = (&self.goals[index], Key::new());
+    /// Gives the reading and whether it is too close to call, or `None` for invalid values.
+    fn read_goal(&self, index: usize, point: &[f64], fights: u64) -> Option<(GoalReading, bool)> {
+        let ((goal, metric), mut key) = (&self.goals[index], SampleKey::new());
         let figures = self.matchups_of_goal[index].iter().map(|subject| {
             fill_key(&mut key, subject, point, fights);
             Some(&self.samples.get(&key)?.figures[*metric])
@@ -175,34 +166,33 @@ impl<'a> Arena<'a> {
 }
 
 /// Most keys are only looked up, so they share a buffer.
-fn fill_key(key: &mut Key, (matchup, axes): &Subject, point: &[f64], fights: u64) {
+fn fill_key(key: &mut SampleKey, (matchup, axes): &MatchupAxes, point: &[f64], fights: u64) {
     key.clear();
     key.extend([*matchup as u64, fights]);
     key.extend(axes.iter().map(|&axis| point[axis].to_bits()));
 }
 
-impl Terrain for Arena<'_> {
+impl Objective for SimulatedObjective<'_> {
     fn read(
         &mut self,
         trials: &[Trial<'_>],
-        depth: Depth,
-    ) -> Result<Vec<Option<Vec<Reading>>>, Interrupted> {
+        accuracy: Accuracy,
+    ) -> Result<Vec<Option<Vec<GoalReading>>>, Interrupted> {
         if self.samples.len() > MOST_SAMPLES {
             self.samples.clear();
         }
-        let mut readings: Vec<Vec<Option<Reading>>> =
+        let mut readings: Vec<Vec<Option<GoalReading>>> =
             trials.iter().map(|trial| vec![None; trial.goals.len()]).collect();
-        let ask =
-            |trial: usize| (0..trials[trial].goals.len()).map(move |nth| Question { trial, nth });
-        let mut questions: Vec<Question> = (0..trials.len()).flat_map(ask).collect();
-        let mut fights = if depth == Depth::Rough { ROUGH_FIGHTS } else { SHARP_FIGHTS };
-        while !questions.is_empty() {
-            self.play(trials, &questions, fights)?;
-            questions.retain(|&Question { trial, nth }| {
-                let answer = self.answer(trials[trial].goals[nth], &trials[trial].point, fights);
+        let ask = |trial: usize| (0..trials[trial].goals.len()).map(move |nth| (trial, nth));
+        let mut pending: Vec<PendingGoal> = (0..trials.len()).flat_map(ask).collect();
+        let mut fights = if accuracy == Accuracy::Rough { ROUGH_FIGHTS } else { PRECISE_FIGHTS };
+        while !pending.is_empty() {
+            self.play(trials, &pending, fights)?;
+            pending.retain(|&(trial, nth)| {
+                let answer = self.read_goal(trials[trial].goals[nth], &trials[trial].point, fights);
                 let is_close = answer.as_ref().is_some_and(|(_, is_close)| *is_close);
                 readings[trial][nth] = answer.map(|(reading, _)| reading);
-                is_close && depth == Depth::Sharp && fights < self.most_fights
+                is_close && accuracy == Accuracy::Precise && fights < self.most_fights
             });
             fights = (fights * 4).min(self.most_fights);
         }
@@ -213,7 +203,7 @@ impl Terrain for Arena<'_> {
         &self.goals_of_axis[axis]
     }
 
-    fn effort(&self) -> u64 {
-        self.effort
+    fn rounds_played(&self) -> u64 {
+        self.rounds_played
     }
 }

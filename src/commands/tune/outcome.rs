@@ -1,0 +1,97 @@
+//! What `tune` found.
+
+use serde::Serialize;
+
+use super::search::Direction;
+use crate::metrics::Metric;
+use crate::scenario::{Band, SearchVariable, VariableKind};
+use crate::stats::sequential::Verdict;
+
+/// Checks are referred to by their index in `before` and `after`, which list the same ones.
+#[derive(Debug, Serialize)]
+pub(crate) struct Outcome {
+    pub verdict: Verdict,
+    pub variables: Vec<TunedVariable>,
+    /// The checks were judged on this seed, which the search never used.
+    pub fresh_seed: u64,
+    pub before: Vec<JudgedCheck>,
+    pub after: Vec<JudgedCheck>,
+    /// An aim is the checks of one metric of one target.
+    pub aims: Vec<Vec<usize>>,
+    /// These checks have less than a tenth of their band to spare.
+    pub narrow: Vec<usize>,
+    /// Each conflict is a set of aims that cannot be met together.
+    pub conflicts: Vec<Vec<Vec<usize>>>,
+    /// Each is the index of a variable, and the direction in which a bound keeps it from helping.
+    pub binding: Vec<(usize, Direction)>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct VariableSummary {
+    pub name: String,
+    pub kind: VariableKind,
+    /// The variable changes nothing at this number.
+    pub origin: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct TunedVariable {
+    pub variable: VariableSummary,
+    pub number: f64,
+    pub values: Vec<TunedValue>,
+}
+
+/// One value of the scenario that a variable sets.
+#[derive(Debug, Serialize)]
+pub(crate) struct TunedValue {
+    pub path: String,
+    pub before: f64,
+    pub after: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct JudgedCheck {
+    pub target: String,
+    pub subject: String,
+    pub metric: Metric,
+    pub band: Band,
+    pub is_spread: bool,
+    /// Whether any variable can move it.
+    pub is_tunable: bool,
+    /// It is `None` where the metric is undefined.
+    pub value: Option<f64>,
+    pub verdict: Verdict,
+}
+
+impl Outcome {
+    pub fn values(&self) -> impl Iterator<Item = &TunedValue> {
+        self.variables.iter().flat_map(|variable| &variable.values)
+    }
+
+    pub fn changed_values(&self) -> impl Iterator<Item = &TunedValue> {
+        self.values().filter(|value| value.is_changed())
+    }
+}
+
+impl VariableSummary {
+    pub fn of(variable: &SearchVariable) -> Self {
+        let SearchVariable { motion: kind, origin, domain, .. } = *variable;
+        Self { name: variable.name.clone(), kind, origin, min: domain.min, max: domain.max }
+    }
+}
+
+impl TunedValue {
+    pub fn is_changed(&self) -> bool {
+        self.before != self.after
+    }
+}
+
+impl JudgedCheck {
+    pub fn worst_verdict(checks: &[Self]) -> Verdict {
+        let is_given = |verdict: &Verdict| checks.iter().any(|check| check.verdict == *verdict);
+        [Verdict::Fail, Verdict::Undecided].into_iter().find(is_given).unwrap_or(Verdict::Pass)
+    }
+}

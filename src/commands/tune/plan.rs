@@ -1,0 +1,123 @@
+//! From a request to tune to its outcome.
+
+use super::goal::{Clearance, Goal};
+use super::outcome::{JudgedCheck, Outcome, TunedValue, TunedVariable, VariableSummary};
+use super::problem::Problem;
+use super::simulated::CLOSE_CALL_FIGHTS;
+use super::solve::{Solution, solve};
+use crate::commands::{CommandError, Context};
+use crate::report::text::counted;
+use crate::scenario::{Parameter, Scenario, SearchVariable};
+use crate::stats::sequential::Verdict;
+
+/// Nothing depends on the figures from before the change, so they get no more fights than this.
+const FIGHTS_BEFORE: u64 = 1 << 16;
+
+pub(crate) struct Request {
+    pub scenario: Scenario,
+    /// Whether overrides have made the scenario differ from its file.
+    pub is_altered: bool,
+    /// Each is `PATH=MIN:MAX`, and lets a value vary as an entry of `[tune]` does.
+    pub vary: Vec<String>,
+    /// The test of the targets gives a close call at most this many fights.
+    pub max_fights: u64,
+}
+
+pub(crate) struct Plan {
+    pub request: Request,
+    pub(in crate::commands) problem: Problem,
+}
+
+impl Request {
+    pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
+        let problem = Problem::new(&self.scenario, self.scenario.variables(&self.vary)?)?;
+        let refuse = |message: &str| Err(CommandError::Message(message.into()));
+        if !self.scenario.has_targets() {
+            return refuse(
+                "the scenario has no targets\nSay what you want in a [[targets]] table, such as: win_rate = { min = 0.6, max = 0.8 }",
+            );
+        }
+        if problem.checks.is_empty() {
+            let [hero, foe] = ["hero", "foe"].map(|name| context.option(name));
+            return refuse(&format!(
+                "{hero} and {foe} leave no target whole\nA mean or a spread needs all its matchups. Widen the filter."
+            ));
+        }
+        if problem.variables.is_empty() {
+            let vary = context.option("vary");
+            return refuse(&format!(
+                "no value may vary\nAdd a [tune] table, such as \"monsters.*.power\" = {{ scale = [0.7, 1.3] }}, or use {vary} PATH=MIN:MAX."
+            ));
+        }
+        let idle = Vec::from_iter((0..problem.variables.len()).filter(|&at| problem.is_idle(at)));
+        if idle.len() == problem.variables.len() {
+            return refuse(
+                "no value that may vary reaches a matchup with a target\nLet a value of those matchups' fighters vary, or a constant.",
+            );
+        }
+        // A filter is meant to leave some variables out.
+        if !idle.is_empty() && !self.is_altered {
+            let mut warning = format!("no target depends on {}", problem.variables[idle[0]].name);
+            if idle.len() > 1 {
+                warning += &format!(" or {}", counted(idle.len() as u64 - 1, "other value"));
+            }
+            context.warn(warning);
+        }
+        Ok(Plan { request: self, problem })
+    }
+}
+
+impl Plan {
+    /// Lists the values that may change, in the order of [`Outcome::values`].
+    pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
+        self.problem.variables.iter().flat_map(SearchVariable::parameters)
+    }
+
+    /// Searches, and then judges the answer on other fights.
+    pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
+        let (problem, max_fights) = (&self.problem, self.request.max_fights);
+        let (tuned, Solution { numbers, mut conflicts, binding }) =
+            solve(problem, &context.runner)?;
+
+        let fresh_seed = problem.pinned.settings().seed.wrapping_add(1);
+        let judge = |mut scenario: Scenario, limit: u64| {
+            scenario.override_settings(|settings| settings.seed = fresh_seed);
+            problem.judge(&scenario, max_fights.min(limit), &context.runner)
+        };
+        let before = judge(problem.pinned.clone(), FIGHTS_BEFORE)?;
+        // The closest values often leave some target on its very edge, which is not worth settling.
+        let after = judge(tuned, if conflicts.is_empty() { u64::MAX } else { CLOSE_CALL_FIGHTS })?;
+
+        let is_narrow = |&check: &usize| {
+            let goal = Goal::new(&problem.checks[check], Clearance::Margin);
+            after[check].value.is_some_and(|value| !goal.keeps_margin(value))
+        };
+        let is_unmet = |&check: &usize| after[check].verdict != Verdict::Pass;
+        conflicts.retain(|aims| aims.iter().flatten().any(is_unmet));
+        let variable = |at| self.tuned_variable(at, numbers.get(&at).copied());
+        Ok(Outcome {
+            verdict: JudgedCheck::worst_verdict(&after),
+            variables: (0..problem.variables.len()).map(variable).collect(),
+            aims: problem.aims(&Vec::from_iter(0..after.len())),
+            narrow: (0..after.len()).filter(is_narrow).collect(),
+            fresh_seed,
+            before,
+            after,
+            conflicts,
+            binding,
+            warnings: context.take_warnings(),
+        })
+    }
+
+    fn tuned_variable(&self, index: usize, found: Option<f64>) -> TunedVariable {
+        let variable = &self.problem.variables[index];
+        let number = found.unwrap_or(variable.origin);
+        let values = variable.values(number).map(|(parameter, value)| TunedValue {
+            path: parameter.path.clone(),
+            before: parameter.value,
+            // Even at its origin, a shared variable would level values that differ.
+            after: if self.problem.is_idle(index) { parameter.value } else { value },
+        });
+        TunedVariable { variable: VariableSummary::of(variable), number, values: values.collect() }
+    }
+}

@@ -1,0 +1,125 @@
+//! Which variable affects which check, and the subproblems that share none and so can be solved apart.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::outcome::JudgedCheck;
+use super::search::SearchAxis;
+use crate::engine::{Interrupted, Runner};
+use crate::metrics::Metric;
+use crate::scenario::{Check, Scenario, ScenarioError, SearchVariable};
+use crate::stats::sequential::judge_targets;
+
+pub(crate) struct Problem {
+    /// This is the scenario with every variable's values written out, so that none follows another.
+    pub pinned: Scenario,
+    pub metrics: Vec<Metric>,
+    pub variables: Vec<SearchVariable>,
+    pub checks: Vec<Check>,
+    pub variables_of_matchup: Vec<Vec<usize>>,
+    /// Each variable's checks are in rising order.
+    pub checks_of_variable: Vec<Vec<usize>>,
+}
+
+/// Some of a [`Problem`]'s variables and checks, as indices in rising order.
+pub(crate) struct Subproblem {
+    pub variables: Vec<usize>,
+    pub checks: Vec<usize>,
+}
+
+impl Problem {
+    pub fn new(scenario: &Scenario, variables: Vec<SearchVariable>) -> Result<Self, ScenarioError> {
+        let pinned = scenario
+            .pinned(&Vec::from_iter(variables.iter().flat_map(SearchVariable::parameters)))?;
+        let checks = scenario.checks()?;
+        let mut checks_of_matchup = vec![Vec::new(); pinned.matchups().len()];
+        for (index, check) in checks.iter().enumerate() {
+            check.matchups().for_each(|matchup| checks_of_matchup[matchup].push(index));
+        }
+        let mut variables_of_matchup = vec![Vec::new(); pinned.matchups().len()];
+        let mut checks_of_variable = Vec::new();
+        for (index, variable) in variables.iter().enumerate() {
+            let matchups: BTreeSet<usize> =
+                variable.parameters().flat_map(|parameter| pinned.reach(parameter)).collect();
+            matchups.iter().for_each(|&matchup| variables_of_matchup[matchup].push(index));
+            let checks =
+                matchups.iter().flat_map(|&matchup| checks_of_matchup[matchup].iter().copied());
+            checks_of_variable.push(Vec::from_iter(checks.collect::<BTreeSet<_>>()));
+        }
+        let metrics = pinned.metrics();
+        Ok(Self { pinned, metrics, variables, checks, variables_of_matchup, checks_of_variable })
+    }
+
+    /// Whether a variable affects no check.
+    pub fn is_idle(&self, variable: usize) -> bool {
+        self.checks_of_variable[variable].is_empty()
+    }
+
+    /// Groups checks, given in rising order, by the metric of a target that they come from.
+    pub fn aims(&self, checks: &[usize]) -> Vec<Vec<usize>> {
+        let is_one_aim = |a: &usize, b: &usize| {
+            let (a, b) = (&self.checks[*a], &self.checks[*b]);
+            Arc::ptr_eq(&a.metric, &b.metric) && a.is_spread() == b.is_spread()
+        };
+        checks.chunk_by(is_one_aim).map(Vec::from).collect()
+    }
+
+    /// Applies `check`'s own test of the targets to the scenario, or to a copy with other values.
+    pub fn judge(
+        &self,
+        scenario: &Scenario,
+        max_fights: u64,
+        runner: &Runner,
+    ) -> Result<Vec<JudgedCheck>, Interrupted> {
+        let judged = judge_targets(scenario, &self.checks, max_fights, runner)?;
+        let described = self.checks.iter().zip(judged).map(|(check, judged)| JudgedCheck {
+            target: check.target.to_string(),
+            subject: check.subject(),
+            metric: (*check.metric).clone(),
+            band: check.band,
+            is_spread: check.is_spread(),
+            is_tunable: check.matchups().any(|at| !self.variables_of_matchup[at].is_empty()),
+            value: judged.interval.ok().map(|interval| interval.estimate),
+            verdict: judged.verdict,
+        });
+        Ok(described.collect())
+    }
+
+    /// Each subproblem has at least one variable and one check.
+    pub fn subproblems(&self) -> Vec<Subproblem> {
+        let mut is_placed = vec![false; self.variables.len()];
+        let mut parts = Vec::new();
+        for first in 0..self.variables.len() {
+            let (mut variables, mut checks, mut waiting) =
+                (Vec::new(), BTreeSet::new(), vec![first]);
+            while let Some(variable) = waiting.pop() {
+                if std::mem::replace(&mut is_placed[variable], true) {
+                    continue;
+                }
+                variables.push(variable);
+                for &check in
+                    self.checks_of_variable[variable].iter().filter(|&&check| checks.insert(check))
+                {
+                    let matchups = self.checks[check].matchups();
+                    waiting
+                        .extend(matchups.flat_map(|matchup| &self.variables_of_matchup[matchup]));
+                }
+            }
+            if !checks.is_empty() {
+                variables.sort_unstable();
+                parts.push(Subproblem { variables, checks: checks.into_iter().collect() });
+            }
+        }
+        parts
+    }
+
+    pub fn axis(&self, variable: usize) -> SearchAxis {
+        let SearchVariable { domain, origin, .. } = self.variables[variable];
+        SearchAxis { domain, origin, weight: self.variables[variable].parameters().count() as f64 }
+    }
+}
+
+/// Finds where each of `wanted` stands in a sorted list, and leaves out those that are not in it.
+pub(super) fn positions_in(sorted: &[usize], wanted: &[usize]) -> Vec<usize> {
+    wanted.iter().filter_map(|item| sorted.binary_search(item).ok()).collect()
+}

@@ -1,0 +1,185 @@
+//! A trust-region descent: measure the slopes, solve the linear model, step, and shrink the region after a bad step.
+
+use super::axis::{Direction, SearchAxis};
+use super::evaluator::{Candidate, Evaluator, moved};
+use super::model::{LinearModel, PENALTY_WEIGHT, Slope};
+use super::objective::{Accuracy, GoalReading, SearchPoint, Trial};
+use crate::engine::Interrupted;
+use crate::scenario::Roundness;
+
+const MOST_STEPS: usize = 30;
+const LEAST_RADIUS: f64 = 0.002;
+const LEAST_CHANGE_COST: f64 = 0.02;
+
+/// After a step that gains less than this share of the loss, the descent stops or makes change cheaper.
+const WORTHWHILE: f64 = 0.02;
+
+/// Slopes are measured over a length between these two, which is enough to step over noise and small plateaus.
+const SHORTEST_PROBE: f64 = 0.04;
+const LONGEST_PROBE: f64 = 0.2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Descent {
+    pub radius: f64,
+    pub roundness: Roundness,
+    pub accuracy: Accuracy,
+}
+
+impl Descent {
+    /// Gives the best point of this roundness that the descent came across, or `None` if none was valid.
+    pub fn run(
+        self,
+        evaluator: &mut Evaluator<'_>,
+        start: SearchPoint,
+    ) -> Result<Option<Candidate>, Interrupted> {
+        let (Self { mut radius, roundness, accuracy }, axes) = (self, evaluator.axes);
+        let is_round = axes.iter().zip(&start).all(|(axis, &at)| axis.snap(at, roundness) == at);
+        let Some(mut here) = evaluator.evaluate(start, accuracy)? else { return Ok(None) };
+        let mut best = is_round.then(|| here.clone());
+        let mut slopes = measure_slopes(evaluator, &here.point, radius)?;
+        let (mut change_cost, mut holds_coarse) = (1.0, false);
+        for _ in 0..MOST_STEPS {
+            let propose = |from: &Candidate| {
+                let (point, readings) = (&from.point[..], &from.readings[..]);
+                LinearModel {
+                    axes,
+                    slopes: &slopes,
+                    point,
+                    readings,
+                    radius,
+                    change_cost,
+                    roundness,
+                    holds_coarse,
+                }
+                .best_point()
+            };
+            let loss = |at: &Candidate| PENALTY_WEIGHT * at.penalty + change_cost * at.change;
+            let must_move = best.is_none();
+            let is_progress = |next: &Candidate| {
+                must_move || loss(next) < loss(&here) || next.is_met && !here.is_met
+            };
+
+            let proposal = propose(&here);
+            let saves_change = evaluator.change(&proposal) < here.change * (1.0 - WORTHWHILE);
+            if here.is_met && !must_move && !saves_change {
+                break;
+            }
+            let length = farthest_move(axes, &here.point, &proposal);
+            let mut next = evaluator.evaluate(proposal, accuracy)?;
+            Candidate::keep_better(&mut best, next.as_ref());
+            // A step along a curved limit misses by a little, which a second step on the same slopes corrects.
+            if let Some(missed) = next.as_ref().filter(|next| length > 0.0 && !is_progress(next)) {
+                next = evaluator.evaluate(propose(missed), accuracy)?;
+                Candidate::keep_better(&mut best, next.as_ref());
+            }
+
+            let is_stuck = match next.filter(is_progress) {
+                Some(next) => {
+                    let gained = loss(&next) < loss(&here) * (1.0 - WORTHWHILE);
+                    if length > 0.9 * radius {
+                        radius *= 1.5;
+                    }
+                    let is_stuck = !gained && !must_move && next.is_met == here.is_met;
+                    here = next;
+                    // After a short step the old slopes still hold.
+                    if length > SHORTEST_PROBE {
+                        slopes = measure_slopes(evaluator, &here.point, radius.min(length))?;
+                    }
+                    is_stuck
+                }
+                // A smaller radius cannot shorten a coarse value's step, so the next try holds those values.
+                None if length > 0.0 && !holds_coarse => {
+                    (radius, holds_coarse) = (radius.min(length) / 2.0, true);
+                    false
+                }
+                None if length == 0.0 || radius < LEAST_RADIUS.max(length / 8.0) => true,
+                None => {
+                    radius = radius.min(length) / 3.0;
+                    slopes = measure_slopes(evaluator, &here.point, radius)?;
+                    false
+                }
+            };
+            if is_stuck {
+                if here.is_met || change_cost < LEAST_CHANGE_COST {
+                    break;
+                }
+                change_cost /= 10.0;
+                (radius, holds_coarse) = (radius.max(SHORTEST_PROBE), false);
+            }
+        }
+        Ok(best)
+    }
+}
+
+fn farthest_move(axes: &[SearchAxis], from: &[f64], to: &[f64]) -> f64 {
+    let moves = axes.iter().zip(from).zip(to);
+    moves.map(|((axis, &from), &to)| axis.distance(from, to)).fold(0.0, f64::max)
+}
+
+/// Measures each axis's slope with a probe on each side. An axis that shows none may be on a plateau
+/// or under a cap, so its probes go further out until they reach its bounds.
+fn measure_slopes(
+    evaluator: &mut Evaluator<'_>,
+    point: &[f64],
+    radius: f64,
+) -> Result<Vec<Vec<Slope>>, Interrupted> {
+    let mut slopes = vec![Vec::new(); evaluator.axes.len()];
+    let Some(centre) = evaluator.evaluate(point.into(), Accuracy::Rough)? else {
+        return Ok(slopes);
+    };
+    // Only a few lengths are used, so that a probe is often one that was played before.
+    let mut length = SHORTEST_PROBE;
+    while length * 2.0 <= radius.min(LONGEST_PROBE) {
+        length *= 2.0;
+    }
+    let mut open: Vec<usize> = (0..evaluator.axes.len()).collect();
+    while !open.is_empty() {
+        let probes = |index: usize| {
+            Direction::BOTH.map(|side| {
+                evaluator.axes[index].stride(point[index], side, length, Roundness::Finest)
+            })
+        };
+        let values: Vec<[f64; 2]> = open.iter().map(|&index| probes(index)).collect();
+        let mut trials = Vec::new();
+        for (&index, pair) in open.iter().zip(&values) {
+            let goals = &evaluator.affected[index].goals;
+            trials.extend(pair.map(|value| Trial { point: moved(point, index, value), goals }));
+        }
+        let readings = evaluator.objective.read(&trials, Accuracy::Rough)?;
+        let mut still_flat = Vec::new();
+        for ((&index, values), sides) in open.iter().zip(values).zip(readings.chunks(2)) {
+            slopes[index] = secants(evaluator, index, &centre, values, sides);
+            let axis = &evaluator.axes[index];
+            if slopes[index].is_empty() && values != Direction::BOTH.map(|side| axis.bound(side)) {
+                still_flat.push(index);
+            }
+        }
+        open = still_flat;
+        length *= 3.0;
+    }
+    Ok(slopes)
+}
+
+/// The centre stands in for a probe that is invalid, or whose metric is defined where the centre's is not or the reverse.
+fn secants(
+    evaluator: &Evaluator<'_>,
+    index: usize,
+    centre: &Candidate,
+    values: [f64; 2],
+    sides: &[Option<Vec<GoalReading>>],
+) -> Vec<Slope> {
+    let axis = &evaluator.axes[index];
+    let secant = |(nth, &reading): (usize, &usize)| {
+        let middle = &centre.readings[reading];
+        let [(from, low), (to, high)] = [0, 1].map(|side| match &sides[side] {
+            Some(probe) if probe[nth].is_defined == middle.is_defined => {
+                (values[side], &probe[nth])
+            }
+            _ => (centre.point[index], middle),
+        });
+        let run = axis.distance(from, to);
+        let rises = low.scores.iter().zip(&high.scores).map(|(low, high)| (high - low) / run);
+        (low.scores != high.scores).then(|| Slope { reading, per_score: rises.collect() })
+    };
+    evaluator.affected[index].readings.iter().enumerate().filter_map(secant).collect()
+}

@@ -1,0 +1,132 @@
+//! Reading the objective at points, and ranking the candidates that come of it.
+
+use super::axis::SearchAxis;
+use super::objective::{Accuracy, GoalReading, Objective, SearchPoint, Trial};
+use crate::engine::Interrupted;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Candidate {
+    pub point: SearchPoint,
+    pub readings: Vec<GoalReading>,
+    pub is_met: bool,
+    pub penalty: f64,
+    pub change: f64,
+}
+
+impl Candidate {
+    pub fn holds(&self) -> bool {
+        self.readings.iter().all(|reading| reading.holds)
+    }
+
+    /// Meeting the goals comes first, then holding them without a margin. Among those that meet them the
+    /// least change wins, and among the others it weighs against the penalty.
+    pub fn beats(&self, other: &Self) -> bool {
+        let rank = |of: &Self| {
+            let change_cost = if of.holds() { 0.5 } else { 0.01 };
+            let figure = if of.is_met { of.change } else { of.penalty + change_cost * of.change };
+            (!of.is_met, !of.holds(), figure)
+        };
+        rank(self) < rank(other)
+    }
+
+    pub fn keep_better(best: &mut Option<Self>, rival: Option<&Self>) {
+        if let Some(rival) =
+            rival.filter(|rival| best.as_ref().is_none_or(|best| rival.beats(best)))
+        {
+            *best = Some(rival.clone());
+        }
+    }
+}
+
+/// The goals of a search that one axis can move.
+pub(crate) struct AffectedGoals {
+    pub goals: Vec<usize>,
+    /// These are the goals' positions among a candidate's readings.
+    pub readings: Vec<usize>,
+}
+
+/// An objective, narrowed to some of its goals.
+pub(crate) struct Evaluator<'a> {
+    pub objective: &'a mut dyn Objective,
+    pub axes: &'a [SearchAxis],
+    pub affected: Vec<AffectedGoals>,
+    /// They are in rising order.
+    goals: &'a [usize],
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(
+        objective: &'a mut dyn Objective,
+        axes: &'a [SearchAxis],
+        goals: &'a [usize],
+    ) -> Self {
+        let affected = |axis| {
+            let among = |&goal: &usize| Some((goal, goals.binary_search(&goal).ok()?));
+            let (goals, readings) = objective.goals_of(axis).iter().filter_map(among).unzip();
+            AffectedGoals { goals, readings }
+        };
+        let affected = (0..axes.len()).map(affected).collect();
+        Self { objective, axes, affected, goals }
+    }
+
+    pub fn change(&self, point: &[f64]) -> f64 {
+        self.axes.iter().zip(point).map(|(axis, &value)| axis.change(value)).sum()
+    }
+
+    pub fn evaluate(
+        &mut self,
+        point: SearchPoint,
+        accuracy: Accuracy,
+    ) -> Result<Option<Candidate>, Interrupted> {
+        Ok(self.evaluate_all(vec![point], accuracy)?.pop().flatten())
+    }
+
+    /// Evaluates a candidate, which was read at this accuracy, with one value replaced. Only the goals
+    /// that the axis affects are read again.
+    pub fn evaluate_moved(
+        &mut self,
+        from: &Candidate,
+        axis: usize,
+        value: f64,
+        accuracy: Accuracy,
+    ) -> Result<Option<Candidate>, Interrupted> {
+        let affected = &self.affected[axis];
+        let trials = [Trial { point: moved(&from.point, axis, value), goals: &affected.goals }];
+        let Some(fresh) = self.objective.read(&trials, accuracy)?.pop().flatten() else {
+            return Ok(None);
+        };
+        let ([trial], mut readings) = (trials, from.readings.clone());
+        affected.readings.iter().zip(fresh).for_each(|(&at, reading)| readings[at] = reading);
+        Ok(Some(self.candidate(trial.point, readings)))
+    }
+
+    pub fn evaluate_all(
+        &mut self,
+        points: Vec<SearchPoint>,
+        accuracy: Accuracy,
+    ) -> Result<Vec<Option<Candidate>>, Interrupted> {
+        let trials: Vec<_> =
+            points.into_iter().map(|point| Trial { point, goals: self.goals }).collect();
+        let readings = self.objective.read(&trials, accuracy)?;
+        let candidate = |(trial, readings): (Trial<'_>, Option<Vec<GoalReading>>)| {
+            Some(self.candidate(trial.point, readings?))
+        };
+        Ok(trials.into_iter().zip(readings).map(candidate).collect())
+    }
+
+    fn candidate(&self, point: SearchPoint, readings: Vec<GoalReading>) -> Candidate {
+        Candidate {
+            is_met: readings.iter().all(GoalReading::is_met),
+            penalty: readings.iter().map(GoalReading::penalty).sum(),
+            change: self.change(&point),
+            point,
+            readings,
+        }
+    }
+}
+
+pub(super) fn moved(point: &[f64], axis: usize, value: f64) -> SearchPoint {
+    let mut point = point.to_vec();
+    point[axis] = value;
+    point
+}

@@ -1,0 +1,250 @@
+//! The search as a whole: descend from the designer's values, restart elsewhere, then round and trim.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::axis::{Direction, SearchAxis};
+use super::descent::Descent;
+use super::evaluator::{Candidate, Evaluator, moved};
+use super::objective::{Accuracy, SearchPoint};
+use crate::engine::Interrupted;
+use crate::scenario::Roundness;
+
+const EXPLORE: Descent =
+    Descent { radius: 0.3, roundness: Roundness::Finest, accuracy: Accuracy::Rough };
+const RESTART: Descent = Descent { radius: 0.15, ..EXPLORE };
+const REFINE: Descent = Descent { radius: 0.1, ..EXPLORE };
+
+/// No restart is tried after this many rounds of combat, which take several seconds.
+const BUDGET: u64 = 600_000_000;
+/// Once the targets hold, the search for a wider margin gets the budget divided by this.
+const DIVISOR_FOR_MARGIN: u64 = 6;
+const MOST_RESTARTS: usize = 12;
+const MOST_FRUITLESS_RESTARTS: usize = 4;
+
+const SCAN_POINTS: usize = 24;
+const STARTS_PER_SCAN: usize = 2;
+
+/// Up to this many axes, it is cheap to look for a nearer answer than the first.
+const FEW_AXES: usize = 4;
+
+pub(crate) struct Solver<'a> {
+    evaluator: Evaluator<'a>,
+    axes: &'a [SearchAxis],
+    rng: Xoshiro256PlusPlus,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(evaluator: Evaluator<'a>, seed: u64) -> Self {
+        Self { axes: evaluator.axes, evaluator, rng: Xoshiro256PlusPlus::seed_from_u64(seed) }
+    }
+
+    /// Finds the round values that meet the goals with the least change, or else come closest. It gives `None` if
+    /// no valid point was found.
+    pub fn solve(&mut self) -> Result<Option<Candidate>, Interrupted> {
+        let start: SearchPoint = self.axes.iter().map(SearchAxis::start).collect();
+        let mut best = self.evaluator.evaluate(start.clone(), Accuracy::Precise)?;
+        if best.as_ref().is_some_and(|start| start.is_met) {
+            return Ok(best);
+        }
+        let Some(mut rough) = self.explore(start.clone(), BUDGET)? else { return Ok(best) };
+        if rough.is_met && self.axes.len() <= FEW_AXES {
+            rough = self.nearest_answer(&start, rough)?;
+        }
+        for roundness in Roundness::ANSWERS {
+            let descent = Descent { radius: 0.1, roundness, accuracy: Accuracy::Precise };
+            let found = descent.run(&mut self.evaluator, rough.point.clone())?;
+            Candidate::keep_better(&mut best, found.as_ref());
+            let Some(best) = &best else { continue };
+            // More digits are worth it only if they make the change smaller or come closer.
+            let is_wasteful =
+                roundness == Roundness::Fives && best.change > 1.3 * rough.change + 0.03;
+            let is_as_close = !rough.is_met && best.penalty < 1.1 * rough.penalty + 0.1;
+            // Many values make up for each other's rounding.
+            let is_fine_enough =
+                roundness > Roundness::Fives && best.holds() && self.axes.len() > FEW_AXES;
+            let is_last = if best.is_met { !is_wasteful } else { is_as_close || is_fine_enough };
+            if is_last || roundness == Roundness::Finest {
+                return self.trim(best.clone(), roundness).map(Some);
+            }
+        }
+        Ok(best)
+    }
+
+    /// Descends from `start`, and restarts elsewhere for as long as that fails.
+    pub fn explore(
+        &mut self,
+        start: SearchPoint,
+        budget: u64,
+    ) -> Result<Option<Candidate>, Interrupted> {
+        let started = self.evaluator.objective.rounds_played();
+        let is_done = |best: &Option<Candidate>, rounds_played: u64| match best {
+            Some(best) if best.holds() => {
+                best.is_met || rounds_played - started > budget / DIVISOR_FOR_MARGIN
+            }
+            _ => rounds_played - started > budget,
+        };
+        let mut best = EXPLORE.run(&mut self.evaluator, start)?;
+        let mut fruitless = 0;
+        for restart in 0..MOST_RESTARTS {
+            if fruitless == MOST_FRUITLESS_RESTARTS
+                || is_done(&best, self.evaluator.objective.rounds_played())
+            {
+                break;
+            }
+            let before = best.as_ref().map_or(f64::INFINITY, |best| best.penalty);
+            let starts = match &best {
+                Some(best) if restart % 2 == 0 => {
+                    let culprits = self.axes_of_misses(best);
+                    self.minima(&best.point, &culprits)?
+                        .into_iter()
+                        .map(|minimum| minimum.point)
+                        .collect()
+                }
+                _ => self.random_starts(best.as_ref())?,
+            };
+            for start in starts.into_iter().take(STARTS_PER_SCAN) {
+                if !is_done(&best, self.evaluator.objective.rounds_played()) {
+                    let found = RESTART.run(&mut self.evaluator, start)?;
+                    Candidate::keep_better(&mut best, found.as_ref());
+                }
+            }
+            let gained = best.as_ref().is_some_and(|best| best.penalty < 0.9 * before);
+            fruitless = if gained { 0 } else { fruitless + 1 };
+        }
+        Ok(best)
+    }
+
+    /// Looks for a nearer answer than the descent's, which may lie behind a rise.
+    fn nearest_answer(
+        &mut self,
+        start: &[f64],
+        mut best: Candidate,
+    ) -> Result<Candidate, Interrupted> {
+        let mut minima = self.minima(start, &Vec::from_iter(0..self.axes.len()))?;
+        minima.sort_by(|a, b| a.change.total_cmp(&b.change));
+        for minimum in minima.into_iter().take(2 * FEW_AXES) {
+            if minimum.change < 1.2 * best.change
+                && let Some(found) = REFINE.run(&mut self.evaluator, minimum.point)?
+                && found.beats(&best)
+            {
+                best = found;
+            }
+        }
+        Ok(best)
+    }
+
+    fn axes_of_misses(&self, candidate: &Candidate) -> Vec<usize> {
+        let reaches_miss = |&axis: &usize| {
+            self.evaluator.affected[axis]
+                .readings
+                .iter()
+                .any(|&reading| !candidate.readings[reading].is_met())
+        };
+        (0..self.axes.len()).filter(reaches_miss).collect()
+    }
+
+    /// Scans each of these axes from bound to bound, and gives the other local minima on the way, best first.
+    fn minima(&mut self, from: &[f64], axes: &[usize]) -> Result<Vec<Candidate>, Interrupted> {
+        let mut minima = Vec::new();
+        for &index in axes {
+            let (axis, shift) = (&self.axes[index], self.rng.random::<f64>());
+            let inner =
+                (0..SCAN_POINTS).map(|nth| axis.across((nth as f64 + shift) / SCAN_POINTS as f64));
+            let mut values: Vec<f64> =
+                inner.chain([axis.domain.min, axis.domain.max, from[index]]).collect();
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            let points = values.iter().map(|&value| moved(from, index, value)).collect();
+            let line: Vec<Candidate> = self
+                .evaluator
+                .evaluate_all(points, Accuracy::Rough)?
+                .into_iter()
+                .flatten()
+                .collect();
+            for (nth, here) in line.iter().enumerate() {
+                let mut neighbours = line[nth.saturating_sub(1)..].iter().take(2 + nth.min(1));
+                if here.point != from && !neighbours.any(|neighbour| neighbour.beats(here)) {
+                    minima.push(here.clone());
+                }
+            }
+        }
+        minima.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
+        Ok(minima)
+    }
+
+    /// Draws random values for the axes that affect a missed goal, and gives the points best first.
+    fn random_starts(&mut self, best: Option<&Candidate>) -> Result<Vec<SearchPoint>, Interrupted> {
+        let free =
+            best.map_or_else(|| (0..self.axes.len()).collect(), |best| self.axes_of_misses(best));
+        let from = best.map_or_else(
+            || self.axes.iter().map(SearchAxis::start).collect(),
+            |best| best.point.clone(),
+        );
+        let mut points = vec![from; SCAN_POINTS];
+        for point in &mut points {
+            free.iter().for_each(|&axis| point[axis] = self.axes[axis].across(self.rng.random()));
+        }
+        let mut found: Vec<Candidate> =
+            self.evaluator.evaluate_all(points, Accuracy::Rough)?.into_iter().flatten().collect();
+        found.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
+        Ok(found.into_iter().map(|found| found.point).collect())
+    }
+
+    /// Takes back each change that the goals can do without, and makes the rest smaller and rounder.
+    fn trim(
+        &mut self,
+        mut best: Candidate,
+        roundness: Roundness,
+    ) -> Result<Candidate, Interrupted> {
+        let axes = self.axes;
+        let mut order: Vec<usize> = (0..axes.len()).collect();
+        order.sort_by(|&a, &b| {
+            axes[a].change(best.point[a]).total_cmp(&axes[b].change(best.point[b]))
+        });
+        for &index in &order {
+            self.take_if_good(&mut best, index, axes[index].start())?;
+        }
+        for &index in &order {
+            let axis = &axes[index];
+            let back = Direction::towards(best.point[index], axis.start());
+            for _ in 0..4 {
+                let nearer = axis.next(best.point[index], back, roundness);
+                if best.point[index] == axis.start()
+                    || !self.take_if_good(&mut best, index, nearer)?
+                {
+                    break;
+                }
+            }
+            let value = best.point[index];
+            let allowed = axis.change(value) * 1.15;
+            'rounder: for rounder in
+                Roundness::ALL.into_iter().take_while(|&rounder| rounder != roundness)
+            {
+                if axis.snap(value, rounder) == value {
+                    break;
+                }
+                for side in [back, back.other()] {
+                    let round = axis.next(value, side, rounder);
+                    if axis.change(round) <= allowed
+                        && self.take_if_good(&mut best, index, round)?
+                    {
+                        break 'rounder;
+                    }
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn take_if_good(
+        &mut self,
+        best: &mut Candidate,
+        axis: usize,
+        value: f64,
+    ) -> Result<bool, Interrupted> {
+        let found = self.evaluator.evaluate_moved(best, axis, value, Accuracy::Precise)?;
+        let found = found.filter(|found| found.is_met || found.beats(best));
+        Ok(found.map(|found| *best = found).is_some())
+    }
+}

@@ -1,0 +1,118 @@
+//! Saving what `tune` found: into the scenario's own file, and into tuned.csv for values from other files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::Serialize;
+
+use super::whole_file::WholeFile;
+use crate::commands::tune::{Outcome, Plan};
+use crate::commands::{CommandError, Context};
+use crate::report::table::Encoding;
+use crate::report::tune::{is_tuned_csv, tuned_csv};
+use crate::stats::sequential::Verdict;
+
+/// The files that a plan's values may go to.
+pub(crate) struct TunedFiles<'a> {
+    plan: &'a Plan,
+    scenario: PathBuf,
+    csv: PathBuf,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SavedValues {
+    pub in_scenario: usize,
+    pub in_csv: usize,
+    pub csv: PathBuf,
+    /// The values in the CSV file came from these files, which were left alone.
+    pub other_files: BTreeSet<String>,
+}
+
+impl<'a> TunedFiles<'a> {
+    /// Tries each file that may be needed, so that no search is wasted. `folder` is for tuned.csv.
+    pub fn open(
+        plan: &'a Plan,
+        path: &Path,
+        folder: &Path,
+        context: &Context,
+    ) -> Result<Self, CommandError> {
+        let [write, set, hero, foe, out] =
+            ["write", "set", "hero", "foe", "out"].map(|name| context.option(name));
+        let refuse = |message| Err(CommandError::Message(message));
+        if plan.request.is_altered {
+            return refuse(format!(
+                "{write} cannot be used with {set}, {hero} or {foe}\nThe values would be tuned for a scenario other than the file's. Leave those out, or {write}."
+            ));
+        }
+        if !path.is_file() {
+            return refuse(format!("{write} needs a file, and {} is not one", path.display()));
+        }
+        let csv = folder.join("tuned.csv");
+        let is_own = |parameter| plan.request.scenario.can_rewrite(parameter);
+        if !plan.parameters().all(is_own) {
+            WholeFile::open(&csv).map_err(cannot_write(&csv))?;
+            if csv.exists() && !holds_tuned_values(&csv) {
+                return refuse(format!(
+                    "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with {out}.",
+                    csv.display()
+                ));
+            }
+        }
+        if plan.parameters().any(is_own) {
+            WholeFile::open(path).map_err(cannot_write(path))?;
+        }
+        Ok(Self { plan, scenario: path.into(), csv })
+    }
+
+    /// Saves the plan's outcome. It writes nothing, and gives `None`, unless all targets are met.
+    pub fn save(
+        self,
+        outcome: &Outcome,
+        dialect: Encoding,
+    ) -> Result<Option<SavedValues>, CommandError> {
+        if outcome.verdict != Verdict::Pass {
+            return Ok(None);
+        }
+        let (scenario, Self { plan, scenario: path, csv }) = (&self.plan.request.scenario, self);
+        let values: Vec<_> =
+            plan.parameters().zip(outcome.values().map(|value| value.after)).collect();
+        let rewrite = scenario.rewrite(&scenario.edits(&values)?)?;
+        let Some(bytes) = rewrite.bytes(&fs::read(&path).map_err(cannot_write(&path))?) else {
+            return Err(CommandError::Message(format!(
+                "{} has changed since it was read\nNothing was written. Run the command again.",
+                path.display()
+            )));
+        };
+
+        // The scenario comes last, so that after a failure it is as it was.
+        let (in_scenario, in_csv) = (rewrite.written, rewrite.elsewhere.len());
+        if in_csv > 0 {
+            write(&csv, tuned_csv(scenario, &rewrite.elsewhere, dialect).as_bytes())?;
+        } else if holds_tuned_values(&csv) {
+            fs::remove_file(&csv).map_err(cannot_write(&csv))?;
+        }
+        if in_scenario > 0 {
+            write(&path, &bytes)?;
+        }
+        let other_files = rewrite.elsewhere.iter().map(|(_, file, _)| file.display().to_string());
+        Ok(Some(SavedValues { in_scenario, in_csv, csv, other_files: other_files.collect() }))
+    }
+}
+
+fn holds_tuned_values(path: &Path) -> bool {
+    path.is_file() && fs::read(path).is_ok_and(|bytes| is_tuned_csv(&bytes))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), CommandError> {
+    WholeFile::open(path).and_then(|file| file.write(bytes)).map_err(cannot_write(path))
+}
+
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
+    let path = path.display();
+    move |error| {
+        CommandError::Message(format!(
+            "cannot write to {path}: {error}\nThe scenario is as it was."
+        ))
+    }
+}

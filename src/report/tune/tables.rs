@@ -1,0 +1,113 @@
+//! `tune`'s answer as tables for programs.
+
+use std::path::PathBuf;
+
+use super::wording::kind_of;
+use crate::commands::tune::{JudgedCheck, Outcome, TunedVariable};
+use crate::metrics::Scale;
+use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter};
+use crate::scenario::{Edit, Owner, Scenario, VariableKind};
+use crate::stats::sequential::Verdict;
+
+const COLUMNS: [&str; 11] = [
+    "kind", "path", "target", "subject", "metric", "before", "after", "min", "max", "status",
+    "conflict",
+];
+
+const TUNED_COLUMNS: [&str; 7] = ["path", "name", "field", "before", "after", "file", "line"];
+
+/// Each shared scale or offset and each tunable value has a row, and then each check.
+pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
+    let table = Table::new(encoding, COLUMNS);
+    let mut rows = table.rows(&[]);
+    for (index, tuned) in outcome.variables.iter().enumerate() {
+        let is_at_bound = outcome.binding.iter().any(|&(variable, _)| variable == index);
+        push_variable(&mut rows, tuned, is_at_bound && outcome.verdict != Verdict::Pass);
+    }
+    for (index, (before, after)) in outcome.before.iter().zip(&outcome.after).enumerate() {
+        let cell = if after.metric.scale == Scale::Share { Cell::Share } else { Cell::Real };
+        let status = match after.verdict {
+            Verdict::Pass => "passed",
+            Verdict::Fail => "failed",
+            Verdict::Undecided => "undecided",
+        };
+        let has_it = |checks: &Vec<usize>| checks.binary_search(&index).is_ok();
+        let conflict = outcome.conflicts.iter().position(|aims| aims.iter().any(has_it));
+        let mut cells = vec![Cell::text("target"), Cell::Empty];
+        cells.extend(check_cells(Some(after)));
+        cells.extend([before.value, after.value].map(|value| value.map_or(Cell::Empty, cell)));
+        cells.extend(
+            [after.band.min, after.band.max].map(|end| end.map_or(Cell::Empty, Cell::Exact)),
+        );
+        cells.push(Cell::text(status));
+        cells.push(conflict.map_or(Cell::Empty, |conflict| Cell::Whole(conflict as u64 + 1)));
+        rows.push(&cells);
+    }
+    TableWriter::in_memory(&table, &mut rows)
+}
+
+/// The first row stands for the variable itself, and so has its bounds.
+fn push_variable(rows: &mut Rows<'_>, tuned: &TunedVariable, binds: bool) {
+    let TunedVariable { variable, number, values } = tuned;
+    let shared = (variable.kind != VariableKind::Value).then_some((
+        kind_of(variable),
+        &variable.name,
+        variable.origin,
+        *number,
+    ));
+    let values = values.iter().map(|value| ("value", &value.path, value.before, value.after));
+    for (nth, (kind, path, before, after)) in shared.into_iter().chain(values).enumerate() {
+        let bound = |end| if nth == 0 { Cell::Exact(end) } else { Cell::Empty };
+        let status = match before == after {
+            _ if binds && nth == 0 => "binding",
+            true => "unchanged",
+            false => "changed",
+        };
+        let mut cells = vec![Cell::text(kind), Cell::text(path)];
+        cells.extend(check_cells(None));
+        cells.extend([before, after].map(Cell::Exact));
+        cells.extend([bound(variable.min), bound(variable.max), Cell::text(status), Cell::Empty]);
+        rows.push(&cells);
+    }
+}
+
+/// Gives the cells for a check's target, subject and metric.
+pub(super) fn check_cells(check: Option<&JudgedCheck>) -> [Cell<'_>; 3] {
+    let Some(check) = check else { return [const { Cell::Empty }; 3] };
+    [&check.target, &check.subject, &check.metric.name].map(Cell::text)
+}
+
+/// Lists the values that belong to other files, each with the file and line where it goes.
+pub(crate) fn tuned_csv(
+    scenario: &Scenario,
+    edits: &[(Edit, PathBuf, usize)],
+    dialect: Encoding,
+) -> String {
+    let table = Table::new(dialect, TUNED_COLUMNS);
+    let mut rows = table.rows(&[]);
+    for (Edit { parameter, value }, file, line) in edits {
+        rows.push(&[
+            Cell::text(&parameter.path),
+            match parameter.owner {
+                Owner::Fighter(index) => Cell::text(&scenario.fighters()[index].name),
+                _ => Cell::Empty,
+            },
+            Cell::text(parameter.name()),
+            Cell::Exact(parameter.value),
+            Cell::Exact(*value),
+            Cell::text(file.to_string_lossy()),
+            Cell::Whole(*line as u64),
+        ]);
+    }
+    TableWriter::in_memory(&table, &mut rows)
+}
+
+/// Whether a file starts as tuned.csv does, also after a spreadsheet has saved it.
+pub(crate) fn is_tuned_csv(bytes: &[u8]) -> bool {
+    let header =
+        String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    header
+        .split([',', ';'])
+        .map(|name| name.trim_matches(['\u{feff}', '"', '\r']))
+        .eq(TUNED_COLUMNS)
+}
