@@ -178,10 +178,10 @@ fn subject(scenario: &Scenario, text: &str) -> Result<Subject, ScenarioError> {
         }
     })?;
     if parameters[0].owner == Owner::Settings {
-        return Err(path.place.error(format!("`{text}` is a setting, not a value of the game")));
+        return Err(path.span.error(format!("`{text}` is a setting, not a value of the game")));
     }
     if parameters.iter().all(|parameter| scenario.reach(parameter).is_empty()) {
-        let error = path.place.error("this path reaches none of the matchups");
+        let error = path.span.error("this path reaches none of the matchups");
         return Err(error.help("name a fighter that takes part, or widen --hero and --foe"));
     }
     Ok(Subject::Parameters(parameters))

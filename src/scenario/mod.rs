@@ -8,48 +8,15 @@
 //! as if it stood in the file.
 
 mod baseline;
-mod bulk;
-mod change;
-mod condition;
-mod constants;
-mod cursor;
-mod decimal;
-mod document;
 mod edit;
-mod error;
-mod family;
-mod fighters;
-mod file;
-mod filter;
-mod from_json;
-mod from_toml;
-mod glob;
-mod identity;
-mod inputs;
-mod locate;
-mod matchups;
-mod new_key;
-mod parameter;
-mod path;
+mod model;
 mod read;
 mod roster;
-mod rules_file;
 mod save;
 mod schema;
-mod selection;
-mod settings;
-mod sheet;
 mod source;
-mod sweep;
-mod table;
-mod tag;
-mod targets;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod tuning;
-mod validate;
-mod wording;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -58,33 +25,32 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 pub(crate) use baseline::{Baseline, MatchupKey, Recorded};
-pub use error::ScenarioError;
-pub(crate) use fighters::{Entry, Fighters};
-pub(crate) use identity::KeyColumns;
-pub(crate) use inputs::{Alteration, Inputs};
-pub(crate) use locate::{Member, Owner};
-pub(crate) use matchups::Matchup;
-pub(crate) use parameter::Parameter;
-pub(crate) use path::ValuePath;
-pub(crate) use rules_file::load_rules;
+pub(crate) use edit::locate::Owner;
+pub(crate) use edit::parameter::Parameter;
+pub(crate) use edit::path::ValuePath;
+pub(crate) use edit::rewrite::Edit;
+pub(crate) use edit::sweep::{Level, Sweep};
+pub(crate) use edit::tuning::{Domain, Roundness, SearchVariable, VariableKind};
+pub(crate) use model::fighters::Fighters;
+pub(crate) use model::inputs::{Alteration, Inputs};
+pub(crate) use model::key_columns::KeyColumns;
+pub(crate) use model::matchups::Matchup;
+pub(crate) use model::rules::load_rules;
+pub(crate) use model::settings::{PRECISION, Settings, parse_count};
+pub(crate) use model::tag::Tag;
+pub(crate) use model::targets::{Band, Check, Group, Tolerance};
 pub(crate) use schema::json_schema;
-pub(crate) use settings::{PRECISION, Settings, parse_count};
-pub(crate) use sweep::{Level, Sweep};
-pub(crate) use tag::Tag;
-pub(crate) use targets::{Band, Check, Group, Tolerance};
-pub(crate) use tuning::{Domain, Edit, Roundness, SearchVariable, VariableKind};
-pub(crate) use wording::{escape_controls, is_unprintable};
+pub use source::error::ScenarioError;
+pub(crate) use source::wording::{escape_controls, is_unprintable};
 
 use crate::engine::contract::{CompiledMatchup, Game, Setup};
-use change::Change;
-use constants::Constants;
-use document::Document;
-use error::Result;
-use filter::Filter;
-use matchups::Matchups;
-use targets::Intent;
-use tree::Node;
-use tuning::Tuning;
+use edit::change::Change;
+use edit::tuning::Tuning;
+use model::Constants;
+use model::filter::Filter;
+use model::matchups::{self, Matchups};
+use model::targets::Targets;
+use source::{Document, Node, Result};
 
 /// A game's constants, its fighters and who fights whom. It is always valid, and cheap to clone.
 ///
@@ -109,7 +75,7 @@ pub struct Scenario {
     fighters: Fighters,
     matchups: Matchups,
     sweep: Sweep,
-    intent: Intent,
+    targets: Targets,
     tuning: Tuning,
     warnings: Arc<[String]>,
     files: Arc<[PathBuf]>,

@@ -5,15 +5,13 @@
 
 use std::sync::Arc;
 
-use super::constants::Constants;
-use super::document::Document;
-use super::error::Result;
-use super::matchups::Matchups;
-use super::targets::Intent;
-use super::tree::Node;
-use super::tuning::Tuning;
-use super::wording::{self, quoted};
-use super::{Fighters, Scenario, Settings, Sweep, roster, rules_file, save, settings};
+use super::edit::sweep::Sweep;
+use super::edit::tuning::Tuning;
+use super::model::matchups::Matchups;
+use super::model::targets::Targets;
+use super::model::{Constants, Fighters, Settings, rules, settings};
+use super::source::{Document, Node, Result, quoted, wording};
+use super::{Scenario, roster, save};
 use crate::engine::contract::Game;
 
 /// The top-level keys, besides the settings.
@@ -35,11 +33,10 @@ const SECTIONS: [&str; 14] = [
 ];
 
 impl Scenario {
-    pub(super) fn read(document: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
+    pub(crate) fn read(document: Document, games: &[Arc<dyn Game>]) -> Result<Self> {
         let Document { mut root, mut warnings, mut files } = document;
         check_top_level_keys(&root)?;
-        let own_rules =
-            root.get("rules").map(|node| rules_file::read(node, &mut files, &mut warnings));
+        let own_rules = root.get("rules").map(|node| rules::read(node, &mut files, &mut warnings));
         let game = own_rules.transpose()?.flatten().map_or_else(|| game(&root, games), Ok)?;
         let settings = Settings::read(&root)?;
         let constants = Constants::read(
@@ -49,7 +46,7 @@ impl Scenario {
         roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
         let fighters = Fighters::read(&root, &*game, &constants.values)?;
         let matchups = Matchups::read(&root, &fighters, &*game)?;
-        let intent = Intent::read(&root, &fighters, &*game)?;
+        let targets = Targets::read(&root, &fighters, &*game)?;
         warnings.extend(version_warning(&root)?);
         let settings_tree = settings.to_tree(&root);
         let mut scenario = Self {
@@ -60,7 +57,7 @@ impl Scenario {
             fighters,
             matchups,
             sweep: Sweep::default(),
-            intent,
+            targets,
             tuning: Tuning::read(&root)?,
             warnings: warnings.into(),
             files: files.into(),
@@ -73,7 +70,7 @@ impl Scenario {
     }
 }
 
-pub(super) fn top_level_keys<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn top_level_keys<'a>() -> impl Iterator<Item = &'a str> {
     SECTIONS.into_iter().chain(settings::FIELDS.iter().map(|field| field.name.as_str()))
 }
 
@@ -84,7 +81,7 @@ fn check_top_level_keys(root: &Node) -> Result<()> {
         .find(|(key, _)| !top_level_keys().any(|known| known == *key))
     {
         Some((key, node)) => Err(node
-            .key_place
+            .key_span
             .error(format!("unknown key {}", quoted(key)))
             .suggest(key, top_level_keys())),
         None => Ok(()),
@@ -94,14 +91,14 @@ fn check_top_level_keys(root: &Node) -> Result<()> {
 fn game(root: &Node, games: &[Arc<dyn Game>]) -> Result<Arc<dyn Game>> {
     let names: Vec<&str> = games.iter().map(|game| game.name()).collect();
     let Some(node) = root.get("rules") else {
-        let error = root.place.error("the scenario does not say which game it is for");
+        let error = root.span.error("the scenario does not say which game it is for");
         return Err(error
             .help(format!("set `rules`, above the first table, to {}", wording::choices(&names))));
     };
     let name = node.text("rules")?;
     let game = games.iter().find(|game| game.name() == name).cloned();
     game.ok_or_else(|| {
-        node.place
+        node.span
             .error(format!("unknown rules {}", quoted(name)))
             .suggest(name, names)
             .help("for a game of your own, give the path of its file, such as `game.rules`")

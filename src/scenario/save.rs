@@ -2,12 +2,13 @@
 
 use serde_json::{Map, Value, json};
 
-use super::document::FORMAT;
-use super::tree::Node;
-use super::{Entry, Scenario, Settings, fighters, matchups};
+use super::Scenario;
+use super::model::{FighterDef, Settings, fighters, matchups, rules};
+use super::source::Node;
+use super::source::document::FORMAT;
 use crate::engine::contract::Role;
 
-pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 impl Scenario {
     /// Loading it gives this scenario again, and so the same JSON.
@@ -19,7 +20,7 @@ impl Scenario {
         let mut root = json!({
             "format": FORMAT,
             "version": VERSION,
-            "rules": super::rules_file::save(&*self.game),
+            "rules": rules::save(&*self.game),
             "seed": seed,
             "fights": fights,
             "max_rounds": max_rounds,
@@ -34,7 +35,7 @@ impl Scenario {
             root[fighters::section(role)] =
                 entries.map(|entry| (entry.name.clone(), fighter(entry))).collect();
         }
-        root["matchups"] = self.matchups.listings.iter().map(listing).collect();
+        root["matchups"] = self.matchups.entries.iter().map(listing).collect();
         if !self.matchups.filters.is_empty() {
             let filters = self.matchups.filters.iter().map(|filter| {
                 let sides = [("hero", &filter.hero), ("foe", &filter.foe)].into_iter();
@@ -45,13 +46,13 @@ impl Scenario {
             root["only"] = filters.collect();
         }
         self.save_sweep(&mut root);
-        self.intent.save(&mut root);
+        self.targets.save(&mut root);
         self.tuning.save(&mut root);
         root
     }
 }
 
-fn fighter(entry: &Entry) -> Value {
+fn fighter(entry: &FighterDef) -> Value {
     let mut table = json!(*entry.values);
     if !entry.tags.is_empty() {
         table["tags"] = json!(entry.tags);
@@ -59,7 +60,7 @@ fn fighter(entry: &Entry) -> Value {
     table
 }
 
-fn listing(listing: &matchups::Listing) -> Value {
+fn listing(listing: &matchups::MatchupEntry) -> Value {
     let names = |node: &Node| match node.as_list() {
         Some(pack) => pack.iter().map(Node::as_text).collect(),
         None => json!(node.as_text()),

@@ -11,9 +11,11 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::glob::composed;
-use super::parameter::spelt;
-use super::{Matchup, Member, Scenario, escape_controls};
+use super::Scenario;
+use super::edit::locate::Member;
+use super::edit::parameter::spelt;
+use super::model::{Matchup, composed, rules};
+use super::source::wording::escape_controls;
 
 /// The parts of a saved run that decide what a baseline holds.
 const INPUTS: [&str; 9] = [
@@ -104,7 +106,7 @@ impl Scenario {
     /// Every resolved value by its path, defaults too, so that a changed default shows.
     pub(crate) fn inputs(&self) -> IndexMap<String, String> {
         let (mut saved, mut inputs) = (self.to_json(), IndexMap::new());
-        saved["rules"] = super::rules_file::fingerprint(self.game()).into();
+        saved["rules"] = rules::fingerprint(self.game()).into();
         for key in INPUTS {
             flatten(key.into(), &saved[key], &mut inputs);
         }

@@ -5,10 +5,9 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::{Baseline, MatchupKey, Recorded};
-use crate::scenario::error::{Result, ScenarioError};
-use crate::scenario::file::{self, MAX_FILE_BYTES};
-use crate::scenario::source::{SourceKind, Span};
-use crate::scenario::wording::{choices, quoted};
+use crate::scenario::source::file::{self, MAX_FILE_BYTES};
+use crate::scenario::source::wording::choices;
+use crate::scenario::source::{Result, ScenarioError, SourceKind, Span, quoted};
 
 const REMEDY: &str = "restore it from version control, or record a new one with `check --accept`";
 const KINDS: [&str; 4] = ["format", "input", "metric", "end"];
@@ -41,7 +40,7 @@ impl Baseline {
             let problem = format!(
                 "baseline format {format} is newer than format {known}, which this fightlab reads"
             );
-            return Err(row.place.error(problem).help("install a newer fightlab"));
+            return Err(row.span.error(problem).help("install a newer fightlab"));
         }
         let mut baseline = Self::default();
         for row in body(&rows, whole)? {
@@ -67,7 +66,7 @@ impl Baseline {
 
 struct Row {
     cells: StringRecord,
-    place: Span,
+    span: Span,
 }
 
 fn lines(whole: &Span) -> impl Iterator<Item = Span> {
@@ -93,7 +92,7 @@ fn rows(whole: &Span) -> Vec<Row> {
         let rest = text.get(after_the_last..).unwrap_or_default().trim_start_matches(['\r', '\n']);
         let start = text.len() - rest.len();
         let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
-        Row { cells, place: whole.part(start..start + length) }
+        Row { cells, span: whole.part(start..start + length) }
     };
     records.filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty())).map(row).collect()
 }
@@ -128,8 +127,8 @@ fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
     }
     let ragged = rows.iter().find(|row| row.cells.len() != header.cells.len());
     if !rows.iter().any(|row| row.cell("kind") == "end") {
-        let place = &rows.last().unwrap_or(header).place;
-        return Err(place.error("the baseline is truncated: it has no `end` row").help(REMEDY));
+        let span = &rows.last().unwrap_or(header).span;
+        return Err(span.error("the baseline is truncated: it has no `end` row").help(REMEDY));
     }
     if let Some(row) = ragged {
         let (cells, columns) = (row.cells.len(), header.cells.len());
@@ -153,7 +152,7 @@ fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
 
 impl Row {
     fn damaged(&self, how: &str) -> ScenarioError {
-        self.place.error(format!("the baseline is damaged: {how}")).help(REMEDY)
+        self.span.error(format!("the baseline is damaged: {how}")).help(REMEDY)
     }
 
     fn cell(&self, column: &str) -> &str {

@@ -8,12 +8,10 @@ use super::heading::{self, Target, folded};
 use super::spec::{Spec, Written};
 use super::unmapped;
 use crate::engine::contract::{Kind, Unit};
-use crate::scenario::error::{Result, ScenarioError};
-use crate::scenario::glob::Glob;
-use crate::scenario::locate::Member;
-use crate::scenario::sheet::{Cell, Sheet, in_column};
-use crate::scenario::source::{SourceKind, Span};
-use crate::scenario::wording::quoted;
+use crate::scenario::edit::locate::Member;
+use crate::scenario::model::Glob;
+use crate::scenario::source::sheet::{Cell, Sheet, in_column};
+use crate::scenario::source::{Result, ScenarioError, SourceKind, Span, quoted};
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: u32 = 16_384;
@@ -64,12 +62,12 @@ impl<'a> Columns<'a> {
         self.sheet.text_of(cell)
     }
 
-    pub fn place(&self, cell: &Cell) -> Span {
-        self.whole.part(cell.span())
+    pub fn span(&self, cell: &Cell) -> Span {
+        self.whole.part(cell.range())
     }
 
     pub fn error(&self, cell: &Cell, problem: impl Into<String>) -> ScenarioError {
-        self.place(cell).error(problem)
+        self.span(cell).error(problem)
     }
 
     /// The one heading that reads like this, or else the one that does but for case and spacing.
@@ -85,7 +83,7 @@ impl<'a> Columns<'a> {
         match found[..] {
             [first, second, ..] => Err(self
                 .error(second, format!("two columns are headed {}", quoted(wanted)))
-                .also(&self.place(first), "the other")
+                .also(&self.span(first), "the other")
                 .help("rename or delete one")),
             _ => Ok(found.pop()),
         }
@@ -94,8 +92,7 @@ impl<'a> Columns<'a> {
     fn named_by(&self, heading: Written<'_>) -> Result<&'a Cell> {
         self.find(heading.text)?.ok_or_else(|| {
             let problem = format!("{} has no column {}", self.sheet.name(), quoted(heading.text));
-            let error =
-                heading.place.error(problem).also(&self.place(&self.header[0]), "its header");
+            let error = heading.span.error(problem).also(&self.span(&self.header[0]), "its header");
             error.suggest(heading.text, self.header.iter().map(|cell| self.text(cell)))
         })
     }
@@ -185,7 +182,7 @@ impl<'a> Columns<'a> {
             if let Some(earlier) = paths[..later].iter().position(overlaps) {
                 return Err(self
                     .error(self.used[later].heading, format!("two columns give {}", quoted(path)))
-                    .also(&self.place(self.used[earlier].heading), "the other")
+                    .also(&self.span(self.used[earlier].heading), "the other")
                     .help("rename or delete one"));
             }
         }

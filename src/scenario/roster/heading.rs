@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use crate::engine::contract::{Field, Kind};
-use crate::scenario::glob::composed;
-use crate::scenario::locate::Member;
-use crate::scenario::{parameter, tag};
+use crate::scenario::edit::locate::Member;
+use crate::scenario::edit::parameter;
+use crate::scenario::model::{composed, tag};
 
 static EXTENDS: LazyLock<Field> = LazyLock::new(|| Field::new("extends", Kind::Text, ""));
 

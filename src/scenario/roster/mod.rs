@@ -30,12 +30,10 @@ use std::sync::Arc;
 
 pub(super) use spec::schema;
 
-use super::error::Result;
-use super::fighters::{self, section};
-use super::glob::composed;
-use super::tree::{Item, MAX_DEPTH, Node, Table};
-use super::validate::Trail;
-use super::wording::quoted;
+use super::model::composed;
+use super::model::fighters::{self, section};
+use super::model::validate::KeyPath;
+use super::source::{Item, MAX_DEPTH, Node, Result, Table, quoted};
 use crate::engine::contract::{FieldDefault, Fields, Role};
 use columns::Columns;
 use rows::Row;
@@ -51,26 +49,25 @@ pub(super) fn add_fighters(
     files: &mut Vec<PathBuf>,
 ) -> Result<()> {
     let Some(rosters) = root.get("rosters").cloned() else { return Ok(()) };
-    let mut heirs = Vec::new();
+    let mut pending = Vec::new();
     for (key, entries) in rosters.table("rosters")? {
         let Some(role) = ROLES.into_iter().find(|&role| section(role) == key) else {
-            let error =
-                entries.key_place.error(format!("unknown key {} in `rosters`", quoted(key)));
+            let error = entries.key_span.error(format!("unknown key {} in `rosters`", quoted(key)));
             return Err(error.suggest(key, ROLES.map(section)));
         };
         let written = root.get(key).cloned().unwrap_or_else(Node::empty_table);
-        let mut gathering = Gathering::of(written.table(key)?, &mut heirs);
+        let mut fighters_of_role = RoleFighters::of(written.table(key)?, &mut pending);
         for spec in Spec::all(entries, role, fighters::fields(fields, role))? {
             let sheet = Arc::new(open::sheet(&spec, warnings)?);
             if !files.contains(&sheet.path) {
                 files.push(sheet.path.clone());
             }
-            gathering.add(&Columns::of(&sheet, &spec)?, warnings)?;
+            fighters_of_role.add(&Columns::of(&sheet, &spec)?, warnings)?;
         }
-        let all = Node { item: Item::Table(gathering.finish().into()), ..written.clone() };
+        let all = Node { item: Item::Table(fighters_of_role.finish().into()), ..written.clone() };
         table_mut(root).insert(key.clone(), all);
     }
-    heirs.iter().for_each(|heir| heir.take_defaults(root));
+    pending.iter().for_each(|row| row.take_defaults(root));
     Ok(())
 }
 
@@ -82,18 +79,18 @@ fn table_mut(node: &mut Node) -> &mut Table {
 }
 
 /// One role's fighters, as its rosters are read.
-struct Gathering<'a> {
+struct RoleFighters<'a> {
     written: &'a Table,
     /// The scenario's own tables by their composed names, as rows have them.
     tables: HashMap<String, &'a Node>,
     rows: Table,
-    heirs: &'a mut Vec<Heir>,
+    pending: &'a mut Vec<PendingDefaults>,
 }
 
-impl<'a> Gathering<'a> {
-    fn of(written: &'a Table, heirs: &'a mut Vec<Heir>) -> Self {
+impl<'a> RoleFighters<'a> {
+    fn of(written: &'a Table, pending: &'a mut Vec<PendingDefaults>) -> Self {
         let tables = written.iter().map(|(name, table)| (composed(name).into(), table)).collect();
-        Self { written, tables, rows: Table::new(), heirs }
+        Self { written, tables, rows: Table::new(), pending }
     }
 
     fn add(&mut self, columns: &Columns<'_>, warnings: &mut Vec<String>) -> Result<()> {
@@ -103,9 +100,9 @@ impl<'a> Gathering<'a> {
         self.rows.reserve(rows.len());
         for Row { name, name_cell, table: mut fighter } in rows {
             if let Some(table) = self.tables.get(&name) {
-                let trail = Trail::Key(&Trail::Top(section(role)), &name);
-                table.table(trail)?;
-                overrides::hidden_cells(table, &fighter, fields, trail, warnings);
+                let key_path = KeyPath::Key(&KeyPath::Top(section(role)), &name);
+                table.table(key_path)?;
+                overrides::hidden_cells(table, &fighter, fields, key_path, warnings);
                 fighter = Node { item: table.over(&fighter).item, ..fighter };
             }
             if let Some(defaults) = defaults {
@@ -121,7 +118,7 @@ impl<'a> Gathering<'a> {
             if let Some(other) = self.rows.insert(name, fighter) {
                 return Err(columns
                     .error(name_cell, format!("{} names two rows", quoted(columns.text(name_cell))))
-                    .also(&other.key_place, "the other")
+                    .also(&other.key_span, "the other")
                     .help("rename or delete one; names are unique across heroes and monsters"));
             }
         }
@@ -131,7 +128,7 @@ impl<'a> Gathering<'a> {
             let parent = self.rows.get(&name).and_then(parent);
             let parent = parent.and_then(|name| self.rows.position(&composed(name)));
             if parent.is_none_or(|row| row < first) {
-                self.heirs.push(Heir { role, name, defaults: defaults.clone() });
+                self.pending.push(PendingDefaults { role, name, defaults: defaults.clone() });
             }
         }
         Ok(())
@@ -168,13 +165,13 @@ fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> Node {
 }
 
 /// A row that extends a fighter from outside its roster.
-struct Heir {
+struct PendingDefaults {
     role: Role,
     name: String,
     defaults: Node,
 }
 
-impl Heir {
+impl PendingDefaults {
     /// Gives it those of its roster's defaults that no ancestor has a value for.
     fn take_defaults(&self, root: &mut Node) {
         let named = |name: &str| {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::stretches::{Rows, Stretches};
 use super::workbook::{Tab, damaged, push_number};
 use super::xml::{Element, Event, Xml, append};
-use crate::scenario::sheet::{Content, Merge, Sheet};
+use crate::scenario::source::sheet::{Content, Merge, Sheet};
 
 const ROW: &str = "table:table-row";
 

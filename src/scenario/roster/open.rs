@@ -4,17 +4,15 @@ use super::delimited;
 use super::heading::{self, folded};
 use super::spec::Spec;
 use super::workbook::{self, Tab};
-use crate::scenario::error::{Result, ScenarioError};
-use crate::scenario::fighters::section;
-use crate::scenario::file;
-use crate::scenario::sheet::{Cell, Sheet};
-use crate::scenario::wording::{self, quoted};
+use crate::scenario::model::fighters::section;
+use crate::scenario::source::sheet::{Cell, Sheet};
+use crate::scenario::source::{Result, ScenarioError, file, quoted, wording};
 
 /// How many filled rows are searched for the header.
 const HEADER_ROWS: usize = 200;
 
 pub(super) fn sheet(spec: &Spec<'_>, warnings: &mut Vec<String>) -> Result<Sheet> {
-    let (path, named_at) = (spec.file.place.folder().join(spec.file.text), spec.file.place);
+    let (path, named_at) = (spec.file.span.folder().join(spec.file.text), spec.file.span);
     let refuse = |reason: String| file::unreadable(&path, named_at, &reason);
     let bytes = file::bytes(&path, named_at)?;
     let mut sheet = if workbook::is_workbook(&bytes) {
@@ -23,7 +21,7 @@ pub(super) fn sheet(spec: &Spec<'_>, warnings: &mut Vec<String>) -> Result<Sheet
     } else {
         if let Some(sheet) = spec.sheet {
             let problem = format!("{} is a text file, which has no sheets", quoted(spec.file.text));
-            return Err(sheet.place.error(problem).help("remove `sheet`"));
+            return Err(sheet.span.error(problem).help("remove `sheet`"));
         }
         let (text, guess) = file::text(&bytes, spec.encoding, &path, named_at)?;
         warnings.extend(guess.map(|guess| format!("{guess}, or give the roster an `encoding`")));
@@ -48,7 +46,7 @@ fn choose(tabs: Vec<Tab>, spec: &Spec<'_>) -> Result<Sheet> {
         return sheets.pop().ok_or_else(|| {
             let problem =
                 format!("{} has no sheet {}", quoted(spec.file.text), quoted(wanted.text));
-            wanted.place.error(problem).suggest(wanted.text, names.iter().map(String::as_str))
+            wanted.span.error(problem).suggest(wanted.text, names.iter().map(String::as_str))
         });
     }
     let clues: [&dyn Fn(&Sheet) -> bool; 3] = [
@@ -69,10 +67,10 @@ fn choose(tabs: Vec<Tab>, spec: &Spec<'_>) -> Result<Sheet> {
 
 fn which_sheet(names: &[String], likely: &[Sheet], spec: &Spec<'_>) -> ScenarioError {
     let Some(first) = likely.iter().find_map(|sheet| sheet.tab.as_ref()).or(names.first()) else {
-        return spec.file.place.error(format!("{} has no sheets", quoted(spec.file.text)));
+        return spec.file.span.error(format!("{} has no sheets", quoted(spec.file.text)));
     };
     let (file, names) = (quoted(spec.file.text), wording::choices(names));
-    let error = spec.file.place.error(format!("which sheet of {file} is the roster: {names}?"));
+    let error = spec.file.span.error(format!("which sheet of {file} is the roster: {names}?"));
     let line = spec.line_with(serde_json::json!({ "sheet": first }));
     error.help(format!("name it, or list an entry for each: {line}"))
 }

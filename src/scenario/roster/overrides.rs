@@ -2,44 +2,49 @@
 
 use super::heading;
 use crate::engine::contract::{Field, Kind};
-use crate::scenario::tree::{Item, Node, Table};
-use crate::scenario::validate::{self, Trail};
-use crate::scenario::wording::{printable, quoted};
+use crate::scenario::model::validate::{self, KeyPath};
+use crate::scenario::source::{Item, Node, Table, printable, quoted};
 
 /// A warning for each cell that the table hides with a different value.
 pub(super) fn hidden_cells(
     table: &Node,
     row: &Node,
     fields: &[Field],
-    trail: Trail<'_>,
+    key_path: KeyPath<'_>,
     warnings: &mut Vec<String>,
 ) {
     for field in heading::with_common(fields) {
         if let (Some(over), Some(under)) = (table.get(&field.name), row.get(&field.name)) {
-            compare(over, under, &field.kind, Trail::Key(&trail, &field.name), warnings);
+            compare(over, under, &field.kind, KeyPath::Key(&key_path, &field.name), warnings);
         }
     }
 }
 
-fn compare(over: &Node, under: &Node, kind: &Kind, trail: Trail<'_>, warnings: &mut Vec<String>) {
+fn compare(
+    over: &Node,
+    under: &Node,
+    kind: &Kind,
+    key_path: KeyPath<'_>,
+    warnings: &mut Vec<String>,
+) {
     match (kind, over.as_table(), under.as_table()) {
         (Kind::Table { fields, .. }, Some(_), Some(_)) => {
-            hidden_cells(over, under, fields, trail, warnings);
+            hidden_cells(over, under, fields, key_path, warnings);
         }
         (Kind::Map(item), Some(over), Some(under)) => {
             for (key, over) in over {
                 if let Some(under) = under.get(key) {
-                    compare(over, under, item, Trail::Key(&trail, key), warnings);
+                    compare(over, under, item, KeyPath::Key(&key_path, key), warnings);
                 }
             }
         }
         _ => {
-            let value = |node| validate::value(node, kind, trail).ok();
-            if let Some(address) = under.place.address().filter(|_| value(over) != value(under)) {
+            let value = |node| validate::value(node, kind, key_path).ok();
+            if let Some(address) = under.span.address().filter(|_| value(over) != value(under)) {
                 warnings.push(printable(&format!(
-                    "`{trail}` is {} in the scenario, which hides {} in {address}; remove one of them",
+                    "`{key_path}` is {} in the scenario, which hides {} in {address}; remove one of them",
                     over.summary(),
-                    quoted(under.place.text()),
+                    quoted(under.span.text()),
                 )));
             }
         }

@@ -6,15 +6,13 @@ use super::columns::Columns;
 use super::heading::folded;
 use super::numeral::Numeral;
 use super::tables::RowReader;
-use super::unmapped;
-use super::value;
+use super::{unmapped, value};
 use crate::engine::contract::FieldDefault;
-use crate::scenario::bulk;
-use crate::scenario::error::Result;
-use crate::scenario::fighters::section;
-use crate::scenario::sheet::{Cell, in_column};
-use crate::scenario::tree::Node;
-use crate::scenario::wording::{self, printable, quoted};
+use crate::scenario::model::bulk;
+use crate::scenario::model::fighters::section;
+use crate::scenario::model::validate::value;
+use crate::scenario::source::sheet::{Cell, in_column};
+use crate::scenario::source::{Node, Result, printable, quoted, wording};
 
 /// What a row of types or units has in the column of names.
 const TYPES: [&str; 12] = [

@@ -6,13 +6,10 @@ use serde_json::{Value, json};
 use super::heading::{self, Target};
 use super::numeral::Mark;
 use crate::engine::contract::{Field, Role};
-use crate::scenario::error::Result;
-use crate::scenario::fighters::section;
+use crate::scenario::model::fighters::section;
+use crate::scenario::model::{tag, validate};
 use crate::scenario::schema::{closed, text};
-use crate::scenario::source::Span;
-use crate::scenario::tree::{Item, Node, Table};
-use crate::scenario::wording::{self, quoted};
-use crate::scenario::{tag, validate};
+use crate::scenario::source::{Item, Node, Result, Span, Table, quoted, wording};
 
 const KEYS: [&str; 9] =
     ["file", "sheet", "name", "columns", "tags", "ignore", "defaults", "decimal", "encoding"];
@@ -21,7 +18,7 @@ const KEYS: [&str; 9] =
 #[derive(Clone, Copy)]
 pub(super) struct Written<'a> {
     pub text: &'a str,
-    pub place: &'a Span,
+    pub span: &'a Span,
 }
 
 pub(super) struct Spec<'a> {
@@ -55,10 +52,10 @@ impl<'a> Spec<'a> {
             Item::Table(table) => {
                 if let Some((key, value)) = table.iter().find(|(key, _)| !KEYS.contains(&&***key)) {
                     let problem = format!("unknown key {} in `{title}`", quoted(key));
-                    return Err(value.key_place.error(problem).suggest(key, KEYS));
+                    return Err(value.key_span.error(problem).suggest(key, KEYS));
                 }
                 table.get("file").ok_or_else(|| {
-                    let error = node.place.error(format!("`{title}` needs `file`"));
+                    let error = node.span.error(format!("`{title}` needs `file`"));
                     error.help("add the roster's path: file = \"bestiary.csv\"")
                 })?
             }
@@ -89,9 +86,7 @@ impl<'a> Spec<'a> {
         for heading in list("tags")? {
             let target = heading::resolve(&format!("{}.{}", tag::FIELD.name, heading.text), fields)
                 .filter(|target| target.members.len() > 1)
-                .ok_or_else(|| {
-                    heading.place.error("a tag needs a name with a letter or a digit")
-                })?;
+                .ok_or_else(|| heading.span.error("a tag needs a name with a letter or a digit"))?;
             spec.columns.push((heading, target));
         }
         spec.defaults.map(|defaults| defaults.table("defaults")).transpose()?;
@@ -112,7 +107,7 @@ impl<'a> Spec<'a> {
                 None => {
                     let problem = format!("{} have no field {}", section(self.role), quoted(&path));
                     let known = heading::with_common(self.fields).map(|field| field.name.as_str());
-                    let error = node.key_place.error(problem);
+                    let error = node.key_span.error(problem);
                     return Err(validate::with_nested_names(error, &path, self.fields, known)
                         .help("in `columns` the field comes first: { health = \"HP\" }"));
                 }
@@ -147,7 +142,7 @@ impl<'a> Spec<'a> {
 }
 
 fn written<'a>(node: &'a Node, key: &str) -> Result<Written<'a>> {
-    Ok(Written { text: node.text(key)?, place: &node.place })
+    Ok(Written { text: node.text(key)?, span: &node.span })
 }
 
 fn decimal(node: &Node) -> Result<Mark> {
@@ -160,7 +155,7 @@ fn decimal(node: &Node) -> Result<Mark> {
 
 fn encoding(label: Written<'_>) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.text.as_bytes()).ok_or_else(|| {
-        let error = label.place.error(format!("unknown encoding {}", quoted(label.text)));
+        let error = label.span.error(format!("unknown encoding {}", quoted(label.text)));
         error.expected("a name such as \"windows-1251\", \"shift_jis\", \"gbk\" or \"macintosh\"")
     })
 }
@@ -194,7 +189,7 @@ fn as_toml(value: &Value) -> String {
 }
 
 /// The section's part of the JSON Schema.
-pub(in crate::scenario) fn schema() -> Value {
+pub(crate) fn schema() -> Value {
     let headings = |about: &str| json!({ "description": about, "type": ["string", "array"], "items": { "type": "string" } });
     let path = text("A CSV, TSV, xlsx or ods file, relative to this one");
     let table = closed(json!({

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::workbook::damaged;
 use super::xml::{Element, Xml};
-use crate::scenario::sheet::{Merge, Sheet};
+use crate::scenario::source::sheet::{Merge, Sheet};
 
 /// Below this many bytes, starting threads takes longer than the work.
 const WORTH_THREADS: usize = 2 << 20;

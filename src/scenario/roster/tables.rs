@@ -8,11 +8,10 @@ use indexmap::IndexSet;
 use super::columns::Columns;
 use super::numeral::{Convention, Numeral};
 use super::value::CellReader;
-use crate::scenario::error::Result;
-use crate::scenario::locate::Member;
-use crate::scenario::sheet::{Cell, Content, in_column};
-use crate::scenario::table::Keys;
-use crate::scenario::tree::{Item, Node, Table};
+use crate::scenario::edit::locate::Member;
+use crate::scenario::source::sheet::{Cell, Content, in_column};
+use crate::scenario::source::table::Keys;
+use crate::scenario::source::{Item, Node, Result, Table};
 
 /// What all of a roster's rows are read by.
 pub(super) struct RowReader<'a> {
@@ -66,7 +65,7 @@ impl<'a> RowReader<'a> {
             known.insert(filled.clone(), keys.clone());
             keys
         });
-        Ok(Node::new(Item::Table(Table::of(keys, nodes).into()), columns.place(name)))
+        Ok(Node::new(Item::Table(Table::of(keys, nodes).into()), columns.span(name)))
     }
 }
 
@@ -102,10 +101,10 @@ fn gap() -> Node {
 /// Puts a value into a tree. A table or list on the way counts as written in its first cell.
 fn put(node: &mut Node, members: &[Member], value: Node) {
     let Some((member, rest)) = members.split_first() else { return *node = value };
-    if !node.place.is_written() {
+    if !node.span.is_written() {
         let is_list = matches!(member, Member::Index(_));
         let empty = if is_list { Item::List(Arc::default()) } else { Item::Table(Arc::default()) };
-        *node = Node::new(empty, value.place.clone());
+        *node = Node::new(empty, value.span.clone());
     }
     let inner = match (&mut node.item, member) {
         (Item::Table(table), Member::Key(key)) => {
@@ -127,7 +126,7 @@ fn close_gaps(node: &mut Node) {
         Item::Table(table) => Arc::make_mut(table).values_mut().for_each(close_gaps),
         Item::List(items) => {
             let items = Arc::make_mut(items);
-            items.retain(|item| item.place.is_written());
+            items.retain(|item| item.span.is_written());
             items.iter_mut().for_each(close_gaps);
         }
         _ => {}

@@ -5,10 +5,8 @@ use serde_json::{Map, Value, json};
 use super::columns::Columns;
 use super::heading::{self, folded};
 use crate::engine::contract::{Field, FieldDefault, Kind};
-use crate::scenario::error::{Result, ScenarioError};
-use crate::scenario::sheet::{Cell, letters};
-use crate::scenario::tree::Node;
-use crate::scenario::wording::{self, quoted};
+use crate::scenario::source::sheet::{Cell, letters};
+use crate::scenario::source::{Node, Result, ScenarioError, quoted, wording};
 
 /// Words that games use for one and the same stat. They only shape the line that is offered.
 const SYNONYMS: [&[&str]; 8] = [

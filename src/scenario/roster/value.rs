@@ -8,15 +8,14 @@ use serde_json::json;
 use super::columns::{Column, Columns};
 use super::heading::{self, folded};
 use super::numeral::{Convention, Doubt, Mark, Numeral};
+use crate::scenario::edit::locate::Member;
+use crate::scenario::model::{composed, decimal};
+use crate::scenario::source::sheet::{Cell, Content};
+use crate::scenario::source::{
+    Item, Node, Result, ScenarioError, Span, Table, from_toml, quoted, wording,
+};
+
 use crate::engine::contract::{Kind, Number, Unit};
-use crate::scenario::error::{Result, ScenarioError};
-use crate::scenario::glob::composed;
-use crate::scenario::locate::Member;
-use crate::scenario::sheet::{Cell, Content};
-use crate::scenario::source::Span;
-use crate::scenario::tree::{Item, Node, Table};
-use crate::scenario::wording::{self, quoted};
-use crate::scenario::{decimal, from_toml};
 
 const YES: [&str; 13] =
     ["true", "yes", "y", "1", "x", "✓", "wahr", "ja", "vrai", "oui", "verdadero", "vero", "истина"];
@@ -71,14 +70,14 @@ pub(super) struct CellReader<'a> {
 impl CellReader<'_> {
     pub fn read(&self) -> Result<Node> {
         check_content(self.columns, self.cell)?;
-        self.value(self.columns.place(self.cell), self.column.target.kind)
+        self.value(self.columns.span(self.cell), self.column.target.kind)
     }
 
     /// Reads the cell, or a part of it.
-    fn value(&self, place: Span, kind: &Kind) -> Result<Node> {
-        let text = place.text();
+    fn value(&self, span: Span, kind: &Kind) -> Result<Node> {
+        let text = span.text();
         let item = match kind {
-            Kind::Number(bounds) => self.number(&place, bounds)?,
+            Kind::Number(bounds) => self.number(&span, bounds)?,
             Kind::Flag if YES.contains(&&*text.to_lowercase()) => Item::Flag(true),
             Kind::Flag if NO.contains(&&*text.to_lowercase()) => Item::Flag(false),
             Kind::Choice(words) => {
@@ -86,8 +85,8 @@ impl CellReader<'_> {
                 let word = word.or_else(|| words.iter().find(|word| folded(word) == folded(text)));
                 Item::Text(word.map_or(text, String::as_str).into())
             }
-            Kind::List { item, .. } => return self.list(place, item),
-            Kind::Table { .. } | Kind::Map(_) => return self.table(place, kind),
+            Kind::List { item, .. } => return self.list(span, item),
+            Kind::Table { .. } | Kind::Map(_) => return self.table(span, kind),
             Kind::Flag => Item::Text(text.into()),
             // A tag, or dice, may be a number. One such as `007` is a label.
             Kind::Text | Kind::Dice => {
@@ -97,23 +96,23 @@ impl CellReader<'_> {
                         if (self.column.target.is_in("tags") || matches!(kind, Kind::Dice))
                             && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) =>
                     {
-                        Item::Float(self.settled(&numeral, &place, matches!(kind, Kind::Dice))?)
+                        Item::Float(self.settled(&numeral, &span, matches!(kind, Kind::Dice))?)
                     }
                     _ => Item::Text(tidied(text).into()),
                 }
             }
         };
-        Ok(Node::new(item, place))
+        Ok(Node::new(item, span))
     }
 
-    fn number(&self, place: &Span, bounds: &Number) -> Result<Item> {
-        let numeral = Numeral::parse(place.text()).ok_or_else(|| self.no_number(place, bounds))?;
-        let number = self.settled(&numeral, place, bounds.whole)?;
+    fn number(&self, span: &Span, bounds: &Number) -> Result<Item> {
+        let numeral = Numeral::parse(span.text()).ok_or_else(|| self.no_number(span, bounds))?;
+        let number = self.settled(&numeral, span, bounds.whole)?;
         let is_under_percent = self.column.says_percent && bounds.unit == Unit::Share;
         if is_under_percent && !numeral.is_percentage && number > 0.0 && number <= 1.0 {
             let percent = decimal::product(number, 100.0);
             let problem = format!("under this heading, {number} could be {number}% or {percent}%");
-            return Err(place.error(problem).help("write the percent sign in the cell"));
+            return Err(span.error(problem).help("write the percent sign in the cell"));
         }
         // The validator reads a percentage by the field's unit.
         Ok(if numeral.is_percentage || is_under_percent {
@@ -123,25 +122,23 @@ impl CellReader<'_> {
         })
     }
 
-    fn settled(&self, numeral: &Numeral, place: &Span, is_whole: bool) -> Result<f64> {
+    fn settled(&self, numeral: &Numeral, span: &Span, is_whole: bool) -> Result<f64> {
         let typed = numeral.with(Mark::Point).filter(|_| self.cell.content == Content::Number);
         typed.map_or_else(|| self.convention.read(numeral, is_whole), Ok).map_err(|doubt| {
-            let text = quoted(place.text());
+            let text = quoted(span.text());
             let Doubt::TwoWays { with_point, with_comma } = doubt else {
-                let error =
-                    place.error(format!("{text} does not have the roster's `decimal` mark"));
+                let error = span.error(format!("{text} does not have the roster's `decimal` mark"));
                 return error.help("write it as the other numbers are, or change `decimal`");
             };
             let line = |mark: &str| self.columns.spec.line_with(json!({ "decimal": mark }));
-            place
-                .error(format!("{text} could be {with_point} or {with_comma}"))
+            span.error(format!("{text} could be {with_point} or {with_comma}"))
                 .help(format!("for {with_point}, write: {}", line(".")))
                 .help(format!("for {with_comma}, write: {}", line(",")))
         })
     }
 
-    fn no_number(&self, place: &Span, bounds: &Number) -> ScenarioError {
-        let text = place.text();
+    fn no_number(&self, span: &Span, bounds: &Number) -> ScenarioError {
+        let text = span.text();
         let remedy = match () {
             () if looks_like_date(text) => {
                 "this looks like a date, which a spreadsheet may have made of a number; format the \
@@ -160,56 +157,56 @@ impl CellReader<'_> {
             quoted(text),
             self.column.target.path()
         );
-        place.error(problem).expected(wording::range(bounds)).help(remedy)
+        span.error(problem).expected(wording::range(bounds)).help(remedy)
     }
 
     /// `weapon; heal`, with commas, bars or line breaks instead, or as in a scenario.
-    fn list(&self, place: Span, item: &Kind) -> Result<Node> {
-        let text = place.text();
+    fn list(&self, span: Span, item: &Kind) -> Result<Node> {
+        let text = span.text();
         if text.starts_with('[') && text.contains(['"', '\'', '{']) {
-            return from_toml::value(&place);
+            return from_toml::value(&span);
         }
         let is_bracketed = text.starts_with('[') && text.ends_with(']');
-        let inside = if is_bracketed { place.part(1..text.len() - 1) } else { place.clone() };
+        let inside = if is_bracketed { span.part(1..text.len() - 1) } else { span.clone() };
         if let (Kind::Number(bounds), Some(numeral)) = (item, Numeral::parse(inside.text())) {
             // `30,15` is two items, since no whole number reads so. `30,100` may be one.
             let readings = [Mark::Point, Mark::Comma].map(|mark| numeral.with(mark));
             let may_be_one = readings.iter().flatten().any(|it| !bounds.whole || it.fract() == 0.0);
             if !is_bracketed && may_be_one && text.contains([',', ' ']) && !numeral.is_percentage {
-                let error = place.error(format!("{} could be one number or several", quoted(text)));
+                let error = span.error(format!("{} could be one number or several", quoted(text)));
                 return Err(error.help("put `;` between the items, or after a single one"));
             }
         }
         let items = pieces(&inside).into_iter().map(|piece| self.value(piece, item));
-        Ok(Node::new(Item::List(Arc::new(items.collect::<Result<_>>()?)), place))
+        Ok(Node::new(Item::List(Arc::new(items.collect::<Result<_>>()?)), span))
     }
 
     /// `jade = 5; azurite = 2`, a table as in a scenario, or the bare value that stands for one.
-    fn table(&self, place: Span, kind: &Kind) -> Result<Node> {
-        if place.text().starts_with('{') {
-            return from_toml::value(&place);
+    fn table(&self, span: Span, kind: &Kind) -> Result<Node> {
+        if span.text().starts_with('{') {
+            return from_toml::value(&span);
         }
         if let Kind::Table { fields, shorthand: Some(key) } = kind
             && let Some(field) = fields.iter().find(|field| field.name == *key)
-            && !place.text().contains('=')
+            && !span.text().contains('=')
         {
-            return self.value(place, &field.kind);
+            return self.value(span, &field.kind);
         }
         let mut table = Table::new();
-        for piece in pieces(&place) {
+        for piece in pieces(&span) {
             let Some(sign) = piece.text().find('=').or(piece.text().find(':')) else {
                 let error =
                     piece.error(format!("{} is not a name and a value", quoted(piece.text())));
                 return Err(error.help("write `name = value`, with `;` between the pairs"));
             };
-            let key_place = trimmed(&piece, 0..sign);
-            let (key, kind) = member(kind, &key_place)?;
+            let key_span = trimmed(&piece, 0..sign);
+            let (key, kind) = member(kind, &key_span)?;
             let value = self.value(trimmed(&piece, sign + 1..piece.text().len()), kind)?;
-            if table.insert(key, Node { key_place, ..value }).is_some() {
+            if table.insert(key, Node { key_span, ..value }).is_some() {
                 return Err(piece.error("this name is in the cell twice").help("remove one"));
             }
         }
-        Ok(Node::new(Item::Table(table.into()), place))
+        Ok(Node::new(Item::Table(table.into()), span))
     }
 }
 
@@ -231,8 +228,8 @@ fn member<'k>(table: &'k Kind, name: &Span) -> Result<(String, &'k Kind)> {
 
 /// The items of a cell. Commas divide them only where nothing else does, and nothing does within
 /// braces.
-fn pieces(place: &Span) -> Vec<Span> {
-    let text = place.text();
+fn pieces(span: &Span) -> Vec<Span> {
+    let text = span.text();
     let mut depth = 0_usize;
     let outside: Vec<(usize, char)> = text
         .char_indices()
@@ -247,14 +244,14 @@ fn pieces(place: &Span) -> Vec<Span> {
     let mut start = 0;
     let pieces = ends
         .chain([text.len()])
-        .map(|end| trimmed(place, std::mem::replace(&mut start, end + 1)..end));
+        .map(|end| trimmed(span, std::mem::replace(&mut start, end + 1)..end));
     pieces.filter(|piece| !piece.text().is_empty()).collect()
 }
 
-fn trimmed(place: &Span, span: Range<usize>) -> Span {
-    let text = &place.text()[span.clone()];
-    let start = span.end - text.trim_start().len();
-    place.part(start..start + text.trim().len())
+fn trimmed(span: &Span, range: Range<usize>) -> Span {
+    let text = &span.text()[range.clone()];
+    let start = range.end - text.trim_start().len();
+    span.part(start..start + text.trim().len())
 }
 
 /// `01-Mar`, `1/3/2024`, `2024-03-01`, `01. Mai`.

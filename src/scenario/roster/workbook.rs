@@ -9,8 +9,8 @@ use encoding_rs::Encoding;
 use zip::ZipArchive;
 
 use super::{ods, xlsx};
-use crate::scenario::file::MAX_FILE_BYTES;
-use crate::scenario::sheet::{Content, Sheet};
+use crate::scenario::source::file::MAX_FILE_BYTES;
+use crate::scenario::source::sheet::{Content, Sheet};
 
 /// The unpacked files of an archive.
 pub(super) struct Parts(HashMap<String, Vec<u8>>);

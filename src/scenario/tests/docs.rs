@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::parse;
 use crate::engine::contract::{Field, FieldDefault, Kind, Origin, Value};
+use crate::scenario::json_schema;
 use crate::scenario::read::top_level_keys;
-use crate::scenario::{json_schema, wording};
+use crate::scenario::source::wording;
 
 fn page(name: &str) -> (PathBuf, String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/{name}.md"));

@@ -9,7 +9,7 @@ use crate::engine::contract::{
     CompiledMatchup, Field, FieldDefault, Fields, Fighter, Game, GameMetric, InvalidValues, Kind,
     Number, Record, Setup, Value,
 };
-use crate::scenario::document::Document;
+use crate::scenario::source::document::Document;
 use crate::scenario::{Scenario, ScenarioError};
 
 struct Skirmish(Fields);

@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::saving::assert_round_trips;
 use super::{ROSTER, Scenario, ScenarioError, parse};
-use crate::scenario::glob::Glob;
+use crate::scenario::model::glob::Glob;
 
 const SCRAPS: [&str; 40] = [
     "",

@@ -8,7 +8,7 @@ use rust_xlsxwriter::{Format, Workbook};
 
 use super::workbooks::archive;
 use crate::scenario::roster::workbook;
-use crate::scenario::sheet::Content;
+use crate::scenario::source::sheet::Content;
 
 type Cells = Vec<(u32, u32, Content, String)>;
 

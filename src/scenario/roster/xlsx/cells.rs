@@ -7,7 +7,7 @@ use super::{Book, decoded, string};
 use crate::scenario::roster::stretches::{Rows, Stretches};
 use crate::scenario::roster::workbook::{damaged, push_number};
 use crate::scenario::roster::xml::{Element, Xml};
-use crate::scenario::sheet::{Content, Merge, Sheet};
+use crate::scenario::source::sheet::{Content, Merge, Sheet};
 
 /// A cell as it is saved.
 struct Saved<'a> {
@@ -133,8 +133,8 @@ fn position(address: &str) -> Result<(u32, u32), String> {
         return Err(no_address());
     }
     let (letters, digits) = address.split_at(length);
-    let place = |letter: u8| u32::from(letter.to_ascii_uppercase() - b'A') + 1;
-    let column = letters.bytes().fold(0, |column, letter| 26 * column + place(letter));
+    let digit = |letter: u8| u32::from(letter.to_ascii_uppercase() - b'A') + 1;
+    let column = letters.bytes().fold(0, |column, letter| 26 * column + digit(letter));
     Ok((row_index(digits)?, column - 1))
 }
 

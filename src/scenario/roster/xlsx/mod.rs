@@ -12,7 +12,7 @@ use std::path::Path;
 
 use super::workbook::{Parts, Tab, damaged};
 use super::xml::{Element, Xml, append};
-use crate::scenario::sheet::Sheet;
+use crate::scenario::source::sheet::Sheet;
 use formats::Format;
 
 /// What a workbook's sheets share.

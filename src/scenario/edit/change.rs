@@ -1,0 +1,147 @@
+//! One change, as `--set` spells it: `PATH=VALUE`, `PATH+=NUMBER`, `PATH-=NUMBER` or
+//! `PATH*=FACTOR`.
+
+use super::locate::{Located, Owner};
+use super::path::ValuePath;
+use crate::engine::contract::{Kind, Number, Unit, rounding};
+use crate::scenario::model::validate::in_unit;
+use crate::scenario::model::{decimal, settings, tag};
+use crate::scenario::source::{
+    Cursor, Item, Node, Result, ScenarioError, Span, from_toml, quoted, wording,
+};
+
+pub(crate) struct Change {
+    pub path: ValuePath,
+    pub operation: Operation,
+    pub operand: Node,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Operation {
+    Replace,
+    Add,
+    Subtract,
+    Multiply,
+}
+
+impl Change {
+    pub fn parse(text: &str) -> Result<Self> {
+        let whole = Span::of_flag("--set", text);
+        let cursor = &mut Cursor::new(text, &whole);
+        let path = ValuePath::parse(cursor)?;
+        let signs = [
+            ("=", Operation::Replace),
+            ("+=", Operation::Add),
+            ("-=", Operation::Subtract),
+            ("*=", Operation::Multiply),
+        ];
+        let Some((_, operation)) = signs.into_iter().find(|(sign, _)| cursor.eat(sign)) else {
+            let error = cursor.here().error("a change needs a path, an operator and a value");
+            return Err(error
+                .expected("`=`, `+=`, `-=` or `*=`")
+                .help("for example: monsters.ogre.power=450"));
+        };
+        let start = cursor.start();
+        cursor.take(cursor.rest().trim_end().len());
+        Ok(Self { operand: operand(cursor.since(start))?, path, operation })
+    }
+
+    /// What a value becomes. It is checked against its field later, with all the others.
+    /// `None` if this is an adjustment and the value no number.
+    pub fn applied_to(&self, located: &Located<'_>) -> Result<Option<Node>> {
+        if self.operation == Operation::Replace {
+            return Ok(Some(self.operand.clone()));
+        }
+        let field = match located.kind.number() {
+            Some(number) => number,
+            _ if std::ptr::eq(located.field, &*tag::FIELD) => Number::real(f64::MIN, f64::MAX),
+            _ => return Ok(None),
+        };
+        let counted = |node: &Node| {
+            if located.owner == Owner::Settings { settings::counted(node) } else { node.clone() }
+        };
+        let (Some(current), operand) =
+            (located.current.as_ref().map(counted), counted(&self.operand))
+        else {
+            return Ok(None);
+        };
+        let Some(before) = in_unit(&current, field.unit) else { return Ok(None) };
+        // A factor of "110%" is 1.1, whatever the field measures.
+        let unit = if self.operation == Operation::Multiply { Unit::Share } else { field.unit };
+        let Some(amount) = in_unit(&operand, unit).filter(|amount| amount.is_finite()) else {
+            let error = operand
+                .span
+                .error(format!("cannot adjust a value by {}", operand.summary()))
+                .expected("a number");
+            let is_percentage = in_unit(&operand, Unit::Percent).is_some_and(f64::is_finite);
+            return Err(if is_percentage {
+                error.help("for a tenth more, write `*=1.1`")
+            } else {
+                error
+            });
+        };
+        let item = self.exactly(&current, &operand).unwrap_or_else(|| {
+            let after = match self.operation {
+                Operation::Multiply => decimal::product(before, amount),
+                Operation::Subtract => decimal::sum(before, -amount),
+                _ => decimal::sum(before, amount),
+            };
+            Item::Float(if field.whole { rounding::round(after) } else { after })
+        });
+        Ok(Some(Node::new(item, operand.span)))
+    }
+
+    /// Whole numbers need no doubles, which would lose a seed's last digits.
+    fn exactly(&self, current: &Node, operand: &Node) -> Option<Item> {
+        let (&Item::Integer(before), &Item::Integer(amount)) = (&current.item, &operand.item)
+        else {
+            return None;
+        };
+        let after = match self.operation {
+            Operation::Multiply => before.checked_mul(amount),
+            Operation::Subtract => before.checked_sub(amount),
+            _ => before.checked_add(amount),
+        };
+        after.map(Item::Integer)
+    }
+
+    /// The error for an adjustment that found no number, given the first value that it did find.
+    pub fn nothing_to_adjust(&self, located: &Located<'_>) -> ScenarioError {
+        let path = quoted(self.path.span.text());
+        let error = match &located.current {
+            Some(current) => self
+                .path
+                .span
+                .error(format!("{path} is {}, not a number to adjust", current.summary())),
+            None => self.path.span.error(format!("{path} has no value to adjust")),
+        };
+        match located.kind {
+            Kind::List { .. } => error.help("end the path with `[*]` to adjust each item"),
+            Kind::Table { .. } | Kind::Map(_) => {
+                error.help("end the path with `.*` to adjust each value")
+            }
+            kind => error.help(format!("set it with `=` to {}", wording::kind(kind))),
+        }
+    }
+}
+
+/// A TOML value. A shell strips quotes, so a bare word is text.
+pub(crate) fn operand(span: Span) -> Result<Node> {
+    let text = span.text();
+    if text.is_empty() {
+        return Err(span
+            .error("a value is missing")
+            .expected("a number, a word, a list or a table"));
+    }
+    match from_toml::value(&span) {
+        Ok(node) => Ok(node),
+        Err(error) if text.starts_with(['[', '{', '"', '\'']) => Err(error
+            .help("a shell strips quotes, so quote the whole change: 'PATH=[\"one\", \"two\"]'")),
+        Err(_) => {
+            // TOML refuses `.5`, which is a fine number on a command line.
+            let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+            let item = number.map_or_else(|| Item::Text(text.into()), Item::Float);
+            Ok(Node::new(item, span))
+        }
+    }
+}

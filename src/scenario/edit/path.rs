@@ -1,0 +1,170 @@
+//! The syntax of paths: `constants.hit.melee_base`, `monsters[tier=2].power`, `heroes."Sir
+//! Kay".shields[0]`.
+
+use crate::scenario::model::tag::Comparator;
+use crate::scenario::model::{Glob, Tag};
+use crate::scenario::source::{Cursor, Result, Span};
+
+/// At least one segment, and the first is a key.
+#[derive(Clone, Debug)]
+pub(crate) struct ValuePath {
+    pub segments: Vec<Segment>,
+    /// As it was written, less the quotes and escapes of a key that holds it.
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Segment {
+    pub kind: SegmentKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SegmentKind {
+    Key(Key),
+    /// `[2]`, or `[*]` for all.
+    Index(Option<usize>),
+    /// `[tier=2]`.
+    Selector(Selector),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Key {
+    pub text: String,
+    pub is_quoted: bool,
+}
+
+impl Key {
+    /// Whether a name spelt just like this key is all that it stands for. A bare `*` is a glob
+    /// whatever names there are.
+    pub fn prefers_exact(&self) -> bool {
+        self.is_quoted || !Glob::is_pattern(&self.text)
+    }
+
+    /// The positions of the names that it stands for.
+    pub fn matches(&self, names: &[&str]) -> Vec<usize> {
+        let glob = Glob::new(&self.text);
+        let is_exact = self.prefers_exact() && names.contains(&self.text.as_str());
+        (0..names.len())
+            .filter(|&at| if is_exact { names[at] == self.text } else { glob.matches(names[at]) })
+            .collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Selector {
+    pub tag: String,
+    comparator: Comparator,
+    /// The value as each kind of tag would hold it: a shell strips quotes, so `2` may well mean the
+    /// text.
+    as_text: Tag,
+    as_number: Option<Tag>,
+}
+
+impl Selector {
+    pub fn accepts(&self, tag: &Tag) -> bool {
+        let number = self.as_number.as_ref().filter(|_| matches!(tag, Tag::Number(_)));
+        self.comparator.holds(tag, number.unwrap_or(&self.as_text))
+    }
+}
+
+impl ValuePath {
+    /// A path that is the whole value of a flag.
+    pub fn of_flag(flag: &'static str, text: &str) -> Result<Self> {
+        Self::whole(text, &Span::of_flag(flag, text))
+    }
+
+    /// A path that is all of a text, such as a key of `[sweep]`.
+    pub fn whole(text: &str, span: &Span) -> Result<Self> {
+        let cursor = &mut Cursor::new(text, span);
+        let path = Self::parse(cursor)?;
+        if cursor.is_done() {
+            return Ok(path);
+        }
+        Err(cursor.here().error("the path should end here").expected("`.`, `[` or nothing"))
+    }
+
+    /// Takes a path, and stops before an operator such as `=` or `*=`.
+    pub fn parse(cursor: &mut Cursor<'_>) -> Result<Self> {
+        let start = cursor.start();
+        let all = cursor.rest();
+        let mut segments = vec![key(cursor)?];
+        loop {
+            if cursor.eat(".") {
+                segments.push(key(cursor)?);
+            } else if cursor.eat("[") {
+                segments.push(bracketed(cursor)?);
+                while cursor.eat(",") {
+                    segments.push(bracketed(cursor)?);
+                }
+                if !cursor.eat("]") {
+                    return Err(cursor
+                        .here()
+                        .error("this bracket is never closed")
+                        .expected("`]`"));
+                }
+            } else {
+                let text = all[..all.len() - cursor.rest().len()].into();
+                return Ok(Self { segments, text, span: cursor.since(start) });
+            }
+        }
+    }
+}
+
+fn key(cursor: &mut Cursor<'_>) -> Result<Segment> {
+    let start = cursor.start();
+    let key = match cursor.string()? {
+        Some(text) => Key { text, is_quoted: true },
+        None => {
+            let rest = cursor.rest();
+            let (mut bare, after) =
+                rest.split_at(rest.find(['.', '[', ']', '=']).unwrap_or(rest.len()));
+            // In `health*=2` the star belongs to the operator; in `gems.*=2` it is the key.
+            if after.starts_with('=') && bare != "*" {
+                bare = bare.strip_suffix(['*', '+', '-', '/']).unwrap_or(bare);
+            }
+            if bare.trim_end().is_empty() {
+                return Err(cursor
+                    .here()
+                    .error("a key is missing")
+                    .expected("a path such as `monsters.ogre.power`"));
+            }
+            Key { text: cursor.take(bare.trim_end().len()).into(), is_quoted: false }
+        }
+    };
+    Ok(Segment { kind: SegmentKind::Key(key), span: cursor.since(start) })
+}
+
+fn bracketed(cursor: &mut Cursor<'_>) -> Result<Segment> {
+    let start = cursor.start();
+    let word = match cursor.string()? {
+        Some(text) => text,
+        None => cursor.take_while(|c| !"=!<>,]".contains(c)).trim_end().into(),
+    };
+    let kind = if cursor.rest().trim_start().starts_with(['=', '!', '<', '>']) {
+        SegmentKind::Selector(selector(word, cursor)?)
+    } else if word == "*" {
+        SegmentKind::Index(None)
+    } else {
+        let refuse = |_| cursor.since(start).error("this is neither an index nor a tag selector");
+        SegmentKind::Index(Some(
+            word.parse()
+                .map_err(refuse)
+                .map_err(|error| error.expected("`[0]`, `[*]` or `[tier=2]`"))?,
+        ))
+    };
+    Ok(Segment { kind, span: cursor.since(start) })
+}
+
+fn selector(tag: String, cursor: &mut Cursor<'_>) -> Result<Selector> {
+    let comparator = Comparator::parse(cursor)?;
+    let (text, number) = match cursor.string()? {
+        Some(text) => (text, None),
+        None => {
+            let bare = cursor.take_while(|c| c != ',' && c != ']').trim_end();
+            (bare.into(), bare.parse().ok().filter(|number: &f64| number.is_finite()))
+        }
+    };
+    Ok(Selector { tag, comparator, as_text: Tag::Text(text), as_number: number.map(Tag::Number) })
+}

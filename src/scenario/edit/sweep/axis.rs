@@ -1,0 +1,183 @@
+//! One dimension of a sweep: a path's values, and those of the paths that move with it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::series::{Level, RANGE_KEYS, Series};
+use crate::engine::contract::{Kind, Unit};
+use crate::scenario::Scenario;
+use crate::scenario::edit::change;
+use crate::scenario::edit::locate::{Located, Owner};
+use crate::scenario::edit::parameter::no_number;
+use crate::scenario::edit::path::ValuePath;
+use crate::scenario::model::{settings, tag};
+use crate::scenario::source::{Cursor, Item, Node, Result, Span, quoted};
+
+#[derive(Clone)]
+pub(super) struct Axis {
+    /// Its own path first. All have the same number of values, and at least one.
+    pub paths: Vec<SweptPath>,
+}
+
+#[derive(Clone)]
+pub(super) struct SweptPath {
+    pub path: ValuePath,
+    pub series: Series,
+    pub is_tag: bool,
+    /// How its field reads `"25%"`, if that holds a number.
+    unit: Option<Unit>,
+    is_setting: bool,
+}
+
+impl Axis {
+    /// One entry of `[sweep]`.
+    pub fn read(key: &str, node: &Node, scenario: &Scenario) -> Result<Self> {
+        Self::of(quoted_path(key, node)?, node, scenario)
+    }
+
+    /// `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take.
+    pub fn of_flag(text: &str, scenario: &Scenario) -> Result<Self> {
+        let whole = Span::of_flag("--sweep", text);
+        let cursor = &mut Cursor::new(text, &whole);
+        let path = ValuePath::parse(cursor)?;
+        let malformed = |span: Span, problem| {
+            let error = span.error(problem).expected("PATH=FROM:TO:STEP or PATH=A,B,C");
+            error.help("for example: monsters.ogre.power=300:500:50")
+        };
+        if !cursor.eat("=") {
+            return Err(malformed(cursor.here(), "a sweep needs a path, `=` and its values"));
+        }
+        let start = cursor.start();
+        let rest = cursor.rest().trim_end();
+        let span = whole.part(start..start + rest.len());
+        let node = if rest.starts_with(['[', '{']) {
+            change::operand(span)?
+        } else if rest.contains(':') && !rest.contains(',') {
+            let parts = split(cursor, ':')?;
+            if parts.len() != RANGE_KEYS.len() {
+                return Err(malformed(span, "a range has three parts"));
+            }
+            Node::new(
+                Item::Table(Arc::new(
+                    RANGE_KEYS.map(String::from).into_iter().zip(parts).collect(),
+                )),
+                span,
+            )
+        } else {
+            Node::new(Item::List(split(cursor, ',')?.into()), span)
+        };
+        Self::of(path, &node, scenario)
+    }
+
+    fn of(path: ValuePath, node: &Node, scenario: &Scenario) -> Result<Self> {
+        let mut paths = vec![SweptPath::read(path, node, &["with"], scenario)?];
+        for (key, node) in
+            node.get("with").map(|with| with.table("with")).transpose()?.into_iter().flatten()
+        {
+            let swept = SweptPath::read(quoted_path(key, node)?, node, &[], scenario)?;
+            let (own, needed) = (swept.series.len(), paths[0].series.len());
+            if own != needed {
+                let leader = quoted(&paths[0].path.text);
+                let error =
+                    node.span.error(format!("{} needs a value for each of {leader}", quoted(key)));
+                return Err(error.expected(format!("{needed}, not {own}")));
+            }
+            paths.push(swept);
+        }
+        let mut axis = Self { paths };
+        axis.drop_repeats();
+        Ok(axis)
+    }
+
+    /// A point that is listed twice runs once. A range never repeats itself.
+    fn drop_repeats(&mut self) {
+        if self.paths.iter().any(|swept| matches!(swept.series, Series::Range { .. })) {
+            return;
+        }
+        let mut seen = HashSet::new();
+        let spelt = |index| self.levels(index).map(|level| level.to_string()).collect::<Vec<_>>();
+        let kept: Vec<usize> = (0..self.len()).filter(|&index| seen.insert(spelt(index))).collect();
+        for swept in &mut self.paths {
+            swept.series =
+                Series::List(kept.iter().map(|&index| swept.series.node(index)).collect());
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.paths[0].series.len()
+    }
+
+    pub fn levels(&self, index: usize) -> impl Iterator<Item = Level> {
+        self.paths.iter().map(move |swept| swept.level(index))
+    }
+}
+
+impl SweptPath {
+    fn read(
+        path: ValuePath,
+        node: &Node,
+        other_keys: &[&str],
+        scenario: &Scenario,
+    ) -> Result<Self> {
+        let matches = scenario.locate(&path)?;
+        let is_tag = |located: &Located<'_>| std::ptr::eq(located.field, &*tag::FIELD);
+        let unit = |located: &Located<'_>| located.kind.number().map(|bounds| bounds.unit);
+        // Dice and tags may hold a number or text.
+        let range_unit = || {
+            let holds_number = |located: &&Located<'_>| {
+                let is_text = located.current.as_ref().is_some_and(|node| node.as_text().is_some());
+                match located.kind {
+                    Kind::Number(_) => true,
+                    Kind::Dice => !is_text,
+                    Kind::Text => is_tag(located) && !is_text,
+                    _ => false,
+                }
+            };
+            match matches.iter().find(|located| !holds_number(located)) {
+                Some(other) => {
+                    Err(no_number(&path, other)
+                        .help("a range needs numbers; list any other values"))
+                }
+                None => Ok(unit(&matches[0]).unwrap_or(Unit::Plain)),
+            }
+        };
+        let is_setting = matches[0].owner == Owner::Settings;
+        Ok(Self {
+            series: Series::read(node, other_keys, is_setting, range_unit)?,
+            is_tag: matches.iter().any(is_tag),
+            unit: unit(&matches[0]),
+            is_setting,
+            path,
+        })
+    }
+
+    pub fn level(&self, index: usize) -> Level {
+        let node = self.series.node(index);
+        Level::of(&if self.is_setting { settings::counted(&node) } else { node }, self.unit)
+    }
+}
+
+/// The path in a key. Without quotes, TOML would have made tables of all but its first part.
+fn quoted_path(key: &str, node: &Node) -> Result<ValuePath> {
+    let is_cut_short = ["constants", "heroes", "monsters", "matchups"].contains(&key);
+    if is_cut_short && node.as_table().is_some() {
+        let error = node.key_span.error("a swept path stands in quotes");
+        return Err(error
+            .help("for example: \"monsters.ogre.power\" = { from = 300, to = 500, step = 50 }"));
+    }
+    ValuePath::whole(key, &node.key_span)
+}
+
+/// The rest of a flag, as values between separators.
+fn split(cursor: &mut Cursor<'_>, separator: char) -> Result<Vec<Node>> {
+    let mut values = Vec::new();
+    loop {
+        let start = cursor.start();
+        let part = cursor.rest().split(separator).next().unwrap_or_default();
+        cursor.take(part.trim_end().len());
+        values.push(change::operand(cursor.since(start))?);
+        if !cursor.eat(&separator.to_string()) {
+            return Ok(values);
+        }
+    }
+}

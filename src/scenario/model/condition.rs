@@ -1,0 +1,244 @@
+//! `where`: comparisons of the two sides' tags, such as `foe.tier == hero.level + 1 and hero.build
+//! != 'tank'`.
+
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
+
+use super::decimal;
+use super::fighters::FighterDef;
+use super::tag::{Comparator, Tag};
+use crate::scenario::source::wording::SMART_QUOTES;
+use crate::scenario::source::{Cursor, Node, Result, Span, quoted};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Condition(Vec<Comparison>);
+
+#[derive(Clone, Debug)]
+struct Comparison {
+    left: Operand,
+    comparator: Comparator,
+    right: Operand,
+}
+
+#[derive(Clone, Debug)]
+struct Operand {
+    term: Term,
+    offset: f64,
+    span: Span,
+}
+
+#[derive(Clone, Debug)]
+enum Term {
+    Tag(Side, String),
+    Literal(Tag),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Side {
+    Hero,
+    Foe,
+}
+
+/// One fighter's part in a condition: the value of each operand, `None` for the other side's or a
+/// missing tag.
+pub(crate) struct Reading<'a>(Vec<Option<Cow<'a, Tag>>>);
+
+/// Which kinds of value an operand takes over all the candidates.
+struct Kinds {
+    text: bool,
+    number: bool,
+}
+
+impl Condition {
+    pub fn parse(node: &Node) -> Result<Self> {
+        let cursor = &mut Cursor::new(node.text("where")?, &node.span);
+        let mut comparisons = Vec::new();
+        loop {
+            let (left, comparator, right) =
+                (operand(cursor)?, Comparator::parse(cursor)?, operand(cursor)?);
+            if matches!((&left.term, &right.term), (Term::Literal(_), Term::Literal(_))) {
+                let error = left.span.error("this comparison names no tag");
+                return Err(error.help("write a tag with its side: `hero.level` or `foe.tier`"));
+            }
+            comparisons.push(Comparison { left, comparator, right });
+            if cursor.is_done() {
+                return Ok(Self(comparisons));
+            }
+            let span = cursor.here();
+            let word = name(cursor);
+            if !word.eq_ignore_ascii_case("and") {
+                let error =
+                    span.error("`where` cannot go on like this").expected("`and`, or the end");
+                return Err(if word == "or" {
+                    error.help("write an entry for each alternative")
+                } else {
+                    error
+                });
+            }
+        }
+    }
+
+    pub fn comparisons(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Refuses a tag that none of its side's candidates has, and a comparison that their tags make
+    /// meaningless.
+    pub fn check(&self, heroes: &[&FighterDef], foes: &[&FighterDef]) -> Result<()> {
+        for Comparison { left, comparator, right } in &self.0 {
+            let kinds = [left.kinds(heroes, foes)?, right.kinds(heroes, foes)?];
+            for (operand, kinds) in [left, right].into_iter().zip(&kinds) {
+                if !kinds.number && (comparator.needs_numbers() || operand.offset != 0.0) {
+                    let error =
+                        operand.span.error("this is text, which has no order and takes no offset");
+                    return Err(error.help("compare text with `==` or `!=`"));
+                }
+            }
+            if !(kinds[0].number && kinds[1].number || kinds[0].text && kinds[1].text) {
+                let error = right
+                    .span
+                    .error("this compares text with a number, and the two are never equal");
+                return Err(
+                    error.help("a number has no quotes, and a tag starts with `hero.` or `foe.`")
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read<'a>(&'a self, side: Side, fighter: &'a FighterDef) -> Reading<'a> {
+        let operands = self.0.iter().flat_map(|comparison| [&comparison.left, &comparison.right]);
+        Reading(operands.map(|operand| operand.value(side, fighter)).collect())
+    }
+
+    /// A comparison with a tag that the fighter lacks does not hold.
+    pub fn holds(&self, hero: &Reading<'_>, foe: &Reading<'_>) -> bool {
+        let value = |operand: usize| hero.0[operand].as_deref().or(foe.0[operand].as_deref());
+        self.0.iter().enumerate().all(|(index, comparison)| {
+            value(2 * index)
+                .zip(value(2 * index + 1))
+                .is_some_and(|(left, right)| comparison.comparator.holds(left, right))
+        })
+    }
+}
+
+impl Reading<'_> {
+    /// Equal for fighters that the condition cannot tell apart.
+    pub fn key(&self) -> String {
+        format!("{:?}", self.0)
+    }
+}
+
+impl Operand {
+    fn value<'a>(&'a self, side: Side, fighter: &'a FighterDef) -> Option<Cow<'a, Tag>> {
+        let tag = match &self.term {
+            Term::Literal(tag) => tag,
+            Term::Tag(own_side, name) => fighter.tags.get(name).filter(|_| *own_side == side)?,
+        };
+        match tag {
+            _ if self.offset == 0.0 => Some(Cow::Borrowed(tag)),
+            Tag::Number(number) => {
+                Some(Cow::Owned(Tag::Number(decimal::sum(*number, self.offset))))
+            }
+            Tag::Text(_) => None,
+        }
+    }
+
+    fn kinds(&self, heroes: &[&FighterDef], foes: &[&FighterDef]) -> Result<Kinds> {
+        let tags: Vec<&Tag> = match &self.term {
+            Term::Literal(tag) => vec![tag],
+            Term::Tag(side, name) => {
+                let (noun, candidates) =
+                    if *side == Side::Hero { ("hero", heroes) } else { ("foe", foes) };
+                let tags: Vec<&Tag> =
+                    candidates.iter().filter_map(|entry| entry.tags.get(name)).collect();
+                if tags.is_empty() {
+                    let error =
+                        self.span.error(format!("no {noun} here has the tag {}", quoted(name)));
+                    return Err(error.suggest(name, tag_names(candidates.iter().copied())));
+                }
+                tags
+            }
+        };
+        let is_text = |tag: &&Tag| matches!(tag, Tag::Text(_));
+        Ok(Kinds { text: tags.iter().any(is_text), number: !tags.iter().all(is_text) })
+    }
+}
+
+/// The tags that any of these fighters has, in written order.
+pub(crate) fn tag_names<'a>(fighters: impl Iterator<Item = &'a FighterDef>) -> IndexSet<&'a str> {
+    fighters.flat_map(|entry| entry.tags.keys()).map(String::as_str).collect()
+}
+
+fn operand(cursor: &mut Cursor<'_>) -> Result<Operand> {
+    let start = cursor.start();
+    let term = term(cursor)?;
+    let span = cursor.since(start);
+    let mut offset = 0.0;
+    while cursor.rest().trim_start().starts_with(['+', '-']) {
+        let sign = if cursor.eat("-") || !cursor.eat("+") { -1.0 } else { 1.0 };
+        offset = decimal::sum(offset, sign * number(cursor)?);
+    }
+    Ok(Operand { term, offset, span })
+}
+
+fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
+    if let Some(text) = cursor.string()? {
+        return Ok(Term::Literal(Tag::Text(text)));
+    }
+    if cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+        let sign = if cursor.eat("-") { -1.0 } else { 1.0 };
+        return Ok(Term::Literal(Tag::Number(sign * number(cursor)?)));
+    }
+    if cursor.rest().starts_with(SMART_QUOTES) {
+        return Err(cursor
+            .here()
+            .error("these are curly (smart) quotes")
+            .expected("'text' in straight quotes"));
+    }
+    let start = cursor.start();
+    let word = name(cursor);
+    if word.is_empty() {
+        return Err(cursor
+            .here()
+            .error("a value is missing")
+            .expected("`hero.TAG`, `foe.TAG`, a number or 'text'"));
+    }
+    let span = cursor.since(start);
+    if !cursor.eat(".") {
+        return Ok(Term::Literal(Tag::Text(word.into())));
+    }
+    let side = match word {
+        "hero" => Side::Hero,
+        "foe" => Side::Foe,
+        _ => {
+            return Err(span
+                .error(format!("unknown side {}", quoted(word)))
+                .expected("`hero` or `foe`"));
+        }
+    };
+    cursor.eat("tags.");
+    Ok(Term::Tag(side, cursor.string()?.unwrap_or_else(|| name(cursor).into())))
+}
+
+/// A hyphen belongs to a name if a letter follows it: `damage-type` is a tag, and `level-1` a tag
+/// less one.
+fn name<'a>(cursor: &mut Cursor<'a>) -> &'a str {
+    let rest = cursor.rest();
+    let ends = |&(at, c): &(usize, char)| {
+        !(c.is_alphanumeric()
+            || c == '_'
+            || c == '-' && rest[at + 1..].starts_with(char::is_alphabetic))
+    };
+    cursor.take(rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at))
+}
+
+fn number(cursor: &mut Cursor<'_>) -> Result<f64> {
+    cursor.start();
+    let span = cursor.here();
+    let digits =
+        cursor.take_while(|c| c.is_alphanumeric() || c == '.' || c == '_').replace('_', "");
+    let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| span.error("this is not a number").expected("a number such as 1 or 0.5"))
+}

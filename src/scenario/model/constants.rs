@@ -1,0 +1,22 @@
+//! `[constants]`.
+
+use std::sync::Arc;
+
+use super::validate::{self, KeyPath};
+use crate::engine::contract::{Game, Record};
+use crate::scenario::source::{Node, Result};
+
+#[derive(Clone)]
+pub(crate) struct Constants {
+    pub tree: Node,
+    pub values: Arc<Record>,
+}
+
+impl Constants {
+    pub fn read(tree: Node, game: &dyn Game) -> Result<Self> {
+        let key_path = KeyPath::Top("constants");
+        let values = validate::record(&tree, &game.fields().constants, &[], key_path)?;
+        game.check_constants(&values).map_err(|fault| validate::fault(fault, &tree, key_path))?;
+        Ok(Self { tree, values: Arc::new(values) })
+    }
+}

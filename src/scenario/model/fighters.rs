@@ -1,0 +1,255 @@
+//! Heroes and monsters: each one's values, and how to find one.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::bulk;
+use super::family::{Family, Written};
+use super::glob::{Glob, composed};
+use super::tag::{self, Tag};
+use super::validate::{self, KeyPath};
+use crate::engine::contract::{Field, Fields, Fighter, Game, Record, Role, Value};
+use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
+
+/// `extends` can multiply a file's size many times over; this keeps the result within memory.
+const MAX_INHERITED_VALUES: usize = 20_000_000;
+
+/// A change copies the chunks that it touches and shares the others.
+const CHUNK: usize = 256;
+
+/// One fighter of a scenario.
+#[derive(Clone, Debug)]
+pub(crate) struct FighterDef {
+    pub name: String,
+    pub role: Role,
+    pub values: Arc<Record>,
+    pub tags: IndexMap<String, Tag>,
+    /// What its own table says.
+    pub own: Node,
+    /// That, laid over what it inherits.
+    pub merged: Node,
+}
+
+impl FighterDef {
+    /// `blank` has the keys of an earlier fighter's values, which are likely to be this one's too.
+    fn read(
+        written: &Written<'_>,
+        parent: Option<&Self>,
+        game: &dyn Game,
+        blank: &mut Record,
+    ) -> Result<Self> {
+        let Written { name, role, own } = *written;
+        let merged = inheriting(own, parent);
+        let tags = tag::read(&merged, KeyPath::Key(&KeyPath::Top(section(role)), name))?;
+        let values = values(blank.clone(), &merged, name, role, game)?;
+        if blank.0.len() != values.0.len() {
+            blank.0 = values.0.keys().map(|key| (key.clone(), Value::Flag(false))).collect();
+        }
+        Ok(Self { name: name.into(), role, values, tags, own: own.clone(), merged })
+    }
+
+    pub fn as_fighter(&self) -> Fighter<'_> {
+        Fighter { name: &self.name, role: self.role, values: &self.values }
+    }
+
+    /// Makes `values` follow `merged`.
+    pub fn validate(&mut self, game: &dyn Game) -> Result<()> {
+        self.values = values(Record::default(), &self.merged, &self.name, self.role, game)?;
+        Ok(())
+    }
+
+    pub fn check(&self, game: &dyn Game, constants: &Record) -> Result<()> {
+        let key_path = KeyPath::Key(&KeyPath::Top(section(self.role)), &self.name);
+        game.check_fighter(&self.as_fighter(), constants)
+            .map_err(|fault| validate::fault(fault, &self.merged, key_path))
+    }
+
+    pub fn check_foe(&self, foe: &Self, game: &dyn Game, constants: &Record) -> Result<()> {
+        game.check_pair([self.as_fighter(), foe.as_fighter()], constants).map_err(|mut fault| {
+            fault.problem = format!("against {}, {}", quoted(&foe.name), fault.problem);
+            let key_path = KeyPath::Key(&KeyPath::Top(section(self.role)), &self.name);
+            validate::fault(fault, &self.merged, key_path)
+        })
+    }
+}
+
+fn inheriting(own: &Node, parent: Option<&FighterDef>) -> Node {
+    parent.map_or_else(|| own.clone(), |parent| own.over(&parent.merged))
+}
+
+fn values(
+    blank: Record,
+    merged: &Node,
+    name: &str,
+    role: Role,
+    game: &dyn Game,
+) -> Result<Arc<Record>> {
+    let key_path = KeyPath::Key(&KeyPath::Top(section(role)), name);
+    let fields = fields(game.fields(), role);
+    validate::refill(blank, merged, fields, &["extends", "tags"], key_path).map(Arc::new)
+}
+
+/// The top-level key of a role's fighters.
+pub(crate) fn section(role: Role) -> &'static str {
+    match role {
+        Role::Hero => "heroes",
+        Role::Monster => "monsters",
+    }
+}
+
+pub(crate) fn fields(fields: &Fields, role: Role) -> &[Field] {
+    match role {
+        Role::Hero => &fields.hero,
+        Role::Monster => &fields.monster,
+    }
+}
+
+/// The heroes and then the monsters, each in written order. It reads like a slice, and is cheap to
+/// clone and change.
+#[derive(Clone)]
+pub(crate) struct Fighters {
+    chunks: Arc<Vec<Arc<Vec<Arc<FighterDef>>>>>,
+    family: Arc<Family>,
+}
+
+impl Fighters {
+    pub fn read(root: &Node, game: &dyn Game, constants: &Record) -> Result<Self> {
+        let written = Written::all(root)?;
+        let family = Family::of(&written, game.fields())?;
+        if family.heroes == 0 {
+            let span = root.get("heroes").map_or(&root.span, |heroes| &heroes.key_span);
+            return Err(span
+                .error("the scenario has no heroes")
+                .help("add one as a table: [heroes.knight]"));
+        }
+        let mut parents_first = Vec::from_iter(0..written.len());
+        parents_first.sort_by_key(|&index| family.depths[index]);
+        let (mut entries, mut inherited) = (vec![None::<Arc<FighterDef>>; written.len()], 0);
+        for generation in parents_first.chunk_by(|&a, &b| family.depths[a] == family.depths[b]) {
+            let parent = |index: usize| entries[family.parents[index]?].as_deref();
+            for &index in generation {
+                inherited += parent(index).map_or(0, |parent| parent.merged.size());
+                if inherited > MAX_INHERITED_VALUES {
+                    let limit = wording::number(MAX_INHERITED_VALUES as f64);
+                    let problem = format!("fighters inherit more than the limit of {limit} values");
+                    return Err(written[index].own.key_span.error(problem));
+                }
+            }
+            let read = bulk::try_map(generation, |blank, &index| {
+                let entry = FighterDef::read(&written[index], parent(index), game, blank)?;
+                entry.check(game, constants).map(|()| Arc::new(entry))
+            })?;
+            for (&index, entry) in generation.iter().zip(read) {
+                entries[index] = Some(entry);
+            }
+        }
+        let chunk =
+            |entries: &mut [Option<_>]| entries.iter_mut().filter_map(Option::take).collect();
+        let chunks = entries.chunks_mut(CHUNK).map(chunk).map(Arc::new).collect();
+        Ok(Self { chunks: Arc::new(chunks), family: Arc::new(family) })
+    }
+
+    pub fn len(&self) -> usize {
+        self.family.parents.len()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &FighterDef> + Clone {
+        (0..self.len()).map(|index| &self[index])
+    }
+
+    pub fn get_mut(&mut self, index: usize) -> &mut FighterDef {
+        let chunk = Arc::make_mut(&mut Arc::make_mut(&mut self.chunks)[index / CHUNK]);
+        Arc::make_mut(&mut chunk[index % CHUNK])
+    }
+
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.family.parents[index]
+    }
+
+    /// The fighters of one role, or all of them.
+    pub fn of_role(&self, role: Option<Role>) -> std::ops::Range<usize> {
+        match role {
+            Some(Role::Hero) => 0..self.family.heroes,
+            Some(Role::Monster) => self.family.heroes..self.len(),
+            None => 0..self.len(),
+        }
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.family.by_name.get(&*composed(name)).copied()
+    }
+
+    /// The fighter of this very name, or else all that it matches as a glob; never none.
+    pub fn select(&self, pattern: &str, role: Option<Role>, span: &Span) -> Result<Vec<usize>> {
+        match self.position(pattern).filter(|index| self.of_role(role).contains(index)) {
+            Some(index) => Ok(vec![index]),
+            None => self.select_by_glob(pattern, role, span),
+        }
+    }
+
+    pub fn select_by_glob(
+        &self,
+        pattern: &str,
+        role: Option<Role>,
+        span: &Span,
+    ) -> Result<Vec<usize>> {
+        let glob = Glob::new(pattern);
+        let matches: Vec<usize> =
+            self.of_role(role).filter(|&index| glob.matches(&self[index].name)).collect();
+        if matches.is_empty() { Err(self.no_match(pattern, role, span)) } else { Ok(matches) }
+    }
+
+    fn no_match(&self, pattern: &str, role: Option<Role>, span: &Span) -> ScenarioError {
+        let noun = match role {
+            Some(Role::Hero) => "hero",
+            Some(Role::Monster) => "monster",
+            None => "monster or hero",
+        };
+        let verb = if Glob::is_pattern(pattern) { "matches" } else { "is named" };
+        let error = span.error(format!("no {noun} {verb} {}", quoted(pattern)));
+        match self.position(pattern) {
+            Some(other) => error.help(format!(
+                "{} is one of the {}",
+                quoted(pattern),
+                section(self[other].role)
+            )),
+            None => {
+                error.suggest(pattern, self.of_role(role).map(|index| self[index].name.as_str()))
+            }
+        }
+    }
+
+    /// These fighters and all that extend them, once each, parents first.
+    pub fn with_descendants(&self, fighters: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut reached: indexmap::IndexSet<usize> = fighters.into_iter().collect();
+        let mut next = 0;
+        while let Some(&index) = reached.get_index(next) {
+            reached.extend(&self.family.children[index]);
+            next += 1;
+        }
+        let mut reached = Vec::from_iter(reached);
+        reached.sort_by_key(|&index| (self.family.depths[index], index));
+        reached
+    }
+
+    /// Makes a fighter's `merged` and `tags` follow its own table and its parent, which must be up
+    /// to date.
+    pub fn inherit(&mut self, index: usize) -> Result<()> {
+        let merged = inheriting(&self[index].own, self.parent(index).map(|parent| &self[parent]));
+        let entry = self.get_mut(index);
+        entry.tags =
+            tag::read(&merged, KeyPath::Key(&KeyPath::Top(section(entry.role)), &entry.name))?;
+        entry.merged = merged;
+        Ok(())
+    }
+}
+
+impl Index<usize> for Fighters {
+    type Output = FighterDef;
+
+    fn index(&self, index: usize) -> &FighterDef {
+        &self.chunks[index / CHUNK][index % CHUNK]
+    }
+}

@@ -1,0 +1,276 @@
+//! One matchup's resolved values, apart from its scenario: how two sets differ, and mixtures of them.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::fighters;
+use super::glob::composed;
+use super::matchups::Matchup;
+use super::rules::fingerprint;
+use crate::engine::Side;
+use crate::engine::contract::{
+    CompiledMatchup, Field, FieldDefault, Fighter, Game, Record, Role, Setup, Value,
+};
+use crate::scenario::Scenario;
+use crate::scenario::edit::locate::Member;
+use crate::scenario::edit::parameter::spelt;
+
+/// All that decides a matchup's fights, besides their luck.
+#[derive(Clone)]
+pub(crate) struct Inputs {
+    game: Arc<dyn Game>,
+    pub max_rounds: u32,
+    constants: Arc<Record>,
+    /// The hero, then the foes.
+    fighters: Vec<Participant>,
+    options: Arc<Record>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Participant {
+    name: String,
+    role: Role,
+    values: Arc<Record>,
+}
+
+/// One value that is not the same in two [`Inputs`].
+#[derive(Clone, Debug)]
+pub(crate) struct Alteration {
+    pub path: String,
+    /// `None` where it is left out.
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    /// The fields beside it that default to it and moved with it.
+    pub followers: Vec<String>,
+    part: Part,
+    /// From the part's record to the value; none if the whole part is another.
+    members: Vec<Member>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Part {
+    Game,
+    MaxRounds,
+    Constants,
+    Fighter(usize),
+    Options,
+}
+
+impl Scenario {
+    pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {
+        let fighter = |&index: &usize| {
+            let entry = &self.fighters[index];
+            Participant {
+                name: composed(&entry.name).into(),
+                role: entry.role,
+                values: entry.values.clone(),
+            }
+        };
+        Inputs {
+            game: self.game.clone(),
+            max_rounds: self.settings.max_rounds,
+            constants: self.constants.values.clone(),
+            fighters: [matchup.hero].iter().chain(&matchup.foes).map(fighter).collect(),
+            options: matchup.options.clone(),
+        }
+    }
+
+    /// What makes it the same matchup in another scenario: its name and its fighters' names.
+    pub(crate) fn names_of(&self, matchup: &Matchup) -> Vec<String> {
+        let fighters = [&matchup.hero].into_iter().chain(&matchup.foes);
+        let names = fighters.map(|&index| self.fighters[index].name.as_str());
+        names
+            .chain([matchup.name.as_deref().unwrap_or("")])
+            .map(|name| composed(name).into())
+            .collect()
+    }
+}
+
+impl Inputs {
+    pub fn compile(&self) -> Box<dyn CompiledMatchup> {
+        self.game.compile(&Setup {
+            constants: &self.constants,
+            hero: self.fighters[0].as_fighter(),
+            foes: self.fighters[1..].iter().map(Participant::as_fighter).collect(),
+            options: &self.options,
+        })
+    }
+
+    /// These inputs, but with one side's fighters as they are in `other`.
+    pub fn with_side_of(mut self, other: &Self, side: Side) -> Option<Self> {
+        let range = if side == Side::Hero { 0..1 } else { 1..self.fighters.len() };
+        self.fighters[range.clone()].clone_from_slice(&other.fighters[range]);
+        self.if_valid()
+    }
+
+    /// What it takes to turn these into `after`, which has fighters of the same names.
+    pub fn alterations(&self, after: &Self) -> Vec<Alteration> {
+        let whole = |path: String, part, [before, after]: [Value; 2]| Alteration {
+            path,
+            before: Some(before),
+            after: Some(after),
+            followers: Vec::new(),
+            part,
+            members: Vec::new(),
+        };
+        let sides = [self, after];
+        let names = sides.map(|side| Value::Text(fingerprint(&*side.game)));
+        if names[0] != names[1] {
+            return vec![whole("rules".into(), Part::Game, names)];
+        }
+        let (fields, mut found) = (self.game.fields(), Vec::new());
+        if self.max_rounds != after.max_rounds {
+            let limits = sides.map(|side| Value::Number(side.max_rounds.into()));
+            found.push(whole("max_rounds".into(), Part::MaxRounds, limits));
+        }
+        let constants = sides.map(|side| &*side.constants);
+        found.extend(between("constants", Part::Constants, &fields.constants, constants));
+        for (index, (old, new)) in self.fighters.iter().zip(&after.fighters).enumerate() {
+            if self.fighters[..index].iter().any(|earlier| earlier.name == old.name) {
+                continue;
+            }
+            let path = spelt(fighters::section(new.role).into(), [&Member::Key(new.name.clone())]);
+            let part = Part::Fighter(index);
+            if old.role == new.role {
+                let fields = fighters::fields(fields, new.role);
+                found.extend(between(&path, part, fields, [&old.values, &new.values]));
+            } else {
+                let roles = [old, new].map(|side| Value::Text(fighters::section(side.role).into()));
+                found.push(whole(path, part, roles));
+            }
+        }
+        let options = sides.map(|side| &*side.options);
+        found.extend(between("matchups", Part::Options, &fields.matchup, options));
+        found
+    }
+
+    /// These inputs with just one of their alterations; `None` if it is not valid without others.
+    pub fn altered(&self, alteration: &Alteration, after: &Self) -> Option<Self> {
+        let mut mixed = self.clone();
+        match alteration.part {
+            Part::Game => return Some(after.clone()),
+            Part::MaxRounds => mixed.max_rounds = after.max_rounds,
+            Part::Constants => mixed.constants = alteration.applied_to(&self.constants)?,
+            Part::Options => mixed.options = alteration.applied_to(&self.options)?,
+            Part::Fighter(index) => {
+                let mut new = after.fighters[index].clone();
+                if !alteration.members.is_empty() {
+                    new.values = alteration.applied_to(&self.fighters[index].values)?;
+                }
+                let copies = mixed.fighters.iter_mut().filter(|fighter| fighter.name == new.name);
+                copies.for_each(|fighter| *fighter = new.clone());
+            }
+        }
+        mixed.if_valid()
+    }
+
+    /// Each value is within its bounds, but a mixture of two valid sets may not work together.
+    fn if_valid(self) -> Option<Self> {
+        let Self { game, constants, fighters, .. } = &self;
+        game.check_constants(constants).ok()?;
+        for fighter in fighters {
+            game.check_fighter(&fighter.as_fighter(), constants).ok()?;
+        }
+        for foe in &fighters[1..] {
+            game.check_pair([fighters[0].as_fighter(), foe.as_fighter()], constants).ok()?;
+        }
+        Some(self)
+    }
+}
+
+impl Participant {
+    fn as_fighter(&self) -> Fighter<'_> {
+        Fighter { name: &self.name, role: self.role, values: &self.values }
+    }
+}
+
+impl Alteration {
+    fn applied_to(&self, record: &Record) -> Option<Arc<Record>> {
+        let mut root = Value::Table(record.clone());
+        put(&mut root, &self.members, self.after.clone())?;
+        for follower in &self.followers {
+            put(&mut root, &[Member::Key(follower.clone())], self.after.clone())?;
+        }
+        if let Value::Table(record) = root { Some(record.into()) } else { None }
+    }
+}
+
+fn put(container: &mut Value, members: &[Member], value: Option<Value>) -> Option<()> {
+    match (container, members) {
+        (Value::Table(record), [Member::Key(key)]) => match value {
+            Some(value) => drop(record.0.insert(key.clone(), value)),
+            None => drop(record.0.shift_remove(key)),
+        },
+        (Value::Table(record), [Member::Key(key), rest @ ..]) => {
+            put(record.0.get_mut(key)?, rest, value)?
+        }
+        (Value::List(items), [Member::Index(index), rest @ ..]) => {
+            put(items.get_mut(*index)?, rest, value)?
+        }
+        (item, []) => *item = value?,
+        _ => return None,
+    }
+    Some(())
+}
+
+/// The alterations between two records of the same fields.
+fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> Vec<Alteration> {
+    if records[0] == records[1] {
+        return Vec::new();
+    }
+    let values = |name: &str| records.map(|record| record.0.get(name));
+    let mut found: Vec<Alteration> = Vec::new();
+    for field in fields {
+        if let FieldDefault::SameAs(leader) = &field.default
+            && values(leader) == values(&field.name)
+            && let Some(led) = found.iter_mut().find(|found| {
+                found.members == [Member::Key(leader.clone())] || found.followers.contains(leader)
+            })
+        {
+            led.followers.push(field.name.clone());
+            continue;
+        }
+        let mut members = vec![Member::Key(field.name.clone())];
+        descend(&mut members, values(&field.name), &mut |members, [before, after]| {
+            found.push(Alteration {
+                path: spelt(root.into(), members),
+                before: before.cloned(),
+                after: after.cloned(),
+                followers: Vec::new(),
+                part,
+                members: members.to_vec(),
+            })
+        });
+    }
+    found
+}
+
+type Both<'a> = [Option<&'a Value>; 2];
+
+/// Visits the smallest parts that differ. A list that changed its length is one part.
+fn descend<'a>(
+    members: &mut Vec<Member>,
+    values: Both<'a>,
+    visit: &mut impl FnMut(&[Member], Both<'a>),
+) {
+    let inner: Vec<(Member, Both<'a>)> = match values {
+        [before, after] if before == after => return,
+        [Some(Value::Table(before)), Some(Value::Table(after))] => {
+            let keys: IndexSet<&String> = before.0.keys().chain(after.0.keys()).collect();
+            let both =
+                |key: &String| (Member::Key(key.clone()), [before.0.get(key), after.0.get(key)]);
+            keys.into_iter().map(both).collect()
+        }
+        [Some(Value::List(before)), Some(Value::List(after))] if before.len() == after.len() => {
+            let both = |at: usize| (Member::Index(at), [before.get(at), after.get(at)]);
+            (0..before.len()).map(both).collect()
+        }
+        _ => return visit(members, values),
+    };
+    for (member, values) in inner {
+        members.push(member);
+        descend(members, values, visit);
+        members.pop();
+    }
+}

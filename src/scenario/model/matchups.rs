@@ -1,0 +1,187 @@
+//! `[[matchups]]` entries, and the matchups that they stand for.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::fighters::Fighters;
+use super::filter::Filter;
+use super::selection::Selection;
+use super::validate::{self, KeyPath};
+use crate::engine::contract::{Game, Record};
+use crate::scenario::source::{Node, Result, ScenarioError, quoted, wording};
+
+pub(crate) const MAX_MATCHUPS: usize = 1_000_000;
+
+/// How many matchups the entries may list, repeats included.
+const MAX_LISTED: usize = 10 * MAX_MATCHUPS;
+
+/// The keys of an entry in every game.
+pub(crate) const KEYS: [&str; 4] = ["name", "hero", "foe", "where"];
+
+/// One matchup to run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Matchup {
+    pub name: Option<Arc<str>>,
+    /// An index into the scenario's fighters, as is each of `foes`.
+    pub hero: usize,
+    pub foes: Vec<usize>,
+    /// The values of the game's own matchup keys.
+    pub options: Arc<Record>,
+}
+
+/// One `[[matchups]]` entry.
+#[derive(Clone)]
+pub(crate) struct MatchupEntry {
+    pub tree: Node,
+    pub name: Option<Arc<str>>,
+    pub options: Arc<Record>,
+    selection: Arc<Selection>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Matchups {
+    /// At least one: a scenario without any has an empty one, which stands for every hero against
+    /// every monster.
+    pub entries: Arc<Vec<MatchupEntry>>,
+    pub filters: Arc<Vec<Filter>>,
+    /// Before the filters.
+    pub all: Arc<Vec<Matchup>>,
+    /// After them; never empty.
+    pub kept: Arc<Vec<Matchup>>,
+}
+
+impl Matchups {
+    pub fn read(root: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
+        let everyone = [Node::new(Node::empty_table().item, root.span.clone())];
+        let tables = Some(table_list(root, "matchups")?)
+            .filter(|tables| !tables.is_empty())
+            .unwrap_or(&everyone);
+        let (mut entries, mut named) = (Vec::new(), 0);
+        for (index, tree) in tables.iter().enumerate() {
+            let options = options(tree, index, game)?;
+            let name = tree.get("name").map(name).transpose()?;
+            let selection = Arc::new(Selection::read(tree, fighters, game)?);
+            named += selection.size();
+            if named > MAX_LISTED {
+                return Err(too_many(tree));
+            }
+            entries.push(MatchupEntry { tree: tree.clone(), name, options, selection });
+        }
+        let filters =
+            table_list(root, "only")?.iter().map(Filter::read).collect::<Result<Vec<_>>>()?;
+        let mut matchups = Self {
+            entries: entries.into(),
+            filters: filters.into(),
+            all: Arc::default(),
+            kept: Arc::default(),
+        };
+        matchups.pair(fighters)?;
+        Ok(matchups)
+    }
+
+    pub fn read_tags(&self) -> bool {
+        self.entries.iter().any(|listing| listing.selection.reads_tags())
+    }
+
+    /// Makes the matchups follow the entries and the fighters' tags.
+    pub fn pair(&mut self, fighters: &Fighters) -> Result<()> {
+        let mut all = Vec::new();
+        let mut first_listed: HashMap<_, &MatchupEntry> = HashMap::new();
+        let (mut comparisons, mut listed) = (0, 0);
+        for listing in self.entries.iter() {
+            listing.selection.for_each(fighters, &mut comparisons, |hero, foes| {
+                listed += 1;
+                // One entry never repeats itself, which spares the largest scenarios the search.
+                let earlier = (self.entries.len() > 1)
+                    .then(|| {
+                        *first_listed
+                            .entry((listing.name.as_deref(), hero, foes.to_vec()))
+                            .or_insert(listing)
+                    })
+                    .filter(|&first| !std::ptr::eq(first, listing));
+                match earlier {
+                    Some(first) if first.options != listing.options => {
+                        return Err(clash(first, listing, hero, foes, fighters));
+                    }
+                    Some(_) => {}
+                    None => {
+                        let (name, options) = (listing.name.clone(), listing.options.clone());
+                        all.push(Matchup { name, hero, foes: foes.to_vec(), options });
+                    }
+                }
+                if all.len() > MAX_MATCHUPS || listed > MAX_LISTED {
+                    Err(too_many(&listing.tree))
+                } else {
+                    Ok(())
+                }
+            })?;
+        }
+        self.all = Arc::new(all);
+        self.kept = self.all.clone();
+        for filter in self.filters.iter() {
+            self.kept = filter.apply(&self.kept, fighters)?.into();
+        }
+        Ok(())
+    }
+
+    pub fn keep(&mut self, filter: Filter, fighters: &Fighters) -> Result<()> {
+        self.kept = filter.apply(&self.kept, fighters)?.into();
+        Arc::make_mut(&mut self.filters).push(filter);
+        Ok(())
+    }
+}
+
+/// The `[[key]]` entries of a scenario.
+pub(crate) fn table_list<'a>(root: &'a Node, key: &str) -> Result<&'a [Node]> {
+    let Some(node) = root.get(key) else { return Ok(&[]) };
+    let remedy = || format!("start each entry with [[{key}]], in double brackets");
+    node.as_list().ok_or_else(|| node.mismatch(key, "a list of tables").help(remedy()))
+}
+
+pub(crate) fn options(tree: &Node, index: usize, game: &dyn Game) -> Result<Arc<Record>> {
+    validate::record(
+        tree,
+        &game.fields().matchup,
+        &KEYS,
+        KeyPath::Index(&KeyPath::Top("matchups"), index),
+    )
+    .map(Arc::new)
+}
+
+/// What the `foe` column says: `ogre`, or `wolf + wolf`.
+pub(crate) fn foe_name(foes: &[usize], fighters: &Fighters) -> String {
+    foes.iter().map(|&foe| fighters[foe].name.as_str()).collect::<Vec<_>>().join(" + ")
+}
+
+fn name(node: &Node) -> Result<Arc<str>> {
+    match node.text("name")? {
+        name if name.trim().is_empty() => {
+            Err(node.span.error("a matchup's name cannot be blank").help("leave `name` out"))
+        }
+        name => Ok(name.into()),
+    }
+}
+
+fn too_many(tree: &Node) -> ScenarioError {
+    let limit = wording::number(MAX_MATCHUPS as f64);
+    let error =
+        tree.span.error(format!("the scenario lists more than the limit of {limit} matchups"));
+    error.help("narrow them with `hero`, `foe` and `where` in [[matchups]] entries")
+}
+
+fn clash(
+    first: &MatchupEntry,
+    second: &MatchupEntry,
+    hero: usize,
+    foes: &[usize],
+    fighters: &Fighters,
+) -> ScenarioError {
+    let (hero, foe) = (quoted(&fighters[hero].name), quoted(&foe_name(foes, fighters)));
+    let error = second
+        .tree
+        .span
+        .error(format!("{hero} against {foe} is listed twice, with different values"));
+    error
+        .also(&first.tree.span, "first listed here")
+        .help("give each entry a `name` of its own, to tell their rows apart")
+}

@@ -1,0 +1,27 @@
+//! What a scenario means: its settings, constants, fighters, matchups and targets, each validated
+//! against the fields that its game declares.
+
+pub(crate) mod bulk;
+pub(crate) mod condition;
+pub(crate) mod constants;
+pub(crate) mod decimal;
+pub(crate) mod family;
+pub(crate) mod fighters;
+pub(crate) mod filter;
+pub(crate) mod glob;
+pub(crate) mod inputs;
+pub(crate) mod key_columns;
+pub(crate) mod matchups;
+pub(crate) mod rules;
+pub(crate) mod selection;
+pub(crate) mod settings;
+pub(crate) mod tag;
+pub(crate) mod targets;
+pub(crate) mod validate;
+
+pub(crate) use constants::Constants;
+pub(crate) use fighters::{FighterDef, Fighters};
+pub(crate) use glob::{Glob, composed};
+pub(crate) use matchups::Matchup;
+pub(crate) use settings::Settings;
+pub(crate) use tag::Tag;

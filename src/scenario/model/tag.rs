@@ -1,0 +1,117 @@
+//! The designer's own labels on fighters, and how they compare.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::glob::composed;
+use super::validate::KeyPath;
+use crate::engine::contract::{Field, FieldDefault, Kind, Value};
+use crate::scenario::source::{Cursor, Node, Result};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Tag {
+    Text(String),
+    /// Finite.
+    Number(f64),
+}
+
+/// `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text and
+/// numbers alike.
+pub(crate) static FIELD: LazyLock<Field> = LazyLock::new(|| {
+    Field::new("tags", Kind::Map(Box::new(Kind::Text)), "Your own labels, text or numbers")
+        .or(FieldDefault::Empty)
+});
+
+/// The tags in a fighter's table.
+pub(crate) fn read(fighter: &Node, key_path: KeyPath<'_>) -> Result<IndexMap<String, Tag>> {
+    let Some(tags) = fighter.get("tags") else { return Ok(IndexMap::new()) };
+    let key_path = KeyPath::Key(&key_path, "tags");
+    let tag = |(name, node): (&String, &Node)| {
+        let number = node.as_number().filter(|number| number.is_finite()).map(Tag::Number);
+        match number.or_else(|| node.as_text().map(|text| Tag::Text(text.into()))) {
+            _ if name.trim().is_empty() => Err(node.key_span.error("a tag needs a name")),
+            Some(tag) => Ok((name.clone(), tag)),
+            None => {
+                Err(node.mismatch(KeyPath::Key(&key_path, name), "text in quotes, or a number"))
+            }
+        }
+    };
+    tags.table(key_path)?.iter().map(tag).collect()
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Number(number) => number.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Tag {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Text(text) => text.serialize(serializer),
+            Self::Number(number) => Value::Number(*number).serialize(serializer),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparator {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Comparator {
+    pub fn parse(cursor: &mut Cursor<'_>) -> Result<Self> {
+        let signs = [
+            ("==", Self::Equal),
+            ("!=", Self::Unequal),
+            ("<=", Self::AtMost),
+            (">=", Self::AtLeast),
+            ("<", Self::Less),
+            (">", Self::Greater),
+            ("=", Self::Equal),
+        ];
+        match signs.into_iter().find(|(sign, _)| cursor.eat(sign)) {
+            Some((_, comparator)) => Ok(comparator),
+            None => Err(cursor
+                .here()
+                .error("a comparison is missing")
+                .expected("`==`, `!=`, `<`, `<=`, `>` or `>=`")),
+        }
+    }
+
+    pub fn needs_numbers(self) -> bool {
+        !matches!(self, Self::Equal | Self::Unequal)
+    }
+
+    /// Text has no order, and never equals a number.
+    pub fn holds(self, left: &Tag, right: &Tag) -> bool {
+        let order = match (left, right) {
+            (Tag::Number(left), Tag::Number(right)) => left.partial_cmp(right),
+            _ => None,
+        };
+        let is_equal = || match (left, right) {
+            (Tag::Text(left), Tag::Text(right)) => composed(left) == composed(right),
+            _ => left == right,
+        };
+        match self {
+            Self::Equal => is_equal(),
+            Self::Unequal => !is_equal(),
+            Self::Less => order.is_some_and(Ordering::is_lt),
+            Self::AtMost => order.is_some_and(Ordering::is_le),
+            Self::Greater => order.is_some_and(Ordering::is_gt),
+            Self::AtLeast => order.is_some_and(Ordering::is_ge),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Targets resolved to the single numbers that they bound.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::scope;
+use crate::metrics::Metric;
+use crate::scenario::Scenario;
+use crate::scenario::model::matchups::Matchup;
+use crate::scenario::source::{Result, wording};
+
+/// How many matchups all the checks together may name.
+const MAX_COVERED: usize = 10_000_000;
+
+/// One number that must lie in a band: a matchup's metric, a group's mean, or a spread.
+#[derive(Clone, Debug)]
+pub(crate) struct Check {
+    /// The target's name, or else what it selects.
+    pub target: Arc<str>,
+    pub metric: Arc<Metric>,
+    /// A spread has only a `max`.
+    pub band: Band,
+    /// One, whose mean is judged; or several, and then the best mean less the worst is.
+    pub groups: Vec<Group>,
+    /// Whether the groups come from `mean_by`, and are not single matchups.
+    pub is_of_means: bool,
+}
+
+/// Inclusive bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Band {
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+}
+
+/// Matchups that count equally towards one mean.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    /// `knight vs ogre`, or `hero.build = melee`.
+    pub label: String,
+    /// Indices into [`Scenario::matchups`]; at least one.
+    pub matchups: Vec<usize>,
+}
+
+impl Band {
+    /// Measures how far a value lies outside; it is negative inside, and infinite for an undefined value.
+    pub fn excess(self, value: Option<f64>) -> f64 {
+        let (min, max) = self.ends();
+        value.map_or(f64::INFINITY, |value| (min - value).max(value - max))
+    }
+
+    /// The bounds, infinite where there is none.
+    pub fn ends(self) -> (f64, f64) {
+        (self.min.unwrap_or(f64::NEG_INFINITY), self.max.unwrap_or(f64::INFINITY))
+    }
+}
+
+impl Group {
+    /// The mean of each matchup's value; `None` if any is undefined.
+    pub fn mean(&self, value_of: impl Fn(usize) -> Option<f64>) -> Option<f64> {
+        let total: Option<f64> = self.matchups.iter().map(|&matchup| value_of(matchup)).sum();
+        Some(total? / self.matchups.len() as f64)
+    }
+}
+
+impl Check {
+    pub fn is_spread(&self) -> bool {
+        self.groups.len() > 1
+    }
+
+    /// Every matchup that it depends on, once.
+    pub fn matchups(&self) -> impl Iterator<Item = usize> {
+        self.groups.iter().flat_map(|group| group.matchups.iter().copied())
+    }
+
+    /// The number to hold against the band, given each matchup's metric; `None` if any is undefined.
+    pub fn value(&self, value_of: impl Fn(usize) -> Option<f64>) -> Option<f64> {
+        let means = self.groups.iter().map(|group| group.mean(&value_of));
+        Some(self.value_of_means(&means.collect::<Option<Vec<_>>>()?))
+    }
+
+    /// The same, given each group's mean.
+    pub fn value_of_means(&self, means: &[f64]) -> f64 {
+        let [worst, best] =
+            [f64::min, f64::max].map(|pick| means.iter().copied().fold(means[0], pick));
+        if self.is_spread() { best - worst } else { best }
+    }
+
+    /// What is measured: `knight vs ogre`, `mean of hero.build = melee` or `spread`.
+    pub fn subject(&self) -> String {
+        match &self.groups[..] {
+            [group] if self.is_of_means => format!("mean of {}", group.label),
+            [matchup] => matchup.label.clone(),
+            _ => "spread".into(),
+        }
+    }
+}
+
+impl Scenario {
+    /// The checks of all targets, in written order. One that needs a matchup which `--hero` or
+    /// `--foe` left out is left out too, since part of a group has another mean.
+    pub(crate) fn checks(&self) -> Result<Vec<Check>> {
+        let mut checks = self.unfiltered_checks()?;
+        let mut kept = self.matchups().iter().enumerate().peekable();
+        let position = |matchup: &Matchup| Some(kept.next_if(|(_, next)| *next == matchup)?.0);
+        let positions: Vec<Option<usize>> = self.matchups.all.iter().map(position).collect();
+        checks.retain_mut(|check| {
+            let mut matchups = check.groups.iter_mut().flat_map(|group| &mut group.matchups);
+            matchups.all(|matchup| positions[*matchup].map(|kept| *matchup = kept).is_some())
+        });
+        Ok(checks)
+    }
+
+    /// The same before any filter, so that their indices are into all the matchups.
+    pub(crate) fn unfiltered_checks(&self) -> Result<Vec<Check>> {
+        let (mut checks, mut named) = (Vec::new(), 0);
+        for target in self.targets.targets.iter() {
+            let covered = scope::covered(&target.tree, self)?;
+            named += covered.len() * target.bounds.len();
+            if named > MAX_COVERED {
+                let limit = wording::number(MAX_COVERED as f64);
+                let problem = format!("the targets make more than the limit of {limit} checks");
+                let error = target.tree.span.error(problem);
+                return Err(error.help("narrow them with `matchups`, `hero`, `foe` and `where`"));
+            }
+            let groups = scope::groups(&target.tree, &covered, self)?;
+            for bounds in &target.bounds {
+                let check = |band, groups| Check {
+                    target: target.label.clone(),
+                    metric: bounds.metric.clone(),
+                    band,
+                    groups,
+                    is_of_means: target.tree.get("mean_by").is_some(),
+                };
+                if let Some(band) = bounds.band {
+                    checks.extend(groups.iter().map(|group| check(band, vec![group.clone()])));
+                }
+                if let (Some(_), [only]) = (bounds.spread, &groups[..]) {
+                    let only = wording::quoted(&only.label);
+                    let error = bounds.node.span.error(format!("{only} alone has no spread"));
+                    return Err(error.help("a spread needs two matchups, or two `mean_by` groups"));
+                }
+                checks.extend(
+                    bounds
+                        .spread
+                        .map(|max| check(Band { min: None, max: Some(max) }, groups.clone())),
+                );
+            }
+        }
+        Ok(checks)
+    }
+
+    /// `knight vs ogre`, followed by the matchup's name if it has one.
+    pub(crate) fn title(&self, matchup: &Matchup) -> String {
+        let name = matchup.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        format!("{} vs {}{name}", self.fighters[matchup.hero].name, self.foe_name(matchup))
+    }
+}

@@ -1,0 +1,71 @@
+//! Reading the metrics that targets and tolerances name.
+
+use crate::engine::contract::{Game, Number, Unit};
+use crate::metrics::{Metric, Scale};
+use crate::scenario::model::fighters::Fighters;
+use crate::scenario::source::{Node, Result, Table, quoted};
+
+const LARGEST: f64 = 1e30;
+
+/// Lists the metrics that every game has, and then those of this game with these fighters.
+pub(super) fn all(fighters: &Fighters, game: &dyn Game) -> Vec<Metric> {
+    let fighters: Vec<_> = fighters.iter().map(|entry| entry.as_fighter()).collect();
+    Metric::all(game.metrics(&fighters))
+}
+
+/// Gives the range of a bound on a metric. Only a game's own metric can be negative.
+pub(super) fn values(metric: &Metric) -> Number {
+    match metric.scale {
+        Scale::Real if Metric::common(&metric.name).is_none() => Number::real(-LARGEST, LARGEST),
+        _ => distances(metric),
+    }
+}
+
+/// Gives the range of a difference between two values of a metric.
+pub(super) fn distances(metric: &Metric) -> Number {
+    match metric.scale {
+        Scale::Share => Number::real(0.0, 1.0).unit(Unit::Share),
+        Scale::Real | Scale::Whole => Number::real(0.0, LARGEST),
+    }
+}
+
+/// A table's members by name. TOML reads `drops_per_hour.gem = ...` as a table within a table, which
+/// is undone here.
+pub(super) fn named_in<'a>(table: &'a Table, metrics: &[Metric]) -> Vec<(String, &'a Node)> {
+    let mut members = Vec::new();
+    for (key, node) in table {
+        let prefix = format!("{key}.");
+        let is_family = metrics.iter().any(|metric| metric.name.starts_with(&prefix));
+        match node.as_table().filter(|inner| is_family && !inner.is_empty()) {
+            Some(inner) => {
+                members.extend(inner.iter().map(|(name, node)| (format!("{prefix}{name}"), node)));
+            }
+            None => members.push((key.clone(), node)),
+        }
+    }
+    members
+}
+
+/// The metric that a key names. `other_keys` may stand beside it, and are offered for a typo.
+pub(super) fn find<'a>(
+    name: &str,
+    node: &Node,
+    metrics: &'a [Metric],
+    other_keys: &[&str],
+) -> Result<&'a Metric> {
+    if let Some(metric) = metrics.iter().find(|metric| metric.name == name) {
+        return Ok(metric);
+    }
+    Err(match Metric::target_instead(name) {
+        Some(instead) => node
+            .key_span
+            .error(format!("`{name}` depends on how many fights are played, which `check` decides"))
+            .help(format!("use `{instead}`; `check` allows for its noise")),
+        None => {
+            let names = metrics.iter().map(|metric| metric.name.as_str());
+            node.key_span
+                .error(format!("unknown key or metric {}", quoted(name)))
+                .suggest(name, names.chain(other_keys.iter().copied()))
+        }
+    })
+}

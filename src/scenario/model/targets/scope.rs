@@ -1,0 +1,160 @@
+//! Which matchups a target covers, and how `mean_by` groups them.
+
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::check::Group;
+use crate::engine::contract::Role;
+use crate::scenario::Scenario;
+use crate::scenario::model::condition::{Condition, Side};
+use crate::scenario::model::glob::{Glob, composed};
+use crate::scenario::model::matchups::Matchup;
+use crate::scenario::model::selection;
+use crate::scenario::source::{Node, Result, quoted};
+
+type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
+
+/// What to call a target that has no name. It leaves out the bounds and the target's position, so
+/// that editing those does not rename a test.
+pub(super) fn describe(target: &Node) -> String {
+    let part = |key| {
+        let texts: Vec<_> =
+            target.get(key)?.one_or_many().iter().filter_map(Node::as_text).collect();
+        Some(format!("{key} {}", texts.join(" + ")))
+    };
+    let parts: Vec<String> =
+        ["matchups", "hero", "foe", "where"].into_iter().filter_map(part).collect();
+    if parts.is_empty() { "all matchups".into() } else { parts.join(", ") }
+}
+
+/// The covered matchups, as indices into all the scenario's, whatever its filters.
+pub(super) fn covered(target: &Node, scenario: &Scenario) -> Result<Vec<usize>> {
+    let all = &scenario.matchups.all;
+    let mut covered: Vec<usize> = (0..all.len()).collect();
+    let mut earlier: Option<&Node> = None;
+    for key in ["matchups", "hero", "foe", "where"] {
+        let Some(node) = target.get(key) else { continue };
+        let keep = match key {
+            "matchups" => by_name(node, all)?,
+            "hero" => by_hero(node, scenario)?,
+            "foe" => by_foe(node, scenario)?,
+            _ => by_tags(node, &covered, scenario)?,
+        };
+        covered.retain(|&index| keep(&all[index]));
+        if covered.is_empty() {
+            let error = node.span.error("this target matches no matchup");
+            let error = earlier.iter().fold(error, |error, earlier| {
+                error.also(&earlier.span, "among those that this leaves")
+            });
+            return Err(error.help("a target picks from the [[matchups]]; it does not add any"));
+        }
+        earlier = Some(node);
+    }
+    Ok(covered)
+}
+
+fn by_name<'a>(node: &Node, all: &'a [Matchup]) -> Result<Keep<'a>> {
+    let names: IndexSet<&str> = all.iter().filter_map(|matchup| matchup.name.as_deref()).collect();
+    let mut wanted = HashSet::new();
+    for node in node.one_or_many() {
+        let pattern = node.text("matchups")?;
+        let glob = Glob::new(pattern);
+        let matched: Vec<&str> = match names.get(pattern) {
+            Some(&name) => vec![name],
+            None => names.iter().copied().filter(|name| glob.matches(name)).collect(),
+        };
+        if matched.is_empty() {
+            let error = node.span.error(format!("no matchup is named {}", quoted(pattern)));
+            return Err(if names.is_empty() {
+                error.help("give a [[matchups]] entry that `name`, or select by `hero` and `foe`")
+            } else {
+                error.suggest(pattern, names)
+            });
+        }
+        wanted.extend(matched);
+    }
+    Ok(Box::new(move |matchup| matchup.name.as_deref().is_some_and(|name| wanted.contains(name))))
+}
+
+fn by_hero<'a>(node: &Node, scenario: &Scenario) -> Result<Keep<'a>> {
+    let heroes = scenario.fighters.select(node.text("hero")?, Some(Role::Hero), &node.span)?;
+    let heroes: HashSet<usize> = heroes.into_iter().collect();
+    Ok(Box::new(move |matchup| heroes.contains(&matchup.hero)))
+}
+
+/// A pack goes by its whole name, so `wolf` is the lone wolf, and `wolf*` its packs as well.
+fn by_foe<'a>(node: &Node, scenario: &'a Scenario) -> Result<Keep<'a>> {
+    if let Some(members) = node.as_list() {
+        let pack = selection::pack(node, members, &scenario.fighters, &*scenario.game)?;
+        return Ok(Box::new(move |matchup| matchup.foes == pack));
+    }
+    let glob = Glob::new(node.text("foe")?);
+    let is_such_a_pack = move |matchup: &Matchup| {
+        matchup.foes.len() > 1 && glob.matches(&scenario.foe_name(matchup))
+    };
+    let lone: HashSet<usize> = match selection::foes(node, &scenario.fighters) {
+        Ok(foes) => foes.into_iter().collect(),
+        Err(_) if scenario.matchups.all.iter().any(&is_such_a_pack) => HashSet::new(),
+        Err(error) => return Err(error),
+    };
+    Ok(Box::new(move |matchup| match matchup.foes[..] {
+        [foe] => lone.contains(&foe),
+        _ => is_such_a_pack(matchup),
+    }))
+}
+
+fn by_tags<'a>(node: &Node, covered: &[usize], scenario: &'a Scenario) -> Result<Keep<'a>> {
+    let (condition, fighters) = (Condition::parse(node)?, &scenario.fighters);
+    let matchups = || covered.iter().map(|&index| &scenario.matchups.all[index]);
+    let heroes: Vec<_> = matchups().map(|matchup| &fighters[matchup.hero]).collect();
+    let foes: Vec<_> =
+        matchups().flat_map(|matchup| &matchup.foes).map(|&foe| &fighters[foe]).collect();
+    condition.check(&heroes, &foes)?;
+    Ok(Box::new(move |matchup| {
+        let hero = condition.read(Side::Hero, &fighters[matchup.hero]);
+        let holds =
+            |&foe: &usize| condition.holds(&hero, &condition.read(Side::Foe, &fighters[foe]));
+        matchup.foes.iter().all(holds)
+    }))
+}
+
+/// The covered matchups by the values of the `mean_by` columns, or each alone.
+pub(super) fn groups(target: &Node, covered: &[usize], scenario: &Scenario) -> Result<Vec<Group>> {
+    let all = &scenario.matchups.all;
+    let Some(mean_by) = target.get("mean_by") else {
+        let alone =
+            |&index: &usize| Group { label: scenario.title(&all[index]), matchups: vec![index] };
+        return Ok(covered.iter().map(alone).collect());
+    };
+    let identity = scenario.identity();
+    let names = identity.columns();
+    let mut columns = Vec::new();
+    for node in mean_by.one_or_many() {
+        let name = node.text("mean_by")?;
+        let Some(column) = names.iter().position(|column| column == name) else {
+            let error = node.span.error(format!("no matchup has {} to group by", quoted(name)));
+            return Err(error.suggest(name, names.iter().map(String::as_str)));
+        };
+        columns.push((column, node));
+    }
+    let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
+    for &index in covered {
+        let cells = identity.cells(scenario, &all[index]);
+        let part = |&(column, node): &(usize, &Node)| match &cells[column] {
+            Some(cell) => Ok(format!("{} = {}", names[column], composed(&cell.to_string()))),
+            None => Err(node
+                .span
+                .error(format!(
+                    "{} has no {}, so it belongs to no group",
+                    quoted(&scenario.title(&all[index])),
+                    quoted(&names[column])
+                ))
+                .help("give it one, or leave it out with `matchups`, `hero`, `foe` or `where`")),
+        };
+        let parts = columns.iter().map(part).collect::<Result<Vec<_>>>()?;
+        let label = if parts.is_empty() { "all".into() } else { parts.join(", ") };
+        groups.entry(label).or_default().push(index);
+    }
+    Ok(groups.into_iter().map(|(label, matchups)| Group { label, matchups }).collect())
+}

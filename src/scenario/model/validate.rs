@@ -1,0 +1,285 @@
+//! The one validator: a tree and a game's fields give a record, or an error at the value that was
+//! written.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use indexmap::map::Slice;
+
+use super::settings;
+use crate::engine::contract::{
+    DiceExpression, Field, FieldDefault, InvalidValues, Kind, Number, Record, Unit, Value,
+};
+use crate::scenario::source::{Item, Node, Result, ScenarioError, Table, quoted, wording};
+
+/// The path of the value in hand. It lives on the stack and is spelt out only for an error.
+#[derive(Clone, Copy)]
+pub(crate) enum KeyPath<'a> {
+    Top(&'a str),
+    Key(&'a KeyPath<'a>, &'a str),
+    Index(&'a KeyPath<'a>, usize),
+}
+
+impl fmt::Display for KeyPath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Top(name) => f.write_str(name),
+            Self::Key(parent, key) => write!(f, "{parent}.{}", wording::key(key)),
+            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}
+
+/// Validates a table. `other_keys` may stand in it too, and are the caller's to read.
+pub(crate) fn record(
+    node: &Node,
+    fields: &[Field],
+    other_keys: &[&str],
+    key_path: KeyPath<'_>,
+) -> Result<Record> {
+    refill(Record(IndexMap::with_capacity(fields.len())), node, fields, other_keys, key_path)
+}
+
+/// The same, written over another record. As far as that has the right keys, none is hashed again.
+pub(crate) fn refill(
+    Record(mut values): Record,
+    node: &Node,
+    fields: &[Field],
+    other_keys: &[&str],
+    key_path: KeyPath<'_>,
+) -> Result<Record> {
+    let table = node.table(key_path)?;
+    let (mut filled, mut known) = (0, 0);
+    let outcome = fields.iter().try_for_each(|field| {
+        let found = match table.get(&field.name) {
+            Some(node) => {
+                known += 1;
+                Some(value(node, &field.kind, KeyPath::Key(&key_path, &field.name))?)
+            }
+            None => fallback(field, node, &values.as_slice()[..filled], key_path)?,
+        };
+        let Some(found) = found else { return Ok(()) };
+        match values.get_index_mut(filled) {
+            Some((key, old)) if *key == field.name => *old = found,
+            _ => {
+                values.truncate(filled);
+                values.insert(field.name.clone(), found);
+            }
+        }
+        filled += 1;
+        Ok(())
+    });
+    // A misspelt key is the likely cause of any other fault.
+    if outcome.is_err() || known < table.len() {
+        check_keys(table, fields, other_keys, key_path)?;
+    }
+    values.truncate(filled);
+    outcome.map(|()| Record(values))
+}
+
+fn check_keys(
+    table: &Table,
+    fields: &[Field],
+    other_keys: &[&str],
+    key_path: KeyPath<'_>,
+) -> Result<()> {
+    let known = || fields.iter().map(|field| field.name.as_str()).chain(other_keys.iter().copied());
+    if let Some((key, node)) = table.iter().find(|(key, _)| !known().any(|name| name == *key)) {
+        let error = node.key_span.error(format!("unknown key {} in `{key_path}`", quoted(key)));
+        if !node.span.is_flag() && settings::FIELDS.iter().any(|setting| setting.name == *key) {
+            return Err(
+                error.help(format!("`{key}` is a top-level key, so it goes above the first table"))
+            );
+        }
+        return Err(with_nested_names(error, key, fields, known()));
+    }
+    Ok(())
+}
+
+/// The value of a field that the table at `trail` leaves out.
+fn fallback(
+    field: &Field,
+    table: &Node,
+    earlier: &Slice<String, Value>,
+    key_path: KeyPath<'_>,
+) -> Result<Option<Value>> {
+    let Field { name, kind, help, .. } = field;
+    let read = |node: &Node| value(node, kind, KeyPath::Key(&key_path, name));
+    match &field.default {
+        FieldDefault::Value(value) => Ok(Some(value.clone())),
+        FieldDefault::Absent(_) => Ok(None),
+        FieldDefault::Empty if matches!(kind, Kind::Map(_)) => {
+            Ok(Some(Value::Table(Record::default())))
+        }
+        FieldDefault::Empty => read(&empty(kind)).map(Some),
+        FieldDefault::SameAs(other) => {
+            let Some((_, same)) = earlier.iter().find(|(key, _)| *key == other) else {
+                return Ok(None);
+            };
+            // The other field may allow more than this one does; the fault is then in its place.
+            let span = || table.get(other).map(|node| node.span.clone()).unwrap_or_default();
+            let same = Node::from(same);
+            read(&same).or_else(|_| read(&Node::new(same.item, span()))).map(Some)
+        }
+        FieldDefault::Required => Err(table
+            .key_span
+            .error(format!("`{key_path}` needs `{name}`"))
+            .help(format!("add `{name}`, {}. {help}", wording::kind(kind)))),
+    }
+}
+
+/// Suggests a name for an unknown key, which may be right but for the table that it stands in.
+pub(crate) fn with_nested_names<'a>(
+    error: ScenarioError,
+    key: &str,
+    fields: &[Field],
+    known: impl Iterator<Item = &'a str>,
+) -> ScenarioError {
+    let mut homes = Vec::new();
+    for field in fields {
+        let Kind::Table { fields, .. } = &field.kind else { continue };
+        let paths = fields.iter().map(|inner| (inner, format!("{}.{}", field.name, inner.name)));
+        homes.extend(
+            paths.filter(|(inner, path)| inner.name == key || path == key).map(|(_, path)| path),
+        );
+    }
+    match homes.as_slice() {
+        [] => error.suggest(key, known),
+        [home] if home == key => error.help(format!("write `{home}` without quotes")),
+        _ => error.help(format!("did you mean {}?", wording::choices(&homes))),
+    }
+}
+
+/// What [`FieldDefault::Empty`] stands for.
+pub(crate) fn empty(kind: &Kind) -> Node {
+    if let Kind::List { .. } = kind {
+        Node::unwritten(Item::List(Vec::new().into()))
+    } else {
+        Node::empty_table()
+    }
+}
+
+/// The table that a bare value stands for.
+pub(crate) fn spelt_out(node: &Node, shorthand: &str) -> Node {
+    Node {
+        item: Item::Table(Table::from_iter([(shorthand.to_owned(), node.clone())]).into()),
+        ..node.clone()
+    }
+}
+
+pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<Value> {
+    let mismatch = || node.mismatch(key_path, wording::kind(kind));
+    Ok(match (kind, &node.item) {
+        (Kind::Number(bounds), _) => Value::Number(number(node, bounds, key_path)?),
+        (Kind::Flag, Item::Flag(flag)) => Value::Flag(*flag),
+        (Kind::Text, Item::Text(text)) => Value::Text(text.to_string()),
+        (Kind::Dice, Item::Text(text)) => {
+            DiceExpression::parse(text).map_err(|remedy| mismatch().help(remedy))?;
+            Value::Text(text.to_string())
+        }
+        (Kind::Dice, Item::Integer(_) | Item::Float(_)) => {
+            Value::Number(number(node, &DiceExpression::NUMBER, key_path)?)
+        }
+        // Text such as a label may well be a plain number.
+        (Kind::Text, Item::Integer(_) | Item::Float(_)) => Value::Text(
+            node.as_number().filter(|number| number.is_finite()).ok_or_else(mismatch)?.to_string(),
+        ),
+        (Kind::Choice(words), Item::Text(text)) => match words.iter().find(|word| **word == **text)
+        {
+            Some(word) => Value::Text(word.clone()),
+            None => {
+                // The label already lists the words, so only a near one adds anything.
+                let words: Vec<&str> = words.iter().map(String::as_str).collect();
+                return Err(mismatch().suggest(text, wording::nearest(text, &words)));
+            }
+        },
+        (Kind::List { item, min_len, max_len }, Item::List(items)) => {
+            if !(*min_len..=*max_len).contains(&items.len()) {
+                return Err(node.mismatch(
+                    key_path,
+                    format!("a list of {}", wording::length(*min_len, *max_len)),
+                ));
+            }
+            let values = items
+                .iter()
+                .enumerate()
+                .map(|(index, node)| value(node, item, KeyPath::Index(&key_path, index)));
+            Value::List(values.collect::<Result<_>>()?)
+        }
+        (Kind::List { .. }, _) => {
+            return Err(mismatch().help("a list stands in square brackets, even a list of one"));
+        }
+        (Kind::Table { fields, .. }, Item::Table(_)) => {
+            Value::Table(record(node, fields, &[], key_path)?)
+        }
+        (Kind::Table { fields, shorthand: Some(key) }, _) => {
+            Value::Table(record(&spelt_out(node, key), fields, &[], key_path)?)
+        }
+        (Kind::Map(item), Item::Table(table)) => {
+            let values = table.iter().map(|(key, node)| {
+                Ok((key.clone(), value(node, item, KeyPath::Key(&key_path, key))?))
+            });
+            Value::Table(Record(values.collect::<Result<_>>()?))
+        }
+        _ => return Err(mismatch()),
+    })
+}
+
+pub(crate) fn number(node: &Node, bounds: &Number, key_path: KeyPath<'_>) -> Result<f64> {
+    let fits = |number: f64| {
+        (bounds.min..=bounds.max).contains(&number) && (!bounds.whole || number.fract() == 0.0)
+    };
+    let number = in_unit(node, bounds.unit);
+    if let Some(number) = number.filter(|&number| number.is_finite() && fits(number)) {
+        return Ok(number);
+    }
+    let error = node.mismatch(key_path, wording::range(bounds));
+    Err(match (number, node.as_text()) {
+        (Some(number), None) if bounds.unit == Unit::Share && fits(number / 100.0) => {
+            error.help(format!("for {number} in a hundred, write \"{number}%\""))
+        }
+        (None, Some(text))
+            if text.ends_with('%') && matches!(bounds.unit, Unit::Plain | Unit::Seconds) =>
+        {
+            error.help("this value is not a percentage")
+        }
+        (None, Some(text)) if text.parse().is_ok_and(fits) => {
+            error.help("write the number without quotes")
+        }
+        _ => error,
+    })
+}
+
+/// A number, or a percentage as the unit reads it. Bounds are not checked.
+pub(crate) fn in_unit(node: &Node, unit: Unit) -> Option<f64> {
+    let Some(text) = node.as_text() else { return node.as_number() };
+    let digits = text.trim().strip_suffix('%')?.trim_end();
+    let percent: f64 = digits.parse().ok()?;
+    match unit {
+        Unit::Percent => Some(percent + 0.0),
+        // Moving the decimal point makes "1.1%" the very double that 0.011 is; dividing would not.
+        Unit::Share => format!("{percent}e-2").parse().ok().map(|share: f64| share + 0.0),
+        Unit::Plain | Unit::Seconds => None,
+    }
+}
+
+/// A game's complaint about a record, placed in the tree that the record was made from.
+pub(crate) fn fault(fault: InvalidValues, tree: &Node, key_path: KeyPath<'_>) -> ScenarioError {
+    let mut written: Vec<&Node> =
+        fault.paths.iter().filter_map(|path| written_at(tree, path)).collect();
+    // The file was sound until a flag changed it.
+    written.sort_by_key(|node| !node.span.is_flag());
+    let span = written.first().map_or(&tree.key_span, |node| &node.span);
+    let error = span.error(format!("in `{key_path}`, {}", fault.problem)).help(fault.remedy);
+    written.iter().skip(1).fold(error, |error, other| error.also(&other.span, "together with this"))
+}
+
+fn written_at<'a>(tree: &'a Node, path: &str) -> Option<&'a Node> {
+    let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
+    let node = steps.try_fold(tree, |node, step| match &node.item {
+        Item::Table(table) => table.get(step),
+        Item::List(items) => items.get(step.parse::<usize>().ok()?),
+        _shorthand => Some(node),
+    });
+    node.filter(|node| node.span.is_written())
+}

@@ -1,0 +1,100 @@
+//! A scenario's files as one tree: each laid over the one that it extends.
+
+use std::path::{Path, PathBuf};
+
+use super::error::{Result, ScenarioError};
+use super::file::{self, MAX_FILE_BYTES};
+use super::span::{Source, SourceKind, Span};
+use super::tree::{MAX_DEPTH, Node};
+use super::{from_json, from_toml};
+
+/// The newest `format` that this program reads, and the one that it writes.
+pub(crate) const FORMAT: u32 = 1;
+
+pub(crate) struct Document {
+    /// Always a table.
+    pub root: Node,
+    pub warnings: Vec<String>,
+    pub files: Vec<PathBuf>,
+}
+
+impl Document {
+    pub fn load(path: &Path) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let whole = file::read(path, &Span::default(), &mut warnings)?;
+        Self::with_bases(&whole, warnings)
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        if text.len() as u64 > MAX_FILE_BYTES {
+            return Err(ScenarioError::new("the scenario is larger than the limit of 64 MiB"));
+        }
+        Self::with_bases(&Span::of(SourceKind::Text, file::normalised(text.into())), Vec::new())
+    }
+
+    pub fn with_bases(whole: &Span, mut warnings: Vec<String>) -> Result<Self> {
+        let mut chain: Vec<(Option<PathBuf>, String)> = Vec::from_iter(whole.source().map(link));
+        let mut files = Vec::from_iter(whole.file().map(PathBuf::from));
+        let mut root = layer(whole)?;
+        if root.as_table().is_some_and(|table| table.is_empty()) {
+            let error = root.span.error("the scenario is empty");
+            return Err(error.help(
+                "it needs `rules`, a hero and a foe; `fightlab init` writes one to start from",
+            ));
+        }
+        let mut extends = root.get("extends").cloned();
+        while let Some(node) = extends {
+            if chain.len() > MAX_DEPTH {
+                return Err(node.span.error(format!(
+                    "this chain of `extends` is longer than the limit of {MAX_DEPTH}"
+                )));
+            }
+            let whole = file::read(
+                &node.span.folder().join(node.text("extends")?),
+                &node.span,
+                &mut warnings,
+            )?;
+            chain.extend(whole.source().map(link));
+            files.extend(whole.file().map(PathBuf::from));
+            let last = chain.len() - 1;
+            if let Some(first) =
+                chain[..last].iter().position(|(path, _)| path.is_some() && *path == chain[last].0)
+            {
+                let names: Vec<&str> =
+                    chain[first..].iter().map(|(_, name)| name.as_str()).collect();
+                let error =
+                    node.span.error(format!("`extends` makes a cycle: {}", names.join(" -> ")));
+                return Err(error.help("remove one `extends` of the cycle"));
+            }
+            let base = layer(&whole)?;
+            extends = base.get("extends").cloned();
+            root = root.over(&base);
+        }
+        Ok(Self { root, warnings, files })
+    }
+}
+
+/// What tells a file from any other, however its path was spelt, and what to call it.
+fn link(source: &Source) -> (Option<PathBuf>, String) {
+    let path =
+        if let SourceKind::File(path) = &source.kind { path.canonicalize().ok() } else { None };
+    (path, source.name())
+}
+
+/// One file's own tree.
+fn layer(whole: &Span) -> Result<Node> {
+    let is_json = whole.text().trim_start().starts_with('{');
+    let root = if is_json { from_json::document(whole)? } else { from_toml::document(whole)? };
+    let Some(format) = root.get("format") else { return Ok(root) };
+    match format.as_number().filter(|&number| number >= 1.0 && number.fract() == 0.0) {
+        None => Err(format.mismatch("format", FORMAT)),
+        Some(number) if number > f64::from(FORMAT) => Err(format
+            .span
+            .error(format!(
+                "format {} is newer than format {FORMAT}, which this fightlab reads",
+                format.summary()
+            ))
+            .help("install a newer fightlab")),
+        Some(_) => Ok(root),
+    }
+}

@@ -1,0 +1,160 @@
+//! Errors that show the offending text.
+
+use std::fmt;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::sheet::{Cell, Sheet};
+use super::span::Span;
+use super::wording::{self, printable};
+
+pub(crate) type Result<T, E = ScenarioError> = std::result::Result<T, E>;
+
+/// Why a scenario, or a change to one, was refused.
+///
+/// It displays as a whole message: the file, line and column, the offending text, and what to write
+/// instead.
+#[derive(Clone)]
+pub struct ScenarioError(Box<Report>);
+
+#[derive(Clone, Default)]
+struct Report {
+    problem: String,
+    span: Span,
+    label: Option<String>,
+    related: Vec<(Span, String)>,
+    help: Vec<String>,
+}
+
+/// How many characters of a line are shown from the start of the offending text.
+const EXCERPT_CHARS: usize = 200;
+
+/// The renderer puts a line and a column after a path, which would mislead after a cell's address.
+/// They are cut off at this character, which no printable text holds.
+const END_OF_ADDRESS: char = '\u{9f}';
+
+impl ScenarioError {
+    pub(crate) fn new(problem: impl Into<String>) -> Self {
+        Self(Box::new(Report { problem: problem.into(), ..Report::default() }))
+    }
+
+    pub(crate) fn at(mut self, span: &Span) -> Self {
+        self.0.span = span.clone();
+        self
+    }
+
+    /// Says what should stand at the error's place.
+    pub(crate) fn expected(mut self, what: impl fmt::Display) -> Self {
+        self.0.label = Some(format!("expected {what}"));
+        self
+    }
+
+    /// Shows a second place that has a part in the error.
+    pub(crate) fn also(mut self, span: &Span, label: impl Into<String>) -> Self {
+        self.0.related.push((span.clone(), label.into()));
+        self
+    }
+
+    pub(crate) fn help(mut self, remedy: impl Into<String>) -> Self {
+        self.0.help.push(remedy.into());
+        self
+    }
+
+    /// Offers the nearest of the valid names, or else lists them.
+    pub(crate) fn suggest<'a>(
+        self,
+        written: &str,
+        valid: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let valid: Vec<&str> = valid.into_iter().collect();
+        match wording::nearest(written, &valid) {
+            Some(name) => self.help(format!("did you mean {}?", wording::quoted(name))),
+            None if valid.is_empty() => self,
+            None => self.help(format!("choose from {}", wording::choices(&valid))),
+        }
+    }
+
+    /// The message with a terminal's colours.
+    pub(crate) fn styled(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let Report { problem, span, label, related, help } = &*self.0;
+        let mut group = Group::with_title(Level::ERROR.primary_title(printable(problem)));
+        group = with_excerpt(group, span, AnnotationKind::Primary, label.as_deref());
+        for (span, label) in related {
+            group = with_excerpt(group, span, AnnotationKind::Context, Some(label));
+        }
+        let label_without_span = label.iter().filter(|_| !span.is_written());
+        let remedies =
+            label_without_span.chain(help).map(|remedy| Level::HELP.message(printable(remedy)));
+        let message = renderer.render(&[group.elements(remedies)]);
+        let lines = message.split('\n').flat_map(|line| line.split(END_OF_ADDRESS).next());
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Adds the line on which a place starts.
+fn with_excerpt<'a>(
+    group: Group<'a>,
+    span: &Span,
+    kind: AnnotationKind,
+    label: Option<&str>,
+) -> Group<'a> {
+    let Some(source) = span.source() else { return group };
+    if let Some((sheet, cell)) = span.cell() {
+        return group.element(row_excerpt(sheet, cell, span, kind, label));
+    }
+    let start = (0..=span.range().start).rfind(|&at| source.text.is_char_boundary(at)).unwrap_or(0);
+    let (before, after) = source.text.split_at(start);
+    let head = printable(before.rsplit('\n').next().unwrap_or_default());
+    let rest = after.lines().next().unwrap_or_default();
+
+    let (mut marked, mut tail) = (String::new(), String::new());
+    for (offset, character) in rest.char_indices().take(EXCERPT_CHARS) {
+        if start + offset < span.range().end { &mut marked } else { &mut tail }.push(character);
+    }
+    let (marked, tail) = (printable(&marked), printable(&tail));
+    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(printable));
+    // The line break gives an empty line, or the end of one, something to point at.
+    let snippet = Snippet::source(format!("{head}{marked}{tail}\n"))
+        .line_start(1 + before.matches('\n').count())
+        .path(printable(&source.name()));
+    group.element(snippet.annotation(annotation))
+}
+
+/// The filled cells of a roster's row, around a place in one of them.
+fn row_excerpt<'a>(
+    sheet: &Sheet,
+    cell: &Cell,
+    span: &Span,
+    kind: AnnotationKind,
+    label: Option<&str>,
+) -> Snippet<'a, Annotation<'a>> {
+    let (row, range) = (sheet.row(cell.row), span.range());
+    let (start, end) = (row[0].range().start, row[row.len() - 1].range().end);
+    let shown = |range| printable(sheet.text.get(range).unwrap_or_default());
+    let cut = |text: String| -> String { text.chars().take(EXCERPT_CHARS).collect() };
+    let head = shown(start..range.start);
+    let (marked, tail) = (cut(shown(range.clone())), cut(shown(range.end..end)));
+    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(printable));
+    let snippet = Snippet::source(format!("{head}{marked}{tail}\n"));
+    let address = format!("{}{END_OF_ADDRESS}", printable(&sheet.address(cell.row, cell.column)));
+    snippet.path(address).line_start(cell.row as usize + 1).annotation(annotation)
+}
+
+impl fmt::Display for ScenarioError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in `main` show a readable message.
+impl fmt::Debug for ScenarioError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for ScenarioError {}

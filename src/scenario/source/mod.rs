@@ -1,0 +1,22 @@
+//! Files and arguments as text, as trees whose values know where they were written, and as errors
+//! that point there.
+
+pub(crate) mod cursor;
+pub(crate) mod document;
+pub(crate) mod error;
+pub(crate) mod file;
+pub(crate) mod from_json;
+pub(crate) mod from_toml;
+pub(crate) mod sheet;
+pub(crate) mod span;
+pub(crate) mod table;
+pub(crate) mod tree;
+pub(crate) mod wording;
+
+pub(crate) use cursor::Cursor;
+pub(crate) use document::Document;
+pub(crate) use error::{Result, ScenarioError};
+pub(crate) use span::{SourceKind, Span};
+pub(crate) use table::Table;
+pub(crate) use tree::{Item, MAX_DEPTH, Node};
+pub(crate) use wording::{printable, quoted};

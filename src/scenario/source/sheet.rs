@@ -1,0 +1,210 @@
+//! The filled cells of a table, whatever kind of file it came from, and how to point at one.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::file::MAX_FILE_BYTES;
+use super::wording::quoted;
+
+/// Merged and repeated cells can multiply a small file; this keeps the result within memory.
+const MAX_CELLS: usize = 10_000_000;
+const GAP: &str = " | ";
+
+#[derive(Debug, Default)]
+pub(crate) struct Sheet {
+    pub path: PathBuf,
+    /// Its name within a workbook.
+    pub tab: Option<String>,
+    /// The row of the column names, once it is known.
+    pub header: Option<u32>,
+    /// What divides the cells of a text file.
+    pub separator: Option<char>,
+    /// How many cells each row of a text file has, the empty ones too.
+    pub widths: Vec<u32>,
+    /// The cells one after another, so that a row's stretch of it can be shown in a message.
+    pub text: String,
+    cells: Vec<Cell>,
+}
+
+/// Rows and columns count from 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    pub row: u32,
+    pub column: u32,
+    pub content: Content,
+    start: u32,
+    end: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    Text,
+    /// A workbook's number, spelt with a decimal point, no groups, and `%` if it is shown so.
+    Number,
+    Date,
+    /// A formula that failed.
+    Error,
+    /// A formula whose value was not saved.
+    Unsaved,
+}
+
+/// Cells that show as one.
+pub(crate) struct Merge {
+    pub rows: Range<u32>,
+    pub columns: Range<u32>,
+}
+
+impl Cell {
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Sheet {
+    pub fn new(path: &Path, tab: Option<&str>) -> Self {
+        Self { path: path.into(), tab: tab.map(String::from), ..Self::default() }
+    }
+
+    /// Adds a cell, unless it is blank. The error is a reason to refuse the file.
+    pub fn push(
+        &mut self,
+        (row, column): (u32, u32),
+        content: Content,
+        text: &str,
+    ) -> Result<(), String> {
+        let is_trim = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
+        let is_trim = is_trim(text.as_bytes().first()) && is_trim(text.as_bytes().last());
+        let text = if is_trim { text } else { text.trim_matches(is_blank) };
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.check_room(1, text.len())?;
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        self.cells.push(Cell { row, column, content, start, end: self.text.len() as u32 });
+        self.text.push_str(GAP);
+        Ok(())
+    }
+
+    /// Adds another's cells, whose rows count from `first_row`.
+    pub fn append(&mut self, later: Self, first_row: u32) -> Result<(), String> {
+        self.check_room(later.cells.len(), later.text_bytes())?;
+        if self.cells.is_empty() && first_row == 0 {
+            (self.text, self.cells) = (later.text, later.cells);
+            return Ok(());
+        }
+        let offset = self.text.len() as u32;
+        self.text += &later.text;
+        self.cells.extend(later.cells.into_iter().map(|cell| Cell {
+            row: cell.row + first_row,
+            start: cell.start + offset,
+            end: cell.end + offset,
+            ..cell
+        }));
+        Ok(())
+    }
+
+    fn check_room(&self, cells: usize, text_bytes: usize) -> Result<(), String> {
+        if self.cells.len() + cells > MAX_CELLS {
+            return Err("it has more than the limit of 10,000,000 filled cells".into());
+        }
+        if (self.text_bytes() + text_bytes) as u64 > MAX_FILE_BYTES {
+            return Err("its cells hold more than the limit of 64 MiB".into());
+        }
+        Ok(())
+    }
+
+    fn text_bytes(&self) -> usize {
+        self.text.len() - GAP.len() * self.cells.len()
+    }
+
+    /// Puts the cells in order, and gives those under a merge the value that shows over them. Text
+    /// spreads only downwards: across columns it is a title.
+    pub fn settled(mut self, merges: &[Merge]) -> Result<Self, String> {
+        let position = |cell: &Cell| (cell.row, cell.column);
+        if merges.is_empty() && self.cells.is_sorted_by(|a, b| position(a) < position(b)) {
+            return Ok(self);
+        }
+        self.cells.sort_by_key(position);
+        let last_row = self.cells.last().map_or(0, |cell| cell.row);
+        let mut cells = Vec::new();
+        for Merge { rows, columns } in merges {
+            let corner = (rows.start, columns.start);
+            let Ok(index) = self.cells.binary_search_by_key(&corner, position) else { continue };
+            let shown = self.cells[index];
+            let width = if shown.content == Content::Text { 1 } else { columns.len() };
+            let rows = rows.start..rows.end.min(last_row.saturating_add(1));
+            if cells.len().saturating_add(rows.len().saturating_mul(width)) > MAX_CELLS {
+                return Err("its merged cells cover more than the limit of 10,000,000".into());
+            }
+            for row in rows {
+                cells.extend(columns.clone().take(width).map(|column| Cell {
+                    row,
+                    column,
+                    ..shown
+                }));
+            }
+        }
+        cells.extend(&self.cells);
+        cells.sort_by_key(position);
+        cells.dedup_by_key(|cell| position(cell));
+        let mut sheet = Self::new(&self.path, self.tab.as_deref());
+        for cell in &cells {
+            sheet.push(position(cell), cell.content, self.text_of(cell))?;
+        }
+        Ok(sheet)
+    }
+
+    /// The rows that hold anything.
+    pub fn rows(&self) -> impl Iterator<Item = &[Cell]> + Clone {
+        self.cells.chunk_by(|left, right| left.row == right.row)
+    }
+
+    pub fn row(&self, row: u32) -> &[Cell] {
+        let start = self.cells.partition_point(|cell| cell.row < row);
+        &self.cells[start..self.cells.partition_point(|cell| cell.row <= row)]
+    }
+
+    pub fn text_of(&self, cell: &Cell) -> &str {
+        &self.text[cell.range()]
+    }
+
+    /// The cell that holds this byte of the text.
+    pub fn cell_at(&self, offset: usize) -> Option<&Cell> {
+        self.cells[..self.cells.partition_point(|cell| cell.start as usize <= offset)].last()
+    }
+
+    /// `bestiary.csv`, or ``bestiary.xlsx, sheet `Swamp` ``.
+    pub fn name(&self) -> String {
+        let tab = self.tab.as_ref().map(|tab| format!(", sheet {}", quoted(tab)));
+        format!("{}{}", self.path.display(), tab.unwrap_or_default())
+    }
+
+    /// ``bestiary.csv, row 3, column B (`HP`)``.
+    pub fn address(&self, row: u32, column: u32) -> String {
+        let header = self.header.filter(|&header| header < row);
+        let heading = header.and_then(|header| in_column(self.row(header), column));
+        let heading = heading.map(|cell| format!(" ({})", quoted(self.text_of(cell))));
+        let (row, letters) = (u64::from(row) + 1, letters(column));
+        format!("{}, row {row}, column {letters}{}", self.name(), heading.unwrap_or_default())
+    }
+}
+
+pub(crate) fn in_column(row: &[Cell], column: u32) -> Option<&Cell> {
+    // In a row without gaps, a cell's index is its column.
+    if let Some(cell) = row.get(column as usize).filter(|cell| cell.column == column) {
+        return Some(cell);
+    }
+    row.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| &row[index])
+}
+
+/// A column as spreadsheets name it: `A` to `Z`, then `AA`.
+pub(crate) fn letters(column: u32) -> String {
+    let before = if column >= 26 { letters(column / 26 - 1) } else { String::new() };
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+}
+
+/// White space, what pasting from a web page leaves, and the mark that ends a DOS file.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}' | '\x1a')
+}
