@@ -4,24 +4,27 @@ use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::ir::graph::{Effect, Graph, Id, Op};
-use super::ir::lower::{Note, Subject};
+use super::ir::graph::{Graph, NodeId, Op, SideEffect};
+use super::ir::lower::{TraceKind, TracePoint};
 use super::syntax::error::quoted;
-use super::syntax::tree::{Rules, Span, Type, one_line};
-use super::vm::compiled::Script;
+use super::syntax::tree::{Rules, TextRange, Type, one_line};
+use super::vm::compiled::CompiledRules;
 use super::vm::replay::shown;
 use crate::engine::contract::{ExplanationSection, ExplanationStep, Unit};
 use crate::engine::{MAX_HEALTH, Side};
 
-pub(super) fn explain(script: &Script) -> Vec<ExplanationSection> {
+pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
     let mut sections: [IndexMap<String, Vec<ExplanationStep>>; 2] = Default::default();
     let mut seen = HashSet::new();
-    for lowered in script.lower_with_notes() {
-        let mut reader =
-            Reader { rules: &script.file.rules, graph: &lowered.graph, known: BTreeMap::new() };
+    for lowered in compiled.lower_traced() {
+        let mut reader = TraceReader {
+            rules: &compiled.file.rules,
+            graph: &lowered.graph,
+            known: BTreeMap::new(),
+        };
         for node in &lowered.graph.nodes {
-            let Op::Effect(Effect::Note(note)) = node.op else { continue };
-            let Note { subject, actor, action } = &lowered.notes[note];
+            let Op::Effect(SideEffect::Trace(note)) = node.op else { continue };
+            let TracePoint { subject, actor, action } = &lowered.traces[note];
             // An action that is played again with the same values is shown once.
             let steps = reader.steps(subject, node.inputs[1]);
             let line = |step: &ExplanationStep| {
@@ -34,7 +37,7 @@ pub(super) fn explain(script: &Script) -> Vec<ExplanationSection> {
         }
     }
     let titled = |(side, actions): (Side, IndexMap<String, Vec<ExplanationStep>>)| {
-        let name = &script.values.of(side).name;
+        let name = &compiled.values.of(side).name;
         actions.into_iter().map(move |(action, steps)| ExplanationSection {
             title: format!("{name}, {action}"),
             steps,
@@ -43,19 +46,19 @@ pub(super) fn explain(script: &Script) -> Vec<ExplanationSection> {
     Side::BOTH.into_iter().zip(sections).flat_map(titled).collect()
 }
 
-struct Reader<'a> {
+struct TraceReader<'a> {
     rules: &'a Rules,
     graph: &'a Graph,
     /// The names that were last read with a fixed value, by where they start.
     known: BTreeMap<usize, (usize, String)>,
 }
 
-impl Reader<'_> {
-    fn steps(&mut self, subject: &Subject, value: Id) -> Vec<ExplanationStep> {
+impl TraceReader<'_> {
+    fn steps(&mut self, subject: &TraceKind, value: NodeId) -> Vec<ExplanationStep> {
         match subject {
-            Subject::Read(span, gives) => {
-                match self.graph.value(value).map(|value| (value, shown(value, *gives))) {
-                    Some((..0.0, text)) if *gives == Type::Number => {
+            TraceKind::Read(span, ty) => {
+                match self.graph.value(value).map(|value| (value, shown(value, *ty))) {
+                    Some((..0.0, text)) if *ty == Type::Number => {
                         self.known.insert(span.start, (span.end, format!("({text})")))
                     }
                     Some((_, text)) => self.known.insert(span.start, (span.end, text)),
@@ -63,29 +66,29 @@ impl Reader<'_> {
                 };
                 Vec::new()
             }
-            Subject::Value { name, formula, gives: Type::Flag } => {
-                self.chance(name, value, formula)
-            }
-            Subject::Value { name, formula, .. } => self.size(name, value, self.formula(formula)),
-            Subject::Initiative(body) => {
+            TraceKind::Value { name, formula, ty: Type::Flag } => self.chance(name, value, formula),
+            TraceKind::Value { name, formula, .. } => self.size(name, value, self.formula(formula)),
+            TraceKind::Initiative(body) => {
                 self.size("initiative", value, self.formula(&(body.start + 1..body.end - 1)))
             }
             // A condition that is only a name has had its line.
-            Subject::Condition(span) if self.rules.excerpt(span).contains([' ', '(', '<', '>']) => {
+            TraceKind::Condition(span)
+                if self.rules.excerpt(span).contains([' ', '(', '<', '>']) =>
+            {
                 self.chance(
                     &format!("if {}", quoted(&self.rules.excerpt(span)).trim_matches('`')),
                     value,
                     span,
                 )
             }
-            Subject::Blow => self.size("hit", value, String::new()),
-            Subject::Damage(_) => self.size("damage", value, String::new()),
-            Subject::Heal(_) => self.size("heal", value, String::new()),
+            TraceKind::Blow => self.size("hit", value, String::new()),
+            TraceKind::Damage(_) => self.size("damage", value, String::new()),
+            TraceKind::Heal(_) => self.size("heal", value, String::new()),
             _ => Vec::new(),
         }
     }
 
-    fn chance(&self, label: &str, condition: Id, formula: &Span) -> Vec<ExplanationStep> {
+    fn chance(&self, label: &str, condition: NodeId, formula: &TextRange) -> Vec<ExplanationStep> {
         // Rolls come in steps of 2^-32, whose last digits would only hide that 55% was meant.
         let share = self.graph.probability(condition).map(|share| libm::round(share * 1e9) / 1e9);
         Vec::from_iter(share.map(|value| ExplanationStep {
@@ -97,7 +100,7 @@ impl Reader<'_> {
     }
 
     /// A fixed value, or the bounds of one that is rolled.
-    fn size(&self, label: &str, value: Id, formula: String) -> Vec<ExplanationStep> {
+    fn size(&self, label: &str, value: NodeId, formula: String) -> Vec<ExplanationStep> {
         let (node, step) = (self.graph[value], |label, value, formula| ExplanationStep {
             label,
             formula,
@@ -118,7 +121,7 @@ impl Reader<'_> {
     }
 
     /// A formula with the value of each fixed name in its place.
-    fn formula(&self, formula: &Span) -> String {
+    fn formula(&self, formula: &TextRange) -> String {
         let (mut text, mut copied) = (String::new(), formula.start);
         for (&start, (end, value)) in self.known.range(formula.clone()) {
             text.extend([&self.rules.text[copied..start], value]);

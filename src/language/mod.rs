@@ -14,10 +14,10 @@ mod vm;
 use std::sync::Arc;
 
 use self::ir::lower::counter_slot;
-use self::ir::values::Values;
+use self::ir::values::MatchupValues;
 pub(crate) use self::syntax::error::{CompileError, Remedy};
 use self::syntax::tree::Rules;
-use self::vm::compiled::Script;
+use self::vm::compiled::CompiledRules;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, Ratio, Setup,
     TTK_SECONDS_MEAN, Total,
@@ -64,8 +64,8 @@ impl RulesGame {
         })
     }
 
-    fn script(&self, setup: &Setup<'_>) -> Script {
-        Script::new(Arc::clone(&self.file), Values::read(&self.file.rules, setup))
+    fn compiled(&self, setup: &Setup<'_>) -> CompiledRules {
+        CompiledRules::new(Arc::clone(&self.file), MatchupValues::read(&self.file.rules, setup))
     }
 }
 
@@ -93,11 +93,11 @@ impl Game for RulesGame {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        Box::new(self.script(setup))
+        Box::new(self.compiled(setup))
     }
 }
 
-impl CompiledMatchup for Script {
+impl CompiledMatchup for CompiledRules {
     fn simulation(&self) -> &dyn Simulation {
         self
     }

@@ -11,13 +11,13 @@ const TOLERANCE: f64 = 1e-9;
 const RELATIVE_TOLERANCE: f64 = 4.0 * f64::EPSILON;
 
 /// So that no whole number, however large, is taken for the next.
-pub(crate) const MOST_SLACK: f64 = 0.25;
+pub(crate) const MAX_SLACK: f64 = 0.25;
 
 fn nudged(value: f64) -> f64 {
-    value + (TOLERANCE + value.abs() * RELATIVE_TOLERANCE).min(MOST_SLACK)
+    value + (TOLERANCE + value.abs() * RELATIVE_TOLERANCE).min(MAX_SLACK)
 }
 
-/// How far [`floor`] and [`less`] raise each lane, before that is held to [`MOST_SLACK`].
+/// How far [`floor`] and [`less`] raise each lane, before that is held to [`MAX_SLACK`].
 #[inline(always)]
 pub(crate) fn slack_lanes<S: Simd>(values: S::f64s) -> S::f64s {
     values.abs() * RELATIVE_TOLERANCE + TOLERANCE

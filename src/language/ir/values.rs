@@ -6,20 +6,20 @@ use crate::language::syntax::fields;
 use crate::language::syntax::tree::Rules;
 
 /// A flag is -1 or 0, as in a mask. Each list follows the file's declarations.
-pub(crate) struct Values {
+pub(crate) struct MatchupValues {
     pub constants: Vec<f64>,
     pub tables: Vec<Vec<(f64, f64)>>,
     pub first_states: Vec<f64>,
-    pub fighters: [Combatant; 2],
+    pub fighters: [FighterValues; 2],
 }
 
-pub(crate) struct Combatant {
+pub(crate) struct FighterValues {
     pub name: String,
     pub role: Role,
     pub stats: Vec<f64>,
 }
 
-impl Values {
+impl MatchupValues {
     pub fn read(rules: &Rules, setup: &Setup<'_>) -> Self {
         let names = &rules.names;
         let numbers = |fields: &[Field], record: &Record| {
@@ -32,7 +32,7 @@ impl Values {
             constants: numbers(&names.constants, setup.constants),
             tables: names.tables.iter().map(|table| fields::rows(table, setup.constants)).collect(),
             first_states: names.states.iter().map(first).collect(),
-            fighters: [setup.hero, setup.foes[0]].map(|fighter| Combatant {
+            fighters: [setup.hero, setup.foes[0]].map(|fighter| FighterValues {
                 name: fighter.name.into(),
                 role: fighter.role,
                 stats: numbers(&names.stats, fighter.values),
@@ -40,7 +40,7 @@ impl Values {
         }
     }
 
-    pub fn of(&self, side: Side) -> &Combatant {
+    pub fn of(&self, side: Side) -> &FighterValues {
         &self.fighters[side as usize]
     }
 

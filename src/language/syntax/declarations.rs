@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use super::error::{Result, quoted, refuse, unknown};
 use super::fields;
-use super::tokens::{Kind, Token, Tokens};
-use super::tree::{Names, Span, Stage, Type};
+use super::tokens::{Token, TokenKind, Tokens};
+use super::tree::{Names, Stage, TextRange, Type};
 use crate::engine::contract::{FieldDefault, Role};
 
 /// The newest `format` of rules file that this program reads.
 const FORMAT: f64 = 1.0;
 const MAX_NAMES: usize = 1000;
 
-const OPENERS: [&str; 13] = [
+const DECLARATION_WORDS: [&str; 13] = [
     "const",
     "stat",
     "state",
@@ -29,26 +29,26 @@ const OPENERS: [&str; 13] = [
 ];
 
 /// What a fighter has, in the rules or in a scenario, without any declaration.
-const TAKEN: [&str; 5] = ["health", "max_health", "name", "extends", "tags"];
+const RESERVED_NAMES: [&str; 5] = ["health", "max_health", "name", "extends", "tags"];
 
 #[derive(Default)]
-pub(crate) struct Outline<'a> {
+pub(crate) struct Declarations<'a> {
     pub names: Names,
-    pub meanings: HashMap<(Space, &'a str), Meaning>,
-    pub headings: Vec<Heading<'a>>,
+    pub symbols: HashMap<(Namespace, &'a str), Symbol>,
+    pub headers: Vec<RoutineHeader<'a>>,
     pub stages: [[Option<usize>; 2]; 4],
 }
 
 /// Names in different spaces never clash.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Space {
+pub(crate) enum Namespace {
     /// After `self.` or `foe.`.
     Fighter,
     File,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Meaning {
+pub(crate) enum Symbol {
     Constant(usize),
     Table(usize),
     Routine(usize),
@@ -58,30 +58,30 @@ pub(crate) enum Meaning {
 }
 
 #[derive(Clone)]
-pub(crate) struct Heading<'a> {
+pub(crate) struct RoutineHeader<'a> {
     pub name: Token<'a>,
-    pub acts: bool,
+    pub has_effects: bool,
     pub parameters: Vec<(&'a str, Type)>,
     /// Where its `{` is among the tokens.
     pub body: usize,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Declarations<'a> {
     pub fn read(tokens: &mut Tokens<'a>) -> Result<Self> {
         check_format(tokens)?;
-        let mut outline = Self::default();
-        outline.names.stats.push(fields::health());
+        let mut declared = Self::default();
+        declared.names.stats.push(fields::health());
         // For both roles, then for each alone.
         let mut stages = [[None; 3]; 4];
-        while tokens.peek().kind != Kind::End {
-            outline.declaration(tokens, &mut stages)?;
+        while tokens.peek().kind != TokenKind::End {
+            declared.declaration(tokens, &mut stages)?;
             tokens.end_statement()?;
         }
-        outline.stages = stages.map(|[both, hero, monster]| [hero.or(both), monster.or(both)]);
+        declared.stages = stages.map(|[both, hero, monster]| [hero.or(both), monster.or(both)]);
         for stage in [Stage::Turn, Stage::Initiative] {
-            outline.check_both_roles_have(stage, &tokens.peek().span)?;
+            declared.check_both_roles_have(stage, &tokens.peek().span)?;
         }
-        Ok(outline)
+        Ok(declared)
     }
 
     fn declaration(
@@ -89,7 +89,7 @@ impl<'a> Outline<'a> {
         tokens: &mut Tokens<'a>,
         stages: &mut [[Option<usize>; 3]; 4],
     ) -> Result<()> {
-        if tokens.peek().kind != Kind::Word {
+        if tokens.peek().kind != TokenKind::Word {
             let advice =
                 "start with `const`, `stat`, `fn` or `turn`, or look above for a `}` too many";
             return tokens.unexpected("a declaration", advice);
@@ -104,45 +104,47 @@ impl<'a> Outline<'a> {
             },
             "table" => {
                 let name = tokens.name()?;
-                self.declare(Space::File, &name, Meaning::Table(self.names.tables.len()))?;
+                self.declare(Namespace::File, &name, Symbol::Table(self.names.tables.len()))?;
                 self.names.tables.push(fields::table(tokens, &name)?);
                 Ok(())
             }
             "fn" | "action" => {
                 let name = tokens.name()?;
-                self.declare(Space::File, &name, Meaning::Routine(self.headings.len()))?;
+                self.declare(Namespace::File, &name, Symbol::Routine(self.headers.len()))?;
                 let parameters = parameters(tokens)?;
                 self.routine(tokens, name, opener.text == "action", parameters)
             }
             "hero" => self.stage(tokens.take(), tokens, stages, Some(Role::Hero)),
             "monster" => self.stage(tokens.take(), tokens, stages, Some(Role::Monster)),
-            word if OPENERS.contains(&word) => self.stage(opener, tokens, stages, None),
+            word if DECLARATION_WORDS.contains(&word) => self.stage(opener, tokens, stages, None),
             "format" => refuse(&opener.span, "`format` must come first", "move it to the top"),
             word if !opener.is_name() => {
                 let advice = "put it inside a block such as `turn { ... }`, or look above for a `}` too many";
                 refuse(&opener.span, format!("`{word}` cannot stand outside a block"), advice)
             }
-            word => {
-                unknown(&opener.span, format!("{} starts no declaration", quoted(word)), OPENERS)
-            }
+            word => unknown(
+                &opener.span,
+                format!("{} starts no declaration", quoted(word)),
+                DECLARATION_WORDS,
+            ),
         }
     }
 
     fn value(&mut self, tokens: &mut Tokens<'a>, opener: &str) -> Result<()> {
         let name = tokens.name()?;
         let Names { constants, stats, states, counters, .. } = &mut self.names;
-        let (space, meaning, declared) = match opener {
-            "const" => (Space::File, Meaning::Constant(constants.len()), constants),
-            "stat" => (Space::Fighter, Meaning::Stat(stats.len()), stats),
-            "state" => (Space::Fighter, Meaning::State(states.len()), states),
+        let (space, symbol, declared) = match opener {
+            "const" => (Namespace::File, Symbol::Constant(constants.len()), constants),
+            "stat" => (Namespace::Fighter, Symbol::Stat(stats.len()), stats),
+            "state" => (Namespace::Fighter, Symbol::State(states.len()), states),
             _ => {
-                let meaning = Meaning::Counter(counters.len());
+                let symbol = Symbol::Counter(counters.len());
                 counters.push(name.text.into());
                 if ["=", ":"].contains(&tokens.peek().text) {
                     let advice = format!("write only `counter {}`", name.text);
                     return refuse(&tokens.peek().span, "a counter always starts at 0", advice);
                 }
-                return self.declare(Space::Fighter, &name, meaning);
+                return self.declare(Namespace::Fighter, &name, symbol);
             }
         };
         let after_name = tokens.at;
@@ -161,26 +163,26 @@ impl<'a> Outline<'a> {
             );
         }
         declared.push(field);
-        self.declare(space, &name, meaning)
+        self.declare(space, &name, symbol)
     }
 
-    fn declare(&mut self, space: Space, name: &Token<'a>, meaning: Meaning) -> Result<()> {
+    fn declare(&mut self, space: Namespace, name: &Token<'a>, symbol: Symbol) -> Result<()> {
         let shown = quoted(name.text);
-        if space == Space::Fighter && TAKEN.contains(&name.text) {
+        if space == Namespace::Fighter && RESERVED_NAMES.contains(&name.text) {
             return refuse(
                 &name.span,
                 format!("every fighter has {shown} already"),
                 "leave it out, or choose another name",
             );
         }
-        if self.meanings.insert((space, name.text), meaning).is_some() {
+        if self.symbols.insert((space, name.text), symbol).is_some() {
             return refuse(
                 &name.span,
                 format!("{shown} is declared twice"),
                 "rename or remove one of the two",
             );
         }
-        if self.meanings.len() > MAX_NAMES {
+        if self.symbols.len() > MAX_NAMES {
             let problem = format!("the file declares more than the limit of {MAX_NAMES} names");
             return refuse(&name.span, problem, "values that belong together can be one `table`");
         }
@@ -199,7 +201,7 @@ impl<'a> Outline<'a> {
             return unknown(&name.span, problem, Stage::ALL.map(Stage::name));
         };
         let slot = &mut stages[stage as usize][role.map_or(0, |role| 1 + role as usize)];
-        if slot.replace(self.headings.len()).is_some() {
+        if slot.replace(self.headers.len()).is_some() {
             return refuse(
                 &name.span,
                 format!("this `{}` is the second of its kind", name.text),
@@ -213,10 +215,10 @@ impl<'a> Outline<'a> {
         &mut self,
         tokens: &mut Tokens<'a>,
         name: Token<'a>,
-        acts: bool,
+        has_effects: bool,
         parameters: Vec<(&'a str, Type)>,
     ) -> Result<()> {
-        self.headings.push(Heading { name, acts, parameters, body: tokens.at });
+        self.headers.push(RoutineHeader { name, has_effects, parameters, body: tokens.at });
         let opening = tokens.peek().span.clone();
         tokens.expect("{", "the body goes between `{` and `}`")?;
         let mut open = 1;
@@ -237,7 +239,7 @@ impl<'a> Outline<'a> {
         Ok(())
     }
 
-    fn check_both_roles_have(&self, stage: Stage, end_of_file: &Span) -> Result<()> {
+    fn check_both_roles_have(&self, stage: Stage, end_of_file: &TextRange) -> Result<()> {
         let name = stage.name();
         let (written, lacking) = match self.stages[stage as usize] {
             [None, None] if stage == Stage::Turn => {
@@ -252,7 +254,7 @@ impl<'a> Outline<'a> {
             _ => return Ok(()),
         };
         let advice = format!("add `{lacking} {name} {{ ... }}`, or a plain `{name} {{ ... }}`");
-        refuse(&self.headings[written].name.span, format!("a {lacking} has no `{name}`"), advice)
+        refuse(&self.headers[written].name.span, format!("a {lacking} has no `{name}`"), advice)
     }
 }
 
@@ -261,8 +263,8 @@ fn check_format(tokens: &mut Tokens<'_>) -> Result<()> {
         return Ok(());
     }
     match tokens.peek().kind {
-        Kind::Number(FORMAT) => _ = tokens.take(),
-        Kind::Number(format) if format > FORMAT => {
+        TokenKind::Number(FORMAT) => _ = tokens.take(),
+        TokenKind::Number(format) if format > FORMAT => {
             let problem = format!(
                 "rules of format {format} are newer than format {FORMAT}, which this fightlab reads"
             );

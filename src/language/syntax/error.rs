@@ -1,13 +1,13 @@
 //! Why a rules file is refused.
 
-use super::tree::Span;
+use super::tree::TextRange;
 
 pub(crate) type Result<T> = std::result::Result<T, Box<CompileError>>;
 
 #[derive(Debug)]
 pub(crate) struct CompileError {
     /// Bytes of the file's text.
-    pub span: Span,
+    pub span: TextRange,
     pub problem: String,
     pub remedy: Remedy,
 }
@@ -20,7 +20,7 @@ pub(crate) enum Remedy {
 }
 
 pub(crate) fn refuse<T>(
-    span: &Span,
+    span: &TextRange,
     problem: impl Into<String>,
     advice: impl Into<String>,
 ) -> Result<T> {
@@ -29,7 +29,7 @@ pub(crate) fn refuse<T>(
 }
 
 pub(crate) fn unknown<T>(
-    span: &Span,
+    span: &TextRange,
     problem: String,
     valid: impl IntoIterator<Item = impl ToString>,
 ) -> Result<T> {

@@ -1,8 +1,8 @@
 //! Constants, stats, states and tables as the fields that a scenario sets.
 
 use super::error::{Result, quoted, refuse, unknown};
-use super::tokens::{Kind as TokenKind, Token, Tokens};
-use super::tree::{Span, Type};
+use super::tokens::{Token, TokenKind, Tokens};
+use super::tree::{TextRange, Type};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::{Field, FieldDefault, Kind, Number, Record, Unit, Value};
 
@@ -75,7 +75,7 @@ fn bounds(
     tokens: &mut Tokens<'_>,
     kind: &str,
     fallback: &FieldDefault,
-    default_span: &Span,
+    default_span: &TextRange,
     earlier: &[Field],
 ) -> Result<Number> {
     let default = if let FieldDefault::Value(value) = fallback { value.as_number() } else { None };

@@ -1,13 +1,13 @@
 //! Text to tokens, and reading them from left to right.
 
 use super::error::{Result, quoted, refuse};
-use super::tree::Span;
+use super::tree::TextRange;
 
-const PAIRS: [&str; 14] =
+const LONG_SYMBOLS: [&str; 14] =
     ["<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "&&", "||", "//", "/*", "**", ".."];
 
 /// What people write from habit, and what to write here.
-const HABITS: &[(&[&str], &str)] = &[
+const FOREIGN_SYNTAX: &[(&[&str], &str)] = &[
     (&["&&", "&"], "write `and`"),
     (&["||", "|"], "write `or`"),
     (&["!"], "write `not`"),
@@ -35,7 +35,7 @@ pub(crate) const KEYWORDS: [&str; 11] =
     ["if", "else", "let", "repeat", "and", "or", "not", "true", "false", "self", "foe"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     Word,
     Number(f64),
     Dice {
@@ -44,28 +44,28 @@ pub(crate) enum Kind {
     },
     /// Starts as a number does, but is none.
     Malformed,
-    /// Any other character, or one of [`PAIRS`].
+    /// Any other character, or one of [`LONG_SYMBOLS`].
     Symbol,
     End,
 }
 
 #[derive(Clone)]
 pub(crate) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
-    pub span: Span,
+    pub span: TextRange,
     pub starts_line: bool,
 }
 
 impl Token<'_> {
     pub fn is_name(&self) -> bool {
-        self.kind == Kind::Word && !KEYWORDS.contains(&self.text)
+        self.kind == TokenKind::Word && !KEYWORDS.contains(&self.text)
     }
 }
 
 pub(crate) struct Tokens<'a> {
     pub text: &'a str,
-    /// The last is [`Kind::End`].
+    /// The last is [`TokenKind::End`].
     all: Vec<Token<'a>>,
     pub at: usize,
 }
@@ -91,7 +91,7 @@ impl<'a> Tokens<'a> {
             }
         }
         let end = all.last().map_or(0, |last| last.span.end);
-        all.push(Token { kind: Kind::End, text: "", span: end..end, starts_line: true });
+        all.push(Token { kind: TokenKind::End, text: "", span: end..end, starts_line: true });
         Self { text, all, at: 0 }
     }
 
@@ -125,8 +125,8 @@ impl<'a> Tokens<'a> {
             return Ok(self.take());
         }
         let advice = match self.peek().kind {
-            Kind::Word => "this word belongs to the language, so choose another",
-            Kind::Dice { .. } => "this reads as dice, so choose another name",
+            TokenKind::Word => "this word belongs to the language, so choose another",
+            TokenKind::Dice { .. } => "this reads as dice, so choose another name",
             _ => "a name starts with a letter, and goes on with letters, digits and `_`",
         };
         self.unexpected("a name", advice)
@@ -144,7 +144,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// From `start` to the end of the last token taken.
-    pub fn since(&self, start: usize) -> Span {
+    pub fn since(&self, start: usize) -> TextRange {
         start..self.all[self.at.saturating_sub(1)].span.end.max(start)
     }
 
@@ -156,7 +156,7 @@ impl<'a> Tokens<'a> {
 
     fn follows_value(&self) -> bool {
         let last = &self.all[self.at.saturating_sub(1)];
-        matches!(last.kind, Kind::Number(_))
+        matches!(last.kind, TokenKind::Number(_))
             || last.text == ")"
             || self.at >= 2 && self.all[self.at - 2].text == "."
     }
@@ -164,35 +164,36 @@ impl<'a> Tokens<'a> {
     /// Refuses the next token.
     pub fn unexpected<T>(&self, expected: &str, advice: &str) -> Result<T> {
         let Token { kind, text, span, .. } = self.peek();
-        let habit = HABITS.iter().find(|(written, _)| written.contains(text));
+        let foreign = FOREIGN_SYNTAX.iter().find(|(written, _)| written.contains(text));
         let advice = match kind {
-            Kind::Malformed => {
+            TokenKind::Malformed => {
                 "numbers are written `12`, `0.5`, `1_000` or `5%`, dice `2d6`, and a product `2 * x`"
             }
-            Kind::Dice { .. } if text.starts_with(['d', 'D']) && self.follows_value() => {
+            TokenKind::Dice { .. } if text.starts_with(['d', 'D']) && self.follows_value() => {
                 "write `2d6` without a space, or `dice(count, 6)`"
             }
-            Kind::Symbol if *text == "(" && self.follows_value() => "write a product with `*`",
-            Kind::Symbol if text.starts_with(char::is_alphabetic) => {
+            TokenKind::Symbol if *text == "(" && self.follows_value() => "write a product with `*`",
+            TokenKind::Symbol if text.starts_with(char::is_alphabetic) => {
                 "names have only the letters a to z, digits and `_`"
             }
-            _ => habit.map_or(advice, |(_, advice)| advice),
+            _ => foreign.map_or(advice, |(_, advice)| advice),
         };
-        let found = if *kind == Kind::End { "the end of the file".into() } else { quoted(text) };
+        let found =
+            if *kind == TokenKind::End { "the end of the file".into() } else { quoted(text) };
         refuse(span, format!("expected {expected}, found {found}"), advice)
     }
 }
 
 /// The kind and length of the token that `rest` starts with.
-fn token(rest: &str, first: char) -> (Kind, usize) {
+fn token(rest: &str, first: char) -> (TokenKind, usize) {
     let in_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let starts_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     if rest.strip_prefix('.').is_some_and(starts_digit) {
-        return (Kind::Malformed, 2);
+        return (TokenKind::Malformed, 2);
     }
     if !in_word(first) {
-        let is_pair = PAIRS.iter().any(|pair| rest.starts_with(pair));
-        return (Kind::Symbol, if is_pair { 2 } else { first.len_utf8() });
+        let is_pair = LONG_SYMBOLS.iter().any(|pair| rest.starts_with(pair));
+        return (TokenKind::Symbol, if is_pair { 2 } else { first.len_utf8() });
     }
     let word_end =
         |from: usize| rest[from..].find(|c| !in_word(c)).map_or(rest.len(), |end| from + end);
@@ -201,7 +202,7 @@ fn token(rest: &str, first: char) -> (Kind, usize) {
         return (dice, end);
     }
     if !first.is_ascii_digit() {
-        return (Kind::Word, end);
+        return (TokenKind::Word, end);
     }
     let joins =
         |end: usize, marks: &[char]| rest[end..].strip_prefix(marks).is_some_and(starts_digit);
@@ -220,16 +221,16 @@ fn token(rest: &str, first: char) -> (Kind, usize) {
     // A leading zero is what is left of `1,000` or `0,05`, which would pass for two values.
     let is_complete = !rest.strip_prefix('0').is_some_and(starts_digit);
     let number = digits.parse().ok().filter(|number: &f64| number.is_finite() && is_complete);
-    (number.map_or(Kind::Malformed, Kind::Number), end)
+    (number.map_or(TokenKind::Malformed, TokenKind::Number), end)
 }
 
-fn dice(word: &str) -> Option<Kind> {
+fn dice(word: &str) -> Option<TokenKind> {
     let whole = |digits: &str| {
         let number = digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok());
         number.flatten().filter(|number: &f64| number.is_finite())
     };
     let (count, sides) = word.split_once(['d', 'D'])?;
-    Some(Kind::Dice {
+    Some(TokenKind::Dice {
         count: if count.is_empty() { 1.0 } else { whole(count)? },
         sides: whole(sides)?,
     })

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::engine::contract::{Field, Role};
 
 /// Bytes of the file's text.
-pub(crate) type Span = Range<usize>;
+pub(crate) type TextRange = Range<usize>;
 
 /// The most dice in one roll.
 pub(crate) const MAX_DICE: usize = 100;
@@ -50,7 +50,7 @@ impl Stage {
 pub(crate) struct Routine {
     pub name: String,
     /// Whether it may change anything. One that may gives no value.
-    pub acts: bool,
+    pub has_effects: bool,
     pub parameters: Vec<Type>,
     /// The names of the parameters, then of each `let`.
     pub locals: Vec<String>,
@@ -79,10 +79,10 @@ impl Who {
 /// Statements are expressions too, of [`Type::Nothing`]. The parts are worked out from first to last.
 #[derive(Clone)]
 pub(crate) struct Expr {
-    pub form: Form,
+    pub kind: ExprKind,
     pub parts: Vec<Expr>,
-    pub gives: Type,
-    pub span: Span,
+    pub ty: Type,
+    pub span: TextRange,
     /// The operations in it, with every call and repeat written out.
     pub size: usize,
     /// How deep it nests, through calls too.
@@ -90,7 +90,7 @@ pub(crate) struct Expr {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Form {
+pub(crate) enum ExprKind {
     Number(f64),
     Flag(bool),
     Constant(usize),
@@ -99,10 +99,10 @@ pub(crate) enum Form {
     Stat(Who, usize),
     State(Who, usize),
     Health(Who),
-    Apply(Function),
+    Apply(Primitive),
     Lookup(usize),
-    Roll(Roll, Site),
-    Call(usize, Site),
+    Roll(RollKind, SiteId),
+    Call(usize, SiteId),
     And,
     Or,
     /// A condition and two branches.
@@ -122,7 +122,7 @@ pub(crate) enum Form {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Function {
+pub(crate) enum Primitive {
     Add,
     Subtract,
     Multiply,
@@ -151,7 +151,7 @@ pub(crate) enum Function {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Roll {
+pub(crate) enum RollKind {
     Chance,
     Dice,
     Random,
@@ -161,9 +161,9 @@ pub(crate) enum Roll {
 /// Names a roll or a call within its routine by its kind and how many of that kind come before it. So it keeps its
 /// luck through any edit that leaves those alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Site(pub usize);
+pub(crate) struct SiteId(pub usize);
 
-impl Site {
+impl SiteId {
     /// FNV-1a, in 32 bits on every platform.
     pub fn new(kind: &str, earlier: u32) -> Self {
         let bytes = kind.bytes().chain(earlier.to_le_bytes());
@@ -178,12 +178,12 @@ impl Rules {
     }
 
     /// A stretch of the text on one line, without its comments.
-    pub fn excerpt(&self, span: &Span) -> String {
+    pub fn excerpt(&self, span: &TextRange) -> String {
         one_line(&self.text[span.clone()])
     }
 
     /// From 1.
-    pub fn line_and_column(&self, span: &Span) -> (usize, usize) {
+    pub fn line_and_column(&self, span: &TextRange) -> (usize, usize) {
         let before = &self.text[..span.start];
         let line = before.rsplit('\n').next().unwrap_or_default();
         (1 + before.matches('\n').count(), 1 + line.chars().count())

@@ -6,7 +6,7 @@ mod walker;
 
 use self::programs::random_rules;
 use self::walker::Walker;
-use super::ir::graph::{Op, Source};
+use super::ir::graph::{Op, QuantiseInput};
 use super::*;
 use crate::engine::contract::{Field, FieldDefault, Kind, Record, Role, Value};
 use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
@@ -23,7 +23,7 @@ fn defaults(fields: &[Field]) -> Record {
 }
 
 /// Each fighter has a health and an `a`; the hero alone is `keen`.
-fn compiled(text: &str, fighters: [[f64; 2]; 2]) -> Script {
+fn compile(text: &str, fighters: [[f64; 2]; 2]) -> CompiledRules {
     let game = RulesGame::read("test.rules", "test.rules", text)
         .unwrap_or_else(|error| panic!("{error:?} at `{}` in\n{text}", &text[error.span.clone()]));
     let [hero, monster] = [0, 1].map(|side| {
@@ -31,7 +31,7 @@ fn compiled(text: &str, fighters: [[f64; 2]; 2]) -> Script {
         let values = [("health", health), ("a", a), ("keen", Value::Flag(side == 0))];
         Record(values.into_iter().map(|(name, value)| (name.into(), value)).collect())
     });
-    game.script(&Setup {
+    game.compiled(&Setup {
         constants: &defaults(&game.fields.constants),
         hero: Fighter { name: "hero", role: Role::Hero, values: &hero },
         foes: vec![Fighter { name: "monster", role: Role::Monster, values: &monster }],
@@ -39,14 +39,14 @@ fn compiled(text: &str, fighters: [[f64; 2]; 2]) -> Script {
     })
 }
 
-fn random_script(seed: u64) -> Script {
+fn random_matchup(seed: u64) -> CompiledRules {
     let fighters =
         [[[40.0, 3.0], [55.0, 0.0]], [[900.0, 1.5], [300.0, -7.0]], [[2e9, 1e9], [2e9, 0.3]]];
     let fits = |text: &String| {
         !syntax::parser::parse(text).is_err_and(|error| error.problem.ends_with("operations"))
     };
     let text = (0..).map(|attempt| random_rules(seed + (attempt << 32))).find(fits).unwrap();
-    compiled(&text, fighters[seed as usize % 3])
+    compile(&text, fighters[seed as usize % 3])
 }
 
 fn runners() -> Vec<Runner> {
@@ -56,17 +56,19 @@ fn runners() -> Vec<Runner> {
 
 /// Gives whether a fight broke down, and the records of those before it.
 fn assert_plays_as_it_reads(
-    script: &Script,
+    compiled: &CompiledRules,
     runners: &[Runner],
     plan: Plan,
     fights: u64,
 ) -> (bool, Vec<FightRecord>) {
-    let (walker, text) = (Walker::new(&script.file.rules, &script.values), &script.file.rules.text);
+    let (walker, text) =
+        (Walker::new(&compiled.file.rules, &compiled.values), &compiled.file.rules.text);
     let scalar = runners.last().unwrap();
     let (sound, walked) = match scalar.tally(&walker, plan, 0..fights) {
         Err(Interrupted::ByError(expected)) => {
             for runner in runners {
-                let Err(Interrupted::ByError(found)) = runner.tally(script, plan, 0..fights) else {
+                let Err(Interrupted::ByError(found)) = runner.tally(compiled, plan, 0..fights)
+                else {
                     panic!("{expected:?} is missed in\n{text}");
                 };
                 let is_same = (found.fight, found.round) == (expected.fight, expected.round)
@@ -79,18 +81,18 @@ fn assert_plays_as_it_reads(
     };
     // Merging no fights changes nothing but the width of the bins, which only the compiler can foresee.
     let mut walked = walked.unwrap();
-    walked.merge(&scalar.tally(script, plan, 0..0).unwrap());
+    walked.merge(&scalar.tally(compiled, plan, 0..0).unwrap());
     let records = scalar.records(&walker, plan, sound.clone());
     for runner in runners {
-        assert!(runner.tally(script, plan, sound.clone()).as_ref() == Ok(&walked), "{text}");
-        assert!(runner.records(script, plan, sound.clone()) == records, "{text}");
+        assert!(runner.tally(compiled, plan, sound.clone()).as_ref() == Ok(&walked), "{text}");
+        assert!(runner.records(compiled, plan, sound.clone()) == records, "{text}");
     }
     (sound.end < fights, records.unwrap())
 }
 
 /// How many of a round's instructions are of a kind.
-fn count(script: &Script, is_it: impl Fn(Op) -> bool) -> usize {
-    script.programs[1].instructions.iter().filter(|instruction| is_it(instruction.op)).count()
+fn count(compiled: &CompiledRules, is_it: impl Fn(Op) -> bool) -> usize {
+    compiled.programs[1].instructions.iter().filter(|instruction| is_it(instruction.op)).count()
 }
 
 #[test]
@@ -101,22 +103,22 @@ fn random_programs_play_as_their_trees_read_on_every_instruction_set() {
     let kinds: [fn(Op) -> bool; 7] = [
         |op| matches!(op, Op::Estimate { key: Some(_), .. }),
         |op| matches!(op, Op::Estimate { key: None, .. }),
-        |op| matches!(op, Op::Quantise { source: Source::Unit(_), .. }),
-        |op| matches!(op, Op::Quantise { source: Source::Whole, .. }),
-        |op| matches!(op, Op::Quantise { source: Source::Real, .. }),
+        |op| matches!(op, Op::Quantise { source: QuantiseInput::Unit(_), .. }),
+        |op| matches!(op, Op::Quantise { source: QuantiseInput::Whole, .. }),
+        |op| matches!(op, Op::Quantise { source: QuantiseInput::Real, .. }),
         |op| op == Op::MultiplyIf,
-        |op| op == Op::Wound,
+        |op| op == Op::Damage,
     ];
     let mut used = kinds.map(|_| 0);
     for seed in 0..total {
         // Neither is a whole number of vectors, and the first is more than a tile.
         let fights = if seed % 40 == 0 { 531 } else { 19 };
-        let script = random_script(seed);
-        let (broke, records) = assert_plays_as_it_reads(&script, &runners, PLAN, fights);
+        let compiled = random_matchup(seed);
+        let (broke, records) = assert_plays_as_it_reads(&compiled, &runners, PLAN, fights);
         faults += u64::from(broke);
         mixed += u64::from(records.windows(2).any(|pair| pair[0].damage != pair[1].damage));
         for (used, kind) in used.iter_mut().zip(kinds) {
-            *used += u64::from(count(&script, kind) > 0);
+            *used += u64::from(count(&compiled, kind) > 0);
         }
     }
     assert!(faults > total / 20 && mixed > total / 2, "{faults} faults, {mixed} with luck in them");
@@ -127,16 +129,16 @@ fn random_programs_play_as_their_trees_read_on_every_instruction_set() {
 fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
     let (runner, mut events) = (runners().remove(0), 0);
     for seed in 0..200 {
-        let script = random_script(seed);
+        let compiled = random_matchup(seed);
         assert!(
-            script
+            compiled
                 .explain()
                 .iter()
                 .flat_map(|section| &section.steps)
                 .all(|step| step.value.is_finite())
         );
-        let mut health = script.full_health();
-        let watched = script.replay(PLAN, seed, &Control::default(), &mut |event: Event| {
+        let mut health = compiled.full_health();
+        let watched = compiled.replay(PLAN, seed, &Control::default(), &mut |event: Event| {
             match event.effect {
                 Effect::Blow { removed, .. } | Effect::Damage { removed } => {
                     health[event.target] -= removed
@@ -151,7 +153,7 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
             );
             events += 1;
         });
-        let played = runner.records(&script, PLAN, seed..seed + 1);
+        let played = runner.records(&compiled, PLAN, seed..seed + 1);
         assert_eq!(watched.map(|replay| vec![replay.record]), played, "program {seed}");
         assert!(played.is_err() || played.unwrap()[0].hero_health == health[0], "program {seed}");
     }

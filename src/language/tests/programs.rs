@@ -158,12 +158,12 @@ const ATTACKS: &[&str] = &[
 ];
 
 pub fn random_rules(seed: u64) -> String {
-    let mut writer = Writer {
+    let mut writer = ProgramWriter {
         random: Xoshiro256PlusPlus::seed_from_u64(seed),
         locals: Vec::new(),
         named: 0,
         routines: 0,
-        acts: false,
+        has_effects: false,
     };
     let mut text = writer.fill(
         "const k = 1.7\nstat a, keen: flag\nstate x = 0, y = 2, on = false\ncounter seen\n",
@@ -171,7 +171,7 @@ pub fn random_rules(seed: u64) -> String {
     );
     text += ["table t { -2: 1, 0: 7, 3: -4, 10: 20 }\n", "table t { -2: 0.5, 4: 1e10 }\n"]
         [seed as usize % 2];
-    for (heading, acts, is_needed) in [
+    for (header, has_effects, is_needed) in [
         ("fn f(p)", false, true),
         ("action g(p)", true, true),
         ("initiative", false, false),
@@ -181,27 +181,27 @@ pub fn random_rules(seed: u64) -> String {
         ("end", true, false),
     ] {
         if is_needed || writer.random.random_bool(0.5) {
-            writer.locals = Vec::from_iter(heading.ends_with("(p)").then(|| "p".to_owned()));
-            writer.acts = acts;
+            writer.locals = Vec::from_iter(header.ends_with("(p)").then(|| "p".to_owned()));
+            writer.has_effects = has_effects;
             let statements = writer.statements(2);
-            let result = if acts { String::new() } else { writer.fill("(N)", 2) };
-            text += &format!("{heading} {{\n{statements}{result}}}\n");
+            let result = if has_effects { String::new() } else { writer.fill("(N)", 2) };
+            text += &format!("{header} {{\n{statements}{result}}}\n");
         }
         writer.routines += 1;
     }
     text
 }
 
-struct Writer {
+struct ProgramWriter {
     random: Xoshiro256PlusPlus,
     locals: Vec<String>,
     named: usize,
     /// How many are written; only those may be called.
     routines: usize,
-    acts: bool,
+    has_effects: bool,
 }
 
-impl Writer {
+impl ProgramWriter {
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
         choices[self.random.random_range(0..choices.len())]
     }
@@ -257,13 +257,13 @@ impl Writer {
     fn statement(&mut self, depth: u32) -> String {
         let shape = match self.random.random_range(0..10) {
             0..3 if depth > 0 => self.pick(STRUCTURES),
-            3 if self.routines > 1 && self.acts => "g(N)",
+            3 if self.routines > 1 && self.has_effects => "g(N)",
             4 if !self.locals.is_empty() => {
                 let shape = self.pick(&[" = N", " += N", " *= N"]);
                 return self.local() + &self.fill(shape, 1);
             }
-            5 if self.acts => self.pick(ATTACKS),
-            5.. | 0..3 if self.acts => self.pick(DEEDS),
+            5 if self.has_effects => self.pick(ATTACKS),
+            5.. | 0..3 if self.has_effects => self.pick(DEEDS),
             _ => {
                 self.named += 1;
                 let depth_of_value = if self.random.random_bool(0.3) { 0 } else { 3 };

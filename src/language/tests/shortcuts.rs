@@ -1,22 +1,23 @@
 //! Each of the compiler's shortcuts is taken where it should be, and changes nothing.
 
-use super::{PLAN, assert_plays_as_it_reads, compiled, count, runners};
+use super::{PLAN, assert_plays_as_it_reads, compile, count, runners};
 use crate::engine::Plan;
-use crate::language::ir::graph::{Effect, Op};
-use crate::language::vm::compiled::Script;
+use crate::language::ir::graph::{Op, SideEffect};
+use crate::language::vm::compiled::CompiledRules;
 
 /// Rules for two fighters who outlast the test, once they have been checked against the tree.
-fn checked(text: &str, max_rounds: u32, fights: u64) -> Script {
+fn checked(text: &str, max_rounds: u32, fights: u64) -> CompiledRules {
     let text = format!("stat a, keen: flag\n{text}");
-    let script = compiled(&text, [[2e9, 5.0], [2e9, 4.0]]);
+    let compiled = compile(&text, [[2e9, 5.0], [2e9, 4.0]]);
     let (broke, _) =
-        assert_plays_as_it_reads(&script, &runners(), Plan { max_rounds, ..PLAN }, fights);
+        assert_plays_as_it_reads(&compiled, &runners(), Plan { max_rounds, ..PLAN }, fights);
     assert!(!broke, "{text}");
-    script
+    compiled
 }
 
-fn uses_doubles(script: &Script) -> bool {
-    script.programs[1].registers[1] > 0 || count(script, |op| matches!(op, Op::Quantise { .. })) > 0
+fn uses_doubles(compiled: &CompiledRules) -> bool {
+    compiled.programs[1].registers[1] > 0
+        || count(compiled, |op| matches!(op, Op::Quantise { .. })) > 0
 }
 
 #[test]
@@ -27,10 +28,10 @@ fn what_is_fixed_is_folded_and_whole_numbers_stay_in_32_bits() {
             if self.a > 100 { self.unused = uniform(0, 1) }
             self.poison = max(0, self.poison - 1)
         }";
-    let script = checked(text, 6, 50);
-    assert!(!uses_doubles(&script));
-    assert_eq!(count(&script, |op| matches!(op, Op::Chance { .. })), 2, "one for each d20");
-    assert_eq!(count(&script, |op| matches!(op, Op::Load(_))), 4, "two healths and two poisons");
+    let compiled = checked(text, 6, 50);
+    assert!(!uses_doubles(&compiled));
+    assert_eq!(count(&compiled, |op| matches!(op, Op::Chance { .. })), 2, "one for each d20");
+    assert_eq!(count(&compiled, |op| matches!(op, Op::Load(_))), 4, "two healths and two poisons");
 }
 
 #[test]
@@ -49,8 +50,8 @@ fn rounding_needs_no_doubles_up_to_the_sizes_that_single_precision_can_vouch_for
         // For 3 this is too far below 1 to be on it, but too near for single precision.
         ("floor(d100 * 0.33333333)", false),
     ] {
-        let script = checked(&format!("turn {{ hit({amount}) }}"), 4, 600);
-        assert_eq!(!uses_doubles(&script), is_narrow, "{amount}");
+        let compiled = checked(&format!("turn {{ hit({amount}) }}"), 4, 600);
+        assert_eq!(!uses_doubles(&compiled), is_narrow, "{amount}");
     }
 }
 
@@ -67,13 +68,13 @@ fn tests_of_one_roll_are_one_chance() {
         ("uniform(1, 3) < 1.5", 0.25),
     ] {
         let text = format!("turn {{ let r = d20; if {condition} {{ hit(1) }} else {{ miss() }} }}");
-        let script = checked(&text, 2, 100);
+        let compiled = checked(&text, 2, 100);
         let is_it = |op| {
             matches!(op, Op::Chance { outcomes, .. }
                 if (f64::from(outcomes) / 4_294_967_296.0 - share).abs() < 1e-8)
         };
-        assert_eq!(count(&script, is_it), 2, "{condition}");
-        assert_eq!(count(&script, |_| true), 8, "a load, a chance, a blow and a store a side");
+        assert_eq!(count(&compiled, is_it), 2, "{condition}");
+        assert_eq!(count(&compiled, |_| true), 8, "a load, a chance, a blow and a store a side");
     }
     checked("turn { let r = d20; if r != 5 and r != 9 { hit(r) } }", 2, 100);
 }
@@ -88,10 +89,10 @@ fn a_blow_counts_the_misses_of_the_other_branch_only_where_that_is_the_same() {
         ("if d6 > 2 { if d6 > 2 { hit(d6) } } else { miss() }", 2),
         ("if d6 > 2 { hit(d6) } else if d6 > 2 { miss() }", 2),
     ] {
-        let script = compiled(&format!("stat a, keen: flag\nturn {{ {body} }}"), [[9.0, 0.0]; 2]);
-        assert_plays_as_it_reads(&script, &runners(), PLAN, 100);
+        let compiled = compile(&format!("stat a, keen: flag\nturn {{ {body} }}"), [[9.0, 0.0]; 2]);
+        assert_plays_as_it_reads(&compiled, &runners(), PLAN, 100);
         assert_eq!(
-            count(&script, |op| matches!(op, Op::Effect(Effect::Miss(_)))),
+            count(&compiled, |op| matches!(op, Op::Effect(SideEffect::Miss(_)))),
             misses,
             "{body}"
         );
@@ -110,7 +111,7 @@ fn a_state_stays_in_32_bits_only_if_a_million_rounds_cannot_take_it_out() {
         ("self.x += foe.x + 1; hit(mod(self.x, 7))", false),
         ("self.x = max(self.x, foe.x * 9) + 1; hit(mod(self.x, 7))", false),
     ] {
-        let script = checked(&format!("state x = 0\nturn {{ {change} }}"), 40, 5);
-        assert_eq!(!uses_doubles(&script), is_narrow, "{change}");
+        let compiled = checked(&format!("state x = 0\nturn {{ {change} }}"), 40, 5);
+        assert_eq!(!uses_doubles(&compiled), is_narrow, "{change}");
     }
 }

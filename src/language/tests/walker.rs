@@ -8,12 +8,14 @@ use crate::engine::contract::rounding::{ceil, floor, less, round, trunc};
 use crate::engine::{
     Blows, Column, Counter, Fight, Ints, Key, Layout, Mask, Observer, RuntimeError, Side, Wave,
 };
-use crate::language::ir::values::Values;
-use crate::language::syntax::tree::{Expr, Form, Function, Roll, Routine, Rules, Span, Stage, Who};
+use crate::language::ir::values::MatchupValues;
+use crate::language::syntax::tree::{
+    Expr, ExprKind, Primitive, RollKind, Routine, Rules, Stage, TextRange, Who,
+};
 
 pub struct Walker<'a> {
     rules: &'a Rules,
-    values: &'a Values,
+    values: &'a MatchupValues,
     layout: Layout,
     /// The halves of a double, for each state and side.
     states: Vec<[Column; 2]>,
@@ -21,7 +23,7 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(rules: &'a Rules, values: &'a Values) -> Self {
+    pub fn new(rules: &'a Rules, values: &'a MatchupValues) -> Self {
         let [hero, foe] = Side::BOTH.map(|side| values.full_health(side) as i32);
         let mut layout = Layout::new(hero, &[foe]);
         Side::BOTH.into_iter().for_each(|side| layout.allow_healing(side));
@@ -56,12 +58,12 @@ impl Fight for Walker<'_> {
                 round: wave.round(),
                 health: [0, 1].map(|side| get(self.layout.health(side)).into()),
                 states: self.states.iter().map(double).collect(),
-                deeds: Vec::new(),
+                entries: Vec::new(),
                 actor: 0,
                 path: Vec::new(),
             };
             let ended = walk.play_round();
-            let Walk { health, states, deeds, .. } = walk;
+            let Walk { health, states, entries, .. } = walk;
             if let Err(span) = ended {
                 let ((line, column), [remedy, hero, foe]) =
                     (self.rules.line_and_column(&span), Default::default());
@@ -83,9 +85,9 @@ impl Fight for Walker<'_> {
             {
                 wave.set(column, at, only.select(alone(value), wave.get(column, at)));
             }
-            for deed in deeds {
-                match deed {
-                    Deed::Attempt(side, landed) => {
+            for entry in entries {
+                match entry {
+                    TallyEntry::Attempt(side, landed) => {
                         let mut blows = Blows::new(simd);
                         blows.attempts.add(only);
                         if let Some((amount, critical)) = landed {
@@ -95,10 +97,10 @@ impl Fight for Walker<'_> {
                         }
                         wave.add_blows(Side::BOTH[side], blows);
                     }
-                    Deed::Regain(side, amount) => {
+                    TallyEntry::Regain(side, amount) => {
                         wave.note_regained(Side::BOTH[side], at, alone(amount as i32))
                     }
-                    Deed::Count(counter, amount) => {
+                    TallyEntry::Count(counter, amount) => {
                         wave.add(self.counters[counter], amount as u128)
                     }
                 }
@@ -107,7 +109,7 @@ impl Fight for Walker<'_> {
     }
 }
 
-enum Deed {
+enum TallyEntry {
     Attempt(usize, Option<(f64, bool)>),
     Regain(usize, f64),
     Count(usize, f64),
@@ -116,18 +118,18 @@ enum Deed {
 /// One round of one fight. A condition is any number but 0.
 struct Walk<'a> {
     rules: &'a Rules,
-    values: &'a Values,
+    values: &'a MatchupValues,
     unit: &'a dyn Fn(Key) -> f64,
     round: u32,
     health: [f64; 2],
     states: Vec<f64>,
-    deeds: Vec<Deed>,
+    entries: Vec<TallyEntry>,
     actor: usize,
     path: Vec<usize>,
 }
 
 impl Walk<'_> {
-    fn play_round(&mut self) -> Result<(), Span> {
+    fn play_round(&mut self) -> Result<(), TextRange> {
         if self.round == 1 {
             self.stage(Stage::Start, 0)?;
             self.stage(Stage::Start, 1)?;
@@ -143,7 +145,7 @@ impl Walk<'_> {
         self.health.contains(&0.0)
     }
 
-    fn stage(&mut self, stage: Stage, actor: usize) -> Result<f64, Span> {
+    fn stage(&mut self, stage: Stage, actor: usize) -> Result<f64, TextRange> {
         (self.actor, self.path) = (actor, vec![actor, stage as usize]);
         match self.rules.stage(stage, self.values.fighters[actor].role) {
             Some(routine) if !self.is_over() => self.call(routine, Vec::new()),
@@ -151,25 +153,32 @@ impl Walk<'_> {
         }
     }
 
-    fn call(&mut self, routine: &Routine, mut locals: Vec<f64>) -> Result<f64, Span> {
+    fn call(&mut self, routine: &Routine, mut locals: Vec<f64>) -> Result<f64, TextRange> {
         locals.resize(routine.locals.len(), f64::NAN);
-        if routine.acts && self.is_over() {
+        if routine.has_effects && self.is_over() {
             Ok(0.0)
         } else {
             self.walk(&routine.body, routine, &mut locals)
         }
     }
 
-    fn walk(&mut self, expr: &Expr, routine: &Routine, locals: &mut [f64]) -> Result<f64, Span> {
+    fn walk(
+        &mut self,
+        expr: &Expr,
+        routine: &Routine,
+        locals: &mut [f64],
+    ) -> Result<f64, TextRange> {
         let mut part =
             |this: &mut Self, index: usize| this.walk(&expr.parts[index], routine, locals);
-        match expr.form {
-            Form::If => return if part(self, 0)? != 0.0 { part(self, 1) } else { part(self, 2) },
-            Form::And => return Ok(flag(part(self, 0)? != 0.0 && part(self, 1)? != 0.0)),
-            Form::Or => return Ok(flag(part(self, 0)? != 0.0 || part(self, 1)? != 0.0)),
-            Form::Repeat(most) => {
+        match expr.kind {
+            ExprKind::If => {
+                return if part(self, 0)? != 0.0 { part(self, 1) } else { part(self, 2) };
+            }
+            ExprKind::And => return Ok(flag(part(self, 0)? != 0.0 && part(self, 1)? != 0.0)),
+            ExprKind::Or => return Ok(flag(part(self, 0)? != 0.0 || part(self, 1)? != 0.0)),
+            ExprKind::Repeat(most) => {
                 for pass in 0..most.min(floor(part(self, 0)?) as usize) {
-                    if routine.acts && self.is_over() {
+                    if routine.has_effects && self.is_over() {
                         break;
                     }
                     self.path.push(pass);
@@ -182,70 +191,70 @@ impl Walk<'_> {
         }
         let parts =
             (0..expr.parts.len()).map(|index| part(self, index)).collect::<Result<Vec<_>, _>>()?;
-        let value = match expr.form {
-            Form::Local(local) => Some(locals[local]),
-            Form::Let(local) | Form::SetLocal(local) => {
+        let value = match expr.kind {
+            ExprKind::Local(local) => Some(locals[local]),
+            ExprKind::Let(local) | ExprKind::SetLocal(local) => {
                 locals[local] = parts[0];
                 Some(0.0)
             }
-            Form::Call(routine, site) => {
+            ExprKind::Call(routine, site) => {
                 self.path.push(site.0);
                 let value = self.call(&self.rules.routines[routine], parts)?;
                 self.path.pop();
                 Some(value)
             }
-            form => self.work_out(form, &parts),
+            kind => self.evaluate(kind, &parts),
         };
         value.and_then(finite).ok_or(expr.span.clone())
     }
 
-    fn work_out(&mut self, form: Form, parts: &[f64]) -> Option<f64> {
+    fn evaluate(&mut self, kind: ExprKind, parts: &[f64]) -> Option<f64> {
         let actor = self.actor;
         let side = |who| if who == Who::Own { actor } else { 1 - actor };
         let amount = parts.first().map_or(0.0, |&value| round(value).clamp(0.0, 2e9));
-        Some(match form {
-            Form::Number(number) => number,
-            Form::Flag(holds) => flag(holds),
-            Form::Constant(constant) => self.values.constants[constant],
-            Form::Round => self.round.into(),
-            Form::Stat(who, stat) => self.values.fighters[side(who)].stats[stat],
-            Form::State(who, state) => self.states[2 * state + side(who)],
-            Form::Health(who) => self.health[side(who)],
-            Form::Block => parts.last().copied().unwrap_or(0.0),
-            Form::Apply(function) => apply(function, parts)?,
-            Form::Lookup(table) => {
+        Some(match kind {
+            ExprKind::Number(number) => number,
+            ExprKind::Flag(holds) => flag(holds),
+            ExprKind::Constant(constant) => self.values.constants[constant],
+            ExprKind::Round => self.round.into(),
+            ExprKind::Stat(who, stat) => self.values.fighters[side(who)].stats[stat],
+            ExprKind::State(who, state) => self.states[2 * state + side(who)],
+            ExprKind::Health(who) => self.health[side(who)],
+            ExprKind::Block => parts.last().copied().unwrap_or(0.0),
+            ExprKind::Apply(function) => apply(function, parts)?,
+            ExprKind::Lookup(table) => {
                 self.values.tables[table].iter().rfind(|row| !less(parts[0], row.0))?.1
             }
-            Form::Roll(roll, site) => {
+            ExprKind::Roll(roll, site) => {
                 let unit = |die| (self.unit)(Key::new(&[&self.path[..], &[site.0, die]].concat()));
                 rolled(roll, parts, unit)?
             }
-            Form::SetState(who, state) => {
+            ExprKind::SetState(who, state) => {
                 std::mem::replace(&mut self.states[2 * state + side(who)], parts[0])
             }
-            Form::Count(..) if less(parts[0], 0.0) => return None,
-            Form::Count(who, counter) => {
-                self.record(Deed::Count(2 * counter + side(who), amount), 0.0)
+            ExprKind::Count(..) if less(parts[0], 0.0) => return None,
+            ExprKind::Count(who, counter) => {
+                self.record(TallyEntry::Count(2 * counter + side(who), amount), 0.0)
             }
-            Form::Heal(who) if self.health[side(who)] > 0.0 => {
+            ExprKind::Heal(who) if self.health[side(who)] > 0.0 => {
                 let restored =
                     amount.min(self.values.fighters[side(who)].stats[0] - self.health[side(who)]);
                 self.health[side(who)] += restored;
-                self.record(Deed::Regain(side(who), restored), restored)
+                self.record(TallyEntry::Regain(side(who), restored), restored)
             }
             _ if self.is_over() => 0.0,
-            Form::Miss => self.record(Deed::Attempt(actor, None), 0.0),
-            Form::Hit => {
+            ExprKind::Miss => self.record(TallyEntry::Attempt(actor, None), 0.0),
+            ExprKind::Hit => {
                 let removed = self.hurt(1 - actor, amount);
-                self.record(Deed::Attempt(actor, Some((amount, parts[1] != 0.0))), removed)
+                self.record(TallyEntry::Attempt(actor, Some((amount, parts[1] != 0.0))), removed)
             }
-            Form::Damage(who) => self.hurt(side(who), amount),
-            _ => unreachable!("{form:?} is walked"),
+            ExprKind::Damage(who) => self.hurt(side(who), amount),
+            _ => unreachable!("{kind:?} is walked"),
         })
     }
 
-    fn record(&mut self, deed: Deed, value: f64) -> f64 {
-        self.deeds.push(deed);
+    fn record(&mut self, entry: TallyEntry, value: f64) -> f64 {
+        self.entries.push(entry);
         value
     }
 
@@ -264,54 +273,54 @@ fn finite(value: f64) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-fn apply(function: Function, parts: &[f64]) -> Option<f64> {
+fn apply(function: Primitive, parts: &[f64]) -> Option<f64> {
     let (a, b) = (parts[0], parts[parts.len().min(2) - 1]);
     Some(match function {
-        Function::Add => a + b,
-        Function::Subtract => a - b,
-        Function::Multiply => a * b,
-        Function::Divide => a / b,
-        Function::Power if b == 2.0 => a * a,
-        Function::Power if a < 0.0 && !less(a, 0.0) => libm::pow(0.0, b),
-        Function::Power => libm::pow(a, b),
-        Function::Mod => {
+        Primitive::Add => a + b,
+        Primitive::Subtract => a - b,
+        Primitive::Multiply => a * b,
+        Primitive::Divide => a / b,
+        Primitive::Power if b == 2.0 => a * a,
+        Primitive::Power if a < 0.0 && !less(a, 0.0) => libm::pow(0.0, b),
+        Primitive::Power => libm::pow(a, b),
+        Primitive::Mod => {
             let left = finite(a - finite(floor(finite(a / b)?) * b)?)?;
             if b < 0.0 { left.min(0.0) } else { left.max(0.0) }
         }
-        Function::Min => parts.iter().copied().fold(a, f64::min),
-        Function::Max => parts.iter().copied().fold(a, f64::max),
-        Function::Clamp => a.max(b).min(parts[2]),
-        Function::Abs => a.abs(),
-        Function::Floor => floor(a),
-        Function::Ceil => ceil(a),
-        Function::Trunc => trunc(a),
-        Function::Round => round(a),
-        Function::Sqrt if less(a, 0.0) => return None,
-        Function::Sqrt => a.max(0.0).sqrt(),
-        Function::Exp => return apply(Function::Power, &[std::f64::consts::E, a]),
-        Function::Ln => libm::log(a),
-        Function::Log => finite(libm::log(a))? / finite(libm::log(b))?,
-        Function::Less => flag(less(a, b)),
-        Function::AtMost => flag(!less(b, a)),
-        Function::Greater => flag(less(b, a)),
-        Function::AtLeast => flag(!less(a, b)),
-        Function::Equal => flag(!less(a, b) && !less(b, a)),
-        Function::Unequal => flag(less(a, b) || less(b, a)),
-        Function::Not => flag(a == 0.0),
+        Primitive::Min => parts.iter().copied().fold(a, f64::min),
+        Primitive::Max => parts.iter().copied().fold(a, f64::max),
+        Primitive::Clamp => a.max(b).min(parts[2]),
+        Primitive::Abs => a.abs(),
+        Primitive::Floor => floor(a),
+        Primitive::Ceil => ceil(a),
+        Primitive::Trunc => trunc(a),
+        Primitive::Round => round(a),
+        Primitive::Sqrt if less(a, 0.0) => return None,
+        Primitive::Sqrt => a.max(0.0).sqrt(),
+        Primitive::Exp => return apply(Primitive::Power, &[std::f64::consts::E, a]),
+        Primitive::Ln => libm::log(a),
+        Primitive::Log => finite(libm::log(a))? / finite(libm::log(b))?,
+        Primitive::Less => flag(less(a, b)),
+        Primitive::AtMost => flag(!less(b, a)),
+        Primitive::Greater => flag(less(b, a)),
+        Primitive::AtLeast => flag(!less(a, b)),
+        Primitive::Equal => flag(!less(a, b) && !less(b, a)),
+        Primitive::Unequal => flag(less(a, b) || less(b, a)),
+        Primitive::Not => flag(a == 0.0),
     })
 }
 
-fn rolled(roll: Roll, parts: &[f64], unit: impl Fn(usize) -> f64) -> Option<f64> {
+fn rolled(roll: RollKind, parts: &[f64], unit: impl Fn(usize) -> f64) -> Option<f64> {
     match roll {
-        Roll::Chance => Some(flag(unit(0) < parts[0])),
-        Roll::Uniform => {
+        RollKind::Chance => Some(flag(unit(0) < parts[0])),
+        RollKind::Uniform => {
             (!less(parts[1], parts[0])).then(|| parts[0] + unit(0) * (parts[1] - parts[0]))
         }
-        Roll::Random => {
+        RollKind::Random => {
             let (low, high) = (ceil(parts[0]), floor(parts[1]));
             (low <= high).then(|| low + (unit(0) * (high - low + 1.0)).floor())
         }
-        Roll::Dice => {
+        RollKind::Dice => {
             let (count, sides) = (floor(parts[0]), floor(parts[1]));
             let is_sound = count == 0.0 || (1.0..=100.0).contains(&count) && sides >= 1.0;
             is_sound.then(|| (0..count as usize).map(|die| (unit(die) * sides).floor() + 1.0).sum())

@@ -41,6 +41,6 @@ pub(super) fn split<S: Simd>(Reals(first, second): Reals<S>) -> [Ints<S>; 2] {
 /// Each value raised to the next boundary, if a person would put it there.
 #[inline(always)]
 pub(super) fn nudged<S: Simd>(values: S::f64s, rounding: Rounding) -> S::f64s {
-    let most = if rounding == Rounding::ByHand { rounding::MOST_SLACK } else { 0.0 };
+    let most = if rounding == Rounding::Tolerant { rounding::MAX_SLACK } else { 0.0 };
     values + rounding::slack_lanes::<S>(values).min(most)
 }

@@ -2,44 +2,48 @@
 
 use fearless_simd::prelude::*;
 
-use super::compiled::Script;
+use super::bytecode::Bytecode;
+use super::compiled::CompiledRules;
 use super::doubles::split;
-use super::error::breakdown;
-use super::program::Program;
-use super::replay::Story;
-use super::{Pass, Tile};
+use super::error::runtime_error;
+use super::replay::EventRecorder;
+use super::{Execution, Tile};
 use crate::engine::{Blows, Ints, MaskExt, Observer, Side, Wave, damaged};
-use crate::language::ir::graph::Effect;
+use crate::language::ir::graph::SideEffect;
 
-impl<S: Simd> Pass<'_, S> {
+impl<S: Simd> Execution<'_, S> {
     /// False if a fight broke down.
     #[inline(always)]
     pub(super) fn effect<O: Observer>(
         self,
-        effect: Effect,
-        script: &Script,
-        program: &Program,
+        effect: SideEffect,
+        compiled: &CompiledRules,
+        program: &Bytecode,
         wave: &mut Wave<'_, S>,
         out: &mut Tile<i32>,
-        watcher: Option<(&mut Story<'_>, &mut O)>,
+        watcher: Option<(&mut EventRecorder<'_>, &mut O)>,
     ) -> bool {
         match effect {
-            Effect::Blow(side) => self.blow(side, wave, out),
-            Effect::Miss(side) => self.miss(side, wave),
-            Effect::Heal(side) => self.heal(side, wave, out),
-            Effect::Count(counter) => wave.add(script.counters[counter], self.sum()),
-            Effect::Store(slot) => self.store(slot, script, wave),
-            Effect::Fail(hazard) if self.holds_anywhere() => {
-                if let Some((story, observer)) = watcher {
-                    story.break_off(observer);
+            SideEffect::Blow(side) => self.blow(side, wave, out),
+            SideEffect::Miss(side) => self.miss(side, wave),
+            SideEffect::Heal(side) => self.heal(side, wave, out),
+            SideEffect::Count(counter) => wave.add(compiled.counters[counter], self.sum()),
+            SideEffect::Store(slot) => self.store(slot, compiled, wave),
+            SideEffect::Check(check) if self.holds_anywhere() => {
+                if let Some((recorder, observer)) = watcher {
+                    recorder.flush(observer);
                 }
-                wave.fail(breakdown(script, &program.hazards[hazard], self.real(1).lane(0)));
+                wave.fail(runtime_error(compiled, &program.checks[check], self.real(1).lane(0)));
                 return false;
             }
-            Effect::Fail(_) => {}
-            Effect::Note(note) => {
-                if let Some((story, observer)) = watcher.filter(|_| self.whole(0).lane(0) != 0) {
-                    story.note(note, [1, 2, 3, 4].map(|input| self.real(input).lane(0)), observer);
+            SideEffect::Check(_) => {}
+            SideEffect::Trace(note) => {
+                if let Some((recorder, observer)) = watcher.filter(|_| self.whole(0).lane(0) != 0) {
+                    recorder.note(
+                        note,
+                        [1, 2, 3, 4].map(|input| self.real(input).lane(0)),
+                        observer,
+                    );
                 }
             }
         }
@@ -107,8 +111,8 @@ impl<S: Simd> Pass<'_, S> {
     }
 
     #[inline(always)]
-    fn store(self, slot: usize, script: &Script, wave: &mut Wave<'_, S>) {
-        let columns = script.columns[slot];
+    fn store(self, slot: usize, compiled: &CompiledRules, wave: &mut Wave<'_, S>) {
+        let columns = compiled.columns[slot];
         if self.inputs[1].wide {
             let values = self.real(1);
             for lane in self.lanes() {

@@ -1,11 +1,11 @@
 //! One round of a wave of fights: each instruction is a short loop over a tile of them.
 
+pub(super) mod bytecode;
 pub(super) mod compiled;
 mod doubles;
 mod effects;
 mod error;
 mod operations;
-pub(super) mod program;
 mod registers;
 pub(super) mod replay;
 
@@ -13,10 +13,10 @@ use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
-use self::compiled::Script;
-use self::program::{Operand, Program};
-use self::registers::{Reader, Registers, TILE_FIGHTS, Tile};
-use self::replay::Story;
+use self::bytecode::{Bytecode, Register};
+use self::compiled::CompiledRules;
+use self::registers::{RegisterReader, Registers, TILE_FIGHTS, Tile};
+use self::replay::EventRecorder;
 use super::ir::graph::{INPUTS, Op};
 use crate::engine::{At, Fight, Ints, Key, Layout, Observer, Roll, Wave};
 
@@ -25,14 +25,14 @@ thread_local! {
     static REGISTERS: Cell<Option<Registers>> = const { Cell::new(None) };
 }
 
-impl Fight for Script {
+impl Fight for CompiledRules {
     fn layout(&self) -> &Layout {
         &self.layout
     }
 
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
-        let programs = if O::WATCHING { self.noted_programs() } else { &self.programs };
+        let programs = if O::WATCHING { self.traced_programs() } else { &self.programs };
         let mut registers = REGISTERS.take().unwrap_or_default();
         for program in &programs[usize::from(wave.round() > 1)..] {
             if !self.run(program, &mut registers, wave, observer) {
@@ -43,24 +43,24 @@ impl Fight for Script {
     }
 }
 
-impl Script {
+impl CompiledRules {
     /// False if a fight broke down.
     #[inline(always)]
     fn run<S: Simd, O: Observer>(
         &self,
-        program: &Program,
+        program: &Bytecode,
         registers: &mut Registers,
         wave: &mut Wave<'_, S>,
         observer: &mut O,
     ) -> bool {
         registers.prepare(program);
-        let mut story =
-            O::WATCHING.then(|| Story::new(self, program, wave.round(), wave.watched_healths()));
+        let mut recorder = O::WATCHING
+            .then(|| EventRecorder::new(self, program, wave.round(), wave.watched_healths()));
         for first in (0..wave.fights()).step_by(TILE_FIGHTS) {
             let vectors = (wave.fights() - first).min(TILE_FIGHTS).div_ceil(Ints::<S>::LEN);
             for instruction in &program.instructions {
                 let Registers { wholes, reals } = &mut *registers;
-                let pass = Pass {
+                let execution = Execution {
                     simd: wave.simd(),
                     wholes: &wholes.tiles,
                     reals: &reals.tiles,
@@ -70,21 +70,21 @@ impl Script {
                 };
                 match instruction.op {
                     Op::Effect(effect) => {
-                        if !pass.effect(
+                        if !execution.effect(
                             effect,
                             self,
                             program,
                             wave,
                             &mut wholes.spare,
-                            story.as_mut().map(|story| (story, &mut *observer)),
+                            recorder.as_mut().map(|recorder| (recorder, &mut *observer)),
                         ) {
                             return false;
                         }
                     }
                     ref op if instruction.output.wide => {
-                        pass.real_operation(op, self, wave, &mut reals.spare)
+                        execution.real_operation(op, self, wave, &mut reals.spare)
                     }
-                    ref op => pass.whole_operation(op, self, program, wave, &mut wholes.spare),
+                    ref op => execution.whole_operation(op, self, program, wave, &mut wholes.spare),
                 }
                 registers.keep(instruction.output);
             }
@@ -95,25 +95,25 @@ impl Script {
 
 /// One instruction over one tile.
 #[derive(Clone, Copy)]
-struct Pass<'a, S> {
+struct Execution<'a, S> {
     simd: S,
     wholes: &'a [Box<Tile<i32>>],
     reals: &'a [Box<Tile<f64>>],
-    inputs: &'a [Operand; INPUTS],
+    inputs: &'a [Register; INPUTS],
     /// The tile's first lane within the wave.
     first: usize,
     vectors: usize,
 }
 
-impl<'a, S: Simd> Pass<'a, S> {
+impl<'a, S: Simd> Execution<'a, S> {
     #[inline(always)]
-    fn whole(self, input: usize) -> Reader<'a, S, i32> {
-        Reader::new(self.simd, self.wholes, self.inputs[input])
+    fn whole(self, input: usize) -> RegisterReader<'a, S, i32> {
+        RegisterReader::new(self.simd, self.wholes, self.inputs[input])
     }
 
     #[inline(always)]
-    fn real(self, input: usize) -> Reader<'a, S, f64> {
-        Reader::new(self.simd, self.reals, self.inputs[input])
+    fn real(self, input: usize) -> RegisterReader<'a, S, f64> {
+        RegisterReader::new(self.simd, self.reals, self.inputs[input])
     }
 
     /// The first lane of each vector.

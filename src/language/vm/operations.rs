@@ -2,20 +2,20 @@
 
 use fearless_simd::prelude::*;
 
-use super::compiled::Script;
+use super::bytecode::Bytecode;
+use super::compiled::CompiledRules;
 use super::doubles::{join, narrow, narrow_mask, nudged, widen};
-use super::program::Program;
-use super::{Pass, Tile};
+use super::{Execution, Tile};
 use crate::engine::{Ints, Key, MaskExt, Reals, Wave};
-use crate::language::ir::graph::{Estimate, Line, Op, Source, power};
+use crate::language::ir::graph::{LineEstimate, Op, QuantiseInput, RoundedLine, power};
 
-impl<S: Simd> Pass<'_, S> {
+impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
     pub(super) fn whole_operation(
         self,
         op: &Op,
-        script: &Script,
-        program: &Program,
+        compiled: &CompiledRules,
+        program: &Bytecode,
         wave: &Wave<'_, S>,
         out: &mut Tile<i32>,
     ) {
@@ -59,7 +59,7 @@ impl<S: Simd> Pass<'_, S> {
                 })
             }
             Op::BothPositive => binary!(|a, b| a.min(b).simd_gt(0).to_vector()),
-            Op::Wound => {
+            Op::Damage => {
                 let (guard, target, other) = (self.whole(0), self.whole(1), self.whole(2));
                 let amounts = self.whole(3);
                 each!(|lane| {
@@ -70,7 +70,7 @@ impl<S: Simd> Pass<'_, S> {
             }
             Op::Round => out.0.fill(wave.round().cast_signed()),
             Op::Load(slot) => {
-                let [column, _] = script.columns[slot];
+                let [column, _] = compiled.columns[slot];
                 each!(|lane| wave.get(column, self.at(lane)))
             }
             Op::Chance { key, first, outcomes } => {
@@ -100,12 +100,12 @@ impl<S: Simd> Pass<'_, S> {
                     };
                 }
                 match source {
-                    Source::Unit(key) => quantise!(|lane| self.roll(wave, key, lane).unit()),
-                    Source::Whole => {
+                    QuantiseInput::Unit(key) => quantise!(|lane| self.roll(wave, key, lane).unit()),
+                    QuantiseInput::Whole => {
                         let values = self.whole(0);
                         quantise!(|lane| widen::<S>(values.at(lane)))
                     }
-                    Source::Real => {
+                    QuantiseInput::Real => {
                         let values = self.real(0);
                         quantise!(|lane| values.pair(lane))
                     }
@@ -138,8 +138,8 @@ impl<S: Simd> Pass<'_, S> {
         self,
         wave: &Wave<'_, S>,
         key: Key,
-        line: &Line,
-        estimate: Estimate,
+        line: &RoundedLine,
+        estimate: LineEstimate,
         plus: i32,
         out: &mut Tile<i32>,
     ) {
@@ -149,12 +149,12 @@ impl<S: Simd> Pass<'_, S> {
             estimate.whole::<S>(fixed).store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
             least = least.min(estimate.fraction::<S>(fixed));
         }
-        if Estimate::in_doubt::<S>(least) == 0 {
+        if LineEstimate::in_doubt::<S>(least) == 0 {
             return;
         }
         for lane in self.lanes() {
             let fixed = estimate.fixed::<S>(self.centred(wave, key, lane));
-            let mut doubts = Estimate::in_doubt::<S>(estimate.fraction::<S>(fixed));
+            let mut doubts = LineEstimate::in_doubt::<S>(estimate.fraction::<S>(fixed));
             while doubts != 0 {
                 let index = doubts.trailing_zeros() as usize;
                 let place = self.roll(wave, key, lane).place()[index];
@@ -168,7 +168,7 @@ impl<S: Simd> Pass<'_, S> {
     pub(super) fn real_operation(
         self,
         op: &Op,
-        script: &Script,
+        compiled: &CompiledRules,
         wave: &Wave<'_, S>,
         out: &mut Tile<f64>,
     ) {
@@ -216,7 +216,7 @@ impl<S: Simd> Pass<'_, S> {
             }
             Op::Unit(key) => each!(|lane| self.roll(wave, key, lane).unit()),
             Op::Load(slot) => {
-                let [low, high] = script.columns[slot];
+                let [low, high] = compiled.columns[slot];
                 each!(|lane| join::<S>(wave.get(low, self.at(lane)), wave.get(high, self.at(lane))))
             }
             _ => unreachable!("{op:?} gives no double"),

@@ -4,25 +4,25 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
-use super::program::{Operand, Program};
+use super::bytecode::{Bytecode, Register};
 use crate::engine::{Ints, Mask, Reals};
 
 /// Enough to spread the cost of choosing an instruction.
 pub(super) const TILE_FIGHTS: usize = 512;
 
 /// The lanes of the widest vector.
-const MOST_LANES: usize = 16;
+const MAX_LANES: usize = 16;
 
 #[repr(align(64))]
 pub(super) struct Tile<T>(pub [T; TILE_FIGHTS]);
 
 /// An instruction writes to the spare tile, which then trades places with its register. So it borrows nothing twice.
-pub(super) struct Bank<T> {
+pub(super) struct RegisterBank<T> {
     pub tiles: Vec<Box<Tile<T>>>,
     pub spare: Box<Tile<T>>,
 }
 
-impl<T: Copy + Default> Bank<T> {
+impl<T: Copy + Default> RegisterBank<T> {
     fn tile() -> Box<Tile<T>> {
         Box::new(Tile([T::default(); TILE_FIGHTS]))
     }
@@ -32,7 +32,7 @@ impl<T: Copy + Default> Bank<T> {
     }
 }
 
-impl<T: Copy + Default> Default for Bank<T> {
+impl<T: Copy + Default> Default for RegisterBank<T> {
     fn default() -> Self {
         Self { tiles: Vec::new(), spare: Self::tile() }
     }
@@ -40,25 +40,25 @@ impl<T: Copy + Default> Default for Bank<T> {
 
 #[derive(Default)]
 pub(super) struct Registers {
-    pub wholes: Bank<i32>,
-    pub reals: Bank<f64>,
+    pub wholes: RegisterBank<i32>,
+    pub reals: RegisterBank<f64>,
 }
 
 impl Registers {
-    pub fn prepare(&mut self, program: &Program) {
+    pub fn prepare(&mut self, program: &Bytecode) {
         self.wholes.reserve(program.registers[0]);
         self.reals.reserve(program.registers[1]);
-        for &(Operand { register, wide, .. }, value) in &program.constants {
+        for &(Register { register, wide, .. }, value) in &program.constants {
             if wide {
-                self.reals.tiles[register as usize].0[..MOST_LANES].fill(value);
+                self.reals.tiles[register as usize].0[..MAX_LANES].fill(value);
             } else {
-                self.wholes.tiles[register as usize].0[..MOST_LANES].fill(value as i32);
+                self.wholes.tiles[register as usize].0[..MAX_LANES].fill(value as i32);
             }
         }
     }
 
     #[inline(always)]
-    pub fn keep(&mut self, output: Operand) {
+    pub fn keep(&mut self, output: Register) {
         if output.wide {
             mem::swap(&mut self.reals.tiles[output.register as usize], &mut self.reals.spare);
         } else {
@@ -69,15 +69,15 @@ impl Registers {
 
 /// One input of an instruction. A constant fills one vector, and every lane number is masked to 0 for it.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a, S, T> {
+pub(super) struct RegisterReader<'a, S, T> {
     simd: S,
     tile: &'a Tile<T>,
     lane_mask: usize,
 }
 
-impl<'a, S: Simd, T: Copy> Reader<'a, S, T> {
+impl<'a, S: Simd, T: Copy> RegisterReader<'a, S, T> {
     #[inline(always)]
-    pub fn new(simd: S, tiles: &'a [Box<Tile<T>>], operand: Operand) -> Self {
+    pub fn new(simd: S, tiles: &'a [Box<Tile<T>>], operand: Register) -> Self {
         let lane_mask = if operand.is_constant { 0 } else { TILE_FIGHTS - 1 };
         Self { simd, tile: &tiles[operand.register as usize], lane_mask }
     }
@@ -95,7 +95,7 @@ impl<'a, S: Simd, T: Copy> Reader<'a, S, T> {
     }
 }
 
-impl<S: Simd> Reader<'_, S, i32> {
+impl<S: Simd> RegisterReader<'_, S, i32> {
     #[inline(always)]
     pub fn at(self, lane: usize) -> Ints<S> {
         Ints::<S>::from_slice(self.simd, self.lanes(lane, Ints::<S>::LEN))
@@ -107,7 +107,7 @@ impl<S: Simd> Reader<'_, S, i32> {
     }
 }
 
-impl<S: Simd> Reader<'_, S, f64> {
+impl<S: Simd> RegisterReader<'_, S, f64> {
     #[inline(always)]
     pub fn at(self, lane: usize) -> S::f64s {
         S::f64s::from_slice(self.simd, self.lanes(lane, S::f64s::LEN))

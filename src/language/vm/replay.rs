@@ -2,26 +2,31 @@
 
 use std::mem;
 
-use super::compiled::Script;
-use super::program::Program;
+use super::bytecode::Bytecode;
+use super::compiled::CompiledRules;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Effect, Event, Observer, Side};
-use crate::language::ir::lower::{Note, Subject};
+use crate::language::ir::lower::{TraceKind, TracePoint};
 use crate::language::syntax::tree::Type;
 
-pub(crate) struct Story<'a> {
-    script: &'a Script,
-    program: &'a Program,
+pub(crate) struct EventRecorder<'a> {
+    compiled: &'a CompiledRules,
+    program: &'a Bytecode,
     round: u32,
     health: Vec<u32>,
     /// The rolls and named values since the last event, and the note of the latest.
     stages: Vec<String>,
-    latest: Option<&'a Note>,
+    latest: Option<&'a TracePoint>,
 }
 
-impl<'a> Story<'a> {
-    pub fn new(script: &'a Script, program: &'a Program, round: u32, health: Vec<u32>) -> Self {
-        Self { script, program, round, health, stages: Vec::new(), latest: None }
+impl<'a> EventRecorder<'a> {
+    pub fn new(
+        compiled: &'a CompiledRules,
+        program: &'a Bytecode,
+        round: u32,
+        health: Vec<u32>,
+    ) -> Self {
+        Self { compiled, program, round, health, stages: Vec::new(), latest: None }
     }
 
     pub fn note(
@@ -30,21 +35,21 @@ impl<'a> Story<'a> {
         [first, second, hero, foe]: [f64; 4],
         observer: &mut impl Observer,
     ) {
-        let note = &self.program.notes[note];
+        let note = &self.program.traces[note];
         self.latest = Some(note);
         let before = mem::replace(&mut self.health, vec![hero as u32, foe as u32]);
         let change = |side: Side| before[side as usize].abs_diff(self.health[side as usize]);
         let opponent = note.actor.other();
         let (target, effect) = match &note.subject {
-            Subject::Read(..) | Subject::Condition(_) => return,
-            Subject::Value { name, gives, .. } => {
-                return self.stages.push(format!("{name} = {}", shown(first, *gives)));
+            TraceKind::Read(..) | TraceKind::Condition(_) => return,
+            TraceKind::Value { name, ty, .. } => {
+                return self.stages.push(format!("{name} = {}", shown(first, *ty)));
             }
-            Subject::Initiative(_) => {
+            TraceKind::Initiative(_) => {
                 return self.stages.push(format!("initiative = {}", shown(first, Type::Number)));
             }
-            Subject::Roll(span) => {
-                let code = self.script.file.rules.excerpt(span);
+            TraceKind::Roll(span) => {
+                let code = self.compiled.file.rules.excerpt(span);
                 let name = code.split('(').next().unwrap_or_default();
                 return self.stages.push(format!(
                     "{} rolls {}",
@@ -52,7 +57,7 @@ impl<'a> Story<'a> {
                     shown(first, Type::Number)
                 ));
             }
-            Subject::Chance => {
+            TraceKind::Chance => {
                 let sign = if first < second { '<' } else { '≥' };
                 return self.stages.push(format!(
                     "chance {:.2} {sign} {}%",
@@ -60,8 +65,8 @@ impl<'a> Story<'a> {
                     CompactNumber(second.clamp(0.0, 1.0) * 100.0 + 0.0)
                 ));
             }
-            Subject::Close => return self.break_off(observer),
-            Subject::Blow => (
+            TraceKind::Close => return self.flush(observer),
+            TraceKind::Blow => (
                 opponent,
                 Effect::Blow {
                     amount: first as u32,
@@ -69,22 +74,28 @@ impl<'a> Story<'a> {
                     critical: second != 0.0,
                 },
             ),
-            Subject::Miss => (opponent, Effect::Miss),
-            Subject::Damage(_) | Subject::Heal(_) if first == 0.0 => return,
-            &Subject::Damage(target) => (target, Effect::Damage { removed: change(target) }),
-            &Subject::Heal(target) => (target, Effect::Heal { restored: change(target) }),
+            TraceKind::Miss => (opponent, Effect::Miss),
+            TraceKind::Damage(_) | TraceKind::Heal(_) if first == 0.0 => return,
+            &TraceKind::Damage(target) => (target, Effect::Damage { removed: change(target) }),
+            &TraceKind::Heal(target) => (target, Effect::Heal { restored: change(target) }),
         };
         self.tell(note, target, effect, observer);
     }
 
     /// Tells what has led to no event.
-    pub fn break_off(&mut self, observer: &mut impl Observer) {
+    pub fn flush(&mut self, observer: &mut impl Observer) {
         if let Some(note) = self.latest.filter(|_| !self.stages.is_empty()) {
             self.tell(note, note.actor, Effect::Other, observer);
         }
     }
 
-    fn tell(&mut self, note: &Note, target: Side, effect: Effect, observer: &mut impl Observer) {
+    fn tell(
+        &mut self,
+        note: &TracePoint,
+        target: Side,
+        effect: Effect,
+        observer: &mut impl Observer,
+    ) {
         observer.note(Event {
             round: self.round,
             actor: note.actor as usize,

@@ -2,14 +2,14 @@
 //!
 //! Rounding to a double keeps order, so an operation on the ends of its inputs gives true bounds.
 
-use super::{Bounds, FALSE, Graph, Id, Op, Rounding, ZERO};
+use super::{Bounds, FALSE, Graph, NodeId, Op, Rounding, ZERO};
 use crate::engine::Key;
 use crate::engine::contract::rounding;
 
 /// A roll has this many outcomes, each in the middle of its step from 0 to 1.
 pub(super) const OUTCOMES: i64 = 1 << 32;
 
-const MAY_BREAK: Bounds = Bounds::real(f64::NEG_INFINITY, f64::INFINITY);
+const UNBOUNDED: Bounds = Bounds::real(f64::NEG_INFINITY, f64::INFINITY);
 
 pub(super) fn unit(outcome: i64) -> f64 {
     (outcome as f64 + 0.5) / OUTCOMES as f64
@@ -25,7 +25,7 @@ pub(crate) fn power(base: f64, exponent: f64) -> f64 {
 }
 
 impl Graph {
-    pub fn add(&mut self, a: Id, b: Id) -> Id {
+    pub fn add(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let (a, b) = self.constant_last(a, b);
         let sum = self.corners(a, b, |a, b| a + b);
         let sum = Bounds::whole(sum.low, sum.high);
@@ -41,7 +41,7 @@ impl Graph {
         }
     }
 
-    pub fn subtract(&mut self, a: Id, b: Id) -> Id {
+    pub fn subtract(&mut self, a: NodeId, b: NodeId) -> NodeId {
         match self.value(b) {
             Some(value) => {
                 let negated = self.constant(-value);
@@ -51,20 +51,20 @@ impl Graph {
         }
     }
 
-    pub fn multiply(&mut self, a: Id, b: Id) -> Id {
+    pub fn multiply(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let (a, b) = self.constant_last(a, b);
         if self.value(b) == Some(1.0) {
             return a;
         }
         let product = self.closed(Op::Multiply, a, b, |a, b| a * b);
-        if self[product].may_break {
+        if self[product].needs_check {
             return product;
         }
         self.multiply_if(a, b).or_else(|| self.multiply_if(b, a)).unwrap_or(product)
     }
 
     /// Writes `x * if c { k } else { 1 }` as `if c { x * k } else { x }`, for which there are shortcuts.
-    fn multiply_if(&mut self, value: Id, choice: Id) -> Option<Id> {
+    fn multiply_if(&mut self, value: NodeId, choice: NodeId) -> Option<NodeId> {
         let [condition, factor, otherwise, ..] = self[choice].inputs;
         if self[choice].op != Op::Select || self.value(otherwise) != Some(1.0) {
             return None;
@@ -74,95 +74,101 @@ impl Graph {
         Some(self.select(condition, product, value))
     }
 
-    pub fn min(&mut self, a: Id, b: Id) -> Id {
+    pub fn min(&mut self, a: NodeId, b: NodeId) -> NodeId {
         self.lower_and_higher(a, b)
             .map_or_else(|| self.closed(Op::Min, a, b, f64::min), |[lower, _]| lower)
     }
 
-    pub fn max(&mut self, a: Id, b: Id) -> Id {
+    pub fn max(&mut self, a: NodeId, b: NodeId) -> NodeId {
         self.lower_and_higher(a, b)
             .map_or_else(|| self.closed(Op::Max, a, b, f64::max), |[_, higher]| higher)
     }
 
     /// Holds a value to constant bounds.
-    pub fn clamp(&mut self, id: Id, low: f64, high: f64) -> Id {
+    pub fn clamp(&mut self, id: NodeId, low: f64, high: f64) -> NodeId {
         let (low, high) = (self.constant(low), self.constant(high));
         let raised = self.max(id, low);
         self.min(raised, high)
     }
 
-    pub fn divide(&mut self, a: Id, b: Id) -> Id {
+    pub fn divide(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let Bounds { low, high, .. } = self[b].bounds;
         let bounds =
-            if low > 0.0 || high < 0.0 { self.corners(a, b, |a, b| a / b) } else { MAY_BREAK };
+            if low > 0.0 || high < 0.0 { self.corners(a, b, |a, b| a / b) } else { UNBOUNDED };
         self.real(Op::Divide, a, b, bounds, |a, b| a / b)
     }
 
-    pub fn power(&mut self, base: Id, exponent: Id) -> Id {
+    pub fn power(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
         if self.value(exponent) == Some(2.0) {
             return self.multiply(base, base);
         }
         let bounds = if self[base].bounds.low >= 0.0 {
             padded(self.corners(base, exponent, power))
         } else {
-            MAY_BREAK
+            UNBOUNDED
         };
         // A zero may be a negative one, whose odd negative powers are as broken as those of the other.
         self.real(Op::Power, base, exponent, bounds, power)
     }
 
     /// 0 for what is negative.
-    pub fn sqrt(&mut self, id: Id) -> Id {
+    pub fn sqrt(&mut self, id: NodeId) -> NodeId {
         let id = self.max(id, ZERO);
         let Bounds { low, high, .. } = self[id].bounds;
         let bounds = Bounds::real(low.sqrt(), high.sqrt());
         self.real(Op::Sqrt, id, id, bounds, |value, _| value.sqrt())
     }
 
-    pub fn ln(&mut self, id: Id) -> Id {
+    pub fn ln(&mut self, id: NodeId) -> NodeId {
         let Bounds { low, high, .. } = self[id].bounds;
         let bounds = if low > 0.0 {
             padded(Bounds::real(libm::log(low), libm::log(high)))
         } else {
-            MAY_BREAK
+            UNBOUNDED
         };
         self.real(Op::Ln, id, id, bounds, |value, _| libm::log(value))
     }
 
-    pub fn unit(&mut self, key: Key) -> Id {
+    pub fn unit(&mut self, key: Key) -> NodeId {
         self.node(Op::Unit(key), &[], Bounds::real(unit(0), unit(OUTCOMES - 1)))
     }
 
     /// One of `sides` whole numbers from 0.
-    pub fn die(&mut self, key: Key, sides: Id) -> Id {
+    pub fn die(&mut self, key: Key, sides: NodeId) -> NodeId {
         let unit = self.unit(key);
         let scaled = self.multiply(unit, sides);
         self.quantise(scaled, 0.0, Rounding::Exact)
     }
 
     /// A health less an amount, where the mask holds and both fighters stand.
-    pub fn wound(&mut self, mask: Id, target: Id, other: Id, amount: Id) -> Id {
+    pub fn damage(
+        &mut self,
+        mask: NodeId,
+        target: NodeId,
+        other: NodeId,
+        amount: NodeId,
+    ) -> NodeId {
         if mask == FALSE || amount == ZERO {
             return target;
         }
         let bounds = Bounds::whole(0.0, self[target].bounds.high);
-        let health = self.node(Op::Wound, &[mask, target, other, amount], bounds);
+        let health = self.node(Op::Damage, &[mask, target, other, amount], bounds);
         self.nodes[health.0].is_loose = false;
         health
     }
 
-    fn constant_last(&self, a: Id, b: Id) -> (Id, Id) {
+    fn constant_last(&self, a: NodeId, b: NodeId) -> (NodeId, NodeId) {
         if self.value(a).is_some() { (b, a) } else { (a, b) }
     }
 
-    fn lower_and_higher(&self, a: Id, b: Id) -> Option<[Id; 2]> {
+    fn lower_and_higher(&self, a: NodeId, b: NodeId) -> Option<[NodeId; 2]> {
         [[a, b], [b, a]]
             .into_iter()
             .find(|&[lower, higher]| self[lower].bounds.high <= self[higher].bounds.low)
     }
 
     /// An operation under which whole numbers stay whole.
-    fn closed(&mut self, op: Op, a: Id, b: Id, apply: fn(f64, f64) -> f64) -> Id {
+    fn closed(&mut self, op: Op, a: NodeId, b: NodeId, apply: fn(f64, f64) -> f64) -> NodeId {
         let bounds = self.corners(a, b, apply);
         let whole = Bounds::whole(bounds.low, bounds.high);
         if whole.wide || self[a].bounds.wide || self[b].bounds.wide {
@@ -172,7 +178,14 @@ impl Graph {
         }
     }
 
-    fn real(&mut self, op: Op, a: Id, b: Id, bounds: Bounds, apply: fn(f64, f64) -> f64) -> Id {
+    fn real(
+        &mut self,
+        op: Op,
+        a: NodeId,
+        b: NodeId,
+        bounds: Bounds,
+        apply: fn(f64, f64) -> f64,
+    ) -> NodeId {
         if let (Some(a), Some(b)) = (self.value(a), self.value(b)) {
             return self.constant(apply(a, b));
         }
@@ -180,7 +193,7 @@ impl Graph {
         self.node(op, &inputs, bounds)
     }
 
-    fn corners(&self, a: Id, b: Id, apply: fn(f64, f64) -> f64) -> Bounds {
+    fn corners(&self, a: NodeId, b: NodeId, apply: fn(f64, f64) -> f64) -> Bounds {
         let (a, b) = (self[a].bounds, self[b].bounds);
         let corners = [
             apply(a.low, b.low),

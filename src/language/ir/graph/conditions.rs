@@ -3,24 +3,24 @@
 use std::ops::Range;
 
 use super::arithmetic::{OUTCOMES, unit};
-use super::rounding::MOST_NODES;
-use super::{Bounds, FALSE, Graph, Id, Op, Rounding, TRUE};
+use super::rounding::MAX_NODES;
+use super::{Bounds, FALSE, Graph, NodeId, Op, Rounding, TRUE};
 use crate::engine::Key;
 use crate::engine::contract::rounding;
 
 impl Graph {
     /// As a person would judge it: what is within a hair is equal.
-    pub fn less(&mut self, a: Id, b: Id) -> Id {
+    pub fn less(&mut self, a: NodeId, b: NodeId) -> NodeId {
         match (self.value(a), self.value(b)) {
             (None, Some(limit)) => self.test(a, |value| rounding::less(value, limit)),
             (Some(limit), None) => self.test(b, |value| rounding::less(limit, value)),
             _ => None,
         }
-        .unwrap_or_else(|| self.compare(a, b, Rounding::ByHand))
+        .unwrap_or_else(|| self.compare(a, b, Rounding::Tolerant))
     }
 
-    pub fn compare(&mut self, a: Id, b: Id, rounding: Rounding) -> Id {
-        let less = if rounding == Rounding::ByHand { rounding::less } else { |a, b| a < b };
+    pub fn compare(&mut self, a: NodeId, b: NodeId, rounding: Rounding) -> NodeId {
+        let less = if rounding == Rounding::Tolerant { rounding::less } else { |a, b| a < b };
         let (own, other) = (self[a].bounds, self[b].bounds);
         if less(own.high, other.low) {
             TRUE
@@ -35,16 +35,16 @@ impl Graph {
     }
 
     /// A test whose answer changes at most once as the value rises, without doubles.
-    fn test(&mut self, id: Id, holds: impl Fn(f64) -> bool) -> Option<Id> {
+    fn test(&mut self, id: NodeId, holds: impl Fn(f64) -> bool) -> Option<NodeId> {
         let Bounds { low, high, wide } = self[id].bounds;
         if holds(low) == holds(high) {
             return Some(if holds(low) { TRUE } else { FALSE });
         }
-        let rolled = self.rolled(id, MOST_NODES);
+        let rolled = self.rolled(id, MAX_NODES);
         if let Some((key, outcomes)) =
             rolled.map(|(key, value)| (key, outcomes_where(|unit| holds(value(unit)))))
         {
-            return Some(self.stretch(key, outcomes));
+            return Some(self.chance_of(key, outcomes));
         }
         if wide {
             return None;
@@ -57,7 +57,7 @@ impl Graph {
     }
 
     /// A value that only rises or only falls with a single roll, as a function of that roll.
-    fn rolled(&self, id: Id, nodes_left: usize) -> Option<(Key, Curve<'_>)> {
+    fn rolled(&self, id: NodeId, nodes_left: usize) -> Option<(Key, Curve<'_>)> {
         let (input, outer): (_, Curve<'_>) = match self[id].op {
             Op::Unit(key) => return Some((key, Box::new(|unit| unit))),
             Op::Estimate { key, line, plus } => {
@@ -78,16 +78,16 @@ impl Graph {
         Some((key, Box::new(move |unit| outer(inner(unit)))))
     }
 
-    pub fn chance(&mut self, key: Key, share: Id) -> Id {
+    pub fn chance(&mut self, key: Key, share: NodeId) -> NodeId {
         if let Some(share) = self.value(share) {
-            return self.stretch(key, outcomes_where(|unit| unit < share));
+            return self.chance_of(key, outcomes_where(|unit| unit < share));
         }
         let unit = self.unit(key);
         self.compare(unit, share, Rounding::Exact)
     }
 
     /// Holds for these outcomes of a roll, which may run round the end.
-    fn stretch(&mut self, key: Key, Range { start, end }: Range<i64>) -> Id {
+    fn chance_of(&mut self, key: Key, Range { start, end }: Range<i64>) -> NodeId {
         match end - start {
             ..=0 => FALSE,
             OUTCOMES.. => TRUE,
@@ -98,27 +98,27 @@ impl Graph {
         }
     }
 
-    fn as_stretch(&self, id: Id) -> Option<(Key, Range<i64>)> {
+    fn as_chance(&self, id: NodeId) -> Option<(Key, Range<i64>)> {
         let Op::Chance { key, first, outcomes } = self[id].op else { return None };
         Some((key, first.into()..i64::from(first) + i64::from(outcomes)))
     }
 
     /// Two chances of the same roll as one, if what they share is one stretch.
-    fn overlap(&mut self, a: Id, b: Id) -> Option<Id> {
-        let ((key, a), (other_key, b)) = (self.as_stretch(a)?, self.as_stretch(b)?);
+    fn overlap(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
+        let ((key, a), (other_key, b)) = (self.as_chance(a)?, self.as_chance(b)?);
         let shared = |lap: i64| a.start.max(b.start + lap)..a.end.min(b.end + lap);
         let mut pieces =
             [-OUTCOMES, 0, OUTCOMES].map(shared).into_iter().filter(|it| !it.is_empty());
         let piece = pieces.next().unwrap_or(0..0);
-        (key == other_key && pieces.next().is_none()).then(|| self.stretch(key, piece))
+        (key == other_key && pieces.next().is_none()).then(|| self.chance_of(key, piece))
     }
 
-    pub fn both_positive(&mut self, a: Id, b: Id) -> Id {
+    pub fn both_positive(&mut self, a: NodeId, b: NodeId) -> NodeId {
         self.node(Op::BothPositive, &[a, b], Bounds::CONDITION)
     }
 
     /// How likely a condition is, where one roll alone decides it.
-    pub fn probability(&self, id: Id) -> Option<f64> {
+    pub fn probability(&self, id: NodeId) -> Option<f64> {
         match self[id].op {
             Op::Constant => Some(if self.value(id) == Some(0.0) { 0.0 } else { 1.0 }),
             Op::Widen => self.probability(self[id].inputs[0]),
@@ -127,17 +127,17 @@ impl Graph {
         }
     }
 
-    pub fn not_finite(&mut self, id: Id) -> Id {
+    pub fn not_finite(&mut self, id: NodeId) -> NodeId {
         match id {
-            super::BROKEN => TRUE,
-            _ if self[id].may_break => self.node(Op::NotFinite, &[id], Bounds::CONDITION),
+            super::NOT_FINITE => TRUE,
+            _ if self[id].needs_check => self.node(Op::NotFinite, &[id], Bounds::CONDITION),
             _ => FALSE,
         }
     }
 
-    pub fn not(&mut self, id: Id) -> Id {
-        if let Some((key, outcomes)) = self.as_stretch(id) {
-            return self.stretch(key, outcomes.end..outcomes.start + OUTCOMES);
+    pub fn not(&mut self, id: NodeId) -> NodeId {
+        if let Some((key, outcomes)) = self.as_chance(id) {
+            return self.chance_of(key, outcomes.end..outcomes.start + OUTCOMES);
         }
         match id {
             TRUE => FALSE,
@@ -148,7 +148,7 @@ impl Graph {
         }
     }
 
-    pub fn and(&mut self, a: Id, b: Id) -> Id {
+    pub fn and(&mut self, a: NodeId, b: NodeId) -> NodeId {
         match (a, b) {
             (FALSE, _) | (_, FALSE) => FALSE,
             (TRUE, other) | (other, TRUE) => other,
@@ -164,7 +164,7 @@ impl Graph {
         }
     }
 
-    pub fn or(&mut self, a: Id, b: Id) -> Id {
+    pub fn or(&mut self, a: NodeId, b: NodeId) -> NodeId {
         match (a, b) {
             (TRUE, _) | (_, TRUE) => TRUE,
             (FALSE, other) | (other, FALSE) => other,
@@ -178,7 +178,7 @@ impl Graph {
         }
     }
 
-    pub fn select(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
+    pub fn select(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
         if condition == FALSE || then == otherwise {
             return otherwise;
         }
@@ -199,7 +199,7 @@ impl Graph {
     }
 
     /// What a node is the opposite of.
-    fn negated(&self, id: Id) -> Option<Id> {
+    fn negated(&self, id: NodeId) -> Option<NodeId> {
         let [first, second, ..] = self[id].inputs;
         (self[id].op == Op::AndNot && first == TRUE).then_some(second)
     }

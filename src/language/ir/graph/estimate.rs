@@ -14,24 +14,24 @@ const TWO_TO_23: f64 = (1 << 23) as f64;
 
 /// In last bits. Rounding the input, the scale, the product and the sum costs half a bit each, and the offset one.
 /// Half a bit more is for the doubles' own errors and the boundary rule.
-const MOST_ERROR: i32 = 4;
+const MAX_ERROR: i32 = 4;
 
 /// With fewer, too many rolls are in doubt. With more, the boundary rule would outgrow its half bit.
 const FRACTION_BITS: std::ops::RangeInclusive<u32> = 10..=20;
 
 /// A line over whole numbers is tried on each of them, if they are no more than this.
-const MOST_TRIED: f64 = 4096.0;
+const MAX_INPUTS_TRIED: f64 = 4096.0;
 
 /// One operation with a constant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+pub(super) enum LinearStep {
     Add(Bits),
     SubtractFrom(Bits),
     Multiply(Bits),
     Divide(Bits),
 }
 
-impl Step {
+impl LinearStep {
     pub fn apply(self, value: f64) -> f64 {
         match self {
             Self::Add(term) => value + term.get(),
@@ -52,22 +52,22 @@ impl Step {
 
 /// Steps that end in rounding down.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Line {
-    pub(super) steps: Vec<Step>,
+pub(crate) struct RoundedLine {
+    pub(super) steps: Vec<LinearStep>,
     pub(super) rounding: Rounding,
     /// The least and the most of the whole numbers that it takes; `None` for a roll.
     pub(super) wholes: Option<[i32; 2]>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Estimate {
+pub(crate) struct LineEstimate {
     scale: f32,
     offset: f32,
     fraction_bits: u32,
     base: i32,
 }
 
-impl Line {
+impl RoundedLine {
     /// The true value.
     pub(super) fn at(&self, input: f64) -> f64 {
         self.rounding.floor(self.steps.iter().fold(input, |value, step| step.apply(value)))
@@ -88,7 +88,7 @@ impl Line {
 
     /// Over whole numbers it is right for all of them. Over a roll, which it takes as a number from -2^31 to 2^31, it
     /// is right wherever it is not [in doubt](Estimate::in_doubt).
-    pub(super) fn estimate(&self) -> Option<Estimate> {
+    pub(super) fn estimate(&self) -> Option<LineEstimate> {
         let (mut slope, mut middle, reach) = match self.wholes {
             Some([low, high]) => (1.0, 0.0, f64::from(high).max(-f64::from(low))),
             None => (1.0 / OUTCOMES as f64, unit(OUTCOMES / 2), (OUTCOMES / 2) as f64),
@@ -110,14 +110,14 @@ impl Line {
         let fraction_bits = FRACTION_BITS.rev().find(fits)?;
         let one = f64::from(1 << fraction_bits);
         let exponent = (TWO_TO_23 as f32).to_bits().cast_signed();
-        let estimate = Estimate {
+        let estimate = LineEstimate {
             scale: (slope * one) as f32,
-            offset: ((middle - low) * one + TWO_TO_23 + f64::from(MOST_ERROR)) as f32,
+            offset: ((middle - low) * one + TWO_TO_23 + f64::from(MAX_ERROR)) as f32,
             fraction_bits,
             base: (low as i32).wrapping_sub(exponent >> fraction_bits),
         };
         let is_right = |[first, last]: [i32; 2]| {
-            f64::from(last) - f64::from(first) < MOST_TRIED
+            f64::from(last) - f64::from(first) < MAX_INPUTS_TRIED
                 && (first..=last)
                     .all(|input| f64::from(estimate.at(input)) == self.at(input.into()))
         };
@@ -125,7 +125,7 @@ impl Line {
     }
 }
 
-impl Estimate {
+impl LineEstimate {
     /// [`whole`](Self::whole) of [`fixed`](Self::fixed), for one input.
     fn at(self, input: i32) -> i32 {
         let fixed = (input as f32 * self.scale + self.offset).to_bits().cast_signed();
@@ -156,7 +156,7 @@ impl Estimate {
     /// A bit for each lane whose fraction is too small to trust.
     #[inline(always)]
     pub fn in_doubt<S: Simd>(fractions: Ints<S>) -> u64 {
-        fractions.simd_lt(2 * MOST_ERROR).to_bitmask()
+        fractions.simd_lt(2 * MAX_ERROR).to_bitmask()
     }
 }
 
@@ -177,12 +177,17 @@ mod tests {
             let mut step = || {
                 let size = libm::exp2(random.random_range(-8.0..14.0));
                 let size = if random.random() { size.ceil() } else { size };
-                let kinds = [Step::Add, Step::SubtractFrom, Step::Multiply, Step::Divide];
+                let kinds = [
+                    LinearStep::Add,
+                    LinearStep::SubtractFrom,
+                    LinearStep::Multiply,
+                    LinearStep::Divide,
+                ];
                 kinds[random.random_range(0..4)](Bits::new(size))
             };
-            let steps = vec![Step::Multiply(Bits::new(100.0)), step(), step(), step()];
-            let rounding = if random.random() { Rounding::ByHand } else { Rounding::Exact };
-            let line = Line { steps, rounding, wholes: None };
+            let steps = vec![LinearStep::Multiply(Bits::new(100.0)), step(), step(), step()];
+            let rounding = if random.random() { Rounding::Tolerant } else { Rounding::Exact };
+            let line = RoundedLine { steps, rounding, wholes: None };
             let Some(estimate) = line.estimate() else { continue };
             for start in [0, random.random::<u32>(), u32::MAX - (1 << 20)] {
                 let differs = |place| line.rolled(place as u32) != line.rolled(start);
@@ -195,7 +200,8 @@ mod tests {
                         estimate.fixed::<Fallback>(Ints::<Fallback>::splat(Fallback::new(), input));
                     let is_right = estimate.whole::<Fallback>(fixed)[0] == line.rolled(place);
                     let is_trusted =
-                        Estimate::in_doubt::<Fallback>(estimate.fraction::<Fallback>(fixed)) == 0;
+                        LineEstimate::in_doubt::<Fallback>(estimate.fraction::<Fallback>(fixed))
+                            == 0;
                     assert!(is_right || !is_trusted, "outcome {place}");
                     trusted += u32::from(is_trusted);
                     wrong += u32::from(!is_right);

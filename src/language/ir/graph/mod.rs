@@ -17,19 +17,19 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 pub(crate) use self::arithmetic::power;
-pub(crate) use self::estimate::{Estimate, Line};
+pub(crate) use self::estimate::{LineEstimate, RoundedLine};
 use crate::engine::contract::rounding::floor;
 use crate::engine::{Key, Side};
 
 /// A node's place in its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Id(pub usize);
+pub(crate) struct NodeId(pub usize);
 
-pub(crate) const ZERO: Id = Id(0);
-pub(crate) const FALSE: Id = ZERO;
-pub(crate) const TRUE: Id = Id(1);
+pub(crate) const ZERO: NodeId = NodeId(0);
+pub(crate) const FALSE: NodeId = ZERO;
+pub(crate) const TRUE: NodeId = NodeId(1);
 /// A constant that is not finite.
-pub(crate) const BROKEN: Id = Id(2);
+pub(crate) const NOT_FINITE: NodeId = NodeId(2);
 
 pub(crate) const INPUTS: usize = 6;
 
@@ -81,7 +81,7 @@ pub(crate) enum Op {
     Floor(Rounding),
     /// `floor(source × scale + offset + half)` in one pass. Each step is the one that it replaces.
     Quantise {
-        source: Source,
+        source: QuantiseInput,
         scale: Bits,
         offset: Bits,
         half: Bits,
@@ -99,13 +99,13 @@ pub(crate) enum Op {
     MultiplyIf,
     BothPositive,
     /// Takes a mask, the target's and the other's health, and an amount. Gives the target's health.
-    Wound,
+    Damage,
     /// Each of these takes a mask first. Their order is kept.
-    Effect(Effect),
+    Effect(SideEffect),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Effect {
+pub(crate) enum SideEffect {
     /// Takes the target's and the actor's health, an amount, whether it is critical and whether it lands. Gives the
     /// target's health.
     Blow(Side),
@@ -117,13 +117,13 @@ pub(crate) enum Effect {
     /// Ignores its mask.
     Store(usize),
     /// Takes a double for the message.
-    Fail(usize),
+    Check(usize),
     /// Takes two doubles, and both sides' health as doubles.
-    Note(usize),
+    Trace(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
+pub(crate) enum QuantiseInput {
     Real,
     Whole,
     Unit(Key),
@@ -131,13 +131,13 @@ pub(crate) enum Source {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rounding {
-    ByHand,
+    Tolerant,
     Exact,
 }
 
 impl Rounding {
     fn floor(self, value: f64) -> f64 {
-        if self == Self::ByHand { floor(value) } else { libm::floor(value) }
+        if self == Self::Tolerant { floor(value) } else { libm::floor(value) }
     }
 }
 
@@ -182,29 +182,29 @@ impl Bounds {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Node {
+pub(crate) struct GraphNode {
     pub op: Op,
     /// Those that the operation does not take are [`ZERO`].
-    pub inputs: [Id; INPUTS],
+    pub inputs: [NodeId; INPUTS],
     pub bounds: Bounds,
     /// Whether finite inputs can give what is not.
-    pub may_break: bool,
+    pub needs_check: bool,
     /// Whether its size depends on a state or the round, so that its bounds may be far from what can occur.
     pub is_loose: bool,
 }
 
 pub(crate) struct Graph {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<GraphNode>,
     /// Each that was tried, with its estimate if it has one.
-    pub lines: IndexMap<Line, Option<Estimate>>,
-    known: HashMap<(Op, [Id; INPUTS]), Id>,
-    constants: HashMap<(Bits, bool), Id>,
+    pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
+    known: HashMap<(Op, [NodeId; INPUTS]), NodeId>,
+    constants: HashMap<(Bits, bool), NodeId>,
 }
 
-impl std::ops::Index<Id> for Graph {
-    type Output = Node;
+impl std::ops::Index<NodeId> for Graph {
+    type Output = GraphNode;
 
-    fn index(&self, id: Id) -> &Node {
+    fn index(&self, id: NodeId) -> &GraphNode {
         &self.nodes[id.0]
     }
 }
@@ -219,66 +219,70 @@ impl Graph {
         };
         graph.constant(0.0);
         graph.constant(-1.0);
-        graph.nodes.push(Node { bounds: Bounds::real(0.0, 0.0), may_break: true, ..graph[ZERO] });
+        graph.nodes.push(GraphNode {
+            bounds: Bounds::real(0.0, 0.0),
+            needs_check: true,
+            ..graph[ZERO]
+        });
         graph
     }
 
-    pub fn constant(&mut self, value: f64) -> Id {
+    pub fn constant(&mut self, value: f64) -> NodeId {
         if value.is_finite() {
             self.constant_as(value, Bounds::exactly(value).wide)
         } else {
-            BROKEN
+            NOT_FINITE
         }
     }
 
-    fn constant_as(&mut self, value: f64, wide: bool) -> Id {
+    fn constant_as(&mut self, value: f64, wide: bool) -> NodeId {
         // Adding zero turns -0.0 into the zero that everyone means.
         let value = value + 0.0;
         *self.constants.entry((Bits::new(value), wide)).or_insert_with(|| {
             let bounds = Bounds { low: value, high: value, wide };
-            self.nodes.push(Node {
+            self.nodes.push(GraphNode {
                 op: Op::Constant,
                 inputs: [ZERO; INPUTS],
                 bounds,
-                may_break: false,
+                needs_check: false,
                 is_loose: false,
             });
-            Id(self.nodes.len() - 1)
+            NodeId(self.nodes.len() - 1)
         })
     }
 
-    pub fn value(&self, id: Id) -> Option<f64> {
+    pub fn value(&self, id: NodeId) -> Option<f64> {
         (self[id].op == Op::Constant).then_some(self[id].bounds.low)
     }
 
     /// A value that changes from round to round.
-    pub fn varying(&mut self, op: Op, bounds: Bounds, is_loose: bool) -> Id {
+    pub fn varying(&mut self, op: Op, bounds: Bounds, is_loose: bool) -> NodeId {
         let id = self.node(op, &[], bounds);
         self.nodes[id.0].is_loose = is_loose && self[id].op != Op::Constant;
         id
     }
 
-    pub fn effect(&mut self, effect: Effect, inputs: &[Id], bounds: Bounds) -> Id {
+    pub fn effect(&mut self, effect: SideEffect, inputs: &[NodeId], bounds: Bounds) -> NodeId {
         let inputs = padded(inputs);
-        self.nodes.push(Node {
+        self.nodes.push(GraphNode {
             op: Op::Effect(effect),
             inputs,
             bounds,
-            may_break: false,
+            needs_check: false,
             is_loose: false,
         });
-        Id(self.nodes.len() - 1)
+        NodeId(self.nodes.len() - 1)
     }
 
     /// Tightens a node's bounds by what only its maker can know.
-    pub fn restrict(&mut self, id: Id, low: f64, high: f64) {
+    pub fn restrict(&mut self, id: NodeId, low: f64, high: f64) {
         let bounds = &mut self.nodes[id.0].bounds;
         (bounds.low, bounds.high) =
             (low.clamp(bounds.low, bounds.high), high.clamp(bounds.low, bounds.high));
     }
 
     /// The same value as a double.
-    pub fn widen(&mut self, id: Id) -> Id {
+    pub fn widen(&mut self, id: NodeId) -> NodeId {
         match self[id].bounds {
             Bounds { wide: true, .. } => id,
             Bounds { low, high, .. } if low == high => self.constant_as(low, true),
@@ -287,7 +291,7 @@ impl Graph {
     }
 
     /// Adds a node, unless it is a constant or there already. An infinite bound says that it may break.
-    fn node(&mut self, op: Op, inputs: &[Id], Bounds { low, high, wide }: Bounds) -> Id {
+    fn node(&mut self, op: Op, inputs: &[NodeId], Bounds { low, high, wide }: Bounds) -> NodeId {
         if low == high && low.is_finite() {
             return self.constant(low);
         }
@@ -295,7 +299,7 @@ impl Graph {
             Op::Select | Op::MultiplyIf => &inputs[1..],
             _ => inputs,
         };
-        let node = Node {
+        let node = GraphNode {
             op,
             inputs: padded(inputs),
             bounds: Bounds {
@@ -303,16 +307,16 @@ impl Graph {
                 high: high.clamp(f64::MIN, f64::MAX),
                 wide,
             },
-            may_break: low.is_infinite() || high.is_infinite(),
+            needs_check: low.is_infinite() || high.is_infinite(),
             is_loose: sizes.iter().any(|&input| self[input].is_loose),
         };
         *self.known.entry((op, node.inputs)).or_insert_with(|| {
             self.nodes.push(node);
-            Id(self.nodes.len() - 1)
+            NodeId(self.nodes.len() - 1)
         })
     }
 }
 
-fn padded(inputs: &[Id]) -> [Id; INPUTS] {
+fn padded(inputs: &[NodeId]) -> [NodeId; INPUTS] {
     std::array::from_fn(|index| inputs.get(index).copied().unwrap_or(ZERO))
 }

@@ -1,21 +1,21 @@
-//! From doubles to whole numbers: in 32 bits throughout where an [`Estimate`](super::Estimate) can stand in.
+//! From doubles to whole numbers: in 32 bits throughout where an [`LineEstimate`](super::Estimate) can stand in.
 
-use super::estimate::{Line, Step};
-use super::{Bits, Bounds, Graph, Id, Op, Rounding, Source, ZERO};
+use super::estimate::{LinearStep, RoundedLine};
+use super::{Bits, Bounds, Graph, NodeId, Op, QuantiseInput, Rounding, ZERO};
 
 /// How many nodes of a formula are looked at. That also bounds how many estimates can replace it.
-pub(super) const MOST_NODES: usize = 40;
+pub(super) const MAX_NODES: usize = 40;
 
 impl Graph {
-    pub fn floor(&mut self, id: Id) -> Id {
-        self.quantise(id, 0.0, Rounding::ByHand)
+    pub fn floor(&mut self, id: NodeId) -> NodeId {
+        self.quantise(id, 0.0, Rounding::Tolerant)
     }
 
-    pub fn round(&mut self, id: Id) -> Id {
-        self.quantise(id, 0.5, Rounding::ByHand)
+    pub fn round(&mut self, id: NodeId) -> NodeId {
+        self.quantise(id, 0.5, Rounding::Tolerant)
     }
 
-    pub fn ceil(&mut self, id: Id) -> Id {
+    pub fn ceil(&mut self, id: NodeId) -> NodeId {
         if !self[id].bounds.wide {
             return id;
         }
@@ -24,7 +24,7 @@ impl Graph {
         self.subtract(ZERO, floored)
     }
 
-    pub(super) fn quantise(&mut self, id: Id, half: f64, rounding: Rounding) -> Id {
+    pub(super) fn quantise(&mut self, id: NodeId, half: f64, rounding: Rounding) -> NodeId {
         let Bounds { low, high, wide: true } = self[id].bounds else { return id };
         let bounds = Bounds::whole(rounding.floor(low + half), rounding.floor(high + half));
         if bounds.wide {
@@ -32,22 +32,23 @@ impl Graph {
             let raised = self.add(id, half);
             return self.node(Op::Floor(rounding), &[raised], bounds);
         }
-        let line = Line { steps: vec![Step::Add(Bits::new(half))], rounding, wholes: None };
-        if let Some(narrow) = self.estimated(id, line, &mut { MOST_NODES }) {
+        let line =
+            RoundedLine { steps: vec![LinearStep::Add(Bits::new(half))], rounding, wholes: None };
+        if let Some(narrow) = self.estimated(id, line, &mut { MAX_NODES }) {
             return narrow;
         }
         let (scaled, offset) = match self.step(id) {
-            Some((scaled, Step::Add(offset))) => (scaled, offset),
+            Some((scaled, LinearStep::Add(offset))) => (scaled, offset),
             _ => (id, Bits::new(0.0)),
         };
         let (inner, scale) = match self.step(scaled) {
-            Some((inner, Step::Multiply(scale))) => (inner, scale),
+            Some((inner, LinearStep::Multiply(scale))) => (inner, scale),
             _ => (scaled, Bits::new(1.0)),
         };
         let (source, input) = match self[inner].op {
-            Op::Unit(key) => (Source::Unit(key), ZERO),
-            Op::Widen => (Source::Whole, self[inner].inputs[0]),
-            _ => (Source::Real, inner),
+            Op::Unit(key) => (QuantiseInput::Unit(key), ZERO),
+            Op::Widen => (QuantiseInput::Whole, self[inner].inputs[0]),
+            _ => (QuantiseInput::Real, inner),
         };
         let half = Bits::new(half);
         self.node(Op::Quantise { source, scale, offset, half, rounding }, &[input], bounds)
@@ -55,7 +56,12 @@ impl Graph {
 
     /// A line's value at a node, without doubles. A line keeps or reverses order, so it passes through a choice, a
     /// `min` or a `max`, down to the rolls and whole numbers that they are made of.
-    fn estimated(&mut self, id: Id, mut line: Line, nodes_left: &mut usize) -> Option<Id> {
+    fn estimated(
+        &mut self,
+        id: NodeId,
+        mut line: RoundedLine,
+        nodes_left: &mut usize,
+    ) -> Option<NodeId> {
         *nodes_left = nodes_left.checked_sub(1)?;
         let (Bounds { low, high, wide }, [first, second, third, ..]) =
             (self[id].bounds, self[id].inputs);
@@ -96,20 +102,20 @@ impl Graph {
         let bounds = Some(Bounds::whole(low, high)).filter(|bounds| !bounds.wide)?;
         let entry = self.lines.entry(line);
         let line = entry.index();
-        entry.or_insert_with_key(Line::estimate).as_ref()?;
+        entry.or_insert_with_key(RoundedLine::estimate).as_ref()?;
         Some(self.node(Op::Estimate { key, line, plus: 0 }, &[input], bounds))
     }
 
     /// A node as one operation with a constant, and its other input.
-    pub(super) fn step(&self, id: Id) -> Option<(Id, Step)> {
+    pub(super) fn step(&self, id: NodeId) -> Option<(NodeId, LinearStep)> {
         let [first, second, ..] = self[id].inputs;
         let constant = |id| self.value(id).map(Bits::new);
         match self[id].op {
-            _ if self[id].may_break => None,
-            Op::Add => Some((first, Step::Add(constant(second)?))),
-            Op::Subtract => Some((second, Step::SubtractFrom(constant(first)?))),
-            Op::Multiply => Some((first, Step::Multiply(constant(second)?))),
-            Op::Divide => Some((first, Step::Divide(constant(second)?))),
+            _ if self[id].needs_check => None,
+            Op::Add => Some((first, LinearStep::Add(constant(second)?))),
+            Op::Subtract => Some((second, LinearStep::SubtractFrom(constant(first)?))),
+            Op::Multiply => Some((first, LinearStep::Multiply(constant(second)?))),
+            Op::Divide => Some((first, LinearStep::Divide(constant(second)?))),
             _ => None,
         }
     }

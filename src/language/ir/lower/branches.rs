@@ -1,17 +1,17 @@
 //! Which lanes reach the code in hand: `if`, `and`, `or` and `repeat` as masks.
 
-use super::{Frame, Lowering, Subject};
-use crate::language::ir::graph::{Effect, FALSE, Id, Op, TRUE, ZERO};
+use super::{Frame, Lowering, TraceKind};
+use crate::language::ir::graph::{FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
 use crate::language::syntax::tree::{Expr, Type};
 
 /// The lanes in which both masks hold.
 #[derive(Clone, Copy)]
 pub(super) struct Guard {
     /// All the file's own conditions on the way here.
-    pub conditions: Id,
+    pub conditions: NodeId,
     /// Both fighters stood when the innermost stage, action or pass started. The fallen never rise, so this implies
     /// the same of the outer ones, and whatever asks who stands now can ignore it.
-    pub started: Id,
+    pub started: NodeId,
 }
 
 impl Guard {
@@ -21,30 +21,34 @@ impl Guard {
 /// One side of an `if`.
 #[derive(Clone, Copy)]
 struct Branch {
-    condition: Id,
-    value: Option<Id>,
+    condition: NodeId,
+    value: Option<NodeId>,
     /// Its first blow or miss.
-    attempt: Option<Id>,
+    attempt: Option<NodeId>,
     keeps_healths: bool,
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn reached(&mut self) -> Id {
+    pub(super) fn reached(&mut self) -> NodeId {
         self.graph.and(self.guard.started, self.guard.conditions)
     }
 
-    pub(super) fn both_stand(&mut self) -> Id {
+    pub(super) fn both_stand(&mut self) -> NodeId {
         self.graph.both_positive(self.slots[0], self.slots[1])
     }
 
     /// Lowers code for the lanes in which a condition holds; `None` if there can be none.
-    pub(super) fn when(&mut self, holds: Id, lower: impl FnOnce(&mut Self) -> Id) -> Option<Id> {
+    pub(super) fn when(
+        &mut self,
+        holds: NodeId,
+        lower: impl FnOnce(&mut Self) -> NodeId,
+    ) -> Option<NodeId> {
         let conditions = self.graph.and(self.guard.conditions, holds);
         self.within(Guard { conditions, ..self.guard }, holds, lower)
     }
 
     /// The same for what only starts while both fighters stand.
-    pub(super) fn start(&mut self, lower: impl FnOnce(&mut Self) -> Id) -> Id {
+    pub(super) fn if_both_stand(&mut self, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
         let started = self.both_stand();
         self.within(Guard { started, ..self.guard }, started, lower).unwrap_or(ZERO)
     }
@@ -52,9 +56,9 @@ impl<'a> Lowering<'a> {
     fn within(
         &mut self,
         guard: Guard,
-        mask: Id,
-        lower: impl FnOnce(&mut Self) -> Id,
-    ) -> Option<Id> {
+        mask: NodeId,
+        lower: impl FnOnce(&mut Self) -> NodeId,
+    ) -> Option<NodeId> {
         let outer = std::mem::replace(&mut self.guard, guard);
         self.masks.push(mask);
         let value = (guard.conditions != FALSE).then(|| lower(self));
@@ -63,22 +67,22 @@ impl<'a> Lowering<'a> {
         value
     }
 
-    pub(super) fn choice(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> Id {
+    pub(super) fn if_else(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> NodeId {
         let holds = self.expr(&expr.parts[0], frame);
-        self.note(|| Subject::Condition(expr.parts[0].span.clone()), [holds, ZERO]);
+        self.trace(|| TraceKind::Condition(expr.parts[0].span.clone()), [holds, ZERO]);
         let fails = self.graph.not(holds);
         let then = self.branch(holds, &expr.parts[1], frame);
         let otherwise = self.branch(fails, &expr.parts[2], frame);
         self.join_attempts(then, otherwise);
         self.join_attempts(otherwise, then);
         match (then.value, otherwise.value) {
-            _ if expr.gives == Type::Nothing => ZERO,
+            _ if expr.ty == Type::Nothing => ZERO,
             (Some(then), Some(otherwise)) => self.graph.select(holds, then, otherwise),
             (then, otherwise) => then.or(otherwise).unwrap_or(ZERO),
         }
     }
 
-    fn branch(&mut self, condition: Id, body: &'a Expr, frame: &mut Frame<'a>) -> Branch {
+    fn branch(&mut self, condition: NodeId, body: &'a Expr, frame: &mut Frame<'a>) -> Branch {
         let (earlier, healths) = (self.attempts.len(), [self.slots[0], self.slots[1]]);
         let value = self.when(condition, |this| this.expr(body, frame));
         let attempt = self.attempts.get(earlier).copied();
@@ -92,9 +96,9 @@ impl<'a> Lowering<'a> {
         let [of_blow, of_miss] =
             [hits, misses].map(|branch| self.graph.and(outer, branch.condition));
         let [guard, target, actor, amount, critical, lands] = self.graph[blow].inputs;
-        if self.graph[blow].op == Op::Effect(Effect::Blow(self.actor))
+        if self.graph[blow].op == Op::Effect(SideEffect::Blow(self.actor))
             && (guard, lands) == (of_blow, TRUE)
-            && self.graph[miss].op == Op::Effect(Effect::Miss(self.actor))
+            && self.graph[miss].op == Op::Effect(SideEffect::Miss(self.actor))
             && self.graph[miss].inputs[0] == of_miss
             && misses.keeps_healths
         {
@@ -104,7 +108,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn repeat(&mut self, most: usize, expr: &'a Expr, frame: &mut Frame<'a>) -> Id {
+    pub(super) fn repeat(&mut self, most: usize, expr: &'a Expr, frame: &mut Frame<'a>) -> NodeId {
         let count = self.expr(&expr.parts[0], frame);
         let (count, body) = (self.graph.floor(count), &expr.parts[1]);
         for pass in 0..most {
@@ -112,8 +116,8 @@ impl<'a> Lowering<'a> {
             let is_due = self.graph.less(passes_done, count);
             self.path.push(pass);
             self.when(is_due, |this| {
-                if frame.routine.acts {
-                    this.start(|this| this.expr(body, frame))
+                if frame.routine.has_effects {
+                    this.if_both_stand(|this| this.expr(body, frame))
                 } else {
                     this.expr(body, frame)
                 }

@@ -1,34 +1,34 @@
 //! What changes a fight: blows, damage, heals, states and counters.
 
-use super::{Lowering, Subject, Trouble, counter_slot, state_slot};
+use super::{Lowering, RuntimeProblem, TraceKind, counter_slot, state_slot};
 use crate::engine::{MAX_HEALTH, Side};
-use crate::language::ir::graph::{Bounds, Effect, FALSE, Id, TRUE, ZERO};
-use crate::language::syntax::tree::{Expr, Form};
+use crate::language::ir::graph::{Bounds, FALSE, NodeId, SideEffect, TRUE, ZERO};
+use crate::language::syntax::tree::{Expr, ExprKind};
 
 impl Lowering<'_> {
-    pub(super) fn effect(&mut self, expr: &Expr, parts: &[Id]) -> Id {
+    pub(super) fn effect(&mut self, expr: &Expr, parts: &[NodeId]) -> NodeId {
         let reached = self.reached();
-        match expr.form {
+        match expr.kind {
             _ if reached == FALSE => {}
-            Form::Hit => return self.hit(parts[0], parts[1]),
-            Form::Damage(who) => return self.damage(self.side(who), parts[0]),
-            Form::Heal(who) => return self.heal(reached, self.side(who), parts[0]),
-            Form::SetState(who, state) => {
+            ExprKind::Hit => return self.hit(parts[0], parts[1]),
+            ExprKind::Damage(who) => return self.damage(self.side(who), parts[0]),
+            ExprKind::Heal(who) => return self.heal(reached, self.side(who), parts[0]),
+            ExprKind::SetState(who, state) => {
                 let slot = state_slot(state, self.side(who));
                 self.slots[slot] = self.graph.select(reached, parts[0], self.slots[slot]);
                 let (owner, rules) = (who.name(), self.rules);
-                self.note_value(
+                self.trace_value(
                     || format!("{owner}.{}", rules.names.states[state].name),
                     parts[0],
                     &expr.parts[0],
                 );
             }
-            Form::Count(who, counter) => {
+            ExprKind::Count(who, counter) => {
                 let is_negative = self.graph.less(parts[0], ZERO);
-                self.fail_if(is_negative, Trouble::NegativeCount, parts[0], expr);
+                self.fail_if(is_negative, RuntimeProblem::NegativeCount, parts[0], expr);
                 let amount = self.amount(parts[0]);
                 self.graph.effect(
-                    Effect::Count(counter_slot(counter, self.side(who))),
+                    SideEffect::Count(counter_slot(counter, self.side(who))),
                     &[reached, amount],
                     Bounds::NOTHING,
                 );
@@ -36,36 +36,37 @@ impl Lowering<'_> {
             _ => {
                 let fighting = self.both_stand();
                 let inputs = [self.guard.conditions, self.slots[0], self.slots[1]];
-                let miss = self.graph.effect(Effect::Miss(self.actor), &inputs, Bounds::NOTHING);
+                let miss =
+                    self.graph.effect(SideEffect::Miss(self.actor), &inputs, Bounds::NOTHING);
                 self.attempts.push(miss);
-                self.note_where(fighting, Subject::Miss, [ZERO; 2]);
+                self.trace_where(fighting, TraceKind::Miss, [ZERO; 2]);
             }
         }
         ZERO
     }
 
-    fn hit(&mut self, amount: Id, is_critical: Id) -> Id {
+    fn hit(&mut self, amount: NodeId, is_critical: NodeId) -> NodeId {
         let (target, amount, fighting) =
             (self.actor.other(), self.amount(amount), self.both_stand());
         let (before, own) = (self.slots[target as usize], self.slots[self.actor as usize]);
         let inputs = [self.guard.conditions, before, own, amount, is_critical, TRUE];
-        let after = self.graph.effect(Effect::Blow(self.actor), &inputs, self.health(target));
+        let after = self.graph.effect(SideEffect::Blow(self.actor), &inputs, self.health(target));
         self.slots[target as usize] = after;
         self.attempts.push(after);
-        self.note_where(fighting, Subject::Blow, [amount, is_critical]);
+        self.trace_where(fighting, TraceKind::Blow, [amount, is_critical]);
         self.change(before, after, amount)
     }
 
-    fn damage(&mut self, target: Side, amount: Id) -> Id {
+    fn damage(&mut self, target: Side, amount: NodeId) -> NodeId {
         let (amount, fighting) = (self.amount(amount), self.both_stand());
         let (before, other) = (self.slots[target as usize], self.slots[target.other() as usize]);
-        let after = self.graph.wound(self.guard.conditions, before, other, amount);
+        let after = self.graph.damage(self.guard.conditions, before, other, amount);
         self.slots[target as usize] = after;
-        self.note_where(fighting, Subject::Damage(target), [amount, ZERO]);
+        self.trace_where(fighting, TraceKind::Damage(target), [amount, ZERO]);
         self.change(before, after, amount)
     }
 
-    fn heal(&mut self, reached: Id, target: Side, amount: Id) -> Id {
+    fn heal(&mut self, reached: NodeId, target: Side, amount: NodeId) -> NodeId {
         let (amount, before) = (self.amount(amount), self.slots[target as usize]);
         if amount == ZERO {
             return ZERO;
@@ -73,16 +74,16 @@ impl Lowering<'_> {
         let (stands, full) =
             (self.graph.less(ZERO, before), self.graph.constant(self.values.full_health(target)));
         let after = self.graph.effect(
-            Effect::Heal(target),
+            SideEffect::Heal(target),
             &[reached, before, full, amount],
             self.health(target),
         );
         self.slots[target as usize] = after;
-        self.note_where(stands, Subject::Heal(target), [amount, ZERO]);
+        self.trace_where(stands, TraceKind::Heal(target), [amount, ZERO]);
         self.change(after, before, amount)
     }
 
-    fn amount(&mut self, value: Id) -> Id {
+    fn amount(&mut self, value: NodeId) -> NodeId {
         let held = self.graph.clamp(value, 0.0, MAX_HEALTH.into());
         self.graph.round(held)
     }
@@ -92,7 +93,7 @@ impl Lowering<'_> {
     }
 
     /// How far an amount moved a health.
-    fn change(&mut self, higher: Id, lower: Id, amount: Id) -> Id {
+    fn change(&mut self, higher: NodeId, lower: NodeId, amount: NodeId) -> NodeId {
         if higher == lower {
             return ZERO;
         }

@@ -3,18 +3,18 @@
 mod branches;
 mod effects;
 mod functions;
-mod notes;
+mod trace;
 
 use self::branches::Guard;
-pub(crate) use self::notes::{Hazard, Note, Subject, Trouble};
-use super::graph::{Bounds, Effect, FALSE, Graph, Id, Op, TRUE, ZERO};
-use super::values::Values;
+pub(crate) use self::trace::{RuntimeCheck, RuntimeProblem, TraceKind, TracePoint};
+use super::graph::{Bounds, FALSE, Graph, NodeId, Op, SideEffect, TRUE, ZERO};
+use super::values::MatchupValues;
 use crate::engine::{MAX_ROUNDS, Side};
-use crate::language::syntax::tree::{Expr, Form, Routine, Rules, Stage, Who};
+use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage, Who};
 
 /// What is played once before the first round, or what is played in every round.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum Phase {
     Opening,
     Round,
 }
@@ -22,9 +22,9 @@ pub(crate) enum Part {
 pub(crate) struct Lowered {
     pub graph: Graph,
     /// What each slot holds before and after.
-    pub slots: Vec<[Id; 2]>,
-    pub hazards: Vec<Hazard>,
-    pub notes: Vec<Note>,
+    pub slots: Vec<[NodeId; 2]>,
+    pub checks: Vec<RuntimeCheck>,
+    pub traces: Vec<TracePoint>,
 }
 
 /// Slots hold what lasts from round to round: each side's health, then each state for each side.
@@ -39,22 +39,22 @@ pub(crate) fn counter_slot(counter: usize, side: Side) -> usize {
 /// `slots` are the bounds of what each slot holds beforehand. Notes are for `explain` and `replay`.
 pub(crate) fn lower(
     rules: &Rules,
-    values: &Values,
-    part: Part,
+    values: &MatchupValues,
+    phase: Phase,
     slots: &[Bounds],
-    takes_notes: bool,
+    is_traced: bool,
 ) -> Lowered {
     let mut graph = Graph::new();
     let load =
         |(slot, &bounds)| graph.varying(Op::Load(slot), bounds, slot >= state_slot(0, Side::Hero));
-    let before: Vec<Id> = slots.iter().enumerate().map(load).collect();
+    let before: Vec<NodeId> = slots.iter().enumerate().map(load).collect();
     let mut lowering = Lowering {
         rules,
         values,
         graph,
         slots: before.clone(),
-        hazards: Vec::new(),
-        notes: takes_notes.then(Vec::new),
+        checks: Vec::new(),
+        traces: is_traced.then(Vec::new),
         guard: Guard::OPEN,
         masks: Vec::new(),
         attempts: Vec::new(),
@@ -62,27 +62,27 @@ pub(crate) fn lower(
         action: "",
         path: Vec::new(),
     };
-    match part {
-        Part::Opening => Side::BOTH.map(|side| lowering.stage(Stage::Start, side, TRUE)),
-        Part::Round => lowering.round(),
+    match phase {
+        Phase::Opening => Side::BOTH.map(|side| lowering.stage(Stage::Start, side, TRUE)),
+        Phase::Round => lowering.round(),
     };
-    let Lowering { graph, slots, hazards, notes, .. } = lowering;
+    let Lowering { graph, slots, checks, traces, .. } = lowering;
     let slots = before.into_iter().zip(slots).map(Into::into).collect();
-    Lowered { graph, slots, hazards, notes: notes.unwrap_or_default() }
+    Lowered { graph, slots, checks, traces: traces.unwrap_or_default() }
 }
 
 struct Lowering<'a> {
     rules: &'a Rules,
-    values: &'a Values,
+    values: &'a MatchupValues,
     graph: Graph,
-    slots: Vec<Id>,
-    hazards: Vec<Hazard>,
-    notes: Option<Vec<Note>>,
+    slots: Vec<NodeId>,
+    checks: Vec<RuntimeCheck>,
+    traces: Option<Vec<TracePoint>>,
     guard: Guard,
     /// What each block around the code in hand adds to the guard, from the outermost.
-    masks: Vec<Id>,
+    masks: Vec<NodeId>,
     /// Every blow and miss so far.
-    attempts: Vec<Id>,
+    attempts: Vec<NodeId>,
     actor: Side,
     /// The innermost stage or action.
     action: &'a str,
@@ -94,11 +94,11 @@ struct Lowering<'a> {
 struct Frame<'a> {
     routine: &'a Routine,
     /// Each local's value, and how many masks there were where it was named.
-    locals: Vec<(Id, usize)>,
+    locals: Vec<(NodeId, usize)>,
 }
 
 impl<'a> Lowering<'a> {
-    fn round(&mut self) -> [Id; 2] {
+    fn round(&mut self) -> [NodeId; 2] {
         let [hero, foe] = Side::BOTH.map(|side| self.stage(Stage::Initiative, side, TRUE));
         let foe_leads = self.graph.less(hero, foe);
         let hero_leads = self.graph.not(foe_leads);
@@ -108,7 +108,7 @@ impl<'a> Lowering<'a> {
         Side::BOTH.map(|side| self.stage(Stage::End, side, TRUE))
     }
 
-    fn stage(&mut self, stage: Stage, actor: Side, when: Id) -> Id {
+    fn stage(&mut self, stage: Stage, actor: Side, when: NodeId) -> NodeId {
         let Some(routine) = self.rules.stage(stage, self.values.of(actor).role) else {
             return ZERO;
         };
@@ -117,27 +117,27 @@ impl<'a> Lowering<'a> {
         let play = |this: &mut Self| {
             let value = this.enter(routine, Vec::new());
             if stage == Stage::Initiative {
-                this.note(|| Subject::Initiative(routine.body.span.clone()), [value, ZERO]);
-                this.note(|| Subject::Close, [ZERO; 2]);
+                this.trace(|| TraceKind::Initiative(routine.body.span.clone()), [value, ZERO]);
+                this.trace(|| TraceKind::Close, [ZERO; 2]);
             }
             value
         };
-        self.when(when, |this| this.start(play)).unwrap_or(ZERO)
+        self.when(when, |this| this.if_both_stand(play)).unwrap_or(ZERO)
     }
 
-    fn enter(&mut self, routine: &'a Routine, mut arguments: Vec<Id>) -> Id {
+    fn enter(&mut self, routine: &'a Routine, mut arguments: Vec<NodeId>) -> NodeId {
         arguments.resize(routine.locals.len(), ZERO);
         let play = |this: &mut Self| {
             let locals = arguments.into_iter().map(|value| (value, this.masks.len())).collect();
             this.expr(&routine.body, &mut Frame { routine, locals })
         };
-        if !routine.acts {
+        if !routine.has_effects {
             return play(self);
         }
         let outer = std::mem::replace(&mut self.action, &routine.name);
-        self.start(|this| {
+        self.if_both_stand(|this| {
             play(this);
-            this.note(|| Subject::Close, [ZERO; 2]);
+            this.trace(|| TraceKind::Close, [ZERO; 2]);
             ZERO
         });
         self.action = outer;
@@ -148,85 +148,98 @@ impl<'a> Lowering<'a> {
         if who == Who::Own { self.actor } else { self.actor.other() }
     }
 
-    fn expr(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> Id {
-        match (expr.form, expr.parts.as_slice()) {
-            (Form::Block, parts) => parts.iter().fold(ZERO, |_, part| self.expr(part, frame)),
-            (Form::If, _) => self.choice(expr, frame),
-            (Form::And, [first, second]) => {
+    fn expr(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> NodeId {
+        match (expr.kind, expr.parts.as_slice()) {
+            (ExprKind::Block, parts) => parts.iter().fold(ZERO, |_, part| self.expr(part, frame)),
+            (ExprKind::If, _) => self.if_else(expr, frame),
+            (ExprKind::And, [first, second]) => {
                 let first = self.expr(first, frame);
                 let second = self.when(first, |this| this.expr(second, frame));
                 self.graph.and(first, second.unwrap_or(FALSE))
             }
-            (Form::Or, [first, second]) => {
+            (ExprKind::Or, [first, second]) => {
                 let first = self.expr(first, frame);
                 let fails = self.graph.not(first);
                 let second = self.when(fails, |this| this.expr(second, frame));
                 self.graph.or(first, second.unwrap_or(FALSE))
             }
-            (Form::Repeat(most), _) => self.repeat(most, expr, frame),
+            (ExprKind::Repeat(most), _) => self.repeat(most, expr, frame),
             _ => {
-                let parts: Vec<Id> = expr.parts.iter().map(|part| self.expr(part, frame)).collect();
+                let parts: Vec<NodeId> =
+                    expr.parts.iter().map(|part| self.expr(part, frame)).collect();
                 self.operation(expr, parts, frame)
             }
         }
     }
 
     /// An expression whose parts are all worked out first.
-    fn operation(&mut self, expr: &'a Expr, parts: Vec<Id>, frame: &mut Frame<'a>) -> Id {
-        let read = match expr.form {
-            Form::Number(number) => return self.graph.constant(number),
-            Form::Flag(flag) => return if flag { TRUE } else { FALSE },
-            Form::Round => {
+    fn operation(&mut self, expr: &'a Expr, parts: Vec<NodeId>, frame: &mut Frame<'a>) -> NodeId {
+        let read = match expr.kind {
+            ExprKind::Number(number) => return self.graph.constant(number),
+            ExprKind::Flag(flag) => return if flag { TRUE } else { FALSE },
+            ExprKind::Round => {
                 return self.graph.varying(Op::Round, Bounds::whole(1.0, MAX_ROUNDS.into()), true);
             }
-            Form::Constant(constant) => self.graph.constant(self.values.constants[constant]),
-            Form::Stat(who, stat) => {
+            ExprKind::Constant(constant) => self.graph.constant(self.values.constants[constant]),
+            ExprKind::Stat(who, stat) => {
                 self.graph.constant(self.values.of(self.side(who)).stats[stat])
             }
-            Form::Local(local) => frame.locals[local].0,
-            Form::State(who, state) => self.slots[state_slot(state, self.side(who))],
-            Form::Health(who) => self.slots[self.side(who) as usize],
-            Form::Apply(function) => return self.apply(function, &parts, expr),
-            Form::Lookup(table) => return self.look_up(table, parts[0], expr),
-            Form::Roll(roll, site) => return self.roll(roll, site, &parts, expr),
-            Form::Call(routine, site) => {
+            ExprKind::Local(local) => frame.locals[local].0,
+            ExprKind::State(who, state) => self.slots[state_slot(state, self.side(who))],
+            ExprKind::Health(who) => self.slots[self.side(who) as usize],
+            ExprKind::Apply(function) => return self.apply(function, &parts, expr),
+            ExprKind::Lookup(table) => return self.look_up(table, parts[0], expr),
+            ExprKind::Roll(roll, site) => return self.roll(roll, site, &parts, expr),
+            ExprKind::Call(routine, site) => {
                 self.path.push(site.0);
                 let value = self.enter(&self.rules.routines[routine], parts);
                 self.path.pop();
                 return value;
             }
-            Form::Let(local) | Form::SetLocal(local) => {
+            ExprKind::Let(local) | ExprKind::SetLocal(local) => {
                 return self.set_local(local, parts[0], expr, frame);
             }
             _ => return self.effect(expr, &parts),
         };
-        self.note(|| Subject::Read(expr.span.clone(), expr.gives), [read, ZERO]);
+        self.trace(|| TraceKind::Read(expr.span.clone(), expr.ty), [read, ZERO]);
         read
     }
 
-    fn set_local(&mut self, local: usize, value: Id, expr: &Expr, frame: &mut Frame<'a>) -> Id {
+    fn set_local(
+        &mut self,
+        local: usize,
+        value: NodeId,
+        expr: &Expr,
+        frame: &mut Frame<'a>,
+    ) -> NodeId {
         let (held, depth) = &mut frame.locals[local];
-        if expr.form == Form::Let(local) {
+        if expr.kind == ExprKind::Let(local) {
             *depth = self.masks.len();
         }
         let here = self.masks[*depth..].iter().fold(TRUE, |all, &mask| self.graph.and(all, mask));
         *held = self.graph.select(here, value, *held);
-        self.note_value(|| frame.routine.locals[local].clone(), value, &expr.parts[0]);
+        self.trace_value(|| frame.routine.locals[local].clone(), value, &expr.parts[0]);
         ZERO
     }
 
     /// Ends the run if a lane that gets here meets the condition.
-    fn fail_if(&mut self, condition: Id, trouble: Trouble, witness: Id, expr: &Expr) {
+    fn fail_if(
+        &mut self,
+        condition: NodeId,
+        problem: RuntimeProblem,
+        operand: NodeId,
+        expr: &Expr,
+    ) {
         let reached = self.reached();
         let failing = self.graph.and(reached, condition);
         if failing != FALSE {
-            let witness = self.graph.widen(witness);
+            let operand = self.graph.widen(operand);
             self.graph.effect(
-                Effect::Fail(self.hazards.len()),
-                &[failing, witness],
+                SideEffect::Check(self.checks.len()),
+                &[failing, operand],
                 Bounds::NOTHING,
             );
-            self.hazards.push(Hazard { trouble, span: expr.span.clone(), actor: self.actor });
+            self.checks.push(RuntimeCheck { problem, span: expr.span.clone(), actor: self.actor });
         }
         if condition == TRUE {
             self.guard.conditions = FALSE;

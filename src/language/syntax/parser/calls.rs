@@ -1,34 +1,34 @@
 //! Calls: of the file's own routines and tables, and of the built-in functions.
 
-use super::{Parser, expect};
-use crate::language::syntax::declarations::{Meaning, Space};
+use super::{Parser, expect_type};
+use crate::language::syntax::declarations::{Namespace, Symbol};
 use crate::language::syntax::error::{Result, quoted, refuse, unknown};
 use crate::language::syntax::tokens::Token;
-use crate::language::syntax::tree::{Expr, Form, Function, MAX_DICE, Roll, Type, Who};
+use crate::language::syntax::tree::{Expr, ExprKind, MAX_DICE, Primitive, RollKind, Type, Who};
 
 #[derive(Clone, Copy)]
 enum BuiltIn {
-    Pure(Function),
-    Rolls(Roll),
+    Pure(Primitive),
+    Rolls(RollKind),
     Hit,
     Miss,
     /// Takes `self` or `foe` first.
-    Aimed(fn(Who) -> Form),
+    Targeted(fn(Who) -> ExprKind),
 }
 
 /// Each with the names of what it takes.
 const BUILT_IN: &[(&str, &[&str], BuiltIn)] = {
     use BuiltIn::*;
-    use Function::*;
+    use Primitive::*;
     &[
         ("hit", &["amount", "critical"], Hit),
         ("miss", &[], Miss),
-        ("damage", &["foe", "amount"], Aimed(Form::Damage)),
-        ("heal", &["self", "amount"], Aimed(Form::Heal)),
-        ("chance", &["share"], Rolls(Roll::Chance)),
-        ("dice", &["count", "sides"], Rolls(Roll::Dice)),
-        ("random", &["low", "high"], Rolls(Roll::Random)),
-        ("uniform", &["low", "high"], Rolls(Roll::Uniform)),
+        ("damage", &["foe", "amount"], Targeted(ExprKind::Damage)),
+        ("heal", &["self", "amount"], Targeted(ExprKind::Heal)),
+        ("chance", &["share"], Rolls(RollKind::Chance)),
+        ("dice", &["count", "sides"], Rolls(RollKind::Dice)),
+        ("random", &["low", "high"], Rolls(RollKind::Random)),
+        ("uniform", &["low", "high"], Rolls(RollKind::Uniform)),
         ("floor", &["x"], Pure(Floor)),
         ("ceil", &["x"], Pure(Ceil)),
         ("trunc", &["x"], Pure(Trunc)),
@@ -49,12 +49,12 @@ impl<'a> Parser<'a> {
     /// Reads on from after the `(`.
     pub(super) fn call(&mut self, name: &Token<'a>) -> Result<Expr> {
         let start = name.span.start;
-        match self.outline.meanings.get(&(Space::File, name.text)) {
-            Some(&Meaning::Routine(routine)) => self.call_routine(name, routine),
-            Some(&Meaning::Table(table)) => {
+        match self.declared.symbols.get(&(Namespace::File, name.text)) {
+            Some(&Symbol::Routine(routine)) => self.call_routine(name, routine),
+            Some(&Symbol::Table(table)) => {
                 let parts = self.arguments()?;
                 self.check_arguments(name, &parts, &[Type::Number], &["key"])?;
-                self.make(Form::Lookup(table), parts, Type::Number, start)
+                self.make(ExprKind::Lookup(table), parts, Type::Number, start)
             }
             _ => match BUILT_IN.iter().find(|built_in| built_in.0 == name.text) {
                 Some(&(_, takes, built_in)) => self.call_built_in(name, takes, built_in),
@@ -71,10 +71,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn callables(&self) -> impl Iterator<Item = &str> {
-        let routines = self.outline.headings.iter().map(|heading| heading.name.text);
+        let routines = self.declared.headers.iter().map(|header| header.name.text);
         let routines =
-            routines.filter(|&name| self.outline.meanings.contains_key(&(Space::File, name)));
-        let tables = self.outline.names.tables.iter().map(|table| table.name.as_str());
+            routines.filter(|&name| self.declared.symbols.contains_key(&(Namespace::File, name)));
+        let tables = self.declared.names.tables.iter().map(|table| table.name.as_str());
         routines.chain(tables).chain(BUILT_IN.iter().map(|built_in| built_in.0))
     }
 
@@ -88,11 +88,11 @@ impl<'a> Parser<'a> {
             &routine.parameters,
             &routine.locals[..routine.parameters.len()],
         )?;
-        if routine.acts {
-            self.check_may_act(&name.span)?;
+        if routine.has_effects {
+            self.check_effects_allowed(&name.span)?;
         }
-        let gives = if routine.acts { Type::Nothing } else { routine.body.gives };
-        self.make(Form::Call(index, site), parts, gives, name.span.start)
+        let ty = if routine.has_effects { Type::Nothing } else { routine.body.ty };
+        self.make(ExprKind::Call(index, site), parts, ty, name.span.start)
     }
 
     fn call_built_in(
@@ -102,61 +102,66 @@ impl<'a> Parser<'a> {
         built_in: BuiltIn,
     ) -> Result<Expr> {
         let (start, mut types) = (name.span.start, vec![Type::Number; takes.len()]);
-        let form = match built_in {
-            BuiltIn::Pure(function) => Form::Apply(function),
+        let kind = match built_in {
+            BuiltIn::Pure(function) => ExprKind::Apply(function),
             BuiltIn::Rolls(roll) => {
                 let parts = self.arguments()?;
                 self.check_arguments(name, &parts, &types, takes)?;
                 return self.roll(roll, parts, start);
             }
-            BuiltIn::Hit => Form::Hit,
-            BuiltIn::Miss => Form::Miss,
-            BuiltIn::Aimed(form) => {
+            BuiltIn::Hit => ExprKind::Hit,
+            BuiltIn::Miss => ExprKind::Miss,
+            BuiltIn::Targeted(kind) => {
                 let advice = format!("write `{0}(self, amount)` or `{0}(foe, amount)`", name.text);
                 let Some(who) = self.who() else {
                     return self.tokens.unexpected("`self` or `foe`", &advice);
                 };
                 self.tokens.expect(",", &advice)?;
                 types.pop();
-                form(who)
+                kind(who)
             }
         };
         let mut parts = self.arguments()?;
-        match form {
-            Form::Apply(Function::Min | Function::Max) => {
+        match kind {
+            ExprKind::Apply(Primitive::Min | Primitive::Max) => {
                 types.resize(parts.len().max(2), Type::Number)
             }
-            Form::Apply(_) => {}
-            _ => self.check_may_act(&name.span)?,
+            ExprKind::Apply(_) => {}
+            _ => self.check_effects_allowed(&name.span)?,
         }
-        if form == Form::Hit {
+        if kind == ExprKind::Hit {
             types[1] = Type::Flag;
             if parts.len() == 1 {
-                parts.push(self.make(Form::Flag(false), Vec::new(), Type::Flag, start)?);
+                parts.push(self.make(ExprKind::Flag(false), Vec::new(), Type::Flag, start)?);
             }
         }
         self.check_arguments(name, &parts, &types, takes)?;
-        self.make(form, parts, if form == Form::Miss { Type::Nothing } else { Type::Number }, start)
+        self.make(
+            kind,
+            parts,
+            if kind == ExprKind::Miss { Type::Nothing } else { Type::Number },
+            start,
+        )
     }
 
-    pub(super) fn roll(&mut self, roll: Roll, parts: Vec<Expr>, start: usize) -> Result<Expr> {
+    pub(super) fn roll(&mut self, roll: RollKind, parts: Vec<Expr>, start: usize) -> Result<Expr> {
         let span = self.tokens.since(start);
-        match (roll, parts[0].form, parts.get(1).map(|part| part.form)) {
-            (Roll::Chance, Form::Number(share), _) if share > 1.0 => {
+        match (roll, parts[0].kind, parts.get(1).map(|part| part.kind)) {
+            (RollKind::Chance, ExprKind::Number(share), _) if share > 1.0 => {
                 return refuse(
                     &span,
                     "a chance runs from 0 to 1",
                     format!("for a percentage, write `chance({share}%)`"),
                 );
             }
-            (Roll::Dice, Form::Number(count), _) if count > MAX_DICE as f64 => {
+            (RollKind::Dice, ExprKind::Number(count), _) if count > MAX_DICE as f64 => {
                 return refuse(
                     &span,
                     format!("this is past the limit of {MAX_DICE} dice"),
                     "add up several rolls",
                 );
             }
-            (Roll::Dice, _, Some(Form::Number(sides))) if sides < 1.0 => {
+            (RollKind::Dice, _, Some(ExprKind::Number(sides))) if sides < 1.0 => {
                 return refuse(
                     &span,
                     "a die needs at least one side",
@@ -168,9 +173,9 @@ impl<'a> Parser<'a> {
         // No routine can have one of these names.
         let site = self.site(["#chance", "#dice", "#random", "#uniform"][roll as usize]);
         self.make(
-            Form::Roll(roll, site),
+            ExprKind::Roll(roll, site),
             parts,
-            if roll == Roll::Chance { Type::Flag } else { Type::Number },
+            if roll == RollKind::Chance { Type::Flag } else { Type::Number },
             start,
         )
     }
@@ -206,6 +211,6 @@ impl<'a> Parser<'a> {
                 format!("write `{}({})`", name.text, names.join(", ")),
             );
         }
-        parts.iter().zip(types).try_for_each(|(part, &takes)| expect(part, takes))
+        parts.iter().zip(types).try_for_each(|(part, &takes)| expect_type(part, takes))
     }
 }

@@ -2,16 +2,16 @@
 
 use std::mem;
 
-use super::{Parser, expect};
-use crate::language::syntax::declarations::{Meaning, Space};
+use super::{Parser, expect_type};
+use crate::language::syntax::declarations::{Namespace, Symbol};
 use crate::language::syntax::error::{Result, quoted, refuse, unknown};
 use crate::language::syntax::fields::{is_share, type_of};
-use crate::language::syntax::tokens::{Kind, Token};
-use crate::language::syntax::tree::{Expr, Form, Function, Roll, Type, Who, one_line};
+use crate::language::syntax::tokens::{Token, TokenKind};
+use crate::language::syntax::tree::{Expr, ExprKind, Primitive, RollKind, Type, Who, one_line};
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Grip {
+enum Precedence {
     None,
     Or,
     And,
@@ -21,45 +21,45 @@ enum Grip {
     Power,
 }
 
-fn operator(text: &str) -> Option<(Form, Grip)> {
-    let (function, grip) = match text {
-        "or" => return Some((Form::Or, Grip::Or)),
-        "and" => return Some((Form::And, Grip::And)),
-        "<" => (Function::Less, Grip::Comparison),
-        "<=" => (Function::AtMost, Grip::Comparison),
-        ">" => (Function::Greater, Grip::Comparison),
-        ">=" => (Function::AtLeast, Grip::Comparison),
-        "==" => (Function::Equal, Grip::Comparison),
-        "!=" => (Function::Unequal, Grip::Comparison),
-        "+" => (Function::Add, Grip::Sum),
-        "-" => (Function::Subtract, Grip::Sum),
-        "*" => (Function::Multiply, Grip::Product),
-        "/" => (Function::Divide, Grip::Product),
-        "^" => (Function::Power, Grip::Power),
+fn operator(text: &str) -> Option<(ExprKind, Precedence)> {
+    let (function, precedence) = match text {
+        "or" => return Some((ExprKind::Or, Precedence::Or)),
+        "and" => return Some((ExprKind::And, Precedence::And)),
+        "<" => (Primitive::Less, Precedence::Comparison),
+        "<=" => (Primitive::AtMost, Precedence::Comparison),
+        ">" => (Primitive::Greater, Precedence::Comparison),
+        ">=" => (Primitive::AtLeast, Precedence::Comparison),
+        "==" => (Primitive::Equal, Precedence::Comparison),
+        "!=" => (Primitive::Unequal, Precedence::Comparison),
+        "+" => (Primitive::Add, Precedence::Sum),
+        "-" => (Primitive::Subtract, Precedence::Sum),
+        "*" => (Primitive::Multiply, Precedence::Product),
+        "/" => (Primitive::Divide, Precedence::Product),
+        "^" => (Primitive::Power, Precedence::Power),
         _ => return None,
     };
-    Some((Form::Apply(function), grip))
+    Some((ExprKind::Apply(function), precedence))
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn expression(&mut self) -> Result<Expr> {
-        self.nested(|parser| parser.tighter_than(Grip::None))
+        self.nested(|parser| parser.tighter_than(Precedence::None))
     }
 
     /// An expression whose first value has been read.
     pub(super) fn continued(&mut self, first: Expr) -> Result<Expr> {
-        self.operators(first.span.start, first, Grip::None)
+        self.operators(first.span.start, first, Precedence::None)
     }
 
-    fn tighter_than(&mut self, floor: Grip) -> Result<Expr> {
+    fn tighter_than(&mut self, floor: Precedence) -> Result<Expr> {
         let (start, first) = (self.tokens.peek().span.start, self.prefixed()?);
         self.operators(start, first, floor)
     }
 
-    fn operators(&mut self, start: usize, mut left: Expr, floor: Grip) -> Result<Expr> {
-        let mut last_grip = Grip::None;
-        while let Some((form, grip)) =
-            operator(self.tokens.peek().text).filter(|&(_, grip)| grip > floor)
+    fn operators(&mut self, start: usize, mut left: Expr, floor: Precedence) -> Result<Expr> {
+        let mut previous = Precedence::None;
+        while let Some((kind, precedence)) =
+            operator(self.tokens.peek().text).filter(|&(_, precedence)| precedence > floor)
         {
             let sign = self.tokens.take();
             if sign.text == "-" && sign.starts_line && !self.scope.in_brackets {
@@ -70,7 +70,7 @@ impl<'a> Parser<'a> {
                     advice,
                 );
             }
-            if grip == Grip::Comparison && last_grip == Grip::Comparison {
+            if precedence == Precedence::Comparison && previous == Precedence::Comparison {
                 return refuse(
                     &sign.span,
                     "comparisons cannot be chained",
@@ -78,24 +78,24 @@ impl<'a> Parser<'a> {
                 );
             }
             // Powers group from the right.
-            let right = if grip == Grip::Power {
-                self.nested(|parser| parser.tighter_than(Grip::Product))
+            let right = if precedence == Precedence::Power {
+                self.nested(|parser| parser.tighter_than(Precedence::Product))
             } else {
-                self.tighter_than(grip)
+                self.tighter_than(precedence)
             }?;
-            let takes = match form {
-                Form::And | Form::Or => Type::Flag,
-                Form::Apply(Function::Equal | Function::Unequal) if left.gives == Type::Flag => {
+            let takes = match kind {
+                ExprKind::And | ExprKind::Or => Type::Flag,
+                ExprKind::Apply(Primitive::Equal | Primitive::Unequal) if left.ty == Type::Flag => {
                     Type::Flag
                 }
                 _ => Type::Number,
             };
-            expect(&left, takes).and(expect(&right, takes))?;
-            if grip == Grip::Comparison {
+            expect_type(&left, takes).and(expect_type(&right, takes))?;
+            if precedence == Precedence::Comparison {
                 self.check_units(&left, &right).and(self.check_units(&right, &left))?;
             }
-            let gives = if grip <= Grip::Comparison { Type::Flag } else { Type::Number };
-            (left, last_grip) = (self.make(form, vec![left, right], gives, start)?, grip);
+            let ty = if precedence <= Precedence::Comparison { Type::Flag } else { Type::Number };
+            (left, previous) = (self.make(kind, vec![left, right], ty, start)?, precedence);
         }
         Ok(left)
     }
@@ -103,12 +103,12 @@ impl<'a> Parser<'a> {
     /// `self.health < 30%` reads well, and would never hold.
     fn check_units(&self, health: &Expr, other: &Expr) -> Result<()> {
         let (names, text) =
-            (&self.outline.names, |expr: &Expr| &self.tokens.text[expr.span.clone()]);
-        let Form::Health(who) = health.form else { return Ok(()) };
-        match other.form {
-            Form::Number(_) if text(other).ends_with('%') => {}
-            Form::Constant(constant) if is_share(&names.constants[constant]) => {}
-            Form::Stat(_, stat) if is_share(&names.stats[stat]) => {}
+            (&self.declared.names, |expr: &Expr| &self.tokens.text[expr.span.clone()]);
+        let ExprKind::Health(who) = health.kind else { return Ok(()) };
+        match other.kind {
+            ExprKind::Number(_) if text(other).ends_with('%') => {}
+            ExprKind::Constant(constant) if is_share(&names.constants[constant]) => {}
+            ExprKind::Stat(_, stat) if is_share(&names.stats[stat]) => {}
             _ => return Ok(()),
         }
         let advice = format!("write `{} * {}.max_health`", one_line(text(other)), who.name());
@@ -118,16 +118,16 @@ impl<'a> Parser<'a> {
     fn prefixed(&mut self) -> Result<Expr> {
         let start = self.tokens.peek().span.start;
         if self.tokens.eat("not") {
-            let condition = self.nested(|parser| parser.tighter_than(Grip::And))?;
-            expect(&condition, Type::Flag)?;
-            return self.make(Form::Apply(Function::Not), vec![condition], Type::Flag, start);
+            let condition = self.nested(|parser| parser.tighter_than(Precedence::And))?;
+            expect_type(&condition, Type::Flag)?;
+            return self.make(ExprKind::Apply(Primitive::Not), vec![condition], Type::Flag, start);
         }
         if self.tokens.eat("-") {
             let zero = self.number(0.0, start)?;
-            let value = self.nested(|parser| parser.tighter_than(Grip::Product))?;
-            expect(&value, Type::Number)?;
+            let value = self.nested(|parser| parser.tighter_than(Precedence::Product))?;
+            expect_type(&value, Type::Number)?;
             return self.make(
-                Form::Apply(Function::Subtract),
+                ExprKind::Apply(Primitive::Subtract),
                 vec![zero, value],
                 Type::Number,
                 start,
@@ -143,8 +143,8 @@ impl<'a> Parser<'a> {
             return self.member(who, &token);
         }
         match (token.kind, token.text) {
-            (_, "if") => return self.choice(),
-            (Kind::Number(_) | Kind::Dice { .. }, _) | (_, "(" | "true" | "false") => {}
+            (_, "if") => return self.if_else(),
+            (TokenKind::Number(_) | TokenKind::Dice { .. }, _) | (_, "(" | "true" | "false") => {}
             _ if token.is_name() => {}
             _ => {
                 return self
@@ -154,13 +154,13 @@ impl<'a> Parser<'a> {
         }
         self.tokens.take();
         match (token.kind, token.text) {
-            (Kind::Number(number), _) => self.number(number, start),
-            (Kind::Dice { count, sides }, _) => {
+            (TokenKind::Number(number), _) => self.number(number, start),
+            (TokenKind::Dice { count, sides }, _) => {
                 let parts = vec![self.number(count, start)?, self.number(sides, start)?];
-                self.roll(Roll::Dice, parts, start)
+                self.roll(RollKind::Dice, parts, start)
             }
             (_, "true" | "false") => {
-                self.make(Form::Flag(token.text == "true"), Vec::new(), Type::Flag, start)
+                self.make(ExprKind::Flag(token.text == "true"), Vec::new(), Type::Flag, start)
             }
             (_, "(") => {
                 let inner = self.bracketed(Self::expression)?;
@@ -174,7 +174,7 @@ impl<'a> Parser<'a> {
     }
 
     fn number(&self, number: f64, start: usize) -> Result<Expr> {
-        self.make(Form::Number(number), Vec::new(), Type::Number, start)
+        self.make(ExprKind::Number(number), Vec::new(), Type::Number, start)
     }
 
     pub(super) fn bracketed<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -195,14 +195,14 @@ impl<'a> Parser<'a> {
     fn member(&mut self, who: Who, owner: &Token<'_>) -> Result<Expr> {
         self.tokens
             .expect(".", &format!("name one of its values, as in `{}.health`", owner.text))?;
-        let (name, names) = (self.tokens.name()?, &self.outline.names);
-        let (form, gives) =
-            match (self.outline.meanings.get(&(Space::Fighter, name.text)), name.text) {
-                (Some(&Meaning::Stat(stat)), _) => {
-                    (Form::Stat(who, stat), type_of(&names.stats[stat]))
+        let (name, names) = (self.tokens.name()?, &self.declared.names);
+        let (kind, ty) =
+            match (self.declared.symbols.get(&(Namespace::Fighter, name.text)), name.text) {
+                (Some(&Symbol::Stat(stat)), _) => {
+                    (ExprKind::Stat(who, stat), type_of(&names.stats[stat]))
                 }
-                (Some(&Meaning::State(state)), _) => {
-                    (Form::State(who, state), type_of(&names.states[state]))
+                (Some(&Symbol::State(state)), _) => {
+                    (ExprKind::State(who, state), type_of(&names.states[state]))
                 }
                 (Some(_), _) => {
                     let advice =
@@ -213,8 +213,8 @@ impl<'a> Parser<'a> {
                         advice,
                     );
                 }
-                (None, "health") => (Form::Health(who), Type::Number),
-                (None, "max_health") => (Form::Stat(who, 0), Type::Number),
+                (None, "health") => (ExprKind::Health(who), Type::Number),
+                (None, "max_health") => (ExprKind::Stat(who, 0), Type::Number),
                 (None, _) => {
                     let fields =
                         names.stats.iter().chain(&names.states).map(|field| field.name.as_str());
@@ -228,20 +228,20 @@ impl<'a> Parser<'a> {
                     );
                 }
             };
-        self.make(form, Vec::new(), gives, owner.span.start)
+        self.make(kind, Vec::new(), ty, owner.span.start)
     }
 
     /// A designer's own names come before the language's, so that a new built-in name breaks no file.
     fn named(&self, name: &Token<'a>) -> Result<Expr> {
-        let (meanings, constants, shown) =
-            (&self.outline.meanings, &self.outline.names.constants, quoted(name.text));
-        let (form, gives) = match (self.local(name.text), meanings.get(&(Space::File, name.text))) {
-            (Some(local), _) => (Form::Local(local), self.scope.locals[local].1),
-            (_, Some(&Meaning::Constant(constant))) => {
-                (Form::Constant(constant), type_of(&constants[constant]))
+        let (symbols, constants, shown) =
+            (&self.declared.symbols, &self.declared.names.constants, quoted(name.text));
+        let (kind, ty) = match (self.local(name.text), symbols.get(&(Namespace::File, name.text))) {
+            (Some(local), _) => (ExprKind::Local(local), self.scope.locals[local].1),
+            (_, Some(&Symbol::Constant(constant))) => {
+                (ExprKind::Constant(constant), type_of(&constants[constant]))
             }
-            _ if name.text == "round" => (Form::Round, Type::Number),
-            _ if meanings.contains_key(&(Space::Fighter, name.text))
+            _ if name.text == "round" => (ExprKind::Round, Type::Number),
+            _ if symbols.contains_key(&(Namespace::Fighter, name.text))
                 || name.text.ends_with("health") =>
             {
                 return refuse(
@@ -296,6 +296,6 @@ impl<'a> Parser<'a> {
                 );
             }
         };
-        self.make(form, Vec::new(), gives, name.span.start)
+        self.make(kind, Vec::new(), ty, name.span.start)
     }
 }

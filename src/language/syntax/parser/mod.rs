@@ -7,10 +7,12 @@ mod statements;
 use std::collections::HashMap;
 use std::mem;
 
-use super::declarations::{Heading, Outline};
+use super::declarations::{Declarations, RoutineHeader};
 use super::error::{Result, quoted, refuse};
 use super::tokens::Tokens;
-use super::tree::{Expr, Form, MAX_DICE, Roll, Routine, Rules, Site, Span, Stage, Type};
+use super::tree::{
+    Expr, ExprKind, MAX_DICE, RollKind, Routine, Rules, SiteId, Stage, TextRange, Type,
+};
 use crate::engine::contract::Kind;
 
 const MAX_BYTES: usize = 128 << 10;
@@ -30,11 +32,11 @@ pub(crate) fn parse(text: &str) -> Result<Rules> {
         );
     }
     let mut tokens = Tokens::new(text);
-    let outline = Outline::read(&mut tokens)?;
-    let routines = outline.headings.iter().map(|_| None).collect();
+    let declared = Declarations::read(&mut tokens)?;
+    let routines = declared.headers.iter().map(|_| None).collect();
     let mut parser = Parser {
         tokens,
-        outline,
+        declared,
         routines,
         reading: Vec::new(),
         scope: Scope::default(),
@@ -43,10 +45,10 @@ pub(crate) fn parse(text: &str) -> Result<Rules> {
     for index in 0..parser.routines.len() {
         parser.read_routine(index, &(0..0))?;
     }
-    for routine in parser.outline.stages[Stage::Initiative as usize].into_iter().flatten() {
-        expect(&parser.routine(routine).body, Type::Number)?;
+    for routine in parser.declared.stages[Stage::Initiative as usize].into_iter().flatten() {
+        expect_type(&parser.routine(routine).body, Type::Number)?;
     }
-    let Outline { names, stages, .. } = parser.outline;
+    let Declarations { names, stages, .. } = parser.declared;
     Ok(Rules {
         text: text.into(),
         names,
@@ -57,7 +59,7 @@ pub(crate) fn parse(text: &str) -> Result<Rules> {
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
-    outline: Outline<'a>,
+    declared: Declarations<'a>,
     /// One for each heading, read when it is first called.
     routines: Vec<Option<Routine>>,
     /// The routine in hand, after those that wait for it.
@@ -69,7 +71,7 @@ struct Parser<'a> {
 /// What belongs to the routine in hand.
 #[derive(Default)]
 struct Scope<'a> {
-    acts: bool,
+    has_effects: bool,
     locals: Vec<(&'a str, Type)>,
     /// The locals whose blocks are still open.
     visible: Vec<usize>,
@@ -79,14 +81,14 @@ struct Scope<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn read_routine(&mut self, index: usize, called_at: &Span) -> Result<()> {
+    fn read_routine(&mut self, index: usize, called_at: &TextRange) -> Result<()> {
         if self.routines[index].is_some() {
             return Ok(());
         }
         if let Some(first) = self.reading.iter().position(|&waiting| waiting == index) {
             let cycle = self.reading[first..].iter().chain([&index]);
             let names: Vec<_> =
-                cycle.map(|&routine| self.outline.headings[routine].name.text).collect();
+                cycle.map(|&routine| self.declared.headers[routine].name.text).collect();
             let advice = "recursion is not allowed: use `repeat`, or another name if a built-in function was meant";
             return refuse(
                 called_at,
@@ -94,9 +96,10 @@ impl<'a> Parser<'a> {
                 advice,
             );
         }
-        let Heading { name, acts, parameters, body } = self.outline.headings[index].clone();
+        let RoutineHeader { name, has_effects, parameters, body } =
+            self.declared.headers[index].clone();
         let scope = Scope {
-            acts,
+            has_effects,
             visible: (0..parameters.len()).collect(),
             locals: parameters.clone(),
             ..Scope::default()
@@ -107,16 +110,16 @@ impl<'a> Parser<'a> {
         let body = self.block()?;
         self.reading.pop();
         self.tokens.at = resume;
-        if acts {
-            statements::discard(&body)?;
-        } else if body.gives == Type::Nothing {
+        if has_effects {
+            statements::check_not_wasted(&body)?;
+        } else if body.ty == Type::Nothing {
             let advice = "end it with its result, and give each `if` there an `else`";
             return refuse(&name.span, format!("{} gives no value", quoted(name.text)), advice);
         }
         let locals = mem::replace(&mut self.scope, outer).locals;
         self.routines[index] = Some(Routine {
             name: name.text.into(),
-            acts,
+            has_effects,
             parameters: parameters.into_iter().map(|(_, takes)| takes).collect(),
             locals: locals.into_iter().map(|(name, _)| name.into()).collect(),
             body,
@@ -140,27 +143,27 @@ impl<'a> Parser<'a> {
     }
 
     /// An expression that runs from `start` to the last token taken.
-    fn make(&self, form: Form, parts: Vec<Expr>, gives: Type, start: usize) -> Result<Expr> {
+    fn make(&self, kind: ExprKind, parts: Vec<Expr>, ty: Type, start: usize) -> Result<Expr> {
         let span = self.tokens.since(start);
         let mut size = parts.iter().fold(1_usize, |size, part| size.saturating_add(part.size));
         let mut height = parts.iter().map(|part| part.height).max().unwrap_or(0);
-        match form {
-            Form::Repeat(most) => {
+        match kind {
+            ExprKind::Repeat(most) => {
                 size = size.saturating_add(most.saturating_sub(1).saturating_mul(1 + parts[1].size))
             }
-            Form::Call(routine, _) => {
+            ExprKind::Call(routine, _) => {
                 size += self.routine(routine).body.size;
                 height = height.max(self.routine(routine).body.height);
             }
-            Form::Roll(Roll::Dice, _) => {
-                size += if let Form::Number(count) = parts[0].form {
+            ExprKind::Roll(RollKind::Dice, _) => {
+                size += if let ExprKind::Number(count) = parts[0].kind {
                     MAX_DICE.min(count as usize)
                 } else {
                     MAX_DICE
                 };
             }
-            Form::Lookup(table) => {
-                if let Kind::Table { fields, .. } = &self.outline.names.tables[table].kind {
+            ExprKind::Lookup(table) => {
+                if let Kind::Table { fields, .. } = &self.declared.names.tables[table].kind {
                     size += fields.len();
                 }
             }
@@ -178,21 +181,21 @@ impl<'a> Parser<'a> {
             );
             return refuse(&span, problem, "name its parts with `let`");
         }
-        Ok(Expr { form, parts, gives, span, size, height: height + 1 })
+        Ok(Expr { kind, parts, ty, span, size, height: height + 1 })
     }
 
-    fn site(&mut self, kind: &'a str) -> Site {
+    fn site(&mut self, kind: &'a str) -> SiteId {
         let count = self.scope.sites.entry(kind).or_default();
         *count += 1;
-        Site::new(kind, *count - 1)
+        SiteId::new(kind, *count - 1)
     }
 
     fn local(&self, name: &str) -> Option<usize> {
         self.scope.visible.iter().rev().copied().find(|&local| self.scope.locals[local].0 == name)
     }
 
-    fn check_may_act(&self, span: &Span) -> Result<()> {
-        if self.scope.acts {
+    fn check_effects_allowed(&self, span: &TextRange) -> Result<()> {
+        if self.scope.has_effects {
             return Ok(());
         }
         let advice =
@@ -201,10 +204,10 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn expect(expr: &Expr, wanted: Type) -> Result<()> {
-    let advice = match (wanted, expr.gives) {
-        _ if wanted == expr.gives => return Ok(()),
-        (_, Type::Nothing) if expr.form == Form::If => {
+fn expect_type(expr: &Expr, wanted: Type) -> Result<()> {
+    let advice = match (wanted, expr.ty) {
+        _ if wanted == expr.ty => return Ok(()),
+        (_, Type::Nothing) if expr.kind == ExprKind::If => {
             "to give a value, an `if` needs one in each branch, and an `else`"
         }
         (_, Type::Nothing) => {
@@ -213,7 +216,7 @@ fn expect(expr: &Expr, wanted: Type) -> Result<()> {
         (Type::Flag, _) => "compare it, as in `x > 0`, or roll for it, as in `chance(25%)`",
         _ => "turn it into a number with `if condition { 1 } else { 0 }`",
     };
-    refuse(&expr.span, format!("expected {}, found {}", noun(wanted), noun(expr.gives)), advice)
+    refuse(&expr.span, format!("expected {}, found {}", noun(wanted), noun(expr.ty)), advice)
 }
 
 fn noun(of: Type) -> &'static str {

@@ -2,17 +2,17 @@
 
 use std::mem;
 
-use super::{Parser, expect};
-use crate::language::syntax::declarations::{Meaning, Space};
+use super::{Parser, expect_type};
+use crate::language::syntax::declarations::{Namespace, Symbol};
 use crate::language::syntax::error::{Result, quoted, refuse};
-use crate::language::syntax::tree::{Expr, Form, Function, Type};
+use crate::language::syntax::tree::{Expr, ExprKind, Primitive, Type};
 
-const ASSIGNMENTS: [(&str, Option<Function>); 5] = [
+const ASSIGNMENTS: [(&str, Option<Primitive>); 5] = [
     ("=", None),
-    ("+=", Some(Function::Add)),
-    ("-=", Some(Function::Subtract)),
-    ("*=", Some(Function::Multiply)),
-    ("/=", Some(Function::Divide)),
+    ("+=", Some(Primitive::Add)),
+    ("-=", Some(Primitive::Subtract)),
+    ("*=", Some(Primitive::Multiply)),
+    ("/=", Some(Primitive::Divide)),
 ];
 
 impl Parser<'_> {
@@ -27,20 +27,20 @@ impl Parser<'_> {
         while size <= super::MAX_SIZE && !self.tokens.eat("}") {
             let statement = self.statement()?;
             self.tokens.end_statement()?;
-            parts.last().map_or(Ok(()), discard)?;
+            parts.last().map_or(Ok(()), check_not_wasted)?;
             size += statement.size;
             parts.push(statement);
         }
         self.scope.visible.truncate(visible);
         self.scope.in_brackets = in_brackets;
-        let gives = parts.last().map_or(Type::Nothing, |last| last.gives);
-        self.make(Form::Block, parts, gives, start)
+        let ty = parts.last().map_or(Type::Nothing, |last| last.ty);
+        self.make(ExprKind::Block, parts, ty, start)
     }
 
     fn statement(&mut self) -> Result<Expr> {
         let start = self.tokens.peek().span.start;
         if self.tokens.eat("let") {
-            return self.naming(start);
+            return self.let_statement(start);
         }
         if self.tokens.eat("repeat") {
             return self.nested(|parser| parser.repeat(start));
@@ -49,12 +49,12 @@ impl Parser<'_> {
             return Ok(count);
         }
         if self.tokens.peek().text == "if" {
-            let choice = self.nested(Self::choice)?;
+            let if_else = self.nested(Self::if_else)?;
             // So that a line after it can start with a minus sign.
             if self.tokens.peek().starts_line && self.tokens.peek().text == "-" {
-                return Ok(choice);
+                return Ok(if_else);
             }
-            return self.nested(|parser| parser.continued(choice));
+            return self.nested(|parser| parser.continued(if_else));
         }
         let target = self.expression()?;
         match ASSIGNMENTS.into_iter().find(|(symbol, _)| self.tokens.eat(symbol)) {
@@ -63,7 +63,7 @@ impl Parser<'_> {
         }
     }
 
-    fn naming(&mut self, start: usize) -> Result<Expr> {
+    fn let_statement(&mut self, start: usize) -> Result<Expr> {
         let name = self.tokens.name()?;
         if self.local(name.text).is_some() {
             let advice = "to change it, leave out `let`; or choose another name";
@@ -71,26 +71,26 @@ impl Parser<'_> {
         }
         self.tokens.expect("=", "write `let name = value`")?;
         let value = self.expression()?;
-        if value.gives == Type::Nothing {
-            expect(&value, Type::Number)?;
+        if value.ty == Type::Nothing {
+            expect_type(&value, Type::Number)?;
         }
         let local = self.scope.locals.len();
-        self.scope.locals.push((name.text, value.gives));
+        self.scope.locals.push((name.text, value.ty));
         self.scope.visible.push(local);
-        self.make(Form::Let(local), vec![value], Type::Nothing, start)
+        self.make(ExprKind::Let(local), vec![value], Type::Nothing, start)
     }
 
     fn repeat(&mut self, start: usize) -> Result<Expr> {
         const ADVICE: &str = "write `repeat 3 { ... }`, or `repeat self.attacks at most 3 { ... }`";
         let count = self.expression()?;
-        expect(&count, Type::Number)?;
+        expect_type(&count, Type::Number)?;
         let mut limit = count.clone();
         if self.tokens.eat("at") {
             self.tokens.expect("most", ADVICE)?;
             limit = self.expression()?;
         }
-        let most = match limit.form {
-            Form::Number(most) if most.fract() == 0.0 => most as usize,
+        let most = match limit.kind {
+            ExprKind::Number(most) if most.fract() == 0.0 => most as usize,
             _ => {
                 return refuse(
                     &limit.span,
@@ -100,8 +100,8 @@ impl Parser<'_> {
             }
         };
         let body = self.block()?;
-        discard(&body)?;
-        self.make(Form::Repeat(most), vec![count, body], Type::Nothing, start)
+        check_not_wasted(&body)?;
+        self.make(ExprKind::Repeat(most), vec![count, body], Type::Nothing, start)
     }
 
     /// `self.crits += 1`, if that is what comes.
@@ -109,92 +109,95 @@ impl Parser<'_> {
         let resume = self.tokens.at;
         if let Some(who) = self.who()
             && self.tokens.eat(".")
-            && let Some(&Meaning::Counter(counter)) =
-                self.outline.meanings.get(&(Space::Fighter, self.tokens.take().text))
+            && let Some(&Symbol::Counter(counter)) =
+                self.declared.symbols.get(&(Namespace::Fighter, self.tokens.take().text))
             && self.tokens.eat("+=")
         {
-            self.check_may_act(&self.tokens.since(start))?;
+            self.check_effects_allowed(&self.tokens.since(start))?;
             let amount = self.expression()?;
-            expect(&amount, Type::Number)?;
-            if matches!(amount.form, Form::Number(amount) if amount.fract() != 0.0) {
+            expect_type(&amount, Type::Number)?;
+            if matches!(amount.kind, ExprKind::Number(amount) if amount.fract() != 0.0) {
                 let advice = "count in smaller units, such as hundredths";
                 return refuse(&amount.span, "a counter only counts whole numbers", advice);
             }
             return self
-                .make(Form::Count(who, counter), vec![amount], Type::Nothing, start)
+                .make(ExprKind::Count(who, counter), vec![amount], Type::Nothing, start)
                 .map(Some);
         }
         self.tokens.at = resume;
         Ok(None)
     }
 
-    fn assignment(&mut self, target: Expr, function: Option<Function>) -> Result<Expr> {
+    fn assignment(&mut self, target: Expr, function: Option<Primitive>) -> Result<Expr> {
         let fixed = |advice| refuse(&target.span, "this cannot be changed", advice);
-        let form = match target.form {
-            Form::Local(local) => Form::SetLocal(local),
-            Form::State(who, state) => {
-                self.check_may_act(&target.span)?;
-                Form::SetState(who, state)
+        let kind = match target.kind {
+            ExprKind::Local(local) => ExprKind::SetLocal(local),
+            ExprKind::State(who, state) => {
+                self.check_effects_allowed(&target.span)?;
+                ExprKind::SetState(who, state)
             }
-            Form::Health(_) => return fixed("health changes through `hit`, `damage` and `heal`"),
-            Form::Stat(..) | Form::Constant(_) => {
+            ExprKind::Health(_) => {
+                return fixed("health changes through `hit`, `damage` and `heal`");
+            }
+            ExprKind::Stat(..) | ExprKind::Constant(_) => {
                 return fixed("it holds for the whole fight; declare a `state` for what changes");
             }
             _ => return fixed("only a `let` or a `state` can be; to compare, write `==`"),
         };
         let (start, mut value) = (target.span.start, self.expression()?);
-        expect(&value, target.gives)?;
+        expect_type(&value, target.ty)?;
         if let Some(function) = function {
-            expect(&target, Type::Number)?;
-            value = self.make(Form::Apply(function), vec![target, value], Type::Number, start)?;
+            expect_type(&target, Type::Number)?;
+            value =
+                self.make(ExprKind::Apply(function), vec![target, value], Type::Number, start)?;
         }
-        self.make(form, vec![value], Type::Nothing, start)
+        self.make(kind, vec![value], Type::Nothing, start)
     }
 
     /// An `if` with all its `else if`s.
-    pub(super) fn choice(&mut self) -> Result<Expr> {
+    pub(super) fn if_else(&mut self) -> Result<Expr> {
         let mut branches = Vec::new();
         let mut otherwise = loop {
             let start = self.tokens.take().span.start;
             let condition = self.expression()?;
             if self.tokens.peek().text == "{" {
-                expect(&condition, Type::Flag)?;
+                expect_type(&condition, Type::Flag)?;
             }
             branches.push((start, condition, self.block()?));
             if !self.tokens.eat("else") {
-                break self.make(Form::Block, Vec::new(), Type::Nothing, start)?;
+                break self.make(ExprKind::Block, Vec::new(), Type::Nothing, start)?;
             }
             if self.tokens.peek().text != "if" {
                 break self.block()?;
             }
         };
         for (start, condition, then) in branches.into_iter().rev() {
-            let gives = if then.gives == otherwise.gives { then.gives } else { Type::Nothing };
-            if then.gives != Type::Nothing && otherwise.gives != Type::Nothing {
-                expect(&otherwise, then.gives)?;
-            } else if discard(&then).is_err() && otherwise.parts.is_empty() {
+            let ty = if then.ty == otherwise.ty { then.ty } else { Type::Nothing };
+            if then.ty != Type::Nothing && otherwise.ty != Type::Nothing {
+                expect_type(&otherwise, then.ty)?;
+            } else if check_not_wasted(&then).is_err() && otherwise.parts.is_empty() {
                 return refuse(
                     &then.span,
                     "this `if` has a value only when it holds",
                     "add an `else` with the other value",
                 );
             } else {
-                discard(&then).and(discard(&otherwise))?;
+                check_not_wasted(&then).and(check_not_wasted(&otherwise))?;
             }
-            otherwise = self.make(Form::If, vec![condition, then, otherwise], gives, start)?;
+            otherwise = self.make(ExprKind::If, vec![condition, then, otherwise], ty, start)?;
         }
         Ok(otherwise)
     }
 }
 
 /// Refuses a value that is worked out for nothing, which is nearly always a slip.
-pub(super) fn discard(expr: &Expr) -> Result<()> {
-    let advice = match expr.form {
-        _ if expr.gives == Type::Nothing => return Ok(()),
-        Form::Hit | Form::Damage(_) | Form::Heal(_) => return Ok(()),
-        Form::Block => return expr.parts.last().map_or(Ok(()), discard),
-        Form::If => return expr.parts[1..].iter().try_for_each(discard),
-        Form::Apply(Function::Equal) => "to change a value, write `=`",
+pub(super) fn check_not_wasted(expr: &Expr) -> Result<()> {
+    let advice = match expr.kind {
+        _ if expr.ty == Type::Nothing => return Ok(()),
+        ExprKind::Hit | ExprKind::Damage(_) | ExprKind::Heal(_) => return Ok(()),
+        ExprKind::Block => return expr.parts.last().map_or(Ok(()), check_not_wasted),
+        ExprKind::If => return expr.parts[1..].iter().try_for_each(check_not_wasted),
+        ExprKind::Apply(Primitive::Equal) => "to change a value, write `=`",
         _ => "name it with `let`, or pass it to something such as `hit`",
     };
     refuse(&expr.span, "this value is never used", advice)

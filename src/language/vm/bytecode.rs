@@ -2,49 +2,51 @@
 
 use indexmap::IndexMap;
 
-use crate::language::ir::graph::{Bounds, Effect, Estimate, INPUTS, Id, Line, Op, ZERO};
-use crate::language::ir::lower::{Hazard, Lowered, Note};
+use crate::language::ir::graph::{
+    Bounds, INPUTS, LineEstimate, NodeId, Op, RoundedLine, SideEffect, ZERO,
+};
+use crate::language::ir::lower::{Lowered, RuntimeCheck, TracePoint};
 
-pub(crate) struct Program {
+pub(crate) struct Bytecode {
     pub instructions: Vec<Instruction>,
     /// Each in a register of its own.
-    pub constants: Vec<(Operand, f64)>,
+    pub constants: Vec<(Register, f64)>,
     /// How many registers it needs of whole numbers, and of doubles.
     pub registers: [usize; 2],
-    pub lines: IndexMap<Line, Option<Estimate>>,
-    pub hazards: Vec<Hazard>,
-    pub notes: Vec<Note>,
+    pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
+    pub checks: Vec<RuntimeCheck>,
+    pub traces: Vec<TracePoint>,
 }
 
 pub(crate) struct Instruction {
     pub op: Op,
-    pub inputs: [Operand; INPUTS],
-    pub output: Operand,
+    pub inputs: [Register; INPUTS],
+    pub output: Register,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Operand {
+pub(crate) struct Register {
     pub register: u32,
     pub wide: bool,
     pub is_constant: bool,
 }
 
-impl Program {
+impl Bytecode {
     /// `slots` are the bounds of what each slot may hold; one that never changes is not stored.
     pub fn new(
-        Lowered { mut graph, slots: moves, hazards, notes }: Lowered,
+        Lowered { mut graph, slots: moves, checks, traces }: Lowered,
         slots: &[Bounds],
     ) -> Self {
         for (slot, ([before, after], bounds)) in moves.into_iter().zip(slots).enumerate() {
             if before != after && bounds.low != bounds.high {
                 let after = if bounds.wide { graph.widen(after) } else { after };
-                graph.effect(Effect::Store(slot), &[ZERO, after], Bounds::NOTHING);
+                graph.effect(SideEffect::Store(slot), &[ZERO, after], Bounds::NOTHING);
             }
         }
         let mut last_use = vec![None; graph.nodes.len()];
         for (index, node) in graph.nodes.iter().enumerate().rev() {
             if matches!(node.op, Op::Effect(_)) || last_use[index].is_some() {
-                for id in [Id(index)].iter().chain(&node.inputs) {
+                for id in [NodeId(index)].iter().chain(&node.inputs) {
                     last_use[id.0].get_or_insert(index);
                 }
             }
@@ -54,10 +56,10 @@ impl Program {
             constants: Vec::new(),
             registers: [0; 2],
             lines: std::mem::take(&mut graph.lines),
-            hazards,
-            notes,
+            checks,
+            traces,
         };
-        let mut homes = vec![Operand::default(); graph.nodes.len()];
+        let mut homes = vec![Register::default(); graph.nodes.len()];
         let mut free: [Vec<u32>; 2] = Default::default();
         for (index, node) in graph.nodes.iter().enumerate() {
             if last_use[index].is_none() {
@@ -66,14 +68,14 @@ impl Program {
             let (wide, is_constant) = (node.bounds.wide, node.op == Op::Constant);
             let reused = if is_constant { None } else { free[usize::from(wide)].pop() };
             let register = reused.unwrap_or_else(|| program.add_register(wide));
-            homes[index] = Operand { register, wide, is_constant };
+            homes[index] = Register { register, wide, is_constant };
             if is_constant {
                 program.constants.push((homes[index], node.bounds.low));
                 continue;
             }
             let inputs = node.inputs.map(|input| homes[input.0]);
             program.instructions.push(Instruction { op: node.op, inputs, output: homes[index] });
-            for id in node.inputs.into_iter().chain([Id(index)]) {
+            for id in node.inputs.into_iter().chain([NodeId(index)]) {
                 let home = homes[id.0];
                 if !home.is_constant && last_use[id.0].take_if(|last| *last == index).is_some() {
                     free[usize::from(home.wide)].push(home.register);

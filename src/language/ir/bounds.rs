@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::graph::{Bounds, Graph, Id, Op};
-use super::lower::{Lowered, Part, lower};
-use super::values::Values;
+use super::graph::{Bounds, Graph, NodeId, Op};
+use super::lower::{Lowered, Phase, lower};
+use super::values::MatchupValues;
 use crate::engine::MAX_ROUNDS;
 use crate::language::syntax::fields::type_of;
 use crate::language::syntax::tree::{Rules, Type};
@@ -13,19 +13,19 @@ use crate::language::syntax::tree::{Rules, Type};
 const WHOLE_STATE: f64 = (1 << 29) as f64;
 
 /// After this many tries at the states' bounds, they are all taken to be any double.
-const MOST_TRIES: usize = 6;
+const MAX_TRIES: usize = 6;
 
 /// Finds bounds for the slots that every round keeps them within, and that round.
-pub(crate) fn settle(
+pub(crate) fn infer_bounds(
     rules: &Rules,
-    values: &Values,
+    values: &MatchupValues,
     at_first: &[Bounds],
     opening: &Lowered,
 ) -> (Lowered, Vec<Bounds>) {
     let opened = opening.slots.iter().map(|&[_, after]| opening.graph[after].bounds);
     let start = joined(at_first, &Vec::from_iter(opened));
     let play = |assumed: &[Bounds]| {
-        let round = lower(rules, values, Part::Round, assumed, false);
+        let round = lower(rules, values, Phase::Round, assumed, false);
         let reached = reached(&start, &round);
         (round, reached)
     };
@@ -41,8 +41,8 @@ pub(crate) fn settle(
         for ((assumed, found), state) in assumed.iter_mut().zip(found).skip(2).zip(states) {
             let is_flag = type_of(state) == Type::Flag;
             *assumed = match tries {
-                MOST_TRIES.. if is_flag => Bounds::whole(-1.0, 0.0),
-                MOST_TRIES.. => Bounds::ANY,
+                MAX_TRIES.. if is_flag => Bounds::whole(-1.0, 0.0),
+                MAX_TRIES.. => Bounds::ANY,
                 _ if is_flag || tries == 1 => found,
                 _ => widened(*assumed, found),
             };
@@ -64,8 +64,8 @@ fn joined(some: &[Bounds], others: &[Bounds]) -> Vec<Bounds> {
 
 /// What each slot can hold at the start, or after any round.
 fn reached(start: &[Bounds], Lowered { graph, slots, .. }: &Lowered) -> Vec<Bounds> {
-    let drifts = drifts(graph);
-    let reach = |(slot, (&start, &[before, after])): (usize, (&Bounds, &[Id; 2]))| {
+    let growths = growths(graph);
+    let reach = |(slot, (&start, &[before, after])): (usize, (&Bounds, &[NodeId; 2]))| {
         // What the slot already holds needs no covering, so look past each choice that may keep it.
         let (mut bounds, mut pending, mut seen) = (start, vec![after], HashSet::from([before]));
         while let Some(id) = pending.pop() {
@@ -76,9 +76,9 @@ fn reached(start: &[Bounds], Lowered { graph, slots, .. }: &Lowered) -> Vec<Boun
             }
         }
         let Bounds { low, high, wide } = bounds;
-        let limit = drifts[after.0]
-            .filter(|drift| drift.slot == slot && !wide)
-            .map_or(f64::MAX, |drift| drift.or_within(start).limit());
+        let limit = growths[after.0]
+            .filter(|growth| growth.slot == slot && !wide)
+            .map_or(f64::MAX, |growth| growth.or_within(start).limit());
         Bounds { low: low.max(-limit), high: high.min(limit), wide }
     };
     start.iter().zip(slots).enumerate().map(reach).collect()
@@ -100,13 +100,13 @@ fn widened(assumed: Bounds, found: Bounds) -> Bounds {
 /// Says of a value that its size is at most `step` above that of a slot, or above `base`. No bounds hold a state
 /// that counts up or down for ever, but a fight has only so many rounds.
 #[derive(Clone, Copy)]
-struct Drift {
+struct Growth {
     slot: usize,
     base: f64,
     step: f64,
 }
 
-impl Drift {
+impl Growth {
     fn or_within(self, bounds: Bounds) -> Self {
         Self { base: self.base.max(bounds.size()), ..self }
     }
@@ -117,27 +117,29 @@ impl Drift {
 }
 
 /// For each node.
-fn drifts(graph: &Graph) -> Vec<Option<Drift>> {
-    let mut drifts: Vec<Option<Drift>> = Vec::with_capacity(graph.nodes.len());
+fn growths(graph: &Graph) -> Vec<Option<Growth>> {
+    let mut growths: Vec<Option<Growth>> = Vec::with_capacity(graph.nodes.len());
     for node in &graph.nodes {
         let [first, second, third, ..] = node.inputs;
         let [a, b] = if node.op == Op::Select { [second, third] } else { [first, second] };
-        let through = |[own, other]: [Id; 2]| match node.op {
-            Op::Load(slot) => Some(Drift { slot, base: 0.0, step: 0.0 }),
-            Op::Add | Op::Subtract => drifts[own.0]
-                .map(|drift| Drift { step: drift.step + graph[other].bounds.size(), ..drift }),
-            Op::Select | Op::Min | Op::Max => drifts[own.0].map(|drift| {
-                match drifts[other.0].filter(|other| other.slot == drift.slot) {
-                    Some(Drift { base, step, .. }) => {
-                        Drift { base: base.max(drift.base), step: step.max(drift.step), ..drift }
-                    }
-                    None => drift.or_within(graph[other].bounds),
+        let through = |[own, other]: [NodeId; 2]| match node.op {
+            Op::Load(slot) => Some(Growth { slot, base: 0.0, step: 0.0 }),
+            Op::Add | Op::Subtract => growths[own.0]
+                .map(|growth| Growth { step: growth.step + graph[other].bounds.size(), ..growth }),
+            Op::Select | Op::Min | Op::Max => growths[own.0].map(|growth| {
+                match growths[other.0].filter(|other| other.slot == growth.slot) {
+                    Some(Growth { base, step, .. }) => Growth {
+                        base: base.max(growth.base),
+                        step: step.max(growth.step),
+                        ..growth
+                    },
+                    None => growth.or_within(graph[other].bounds),
                 }
             }),
             _ => None,
         };
         let found = [[a, b], [b, a]].into_iter().filter_map(through);
-        drifts.push(found.min_by(|one, other| one.limit().total_cmp(&other.limit())));
+        growths.push(found.min_by(|one, other| one.limit().total_cmp(&other.limit())));
     }
-    drifts
+    growths
 }
