@@ -28,7 +28,7 @@ impl Key {
         Self((hash >> 32) as u32 | 1)
     }
 
-    /// The pair that an even multiplicand is the first to confuse.
+    /// Two keys that give the same product with any even word.
     #[cfg(test)]
     pub fn apart_in_the_top_bit() -> [Self; 2] {
         [Self(1), Self(1 | 1 << 31)]
@@ -65,7 +65,7 @@ pub(crate) struct Roll<S: Simd> {
 }
 
 impl<S: Simd> Roll<S> {
-    /// Over all of `i32`: only signed lanes compare and convert in one instruction before AVX-512.
+    /// The roll spans all of `i32`, because only signed lanes compare and convert in one instruction before AVX-512.
     #[inline(always)]
     fn value(self) -> Ints<S> {
         (self.draw * self.multiplier).cast_signed()
@@ -78,25 +78,25 @@ impl<S: Simd> Roll<S> {
             .simd_lt(chance.below)
     }
 
-    /// For several chances of one roll, or a chance that differs by lane: see [`Chance::last_pass`].
+    /// Compares with a [`Chance::last_pass`], which suits several chances of one roll, or a chance for each lane.
     #[inline(always)]
     pub fn fails(self, last_pass: impl SimdInto<Ints<S>, S>) -> Mask<S> {
         self.value().simd_gt(last_pass)
     }
 
-    /// From 0 to below 2^32.
+    /// The roll as a whole number from 0 to below 2^32.
     #[inline(always)]
     pub fn place(self) -> S::u32s {
         (self.value() ^ i32::MIN).cast_unsigned()
     }
 
-    /// From -2^31 to 2^31, to 24 significant bits.
+    /// The roll as a float from -2^31 to 2^31, with 24 significant bits.
     #[inline(always)]
     pub fn centred(self) -> S::f32s {
         self.value().to_float()
     }
 
-    /// Strictly between 0 and 1.
+    /// The roll as a double strictly between 0 and 1.
     #[inline(always)]
     pub fn unit(self) -> Reals<S> {
         (Reals::from_unsigned(self.value() ^ i32::MIN) + 0.5) * (1.0 / OUTCOMES)
@@ -122,7 +122,7 @@ pub(super) fn unit_at(place: u32) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chance {
     below: i32,
-    /// All ones, except for certainty. One threshold cannot hold both never and always, so certainty turns every
+    /// This is all ones unless the chance is certain. No threshold covers both never and always, so certainty turns every
     /// roll into 0, which costs the vector loop nothing.
     uncertain: u32,
 }
@@ -131,7 +131,7 @@ impl Chance {
     pub const NEVER: Self = Self { below: i32::MIN, uncertain: !0 };
     pub const ALWAYS: Self = Self { below: i32::MAX, uncertain: 0 };
 
-    /// The nearest step, held to never and always.
+    /// Rounds to the nearest step, after clamping the probability to between 0 and 1.
     pub fn new(probability: f64) -> Self {
         let passing = libm::round(probability.clamp(0.0, 1.0) * OUTCOMES) as i64;
         i32::try_from(i64::from(i32::MIN) + passing)

@@ -7,15 +7,15 @@ use rayon::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Interrupted {
-    /// Through [`Control::stop`](super::Control::stop).
+    /// [`Control::stop`](super::Control::stop) was called.
     #[error("interrupted")]
     OnRequest,
-    /// The lowest of the fights asked for in which the rules broke down.
+    /// The rules failed, and this is the lowest of the requested fights in which they did.
     #[error("{0}")]
     ByError(Box<FailedFight>),
 }
 
-/// A game's account of something that its rules cannot work out, such as a division by zero.
+/// Something that a game's rules cannot work out, such as a division by zero.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RuntimeError {
     pub problem: String,

@@ -58,7 +58,7 @@ fn threefry<S: Simd, const GROUPS: usize>(key: [u32; 4], block: [S::u32s; 4]) ->
     let schedule = [key[0], key[1], key[2], key[3], parity];
     let mut words = add_subkey::<S>(block, &schedule, 0);
     words = add_subkey::<S>(four_rounds::<S>(words, ODD_ROTATIONS), &schedule, 1);
-    // Two groups a turn, so that every rotation is a constant.
+    // Each iteration does two groups, so that every rotation is a constant.
     for pair in 0..GROUPS / 2 {
         words = add_subkey::<S>(four_rounds::<S>(words, EVEN_ROTATIONS), &schedule, 2 * pair + 2);
         words = add_subkey::<S>(four_rounds::<S>(words, ODD_ROTATIONS), &schedule, 2 * pair + 3);

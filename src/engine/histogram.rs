@@ -13,7 +13,7 @@ pub(crate) struct Histogram {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bin {
+pub(crate) struct HistogramBin {
     pub low: u64,
     pub high: u64,
     pub count: u64,
@@ -85,10 +85,10 @@ impl Histogram {
     }
 
     /// The bins that hold anything, lowest first.
-    pub fn bins(&self) -> impl Iterator<Item = Bin> {
+    pub fn bins(&self) -> impl Iterator<Item = HistogramBin> {
         let width = self.width();
         (0..).zip(self.counts.iter()).filter(|&(_, &count)| count > 0).map(move |(bin, &count)| {
-            Bin { low: bin * width, high: bin * width + (width - 1), count }
+            HistogramBin { low: bin * width, high: bin * width + (width - 1), count }
         })
     }
 }
@@ -110,7 +110,7 @@ mod tests {
             histogram.add_all([0].into_iter());
             assert_eq!(
                 histogram.bins().collect::<Vec<_>>(),
-                [Bin { low: 0, high: width - 1, count: 1 }]
+                [HistogramBin { low: 0, high: width - 1, count: 1 }]
             );
         }
     }

@@ -17,7 +17,7 @@ pub(crate) trait MaskExt<S: Simd>: SimdMask<S> {
 
 impl<S: Simd, M: SimdMask<S>> MaskExt<S> for M {}
 
-/// 0, 1, 2 and so on.
+/// Each lane's own index.
 #[inline(always)]
 pub(super) fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
     const NUMBERS: [i32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -94,7 +94,7 @@ impl<S: Simd> Reals<S> {
         Self(halves[0], halves[1])
     }
 
-    /// For whole numbers from 0 to below 2^32.
+    /// The lanes must be whole numbers from 0 to below 2^32.
     #[inline(always)]
     pub fn to_ints(self) -> Ints<S> {
         let low: S::u64s = (self.0 + TWO_TO_52).bitcast();

@@ -26,7 +26,7 @@ pub(crate) struct Layout {
     pub(super) counters: usize,
     pub(super) win_score: Option<WinScore>,
     pub(super) stalemate: bool,
-    /// Whether rolls are keyed by round, so that the generator steps; see [`Luck`](super::Luck) for the other way.
+    /// Whether rolls are keyed by round, so that the generator steps; see [`FightDice`](super::FightDice) for the other way.
     pub(super) rolls_by_round: bool,
 }
 
@@ -42,7 +42,7 @@ pub(super) struct WinScore {
 impl WinScore {
     const MOST_KNOWN: u64 = 1024;
 
-    /// 0 for a lost fight.
+    /// A lost fight scores 0.
     #[inline(always)]
     pub fn of(&self, health: u64) -> u64 {
         self.known.get(health as usize).copied().unwrap_or_else(|| (self.score)(health))

@@ -9,7 +9,7 @@ use super::{Ints, Roll, gather};
 const CELL_BITS: u32 = 12;
 const CELL_SHIFT: u32 = u32::BITS - CELL_BITS;
 
-/// In a cell within which the value changes.
+/// Marks a cell within which the value changes.
 const UNSETTLED: i32 = -1;
 
 /// A function of a uniform number, tabulated. The result is always the function's own: a roll that falls in a cell
@@ -53,7 +53,7 @@ impl Lookup {
         if unsettled == 0 {
             return values;
         }
-        // Copies, so that only this rare path needs the lanes in memory.
+        // With these copies, only this rare path needs the lanes in memory.
         let (mut settled, spilt) = (values, places);
         self.settle(unsettled, spilt.as_slice(), settled.as_mut_slice());
         settled

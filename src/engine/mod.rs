@@ -3,43 +3,37 @@
 //! A game implements [`Fight`]: a [`Layout`] of columns, and one round over a [`Wave`]. Everything that takes a
 //! `S: Simd` is `#[inline(always)]`, because only inlined code is compiled for the chosen instruction set.
 
-mod choice;
 pub(crate) mod contract;
 mod dice;
 mod error;
-mod formula;
+mod fight_dice;
 mod generator;
 mod health;
 mod histogram;
 mod lanes;
 mod layout;
-mod ledger;
-mod log;
 mod lookup;
-mod luck;
-mod operand;
-mod program;
+mod recorder;
+mod replay;
 mod runner;
+mod selection;
 mod simd;
 mod simulation;
 mod tally;
 mod wave;
 
-pub(crate) use choice::{Chosen, Condition, Test};
 pub(crate) use dice::{Chance, Key, Roll};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
-pub(crate) use formula::{Formula, Input};
+pub(crate) use fight_dice::FightDice;
 pub use generator::fold_random_words;
 pub(crate) use health::{Health, damaged};
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather, small_product};
 pub(crate) use layout::{Column, Layout};
-pub(crate) use log::{Effect, Event, Observer, Replay};
 pub(crate) use lookup::Lookup;
-pub(crate) use luck::Luck;
-pub(crate) use operand::{Operand, Threshold};
-pub(crate) use program::{Adjust, Player, Program, Step, first_of, when};
+pub(crate) use replay::{Effect, Event, Observer, Replay};
 pub(crate) use runner::{Control, Plan, Runner, RunnerError};
+pub(crate) use selection::Selection;
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};
 pub(crate) use tally::{Counter, Endings, FightRecord, Outcome, Side, SideTally, Tally};

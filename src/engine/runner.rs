@@ -21,7 +21,7 @@ pub(crate) struct Plan {
     pub damage_fights: u64,
 }
 
-/// Shared with another thread, which watches the progress or stops the work.
+/// Lets another thread watch the progress or stop the work.
 #[derive(Debug, Default)]
 pub(crate) struct Control {
     stop: AtomicBool,
@@ -81,7 +81,11 @@ impl Runner {
     /// Runs `work` on the runner's threads. A parallel iterator over matchups belongs in here: idle threads then
     /// take whole matchups while there are any, and batches of the last ones after that.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.pool.install(work)
+        // Through a trait object, rayon's machinery is compiled once and not for each caller.
+        let (mut work, mut result) = (Some(work), None);
+        let erased: &mut (dyn FnMut() + Send) = &mut || result = work.take().map(|work| work());
+        self.pool.install(erased);
+        result.expect("the pool has run the work")
     }
 
     /// Plays the given fights of one matchup.
@@ -128,7 +132,7 @@ impl Runner {
     ) -> Result<T, Interrupted> {
         self.control.check()?;
         if fights.start > lowest_failure.load(Ordering::Relaxed) {
-            // Nobody sees this error: that of the earlier fights comes first.
+            // This error is never reported, because that of the earlier fights comes first.
             return Err(Interrupted::OnRequest);
         }
         let count = fights.end - fights.start;

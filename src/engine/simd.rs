@@ -43,7 +43,7 @@ impl SimdLevel {
         }
     }
 
-    /// Proof that this processor has the level.
+    /// Returns the token that vector code needs, if this processor has the level.
     pub(super) fn detect(self) -> Option<Level> {
         match self {
             Self::Auto => Self::ALL[1..].iter().find_map(|level| level.detect()),

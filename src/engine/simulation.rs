@@ -1,11 +1,11 @@
-//! Playing a batch of fights: where a game's generic vector code becomes a trait object.
+//! Plays a batch of fights. This is where a game's generic vector code becomes a trait object.
 
 use std::ops::Range;
 
 use fearless_simd::{Fallback, Level, Simd};
 
-use super::ledger::Ledger;
-use super::log::Nobody;
+use super::recorder::Recorder;
+use super::replay::NoObserver;
 use super::simd::with_simd;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{
@@ -21,9 +21,9 @@ pub(crate) trait Fight: Send + Sync {
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O);
 }
 
-/// One matchup's rules, as all else uses them. Every [`Fight`] is one.
+/// One matchup's rules as a trait object, for the layers above. Every [`Fight`] implements it.
 pub(crate) trait Simulation: Send + Sync {
-    /// For the [`Runner`](super::Runner). With `records`, also gives each fight's result, in no order.
+    /// Plays a batch for the [`Runner`](super::Runner), and fills `records` with each fight's result, in no order.
     fn play(
         &self,
         batch: &Batch<'_>,
@@ -33,7 +33,7 @@ pub(crate) trait Simulation: Send + Sync {
     /// Every fighter's health at the start.
     fn full_health(&self) -> Vec<u32>;
 
-    /// Plays one fight by the same code, telling of each event, up to its end or to a fault.
+    /// Plays one fight and reports each event, up to its end or to an error in the rules.
     fn replay(
         &self,
         plan: Plan,
@@ -43,7 +43,7 @@ pub(crate) trait Simulation: Send + Sync {
     ) -> Result<Replay, Interrupted>;
 }
 
-/// Fights for one thread.
+/// The fights that one thread plays at a time.
 pub(crate) struct Batch<'a> {
     pub(super) plan: Plan,
     pub(super) fights: Range<u64>,
@@ -57,9 +57,10 @@ impl<F: Fight> Simulation for F {
         batch: &Batch<'_>,
         records: Option<&mut Vec<FightRecord>>,
     ) -> Result<Tally, Interrupted> {
-        let mut ledger = Ledger::new(self.layout(), batch.plan.max_rounds, records.is_some());
-        play_batch(self, batch, &mut ledger).map_err(|error| lowest_failure(self, batch, error))?;
-        let (tally, kept) = ledger.close();
+        let mut recorder = Recorder::new(self.layout(), batch.plan.max_rounds, records.is_some());
+        play_batch(self, batch, &mut recorder)
+            .map_err(|error| lowest_failure(self, batch, error))?;
+        let (tally, kept) = recorder.finish();
         if let Some(records) = records {
             *records = kept;
         }
@@ -78,9 +79,9 @@ impl<F: Fight> Simulation for F {
         mut on_event: &mut dyn FnMut(Event),
     ) -> Result<Replay, Interrupted> {
         let batch = Batch { plan, fights: fight..fight + 1, level: Level::fallback(), control };
-        let mut ledger = Ledger::new(self.layout(), plan.max_rounds, true);
-        play_waves(Fallback::new(), self, &batch, &mut ledger, &mut on_event)?;
-        let (_, records) = ledger.close();
+        let mut recorder = Recorder::new(self.layout(), plan.max_rounds, true);
+        play_waves(Fallback::new(), self, &batch, &mut recorder, &mut on_event)?;
+        let (_, records) = recorder.finish();
         Ok(Replay { full_health: self.full_health(), record: records[0] })
     }
 }
@@ -89,21 +90,21 @@ impl<F: Fight> Simulation for F {
 fn play_batch(
     fight: &impl Fight,
     batch: &Batch<'_>,
-    ledger: &mut Ledger,
+    recorder: &mut Recorder,
 ) -> Result<(), Interrupted> {
     with_simd!(batch.level, simd => simd.vectorize(
         #[inline(always)]
-        || play_waves(simd, fight, batch, ledger, &mut Nobody)
+        || play_waves(simd, fight, batch, recorder, &mut NoObserver)
     ))
 }
 
-/// A wave only knows that one of its fights broke down. Halving finds the lowest, at no cost to sound rules.
+/// Finds the lowest fight that fails, by bisection, since a wave only knows that one of its fights did.
 #[cold]
 fn lowest_failure(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> Interrupted {
     let Interrupted::ByError(failed) = &error else { return error };
     let play = |fights| {
-        let mut ledger = Ledger::new(fight.layout(), batch.plan.max_rounds, false);
-        play_batch(fight, &Batch { fights, ..*batch }, &mut ledger)
+        let mut recorder = Recorder::new(fight.layout(), batch.plan.max_rounds, false);
+        play_batch(fight, &Batch { fights, ..*batch }, &mut recorder)
     };
     let mut suspects = failed.fight..batch.fights.end.min(failed.fight + WAVE_FIGHTS as u64);
     while suspects.end - suspects.start > 1 {
@@ -117,18 +118,18 @@ fn lowest_failure(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> 
     play(suspects).err().unwrap_or(error)
 }
 
-/// A fault names the first fight of its wave.
+/// An error names the first fight of its wave, which need not be the one that failed.
 #[inline(always)]
 fn play_waves<S: Simd, O: Observer>(
     simd: S,
     fight: &impl Fight,
     batch: &Batch<'_>,
-    ledger: &mut Ledger,
+    recorder: &mut Recorder,
     observer: &mut O,
 ) -> Result<(), Interrupted> {
     let (layout, plan) = (fight.layout(), batch.plan);
     let last_round = if layout.stalemate && !O::WATCHING { 1 } else { plan.max_rounds };
-    let mut columns = Wave::<S>::storage(layout, ledger);
+    let mut columns = Wave::<S>::storage(layout, recorder);
     let mut ended = Cells::ZERO;
     let mut first = batch.fights.start;
     while first < batch.fights.end {
@@ -139,8 +140,8 @@ fn play_waves<S: Simd, O: Observer>(
         } else {
             u64::MAX
         });
-        ledger.set_sampling(sampled);
-        let mut wave = Wave::start(simd, layout, &mut columns, ledger, plan.seed, first..end);
+        recorder.set_sampling(sampled);
+        let mut wave = Wave::start(simd, layout, &mut columns, recorder, plan.seed, first..end);
         while !wave.is_over() && wave.round() < last_round {
             batch.control.check()?;
             wave.begin_round();

@@ -2,7 +2,7 @@
 
 use super::Histogram;
 
-/// The hero, or all that it fights.
+/// A side is the hero, or all of its foes together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
     Hero,

@@ -1,16 +1,16 @@
 //! A wave: fights that are all in the same round, held in columns.
 
-mod life;
+mod lifecycle;
 
 use fearless_simd::prelude::*;
 
 use super::dice::Draw;
 use super::generator::Xoshiro;
 use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
-use super::ledger::Ledger;
+use super::recorder::Recorder;
 use super::{Column, Count, Counter, Ints, Key, Layout, Mask, Roll, RuntimeError, Side};
 
-/// Enough to spread the cost of starting a pass, and few enough that its columns stay in the first-level cache.
+/// This many fights spread the cost of starting a pass, and their columns still fit the first-level cache.
 pub(super) const WAVE_FIGHTS: usize = 1024;
 
 /// A column's storage. The spare vector takes the overhang of a compressed store, and keeps columns from lying a
@@ -40,7 +40,7 @@ pub(crate) struct Wave<'a, S: Simd> {
     simd: S,
     layout: &'a Layout,
     columns: &'a mut [Cells],
-    ledger: &'a mut Ledger,
+    recorder: &'a mut Recorder,
     first_fight: u64,
     live: usize,
     round: u32,
@@ -67,7 +67,7 @@ impl<S: Simd> Wave<'_, S> {
         self.simd
     }
 
-    /// From 1.
+    /// The current round, counted from 1.
     #[inline(always)]
     pub fn round(&self) -> u32 {
         self.round
@@ -99,8 +99,14 @@ impl<S: Simd> Wave<'_, S> {
     pub fn pass<R>(&mut self, body: impl FnOnce(&mut Wave<'_, S>) -> R) -> R {
         self.simd.vectorize(
             #[inline(always)]
-            // A copy of its own, which the compiler knows that no store to a column can change.
-            || body(&mut Wave { columns: &mut *self.columns, ledger: &mut *self.ledger, ..*self }),
+            // The compiler knows that no store to a column can change a local copy of the wave.
+            || {
+                body(&mut Wave {
+                    columns: &mut *self.columns,
+                    recorder: &mut *self.recorder,
+                    ..*self
+                })
+            },
         )
     }
 
@@ -111,7 +117,7 @@ impl<S: Simd> Wave<'_, S> {
 
     #[inline(always)]
     pub fn set(&mut self, column: Column, at: At, values: Ints<S>) {
-        values.store_slice(&mut self.columns[column.0].0[at.0..at.0 + Ints::<S>::LEN]);
+        values.store_slice(self.lanes_mut(column, at));
     }
 
     #[inline(always)]
@@ -119,9 +125,10 @@ impl<S: Simd> Wave<'_, S> {
         self.get(column, at).cast_unsigned()
     }
 
+    /// One vector of a column, for scalar code.
     #[inline(always)]
-    pub(super) fn cells(&mut self, column: Column) -> &mut Cells {
-        &mut self.columns[column.0]
+    pub fn lanes_mut(&mut self, column: Column, at: At) -> &mut [i32] {
+        &mut self.columns[column.0].0[at.0..at.0 + Ints::<S>::LEN]
     }
 
     /// This round's draw for one action: the same key gives the same rolls.
@@ -132,7 +139,7 @@ impl<S: Simd> Wave<'_, S> {
 
     #[inline(always)]
     pub fn add_blows(&mut self, side: Side, blows: Blows<S>) {
-        let tally = &mut self.ledger.tally.sides[side as usize];
+        let tally = &mut self.recorder.tally.sides[side as usize];
         tally.attempts += blows.attempts.total();
         tally.hits += blows.hits.total();
         tally.crits += blows.crits.total();
@@ -140,25 +147,25 @@ impl<S: Simd> Wave<'_, S> {
 
     #[inline(always)]
     pub fn add(&mut self, counter: Counter, amount: u128) {
-        self.ledger.tally.counters[counter.0] += amount;
+        self.recorder.tally.counters[counter.0] += amount;
     }
 
-    /// Gives up on the wave, and the game should end its round at once. The engine then plays ever fewer fights to
-    /// find the lowest that breaks down, so the account need only be true of the first lane.
+    /// Abandons the wave, and the game should end its round at once. The engine then plays ever fewer fights to
+    /// find the lowest that fails, so the error need only describe the first lane.
     pub fn fail(&mut self, error: RuntimeError) {
-        self.ledger.error = Some(error);
+        self.recorder.error = Some(error);
     }
 
     /// Whether [`sample_blows`](Self::sample_blows) keeps anything of these fights. If not, skip it: it is not free.
     #[inline(always)]
     pub fn is_sampled(&self) -> bool {
-        self.ledger.is_sampling()
+        self.recorder.is_sampling()
     }
 
     /// Reports the size of each landed blow, after defences and before it is cut to the target's health.
     #[inline(always)]
     pub fn sample_blows(&mut self, side: Side, landed: Mask<S>, amounts: Ints<S>) {
-        self.ledger.sample_blows::<S>(side, landed, amounts);
+        self.recorder.sample_blows::<S>(side, landed, amounts);
     }
 
     /// Records health that a side got back. Damage is not summed blow by blow: it is the health missing at the end
@@ -192,7 +199,7 @@ impl<S: Simd> Wave<'_, S> {
         self.columns[column.0].0[0]
     }
 
-    /// The same for the rolls of a key.
+    /// A key's rolls in the vector that holds the watched lane.
     pub fn watched_rolls(&self, key: Key) -> [Roll<S>; 4] {
         self.draw(key, At(0)).rolls()
     }

@@ -1,4 +1,9 @@
-//! The built-in games. Each folder has a game's fields, its formulas in scalar code and its round over vectors.
+//! The built-in games. Each folder has the same files for the same jobs:
+//!
+//! - `fields` declares what a scenario may say, and `stats` reads a fighter's values.
+//! - `formulas` has the rules' arithmetic in scalar code, which `explain` shows.
+//! - `compile` turns a matchup into a kernel, which `round` plays over vectors.
+//! - `replay` puts the watched fight into words.
 
 mod grinweld;
 mod helbreath;

@@ -2,8 +2,8 @@ use fearless_simd::prelude::*;
 
 use super::*;
 use crate::engine::{
-    Chance, Ints, Key, Luck, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, RuntimeError, Side,
-    SimdLevel,
+    Chance, FightDice, Ints, Key, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, RuntimeError,
+    Side, SimdLevel,
 };
 
 /// Each round the hero fells each of three huge foes on the toss of a coin, and dies one time in eight.
@@ -101,9 +101,9 @@ fn totals_outgrow_64_bits() {
 }
 
 /// The hero falls if two keys give the same roll.
-struct Lucky(Layout, Luck);
+struct TwoKeys(Layout, FightDice);
 
-impl Fight for Lucky {
+impl Fight for TwoKeys {
     fn layout(&self) -> &Layout {
         &self.0
     }
@@ -122,11 +122,11 @@ impl Fight for Lucky {
 #[test]
 fn no_fights_luck_gives_two_keys_the_same_roll() {
     let mut layout = Layout::new(1, &[1]);
-    let luck = Luck::new(&mut layout);
-    assert_eq!(runner().tally(&Lucky(layout, luck), PLAN, 0..1000).unwrap().timeouts, 1000);
+    let dice = FightDice::new(&mut layout);
+    assert_eq!(runner().tally(&TwoKeys(layout, dice), PLAN, 0..1000).unwrap().timeouts, 1000);
 }
 
-/// Nobody is ever hurt, and one round in 100,000 breaks down.
+/// Nobody is ever hurt, and one round in 100,000 fails.
 struct Brittle(Layout);
 
 impl Fight for Brittle {
@@ -147,7 +147,7 @@ impl Fight for Brittle {
 }
 
 #[test]
-fn a_fault_is_that_of_the_lowest_fight_and_ends_the_longest_run() {
+fn an_error_is_that_of_the_lowest_fight_and_ends_the_longest_run() {
     let brittle = Brittle(Layout::new(1, &[1]));
     let alone = |fight| brittle.replay(PLAN, fight, &Control::default(), &mut drop).err();
     let lowest = (0..).find_map(alone).unwrap();

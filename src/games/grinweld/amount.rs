@@ -52,7 +52,7 @@ impl Amount {
         Self { range, crit_mult, least, falls_short, narrow: Narrow::prove(range, crit_mult) }
     }
 
-    /// This same amount, if it is narrow and needs no minimum, spelt out so that the compiler sees that too.
+    /// Returns the amount if it is narrow and needs no minimum, rebuilt with constants that the compiler can fold.
     #[inline(always)]
     pub fn as_narrow(self) -> Option<Self> {
         let (Some(narrow), false) = (self.narrow, self.falls_short) else { return None };
@@ -63,7 +63,7 @@ impl Amount {
         })
     }
 
-    /// Likewise, if a crit also multiplies by a whole number and every result fits 16 bits.
+    /// Returns the amount, rebuilt likewise, if a crit also multiplies by a whole number and every result fits 16 bits.
     #[inline(always)]
     pub fn as_small(self) -> Option<Self> {
         let small = Narrow { small_mult: Some(self.narrow?.small_mult?), ..self.narrow? };
@@ -78,7 +78,7 @@ impl Amount {
             .map(|roll| rounding::round(roll * mult).clamp(self.least.into(), LARGEST))
     }
 
-    /// 0 where it does not land. `stat` is each fight's own, where it can be stolen.
+    /// Rolls the amount, which is 0 where the use does not land. `stat` is each fight's own, where it can be stolen.
     #[inline(always)]
     pub fn roll<S: Simd>(
         &self,

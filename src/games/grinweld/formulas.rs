@@ -1,13 +1,13 @@
 //! From stats to odds, once per matchup.
 
 use super::amount::{Amount, Range};
-use super::stats::{Combatant, Constants, Slot, SlotKind};
+use super::stats::{GrinweldConstants, GrinweldFighter, Slot, SlotKind};
 use crate::engine::Chance;
 use crate::engine::contract::Unit::{Percent, Plain, Share};
 use crate::engine::contract::explanation::{CompactNumber, Explanation};
 use crate::engine::contract::rounding;
 
-/// Far past where every blow saturates, yet finite, so that no product with it is undefined.
+/// Every blow saturates long before this, yet it is finite, so that no product with it is undefined.
 const LARGEST_MULTIPLIER: f64 = 1e100;
 
 #[derive(Clone, Copy)]
@@ -19,14 +19,14 @@ pub(super) struct Odds {
 }
 
 /// One side's view of a matchup.
-pub(super) struct Formulas<'a> {
-    pub attacker: &'a Combatant,
-    pub defender: &'a Combatant,
-    pub constants: &'a Constants,
+pub(super) struct GrinweldFormulas<'a> {
+    pub attacker: &'a GrinweldFighter,
+    pub defender: &'a GrinweldFighter,
+    pub constants: &'a GrinweldConstants,
     pub explanation: &'a mut Explanation,
 }
 
-impl Formulas<'_> {
+impl GrinweldFormulas<'_> {
     pub fn odds(&mut self, slot: Slot) -> Odds {
         let hit = self.hit_chance(slot);
         let multiplier = self.multiplier(slot);

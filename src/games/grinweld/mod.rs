@@ -1,17 +1,17 @@
 //! Grinweld: a character's slots against a monster's strikes, or against another character.
 
 mod amount;
+mod compile;
 mod fields;
 mod formulas;
+mod replay;
 mod rewards;
 mod round;
-mod script;
 mod stats;
-mod story;
 
+use self::compile::GrinweldKernel;
 use self::rewards::Rewards;
-use self::script::Script;
-use self::stats::{Combatant, Constants};
+use self::stats::{GrinweldConstants, GrinweldFighter};
 use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
@@ -71,28 +71,30 @@ impl Game for Grinweld {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        let constants = Constants::read(setup.constants);
-        let sides = [Combatant::read(&setup.hero), Combatant::read(&setup.foes[0])];
-        let script = Script::write(&sides, &constants, &mut Explanation::disabled());
-        let rewards = Rewards::read(&setup.foes[0], &constants, script.one_shot_kills);
-        Box::new(Duel { constants, sides, script, rewards })
+        let constants = GrinweldConstants::read(setup.constants);
+        let sides = [GrinweldFighter::read(&setup.hero), GrinweldFighter::read(&setup.foes[0])];
+        let kernel = GrinweldKernel::compile(&sides, &constants, &mut Explanation::disabled());
+        let rewards = Rewards::read(&setup.foes[0], &constants, kernel.one_shot_kills);
+        Box::new(GrinweldDuel { constants, sides, kernel, rewards })
     }
 }
 
-struct Duel {
-    constants: Constants,
-    sides: [Combatant; 2],
-    script: Script,
+struct GrinweldDuel {
+    constants: GrinweldConstants,
+    sides: [GrinweldFighter; 2],
+    kernel: GrinweldKernel,
     rewards: Rewards,
 }
 
-impl CompiledMatchup for Duel {
+impl CompiledMatchup for GrinweldDuel {
     fn simulation(&self) -> &dyn Simulation {
-        &self.script
+        &self.kernel
     }
 
     fn explain(&self) -> Vec<ExplanationSection> {
-        Explanation::record(|explanation| Script::write(&self.sides, &self.constants, explanation))
+        Explanation::record(|explanation| {
+            GrinweldKernel::compile(&self.sides, &self.constants, explanation)
+        })
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::stats::Constants;
+use super::stats::GrinweldConstants;
 use crate::engine::Counter;
 use crate::engine::contract::{Fighter, GameMetric, Ratio, Record, Role, TTK_SECONDS_MEAN, Total};
 
@@ -36,7 +36,11 @@ struct Loot {
 }
 
 impl Rewards {
-    pub fn read(foe: &Fighter<'_>, constants: &Constants, one_shot_kills: Option<Counter>) -> Self {
+    pub fn read(
+        foe: &Fighter<'_>,
+        constants: &GrinweldConstants,
+        one_shot_kills: Option<Counter>,
+    ) -> Self {
         let loot = (foe.role == Role::Monster).then(|| Loot {
             xp: foe.values.number("xp"),
             gold: foe.values.number("gold"),

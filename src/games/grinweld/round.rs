@@ -3,42 +3,53 @@
 use fearless_simd::prelude::*;
 
 use super::amount::share_of;
+use super::compile::{EndOfRound, FighterColumns, GrinweldKernel, RoundPass, Use};
 use super::formulas::Odds;
-use super::script::{Action, Body, EndOfRound, Script, Use};
+use super::replay;
 use super::stats::SlotKind;
-use super::story;
 use crate::engine::{
     At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
 };
 
-impl Fight for Script {
+impl Fight for GrinweldKernel {
     fn layout(&self) -> &Layout {
         &self.layout
     }
 
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
-        for action in &self.actions {
+        for action in &self.passes {
             match *action {
-                // The same code several times, of which the compiler strips the common cases to the bone.
-                Action::Use(used) if used.odds.kind == SlotKind::Heal => match used.as_narrow() {
-                    Some(narrow) => heal(narrow, wave, observer),
-                    None => heal(used, wave, observer),
+                // One fight needs no fast paths, and leaving them out shortens the build.
+                RoundPass::Use(used) if O::WATCHING => match used.odds.kind {
+                    SlotKind::Heal => heal(used, wave, observer),
+                    _ => strike::<S, O, false>(used, wave.is_sampled(), wave, observer),
                 },
-                Action::Use(used) => match (used.as_small(), used.as_narrow(), wave.is_sampled()) {
-                    (Some(small), _, false) => strike::<S, O, true>(small, false, wave, observer),
-                    (Some(small), _, true) => strike::<S, O, true>(small, true, wave, observer),
-                    (_, Some(narrow), sampled) => {
-                        strike::<S, O, false>(narrow, sampled, wave, observer)
+                // Each call inlines a copy of the loop, which the compiler simplifies for its constant arguments.
+                RoundPass::Use(used) if used.odds.kind == SlotKind::Heal => {
+                    match used.as_narrow() {
+                        Some(narrow) => heal(narrow, wave, observer),
+                        None => heal(used, wave, observer),
                     }
-                    (_, _, sampled) => strike::<S, O, false>(used, sampled, wave, observer),
-                },
-                Action::OpenTurn(gems) => {
+                }
+                RoundPass::Use(used) => {
+                    match (used.as_small(), used.as_narrow(), wave.is_sampled()) {
+                        (Some(small), _, false) => {
+                            strike::<S, O, true>(small, false, wave, observer)
+                        }
+                        (Some(small), _, true) => strike::<S, O, true>(small, true, wave, observer),
+                        (_, Some(narrow), sampled) => {
+                            strike::<S, O, false>(narrow, sampled, wave, observer)
+                        }
+                        (_, _, sampled) => strike::<S, O, false>(used, sampled, wave, observer),
+                    }
+                }
+                RoundPass::OpenTurn(gems) => {
                     for at in wave.vectors() {
                         wave.set(gems.removed, at, wave.get(gems.opponent.health.column, at));
                     }
                 }
-                Action::CloseTurn(gems) => {
+                RoundPass::CloseTurn(gems) => {
                     for at in wave.vectors() {
                         wave.set(
                             gems.removed,
@@ -47,35 +58,35 @@ impl Fight for Script {
                         );
                     }
                 }
-                Action::EndOfRound(gems) => end_of_round(gems, wave, observer),
+                RoundPass::EndOfRound(gems) => end_of_round(gems, wave, observer),
             }
         }
     }
 }
 
-/// What the dice made of one use.
+/// The result of one use's rolls.
 pub(super) struct Rolled<S: Simd> {
     pub acts: Mask<S>,
     pub lands: Mask<S>,
     pub critical: Mask<S>,
-    /// 0 where it does not land.
+    /// The amount is 0 where the use does not land.
     pub amount: Ints<S>,
-    /// For size, hit, crit, and whether it happens at all.
+    /// The rolls decide the size, the hit, the crit, and whether the use happens at all.
     pub rolls: [Roll<S>; 4],
     /// The stat behind the size, where it can be stolen.
     pub stat: Option<Ints<S>>,
 }
 
 impl Use {
-    /// This same use, if its size needs no doubles, spelt out so that the compiler sees that too.
+    /// Returns the use if its size needs no doubles, rebuilt with constants so that the compiler can drop that path.
     #[inline(always)]
     fn as_narrow(self) -> Option<Self> {
         let None = self.actor.stats else { return None };
         let odds = Odds { amount: self.odds.amount.as_narrow()?, ..self.odds };
-        Some(Self { actor: Body { stats: None, ..self.actor }, odds, ..self })
+        Some(Self { actor: FighterColumns { stats: None, ..self.actor }, odds, ..self })
     }
 
-    /// Likewise, if it has no extras, and its size and the target's health fit 16 bits.
+    /// Returns the use, rebuilt likewise, if it has no extras and its size and the target's health fit 16 bits.
     #[inline(always)]
     fn as_small(self) -> Option<Self> {
         let (None, None, None, ..=0xffff) =
@@ -91,7 +102,7 @@ impl Use {
     fn roll<S: Simd>(&self, wave: &Wave<'_, S>, at: At) -> Rolled<S> {
         let rolls = wave.draw(self.key, at).rolls();
         let [size, to_hit, to_crit, to_happen] = rolls;
-        // Above 0 where both are alive and the action comes. Not a mask yet: before AVX-512, the compiler packs
+        // This is above 0 where both are alive and the action comes. It is no mask, as before AVX-512 the compiler packs
         // and unpacks a mask that crosses a branch.
         let mut able =
             wave.get(self.actor.health.column, at).min(wave.get(self.target.health.column, at));
@@ -138,7 +149,7 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         blows.hits.add(rolled.lands);
         blows.crits.add(rolled.critical);
         if O::WATCHING && rolled.acts.test(0) {
-            observer.note(story::blow(&used, &rolled, removed[0], wave));
+            observer.note(replay::blow(&used, &rolled, removed[0], wave));
         }
         if used.one_shot_kills.is_some() {
             // Monsters never heal, so only the first blow to land can take all of one's health.
@@ -147,7 +158,7 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         if let Some(share) = used.drain {
             let restored = used.actor.health.heal(wave, at, share_of::<S>(share, removed));
             if O::WATCHING && rolled.lands.test(0) {
-                observer.note(story::lifesteal(
+                observer.note(replay::lifesteal(
                     "drain",
                     used.actor,
                     share,
@@ -170,7 +181,7 @@ fn heal<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut 
         let rolled = used.roll(wave, at);
         let restored = used.actor.health.heal(wave, at, rolled.amount);
         if O::WATCHING && rolled.acts.test(0) {
-            observer.note(story::heal(&used, &rolled, restored[0], wave));
+            observer.note(replay::heal(&used, &rolled, restored[0], wave));
         }
     }
 }
@@ -188,21 +199,15 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
             let bonus = opponent.health.hurt(wave, at, amounts);
             if watched && bonus[0] > 0 {
                 let effect = Effect::Damage { removed: bonus[0].cast_unsigned() };
-                observer.note(story::event(
-                    "bonus damage".into(),
-                    owner,
-                    opponent,
-                    Vec::new(),
-                    effect,
-                    wave,
-                ));
+                let fighters = [owner.index(), opponent.index()];
+                observer.note(wave.event(fighters, "bonus damage", Vec::new(), effect));
             }
         }
         if gems.lifesteal > 0.0 {
             let restored =
                 owner.health.heal(wave, at, applies.keep(share_of::<S>(gems.lifesteal, removed)));
             if watched {
-                observer.note(story::lifesteal(
+                observer.note(replay::lifesteal(
                     "lifesteal",
                     owner,
                     gems.lifesteal,
@@ -224,7 +229,7 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
             if watched {
                 let now =
                     |columns: [_; 2]| columns.map(|column| wave.get(column, at)[0].cast_unsigned());
-                observer.note(story::steal(&gems, now(mine), now(theirs), wave));
+                observer.note(replay::steal(&gems, now(mine), now(theirs), wave));
             }
         }
     }

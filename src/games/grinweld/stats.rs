@@ -2,7 +2,7 @@
 
 use crate::engine::contract::{Fighter, Record, Role, Value};
 
-pub(super) struct Constants {
+pub(super) struct GrinweldConstants {
     pub melee: School,
     pub spell: School,
     pub heal_divisors: [f64; 2],
@@ -25,12 +25,12 @@ pub(super) struct Constants {
 /// The constants that weapons and spells each have their own of.
 pub(super) struct School {
     pub hit_base: f64,
-    /// For the lowest roll and the highest.
+    /// The divisors of the lowest roll and of the highest.
     pub divisors: [f64; 2],
     pub crit_mult: f64,
 }
 
-impl Constants {
+impl GrinweldConstants {
     pub fn read(values: &Record) -> Self {
         let number = |path| values.number(path);
         Self {
@@ -63,7 +63,7 @@ impl Constants {
     }
 }
 
-pub(super) struct Combatant {
+pub(super) struct GrinweldFighter {
     pub name: String,
     pub health: f64,
     /// STR and NTL; a monster's power stands in for both.
@@ -73,7 +73,7 @@ pub(super) struct Combatant {
     pub wis: f64,
     pub ac: f64,
     pub armour_mastery: f64,
-    /// Summed over all shields.
+    /// The item class, summed over all shields.
     pub shield_ic: f64,
     pub gems: Gems,
     pub turn: Turn,
@@ -87,7 +87,7 @@ pub(super) enum Turn {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Slot {
     pub kind: SlotKind,
-    /// Before gems.
+    /// The item's class before gems.
     pub class: f64,
     pub mastery: f64,
 }
@@ -123,13 +123,13 @@ impl SlotKind {
         }
     }
 
-    /// Of a pair of figures, the weapon's or the one that spells, heals and drains share.
+    /// Returns `for_weapon` for a weapon, and `for_magic` for a spell, a heal or a drain.
     pub fn pick<T>(self, for_weapon: T, for_magic: T) -> T {
         if self == Self::Weapon { for_weapon } else { for_magic }
     }
 }
 
-impl Combatant {
+impl GrinweldFighter {
     pub fn read(fighter: &Fighter<'_>) -> Self {
         match fighter.role {
             Role::Hero => Self::character(fighter.name, fighter.values),

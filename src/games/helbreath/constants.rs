@@ -14,11 +14,11 @@ const DIVISOR: Number = Number::real(0.001, 1e9);
 const THRESHOLD: Number = Number::whole(0.0, 100.0).unit(Unit::Percent);
 const EXPONENT: Number = Number::real(0.001, 1e3);
 
-/// Name, default, bounds, origin and help.
-type Figure = (&'static str, f64, Number, Origin, &'static str);
+/// A constant's name, default, bounds, origin and help.
+type ConstantRow = (&'static str, f64, Number, Origin, &'static str);
 
 #[rustfmt::skip]
-const GROUPS: &[(&str, &str, &[Figure])] = &[
+const GROUPS: &[(&str, &str, &[ConstantRow])] = &[
     ("hit", "Landing a blow", &[
         ("skill_base", 10.0, WHOLE, Source, "The skill term at mastery 0"),
         ("skill_span", 90.0, WHOLE, Source, "What mastery 100 adds to it"),
@@ -158,13 +158,13 @@ const EFFECTS: &[(&str, Number, &str)] = &[
 ];
 
 /// An effect's name, default and origin.
-type Effect = (&'static str, f64, Origin);
+type TalentEffect = (&'static str, f64, Origin);
 
-const OWN_WEAPON: Effect = ("weapon_damage", 15.0, Wiki);
+const OWN_WEAPON: TalentEffect = ("weapon_damage", 15.0, Wiki);
 
-/// For each of [`TALENTS`].
+/// The effects of each of [`TALENTS`].
 #[rustfmt::skip]
-const TALENT_EFFECTS: [&[Effect]; 11] = [
+const TALENT_EFFECTS: [&[TalentEffect]; 11] = [
     &[OWN_WEAPON, ("crush_chance", 8.0, Wiki), ("defence_penalty", 5.0, Wiki)],
     &[OWN_WEAPON, ("hit_percent", 5.0, Source), ("crush_chance", 5.0, Wiki), ("crush_fraction", 0.05, Wiki)],
     &[OWN_WEAPON, ("hit_percent", 8.0, Wiki), ("magic_hit_percent", 8.0, Wiki), ("defence_penalty", 5.0, Wiki),
@@ -181,7 +181,7 @@ const TALENT_EFFECTS: [&[Effect]; 11] = [
 ];
 
 pub(super) fn constants() -> Vec<Field> {
-    let group = |&(name, help, figures): &(&str, &str, &[Figure])| {
+    let group = |&(name, help, figures): &(&str, &str, &[ConstantRow])| {
         let mut fields: Vec<_> = figures.iter().copied().map(figure).collect();
         if name == "magic" {
             let penalties = [5.0, 5.0, 8.0, 8.0, 10.0, 14.0, 28.0, 32.0, 36.0, 40.0];
@@ -213,8 +213,8 @@ fn skill((name, ([hit, damage], dash)): (&str, ([f64; 2], Option<[f64; 2]>))) ->
     Field::group(name, "One kind of weapon", fields)
 }
 
-fn talent((name, effects): (&str, &[Effect])) -> Field {
-    let effect = |&(name, default, origin): &Effect| {
+fn talent((name, effects): (&str, &[TalentEffect])) -> Field {
+    let effect = |&(name, default, origin): &TalentEffect| {
         let (_, bounds, help) = EFFECTS.iter().find(|it| it.0 == name).expect("a listed effect");
         figure((name, default, *bounds, origin, help))
     };
@@ -226,7 +226,7 @@ fn talent((name, effects): (&str, &[Effect])) -> Field {
     Field::group(name, "One talent", fields)
 }
 
-fn figure((name, default, bounds, origin, help): Figure) -> Field {
+fn figure((name, default, bounds, origin, help): ConstantRow) -> Field {
     Field::new(name, bounds, help).or(default).origin(origin)
 }
 

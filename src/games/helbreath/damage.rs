@@ -5,8 +5,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::formulas::{Cover, Formulas, Hide, saturated};
-use super::round::Moment;
+use super::formulas::{Cover, HelbreathFormulas, Hide, saturated};
+use super::round::PassContext;
 use super::stats::PIECES;
 use crate::engine::{Chance, Column, Ints, Layout, MAX_HEALTH, MaskExt, Reals, Wave, gather};
 
@@ -42,7 +42,7 @@ pub(super) struct Wear {
 }
 
 impl Defences {
-    pub fn write(formulas: &mut Formulas<'_>, layout: &mut Layout) -> Self {
+    pub fn compile(formulas: &mut HelbreathFormulas<'_>, layout: &mut Layout) -> Self {
         let them = formulas.defender;
         if them.is_monster {
             return formulas.hide().map_or(Self::None, Self::Hide);
@@ -71,7 +71,7 @@ impl Defences {
     }
 
     /// Walks one blow through, for `explain`.
-    pub fn show(&self, formulas: &mut Formulas<'_>, damage: f64) {
+    pub fn show(&self, formulas: &mut HelbreathFormulas<'_>, damage: f64) {
         match *self {
             Self::None => {}
             Self::Hide(hide) => formulas.show_hide(hide, damage),
@@ -89,11 +89,11 @@ impl Defences {
 }
 
 /// Every size that one attack's blows can have.
-pub(super) struct Damage {
+pub(super) struct DamageTable {
     /// Each row as it enters the absorption stage.
     pub incoming: Vec<f64>,
     pub armour: Option<Armour>,
-    /// What gets through; with `softening`, at the monster's last HP.
+    /// The damage that gets through for each row. With `softening`, it is that at the monster's last HP.
     table: Vec<i32>,
     softening: Option<Softening>,
 }
@@ -105,7 +105,7 @@ struct Softening {
     per_health: f64,
 }
 
-impl Damage {
+impl DamageTable {
     pub fn new(incoming: Vec<f64>, defences: &Defences, full_health: i32) -> Self {
         let rows = incoming.iter().copied();
         let (mut armour, mut softening) = (None, None);
@@ -138,7 +138,7 @@ impl Damage {
         Self { incoming, armour, table, softening }
     }
 
-    /// No blow is larger.
+    /// An upper bound on the size of a blow.
     pub fn largest(&self) -> u32 {
         let can_be = |cover: i32| match self.armour {
             None => true,
@@ -172,11 +172,11 @@ impl Damage {
 impl Armour {
     /// Rolls the location and the block of each blow, and wears what it meets.
     #[inline(always)]
-    pub fn cover<S: Simd>(self, moment: Moment, wave: &mut Wave<'_, S>) {
-        let key = moment.cover_key();
+    pub fn cover<S: Simd>(self, context: PassContext, wave: &mut Wave<'_, S>) {
+        let key = context.cover_key();
         for at in wave.vectors() {
-            let [location, to_block, ..] = moment.luck.draw(wave, key, at).rolls();
-            let blows = wave.get(moment.blows, at);
+            let [location, to_block, ..] = context.dice.draw(wave, key, at).rolls();
+            let blows = wave.get(context.blows, at);
             let [chest, legs, hauberk] = self.locations;
             // A lane that holds is -1.
             let piece = -(location.fails(chest).to_vector()
@@ -201,7 +201,7 @@ impl Armour {
                     wave.set(column, at, (left - struck.keep(cost)).max(0));
                 }
             }
-            wave.set(moment.blows, at, blows << COVER_BITS | cover);
+            wave.set(context.blows, at, blows << COVER_BITS | cover);
         }
     }
 }

@@ -2,21 +2,21 @@
 //!
 //! A blow's size depends on a few discrete things: the style of the swing, the run of hits, a crush, a monster's dice,
 //! the piece of armour, a block. So `formulas` takes every combination through the game's truncating stages once for
-//! each matchup, `script` keeps the results in tables, and `round` only has to roll for the entry.
+//! each matchup, `compile` keeps the results in tables, and `round` only has to roll for the entry.
 
-mod aim;
+mod attack;
 mod clock;
+mod compile;
 mod constants;
 mod damage;
 mod fields;
 mod formulas;
+mod replay;
 mod round;
-mod script;
 mod stats;
-mod story;
 
-use self::script::Script;
-use self::stats::{Combatant, Stats};
+use self::compile::HelbreathKernel;
+use self::stats::{FighterView, HelbreathFighter};
 use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
@@ -56,7 +56,7 @@ impl Game for Helbreath {
         fighter: &Fighter<'_>,
         constants: &Record,
     ) -> Result<(), InvalidValues> {
-        let stats = Stats::of(fighter, constants);
+        let stats = FighterView::of(fighter, constants);
         if fighter.role == Role::Monster || stats.skill() == "hand" || stats.has("weapon.damage") {
             return Ok(());
         }
@@ -68,7 +68,7 @@ impl Game for Helbreath {
     }
 
     fn check_pair(&self, pair: [Fighter<'_>; 2], constants: &Record) -> Result<(), InvalidValues> {
-        clock::check(pair.map(|fighter| Stats::of(&fighter, constants)))
+        clock::check(pair.map(|fighter| FighterView::of(&fighter, constants)))
     }
 
     fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
@@ -76,31 +76,33 @@ impl Game for Helbreath {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        let sides = [&setup.hero, &setup.foes[0]].map(Combatant::read);
+        let sides = [&setup.hero, &setup.foes[0]].map(HelbreathFighter::read);
         let constants = setup.constants.clone();
-        let script = Script::write(&sides, &constants, &mut Explanation::disabled());
-        Box::new(Duel { constants, sides, script })
+        let kernel = HelbreathKernel::compile(&sides, &constants, &mut Explanation::disabled());
+        Box::new(HelbreathDuel { constants, sides, kernel })
     }
 }
 
-struct Duel {
+struct HelbreathDuel {
     constants: Record,
-    sides: [Combatant; 2],
-    script: Script,
+    sides: [HelbreathFighter; 2],
+    kernel: HelbreathKernel,
 }
 
-impl CompiledMatchup for Duel {
+impl CompiledMatchup for HelbreathDuel {
     fn simulation(&self) -> &dyn Simulation {
-        &self.script
+        &self.kernel
     }
 
     fn explain(&self) -> Vec<ExplanationSection> {
-        Explanation::record(|explanation| Script::write(&self.sides, &self.constants, explanation))
+        Explanation::record(|explanation| {
+            HelbreathKernel::compile(&self.sides, &self.constants, explanation)
+        })
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {
         // Only the hero's action can win a fight, and it comes at the very end of its round.
-        let round_seconds = self.script.round_ms as f64 / 1000.0;
+        let round_seconds = self.kernel.round_ms as f64 / 1000.0;
         (name == TTK_SECONDS_MEAN).then(|| Ratio {
             numerator: vec![(round_seconds, Total::RoundsOfWins)],
             denominator: Total::Wins,

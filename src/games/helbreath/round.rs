@@ -2,54 +2,61 @@
 
 use fearless_simd::prelude::*;
 
-use super::clock::{Beat, Beats};
-use super::damage::Damage;
-use super::script::{Happening, Pool, Script, Tick};
-use super::story;
+use super::clock::{Occurrence, Schedule};
+use super::compile::{ClockEvent, HelbreathKernel, Pool, Tick};
+use super::damage::DamageTable;
+use super::replay;
 use crate::engine::{
-    At, Column, Fight, Health, Ints, Key, Layout, Luck, MaskExt, Observer, Side, Wave,
+    At, Column, Fight, FightDice, Health, Ints, Key, Layout, MaskExt, Observer, Side, Wave,
 };
 
-impl Fight for Script {
+impl Fight for HelbreathKernel {
     fn layout(&self) -> &Layout {
         &self.layout
     }
 
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
-        for (&(side, ref happening), beat) in Beats::new(&self.clocks, wave.round(), self.round_ms)
+        for (&(side, ref event), occurrence) in
+            Schedule::new(&self.clocks, wave.round(), self.round_ms)
         {
             let [health, target_health] =
                 [side, side.other()].map(|side| self.layout.health_of(side as usize));
-            let moment =
-                Moment { side, beat, luck: self.luck, blows: self.blows, health, target_health };
-            let attacks = match happening {
-                Happening::Tick(tick) => {
-                    regenerate(tick, moment, wave, observer);
+            let context = PassContext {
+                side,
+                occurrence,
+                dice: self.dice,
+                blows: self.blows,
+                health,
+                target_health,
+            };
+            let attacks = match event {
+                ClockEvent::Tick(tick) => {
+                    regenerate(tick, context, wave, observer);
                     continue;
                 }
-                Happening::Action(attacks) => attacks,
+                ClockEvent::Action(attacks) => attacks,
             };
             let mut anyone_acts = false;
             for attack in attacks {
-                if beat.number < attack.first_action {
+                if occurrence.number < attack.first_action {
                     continue;
                 }
-                let blows = attack.aim.roll(moment, wave);
+                let blows = attack.kind.roll(context, wave);
                 if blows.attempts.total() == 0 {
                     continue;
                 }
                 anyone_acts = true;
                 wave.add_blows(side, blows);
                 if let Some(armour) = attack.damage.armour {
-                    armour.cover(moment, wave);
+                    armour.cover(context, wave);
                 }
-                let watched = land(&attack.damage, moment, wave, O::WATCHING);
+                let watched = land(&attack.damage, context, wave, O::WATCHING);
                 if O::WATCHING {
-                    observer.note(story::attack(attack, moment, watched, wave));
+                    observer.note(replay::attack(attack, context, watched, wave));
                 }
             }
-            // Every fight is decided, and a slow hero's round may have thousands of beats to go.
+            // Every fight is decided, and a slow hero's round may have thousands of events to go.
             if !anyone_acts {
                 return;
             }
@@ -59,25 +66,25 @@ impl Fight for Script {
 
 /// One fighter's action or tick, and where its passes find what they need.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(super) struct PassContext {
     pub side: Side,
-    pub beat: Beat,
-    pub luck: Luck,
+    pub occurrence: Occurrence,
+    pub dice: FightDice,
     /// What one pass of an attack hands to the next.
     pub blows: Column,
     pub health: Health,
     pub target_health: Health,
 }
 
-impl Moment {
-    /// Above 0 where the fight goes on.
+impl PassContext {
+    /// The lower of the two healths, which is above 0 where the fight goes on.
     #[inline(always)]
     pub fn least_health<S: Simd>(self, wave: &Wave<'_, S>, at: At) -> Ints<S> {
         wave.get(self.health.column, at).min(wave.get(self.target_health.column, at))
     }
 
     /// The rolls to hit, to crush or for a monster's dice, and to dash.
-    pub fn aim_key(self) -> Key {
+    pub fn hit_key(self) -> Key {
         self.key(0)
     }
 
@@ -90,9 +97,9 @@ impl Moment {
         self.key(2 + pool as usize)
     }
 
-    /// Counting a fighter's own beats, not rounds, keeps its fifth swing's luck whatever the speeds.
+    /// The key counts a fighter's own actions, not rounds, so its fifth swing has the same rolls at any speed.
     fn key(self, purpose: usize) -> Key {
-        let [low, high] = [self.beat.number as u32, (self.beat.number >> 32) as u32];
+        let [low, high] = [self.occurrence.number as u32, (self.occurrence.number >> 32) as u32];
         Key::new(&[self.side as usize, purpose, low as usize, high as usize])
     }
 }
@@ -100,14 +107,14 @@ impl Moment {
 /// Takes the blows off the target's health. If `watching`, returns the watched lane's blow and the health it removed.
 #[inline(always)]
 fn land<S: Simd>(
-    damage: &Damage,
-    moment: Moment,
+    damage: &DamageTable,
+    context: PassContext,
     wave: &mut Wave<'_, S>,
     watching: bool,
 ) -> [i32; 2] {
     let (sampled, mut watched) = (wave.is_sampled(), [0; 2]);
     for at in wave.vectors() {
-        let (blows, target) = (wave.get(moment.blows, at), moment.target_health);
+        let (blows, target) = (wave.get(context.blows, at), context.target_health);
         let amounts = damage.amounts::<S>(blows, wave.get(target.column, at));
         let removed = target.take_blows::<S, false>(wave, at, blows.simd_gt(-1), amounts, sampled);
         if watching {
@@ -120,17 +127,18 @@ fn land<S: Simd>(
 #[inline(always)]
 fn regenerate<S: Simd, O: Observer>(
     tick: &Tick,
-    moment: Moment,
+    context: PassContext,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
 ) {
-    let amounts = tick.first.as_ref().filter(|_| moment.beat.number == 1).unwrap_or(&tick.amounts);
-    let (key, full) = (moment.tick_key(tick.pool), Ints::<S>::splat(wave.simd(), tick.full));
+    let amounts =
+        tick.first.as_ref().filter(|_| context.occurrence.number == 1).unwrap_or(&tick.amounts);
+    let (key, full) = (context.tick_key(tick.pool), Ints::<S>::splat(wave.simd(), tick.full));
     for at in wave.vectors() {
-        let rolled = amounts.roll(moment.luck.draw(wave, key, at).rolls()[0]);
-        let goes_on = moment.least_health(wave, at).simd_gt(0);
+        let rolled = amounts.roll(context.dice.draw(wave, key, at).rolls()[0]);
+        let goes_on = context.least_health(wave, at).simd_gt(0);
         let restored = if tick.pool == Pool::Health {
-            moment.health.heal(wave, at, goes_on.keep(rolled))
+            context.health.heal(wave, at, goes_on.keep(rolled))
         } else {
             let level = wave.get(tick.column, at);
             let restored = goes_on.keep(rolled).min(full - level);
@@ -138,7 +146,7 @@ fn regenerate<S: Simd, O: Observer>(
             restored
         };
         if O::WATCHING && goes_on.test(0) {
-            observer.note(story::tick(tick, moment, [rolled[0], restored[0]], wave));
+            observer.note(replay::tick(tick, context, [rolled[0], restored[0]], wave));
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) const TALENTS: [&str; 11] = [
     "xelima",
 ];
 
-/// In the order of the location roll.
+/// The pieces of armour, in the order of the location roll.
 pub(super) const PIECES: [&str; 4] = ["chest", "legs", "hauberk", "helm"];
 
 /// Each element beats the next, and the last the first.
@@ -46,32 +46,35 @@ impl Style {
 }
 
 /// A fighter, kept so that its matchup can be explained later.
-pub(super) struct Combatant {
+pub(super) struct HelbreathFighter {
     pub name: String,
     pub role: Role,
     pub values: Record,
 }
 
-impl Combatant {
+impl HelbreathFighter {
     pub fn read(fighter: &Fighter<'_>) -> Self {
         Self { name: fighter.name.into(), role: fighter.role, values: fighter.values.clone() }
     }
 
-    pub fn stats<'a>(&'a self, constants: &'a Record) -> Stats<'a> {
-        Stats::of(&Fighter { name: &self.name, role: self.role, values: &self.values }, constants)
+    pub fn stats<'a>(&'a self, constants: &'a Record) -> FighterView<'a> {
+        FighterView::of(
+            &Fighter { name: &self.name, role: self.role, values: &self.values },
+            constants,
+        )
     }
 }
 
 /// A fighter under a scenario's constants.
 #[derive(Clone, Copy)]
-pub(super) struct Stats<'a> {
+pub(super) struct FighterView<'a> {
     pub name: &'a str,
     pub is_monster: bool,
     pub values: &'a Record,
     pub constants: &'a Record,
 }
 
-impl<'a> Stats<'a> {
+impl<'a> FighterView<'a> {
     pub fn of(fighter: &Fighter<'a>, constants: &'a Record) -> Self {
         let Fighter { name, role, values } = *fighter;
         Self { name, is_monster: role == Role::Monster, values, constants }

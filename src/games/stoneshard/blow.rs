@@ -1,15 +1,19 @@
 //! The steps of one swing: its rolls, the defences, its effects and its triggers.
 
-use super::attack::{Dice, Occasion, Site};
-use super::cast::Attack;
+use super::attack::{Occasion, RollPurpose, SwingSite};
+use super::compile::{Fact, Facts, FormulaSteps, StepCompiler, flag};
+use super::condition::{BranchCondition, RangeTest};
+use super::fighters::Attack;
 use super::formulas::{Quality, Situation, just_below};
-use super::passes::{Block, Inflict, Land, Swing};
-use super::script::{Action, Fact, Facts, Figures, Steps, Writer, flag, tell, tell_if};
+use super::lane_value::{LaneValue, Threshold};
+use super::passes::{BlockPass, InflictPass, LandPass, SwingPass};
+use super::replay::ReplayNote;
 use super::skills::{On, Trigger};
 use super::state::Scratch;
-use super::story::Note;
-use super::terms::{Ailment, Group, Stat};
-use crate::engine::{Column, Condition, Input, Operand, Step, Test, Threshold, when};
+use super::steps::{Action, RoundStep, Steps, note, note_if, when};
+use super::tabulated::FormulaInput;
+use super::terms::{Ailment, DamageGroup, Stat};
+use crate::engine::Column;
 
 /// The attacker's stats that size a blow.
 const OFFENCE: [Stat; 2] = [Stat::DamagePercent, Stat::CritEfficiency];
@@ -18,10 +22,10 @@ fn threshold(percent: f64) -> i32 {
     Threshold::of(percent / 100.0)
 }
 
-impl Writer<'_> {
-    pub fn blow(&mut self, site: Site) -> Steps {
-        let (attack, blow) = (site.attack, self.cast.blow(site.attack));
-        let power = self.bodies[attack.defender].power_spent.filter(|_| blow.can_be_blocked());
+impl StepCompiler<'_> {
+    pub fn blow(&mut self, site: SwingSite) -> Steps {
+        let (attack, blow) = (site.attack, self.fighters.blow(site.attack));
+        let power = self.states[attack.defender].power_spent.filter(|_| blow.can_be_blocked());
         let power = power.map(|spent| (spent, self.scratch(Scratch::Power)));
         let mut facts = self.buffs_on(attack, &OFFENCE, &self.defences(attack));
         let start = Situation::at_start(blow.attacker, blow.defender);
@@ -34,54 +38,62 @@ impl Writer<'_> {
         } else {
             steps = self.swing(site, None);
             let quality = self.scratch(Scratch::Quality);
-            facts.push((Fact::Quality, Input { column: quality, top: Quality::Crit as u32 }));
+            facts
+                .push((Fact::Quality, FormulaInput { column: quality, top: Quality::Crit as u32 }));
             if let Some((spent, column)) = power {
                 steps.extend(self.block(site, spent, column));
-                facts.push((Fact::Power, Input { column, top: self.most_power_spent(attack) }));
+                facts.push((
+                    Fact::Power,
+                    FormulaInput { column, top: self.most_power_spent(attack) },
+                ));
             }
-            let mut figures = Figures::default();
+            let mut figures = FormulaSteps::default();
             let amount = self.figure(&mut figures, attack, &facts, |it, now| it.damage(now) as i32);
-            let land = Land { target: self.bodies[attack.defender].health, quality, amount };
-            steps.extend(figures.then([Step::Own(Action::Land(land))]));
+            let land = LandPass { target: self.states[attack.defender].health, quality, amount };
+            steps.extend(figures.then([RoundStep::Act(Action::Land(land))]));
         }
         let quality = self.scratch(Scratch::Quality);
-        steps.push(tell(Note::Damage { attack, quality, power: power.map(|(_, column)| column) }));
+        steps.push(note(ReplayNote::Damage {
+            attack,
+            quality,
+            power: power.map(|(_, column)| column),
+        }));
         steps.extend(self.effects(site));
         steps
     }
 
     /// The defender's stats that size a blow.
     fn defences(&self, attack: Attack) -> Vec<Stat> {
-        let damage = self.cast.blow(attack).base_damage();
+        let damage = self.fighters.blow(attack).base_damage();
         let types = (0..damage.len()).filter(|&kind| damage[kind] > 0.0);
-        let resistances =
-            types.flat_map(|it| [Stat::TypeResistance(it), Stat::GroupResistance(Group::of(it))]);
+        let resistances = types
+            .flat_map(|it| [Stat::TypeResistance(it), Stat::GroupResistance(DamageGroup::of(it))]);
         resistances.chain([Stat::Protection]).collect()
     }
 
     /// Sizes the histogram's bins for the blows that can come at the start. They widen if a buff makes a larger one.
     fn expect_sizes(&mut self, attack: Attack, sizes: [i32; 3]) {
-        let blow = self.cast.blow(attack);
+        let blow = self.fighters.blow(attack);
         let start = Situation::at_start(blow.attacker, blow.defender);
         let (fumble, crit) = (blow.fumble_chance(&start), blow.crit_chance(&start));
         let occurs = [fumble > 0.0, fumble < 100.0 && crit < 100.0, fumble < 100.0 && crit > 0.0];
         for (size, _) in sizes.into_iter().zip(occurs).filter(|&(_, occurs)| occurs) {
-            self.layout.expect_blow(self.bodies[attack.attacker].health.side, size.cast_unsigned());
+            self.layout.expect_blow(self.states[attack.attacker].health.side, size.cast_unsigned());
         }
     }
 
-    fn swing(&mut self, site: Site, sizes: Option<[i32; 3]>) -> Steps {
-        let (attack, defender) = (site.attack, &self.bodies[site.attack.defender]);
+    fn swing(&mut self, site: SwingSite, sizes: Option<[i32; 3]>) -> Steps {
+        let (attack, defender) = (site.attack, &self.states[site.attack.defender]);
         let mut aim = Facts::new();
         if attack.hand.is_some() {
             aim = self.buffs_on(attack, &[Stat::Accuracy], &[Stat::Dodge]);
             aim.extend(flag(Fact::Immobilised, defender.ailment(Ailment::Immobilise)));
-            let dodges = self.cast.fighters[attack.defender].stats.get(Stat::Dodge) != 0.0
+            let dodges = self.fighters.all[attack.defender].stats.get(Stat::Dodge) != 0.0
                 || !aim.is_empty()
-                || self.cast.fighters[attack.defender].buffs.iter().any(|it| it.at_start);
+                || self.fighters.all[attack.defender].buffs.iter().any(|it| it.at_start);
             aim.extend(flag(Fact::Stunned, defender.ailment(Ailment::Stun)).filter(|_| dodges));
         }
-        let mut figures = Figures::default();
+        let mut figures = FormulaSteps::default();
         let hit = self.figure(&mut figures, attack, &aim, |it, now| threshold(it.hit_chance(now)));
         let facts = self.buffs_on(attack, &[Stat::Fumble], &[]);
         let fumble =
@@ -89,13 +101,13 @@ impl Writer<'_> {
         let facts = self.buffs_on(attack, &[Stat::Crit], &[]);
         let crit =
             self.figure(&mut figures, attack, &facts, |it, now| threshold(it.crit_chance(now)));
-        let possible = |chance: Operand| (chance != Threshold::NEVER.into()).then_some(chance);
+        let possible = |chance: LaneValue| (chance != Threshold::NEVER.into()).then_some(chance);
         self.can_hit |= possible(hit).is_some();
-        figures.then([Step::Own(Action::Swing(Swing {
+        figures.then([RoundStep::Act(Action::Swing(SwingPass {
             site,
-            key: site.key(Dice::Swing),
-            attacker: self.bodies[attack.attacker].health.column,
-            target: self.bodies[attack.defender].health,
+            key: site.key(RollPurpose::Swing),
+            attacker: self.states[attack.attacker].health.column,
+            target: self.states[attack.defender].health,
             hit,
             fumble: possible(fumble),
             crit: possible(crit),
@@ -104,10 +116,10 @@ impl Writer<'_> {
         }))])
     }
 
-    fn block(&mut self, site: Site, spent: Column, power: Column) -> Steps {
-        let (attack, mut figures) = (site.attack, Figures::default());
+    fn block(&mut self, site: SwingSite, spent: Column, power: Column) -> Steps {
+        let (attack, mut figures) = (site.attack, FormulaSteps::default());
         let mut facts = self.buffs_on(attack, &[], &[Stat::Block]);
-        facts.extend(flag(Fact::Stunned, self.bodies[attack.defender].ailment(Ailment::Stun)));
+        facts.extend(flag(Fact::Stunned, self.states[attack.defender].ailment(Ailment::Stun)));
         let chance =
             self.figure(&mut figures, attack, &facts, |it, now| threshold(it.block_chance(now)));
         let pool =
@@ -120,14 +132,14 @@ impl Writer<'_> {
                 it.power_to_block(&now.with(quality)) as i32
             })
         });
-        let (key, quality) = (site.key(Dice::Block), self.scratch(Scratch::Quality));
-        let block = Block { key, chance, quality, costs, pool, spent, power };
-        figures.then([Step::Own(Action::Block(block))])
+        let (key, quality) = (site.key(RollPurpose::Block), self.scratch(Scratch::Quality));
+        let block = BlockPass { key, chance, quality, costs, pool, spent, power };
+        figures.then([RoundStep::Act(Action::Block(block))])
     }
 
     /// No block of this attack spends more, which keeps its table short.
     fn most_power_spent(&self, attack: Attack) -> u32 {
-        let blow = self.cast.blow(attack);
+        let blow = self.fighters.blow(attack);
         let mut most =
             blow.defender.block_power(&blow.defender.stacks_for_most(Stat::BlockPower, 1.0));
         if self.buffs_on(attack, &OFFENCE, &[]).is_empty() {
@@ -139,22 +151,24 @@ impl Writer<'_> {
     }
 
     /// Triggers are all tested before the blow inflicts anything, and give their rewards after.
-    fn effects(&mut self, site: Site) -> Steps {
-        let blow = self.cast.blow(site.attack);
+    fn effects(&mut self, site: SwingSite) -> Steps {
+        let blow = self.fighters.blow(site.attack);
         let (mut steps, mut rewards, mut armed) = (Vec::new(), Vec::new(), Vec::new());
         for (index, trigger) in blow.attacker.triggers.iter().enumerate() {
             let Some(condition) = self.trigger_condition(site, index, trigger) else { continue };
             let fired = self.scratch(Scratch::Fired(index));
             if let Some(roll) = condition.roll {
-                steps
-                    .push(tell_if(condition.tests.clone(), Note::Roll(trigger.name.clone(), roll)));
+                steps.push(note_if(
+                    condition.tests.clone(),
+                    ReplayNote::Roll(trigger.name.clone(), roll),
+                ));
             }
-            steps.push(Step::Mark(condition, fired));
-            steps.push(tell_if(
-                vec![Test::nonzero(fired)],
-                Note::Remark(format!("{} fires", trigger.name)),
+            steps.push(RoundStep::Mark(condition, fired));
+            steps.push(note_if(
+                vec![RangeTest::nonzero(fired)],
+                ReplayNote::Remark(format!("{} fires", trigger.name)),
             ));
-            rewards.extend(when(vec![Test::nonzero(fired)], self.rewards(site, trigger)));
+            rewards.extend(when(vec![RangeTest::nonzero(fired)], self.rewards(site, trigger)));
             armed.push((index, fired));
         }
         for ailment in Ailment::ALL.into_iter().filter(|&ailment| blow.may_inflict(ailment)) {
@@ -170,47 +184,50 @@ impl Writer<'_> {
         steps
     }
 
-    /// `None` if this blow can never set it off.
+    /// The condition under which a trigger fires, or `None` if this blow can never set it off.
     fn trigger_condition(
         &mut self,
-        site: Site,
+        site: SwingSite,
         index: usize,
         trigger: &Trigger,
-    ) -> Option<Condition> {
-        let blow = self.cast.blow(site.attack);
+    ) -> Option<BranchCondition> {
+        let blow = self.fighters.blow(site.attack);
         if !blow.sets_off(trigger) {
             return None;
         }
         let [attacker, defender] =
-            [site.attack.attacker, site.attack.defender].map(|it| &self.bodies[it]);
+            [site.attack.attacker, site.attack.defender].map(|it| &self.states[it]);
         let least = if trigger.on == On::Crit { Quality::Crit } else { Quality::Normal };
-        let mut tests = vec![Test::at_least(self.scratch(Scratch::Quality), least as i32)];
+        let mut tests = vec![RangeTest::at_least(self.scratch(Scratch::Quality), least as i32)];
         if trigger.on == On::Kill {
-            tests.push(Test::is(defender.health.column, 0));
+            tests.push(RangeTest::is(defender.health.column, 0));
         }
         if let Some(ailment) = trigger.target_has {
-            tests.push(Test::nonzero(defender.ailment(ailment)?));
+            tests.push(RangeTest::nonzero(defender.ailment(ailment)?));
         }
         if let Some(percent) = trigger.energy_below {
-            tests.push(Test::at_most(attacker.energy?, just_below(percent, blow.attacker.energy)));
+            tests.push(RangeTest::at_most(
+                attacker.energy?,
+                just_below(percent, blow.attacker.energy),
+            ));
         }
         if let Some(percent) = trigger.health_below {
-            tests.push(Test::at_most(
+            tests.push(RangeTest::at_most(
                 attacker.health.column,
                 just_below(percent, blow.attacker.health),
             ));
         }
-        let roll = (site.key(Dice::Trigger(index)), threshold(trigger.chance).into());
-        Some(Condition { tests, roll: (trigger.chance < 100.0).then_some(roll) })
+        let roll = (site.key(RollPurpose::Trigger(index)), threshold(trigger.chance).into());
+        Some(BranchCondition { tests, roll: (trigger.chance < 100.0).then_some(roll) })
     }
 
-    fn rewards(&mut self, site: Site, trigger: &Trigger) -> Steps {
+    fn rewards(&mut self, site: SwingSite, trigger: &Trigger) -> Steps {
         let attacker = site.attack.attacker;
         let mut steps = Vec::new();
-        if let Some(energy) = self.bodies[attacker].energy.filter(|_| trigger.restores_energy > 0) {
-            let full = self.cast.fighters[attacker].energy as i32;
-            steps.push(Step::add_up_to(energy, trigger.restores_energy, full));
-            steps.push(tell(Note::Figure("energy back to", energy)));
+        if let Some(energy) = self.states[attacker].energy.filter(|_| trigger.restores_energy > 0) {
+            let full = self.fighters.all[attacker].energy as i32;
+            steps.push(RoundStep::add_up_to(energy, trigger.restores_energy, full));
+            steps.push(note(ReplayNote::Figure("energy back to", energy)));
         }
         if let Some(buff) = trigger.buff {
             steps.extend(self.gain_buff(attacker, buff, site.occasion));
@@ -218,10 +235,10 @@ impl Writer<'_> {
         steps
     }
 
-    fn inflict(&mut self, site: Site, ailment: Ailment, mut facts: Facts) -> Steps {
-        let (attack, defender) = (site.attack, &self.bodies[site.attack.defender]);
+    fn inflict(&mut self, site: SwingSite, ailment: Ailment, mut facts: Facts) -> Steps {
+        let (attack, defender) = (site.attack, &self.states[site.attack.defender]);
         let Some(timer) = defender.ailment(ailment) else { return Vec::new() };
-        let mut figures = Figures::default();
+        let mut figures = FormulaSteps::default();
         facts.extend(self.buffs_on(attack, &[Stat::Inflicts(ailment)], &[ailment.resisted_by()]));
         let chances = [Quality::Normal, Quality::Crit].map(|quality| {
             self.figure(&mut figures, attack, &facts, move |it, now| {
@@ -231,9 +248,9 @@ impl Writer<'_> {
         let turns = self.turns(&mut figures, site, ailment);
         let stun = defender.ailment(Ailment::Stun).filter(|_| ailment == Ailment::Daze);
         let stun = stun.map(|timer| (timer, self.turns(&mut figures, site, Ailment::Stun)));
-        figures.then([Step::Own(Action::Inflict(Inflict {
+        figures.then([RoundStep::Act(Action::Inflict(InflictPass {
             ailment,
-            key: site.key(Dice::Effect(ailment)),
+            key: site.key(RollPurpose::Effect(ailment)),
             quality: self.scratch(Scratch::Quality),
             chances,
             timer,
@@ -243,15 +260,20 @@ impl Writer<'_> {
         }))])
     }
 
-    /// What a condition's timer is set to: a turn more if it comes in its bearer's turn, which does not count.
-    fn turns(&mut self, figures: &mut Figures, site: Site, ailment: Ailment) -> Operand {
+    /// How long a condition lasts. One that comes in its bearer's turn gets a turn more, as that turn does not count.
+    fn turns(
+        &mut self,
+        figures: &mut FormulaSteps,
+        site: SwingSite,
+        ailment: Ailment,
+    ) -> LaneValue {
         let mut facts = Facts::new();
         if ailment.resisted_by() == Stat::ControlResistance {
             facts = self.buffs_on(site.attack, &[], &[Stat::ControlResistance]);
         }
-        if self.cast.blow(site.attack).skill.is_some_and(|skill| skill.crit.extra_turns > 0.0) {
+        if self.fighters.blow(site.attack).skill.is_some_and(|skill| skill.crit.extra_turns > 0.0) {
             let column = self.scratch(Scratch::Quality);
-            facts.push((Fact::Quality, Input { column, top: Quality::Crit as u32 }));
+            facts.push((Fact::Quality, FormulaInput { column, top: Quality::Crit as u32 }));
         }
         let uncounted = i32::from(site.occasion != Occasion::Turn);
         self.figure(figures, site.attack, &facts, move |it, now| {

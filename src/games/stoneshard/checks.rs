@@ -2,10 +2,10 @@
 
 use super::fields::MOST_BUFFS;
 use super::skills::{On, Skill, SkillKind, SpellCrit, Trigger};
-use super::stats::{Combatant, Hand};
+use super::stats::{Hand, StoneshardFighter};
 use crate::engine::contract::{InvalidValues, Record, Value};
 
-pub(super) fn check(fighter: &Combatant, values: &Record) -> Result<(), InvalidValues> {
+pub(super) fn check(fighter: &StoneshardFighter, values: &Record) -> Result<(), InvalidValues> {
     if fighter.buffs.len() > MOST_BUFFS {
         let problem = format!("there are {} buffs", fighter.buffs.len());
         return fault("buffs", problem, format!("a fighter may have at most {MOST_BUFFS}"));
@@ -33,7 +33,11 @@ pub(super) fn check(fighter: &Combatant, values: &Record) -> Result<(), InvalidV
     Ok(())
 }
 
-fn check_buff_name(fighter: &Combatant, name: &str, path: &str) -> Result<(), InvalidValues> {
+fn check_buff_name(
+    fighter: &StoneshardFighter,
+    name: &str,
+    path: &str,
+) -> Result<(), InvalidValues> {
     let names: Vec<&str> = fighter.buffs.iter().map(|buff| buff.name.as_str()).collect();
     if names.contains(&name) {
         return Ok(());
@@ -45,7 +49,11 @@ fn check_buff_name(fighter: &Combatant, name: &str, path: &str) -> Result<(), In
     fault(path, format!("`{path}` names `{name}`, which is not among its buffs"), remedy)
 }
 
-fn check_skill(fighter: &Combatant, skill: &Skill, path: &str) -> Result<(), InvalidValues> {
+fn check_skill(
+    fighter: &StoneshardFighter,
+    skill: &Skill,
+    path: &str,
+) -> Result<(), InvalidValues> {
     let subject = format!("`{path}` ({})", skill.name);
     let at = |key: &str| format!("{path}.{key}");
     if fighter.hand_for(skill).is_none() {
@@ -99,7 +107,11 @@ fn check_skill(fighter: &Combatant, skill: &Skill, path: &str) -> Result<(), Inv
     Ok(())
 }
 
-fn check_trigger(fighter: &Combatant, trigger: &Trigger, path: &str) -> Result<(), InvalidValues> {
+fn check_trigger(
+    fighter: &StoneshardFighter,
+    trigger: &Trigger,
+    path: &str,
+) -> Result<(), InvalidValues> {
     let subject = format!("`{path}` ({})", trigger.name);
     if trigger.on == On::Kill && trigger.effects.iter().any(|&chance| chance > 0.0) {
         let problem = format!("{subject} inflicts effects on a target that is dead");

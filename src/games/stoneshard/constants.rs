@@ -117,7 +117,7 @@ fn crit_bonuses() -> Vec<Field> {
     bonuses.collect()
 }
 
-pub(super) struct Constants {
+pub(super) struct StoneshardConstants {
     pub fumble_damage: f64,
     pub fumble_spell_energy: f64,
     pub fumble_spell_cooldown: i32,
@@ -129,7 +129,7 @@ pub(super) struct Constants {
     pub resistance_cap: f64,
     pub bleed_damage: f64,
     pub bleed_health_share: f64,
-    /// For each [`Ailment`].
+    /// How long each [`Ailment`] lasts.
     pub turns: [f64; 4],
     pub immobilise_dodge: f64,
     pub stance_stacks_taken: i32,
@@ -138,7 +138,7 @@ pub(super) struct Constants {
     pub rest_multiplier: f64,
 }
 
-impl Constants {
+impl StoneshardConstants {
     pub fn read(values: &Record) -> Self {
         let number = |path| values.number(path);
         Self {

@@ -1,22 +1,22 @@
 //! The stages of each attack as odds, for `explain`. They are those of a fight's start.
 
-use super::cast::Cast;
-use super::constants::Constants;
+use super::constants::StoneshardConstants;
+use super::fighters::Fighters;
 use super::formulas::{Blow, Quality, Situation, just_below, percent_of};
+use super::replay::damage_stages;
 use super::skills::{Buff, On, Skill, SkillKind, Trigger};
-use super::state::Body;
-use super::stats::{Combatant, Hand};
-use super::story::damage_stages;
+use super::state::FighterState;
+use super::stats::{Hand, StoneshardFighter};
 use super::terms::{Ailment, CritBonus, Stat};
 use crate::engine::contract::Unit::{Percent, Plain};
 use crate::engine::contract::explanation::{CompactNumber, Explanation};
 
-pub(super) fn explain(cast: &Cast, bodies: &[Body], explanation: &mut Explanation) {
-    let name = |fighter: usize| &cast.fighters[fighter].name;
+pub(super) fn explain(fighters: &Fighters, states: &[FighterState], explanation: &mut Explanation) {
+    let name = |fighter: usize| &fighters.all[fighter].name;
     let is_repeat = |fighter| fighter > 0 && (1..fighter).any(|it| name(it) == name(fighter));
-    for attacker in (0..bodies.len()).filter(|&it| !is_repeat(it)) {
-        for defender in cast.opponents(attacker).filter(|&it| !is_repeat(it)) {
-            for blow in cast.attacks(attacker, defender).map(|attack| cast.blow(attack)) {
+    for attacker in (0..states.len()).filter(|&it| !is_repeat(it)) {
+        for defender in fighters.opponents(attacker).filter(|&it| !is_repeat(it)) {
+            for blow in fighters.attacks(attacker, defender).map(|attack| fighters.blow(attack)) {
                 explanation.section(format_args!(
                     "{}: {} against {}",
                     name(attacker),
@@ -24,15 +24,15 @@ pub(super) fn explain(cast: &Cast, bodies: &[Body], explanation: &mut Explanatio
                     name(defender)
                 ));
                 let now = Situation::at_start(blow.attacker, blow.defender);
-                Explainer { blow, now, explanation }.attack(&bodies[attacker], &bodies[defender]);
+                Explainer { blow, now, explanation }.attack(&states[attacker], &states[defender]);
             }
         }
         explanation.section(format_args!("{}: between blows", name(attacker)));
-        upkeep(&cast.fighters[attacker], &bodies[attacker], &cast.constants, explanation);
-        abilities(&cast.fighters[attacker], explanation);
+        upkeep(&fighters.all[attacker], &states[attacker], &fighters.constants, explanation);
+        abilities(&fighters.all[attacker], explanation);
         if attacker == 0 {
             explanation.section(format_args!("{}: after the fight", name(0)));
-            aftermath(&cast.fighters[0], &cast.constants, explanation);
+            aftermath(&fighters.all[0], &fighters.constants, explanation);
         }
     }
 }
@@ -49,7 +49,7 @@ impl Explainer<'_> {
         self.explanation.step(label, Percent, percent.clamp(0.0, 100.0), how) / 100.0
     }
 
-    fn attack(&mut self, attacker: &Body, defender: &Body) {
+    fn attack(&mut self, attacker: &FighterState, defender: &FighterState) {
         let (blow, now) = (self.blow, self.now);
         if let Some(skill) = blow.skill {
             costs(skill, blow.attacker, blow.constants, self.explanation);
@@ -114,7 +114,7 @@ impl Explainer<'_> {
         }
     }
 
-    fn hit(&mut self, defender: &Body) -> f64 {
+    fn hit(&mut self, defender: &FighterState) -> f64 {
         let (blow, now) = (self.blow, self.now);
         if blow.weapon.is_none() {
             return self.chance("hit chance", 100.0, format_args!("a spell always hits"));
@@ -151,7 +151,7 @@ impl Explainer<'_> {
         self.chance("block chance", blow.block_chance(&now), format_args!("{how}"))
     }
 
-    fn trigger(&mut self, trigger: &Trigger, attacker: &Body, defender: &Body) {
+    fn trigger(&mut self, trigger: &Trigger, attacker: &FighterState, defender: &FighterState) {
         let missing = trigger.target_has.filter(|&it| defender.ailment(it).is_none());
         let (chance, words) = if let Some(ailment) = missing {
             (0.0, format!("never, as nothing leaves the target {}", ailment.adjective()))
@@ -195,7 +195,12 @@ impl Explainer<'_> {
     }
 }
 
-fn costs(skill: &Skill, user: &Combatant, constants: &Constants, explanation: &mut Explanation) {
+fn costs(
+    skill: &Skill,
+    user: &StoneshardFighter,
+    constants: &StoneshardConstants,
+    explanation: &mut Explanation,
+) {
     let (energy, fumbles) = (f64::from(skill.energy), skill.kind == SkillKind::Spell);
     let more =
         |amount: f64| if fumbles { format!("{amount} more on a fumble") } else { String::new() };
@@ -209,7 +214,7 @@ fn costs(skill: &Skill, user: &Combatant, constants: &Constants, explanation: &m
     explanation.step("cooldown", Plain, skill.cooldown.into(), format_args!("{how}"));
 }
 
-fn trigger_in_words(trigger: &Trigger, owner: &Combatant) -> String {
+fn trigger_in_words(trigger: &Trigger, owner: &StoneshardFighter) -> String {
     let mut words = String::from(match trigger.on {
         On::Hit => "on a hit",
         On::Crit => "on a crit",
@@ -251,16 +256,21 @@ fn listed(items: &[String]) -> String {
     if items.is_empty() { "nothing".into() } else { items.join(", ") }
 }
 
-fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, explanation: &mut Explanation) {
+fn upkeep(
+    fighter: &StoneshardFighter,
+    state: &FighterState,
+    constants: &StoneshardConstants,
+    explanation: &mut Explanation,
+) {
     let (stacks, tactics) = (fighter.starting_stacks(), &fighter.tactics);
     explanation.step("health", Plain, fighter.health, format_args!(""));
-    if body.ailment(Ailment::Bleed).is_some() {
+    if state.ailment(Ailment::Bleed).is_some() {
         let share = CompactNumber(constants.bleed_health_share);
         let how =
             format_args!("{} + {share}% of {}, each turn", constants.bleed_damage, fighter.health);
         explanation.step("bleeding", Plain, fighter.bleed_damage(constants), how);
     }
-    if body.power_spent.is_some() {
+    if state.power_spent.is_some() {
         let how = format_args!(
             "{}% of {}, each turn",
             CompactNumber(constants.block_recovery),
@@ -273,7 +283,7 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, explanation: 
             how,
         );
     }
-    if body.energy.is_some() {
+    if state.energy.is_some() {
         let (per_meter, meters) =
             (fighter.energy_per_meter(constants), fighter.energy_meters(&stacks));
         let how = format_args!(
@@ -283,7 +293,7 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, explanation: 
         explanation.step("mean energy regained", Plain, per_meter * meters, how);
     }
     let efficiency = CompactNumber(fighter.stat(Stat::HealingEfficiency, &stacks));
-    if body.bandages.is_some() {
+    if state.bandages.is_some() {
         let how = format_args!("{} × {efficiency}%, and ends a bleeding", tactics.bandage_restores);
         explanation.step(
             "a bandage restores",
@@ -292,7 +302,7 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, explanation: 
             how,
         );
     }
-    if body.medicines.is_some() {
+    if state.medicines.is_some() {
         let low = just_below(tactics.medicine_below, fighter.health);
         let how =
             format_args!("{} × {efficiency}%, at health {low} or less", tactics.medicine_restores);
@@ -305,7 +315,7 @@ fn upkeep(fighter: &Combatant, body: &Body, constants: &Constants, explanation: 
     }
 }
 
-fn abilities(fighter: &Combatant, explanation: &mut Explanation) {
+fn abilities(fighter: &StoneshardFighter, explanation: &mut Explanation) {
     for (index, (buff, stacks)) in fighter.buffs.iter().zip(fighter.starting_stacks()).enumerate() {
         let how = if buff.at_start || fighter.can_gain(index) {
             buff_in_words(buff)
@@ -332,7 +342,11 @@ fn abilities(fighter: &Combatant, explanation: &mut Explanation) {
     }
 }
 
-fn aftermath(hero: &Combatant, constants: &Constants, explanation: &mut Explanation) {
+fn aftermath(
+    hero: &StoneshardFighter,
+    constants: &StoneshardConstants,
+    explanation: &mut Explanation,
+) {
     let resistance = CompactNumber(hero.pain_resistance);
     let how = format_args!("1 - pain resistance {resistance}%");
     explanation.step("pain for each health lost", Plain, hero.pain_share(), how);

@@ -1,7 +1,7 @@
 //! What a scenario may say about Stoneshard's fighters and matchups.
 
 use super::constants::constants;
-use super::terms::{Ailment, DAMAGE_TYPES, Group, WEAPON_TYPES};
+use super::terms::{Ailment, DAMAGE_TYPES, DamageGroup, WEAPON_TYPES};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::Wiki;
 use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit, Value};
@@ -85,7 +85,8 @@ fn fighter() -> Vec<Field> {
 fn resistances() -> Vec<Field> {
     let field = |name, help| Field::new(name, SIGNED_PERCENT, help).or(0.0);
     let types = DAMAGE_TYPES.map(|name| field(name, "Resistance to one type of damage"));
-    let groups = Group::ALL.map(|group| field(group.name(), "Resistance to a group of types"));
+    let groups =
+        DamageGroup::ALL.map(|group| field(group.name(), "Resistance to a group of types"));
     let conditions = [
         field("bleed", "Lessens the chance of bleeding").origin(Wiki),
         field("control", "Lessens the chance and the length of stun and daze"),

@@ -1,30 +1,34 @@
 //! Stoneshard: a hero against one enemy or a pack, turn by turn.
 //!
 //! `formulas` holds all the arithmetic, in scalar code. `turn`, `attack` and `blow` write a matchup's
-//! round as a `script` of steps, which the engine and `passes` play over vectors.
+//! round as a tree of `steps`, which `round` and `passes` play over vectors.
 
 mod attack;
 mod blow;
-mod cast;
 mod checks;
+mod compile;
+mod condition;
 mod constants;
 mod explanation;
 mod fields;
+mod fighters;
 mod formulas;
+mod lane_value;
 mod passes;
 mod reading;
+mod replay;
 mod round;
-mod script;
 mod skills;
 mod state;
 mod stats;
-mod story;
+mod steps;
+mod tabulated;
 mod terms;
 mod turn;
 
-use self::cast::Cast;
-use self::script::Script;
-use self::stats::Combatant;
+use self::compile::StoneshardKernel;
+use self::fighters::Fighters;
+use self::stats::StoneshardFighter;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
@@ -63,7 +67,7 @@ impl Game for Stoneshard {
         fighter: &Fighter<'_>,
         constants: &Record,
     ) -> Result<(), InvalidValues> {
-        checks::check(&Combatant::read(fighter, constants), fighter.values)
+        checks::check(&StoneshardFighter::read(fighter, constants), fighter.values)
     }
 
     fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
@@ -71,24 +75,24 @@ impl Game for Stoneshard {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        Box::new(Script::write(Cast::read(setup)))
+        Box::new(StoneshardKernel::compile(Fighters::read(setup)))
     }
 }
 
-impl CompiledMatchup for Script {
+impl CompiledMatchup for StoneshardKernel {
     fn simulation(&self) -> &dyn Simulation {
         self
     }
 
     fn explain(&self) -> Vec<ExplanationSection> {
         Explanation::record(|explanation| {
-            explanation::explain(&self.cast, &self.bodies, explanation)
+            explanation::explain(&self.fighters, &self.states, explanation)
         })
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {
         let (term, denominator) = match name {
-            PAIN => ((self.cast.fighters[0].pain_share(), Total::Damage(Side::Foe)), Total::Fights),
+            PAIN => ((self.fighters.all[0].pain_share(), Total::Damage(Side::Foe)), Total::Fights),
             REST_TURNS => ((1.0, Total::Counter(self.rest_turns?)), Total::Wins),
             _ => return None,
         };

@@ -1,40 +1,39 @@
-//! The game's own steps over vectors: one pass over the chosen fights each.
+//! The game's own steps over vectors: one pass over the selected fights each.
 //!
 //! Masks are carried as [`Ints`] that are all ones or 0: before AVX-512, the compiler packs and unpacks a mask that
 //! crosses a branch.
 
 use fearless_simd::prelude::*;
 
-use super::attack::Site;
+use super::attack::SwingSite;
 use super::formulas::Quality;
+use super::lane_value::{LaneValue, Threshold};
 use super::terms::Ailment;
-use crate::engine::{
-    Blows, Chosen, Column, Health, Ints, Key, Mask, MaskExt, Operand, Threshold, Wave,
-};
+use crate::engine::{Blows, Column, Health, Ints, Key, Mask, MaskExt, Selection, Wave};
 
 /// Rolls to hit, to fumble and to crit, where both fighters live.
 #[derive(Clone, Copy)]
-pub(super) struct Swing {
-    pub site: Site,
+pub(super) struct SwingPass {
+    pub site: SwingSite,
     pub key: Key,
-    /// Its health.
+    /// The column of the attacker's health.
     pub attacker: Column,
     pub target: Health,
-    pub hit: Operand,
-    pub fumble: Option<Operand>,
-    pub crit: Option<Operand>,
+    pub hit: LaneValue,
+    pub fumble: Option<LaneValue>,
+    pub crit: Option<LaneValue>,
     /// Takes the outcome, which is a miss where there was no swing.
     pub quality: Column,
     /// The damage of a fumble, a normal hit and a crit, if nothing can change them. The swing then deals it too.
     pub sizes: Option<[i32; 3]>,
 }
 
-impl Swing {
+impl SwingPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
-        let (simd, mask, side) = (wave.simd(), chosen.mask(), self.target.side.other());
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+        let (simd, mask, side) = (wave.simd(), selection.mask(), self.target.side.other());
         let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
-        for at in chosen.vectors::<S>() {
+        for at in selection.vectors::<S>() {
             let [to_hit, to_fumble, to_crit, _] = wave.draw(self.key, at).rolls();
             let weakest = wave.get(self.attacker, at).min(wave.get(self.target.column, at));
             let swings = (weakest & wave.get(mask, at)).simd_gt(0);
@@ -66,22 +65,22 @@ impl Swing {
 
 /// Rolls to block the last swing, and spends the power.
 #[derive(Clone, Copy)]
-pub(super) struct Block {
+pub(super) struct BlockPass {
     pub key: Key,
-    pub chance: Operand,
+    pub chance: LaneValue,
     pub quality: Column,
     /// The power that stops all of a fumble, a normal hit and a crit.
-    pub costs: [Operand; 3],
-    pub pool: Operand,
+    pub costs: [LaneValue; 3],
+    pub pool: LaneValue,
     pub spent: Column,
     /// Takes the power spent on this blow.
     pub power: Column,
 }
 
-impl Block {
+impl BlockPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
-        for at in chosen.vectors::<S>() {
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+        for at in selection.vectors::<S>() {
             let quality = wave.get(self.quality, at);
             let mut cost = Ints::<S>::splat(wave.simd(), 0);
             for landed in 0..Quality::LANDED.len() {
@@ -100,17 +99,17 @@ impl Block {
 
 /// Deals the damage of the last swing, where that had to be worked out.
 #[derive(Clone, Copy)]
-pub(super) struct Land {
+pub(super) struct LandPass {
     pub target: Health,
     pub quality: Column,
-    pub amount: Operand,
+    pub amount: LaneValue,
 }
 
-impl Land {
+impl LandPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
         let sampled = wave.is_sampled();
-        for at in chosen.vectors::<S>() {
+        for at in selection.vectors::<S>() {
             let amounts = self.amount.read(wave, at);
             let landed = wave.get(self.quality, at).simd_gt(Quality::Miss as i32);
             self.target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
@@ -120,25 +119,25 @@ impl Land {
 
 /// Rolls for one condition, where the last swing landed and was not fumbled.
 #[derive(Clone, Copy)]
-pub(super) struct Inflict {
+pub(super) struct InflictPass {
     pub ailment: Ailment,
     pub key: Key,
     pub quality: Column,
     /// On a normal hit, and on a crit.
-    pub chances: [Operand; 2],
+    pub chances: [LaneValue; 2],
     pub timer: Column,
-    pub turns: Operand,
+    pub turns: LaneValue,
     /// For a daze: the timer and the turns of the stun that it brings to the dazed.
-    pub stun: Option<(Column, Operand)>,
+    pub stun: Option<(Column, LaneValue)>,
     /// Whether this is the target's turn.
     pub in_own_turn: bool,
 }
 
-impl Inflict {
+impl InflictPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
         let must_wait = self.in_own_turn && self.ailment == Ailment::Bleed;
-        for at in chosen.vectors::<S>() {
+        for at in selection.vectors::<S>() {
             let (normal, crit) = (self.chances[0].read(wave, at), self.chances[1].read(wave, at));
             let (quality, roll) = (wave.get(self.quality, at), wave.draw(self.key, at).rolls()[0]);
             let chance = normal ^ quality.simd_eq(Quality::Crit as i32).keep(normal ^ crit);
@@ -160,21 +159,21 @@ impl Inflict {
 
 /// The end of a turn for one who may be bleeding.
 #[derive(Clone)]
-pub(super) struct Bleed {
+pub(super) struct BleedPass {
     pub fighter: usize,
     pub health: Health,
     pub turns: Column,
     pub damage: i32,
-    /// Their healths. Once all are dead the fight is over, and nobody bleeds.
+    /// The opponents' healths. Once all are dead the fight is over, and nobody bleeds.
     pub opponents: Vec<Column>,
 }
 
-impl Bleed {
+impl BleedPass {
     #[inline(always)]
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
         let Self { health, turns, damage, .. } = *self;
-        let (mask, first, others) = (chosen.mask(), self.opponents[0], &self.opponents[1..]);
-        for at in chosen.vectors::<S>() {
+        let (mask, first, others) = (selection.mask(), self.opponents[0], &self.opponents[1..]);
+        for at in selection.vectors::<S>() {
             let mut opposed = wave.get(first, at);
             for &opponent in others {
                 opposed |= wave.get(opponent, at);
@@ -188,18 +187,19 @@ impl Bleed {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Heal {
+pub(super) struct HealPass {
     pub fighter: usize,
     pub item: &'static str,
     pub health: Health,
-    pub amount: Operand,
+    pub amount: LaneValue,
 }
 
-impl Heal {
+impl HealPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, chosen: &Chosen) {
-        for at in chosen.vectors::<S>() {
-            let heals = (wave.get(self.health.column, at) & wave.get(chosen.mask(), at)).simd_gt(0);
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+        for at in selection.vectors::<S>() {
+            let heals =
+                (wave.get(self.health.column, at) & wave.get(selection.mask(), at)).simd_gt(0);
             let amounts = heals.keep(self.amount.read(wave, at));
             self.health.heal(wave, at, amounts);
         }

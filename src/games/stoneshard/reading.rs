@@ -1,13 +1,13 @@
 //! Reading the values that fighters, weapons, skills and buffs have in common.
 
-use super::terms::{Ailment, DAMAGE_TYPES, Damage, Effects, Stats};
+use super::terms::{Ailment, DAMAGE_TYPES, DamageByType, Effects, StatValues};
 use crate::engine::contract::Record;
 
-pub(super) fn stats(values: &Record) -> Stats {
-    Stats::read(|path| optional(values, path).unwrap_or(0.0))
+pub(super) fn stats(values: &Record) -> StatValues {
+    StatValues::read(|path| optional(values, path).unwrap_or(0.0))
 }
 
-pub(super) fn damage(values: &Record) -> Damage {
+pub(super) fn damage(values: &Record) -> DamageByType {
     DAMAGE_TYPES.map(|name| values.table("damage").number(name))
 }
 

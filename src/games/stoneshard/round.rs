@@ -2,11 +2,12 @@
 
 use fearless_simd::Simd;
 
-use super::script::{Action, Script};
-use super::story::Narrator;
-use crate::engine::{Chosen, Fight, Layout, Observer, Player, Wave};
+use super::compile::StoneshardKernel;
+use super::replay::EventLog;
+use super::steps::Action;
+use crate::engine::{Fight, Layout, Observer, Selection, Wave};
 
-impl Fight for Script {
+impl Fight for StoneshardKernel {
     fn layout(&self) -> &Layout {
         &self.layout
     }
@@ -14,36 +15,34 @@ impl Fight for Script {
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
         if O::WATCHING {
-            let mut narrator = Narrator::new(self);
-            self.narrated.play(wave, &mut narrator);
-            narrator.events.into_iter().for_each(|event| observer.note(event));
+            let mut log = EventLog::new(self);
+            self.steps_with_notes
+                .play(wave, &mut |action, wave, selection| log.play(action, wave, selection));
+            log.events.into_iter().for_each(|event| observer.note(event));
         } else {
-            self.program.play(wave, &mut Silent);
+            self.steps.play(wave, &mut Action::play);
         }
     }
 }
 
-/// Plays the steps, and tells nobody.
-pub(super) struct Silent;
-
-impl Player<Action> for Silent {
-    fn play<S: Simd>(&mut self, action: &Action, wave: &mut Wave<'_, S>, chosen: &Chosen) {
+impl Action {
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
         macro_rules! pass {
             ($step:expr) => {
                 wave.pass(
                     #[inline(always)]
-                    |wave| $step.play(wave, chosen),
+                    |wave| $step.play(wave, selection),
                 )
             };
         }
-        match action {
-            Action::Swing(swing) => pass!(swing),
-            Action::Block(block) => pass!(block),
-            Action::Land(land) => pass!(land),
-            Action::Inflict(inflict) => pass!(inflict),
-            Action::Bleed(bleed) => pass!(bleed),
-            Action::Heal(heal) => pass!(heal),
-            Action::Tell(..) => {}
+        match self {
+            Self::Swing(swing) => pass!(swing),
+            Self::Block(block) => pass!(block),
+            Self::Land(land) => pass!(land),
+            Self::Inflict(inflict) => pass!(inflict),
+            Self::Bleed(bleed) => pass!(bleed),
+            Self::Heal(heal) => pass!(heal),
+            Self::Note(..) => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::fields::MOST_BUFFS;
 use super::reading::{damage, effects, optional, stats, text};
-use super::terms::{Ailment, Damage, Effects, Stats};
+use super::terms::{Ailment, DamageByType, Effects, StatValues};
 use crate::engine::contract::Record;
 
 pub(super) struct Skill {
@@ -10,8 +10,8 @@ pub(super) struct Skill {
     pub kind: SkillKind,
     /// The type of weapon that it needs.
     pub weapon: Option<String>,
-    /// `None` leaves the weapon's.
-    pub damage: Option<Damage>,
+    /// The skill's own damage. With `None` it deals the weapon's.
+    pub damage: Option<DamageByType>,
     pub damage_percent: f64,
     pub energy: i32,
     pub cooldown: i32,
@@ -46,8 +46,8 @@ pub(super) struct Buff {
     pub max_stacks: i32,
     pub at_start: bool,
     pub stance: bool,
-    /// For each stack.
-    pub changes: Stats,
+    /// What each stack adds to the stats.
+    pub changes: StatValues,
 }
 
 /// How many stacks a fighter has of each of its buffs.

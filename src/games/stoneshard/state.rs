@@ -1,12 +1,13 @@
-//! Where each fighter's state lies. A fighter gets a column only for what can happen to it in this matchup.
+//! The columns that hold each fighter's state. A fighter gets a column only for what can happen to it in this matchup.
 
-use super::cast::Cast;
+use super::condition::RangeTest;
+use super::fighters::Fighters;
 use super::skills::SkillKind;
-use super::stats::Combatant;
+use super::stats::StoneshardFighter;
 use super::terms::{Ailment, Stat};
-use crate::engine::{Column, Health, Layout, Test};
+use crate::engine::{Column, Health, Layout};
 
-pub(super) struct Body {
+pub(super) struct FighterState {
     pub health: Health,
     /// The turns left of each [`Ailment`]. A bleeding that began in its bearer's present turn is negative.
     ailments: [Option<Column>; 4],
@@ -16,7 +17,7 @@ pub(super) struct Body {
     pub energy_meter: Option<Column>,
     /// For each skill, the turns until it can be used.
     pub cooldowns: Vec<Option<Column>>,
-    /// For each buff; `None` for one that never changes.
+    /// Each buff's state, or `None` for one that never changes.
     pub buffs: Vec<Option<BuffState>>,
     /// A foe's tiles from the hero; `None` where that is always 1.
     pub distance: Option<Column>,
@@ -31,14 +32,15 @@ pub(super) struct BuffState {
     pub turns: Option<Column>,
 }
 
-impl Body {
-    pub fn new(cast: &Cast, index: usize, layout: &mut Layout) -> Self {
-        let fighter = &cast.fighters[index];
+impl FighterState {
+    pub fn new(fighters: &Fighters, index: usize, layout: &mut Layout) -> Self {
+        let fighter = &fighters.all[index];
         let health = layout.health_of(index);
         let mut column = |needed: bool, start: i32| needed.then(|| layout.add_column(start));
         let incoming = || {
-            let attacks = cast.opponents(index).flat_map(|opponent| cast.attacks(opponent, index));
-            attacks.map(|attack| cast.blow(attack))
+            let attacks =
+                fighters.opponents(index).flat_map(|opponent| fighters.attacks(opponent, index));
+            attacks.map(|attack| fighters.blow(attack))
         };
         let suffers = |ailment| incoming().any(|blow| blow.may_inflict(ailment));
         let ailments = Ailment::ALL.map(|ailment| {
@@ -48,8 +50,8 @@ impl Body {
             && fighter.most(Stat::BlockPower) > 0.0
             && incoming().any(|blow| blow.can_be_blocked());
         let spends_energy = fighter.skills.iter().any(|skill| skill.energy > 0);
-        let moves = cast.distance > 1
-            || [fighter, &cast.fighters[0]].iter().any(|it| it.tactics.steps_away > 0);
+        let moves = fighters.distance > 1
+            || [fighter, &fighters.all[0]].iter().any(|it| it.tactics.steps_away > 0);
         let tactics = &fighter.tactics;
         let bleeds = ailments[Ailment::Bleed as usize].is_some();
         Self {
@@ -65,7 +67,7 @@ impl Body {
                     column(skill.cooldown > 0 || can_fumble, 0)
                 })
                 .collect(),
-            distance: column(index > 0 && moves, cast.distance),
+            distance: column(index > 0 && moves, fighters.distance),
             bandages: column(tactics.bandages > 0 && bleeds, tactics.bandages),
             medicines: column(tactics.medicines > 0, tactics.medicines),
             steps_away: column(tactics.steps_away > 0, tactics.steps_away),
@@ -77,18 +79,18 @@ impl Body {
         self.ailments[ailment as usize]
     }
 
-    pub fn is_alive(&self) -> Test {
-        Test::at_least(self.health.column, 1)
+    pub fn is_alive(&self) -> RangeTest {
+        RangeTest::at_least(self.health.column, 1)
     }
 
-    /// `None` where it always holds.
-    pub fn is_free_of(&self, ailment: Ailment) -> Option<Test> {
-        self.ailment(ailment).map(|turns| Test::is(turns, 0))
+    /// The test that the fighter lacks an ailment, or `None` if it can never have it.
+    pub fn is_free_of(&self, ailment: Ailment) -> Option<RangeTest> {
+        self.ailment(ailment).map(|turns| RangeTest::is(turns, 0))
     }
 }
 
 impl BuffState {
-    fn new(fighter: &Combatant, index: usize, layout: &mut Layout) -> Option<Self> {
+    fn new(fighter: &StoneshardFighter, index: usize, layout: &mut Layout) -> Option<Self> {
         let buff = &fighter.buffs[index];
         let mut column = |full| layout.add_column(if buff.at_start { full } else { 0 });
         fighter
@@ -102,9 +104,9 @@ impl BuffState {
 pub(super) enum Scratch {
     /// The [`Quality`](super::formulas::Quality) of the last swing.
     Quality,
-    /// The block power spent on it.
+    /// The block power spent on the last swing.
     Power,
-    /// Whether it set off this trigger.
+    /// Whether the last swing set off this trigger.
     Fired(usize),
     /// Whether this turn's first swing was countered.
     Countered,

@@ -2,19 +2,19 @@
 
 use super::reading::{damage, effects, stats, text};
 use super::skills::{Buff, Skill, Stacks, Trigger};
-use super::terms::{CritBonus, Damage, Effects, Stat, Stats, WEAPON_TYPES, WeaponType};
+use super::terms::{CritBonus, DamageByType, Effects, Stat, StatValues, WEAPON_TYPES, WeaponType};
 use crate::engine::contract::{Fighter, Record, Value};
 
-pub(super) struct Combatant {
+pub(super) struct StoneshardFighter {
     pub name: String,
     pub health: f64,
     pub energy: f64,
     pub health_restoration: f64,
     pub pain_resistance: f64,
-    /// Before buffs.
-    pub stats: Stats,
+    /// The stats before any buff.
+    pub stats: StatValues,
     pub shield: bool,
-    /// For each [`Hand`].
+    /// The weapons, indexed by [`Hand`].
     pub weapons: [Option<Weapon>; 2],
     pub dual_wielding_training: bool,
     pub skills: Vec<Skill>,
@@ -44,7 +44,7 @@ impl Hand {
 pub(super) struct Weapon {
     pub kind: Option<&'static WeaponType>,
     pub crit_bonus: Option<(CritBonus, f64)>,
-    pub damage: Damage,
+    pub damage: DamageByType,
     pub range: i32,
     pub efficiency: f64,
     pub durability: f64,
@@ -61,7 +61,7 @@ pub(super) struct Tactics {
     pub step_tiles: i32,
 }
 
-impl Combatant {
+impl StoneshardFighter {
     pub fn read(fighter: &Fighter<'_>, constants: &Record) -> Self {
         let values = fighter.values;
         let buffs = values.table("buffs");
@@ -112,7 +112,7 @@ impl Combatant {
         stacks
     }
 
-    /// No fight sees the stat above this.
+    /// The highest that a stat can be in any fight.
     pub fn most(&self, stat: Stat) -> f64 {
         self.stat(stat, &self.stacks_for_most(stat, 1.0))
     }

@@ -1,6 +1,6 @@
 //! The game's closed lists: damage types, conditions, weapon types and stats.
 
-/// In the order in which a block and Protection take them.
+/// The damage types, in the order in which a block and Protection take them.
 pub(super) const DAMAGE_TYPES: [&str; 13] = [
     "slashing", "piercing", "crushing", "rending", "fire", "frost", "shock", "poison", "caustic",
     "arcane", "sacred", "unholy", "psionic",
@@ -10,16 +10,16 @@ pub(super) const DAMAGE_TYPES: [&str; 13] = [
 pub(super) const PHYSICAL_TYPES: usize = 4;
 
 /// An amount of each of the [`DAMAGE_TYPES`].
-pub(super) type Damage = [f64; DAMAGE_TYPES.len()];
+pub(super) type DamageByType = [f64; DAMAGE_TYPES.len()];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Group {
+pub(super) enum DamageGroup {
     Physical,
     Nature,
     Magic,
 }
 
-impl Group {
+impl DamageGroup {
     pub const ALL: [Self; 3] = [Self::Physical, Self::Nature, Self::Magic];
 
     pub fn of(damage_type: usize) -> Self {
@@ -51,7 +51,7 @@ impl Ailment {
         ["bleed", "stun", "daze", "immobilise"][self as usize]
     }
 
-    /// What its bearer is.
+    /// The word for a fighter who has the ailment.
     pub fn adjective(self) -> &'static str {
         ["bleeding", "stunned", "dazed", "immobilised"][self as usize]
     }
@@ -77,9 +77,9 @@ pub(super) enum CritBonus {
 
 pub(super) struct WeaponType {
     pub name: &'static str,
-    /// With its default size.
+    /// The bonus, and its default size.
     pub crit_bonus: Option<(CritBonus, f64)>,
-    /// Ranged even at an adjacent target.
+    /// Whether the weapon counts as ranged even against an adjacent target.
     pub shoots: bool,
 }
 
@@ -123,7 +123,7 @@ pub(super) enum Stat {
     ControlResistance,
     MoveResistance,
     TypeResistance(usize),
-    GroupResistance(Group),
+    GroupResistance(DamageGroup),
     /// Added to the damage percentage of every attack. Only buffs have it.
     DamagePercent,
     /// Added to the chance that a weapon inflicts this. Only buffs have it.
@@ -131,7 +131,7 @@ pub(super) enum Stat {
 }
 
 impl Stat {
-    const COUNT: usize = 15 + Ailment::ALL.len() + Group::ALL.len() + DAMAGE_TYPES.len();
+    const COUNT: usize = 15 + Ailment::ALL.len() + DamageGroup::ALL.len() + DAMAGE_TYPES.len();
 
     /// Each stat with its path within a fighter or a buff.
     pub fn all() -> impl Iterator<Item = (Self, String)> {
@@ -155,7 +155,7 @@ impl Stat {
             (Self::MoveResistance, "move"),
         ];
         let resistances = (conditions.into_iter())
-            .chain(Group::ALL.map(|group| (Self::GroupResistance(group), group.name())))
+            .chain(DamageGroup::ALL.map(|group| (Self::GroupResistance(group), group.name())))
             .chain((0..).map(Self::TypeResistance).zip(DAMAGE_TYPES))
             .map(|(stat, name)| (stat, format!("resistances.{name}")));
         let effects = Ailment::ALL.map(|it| (Self::Inflicts(it), format!("effects.{}", it.name())));
@@ -187,9 +187,9 @@ impl Stat {
 }
 
 /// A value for each [`Stat`].
-pub(super) struct Stats([f64; Stat::COUNT]);
+pub(super) struct StatValues([f64; Stat::COUNT]);
 
-impl Stats {
+impl StatValues {
     /// `at` gives the value at a stat's path.
     pub fn read(at: impl Fn(&str) -> f64) -> Self {
         let mut values = [0.0; _];

@@ -1,6 +1,6 @@
 //! What stops a physical blow: a monster's hide, or a character's armour and shield.
 
-use super::{Formulas, drawn_chance};
+use super::{HelbreathFormulas, drawn_chance};
 use crate::engine::Chance;
 use crate::engine::contract::Unit::Share;
 use crate::engine::contract::explanation::CompactNumber;
@@ -10,9 +10,9 @@ use crate::games::helbreath::stats::PIECES;
 /// A monster's physical absorption, where it has any.
 #[derive(Clone, Copy)]
 pub(in crate::games::helbreath) struct Hide {
-    /// At full health.
+    /// The share that is absorbed at full health.
     pub share: f64,
-    /// The part of that which is gone at no health.
+    /// The part of that share which is lost as health falls to 0.
     pub softening: f64,
 }
 
@@ -38,7 +38,7 @@ impl Cover {
     }
 }
 
-impl Formulas<'_> {
+impl HelbreathFormulas<'_> {
     pub fn hide(&mut self) -> Option<Hide> {
         let absorption = self.defender.optional("physical_absorption").filter(|&it| it > 0.0)?;
         let share = self.penetrated("absorption", absorption, format_args!("{absorption}%"));

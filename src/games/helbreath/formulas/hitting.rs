@@ -1,6 +1,6 @@
 //! Hit ratio against defence ratio.
 
-use super::{DRAWS, Formulas, more};
+use super::{DRAWS, HelbreathFormulas, more};
 use crate::engine::Chance;
 use crate::engine::contract::Unit::Share;
 use crate::engine::contract::explanation::CompactNumber;
@@ -12,22 +12,22 @@ const DRAWS_A_PERCENT: f64 = 42_949_672.0;
 
 /// A whole percentage that a roll to hit must not exceed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::games::helbreath) struct Threshold(pub u8);
+pub(in crate::games::helbreath) struct HitThreshold(pub u8);
 
-impl Threshold {
-    /// QUIRK: a little under the percentage, and never quite 0 or 1.
+impl HitThreshold {
+    /// QUIRK: the chance is a little under the percentage, and never quite 0 or 1.
     pub fn chance(self) -> Chance {
         Chance::new((DRAWS_A_PERCENT * f64::from(self.0) + 1.0) / DRAWS)
     }
 }
 
-impl Formulas<'_> {
-    pub fn physical_threshold(&mut self, style: Style, defence: f64) -> Threshold {
+impl HelbreathFormulas<'_> {
+    pub fn physical_threshold(&mut self, style: Style, defence: f64) -> HitThreshold {
         let hit_ratio = self.hit_ratio(style);
         self.threshold("hit.scale", hit_ratio, defence)
     }
 
-    pub(super) fn threshold(&mut self, scale: &str, hit_ratio: f64, against: f64) -> Threshold {
+    pub(super) fn threshold(&mut self, scale: &str, hit_ratio: f64, against: f64) -> HitThreshold {
         let [scale, min, max] =
             [scale, "hit.min", "hit.max"].map(|path| self.attacker.constant(path));
         let percent = self.step(
@@ -35,7 +35,7 @@ impl Formulas<'_> {
             trunc(scale * hit_ratio / against).clamp(min, max),
             format_args!("trunc({scale} × {hit_ratio} / {against}), from {min} to {max}"),
         );
-        let threshold = Threshold(percent as u8);
+        let threshold = HitThreshold(percent as u8);
         let formula = format_args!("({DRAWS_A_PERCENT} × {percent} + 1) / 2^32");
         self.explanation.step("hit chance", Share, threshold.chance().probability(), formula);
         threshold

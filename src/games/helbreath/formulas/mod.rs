@@ -1,4 +1,4 @@
-//! The rules in scalar code, stage by stage, each noting its working for `explain`.
+//! The rules in scalar code, stage by stage, each noting its arithmetic for `explain`.
 //!
 //! Totals are whole numbers held in doubles. Every truncation goes through [`rounding`], which gives what integer
 //! arithmetic does: `90 × (1 - 0.3)` is 63.
@@ -12,8 +12,8 @@ mod weapon;
 use std::fmt::Arguments;
 
 pub(super) use self::armour::{Cover, Hide};
-pub(super) use self::hitting::Threshold;
-use super::stats::Stats;
+pub(super) use self::hitting::HitThreshold;
+use super::stats::FighterView;
 use crate::engine::contract::Unit::{Plain, Share};
 use crate::engine::contract::explanation::{CompactNumber, Explanation};
 use crate::engine::contract::rounding::{self, floor, trunc};
@@ -22,16 +22,16 @@ use crate::engine::{Chance, MAX_HEALTH};
 /// The outcomes of one of the game's 32-bit draws.
 const DRAWS: f64 = (1_u64 << 32) as f64;
 
-pub(super) struct Formulas<'a> {
-    pub attacker: Stats<'a>,
-    pub defender: Stats<'a>,
+pub(super) struct HelbreathFormulas<'a> {
+    pub attacker: FighterView<'a>,
+    pub defender: FighterView<'a>,
     pub explanation: &'a mut Explanation,
 }
 
-impl Formulas<'_> {
-    /// The same formulas, for the many cases that `explain` does not walk through.
-    pub fn quietly<T>(&self, work: impl FnOnce(&mut Formulas<'_>) -> T) -> T {
-        work(&mut Formulas { explanation: &mut Explanation::disabled(), ..*self })
+impl HelbreathFormulas<'_> {
+    /// Runs formulas without noting their steps, for the many cases that `explain` does not show.
+    pub fn quietly<T>(&self, work: impl FnOnce(&mut HelbreathFormulas<'_>) -> T) -> T {
+        work(&mut HelbreathFormulas { explanation: &mut Explanation::disabled(), ..*self })
     }
 
     pub fn section(&mut self, subject: Arguments<'_>) {
@@ -43,7 +43,7 @@ impl Formulas<'_> {
         self.explanation.step(label, Plain, value, formula)
     }
 
-    /// A flat bonus. One of 0 is not shown.
+    /// Adds a flat bonus. One of 0 is not shown.
     fn add(&mut self, label: &str, total: f64, bonus: f64) -> f64 {
         if bonus == 0.0 {
             return total;
@@ -52,13 +52,13 @@ impl Formulas<'_> {
         self.step(label, total + bonus, format_args!("{total} {sign} {}", bonus.abs()))
     }
 
-    /// A real bonus. The total is truncated as a whole, which matters where a penalty has made it negative.
+    /// Adds a fractional bonus. The total is truncated as a whole, which matters where a penalty has made it negative.
     fn add_real(&mut self, label: &str, total: f64, bonus: f64, formula: Arguments<'_>) -> f64 {
         let sum = trunc(total + bonus);
         self.step(label, sum, format_args!("{total} + {}, from {formula}", sum - total))
     }
 
-    /// A factor, then a truncation. One of 1 is not shown.
+    /// Multiplies by a factor and truncates. A factor of 1 is not shown.
     fn scale(&mut self, label: &str, total: f64, factor: f64) -> f64 {
         if factor == 1.0 {
             return total;
@@ -70,7 +70,7 @@ impl Formulas<'_> {
         )
     }
 
-    /// A minimum, shown where it acts.
+    /// Applies a minimum, which is shown only where it changes the total.
     fn at_least(&mut self, total: f64, least: f64) -> f64 {
         if total >= least {
             total
@@ -116,15 +116,15 @@ impl Formulas<'_> {
 
     pub fn crush_chance(&mut self) -> Chance {
         let me = self.attacker;
-        let (luck, per_luck) = (me.get("luck"), me.constant("crush.per_luck"));
+        let (dice, per_luck) = (me.get("luck"), me.constant("crush.per_luck"));
         let talents = me.talent_sum("crush_chance");
-        let share = (luck * per_luck + talents) / 100.0;
+        let share = (dice * per_luck + talents) / 100.0;
         // The game skips this draw where the chance is 0.
         let chance = if share > 0.0 { drawn_chance(share) } else { Chance::NEVER };
         self.chance(
             "crush chance",
             chance,
-            format_args!("{luck} Luck × {per_luck}% + {talents}% from talents"),
+            format_args!("{dice} Luck × {per_luck}% + {talents}% from talents"),
         )
     }
 
@@ -139,12 +139,12 @@ pub(super) fn drawn_chance(share: f64) -> Chance {
     Chance::new((rounding::floor((DRAWS - 1.0) * share.min(1.0)) + 1.0) / DRAWS)
 }
 
-/// The factor of so many percent more. Penalties can take all, but no more.
+/// Turns a bonus in percent into a factor, which no penalty takes below 0.
 fn more(percent: f64) -> f64 {
     ((100.0 + percent) / 100.0).max(0.0)
 }
 
-/// A whole amount as a lane holds it.
+/// Converts a whole amount to a lane's value, capped so that it fits.
 pub(super) fn saturated(amount: f64) -> i32 {
     amount.clamp(0.0, MAX_HEALTH.into()) as i32
 }

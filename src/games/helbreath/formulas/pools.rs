@@ -1,12 +1,12 @@
 //! The attacker's own HP, MP and SP: how much there is, and what a tick of regeneration brings back.
 
-use super::{Formulas, more, saturated};
+use super::{HelbreathFormulas, more, saturated};
 use crate::engine::Lookup;
 use crate::engine::contract::DiceExpression;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{floor, trunc};
 
-impl Formulas<'_> {
+impl HelbreathFormulas<'_> {
     pub fn max_health(&mut self) -> i32 {
         let me = self.attacker;
         let health = match me.optional("health") {

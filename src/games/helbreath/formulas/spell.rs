@@ -1,12 +1,12 @@
 //! A spell: magic hit ratio against resistance, then its damage all the way to the target's health.
 
-use super::{Formulas, Threshold, more};
+use super::{HelbreathFormulas, HitThreshold, more};
 use crate::engine::contract::Unit::Percent;
 use crate::engine::contract::rounding::{floor, round, trunc};
 use crate::games::helbreath::stats::ELEMENTS;
 
-impl Formulas<'_> {
-    pub fn spell_threshold(&mut self) -> Threshold {
+impl HelbreathFormulas<'_> {
+    pub fn spell_threshold(&mut self) -> HitThreshold {
         let (hit_ratio, resistance) = (self.magic_hit_ratio(), self.magic_resistance());
         self.threshold("magic.scale", hit_ratio, resistance)
     }
@@ -73,7 +73,7 @@ impl Formulas<'_> {
         self.final_ratio("magic resistance", resistance, -them.talent_sum("resistance_penalty"))
     }
 
-    /// Up to the crush.
+    /// A spell's damage before a crush and the target's defences.
     pub fn spell_damage(&mut self) -> f64 {
         let me = self.attacker;
         let (base, per_mag, mag) =

@@ -1,12 +1,12 @@
 //! A physical blow, up to the target's absorption.
 
-use super::{Formulas, more};
+use super::{HelbreathFormulas, more};
 use crate::engine::Chance;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{floor, trunc};
 use crate::games::helbreath::stats::Style;
 
-impl Formulas<'_> {
+impl HelbreathFormulas<'_> {
     pub fn critical_charges(&mut self) -> f64 {
         let me = self.attacker;
         let (level, per_charge) = (me.get("level"), me.constant("critical.levels_per_charge"));
@@ -70,7 +70,7 @@ impl Formulas<'_> {
         self.add("reputation", damage, me.get("reputation.damage"))
     }
 
-    /// Real, until the base stage's one truncation.
+    /// The damage stays fractional until the base stage truncates it.
     fn starting_damage(&mut self) -> f64 {
         let me = self.attacker;
         let (skill, strength) = (me.skill(), me.get("str"));
@@ -128,7 +128,7 @@ impl Formulas<'_> {
         })
     }
 
-    /// Without and with a crush, which adds to the multiplier and does not multiply it.
+    /// The multiplier without and with a crush. A crush adds to it, and does not multiply it.
     pub fn multipliers(&self) -> [f64; 2] {
         let me = self.attacker;
         let percent = me.get("map_bonus") + me.talent_sum("damage_percent");
@@ -136,7 +136,7 @@ impl Formulas<'_> {
         [more(percent), more(percent + 100.0 * crush)]
     }
 
-    /// From [`damage_before_roll`](Self::damage_before_roll) to the absorption stage.
+    /// Takes a blow from [`damage_before_roll`](Self::damage_before_roll) to the absorption stage.
     pub fn damage_after_hit(&mut self, damage: f64, consecutive: f64, multiplier: f64) -> f64 {
         let mut damage = self.add("consecutive", damage, consecutive);
         damage = self.at_least(damage, 0.0);

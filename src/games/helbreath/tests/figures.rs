@@ -3,7 +3,7 @@
 use super::{Bench, ME, THEM, in_lanes};
 use crate::engine::Chance;
 use crate::engine::contract::Role::{Hero, Monster};
-use crate::games::helbreath::formulas::{Threshold, drawn_chance};
+use crate::games::helbreath::formulas::{HitThreshold, drawn_chance};
 use crate::games::helbreath::stats::Style;
 
 /// How many of the 2^32 draws pass.
@@ -26,7 +26,8 @@ fn the_worked_characters_hit_ratio_is_345() {
 #[test]
 fn threshold_p_passes_42949672_p_plus_1_draws() {
     for percent in 0..=100 {
-        let (chance, expected) = (Threshold(percent).chance(), 42_949_672 * i64::from(percent) + 1);
+        let (chance, expected) =
+            (HitThreshold(percent).chance(), 42_949_672 * i64::from(percent) + 1);
         assert_eq!(draws(chance), expected);
         assert_eq!(i64::from(chance.last_pass()) - i64::from(i32::MIN) + 1, expected);
     }
@@ -37,9 +38,9 @@ fn a_real_chance_passes_one_more_draw_unless_the_draw_is_skipped() {
     assert_eq!(draws(drawn_chance(0.0)), 1);
     let mut bench = Bench::new(Monster);
     assert_eq!(bench.work(|it| it.crush_chance()), Chance::NEVER);
-    for luck in 1..=400 {
-        let expected = 4_294_967_295 * (33 * luck).min(10_000) / 10_000 + 1;
-        assert_eq!(draws(bench.set(ME, "luck", luck).work(|it| it.crush_chance())), expected);
+    for dice in 1..=400 {
+        let expected = 4_294_967_295 * (33 * dice).min(10_000) / 10_000 + 1;
+        assert_eq!(draws(bench.set(ME, "luck", dice).work(|it| it.crush_chance())), expected);
     }
 }
 

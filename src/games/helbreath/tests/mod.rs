@@ -6,17 +6,17 @@ mod stages;
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback as Scalar, Level};
 
-use super::damage::{Damage, Defences};
+use super::damage::{DamageTable, Defences};
 use super::fields::fields;
-use super::formulas::Formulas;
-use super::stats::Combatant;
+use super::formulas::HelbreathFormulas;
+use super::stats::HelbreathFighter;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{Field, FieldDefault, Kind, Record, Role, Value};
 use crate::engine::{Ints, Layout};
 
 /// An attacker and a defender whose values can be changed quickly.
 struct Bench {
-    sides: [Combatant; 2],
+    sides: [HelbreathFighter; 2],
     constants: Record,
 }
 
@@ -27,7 +27,7 @@ impl Bench {
     /// A level 1 character with a staff and a spell, against a monster or against one in a chest piece and a shield.
     fn new(defender: Role) -> Self {
         let fields = fields();
-        let sides = [Role::Hero, defender].map(|role| Combatant {
+        let sides = [Role::Hero, defender].map(|role| HelbreathFighter {
             name: String::new(),
             role,
             values: defaults(if role == Role::Hero { &fields.hero } else { &fields.monster }),
@@ -63,15 +63,19 @@ impl Bench {
         )
     }
 
-    fn work<T>(&self, work: impl FnOnce(&mut Formulas<'_>) -> T) -> T {
+    fn work<T>(&self, work: impl FnOnce(&mut HelbreathFormulas<'_>) -> T) -> T {
         let [attacker, defender] = self.sides.each_ref().map(|side| side.stats(&self.constants));
-        work(&mut Formulas { attacker, defender, explanation: &mut Explanation::disabled() })
+        work(&mut HelbreathFormulas {
+            attacker,
+            defender,
+            explanation: &mut Explanation::disabled(),
+        })
     }
 
     /// The kernel's table for these inputs of the absorption stage.
-    fn damage(&self, incoming: Vec<f64>, full_health: i32) -> Damage {
-        let defences = self.work(|it| Defences::write(it, &mut Layout::new(1, &[1])));
-        Damage::new(incoming, &defences, full_health)
+    fn damage(&self, incoming: Vec<f64>, full_health: i32) -> DamageTable {
+        let defences = self.work(|it| Defences::compile(it, &mut Layout::new(1, &[1])));
+        DamageTable::new(incoming, &defences, full_health)
     }
 }
 
@@ -87,9 +91,9 @@ fn defaults(fields: &[Field]) -> Record {
 }
 
 /// What the vector code makes of these blows, alike in scalar lanes and in this processor's best.
-fn in_lanes(damage: &Damage, blows: &[i32], health: i32) -> Vec<i64> {
+fn in_lanes(damage: &DamageTable, blows: &[i32], health: i32) -> Vec<i64> {
     #[inline(always)]
-    fn with<S: Simd>(simd: S, damage: &Damage, blows: &[i32], health: i32) -> Vec<i64> {
+    fn with<S: Simd>(simd: S, damage: &DamageTable, blows: &[i32], health: i32) -> Vec<i64> {
         let mut amounts = Vec::with_capacity(blows.len());
         for chunk in blows.chunks(Ints::<S>::LEN) {
             let mut lanes = Ints::<S>::splat(simd, -1);

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::{Bench, ME, THEM, in_lanes};
 use crate::engine::contract::Role::{Hero, Monster};
 use crate::engine::contract::Value;
-use crate::games::helbreath::damage::{BLOCKED, BROKEN, COVER_BITS, Damage, Defences};
-use crate::games::helbreath::formulas::Formulas;
+use crate::games::helbreath::damage::{BLOCKED, BROKEN, COVER_BITS, DamageTable, Defences};
+use crate::games::helbreath::formulas::HelbreathFormulas;
 use crate::games::helbreath::stats::{SKILLS, Style};
 
 const DAMAGES: RangeInclusive<i64> = 0..=500;
@@ -18,7 +18,7 @@ fn assert_stage(
     stage: impl FnMut(i64) -> f64,
     expected: impl Fn(i64) -> i64,
 ) {
-    let damage = Damage::new(inputs.clone().map(stage).collect(), &Defences::None, 1);
+    let damage = DamageTable::new(inputs.clone().map(stage).collect(), &Defences::None, 1);
     let rows: Vec<_> = (0..damage.incoming.len() as i32).collect();
     for (input, amount) in inputs.zip(in_lanes(&damage, &rows, 1)) {
         assert_eq!(amount, expected(input), "for {input}");
@@ -29,7 +29,7 @@ fn assert_stage(
 #[track_caller]
 fn assert_damage_stage(
     bench: &Bench,
-    stage: impl Fn(&mut Formulas<'_>, f64) -> f64,
+    stage: impl Fn(&mut HelbreathFormulas<'_>, f64) -> f64,
     expected: impl Fn(i64) -> i64,
 ) {
     assert_stage(DAMAGES, |damage| bench.work(|it| stage(it, damage as f64)), expected);

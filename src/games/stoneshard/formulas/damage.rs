@@ -2,11 +2,11 @@
 
 use super::{Blow, LARGEST, Quality, Situation, percent_of};
 use crate::engine::contract::rounding::ceil;
-use crate::games::stoneshard::terms::{CritBonus, Damage, Group, PHYSICAL_TYPES, Stat};
+use crate::games::stoneshard::terms::{CritBonus, DamageByType, DamageGroup, PHYSICAL_TYPES, Stat};
 
 /// The steps from a weapon's damage to the health lost, in order.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::games::stoneshard) enum Stage {
+pub(in crate::games::stoneshard) enum DamageStage {
     Base,
     Hand,
     Percent,
@@ -17,7 +17,7 @@ pub(in crate::games::stoneshard) enum Stage {
 }
 
 impl Blow<'_> {
-    pub fn base_damage(&self) -> Damage {
+    pub fn base_damage(&self) -> DamageByType {
         let own = self.skill.and_then(|skill| skill.damage);
         own.or(self.weapon.map(|weapon| weapon.damage)).unwrap_or_default()
     }
@@ -52,25 +52,31 @@ impl Blow<'_> {
     }
 
     pub fn resistance(&self, damage_type: usize, now: &Situation) -> f64 {
-        let parts =
-            [Stat::TypeResistance(damage_type), Stat::GroupResistance(Group::of(damage_type))];
+        let parts = [
+            Stat::TypeResistance(damage_type),
+            Stat::GroupResistance(DamageGroup::of(damage_type)),
+        ];
         let [own, group] = parts.map(|stat| self.defender.stat(stat, &now.defender));
         (own + group).min(self.constants.resistance_cap)
     }
 
     /// The damage that reaches the defences. `note` is told what remains after each stage.
-    fn incoming(&self, now: &Situation, note: &mut impl FnMut(Stage, &Damage)) -> Damage {
+    fn incoming(
+        &self,
+        now: &Situation,
+        note: &mut impl FnMut(DamageStage, &DamageByType),
+    ) -> DamageByType {
         let mut damage = self.base_damage();
-        note(Stage::Base, &damage);
+        note(DamageStage::Base, &damage);
         scale(&mut damage, |_| self.efficiency());
-        note(Stage::Hand, &damage);
+        note(DamageStage::Hand, &damage);
         scale(&mut damage, |_| self.damage_percent(now));
-        note(Stage::Percent, &damage);
+        note(DamageStage::Percent, &damage);
         let all_types = self.weapon.is_none();
         scale(&mut damage, |kind| {
             if all_types || kind < PHYSICAL_TYPES { self.quality_percent(now) } else { 100.0 }
         });
-        note(Stage::Quality, &damage);
+        note(DamageStage::Quality, &damage);
         damage
     }
 
@@ -88,7 +94,11 @@ impl Blow<'_> {
         self.damage_by_stages(now, |_, _| ())
     }
 
-    pub fn damage_by_stages(&self, now: &Situation, mut note: impl FnMut(Stage, &Damage)) -> f64 {
+    pub fn damage_by_stages(
+        &self,
+        now: &Situation,
+        mut note: impl FnMut(DamageStage, &DamageByType),
+    ) -> f64 {
         if now.quality == Quality::Miss {
             return 0.0;
         }
@@ -96,17 +106,17 @@ impl Blow<'_> {
         let (physical, other) = damage.split_at_mut(PHYSICAL_TYPES);
         let power_left = absorb(physical, now.power);
         absorb(other, ceil(power_left * self.constants.block_other_damage / 100.0));
-        note(Stage::Block, &damage);
+        note(DamageStage::Block, &damage);
         absorb(&mut damage[..PHYSICAL_TYPES], self.protection(now));
-        note(Stage::Protection, &damage);
+        note(DamageStage::Protection, &damage);
         scale(&mut damage, |kind| 100.0 - self.resistance(kind, now));
-        note(Stage::Resistance, &damage);
+        note(DamageStage::Resistance, &damage);
         damage.iter().sum::<f64>().min(LARGEST)
     }
 }
 
 /// Scales each type by its own percentage, and rounds it.
-fn scale(damage: &mut Damage, percent: impl Fn(usize) -> f64) {
+fn scale(damage: &mut DamageByType, percent: impl Fn(usize) -> f64) {
     for (kind, amount) in damage.iter_mut().enumerate().filter(|(_, amount)| **amount > 0.0) {
         *amount = percent_of(*amount, percent(kind));
     }

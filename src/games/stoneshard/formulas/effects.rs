@@ -5,7 +5,7 @@ use crate::games::stoneshard::skills::{On, Trigger};
 use crate::games::stoneshard::terms::{Ailment, CritBonus, Stat};
 
 impl Blow<'_> {
-    /// Before resistance. All that can inflict one condition adds up to one roll.
+    /// The chance before resistance. All that can inflict one condition adds up to one roll.
     pub fn raw_effect_chance(&self, ailment: Ailment, now: &Situation) -> f64 {
         let index = ailment as usize;
         let mut chance = self.skill.map_or(0.0, |skill| skill.effects[index]);

@@ -7,18 +7,18 @@ mod effects;
 mod hitting;
 mod upkeep;
 
-pub(super) use self::damage::Stage;
-use super::constants::Constants;
+pub(super) use self::damage::DamageStage;
+use super::constants::StoneshardConstants;
 use super::fields::MOST_TRIGGERS;
 use super::skills::{Skill, Stacks};
-use super::stats::{Combatant, Hand, Weapon};
+use super::stats::{Hand, StoneshardFighter, Weapon};
 use super::terms::CritBonus;
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::rounding::{ceil, round};
 
 const LARGEST: f64 = MAX_HEALTH as f64;
 
-/// What the dice made of a swing. The numbers are those that the kernel keeps.
+/// The result of a swing's rolls. The numbers are those that the kernel keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quality {
     Miss = 0,
@@ -37,7 +37,7 @@ impl Quality {
 pub(super) struct Situation {
     pub attacker: Stacks,
     pub defender: Stacks,
-    /// Of the defender.
+    /// Whether the defender is stunned.
     pub stunned: bool,
     pub immobilised: bool,
     pub quality: Quality,
@@ -48,7 +48,7 @@ pub(super) struct Situation {
 }
 
 impl Situation {
-    pub fn at_start(attacker: &Combatant, defender: &Combatant) -> Self {
+    pub fn at_start(attacker: &StoneshardFighter, defender: &StoneshardFighter) -> Self {
         Self {
             attacker: attacker.starting_stacks(),
             defender: defender.starting_stacks(),
@@ -65,12 +65,12 @@ impl Situation {
     }
 }
 
-/// An [`Attack`](super::cast::Attack), with all that it refers to.
+/// An [`Attack`](super::fighters::Attack), with all that it refers to.
 #[derive(Clone, Copy)]
 pub(super) struct Blow<'a> {
-    pub constants: &'a Constants,
-    pub attacker: &'a Combatant,
-    pub defender: &'a Combatant,
+    pub constants: &'a StoneshardConstants,
+    pub attacker: &'a StoneshardFighter,
+    pub defender: &'a StoneshardFighter,
     /// A spell has neither a hand nor a weapon.
     pub hand: Option<Hand>,
     pub weapon: Option<&'a Weapon>,
@@ -95,7 +95,7 @@ impl Blow<'_> {
         bonus.filter(|&(kind, _)| kind == wanted).map_or(0.0, |(_, size)| size)
     }
 
-    /// Such as `sword`, `off-hand dagger` or `Lunge (sword)`.
+    /// The blow's name, such as `sword`, `off-hand dagger` or `Lunge (sword)`.
     pub fn name(&self) -> String {
         let weapon = self.hand.zip(self.weapon).map(|(hand, weapon)| {
             let kind = weapon

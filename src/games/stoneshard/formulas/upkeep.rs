@@ -2,21 +2,21 @@
 
 use super::{LARGEST, percent_of};
 use crate::engine::contract::rounding::{ceil, round};
-use crate::games::stoneshard::constants::Constants;
+use crate::games::stoneshard::constants::StoneshardConstants;
 use crate::games::stoneshard::skills::Stacks;
-use crate::games::stoneshard::stats::Combatant;
+use crate::games::stoneshard::stats::StoneshardFighter;
 use crate::games::stoneshard::terms::Stat;
 
-impl Combatant {
+impl StoneshardFighter {
     pub fn block_power(&self, stacks: &Stacks) -> f64 {
         self.stat(Stat::BlockPower, stacks).clamp(0.0, LARGEST)
     }
 
-    pub fn block_recovery(&self, stacks: &Stacks, constants: &Constants) -> f64 {
+    pub fn block_recovery(&self, stacks: &Stacks, constants: &StoneshardConstants) -> f64 {
         percent_of(self.block_power(stacks), constants.block_recovery)
     }
 
-    pub fn bleed_damage(&self, constants: &Constants) -> f64 {
+    pub fn bleed_damage(&self, constants: &StoneshardConstants) -> f64 {
         (constants.bleed_damage + percent_of(self.health, constants.bleed_health_share))
             .min(LARGEST)
     }
@@ -32,7 +32,7 @@ impl Combatant {
     }
 
     /// What a full meter restores.
-    pub fn energy_per_meter(&self, constants: &Constants) -> f64 {
+    pub fn energy_per_meter(&self, constants: &StoneshardConstants) -> f64 {
         at_least_one(self.energy * constants.restoration_share / 100.0)
     }
 
@@ -41,8 +41,8 @@ impl Combatant {
         (1.0 - self.pain_resistance / 100.0).max(0.0)
     }
 
-    /// `None` where resting restores nothing. Buffs have ended by then.
-    pub fn rest(&self, constants: &Constants) -> Option<Rest> {
+    /// How the fighter rests, or `None` where resting restores nothing. Buffs have ended by then.
+    pub fn rest(&self, constants: &StoneshardConstants) -> Option<Rest> {
         let efficiency = self.stats.get(Stat::HealingEfficiency) * constants.rest_multiplier;
         let share = constants.restoration_share / 100.0 * efficiency / 100.0;
         let rest = Rest {
@@ -55,7 +55,7 @@ impl Combatant {
 
 #[derive(Clone, Copy)]
 pub(in crate::games::stoneshard) struct Rest {
-    /// Added to the meter each turn; it is full at 100.
+    /// This is added to the meter each turn, which is full at 100.
     pub restoration: f64,
     pub health_per_meter: f64,
 }

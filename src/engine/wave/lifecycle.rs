@@ -1,4 +1,4 @@
-//! The life of a wave, which only the engine drives: its start, the two ends of each round, and its timeout.
+//! The life cycle of a wave, which only the engine drives: its start, the two ends of each round, and its timeout.
 
 use fearless_simd::prelude::*;
 
@@ -6,13 +6,13 @@ use super::{At, Cells, WAVE_FIGHTS, Wave};
 use crate::engine::generator::Xoshiro;
 use crate::engine::lanes::lane_numbers;
 use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
-use crate::engine::ledger::{Ending, Ledger};
+use crate::engine::recorder::{Ending, Recorder};
 use crate::engine::{Ints, Layout, RuntimeError};
 
 impl<'a, S: Simd> Wave<'a, S> {
     /// Storage for the waves of a batch. A last column numbers the fights, where their records are kept.
-    pub(in crate::engine) fn storage(layout: &Layout, ledger: &Ledger) -> Vec<Cells> {
-        vec![Cells::ZERO; layout.columns() + usize::from(ledger.records.is_some())]
+    pub(in crate::engine) fn storage(layout: &Layout, recorder: &Recorder) -> Vec<Cells> {
+        vec![Cells::ZERO; layout.columns() + usize::from(recorder.records.is_some())]
     }
 
     #[inline(always)]
@@ -20,16 +20,16 @@ impl<'a, S: Simd> Wave<'a, S> {
         simd: S,
         layout: &'a Layout,
         columns: &'a mut [Cells],
-        ledger: &'a mut Ledger,
+        recorder: &'a mut Recorder,
         seed: u64,
         fights: std::ops::Range<u64>,
     ) -> Self {
         let live = (fights.end - fights.start) as usize;
         let mut wave =
-            Self { simd, layout, columns, ledger, first_fight: fights.start, live, round: 0 };
+            Self { simd, layout, columns, recorder, first_fight: fights.start, live, round: 0 };
         for at in wave.vectors() {
             let mut generator = Xoshiro::for_fights(simd, seed, fights.start + at.0 as u64);
-            // Keys multiply this word for a whole fight under `Luck`. Were it 0, or nearly all trailing zeros, a few
+            // Keys multiply this word for a whole fight under `FightDice`. Were it 0, or nearly all trailing zeros, a few
             // fights in a billion would roll the same numbers over and over.
             generator.0[0] |= u32::from(!layout.rolls_by_round);
             wave.set_generator(at, generator);
@@ -50,7 +50,7 @@ impl<'a, S: Simd> Wave<'a, S> {
 
     #[inline(always)]
     pub(in crate::engine) fn take_error(&mut self) -> Option<RuntimeError> {
-        self.ledger.error.take()
+        self.recorder.error.take()
     }
 
     #[inline(always)]
@@ -75,8 +75,8 @@ impl<'a, S: Simd> Wave<'a, S> {
         }
     }
 
-    /// Books the fights that this round ended, and fills each gap with the last fight. That moves a fight's columns
-    /// at most once for each ending, where closing ranks would move them all in every round.
+    /// Records the fights that this round ended, and fills each gap with the last fight. That moves a fight's columns
+    /// at most once for each ending, where keeping their order would move them all in every round.
     #[inline(always)]
     pub(in crate::engine) fn end_round(&mut self, ended: &mut Cells) {
         let (mut count, mut lanes) = (0, lane_numbers(self.simd));
@@ -92,7 +92,7 @@ impl<'a, S: Simd> Wave<'a, S> {
         }
         let empty_lanes = self.live.next_multiple_of(Ints::<S>::LEN) - self.live;
         let ended = &ended.0[..count - empty_lanes];
-        self.book(ended, Ending::Decided(self.round));
+        self.record(ended, Ending::Decided(self.round));
         let common = self.columns[GENERATOR[0].0..]
             .first_chunk_mut::<6>()
             .expect("a generator and two healths");
@@ -111,14 +111,14 @@ impl<'a, S: Simd> Wave<'a, S> {
     #[inline(always)]
     pub(in crate::engine) fn time_out(&mut self) {
         let lanes: Vec<i32> = (0..).take(self.live).collect();
-        self.book(&lanes, Ending::TimedOut);
+        self.record(&lanes, Ending::TimedOut);
         self.live = 0;
     }
 
     #[inline(always)]
-    fn book(&mut self, lanes: &[i32], ending: Ending) {
+    fn record(&mut self, lanes: &[i32], ending: Ending) {
         if !lanes.is_empty() {
-            self.ledger.book(self.layout, self.columns, self.first_fight, lanes, ending);
+            self.recorder.record(self.layout, self.columns, self.first_fight, lanes, ending);
         }
     }
 
@@ -130,7 +130,7 @@ impl<'a, S: Simd> Wave<'a, S> {
     }
 }
 
-/// Each gap, and the fight that fills it. From the back, so that the fight that moves is never one that has ended.
+/// Pairs each gap with the fight that fills it. It starts at the back, so that no ended fight is moved.
 #[inline(always)]
 fn moves(ended: &[i32], live: usize) -> impl Iterator<Item = (usize, usize)> {
     let pairs = ended.iter().rev().zip((0..live).rev());

@@ -1,35 +1,37 @@
 //! Everyone in a matchup, and the ways in which they can strike each other.
 
-use super::constants::Constants;
+use super::constants::StoneshardConstants;
 use super::formulas::Blow;
 use super::skills::SkillKind;
-use super::stats::{Combatant, Hand};
+use super::stats::{Hand, StoneshardFighter};
 use crate::engine::contract::Setup;
 
-pub(super) struct Cast {
-    pub constants: Constants,
+pub(super) struct Fighters {
+    pub constants: StoneshardConstants,
     /// The hero, then the foes.
-    pub fighters: Vec<Combatant>,
+    pub all: Vec<StoneshardFighter>,
     pub distance: i32,
 }
 
-impl Cast {
+impl Fighters {
     pub fn read(setup: &Setup<'_>) -> Self {
         let fighters = [&setup.hero].into_iter().chain(&setup.foes);
         Self {
-            constants: Constants::read(setup.constants),
-            fighters: fighters.map(|fighter| Combatant::read(fighter, setup.constants)).collect(),
+            constants: StoneshardConstants::read(setup.constants),
+            all: fighters
+                .map(|fighter| StoneshardFighter::read(fighter, setup.constants))
+                .collect(),
             distance: setup.options.number("distance") as i32,
         }
     }
 
     pub fn opponents(&self, fighter: usize) -> std::ops::Range<usize> {
-        if fighter == 0 { 1..self.fighters.len() } else { 0..1 }
+        if fighter == 0 { 1..self.all.len() } else { 0..1 }
     }
 
     /// Each way in which one fighter can strike another: its hands, then its skills.
     pub fn attacks(&self, attacker: usize, defender: usize) -> impl Iterator<Item = Attack> {
-        let fighter = &self.fighters[attacker];
+        let fighter = &self.all[attacker];
         let basic = Attack { attacker, defender, hand: None, skill: None };
         let hands =
             fighter.armed_hands().map(move |(hand, _)| Attack { hand: Some(hand), ..basic });
@@ -39,7 +41,7 @@ impl Cast {
 
     /// The blow of a skill, if it has one.
     pub fn skill_attack(&self, attacker: usize, defender: usize, skill: usize) -> Option<Attack> {
-        let fighter = &self.fighters[attacker];
+        let fighter = &self.all[attacker];
         let hand = match fighter.skills[skill].kind {
             SkillKind::Weapon => fighter.hand_for(&fighter.skills[skill]),
             SkillKind::Spell => None,
@@ -49,11 +51,11 @@ impl Cast {
     }
 
     pub fn blow(&self, attack: Attack) -> Blow<'_> {
-        let attacker = &self.fighters[attack.attacker];
+        let attacker = &self.all[attack.attacker];
         Blow {
             constants: &self.constants,
             attacker,
-            defender: &self.fighters[attack.defender],
+            defender: &self.all[attack.defender],
             hand: attack.hand,
             weapon: attack.hand.and_then(|hand| attacker.weapon(hand)),
             skill: attack.skill.map(|skill| &attacker.skills[skill]),

@@ -1,4 +1,4 @@
-//! Booking ended fights and sampled blows into a tally.
+//! Adds ended fights and sampled blows to a tally.
 
 use fearless_simd::Simd;
 
@@ -11,23 +11,23 @@ use super::{
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
-    /// Won or lost in this round.
+    /// The fight was won or lost in this round.
     Decided(u32),
     TimedOut,
 }
 
-pub(super) struct Ledger {
+pub(super) struct Recorder {
     pub tally: Tally,
     pub records: Option<Vec<FightRecord>>,
     pub error: Option<RuntimeError>,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,
-    /// Room for each side's damage in the fights being booked.
+    /// A buffer for each side's damage in the fights that are being recorded.
     damage: [Vec<u64>; 2],
 }
 
-impl Ledger {
+impl Recorder {
     pub fn new(layout: &Layout, max_rounds: u32, keep_records: bool) -> Self {
         let full_health = layout.full_health_by_side();
         let sides = Side::BOTH.map(|side| SideTally {
@@ -89,8 +89,8 @@ impl Ledger {
         }
     }
 
-    /// Books the fights in the given lanes.
-    pub fn book(
+    /// Records the fights in the given lanes.
+    pub fn record(
         &mut self,
         layout: &Layout,
         columns: &[Cells],
@@ -154,7 +154,7 @@ impl Ledger {
         }
     }
 
-    pub fn close(mut self) -> (Tally, Vec<FightRecord>) {
+    pub fn finish(mut self) -> (Tally, Vec<FightRecord>) {
         Side::BOTH.into_iter().for_each(|side| self.count_blows(side));
         (self.tally, self.records.unwrap_or_default())
     }

@@ -1,34 +1,34 @@
-//! What happened in the watched lane, in words for `replay`. A roll follows from its key, so it is simply drawn again.
+//! Describes the watched fight for `replay`. A roll follows from its key, so it is simply drawn again.
 
 use fearless_simd::prelude::*;
 
-use super::aim::{Aim, CRUSHING, Hit, RUN_BITS, STYLE_SHIFT};
+use super::attack::{AttackKind, CRUSHING, Hit, RUN_BITS, STYLE_SHIFT};
+use super::compile::{CompiledAttack, Pool, Tick};
 use super::damage::{Armour, BLOCKED, BROKEN, COVER_BITS};
-use super::round::Moment;
-use super::script::{Attack, Pool, Tick};
+use super::round::PassContext;
 use super::stats::{PIECES, Style};
 use crate::engine::contract::explanation::CompactNumber;
-use crate::engine::{At, Chance, Column, Effect, Event, Roll, Side, Wave};
+use crate::engine::{Chance, Column, Effect, Event, Roll, Side, Wave};
 
 pub(super) fn attack<S: Simd>(
-    attack: &Attack,
-    moment: Moment,
+    attack: &CompiledAttack,
+    context: PassContext,
     [amount, removed]: [i32; 2],
     wave: &Wave<'_, S>,
 ) -> Event {
-    let blow = watched(moment.blows, wave);
+    let blow = wave.watched(context.blows);
     let (lands, armour) = (blow >= 0, attack.damage.armour);
     let marked_row = if armour.is_some() { blow >> COVER_BITS } else { blow };
     let row = if lands { marked_row } else { !marked_row };
     let [to_hit, to_crush, to_dash, _] =
-        moment.luck.draw(wave, moment.aim_key(), first(wave)).rolls();
+        context.dice.draw(wave, context.hit_key(), Wave::<S>::vector_at(0)).rolls();
     let hit = |hit: Hit| {
         let sign = if lands { '≤' } else { '>' };
         format!("hit {} {sign} {}", (to_hit.watched() * 100.0).ceil(), hit.threshold.0)
     };
     let (mut stages, mut style) = (Vec::new(), Style::Normal);
-    let action = match &attack.aim {
-        Aim::Strike(strike) => {
+    let action = match &attack.kind {
+        AttackKind::Strike(strike) => {
             stages.push(hit(strike.hit));
             if lands && strike.dice.count > 0 {
                 stages.push(format!(
@@ -39,16 +39,16 @@ pub(super) fn attack<S: Simd>(
             }
             "strike"
         }
-        Aim::Cast(cast) => {
-            stages.push(format!("{} MP left", watched(cast.mana.pool, wave)));
+        AttackKind::Cast(cast) => {
+            stages.push(format!("{} MP left", wave.watched(cast.mana.pool)));
             stages.push(hit(cast.hit));
             stages.extend(percentile("crush", to_crush, cast.crush).filter(|_| lands));
             if lands && row == 1 { "crushing spell" } else { "spell" }
         }
-        Aim::Swing(swing) => {
+        AttackKind::Swing(swing) => {
             style = Style::ALL[(row >> STYLE_SHIFT) as usize];
             if let Some((chance, cost)) = swing.dash.filter(|_| style != Style::Critical) {
-                let stamina = watched(cost.pool, wave);
+                let stamina = wave.watched(cost.pool);
                 if style == Style::Dash || stamina >= cost.amount {
                     stages.extend(percentile("dash", to_dash, chance));
                 }
@@ -62,33 +62,39 @@ pub(super) fn attack<S: Simd>(
             style.name()
         }
     };
-    let crushes = lands && matches!(attack.aim, Aim::Swing(_)) && row & CRUSHING != 0;
+    let crushes = lands && matches!(attack.kind, AttackKind::Swing(_)) && row & CRUSHING != 0;
     let action = if crushes { format!("crushing {action}") } else { action.into() };
     if !lands {
-        return event(&action, moment, moment.side.other(), stages, Effect::Miss, wave);
+        return event(&action, context, context.side.other(), stages, Effect::Miss, wave);
     }
     let incoming = attack.damage.incoming[row as usize];
     if incoming != f64::from(amount) {
         stages.push(format!("{incoming} before absorption"));
     }
     if let Some(armour) = armour {
-        stages.extend(cover(armour, blow, moment, wave));
+        stages.extend(cover(armour, blow, context, wave));
     }
     let effect = Effect::Blow {
         amount: amount.cast_unsigned(),
         removed: removed.cast_unsigned(),
         critical: style == Style::Critical,
     };
-    event(&action, moment, moment.side.other(), stages, effect, wave)
+    event(&action, context, context.side.other(), stages, effect, wave)
 }
 
-fn cover<S: Simd>(armour: Armour, blow: i32, moment: Moment, wave: &Wave<'_, S>) -> Vec<String> {
-    let [_, to_block, ..] = moment.luck.draw(wave, moment.cover_key(), first(wave)).rolls();
+fn cover<S: Simd>(
+    armour: Armour,
+    blow: i32,
+    context: PassContext,
+    wave: &Wave<'_, S>,
+) -> Vec<String> {
+    let [_, to_block, ..] =
+        context.dice.draw(wave, context.cover_key(), Wave::<S>::vector_at(0)).rolls();
     let (piece, broken, blocked) =
         ((blow % BROKEN) as usize, blow & BROKEN != 0, blow & BLOCKED != 0);
     let mut stages =
         vec![format!("on the {}{}", if broken { "broken " } else { "" }, PIECES[piece])];
-    let left = |column: Option<Column>| column.map(|column| watched(column, wave));
+    let left = |column: Option<Column>| column.map(|column| wave.watched(column));
     let [piece_left, shield_left] =
         armour.wear.map_or([None; 2], |wear| [wear.pieces[piece], wear.shield].map(left));
     if blocked || shield_left != Some(0) {
@@ -107,7 +113,7 @@ fn cover<S: Simd>(armour: Armour, blow: i32, moment: Moment, wave: &Wave<'_, S>)
 
 pub(super) fn tick<S: Simd>(
     tick: &Tick,
-    moment: Moment,
+    context: PassContext,
     [rolled, restored]: [i32; 2],
     wave: &Wave<'_, S>,
 ) -> Event {
@@ -118,42 +124,24 @@ pub(super) fn tick<S: Simd>(
     };
     let stages = vec![
         format!("rolls {rolled}"),
-        format!("{} of {} {name}", watched(tick.column, wave), tick.full),
+        format!("{} of {} {name}", wave.watched(tick.column), tick.full),
     ];
-    event(&format!("{name} tick"), moment, moment.side, stages, effect, wave)
+    event(&format!("{name} tick"), context, context.side, stages, effect, wave)
 }
 
 fn event<S: Simd>(
     action: &str,
-    moment: Moment,
+    context: PassContext,
     target: Side,
     mut stages: Vec<String>,
     effect: Effect,
     wave: &Wave<'_, S>,
 ) -> Event {
-    stages.insert(0, format!("at {} s", CompactNumber(moment.beat.time_ms as f64 / 1000.0)));
-    Event {
-        round: wave.round(),
-        actor: moment.side as usize,
-        target: target as usize,
-        action: action.into(),
-        stages,
-        effect,
-        health: wave.watched_healths(),
-    }
+    stages.insert(0, format!("at {} s", CompactNumber(context.occurrence.time_ms as f64 / 1000.0)));
+    wave.event([context.side as usize, target as usize], action, stages, effect)
 }
 
-/// A roll against a chance, unless there is none.
+/// Describes a roll against a chance, unless the chance is 0.
 fn percentile<S: Simd>(name: &str, roll: Roll<S>, chance: Chance) -> Option<String> {
-    let sign = if roll.passes(chance).test(0) { '≤' } else { '>' };
-    let [roll, needed] = [roll.watched(), chance.probability()].map(|share| share * 100.0);
-    (chance != Chance::NEVER).then(|| format!("{name} {roll:.1} {sign} {needed:.1}"))
-}
-
-fn first<S: Simd>(wave: &Wave<'_, S>) -> At {
-    wave.vectors().next().expect("a wave in play has a fight")
-}
-
-fn watched<S: Simd>(column: Column, wave: &Wave<'_, S>) -> i32 {
-    wave.get(column, first(wave))[0]
+    (chance != Chance::NEVER).then(|| roll.describe(name, chance))
 }

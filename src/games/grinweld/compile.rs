@@ -1,30 +1,30 @@
 //! A matchup's round as a list of actions. What cannot happen is left out, and so costs nothing.
 
-use super::formulas::{Formulas, Odds};
-use super::stats::{Combatant, Constants, Slot, SlotKind, Turn};
+use super::formulas::{GrinweldFormulas, Odds};
+use super::stats::{GrinweldConstants, GrinweldFighter, Slot, SlotKind, Turn};
 use crate::engine::contract::Unit::{Plain, Share};
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::{Chance, Column, Counter, Health, Key, Layout, Side};
 
-pub(super) struct Script {
+pub(super) struct GrinweldKernel {
     pub layout: Layout,
-    pub actions: Vec<Action>,
+    pub passes: Vec<RoundPass>,
     /// Kills by the first blow that lands; `None` where no blow is large enough.
     pub one_shot_kills: Option<Counter>,
 }
 
-pub(super) enum Action {
+pub(super) enum RoundPass {
     Use(Use),
-    /// Before a character's slots: notes the opponent's health.
+    /// Notes the opponent's health before a character's slots act.
     OpenTurn(EndOfRound),
-    /// After them: turns that note into the health that they removed.
+    /// Turns that note into the health that the slots removed.
     CloseTurn(EndOfRound),
     EndOfRound(EndOfRound),
 }
 
-/// Where one fighter's state lies.
+/// The columns that hold one fighter's state.
 #[derive(Clone, Copy)]
-pub(super) struct Body {
+pub(super) struct FighterColumns {
     pub health: Health,
     /// STR and NTL, unsigned, where a gem steals them. A monster has one column, its power, for both.
     pub stats: Option<[Column; 2]>,
@@ -33,13 +33,13 @@ pub(super) struct Body {
 /// One use of a slot, or one strike of a monster.
 #[derive(Clone, Copy)]
 pub(super) struct Use {
-    pub actor: Body,
-    pub target: Body,
+    pub actor: FighterColumns,
+    pub target: FighterColumns,
     pub name: UseName,
     pub key: Key,
-    /// That the action comes at all: a doublehit, or an extra strike.
+    /// The chance that the action comes at all, which is below 1 for a doublehit or an extra strike.
     pub happens: Chance,
-    pub form: Option<Form>,
+    pub form: Option<FormRoll>,
     pub odds: Odds,
     /// The share of the health removed that heals the actor.
     pub drain: Option<f64>,
@@ -54,7 +54,7 @@ pub(super) enum UseName {
 
 /// A strike that may be melee or a spell is two uses, of which one roll picks one.
 #[derive(Clone, Copy)]
-pub(super) struct Form {
+pub(super) struct FormRoll {
     pub key: Key,
     pub spell: Chance,
 }
@@ -62,8 +62,8 @@ pub(super) struct Form {
 /// A character's gem effects.
 #[derive(Clone, Copy)]
 pub(super) struct EndOfRound {
-    pub owner: Body,
-    pub opponent: Body,
+    pub owner: FighterColumns,
+    pub opponent: FighterColumns,
     /// Health that the owner's slots removed this round.
     pub removed: Column,
     pub bonus_damage: i32,
@@ -71,30 +71,30 @@ pub(super) struct EndOfRound {
     pub steal: u32,
 }
 
-impl Script {
-    pub fn write(
-        sides: &[Combatant; 2],
-        constants: &Constants,
+impl GrinweldKernel {
+    pub fn compile(
+        sides: &[GrinweldFighter; 2],
+        constants: &GrinweldConstants,
         explanation: &mut Explanation,
     ) -> Self {
         let layout = Layout::new(sides[0].health as i32, &[sides[1].health as i32]);
-        let mut script = Self { layout, actions: Vec::new(), one_shot_kills: None };
+        let mut kernel = Self { layout, passes: Vec::new(), one_shot_kills: None };
         let anyone_steals = sides.iter().any(|side| side.gems.steal > 0.0);
-        let bodies =
-            Side::BOTH.map(|side| script.add_body(side, &sides[side as usize], anyone_steals));
+        let fighters =
+            Side::BOTH.map(|side| kernel.add_fighter(side, &sides[side as usize], anyone_steals));
         let mut round_end = Vec::new();
         for (mine, theirs) in [(0, 1), (1, 0)] {
-            let formulas = Formulas {
+            let formulas = GrinweldFormulas {
                 attacker: &sides[mine],
                 defender: &sides[theirs],
                 constants,
                 explanation,
             };
-            let mut turn = TurnWriter {
-                script: &mut script,
+            let mut turn = TurnCompiler {
+                kernel: &mut kernel,
                 formulas,
-                actor: bodies[mine],
-                target: bodies[theirs],
+                actor: fighters[mine],
+                target: fighters[theirs],
             };
             match &sides[mine].turn {
                 Turn::Character { slots, doublehit } => {
@@ -105,18 +105,23 @@ impl Script {
                 }
             }
         }
-        script.actions.extend(round_end.into_iter().map(Action::EndOfRound));
-        if !script
-            .actions
+        kernel.passes.extend(round_end.into_iter().map(RoundPass::EndOfRound));
+        if !kernel
+            .passes
             .iter()
-            .any(|action| matches!(action, Action::Use(used) if used.can_land_a_blow()))
+            .any(|action| matches!(action, RoundPass::Use(used) if used.can_land_a_blow()))
         {
-            script.layout.declare_stalemate();
+            kernel.layout.declare_stalemate();
         }
-        script
+        kernel
     }
 
-    fn add_body(&mut self, side: Side, combatant: &Combatant, anyone_steals: bool) -> Body {
+    fn add_fighter(
+        &mut self,
+        side: Side,
+        combatant: &GrinweldFighter,
+        anyone_steals: bool,
+    ) -> FighterColumns {
         let stats = anyone_steals.then(|| {
             let strength = self.layout.add_column(combatant.strength as i32);
             [
@@ -128,7 +133,14 @@ impl Script {
                 },
             ]
         });
-        Body { health: self.layout.health_of(side as usize), stats }
+        FighterColumns { health: self.layout.health_of(side as usize), stats }
+    }
+}
+
+impl FighterColumns {
+    /// The fighter's number in an [`Event`](crate::engine::Event).
+    pub fn index(self) -> usize {
+        self.health.side as usize
     }
 }
 
@@ -138,14 +150,14 @@ impl Use {
     }
 }
 
-struct TurnWriter<'a> {
-    script: &'a mut Script,
-    formulas: Formulas<'a>,
-    actor: Body,
-    target: Body,
+struct TurnCompiler<'a> {
+    kernel: &'a mut GrinweldKernel,
+    formulas: GrinweldFormulas<'a>,
+    actor: FighterColumns,
+    target: FighterColumns,
 }
 
-impl TurnWriter<'_> {
+impl TurnCompiler<'_> {
     fn character(&mut self, slots: &[Slot], doublehit: f64) -> Option<EndOfRound> {
         let mut odds: Vec<Odds> = Vec::new();
         for (index, &slot) in slots.iter().enumerate() {
@@ -162,13 +174,13 @@ impl TurnWriter<'_> {
         let repeats = self.formulas.doublehit_chance(doublehit);
         let gems = self.end_of_round();
 
-        self.script.actions.extend(gems.map(Action::OpenTurn));
+        self.kernel.passes.extend(gems.map(RoundPass::OpenTurn));
         for (repeat, happens) in [(false, Chance::ALWAYS), (true, repeats)] {
             for (index, &odds) in odds.iter().enumerate() {
                 self.add_use(UseName::Slot { index, repeat }, happens, None, odds);
             }
         }
-        self.script.actions.extend(gems.map(Action::CloseTurn));
+        self.kernel.passes.extend(gems.map(RoundPass::CloseTurn));
         gems
     }
 
@@ -193,7 +205,7 @@ impl TurnWriter<'_> {
         }
         for (index, happens) in self.formulas.strike_chances(speed).into_iter().enumerate() {
             // The third part of an action's own key is 0 or 1.
-            let form = Form {
+            let form = FormRoll {
                 key: Key::new(&[self.actor.health.side as usize, index, 2]),
                 spell: is_spell,
             };
@@ -208,7 +220,7 @@ impl TurnWriter<'_> {
         }
     }
 
-    fn add_use(&mut self, name: UseName, happens: Chance, form: Option<Form>, odds: Odds) {
+    fn add_use(&mut self, name: UseName, happens: Chance, form: Option<FormRoll>, odds: Odds) {
         if happens == Chance::NEVER {
             return;
         }
@@ -223,7 +235,7 @@ impl TurnWriter<'_> {
             (odds.kind == SlotKind::Drain).then_some(self.formulas.constants.drain_lifesteal);
         let mut used =
             Use { actor, target, name, key, happens, form, odds, drain, one_shot_kills: None };
-        let Script { layout, one_shot_kills, actions } = &mut *self.script;
+        let GrinweldKernel { layout, one_shot_kills, passes } = &mut *self.kernel;
         if matches!(odds.kind, SlotKind::Heal | SlotKind::Drain) {
             layout.allow_healing(actor.health.side);
         }
@@ -242,7 +254,7 @@ impl TurnWriter<'_> {
                     Some(*one_shot_kills.get_or_insert_with(|| layout.add_counter()));
             }
         }
-        actions.push(Action::Use(used));
+        passes.push(RoundPass::Use(used));
     }
 
     fn end_of_round(&mut self) -> Option<EndOfRound> {
@@ -258,12 +270,12 @@ impl TurnWriter<'_> {
             any = true;
         }
         if gems.lifesteal > 0.0 {
-            self.script.layout.allow_healing(self.actor.health.side);
+            self.kernel.layout.allow_healing(self.actor.health.side);
         }
         any.then(|| EndOfRound {
             owner: self.actor,
             opponent: self.target,
-            removed: self.script.layout.add_column(0),
+            removed: self.kernel.layout.add_column(0),
             bonus_damage: gems.bonus_damage as i32,
             lifesteal: gems.lifesteal,
             steal: gems.steal as u32,

@@ -2,82 +2,66 @@
 
 use std::sync::Arc;
 
-use super::cast::{Attack, Cast};
-use super::constants::Constants;
+use super::condition::RangeTest;
+use super::constants::StoneshardConstants;
+use super::fighters::{Attack, Fighters};
 use super::formulas::{Blow, Quality, Situation};
-use super::passes::{Bleed, Block, Heal, Inflict, Land, Swing};
+use super::lane_value::LaneValue;
 use super::skills::Stacks;
-use super::state::{Body, Scratch};
-use super::stats::Combatant;
-use super::story::Note;
+use super::state::{FighterState, Scratch};
+use super::stats::StoneshardFighter;
+use super::steps::{RoundStep, StepTree, Steps};
+use super::tabulated::{FormulaInput, TabulatedFormula};
 use super::terms::Stat;
-use crate::engine::{Column, Counter, Formula, Input, Layout, Operand, Program, Step, Test};
+use crate::engine::{Column, Counter, Layout};
 
-pub(super) struct Script {
-    pub cast: Arc<Cast>,
+pub(super) struct StoneshardKernel {
+    pub fighters: Arc<Fighters>,
     pub layout: Layout,
-    pub bodies: Vec<Body>,
-    pub program: Program<Action>,
-    /// The same with the steps that only `replay` needs.
-    pub narrated: Program<Action>,
+    pub states: Vec<FighterState>,
+    pub steps: StepTree,
+    /// The same steps, with the notes that only `replay` needs.
+    pub steps_with_notes: StepTree,
     /// The turns that winners rest; `None` where resting restores nothing.
     pub rest_turns: Option<Counter>,
 }
 
-/// The steps that the engine does not have.
-#[derive(Clone)]
-pub(super) enum Action {
-    Swing(Swing),
-    Block(Block),
-    Land(Land),
-    Inflict(Inflict),
-    Bleed(Bleed),
-    Heal(Heal),
-    /// For `replay` alone, where the tests hold.
-    Tell(Vec<Test>, Note),
-}
-
-pub(super) type Steps = Vec<Step<Action>>;
-
-pub(super) fn tell(note: Note) -> Step<Action> {
-    tell_if(Vec::new(), note)
-}
-
-pub(super) fn tell_if(tests: Vec<Test>, note: Note) -> Step<Action> {
-    Step::Own(Action::Tell(tests, note))
-}
-
-impl Script {
-    pub fn write(cast: Cast) -> Self {
-        let cast = Arc::new(cast);
-        let healths: Vec<i32> = cast.fighters.iter().map(|it| it.health as i32).collect();
+impl StoneshardKernel {
+    pub fn compile(fighters: Fighters) -> Self {
+        let fighters = Arc::new(fighters);
+        let healths: Vec<i32> = fighters.all.iter().map(|it| it.health as i32).collect();
         let mut layout = Layout::new(healths[0], &healths[1..]);
-        let bodies: Vec<Body> =
-            (0..healths.len()).map(|it| Body::new(&cast, it, &mut layout)).collect();
-        let mut writer =
-            Writer { cast: &cast, bodies: &bodies, layout, scratch: Vec::new(), can_hit: false };
-        let steps = (0..healths.len()).flat_map(|fighter| writer.turn(fighter)).collect();
-        let Writer { mut layout, can_hit, .. } = writer;
+        let states: Vec<FighterState> =
+            (0..healths.len()).map(|it| FighterState::new(&fighters, it, &mut layout)).collect();
+        let mut compiler = StepCompiler {
+            fighters: &fighters,
+            states: &states,
+            layout,
+            scratch: Vec::new(),
+            can_hit: false,
+        };
+        let steps = (0..healths.len()).flat_map(|fighter| compiler.turn(fighter)).collect();
+        let StepCompiler { mut layout, can_hit, .. } = compiler;
 
         // Skills and steps could put off the first attempt, so that the first round would not stand for the rest.
-        let rounds_are_alike = cast.fighters.iter().all(|fighter| fighter.skills.is_empty())
-            && bodies.iter().all(|body| body.distance.is_none());
+        let rounds_are_alike = fighters.all.iter().all(|fighter| fighter.skills.is_empty())
+            && states.iter().all(|state| state.distance.is_none());
         if !can_hit && rounds_are_alike {
             layout.declare_stalemate();
         }
-        let (hero, full) = (&cast.fighters[0], cast.fighters[0].health);
-        let rest_turns = (hero.rest(&cast.constants))
+        let (hero, full) = (&fighters.all[0], fighters.all[0].health);
+        let rest_turns = (hero.rest(&fighters.constants))
             .map(|rest| layout.score_wins(move |health| rest.turns(full - health as f64) as u64));
-        let narrated = Program::new(steps, &mut layout);
-        let program = narrated.without(|action| matches!(action, Action::Tell(..)));
-        Self { cast, layout, bodies, program, narrated, rest_turns }
+        let steps_with_notes = StepTree::new(steps, &mut layout);
+        let steps = steps_with_notes.without_notes();
+        Self { fighters, layout, states, steps, steps_with_notes, rest_turns }
     }
 }
 
-/// Writes the steps. Its methods for turns, attacks and blows are in the files of those names.
-pub(super) struct Writer<'a> {
-    pub cast: &'a Arc<Cast>,
-    pub bodies: &'a [Body],
+/// Compiles the steps. Its methods for turns, attacks and blows are in the files of those names.
+pub(super) struct StepCompiler<'a> {
+    pub fighters: &'a Arc<Fighters>,
+    pub states: &'a [FighterState],
     pub layout: Layout,
     scratch: Vec<(Scratch, Column)>,
     pub can_hit: bool,
@@ -109,26 +93,26 @@ impl Fact {
     }
 }
 
-/// What a formula depends on, and where that lies.
-pub(super) type Facts = Vec<(Fact, Input)>;
+/// The facts that a formula depends on, each with its column.
+pub(super) type Facts = Vec<(Fact, FormulaInput)>;
 
 /// A fact that is true where its column is not 0; none without a column.
-pub(super) fn flag(fact: Fact, column: Option<Column>) -> Option<(Fact, Input)> {
-    Some((fact, Input { column: column?, top: 1 }))
+pub(super) fn flag(fact: Fact, column: Option<Column>) -> Option<(Fact, FormulaInput)> {
+    Some((fact, FormulaInput { column: column?, top: 1 }))
 }
 
 /// The figures that one step needs, and the steps that work them out just before it.
 #[derive(Default)]
-pub(super) struct Figures(Steps);
+pub(super) struct FormulaSteps(Steps);
 
-impl Figures {
-    pub fn then(mut self, steps: impl IntoIterator<Item = Step<Action>>) -> Steps {
+impl FormulaSteps {
+    pub fn then(mut self, steps: impl IntoIterator<Item = RoundStep>) -> Steps {
         self.0.extend(steps);
         self.0
     }
 }
 
-impl Writer<'_> {
+impl StepCompiler<'_> {
     pub fn scratch(&mut self, purpose: Scratch) -> Column {
         if let Some(&(_, column)) = self.scratch.iter().find(|known| known.0 == purpose) {
             return column;
@@ -146,12 +130,12 @@ impl Writer<'_> {
         ];
         let mut facts = Vec::new();
         for (fighter, stats, fact) in sides {
-            for (index, buff) in self.cast.fighters[fighter].buffs.iter().enumerate() {
-                if let Some(state) = self.bodies[fighter].buffs[index]
+            for (index, buff) in self.fighters.all[fighter].buffs.iter().enumerate() {
+                if let Some(buff_state) = self.states[fighter].buffs[index]
                     && stats.iter().any(|&stat| buff.changes.get(stat) != 0.0)
                 {
                     let top = buff.max_stacks.cast_unsigned();
-                    facts.push((fact(index), Input { column: state.stacks, top }));
+                    facts.push((fact(index), FormulaInput { column: buff_state.stacks, top }));
                 }
             }
         }
@@ -161,36 +145,39 @@ impl Writer<'_> {
     /// A formula's value in each fight. Whatever is not among the `facts` is taken to be as at the start.
     pub fn figure(
         &mut self,
-        figures: &mut Figures,
+        figures: &mut FormulaSteps,
         attack: Attack,
         facts: &Facts,
         formula: impl Fn(&Blow<'_>, &Situation) -> i32 + Send + Sync + 'static,
-    ) -> Operand {
-        let blow = self.cast.blow(attack);
+    ) -> LaneValue {
+        let blow = self.fighters.blow(attack);
         let start = Situation::at_start(blow.attacker, blow.defender);
         if facts.is_empty() {
-            return Operand::Fixed(formula(&blow, &start));
+            return LaneValue::Fixed(formula(&blow, &start));
         }
-        let (facts, inputs): (Vec<Fact>, Vec<Input>) = facts.iter().copied().unzip();
-        let cast = Arc::clone(self.cast);
-        let worked_out = Formula::new(inputs, move |values| {
+        let (facts, inputs): (Vec<Fact>, Vec<FormulaInput>) = facts.iter().copied().unzip();
+        let fighters = Arc::clone(self.fighters);
+        let worked_out = TabulatedFormula::new(inputs, move |values| {
             let mut now = start;
             facts.iter().zip(values).for_each(|(fact, &value)| fact.learn(value, &mut now));
-            formula(&cast.blow(attack), &now)
+            formula(&fighters.blow(attack), &now)
         });
         let column = self.scratch(Scratch::Figure(figures.0.len()));
-        figures.0.push(Step::WorkOut(worked_out, column));
-        Operand::Column(column)
+        figures.0.push(RoundStep::WorkOut(worked_out, column));
+        LaneValue::Column(column)
     }
 
-    /// The same for a formula of one stat of one fighter.
+    /// The value in each fight of a formula that depends on one stat of one fighter.
     pub fn own_figure(
         &mut self,
-        figures: &mut Figures,
+        figures: &mut FormulaSteps,
         fighter: usize,
         stat: Stat,
-        formula: impl Fn(&Combatant, &Stacks, &Constants) -> i32 + Send + Sync + 'static,
-    ) -> Operand {
+        formula: impl Fn(&StoneshardFighter, &Stacks, &StoneshardConstants) -> i32
+        + Send
+        + Sync
+        + 'static,
+    ) -> LaneValue {
         let alone = Attack { attacker: fighter, defender: fighter, hand: None, skill: None };
         let facts = self.buffs_on(alone, &[stat], &[]);
         self.figure(figures, alone, &facts, move |blow, now| {
@@ -200,17 +187,17 @@ impl Writer<'_> {
 
     /// The column of the tiles between the hero and a foe, named in either order.
     pub fn distance(&self, one: usize, other: usize) -> Option<Column> {
-        self.bodies[one.max(other)].distance
+        self.states[one.max(other)].distance
     }
 
-    /// `None` where it always holds.
-    pub fn is_within(&self, tiles: i32, one: usize, other: usize) -> Option<Test> {
-        self.distance(one, other).map(|distance| Test::at_most(distance, tiles))
+    /// The test that two fighters are within this many tiles, or `None` if they always are.
+    pub fn is_within(&self, tiles: i32, one: usize, other: usize) -> Option<RangeTest> {
+        self.distance(one, other).map(|distance| RangeTest::at_most(distance, tiles))
     }
 }
 
-/// The tests that are not certain to hold.
-pub(super) fn all_of<const N: usize>(tests: [Option<Test>; N]) -> Vec<Test> {
+/// Collects the tests, where `None` stands for one that always holds.
+pub(super) fn all_of<const N: usize>(tests: [Option<RangeTest>; N]) -> Vec<RangeTest> {
     tests.into_iter().flatten().collect()
 }
 

@@ -26,12 +26,12 @@ fn record(fields: &[Field], prefix: &str, numbers: &[(&str, f64)]) -> Record {
 }
 
 /// Two fighters with a plain weapon, and these figures besides.
-fn script(hero: &[(&str, f64)], foe: &[(&str, f64)]) -> Script {
+fn kernel(hero: &[(&str, f64)], foe: &[(&str, f64)]) -> StoneshardKernel {
     let fields = crate::games::stoneshard::fields::fields();
     let plain = [("health", 50.0), ("main_hand.damage.slashing", 9.0)];
     let [hero, foe] = [hero, foe].map(|own| record(&fields.hero, "", &[own, &plain].concat()));
     let fighter = |values| Fighter { name: "", role: Role::Hero, values };
-    Script::write(Cast::read(&Setup {
+    StoneshardKernel::compile(Fighters::read(&Setup {
         constants: &record(&fields.constants, "", &[]),
         hero: fighter(&hero),
         foes: vec![fighter(&foe)],
@@ -39,8 +39,8 @@ fn script(hero: &[(&str, f64)], foe: &[(&str, f64)]) -> Script {
     }))
 }
 
-fn passes(script: &Script) -> usize {
-    script.program.steps().len()
+fn passes(kernel: &StoneshardKernel) -> usize {
+    kernel.steps.steps().len()
 }
 
 #[test]
@@ -54,14 +54,14 @@ fn a_plain_duel_is_two_passes_over_two_healths() {
         ("resistances.physical", 15.0),
         ("main_hand.damage.fire", 3.0),
     ];
-    let plain = script(&stats, &stats);
+    let plain = kernel(&stats, &stats);
     assert_eq!((passes(&plain), plain.layout.further_state()), (2, 0));
 }
 
 #[test]
 fn what_cannot_happen_is_left_out() {
-    type Figures<'a> = &'a [(&'a str, f64)];
-    let idle: [(Figures, Figures); 6] = [
+    type FormulaSteps<'a> = &'a [(&'a str, f64)];
+    let idle: [(FormulaSteps, FormulaSteps); 6] = [
         (&[("main_hand.effects.bleed", 50.0)], &[("resistances.bleed", 100.0)]),
         (&[("main_hand.range", 5.0)], &[("block", 50.0), ("block_power", 5.0), ("counter", 50.0)]),
         (&[("block", 50.0)], &[("block_power", 5.0)]),
@@ -70,14 +70,14 @@ fn what_cannot_happen_is_left_out() {
         (&[], &[("resistances.control", -50.0)]),
     ];
     for (hero, foe) in idle {
-        let script = script(hero, foe);
-        assert_eq!((passes(&script), script.layout.further_state()), (2, 0), "{hero:?} {foe:?}");
+        let kernel = kernel(hero, foe);
+        assert_eq!((passes(&kernel), kernel.layout.further_state()), (2, 0), "{hero:?} {foe:?}");
     }
 }
 
 #[test]
 fn a_condition_costs_a_column_and_two_passes_for_its_bearer_alone() {
-    let script = script(&[("main_hand.effects.bleed", 50.0)], &[]);
-    assert_eq!((passes(&script), script.layout.further_state()), (4, 1));
-    assert!(script.bodies[1].ailment(Ailment::Bleed).is_some());
+    let kernel = kernel(&[("main_hand.effects.bleed", 50.0)], &[]);
+    assert_eq!((passes(&kernel), kernel.layout.further_state()), (4, 1));
+    assert!(kernel.states[1].ailment(Ailment::Bleed).is_some());
 }

@@ -1,34 +1,33 @@
-//! What happened in the watched lane, in words for `replay`.
+//! Describes the watched fight for `replay`.
 
 use fearless_simd::prelude::*;
 
 use super::attack::Occasion;
-use super::cast::Attack;
-use super::formulas::{Blow, Quality, Situation, Stage};
-use super::passes::{Block, Inflict, Swing};
-use super::round::Silent;
-use super::script::{Action, Script};
+use super::compile::StoneshardKernel;
+use super::fighters::Attack;
+use super::formulas::{Blow, DamageStage, Quality, Situation};
+use super::lane_value::{LaneValue, Threshold};
+use super::passes::{BlockPass, InflictPass, SwingPass};
 use super::skills::Stacks;
-use super::terms::{DAMAGE_TYPES, Damage};
+use super::steps::Action;
+use super::terms::{DAMAGE_TYPES, DamageByType};
 use crate::engine::contract::explanation::CompactNumber;
-use crate::engine::{
-    Chosen, Column, Effect, Event, Ints, Key, Operand, Player, Roll, Threshold, Wave,
-};
+use crate::engine::{Column, Effect, Event, Ints, Key, Roll, Selection, Wave};
 
-/// Something to tell that no pass shows by itself.
+/// Something for `replay` to show that no pass shows by itself.
 #[derive(Clone)]
-pub(super) enum Note {
+pub(super) enum ReplayNote {
     /// An event of its own, perhaps with a figure.
-    Deed {
+    Event {
         actor: usize,
         action: String,
         figure: Option<(&'static str, Column)>,
     },
-    /// The same for a skill without a blow. The notes below add to it, or to the last swing.
+    /// Starts the event of a skill without a blow. The notes below add to it, or to the last swing.
     Opening(usize, String),
     Remark(String),
     Figure(&'static str, Column),
-    Roll(String, (Key, Operand)),
+    Roll(String, (Key, LaneValue)),
     /// The stages of the damage, once it is dealt.
     Damage {
         attack: Attack,
@@ -37,13 +36,13 @@ pub(super) enum Note {
     },
 }
 
-impl Note {
-    pub fn deed(actor: usize, action: impl Into<String>) -> Self {
-        Self::Deed { actor, action: action.into(), figure: None }
+impl ReplayNote {
+    pub fn event(actor: usize, action: impl Into<String>) -> Self {
+        Self::Event { actor, action: action.into(), figure: None }
     }
 
     pub fn showing(mut self, label: &'static str, column: Column) -> Self {
-        if let Self::Deed { figure, .. } = &mut self {
+        if let Self::Event { figure, .. } = &mut self {
             *figure = Some((label, column));
         }
         self
@@ -51,29 +50,38 @@ impl Note {
 }
 
 /// Plays one round's steps, and describes them.
-pub(super) struct Narrator<'a> {
-    script: &'a Script,
+pub(super) struct EventLog<'a> {
+    kernel: &'a StoneshardKernel,
     pub events: Vec<Event>,
     /// The event that stages are added to; `None` after a swing that did not happen.
     open: Option<usize>,
 }
 
-impl Player<Action> for Narrator<'_> {
-    fn play<S: Simd>(&mut self, action: &Action, wave: &mut Wave<'_, S>, chosen: &Chosen) {
-        if !chosen.is_watched(wave) {
-            return Silent.play(action, wave, chosen);
+impl<'a> EventLog<'a> {
+    pub fn new(kernel: &'a StoneshardKernel) -> Self {
+        Self { kernel, events: Vec::new(), open: None }
+    }
+
+    pub fn play<S: Simd>(
+        &mut self,
+        action: &Action,
+        wave: &mut Wave<'_, S>,
+        selection: &Selection,
+    ) {
+        if !selection.is_watched(wave) {
+            return action.play(wave, selection);
         }
         match action {
             Action::Swing(swing) => self.swing(swing, wave),
             Action::Block(block) => self.block(block, wave),
             Action::Inflict(inflict) => self.inflict(inflict, wave),
-            Action::Tell(tests, note) if tests.iter().all(|test| test.watched(wave)) => {
+            Action::Note(tests, note) if tests.iter().all(|test| test.watched(wave)) => {
                 self.note(note, wave);
             }
             _ => {}
         }
         let before = wave.watched_healths();
-        Silent.play(action, wave, chosen);
+        action.play(wave, selection);
         let change = |fighter: usize| before[fighter].abs_diff(wave.watched_healths()[fighter]);
         match action {
             Action::Bleed(bleed) if change(bleed.fighter) > 0 => {
@@ -92,17 +100,11 @@ impl Player<Action> for Narrator<'_> {
             _ => {}
         }
     }
-}
 
-impl<'a> Narrator<'a> {
-    pub fn new(script: &'a Script) -> Self {
-        Self { script, events: Vec::new(), open: None }
-    }
-
-    /// The kernel lets the dead go through the motions, which are no part of the story.
+    /// The kernel also plays the steps of the dead, to no effect, and a replay must leave those out.
     fn is_fighting<S: Simd>(&self, fighter: usize, wave: &Wave<'_, S>) -> bool {
         let healths = wave.watched_healths();
-        healths[fighter] > 0 && self.script.cast.opponents(fighter).any(|it| healths[it] > 0)
+        healths[fighter] > 0 && self.kernel.fighters.opponents(fighter).any(|it| healths[it] > 0)
     }
 
     fn add<S: Simd>(
@@ -112,9 +114,8 @@ impl<'a> Narrator<'a> {
         effect: Effect,
         wave: &Wave<'_, S>,
     ) -> &mut Event {
-        let (round, health, index) = (wave.round(), wave.watched_healths(), self.events.len());
-        let (action, stages) = (action.into(), Vec::new());
-        self.events.push(Event { round, actor, target: actor, action, stages, effect, health });
+        let index = self.events.len();
+        self.events.push(wave.event([actor, actor], action, Vec::new(), effect));
         &mut self.events[index]
     }
 
@@ -124,12 +125,12 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    /// Tells of a roll, and whether it passed.
+    /// Describes a roll, and returns whether it passed.
     fn roll<S: Simd>(
         &mut self,
         name: &str,
         roll: Roll<S>,
-        chance: Operand,
+        chance: LaneValue,
         wave: &Wave<'_, S>,
     ) -> bool {
         let threshold = chance.watched(wave);
@@ -143,26 +144,28 @@ impl<'a> Narrator<'a> {
         passes
     }
 
-    fn note<S: Simd>(&mut self, note: &Note, wave: &Wave<'_, S>) {
+    fn note<S: Simd>(&mut self, note: &ReplayNote, wave: &Wave<'_, S>) {
         match note {
-            Note::Deed { actor, action, figure } if self.is_fighting(*actor, wave) => {
+            ReplayNote::Event { actor, action, figure } if self.is_fighting(*actor, wave) => {
                 let figure =
                     figure.map(|(label, column)| format!("{label} {}", wave.watched(column)));
                 self.add(*actor, action, Effect::Other, wave).stages.extend(figure);
             }
-            Note::Deed { .. } => {}
-            Note::Opening(actor, action) => {
+            ReplayNote::Event { .. } => {}
+            ReplayNote::Opening(actor, action) => {
                 self.open = self.is_fighting(*actor, wave).then_some(self.events.len());
                 if self.open.is_some() {
                     self.add(*actor, action, Effect::Other, wave);
                 }
             }
-            Note::Remark(text) => self.stage(text.clone()),
-            Note::Figure(label, column) => self.stage(format!("{label} {}", wave.watched(*column))),
-            Note::Roll(name, (key, chance)) => {
+            ReplayNote::Remark(text) => self.stage(text.clone()),
+            ReplayNote::Figure(label, column) => {
+                self.stage(format!("{label} {}", wave.watched(*column)))
+            }
+            ReplayNote::Roll(name, (key, chance)) => {
                 self.roll(name, wave.watched_rolls(*key)[0], *chance, wave);
             }
-            &Note::Damage { attack, quality, power } => {
+            &ReplayNote::Damage { attack, quality, power } => {
                 let quality = Quality::ALL[wave.watched(quality) as usize];
                 let power = power.map_or(0, |power| wave.watched(power));
                 self.damage(attack, quality, power.into(), wave);
@@ -170,13 +173,13 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn swing<S: Simd>(&mut self, swing: &Swing, wave: &Wave<'_, S>) {
+    fn swing<S: Simd>(&mut self, swing: &SwingPass, wave: &Wave<'_, S>) {
         let swings = wave.watched(swing.attacker) > 0 && wave.watched(swing.target.column) > 0;
         self.open = swings.then_some(self.events.len());
         if !swings {
             return;
         }
-        let (site, blow) = (swing.site, self.script.cast.blow(swing.site.attack));
+        let (site, blow) = (swing.site, self.kernel.fighters.blow(swing.site.attack));
         let action = match site.occasion {
             Occasion::Turn if site.trained => format!("Dual Wielding Training ({})", blow.name()),
             Occasion::Turn => blow.name(),
@@ -194,7 +197,7 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn block<S: Simd>(&mut self, block: &Block, wave: &Wave<'_, S>) {
+    fn block<S: Simd>(&mut self, block: &BlockPass, wave: &Wave<'_, S>) {
         if wave.watched(block.quality) != Quality::Miss as i32
             && self.roll("block", wave.watched_rolls(block.key)[0], block.chance, wave)
         {
@@ -211,7 +214,7 @@ impl<'a> Narrator<'a> {
         wave: &Wave<'_, S>,
     ) {
         let Some(open) = self.open.filter(|_| quality != Quality::Miss) else { return };
-        let blow = self.script.cast.blow(attack);
+        let blow = self.kernel.fighters.blow(attack);
         let now = Situation {
             attacker: self.stacks(attack.attacker, wave),
             defender: self.stacks(attack.defender, wave),
@@ -229,14 +232,15 @@ impl<'a> Narrator<'a> {
     }
 
     fn stacks<S: Simd>(&self, fighter: usize, wave: &Wave<'_, S>) -> Stacks {
-        let mut stacks = self.script.cast.fighters[fighter].starting_stacks();
-        for (stacks, state) in stacks.iter_mut().zip(&self.script.bodies[fighter].buffs) {
-            *stacks = state.map_or(*stacks, |state| wave.watched(state.stacks) as u16);
+        let mut stacks = self.kernel.fighters.all[fighter].starting_stacks();
+        for (stacks, buff_state) in stacks.iter_mut().zip(&self.kernel.states[fighter].buffs) {
+            *stacks =
+                buff_state.map_or(*stacks, |buff_state| wave.watched(buff_state.stacks) as u16);
         }
         stacks
     }
 
-    fn inflict<S: Simd>(&mut self, inflict: &Inflict, wave: &Wave<'_, S>) {
+    fn inflict<S: Simd>(&mut self, inflict: &InflictPass, wave: &Wave<'_, S>) {
         let Some(event) = self.open.map(|open| &self.events[open]) else { return };
         let chance = match Quality::ALL[wave.watched(inflict.quality) as usize] {
             Quality::Miss | Quality::Fumble => return,
@@ -248,7 +252,7 @@ impl<'a> Narrator<'a> {
         }
         if self.roll(inflict.ailment.name(), wave.watched_rolls(inflict.key)[0], chance, wave) {
             let lasting =
-                |turns: Operand| match turns.watched(wave) - i32::from(inflict.in_own_turn) {
+                |turns: LaneValue| match turns.watched(wave) - i32::from(inflict.in_own_turn) {
                     1 => "for 1 turn".into(),
                     turns => format!("for {turns} turns"),
                 };
@@ -274,18 +278,20 @@ pub(super) fn damage_stages(blow: &Blow<'_>, now: &Situation) -> (Vec<String>, f
     (stages, amount)
 }
 
-fn cause(stage: Stage, before: &Damage, blow: &Blow<'_>, now: &Situation) -> String {
+fn cause(stage: DamageStage, before: &DamageByType, blow: &Blow<'_>, now: &Situation) -> String {
     match stage {
-        Stage::Base => String::new(),
-        Stage::Hand => format!("efficiency {}% makes", CompactNumber(blow.efficiency())),
-        Stage::Percent => format!("damage {}% makes", CompactNumber(blow.damage_percent(now))),
-        Stage::Quality => {
+        DamageStage::Base => String::new(),
+        DamageStage::Hand => format!("efficiency {}% makes", CompactNumber(blow.efficiency())),
+        DamageStage::Percent => {
+            format!("damage {}% makes", CompactNumber(blow.damage_percent(now)))
+        }
+        DamageStage::Quality => {
             let name = if now.quality == Quality::Crit { "crit" } else { "fumble" };
             format!("{name} {}% makes", CompactNumber(blow.quality_percent(now)))
         }
-        Stage::Block => format!("block spends {} and leaves", now.power),
-        Stage::Protection => format!("Protection {} leaves", blow.protection(now)),
-        Stage::Resistance => {
+        DamageStage::Block => format!("block spends {} and leaves", now.power),
+        DamageStage::Protection => format!("Protection {} leaves", blow.protection(now)),
+        DamageStage::Resistance => {
             let resisted =
                 (0..before.len()).filter(|&it| before[it] > 0.0 && blow.resistance(it, now) != 0.0);
             let each: Vec<_> = resisted
@@ -298,8 +304,8 @@ fn cause(stage: Stage, before: &Damage, blow: &Blow<'_>, now: &Situation) -> Str
     }
 }
 
-/// Such as `17 crushing + 10 unholy`.
-fn in_words(damage: &Damage) -> String {
+/// Lists the damage by type, such as `17 crushing + 10 unholy`.
+fn in_words(damage: &DamageByType) -> String {
     let parts = damage.iter().zip(DAMAGE_TYPES).filter(|&(&amount, _)| amount > 0.0);
     let parts: Vec<_> = parts.map(|(amount, name)| format!("{amount} {name}")).collect();
     if parts.is_empty() { "0".into() } else { parts.join(" + ") }

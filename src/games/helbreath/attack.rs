@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::formulas::Threshold;
-use super::round::Moment;
+use super::formulas::HitThreshold;
+use super::round::PassContext;
 use super::stats::Style;
 use crate::engine::contract::DiceExpression;
 use crate::engine::{Blows, Chance, Column, Ints, Lookup, Mask, MaskExt, Wave};
@@ -17,22 +17,22 @@ const NORMAL: i32 = (Style::Normal as i32) << STYLE_SHIFT;
 const CRITICAL: i32 = (Style::Critical as i32) << STYLE_SHIFT;
 const DASH: i32 = (Style::Dash as i32) << STYLE_SHIFT;
 
-pub(super) enum Aim {
-    Strike(Strike),
-    Swing(Swing),
-    Cast(Cast),
+pub(super) enum AttackKind {
+    Strike(MonsterStrike),
+    Swing(WeaponSwing),
+    Cast(SpellCast),
 }
 
 /// A monster's attack. Its row is how far the dice came above their lowest.
-pub(super) struct Strike {
+pub(super) struct MonsterStrike {
     pub hit: Hit,
     pub dice: DiceExpression,
     pub excess: Lookup,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Swing {
-    /// For each [`Style`].
+pub(super) struct WeaponSwing {
+    /// The odds to hit, indexed by [`Style`].
     pub hits: [Hit; 3],
     pub crush: Chance,
     /// Hits in a row so far, from 0 to 3.
@@ -43,9 +43,9 @@ pub(super) struct Swing {
     pub spell: Option<Cost>,
 }
 
-/// Its row is 1 on a crush, else 0.
+/// A spell. Its row is 1 on a crush, and 0 otherwise.
 #[derive(Clone, Copy)]
-pub(super) struct Cast {
+pub(super) struct SpellCast {
     pub hit: Hit,
     pub crush: Chance,
     pub mana: Cost,
@@ -53,7 +53,7 @@ pub(super) struct Cast {
 
 #[derive(Clone, Copy)]
 pub(super) enum Charges {
-    /// So many first actions are criticals, in every fight alike.
+    /// The first this many actions are criticals, in every fight alike.
     First(u64),
     /// A caster starts to swing when its mana runs out, which is a matter of luck.
     Left(Column),
@@ -67,44 +67,44 @@ pub(super) struct Cost {
 
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
-    pub threshold: Threshold,
+    pub threshold: HitThreshold,
     last_pass: i32,
 }
 
-impl From<Threshold> for Hit {
-    fn from(threshold: Threshold) -> Self {
+impl From<HitThreshold> for Hit {
+    fn from(threshold: HitThreshold) -> Self {
         Self { threshold, last_pass: threshold.chance().last_pass() }
     }
 }
 
-impl Aim {
+impl AttackKind {
     #[inline(always)]
-    pub fn roll<S: Simd>(&self, moment: Moment, wave: &mut Wave<'_, S>) -> Blows<S> {
+    pub fn roll<S: Simd>(&self, context: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
         match self {
-            Self::Strike(strike) => strike.roll(moment, wave),
-            Self::Cast(cast) => cast.roll(moment, wave),
-            Self::Swing(swing) => match swing.style_of_all(moment) {
-                Some(style) => swing.roll::<S, false>(style, moment, wave),
+            Self::Strike(strike) => strike.roll(context, wave),
+            Self::Cast(cast) => cast.roll(context, wave),
+            Self::Swing(swing) => match swing.style_of_all(context) {
+                Some(style) => swing.roll::<S, false>(style, context, wave),
                 None => {
-                    swing.choose_styles(moment, wave);
-                    swing.roll::<S, true>(Style::Normal, moment, wave)
+                    swing.choose_styles(context, wave);
+                    swing.roll::<S, true>(Style::Normal, context, wave)
                 }
             },
         }
     }
 }
 
-impl Strike {
+impl MonsterStrike {
     #[inline(always)]
-    fn roll<S: Simd>(&self, moment: Moment, wave: &mut Wave<'_, S>) -> Blows<S> {
+    fn roll<S: Simd>(&self, context: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
         let (key, last_pass, mut blows) =
-            (moment.aim_key(), self.hit.last_pass, Blows::new(wave.simd()));
+            (context.hit_key(), self.hit.last_pass, Blows::new(wave.simd()));
         for at in wave.vectors() {
-            let [to_hit, size, ..] = moment.luck.draw(wave, key, at).rolls();
+            let [to_hit, size, ..] = context.dice.draw(wave, key, at).rolls();
             let row = self.excess.roll(size);
-            let acts = moment.least_health(wave, at).simd_gt(0);
+            let acts = context.least_health(wave, at).simd_gt(0);
             let lands = acts & !to_hit.fails(last_pass);
-            wave.set(moment.blows, at, blow::<S>(row, lands));
+            wave.set(context.blows, at, blow::<S>(row, lands));
             blows.attempts.add(acts);
             blows.hits.add(lands);
         }
@@ -112,19 +112,19 @@ impl Strike {
     }
 }
 
-impl Cast {
+impl SpellCast {
     #[inline(always)]
-    fn roll<S: Simd>(self, moment: Moment, wave: &mut Wave<'_, S>) -> Blows<S> {
-        let (key, mut blows) = (moment.aim_key(), Blows::new(wave.simd()));
+    fn roll<S: Simd>(self, context: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
+        let (key, mut blows) = (context.hit_key(), Blows::new(wave.simd()));
         for at in wave.vectors() {
-            let [to_hit, to_crush, ..] = moment.luck.draw(wave, key, at).rolls();
+            let [to_hit, to_crush, ..] = context.dice.draw(wave, key, at).rolls();
             let mana = wave.get(self.mana.pool, at);
             let acts =
-                moment.least_health(wave, at).simd_gt(0) & mana.simd_gt(self.mana.amount - 1);
+                context.least_health(wave, at).simd_gt(0) & mana.simd_gt(self.mana.amount - 1);
             let lands = acts & !to_hit.fails(self.hit.last_pass);
             wave.set(self.mana.pool, at, mana - (acts.to_vector() & self.mana.amount));
             wave.set(
-                moment.blows,
+                context.blows,
                 at,
                 blow::<S>(to_crush.passes(self.crush).to_vector() & 1, lands),
             );
@@ -135,12 +135,14 @@ impl Cast {
     }
 }
 
-impl Swing {
+impl WeaponSwing {
     /// The style that every fight swings with at this moment, if they cannot differ.
     #[inline(always)]
-    fn style_of_all(&self, moment: Moment) -> Option<Style> {
+    fn style_of_all(&self, context: PassContext) -> Option<Style> {
         match self.charges {
-            Charges::First(charges) if moment.beat.number <= charges => Some(Style::Critical),
+            Charges::First(charges) if context.occurrence.number <= charges => {
+                Some(Style::Critical)
+            }
             Charges::First(_) if self.dash.is_none() => Some(Style::Normal),
             _ => None,
         }
@@ -148,10 +150,10 @@ impl Swing {
 
     /// Leaves each fight's style as its blow, or -1 where it does not swing, and pays for it.
     #[inline(always)]
-    fn choose_styles<S: Simd>(self, moment: Moment, wave: &mut Wave<'_, S>) {
-        let key = moment.aim_key();
+    fn choose_styles<S: Simd>(self, context: PassContext, wave: &mut Wave<'_, S>) {
+        let key = context.hit_key();
         for at in wave.vectors() {
-            let mut styles = (moment.least_health(wave, at) - 1) >> 31 | NORMAL;
+            let mut styles = (context.least_health(wave, at) - 1) >> 31 | NORMAL;
             if let Some(spell) = self.spell {
                 styles |= wave.get(spell.pool, at).simd_gt(spell.amount - 1).to_vector();
             }
@@ -162,7 +164,7 @@ impl Swing {
                 styles |= spends & CRITICAL;
             }
             if let Some((chance, cost)) = self.dash {
-                let [_, _, to_dash, _] = moment.luck.draw(wave, key, at).rolls();
+                let [_, _, to_dash, _] = context.dice.draw(wave, key, at).rolls();
                 let stamina = wave.get(cost.pool, at);
                 let dashes = (styles.simd_eq(NORMAL)
                     & stamina.simd_gt(cost.amount - 1)
@@ -171,7 +173,7 @@ impl Swing {
                 wave.set(cost.pool, at, stamina - (dashes & cost.amount));
                 styles |= dashes & DASH;
             }
-            wave.set(moment.blows, at, styles);
+            wave.set(context.blows, at, styles);
         }
     }
 
@@ -180,25 +182,25 @@ impl Swing {
     fn roll<S: Simd, const CHOSEN: bool>(
         self,
         style: Style,
-        moment: Moment,
+        context: PassContext,
         wave: &mut Wave<'_, S>,
     ) -> Blows<S> {
-        let (simd, key) = (wave.simd(), moment.aim_key());
+        let (simd, key) = (wave.simd(), context.hit_key());
         let mut blows = Blows::new(simd);
         let usual = Ints::<S>::splat(simd, self.hits[style as usize].last_pass);
         let critical = Ints::<S>::splat(simd, self.hits[Style::Critical as usize].last_pass);
         let dash = Ints::<S>::splat(simd, self.hits[Style::Dash as usize].last_pass);
         for at in wave.vectors() {
-            let [to_hit, to_crush, ..] = moment.luck.draw(wave, key, at).rolls();
+            let [to_hit, to_crush, ..] = context.dice.draw(wave, key, at).rolls();
             let (styles, acts, last_pass) = if CHOSEN {
-                let styles = wave.get(moment.blows, at);
+                let styles = wave.get(context.blows, at);
                 let last_pass = styles
                     .simd_eq(CRITICAL)
                     .select(critical, styles.simd_eq(DASH).select(dash, usual));
                 (styles, styles.simd_gt(-1), last_pass)
             } else {
                 let styles = Ints::<S>::splat(simd, (style as i32) << STYLE_SHIFT);
-                (styles, moment.least_health(wave, at).simd_gt(0), usual)
+                (styles, context.least_health(wave, at).simd_gt(0), usual)
             };
             let lands = acts & !to_hit.fails(last_pass);
             let (run, crushing) =
@@ -207,11 +209,11 @@ impl Swing {
             if CHOSEN {
                 // A cast neither lengthens a run of hits nor ends it.
                 wave.set(self.run, at, acts.select(next_run, run));
-                wave.set(moment.blows, at, blow::<S>(row.max(0), lands));
+                wave.set(context.blows, at, blow::<S>(row.max(0), lands));
                 blows.crits.add(lands & styles.simd_eq(CRITICAL));
             } else {
                 wave.set(self.run, at, next_run);
-                wave.set(moment.blows, at, blow::<S>(row, lands));
+                wave.set(context.blows, at, blow::<S>(row, lands));
             }
             blows.attempts.add(acts);
             blows.hits.add(lands);

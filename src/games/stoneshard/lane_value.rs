@@ -2,16 +2,16 @@
 
 use fearless_simd::prelude::*;
 
-use super::{At, Column, Ints, Mask, Roll, Wave};
+use crate::engine::{At, Column, Ints, Mask, Roll, Wave};
 
 /// A number that is the same in every fight, or each fight's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operand {
+pub(super) enum LaneValue {
     Fixed(i32),
     Column(Column),
 }
 
-impl Operand {
+impl LaneValue {
     #[inline(always)]
     pub fn read<S: Simd>(self, wave: &Wave<'_, S>, at: At) -> Ints<S> {
         match self {
@@ -20,7 +20,7 @@ impl Operand {
         }
     }
 
-    /// Its value in the lane that an [`Observer`](super::Observer) watches.
+    /// Its value in the lane that an [`Observer`](crate::engine::Observer) watches.
     pub fn watched<S: Simd>(self, wave: &Wave<'_, S>) -> i32 {
         match self {
             Self::Fixed(value) => value,
@@ -29,7 +29,7 @@ impl Operand {
     }
 }
 
-impl From<i32> for Operand {
+impl From<i32> for LaneValue {
     fn from(value: i32) -> Self {
         Self::Fixed(value)
     }
@@ -38,7 +38,7 @@ impl From<i32> for Operand {
 /// A probability that fits a column: the bits of the single-precision bound that a centred roll must stay below.
 ///
 /// It is right to 2^-24, and the infinities make never and always exact.
-pub(crate) struct Threshold;
+pub(super) struct Threshold;
 
 impl Threshold {
     pub const NEVER: i32 = f32::NEG_INFINITY.to_bits().cast_signed();
@@ -46,7 +46,7 @@ impl Threshold {
 
     const OUTCOMES: f64 = (1_u64 << 32) as f64;
 
-    /// What a double's noise may leave of never or always, as in `100.1 - 0.1`.
+    /// A probability this close to 0 or 1 is taken for it, since `100.1 - 0.1` is not exactly 100.
     const NOISE: f64 = 1e-12;
 
     pub fn of(probability: f64) -> i32 {

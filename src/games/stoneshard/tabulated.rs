@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::prelude::*;
 
-use super::{Chosen, Column, Ints, Wave};
+use crate::engine::{Column, Ints, Selection, Wave};
 
 /// A larger table would take longer to fill than it saves; its formula is then worked out fight by fight.
 const MOST_INDEX_BITS: u32 = 12;
@@ -17,53 +17,53 @@ const FEW: usize = 4;
 
 /// A column as a formula sees it: read as unsigned, and held to `top`. With a `top` of 1 it is a flag.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Input {
+pub(super) struct FormulaInput {
     pub column: Column,
     pub top: u32,
 }
 
-impl Input {
+impl FormulaInput {
     fn bits(self) -> u32 {
         u32::BITS - self.top.leading_zeros()
     }
 }
 
-type Function = dyn Fn(&[u32]) -> i32 + Send + Sync;
+type ScalarFunction = dyn Fn(&[u32]) -> i32 + Send + Sync;
 
 #[derive(Clone)]
-pub(crate) struct Formula {
-    inputs: Vec<Input>,
-    function: Arc<Function>,
-    /// Filled on first use, since a matchup may describe much that never happens. Each input has its own bits of
+pub(super) struct TabulatedFormula {
+    inputs: Vec<FormulaInput>,
+    function: Arc<ScalarFunction>,
+    /// The table is filled on first use, since a matchup may describe much that never happens. Each input has its own bits of
     /// the index, the first the highest.
     table: Arc<OnceLock<Vec<i32>>>,
 }
 
-impl Formula {
+impl TabulatedFormula {
     /// `function` gets the inputs' values in order. There is at least one.
     pub fn new(
-        inputs: Vec<Input>,
+        inputs: Vec<FormulaInput>,
         function: impl Fn(&[u32]) -> i32 + Send + Sync + 'static,
     ) -> Self {
         Self { inputs, function: Arc::new(function), table: Arc::default() }
     }
 
-    /// Writes the formula's value to `into`, for the chosen fights and perhaps for others.
-    pub(super) fn work_out<S: Simd>(&self, wave: &mut Wave<'_, S>, chosen: &Chosen, into: Column) {
+    /// Writes the formula's value to `into`, for the selected fights and perhaps for others.
+    pub fn work_out<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection, into: Column) {
         let bits = self.inputs.iter().map(|input| input.bits()).sum();
         if bits > MOST_INDEX_BITS {
-            return self.fight_by_fight(wave, chosen, into);
+            return self.fight_by_fight(wave, selection, into);
         }
         let table = self.table.get_or_init(|| self.tabulate(bits));
         if table.len() <= FEW {
             let few = std::array::from_fn(|index| table[index % table.len()]);
             return match *self.inputs {
-                [a] => pick([a], few, wave, chosen, into),
-                [a, b] => pick([a, b], few, wave, chosen, into),
-                _ => self.gather(table, wave, chosen, into),
+                [a] => pick([a], few, wave, selection, into),
+                [a, b] => pick([a, b], few, wave, selection, into),
+                _ => self.gather(table, wave, selection, into),
             };
         }
-        self.gather(table, wave, chosen, into);
+        self.gather(table, wave, selection, into);
     }
 
     fn tabulate(&self, bits: u32) -> Vec<i32> {
@@ -83,14 +83,14 @@ impl Formula {
         &self,
         table: &[i32],
         wave: &mut Wave<'_, S>,
-        chosen: &Chosen,
+        selection: &Selection,
         into: Column,
     ) {
         wave.pass(
             #[inline(always)]
             |wave| {
                 let (inputs, table, into) = (self.inputs.as_slice(), table, into);
-                for at in chosen.vectors::<S>() {
+                for at in selection.vectors::<S>() {
                     let mut index = S::u32s::splat(wave.simd(), 0);
                     for input in inputs {
                         let value = wave.get(input.column, at).cast_unsigned().min(input.top);
@@ -98,9 +98,8 @@ impl Formula {
                     }
                     wave.set(into, at, index.cast_signed());
                 }
-                let cells = &mut wave.cells(into).0;
-                for at in chosen.vectors::<S>() {
-                    for cell in &mut cells[at.0..at.0 + Ints::<S>::LEN] {
+                for at in selection.vectors::<S>() {
+                    for cell in wave.lanes_mut(into, at) {
                         *cell = table[cell.cast_unsigned() as usize];
                     }
                 }
@@ -108,34 +107,37 @@ impl Formula {
         );
     }
 
-    fn fight_by_fight<S: Simd>(&self, wave: &mut Wave<'_, S>, chosen: &Chosen, into: Column) {
+    fn fight_by_fight<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection, into: Column) {
         let mut values = vec![0; self.inputs.len()];
-        for lane in chosen.vectors::<S>().flat_map(|at| at.0..at.0 + Ints::<S>::LEN) {
-            let mut result = 0;
-            if wave.cells(chosen.mask()).0[lane] != 0 {
-                for (value, input) in values.iter_mut().zip(&self.inputs) {
-                    *value = wave.cells(input.column).0[lane].cast_unsigned().min(input.top);
+        for at in selection.vectors::<S>() {
+            for lane in 0..Ints::<S>::LEN {
+                let mut result = 0;
+                if wave.lanes_mut(selection.mask(), at)[lane] != 0 {
+                    for (value, input) in values.iter_mut().zip(&self.inputs) {
+                        *value =
+                            wave.lanes_mut(input.column, at)[lane].cast_unsigned().min(input.top);
+                    }
+                    result = (self.function)(&values);
                 }
-                result = (self.function)(&values);
+                wave.lanes_mut(into, at)[lane] = result;
             }
-            wave.cells(into).0[lane] = result;
         }
     }
 }
 
-/// For one input of up to two bits, or two flags.
+/// Looks up a table of four entries in registers, for one input of up to two bits, or for two flags.
 fn pick<S: Simd, const INPUTS: usize>(
-    inputs: [Input; INPUTS],
+    inputs: [FormulaInput; INPUTS],
     table: [i32; FEW],
     wave: &mut Wave<'_, S>,
-    chosen: &Chosen,
+    selection: &Selection,
     into: Column,
 ) {
     wave.pass(
         #[inline(always)]
         move |wave| {
             let (inputs, table, into, simd) = (inputs, table, into, wave.simd());
-            for at in chosen.vectors::<S>() {
+            for at in selection.vectors::<S>() {
                 let mut index = S::u32s::splat(simd, 0);
                 for input in inputs {
                     let value = wave.get(input.column, at).cast_unsigned().min(input.top);

@@ -1,9 +1,9 @@
-//! What happened in the watched lane, in words for `replay`.
+//! Describes the watched fight for `replay`.
 
 use fearless_simd::prelude::*;
 
+use super::compile::{EndOfRound, FighterColumns, Use, UseName};
 use super::round::Rolled;
-use super::script::{Body, EndOfRound, Use, UseName};
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Chance, Effect, Event, Roll, Wave};
 
@@ -20,7 +20,7 @@ pub(super) fn blow<S: Simd>(
     } else {
         Effect::Miss
     };
-    event(name(used), used.actor, used.target, stages(used, rolled), effect, wave)
+    wave.event([used.actor.index(), used.target.index()], &name(used), stages(used, rolled), effect)
 }
 
 pub(super) fn heal<S: Simd>(
@@ -34,26 +34,20 @@ pub(super) fn heal<S: Simd>(
     } else {
         Effect::Other
     };
-    event(name(used), used.actor, used.actor, stages(used, rolled), effect, wave)
+    wave.event([used.actor.index(); 2], &name(used), stages(used, rolled), effect)
 }
 
 pub(super) fn lifesteal<S: Simd>(
     action: &str,
-    owner: Body,
+    owner: FighterColumns,
     share: f64,
     removed: i32,
     restored: i32,
     wave: &Wave<'_, S>,
 ) -> Event {
     let stages = vec![format!("{}% of {removed}", CompactNumber(share * 100.0))];
-    event(
-        action.into(),
-        owner,
-        owner,
-        stages,
-        Effect::Heal { restored: restored.cast_unsigned() },
-        wave,
-    )
+    let effect = Effect::Heal { restored: restored.cast_unsigned() };
+    wave.event([owner.index(); 2], action, stages, effect)
 }
 
 pub(super) fn steal<S: Simd>(
@@ -68,27 +62,7 @@ pub(super) fn steal<S: Simd>(
     };
     let stages =
         vec![format!("now has STR {}, NTL {}", mine[0], mine[1]), format!("leaves {left}")];
-    event("steal".into(), gems.owner, gems.opponent, stages, Effect::Other, wave)
-}
-
-pub(super) fn event<S: Simd>(
-    action: String,
-    actor: Body,
-    target: Body,
-    stages: Vec<String>,
-    effect: Effect,
-    wave: &Wave<'_, S>,
-) -> Event {
-    let (actor, target) = (actor.health.side as usize, target.health.side as usize);
-    Event {
-        round: wave.round(),
-        actor,
-        target,
-        action,
-        stages,
-        effect,
-        health: wave.watched_healths(),
-    }
+    wave.event([gems.owner.index(), gems.opponent.index()], "steal", stages, Effect::Other)
 }
 
 fn name(used: &Use) -> String {
@@ -108,12 +82,12 @@ fn stages<S: Simd>(used: &Use, rolled: &Rolled<S>) -> Vec<String> {
     if used.happens != Chance::ALWAYS {
         stages.push(match used.name {
             UseName::Slot { .. } => d100("doublehit", to_happen, used.happens),
-            UseName::Strike { .. } => percentile("speed", to_happen, used.happens),
+            UseName::Strike { .. } => to_happen.describe("speed", used.happens),
         });
     }
     stages.push(d100("hit", to_hit, used.odds.hit));
     if rolled.lands.test(0) {
-        stages.push(percentile("crit", to_crit, used.odds.crit));
+        stages.push(to_crit.describe("crit", used.odds.crit));
         let amount = used.odds.amount;
         stages.push(if rolled.critical.test(0) {
             let plain = amount.whole_roll(size, rolled.stat);
@@ -125,13 +99,8 @@ fn stages<S: Simd>(used: &Use, rolled: &Rolled<S>) -> Vec<String> {
     stages
 }
 
-/// For chances that are whole percentages: the roll as the game's own die shows it.
+/// Shows a roll as the game's own die would, for a chance that is a whole percentage.
 fn d100<S: Simd>(name: &str, roll: Roll<S>, chance: Chance) -> String {
     let sign = if roll.passes(chance).test(0) { '≤' } else { '>' };
     format!("{name} {} {sign} {:.0}", (roll.watched() * 100.0).ceil(), chance.probability() * 100.0)
-}
-
-fn percentile<S: Simd>(name: &str, roll: Roll<S>, chance: Chance) -> String {
-    let sign = if roll.passes(chance).test(0) { '≤' } else { '>' };
-    format!("{name} {:.1} {sign} {:.1}", roll.watched() * 100.0, chance.probability() * 100.0)
 }

@@ -1,34 +1,34 @@
-//! A matchup as a few clocks, each with what happens when it strikes. What cannot happen is left out, and so costs
+//! A matchup as a few clocks, each with what happens when it falls due. What cannot happen is left out, and so costs
 //! nothing.
 
-use super::aim::{Aim, Cast, Charges, Cost, Strike, Swing};
+use super::attack::{AttackKind, Charges, Cost, MonsterStrike, SpellCast, WeaponSwing};
 use super::clock::Clock;
-use super::damage::{Damage, Defences};
-use super::formulas::{Formulas, Threshold, saturated};
-use super::stats::{Combatant, Style};
+use super::damage::{DamageTable, Defences};
+use super::formulas::{HelbreathFormulas, HitThreshold, saturated};
+use super::stats::{HelbreathFighter, Style};
 use crate::engine::contract::explanation::{CompactNumber, Explanation};
 use crate::engine::contract::{Record, Unit};
-use crate::engine::{Chance, Column, Layout, Lookup, Luck, Side};
+use crate::engine::{Chance, Column, FightDice, Layout, Lookup, Side};
 
-pub(super) struct Script {
+pub(super) struct HelbreathKernel {
     pub layout: Layout,
-    pub luck: Luck,
+    pub dice: FightDice,
     pub blows: Column,
     /// The hero's `attack_ms`.
     pub round_ms: u64,
-    /// In the order that settles equal times: regeneration, the hero, the foe.
-    pub clocks: Vec<Clock<(Side, Happening)>>,
+    /// At equal times the earlier clock goes first: regeneration, then the hero, then the foe.
+    pub clocks: Vec<Clock<(Side, ClockEvent)>>,
 }
 
-pub(super) enum Happening {
+pub(super) enum ClockEvent {
     Tick(Tick),
     /// Each fight makes exactly one of these attacks.
-    Action(Vec<Attack>),
+    Action(Vec<CompiledAttack>),
 }
 
-pub(super) struct Attack {
-    pub aim: Aim,
-    pub damage: Damage,
+pub(super) struct CompiledAttack {
+    pub kind: AttackKind,
+    pub damage: DamageTable,
     /// No fight makes this attack before this action of the fighter's, from 1.
     pub first_action: u64,
 }
@@ -49,53 +49,57 @@ pub(super) struct Tick {
     pub first: Option<Lookup>,
 }
 
-impl Script {
-    pub fn write(
-        sides: &[Combatant; 2],
+impl HelbreathKernel {
+    pub fn compile(
+        sides: &[HelbreathFighter; 2],
         constants: &Record,
         explanation: &mut Explanation,
     ) -> Self {
         let stats = sides.each_ref().map(|side| side.stats(constants));
         let full_health = stats.map(|attacker| {
-            Formulas { attacker, defender: attacker, explanation: &mut Explanation::disabled() }
-                .max_health()
+            HelbreathFormulas {
+                attacker,
+                defender: attacker,
+                explanation: &mut Explanation::disabled(),
+            }
+            .max_health()
         });
         let mut layout = Layout::new(full_health[0], &full_health[1..]);
-        let (luck, blows) = (Luck::new(&mut layout), layout.add_column(0));
+        let (dice, blows) = (FightDice::new(&mut layout), layout.add_column(0));
         let mut clocks = Vec::new();
         let actions = Side::BOTH.map(|side| {
             let (attacker, defender) = (stats[side as usize], stats[side.other() as usize]);
-            let mut writer = Writer {
-                formulas: Formulas { attacker, defender, explanation },
+            let mut compiler = FighterCompiler {
+                formulas: HelbreathFormulas { attacker, defender, explanation },
                 side,
                 target_health: full_health[side.other() as usize],
                 layout: &mut layout,
                 ticks: &mut clocks,
             };
-            let attacks = writer.fighter();
+            let attacks = compiler.fighter();
             attacks.iter().for_each(|attack| layout.expect_blow(side, attack.damage.largest()));
             Clock {
                 period_ms: attacker.get("attack_ms") as u64,
-                what: (side, Happening::Action(attacks)),
+                what: (side, ClockEvent::Action(attacks)),
             }
         });
         let round_ms = actions[0].period_ms;
         clocks.extend(actions);
-        Self { layout, luck, blows, round_ms, clocks }
+        Self { layout, dice, blows, round_ms, clocks }
     }
 }
 
-/// Writes one fighter's part.
-struct Writer<'a> {
-    formulas: Formulas<'a>,
+/// Compiles one fighter's attacks and regeneration.
+struct FighterCompiler<'a> {
+    formulas: HelbreathFormulas<'a>,
     side: Side,
     target_health: i32,
     layout: &'a mut Layout,
-    ticks: &'a mut Vec<Clock<(Side, Happening)>>,
+    ticks: &'a mut Vec<Clock<(Side, ClockEvent)>>,
 }
 
-impl Writer<'_> {
-    fn fighter(&mut self) -> Vec<Attack> {
+impl FighterCompiler<'_> {
+    fn fighter(&mut self) -> Vec<CompiledAttack> {
         let me = self.formulas.attacker;
         self.formulas.section(format_args!("at the start"));
         self.formulas.explanation.step(
@@ -130,7 +134,7 @@ impl Writer<'_> {
         self.add_tick("hp.interval_ms", Tick { pool: Pool::Health, column, full, amounts, first });
     }
 
-    /// A spell's cost and the casts that full MP pays for, if there is a spell and that is any.
+    /// A spell's cost and the number of casts that full MP pays for. It is `None` if the fighter can never cast.
     fn mana(&mut self) -> Option<(Cost, u64)> {
         let cost = self.formulas.attacker.optional("spell.mana")?;
         let full = self.formulas.max_mana();
@@ -179,17 +183,17 @@ impl Writer<'_> {
             format_args!(""),
         );
         self.ticks
-            .push(Clock { period_ms: period_ms as u64, what: (self.side, Happening::Tick(tick)) });
+            .push(Clock { period_ms: period_ms as u64, what: (self.side, ClockEvent::Tick(tick)) });
     }
 
     /// The target's defence ratio, and what it sets against a physical blow that lands.
     fn defences(&mut self) -> (f64, Defences) {
         let target = self.formulas.defender.name;
         self.formulas.section(format_args!("against {target}'s defences"));
-        (self.formulas.defence_ratio(), Defences::write(&mut self.formulas, self.layout))
+        (self.formulas.defence_ratio(), Defences::compile(&mut self.formulas, self.layout))
     }
 
-    fn strike(&mut self) -> Attack {
+    fn strike(&mut self) -> CompiledAttack {
         let (defence, defences) = self.defences();
         let formulas = &mut self.formulas;
         formulas.section(format_args!("strike"));
@@ -210,15 +214,16 @@ impl Writer<'_> {
         defences.show(formulas, shown);
         let incoming = formulas
             .quietly(|it| (lowest..=highest).map(|roll| it.strike_damage(roll as f64)).collect());
-        let aim = Aim::Strike(Strike { hit, dice, excess: Lookup::new(dice.excess()) });
-        Attack {
-            aim,
-            damage: Damage::new(incoming, &defences, self.target_health),
+        let kind =
+            AttackKind::Strike(MonsterStrike { hit, dice, excess: Lookup::new(dice.excess()) });
+        CompiledAttack {
+            kind,
+            damage: DamageTable::new(incoming, &defences, self.target_health),
             first_action: 1,
         }
     }
 
-    fn cast(&mut self, mana: Cost, crush: Chance) -> Attack {
+    fn cast(&mut self, mana: Cost, crush: Chance) -> CompiledAttack {
         let formulas = &mut self.formulas;
         formulas.section(format_args!("spell, to hit"));
         let hit = formulas.spell_threshold().into();
@@ -229,8 +234,12 @@ impl Writer<'_> {
             let crushed = formulas.crushed_spell(damage);
             sizes[1] = formulas.spell_after_defences(crushed);
         }
-        let damage = Damage::new(sizes, &Defences::None, self.target_health);
-        Attack { aim: Aim::Cast(Cast { hit, crush, mana }), damage, first_action: 1 }
+        let damage = DamageTable::new(sizes, &Defences::None, self.target_health);
+        CompiledAttack {
+            kind: AttackKind::Cast(SpellCast { hit, crush, mana }),
+            damage,
+            first_action: 1,
+        }
     }
 
     fn swing(
@@ -239,9 +248,9 @@ impl Writer<'_> {
         crush: Chance,
         dash: Option<(Chance, Cost)>,
         spell: Option<(Cost, u64)>,
-    ) -> Attack {
+    ) -> CompiledAttack {
         let (defence, defences) = self.defences();
-        let (mut thresholds, mut incoming) = ([Threshold::default(); 3], Vec::new());
+        let (mut thresholds, mut incoming) = ([HitThreshold::default(); 3], Vec::new());
         for (style, happens) in Style::ALL.into_iter().zip([true, charges > 0, dash.is_some()]) {
             if !happens {
                 incoming.extend([0.0; 8]);
@@ -252,7 +261,7 @@ impl Writer<'_> {
             self.formulas.section(format_args!("{}, damage", style.name()));
             incoming.extend(self.swing_rows(style, crush, &defences).as_flattened());
         }
-        let swing = Swing {
+        let swing = WeaponSwing {
             hits: thresholds.map(Into::into),
             crush,
             run: self.layout.add_column(0),
@@ -263,9 +272,9 @@ impl Writer<'_> {
             dash,
             spell: spell.map(|(cost, _)| cost),
         };
-        Attack {
-            aim: Aim::Swing(swing),
-            damage: Damage::new(incoming, &defences, self.target_health),
+        CompiledAttack {
+            kind: AttackKind::Swing(swing),
+            damage: DamageTable::new(incoming, &defences, self.target_health),
             first_action: spell.map_or(1, |(_, casts)| casts + 1),
         }
     }

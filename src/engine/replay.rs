@@ -1,8 +1,10 @@
 //! Watching one fight, roll by roll.
 
-use super::FightRecord;
+use fearless_simd::prelude::*;
 
-/// Told of all that happens in the first lane of a wave.
+use super::{Chance, FightRecord, Roll, Wave};
+
+/// Is told of every event in the first lane of a wave, which is called the watched lane.
 pub(crate) trait Observer {
     /// Games ask this before they describe anything, so that the describing compiles away.
     const WATCHING: bool;
@@ -11,9 +13,9 @@ pub(crate) trait Observer {
 }
 
 /// The observer of ordinary runs.
-pub(super) struct Nobody;
+pub(super) struct NoObserver;
 
-impl Observer for Nobody {
+impl Observer for NoObserver {
     const WATCHING: bool = false;
 
     fn note(&mut self, _: Event) {}
@@ -34,13 +36,35 @@ pub(crate) struct Event {
     pub round: u32,
     pub actor: usize,
     pub target: usize,
-    /// In the game's words: `weapon 2 (doublehit)`.
+    /// The action's name in the game's words, such as `weapon 2 (doublehit)`.
     pub action: String,
     /// Each roll and step on the way, in the game's words: `hit: rolled 37, needs 84 or less`.
     pub stages: Vec<String>,
     pub effect: Effect,
     /// Every fighter's health afterwards.
     pub health: Vec<u32>,
+}
+
+impl<S: Simd> Wave<'_, S> {
+    /// An event of this round in the watched fight, with the healths as they now are.
+    pub fn event(
+        &self,
+        [actor, target]: [usize; 2],
+        action: &str,
+        stages: Vec<String>,
+        effect: Effect,
+    ) -> Event {
+        let (round, health) = (self.round(), self.watched_healths());
+        Event { round, actor, target, action: action.into(), stages, effect, health }
+    }
+}
+
+impl<S: Simd> Roll<S> {
+    /// The watched fight's roll against a chance, both in percent, such as `crit 3.2 ≤ 5.0`.
+    pub fn describe(self, name: &str, chance: Chance) -> String {
+        let sign = if self.passes(chance).test(0) { '≤' } else { '>' };
+        format!("{name} {:.1} {sign} {:.1}", self.watched() * 100.0, chance.probability() * 100.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

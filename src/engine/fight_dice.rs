@@ -1,4 +1,4 @@
-//! Rolls that belong to a whole fight rather than to one round.
+//! Dice that belong to a whole fight rather than to one round.
 
 use fearless_simd::prelude::*;
 
@@ -8,12 +8,12 @@ use super::{At, Key, Layout, Wave};
 
 /// Takes the place of [`Wave::draw`]: the generator never steps, and two words of its first state serve throughout.
 ///
-/// Where a clock decides the round that an action falls in, a round's own words would give it other luck whenever a
+/// Where a clock decides the round that an action falls in, a round's own words would give it other rolls whenever a
 /// speed changed. Here the key alone decides, so it must say which of the fighter's actions this is.
 #[derive(Clone, Copy)]
-pub(crate) struct Luck(());
+pub(crate) struct FightDice(());
 
-impl Luck {
+impl FightDice {
     pub fn new(layout: &mut Layout) -> Self {
         layout.rolls_by_round = false;
         Self(())

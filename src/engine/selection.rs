@@ -1,0 +1,93 @@
+//! Branches that skip idle vectors, so that a step which few fights take costs little.
+//!
+//! To play a branch, [`Selection::select`] the fights that take it from the enclosing selection, and skip the branch if
+//! [`Selection::is_empty`]. Each pass within it visits [`Selection::vectors`], and changes only the lanes that are set
+//! in [`Selection::mask`]. A loop selects again before each repeat. Each depth of nesting needs one mask column.
+
+use fearless_simd::prelude::*;
+
+use super::wave::WAVE_FIGHTS;
+use super::{At, Column, Ints, Wave};
+
+/// The narrowest vectors have four lanes.
+const MOST_VECTORS: usize = WAVE_FIGHTS / 4;
+
+/// Some of a wave's fights. The vectors that hold one are listed, so a pass has no branch to mispredict.
+pub(crate) struct Selection {
+    mask: Column,
+    vectors: [u8; MOST_VECTORS],
+    len: usize,
+}
+
+impl Selection {
+    /// Selects every fight. `all_ones` must be a column that has every bit set.
+    pub fn all<S: Simd>(wave: &Wave<'_, S>, all_ones: Column) -> Self {
+        let vectors = std::array::from_fn(|vector| vector as u8);
+        Self { mask: all_ones, vectors, len: wave.vectors().count() }
+    }
+
+    /// Selects no fight, until [`select`](Self::select) writes to the `mask` column.
+    pub fn empty(mask: Column) -> Self {
+        Self { mask, vectors: [0; _], len: 0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// One pass over the vectors that hold a selected fight.
+    #[inline(always)]
+    pub fn vectors<S: Simd>(&self) -> impl Iterator<Item = At> {
+        // The remainder lets the compiler drop the bounds checks.
+        let at = |&vector: &u8| At(usize::from(vector) * Ints::<S>::LEN % WAVE_FIGHTS);
+        self.vectors[..self.len].iter().map(at)
+    }
+
+    /// The column that is all ones for a selected fight and 0 for another. It is valid only in the listed vectors.
+    #[inline(always)]
+    pub fn mask(&self) -> Column {
+        self.mask
+    }
+
+    /// Whether the fight that an [`Observer`](super::Observer) watches is selected.
+    pub fn is_watched<S: Simd>(&self, wave: &Wave<'_, S>) -> bool {
+        self.len > 0 && self.vectors[0] == 0 && wave.watched(self.mask) != 0
+    }
+
+    /// Replaces this selection with a part of `from`. For each vector of `from`, `mask_at` gives the new mask, which
+    /// must lie within that of `from`. Mark it `#[inline(always)]`.
+    pub fn select<S: Simd>(
+        &mut self,
+        wave: &mut Wave<'_, S>,
+        from: &Self,
+        mask_at: impl Fn(&Wave<'_, S>, At) -> Ints<S> + Copy,
+    ) {
+        wave.pass(
+            #[inline(always)]
+            move |wave| {
+                // Local copies stay in registers.
+                let (mask_at, mask, mut len) = (mask_at, self.mask, 0);
+                for at in from.vectors::<S>() {
+                    let selected = mask_at(wave, at);
+                    wave.set(mask, at, selected);
+                    self.vectors[len % MOST_VECTORS] = (at.0 / Ints::<S>::LEN) as u8;
+                    len += usize::from(selected.simd_lt(0).any_true());
+                }
+                self.len = len;
+            },
+        );
+    }
+
+    /// Clears the fights of `part`, which was selected from this, out of the mask. What is left takes the `else`.
+    pub fn remove<S: Simd>(&self, wave: &mut Wave<'_, S>, part: &Self) {
+        wave.pass(
+            #[inline(always)]
+            |wave| {
+                let (left, taken) = (self.mask, part.mask);
+                for at in part.vectors::<S>() {
+                    wave.set(left, at, wave.get(left, at) ^ wave.get(taken, at));
+                }
+            },
+        );
+    }
+}

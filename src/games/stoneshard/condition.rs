@@ -1,0 +1,109 @@
+//! The conditions of a round's branches.
+
+use fearless_simd::prelude::*;
+
+use super::lane_value::{LaneValue, Threshold};
+use crate::engine::{Column, Key, MaskExt, Selection, Wave};
+
+/// Tests whether a column's value lies in a range.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RangeTest {
+    column: Column,
+    /// Moves the range to the bottom of `i32`, so that one comparison does for both of its ends.
+    shift: i32,
+    top: i32,
+}
+
+impl RangeTest {
+    /// The range runs from `low` up to `high`, and wraps round the end of `i32` if `high` is the lower.
+    fn within(column: Column, low: i32, high: i32) -> Self {
+        let shift = i32::MIN.wrapping_sub(low);
+        Self { column, shift, top: high.wrapping_add(shift) }
+    }
+
+    pub fn is(column: Column, value: i32) -> Self {
+        Self::within(column, value, value)
+    }
+
+    pub fn nonzero(column: Column) -> Self {
+        Self::within(column, 1, -1)
+    }
+
+    pub fn at_least(column: Column, least: i32) -> Self {
+        Self::within(column, least, i32::MAX)
+    }
+
+    pub fn at_most(column: Column, most: i32) -> Self {
+        Self::within(column, i32::MIN, most)
+    }
+
+    /// Whether it holds in the lane that an [`Observer`](crate::engine::Observer) watches.
+    pub fn watched<S: Simd>(self, wave: &Wave<'_, S>) -> bool {
+        wave.watched(self.column).wrapping_add(self.shift) <= self.top
+    }
+}
+
+/// Tests that must all hold, and perhaps a roll to pass.
+#[derive(Clone, Debug, Default)]
+pub(super) struct BranchCondition {
+    pub tests: Vec<RangeTest>,
+    /// The first roll of this key, against a [`Threshold`].
+    pub roll: Option<(Key, LaneValue)>,
+}
+
+impl From<Vec<RangeTest>> for BranchCondition {
+    fn from(tests: Vec<RangeTest>) -> Self {
+        Self { tests, roll: None }
+    }
+}
+
+impl BranchCondition {
+    pub fn always_holds(&self) -> bool {
+        self.tests.is_empty() && self.roll.is_none()
+    }
+
+    /// Fills `into` with those of `from` for which the condition holds.
+    pub fn choose<S: Simd>(&self, wave: &mut Wave<'_, S>, from: &Selection, into: &mut Selection) {
+        // A pass keeps up to three tests in registers. Any others have passes of their own first.
+        let (mut source, mut tests) = (from.mask(), self.tests.as_slice());
+        while let Some((&first, rest)) = tests.split_first_chunk::<3>()
+            && !rest.is_empty()
+        {
+            select_where(first, None, source, wave, from, into);
+            (source, tests) = (into.mask(), rest);
+        }
+        match *tests {
+            [] => select_where([], self.roll, source, wave, from, into),
+            [a] => select_where([a], self.roll, source, wave, from, into),
+            [a, b] => select_where([a, b], self.roll, source, wave, from, into),
+            [a, b, c, ..] => select_where([a, b, c], self.roll, source, wave, from, into),
+        }
+    }
+}
+
+fn select_where<S: Simd, const TESTS: usize>(
+    tests: [RangeTest; TESTS],
+    roll: Option<(Key, LaneValue)>,
+    source: Column,
+    wave: &mut Wave<'_, S>,
+    from: &Selection,
+    into: &mut Selection,
+) {
+    into.select(
+        wave,
+        from,
+        #[inline(always)]
+        move |wave, at| {
+            let mut selection = wave.get(source, at);
+            if let Some((key, threshold)) = roll {
+                let roll = wave.draw(key, at).rolls()[0];
+                selection = Threshold::passed(roll, threshold.read(wave, at)).keep(selection);
+            }
+            for test in tests {
+                let shifted = wave.get(test.column, at) + test.shift;
+                selection = (!shifted.simd_gt(test.top)).keep(selection);
+            }
+            selection
+        },
+    );
+}
