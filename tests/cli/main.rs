@@ -14,6 +14,7 @@ mod names;
 #[cfg(unix)]
 mod nothing_lost;
 mod pages;
+mod releases;
 mod replay;
 mod report;
 mod reproducible;
