@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 
 use super::format::FormatArgs;
 use super::{CliError, DEFAULT_SCENARIO, Session, console};
-use crate::commands::{Context, Overrides};
+use crate::commands::{Context, Overrides, refuse_missing_default};
 use crate::engine::{MAX_FIGHTS, Runner, SimdLevel};
 use crate::report::number::grouped;
 use crate::report::text::printable;
@@ -43,13 +43,9 @@ pub(super) struct ScenarioArgs {
 }
 
 impl ScenarioArgs {
-    /// The scenario's path. A missing default gets a hint of its own, since nobody typed it.
+    /// The scenario's path.
     pub fn path(&self) -> Result<&Path, CliError> {
-        if self.path == Path::new(DEFAULT_SCENARIO) && !self.path.exists() {
-            return Err(CliError::Message(format!(
-                "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
-            )));
-        }
+        refuse_missing_default(&self.path)?;
         Ok(&self.path)
     }
 
@@ -66,11 +62,6 @@ impl ScenarioArgs {
     /// Loads the scenario, applies the flags and prints its warnings. A sweep is left aside.
     pub fn load(&self) -> Result<Scenario, CliError> {
         self.load_from(&self.path)
-    }
-
-    /// Whether the flags make it other than it is written.
-    pub fn alters_the_scenario(&self) -> bool {
-        !self.changes.is_empty() || self.hero.is_some() || self.foe.is_some()
     }
 
     /// Loads another file with the same flags.
@@ -102,11 +93,7 @@ impl ScenarioArgs {
 
 /// A scenario as it is written.
 pub(super) fn read(path: &Path) -> Result<Scenario, CliError> {
-    if path == Path::new(DEFAULT_SCENARIO) && !path.exists() {
-        return Err(CliError::Message(format!(
-            "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
-        )));
-    }
+    refuse_missing_default(path)?;
     Ok(Scenario::load(path)?)
 }
 

@@ -6,7 +6,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use terminal_size::{Width, terminal_size_of};
 
 use super::CliError;
-use crate::commands::FrontEnd;
+use crate::commands::{CommandError, FrontEnd};
 use crate::report::text::{printable, wrap};
 
 const DEFAULT_WIDTH: usize = 80;
@@ -18,6 +18,17 @@ pub(super) struct Terminal;
 impl FrontEnd for Terminal {
     fn warn(&self, message: &str) {
         warning(message);
+    }
+
+    fn report_error(&self, failure: CommandError) -> String {
+        let failure = CliError::from(failure);
+        let text = match &failure {
+            CliError::Scenario(error) => error.to_string(),
+            CliError::Message(message) => format!("error: {message}"),
+            _ => "error: the command was cut short".into(),
+        };
+        failure.report();
+        text
     }
 
     fn option(&self, name: &str) -> String {

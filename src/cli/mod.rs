@@ -29,12 +29,11 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::commands::DEFAULT_SCENARIO;
 use failure::CliError;
 use session::Session;
 
 /// The scenario that `init` writes, and that the other commands read unless told otherwise.
-const DEFAULT_SCENARIO: &str = "fightlab.toml";
-
 const AFTER_HELP: &str = "\
 Examples:
   fightlab init                  Write a scenario to start from

@@ -54,11 +54,6 @@ fn draw_bar(context: &Context, finished: &Receiver<()>) {
     }
 }
 
-/// Does work of unknown length while showing how many fights it has played.
-pub(super) fn with_fight_count<T>(quiet: bool, control: &Control, work: impl FnOnce() -> T) -> T {
-    with_progress(quiet, 0, || control.fights_played(), work)
-}
-
 /// Does the work while showing how far `done` is towards `total`.
 pub(super) fn with_progress<T>(
     quiet: bool,

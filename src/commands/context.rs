@@ -3,12 +3,21 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::CommandError;
 use crate::engine::{Control, Runner, RunnerError, SimdLevel};
 
 /// The ways in which front ends differ. The defaults suit a caller that only reads outcomes.
 pub(crate) trait FrontEnd: Send + Sync {
     /// Hears each warning as it arises, while there may still be time to cancel.
     fn warn(&self, _warning: &str) {}
+
+    /// Hears an error that ends only a part of a command, and gives its text for the outcome.
+    fn report_error(&self, error: CommandError) -> String {
+        match error {
+            CommandError::Scenario(error) => error.to_string(),
+            other => format!("error: {other}"),
+        }
+    }
 
     /// Spells a request's option, such as `max_fights`, as this front end's users know it.
     fn option(&self, name: &str) -> String {
@@ -60,6 +69,11 @@ impl Context {
         let warning = warning.into();
         self.front_end.warn(&warning);
         self.state().warnings.push(warning);
+    }
+
+    /// Tells the front end of an error that the command will outlive, and gives its text for the outcome.
+    pub fn report_error(&self, error: CommandError) -> String {
+        self.front_end.report_error(error)
     }
 
     /// Hands over the warnings recorded since the last call, for an outcome.

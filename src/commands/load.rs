@@ -2,8 +2,21 @@
 
 use std::path::Path;
 
-use super::Context;
+use super::{CommandError, Context};
 use crate::scenario::{Scenario, ScenarioError};
+
+/// The scenario that a command reads when none is named, and that `init` writes.
+pub(crate) const DEFAULT_SCENARIO: &str = "fightlab.toml";
+
+/// Gives a missing default scenario a hint of its own, since nobody typed its name.
+pub(crate) fn refuse_missing_default(path: &Path) -> Result<(), CommandError> {
+    if path == Path::new(DEFAULT_SCENARIO) && !path.exists() {
+        return Err(CommandError::Message(format!(
+            "there is no {DEFAULT_SCENARIO} in this folder\nName a scenario file, or start one with `fightlab init`."
+        )));
+    }
+    Ok(())
+}
 
 /// How a request departs from the scenario as it is written.
 #[derive(Clone, Debug, Default)]

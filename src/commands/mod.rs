@@ -4,6 +4,7 @@
 //! `Plan`; a front end opens its output files then, so that a bad path wastes no work. The plan's `execute` plays the
 //! fights, and gives a serialisable `Outcome`. Both take a [`Context`], for warnings, progress and cancelling.
 
+pub(crate) mod check;
 pub(crate) mod compare;
 mod context;
 mod error;
@@ -19,6 +20,6 @@ pub(crate) mod wording;
 
 pub(crate) use context::{Context, FrontEnd, Progress};
 pub(crate) use error::CommandError;
-pub(crate) use load::Overrides;
+pub(crate) use load::{DEFAULT_SCENARIO, Overrides, refuse_missing_default};
 pub(crate) use metric_choice::choose_metrics;
 pub(crate) use names::MatchupNames;

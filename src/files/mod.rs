@@ -1,5 +1,6 @@
 //! Every write to disk. A file appears whole or not at all.
 
+pub(crate) mod check;
 pub(crate) mod folder;
 pub(crate) mod result_file;
 pub(crate) mod run_writer;

@@ -1,4 +1,4 @@
-//! Metrics over consecutive batches of fights. Their scatter gives intervals with no fight kept.
+//! Metrics over consecutive batches of fights. Their variance gives intervals with no fight kept.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::engine::contract::CompiledMatchup;
 use crate::engine::{Interrupted, Plan, Runner, Tally};
 use crate::metrics::{Fraction, Metric};
 
-/// With fewer, the scatter itself is so uncertain that intervals grow noticeably.
+/// With fewer batches, the variance itself is so uncertain that intervals grow noticeably.
 const FEWEST_BATCHES: u64 = 32;
 pub(crate) const MOST_BATCHES: u64 = 128;
 
@@ -18,7 +18,7 @@ const FULL_BATCH_FIGHTS: u64 = 2048;
 /// One matchup's fights, as a whole and batch by batch.
 pub(crate) struct Batches {
     pub total: Tally,
-    /// For each metric asked for, its parts in each batch; none for one that has no parts.
+    /// Each metric's fraction in each batch. The list is empty for a metric that is no quotient.
     pub parts: Vec<Vec<Fraction>>,
 }
 
@@ -42,7 +42,7 @@ impl Batches {
                 metrics.iter().map(|metric| Vec::from_iter(metric.fraction(&total, compiled)));
             Ok(Self { parts: parts.collect(), total })
         };
-        // Not `try_reduce`, which of several faults would give any.
+        // `try_reduce` would give any one of several errors, and not always the first.
         let joined = runner.install(|| {
             (0..count).into_par_iter().map(play_one).reduce_with(|a, b| Ok(a?.followed_by(b?)))
         });

@@ -1,8 +1,8 @@
-//! Rules that break down at values which an analysis made up.
+//! Runtime errors of the rules at values that a search chose.
 
 use crate::engine::Interrupted;
 
-/// Such a value counts as one that is not allowed, and is no error: nobody asked for it.
+/// Treats such a value as one that is not allowed. It is no error, since the user did not ask for it.
 pub(crate) fn unless_faulty<T>(played: Result<T, Interrupted>) -> Result<Option<T>, Interrupted> {
     match played {
         Err(Interrupted::ByError(_)) => Ok(None),

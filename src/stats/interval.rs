@@ -12,18 +12,18 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
-    /// The 95% Wilson interval of `successes` in at least one trial.
+    /// Gives the 95% Wilson interval of `successes` in at least one trial.
     pub fn of_share(successes: u64, trials: u64) -> Self {
         Self::wilson(successes as f64 / trials as f64, trials)
     }
 
-    /// The interval that `trials` trials would give if they showed this share.
+    /// Gives the interval that `trials` trials would give if they showed this share.
     pub(crate) fn wilson(share: f64, trials: u64) -> Self {
         let (low, high) = wilson_bounds(share, trials);
         Self { low, estimate: share, high }
     }
 
-    /// The distance from the estimate to the farther bound.
+    /// Gives the distance from the estimate to the farther bound.
     pub fn margin(self) -> f64 {
         (self.estimate - self.low).max(self.high - self.estimate)
     }

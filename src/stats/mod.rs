@@ -1,4 +1,4 @@
-//! From a scenario to figures: playing its matchups, and the metrics and intervals of their tallies. No I/O.
+//! Intervals, paired differences and sequential tests over the metrics of matchups. Nothing here does I/O.
 
 pub(crate) mod batches;
 pub(crate) mod distribution;

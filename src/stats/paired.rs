@@ -1,9 +1,9 @@
 //! Differences between variants that had the same luck, with 95% intervals from batch means.
 //!
-//! Each batch pulls a figure a little up or down. Variants share their fights, so most of a pull is
-//! common to them and cancels in a difference; the scatter of what is left gives the interval.
+//! Each batch has an influence on a figure, up or down. Variants share their fights, so most of it is
+//! common to them and cancels in a difference; the variance of what is left gives the interval.
 //!
-//! That scatter is 0 when no fight happened to differ, and too small when few did. So it is always
+//! That variance is 0 when no fight happened to differ, and too small when few did. So it is always
 //! topped up as if four more fights had differed: with none in n, a share's interval is about ±4/n,
 //! and with many the top-up vanishes.
 
@@ -45,7 +45,7 @@ impl Difference {
         self.bounds.is_some_and(|(low, high)| low > 0.0 || high < 0.0)
     }
 
-    /// The distance to the farther bound.
+    /// Gives the distance to the farther bound.
     pub fn margin(self) -> Option<f64> {
         self.bounds.map(|(low, high)| (self.value - low).max(high - self.value))
     }
@@ -59,11 +59,11 @@ pub(crate) struct PairedFights<'a> {
     pub fights: u64,
 }
 
-/// What came of one variant.
+/// The result of playing one variant.
 #[derive(Clone)]
 pub(crate) struct PairedSample {
     pub tally: Tally,
-    /// One for each metric; `None` where it is undefined.
+    /// There is one for each metric, which is `None` where the metric is undefined.
     pub estimates: Vec<Option<BatchEstimate>>,
 }
 
@@ -93,13 +93,13 @@ impl PairedFights<'_> {
 #[derive(Clone, Debug)]
 pub(crate) struct BatchEstimate {
     pub value: f64,
-    /// How far each batch pulls it, to first order.
-    pulls: Vec<f64>,
+    /// How far each batch moves it, to first order.
+    influences: Vec<f64>,
     /// How far one fight that went otherwise could move it.
     one_fight: f64,
-    /// One less than the batches that have a say. At 0 there is no interval.
+    /// The degrees of freedom: one less than the batches that are not empty. At 0 there is no interval.
     freedom: usize,
-    /// For a percentile, which has no pulls: the rounds between which it surely lies.
+    /// A percentile has no influences, but lies between these rounds.
     rounds: Option<(f64, f64)>,
 }
 
@@ -117,20 +117,26 @@ impl BatchEstimate {
             let Interval { low, high, .. } =
                 Significance::shared(0.05, 2).of_percentile(percent, value, total);
             let rounds = Some((low, high));
-            return Some(Self { value, pulls: Vec::new(), one_fight: 0.0, freedom: 0, rounds });
+            return Some(Self {
+                value,
+                influences: Vec::new(),
+                one_fight: 0.0,
+                freedom: 0,
+                rounds,
+            });
         };
         Some(Self::of_quotient(value, batches, granularity.fights, granularity.step))
     }
 
-    fn of_quotient(value: f64, batches: &[Fraction], fights: u64, grain: f64) -> Self {
-        let pulls: Vec<f64> = Fraction::influences(batches, value).collect();
-        let deviation = (dot(&pulls, &pulls) / fights.max(1) as f64).sqrt();
-        let with_a_say = batches.iter().filter(|batch| batch.denominator > 0.0).count();
+    fn of_quotient(value: f64, batches: &[Fraction], fights: u64, step: f64) -> Self {
+        let influences: Vec<f64> = Fraction::influences(batches, value).collect();
+        let deviation = (dot(&influences, &influences) / fights.max(1) as f64).sqrt();
+        let non_empty = batches.iter().filter(|batch| batch.denominator > 0.0).count();
         Self {
             value,
-            pulls,
-            one_fight: grain.max(UNSEEN_DEVIATIONS * deviation),
-            freedom: with_a_say.saturating_sub(1),
+            influences,
+            one_fight: step.max(UNSEEN_DEVIATIONS * deviation),
+            freedom: non_empty.saturating_sub(1),
             rounds: None,
         }
     }
@@ -139,10 +145,10 @@ impl BatchEstimate {
         let rounds = self.rounds.zip(other.rounds);
         Self {
             value: self.value + other.value,
-            pulls: self
-                .pulls
+            influences: self
+                .influences
                 .iter()
-                .zip(&other.pulls)
+                .zip(&other.influences)
                 .map(|(mine, theirs)| mine + theirs)
                 .collect(),
             one_fight: self.one_fight.max(other.one_fight),
@@ -159,14 +165,14 @@ impl BatchEstimate {
         let rounds = self.rounds.map(|(low, high)| (low / divisor, high / divisor));
         Self {
             value: self.value / divisor,
-            pulls: self.pulls.iter().map(|pull| pull / divisor).collect(),
+            influences: self.influences.iter().map(|each| each / divisor).collect(),
             one_fight: self.one_fight / divisor.abs(),
             freedom: self.freedom,
             rounds: rounds.map(|(a, b)| (a.min(b), a.max(b))),
         }
     }
 
-    /// The mean over several matchups; `None` if any is undefined.
+    /// Takes the mean over several matchups, or gives `None` if any is undefined.
     pub fn mean<'a>(all: impl ExactSizeIterator<Item = Option<&'a Self>>) -> Option<Self> {
         let count = all.len() as f64;
         let sum = all.map(Option::<&Self>::cloned).reduce(|sum, next| {
@@ -183,22 +189,22 @@ impl BatchEstimate {
         Difference { value: self.value, bounds: self.rounds.or(around) }
     }
 
-    /// The same for a difference of two values of a metric, which for a share cannot pass 1.
+    /// Keeps the interval to what is possible: two shares cannot differ by more than 1.
     pub fn difference_in(&self, metric: &Metric) -> Difference {
         let Difference { value, bounds } = self.difference();
         let most = if metric.scale == Scale::Share { 1.0 } else { f64::MAX };
         Difference { value, bounds: bounds.map(|(low, high)| (low.max(-most), high.min(most))) }
     }
 
-    /// How many of `unit` this is worth, by Fieller's interval; `None` if `unit` may be 0.
+    /// Divides by `unit`, with Fieller's interval. Gives `None` if `unit` may be 0.
     pub fn in_units_of(&self, unit: &Self) -> Option<Difference> {
         let value = unit.difference().is_clear().then(|| self.value / unit.value)?;
         let freedom = self.freedom.min(unit.freedom);
-        let bounds = (freedom > 0).then(|| student(freedom).powi(2)).and_then(|reach| {
+        let bounds = (freedom > 0).then(|| student(freedom).powi(2)).and_then(|t_squared| {
             // The ratios r for which `self - r × unit` is within noise: a r² - 2 b r + c ≤ 0.
-            let a = unit.value * unit.value - reach * unit.variance();
-            let b = self.value * unit.value - reach * self.covariance(unit);
-            let c = self.value * self.value - reach * self.variance();
+            let a = unit.value * unit.value - t_squared * unit.variance();
+            let b = self.value * unit.value - t_squared * self.covariance(unit);
+            let c = self.value * self.value - t_squared * self.variance();
             let root = (b * b - a * c).max(0.0).sqrt();
             (a > 0.0).then(|| ((b - root) / a, (b + root) / a))
         });
@@ -211,7 +217,7 @@ impl BatchEstimate {
 
     fn covariance(&self, other: &Self) -> f64 {
         let freedom = self.freedom.max(other.freedom) as f64;
-        dot(&self.pulls, &other.pulls) * (freedom + 1.0) / freedom
+        dot(&self.influences, &other.influences) * (freedom + 1.0) / freedom
     }
 }
 
@@ -219,7 +225,7 @@ fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-/// The standard errors on each side of a 95% interval, when they are themselves estimated.
+/// Gives the standard errors on each side of a 95% interval, when they are themselves estimated.
 fn student(freedom: usize) -> f64 {
     static KNOWN: [OnceLock<f64>; MOST_BATCHES as usize] = [const { OnceLock::new() }; _];
     *KNOWN[freedom].get_or_init(|| {

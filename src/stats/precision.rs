@@ -11,12 +11,12 @@ const LOOK_FIGHTS: u64 = 1024;
 /// Looks are at least this part of the fights so far apart, which keeps them few and bounds the overshoot.
 const LEAST_GROWTH: u64 = 64;
 
-/// How many fights to have played at the first look.
+/// Gives how many fights to have played at the first look.
 pub(crate) fn first_look(limit: u64) -> u64 {
     LOOK_FIGHTS.min(limit)
 }
 
-/// How many fights to have played at the next look; `None` once the interval is narrow enough or the limit is met.
+/// Gives how many fights to have played at the next look, or `None` once the interval is narrow enough or the limit is met.
 pub(crate) fn next_look(wins: u64, fights: u64, precision: f64, limit: u64) -> Option<u64> {
     let win_rate = Interval::of_share(wins, fights);
     if win_rate.margin() <= precision || fights >= limit {

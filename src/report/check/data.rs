@@ -1,11 +1,12 @@
-//! The report for programs: every finding, as JSON or CSV.
+//! The report for programs: every test, as JSON or CSV.
 
 use serde_json::{Value, json};
 
-use super::{CheckReport, Checked, Finding, Kind};
+use super::sentences::message;
+use crate::commands::check::{Outcome, ScenarioResult, TestKind, TestResult};
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
 
-/// Raised only when a key goes or changes its meaning.
+/// This is raised only when a key goes or changes its meaning.
 const FORMAT: u32 = 1;
 
 const COLUMNS: [&str; 15] = [
@@ -26,85 +27,83 @@ const COLUMNS: [&str; 15] = [
     "message",
 ];
 
-impl CheckReport {
-    pub fn json(&self) -> String {
-        let report = json!({
-            "format": FORMAT,
-            "status": self.status().word(),
-            "scenarios": self.scenarios.iter().map(scenario).collect::<Value>(),
-            "passed_over": self.passed_over,
-        });
-        crate::report::table::json::document(&report)
-    }
-
-    pub fn csv(&self, dialect: Encoding) -> String {
-        let table = Table::new(dialect, ["scenario"].into_iter().chain(COLUMNS));
-        let mut rows = table.rows(&[]);
-        for checked in &self.scenarios {
-            let refusal = checked.error.as_ref().map(|error| {
-                let mut cells = [const { Cell::Empty }; COLUMNS.len()];
-                (cells[0], cells[2]) = (Cell::text("scenario"), Cell::text("error"));
-                cells[COLUMNS.len() - 1] = Cell::text(error.lines().next().unwrap_or_default());
-                cells
-            });
-            for cells in refusal.into_iter().chain(checked.findings.iter().map(cells)) {
-                rows.push(&[&[Cell::text(&checked.name)], &cells[..]].concat());
-            }
-        }
-        TableWriter::in_memory(&table, &mut rows)
-    }
+pub(crate) fn json(outcome: &Outcome) -> String {
+    let report = json!({
+        "format": FORMAT,
+        "status": outcome.status.word(),
+        "scenarios": outcome.scenarios.iter().map(scenario_json).collect::<Value>(),
+        "passed_over": outcome.passed_over,
+    });
+    crate::report::table::json::document(&report)
 }
 
-fn scenario(checked: &Checked) -> Value {
-    let check = |finding| {
+pub(crate) fn csv(outcome: &Outcome, dialect: Encoding) -> String {
+    let table = Table::new(dialect, ["scenario"].into_iter().chain(COLUMNS));
+    let mut rows = table.rows(&[]);
+    for scenario in &outcome.scenarios {
+        let refusal = scenario.error.as_ref().map(|error| {
+            let mut cells = [const { Cell::Empty }; COLUMNS.len()];
+            (cells[0], cells[2]) = (Cell::text("scenario"), Cell::text("error"));
+            cells[COLUMNS.len() - 1] = Cell::text(error.lines().next().unwrap_or_default());
+            cells
+        });
+        for cells in refusal.into_iter().chain(scenario.tests.iter().map(cells)) {
+            rows.push(&[&[Cell::text(&scenario.name)], &cells[..]].concat());
+        }
+    }
+    TableWriter::in_memory(&table, &mut rows)
+}
+
+fn scenario_json(scenario: &ScenarioResult) -> Value {
+    let check = |test| {
         let value = |cell| match cell {
             Cell::Text(text) => json!(text),
             Cell::Whole(count) => json!(count),
             Cell::Share(number) | Cell::Real(number) | Cell::Exact(number) => json!(number),
             Cell::Empty => Value::Null,
         };
-        COLUMNS.into_iter().zip(cells(finding).map(value)).collect::<Value>()
+        COLUMNS.into_iter().zip(cells(test).map(value)).collect::<Value>()
     };
-    let inputs = checked.inputs.iter().map(
+    let inputs = scenario.changed_inputs.iter().map(
         |change| json!({ "path": change.path, "baseline": change.before, "value": change.now }),
     );
     json!({
-        "scenario": checked.name,
-        "status": checked.status().word(),
-        "error": checked.error,
-        "seed": checked.seed,
-        "accepted": checked.accepted,
+        "scenario": scenario.name,
+        "status": scenario.status.word(),
+        "error": scenario.error,
+        "seed": scenario.seed,
+        "accepted": scenario.accepted,
         "changed_inputs": inputs.collect::<Value>(),
-        "checks": checked.findings.iter().map(check).collect::<Value>(),
+        "checks": scenario.tests.iter().map(check).collect::<Value>(),
     })
 }
 
-fn cells(finding: &Finding) -> [Cell<'_>; COLUMNS.len()] {
+fn cells(test: &TestResult) -> [Cell<'_>; COLUMNS.len()] {
     let number = |number: Option<f64>| number.map_or(Cell::Empty, Cell::Exact);
-    let (kind, target, [min, max, baseline, tolerance]) = match &finding.kind {
-        Kind::Target { target, band, .. } => {
+    let (kind, target, [min, max, baseline, tolerance]) = match &test.kind {
+        TestKind::Target { target, band, .. } => {
             ("target", Cell::text(target), [band.min, band.max, None, None])
         }
-        Kind::Drift { before, tolerance, .. } => {
+        TestKind::Drift { before, tolerance, .. } => {
             ("baseline", Cell::Empty, [None, None, *before, Some(*tolerance)])
         }
-        Kind::CompiledMatchup => ("matchup", Cell::Empty, [None; 4]),
+        TestKind::Matchup { .. } => ("matchup", Cell::Empty, [None; 4]),
     };
     [
-        Cell::text(&finding.test),
+        Cell::text(&test.name),
         Cell::text(kind),
-        Cell::text(finding.status.word()),
+        Cell::text(test.status.word()),
         target,
-        Cell::text(&finding.subject),
-        finding.metric.as_ref().map_or(Cell::Empty, |metric| Cell::text(&metric.name)),
-        number(finding.now.map(|now| now.estimate)),
-        number(finding.now.map(|now| now.low)),
-        number(finding.now.map(|now| now.high)),
+        Cell::text(&test.subject),
+        test.metric.as_ref().map_or(Cell::Empty, |metric| Cell::text(&metric.name)),
+        number(test.value.map(|now| now.estimate)),
+        number(test.value.map(|now| now.low)),
+        number(test.value.map(|now| now.high)),
         number(min),
         number(max),
         number(baseline),
         number(tolerance),
-        finding.fights.map_or(Cell::Empty, Cell::Whole),
-        Cell::text(finding.message()),
+        test.fights.map_or(Cell::Empty, Cell::Whole),
+        Cell::text(message(test)),
     ]
 }

@@ -1,18 +1,18 @@
-//! A finding's figures for a person, with enough digits to show why the verdict is what it is.
+//! Writing a test's figures with enough digits to show why the verdict is what it is.
 
-use super::{Finding, Kind};
+use crate::commands::check::{TestKind, TestResult};
 use crate::metrics::Scale;
 use crate::report::number::{brief, decimals_to_show};
 use crate::scenario::Band;
 
 const MOST_DECIMALS: usize = 9;
 
-/// A figure that stands alone.
+/// Writes a figure that is compared with nothing.
 pub(crate) fn value(value: f64, scale: Scale) -> String {
     fixed(value, scale, decimals(value, scale, f64::INFINITY))
 }
 
-/// Enough for the value itself, and to tell it from something `gap` away.
+/// Gives enough decimals for the value itself, and to tell it from something `gap` away.
 fn decimals(value: f64, scale: Scale, gap: f64) -> usize {
     let (own, gap) = match scale {
         Scale::Share => (decimals_to_show(value.min(1.0 - value) * 100.0, 1, 1.0), gap * 100.0),
@@ -30,7 +30,7 @@ fn fixed(value: f64, scale: Scale, decimals: usize) -> String {
     }
 }
 
-/// A bound or a tolerance, as it was written.
+/// Writes a bound or a tolerance as it was written.
 fn given(value: f64, scale: Scale, unit: &str) -> String {
     if scale == Scale::Share { brief(value * 100.0) + unit } else { brief(value) }
 }
@@ -44,85 +44,63 @@ pub(crate) fn wanted(band: Band, scale: Scale) -> String {
     }
 }
 
-impl Finding {
-    fn scale(&self) -> Scale {
-        self.metric.as_ref().map_or(Scale::Real, |metric| metric.scale)
-    }
+pub(super) fn scale(test: &TestResult) -> Scale {
+    test.metric.as_ref().map_or(Scale::Real, |metric| metric.scale)
+}
 
-    fn decimals(&self, value: f64) -> usize {
-        let marks = match self.kind {
-            Kind::Target { band, .. } => [band.min, band.max],
-            Kind::Drift { before, stands_out: true, .. } => [before, None],
-            _ => [None, None],
-        };
-        let estimate = self.now.map_or(f64::INFINITY, |now| now.estimate);
-        let gaps = marks.into_iter().flatten().map(|mark| (estimate - mark).abs());
-        decimals(value, self.scale(), gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min))
-    }
+fn decimals_for(test: &TestResult, value: f64) -> usize {
+    let marks = match test.kind {
+        TestKind::Target { band, .. } => [band.min, band.max],
+        TestKind::Drift { before, stands_out: true, .. } => [before, None],
+        _ => [None, None],
+    };
+    let estimate = test.value.map_or(f64::INFINITY, |now| now.estimate);
+    let gaps = marks.into_iter().flatten().map(|mark| (estimate - mark).abs());
+    decimals(value, scale(test), gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min))
+}
 
-    fn shown(&self, value: Option<f64>) -> String {
-        value.map_or("undefined".into(), |value| fixed(value, self.scale(), self.decimals(value)))
-    }
+fn shown(test: &TestResult, value: Option<f64>) -> String {
+    value.map_or("undefined".into(), |value| fixed(value, scale(test), decimals_for(test, value)))
+}
 
-    pub(super) fn shown_now(&self) -> String {
-        self.shown(self.now.map(|now| now.estimate))
-    }
+pub(super) fn now(test: &TestResult) -> String {
+    shown(test, test.value.map(|now| now.estimate))
+}
 
-    pub(super) fn shown_before(&self) -> String {
-        let Kind::Drift { before, .. } = self.kind else { return String::new() };
-        self.shown(before)
-    }
+pub(super) fn before(test: &TestResult) -> String {
+    let TestKind::Drift { before, .. } = test.kind else { return String::new() };
+    shown(test, before)
+}
 
-    pub(super) fn shown_interval(&self) -> String {
-        let Some(now) = self.now else { return String::new() };
-        let decimals =
-            self.decimals(now.estimate).max(decimals(now.estimate, self.scale(), now.margin()));
-        let [low, high] = [now.low, now.high].map(|end| fixed(end, self.scale(), decimals));
-        match (now.low.is_finite(), now.high.is_finite()) {
-            (true, true) => format!("{low} to {high}"),
-            (true, false) => format!("{low} or more"),
-            (false, _) => "unbounded".into(),
-        }
+pub(super) fn interval(test: &TestResult) -> String {
+    let Some(now) = test.value else { return String::new() };
+    let decimals =
+        decimals_for(test, now.estimate).max(decimals(now.estimate, scale(test), now.margin()));
+    let [low, high] = [now.low, now.high].map(|end| fixed(end, scale(test), decimals));
+    match (now.low.is_finite(), now.high.is_finite()) {
+        (true, true) => format!("{low} to {high}"),
+        (true, false) => format!("{low} or more"),
+        (false, _) => "unbounded".into(),
     }
+}
 
-    /// How far it lies outside its band or its tolerance; negative inside.
-    pub(super) fn excess(&self) -> f64 {
-        match self.kind {
-            Kind::Target { band, .. } => {
-                let (min, max) = band.ends();
-                self.now.map_or(f64::INFINITY, |now| (min - now.estimate).max(now.estimate - max))
-            }
-            Kind::Drift { tolerance, .. } => {
-                self.change().map_or(f64::NEG_INFINITY, |change| change.abs() - tolerance)
-            }
-            Kind::CompiledMatchup => 0.0,
-        }
-    }
+pub(super) fn change(test: &TestResult) -> String {
+    let Some(change) = test.change() else { return String::new() };
+    let (size, unit) = match scale(test) {
+        Scale::Share => (change * 100.0, " pt"),
+        Scale::Whole => return format!("{change:+}"),
+        Scale::Real => (change, ""),
+    };
+    let decimals = decimals_to_show(size.abs(), 0, 10.0).min(MOST_DECIMALS);
+    format!("{size:+.decimals$}{unit}")
+}
 
-    /// How far it has moved, in the metric's unit.
-    pub(super) fn change(&self) -> Option<f64> {
-        let Kind::Drift { before, .. } = self.kind else { return None };
-        Some(self.now?.estimate - before?)
-    }
+pub(super) fn tolerance(test: &TestResult) -> String {
+    let TestKind::Drift { tolerance, .. } = test.kind else { return String::new() };
+    given(format!("{tolerance:.2e}").parse().unwrap_or(tolerance), scale(test), " pt")
+}
 
-    pub(super) fn shown_change(&self) -> String {
-        let Some(change) = self.change() else { return String::new() };
-        let (size, unit) = match self.scale() {
-            Scale::Share => (change * 100.0, " pt"),
-            Scale::Whole => return format!("{change:+}"),
-            Scale::Real => (change, ""),
-        };
-        let decimals = decimals_to_show(size.abs(), 0, 10.0).min(MOST_DECIMALS);
-        format!("{size:+.decimals$}{unit}")
-    }
-
-    pub(super) fn shown_tolerance(&self) -> String {
-        let Kind::Drift { tolerance, .. } = self.kind else { return String::new() };
-        given(format!("{tolerance:.2e}").parse().unwrap_or(tolerance), self.scale(), " pt")
-    }
-
-    pub(super) fn shown_wanted(&self) -> String {
-        let Kind::Target { band, .. } = self.kind else { return String::new() };
-        wanted(band, self.scale())
-    }
+pub(super) fn band(test: &TestResult) -> String {
+    let TestKind::Target { band, .. } = test.kind else { return String::new() };
+    wanted(band, scale(test))
 }

@@ -1,20 +1,19 @@
-//! The report as JUnit XML: a suite for each scenario, and a test for each finding.
+//! The report as JUnit XML: a suite for each scenario, and a case for each test.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{CheckReport, Checked, Status};
+use super::sentences::message;
+use crate::commands::check::{Outcome, ScenarioResult, Status};
 use crate::report::text::printable;
 
-impl CheckReport {
-    pub fn junit(&self) -> String {
-        let mut report = Report::new("fightlab check");
-        report.add_test_suites(self.scenarios.iter().map(suite));
-        report.to_string().expect("writing to memory cannot fail")
-    }
+pub(crate) fn junit(outcome: &Outcome) -> String {
+    let mut report = Report::new("fightlab check");
+    report.add_test_suites(outcome.scenarios.iter().map(suite));
+    report.to_string().expect("writing to memory cannot fail")
 }
 
-fn suite(checked: &Checked) -> TestSuite {
-    let mut suite = TestSuite::new(line(&checked.name));
+fn suite(scenario: &ScenarioResult) -> TestSuite {
+    let mut suite = TestSuite::new(line(&scenario.name));
     let mut add = |name: &str, status: Status, message: &str, details: &str| {
         let mut outcome = match status {
             Status::Passed | Status::Accepted => TestCaseStatus::success(),
@@ -30,21 +29,21 @@ fn suite(checked: &Checked) -> TestSuite {
             .set_message(line(message))
             .set_description(details.join("\n"));
         let mut case = TestCase::new(line(name), outcome);
-        case.set_classname(line(&checked.name));
+        case.set_classname(line(&scenario.name));
         suite.add_test_case(case);
     };
-    if let Some(error) = &checked.error {
+    if let Some(error) = &scenario.error {
         add("scenario", Status::Error, error.lines().next().unwrap_or_default(), error);
     }
-    for finding in &checked.findings {
-        let message = finding.message();
-        add(&finding.test, finding.status, &message, &message);
+    for test in &scenario.tests {
+        let message = message(test);
+        add(&test.name, test.status, &message, &message);
     }
-    let changes = checked.inputs.iter().map(|change| {
+    let changes = scenario.changed_inputs.iter().map(|change| {
         let [before, now] = [&change.before, &change.now].map(|v| v.as_deref().unwrap_or("(none)"));
         line(&format!("{} was {before} and is {now}", change.path)) + "\n"
     });
-    if !checked.inputs.is_empty() {
+    if !scenario.changed_inputs.is_empty() {
         suite.set_system_out(changes.collect::<String>());
     }
     suite

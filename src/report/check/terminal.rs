@@ -1,53 +1,40 @@
 //! The report for the terminal.
 
-use super::sections::Section;
-use super::{CheckReport, Status};
+use super::sentences::{advice, scenario_counts, test_counts};
+use super::tables::{TextTable, tables};
+use crate::commands::check::Outcome;
 use crate::report::table::terminal::{Column, grid};
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{printable, wrap};
 
 const MOST_ROWS: usize = 30;
 
-impl CheckReport {
-    pub fn text(&self, width: usize) -> String {
-        let line = |text: &str| wrap(&printable(text), width, 2) + "\n";
-        let mut blocks = Vec::new();
-        for checked in self.worst_first() {
-            let verdict = checked.status().word().to_uppercase();
-            let counts =
-                if checked.error.is_some() { "Not checked.".into() } else { checked.counts() };
-            blocks.push(line(&format!("{verdict} {}", checked.name)) + &line(&counts));
-            for section in checked.sections(MOST_ROWS) {
-                let notes: String = section.notes.iter().map(|note| line(note)).collect();
-                blocks.push(line(&section.heading) + &table(&section, width) + &notes);
-            }
-            blocks.push(checked.advice().into_iter().map(line).collect());
+pub(crate) fn text(outcome: &Outcome, width: usize) -> String {
+    let line = |text: &str| wrap(&printable(text), width, 2) + "\n";
+    let mut blocks = Vec::new();
+    for scenario in outcome.worst_first() {
+        let verdict = scenario.status.word().to_uppercase();
+        let counts =
+            if scenario.error.is_some() { "Not checked.".into() } else { test_counts(scenario) };
+        blocks.push(line(&format!("{verdict} {}", scenario.name)) + &line(&counts));
+        for section in tables(scenario, MOST_ROWS) {
+            let notes: String = section.notes.iter().map(|note| line(note)).collect();
+            blocks.push(line(&section.heading) + &table(&section, width) + &notes);
         }
-        if !self.passed_over.is_empty() {
-            let names: String =
-                self.passed_over.iter().map(|name| line(&format!("  {name}"))).collect();
-            blocks.push(line("Passed over, with neither targets nor a baseline:") + &names);
-        }
-        if self.scenarios.len() > 1 {
-            blocks.push(line(&self.tally()));
-        }
-        blocks.retain(|block| !block.is_empty());
-        blocks.join("\n")
+        blocks.push(advice(scenario).into_iter().map(line).collect());
     }
-
-    /// `3 scenarios: 1 failed, 2 passed.`
-    pub(super) fn tally(&self) -> String {
-        let count = |status: Status| {
-            let count = self.scenarios.iter().filter(|checked| checked.status() == status).count();
-            let word = if status == Status::Error { "not checked" } else { status.word() };
-            (count > 0).then(|| format!("{count} {word}"))
-        };
-        let statuses = [Status::Error, Status::Failed, Status::Undecided, Status::Passed];
-        let counts: Vec<String> = statuses.into_iter().filter_map(count).collect();
-        format!("{}: {}.", counted(self.scenarios.len() as u64, "scenario"), counts.join(", "))
+    if !outcome.passed_over.is_empty() {
+        let names: String =
+            outcome.passed_over.iter().map(|name| line(&format!("  {name}"))).collect();
+        blocks.push(line("Passed over, with neither targets nor a baseline:") + &names);
     }
+    if outcome.scenarios.len() > 1 {
+        blocks.push(line(&scenario_counts(outcome)));
+    }
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n")
 }
 
-fn table(section: &Section, width: usize) -> String {
+fn table(section: &TextTable, width: usize) -> String {
     let column = |(index, &heading): (usize, &&'static str)| {
         let cells = section.rows.iter().map(|row| row[index].clone());
         match heading {

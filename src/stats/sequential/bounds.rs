@@ -8,7 +8,7 @@ use crate::engine::Tally;
 use crate::metrics::Fraction;
 use crate::stats::interval::Interval;
 
-/// How rarely an interval may miss on each side.
+/// A significance level: how rarely an interval may miss on each side.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Significance {
     tail: f64,
@@ -16,7 +16,7 @@ pub(crate) struct Significance {
 }
 
 impl Significance {
-    /// An equal part of `total` for each side of each of `intervals`.
+    /// Splits `total` equally over both sides of so many intervals (Bonferroni's correction).
     pub fn shared(total: f64, intervals: usize) -> Self {
         Self::of_tail(total / 2.0 / intervals.max(1) as f64)
     }
@@ -27,20 +27,20 @@ impl Significance {
         Self { tail, standard_errors }
     }
 
-    /// The part for one look, counted from 0: 1/2, 1/6, 1/12 and so on. These add up to 1, so there
-    /// may be any number of looks, and `--max-fights` changes no interval.
+    /// Gives the part for one look, counted from 0: 1/2, 1/6, 1/12 and so on. These add up to 1, so there
+    /// may be any number of looks, and the limit on fights changes no interval.
     pub fn at_look(self, look: u32) -> Self {
         Self::of_tail(self.tail / f64::from((look + 1) * (look + 2)))
     }
 
-    /// How often something can be expected, and yet plausibly not have happened at all.
+    /// Gives the largest expected count of an event that may plausibly not have happened at all.
     fn unseen_events(self) -> f64 {
         -libm::log(self.tail)
     }
 
-    /// Student's quantile, from above (Wallace's bound).
-    fn student(self, freedom: f64) -> f64 {
-        (freedom * libm::expm1(self.standard_errors * self.standard_errors / (freedom - 0.5)))
+    /// Bounds Student's quantile from above (Wallace's bound).
+    fn student(self, degrees: f64) -> f64 {
+        (degrees * libm::expm1(self.standard_errors * self.standard_errors / (degrees - 0.5)))
             .sqrt()
     }
 
@@ -53,7 +53,7 @@ impl Significance {
         if successes == 0 {
             return all * libm::log1p(-chance) < -self.unseen_events();
         }
-        // One failure among trials that could expect almost none; the inequality has no say here.
+        // One failure among trials that could expect almost none; the inequality does not cover that.
         if successes + 1 >= trials {
             return successes < trials && all * (1.0 - chance) < self.tail;
         }
@@ -63,7 +63,7 @@ impl Significance {
         excess > 0.0 && 2.0 * all * divergence > self.standard_errors * self.standard_errors
     }
 
-    /// The interval of `successes` in at least one trial.
+    /// Gives the interval of `successes` in at least one trial.
     pub fn of_share(self, successes: u64, trials: u64) -> Interval {
         let highest = |successes: u64| {
             let (mut plausible, mut ruled_out) = (successes as f64 / trials as f64, 1.0_f64);
@@ -77,7 +77,7 @@ impl Significance {
             }
             ruled_out
         };
-        // What has happened is not impossible, however far below a double's grain its bound lies.
+        // What has happened is not impossible, however far below a double's precision its bound lies.
         let least = if successes > 0 { self.tail / trials as f64 } else { 0.0 };
         let most = if successes < trials { 1_f64.next_down() } else { 1.0 };
         Interval {
@@ -87,7 +87,7 @@ impl Significance {
         }
     }
 
-    /// The rounds that could be this percentile of the wins. One that lies between two rounds keeps
+    /// Gives the rounds that could be this percentile of the wins. One that lies between two rounds keeps
     /// both, however many fights there are.
     pub fn of_percentile(self, percent: u8, estimate: f64, tally: &Tally) -> Interval {
         let (wins, share) = (tally.wins(), f64::from(percent) / 100.0);
@@ -101,7 +101,7 @@ impl Significance {
         }
     }
 
-    /// The interval of one total over another, given the most that one fight adds to each.
+    /// Gives the interval of one total over another, given the most that one fight adds to each.
     ///
     /// A total's margin is Student's over the batches, plus the fights that could plausibly have
     /// been missed: so it is never 0, and holds when few fights or none have varied. Dividing by the
@@ -109,26 +109,26 @@ impl Significance {
     pub(super) fn of_quotient(
         self,
         estimate: f64,
-        scatter: &BatchMoments,
-        reach: Fraction,
+        moments: &BatchMoments,
+        per_fight: Fraction,
     ) -> Interval {
-        let freedom = scatter.fights * scatter.fights / scatter.fights_squared - 1.0;
-        let margin_of = |squares: f64, reach: f64| {
-            let standard_error = (squares.max(0.0) * (freedom + 1.0) / freedom).sqrt();
-            self.student(freedom) * standard_error + self.unseen_events() * reach
+        let degrees = moments.fights * moments.fights / moments.fights_squared - 1.0;
+        let margin_of = |squares: f64, per_fight: f64| {
+            let standard_error = (squares.max(0.0) * (degrees + 1.0) / degrees).sqrt();
+            self.student(degrees) * standard_error + self.unseen_events() * per_fight
         };
-        let BatchMoments { denominator, fights, .. } = *scatter;
-        let residuals = scatter.of_quotient.around(estimate);
+        let BatchMoments { denominator, fights, .. } = *moments;
+        let residuals = moments.of_quotient.around(estimate);
         let residual =
-            margin_of(residuals, reach.numerator.max(estimate.abs() * reach.denominator));
-        let unevenness = scatter.of_denominator.around(denominator / fights);
-        let lowest = denominator - margin_of(unevenness, reach.denominator);
-        let margin = if freedom >= 1.0 && lowest > 0.0 { residual / lowest } else { f64::INFINITY };
+            margin_of(residuals, per_fight.numerator.max(estimate.abs() * per_fight.denominator));
+        let unevenness = moments.of_denominator.around(denominator / fights);
+        let lowest = denominator - margin_of(unevenness, per_fight.denominator);
+        let margin = if degrees >= 1.0 && lowest > 0.0 { residual / lowest } else { f64::INFINITY };
         Interval { low: estimate - margin, estimate, high: estimate + margin }
     }
 }
 
-/// Enough to narrow a share to a double's precision.
+/// So many halvings narrow a share to a double's precision.
 const BISECTIONS: usize = 64;
 
 /// How a quotient's parts vary over batches of any sizes, in fixed memory.
@@ -138,7 +138,7 @@ pub(super) struct BatchMoments {
     fights_squared: f64,
     denominator: f64,
     of_quotient: SumsOfSquares,
-    /// Against the batches' fights.
+    /// This is the regression of the denominator on the batches' fights.
     of_denominator: SumsOfSquares,
 }
 
@@ -166,7 +166,7 @@ impl SumsOfSquares {
         self.xx += x * x;
     }
 
-    /// The sum of the squares of `y - slope * x`.
+    /// Gives the sum of the squares of `y - slope * x`.
     fn around(self, slope: f64) -> f64 {
         self.yy - 2.0 * slope * self.xy + slope * slope * self.xx
     }

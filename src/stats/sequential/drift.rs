@@ -1,4 +1,4 @@
-//! Recording a baseline, and holding a scenario against one.
+//! Recording a baseline, and comparing a scenario with one.
 //!
 //! A metric may lie anywhere within its tolerance of the recorded value, or within the recorded
 //! interval. It has moved once its own interval is clear of both. If nothing changed, both intervals
@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::BASELINE_RISK;
 use super::bounds::Significance;
@@ -29,55 +30,56 @@ const MOST_GROWTH: u64 = 16;
 #[derive(Debug, Default)]
 pub(crate) struct Drift {
     pub matchups: Vec<(MatchupKey, Vec<MetricDrift>)>,
-    pub came: Vec<MatchupKey>,
-    pub went: Vec<MatchupKey>,
+    pub added: Vec<MatchupKey>,
+    pub removed: Vec<MatchupKey>,
     pub inputs: Vec<InputChange>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub(crate) struct InputChange {
     pub path: String,
     pub before: Option<String>,
     pub now: Option<String>,
 }
 
-/// One metric of one matchup, then and now.
+/// One metric of one matchup, in the baseline and now.
 #[derive(Debug)]
 pub(crate) struct MetricDrift {
     pub metric: Metric,
     pub before: Option<f64>,
     pub now: Option<Interval>,
-    /// In the metric's unit.
+    /// It is in the metric's unit.
     pub tolerance: f64,
     /// The fights that it rests on, on the side that has fewer.
-    pub rests_on: u64,
+    pub fights: u64,
     pub state: DriftState,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum DriftState {
-    Held,
-    /// Beyond its tolerance, but not beyond noise.
+    WithinTolerance,
+    /// It is beyond its tolerance, but not beyond noise.
     WithinNoise,
     Moved,
     /// It rests on under [`FEWEST_GATED`] fights.
-    Thin,
+    TooFewFights,
     /// The baseline does not have it.
     New,
     /// Only the baseline has it.
     Gone,
 }
 
-/// Plays every matchup. Gives the baseline that would be recorded now, and the drift from `earlier`.
-pub(crate) fn measure(
+/// Plays every matchup. Gives the baseline that would be recorded now, and the drift from `earlier` if any.
+pub(crate) fn measure_drift(
     scenario: &Scenario,
     earlier: Option<&Baseline>,
     max_fights: u64,
     runner: &Runner,
-) -> Result<(Baseline, Option<Drift>), Interrupted> {
+) -> Result<(Baseline, Drift), Interrupted> {
     let metrics = scenario.targetable_metrics();
     let test = DriftTest {
-        risk: Significance::shared(
+        significance: Significance::shared(
             BASELINE_RISK,
             metrics.len() * scenario.unfiltered_matchups().len(),
         ),
@@ -96,23 +98,23 @@ pub(crate) fn measure(
 
     let mut baseline = Baseline { inputs: scenario.inputs(), ..Baseline::default() };
     let mut drift = Drift::default();
-    for (key, (record, movements)) in played {
+    for (key, (record, drifts)) in played {
         baseline.matchups.insert(key.clone(), record);
-        match movements {
-            Some(movements) => drift.matchups.push((key, movements)),
-            None => drift.came.push(key),
+        match drifts {
+            Some(drifts) => drift.matchups.push((key, drifts)),
+            None => drift.added.push(key),
         }
     }
-    let Some(earlier) = earlier else { return Ok((baseline, None)) };
+    let Some(earlier) = earlier else { return Ok((baseline, Drift::default())) };
     let matchups = scenario.unfiltered_matchups().iter();
     let present: HashSet<_> = matchups.map(|matchup| scenario.matchup_key(matchup)).collect();
-    drift.went = earlier.matchups.keys().filter(|key| !present.contains(key)).cloned().collect();
+    drift.removed = earlier.matchups.keys().filter(|key| !present.contains(key)).cloned().collect();
     drift.inputs = input_changes(&earlier.inputs, &baseline.inputs);
-    Ok((baseline, Some(drift)))
+    Ok((baseline, drift))
 }
 
-/// The smallest move of a win rate that a baseline is sure to show, if that is over twice the tolerance.
-pub(crate) fn blind_spot(baseline: &Baseline, scenario: &Scenario) -> Option<f64> {
+/// Gives the smallest move of a win rate that a baseline is sure to show, if that is over twice the tolerance.
+pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Option<f64> {
     let metric = Metric::common("win_rate")?;
     let tolerance = scenario.tolerance(&metric);
     let unseen = baseline.matchups.values().filter_map(|metrics| {
@@ -129,13 +131,13 @@ type Record = IndexMap<String, Recorded>;
 struct DriftTest<'a> {
     scenario: &'a Scenario,
     metrics: Vec<Metric>,
-    risk: Significance,
+    significance: Significance,
     max_fights: u64,
     runner: &'a Runner,
 }
 
 impl DriftTest<'_> {
-    /// One matchup's record, from the scenario's own number of fights, and its movements.
+    /// Gives one matchup's record, from the scenario's own number of fights, and its drifts.
     fn play(
         &self,
         matchup: &Matchup,
@@ -145,7 +147,7 @@ impl DriftTest<'_> {
         let (mut sample, first) =
             (SequentialSample::default(), settings.fights.min(self.max_fights));
         sample.grow(first, &self.metrics, &*compiled, settings.plan(), self.runner)?;
-        let record = self.record(&sample.read(&self.metrics, &*compiled, self.risk));
+        let record = self.record(&sample.measure(&self.metrics, &*compiled, self.significance));
         let Some(earlier) = earlier else { return Ok((record, None)) };
 
         // With fewer fights than the baseline had, a move could pass for noise or go ungated.
@@ -157,9 +159,10 @@ impl DriftTest<'_> {
         let most = least.saturating_mul(MOST_GROWTH).min(self.max_fights);
         let mut look = 0;
         loop {
-            let readings = sample.read(&self.metrics, &*compiled, self.risk.at_look(look));
-            if let Some(movements) = self.movements(earlier, &readings, sample.fights() == most) {
-                return Ok((record, Some(movements)));
+            let measurements =
+                sample.measure(&self.metrics, &*compiled, self.significance.at_look(look));
+            if let Some(drifts) = self.drifts(earlier, &measurements, sample.fights() == most) {
+                return Ok((record, Some(drifts)));
             }
             let fights = (2 * sample.fights()).min(most);
             sample.grow(fights, &self.metrics, &*compiled, settings.plan(), self.runner)?;
@@ -167,72 +170,78 @@ impl DriftTest<'_> {
         }
     }
 
-    fn record(&self, readings: &[Measurement]) -> Record {
-        let applying = self.metrics.iter().zip(readings).filter(|(_, reading)| reading.applies);
+    fn record(&self, measurements: &[Measurement]) -> Record {
+        let applying =
+            self.metrics.iter().zip(measurements).filter(|(_, measurement)| measurement.applies);
         applying
-            .map(|(metric, reading)| (Baseline::stored(&metric.name), recorded(reading)))
+            .map(|(metric, measurement)| (Baseline::stored(&metric.name), recorded(measurement)))
             .collect()
     }
 
-    /// `None` while any is a close call.
-    fn movements(
+    /// Gives `None` while any metric is a close call.
+    fn drifts(
         &self,
         earlier: &Record,
         now: &[Measurement],
         is_last: bool,
     ) -> Option<Vec<MetricDrift>> {
-        let (mut movements, mut is_close) = (Vec::new(), false);
+        let (mut drifts, mut is_close) = (Vec::new(), false);
         let mut unmatched = earlier.clone();
-        for (metric, reading) in self.metrics.iter().zip(now).filter(|(_, reading)| reading.applies)
+        for (metric, measurement) in
+            self.metrics.iter().zip(now).filter(|(_, measurement)| measurement.applies)
         {
             let before = unmatched.swap_remove(&Baseline::stored(&metric.name));
             let tolerance = self.scenario.tolerance(metric);
             let state = before.map_or(Some(DriftState::New), |before| {
-                state(&before, reading, tolerance, is_last)
+                state(&before, measurement, tolerance, is_last)
             });
             is_close |= state.is_none();
             let value = before.and_then(|before| before.value);
-            movements.push(MetricDrift {
+            drifts.push(MetricDrift {
                 metric: metric.clone(),
                 before: value,
-                now: reading.interval,
+                now: measurement.interval,
                 tolerance: tolerance.around(value.unwrap_or(0.0)),
-                rests_on: before.map_or(u64::MAX, |before| before.fights).min(reading.rests_on),
+                fights: before.map_or(u64::MAX, |before| before.fights).min(measurement.fights),
                 state: state.unwrap_or(DriftState::WithinNoise),
             });
         }
         unmatched.sort_keys();
-        // A drop that only another foe had was 0 here, and nothing has changed for this one.
+        // A metric that was 0, such as an item that only another foe drops, is no loss to this matchup.
         let gone = unmatched.into_iter().filter(|(_, before)| before.value.unwrap_or(0.0) != 0.0);
-        movements.extend(gone.map(|(name, before)| MetricDrift {
+        drifts.extend(gone.map(|(name, before)| MetricDrift {
             metric: GameMetric { name, is_share: false }.into(),
             before: before.value,
             now: None,
             tolerance: 0.0,
-            rests_on: before.fights,
-            state: if before.fights < FEWEST_GATED { DriftState::Thin } else { DriftState::Gone },
+            fights: before.fights,
+            state: if before.fights < FEWEST_GATED {
+                DriftState::TooFewFights
+            } else {
+                DriftState::Gone
+            },
         }));
-        (!is_close).then_some(movements)
+        (!is_close).then_some(drifts)
     }
 }
 
-/// `None` for a close call.
+/// Gives `None` for a close call.
 fn state(
     before: &Recorded,
     now: &Measurement,
     tolerance: Tolerance,
     is_last: bool,
 ) -> Option<DriftState> {
-    let is_gated = before.fights.min(now.rests_on) >= FEWEST_GATED;
+    let is_gated = before.fights.min(now.fights) >= FEWEST_GATED;
     let Some((value, now)) = before.value.zip(now.interval).filter(|_| is_gated) else {
-        return Some(DriftState::Thin);
+        return Some(DriftState::TooFewFights);
     };
     let tolerance = tolerance.around(value);
     let (tolerated, noise) = ((value - tolerance, value + tolerance), (before.low, before.high));
     let holds = |(low, high): (f64, f64)| (low..=high).contains(&now.estimate);
     let is_clear_of = |(low, high): (f64, f64)| now.high < low || now.low > high;
     if holds(tolerated) || shortened(now.estimate) == value {
-        Some(DriftState::Held)
+        Some(DriftState::WithinTolerance)
     } else if is_clear_of(noise) && (is_last || is_clear_of(tolerated)) {
         Some(DriftState::Moved)
     } else {
@@ -240,9 +249,9 @@ fn state(
     }
 }
 
-/// With few enough digits to read in a diff. The bounds are rounded outwards.
-fn recorded(reading: &Measurement) -> Recorded {
-    let Some(Interval { low, estimate, high }) = reading.interval else {
+/// Keeps few enough digits to be read in a diff. The bounds are rounded outwards.
+fn recorded(measurement: &Measurement) -> Recorded {
+    let Some(Interval { low, estimate, high }) = measurement.interval else {
         return Recorded { value: None, low: f64::NEG_INFINITY, high: f64::INFINITY, fights: 0 };
     };
     let value = shortened(estimate);
@@ -259,16 +268,16 @@ fn recorded(reading: &Measurement) -> Recorded {
         value: Some(value),
         low: rounded(low, f64::floor).min(value),
         high: rounded(high, f64::ceil).max(value),
-        fights: reading.rests_on,
+        fights: measurement.fights,
     }
 }
 
-/// To seven digits.
+/// Rounds to seven significant digits.
 fn shortened(value: f64) -> f64 {
     format!("{value:.6e}").parse().unwrap_or(value)
 }
 
-/// Those that changed, and then those that came or went.
+/// Lists the inputs that changed, and then those that were added or removed.
 fn input_changes(
     before: &IndexMap<String, String>,
     now: &IndexMap<String, String>,

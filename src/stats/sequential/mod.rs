@@ -10,7 +10,7 @@ mod targets;
 mod verdict;
 
 pub(crate) use drift::{
-    Drift, DriftState, FEWEST_GATED, InputChange, MetricDrift, blind_spot, measure,
+    Drift, DriftState, FEWEST_GATED, InputChange, MetricDrift, measure_drift, undetectable_drift,
 };
 pub(crate) use targets::judge_targets;
 pub(crate) use verdict::{Judgement, Undefined, Verdict};

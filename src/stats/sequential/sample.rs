@@ -10,19 +10,19 @@ use crate::stats::interval::Interval;
 /// What is known of one metric of one matchup.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Measurement {
-    /// `None` while the metric is undefined.
+    /// It is `None` while the metric is undefined.
     pub interval: Option<Interval>,
     /// The fights that it rests on: for `ttk_mean`, the wins.
-    pub rests_on: u64,
-    /// False where no fight could define it, as for loot from a foe that has none.
+    pub fights: u64,
+    /// It is false where no fight could define it, as for loot from a foe that has none.
     pub applies: bool,
 }
 
 #[derive(Default)]
 pub(super) struct SequentialSample {
     tally: Option<Tally>,
-    /// One for each metric.
-    scatters: Vec<BatchMoments>,
+    /// There is one for each metric.
+    moments: Vec<BatchMoments>,
 }
 
 impl SequentialSample {
@@ -42,10 +42,10 @@ impl SequentialSample {
         let start = self.fights();
         let Batches { total, parts } =
             Batches::play(runner, compiled, plan, start..fights, metrics)?;
-        self.scatters.resize(metrics.len(), BatchMoments::default());
-        for (scatter, batches) in self.scatters.iter_mut().zip(parts) {
+        self.moments.resize(metrics.len(), BatchMoments::default());
+        for (moments, batches) in self.moments.iter_mut().zip(parts) {
             let size = (fights - start) as f64 / batches.len() as f64;
-            batches.into_iter().for_each(|batch| scatter.add(batch, size));
+            batches.into_iter().for_each(|batch| moments.add(batch, size));
         }
         match &mut self.tally {
             Some(tally) => tally.merge(&total),
@@ -54,44 +54,48 @@ impl SequentialSample {
         Ok(())
     }
 
-    /// A reading for each metric.
-    pub fn read(
+    /// Gives a measurement for each metric.
+    pub fn measure(
         &self,
         metrics: &[Metric],
         compiled: &dyn CompiledMatchup,
-        risk: Significance,
+        significance: Significance,
     ) -> Vec<Measurement> {
-        let tally = self.tally.as_ref().expect("a sample is grown before it is read");
-        let read = |(metric, scatter): (&Metric, &BatchMoments)| {
-            let estimate = metric.take(tally, compiled);
-            let (interval, rests_on) = match metric.estimator() {
-                Estimator::Proportion(count) => {
-                    (Some(risk.of_share(count.over(tally) as u64, tally.fights())), tally.fights())
-                }
-                Estimator::Percentile(percent) => {
-                    (estimate.map(|round| risk.of_percentile(percent, round, tally)), tally.wins())
-                }
-                Estimator::Quotient => {
-                    let Some(reach) = metric.most_per_fight(tally, compiled) else {
-                        return Measurement::default();
-                    };
-                    let interval =
-                        estimate.map(|estimate| risk.of_quotient(estimate, scatter, reach));
-                    (
-                        interval.map(|interval| possible_part(interval, metric, compiled)),
-                        metric
-                            .granularity(tally, compiled)
-                            .map_or(0, |granularity| granularity.fights),
-                    )
-                }
-            };
-            Measurement { interval, rests_on, applies: true }
-        };
-        metrics.iter().zip(&self.scatters).map(read).collect()
+        let tally = self.tally.as_ref().expect("a sample is grown before it is measured");
+        let measure = |(metric, moments)| measure(metric, moments, tally, compiled, significance);
+        metrics.iter().zip(&self.moments).map(measure).collect()
     }
 }
 
-fn possible_part(
+fn measure(
+    metric: &Metric,
+    moments: &BatchMoments,
+    tally: &Tally,
+    compiled: &dyn CompiledMatchup,
+    significance: Significance,
+) -> Measurement {
+    let estimate = metric.take(tally, compiled);
+    let (interval, fights) = match metric.estimator() {
+        Estimator::Proportion(count) => {
+            let interval = significance.of_share(count.over(tally) as u64, tally.fights());
+            (Some(interval), tally.fights())
+        }
+        Estimator::Percentile(percent) => {
+            (estimate.map(|round| significance.of_percentile(percent, round, tally)), tally.wins())
+        }
+        Estimator::Quotient => {
+            let Some(most) = metric.most_per_fight(tally, compiled) else {
+                return Measurement::default();
+            };
+            let interval = estimate.map(|value| significance.of_quotient(value, moments, most));
+            let fights = metric.granularity(tally, compiled).map_or(0, |it| it.fights);
+            (interval.map(|interval| clamp_to_possible(interval, metric, compiled)), fights)
+        }
+    };
+    Measurement { interval, fights, applies: true }
+}
+
+fn clamp_to_possible(
     mut interval: Interval,
     metric: &Metric,
     compiled: &dyn CompiledMatchup,

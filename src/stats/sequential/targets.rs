@@ -10,7 +10,7 @@ use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
 use crate::scenario::{Check, Scenario};
 
-/// Enough to settle a win rate that is three points from its bounds.
+/// So many fights settle a win rate that is three points from its bounds.
 const FIRST_LOOK: u64 = 1 << 14;
 
 /// A metric is given up as undefined after this many fights. A win in 100,000 has shown by then,
@@ -26,28 +26,28 @@ pub(crate) fn judge_targets(
     max_fights: u64,
     runner: &Runner,
 ) -> Result<Vec<Judgement>, Interrupted> {
-    let mut subjects = subjects(scenario, checks);
-    let intervals = subjects.iter().map(|subject| subject.metrics.len()).sum();
-    let risk = Significance::shared(TARGETS_RISK, intervals);
-    let test = TargetTest { scenario, runner, risk, max_fights };
+    let mut states = states(scenario, checks);
+    let intervals = states.iter().map(|state| state.metrics.len()).sum();
+    let significance = Significance::shared(TARGETS_RISK, intervals);
+    let test = TargetTest { scenario, runner, significance, max_fights };
     let groups: Vec<&Check> = checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
-    while subjects.iter().any(|subject| subject.is_due) {
+    while states.iter().any(|state| state.needs_look) {
         runner.install(|| {
-            try_map_in_order(subjects.par_iter_mut().enumerate(), |(index, subject)| {
-                if subject.is_due { test.advance(index, subject) } else { Ok(()) }
+            try_map_in_order(states.par_iter_mut().enumerate(), |(index, state)| {
+                if state.needs_look { test.advance(index, state) } else { Ok(()) }
             })
         })?;
         for check in &groups {
-            let judged = test.judge(check, |index| &subjects[index]);
+            let judgement = test.judge(check, |index| &states[index]);
             // A mean is no surer than its least known member, so those go first.
-            let fights = |index: &usize| subjects[*index].fights;
-            let fewest = judged.in_doubt.iter().map(fights).min().filter(|&n| n < max_fights);
-            for index in judged.in_doubt {
-                subjects[index].is_due |= Some(subjects[index].fights) == fewest;
+            let fights = |index: &usize| states[*index].fights;
+            let fewest = judgement.in_doubt.iter().map(fights).min().filter(|&n| n < max_fights);
+            for index in judgement.in_doubt {
+                states[index].needs_look |= Some(states[index].fights) == fewest;
             }
         }
     }
-    Ok(checks.iter().map(|check| test.judge(check, |index| &subjects[index])).collect())
+    Ok(checks.iter().map(|check| test.judge(check, |index| &states[index])).collect())
 }
 
 /// One matchup, and what is asked of it.
@@ -57,12 +57,12 @@ struct MatchupState<'a> {
     /// The checks that need no other matchup.
     own_checks: Vec<&'a Check>,
     is_in_a_group: bool,
-    is_due: bool,
+    needs_look: bool,
     sample: SequentialSample,
     looks: u32,
     fights: u64,
-    /// One for each metric, as of the last look.
-    readings: Vec<Measurement>,
+    /// There is one for each metric, as of the last look.
+    measurements: Vec<Measurement>,
 }
 
 fn lone_matchup(check: &Check) -> Option<usize> {
@@ -70,65 +70,60 @@ fn lone_matchup(check: &Check) -> Option<usize> {
     matchups.next().filter(|_| matchups.next().is_none())
 }
 
-fn subjects<'a>(scenario: &Scenario, checks: &'a [Check]) -> Vec<MatchupState<'a>> {
-    let mut subjects: Vec<_> =
-        scenario.matchups().iter().map(|_| MatchupState::default()).collect();
+fn states<'a>(scenario: &Scenario, checks: &'a [Check]) -> Vec<MatchupState<'a>> {
+    let mut states: Vec<_> = scenario.matchups().iter().map(|_| MatchupState::default()).collect();
     for check in checks {
         for index in check.matchups() {
-            let subject = &mut subjects[index];
-            if subject.metrics.iter().all(|metric| metric.name != check.metric.name) {
-                subject.metrics.push(Metric::clone(&check.metric));
+            let state = &mut states[index];
+            if state.metrics.iter().all(|metric| metric.name != check.metric.name) {
+                state.metrics.push(Metric::clone(&check.metric));
             }
             match lone_matchup(check) {
-                Some(_) => subject.own_checks.push(check),
-                None => subject.is_in_a_group = true,
+                Some(_) => state.own_checks.push(check),
+                None => state.is_in_a_group = true,
             }
-            subject.is_due = true;
+            state.needs_look = true;
         }
     }
-    subjects
+    states
 }
 
 struct TargetTest<'a> {
     scenario: &'a Scenario,
     runner: &'a Runner,
-    /// For each metric of each matchup, over all its looks.
-    risk: Significance,
+    /// It applies to each metric of each matchup, over all its looks.
+    significance: Significance,
     max_fights: u64,
 }
 
 impl TargetTest<'_> {
     /// Takes one more look, and then as many as the matchup's own checks need.
-    fn advance(&self, index: usize, subject: &mut MatchupState<'_>) -> Result<(), Interrupted> {
+    fn advance(&self, index: usize, state: &mut MatchupState<'_>) -> Result<(), Interrupted> {
         let compiled = self.scenario.compile(&self.scenario.matchups()[index]);
         let plan = self.scenario.settings().plan();
-        while subject.is_due {
-            subject.fights = (FIRST_LOOK << subject.looks).min(self.max_fights);
-            subject.sample.grow(subject.fights, &subject.metrics, &*compiled, plan, self.runner)?;
-            let risk = self.risk.at_look(subject.looks);
-            subject.readings = subject.sample.read(&subject.metrics, &*compiled, risk);
-            subject.looks += 1;
+        while state.needs_look {
+            state.fights = (FIRST_LOOK << state.looks).min(self.max_fights);
+            state.sample.grow(state.fights, &state.metrics, &*compiled, plan, self.runner)?;
+            let significance = self.significance.at_look(state.looks);
+            state.measurements = state.sample.measure(&state.metrics, &*compiled, significance);
+            state.looks += 1;
             let is_open =
-                |check: &&Check| self.judge(check, |_| subject).verdict == Verdict::Undecided;
-            subject.is_due =
-                subject.fights < self.max_fights && subject.own_checks.iter().any(is_open);
+                |check: &&Check| self.judge(check, |_| state).verdict == Verdict::Undecided;
+            state.needs_look =
+                state.fights < self.max_fights && state.own_checks.iter().any(is_open);
         }
-        if !subject.is_in_a_group {
-            subject.sample = SequentialSample::default();
+        if !state.is_in_a_group {
+            state.sample = SequentialSample::default();
         }
         Ok(())
     }
 
-    fn judge<'s>(
-        &self,
-        check: &Check,
-        subject: impl Fn(usize) -> &'s MatchupState<'s>,
-    ) -> Judgement {
+    fn judge<'s>(&self, check: &Check, state: impl Fn(usize) -> &'s MatchupState<'s>) -> Judgement {
         let patience = PATIENCE.max(self.scenario.settings().fights).min(self.max_fights);
         Judgement::of(check, patience, |index| {
-            let MatchupState { metrics, readings, fights, .. } = subject(index);
+            let MatchupState { metrics, measurements, fights, .. } = state(index);
             let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
-            (readings[metric.expect("a subject has the metrics of its checks")], *fights)
+            (measurements[metric.expect("a matchup has the metrics of its checks")], *fights)
         })
     }
 }

@@ -21,15 +21,15 @@ pub(crate) enum Verdict {
     Undecided,
 }
 
-/// What became of one check.
+/// The verdict on one check, with the evidence for it.
 #[derive(Clone, Debug)]
 pub(crate) struct Judgement {
     pub verdict: Verdict,
-    /// Of the number that the check bounds, or else why there is none.
+    /// The interval of the number that the check bounds, or else why there is none.
     pub interval: Result<Interval, Undefined>,
-    /// Of a spread: the groups with the lowest mean and the highest, each with that mean.
+    /// A spread's lowest group and its highest, each with its mean.
     pub extremes: Option<[(usize, f64); 2]>,
-    /// The most that any of its matchups played.
+    /// The most fights that any of its matchups played.
     pub fights: u64,
     /// The matchups whose further fights could decide it.
     pub(super) in_doubt: Vec<usize>,
@@ -44,7 +44,7 @@ pub(crate) struct Undefined {
 }
 
 impl Judgement {
-    /// `known` gives a matchup's reading and its fights. An undefined metric fails after `patience`
+    /// `known` gives a matchup's measurement and its fights. An undefined metric fails after `patience`
     /// of them.
     pub(super) fn of(
         check: &Check,
@@ -94,7 +94,7 @@ fn mean(group: &Group, of: impl Fn(usize) -> Option<Interval>) -> Option<Interva
     })
 }
 
-/// The group for which `size` is largest.
+/// Finds the group for which `size` is largest.
 fn extreme(means: &[Interval], size: fn(&Interval) -> f64) -> usize {
     (0..means.len()).max_by(|&a, &b| size(&means[a]).total_cmp(&size(&means[b]))).unwrap_or(0)
 }
@@ -121,7 +121,7 @@ fn verdict(check: &Check, interval: Interval) -> Verdict {
     }
 }
 
-/// Of a spread, only the groups that could be too far from another need more fights.
+/// In a spread, only the groups that could be too far from another need more fights.
 fn in_doubt(check: &Check, means: &[Interval]) -> Vec<usize> {
     let lowest = means[extreme(means, |mean| -mean.low)].low;
     let highest = means[extreme(means, |mean| mean.high)].high;

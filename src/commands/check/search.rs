@@ -1,32 +1,36 @@
-//! From the paths on the command line to the scenarios to check.
+//! Finding the scenarios to check among a request's files and folders.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::cli::{CliError, console};
+use crate::commands::{CommandError, Context};
 use crate::scenario::{Baseline, Scenario};
 
 #[derive(Default)]
-pub(super) struct Found {
-    /// In the order given, and by name within a folder.
+pub(super) struct Search {
+    /// They are in the order given, and by name within a folder.
     pub scenarios: Vec<PathBuf>,
     pub passed_over: Vec<PathBuf>,
-    /// Files and folders, so that neither an overlap nor a loop of links brings one twice.
+    /// It holds files and folders, so that neither an overlap nor a loop of links brings one twice.
     seen: HashSet<PathBuf>,
     use_baselines: bool,
 }
 
-impl Found {
-    pub fn under(paths: &[&Path], use_baselines: bool) -> Result<Self, CliError> {
+impl Search {
+    pub fn under(
+        paths: &[PathBuf],
+        use_baselines: bool,
+        context: &Context,
+    ) -> Result<Self, CommandError> {
         let mut found = Self { use_baselines, ..Self::default() };
         // Files come first: one that is named is checked, even where its folder would pass over it.
-        for &path in paths.iter().filter(|path| !path.is_dir()) {
+        for path in paths.iter().filter(|path| !path.is_dir()) {
             if found.is_new(path) {
                 found.scenarios.push(path.into());
             }
         }
         for path in paths.iter().filter(|path| path.is_dir()) {
-            found.search(path)?;
+            found.search(path, context)?;
         }
         Ok(found)
     }
@@ -35,7 +39,7 @@ impl Found {
         self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into()))
     }
 
-    fn search(&mut self, folder: &Path) -> Result<(), CliError> {
+    fn search(&mut self, folder: &Path, context: &Context) -> Result<(), CommandError> {
         if !self.is_new(folder) {
             return Ok(());
         }
@@ -43,7 +47,7 @@ impl Found {
             entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
         });
         let mut paths = entries.map_err(|error| {
-            CliError::Message(format!("cannot search {}: {error}", folder.display()))
+            CommandError::Message(format!("cannot search {}: {error}", folder.display()))
         })?;
         paths.sort();
         let owned: HashSet<PathBuf> = paths
@@ -58,10 +62,10 @@ impl Found {
             if name.starts_with('.') {
                 continue;
             } else if path.is_dir() {
-                self.search(&path)?;
+                self.search(&path, context)?;
             } else if name.ends_with(Baseline::SUFFIX) && !owned.contains(&path) {
                 let path = path.display();
-                console::warning(&format!(
+                context.warn(format!(
                     "{path} has no scenario, so it checks nothing\nRename it after its scenario, or delete it."
                 ));
             } else if (name.ends_with(".toml") || is_saved_run() && has_baseline())
@@ -74,10 +78,4 @@ impl Found {
         }
         Ok(())
     }
-}
-
-/// What reports call a file: the same on every system, and with or without `./`.
-pub(super) fn name_of(path: &Path) -> String {
-    let path = path.strip_prefix(".").unwrap_or(path);
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -1,0 +1,140 @@
+//! One scenario, from its files to its results.
+
+use std::path::{Path, PathBuf};
+
+use super::outcome::{ScenarioResult, display_name};
+use super::request::{BaselineMode, Request};
+use super::results::{drift_results, make_names_unique, target_result};
+use crate::commands::load::refuse_missing_default;
+use crate::commands::wording::counted;
+use crate::commands::{CommandError, Context};
+use crate::engine::Interrupted;
+use crate::scenario::{Baseline, Check, Scenario};
+use crate::stats::sequential::{Drift, judge_targets, measure_drift, undetectable_drift};
+
+/// A scenario that has loaded, and has passed every test that needs no fight.
+pub(super) struct Job {
+    name: String,
+    scenario: Scenario,
+    checks: Vec<Check>,
+    baseline_path: PathBuf,
+    baseline: Option<Baseline>,
+}
+
+impl Job {
+    pub fn load(path: &Path, request: &Request, context: &Context) -> Result<Self, CommandError> {
+        refuse_missing_default(path)?;
+        let name = display_name(path);
+        let scenario = request.overrides.load(path, context)?;
+        let checks = scenario.checks()?;
+        let of_groups = |checks: &[Check]| {
+            checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()
+        };
+        let left_out = of_groups(&scenario.unfiltered_checks()?) - of_groups(&checks);
+        if left_out > 0 {
+            context.warn(format!(
+                "{name}: the filters leave out matchups that {left_out} of its means and spreads need, so those are not checked"
+            ));
+        }
+
+        let baseline_path = Baseline::path_beside(path);
+        let baseline = load_baseline(&baseline_path, request.baseline, context)?;
+        if request.baseline == BaselineMode::Accept {
+            if scenario.matchups().len() < scenario.unfiltered_matchups().len() {
+                return Err(CommandError::Message(format!(
+                    "{name} keeps only some of its matchups, and a baseline needs them all\nAccept the scenario that it was saved from."
+                )));
+            }
+        } else if let Some(fights) = baseline.as_ref().map(Baseline::fights) {
+            if fights > request.max_fights {
+                context.warn(format!(
+                    "{name}: {} is below its baseline's {}, so a move could go unseen\nRaise it to at least that.",
+                    context.option("max_fights"),
+                    counted(fights, "fight")
+                ));
+            }
+        } else if checks.is_empty() {
+            return Err(nothing_to_check(&name, &scenario, request.baseline, context));
+        }
+        Ok(Self { name, scenario, checks, baseline_path, baseline })
+    }
+
+    /// Lists the files that the scenario was read from, besides its own.
+    pub fn included_files(&self) -> &[PathBuf] {
+        &self.scenario.files()[1..]
+    }
+
+    pub fn play(self, request: &Request, context: &Context) -> Result<ScenarioResult, Interrupted> {
+        let Self { name, scenario, checks, baseline_path, baseline } = self;
+        let judgements = judge_targets(&scenario, &checks, request.max_fights, &context.runner)?;
+        let accepts = request.baseline == BaselineMode::Accept;
+        let (mut drift, mut new_baseline) = (Drift::default(), None);
+        if baseline.is_some() || accepts {
+            let now;
+            (now, drift) =
+                measure_drift(&scenario, baseline.as_ref(), request.max_fights, &context.runner)?;
+            let in_force = baseline.as_ref().filter(|_| !accepts).unwrap_or(&now);
+            if let Some(unseen) = undetectable_drift(in_force, &scenario) {
+                context.warn(format!(
+                    "{name}: its baseline has so few fights that a win rate could move by {:.1} points unseen\nRaise `fights`, and accept it again.",
+                    unseen * 100.0
+                ));
+            }
+            new_baseline = accepts.then_some((baseline_path, now));
+        }
+        let mut tests: Vec<_> = (checks.iter().zip(&judgements))
+            .map(|(check, judgement)| target_result(check, judgement, &scenario, request.undecided))
+            .chain(drift_results(&drift, accepts))
+            .collect();
+        make_names_unique(&mut tests);
+        let (seed, changed_inputs) = (Some(scenario.settings().seed), drift.inputs);
+        Ok(ScenarioResult {
+            seed,
+            changed_inputs,
+            new_baseline,
+            ..ScenarioResult::new(name, tests)
+        })
+    }
+}
+
+fn load_baseline(
+    path: &Path,
+    mode: BaselineMode,
+    context: &Context,
+) -> Result<Option<Baseline>, CommandError> {
+    if mode == BaselineMode::Ignore || path.symlink_metadata().is_err() {
+        return Ok(None);
+    }
+    let mut warnings = Vec::new();
+    let loaded = Baseline::load(path, &mut warnings);
+    warnings.into_iter().for_each(|warning| context.warn(warning));
+    // Accepting is how a damaged baseline is mended, but one from a later version must not be replaced.
+    if loaded.is_err() && mode == BaselineMode::Accept && !Baseline::is_newer(path) {
+        context.warn(format!("{} cannot be read, and will be replaced", display_name(path)));
+        return Ok(None);
+    }
+    Ok(Some(loaded?))
+}
+
+fn nothing_to_check(
+    name: &str,
+    scenario: &Scenario,
+    mode: BaselineMode,
+    context: &Context,
+) -> CommandError {
+    let [hero, foe, no_baseline, accept] =
+        ["hero", "foe", "no_baseline", "accept"].map(|option| context.option(option));
+    CommandError::Message(if scenario.has_targets() {
+        format!(
+            "no target of {name} can be judged on these matchups alone\nLeave out {hero} and {foe}."
+        )
+    } else if mode == BaselineMode::Ignore {
+        format!(
+            "{name} has no targets, so with {no_baseline} there is nothing to check\nAdd [[targets]] to it."
+        )
+    } else {
+        format!(
+            "{name} has neither targets nor a baseline, so there is nothing to check\nAdd [[targets]] to it, or record a baseline with `fightlab check {accept} {name}`."
+        )
+    })
+}

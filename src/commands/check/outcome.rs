@@ -1,0 +1,187 @@
+//! What `check` found: for each scenario, a list of tests that passed or failed.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::commands::{CommandError, Context};
+use crate::metrics::Metric;
+use crate::scenario::{Band, Baseline};
+use crate::stats::interval::Interval;
+use crate::stats::sequential::{DriftState, InputChange, Verdict};
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    /// The worst of the scenarios' statuses.
+    pub status: Status,
+    pub scenarios: Vec<ScenarioResult>,
+    /// The files in the searched folders that have neither targets nor a baseline.
+    pub passed_over: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct ScenarioResult {
+    /// The scenario's path.
+    pub name: String,
+    pub status: Status,
+    /// Why the scenario could not be checked.
+    pub error: Option<String>,
+    pub seed: Option<u64>,
+    pub tests: Vec<TestResult>,
+    pub changed_inputs: Vec<InputChange>,
+    /// Where the new baseline was written, once it has been.
+    pub accepted: Option<String>,
+    /// A new baseline waits here until every scenario has been played, so that cancelling changes no file.
+    #[serde(skip)]
+    pub(super) new_baseline: Option<(PathBuf, Baseline)>,
+}
+
+/// The variants run from the best to the worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Status {
+    #[default]
+    Passed,
+    /// The test is shown, but cannot fail the check.
+    Reported,
+    /// The metric drifted, and the new baseline has its value.
+    Accepted,
+    Undecided,
+    Failed,
+    Error,
+}
+
+#[derive(Serialize)]
+pub(crate) struct TestResult {
+    /// It is unique in its scenario, and the same from run to run.
+    pub name: String,
+    pub status: Status,
+    /// The matchup, the group or the spread that was measured.
+    pub subject: String,
+    pub metric: Option<Metric>,
+    pub value: Option<Interval>,
+    pub fights: Option<u64>,
+    #[serde(flatten)]
+    pub kind: TestKind,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum TestKind {
+    Target {
+        target: String,
+        band: Band,
+        /// What the fights showed. An undecided target has the status that the request gives it.
+        verdict: Verdict,
+        is_spread: bool,
+        /// A spread's lowest group and its highest, each with its mean.
+        extremes: Option<[(String, f64); 2]>,
+        why_undefined: Option<String>,
+    },
+    Drift {
+        before: Option<f64>,
+        tolerance: f64,
+        state: DriftState,
+        /// Whether it differs by more than its tolerance, even if that is only noise.
+        stands_out: bool,
+    },
+    /// A matchup is only in the scenario, or only in the baseline.
+    Matchup { is_new: bool },
+}
+
+impl Outcome {
+    pub(super) fn new(
+        scenarios: Vec<ScenarioResult>,
+        passed_over: Vec<String>,
+        warnings: Vec<String>,
+    ) -> Self {
+        let status = scenarios.iter().map(|scenario| scenario.status).max().unwrap_or_default();
+        Self { status, scenarios, passed_over, warnings }
+    }
+
+    /// Hands each new baseline to `save`. A scenario whose baseline cannot be saved becomes an error.
+    pub fn save_baselines(
+        &mut self,
+        context: &Context,
+        save: impl Fn(&Path, &Baseline) -> Result<(), CommandError>,
+    ) {
+        for scenario in &mut self.scenarios {
+            let Some((path, baseline)) = scenario.new_baseline.take() else { continue };
+            if let Err(error) = save(&path, &baseline) {
+                let error = context.report_error(error);
+                *scenario = ScenarioResult::refused(scenario.name.clone(), error);
+                self.status = Status::Error;
+            } else {
+                scenario.accepted = Some(display_name(&path));
+            }
+        }
+    }
+
+    pub fn worst_first(&self) -> Vec<&ScenarioResult> {
+        let mut scenarios: Vec<_> = self.scenarios.iter().collect();
+        scenarios.sort_by_key(|scenario| std::cmp::Reverse(scenario.status));
+        scenarios
+    }
+}
+
+impl ScenarioResult {
+    pub(super) fn new(name: String, tests: Vec<TestResult>) -> Self {
+        let statuses = tests.iter().map(|test| test.status);
+        let status = statuses.filter(|&status| status >= Status::Undecided).max();
+        Self { name, status: status.unwrap_or_default(), tests, ..Self::default() }
+    }
+
+    pub(super) fn refused(name: String, error: String) -> Self {
+        Self { name, status: Status::Error, error: Some(error), ..Self::default() }
+    }
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Reported => "reported",
+            Self::Accepted => "accepted",
+            Self::Undecided => "undecided",
+            Self::Failed => "failed",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl TestResult {
+    pub fn is_target(&self) -> bool {
+        matches!(self.kind, TestKind::Target { .. })
+    }
+
+    pub fn metric_name(&self) -> &str {
+        self.metric.as_ref().map_or("", |metric| &metric.name)
+    }
+
+    /// Gives how far the value has moved from the baseline's, in the metric's unit.
+    pub fn change(&self) -> Option<f64> {
+        let TestKind::Drift { before, .. } = self.kind else { return None };
+        Some(self.value?.estimate - before?)
+    }
+
+    /// Gives how far the value lies outside its band or its tolerance. It is negative inside.
+    pub fn excess(&self) -> f64 {
+        match self.kind {
+            TestKind::Target { band, .. } => {
+                let (min, max) = band.ends();
+                self.value.map_or(f64::INFINITY, |now| (min - now.estimate).max(now.estimate - max))
+            }
+            TestKind::Drift { tolerance, .. } => {
+                self.change().map_or(f64::NEG_INFINITY, |change| change.abs() - tolerance)
+            }
+            TestKind::Matchup { .. } => 0.0,
+        }
+    }
+}
+
+/// Names a file in the same way on every system, and with or without `./`.
+pub(super) fn display_name(path: &Path) -> String {
+    let path = path.strip_prefix(".").unwrap_or(path);
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,107 @@
+//! Turning verdicts and drifts into named tests that pass or fail.
+
+use std::collections::HashSet;
+
+use super::outcome::{Status, TestKind, TestResult};
+use crate::commands::wording::{counted, printable};
+use crate::scenario::{Check, MatchupKey, Scenario};
+use crate::stats::sequential::{Drift, DriftState, Judgement, MetricDrift, Undefined, Verdict};
+
+/// `undecided` is what a target counts as if the fights did not decide it.
+pub(super) fn target_result(
+    check: &Check,
+    judgement: &Judgement,
+    scenario: &Scenario,
+    undecided: Verdict,
+) -> TestResult {
+    let &Judgement { verdict, interval, extremes, fights, .. } = judgement;
+    let labelled = |(group, mean): (usize, f64)| (check.groups[group].label.clone(), mean);
+    let explain = |Undefined { matchup, applies }| {
+        let title = scenario.title(&scenario.matchups()[matchup]);
+        if applies {
+            format!("{} in {} of {title}", check.metric.why_undefined(), counted(fights, "fight"))
+        } else {
+            format!("it does not apply to {title}")
+        }
+    };
+    let subject = check.subject();
+    TestResult {
+        name: format!("target {}: {subject}: {}", check.target, check.metric.name),
+        status: match if verdict == Verdict::Undecided { undecided } else { verdict } {
+            Verdict::Pass => Status::Passed,
+            Verdict::Fail => Status::Failed,
+            Verdict::Undecided => Status::Undecided,
+        },
+        subject,
+        metric: Some((*check.metric).clone()),
+        value: interval.ok(),
+        fights: Some(fights),
+        kind: TestKind::Target {
+            target: check.target.to_string(),
+            band: check.band,
+            verdict,
+            is_spread: check.is_spread(),
+            extremes: extremes.map(|extremes| extremes.map(labelled)),
+            why_undefined: interval.err().map(explain),
+        },
+    }
+}
+
+pub(super) fn drift_results(drift: &Drift, accepts: bool) -> Vec<TestResult> {
+    let if_drifted = if accepts { Status::Accepted } else { Status::Failed };
+    let mut tests = Vec::new();
+    tests.extend(drift.added.iter().map(|key| matchup_result(key, true, if_drifted)));
+    tests.extend(drift.removed.iter().map(|key| matchup_result(key, false, if_drifted)));
+    for (key, metrics) in &drift.matchups {
+        tests.extend(metrics.iter().map(|metric| metric_result(key, metric, if_drifted)));
+    }
+    tests
+}
+
+fn matchup_result(key: &MatchupKey, is_new: bool, status: Status) -> TestResult {
+    TestResult {
+        name: format!("baseline: {key}"),
+        status,
+        subject: key.to_string(),
+        metric: None,
+        value: None,
+        fights: None,
+        kind: TestKind::Matchup { is_new },
+    }
+}
+
+fn metric_result(key: &MatchupKey, drift: &MetricDrift, if_drifted: Status) -> TestResult {
+    let &MetricDrift { ref metric, before, now, tolerance, fights, state } = drift;
+    let stands_out = match (before, now) {
+        (Some(before), Some(now)) => {
+            state != DriftState::WithinTolerance && (now.estimate - before).abs() > tolerance
+        }
+        (before, now) => before.is_some() || now.is_some_and(|now| now.estimate != 0.0),
+    };
+    TestResult {
+        name: format!("baseline: {key}: {}", metric.name),
+        status: match state {
+            DriftState::WithinTolerance | DriftState::WithinNoise => Status::Passed,
+            DriftState::Moved | DriftState::Gone => if_drifted,
+            DriftState::New | DriftState::TooFewFights => Status::Reported,
+        },
+        subject: key.to_string(),
+        metric: Some(metric.clone()),
+        value: now,
+        fights: Some(fights),
+        kind: TestKind::Drift { before, tolerance, state, stands_out },
+    }
+}
+
+/// Two targets may share a name, or lack one and select the same matchups.
+pub(super) fn make_names_unique(tests: &mut [TestResult]) {
+    let mut taken = HashSet::new();
+    for test in tests {
+        let name = printable(&test.name).into_owned();
+        let mut numbered = (2..).map(|number| format!("{name} #{number}"));
+        test.name = name.clone();
+        while !taken.insert(test.name.clone()) {
+            test.name = numbered.next().expect("numbers do not run out");
+        }
+    }
+}
