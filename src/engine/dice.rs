@@ -122,8 +122,8 @@ pub(super) fn unit_at(place: u32) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chance {
     below: i32,
-    /// This is all ones unless the chance is certain. No threshold covers both never and always, so certainty turns every
-    /// roll into 0, which costs the vector loop nothing.
+    /// This is all ones unless the chance is certain. No threshold covers both never and always, so certainty turns
+    /// every roll into 0, which costs the vector loop nothing.
     uncertain: u32,
 }
 

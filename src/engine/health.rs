@@ -20,6 +20,11 @@ pub(crate) struct Health {
 }
 
 impl Health {
+    #[inline(always)]
+    pub fn get<S: Simd>(self, wave: &Wave<'_, S>, at: At) -> Ints<S> {
+        wave.get(self.column, at)
+    }
+
     /// Deals damage that is not a blow, such as bleeding, and returns the health removed.
     #[inline(always)]
     pub fn hurt<S: Simd>(self, wave: &mut Wave<'_, S>, at: At, amounts: Ints<S>) -> Ints<S> {

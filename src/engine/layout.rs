@@ -26,7 +26,7 @@ pub(crate) struct Layout {
     pub(super) counters: usize,
     pub(super) win_score: Option<WinScore>,
     pub(super) stalemate: bool,
-    /// Whether rolls are keyed by round, so that the generator steps; see [`FightDice`](super::FightDice) for the other way.
+    /// Whether rolls are keyed by round, so that the generator steps. [`FightDice`](super::FightDice) turns it off.
     pub(super) rolls_by_round: bool,
 }
 

@@ -5,6 +5,7 @@
 //! - `compile` turns a matchup into a kernel, which `round` plays over vectors.
 //! - `replay` puts the watched fight into words.
 
+mod field_helpers;
 mod grinweld;
 mod helbreath;
 mod stoneshard;

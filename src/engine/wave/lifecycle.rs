@@ -29,8 +29,8 @@ impl<'a, S: Simd> Wave<'a, S> {
             Self { simd, layout, columns, recorder, first_fight: fights.start, live, round: 0 };
         for at in wave.vectors() {
             let mut generator = Xoshiro::for_fights(simd, seed, fights.start + at.0 as u64);
-            // Keys multiply this word for a whole fight under `FightDice`. Were it 0, or nearly all trailing zeros, a few
-            // fights in a billion would roll the same numbers over and over.
+            // Keys multiply this word for a whole fight under `FightDice`. Were it 0, or nearly all trailing zeros,
+            // a few fights in a billion would roll the same numbers over and over.
             generator.0[0] |= u32::from(!layout.rolls_by_round);
             wave.set_generator(at, generator);
         }

@@ -197,11 +197,8 @@ impl TurnCompiler<'_> {
         }
         self.section(format_args!("each round"));
         if is_spell != Chance::NEVER {
-            self.formulas.chance(
-                "spell chance",
-                spell_share,
-                format_args!("spell_share; for each strike"),
-            );
+            let formula = format_args!("spell_share; for each strike");
+            self.formulas.chance("spell chance", spell_share, formula);
         }
         for (index, happens) in self.formulas.strike_chances(speed).into_iter().enumerate() {
             // The third part of an action's own key is 0 or 1.

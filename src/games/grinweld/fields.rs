@@ -3,6 +3,7 @@
 use super::stats::SlotKind;
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Record, Unit, Value};
+use crate::games::field_helpers::absent;
 
 const MOST: f64 = MAX_HEALTH as f64;
 const STAT: Number = Number::whole(1.0, MOST);
@@ -56,9 +57,9 @@ fn slot() -> Kind {
     let fields = vec![
         Field::new("kind", Kind::choice(&SlotKind::ALL.map(SlotKind::name)), "What the slot does"),
         Field::new("class", CLASS, "The slot's own class; gems add to it")
-            .or(FieldDefault::Absent("`wc` or `sc`".into())),
+            .or(absent("`wc` or `sc`")),
         Field::new("mastery", FIGURE, "The slot's own mastery")
-            .or(FieldDefault::Absent("`weapon_mastery` or `spell_mastery`".into())),
+            .or(absent("`weapon_mastery` or `spell_mastery`")),
     ];
     Kind::Table { fields, shorthand: Some("kind".into()) }
 }

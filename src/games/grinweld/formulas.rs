@@ -1,5 +1,7 @@
 //! From stats to odds, once per matchup.
 
+use std::fmt::Arguments;
+
 use super::amount::{Amount, Range};
 use super::stats::{GrinweldConstants, GrinweldFighter, Slot, SlotKind};
 use crate::engine::Chance;
@@ -9,6 +11,8 @@ use crate::engine::contract::rounding;
 
 /// Every blow saturates long before this, yet it is finite, so that no product with it is undefined.
 const LARGEST_MULTIPLIER: f64 = 1e100;
+
+const ENDS: [&str; 2] = ["lowest", "highest"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Odds {
@@ -36,44 +40,22 @@ impl GrinweldFormulas<'_> {
         let (least, noun) = if slot.kind == SlotKind::Heal { (0, "heal") } else { (1, "damage") };
         let amount = Amount::new(range, crit_mult, least);
         if crit != Chance::ALWAYS {
-            let [lowest, highest] = amount.bounds(false);
-            self.explanation.step(
-                &format!("lowest {noun}"),
-                Plain,
-                lowest,
-                format_args!("{}, rounded", CompactNumber(range.low())),
-            );
-            self.explanation.step(
-                &format!("highest {noun}"),
-                Plain,
-                highest,
-                format_args!("{}, rounded", CompactNumber(range.high())),
-            );
+            let rolls = [range.low(), range.high()].map(CompactNumber);
+            for ((end, bound), roll) in ENDS.iter().zip(amount.bounds(false)).zip(rolls) {
+                self.step(&format!("{end} {noun}"), bound, format_args!("{roll}, rounded"));
+            }
         }
         if crit != Chance::NEVER {
-            let [lowest, highest] = amount.bounds(true);
-            let [low_roll, high_roll] = range.rounded().map(CompactNumber);
-            self.explanation.step(
-                "lowest crit",
-                Plain,
-                lowest,
-                format_args!("{low_roll} × {crit_mult}, rounded"),
-            );
-            self.explanation.step(
-                "highest crit",
-                Plain,
-                highest,
-                format_args!("{high_roll} × {crit_mult}, rounded"),
-            );
+            let rolls = range.rounded().map(CompactNumber);
+            for ((end, bound), roll) in ENDS.iter().zip(amount.bounds(true)).zip(rolls) {
+                let formula = format_args!("{roll} × {crit_mult}, rounded");
+                self.step(&format!("{end} crit"), bound, formula);
+            }
         }
         if slot.kind == SlotKind::Drain {
             let share = self.constants.drain_lifesteal;
-            self.explanation.step(
-                "drain heals",
-                Share,
-                share,
-                format_args!("of the health removed"),
-            );
+            let formula = format_args!("of the health removed");
+            self.explanation.step("drain heals", Share, share, formula);
         }
         Odds { kind: slot.kind, hit, crit, amount }
     }
@@ -83,12 +65,10 @@ impl GrinweldFormulas<'_> {
         let (stat, mine, theirs) =
             kind.pick(("DEX", attacker.dex, defender.dex), ("WIS", attacker.wis, defender.wis));
         let base = kind.pick(&constants.melee, &constants.spell).hit_base;
-        let mut figure = self.explanation.step(
-            "hit figure",
-            Percent,
-            mine / theirs * base * (1.0 + mastery / 100.0),
-            format_args!("{stat} {mine} / {theirs} × {base} × (1 + mastery {mastery} / 100)"),
-        );
+        let formula =
+            format_args!("{stat} {mine} / {theirs} × {base} × (1 + mastery {mastery} / 100)");
+        let unshielded = mine / theirs * base * (1.0 + mastery / 100.0);
+        let mut figure = self.explanation.step("hit figure", Percent, unshielded, formula);
         if defender.shield_ic > 0.0 {
             let (ic, divisor) = (defender.shield_ic, constants.shield_penalty_divisor);
             let formula = format_args!("{} - shield IC {ic} / {divisor}", CompactNumber(figure));
@@ -97,11 +77,8 @@ impl GrinweldFormulas<'_> {
         }
         // QUIRK: the comparison is strict, so a figure of 55 lands 54 times in 100.
         let landing_rolls = (rounding::ceil(figure) - 1.0).clamp(0.0, 100.0);
-        self.chance(
-            "hit chance",
-            landing_rolls / 100.0,
-            format_args!("rolls of 1 to 100 below {}", CompactNumber(figure)),
-        )
+        let formula = format_args!("rolls of 1 to 100 below {}", CompactNumber(figure));
+        self.chance("hit chance", landing_rolls / 100.0, formula)
     }
 
     fn multiplier(&mut self, slot: Slot) -> f64 {
@@ -110,35 +87,24 @@ impl GrinweldFormulas<'_> {
         let from_shields = rounding::floor(defender.shield_ic * constants.shield_ic_bonus);
         let mut armour = defender.ac;
         if from_mastery + from_shields > 0.0 {
-            armour = self.explanation.step(
-                "target's AC",
-                Plain,
-                rounding::round(armour + from_mastery + from_shields),
-                format_args!(
-                    "{armour} + mastery {} + shields {from_shields}, rounded",
-                    CompactNumber(from_mastery)
-                ),
+            let formula = format_args!(
+                "{armour} + mastery {} + shields {from_shields}, rounded",
+                CompactNumber(from_mastery)
             );
+            let total = rounding::round(armour + from_mastery + from_shields);
+            armour = self.step("target's AC", total, formula);
         }
         let (name, gem) =
             slot.kind.pick(("WC", attacker.gems.dragonfang), ("SC", attacker.gems.demonfang));
         let mut class = slot.class;
         if gem > 0.0 {
-            class = self.explanation.step(
-                name,
-                Plain,
-                class + gem,
-                format_args!("{class} + gems {gem}"),
-            );
+            let formula = format_args!("{class} + gems {gem}");
+            class = self.step(name, class + gem, formula);
         }
         let base = constants.class_base;
         let multiplier = libm::pow(base, class - armour).min(LARGEST_MULTIPLIER);
-        self.explanation.step(
-            "multiplier",
-            Plain,
-            multiplier,
-            format_args!("{base} ^ ({name} {class} - AC {armour})"),
-        )
+        let formula = format_args!("{base} ^ ({name} {class} - AC {armour})");
+        self.step("multiplier", multiplier, formula)
     }
 
     fn range(&mut self, kind: SlotKind, multiplier: f64) -> Range {
@@ -154,12 +120,8 @@ impl GrinweldFormulas<'_> {
         for (label, end, divisor) in
             [("roll from", range.low(), divisors[0]), ("roll to", range.high(), divisors[1])]
         {
-            self.explanation.step(
-                label,
-                Plain,
-                end,
-                format_args!("{name} {stat} / {divisor} × {}", CompactNumber(multiplier)),
-            );
+            let formula = format_args!("{name} {stat} / {divisor} × {}", CompactNumber(multiplier));
+            self.step(label, end, formula);
         }
         range
     }
@@ -181,7 +143,7 @@ impl GrinweldFormulas<'_> {
             (extra, "")
         };
         let formula = format_args!("{base} + mastery {} / {divisor}{note}", slot.mastery);
-        let sides = self.explanation.step("crit die", Plain, base + extra, formula);
+        let sides = self.step("crit die", base + extra, formula);
         let azurite = attacker.gems.azurite;
         let gems = if azurite > 0.0 { format!(" + gems {azurite}%") } else { String::new() };
         let formula = format_args!("({0} - {threshold}) / {0}{gems}", CompactNumber(sides));
@@ -198,19 +160,10 @@ impl GrinweldFormulas<'_> {
     pub fn strike_chances(&mut self, speed: f64) -> Vec<Chance> {
         let (health, most) = (self.attacker.health, self.constants.max_extra_strikes);
         let formula = format_args!("speed {speed} / health {health} - 1, held to 0..{most}");
-        let extra = self.explanation.step(
-            "extra strikes",
-            Plain,
-            (speed / health - 1.0).clamp(0.0, most),
-            formula,
-        );
+        let extra = self.step("extra strikes", (speed / health - 1.0).clamp(0.0, most), formula);
         let certain = rounding::floor(extra);
-        self.explanation.step(
-            "certain strikes",
-            Plain,
-            1.0 + certain,
-            format_args!("1 + {certain}"),
-        );
+        let formula = format_args!("1 + {certain}");
+        self.step("certain strikes", 1.0 + certain, formula);
         let mut chances = vec![Chance::ALWAYS; 1 + certain as usize];
         if rounding::ceil(extra) > certain {
             chances.push(self.chance(
@@ -222,13 +175,12 @@ impl GrinweldFormulas<'_> {
         chances
     }
 
-    pub fn chance(
-        &mut self,
-        label: &str,
-        probability: f64,
-        explanation: std::fmt::Arguments<'_>,
-    ) -> Chance {
-        self.explanation.step(label, Share, probability.clamp(0.0, 1.0), explanation);
+    fn step(&mut self, label: &str, value: f64, formula: Arguments<'_>) -> f64 {
+        self.explanation.step(label, Plain, value, formula)
+    }
+
+    pub fn chance(&mut self, label: &str, probability: f64, formula: Arguments<'_>) -> Chance {
+        self.explanation.step(label, Share, probability.clamp(0.0, 1.0), formula);
         Chance::new(probability)
     }
 }

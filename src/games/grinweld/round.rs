@@ -18,44 +18,18 @@ impl Fight for GrinweldKernel {
 
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
-        for action in &self.passes {
-            match *action {
-                // One fight needs no fast paths, and leaving them out shortens the build.
-                RoundPass::Use(used) if O::WATCHING => match used.odds.kind {
-                    SlotKind::Heal => heal(used, wave, observer),
-                    _ => strike::<S, O, false>(used, wave.is_sampled(), wave, observer),
-                },
-                // Each call inlines a copy of the loop, which the compiler simplifies for its constant arguments.
-                RoundPass::Use(used) if used.odds.kind == SlotKind::Heal => {
-                    match used.as_narrow() {
-                        Some(narrow) => heal(narrow, wave, observer),
-                        None => heal(used, wave, observer),
-                    }
-                }
-                RoundPass::Use(used) => {
-                    match (used.as_small(), used.as_narrow(), wave.is_sampled()) {
-                        (Some(small), _, false) => {
-                            strike::<S, O, true>(small, false, wave, observer)
-                        }
-                        (Some(small), _, true) => strike::<S, O, true>(small, true, wave, observer),
-                        (_, Some(narrow), sampled) => {
-                            strike::<S, O, false>(narrow, sampled, wave, observer)
-                        }
-                        (_, _, sampled) => strike::<S, O, false>(used, sampled, wave, observer),
-                    }
-                }
+        for pass in &self.passes {
+            match *pass {
+                RoundPass::Use(used) => play_use(used, wave, observer),
                 RoundPass::OpenTurn(gems) => {
                     for at in wave.vectors() {
-                        wave.set(gems.removed, at, wave.get(gems.opponent.health.column, at));
+                        wave.set(gems.removed, at, gems.opponent.health.get(wave, at));
                     }
                 }
                 RoundPass::CloseTurn(gems) => {
                     for at in wave.vectors() {
-                        wave.set(
-                            gems.removed,
-                            at,
-                            wave.get(gems.removed, at) - wave.get(gems.opponent.health.column, at),
-                        );
+                        let left = gems.opponent.health.get(wave, at);
+                        wave.set(gems.removed, at, wave.get(gems.removed, at) - left);
                     }
                 }
                 RoundPass::EndOfRound(gems) => end_of_round(gems, wave, observer),
@@ -102,10 +76,9 @@ impl Use {
     fn roll<S: Simd>(&self, wave: &Wave<'_, S>, at: At) -> Rolled<S> {
         let rolls = wave.draw(self.key, at).rolls();
         let [size, to_hit, to_crit, to_happen] = rolls;
-        // This is above 0 where both are alive and the action comes. It is no mask, as before AVX-512 the compiler packs
-        // and unpacks a mask that crosses a branch.
-        let mut able =
-            wave.get(self.actor.health.column, at).min(wave.get(self.target.health.column, at));
+        // This is above 0 where both are alive and the action comes. It is not a mask yet, because before AVX-512 the
+        // compiler packs and unpacks a mask that crosses a branch.
+        let mut able = self.actor.health.get(wave, at).min(self.target.health.get(wave, at));
         if self.happens != Chance::ALWAYS {
             able = to_happen.passes(self.happens).keep(able);
         }
@@ -120,14 +93,27 @@ impl Use {
         if let Some([strength, intellect]) = self.actor.stats {
             stat = Some(wave.get(self.odds.kind.pick(strength, intellect), at));
         }
-        Rolled {
-            acts,
-            lands,
-            critical,
-            amount: self.odds.amount.roll(size, lands, critical, stat),
-            rolls,
-            stat,
-        }
+        let amount = self.odds.amount.roll(size, lands, critical, stat);
+        Rolled { acts, lands, critical, amount, rolls, stat }
+    }
+}
+
+/// Each call here inlines a copy of the loop, which the compiler simplifies for its constant arguments. A replay of
+/// one fight needs no fast copies, and leaving them out shortens the build.
+#[inline(always)]
+fn play_use<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut O) {
+    if used.odds.kind == SlotKind::Heal {
+        return match used.as_narrow() {
+            Some(narrow) if !O::WATCHING => heal(narrow, wave, observer),
+            _ => heal(used, wave, observer),
+        };
+    }
+    match (used.as_small(), used.as_narrow(), wave.is_sampled()) {
+        (.., sampled) if O::WATCHING => strike::<S, O, false>(used, sampled, wave, observer),
+        (Some(small), _, false) => strike::<S, O, true>(small, false, wave, observer),
+        (Some(small), _, true) => strike::<S, O, true>(small, true, wave, observer),
+        (_, Some(narrow), sampled) => strike::<S, O, false>(narrow, sampled, wave, observer),
+        (.., sampled) => strike::<S, O, false>(used, sampled, wave, observer),
     }
 }
 
@@ -158,14 +144,9 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         if let Some(share) = used.drain {
             let restored = used.actor.health.heal(wave, at, share_of::<S>(share, removed));
             if O::WATCHING && rolled.lands.test(0) {
-                observer.note(replay::lifesteal(
-                    "drain",
-                    used.actor,
-                    share,
-                    removed[0],
-                    restored[0],
-                    wave,
-                ));
+                let event =
+                    replay::lifesteal("drain", used.actor, share, removed[0], restored[0], wave);
+                observer.note(event);
             }
         }
     }
@@ -192,7 +173,7 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
     for at in wave.vectors() {
         // Every blow that lands removes at least 1.
         let removed = wave.get(gems.removed, at);
-        let applies = removed.simd_gt(0) & wave.get(owner.health.column, at).simd_gt(0);
+        let applies = removed.simd_gt(0) & owner.health.get(wave, at).simd_gt(0);
         let watched = O::WATCHING && applies.test(0);
         if gems.bonus_damage > 0 {
             let amounts = applies.keep(Ints::<S>::splat(wave.simd(), gems.bonus_damage));
@@ -207,14 +188,15 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
             let restored =
                 owner.health.heal(wave, at, applies.keep(share_of::<S>(gems.lifesteal, removed)));
             if watched {
-                observer.note(replay::lifesteal(
+                let event = replay::lifesteal(
                     "lifesteal",
                     owner,
                     gems.lifesteal,
                     removed[0],
                     restored[0],
                     wave,
-                ));
+                );
+                observer.note(event);
             }
         }
         if let (1.., Some(mine), Some(theirs)) = (gems.steal, owner.stats, opponent.stats) {

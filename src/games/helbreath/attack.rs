@@ -79,15 +79,15 @@ impl From<HitThreshold> for Hit {
 
 impl AttackKind {
     #[inline(always)]
-    pub fn roll<S: Simd>(&self, context: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
+    pub fn roll<S: Simd>(&self, pass: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
         match self {
-            Self::Strike(strike) => strike.roll(context, wave),
-            Self::Cast(cast) => cast.roll(context, wave),
-            Self::Swing(swing) => match swing.style_of_all(context) {
-                Some(style) => swing.roll::<S, false>(style, context, wave),
+            Self::Strike(strike) => strike.roll(pass, wave),
+            Self::Cast(cast) => cast.roll(pass, wave),
+            Self::Swing(swing) => match swing.style_of_all(pass) {
+                Some(style) => swing.roll::<S, false>(style, pass, wave),
                 None => {
-                    swing.choose_styles(context, wave);
-                    swing.roll::<S, true>(Style::Normal, context, wave)
+                    swing.choose_styles(pass, wave);
+                    swing.roll::<S, true>(Style::Normal, pass, wave)
                 }
             },
         }
@@ -96,15 +96,15 @@ impl AttackKind {
 
 impl MonsterStrike {
     #[inline(always)]
-    fn roll<S: Simd>(&self, context: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
+    fn roll<S: Simd>(&self, pass: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
         let (key, last_pass, mut blows) =
-            (context.hit_key(), self.hit.last_pass, Blows::new(wave.simd()));
+            (pass.hit_key(), self.hit.last_pass, Blows::new(wave.simd()));
         for at in wave.vectors() {
-            let [to_hit, size, ..] = context.dice.draw(wave, key, at).rolls();
+            let [to_hit, size, ..] = pass.dice.draw(wave, key, at).rolls();
             let row = self.excess.roll(size);
-            let acts = context.least_health(wave, at).simd_gt(0);
+            let acts = pass.least_health(wave, at).simd_gt(0);
             let lands = acts & !to_hit.fails(last_pass);
-            wave.set(context.blows, at, blow::<S>(row, lands));
+            wave.set(pass.blows, at, blow::<S>(row, lands));
             blows.attempts.add(acts);
             blows.hits.add(lands);
         }
@@ -114,20 +114,15 @@ impl MonsterStrike {
 
 impl SpellCast {
     #[inline(always)]
-    fn roll<S: Simd>(self, context: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
-        let (key, mut blows) = (context.hit_key(), Blows::new(wave.simd()));
+    fn roll<S: Simd>(self, pass: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
+        let (key, mut blows) = (pass.hit_key(), Blows::new(wave.simd()));
         for at in wave.vectors() {
-            let [to_hit, to_crush, ..] = context.dice.draw(wave, key, at).rolls();
+            let [to_hit, to_crush, ..] = pass.dice.draw(wave, key, at).rolls();
             let mana = wave.get(self.mana.pool, at);
-            let acts =
-                context.least_health(wave, at).simd_gt(0) & mana.simd_gt(self.mana.amount - 1);
+            let acts = pass.least_health(wave, at).simd_gt(0) & mana.simd_gt(self.mana.amount - 1);
             let lands = acts & !to_hit.fails(self.hit.last_pass);
             wave.set(self.mana.pool, at, mana - (acts.to_vector() & self.mana.amount));
-            wave.set(
-                context.blows,
-                at,
-                blow::<S>(to_crush.passes(self.crush).to_vector() & 1, lands),
-            );
+            wave.set(pass.blows, at, blow::<S>(to_crush.passes(self.crush).to_vector() & 1, lands));
             blows.attempts.add(acts);
             blows.hits.add(lands);
         }
@@ -138,11 +133,9 @@ impl SpellCast {
 impl WeaponSwing {
     /// The style that every fight swings with at this moment, if they cannot differ.
     #[inline(always)]
-    fn style_of_all(&self, context: PassContext) -> Option<Style> {
+    fn style_of_all(&self, pass: PassContext) -> Option<Style> {
         match self.charges {
-            Charges::First(charges) if context.occurrence.number <= charges => {
-                Some(Style::Critical)
-            }
+            Charges::First(charges) if pass.occurrence.number <= charges => Some(Style::Critical),
             Charges::First(_) if self.dash.is_none() => Some(Style::Normal),
             _ => None,
         }
@@ -150,10 +143,10 @@ impl WeaponSwing {
 
     /// Leaves each fight's style as its blow, or -1 where it does not swing, and pays for it.
     #[inline(always)]
-    fn choose_styles<S: Simd>(self, context: PassContext, wave: &mut Wave<'_, S>) {
-        let key = context.hit_key();
+    fn choose_styles<S: Simd>(self, pass: PassContext, wave: &mut Wave<'_, S>) {
+        let key = pass.hit_key();
         for at in wave.vectors() {
-            let mut styles = (context.least_health(wave, at) - 1) >> 31 | NORMAL;
+            let mut styles = (pass.least_health(wave, at) - 1) >> 31 | NORMAL;
             if let Some(spell) = self.spell {
                 styles |= wave.get(spell.pool, at).simd_gt(spell.amount - 1).to_vector();
             }
@@ -164,7 +157,7 @@ impl WeaponSwing {
                 styles |= spends & CRITICAL;
             }
             if let Some((chance, cost)) = self.dash {
-                let [_, _, to_dash, _] = context.dice.draw(wave, key, at).rolls();
+                let [_, _, to_dash, _] = pass.dice.draw(wave, key, at).rolls();
                 let stamina = wave.get(cost.pool, at);
                 let dashes = (styles.simd_eq(NORMAL)
                     & stamina.simd_gt(cost.amount - 1)
@@ -173,7 +166,7 @@ impl WeaponSwing {
                 wave.set(cost.pool, at, stamina - (dashes & cost.amount));
                 styles |= dashes & DASH;
             }
-            wave.set(context.blows, at, styles);
+            wave.set(pass.blows, at, styles);
         }
     }
 
@@ -182,25 +175,25 @@ impl WeaponSwing {
     fn roll<S: Simd, const CHOSEN: bool>(
         self,
         style: Style,
-        context: PassContext,
+        pass: PassContext,
         wave: &mut Wave<'_, S>,
     ) -> Blows<S> {
-        let (simd, key) = (wave.simd(), context.hit_key());
+        let (simd, key) = (wave.simd(), pass.hit_key());
         let mut blows = Blows::new(simd);
         let usual = Ints::<S>::splat(simd, self.hits[style as usize].last_pass);
         let critical = Ints::<S>::splat(simd, self.hits[Style::Critical as usize].last_pass);
         let dash = Ints::<S>::splat(simd, self.hits[Style::Dash as usize].last_pass);
         for at in wave.vectors() {
-            let [to_hit, to_crush, ..] = context.dice.draw(wave, key, at).rolls();
+            let [to_hit, to_crush, ..] = pass.dice.draw(wave, key, at).rolls();
             let (styles, acts, last_pass) = if CHOSEN {
-                let styles = wave.get(context.blows, at);
+                let styles = wave.get(pass.blows, at);
                 let last_pass = styles
                     .simd_eq(CRITICAL)
                     .select(critical, styles.simd_eq(DASH).select(dash, usual));
                 (styles, styles.simd_gt(-1), last_pass)
             } else {
                 let styles = Ints::<S>::splat(simd, (style as i32) << STYLE_SHIFT);
-                (styles, context.least_health(wave, at).simd_gt(0), usual)
+                (styles, pass.least_health(wave, at).simd_gt(0), usual)
             };
             let lands = acts & !to_hit.fails(last_pass);
             let (run, crushing) =
@@ -209,11 +202,11 @@ impl WeaponSwing {
             if CHOSEN {
                 // A cast neither lengthens a run of hits nor ends it.
                 wave.set(self.run, at, acts.select(next_run, run));
-                wave.set(context.blows, at, blow::<S>(row.max(0), lands));
+                wave.set(pass.blows, at, blow::<S>(row.max(0), lands));
                 blows.crits.add(lands & styles.simd_eq(CRITICAL));
             } else {
                 wave.set(self.run, at, next_run);
-                wave.set(context.blows, at, blow::<S>(row, lands));
+                wave.set(pass.blows, at, blow::<S>(row, lands));
             }
             blows.attempts.add(acts);
             blows.hits.add(lands);

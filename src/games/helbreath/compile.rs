@@ -102,11 +102,12 @@ impl FighterCompiler<'_> {
     fn fighter(&mut self) -> Vec<CompiledAttack> {
         let me = self.formulas.attacker;
         self.formulas.section(format_args!("at the start"));
+        let formula = format_args!("");
         self.formulas.explanation.step(
             "acts every",
             Unit::Seconds,
             me.get("attack_ms") / 1000.0,
-            format_args!(""),
+            formula,
         );
         let health = self.formulas.max_health();
         if me.is_monster {
@@ -144,11 +145,8 @@ impl FighterCompiler<'_> {
             return Some((price, u64::MAX));
         }
         let casts = full / price.amount;
-        self.formulas.step(
-            "casts on full MP",
-            casts.into(),
-            format_args!("floor({full} / {cost})"),
-        );
+        let formula = format_args!("floor({full} / {cost})");
+        self.formulas.step("casts on full MP", casts.into(), formula);
         (casts > 0).then(|| {
             let amounts = self.formulas.mana_tick();
             self.add_tick(
@@ -176,12 +174,8 @@ impl FighterCompiler<'_> {
 
     fn add_tick(&mut self, interval: &str, tick: Tick) {
         let period_ms = self.formulas.attacker.constant(interval);
-        self.formulas.explanation.step(
-            "comes every",
-            Unit::Seconds,
-            period_ms / 1000.0,
-            format_args!(""),
-        );
+        let formula = format_args!("");
+        self.formulas.explanation.step("comes every", Unit::Seconds, period_ms / 1000.0, formula);
         self.ticks
             .push(Clock { period_ms: period_ms as u64, what: (self.side, ClockEvent::Tick(tick)) });
     }
@@ -204,11 +198,8 @@ impl FighterCompiler<'_> {
         if lowest == highest {
             formulas.step("damage", middle, format_args!(""));
         } else {
-            formulas.step(
-                "a middling roll",
-                middle,
-                format_args!("of {dice}, {lowest} to {highest}"),
-            );
+            let formula = format_args!("of {dice}, {lowest} to {highest}");
+            formulas.step("a middling roll", middle, formula);
         }
         let shown = formulas.strike_damage(middle);
         defences.show(formulas, shown);
@@ -296,11 +287,8 @@ impl FighterCompiler<'_> {
         formulas.step("first hit", first, format_args!("then {b}, {c} and {d} in a row"));
         if crush != Chance::NEVER {
             let multiplier = CompactNumber(multipliers[1]);
-            formulas.step(
-                "on a crush",
-                crushed,
-                format_args!("at a multiplier of {multiplier}; then {e}, {f} and {g}"),
-            );
+            let formula = format_args!("at a multiplier of {multiplier}; then {e}, {f} and {g}");
+            formulas.step("on a crush", crushed, formula);
         }
         defences.show(formulas, first);
         rows

@@ -133,7 +133,7 @@ const SKILL_FIGURES: [([f64; 2], Option<[f64; 2]>); 8] = [
     ([120.0, 1.083], Some([20.0, 1.0])),
 ];
 
-/// What a talent can do: name, bounds and help. Talents with the same effect share its name, and the formulas ask by it.
+/// What a talent can do: name, bounds and help. The formulas ask for an effect by name, whichever talent has it.
 #[rustfmt::skip]
 const EFFECTS: &[(&str, Number, &str)] = &[
     ("weapon_damage", PERCENT_BONUS, "More starting damage with its own weapon"),

@@ -172,11 +172,11 @@ impl DamageTable {
 impl Armour {
     /// Rolls the location and the block of each blow, and wears what it meets.
     #[inline(always)]
-    pub fn cover<S: Simd>(self, context: PassContext, wave: &mut Wave<'_, S>) {
-        let key = context.cover_key();
+    pub fn cover<S: Simd>(self, pass: PassContext, wave: &mut Wave<'_, S>) {
+        let key = pass.cover_key();
         for at in wave.vectors() {
-            let [location, to_block, ..] = context.dice.draw(wave, key, at).rolls();
-            let blows = wave.get(context.blows, at);
+            let [location, to_block, ..] = pass.dice.draw(wave, key, at).rolls();
+            let blows = wave.get(pass.blows, at);
             let [chest, legs, hauberk] = self.locations;
             // A lane that holds is -1.
             let piece = -(location.fails(chest).to_vector()
@@ -201,7 +201,7 @@ impl Armour {
                     wave.set(column, at, (left - struck.keep(cost)).max(0));
                 }
             }
-            wave.set(context.blows, at, blows << COVER_BITS | cover);
+            wave.set(pass.blows, at, blows << COVER_BITS | cover);
         }
     }
 }

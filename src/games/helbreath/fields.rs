@@ -4,7 +4,8 @@ use super::constants::constants;
 use super::stats::{ELEMENTS, PIECES, SKILLS, TALENTS};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::{Classic, Wiki};
-use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit, Value};
+use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit};
+use crate::games::field_helpers::{absent, table, word};
 
 const MOST: f64 = MAX_HEALTH as f64;
 const HEALTH: Number = Number::whole(1.0, MOST);
@@ -116,8 +117,9 @@ fn gear() -> Vec<Field> {
 fn bonuses() -> Vec<Field> {
     let flat = |name, help| Field::new(name, BONUS, help).or(0.0);
     let percent = |name, help| Field::new(name, PERCENT_BONUS, help).or(0.0);
-    let after_vitality = || flat("damage", "Added to a swing's damage after Vitality");
     let spell_damage = || flat("magic_damage", "Added to a spell's damage after MAG");
+    let both_damages =
+        || vec![flat("damage", "Added to a swing's damage after Vitality"), spell_damage()];
     let hit_ratio = || flat("hit_ratio", "Added to the hit ratio");
     let equipment = vec![
         hit_ratio(),
@@ -166,16 +168,8 @@ fn bonuses() -> Vec<Field> {
         Field::group("hero_set", "The hero armour set's bonuses", hero_set),
         Field::group("manufacturing", "A manufactured weapon's adjustment", manufacturing),
         Field::group("specialty", "The specialty in the monster at hand", specialty),
-        Field::group(
-            "weapon_effect",
-            "Conditional weapon effects that apply",
-            vec![after_vitality(), spell_damage()],
-        ),
-        Field::group(
-            "reputation",
-            "Damage from reputation",
-            vec![after_vitality(), spell_damage()],
-        ),
+        Field::group("weapon_effect", "Conditional weapon effects that apply", both_damages()),
+        Field::group("reputation", "Damage from reputation", both_damages()),
         percent("map_bonus", "More damage of swings and spells, from the map or an event"),
         Field::group("recovery", "What else changes HP recovery", recovery),
     ]
@@ -209,13 +203,5 @@ fn element(help: &str) -> Field {
 }
 
 fn optional(name: &str, fields: Vec<Field>, help: &str, without: &str) -> Field {
-    Field::new(name, Kind::Table { fields, shorthand: None }, help).or(absent(without))
-}
-
-fn absent(meaning: &str) -> FieldDefault {
-    FieldDefault::Absent(meaning.into())
-}
-
-fn word(word: &str) -> FieldDefault {
-    FieldDefault::Value(Value::Text(word.into()))
+    Field::new(name, table(fields), help).or(absent(without))
 }

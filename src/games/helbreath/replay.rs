@@ -12,16 +12,16 @@ use crate::engine::{Chance, Column, Effect, Event, Roll, Side, Wave};
 
 pub(super) fn attack<S: Simd>(
     attack: &CompiledAttack,
-    context: PassContext,
+    pass: PassContext,
     [amount, removed]: [i32; 2],
     wave: &Wave<'_, S>,
 ) -> Event {
-    let blow = wave.watched(context.blows);
+    let blow = wave.watched(pass.blows);
     let (lands, armour) = (blow >= 0, attack.damage.armour);
     let marked_row = if armour.is_some() { blow >> COVER_BITS } else { blow };
     let row = if lands { marked_row } else { !marked_row };
     let [to_hit, to_crush, to_dash, _] =
-        context.dice.draw(wave, context.hit_key(), Wave::<S>::vector_at(0)).rolls();
+        pass.dice.draw(wave, pass.hit_key(), Wave::<S>::vector_at(0)).rolls();
     let hit = |hit: Hit| {
         let sign = if lands { '≤' } else { '>' };
         format!("hit {} {sign} {}", (to_hit.watched() * 100.0).ceil(), hit.threshold.0)
@@ -65,31 +65,25 @@ pub(super) fn attack<S: Simd>(
     let crushes = lands && matches!(attack.kind, AttackKind::Swing(_)) && row & CRUSHING != 0;
     let action = if crushes { format!("crushing {action}") } else { action.into() };
     if !lands {
-        return event(&action, context, context.side.other(), stages, Effect::Miss, wave);
+        return event(&action, pass, pass.side.other(), stages, Effect::Miss, wave);
     }
     let incoming = attack.damage.incoming[row as usize];
     if incoming != f64::from(amount) {
         stages.push(format!("{incoming} before absorption"));
     }
     if let Some(armour) = armour {
-        stages.extend(cover(armour, blow, context, wave));
+        stages.extend(cover(armour, blow, pass, wave));
     }
     let effect = Effect::Blow {
         amount: amount.cast_unsigned(),
         removed: removed.cast_unsigned(),
         critical: style == Style::Critical,
     };
-    event(&action, context, context.side.other(), stages, effect, wave)
+    event(&action, pass, pass.side.other(), stages, effect, wave)
 }
 
-fn cover<S: Simd>(
-    armour: Armour,
-    blow: i32,
-    context: PassContext,
-    wave: &Wave<'_, S>,
-) -> Vec<String> {
-    let [_, to_block, ..] =
-        context.dice.draw(wave, context.cover_key(), Wave::<S>::vector_at(0)).rolls();
+fn cover<S: Simd>(armour: Armour, blow: i32, pass: PassContext, wave: &Wave<'_, S>) -> Vec<String> {
+    let [_, to_block, ..] = pass.dice.draw(wave, pass.cover_key(), Wave::<S>::vector_at(0)).rolls();
     let (piece, broken, blocked) =
         ((blow % BROKEN) as usize, blow & BROKEN != 0, blow & BLOCKED != 0);
     let mut stages =
@@ -113,7 +107,7 @@ fn cover<S: Simd>(
 
 pub(super) fn tick<S: Simd>(
     tick: &Tick,
-    context: PassContext,
+    pass: PassContext,
     [rolled, restored]: [i32; 2],
     wave: &Wave<'_, S>,
 ) -> Event {
@@ -126,19 +120,19 @@ pub(super) fn tick<S: Simd>(
         format!("rolls {rolled}"),
         format!("{} of {} {name}", wave.watched(tick.column), tick.full),
     ];
-    event(&format!("{name} tick"), context, context.side, stages, effect, wave)
+    event(&format!("{name} tick"), pass, pass.side, stages, effect, wave)
 }
 
 fn event<S: Simd>(
     action: &str,
-    context: PassContext,
+    pass: PassContext,
     target: Side,
     mut stages: Vec<String>,
     effect: Effect,
     wave: &Wave<'_, S>,
 ) -> Event {
-    stages.insert(0, format!("at {} s", CompactNumber(context.occurrence.time_ms as f64 / 1000.0)));
-    wave.event([context.side as usize, target as usize], action, stages, effect)
+    stages.insert(0, format!("at {} s", CompactNumber(pass.occurrence.time_ms as f64 / 1000.0)));
+    wave.event([pass.side as usize, target as usize], action, stages, effect)
 }
 
 /// Describes a roll against a chance, unless the chance is 0.

@@ -22,7 +22,7 @@ impl Fight for HelbreathKernel {
         {
             let [health, target_health] =
                 [side, side.other()].map(|side| self.layout.health_of(side as usize));
-            let context = PassContext {
+            let pass = PassContext {
                 side,
                 occurrence,
                 dice: self.dice,
@@ -32,7 +32,7 @@ impl Fight for HelbreathKernel {
             };
             let attacks = match event {
                 ClockEvent::Tick(tick) => {
-                    regenerate(tick, context, wave, observer);
+                    regenerate(tick, pass, wave, observer);
                     continue;
                 }
                 ClockEvent::Action(attacks) => attacks,
@@ -42,18 +42,18 @@ impl Fight for HelbreathKernel {
                 if occurrence.number < attack.first_action {
                     continue;
                 }
-                let blows = attack.kind.roll(context, wave);
+                let blows = attack.kind.roll(pass, wave);
                 if blows.attempts.total() == 0 {
                     continue;
                 }
                 anyone_acts = true;
                 wave.add_blows(side, blows);
                 if let Some(armour) = attack.damage.armour {
-                    armour.cover(context, wave);
+                    armour.cover(pass, wave);
                 }
-                let watched = land(&attack.damage, context, wave, O::WATCHING);
+                let watched = land(&attack.damage, pass, wave, O::WATCHING);
                 if O::WATCHING {
-                    observer.note(replay::attack(attack, context, watched, wave));
+                    observer.note(replay::attack(attack, pass, watched, wave));
                 }
             }
             // Every fight is decided, and a slow hero's round may have thousands of events to go.
@@ -80,7 +80,7 @@ impl PassContext {
     /// The lower of the two healths, which is above 0 where the fight goes on.
     #[inline(always)]
     pub fn least_health<S: Simd>(self, wave: &Wave<'_, S>, at: At) -> Ints<S> {
-        wave.get(self.health.column, at).min(wave.get(self.target_health.column, at))
+        self.health.get(wave, at).min(self.target_health.get(wave, at))
     }
 
     /// The rolls to hit, to crush or for a monster's dice, and to dash.
@@ -108,14 +108,14 @@ impl PassContext {
 #[inline(always)]
 fn land<S: Simd>(
     damage: &DamageTable,
-    context: PassContext,
+    pass: PassContext,
     wave: &mut Wave<'_, S>,
     watching: bool,
 ) -> [i32; 2] {
     let (sampled, mut watched) = (wave.is_sampled(), [0; 2]);
     for at in wave.vectors() {
-        let (blows, target) = (wave.get(context.blows, at), context.target_health);
-        let amounts = damage.amounts::<S>(blows, wave.get(target.column, at));
+        let (blows, target) = (wave.get(pass.blows, at), pass.target_health);
+        let amounts = damage.amounts::<S>(blows, target.get(wave, at));
         let removed = target.take_blows::<S, false>(wave, at, blows.simd_gt(-1), amounts, sampled);
         if watching {
             watched = [amounts[0], removed[0]];
@@ -127,18 +127,18 @@ fn land<S: Simd>(
 #[inline(always)]
 fn regenerate<S: Simd, O: Observer>(
     tick: &Tick,
-    context: PassContext,
+    pass: PassContext,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
 ) {
     let amounts =
-        tick.first.as_ref().filter(|_| context.occurrence.number == 1).unwrap_or(&tick.amounts);
-    let (key, full) = (context.tick_key(tick.pool), Ints::<S>::splat(wave.simd(), tick.full));
+        tick.first.as_ref().filter(|_| pass.occurrence.number == 1).unwrap_or(&tick.amounts);
+    let (key, full) = (pass.tick_key(tick.pool), Ints::<S>::splat(wave.simd(), tick.full));
     for at in wave.vectors() {
-        let rolled = amounts.roll(context.dice.draw(wave, key, at).rolls()[0]);
-        let goes_on = context.least_health(wave, at).simd_gt(0);
+        let rolled = amounts.roll(pass.dice.draw(wave, key, at).rolls()[0]);
+        let goes_on = pass.least_health(wave, at).simd_gt(0);
         let restored = if tick.pool == Pool::Health {
-            context.health.heal(wave, at, goes_on.keep(rolled))
+            pass.health.heal(wave, at, goes_on.keep(rolled))
         } else {
             let level = wave.get(tick.column, at);
             let restored = goes_on.keep(rolled).min(full - level);
@@ -146,7 +146,7 @@ fn regenerate<S: Simd, O: Observer>(
             restored
         };
         if O::WATCHING && goes_on.test(0) {
-            observer.note(replay::tick(tick, context, [rolled[0], restored[0]], wave));
+            observer.note(replay::tick(tick, pass, [rolled[0], restored[0]], wave));
         }
     }
 }

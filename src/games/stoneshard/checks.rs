@@ -8,7 +8,7 @@ use crate::engine::contract::{InvalidValues, Record, Value};
 pub(super) fn check(fighter: &StoneshardFighter, values: &Record) -> Result<(), InvalidValues> {
     if fighter.buffs.len() > MOST_BUFFS {
         let problem = format!("there are {} buffs", fighter.buffs.len());
-        return fault("buffs", problem, format!("a fighter may have at most {MOST_BUFFS}"));
+        return invalid("buffs", problem, format!("a fighter may have at most {MOST_BUFFS}"));
     }
     if let Some(buff) = fighter.buffs.iter().find(|buff| buff.stacks > buff.max_stacks) {
         return Err(InvalidValues {
@@ -46,7 +46,7 @@ fn check_buff_name(
         [] => "describe it in the fighter's `buffs` table".into(),
         names => format!("describe it in `buffs`, or choose from {}", listed(names)),
     };
-    fault(path, format!("`{path}` names `{name}`, which is not among its buffs"), remedy)
+    invalid(path, format!("`{path}` names `{name}`, which is not among its buffs"), remedy)
 }
 
 fn check_skill(
@@ -66,15 +66,15 @@ fn check_skill(
             let remedy = format!(
                 "give `main_hand` or `off_hand` a weapon with `type = \"{needed}\"`, or change the skill's `weapon`"
             );
-            return fault(&at("weapon"), problem, remedy);
+            return invalid(&at("weapon"), problem, remedy);
         } else if skill.kind == SkillKind::Weapon {
             let problem = format!("{subject} needs a weapon, and the fighter holds none");
-            return fault(&at("kind"), problem, "add a `main_hand`, or write `kind = \"spell\"`");
+            return invalid(&at("kind"), problem, "add a `main_hand`, or write `kind = \"spell\"`");
         }
     }
     if skill.kind != SkillKind::Spell && skill.crit != SpellCrit::NONE {
         let problem = format!("{subject} has a `crit` of its own, which only a spell can");
-        return fault(&at("crit"), problem, "use a trigger with `on = \"crit\"` instead");
+        return invalid(&at("crit"), problem, "use a trigger with `on = \"crit\"` instead");
     }
     if skill.kind == SkillKind::Spell && skill.damage.is_none() {
         let percentages = [
@@ -85,13 +85,13 @@ fn check_skill(
             let problem = format!("{subject} has `{key}`, but no damage for it to scale");
             let remedy =
                 "a spell uses no weapon's damage: add its own, as in `damage = { fire = 18 }`";
-            return fault(&at(key), problem, remedy);
+            return invalid(&at(key), problem, remedy);
         }
     }
     if skill.kind == SkillKind::Buff {
         if skill.buff.is_none() {
             let remedy = "add `buff`, with the name of one of the fighter's `buffs`";
-            return fault(&at("kind"), format!("{subject} gives no buff"), remedy);
+            return invalid(&at("kind"), format!("{subject} gives no buff"), remedy);
         }
         let attacking = [
             ("damage", skill.damage.is_some()),
@@ -101,7 +101,7 @@ fn check_skill(
         if let Some((key, _)) = attacking.into_iter().find(|&(_, given)| given) {
             let problem = format!("{subject} has `{key}`, but a `buff` skill makes no attack");
             let remedy = "move it into the buff, or make the `kind` \"weapon\" or \"spell\"";
-            return fault(&at(key), problem, remedy);
+            return invalid(&at(key), problem, remedy);
         }
     }
     Ok(())
@@ -116,7 +116,7 @@ fn check_trigger(
     if trigger.on == On::Kill && trigger.effects.iter().any(|&chance| chance > 0.0) {
         let problem = format!("{subject} inflicts effects on a target that is dead");
         let remedy = "a kill can give a `buff` or `restores_energy`";
-        return fault(&format!("{path}.effects"), problem, remedy);
+        return invalid(&format!("{path}.effects"), problem, remedy);
     }
     let Some(with) = &trigger.with else { return Ok(()) };
     let attacks = fighter.skills.iter().filter(|skill| skill.kind != SkillKind::Buff);
@@ -127,13 +127,13 @@ fn check_trigger(
         return Ok(());
     }
     let problem = format!("{subject} waits for `{with}`, which is none of the fighter's attacks");
-    fault(&format!("{path}.with"), problem, format!("choose from {}", listed(&choices)))
+    invalid(&format!("{path}.with"), problem, format!("choose from {}", listed(&choices)))
 }
 
 fn listed(names: &[&str]) -> String {
     names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
-fn fault(path: &str, problem: String, remedy: impl Into<String>) -> Result<(), InvalidValues> {
+fn invalid(path: &str, problem: String, remedy: impl Into<String>) -> Result<(), InvalidValues> {
     Err(InvalidValues { paths: vec![path.into()], problem, remedy: remedy.into() })
 }

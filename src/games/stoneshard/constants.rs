@@ -9,100 +9,51 @@ pub(super) fn constants() -> Vec<Field> {
     let figure = |name, kind: Number, default: f64, help| Field::new(name, kind, help).or(default);
     let turns = |default| figure("turns", TURNS, default, "How long it lasts");
     let dual = |name, default, help| figure(name, SIGNED_PERCENT, default, help).origin(Wiki);
-    let groups = [
-        (
-            "fumble",
-            "A fumbled attack",
-            vec![
-                figure("damage", PERCENT, 50.0, "A fumbled weapon blow's physical damage"),
-                figure("spell_energy", PERCENT, 50.0, "A fumbled spell's extra cost").assumed(),
-                figure("spell_cooldown", COUNT, 1.0, "A fumbled spell's extra cooldown").assumed(),
-            ],
-        ),
-        ("crit_bonus", "What a crit adds, by type of weapon", crit_bonuses()),
-        (
-            "dual_wield",
-            "What two weapons change",
-            vec![
-                dual("main_hand", -25.0, "Added to the main hand's efficiency"),
-                dual("off_hand", -50.0, "Added to the off hand's efficiency"),
-                dual("fumble", 7.5, "Added to the fumble chance of both"),
-            ],
-        ),
-        (
-            "block",
-            "Blocking",
-            vec![
-                figure(
-                    "other_damage",
-                    PORTION,
-                    50.0,
-                    "What power is worth against nature and magic",
-                ),
-                figure("recovery", PORTION, 100.0, "Power regained as its bearer's turn starts")
-                    .assumed(),
-            ],
-        ),
-        (
-            "resistance",
-            "Resistance to damage",
-            vec![
-                figure("cap", PORTION, 100.0, "The most that a type's and its group's add up to")
-                    .assumed(),
-            ],
-        ),
-        (
-            "bleed",
-            "Bleeding",
-            vec![
-                figure("damage", AMOUNT, 3.0, "Health lost each turn").origin(Wiki),
-                figure("health_share", PORTION, 1.0, "Maximum health lost besides").origin(Wiki),
-                turns(5.0).assumed(),
-            ],
-        ),
-        ("stun", "Stun", vec![turns(1.0).origin(Wiki)]),
-        ("daze", "Daze", vec![turns(5.0).origin(Wiki)]),
-        (
-            "immobilise",
-            "Being immobilised",
-            vec![
-                turns(2.0).assumed(),
-                figure("dodge", SIGNED_PERCENT, -25.0, "Added to its bearer's dodge").origin(Wiki),
-            ],
-        ),
-        (
-            "stance",
-            "What a basic attack does to a stance",
-            vec![
-                figure("stacks_taken", Number::whole(0.0, 1e3), 1.0, "Stacks that it takes")
-                    .assumed(),
-                figure("turns_added", Number::whole(0.0, 50.0), 1.0, "Turns that it adds")
-                    .assumed(),
-            ],
-        ),
-        (
-            "restoration",
-            "Regaining energy and health",
-            vec![
-                figure("share", PORTION, 5.0, "The part of the maximum that a full meter restores")
-                    .origin(Wiki),
-            ],
-        ),
-        (
-            "rest",
-            "Rest mode",
-            vec![
-                figure(
-                    "multiplier",
-                    Number::real(0.0, 1e3),
-                    2.0,
-                    "Scales restoration and healing efficiency",
-                )
-                .assumed(),
-            ],
-        ),
+    let fumble = vec![
+        figure("damage", PERCENT, 50.0, "A fumbled weapon blow's physical damage"),
+        figure("spell_energy", PERCENT, 50.0, "A fumbled spell's extra cost").assumed(),
+        figure("spell_cooldown", COUNT, 1.0, "A fumbled spell's extra cooldown").assumed(),
     ];
-    groups.map(|(name, help, fields)| Field::group(name, help, fields)).into()
+    let dual_wield = vec![
+        dual("main_hand", -25.0, "Added to the main hand's efficiency"),
+        dual("off_hand", -50.0, "Added to the off hand's efficiency"),
+        dual("fumble", 7.5, "Added to the fumble chance of both"),
+    ];
+    let block = vec![
+        figure("other_damage", PORTION, 50.0, "What power is worth against nature and magic"),
+        figure("recovery", PORTION, 100.0, "Power regained as its bearer's turn starts").assumed(),
+    ];
+    let cap = figure("cap", PORTION, 100.0, "The most that a type's and its group's add up to");
+    let bleed = vec![
+        figure("damage", AMOUNT, 3.0, "Health lost each turn").origin(Wiki),
+        figure("health_share", PORTION, 1.0, "Maximum health lost besides").origin(Wiki),
+        turns(5.0).assumed(),
+    ];
+    let immobilise = vec![
+        turns(2.0).assumed(),
+        figure("dodge", SIGNED_PERCENT, -25.0, "Added to its bearer's dodge").origin(Wiki),
+    ];
+    let stance = vec![
+        figure("stacks_taken", Number::whole(0.0, 1e3), 1.0, "Stacks that it takes").assumed(),
+        figure("turns_added", Number::whole(0.0, 50.0), 1.0, "Turns that it adds").assumed(),
+    ];
+    let share = figure("share", PORTION, 5.0, "The part of the maximum that a full meter restores");
+    let factor = Number::real(0.0, 1e3);
+    let multiplier = figure("multiplier", factor, 2.0, "Scales restoration and healing efficiency");
+    vec![
+        Field::group("fumble", "A fumbled attack", fumble),
+        Field::group("crit_bonus", "What a crit adds, by type of weapon", crit_bonuses()),
+        Field::group("dual_wield", "What two weapons change", dual_wield),
+        Field::group("block", "Blocking", block),
+        Field::group("resistance", "Resistance to damage", vec![cap.assumed()]),
+        Field::group("bleed", "Bleeding", bleed),
+        Field::group("stun", "Stun", vec![turns(1.0).origin(Wiki)]),
+        Field::group("daze", "Daze", vec![turns(5.0).origin(Wiki)]),
+        Field::group("immobilise", "Being immobilised", immobilise),
+        Field::group("stance", "What a basic attack does to a stance", stance),
+        Field::group("restoration", "Regaining energy and health", vec![share.origin(Wiki)]),
+        Field::group("rest", "Rest mode", vec![multiplier.assumed()]),
+    ]
 }
 
 fn crit_bonuses() -> Vec<Field> {

@@ -62,11 +62,8 @@ impl Explainer<'_> {
         } else {
             String::new()
         };
-        let fumble = self.chance(
-            "fumble chance",
-            blow.fumble_chance(&now),
-            format_args!("fumble {own}{penalty}, of hits"),
-        );
+        let how = format_args!("fumble {own}{penalty}, of hits");
+        let fumble = self.chance("fumble chance", blow.fumble_chance(&now), how);
         let crit =
             self.chance("crit chance", blow.crit_chance(&now), format_args!("of hits not fumbled"));
         let block = self.block();
@@ -94,23 +91,16 @@ impl Explainer<'_> {
                 }
             }
         }
-        self.explanation.step(
-            "mean damage",
-            Plain,
-            mean,
-            format_args!("for each attempt, misses too"),
-        );
+        let how = format_args!("for each attempt, misses too");
+        self.explanation.step("mean damage", Plain, mean, how);
         Ailment::ALL.into_iter().filter(|&it| blow.may_inflict(it)).for_each(|it| self.effect(it));
         for trigger in blow.attacker.triggers.iter().filter(|trigger| blow.sets_off(trigger)) {
             self.trigger(trigger, attacker, defender);
         }
         let counter = blow.defender.stat(Stat::Counter, &now.defender);
         if blow.is_melee() && counter > 0.0 && blow.defender.armed_hands().next().is_some() {
-            self.chance(
-                "counter chance",
-                counter,
-                format_args!("hit or miss, at most once a turn"),
-            );
+            let how = format_args!("hit or miss, at most once a turn");
+            self.chance("counter chance", counter, how);
         }
     }
 
@@ -186,11 +176,8 @@ impl Explainer<'_> {
             let plural = if turns == 1.0 { "" } else { "s" };
             let how =
                 format_args!("{raw} × (1 - resistance {resistance}%), for {turns} turn{plural}");
-            self.chance(
-                &format!("{} chance{suffix}", ailment.name()),
-                blow.effect_chance(ailment, &now),
-                how,
-            );
+            let chance = blow.effect_chance(ailment, &now);
+            self.chance(&format!("{} chance{suffix}", ailment.name()), chance, how);
         }
     }
 }
@@ -276,12 +263,8 @@ fn upkeep(
             CompactNumber(constants.block_recovery),
             fighter.block_power(&stacks)
         );
-        explanation.step(
-            "block power regained",
-            Plain,
-            fighter.block_recovery(&stacks, constants),
-            how,
-        );
+        let regained = fighter.block_recovery(&stacks, constants);
+        explanation.step("block power regained", Plain, regained, how);
     }
     if state.energy.is_some() {
         let (per_meter, meters) =
@@ -295,23 +278,15 @@ fn upkeep(
     let efficiency = CompactNumber(fighter.stat(Stat::HealingEfficiency, &stacks));
     if state.bandages.is_some() {
         let how = format_args!("{} × {efficiency}%, and ends a bleeding", tactics.bandage_restores);
-        explanation.step(
-            "a bandage restores",
-            Plain,
-            fighter.healing(tactics.bandage_restores, &stacks),
-            how,
-        );
+        let restored = fighter.healing(tactics.bandage_restores, &stacks);
+        explanation.step("a bandage restores", Plain, restored, how);
     }
     if state.medicines.is_some() {
         let low = just_below(tactics.medicine_below, fighter.health);
         let how =
             format_args!("{} × {efficiency}%, at health {low} or less", tactics.medicine_restores);
-        explanation.step(
-            "a medicine restores",
-            Plain,
-            fighter.healing(tactics.medicine_restores, &stacks),
-            how,
-        );
+        let restored = fighter.healing(tactics.medicine_restores, &stacks);
+        explanation.step("a medicine restores", Plain, restored, how);
     }
 }
 
@@ -322,12 +297,8 @@ fn abilities(fighter: &StoneshardFighter, explanation: &mut Explanation) {
         } else {
             "never any, without `at_start` or a skill or trigger that gives it".into()
         };
-        explanation.step(
-            &format!("stacks of {}", buff.name),
-            Plain,
-            stacks.into(),
-            format_args!("{how}"),
-        );
+        let label = &format!("stacks of {}", buff.name);
+        explanation.step(label, Plain, stacks.into(), format_args!("{how}"));
     }
     for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Buff) {
         let how = format_args!("energy; cooldown {}", skill.cooldown);

@@ -4,7 +4,8 @@ use super::constants::constants;
 use super::terms::{Ailment, DAMAGE_TYPES, DamageGroup, WEAPON_TYPES};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::Wiki;
-use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit, Value};
+use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit};
+use crate::games::field_helpers::{absent, table, word};
 
 pub(super) const MOST_FOES: usize = 8;
 pub(super) const MOST_BUFFS: usize = 16;
@@ -32,18 +33,6 @@ pub(super) fn fields() -> Fields {
         matchup: vec![distance.or(1.0).assumed()],
         max_foes: MOST_FOES,
     }
-}
-
-fn absent(meaning: &str) -> FieldDefault {
-    FieldDefault::Absent(meaning.into())
-}
-
-fn word(word: &str) -> FieldDefault {
-    FieldDefault::Value(Value::Text(word.into()))
-}
-
-fn table(fields: Vec<Field>) -> Kind {
-    Kind::Table { fields, shorthand: None }
 }
 
 fn fighter() -> Vec<Field> {

@@ -35,7 +35,7 @@ impl SwingPass {
         let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
         for at in selection.vectors::<S>() {
             let [to_hit, to_fumble, to_crit, _] = wave.draw(self.key, at).rolls();
-            let weakest = wave.get(self.attacker, at).min(wave.get(self.target.column, at));
+            let weakest = wave.get(self.attacker, at).min(self.target.get(wave, at));
             let swings = (weakest & wave.get(mask, at)).simd_gt(0);
             blows.attempts.add(swings);
             let swings = swings.to_vector();
@@ -123,7 +123,7 @@ pub(super) struct InflictPass {
     pub ailment: Ailment,
     pub key: Key,
     pub quality: Column,
-    /// On a normal hit, and on a crit.
+    /// The chances on a normal hit and on a crit.
     pub chances: [LaneValue; 2],
     pub timer: Column,
     pub turns: LaneValue,
@@ -198,8 +198,7 @@ impl HealPass {
     #[inline(always)]
     pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
         for at in selection.vectors::<S>() {
-            let heals =
-                (wave.get(self.health.column, at) & wave.get(selection.mask(), at)).simd_gt(0);
+            let heals = (self.health.get(wave, at) & wave.get(selection.mask(), at)).simd_gt(0);
             let amounts = heals.keep(self.amount.read(wave, at));
             self.health.heal(wave, at, amounts);
         }

@@ -34,8 +34,8 @@ type ScalarFunction = dyn Fn(&[u32]) -> i32 + Send + Sync;
 pub(super) struct TabulatedFormula {
     inputs: Vec<FormulaInput>,
     function: Arc<ScalarFunction>,
-    /// The table is filled on first use, since a matchup may describe much that never happens. Each input has its own bits of
-    /// the index, the first the highest.
+    /// The table is filled on first use, since a matchup may describe much that never happens. Each input has its
+    /// own bits of the index, the first the highest.
     table: Arc<OnceLock<Vec<i32>>>,
 }
 

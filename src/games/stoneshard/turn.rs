@@ -82,21 +82,16 @@ impl StepCompiler<'_> {
             RoundStep::set(bleeding, 0),
             note(ReplayNote::event(actor, "bandages its wound").showing("bandages left", left)),
         ];
-        effects.extend(self.heal(
-            actor,
-            "bandage",
-            self.fighters.all[actor].tactics.bandage_restores,
-        ));
+        let restores = self.fighters.all[actor].tactics.bandage_restores;
+        effects.extend(self.heal(actor, "bandage", restores));
         Some(self.tactic(actor, left, vec![RangeTest::nonzero(bleeding)], None, effects))
     }
 
     fn medicine(&mut self, actor: usize) -> Option<Choice> {
         let (state, fighter) = (&self.states[actor], &self.fighters.all[actor]);
         let left = state.medicines?;
-        let is_low = RangeTest::at_most(
-            state.health.column,
-            just_below(fighter.tactics.medicine_below, fighter.health),
-        );
+        let low = just_below(fighter.tactics.medicine_below, fighter.health);
+        let is_low = RangeTest::at_most(state.health.column, low);
         let mut effects =
             vec![note(ReplayNote::event(actor, "takes medicine").showing("medicines left", left))];
         effects.extend(self.heal(actor, "medicine", fighter.tactics.medicine_restores));
@@ -143,17 +138,13 @@ impl StepCompiler<'_> {
                     self.states[enemy].is_free_of(Ailment::Stun),
                     self.is_within(1, actor, enemy),
                 ]);
-                steps.extend(when(
-                    can_strike,
-                    self.basic_attack(enemy, actor, Occasion::Opportunity),
-                ));
+                let attack = self.basic_attack(enemy, actor, Occasion::Opportunity);
+                steps.extend(when(can_strike, attack));
             }
         }
         effects.insert(0, RoundStep::add(left, -1));
-        steps.extend(when(
-            all_of([self.states[actor].is_free_of(Ailment::Stun), still_able]),
-            effects,
-        ));
+        let able = all_of([self.states[actor].is_free_of(Ailment::Stun), still_able]);
+        steps.extend(when(able, effects));
         applies.push(RangeTest::at_least(left, 1));
         (applies, steps)
     }
@@ -193,17 +184,12 @@ impl StepCompiler<'_> {
         for ailment in Ailment::ALL {
             let Some(turns) = state.ailment(ailment) else { continue };
             if ailment == Ailment::Bleed {
-                steps.push(RoundStep::Act(Action::Bleed(BleedPass {
-                    fighter: actor,
-                    health: state.health,
-                    turns,
-                    damage: fighter.bleed_damage(&self.fighters.constants) as i32,
-                    opponents: self
-                        .fighters
-                        .opponents(actor)
-                        .map(|it| self.states[it].health.column)
-                        .collect(),
-                })));
+                let opponents = self.fighters.opponents(actor);
+                let opponents = opponents.map(|it| self.states[it].health.column).collect();
+                let (health, damage) =
+                    (state.health, fighter.bleed_damage(&self.fighters.constants) as i32);
+                let bleed = BleedPass { fighter: actor, health, turns, damage, opponents };
+                steps.push(RoundStep::Act(Action::Bleed(bleed)));
             } else {
                 if ailment != Ailment::Stun {
                     let ends =

@@ -66,11 +66,8 @@ impl HelbreathFormulas<'_> {
             let absorption = piece.number("absorption");
             let (label, percent) = (format!("{name} absorption"), (absorption + tank).min(cap));
             let share = if tank > 0.0 {
-                self.penetrated(
-                    &label,
-                    percent,
-                    format_args!("min({cap}%, {absorption}% + {tank}%)"),
-                )
+                let formula = format_args!("min({cap}%, {absorption}% + {tank}%)");
+                self.penetrated(&label, percent, formula)
             } else {
                 self.penetrated(&label, percent, format_args!("min({cap}%, {absorption}%)"))
             };
@@ -117,12 +114,9 @@ impl HelbreathFormulas<'_> {
     pub fn shield(&mut self) -> Option<(Cover, Chance)> {
         let them = self.defender;
         let (absorption, cap) = (them.optional("shield.absorption")?, them.constant("armour.cap"));
-        let share = self.explanation.step(
-            "shield absorption",
-            Share,
-            absorption.min(cap) / 100.0,
-            format_args!("min({cap}%, {absorption}%)"),
-        );
+        let formula = format_args!("min({cap}%, {absorption}%)");
+        let share =
+            self.explanation.step("shield absorption", Share, absorption.min(cap) / 100.0, formula);
         let mastery = self.scale(
             "shield mastery",
             them.get("shield_mastery"),

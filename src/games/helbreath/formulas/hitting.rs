@@ -30,11 +30,9 @@ impl HelbreathFormulas<'_> {
     pub(super) fn threshold(&mut self, scale: &str, hit_ratio: f64, against: f64) -> HitThreshold {
         let [scale, min, max] =
             [scale, "hit.min", "hit.max"].map(|path| self.attacker.constant(path));
-        let percent = self.step(
-            "threshold",
-            trunc(scale * hit_ratio / against).clamp(min, max),
-            format_args!("trunc({scale} × {hit_ratio} / {against}), from {min} to {max}"),
-        );
+        let formula = format_args!("trunc({scale} × {hit_ratio} / {against}), from {min} to {max}");
+        let percent =
+            self.step("threshold", trunc(scale * hit_ratio / against).clamp(min, max), formula);
         let threshold = HitThreshold(percent as u8);
         let formula = format_args!("({DRAWS_A_PERCENT} × {percent} + 1) / 2^32");
         self.explanation.step("hit chance", Share, threshold.chance().probability(), formula);
@@ -48,11 +46,8 @@ impl HelbreathFormulas<'_> {
         }
         let (base, span) = (me.constant("hit.skill_base"), me.constant("hit.skill_span"));
         let mastery = me.get("weapon_mastery");
-        let skill = self.step(
-            "skill term",
-            base + floor(span * mastery / 100.0),
-            format_args!("{base} + floor({span} × {mastery} / 100)"),
-        );
+        let formula = format_args!("{base} + floor({span} × {mastery} / 100)");
+        let skill = self.step("skill term", base + floor(span * mastery / 100.0), formula);
         let mut ratio = self.add("equipment", skill, me.get("equipment.hit_ratio"));
         ratio = self.add("hero set", ratio, me.get("hero_set.hit_ratio"));
         match style {

@@ -63,11 +63,8 @@ impl HelbreathFormulas<'_> {
         if factor == 1.0 {
             return total;
         }
-        self.step(
-            label,
-            trunc(total * factor),
-            format_args!("trunc({total} × {})", CompactNumber(factor)),
-        )
+        let formula = format_args!("trunc({total} × {})", CompactNumber(factor));
+        self.step(label, trunc(total * factor), formula)
     }
 
     /// Applies a minimum, which is shown only where it changes the total.
@@ -96,11 +93,8 @@ impl HelbreathFormulas<'_> {
         let (vit, divisor) = (self.defender.get("vit"), self.defender.constant(divisor));
         let (mut left, reduction) = (damage, floor(vit / divisor));
         if reduction > 0.0 {
-            left = self.step(
-                "Vitality",
-                damage - reduction,
-                format_args!("{damage} − floor({vit} / {divisor})"),
-            );
+            let formula = format_args!("{damage} − floor({vit} / {divisor})");
+            left = self.step("Vitality", damage - reduction, formula);
         }
         self.at_least(left, if self.attacker.is_monster { 0.0 } else { 1.0 })
     }
@@ -116,16 +110,13 @@ impl HelbreathFormulas<'_> {
 
     pub fn crush_chance(&mut self) -> Chance {
         let me = self.attacker;
-        let (dice, per_luck) = (me.get("luck"), me.constant("crush.per_luck"));
+        let (luck, per_luck) = (me.get("luck"), me.constant("crush.per_luck"));
         let talents = me.talent_sum("crush_chance");
-        let share = (dice * per_luck + talents) / 100.0;
+        let share = (luck * per_luck + talents) / 100.0;
         // The game skips this draw where the chance is 0.
         let chance = if share > 0.0 { drawn_chance(share) } else { Chance::NEVER };
-        self.chance(
-            "crush chance",
-            chance,
-            format_args!("{dice} Luck × {per_luck}% + {talents}% from talents"),
-        )
+        let formula = format_args!("{luck} Luck × {per_luck}% + {talents}% from talents");
+        self.chance("crush chance", chance, formula)
     }
 
     fn chance(&mut self, label: &str, chance: Chance, formula: Arguments<'_>) -> Chance {

@@ -15,11 +15,8 @@ impl HelbreathFormulas<'_> {
         let me = self.attacker;
         let (level, rebirth, cap) =
             (me.get("level"), me.get("rebirth"), me.constant("magic.level_cap"));
-        let adjusted = self.step(
-            "adjusted level",
-            (level + rebirth).min(cap),
-            format_args!("min({cap}, {level} + {rebirth})"),
-        );
+        let formula = format_args!("min({cap}, {level} + {rebirth})");
+        let adjusted = self.step("adjusted level", (level + rebirth).min(cap), formula);
         let mage =
             self.step("mage level", floor(adjusted / 10.0), format_args!("floor({adjusted} / 10)"));
         let mut ratio = self.step("magic mastery", me.get("magic_mastery"), format_args!(""));
@@ -55,11 +52,9 @@ impl HelbreathFormulas<'_> {
         let [curve_above, knee, slope, base, mag_above] =
             ["curve_above", "knee", "slope", "log_base", "mag_above"]
                 .map(|name| them.constants.table("resistance").number(name));
-        let mut resistance = self.step(
-            "target's equipment",
-            them.get("equipment.magic_resistance"),
-            format_args!(""),
-        );
+        let formula = format_args!("");
+        let mut resistance =
+            self.step("target's equipment", them.get("equipment.magic_resistance"), formula);
         // QUIRK: the curve starts below the straight line, so 261 resists less than 260.
         if resistance > curve_above {
             let excess = resistance - knee;
@@ -107,11 +102,8 @@ impl HelbreathFormulas<'_> {
 
     pub fn crushed_spell(&mut self, damage: f64) -> f64 {
         let factor = self.attacker.constant("crush.magic");
-        self.step(
-            "on a crush",
-            round(damage * factor),
-            format_args!("trunc({damage} × {factor} + 0.5)"),
-        )
+        let formula = format_args!("trunc({damage} × {factor} + 0.5)");
+        self.step("on a crush", round(damage * factor), formula)
     }
 
     /// What the target lets through. The Fire talent penetrates before the percentage becomes whole.

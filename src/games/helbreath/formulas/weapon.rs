@@ -29,11 +29,8 @@ impl HelbreathFormulas<'_> {
             self.chance("dash chance", Chance::NEVER, format_args!("a {} cannot dash", me.skill()))
         } else {
             let cost = me.constant("dash.sp");
-            self.chance(
-                "dash chance",
-                chance,
-                format_args!("of noncritical swings, while {cost} SP can be paid"),
-            )
+            let formula = format_args!("of noncritical swings, while {cost} SP can be paid");
+            self.chance("dash chance", chance, formula)
         }
     }
 
@@ -50,11 +47,9 @@ impl HelbreathFormulas<'_> {
         if factor == 1.0 {
             self.step("base damage", damage, format_args!("trunc({})", CompactNumber(start)));
         } else {
-            self.step(
-                "base damage",
-                damage,
-                format_args!("trunc({} × {})", CompactNumber(start), CompactNumber(factor)),
-            );
+            let formula =
+                format_args!("trunc({} × {})", CompactNumber(start), CompactNumber(factor));
+            self.step("base damage", damage, formula);
         }
         damage = self.add("hero set", damage, me.get("hero_set.damage"));
         let berserk = me.constants.table("berserk").get(me.values.text("berserk"));
@@ -91,11 +86,8 @@ impl HelbreathFormulas<'_> {
         let start = self.step("starting damage", weapon * (1.0 + per_str * strength), formula);
         let Some(talent) = talent else { return start };
         let factor = more(talent.number("weapon_damage"));
-        self.step(
-            "weapon talent",
-            start * factor,
-            format_args!("{} × {}", CompactNumber(start), CompactNumber(factor)),
-        )
+        let formula = format_args!("{} × {}", CompactNumber(start), CompactNumber(factor));
+        self.step("weapon talent", start * factor, formula)
     }
 
     fn style_factor(&mut self, style: Style) -> f64 {
@@ -109,10 +101,13 @@ impl HelbreathFormulas<'_> {
                         .map(|name| me.constants.table("critical").number(name));
                 let coefficient = me.skill_figures().number("critical_damage");
                 let (level, mastery) = (me.get("level"), me.get("weapon_mastery"));
+                let formula = format_args!(
+                    "{coefficient} × ({base} + {level} / {levels}) × ({least} + {mastery} / {masteries}) / 200"
+                );
                 self.step(
                     "critical factor",
                     coefficient * (base + level / levels) * (least + mastery / masteries) / 200.0,
-                    format_args!("{coefficient} × ({base} + {level} / {levels}) × ({least} + {mastery} / {masteries}) / 200"),
+                    formula,
                 )
             }
         }

@@ -1,0 +1,15 @@
+//! Shorthands for declaring the games' fields.
+
+use crate::engine::contract::{Field, FieldDefault, Kind, Value};
+
+pub(super) fn absent(meaning: &str) -> FieldDefault {
+    FieldDefault::Absent(meaning.into())
+}
+
+pub(super) fn word(word: &str) -> FieldDefault {
+    FieldDefault::Value(Value::Text(word.into()))
+}
+
+pub(super) fn table(fields: Vec<Field>) -> Kind {
+    Kind::Table { fields, shorthand: None }
+}
