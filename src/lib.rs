@@ -41,5 +41,7 @@ pub use cli::command_line;
 pub use engine::SimdLevel;
 #[doc(hidden)]
 pub use engine::fold_random_words;
+#[doc(hidden)]
+pub use language::fuzz_rules;
 pub use scenario::{Scenario, ScenarioError};
 pub use stats::distribution::{Bin, Distribution};

@@ -1,10 +1,14 @@
-//! A designer's own game, from a rules file.
+//! The compiler for rules files, which makes a designer's own game a [`Game`].
+//!
+//! `syntax` parses the file once into a typed tree. For each matchup, `ir` lowers the tree to a graph without
+//! branches and folds whatever is fixed, and `vm` turns the graph into instructions that play a wave of fights.
 //!
 //! The file is read once: `tokens`, then `outline` for its declarations and `parser` for its bodies, into a `tree`.
 //! Each matchup is then compiled by `script`: `lower` turns the tree into a `graph` without branches, in which all
 //! that is fixed has been folded, and `program` orders what is left for `round` to run over a wave.
 
 mod explain;
+mod fuzz;
 mod ir;
 mod syntax;
 #[cfg(test)]
@@ -13,6 +17,7 @@ mod vm;
 
 use std::sync::Arc;
 
+pub use self::fuzz::fuzz_rules;
 use self::ir::lower::counter_slot;
 use self::ir::values::MatchupValues;
 pub(crate) use self::syntax::error::{CompileError, Remedy};
@@ -27,7 +32,7 @@ use crate::engine::{Side, Simulation};
 /// A constant of this name gives the game a clock.
 const ROUND_SECONDS: &str = "round_seconds";
 
-/// The game whose rules file `init` writes beside [`Game::starter`].
+/// Gives the game whose rules file `init` writes beside [`Game::starter`].
 pub(crate) fn starter() -> Arc<dyn Game> {
     let game = RulesGame::read("game.rules", "game.rules", include_str!("starter.rules"));
     Arc::new(game.expect("the starter's rules are sound"))
@@ -36,19 +41,13 @@ pub(crate) fn starter() -> Arc<dyn Game> {
 pub(crate) struct RulesGame {
     name: String,
     fields: Fields,
-    file: Arc<RulesFile>,
-}
-
-pub(crate) struct RulesFile {
-    /// As messages show it.
-    path: String,
-    rules: Rules,
+    rules: Arc<Rules>,
 }
 
 impl RulesGame {
-    /// `name` is the file's as the scenario wrote it, and `path` as seen from the working directory.
+    /// `name` is the file's name as the scenario wrote it, and `path` is relative to the working directory.
     pub fn read(name: &str, path: &str, text: &str) -> Result<Self, Box<CompileError>> {
-        let rules = syntax::parser::parse(text)?;
+        let rules = syntax::parser::parse(path, text)?;
         let names = &rules.names;
         let fields = Fields {
             hero: names.stats.clone(),
@@ -57,15 +56,11 @@ impl RulesGame {
             matchup: Vec::new(),
             max_foes: 1,
         };
-        Ok(Self {
-            name: name.into(),
-            fields,
-            file: Arc::new(RulesFile { path: path.into(), rules }),
-        })
+        Ok(Self { name: name.into(), fields, rules: Arc::new(rules) })
     }
 
     fn compiled(&self, setup: &Setup<'_>) -> CompiledRules {
-        CompiledRules::new(Arc::clone(&self.file), MatchupValues::read(&self.file.rules, setup))
+        CompiledRules::new(Arc::clone(&self.rules), MatchupValues::read(&self.rules, setup))
     }
 }
 
@@ -75,7 +70,7 @@ impl Game for RulesGame {
     }
 
     fn rules_text(&self) -> Option<&str> {
-        Some(&self.file.rules.text)
+        Some(&self.rules.text)
     }
 
     fn fields(&self) -> &Fields {
@@ -87,9 +82,7 @@ impl Game for RulesGame {
     }
 
     fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
-        counter_metrics(&self.file.rules)
-            .map(|(name, _)| GameMetric { name, is_share: false })
-            .collect()
+        counter_metrics(&self.rules).map(|(name, _)| GameMetric { name, is_share: false }).collect()
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
@@ -107,7 +100,7 @@ impl CompiledMatchup for CompiledRules {
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {
-        let rules = &self.file.rules;
+        let rules = &self.rules;
         if name == TTK_SECONDS_MEAN {
             let clock =
                 rules.names.constants.iter().position(|constant| constant.name == ROUND_SECONDS)?;

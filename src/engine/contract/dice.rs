@@ -14,14 +14,14 @@ pub(crate) struct DiceExpression {
 }
 
 impl DiceExpression {
-    /// What a plain number may be.
+    /// These are the bounds of a plain number.
     pub const NUMBER: Number = Number::whole(0.0, MAX_HEALTH as f64);
 
     /// Every total's chance is worked out for each matchup, and these keep that quick.
     const MAX_COUNT: u64 = 1000;
     const MAX_TOTAL: u64 = 100_000;
 
-    /// The error is a remedy, for a designer.
+    /// The error tells a designer what to write instead.
     pub fn parse(text: &str) -> Result<Self, String> {
         let shape = || "write how many dice, `d`, their faces and any bonus, as in \"2d6+3\"";
         let digits = |part: &str| {
@@ -72,11 +72,11 @@ impl DiceExpression {
         i64::from(self.count) * i64::from(self.faces) + self.bonus
     }
 
-    /// How far above [`lowest`](Self::lowest) the total lies, as a rising function of a uniform number from 0 to 1.
-    /// So one roll serves any number of dice.
+    /// Gives a rising function from a uniform number in 0..1 to the total's excess over [`lowest`](Self::lowest), so
+    /// that one roll serves any number of dice.
     pub fn excess(self) -> impl Fn(f64) -> i32 + Send + Sync + 'static {
         let faces = self.faces as usize;
-        // The chance of each excess or less. One more die averages it over a window as wide as the die.
+        // `up_to` is the cumulative distribution. One more die averages it over a window as wide as the die.
         let mut up_to = vec![1.0];
         for _ in 0..self.count {
             let chance = |excess: usize| up_to.get(excess).copied().unwrap_or(1.0);
@@ -87,7 +87,7 @@ impl DiceExpression {
             });
             up_to = averaged.collect();
         }
-        // The last is certainty, which rounding may have left a hair short.
+        // The last entry should be 1, but rounding may have left it just short.
         up_to.pop();
         move |unit| up_to.partition_point(|&chance| chance < unit) as i32
     }

@@ -1,4 +1,4 @@
-//! Showing the working: formulas note each step as they take it, so `explain` cannot differ from the kernel.
+//! Formulas record each step as they compute it, so that `explain` cannot differ from what is played.
 
 use std::fmt;
 
@@ -17,11 +17,11 @@ pub(crate) struct ExplanationStep {
     pub label: String,
     pub formula: String,
     pub value: f64,
-    /// How to show the value: a [`Unit::Share`] reads as a percentage.
+    /// A [`Unit::Share`] is shown as a percentage.
     pub unit: Unit,
 }
 
-/// Takes the notes, or ignores them without formatting anything.
+/// Records the steps, or when disabled ignores them without formatting anything.
 pub(crate) struct Explanation(Option<Vec<ExplanationSection>>);
 
 impl Explanation {
@@ -29,7 +29,7 @@ impl Explanation {
         Self(None)
     }
 
-    /// The notes that `work` takes.
+    /// Gives the sections that `work` records.
     pub fn record<T>(work: impl FnOnce(&mut Self) -> T) -> Vec<ExplanationSection> {
         let mut explanation = Self(Some(Vec::new()));
         work(&mut explanation);
@@ -42,7 +42,7 @@ impl Explanation {
         }
     }
 
-    /// Notes a step of the current section, and hands its value back.
+    /// Records a step of the current section, and returns its value.
     pub fn step(
         &mut self,
         label: &str,
@@ -62,7 +62,7 @@ impl Explanation {
     }
 }
 
-/// A computed number within a line of working: short, and without a double's noise.
+/// Shows a number within a formula, to at most four decimals.
 pub(crate) struct CompactNumber(pub f64);
 
 impl fmt::Display for CompactNumber {

@@ -9,19 +9,19 @@ pub(crate) struct Fields {
     pub hero: Vec<Field>,
     pub monster: Vec<Field>,
     pub constants: Vec<Field>,
-    /// The game's own keys in a `[[matchups]]` entry.
+    /// These are the game's own keys in a `[[matchups]]` entry.
     pub matchup: Vec<Field>,
-    /// How many foes one matchup may have; 1 where the game has no packs.
+    /// One matchup may have this many foes. It is 1 where the game has no packs.
     pub max_foes: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
-    /// One key, without dots: nested keys belong to a [`Kind::Table`].
+    /// The name has no dots, since nested keys belong to a [`Kind::Table`].
     pub name: String,
     pub kind: Kind,
     pub default: FieldDefault,
-    /// One line, for a designer.
+    /// The help is one line, written for a designer.
     pub help: String,
     pub origin: Origin,
 }
@@ -31,7 +31,7 @@ pub(crate) enum Kind {
     Number(Number),
     Flag,
     Text,
-    /// [`Dice`](super::Dice) as text, or a plain number, which stays one.
+    /// A [`DiceExpression`](super::DiceExpression) as text, or a plain number.
     Dice,
     /// One of a fixed set of words.
     Choice(Vec<String>),
@@ -40,12 +40,12 @@ pub(crate) enum Kind {
         min_len: usize,
         max_len: usize,
     },
-    /// Fixed keys. With a `shorthand`, a bare value stands for a table that holds it under that key.
+    /// A table has fixed keys. With a `shorthand`, a bare value stands for a table that holds it under that key.
     Table {
         fields: Vec<Field>,
         shorthand: Option<String>,
     },
-    /// Keys that the designer chooses.
+    /// A map has keys that the designer chooses.
     Map(Box<Kind>),
 }
 
@@ -74,7 +74,7 @@ pub(crate) enum FieldDefault {
     Value(Value),
     /// The value of an earlier field of the same table.
     SameAs(String),
-    /// An empty list or map, or a table of its fields' own fallbacks.
+    /// An empty list or map, or a table of its fields' own defaults.
     Empty,
     /// The field stays out of the record; the text tells a designer what that means.
     Absent(String),
@@ -94,7 +94,7 @@ pub(crate) enum Origin {
 }
 
 impl Field {
-    /// A required field that the published rules name.
+    /// Makes a required field that comes from the published rules.
     pub fn new(name: &str, kind: impl Into<Kind>, help: &str) -> Self {
         Self {
             name: name.into(),
@@ -105,7 +105,7 @@ impl Field {
         }
     }
 
-    /// A table that may be left out because all its fields may.
+    /// Makes a table that may be left out, because all its fields have defaults.
     pub fn group(name: &str, help: &str, fields: Vec<Field>) -> Self {
         Self::new(name, Kind::Table { fields, shorthand: None }, help).or(FieldDefault::Empty)
     }
@@ -128,7 +128,7 @@ impl Kind {
         Self::Choice(words.iter().map(|&word| word.into()).collect())
     }
 
-    /// The bounds of a value that is a number, where it can be one.
+    /// Gives the bounds of a kind whose value can be a number.
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(bounds) => Some(*bounds),

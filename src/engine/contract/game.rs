@@ -4,25 +4,25 @@ use super::{ExplanationSection, Fields, Record};
 use crate::engine::{Counter, Side, Simulation};
 
 pub(crate) trait Game: Send + Sync {
-    /// The word after `rules =`.
+    /// Gives what a scenario writes after `rules =`.
     fn name(&self) -> &str;
 
-    /// The whole of its rules file, if it has one.
+    /// Gives the text of the game's rules file, if it has one.
     fn rules_text(&self) -> Option<&str> {
         None
     }
 
     fn fields(&self) -> &Fields;
 
-    /// The commented, working scenario that `init` writes.
+    /// Gives the commented scenario that `init` writes.
     fn starter(&self) -> &str;
 
-    /// Finds what no single field's bounds can, such as a range that is upside down.
+    /// Finds errors that no single field's bounds can, such as a range whose ends are swapped.
     fn check_constants(&self, _constants: &Record) -> Result<(), InvalidValues> {
         Ok(())
     }
 
-    /// The same for one fighter, whether or not a matchup uses it.
+    /// Validates one fighter's values together, whether or not a matchup uses the fighter.
     fn check_fighter(
         &self,
         _fighter: &Fighter<'_>,
@@ -31,7 +31,7 @@ pub(crate) trait Game: Send + Sync {
         Ok(())
     }
 
-    /// The same for a hero and one of its foes. The fault's paths are the hero's.
+    /// Validates a hero against one of its foes. The error's paths are the hero's.
     fn check_pair(
         &self,
         _pair: [Fighter<'_>; 2],
@@ -51,7 +51,7 @@ pub(crate) trait Game: Send + Sync {
 pub(crate) trait CompiledMatchup: Send + Sync {
     fn simulation(&self) -> &dyn Simulation;
 
-    /// How the stats become the odds that the kernel uses.
+    /// Shows how the stats become the odds that are played.
     fn explain(&self) -> Vec<ExplanationSection>;
 
     /// The recipe for one of [`Game::metrics`] or for [`TTK_SECONDS_MEAN`]; `None` where it does not apply.
@@ -64,9 +64,9 @@ pub(crate) const TTK_SECONDS_MEAN: &str = "ttk_seconds_mean";
 pub(crate) struct Setup<'a> {
     pub constants: &'a Record,
     pub hero: Fighter<'a>,
-    /// At least one, and at most [`Fields::max_foes`].
+    /// There is at least one foe, and at most [`Fields::max_foes`].
     pub foes: Vec<Fighter<'a>>,
-    /// The values of [`Fields::matchup`].
+    /// These are the values of [`Fields::matchup`].
     pub options: &'a Record,
 }
 

@@ -1,4 +1,5 @@
-//! Rounding that gives what a person gets by hand: `50 × 1.1` is 55, though a double makes it a hair more.
+//! Rounding with a tolerance, to give what a person gets by hand: `50 × 1.1` is 55, though as a double it is just
+//! above.
 
 use fearless_simd::prelude::*;
 
@@ -10,20 +11,20 @@ const TOLERANCE: f64 = 1e-9;
 /// Above a million or so, a few of a double's own steps exceed [`TOLERANCE`], so they are allowed for as well.
 const RELATIVE_TOLERANCE: f64 = 4.0 * f64::EPSILON;
 
-/// So that no whole number, however large, is taken for the next.
+/// The tolerance is capped, so that no whole number, however large, is taken for the next.
 pub(crate) const MAX_SLACK: f64 = 0.25;
 
 fn nudged(value: f64) -> f64 {
     value + (TOLERANCE + value.abs() * RELATIVE_TOLERANCE).min(MAX_SLACK)
 }
 
-/// How far [`floor`] and [`less`] raise each lane, before that is held to [`MAX_SLACK`].
+/// Gives how far [`floor`] and [`less`] raise each lane, before the cap of [`MAX_SLACK`].
 #[inline(always)]
 pub(crate) fn slack_lanes<S: Simd>(values: S::f64s) -> S::f64s {
     values.abs() * RELATIVE_TOLERANCE + TOLERANCE
 }
 
-/// What is within a hair is equal, and so not less.
+/// A value within the tolerance of the other is equal to it, and so not less.
 pub(crate) fn less(value: f64, other: f64) -> bool {
     nudged(value) < other
 }
@@ -47,7 +48,7 @@ pub(crate) fn round(value: f64) -> f64 {
     floor(value + 0.5)
 }
 
-/// [`round`] for lanes that are not negative.
+/// This is [`round`] for lanes that are not negative.
 #[inline(always)]
 pub(crate) fn round_lanes<S: Simd>(values: Reals<S>) -> Reals<S> {
     (values * (1.0 + RELATIVE_TOLERANCE) + (0.5 + TOLERANCE)).floor()

@@ -6,7 +6,7 @@ use serde::Serialize;
 /// One value of a [`Field`](super::Field).
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
-    /// Finite and within its field's bounds. Whole fields fit a double exactly.
+    /// The number is finite and within its field's bounds. Whole fields fit a double exactly.
     Number(f64),
     Flag(bool),
     Text(String),
@@ -22,7 +22,7 @@ pub(crate) enum Value {
 pub(crate) struct Record(pub IndexMap<String, Value>);
 
 impl Record {
-    /// The value at a dotted path; `None` for an optional field that was left out.
+    /// Gives the value at a dotted path, or `None` for an optional field that was left out.
     pub fn get(&self, path: &str) -> Option<&Value> {
         match path.split_once('.') {
             None => self.0.get(path),

@@ -1,4 +1,4 @@
-//! The bounds that a fight keeps its states within. They decide which states are whole numbers of 32 bits.
+//! Infers the bounds of each state over a whole fight. They decide which states fit in 32-bit whole numbers.
 
 use std::collections::HashSet;
 
@@ -15,15 +15,16 @@ const WHOLE_STATE: f64 = (1 << 29) as f64;
 /// After this many tries at the states' bounds, they are all taken to be any double.
 const MAX_TRIES: usize = 6;
 
-/// Finds bounds for the slots that every round keeps them within, and that round.
+/// Finds bounds that the slots keep to in every round, and gives the round as lowered under them. It lowers the round
+/// under assumed bounds, and widens those until the round stays within them.
 pub(crate) fn infer_bounds(
     rules: &Rules,
     values: &MatchupValues,
-    at_first: &[Bounds],
+    initial: &[Bounds],
     opening: &Lowered,
 ) -> (Lowered, Vec<Bounds>) {
     let opened = opening.slots.iter().map(|&[_, after]| opening.graph[after].bounds);
-    let start = joined(at_first, &Vec::from_iter(opened));
+    let start = joined(initial, &Vec::from_iter(opened));
     let play = |assumed: &[Bounds]| {
         let round = lower(rules, values, Phase::Round, assumed, false);
         let reached = reached(&start, &round);
@@ -48,7 +49,7 @@ pub(crate) fn infer_bounds(
             };
         }
     };
-    // Widening overshoots, as with `min(stacks + 1, 5)`.
+    // Widening overshoots, as with `min(stacks + 1, 5)`, so the bounds that were reached are tried once more.
     if reached != assumed {
         let (tighter, again) = play(&reached);
         if joined(&reached, &again) == reached {
@@ -62,11 +63,11 @@ fn joined(some: &[Bounds], others: &[Bounds]) -> Vec<Bounds> {
     some.iter().zip(others).map(|(one, &other)| one.join(other)).collect()
 }
 
-/// What each slot can hold at the start, or after any round.
+/// Gives the bounds of each slot at the start or after any round.
 fn reached(start: &[Bounds], Lowered { graph, slots, .. }: &Lowered) -> Vec<Bounds> {
     let growths = growths(graph);
     let reach = |(slot, (&start, &[before, after])): (usize, (&Bounds, &[NodeId; 2]))| {
-        // What the slot already holds needs no covering, so look past each choice that may keep it.
+        // A value that the slot already held adds nothing, so look past each choice that may keep it.
         let (mut bounds, mut pending, mut seen) = (start, vec![after], HashSet::from([before]));
         while let Some(id) = pending.pop() {
             match graph[id].op {
@@ -97,8 +98,8 @@ fn widened(assumed: Bounds, found: Bounds) -> Bounds {
     }
 }
 
-/// Says of a value that its size is at most `step` above that of a slot, or above `base`. No bounds hold a state
-/// that counts up or down for ever, but a fight has only so many rounds.
+/// A value's size is at most `step` more than the larger of a slot's size and `base`. A state that keeps counting has
+/// no fixed bounds, but this still limits it, because a fight has at most [`MAX_ROUNDS`].
 #[derive(Clone, Copy)]
 struct Growth {
     slot: usize,
@@ -116,7 +117,7 @@ impl Growth {
     }
 }
 
-/// For each node.
+/// Gives each node's growth, where it has one.
 fn growths(graph: &Graph) -> Vec<Option<Growth>> {
     let mut growths: Vec<Option<Growth>> = Vec::with_capacity(graph.nodes.len());
     for node in &graph.nodes {

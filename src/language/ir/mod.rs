@@ -1,4 +1,6 @@
-//! From the tree to a graph of operations without branches. This runs once for each matchup.
+//! Compiles the tree and one matchup's `values` into a `graph` without branches.
+//!
+//! `lower` builds the graph, and `bounds` repeats that until it knows the range of every state.
 
 pub(super) mod bounds;
 pub(super) mod graph;

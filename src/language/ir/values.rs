@@ -5,11 +5,11 @@ use crate::engine::contract::{Field, FieldDefault, Record, Role, Setup, Value};
 use crate::language::syntax::fields;
 use crate::language::syntax::tree::Rules;
 
-/// A flag is -1 or 0, as in a mask. Each list follows the file's declarations.
+/// Each list is in the order of the file's declarations. A flag is -1 or 0, as in a mask.
 pub(crate) struct MatchupValues {
     pub constants: Vec<f64>,
     pub tables: Vec<Vec<(f64, f64)>>,
-    pub first_states: Vec<f64>,
+    pub initial_states: Vec<f64>,
     pub fighters: [FighterValues; 2],
 }
 
@@ -31,7 +31,7 @@ impl MatchupValues {
         Self {
             constants: numbers(&names.constants, setup.constants),
             tables: names.tables.iter().map(|table| fields::rows(table, setup.constants)).collect(),
-            first_states: names.states.iter().map(first).collect(),
+            initial_states: names.states.iter().map(first).collect(),
             fighters: [setup.hero, setup.foes[0]].map(|fighter| FighterValues {
                 name: fighter.name.into(),
                 role: fighter.role,

@@ -1,4 +1,5 @@
-//! The first reading of a file: what it declares. Bodies are skipped, so that they can use a name from further down.
+//! The first pass, which collects what a file declares. It skips bodies, so that they can use a name from further
+//! down.
 
 use std::collections::HashMap;
 
@@ -8,7 +9,7 @@ use super::tokens::{Token, TokenKind, Tokens};
 use super::tree::{Names, Stage, TextRange, Type};
 use crate::engine::contract::{FieldDefault, Role};
 
-/// The newest `format` of rules file that this program reads.
+/// This is the newest `format` of rules file that the program reads.
 const FORMAT: f64 = 1.0;
 const MAX_NAMES: usize = 1000;
 
@@ -28,21 +29,22 @@ const DECLARATION_WORDS: [&str; 13] = [
     "monster",
 ];
 
-/// What a fighter has, in the rules or in a scenario, without any declaration.
+/// Every fighter has these names without any declaration, in the rules or in a scenario.
 const RESERVED_NAMES: [&str; 5] = ["health", "max_health", "name", "extends", "tags"];
 
 #[derive(Default)]
 pub(crate) struct Declarations<'a> {
     pub names: Names,
-    pub symbols: HashMap<(Namespace, &'a str), Symbol>,
+    symbols: HashMap<(Namespace, &'a str), Symbol>,
     pub headers: Vec<RoutineHeader<'a>>,
-    pub stages: [[Option<usize>; 2]; 4],
+    /// Each stage may have a routine for both roles, one for heroes and one for monsters.
+    stages: [[Option<usize>; 3]; 4],
 }
 
-/// Names in different spaces never clash.
+/// Names in different namespaces never clash.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Namespace {
-    /// After `self.` or `foe.`.
+    /// These names follow `self.` or `foe.`.
     Fighter,
     File,
 }
@@ -62,7 +64,7 @@ pub(crate) struct RoutineHeader<'a> {
     pub name: Token<'a>,
     pub has_effects: bool,
     pub parameters: Vec<(&'a str, Type)>,
-    /// Where its `{` is among the tokens.
+    /// This is the index of the body's `{` among the tokens.
     pub body: usize,
 }
 
@@ -71,33 +73,36 @@ impl<'a> Declarations<'a> {
         check_format(tokens)?;
         let mut declared = Self::default();
         declared.names.stats.push(fields::health());
-        // For both roles, then for each alone.
-        let mut stages = [[None; 3]; 4];
         while tokens.peek().kind != TokenKind::End {
-            declared.declaration(tokens, &mut stages)?;
+            declared.declaration(tokens)?;
             tokens.end_statement()?;
         }
-        declared.stages = stages.map(|[both, hero, monster]| [hero.or(both), monster.or(both)]);
         for stage in [Stage::Turn, Stage::Initiative] {
             declared.check_both_roles_have(stage, &tokens.peek().span)?;
         }
         Ok(declared)
     }
 
-    fn declaration(
-        &mut self,
-        tokens: &mut Tokens<'a>,
-        stages: &mut [[Option<usize>; 3]; 4],
-    ) -> Result<()> {
+    /// Gives the routine that plays a stage for each role.
+    pub fn routines_of(&self, stage: Stage) -> [Option<usize>; 2] {
+        let [both, hero, monster] = self.stages[stage as usize];
+        [hero.or(both), monster.or(both)]
+    }
+
+    pub fn symbol(&self, namespace: Namespace, name: &str) -> Option<Symbol> {
+        self.symbols.get(&(namespace, name)).copied()
+    }
+
+    fn declaration(&mut self, tokens: &mut Tokens<'a>) -> Result<()> {
         if tokens.peek().kind != TokenKind::Word {
             let advice =
                 "start with `const`, `stat`, `fn` or `turn`, or look above for a `}` too many";
             return tokens.unexpected("a declaration", advice);
         }
-        let opener = tokens.take();
-        match opener.text {
+        let keyword = tokens.take();
+        match keyword.text {
             "const" | "stat" | "state" | "counter" => loop {
-                self.value(tokens, opener.text)?;
+                self.value(tokens, keyword.text)?;
                 if !tokens.eat(",") {
                     return Ok(());
                 }
@@ -112,28 +117,28 @@ impl<'a> Declarations<'a> {
                 let name = tokens.name()?;
                 self.declare(Namespace::File, &name, Symbol::Routine(self.headers.len()))?;
                 let parameters = parameters(tokens)?;
-                self.routine(tokens, name, opener.text == "action", parameters)
+                self.routine(tokens, name, keyword.text == "action", parameters)
             }
-            "hero" => self.stage(tokens.take(), tokens, stages, Some(Role::Hero)),
-            "monster" => self.stage(tokens.take(), tokens, stages, Some(Role::Monster)),
-            word if DECLARATION_WORDS.contains(&word) => self.stage(opener, tokens, stages, None),
-            "format" => refuse(&opener.span, "`format` must come first", "move it to the top"),
-            word if !opener.is_name() => {
+            "hero" => self.stage(tokens.take(), tokens, Some(Role::Hero)),
+            "monster" => self.stage(tokens.take(), tokens, Some(Role::Monster)),
+            word if DECLARATION_WORDS.contains(&word) => self.stage(keyword, tokens, None),
+            "format" => refuse(&keyword.span, "`format` must come first", "move it to the top"),
+            word if !keyword.is_name() => {
                 let advice = "put it inside a block such as `turn { ... }`, or look above for a `}` too many";
-                refuse(&opener.span, format!("`{word}` cannot stand outside a block"), advice)
+                refuse(&keyword.span, format!("`{word}` cannot stand outside a block"), advice)
             }
             word => unknown(
-                &opener.span,
+                &keyword.span,
                 format!("{} starts no declaration", quoted(word)),
                 DECLARATION_WORDS,
             ),
         }
     }
 
-    fn value(&mut self, tokens: &mut Tokens<'a>, opener: &str) -> Result<()> {
+    fn value(&mut self, tokens: &mut Tokens<'a>, keyword: &str) -> Result<()> {
         let name = tokens.name()?;
         let Names { constants, stats, states, counters, .. } = &mut self.names;
-        let (space, symbol, declared) = match opener {
+        let (namespace, symbol, earlier) = match keyword {
             "const" => (Namespace::File, Symbol::Constant(constants.len()), constants),
             "stat" => (Namespace::Fighter, Symbol::Stat(stats.len()), stats),
             "state" => (Namespace::Fighter, Symbol::State(states.len()), states),
@@ -148,39 +153,30 @@ impl<'a> Declarations<'a> {
             }
         };
         let after_name = tokens.at;
-        let field = fields::field(tokens, &name, if opener == "stat" { declared } else { &[] })?;
-        let advice = format!("write `{opener} {} = 0`, or `= false`", name.text);
-        if opener != "stat" && matches!(field.default, FieldDefault::Required) {
+        let field = fields::field(tokens, &name, if keyword == "stat" { earlier } else { &[] })?;
+        let advice = format!("write `{keyword} {} = 0`, or `= false`", name.text);
+        if keyword != "stat" && matches!(field.default, FieldDefault::Required) {
             return refuse(&name.span, format!("{} needs a value", quoted(name.text)), advice);
         }
-        // Nothing would hold a state to a kind or to bounds, so it takes `=`, a value and at most a sign.
+        // Nothing would enforce a state's kind or bounds, so it may have only `=`, a sign and a value.
         let written = tokens.since(name.span.end);
-        if opener == "state" && tokens.at - after_name > 3 {
-            return refuse(
-                &written,
-                "a state has only its first value, and no kind or bounds",
-                advice,
-            );
+        if keyword == "state" && tokens.at - after_name > 3 {
+            let problem = "a state has only its first value, and no kind or bounds";
+            return refuse(&written, problem, advice);
         }
-        declared.push(field);
-        self.declare(space, &name, symbol)
+        earlier.push(field);
+        self.declare(namespace, &name, symbol)
     }
 
-    fn declare(&mut self, space: Namespace, name: &Token<'a>, symbol: Symbol) -> Result<()> {
+    fn declare(&mut self, namespace: Namespace, name: &Token<'a>, symbol: Symbol) -> Result<()> {
         let shown = quoted(name.text);
-        if space == Namespace::Fighter && RESERVED_NAMES.contains(&name.text) {
-            return refuse(
-                &name.span,
-                format!("every fighter has {shown} already"),
-                "leave it out, or choose another name",
-            );
+        if namespace == Namespace::Fighter && RESERVED_NAMES.contains(&name.text) {
+            let advice = "leave it out, or choose another name";
+            return refuse(&name.span, format!("every fighter has {shown} already"), advice);
         }
-        if self.symbols.insert((space, name.text), symbol).is_some() {
-            return refuse(
-                &name.span,
-                format!("{shown} is declared twice"),
-                "rename or remove one of the two",
-            );
+        if self.symbols.insert((namespace, name.text), symbol).is_some() {
+            let advice = "rename or remove one of the two";
+            return refuse(&name.span, format!("{shown} is declared twice"), advice);
         }
         if self.symbols.len() > MAX_NAMES {
             let problem = format!("the file declares more than the limit of {MAX_NAMES} names");
@@ -193,20 +189,16 @@ impl<'a> Declarations<'a> {
         &mut self,
         name: Token<'a>,
         tokens: &mut Tokens<'a>,
-        stages: &mut [[Option<usize>; 3]; 4],
         role: Option<Role>,
     ) -> Result<()> {
         let Some(stage) = Stage::ALL.into_iter().find(|stage| stage.name() == name.text) else {
             let problem = "only a stage can be for heroes or monsters alone".into();
             return unknown(&name.span, problem, Stage::ALL.map(Stage::name));
         };
-        let slot = &mut stages[stage as usize][role.map_or(0, |role| 1 + role as usize)];
+        let slot = &mut self.stages[stage as usize][role.map_or(0, |role| 1 + role as usize)];
         if slot.replace(self.headers.len()).is_some() {
-            return refuse(
-                &name.span,
-                format!("this `{}` is the second of its kind", name.text),
-                "join the two into one",
-            );
+            let problem = format!("this `{}` is the second of its kind", name.text);
+            return refuse(&name.span, problem, "join the two into one");
         }
         self.routine(tokens, name, stage != Stage::Initiative, Vec::new())
     }
@@ -227,11 +219,8 @@ impl<'a> Declarations<'a> {
                 "{" => open += 1,
                 "}" => open -= 1,
                 "" => {
-                    return refuse(
-                        &opening,
-                        "this `{` is never closed",
-                        "add the `}` that it, or a block inside it, lacks",
-                    );
+                    let advice = "add the `}` that it, or a block inside it, lacks";
+                    return refuse(&opening, "this `{` is never closed", advice);
                 }
                 _ => {}
             }
@@ -241,13 +230,10 @@ impl<'a> Declarations<'a> {
 
     fn check_both_roles_have(&self, stage: Stage, end_of_file: &TextRange) -> Result<()> {
         let name = stage.name();
-        let (written, lacking) = match self.stages[stage as usize] {
+        let (written, lacking) = match self.routines_of(stage) {
             [None, None] if stage == Stage::Turn => {
-                return refuse(
-                    end_of_file,
-                    "the rules have no `turn`",
-                    "say what a fighter does each round: `turn { hit(d6) }`",
-                );
+                let advice = "say what a fighter does each round: `turn { hit(d6) }`";
+                return refuse(end_of_file, "the rules have no `turn`", advice);
             }
             [Some(written), None] => (written, "monster"),
             [None, Some(written)] => (written, "hero"),
@@ -271,11 +257,8 @@ fn check_format(tokens: &mut Tokens<'_>) -> Result<()> {
             return refuse(&tokens.peek().span, problem, "install a newer fightlab");
         }
         _ => {
-            return refuse(
-                &tokens.peek().span,
-                "expected the number of a format",
-                format!("write `format {FORMAT}`"),
-            );
+            let advice = format!("write `format {FORMAT}`");
+            return refuse(&tokens.peek().span, "expected the number of a format", advice);
         }
     }
     tokens.end_statement()
@@ -290,18 +273,12 @@ fn parameters<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<(&'a str, Type)>> {
     while !tokens.eat(")") {
         let name = tokens.name()?;
         if parameters.iter().any(|&(other, _)| other == name.text) {
-            return refuse(
-                &name.span,
-                format!("{} is declared twice", quoted(name.text)),
-                "rename one of the two",
-            );
+            let advice = "rename one of the two";
+            return refuse(&name.span, format!("{} is declared twice", quoted(name.text)), advice);
         }
         if parameters.len() == MAX_PARAMETERS {
-            return refuse(
-                &name.span,
-                format!("this is past the limit of {MAX_PARAMETERS} parameters"),
-                "stats and constants need not be passed",
-            );
+            let problem = format!("this is past the limit of {MAX_PARAMETERS} parameters");
+            return refuse(&name.span, problem, "stats and constants need not be passed");
         }
         let kind = if tokens.eat(":") { Some(tokens.name()?) } else { None };
         let takes = match kind {

@@ -1,4 +1,4 @@
-//! Why a rules file is refused.
+//! The error that refuses a rules file, with its place and a remedy.
 
 use super::tree::TextRange;
 
@@ -6,7 +6,6 @@ pub(crate) type Result<T> = std::result::Result<T, Box<CompileError>>;
 
 #[derive(Debug)]
 pub(crate) struct CompileError {
-    /// Bytes of the file's text.
     pub span: TextRange,
     pub problem: String,
     pub remedy: Remedy,
@@ -15,7 +14,7 @@ pub(crate) struct CompileError {
 #[derive(Debug)]
 pub(crate) enum Remedy {
     Advice(String),
-    /// The names that could stand where the unknown one does; at least one.
+    /// These names could stand where the unknown one does. There is at least one.
     OneOf(Vec<String>),
 }
 
@@ -37,7 +36,7 @@ pub(crate) fn unknown<T>(
     Err(Box::new(CompileError { span: span.clone(), problem, remedy }))
 }
 
-/// The designer's text within a message.
+/// Quotes the designer's text for a message, and cuts it short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;
     match text.char_indices().nth(LONGEST) {

@@ -1,4 +1,4 @@
-//! Constants, stats, states and tables as the fields that a scenario sets.
+//! Parses the declarations of constants, stats, states and tables into the fields that a scenario sets.
 
 use super::error::{Result, quoted, refuse, unknown};
 use super::tokens::{Token, TokenKind, Tokens};
@@ -6,7 +6,7 @@ use super::tree::{TextRange, Type};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::{Field, FieldDefault, Kind, Number, Record, Unit, Value};
 
-/// The bounds of a number that declares none. Every whole number within them is exact.
+/// This limits a number that declares no bounds. A double holds every whole number up to it exactly.
 const LARGEST: f64 = 1e12;
 const MAX_ROWS: usize = 200;
 const KINDS: [&str; 4] = ["number", "whole", "share", "flag"];
@@ -23,7 +23,7 @@ pub(crate) fn is_share(field: &Field) -> bool {
     matches!(field.kind, Kind::Number(Number { unit: Unit::Share, .. }))
 }
 
-/// What follows a name: `[: KIND] [= DEFAULT] [from LOW] [to HIGH]`. The default may name one of `earlier`.
+/// Parses `[: KIND] [= DEFAULT] [from LOW] [to HIGH]` after a name. The default may name one of `earlier`.
 pub(crate) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]) -> Result<Field> {
     let written_kind = if tokens.eat(":") { Some(tokens.name()?) } else { None };
     if let Some(kind) = written_kind.as_ref().filter(|kind| !KINDS.contains(&kind.text)) {
@@ -31,8 +31,11 @@ pub(crate) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]
     }
     let has_default = tokens.eat("=");
     let start = tokens.peek().span.start;
-    let (fallback, implied) =
-        if has_default { default(tokens, earlier)? } else { (FieldDefault::Required, "number") };
+    let (default, implied) = if has_default {
+        parse_default(tokens, earlier)?
+    } else {
+        (FieldDefault::Required, "number")
+    };
     let default_span = tokens.since(start);
     let kind = written_kind.map_or(implied, |kind| kind.text);
     if has_default && (kind == "flag") != (implied == "flag") {
@@ -42,14 +45,17 @@ pub(crate) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]
     let kind = if kind == "flag" {
         Kind::Flag
     } else {
-        bounds(tokens, kind, &fallback, &default_span, earlier)?.into()
+        bounds(tokens, kind, &default, &default_span, earlier)?.into()
     };
     Ok(Field::new(name.text, kind, tokens.comment().unwrap_or("Declared in the rules file"))
-        .or(fallback))
+        .or(default))
 }
 
-/// A default, and the kind that it implies.
-fn default(tokens: &mut Tokens<'_>, earlier: &[Field]) -> Result<(FieldDefault, &'static str)> {
+/// Parses a default, and gives the kind that it implies.
+fn parse_default(
+    tokens: &mut Tokens<'_>,
+    earlier: &[Field],
+) -> Result<(FieldDefault, &'static str)> {
     let Token { text, span, .. } = tokens.peek().clone();
     if tokens.eat("true") || tokens.eat("false") {
         return Ok(((text == "true").into(), "flag"));
@@ -74,21 +80,21 @@ fn default(tokens: &mut Tokens<'_>, earlier: &[Field]) -> Result<(FieldDefault, 
 fn bounds(
     tokens: &mut Tokens<'_>,
     kind: &str,
-    fallback: &FieldDefault,
+    default: &FieldDefault,
     default_span: &TextRange,
     earlier: &[Field],
 ) -> Result<Number> {
-    let default = if let FieldDefault::Value(value) = fallback { value.as_number() } else { None };
+    let literal = if let FieldDefault::Value(value) = default { value.as_number() } else { None };
     let mut bounds = Number { whole: kind == "whole", ..of_any_size(kind == "share") };
-    let is_lifted = |field: &Field| {
-        matches!(fallback, FieldDefault::SameAs(name) if *name == field.name)
+    let is_unbounded_share = |field: &Field| {
+        matches!(default, FieldDefault::SameAs(name) if *name == field.name)
             && is_share(field)
             && matches!(field.kind, Kind::Number(other) if other.min < 0.0 || other.max > 1.0)
     };
-    // So that a 5 meant as 5% is refused.
+    // A share is limited to 0..1, so that a 5 meant as 5% is refused, unless its default may lie outside that.
     if kind == "share"
-        && default.is_none_or(|default| (0.0..=1.0).contains(&default))
-        && !earlier.iter().any(is_lifted)
+        && literal.is_none_or(|default| (0.0..=1.0).contains(&default))
+        && !earlier.iter().any(is_unbounded_share)
     {
         bounds = Number::SHARE;
     }
@@ -103,7 +109,7 @@ fn bounds(
         (bounds.min, bounds.max) = (libm::ceil(bounds.min), libm::floor(bounds.max));
     }
     let Number { min, max, whole, .. } = bounds;
-    match default {
+    match literal {
         _ if min > max => refuse(
             &tokens.since(start),
             format!("no value lies from {min} to {max}"),
@@ -127,7 +133,7 @@ fn of_any_size(is_share: bool) -> Number {
     Number::real(-LARGEST, LARGEST).unit(if is_share { Unit::Share } else { Unit::Plain })
 }
 
-/// A number as it is written, and whether as a percentage.
+/// Parses a signed number, and says whether it was written as a percentage.
 fn number(tokens: &mut Tokens<'_>) -> Result<(f64, bool)> {
     const ADVICE: &str =
         "only a plain number can stand here; work out others in a `fn`, or in `start`";
@@ -145,7 +151,7 @@ fn number(tokens: &mut Tokens<'_>) -> Result<(f64, bool)> {
     Ok((if is_negative { 0.0 - size } else { size }, token.text.ends_with('%')))
 }
 
-/// What follows a table's name: `{ KEY: VALUE, ... }`.
+/// Parses `{ KEY: VALUE, ... }` after a table's name.
 pub(crate) fn table(tokens: &mut Tokens<'_>, name: &Token<'_>) -> Result<Field> {
     const ADVICE: &str = "a table is written `table bonus { 1: 2, 5: 3 }`";
     tokens.expect("{", ADVICE)?;
@@ -155,19 +161,13 @@ pub(crate) fn table(tokens: &mut Tokens<'_>, name: &Token<'_>) -> Result<Field> 
         let start = tokens.peek().span.start;
         let (key, span) = (number(tokens)?.0, tokens.since(start));
         if key.fract() != 0.0 || key <= last_key {
-            return refuse(
-                &span,
-                format!("{key} cannot be the next key"),
-                "a table's keys are whole numbers, each above the last",
-            );
+            let advice = "a table's keys are whole numbers, each above the last";
+            return refuse(&span, format!("{key} cannot be the next key"), advice);
         }
         if rows.len() == MAX_ROWS {
             let problem = format!("this table is longer than the limit of {MAX_ROWS} rows");
-            return refuse(
-                &span,
-                problem,
-                "a row holds until the next, so leave out those that repeat a value",
-            );
+            let advice = "a row holds until the next, so leave out those that repeat a value";
+            return refuse(&span, problem, advice);
         }
         tokens.expect(":", ADVICE)?;
         let (value, is_share) = number(tokens)?;
@@ -187,7 +187,7 @@ pub(crate) fn table(tokens: &mut Tokens<'_>, name: &Token<'_>) -> Result<Field> 
     Ok(Field::group(name.text, help, rows))
 }
 
-/// A table's keys and values, as a scenario has set them.
+/// Gives a table's keys and values, as a scenario has set them.
 pub(crate) fn rows(table: &Field, constants: &Record) -> Vec<(f64, f64)> {
     let row = |(key, value): (&String, &Value)| Some((key.parse().ok()?, value.as_number()?));
     constants.table(&table.name).0.iter().filter_map(row).collect()

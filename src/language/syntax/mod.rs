@@ -1,4 +1,6 @@
-//! From the text of a rules file to a checked tree. This runs once for each file.
+//! Parses the text of a rules file into a checked `tree`, once for each file.
+//!
+//! The `tokens` are read in two passes: `declarations` collects the names, and `parser` then reads the bodies.
 
 mod declarations;
 pub(super) mod error;

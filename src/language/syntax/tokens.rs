@@ -1,4 +1,4 @@
-//! Text to tokens, and reading them from left to right.
+//! Splits text into tokens, and gives the parser a cursor over them.
 
 use super::error::{Result, quoted, refuse};
 use super::tree::TextRange;
@@ -6,7 +6,7 @@ use super::tree::TextRange;
 const LONG_SYMBOLS: [&str; 14] =
     ["<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "&&", "||", "//", "/*", "**", ".."];
 
-/// What people write from habit, and what to write here.
+/// Each entry has syntax that people bring from other languages, and what to write instead.
 const FOREIGN_SYNTAX: &[(&[&str], &str)] = &[
     (&["&&", "&"], "write `and`"),
     (&["||", "|"], "write `or`"),
@@ -29,8 +29,8 @@ const FOREIGN_SYNTAX: &[(&[&str], &str)] = &[
     (&["elif", "elseif"], "write `else if`"),
 ];
 
-/// Words that can never be names. All others mean something only in their place, so that a later format can add
-/// words without breaking a file.
+/// These words can never be names. Any other word is special only in its place, so that a later format can add words
+/// without breaking a file.
 pub(crate) const KEYWORDS: [&str; 11] =
     ["if", "else", "let", "repeat", "and", "or", "not", "true", "false", "self", "foe"];
 
@@ -42,9 +42,9 @@ pub(crate) enum TokenKind {
         count: f64,
         sides: f64,
     },
-    /// Starts as a number does, but is none.
+    /// The token starts like a number, but is not a valid one.
     Malformed,
-    /// Any other character, or one of [`LONG_SYMBOLS`].
+    /// The token is any other character, or one of [`LONG_SYMBOLS`].
     Symbol,
     End,
 }
@@ -65,7 +65,7 @@ impl Token<'_> {
 
 pub(crate) struct Tokens<'a> {
     pub text: &'a str,
-    /// The last is [`TokenKind::End`].
+    /// The last token is always [`TokenKind::End`].
     all: Vec<Token<'a>>,
     pub at: usize,
 }
@@ -111,7 +111,7 @@ impl<'a> Tokens<'a> {
         found
     }
 
-    /// For what could otherwise be the start of the next statement.
+    /// Use this for a token that would start the next statement if it stood on a new line.
     pub fn eat_on_this_line(&mut self, text: &str) -> bool {
         !self.peek().starts_line && self.eat(text)
     }
@@ -143,12 +143,12 @@ impl<'a> Tokens<'a> {
         )
     }
 
-    /// From `start` to the end of the last token taken.
+    /// Gives the range from `start` to the end of the last token taken.
     pub fn since(&self, start: usize) -> TextRange {
         start..self.all[self.at.saturating_sub(1)].span.end.max(start)
     }
 
-    /// The comment at the end of the last token's line.
+    /// Gives the comment at the end of the last token's line.
     pub fn comment(&self) -> Option<&'a str> {
         let line = self.text[self.since(0).end..].lines().next()?;
         Some(line.split_once('#')?.1.trim()).filter(|comment| !comment.is_empty())
@@ -184,7 +184,7 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// The kind and length of the token that `rest` starts with.
+/// Gives the kind and length of the token that `rest` starts with.
 fn token(rest: &str, first: char) -> (TokenKind, usize) {
     let in_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let starts_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());

@@ -1,30 +1,33 @@
-//! A rules file once it is read: every name is resolved and every type fits.
+//! The parsed form of a rules file, in which every name is resolved and every type is checked.
 
 use std::ops::Range;
 
+use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::{Field, Role};
 
-/// Bytes of the file's text.
+/// A range of bytes in the file's text.
 pub(crate) type TextRange = Range<usize>;
 
-/// The most dice in one roll.
+/// One roll may have at most this many dice.
 pub(crate) const MAX_DICE: usize = 100;
 
 pub(crate) struct Rules {
+    /// The path is relative to the working directory, as messages show it.
+    pub path: String,
     pub text: String,
     pub names: Names,
     pub routines: Vec<Routine>,
-    /// For each [`Stage`] and [`Role`], the routine that plays it.
+    /// This holds the index of the routine that plays each [`Stage`] for each [`Role`].
     pub stages: [[Option<usize>; 2]; 4],
 }
 
-/// What the file declares, besides its routines.
+/// Everything that the file declares besides its routines. An [`ExprKind`] refers to these by index.
 #[derive(Default)]
 pub(crate) struct Names {
     pub constants: Vec<Field>,
-    /// Each is a table whose keys are whole numbers, rising.
+    /// A table's keys are whole numbers in rising order.
     pub tables: Vec<Field>,
-    /// The first is `health`.
+    /// The first stat is always `health`.
     pub stats: Vec<Field>,
     pub states: Vec<Field>,
     pub counters: Vec<String>,
@@ -46,13 +49,13 @@ impl Stage {
     }
 }
 
-/// A formula, an action or a stage.
+/// A `fn`, an `action` or a stage.
 pub(crate) struct Routine {
     pub name: String,
-    /// Whether it may change anything. One that may gives no value.
+    /// A routine that may change the fight gives no value.
     pub has_effects: bool,
     pub parameters: Vec<Type>,
-    /// The names of the parameters, then of each `let`.
+    /// The parameters come first, then each `let`.
     pub locals: Vec<String>,
     pub body: Expr,
 }
@@ -62,6 +65,16 @@ pub(crate) enum Type {
     Number,
     Flag,
     Nothing,
+}
+
+impl Type {
+    pub fn format(self, value: f64) -> String {
+        match self {
+            Self::Flag => (value != 0.0).to_string(),
+            // Adding zero turns -0.0 into 0.0.
+            _ => CompactNumber(value + 0.0).to_string(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,16 +89,16 @@ impl Who {
     }
 }
 
-/// Statements are expressions too, of [`Type::Nothing`]. The parts are worked out from first to last.
+/// A statement is an expression of [`Type::Nothing`]. The parts are evaluated from first to last.
 #[derive(Clone)]
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub parts: Vec<Expr>,
     pub ty: Type,
     pub span: TextRange,
-    /// The operations in it, with every call and repeat written out.
+    /// This counts the operations, with every call inlined and every repeat unrolled.
     pub size: usize,
-    /// How deep it nests, through calls too.
+    /// This is the depth of nesting, including that of the routines it calls.
     pub height: usize,
 }
 
@@ -105,16 +118,16 @@ pub(crate) enum ExprKind {
     Call(usize, SiteId),
     And,
     Or,
-    /// A condition and two branches.
+    /// The parts are a condition and two branches.
     If,
     Block,
-    /// A count and a body, and the most passes.
+    /// The parts are a count and a body. The number is the limit of passes.
     Repeat(usize),
     Let(usize),
     SetLocal(usize),
     SetState(Who, usize),
     Count(Who, usize),
-    /// An amount, and whether it is critical.
+    /// The parts are an amount and whether it is critical.
     Hit,
     Miss,
     Damage(Who),
@@ -158,13 +171,13 @@ pub(crate) enum RollKind {
     Uniform,
 }
 
-/// Names a roll or a call within its routine by its kind and how many of that kind come before it. So it keeps its
-/// luck through any edit that leaves those alone.
+/// Identifies a roll or a call within its routine, by its kind and by how many of that kind come before it. A roll
+/// therefore keeps its random numbers through any edit that leaves those two alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SiteId(pub usize);
 
 impl SiteId {
-    /// FNV-1a, in 32 bits on every platform.
+    /// The hash is FNV-1a, in 32 bits on every platform.
     pub fn new(kind: &str, earlier: u32) -> Self {
         let bytes = kind.bytes().chain(earlier.to_le_bytes());
         let mix = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
@@ -177,12 +190,12 @@ impl Rules {
         self.stages[stage as usize][role as usize].map(|routine| &self.routines[routine])
     }
 
-    /// A stretch of the text on one line, without its comments.
+    /// Gives a range of the text on one line, without its comments.
     pub fn excerpt(&self, span: &TextRange) -> String {
         one_line(&self.text[span.clone()])
     }
 
-    /// From 1.
+    /// Lines and columns count from 1.
     pub fn line_and_column(&self, span: &TextRange) -> (usize, usize) {
         let before = &self.text[..span.start];
         let line = before.rsplit('\n').next().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The compiled rules against a plain walk of their tree.
+//! Holds the compiled rules against a plain walk of their tree.
 
 mod programs;
 mod shortcuts;
@@ -8,42 +8,29 @@ use self::programs::random_rules;
 use self::walker::Walker;
 use super::ir::graph::{Op, QuantiseInput};
 use super::*;
-use crate::engine::contract::{Field, FieldDefault, Kind, Record, Role, Value};
+use crate::engine::contract::{Record, Value};
 use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
 
 const PLAN: Plan = Plan { seed: 3, max_rounds: 6, damage_fights: 100 };
-
-fn defaults(fields: &[Field]) -> Record {
-    let value = |field: &Field| match (&field.default, &field.kind) {
-        (FieldDefault::Value(value), _) => value.clone(),
-        (_, Kind::Table { fields, .. }) => Value::Table(defaults(fields)),
-        _ => Value::Number(1.0),
-    };
-    Record(fields.iter().map(|field| (field.name.clone(), value(field))).collect())
-}
 
 /// Each fighter has a health and an `a`; the hero alone is `keen`.
 fn compile(text: &str, fighters: [[f64; 2]; 2]) -> CompiledRules {
     let game = RulesGame::read("test.rules", "test.rules", text)
         .unwrap_or_else(|error| panic!("{error:?} at `{}` in\n{text}", &text[error.span.clone()]));
-    let [hero, monster] = [0, 1].map(|side| {
+    let fighters = [0, 1].map(|side| {
         let [health, a] = fighters[side].map(Value::Number);
         let values = [("health", health), ("a", a), ("keen", Value::Flag(side == 0))];
         Record(values.into_iter().map(|(name, value)| (name.into(), value)).collect())
     });
-    game.compiled(&Setup {
-        constants: &defaults(&game.fields.constants),
-        hero: Fighter { name: "hero", role: Role::Hero, values: &hero },
-        foes: vec![Fighter { name: "monster", role: Role::Monster, values: &monster }],
-        options: &Record::default(),
-    })
+    fuzz::duel(&game, &fighters)
 }
 
 fn random_matchup(seed: u64) -> CompiledRules {
     let fighters =
         [[[40.0, 3.0], [55.0, 0.0]], [[900.0, 1.5], [300.0, -7.0]], [[2e9, 1e9], [2e9, 0.3]]];
     let fits = |text: &String| {
-        !syntax::parser::parse(text).is_err_and(|error| error.problem.ends_with("operations"))
+        !syntax::parser::parse("test.rules", text)
+            .is_err_and(|error| error.problem.ends_with("operations"))
     };
     let text = (0..).map(|attempt| random_rules(seed + (attempt << 32))).find(fits).unwrap();
     compile(&text, fighters[seed as usize % 3])
@@ -54,15 +41,14 @@ fn runners() -> Vec<Runner> {
     SimdLevel::available().into_iter().map(runner).collect()
 }
 
-/// Gives whether a fight broke down, and the records of those before it.
+/// Gives whether a fight failed a check, and the records of the fights before it.
 fn assert_plays_as_it_reads(
     compiled: &CompiledRules,
     runners: &[Runner],
     plan: Plan,
     fights: u64,
 ) -> (bool, Vec<FightRecord>) {
-    let (walker, text) =
-        (Walker::new(&compiled.file.rules, &compiled.values), &compiled.file.rules.text);
+    let (walker, text) = (Walker::new(&compiled.rules, &compiled.values), &compiled.rules.text);
     let scalar = runners.last().unwrap();
     let (sound, walked) = match scalar.tally(&walker, plan, 0..fights) {
         Err(Interrupted::ByError(expected)) => {
@@ -90,7 +76,7 @@ fn assert_plays_as_it_reads(
     (sound.end < fights, records.unwrap())
 }
 
-/// How many of a round's instructions are of a kind.
+/// Counts the round's instructions of one kind.
 fn count(compiled: &CompiledRules, is_it: impl Fn(Op) -> bool) -> usize {
     compiled.programs[1].instructions.iter().filter(|instruction| is_it(instruction.op)).count()
 }
@@ -158,4 +144,10 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
         assert!(played.is_err() || played.unwrap()[0].hero_health == health[0], "program {seed}");
     }
     assert!(events > 1500, "{events}");
+}
+
+#[test]
+fn the_fuzzer_finds_nothing_in_a_rules_file_cut_short_at_any_point() {
+    let text = include_str!("../starter.rules");
+    text.char_indices().for_each(|(end, _)| fuzz_rules(&text[..end]));
 }

@@ -27,7 +27,7 @@ impl<'a> Walker<'a> {
         let [hero, foe] = Side::BOTH.map(|side| values.full_health(side) as i32);
         let mut layout = Layout::new(hero, &[foe]);
         Side::BOTH.into_iter().for_each(|side| layout.allow_healing(side));
-        let firsts = values.first_states.iter().flat_map(|first| [first.to_bits(); 2]);
+        let firsts = values.initial_states.iter().flat_map(|first| [first.to_bits(); 2]);
         let states = firsts
             .map(|bits| [bits as i32, (bits >> 32) as i32].map(|half| layout.add_column(half)))
             .collect();

@@ -1,4 +1,4 @@
-//! From a graph to instructions: unused nodes are dropped, and the others share as few registers as they can.
+//! Turns a graph into instructions. Unused nodes are dropped, and the others share as few registers as they can.
 
 use indexmap::IndexMap;
 
@@ -9,9 +9,9 @@ use crate::language::ir::lower::{Lowered, RuntimeCheck, TracePoint};
 
 pub(crate) struct Bytecode {
     pub instructions: Vec<Instruction>,
-    /// Each in a register of its own.
+    /// Each constant has a register of its own.
     pub constants: Vec<(Register, f64)>,
-    /// How many registers it needs of whole numbers, and of doubles.
+    /// This counts the registers for whole numbers, then those for doubles.
     pub registers: [usize; 2],
     pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
     pub checks: Vec<RuntimeCheck>,
@@ -26,21 +26,19 @@ pub(crate) struct Instruction {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Register {
-    pub register: u32,
+    pub index: u32,
     pub wide: bool,
     pub is_constant: bool,
 }
 
 impl Bytecode {
-    /// `slots` are the bounds of what each slot may hold; one that never changes is not stored.
-    pub fn new(
-        Lowered { mut graph, slots: moves, checks, traces }: Lowered,
-        slots: &[Bounds],
-    ) -> Self {
-        for (slot, ([before, after], bounds)) in moves.into_iter().zip(slots).enumerate() {
+    /// `bounds` are those of each slot over the whole fight. A slot that never changes is not stored.
+    pub fn new(lowered: Lowered, bounds: &[Bounds]) -> Self {
+        let Lowered { mut graph, slots, checks, traces } = lowered;
+        for (slot, ([before, after], bounds)) in slots.into_iter().zip(bounds).enumerate() {
             if before != after && bounds.low != bounds.high {
                 let after = if bounds.wide { graph.widen(after) } else { after };
-                graph.effect(SideEffect::Store(slot), &[ZERO, after], Bounds::NOTHING);
+                graph.effect(SideEffect::Store(slot), &[ZERO, after]);
             }
         }
         let mut last_use = vec![None; graph.nodes.len()];
@@ -59,7 +57,7 @@ impl Bytecode {
             checks,
             traces,
         };
-        let mut homes = vec![Register::default(); graph.nodes.len()];
+        let mut assigned = vec![Register::default(); graph.nodes.len()];
         let mut free: [Vec<u32>; 2] = Default::default();
         for (index, node) in graph.nodes.iter().enumerate() {
             if last_use[index].is_none() {
@@ -68,17 +66,18 @@ impl Bytecode {
             let (wide, is_constant) = (node.bounds.wide, node.op == Op::Constant);
             let reused = if is_constant { None } else { free[usize::from(wide)].pop() };
             let register = reused.unwrap_or_else(|| program.add_register(wide));
-            homes[index] = Register { register, wide, is_constant };
+            assigned[index] = Register { index: register, wide, is_constant };
             if is_constant {
-                program.constants.push((homes[index], node.bounds.low));
+                program.constants.push((assigned[index], node.bounds.low));
                 continue;
             }
-            let inputs = node.inputs.map(|input| homes[input.0]);
-            program.instructions.push(Instruction { op: node.op, inputs, output: homes[index] });
+            let inputs = node.inputs.map(|input| assigned[input.0]);
+            program.instructions.push(Instruction { op: node.op, inputs, output: assigned[index] });
             for id in node.inputs.into_iter().chain([NodeId(index)]) {
-                let home = homes[id.0];
-                if !home.is_constant && last_use[id.0].take_if(|last| *last == index).is_some() {
-                    free[usize::from(home.wide)].push(home.register);
+                let register = assigned[id.0];
+                if !register.is_constant && last_use[id.0].take_if(|last| *last == index).is_some()
+                {
+                    free[usize::from(register.wide)].push(register.index);
                 }
             }
         }

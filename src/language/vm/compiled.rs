@@ -1,49 +1,48 @@
-//! One matchup, compiled: its columns, and the programs that play it.
+//! Compiles one matchup: it lowers each phase, lays out the engine's columns and builds the bytecode.
 
 use std::sync::{Arc, OnceLock};
 
 use super::bytecode::Bytecode;
 use crate::engine::{Column, Counter, Layout, Side};
-use crate::language::RulesFile;
 use crate::language::ir::bounds::infer_bounds;
 use crate::language::ir::graph::{Bounds, Op, SideEffect};
 use crate::language::ir::lower::{Lowered, Phase, lower};
 use crate::language::ir::values::MatchupValues;
+use crate::language::syntax::tree::Rules;
 
 /// A bound this many times the target's health says little of the blows that do occur.
 const OVERKILL: f64 = 64.0;
 
 pub(crate) struct CompiledRules {
-    pub file: Arc<RulesFile>,
+    pub rules: Arc<Rules>,
     pub values: MatchupValues,
     pub layout: Layout,
-    /// For each slot that changes. A double takes two columns, its low bits first.
+    /// Each slot that changes has a column. A double takes two, with its low bits first.
     pub columns: Vec<[Column; 2]>,
     pub counters: Vec<Counter>,
-    /// The bounds of the slots as the fight starts, and as any round does.
+    /// These are the slots' bounds at the start of each [`Phase`].
     bounds: [Vec<Bounds>; 2],
-    /// For each [`Phase`].
+    /// There is one program for each [`Phase`].
     pub programs: [Bytecode; 2],
-    /// The same with their notes.
+    /// The programs with trace points are built for the first replay.
     traced: OnceLock<[Bytecode; 2]>,
 }
 
 impl CompiledRules {
-    pub fn new(file: Arc<RulesFile>, values: MatchupValues) -> Self {
+    pub fn new(rules: Arc<Rules>, values: MatchupValues) -> Self {
         let healths = Side::BOTH.map(|side| Bounds::whole(0.0, values.full_health(side)));
-        let states = values.first_states.iter().flat_map(|&first| [Bounds::exactly(first); 2]);
-        let at_first: Vec<Bounds> = healths.into_iter().chain(states).collect();
-        let opening = lower(&file.rules, &values, Phase::Opening, &at_first, false);
-        let (round, later) = infer_bounds(&file.rules, &values, &at_first, &opening);
+        let states = values.initial_states.iter().flat_map(|&first| [Bounds::exactly(first); 2]);
+        let initial: Vec<Bounds> = healths.into_iter().chain(states).collect();
+        let opening = lower(&rules, &values, Phase::Opening, &initial, false);
+        let (round, later) = infer_bounds(&rules, &values, &initial, &opening);
 
         let [hero, foe] = healths.map(|health| health.high as i32);
         let mut layout = Layout::new(hero, &[foe]);
         let mut columns = vec![[layout.health(0); 2], [layout.health(1); 2]];
-        for (first, later) in at_first.iter().zip(&later).skip(columns.len()) {
+        for (first, later) in initial.iter().zip(&later).skip(columns.len()) {
             columns.push(add_columns(&mut layout, first.low, *later));
         }
-        let counters =
-            (0..2 * file.rules.names.counters.len()).map(|_| layout.add_counter()).collect();
+        let counters = (0..2 * rules.names.counters.len()).map(|_| layout.add_counter()).collect();
         for lowered in [&opening, &round] {
             declare_effects(&mut layout, lowered, &values);
         }
@@ -52,21 +51,21 @@ impl CompiledRules {
             layout.declare_stalemate();
         }
         Self {
-            file,
+            rules,
             values,
             layout,
             columns,
             counters,
-            bounds: [at_first, later],
+            bounds: [initial, later],
             programs,
             traced: OnceLock::new(),
         }
     }
 
-    /// Each [`Phase`] again, with notes.
+    /// Lowers each [`Phase`] again, with trace points.
     pub fn lower_traced(&self) -> [Lowered; 2] {
         [Phase::Opening, Phase::Round].map(|phase| {
-            lower(&self.file.rules, &self.values, phase, &self.bounds[phase as usize], true)
+            lower(&self.rules, &self.values, phase, &self.bounds[phase as usize], true)
         })
     }
 
@@ -77,14 +76,14 @@ impl CompiledRules {
     }
 }
 
-fn add_columns(layout: &mut Layout, first: f64, bounds: Bounds) -> [Column; 2] {
+fn add_columns(layout: &mut Layout, initial: f64, bounds: Bounds) -> [Column; 2] {
     if bounds.low == bounds.high {
-        // Never loaded or stored.
+        // A constant slot is never loaded or stored, so any column will do.
         [layout.health(0); 2]
     } else if bounds.wide {
-        [0, 32].map(|shift| layout.add_column((first.to_bits() >> shift) as i32))
+        [0, 32].map(|shift| layout.add_column((initial.to_bits() >> shift) as i32))
     } else {
-        [layout.add_column(first as i32); 2]
+        [layout.add_column(initial as i32); 2]
     }
 }
 
@@ -93,7 +92,7 @@ fn declare_effects(layout: &mut Layout, Lowered { graph, .. }: &Lowered, values:
         match node.op {
             Op::Effect(SideEffect::Heal(side)) => layout.allow_healing(side),
             Op::Effect(SideEffect::Blow(side)) => {
-                // Where nothing is expected, the bins grow to cover what comes.
+                // Without an expected size, the damage histogram grows to cover the blows that come.
                 let amount = graph[node.inputs[3]];
                 if !amount.is_loose
                     && amount.bounds.high <= OVERKILL * values.full_health(side.other())

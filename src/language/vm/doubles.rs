@@ -1,4 +1,4 @@
-//! Between 32-bit lanes and doubles, and the boundary rule over vectors.
+//! Converts between 32-bit lanes and doubles, and applies the rounding tolerance to vectors.
 
 use fearless_simd::prelude::*;
 
@@ -13,7 +13,7 @@ pub(super) fn widen<S: Simd>(wholes: Ints<S>) -> Reals<S> {
     Reals::from_unsigned(wholes ^ i32::MIN) + -TWO_TO_31
 }
 
-/// For whole numbers that fit 32 bits.
+/// The values must be whole numbers that fit 32 bits.
 #[inline(always)]
 pub(super) fn narrow<S: Simd>(wholes: Reals<S>) -> Ints<S> {
     (wholes + TWO_TO_31).to_ints() ^ i32::MIN
@@ -25,7 +25,7 @@ pub(super) fn narrow_mask<S: Simd>(low: S::mask64s, high: S::mask64s) -> Ints<S>
     both.to_vector()
 }
 
-/// Doubles from their low and high 32 bits.
+/// Builds doubles from their low and high 32 bits.
 #[inline(always)]
 pub(super) fn join<S: Simd>(low_bits: Ints<S>, high_bits: Ints<S>) -> Reals<S> {
     let (low, high) = (low_bits.cast_unsigned().widen(), high_bits.cast_unsigned().widen());
@@ -38,7 +38,7 @@ pub(super) fn split<S: Simd>(Reals(first, second): Reals<S>) -> [Ints<S>; 2] {
     [first.narrow(second).cast_signed(), (first >> 32).narrow(second >> 32).cast_signed()]
 }
 
-/// Each value raised to the next boundary, if a person would put it there.
+/// Raises each value by the rounding tolerance, or by nothing for exact rounding.
 #[inline(always)]
 pub(super) fn nudged<S: Simd>(values: S::f64s, rounding: Rounding) -> S::f64s {
     let most = if rounding == Rounding::Tolerant { rounding::MAX_SLACK } else { 0.0 };

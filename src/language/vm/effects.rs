@@ -1,4 +1,4 @@
-//! The instructions that reach outside the registers.
+//! The instructions with side effects, which write to the wave or report to an observer.
 
 use fearless_simd::prelude::*;
 
@@ -12,16 +12,16 @@ use crate::engine::{Blows, Ints, MaskExt, Observer, Side, Wave, damaged};
 use crate::language::ir::graph::SideEffect;
 
 impl<S: Simd> Execution<'_, S> {
-    /// False if a fight broke down.
+    /// Returns false if a run-time check failed.
     #[inline(always)]
-    pub(super) fn effect<O: Observer>(
+    pub(super) fn effect<'p, O: Observer>(
         self,
         effect: SideEffect,
         compiled: &CompiledRules,
-        program: &Bytecode,
+        program: &'p Bytecode,
         wave: &mut Wave<'_, S>,
         out: &mut Tile<i32>,
-        watcher: Option<(&mut EventRecorder<'_>, &mut O)>,
+        watcher: Option<(&mut EventRecorder<'p>, &mut O)>,
     ) -> bool {
         match effect {
             SideEffect::Blow(side) => self.blow(side, wave, out),
@@ -37,13 +37,10 @@ impl<S: Simd> Execution<'_, S> {
                 return false;
             }
             SideEffect::Check(_) => {}
-            SideEffect::Trace(note) => {
+            SideEffect::Trace(point) => {
                 if let Some((recorder, observer)) = watcher.filter(|_| self.whole(0).lane(0) != 0) {
-                    recorder.note(
-                        note,
-                        [1, 2, 3, 4].map(|input| self.real(input).lane(0)),
-                        observer,
-                    );
+                    let values = [1, 2, 3, 4].map(|input| self.real(input).lane(0));
+                    recorder.record(&program.traces[point], values, observer);
                 }
             }
         }
@@ -97,7 +94,7 @@ impl<S: Simd> Execution<'_, S> {
         }
     }
 
-    /// In halves of 16 bits, whose sums over a tile cannot overflow.
+    /// Sums the masked amounts in halves of 16 bits, whose sums over a tile cannot overflow.
     #[inline(always)]
     fn sum(self) -> u128 {
         let (guard, amounts) = (self.whole(0), self.whole(1));

@@ -1,7 +1,6 @@
-//! What to tell a designer whose rules cannot be worked out in some fight.
+//! Words the error for a run-time check that failed.
 
 use super::compiled::CompiledRules;
-use super::replay::shown;
 use crate::engine::contract::Field;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{RuntimeError, Side};
@@ -18,7 +17,7 @@ pub(super) fn runtime_error(
     check: &RuntimeCheck,
     operand: f64,
 ) -> RuntimeError {
-    let (rules, values) = (&compiled.file.rules, &compiled.values);
+    let (rules, values) = (&compiled.rules, &compiled.values);
     let number = CompactNumber(operand + 0.0);
     let (problem, remedy) = match check.problem {
         RuntimeProblem::Division if operand == 0.0 => {
@@ -51,18 +50,13 @@ pub(super) fn runtime_error(
     let (line, column) = rules.line_and_column(&check.span);
     let (code, actor) = (quoted(&rules.excerpt(&check.span)), &values.of(check.actor).name);
     // A sweep or the tuner may have chosen these, and replaying the fight needs them.
-    let listed = [
-        list("constants", &rules.names.constants, &values.constants),
-        list(&values.of(Side::Hero).name, &rules.names.stats, &values.of(Side::Hero).stats),
-        list(&values.of(Side::Foe).name, &rules.names.stats, &values.of(Side::Foe).stats),
-    ];
+    let constants = list("constants", &rules.names.constants, &values.constants);
+    let stats = values.fighters.each_ref().map(|it| list(&it.name, &rules.names.stats, &it.stats));
     let [hero, foe] = Side::BOTH.map(|side| values.of(side).name.clone());
+    let path = &rules.path;
     RuntimeError {
-        problem: format!(
-            "{}:{line}:{column}: {code} {problem}, with {actor} as `self`",
-            compiled.file.path
-        ),
-        remedy: format!("The values were:\n{}{remedy}", listed.concat()),
+        problem: format!("{path}:{line}:{column}: {code} {problem}, with {actor} as `self`"),
+        remedy: format!("The values were:\n{constants}{}{remedy}", stats.concat()),
         hero,
         foe,
     }
@@ -71,7 +65,7 @@ pub(super) fn runtime_error(
 fn list(owner: &str, fields: &[Field], values: &[f64]) -> String {
     let pair = |(field, &value): (&Field, &f64)| match type_of(field) {
         Type::Number => format!("{} = {value}", field.name),
-        other => format!("{} = {}", field.name, shown(value, other)),
+        other => format!("{} = {}", field.name, other.format(value)),
     };
     let pairs: Vec<String> = fields.iter().zip(values).take(MAX_VALUES).map(pair).collect();
     let more = if fields.len() > MAX_VALUES { ", ..." } else { "" };

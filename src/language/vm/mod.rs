@@ -1,13 +1,13 @@
-//! One round of a wave of fights: each instruction is a short loop over a tile of them.
+//! Plays a round of a wave of fights. Each `bytecode` instruction is a short vector loop over a tile of fights.
 
-pub(super) mod bytecode;
+mod bytecode;
 pub(super) mod compiled;
 mod doubles;
 mod effects;
 mod error;
 mod operations;
 mod registers;
-pub(super) mod replay;
+mod replay;
 
 use std::cell::Cell;
 
@@ -21,7 +21,7 @@ use super::ir::graph::{INPUTS, Op};
 use crate::engine::{At, Fight, Ints, Key, Layout, Observer, Roll, Wave};
 
 thread_local! {
-    /// Kept from round to round only to save allocating them.
+    /// The registers are kept from round to round only to save allocating them.
     static REGISTERS: Cell<Option<Registers>> = const { Cell::new(None) };
 }
 
@@ -44,7 +44,7 @@ impl Fight for CompiledRules {
 }
 
 impl CompiledRules {
-    /// False if a fight broke down.
+    /// Returns false if a run-time check failed.
     #[inline(always)]
     fn run<S: Simd, O: Observer>(
         &self,
@@ -55,7 +55,7 @@ impl CompiledRules {
     ) -> bool {
         registers.prepare(program);
         let mut recorder = O::WATCHING
-            .then(|| EventRecorder::new(self, program, wave.round(), wave.watched_healths()));
+            .then(|| EventRecorder::new(&self.rules, wave.round(), wave.watched_healths()));
         for first in (0..wave.fights()).step_by(TILE_FIGHTS) {
             let vectors = (wave.fights() - first).min(TILE_FIGHTS).div_ceil(Ints::<S>::LEN);
             for instruction in &program.instructions {
@@ -70,14 +70,9 @@ impl CompiledRules {
                 };
                 match instruction.op {
                     Op::Effect(effect) => {
-                        if !execution.effect(
-                            effect,
-                            self,
-                            program,
-                            wave,
-                            &mut wholes.spare,
-                            recorder.as_mut().map(|recorder| (recorder, &mut *observer)),
-                        ) {
+                        let watcher = recorder.as_mut().map(|recorder| (recorder, &mut *observer));
+                        let out = &mut wholes.spare;
+                        if !execution.effect(effect, self, program, wave, out, watcher) {
                             return false;
                         }
                     }
@@ -93,14 +88,14 @@ impl CompiledRules {
     }
 }
 
-/// One instruction over one tile.
+/// One instruction as it runs over one tile.
 #[derive(Clone, Copy)]
 struct Execution<'a, S> {
     simd: S,
     wholes: &'a [Box<Tile<i32>>],
     reals: &'a [Box<Tile<f64>>],
     inputs: &'a [Register; INPUTS],
-    /// The tile's first lane within the wave.
+    /// This is the tile's first lane within the wave.
     first: usize,
     vectors: usize,
 }
@@ -116,7 +111,7 @@ impl<'a, S: Simd> Execution<'a, S> {
         RegisterReader::new(self.simd, self.reals, self.inputs[input])
     }
 
-    /// The first lane of each vector.
+    /// Gives the first lane of each vector.
     #[inline(always)]
     fn lanes(self) -> impl Iterator<Item = usize> + use<S> {
         // The limit lets the compiler drop the bounds checks.
@@ -133,7 +128,7 @@ impl<'a, S: Simd> Execution<'a, S> {
         wave.draw(key, self.at(lane)).rolls()[0]
     }
 
-    /// A roll's place, less 2^31.
+    /// Gives a roll's outcome as a signed number, from -2^31 to 2^31.
     #[inline(always)]
     fn centred(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> Ints<S> {
         self.roll(wave, key, lane).place().cast_signed() ^ i32::MIN

@@ -1,4 +1,4 @@
-//! The instructions that only work out a value.
+//! The instructions that only compute a value.
 
 use fearless_simd::prelude::*;
 
@@ -19,7 +19,7 @@ impl<S: Simd> Execution<'_, S> {
         wave: &Wave<'_, S>,
         out: &mut Tile<i32>,
     ) {
-        // Macros, since a closure might not be inlined and would then miss the instruction set.
+        // These are macros because a closure might not be inlined, and would then miss the instruction set.
         macro_rules! each {
             (|$lane:ident| $value:expr) => {
                 for $lane in self.lanes() {
@@ -132,7 +132,7 @@ impl<S: Simd> Execution<'_, S> {
         }
     }
 
-    /// Estimates every lane, and then works out truly the few that are in doubt.
+    /// Estimates every lane, and then computes the few that are in doubt exactly.
     #[inline(always)]
     fn rounded_roll(
         self,
@@ -223,8 +223,8 @@ impl<S: Simd> Execution<'_, S> {
         }
     }
 
-    /// For the functions of `libm`, which alone are the same on every platform. They are slow, and their inputs are
-    /// often few, as in `1.1 ^ stacks`, so the latest answers are kept.
+    /// Applies a function of `libm`, which has no vector form but is the same on every platform. Such functions are
+    /// slow and often see few inputs, as in `1.1 ^ stacks`, so the latest answers are cached.
     #[inline(never)]
     fn lane_by_lane(self, function: fn(f64, f64) -> f64, out: &mut Tile<f64>) {
         let (first, second) = (self.real(0), self.real(1));

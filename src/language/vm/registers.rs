@@ -1,4 +1,4 @@
-//! Where a program keeps its values: a tile of fights at a time, so that they stay in the first-level cache.
+//! The registers. Each holds one value for a tile of fights, which is small enough for the first-level cache.
 
 use std::mem;
 
@@ -7,16 +7,17 @@ use fearless_simd::prelude::*;
 use super::bytecode::{Bytecode, Register};
 use crate::engine::{Ints, Mask, Reals};
 
-/// Enough to spread the cost of choosing an instruction.
+/// A tile is large enough to spread the cost of dispatching an instruction.
 pub(super) const TILE_FIGHTS: usize = 512;
 
-/// The lanes of the widest vector.
+/// The widest vector has this many lanes.
 const MAX_LANES: usize = 16;
 
 #[repr(align(64))]
 pub(super) struct Tile<T>(pub [T; TILE_FIGHTS]);
 
-/// An instruction writes to the spare tile, which then trades places with its register. So it borrows nothing twice.
+/// An instruction writes to the spare tile, which is then swapped with its register, so that inputs and output are
+/// never borrowed from the same place.
 pub(super) struct RegisterBank<T> {
     pub tiles: Vec<Box<Tile<T>>>,
     pub spare: Box<Tile<T>>,
@@ -48,11 +49,11 @@ impl Registers {
     pub fn prepare(&mut self, program: &Bytecode) {
         self.wholes.reserve(program.registers[0]);
         self.reals.reserve(program.registers[1]);
-        for &(Register { register, wide, .. }, value) in &program.constants {
+        for &(Register { index, wide, .. }, value) in &program.constants {
             if wide {
-                self.reals.tiles[register as usize].0[..MAX_LANES].fill(value);
+                self.reals.tiles[index as usize].0[..MAX_LANES].fill(value);
             } else {
-                self.wholes.tiles[register as usize].0[..MAX_LANES].fill(value as i32);
+                self.wholes.tiles[index as usize].0[..MAX_LANES].fill(value as i32);
             }
         }
     }
@@ -60,9 +61,9 @@ impl Registers {
     #[inline(always)]
     pub fn keep(&mut self, output: Register) {
         if output.wide {
-            mem::swap(&mut self.reals.tiles[output.register as usize], &mut self.reals.spare);
+            mem::swap(&mut self.reals.tiles[output.index as usize], &mut self.reals.spare);
         } else {
-            mem::swap(&mut self.wholes.tiles[output.register as usize], &mut self.wholes.spare);
+            mem::swap(&mut self.wholes.tiles[output.index as usize], &mut self.wholes.spare);
         }
     }
 }
@@ -77,9 +78,9 @@ pub(super) struct RegisterReader<'a, S, T> {
 
 impl<'a, S: Simd, T: Copy> RegisterReader<'a, S, T> {
     #[inline(always)]
-    pub fn new(simd: S, tiles: &'a [Box<Tile<T>>], operand: Register) -> Self {
-        let lane_mask = if operand.is_constant { 0 } else { TILE_FIGHTS - 1 };
-        Self { simd, tile: &tiles[operand.register as usize], lane_mask }
+    pub fn new(simd: S, tiles: &'a [Box<Tile<T>>], register: Register) -> Self {
+        let lane_mask = if register.is_constant { 0 } else { TILE_FIGHTS - 1 };
+        Self { simd, tile: &tiles[register.index as usize], lane_mask }
     }
 
     #[inline(always)]
@@ -113,7 +114,7 @@ impl<S: Simd> RegisterReader<'_, S, f64> {
         S::f64s::from_slice(self.simd, self.lanes(lane, S::f64s::LEN))
     }
 
-    /// The doubles that go with one vector of whole numbers.
+    /// Gives the two vectors of doubles that cover one vector of whole numbers.
     #[inline(always)]
     pub fn pair(self, lane: usize) -> Reals<S> {
         Reals(self.at(lane), self.at(lane + S::f64s::LEN))

@@ -1,4 +1,4 @@
-//! Numbers and rolls. No shortcut here changes a bit of a result.
+//! Builds the nodes for arithmetic and rolls. No simplification here changes a bit of a result.
 //!
 //! Rounding to a double keeps order, so an operation on the ends of its inputs gives true bounds.
 
@@ -15,7 +15,8 @@ pub(super) fn unit(outcome: i64) -> f64 {
     (outcome as f64 + 0.5) / OUTCOMES as f64
 }
 
-/// A square is a product, which vectors are quick at. A base that is 0 by hand has a root.
+/// A square is a product, which is quick in vectors. A base within tolerance below 0 counts as 0, so that it has a
+/// root.
 pub(crate) fn power(base: f64, exponent: f64) -> f64 {
     match exponent {
         2.0 => base * base,
@@ -37,7 +38,7 @@ impl Graph {
                 let plus = plus + term as i32;
                 self.node(Op::Estimate { key, line, plus }, &[self[a].inputs[0]], sum)
             }
-            _ => self.closed(Op::Add, a, b, |a, b| a + b),
+            _ => self.whole_or_real(Op::Add, a, b, |a, b| a + b),
         }
     }
 
@@ -47,7 +48,7 @@ impl Graph {
                 let negated = self.constant(-value);
                 self.add(a, negated)
             }
-            None => self.closed(Op::Subtract, a, b, |a, b| a - b),
+            None => self.whole_or_real(Op::Subtract, a, b, |a, b| a - b),
         }
     }
 
@@ -56,7 +57,7 @@ impl Graph {
         if self.value(b) == Some(1.0) {
             return a;
         }
-        let product = self.closed(Op::Multiply, a, b, |a, b| a * b);
+        let product = self.whole_or_real(Op::Multiply, a, b, |a, b| a * b);
         if self[product].needs_check {
             return product;
         }
@@ -70,21 +71,21 @@ impl Graph {
             return None;
         }
         let factor = self.constant(self.value(factor)?);
-        let product = self.closed(Op::Multiply, value, factor, |a, b| a * b);
+        let product = self.whole_or_real(Op::Multiply, value, factor, |a, b| a * b);
         Some(self.select(condition, product, value))
     }
 
     pub fn min(&mut self, a: NodeId, b: NodeId) -> NodeId {
         self.lower_and_higher(a, b)
-            .map_or_else(|| self.closed(Op::Min, a, b, f64::min), |[lower, _]| lower)
+            .map_or_else(|| self.whole_or_real(Op::Min, a, b, f64::min), |[lower, _]| lower)
     }
 
     pub fn max(&mut self, a: NodeId, b: NodeId) -> NodeId {
         self.lower_and_higher(a, b)
-            .map_or_else(|| self.closed(Op::Max, a, b, f64::max), |[_, higher]| higher)
+            .map_or_else(|| self.whole_or_real(Op::Max, a, b, f64::max), |[_, higher]| higher)
     }
 
-    /// Holds a value to constant bounds.
+    /// Limits a value to constant bounds.
     pub fn clamp(&mut self, id: NodeId, low: f64, high: f64) -> NodeId {
         let (low, high) = (self.constant(low), self.constant(high));
         let raised = self.max(id, low);
@@ -103,15 +104,15 @@ impl Graph {
             return self.multiply(base, base);
         }
         let bounds = if self[base].bounds.low >= 0.0 {
-            padded(self.corners(base, exponent, power))
+            with_margin(self.corners(base, exponent, power))
         } else {
             UNBOUNDED
         };
-        // A zero may be a negative one, whose odd negative powers are as broken as those of the other.
+        // The base may be -0.0, but its odd negative powers are infinite like those of 0.0, and so are checked too.
         self.real(Op::Power, base, exponent, bounds, power)
     }
 
-    /// 0 for what is negative.
+    /// The root of a negative value is 0 here, so the caller must check the sign.
     pub fn sqrt(&mut self, id: NodeId) -> NodeId {
         let id = self.max(id, ZERO);
         let Bounds { low, high, .. } = self[id].bounds;
@@ -122,7 +123,7 @@ impl Graph {
     pub fn ln(&mut self, id: NodeId) -> NodeId {
         let Bounds { low, high, .. } = self[id].bounds;
         let bounds = if low > 0.0 {
-            padded(Bounds::real(libm::log(low), libm::log(high)))
+            with_margin(Bounds::real(libm::log(low), libm::log(high)))
         } else {
             UNBOUNDED
         };
@@ -133,14 +134,14 @@ impl Graph {
         self.node(Op::Unit(key), &[], Bounds::real(unit(0), unit(OUTCOMES - 1)))
     }
 
-    /// One of `sides` whole numbers from 0.
+    /// Rolls a whole number from 0 to `sides - 1`.
     pub fn die(&mut self, key: Key, sides: NodeId) -> NodeId {
         let unit = self.unit(key);
         let scaled = self.multiply(unit, sides);
         self.quantise(scaled, 0.0, Rounding::Exact)
     }
 
-    /// A health less an amount, where the mask holds and both fighters stand.
+    /// Subtracts an amount from a health, where the mask holds and both fighters stand.
     pub fn damage(
         &mut self,
         mask: NodeId,
@@ -167,8 +168,15 @@ impl Graph {
             .find(|&[lower, higher]| self[lower].bounds.high <= self[higher].bounds.low)
     }
 
-    /// An operation under which whole numbers stay whole.
-    fn closed(&mut self, op: Op, a: NodeId, b: NodeId, apply: fn(f64, f64) -> f64) -> NodeId {
+    /// Adds an operation under which whole numbers stay whole. It uses doubles only if an input or the result needs
+    /// them.
+    fn whole_or_real(
+        &mut self,
+        op: Op,
+        a: NodeId,
+        b: NodeId,
+        apply: fn(f64, f64) -> f64,
+    ) -> NodeId {
         let bounds = self.corners(a, b, apply);
         let whole = Bounds::whole(bounds.low, bounds.high);
         if whole.wide || self[a].bounds.wide || self[b].bounds.wide {
@@ -208,8 +216,8 @@ impl Graph {
     }
 }
 
-/// For the functions of `libm`, which may be a step off, and so need not keep order.
-fn padded(Bounds { low, high, .. }: Bounds) -> Bounds {
+/// Widens the bounds of a `libm` function, whose last digit may be off, so that it need not keep order.
+fn with_margin(Bounds { low, high, .. }: Bounds) -> Bounds {
     let outward = |bound: f64| (0..4).fold(bound, |bound, _| bound.next_up());
     Bounds::real(-outward(-low), outward(high))
 }

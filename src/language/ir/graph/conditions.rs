@@ -1,4 +1,4 @@
-//! Comparisons, and masks made of them.
+//! Builds the nodes for comparisons, and for the masks that are made of them.
 
 use std::ops::Range;
 
@@ -9,11 +9,11 @@ use crate::engine::Key;
 use crate::engine::contract::rounding;
 
 impl Graph {
-    /// As a person would judge it: what is within a hair is equal.
+    /// Values within the rounding tolerance count as equal.
     pub fn less(&mut self, a: NodeId, b: NodeId) -> NodeId {
         match (self.value(a), self.value(b)) {
-            (None, Some(limit)) => self.test(a, |value| rounding::less(value, limit)),
-            (Some(limit), None) => self.test(b, |value| rounding::less(limit, value)),
+            (None, Some(limit)) => self.threshold_test(a, |value| rounding::less(value, limit)),
+            (Some(limit), None) => self.threshold_test(b, |value| rounding::less(limit, value)),
             _ => None,
         }
         .unwrap_or_else(|| self.compare(a, b, Rounding::Tolerant))
@@ -34,16 +34,15 @@ impl Graph {
         }
     }
 
-    /// A test whose answer changes at most once as the value rises, without doubles.
-    fn test(&mut self, id: NodeId, holds: impl Fn(f64) -> bool) -> Option<NodeId> {
+    /// Builds a test without doubles, if it can. The answer must change at most once as the value rises.
+    fn threshold_test(&mut self, id: NodeId, holds: impl Fn(f64) -> bool) -> Option<NodeId> {
         let Bounds { low, high, wide } = self[id].bounds;
         if holds(low) == holds(high) {
             return Some(if holds(low) { TRUE } else { FALSE });
         }
-        let rolled = self.rolled(id, MAX_NODES);
-        if let Some((key, outcomes)) =
-            rolled.map(|(key, value)| (key, outcomes_where(|unit| holds(value(unit)))))
-        {
+        let outcomes =
+            |(key, curve): (Key, Curve<'_>)| (key, outcomes_where(|unit| holds(curve(unit))));
+        if let Some((key, outcomes)) = self.as_function_of_roll(id, MAX_NODES).map(outcomes) {
             return Some(self.chance_of(key, outcomes));
         }
         if wide {
@@ -56,8 +55,8 @@ impl Graph {
         Some(self.compare(lower, higher, Rounding::Exact))
     }
 
-    /// A value that only rises or only falls with a single roll, as a function of that roll.
-    fn rolled(&self, id: NodeId, nodes_left: usize) -> Option<(Key, Curve<'_>)> {
+    /// Gives a value as a function of a single roll, if it only rises or only falls with that roll.
+    fn as_function_of_roll(&self, id: NodeId, nodes_left: usize) -> Option<(Key, Curve<'_>)> {
         let (input, outer): (_, Curve<'_>) = match self[id].op {
             Op::Unit(key) => return Some((key, Box::new(|unit| unit))),
             Op::Estimate { key, line, plus } => {
@@ -70,11 +69,11 @@ impl Graph {
             }
             Op::Widen => (self[id].inputs[0], Box::new(|value| value)),
             _ => {
-                let (input, step) = self.step(id)?;
+                let (input, step) = self.as_linear_step(id)?;
                 (input, Box::new(move |value| step.apply(value)))
             }
         };
-        let (key, inner) = self.rolled(input, nodes_left.checked_sub(1)?)?;
+        let (key, inner) = self.as_function_of_roll(input, nodes_left.checked_sub(1)?)?;
         Some((key, Box::new(move |unit| outer(inner(unit)))))
     }
 
@@ -86,7 +85,7 @@ impl Graph {
         self.compare(unit, share, Rounding::Exact)
     }
 
-    /// Holds for these outcomes of a roll, which may run round the end.
+    /// Builds a condition that holds for a range of a roll's outcomes. The range may wrap round the end.
     fn chance_of(&mut self, key: Key, Range { start, end }: Range<i64>) -> NodeId {
         match end - start {
             ..=0 => FALSE,
@@ -103,7 +102,7 @@ impl Graph {
         Some((key, first.into()..i64::from(first) + i64::from(outcomes)))
     }
 
-    /// Two chances of the same roll as one, if what they share is one stretch.
+    /// Joins two chances of the same roll into one, if the outcomes that they share form one range.
     fn overlap(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
         let ((key, a), (other_key, b)) = (self.as_chance(a)?, self.as_chance(b)?);
         let shared = |lap: i64| a.start.max(b.start + lap)..a.end.min(b.end + lap);
@@ -117,7 +116,7 @@ impl Graph {
         self.node(Op::BothPositive, &[a, b], Bounds::CONDITION)
     }
 
-    /// How likely a condition is, where one roll alone decides it.
+    /// Gives the probability of a condition that is fixed, or that a single roll decides.
     pub fn probability(&self, id: NodeId) -> Option<f64> {
         match self[id].op {
             Op::Constant => Some(if self.value(id) == Some(0.0) { 0.0 } else { 1.0 }),
@@ -198,7 +197,7 @@ impl Graph {
         self.node(Op::Select, &[condition, then, otherwise], bounds)
     }
 
-    /// What a node is the opposite of.
+    /// Gives `x` if the node is `not x`.
     fn negated(&self, id: NodeId) -> Option<NodeId> {
         let [first, second, ..] = self[id].inputs;
         (self[id].op == Op::AndNot && first == TRUE).then_some(second)
@@ -207,14 +206,14 @@ impl Graph {
 
 type Curve<'a> = Box<dyn Fn(f64) -> f64 + 'a>;
 
-/// For a test whose answer changes at most once as the roll rises.
+/// Finds the outcomes for which a test holds. Its answer must change at most once as the roll rises.
 fn outcomes_where(holds: impl Fn(f64) -> bool) -> Range<i64> {
     let at_first = holds(unit(0));
     let change = first_where(0..OUTCOMES, |outcome| holds(unit(outcome)) != at_first);
     if at_first { 0..change } else { change..OUTCOMES }
 }
 
-/// The end of the range if there is none. What holds for one number must hold for all above it.
+/// Bisects for the first number that passes, or gives the range's end. Every number above a passing one must pass.
 pub(super) fn first_where(mut range: Range<i64>, holds: impl Fn(i64) -> bool) -> i64 {
     while !range.is_empty() {
         let middle = range.start + (range.end - range.start) / 2;

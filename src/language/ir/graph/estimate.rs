@@ -1,4 +1,4 @@
-//! A rounded straight line in single precision, where that provably gives what doubles give.
+//! Evaluates a scaled and rounded value in single precision, where that provably gives the same result as doubles.
 //!
 //! One multiplication and one addition put the value between 2^23 and 2^24, where a float's low bits are a plain
 //! integer: the whole part, followed by a fraction. The estimate is raised by more than it can be off, so it is never
@@ -12,14 +12,14 @@ use crate::engine::Ints;
 
 const TWO_TO_23: f64 = (1 << 23) as f64;
 
-/// In last bits. Rounding the input, the scale, the product and the sum costs half a bit each, and the offset one.
-/// Half a bit more is for the doubles' own errors and the boundary rule.
+/// This is measured in the float's last bit. Rounding the input, the scale, the product and the sum costs half a bit
+/// each, and the offset one. Half a bit more covers the doubles' own errors and the rounding tolerance.
 const MAX_ERROR: i32 = 4;
 
-/// With fewer, too many rolls are in doubt. With more, the boundary rule would outgrow its half bit.
+/// With fewer bits, too many rolls are in doubt. With more, the rounding tolerance would outgrow its half bit.
 const FRACTION_BITS: std::ops::RangeInclusive<u32> = 10..=20;
 
-/// A line over whole numbers is tried on each of them, if they are no more than this.
+/// An estimate over whole numbers is verified on every input, so it may have at most this many.
 const MAX_INPUTS_TRIED: f64 = 4096.0;
 
 /// One operation with a constant.
@@ -50,12 +50,12 @@ impl LinearStep {
     }
 }
 
-/// Steps that end in rounding down.
+/// A linear function as the steps that the rules wrote, followed by rounding down.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct RoundedLine {
     pub(super) steps: Vec<LinearStep>,
     pub(super) rounding: Rounding,
-    /// The least and the most of the whole numbers that it takes; `None` for a roll.
+    /// This is the range of its input if that is a whole number, and `None` if it is a roll.
     pub(super) wholes: Option<[i32; 2]>,
 }
 
@@ -68,26 +68,26 @@ pub(crate) struct LineEstimate {
 }
 
 impl RoundedLine {
-    /// The true value.
+    /// Gives the exact value, computed in doubles.
     pub(super) fn at(&self, input: f64) -> f64 {
         self.rounding.floor(self.steps.iter().fold(input, |value, step| step.apply(value)))
     }
 
-    /// The true value for one of a roll's outcomes.
+    /// Gives the exact value for one of a roll's outcomes.
     #[cold]
     pub fn rolled(&self, place: u32) -> i32 {
         self.at(unit(place.into())) as i32
     }
 
-    /// The least and the most that it gives.
+    /// Gives the lowest and the highest result.
     pub(super) fn range(&self) -> [f64; 2] {
         let ends = self.wholes.map_or([0, OUTCOMES - 1].map(unit), |ends| ends.map(f64::from));
         let [first, last] = ends.map(|end| self.at(end));
         if first < last { [first, last] } else { [last, first] }
     }
 
-    /// Over whole numbers it is right for all of them. Over a roll, which it takes as a number from -2^31 to 2^31, it
-    /// is right wherever it is not [in doubt](Estimate::in_doubt).
+    /// An estimate over whole numbers is right for all of them. One over a roll, which it takes as a number from
+    /// -2^31 to 2^31, is right wherever it is not [in doubt](LineEstimate::in_doubt).
     pub(super) fn estimate(&self) -> Option<LineEstimate> {
         let (mut slope, mut middle, reach) = match self.wholes {
             Some([low, high]) => (1.0, 0.0, f64::from(high).max(-f64::from(low))),
@@ -126,13 +126,13 @@ impl RoundedLine {
 }
 
 impl LineEstimate {
-    /// [`whole`](Self::whole) of [`fixed`](Self::fixed), for one input.
+    /// This is [`whole`](Self::whole) of [`fixed`](Self::fixed) for a single input.
     fn at(self, input: i32) -> i32 {
         let fixed = (input as f32 * self.scale + self.offset).to_bits().cast_signed();
         (fixed >> self.fraction_bits).wrapping_add(self.base)
     }
 
-    /// The same line, a whole number higher.
+    /// Raises the result by a whole number.
     #[inline(always)]
     pub fn plus(self, term: i32) -> Self {
         Self { base: self.base.wrapping_add(term), ..self }
@@ -153,7 +153,7 @@ impl LineEstimate {
         fixed & ((1 << self.fraction_bits) - 1)
     }
 
-    /// A bit for each lane whose fraction is too small to trust.
+    /// Sets a bit for each lane whose fraction is too small to trust.
     #[inline(always)]
     pub fn in_doubt<S: Simd>(fractions: Ints<S>) -> u64 {
         fractions.simd_lt(2 * MAX_ERROR).to_bitmask()

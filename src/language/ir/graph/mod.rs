@@ -4,8 +4,8 @@
 //! which values are whole numbers that fit 32 bits. All others are doubles. A condition is a whole number too: -1
 //! where it holds and 0 elsewhere.
 //!
-//! Both sides of an `if` are worked out in every lane. A node's bounds hold in the lanes that reach it, and
-//! elsewhere it may hold anything, which a mask keeps from every effect.
+//! Both sides of an `if` are evaluated in every lane, which is one fight. A node's bounds hold only in the lanes that
+//! reach it. Elsewhere it may hold anything, and a mask keeps that from every side effect.
 
 mod arithmetic;
 mod conditions;
@@ -21,14 +21,14 @@ pub(crate) use self::estimate::{LineEstimate, RoundedLine};
 use crate::engine::contract::rounding::floor;
 use crate::engine::{Key, Side};
 
-/// A node's place in its graph.
+/// A node's index in its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(pub usize);
 
 pub(crate) const ZERO: NodeId = NodeId(0);
 pub(crate) const FALSE: NodeId = ZERO;
 pub(crate) const TRUE: NodeId = NodeId(1);
-/// A constant that is not finite.
+/// This node stands for any constant that is not finite.
 pub(crate) const NOT_FINITE: NodeId = NodeId(2);
 
 pub(crate) const INPUTS: usize = 6;
@@ -52,17 +52,17 @@ impl Bits {
 pub(crate) enum Op {
     Constant,
     Round,
-    /// From a slot: each side's health, then their states.
+    /// Reads a slot: see [`state_slot`](super::lower::state_slot).
     Load(usize),
-    /// Strictly between 0 and 1.
+    /// Rolls a number strictly between 0 and 1.
     Unit(Key),
-    /// One of the graph's lines at a roll, or else at its input, and a whole number more.
+    /// Evaluates one of [`Graph::lines`] at a roll, or without a key at its input, and adds `plus`.
     Estimate {
         key: Option<Key>,
         line: usize,
         plus: i32,
     },
-    /// Holds for this many of a roll's 2^32 outcomes, from the first on and round the end.
+    /// Holds for this many of a roll's 2^32 outcomes, starting at `first` and wrapping round the end.
     Chance {
         key: Key,
         first: u32,
@@ -79,7 +79,7 @@ pub(crate) enum Op {
     Ln,
     Widen,
     Floor(Rounding),
-    /// `floor(source × scale + offset + half)` in one pass. Each step is the one that it replaces.
+    /// Computes `floor(source × scale + offset + half)` in one pass, with the same bits as the separate operations.
     Quantise {
         source: QuantiseInput,
         scale: Bits,
@@ -95,12 +95,12 @@ pub(crate) enum Op {
     Or,
     /// Takes a condition and two values.
     Select,
-    /// Takes a condition, a whole number and its factor.
+    /// Takes a condition, a whole number and a factor, and multiplies where the condition holds.
     MultiplyIf,
     BothPositive,
-    /// Takes a mask, the target's and the other's health, and an amount. Gives the target's health.
+    /// Takes a mask, the target's health, its opponent's health and an amount. Gives the target's new health.
     Damage,
-    /// Each of these takes a mask first. Their order is kept.
+    /// Every side effect takes a mask as its first input. Effects are never merged, dropped or reordered.
     Effect(SideEffect),
 }
 
@@ -109,14 +109,14 @@ pub(crate) enum SideEffect {
     /// Takes the target's and the actor's health, an amount, whether it is critical and whether it lands. Gives the
     /// target's health.
     Blow(Side),
-    /// Takes the same two healths.
+    /// Takes both fighters' health.
     Miss(Side),
     /// Takes a health, its maximum and an amount. Gives the health.
     Heal(Side),
     Count(usize),
     /// Ignores its mask.
     Store(usize),
-    /// Takes a double for the message.
+    /// Fails the fight where its mask holds. Takes a double for the message.
     Check(usize),
     /// Takes two doubles, and both sides' health as doubles.
     Trace(usize),
@@ -131,6 +131,7 @@ pub(crate) enum QuantiseInput {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rounding {
+    /// A value within a tiny tolerance of a boundary counts as on it: see `contract::rounding`.
     Tolerant,
     Exact,
 }
@@ -145,14 +146,12 @@ impl Rounding {
 pub(crate) struct Bounds {
     pub low: f64,
     pub high: f64,
-    /// Whether the value is a double. Otherwise it is whole and fits 32 bits.
+    /// A wide value is a double. Any other is a whole number that fits 32 bits.
     pub wide: bool,
 }
 
 impl Bounds {
     const CONDITION: Self = Self::whole(-1.0, 0.0);
-    /// Of an effect that gives no value.
-    pub const NOTHING: Self = Self::whole(0.0, 0.0);
     pub const ANY: Self = Self::real(f64::MIN, f64::MAX);
 
     pub const fn whole(low: f64, high: f64) -> Self {
@@ -167,7 +166,7 @@ impl Bounds {
         if value.fract() == 0.0 { Self::whole(value, value) } else { Self::real(value, value) }
     }
 
-    /// The furthest from 0.
+    /// Gives the largest absolute value.
     pub fn size(self) -> f64 {
         self.high.max(-self.low)
     }
@@ -184,18 +183,19 @@ impl Bounds {
 #[derive(Clone, Copy)]
 pub(crate) struct GraphNode {
     pub op: Op,
-    /// Those that the operation does not take are [`ZERO`].
+    /// Unused inputs are [`ZERO`].
     pub inputs: [NodeId; INPUTS],
     pub bounds: Bounds,
-    /// Whether finite inputs can give what is not.
+    /// This is set if finite inputs can give an infinity or NaN.
     pub needs_check: bool,
-    /// Whether its size depends on a state or the round, so that its bounds may be far from what can occur.
+    /// This is set if the value depends on a state or the round, so that its bounds may be far from what can occur.
     pub is_loose: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Graph {
     pub nodes: Vec<GraphNode>,
-    /// Each that was tried, with its estimate if it has one.
+    /// This holds every line that was tried, with its estimate if it has one.
     pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
     known: HashMap<(Op, [NodeId; INPUTS]), NodeId>,
     constants: HashMap<(Bits, bool), NodeId>,
@@ -211,19 +211,11 @@ impl std::ops::Index<NodeId> for Graph {
 
 impl Graph {
     pub fn new() -> Self {
-        let mut graph = Self {
-            nodes: Vec::new(),
-            lines: IndexMap::new(),
-            known: HashMap::new(),
-            constants: HashMap::new(),
-        };
+        let mut graph = Self::default();
         graph.constant(0.0);
         graph.constant(-1.0);
-        graph.nodes.push(GraphNode {
-            bounds: Bounds::real(0.0, 0.0),
-            needs_check: true,
-            ..graph[ZERO]
-        });
+        graph.push(Op::Constant, &[], Bounds::real(0.0, 0.0));
+        graph.nodes[NOT_FINITE.0].needs_check = true;
         graph
     }
 
@@ -236,52 +228,45 @@ impl Graph {
     }
 
     fn constant_as(&mut self, value: f64, wide: bool) -> NodeId {
-        // Adding zero turns -0.0 into the zero that everyone means.
+        // Adding zero turns -0.0 into 0.0.
         let value = value + 0.0;
-        *self.constants.entry((Bits::new(value), wide)).or_insert_with(|| {
-            let bounds = Bounds { low: value, high: value, wide };
-            self.nodes.push(GraphNode {
-                op: Op::Constant,
-                inputs: [ZERO; INPUTS],
-                bounds,
-                needs_check: false,
-                is_loose: false,
-            });
-            NodeId(self.nodes.len() - 1)
-        })
+        let key = (Bits::new(value), wide);
+        if let Some(&id) = self.constants.get(&key) {
+            return id;
+        }
+        let id = self.push(Op::Constant, &[], Bounds { low: value, high: value, wide });
+        self.constants.insert(key, id);
+        id
     }
 
     pub fn value(&self, id: NodeId) -> Option<f64> {
         (self[id].op == Op::Constant).then_some(self[id].bounds.low)
     }
 
-    /// A value that changes from round to round.
+    /// Adds a value that changes from round to round.
     pub fn varying(&mut self, op: Op, bounds: Bounds, is_loose: bool) -> NodeId {
         let id = self.node(op, &[], bounds);
         self.nodes[id.0].is_loose = is_loose && self[id].op != Op::Constant;
         id
     }
 
-    pub fn effect(&mut self, effect: SideEffect, inputs: &[NodeId], bounds: Bounds) -> NodeId {
-        let inputs = padded(inputs);
-        self.nodes.push(GraphNode {
-            op: Op::Effect(effect),
-            inputs,
-            bounds,
-            needs_check: false,
-            is_loose: false,
-        });
-        NodeId(self.nodes.len() - 1)
+    pub fn effect(&mut self, effect: SideEffect, inputs: &[NodeId]) -> NodeId {
+        self.health_effect(effect, inputs, 0.0)
     }
 
-    /// Tightens a node's bounds by what only its maker can know.
+    /// Adds an effect whose value is a health of at most `full`.
+    pub fn health_effect(&mut self, effect: SideEffect, inputs: &[NodeId], full: f64) -> NodeId {
+        self.push(Op::Effect(effect), inputs, Bounds::whole(0.0, full))
+    }
+
+    /// Tightens a node's bounds with what the caller knows and the operation does not.
     pub fn restrict(&mut self, id: NodeId, low: f64, high: f64) {
         let bounds = &mut self.nodes[id.0].bounds;
         (bounds.low, bounds.high) =
             (low.clamp(bounds.low, bounds.high), high.clamp(bounds.low, bounds.high));
     }
 
-    /// The same value as a double.
+    /// Converts a value to a double.
     pub fn widen(&mut self, id: NodeId) -> NodeId {
         match self[id].bounds {
             Bounds { wide: true, .. } => id,
@@ -290,30 +275,28 @@ impl Graph {
         }
     }
 
-    /// Adds a node, unless it is a constant or there already. An infinite bound says that it may break.
+    /// Adds a node, unless it folds to a constant or exists already. An infinite bound marks it as needing a check.
     fn node(&mut self, op: Op, inputs: &[NodeId], Bounds { low, high, wide }: Bounds) -> NodeId {
         if low == high && low.is_finite() {
             return self.constant(low);
         }
-        let sizes = match op {
-            Op::Select | Op::MultiplyIf => &inputs[1..],
-            _ => inputs,
-        };
-        let node = GraphNode {
-            op,
-            inputs: padded(inputs),
-            bounds: Bounds {
-                low: low.clamp(f64::MIN, f64::MAX),
-                high: high.clamp(f64::MIN, f64::MAX),
-                wide,
-            },
-            needs_check: low.is_infinite() || high.is_infinite(),
-            is_loose: sizes.iter().any(|&input| self[input].is_loose),
-        };
-        *self.known.entry((op, node.inputs)).or_insert_with(|| {
-            self.nodes.push(node);
-            NodeId(self.nodes.len() - 1)
-        })
+        if let Some(&id) = self.known.get(&(op, padded(inputs))) {
+            return id;
+        }
+        // The condition of a choice does not affect the size of its value.
+        let values = if matches!(op, Op::Select | Op::MultiplyIf) { &inputs[1..] } else { inputs };
+        let finite = |bound: f64| bound.clamp(f64::MIN, f64::MAX);
+        let id = self.push(op, inputs, Bounds { low: finite(low), high: finite(high), wide });
+        self.nodes[id.0].needs_check = low.is_infinite() || high.is_infinite();
+        self.nodes[id.0].is_loose = values.iter().any(|&input| self[input].is_loose);
+        self.known.insert((op, padded(inputs)), id);
+        id
+    }
+
+    fn push(&mut self, op: Op, inputs: &[NodeId], bounds: Bounds) -> NodeId {
+        let inputs = padded(inputs);
+        self.nodes.push(GraphNode { op, inputs, bounds, needs_check: false, is_loose: false });
+        NodeId(self.nodes.len() - 1)
     }
 }
 

@@ -1,9 +1,10 @@
-//! From doubles to whole numbers: in 32 bits throughout where an [`LineEstimate`](super::Estimate) can stand in.
+//! Builds the nodes that round doubles to whole numbers, and avoids the doubles wherever a
+//! [`LineEstimate`](super::LineEstimate) gives the same result.
 
 use super::estimate::{LinearStep, RoundedLine};
 use super::{Bits, Bounds, Graph, NodeId, Op, QuantiseInput, Rounding, ZERO};
 
-/// How many nodes of a formula are looked at. That also bounds how many estimates can replace it.
+/// At most this many nodes of a formula are inspected, which also limits how many estimates can replace it.
 pub(super) const MAX_NODES: usize = 40;
 
 impl Graph {
@@ -37,11 +38,11 @@ impl Graph {
         if let Some(narrow) = self.estimated(id, line, &mut { MAX_NODES }) {
             return narrow;
         }
-        let (scaled, offset) = match self.step(id) {
+        let (scaled, offset) = match self.as_linear_step(id) {
             Some((scaled, LinearStep::Add(offset))) => (scaled, offset),
             _ => (id, Bits::new(0.0)),
         };
-        let (inner, scale) = match self.step(scaled) {
+        let (inner, scale) = match self.as_linear_step(scaled) {
             Some((inner, LinearStep::Multiply(scale))) => (inner, scale),
             _ => (scaled, Bits::new(1.0)),
         };
@@ -54,8 +55,8 @@ impl Graph {
         self.node(Op::Quantise { source, scale, offset, half, rounding }, &[input], bounds)
     }
 
-    /// A line's value at a node, without doubles. A line keeps or reverses order, so it passes through a choice, a
-    /// `min` or a `max`, down to the rolls and whole numbers that they are made of.
+    /// Applies a line to a node without doubles, if it can. A line keeps or reverses order, so it can be pushed
+    /// through a choice, a `min` or a `max`, down to the rolls and whole numbers that they are made of.
     fn estimated(
         &mut self,
         id: NodeId,
@@ -93,7 +94,7 @@ impl Graph {
                 });
             }
             _ => {
-                let (inner, step) = self.step(id)?;
+                let (inner, step) = self.as_linear_step(id)?;
                 line.steps.insert(0, step);
                 return self.estimated(inner, line, nodes_left);
             }
@@ -106,8 +107,8 @@ impl Graph {
         Some(self.node(Op::Estimate { key, line, plus: 0 }, &[input], bounds))
     }
 
-    /// A node as one operation with a constant, and its other input.
-    pub(super) fn step(&self, id: NodeId) -> Option<(NodeId, LinearStep)> {
+    /// Splits a node into its variable input and one operation with a constant, if it has that form.
+    pub(super) fn as_linear_step(&self, id: NodeId) -> Option<(NodeId, LinearStep)> {
         let [first, second, ..] = self[id].inputs;
         let constant = |id| self.value(id).map(Bits::new);
         match self[id].op {

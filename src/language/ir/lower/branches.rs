@@ -1,16 +1,16 @@
-//! Which lanes reach the code in hand: `if`, `and`, `or` and `repeat` as masks.
+//! Lowers `if`, `and`, `or` and `repeat` to masks, which say what lanes reach the current code.
 
 use super::{Frame, Lowering, TraceKind};
 use crate::language::ir::graph::{FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
 use crate::language::syntax::tree::{Expr, Type};
 
-/// The lanes in which both masks hold.
+/// A lane reaches the current code if both masks hold in it.
 #[derive(Clone, Copy)]
 pub(super) struct Guard {
-    /// All the file's own conditions on the way here.
+    /// All the enclosing conditions of the rules file hold.
     pub conditions: NodeId,
-    /// Both fighters stood when the innermost stage, action or pass started. The fallen never rise, so this implies
-    /// the same of the outer ones, and whatever asks who stands now can ignore it.
+    /// Both fighters stood when the innermost stage, action or pass started. A fallen fighter never rises, so the
+    /// same is then true of the outer ones, and code that tests who stands now can ignore this mask.
     pub started: NodeId,
 }
 
@@ -23,7 +23,7 @@ impl Guard {
 struct Branch {
     condition: NodeId,
     value: Option<NodeId>,
-    /// Its first blow or miss.
+    /// This is the branch's first blow or miss.
     attempt: Option<NodeId>,
     keeps_healths: bool,
 }
@@ -37,7 +37,7 @@ impl<'a> Lowering<'a> {
         self.graph.both_positive(self.slots[0], self.slots[1])
     }
 
-    /// Lowers code for the lanes in which a condition holds; `None` if there can be none.
+    /// Lowers code for the lanes in which a condition holds. Gives `None` if it never can.
     pub(super) fn when(
         &mut self,
         holds: NodeId,
@@ -47,7 +47,7 @@ impl<'a> Lowering<'a> {
         self.within(Guard { conditions, ..self.guard }, holds, lower)
     }
 
-    /// The same for what only starts while both fighters stand.
+    /// Lowers code that starts only if both fighters stand, and then runs to its end.
     pub(super) fn if_both_stand(&mut self, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
         let started = self.both_stand();
         self.within(Guard { started, ..self.guard }, started, lower).unwrap_or(ZERO)
@@ -89,7 +89,8 @@ impl<'a> Lowering<'a> {
         Branch { condition, value, attempt, keeps_healths: self.slots[..2] == healths }
     }
 
-    /// Where one branch always hits and the other always misses, the blow counts the misses too.
+    /// Where one branch always hits and the other always misses, the blow counts the misses too, which saves an
+    /// instruction.
     fn join_attempts(&mut self, hits: Branch, misses: Branch) {
         let (Some(blow), Some(miss)) = (hits.attempt, misses.attempt) else { return };
         let outer = self.guard.conditions;

@@ -1,8 +1,8 @@
-//! What changes a fight: blows, damage, heals, states and counters.
+//! Lowers the statements that change a fight: blows, damage, heals, states and counters.
 
 use super::{Lowering, RuntimeProblem, TraceKind, counter_slot, state_slot};
 use crate::engine::{MAX_HEALTH, Side};
-use crate::language::ir::graph::{Bounds, FALSE, NodeId, SideEffect, TRUE, ZERO};
+use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE, ZERO};
 use crate::language::syntax::tree::{Expr, ExprKind};
 
 impl Lowering<'_> {
@@ -13,34 +13,25 @@ impl Lowering<'_> {
             ExprKind::Hit => return self.hit(parts[0], parts[1]),
             ExprKind::Damage(who) => return self.damage(self.side(who), parts[0]),
             ExprKind::Heal(who) => return self.heal(reached, self.side(who), parts[0]),
+            ExprKind::Miss => {
+                let fighting = self.both_stand();
+                let inputs = [self.guard.conditions, self.slots[0], self.slots[1]];
+                self.attempts.push(self.graph.effect(SideEffect::Miss(self.actor), &inputs));
+                self.trace_where(fighting, TraceKind::Miss, [ZERO; 2]);
+            }
             ExprKind::SetState(who, state) => {
                 let slot = state_slot(state, self.side(who));
                 self.slots[slot] = self.graph.select(reached, parts[0], self.slots[slot]);
-                let (owner, rules) = (who.name(), self.rules);
-                self.trace_value(
-                    || format!("{owner}.{}", rules.names.states[state].name),
-                    parts[0],
-                    &expr.parts[0],
-                );
+                let state = &self.rules.names.states[state].name;
+                self.trace_value(format_args!("{}.{state}", who.name()), parts[0], &expr.parts[0]);
             }
             ExprKind::Count(who, counter) => {
                 let is_negative = self.graph.less(parts[0], ZERO);
                 self.fail_if(is_negative, RuntimeProblem::NegativeCount, parts[0], expr);
-                let amount = self.amount(parts[0]);
-                self.graph.effect(
-                    SideEffect::Count(counter_slot(counter, self.side(who))),
-                    &[reached, amount],
-                    Bounds::NOTHING,
-                );
+                let (slot, amount) = (counter_slot(counter, self.side(who)), self.amount(parts[0]));
+                self.graph.effect(SideEffect::Count(slot), &[reached, amount]);
             }
-            _ => {
-                let fighting = self.both_stand();
-                let inputs = [self.guard.conditions, self.slots[0], self.slots[1]];
-                let miss =
-                    self.graph.effect(SideEffect::Miss(self.actor), &inputs, Bounds::NOTHING);
-                self.attempts.push(miss);
-                self.trace_where(fighting, TraceKind::Miss, [ZERO; 2]);
-            }
+            kind => unreachable!("{kind:?} is no effect"),
         }
         ZERO
     }
@@ -50,7 +41,8 @@ impl Lowering<'_> {
             (self.actor.other(), self.amount(amount), self.both_stand());
         let (before, own) = (self.slots[target as usize], self.slots[self.actor as usize]);
         let inputs = [self.guard.conditions, before, own, amount, is_critical, TRUE];
-        let after = self.graph.effect(SideEffect::Blow(self.actor), &inputs, self.health(target));
+        let full = self.values.full_health(target);
+        let after = self.graph.health_effect(SideEffect::Blow(self.actor), &inputs, full);
         self.slots[target as usize] = after;
         self.attempts.push(after);
         self.trace_where(fighting, TraceKind::Blow, [amount, is_critical]);
@@ -71,13 +63,9 @@ impl Lowering<'_> {
         if amount == ZERO {
             return ZERO;
         }
-        let (stands, full) =
-            (self.graph.less(ZERO, before), self.graph.constant(self.values.full_health(target)));
-        let after = self.graph.effect(
-            SideEffect::Heal(target),
-            &[reached, before, full, amount],
-            self.health(target),
-        );
+        let (stands, full) = (self.graph.less(ZERO, before), self.values.full_health(target));
+        let inputs = [reached, before, self.graph.constant(full), amount];
+        let after = self.graph.health_effect(SideEffect::Heal(target), &inputs, full);
         self.slots[target as usize] = after;
         self.trace_where(stands, TraceKind::Heal(target), [amount, ZERO]);
         self.change(after, before, amount)
@@ -88,11 +76,7 @@ impl Lowering<'_> {
         self.graph.round(held)
     }
 
-    fn health(&self, side: Side) -> Bounds {
-        Bounds::whole(0.0, self.values.full_health(side))
-    }
-
-    /// How far an amount moved a health.
+    /// Gives how much a health really changed, which is at most the amount.
     fn change(&mut self, higher: NodeId, lower: NodeId, amount: NodeId) -> NodeId {
         if higher == lower {
             return ZERO;

@@ -1,8 +1,8 @@
-//! Arithmetic, tables and rolls, each with the checks that its bounds cannot rule out.
+//! Lowers arithmetic, tables and rolls, each with the checks that its bounds cannot rule out.
 
 use super::{Lowering, RuntimeProblem, TraceKind};
 use crate::engine::Key;
-use crate::language::ir::graph::{FALSE, NOT_FINITE, NodeId, Rounding, ZERO};
+use crate::language::ir::graph::{FALSE, Graph, NodeId, Rounding, ZERO};
 use crate::language::syntax::tree::{Expr, MAX_DICE, Primitive, RollKind, SiteId};
 
 impl Lowering<'_> {
@@ -35,72 +35,20 @@ impl Lowering<'_> {
                 let times = self.graph.floor(quotient);
                 let covered = self.apply(Primitive::Multiply, &[times, b], expr);
                 let left = self.apply(Primitive::Subtract, &[a, covered], expr);
-                // Where a hair was missing to the last multiple, that hair has the wrong sign.
+                // If the quotient was rounded up within tolerance, the tiny remainder has the wrong sign and becomes
+                // 0.
                 let is_negative = self.graph.compare(b, ZERO, Rounding::Exact);
                 let (below, above) = (self.graph.min(left, ZERO), self.graph.max(left, ZERO));
                 return self.graph.select(is_negative, below, above);
             }
-            _ => return self.total(function, parts, [a, b]),
+            _ => return infallible(graph, function, parts),
         };
-        self.checked(value, RuntimeProblem::NotFinite, ZERO, expr)
-    }
-
-    /// The functions that have a value wherever their inputs do.
-    fn total(&mut self, function: Primitive, parts: &[NodeId], [a, b]: [NodeId; 2]) -> NodeId {
-        let graph = &mut self.graph;
-        let opposite = match function {
-            Primitive::Min => {
-                return parts[1..].iter().fold(a, |least, &part| graph.min(least, part));
-            }
-            Primitive::Max => {
-                return parts[1..].iter().fold(a, |most, &part| graph.max(most, part));
-            }
-            Primitive::Clamp => {
-                let raised = graph.max(a, b);
-                return graph.min(raised, parts[2]);
-            }
-            Primitive::Abs => {
-                let negated = graph.subtract(ZERO, a);
-                let size = graph.max(a, negated);
-                return graph.max(size, ZERO);
-            }
-            Primitive::Floor => return graph.floor(a),
-            Primitive::Ceil => return graph.ceil(a),
-            Primitive::Round => return graph.round(a),
-            Primitive::Trunc => {
-                let (is_negative, up, down) =
-                    (graph.compare(a, ZERO, Rounding::Exact), graph.ceil(a), graph.floor(a));
-                return graph.select(is_negative, up, down);
-            }
-            Primitive::Less => return graph.less(a, b),
-            Primitive::Greater => return graph.less(b, a),
-            Primitive::Unequal => {
-                let (below, above) = (graph.less(a, b), graph.less(b, a));
-                return graph.or(below, above);
-            }
-            Primitive::AtMost => graph.less(b, a),
-            Primitive::AtLeast => graph.less(a, b),
-            Primitive::Equal => self.total(Primitive::Unequal, parts, [a, b]),
-            _ => a,
-        };
-        self.graph.not(opposite)
+        self.finite(value, None, expr)
     }
 
     fn quotient(&mut self, dividend: NodeId, divisor: NodeId, expr: &Expr) -> NodeId {
         let quotient = self.graph.divide(dividend, divisor);
-        self.checked(quotient, RuntimeProblem::Division, divisor, expr)
-    }
-
-    fn checked(
-        &mut self,
-        value: NodeId,
-        problem: RuntimeProblem,
-        operand: NodeId,
-        expr: &Expr,
-    ) -> NodeId {
-        let is_not_finite = self.graph.not_finite(value);
-        self.fail_if(is_not_finite, problem, operand, expr);
-        if value == NOT_FINITE { ZERO } else { value }
+        self.finite(quotient, Some(divisor), expr)
     }
 
     /// Rows that the key cannot reach fold away.
@@ -193,5 +141,46 @@ impl Lowering<'_> {
 
     fn key(&self, site: SiteId, die: usize) -> Key {
         Key::new(&[self.path.as_slice(), &[site.0, die]].concat())
+    }
+}
+
+/// Lowers a function that has a finite value wherever its inputs do, and so needs no check.
+fn infallible(graph: &mut Graph, function: Primitive, parts: &[NodeId]) -> NodeId {
+    let (a, b) = (parts[0], parts.get(1).copied().unwrap_or(ZERO));
+    let mut opposite_of = |function| {
+        let holds = infallible(graph, function, parts);
+        graph.not(holds)
+    };
+    match function {
+        Primitive::AtMost => opposite_of(Primitive::Greater),
+        Primitive::AtLeast => opposite_of(Primitive::Less),
+        Primitive::Equal => opposite_of(Primitive::Unequal),
+        Primitive::Not => graph.not(a),
+        Primitive::Less => graph.less(a, b),
+        Primitive::Greater => graph.less(b, a),
+        Primitive::Unequal => {
+            let (below, above) = (graph.less(a, b), graph.less(b, a));
+            graph.or(below, above)
+        }
+        Primitive::Min => parts[1..].iter().fold(a, |least, &part| graph.min(least, part)),
+        Primitive::Max => parts[1..].iter().fold(a, |most, &part| graph.max(most, part)),
+        Primitive::Clamp => {
+            let raised = graph.max(a, b);
+            graph.min(raised, parts[2])
+        }
+        Primitive::Abs => {
+            let negated = graph.subtract(ZERO, a);
+            let size = graph.max(a, negated);
+            graph.max(size, ZERO)
+        }
+        Primitive::Floor => graph.floor(a),
+        Primitive::Ceil => graph.ceil(a),
+        Primitive::Round => graph.round(a),
+        Primitive::Trunc => {
+            let is_negative = graph.compare(a, ZERO, Rounding::Exact);
+            let (up, down) = (graph.ceil(a), graph.floor(a));
+            graph.select(is_negative, up, down)
+        }
+        _ => unreachable!("{function:?} needs a check"),
     }
 }

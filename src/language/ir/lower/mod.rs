@@ -1,18 +1,20 @@
-//! From the tree to a graph, for one matchup: calls and repeats are written out, and conditions become masks.
+//! Lowers the tree to a graph for one matchup: calls are inlined, repeats are unrolled, and conditions become masks.
 
 mod branches;
+mod checks;
 mod effects;
 mod functions;
 mod trace;
 
 use self::branches::Guard;
-pub(crate) use self::trace::{RuntimeCheck, RuntimeProblem, TraceKind, TracePoint};
-use super::graph::{Bounds, FALSE, Graph, NodeId, Op, SideEffect, TRUE, ZERO};
+pub(crate) use self::checks::{RuntimeCheck, RuntimeProblem};
+pub(crate) use self::trace::{TraceKind, TracePoint};
+use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
 use super::values::MatchupValues;
 use crate::engine::{MAX_ROUNDS, Side};
 use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage, Who};
 
-/// What is played once before the first round, or what is played in every round.
+/// The opening is played once, before the first round.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Phase {
     Opening,
@@ -21,7 +23,7 @@ pub(crate) enum Phase {
 
 pub(crate) struct Lowered {
     pub graph: Graph,
-    /// What each slot holds before and after.
+    /// This holds each slot's value before and after the phase.
     pub slots: Vec<[NodeId; 2]>,
     pub checks: Vec<RuntimeCheck>,
     pub traces: Vec<TracePoint>,
@@ -36,7 +38,7 @@ pub(crate) fn counter_slot(counter: usize, side: Side) -> usize {
     2 * counter + side as usize
 }
 
-/// `slots` are the bounds of what each slot holds beforehand. Notes are for `explain` and `replay`.
+/// `slots` are the bounds of each slot before the phase. Only `explain` and `replay` need trace points.
 pub(crate) fn lower(
     rules: &Rules,
     values: &MatchupValues,
@@ -63,9 +65,9 @@ pub(crate) fn lower(
         path: Vec::new(),
     };
     match phase {
-        Phase::Opening => Side::BOTH.map(|side| lowering.stage(Stage::Start, side, TRUE)),
+        Phase::Opening => _ = lowering.for_both_sides(Stage::Start),
         Phase::Round => lowering.round(),
-    };
+    }
     let Lowering { graph, slots, checks, traces, .. } = lowering;
     let slots = before.into_iter().zip(slots).map(Into::into).collect();
     Lowered { graph, slots, checks, traces: traces.unwrap_or_default() }
@@ -79,33 +81,40 @@ struct Lowering<'a> {
     checks: Vec<RuntimeCheck>,
     traces: Option<Vec<TracePoint>>,
     guard: Guard,
-    /// What each block around the code in hand adds to the guard, from the outermost.
+    /// This holds the mask that each enclosing block adds to the guard, outermost first.
     masks: Vec<NodeId>,
-    /// Every blow and miss so far.
+    /// This holds every blow and miss so far, for `join_attempts`.
     attempts: Vec<NodeId>,
     actor: Side,
-    /// The innermost stage or action.
+    /// This names the innermost stage or action.
     action: &'a str,
-    /// The actor, the stage, and each call and pass on the way here: a roll's key, but for its own site.
+    /// A roll's key is this path and the roll's own site. The path lists the actor, the stage, and each enclosing
+    /// call and pass of a repeat.
     path: Vec<usize>,
 }
 
 /// One call of a routine.
 struct Frame<'a> {
     routine: &'a Routine,
-    /// Each local's value, and how many masks there were where it was named.
+    /// Each local has its value, and the number of masks that were open at its `let`.
     locals: Vec<(NodeId, usize)>,
 }
 
 impl<'a> Lowering<'a> {
-    fn round(&mut self) -> [NodeId; 2] {
-        let [hero, foe] = Side::BOTH.map(|side| self.stage(Stage::Initiative, side, TRUE));
+    /// Each lane needs its own turn order, so the hero's turn is lowered twice: before the foe's for the lanes in which
+    /// the hero leads, and after it for the others.
+    fn round(&mut self) {
+        let [hero, foe] = self.for_both_sides(Stage::Initiative);
         let foe_leads = self.graph.less(hero, foe);
         let hero_leads = self.graph.not(foe_leads);
         for (side, when) in [(Side::Hero, hero_leads), (Side::Foe, TRUE), (Side::Hero, foe_leads)] {
             self.stage(Stage::Turn, side, when);
         }
-        Side::BOTH.map(|side| self.stage(Stage::End, side, TRUE))
+        self.for_both_sides(Stage::End);
+    }
+
+    fn for_both_sides(&mut self, stage: Stage) -> [NodeId; 2] {
+        Side::BOTH.map(|side| self.stage(stage, side, TRUE))
     }
 
     fn stage(&mut self, stage: Stage, actor: Side, when: NodeId) -> NodeId {
@@ -118,7 +127,7 @@ impl<'a> Lowering<'a> {
             let value = this.enter(routine, Vec::new());
             if stage == Stage::Initiative {
                 this.trace(|| TraceKind::Initiative(routine.body.span.clone()), [value, ZERO]);
-                this.trace(|| TraceKind::Close, [ZERO; 2]);
+                this.trace(|| TraceKind::End, [ZERO; 2]);
             }
             value
         };
@@ -137,7 +146,7 @@ impl<'a> Lowering<'a> {
         let outer = std::mem::replace(&mut self.action, &routine.name);
         self.if_both_stand(|this| {
             play(this);
-            this.trace(|| TraceKind::Close, [ZERO; 2]);
+            this.trace(|| TraceKind::End, [ZERO; 2]);
             ZERO
         });
         self.action = outer;
@@ -165,14 +174,13 @@ impl<'a> Lowering<'a> {
             }
             (ExprKind::Repeat(most), _) => self.repeat(most, expr, frame),
             _ => {
-                let parts: Vec<NodeId> =
-                    expr.parts.iter().map(|part| self.expr(part, frame)).collect();
+                let parts = expr.parts.iter().map(|part| self.expr(part, frame)).collect();
                 self.operation(expr, parts, frame)
             }
         }
     }
 
-    /// An expression whose parts are all worked out first.
+    /// Lowers an expression whose parts have all been evaluated.
     fn operation(&mut self, expr: &'a Expr, parts: Vec<NodeId>, frame: &mut Frame<'a>) -> NodeId {
         let read = match expr.kind {
             ExprKind::Number(number) => return self.graph.constant(number),
@@ -197,52 +205,20 @@ impl<'a> Lowering<'a> {
                 return value;
             }
             ExprKind::Let(local) | ExprKind::SetLocal(local) => {
-                return self.set_local(local, parts[0], expr, frame);
+                let (held, depth) = &mut frame.locals[local];
+                if expr.kind == ExprKind::Let(local) {
+                    *depth = self.masks.len();
+                }
+                // An assignment applies only under the conditions that were opened since the `let`.
+                let masks = self.masks[*depth..].iter();
+                let here = masks.fold(TRUE, |all, &mask| self.graph.and(all, mask));
+                *held = self.graph.select(here, parts[0], *held);
+                self.trace_value(&frame.routine.locals[local], parts[0], &expr.parts[0]);
+                return ZERO;
             }
             _ => return self.effect(expr, &parts),
         };
         self.trace(|| TraceKind::Read(expr.span.clone(), expr.ty), [read, ZERO]);
         read
-    }
-
-    fn set_local(
-        &mut self,
-        local: usize,
-        value: NodeId,
-        expr: &Expr,
-        frame: &mut Frame<'a>,
-    ) -> NodeId {
-        let (held, depth) = &mut frame.locals[local];
-        if expr.kind == ExprKind::Let(local) {
-            *depth = self.masks.len();
-        }
-        let here = self.masks[*depth..].iter().fold(TRUE, |all, &mask| self.graph.and(all, mask));
-        *held = self.graph.select(here, value, *held);
-        self.trace_value(|| frame.routine.locals[local].clone(), value, &expr.parts[0]);
-        ZERO
-    }
-
-    /// Ends the run if a lane that gets here meets the condition.
-    fn fail_if(
-        &mut self,
-        condition: NodeId,
-        problem: RuntimeProblem,
-        operand: NodeId,
-        expr: &Expr,
-    ) {
-        let reached = self.reached();
-        let failing = self.graph.and(reached, condition);
-        if failing != FALSE {
-            let operand = self.graph.widen(operand);
-            self.graph.effect(
-                SideEffect::Check(self.checks.len()),
-                &[failing, operand],
-                Bounds::NOTHING,
-            );
-            self.checks.push(RuntimeCheck { problem, span: expr.span.clone(), actor: self.actor });
-        }
-        if condition == TRUE {
-            self.guard.conditions = FALSE;
-        }
     }
 }

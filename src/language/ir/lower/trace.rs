@@ -1,35 +1,20 @@
-//! What a graph says about itself: where it can break down, and what `explain` and `replay` show of it.
+//! Trace points, which mark the values that `explain` and `replay` show. A graph for a normal run has none.
+
+use std::fmt::Display;
 
 use super::Lowering;
 use crate::engine::Side;
-use crate::language::ir::graph::{Bounds, FALSE, NodeId, SideEffect, TRUE, ZERO};
+use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE, ZERO};
 use crate::language::syntax::tree::{Expr, TextRange, Type};
 
-pub(crate) struct RuntimeCheck {
-    pub problem: RuntimeProblem,
-    pub span: TextRange,
-    pub actor: Side,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum RuntimeProblem {
-    NotFinite,
-    Division,
-    NoRow,
-    EmptyRange,
-    DiceCount,
-    DiceSides,
-    NegativeCount,
-}
-
 pub(crate) struct TracePoint {
-    pub subject: TraceKind,
+    pub kind: TraceKind,
     pub actor: Side,
-    /// The innermost stage or action.
+    /// This names the innermost stage or action.
     pub action: String,
 }
 
-/// What a note's two values are.
+/// Says what happened at a trace point, and so what its two values mean.
 pub(crate) enum TraceKind {
     /// A name was read here.
     Read(TextRange, Type),
@@ -42,54 +27,38 @@ pub(crate) enum TraceKind {
     Initiative(TextRange),
     Condition(TextRange),
     Roll(TextRange),
-    /// The roll, and the share that it had to stay below.
+    /// The values are the roll, and the share that it had to stay below.
     Chance,
-    /// The amount, and whether it is critical.
+    /// The values are the amount, and whether it is critical.
     Blow,
     Miss,
     Damage(Side),
     Heal(Side),
-    /// The end of a stage or an action.
-    Close,
+    /// A stage or an action ended.
+    End,
 }
 
 impl Lowering<'_> {
-    pub(super) fn trace(&mut self, subject: impl FnOnce() -> TraceKind, values: [NodeId; 2]) {
+    pub(super) fn trace(&mut self, kind: impl FnOnce() -> TraceKind, values: [NodeId; 2]) {
         if self.traces.is_some() {
-            self.trace_where(TRUE, subject(), values);
+            self.trace_where(TRUE, kind(), values);
         }
     }
 
-    pub(super) fn trace_value(
-        &mut self,
-        name: impl FnOnce() -> String,
-        value: NodeId,
-        formula: &Expr,
-    ) {
-        self.trace(
-            || TraceKind::Value { name: name(), formula: formula.span.clone(), ty: formula.ty },
-            [value, ZERO],
-        );
+    pub(super) fn trace_value(&mut self, name: impl Display, value: NodeId, formula: &Expr) {
+        let (formula, ty) = (formula.span.clone(), formula.ty);
+        self.trace(|| TraceKind::Value { name: name.to_string(), formula, ty }, [value, ZERO]);
     }
 
-    pub(super) fn trace_where(
-        &mut self,
-        condition: NodeId,
-        subject: TraceKind,
-        [first, second]: [NodeId; 2],
-    ) {
+    pub(super) fn trace_where(&mut self, condition: NodeId, kind: TraceKind, values: [NodeId; 2]) {
         let reached = self.reached();
         let Some(traces) = &mut self.traces else { return };
         let mask = self.graph.and(reached, condition);
         if mask != FALSE {
             let [first, second, hero, foe] =
-                [first, second, self.slots[0], self.slots[1]].map(|id| self.graph.widen(id));
-            self.graph.effect(
-                SideEffect::Trace(traces.len()),
-                &[mask, first, second, hero, foe],
-                Bounds::NOTHING,
-            );
-            traces.push(TracePoint { subject, actor: self.actor, action: self.action.into() });
+                [values[0], values[1], self.slots[0], self.slots[1]].map(|id| self.graph.widen(id));
+            self.graph.effect(SideEffect::Trace(traces.len()), &[mask, first, second, hero, foe]);
+            traces.push(TracePoint { kind, actor: self.actor, action: self.action.into() });
         }
     }
 }

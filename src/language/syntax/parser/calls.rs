@@ -1,4 +1,4 @@
-//! Calls: of the file's own routines and tables, and of the built-in functions.
+//! Parses calls of the file's own routines and tables, and of the built-in functions.
 
 use super::{Parser, expect_type};
 use crate::language::syntax::declarations::{Namespace, Symbol};
@@ -12,11 +12,11 @@ enum BuiltIn {
     Rolls(RollKind),
     Hit,
     Miss,
-    /// Takes `self` or `foe` first.
+    /// The first argument is `self` or `foe`.
     Targeted(fn(Who) -> ExprKind),
 }
 
-/// Each with the names of what it takes.
+/// Each built-in function has a name, and the names of its parameters for messages.
 const BUILT_IN: &[(&str, &[&str], BuiltIn)] = {
     use BuiltIn::*;
     use Primitive::*;
@@ -46,34 +46,31 @@ const BUILT_IN: &[(&str, &[&str], BuiltIn)] = {
 };
 
 impl<'a> Parser<'a> {
-    /// Reads on from after the `(`.
+    /// Reads a call whose `(` has been taken.
     pub(super) fn call(&mut self, name: &Token<'a>) -> Result<Expr> {
-        let start = name.span.start;
-        match self.declared.symbols.get(&(Namespace::File, name.text)) {
-            Some(&Symbol::Routine(routine)) => self.call_routine(name, routine),
-            Some(&Symbol::Table(table)) => {
+        let built_in = BUILT_IN.iter().find(|built_in| built_in.0 == name.text);
+        match (self.declared.symbol(Namespace::File, name.text), built_in) {
+            (Some(Symbol::Routine(routine)), _) => self.call_routine(name, routine),
+            (Some(Symbol::Table(table)), _) => {
                 let parts = self.arguments()?;
                 self.check_arguments(name, &parts, &[Type::Number], &["key"])?;
-                self.make(ExprKind::Lookup(table), parts, Type::Number, start)
+                self.node(ExprKind::Lookup(table), parts, name.span.start)
             }
-            _ => match BUILT_IN.iter().find(|built_in| built_in.0 == name.text) {
-                Some(&(_, takes, built_in)) => self.call_built_in(name, takes, built_in),
-                None if name.text == "pow" => {
-                    refuse(&name.span, "there is no `pow`", "write `base ^ exponent`")
-                }
-                None => unknown(
-                    &name.span,
-                    format!("unknown function {}", quoted(name.text)),
-                    self.callables(),
-                ),
-            },
+            (_, Some(&(_, parameters, built_in))) => self.call_built_in(name, parameters, built_in),
+            _ if name.text == "pow" => {
+                refuse(&name.span, "there is no `pow`", "write `base ^ exponent`")
+            }
+            _ => {
+                let problem = format!("unknown function {}", quoted(name.text));
+                unknown(&name.span, problem, self.callables())
+            }
         }
     }
 
     pub(super) fn callables(&self) -> impl Iterator<Item = &str> {
         let routines = self.declared.headers.iter().map(|header| header.name.text);
         let routines =
-            routines.filter(|&name| self.declared.symbols.contains_key(&(Namespace::File, name)));
+            routines.filter(|&name| self.declared.symbol(Namespace::File, name).is_some());
         let tables = self.declared.names.tables.iter().map(|table| table.name.as_str());
         routines.chain(tables).chain(BUILT_IN.iter().map(|built_in| built_in.0))
     }
@@ -82,31 +79,26 @@ impl<'a> Parser<'a> {
         self.read_routine(index, &name.span)?;
         let (site, parts) = (self.site(name.text), self.arguments()?);
         let routine = self.routine(index);
-        self.check_arguments(
-            name,
-            &parts,
-            &routine.parameters,
-            &routine.locals[..routine.parameters.len()],
-        )?;
+        let names = &routine.locals[..routine.parameters.len()];
+        self.check_arguments(name, &parts, &routine.parameters, names)?;
         if routine.has_effects {
             self.check_effects_allowed(&name.span)?;
         }
-        let ty = if routine.has_effects { Type::Nothing } else { routine.body.ty };
-        self.make(ExprKind::Call(index, site), parts, ty, name.span.start)
+        self.node(ExprKind::Call(index, site), parts, name.span.start)
     }
 
     fn call_built_in(
         &mut self,
         name: &Token<'a>,
-        takes: &[&str],
+        parameters: &[&str],
         built_in: BuiltIn,
     ) -> Result<Expr> {
-        let (start, mut types) = (name.span.start, vec![Type::Number; takes.len()]);
+        let (start, mut types) = (name.span.start, vec![Type::Number; parameters.len()]);
         let kind = match built_in {
             BuiltIn::Pure(function) => ExprKind::Apply(function),
             BuiltIn::Rolls(roll) => {
                 let parts = self.arguments()?;
-                self.check_arguments(name, &parts, &types, takes)?;
+                self.check_arguments(name, &parts, &types, parameters)?;
                 return self.roll(roll, parts, start);
             }
             BuiltIn::Hit => ExprKind::Hit,
@@ -132,58 +124,39 @@ impl<'a> Parser<'a> {
         if kind == ExprKind::Hit {
             types[1] = Type::Flag;
             if parts.len() == 1 {
-                parts.push(self.make(ExprKind::Flag(false), Vec::new(), Type::Flag, start)?);
+                parts.push(self.node(ExprKind::Flag(false), Vec::new(), start)?);
             }
         }
-        self.check_arguments(name, &parts, &types, takes)?;
-        self.make(
-            kind,
-            parts,
-            if kind == ExprKind::Miss { Type::Nothing } else { Type::Number },
-            start,
-        )
+        self.check_arguments(name, &parts, &types, parameters)?;
+        self.node(kind, parts, start)
     }
 
     pub(super) fn roll(&mut self, roll: RollKind, parts: Vec<Expr>, start: usize) -> Result<Expr> {
-        let span = self.tokens.since(start);
+        let span = &self.tokens.since(start);
         match (roll, parts[0].kind, parts.get(1).map(|part| part.kind)) {
             (RollKind::Chance, ExprKind::Number(share), _) if share > 1.0 => {
-                return refuse(
-                    &span,
-                    "a chance runs from 0 to 1",
-                    format!("for a percentage, write `chance({share}%)`"),
-                );
+                let advice = format!("for a percentage, write `chance({share}%)`");
+                refuse(span, "a chance runs from 0 to 1", advice)
             }
             (RollKind::Dice, ExprKind::Number(count), _) if count > MAX_DICE as f64 => {
-                return refuse(
-                    &span,
-                    format!("this is past the limit of {MAX_DICE} dice"),
-                    "add up several rolls",
-                );
+                let problem = format!("this is past the limit of {MAX_DICE} dice");
+                refuse(span, problem, "add up several rolls")
             }
             (RollKind::Dice, _, Some(ExprKind::Number(sides))) if sides < 1.0 => {
-                return refuse(
-                    &span,
-                    "a die needs at least one side",
-                    "write dice as `d20` or `2d6`",
-                );
+                refuse(span, "a die needs at least one side", "write dice as `d20` or `2d6`")
             }
-            _ => {}
+            _ => {
+                // No routine can have one of these names.
+                let site = self.site(["#chance", "#dice", "#random", "#uniform"][roll as usize]);
+                self.node(ExprKind::Roll(roll, site), parts, start)
+            }
         }
-        // No routine can have one of these names.
-        let site = self.site(["#chance", "#dice", "#random", "#uniform"][roll as usize]);
-        self.make(
-            ExprKind::Roll(roll, site),
-            parts,
-            if roll == RollKind::Chance { Type::Flag } else { Type::Number },
-            start,
-        )
     }
 
     fn arguments(&mut self) -> Result<Vec<Expr>> {
         let mut parts = Vec::new();
         while !self.tokens.eat(")") {
-            parts.push(self.bracketed(Self::expression)?);
+            parts.push(self.bracketed_expression()?);
             if self.tokens.peek().text != ")" && !self.tokens.eat(",") {
                 return self.tokens.unexpected(
                     "`,` or `)`",
@@ -205,12 +178,9 @@ impl<'a> Parser<'a> {
             let amount = if parts.len() < types.len() { "few" } else { "many" };
             let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
             let problem = format!("too {amount} values for {}", quoted(name.text));
-            return refuse(
-                &self.tokens.since(name.span.start),
-                problem,
-                format!("write `{}({})`", name.text, names.join(", ")),
-            );
+            let advice = format!("write `{}({})`", name.text, names.join(", "));
+            return refuse(&self.tokens.since(name.span.start), problem, advice);
         }
-        parts.iter().zip(types).try_for_each(|(part, &takes)| expect_type(part, takes))
+        parts.iter().zip(types).try_for_each(|(part, &ty)| expect_type(part, ty))
     }
 }

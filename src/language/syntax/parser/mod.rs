@@ -1,7 +1,8 @@
-//! The second reading of a file: each body becomes a tree, with its names, types and size checked on the way.
+//! The second pass, which parses each body into a tree and checks its names, types and size on the way.
 
 mod calls;
 mod expressions;
+mod names;
 mod statements;
 
 use std::collections::HashMap;
@@ -9,27 +10,25 @@ use std::mem;
 
 use super::declarations::{Declarations, RoutineHeader};
 use super::error::{Result, quoted, refuse};
+use super::fields::type_of;
 use super::tokens::Tokens;
 use super::tree::{
-    Expr, ExprKind, MAX_DICE, RollKind, Routine, Rules, SiteId, Stage, TextRange, Type,
+    Expr, ExprKind, MAX_DICE, Primitive, RollKind, Routine, Rules, SiteId, Stage, TextRange, Type,
 };
 use crate::engine::contract::Kind;
 
 const MAX_BYTES: usize = 128 << 10;
-/// Of brackets, blocks and calls within each other.
+/// This limits how deep brackets, blocks and calls may nest.
 const MAX_NESTING: usize = 64;
-/// The same, with each link of a chain such as `a + b + c` or `else if` counted too. It bounds all recursion.
+/// This limits the tree's depth, in which each link of `a + b + c` or `else if` counts too. It bounds all recursion.
 const MAX_HEIGHT: usize = 256;
-/// Of one routine.
+/// This limits [`Expr::size`] for one routine.
 const MAX_SIZE: usize = 20_000;
 
-pub(crate) fn parse(text: &str) -> Result<Rules> {
+pub(crate) fn parse(path: &str, text: &str) -> Result<Rules> {
     if text.len() > MAX_BYTES {
-        return refuse(
-            &(0..0),
-            "the rules are larger than the limit of 128 KiB",
-            "fighters belong in the scenario",
-        );
+        let advice = "fighters belong in the scenario";
+        return refuse(&(0..0), "the rules are larger than the limit of 128 KiB", advice);
     }
     let mut tokens = Tokens::new(text);
     let declared = Declarations::read(&mut tokens)?;
@@ -38,45 +37,42 @@ pub(crate) fn parse(text: &str) -> Result<Rules> {
         tokens,
         declared,
         routines,
-        reading: Vec::new(),
+        call_stack: Vec::new(),
         scope: Scope::default(),
         nesting: 0,
     };
     for index in 0..parser.routines.len() {
         parser.read_routine(index, &(0..0))?;
     }
-    for routine in parser.declared.stages[Stage::Initiative as usize].into_iter().flatten() {
+    for routine in parser.declared.routines_of(Stage::Initiative).into_iter().flatten() {
         expect_type(&parser.routine(routine).body, Type::Number)?;
     }
-    let Declarations { names, stages, .. } = parser.declared;
-    Ok(Rules {
-        text: text.into(),
-        names,
-        routines: parser.routines.into_iter().flatten().collect(),
-        stages,
-    })
+    let stages = Stage::ALL.map(|stage| parser.declared.routines_of(stage));
+    let routines = parser.routines.into_iter().flatten().collect();
+    let names = parser.declared.names;
+    Ok(Rules { path: path.into(), text: text.into(), names, routines, stages })
 }
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
     declared: Declarations<'a>,
-    /// One for each heading, read when it is first called.
+    /// There is one for each header. A routine is parsed when it is first called, since the caller needs its type.
     routines: Vec<Option<Routine>>,
-    /// The routine in hand, after those that wait for it.
-    reading: Vec<usize>,
+    /// These routines are being parsed, each for a call in the one before it.
+    call_stack: Vec<usize>,
     scope: Scope<'a>,
     nesting: usize,
 }
 
-/// What belongs to the routine in hand.
+/// The state of the routine that is being parsed.
 #[derive(Default)]
 struct Scope<'a> {
     has_effects: bool,
     locals: Vec<(&'a str, Type)>,
-    /// The locals whose blocks are still open.
+    /// These are the locals whose blocks are still open.
     visible: Vec<usize>,
     sites: HashMap<&'a str, u32>,
-    /// Whether a `(` is open, so that a line break ends nothing.
+    /// While a `(` is open, a line break ends nothing.
     in_brackets: bool,
 }
 
@@ -85,16 +81,13 @@ impl<'a> Parser<'a> {
         if self.routines[index].is_some() {
             return Ok(());
         }
-        if let Some(first) = self.reading.iter().position(|&waiting| waiting == index) {
-            let cycle = self.reading[first..].iter().chain([&index]);
+        if let Some(first) = self.call_stack.iter().position(|&waiting| waiting == index) {
+            let cycle = self.call_stack[first..].iter().chain([&index]);
             let names: Vec<_> =
                 cycle.map(|&routine| self.declared.headers[routine].name.text).collect();
             let advice = "recursion is not allowed: use `repeat`, or another name if a built-in function was meant";
-            return refuse(
-                called_at,
-                format!("{} calls itself: {}", quoted(names[0]), names.join(" -> ")),
-                advice,
-            );
+            let problem = format!("{} calls itself: {}", quoted(names[0]), names.join(" -> "));
+            return refuse(called_at, problem, advice);
         }
         let RoutineHeader { name, has_effects, parameters, body } =
             self.declared.headers[index].clone();
@@ -106,9 +99,9 @@ impl<'a> Parser<'a> {
         };
         let (outer, resume) =
             (mem::replace(&mut self.scope, scope), mem::replace(&mut self.tokens.at, body));
-        self.reading.push(index);
+        self.call_stack.push(index);
         let body = self.block()?;
-        self.reading.pop();
+        self.call_stack.pop();
         self.tokens.at = resume;
         if has_effects {
             statements::check_not_wasted(&body)?;
@@ -142,8 +135,8 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// An expression that runs from `start` to the last token taken.
-    fn make(&self, kind: ExprKind, parts: Vec<Expr>, ty: Type, start: usize) -> Result<Expr> {
+    /// Builds an expression that runs from `start` to the last token taken, and checks it against the limits.
+    fn node(&self, kind: ExprKind, parts: Vec<Expr>, start: usize) -> Result<Expr> {
         let span = self.tokens.since(start);
         let mut size = parts.iter().fold(1_usize, |size, part| size.saturating_add(part.size));
         let mut height = parts.iter().map(|part| part.height).max().unwrap_or(0);
@@ -156,10 +149,9 @@ impl<'a> Parser<'a> {
                 height = height.max(self.routine(routine).body.height);
             }
             ExprKind::Roll(RollKind::Dice, _) => {
-                size += if let ExprKind::Number(count) = parts[0].kind {
-                    MAX_DICE.min(count as usize)
-                } else {
-                    MAX_DICE
+                size += match parts[0].kind {
+                    ExprKind::Number(count) => MAX_DICE.min(count as usize),
+                    _ => MAX_DICE,
                 };
             }
             ExprKind::Lookup(table) => {
@@ -181,7 +173,28 @@ impl<'a> Parser<'a> {
             );
             return refuse(&span, problem, "name its parts with `let`");
         }
-        Ok(Expr { kind, parts, ty, span, size, height: height + 1 })
+        Ok(Expr { ty: self.result_type(kind, &parts), kind, parts, span, size, height: height + 1 })
+    }
+
+    fn result_type(&self, kind: ExprKind, parts: &[Expr]) -> Type {
+        use ExprKind::*;
+        use Primitive::{AtLeast, AtMost, Equal, Greater, Less, Not, Unequal};
+        let names = &self.declared.names;
+        match kind {
+            Constant(constant) => type_of(&names.constants[constant]),
+            Stat(_, stat) => type_of(&names.stats[stat]),
+            State(_, state) => type_of(&names.states[state]),
+            Local(local) => self.scope.locals[local].1,
+            Call(routine, _) if !self.routine(routine).has_effects => self.routine(routine).body.ty,
+            If if parts[1].ty == parts[2].ty => parts[1].ty,
+            Block => parts.last().map_or(Type::Nothing, |last| last.ty),
+            Apply(Less | AtMost | Greater | AtLeast | Equal | Unequal | Not) => Type::Flag,
+            Flag(_) | And | Or | Roll(RollKind::Chance, _) => Type::Flag,
+            Number(_) | Round | Health(_) | Apply(_) | Lookup(_) | Roll(..) => Type::Number,
+            Hit | Damage(_) | Heal(_) => Type::Number,
+            Call(..) | If | Repeat(_) | Miss => Type::Nothing,
+            Let(_) | SetLocal(_) | SetState(..) | Count(..) => Type::Nothing,
+        }
     }
 
     fn site(&mut self, kind: &'a str) -> SiteId {

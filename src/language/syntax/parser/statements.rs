@@ -1,4 +1,4 @@
-//! Blocks, and what stands in them.
+//! Parses blocks and statements.
 
 use std::mem;
 
@@ -16,7 +16,7 @@ const ASSIGNMENTS: [(&str, Option<Primitive>); 5] = [
 ];
 
 impl Parser<'_> {
-    /// Gives the value of its last statement.
+    /// A block has the value of its last statement.
     pub(super) fn block(&mut self) -> Result<Expr> {
         let start = self.tokens.peek().span.start;
         self.tokens.expect("{", "what follows goes between `{` and `}`")?;
@@ -33,8 +33,7 @@ impl Parser<'_> {
         }
         self.scope.visible.truncate(visible);
         self.scope.in_brackets = in_brackets;
-        let ty = parts.last().map_or(Type::Nothing, |last| last.ty);
-        self.make(ExprKind::Block, parts, ty, start)
+        self.node(ExprKind::Block, parts, start)
     }
 
     fn statement(&mut self) -> Result<Expr> {
@@ -45,16 +44,16 @@ impl Parser<'_> {
         if self.tokens.eat("repeat") {
             return self.nested(|parser| parser.repeat(start));
         }
-        if let Some(count) = self.count(start)? {
+        if let Some(count) = self.counter_increment(start)? {
             return Ok(count);
         }
         if self.tokens.peek().text == "if" {
-            let if_else = self.nested(Self::if_else)?;
-            // So that a line after it can start with a minus sign.
+            let first = self.nested(Self::if_else)?;
+            // A `-` that starts the line after an `if` begins a new statement, and is no subtraction.
             if self.tokens.peek().starts_line && self.tokens.peek().text == "-" {
-                return Ok(if_else);
+                return Ok(first);
             }
-            return self.nested(|parser| parser.continued(if_else));
+            return self.nested(|parser| parser.expression_from(first));
         }
         let target = self.expression()?;
         match ASSIGNMENTS.into_iter().find(|(symbol, _)| self.tokens.eat(symbol)) {
@@ -77,7 +76,7 @@ impl Parser<'_> {
         let local = self.scope.locals.len();
         self.scope.locals.push((name.text, value.ty));
         self.scope.visible.push(local);
-        self.make(ExprKind::Let(local), vec![value], Type::Nothing, start)
+        self.node(ExprKind::Let(local), vec![value], start)
     }
 
     fn repeat(&mut self, start: usize) -> Result<Expr> {
@@ -89,28 +88,23 @@ impl Parser<'_> {
             self.tokens.expect("most", ADVICE)?;
             limit = self.expression()?;
         }
+        let problem = "a repeat needs a plain whole number as its limit";
         let most = match limit.kind {
             ExprKind::Number(most) if most.fract() == 0.0 => most as usize,
-            _ => {
-                return refuse(
-                    &limit.span,
-                    "a repeat needs a plain whole number as its limit",
-                    ADVICE,
-                );
-            }
+            _ => return refuse(&limit.span, problem, ADVICE),
         };
         let body = self.block()?;
         check_not_wasted(&body)?;
-        self.make(ExprKind::Repeat(most), vec![count, body], Type::Nothing, start)
+        self.node(ExprKind::Repeat(most), vec![count, body], start)
     }
 
-    /// `self.crits += 1`, if that is what comes.
-    fn count(&mut self, start: usize) -> Result<Option<Expr>> {
+    /// Parses a statement such as `self.crits += 1`, if one comes next.
+    fn counter_increment(&mut self, start: usize) -> Result<Option<Expr>> {
         let resume = self.tokens.at;
         if let Some(who) = self.who()
             && self.tokens.eat(".")
-            && let Some(&Symbol::Counter(counter)) =
-                self.declared.symbols.get(&(Namespace::Fighter, self.tokens.take().text))
+            && let Some(Symbol::Counter(counter)) =
+                self.declared.symbol(Namespace::Fighter, self.tokens.take().text)
             && self.tokens.eat("+=")
         {
             self.check_effects_allowed(&self.tokens.since(start))?;
@@ -120,9 +114,7 @@ impl Parser<'_> {
                 let advice = "count in smaller units, such as hundredths";
                 return refuse(&amount.span, "a counter only counts whole numbers", advice);
             }
-            return self
-                .make(ExprKind::Count(who, counter), vec![amount], Type::Nothing, start)
-                .map(Some);
+            return self.node(ExprKind::Count(who, counter), vec![amount], start).map(Some);
         }
         self.tokens.at = resume;
         Ok(None)
@@ -148,13 +140,12 @@ impl Parser<'_> {
         expect_type(&value, target.ty)?;
         if let Some(function) = function {
             expect_type(&target, Type::Number)?;
-            value =
-                self.make(ExprKind::Apply(function), vec![target, value], Type::Number, start)?;
+            value = self.node(ExprKind::Apply(function), vec![target, value], start)?;
         }
-        self.make(kind, vec![value], Type::Nothing, start)
+        self.node(kind, vec![value], start)
     }
 
-    /// An `if` with all its `else if`s.
+    /// Parses an `if` with all its `else if`s.
     pub(super) fn if_else(&mut self) -> Result<Expr> {
         let mut branches = Vec::new();
         let mut otherwise = loop {
@@ -165,32 +156,28 @@ impl Parser<'_> {
             }
             branches.push((start, condition, self.block()?));
             if !self.tokens.eat("else") {
-                break self.make(ExprKind::Block, Vec::new(), Type::Nothing, start)?;
+                break self.node(ExprKind::Block, Vec::new(), start)?;
             }
             if self.tokens.peek().text != "if" {
                 break self.block()?;
             }
         };
         for (start, condition, then) in branches.into_iter().rev() {
-            let ty = if then.ty == otherwise.ty { then.ty } else { Type::Nothing };
             if then.ty != Type::Nothing && otherwise.ty != Type::Nothing {
                 expect_type(&otherwise, then.ty)?;
             } else if check_not_wasted(&then).is_err() && otherwise.parts.is_empty() {
-                return refuse(
-                    &then.span,
-                    "this `if` has a value only when it holds",
-                    "add an `else` with the other value",
-                );
+                let advice = "add an `else` with the other value";
+                return refuse(&then.span, "this `if` has a value only when it holds", advice);
             } else {
                 check_not_wasted(&then).and(check_not_wasted(&otherwise))?;
             }
-            otherwise = self.make(ExprKind::If, vec![condition, then, otherwise], ty, start)?;
+            otherwise = self.node(ExprKind::If, vec![condition, then, otherwise], start)?;
         }
         Ok(otherwise)
     }
 }
 
-/// Refuses a value that is worked out for nothing, which is nearly always a slip.
+/// Refuses a value that is never used, which is nearly always a slip.
 pub(super) fn check_not_wasted(expr: &Expr) -> Result<()> {
     let advice = match expr.kind {
         _ if expr.ty == Type::Nothing => return Ok(()),
