@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::commands::run::plan::RunPlan;
-use crate::commands::run::play::{Played, play_all};
-use crate::engine::{Control, Runner, SimdLevel, Tally};
+use crate::commands::run::{Formatter, MatchupSummary, Request, Sink};
+use crate::commands::{CommandError, Context};
+use crate::engine::{FightRecord, SimdLevel, Tally};
 use crate::scenario::Scenario;
 use crate::stats::distribution::{Bin, Distribution};
 
@@ -102,29 +102,52 @@ pub fn run(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResul
 }
 
 fn results(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, Cause> {
-    let control = Arc::<Control>::default();
-    let runner = Runner::new(options.threads, options.simd, control.clone())?;
-    let survey = RunPlan::of::<Cause>(scenario, &runner, &control)?;
-    let (metrics, sweep) = (&survey.metrics, scenario.sweep());
-    let metric_names: Arc<[String]> = metrics.iter().map(|metric| metric.name.clone()).collect();
-    let digest = |played: Played<'_>| MatchupResult {
-        hero: scenario.fighters()[played.matchup.hero].name.clone(),
-        foe: scenario.foe_name(played.matchup),
-        name: played.matchup.name.clone(),
-        swept: (sweep.columns().zip(sweep.levels(played.point)))
-            .map(|(path, level)| (path.into(), level.to_string()))
-            .collect(),
-        metric_names: Arc::clone(&metric_names),
-        values: metrics
-            .iter()
-            .map(|metric| metric.take(&played.tally, &*played.compiled))
-            .collect(),
-        tally: played.tally,
+    let context = Context::new(options.threads, options.simd, Arc::default(), ())?;
+    let scenario = scenario.clone();
+    let request = Request { scenario, distributions: true, per_fight: false, judge_targets: false };
+    let plan = request.prepare(&context)?;
+    let formatter = ResultFormatter {
+        swept_columns: plan.request.scenario.sweep().columns().map(String::from).collect(),
+        metric_names: plan.metrics.iter().map(|metric| metric.name.clone()).collect(),
     };
-    let mut results = Vec::with_capacity(survey.matchups);
-    play_all::<_, Cause>(&survey, &runner, true, digest, |result| {
-        results.push(result);
-        Ok(())
-    })?;
+    let mut results = Vec::with_capacity(plan.matchups);
+    plan.execute(None, &formatter, &mut results, &context)?;
     Ok(results)
+}
+
+struct ResultFormatter {
+    swept_columns: Vec<String>,
+    metric_names: Arc<[String]>,
+}
+
+impl Formatter for ResultFormatter {
+    type Matchup = MatchupResult;
+    type Fights = ();
+
+    fn matchup(
+        &self,
+        summary: &MatchupSummary,
+        values: &[Option<f64>],
+        tally: Tally,
+    ) -> MatchupResult {
+        let swept = summary.swept.iter().map(ToString::to_string);
+        MatchupResult {
+            hero: summary.names.hero.clone(),
+            foe: summary.names.foe.clone(),
+            name: summary.matchup.name.clone(),
+            swept: self.swept_columns.iter().cloned().zip(swept).collect(),
+            metric_names: Arc::clone(&self.metric_names),
+            values: values.into(),
+            tally,
+        }
+    }
+
+    fn fights(&self, _: &MatchupSummary, _: &[FightRecord]) {}
+}
+
+impl Sink<ResultFormatter> for Vec<MatchupResult> {
+    fn matchup(&mut self, _: MatchupSummary, result: MatchupResult) -> Result<(), CommandError> {
+        self.push(result);
+        Ok(())
+    }
 }

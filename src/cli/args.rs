@@ -10,8 +10,7 @@ use super::{CliError, DEFAULT_SCENARIO, Session, console};
 use crate::commands::{Context, Overrides, refuse_missing_default};
 use crate::engine::{MAX_FIGHTS, Runner, SimdLevel};
 use crate::report::number::grouped;
-use crate::report::text::printable;
-use crate::scenario::{Matchup, Scenario, ScenarioError, parse_count};
+use crate::scenario::{Scenario, ScenarioError, parse_count};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -152,34 +151,12 @@ impl ThreadsArg {
     }
 }
 
-/// For the commands that look at matchups one by one.
+/// This is for the commands that look at matchups one by one.
 #[derive(Args)]
 pub(super) struct MatchupArg {
     /// Only the matchups with this name; '' for those without one
     #[arg(long = "matchup", value_name = "NAME")]
-    name: Option<String>,
-}
-
-impl MatchupArg {
-    pub fn pick<'a>(&self, scenario: &'a Scenario) -> Result<Vec<&'a Matchup>, CliError> {
-        let Some(wanted) = self.name.as_deref() else {
-            return Ok(scenario.matchups().iter().collect());
-        };
-        let picked: Vec<_> = scenario
-            .matchups()
-            .iter()
-            .filter(|matchup| matchup.name.as_deref().unwrap_or_default() == wanted)
-            .collect();
-        if !picked.is_empty() {
-            return Ok(picked);
-        }
-        let names = scenario.matchups().iter().filter_map(|matchup| matchup.name.as_deref());
-        let remedy = match names.min_by_key(|name| strsim::levenshtein(name, wanted)) {
-            Some(nearest) => format!("The nearest name is `{}`.", printable(nearest)),
-            None => "None has a name; choose with --hero and --foe.".into(),
-        };
-        Err(CliError::Message(format!("no matchup is named `{}`\n{remedy}", printable(wanted))))
-    }
+    pub name: Option<String>,
 }
 
 /// A parser of whole numbers, in any form that a scenario allows, within inclusive bounds.

@@ -50,7 +50,7 @@ fn columns(terminal: Option<Width>) -> usize {
         .max(LEAST_WIDTH)
 }
 
-/// Standard output, for results that come in many pieces. The caller flushes it.
+/// Buffers standard output, for results that come in many pieces. The caller flushes it.
 pub(super) fn stdout() -> BufWriter<Stdout> {
     BufWriter::with_capacity(1 << 16, io::stdout())
 }
@@ -60,9 +60,9 @@ pub(super) fn print(results: impl AsRef<[u8]>) -> Result<(), CliError> {
     out.write_all(results.as_ref()).and_then(|()| out.flush()).map_err(CliError::Stdout)
 }
 
-/// The same for a command whose exit code matters: a reader that has seen enough must not turn a failure into a pass.
+/// Prints for a command whose exit code matters. A reader that has seen enough must not turn a failure into a pass.
 pub(super) fn print_verdict(results: String) -> Result<(), CliError> {
-    print(results).or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })
+    print(results).or_else(CliError::unless_closed_pipe)
 }
 
 pub(super) fn error(message: &str) {

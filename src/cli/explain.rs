@@ -4,10 +4,10 @@ use clap::Args;
 
 use super::args::{MatchupArg, ScenarioArgs};
 use super::{CliError, Session, console};
-use crate::engine::Plan;
-use crate::report::explain::{ExplanationTable, explanation_text};
-use crate::report::table::TableWriter;
-use crate::scenario::{Matchup, Scenario};
+use crate::commands::Context;
+use crate::commands::explain::Request;
+use crate::engine::SimdLevel;
+use crate::report::explain::{ExplanationTable, ExplanationText};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,45 +28,18 @@ pub(super) struct Explain {
 
 impl Explain {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
-        let scenario = self.scenario.load()?;
-        let matchups = self.matchup.pick(&scenario)?;
-        self.print(&scenario, &matchups, session)?;
-        if scenario.game().rules_text().is_some() {
-            // An explanation stops short at what can never be worked out; playing a fight says why.
-            for matchup in matchups {
-                let plan = Plan { max_rounds: 1, ..scenario.settings().plan() };
-                scenario.compile(matchup).simulation().replay(
-                    plan,
-                    0,
-                    &session.control,
-                    &mut drop,
-                )?;
+        let control = session.control.clone();
+        let context = Context::new(Some(1), SimdLevel::default(), control, console::Terminal)?;
+        let scenario = self.scenario.overrides(None).load(self.scenario.path()?, &context)?;
+        let plan = Request { scenario, matchup: self.matchup.name.clone() }.prepare(&context)?;
+        let out = console::stdout();
+        match self.scenario.format.encoding() {
+            None => plan.execute(ExplanationText::new(out, console::width()), &context)?,
+            Some(encoding) => {
+                let table = ExplanationTable::start(out, encoding, plan.key_columns.columns());
+                plan.execute(table.map_err(CliError::Stdout)?, &context)?
             }
-        }
-        Ok(())
-    }
-
-    fn print(
-        &self,
-        scenario: &Scenario,
-        matchups: &[&Matchup],
-        session: &Session,
-    ) -> Result<(), CliError> {
-        let Some(encoding) = self.scenario.format.encoding() else {
-            let width = console::width();
-            return matchups.iter().enumerate().try_for_each(|(index, matchup)| {
-                session.control.check()?;
-                let gap = if index == 0 { "" } else { "\n\n" };
-                console::print(format!("{gap}{}", explanation_text(scenario, matchup, width)))
-            });
         };
-        let explanation = ExplanationTable::new(scenario, encoding);
-        let mut writer =
-            TableWriter::start(&explanation.table, console::stdout()).map_err(CliError::Stdout)?;
-        for matchup in matchups {
-            session.control.check()?;
-            writer.write(&mut explanation.rows(matchup)).map_err(CliError::Stdout)?;
-        }
-        writer.finish().map(drop).map_err(CliError::Stdout)
+        Ok(())
     }
 }

@@ -6,8 +6,6 @@ use std::process::ExitCode;
 use super::console;
 use crate::commands::CommandError;
 use crate::engine::{Interrupted, RunnerError};
-use crate::files::folder::FolderError;
-use crate::files::shard::ShardError;
 use crate::report::shell;
 use crate::scenario::ScenarioError;
 
@@ -20,7 +18,7 @@ pub(super) const INTERRUPTED: u8 = 130;
 pub(super) enum CliError {
     Usage(clap::Error),
     Scenario(ScenarioError),
-    /// The problem on the first line, and what to do about it on the others.
+    /// The problem is on the first line, and what to do about it on the others.
     Message(String),
     Stdout(io::Error),
     Interrupted,
@@ -33,8 +31,12 @@ pub(super) enum CliError {
 
 impl CliError {
     /// Whether it is only that the reader, such as `head`, has seen enough.
-    pub fn is_closed_pipe(&self) -> bool {
+    fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Stdout(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    pub fn unless_closed_pipe(self) -> Result<(), Self> {
+        if self.is_closed_pipe() { Ok(()) } else { Err(self) }
     }
 
     pub fn report(self) -> ExitCode {
@@ -64,6 +66,7 @@ impl From<CommandError> for CliError {
             CommandError::Scenario(error) => error.into(),
             CommandError::Interrupted(error) => error.into(),
             CommandError::Runner(error) => error.into(),
+            CommandError::Output(error) => Self::Stdout(error),
             CommandError::Message(message) => Self::Message(message),
         }
     }
@@ -84,18 +87,6 @@ impl From<Interrupted> for CliError {
             "{fault}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n {hero}{foe} --seed {} --fight {}",
             fault.seed, fault.fight
         ))
-    }
-}
-
-impl From<FolderError> for CliError {
-    fn from(error: FolderError) -> Self {
-        Self::Message(error.to_string())
-    }
-}
-
-impl From<ShardError> for CliError {
-    fn from(error: ShardError) -> Self {
-        Self::Message(error.to_string())
     }
 }
 

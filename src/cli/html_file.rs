@@ -1,17 +1,13 @@
 //! `--html FILE`.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
 use super::CliError;
+use crate::files::recognise::is_free_for_a_page;
 use crate::files::whole_file::WholeFile;
-use crate::report::page::is_report;
-
-/// Enough for a report's head.
-const SNIFFED_BYTES: u64 = 1024;
 
 #[derive(Args)]
 pub(super) struct HtmlArg {
@@ -27,18 +23,11 @@ impl HtmlArg {
     /// Fails now, so that no simulation is wasted.
     pub fn open(&self) -> Result<HtmlFile<'_>, CliError> {
         let Some(path) = self.html.as_deref() else { return Ok(HtmlFile(None)) };
-        if path.is_file() {
-            let mut start = Vec::new();
-            File::open(path)
-                .and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut start))
-                .map_err(cannot_write(path))?;
-            // A script may have made an empty file to reserve the name.
-            if !start.is_empty() && !is_report(&String::from_utf8_lossy(&start)) {
-                return Err(CliError::Message(format!(
-                    "{} is not a page that fightlab wrote, so it will not be replaced\nMove it, or give --html another file.",
-                    path.display()
-                )));
-            }
+        if !is_free_for_a_page(path).map_err(cannot_write(path))? {
+            return Err(CliError::Message(format!(
+                "{} is not a page that fightlab wrote, so it will not be replaced\nMove it, or give --html another file.",
+                path.display()
+            )));
         }
         Ok(HtmlFile(Some((path, WholeFile::open(path).map_err(cannot_write(path))?))))
     }

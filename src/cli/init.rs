@@ -1,16 +1,16 @@
 //! `fightlab init`.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
-use super::console;
-use super::{CliError, DEFAULT_SCENARIO};
+use super::{CliError, console};
+use crate::commands::DEFAULT_SCENARIO;
+use crate::commands::init::Request;
 use crate::engine::contract::Game;
+use crate::files::starter::write_starter;
 use crate::games::built_in;
 use crate::language;
 use crate::report::shell;
@@ -56,21 +56,14 @@ impl Init {
                 "{shown} already exists\nRun it with `{next}`, or {elsewhere}"
             )));
         }
-        let mut files = vec![(path, self.rules.starter())];
-        files.extend(self.rules.rules_text().map(|text| (folder.join(self.rules.name()), text)));
-        for (written, (path, text)) in files.iter().enumerate() {
-            if let Err(error) = fs::create_dir_all(&folder).and_then(|()| write_new(path, text)) {
-                // A scenario without its rules would be of no use.
-                files[..written].iter().for_each(|(path, _)| _ = fs::remove_file(path));
-                return Err(CliError::Message(format!(
-                    "cannot write {}: {error}\nYou can {elsewhere}",
-                    path.display()
-                )));
-            }
-        }
+        let starter = Request { game: self.rules.clone() }.execute();
+        let files = write_starter(&folder, &starter).map_err(|(path, error)| {
+            let path = path.display();
+            CliError::Message(format!("cannot write {path}: {error}\nYou can {elsewhere}"))
+        })?;
         if !self.quiet {
             let wrote = match files.as_slice() {
-                [_, (rules, _)] => {
+                [_, rules] => {
                     format!("{shown} and {}. Edit them, or see their", rules.display())
                 }
                 _ => format!("{shown}. Edit it, or see its"),
@@ -79,11 +72,6 @@ impl Init {
         }
         Ok(())
     }
-}
-
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    let written = File::create_new(path)?.write_all(text.as_bytes());
-    written.inspect_err(|_| _ = fs::remove_file(path))
 }
 
 fn game() -> impl TypedValueParser<Value = Arc<dyn Game>> {

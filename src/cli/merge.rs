@@ -1,16 +1,16 @@
 //! `fightlab merge`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, ValueHint};
 
 use super::args::ThreadsArg;
 use super::format::FormatArgs;
-use super::publish::{FileArgs, Task};
-use super::{CliError, Session, console};
-use crate::commands::run::options::RunOptions;
+use super::publish::{FileArgs, publish};
+use super::{CliError, Session};
 use crate::engine::SimdLevel;
+use crate::files::run::Destination;
 use crate::files::shard::ShardSet;
 
 const EXAMPLES: &str = "\
@@ -54,43 +54,15 @@ impl Merge {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let started = Instant::now();
         let shards = ShardSet::open(&self.shards)?;
-        self.spare(&shards)?;
-        let told = shards.options();
-        let task = Task {
-            scenario: &shards.scenario,
-            options: RunOptions {
-                label: self.files.label.clone().or(told.label),
-                csv: self.format.csv_or(told.csv),
-                workbook: self.files.xlsx || told.workbook,
-                ..told
-            },
-            out: self.out.clone(),
-            format: self.format.form,
-            quiet: self.quiet,
-            runner: self.threads.runner(SimdLevel::default(), session)?,
-            session,
-            started,
-        };
-        if task.dice()? != shards.dice() {
-            console::warning(
-                "the shards were played by a fightlab that rolls different dice from this one\n\
-                 Their results hold, but only that fightlab can repeat or replay their fights.",
-            );
-        }
-        task.publish(Some(&shards))
-    }
-
-    /// Results take the place of what an earlier run left in their folder, and a shard is that too.
-    fn spare(&self, shards: &ShardSet) -> Result<(), CliError> {
-        let Ok(out) = self.out.canonicalize() else { return Ok(()) };
-        let is_inside =
-            |path: &&Path| path.canonicalize().is_ok_and(|path| path.parent() == Some(&out));
-        match shards.paths().find(is_inside) {
-            None => Ok(()),
-            Some(path) => Err(CliError::Message(format!(
-                "the results would take the place of {}\nChoose another folder with --out.",
-                path.display()
-            ))),
-        }
+        let context = self.threads.context(SimdLevel::default(), session)?;
+        let plan = shards.prepare(&self.out, &context)?;
+        let mut options = shards.options();
+        options.label = self.files.label.clone().or(options.label);
+        options.csv_dialect = self.format.csv_or(options.csv_dialect);
+        options.workbook |= self.files.xlsx;
+        let echo = self.format.form.encoding(options.csv_dialect);
+        let destination =
+            Destination { folder: &self.out, options, echo, cleanup: session.cleanup.clone() };
+        publish(plan, Some(&shards), &destination, self.quiet, started, &context)
     }
 }

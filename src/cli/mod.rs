@@ -20,7 +20,6 @@ mod replay;
 mod run;
 mod schema;
 mod session;
-mod shard;
 mod tune;
 mod watch;
 mod weights;
@@ -33,7 +32,6 @@ use crate::commands::DEFAULT_SCENARIO;
 use failure::CliError;
 use session::Session;
 
-/// The scenario that `init` writes, and that the other commands read unless told otherwise.
 const AFTER_HELP: &str = "\
 Examples:
   fightlab init                  Write a scenario to start from

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::commands::run::shard::Shard;
 
-/// `results/`, then the scenario's path from the working directory, less a leading `scenarios/` and the extension.
+/// Joins `results/` and the scenario's path from the working directory, less a leading `scenarios/` and the extension.
 /// A scenario that lies outside keeps only its stem.
 pub(super) fn default_folder(scenario: &Path) -> PathBuf {
     let inside = from_working_directory(scenario).unwrap_or_default();
@@ -15,14 +15,14 @@ pub(super) fn default_folder(scenario: &Path) -> PathBuf {
     Path::new("results").join(parent).join(stem.unwrap_or_default())
 }
 
-/// `results/launch.shards/2-of-8`: a folder for each, and none inside that of a whole run.
+/// Gives `results/launch.shards/2-of-8`, so that each shard has a folder, and none lies inside that of a whole run.
 pub(super) fn default_shard_folder(scenario: &Path, shard: Shard) -> PathBuf {
     let mut all = default_folder(scenario).into_os_string();
     all.push(".shards");
-    Path::new(&all).join(format!("{}-of-{}", shard.number(), shard.count()))
+    Path::new(&all).join(format!("{}-of-{}", shard.number, shard.count))
 }
 
-/// The folder of a file, from the working directory; `None` if it lies outside.
+/// Gives the folder of a file as seen from the working directory, or `None` if it lies outside.
 fn from_working_directory(file: &Path) -> Option<PathBuf> {
     let folder = file.parent()?;
     // A plain relative path counts as inside even through a link, since that is how its writer sees it.

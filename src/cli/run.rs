@@ -8,13 +8,16 @@ use clap::{Args, ValueHint};
 use super::args::{PlayArgs, ScenarioArgs};
 use super::open::open_in_browser;
 use super::out_path::{default_folder, default_shard_folder};
-use super::publish::{FileArgs, Task};
+use super::progress::show_progress;
+use super::publish::{FileArgs, publish};
 use super::watch::watch;
 use super::{CliError, Session, console};
-use crate::commands::run::options::RunOptions;
-use crate::commands::run::shard::Shard;
-use crate::files::result_file::ResultFile;
-use crate::scenario::{PRECISION, Scenario};
+use crate::commands::run::RunOverrides;
+use crate::commands::run::shard::{self, Shard};
+use crate::files::run::Destination;
+use crate::report::run::{FileOptions, ResultFile};
+use crate::report::text::counted;
+use crate::scenario::PRECISION;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -108,49 +111,44 @@ impl Run {
         watch(&self.scenario.path, &path.join(ResultFile::Run.name()), session, run)
     }
 
-    fn run_once(&self, out: &Path, session: &Session) -> Result<(), CliError> {
-        let started = Instant::now();
-        let scenario = self.load()?;
-        let task = Task {
-            scenario: &scenario,
-            options: self.options(&scenario),
-            out: out.into(),
-            format: self.scenario.format.form,
-            quiet: self.scenario.quiet,
-            runner: self.play.runner(session)?,
-            session,
-            started,
+    fn run_once(&self, folder: &Path, session: &Session) -> Result<(), CliError> {
+        let (started, context) = (Instant::now(), self.play.context(session)?);
+        let overrides = RunOverrides {
+            common: self.scenario.overrides(Some(&self.play)),
+            no_sweep: self.no_sweep,
+            sweeps: self.sweeps.clone(),
+            precision: self.precision,
         };
-        match self.shard {
-            None => task.publish(None),
-            Some(shard) => task.play_shard(shard),
-        }
-    }
-
-    fn load(&self) -> Result<Scenario, CliError> {
-        let mut scenario = self.scenario.load_with_sweep(&self.scenario.path)?;
-        if self.no_sweep {
-            scenario.drop_sweep();
-        }
-        scenario.add_sweeps(&self.sweeps)?;
-        scenario.sweep_warnings().iter().for_each(|warning| console::warning(warning));
-        self.play.apply(&mut scenario);
-        scenario.override_settings(|settings| {
-            settings.precision = self.precision.or(settings.precision)
-        });
-        Ok(scenario)
-    }
-
-    fn options(&self, scenario: &Scenario) -> RunOptions {
-        RunOptions {
+        let scenario = overrides.load(self.scenario.path()?, &context)?;
+        let options = FileOptions {
             label: self.files.label.clone(),
-            csv: self.scenario.format.csv(),
+            csv_dialect: self.scenario.format.csv(),
             distributions: self.distributions
                 || scenario.sweep().is_empty() && !self.no_distributions,
             report: !self.no_report,
             workbook: self.files.xlsx,
             per_fight: self.per_fight,
+        };
+        let run = options.request(scenario);
+        let (echo, quiet) = (self.scenario.format.encoding(), self.scenario.quiet);
+        let destination = Destination { folder, options, echo, cleanup: session.cleanup.clone() };
+        let Some(shard) = self.shard else {
+            return publish(run.prepare(&context)?, None, &destination, quiet, started, &context);
+        };
+        let plan = shard::Request { shard, run }.prepare(&context)?;
+        if echo.is_some() {
+            console::warning("a shard prints no results\nGive --format to `fightlab merge`.");
         }
+        let outcome = show_progress(quiet, &context, || destination.write_shard(&plan, &context))?;
+        if !quiet {
+            console::note(&format!(
+                "Shard {shard}: {} took {:.1?}. It is in {}, for `fightlab merge`",
+                counted(outcome.fights, "fight"),
+                started.elapsed(),
+                folder.display()
+            ));
+        }
+        Ok(())
     }
 }
 

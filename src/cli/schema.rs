@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 
 use super::{CliError, console};
-use crate::games::built_in;
-use crate::scenario::{json_schema, load_rules};
+use crate::commands::schema::Request;
 
 const EXAMPLES: &str = "\
 Example, for editors with Taplo or Even Better TOML:
@@ -25,8 +24,7 @@ pub(super) struct Schema {
 
 impl Schema {
     pub fn execute(&self) -> Result<(), CliError> {
-        let mut games = built_in();
-        games.extend(self.rules.as_deref().map(load_rules).transpose()?);
-        console::print(format!("{:#}\n", json_schema(&games)))
+        let outcome = Request { rules: self.rules.clone() }.execute()?;
+        console::print(format!("{:#}\n", outcome.schema))
     }
 }

@@ -11,7 +11,7 @@ use crate::scenario::Scenario;
 
 const PAUSE: Duration = Duration::from_millis(100);
 
-/// The time of the last save and the length; `None` while the file is missing.
+/// It has the time of the last save and the length, and is `None` while the file is missing.
 type Stamp = Option<(Option<SystemTime>, u64)>;
 
 /// Ends only when it is interrupted or cannot print. `own_output` is a file that `run` itself
@@ -30,7 +30,7 @@ pub(super) fn watch(
     }
     let mut files = vec![scenario.to_owned()];
     loop {
-        let fault = match Scenario::load(scenario) {
+        let load_error = match Scenario::load(scenario) {
             Ok(loaded) => {
                 files = loaded.files().to_vec();
                 None
@@ -39,7 +39,7 @@ pub(super) fn watch(
         };
         let own_output = own_output.canonicalize().ok();
         files.retain(|file| own_output.is_none() || file.canonicalize().ok() != own_output);
-        // Taken before the run, so that a save during it is not missed.
+        // They are taken before the run, so that a save during it is not missed.
         let before = stamps(&files);
         match run() {
             Err(failure @ (CliError::Interrupted | CliError::Stdout(_))) => return Err(failure),
@@ -47,7 +47,7 @@ pub(super) fn watch(
             Ok(()) => {}
         }
         console::note(&format!("\nWatching {} for a save. Ctrl-C stops.", scenario.display()));
-        wait(scenario, &files, before, fault.as_deref(), session)?;
+        wait(scenario, &files, before, load_error.as_deref(), session)?;
         session.control.restart_count();
         console::note("");
     }
@@ -57,7 +57,7 @@ fn wait(
     scenario: &Path,
     files: &[PathBuf],
     mut seen: Vec<Stamp>,
-    fault: Option<&str>,
+    load_error: Option<&str>,
     session: &Session,
 ) -> Result<(), CliError> {
     let (mut has_changed, mut next_try) = (false, Instant::now());
@@ -70,11 +70,11 @@ fn wait(
         } else if has_changed {
             // A save may take several writes, so it counts once the files have been still.
             return Ok(());
-        } else if fault.is_some() && Instant::now() >= next_try {
+        } else if load_error.is_some() && Instant::now() >= next_try {
             // A broken scenario does not say which files it names, and one may not exist yet.
             let started = Instant::now();
-            has_changed =
-                Scenario::load(scenario).err().map(|error| error.to_string()).as_deref() != fault;
+            has_changed = Scenario::load(scenario).err().map(|error| error.to_string()).as_deref()
+                != load_error;
             next_try = Instant::now() + started.elapsed() * 4;
         }
     }

@@ -12,6 +12,9 @@ pub(crate) enum CommandError {
     Interrupted(#[from] Interrupted),
     #[error(transparent)]
     Runner(#[from] RunnerError),
+    /// A sink could not write to the stream that it was given.
+    #[error("cannot write the results: {0}")]
+    Output(std::io::Error),
     /// The problem is on the first line, and what to do about it on the others.
     #[error("{0}")]
     Message(String),

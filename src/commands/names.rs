@@ -1,7 +1,9 @@
-//! Naming a matchup in an outcome, which holds no scenario.
+//! Naming a matchup in an outcome, which holds no scenario, and picking matchups by name.
 
 use serde::Serialize;
 
+use super::wording::printable;
+use super::{CommandError, Context};
 use crate::scenario::{KeyColumns, Matchup, Scenario, Tag};
 
 /// All that a report needs to say which matchup it means. The text is the user's, and is not yet escaped.
@@ -28,4 +30,25 @@ impl MatchupNames {
             key: columns.cells(scenario, matchup),
         }
     }
+}
+
+/// Keeps the matchups with this name, or all of them. An empty name stands for those that have none.
+pub(super) fn matchups_named(
+    scenario: &Scenario,
+    name: Option<&str>,
+    context: &Context,
+) -> Result<Vec<Matchup>, CommandError> {
+    let mut matchups = scenario.matchups().to_vec();
+    let Some(wanted) = name else { return Ok(matchups) };
+    matchups.retain(|matchup| matchup.name.as_deref().unwrap_or_default() == wanted);
+    if !matchups.is_empty() {
+        return Ok(matchups);
+    }
+    let names = scenario.matchups().iter().filter_map(|matchup| matchup.name.as_deref());
+    let [hero, foe] = ["hero", "foe"].map(|name| context.option(name));
+    let remedy = match names.min_by_key(|name| strsim::levenshtein(name, wanted)) {
+        Some(nearest) => format!("The nearest name is `{}`.", printable(nearest)),
+        None => format!("None has a name; choose with {hero} and {foe}."),
+    };
+    Err(CommandError::Message(format!("no matchup is named `{}`\n{remedy}", printable(wanted))))
 }

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use crate::engine::Outcome;
 use crate::scenario::escape_controls;
 
-/// The text with what would steer a terminal spelled out, as in `\n` and `\u{1b}`.
+/// Spells out what would steer a terminal, as in `\n` and `\u{1b}`.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     escape_controls(text, &[])
 }
@@ -12,6 +13,15 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 /// Writes a count with its noun, as in `1 fight` and `1,000 fights`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Names how a fight ended, as the `outcome` columns do.
+pub(crate) fn outcome_name(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Win => "win",
+        Outcome::Loss => "loss",
+        Outcome::Timeout => "timeout",
+    }
 }
 
 /// Groups the digits, as in `1,000,000`.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::result_file::ResultFile;
+use super::recognise::is_result;
 use super::whole_file::WholeFile;
 use crate::commands::CommandError;
 use crate::report::check::baseline_csv;
+use crate::report::run::ResultFile;
 use crate::scenario::Baseline;
 
 /// Rosters and rules files are here too, since a scenario that is refused does not say which it names.
@@ -35,10 +36,11 @@ impl ReportPaths {
     pub fn open(&mut self, path: &Path) -> Result<WholeFile, CommandError> {
         // Whoever gives a scenario's name as a report's has most likely left the report's out.
         let name = path.to_string_lossy().to_lowercase();
-        let is_result =
-            |&file: &ResultFile| file != ResultFile::Report && file.is_at(path).unwrap_or(false);
+        let holds = |&file: &ResultFile| {
+            file != ResultFile::Report && is_result(file, path).unwrap_or(false)
+        };
         if INPUT_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
-            || ResultFile::ALL.iter().any(is_result)
+            || ResultFile::ALL.iter().any(holds)
             || self.taken.contains(&resolved(path))
         {
             return Err(CommandError::Message(format!(

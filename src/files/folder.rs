@@ -1,56 +1,59 @@
 //! Replacing a folder's results all at once, or not at all.
 //!
-//! New files are written in a hidden folder inside it, and renamed into place only when all are whole.
+//! New files are written in a hidden folder inside it, the stage, and renamed into place only when all are whole.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::result_file::ResultFile;
+use super::recognise::is_result;
+use crate::commands::CommandError;
+use crate::report::run::ResultFile;
 use crate::report::text::printable;
 
 const STAGE_PREFIX: &str = ".fightlab-stage-";
 
-/// Locked for as long as the run that made the stage is alive.
+/// This file is locked for as long as the run that made the stage is alive.
 const STAGE_LOCK: &str = "lock";
 
-const TURN_ATTEMPTS: u32 = 100;
-const TURN_PAUSE: Duration = Duration::from_millis(5);
+/// Waiting for the disk would take longer than a short run does, and a short run is soon repeated.
+const WORTH_SYNCING: Duration = Duration::from_secs(1);
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FolderError {
-    #[error("cannot write to {}: {source}\n{}", shown(.path), remedy(.source))]
-    Write { path: PathBuf, source: io::Error },
-    #[error(
-        "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with --out.",
-        shown(.0)
-    )]
-    Foreign(PathBuf),
-}
+const LOCK_ATTEMPTS: u32 = 100;
+const LOCK_PAUSE: Duration = Duration::from_millis(5);
 
 pub(super) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy()).into()
 }
 
-fn remedy(error: &io::Error) -> &'static str {
-    match error.kind() {
+fn cannot_write(path: &Path, error: io::Error) -> CommandError {
+    let remedy = match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            "Nothing was changed. Make room, choose another folder with --out, or write less with --no-distributions."
+            "Make room, choose another folder with --out, or write less with --no-distributions."
         }
-        _ => "Nothing was changed. Choose another folder with --out.",
-    }
+        _ => "Choose another folder with --out.",
+    };
+    let path = shown(path);
+    CommandError::Message(format!("cannot write to {path}: {error}\nNothing was changed. {remedy}"))
+}
+
+fn not_ours(path: &Path) -> CommandError {
+    CommandError::Message(format!(
+        "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with --out.",
+        shown(path)
+    ))
 }
 
 /// What an unfinished run has made. Another thread may hold a clone, to tidy up on its behalf.
 #[derive(Clone, Default)]
-pub(crate) struct Cleanup(Arc<Mutex<Litter>>);
+pub(crate) struct Cleanup(Arc<Mutex<Leftovers>>);
 
 #[derive(Default)]
-struct Litter {
+struct Leftovers {
     stage: Option<PathBuf>,
-    /// Folders that did not exist before, innermost first.
+    /// These folders did not exist before. The innermost comes first.
     new_folders: Vec<PathBuf>,
 }
 
@@ -58,16 +61,16 @@ impl Cleanup {
     /// Removes it all, once any renaming that has begun is over.
     pub fn now(&self) {
         // There is nobody to tell of a failure here, and the next run sweeps up a stage that is left.
-        let mut litter = self.lock();
-        if let Some(stage) = litter.stage.take() {
+        let mut leftovers = self.lock();
+        if let Some(stage) = leftovers.stage.take() {
             _ = fs::remove_dir_all(stage);
         }
-        for folder in litter.new_folders.drain(..) {
+        for folder in leftovers.new_folders.drain(..) {
             _ = fs::remove_dir(folder);
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Litter> {
+    fn lock(&self) -> MutexGuard<'_, Leftovers> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -79,51 +82,53 @@ pub(crate) struct OutputFolder {
     stage: PathBuf,
     stage_lock: Option<File>,
     cleanup: Cleanup,
+    opened: Instant,
 }
 
 impl OutputFolder {
     /// Fails unless it looks as if these files can be written there.
-    pub fn open(path: &Path, files: &[ResultFile], cleanup: Cleanup) -> Result<Self, FolderError> {
+    pub fn open(path: &Path, files: &[ResultFile], cleanup: Cleanup) -> Result<Self, CommandError> {
         let mut folder = Self {
             path: path.into(),
             files: files.into(),
             stage: path.into(),
             stage_lock: None,
             cleanup,
+            opened: Instant::now(),
         };
-        folder.make_stage().map_err(|source| FolderError::Write { path: path.into(), source })?;
+        folder.make_stage().map_err(|error| cannot_write(path, error))?;
         folder.earlier_files()?;
         Ok(folder)
     }
 
     fn make_stage(&mut self) -> io::Result<()> {
-        let mut litter = self.cleanup.lock();
+        let mut leftovers = self.cleanup.lock();
         if self.path.exists() && !self.path.is_dir() {
             return Err(io::Error::other("it is a file, not a folder"));
         }
         let missing = self.path.ancestors().take_while(|folder| folder.symlink_metadata().is_err());
-        litter.new_folders = missing.map(Path::to_owned).collect();
+        leftovers.new_folders = missing.map(Path::to_owned).collect();
         fs::create_dir_all(&self.path)?;
 
-        let _turn = self.take_turn();
-        self.sweep_abandoned_stages();
+        let _lock = self.lock_briefly();
+        self.remove_abandoned_stages();
         // Unlike `tempdir_in`, this keeps the random name out of the error.
         let mut random_name = tempfile::Builder::new();
         random_name.prefix(STAGE_PREFIX).disable_cleanup(true);
         self.stage = random_name.make_in(&self.path, |path| fs::create_dir(path))?.path().into();
-        litter.stage = Some(self.stage.clone());
+        leftovers.stage = Some(self.stage.clone());
         let lock = File::create(self.stage.join(STAGE_LOCK))?;
         self.stage_lock = lock.try_lock().is_ok().then_some(lock);
         Ok(())
     }
 
     /// Keeps other runs out of the folder for a moment, where the system can lock one.
-    fn take_turn(&self) -> Option<File> {
+    fn lock_briefly(&self) -> Option<File> {
         let folder = File::open(&self.path).ok()?;
         // Another run holds it for an instant, but a script that wraps this one in `flock` holds it throughout.
-        for _ in 0..TURN_ATTEMPTS {
+        for _ in 0..LOCK_ATTEMPTS {
             match folder.try_lock() {
-                Err(TryLockError::WouldBlock) => std::thread::sleep(TURN_PAUSE),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_PAUSE),
                 attempt => return attempt.ok().map(|()| folder),
             }
         }
@@ -131,7 +136,7 @@ impl OutputFolder {
     }
 
     /// A run that is killed outright cannot remove its stage, but it does lose its lock.
-    fn sweep_abandoned_stages(&self) {
+    fn remove_abandoned_stages(&self) {
         for stage in self.stages() {
             if File::open(stage.join(STAGE_LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
                 _ = fs::remove_dir_all(stage);
@@ -150,22 +155,22 @@ impl OutputFolder {
         &self.path
     }
 
-    /// Where the runs now under way may have this file, and then where a finished one would.
+    /// Lists where the runs now under way may have this file, and then where a finished one would.
     pub(super) fn places_of(&self, file: ResultFile) -> impl Iterator<Item = PathBuf> {
         self.stages().chain([self.path.clone()]).map(move |folder| folder.join(file.name()))
     }
 
-    /// The results that are there now; an error if something else has a name that this run needs.
-    fn earlier_files(&self) -> Result<Vec<ResultFile>, FolderError> {
+    /// Lists the results that are there now, and fails if something else has a name that this run needs.
+    fn earlier_files(&self) -> Result<Vec<ResultFile>, CommandError> {
         let mut earlier = Vec::new();
         for file in ResultFile::ALL {
             let path = self.path.join(file.name());
-            match file.is_at(&path) {
+            match is_result(file, &path) {
                 Ok(true) => earlier.push(file),
                 _ if !self.files.contains(&file) => {}
-                Ok(false) => return Err(FolderError::Foreign(path)),
+                Ok(false) => return Err(not_ours(&path)),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(self.blame(file)(error)),
+                Err(error) => return Err(self.error_in(file)(error)),
             }
         }
         Ok(earlier)
@@ -175,39 +180,40 @@ impl OutputFolder {
         File::create_new(self.stage.join(file.name()))
     }
 
-    /// Stages a file that is whole in memory, waiting for the disk if `durable`.
-    pub fn write(&self, file: ResultFile, text: &str, durable: bool) -> Result<(), FolderError> {
-        let write = |mut staged: File| {
-            staged.write_all(text.as_bytes())?;
-            if durable { staged.sync_data() } else { Ok(()) }
-        };
-        self.create(file).and_then(write).map_err(self.blame(file))
+    /// Stages a file that is whole in memory.
+    pub(super) fn write(&self, file: ResultFile, bytes: &[u8]) -> Result<(), CommandError> {
+        let write = |mut staged: File| staged.write_all(bytes).and_then(|()| self.sync(&staged));
+        self.create(file).and_then(write).map_err(self.error_in(file))
     }
 
-    /// A nameless file on the same disk, for what is too large to keep in memory.
+    pub(super) fn sync(&self, staged: &File) -> io::Result<()> {
+        if self.opened.elapsed() > WORTH_SYNCING { staged.sync_data() } else { Ok(()) }
+    }
+
+    /// Makes a nameless file on the same disk, for what is too large to keep in memory.
     pub(super) fn scratch(&self) -> io::Result<File> {
         tempfile::tempfile_in(&self.stage)
     }
 
     /// Makes an error name the file as the user knows it, rather than as it is staged.
-    pub(super) fn blame(&self, file: ResultFile) -> impl Fn(io::Error) -> FolderError {
-        move |source| FolderError::Write { path: self.path.join(file.name()), source }
+    pub(super) fn error_in(&self, file: ResultFile) -> impl Fn(io::Error) -> CommandError {
+        move |error| cannot_write(&self.path.join(file.name()), error)
     }
 
     /// Puts the new files in place of all the earlier ones. If a step fails, those before it are undone.
-    pub fn commit(self) -> Result<(), FolderError> {
-        let _turn = self.take_turn();
-        let mut litter = self.cleanup.lock();
+    pub fn commit(self) -> Result<(), CommandError> {
+        let _lock = self.lock_briefly();
+        let mut leftovers = self.cleanup.lock();
         let earlier = self.earlier_files()?;
         for (done, &file) in ResultFile::ALL.iter().enumerate() {
             if let Err(error) = self.replace(file, earlier.contains(&file)) {
                 for &file in &ResultFile::ALL[..=done] {
                     _ = self.restore(file, earlier.contains(&file));
                 }
-                return Err(self.blame(file)(error));
+                return Err(self.error_in(file)(error));
             }
         }
-        litter.new_folders.clear();
+        leftovers.new_folders.clear();
         Ok(())
     }
 

@@ -2,8 +2,10 @@
 
 pub(crate) mod check;
 pub(crate) mod folder;
-pub(crate) mod result_file;
-pub(crate) mod run_writer;
+pub(crate) mod recognise;
+pub(crate) mod run;
+mod run_writer;
 pub(crate) mod shard;
+pub(crate) mod starter;
 pub(crate) mod tuned;
 pub(crate) mod whole_file;

@@ -1,33 +1,53 @@
 //! The steps from a matchup's stats to its odds.
 
+use std::io::{self, Write};
+
 use super::number::brief;
-use super::run::rows::Key;
 use super::table::terminal::{Column, grid};
-use super::table::{Cell, Encoding, Rows, Table};
-use super::text::{matchup_title, printable, wrap};
-use crate::engine::contract::{ExplanationStep, Unit};
-use crate::scenario::{Matchup, Scenario};
+use super::table::{Cell, Encoding, Table, TableWriter, key_cells};
+use super::text::{printable, wrap};
+use crate::commands::MatchupNames;
+use crate::commands::explain::ExplanationSink;
+use crate::engine::contract::{ExplanationSection, ExplanationStep, Unit};
 
 const INDENT: &str = "    ";
 
-/// One matchup's steps for the terminal.
-pub(crate) fn explanation_text(scenario: &Scenario, matchup: &Matchup, width: usize) -> String {
-    let mut text = wrap(&matchup_title(scenario, matchup), width, 0) + "\n";
-    for section in scenario.compile(matchup).explain() {
-        text += &format!("\n{}\n", wrap(&format!("  {}", printable(&section.title)), width, 2));
-        let working = |step: &ExplanationStep| {
-            if step.formula.is_empty() { String::new() } else { format!("= {}", step.formula) }
-        };
-        let columns = vec![
-            Column::text("", section.steps.iter().map(|step| &step.label)),
-            Column::figures("", section.steps.iter().map(value_with_unit)),
-            Column::text("", section.steps.iter().map(working)),
-        ];
-        text.extend(
-            grid(columns, width - INDENT.len()).lines().map(|line| format!("{INDENT}{line}\n")),
-        );
+/// Writes the steps for a terminal.
+pub(crate) struct ExplanationText<W> {
+    out: W,
+    width: usize,
+    gap: &'static str,
+}
+
+impl<W> ExplanationText<W> {
+    pub fn new(out: W, width: usize) -> Self {
+        Self { out, width, gap: "" }
     }
-    text
+}
+
+impl<W: Write> ExplanationSink for ExplanationText<W> {
+    fn matchup(&mut self, names: &MatchupNames, sections: &[ExplanationSection]) -> io::Result<()> {
+        let (gap, width) = (std::mem::replace(&mut self.gap, "\n\n"), self.width);
+        writeln!(self.out, "{gap}{}", wrap(&printable(&names.title), width, 0))?;
+        for ExplanationSection { title, steps } in sections {
+            writeln!(self.out, "\n{}", wrap(&format!("  {}", printable(title)), width, 2))?;
+            let working = |step: &ExplanationStep| {
+                if step.formula.is_empty() { String::new() } else { format!("= {}", step.formula) }
+            };
+            let columns = vec![
+                Column::text("", steps.iter().map(|step| &step.label)),
+                Column::figures("", steps.iter().map(value_with_unit)),
+                Column::text("", steps.iter().map(working)),
+            ];
+            let table = grid(columns, width - INDENT.len());
+            table.lines().try_for_each(|line| writeln!(self.out, "{INDENT}{line}"))?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 fn value_with_unit(step: &ExplanationStep) -> String {
@@ -39,23 +59,21 @@ fn value_with_unit(step: &ExplanationStep) -> String {
     }
 }
 
-/// The steps as a table for programs, one a row.
-pub(crate) struct ExplanationTable<'a> {
-    scenario: &'a Scenario,
-    key: Key<'a>,
-    pub table: Table,
+/// Writes the steps as a table for programs, one a row.
+pub(crate) struct ExplanationTable<W>(Table, TableWriter<W>);
+
+impl<W: Write> ExplanationTable<W> {
+    pub fn start(out: W, encoding: Encoding, key_columns: &[String]) -> io::Result<Self> {
+        let columns = ["section", "step", "value", "unit", "working"];
+        let table = Table::keyed(encoding, key_columns, &columns);
+        TableWriter::start(&table, out).map(|writer| Self(table, writer))
+    }
 }
 
-impl<'a> ExplanationTable<'a> {
-    pub fn new(scenario: &'a Scenario, encoding: Encoding) -> Self {
-        let key = Key::new(scenario, None);
-        let table = key.table(encoding, &["section", "step", "value", "unit", "working"]);
-        Self { scenario, key, table }
-    }
-
-    pub fn rows(&self, matchup: &Matchup) -> Rows<'_> {
-        let mut rows = self.table.rows(&self.key.cells(matchup));
-        for section in self.scenario.compile(matchup).explain() {
+impl<W: Write> ExplanationSink for ExplanationTable<W> {
+    fn matchup(&mut self, names: &MatchupNames, sections: &[ExplanationSection]) -> io::Result<()> {
+        let mut rows = self.0.rows(&key_cells(names));
+        for section in sections {
             for step in &section.steps {
                 let unit = match step.unit {
                     Unit::Plain => Cell::Empty,
@@ -68,6 +86,10 @@ impl<'a> ExplanationTable<'a> {
                 rows.push(&[title, label, Cell::Exact(step.value), unit, working]);
             }
         }
-        rows
+        self.1.write(&mut rows)
+    }
+
+    fn finish(self) -> io::Result<()> {
+        self.1.finish().map(drop)
     }
 }

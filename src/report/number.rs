@@ -43,24 +43,24 @@ fn push_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) {
     }
 }
 
-/// `<0.0004%`, rounded so that it stays true.
+/// Writes a bound as `<0.0004%`, rounded so that it stays true.
 pub(crate) fn percent_below(bound: f64) -> String {
     format!("<{}", rounded_percent(bound, f64::ceil))
 }
 
-/// `>99.9996%`, rounded so that it stays true.
+/// Writes a bound as `>99.9996%`, rounded so that it stays true.
 pub(crate) fn percent_above(bound: f64) -> String {
     format!(">{}", rounded_percent(bound, f64::floor))
 }
 
-/// An interval's margin in points, rounded up to two digits: `0.088`, `2.3`.
+/// Writes an interval's margin in points, rounded up to two digits: `0.088`, `2.3`.
 pub(crate) fn points(margin: f64) -> String {
     let points = margin * 100.0;
     // From above 9.9, the digits round up to 10 and need no further decimal.
     rounded(points, decimals_to_show(points, 1, 9.901), f64::ceil)
 }
 
-/// A step of arithmetic for a person: up to four decimals, more for what is small, and no trailing zeros.
+/// Writes a step of arithmetic for a person, with up to four decimals, more for what is small, and no trailing zeros.
 pub(crate) fn brief(value: f64) -> String {
     let decimals = decimals_to_show(value.abs(), 4, FILE_LEAST_DIGITS);
     match value {

@@ -1,11 +1,13 @@
-//! One fight's events: a story for the terminal, or rows that add up to a run's totals.
+//! A fight's events, as text for the terminal or as rows that add up to a run's totals.
+
+use std::io::{self, Write};
 
 use super::number::grouped;
-use super::run::rows::Key;
-use super::table::{Cell, Encoding, Rows, Table};
-use super::text::{counted, matchup_title, printable, wrap};
-use crate::engine::{Effect, Event, FightRecord, Outcome, Replay};
-use crate::scenario::{Matchup, Scenario};
+use super::table::{Cell, Encoding, Rows, Table, TableWriter, key_cells};
+use super::text::{counted, printable, wrap};
+use crate::commands::replay::{EventSink, Subject};
+use crate::commands::wording::outcome_name;
+use crate::engine::{Effect, Event, FightRecord, Outcome};
 
 const COLUMNS: &[&str] = &[
     "fight",
@@ -24,47 +26,36 @@ const COLUMNS: &[&str] = &[
     "rolls",
 ];
 
-pub(crate) struct FightLog<'a> {
-    scenario: &'a Scenario,
-    matchup: &'a Matchup,
-    /// By the events' numbers. Fighters that share a name are told apart by their place.
-    names: Vec<String>,
+pub(crate) fn event_table(subject: &Subject, encoding: Encoding) -> Table {
+    Table::keyed(encoding, &subject.key_columns, COLUMNS)
 }
 
-impl<'a> FightLog<'a> {
-    pub fn new(scenario: &'a Scenario, matchup: &'a Matchup) -> Self {
-        let fighters: Vec<usize> =
-            [matchup.hero].into_iter().chain(matchup.foes.iter().copied()).collect();
-        let name = |(place, fighter): (usize, &usize)| {
-            let name = &scenario.fighters()[*fighter].name;
-            match fighters.iter().filter(|&other| other == fighter).count() {
-                1 => name.clone(),
-                _ => format!(
-                    "{name} {}",
-                    fighters[..=place].iter().filter(|&other| other == fighter).count()
-                ),
-            }
-        };
-        Self { scenario, matchup, names: fighters.iter().enumerate().map(name).collect() }
+/// Writes a row of the [`event_table`] for each event.
+pub(crate) struct EventRows<'a, W> {
+    subject: &'a Subject,
+    table: &'a Table,
+    rows: Rows<'a>,
+    writer: TableWriter<W>,
+}
+
+impl<'a, W: Write> EventRows<'a, W> {
+    pub fn start(subject: &'a Subject, table: &'a Table, out: W) -> io::Result<Self> {
+        Ok(Self { subject, table, rows: table.rows(&[]), writer: TableWriter::start(table, out)? })
+    }
+}
+
+impl<W: Write> EventSink for EventRows<'_, W> {
+    const LOOKS_AHEAD: bool = true;
+
+    fn start_fight(&mut self, fight: u64, ending: Option<Outcome>) -> io::Result<()> {
+        let mut shared = key_cells(&self.subject.names);
+        shared
+            .extend([Cell::Whole(fight), ending.map(outcome_name).map_or(Cell::Empty, Cell::text)]);
+        self.rows = self.table.rows(&shared);
+        Ok(())
     }
 
-    pub fn table(&self, encoding: Encoding) -> Table {
-        Key::new(self.scenario, None).table(encoding, COLUMNS)
-    }
-
-    /// Starts the rows of one fight.
-    pub fn rows<'t>(&self, table: &'t Table, record: &FightRecord) -> Rows<'t> {
-        let mut shared = Key::new(self.scenario, None).cells(self.matchup);
-        let outcome = match record.outcome {
-            Outcome::Win => "win",
-            Outcome::Loss => "loss",
-            Outcome::Timeout => "timeout",
-        };
-        shared.extend([Cell::Whole(record.fight), Cell::text(outcome)]);
-        table.rows(&shared)
-    }
-
-    pub fn push(&self, rows: &mut Rows<'_>, event: &Event) {
+    fn event(&mut self, event: &Event) -> io::Result<()> {
         let (effect, damage, removed, restored) = match event.effect {
             Effect::Miss => ("miss", None, 0, 0),
             Effect::Blow { amount, removed, critical } => {
@@ -77,11 +68,11 @@ impl<'a> FightLog<'a> {
         let whole = |value: u32| Cell::Whole(value.into());
         // Damage that a fighter takes by itself, such as bleeding, is to the other side's credit.
         let suffers = event.actor == event.target && matches!(event.effect, Effect::Damage { .. });
-        rows.push(&[
+        self.rows.push(&[
             whole(event.round),
             Cell::text(if (event.actor == 0) != suffers { "hero" } else { "foe" }),
-            Cell::text(&self.names[event.actor]),
-            Cell::text(&self.names[event.target]),
+            Cell::text(&self.subject.fighters[event.actor]),
+            Cell::text(&self.subject.fighters[event.target]),
             Cell::text(&event.action),
             Cell::text(effect),
             damage.map_or(Cell::Empty, whole),
@@ -91,71 +82,96 @@ impl<'a> FightLog<'a> {
             Cell::Whole(event.health[1..].iter().copied().map(u64::from).sum()),
             Cell::text(event.stages.join("; ")),
         ]);
+        self.writer.write(&mut self.rows)
     }
 
-    pub fn opening(&self, fight: u64, width: usize) -> String {
-        let (title, seed) =
-            (matchup_title(self.scenario, self.matchup), self.scenario.settings().seed);
-        wrap(&format!("{title}: fight {fight} of seed {seed}"), width, 0) + "\n"
+    fn finish(self) -> io::Result<()> {
+        self.writer.finish().map(drop)
+    }
+}
+
+/// Tells each fight round by round.
+pub(crate) struct EventText<'a, W> {
+    subject: &'a Subject,
+    out: W,
+    width: usize,
+    gap: &'static str,
+    /// These two are as the last event left them.
+    round: Option<u32>,
+    health: Vec<u32>,
+}
+
+impl<'a, W: Write> EventText<'a, W> {
+    pub fn new(subject: &'a Subject, out: W, width: usize) -> Self {
+        Self { subject, out, width, gap: "", round: None, health: Vec::new() }
     }
 
-    /// The line above a round's events, with everyone's health as it begins.
-    pub fn round_heading(&self, round: u32, health: &[u32], width: usize) -> String {
-        let each = self
-            .names
-            .iter()
-            .zip(health)
-            .map(|(name, &health)| format!("{name} {}", grouped(health.into())));
-        let heading = format!("Round {round}: {}", each.collect::<Vec<_>>().join(", "));
-        format!("\n{}\n", wrap(&printable(&heading), width, 4))
+    fn line(&mut self, gap: &str, text: &str, indent: usize) -> io::Result<()> {
+        writeln!(self.out, "{gap}{}", wrap(&printable(text), self.width, indent))
+    }
+}
+
+impl<W: Write> EventSink for EventText<'_, W> {
+    const LOOKS_AHEAD: bool = false;
+
+    fn start_fight(&mut self, fight: u64, _: Option<Outcome>) -> io::Result<()> {
+        let Subject { names, seed, full_health, .. } = self.subject;
+        (self.round, self.health) = (None, full_health.clone());
+        let gap = std::mem::replace(&mut self.gap, "\n\n");
+        self.line(gap, &format!("{}: fight {fight} of seed {seed}", names.title), 0)
     }
 
-    pub fn event_text(&self, event: &Event, width: usize) -> String {
-        let (target, left) =
-            (&self.names[event.target], grouped(event.health[event.target].into()));
-        let count = |value: u32| grouped(value.into());
+    fn event(&mut self, event: &Event) -> io::Result<()> {
+        let fighters = &self.subject.fighters;
+        if self.round.replace(event.round) != Some(event.round) {
+            let each = fighters.iter().zip(&self.health);
+            let each =
+                Vec::from_iter(each.map(|(name, &health)| format!("{name} {}", count(health))));
+            self.line("\n", &format!("Round {}: {}", event.round, each.join(", ")), 4)?;
+        }
+        self.health.clone_from(&event.health);
+        let target = &fighters[event.target];
+        let change = |verb: &str, amount| {
+            format!(
+                ": {verb} {}, {target} has {}",
+                count(amount),
+                count(event.health[event.target])
+            )
+        };
         let result = match event.effect {
-            Effect::Miss if self.names.len() > 2 => format!(": misses {target}"),
+            Effect::Miss if fighters.len() > 2 => format!(": misses {target}"),
             Effect::Miss => ": misses".into(),
-            Effect::Blow { amount, critical, .. } => {
-                format!(
-                    ": {} for {}, {target} has {left}",
-                    if critical { "CRITS" } else { "hits" },
-                    count(amount)
-                )
-            }
-            Effect::Damage { removed } => {
-                format!(": removes {}, {target} has {left}", count(removed))
-            }
-            Effect::Heal { restored } => {
-                format!(": restores {}, {target} has {left}", count(restored))
-            }
+            Effect::Blow { amount, critical: true, .. } => change("CRITS for", amount),
+            Effect::Blow { amount, .. } => change("hits for", amount),
+            Effect::Damage { removed } => change("removes", removed),
+            Effect::Heal { restored } => change("restores", restored),
             Effect::Other => String::new(),
         };
-        let headline = format!("  {}, {}{result}", self.names[event.actor], event.action);
-        let rolls =
-            (!event.stages.is_empty()).then(|| format!("      {}", event.stages.join("; ")));
-        let lines = [headline].into_iter().chain(rolls);
-        lines.map(|line| wrap(&printable(&line), width, 6) + "\n").collect()
+        self.line("", &format!("  {}, {}{result}", fighters[event.actor], event.action), 6)?;
+        if !event.stages.is_empty() {
+            self.line("", &format!("      {}", event.stages.join("; ")), 6)?;
+        }
+        Ok(())
     }
 
-    pub fn closing(&self, replay: &Replay, width: usize) -> String {
-        let (hero, record) = (&self.names[0], &replay.record);
+    fn end_fight(&mut self, record: &FightRecord) -> io::Result<()> {
+        let (hero, full_health) = (&self.subject.fighters[0], self.subject.full_health[0]);
         let rounds = counted(record.rounds.into(), "round");
-        let health = format!(
-            "{} of {} health",
-            grouped(record.hero_health.into()),
-            grouped(replay.full_health[0].into())
-        );
-        let verdict = match record.outcome {
+        let health = format!("{} of {} health", count(record.hero_health), count(full_health));
+        let ending = match record.outcome {
             Outcome::Win => format!("{hero} wins in {rounds}, with {health} left."),
             Outcome::Loss => format!("{hero} loses in {rounds}."),
             Outcome::Timeout => format!("Timeout after {rounds}; {hero} has {health} left."),
         };
         let [dealt, taken] = record.damage.map(grouped);
-        format!(
-            "\n{}\n",
-            wrap(&printable(&format!("{verdict} Damage dealt {dealt}, taken {taken}.")), width, 0)
-        )
+        self.line("\n", &format!("{ending} Damage dealt {dealt}, taken {taken}."), 0)
     }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+fn count(health: u32) -> String {
+    grouped(health.into())
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::text::is_unprintable;
 
-/// ` --flag value`, quoted as little as will do.
+/// Writes ` --flag value`, quoted as little as will do.
 pub(crate) fn option(flag: &str, value: &str) -> String {
     // After a space, a value with a dash in front would pass for another flag.
     let joint = if value.starts_with('-') { '=' } else { ' ' };
@@ -26,7 +26,7 @@ pub(crate) fn quoted(word: &str) -> String {
     }
 }
 
-/// What would not survive a page and a clipboard goes byte by byte.
+/// Spells out, byte by byte, what would not survive a page and a clipboard.
 fn spelled_out(word: &str) -> String {
     let mut spelled = String::from("$'");
     for character in word.chars() {

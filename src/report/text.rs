@@ -1,6 +1,6 @@
 //! Users' text and our sentences, made fit for a terminal.
 
-use unicode_width::UnicodeWidthStr;
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 pub(crate) use crate::commands::wording::{counted, printable};
 use crate::scenario::{Matchup, Scenario};
@@ -8,18 +8,18 @@ pub(crate) use crate::scenario::{escape_controls, is_unprintable};
 
 /// Breaks one line between words, starting the lines after the first with `indent` spaces.
 pub(crate) fn wrap(line: &str, width: usize, indent: usize) -> String {
-    let mut wrapped = String::new();
-    let mut column = 0;
-    for word in line.split_inclusive(' ') {
-        if column > indent && column + word.trim_end().width() > width {
-            wrapped.truncate(wrapped.trim_end().len());
-            wrapped += &format!("\n{:indent$}", "");
-            column = indent;
-        }
-        wrapped += word;
-        column += word.width();
-    }
-    wrapped
+    // Spaces at either end are the caller's own, and `textwrap` would break after the first and drop the last.
+    let (leading, rest) = line.split_at(line.len() - line.trim_start_matches(' ').len());
+    let (words, trailing) = rest.split_at(rest.trim_end_matches(' ').len());
+    let indent = " ".repeat(indent);
+    let options = Options::new(width)
+        .initial_indent(leading)
+        .subsequent_indent(&indent)
+        .word_separator(WordSeparator::AsciiSpace)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(words, options) + trailing
 }
 
 /// `knight vs ogre`, or `knight vs ogre (own tier)`.

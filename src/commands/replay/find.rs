@@ -15,7 +15,7 @@ pub(crate) enum Sought {
 }
 
 impl Sought {
-    /// How far a fight is from being one that no other could beat; `None` if it will not do at all.
+    /// Says how far a fight is from being one that no other could beat, or `None` if it will not do at all.
     fn shortfall(self, record: &FightRecord, max_rounds: u32) -> Option<u32> {
         match self {
             Self::First(outcome) => (record.outcome == outcome).then_some(0),
@@ -25,8 +25,8 @@ impl Sought {
     }
 }
 
-/// The number of the fight that fits best among a run's fights; of equals, the first.
-pub(crate) fn find_fight(
+/// Finds the number of the fight that fits best among a run's fights. Of equals, it takes the first.
+pub(super) fn find_fight(
     sought: Sought,
     simulation: &dyn Simulation,
     settings: &Settings,

@@ -1,3 +1,179 @@
 //! `replay`: finding one fight of a run, and playing it again event by event.
 
-pub(crate) mod find;
+mod find;
+
+use std::io;
+use std::ops::Range;
+
+pub(crate) use find::Sought;
+use serde::Serialize;
+
+use super::names::matchups_named;
+use super::wording::{counted, grouped, outcome_name, printable};
+use super::{CommandError, Context, MatchupNames};
+use crate::engine::contract::CompiledMatchup;
+use crate::engine::{self, Event, FightRecord, MAX_FIGHTS};
+use crate::scenario::{Matchup, Scenario, Settings};
+
+/// How many matchups are listed when one must be chosen.
+const MOST_CHOICES: usize = 8;
+
+pub(crate) struct Request {
+    pub scenario: Scenario,
+    /// These two pick one matchup, if the scenario has several.
+    pub matchup: Option<String>,
+    pub foe: Option<String>,
+    /// The first fight is the one that is found, or else the one with this number.
+    pub find: Option<Sought>,
+    pub fight: u64,
+    pub count: u64,
+}
+
+pub(crate) struct Plan {
+    pub subject: Subject,
+    request: Request,
+    compiled: Box<dyn CompiledMatchup>,
+}
+
+/// The matchup that is replayed.
+#[derive(Serialize)]
+pub(crate) struct Subject {
+    pub names: MatchupNames,
+    pub key_columns: Vec<String>,
+    pub seed: u64,
+    /// These two are indexed as the events' actors are. Fighters that share a name are numbered.
+    pub fighters: Vec<String>,
+    pub full_health: Vec<u32>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    pub fights: Range<u64>,
+    pub warnings: Vec<String>,
+}
+
+/// Takes fights as they are played, since one may have millions of events.
+pub(crate) trait EventSink {
+    /// Whether each fight is first played in silence, so that `start_fight` can be told how it ends.
+    const LOOKS_AHEAD: bool;
+
+    fn start_fight(&mut self, fight: u64, ending: Option<engine::Outcome>) -> io::Result<()>;
+
+    fn event(&mut self, event: &Event) -> io::Result<()>;
+
+    fn end_fight(&mut self, _record: &FightRecord) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn finish(self) -> io::Result<()>;
+}
+
+impl Request {
+    pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
+        let (scenario, matchup) = (&self.scenario, self.only_matchup(context)?);
+        let (compiled, key_columns) = (scenario.compile(&matchup), scenario.identity());
+        let subject = Subject {
+            names: MatchupNames::new(scenario, &matchup, &key_columns),
+            key_columns: key_columns.columns().into(),
+            seed: scenario.settings().seed,
+            fighters: fighter_names(scenario, &matchup),
+            full_health: compiled.simulation().full_health(),
+        };
+        Ok(Plan { subject, request: self, compiled })
+    }
+
+    fn only_matchup(&self, context: &Context) -> Result<Matchup, CommandError> {
+        let scenario = &self.scenario;
+        let mut matchups = matchups_named(scenario, self.matchup.as_deref(), context)?;
+        // A filter for `wolf` also keeps the packs with a wolf, and the lone wolf has no other name.
+        let is_exact = |matchup: &Matchup| Some(scenario.foe_name(matchup)) == self.foe;
+        if matchups.iter().any(is_exact) {
+            matchups.retain(is_exact);
+        }
+        if let [only] = &matchups[..] {
+            return Ok(only.clone());
+        }
+        let count = grouped(matchups.len() as u64);
+        let mut message = format!("replay shows one matchup, and there are {count}\n");
+        for matchup in matchups.iter().take(MOST_CHOICES) {
+            message += &format!("  {}\n", printable(&scenario.title(matchup)));
+        }
+        if let more @ 1.. = matchups.len().saturating_sub(MOST_CHOICES) {
+            message += &format!("  and {} more\n", grouped(more as u64));
+        }
+        let [hero, foe, name] = ["hero", "foe", "matchup"].map(|name| context.option(name));
+        message += &format!("Choose one with {hero} NAME {foe} NAME");
+        if matchups.iter().any(|matchup| matchup.name.is_some()) {
+            message += &format!(", and if need be {name} NAME");
+        }
+        Err(CommandError::Message(message + "."))
+    }
+}
+
+fn fighter_names(scenario: &Scenario, matchup: &Matchup) -> Vec<String> {
+    let fighters = [&[matchup.hero][..], &matchup.foes].concat();
+    let name = |(position, &fighter): (usize, &usize)| {
+        let name = &scenario.fighters()[fighter].name;
+        let copies = |among: &[usize]| among.iter().filter(|&&other| other == fighter).count();
+        match copies(&fighters) {
+            1 => name.clone(),
+            _ => format!("{name} {}", copies(&fighters[..=position])),
+        }
+    };
+    fighters.iter().enumerate().map(name).collect()
+}
+
+impl Plan {
+    /// Works out which fights to replay. It is a step of its own, since only the search has progress to show.
+    pub fn find_fights(&self, context: &Context) -> Result<Range<u64>, CommandError> {
+        let first = match self.request.find {
+            Some(sought) => self.search(sought, self.request.scenario.settings(), context)?,
+            None => self.request.fight,
+        };
+        Ok(first..(first + self.request.count).min(MAX_FIGHTS))
+    }
+
+    fn search(
+        &self,
+        sought: Sought,
+        settings: &Settings,
+        context: &Context,
+    ) -> Result<u64, CommandError> {
+        context.expect_fights(settings.fights);
+        let found =
+            find::find_fight(sought, self.compiled.simulation(), settings, &context.runner)?;
+        found.ok_or_else(|| {
+            let noun =
+                if let Sought::First(outcome) = sought { outcome_name(outcome) } else { "fight" };
+            let (fights, option) = (counted(settings.fights, "fight"), context.option("fights"));
+            CommandError::Message(format!(
+                "there is no {noun} in {fights}\nSearch more of them with {option}."
+            ))
+        })
+    }
+
+    pub fn execute<S: EventSink>(
+        &self,
+        fights: Range<u64>,
+        mut sink: S,
+        context: &Context,
+    ) -> Result<Outcome, CommandError> {
+        let (simulation, control) = (self.compiled.simulation(), &context.control);
+        let plan = self.request.scenario.settings().plan();
+        for fight in fights.clone() {
+            let ahead = S::LOOKS_AHEAD.then(|| simulation.replay(plan, fight, control, &mut drop));
+            let ending = ahead.transpose()?.map(|replay| replay.record.outcome);
+            sink.start_fight(fight, ending).map_err(CommandError::Output)?;
+            let mut written = Ok(());
+            let played = simulation.replay(plan, fight, control, &mut |event| {
+                if written.is_ok() {
+                    written = sink.event(&event).inspect_err(|_| control.stop());
+                }
+            });
+            written.map_err(CommandError::Output)?;
+            sink.end_fight(&played?.record).map_err(CommandError::Output)?;
+        }
+        sink.finish().map_err(CommandError::Output)?;
+        Ok(Outcome { fights, warnings: context.take_warnings() })
+    }
+}

@@ -1,9 +1,22 @@
-//! `run`: playing every matchup at every point of a sweep.
+//! `run` and `merge`: the results of every matchup, at every point of a sweep.
+//!
+//! A run may have a million matchups, so they stream into a [`Sink`], and the [`Outcome`] holds only an overview.
 
-pub(crate) mod options;
-pub(crate) mod overview;
-pub(crate) mod plan;
-pub(crate) mod play;
+mod execute;
+mod overview;
+mod parallel;
+mod plan;
+mod request;
 pub(crate) mod shard;
-pub(crate) mod walk;
-pub(crate) mod warnings;
+mod sink;
+mod summary;
+mod targets;
+mod warnings;
+
+pub(crate) use execute::{Outcome, TallySource};
+pub(crate) use overview::{Overview, WIN_RATE_BANDS, Worst, evenly_spread};
+pub(crate) use plan::Plan;
+pub(crate) use request::{Request, RunOverrides};
+pub(crate) use sink::{Formatter, Sink};
+pub(crate) use summary::{MatchupSummary, WinRates};
+pub(crate) use targets::CheckResult;

@@ -1,194 +1,136 @@
 //! What a person wants to know of a run, gathered in memory that does not grow with its matchups.
 
 use indexmap::IndexMap;
-use indexmap::map::Entry;
+use serde::{Serialize, Serializer};
 
-use super::plan::RunPlan;
-use super::play::Played;
-use crate::engine::Side;
-use crate::metrics::Metric;
-use crate::scenario::{Matchup, Scenario, Settings};
-use crate::stats::interval::Interval;
+use super::summary::{MatchupSummary, WinRates};
+use crate::scenario::Sweep;
 
 /// More rows than this are no longer read, but searched, and a spreadsheet does that better.
-const MOST_HEADLINES: usize = 200;
+const MOST_LISTED: usize = 200;
 
-/// How many matchups a warning names.
+/// How many matchups a warning or a finding names.
 const MOST_EXAMPLES: usize = 3;
 
-/// How many gaps there are between the marks on an axis of a sweep.
-const MARK_GAPS: usize = 10;
+/// How many values of a swept axis the overview keeps.
+const MOST_AXIS_VALUES: usize = 11;
 
 /// The lowest win rate, in percent, of each band.
 pub(crate) const WIN_RATE_BANDS: [u64; 7] = [0, 1, 10, 40, 60, 90, 99];
 
-/// The chief figures of one matchup.
-#[derive(Clone)]
-pub(crate) struct Headline {
-    pub matchup: Matchup,
-    /// Of the sweep.
-    pub point: usize,
-    pub settings: Settings,
+#[derive(Serialize)]
+pub(crate) struct Overview {
+    /// The matchups and the fights are totals over all points.
+    pub points: usize,
+    pub matchups: usize,
     pub fights: u64,
-    pub wins: u64,
-    pub timeouts: u64,
-    pub win_rate: Interval,
-    pub ttk_mean: Option<f64>,
-    /// The 5th and 95th percentiles.
-    pub ttk_range: Option<(f64, f64)>,
-    pub ttd_mean: Option<f64>,
-    pub health_left_mean: Option<f64>,
-    /// Whether neither side ever removed any health.
-    pub bloodless: bool,
+    /// It has every matchup, unless there are too many to read.
+    pub listing: Option<Vec<MatchupSummary>>,
+    /// How many matchups lie in each of the [`WIN_RATE_BANDS`].
+    pub bands: [u64; WIN_RATE_BANDS.len()],
+    /// Each has the name and the win rates of one hero, or of one foe or pack.
+    #[serde(serialize_with = "values")]
+    pub heroes: IndexMap<usize, (String, WinRates)>,
+    #[serde(serialize_with = "values")]
+    pub foes: IndexMap<Vec<usize>, (String, WinRates)>,
+    pub swept_columns: Vec<String>,
+    pub axes: Vec<AxisSample>,
+    /// With two axes it is indexed by a value of each, and otherwise by an axis and a value of it.
+    pub sweep_rates: Vec<Vec<WinRates>>,
+    pub timed_out: Worst<MatchupSummary>,
+    /// These ran out of fights before they reached the precision that was asked for.
+    pub imprecise: Worst<MatchupSummary>,
 }
 
-impl Headline {
-    pub fn of(played: &Played<'_>) -> Self {
-        let tally = &played.tally;
-        let metric = |name| Metric::take_common(name, tally);
+/// A few evenly spread values of one swept axis.
+#[derive(Serialize)]
+pub(crate) struct AxisSample {
+    pub path: String,
+    pub labels: Vec<String>,
+    positions: Vec<usize>,
+}
+
+impl Overview {
+    pub(super) fn new(sweep: &Sweep, matchups: usize) -> Self {
+        let sample = |(axis, (path, length)): (usize, (&str, usize))| {
+            let positions = evenly_spread(length, MOST_AXIS_VALUES);
+            let labels = positions.iter().map(|&at| sweep.level(axis, at).to_string()).collect();
+            AxisSample { path: path.into(), labels, positions }
+        };
+        let axes: Vec<_> = sweep.axes().enumerate().map(sample).collect();
+        let row = |axis: &AxisSample| vec![WinRates::NONE; axis.labels.len()];
         Self {
-            matchup: played.matchup.clone(),
-            point: played.point,
-            settings: played.scenario.settings().clone(),
-            fights: tally.fights(),
-            wins: tally.wins(),
-            timeouts: tally.timeouts,
-            win_rate: Interval::of_share(tally.wins(), tally.fights()),
-            ttk_mean: metric("ttk_mean"),
-            ttk_range: metric("ttk_p05").zip(metric("ttk_p95")),
-            ttd_mean: metric("ttd_mean"),
-            health_left_mean: metric("health_left_mean"),
-            bloodless: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
+            points: sweep.points(),
+            matchups,
+            fights: 0,
+            listing: (matchups <= MOST_LISTED).then(Vec::new),
+            bands: Default::default(),
+            heroes: IndexMap::new(),
+            foes: IndexMap::new(),
+            swept_columns: sweep.columns().map(String::from).collect(),
+            sweep_rates: match &axes[..] {
+                [down, across] => vec![row(across); down.labels.len()],
+                _ => axes.iter().map(row).collect(),
+            },
+            axes,
+            timed_out: Worst::NONE,
+            imprecise: Worst::NONE,
         }
     }
 
-    pub fn timeout_rate(&self) -> f64 {
-        self.timeouts as f64 / self.fights as f64
-    }
-}
+    pub(super) fn add(&mut self, summary: &MatchupSummary, sweep: &Sweep) {
+        let &MatchupSummary { ref names, ref matchup, win_rate, .. } = summary;
+        self.fights += summary.fights;
+        let percent = summary.wins * 100 / summary.fights;
+        self.bands[WIN_RATE_BANDS.partition_point(|&lowest| lowest <= percent) - 1] += 1;
+        let first = |name: &String| (name.clone(), WinRates::NONE);
+        self.heroes.entry(matchup.hero).or_insert_with(|| first(&names.hero)).1.add(win_rate);
+        self.foes.entry(matchup.foes.clone()).or_insert_with(|| first(&names.foe)).1.add(win_rate);
 
-/// The hero's win rates in all the matchups of one hero, one foe or one part of a sweep.
-#[derive(Clone)]
-pub(crate) struct Standing {
-    /// The first of them, which has the name.
-    pub first: Matchup,
-    pub matchups: u64,
-    /// The sums of the lower bounds, the estimates and the upper bounds.
-    totals: [f64; 3],
-}
-
-impl Standing {
-    /// The mean win rate, between the means of the bounds.
-    pub fn win_rate(&self) -> Interval {
-        let [low, estimate, high] = self.totals.map(|total| total / self.matchups as f64);
-        Interval { low, estimate, high }
-    }
-
-    fn add<K>(entry: Entry<'_, K, Self>, headline: &Headline) {
-        let standing = entry.or_insert_with(|| Self {
-            first: headline.matchup.clone(),
-            matchups: 0,
-            totals: [0.0; 3],
-        });
-        standing.matchups += 1;
-        let Interval { low, estimate, high } = headline.win_rate;
-        for (total, share) in standing.totals.iter_mut().zip([low, estimate, high]) {
-            *total += share;
+        let positions = sweep.coordinates(summary.point).zip(&self.axes);
+        let values = positions.map(|(at, axis)| axis.positions.binary_search(&at).ok());
+        match Vec::from_iter(values)[..] {
+            [Some(down), Some(across)] => self.sweep_rates[down][across].add(win_rate),
+            [_, _] => {}
+            ref values => (self.sweep_rates.iter_mut().zip(values))
+                .for_each(|(rates, value)| value.iter().for_each(|&at| rates[at].add(win_rate))),
         }
+        if summary.timeouts > 0 {
+            self.timed_out.add(summary, MatchupSummary::timeout_rate);
+        }
+        if summary.precision.is_some_and(|precision| win_rate.margin() > precision) {
+            self.imprecise.add(summary, |summary| summary.win_rate.margin());
+        }
+        self.listing.iter_mut().for_each(|listing| listing.push(summary.clone()));
     }
 }
 
 /// How many matchups have some trouble, and the few that have it worst, worst first.
-#[derive(Default)]
-pub(crate) struct Worst {
+#[derive(Serialize)]
+pub(crate) struct Worst<T> {
     pub count: u64,
-    pub examples: Vec<Headline>,
+    pub examples: Vec<T>,
 }
 
-impl Worst {
-    fn add(&mut self, headline: &Headline, badness: fn(&Headline) -> f64) {
+impl<T: Clone> Worst<T> {
+    pub const NONE: Self = Self { count: 0, examples: Vec::new() };
+
+    pub fn add(&mut self, matchup: &T, badness: fn(&T) -> f64) {
         self.count += 1;
-        let place = self.examples.partition_point(|example| badness(example) >= badness(headline));
-        self.examples.insert(place, headline.clone());
-        self.examples.truncate(MOST_EXAMPLES);
+        let rank = self.examples.partition_point(|example| badness(example) >= badness(matchup));
+        if rank < MOST_EXAMPLES {
+            self.examples.insert(rank, matchup.clone());
+            self.examples.truncate(MOST_EXAMPLES);
+        }
     }
 }
 
-pub(crate) struct Overview<'a> {
-    pub scenario: &'a Scenario,
-    /// Over all points of the sweep.
-    pub matchups: usize,
-    pub fights: u64,
-    /// Every matchup, unless there are too many to read.
-    pub headlines: Option<Vec<Headline>>,
-    /// How many matchups lie in each of the [`WIN_RATE_BANDS`].
-    pub bands: [u64; WIN_RATE_BANDS.len()],
-    pub heroes: IndexMap<usize, Standing>,
-    pub foes: IndexMap<Vec<usize>, Standing>,
-    /// For each axis of the sweep, a few evenly spread places.
-    pub marks: Vec<Vec<usize>>,
-    /// With two axes, by a mark on each; otherwise by an axis and a mark on it.
-    pub landscape: IndexMap<[usize; 2], Standing>,
-    pub timed_out: Worst,
-    /// The matchups that ran out of fights before they reached the precision asked for.
-    pub imprecise: Worst,
+/// Picks at most `most` positions below `length`, the first and the last among them.
+pub(crate) fn evenly_spread(length: usize, most: usize) -> Vec<usize> {
+    let gap = (length - 1).div_ceil(most - 1).max(1);
+    (0..length - 1).step_by(gap).chain([length - 1]).collect()
 }
 
-impl<'a> Overview<'a> {
-    pub fn new(survey: &RunPlan<'a>) -> Self {
-        let marks = |(_, places): (_, usize)| {
-            let gap = (places - 1).div_ceil(MARK_GAPS).max(1);
-            (0..places - 1).step_by(gap).chain([places - 1]).collect()
-        };
-        Self {
-            scenario: survey.scenario,
-            matchups: survey.matchups,
-            fights: 0,
-            headlines: (survey.matchups <= MOST_HEADLINES).then(Vec::new),
-            bands: Default::default(),
-            heroes: IndexMap::new(),
-            foes: IndexMap::new(),
-            marks: survey.scenario.sweep().axes().map(marks).collect(),
-            landscape: IndexMap::new(),
-            timed_out: Worst::default(),
-            imprecise: Worst::default(),
-        }
-    }
-
-    pub fn add(&mut self, headline: Headline) {
-        self.fights += headline.fights;
-        let percent = headline.wins * 100 / headline.fights;
-        self.bands[WIN_RATE_BANDS.partition_point(|&lowest| lowest <= percent) - 1] += 1;
-        Standing::add(self.heroes.entry(headline.matchup.hero), &headline);
-        Standing::add(self.foes.entry(headline.matchup.foes.clone()), &headline);
-        self.add_to_landscape(&headline);
-        if headline.timeouts > 0 {
-            self.timed_out.add(&headline, Headline::timeout_rate);
-        }
-        if headline
-            .settings
-            .precision
-            .is_some_and(|precision| headline.win_rate.margin() > precision)
-        {
-            self.imprecise.add(&headline, |headline| headline.win_rate.margin());
-        }
-        if let Some(headlines) = &mut self.headlines {
-            headlines.push(headline);
-        }
-    }
-
-    fn add_to_landscape(&mut self, headline: &Headline) {
-        let places = self.scenario.sweep().coordinates(headline.point).enumerate();
-        let marked: Vec<_> =
-            places.filter(|(axis, place)| self.marks[*axis].contains(place)).collect();
-        match (self.marks.len(), &marked[..]) {
-            (2, &[(_, down), (_, across)]) => {
-                Standing::add(self.landscape.entry([down, across]), headline)
-            }
-            (2, _) => {}
-            _ => marked
-                .into_iter()
-                .for_each(|mark| Standing::add(self.landscape.entry(mark.into()), headline)),
-        }
-    }
+fn values<K, V: Serialize, S: Serializer>(map: &IndexMap<K, V>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(map.values())
 }

@@ -3,45 +3,61 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use crate::engine::{Control, Interrupted, Runner};
+use super::request::Request;
+use super::targets::TargetJudge;
+use crate::commands::{CommandError, Context};
+use crate::engine::try_map_in_order;
 use crate::metrics::Metric;
-use crate::scenario::{KeyColumns, Scenario, ScenarioError};
+use crate::scenario::{KeyColumns, Scenario};
 
-/// How many points are resolved between two looks at the outcome.
+/// How many points are resolved in parallel before their results are added up.
 const WINDOW_POINTS: usize = 1024;
 
-/// A scenario whose every point is valid. Without a sweep it has just the one.
-pub(crate) struct RunPlan<'a> {
-    pub scenario: &'a Scenario,
-    /// The columns that any point needs.
-    pub identity: KeyColumns,
+/// Resolved points are kept until they hold this many fighters in all, so that memory stays
+/// flat. Later points are resolved again when they are played.
+const MOST_KEPT_FIGHTERS: usize = 2048;
+
+/// A run whose every point is valid. A scenario without a sweep has one point.
+pub(crate) struct Plan {
+    pub request: Request,
+    /// These and the metrics cover every point.
+    pub key_columns: KeyColumns,
     pub metrics: Vec<Metric>,
-    /// How many matchups each point has.
-    pub(super) sizes: Vec<u32>,
-    /// Over all points.
+    /// Both are totals over all points.
     pub matchups: usize,
     pub most_fights: u64,
+    pub(super) matchups_by_point: Vec<u32>,
+    pub(super) first_points: Vec<Option<Scenario>>,
+    pub(super) judge: Option<TargetJudge>,
 }
 
-impl<'a> RunPlan<'a> {
-    /// Keeps no point, and reports the same invalid one on any number of threads.
-    pub fn of<E>(scenario: &'a Scenario, runner: &Runner, control: &Control) -> Result<Self, E>
-    where
-        E: From<ScenarioError> + From<Interrupted>,
-    {
-        Self::of_points(scenario, runner, control, |_| true)
+/// What one point adds to a plan.
+struct Point {
+    matchups: usize,
+    fights: u64,
+    key_columns: Option<KeyColumns>,
+    new_metrics: Vec<Metric>,
+    kept: Option<Scenario>,
+}
+
+impl Request {
+    /// Reports the same invalid point on any number of threads.
+    pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
+        let mut plan = self.prepare_points(context, |_| true)?;
+        let Request { scenario, judge_targets, .. } = &plan.request;
+        if *judge_targets && scenario.has_targets() {
+            plan.judge = Some(TargetJudge::new(scenario)?);
+        }
+        Ok(plan)
     }
 
     /// Takes the points that are not `wanted` to be like the scenario as it is written, unless their matchups may differ.
-    pub(super) fn of_points<E>(
-        scenario: &'a Scenario,
-        runner: &Runner,
-        control: &Control,
+    pub(super) fn prepare_points(
+        self,
+        context: &Context,
         wanted: impl Fn(usize) -> bool + Sync,
-    ) -> Result<Self, E>
-    where
-        E: From<ScenarioError> + From<Interrupted>,
-    {
+    ) -> Result<Plan, CommandError> {
+        let scenario = &self.scenario;
         let (sweep, points) = (scenario.sweep(), scenario.sweep().points());
         let changes_tags = sweep.changes_tags();
         if !changes_tags {
@@ -51,45 +67,54 @@ impl<'a> RunPlan<'a> {
         if points > WINDOW_POINTS {
             scenario.at_point(points - 1)?;
         }
-        let metrics = scenario.metrics().into_iter().map(|metric| (metric.name.clone(), metric));
-        let mut metrics: IndexMap<_, _> = metrics.collect();
-        let (mut identity, mut sizes) = (scenario.identity(), Vec::with_capacity(points));
-        let (mut matchups, mut most_fights) = (0, 0_u64);
+        let by_name = |metric: Metric| (metric.name.clone(), metric);
+        let mut metrics: IndexMap<_, _> = scenario.metrics().into_iter().map(by_name).collect();
+        let mut key_columns = scenario.identity();
+        let (mut matchups_by_point, mut first_points) = (Vec::with_capacity(points), Vec::new());
+        let (mut matchups, mut most_fights) = (0, 0);
+        // Points share their list of matchups unless their tags differ, and then it may be of any size.
+        let kept_points =
+            if changes_tags { 0 } else { MOST_KEPT_FIGHTERS / scenario.fighters().len() };
         for first in (0..points).step_by(WINDOW_POINTS) {
-            let look_at = |point: usize| {
-                control.check()?;
-                if !changes_tags && !wanted(point) {
-                    let (size, fights) = (scenario.matchups().len(), scenario.settings().fights);
-                    return Ok(Ok((size, fights, None, Vec::new())));
-                }
-                Ok(scenario.at_point(point).map(|point| {
-                    let mut new_metrics = point.metrics();
-                    new_metrics.retain(|metric| !metrics.contains_key(&metric.name));
-                    let identity = changes_tags.then(|| point.identity());
-                    (point.matchups().len(), point.settings().fights, identity, new_metrics)
-                }))
+            let resolve = |index: usize| -> Result<Point, CommandError> {
+                context.control.check()?;
+                let resolved = (changes_tags || wanted(index)).then(|| scenario.at_point(index));
+                let resolved = resolved.transpose()?;
+                let point = resolved.as_ref().unwrap_or(scenario);
+                let mut new_metrics = resolved.as_ref().map_or(Vec::new(), Scenario::metrics);
+                new_metrics.retain(|metric| !metrics.contains_key(&metric.name));
+                Ok(Point {
+                    matchups: point.matchups().len(),
+                    fights: point.settings().fights,
+                    key_columns: changes_tags.then(|| point.identity()),
+                    new_metrics,
+                    kept: resolved.filter(|_| index < kept_points),
+                })
             };
-            let window = (first..points.min(first + WINDOW_POINTS)).into_par_iter().map(look_at);
-            let window: Result<Vec<_>, Interrupted> = runner.install(|| window.collect());
-            for point in window? {
-                let (size, fights, own_identity, new_metrics) = point?;
-                matchups += size;
+            let window = (first..points.min(first + WINDOW_POINTS)).into_par_iter();
+            for point in context.runner.install(|| try_map_in_order(window, resolve))? {
+                matchups += point.matchups;
                 sweep.check_size(matchups)?;
-                sizes.push(size as u32);
-                most_fights += fights * size as u64;
-                if let Some(own) = own_identity {
-                    identity = identity.joined(&own);
+                matchups_by_point.push(point.matchups as u32);
+                most_fights += point.fights * point.matchups as u64;
+                if let Some(own) = point.key_columns {
+                    key_columns = key_columns.joined(&own);
                 }
-                metrics.extend(new_metrics.into_iter().map(|metric| (metric.name.clone(), metric)));
+                metrics.extend(point.new_metrics.into_iter().map(by_name));
+                if first_points.len() < kept_points {
+                    first_points.push(point.kept);
+                }
             }
         }
-        Ok(Self {
-            scenario,
-            identity,
+        Ok(Plan {
+            request: self,
+            key_columns,
             metrics: metrics.into_values().collect(),
-            sizes,
             matchups,
             most_fights,
+            matchups_by_point,
+            first_points,
+            judge: None,
         })
     }
 }

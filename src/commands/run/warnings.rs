@@ -1,42 +1,53 @@
 //! What went amiss in a run, and what to try next: one warning for each kind, however many matchups have it.
 
-use super::overview::{Headline, Overview, Worst};
+use super::overview::{Overview, Worst};
+use super::summary::MatchupSummary;
+use crate::commands::Context;
+use crate::commands::wording::{counted, grouped, percent, printable};
 use crate::engine::{MAX_FIGHTS, MAX_ROUNDS};
-use crate::report::number::{grouped, percent};
-use crate::report::text::{counted, matchup_title, printable};
+use crate::scenario::Sweep;
 
-pub(crate) fn run_warnings(overview: &Overview<'_>) -> Vec<String> {
-    [timeouts(overview), imprecision(overview)].into_iter().flatten().collect()
+pub(super) fn result_warnings(
+    overview: &Overview,
+    sweep: &Sweep,
+    context: &Context,
+) -> Vec<String> {
+    let timeouts = timeouts(&overview.timed_out, sweep, context);
+    timeouts.into_iter().chain(imprecision(&overview.imprecise, sweep, context)).collect()
 }
 
-fn timeouts(overview: &Overview<'_>) -> Option<String> {
-    let worst = overview.timed_out.examples.first()?;
-    let max_rounds = worst.settings.max_rounds;
-    let examples = examples(overview, &overview.timed_out, |headline| {
-        let cause = if headline.bloodless { "; neither side ever hurt the other" } else { "" };
-        format!("{} of fights{cause}", percent(headline.timeout_rate()))
+fn timeouts(timed_out: &Worst<MatchupSummary>, sweep: &Sweep, context: &Context) -> Option<String> {
+    let worst = timed_out.examples.first()?;
+    let max_rounds = worst.max_rounds;
+    let examples = examples(timed_out, sweep, |summary| {
+        let cause = if summary.had_no_damage { "; neither side ever hurt the other" } else { "" };
+        format!("{} of fights{cause}", percent(summary.timeout_rate()))
     });
-    let remedy = if worst.bloodless || max_rounds == MAX_ROUNDS {
+    let remedy = if worst.had_no_damage || max_rounds == MAX_ROUNDS {
         "`fightlab explain` shows the hit chances and damage.".into()
     } else {
         format!(
-            "Allow longer fights with --set max_rounds={}, or see why with `fightlab explain`.",
+            "Allow longer fights with {} max_rounds={}, or see why with `fightlab explain`.",
+            context.option("set"),
             (max_rounds * 10).min(MAX_ROUNDS)
         )
     };
     Some(format!(
         "{} had timeouts: fights still going after round {}, which are neither wins nor losses\n{examples}{remedy}",
-        counted(overview.timed_out.count, "matchup"),
+        counted(timed_out.count, "matchup"),
         grouped(max_rounds.into()),
     ))
 }
 
-fn imprecision(overview: &Overview<'_>) -> Option<String> {
-    let worst = overview.imprecise.examples.first()?;
-    let precision = worst.settings.precision?;
-    let examples = examples(overview, &overview.imprecise, |headline| {
-        format!("±{:.6}", headline.win_rate.margin())
-    });
+fn imprecision(
+    imprecise: &Worst<MatchupSummary>,
+    sweep: &Sweep,
+    context: &Context,
+) -> Option<String> {
+    let worst = imprecise.examples.first()?;
+    let precision = worst.precision?;
+    let examples =
+        examples(imprecise, sweep, |summary| format!("±{:.6}", summary.win_rate.margin()));
     // The margin shrinks with the square root of the fights; a tenth more leaves room for chance.
     let needed = worst.fights as f64 * (worst.win_rate.margin() / precision).powi(2) * 1.1;
     let round_number = std::iter::successors(Some(1_u64), |power| power.checked_mul(10))
@@ -44,34 +55,27 @@ fn imprecision(overview: &Overview<'_>) -> Option<String> {
         .find(|&fights| fights as f64 >= needed && fights <= MAX_FIGHTS);
     let remedy = match round_number {
         Some(fights) => format!(
-            "Raise the limit with --fights {fights}; a matchup still stops once it has enough."
+            "Raise the limit with {} {fights}; a matchup still stops once it has enough.",
+            context.option("fights")
         ),
         None => "Ask for less precision.".into(),
     };
     Some(format!(
         "{} did not reach the precision of {precision} within {}\n{examples}{remedy}",
-        counted(overview.imprecise.count, "matchup"),
+        counted(imprecise.count, "matchup"),
         counted(worst.fights, "fight"),
     ))
 }
 
 fn examples(
-    overview: &Overview<'_>,
-    worst: &Worst,
-    figure: impl Fn(&Headline) -> String,
+    worst: &Worst<MatchupSummary>,
+    sweep: &Sweep,
+    figure: fn(&MatchupSummary) -> String,
 ) -> String {
-    let line = |headline: &Headline| {
-        let sweep = overview.scenario.sweep();
-        let point = if sweep.is_empty() {
-            String::new()
-        } else {
-            format!(" at {}", printable(&sweep.describe(headline.point)))
-        };
-        format!(
-            "  {}{point}: {}\n",
-            matchup_title(overview.scenario, &headline.matchup),
-            figure(headline)
-        )
+    let line = |summary: &MatchupSummary| {
+        let at = if sweep.is_empty() { "" } else { " at " };
+        let name = format!("{}{at}{}", summary.names.title, sweep.describe(summary.point));
+        format!("  {}: {}\n", printable(&name), figure(summary))
     };
     let mut lines: String = worst.examples.iter().map(line).collect();
     if let more @ 1.. = worst.count - worst.examples.len() as u64 {

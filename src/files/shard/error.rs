@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::file::ShardFile;
 use super::header::{FORMAT, Header};
+use crate::commands::CommandError;
 use crate::files::folder::shown;
-use crate::files::result_file::ResultFile;
+use crate::report::run::ResultFile;
 use crate::report::text::printable;
 use crate::scenario::ScenarioError;
 
@@ -23,6 +24,12 @@ const MOST_CHARACTERS: usize = 60;
 pub(crate) struct ShardError {
     problem: String,
     remedy: String,
+}
+
+impl From<ShardError> for CommandError {
+    fn from(error: ShardError) -> Self {
+        Self::Message(error.to_string())
+    }
 }
 
 impl ShardError {
@@ -89,6 +96,11 @@ impl ShardError {
         )
     }
 
+    pub(super) fn in_the_way(path: &Path) -> Self {
+        let problem = format!("the results would take the place of {}", shown(path));
+        Self::new(problem, "Choose another folder with --out.")
+    }
+
     pub(super) fn repeated(first: &ShardFile, second: &ShardFile) -> Self {
         let [one, other] = [first, second].map(|file| shown(&file.path));
         Self::new(
@@ -97,7 +109,7 @@ impl ShardError {
         )
     }
 
-    pub(super) fn missing(numbers: &[u32], count: u32, barren: &[&Path]) -> Self {
+    pub(super) fn missing(numbers: &[u32], count: u32, empty: &[&Path]) -> Self {
         let first = format!("{}/{count}", numbers[0]);
         let mut error = if let [_] = numbers {
             Self::new(
@@ -114,14 +126,14 @@ impl ShardError {
                 ),
             )
         };
-        if !barren.is_empty() {
+        if !empty.is_empty() {
             error.problem +=
-                &format!("\nThere is no finished shard in {}.", listed(barren.iter().copied()));
+                &format!("\nThere is no finished shard in {}.", listed(empty.iter().copied()));
         }
         error
     }
 
-    pub(super) fn barren(folders: &[&Path]) -> Self {
+    pub(super) fn no_shard_in(folders: &[&Path]) -> Self {
         Self::new(
             format!("there is no finished shard in {}", listed(folders.iter().copied())),
             format!(
@@ -132,13 +144,13 @@ impl ShardError {
     }
 
     /// Fails if the scenarios, which tell how the runs differ, cannot be read.
-    pub(super) fn foreign(strangers: &[&ShardFile], usual: &ShardFile) -> Result<Self, Self> {
-        let stranger = strangers[0];
-        let (its, ours) = (&stranger.header.run, &usual.header.run);
+    pub(super) fn foreign(others: &[&ShardFile], usual: &ShardFile) -> Result<Self, Self> {
+        let other = others[0];
+        let (its, ours) = (&other.header.run, &usual.header.run);
         let cause = if its.of != ours.of {
             format!("It is one of {} shards, not of {}.", its.of, ours.of)
         } else if its.scenario != ours.scenario {
-            match difference("", &stranger.saved()?, &usual.saved()?) {
+            match difference("", &other.saved()?, &usual.saved()?) {
                 Some(difference) => format!("Its {difference}."),
                 None => "Its scenario is in another order.".into(),
             }
@@ -147,10 +159,10 @@ impl ShardError {
         } else {
             "It was played by a fightlab that rolls different dice.".into()
         };
-        let (path, name) = (shown(&stranger.path), name(&stranger.header));
+        let (path, name) = (shown(&other.path), name(&other.header));
         let mut problem =
             format!("{path}, shard {name}, is of another run than {}\n{cause}", shown(&usual.path));
-        if let [_, more @ ..] = strangers
+        if let [_, more @ ..] = others
             && !more.is_empty()
         {
             let more = listed(more.iter().map(|file| file.path.as_path()));
@@ -171,7 +183,7 @@ fn listed<'a>(paths: impl ExactSizeIterator<Item = &'a Path>) -> String {
     if more == 0 { names } else { format!("{names} and {more} more") }
 }
 
-/// `2,5-7`, as Slurm's `--array` takes it.
+/// Writes `2,5-7`, as Slurm's `--array` takes it.
 fn ranges(numbers: &[u32]) -> String {
     let range = |run: &[u32]| match run {
         [first, .., last] => format!("{first}-{last}"),
@@ -180,7 +192,7 @@ fn ranges(numbers: &[u32]) -> String {
     Vec::from_iter(numbers.chunk_by(|one, next| one + 1 == *next).map(range)).join(",")
 }
 
-/// `seed is 2, not 1`, for the first value that differs.
+/// Writes `seed is 2, not 1`, for the first value that differs.
 fn difference(path: &str, its: &Value, ours: &Value) -> Option<String> {
     match (its, ours) {
         _ if its == ours => None,

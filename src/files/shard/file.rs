@@ -17,7 +17,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub(super) struct ShardFile {
     pub path: PathBuf,
     pub header: Header,
-    /// Of all before the last line.
+    /// These two cover all but the last line.
     length: u64,
     checksum: u32,
 }
@@ -41,7 +41,7 @@ impl ShardFile {
         Err(ShardError::damaged(&path, how))
     }
 
-    /// The scenario, as for run.json.
+    /// Reads the scenario, as for run.json.
     pub fn saved(&self) -> Result<Value, ShardError> {
         let (scenario_line, _) = self.parts(BUFFER_BYTES)?;
         serde_json::from_slice(&scenario_line).map_err(|_| self.unsound())
@@ -58,13 +58,13 @@ impl ShardFile {
         Ok((scenario_line.ok_or_else(|| self.unsound())?, Records(lines)))
     }
 
-    /// For what has the right checksum, and yet cannot be right.
+    /// This is the error for what has the right checksum, and yet cannot be right.
     pub fn unsound(&self) -> ShardError {
         ShardError::damaged(&self.path, "what it holds does not fit its run")
     }
 }
 
-/// The length and checksum of all but the last line, and what stands in that line's place.
+/// Gives the length and checksum of all but the last line, and what stands in that line's place.
 fn measure(path: &Path) -> io::Result<(u64, u32, Vec<u8>)> {
     let file = File::open(path)?;
     let end_bytes = ending(0).len() as u64;
@@ -93,13 +93,13 @@ impl Records<'_> {
 
 struct Lines<'a> {
     file: &'a ShardFile,
-    reader: BufReader<io::Take<Unheld<'a>>>,
+    reader: BufReader<io::Take<Reopened<'a>>>,
     checksum: Hasher,
 }
 
 impl<'a> Lines<'a> {
     fn of(file: &'a ShardFile, buffer_bytes: usize) -> Self {
-        let body = Unheld { path: &file.path, position: 0 }.take(file.length);
+        let body = Reopened { path: &file.path, position: 0 }.take(file.length);
         Self { file, reader: BufReader::with_capacity(buffer_bytes, body), checksum: Hasher::new() }
     }
 
@@ -120,12 +120,12 @@ impl<'a> Lines<'a> {
 }
 
 /// A file that is opened anew for each read, since there can be more shards than a process may hold open.
-struct Unheld<'a> {
+struct Reopened<'a> {
     path: &'a Path,
     position: u64,
 }
 
-impl Read for Unheld<'_> {
+impl Read for Reopened<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = File::open(self.path)?;
         file.seek(SeekFrom::Start(self.position))?;

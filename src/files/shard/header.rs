@@ -7,17 +7,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{ShardError, mark};
-use crate::commands::run::options::RunOptions;
 use crate::commands::run::shard::Shard;
+use crate::files::recognise::SHARD_OPENING;
+use crate::report::run::FileOptions;
 use crate::report::table::Encoding;
 
 /// The newest format that this program reads, and the one that it writes.
 pub(super) const FORMAT: u64 = 1;
 
-/// How a shard of any format begins. The format's number follows.
-pub(crate) const OPENING: &str = "{\"fightlab_shard\":";
-
-/// Enough for any label.
+/// This is enough for any label.
 const MOST_BYTES: u64 = 1 << 22;
 
 #[derive(Serialize, Deserialize)]
@@ -25,23 +23,23 @@ pub(super) struct Header {
     fightlab_shard: u64,
     pub shard: u32,
     #[serde(flatten)]
-    pub run: Run,
+    pub run: RunIdentity,
 }
 
 /// What all the shards of one run have in common.
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Run {
+pub(super) struct RunIdentity {
     pub of: u32,
-    /// The checksum of the second line.
+    /// This is the checksum of the second line.
     pub scenario: String,
     pub dice: String,
-    pub options: Options,
+    pub options: StoredOptions,
 }
 
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Options {
+pub(super) struct StoredOptions {
     label: Option<String>,
-    csv_dialect: Dialect,
+    csv_dialect: StoredDialect,
     distributions: bool,
     report: bool,
     xlsx: bool,
@@ -49,37 +47,38 @@ pub(super) struct Options {
 
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Dialect {
+enum StoredDialect {
     Plain,
     Excel,
     ExcelEu,
 }
 
 impl Header {
-    pub fn new(shard: Shard, scenario_line: &[u8], dice: String, options: &RunOptions) -> Self {
-        let options = Options {
+    pub fn new(shard: Shard, scenario_line: &[u8], dice: String, options: &FileOptions) -> Self {
+        let options = StoredOptions {
             label: options.label.clone(),
-            csv_dialect: match options.csv {
-                Encoding::Excel => Dialect::Excel,
-                Encoding::ExcelEu => Dialect::ExcelEu,
-                _ => Dialect::Plain,
+            csv_dialect: match options.csv_dialect {
+                Encoding::Excel => StoredDialect::Excel,
+                Encoding::ExcelEu => StoredDialect::ExcelEu,
+                _ => StoredDialect::Plain,
             },
             distributions: options.distributions,
             report: options.report,
             xlsx: options.workbook,
         };
-        let run = Run { of: shard.count(), scenario: mark(scenario_line), dice, options };
-        Self { fightlab_shard: FORMAT, shard: shard.number(), run }
+        let run = RunIdentity { of: shard.count, scenario: mark(scenario_line), dice, options };
+        Self { fightlab_shard: FORMAT, shard: shard.number, run }
     }
 
-    /// It says nothing of the rest of the file.
+    /// Reads the first line, and checks nothing of the rest of the file.
     pub fn read(path: &Path) -> Result<Self, ShardError> {
         let mut line = Vec::new();
         File::open(path)
             .and_then(|file| BufReader::new(file.take(MOST_BYTES)).read_until(b'\n', &mut line))
             .map_err(|error| ShardError::unreadable(path, &error))?;
         let text = String::from_utf8_lossy(&line);
-        let digits = text.strip_prefix(OPENING).and_then(|rest| rest.split([',', '}']).next());
+        let digits =
+            text.strip_prefix(SHARD_OPENING).and_then(|rest| rest.split([',', '}']).next());
         // Nothing else can be assumed of a newer format, not even its checksum.
         if let Some(format) = digits.and_then(|digits| digits.trim().parse().ok())
             && format > FORMAT
@@ -97,14 +96,14 @@ impl Header {
     }
 }
 
-impl From<&Options> for RunOptions {
-    fn from(options: &Options) -> Self {
+impl From<&StoredOptions> for FileOptions {
+    fn from(options: &StoredOptions) -> Self {
         Self {
             label: options.label.clone(),
-            csv: match options.csv_dialect {
-                Dialect::Plain => Encoding::Csv,
-                Dialect::Excel => Encoding::Excel,
-                Dialect::ExcelEu => Encoding::ExcelEu,
+            csv_dialect: match options.csv_dialect {
+                StoredDialect::Plain => Encoding::Csv,
+                StoredDialect::Excel => Encoding::Excel,
+                StoredDialect::ExcelEu => Encoding::ExcelEu,
             },
             distributions: options.distributions,
             report: options.report,

@@ -7,13 +7,12 @@ mod record;
 mod set;
 mod write;
 
-pub(crate) use error::ShardError;
-pub(super) use header::OPENING;
-pub(crate) use record::{dice_mark, piece_line};
+use error::ShardError;
+pub(super) use record::dice_mark;
 pub(crate) use set::ShardSet;
-pub(crate) use write::ShardWriter;
+pub(super) use write::ShardWriter;
 
-/// The last line, which has the checksum of all before it.
+/// Makes the last line, which has the checksum of all before it.
 fn ending(checksum: u32) -> String {
     format!("{{\"crc32\":\"{checksum:08x}\"}}\n")
 }

@@ -2,22 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::commands::run::shard::Piece;
+use crate::commands::run::shard::{Piece, dice_probes};
+use crate::commands::{CommandError, Context};
 use crate::engine::{Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, SideTally, Tally};
+use crate::scenario::Scenario;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     pub matchup: usize,
-    /// The first fight, and the one after the last.
+    /// These are the first fight, and the one after the last.
     pub fights: [u64; 2],
-    /// By round, from the first.
+    /// The wins and the losses are by round, from the first.
     wins: Vec<u64>,
     losses: Vec<u64>,
     timeouts: u64,
     max_rounds: u32,
     full_health: u32,
     health_left: u128,
-    /// Attempts, hits, crits and health removed.
+    /// Each side has its attempts, hits, crits and health removed.
     hero: [u128; 4],
     foe: [u128; 4],
     counters: Vec<u128>,
@@ -28,7 +30,7 @@ pub(super) struct Record {
 #[derive(Serialize, Deserialize)]
 struct Distributions {
     health_left: Bins,
-    /// The hero's, and the foe's.
+    /// The hero's comes first, and then the foe's.
     damage_per_hit: [Bins; 2],
     damage_per_fight: [Bins; 2],
 }
@@ -36,11 +38,11 @@ struct Distributions {
 #[derive(Serialize, Deserialize)]
 struct Bins {
     width: u64,
-    /// From the bin that starts at 0.
+    /// They begin with the bin that starts at 0.
     counts: Vec<u64>,
 }
 
-pub(crate) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
+pub(super) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
     let tally = &piece.tally;
     let [hero, foe] =
         tally.sides.each_ref().map(|side| [side.attempts, side.hits, side.crits, side.damage]);
@@ -65,14 +67,15 @@ pub(crate) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
     })
 }
 
-/// A short stand-in for the outcome of [`dice_probes`](crate::commands::run::shard::dice_probes).
-pub(crate) fn dice_mark(probes: &[Piece]) -> String {
+/// Makes a checksum that tells this program's fights from those of one that rolls different dice.
+pub(crate) fn dice_mark(scenario: &Scenario, context: &Context) -> Result<String, CommandError> {
+    let probes = dice_probes(scenario, context)?;
     let lines: Vec<u8> = probes.iter().flat_map(|probe| piece_line(probe, true)).collect();
-    super::mark(&lines)
+    Ok(super::mark(&lines))
 }
 
 impl Record {
-    /// `None` unless its figures fit together.
+    /// Gives `None` unless its figures fit together.
     pub fn tally(self, with_distributions: bool) -> Option<Tally> {
         let [first, end] = self.fights;
         let counted = self.wins.iter().chain(&self.losses).chain([&self.timeouts]);

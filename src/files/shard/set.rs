@@ -8,51 +8,53 @@ use serde_json::Value;
 
 use super::ShardError;
 use super::file::{Records, ShardFile};
-use super::record::Record;
-use crate::commands::run::options::RunOptions;
+use super::record::{Record, dice_mark};
+use crate::commands::run::{Plan, TallySource};
+use crate::commands::{CommandError, Context};
 use crate::engine::Tally;
-use crate::files::result_file::ResultFile;
+use crate::files::recognise::is_result;
+use crate::report::run::{FileOptions, ResultFile};
 use crate::scenario::Scenario;
 
-/// For reading, shared among the shards.
+/// The shards share this much memory for reading.
 const BUFFERS_BYTES: usize = 1 << 26;
 
-/// Each shard once, whole and of the same run.
+/// It has each shard of one run once, and each is whole.
 pub(crate) struct ShardSet {
-    /// By number; at least one.
+    /// They are sorted by number, and there is at least one.
     files: Vec<ShardFile>,
-    /// The scenario, as for run.json.
+    /// This is the scenario, as for run.json.
     pub saved: Value,
-    pub scenario: Scenario,
+    scenario: Scenario,
 }
 
 impl ShardSet {
     /// Each path is a shard's file, its folder, or a folder of such folders.
-    pub fn open(paths: &[PathBuf]) -> Result<Self, ShardError> {
-        let (mut files, mut barren) = (Vec::new(), Vec::new());
+    pub fn open(paths: &[PathBuf]) -> Result<Self, CommandError> {
+        let (mut files, mut empty) = (Vec::new(), Vec::new());
         for path in paths {
             let found = shards_at(path)?;
-            barren.extend(found.is_empty().then_some(path.as_path()));
+            empty.extend(found.is_empty().then_some(path.as_path()));
             for path in found {
                 files.push(ShardFile::open(path)?);
             }
         }
-        refuse_strangers(&files)?;
+        refuse_other_runs(&files)?;
         files.sort_by_key(|file| file.header.shard);
         if let Some(pair) =
             files.windows(2).find(|pair| pair[0].header.shard == pair[1].header.shard)
         {
-            return Err(ShardError::repeated(&pair[0], &pair[1]));
+            return Err(ShardError::repeated(&pair[0], &pair[1]).into());
         }
         let count = files.first().map_or(0, |file| file.header.run.of);
         let is_here =
             |number: &u32| files.binary_search_by_key(number, |file| file.header.shard).is_ok();
         let missing: Vec<_> = (1..=count).filter(|number| !is_here(number)).collect();
         if !missing.is_empty() {
-            return Err(ShardError::missing(&missing, count, &barren));
+            return Err(ShardError::missing(&missing, count, &empty).into());
         }
-        let (Some(first), []) = (files.first(), &barren[..]) else {
-            return Err(ShardError::barren(&barren));
+        let (Some(first), []) = (files.first(), &empty[..]) else {
+            return Err(ShardError::no_shard_in(&empty).into());
         };
         let saved = first.saved()?;
         let scenario = Scenario::parse(&saved.to_string())
@@ -60,35 +62,45 @@ impl ShardSet {
         Ok(Self { files, saved, scenario })
     }
 
-    pub fn paths(&self) -> impl ExactSizeIterator<Item = &Path> {
-        self.files.iter().map(|file| file.path.as_path())
+    pub fn count(&self) -> usize {
+        self.files.len()
     }
 
-    /// Those that the shards were played with.
-    pub fn options(&self) -> RunOptions {
+    /// Gives the options that the shards were played with.
+    pub fn options(&self) -> FileOptions {
         (&self.files[0].header.run.options).into()
     }
 
-    /// The [`dice_mark`](super::dice_mark) of the program that played them.
-    pub fn dice(&self) -> &str {
-        &self.files[0].header.run.dice
+    /// Plans the run that the shards add up to, whose results are to go into `folder`.
+    pub fn prepare(&self, folder: &Path, context: &Context) -> Result<Plan, CommandError> {
+        // Results take the place of what an earlier run left in their folder, and a shard is that too.
+        if let Ok(folder) = folder.canonicalize() {
+            let is_inside = |file: &&ShardFile| {
+                file.path.canonicalize().is_ok_and(|path| path.parent() == Some(&folder))
+            };
+            if let Some(file) = self.files.iter().find(is_inside) {
+                return Err(ShardError::in_the_way(&file.path).into());
+            }
+        }
+        if dice_mark(&self.scenario, context)? != self.files[0].header.run.dice {
+            context.warn(
+                "the shards were played by a fightlab that rolls different dice from this one\n\
+                 Their results hold, but only that fightlab can repeat or replay their fights.",
+            );
+        }
+        self.options().request(self.scenario.clone()).prepare(context)
     }
 
     pub fn tallies(&self) -> Result<Tallies<'_>, ShardError> {
         let open = |file| ShardFile::records(file, BUFFERS_BYTES / self.files.len());
         let mut tallies = Tallies {
             set: self,
-            with_distributions: self.options().needs_distributions(&self.scenario),
+            with_distributions: self.options().request(self.scenario.clone()).distributions,
             readers: self.files.iter().map(open).collect::<Result<_, _>>()?,
             heads: BTreeMap::new(),
         };
         (0..self.files.len()).try_for_each(|shard| tallies.advance(shard))?;
         Ok(tallies)
-    }
-
-    /// For pieces that are each sound, and together are not a matchup's fights.
-    pub fn misfit(&self) -> ShardError {
-        ShardError::misfit(&self.files[0].path)
     }
 }
 
@@ -98,7 +110,7 @@ fn shards_at(path: &Path) -> Result<Vec<PathBuf>, ShardError> {
     if path.is_file() {
         // A file that neither is named nor begins like a shard must not be called a damaged one.
         let is_shard = path.ends_with(ResultFile::Shard.name())
-            || ResultFile::Shard.is_at(path).unwrap_or(true);
+            || is_result(ResultFile::Shard, path).unwrap_or(true);
         return Ok(Vec::from_iter(is_shard.then(|| path.into())));
     }
     if let Some(file) = inside(path) {
@@ -117,14 +129,14 @@ fn shards_at(path: &Path) -> Result<Vec<PathBuf>, ShardError> {
 }
 
 /// The run is that of most of the shards, or of the first.
-fn refuse_strangers(files: &[ShardFile]) -> Result<(), ShardError> {
+fn refuse_other_runs(files: &[ShardFile]) -> Result<(), ShardError> {
     let mut runs: IndexMap<_, Vec<&ShardFile>> = IndexMap::new();
     for file in files {
         runs.entry(&file.header.run).or_default().push(file);
     }
     runs.sort_by(|_, one, _, other| other.len().cmp(&one.len()));
-    let strangers: Vec<_> = runs.values().skip(1).flatten().copied().collect();
-    if strangers.is_empty() { Ok(()) } else { Err(ShardError::foreign(&strangers, runs[0][0])?) }
+    let others: Vec<_> = runs.values().skip(1).flatten().copied().collect();
+    if others.is_empty() { Ok(()) } else { Err(ShardError::foreign(&others, runs[0][0])?) }
 }
 
 /// Goes through all the shards side by side, with one piece of each in memory. It assumes nothing of how the pieces
@@ -133,32 +145,11 @@ pub(crate) struct Tallies<'a> {
     set: &'a ShardSet,
     with_distributions: bool,
     readers: Vec<Records<'a>>,
-    /// Each shard's next piece, by its matchup, its first fight and the shard's index.
+    /// It has each shard's next piece, by its matchup, its first fight and the shard's index.
     heads: BTreeMap<(usize, u64, usize), Record>,
 }
 
 impl Tallies<'_> {
-    /// Matchups must be asked for in order.
-    pub fn of(&mut self, matchup: usize) -> Result<Tally, ShardError> {
-        let (mut whole, mut next_fight) = (None::<Tally>, 0);
-        while let Some(head) = self.heads.first_entry().filter(|head| head.key().0 <= matchup) {
-            let ((own_matchup, first, shard), record) = head.remove_entry();
-            if (own_matchup, first) != (matchup, next_fight) {
-                return Err(self.set.misfit());
-            }
-            next_fight = record.fights[1];
-            let tally = record.tally(self.with_distributions);
-            let tally = tally.ok_or_else(|| self.set.files[shard].unsound())?;
-            match &mut whole {
-                None => whole = Some(tally),
-                Some(whole) if whole.max_rounds == tally.max_rounds => whole.merge(&tally),
-                Some(_) => return Err(self.set.files[shard].unsound()),
-            }
-            self.advance(shard)?;
-        }
-        whole.ok_or_else(|| self.set.misfit())
-    }
-
     /// Fails if any piece is left over.
     pub fn finish(self) -> Result<(), ShardError> {
         self.heads.keys().next().map_or(Ok(()), |&(.., shard)| Err(self.set.files[shard].unsound()))
@@ -169,5 +160,31 @@ impl Tallies<'_> {
             self.heads.insert((record.matchup, record.fights[0], shard), record);
         }
         Ok(())
+    }
+}
+
+impl TallySource for Tallies<'_> {
+    fn tally(&mut self, matchup: usize) -> Result<Tally, CommandError> {
+        let (mut whole, mut next_fight) = (None::<Tally>, 0);
+        while let Some(head) = self.heads.first_entry().filter(|head| head.key().0 <= matchup) {
+            let ((own_matchup, first, shard), record) = head.remove_entry();
+            if (own_matchup, first) != (matchup, next_fight) {
+                return Err(CommandError::Message(self.misfit()));
+            }
+            next_fight = record.fights[1];
+            let tally = record.tally(self.with_distributions);
+            let tally = tally.ok_or_else(|| self.set.files[shard].unsound())?;
+            match &mut whole {
+                None => whole = Some(tally),
+                Some(whole) if whole.max_rounds == tally.max_rounds => whole.merge(&tally),
+                Some(_) => return Err(self.set.files[shard].unsound().into()),
+            }
+            self.advance(shard)?;
+        }
+        whole.ok_or_else(|| CommandError::Message(self.misfit()))
+    }
+
+    fn misfit(&self) -> String {
+        ShardError::misfit(&self.set.files[0].path).to_string()
     }
 }

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::INTERPLAY;
 use crate::commands::compare::{Compared, Comparison, Presence};
-use crate::report::run::rows::Key;
 use crate::report::shift::{metric_cell, shift_cells, value_cell};
 use crate::report::table::{Cell, Rows};
 use crate::report::table::{Encoding, TableWriter};
@@ -93,12 +92,13 @@ fn write(
     push_rows: impl Fn(&Compared<'_>, &mut Rows<'_>),
 ) -> io::Result<()> {
     let [before, after] = comparison.versions.map(|version| version.scenario.identity());
-    let key = Key::of(comparison.versions[1].scenario, after.joined(&before), None);
-    let table = key.table(encoding, columns);
+    let key = after.joined(&before);
+    let table = crate::report::table::Table::keyed(encoding, key.columns(), columns);
     let mut writer = TableWriter::start(&table, out)?;
     for compared in &comparison.matchups {
         let (scenario, matchup) = comparison.latest(compared);
-        let mut rows = table.rows(&key.cells_in(scenario, matchup));
+        let mut rows =
+            table.rows(&Vec::from_iter(key.cells(scenario, matchup).into_iter().map(Cell::from)));
         push_rows(compared, &mut rows);
         writer.write(&mut rows)?;
     }

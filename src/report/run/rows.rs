@@ -1,99 +1,95 @@
 //! The rows that one matchup adds to each table of a run.
 
-use crate::commands::run::options::RunOptions;
-use crate::commands::run::plan::RunPlan;
-use crate::commands::run::play::Played;
-use crate::engine::{Endings, Tally};
-use crate::files::result_file::ResultFile;
+use super::data::ChartBins;
+use super::result_file::{FileOptions, ResultFile};
+use crate::commands::run::{Formatter, MatchupSummary, Plan};
+use crate::commands::wording::outcome_name;
+use crate::engine::{Endings, FightRecord, Tally};
 use crate::metrics::Metric;
 use crate::report::shift::metric_cell;
-use crate::report::table::{Cell, Encoding, Rows, Table};
-use crate::scenario::{KeyColumns, Level, Matchup, Scenario};
+use crate::report::table::{Cell, Encoding, Rows, Table, key_cells};
+use crate::scenario::Level;
 use crate::stats::distribution::{Bin, Distribution};
 
-/// The columns that say which matchup a row is about.
-pub(crate) struct Key<'a> {
-    scenario: &'a Scenario,
-    label: Option<&'a str>,
-    identity: KeyColumns,
+pub(crate) struct RunTables {
+    /// These are the files that get rows for each matchup, the summary first.
+    pub files: Vec<(ResultFile, Table)>,
+    /// This is the summary once more, for standard output.
+    pub echo: Option<Table>,
+    pub fights: Table,
+    label: Option<String>,
+    metrics: Vec<Metric>,
+    has_charts: bool,
 }
 
-impl<'a> Key<'a> {
-    pub fn new(scenario: &'a Scenario, label: Option<&'a str>) -> Self {
-        Self::of(scenario, scenario.identity(), label)
-    }
-
-    /// With columns that also fit the matchups of other scenarios.
-    pub fn of(scenario: &'a Scenario, identity: KeyColumns, label: Option<&'a str>) -> Self {
-        Self { scenario, label, identity }
-    }
-
-    /// A table of these columns and then the given ones.
-    pub fn table(&self, encoding: Encoding, columns: &[&str]) -> Table {
-        let identity = self.identity.columns().iter().map(String::as_str);
-        Table::new(
-            encoding,
-            self.label.map(|_| "run").into_iter().chain(identity).chain(columns.iter().copied()),
-        )
-    }
-
-    pub fn cells(&self, matchup: &Matchup) -> Vec<Cell<'a>> {
-        self.cells_in(self.scenario, matchup)
-    }
-
-    pub fn cells_in(&self, scenario: &Scenario, matchup: &Matchup) -> Vec<Cell<'a>> {
-        let identity = self.identity.cells(scenario, matchup).into_iter().map(Cell::from);
-        self.label.map(Cell::text).into_iter().chain(identity).collect()
-    }
+pub(crate) struct FormattedMatchup<'a> {
+    /// It has the rows for each of the `files`, and then those for the `echo`.
+    pub rows: Vec<Rows<'a>>,
+    pub bins: ChartBins,
 }
 
-/// The tables of one run.
-pub(crate) struct Results<'a> {
-    key: Key<'a>,
-    metrics: &'a [Metric],
-    pub(crate) files: Vec<(ResultFile, Table)>,
-    /// The summary once more, for standard output.
-    pub(crate) echo: Option<Table>,
-}
-
-impl<'a> Results<'a> {
-    pub fn new(survey: &'a RunPlan<'a>, options: &'a RunOptions, echo: Option<Encoding>) -> Self {
-        let RunPlan { scenario, identity, metrics, .. } = survey;
-        let key = Key::of(scenario, identity.clone(), options.label.as_deref());
-        let swept: Vec<_> = scenario.sweep().columns().collect();
-        let table_of =
-            |encoding, columns: &[&str]| key.table(encoding, &[&swept, columns].concat());
-        let metric_names: Vec<_> = metrics.iter().map(|metric| metric.name.as_str()).collect();
-        let table = |file: ResultFile| {
-            let columns = if file == ResultFile::Summary { &metric_names } else { file.columns() };
-            let mut table = table_of(options.csv, columns);
-            table.keeps_cells = options.workbook && file != ResultFile::Fights;
-            (file, table)
-        };
-        let files = options.files().into_iter().filter(|file| !file.columns().is_empty());
-        let files = files.map(table).collect();
-        let echo = echo.map(|encoding| table_of(encoding, &metric_names));
-        Self { key, metrics, files, echo }
-    }
-
-    /// One matchup's rows for each file, and then for the echo.
-    pub fn rows(&self, played: &Played<'_>) -> Vec<Rows<'_>> {
-        use Distribution::*;
-        let (mut key, tally) = (self.key.cells_in(played.scenario, played.matchup), &played.tally);
-        key.extend(played.scenario.sweep().levels(played.point).into_iter().map(
-            |level| match level {
-                Level::Whole(whole) => Cell::Whole(whole),
-                Level::Number(number) => Cell::Exact(number),
-                Level::Text(text) => Cell::text(text),
-            },
-        ));
-        let files = self.files.iter().map(|(file, table)| (*file, table));
-        let mut all = Vec::new();
-        for (file, table) in files.chain(self.echo.iter().map(|table| (ResultFile::Summary, table)))
-        {
-            let mut rows = table.rows(&key);
+impl RunTables {
+    pub fn new(plan: &Plan, options: &FileOptions, echo: Option<Encoding>) -> Self {
+        let sweep = plan.request.scenario.sweep();
+        let table = |encoding, file: ResultFile| {
+            let mut columns = Vec::from_iter(options.label.as_ref().map(|_| "run"));
+            columns.extend(plan.key_columns.columns().iter().map(String::as_str));
+            columns.extend(sweep.columns());
             match file {
-                ResultFile::Summary => rows.push(&self.summary_cells(played)),
+                ResultFile::Summary => {
+                    columns.extend(plan.metrics.iter().map(|metric| &*metric.name))
+                }
+                _ => columns.extend(file.columns()),
+            }
+            Table::new(encoding, columns)
+        };
+        let mut files = Vec::new();
+        for file in options.files() {
+            if file != ResultFile::Fights && !file.columns().is_empty() {
+                let mut table = table(options.csv_dialect, file);
+                table.keeps_cells = options.workbook;
+                files.push((file, table));
+            }
+        }
+        Self {
+            files,
+            echo: echo.map(|encoding| table(encoding, ResultFile::Summary)),
+            fights: table(options.csv_dialect, ResultFile::Fights),
+            label: options.label.clone(),
+            metrics: plan.metrics.clone(),
+            has_charts: options.report && sweep.is_empty(),
+        }
+    }
+
+    fn leading_cells<'a>(&'a self, summary: &'a MatchupSummary) -> Vec<Cell<'a>> {
+        let swept = summary.swept.iter().map(|level| match *level {
+            Level::Whole(whole) => Cell::Whole(whole),
+            Level::Number(number) => Cell::Exact(number),
+            Level::Text(ref text) => Cell::text(text),
+        });
+        self.label.iter().map(Cell::text).chain(key_cells(&summary.names)).chain(swept).collect()
+    }
+}
+
+impl<'a> Formatter for &'a RunTables {
+    type Matchup = FormattedMatchup<'a>;
+    type Fights = Rows<'a>;
+
+    fn matchup(
+        &self,
+        summary: &MatchupSummary,
+        values: &[Option<f64>],
+        tally: Tally,
+    ) -> Self::Matchup {
+        use Distribution::*;
+        let (leading, tally) = (self.leading_cells(summary), &tally);
+        let metrics = self.metrics.iter().zip(values);
+        let metrics = Vec::from_iter(metrics.map(|(metric, &value)| metric_cell(metric, value)));
+        let files = self.files.iter().map(|(file, table)| (*file, table));
+        let echo = self.echo.iter().map(|table| (ResultFile::Summary, table));
+        let rows = files.chain(echo).map(|(file, table)| {
+            let mut rows = table.rows(&leading);
+            match file {
                 ResultFile::Ttk => push_endings(&mut rows, tally),
                 ResultFile::DamagePerHit => {
                     push_sides(&mut rows, tally, [HeroDamagePerHit, FoeDamagePerHit])
@@ -102,18 +98,27 @@ impl<'a> Results<'a> {
                     push_sides(&mut rows, tally, [HeroDamagePerFight, FoeDamagePerFight])
                 }
                 ResultFile::HealthLeft => push_bins(&mut rows, &[], &HealthLeft.bins(tally)),
-                // The writer streams the fights itself, and the other files are not tables.
-                _ => {}
+                _ => rows.push(&metrics),
             }
-            all.push(rows);
-        }
-        all
+            rows
+        });
+        let bins = if self.has_charts { ChartBins::of(tally) } else { ChartBins::default() };
+        FormattedMatchup { rows: rows.collect(), bins }
     }
 
-    fn summary_cells(&self, played: &Played<'_>) -> Vec<Cell<'static>> {
-        let cell =
-            |metric: &Metric| metric_cell(metric, metric.take(&played.tally, &*played.compiled));
-        self.metrics.iter().map(cell).collect()
+    fn fights(&self, summary: &MatchupSummary, records: &[FightRecord]) -> Rows<'a> {
+        let mut rows = self.fights.rows(&self.leading_cells(summary));
+        for record in records {
+            rows.push(&[
+                Cell::Whole(record.fight),
+                Cell::text(outcome_name(record.outcome)),
+                Cell::Whole(record.rounds.into()),
+                Cell::Whole(record.hero_health.into()),
+                Cell::Whole(record.damage[0]),
+                Cell::Whole(record.damage[1]),
+            ]);
+        }
+        rows
     }
 }
 

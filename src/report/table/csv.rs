@@ -61,7 +61,7 @@ fn text<const SEPARATOR: u8>(out: &mut Vec<u8>, text: &str) {
     out.pop();
 }
 
-/// Text that neither a spreadsheet nor a terminal will act on.
+/// Guards text so that neither a spreadsheet nor a terminal will act on it.
 fn inert(text: &str) -> Cow<'_, str> {
     // Looking past apostrophes keeps `=a` and `'=a` apart, and lets a reader undo the guard.
     let first = text.chars().find(|&character| character != '\'' && !character.is_whitespace());

@@ -28,7 +28,7 @@ fn text(out: &mut Vec<u8>, text: &str) {
     push_printable(out, &serde_json::Value::from(text).to_string());
 }
 
-/// Any value, indented.
+/// Writes any value, indented.
 pub(crate) fn document(value: &serde_json::Value) -> String {
     let mut out = Vec::new();
     push_printable(&mut out, &format!("{value:#}\n"));

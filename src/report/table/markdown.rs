@@ -26,7 +26,7 @@ fn lead_in(out: &mut Vec<u8>, index: usize, _name: &str) {
     out.extend_from_slice(if index == 0 { b"| " } else { b" | " });
 }
 
-/// Text that stays text, outside a table too.
+/// Escapes text so that it stays text, outside a table too.
 pub(crate) fn escaped(plain: &str) -> String {
     let mut out = Vec::new();
     text(&mut out, plain);

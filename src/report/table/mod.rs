@@ -20,7 +20,7 @@ pub(crate) enum Cell<'a> {
     Empty,
     Text(Cow<'a, str>),
     Whole(u64),
-    /// From 0 to 1. Only 0 reads as 0, and only 1 as 1.
+    /// It lies from 0 to 1. Only 0 reads as 0, and only 1 as 1.
     Share(f64),
     /// A measured figure.
     Real(f64),
@@ -63,11 +63,11 @@ pub(crate) fn key_cells(names: &MatchupNames) -> Vec<Cell<'static>> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
     Csv,
-    /// CSV with a byte order mark and CRLF.
+    /// This is CSV with a byte order mark and CRLF.
     Excel,
-    /// The same with semicolons and decimal commas.
+    /// This is `Excel` with semicolons and decimal commas.
     ExcelEu,
-    /// An array with one object a row.
+    /// This is an array with one object a row.
     Json,
     Markdown,
 }
@@ -141,14 +141,13 @@ impl Table {
 }
 
 /// Encoded rows on their way to a [`TableWriter`].
-#[derive(Clone)]
 pub(crate) struct Rows<'a> {
     table: &'a Table,
     start: Vec<u8>,
     shared_cells: usize,
     bytes: Vec<u8>,
     kept_start: Option<Vec<Cell<'static>>>,
-    /// The same rows as cells, if the table keeps them.
+    /// It has the same rows as cells, if the table keeps them.
     pub(crate) kept: Vec<Vec<Cell<'static>>>,
 }
 

@@ -10,7 +10,7 @@ use crate::report::text::printable;
 const GAP: u16 = 2;
 
 pub(crate) struct Column {
-    /// Empty, or up to two lines.
+    /// It is empty, or has up to two lines.
     heading: String,
     cells: Vec<String>,
     is_text: bool,
@@ -19,13 +19,13 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    /// Aligned left, and wrapped if need be.
+    /// Text is aligned left, and wrapped if need be.
     pub fn text(heading: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let cells = cells.into_iter().map(|cell| printable(cell.as_ref()).into()).collect();
         Self { heading: heading.into(), cells, is_text: true, spare_rank: None }
     }
 
-    /// Aligned right, and never wrapped.
+    /// Figures are aligned right, and never wrapped.
     pub fn figures(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
         Self { is_text: false, ..Self::text(heading, cells) }
     }

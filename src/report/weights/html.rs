@@ -11,7 +11,7 @@ use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot};
 use crate::report::number::grouped;
 use crate::report::page::{Finding, Tone, findings, page, section, shown, within};
-use crate::report::run::html::versus;
+use crate::report::run::labels::versus;
 use crate::report::shift::Notation;
 use crate::report::text::counted;
 use crate::report::unit::{Unit, change_title, metric_words};

@@ -5,7 +5,6 @@ pub(crate) mod html;
 use std::io::{self, Write};
 
 use super::number::{brief, decimals_to_show};
-use super::run::rows::Key;
 use super::shift::{Notation, metric_cell, shift_cells};
 use super::table::Cell;
 use super::table::terminal::{Column, grid};
@@ -45,12 +44,14 @@ pub(crate) fn write_weights(
     encoding: Encoding,
     out: impl Write,
 ) -> io::Result<()> {
-    let key = Key::new(scenario, None);
-    let table = key.table(encoding, COLUMNS);
+    let key = scenario.identity();
+    let table = super::table::Table::keyed(encoding, key.columns(), COLUMNS);
     let mut writer = TableWriter::start(&table, out)?;
     for weights in all {
         // A mean over matchups keeps the cells that they all share.
-        let keys = weights.matchups.iter().map(|matchup| key.cells(matchup));
+        let keys = weights.matchups.iter().map(|matchup| {
+            Vec::from_iter(key.cells(scenario, matchup).into_iter().map(Cell::from))
+        });
         let shared = keys.reduce(|mine, theirs| {
             let if_same = |(mine, theirs)| if mine == theirs { mine } else { Cell::Empty };
             mine.into_iter().zip(theirs).map(if_same).collect()

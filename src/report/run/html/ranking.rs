@@ -2,13 +2,14 @@
 
 use maud::{Markup, html};
 
-use super::Report;
+use super::context::RunPage;
+use crate::commands::run::WinRates;
 use crate::report::chart::axis::Axis;
 use crate::report::chart::dot_plot::{Dot, dot_plot};
 use crate::report::number::grouped;
 use crate::report::page::{section, shown};
-use crate::report::run::data::{Lane, RunReport, Spread, gathered_by};
-use crate::report::text::counted;
+use crate::report::run::data::{GridHeader, grouped_by_tag};
+use crate::report::run::labels::mean_and_range;
 use crate::report::unit::Unit;
 use crate::scenario::Tag;
 
@@ -16,41 +17,42 @@ use crate::scenario::Tag;
 const ENDS: usize = 8;
 
 pub(super) struct Ranking {
-    /// `hero`, or the tag by which heroes are gathered.
+    /// It is `hero`, `foe`, or the tag by which heroes are grouped.
     pub noun: String,
-    /// The strongest first.
-    pub entries: Vec<(String, Spread)>,
+    /// The strongest comes first.
+    pub entries: Vec<(String, WinRates)>,
 }
 
 impl Ranking {
-    /// By the `build` tag, or else the first tag that is text, if several heroes share a value of it.
-    pub fn of_heroes(gallery: &RunReport<'_>) -> Self {
-        let lanes: Vec<_> =
-            gallery.heroes.keys().map(|&hero| Lane::of(gallery.scenario, &[hero])).collect();
-        let is_text = |name: &&str| matches!(lanes[0].tags.get(name), Some(Tag::Text(_)));
-        let tags = ["build"].into_iter().chain(lanes[0].tags.keys().copied()).filter(is_text);
-        let mut groupings = tags.map(|tag| (tag, gathered_by(tag, lanes.iter())));
+    /// Groups heroes by the `build` tag, or else by the first tag that is text, if several heroes share a value of it.
+    pub fn of_heroes(page: &RunPage<'_>) -> Self {
+        let heroes = &page.overview.heroes;
+        let headers: Vec<_> =
+            heroes.keys().map(|&hero| GridHeader::of(page.data.scenario, &[hero])).collect();
+        let is_text = |name: &&str| matches!(headers[0].tags.get(name), Some(Tag::Text(_)));
+        let tags = ["build"].into_iter().chain(headers[0].tags.keys().copied()).filter(is_text);
+        let mut groupings = tags.map(|tag| (tag, grouped_by_tag(tag, headers.iter())));
         let (noun, groups) = groupings
-            .find(|(_, groups)| (2..lanes.len()).contains(&groups.len()))
+            .find(|(_, groups)| (2..headers.len()).contains(&groups.len()))
             .unwrap_or_else(|| {
-                let alone = lanes.iter().zip(0..).map(|(lane, at)| (lane.label.clone(), vec![at]));
+                let alone =
+                    headers.iter().zip(0..).map(|(header, at)| (header.label.clone(), vec![at]));
                 ("hero", alone.collect())
             });
         let entries = groups.into_iter().map(|(label, members)| {
-            let mut spread = gallery.heroes[members[0]];
-            members[1..].iter().for_each(|&member| spread.merge(gallery.heroes[member]));
-            (shown(&label), spread)
+            let mut rates = WinRates::NONE;
+            members.iter().for_each(|&member| rates.merge(&heroes[member].1));
+            (shown(&label), rates)
         });
         Self::sorted(noun, entries.collect(), -1.0)
     }
 
-    pub fn of_foes(gallery: &RunReport<'_>) -> Self {
-        let name = |foes| shown(&Lane::of(gallery.scenario, foes).label);
-        let entries = gallery.foes.iter().map(|(&foes, &spread)| (name(foes), spread));
+    pub fn of_foes(page: &RunPage<'_>) -> Self {
+        let entries = page.overview.foes.values().map(|(name, rates)| (shown(name), *rates));
         Self::sorted("foe", entries.collect(), 1.0)
     }
 
-    fn sorted(noun: &str, mut entries: Vec<(String, Spread)>, sign: f64) -> Self {
+    fn sorted(noun: &str, mut entries: Vec<(String, WinRates)>, sign: f64) -> Self {
         entries.sort_by(|a, b| (sign * a.1.mean()).total_cmp(&(sign * b.1.mean())));
         Self { noun: shown(noun), entries }
     }
@@ -76,30 +78,25 @@ impl Ranking {
     }
 }
 
-fn dot((label, spread): &(String, Spread)) -> Dot {
-    let [mean, lowest, highest] =
-        [spread.mean(), spread.lowest, spread.highest].map(|share| Unit::Share.figure(share));
-    let matchups = counted(spread.matchups, "matchup");
+fn dot((label, rates): &(String, WinRates)) -> Dot {
     Dot {
         label: label.clone(),
-        hover: format!("{label}: {mean} over {matchups}, from {lowest} to {highest}"),
-        figure: mean,
-        value: Some(spread.mean()),
-        range: Some((spread.lowest, spread.highest)),
+        hover: format!("{label}: {}", mean_and_range(rates)),
+        figure: Unit::Share.figure(rates.mean()),
+        value: Some(rates.mean()),
+        range: Some((rates.lowest, rates.highest)),
         ..Dot::default()
     }
 }
 
-impl Report<'_> {
-    pub(super) fn rankings(&self) -> Markup {
-        let plots = [self.heroes.plot("strongest"), self.foes.plot("hardest")];
-        if plots.iter().all(|plot| plot.0.is_empty()) {
-            return html! {};
-        }
-        section(
-            "Strongest and weakest",
-            "The dot is the mean over each one's matchups. The line runs from the lowest to the highest.",
-            html! { div.figures { @for plot in &plots { (plot) } } },
-        )
+pub(super) fn rankings([heroes, foes]: &[Ranking; 2]) -> Markup {
+    let plots = [heroes.plot("strongest"), foes.plot("hardest")];
+    if plots.iter().all(|plot| plot.0.is_empty()) {
+        return html! {};
     }
+    section(
+        "Strongest and weakest",
+        "The dot is the mean over each one's matchups. The line runs from the lowest to the highest.",
+        html! { div.figures { @for plot in &plots { (plot) } } },
+    )
 }

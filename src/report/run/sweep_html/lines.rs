@@ -5,11 +5,11 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
-use super::{Ruler, level_at, meets_targets, path_of, sheet_title};
+use super::axis::SweptAxis;
 use crate::report::chart::axis::Axis;
 use crate::report::chart::frame::{chart, hover_strip, legend};
 use crate::report::page::shown;
-use crate::report::run::data::{MOST_LINES, Sample, Sheet, SweepReport};
+use crate::report::run::data::{MOST_LINES, Panel, PanelPoint, SweepData};
 use crate::report::unit::Unit;
 use crate::stats::interval::Interval;
 
@@ -25,56 +25,56 @@ const MOST_WIDE_BANDS: usize = 3;
 /// A label, and what lies at each mark.
 type Line<T> = (String, Vec<Option<T>>);
 
-/// How to read them, and a figure for each hero or each sheet.
-pub(super) fn lines(atlas: &SweepReport<'_>) -> (Markup, Vec<Markup>) {
-    let ruler = Ruler::of(atlas, atlas.across);
-    let figures = match atlas.up {
+/// Gives a note on how to read them, and a figure for each hero or each panel.
+pub(super) fn lines(data: &SweepData<'_>) -> (Markup, Vec<Markup>) {
+    let swept = SweptAxis::of(data, data.across);
+    let figures = match data.up {
         Some(up) => {
-            let labels = || atlas.marks[up].iter().map(move |&place| level_at(atlas, up, place));
-            let of_sheet = |sheet: &Sheet| {
-                let lines: Vec<_> = labels().zip(sheet.samples.iter().cloned()).collect();
-                figure(atlas, &ruler, &sheet_title(atlas, sheet), &path_of(atlas, up), &lines)
+            let labels = || data.marks[up].iter().map(move |&position| data.value_at(up, position));
+            let of_panel = |panel: &Panel| {
+                let lines: Vec<_> = labels().zip(panel.samples.iter().cloned()).collect();
+                figure(data, &swept, &data.title(panel), &data.path(up), &lines)
             };
-            atlas.sheets.iter().map(of_sheet).collect()
+            data.panels.values().map(of_panel).collect()
         }
-        None => by_hero(atlas, &ruler),
+        None => by_hero(data, &swept),
     };
     let lead = html! {
         p.lead {
             "The band of a win rate is its 95% interval. The band of a time to kill, on a chart of up to "
             (MOST_WIDE_BANDS) " lines, holds 90% of the wins."
-            @if atlas.meets_targets.contains(&true) { " Every target is met in the shaded stretches." }
+            @if data.meets_targets.contains(&true) { " Every target is met in the shaded stretches." }
         }
     };
     (lead, figures)
 }
 
-fn by_hero(atlas: &SweepReport<'_>, ruler: &Ruler) -> Vec<Markup> {
-    let mut heroes: IndexMap<_, Vec<Line<Sample>>> = IndexMap::new();
-    for Sheet { matchup, samples, .. } in &atlas.sheets {
-        let line = (shown(&atlas.scenario.foe_name(matchup)), samples[0].clone());
+fn by_hero(data: &SweepData<'_>, swept: &SweptAxis) -> Vec<Markup> {
+    let mut heroes: IndexMap<_, Vec<Line<PanelPoint>>> = IndexMap::new();
+    for Panel { matchup, samples, .. } in data.panels.values() {
+        let line = (shown(&data.scenario.foe_name(matchup)), samples[0].clone());
         heroes.entry((matchup.hero, &matchup.name)).or_default().push(line);
     }
     let mut figures = Vec::new();
     for ((hero, name), lines) in heroes {
-        let mut title = shown(&atlas.scenario.fighters()[hero].name);
+        let mut title = shown(&data.scenario.fighters()[hero].name);
         title.extend(name.as_deref().map(|name| format!(" ({})", shown(name))));
         figures.extend(
-            lines.chunks(MOST_LINES).map(|lines| figure(atlas, ruler, &title, "against", lines)),
+            lines.chunks(MOST_LINES).map(|lines| figure(data, swept, &title, "against", lines)),
         );
     }
     figures
 }
 
 fn figure(
-    atlas: &SweepReport<'_>,
-    ruler: &Ruler,
+    data: &SweepData<'_>,
+    swept: &SweptAxis,
     title: &str,
     key: &str,
-    lines: &[Line<Sample>],
+    lines: &[Line<PanelPoint>],
 ) -> Markup {
-    let of = |metric: fn(&Sample) -> Option<Interval>| -> Vec<Line<Interval>> {
-        let values = |samples: &[Option<Sample>]| {
+    let of = |metric: fn(&PanelPoint) -> Option<Interval>| -> Vec<Line<Interval>> {
+        let values = |samples: &[Option<PanelPoint>]| {
             samples.iter().map(|sample| metric(sample.as_ref()?)).collect()
         };
         lines.iter().map(|(label, samples)| (label.clone(), values(samples))).collect()
@@ -83,37 +83,37 @@ fn figure(
         lines
             .iter()
             .filter_map(|(_, samples)| samples[mark])
-            .any(|sample| meets_targets(atlas, &sample))
+            .any(|sample| data.meets_targets_at(&sample))
     };
-    let met: Vec<usize> = (0..ruler.spots.len()).filter(is_met).collect();
+    let met: Vec<usize> = (0..swept.coordinates.len()).filter(is_met).collect();
     let entries: Vec<_> =
         STYLES.into_iter().zip(lines.iter().map(|(label, _)| label.as_str())).collect();
     html! {
         figure.wide {
             figcaption { (title) div.key { (key) (legend(&entries)) } }
             div.figures {
-                (draw(ruler, "Hero's win rate", Unit::Share, &of(|sample| Some(sample.win_rate)), &met))
-                (draw(ruler, "Time to kill (rounds)", Unit::Plain, &of(|sample| sample.ttk), &met))
+                (draw(swept, "Hero's win rate", Unit::Share, &of(|sample| Some(sample.win_rate)), &met))
+                (draw(swept, "Time to kill (rounds)", Unit::Plain, &of(|sample| sample.ttk), &met))
             }
         }
     }
 }
 
-/// For each axis, the mean over everything else.
-pub(super) fn margins(atlas: &SweepReport<'_>) -> Markup {
+/// Draws, for each axis, the mean over everything else.
+pub(super) fn margins(data: &SweepData<'_>) -> Markup {
     html! {
-        @for (axis, spreads) in atlas.margins.iter().enumerate().filter(|(_, spreads)| spreads.len() > 1) {
-            @let values = spreads.iter().map(|spread| {
-                spread.map(|all| Interval { low: all.lowest, estimate: all.mean(), high: all.highest })
+        @for (axis, rates) in data.margins.iter().enumerate().filter(|(_, rates)| rates.len() > 1) {
+            @let values = rates.iter().map(|all| {
+                Some(Interval { low: all.lowest, estimate: all.mean(), high: all.highest })
             });
             @let line = ("mean".to_owned(), values.collect());
-            figure { (draw(&Ruler::of(atlas, axis), "Hero's win rate", Unit::Share, &[line], &[])) }
+            figure { (draw(&SweptAxis::of(data, axis), "Hero's win rate", Unit::Share, &[line], &[])) }
         }
     }
 }
 
 fn draw(
-    ruler: &Ruler,
+    swept: &SweptAxis,
     title: &str,
     unit: Unit,
     lines: &[Line<Interval>],
@@ -126,9 +126,9 @@ fn draw(
         .flatten()
         .map(|value| if has_bands { value.high.max(value.estimate) } else { value.estimate });
     let y = Axis::around(title, unit, tops.chain([0.0, 1.0]));
-    let x = &ruler.axis;
+    let x = &swept.axis;
     let hover = |mark: usize| {
-        let mut text = format!("At {}", ruler.labels[mark]);
+        let mut text = format!("At {}", swept.labels[mark]);
         for (label, value) in
             lines.iter().filter_map(|(label, values)| Some((label, values[mark]?)))
         {
@@ -139,29 +139,32 @@ fn draw(
         text
     };
     let strip = |&mark: &usize| {
-        let (from, to) = ruler.edges(mark);
+        let (from, to) = swept.edges(mark);
         format!("M{} 0V100H{}V0", x.at(from), x.at(to))
     };
     let marks = html! {
         @if !shaded.is_empty() { path.met d=(shaded.iter().map(strip).collect::<String>()) {} }
         @for ((_, values), style) in lines.iter().zip(STYLES) {
-            @let [band, line, dots] = outlines(ruler, &y, values);
+            @let [band, line, dots] = outlines(swept, &y, values);
             g class=(style) { @if has_bands { path.area d=(band) {} } path.line d=(line) {} path.points d=(dots) {} }
         }
-        g.hover { @for mark in 0..ruler.spots.len() { (hover_strip(x, ruler.edges(mark), &hover(mark))) } }
+        g.hover { @for mark in 0..swept.coordinates.len() { (hover_strip(x, swept.edges(mark), &hover(mark))) } }
     };
     chart(x, &y, marks)
 }
 
-/// The band, the line and its dots. A gap in the values is a gap in each.
-fn outlines(ruler: &Ruler, y: &Axis, values: &[Option<Interval>]) -> [String; 3] {
+/// Gives the paths of the band, the line and its dots. A gap in the values is a gap in each.
+fn outlines(swept: &SweptAxis, y: &Axis, values: &[Option<Interval>]) -> [String; 3] {
     let [mut band, mut line, mut dots] = [const { String::new() }; 3];
-    let all: Vec<_> =
-        values.iter().zip(&ruler.spots).map(|(value, &spot)| Some((spot, (*value)?))).collect();
+    let all: Vec<_> = values
+        .iter()
+        .zip(&swept.coordinates)
+        .map(|(value, &coordinate)| Some((coordinate, (*value)?)))
+        .collect();
     for stretch in all.split(Option::is_none).filter(|stretch| !stretch.is_empty()) {
         let corners = |end: fn(&Interval) -> f64| {
-            stretch.iter().flatten().map(move |(spot, value)| {
-                format!("{} {} ", ruler.axis.at(*spot), y.down(end(value)))
+            stretch.iter().flatten().map(move |(coordinate, value)| {
+                format!("{} {} ", swept.axis.at(*coordinate), y.down(end(value)))
             })
         };
         band.push('M');

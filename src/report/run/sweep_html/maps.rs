@@ -4,55 +4,55 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use super::{Ruler, meets_targets, sheet_title};
+use super::axis::SweptAxis;
 use crate::report::chart::axis::Position;
 use crate::report::chart::frame::{chart_with_text, legend};
 use crate::report::chart::heat_map::{colour_key, shade, whole_percent};
-use crate::report::run::data::{Sample, Sheet, SweepReport};
-use crate::report::run::terminal::win_rate;
+use crate::report::run::data::{Panel, PanelPoint, SweepData};
+use crate::report::run::labels::win_rate;
 
 /// The share of a map's side, in percent, that a cell needs to have its number in it.
 const ROOM_FOR_A_NUMBER: f64 = 8.0;
 
-/// How to read them, and a figure for each sheet.
-pub(super) fn maps(atlas: &SweepReport<'_>) -> (Markup, Vec<Markup>) {
+/// Gives a key to read them by, and a figure for each panel.
+pub(super) fn maps(data: &SweepData<'_>) -> (Markup, Vec<Markup>) {
     let [across, up] =
-        [atlas.across, atlas.up.unwrap_or(atlas.across)].map(|axis| Ruler::of(atlas, axis));
-    let has_even_line = atlas.sheets.iter().any(|sheet| {
-        let samples = || sheet.samples.iter().flatten().flatten();
+        [data.across, data.up.unwrap_or(data.across)].map(|axis| SweptAxis::of(data, axis));
+    let has_even_line = data.panels.values().any(|panel| {
+        let samples = || panel.samples.iter().flatten().flatten();
         samples().any(is_mostly_lost) && !samples().all(is_mostly_lost)
     });
     let lead = html! {
         div.keys {
             (colour_key())
             @if has_even_line { (legend(&[("s even", "an even fight")])) }
-            @if atlas.meets_targets.contains(&true) { (legend(&[("ringed", "every target is met")])) }
+            @if data.meets_targets.contains(&true) { (legend(&[("ringed", "every target is met")])) }
         }
     };
-    (lead, atlas.sheets.iter().map(|sheet| map(atlas, sheet, &across, &up)).collect())
+    (lead, data.panels.values().map(|panel| map(data, panel, &across, &up)).collect())
 }
 
-fn is_mostly_lost(sample: &Sample) -> bool {
+fn is_mostly_lost(sample: &PanelPoint) -> bool {
     sample.win_rate.estimate < 0.5
 }
 
-fn has_room_for_numbers(ruler: &Ruler) -> bool {
-    (0..ruler.spots.len())
-        .map(|mark| ruler.edges(mark))
-        .all(|(from, to)| (ruler.axis.at(to).0 - ruler.axis.at(from).0).abs() >= ROOM_FOR_A_NUMBER)
+fn has_room_for_numbers(swept: &SweptAxis) -> bool {
+    (0..swept.coordinates.len())
+        .map(|mark| swept.edges(mark))
+        .all(|(from, to)| (swept.axis.at(to).0 - swept.axis.at(from).0).abs() >= ROOM_FOR_A_NUMBER)
 }
 
-fn map(atlas: &SweepReport<'_>, sheet: &Sheet, across: &Ruler, up: &Ruler) -> Markup {
+fn map(data: &SweepData<'_>, panel: &Panel, across: &SweptAxis, up: &SweptAxis) -> Markup {
     let (x, y) = (&across.axis, &up.axis);
-    let sample = |row: usize, column: usize| *sheet.samples.get(row)?.get(column)?;
+    let sample = |row: usize, column: usize| *panel.samples.get(row)?.get(column)?;
     let (mut even, mut met, mut cells) = (String::new(), String::new(), Vec::new());
     let (has_numbers, mut numbers) =
         ([across, up].into_iter().all(has_room_for_numbers), Vec::new());
-    for row in 0..up.spots.len() {
+    for row in 0..up.coordinates.len() {
         let (bottom, top) = up.edges(row);
         let (bottom, top) = (y.down(bottom), y.down(top));
         for (column, here) in
-            (0..across.spots.len()).filter_map(|column| Some((column, sample(row, column)?)))
+            (0..across.coordinates.len()).filter_map(|column| Some((column, sample(row, column)?)))
         {
             let (left, right) = across.edges(column);
             let (left, right) = (x.at(left), x.at(right));
@@ -66,7 +66,7 @@ fn map(atlas: &SweepReport<'_>, sheet: &Sheet, across: &Ruler, up: &Ruler) -> Ma
                 }
             }
             let (middle, level) = (left.0.midpoint(right.0), top.0.midpoint(bottom.0));
-            if meets_targets(atlas, &here) {
+            if data.meets_targets_at(&here) {
                 // Over the number, if there is one.
                 let lift = if has_numbers { (bottom.0 - top.0).abs() / 3.0 } else { 0.0 };
                 _ = write!(met, "M{} {}h0", Position(middle), Position(level - lift));
@@ -89,6 +89,6 @@ fn map(atlas: &SweepReport<'_>, sheet: &Sheet, across: &Ruler, up: &Ruler) -> Ma
     };
     let numbers = html! { g.values { @for number in numbers { (number) } } };
     html! {
-        figure.tall { figcaption { (sheet_title(atlas, sheet)) } (chart_with_text(x, y, marks, numbers)) }
+        figure.tall { figcaption { (data.title(panel)) } (chart_with_text(x, y, marks, numbers)) }
     }
 }

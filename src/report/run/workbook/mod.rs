@@ -1,36 +1,32 @@
-//! results.xlsx: a sheet for each table of a run, and one of win rates. The only user of
-//! `rust_xlsxwriter`.
+//! results.xlsx: a sheet for each table of a run, and one of win rates.
 
 mod sheet;
 mod win_rates;
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, XlsxError};
 
-use crate::files::result_file::ResultFile;
+use super::result_file::ResultFile;
 use crate::report::number::grouped;
-use crate::report::table::Cell;
-use sheet::{Formats, Sheet};
-use win_rates::WinRates;
+use crate::report::table::{Cell, Table};
+use sheet::{Formats, SPREADSHEET_COLUMNS, TableSheet};
+use win_rates::WinRateSheet;
 
 /// The rows of a spreadsheet, its header's included.
 pub(crate) const SPREADSHEET_ROWS: u64 = 1 << 20;
-const SPREADSHEET_COLUMNS: usize = 1 << 14;
 
-/// A workbook is built in memory.
+/// A workbook is built in memory, so a sheet gets no more cells than this.
 const SHEET_CELLS: u64 = 5_000_000;
 
-/// The archive's comment. A spreadsheet drops it on saving, so a workbook that somebody has worked
+/// This is the archive's comment. A spreadsheet drops it on saving, so a workbook that somebody has worked
 /// in is no longer taken for fightlab's, and is never replaced.
-const SIGNATURE: &[u8] = b"Written by fightlab";
+pub(crate) const SIGNATURE: &[u8] = b"Written by fightlab";
 
 pub(crate) struct Workbook {
     /// The summary comes first. A sheet that has outgrown the limits is `None`.
-    sheets: Vec<(ResultFile, Option<Sheet>)>,
-    win_rates: WinRates,
+    sheets: Vec<(ResultFile, Option<TableSheet>)>,
+    win_rates: WinRateSheet,
     formats: Formats,
 }
 
@@ -41,22 +37,18 @@ fn fits_a_sheet(rows: u64, columns: usize) -> bool {
         && rows * columns as u64 <= SHEET_CELLS
 }
 
-/// The limits of [`fits_a_sheet`], in words.
-fn sheet_limits() -> String {
-    format!("{} rows and {} cells", grouped(SPREADSHEET_ROWS), grouped(SHEET_CELLS))
-}
-
 impl Workbook {
     /// `tables` start with the summary.
-    pub fn new(tables: &[(ResultFile, &[String])]) -> io::Result<Self> {
+    pub fn new(tables: &[(ResultFile, Table)]) -> io::Result<Self> {
         let formats = Formats::new();
         let mut sheets = Vec::new();
-        for &(file, columns) in tables {
+        for &(file, Table { ref columns, .. }) in tables {
             let name = file.name().trim_end_matches(".csv");
-            let sheet = fits_a_sheet(1, columns.len()).then(|| Sheet::new(name, columns, &formats));
+            let sheet =
+                fits_a_sheet(1, columns.len()).then(|| TableSheet::new(name, columns, &formats));
             sheets.push((file, sheet.transpose().map_err(io::Error::other)?));
         }
-        Ok(Self { sheets, win_rates: WinRates::new(tables[0].1), formats })
+        Ok(Self { sheets, win_rates: WinRateSheet::new(&tables[0].1.columns), formats })
     }
 
     /// Adds rows to a file's sheet, if it has one.
@@ -77,7 +69,7 @@ impl Workbook {
         Ok(())
     }
 
-    /// The file's bytes, and a warning for each sheet that it lacks.
+    /// Gives the file's bytes, and a warning for each sheet that it lacks.
     pub fn finish(self) -> io::Result<(Vec<u8>, Vec<String>)> {
         let (mut bytes, warnings) = self.assemble().map_err(io::Error::other)?;
         // An archive ends with the length of its comment, which so far is none, and then the comment.
@@ -100,10 +92,10 @@ impl Workbook {
                     book.push_worksheet(sheet.finish(self.win_rates.foe_column + 1)?);
                 }
                 None => warnings.push(format!(
-                    "{workbook} leaves out {}, which is past a sheet's limit of {}\n\
+                    "{workbook} leaves out {}, which is past a sheet's limit of {} rows and {} cells\n\
                      Use that file, or run fewer matchups with --hero and --foe.",
                     file.name(),
-                    sheet_limits()
+grouped(SPREADSHEET_ROWS), grouped(SHEET_CELLS)
                 )),
             }
             if file == ResultFile::Summary {
@@ -118,13 +110,4 @@ impl Workbook {
         }
         Ok((book.save_to_buffer()?, warnings))
     }
-}
-
-/// Whether the file is a workbook just as fightlab wrote it.
-pub(crate) fn is_at(path: &Path) -> io::Result<bool> {
-    let (mut file, mut end) = (File::open(path)?, Vec::new());
-    let length = file.metadata()?.len();
-    file.seek(SeekFrom::Start(length.saturating_sub(SIGNATURE.len() as u64)))?;
-    file.read_to_end(&mut end)?;
-    Ok(end == SIGNATURE && length > SIGNATURE.len() as u64)
 }

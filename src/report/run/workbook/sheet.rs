@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::report::table::Cell;
 
+pub(super) const SPREADSHEET_COLUMNS: usize = 1 << 14;
 const CELL_CHARACTERS: usize = 32_767;
 /// A spreadsheet keeps 15 digits.
 const LARGEST_WHOLE: u64 = 999_999_999_999_999;
@@ -14,12 +15,12 @@ pub(super) struct Formats {
     heading: Format,
     whole: Format,
     share: Format,
-    /// For a share that two decimals would show as never or always.
+    /// This is for a share that two decimals would show as never or always.
     extreme_share: Format,
     real: Format,
 }
 
-pub(super) struct Sheet {
+pub(super) struct TableSheet {
     pub worksheet: Worksheet,
     /// The widest text of each column.
     widths: Vec<usize>,
@@ -38,7 +39,7 @@ impl Formats {
     }
 }
 
-impl Sheet {
+impl TableSheet {
     pub fn new(name: &str, columns: &[String], formats: &Formats) -> Result<Self, XlsxError> {
         let mut worksheet = Worksheet::new();
         worksheet.set_name(name)?;

@@ -3,12 +3,11 @@
 use indexmap::IndexSet;
 use rust_xlsxwriter::{ConditionalFormat3ColorScale, ConditionalFormatType, Worksheet, XlsxError};
 
-use super::SPREADSHEET_COLUMNS;
-use super::sheet::{Formats, Sheet};
+use super::sheet::{Formats, SPREADSHEET_COLUMNS, TableSheet};
 use crate::report::table::Cell;
 
 /// The summary's win rates, with a row for each hero and a column for each foe.
-pub(super) struct WinRates {
+pub(super) struct WinRateSheet {
     /// The summary's columns that tell such rows apart: the hero, the matchup and what is swept.
     labels: Vec<(usize, String)>,
     pub foe_column: usize,
@@ -19,7 +18,7 @@ pub(super) struct WinRates {
     rates: Vec<(usize, usize, Cell<'static>)>,
 }
 
-impl WinRates {
+impl WinRateSheet {
     pub fn new(columns: &[String]) -> Self {
         let position = |name: &str| columns.iter().position(|column| column == name);
         // The metrics begin with `fights`, which a swept column may be called too.
@@ -56,7 +55,7 @@ impl WinRates {
         if columns.len() > SPREADSHEET_COLUMNS {
             return Ok(None);
         }
-        let mut sheet = Sheet::new("win rates", &columns, formats)?;
+        let mut sheet = TableSheet::new("win rates", &columns, formats)?;
         self.rows.iter().try_for_each(|labels| sheet.push(labels, formats))?;
         let first = self.labels.len();
         for (row, foe, rate) in &self.rates {

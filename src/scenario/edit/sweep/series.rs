@@ -23,7 +23,8 @@ pub(super) enum Series {
 }
 
 /// A swept value, as its column shows it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(untagged)]
 pub(crate) enum Level {
     /// Apart from `Number`, since a seed has more digits than a double.
     Whole(u64),

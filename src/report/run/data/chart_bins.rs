@@ -10,7 +10,7 @@ const TAIL: u64 = 2000;
 
 #[derive(Default)]
 pub(crate) struct ChartBins {
-    /// Wins and losses, as shares of all fights.
+    /// Its series are the wins and the losses, as shares of all fights.
     pub rounds: Bars,
     pub health_left: Bars,
     pub hero_blows: Bars,
@@ -19,7 +19,7 @@ pub(crate) struct ChartBins {
 }
 
 impl ChartBins {
-    pub(super) fn of(tally: &Tally) -> Self {
+    pub fn of(tally: &Tally) -> Self {
         use Distribution::*;
         let alone = |distribution: Distribution| {
             let bins = distribution.bins(tally);
@@ -42,7 +42,7 @@ impl ChartBins {
 pub(crate) struct Bars {
     pub start: u64,
     pub width: u64,
-    /// Empty if nothing was counted.
+    /// It is empty if nothing was counted.
     pub shares: Vec<[f64; 2]>,
     /// The highest value that the last bar takes in.
     pub last: u64,
@@ -55,10 +55,10 @@ impl Bars {
         else {
             return Self::default();
         };
-        let (start, grain) = (first.low, first.high - first.low + 1);
+        let (start, bin_width) = (first.low, first.high - first.low + 1);
         let end = series.iter().filter_map(|bins| before_tail(bins)).fold(start, u64::max);
-        // A whole number of bins to each bar, or some would stand taller for holding one more.
-        let width = grain * ((end - start) / grain + 1).div_ceil(MOST_BARS);
+        // Each bar has a whole number of bins, or some would stand taller for holding one more.
+        let width = bin_width * ((end - start) / bin_width + 1).div_ceil(MOST_BARS);
         let mut counts = vec![[0; 2]; ((end - start) / width + 1) as usize];
         let (last_bar, mut last) = (counts.len() - 1, start);
         for (which, bins) in series.into_iter().enumerate() {

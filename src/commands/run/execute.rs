@@ -1,0 +1,156 @@
+//! Playing a run, or taking the tallies of one that was played elsewhere. Both give the same results.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::overview::Overview;
+use super::parallel::{ReadyMatchup, for_each_matchup};
+use super::plan::Plan;
+use super::sink::{Formatter, Sink};
+use super::summary::MatchupSummary;
+use super::targets::{CheckResult, TargetJudge};
+use super::warnings::result_warnings;
+use crate::commands::{CommandError, Context};
+use crate::engine::contract::Total;
+use crate::engine::{self, Interrupted, Runner, Simulation, Tally, try_map_in_order};
+use crate::metrics::Metric;
+use crate::stats::precision;
+
+/// One thread plays and formats this many single fights at a time, which make a megabyte or two of text.
+const CHUNK_FIGHTS: u64 = 1 << 14;
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    pub overview: Overview,
+    /// A run without a sweep has every check of every target here, if they were to be judged.
+    pub checks: Vec<CheckResult>,
+    /// A sweep says instead whether each point meets every target. It is empty if that is not known.
+    pub meets_targets: Vec<bool>,
+    pub warnings: Vec<String>,
+    /// Unlike `warnings`, the front end has not heard these yet, since they belong after the figures.
+    pub result_warnings: Vec<String>,
+}
+
+/// The tallies of a run that was played elsewhere, such as in shards.
+pub(crate) trait TallySource: Send {
+    /// Matchups are asked for in order, by their number over all points.
+    fn tally(&mut self, matchup: usize) -> Result<Tally, CommandError>;
+
+    /// Words the error for a tally that does not belong to its matchup.
+    fn misfit(&self) -> String;
+}
+
+impl Plan {
+    /// Plays the fights, unless `source` has their tallies.
+    pub fn execute<F: Formatter>(
+        mut self,
+        mut source: Option<&mut dyn TallySource>,
+        formatter: &F,
+        sink: &mut impl Sink<F>,
+        context: &Context,
+    ) -> Result<Outcome, CommandError> {
+        let mut judge = self.judge.take();
+        let (scenario, per_fight) = (&self.request.scenario, self.request.per_fight);
+        let passes = 1 + u64::from(per_fight);
+        context.expect_fights(passes * self.most_fights);
+        let misfit = source.as_ref().map(|source| source.misfit()).unwrap_or_default();
+        let jobs = (0..self.matchups).map(|matchup| {
+            Ok((matchup, source.as_mut().map(|source| source.tally(matchup)).transpose()?))
+        });
+        let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
+            context.control.check()?;
+            let (played, tally) = match given {
+                Some(tally) if is_complete(&tally, &ready, &self.metrics) => (0, tally),
+                Some(_) => return Err(CommandError::Message(misfit.clone())),
+                None => play(&ready, &context.runner).map(|tally| (tally.fights(), tally))?,
+            };
+            context.advance(passes * (ready.scenario.settings().fights - played));
+            let summary = MatchupSummary::new(&ready, &tally, &self.key_columns);
+            let values = self.metrics.iter().map(|metric| metric.take(&tally, &*ready.compiled));
+            let values = Vec::from_iter(values);
+            let formatted = formatter.matchup(&summary, &values, tally);
+            Ok((
+                summary,
+                values,
+                formatted,
+                per_fight.then_some((ready.compiled, ready.engine_plan)),
+            ))
+        };
+        let mut overview = Overview::new(scenario.sweep(), self.matchups);
+        for_each_matchup(
+            &self,
+            &context.runner,
+            jobs,
+            work,
+            |(summary, values, formatted, again)| {
+                overview.add(&summary, scenario.sweep());
+                judge.iter_mut().for_each(|judge| judge.add(&values));
+                if let Some((compiled, plan)) = again {
+                    stream_fights(
+                        &summary,
+                        compiled.simulation(),
+                        plan,
+                        formatter,
+                        sink,
+                        &context.runner,
+                    )?;
+                }
+                sink.matchup(summary, formatted)
+            },
+        )?;
+        let (checks, meets_targets) = judge.map(TargetJudge::finish).unwrap_or_default();
+        let result_warnings = result_warnings(&overview, scenario.sweep(), context);
+        let warnings = context.take_warnings();
+        Ok(Outcome { overview, checks, meets_targets, warnings, result_warnings })
+    }
+}
+
+fn play(ready: &ReadyMatchup<'_>, runner: &Runner) -> Result<Tally, Interrupted> {
+    let settings = ready.scenario.settings();
+    let play = |fights| runner.tally(ready.compiled.simulation(), ready.engine_plan, fights);
+    let Some(precision) = settings.precision else {
+        return play(0..settings.fights);
+    };
+    let mut tally = play(0..precision::first_look(settings.fights))?;
+    while let Some(look) =
+        precision::next_look(tally.wins(), tally.fights(), precision, settings.fights)
+    {
+        tally.merge(&play(tally.fights()..look)?);
+    }
+    Ok(tally)
+}
+
+/// Whether a tally from elsewhere has the matchup's fights, and every total that the metrics need.
+fn is_complete(tally: &Tally, ready: &ReadyMatchup<'_>, metrics: &[Metric]) -> bool {
+    let has = |total| !matches!(total, Total::Counter(counter) if !tally.has(counter));
+    let mut ratios = metrics.iter().filter_map(|metric| ready.compiled.metric(&metric.name));
+    let settings = ready.scenario.settings();
+    (tally.fights(), tally.max_rounds) == (settings.fights, settings.max_rounds)
+        && ratios.all(|ratio| {
+            has(ratio.denominator) && ratio.numerator.iter().all(|&(_, total)| has(total))
+        })
+}
+
+/// Plays a matchup's fights a second time, for their records. Keeping those from the first time would take memory
+/// without bound, and writing them takes longer than playing.
+fn stream_fights<F: Formatter>(
+    summary: &MatchupSummary,
+    simulation: &dyn Simulation,
+    plan: engine::Plan,
+    formatter: &F,
+    sink: &mut impl Sink<F>,
+    runner: &Runner,
+) -> Result<(), CommandError> {
+    let plan = engine::Plan { damage_fights: 0, ..plan };
+    let format = |first: u64| -> Result<_, Interrupted> {
+        let fights = first..summary.fights.min(first + CHUNK_FIGHTS);
+        Ok(formatter.fights(summary, &runner.records(simulation, plan, fights)?))
+    };
+    let mut chunks = (0..summary.fights).step_by(CHUNK_FIGHTS as usize).peekable();
+    while chunks.peek().is_some() {
+        let window = Vec::from_iter(chunks.by_ref().take(2 * rayon::current_num_threads()));
+        let formatted = try_map_in_order(window.into_par_iter(), format)?;
+        formatted.into_iter().try_for_each(|chunk| sink.fights(chunk))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! The chief figures of one matchup, and the win rates of several.
+
+use serde::Serialize;
+
+use super::parallel::ReadyMatchup;
+use crate::commands::MatchupNames;
+use crate::engine::{Side, Tally};
+use crate::metrics::Metric;
+use crate::scenario::{KeyColumns, Level, Matchup};
+use crate::stats::interval::Interval;
+
+#[derive(Clone, Serialize)]
+pub(crate) struct MatchupSummary {
+    pub names: MatchupNames,
+    /// Matchups are grouped by this, since a hero and a monster may have the same name.
+    #[serde(skip)]
+    pub matchup: Matchup,
+    /// These are the sweep's point, and its value for each swept column.
+    pub point: usize,
+    pub swept: Vec<Level>,
+    pub max_rounds: u32,
+    pub precision: Option<f64>,
+    pub fights: u64,
+    pub wins: u64,
+    pub timeouts: u64,
+    pub win_rate: Interval,
+    pub ttk_mean: Option<f64>,
+    /// It runs from the 5th to the 95th percentile.
+    pub ttk_range: Option<(f64, f64)>,
+    pub ttd_mean: Option<f64>,
+    pub health_left_mean: Option<f64>,
+    /// Whether neither side ever removed any health.
+    pub had_no_damage: bool,
+}
+
+impl MatchupSummary {
+    pub(super) fn new(ready: &ReadyMatchup<'_>, tally: &Tally, columns: &KeyColumns) -> Self {
+        let &ReadyMatchup { scenario, point, matchup, .. } = ready;
+        let metric = |name| Metric::take_common(name, tally);
+        Self {
+            names: MatchupNames::new(scenario, matchup, columns),
+            matchup: matchup.clone(),
+            point,
+            swept: scenario.sweep().levels(point),
+            max_rounds: scenario.settings().max_rounds,
+            precision: scenario.settings().precision,
+            fights: tally.fights(),
+            wins: tally.wins(),
+            timeouts: tally.timeouts,
+            win_rate: Interval::of_share(tally.wins(), tally.fights()),
+            ttk_mean: metric("ttk_mean"),
+            ttk_range: metric("ttk_p05").zip(metric("ttk_p95")),
+            ttd_mean: metric("ttd_mean"),
+            health_left_mean: metric("health_left_mean"),
+            had_no_damage: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
+        }
+    }
+
+    pub fn timeout_rate(&self) -> f64 {
+        self.timeouts as f64 / self.fights as f64
+    }
+
+    /// Whether the hero won some fights, but not all.
+    pub fn is_contested(&self) -> bool {
+        0 < self.wins && self.wins < self.fights
+    }
+}
+
+/// The hero's win rates in several matchups, such as all those of one foe.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct WinRates {
+    pub matchups: u64,
+    pub lowest: f64,
+    pub highest: f64,
+    /// These are the sums of the lower bounds, the estimates and the upper bounds.
+    totals: [f64; 3],
+}
+
+impl WinRates {
+    pub const NONE: Self = Self { matchups: 0, lowest: 1.0, highest: 0.0, totals: [0.0; 3] };
+
+    pub fn add(&mut self, Interval { low, estimate, high }: Interval) {
+        let totals = [low, estimate, high];
+        self.merge(&Self { matchups: 1, lowest: estimate, highest: estimate, totals });
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.matchups += other.matchups;
+        self.lowest = self.lowest.min(other.lowest);
+        self.highest = self.highest.max(other.highest);
+        self.totals.iter_mut().zip(other.totals).for_each(|(total, more)| *total += more);
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.mean_interval().estimate
+    }
+
+    /// Gives the mean win rate, between the means of the bounds.
+    pub fn mean_interval(&self) -> Interval {
+        let [low, estimate, high] = self.totals.map(|total| total / self.matchups as f64);
+        Interval { low, estimate, high }
+    }
+}

@@ -1,0 +1,107 @@
+//! The files of a run, and the options that choose among them.
+
+use crate::commands::run::Request;
+use crate::report::table::Encoding;
+use crate::scenario::Scenario;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ResultFile {
+    Summary,
+    Workbook,
+    Fights,
+    Ttk,
+    DamagePerHit,
+    DamagePerFight,
+    HealthLeft,
+    Report,
+    Run,
+    /// This is the only file of `run --shard`.
+    Shard,
+}
+
+impl ResultFile {
+    pub const ALL: [Self; 10] = [
+        Self::Summary,
+        Self::Workbook,
+        Self::Fights,
+        Self::Ttk,
+        Self::DamagePerHit,
+        Self::DamagePerFight,
+        Self::HealthLeft,
+        Self::Report,
+        Self::Run,
+        Self::Shard,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Summary => "summary.csv",
+            Self::Workbook => "results.xlsx",
+            Self::Fights => "fights.csv",
+            Self::Ttk => "ttk.csv",
+            Self::DamagePerHit => "damage_per_hit.csv",
+            Self::DamagePerFight => "damage_per_fight.csv",
+            Self::HealthLeft => "health_left.csv",
+            Self::Report => "report.html",
+            Self::Run => "run.json",
+            Self::Shard => "shard.jsonl",
+        }
+    }
+
+    /// Lists the columns after those that identify the matchup. The summary has these and the other metrics.
+    pub(crate) fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Summary => &[
+                "fights",
+                "wins",
+                "losses",
+                "timeouts",
+                "win_rate",
+                "win_rate_low",
+                "win_rate_high",
+            ],
+            Self::Fights => {
+                &["fight", "outcome", "rounds", "health_left", "hero_damage", "foe_damage"]
+            }
+            Self::Ttk => &["rounds", "wins", "losses", "timeouts"],
+            Self::DamagePerHit | Self::DamagePerFight => {
+                &["side", "bin_low", "bin_high", "count", "share"]
+            }
+            Self::HealthLeft => &["bin_low", "bin_high", "count", "share"],
+            Self::Workbook | Self::Report | Self::Run | Self::Shard => &[],
+        }
+    }
+}
+
+/// All that decides a run's files, besides its scenario.
+#[derive(Clone)]
+pub(crate) struct FileOptions {
+    pub label: Option<String>,
+    pub csv_dialect: Encoding,
+    pub distributions: bool,
+    pub report: bool,
+    pub workbook: bool,
+    pub per_fight: bool,
+}
+
+impl FileOptions {
+    pub fn files(&self) -> Vec<ResultFile> {
+        use ResultFile::*;
+        let is_wanted = |file: &ResultFile| match file {
+            Summary | Run => true,
+            Ttk | DamagePerHit | DamagePerFight | HealthLeft => self.distributions,
+            Workbook => self.workbook,
+            Fights => self.per_fight,
+            Report => self.report,
+            Shard => false,
+        };
+        ResultFile::ALL.into_iter().filter(is_wanted).collect()
+    }
+
+    /// Asks for all that these files need.
+    pub fn request(&self, scenario: Scenario) -> Request {
+        // The report draws the distributions even when their files are left out, but not those of a sweep.
+        let distributions = self.distributions || self.report && scenario.sweep().is_empty();
+        Request { scenario, distributions, per_fight: self.per_fight, judge_targets: self.report }
+    }
+}
