@@ -77,7 +77,7 @@ impl Cleanup {
 
 /// Dropping it without a [`commit`](Self::commit) leaves things as they were.
 pub(crate) struct OutputFolder {
-    path: PathBuf,
+    pub path: PathBuf,
     files: Vec<ResultFile>,
     stage: PathBuf,
     stage_lock: Option<File>,
@@ -149,10 +149,6 @@ impl OutputFolder {
         entries
             .filter(|entry| entry.file_name().to_string_lossy().starts_with(STAGE_PREFIX))
             .map(|entry| entry.path())
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Lists where the runs now under way may have this file, and then where a finished one would.

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use crc32fast::Hasher;
 use serde_json::Value;
 
+use super::error::{damaged, unreadable};
 use super::header::Header;
+use super::lines::{ending, mark};
 use super::record::Record;
-use super::{ShardError, ending, mark};
+use crate::commands::CommandError;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -23,10 +25,9 @@ pub(super) struct ShardFile {
 }
 
 impl ShardFile {
-    pub fn open(path: PathBuf) -> Result<Self, ShardError> {
+    pub fn open(path: PathBuf) -> Result<Self, CommandError> {
         let header = Header::read(&path)?;
-        let (length, checksum, end) =
-            measure(&path).map_err(|error| ShardError::unreadable(&path, &error))?;
+        let (length, checksum, end) = measure(&path).map_err(|error| unreadable(&path, &error))?;
         let sound_end = ending(checksum);
         if end == sound_end.as_bytes() {
             return Ok(Self { path, header, length, checksum });
@@ -38,20 +39,20 @@ impl ShardFile {
         } else {
             "it is cut short, or its end has been changed"
         };
-        Err(ShardError::damaged(&path, how))
+        Err(damaged(&path, how))
     }
 
     /// Reads the scenario, as for run.json.
-    pub fn saved(&self) -> Result<Value, ShardError> {
+    pub fn saved(&self) -> Result<Value, CommandError> {
         let (scenario_line, _) = self.parts(BUFFER_BYTES)?;
         serde_json::from_slice(&scenario_line).map_err(|_| self.unsound())
     }
 
-    pub fn records(&self, buffer_bytes: usize) -> Result<Records<'_>, ShardError> {
+    pub fn records(&self, buffer_bytes: usize) -> Result<Records<'_>, CommandError> {
         Ok(self.parts(buffer_bytes.min(BUFFER_BYTES))?.1)
     }
 
-    fn parts(&self, buffer_bytes: usize) -> Result<(Vec<u8>, Records<'_>), ShardError> {
+    fn parts(&self, buffer_bytes: usize) -> Result<(Vec<u8>, Records<'_>), CommandError> {
         let mut lines = Lines::of(self, buffer_bytes);
         lines.next()?;
         let scenario_line = lines.next()?.filter(|line| mark(line) == self.header.run.scenario);
@@ -59,8 +60,8 @@ impl ShardFile {
     }
 
     /// This is the error for what has the right checksum, and yet cannot be right.
-    pub fn unsound(&self) -> ShardError {
-        ShardError::damaged(&self.path, "what it holds does not fit its run")
+    pub fn unsound(&self) -> CommandError {
+        damaged(&self.path, "what it holds does not fit its run")
     }
 }
 
@@ -84,7 +85,7 @@ fn measure(path: &Path) -> io::Result<(u64, u32, Vec<u8>)> {
 pub(super) struct Records<'a>(Lines<'a>);
 
 impl Records<'_> {
-    pub fn next(&mut self) -> Result<Option<Record>, ShardError> {
+    pub fn next(&mut self) -> Result<Option<Record>, CommandError> {
         let file = self.0.file;
         let parse = |line: Vec<u8>| serde_json::from_slice(&line).map_err(|_| file.unsound());
         self.0.next()?.map(parse).transpose()
@@ -103,18 +104,16 @@ impl<'a> Lines<'a> {
         Self { file, reader: BufReader::with_capacity(buffer_bytes, body), checksum: Hasher::new() }
     }
 
-    fn next(&mut self) -> Result<Option<Vec<u8>>, ShardError> {
+    fn next(&mut self) -> Result<Option<Vec<u8>>, CommandError> {
         let (path, mut line) = (&self.file.path, Vec::new());
-        self.reader
-            .read_until(b'\n', &mut line)
-            .map_err(|error| ShardError::unreadable(path, &error))?;
+        self.reader.read_until(b'\n', &mut line).map_err(|error| unreadable(path, &error))?;
         self.checksum.update(&line);
         if !line.is_empty() {
             Ok(Some(line))
         } else if self.checksum.clone().finalize() == self.file.checksum {
             Ok(None)
         } else {
-            Err(ShardError::damaged(path, "it changed while it was being read"))
+            Err(damaged(path, "it changed while it was being read"))
         }
     }
 }

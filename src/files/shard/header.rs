@@ -6,14 +6,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ShardError, mark};
+use super::error::{damaged, refusal, unreadable};
+use super::lines::mark;
+use crate::commands::CommandError;
 use crate::commands::run::shard::Shard;
+use crate::files::folder::shown;
 use crate::files::recognise::SHARD_OPENING;
 use crate::report::run::FileOptions;
 use crate::report::table::Encoding;
 
 /// The newest format that this program reads, and the one that it writes.
-pub(super) const FORMAT: u64 = 1;
+const FORMAT: u64 = 1;
 
 /// This is enough for any label.
 const MOST_BYTES: u64 = 1 << 22;
@@ -70,28 +73,39 @@ impl Header {
         Self { fightlab_shard: FORMAT, shard: shard.number, run }
     }
 
+    pub fn name(&self) -> String {
+        format!("{}/{}", self.shard, self.run.of)
+    }
+
     /// Reads the first line, and checks nothing of the rest of the file.
-    pub fn read(path: &Path) -> Result<Self, ShardError> {
+    pub fn read(path: &Path) -> Result<Self, CommandError> {
         let mut line = Vec::new();
         File::open(path)
             .and_then(|file| BufReader::new(file.take(MOST_BYTES)).read_until(b'\n', &mut line))
-            .map_err(|error| ShardError::unreadable(path, &error))?;
+            .map_err(|error| unreadable(path, &error))?;
         let text = String::from_utf8_lossy(&line);
         let digits =
             text.strip_prefix(SHARD_OPENING).and_then(|rest| rest.split([',', '}']).next());
         // Nothing else can be assumed of a newer format, not even its checksum.
-        if let Some(format) = digits.and_then(|digits| digits.trim().parse().ok())
+        if let Some(format) = digits.and_then(|digits| digits.trim().parse::<u64>().ok())
             && format > FORMAT
         {
-            return Err(ShardError::newer(path, format));
+            let problem = format!(
+                "{} has shard format {format}, which is newer than format {FORMAT}, which this fightlab reads",
+                shown(path)
+            );
+            return Err(refusal(
+                problem,
+                "Merge with the fightlab that played it, or a newer one.",
+            ));
         }
         let is_sound = |header: &Self| {
             header.fightlab_shard == FORMAT && Shard::new(header.shard, header.run.of).is_some()
         };
         match serde_json::from_slice(&line).ok().filter(is_sound) {
             Some(header) => Ok(header),
-            None if line.is_empty() => Err(ShardError::damaged(path, "it is empty")),
-            None => Err(ShardError::damaged(path, "its first line has been changed or cut short")),
+            None if line.is_empty() => Err(damaged(path, "it is empty")),
+            None => Err(damaged(path, "its first line has been changed or cut short")),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::lines::{line, mark};
 use crate::commands::run::shard::{Piece, dice_probes};
 use crate::commands::{CommandError, Context};
 use crate::engine::{Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, SideTally, Tally};
@@ -51,7 +52,7 @@ pub(super) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
         damage_per_hit: tally.sides.each_ref().map(|side| Bins::of(&side.damage_per_hit)),
         damage_per_fight: tally.sides.each_ref().map(|side| Bins::of(&side.damage_per_fight)),
     };
-    super::line(&Record {
+    line(&Record {
         matchup: piece.matchup,
         fights: [piece.fights.start, piece.fights.end],
         wins: tally.endings.iter().map(|ended| ended.wins).collect(),
@@ -71,7 +72,7 @@ pub(super) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
 pub(crate) fn dice_mark(scenario: &Scenario, context: &Context) -> Result<String, CommandError> {
     let probes = dice_probes(scenario, context)?;
     let lines: Vec<u8> = probes.iter().flat_map(|probe| piece_line(probe, true)).collect();
-    Ok(super::mark(&lines))
+    Ok(mark(&lines))
 }
 
 impl Record {

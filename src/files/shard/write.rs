@@ -6,12 +6,13 @@ use std::io::{self, BufWriter, Write};
 use crc32fast::Hasher;
 use serde_json::Value;
 
+use super::error::refusal;
 use super::header::Header;
+use super::lines::{ending, line};
 use super::record::piece_line;
-use super::{ShardError, ending, line};
 use crate::commands::CommandError;
 use crate::commands::run::shard::{Piece, PieceSink, Shard};
-use crate::files::folder::OutputFolder;
+use crate::files::folder::{OutputFolder, shown};
 use crate::report::run::{FileOptions, ResultFile};
 use crate::scenario::Scenario;
 
@@ -31,8 +32,12 @@ impl<'a> ShardWriter<'a> {
         options: &FileOptions,
     ) -> Result<Self, CommandError> {
         let scenario_line = line(saved);
-        Scenario::parse(&String::from_utf8_lossy(&scenario_line))
-            .map_err(|error| ShardError::unsaveable(&error))?;
+        Scenario::parse(&String::from_utf8_lossy(&scenario_line)).map_err(|error| {
+            let problem = format!(
+                "a shard carries its scenario, and `merge` could not load this one\n{error}"
+            );
+            refusal(problem, "Run it without --shard, or divide it into several scenarios.")
+        })?;
         let header = Header::new(shard, &scenario_line, dice, options);
         let file = folder.create(ResultFile::Shard).map_err(folder.error_in(ResultFile::Shard))?;
         let mut writer = Self { folder, out: BufWriter::new(file), checksum: Hasher::new() };
@@ -43,10 +48,16 @@ impl<'a> ShardWriter<'a> {
         writer.out.flush().map_err(folder.error_in(ResultFile::Shard))?;
         let files = folder.places_of(ResultFile::Shard).filter(|path| path.is_file());
         let mut others = files.filter_map(|path| Header::read(&path).ok());
-        match others.find(|other| other.run == header.run && other.shard != header.shard) {
-            Some(other) => Err(ShardError::occupied(folder.path(), &other).into()),
-            None => Ok(writer),
+        if let Some(other) =
+            others.find(|other| other.run == header.run && other.shard != header.shard)
+        {
+            let (path, name) = (shown(&folder.path), other.name());
+            let problem =
+                format!("{path} is the folder of shard {name} of this run, which would be lost");
+            let remedy = "Give each shard a folder of its own, or leave --out to its default.";
+            return Err(refusal(problem, remedy));
         }
+        Ok(writer)
     }
 
     /// Waits for the disk, since a machine that is lent for one task may vanish right after it.

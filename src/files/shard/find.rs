@@ -1,0 +1,99 @@
+//! Finding the shards of a run, and making sure that each is there once.
+
+use std::path::{Path, PathBuf};
+
+use super::error::{listed, refusal, unreadable};
+use super::file::ShardFile;
+use super::mismatch::refuse_other_runs;
+use crate::commands::CommandError;
+use crate::files::folder::shown;
+use crate::files::recognise::is_result;
+use crate::report::run::ResultFile;
+
+/// Gives at least one shard, and all those of its run, sorted by number.
+pub(super) fn find_shards(paths: &[PathBuf]) -> Result<Vec<ShardFile>, CommandError> {
+    let (mut files, mut empty) = (Vec::new(), Vec::new());
+    for path in paths {
+        let found = shards_at(path)?;
+        empty.extend(found.is_empty().then_some(path.as_path()));
+        for path in found {
+            files.push(ShardFile::open(path)?);
+        }
+    }
+    refuse_other_runs(&files)?;
+    files.sort_by_key(|file| file.header.shard);
+    if let Some(pair) = files.windows(2).find(|pair| pair[0].header.shard == pair[1].header.shard) {
+        let (name, one, other) =
+            (pair[0].header.name(), shown(&pair[0].path), shown(&pair[1].path));
+        let problem = format!("shard {name} is repeated: {one} and {other}");
+        return Err(refusal(problem, "Name each shard once."));
+    }
+    let count = files.first().map_or(0, |file| file.header.run.of);
+    let is_here =
+        |number: &u32| files.binary_search_by_key(number, |file| file.header.shard).is_ok();
+    let numbers: Vec<_> = (1..=count).filter(|number| !is_here(number)).collect();
+    if !numbers.is_empty() {
+        return Err(missing(&numbers, count, &empty));
+    }
+    if files.is_empty() || !empty.is_empty() {
+        let remedy = format!(
+            "Name only folders in which `fightlab run --shard I/N` has left a {}, or the folder that holds them.",
+            ResultFile::Shard.name()
+        );
+        let problem = format!("there is no finished shard in {}", listed(empty.into_iter()));
+        return Err(refusal(problem, &remedy));
+    }
+    Ok(files)
+}
+
+fn shards_at(path: &Path) -> Result<Vec<PathBuf>, CommandError> {
+    let inside =
+        |folder: &Path| Some(folder.join(ResultFile::Shard.name())).filter(|file| file.is_file());
+    if path.is_file() {
+        // A file that neither is named nor begins like a shard must not be called a damaged one.
+        let is_shard = path.ends_with(ResultFile::Shard.name())
+            || is_result(ResultFile::Shard, path).unwrap_or(true);
+        return Ok(Vec::from_iter(is_shard.then(|| path.into())));
+    }
+    if let Some(file) = inside(path) {
+        return Ok(vec![file]);
+    }
+    let entries = match path.read_dir() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.map_err(|error| unreadable(path, &error))?,
+    };
+    // A hidden folder is the stage of a task that is still running, or was killed.
+    let shown =
+        entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let mut files: Vec<_> = shown.filter_map(|entry| inside(&entry.path())).collect();
+    files.sort();
+    Ok(files)
+}
+
+fn missing(numbers: &[u32], count: u32, empty: &[&Path]) -> CommandError {
+    let first = format!("{}/{count}", numbers[0]);
+    let (mut problem, folders, more) = match numbers {
+        [_] => (format!("shard {first} is missing"), "its folder", ""),
+        _ => (
+            format!("shards {} of {count} are missing", ranges(numbers)),
+            "their folders",
+            " and so on",
+        ),
+    };
+    if !empty.is_empty() {
+        problem += &format!("\nThere is no finished shard in {}.", listed(empty.iter().copied()));
+    }
+    let remedy = format!(
+        "Name {folders} too, or repeat the same `fightlab run` with --shard {first}{more}."
+    );
+    refusal(problem, &remedy)
+}
+
+/// Writes `2,5-7`, as Slurm's `--array` takes it.
+fn ranges(numbers: &[u32]) -> String {
+    let range = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    Vec::from_iter(numbers.chunk_by(|one, next| one + 1 == *next).map(range)).join(",")
+}
