@@ -8,9 +8,9 @@ use clap::{Args, ValueHint};
 use super::format::FormatArgs;
 use super::{CliError, DEFAULT_SCENARIO, Session, console};
 use crate::commands::{Context, Overrides, refuse_missing_default};
-use crate::engine::{MAX_FIGHTS, Runner, SimdLevel};
+use crate::engine::{MAX_FIGHTS, SimdLevel};
 use crate::report::number::grouped;
-use crate::scenario::{Scenario, ScenarioError, parse_count};
+use crate::scenario::parse_count;
 
 const MOST_THREADS: i64 = 1024;
 
@@ -57,43 +57,6 @@ impl ScenarioArgs {
             seed: play.and_then(|play| play.seed),
         }
     }
-
-    /// Loads the scenario, applies the flags and prints its warnings. A sweep is left aside.
-    pub fn load(&self) -> Result<Scenario, CliError> {
-        self.load_from(&self.path)
-    }
-
-    /// Loads another file with the same flags.
-    pub fn load_from(&self, path: &Path) -> Result<Scenario, CliError> {
-        let mut scenario = self.load_with_sweep(path)?;
-        scenario.sweep_left_aside().iter().for_each(|warning| console::warning(warning));
-        scenario.drop_sweep();
-        Ok(scenario)
-    }
-
-    pub fn load_with_sweep(&self, path: &Path) -> Result<Scenario, CliError> {
-        let mut scenario = read(path)?;
-        self.change(&mut scenario)?;
-        self.narrow(&mut scenario)?;
-        scenario.warnings().iter().for_each(|warning| console::warning(warning));
-        Ok(scenario)
-    }
-
-    /// Applies `--set`.
-    pub fn change(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
-        if self.changes.is_empty() { Ok(()) } else { scenario.set_all(&self.changes) }
-    }
-
-    /// Applies `--hero` and `--foe`.
-    pub fn narrow(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
-        scenario.keep_matchups(self.hero.as_deref(), self.foe.as_deref())
-    }
-}
-
-/// A scenario as it is written.
-pub(super) fn read(path: &Path) -> Result<Scenario, CliError> {
-    refuse_missing_default(path)?;
-    Ok(Scenario::load(path)?)
 }
 
 /// Which fights to play, and on what.
@@ -120,17 +83,6 @@ impl PlayArgs {
     pub fn context(&self, session: &Session) -> Result<Context, CliError> {
         self.threads.context(self.simd, session)
     }
-
-    pub fn apply(&self, scenario: &mut Scenario) {
-        scenario.override_settings(|settings| {
-            settings.fights = self.fights.unwrap_or(settings.fights);
-            settings.seed = self.seed.unwrap_or(settings.seed);
-        });
-    }
-
-    pub fn runner(&self, session: &Session) -> Result<Runner, CliError> {
-        self.threads.runner(self.simd, session)
-    }
 }
 
 #[derive(Args)]
@@ -144,10 +96,6 @@ impl ThreadsArg {
     pub fn context(&self, simd: SimdLevel, session: &Session) -> Result<Context, CliError> {
         let threads = self.threads.map(usize::from);
         Ok(Context::new(threads, simd, session.control.clone(), console::Terminal)?)
-    }
-
-    pub fn runner(&self, simd: SimdLevel, session: &Session) -> Result<Runner, CliError> {
-        Ok(Runner::new(self.threads.map(usize::from), simd, session.control.clone())?)
     }
 }
 

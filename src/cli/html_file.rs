@@ -1,13 +1,12 @@
 //! `--html FILE`.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
 use super::CliError;
-use crate::files::recognise::is_free_for_a_page;
-use crate::files::whole_file::WholeFile;
+use crate::files::page_file::PageFile;
+pub(super) use crate::files::page_file::cannot_write;
 
 #[derive(Args)]
 pub(super) struct HtmlArg {
@@ -16,30 +15,9 @@ pub(super) struct HtmlArg {
     pub html: Option<PathBuf>,
 }
 
-/// Where the page goes, if one is wanted.
-pub(super) struct HtmlFile<'a>(Option<(&'a Path, WholeFile)>);
-
 impl HtmlArg {
-    /// Fails now, so that no simulation is wasted.
-    pub fn open(&self) -> Result<HtmlFile<'_>, CliError> {
-        let Some(path) = self.html.as_deref() else { return Ok(HtmlFile(None)) };
-        if !is_free_for_a_page(path).map_err(cannot_write(path))? {
-            return Err(CliError::Message(format!(
-                "{} is not a page that fightlab wrote, so it will not be replaced\nMove it, or give --html another file.",
-                path.display()
-            )));
-        }
-        Ok(HtmlFile(Some((path, WholeFile::open(path).map_err(cannot_write(path))?))))
+    /// Fails before the simulation starts if the page could not be written.
+    pub fn open(&self) -> Result<Option<PageFile>, CliError> {
+        Ok(self.html.as_deref().map(|path| PageFile::open(path, "--html")).transpose()?)
     }
-}
-
-impl HtmlFile<'_> {
-    pub fn write(&self, page: impl FnOnce() -> String) -> Result<(), CliError> {
-        let Some((path, file)) = &self.0 else { return Ok(()) };
-        file.write(page()).map_err(cannot_write(path))
-    }
-}
-
-pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CliError {
-    move |error| CliError::Message(format!("cannot write to {}: {error}", path.display()))
 }

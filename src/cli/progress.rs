@@ -53,34 +53,3 @@ fn draw_bar(context: &Context, finished: &Receiver<()>) {
         bar.finish_and_clear();
     }
 }
-
-/// Does the work while showing how far `done` is towards `total`.
-pub(super) fn with_progress<T>(
-    quiet: bool,
-    total: u64,
-    done: impl Fn() -> u64 + Send,
-    work: impl FnOnce() -> T,
-) -> T {
-    if quiet || !io::stderr().is_terminal() {
-        return work();
-    }
-    std::thread::scope(|scope| {
-        let (_working, finished) = mpsc::channel();
-        // The work matters more than the bar, so it goes on even if the thread cannot start.
-        _ = std::thread::Builder::new().spawn_scoped(scope, move || draw(total, done, &finished));
-        work()
-    })
-}
-
-fn draw(total: u64, done: impl Fn() -> u64, finished: &Receiver<()>) {
-    let template = if total == 0 { OPEN_ENDED } else { TEMPLATE };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let mut bar = None;
-    while finished.recv_timeout(REDRAW_EVERY) == Err(RecvTimeoutError::Timeout) {
-        bar.get_or_insert_with(|| ProgressBar::new(total).with_style(style.clone()))
-            .set_position(done());
-    }
-    if let Some(bar) = bar {
-        bar.finish_and_clear();
-    }
-}

@@ -78,7 +78,9 @@ impl Tune {
         let files = self.write.then(open_files).transpose()?;
 
         let outcome = show_progress(args.quiet, &context, || plan.execute(&context))?;
-        page.write(|| tuned_html(&outcome))?;
+        if let Some(page) = page {
+            page.write(&tuned_html(&outcome))?;
+        }
         console::print_verdict(match args.format.encoding() {
             None => tuned_text(&outcome, console::width()),
             Some(encoding) => tuned_table(&outcome, encoding),

@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod folder;
+pub(crate) mod page_file;
 pub(crate) mod recognise;
 pub(crate) mod run;
 mod run_writer;

@@ -2,12 +2,8 @@
 
 use super::number::{decimals_to_show, rounded};
 use super::table::Cell;
-use crate::engine::contract::Value;
 use crate::metrics::{Metric, Scale};
 use crate::stats::paired::Difference;
-
-/// A list or table of more characters than this is cut short for a person.
-const LONGEST_VALUE: usize = 40;
 
 pub(crate) fn metric_cell(metric: &Metric, value: Option<f64>) -> Cell<'static> {
     match (value, metric.scale) {
@@ -23,24 +19,6 @@ pub(crate) fn shift_cells<'a>(shift: Option<Difference>) -> [Cell<'a>; 3] {
     let bounds = shift.and_then(|shift| shift.bounds);
     [shift.map(|shift| shift.value), bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)]
         .map(|figure| figure.map_or(Cell::Empty, Cell::Real))
-}
-
-/// A scenario's value in a cell of its own. Lists and tables read as JSON.
-pub(crate) fn value_cell(value: Option<&Value>) -> Cell<'_> {
-    match value {
-        None => Cell::Empty,
-        Some(Value::Number(number)) => Cell::Exact(*number),
-        Some(Value::Text(text)) => Cell::text(text),
-        Some(other) => Cell::text(serde_json::json!(other).to_string()),
-    }
-}
-
-pub(crate) fn value_text(value: Option<&Value>) -> String {
-    let text = value.map_or("none".into(), |value| serde_json::json!(value).to_string());
-    match text.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text,
-    }
 }
 
 /// How one metric reads on a terminal: shares as percentages and their differences as points, all

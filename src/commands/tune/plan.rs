@@ -5,8 +5,8 @@ use super::outcome::{JudgedCheck, Outcome, TunedValue, TunedVariable, VariableSu
 use super::problem::Problem;
 use super::simulated::CLOSE_CALL_FIGHTS;
 use super::solve::{Solution, solve};
+use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
-use crate::report::text::counted;
 use crate::scenario::{Parameter, Scenario, SearchVariable};
 use crate::stats::sequential::Verdict;
 

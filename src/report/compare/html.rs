@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::rows::{alteration_rows, cause_rows, title};
-use crate::commands::compare::{Compared, Comparison, Move, Presence};
+use super::wording::{cause_rows, change_rows, title};
+use crate::commands::compare::{ComparedMatchup, Move, Outcome, Presence};
 use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::number::grouped;
@@ -20,25 +20,24 @@ const MOST_IN_DETAIL: usize = 6;
 const MOST_ROWS: usize = 50;
 const MOST_NAMED: usize = 3;
 
-pub(crate) fn comparison_html(comparison: &Comparison<'_>) -> String {
-    let settings = comparison.versions[0].scenario.settings();
+pub(crate) fn comparison_html(outcome: &Outcome) -> String {
     let facts = &[
-        counted(comparison.matchups.len() as u64, "matchup"),
-        format!("{} a side", counted(settings.fights, "fight")),
-        format!("seed {}", settings.seed),
+        counted(outcome.matchups.len() as u64, "matchup"),
+        format!("{} a side", counted(outcome.fights, "fight")),
+        format!("seed {}", outcome.seed),
     ];
-    let is_altered = |matchup: &&Compared<'_>| !matchup.alterations.is_empty();
-    let altered: Vec<_> = comparison.matchups.iter().filter(is_altered).collect();
-    let changes = alteration_rows(&altered);
+    let is_altered = |matchup: &&ComparedMatchup| !matchup.causes.is_empty();
+    let altered: Vec<_> = outcome.matchups.iter().filter(is_altered).collect();
+    let changes = change_rows(&altered);
     let more = html! {
         @if let more @ 1.. = changes.len().saturating_sub(MOST_ROWS) { p.aside { "And " (grouped(more as u64)) " more." } }
     };
     let body = html! {
-        (findings(&headlines(comparison, &altered)))
+        (findings(&headlines(outcome, &altered)))
         @if !altered.is_empty() {
             (table("What changed", &["value", "from", "to"], 1, &changes[..changes.len().min(MOST_ROWS)], more))
-            (moves(comparison, &altered))
-            @for matchup in altered.iter().take(MOST_IN_DETAIL) { (detail(comparison, matchup)) }
+            (moves(outcome, &altered))
+            @for matchup in altered.iter().take(MOST_IN_DETAIL) { (detail(outcome, matchup)) }
         }
         @if altered.len() > MOST_IN_DETAIL {
             p.aside {
@@ -50,15 +49,15 @@ pub(crate) fn comparison_html(comparison: &Comparison<'_>) -> String {
     page("Before and after", facts, body)
 }
 
-fn headlines(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Vec<Finding> {
-    let metric = &comparison.metrics[0];
+fn headlines(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Vec<Finding> {
+    let metric = &outcome.metrics[0];
     let (words, _) = metric_words(&metric.name);
     let moved: Vec<_> = altered.iter().filter(|matchup| matchup.moves[0].is_clear()).collect();
-    let line = |matchup: &&&Compared<'_>| {
-        html! { (shown(&title(comparison, matchup))) ": " (from_to(metric, matchup.moves[0])) }
+    let line = |matchup: &&&ComparedMatchup| {
+        html! { (shown(&title(matchup))) ": " (from_to(metric, matchup.moves[0])) }
     };
     let lines: Vec<_> = moved.iter().take(MOST_NAMED).map(line).collect();
-    let all = counted(comparison.matchups.len() as u64, "matchup");
+    let all = counted(outcome.matchups.len() as u64, "matchup");
     let (claim, evidence) = match (altered.len() as u64, moved.len() as u64) {
         (0, _) => {
             ("No matchup has changed".into(), html! { "Those on both sides have the same values." })
@@ -67,7 +66,7 @@ fn headlines(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Vec<Find
             format!("The {words} moved by no more than noise"),
             html! { "The change reaches " (grouped(reached)) " of " (all) "." },
         ),
-        (_, count) if count == comparison.matchups.len() as u64 => {
+        (_, count) if count == outcome.matchups.len() as u64 => {
             let place = if count == 1 { String::new() } else { format!(" in all {all}") };
             (format!("The {words} moved{place}"), examples(&lines, count))
         }
@@ -77,8 +76,8 @@ fn headlines(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Vec<Find
     };
     let mut findings = vec![Finding { tone: Tone::Plain, claim, evidence }];
     for (presence, word) in [(Presence::Added, "new"), (Presence::Removed, "gone")] {
-        let all = || comparison.matchups.iter().filter(|matchup| matchup.presence() == presence);
-        let line = |matchup| html! { (shown(&title(comparison, matchup))) };
+        let all = || outcome.matchups.iter().filter(|matchup| matchup.presence == presence);
+        let line = |matchup| html! { (shown(&title(matchup))) };
         let (lines, count) =
             (Vec::from_iter(all().take(MOST_NAMED).map(line)), all().count() as u64);
         findings.extend((count > 0).then(|| Finding {
@@ -91,16 +90,16 @@ fn headlines(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Vec<Find
 }
 
 fn from_to(metric: &Metric, moved: Move) -> String {
-    let notation = Notation::of(metric, [moved.shift]);
+    let notation = Notation::of(metric, [moved.difference]);
     format!("{} → {}", notation.value(moved.before), notation.value(moved.after))
 }
 
-/// The first metric of the largest movers: where it was and is, and by how much it moved.
-fn moves(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Markup {
-    let metric = &comparison.metrics[0];
+/// Draws the first metric of the largest movers: where it was and is, and by how much it moved.
+fn moves(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Markup {
+    let metric = &outcome.metrics[0];
     let (name, unit) = (&metric.name, Unit::of(metric));
     let rows = altered.iter().take(MOST_MATCHUPS);
-    let rows = rows.map(|matchup| (shown(&title(comparison, matchup)), matchup.moves[0]));
+    let rows = rows.map(|matchup| (shown(&title(matchup)), matchup.moves[0]));
     let levels = rows.clone().map(|(label, moved)| Dot {
         hover: format!("{label}: {}", from_to(metric, moved)),
         figure: from_to(metric, moved),
@@ -109,22 +108,10 @@ fn moves(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Markup {
         label,
         ..Dot::default()
     });
-    let shifts = rows.map(|(label, moved)| Dot::of_shift(label, metric, moved.shift));
+    let shifts = rows.map(|(label, moved)| Dot::of_shift(label, metric, moved.difference));
     let both = vec![
-        Plot::new(
-            "Before ○ and after ●".into(),
-            String::new(),
-            metric_title(name),
-            unit,
-            levels.collect(),
-        ),
-        Plot::new(
-            "The change".into(),
-            String::new(),
-            change_title(name, unit),
-            Unit::Change,
-            shifts.collect(),
-        ),
+        plot("Before ○ and after ●", metric_title(name), unit, levels.collect()),
+        plot("The change", change_title(name, unit), Unit::Change, shifts.collect()),
     ];
     let mut lead = "Both sides had the same luck. The line through a change is its 95% interval, \
                     and a grey dot is within noise."
@@ -138,10 +125,10 @@ fn moves(comparison: &Comparison<'_>, altered: &[&Compared<'_>]) -> Markup {
     section(&capitalised(&metric_words(name).0), &lead, plots(both))
 }
 
-fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
-    let all = comparison.metrics.iter().zip(matchup.moves.iter().copied());
+fn detail(outcome: &Outcome, matchup: &ComparedMatchup) -> Markup {
+    let all = outcome.metrics.iter().zip(matchup.moves.iter().copied());
     let mut moved: Vec<_> = all.filter(|(_, moved)| moved.is_clear()).collect();
-    let size = |moved: Move| match moved.before.zip(moved.shift) {
+    let size = |moved: Move| match moved.before.zip(moved.difference) {
         Some((before, shift)) => (shift.value / before).abs(),
         None => f64::INFINITY,
     };
@@ -149,7 +136,7 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
     let relative = |&(metric, moved): &(&Metric, Move)| {
         let label = metric_title(&metric.name);
         let scale = moved.before.filter(|&before| before != 0.0).map(|before| 100.0 / before.abs());
-        let shift: Option<(Difference, f64)> = moved.shift.zip(scale);
+        let shift: Option<(Difference, f64)> = moved.difference.zip(scale);
         Dot {
             hover: format!("{label}: {}", from_to(metric, moved)),
             figure: from_to(metric, moved),
@@ -164,16 +151,9 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
     let mut drawn = Vec::from_iter((!moved.is_empty()).then(|| {
         let dots = moved.iter().take(MOST_ROWS).map(relative).collect();
         let axis = "Change (% of the value before)".into();
-        Plot::new(
-            "All that moved by more than noise".into(),
-            String::new(),
-            axis,
-            Unit::Change,
-            dots,
-        )
+        plot("All that moved by more than noise", axis, Unit::Change, dots)
     }));
-    if let Some(causes) = &matchup.causes {
-        let (metric, mut rows) = cause_rows(comparison, matchup, causes);
+    if let Some((metric, mut rows)) = cause_rows(outcome, matchup) {
         // The last two are the interplay and the whole.
         rows.drain(MOST_ROWS.min(rows.len() - 2)..rows.len() - 2);
         let dot = |(cause, shift, remark): (&str, _, &str)| Dot {
@@ -182,14 +162,12 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>) -> Markup {
         };
         let axis = change_title(&metric.name, Unit::of(metric));
         let dots = rows.into_iter().map(dot).collect();
-        drawn.push(Plot::new(
-            "What each value does alone".into(),
-            String::new(),
-            axis,
-            Unit::Change,
-            dots,
-        ));
+        drawn.push(plot("What each value does alone", axis, Unit::Change, dots));
     }
     let lead = if moved.is_empty() { "No metric moved by more than noise." } else { "" };
-    section(&shown(&title(comparison, matchup)), lead, plots(drawn))
+    section(&shown(&title(matchup)), lead, plots(drawn))
+}
+
+fn plot(caption: &str, axis: String, unit: Unit, dots: Vec<Dot>) -> Plot {
+    Plot::new(caption.into(), String::new(), axis, unit, dots)
 }

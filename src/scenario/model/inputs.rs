@@ -35,7 +35,7 @@ struct Participant {
 }
 
 /// One value that is not the same in two [`Inputs`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct Alteration {
     pub path: String,
     /// `None` where it is left out.
@@ -43,8 +43,10 @@ pub(crate) struct Alteration {
     pub after: Option<Value>,
     /// The fields beside it that default to it and moved with it.
     pub followers: Vec<String>,
+    #[serde(skip)]
     part: Part,
     /// From the part's record to the value; none if the whole part is another.
+    #[serde(skip)]
     members: Vec<Member>,
 }
 

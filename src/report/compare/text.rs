@@ -1,22 +1,22 @@
 //! A comparison for the terminal: what changed, which matchups moved, and the largest movers in detail.
 
-use super::rows::{alteration_rows, cause_rows, title};
-use crate::commands::compare::{Causes, Compared, Comparison, Move, Presence};
+use super::wording::{CauseRow, cause_rows, change_rows, title};
+use crate::commands::compare::{ComparedMatchup, Move, Outcome, Presence};
 use crate::metrics::{Metric, Scale};
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
 
-const MOST_ALTERATIONS: usize = 12;
+const MOST_CHANGES: usize = 12;
 const MOST_MATCHUPS: usize = 30;
 const MOST_IN_DETAIL: usize = 3;
 
-pub(crate) fn comparison_text(comparison: &Comparison<'_>, width: usize) -> String {
-    let matchups = &comparison.matchups;
+pub(crate) fn comparison_text(outcome: &Outcome, width: usize) -> String {
+    let matchups = &outcome.matchups;
     let line = |text: &str| wrap(text, width, 0) + "\n";
-    let (touched, untouched): (Vec<_>, Vec<_>) = matchups.iter().partition(|matchup| {
-        !matchup.alterations.is_empty() || matchup.presence() != Presence::Both
-    });
+    let (touched, untouched): (Vec<_>, Vec<_>) = matchups
+        .iter()
+        .partition(|matchup| !matchup.causes.is_empty() || matchup.presence != Presence::Both);
     if touched.is_empty() {
         let matchups = counted(matchups.len() as u64, "matchup");
         return line(&format!(
@@ -24,28 +24,26 @@ pub(crate) fn comparison_text(comparison: &Comparison<'_>, width: usize) -> Stri
         ));
     }
     let (altered, one_sided): (Vec<_>, Vec<_>) =
-        touched.into_iter().partition(|matchup| matchup.presence() == Presence::Both);
+        touched.into_iter().partition(|matchup| matchup.presence == Presence::Both);
 
     let mut parts = Vec::new();
-    parts.extend((!altered.is_empty()).then(|| alterations(&altered, width)));
-    parts.extend((altered.len() > 1).then(|| overview(comparison, &altered, width)));
-    let has_moved = |matchup: &&&Compared<'_>| {
+    parts.extend((!altered.is_empty()).then(|| changes_grid(&altered, width)));
+    parts.extend((altered.len() > 1).then(|| overview(outcome, &altered, width)));
+    let has_moved = |matchup: &&&ComparedMatchup| {
         altered.len() == 1 || matchup.moves.iter().any(|moved| moved.is_clear())
     };
     for matchup in altered.iter().filter(has_moved).take(MOST_IN_DETAIL) {
-        parts.push(detail(comparison, matchup, width));
-        parts.extend(
-            matchup.causes.as_ref().map(|causes| blame(comparison, matchup, causes, width)),
-        );
+        parts.push(detail(outcome, matchup, width));
+        if let Some((metric, rows)) = cause_rows(outcome, matchup) {
+            parts.push(causes_grid(metric, &rows, width));
+        }
     }
-    parts.extend((!one_sided.is_empty()).then(|| overview(comparison, &one_sided, width)));
+    parts.extend((!one_sided.is_empty()).then(|| overview(outcome, &one_sided, width)));
 
     let mut notes = Vec::new();
     if !untouched.is_empty() {
-        notes.push(format!(
-            "No change reaches {}.",
-            counted(untouched.len() as u64, "other matchup")
-        ));
+        let others = counted(untouched.len() as u64, "other matchup");
+        notes.push(format!("No change reaches {others}."));
     }
     if altered.len() > MOST_IN_DETAIL {
         notes.push("--hero and --foe show others in detail, and --format csv all of them.".into());
@@ -57,15 +55,15 @@ pub(crate) fn comparison_text(comparison: &Comparison<'_>, width: usize) -> Stri
     parts.join("\n")
 }
 
-fn alterations(matchups: &[&Compared<'_>], width: usize) -> String {
-    let all = alteration_rows(matchups);
-    let shown = || all.iter().take(MOST_ALTERATIONS);
+fn changes_grid(matchups: &[&ComparedMatchup], width: usize) -> String {
+    let all = change_rows(matchups);
+    let shown = || all.iter().take(MOST_CHANGES);
     let columns = vec![
         Column::text("changed", shown().map(|row| &row[0])),
         Column::text("from", shown().map(|row| &row[1])),
         Column::text("to", shown().map(|row| &row[2])),
     ];
-    grid(columns, width) + &more(all.len(), MOST_ALTERATIONS, "more value")
+    grid(columns, width) + &more(all.len(), MOST_CHANGES, "more value")
 }
 
 fn more(all: usize, shown: usize, noun: &str) -> String {
@@ -75,44 +73,38 @@ fn more(all: usize, shown: usize, noun: &str) -> String {
     }
 }
 
-/// The first metric, a matchup a row.
-fn overview(comparison: &Comparison<'_>, matchups: &[&Compared<'_>], width: usize) -> String {
-    let (metric, shown) = (&comparison.metrics[0], &matchups[..matchups.len().min(MOST_MATCHUPS)]);
-    let notation = Notation::of(metric, shown.iter().map(|matchup| matchup.moves[0].shift));
-    let each = |cell: &dyn Fn(Presence, Move) -> String| -> Vec<String> {
-        shown.iter().map(|matchup| cell(matchup.presence(), matchup.moves[0])).collect()
-    };
+/// Shows the first metric, with a row for each matchup.
+fn overview(outcome: &Outcome, matchups: &[&ComparedMatchup], width: usize) -> String {
+    let (metric, shown) = (&outcome.metrics[0], &matchups[..matchups.len().min(MOST_MATCHUPS)]);
+    let notation = Notation::of(metric, shown.iter().map(|matchup| matchup.moves[0].difference));
+    let moves = || shown.iter().map(|matchup| (matchup.presence, matchup.moves[0]));
     let unless = |absent: bool, value| if absent { String::new() } else { notation.value(value) };
-    let remark = |presence, moved: Move| match presence {
+    let before = moves().map(|(side, moved)| unless(side == Presence::Added, moved.before));
+    let after = moves().map(|(side, moved)| unless(side == Presence::Removed, moved.after));
+    let remark = |(presence, moved): (Presence, Move)| match presence {
         Presence::Added => "added".into(),
         Presence::Removed => "removed".into(),
-        Presence::Both if moved.is_clear() || moved.shift.is_none() => String::new(),
+        Presence::Both if moved.is_clear() || moved.difference.is_none() => String::new(),
         Presence::Both => "within noise".into(),
     };
     let columns = vec![
-        Column::text("matchup", shown.iter().map(|matchup| title(comparison, matchup))),
-        Column::figures(
-            "before",
-            each(&|presence, moved| unless(presence == Presence::Added, moved.before)),
-        ),
-        Column::figures(
-            "after",
-            each(&|presence, moved| unless(presence == Presence::Removed, moved.after)),
-        ),
-        Column::figures("change", each(&|_, moved| notation.shift(moved.shift))),
-        Column::figures("±", each(&|_, moved| notation.margin(moved.shift))),
-        Column::figures("", each(&remark)),
+        Column::text("matchup", shown.iter().map(|matchup| title(matchup))),
+        Column::figures("before", before),
+        Column::figures("after", after),
+        Column::figures("change", moves().map(|(_, moved)| notation.shift(moved.difference))),
+        Column::figures("±", moves().map(|(_, moved)| notation.margin(moved.difference))),
+        Column::figures("", moves().map(remark)),
     ];
-    let are_movers = shown[0].presence() == Presence::Both;
+    let are_movers = shown[0].presence == Presence::Both;
     let heading = if are_movers { "largest moves first" } else { "in matchups that came or went" };
     let rest = more(matchups.len(), MOST_MATCHUPS, "more matchup");
     format!("{}, {heading}\n{}{rest}", printable(&metric.name), grid(columns, width))
 }
 
-/// The first metric and all that moved, largest first.
-fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>, width: usize) -> String {
+/// Shows the first metric and all that moved, largest first.
+fn detail(outcome: &Outcome, matchup: &ComparedMatchup, width: usize) -> String {
     let mut rows: Vec<(&Metric, Move)> =
-        comparison.metrics.iter().zip(matchup.moves.iter().copied()).collect();
+        outcome.metrics.iter().zip(matchup.moves.iter().copied()).collect();
     // A percentile moves by whole rounds or not at all, which would always put it on top.
     let size = |(metric, moved): &(&Metric, Move)| {
         if metric.scale == Scale::Whole { 0.0 } else { moved.size(metric) }
@@ -121,31 +113,25 @@ fn detail(comparison: &Comparison<'_>, matchup: &Compared<'_>, width: usize) -> 
     let still: Vec<_> = rows.extract_if(1.., |(_, moved)| !moved.is_clear()).collect();
 
     let each = |cell: fn(Notation, Move) -> String| {
-        rows.iter().map(move |&(metric, moved)| cell(Notation::of(metric, [moved.shift]), moved))
+        rows.iter()
+            .map(move |&(metric, moved)| cell(Notation::of(metric, [moved.difference]), moved))
     };
     let columns = vec![
         Column::text("metric", rows.iter().map(|(metric, _)| &metric.name)),
         Column::figures("before", each(|notation, moved| notation.value(moved.before))),
         Column::figures("after", each(|notation, moved| notation.value(moved.after))),
-        Column::figures("change", each(|notation, moved| notation.shift(moved.shift))),
-        Column::figures("±", each(|notation, moved| notation.margin(moved.shift))),
+        Column::figures("change", each(|notation, moved| notation.shift(moved.difference))),
+        Column::figures("±", each(|notation, moved| notation.margin(moved.difference))),
     ];
-    let mut text =
-        format!("{}\n{}", wrap(&title(comparison, matchup), width, 0), grid(columns, width));
-    if let count @ 1.. = still.iter().filter(|(_, moved)| moved.shift.is_some()).count() {
+    let mut text = format!("{}\n{}", wrap(&title(matchup), width, 0), grid(columns, width));
+    if let count @ 1.. = still.iter().filter(|(_, moved)| moved.difference.is_some()).count() {
         text +=
             &format!("{} moved by no more than noise.\n", counted(count as u64, "other metric"));
     }
     text
 }
 
-fn blame(
-    comparison: &Comparison<'_>,
-    matchup: &Compared<'_>,
-    causes: &Causes,
-    width: usize,
-) -> String {
-    let (metric, rows) = cause_rows(comparison, matchup, causes);
+fn causes_grid(metric: &Metric, rows: &[CauseRow<'_>], width: usize) -> String {
     let notation = Notation::of(metric, rows.iter().map(|row| row.1));
     let columns = vec![
         Column::text("cause", rows.iter().map(|row| row.0)),

@@ -1,0 +1,78 @@
+//! What `compare` found.
+
+use serde::Serialize;
+
+use crate::commands::MatchupNames;
+use crate::metrics::{Metric, Scale};
+use crate::scenario::Alteration;
+use crate::stats::paired::Difference;
+
+/// Every list of moves or differences in it has one for each metric.
+#[derive(Debug, Serialize)]
+pub(crate) struct Outcome {
+    pub seed: u64,
+    pub fights: u64,
+    /// The first metric ranks the matchups.
+    pub metrics: Vec<Metric>,
+    pub key_columns: Vec<String>,
+    /// The largest movers come first, then those that came or went, then the untouched.
+    pub matchups: Vec<ComparedMatchup>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ComparedMatchup {
+    pub names: MatchupNames,
+    pub presence: Presence,
+    pub moves: Vec<Move>,
+    pub causes: Vec<Cause>,
+    /// This is the whole move less what each cause does alone. It is there only if several were played alone.
+    pub interplay: Option<Vec<Option<Difference>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Presence {
+    Both,
+    Added,
+    Removed,
+}
+
+/// One metric of one matchup, before and after.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Move {
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+    pub difference: Option<Difference>,
+}
+
+/// One changed value.
+#[derive(Debug, Serialize)]
+pub(crate) struct Cause {
+    pub change: Alteration,
+    /// It is `None` if the change was not played alone, or is not valid without the others.
+    pub alone: Option<Vec<Option<Difference>>>,
+}
+
+impl Cause {
+    pub fn effect_on(&self, metric: usize) -> Option<Difference> {
+        self.alone.as_ref()?[metric]
+    }
+}
+
+impl Move {
+    /// Whether it moved by more than noise, or came to be defined or ceased to be.
+    pub fn is_clear(self) -> bool {
+        self.difference.map_or(self.before.is_some() != self.after.is_some(), Difference::is_clear)
+    }
+
+    /// Gives a size from 0 to 1, to rank metrics by: a share's move as it is, and any other relative to the value.
+    pub fn size(self, metric: &Metric) -> f64 {
+        match self.before.zip(self.after) {
+            _ if !self.is_clear() => 0.0,
+            Some((before, after)) if metric.scale == Scale::Share => (after - before).abs(),
+            Some((before, after)) => (after - before).abs() / before.abs().max(after.abs()),
+            None => 1.0,
+        }
+    }
+}

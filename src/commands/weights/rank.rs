@@ -1,0 +1,109 @@
+//! Weighing the values of one group, and ranking them with their exchange rates.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+use super::groups::{WeighedValue, WeightGroup};
+use super::outcome::{Ranking, Response, Weight};
+use super::steps::{Experiment, StepSearch, Variant};
+use crate::commands::{Context, MatchupNames};
+use crate::engine::contract::Unit;
+use crate::engine::{Interrupted, try_map_in_order};
+use crate::scenario::{KeyColumns, Owner, Parameter};
+use crate::stats::paired::Difference;
+
+/// Unless told otherwise, exchange rates are in the stat that players count in, if the game has it.
+const USUAL_UNITS: [&str; 2] = ["str", "strength"];
+
+/// Failing that, they prefer a unit whose margin is at most this part of its weight.
+const LOOSEST_UNIT: f64 = 0.25;
+
+pub(super) fn rank(
+    experiment: &Experiment<'_>,
+    group: &WeightGroup,
+    unit: Option<&str>,
+    columns: &KeyColumns,
+    context: &Context,
+) -> Result<Ranking, Interrupted> {
+    let (scenario, base) = (experiment.scenario, &Variant::base(experiment, &group.matchups)?);
+    let owner = group.values[0].parameter.owner;
+    let has_one_owner = group.values.iter().all(|value| value.parameter.owner == owner);
+    let weigh = |&WeighedValue { ref parameter, held }: &WeighedValue| {
+        let point = point(parameter);
+        let (gain, response) = StepSearch { experiment, base, parameter, held, point }.weigh()?;
+        context.advance(1);
+        let weight = Weight {
+            path: parameter.path.clone(),
+            name: if has_one_owner { parameter.name() } else { parameter.path.clone() },
+            value: parameter.value,
+            point,
+            per_point: gain.as_ref().map(|gain| gain.difference_in(experiment.metric)),
+            worth: None,
+            response,
+        };
+        Ok::<_, Interrupted>((weight, gain))
+    };
+    let (mut weights, gains): (Vec<_>, Vec<_>) =
+        try_map_in_order(group.values.par_iter(), weigh)?.into_iter().unzip();
+
+    let unit = choose_unit(&weights, &group.values, unit);
+    if let Some(unit) = unit {
+        for (weight, gain) in weights.iter_mut().zip(&gains) {
+            let gains = gain.as_ref().zip(gains[unit].as_ref());
+            weight.worth = gains.and_then(|(gain, unit)| gain.in_units_of(unit));
+        }
+        weights[unit].worth = Some(Difference::exactly(1.0));
+    }
+    weights.sort_by_key(|weight| Reverse(heaviness(weight)));
+    let unit_path = unit.map(|unit| &group.values[unit].parameter.path);
+    let names = |&at: &usize| MatchupNames::new(scenario, &scenario.matchups()[at], columns);
+    Ok(Ranking {
+        matchups: group.matchups.iter().map(names).collect(),
+        value: base.estimate().map(|estimate| estimate.value),
+        fighter: match owner {
+            Owner::Fighter(index) if has_one_owner => Some(scenario.fighters()[index].name.clone()),
+            _ => None,
+        },
+        unit: weights.iter().position(|weight| Some(&weight.path) == unit_path),
+        weights,
+    })
+}
+
+/// Finds the value that was asked for, or else one whose every point counts alike.
+fn choose_unit(weights: &[Weight], values: &[WeighedValue], asked: Option<&str>) -> Option<usize> {
+    let is_called = |at: usize, name: &str| values[at].parameter.is_called(name);
+    let mut clear = (0..weights.len()).filter(|&at| weights[at].is_clear());
+    if let Some(name) = asked {
+        return clear.find(|&at| is_called(at, name));
+    }
+    let mut even = clear.filter(|&at| weights[at].response == Response::Slope);
+    let is_usual = |&at: &usize| USUAL_UNITS.iter().any(|name| is_called(at, name));
+    let is_tight = |gain: Difference| gain.margin() < Some(gain.value.abs() * LOOSEST_UNIT);
+    let well_known = even.clone().find(|&at| weights[at].per_point.is_some_and(is_tight));
+    even.clone().find(is_usual).or(well_known).or(even.next())
+}
+
+/// Sizes are never negative, so their bits sort as they do.
+fn heaviness(weight: &Weight) -> (u64, u64, bool) {
+    let size = |gain: Option<Difference>| gain.map_or(0.0, |gain| gain.value.abs()).to_bits();
+    let ahead = if let Response::StepAhead { gain, .. } = weight.response { gain } else { None };
+    (size(weight.per_point), size(ahead), weight.response != Response::NoEffect)
+}
+
+/// A point is 1, except where that would be a leap: a share moves by a hundredth, and a small factor or
+/// duration by a tenth or a hundredth.
+fn point(parameter: &Parameter) -> f64 {
+    let (bounds, size) = (parameter.bounds, parameter.value.abs());
+    let is_counted =
+        parameter.owner != Owner::Constants && size.fract() == 0.0 && bounds.max > 10.0;
+    match bounds.unit {
+        _ if bounds.whole => 1.0,
+        Unit::Share => 0.01,
+        Unit::Percent => 1.0,
+        Unit::Plain if is_counted => 1.0,
+        _ if size >= 10.0 => 1.0,
+        _ if size >= 1.0 => 0.1,
+        _ => 0.01,
+    }
+}

@@ -1,0 +1,249 @@
+//! Moving one value point by point, and finding how far it goes before any fight changes.
+//!
+//! This asks nothing of the game. Variants have the same luck, so equal odds give equal tallies,
+//! down to the last point of damage, and unequal odds soon give unequal ones.
+
+use std::slice;
+
+use super::outcome::Response;
+use crate::engine::{Interrupted, Side, Tally};
+use crate::metrics::Metric;
+use crate::scenario::{Inputs, Parameter, Scenario};
+use crate::stats::fault::unless_faulty;
+use crate::stats::paired::{BatchEstimate, PairedFights, PairedSample};
+
+/// A probe plays the first number of fights, and the second only if those were all alike.
+/// The search's answer is then confirmed on all the fights.
+const PROBE_FIGHTS: [u64; 2] = [128, 4096];
+
+/// Each leap of a search goes this many times farther than the last.
+const LEAP: i64 = 8;
+
+/// No field has more points than this that a designer would tell apart.
+const FARTHEST: i64 = 1 << 40;
+
+/// What all the weights of one request are measured on.
+pub(super) struct Experiment<'a> {
+    pub scenario: &'a Scenario,
+    pub paired: PairedFights<'a>,
+    pub metric: &'a Metric,
+    pub points: u64,
+}
+
+/// The matchups of a group, played with one value moved by some points.
+pub(super) struct Variant<'a> {
+    matchups: &'a [usize],
+    points: i64,
+    inputs: Vec<Inputs>,
+    samples: Vec<PairedSample>,
+}
+
+impl<'a> Variant<'a> {
+    pub fn base(experiment: &Experiment<'_>, matchups: &'a [usize]) -> Result<Self, Interrupted> {
+        let Experiment { scenario, paired, metric, .. } = experiment;
+        let inputs: Vec<_> =
+            matchups.iter().map(|&at| scenario.inputs_of(&scenario.matchups()[at])).collect();
+        let samples = inputs.iter().map(|inputs| paired.sample(inputs, slice::from_ref(*metric)));
+        Ok(Self { matchups, points: 0, samples: samples.collect::<Result<_, _>>()?, inputs })
+    }
+
+    pub fn estimate(&self) -> Option<BatchEstimate> {
+        BatchEstimate::mean(self.samples.iter().map(|sample| sample.estimates[0].as_ref()))
+    }
+
+    /// Whether every fight went the same way. The metric is compared too, since a reward can move it alone.
+    fn is_like(&self, other: &Self) -> bool {
+        let value = |sample: &PairedSample| Some(sample.estimates[0].as_ref()?.value);
+        let mut pairs = self.samples.iter().zip(&other.samples);
+        pairs.all(|(mine, theirs)| mine.tally == theirs.tally && value(mine) == value(theirs))
+    }
+}
+
+/// How far the fights stay just as they are in some variant.
+enum Plateau {
+    /// They change, but so rarely that no one point can be called the step.
+    None,
+    /// They first change at this number of points.
+    EndsAt(i64),
+    /// They stay the same as far as the value may go.
+    Endless,
+}
+
+pub(super) struct StepSearch<'a> {
+    pub experiment: &'a Experiment<'a>,
+    pub base: &'a Variant<'a>,
+    pub parameter: &'a Parameter,
+    /// This side stays as it is.
+    pub held: Option<Side>,
+    pub point: f64,
+}
+
+impl<'a> StepSearch<'a> {
+    /// Measures the gain per point, and how the fights respond.
+    pub fn weigh(&self) -> Result<(Option<BatchEstimate>, Response), Interrupted> {
+        let (base, stride) = (self.base, self.experiment.points as i64);
+        let gain = |variant: &Variant<'_>| Some(variant.estimate()?.minus(&base.estimate()?));
+        let per_point = |variant: &Variant<'_>| Some(gain(variant)?.over(variant.points as f64));
+        let Some(next) = self.play_towards(stride)? else {
+            let lower = self.play_towards(-stride)?;
+            let response = match &lower {
+                Some(lower) if lower.is_like(base) => self.response_below()?,
+                _ => Response::AtLimit,
+            };
+            return Ok((lower.as_ref().and_then(per_point), response));
+        };
+        let response = if next.is_like(base) {
+            match self.plateau(&next, 1)? {
+                Plateau::None => Response::Slope,
+                Plateau::Endless => self.response_below()?,
+                Plateau::EndsAt(step) => Response::StepAhead {
+                    at: self.value(step),
+                    gain: self.play(step)?.and_then(|variant| {
+                        Some(gain(&variant)?.difference_in(self.experiment.metric))
+                    }),
+                },
+            }
+        } else if next.points == 1 {
+            let at = self.value(1);
+            match self.plateau(&next, 1)? {
+                Plateau::EndsAt(step) if step > 2 => {
+                    Response::StepNow { at, then: Some(self.value(step)) }
+                }
+                Plateau::Endless if self.allows(2) => Response::StepNow { at, then: None },
+                _ => Response::Slope,
+            }
+        } else {
+            Response::Slope
+        };
+        Ok((per_point(&next), response))
+    }
+
+    fn value(&self, points: i64) -> f64 {
+        self.parameter.moved_by(points as f64, self.point)
+    }
+
+    fn allows(&self, points: i64) -> bool {
+        self.inputs(points).is_some()
+    }
+
+    /// Plays the variant this many points up or down, or the farthest one on the way that is valid.
+    fn play_towards(&self, points: i64) -> Result<Option<Variant<'a>>, Interrupted> {
+        if self.allows(points) {
+            return self.play(points);
+        }
+        let (mut allowed, mut beyond) = (0_i64, points);
+        while allowed.abs_diff(beyond) > 1 {
+            let middle = allowed.midpoint(beyond);
+            if self.allows(middle) { allowed = middle } else { beyond = middle }
+        }
+        if allowed == 0 { Ok(None) } else { self.play(allowed) }
+    }
+
+    /// Gives `None` if the value may not be there.
+    fn play(&self, points: i64) -> Result<Option<Variant<'a>>, Interrupted> {
+        let Some(inputs) = self.inputs(points) else { return Ok(None) };
+        let Experiment { paired, metric, .. } = self.experiment;
+        let sample = |at: usize| {
+            if self.is_reached(&inputs, at) {
+                paired.sample(&inputs[at], slice::from_ref(*metric))
+            } else {
+                Ok(self.base.samples[at].clone())
+            }
+        };
+        let samples = unless_faulty((0..inputs.len()).map(sample).collect())?;
+        Ok(samples.map(|samples| Variant { matchups: self.base.matchups, points, inputs, samples }))
+    }
+
+    /// Tells a cap from no effect, for a value that does nothing from here up.
+    fn response_below(&self) -> Result<Response, Interrupted> {
+        Ok(match self.plateau(self.base, -1)? {
+            Plateau::Endless => Response::NoEffect,
+            Plateau::EndsAt(points) => Response::Capped { from: self.value(points + 1) },
+            Plateau::None => Response::Capped { from: self.parameter.value },
+        })
+    }
+
+    /// Searches from a variant, upwards for a `direction` of 1 and downwards for -1.
+    fn plateau(&self, from: &Variant<'_>, direction: i64) -> Result<Plateau, Interrupted> {
+        let points = |distance: i64| from.points + direction * distance;
+        let mut prober = Prober { search: self, from, known: Vec::new() };
+        let (mut alike, mut beyond) = (0, 1);
+        while beyond < FARTHEST && prober.is_alike(points(beyond))? {
+            (alike, beyond) = (beyond, beyond * LEAP);
+        }
+        while beyond < FARTHEST && beyond - alike > 1 {
+            let middle = alike.midpoint(beyond);
+            if prober.is_alike(points(middle))? { alike = middle } else { beyond = middle }
+        }
+        if alike > 0 && !self.play(points(alike))?.is_some_and(|last| last.is_like(from)) {
+            return Ok(Plateau::None);
+        }
+        let ends = beyond < FARTHEST && self.allows(points(beyond));
+        Ok(if ends { Plateau::EndsAt(points(beyond)) } else { Plateau::Endless })
+    }
+
+    fn inputs(&self, points: i64) -> Option<Vec<Inputs>> {
+        let (value, bounds) = (self.value(points), self.parameter.bounds);
+        // Building an error message takes longer than a probe does.
+        if !(bounds.min..=bounds.max).contains(&value) {
+            return None;
+        }
+        let changed = self.experiment.scenario.with_numbers([(self.parameter, value)]).ok()?;
+        let inputs = |(&at, base): (&usize, &Inputs)| {
+            let inputs = changed.inputs_of(changed.matchups().get(at)?);
+            match self.held {
+                Some(side) => inputs.with_side_of(base, side),
+                None => Some(inputs),
+            }
+        };
+        self.base.matchups.iter().zip(&self.base.inputs).map(inputs).collect()
+    }
+
+    fn is_reached(&self, inputs: &[Inputs], at: usize) -> bool {
+        !self.base.inputs[at].alterations(&inputs[at]).is_empty()
+    }
+}
+
+/// A few fights of one matchup, and the metric over them.
+type Probe = (Tally, Option<f64>);
+
+/// Compares other values with one variant, on few fights.
+struct Prober<'a> {
+    search: &'a StepSearch<'a>,
+    from: &'a Variant<'a>,
+    /// These are the variant's own probes, for each of [`PROBE_FIGHTS`] that was needed so far.
+    known: Vec<Vec<Probe>>,
+}
+
+impl Prober<'_> {
+    /// A value that is not allowed is not alike.
+    fn is_alike(&mut self, points: i64) -> Result<bool, Interrupted> {
+        let Some(inputs) = self.search.inputs(points) else { return Ok(false) };
+        for (stage, fights) in PROBE_FIGHTS.into_iter().enumerate() {
+            if self.known.len() == stage {
+                let probes = self.from.inputs.iter().map(|inputs| self.probe(inputs, fights));
+                self.known.push(probes.collect::<Result<_, _>>()?);
+            }
+            for (at, known) in self.known[stage].iter().enumerate() {
+                if self.search.is_reached(&inputs, at)
+                    && unless_faulty(self.probe(&inputs[at], fights))?.as_ref() != Some(known)
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn probe(&self, inputs: &Inputs, fights: u64) -> Result<Probe, Interrupted> {
+        let Experiment { paired, metric, .. } = self.search.experiment;
+        let compiled = inputs.compile();
+        let tally = paired.runner.tally(
+            compiled.simulation(),
+            paired.plan(inputs),
+            0..fights.min(paired.fights),
+        )?;
+        let value = metric.take(&tally, &*compiled);
+        Ok((tally, value))
+    }
+}

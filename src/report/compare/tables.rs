@@ -1,0 +1,100 @@
+//! A comparison as tables for programs.
+
+use std::io::{self, Write};
+
+use super::wording::INTERPLAY;
+use crate::commands::compare::{ComparedMatchup, Outcome, Presence};
+use crate::engine::contract::Value;
+use crate::metrics::Metric;
+use crate::report::shift::{metric_cell, shift_cells};
+use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter, key_cells};
+
+const MOVES: &[&str] =
+    &["metric", "before", "after", "difference", "difference_low", "difference_high", "status"];
+
+const CAUSES: &[&str] = &[
+    "metric",
+    "cause",
+    "value_before",
+    "value_after",
+    "difference",
+    "difference_low",
+    "difference_high",
+];
+
+/// Writes the table of moves, or that of causes. Markdown has room for the causes after the moves.
+pub(crate) fn write_comparison(
+    outcome: &Outcome,
+    encoding: Encoding,
+    only_causes: bool,
+    mut out: impl Write,
+) -> io::Result<()> {
+    if !only_causes {
+        write_table(outcome, encoding, MOVES, push_moves, &mut out)?;
+        let has_causes = outcome.matchups.iter().any(|matchup| matchup.interplay.is_some());
+        if !(has_causes && encoding == Encoding::Markdown) {
+            return Ok(());
+        }
+        writeln!(out)?;
+    }
+    write_table(outcome, encoding, CAUSES, push_causes, &mut out)
+}
+
+fn write_table(
+    outcome: &Outcome,
+    encoding: Encoding,
+    columns: &[&str],
+    push_rows: fn(&mut Rows<'_>, &[Metric], &ComparedMatchup),
+    out: impl Write,
+) -> io::Result<()> {
+    let table = Table::keyed(encoding, &outcome.key_columns, columns);
+    let mut writer = TableWriter::start(&table, out)?;
+    for matchup in &outcome.matchups {
+        let mut rows = table.rows(&key_cells(&matchup.names));
+        push_rows(&mut rows, &outcome.metrics, matchup);
+        writer.write(&mut rows)?;
+    }
+    writer.finish().map(drop)
+}
+
+fn push_moves(rows: &mut Rows<'_>, metrics: &[Metric], matchup: &ComparedMatchup) {
+    let status = match matchup.presence {
+        Presence::Both => "both",
+        Presence::Added => "added",
+        Presence::Removed => "removed",
+    };
+    for (metric, moved) in metrics.iter().zip(&matchup.moves) {
+        let mut cells = vec![Cell::text(&metric.name)];
+        cells.extend([moved.before, moved.after].map(|value| metric_cell(metric, value)));
+        cells.extend(shift_cells(moved.difference));
+        cells.push(Cell::text(status));
+        rows.push(&cells);
+    }
+}
+
+/// Each metric has a row for each changed value. With their interplay, they add up to the move.
+fn push_causes(rows: &mut Rows<'_>, metrics: &[Metric], matchup: &ComparedMatchup) {
+    for (index, metric) in metrics.iter().enumerate() {
+        let mut push = |cause: &str, values: [&Option<Value>; 2], effect| {
+            let names = [&metric.name, cause].map(Cell::text);
+            rows.push(&[&names[..], &values.map(value_cell), &shift_cells(effect)].concat());
+        };
+        for cause in &matchup.causes {
+            let change = &cause.change;
+            push(&change.path, [&change.before, &change.after], cause.effect_on(index));
+        }
+        if let Some(interplay) = &matchup.interplay {
+            push(INTERPLAY, [&None; 2], interplay[index]);
+        }
+    }
+}
+
+/// Lists and tables read as JSON.
+fn value_cell(value: &Option<Value>) -> Cell<'_> {
+    match value {
+        None => Cell::Empty,
+        Some(Value::Number(number)) => Cell::Exact(*number),
+        Some(Value::Text(text)) => Cell::text(text),
+        Some(other) => Cell::text(serde_json::json!(other).to_string()),
+    }
+}
