@@ -10,6 +10,8 @@ mod context;
 mod error;
 pub(crate) mod explain;
 pub(crate) mod init;
+#[cfg(test)]
+mod fixtures;
 mod load;
 mod metric_choice;
 mod names;
