@@ -7,12 +7,13 @@ use clap::{Args, ValueEnum, ValueHint};
 
 use super::args::{PlayArgs, ScenarioArgs, count_within};
 use super::format::Format;
-use super::html_file::{HtmlArg, cannot_write};
+use super::html_file::HtmlArg;
 use super::progress::{note_effort, show_progress};
 use super::{CliError, Session, console};
 use crate::commands::check::{BaselineMode, Outcome, Request, Status};
 use crate::engine::MAX_FIGHTS;
 use crate::files::check::{ReportPaths, probe_baseline, write_baseline};
+use crate::files::whole_file::cannot_write;
 use crate::report::check as report;
 use crate::stats::sequential::{DEFAULT_MAX_FIGHTS, Verdict};
 

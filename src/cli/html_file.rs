@@ -6,7 +6,6 @@ use clap::{Args, ValueHint};
 
 use super::CliError;
 use crate::files::page_file::PageFile;
-pub(super) use crate::files::page_file::cannot_write;
 
 #[derive(Args)]
 pub(super) struct HtmlArg {

@@ -9,9 +9,9 @@ pub(crate) mod compare;
 mod context;
 mod error;
 pub(crate) mod explain;
-pub(crate) mod init;
 #[cfg(test)]
 mod fixtures;
+pub(crate) mod init;
 mod load;
 mod metric_choice;
 mod names;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::recognise::is_result;
-use super::whole_file::WholeFile;
+use super::whole_file::{WholeFile, cannot_write};
 use crate::commands::CommandError;
 use crate::report::check::baseline_csv;
 use crate::report::run::ResultFile;
@@ -55,8 +55,4 @@ impl ReportPaths {
 
 fn resolved(path: &Path) -> Option<PathBuf> {
     path.canonicalize().or_else(|_| std::path::absolute(path)).ok()
-}
-
-fn cannot_write(path: &Path) -> impl Fn(std::io::Error) -> CommandError {
-    move |error| CommandError::Message(format!("cannot write to {}: {error}", path.display()))
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::commands::CommandError;
+
 /// A path that looked writable when it was tried.
 pub(crate) struct WholeFile {
     path: PathBuf,
@@ -52,6 +54,10 @@ impl WholeFile {
     fn folder(&self) -> &Path {
         self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
+}
+
+pub(crate) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
+    move |error| CommandError::Message(format!("cannot write to {}: {error}", path.display()))
 }
 
 /// Unlike `tempfile_in`, this gives a file's usual permissions and keeps the random name out of errors.

@@ -3,7 +3,6 @@
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 pub(crate) use crate::commands::wording::{counted, printable};
-use crate::scenario::{Matchup, Scenario};
 pub(crate) use crate::scenario::{escape_controls, is_unprintable};
 
 /// Breaks one line between words, starting the lines after the first with `indent` spaces.
@@ -20,9 +19,4 @@ pub(crate) fn wrap(line: &str, width: usize, indent: usize) -> String {
         .word_splitter(WordSplitter::NoHyphenation)
         .break_words(false);
     textwrap::fill(words, options) + trailing
-}
-
-/// `knight vs ogre`, or `knight vs ogre (own tier)`.
-pub(crate) fn matchup_title(scenario: &Scenario, matchup: &Matchup) -> String {
-    printable(&scenario.title(matchup)).into()
 }

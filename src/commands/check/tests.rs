@@ -1,12 +1,12 @@
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use serde_json::json;
 use tempfile::TempDir;
 
 use super::*;
-use crate::commands::{CommandError, Context, Overrides};
-use crate::engine::{Interrupted, MAX_FIGHTS, SimdLevel};
+use crate::commands::fixtures::context;
+use crate::commands::{CommandError, Overrides};
+use crate::engine::{Interrupted, MAX_FIGHTS};
 use crate::stats::sequential::Verdict;
 
 /// Fights of one round, in which the first blow that lands kills and the monsters never miss. By the
@@ -35,10 +35,6 @@ fn request_for(files: &[(&str, &str)]) -> (TempDir, Request) {
         undecided: Verdict::Undecided,
     };
     (folder, request)
-}
-
-fn context() -> Context {
-    Context::new(Some(1), SimdLevel::Auto, Arc::default(), ()).unwrap()
 }
 
 #[test]
