@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::console;
 use crate::commands::CommandError;
-use crate::engine::{Interrupted, RunnerError};
+use crate::engine::Interrupted;
 use crate::report::shell;
 use crate::scenario::ScenarioError;
 
@@ -60,38 +60,21 @@ impl CliError {
     }
 }
 
-impl From<CommandError> for CliError {
-    fn from(error: CommandError) -> Self {
-        match error {
-            CommandError::Scenario(error) => error.into(),
-            CommandError::Interrupted(error) => error.into(),
-            CommandError::Runner(error) => error.into(),
+impl<E: Into<CommandError>> From<E> for CliError {
+    fn from(error: E) -> Self {
+        match error.into() {
+            CommandError::Scenario(error) => Self::Scenario(error),
+            CommandError::Interrupted(Interrupted::OnRequest) => Self::Interrupted,
+            CommandError::Interrupted(Interrupted::ByError(failed)) => {
+                let hero = shell::option("--hero", &failed.error.hero);
+                let foe = shell::option("--foe", &failed.error.foe);
+                Self::Message(format!(
+                    "{failed}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n {hero}{foe} --seed {} --fight {}",
+                    failed.seed, failed.fight
+                ))
+            }
             CommandError::Output(error) => Self::Stdout(error),
-            CommandError::Message(message) => Self::Message(message),
+            other => Self::Message(other.to_string()),
         }
-    }
-}
-
-impl From<ScenarioError> for CliError {
-    fn from(error: ScenarioError) -> Self {
-        Self::Scenario(error)
-    }
-}
-
-impl From<Interrupted> for CliError {
-    fn from(interrupted: Interrupted) -> Self {
-        let Interrupted::ByError(fault) = interrupted else { return Self::Interrupted };
-        let hero = shell::option("--hero", &fault.error.hero);
-        let foe = shell::option("--foe", &fault.error.foe);
-        Self::Message(format!(
-            "{fault}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n {hero}{foe} --seed {} --fight {}",
-            fault.seed, fault.fight
-        ))
-    }
-}
-
-impl From<RunnerError> for CliError {
-    fn from(error: RunnerError) -> Self {
-        Self::Message(error.to_string())
     }
 }

@@ -48,15 +48,18 @@ impl ShardFile {
         serde_json::from_slice(&scenario_line).map_err(|_| self.unsound())
     }
 
-    pub fn records(&self, buffer_bytes: usize) -> Result<Records<'_>, CommandError> {
+    pub fn records(&self, buffer_bytes: usize) -> Result<ShardReader<'_>, CommandError> {
         Ok(self.parts(buffer_bytes.min(BUFFER_BYTES))?.1)
     }
 
-    fn parts(&self, buffer_bytes: usize) -> Result<(Vec<u8>, Records<'_>), CommandError> {
-        let mut lines = Lines::of(self, buffer_bytes);
-        lines.next()?;
-        let scenario_line = lines.next()?.filter(|line| mark(line) == self.header.run.scenario);
-        Ok((scenario_line.ok_or_else(|| self.unsound())?, Records(lines)))
+    fn parts(&self, buffer_bytes: usize) -> Result<(Vec<u8>, ShardReader<'_>), CommandError> {
+        let body = Reopened { path: &self.path, position: 0 }.take(self.length);
+        let reader = BufReader::with_capacity(buffer_bytes, body);
+        let mut lines = ShardReader { file: self, reader, checksum: Hasher::new() };
+        lines.next_line()?;
+        let scenario_line =
+            lines.next_line()?.filter(|line| mark(line) == self.header.run.scenario);
+        Ok((scenario_line.ok_or_else(|| self.unsound())?, lines))
     }
 
     /// This is the error for what has the right checksum, and yet cannot be right.
@@ -82,29 +85,19 @@ fn measure(path: &Path) -> io::Result<(u64, u32, Vec<u8>)> {
     Ok((length, checksum.finalize(), end))
 }
 
-pub(super) struct Records<'a>(Lines<'a>);
-
-impl Records<'_> {
-    pub fn next(&mut self) -> Result<Option<Record>, CommandError> {
-        let file = self.0.file;
-        let parse = |line: Vec<u8>| serde_json::from_slice(&line).map_err(|_| file.unsound());
-        self.0.next()?.map(parse).transpose()
-    }
-}
-
-struct Lines<'a> {
+pub(super) struct ShardReader<'a> {
     file: &'a ShardFile,
     reader: BufReader<io::Take<Reopened<'a>>>,
     checksum: Hasher,
 }
 
-impl<'a> Lines<'a> {
-    fn of(file: &'a ShardFile, buffer_bytes: usize) -> Self {
-        let body = Reopened { path: &file.path, position: 0 }.take(file.length);
-        Self { file, reader: BufReader::with_capacity(buffer_bytes, body), checksum: Hasher::new() }
+impl ShardReader<'_> {
+    pub fn next_record(&mut self) -> Result<Option<Record>, CommandError> {
+        let line = self.next_line()?;
+        line.map(|line| serde_json::from_slice(&line).map_err(|_| self.file.unsound())).transpose()
     }
 
-    fn next(&mut self) -> Result<Option<Vec<u8>>, CommandError> {
+    fn next_line(&mut self) -> Result<Option<Vec<u8>>, CommandError> {
         let (path, mut line) = (&self.file.path, Vec::new());
         self.reader.read_until(b'\n', &mut line).map_err(|error| unreadable(path, &error))?;
         self.checksum.update(&line);

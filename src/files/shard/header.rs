@@ -13,7 +13,6 @@ use crate::commands::run::shard::Shard;
 use crate::files::folder::shown;
 use crate::files::recognise::SHARD_OPENING;
 use crate::report::run::FileOptions;
-use crate::report::table::Encoding;
 
 /// The newest format that this program reads, and the one that it writes.
 const FORMAT: u64 = 1;
@@ -36,39 +35,12 @@ pub(super) struct RunIdentity {
     /// This is the checksum of the second line.
     pub scenario: String,
     pub dice: String,
-    pub options: StoredOptions,
-}
-
-#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct StoredOptions {
-    label: Option<String>,
-    csv_dialect: StoredDialect,
-    distributions: bool,
-    report: bool,
-    xlsx: bool,
-}
-
-#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum StoredDialect {
-    Plain,
-    Excel,
-    ExcelEu,
+    pub options: FileOptions,
 }
 
 impl Header {
     pub fn new(shard: Shard, scenario_line: &[u8], dice: String, options: &FileOptions) -> Self {
-        let options = StoredOptions {
-            label: options.label.clone(),
-            csv_dialect: match options.csv_dialect {
-                Encoding::Excel => StoredDialect::Excel,
-                Encoding::ExcelEu => StoredDialect::ExcelEu,
-                _ => StoredDialect::Plain,
-            },
-            distributions: options.distributions,
-            report: options.report,
-            xlsx: options.workbook,
-        };
+        let options = options.clone();
         let run = RunIdentity { of: shard.count, scenario: mark(scenario_line), dice, options };
         Self { fightlab_shard: FORMAT, shard: shard.number, run }
     }
@@ -106,23 +78,6 @@ impl Header {
             Some(header) => Ok(header),
             None if line.is_empty() => Err(damaged(path, "it is empty")),
             None => Err(damaged(path, "its first line has been changed or cut short")),
-        }
-    }
-}
-
-impl From<&StoredOptions> for FileOptions {
-    fn from(options: &StoredOptions) -> Self {
-        Self {
-            label: options.label.clone(),
-            csv_dialect: match options.csv_dialect {
-                StoredDialect::Plain => Encoding::Csv,
-                StoredDialect::Excel => Encoding::Excel,
-                StoredDialect::ExcelEu => Encoding::ExcelEu,
-            },
-            distributions: options.distributions,
-            report: options.report,
-            workbook: options.xlsx,
-            per_fight: false,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::error::refusal;
-use super::file::{Records, ShardFile};
+use super::file::{ShardFile, ShardReader};
 use super::find::find_shards;
 use super::record::{Record, dice_mark};
 use crate::commands::run::{Plan, TallySource};
@@ -46,7 +46,7 @@ impl ShardSet {
 
     /// Gives the options that the shards were played with.
     pub fn options(&self) -> FileOptions {
-        (&self.files[0].header.run.options).into()
+        self.files[0].header.run.options.clone()
     }
 
     /// Plans the run that the shards add up to, whose results are to go into `folder`.
@@ -88,7 +88,7 @@ impl ShardSet {
 pub(crate) struct Tallies<'a> {
     set: &'a ShardSet,
     with_distributions: bool,
-    readers: Vec<Records<'a>>,
+    readers: Vec<ShardReader<'a>>,
     /// It has each shard's next piece, by its matchup, its first fight and the shard's index.
     heads: BTreeMap<(usize, u64, usize), Record>,
 }
@@ -100,7 +100,7 @@ impl Tallies<'_> {
     }
 
     fn advance(&mut self, shard: usize) -> Result<(), CommandError> {
-        if let Some(record) = self.readers[shard].next()? {
+        if let Some(record) = self.readers[shard].next_record()? {
             self.heads.insert((record.matchup, record.fights[0], shard), record);
         }
         Ok(())

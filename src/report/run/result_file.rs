@@ -1,5 +1,7 @@
 //! The files of a run, and the options that choose among them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::commands::run::Request;
 use crate::report::table::Encoding;
 use crate::scenario::Scenario;
@@ -73,14 +75,16 @@ impl ResultFile {
     }
 }
 
-/// All that decides a run's files, besides its scenario.
-#[derive(Clone)]
+/// All that decides a run's files, besides its scenario. A shard's first line stores it, so its form must not change.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct FileOptions {
     pub label: Option<String>,
     pub csv_dialect: Encoding,
     pub distributions: bool,
     pub report: bool,
+    #[serde(rename = "xlsx")]
     pub workbook: bool,
+    #[serde(skip)]
     pub per_fight: bool,
 }
 

@@ -10,6 +10,8 @@ pub(crate) mod terminal;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use serde::{Deserialize, Serialize};
+
 use self::syntax::Syntax;
 use super::number;
 use crate::commands::MatchupNames;
@@ -60,15 +62,20 @@ pub(crate) fn key_cells(names: &MatchupNames) -> Vec<Cell<'static>> {
     names.key.iter().cloned().map(Cell::from).collect()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The dialects of CSV are stored in shards, by their names on the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Encoding {
+    #[serde(rename = "plain")]
     Csv,
     /// This is CSV with a byte order mark and CRLF.
     Excel,
     /// This is `Excel` with semicolons and decimal commas.
     ExcelEu,
     /// This is an array with one object a row.
+    #[serde(skip)]
     Json,
+    #[serde(skip)]
     Markdown,
 }
 

@@ -67,7 +67,7 @@ fn map(data: &SweepData<'_>, panel: &Panel, across: &SweptAxis, up: &SweptAxis) 
             }
             let (middle, level) = (left.0.midpoint(right.0), top.0.midpoint(bottom.0));
             if data.meets_targets_at(&here) {
-                // Over the number, if there is one.
+                // The ring stands above the number, if there is one.
                 let lift = if has_numbers { (bottom.0 - top.0).abs() / 3.0 } else { 0.0 };
                 _ = write!(met, "M{} {}h0", Position(middle), Position(level - lift));
             }

@@ -22,7 +22,7 @@ pub(super) struct Formats {
 
 pub(super) struct TableSheet {
     pub worksheet: Worksheet,
-    /// The widest text of each column.
+    /// Each column is as wide as its widest text.
     widths: Vec<usize>,
     pub rows: u32,
 }

@@ -8,7 +8,7 @@ use crate::report::table::Cell;
 
 /// The summary's win rates, with a row for each hero and a column for each foe.
 pub(super) struct WinRateSheet {
-    /// The summary's columns that tell such rows apart: the hero, the matchup and what is swept.
+    /// These are the summary's columns that tell such rows apart: the hero, the matchup and what is swept.
     labels: Vec<(usize, String)>,
     pub foe_column: usize,
     rate_column: usize,
