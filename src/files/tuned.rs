@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde::Serialize;
 
-use super::whole_file::WholeFile;
+use super::whole_file::{self, WholeFile};
 use crate::commands::tune::{Outcome, Plan};
 use crate::commands::{CommandError, Context};
 use crate::report::table::Encoding;
@@ -109,10 +109,6 @@ fn write(path: &Path, bytes: &[u8]) -> Result<(), CommandError> {
 }
 
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
-    let path = path.display();
-    move |error| {
-        CommandError::Message(format!(
-            "cannot write to {path}: {error}\nThe scenario is as it was."
-        ))
-    }
+    let plain = whole_file::cannot_write(path);
+    move |error| CommandError::Message(format!("{}\nThe scenario is as it was.", plain(error)))
 }

@@ -6,5 +6,5 @@ mod plan;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use outcome::{Cause, ComparedMatchup, Move, Outcome, Presence};
+pub(crate) use outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
 pub(crate) use plan::Request;

@@ -25,7 +25,7 @@ pub(crate) struct ComparedMatchup {
     pub names: MatchupNames,
     pub presence: Presence,
     pub moves: Vec<Move>,
-    pub causes: Vec<Cause>,
+    pub causes: Vec<MoveCause>,
     /// This is the whole move less what each cause does alone. It is there only if several were played alone.
     pub interplay: Option<Vec<Option<Difference>>>,
 }
@@ -48,13 +48,13 @@ pub(crate) struct Move {
 
 /// One changed value.
 #[derive(Debug, Serialize)]
-pub(crate) struct Cause {
+pub(crate) struct MoveCause {
     pub change: Alteration,
     /// It is `None` if the change was not played alone, or is not valid without the others.
     pub alone: Option<Vec<Option<Difference>>>,
 }
 
-impl Cause {
+impl MoveCause {
     pub fn effect_on(&self, metric: usize) -> Option<Difference> {
         self.alone.as_ref()?[metric]
     }

@@ -1,6 +1,6 @@
 //! Playing one matchup before and after a change.
 
-use super::outcome::{Cause, ComparedMatchup, Move, Presence};
+use super::outcome::{ComparedMatchup, Move, MoveCause, Presence};
 use crate::commands::MatchupNames;
 use crate::engine::Interrupted;
 use crate::metrics::Metric;
@@ -80,7 +80,7 @@ impl MatchupPair {
         };
         let causes = changes.into_iter().zip(&alone).map(|(change, sample)| {
             let effects = (0..metrics.len()).map(|metric| difference(sample, metric));
-            Cause { change, alone: sample.is_some().then(|| effects.collect()) }
+            MoveCause { change, alone: sample.is_some().then(|| effects.collect()) }
         });
         let interplay = plays_causes.then(|| (0..metrics.len()).map(interplay).collect());
         Ok(ComparedMatchup {

@@ -177,10 +177,6 @@ fn undefined_reading(groups: &[&[&SampledMetric]]) -> GoalReading {
         lacking.map(|figure| 1.0 + figure.lead.abs()).sum::<f64>() / USUAL_UNIT
     };
     let limit = ScoreLimit::Band { low: f64::NEG_INFINITY, high: 0.0 };
-    GoalReading {
-        scores: groups.iter().map(behind).collect(),
-        limit,
-        is_defined: false,
-        holds: false,
-    }
+    let scores = groups.iter().map(behind).collect();
+    GoalReading { scores, limit, is_defined: false, holds: false }
 }

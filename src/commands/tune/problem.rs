@@ -6,14 +6,12 @@ use std::sync::Arc;
 use super::outcome::JudgedCheck;
 use super::search::SearchAxis;
 use crate::engine::{Interrupted, Runner};
-use crate::metrics::Metric;
 use crate::scenario::{Check, Scenario, ScenarioError, SearchVariable};
 use crate::stats::sequential::judge_targets;
 
 pub(crate) struct Problem {
     /// This is the scenario with every variable's values written out, so that none follows another.
     pub pinned: Scenario,
-    pub metrics: Vec<Metric>,
     pub variables: Vec<SearchVariable>,
     pub checks: Vec<Check>,
     pub variables_of_matchup: Vec<Vec<usize>>,
@@ -46,8 +44,7 @@ impl Problem {
                 matchups.iter().flat_map(|&matchup| checks_of_matchup[matchup].iter().copied());
             checks_of_variable.push(Vec::from_iter(checks.collect::<BTreeSet<_>>()));
         }
-        let metrics = pinned.metrics();
-        Ok(Self { pinned, metrics, variables, checks, variables_of_matchup, checks_of_variable })
+        Ok(Self { pinned, variables, checks, variables_of_matchup, checks_of_variable })
     }
 
     /// Whether a variable affects no check.

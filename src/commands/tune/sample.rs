@@ -17,7 +17,7 @@ pub(super) struct SampledMetric {
     pub lead: f64,
     /// Each batch has a part in the value's error. Matchups share their luck, so their errors add up batch by batch.
     errors: Vec<f32>,
-    /// Noise that the batches do not show.
+    /// The batches do not show this part of the noise.
     other_noise: f64,
 }
 
@@ -38,11 +38,8 @@ impl SampledMatchup {
         let Batches { total, parts } = if fights > ROUGH_FIGHTS {
             Batches::play(runner, compiled, plan, 0..fights, metrics)?
         } else {
-            let total = runner.tally(
-                compiled.simulation(),
-                Plan { damage_fights: 0, ..plan },
-                0..fights,
-            )?;
+            let plan = Plan { damage_fights: 0, ..plan };
+            let total = runner.tally(compiled.simulation(), plan, 0..fights)?;
             Batches { total, parts: vec![Vec::new(); metrics.len()] }
         };
         let [dealt, taken] =
@@ -73,10 +70,9 @@ impl SampledMetric {
         let (mut errors, mut other_noise) = (Vec::new(), 0.0);
         for (figure, weight) in terms {
             errors.resize(errors.len().max(figure.errors.len()), 0.0);
-            errors
-                .iter_mut()
-                .zip(&figure.errors)
-                .for_each(|(sum, &error)| *sum += weight * f64::from(error));
+            for (sum, &error) in errors.iter_mut().zip(&figure.errors) {
+                *sum += weight * f64::from(error);
+            }
             other_noise += weight.abs() * figure.other_noise;
         }
         errors.iter().map(|error| error * error).sum::<f64>().sqrt().max(other_noise)

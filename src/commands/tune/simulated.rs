@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::goal::{Clearance, Goal};
 use super::problem::{Problem, Subproblem, positions_in};
 use super::sample::{ROUGH_FIGHTS, SampledMatchup};
-use super::search::{Accuracy, GoalReading, Objective, Trial};
-use crate::engine::{Interrupted, Runner, try_map_in_order};
+use super::search::{Accuracy, GoalReading, Interruptible, Objective, Trial};
+use crate::engine::{Runner, try_map_in_order};
 use crate::metrics::Metric;
 use crate::scenario::{Scenario, SearchVariable};
 use crate::stats::fault::unless_faulty;
@@ -56,30 +56,25 @@ impl<'a> SimulatedObjective<'a> {
         clearance: Clearance,
     ) -> Self {
         let checks = || part.checks.iter().map(|&check| &problem.checks[check]);
-        let mut metrics = problem.metrics.clone();
-        metrics.retain(|metric| checks().any(|check| check.metric.name == metric.name));
+        let mut metrics = IndexMap::new();
         let goals = checks().map(|check| {
-            let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
-            (Goal::new(check, clearance), metric.expect("a check names a metric"))
+            let (metric, _) = metrics.insert_full(&check.metric.name, &*check.metric);
+            (Goal::new(check, clearance), metric)
         });
-        let goals_of_axis = part
-            .variables
-            .iter()
-            .map(|&variable| positions_in(&part.checks, &problem.checks_of_variable[variable]));
+        let goals_of = |&at: &usize| positions_in(&part.checks, &problem.checks_of_variable[at]);
         let with_axes = |matchup: usize| {
             (matchup, positions_in(&part.variables, &problem.variables_of_matchup[matchup]))
         };
         let matchups_of_goal =
             checks().map(|check| check.matchups().map(with_axes).collect()).collect();
-        let (goals, goals_of_axis) = (goals.collect(), goals_of_axis.collect());
         Self {
             problem,
             part,
             runner,
             most_fights: problem.pinned.settings().fights.max(CLOSE_CALL_FIGHTS),
-            goals,
-            metrics,
-            goals_of_axis,
+            goals: goals.collect(),
+            metrics: metrics.into_values().cloned().collect(),
+            goals_of_axis: part.variables.iter().map(goals_of).collect(),
             matchups_of_goal,
             samples: HashMap::new(),
             rounds_played: 0,
@@ -89,10 +84,8 @@ impl<'a> SimulatedObjective<'a> {
     /// Builds the scenario with these axes at the point, and the others where the designer left them.
     fn scenario_at(&self, point: &[f64], axes: impl Iterator<Item = usize>) -> Option<Scenario> {
         let values = axes.flat_map(|axis| self.variable(axis).values(point[axis]));
-        self.problem
-            .pinned
-            .with_numbers(values.filter(|(parameter, value)| parameter.value != *value))
-            .ok()
+        let changed = values.filter(|(parameter, value)| parameter.value != *value);
+        self.problem.pinned.with_numbers(changed).ok()
     }
 
     fn variable(&self, axis: usize) -> &SearchVariable {
@@ -105,7 +98,7 @@ impl<'a> SimulatedObjective<'a> {
         trials: &[Trial<'_>],
         pending: &[PendingGoal],
         fights: u64,
-    ) -> Result<(), Interrupted> {
+    ) -> Interruptible<()> {
         let (mut wanted, mut key) = (IndexMap::new(), SampleKey::new());
         for &(trial, nth) in pending {
             for subject in &self.matchups_of_goal[trials[trial].goals[nth]] {
@@ -137,7 +130,7 @@ impl<'a> SimulatedObjective<'a> {
         point: &[f64],
         subjects: &[&MatchupAxes],
         fights: u64,
-    ) -> Result<Vec<Option<SampledMatchup>>, Interrupted> {
+    ) -> Interruptible<Vec<Option<SampledMatchup>>> {
         // Setting every axis for each probe of one would take quadratic time in the size of the roster.
         // All are set only where some values are not valid without the others.
         let axes: BTreeSet<usize> = subjects.iter().flat_map(|(_, axes)| axes).copied().collect();
@@ -177,7 +170,7 @@ impl Objective for SimulatedObjective<'_> {
         &mut self,
         trials: &[Trial<'_>],
         accuracy: Accuracy,
-    ) -> Result<Vec<Option<Vec<GoalReading>>>, Interrupted> {
+    ) -> Interruptible<Vec<Option<Vec<GoalReading>>>> {
         if self.samples.len() > MOST_SAMPLES {
             self.samples.clear();
         }

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::goal::Clearance;
 use super::problem::{Problem, Subproblem, positions_in};
-use super::search::{Direction, Evaluator, Solver, binding_bounds, conflicts};
+use super::search::{Direction, Evaluator, Interruptible, Solver, binding_bounds, conflicts};
 use super::simulated::SimulatedObjective;
-use crate::engine::{Interrupted, Runner, try_map_in_order};
+use crate::engine::{Runner, try_map_in_order};
 use crate::scenario::Scenario;
 
 /// Variables and checks go by their index in the [`Problem`].
@@ -21,10 +21,7 @@ pub(super) struct Solution {
 }
 
 /// Gives the solution, and the scenario with its values.
-pub(super) fn solve(
-    problem: &Problem,
-    runner: &Runner,
-) -> Result<(Scenario, Solution), Interrupted> {
+pub(super) fn solve(problem: &Problem, runner: &Runner) -> Interruptible<(Scenario, Solution)> {
     let parts = problem.subproblems();
     let solve_one = |part: &Subproblem| solve_subproblem(problem, part, runner);
     let parts = runner.install(|| try_map_in_order(parts.par_iter().with_max_len(1), solve_one))?;
@@ -45,7 +42,7 @@ fn solve_subproblem(
     problem: &Problem,
     part: &Subproblem,
     runner: &Runner,
-) -> Result<Solution, Interrupted> {
+) -> Interruptible<Solution> {
     let mut objective = SimulatedObjective::new(problem, part, runner, Clearance::Margin);
     let axes: Vec<_> = part.variables.iter().map(|&variable| problem.axis(variable)).collect();
     let (goals, seed) = (Vec::from_iter(0..part.checks.len()), problem.pinned.settings().seed);

@@ -6,5 +6,5 @@ mod plan;
 mod rank;
 mod steps;
 
-pub(crate) use outcome::{Outcome, Ranking, Response, Weight};
+pub(crate) use outcome::{Outcome, Response, Weight, WeightRanking};
 pub(crate) use plan::Request;

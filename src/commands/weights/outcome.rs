@@ -14,7 +14,7 @@ pub(crate) struct Outcome {
     pub key_columns: Vec<String>,
     /// If the scenario's first and last matchups share a name, a page need not repeat it.
     pub usual_name: Option<String>,
-    pub rankings: Vec<Ranking>,
+    pub rankings: Vec<WeightRanking>,
     /// Where the rankings say little, this tells what to try instead.
     pub advice: Option<String>,
     pub warnings: Vec<String>,
@@ -22,7 +22,7 @@ pub(crate) struct Outcome {
 
 /// The weights in one matchup, or in the mean of several.
 #[derive(Debug, Serialize)]
-pub(crate) struct Ranking {
+pub(crate) struct WeightRanking {
     pub matchups: Vec<MatchupNames>,
     /// This is the metric's value before any change.
     pub value: Option<f64>,
@@ -73,7 +73,7 @@ pub(crate) enum Response {
     NoEffect,
 }
 
-impl Ranking {
+impl WeightRanking {
     /// Finds the heaviest of the weights that are more than noise.
     pub fn heaviest(&self) -> Option<&Weight> {
         self.weights.iter().find(|weight| weight.is_clear())

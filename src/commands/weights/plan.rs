@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::groups::{WeightGroup, weight_groups};
-use super::outcome::{Outcome, Ranking};
+use super::outcome::{Outcome, WeightRanking};
 use super::rank::rank;
 use super::steps::Experiment;
 use crate::commands::wording::counted;
@@ -91,7 +91,7 @@ impl Plan {
 }
 
 fn advice(
-    rankings: &[Ranking],
+    rankings: &[WeightRanking],
     name: &str,
     unit: Option<&str>,
     context: &Context,

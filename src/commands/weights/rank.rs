@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use super::groups::{WeighedValue, WeightGroup};
-use super::outcome::{Ranking, Response, Weight};
+use super::outcome::{Response, Weight, WeightRanking};
 use super::steps::{Experiment, StepSearch, Variant};
 use crate::commands::{Context, MatchupNames};
 use crate::engine::contract::Unit;
@@ -25,7 +25,7 @@ pub(super) fn rank(
     unit: Option<&str>,
     columns: &KeyColumns,
     context: &Context,
-) -> Result<Ranking, Interrupted> {
+) -> Result<WeightRanking, Interrupted> {
     let (scenario, base) = (experiment.scenario, &Variant::base(experiment, &group.matchups)?);
     let owner = group.values[0].parameter.owner;
     let has_one_owner = group.values.iter().all(|value| value.parameter.owner == owner);
@@ -58,7 +58,7 @@ pub(super) fn rank(
     weights.sort_by_key(|weight| Reverse(heaviness(weight)));
     let unit_path = unit.map(|unit| &group.values[unit].parameter.path);
     let names = |&at: &usize| MatchupNames::new(scenario, &scenario.matchups()[at], columns);
-    Ok(Ranking {
+    Ok(WeightRanking {
         matchups: group.matchups.iter().map(names).collect(),
         value: base.estimate().map(|estimate| estimate.value),
         fighter: match owner {

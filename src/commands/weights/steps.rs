@@ -96,12 +96,11 @@ impl<'a> StepSearch<'a> {
             match self.plateau(&next, 1)? {
                 Plateau::None => Response::Slope,
                 Plateau::Endless => self.response_below()?,
-                Plateau::EndsAt(step) => Response::StepAhead {
-                    at: self.value(step),
-                    gain: self.play(step)?.and_then(|variant| {
-                        Some(gain(&variant)?.difference_in(self.experiment.metric))
-                    }),
-                },
+                Plateau::EndsAt(step) => {
+                    let gain = self.play(step)?.as_ref().and_then(gain);
+                    let gain = gain.map(|gain| gain.difference_in(self.experiment.metric));
+                    Response::StepAhead { at: self.value(step), gain }
+                }
             }
         } else if next.points == 1 {
             let at = self.value(1);
@@ -191,10 +190,8 @@ impl<'a> StepSearch<'a> {
         let changed = self.experiment.scenario.with_numbers([(self.parameter, value)]).ok()?;
         let inputs = |(&at, base): (&usize, &Inputs)| {
             let inputs = changed.inputs_of(changed.matchups().get(at)?);
-            match self.held {
-                Some(side) => inputs.with_side_of(base, side),
-                None => Some(inputs),
-            }
+            let Some(side) = self.held else { return Some(inputs) };
+            inputs.with_side_of(base, side)
         };
         self.base.matchups.iter().zip(&self.base.inputs).map(inputs).collect()
     }
@@ -237,12 +234,8 @@ impl Prober<'_> {
 
     fn probe(&self, inputs: &Inputs, fights: u64) -> Result<Probe, Interrupted> {
         let Experiment { paired, metric, .. } = self.search.experiment;
-        let compiled = inputs.compile();
-        let tally = paired.runner.tally(
-            compiled.simulation(),
-            paired.plan(inputs),
-            0..fights.min(paired.fights),
-        )?;
+        let (compiled, fights) = (inputs.compile(), 0..fights.min(paired.fights));
+        let tally = paired.runner.tally(compiled.simulation(), paired.plan(inputs), fights)?;
         let value = metric.take(&tally, &*compiled);
         Ok((tally, value))
     }

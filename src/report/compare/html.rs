@@ -13,7 +13,6 @@ use crate::report::page::{
 use crate::report::shift::Notation;
 use crate::report::text::counted;
 use crate::report::unit::{Unit, change_title, metric_title, metric_words};
-use crate::stats::paired::Difference;
 
 const MOST_MATCHUPS: usize = 30;
 const MOST_IN_DETAIL: usize = 6;
@@ -94,6 +93,22 @@ fn from_to(metric: &Metric, moved: Move) -> String {
     format!("{} → {}", notation.value(moved.before), notation.value(moved.after))
 }
 
+fn labelled(label: String, metric: &Metric, moved: Move) -> Dot {
+    let figure = from_to(metric, moved);
+    Dot { hover: format!("{label}: {figure}"), figure, label, ..Dot::default() }
+}
+
+/// Draws a move as a percentage of the value before it.
+fn relative_dot(&(metric, moved): &(&Metric, Move)) -> Dot {
+    let mut dot = labelled(metric_title(&metric.name), metric, moved);
+    let scale = moved.before.filter(|&before| before != 0.0).map(|before| 100.0 / before.abs());
+    if let Some((difference, scale)) = moved.difference.zip(scale) {
+        dot.value = Some(difference.value * scale);
+        dot.range = difference.bounds.map(|(low, high)| (low * scale, high * scale));
+    }
+    dot
+}
+
 /// Draws the first metric of the largest movers: where it was and is, and by how much it moved.
 fn moves(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Markup {
     let metric = &outcome.metrics[0];
@@ -101,12 +116,9 @@ fn moves(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Markup {
     let rows = altered.iter().take(MOST_MATCHUPS);
     let rows = rows.map(|matchup| (shown(&title(matchup)), matchup.moves[0]));
     let levels = rows.clone().map(|(label, moved)| Dot {
-        hover: format!("{label}: {}", from_to(metric, moved)),
-        figure: from_to(metric, moved),
         before: moved.before,
         value: moved.after,
-        label,
-        ..Dot::default()
+        ..labelled(label, metric, moved)
     });
     let shifts = rows.map(|(label, moved)| Dot::of_shift(label, metric, moved.difference));
     let both = vec![
@@ -133,23 +145,8 @@ fn detail(outcome: &Outcome, matchup: &ComparedMatchup) -> Markup {
         None => f64::INFINITY,
     };
     moved.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
-    let relative = |&(metric, moved): &(&Metric, Move)| {
-        let label = metric_title(&metric.name);
-        let scale = moved.before.filter(|&before| before != 0.0).map(|before| 100.0 / before.abs());
-        let shift: Option<(Difference, f64)> = moved.difference.zip(scale);
-        Dot {
-            hover: format!("{label}: {}", from_to(metric, moved)),
-            figure: from_to(metric, moved),
-            value: shift.map(|(shift, scale)| shift.value * scale),
-            range: shift.and_then(|(shift, scale)| {
-                shift.bounds.map(|(low, high)| (low * scale, high * scale))
-            }),
-            label,
-            ..Dot::default()
-        }
-    };
     let mut drawn = Vec::from_iter((!moved.is_empty()).then(|| {
-        let dots = moved.iter().take(MOST_ROWS).map(relative).collect();
+        let dots = moved.iter().take(MOST_ROWS).map(relative_dot).collect();
         let axis = "Change (% of the value before)".into();
         plot("All that moved by more than noise", axis, Unit::Change, dots)
     }));

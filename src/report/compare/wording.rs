@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use crate::commands::compare::{Cause, ComparedMatchup, Outcome};
+use crate::commands::compare::{ComparedMatchup, MoveCause, Outcome};
 use crate::engine::contract::Value;
 use crate::metrics::Metric;
 use crate::report::text::printable;
@@ -23,7 +23,7 @@ pub(super) fn title(matchup: &ComparedMatchup) -> String {
 /// Lists each changed value once: its name, what it was and what it is.
 pub(super) fn change_rows(matchups: &[&ComparedMatchup]) -> Vec<Vec<String>> {
     let mut rows = IndexMap::new();
-    for Cause { change, .. } in matchups.iter().flat_map(|matchup| &matchup.causes) {
+    for MoveCause { change, .. } in matchups.iter().flat_map(|matchup| &matchup.causes) {
         let name = match change.followers.as_slice() {
             [] => change.path.clone(),
             followers => format!("{} (with {})", change.path, followers.join(", ")),

@@ -96,15 +96,10 @@ fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Findi
     let (named, count) = (in_turn(unmet(), MOST_NAMED), unmet().flatten().count());
     let claim = format!("{} not met", agreeing(count as u64, "check is", "checks are"));
     list(claim, named.into_iter().map(line).collect(), count);
-    let claims = [
-        "Targets that conflict: loosen one, or let more values vary",
-        "Bounds that bind: widen them to come closer",
-    ];
-    for (claim, lines) in claims.into_iter().zip([conflict_lines(outcome), binding_lines(outcome)])
-    {
-        let count = lines.len();
-        list(claim.into(), lines, count);
-    }
+    let (conflicts, bounds) = (conflict_lines(outcome), binding_lines(outcome));
+    let claim = "Targets that conflict: loosen one, or let more values vary";
+    list(claim.into(), conflicts, outcome.conflicts.len());
+    list("Bounds that bind: widen them to come closer".into(), bounds, outcome.binding.len());
     findings
 }
 
@@ -117,12 +112,8 @@ fn tone(verdict: Verdict) -> Tone {
 }
 
 fn aim_of(check: &JudgedCheck) -> Aim<'_> {
-    Aim {
-        target: &check.target,
-        metric: &check.metric,
-        band: check.band,
-        is_spread: check.is_spread,
-    }
+    let JudgedCheck { ref target, ref metric, band, is_spread, .. } = *check;
+    Aim { target, metric, band, is_spread }
 }
 
 fn target_plot(outcome: &Outcome, checks: &[usize]) -> Plot {

@@ -7,23 +7,8 @@ use crate::report::table::terminal::{Column, grid};
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
 use crate::report::text::wrap;
 
-const COLUMNS: [&str; 15] = [
-    "path",
-    "kind",
-    "value",
-    "low",
-    "low_stop",
-    "low_breaks_at",
-    "low_target",
-    "low_subject",
-    "low_metric",
-    "high",
-    "high_stop",
-    "high_breaks_at",
-    "high_target",
-    "high_subject",
-    "high_metric",
-];
+/// Each end has these columns, after `low` or `high`.
+const END_SUFFIXES: [&str; 6] = ["", "_stop", "_breaks_at", "_target", "_subject", "_metric"];
 
 const NOTE: &str = "Each range holds while all other values stay as they are.";
 
@@ -52,7 +37,12 @@ pub(crate) fn ranges_text(outcome: &Outcome, width: usize) -> String {
 }
 
 pub(crate) fn ranges_table(outcome: &Outcome, encoding: Encoding) -> String {
-    let table = Table::new(encoding, COLUMNS);
+    let [low, high] =
+        ["low", "high"].map(|end| END_SUFFIXES.map(|suffix| format!("{end}{suffix}")));
+    let table = Table::new(
+        encoding,
+        [&["path", "kind", "value"].map(String::from)[..], &low, &high].concat(),
+    );
     let mut rows = table.rows(&[]);
     for SafeRange { variable, ends } in &outcome.ranges {
         let mut cells = Vec::from([&variable.name, kind_of(variable)].map(Cell::text));

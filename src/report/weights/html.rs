@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::wording::{no_effect, rate, remark};
-use crate::commands::weights::{Outcome, Ranking, Response, Weight};
+use crate::commands::weights::{Outcome, Response, Weight, WeightRanking};
 use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot};
 use crate::report::number::grouped;
@@ -50,16 +50,16 @@ pub(crate) fn weights_html(outcome: &Outcome) -> String {
 /// Names the values that head the most rankings.
 fn most_often_heaviest(outcome: &Outcome) -> Vec<Finding> {
     let (metric, all) = (&outcome.metric, counted(outcome.rankings.len() as u64, "ranking"));
-    let mut heads: IndexMap<Option<String>, Vec<&Ranking>> = IndexMap::new();
+    let mut heads: IndexMap<Option<String>, Vec<&WeightRanking>> = IndexMap::new();
     for ranking in &outcome.rankings {
         let name = ranking.heaviest().map(|weight| shown(&weight.name));
         heads.entry(name).or_default().push(ranking);
     }
     heads.sort_by_key(|_, headed| Reverse(headed.len()));
     let (words, _) = metric_words(&metric.name);
-    let gain = |ranking: &Ranking| ranking.heaviest()?.per_point;
-    let size = |ranking: &Ranking| gain(ranking).map_or(0.0, |gain| gain.value.abs());
-    let finding = |(name, headed): (Option<String>, Vec<&Ranking>)| {
+    let gain = |ranking: &WeightRanking| ranking.heaviest()?.per_point;
+    let size = |ranking: &WeightRanking| gain(ranking).map_or(0.0, |gain| gain.value.abs());
+    let finding = |(name, headed): (Option<String>, Vec<&WeightRanking>)| {
         let count = format!("{} of {all}", grouped(headed.len() as u64));
         match name.zip(headed.into_iter().max_by(|a, b| size(a).total_cmp(&size(b)))) {
             Some((name, ranking)) => Finding {
@@ -82,7 +82,7 @@ fn nothing_stands_out(claim: String, metric: &str) -> Finding {
     Finding { tone: Tone::Doubtful, claim, evidence }
 }
 
-fn subject(outcome: &Outcome, ranking: &Ranking) -> String {
+fn subject(outcome: &Outcome, ranking: &WeightRanking) -> String {
     let (first, count) = (&ranking.matchups[0], ranking.matchups.len() as u64);
     let hero = shown(&first.hero);
     match first.name.as_ref().filter(|_| first.name != outcome.usual_name) {
@@ -92,7 +92,7 @@ fn subject(outcome: &Outcome, ranking: &Ranking) -> String {
     }
 }
 
-fn finding(outcome: &Outcome, ranking: &Ranking) -> Finding {
+fn finding(outcome: &Outcome, ranking: &WeightRanking) -> Finding {
     let (subject, (words, _)) = (subject(outcome, ranking), metric_words(&outcome.metric.name));
     let Some(weight) = ranking.heaviest() else {
         return nothing_stands_out(format!("{subject}: nothing stands out"), &words);
@@ -111,7 +111,7 @@ fn finding(outcome: &Outcome, ranking: &Ranking) -> Finding {
     Finding { tone: Tone::Plain, claim, evidence }
 }
 
-fn figure(outcome: &Outcome, ranking: &Ranking) -> Markup {
+fn figure(outcome: &Outcome, ranking: &WeightRanking) -> Markup {
     let metric = &outcome.metric;
     let (idle, rows): (Vec<_>, Vec<_>) =
         ranking.weights.iter().partition(|weight| weight.response == Response::NoEffect);
@@ -129,7 +129,7 @@ fn figure(outcome: &Outcome, ranking: &Ranking) -> Markup {
     plot.draw()
 }
 
-fn dot(metric: &Metric, ranking: &Ranking, weight: &Weight) -> Dot {
+fn dot(metric: &Metric, ranking: &WeightRanking, weight: &Weight) -> Dot {
     let mut notes = vec![format!("now {}", Unit::Plain.exact(weight.value))];
     if weight.point != 1.0 {
         notes.push(format!("a point is {}", Unit::Plain.exact(weight.point)));

@@ -1,7 +1,7 @@
 //! Weights as text for the terminal.
 
 use super::wording::{no_effect, rate, remark};
-use crate::commands::weights::{Outcome, Ranking, Response, Weight};
+use crate::commands::weights::{Outcome, Response, Weight, WeightRanking};
 use crate::metrics::{Metric, Scale};
 use crate::report::number::brief;
 use crate::report::shift::Notation;
@@ -20,7 +20,7 @@ pub(crate) fn weights_text(Outcome { metric, rankings, .. }: &Outcome, width: us
     parts.join("\n")
 }
 
-fn ranking_text(metric: &Metric, ranking: &Ranking, width: usize) -> String {
+fn ranking_text(metric: &Metric, ranking: &WeightRanking, width: usize) -> String {
     let subject = match &ranking.matchups[..] {
         [matchup] => matchup.title.clone(),
         all => format!("{}, mean of {}", all[0].hero, counted(all.len() as u64, "matchup")),

@@ -3,8 +3,7 @@
 use super::axis::{Direction, SearchAxis};
 use super::evaluator::{Candidate, Evaluator, moved};
 use super::model::{LinearModel, PENALTY_WEIGHT, Slope};
-use super::objective::{Accuracy, GoalReading, SearchPoint, Trial};
-use crate::engine::Interrupted;
+use super::objective::{Accuracy, GoalReading, Interruptible, SearchPoint, Trial};
 use crate::scenario::Roundness;
 
 const MOST_STEPS: usize = 30;
@@ -31,7 +30,7 @@ impl Descent {
         self,
         evaluator: &mut Evaluator<'_>,
         start: SearchPoint,
-    ) -> Result<Option<Candidate>, Interrupted> {
+    ) -> Interruptible<Option<Candidate>> {
         let (Self { mut radius, roundness, accuracy }, axes) = (self, evaluator.axes);
         let is_round = axes.iter().zip(&start).all(|(axis, &at)| axis.snap(at, roundness) == at);
         let Some(mut here) = evaluator.evaluate(start, accuracy)? else { return Ok(None) };
@@ -122,7 +121,7 @@ fn measure_slopes(
     evaluator: &mut Evaluator<'_>,
     point: &[f64],
     radius: f64,
-) -> Result<Vec<Vec<Slope>>, Interrupted> {
+) -> Interruptible<Vec<Vec<Slope>>> {
     let mut slopes = vec![Vec::new(); evaluator.axes.len()];
     let Some(centre) = evaluator.evaluate(point.into(), Accuracy::Rough)? else {
         return Ok(slopes);

@@ -1,8 +1,7 @@
 //! Reading the objective at points, and ranking the candidates that come of it.
 
 use super::axis::SearchAxis;
-use super::objective::{Accuracy, GoalReading, Objective, SearchPoint, Trial};
-use crate::engine::Interrupted;
+use super::objective::{Accuracy, GoalReading, Interruptible, Objective, SearchPoint, Trial};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
@@ -30,10 +29,8 @@ impl Candidate {
     }
 
     pub fn keep_better(best: &mut Option<Self>, rival: Option<&Self>) {
-        if let Some(rival) =
-            rival.filter(|rival| best.as_ref().is_none_or(|best| rival.beats(best)))
-        {
-            *best = Some(rival.clone());
+        if rival.is_some_and(|rival| best.as_ref().is_none_or(|best| rival.beats(best))) {
+            *best = rival.cloned();
         }
     }
 }
@@ -77,8 +74,8 @@ impl<'a> Evaluator<'a> {
         &mut self,
         point: SearchPoint,
         accuracy: Accuracy,
-    ) -> Result<Option<Candidate>, Interrupted> {
-        Ok(self.evaluate_all(vec![point], accuracy)?.pop().flatten())
+    ) -> Interruptible<Option<Candidate>> {
+        Ok(self.evaluate_all(vec![point], accuracy)?.pop())
     }
 
     /// Evaluates a candidate, which was read at this accuracy, with one value replaced. Only the goals
@@ -89,7 +86,7 @@ impl<'a> Evaluator<'a> {
         axis: usize,
         value: f64,
         accuracy: Accuracy,
-    ) -> Result<Option<Candidate>, Interrupted> {
+    ) -> Interruptible<Option<Candidate>> {
         let affected = &self.affected[axis];
         let trials = [Trial { point: moved(&from.point, axis, value), goals: &affected.goals }];
         let Some(fresh) = self.objective.read(&trials, accuracy)?.pop().flatten() else {
@@ -100,18 +97,17 @@ impl<'a> Evaluator<'a> {
         Ok(Some(self.candidate(trial.point, readings)))
     }
 
+    /// Evaluates the points, and leaves out those that are not valid.
     pub fn evaluate_all(
         &mut self,
         points: Vec<SearchPoint>,
         accuracy: Accuracy,
-    ) -> Result<Vec<Option<Candidate>>, Interrupted> {
+    ) -> Interruptible<Vec<Candidate>> {
         let trials: Vec<_> =
             points.into_iter().map(|point| Trial { point, goals: self.goals }).collect();
         let readings = self.objective.read(&trials, accuracy)?;
-        let candidate = |(trial, readings): (Trial<'_>, Option<Vec<GoalReading>>)| {
-            Some(self.candidate(trial.point, readings?))
-        };
-        Ok(trials.into_iter().zip(readings).map(candidate).collect())
+        let read = trials.into_iter().zip(readings);
+        Ok(read.filter_map(|(trial, read)| Some(self.candidate(trial.point, read?))).collect())
     }
 
     fn candidate(&self, point: SearchPoint, readings: Vec<GoalReading>) -> Candidate {

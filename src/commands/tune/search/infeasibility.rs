@@ -2,9 +2,8 @@
 
 use super::axis::{Direction, SearchAxis};
 use super::evaluator::{Candidate, Evaluator};
-use super::objective::{Accuracy, Objective};
+use super::objective::{Accuracy, Interruptible, Objective};
 use super::solver::Solver;
-use crate::engine::Interrupted;
 use crate::scenario::Roundness;
 
 /// These are the rounds of combat allowed for each try at some of the targets, and for all tries together.
@@ -20,7 +19,7 @@ pub(crate) fn conflicts(
     aims: &[Vec<usize>],
     closest: &Candidate,
     seed: u64,
-) -> Result<Vec<Vec<usize>>, Interrupted> {
+) -> Interruptible<Vec<Vec<usize>>> {
     let fails = |aim: usize| aims[aim].iter().any(|&goal| !closest.readings[goal].holds);
     let deadline = objective.rounds_played() + BUDGET;
     // The answer is `None` once the budget is spent.
@@ -35,7 +34,7 @@ pub(crate) fn conflicts(
         goals.sort_unstable();
         let found = Solver::new(Evaluator::new(objective, axes, &goals), seed)
             .explore(closest.point.clone(), BUDGET_EACH)?;
-        Ok::<_, Interrupted>(Some(found.is_some_and(|found| found.holds())))
+        Interruptible::Ok(Some(found.is_some_and(|found| found.holds())))
     };
 
     let (mut conflicts, mut rest) = (Vec::new(), Vec::new());
@@ -66,7 +65,7 @@ pub(crate) fn conflicts(
 pub(crate) fn binding_bounds(
     mut evaluator: Evaluator<'_>,
     closest: &Candidate,
-) -> Result<Vec<(usize, Direction)>, Interrupted> {
+) -> Interruptible<Vec<(usize, Direction)>> {
     let Some(here) = evaluator.evaluate(closest.point.clone(), Accuracy::Rough)? else {
         return Ok(Vec::new());
     };

@@ -20,7 +20,7 @@ const WINDOW_SLOPE: f64 = -20.0;
 /// How each score of one goal moves with an axis's position.
 #[derive(Clone, Debug)]
 pub(super) struct Slope {
-    /// An index into the model's readings.
+    /// This is an index into the model's readings.
     pub reading: usize,
     pub per_score: Vec<f64>,
 }

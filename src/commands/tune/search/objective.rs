@@ -12,6 +12,9 @@ pub(super) const KNEE: f64 = 1.5;
 /// A metric without a value is worse than any value.
 const UNDEFINED_PENALTY: f64 = 1e4;
 
+/// Reading the objective plays fights, which may be cancelled or run into an error of the rules.
+pub(crate) type Interruptible<T> = Result<T, Interrupted>;
+
 /// A point holds a value for each axis.
 pub(crate) type SearchPoint = Vec<f64>;
 
@@ -22,7 +25,7 @@ pub(crate) trait Objective {
         &mut self,
         trials: &[Trial<'_>],
         accuracy: Accuracy,
-    ) -> Result<Vec<Option<Vec<GoalReading>>>, Interrupted>;
+    ) -> Interruptible<Vec<Option<Vec<GoalReading>>>>;
 
     /// Lists the goals that an axis can move.
     fn goals_of(&self, axis: usize) -> &[usize];

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::axis::{Direction, SearchAxis};
-use crate::engine::Interrupted;
+use super::objective::Interruptible;
 use crate::scenario::Roundness;
 
 /// Strides start short and grow, but only so far, since a target may break and hold again further on.
@@ -36,8 +36,8 @@ pub(crate) enum RangeStop {
 pub(crate) fn range_end(
     axis: &SearchAxis,
     side: Direction,
-    breach: &mut dyn FnMut(f64) -> Result<Option<RangeStop>, Interrupted>,
-) -> Result<RangeEnd, Interrupted> {
+    breach: &mut dyn FnMut(f64) -> Interruptible<Option<RangeStop>>,
+) -> Interruptible<RangeEnd> {
     let longest = axis.distance(axis.domain.min, axis.domain.max) / STRIDES_PER_SPAN;
     let (mut safe, mut stride) = (axis.origin, FIRST_STRIDE.min(longest));
     let (mut broken, mut stop) = loop {

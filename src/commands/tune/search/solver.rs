@@ -6,8 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::axis::{Direction, SearchAxis};
 use super::descent::Descent;
 use super::evaluator::{Candidate, Evaluator, moved};
-use super::objective::{Accuracy, SearchPoint};
-use crate::engine::Interrupted;
+use super::objective::{Accuracy, Interruptible, SearchPoint};
 use crate::scenario::Roundness;
 
 const EXPLORE: Descent =
@@ -41,8 +40,8 @@ impl<'a> Solver<'a> {
 
     /// Finds the round values that meet the goals with the least change, or else come closest. It gives `None` if
     /// no valid point was found.
-    pub fn solve(&mut self) -> Result<Option<Candidate>, Interrupted> {
-        let start: SearchPoint = self.axes.iter().map(SearchAxis::start).collect();
+    pub fn solve(&mut self) -> Interruptible<Option<Candidate>> {
+        let start = self.start();
         let mut best = self.evaluator.evaluate(start.clone(), Accuracy::Precise)?;
         if best.as_ref().is_some_and(|start| start.is_met) {
             return Ok(best);
@@ -72,40 +71,29 @@ impl<'a> Solver<'a> {
     }
 
     /// Descends from `start`, and restarts elsewhere for as long as that fails.
-    pub fn explore(
-        &mut self,
-        start: SearchPoint,
-        budget: u64,
-    ) -> Result<Option<Candidate>, Interrupted> {
+    pub fn explore(&mut self, start: SearchPoint, budget: u64) -> Interruptible<Option<Candidate>> {
         let started = self.evaluator.objective.rounds_played();
-        let is_done = |best: &Option<Candidate>, rounds_played: u64| match best {
-            Some(best) if best.holds() => {
-                best.is_met || rounds_played - started > budget / DIVISOR_FOR_MARGIN
-            }
-            _ => rounds_played - started > budget,
+        let spent = |solver: &Self| solver.evaluator.objective.rounds_played() - started;
+        let is_done = |best: &Option<Candidate>, spent: u64| match best {
+            Some(best) if best.holds() => best.is_met || spent > budget / DIVISOR_FOR_MARGIN,
+            _ => spent > budget,
         };
         let mut best = EXPLORE.run(&mut self.evaluator, start)?;
         let mut fruitless = 0;
         for restart in 0..MOST_RESTARTS {
-            if fruitless == MOST_FRUITLESS_RESTARTS
-                || is_done(&best, self.evaluator.objective.rounds_played())
-            {
+            if fruitless == MOST_FRUITLESS_RESTARTS || is_done(&best, spent(self)) {
                 break;
             }
             let before = best.as_ref().map_or(f64::INFINITY, |best| best.penalty);
             let starts = match &best {
                 Some(best) if restart % 2 == 0 => {
-                    let culprits = self.axes_of_misses(best);
-                    self.minima(&best.point, &culprits)?
-                        .into_iter()
-                        .map(|minimum| minimum.point)
-                        .collect()
+                    self.minima(&best.point, &self.axes_of_misses(best))?
                 }
                 _ => self.random_starts(best.as_ref())?,
             };
             for start in starts.into_iter().take(STARTS_PER_SCAN) {
-                if !is_done(&best, self.evaluator.objective.rounds_played()) {
-                    let found = RESTART.run(&mut self.evaluator, start)?;
+                if !is_done(&best, spent(self)) {
+                    let found = RESTART.run(&mut self.evaluator, start.point)?;
                     Candidate::keep_better(&mut best, found.as_ref());
                 }
             }
@@ -116,11 +104,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Looks for a nearer answer than the descent's, which may lie behind a rise.
-    fn nearest_answer(
-        &mut self,
-        start: &[f64],
-        mut best: Candidate,
-    ) -> Result<Candidate, Interrupted> {
+    fn nearest_answer(&mut self, start: &[f64], mut best: Candidate) -> Interruptible<Candidate> {
         let mut minima = self.minima(start, &Vec::from_iter(0..self.axes.len()))?;
         minima.sort_by(|a, b| a.change.total_cmp(&b.change));
         for minimum in minima.into_iter().take(2 * FEW_AXES) {
@@ -134,18 +118,19 @@ impl<'a> Solver<'a> {
         Ok(best)
     }
 
+    fn start(&self) -> SearchPoint {
+        self.axes.iter().map(SearchAxis::start).collect()
+    }
+
     fn axes_of_misses(&self, candidate: &Candidate) -> Vec<usize> {
-        let reaches_miss = |&axis: &usize| {
-            self.evaluator.affected[axis]
-                .readings
-                .iter()
-                .any(|&reading| !candidate.readings[reading].is_met())
-        };
-        (0..self.axes.len()).filter(reaches_miss).collect()
+        let is_missed = |&reading: &usize| !candidate.readings[reading].is_met();
+        let affects_miss =
+            |&axis: &usize| self.evaluator.affected[axis].readings.iter().any(is_missed);
+        (0..self.axes.len()).filter(affects_miss).collect()
     }
 
     /// Scans each of these axes from bound to bound, and gives the other local minima on the way, best first.
-    fn minima(&mut self, from: &[f64], axes: &[usize]) -> Result<Vec<Candidate>, Interrupted> {
+    fn minima(&mut self, from: &[f64], axes: &[usize]) -> Interruptible<Vec<Candidate>> {
         let mut minima = Vec::new();
         for &index in axes {
             let (axis, shift) = (&self.axes[index], self.rng.random::<f64>());
@@ -156,12 +141,7 @@ impl<'a> Solver<'a> {
             values.sort_by(f64::total_cmp);
             values.dedup();
             let points = values.iter().map(|&value| moved(from, index, value)).collect();
-            let line: Vec<Candidate> = self
-                .evaluator
-                .evaluate_all(points, Accuracy::Rough)?
-                .into_iter()
-                .flatten()
-                .collect();
+            let line = self.evaluator.evaluate_all(points, Accuracy::Rough)?;
             for (nth, here) in line.iter().enumerate() {
                 let mut neighbours = line[nth.saturating_sub(1)..].iter().take(2 + nth.min(1));
                 if here.point != from && !neighbours.any(|neighbour| neighbour.beats(here)) {
@@ -174,29 +154,22 @@ impl<'a> Solver<'a> {
     }
 
     /// Draws random values for the axes that affect a missed goal, and gives the points best first.
-    fn random_starts(&mut self, best: Option<&Candidate>) -> Result<Vec<SearchPoint>, Interrupted> {
-        let free =
-            best.map_or_else(|| (0..self.axes.len()).collect(), |best| self.axes_of_misses(best));
-        let from = best.map_or_else(
-            || self.axes.iter().map(SearchAxis::start).collect(),
-            |best| best.point.clone(),
-        );
+    fn random_starts(&mut self, best: Option<&Candidate>) -> Interruptible<Vec<Candidate>> {
+        let (from, free) = match best {
+            Some(best) => (best.point.clone(), self.axes_of_misses(best)),
+            None => (self.start(), (0..self.axes.len()).collect()),
+        };
         let mut points = vec![from; SCAN_POINTS];
         for point in &mut points {
             free.iter().for_each(|&axis| point[axis] = self.axes[axis].across(self.rng.random()));
         }
-        let mut found: Vec<Candidate> =
-            self.evaluator.evaluate_all(points, Accuracy::Rough)?.into_iter().flatten().collect();
+        let mut found = self.evaluator.evaluate_all(points, Accuracy::Rough)?;
         found.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
-        Ok(found.into_iter().map(|found| found.point).collect())
+        Ok(found)
     }
 
     /// Takes back each change that the goals can do without, and makes the rest smaller and rounder.
-    fn trim(
-        &mut self,
-        mut best: Candidate,
-        roundness: Roundness,
-    ) -> Result<Candidate, Interrupted> {
+    fn trim(&mut self, mut best: Candidate, roundness: Roundness) -> Interruptible<Candidate> {
         let axes = self.axes;
         let mut order: Vec<usize> = (0..axes.len()).collect();
         order.sort_by(|&a, &b| {
@@ -242,7 +215,7 @@ impl<'a> Solver<'a> {
         best: &mut Candidate,
         axis: usize,
         value: f64,
-    ) -> Result<bool, Interrupted> {
+    ) -> Interruptible<bool> {
         let found = self.evaluator.evaluate_moved(best, axis, value, Accuracy::Precise)?;
         let found = found.filter(|found| found.is_met || found.beats(best));
         Ok(found.map(|found| *best = found).is_some())

@@ -1,37 +1,36 @@
-//! The search on formulas, where the right answer can be worked out by hand.
+//! The search on made-up curves, where the right answer can be worked out by hand.
 
 use super::axis::{Direction, SearchAxis};
 use super::evaluator::{Candidate, Evaluator};
 use super::infeasibility::{binding_bounds, conflicts};
-use super::objective::{Accuracy, GoalReading, Objective, ScoreLimit, Trial};
+use super::objective::{Accuracy, GoalReading, Interruptible, Objective, ScoreLimit, Trial};
 use super::range::{RangeEnd, RangeStop, range_end};
 use super::solver::Solver;
-use crate::engine::Interrupted;
 use crate::scenario::Domain;
 
 /// A function of the point, and the band that it should be in.
-type Formula = (fn(&[f64]) -> f64, f64, f64);
+type Curve = (fn(&[f64]) -> f64, f64, f64);
 
-struct Formulas {
-    formulas: Vec<Formula>,
+struct Curves {
+    curves: Vec<Curve>,
     goals: Vec<usize>,
 }
 
-impl Formulas {
-    fn new(formulas: &[Formula]) -> Self {
-        Self { formulas: formulas.into(), goals: (0..formulas.len()).collect() }
+impl Curves {
+    fn new(curves: &[Curve]) -> Self {
+        Self { curves: curves.into(), goals: (0..curves.len()).collect() }
     }
 }
 
-impl Objective for Formulas {
+impl Objective for Curves {
     fn read(
         &mut self,
         trials: &[Trial<'_>],
         _: Accuracy,
-    ) -> Result<Vec<Option<Vec<GoalReading>>>, Interrupted> {
+    ) -> Interruptible<Vec<Option<Vec<GoalReading>>>> {
         let read = |point: &[f64], goal: usize| {
-            let (formula, min, max) = self.formulas[goal];
-            let score = 10.0 * (formula(point) - min) / (max - min);
+            let (curve, min, max) = self.curves[goal];
+            let score = 10.0 * (curve(point) - min) / (max - min);
             let (limit, holds) =
                 (ScoreLimit::Band { low: 1.0, high: 9.0 }, (0.0..=10.0).contains(&score));
             score.is_finite().then(|| GoalReading {
@@ -64,8 +63,8 @@ fn whole(origin: f64, min: f64, max: f64) -> SearchAxis {
     }
 }
 
-fn solve(axes: &[SearchAxis], formulas: &[Formula]) -> Candidate {
-    let mut objective = Formulas::new(formulas);
+fn solve(axes: &[SearchAxis], curves: &[Curve]) -> Candidate {
+    let mut objective = Curves::new(curves);
     let goals = objective.goals.clone();
     Solver::new(Evaluator::new(&mut objective, axes, &goals), 1).solve().unwrap().unwrap()
 }
@@ -117,15 +116,15 @@ fn a_fine_value_makes_up_for_a_coarse_one() {
 #[test]
 fn it_names_the_goals_that_conflict_and_the_bound_that_binds() {
     let axes = [whole(50.0, 1.0, 100.0), whole(50.0, 1.0, 100.0), whole(50.0, 1.0, 100.0)];
-    let formulas: [Formula; 4] = [
+    let curves: [Curve; 4] = [
         (|at| at[0], 10.0, 20.0),
         (|at| at[1], 60.0, 70.0),
         (|at| at[0], 80.0, 90.0),
         (|at| at[2], 200.0, 210.0),
     ];
-    let closest = solve(&axes, &formulas);
+    let closest = solve(&axes, &curves);
     assert!(closest.readings[1].is_met() && closest.point[2] == 100.0, "{closest:?}");
-    let (mut objective, aims) = (Formulas::new(&formulas), [0, 1, 2, 3].map(|goal| vec![goal]));
+    let (mut objective, aims) = (Curves::new(&curves), [0, 1, 2, 3].map(|goal| vec![goal]));
     assert_eq!(
         conflicts(&mut objective, &axes, &aims, &closest, 1).unwrap(),
         [vec![3], vec![0, 2]]
