@@ -24,7 +24,7 @@ pub(super) struct Schema {
 
 impl Schema {
     pub fn execute(&self) -> Result<(), CliError> {
-        let outcome = Request { rules: self.rules.clone() }.execute()?;
+        let outcome = Request { rules: self.rules.clone() }.execute(&console::Terminal)?;
         console::print(format!("{:#}\n", outcome.schema))
     }
 }

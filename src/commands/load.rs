@@ -34,7 +34,8 @@ impl Overrides {
     /// Loads a scenario for a command that plays no sweep.
     pub fn load(&self, path: &Path, context: &Context) -> Result<Scenario, ScenarioError> {
         let mut scenario = self.load_with_sweep(path, context)?;
-        scenario.sweep_left_aside().into_iter().for_each(|warning| context.warn(warning));
+        let ignored = scenario.sweep().ignored_warning(&context.option("set"));
+        ignored.into_iter().for_each(|warning| context.warn(warning));
         scenario.drop_sweep();
         Ok(scenario)
     }
@@ -45,9 +46,9 @@ impl Overrides {
         context: &Context,
     ) -> Result<Scenario, ScenarioError> {
         let mut scenario = Scenario::load(path)?;
-        self.change_values(&mut scenario)?;
+        self.change_values(&mut scenario, context)?;
         self.change_settings(&mut scenario);
-        self.filter(&mut scenario)?;
+        self.filter(&mut scenario, context)?;
         scenario.warnings().iter().for_each(|warning| context.warn(warning));
         Ok(scenario)
     }
@@ -57,18 +58,29 @@ impl Overrides {
         !self.changes.is_empty() || self.hero.is_some() || self.foe.is_some()
     }
 
-    pub(super) fn change_values(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
-        if self.changes.is_empty() { Ok(()) } else { scenario.set_all(&self.changes) }
+    pub(super) fn change_values(
+        &self,
+        scenario: &mut Scenario,
+        context: &Context,
+    ) -> Result<(), ScenarioError> {
+        scenario.apply_changes(&context.option("set"), &self.changes)
     }
 
     pub(super) fn change_settings(&self, scenario: &mut Scenario) {
-        scenario.override_settings(|settings| {
-            settings.fights = self.fights.unwrap_or(settings.fights);
-            settings.seed = self.seed.unwrap_or(settings.seed);
-        });
+        self.fights.into_iter().for_each(|fights| scenario.set_fights(fights));
+        self.seed.into_iter().for_each(|seed| scenario.set_seed(seed));
     }
 
-    pub(super) fn filter(&self, scenario: &mut Scenario) -> Result<(), ScenarioError> {
-        scenario.keep_matchups(self.hero.as_deref(), self.foe.as_deref())
+    pub(super) fn filter(
+        &self,
+        scenario: &mut Scenario,
+        context: &Context,
+    ) -> Result<(), ScenarioError> {
+        let origins = [context.option("hero"), context.option("foe")];
+        scenario.keep_matchups(
+            [&origins[0], &origins[1]],
+            self.hero.as_deref(),
+            self.foe.as_deref(),
+        )
     }
 }

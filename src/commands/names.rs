@@ -27,7 +27,7 @@ impl MatchupNames {
             foe: scenario.foe_name(matchup),
             name: matchup.name.as_deref().map(String::from),
             title: scenario.title(matchup),
-            key: columns.cells(scenario, matchup),
+            key: columns.cells(scenario.fighters(), matchup),
         }
     }
 }

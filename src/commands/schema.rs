@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::CommandError;
-use crate::games::built_in;
-use crate::scenario::{json_schema, load_rules};
+use super::{CommandError, FrontEnd, REGISTRY};
+use crate::scenario::json_schema;
 
 pub(crate) struct Request {
     /// The schema also covers the stats and constants of this rules file.
@@ -20,9 +19,10 @@ pub(crate) struct Outcome {
 
 impl Request {
     /// It needs no plan, since it plays no fight.
-    pub fn execute(&self) -> Result<Outcome, CommandError> {
-        let mut games = built_in();
-        games.extend(self.rules.as_deref().map(load_rules).transpose()?);
-        Ok(Outcome { schema: json_schema(&games) })
+    pub fn execute(&self, front_end: &impl FrontEnd) -> Result<Outcome, CommandError> {
+        let mut games = (REGISTRY.built_in)();
+        games.extend(self.rules.as_deref().map(|path| REGISTRY.load_rules(path)).transpose()?);
+        let filters = [front_end.option("hero"), front_end.option("foe")];
+        Ok(Outcome { schema: json_schema(&games, [&filters[0], &filters[1]]) })
     }
 }

@@ -1,14 +1,7 @@
 //! Names and numbers for people to read. Commands word their warnings with these, and reports their text.
 
-use std::borrow::Cow;
-
 use crate::engine::Outcome;
-use crate::scenario::escape_controls;
-
-/// Spells out what would steer a terminal, as in `\n` and `\u{1b}`.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    escape_controls(text, &[])
-}
+pub(crate) use crate::scenario::printable;
 
 /// Writes a count with its noun, as in `1 fight` and `1,000 fights`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {

@@ -106,7 +106,8 @@ fn load_baseline(
         return Ok(None);
     }
     let mut warnings = Vec::new();
-    let loaded = Baseline::load(path, &mut warnings);
+    let loaded =
+        Baseline::load(path, &format!("check {}", context.option("accept")), &mut warnings);
     warnings.into_iter().for_each(|warning| context.warn(warning));
     // Accepting is how a damaged baseline is mended, but one from a later version must not be replaced.
     if loaded.is_err() && mode == BaselineMode::Accept && !Baseline::is_newer(path) {

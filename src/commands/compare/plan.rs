@@ -38,10 +38,10 @@ pub(crate) struct Plan {
 impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let Self { mut before, mut after, overrides, metrics, with_causes } = self;
-        overrides.change_values(&mut after)?;
+        overrides.change_values(&mut after, context)?;
         let kept = [&mut before, &mut after].map(|scenario| {
             overrides.change_settings(scenario);
-            overrides.filter(scenario)
+            overrides.filter(scenario, context)
         });
         // A hero that came or went matches the filter on one side only.
         let (old, new): (&[Matchup], &[Matchup]) = match kept {
@@ -55,10 +55,10 @@ impl Request {
 
         let columns = after.identity().joined(&before.identity());
         let mut unmatched: HashMap<_, _> =
-            old.iter().map(|old| (before.names_of(old), old)).collect();
+            old.iter().map(|old| (old.key(before.fighters()), old)).collect();
         let mut pairs = Vec::new();
         for new in new {
-            let old = unmatched.remove(&after.names_of(new));
+            let old = unmatched.remove(&new.key(after.fighters()));
             let inputs = [old.map(|old| before.inputs_of(old)), Some(after.inputs_of(new))];
             pairs.push(MatchupPair::new(
                 MatchupNames::new(&after, new, &columns),
@@ -66,7 +66,7 @@ impl Request {
                 with_causes,
             ));
         }
-        for old in old.iter().filter(|old| unmatched.contains_key(&before.names_of(old))) {
+        for old in old.iter().filter(|old| unmatched.contains_key(&old.key(before.fighters()))) {
             let names = MatchupNames::new(&before, old, &columns);
             pairs.push(MatchupPair::new(names, [Some(before.inputs_of(old)), None], with_causes));
         }
@@ -79,7 +79,13 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
     let [fights_option, seed_option] = ["fights", "seed"].map(|name| context.option(name));
     let mut warnings = IndexSet::<String>::new();
     for scenario in [before, after] {
-        warnings.extend(scenario.warnings().iter().cloned().chain(scenario.sweep_left_aside()));
+        warnings.extend(
+            scenario
+                .warnings()
+                .iter()
+                .cloned()
+                .chain(scenario.sweep().ignored_warning(&context.option("set"))),
+        );
         if scenario.settings().precision.is_some() {
             warnings.insert(format!("`precision` has no part in a comparison, which plays all its fights\nChoose how many with {fights_option}."));
         }

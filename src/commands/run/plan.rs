@@ -8,7 +8,7 @@ use super::targets::TargetJudge;
 use crate::commands::{CommandError, Context};
 use crate::engine::try_map_in_order;
 use crate::metrics::Metric;
-use crate::scenario::{KeyColumns, Scenario};
+use crate::scenario::{KeyColumns, Scenario, ScenarioError, Sweep};
 
 /// How many points are resolved in parallel before their results are added up.
 const WINDOW_POINTS: usize = 1024;
@@ -61,7 +61,7 @@ impl Request {
         let (sweep, points) = (scenario.sweep(), scenario.sweep().points());
         let changes_tags = sweep.changes_tags();
         if !changes_tags {
-            sweep.check_size(points.saturating_mul(scenario.matchups().len()))?;
+            check_size(sweep, points.saturating_mul(scenario.matchups().len()), context)?;
         }
         // A range mostly goes wrong at an end, and that need not wait for a million others.
         if points > WINDOW_POINTS {
@@ -94,7 +94,7 @@ impl Request {
             let window = (first..points.min(first + WINDOW_POINTS)).into_par_iter();
             for point in context.runner.install(|| try_map_in_order(window, resolve))? {
                 matchups += point.matchups;
-                sweep.check_size(matchups)?;
+                check_size(sweep, matchups, context)?;
                 matchups_by_point.push(point.matchups as u32);
                 most_fights += point.fights * point.matchups as u64;
                 if let Some(own) = point.key_columns {
@@ -117,4 +117,17 @@ impl Request {
             judge: None,
         })
     }
+}
+
+/// Refuses more matchups, over all points, than a run may have.
+pub(super) fn check_size(
+    sweep: &Sweep,
+    matchups: usize,
+    context: &Context,
+) -> Result<(), ScenarioError> {
+    let (hero, foe) = (context.option("hero"), context.option("foe"));
+    sweep.check_size(
+        matchups,
+        &format!("take larger steps, or fewer matchups with {hero} and {foe}"),
+    )
 }

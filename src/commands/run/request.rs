@@ -32,12 +32,11 @@ impl RunOverrides {
         if self.no_sweep {
             scenario.drop_sweep();
         }
-        scenario.add_sweeps(&self.sweeps)?;
-        scenario.sweep_warnings().into_iter().for_each(|warning| context.warn(warning));
+        scenario.add_sweeps(&context.option("sweep"), &self.sweeps)?;
+        let warnings = scenario.sweep_warnings(&context.option("no_sweep"));
+        warnings.into_iter().for_each(|warning| context.warn(warning));
         self.common.change_settings(&mut scenario);
-        scenario.override_settings(|settings| {
-            settings.precision = self.precision.or(settings.precision)
-        });
+        self.precision.into_iter().for_each(|precision| scenario.set_precision(precision));
         Ok(scenario)
     }
 }

@@ -30,7 +30,8 @@ pub(crate) struct Plan {
 
 impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
-        let problem = Problem::new(&self.scenario, self.scenario.variables(&self.vary)?)?;
+        let variables = self.scenario.variables(&context.option("vary"), &self.vary)?;
+        let problem = Problem::new(&self.scenario, variables)?;
         let refuse = |message: &str| Err(CommandError::Message(message.into()));
         if !self.scenario.has_targets() {
             return refuse(
@@ -81,7 +82,7 @@ impl Plan {
 
         let fresh_seed = problem.pinned.settings().seed.wrapping_add(1);
         let judge = |mut scenario: Scenario, limit: u64| {
-            scenario.override_settings(|settings| settings.seed = fresh_seed);
+            scenario.set_seed(fresh_seed);
             problem.judge(&scenario, max_fights.min(limit), &context.runner)
         };
         let before = judge(problem.pinned.clone(), FIGHTS_BEFORE)?;

@@ -80,7 +80,7 @@ fn parameters_at(
     context: &Context,
 ) -> Result<Vec<Parameter>, ScenarioError> {
     let [of, hero, foe] = ["of", "hero", "foe"].map(|name| context.option(name));
-    let path = ValuePath::of_flag("--of", text)?;
+    let path = ValuePath::of_argument(&of, text)?;
     let parameters = scenario.parameters(&path).map_err(|error| match text.contains('.') {
         true => error,
         false => error.help(format!("{of} takes `hero`, `foe`, `constants` or a path")),

@@ -5,30 +5,14 @@
 
 mod read;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
-use serde_json::Value;
-
-use super::Scenario;
-use super::edit::locate::Member;
-use super::edit::parameter::spelt;
-use super::model::{Matchup, composed, rules};
+use super::model::{Fighters, Matchup, MatchupKey, Model, Owner, composed, rules, section};
+use super::source::document::VERSION;
+use super::source::join_key;
 use super::source::wording::escape_controls;
-
-/// The parts of a saved run that decide what a baseline holds.
-const INPUTS: [&str; 9] = [
-    "rules",
-    "constants",
-    "heroes",
-    "monsters",
-    "matchups",
-    "max_rounds",
-    "fights",
-    "seed",
-    "version",
-];
+use crate::engine::contract::{Record, Value};
+use indexmap::IndexMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Baseline {
@@ -36,15 +20,6 @@ pub(crate) struct Baseline {
     pub inputs: IndexMap<String, String>,
     /// Each with its metrics by name.
     pub matchups: IndexMap<MatchupKey, IndexMap<String, Recorded>>,
-}
-
-/// What a matchup is known by. Tags are no part of it, so that relabelling a fighter loses nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct MatchupKey {
-    pub hero: String,
-    pub foe: String,
-    /// Empty if it has none.
-    pub name: String,
 }
 
 /// One metric of one matchup.
@@ -80,53 +55,60 @@ impl Baseline {
     pub fn stored(text: &str) -> String {
         escape_controls(&composed(text), &[]).into()
     }
-}
 
-impl fmt::Display for MatchupKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} vs {}", self.hero, self.foe)?;
-        if self.name.is_empty() { Ok(()) } else { write!(f, " ({})", self.name) }
+    /// Gives a matchup's key as a baseline holds it.
+    pub fn key(fighters: &Fighters, matchup: &Matchup) -> MatchupKey {
+        let key = matchup.key(fighters);
+        let [hero, foe, name] = [key.hero, key.foe, key.name].map(|text| Self::stored(&text));
+        MatchupKey { hero, foe, name, members: Vec::new() }
     }
 }
 
-impl Scenario {
-    pub(crate) fn matchup_key(&self, matchup: &Matchup) -> MatchupKey {
-        MatchupKey {
-            hero: Baseline::stored(&self.fighters[matchup.hero].name),
-            foe: Baseline::stored(&self.foe_name(matchup)),
-            name: Baseline::stored(matchup.name.as_deref().unwrap_or_default()),
+/// Lists every resolved value by its path. Defaults are among them, so that a changed default shows.
+pub(crate) fn inputs(model: &Model) -> IndexMap<String, String> {
+    let mut inputs = InputList::default();
+    inputs.add("rules", rules::fingerprint(&*model.game));
+    inputs.add_record("constants", &model.constants.values);
+    for fighter in model.fighters.iter() {
+        let path = join_key(section(fighter.role), &fighter.name);
+        inputs.add_record(&path, &fighter.values);
+        for (name, tag) in &fighter.tags {
+            inputs.add(&join_key(&join_key(&path, "tags"), name), tag);
         }
     }
-
-    /// Every matchup, whatever the filters.
-    pub(crate) fn unfiltered_matchups(&self) -> &[Matchup] {
-        &self.matchups.all
+    for (index, entry) in model.matchups.entries.iter().enumerate() {
+        let path = model.path_to(Owner::Matchup(index));
+        entry.keys().for_each(|(key, value)| inputs.add_value(&join_key(&path, key), &value));
     }
-
-    /// Every resolved value by its path, defaults too, so that a changed default shows.
-    pub(crate) fn inputs(&self) -> IndexMap<String, String> {
-        let (mut saved, mut inputs) = (self.to_json(), IndexMap::new());
-        saved["rules"] = rules::fingerprint(self.game()).into();
-        for key in INPUTS {
-            flatten(key.into(), &saved[key], &mut inputs);
-        }
-        inputs
-    }
+    inputs.add("max_rounds", model.settings.max_rounds);
+    inputs.add("fights", model.settings.fights);
+    inputs.add("seed", model.settings.seed);
+    inputs.add("version", VERSION);
+    inputs.0
 }
 
-fn flatten(path: String, value: &Value, inputs: &mut IndexMap<String, String>) {
-    let text = match value {
-        Value::Object(members) => {
-            let path = |key: &String| spelt(path.clone(), [&Member::Key(key.clone())]);
-            return members.iter().for_each(|(key, value)| flatten(path(key), value, inputs));
+#[derive(Default)]
+struct InputList(IndexMap<String, String>);
+
+impl InputList {
+    fn add(&mut self, path: &str, value: impl ToString) {
+        self.0.insert(Baseline::stored(path), Baseline::stored(&value.to_string()));
+    }
+
+    fn add_record(&mut self, path: &str, record: &Record) {
+        record.0.iter().for_each(|(key, value)| self.add_value(&join_key(path, key), value));
+    }
+
+    fn add_value(&mut self, path: &str, value: &Value) {
+        match value {
+            // Adding zero drops the sign of -0.0.
+            Value::Number(number) => self.add(path, number + 0.0),
+            Value::Flag(flag) => self.add(path, flag),
+            Value::Text(text) => self.add(path, text),
+            Value::Table(record) => self.add_record(path, record),
+            Value::List(items) => (0..)
+                .zip(items)
+                .for_each(|(at, item)| self.add_value(&format!("{path}[{at}]"), item)),
         }
-        Value::Array(items) => {
-            let path = |index| format!("{path}[{index}]");
-            return (0..).zip(items).for_each(|(at, item)| flatten(path(at), item, inputs));
-        }
-        Value::String(text) => text.clone(),
-        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or(0.0).to_string(),
-        other => other.to_string(),
-    };
-    inputs.insert(Baseline::stored(&path), Baseline::stored(&text));
+    }
 }

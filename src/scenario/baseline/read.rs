@@ -4,17 +4,35 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::{Baseline, MatchupKey, Recorded};
-use crate::scenario::source::file::{self, MAX_FILE_BYTES};
+use super::{Baseline, Recorded};
+use crate::scenario::model::MatchupKey;
 use crate::scenario::source::wording::choices;
-use crate::scenario::source::{Result, ScenarioError, SourceKind, Span, quoted};
+use crate::scenario::source::{
+    MAX_FILE_BYTES, Result, ScenarioError, SourceKind, Span, file, quoted,
+};
 
-const REMEDY: &str = "restore it from version control, or record a new one with `check --accept`";
 const KINDS: [&str; 4] = ["format", "input", "metric", "end"];
 
 impl Baseline {
-    pub fn load(path: &Path, warnings: &mut Vec<String>) -> Result<Self> {
-        Self::read(&file::read(path, &Span::default(), warnings)?)
+    /// Messages offer `accept` as the command that records a new baseline.
+    pub fn load(path: &Path, accept: &str, warnings: &mut Vec<String>) -> Result<Self> {
+        let whole = file::read(path, &Span::default(), warnings)?;
+        if let Some(marker) = conflict_marker(&whole) {
+            let remedy =
+                format!("neither side describes the merged scenario; record that with `{accept}`");
+            return Err(marker.error("the baseline has a merge conflict").help(remedy));
+        }
+        let rows = rows(&whole);
+        if let Some((row, format)) = newer_format(&rows) {
+            let known = Self::FORMAT;
+            let problem = format!(
+                "baseline format {format} is newer than format {known}, which this fightlab reads"
+            );
+            return Err(row.span.error(problem).help("install a newer fightlab"));
+        }
+        let remedy =
+            format!("restore it from version control, or record a new one with `{accept}`");
+        Self::read(&rows, &whole).map_err(|error| error.help(remedy))
     }
 
     /// Whether the file is in a format that only a later version knows.
@@ -29,21 +47,13 @@ impl Baseline {
             let error = ScenarioError::new("the baseline would be larger than the limit of 64 MiB");
             return Err(error.help("list fewer matchups, or split the scenario with `extends`"));
         }
-        Self::read(&Span::of(SourceKind::File(path.into()), text.into())).map(drop)
+        let whole = Span::of(SourceKind::File(path.into()), text.into());
+        Self::read(&rows(&whole), &whole).map(drop)
     }
 
-    fn read(whole: &Span) -> Result<Self> {
-        refuse_conflicts(whole)?;
-        let rows = rows(whole);
-        if let Some((row, format)) = newer_format(&rows) {
-            let known = Self::FORMAT;
-            let problem = format!(
-                "baseline format {format} is newer than format {known}, which this fightlab reads"
-            );
-            return Err(row.span.error(problem).help("install a newer fightlab"));
-        }
+    fn read(rows: &[Row], whole: &Span) -> Result<Self> {
         let mut baseline = Self::default();
-        for row in body(&rows, whole)? {
+        for row in body(rows, whole)? {
             let is_new = match row.cell("kind") {
                 "input" => baseline.inputs.insert(row.text("name"), row.text("value")).is_none(),
                 "metric" => {
@@ -69,13 +79,6 @@ struct Row {
     span: Span,
 }
 
-fn lines(whole: &Span) -> impl Iterator<Item = Span> {
-    whole.text().split_inclusive('\n').scan(0, |next, line| {
-        let start = std::mem::replace(next, *next + line.len());
-        Some(whole.part(start..start + line.trim_end_matches(['\r', '\n']).len()))
-    })
-}
-
 /// The rows that hold anything.
 fn rows(whole: &Span) -> Vec<Row> {
     let text = whole.text();
@@ -97,14 +100,14 @@ fn rows(whole: &Span) -> Vec<Row> {
     records.filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty())).map(row).collect()
 }
 
-fn refuse_conflicts(whole: &Span) -> Result<()> {
+/// Finds the first line that git has marked as a merge conflict.
+fn conflict_marker(whole: &Span) -> Option<Span> {
     let markers = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-    match lines(whole).find(|line| markers.iter().any(|marker| line.text().starts_with(marker))) {
-        Some(line) => Err(line
-            .error("the baseline has a merge conflict")
-            .help("neither side describes the merged scenario; record that with `check --accept`")),
-        None => Ok(()),
-    }
+    let mut lines = whole.text().split_inclusive('\n').scan(0, |next, line| {
+        let start = std::mem::replace(next, *next + line.len());
+        Some(whole.part(start..start + line.trim_end_matches(['\r', '\n']).len()))
+    });
+    lines.find(|line| markers.iter().any(|marker| line.text().starts_with(marker)))
 }
 
 /// All that a later format must keep: a row of the kind `format`, with its number under `value`.
@@ -119,7 +122,7 @@ fn newer_format(rows: &[Row]) -> Option<(&Row, u64)> {
 /// The rows between the format and the end, once those show that none is missing.
 fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
     let Some((header, rows)) = rows.split_first() else {
-        return Err(whole.error("the baseline is empty").help(REMEDY));
+        return Err(whole.error("the baseline is empty"));
     };
     if header.cells != Baseline::COLUMNS[..] {
         let error = header.damaged("it does not start with a baseline's header");
@@ -128,7 +131,7 @@ fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
     let ragged = rows.iter().find(|row| row.cells.len() != header.cells.len());
     if !rows.iter().any(|row| row.cell("kind") == "end") {
         let span = &rows.last().unwrap_or(header).span;
-        return Err(span.error("the baseline is truncated: it has no `end` row").help(REMEDY));
+        return Err(span.error("the baseline is truncated: it has no `end` row"));
     }
     if let Some(row) = ragged {
         let (cells, columns) = (row.cells.len(), header.cells.len());
@@ -152,7 +155,7 @@ fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
 
 impl Row {
     fn damaged(&self, how: &str) -> ScenarioError {
-        self.span.error(format!("the baseline is damaged: {how}")).help(REMEDY)
+        self.span.error(format!("the baseline is damaged: {how}"))
     }
 
     fn cell(&self, column: &str) -> &str {
@@ -184,6 +187,7 @@ impl Row {
                 hero: self.text("hero"),
                 foe: self.text("foe"),
                 name: self.text("matchup"),
+                members: Vec::new(),
             }),
         }
     }

@@ -1,11 +1,11 @@
-//! One change, as `--set` spells it: `PATH=VALUE`, `PATH+=NUMBER`, `PATH-=NUMBER` or
+//! One change: `PATH=VALUE`, `PATH+=NUMBER`, `PATH-=NUMBER` or
 //! `PATH*=FACTOR`.
 
-use super::locate::{Located, Owner};
+use super::locate::Located;
 use super::path::ValuePath;
 use crate::engine::contract::{Kind, Number, Unit, rounding};
-use crate::scenario::model::validate::in_unit;
-use crate::scenario::model::{decimal, settings, tag};
+use crate::scenario::model::numbers::{self, in_unit};
+use crate::scenario::model::{Owner, decimal, settings};
 use crate::scenario::source::{
     Cursor, Item, Node, Result, ScenarioError, Span, from_toml, quoted, wording,
 };
@@ -25,8 +25,8 @@ pub(crate) enum Operation {
 }
 
 impl Change {
-    pub fn parse(text: &str) -> Result<Self> {
-        let whole = Span::of_flag("--set", text);
+    pub fn parse(origin: &str, text: &str) -> Result<Self> {
+        let whole = Span::of_argument(origin, text);
         let cursor = &mut Cursor::new(text, &whole);
         let path = ValuePath::parse(cursor)?;
         let signs = [
@@ -54,16 +54,13 @@ impl Change {
         }
         let field = match located.kind.number() {
             Some(number) => number,
-            _ if std::ptr::eq(located.field, &*tag::FIELD) => Number::real(f64::MIN, f64::MAX),
+            _ if located.is_tag() => Number::real(f64::MIN, f64::MAX),
             _ => return Ok(None),
         };
-        let counted = |node: &Node| {
-            if located.owner == Owner::Settings { settings::counted(node) } else { node.clone() }
-        };
-        let (Some(current), operand) =
-            (located.current.as_ref().map(counted), counted(&self.operand))
-        else {
-            return Ok(None);
+        let Some(current) = &located.current else { return Ok(None) };
+        let (current, operand) = match located.owner {
+            Owner::Settings => (settings::as_integer(current), numbers::counted(&self.operand)),
+            _ => (current.clone(), self.operand.clone()),
         };
         let Some(before) = in_unit(&current, field.unit) else { return Ok(None) };
         // A factor of "110%" is 1.1, whatever the field measures.
@@ -108,13 +105,10 @@ impl Change {
     /// The error for an adjustment that found no number, given the first value that it did find.
     pub fn nothing_to_adjust(&self, located: &Located<'_>) -> ScenarioError {
         let path = quoted(self.path.span.text());
-        let error = match &located.current {
-            Some(current) => self
-                .path
-                .span
-                .error(format!("{path} is {}, not a number to adjust", current.summary())),
-            None => self.path.span.error(format!("{path} has no value to adjust")),
-        };
+        let error = self.path.span.error(match &located.current {
+            Some(current) => format!("{path} is {}, not a number to adjust", current.summary()),
+            None => format!("{path} has no value to adjust"),
+        });
         match located.kind {
             Kind::List { .. } => error.help("end the path with `[*]` to adjust each item"),
             Kind::Table { .. } | Kind::Map(_) => {
@@ -142,6 +136,20 @@ pub(crate) fn operand(span: Span) -> Result<Node> {
             let number = text.parse().ok().filter(|number: &f64| number.is_finite());
             let item = number.map_or_else(|| Item::Text(text.into()), Item::Float);
             Ok(Node::new(item, span))
+        }
+    }
+}
+
+/// Takes the rest of an argument, as values between separators.
+pub(crate) fn operands(cursor: &mut Cursor<'_>, separator: &str) -> Result<Vec<Node>> {
+    let mut values = Vec::new();
+    loop {
+        let start = cursor.start();
+        let part = cursor.rest().split(separator).next().unwrap_or_default();
+        cursor.take(part.trim_end().len());
+        values.push(operand(cursor.since(start))?);
+        if !cursor.eat(separator) {
+            return Ok(values);
         }
     }
 }

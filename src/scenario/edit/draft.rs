@@ -1,49 +1,42 @@
 //! Applies changes to a scenario's trees, then validates again only what they reached.
 
+use super::change::{Change, Operation};
+use super::locate::{Located, Step, locate};
+use crate::scenario::model::{Constants, Model, Owner, Settings, matchups};
+use crate::scenario::source::{Item, Member, Node, Result, Span};
 use std::collections::{BTreeSet, HashMap};
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::change::{Change, Operation};
-use super::locate::{Located, Member, Owner, Step};
-use crate::scenario::Scenario;
-use crate::scenario::model::{Constants, Settings, matchups};
-use crate::scenario::source::{Item, Node, Result, Span};
-
-impl Scenario {
-    /// A copy with the changes made in order. Only the outcome has to be valid.
-    pub(crate) fn changed(&self, changes: &[Change]) -> Result<Self> {
-        let mut draft = Draft::of(self);
-        changes.iter().try_for_each(|change| draft.apply(change))?;
-        draft.finish()
+/// Gives a copy with the changes made in order. Only the outcome has to be valid.
+pub(crate) fn changed(model: &Model, changes: &[Change]) -> Result<Model> {
+    let mut draft = Draft::of(model);
+    for change in changes {
+        draft.write_all(draft.plan(change)?.into_iter(), &change.path.span)?;
     }
+    draft.finish()
+}
 
-    /// A copy with each value written into its owner's own table.
-    pub(crate) fn overwritten<'a>(
-        &self,
-        writes: impl Iterator<Item = (Owner, &'a [Step], Node)>,
-    ) -> Result<Self> {
-        let mut draft = Draft::of(self);
-        draft.write_all(writes, &Span::default())?;
-        draft.finish()
-    }
+/// Gives a copy with each value written into its owner's own table.
+pub(crate) fn overwritten<'a>(
+    model: &Model,
+    writes: impl Iterator<Item = (Owner, &'a [Step], Node)>,
+) -> Result<Model> {
+    let mut draft = Draft::of(model);
+    draft.write_all(writes, &Span::default())?;
+    draft.finish()
 }
 
 /// A scenario whose trees have run ahead of its validated values.
 struct Draft {
-    scenario: Scenario,
+    model: Model,
     stale: BTreeSet<Owner>,
     retagged: bool,
 }
 
 impl Draft {
-    fn of(scenario: &Scenario) -> Self {
-        Self { scenario: scenario.clone(), stale: BTreeSet::new(), retagged: false }
-    }
-
-    fn apply(&mut self, change: &Change) -> Result<()> {
-        let writes = self.plan(change)?;
-        self.write_all(writes.into_iter(), &change.path.span)
+    fn of(model: &Model) -> Self {
+        Self { model: model.clone(), stale: BTreeSet::new(), retagged: false }
     }
 
     fn write_all(
@@ -54,15 +47,15 @@ impl Draft {
         let mut fighters = Vec::new();
         for (owner, steps, value) in writes {
             let steps = steps.as_ref();
-            write(self.tree_mut(owner), steps, value, path);
+            write(self.model.tree_mut(owner), steps, value, path);
             self.stale.insert(owner);
             if let Owner::Fighter(index) = owner {
                 self.retagged |= matches!(&steps[0].member, Member::Key(key) if key == "tags");
                 fighters.push(index);
             }
         }
-        for index in self.scenario.fighters.with_descendants(fighters) {
-            self.scenario.fighters.inherit(index)?;
+        for index in self.model.fighters.with_descendants(fighters) {
+            self.model.fighters.inherit(index)?;
             self.stale.insert(Owner::Fighter(index));
         }
         Ok(())
@@ -70,7 +63,7 @@ impl Draft {
 
     /// Works out every new value before any is written, so that none is adjusted twice.
     fn plan(&self, change: &Change) -> Result<Vec<(Owner, Vec<Step>, Node)>> {
-        let matches = self.scenario.locate(&change.path)?;
+        let matches = locate(&self.model, &change.path)?;
         let mut writes = Vec::new();
         for located in &matches {
             writes.extend(change.applied_to(located)?.map(|value| (located, value)));
@@ -78,21 +71,20 @@ impl Draft {
         if writes.is_empty() {
             return Err(change.nothing_to_adjust(&matches[0]));
         }
-        let planned: HashMap<_, _> = writes
-            .iter()
-            .map(|(located, value)| ((located.owner, members(located)), value))
-            .collect();
+        let planned: HashMap<_, _> =
+            writes.iter().map(|(located, value)| (located.address(), value)).collect();
         // A fighter that will inherit the right value writes nothing, and so still follows its
         // parent afterwards.
         let inherits = |located: &Located<'_>, value: &Node| {
-            let (Owner::Fighter(mut child), fighters) = (located.owner, &self.scenario.fighters)
+            let (Owner::Fighter(mut child), fighters) = (located.owner, &self.model.fighters)
             else {
                 return false;
             };
             while let Some(parent) =
                 fighters.parent(child).filter(|_| !overrides(&fighters[child].own, &located.steps))
             {
-                if let Some(inherited) = planned.get(&(Owner::Fighter(parent), members(located))) {
+                if let Some(inherited) = planned.get(&(Owner::Fighter(parent), located.address().1))
+                {
                     return change.operation == Operation::Replace
                         || inherited.as_number() == value.as_number();
                 }
@@ -106,61 +98,47 @@ impl Draft {
             .collect())
     }
 
-    fn tree_mut(&mut self, owner: Owner) -> &mut Node {
-        let scenario = &mut self.scenario;
-        match owner {
-            Owner::Settings => &mut scenario.settings_tree,
-            Owner::Constants => &mut scenario.constants.tree,
-            Owner::Fighter(index) => &mut scenario.fighters.get_mut(index).own,
-            Owner::Matchup(index) => &mut Arc::make_mut(&mut scenario.matchups.entries)[index].tree,
-        }
-    }
-
-    fn finish(self) -> Result<Scenario> {
-        let Self { mut scenario, stale, retagged } = self;
-        let game = &*scenario.game;
-        let mut must_pair = retagged && scenario.matchups.read_tags();
+    fn finish(self) -> Result<Model> {
+        let Self { mut model, stale, retagged } = self;
+        let game = &*model.game;
+        let mut must_pair = retagged && model.matchups.depend_on_tags();
         // Owners sort so that the constants come before the fighters that are checked against them.
         for &owner in &stale {
             match owner {
-                Owner::Settings => scenario.settings = Settings::read(&scenario.settings_tree)?,
+                Owner::Settings => model.settings = Settings::read(&model.settings_tree)?,
                 Owner::Constants => {
-                    scenario.constants = Constants::read(scenario.constants.tree.clone(), game)?
+                    model.constants = Constants::read(model.constants.tree.clone(), game)?
                 }
                 Owner::Fighter(index) => {
-                    scenario.fighters.get_mut(index).validate(game)?;
-                    scenario.fighters[index].check(game, &scenario.constants.values)?;
+                    model.fighters.get_mut(index).validate(game)?;
+                    model.fighters[index].check(game, &model.constants.values)?;
                 }
                 Owner::Matchup(index) => {
-                    let listing = &mut Arc::make_mut(&mut scenario.matchups.entries)[index];
-                    listing.options = matchups::options(&listing.tree, index, game)?;
+                    let entry = &mut Arc::make_mut(&mut model.matchups.entries)[index];
+                    entry.options = matchups::options(&entry.tree, index, game)?;
                     must_pair = true;
                 }
             }
         }
         if stale.contains(&Owner::Constants) {
-            scenario
+            model
                 .fighters
                 .iter()
-                .try_for_each(|entry| entry.check(game, &scenario.constants.values))?;
+                .try_for_each(|entry| entry.check(game, &model.constants.values))?;
         }
         if must_pair {
-            scenario.matchups.pair(&scenario.fighters)?;
+            model.matchups.pair(&model.fighters)?;
         }
         let all_are_due = must_pair || stale.contains(&Owner::Constants);
-        let mut is_due = vec![all_are_due; scenario.fighters.len()];
+        let mut is_due = vec![all_are_due; model.fighters.len()];
         for owner in stale {
             if let Owner::Fighter(index) = owner {
                 is_due[index] = true;
             }
         }
-        scenario.check_pairs(|index| is_due[index])?;
-        Ok(scenario)
+        model.check_pairs(|index| is_due[index])?;
+        Ok(model)
     }
-}
-
-fn members<'a>(located: &'a Located<'_>) -> Vec<&'a Member> {
-    located.steps.iter().map(|step| &step.member).collect()
 }
 
 /// Whether a fighter's own table hides what its parent has at these steps.
@@ -183,9 +161,9 @@ fn write(node: &mut Node, steps: &[Step], value: Node, path: &Span) {
         *node = Node::new(step.container.item.clone(), path.clone());
     }
     let member = match (&mut node.item, &step.member) {
-        (Item::Table(table), Member::Key(key)) => Arc::make_mut(table)
-            .entry(key.clone())
-            .or_insert_with(|| Node::unwritten(Item::Flag(false))),
+        (Item::Table(table), Member::Key(key)) => {
+            Arc::make_mut(table).get_or_insert_with(key, || Node::unwritten(Item::Flag(false)))
+        }
         (Item::List(items), Member::Index(index)) => &mut Arc::make_mut(items)[*index],
         _ => unreachable!("a step's container is of the kind that its member needs"),
     };

@@ -12,3 +12,6 @@ pub(crate) mod path;
 pub(crate) mod rewrite;
 pub(crate) mod sweep;
 pub(crate) mod tuning;
+
+pub(crate) use parameter::Parameter;
+pub(crate) use path::ValuePath;

@@ -22,20 +22,31 @@ pub(crate) struct Segment {
 
 #[derive(Clone, Debug)]
 pub(crate) enum SegmentKind {
-    Key(Key),
+    Key(KeyPattern),
     /// `[2]`, or `[*]` for all.
     Index(Option<usize>),
     /// `[tier=2]`.
-    Selector(Selector),
+    Tag(TagSelector),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Key {
+pub(crate) struct KeyPattern {
     pub text: String,
     pub is_quoted: bool,
 }
 
-impl Key {
+impl Segment {
+    pub fn any_key() -> Self {
+        let key = KeyPattern { text: "*".into(), is_quoted: false };
+        Self { kind: SegmentKind::Key(key), span: Span::default() }
+    }
+
+    pub fn any_index() -> Self {
+        Self { kind: SegmentKind::Index(None), span: Span::default() }
+    }
+}
+
+impl KeyPattern {
     /// Whether a name spelt just like this key is all that it stands for. A bare `*` is a glob
     /// whatever names there are.
     pub fn prefers_exact(&self) -> bool {
@@ -53,7 +64,7 @@ impl Key {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Selector {
+pub(crate) struct TagSelector {
     pub tag: String,
     comparator: Comparator,
     /// The value as each kind of tag would hold it: a shell strips quotes, so `2` may well mean the
@@ -62,7 +73,7 @@ pub(crate) struct Selector {
     as_number: Option<Tag>,
 }
 
-impl Selector {
+impl TagSelector {
     pub fn accepts(&self, tag: &Tag) -> bool {
         let number = self.as_number.as_ref().filter(|_| matches!(tag, Tag::Number(_)));
         self.comparator.holds(tag, number.unwrap_or(&self.as_text))
@@ -70,9 +81,9 @@ impl Selector {
 }
 
 impl ValuePath {
-    /// A path that is the whole value of a flag.
-    pub fn of_flag(flag: &'static str, text: &str) -> Result<Self> {
-        Self::whole(text, &Span::of_flag(flag, text))
+    /// Reads a path that is a whole argument. Messages call that `origin`.
+    pub fn of_argument(origin: &str, text: &str) -> Result<Self> {
+        Self::whole(text, &Span::of_argument(origin, text))
     }
 
     /// A path that is all of a text, such as a key of `[sweep]`.
@@ -115,7 +126,7 @@ impl ValuePath {
 fn key(cursor: &mut Cursor<'_>) -> Result<Segment> {
     let start = cursor.start();
     let key = match cursor.string()? {
-        Some(text) => Key { text, is_quoted: true },
+        Some(text) => KeyPattern { text, is_quoted: true },
         None => {
             let rest = cursor.rest();
             let (mut bare, after) =
@@ -130,7 +141,7 @@ fn key(cursor: &mut Cursor<'_>) -> Result<Segment> {
                     .error("a key is missing")
                     .expected("a path such as `monsters.ogre.power`"));
             }
-            Key { text: cursor.take(bare.trim_end().len()).into(), is_quoted: false }
+            KeyPattern { text: cursor.take(bare.trim_end().len()).into(), is_quoted: false }
         }
     };
     Ok(Segment { kind: SegmentKind::Key(key), span: cursor.since(start) })
@@ -143,21 +154,20 @@ fn bracketed(cursor: &mut Cursor<'_>) -> Result<Segment> {
         None => cursor.take_while(|c| !"=!<>,]".contains(c)).trim_end().into(),
     };
     let kind = if cursor.rest().trim_start().starts_with(['=', '!', '<', '>']) {
-        SegmentKind::Selector(selector(word, cursor)?)
+        SegmentKind::Tag(selector(word, cursor)?)
     } else if word == "*" {
         SegmentKind::Index(None)
     } else {
-        let refuse = |_| cursor.since(start).error("this is neither an index nor a tag selector");
-        SegmentKind::Index(Some(
-            word.parse()
-                .map_err(refuse)
-                .map_err(|error| error.expected("`[0]`, `[*]` or `[tier=2]`"))?,
-        ))
+        let refuse = |_| {
+            let error = cursor.since(start).error("this is neither an index nor a tag selector");
+            error.expected("`[0]`, `[*]` or `[tier=2]`")
+        };
+        SegmentKind::Index(Some(word.parse().map_err(refuse)?))
     };
     Ok(Segment { kind, span: cursor.since(start) })
 }
 
-fn selector(tag: String, cursor: &mut Cursor<'_>) -> Result<Selector> {
+fn selector(tag: String, cursor: &mut Cursor<'_>) -> Result<TagSelector> {
     let comparator = Comparator::parse(cursor)?;
     let (text, number) = match cursor.string()? {
         Some(text) => (text, None),
@@ -166,5 +176,10 @@ fn selector(tag: String, cursor: &mut Cursor<'_>) -> Result<Selector> {
             (bare.into(), bare.parse().ok().filter(|number: &f64| number.is_finite()))
         }
     };
-    Ok(Selector { tag, comparator, as_text: Tag::Text(text), as_number: number.map(Tag::Number) })
+    Ok(TagSelector {
+        tag,
+        comparator,
+        as_text: Tag::Text(text),
+        as_number: number.map(Tag::Number),
+    })
 }

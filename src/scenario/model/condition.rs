@@ -1,6 +1,7 @@
 //! `where`: comparisons of the two sides' tags, such as `foe.tier == hero.level + 1 and hero.build
 //! != 'tank'`.
 
+use crate::engine::Side;
 use std::borrow::Cow;
 
 use indexmap::IndexSet;
@@ -11,33 +12,23 @@ use super::tag::{Comparator, Tag};
 use crate::scenario::source::wording::SMART_QUOTES;
 use crate::scenario::source::{Cursor, Node, Result, Span, quoted};
 
-#[derive(Clone, Debug)]
 pub(crate) struct Condition(Vec<Comparison>);
 
-#[derive(Clone, Debug)]
 struct Comparison {
     left: Operand,
     comparator: Comparator,
     right: Operand,
 }
 
-#[derive(Clone, Debug)]
 struct Operand {
     term: Term,
     offset: f64,
     span: Span,
 }
 
-#[derive(Clone, Debug)]
 enum Term {
     Tag(Side, String),
     Literal(Tag),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Side {
-    Hero,
-    Foe,
 }
 
 /// One fighter's part in a condition: the value of each operand, `None` for the other side's or a

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::fighters::{self, section};
 use super::glob::composed;
-use super::validate::KeyPath;
+use super::roles::{self, ROLES, section};
 use crate::engine::contract::{Fields, Role};
 use crate::scenario::source::{MAX_DEPTH, Node, Result, quoted, wording};
 
 /// A fighter's table, not yet validated.
-pub(crate) struct Written<'a> {
+pub(crate) struct FighterTable<'a> {
     pub name: &'a str,
     pub role: Role,
     pub own: &'a Node,
@@ -26,18 +25,18 @@ pub(crate) struct Family {
     pub depths: Vec<usize>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> FighterTable<'a> {
     /// The heroes and then the monsters.
     pub fn all(root: &'a Node) -> Result<Vec<Self>> {
         let mut all = Vec::new();
-        for role in [Role::Hero, Role::Monster] {
+        for role in ROLES {
             let section = section(role);
-            let Some(tables) = root.get(section) else { continue };
-            for (name, own) in tables.table(section)? {
+            let Some(written) = root.get(section) else { continue };
+            for (name, own) in written.table(section)? {
                 if name.trim().is_empty() {
                     return Err(own.key_span.error("a fighter needs a name"));
                 }
-                own.table(KeyPath::Key(&KeyPath::Top(section), name)).map_err(|error| {
+                own.table(roles::key_path(role, name)).map_err(|error| {
                     error.help(format!("each fighter has a table of its own: [{section}.NAME]"))
                 })?;
                 all.push(Self { name, role, own });
@@ -48,29 +47,29 @@ impl<'a> Written<'a> {
 }
 
 impl Family {
-    pub fn of(entries: &[Written<'_>], fields: &Fields) -> Result<Self> {
-        let heroes = entries.iter().filter(|entry| entry.role == Role::Hero).count();
+    pub fn of(tables: &[FighterTable<'_>], fields: &Fields) -> Result<Self> {
+        let heroes = tables.iter().filter(|table| table.role == Role::Hero).count();
         let mut family = Self {
-            by_name: HashMap::with_capacity(entries.len()),
+            by_name: HashMap::with_capacity(tables.len()),
             heroes,
-            parents: Vec::with_capacity(entries.len()),
-            children: vec![Vec::new(); entries.len()],
+            parents: Vec::with_capacity(tables.len()),
+            children: vec![Vec::new(); tables.len()],
             depths: Vec::new(),
         };
-        for (index, entry) in entries.iter().enumerate() {
-            if let Some(first) = family.by_name.insert(composed(entry.name).into(), index) {
+        for (index, table) in tables.iter().enumerate() {
+            if let Some(first) = family.by_name.insert(composed(table.name).into(), index) {
                 let error =
-                    entry.own.key_span.error(format!("{} names two fighters", quoted(entry.name)));
+                    table.own.key_span.error(format!("{} names two fighters", quoted(table.name)));
                 return Err(error
-                    .also(&entries[first].own.key_span, "the other")
+                    .also(&tables[first].own.key_span, "the other")
                     .help("rename one; names are unique across heroes and monsters"));
             }
         }
-        for (index, entry) in entries.iter().enumerate() {
-            let parent = entry
+        for (index, table) in tables.iter().enumerate() {
+            let parent = table
                 .own
                 .get("extends")
-                .map(|node| family.parent(entry, node, entries, fields))
+                .map(|node| family.parent(table, node, tables, fields))
                 .transpose()?;
             family.parents.push(parent);
             if let Some(parent) = parent {
@@ -78,26 +77,26 @@ impl Family {
             }
         }
         family.depths =
-            (0..entries.len()).map(|index| family.depth(index, entries)).collect::<Result<_>>()?;
+            (0..tables.len()).map(|index| family.depth(index, tables)).collect::<Result<_>>()?;
         Ok(family)
     }
 
     fn parent(
         &self,
-        child: &Written<'_>,
+        child: &FighterTable<'_>,
         extends: &Node,
-        entries: &[Written<'_>],
+        tables: &[FighterTable<'_>],
         fields: &Fields,
     ) -> Result<usize> {
         let name = extends.text("extends")?;
         let Some(&parent) = self.by_name.get(&*composed(name)) else {
             let peers =
-                entries.iter().filter(|entry| entry.role == child.role && entry.name != child.name);
+                tables.iter().filter(|table| table.role == child.role && table.name != child.name);
             let error = extends.span.error(format!("there is no {} to extend", quoted(name)));
-            return Err(error.suggest(name, peers.map(|entry| entry.name)));
+            return Err(error.suggest(name, peers.map(|table| table.name)));
         };
-        let names = |role| fighters::fields(fields, role).iter().map(|field| &field.name);
-        if entries[parent].role != child.role && !names(Role::Hero).eq(names(Role::Monster)) {
+        let names = |role| roles::fields(fields, role).iter().map(|field| &field.name);
+        if tables[parent].role != child.role && !names(Role::Hero).eq(names(Role::Monster)) {
             let error = extends.span.error(format!(
                 "{} cannot extend {}",
                 quoted(child.name),
@@ -108,17 +107,17 @@ impl Family {
         Ok(parent)
     }
 
-    fn depth(&self, index: usize, entries: &[Written<'_>]) -> Result<usize> {
-        let line = || std::iter::successors(Some(index), |&fighter| self.parents[fighter]);
-        let depth = line().take(MAX_DEPTH + 2).count() - 1;
+    fn depth(&self, index: usize, tables: &[FighterTable<'_>]) -> Result<usize> {
+        let lineage = || std::iter::successors(Some(index), |&fighter| self.parents[fighter]);
+        let depth = lineage().take(MAX_DEPTH + 2).count() - 1;
         if depth <= MAX_DEPTH {
             return Ok(depth);
         }
         let span = |fighter: usize| {
-            entries[fighter].own.get("extends").map(|node| node.span.clone()).unwrap_or_default()
+            tables[fighter].own.get("extends").map(|node| node.span.clone()).unwrap_or_default()
         };
         // After as many steps as there are fighters, a line that has not ended is inside a cycle.
-        let Some(inside) = line().nth(entries.len()) else {
+        let Some(inside) = lineage().nth(tables.len()) else {
             return Err(span(index).error(format!(
                 "this chain of `extends` is longer than the limit of {MAX_DEPTH}"
             )));
@@ -131,7 +130,7 @@ impl Family {
         let mut names: Vec<String> = cycle
             .iter()
             .take(MAX_DEPTH)
-            .map(|&fighter| wording::key(entries[fighter].name))
+            .map(|&fighter| wording::key(tables[fighter].name))
             .collect();
         names.extend((cycle.len() > MAX_DEPTH).then(|| "...".into()));
         let error = span(cycle[0]).error(format!(

@@ -1,17 +1,17 @@
 //! Heroes and monsters: each one's values, and how to find one.
 
+use super::family::{Family, FighterTable};
+use super::glob::{Glob, composed};
+use super::roles::{self, section};
+use super::tag::{self, Tag};
+use super::{bulk, validate};
+use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 use std::ops::Index;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::bulk;
-use super::family::{Family, Written};
-use super::glob::{Glob, composed};
-use super::tag::{self, Tag};
-use super::validate::{self, KeyPath};
-use crate::engine::contract::{Field, Fields, Fighter, Game, Record, Role, Value};
-use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
+use crate::engine::contract::{Fighter, Game, InvalidValues, Record, Role, Value};
 
 /// `extends` can multiply a file's size many times over; this keeps the result within memory.
 const MAX_INHERITED_VALUES: usize = 20_000_000;
@@ -35,14 +35,14 @@ pub(crate) struct FighterDef {
 impl FighterDef {
     /// `blank` has the keys of an earlier fighter's values, which are likely to be this one's too.
     fn read(
-        written: &Written<'_>,
+        written: &FighterTable<'_>,
         parent: Option<&Self>,
         game: &dyn Game,
         blank: &mut Record,
     ) -> Result<Self> {
-        let Written { name, role, own } = *written;
+        let FighterTable { name, role, own } = *written;
         let merged = inheriting(own, parent);
-        let tags = tag::read(&merged, KeyPath::Key(&KeyPath::Top(section(role)), name))?;
+        let tags = tag::read(&merged, roles::key_path(role, name))?;
         let values = values(blank.clone(), &merged, name, role, game)?;
         if blank.0.len() != values.0.len() {
             blank.0 = values.0.keys().map(|key| (key.clone(), Value::Flag(false))).collect();
@@ -61,17 +61,18 @@ impl FighterDef {
     }
 
     pub fn check(&self, game: &dyn Game, constants: &Record) -> Result<()> {
-        let key_path = KeyPath::Key(&KeyPath::Top(section(self.role)), &self.name);
-        game.check_fighter(&self.as_fighter(), constants)
-            .map_err(|fault| validate::fault(fault, &self.merged, key_path))
+        game.check_fighter(&self.as_fighter(), constants).map_err(|invalid| self.error(invalid))
     }
 
     pub fn check_foe(&self, foe: &Self, game: &dyn Game, constants: &Record) -> Result<()> {
-        game.check_pair([self.as_fighter(), foe.as_fighter()], constants).map_err(|mut fault| {
-            fault.problem = format!("against {}, {}", quoted(&foe.name), fault.problem);
-            let key_path = KeyPath::Key(&KeyPath::Top(section(self.role)), &self.name);
-            validate::fault(fault, &self.merged, key_path)
+        game.check_pair([self.as_fighter(), foe.as_fighter()], constants).map_err(|mut invalid| {
+            invalid.problem = format!("against {}, {}", quoted(&foe.name), invalid.problem);
+            self.error(invalid)
         })
+    }
+
+    fn error(&self, invalid: InvalidValues) -> ScenarioError {
+        validate::locate_error(invalid, &self.merged, roles::key_path(self.role, &self.name))
     }
 }
 
@@ -86,24 +87,9 @@ fn values(
     role: Role,
     game: &dyn Game,
 ) -> Result<Arc<Record>> {
-    let key_path = KeyPath::Key(&KeyPath::Top(section(role)), name);
-    let fields = fields(game.fields(), role);
+    let key_path = roles::key_path(role, name);
+    let fields = roles::fields(game.fields(), role);
     validate::refill(blank, merged, fields, &["extends", "tags"], key_path).map(Arc::new)
-}
-
-/// The top-level key of a role's fighters.
-pub(crate) fn section(role: Role) -> &'static str {
-    match role {
-        Role::Hero => "heroes",
-        Role::Monster => "monsters",
-    }
-}
-
-pub(crate) fn fields(fields: &Fields, role: Role) -> &[Field] {
-    match role {
-        Role::Hero => &fields.hero,
-        Role::Monster => &fields.monster,
-    }
 }
 
 /// The heroes and then the monsters, each in written order. It reads like a slice, and is cheap to
@@ -116,7 +102,7 @@ pub(crate) struct Fighters {
 
 impl Fighters {
     pub fn read(root: &Node, game: &dyn Game, constants: &Record) -> Result<Self> {
-        let written = Written::all(root)?;
+        let written = FighterTable::all(root)?;
         let family = Family::of(&written, game.fields())?;
         if family.heroes == 0 {
             let span = root.get("heroes").map_or(&root.span, |heroes| &heroes.key_span);
@@ -181,6 +167,11 @@ impl Fighters {
         self.family.by_name.get(&*composed(name)).copied()
     }
 
+    /// Names a side of a matchup as its column does: `ogre`, or `wolf + wolf`.
+    pub fn joined_name(&self, side: &[usize]) -> String {
+        side.iter().map(|&index| self[index].name.as_str()).collect::<Vec<_>>().join(" + ")
+    }
+
     /// The fighter of this very name, or else all that it matches as a glob; never none.
     pub fn select(&self, pattern: &str, role: Option<Role>, span: &Span) -> Result<Vec<usize>> {
         match self.position(pattern).filter(|index| self.of_role(role).contains(index)) {
@@ -239,8 +230,7 @@ impl Fighters {
     pub fn inherit(&mut self, index: usize) -> Result<()> {
         let merged = inheriting(&self[index].own, self.parent(index).map(|parent| &self[parent]));
         let entry = self.get_mut(index);
-        entry.tags =
-            tag::read(&merged, KeyPath::Key(&KeyPath::Top(section(entry.role)), &entry.name))?;
+        entry.tags = tag::read(&merged, roles::key_path(entry.role, &entry.name))?;
         entry.merged = merged;
         Ok(())
     }

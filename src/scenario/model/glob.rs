@@ -39,6 +39,11 @@ impl Glob {
         Self(pieces)
     }
 
+    /// Matches this text alone, whatever characters it holds.
+    pub fn literal(text: &str) -> Self {
+        Self(composed(text).chars().map(Piece::Plain).collect())
+    }
+
     pub fn is_pattern(text: &str) -> bool {
         text.contains(['*', '?'])
     }

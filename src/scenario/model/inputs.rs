@@ -1,20 +1,20 @@
 //! One matchup's resolved values, apart from its scenario: how two sets differ, and mixtures of them.
 
+use super::fighters::FighterDef;
+use super::glob::composed;
+use super::matchup::Matchup;
+use super::resolved::Model;
+use super::roles;
+use super::rules::fingerprint;
+use crate::scenario::source::{Member, join_key, join_members};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::fighters;
-use super::glob::composed;
-use super::matchups::Matchup;
-use super::rules::fingerprint;
 use crate::engine::Side;
 use crate::engine::contract::{
     CompiledMatchup, Field, FieldDefault, Fighter, Game, Record, Role, Setup, Value,
 };
-use crate::scenario::Scenario;
-use crate::scenario::edit::locate::Member;
-use crate::scenario::edit::parameter::spelt;
 
 /// All that decides a matchup's fights, besides their luck.
 #[derive(Clone)]
@@ -59,37 +59,21 @@ enum Part {
     Options,
 }
 
-impl Scenario {
-    pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {
-        let fighter = |&index: &usize| {
-            let entry = &self.fighters[index];
-            Participant {
-                name: composed(&entry.name).into(),
-                role: entry.role,
-                values: entry.values.clone(),
-            }
+impl Inputs {
+    pub fn of(model: &Model, matchup: &Matchup) -> Self {
+        let participant = |index: usize| {
+            let FighterDef { name, role, values, .. } = &model.fighters[index];
+            Participant { name: composed(name).into(), role: *role, values: values.clone() }
         };
-        Inputs {
-            game: self.game.clone(),
-            max_rounds: self.settings.max_rounds,
-            constants: self.constants.values.clone(),
-            fighters: [matchup.hero].iter().chain(&matchup.foes).map(fighter).collect(),
+        Self {
+            game: model.game.clone(),
+            max_rounds: model.settings.max_rounds,
+            constants: model.constants.values.clone(),
+            fighters: matchup.fighters().map(participant).collect(),
             options: matchup.options.clone(),
         }
     }
 
-    /// What makes it the same matchup in another scenario: its name and its fighters' names.
-    pub(crate) fn names_of(&self, matchup: &Matchup) -> Vec<String> {
-        let fighters = [&matchup.hero].into_iter().chain(&matchup.foes);
-        let names = fighters.map(|&index| self.fighters[index].name.as_str());
-        names
-            .chain([matchup.name.as_deref().unwrap_or("")])
-            .map(|name| composed(name).into())
-            .collect()
-    }
-}
-
-impl Inputs {
     pub fn compile(&self) -> Box<dyn CompiledMatchup> {
         self.game.compile(&Setup {
             constants: &self.constants,
@@ -132,13 +116,13 @@ impl Inputs {
             if self.fighters[..index].iter().any(|earlier| earlier.name == old.name) {
                 continue;
             }
-            let path = spelt(fighters::section(new.role).into(), [&Member::Key(new.name.clone())]);
+            let path = join_key(roles::section(new.role), &new.name);
             let part = Part::Fighter(index);
             if old.role == new.role {
-                let fields = fighters::fields(fields, new.role);
+                let fields = roles::fields(fields, new.role);
                 found.extend(between(&path, part, fields, [&old.values, &new.values]));
             } else {
-                let roles = [old, new].map(|side| Value::Text(fighters::section(side.role).into()));
+                let roles = [old, new].map(|side| Value::Text(roles::section(side.role).into()));
                 found.push(whole(path, part, roles));
             }
         }
@@ -236,7 +220,7 @@ fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> V
         let mut members = vec![Member::Key(field.name.clone())];
         descend(&mut members, values(&field.name), &mut |members, [before, after]| {
             found.push(Alteration {
-                path: spelt(root.into(), members),
+                path: join_members(root, members),
                 before: before.cloned(),
                 after: after.cloned(),
                 followers: Vec::new(),

@@ -1,9 +1,10 @@
 //! The columns that tell one matchup's rows from another's.
 
 use super::condition::tag_names;
-use super::matchups::Matchup;
+use super::fighters::Fighters;
+use super::matchup::Matchup;
+use super::resolved::Model;
 use super::tag::Tag;
-use crate::scenario::Scenario;
 
 /// `hero`, `foe`, `matchup` if any has a name, and a column for each tag of each side.
 ///
@@ -18,8 +19,8 @@ pub(crate) struct KeyColumns {
 }
 
 impl KeyColumns {
-    pub fn of(scenario: &Scenario) -> Self {
-        let (matchups, fighters) = (&scenario.matchups.all, scenario.fighters());
+    pub fn of(model: &Model) -> Self {
+        let (matchups, fighters) = (&model.matchups.all, &model.fighters);
         let tags_of = |side: fn(&Matchup) -> &[usize]| -> Vec<String> {
             let mut takes_part = vec![false; fighters.len()];
             matchups.iter().flat_map(side).for_each(|&fighter| takes_part[fighter] = true);
@@ -58,11 +59,10 @@ impl KeyColumns {
     }
 
     /// One cell for each column; `None` where the matchup has no name or the fighter lacks the tag.
-    pub fn cells(&self, scenario: &Scenario, matchup: &Matchup) -> Vec<Option<Tag>> {
-        let fighters = scenario.fighters();
+    pub fn cells(&self, fighters: &Fighters, matchup: &Matchup) -> Vec<Option<Tag>> {
         let hero = &fighters[matchup.hero];
-        let mut cells =
-            vec![Some(Tag::Text(hero.name.clone())), Some(Tag::Text(scenario.foe_name(matchup)))];
+        let names = [hero.name.clone(), fighters.joined_name(&matchup.foes)];
+        let mut cells = Vec::from(names.map(Tag::Text).map(Some));
         cells.extend(
             self.has_names.then(|| matchup.name.as_deref().map(|name| Tag::Text(name.into()))),
         );

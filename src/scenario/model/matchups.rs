@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::fighters::Fighters;
 use super::filter::Filter;
+use super::matchup::Matchup;
 use super::selection::Selection;
-use super::validate::{self, KeyPath};
-use crate::engine::contract::{Game, Record};
-use crate::scenario::source::{Node, Result, ScenarioError, quoted, wording};
+use super::validate;
+use crate::engine::contract::{Game, Record, Value};
+use crate::scenario::source::{KeyPath, Node, Result, ScenarioError, quoted, wording};
 
 pub(crate) const MAX_MATCHUPS: usize = 1_000_000;
 
@@ -16,18 +17,7 @@ pub(crate) const MAX_MATCHUPS: usize = 1_000_000;
 const MAX_LISTED: usize = 10 * MAX_MATCHUPS;
 
 /// The keys of an entry in every game.
-pub(crate) const KEYS: [&str; 4] = ["name", "hero", "foe", "where"];
-
-/// One matchup to run.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Matchup {
-    pub name: Option<Arc<str>>,
-    /// An index into the scenario's fighters, as is each of `foes`.
-    pub hero: usize,
-    pub foes: Vec<usize>,
-    /// The values of the game's own matchup keys.
-    pub options: Arc<Record>,
-}
+const KEYS: [&str; 4] = ["name", "hero", "foe", "where"];
 
 /// One `[[matchups]]` entry.
 #[derive(Clone)]
@@ -50,6 +40,20 @@ pub(crate) struct Matchups {
     pub kept: Arc<Vec<Matchup>>,
 }
 
+impl MatchupEntry {
+    /// Lists the common keys that it has, as they were written, and then the game's own, resolved.
+    pub fn keys(&self) -> impl Iterator<Item = (&str, Value)> {
+        let text = |node: &Node| Value::Text(node.as_text().unwrap_or_default().into());
+        let value = move |node: &Node| {
+            node.as_list()
+                .map_or_else(|| text(node), |pack| Value::List(pack.iter().map(text).collect()))
+        };
+        let common =
+            KEYS.into_iter().filter_map(move |key| Some((key, value(self.tree.get(key)?))));
+        common.chain(self.options.0.iter().map(|(key, value)| (key.as_str(), value.clone())))
+    }
+}
+
 impl Matchups {
     pub fn read(root: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
         let everyone = [Node::new(Node::empty_table().item, root.span.clone())];
@@ -59,7 +63,7 @@ impl Matchups {
         let (mut entries, mut named) = (Vec::new(), 0);
         for (index, tree) in tables.iter().enumerate() {
             let options = options(tree, index, game)?;
-            let name = tree.get("name").map(name).transpose()?;
+            let name = name(tree, "matchup")?;
             let selection = Arc::new(Selection::read(tree, fighters, game)?);
             named += selection.size();
             if named > MAX_LISTED {
@@ -79,8 +83,8 @@ impl Matchups {
         Ok(matchups)
     }
 
-    pub fn read_tags(&self) -> bool {
-        self.entries.iter().any(|listing| listing.selection.reads_tags())
+    pub fn depend_on_tags(&self) -> bool {
+        self.entries.iter().any(|entry| entry.selection.reads_tags())
     }
 
     /// Makes the matchups follow the entries and the fighters' tags.
@@ -88,29 +92,24 @@ impl Matchups {
         let mut all = Vec::new();
         let mut first_listed: HashMap<_, &MatchupEntry> = HashMap::new();
         let (mut comparisons, mut listed) = (0, 0);
-        for listing in self.entries.iter() {
-            listing.selection.for_each(fighters, &mut comparisons, |hero, foes| {
+        for entry in self.entries.iter() {
+            entry.selection.for_each(fighters, &mut comparisons, |hero, foes| {
                 listed += 1;
                 // One entry never repeats itself, which spares the largest scenarios the search.
-                let earlier = (self.entries.len() > 1)
-                    .then(|| {
-                        *first_listed
-                            .entry((listing.name.as_deref(), hero, foes.to_vec()))
-                            .or_insert(listing)
-                    })
-                    .filter(|&first| !std::ptr::eq(first, listing));
-                match earlier {
-                    Some(first) if first.options != listing.options => {
-                        return Err(clash(first, listing, hero, foes, fighters));
-                    }
-                    Some(_) => {}
-                    None => {
-                        let (name, options) = (listing.name.clone(), listing.options.clone());
-                        all.push(Matchup { name, hero, foes: foes.to_vec(), options });
-                    }
+                let first = match self.entries.len() {
+                    1 => entry,
+                    _ => *first_listed
+                        .entry((entry.name.as_deref(), hero, foes.to_vec()))
+                        .or_insert(entry),
+                };
+                if std::ptr::eq(first, entry) {
+                    let (name, options) = (entry.name.clone(), entry.options.clone());
+                    all.push(Matchup { name, hero, foes: foes.to_vec(), options });
+                } else if first.options != entry.options {
+                    return Err(clash(first, entry, hero, foes, fighters));
                 }
                 if all.len() > MAX_MATCHUPS || listed > MAX_LISTED {
-                    Err(too_many(&listing.tree))
+                    Err(too_many(&entry.tree))
                 } else {
                     Ok(())
                 }
@@ -139,27 +138,19 @@ pub(crate) fn table_list<'a>(root: &'a Node, key: &str) -> Result<&'a [Node]> {
 }
 
 pub(crate) fn options(tree: &Node, index: usize, game: &dyn Game) -> Result<Arc<Record>> {
-    validate::record(
-        tree,
-        &game.fields().matchup,
-        &KEYS,
-        KeyPath::Index(&KeyPath::Top("matchups"), index),
-    )
-    .map(Arc::new)
+    let key_path = KeyPath::Index(&KeyPath::Top("matchups"), index);
+    validate::record(tree, &game.fields().matchup, &KEYS, key_path).map(Arc::new)
 }
 
-/// What the `foe` column says: `ogre`, or `wolf + wolf`.
-pub(crate) fn foe_name(foes: &[usize], fighters: &Fighters) -> String {
-    foes.iter().map(|&foe| fighters[foe].name.as_str()).collect::<Vec<_>>().join(" + ")
-}
-
-fn name(node: &Node) -> Result<Arc<str>> {
-    match node.text("name")? {
-        name if name.trim().is_empty() => {
-            Err(node.span.error("a matchup's name cannot be blank").help("leave `name` out"))
-        }
-        name => Ok(name.into()),
+/// Reads the `name` of a matchup or a target, which is the `noun`.
+pub(crate) fn name(table: &Node, noun: &str) -> Result<Option<Arc<str>>> {
+    let Some(node) = table.get("name") else { return Ok(None) };
+    let name = node.text("name")?;
+    if name.trim().is_empty() {
+        let error = node.span.error(format!("a {noun}'s name cannot be blank"));
+        return Err(error.help("leave `name` out"));
     }
+    Ok(Some(name.into()))
 }
 
 fn too_many(tree: &Node) -> ScenarioError {
@@ -176,7 +167,7 @@ fn clash(
     foes: &[usize],
     fighters: &Fighters,
 ) -> ScenarioError {
-    let (hero, foe) = (quoted(&fighters[hero].name), quoted(&foe_name(foes, fighters)));
+    let (hero, foe) = (quoted(&fighters[hero].name), quoted(&fighters.joined_name(foes)));
     let error = second
         .tree
         .span

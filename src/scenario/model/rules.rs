@@ -1,77 +1,78 @@
-//! `rules` as a file of the designer's own: its path, or in a saved run its text.
+//! `rules`: a built-in game's name, the path of a rules file, or in a saved run that file's text.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::validate;
 use crate::engine::contract::Game;
-use crate::language::{CompileError, Remedy, RulesGame};
-use crate::scenario::source::{Node, Result, ScenarioError, SourceKind, Span, file, quoted};
+use crate::scenario::source::{
+    Document, KeyPath, Node, Result, SourceKind, Span, file, quoted, wording,
+};
 
-const KEYS: [&str; 2] = ["file", "text"];
+/// The games that a scenario may name. The layers above supply them.
+#[derive(Clone, Copy)]
+pub(crate) struct Registry {
+    pub built_in: fn() -> Vec<Arc<dyn Game>>,
+    /// Compiles a rules file, given its name as the scenario wrote it and the span of all its text.
+    pub compile: fn(&str, &Span) -> Result<Arc<dyn Game>>,
+}
 
-/// The game, if `node` gives a rules file and not a built-in game's name.
-pub(crate) fn read(
-    node: &Node,
-    files: &mut Vec<PathBuf>,
-    warnings: &mut Vec<String>,
-) -> Result<Option<Arc<dyn Game>>> {
-    if let Some(table) = node.as_table() {
-        if let Some((key, node)) = table.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
-            return Err(node
-                .key_span
-                .error(format!("unknown key {} in `rules`", quoted(key)))
-                .suggest(key, KEYS));
+impl Registry {
+    /// Finds the game of a scenario, and adds its rules file to the document's files.
+    pub(in crate::scenario) fn game_of(&self, document: &mut Document) -> Result<Arc<dyn Game>> {
+        let Some(node) = document.root.get("rules") else {
+            let games = (self.built_in)();
+            let names = wording::choices(&games.iter().map(|game| game.name()).collect::<Vec<_>>());
+            let error = document.root.span.error("the scenario does not say which game it is for");
+            return Err(error.help(format!("set `rules`, above the first table, to {names}")));
+        };
+        if node.as_table().is_some() {
+            return self.saved_game(node);
         }
-        let name = node.get("file").map_or(Ok("<rules>"), |name| name.text("rules.file"))?;
-        let Some(text) = node.get("text") else {
-            let error = node.span.error("`rules` as a table needs the `text` of a rules file");
+        let name = node.text("rules")?;
+        if !name.contains(['.', '/']) {
+            return self.built_in_game(name, &node.span);
+        }
+        let path = node.span.folder().join(name);
+        document.files.push(path.clone());
+        let whole = file::read(&path, &node.span, &mut document.warnings)?;
+        self.compiled(name, &path, whole.text())
+    }
+
+    /// Reads a rules file that no scenario names.
+    pub fn load_rules(&self, path: &Path) -> Result<Arc<dyn Game>> {
+        let whole = file::read(path, &Span::default(), &mut Vec::new())?;
+        self.compiled(&path.file_name().unwrap_or_default().to_string_lossy(), path, whole.text())
+    }
+
+    fn built_in_game(&self, name: &str, span: &Span) -> Result<Arc<dyn Game>> {
+        if name == "custom" {
+            let error = span.error("a game of your own is named by its rules file");
+            return Err(error.help("write `rules = \"game.rules\"`; `fightlab init` can write one"));
+        }
+        let games = (self.built_in)();
+        games.iter().find(|game| game.name() == name).cloned().ok_or_else(|| {
+            span.error(format!("unknown rules {}", quoted(name)))
+                .suggest(name, games.iter().map(|game| game.name()))
+                .help("for a game of your own, give the path of its file, such as `game.rules`")
+        })
+    }
+
+    fn saved_game(&self, table: &Node) -> Result<Arc<dyn Game>> {
+        validate::record(table, &[], &["file", "text"], KeyPath::Top("rules"))?;
+        let name = table.get("file").map_or(Ok("<rules>"), |name| name.text("rules.file"))?;
+        let Some(text) = table.get("text") else {
+            let error = table.span.error("`rules` as a table needs the `text` of a rules file");
             return Err(error.help("to read a file, write `rules = \"game.rules\"`"));
         };
-        return game(name, name.into(), text.text("rules.text")?).map(Some);
+        self.compiled(name, Path::new(name), text.text("rules.text")?)
     }
-    let name = node.text("rules")?;
-    if name == "custom" {
-        let error = node.span.error("a game of your own is named by its rules file");
-        return Err(
-            error.help("write `rules = \"game.rules\"`; `fightlab init --rules custom` writes one")
-        );
-    }
-    if !name.contains(['.', '/']) {
-        return Ok(None);
-    }
-    let path = node.span.folder().join(name);
-    files.push(path.clone());
-    let whole = file::read(&path, &node.span, warnings)?;
-    game(name, path, whole.text()).map(Some)
-}
 
-/// Reads a rules file that no scenario names.
-pub(crate) fn load_rules(path: &Path) -> Result<Arc<dyn Game>> {
-    let whole = file::read(path, &Span::default(), &mut Vec::new())?;
-    game(&path.file_name().unwrap_or_default().to_string_lossy(), path.into(), whole.text())
-}
-
-fn game(name: &str, path: PathBuf, text: &str) -> Result<Arc<dyn Game>> {
-    // The text is saved with a run, whose bytes must not depend on how git checked it out.
-    let text = text.replace("\r\n", "\n");
-    match RulesGame::read(name, &path.display().to_string(), &text) {
-        Ok(game) => Ok(Arc::new(game)),
-        Err(error) => Err(placed(*error, &Span::of(SourceKind::File(path), text))),
-    }
-}
-
-fn placed(
-    CompileError { span: range, problem, remedy }: CompileError,
-    whole: &Span,
-) -> ScenarioError {
-    let span = whole.part(range);
-    match remedy {
-        Remedy::Advice(advice) => span.error(problem).help(advice),
-        Remedy::OneOf(names) => {
-            span.error(problem).suggest(span.text(), names.iter().map(String::as_str))
-        }
+    fn compiled(&self, name: &str, path: &Path, text: &str) -> Result<Arc<dyn Game>> {
+        // The text is saved with a run, whose bytes must not depend on how git checked it out.
+        (self.compile)(name, &Span::of(SourceKind::File(path.into()), text.replace("\r\n", "\n")))
     }
 }
 

@@ -1,36 +1,34 @@
 //! The `hero`, `foe` and `where` keys of a table, and the pairs of fighters that they pick.
 
+use crate::engine::Side;
 use std::collections::HashMap;
 
-use super::condition::{Condition, Side};
-use super::fighters::{FighterDef, Fighters, section};
+use super::condition::Condition;
+use super::fighters::{FighterDef, Fighters};
+use super::selector::Selector;
 use crate::engine::contract::{Game, Role};
-use crate::scenario::source::{Node, Result, Span, quoted, wording};
+use crate::scenario::source::{Node, Result, Span, wording};
 
 /// How many tag comparisons all the `where`s of a scenario may take: about a second's worth.
 const MAX_COMPARISONS: usize = 200_000_000;
 
-#[derive(Clone, Debug)]
 pub(crate) struct Selection {
     heroes: Vec<usize>,
     foes: Vec<usize>,
-    /// Whether the foes fight together, and not one at a time.
+    /// A pack's members fight together, and other foes one at a time.
     is_pack: bool,
     condition: Option<(Condition, Span)>,
 }
 
 impl Selection {
     pub fn read(table: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
-        let heroes = match table.get("hero") {
-            Some(node) => fighters.select(node.text("hero")?, Some(Role::Hero), &node.span)?,
-            None => fighters.of_role(Some(Role::Hero)).collect(),
+        let Selector { fighters: heroes, .. } = match table.get("hero") {
+            Some(node) => Selector::hero(node, fighters)?,
+            None => Selector::all(Role::Hero, fighters),
         };
-        let (foes, is_pack) = match table.get("foe") {
-            Some(node) => match node.as_list() {
-                Some(members) => (pack(node, members, fighters, game)?, true),
-                None => (foes(node, fighters)?, false),
-            },
-            None => (fighters.of_role(Some(Role::Monster)).collect(), false),
+        let Selector { fighters: foes, is_pack, .. } = match table.get("foe") {
+            Some(node) => Selector::foe(node, fighters, game, &[])?,
+            None => Selector::all(Role::Monster, fighters),
         };
         if foes.is_empty() {
             let error = table.span.error("the scenario has no monsters to fight");
@@ -110,47 +108,4 @@ impl Selection {
         }
         Ok(())
     }
-}
-
-/// A glob ranges over both roles, unless it starts with `heroes.` or `monsters.`.
-pub(crate) fn foes(node: &Node, fighters: &Fighters) -> Result<Vec<usize>> {
-    let pattern = node.text("foe")?;
-    let in_role =
-        |role| Some((pattern.strip_prefix(section(role))?.strip_prefix('.')?, Some(role)));
-    let narrowed = in_role(Role::Hero)
-        .or(in_role(Role::Monster))
-        .filter(|_| fighters.position(pattern).is_none());
-    let (pattern, role) = narrowed.unwrap_or((pattern, None));
-    fighters.select(pattern, role, &node.span)
-}
-
-pub(crate) fn pack(
-    node: &Node,
-    members: &[Node],
-    fighters: &Fighters,
-    game: &dyn Game,
-) -> Result<Vec<usize>> {
-    let max_foes = game.fields().max_foes;
-    if max_foes == 1 && members.len() > 1 {
-        let error =
-            node.span.error(format!("a list of foes is a pack, and {} has no packs", game.name()));
-        return Err(error.help("to meet them one at a time, write a glob or an entry for each"));
-    }
-    if !(1..=max_foes).contains(&members.len()) {
-        return Err(
-            node.mismatch("foe", format!("a name, or a pack of {}", wording::length(1, max_foes)))
-        );
-    }
-    let member = |node: &Node| match foes(node, fighters)?[..] {
-        [one] => Ok(one),
-        ref several => Err(node
-            .span
-            .error(format!(
-                "{} matches {} fighters",
-                quoted(node.as_text().unwrap_or_default()),
-                several.len()
-            ))
-            .help("name each member of a pack")),
-    };
-    members.iter().map(member).collect()
 }

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::validate::{self, KeyPath};
+use super::numbers;
 use crate::engine::contract::{Field, FieldDefault, Number, Unit};
 use crate::engine::{MAX_FIGHTS, MAX_ROUNDS, Plan};
-use crate::scenario::source::{Item, Node, Result, printable, quoted};
+use crate::scenario::source::{Item, KeyPath, Node, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
@@ -64,86 +64,48 @@ impl Settings {
 
     pub fn read(root: &Node) -> Result<Self> {
         let count = |name: &str, bounds: &Number, default: u64| match root.get(name) {
-            Some(node) => validate::number(&counted(node), bounds, KeyPath::Top(name))
-                .map(|number| number as u64),
+            Some(node) => {
+                Ok(numbers::read(&numbers::counted(node), bounds, KeyPath::Top(name))? as u64)
+            }
             None => Ok(default),
         };
-        let precision = root
-            .get("precision")
-            .map(|node| validate::number(node, &PRECISION, KeyPath::Top("precision")));
+        let precision = |node| numbers::read(node, &PRECISION, KeyPath::Top("precision"));
         Ok(Self {
             seed: root.get("seed").map_or(Ok(DEFAULT.seed), seed)?,
             fights: count("fights", &FIGHTS, DEFAULT.fights)?,
             max_rounds: count("max_rounds", &ROUNDS, DEFAULT.max_rounds.into())? as u32,
             damage_fights: count("damage_fights", &DAMAGE_FIGHTS, DEFAULT.damage_fights)?,
-            precision: precision.transpose()?,
+            precision: root.get("precision").map(precision).transpose()?,
         })
-    }
-
-    /// The tree that [`Self::read`] would make these settings from, with the places that `written`
-    /// has.
-    pub fn to_tree(&self, written: &Node) -> Node {
-        let counts = [
-            ("seed", self.seed),
-            ("fights", self.fights),
-            ("max_rounds", self.max_rounds.into()),
-            ("damage_fights", self.damage_fights),
-        ];
-        let items = counts.into_iter().map(|(name, count)| (name, Item::Integer(count.into())));
-        let items =
-            items.chain(self.precision.map(|precision| ("precision", Item::Float(precision))));
-        let span = |name| written.get(name).map(|node| node.span.clone()).unwrap_or_default();
-        let table =
-            items.map(|(name, item)| (name.to_owned(), Node::new(item, span(name)))).collect();
-        Node::unwritten(Item::Table(Arc::new(table)))
     }
 }
 
-/// Reads text such as `"10M"` as its number, and leaves all else as it is.
-pub(crate) fn counted(node: &Node) -> Node {
-    match node.as_text().map(parse_count) {
-        Some(Ok(count)) => Node { item: Item::Integer(count.into()), ..node.clone() },
-        _ => node.clone(),
+pub(crate) fn is_setting(key: &str) -> bool {
+    FIELDS.iter().any(|field| field.name == key)
+}
+
+/// Picks the settings from a scenario's top-level table.
+pub(crate) fn written(root: &Node) -> Node {
+    let members = root.as_table().into_iter().flatten().filter(|(key, _)| is_setting(key));
+    let table = members.map(|(key, node)| (key.clone(), node.clone())).collect();
+    Node::unwritten(Item::Table(Arc::new(table)))
+}
+
+/// Turns any spelling of a whole number into an integer, which keeps all the digits of a seed.
+pub(crate) fn as_integer(node: &Node) -> Node {
+    match node.item {
+        Item::Float(float) if float.fract() == 0.0 && (0.0..EXACT_IN_A_DOUBLE).contains(&float) => {
+            Node { item: Item::Integer(float as i128), ..node.clone() }
+        }
+        _ => numbers::counted(node),
     }
 }
 
 fn seed(node: &Node) -> Result<u64> {
-    let seed = match counted(node).item {
-        Item::Integer(integer) => u64::try_from(integer).ok(),
-        Item::Float(float) if float.fract() == 0.0 && (0.0..EXACT_IN_A_DOUBLE).contains(&float) => {
-            Some(float as u64)
-        }
-        _ => None,
-    };
-    seed.ok_or_else(|| {
-        node.mismatch("seed", format!("a whole number from 0 to {}, in digits", u64::MAX))
-    })
-}
-
-/// Reads a count as people write one: `1000000`, `1_000_000`, `1e6`, `2.5k`, `10M`, `5B`.
-pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
-    let refuse = |reason: &str| printable(&format!("{} {reason}", quoted(text)));
-    let malformed =
-        || refuse("is not a count; write a whole number such as 1000000, 1_000_000, 1e6 or 10M");
-    let plain = text.trim().replace('_', "").to_ascii_lowercase();
-    let suffixes = [('k', 3), ('m', 6), ('b', 9), ('g', 9), ('t', 12)];
-    let suffixed =
-        suffixes.iter().find_map(|&(suffix, zeros)| Some((plain.strip_suffix(suffix)?, zeros)));
-    let (mantissa, zeros) = match (suffixed, plain.split_once('e')) {
-        (Some(suffixed), _) => suffixed,
-        (None, Some((mantissa, exponent))) => {
-            (mantissa, exponent.parse::<u8>().map_err(|_| malformed())?.into())
-        }
-        (None, None) => (plain.as_str(), 0),
-    };
-    // Working on the digits keeps all of a 64-bit count, which a double would not.
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    if whole.is_empty() || !whole.chars().chain(fraction.chars()).all(|c| c.is_ascii_digit()) {
-        return Err(malformed());
+    if let Item::Integer(integer) = as_integer(node).item
+        && let Ok(seed) = integer.try_into()
+    {
+        return Ok(seed);
     }
-    let fraction = fraction.trim_end_matches('0');
-    if fraction.len() > zeros {
-        return Err(refuse("is not a whole number"));
-    }
-    format!("{whole}{fraction:0<zeros$}").parse().map_err(|_| refuse("is too large"))
+    Err(node.mismatch("seed", format!("a whole number from 0 to {}, in digits", u64::MAX)))
 }

@@ -8,9 +8,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::glob::composed;
-use super::validate::KeyPath;
 use crate::engine::contract::{Field, FieldDefault, Kind, Value};
-use crate::scenario::source::{Cursor, Node, Result};
+use crate::scenario::source::{Cursor, KeyPath, Node, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Tag {

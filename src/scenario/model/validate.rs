@@ -1,34 +1,14 @@
 //! The one validator: a tree and a game's fields give a record, or an error at the value that was
 //! written.
 
-use std::fmt;
-
 use indexmap::IndexMap;
 use indexmap::map::Slice;
 
-use super::settings;
+use super::{numbers, settings};
 use crate::engine::contract::{
-    DiceExpression, Field, FieldDefault, InvalidValues, Kind, Number, Record, Unit, Value,
+    DiceExpression, Field, FieldDefault, InvalidValues, Kind, Record, Value,
 };
-use crate::scenario::source::{Item, Node, Result, ScenarioError, Table, quoted, wording};
-
-/// The path of the value in hand. It lives on the stack and is spelt out only for an error.
-#[derive(Clone, Copy)]
-pub(crate) enum KeyPath<'a> {
-    Top(&'a str),
-    Key(&'a KeyPath<'a>, &'a str),
-    Index(&'a KeyPath<'a>, usize),
-}
-
-impl fmt::Display for KeyPath<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Top(name) => f.write_str(name),
-            Self::Key(parent, key) => write!(f, "{parent}.{}", wording::key(key)),
-            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
-        }
-    }
-}
+use crate::scenario::source::{Item, KeyPath, Node, Result, ScenarioError, Table, quoted, wording};
 
 /// Validates a table. `other_keys` may stand in it too, and are the caller's to read.
 pub(crate) fn record(
@@ -56,7 +36,7 @@ pub(crate) fn refill(
                 known += 1;
                 Some(value(node, &field.kind, KeyPath::Key(&key_path, &field.name))?)
             }
-            None => fallback(field, node, &values.as_slice()[..filled], key_path)?,
+            None => default_value(field, node, &values.as_slice()[..filled], key_path)?,
         };
         let Some(found) = found else { return Ok(()) };
         match values.get_index_mut(filled) {
@@ -86,7 +66,7 @@ fn check_keys(
     let known = || fields.iter().map(|field| field.name.as_str()).chain(other_keys.iter().copied());
     if let Some((key, node)) = table.iter().find(|(key, _)| !known().any(|name| name == *key)) {
         let error = node.key_span.error(format!("unknown key {} in `{key_path}`", quoted(key)));
-        if !node.span.is_flag() && settings::FIELDS.iter().any(|setting| setting.name == *key) {
+        if !node.span.is_argument() && settings::is_setting(key) {
             return Err(
                 error.help(format!("`{key}` is a top-level key, so it goes above the first table"))
             );
@@ -97,7 +77,7 @@ fn check_keys(
 }
 
 /// The value of a field that the table at `trail` leaves out.
-fn fallback(
+fn default_value(
     field: &Field,
     table: &Node,
     earlier: &Slice<String, Value>,
@@ -170,7 +150,7 @@ pub(crate) fn spelt_out(node: &Node, shorthand: &str) -> Node {
 pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<Value> {
     let mismatch = || node.mismatch(key_path, wording::kind(kind));
     Ok(match (kind, &node.item) {
-        (Kind::Number(bounds), _) => Value::Number(number(node, bounds, key_path)?),
+        (Kind::Number(bounds), _) => Value::Number(numbers::read(node, bounds, key_path)?),
         (Kind::Flag, Item::Flag(flag)) => Value::Flag(*flag),
         (Kind::Text, Item::Text(text)) => Value::Text(text.to_string()),
         (Kind::Dice, Item::Text(text)) => {
@@ -178,7 +158,7 @@ pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<V
             Value::Text(text.to_string())
         }
         (Kind::Dice, Item::Integer(_) | Item::Float(_)) => {
-            Value::Number(number(node, &DiceExpression::NUMBER, key_path)?)
+            Value::Number(numbers::read(node, &DiceExpression::NUMBER, key_path)?)
         }
         // Text such as a label may well be a plain number.
         (Kind::Text, Item::Integer(_) | Item::Float(_)) => Value::Text(
@@ -225,52 +205,18 @@ pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<V
     })
 }
 
-pub(crate) fn number(node: &Node, bounds: &Number, key_path: KeyPath<'_>) -> Result<f64> {
-    let fits = |number: f64| {
-        (bounds.min..=bounds.max).contains(&number) && (!bounds.whole || number.fract() == 0.0)
-    };
-    let number = in_unit(node, bounds.unit);
-    if let Some(number) = number.filter(|&number| number.is_finite() && fits(number)) {
-        return Ok(number);
-    }
-    let error = node.mismatch(key_path, wording::range(bounds));
-    Err(match (number, node.as_text()) {
-        (Some(number), None) if bounds.unit == Unit::Share && fits(number / 100.0) => {
-            error.help(format!("for {number} in a hundred, write \"{number}%\""))
-        }
-        (None, Some(text))
-            if text.ends_with('%') && matches!(bounds.unit, Unit::Plain | Unit::Seconds) =>
-        {
-            error.help("this value is not a percentage")
-        }
-        (None, Some(text)) if text.parse().is_ok_and(fits) => {
-            error.help("write the number without quotes")
-        }
-        _ => error,
-    })
-}
-
-/// A number, or a percentage as the unit reads it. Bounds are not checked.
-pub(crate) fn in_unit(node: &Node, unit: Unit) -> Option<f64> {
-    let Some(text) = node.as_text() else { return node.as_number() };
-    let digits = text.trim().strip_suffix('%')?.trim_end();
-    let percent: f64 = digits.parse().ok()?;
-    match unit {
-        Unit::Percent => Some(percent + 0.0),
-        // Moving the decimal point makes "1.1%" the very double that 0.011 is; dividing would not.
-        Unit::Share => format!("{percent}e-2").parse().ok().map(|share: f64| share + 0.0),
-        Unit::Plain | Unit::Seconds => None,
-    }
-}
-
 /// A game's complaint about a record, placed in the tree that the record was made from.
-pub(crate) fn fault(fault: InvalidValues, tree: &Node, key_path: KeyPath<'_>) -> ScenarioError {
+pub(crate) fn locate_error(
+    invalid: InvalidValues,
+    tree: &Node,
+    key_path: KeyPath<'_>,
+) -> ScenarioError {
     let mut written: Vec<&Node> =
-        fault.paths.iter().filter_map(|path| written_at(tree, path)).collect();
+        invalid.paths.iter().filter_map(|path| written_at(tree, path)).collect();
     // The file was sound until a flag changed it.
-    written.sort_by_key(|node| !node.span.is_flag());
+    written.sort_by_key(|node| !node.span.is_argument());
     let span = written.first().map_or(&tree.key_span, |node| &node.span);
-    let error = span.error(format!("in `{key_path}`, {}", fault.problem)).help(fault.remedy);
+    let error = span.error(format!("in `{key_path}`, {}", invalid.problem)).help(invalid.remedy);
     written.iter().skip(1).fold(error, |error, other| error.also(&other.span, "together with this"))
 }
 

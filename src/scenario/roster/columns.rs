@@ -6,12 +6,10 @@ use serde_json::json;
 
 use super::heading::{self, Target, folded};
 use super::spec::{Spec, Written};
-use super::unmapped;
 use crate::engine::contract::{Kind, Unit};
-use crate::scenario::edit::locate::Member;
 use crate::scenario::model::Glob;
 use crate::scenario::source::sheet::{Cell, Sheet, in_column};
-use crate::scenario::source::{Result, ScenarioError, SourceKind, Span, quoted};
+use crate::scenario::source::{Member, Result, ScenarioError, SourceKind, Span, quoted};
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: u32 = 16_384;
@@ -54,7 +52,7 @@ impl<'a> Columns<'a> {
         }
         columns.add_the_rest();
         columns.check_overlaps()?;
-        unmapped::check_spelling(&columns)?;
+
         Ok(columns)
     }
 

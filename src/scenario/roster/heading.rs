@@ -1,11 +1,10 @@
 //! Which value of a fighter a column's heading names, in any case or spacing.
 
+use crate::scenario::model::{composed, tag};
+use crate::scenario::source::{Member, join_members};
 use std::sync::LazyLock;
 
 use crate::engine::contract::{Field, Kind};
-use crate::scenario::edit::locate::Member;
-use crate::scenario::edit::parameter;
-use crate::scenario::model::{composed, tag};
 
 static EXTENDS: LazyLock<Field> = LazyLock::new(|| Field::new("extends", Kind::Text, ""));
 
@@ -18,7 +17,7 @@ pub(super) struct Target<'a> {
 
 impl Target<'_> {
     pub fn path(&self) -> String {
-        parameter::spelt(String::new(), &self.members)
+        join_members("", &self.members)
     }
 
     pub fn is_in(&self, field: &str) -> bool {

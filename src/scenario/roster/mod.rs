@@ -5,6 +5,7 @@
 //! The tables join the scenario's tree with their cells as their places, so all that follows treats
 //! them like any other fighter.
 
+mod archive;
 mod columns;
 mod delimited;
 mod heading;
@@ -24,22 +25,18 @@ mod workbook;
 mod xlsx;
 mod xml;
 
+use super::model::{ROLES, composed, roles, section};
+use super::source::{Item, MAX_DEPTH, Node, Result, Table, quoted};
+use columns::Columns;
+use rows::Row;
+use spec::Spec;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) use spec::schema;
 
-use super::model::composed;
-use super::model::fighters::{self, section};
-use super::model::validate::KeyPath;
-use super::source::{Item, MAX_DEPTH, Node, Result, Table, quoted};
 use crate::engine::contract::{FieldDefault, Fields, Role};
-use columns::Columns;
-use rows::Row;
-use spec::Spec;
-
-const ROLES: [Role; 2] = [Role::Hero, Role::Monster];
 
 /// Adds the rosters' rows to the scenario's `heroes` and `monsters`.
 pub(super) fn add_fighters(
@@ -51,18 +48,20 @@ pub(super) fn add_fighters(
     let Some(rosters) = root.get("rosters").cloned() else { return Ok(()) };
     let mut pending = Vec::new();
     for (key, entries) in rosters.table("rosters")? {
-        let Some(role) = ROLES.into_iter().find(|&role| section(role) == key) else {
+        let Some(role) = roles::of_section(key) else {
             let error = entries.key_span.error(format!("unknown key {} in `rosters`", quoted(key)));
             return Err(error.suggest(key, ROLES.map(section)));
         };
         let written = root.get(key).cloned().unwrap_or_else(Node::empty_table);
         let mut fighters_of_role = RoleFighters::of(written.table(key)?, &mut pending);
-        for spec in Spec::all(entries, role, fighters::fields(fields, role))? {
+        for spec in Spec::all(entries, role, roles::fields(fields, role))? {
             let sheet = Arc::new(open::sheet(&spec, warnings)?);
             if !files.contains(&sheet.path) {
                 files.push(sheet.path.clone());
             }
-            fighters_of_role.add(&Columns::of(&sheet, &spec)?, warnings)?;
+            let columns = Columns::of(&sheet, &spec)?;
+            unmapped::check_spelling(&columns)?;
+            fighters_of_role.add(&columns, warnings)?;
         }
         let all = Node { item: Item::Table(fighters_of_role.finish().into()), ..written.clone() };
         table_mut(root).insert(key.clone(), all);
@@ -90,7 +89,7 @@ struct RoleFighters<'a> {
 impl<'a> RoleFighters<'a> {
     fn of(written: &'a Table, pending: &'a mut Vec<PendingDefaults>) -> Self {
         let tables = written.iter().map(|(name, table)| (composed(name).into(), table)).collect();
-        Self { written, tables, rows: Table::new(), pending }
+        Self { written, tables, rows: Table::default(), pending }
     }
 
     fn add(&mut self, columns: &Columns<'_>, warnings: &mut Vec<String>) -> Result<()> {
@@ -100,7 +99,7 @@ impl<'a> RoleFighters<'a> {
         self.rows.reserve(rows.len());
         for Row { name, name_cell, table: mut fighter } in rows {
             if let Some(table) = self.tables.get(&name) {
-                let key_path = KeyPath::Key(&KeyPath::Top(section(role)), &name);
+                let key_path = roles::key_path(role, &name);
                 table.table(key_path)?;
                 overrides::hidden_cells(table, &fighter, fields, key_path, warnings);
                 fighter = Node { item: table.over(&fighter).item, ..fighter };

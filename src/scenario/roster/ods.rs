@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::archive::{Tab, damaged, push_number};
 use super::stretches::{Rows, Stretches};
-use super::workbook::{Tab, damaged, push_number};
 use super::xml::{Element, Event, Xml, append};
 use crate::scenario::source::sheet::{Content, Merge, Sheet};
 

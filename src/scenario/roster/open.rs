@@ -1,10 +1,10 @@
 //! From a roster's entry to the sheet that it names, with its header found.
 
-use super::delimited;
+use super::archive::Tab;
 use super::heading::{self, folded};
 use super::spec::Spec;
-use super::workbook::{self, Tab};
-use crate::scenario::model::fighters::section;
+use super::{delimited, workbook};
+use crate::scenario::model::section;
 use crate::scenario::source::sheet::{Cell, Sheet};
 use crate::scenario::source::{Result, ScenarioError, file, quoted, wording};
 

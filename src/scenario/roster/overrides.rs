@@ -2,8 +2,8 @@
 
 use super::heading;
 use crate::engine::contract::{Field, Kind};
-use crate::scenario::model::validate::{self, KeyPath};
-use crate::scenario::source::{Item, Node, Table, printable, quoted};
+use crate::scenario::model::validate;
+use crate::scenario::source::{Item, KeyPath, Node, Table, printable, quoted};
 
 /// A warning for each cell that the table hides with a different value.
 pub(super) fn hidden_cells(
@@ -45,7 +45,7 @@ fn compare(
                     "`{key_path}` is {} in the scenario, which hides {} in {address}; remove one of them",
                     over.summary(),
                     quoted(under.span.text()),
-                )));
+                )).into_owned());
             }
         }
     }

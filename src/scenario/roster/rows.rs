@@ -8,9 +8,7 @@ use super::numeral::Numeral;
 use super::tables::RowReader;
 use super::{unmapped, value};
 use crate::engine::contract::FieldDefault;
-use crate::scenario::model::bulk;
-use crate::scenario::model::fighters::section;
-use crate::scenario::model::validate::value;
+use crate::scenario::model::{bulk, section};
 use crate::scenario::source::sheet::{Cell, in_column};
 use crate::scenario::source::{Node, Result, printable, quoted, wording};
 
@@ -180,7 +178,7 @@ impl Sorter<'_> {
             self.columns.sheet.name(),
             rows.join(", "),
             self.how_to_vouch(first)
-        )))
+        )).into_owned())
     }
 }
 
@@ -219,6 +217,6 @@ fn check_widths<'r>(
             "{}: the row ends before this column, so the rest are read as empty; check that no cell \
              is missing, and give every row {expected} cells",
             columns.sheet.address(last.row, width(last))
-        ))
+        )).into_owned()
     }))
 }

@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use super::heading::{self, Target};
 use super::numeral::Mark;
 use crate::engine::contract::{Field, Role};
-use crate::scenario::model::fighters::section;
-use crate::scenario::model::{tag, validate};
-use crate::scenario::schema::{closed, text};
+use crate::scenario::model::{section, tag, validate};
+use crate::scenario::schema::parts::{closed, text};
 use crate::scenario::source::{Item, Node, Result, Span, Table, quoted, wording};
 
 const KEYS: [&str; 9] =

@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use super::workbook::damaged;
+use super::archive::damaged;
 use super::xml::{Element, Xml};
 use crate::scenario::source::sheet::{Merge, Sheet};
 

@@ -8,10 +8,9 @@ use indexmap::IndexSet;
 use super::columns::Columns;
 use super::numeral::{Convention, Numeral};
 use super::value::CellReader;
-use crate::scenario::edit::locate::Member;
 use crate::scenario::source::sheet::{Cell, Content, in_column};
-use crate::scenario::source::table::Keys;
-use crate::scenario::source::{Item, Node, Result, Table};
+use crate::scenario::source::tree::Keys;
+use crate::scenario::source::{Item, Member, Node, Result, Table};
 
 /// What all of a roster's rows are read by.
 pub(super) struct RowReader<'a> {
@@ -107,9 +106,7 @@ fn put(node: &mut Node, members: &[Member], value: Node) {
         *node = Node::new(empty, value.span.clone());
     }
     let inner = match (&mut node.item, member) {
-        (Item::Table(table), Member::Key(key)) => {
-            Arc::make_mut(table).entry(key.clone()).or_insert_with(gap)
-        }
+        (Item::Table(table), Member::Key(key)) => Arc::make_mut(table).get_or_insert_with(key, gap),
         (Item::List(items), &Member::Index(index)) => {
             let items = Arc::make_mut(items);
             items.resize_with(items.len().max(index + 1), gap);

@@ -8,11 +8,10 @@ use serde_json::json;
 use super::columns::{Column, Columns};
 use super::heading::{self, folded};
 use super::numeral::{Convention, Doubt, Mark, Numeral};
-use crate::scenario::edit::locate::Member;
 use crate::scenario::model::{composed, decimal};
 use crate::scenario::source::sheet::{Cell, Content};
 use crate::scenario::source::{
-    Item, Node, Result, ScenarioError, Span, Table, from_toml, quoted, wording,
+    Item, Member, Node, Result, ScenarioError, Span, Table, from_toml, quoted, wording,
 };
 
 use crate::engine::contract::{Kind, Number, Unit};
@@ -192,7 +191,7 @@ impl CellReader<'_> {
         {
             return self.value(span, &field.kind);
         }
-        let mut table = Table::new();
+        let mut table = Table::default();
         for piece in pieces(&span) {
             let Some(sign) = piece.text().find('=').or(piece.text().find(':')) else {
                 let error =

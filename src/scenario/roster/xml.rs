@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::workbook::damaged;
+use super::archive::damaged;
 
 const MAX_DEPTH: usize = 256;
 

@@ -1,26 +1,27 @@
 //! The JSON Schema that editors complete and check scenarios with.
 
+pub(crate) mod parts;
+mod sections;
 mod targets;
 
+use super::model::{ROLES, roles, settings, tag};
+use super::roster;
+use super::source::document::FORMAT;
+use super::source::wording;
+use parts::{PERCENTAGE, closed, text};
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::edit::{sweep, tuning};
-use super::model::{fighters, settings, tag};
-use super::roster;
-use super::source::document::FORMAT;
-use super::source::wording;
 use crate::engine::contract::{
-    self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Role, Unit,
+    self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Unit,
 };
 
-pub(crate) const PERCENTAGE: &str =
-    r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
 /// Draft 7, which every TOML editor knows. Each game's part applies when `rules` names that game.
-pub(crate) fn json_schema(games: &[Arc<dyn Game>]) -> Value {
+/// `hero` and `foe` name the options that filter the matchups.
+pub(crate) fn json_schema(games: &[Arc<dyn Game>], [hero, foe]: [&str; 2]) -> Value {
     let names: Vec<&str> =
         games.iter().filter(|game| game.rules_text().is_none()).map(|game| game.name()).collect();
     let filter =
@@ -44,9 +45,9 @@ pub(crate) fn json_schema(games: &[Arc<dyn Game>]) -> Value {
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
         "targets": targets::targets_schema(),
         "tolerances": targets::tolerances_schema(),
-        "sweep": sweep::schema(),
-        "tune": tuning::tune_schema(),
-        "only": { "description": "The --hero and --foe filters of a saved run", "type": "array", "items": filter },
+        "sweep": sections::sweep_schema(),
+        "tune": sections::tune_schema(),
+        "only": { "description": format!("The {hero} and {foe} filters of a saved run"), "type": "array", "items": filter },
     });
     for setting in settings::FIELDS.iter() {
         let mut schema = field(setting);
@@ -78,8 +79,8 @@ fn for_game(game: &dyn Game) -> [Value; 2] {
         "matchups": { "items": matchup(game) },
     });
     let mut needs = json!({});
-    for role in [Role::Hero, Role::Monster] {
-        let (section, fields) = (fighters::section(role), fighters::fields(fields, role));
+    for role in ROLES {
+        let (section, fields) = (roles::section(role), roles::fields(fields, role));
         let mut keys = properties(fields);
         keys["extends"] = text("Another fighter, whose values this one starts from");
         keys["tags"] = json!({
@@ -114,14 +115,6 @@ fn matchup(game: &dyn Game) -> Value {
     });
     keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
     closed(keys)
-}
-
-pub(crate) fn text(description: &str) -> Value {
-    json!({ "description": description, "type": "string" })
-}
-
-pub(crate) fn closed(properties: Value) -> Value {
-    json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 
 fn unless_it_extends(schema: Value) -> Value {

@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{PERCENTAGE, closed, text};
+use super::parts::{PERCENTAGE, closed, text};
 use crate::metrics::{Metric, Scale};
 
 pub(super) fn targets_schema() -> Value {

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::error::{Result, ScenarioError};
-use super::file::{self, MAX_FILE_BYTES};
+use super::limits::{MAX_DEPTH, MAX_FILE_BYTES};
 use super::span::{Source, SourceKind, Span};
-use super::tree::{MAX_DEPTH, Node};
-use super::{from_json, from_toml};
+use super::tree::Node;
+use super::{file, from_json, from_toml};
 
 /// The newest `format` that this program reads, and the one that it writes.
 pub(crate) const FORMAT: u32 = 1;
+
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) struct Document {
     /// Always a table.
@@ -81,10 +83,17 @@ fn link(source: &Source) -> (Option<PathBuf>, String) {
     (path, source.name())
 }
 
-/// One file's own tree.
+pub(crate) fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+}
+
+/// Parses one file, without those that it extends.
 fn layer(whole: &Span) -> Result<Node> {
-    let is_json = whole.text().trim_start().starts_with('{');
-    let root = if is_json { from_json::document(whole)? } else { from_toml::document(whole)? };
+    let root = if is_json(whole.text()) {
+        from_json::document(whole)?
+    } else {
+        from_toml::document(whole)?
+    };
     let Some(format) = root.get("format") else { return Ok(root) };
     match format.as_number().filter(|&number| number >= 1.0 && number.fract() == 0.0) {
         None => Err(format.mismatch("format", FORMAT)),

@@ -6,7 +6,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snip
 
 use super::sheet::{Cell, Sheet};
 use super::span::Span;
-use super::wording::{self, printable};
+use super::wording;
 
 pub(crate) type Result<T, E = ScenarioError> = std::result::Result<T, E>;
 
@@ -15,10 +15,10 @@ pub(crate) type Result<T, E = ScenarioError> = std::result::Result<T, E>;
 /// It displays as a whole message: the file, line and column, the offending text, and what to write
 /// instead.
 #[derive(Clone)]
-pub struct ScenarioError(Box<Report>);
+pub struct ScenarioError(Box<ErrorDetails>);
 
 #[derive(Clone, Default)]
-struct Report {
+struct ErrorDetails {
     problem: String,
     span: Span,
     label: Option<String>,
@@ -33,14 +33,17 @@ const EXCERPT_CHARS: usize = 200;
 /// They are cut off at this character, which no printable text holds.
 const END_OF_ADDRESS: char = '\u{9f}';
 
+impl Span {
+    pub fn error(&self, problem: impl Into<String>) -> ScenarioError {
+        let mut error = ScenarioError::new(problem);
+        error.0.span = self.clone();
+        error
+    }
+}
+
 impl ScenarioError {
     pub(crate) fn new(problem: impl Into<String>) -> Self {
-        Self(Box::new(Report { problem: problem.into(), ..Report::default() }))
-    }
-
-    pub(crate) fn at(mut self, span: &Span) -> Self {
-        self.0.span = span.clone();
-        self
+        Self(Box::new(ErrorDetails { problem: problem.into(), ..ErrorDetails::default() }))
     }
 
     /// Says what should stand at the error's place.
@@ -80,15 +83,15 @@ impl ScenarioError {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let Report { problem, span, label, related, help } = &*self.0;
-        let mut group = Group::with_title(Level::ERROR.primary_title(printable(problem)));
+        let ErrorDetails { problem, span, label, related, help } = &*self.0;
+        let mut group = Group::with_title(Level::ERROR.primary_title(masked(problem)));
         group = with_excerpt(group, span, AnnotationKind::Primary, label.as_deref());
         for (span, label) in related {
             group = with_excerpt(group, span, AnnotationKind::Context, Some(label));
         }
         let label_without_span = label.iter().filter(|_| !span.is_written());
         let remedies =
-            label_without_span.chain(help).map(|remedy| Level::HELP.message(printable(remedy)));
+            label_without_span.chain(help).map(|remedy| Level::HELP.message(masked(remedy)));
         let message = renderer.render(&[group.elements(remedies)]);
         let lines = message.split('\n').flat_map(|line| line.split(END_OF_ADDRESS).next());
         lines.collect::<Vec<_>>().join("\n")
@@ -108,19 +111,19 @@ fn with_excerpt<'a>(
     }
     let start = (0..=span.range().start).rfind(|&at| source.text.is_char_boundary(at)).unwrap_or(0);
     let (before, after) = source.text.split_at(start);
-    let head = printable(before.rsplit('\n').next().unwrap_or_default());
+    let head = masked(before.rsplit('\n').next().unwrap_or_default());
     let rest = after.lines().next().unwrap_or_default();
 
     let (mut marked, mut tail) = (String::new(), String::new());
     for (offset, character) in rest.char_indices().take(EXCERPT_CHARS) {
         if start + offset < span.range().end { &mut marked } else { &mut tail }.push(character);
     }
-    let (marked, tail) = (printable(&marked), printable(&tail));
-    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(printable));
+    let (marked, tail) = (masked(&marked), masked(&tail));
+    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(masked));
     // The line break gives an empty line, or the end of one, something to point at.
     let snippet = Snippet::source(format!("{head}{marked}{tail}\n"))
         .line_start(1 + before.matches('\n').count())
-        .path(printable(&source.name()));
+        .path(masked(&source.name()));
     group.element(snippet.annotation(annotation))
 }
 
@@ -134,14 +137,32 @@ fn row_excerpt<'a>(
 ) -> Snippet<'a, Annotation<'a>> {
     let (row, range) = (sheet.row(cell.row), span.range());
     let (start, end) = (row[0].range().start, row[row.len() - 1].range().end);
-    let shown = |range| printable(sheet.text.get(range).unwrap_or_default());
+    let shown = |range| masked(sheet.text.get(range).unwrap_or_default());
     let cut = |text: String| -> String { text.chars().take(EXCERPT_CHARS).collect() };
     let head = shown(start..range.start);
     let (marked, tail) = (cut(shown(range.clone())), cut(shown(range.end..end)));
-    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(printable));
+    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(masked));
     let snippet = Snippet::source(format!("{head}{marked}{tail}\n"));
-    let address = format!("{}{END_OF_ADDRESS}", printable(&sheet.address(cell.row, cell.column)));
+    let address = format!("{}{END_OF_ADDRESS}", masked(&sheet.address(cell.row, cell.column)));
     snippet.path(address).line_start(cell.row as usize + 1).annotation(annotation)
+}
+
+/// Replaces each character that would steer a terminal by one that shows, so that a column in an
+/// excerpt keeps its number.
+fn masked(text: &str) -> String {
+    let shown = |character: char| match character {
+        '\t' => ' ',
+        '\0'..='\x1f' => {
+            char::from_u32(0x2400 + u32::from(character)).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
+        '\x7f'..='\u{9f}'
+        | '\u{200b}'
+        | '\u{2028}'..='\u{202e}'
+        | '\u{2066}'..='\u{2069}'
+        | '\u{feff}' => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.chars().map(shown).collect()
 }
 
 impl fmt::Display for ScenarioError {

@@ -7,10 +7,9 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::error::{Result, ScenarioError};
+use super::limits::MAX_FILE_BYTES;
 use super::span::{SourceKind, Span};
 use super::wording::{nearest, printable, quoted};
-
-pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Reads a whole text file. `named_at` is where its path was written, if it was.
 pub(crate) fn read(path: &Path, named_at: &Span, warnings: &mut Vec<String>) -> Result<Span> {
@@ -59,7 +58,7 @@ pub(crate) fn text(
             (text.ok_or_else(|| refuse(&format!("it is not {}", stated.name())))?.into(), None)
         }
         ((text, Some(line)), None) => {
-            let name = printable(&path.display().to_string());
+            let name = printable(&path.display().to_string()).into_owned();
             let guess = format!(
                 "{name}:{line} is not UTF-8, so the file was read as Windows-1252; save it as UTF-8"
             );

@@ -7,9 +7,9 @@ use serde::de::IgnoredAny;
 
 use super::cursor::Cursor;
 use super::error::Result;
+use super::limits::MAX_DEPTH;
 use super::span::Span;
-use super::table::Table;
-use super::tree::{Item, MAX_DEPTH, Node, too_deep};
+use super::tree::{Item, Node, Table, too_deep};
 use super::wording::quoted;
 
 pub(crate) fn document(whole: &Span) -> Result<Node> {
@@ -34,7 +34,7 @@ fn value(cursor: &mut Cursor<'_>, depth: usize) -> Result<Node> {
         return Err(too_deep(&cursor.here()));
     }
     let item = if cursor.eat("{") {
-        let mut table = Table::new();
+        let mut table = Table::default();
         while !cursor.eat("}") {
             let key_start = cursor.start();
             let key = cursor.string()?.unwrap_or_default();

@@ -6,9 +6,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::error::{Result, ScenarioError};
+use super::limits::MAX_DEPTH;
 use super::span::Span;
-use super::table::Table;
-use super::tree::{Item, MAX_DEPTH, Node, too_deep};
+use super::tree::{Item, Node, Table, too_deep};
 use super::wording::{SMART_QUOTES, quoted};
 
 pub(crate) fn document(whole: &Span) -> Result<Node> {

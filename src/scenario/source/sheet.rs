@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::file::MAX_FILE_BYTES;
+use super::limits::MAX_FILE_BYTES;
 use super::wording::quoted;
 
 /// Merged and repeated cells can multiply a small file; this keeps the result within memory.

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::error::ScenarioError;
 use super::sheet::{Cell, Sheet};
 
 /// A text that values are read from.
@@ -22,8 +21,8 @@ pub(crate) enum SourceKind {
     Sheet(Arc<Sheet>),
     /// A scenario handed over as a string.
     Text,
-    /// The value of this command-line flag.
-    Flag(&'static str),
+    /// An argument of a request, under the name that its front end gives it.
+    Argument(String),
 }
 
 impl Source {
@@ -32,7 +31,7 @@ impl Source {
             SourceKind::File(path) => path.display().to_string(),
             SourceKind::Sheet(sheet) => sheet.name(),
             SourceKind::Text => "<scenario>".into(),
-            SourceKind::Flag(flag) => (*flag).into(),
+            SourceKind::Argument(origin) => origin.clone(),
         }
     }
 }
@@ -50,9 +49,9 @@ impl Span {
         Self { range: 0..text.len(), source: Some(Arc::new(Source { kind, text })) }
     }
 
-    /// The whole value of a command-line flag.
-    pub fn of_flag(flag: &'static str, text: &str) -> Self {
-        Self::of(SourceKind::Flag(flag), text.into())
+    /// Spans a whole argument. Messages call it `origin`.
+    pub fn of_argument(origin: &str, text: &str) -> Self {
+        Self::of(SourceKind::Argument(origin.into()), text.into())
     }
 
     /// A part of this place, in bytes from its start.
@@ -79,13 +78,36 @@ impl Span {
         self.source.is_some()
     }
 
-    pub fn is_flag(&self) -> bool {
-        matches!(self.source(), Some(Source { kind: SourceKind::Flag(_), .. }))
+    /// Gives the name of the argument that this is a part of.
+    pub fn origin(&self) -> Option<&str> {
+        if let SourceKind::Argument(origin) = &self.source()?.kind { Some(origin) } else { None }
+    }
+
+    pub fn is_argument(&self) -> bool {
+        self.origin().is_some()
     }
 
     /// The scenario file that this is a part of.
     pub fn file(&self) -> Option<&Path> {
         if let SourceKind::File(path) = &self.source()?.kind { Some(path) } else { None }
+    }
+
+    /// Gives the path of its scenario, rules file or roster. That is empty for any other source.
+    pub fn path(&self) -> &Path {
+        match self.source().map(|source| &source.kind) {
+            Some(SourceKind::File(path)) => path,
+            Some(SourceKind::Sheet(sheet)) => &sheet.path,
+            _ => Path::new(""),
+        }
+    }
+
+    /// Gives the line that it starts on, or in a roster the row. Both count from 1.
+    pub fn line(&self) -> usize {
+        if let Some((_, cell)) = self.cell() {
+            return cell.row as usize + 1;
+        }
+        let before = self.source().and_then(|source| source.text.get(..self.range.start));
+        1 + before.unwrap_or_default().matches('\n').count()
     }
 
     /// The roster's cell that this is, or is a part of.
@@ -102,9 +124,5 @@ impl Span {
     /// The folder that a path written here is relative to.
     pub fn folder(&self) -> &Path {
         self.file().and_then(Path::parent).unwrap_or(Path::new(""))
-    }
-
-    pub fn error(&self, problem: impl Into<String>) -> ScenarioError {
-        ScenarioError::new(problem).at(self)
     }
 }

@@ -1,15 +1,17 @@
 //! What was written, with its places: one tree, whatever the format. Clones share their parts.
 
+use std::fmt::Display;
+use std::iter::Zip;
+use std::slice;
 use std::sync::Arc;
 
+use indexmap::{IndexSet, set};
+
 use super::error::{Result, ScenarioError};
+use super::limits::MAX_DEPTH;
 use super::span::Span;
-use super::table::Table;
 use super::wording;
 use crate::engine::contract::Value;
-
-/// How deep values may nest, and how long a chain of `extends` may be.
-pub(crate) const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -53,7 +55,7 @@ impl Node {
 
     /// A list's items, or else the node itself.
     pub fn one_or_many(&self) -> &[Node] {
-        self.as_list().unwrap_or(std::slice::from_ref(self))
+        self.as_list().unwrap_or(slice::from_ref(self))
     }
 
     pub fn as_text(&self) -> Option<&str> {
@@ -74,20 +76,16 @@ impl Node {
     }
 
     /// The table, or an error that calls this node `name`.
-    pub fn table(&self, name: impl std::fmt::Display) -> Result<&Table> {
+    pub fn table(&self, name: impl Display) -> Result<&Table> {
         self.as_table().ok_or_else(|| self.mismatch(name, "a table"))
     }
 
     /// The text, or an error that calls this node `name`.
-    pub fn text(&self, name: impl std::fmt::Display) -> Result<&str> {
+    pub fn text(&self, name: impl Display) -> Result<&str> {
         self.as_text().ok_or_else(|| self.mismatch(name, "text in quotes"))
     }
 
-    pub fn mismatch(
-        &self,
-        name: impl std::fmt::Display,
-        expected: impl std::fmt::Display,
-    ) -> ScenarioError {
+    pub fn mismatch(&self, name: impl Display, expected: impl Display) -> ScenarioError {
         self.span.error(format!("`{name}` cannot be {}", self.summary())).expected(expected)
     }
 
@@ -160,4 +158,120 @@ impl From<&Value> for Node {
 
 pub(crate) fn too_deep(span: &Span) -> ScenarioError {
     span.error(format!("values are nested deeper than the limit of {MAX_DEPTH}"))
+}
+
+/// Among this many keys, comparing with each is quicker than hashing.
+const FEW: usize = 16;
+
+/// Keys can be shared, so that each of a roster's rows holds only its values.
+pub(crate) type Keys = Arc<IndexSet<String>>;
+
+/// A map in written order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    keys: Keys,
+    nodes: Vec<Node>,
+}
+
+impl Table {
+    pub fn with_capacity(len: usize) -> Self {
+        Self { keys: IndexSet::with_capacity(len).into(), nodes: Vec::with_capacity(len) }
+    }
+
+    pub fn of(keys: Keys, nodes: Vec<Node>) -> Self {
+        assert_eq!(keys.len(), nodes.len());
+        Self { keys, nodes }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    pub fn position(&self, key: &str) -> Option<usize> {
+        if self.len() <= FEW {
+            self.keys.iter().position(|known| known == key)
+        } else {
+            self.keys.get_index_of(key)
+        }
+    }
+
+    pub fn contains_key(&self, key: &str) -> bool {
+        self.position(key).is_some()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.position(key).map(|index| &self.nodes[index])
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.position(key).map(|index| &mut self.nodes[index])
+    }
+
+    pub fn iter(&self) -> <&Self as IntoIterator>::IntoIter {
+        self.into_iter()
+    }
+
+    pub fn keys(&self) -> set::Iter<'_, String> {
+        self.keys.iter()
+    }
+
+    pub fn values(&self) -> slice::Iter<'_, Node> {
+        self.nodes.iter()
+    }
+
+    pub fn values_mut(&mut self) -> slice::IterMut<'_, Node> {
+        self.nodes.iter_mut()
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        Arc::make_mut(&mut self.keys).reserve(more);
+        self.nodes.reserve(more);
+    }
+
+    /// Gives back the value that it replaces. A key that is already there keeps its position.
+    pub fn insert(&mut self, key: String, node: Node) -> Option<Node> {
+        let (index, is_new) = Arc::make_mut(&mut self.keys).insert_full(key);
+        if is_new {
+            self.nodes.push(node);
+            return None;
+        }
+        Some(std::mem::replace(&mut self.nodes[index], node))
+    }
+
+    pub fn get_or_insert_with(&mut self, key: &str, node: impl FnOnce() -> Node) -> &mut Node {
+        let index = self.position(key).unwrap_or_else(|| {
+            self.insert(key.into(), node());
+            self.len() - 1
+        });
+        &mut self.nodes[index]
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        if let Some(index) = self.position(key) {
+            Arc::make_mut(&mut self.keys).shift_remove_index(index);
+            self.nodes.remove(index);
+        }
+    }
+}
+
+impl<'a> IntoIterator for &'a Table {
+    type Item = (&'a String, &'a Node);
+    type IntoIter = Zip<set::Iter<'a, String>, slice::Iter<'a, Node>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.keys().zip(self.values())
+    }
+}
+
+impl FromIterator<(String, Node)> for Table {
+    fn from_iter<I: IntoIterator<Item = (String, Node)>>(members: I) -> Self {
+        let members = members.into_iter();
+        let mut table = Self::with_capacity(members.size_hint().0);
+        members.for_each(|(key, node)| drop(table.insert(key, node)));
+        table
+    }
 }

@@ -32,22 +32,9 @@ pub(crate) fn escape_controls<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> 
     escaped.into()
 }
 
-/// Replaces each character that would steer a terminal by one that shows, so that columns keep
-/// their numbers.
-pub(crate) fn printable(text: &str) -> String {
-    let shown = |character: char| match character {
-        '\t' => ' ',
-        '\0'..='\x1f' => {
-            char::from_u32(0x2400 + u32::from(character)).unwrap_or(char::REPLACEMENT_CHARACTER)
-        }
-        '\x7f'..='\u{9f}'
-        | '\u{200b}'
-        | '\u{2028}'..='\u{202e}'
-        | '\u{2066}'..='\u{2069}'
-        | '\u{feff}' => char::REPLACEMENT_CHARACTER,
-        _ => character,
-    };
-    text.chars().map(shown).collect()
+/// Spells out whatever would steer a terminal, as in `\n` and `\u{1b}`.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escape_controls(text, &[])
 }
 
 fn shortened(text: &str) -> Cow<'_, str> {

@@ -103,7 +103,7 @@ fn only_the_outcome_of_several_changes_must_be_valid() {
 #[test]
 fn a_changed_tag_pairs_anew_within_the_filters() {
     let mut scenario = parse(&format!("{ROSTER}[[matchups]]\nwhere = 'foe.tier == hero.level'"));
-    scenario.keep_matchups(Some("knight"), None).unwrap();
+    scenario.keep_matchups(["hero", "foe"], Some("knight"), None).unwrap();
     scenario.set("heroes.knight.tags.level=3").unwrap();
     assert_eq!(pairs(&scenario), ["knight v chief"]);
 }
@@ -111,7 +111,7 @@ fn a_changed_tag_pairs_anew_within_the_filters() {
 #[test]
 fn a_flag_outlives_a_later_change_to_another_setting() {
     let mut scenario = parse(ROSTER);
-    scenario.override_settings(|settings| settings.fights = 5);
+    scenario.set_fights(5);
     scenario.set("max_rounds*=2").unwrap();
     assert_eq!((scenario.settings().fights, scenario.settings().max_rounds), (5, 2000));
 }

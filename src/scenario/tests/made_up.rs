@@ -10,7 +10,7 @@ use crate::engine::contract::{
     Number, Record, Setup, Value,
 };
 use crate::scenario::source::document::Document;
-use crate::scenario::{Scenario, ScenarioError};
+use crate::scenario::{Registry, Scenario, ScenarioError};
 
 struct Skirmish(Fields);
 
@@ -54,7 +54,7 @@ impl Game for Skirmish {
     }
 }
 
-fn parse(text: &str) -> Result<Scenario, ScenarioError> {
+fn games() -> Vec<Arc<dyn Game>> {
     let small = Number::whole(1.0, 100.0);
     let spell = vec![Field::new("circle", small, ""), Field::new("mana", small, "")];
     let weapon =
@@ -79,12 +79,19 @@ fn parse(text: &str) -> Result<Scenario, ScenarioError> {
         matchup: vec![Field::new("distance", small, "").or(1.0)],
         max_foes: 3,
     });
+    vec![Arc::new(game)]
+}
+
+fn parse(text: &str) -> Result<Scenario, ScenarioError> {
     let text = if text.starts_with('{') {
         text.into()
     } else {
-        text.replacen("\n\n\n\n", game.starter(), 1)
+        text.replacen("\n\n\n\n", games()[0].starter(), 1)
     };
-    Scenario::read(Document::parse(&text)?, &[Arc::new(game)])
+    Scenario::read(
+        Document::parse(&text)?,
+        Registry { built_in: games, ..crate::commands::REGISTRY },
+    )
 }
 
 /// Four blank lines stand for the starter's four.
@@ -97,7 +104,7 @@ fn a_list_of_foes_is_one_pack() {
     let text = "matchups = [{ foe = ['wolf', 'wolf'] }, { foe = ['wolf', 'b*'] }, { foe = ['wolf'] }, { foe = 'wolf' }]";
     let mut scenario = parse(&with(text)).unwrap();
     assert_eq!(rows(&scenario), ["a,wolf + wolf,1", "a,wolf + bear,1 + 2", "a,wolf,1"]);
-    scenario.keep_matchups(None, Some("bear")).unwrap();
+    scenario.keep_matchups(["hero", "foe"], None, Some("bear")).unwrap();
     assert_eq!(pairs(&scenario), ["a v wolf + bear"]);
     assert_eq!(parse(&scenario.to_json().to_string()).unwrap().matchups(), scenario.matchups());
 }

@@ -76,7 +76,9 @@ fn parse(text: &str) -> Scenario {
 fn rows(scenario: &Scenario) -> Vec<String> {
     let identity = scenario.identity();
     let text = |cell: Option<super::Tag>| cell.map(|tag| tag.to_string()).unwrap_or_default();
-    let row = |matchup| identity.cells(scenario, matchup).into_iter().map(text).collect::<Vec<_>>();
+    let row = |matchup| {
+        identity.cells(scenario.fighters(), matchup).into_iter().map(text).collect::<Vec<_>>()
+    };
     scenario.matchups().iter().map(|matchup| row(matchup).join(",")).collect()
 }
 

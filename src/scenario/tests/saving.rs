@@ -9,7 +9,7 @@ pub(super) fn assert_round_trips(scenario: &Scenario) {
     assert_eq!(serde_json::to_string_pretty(&again.to_json()).unwrap(), saved);
     assert_eq!((again.settings(), again.matchups()), (scenario.settings(), scenario.matchups()));
     assert_eq!(rows(&again), rows(scenario));
-    assert_eq!(again.constants.values, scenario.constants.values);
+    assert_eq!(again.model.constants.values, scenario.model.constants.values);
     let values = |scenario: &Scenario| {
         Vec::from_iter(scenario.fighters().iter().map(|entry| entry.values.clone()))
     };
@@ -25,10 +25,9 @@ fn changes_flags_and_filters_are_saved() {
     scenario
         .set_all(&["constants.damage.class_base=1.2000000000000002", "monsters.*.xp=1e15"])
         .unwrap();
-    scenario.override_settings(|settings| {
-        (settings.seed, settings.precision) = (u64::MAX - 1, Some(1e-9))
-    });
-    scenario.keep_matchups(Some("*t*"), Some("Lv. 1 Rat?")).unwrap();
+    scenario.set_seed(u64::MAX - 1);
+    scenario.set_precision(1e-9);
+    scenario.keep_matchups(["hero", "foe"], Some("*t*"), Some("Lv. 1 Rat?")).unwrap();
     assert_eq!(scenario.matchups().len(), 2);
     assert_round_trips(&scenario);
 }
@@ -55,7 +54,7 @@ fn awkward_names_survive() {
         let mut scenario = parse(&format!(
             "{DUEL}{monster}\n[[matchups]]\nname = {key}\nfoe = {key}\n[[matchups]]"
         ));
-        scenario.keep_matchups(None, Some(name)).unwrap();
+        scenario.keep_matchups(["hero", "foe"], None, Some(name)).unwrap();
         scenario.set(&format!("monsters.{key}.ac=5")).unwrap();
         let foes = scenario.matchups().iter().map(|matchup| scenario.foe_name(matchup));
         assert_eq!(foes.collect::<Vec<_>>(), [name, name]);

@@ -89,7 +89,7 @@ pub(crate) fn measure_drift(
         runner,
     };
     let play = |matchup| {
-        let key = scenario.matchup_key(matchup);
+        let key = Baseline::key(scenario.fighters(), matchup);
         let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key));
         Ok((key, test.play(matchup, recorded)?))
     };
@@ -107,7 +107,8 @@ pub(crate) fn measure_drift(
     }
     let Some(earlier) = earlier else { return Ok((baseline, Drift::default())) };
     let matchups = scenario.unfiltered_matchups().iter();
-    let present: HashSet<_> = matchups.map(|matchup| scenario.matchup_key(matchup)).collect();
+    let present: HashSet<_> =
+        matchups.map(|matchup| Baseline::key(scenario.fighters(), matchup)).collect();
     drift.removed = earlier.matchups.keys().filter(|key| !present.contains(key)).cloned().collect();
     drift.inputs = input_changes(&earlier.inputs, &baseline.inputs);
     Ok((baseline, drift))

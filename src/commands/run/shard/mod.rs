@@ -8,6 +8,7 @@ pub(crate) use division::Shard;
 use serde::Serialize;
 
 use super::parallel::{ReadyMatchup, for_each_matchup};
+use super::plan::check_size;
 use crate::commands::{CommandError, Context};
 use crate::engine::{self, Interrupted, Tally};
 use crate::scenario::Scenario;
@@ -58,7 +59,7 @@ impl Request {
         let mut is_mine = vec![false; sweep.points()];
         if !sweep.changes_tags() {
             let matchups = sweep.points().saturating_mul(size);
-            sweep.check_size(matchups)?;
+            check_size(sweep, matchups, context)?;
             self.shard.slices(matchups).for_each(|(matchup, _)| is_mine[matchup / size] = true);
         }
         let run = self.run.prepare_points(context, |point| is_mine[point])?;

@@ -1,23 +1,27 @@
 //! The rest of a path, once its owner is known: a walk down the fields and the tree together.
 
-use super::{Located, Member, Owner, Step};
+use super::located::{Located, Step};
 use crate::engine::contract::{Field, FieldDefault, Kind};
-use crate::scenario::edit::path::{Segment, SegmentKind, ValuePath};
-use crate::scenario::model::{Glob, validate};
-use crate::scenario::source::{Node, ScenarioError, quoted, wording};
+use crate::scenario::edit::path::{Segment, SegmentKind};
+use crate::scenario::model::{Glob, Owner, validate};
+use crate::scenario::source::{Member, Node, ScenarioError, Span, Table, quoted, wording};
 
-pub(super) struct Search<'a, 'p> {
-    path: &'p ValuePath,
+pub(super) struct Search<'a> {
+    /// This is the span of the whole path.
+    span: Span,
     owner: Owner,
     steps: Vec<Step>,
+    /// With this, a path that ends at a list or a table goes on to every value within it.
+    pub goes_to_leaves: bool,
     pub found: Vec<Located<'a>>,
-    /// The first dead end, which is the error if nothing is found.
+    /// The first dead end is the error if nothing is found.
     pub miss: Option<ScenarioError>,
 }
 
-impl<'a, 'p> Search<'a, 'p> {
-    pub fn new(path: &'p ValuePath) -> Self {
-        Self { path, owner: Owner::Settings, steps: Vec::new(), found: Vec::new(), miss: None }
+impl<'a> Search<'a> {
+    pub fn new(span: Span) -> Self {
+        let (steps, found) = (Vec::new(), Vec::new());
+        Self { span, owner: Owner::Settings, steps, goes_to_leaves: false, found, miss: None }
     }
 
     pub fn start(&mut self, owner: Owner, fields: &'a [Field], table: &Node, segments: &[Segment]) {
@@ -38,11 +42,9 @@ impl<'a, 'p> Search<'a, 'p> {
     ) {
         let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
         let [Segment { kind: SegmentKind::Key(key), span }, rest @ ..] = segments else {
-            let span = segments.first().map_or(&self.path.span, |segment| &segment.span);
-            return self.missed(|| {
-                span.error("the path needs a field here")
-                    .help(format!("add {}", wording::choices(&names)))
-            });
+            let span = segments.first().map_or(&self.span, |segment| &segment.span).clone();
+            let remedy = || format!("add {}", wording::choices(&names));
+            return self.missed(|| span.error("the path needs a field here").help(remedy()));
         };
         let matches = key.matches(&names);
         if matches.is_empty() {
@@ -72,22 +74,19 @@ impl<'a, 'p> Search<'a, 'p> {
         segments: &[Segment],
     ) {
         self.steps.push(step);
+        let wildcard = match kind {
+            _ if !self.goes_to_leaves || !segments.is_empty() => None,
+            Kind::List { .. } => Some([Segment::any_index()]),
+            Kind::Table { .. } | Kind::Map(_) if current.is_some() => Some([Segment::any_key()]),
+            _ => None,
+        };
+        let segments = wildcard.as_ref().map_or(segments, |wildcard| wildcard);
         if segments.is_empty() {
-            self.found.push(Located {
-                owner: self.owner,
-                steps: self.steps.clone(),
-                field,
-                kind,
-                current,
-            });
+            let (owner, steps) = (self.owner, self.steps.clone());
+            self.found.push(Located { owner, steps, field, kind, current });
         } else {
-            self.descend(
-                field,
-                kind,
-                current.unwrap_or_else(|| validate::empty(kind)),
-                is_default,
-                segments,
-            );
+            let node = current.unwrap_or_else(|| validate::empty(kind));
+            self.descend(field, kind, node, is_default, segments);
         }
         self.steps.pop();
     }
@@ -100,7 +99,7 @@ impl<'a, 'p> Search<'a, 'p> {
         is_default: bool,
         segments: &[Segment],
     ) {
-        let (segment, rest) = (&segments[0], &segments[1..]);
+        let (name, segment, rest) = (&field.name, &segments[0], &segments[1..]);
         let container = if is_default { node.clone() } else { Node::empty_table() };
         match (kind, &segment.kind) {
             (Kind::Table { fields, shorthand: Some(key) }, _) if node.as_table().is_none() => {
@@ -109,12 +108,8 @@ impl<'a, 'p> Search<'a, 'p> {
             }
             (Kind::Table { fields, .. }, _) => self.in_table(fields, &node, &container, segments),
             (Kind::Map(item), SegmentKind::Key(key)) => {
-                let names: Vec<&str> = node
-                    .as_table()
-                    .into_iter()
-                    .flat_map(|table| table.keys())
-                    .map(String::as_str)
-                    .collect();
+                let keys = node.as_table().into_iter().flat_map(Table::keys);
+                let names: Vec<&str> = keys.map(String::as_str).collect();
                 let mut chosen: Vec<&str> =
                     key.matches(&names).into_iter().map(|at| names[at]).collect();
                 if chosen.is_empty() && !Glob::is_pattern(&key.text) {
@@ -132,15 +127,11 @@ impl<'a, 'p> Search<'a, 'p> {
             (Kind::List { item, .. }, SegmentKind::Index(index)) => {
                 let items = node.as_list().unwrap_or_default();
                 if indices(*index, items.len()).is_empty() {
-                    let error = || {
-                        segment.span.error(format!(
-                            "`{}` has no such item: it is {}",
-                            field.name,
-                            node.summary()
-                        ))
-                    };
                     self.missed(|| {
-                        error().help("items count from 0; to add one, set the whole list")
+                        let error = segment
+                            .span
+                            .error(format!("`{name}` has no such item: it is {}", node.summary()));
+                        error.help("items count from 0; to add one, set the whole list")
                     });
                 }
                 for index in indices(*index, items.len()) {
@@ -153,17 +144,12 @@ impl<'a, 'p> Search<'a, 'p> {
                 }
             }
             (Kind::List { .. }, _) => self.missed(|| {
-                segment
-                    .span
-                    .error(format!("`{}` is a list", field.name))
-                    .expected("an index: `[0]`, or `[*]` for all")
+                let error = segment.span.error(format!("`{name}` is a list"));
+                error.expected("an index: `[0]`, or `[*]` for all")
             }),
             _ => self.missed(|| {
-                segment.span.error(format!(
-                    "`{}` has no such part: it is {}",
-                    field.name,
-                    wording::kind(kind)
-                ))
+                let kind = wording::kind(kind);
+                segment.span.error(format!("`{name}` has no such part: it is {kind}"))
             }),
         }
     }

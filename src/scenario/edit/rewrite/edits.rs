@@ -1,15 +1,12 @@
 //! Which values must be written out, and which get there by inheriting or by default.
 
+use crate::scenario::edit::parameter::{Parameter, with_numbers};
+use crate::scenario::model::{Model, Owner};
+use crate::scenario::source::{Result, quoted};
 use std::collections::BTreeMap;
 use std::iter::{once, successors};
 
 use indexmap::IndexMap;
-
-use super::splice;
-use crate::scenario::Scenario;
-use crate::scenario::edit::locate::{Member, Owner};
-use crate::scenario::edit::parameter::Parameter;
-use crate::scenario::source::{Node, Result, quoted};
 
 /// One value to be written.
 #[derive(Clone, Debug)]
@@ -18,113 +15,95 @@ pub(crate) struct Edit {
     pub value: f64,
 }
 
-impl Scenario {
-    /// The same scenario with these values written out, so that none of them follows another.
-    pub(crate) fn pinned(&self, parameters: &[&Parameter]) -> Result<Self> {
-        let pinned =
-            self.with_numbers(parameters.iter().map(|&parameter| (parameter, parameter.value)))?;
-        for (old, new) in self.fighters.iter().zip(pinned.fighters.iter()) {
-            let mut fields = old.values.0.iter();
-            if let Some((field, _)) = fields.find(|(key, old)| new.values.0.get(*key) != Some(old))
-            {
-                let (name, field) = (quoted(&old.name), quoted(field));
-                let problem = format!(
-                    "{name} has its {field} by default, and would inherit a tuned one in its place"
-                );
-                let remedy = format!("write {field} for {name}, or let it be tuned too");
-                return Err(old.own.key_span.error(problem).help(remedy));
-            }
+/// The same scenario with these values written out, so that none of them follows another.
+pub(crate) fn pinned(model: &Model, parameters: &[&Parameter]) -> Result<Model> {
+    let pinned =
+        with_numbers(model, parameters.iter().map(|&parameter| (parameter, parameter.value)))?;
+    for (old, new) in model.fighters.iter().zip(pinned.fighters.iter()) {
+        let mut fields = old.values.0.iter();
+        if let Some((field, _)) = fields.find(|(key, old)| new.values.0.get(*key) != Some(old)) {
+            let (name, field) = (quoted(&old.name), quoted(field));
+            let problem = format!(
+                "{name} has its {field} by default, and would inherit a tuned one in its place"
+            );
+            let remedy = format!("write {field} for {name}, or let it be tuned too");
+            return Err(old.own.key_span.error(problem).help(remedy));
         }
-        Ok(pinned)
     }
+    Ok(pinned)
+}
 
-    /// The fewest edits that give the scenario in which all these values are written out. One that
-    /// stays as it is needs an edit if it would follow a changed value, and one that changes needs
-    /// none if following takes it there.
-    pub(crate) fn edits(&self, values: &[(&Parameter, f64)]) -> Result<Vec<Edit>> {
-        let with = |is_written: &[bool]| {
-            let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
-            self.with_numbers(written.map(|(&value, _)| value))
-        };
-        let mut is_written: Vec<bool> = values
-            .iter()
-            .map(|(parameter, value)| parameter.value != *value || !self.is_own(parameter))
-            .collect();
-        let wanted = with(&is_written)?;
-        for omissions in self.omissions(values) {
-            let mut without = is_written.clone();
-            omissions.iter().flatten().for_each(|&index| without[index] = false);
-            let Ok(copy) = with(&without) else { continue };
-            for omitted in omissions {
-                if copy.has_the_values_of(&wanted, values[omitted[0]].0.owner) {
-                    omitted.into_iter().for_each(|index| is_written[index] = false);
-                }
-            }
-        }
-        let written = values.iter().zip(is_written).filter(|(_, is_written)| *is_written);
-        Ok(written
-            .map(|(&(parameter, value), _)| Edit { parameter: parameter.clone(), value })
-            .collect())
-    }
-
-    /// Values that might go unwritten: all of an owner's, and then each alone. Those of one round
-    /// have owners that do not reach each other, so one copy of the scenario tries them all.
-    fn omissions(
-        &self,
-        values: &[(&Parameter, f64)],
-    ) -> impl Iterator<Item = Vec<Vec<usize>>> + use<> {
-        let mut of_owner: IndexMap<Owner, Vec<usize>> = IndexMap::new();
-        for (index, (parameter, _)) in values.iter().enumerate() {
-            if !self.is_own(parameter) {
-                of_owner.entry(parameter.owner).or_default().push(index);
-            }
-        }
-        let mut rounds: BTreeMap<_, Vec<Vec<usize>>> = BTreeMap::new();
-        for (owner, all) in of_owner {
-            let fighter = if let Owner::Fighter(index) = owner { Some(index) } else { None };
-            let generation = successors(fighter, |&child| self.fighters.parent(child)).count();
-            let each = all.iter().map(|&index| vec![index]);
-            for (nth, omitted) in once(all.clone()).chain(each).enumerate() {
-                rounds.entry((generation, nth)).or_default().push(omitted);
-            }
-        }
-        rounds.into_values()
-    }
-
-    /// Whether an owner and its heirs are the same in another copy of the scenario.
-    fn has_the_values_of(&self, other: &Self, owner: Owner) -> bool {
-        match owner {
-            Owner::Settings => self.settings == other.settings,
-            Owner::Constants => self.constants.values == other.constants.values,
-            Owner::Fighter(index) => (self.fighters.with_descendants([index]).into_iter())
-                .all(|child| self.fighters[child].values == other.fighters[child].values),
-            Owner::Matchup(index) => {
-                self.matchups.entries[index].options == other.matchups.entries[index].options
+/// The fewest edits that give the scenario in which all these values are written out. One that
+/// stays as it is needs an edit if it would follow a changed value, and one that changes needs
+/// none if following takes it there.
+pub(crate) fn edits(model: &Model, values: &[(&Parameter, f64)]) -> Result<Vec<Edit>> {
+    let with = |is_written: &[bool]| {
+        let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
+        with_numbers(model, written.map(|(&value, _)| value))
+    };
+    let mut is_written: Vec<bool> = values
+        .iter()
+        .map(|(parameter, value)| parameter.value != *value || !parameter.is_own(model))
+        .collect();
+    let wanted = with(&is_written)?;
+    for omissions in omissions(model, values) {
+        let mut without = is_written.clone();
+        omissions.iter().flatten().for_each(|&index| without[index] = false);
+        let Ok(copy) = with(&without) else { continue };
+        for omitted in omissions {
+            if same_values(&copy, &wanted, values[omitted[0]].0.owner) {
+                omitted.into_iter().for_each(|index| is_written[index] = false);
             }
         }
     }
+    let written = values.iter().zip(is_written).filter(|(_, is_written)| *is_written);
+    Ok(written
+        .map(|(&(parameter, value), _)| Edit { parameter: parameter.clone(), value })
+        .collect())
+}
 
-    /// The same for all that may be tuned.
-    pub(crate) fn has_all_the_values_of(&self, other: &Self) -> bool {
-        let sizes = [self, other].map(|each| (each.fighters.len(), each.matchups.entries.len()));
-        let (fighters, entries) = sizes[0];
-        let owners = (0..fighters).map(Owner::Fighter).chain((0..entries).map(Owner::Matchup));
-        let mut owners = owners.chain([Owner::Constants]);
-        sizes[0] == sizes[1] && owners.all(|owner| self.has_the_values_of(other, owner))
-    }
-
-    /// Whether its owner's own table holds it, so that no other value moves it.
-    pub(crate) fn is_own(&self, parameter: &Parameter) -> bool {
-        let members: Vec<Member> = parameter.members().cloned().collect();
-        splice::nodes_along(self.own_tree(parameter.owner), &members).len() > members.len()
-    }
-
-    pub(crate) fn own_tree(&self, owner: Owner) -> &Node {
-        match owner {
-            Owner::Settings => &self.settings_tree,
-            Owner::Constants => &self.constants.tree,
-            Owner::Fighter(index) => &self.fighters[index].own,
-            Owner::Matchup(index) => &self.matchups.entries[index].tree,
+/// Values that might go unwritten: all of an owner's, and then each alone. Those of one round
+/// have owners that do not reach each other, so one copy of the scenario tries them all.
+fn omissions(
+    model: &Model,
+    values: &[(&Parameter, f64)],
+) -> impl Iterator<Item = Vec<Vec<usize>>> + use<> {
+    let mut of_owner: IndexMap<Owner, Vec<usize>> = IndexMap::new();
+    for (index, (parameter, _)) in values.iter().enumerate() {
+        if !parameter.is_own(model) {
+            of_owner.entry(parameter.owner).or_default().push(index);
         }
     }
+    let mut rounds: BTreeMap<_, Vec<Vec<usize>>> = BTreeMap::new();
+    for (owner, all) in of_owner {
+        let fighter = if let Owner::Fighter(index) = owner { Some(index) } else { None };
+        let generation = successors(fighter, |&child| model.fighters.parent(child)).count();
+        let each = all.iter().map(|&index| vec![index]);
+        for (nth, omitted) in once(all.clone()).chain(each).enumerate() {
+            rounds.entry((generation, nth)).or_default().push(omitted);
+        }
+    }
+    rounds.into_values()
+}
+
+/// Whether an owner and its heirs are the same in another copy of the scenario.
+fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
+    match owner {
+        Owner::Settings => model.settings == other.settings,
+        Owner::Constants => model.constants.values == other.constants.values,
+        Owner::Fighter(index) => (model.fighters.with_descendants([index]).into_iter())
+            .all(|child| model.fighters[child].values == other.fighters[child].values),
+        Owner::Matchup(index) => {
+            model.matchups.entries[index].options == other.matchups.entries[index].options
+        }
+    }
+}
+
+/// The same for all that may be tuned.
+pub(crate) fn all_same_values(model: &Model, other: &Model) -> bool {
+    let sizes = [model, other].map(|each| (each.fighters.len(), each.matchups.entries.len()));
+    let (fighters, entries) = sizes[0];
+    let owners = (0..fighters).map(Owner::Fighter).chain((0..entries).map(Owner::Matchup));
+    let mut owners = owners.chain([Owner::Constants]);
+    sizes[0] == sizes[1] && owners.all(|owner| same_values(model, other, owner))
 }

@@ -1,11 +1,8 @@
 //! Edits to TOML text that touch nothing but the bytes they must.
 
-use std::ops::Range;
-
-use crate::scenario::edit::locate::Member;
-use crate::scenario::edit::parameter::spelt;
 use crate::scenario::model::decimal;
-use crate::scenario::source::{Item, Node};
+use crate::scenario::source::{Item, Member, Node, join_key, join_members};
+use std::ops::Range;
 
 pub(super) struct Splice {
     pub range: Range<usize>,
@@ -58,7 +55,7 @@ pub(super) fn put(text: &str, root: &Node, members: &[Member], value: &Node) -> 
     }
     let at = |offset: usize, text| Splice { range: offset..offset, text };
     let home = nodes.iter().rposition(|node| is_header(node) || is_inline(node)).unwrap_or(0);
-    let entry = |from: usize| format!("{} = {value}", spelt(String::new(), &members[from..]));
+    let entry = |from: usize| format!("{} = {value}", join_members("", &members[from..]));
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let after_line = |offset: usize, entry: String| {
         let end = text[offset..].find(['\r', '\n']).map_or(text.len(), |found| offset + found);
@@ -78,7 +75,7 @@ pub(super) fn put(text: &str, root: &Node, members: &[Member], value: &Node) -> 
         None => {
             let last = members.len() - 1;
             let gap = if text.ends_with('\n') { "" } else { line_end };
-            let header = spelt(String::new(), &members[..last]);
+            let header = join_members("", &members[..last]);
             at(text.len(), format!("{gap}{line_end}[{header}]{line_end}{}{line_end}", entry(last)))
         }
     }
@@ -113,9 +110,8 @@ fn inline(node: &Node) -> String {
             format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
         }
         Item::Table(table) => {
-            let entry = |(key, node): (&String, &Node)| {
-                format!("{} = {}", spelt(String::new(), [&Member::Key(key.clone())]), inline(node))
-            };
+            let entry =
+                |(key, node): (&String, &Node)| format!("{} = {}", join_key("", key), inline(node));
             format!("{{ {} }}", table.iter().map(entry).collect::<Vec<_>>().join(", "))
         }
     }

@@ -1,17 +1,16 @@
 //! One dimension of a sweep: a path's values, and those of the paths that move with it.
 
+use super::series::{Level, RANGE_KEYS, Series};
+use crate::scenario::edit::change;
+use crate::scenario::edit::locate::{Located, locate};
+use crate::scenario::edit::parameter::no_number;
+use crate::scenario::edit::path::ValuePath;
+use crate::scenario::model::{Model, Owner, numbers};
+use crate::scenario::source::{Cursor, Item, Node, Result, Span, quoted};
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::series::{Level, RANGE_KEYS, Series};
 use crate::engine::contract::{Kind, Unit};
-use crate::scenario::Scenario;
-use crate::scenario::edit::change;
-use crate::scenario::edit::locate::{Located, Owner};
-use crate::scenario::edit::parameter::no_number;
-use crate::scenario::edit::path::ValuePath;
-use crate::scenario::model::{settings, tag};
-use crate::scenario::source::{Cursor, Item, Node, Result, Span, quoted};
 
 #[derive(Clone)]
 pub(super) struct Axis {
@@ -31,13 +30,13 @@ pub(super) struct SweptPath {
 
 impl Axis {
     /// One entry of `[sweep]`.
-    pub fn read(key: &str, node: &Node, scenario: &Scenario) -> Result<Self> {
-        Self::of(quoted_path(key, node)?, node, scenario)
+    pub fn read(key: &str, node: &Node, model: &Model) -> Result<Self> {
+        Self::of(quoted_path(key, node)?, node, model)
     }
 
     /// `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take.
-    pub fn of_flag(text: &str, scenario: &Scenario) -> Result<Self> {
-        let whole = Span::of_flag("--sweep", text);
+    pub fn of_argument(origin: &str, text: &str, model: &Model) -> Result<Self> {
+        let whole = Span::of_argument(origin, text);
         let cursor = &mut Cursor::new(text, &whole);
         let path = ValuePath::parse(cursor)?;
         let malformed = |span: Span, problem| {
@@ -53,28 +52,24 @@ impl Axis {
         let node = if rest.starts_with(['[', '{']) {
             change::operand(span)?
         } else if rest.contains(':') && !rest.contains(',') {
-            let parts = split(cursor, ':')?;
+            let parts = change::operands(cursor, ":")?;
             if parts.len() != RANGE_KEYS.len() {
                 return Err(malformed(span, "a range has three parts"));
             }
-            Node::new(
-                Item::Table(Arc::new(
-                    RANGE_KEYS.map(String::from).into_iter().zip(parts).collect(),
-                )),
-                span,
-            )
+            let range = RANGE_KEYS.map(String::from).into_iter().zip(parts).collect();
+            Node::new(Item::Table(Arc::new(range)), span)
         } else {
-            Node::new(Item::List(split(cursor, ',')?.into()), span)
+            Node::new(Item::List(change::operands(cursor, ",")?.into()), span)
         };
-        Self::of(path, &node, scenario)
+        Self::of(path, &node, model)
     }
 
-    fn of(path: ValuePath, node: &Node, scenario: &Scenario) -> Result<Self> {
-        let mut paths = vec![SweptPath::read(path, node, &["with"], scenario)?];
+    fn of(path: ValuePath, node: &Node, model: &Model) -> Result<Self> {
+        let mut paths = vec![SweptPath::read(path, node, &["with"], model)?];
         for (key, node) in
             node.get("with").map(|with| with.table("with")).transpose()?.into_iter().flatten()
         {
-            let swept = SweptPath::read(quoted_path(key, node)?, node, &[], scenario)?;
+            let swept = SweptPath::read(quoted_path(key, node)?, node, &[], model)?;
             let (own, needed) = (swept.series.len(), paths[0].series.len());
             if own != needed {
                 let leader = quoted(&paths[0].path.text);
@@ -113,14 +108,9 @@ impl Axis {
 }
 
 impl SweptPath {
-    fn read(
-        path: ValuePath,
-        node: &Node,
-        other_keys: &[&str],
-        scenario: &Scenario,
-    ) -> Result<Self> {
-        let matches = scenario.locate(&path)?;
-        let is_tag = |located: &Located<'_>| std::ptr::eq(located.field, &*tag::FIELD);
+    fn read(path: ValuePath, node: &Node, other_keys: &[&str], model: &Model) -> Result<Self> {
+        let matches = locate(model, &path)?;
+
         let unit = |located: &Located<'_>| located.kind.number().map(|bounds| bounds.unit);
         // Dice and tags may hold a number or text.
         let range_unit = || {
@@ -129,7 +119,7 @@ impl SweptPath {
                 match located.kind {
                     Kind::Number(_) => true,
                     Kind::Dice => !is_text,
-                    Kind::Text => is_tag(located) && !is_text,
+                    Kind::Text => located.is_tag() && !is_text,
                     _ => false,
                 }
             };
@@ -144,7 +134,7 @@ impl SweptPath {
         let is_setting = matches[0].owner == Owner::Settings;
         Ok(Self {
             series: Series::read(node, other_keys, is_setting, range_unit)?,
-            is_tag: matches.iter().any(is_tag),
+            is_tag: matches.iter().any(Located::is_tag),
             unit: unit(&matches[0]),
             is_setting,
             path,
@@ -153,7 +143,7 @@ impl SweptPath {
 
     pub fn level(&self, index: usize) -> Level {
         let node = self.series.node(index);
-        Level::of(&if self.is_setting { settings::counted(&node) } else { node }, self.unit)
+        Level::of(&if self.is_setting { numbers::counted(&node) } else { node }, self.unit)
     }
 }
 
@@ -166,18 +156,4 @@ fn quoted_path(key: &str, node: &Node) -> Result<ValuePath> {
             .help("for example: \"monsters.ogre.power\" = { from = 300, to = 500, step = 50 }"));
     }
     ValuePath::whole(key, &node.key_span)
-}
-
-/// The rest of a flag, as values between separators.
-fn split(cursor: &mut Cursor<'_>, separator: char) -> Result<Vec<Node>> {
-    let mut values = Vec::new();
-    loop {
-        let start = cursor.start();
-        let part = cursor.rest().split(separator).next().unwrap_or_default();
-        cursor.take(part.trim_end().len());
-        values.push(change::operand(cursor.since(start))?);
-        if !cursor.eat(&separator.to_string()) {
-            return Ok(values);
-        }
-    }
 }

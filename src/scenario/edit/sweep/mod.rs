@@ -1,21 +1,21 @@
-//! `[sweep]` and `--sweep`: every combination of some values, each made only when it is asked for.
+//! Sweeps: every combination of some values, each made only when it is asked for.
 
 mod axis;
-mod save;
+pub(crate) mod save;
 mod series;
 
+use super::change::{Change, Operation};
+use super::draft;
+use super::locate::{Located, locate};
+use super::new_key::new_key_warning;
+use crate::scenario::model::matchups::MAX_MATCHUPS;
+use crate::scenario::model::{Model, Owner};
+use crate::scenario::source::{Member, Node, Result, Span, printable, quoted, wording};
+use axis::{Axis, SweptPath};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(crate) use save::schema;
 pub(crate) use series::Level;
-
-use super::change::{Change, Operation};
-use super::locate::{Located, Member, Owner};
-use crate::scenario::Scenario;
-use crate::scenario::model::matchups::MAX_MATCHUPS;
-use crate::scenario::source::{Node, Result, ScenarioError, printable, quoted, wording};
-use axis::{Axis, SweptPath};
 
 /// Without axes it has one point: the scenario as it is.
 #[derive(Clone, Default)]
@@ -89,7 +89,7 @@ impl Sweep {
     }
 
     /// The refusal of more matchups, over all points, than a run may have.
-    pub fn check_size(&self, matchups: usize) -> Result<()> {
+    pub fn check_size(&self, matchups: usize, remedy: &str) -> Result<()> {
         let Some(largest) = self.axes.iter().max_by_key(|axis| axis.len()) else { return Ok(()) };
         if matchups <= MAX_MATCHUPS {
             return Ok(());
@@ -101,126 +101,108 @@ impl Sweep {
             sizes.join(" × "),
             wording::number(MAX_MATCHUPS as f64),
         ));
-        Err(error.help("take larger steps, or fewer matchups with --hero and --foe"))
-    }
-}
-
-impl Scenario {
-    pub(crate) fn read_sweep(&mut self, root: &Node) -> Result<()> {
-        let Some(table) = root.get("sweep") else { return Ok(()) };
-        let axes = table.table("sweep")?.iter().map(|(key, node)| Axis::read(key, node, self));
-        self.set_axes(axes.collect::<Result<_>>()?)
+        Err(error.help(remedy))
     }
 
-    /// Adds the axes of `--sweep` flags. One for a path that the file sweeps takes that axis's place.
-    pub(crate) fn add_sweeps(&mut self, flags: &[String]) -> Result<()> {
-        let mut axes = self.sweep.axes.to_vec();
-        for flag in flags {
-            let axis = Axis::of_flag(flag, self)?;
-            let values = |axis: &Axis| {
-                let matches = self.locate(&axis.paths[0].path).unwrap_or_default();
-                matches.iter().map(address).collect::<Vec<_>>()
-            };
+    pub(in crate::scenario) fn read(root: &Node, model: &Model) -> Result<Self> {
+        let Some(table) = root.get("sweep") else { return Ok(Self::default()) };
+        let axes = table.table("sweep")?.iter().map(|(key, node)| Axis::read(key, node, model));
+        Self::of(axes.collect::<Result<_>>()?, model)
+    }
+
+    /// Adds an axis for each argument. One for a path that the file sweeps replaces the file's axis.
+    pub(in crate::scenario) fn with_arguments(
+        &self,
+        origin: &str,
+        arguments: &[String],
+        model: &Model,
+    ) -> Result<Self> {
+        let values = |axis: &Axis| {
+            let matches = locate(model, &axis.paths[0].path).unwrap_or_default();
+            matches.iter().map(Located::address).collect::<Vec<_>>()
+        };
+        let mut axes = self.axes.to_vec();
+        for argument in arguments {
+            let axis = Axis::of_argument(origin, argument, model)?;
             let is_replaced =
-                |old: &Axis| !old.paths[0].path.span.is_flag() && values(old) == values(&axis);
+                |old: &Axis| !old.paths[0].path.span.is_argument() && values(old) == values(&axis);
             match axes.iter().position(is_replaced) {
                 Some(old) => axes[old] = axis,
                 None => axes.push(axis),
             }
         }
-        self.set_axes(axes)
+        Self::of(axes, model)
     }
 
-    fn set_axes(&mut self, axes: Vec<Axis>) -> Result<()> {
-        let sweep = Sweep { axes: axes.into() };
-        sweep.check_size(sweep.points())?;
-        self.check_overlap(&sweep)?;
-        self.sweep = sweep;
-        Ok(())
+    fn of(axes: Vec<Axis>, model: &Model) -> Result<Self> {
+        let sweep = Self { axes: axes.into() };
+        sweep.check_size(sweep.points(), "take larger steps")?;
+        sweep.check_overlap(model)?;
+        Ok(sweep)
     }
 
-    /// Of two paths to one value, the first would have a column and no effect.
-    fn check_overlap(&self, sweep: &Sweep) -> Result<()> {
-        let mut seen: HashMap<Owner, Vec<(Vec<Member>, &SweptPath)>> = HashMap::new();
-        for swept in sweep.paths() {
-            for located in self.locate(&swept.path)? {
-                let (owner, members) = address(&located);
+    /// Refuses two paths to one value, since the first would have a column and no effect.
+    fn check_overlap(&self, model: &Model) -> Result<()> {
+        let mut seen: HashMap<Owner, Vec<(Vec<Member>, &Span)>> = HashMap::new();
+        for SweptPath { path, .. } in self.paths() {
+            for located in locate(model, path)? {
+                let (owner, members) = located.address();
                 let earlier = seen.entry(owner).or_default();
-                let overlap = earlier
-                    .iter()
-                    .find(|(other, _)| other.iter().zip(&members).all(|(a, b)| a == b));
-                if let Some((_, first)) = overlap {
-                    let error = swept
-                        .path
-                        .span
-                        .error(format!("{} is swept twice", quoted(&self.path_of(&located))));
-                    return Err(error
-                        .also(&first.path.span, "first here")
-                        .help("sweep each value by one path only"));
+                let overlaps = |other: &[Member]| other.iter().zip(&members).all(|(a, b)| a == b);
+                if let Some((_, first)) = earlier.iter().find(|(other, _)| overlaps(other)) {
+                    let problem = format!("{} is swept twice", quoted(&located.path(model)));
+                    let error = path.span.error(problem).also(first, "first here");
+                    return Err(error.help("sweep each value by one path only"));
                 }
-                earlier.push((members, swept));
+                earlier.push((members, &path.span));
             }
         }
         Ok(())
     }
 
-    pub(crate) fn sweep(&self) -> &Sweep {
-        &self.sweep
-    }
-
-    pub(crate) fn drop_sweep(&mut self) {
-        self.sweep = Sweep::default();
-    }
-
-    /// The scenario at one point of its sweep.
-    pub(crate) fn at_point(&self, point: usize) -> Result<Self> {
-        if self.sweep.is_empty() {
-            return Ok(self.clone());
+    pub(in crate::scenario) fn at_point(&self, point: usize, model: &Model) -> Result<Model> {
+        if self.is_empty() {
+            return Ok(model.clone());
         }
-        let changes = self.sweep.positions(point).flat_map(|(axis, index)| {
+        let changes = self.positions(point).flat_map(|(axis, index)| {
             axis.paths.iter().map(move |swept| Change {
                 path: swept.path.clone(),
                 operation: Operation::Replace,
                 operand: swept.series.node(index),
             })
         });
-        let name_the_point = |error: ScenarioError| {
-            error.help(format!("this is at the sweep's point {}", self.sweep.describe(point)))
-        };
-        self.changed(&changes.collect::<Vec<_>>()).map_err(name_the_point)
+        draft::changed(model, &changes.collect::<Vec<_>>()).map_err(|error| {
+            error.help(format!("this is at the sweep's point {}", self.describe(point)))
+        })
     }
 
-    /// The warning of a command that takes the values as they are written.
-    pub(crate) fn sweep_left_aside(&self) -> Option<String> {
-        let paths: Vec<_> =
-            self.sweep.paths().map(|swept| printable(&quoted(&swept.path.text))).collect();
+    /// Gives the warning of a command that plays no sweep. `set` names the option that changes a value.
+    pub fn ignored_warning(&self, set: &str) -> Option<String> {
+        let paths: Vec<_> = self.paths().map(|swept| quoted(&swept.path.text)).collect();
         (!paths.is_empty()).then(|| {
             format!(
-                "only `run` follows [sweep]; this command takes {} as written outside it\nChoose another point with --set.",
-                paths.join(", ")
+                "only `run` follows [sweep]; this command takes {} as written outside it\nChoose another point with {set}.",
+                printable(&paths.join(", "))
             )
         })
     }
 
-    /// What a sweep does that its author may not mean.
-    pub(crate) fn sweep_warnings(&self) -> Vec<String> {
+    /// Lists what the sweep does that its author may not mean. `no_sweep` names the option that
+    /// turns it off.
+    pub(in crate::scenario) fn warnings(&self, no_sweep: &str, model: &Model) -> Vec<String> {
         let mut warnings = Vec::new();
-        for SweptPath { path, .. } in self.sweep.paths() {
-            warnings.extend(self.new_key_warning(path));
-            let is_set = |located: &Located<'_>| {
-                located.current.as_ref().is_some_and(|node| node.span.is_flag())
-            };
-            if self.locate(path).is_ok_and(|matches| matches.iter().any(is_set)) {
-                let path = printable(&quoted(&path.text));
+        for SweptPath { path, .. } in self.paths() {
+            warnings.extend(new_key_warning(model, path));
+            let matches = locate(model, path).unwrap_or_default();
+            let mut spans =
+                matches.iter().flat_map(|located| &located.current).map(|node| &node.span);
+            if let Some(origin) = spans.find_map(Span::origin) {
                 warnings.push(format!(
-                    "the sweep of {path} replaces what --set gave it\nTo run that one value, add --no-sweep."
+                    "the sweep of {} replaces what {origin} gave it\nTo run that one value, add {no_sweep}.",
+                    printable(&quoted(&path.text))
                 ));
             }
         }
         warnings
     }
-}
-
-fn address(located: &Located<'_>) -> (Owner, Vec<Member>) {
-    (located.owner, located.steps.iter().map(|step| step.member.clone()).collect())
 }

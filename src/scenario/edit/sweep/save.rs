@@ -1,64 +1,57 @@
-//! A sweep in `run.json` and in the JSON Schema.
+//! A sweep in `run.json`.
 
+use super::Sweep;
+use super::axis::Axis;
+use crate::scenario::edit::locate::locate;
+use crate::scenario::model::{Model, Owner, roles};
+use crate::scenario::source::{Member, Node};
 use std::collections::{BTreeSet, HashSet};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::axis::Axis;
 use crate::engine::contract::{Field, FieldDefault, Kind};
-use crate::scenario::Scenario;
-use crate::scenario::edit::locate::{Member, Owner};
-use crate::scenario::model::fighters;
-use crate::scenario::schema::closed;
-use crate::scenario::source::Node;
 
-impl Scenario {
-    /// Adds the axes to a saved scenario.
-    ///
-    /// A saved value is a plain number, which would no longer follow a swept one that it inherits or
-    /// defaults to. So those values go back to the way they were written.
-    pub(crate) fn save_sweep(&self, root: &mut Value) {
-        if self.sweep.is_empty() {
-            return;
+/// Adds the axes to a saved scenario.
+///
+/// A saved value is a plain number, which would no longer follow a swept one that it inherits or
+/// defaults to. So those values go back to the way they were written.
+pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
+    if sweep.is_empty() {
+        return;
+    }
+    let axes = sweep.axes.iter().map(|axis| (axis.paths[0].path.text.clone(), axis_json(axis)));
+    root["sweep"] = axes.collect();
+
+    let fields = model.game.fields();
+    let (mut swept, mut keys) = (BTreeSet::new(), HashSet::new());
+    for located in sweep.paths().flat_map(|swept| locate(model, &swept.path).unwrap_or_default()) {
+        match (located.owner, &located.steps[0].member) {
+            (Owner::Fighter(index), Member::Key(key)) => {
+                swept.insert(index);
+                keys.insert(key.clone());
+            }
+            (owner @ Owner::Constants, _) => {
+                drop_followers(&mut root["constants"], &fields.constants, Some(model.tree(owner)))
+            }
+            (owner @ Owner::Matchup(index), _) => drop_followers(
+                &mut root["matchups"][index],
+                &fields.matchup,
+                Some(model.tree(owner)),
+            ),
+            _ => {}
         }
-        let axes =
-            self.sweep.axes.iter().map(|axis| (axis.paths[0].path.text.clone(), axis_json(axis)));
-        root["sweep"] = axes.collect();
-
-        let fields = self.game.fields();
-        let (mut swept, mut keys) = (BTreeSet::new(), HashSet::new());
-        for located in
-            self.sweep.paths().flat_map(|swept| self.locate(&swept.path).unwrap_or_default())
+    }
+    // With other tags, a selector may pick other fighters.
+    swept.extend((0..model.fighters.len()).filter(|_| sweep.changes_tags()));
+    swept.extend(model.fighters.with_descendants(swept.clone()));
+    for &index in &swept {
+        let entry = &model.fighters[index];
+        let saved = &mut root[roles::section(entry.role)][&entry.name];
+        drop_followers(saved, roles::fields(fields, entry.role), Some(&entry.merged));
+        if model.fighters.parent(index).is_some_and(|parent| swept.contains(&parent))
+            && let Value::Object(saved) = saved
         {
-            match (located.owner, &located.steps[0].member) {
-                (Owner::Fighter(index), Member::Key(key)) => {
-                    swept.insert(index);
-                    keys.insert(key.clone());
-                }
-                (Owner::Constants, _) => drop_followers(
-                    &mut root["constants"],
-                    &fields.constants,
-                    Some(&self.constants.tree),
-                ),
-                (Owner::Matchup(index), _) => {
-                    let written = &self.matchups.entries[index].tree;
-                    drop_followers(&mut root["matchups"][index], &fields.matchup, Some(written))
-                }
-                _ => {}
-            }
-        }
-        // With other tags, a selector may pick other fighters.
-        swept.extend((0..self.fighters.len()).filter(|_| self.sweep.changes_tags()));
-        swept.extend(self.fighters.with_descendants(swept.clone()));
-        for &index in &swept {
-            let entry = &self.fighters[index];
-            let saved = &mut root[fighters::section(entry.role)][&entry.name];
-            drop_followers(saved, fighters::fields(fields, entry.role), Some(&entry.merged));
-            if self.fighters.parent(index).is_some_and(|parent| swept.contains(&parent))
-                && let Value::Object(saved) = saved
-            {
-                inherit_again(saved, &entry.own, &keys);
-            }
+            inherit_again(saved, &entry.own, &keys);
         }
     }
 }
@@ -108,7 +101,7 @@ fn drop_followers_within(saved: &mut Value, kind: &Kind, written: Option<&Node>)
     }
 }
 
-/// Makes a saved fighter extend its parent, and say of the swept keys only what it wrote itself.
+/// Makes a saved fighter extend its parent, and say of the swept keys only what it wrote itmodel.
 fn inherit_again(saved: &mut Map<String, Value>, own: &Node, swept_keys: &HashSet<String>) {
     saved.retain(|key, _| !swept_keys.contains(key) || own.get(key).is_some());
     for (key, written) in own.as_table().into_iter().flatten() {
@@ -119,31 +112,4 @@ fn inherit_again(saved: &mut Map<String, Value>, own: &Node, swept_keys: &HashSe
             saved.insert(key.clone(), written.to_json());
         }
     }
-}
-
-pub(crate) fn schema() -> Value {
-    let number = |help: &str| json!({ "description": help, "type": ["number", "string"] });
-    let list = json!({ "description": "The values to run", "type": "array", "minItems": 1 });
-    let series = |keys: Value| {
-        let mut table = closed(keys);
-        table["oneOf"] =
-            json!([{ "required": ["from", "to", "step"] }, { "required": ["values"] }]);
-        json!({ "anyOf": [table, list] })
-    };
-    let mut keys = json!({
-        "from": number("The first value"),
-        "to": number("The last value, if a step lands on it"),
-        "step": number("From one value to the next; negative to count down"),
-        "values": list,
-    });
-    keys["with"] = json!({
-        "description": "Other paths that move together with this one, each with as many values",
-        "type": "object",
-        "additionalProperties": series(keys.clone()),
-    });
-    json!({
-        "description": "Paths in quotes, each with its values; `run` plays every combination",
-        "type": "object",
-        "additionalProperties": series(keys),
-    })
 }

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use crate::engine::contract::{self, Unit};
 use crate::scenario::model::matchups::MAX_MATCHUPS;
-use crate::scenario::model::validate::{self, KeyPath, in_unit};
-use crate::scenario::model::{decimal, settings};
+use crate::scenario::model::numbers::{self, in_unit};
+use crate::scenario::model::{decimal, validate};
 use crate::scenario::source::wording::number;
-use crate::scenario::source::{Item, Node, Result, Span};
+use crate::scenario::source::{Item, KeyPath, Node, Result, Span};
 
 pub(super) const RANGE_KEYS: [&str; 3] = ["from", "to", "step"];
 
@@ -61,7 +61,7 @@ impl Series {
             }
             (None, [Some(from), Some(to), Some(step)]) => {
                 let counted =
-                    |part: &Node| if is_setting { settings::counted(part) } else { part.clone() };
+                    |part: &Node| if is_setting { numbers::counted(part) } else { part.clone() };
                 Self::range([from, to, step].map(counted), range_unit()?, &node.span)
             }
             (None, _) => {

@@ -1,30 +1,15 @@
 //! Entries of `[tune]` resolved to variables: the numbers that a search turns, and the values that each sets.
 
-use std::collections::HashMap;
-
-use super::Rule;
 use super::domain::{Domain, Roundness};
+use super::entry::{LinkedValues, TuneEntry, VariableKind};
 use crate::engine::contract::{Number, Unit};
-use crate::scenario::Scenario;
-use crate::scenario::edit::locate::Owner;
 use crate::scenario::edit::parameter::Parameter;
-use crate::scenario::edit::path::ValuePath;
-use crate::scenario::model::decimal;
-use crate::scenario::model::validate::{self, KeyPath};
+use crate::scenario::model::{decimal, numbers};
 use crate::scenario::source::wording::number;
-use crate::scenario::source::{Node, Result, quoted};
+use crate::scenario::source::{KeyPath, Node, Result, quoted};
 
 const FACTOR: Number = Number::real(0.0, 1e9).unit(Unit::Share);
 const LARGEST: f64 = 1e15;
-
-/// What a variable's number is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum VariableKind {
-    Value,
-    Scale,
-    Offset,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct SearchVariable {
@@ -34,32 +19,31 @@ pub(crate) struct SearchVariable {
     /// The number at which it changes nothing. Shared values that differ have none, and use their mean.
     pub origin: f64,
     pub domain: Domain,
-    links: Vec<Link>,
+    assignments: Vec<Assignment>,
 }
 
 /// One value that a variable sets.
 #[derive(Clone, Debug)]
-struct Link {
+struct Assignment {
     parameter: Parameter,
     /// Whether it becomes the variable's number, or moves in proportion to it or by as much.
     motion: VariableKind,
     domain: Domain,
 }
 
-/// A value that an entry matches, then those that its `with` names.
-type LinkedValues = Vec<Parameter>;
-
 impl SearchVariable {
     pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
-        self.links.iter().map(|link| &link.parameter)
+        self.assignments.iter().map(|assignment| &assignment.parameter)
     }
 
     /// The values that it sets when turned to this number.
     pub fn values(&self, at: f64) -> impl Iterator<Item = (&Parameter, f64)> {
-        self.links.iter().map(move |link| (&link.parameter, self.follow(link, at)))
+        self.assignments
+            .iter()
+            .map(move |assignment| (&assignment.parameter, self.follow(assignment, at)))
     }
 
-    fn follow(&self, Link { parameter, motion, domain }: &Link, at: f64) -> f64 {
+    fn follow(&self, Assignment { parameter, motion, domain }: &Assignment, at: f64) -> f64 {
         let value = match motion {
             VariableKind::Value => return at,
             _ if at == self.origin => return parameter.value,
@@ -81,73 +65,10 @@ impl SearchVariable {
     }
 }
 
-impl Scenario {
-    /// The variables of `[tune]` and then of these `--vary` flags. A value that two entries match
-    /// belongs to the later one.
-    pub(crate) fn variables(&self, flags: &[String]) -> Result<Vec<SearchVariable>> {
-        let flags = flags.iter().map(|flag| Rule::of_flag(flag)).collect::<Result<Vec<_>>>()?;
-        let rules: Vec<&Rule> = self.tuning.rules.iter().chain(&flags).collect();
-        let teams = rules.iter().map(|rule| self.teams(rule)).collect::<Result<Vec<_>>>()?;
-        let mut last_rule = HashMap::new();
-        for (index, teams) in teams.iter().enumerate() {
-            last_rule.extend(teams.iter().map(|team| (team[0].path.clone(), index)));
-        }
-        let (mut variables, mut taken) = (Vec::new(), HashMap::new());
-        for (index, (rule, mut teams)) in rules.into_iter().zip(teams).enumerate() {
-            teams.retain(|team| last_rule[&team[0].path] == index);
-            for parameter in teams.iter().flatten() {
-                if let Some(other) = taken.insert(parameter.path.clone(), &rule.span) {
-                    let error =
-                        rule.span.error(format!("{} would be set twice", quoted(&parameter.path)));
-                    return Err(error
-                        .also(other, "it also moves with this")
-                        .help("a value that `with` names cannot have bounds of its own"));
-                }
-            }
-            if !rule.is_shared {
-                variables.extend(
-                    teams
-                        .into_iter()
-                        .map(|team| rule.own_variable(team))
-                        .collect::<Result<Vec<_>>>()?,
-                );
-            } else if !teams.is_empty() {
-                variables.push(rule.shared_variable(teams)?);
-            }
-        }
-        Ok(variables)
-    }
-
-    fn teams(&self, rule: &Rule) -> Result<Vec<LinkedValues>> {
-        let mut parameters = self.parameters(&rule.path)?;
-        let error =
-            |problem: &str| rule.path.span.error(format!("{} {problem}", quoted(&rule.path.text)));
-        if parameters[0].owner == Owner::Settings {
-            return Err(error("is a setting of the run, not a value of the game"));
-        }
-        if rule.motion == VariableKind::Scale {
-            parameters.retain(|parameter| parameter.value != 0.0);
-            if parameters.is_empty() {
-                return Err(error("is 0, which no scale can change")
-                    .help("use `offset`, or `min` and `max`"));
-            }
-        }
-        let team = |lead: Parameter| {
-            let (owner, mut team) = (self.owner_path(lead.owner), vec![lead]);
-            for field in &rule.with {
-                let path = format!("{owner}.{}", field.text("with")?);
-                team.extend(self.parameters(&ValuePath::whole(&path, &field.span)?)?);
-            }
-            Ok(team)
-        };
-        parameters.into_iter().map(team).collect()
-    }
-}
-
-impl Rule {
+impl TuneEntry {
     /// The variable is the value itself, however its bounds were given, so that it comes out round.
-    fn own_variable(&self, team: LinkedValues) -> Result<SearchVariable> {
-        let lead = &team[0];
+    pub fn own_variable(&self, linked: LinkedValues) -> Result<SearchVariable> {
+        let lead = &linked[0];
         let [low, high] = self.ends_for(lead)?;
         let (ends, roundest) = match self.motion {
             VariableKind::Value => ([low, high], None),
@@ -167,20 +88,20 @@ impl Rule {
             motion: VariableKind::Value,
             origin,
             domain,
-            links: self.led_by_value(team, origin)?,
+            assignments: self.led_by_value(linked, origin)?,
         })
     }
 
-    fn shared_variable(&self, teams: Vec<LinkedValues>) -> Result<SearchVariable> {
+    pub fn shared_variable(&self, matches: Vec<LinkedValues>) -> Result<SearchVariable> {
         let (name, motion) = (self.path.text.clone(), self.motion);
-        let leads = || teams.iter().map(|team| &team[0]);
+        let leads = || matches.iter().map(|linked| &linked[0]);
         leads().try_for_each(|lead| self.ends_for(lead).map(drop))?;
-        let (first, count) = (&teams[0][0], teams.len() as f64);
+        let (first, count) = (&matches[0][0], matches.len() as f64);
         let [min, max] = self.ends_for(first)?;
         let whole = motion != VariableKind::Scale && leads().any(|lead| lead.bounds.whole);
-        let numbers =
+        let allowed =
             if motion == VariableKind::Scale { FACTOR } else { Number { whole, ..first.bounds } };
-        let domain = Domain { min, max, whole, step: self.step_for(numbers)?, small: 1.0 };
+        let domain = Domain { min, max, whole, step: self.step_for(allowed)?, small: 1.0 };
         let origin = match motion {
             VariableKind::Scale => 1.0,
             VariableKind::Offset => 0.0,
@@ -193,57 +114,61 @@ impl Rule {
         if motion == VariableKind::Offset && size > 0.0 {
             domain.small = size;
         }
-        let link = |parameter: Parameter| {
+        let assignment = |parameter: Parameter| {
             let field = field_domain(&parameter);
             let [min, max] = scaled(parameter.value, [min, max]);
             let within = Domain { min: min.max(field.min), max: max.min(field.max), ..field };
             let within =
                 within.inwards(Roundness::ThreeDigits).filter(|_| motion == VariableKind::Scale);
-            Link { parameter, motion, domain: within.unwrap_or(field) }
+            Assignment { parameter, motion, domain: within.unwrap_or(field) }
         };
-        let mut links = Vec::new();
-        for team in teams {
+        let mut assignments = Vec::new();
+        for linked in matches {
             match motion {
-                VariableKind::Value => links.extend(self.led_by_value(team, origin)?),
-                _ => links.extend(team.into_iter().map(link)),
+                VariableKind::Value => assignments.extend(self.led_by_value(linked, origin)?),
+                _ => assignments.extend(linked.into_iter().map(assignment)),
             }
         }
-        Ok(SearchVariable { name, motion, origin, domain, links })
+        Ok(SearchVariable { name, motion, origin, domain, assignments })
     }
 
     /// The first value becomes the variable's number. The others keep their distance from it under an
     /// `offset`, and else their proportion to it.
-    fn led_by_value(&self, team: LinkedValues, origin: f64) -> Result<Vec<Link>> {
+    fn led_by_value(&self, linked: LinkedValues, origin: f64) -> Result<Vec<Assignment>> {
         let follower = if self.motion == VariableKind::Offset {
             VariableKind::Offset
         } else {
             VariableKind::Scale
         };
-        if team.len() > 1 && follower == VariableKind::Scale && origin == 0.0 {
-            let problem =
-                format!("{} is 0, so nothing can keep in proportion to it", quoted(&team[0].path));
+        if linked.len() > 1 && follower == VariableKind::Scale && origin == 0.0 {
+            let problem = format!(
+                "{} is 0, so nothing can keep in proportion to it",
+                quoted(&linked[0].path)
+            );
             return Err(self
                 .span
                 .error(problem)
                 .help("with `offset`, they move by the same amount"));
         }
         let motions = std::iter::once(VariableKind::Value).chain(std::iter::repeat(follower));
-        let link =
-            |(parameter, motion)| Link { domain: field_domain(&parameter), parameter, motion };
-        Ok(team.into_iter().zip(motions).map(link).collect())
+        let assignment = |(parameter, motion)| Assignment {
+            domain: field_domain(&parameter),
+            parameter,
+            motion,
+        };
+        Ok(linked.into_iter().zip(motions).map(assignment).collect())
     }
 
     /// The two numbers as written, in the unit of this value.
     fn ends_for(&self, parameter: &Parameter) -> Result<[f64; 2]> {
-        let (names, numbers) = match self.motion {
+        let (names, allowed) = match self.motion {
             VariableKind::Value => (["min", "max"], Number { whole: false, ..parameter.bounds }),
             VariableKind::Scale => (["scale"; 2], FACTOR),
             VariableKind::Offset => {
                 (["offset"; 2], Number::real(-LARGEST, LARGEST).unit(parameter.bounds.unit))
             }
         };
-        let read =
-            |end: usize| validate::number(&self.ends[end], &numbers, KeyPath::Top(names[end]));
+        let read = |end: usize| numbers::read(&self.ends[end], &allowed, KeyPath::Top(names[end]));
         let (low, high) = (read(0)?, read(1)?);
         if low < high {
             return Ok([low, high]);
@@ -257,16 +182,16 @@ impl Rule {
         }))
     }
 
-    fn step_for(&self, numbers: Number) -> Result<Option<f64>> {
+    fn step_for(&self, allowed: Number) -> Result<Option<f64>> {
         let read = |node: &Node| {
-            if validate::in_unit(node, numbers.unit).is_some_and(|step| step <= 0.0) {
+            if numbers::in_unit(node, allowed.unit).is_some_and(|step| step <= 0.0) {
                 return Err(node
                     .span
                     .error(format!("a step of {} goes nowhere", node.summary()))
                     .expected("a number above 0"));
             }
-            let min = if numbers.whole { 1.0 } else { 1e-9 };
-            validate::number(node, &Number { min, max: LARGEST, ..numbers }, KeyPath::Top("step"))
+            let min = if allowed.whole { 1.0 } else { 1e-9 };
+            numbers::read(node, &Number { min, max: LARGEST, ..allowed }, KeyPath::Top("step"))
         };
         self.step.as_ref().map(read).transpose()
     }

@@ -4,14 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::scope;
 use crate::metrics::Metric;
-use crate::scenario::Scenario;
-use crate::scenario::model::matchups::Matchup;
-use crate::scenario::source::{Result, wording};
-
-/// How many matchups all the checks together may name.
-const MAX_COVERED: usize = 10_000_000;
 
 /// One number that must lie in a band: a matchup's metric, a group's mean, or a spread.
 #[derive(Clone, Debug)]
@@ -94,66 +87,5 @@ impl Check {
             [matchup] => matchup.label.clone(),
             _ => "spread".into(),
         }
-    }
-}
-
-impl Scenario {
-    /// The checks of all targets, in written order. One that needs a matchup which `--hero` or
-    /// `--foe` left out is left out too, since part of a group has another mean.
-    pub(crate) fn checks(&self) -> Result<Vec<Check>> {
-        let mut checks = self.unfiltered_checks()?;
-        let mut kept = self.matchups().iter().enumerate().peekable();
-        let position = |matchup: &Matchup| Some(kept.next_if(|(_, next)| *next == matchup)?.0);
-        let positions: Vec<Option<usize>> = self.matchups.all.iter().map(position).collect();
-        checks.retain_mut(|check| {
-            let mut matchups = check.groups.iter_mut().flat_map(|group| &mut group.matchups);
-            matchups.all(|matchup| positions[*matchup].map(|kept| *matchup = kept).is_some())
-        });
-        Ok(checks)
-    }
-
-    /// The same before any filter, so that their indices are into all the matchups.
-    pub(crate) fn unfiltered_checks(&self) -> Result<Vec<Check>> {
-        let (mut checks, mut named) = (Vec::new(), 0);
-        for target in self.targets.targets.iter() {
-            let covered = scope::covered(&target.tree, self)?;
-            named += covered.len() * target.bounds.len();
-            if named > MAX_COVERED {
-                let limit = wording::number(MAX_COVERED as f64);
-                let problem = format!("the targets make more than the limit of {limit} checks");
-                let error = target.tree.span.error(problem);
-                return Err(error.help("narrow them with `matchups`, `hero`, `foe` and `where`"));
-            }
-            let groups = scope::groups(&target.tree, &covered, self)?;
-            for bounds in &target.bounds {
-                let check = |band, groups| Check {
-                    target: target.label.clone(),
-                    metric: bounds.metric.clone(),
-                    band,
-                    groups,
-                    is_of_means: target.tree.get("mean_by").is_some(),
-                };
-                if let Some(band) = bounds.band {
-                    checks.extend(groups.iter().map(|group| check(band, vec![group.clone()])));
-                }
-                if let (Some(_), [only]) = (bounds.spread, &groups[..]) {
-                    let only = wording::quoted(&only.label);
-                    let error = bounds.node.span.error(format!("{only} alone has no spread"));
-                    return Err(error.help("a spread needs two matchups, or two `mean_by` groups"));
-                }
-                checks.extend(
-                    bounds
-                        .spread
-                        .map(|max| check(Band { min: None, max: Some(max) }, groups.clone())),
-                );
-            }
-        }
-        Ok(checks)
-    }
-
-    /// `knight vs ogre`, followed by the matchup's name if it has one.
-    pub(crate) fn title(&self, matchup: &Matchup) -> String {
-        let name = matchup.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        format!("{} vs {}{name}", self.fighters[matchup.hero].name, self.foe_name(matchup))
     }
 }

@@ -1,16 +1,22 @@
 //! Reading the metrics that targets and tolerances name.
 
-use crate::engine::contract::{Game, Number, Unit};
+use crate::engine::contract::{Number, Unit};
 use crate::metrics::{Metric, Scale};
-use crate::scenario::model::fighters::Fighters;
+use crate::scenario::model::fighters::FighterDef;
+use crate::scenario::model::resolved::Model;
 use crate::scenario::source::{Node, Result, Table, quoted};
 
 const LARGEST: f64 = 1e30;
 
 /// Lists the metrics that every game has, and then those of this game with these fighters.
-pub(super) fn all(fighters: &Fighters, game: &dyn Game) -> Vec<Metric> {
-    let fighters: Vec<_> = fighters.iter().map(|entry| entry.as_fighter()).collect();
-    Metric::all(game.metrics(&fighters))
+pub(crate) fn all_metrics(model: &Model) -> Vec<Metric> {
+    let fighters: Vec<_> = model.fighters.iter().map(FighterDef::as_fighter).collect();
+    Metric::all(model.game.metrics(&fighters))
+}
+
+/// Lists the metrics that a target may name and a baseline holds.
+pub(crate) fn targetable_metrics(model: &Model) -> Vec<Metric> {
+    all_metrics(model).into_iter().filter(Metric::is_targetable).collect()
 }
 
 /// Gives the range of a bound on a metric. Only a game's own metric can be negative.

@@ -5,22 +5,25 @@ mod metric_keys;
 mod scope;
 mod tolerances;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 pub(crate) use check::{Band, Check, Group};
+pub(crate) use metric_keys::{all_metrics, targetable_metrics};
 pub(crate) use tolerances::Tolerance;
 
-use super::fighters::Fighters;
-use super::matchups::table_list;
-use super::validate::{self, KeyPath};
-use crate::engine::contract::Game;
-use crate::metrics::Metric;
-use crate::scenario::Scenario;
-use crate::scenario::source::{Document, Node, Result, quoted, wording};
+use super::matchup::Matchup;
+use super::matchups::{self, table_list};
+use super::resolved::Model;
+use super::{numbers, validate};
+use crate::scenario::source::{KeyPath, Node, Result, quoted, wording};
 use tolerances::Tolerances;
+
+use crate::metrics::Metric;
+
+/// All the checks together may name this many matchups.
+const MAX_COVERED: usize = 10_000_000;
 
 /// The keys of a target that are not metrics.
 const KEYS: [&str; 6] = ["name", "matchups", "hero", "foe", "where", "mean_by"];
@@ -29,7 +32,7 @@ const KEYS: [&str; 6] = ["name", "matchups", "hero", "foe", "where", "mean_by"];
 #[derive(Clone)]
 pub(crate) struct Targets {
     targets: Arc<[Target]>,
-    tolerances: Arc<Tolerances>,
+    pub tolerances: Arc<Tolerances>,
 }
 
 struct Target {
@@ -48,9 +51,8 @@ struct MetricBounds {
 }
 
 impl Targets {
-    pub fn read(root: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
-        let mut metrics = metric_keys::all(fighters, game);
-        metrics.retain(Metric::is_targetable);
+    pub fn read(root: &Node, model: &Model) -> Result<Self> {
+        let metrics = targetable_metrics(model);
         let targets = table_list(root, "targets")?.iter().map(|tree| Target::read(tree, &metrics));
         Ok(Self {
             targets: targets.collect::<Result<_>>()?,
@@ -67,42 +69,43 @@ impl Targets {
             root["tolerances"] = tree.to_json();
         }
     }
-}
 
-impl Scenario {
-    /// Looks no further into a file than that, since a base for others to extend need not be whole.
-    /// One that cannot be read may have some.
-    pub(crate) fn may_have_targets(path: &Path) -> bool {
-        Document::load(path).map_or(true, |document| {
-            !table_list(&document.root, "targets").is_ok_and(<[Node]>::is_empty)
-        })
+    pub fn is_empty(&self) -> bool {
+        self.targets.is_empty()
     }
 
-    /// Whether a file has no heroes or no monsters, not even by `extends` or a roster.
-    pub(crate) fn lacks_a_side(path: &Path) -> bool {
-        Document::load(path).is_ok_and(|Document { root, .. }| {
-            let tables = || [Some(&root), root.get("rosters")].into_iter().flatten();
-            let lacks = |side| tables().all(|table| table.get(side).is_none());
-            ["heroes", "monsters"].into_iter().any(lacks)
-        })
+    /// Lists the checks of all targets, in written order. One that needs a matchup which a filter
+    /// left out is left out too, since part of a group has another mean.
+    pub fn checks(&self, model: &Model) -> Result<Vec<Check>> {
+        let mut checks = self.unfiltered_checks(model)?;
+        let mut kept = model.matchups.kept.iter().enumerate().peekable();
+        let position = |matchup: &Matchup| Some(kept.next_if(|(_, next)| *next == matchup)?.0);
+        let positions: Vec<Option<usize>> = model.matchups.all.iter().map(position).collect();
+        checks.retain_mut(|check| {
+            let mut matchups = check.groups.iter_mut().flat_map(|group| &mut group.matchups);
+            matchups.all(|matchup| positions[*matchup].map(|kept| *matchup = kept).is_some())
+        });
+        Ok(checks)
     }
 
-    pub(crate) fn has_targets(&self) -> bool {
-        !self.targets.targets.is_empty()
-    }
-
-    /// Lists the metrics that every game has, and then those of the scenario's game.
-    pub(crate) fn metrics(&self) -> Vec<Metric> {
-        metric_keys::all(&self.fighters, &*self.game)
-    }
-
-    /// Lists the metrics that a target may name and a baseline holds.
-    pub(crate) fn targetable_metrics(&self) -> Vec<Metric> {
-        self.metrics().into_iter().filter(Metric::is_targetable).collect()
-    }
-
-    pub(crate) fn tolerance(&self, metric: &Metric) -> Tolerance {
-        self.targets.tolerances.of(metric)
+    /// Lists the checks before any filter, so that their indices are into all the matchups.
+    pub fn unfiltered_checks(&self, model: &Model) -> Result<Vec<Check>> {
+        let (mut checks, mut named) = (Vec::new(), 0);
+        for target in self.targets.iter() {
+            let covered = scope::covered(&target.tree, model)?;
+            named += covered.len() * target.bounds.len();
+            if named > MAX_COVERED {
+                let limit = wording::number(MAX_COVERED as f64);
+                let problem = format!("the targets make more than the limit of {limit} checks");
+                let error = target.tree.span.error(problem);
+                return Err(error.help("narrow them with `matchups`, `hero`, `foe` and `where`"));
+            }
+            let groups = scope::groups(&target.tree, &covered, model)?;
+            for bounds in &target.bounds {
+                checks.extend(target.checks(bounds, &groups)?);
+            }
+        }
+        Ok(checks)
     }
 }
 
@@ -121,15 +124,27 @@ impl Target {
             let error = tree.span.error("this target names no metric");
             return Err(error.help("add one, such as: win_rate = { min = 0.6, max = 0.8 }"));
         }
-        let label = match tree.get("name") {
-            Some(node) if node.text("name")?.trim().is_empty() => {
-                let error = node.span.error("a target's name cannot be blank");
-                return Err(error.help("leave `name` out"));
-            }
-            Some(node) => node.text("name")?.into(),
-            None => scope::describe(tree).into(),
-        };
+        let label = matchups::name(tree, "target")?.unwrap_or_else(|| scope::describe(tree).into());
         Ok(Self { tree: tree.clone(), label, bounds })
+    }
+
+    /// Makes a check of each group against the band, and one of their spread.
+    fn checks(&self, bounds: &MetricBounds, groups: &[Group]) -> Result<Vec<Check>> {
+        if let (Some(_), [only]) = (bounds.spread, groups) {
+            let error =
+                bounds.node.span.error(format!("{} alone has no spread", quoted(&only.label)));
+            return Err(error.help("a spread needs two matchups, or two `mean_by` groups"));
+        }
+        let check = |(band, groups): (Band, &[Group])| Check {
+            target: self.label.clone(),
+            metric: bounds.metric.clone(),
+            band,
+            groups: groups.to_vec(),
+            is_of_means: self.tree.get("mean_by").is_some(),
+        };
+        let each = groups.chunks(1).filter_map(|group| Some((bounds.band?, group)));
+        let spread = bounds.spread.map(|max| (Band { min: None, max: Some(max) }, groups));
+        Ok(each.chain(spread).map(check).collect())
     }
 }
 
@@ -143,7 +158,7 @@ impl MetricBounds {
         let key_path = KeyPath::Top(name);
         validate::record(node, &[], &["min", "max", "spread"], key_path)?;
         let number = |key, bounds| {
-            let read = |node| validate::number(node, &bounds, KeyPath::Key(&key_path, key));
+            let read = |node| numbers::read(node, &bounds, KeyPath::Key(&key_path, key));
             node.get(key).map(read).transpose()
         };
         let (min, max) = (

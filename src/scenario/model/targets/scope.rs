@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::check::Group;
-use crate::engine::contract::Role;
-use crate::scenario::Scenario;
-use crate::scenario::model::condition::{Condition, Side};
+use crate::engine::Side;
+use crate::scenario::model::condition::Condition;
 use crate::scenario::model::glob::{Glob, composed};
-use crate::scenario::model::matchups::Matchup;
-use crate::scenario::model::selection;
+use crate::scenario::model::key_columns::KeyColumns;
+use crate::scenario::model::matchup::Matchup;
+use crate::scenario::model::resolved::Model;
+use crate::scenario::model::selector::Selector;
 use crate::scenario::source::{Node, Result, quoted};
 
 type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
@@ -29,17 +30,23 @@ pub(super) fn describe(target: &Node) -> String {
 }
 
 /// The covered matchups, as indices into all the scenario's, whatever its filters.
-pub(super) fn covered(target: &Node, scenario: &Scenario) -> Result<Vec<usize>> {
-    let all = &scenario.matchups.all;
+pub(super) fn covered(target: &Node, model: &Model) -> Result<Vec<usize>> {
+    let (all, fighters) = (&model.matchups.all, &model.fighters);
     let mut covered: Vec<usize> = (0..all.len()).collect();
     let mut earlier: Option<&Node> = None;
     for key in ["matchups", "hero", "foe", "where"] {
         let Some(node) = target.get(key) else { continue };
-        let keep = match key {
+        let keep: Keep<'_> = match key {
             "matchups" => by_name(node, all)?,
-            "hero" => by_hero(node, scenario)?,
-            "foe" => by_foe(node, scenario)?,
-            _ => by_tags(node, &covered, scenario)?,
+            "hero" => {
+                let selector = Selector::hero(node, fighters)?;
+                Box::new(move |matchup| selector.picks(&[matchup.hero], fighters))
+            }
+            "foe" => {
+                let selector = Selector::foe(node, fighters, &*model.game, all)?;
+                Box::new(move |matchup| selector.picks(&matchup.foes, fighters))
+            }
+            _ => by_tags(node, &covered, model)?,
         };
         covered.retain(|&index| keep(&all[index]));
         if covered.is_empty() {
@@ -77,36 +84,9 @@ fn by_name<'a>(node: &Node, all: &'a [Matchup]) -> Result<Keep<'a>> {
     Ok(Box::new(move |matchup| matchup.name.as_deref().is_some_and(|name| wanted.contains(name))))
 }
 
-fn by_hero<'a>(node: &Node, scenario: &Scenario) -> Result<Keep<'a>> {
-    let heroes = scenario.fighters.select(node.text("hero")?, Some(Role::Hero), &node.span)?;
-    let heroes: HashSet<usize> = heroes.into_iter().collect();
-    Ok(Box::new(move |matchup| heroes.contains(&matchup.hero)))
-}
-
-/// A pack goes by its whole name, so `wolf` is the lone wolf, and `wolf*` its packs as well.
-fn by_foe<'a>(node: &Node, scenario: &'a Scenario) -> Result<Keep<'a>> {
-    if let Some(members) = node.as_list() {
-        let pack = selection::pack(node, members, &scenario.fighters, &*scenario.game)?;
-        return Ok(Box::new(move |matchup| matchup.foes == pack));
-    }
-    let glob = Glob::new(node.text("foe")?);
-    let is_such_a_pack = move |matchup: &Matchup| {
-        matchup.foes.len() > 1 && glob.matches(&scenario.foe_name(matchup))
-    };
-    let lone: HashSet<usize> = match selection::foes(node, &scenario.fighters) {
-        Ok(foes) => foes.into_iter().collect(),
-        Err(_) if scenario.matchups.all.iter().any(&is_such_a_pack) => HashSet::new(),
-        Err(error) => return Err(error),
-    };
-    Ok(Box::new(move |matchup| match matchup.foes[..] {
-        [foe] => lone.contains(&foe),
-        _ => is_such_a_pack(matchup),
-    }))
-}
-
-fn by_tags<'a>(node: &Node, covered: &[usize], scenario: &'a Scenario) -> Result<Keep<'a>> {
-    let (condition, fighters) = (Condition::parse(node)?, &scenario.fighters);
-    let matchups = || covered.iter().map(|&index| &scenario.matchups.all[index]);
+fn by_tags<'a>(node: &Node, covered: &[usize], model: &'a Model) -> Result<Keep<'a>> {
+    let (condition, fighters) = (Condition::parse(node)?, &model.fighters);
+    let matchups = || covered.iter().map(|&index| &model.matchups.all[index]);
     let heroes: Vec<_> = matchups().map(|matchup| &fighters[matchup.hero]).collect();
     let foes: Vec<_> =
         matchups().flat_map(|matchup| &matchup.foes).map(|&foe| &fighters[foe]).collect();
@@ -120,15 +100,15 @@ fn by_tags<'a>(node: &Node, covered: &[usize], scenario: &'a Scenario) -> Result
 }
 
 /// The covered matchups by the values of the `mean_by` columns, or each alone.
-pub(super) fn groups(target: &Node, covered: &[usize], scenario: &Scenario) -> Result<Vec<Group>> {
-    let all = &scenario.matchups.all;
+pub(super) fn groups(target: &Node, covered: &[usize], model: &Model) -> Result<Vec<Group>> {
+    let (all, fighters) = (&model.matchups.all, &model.fighters);
     let Some(mean_by) = target.get("mean_by") else {
         let alone =
-            |&index: &usize| Group { label: scenario.title(&all[index]), matchups: vec![index] };
+            |&index: &usize| Group { label: all[index].title(fighters), matchups: vec![index] };
         return Ok(covered.iter().map(alone).collect());
     };
-    let identity = scenario.identity();
-    let names = identity.columns();
+    let key_columns = KeyColumns::of(model);
+    let names = key_columns.columns();
     let mut columns = Vec::new();
     for node in mean_by.one_or_many() {
         let name = node.text("mean_by")?;
@@ -140,17 +120,16 @@ pub(super) fn groups(target: &Node, covered: &[usize], scenario: &Scenario) -> R
     }
     let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
     for &index in covered {
-        let cells = identity.cells(scenario, &all[index]);
+        let cells = key_columns.cells(fighters, &all[index]);
         let part = |&(column, node): &(usize, &Node)| match &cells[column] {
             Some(cell) => Ok(format!("{} = {}", names[column], composed(&cell.to_string()))),
-            None => Err(node
-                .span
-                .error(format!(
-                    "{} has no {}, so it belongs to no group",
-                    quoted(&scenario.title(&all[index])),
-                    quoted(&names[column])
-                ))
-                .help("give it one, or leave it out with `matchups`, `hero`, `foe` or `where`")),
+            None => {
+                let (title, column) = (quoted(&all[index].title(fighters)), quoted(&names[column]));
+                let error =
+                    node.span.error(format!("{title} has no {column}, so it belongs to no group"));
+                Err(error
+                    .help("give it one, or leave it out with `matchups`, `hero`, `foe` or `where`"))
+            }
         };
         let parts = columns.iter().map(part).collect::<Result<Vec<_>>>()?;
         let label = if parts.is_empty() { "all".into() } else { parts.join(", ") };

@@ -4,8 +4,8 @@ use super::metric_keys;
 use crate::engine::contract::{Number, Unit};
 use crate::metrics::{Metric, Scale};
 use crate::scenario::model::glob::Glob;
-use crate::scenario::model::validate::{self, KeyPath};
-use crate::scenario::source::{Node, Result, quoted};
+use crate::scenario::model::{numbers, validate};
+use crate::scenario::source::{KeyPath, Node, Result, quoted};
 
 const RELATIVE: Number = Number::real(0.0, 1.0).unit(Unit::Share);
 
@@ -31,7 +31,7 @@ impl Tolerance {
         let key_path = KeyPath::Key(&KeyPath::Top("tolerances"), name);
         validate::record(node, &[], &["absolute", "relative"], key_path)?;
         let part = |key, bounds| {
-            let read = |node| validate::number(node, bounds, KeyPath::Key(&key_path, key));
+            let read = |node| numbers::read(node, bounds, KeyPath::Key(&key_path, key));
             node.get(key).map_or(Ok(0.0), read)
         };
         Ok(Self { absolute: part("absolute", distances)?, relative: part("relative", &RELATIVE)? })
@@ -39,7 +39,7 @@ impl Tolerance {
 }
 
 #[derive(Default)]
-pub(super) struct Tolerances {
+pub(crate) struct Tolerances {
     pub tree: Option<Node>,
     /// By metric. Of several, the last applies.
     given: Vec<(String, Tolerance)>,

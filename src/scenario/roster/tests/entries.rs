@@ -53,7 +53,7 @@ fn a_table_overrides_its_row_and_warns_of_what_it_hides() {
 #[test]
 fn paths_reach_cells_and_a_saved_run_needs_no_roster() {
     let mut scenario = monsters(KEYS, BESTIARY).unwrap();
-    let path = ValuePath::of_flag("--vary", "monsters[tier=2].power").unwrap();
+    let path = ValuePath::of_argument("a path", "monsters[tier=2].power").unwrap();
     let address = scenario.parameters(&path).unwrap()[0].span.address().unwrap();
     assert!(address.ends_with("r, row 2, column C (`power`)"), "{address}");
     scenario.set("monsters.rat.power*=2").unwrap();
@@ -122,7 +122,7 @@ fn every_games_fighters_can_come_from_a_roster() {
             let mut row = vec![("name".to_owned(), "copy".to_owned())];
             cells("", &Value::Table((*entry.values).clone()), &mut row);
             let (header, row): (Vec<_>, Vec<_>) = row.into_iter().unzip();
-            let section = crate::scenario::model::fighters::section(entry.role);
+            let section = crate::scenario::model::section(entry.role);
             let text = format!(
                 "{}\n[rosters]\n{section} = {{ file = 'r', decimal = '.' }}",
                 game.starter()

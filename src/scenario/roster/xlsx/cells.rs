@@ -3,11 +3,21 @@
 use std::borrow::Cow;
 
 use super::formats::{self, Format};
-use super::{Book, decoded, string};
+use crate::scenario::roster::archive::{damaged, push_number};
 use crate::scenario::roster::stretches::{Rows, Stretches};
-use crate::scenario::roster::workbook::{damaged, push_number};
-use crate::scenario::roster::xml::{Element, Xml};
+use crate::scenario::roster::xml::{Element, Xml, append};
 use crate::scenario::source::sheet::{Content, Merge, Sheet};
+
+/// What a workbook's sheets share.
+#[derive(Default)]
+pub(super) struct Book<'a> {
+    pub strings: Vec<Cow<'a, str>>,
+    /// By the index of a cell's style.
+    pub formats: Vec<Format>,
+    /// Programs that cannot calculate save 0 for each formula, and ask the next one to do it.
+    pub zeros_are_unsaved: bool,
+    pub counts_days_from_1904: bool,
+}
 
 /// A cell as it is saved.
 struct Saved<'a> {
@@ -144,4 +154,39 @@ fn row_index(digits: &str) -> Result<u32, String> {
 
 fn no_address() -> String {
     damaged("a cell has no valid address")
+}
+
+/// A text, which may be in several runs of different fonts.
+pub(super) fn string<'a>(xml: &mut Xml<'a>, parent: Element<'_>) -> Result<Cow<'a, str>, String> {
+    let mut text = Cow::Borrowed("");
+    while let Some(element) = xml.next_within(parent)? {
+        match element.local_name() {
+            "t" => append(&mut text, xml.text()?),
+            // How to pronounce it, in Japanese.
+            "rPh" => xml.skip()?,
+            _ => {}
+        }
+    }
+    Ok(decoded(text))
+}
+
+/// Excel writes a character that XML forbids as `_x000D_`, and a real `_x` as `_x005F_x`.
+pub(super) fn decoded(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !text.contains("_x") {
+        return text;
+    }
+    let (mut plain, mut rest) = (String::new(), &*text);
+    while let Some((before, after)) = rest.split_once("_x") {
+        let code = after.split_at_checked(4).and_then(|(digits, after)| {
+            digits.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(())?;
+            Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, after.strip_prefix('_')?))
+        });
+        plain += before;
+        match code {
+            Some((character, _)) => plain.push(character),
+            None => plain += "_x",
+        }
+        rest = code.map_or(after, |(_, after)| after);
+    }
+    (plain + rest).into()
 }

@@ -6,25 +6,13 @@
 mod cells;
 mod formats;
 
+use super::archive::{Parts, Tab, damaged};
+use super::xml::Xml;
+use crate::scenario::source::sheet::Sheet;
+use cells::{Book, decoded, string};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
-
-use super::workbook::{Parts, Tab, damaged};
-use super::xml::{Element, Xml, append};
-use crate::scenario::source::sheet::Sheet;
-use formats::Format;
-
-/// What a workbook's sheets share.
-#[derive(Default)]
-struct Book<'a> {
-    strings: Vec<Cow<'a, str>>,
-    /// By the index of a cell's style.
-    formats: Vec<Format>,
-    /// Programs that cannot calculate save 0 for each formula, and ask the next one to do it.
-    zeros_are_unsaved: bool,
-    counts_days_from_1904: bool,
-}
 
 /// Another part that the workbook's own refers to.
 struct Link {
@@ -106,39 +94,4 @@ fn shared_strings(text: &str) -> Result<Vec<Cow<'_, str>>, String> {
         }
     }
     Ok(strings)
-}
-
-/// A text, which may be in several runs of different fonts.
-fn string<'a>(xml: &mut Xml<'a>, parent: Element<'_>) -> Result<Cow<'a, str>, String> {
-    let mut text = Cow::Borrowed("");
-    while let Some(element) = xml.next_within(parent)? {
-        match element.local_name() {
-            "t" => append(&mut text, xml.text()?),
-            // How to pronounce it, in Japanese.
-            "rPh" => xml.skip()?,
-            _ => {}
-        }
-    }
-    Ok(decoded(text))
-}
-
-/// Excel writes a character that XML forbids as `_x000D_`, and a real `_x` as `_x005F_x`.
-fn decoded(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !text.contains("_x") {
-        return text;
-    }
-    let (mut plain, mut rest) = (String::new(), &*text);
-    while let Some((before, after)) = rest.split_once("_x") {
-        let code = after.split_at_checked(4).and_then(|(digits, after)| {
-            digits.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(())?;
-            Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, after.strip_prefix('_')?))
-        });
-        plain += before;
-        match code {
-            Some((character, _)) => plain.push(character),
-            None => plain += "_x",
-        }
-        rest = code.map_or(after, |(_, after)| after);
-    }
-    (plain + rest).into()
 }

@@ -1,0 +1,160 @@
+//! The ways in which a scenario can be changed. `edit` does the work.
+//!
+//! Where a method takes an `origin`, that is what messages call its arguments.
+
+use super::edit::change::Change;
+use super::edit::new_key::new_key_warning;
+use super::edit::rewrite::{self, Edit, Rewrite, edits};
+use super::edit::sweep::Sweep;
+use super::edit::tuning::SearchVariable;
+use super::edit::{Parameter, ValuePath, draft, parameter};
+use super::loaded::Scenario;
+use super::model::filter::Filter;
+use super::model::{Model, Owner};
+use super::source::{Document, Item, Node, Result, ScenarioError, Span};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+impl Scenario {
+    /// Makes one change: `PATH=VALUE`, or `+=`, `-=` or `*=` to adjust a number.
+    ///
+    /// After an error the scenario is as it was.
+    pub fn set(&mut self, change: &str) -> Result<(), ScenarioError> {
+        self.set_all(&[change])
+    }
+
+    /// Makes several changes in order. Only the outcome has to be valid, so both ends of a range
+    /// can move.
+    ///
+    /// After an error the scenario is as it was.
+    pub fn set_all(&mut self, changes: &[impl AsRef<str>]) -> Result<(), ScenarioError> {
+        self.apply_changes("<change>", changes)
+    }
+
+    pub(crate) fn apply_changes(
+        &mut self,
+        origin: &str,
+        changes: &[impl AsRef<str>],
+    ) -> Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let changes = changes.iter().map(|change| Change::parse(origin, change.as_ref()));
+        let changes = changes.collect::<Result<Vec<_>>>()?;
+        let new_keys =
+            changes.iter().filter_map(|change| new_key_warning(&self.model, &change.path));
+        let warnings: IndexSet<_> = self.warnings.iter().cloned().chain(new_keys).collect();
+        self.model = draft::changed(&self.model, &changes)?;
+        self.warnings = warnings.into_iter().collect();
+        Ok(())
+    }
+
+    /// The caller has checked this and the next two settings. They beat the file and earlier changes.
+    pub(crate) fn set_seed(&mut self, seed: u64) {
+        self.model.settings.seed = seed;
+        self.write_setting("seed", Item::Integer(seed.into()));
+    }
+
+    pub(crate) fn set_fights(&mut self, fights: u64) {
+        self.model.settings.fights = fights;
+        self.write_setting("fights", Item::Integer(fights.into()));
+    }
+
+    pub(crate) fn set_precision(&mut self, precision: f64) {
+        self.model.settings.precision = Some(precision);
+        self.write_setting("precision", Item::Float(precision));
+    }
+
+    /// A later change reads all the settings from their tree again.
+    fn write_setting(&mut self, name: &str, item: Item) {
+        if let Item::Table(table) = &mut self.model.settings_tree.item {
+            Arc::make_mut(table).get_or_insert_with(name, Node::empty_table).item = item;
+        }
+    }
+
+    /// Keeps the matchups whose hero and foe match these names or globs.
+    pub(crate) fn keep_matchups(
+        &mut self,
+        origins: [&str; 2],
+        hero: Option<&str>,
+        foe: Option<&str>,
+    ) -> Result<()> {
+        if hero.is_none() && foe.is_none() {
+            return Ok(());
+        }
+        let side = |origin, text: &str| (text.to_owned(), Span::of_argument(origin, text));
+        let hero = hero.map(|hero| side(origins[0], hero));
+        let foe = foe.map(|foe| side(origins[1], foe));
+        self.model.matchups.keep(Filter { hero, foe }, &self.model.fighters)
+    }
+
+    pub(crate) fn add_sweeps(&mut self, origin: &str, arguments: &[String]) -> Result<()> {
+        self.sweep = self.sweep.with_arguments(origin, arguments, &self.model)?;
+        Ok(())
+    }
+
+    pub(crate) fn drop_sweep(&mut self) {
+        self.sweep = Sweep::default();
+    }
+
+    pub(crate) fn sweep_warnings(&self, no_sweep: &str) -> Vec<String> {
+        self.sweep.warnings(no_sweep, &self.model)
+    }
+
+    /// Gives the scenario at one point of its sweep.
+    pub(crate) fn at_point(&self, point: usize) -> Result<Self> {
+        Ok(self.with_model(self.sweep.at_point(point, &self.model)?))
+    }
+
+    pub(crate) fn parameters(&self, path: &ValuePath) -> Result<Vec<Parameter>> {
+        Parameter::matching(&self.model, path)
+    }
+
+    pub(crate) fn parameters_of(&self, owner: Owner) -> Vec<Parameter> {
+        Parameter::all_of(&self.model, owner)
+    }
+
+    /// Lists the positions in [`Self::matchups`] that a change of this number reaches.
+    pub(crate) fn reach(&self, parameter: &Parameter) -> Vec<usize> {
+        parameter.reach(&self.model)
+    }
+
+    pub(crate) fn with_numbers<'a>(
+        &self,
+        values: impl IntoIterator<Item = (&'a Parameter, f64)>,
+    ) -> Result<Self> {
+        Ok(self.with_model(parameter::with_numbers(&self.model, values)?))
+    }
+
+    pub(crate) fn variables(
+        &self,
+        origin: &str,
+        arguments: &[String],
+    ) -> Result<Vec<SearchVariable>> {
+        self.tuning.variables(origin, arguments, &self.model)
+    }
+
+    pub(crate) fn pinned(&self, parameters: &[&Parameter]) -> Result<Self> {
+        Ok(self.with_model(edits::pinned(&self.model, parameters)?))
+    }
+
+    pub(crate) fn edits(&self, values: &[(&Parameter, f64)]) -> Result<Vec<Edit>> {
+        edits::edits(&self.model, values)
+    }
+
+    /// Tells whether a new value would go into the scenario's own file.
+    pub(crate) fn can_rewrite(&self, parameter: &Parameter) -> bool {
+        rewrite::foreign_span(&self.model, &self.file, parameter).is_none()
+    }
+
+    pub(crate) fn rewrite(&self, edits: &[Edit]) -> Result<Rewrite> {
+        Rewrite::new(&self.model, &self.file, edits, |text| {
+            Ok(Self::read(Document::with_bases(text, Vec::new())?, self.registry)?.model)
+        })
+    }
+
+    fn with_model(&self, model: Model) -> Self {
+        Self { model, ..self.clone() }
+    }
+}

@@ -1,0 +1,237 @@
+//! A whole scenario: reading it section by section, and what it then tells.
+//!
+//! A new top-level section needs its key in `SECTIONS`, a reader called from `Scenario::read`, and
+//! its part in `save` and `schema`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::edit::sweep::Sweep;
+use super::edit::tuning::Tuning;
+use super::model::inputs::Inputs;
+use super::model::key_columns::KeyColumns;
+use super::model::matchups::{Matchups, table_list};
+use super::model::rules::Registry;
+use super::model::targets::{self, Check, Targets, Tolerance};
+use super::model::{Constants, Fighters, Matchup, Model, ROLES, Settings, section, settings};
+use super::source::document::VERSION;
+use super::source::{Document, Node, Result, Span, printable, quoted};
+use super::{baseline, roster};
+use crate::engine::contract::{CompiledMatchup, Game, Setup};
+use crate::metrics::Metric;
+
+/// The top-level keys, besides the settings.
+const SECTIONS: [&str; 14] = [
+    "format",
+    "version",
+    "extends",
+    "rules",
+    "constants",
+    "heroes",
+    "monsters",
+    "rosters",
+    "matchups",
+    "only",
+    "sweep",
+    "targets",
+    "tolerances",
+    "tune",
+];
+
+/// A game's constants, its fighters and who fights whom. It is always valid, and cheap to clone.
+///
+/// ```
+/// let mut scenario = fightlab::Scenario::parse(
+///     r#"
+///     rules = "grinweld"
+///     heroes.knight = { vit = 1200, str = 160 }
+///     monsters.ogre = { health = 2400, power = 420 }
+///     "#,
+/// )?;
+/// scenario.set("monsters.*.power*=1.1")?;
+/// assert!(scenario.set("heroes.knight.vit=0").is_err());
+/// # Ok::<(), fightlab::ScenarioError>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario {
+    pub(super) model: Model,
+    pub(super) sweep: Sweep,
+    pub(super) targets: Targets,
+    pub(super) tuning: Tuning,
+    pub(super) warnings: Arc<[String]>,
+    pub(super) files: Arc<[PathBuf]>,
+    /// This is the start of the scenario's own file, the only one that is ever rewritten.
+    pub(super) file: Span,
+    pub(super) registry: Registry,
+}
+
+impl Scenario {
+    pub(crate) fn read(mut document: Document, registry: Registry) -> Result<Self> {
+        check_top_level_keys(&document.root)?;
+        let game = registry.game_of(&mut document)?;
+        let Document { mut root, mut warnings, mut files } = document;
+        let (settings, settings_tree) = (Settings::read(&root)?, settings::written(&root));
+        let constants = root.get("constants").cloned().unwrap_or_else(Node::empty_table);
+        let constants = Constants::read(constants, &*game)?;
+        roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
+        let fighters = Fighters::read(&root, &*game, &constants.values)?;
+        let matchups = Matchups::read(&root, &fighters, &*game)?;
+        let model = Model { game, settings, settings_tree, constants, fighters, matchups };
+        let targets = Targets::read(&root, &model)?;
+        warnings.extend(version_warning(&root)?);
+        let tuning = Tuning::read(&root)?;
+        model.check_pairs(|_| true)?;
+        // Targets and variables are resolved once here, so that every command refuses a bad one.
+        targets.unfiltered_checks(&model)?;
+        let sweep = Sweep::read(&root, &model)?;
+        tuning.variables("", &[], &model)?;
+        let (warnings, files) = (warnings.into(), files.into());
+        Ok(Self { model, sweep, targets, tuning, warnings, files, file: root.span, registry })
+    }
+
+    /// Looks no further into a file than that, since a base for others to extend need not be whole.
+    /// A file that cannot be read may have targets.
+    pub(crate) fn may_have_targets(path: &Path) -> bool {
+        let has_none = |root: &Node| table_list(root, "targets").is_ok_and(<[Node]>::is_empty);
+        !Document::load(path).is_ok_and(|document| has_none(&document.root))
+    }
+
+    /// Tells whether a file has no heroes or no monsters, not even by `extends` or a roster.
+    pub(crate) fn lacks_a_side(path: &Path) -> bool {
+        Document::load(path).is_ok_and(|Document { root, .. }| {
+            let tables = || [Some(&root), root.get("rosters")].into_iter().flatten();
+            ROLES.into_iter().any(|role| tables().all(|table| table.get(section(role)).is_none()))
+        })
+    }
+
+    /// What loaded, but perhaps not as its author meant, such as a roster's column that was skipped. Safe to print.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Lists every file that was read: the scenario's own, and then those that it names.
+    pub(crate) fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    pub(crate) fn game(&self) -> &dyn Game {
+        &*self.model.game
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.model.settings
+    }
+
+    pub(crate) fn fighters(&self) -> &Fighters {
+        &self.model.fighters
+    }
+
+    pub(crate) fn sweep(&self) -> &Sweep {
+        &self.sweep
+    }
+
+    /// Lists the matchups to run, in written order. There is at least one.
+    pub(crate) fn matchups(&self) -> &[Matchup] {
+        &self.model.matchups.kept
+    }
+
+    pub(crate) fn unfiltered_matchups(&self) -> &[Matchup] {
+        &self.model.matchups.all
+    }
+
+    pub(crate) fn compile(&self, matchup: &Matchup) -> Box<dyn CompiledMatchup> {
+        let Model { game, constants, fighters, .. } = &self.model;
+        game.compile(&Setup {
+            constants: &constants.values,
+            hero: fighters[matchup.hero].as_fighter(),
+            foes: matchup.foes.iter().map(|&foe| fighters[foe].as_fighter()).collect(),
+            options: &matchup.options,
+        })
+    }
+
+    pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {
+        Inputs::of(&self.model, matchup)
+    }
+
+    /// Lists every resolved value by its path, as a baseline records it.
+    pub(crate) fn inputs(&self) -> IndexMap<String, String> {
+        baseline::inputs(&self.model)
+    }
+
+    pub(crate) fn identity(&self) -> KeyColumns {
+        KeyColumns::of(&self.model)
+    }
+
+    /// Gives `ogre`, or for a pack `wolf + wolf`.
+    pub(crate) fn foe_name(&self, matchup: &Matchup) -> String {
+        self.fighters().joined_name(&matchup.foes)
+    }
+
+    pub(crate) fn title(&self, matchup: &Matchup) -> String {
+        matchup.title(self.fighters())
+    }
+
+    pub(crate) fn metrics(&self) -> Vec<Metric> {
+        targets::all_metrics(&self.model)
+    }
+
+    pub(crate) fn targetable_metrics(&self) -> Vec<Metric> {
+        targets::targetable_metrics(&self.model)
+    }
+
+    pub(crate) fn tolerance(&self, metric: &Metric) -> Tolerance {
+        self.targets.tolerances.of(metric)
+    }
+
+    pub(crate) fn has_targets(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
+    /// The checks' indices are into [`Self::matchups`].
+    pub(crate) fn checks(&self) -> Result<Vec<Check>> {
+        self.targets.checks(&self.model)
+    }
+
+    /// The checks' indices are into [`Self::unfiltered_matchups`].
+    pub(crate) fn unfiltered_checks(&self) -> Result<Vec<Check>> {
+        self.targets.unfiltered_checks(&self.model)
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario")
+            .field("rules", &self.game().name())
+            .field("settings", self.settings())
+            .field("fighters", &self.fighters().len())
+            .field("matchups", &self.matchups().len())
+            .finish()
+    }
+}
+
+pub(super) fn top_level_keys<'a>() -> impl Iterator<Item = &'a str> {
+    SECTIONS.into_iter().chain(settings::FIELDS.iter().map(|field| field.name.as_str()))
+}
+
+fn check_top_level_keys(root: &Node) -> Result<()> {
+    for (key, node) in root.table("the scenario")? {
+        if !top_level_keys().any(|known| known == key) {
+            let error = node.key_span.error(format!("unknown key {}", quoted(key)));
+            return Err(error.suggest(key, top_level_keys()));
+        }
+    }
+    Ok(())
+}
+
+fn version_warning(root: &Node) -> Result<Option<String>> {
+    let saved_by = root.get("version").map(|node| node.text("version")).transpose()?;
+    Ok(saved_by.filter(|&version| version != VERSION).map(|version| {
+        format!(
+            "this run was saved by fightlab {} and this is {VERSION}, so its fights may differ",
+            printable(&quoted(version))
+        )
+    }))
+}

@@ -1,0 +1,59 @@
+//! The way from a table to one of its values, such as `heroes.knight.shields[0]`.
+
+use std::fmt;
+
+use super::tree::Node;
+use super::wording;
+
+/// The path of the value that is being read. It lives on the stack, and is printed only for an error.
+#[derive(Clone, Copy)]
+pub(crate) enum KeyPath<'a> {
+    Top(&'a str),
+    Key(&'a KeyPath<'a>, &'a str),
+    Index(&'a KeyPath<'a>, usize),
+}
+
+impl fmt::Display for KeyPath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Top(name) => f.write_str(name),
+            Self::Key(parent, key) => write!(f, "{parent}.{}", wording::key(key)),
+            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}
+
+/// One key of a table, or one index of a list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Member {
+    Key(String),
+    Index(usize),
+}
+
+impl Member {
+    pub fn of<'a>(&self, container: &'a Node) -> Option<&'a Node> {
+        match self {
+            Self::Key(key) => container.get(key),
+            Self::Index(index) => container.as_list()?.get(*index),
+        }
+    }
+}
+
+/// Appends a key to a path, in quotes if it needs them. Unlike a message, it never shortens a name.
+pub(crate) fn join_key(path: &str, key: &str) -> String {
+    let dot = if path.is_empty() { "" } else { "." };
+    if wording::key(key) == key {
+        return format!("{path}{dot}{key}");
+    }
+    format!("{path}{dot}{}", serde_json::Value::from(key))
+}
+
+pub(crate) fn join_members<'a>(
+    path: &str,
+    members: impl IntoIterator<Item = &'a Member>,
+) -> String {
+    members.into_iter().fold(path.into(), |path, member| match member {
+        Member::Key(key) => join_key(&path, key),
+        Member::Index(index) => format!("{path}[{index}]"),
+    })
+}
