@@ -128,12 +128,12 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
     let mut one_shots = Count::new(wave.simd());
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
-        // Every blow that lands is at least 1.
-        let (landed, target) = (rolled.amount.simd_gt(0), used.target.health);
-        let removed = target.take_blows::<S, SMALL>(wave, at, landed, rolled.amount, sampled);
         blows.attempts.add(rolled.acts);
         blows.hits.add(rolled.lands);
         blows.crits.add(rolled.critical);
+        // Every blow that lands is at least 1.
+        let (landed, target) = (rolled.amount.simd_gt(0), used.target.health);
+        let removed = target.take_blows::<S, SMALL>(wave, at, landed, rolled.amount, sampled);
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(replay::blow(&used, &rolled, removed[0], wave));
         }

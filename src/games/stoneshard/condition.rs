@@ -64,26 +64,37 @@ impl BranchCondition {
 
     /// Fills `into` with those of `from` for which the condition holds.
     pub fn choose<S: Simd>(&self, wave: &mut Wave<'_, S>, from: &Selection, into: &mut Selection) {
-        // A pass keeps up to three tests in registers. Any others have passes of their own first.
         let (mut source, mut tests) = (from.mask(), self.tests.as_slice());
+        if let Some((key, threshold)) = self.roll {
+            into.select(
+                wave,
+                from,
+                #[inline(always)]
+                move |wave, at| {
+                    let roll = wave.draw(key, at).rolls()[0];
+                    Threshold::passed(roll, threshold.read(wave, at)).keep(wave.get(source, at))
+                },
+            );
+            source = into.mask();
+        }
+        // A pass keeps up to three tests in registers. Any others have passes of their own first.
         while let Some((&first, rest)) = tests.split_first_chunk::<3>()
             && !rest.is_empty()
         {
-            select_where(first, None, source, wave, from, into);
+            select_where(first, source, wave, from, into);
             (source, tests) = (into.mask(), rest);
         }
         match *tests {
-            [] => select_where([], self.roll, source, wave, from, into),
-            [a] => select_where([a], self.roll, source, wave, from, into),
-            [a, b] => select_where([a, b], self.roll, source, wave, from, into),
-            [a, b, c, ..] => select_where([a, b, c], self.roll, source, wave, from, into),
+            [] => select_where([], source, wave, from, into),
+            [a] => select_where([a], source, wave, from, into),
+            [a, b] => select_where([a, b], source, wave, from, into),
+            [a, b, c, ..] => select_where([a, b, c], source, wave, from, into),
         }
     }
 }
 
 fn select_where<S: Simd, const TESTS: usize>(
     tests: [RangeTest; TESTS],
-    roll: Option<(Key, LaneValue)>,
     source: Column,
     wave: &mut Wave<'_, S>,
     from: &Selection,
@@ -94,16 +105,12 @@ fn select_where<S: Simd, const TESTS: usize>(
         from,
         #[inline(always)]
         move |wave, at| {
-            let mut selection = wave.get(source, at);
-            if let Some((key, threshold)) = roll {
-                let roll = wave.draw(key, at).rolls()[0];
-                selection = Threshold::passed(roll, threshold.read(wave, at)).keep(selection);
-            }
+            let mut selected = wave.get(source, at);
             for test in tests {
                 let shifted = wave.get(test.column, at) + test.shift;
-                selection = (!shifted.simd_gt(test.top)).keep(selection);
+                selected = (!shifted.simd_gt(test.top)).keep(selected);
             }
-            selection
+            selected
         },
     );
 }

@@ -1,7 +1,7 @@
 //! The game's own steps over vectors: one pass over the selected fights each.
 //!
 //! Masks are carried as [`Ints`] that are all ones or 0: before AVX-512, the compiler packs and unpacks a mask that
-//! crosses a branch.
+//! crosses a branch. The hottest passes copy their fields to locals, which a store to a column cannot change.
 
 use fearless_simd::prelude::*;
 
@@ -30,36 +30,37 @@ pub(super) struct SwingPass {
 
 impl SwingPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
-        let (simd, mask, side) = (wave.simd(), selection.mask(), self.target.side.other());
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
+        let Self { key, attacker, target, hit, fumble, crit, quality, sizes, .. } = *self;
+        let (simd, mask) = (wave.simd(), selection.mask());
         let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
         for at in selection.vectors::<S>() {
-            let [to_hit, to_fumble, to_crit, _] = wave.draw(self.key, at).rolls();
-            let weakest = wave.get(self.attacker, at).min(self.target.get(wave, at));
+            let [to_hit, to_fumble, to_crit, _] = wave.draw(key, at).rolls();
+            let weakest = wave.get(attacker, at).min(target.get(wave, at));
             let swings = (weakest & wave.get(mask, at)).simd_gt(0);
             blows.attempts.add(swings);
             let swings = swings.to_vector();
-            let lands = Threshold::passed(to_hit, self.hit.read(wave, at)).keep(swings);
+            let lands = Threshold::passed(to_hit, hit.read(wave, at)).keep(swings);
             blows.hits.add(Mask::<S>::from_vector(lands));
             let (mut fumbled, mut critical) =
                 (Ints::<S>::splat(simd, 0), Ints::<S>::splat(simd, 0));
-            if let Some(chance) = self.fumble {
+            if let Some(chance) = fumble {
                 fumbled = Threshold::passed(to_fumble, chance.read(wave, at)).keep(lands);
             }
-            if let Some(chance) = self.crit {
+            if let Some(chance) = crit {
                 critical = Threshold::passed(to_crit, chance.read(wave, at)).keep(lands ^ fumbled);
                 blows.crits.add(Mask::<S>::from_vector(critical));
             }
             // A fumble is one less than a normal hit, and a crit one more.
-            wave.set(self.quality, at, (lands & Quality::Normal as i32) + fumbled - critical);
-            if let Some([fumble, normal, crit]) = self.sizes {
+            wave.set(quality, at, (lands & Quality::Normal as i32) + fumbled - critical);
+            if let Some([fumble, normal, crit]) = sizes {
                 let amounts =
                     (lands & normal) ^ (fumbled & (normal ^ fumble)) ^ (critical & (normal ^ crit));
                 let landed = Mask::<S>::from_vector(lands);
-                self.target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
+                target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
             }
         }
-        wave.add_blows(side, blows);
+        wave.add_blows(target.side.other(), blows);
     }
 }
 
@@ -107,12 +108,13 @@ pub(super) struct LandPass {
 
 impl LandPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
+        let Self { target, quality, amount } = *self;
         let sampled = wave.is_sampled();
         for at in selection.vectors::<S>() {
-            let amounts = self.amount.read(wave, at);
-            let landed = wave.get(self.quality, at).simd_gt(Quality::Miss as i32);
-            self.target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
+            let amounts = amount.read(wave, at);
+            let landed = wave.get(quality, at).simd_gt(Quality::Miss as i32);
+            target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
         }
     }
 }
