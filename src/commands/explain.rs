@@ -37,7 +37,7 @@ pub(crate) trait ExplanationSink {
 impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let matchups = matchups_named(&self.scenario, self.matchup.as_deref(), context)?;
-        Ok(Plan { key_columns: self.scenario.identity(), scenario: self.scenario, matchups })
+        Ok(Plan { key_columns: self.scenario.key_columns(), scenario: self.scenario, matchups })
     }
 }
 

@@ -15,7 +15,7 @@ use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
 use super::model::matchups::{Matchups, table_list};
 use super::model::rules::Registry;
-use super::model::targets::{self, Check, Targets, Tolerance};
+use super::model::targets::{self, TargetCheck, Targets, Tolerance};
 use super::model::{Constants, Fighters, Matchup, Model, ROLES, Settings, section, settings};
 use super::source::document::VERSION;
 use super::source::{Document, Node, Result, Span, printable, quoted};
@@ -161,7 +161,7 @@ impl Scenario {
         baseline::inputs(&self.model)
     }
 
-    pub(crate) fn identity(&self) -> KeyColumns {
+    pub(crate) fn key_columns(&self) -> KeyColumns {
         KeyColumns::of(&self.model)
     }
 
@@ -191,12 +191,12 @@ impl Scenario {
     }
 
     /// The checks' indices are into [`Self::matchups`].
-    pub(crate) fn checks(&self) -> Result<Vec<Check>> {
+    pub(crate) fn checks(&self) -> Result<Vec<TargetCheck>> {
         self.targets.checks(&self.model)
     }
 
     /// The checks' indices are into [`Self::unfiltered_matchups`].
-    pub(crate) fn unfiltered_checks(&self) -> Result<Vec<Check>> {
+    pub(crate) fn unfiltered_checks(&self) -> Result<Vec<TargetCheck>> {
         self.targets.unfiltered_checks(&self.model)
     }
 }

@@ -21,18 +21,18 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use baseline::{Baseline, Recorded};
+pub(crate) use baseline::{Baseline, RecordedMetric};
 pub(crate) use edit::rewrite::Edit;
-pub(crate) use edit::sweep::{Level, Sweep};
+pub(crate) use edit::sweep::{Sweep, SweepValue};
 pub(crate) use edit::tuning::{Domain, Roundness, SearchVariable, VariableKind};
 pub(crate) use edit::{Parameter, ValuePath};
 pub use loaded::Scenario;
-pub(crate) use model::inputs::{Alteration, Inputs};
+pub(crate) use model::inputs::{ChangedInput, Inputs};
 pub(crate) use model::key_columns::KeyColumns;
 pub(crate) use model::numbers::parse_count;
 pub(crate) use model::rules::Registry;
 pub(crate) use model::settings::PRECISION;
-pub(crate) use model::targets::{Band, Check, Group, Tolerance};
+pub(crate) use model::targets::{Band, MatchupGroup, TargetCheck, Tolerance};
 pub(crate) use model::{Matchup, MatchupKey, Owner, Settings, Tag};
 pub(crate) use schema::json_schema;
 pub use source::error::ScenarioError;

@@ -9,14 +9,14 @@ use crate::commands::load::refuse_missing_default;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
-use crate::scenario::{Baseline, Check, Scenario};
+use crate::scenario::{Baseline, Scenario, TargetCheck};
 use crate::stats::sequential::{Drift, judge_targets, measure_drift, undetectable_drift};
 
 /// A scenario that has loaded, and has passed every test that needs no fight.
 pub(super) struct Job {
     name: String,
     scenario: Scenario,
-    checks: Vec<Check>,
+    checks: Vec<TargetCheck>,
     baseline_path: PathBuf,
     baseline: Option<Baseline>,
 }
@@ -27,7 +27,7 @@ impl Job {
         let name = display_name(path);
         let scenario = request.overrides.load(path, context)?;
         let checks = scenario.checks()?;
-        let of_groups = |checks: &[Check]| {
+        let of_groups = |checks: &[TargetCheck]| {
             checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()
         };
         let left_out = of_groups(&scenario.unfiltered_checks()?) - of_groups(&checks);

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::outcome::{Status, TestKind, TestResult};
 use crate::commands::wording::{counted, printable};
-use crate::scenario::{Check, MatchupKey, Scenario};
+use crate::scenario::{MatchupKey, Scenario, TargetCheck};
 use crate::stats::sequential::{Drift, DriftState, Judgement, MetricDrift, Undefined, Verdict};
 
 /// `undecided` is what a target counts as if the fights did not decide it.
 pub(super) fn target_result(
-    check: &Check,
+    check: &TargetCheck,
     judgement: &Judgement,
     scenario: &Scenario,
     undecided: Verdict,

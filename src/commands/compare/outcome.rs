@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::commands::MatchupNames;
 use crate::metrics::{Metric, Scale};
-use crate::scenario::Alteration;
+use crate::scenario::ChangedInput;
 use crate::stats::paired::Difference;
 
 /// Every list of moves or differences in it has one for each metric.
@@ -49,7 +49,7 @@ pub(crate) struct Move {
 /// One changed value.
 #[derive(Debug, Serialize)]
 pub(crate) struct MoveCause {
-    pub change: Alteration,
+    pub change: ChangedInput,
     /// It is `None` if the change was not played alone, or is not valid without the others.
     pub alone: Option<Vec<Option<Difference>>>,
 }

@@ -4,7 +4,7 @@ use super::outcome::{ComparedMatchup, Move, MoveCause, Presence};
 use crate::commands::MatchupNames;
 use crate::engine::Interrupted;
 use crate::metrics::Metric;
-use crate::scenario::{Alteration, Inputs};
+use crate::scenario::{ChangedInput, Inputs};
 use crate::stats::fault::unless_faulty;
 use crate::stats::paired::{BatchEstimate, Difference, PairedFights, PairedSample};
 
@@ -12,14 +12,14 @@ pub(super) struct MatchupPair {
     names: MatchupNames,
     /// These are the values before and after. At least one side has them.
     inputs: [Option<Inputs>; 2],
-    changes: Vec<Alteration>,
+    changes: Vec<ChangedInput>,
     plays_causes: bool,
 }
 
 impl MatchupPair {
     pub fn new(names: MatchupNames, inputs: [Option<Inputs>; 2], with_causes: bool) -> Self {
         let changes = match &inputs {
-            [Some(before), Some(after)] => before.alterations(after),
+            [Some(before), Some(after)] => before.differences(after),
             _ => Vec::new(),
         };
         Self { plays_causes: with_causes && changes.len() > 1, names, inputs, changes }
@@ -63,10 +63,10 @@ impl MatchupPair {
             difference: difference(&after, metric),
         });
 
-        let play_alone = |change: &Alteration| match (&old, &new) {
+        let play_alone = |change: &ChangedInput| match (&old, &new) {
             _ if changes.len() == 1 => Ok(after.clone()),
             (Some(old), Some(new)) if plays_causes => {
-                unless_faulty(sample(&old.altered(change, new))).map(Option::flatten)
+                unless_faulty(sample(&old.with_difference(change, new))).map(Option::flatten)
             }
             _ => Ok(None),
         };

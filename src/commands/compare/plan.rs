@@ -53,7 +53,7 @@ impl Request {
         warn(&before, &after, context);
         let metrics = choose_metrics(&[&after, &before], &metrics, &context.option("metric"))?;
 
-        let columns = after.identity().joined(&before.identity());
+        let columns = after.key_columns().joined(&before.key_columns());
         let mut unmatched: HashMap<_, _> =
             old.iter().map(|old| (old.key(before.fighters()), old)).collect();
         let mut pairs = Vec::new();

@@ -71,7 +71,7 @@ pub(crate) trait EventSink {
 impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let (scenario, matchup) = (&self.scenario, self.only_matchup(context)?);
-        let (compiled, key_columns) = (scenario.compile(&matchup), scenario.identity());
+        let (compiled, key_columns) = (scenario.compile(&matchup), scenario.key_columns());
         let subject = Subject {
             names: MatchupNames::new(scenario, &matchup, &key_columns),
             key_columns: key_columns.columns().into(),

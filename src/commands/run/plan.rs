@@ -69,7 +69,7 @@ impl Request {
         }
         let by_name = |metric: Metric| (metric.name.clone(), metric);
         let mut metrics: IndexMap<_, _> = scenario.metrics().into_iter().map(by_name).collect();
-        let mut key_columns = scenario.identity();
+        let mut key_columns = scenario.key_columns();
         let (mut matchups_by_point, mut first_points) = (Vec::with_capacity(points), Vec::new());
         let (mut matchups, mut most_fights) = (0, 0);
         // Points share their list of matchups unless their tags differ, and then it may be of any size.
@@ -86,7 +86,7 @@ impl Request {
                 Ok(Point {
                     matchups: point.matchups().len(),
                     fights: point.settings().fights,
-                    key_columns: changes_tags.then(|| point.identity()),
+                    key_columns: changes_tags.then(|| point.key_columns()),
                     new_metrics,
                     kept: resolved.filter(|_| index < kept_points),
                 })

@@ -6,7 +6,7 @@ use super::parallel::ReadyMatchup;
 use crate::commands::MatchupNames;
 use crate::engine::{Side, Tally};
 use crate::metrics::Metric;
-use crate::scenario::{KeyColumns, Level, Matchup};
+use crate::scenario::{KeyColumns, Matchup, SweepValue};
 use crate::stats::interval::Interval;
 
 #[derive(Clone, Serialize)]
@@ -17,7 +17,7 @@ pub(crate) struct MatchupSummary {
     pub matchup: Matchup,
     /// These are the sweep's point, and its value for each swept column.
     pub point: usize,
-    pub swept: Vec<Level>,
+    pub swept: Vec<SweepValue>,
     pub max_rounds: u32,
     pub precision: Option<f64>,
     pub fights: u64,

@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
-use crate::scenario::{Check, Scenario, ScenarioError};
+use crate::scenario::{Scenario, ScenarioError, TargetCheck};
 
 #[derive(Serialize)]
 pub(crate) struct CheckResult {
     #[serde(serialize_with = "describe")]
-    pub check: Check,
+    pub check: TargetCheck,
     /// An undefined value misses any target.
     pub value: Option<f64>,
     /// How far the value lies outside its band. It is negative inside.
@@ -16,7 +16,7 @@ pub(crate) struct CheckResult {
     pub is_missed: bool,
 }
 
-fn describe<S: Serializer>(check: &Check, to: S) -> Result<S::Ok, S::Error> {
+fn describe<S: Serializer>(check: &TargetCheck, to: S) -> Result<S::Ok, S::Error> {
     let (target, metric, band) = (&*check.target, &check.metric.name, check.band);
     let subject = check.subject();
     serde_json::json!({ "target": target, "metric": metric, "subject": subject, "min": band.min, "max": band.max })
@@ -24,7 +24,7 @@ fn describe<S: Serializer>(check: &Check, to: S) -> Result<S::Ok, S::Error> {
 }
 
 /// Gives the `excess` and `is_missed` of a [`CheckResult`].
-fn judge(check: &Check, value: Option<f64>) -> (f64, bool) {
+fn judge(check: &TargetCheck, value: Option<f64>) -> (f64, bool) {
     let excess = check.band.excess(value);
     // A mean or a spread that lies right on a bound may be a rounding error past it.
     (excess, excess > value.map_or(0.0, |value| value.abs() * 1e-12))
@@ -32,7 +32,7 @@ fn judge(check: &Check, value: Option<f64>) -> (f64, bool) {
 
 /// Collects the values that the targets name, one point at a time.
 pub(super) struct TargetJudge {
-    checks: Vec<Check>,
+    checks: Vec<TargetCheck>,
     /// Each metric that a check names has its position among the run's metrics, and every matchup's value.
     values: IndexMap<String, (usize, Vec<Option<f64>>)>,
     /// It is `None` without a sweep.
@@ -77,7 +77,7 @@ impl TargetJudge {
         (results.collect(), Vec::new())
     }
 
-    fn value(&self, check: &Check) -> Option<f64> {
+    fn value(&self, check: &TargetCheck) -> Option<f64> {
         let (_, values) = self.values.get(&check.metric.name)?;
         check.value(|matchup| values[matchup])
     }

@@ -3,7 +3,7 @@
 use super::sample::SampledMetric;
 use super::search::{GoalReading, ScoreLimit};
 use crate::metrics::Scale;
-use crate::scenario::Check;
+use crate::scenario::TargetCheck;
 
 /// An answer keeps this share of a band clear at each of its ends.
 const MARGIN: f64 = 0.1;
@@ -34,7 +34,7 @@ pub(crate) enum Clearance {
 }
 
 pub(super) struct Goal<'a> {
-    check: &'a Check,
+    check: &'a TargetCheck,
     /// An end that cannot be crossed is infinite. For one matchup's percentile they are in fractions of a round.
     ends: (f64, f64),
     margin: f64,
@@ -46,7 +46,7 @@ pub(super) struct Goal<'a> {
 }
 
 impl<'a> Goal<'a> {
-    pub fn new(check: &'a Check, clearance: Clearance) -> Self {
+    pub fn new(check: &'a TargetCheck, clearance: Clearance) -> Self {
         let (min, max) = check.band.ends();
         let is_share = check.metric.scale == Scale::Share;
         let width = match (check.band.min, check.band.max) {
@@ -166,7 +166,7 @@ impl<'a> Goal<'a> {
     }
 }
 
-fn is_one_percentile(check: &Check) -> bool {
+fn is_one_percentile(check: &TargetCheck) -> bool {
     check.metric.scale == Scale::Whole && check.matchups().count() == 1
 }
 

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::outcome::JudgedCheck;
 use super::search::SearchAxis;
 use crate::engine::{Interrupted, Runner};
-use crate::scenario::{Check, Scenario, ScenarioError, SearchVariable};
+use crate::scenario::{Scenario, ScenarioError, SearchVariable, TargetCheck};
 use crate::stats::sequential::judge_targets;
 
 pub(crate) struct Problem {
     /// This is the scenario with every variable's values written out, so that none follows another.
     pub pinned: Scenario,
     pub variables: Vec<SearchVariable>,
-    pub checks: Vec<Check>,
+    pub checks: Vec<TargetCheck>,
     pub variables_of_matchup: Vec<Vec<usize>>,
     /// Each variable's checks are in rising order.
     pub checks_of_variable: Vec<Vec<usize>>,

@@ -70,7 +70,7 @@ impl Plan {
         let Settings { seed, fights, .. } = *scenario.settings();
         let paired = PairedFights { runner, seed, fights };
         let experiment = Experiment { scenario, paired, metric: &metric, points: request.points };
-        let columns = scenario.identity();
+        let columns = scenario.key_columns();
         context.expect_steps(groups.iter().map(|group| group.values.len() as u64).sum());
         let rank = |group| rank(&experiment, group, unit, &columns, context);
         let rankings = runner.install(|| try_map_in_order(groups.par_iter(), rank))?;

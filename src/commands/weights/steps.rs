@@ -197,7 +197,7 @@ impl<'a> StepSearch<'a> {
     }
 
     fn is_reached(&self, inputs: &[Inputs], at: usize) -> bool {
-        !self.base.inputs[at].alterations(&inputs[at]).is_empty()
+        !self.base.inputs[at].differences(&inputs[at]).is_empty()
     }
 }
 

@@ -5,7 +5,7 @@ use crate::metrics::Metric;
 use crate::report::number::grouped;
 use crate::report::page::{Tone, shown};
 use crate::report::unit::{Unit, metric_title, metric_words};
-use crate::scenario::{Band, Check};
+use crate::scenario::{Band, TargetCheck};
 
 /// How many of an aim's checks are drawn.
 pub(crate) const MOST_ROWS: usize = 10;
@@ -19,8 +19,8 @@ pub(crate) struct Aim<'a> {
 }
 
 impl<'a> Aim<'a> {
-    pub fn of(check: &'a Check) -> Self {
-        let Check { target, metric, band, .. } = check;
+    pub fn of(check: &'a TargetCheck) -> Self {
+        let TargetCheck { target, metric, band, .. } = check;
         Self { target, metric, band: *band, is_spread: check.is_spread() }
     }
 

@@ -8,7 +8,7 @@ use crate::engine::{Endings, FightRecord, Tally};
 use crate::metrics::Metric;
 use crate::report::shift::metric_cell;
 use crate::report::table::{Cell, Encoding, Rows, Table, key_cells};
-use crate::scenario::Level;
+use crate::scenario::SweepValue;
 use crate::stats::distribution::{Bin, Distribution};
 
 pub(crate) struct RunTables {
@@ -63,9 +63,9 @@ impl RunTables {
 
     fn leading_cells<'a>(&'a self, summary: &'a MatchupSummary) -> Vec<Cell<'a>> {
         let swept = summary.swept.iter().map(|level| match *level {
-            Level::Whole(whole) => Cell::Whole(whole),
-            Level::Number(number) => Cell::Exact(number),
-            Level::Text(ref text) => Cell::text(text),
+            SweepValue::Whole(whole) => Cell::Whole(whole),
+            SweepValue::Number(number) => Cell::Exact(number),
+            SweepValue::Text(ref text) => Cell::text(text),
         });
         self.label.iter().map(Cell::text).chain(key_cells(&summary.names)).chain(swept).collect()
     }

@@ -19,12 +19,12 @@ pub(crate) struct Baseline {
     /// By path.
     pub inputs: IndexMap<String, String>,
     /// Each with its metrics by name.
-    pub matchups: IndexMap<MatchupKey, IndexMap<String, Recorded>>,
+    pub matchups: IndexMap<MatchupKey, IndexMap<String, RecordedMetric>>,
 }
 
 /// One metric of one matchup.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Recorded {
+pub(crate) struct RecordedMetric {
     /// `None` where it was undefined.
     pub value: Option<f64>,
     /// The true value lies between these, which may be infinite.

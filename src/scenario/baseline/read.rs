@@ -4,7 +4,7 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::{Baseline, Recorded};
+use super::{Baseline, RecordedMetric};
 use crate::scenario::model::MatchupKey;
 use crate::scenario::source::wording::choices;
 use crate::scenario::source::{
@@ -51,7 +51,7 @@ impl Baseline {
         Self::read(&rows(&whole), &whole).map(drop)
     }
 
-    fn read(rows: &[Row], whole: &Span) -> Result<Self> {
+    fn read(rows: &[BaselineRow], whole: &Span) -> Result<Self> {
         let mut baseline = Self::default();
         for row in body(rows, whole)? {
             let is_new = match row.cell("kind") {
@@ -74,13 +74,13 @@ impl Baseline {
     }
 }
 
-struct Row {
+struct BaselineRow {
     cells: StringRecord,
     span: Span,
 }
 
 /// The rows that hold anything.
-fn rows(whole: &Span) -> Vec<Row> {
+fn rows(whole: &Span) -> Vec<BaselineRow> {
     let text = whole.text();
     // A spreadsheet in much of the world saves with semicolons.
     let first = text.trim_start().trim_start_matches('"').strip_prefix("kind");
@@ -95,7 +95,7 @@ fn rows(whole: &Span) -> Vec<Row> {
         let rest = text.get(after_the_last..).unwrap_or_default().trim_start_matches(['\r', '\n']);
         let start = text.len() - rest.len();
         let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
-        Row { cells, span: whole.part(start..start + length) }
+        BaselineRow { cells, span: whole.part(start..start + length) }
     };
     records.filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty())).map(row).collect()
 }
@@ -111,7 +111,7 @@ fn conflict_marker(whole: &Span) -> Option<Span> {
 }
 
 /// All that a later format must keep: a row of the kind `format`, with its number under `value`.
-fn newer_format(rows: &[Row]) -> Option<(&Row, u64)> {
+fn newer_format(rows: &[BaselineRow]) -> Option<(&BaselineRow, u64)> {
     let column = |name| rows.first()?.cells.iter().position(|cell| cell == name);
     let (kind, value) = (column("kind")?, column("value")?);
     let row = rows.iter().find(|row| row.cells.get(kind) == Some("format"))?;
@@ -120,7 +120,7 @@ fn newer_format(rows: &[Row]) -> Option<(&Row, u64)> {
 }
 
 /// The rows between the format and the end, once those show that none is missing.
-fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
+fn body<'a>(rows: &'a [BaselineRow], whole: &Span) -> Result<&'a [BaselineRow]> {
     let Some((header, rows)) = rows.split_first() else {
         return Err(whole.error("the baseline is empty"));
     };
@@ -153,7 +153,7 @@ fn body<'a>(rows: &'a [Row], whole: &Span) -> Result<&'a [Row]> {
     Ok(body)
 }
 
-impl Row {
+impl BaselineRow {
     fn damaged(&self, how: &str) -> ScenarioError {
         self.span.error(format!("the baseline is damaged: {how}"))
     }
@@ -192,7 +192,7 @@ impl Row {
         }
     }
 
-    fn recorded(&self) -> Result<Recorded> {
+    fn recorded(&self) -> Result<RecordedMetric> {
         let (value, low, high) = (self.number("value")?, self.number("low")?, self.number("high")?);
         let fights = self.number("fights")?.filter(|&count| count >= 0.0 && count.fract() == 0.0);
         let fights = fights.ok_or_else(|| self.damaged("its `fights` is not a count"))? as u64;
@@ -208,7 +208,7 @@ impl Row {
                 Err(self.damaged("its `value` does not lie between its `low` and its `high`"))
             }
             None if is_bounded || fights > 0 => Err(self.damaged("this row has no `value`")),
-            _ => Ok(Recorded { value, low, high, fights }),
+            _ => Ok(RecordedMetric { value, low, high, fights }),
         }
     }
 }

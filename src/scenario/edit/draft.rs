@@ -1,7 +1,7 @@
 //! Applies changes to a scenario's trees, then validates again only what they reached.
 
 use super::change::{Change, Operation};
-use super::locate::{Located, Step, locate};
+use super::locate::{Located, PathStep, locate};
 use crate::scenario::model::{Constants, Model, Owner, Settings, matchups};
 use crate::scenario::source::{Item, Member, Node, Result, Span};
 use std::collections::{BTreeSet, HashMap};
@@ -20,7 +20,7 @@ pub(crate) fn changed(model: &Model, changes: &[Change]) -> Result<Model> {
 /// Gives a copy with each value written into its owner's own table.
 pub(crate) fn overwritten<'a>(
     model: &Model,
-    writes: impl Iterator<Item = (Owner, &'a [Step], Node)>,
+    writes: impl Iterator<Item = (Owner, &'a [PathStep], Node)>,
 ) -> Result<Model> {
     let mut draft = Draft::of(model);
     draft.write_all(writes, &Span::default())?;
@@ -41,7 +41,7 @@ impl Draft {
 
     fn write_all(
         &mut self,
-        writes: impl Iterator<Item = (Owner, impl AsRef<[Step]>, Node)>,
+        writes: impl Iterator<Item = (Owner, impl AsRef<[PathStep]>, Node)>,
         path: &Span,
     ) -> Result<()> {
         let mut fighters = Vec::new();
@@ -62,7 +62,7 @@ impl Draft {
     }
 
     /// Works out every new value before any is written, so that none is adjusted twice.
-    fn plan(&self, change: &Change) -> Result<Vec<(Owner, Vec<Step>, Node)>> {
+    fn plan(&self, change: &Change) -> Result<Vec<(Owner, Vec<PathStep>, Node)>> {
         let matches = locate(&self.model, &change.path)?;
         let mut writes = Vec::new();
         for located in &matches {
@@ -142,7 +142,7 @@ impl Draft {
 }
 
 /// Whether a fighter's own table hides what its parent has at these steps.
-pub(crate) fn overrides(own: &Node, steps: &[Step]) -> bool {
+pub(crate) fn overrides(own: &Node, steps: &[PathStep]) -> bool {
     let end = steps.iter().try_fold(own, |node, step| match (node.as_table(), &step.member) {
         (Some(table), Member::Key(key)) => table.get(key),
         _ => Some(node),
@@ -152,7 +152,7 @@ pub(crate) fn overrides(own: &Node, steps: &[Step]) -> bool {
 
 /// Puts a value into a tree, with any table or list on the way that the tree lacks. Those count as
 /// written at `path`.
-fn write(node: &mut Node, steps: &[Step], value: Node, path: &Span) {
+fn write(node: &mut Node, steps: &[PathStep], value: Node, path: &Span) {
     let Some((step, rest)) = steps.split_first() else {
         *node = value;
         return;

@@ -2,7 +2,7 @@
 //! with other values, and the matchups that each reaches.
 
 use super::draft;
-use super::locate::{Located, Step, leaves, locate};
+use super::locate::{Located, PathStep, leaves, locate};
 use super::path::ValuePath;
 use crate::scenario::model::{Matchup, Model, Owner, decimal, numbers};
 use crate::scenario::source::{
@@ -23,7 +23,7 @@ pub(crate) struct Parameter {
     pub value: f64,
     /// Where the value was written: for an inherited one in an ancestor, and for a default nowhere.
     pub span: Span,
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
 }
 
 impl Parameter {

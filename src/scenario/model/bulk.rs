@@ -8,7 +8,7 @@ use crate::scenario::source::Result;
 const WORTH_THREADS: usize = 10_000;
 
 /// How many items a thread takes at a time.
-const SHARE: usize = 1_000;
+const CHUNK: usize = 1_000;
 
 /// Each item's result, in order, or else the error of the first that fails. `work` may keep what it
 /// likes in its first argument, from one item to the next.
@@ -16,18 +16,18 @@ pub(crate) fn try_map<Memo: Default, T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&mut Memo, &T) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
-    let share = |items: &[T]| -> Result<Vec<U>> {
+    let map_chunk = |items: &[T]| -> Result<Vec<U>> {
         let mut memo = Memo::default();
         items.iter().map(|item| work(&mut memo, item)).collect()
     };
-    let shares = if items.len() < WORTH_THREADS {
-        vec![share(items)]
+    let chunks = if items.len() < WORTH_THREADS {
+        vec![map_chunk(items)]
     } else {
-        items.par_chunks(SHARE).inspect(|_| make_room()).map(share).collect()
+        items.par_chunks(CHUNK).inspect(|_| make_room()).map(map_chunk).collect()
     };
     let mut all = Vec::with_capacity(items.len());
-    for share in shares {
-        all.extend(share?);
+    for chunk in chunks {
+        all.extend(chunk?);
     }
     Ok(all)
 }
@@ -35,5 +35,5 @@ pub(crate) fn try_map<Memo: Default, T: Sync, U: Send>(
 /// glibc grows the heap of any thread but the first by a system call for each page, during which
 /// the other threads wait. Asking once for about as much as a share needs saves hundreds of them.
 fn make_room() {
-    std::hint::black_box(Vec::<u8>::with_capacity(SHARE * 3_000));
+    std::hint::black_box(Vec::<u8>::with_capacity(CHUNK * 3_000));
 }

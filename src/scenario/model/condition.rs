@@ -33,10 +33,10 @@ enum Term {
 
 /// One fighter's part in a condition: the value of each operand, `None` for the other side's or a
 /// missing tag.
-pub(crate) struct Reading<'a>(Vec<Option<Cow<'a, Tag>>>);
+pub(crate) struct OperandValues<'a>(Vec<Option<Cow<'a, Tag>>>);
 
 /// Which kinds of value an operand takes over all the candidates.
-struct Kinds {
+struct TagTypes {
     text: bool,
     number: bool,
 }
@@ -98,13 +98,13 @@ impl Condition {
         Ok(())
     }
 
-    pub fn read<'a>(&'a self, side: Side, fighter: &'a FighterDef) -> Reading<'a> {
+    pub fn read<'a>(&'a self, side: Side, fighter: &'a FighterDef) -> OperandValues<'a> {
         let operands = self.0.iter().flat_map(|comparison| [&comparison.left, &comparison.right]);
-        Reading(operands.map(|operand| operand.value(side, fighter)).collect())
+        OperandValues(operands.map(|operand| operand.value(side, fighter)).collect())
     }
 
     /// A comparison with a tag that the fighter lacks does not hold.
-    pub fn holds(&self, hero: &Reading<'_>, foe: &Reading<'_>) -> bool {
+    pub fn holds(&self, hero: &OperandValues<'_>, foe: &OperandValues<'_>) -> bool {
         let value = |operand: usize| hero.0[operand].as_deref().or(foe.0[operand].as_deref());
         self.0.iter().enumerate().all(|(index, comparison)| {
             value(2 * index)
@@ -114,7 +114,7 @@ impl Condition {
     }
 }
 
-impl Reading<'_> {
+impl OperandValues<'_> {
     /// Equal for fighters that the condition cannot tell apart.
     pub fn key(&self) -> String {
         format!("{:?}", self.0)
@@ -136,7 +136,7 @@ impl Operand {
         }
     }
 
-    fn kinds(&self, heroes: &[&FighterDef], foes: &[&FighterDef]) -> Result<Kinds> {
+    fn kinds(&self, heroes: &[&FighterDef], foes: &[&FighterDef]) -> Result<TagTypes> {
         let tags: Vec<&Tag> = match &self.term {
             Term::Literal(tag) => vec![tag],
             Term::Tag(side, name) => {
@@ -153,7 +153,7 @@ impl Operand {
             }
         };
         let is_text = |tag: &&Tag| matches!(tag, Tag::Text(_));
-        Ok(Kinds { text: tags.iter().any(is_text), number: !tags.iter().all(is_text) })
+        Ok(TagTypes { text: tags.iter().any(is_text), number: !tags.iter().all(is_text) })
     }
 }
 

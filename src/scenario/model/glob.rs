@@ -11,10 +11,10 @@ pub(crate) fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
-pub(crate) struct Glob(Vec<Piece>);
+pub(crate) struct Glob(Vec<GlobPart>);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Piece {
+enum GlobPart {
     AnyRun,
     AnyOne,
     Plain(char),
@@ -27,21 +27,21 @@ impl Glob {
         let mut pieces = Vec::new();
         while let Some(character) = characters.next() {
             pieces.push(match character {
-                '*' => Piece::AnyRun,
-                '?' => Piece::AnyOne,
-                '\\' => {
-                    Piece::Plain(characters.next_if(|next| "*?\\".contains(*next)).unwrap_or('\\'))
-                }
-                _ => Piece::Plain(character),
+                '*' => GlobPart::AnyRun,
+                '?' => GlobPart::AnyOne,
+                '\\' => GlobPart::Plain(
+                    characters.next_if(|next| "*?\\".contains(*next)).unwrap_or('\\'),
+                ),
+                _ => GlobPart::Plain(character),
             });
         }
-        pieces.dedup_by(|next, last| *next == Piece::AnyRun && *last == Piece::AnyRun);
+        pieces.dedup_by(|next, last| *next == GlobPart::AnyRun && *last == GlobPart::AnyRun);
         Self(pieces)
     }
 
     /// Matches this text alone, whatever characters it holds.
     pub fn literal(text: &str) -> Self {
-        Self(composed(text).chars().map(Piece::Plain).collect())
+        Self(composed(text).chars().map(GlobPart::Plain).collect())
     }
 
     pub fn is_pattern(text: &str) -> bool {
@@ -54,14 +54,14 @@ impl Glob {
         // Only the latest `*` ever needs to take more, so matching does not blow up.
         let mut retry = None;
         loop {
-            if self.0.get(piece) == Some(&Piece::AnyRun) {
+            if self.0.get(piece) == Some(&GlobPart::AnyRun) {
                 piece += 1;
                 retry = Some((piece, rest.clone()));
             }
             match (self.0.get(piece), rest.next(), &mut retry) {
                 (wanted, None, _) => return wanted.is_none(),
                 (Some(&wanted), Some(next), _)
-                    if wanted == Piece::AnyOne || wanted == Piece::Plain(next) =>
+                    if wanted == GlobPart::AnyOne || wanted == GlobPart::Plain(next) =>
                 {
                     piece += 1
                 }

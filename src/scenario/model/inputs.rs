@@ -36,7 +36,7 @@ struct Participant {
 
 /// One value that is not the same in two [`Inputs`].
 #[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct Alteration {
+pub(crate) struct ChangedInput {
     pub path: String,
     /// `None` where it is left out.
     pub before: Option<Value>,
@@ -91,8 +91,8 @@ impl Inputs {
     }
 
     /// What it takes to turn these into `after`, which has fighters of the same names.
-    pub fn alterations(&self, after: &Self) -> Vec<Alteration> {
-        let whole = |path: String, part, [before, after]: [Value; 2]| Alteration {
+    pub fn differences(&self, after: &Self) -> Vec<ChangedInput> {
+        let whole = |path: String, part, [before, after]: [Value; 2]| ChangedInput {
             path,
             before: Some(before),
             after: Some(after),
@@ -132,17 +132,17 @@ impl Inputs {
     }
 
     /// These inputs with just one of their alterations; `None` if it is not valid without others.
-    pub fn altered(&self, alteration: &Alteration, after: &Self) -> Option<Self> {
+    pub fn with_difference(&self, difference: &ChangedInput, after: &Self) -> Option<Self> {
         let mut mixed = self.clone();
-        match alteration.part {
+        match difference.part {
             Part::Game => return Some(after.clone()),
             Part::MaxRounds => mixed.max_rounds = after.max_rounds,
-            Part::Constants => mixed.constants = alteration.applied_to(&self.constants)?,
-            Part::Options => mixed.options = alteration.applied_to(&self.options)?,
+            Part::Constants => mixed.constants = difference.applied_to(&self.constants)?,
+            Part::Options => mixed.options = difference.applied_to(&self.options)?,
             Part::Fighter(index) => {
                 let mut new = after.fighters[index].clone();
-                if !alteration.members.is_empty() {
-                    new.values = alteration.applied_to(&self.fighters[index].values)?;
+                if !difference.members.is_empty() {
+                    new.values = difference.applied_to(&self.fighters[index].values)?;
                 }
                 let copies = mixed.fighters.iter_mut().filter(|fighter| fighter.name == new.name);
                 copies.for_each(|fighter| *fighter = new.clone());
@@ -171,7 +171,7 @@ impl Participant {
     }
 }
 
-impl Alteration {
+impl ChangedInput {
     fn applied_to(&self, record: &Record) -> Option<Arc<Record>> {
         let mut root = Value::Table(record.clone());
         put(&mut root, &self.members, self.after.clone())?;
@@ -201,12 +201,12 @@ fn put(container: &mut Value, members: &[Member], value: Option<Value>) -> Optio
 }
 
 /// The alterations between two records of the same fields.
-fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> Vec<Alteration> {
+fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> Vec<ChangedInput> {
     if records[0] == records[1] {
         return Vec::new();
     }
     let values = |name: &str| records.map(|record| record.0.get(name));
-    let mut found: Vec<Alteration> = Vec::new();
+    let mut found: Vec<ChangedInput> = Vec::new();
     for field in fields {
         if let FieldDefault::SameAs(leader) = &field.default
             && values(leader) == values(&field.name)
@@ -219,7 +219,7 @@ fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> V
         }
         let mut members = vec![Member::Key(field.name.clone())];
         descend(&mut members, values(&field.name), &mut |members, [before, after]| {
-            found.push(Alteration {
+            found.push(ChangedInput {
                 path: join_members(root, members),
                 before: before.cloned(),
                 after: after.cloned(),

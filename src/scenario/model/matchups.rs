@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::fighters::Fighters;
 use super::filter::Filter;
 use super::matchup::Matchup;
-use super::selection::Selection;
+use super::pairs::EntryPairs;
 use super::validate;
 use crate::engine::contract::{Game, Record, Value};
 use crate::scenario::source::{KeyPath, Node, Result, ScenarioError, quoted, wording};
@@ -25,7 +25,7 @@ pub(crate) struct MatchupEntry {
     pub tree: Node,
     pub name: Option<Arc<str>>,
     pub options: Arc<Record>,
-    selection: Arc<Selection>,
+    pairs: Arc<EntryPairs>,
 }
 
 #[derive(Clone)]
@@ -64,12 +64,12 @@ impl Matchups {
         for (index, tree) in tables.iter().enumerate() {
             let options = options(tree, index, game)?;
             let name = name(tree, "matchup")?;
-            let selection = Arc::new(Selection::read(tree, fighters, game)?);
-            named += selection.size();
+            let pairs = Arc::new(EntryPairs::read(tree, fighters, game)?);
+            named += pairs.size();
             if named > MAX_LISTED {
                 return Err(too_many(tree));
             }
-            entries.push(MatchupEntry { tree: tree.clone(), name, options, selection });
+            entries.push(MatchupEntry { tree: tree.clone(), name, options, pairs });
         }
         let filters =
             table_list(root, "only")?.iter().map(Filter::read).collect::<Result<Vec<_>>>()?;
@@ -84,7 +84,7 @@ impl Matchups {
     }
 
     pub fn depend_on_tags(&self) -> bool {
-        self.entries.iter().any(|entry| entry.selection.reads_tags())
+        self.entries.iter().any(|entry| entry.pairs.reads_tags())
     }
 
     /// Makes the matchups follow the entries and the fighters' tags.
@@ -93,7 +93,7 @@ impl Matchups {
         let mut first_listed: HashMap<_, &MatchupEntry> = HashMap::new();
         let (mut comparisons, mut listed) = (0, 0);
         for entry in self.entries.iter() {
-            entry.selection.for_each(fighters, &mut comparisons, |hero, foes| {
+            entry.pairs.for_each(fighters, &mut comparisons, |hero, foes| {
                 listed += 1;
                 // One entry never repeats itself, which spares the largest scenarios the search.
                 let first = match self.entries.len() {

@@ -140,7 +140,7 @@ pub(crate) fn empty(kind: &Kind) -> Node {
 }
 
 /// The table that a bare value stands for.
-pub(crate) fn spelt_out(node: &Node, shorthand: &str) -> Node {
+pub(crate) fn expand_shorthand(node: &Node, shorthand: &str) -> Node {
     Node {
         item: Item::Table(Table::from_iter([(shorthand.to_owned(), node.clone())]).into()),
         ..node.clone()
@@ -193,7 +193,7 @@ pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<V
             Value::Table(record(node, fields, &[], key_path)?)
         }
         (Kind::Table { fields, shorthand: Some(key) }, _) => {
-            Value::Table(record(&spelt_out(node, key), fields, &[], key_path)?)
+            Value::Table(record(&expand_shorthand(node, key), fields, &[], key_path)?)
         }
         (Kind::Map(item), Item::Table(table)) => {
             let values = table.iter().map(|(key, node)| {

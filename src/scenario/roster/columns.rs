@@ -4,38 +4,38 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::heading::{self, Target, folded};
-use super::spec::{Spec, Written};
+use super::heading::{self, Destination, folded};
+use super::spec::{RosterSpec, WrittenText};
 use crate::engine::contract::{Kind, Unit};
 use crate::scenario::model::Glob;
-use crate::scenario::source::sheet::{Cell, Sheet, in_column};
+use crate::scenario::source::sheet::{Sheet, SheetCell, in_column};
 use crate::scenario::source::{Member, Result, ScenarioError, SourceKind, Span, quoted};
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: u32 = 16_384;
 
 /// A sheet whose header has been understood.
-pub(super) struct Columns<'a> {
-    pub spec: &'a Spec<'a>,
+pub(super) struct RosterColumns<'a> {
+    pub spec: &'a RosterSpec<'a>,
     pub sheet: &'a Sheet,
-    pub header: &'a [Cell],
+    pub header: &'a [SheetCell],
     /// The heading over the names.
-    pub name: &'a Cell,
-    pub used: Vec<Column<'a>>,
+    pub name: &'a SheetCell,
+    pub used: Vec<RosterColumn<'a>>,
     /// The headings of the columns that are no field, tag or ignored.
-    pub skipped: Vec<&'a Cell>,
+    pub skipped: Vec<&'a SheetCell>,
     whole: Span,
 }
 
-pub(super) struct Column<'a> {
-    pub heading: &'a Cell,
-    pub target: Target<'a>,
+pub(super) struct RosterColumn<'a> {
+    pub heading: &'a SheetCell,
+    pub target: Destination<'a>,
     /// Its heading has a percent sign.
     pub says_percent: bool,
 }
 
-impl<'a> Columns<'a> {
-    pub fn of(sheet: &'a Arc<Sheet>, spec: &'a Spec<'a>) -> Result<Self> {
+impl<'a> RosterColumns<'a> {
+    pub fn of(sheet: &'a Arc<Sheet>, spec: &'a RosterSpec<'a>) -> Result<Self> {
         let header = sheet.row(sheet.header.unwrap_or(0));
         let whole = Span::of(SourceKind::Sheet(sheet.clone()), sheet.text.clone());
         let (used, skipped) = (Vec::new(), Vec::new());
@@ -56,22 +56,22 @@ impl<'a> Columns<'a> {
         Ok(columns)
     }
 
-    pub fn text(&self, cell: &Cell) -> &'a str {
+    pub fn text(&self, cell: &SheetCell) -> &'a str {
         self.sheet.text_of(cell)
     }
 
-    pub fn span(&self, cell: &Cell) -> Span {
+    pub fn span(&self, cell: &SheetCell) -> Span {
         self.whole.part(cell.range())
     }
 
-    pub fn error(&self, cell: &Cell, problem: impl Into<String>) -> ScenarioError {
+    pub fn error(&self, cell: &SheetCell, problem: impl Into<String>) -> ScenarioError {
         self.span(cell).error(problem)
     }
 
     /// The one heading that reads like this, or else the one that does but for case and spacing.
-    fn find(&self, wanted: &str) -> Result<Option<&'a Cell>> {
+    fn find(&self, wanted: &str) -> Result<Option<&'a SheetCell>> {
         let key = folded(wanted);
-        let those = |fits: &dyn Fn(&str) -> bool| -> Vec<&'a Cell> {
+        let those = |fits: &dyn Fn(&str) -> bool| -> Vec<&'a SheetCell> {
             self.header.iter().filter(|cell| fits(self.text(cell))).collect()
         };
         let mut found = those(&|text| text == wanted.trim());
@@ -87,7 +87,7 @@ impl<'a> Columns<'a> {
         }
     }
 
-    fn named_by(&self, heading: Written<'_>) -> Result<&'a Cell> {
+    fn named_by(&self, heading: WrittenText<'_>) -> Result<&'a SheetCell> {
         self.find(heading.text)?.ok_or_else(|| {
             let problem = format!("{} has no column {}", self.sheet.name(), quoted(heading.text));
             let error = heading.span.error(problem).also(&self.span(&self.header[0]), "its header");
@@ -96,7 +96,8 @@ impl<'a> Columns<'a> {
     }
 
     fn no_names(&self) -> ScenarioError {
-        let is_free = |cell: &&Cell| heading::resolve(self.text(cell), self.spec.fields).is_none();
+        let is_free =
+            |cell: &&SheetCell| heading::resolve(self.text(cell), self.spec.fields).is_none();
         let error = |cell| self.error(cell, "the roster has no column headed `name`");
         match self.header.iter().find(is_free) {
             Some(cell) => error(cell).help(format!(
@@ -107,9 +108,9 @@ impl<'a> Columns<'a> {
         }
     }
 
-    fn add(&mut self, heading: &'a Cell, target: Target<'a>) {
+    fn add(&mut self, heading: &'a SheetCell, target: Destination<'a>) {
         let says_percent = self.text(heading).contains('%');
-        self.used.push(Column { heading, target, says_percent });
+        self.used.push(RosterColumn { heading, target, says_percent });
     }
 
     /// Gives a use to the headings that the entry does not mention.
@@ -140,7 +141,7 @@ impl<'a> Columns<'a> {
         }
     }
 
-    fn target_of(&self, cell: &Cell) -> Option<Target<'a>> {
+    fn target_of(&self, cell: &SheetCell) -> Option<Destination<'a>> {
         let (text, fields) = (self.text(cell), self.spec.fields);
         let above = cell.row.checked_sub(1).map(|row| self.sheet.row(row)).unwrap_or_default();
         let group = above[..above.partition_point(|group| group.column <= cell.column)].last();

@@ -10,12 +10,12 @@ static EXTENDS: LazyLock<Field> = LazyLock::new(|| Field::new("extends", Kind::T
 
 /// A value of a fighter.
 #[derive(Clone)]
-pub(super) struct Target<'a> {
+pub(super) struct Destination<'a> {
     pub members: Vec<Member>,
     pub kind: &'a Kind,
 }
 
-impl Target<'_> {
+impl Destination<'_> {
     pub fn path(&self) -> String {
         join_members("", &self.members)
     }
@@ -35,11 +35,11 @@ pub(super) fn with_common(fields: &[Field]) -> impl Iterator<Item = &Field> + Cl
     fields.iter().chain([&*EXTENDS, &*tag::FIELD])
 }
 
-pub(super) fn resolve<'a>(heading: &str, fields: &'a [Field]) -> Option<Target<'a>> {
+pub(super) fn resolve<'a>(heading: &str, fields: &'a [Field]) -> Option<Destination<'a>> {
     among(heading, with_common(fields))
 }
 
-fn among<'a>(text: &str, fields: impl Iterator<Item = &'a Field>) -> Option<Target<'a>> {
+fn among<'a>(text: &str, fields: impl Iterator<Item = &'a Field>) -> Option<Destination<'a>> {
     let matches = fields.filter_map(|field| {
         let rest = after(text, &field.name)?;
         let is_capitalised = text[..text.len() - rest.len()].contains(char::is_uppercase);
@@ -59,9 +59,9 @@ fn after<'t>(text: &'t str, name: &str) -> Option<&'t str> {
     })
 }
 
-fn within<'a>(rest: &str, kind: &'a Kind, is_capitalised: bool) -> Option<Target<'a>> {
+fn within<'a>(rest: &str, kind: &'a Kind, is_capitalised: bool) -> Option<Destination<'a>> {
     if !rest.contains(char::is_alphanumeric) {
-        return Some(Target { members: Vec::new(), kind });
+        return Some(Destination { members: Vec::new(), kind });
     }
     let (member, item, rest) = match kind {
         Kind::Table { fields, .. } => return among(rest, fields.iter()),

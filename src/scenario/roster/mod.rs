@@ -27,9 +27,9 @@ mod xml;
 
 use super::model::{ROLES, composed, roles, section};
 use super::source::{Item, MAX_DEPTH, Node, Result, Table, quoted};
-use columns::Columns;
-use rows::Row;
-use spec::Spec;
+use columns::RosterColumns;
+use rows::RosterRow;
+use spec::RosterSpec;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -54,12 +54,12 @@ pub(super) fn add_fighters(
         };
         let written = root.get(key).cloned().unwrap_or_else(Node::empty_table);
         let mut fighters_of_role = RoleFighters::of(written.table(key)?, &mut pending);
-        for spec in Spec::all(entries, role, roles::fields(fields, role))? {
+        for spec in RosterSpec::all(entries, role, roles::fields(fields, role))? {
             let sheet = Arc::new(open::sheet(&spec, warnings)?);
             if !files.contains(&sheet.path) {
                 files.push(sheet.path.clone());
             }
-            let columns = Columns::of(&sheet, &spec)?;
+            let columns = RosterColumns::of(&sheet, &spec)?;
             unmapped::check_spelling(&columns)?;
             fighters_of_role.add(&columns, warnings)?;
         }
@@ -92,12 +92,12 @@ impl<'a> RoleFighters<'a> {
         Self { written, tables, rows: Table::default(), pending }
     }
 
-    fn add(&mut self, columns: &Columns<'_>, warnings: &mut Vec<String>) -> Result<()> {
-        let Spec { role, fields, defaults, .. } = *columns.spec;
+    fn add(&mut self, columns: &RosterColumns<'_>, warnings: &mut Vec<String>) -> Result<()> {
+        let RosterSpec { role, fields, defaults, .. } = *columns.spec;
         let rows = rows::read(columns, &|name| self.tables.contains_key(name), warnings)?;
         let (first, mut extending) = (self.rows.len(), Vec::new());
         self.rows.reserve(rows.len());
-        for Row { name, name_cell, table: mut fighter } in rows {
+        for RosterRow { name, name_cell, table: mut fighter } in rows {
             if let Some(table) = self.tables.get(&name) {
                 let key_path = roles::key_path(role, &name);
                 table.table(key_path)?;

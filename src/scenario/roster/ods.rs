@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::archive::{Tab, damaged, push_number};
-use super::stretches::{Rows, Stretches};
-use super::xml::{Element, Event, Xml, append};
-use crate::scenario::source::sheet::{Content, Merge, Sheet};
+use super::stretches::{ParsedRows, Stretches};
+use super::xml::{Element, Xml, XmlEvent, append};
+use crate::scenario::source::sheet::{Content, MergedCells, Sheet};
 
 const ROW: &str = "table:table-row";
 
@@ -53,7 +53,7 @@ fn cells(
     ahead: &mut Stretches,
     sheet: Sheet,
 ) -> Result<Sheet, String> {
-    let mut rows = Rows { sheet, ..Rows::default() };
+    let mut rows = ParsedRows { sheet, ..ParsedRows::default() };
     while let Some(element) = xml.next_within(table)? {
         match ahead.take(xml, element) {
             Some(more) => rows.append(more, rows.next_row)?,
@@ -64,8 +64,8 @@ fn cells(
     rows.sheet.settled(&rows.merges)
 }
 
-fn read_row(xml: &mut Xml<'_>, element: Element<'_>, all: &mut Rows) -> Result<(), String> {
-    let &mut Rows { ref mut sheet, ref mut merges, next_row: row } = all;
+fn read_row(xml: &mut Xml<'_>, element: Element<'_>, all: &mut ParsedRows) -> Result<(), String> {
+    let &mut ParsedRows { ref mut sheet, ref mut merges, next_row: row } = all;
     // A row, or a cell, may stand for several alike.
     let rows = row..row.saturating_add(count(xml, "table:number-rows-repeated")?);
     let mut column = 0_u32;
@@ -74,7 +74,7 @@ fn read_row(xml: &mut Xml<'_>, element: Element<'_>, all: &mut Rows) -> Result<(
         let height = count(xml, "table:number-rows-spanned")?;
         let width = count(xml, "table:number-columns-spanned")?;
         if (height, width) != (1, 1) {
-            merges.push(Merge {
+            merges.push(MergedCells {
                 rows: row..row.saturating_add(height),
                 columns: column..column.saturating_add(width),
             });
@@ -128,7 +128,7 @@ fn shown_text<'a>(xml: &mut Xml<'a>) -> Result<Option<Cow<'a, str>>, String> {
     let (mut text, mut depth) = (None::<Cow<'a, str>>, 0);
     loop {
         match (xml.event()?, &mut text) {
-            (Event::Start(name), text) => {
+            (XmlEvent::Start(name), text) => {
                 match (name, text) {
                     ("text:p", text @ None) => *text = Some("".into()),
                     ("text:p" | "text:line-break", Some(text)) => text.to_mut().push('\n'),
@@ -145,10 +145,10 @@ fn shown_text<'a>(xml: &mut Xml<'a>) -> Result<Option<Cow<'a, str>>, String> {
                 }
                 depth += 1;
             }
-            (Event::End, _) if depth == 0 => return Ok(text),
-            (Event::End, _) => depth -= 1,
-            (Event::Text(piece), Some(text)) if depth > 0 => append(text, piece),
-            (Event::Text(_), _) => {}
+            (XmlEvent::End, _) if depth == 0 => return Ok(text),
+            (XmlEvent::End, _) => depth -= 1,
+            (XmlEvent::Text(piece), Some(text)) if depth > 0 => append(text, piece),
+            (XmlEvent::Text(_), _) => {}
         }
     }
 }

@@ -2,16 +2,16 @@
 
 use super::archive::Tab;
 use super::heading::{self, folded};
-use super::spec::Spec;
+use super::spec::RosterSpec;
 use super::{delimited, workbook};
 use crate::scenario::model::section;
-use crate::scenario::source::sheet::{Cell, Sheet};
+use crate::scenario::source::sheet::{Sheet, SheetCell};
 use crate::scenario::source::{Result, ScenarioError, file, quoted, wording};
 
 /// How many filled rows are searched for the header.
 const HEADER_ROWS: usize = 200;
 
-pub(super) fn sheet(spec: &Spec<'_>, warnings: &mut Vec<String>) -> Result<Sheet> {
+pub(super) fn sheet(spec: &RosterSpec<'_>, warnings: &mut Vec<String>) -> Result<Sheet> {
     let (path, named_at) = (spec.file.span.folder().join(spec.file.text), spec.file.span);
     let refuse = |reason: String| file::unreadable(&path, named_at, &reason);
     let bytes = file::bytes(&path, named_at)?;
@@ -37,7 +37,7 @@ pub(super) fn sheet(spec: &Spec<'_>, warnings: &mut Vec<String>) -> Result<Sheet
 }
 
 /// The sheet that the entry names, or else the only one that it can mean.
-fn choose(tabs: Vec<Tab>, spec: &Spec<'_>) -> Result<Sheet> {
+fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet> {
     let names: Vec<String> = tabs.iter().map(|tab| tab.name.clone()).collect();
     let shown: Vec<String> =
         tabs.iter().filter(|tab| !tab.is_hidden).map(|tab| tab.name.clone()).collect();
@@ -65,7 +65,7 @@ fn choose(tabs: Vec<Tab>, spec: &Spec<'_>) -> Result<Sheet> {
     }
 }
 
-fn which_sheet(names: &[String], likely: &[Sheet], spec: &Spec<'_>) -> ScenarioError {
+fn which_sheet(names: &[String], likely: &[Sheet], spec: &RosterSpec<'_>) -> ScenarioError {
     let Some(first) = likely.iter().find_map(|sheet| sheet.tab.as_ref()).or(names.first()) else {
         return spec.file.span.error(format!("{} has no sheets", quoted(spec.file.text)));
     };
@@ -83,7 +83,7 @@ struct Score {
 }
 
 impl Score {
-    fn of(row: &[Cell], sheet: &Sheet, spec: &Spec<'_>) -> Self {
+    fn of(row: &[SheetCell], sheet: &Sheet, spec: &RosterSpec<'_>) -> Self {
         let mapped: Vec<String> = spec.columns.iter().map(|(it, _)| folded(it.text)).collect();
         let name = folded(spec.name_heading());
         let mut score = Self { has_name: false, fields: 0 };
@@ -109,9 +109,9 @@ impl Score {
 
 /// The first row that names the fighters and a field, so that no fighter above a later header is
 /// lost. Failing that, the likeliest row, for messages to point at.
-fn header(sheet: &Sheet, spec: &Spec<'_>) -> Option<(u32, Score)> {
+fn header(sheet: &Sheet, spec: &RosterSpec<'_>) -> Option<(u32, Score)> {
     let scored = sheet.rows().take(HEADER_ROWS).map(|row| (row, Score::of(row, sheet, spec)));
-    let mut best: Option<(&[Cell], Score)> = None;
+    let mut best: Option<(&[SheetCell], Score)> = None;
     for (row, score) in scored {
         let is_better = match best {
             None => true,

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::columns::Columns;
+use super::columns::RosterColumns;
 use super::heading::folded;
 use super::numeral::Numeral;
 use super::tables::RowReader;
 use super::{unmapped, value};
 use crate::engine::contract::FieldDefault;
 use crate::scenario::model::{bulk, section};
-use crate::scenario::source::sheet::{Cell, in_column};
+use crate::scenario::source::sheet::{SheetCell, in_column};
 use crate::scenario::source::{Node, Result, printable, quoted, wording};
 
 /// What a row of types or units has in the column of names.
@@ -37,19 +37,19 @@ const SUMMARIES: [&str; 15] = [
     "moyenne",
 ];
 
-pub(super) struct Row<'a> {
+pub(super) struct RosterRow<'a> {
     pub name: String,
-    pub name_cell: &'a Cell,
+    pub name_cell: &'a SheetCell,
     pub table: Node,
 }
 
 /// `has_table` tells whether the scenario has a table of some name, which shows a doubtful row to
 /// be a fighter.
 pub(super) fn read<'a>(
-    columns: &'a Columns<'a>,
+    columns: &'a RosterColumns<'a>,
     has_table: &dyn Fn(&str) -> bool,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Row<'a>>> {
+) -> Result<Vec<RosterRow<'a>>> {
     let mut sorter = Sorter { columns, has_table, has_begun: false, passed_over: Vec::new() };
     let mut fighters = Vec::new();
     for row in columns.sheet.rows().filter(|row| row[0].row > columns.name.row) {
@@ -63,30 +63,30 @@ pub(super) fn read<'a>(
     let short_rows = check_widths(columns, rows())?;
     let reader = RowReader::new(columns, rows());
 
-    let is_headless = |cell: &&Cell| in_column(columns.header, cell.column).is_none();
+    let is_headless = |cell: &&SheetCell| in_column(columns.header, cell.column).is_none();
     let headless: BTreeSet<u32> =
         rows().flatten().filter(is_headless).map(|it| it.column).collect();
     warnings.extend(unmapped::warning(columns, &Vec::from_iter(headless)));
     warnings.extend(sorter.warning());
     warnings.extend(short_rows);
-    let row = |shapes: &mut _, &(name_cell, cells): &(&'a Cell, &[Cell])| {
+    let row = |shapes: &mut _, &(name_cell, cells): &(&'a SheetCell, &[SheetCell])| {
         let table = reader.table(name_cell, cells, shapes)?;
-        Ok(Row { name: value::tidied(columns.text(name_cell)), name_cell, table })
+        Ok(RosterRow { name: value::tidied(columns.text(name_cell)), name_cell, table })
     };
     bulk::try_map(&fighters, row)
 }
 
 struct Sorter<'a> {
-    columns: &'a Columns<'a>,
+    columns: &'a RosterColumns<'a>,
     has_table: &'a dyn Fn(&str) -> bool,
     has_begun: bool,
     /// The names in rows that were taken for headings, notes or totals.
-    passed_over: Vec<Cell>,
+    passed_over: Vec<SheetCell>,
 }
 
 impl Sorter<'_> {
     /// The cell with the row's name, if it is a fighter.
-    fn name_of<'r>(&mut self, row: &'r [Cell]) -> Result<Option<&'r Cell>> {
+    fn name_of<'r>(&mut self, row: &'r [SheetCell]) -> Result<Option<&'r SheetCell>> {
         let columns = self.columns;
         let name = in_column(row, columns.name.column);
         let mut values = columns.used.iter().filter_map(|it| in_column(row, it.heading.column));
@@ -128,18 +128,18 @@ impl Sorter<'_> {
     }
 
     /// Whether it is a row of types or units, as exports put under the header.
-    fn describes_columns(&self, row: &[Cell], name: &str) -> bool {
+    fn describes_columns(&self, row: &[SheetCell], name: &str) -> bool {
         let cells = self.columns.used.iter().filter_map(|it| in_column(row, it.heading.column));
         let mut texts = cells.map(|cell| self.columns.text(cell));
         TYPES.contains(&&*folded(name)) && texts.all(|text| Numeral::parse(text).is_none())
     }
 
     /// A header that comes again is harmless, but under a different one the cells mean other things.
-    fn check_repeated_header(&self, row: &[Cell]) -> Result<()> {
+    fn check_repeated_header(&self, row: &[SheetCell]) -> Result<()> {
         let columns = self.columns;
-        let key = |cell: &Cell| folded(columns.text(cell));
+        let key = |cell: &SheetCell| folded(columns.text(cell));
         let differs =
-            |cell: &&Cell| in_column(columns.header, cell.column).map(key) != Some(key(cell));
+            |cell: &&SheetCell| in_column(columns.header, cell.column).map(key) != Some(key(cell));
         match row.iter().find(differs) {
             None => Ok(()),
             Some(cell) => Err(columns
@@ -167,7 +167,7 @@ impl Sorter<'_> {
     fn warning(&self) -> Option<String> {
         const MOST_SHOWN: usize = 10;
         let first = self.columns.text(self.passed_over.first()?);
-        let row = |cell: &Cell| {
+        let row = |cell: &SheetCell| {
             format!("row {} ({})", u64::from(cell.row) + 1, quoted(self.columns.text(cell)))
         };
         let mut rows: Vec<String> = self.passed_over.iter().take(MOST_SHOWN).map(row).collect();
@@ -194,11 +194,11 @@ fn is_comment(first_cell: &str, has_values: bool) -> bool {
 /// In a text file, a separator too many or too few moves every cell after it to another column.
 /// Gives a warning if rows end early, which may be no more than empty cells left off.
 fn check_widths<'r>(
-    columns: &Columns<'_>,
-    rows: impl Iterator<Item = &'r [Cell]> + Clone,
+    columns: &RosterColumns<'_>,
+    rows: impl Iterator<Item = &'r [SheetCell]> + Clone,
 ) -> Result<Option<String>> {
     let Some(separator) = columns.sheet.separator else { return Ok(None) };
-    let width = |cell: &Cell| columns.sheet.widths[cell.row as usize];
+    let width = |cell: &SheetCell| columns.sheet.widths[cell.row as usize];
     let expected = width(columns.name);
     // Some programs end every row but the header with a separator.
     let usual = rows.clone().map(|row| width(&row[0])).min().unwrap_or(0).max(expected);

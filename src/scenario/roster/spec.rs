@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 use serde_json::{Value, json};
 
-use super::heading::{self, Target};
+use super::heading::{self, Destination};
 use super::numeral::Mark;
 use crate::engine::contract::{Field, Role};
 use crate::scenario::model::{section, tag, validate};
@@ -15,21 +15,21 @@ const KEYS: [&str; 9] =
 
 /// A text of the scenario, and where it stands.
 #[derive(Clone, Copy)]
-pub(super) struct Written<'a> {
+pub(super) struct WrittenText<'a> {
     pub text: &'a str,
     pub span: &'a Span,
 }
 
-pub(super) struct Spec<'a> {
+pub(super) struct RosterSpec<'a> {
     pub role: Role,
     pub fields: &'a [Field],
-    pub file: Written<'a>,
-    pub sheet: Option<Written<'a>>,
+    pub file: WrittenText<'a>,
+    pub sheet: Option<WrittenText<'a>>,
     /// The heading over the fighters' names, unless it is `name`.
-    pub name: Option<Written<'a>>,
+    pub name: Option<WrittenText<'a>>,
     /// Headings, and what each stands for: the entry's `columns` and then its `tags`.
-    pub columns: Vec<(Written<'a>, Target<'a>)>,
-    pub ignore: Vec<Written<'a>>,
+    pub columns: Vec<(WrittenText<'a>, Destination<'a>)>,
+    pub ignore: Vec<WrittenText<'a>>,
     pub defaults: Option<&'a Node>,
     pub decimal: Option<Mark>,
     pub encoding: Option<&'static Encoding>,
@@ -37,7 +37,7 @@ pub(super) struct Spec<'a> {
     is_in_list: bool,
 }
 
-impl<'a> Spec<'a> {
+impl<'a> RosterSpec<'a> {
     /// The entries under one key of `[rosters]`.
     pub fn all(node: &'a Node, role: Role, fields: &'a [Field]) -> Result<Vec<Self>> {
         let read = |entry| Self::read(entry, role, fields, node.as_list().is_some());
@@ -140,8 +140,8 @@ impl<'a> Spec<'a> {
     }
 }
 
-fn written<'a>(node: &'a Node, key: &str) -> Result<Written<'a>> {
-    Ok(Written { text: node.text(key)?, span: &node.span })
+fn written<'a>(node: &'a Node, key: &str) -> Result<WrittenText<'a>> {
+    Ok(WrittenText { text: node.text(key)?, span: &node.span })
 }
 
 fn decimal(node: &Node) -> Result<Mark> {
@@ -152,7 +152,7 @@ fn decimal(node: &Node) -> Result<Mark> {
     }
 }
 
-fn encoding(label: Written<'_>) -> Result<&'static Encoding> {
+fn encoding(label: WrittenText<'_>) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.text.as_bytes()).ok_or_else(|| {
         let error = label.span.error(format!("unknown encoding {}", quoted(label.text)));
         error.expected("a name such as \"windows-1251\", \"shift_jis\", \"gbk\" or \"macintosh\"")

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::archive::damaged;
 use super::xml::{Element, Xml};
-use crate::scenario::source::sheet::{Merge, Sheet};
+use crate::scenario::source::sheet::{MergedCells, Sheet};
 
 /// Below this many bytes, starting threads takes longer than the work.
 const WORTH_THREADS: usize = 2 << 20;
@@ -17,9 +17,9 @@ const MOST_STRETCHES: usize = 6;
 
 /// Rows that follow one another.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct ParsedRows {
     pub sheet: Sheet,
-    pub merges: Vec<Merge>,
+    pub merges: Vec<MergedCells>,
     pub next_row: u32,
 }
 
@@ -28,16 +28,18 @@ pub(super) struct Stretches(Vec<Stretch>);
 struct Stretch {
     start: usize,
     end: usize,
-    rows: Rows,
+    rows: ParsedRows,
 }
 
-impl Rows {
+impl ParsedRows {
     /// Adds rows whose numbers count from `first_row`.
     pub fn append(&mut self, later: Self, first_row: u32) -> Result<(), String> {
         self.end_at(first_row.saturating_add(later.next_row))?;
-        self.merges.extend(later.merges.into_iter().map(|Merge { rows, columns }| Merge {
-            rows: rows.start + first_row..rows.end.saturating_add(first_row),
-            columns,
+        self.merges.extend(later.merges.into_iter().map(|MergedCells { rows, columns }| {
+            MergedCells {
+                rows: rows.start + first_row..rows.end.saturating_add(first_row),
+                columns,
+            }
         }));
         self.sheet.append(later.sheet, first_row)
     }
@@ -54,7 +56,7 @@ impl Stretches {
     pub fn read(
         text: &str,
         name: &str,
-        read_row: impl Fn(&mut Xml<'_>, Element<'_>, &mut Rows) -> Option<()> + Sync,
+        read_row: impl Fn(&mut Xml<'_>, Element<'_>, &mut ParsedRows) -> Option<()> + Sync,
     ) -> Self {
         if text.len() < WORTH_THREADS {
             return Self(Vec::new());
@@ -65,7 +67,7 @@ impl Stretches {
             let [from, limit] = [index, index + 1].map(|index| text.len() / count * index);
             let from = (from..).find(|&at| text.is_char_boundary(at))?;
             let start = from + text[from..].find(&tag)?;
-            let (mut xml, mut rows, mut end) = (Xml::at(text, start), Rows::default(), start);
+            let (mut xml, mut rows, mut end) = (Xml::at(text, start), ParsedRows::default(), start);
             while let Some(row) =
                 xml.next_sibling().filter(|it| it.name == name && it.start < limit)
             {
@@ -78,7 +80,7 @@ impl Stretches {
     }
 
     /// The rows from this one on, if they were read ahead. `xml` then goes on after them.
-    pub fn take(&mut self, xml: &mut Xml<'_>, row: Element<'_>) -> Option<Rows> {
+    pub fn take(&mut self, xml: &mut Xml<'_>, row: Element<'_>) -> Option<ParsedRows> {
         let index = self.0.iter().position(|stretch| stretch.start == row.start)?;
         let Stretch { end, rows, .. } = self.0.swap_remove(index);
         xml.leap_to(end);

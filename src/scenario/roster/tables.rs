@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::columns::Columns;
+use super::columns::RosterColumns;
 use super::numeral::{Convention, Numeral};
 use super::value::CellReader;
-use crate::scenario::source::sheet::{Cell, Content, in_column};
-use crate::scenario::source::tree::Keys;
+use crate::scenario::source::sheet::{Content, SheetCell, in_column};
+use crate::scenario::source::tree::SharedKeys;
 use crate::scenario::source::{Item, Member, Node, Result, Table};
 
 /// What all of a roster's rows are read by.
 pub(super) struct RowReader<'a> {
-    columns: &'a Columns<'a>,
+    columns: &'a RosterColumns<'a>,
     /// The fighter's own keys that the columns lead into, such as `health` and `tags`.
     keys: IndexSet<&'a String>,
     /// For each used column, the index of its key and how to read its numbers.
@@ -25,12 +25,15 @@ pub(super) struct RowReader<'a> {
 /// The keys of the rows read so far, by their indices, so that rows with the same share them.
 #[derive(Default)]
 pub(super) struct Shapes {
-    known: HashMap<Vec<usize>, Keys>,
+    known: HashMap<Vec<usize>, SharedKeys>,
     filled: Vec<usize>,
 }
 
 impl<'a> RowReader<'a> {
-    pub fn new<'r>(columns: &'a Columns<'a>, rows: impl Iterator<Item = &'r [Cell]>) -> Self {
+    pub fn new<'r>(
+        columns: &'a RosterColumns<'a>,
+        rows: impl Iterator<Item = &'r [SheetCell]>,
+    ) -> Self {
         let paths = || columns.used.iter().map(|column| &column.target.members);
         let mut keys = IndexSet::new();
         let indices = paths().map(|members| match &members[0] {
@@ -42,7 +45,7 @@ impl<'a> RowReader<'a> {
         Self { columns, keys, uses, has_lists }
     }
 
-    pub fn table(&self, name: &Cell, row: &[Cell], shapes: &mut Shapes) -> Result<Node> {
+    pub fn table(&self, name: &SheetCell, row: &[SheetCell], shapes: &mut Shapes) -> Result<Node> {
         let (columns, Shapes { known, filled }) = (self.columns, shapes);
         let mut nodes = Vec::with_capacity(row.len().min(self.keys.len()));
         filled.clear();
@@ -60,7 +63,7 @@ impl<'a> RowReader<'a> {
             nodes.iter_mut().for_each(close_gaps);
         }
         let keys = known.get(filled).cloned().unwrap_or_else(|| {
-            let keys = Keys::new(filled.iter().map(|&key| self.keys[key].clone()).collect());
+            let keys = SharedKeys::new(filled.iter().map(|&key| self.keys[key].clone()).collect());
             known.insert(filled.clone(), keys.clone());
             keys
         });
@@ -70,8 +73,8 @@ impl<'a> RowReader<'a> {
 
 /// How to read each column's numbers, as learnt from all the cells that must be numbers.
 fn conventions<'r>(
-    columns: &Columns<'_>,
-    rows: impl Iterator<Item = &'r [Cell]>,
+    columns: &RosterColumns<'_>,
+    rows: impl Iterator<Item = &'r [SheetCell]>,
 ) -> Vec<Convention> {
     let mut convention = Convention::new(columns.spec.decimal, columns.sheet.separator);
     let mut has_bare_digits = vec![false; columns.used.len()];

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::columns::Columns;
+use super::columns::RosterColumns;
 use super::heading::{self, folded};
 use crate::engine::contract::{Field, FieldDefault, Kind};
-use crate::scenario::source::sheet::{Cell, letters};
+use crate::scenario::source::sheet::{SheetCell, letters};
 use crate::scenario::source::{Node, Result, ScenarioError, quoted, wording};
 
 /// Words that games use for one and the same stat. They only shape the line that is offered.
@@ -21,7 +21,7 @@ const SYNONYMS: [&[&str]; 8] = [
 ];
 
 /// The values that no column gives.
-fn open_fields<'a>(columns: &Columns<'a>) -> Vec<(String, &'a Field)> {
+fn open_fields<'a>(columns: &RosterColumns<'a>) -> Vec<(String, &'a Field)> {
     let given: Vec<String> = columns.used.iter().map(|column| column.target.path()).collect();
     let is_given = |path: &str| {
         let covers = |outer: &String| {
@@ -35,7 +35,7 @@ fn open_fields<'a>(columns: &Columns<'a>) -> Vec<(String, &'a Field)> {
 }
 
 /// Refuses a skipped column that looks like a field without one.
-pub(super) fn check_spelling(columns: &Columns<'_>) -> Result<()> {
+pub(super) fn check_spelling(columns: &RosterColumns<'_>) -> Result<()> {
     let open = open_fields(columns);
     let paths: Vec<&str> = open.iter().map(|(path, _)| path.as_str()).collect();
     for cell in &columns.skipped {
@@ -62,7 +62,7 @@ pub(super) fn check_spelling(columns: &Columns<'_>) -> Result<()> {
 }
 
 /// The one warning about skipped columns, among them the filled ones without a heading.
-pub(super) fn warning(columns: &Columns<'_>, headless: &[u32]) -> Option<String> {
+pub(super) fn warning(columns: &RosterColumns<'_>, headless: &[u32]) -> Option<String> {
     let named = columns.skipped.iter().map(|cell| quoted(columns.text(cell)));
     let headless =
         headless.iter().map(|&column| format!("column {} (no heading)", letters(column)));
@@ -96,7 +96,7 @@ pub(super) fn warning(columns: &Columns<'_>, headless: &[u32]) -> Option<String>
 }
 
 /// `dex (as health)`, `ac (0)`. A table is named as a whole unless some of it has columns.
-fn at_default(columns: &Columns<'_>, path: &str, field: &Field) -> Option<String> {
+fn at_default(columns: &RosterColumns<'_>, path: &str, field: &Field) -> Option<String> {
     let has_columns = |table: &str| {
         let is_within = |rest: &str| rest.starts_with(['.', '[']);
         columns.used.iter().any(|it| it.target.path().strip_prefix(table).is_some_and(is_within))
@@ -121,7 +121,7 @@ fn at_default(columns: &Columns<'_>, path: &str, field: &Field) -> Option<String
 }
 
 /// A first try at the keys that would silence the warning.
-fn sorted(columns: &Columns<'_>) -> Value {
+fn sorted(columns: &RosterColumns<'_>) -> Value {
     let mut open: Vec<String> = open_fields(columns).into_iter().map(|(path, _)| path).collect();
     let (mut mapped, mut ignored) = (Map::new(), Vec::new());
     for text in columns.skipped.iter().map(|cell| columns.text(cell)) {
@@ -139,7 +139,11 @@ fn sorted(columns: &Columns<'_>) -> Value {
 }
 
 /// The error for a fighter, named in this cell, that lacks a field which has no default.
-pub(super) fn missing(columns: &Columns<'_>, name: &Cell, field: &Field) -> ScenarioError {
+pub(super) fn missing(
+    columns: &RosterColumns<'_>,
+    name: &SheetCell,
+    field: &Field,
+) -> ScenarioError {
     let (key, accepted) = (&field.name, wording::kind(&field.kind));
     if let Some(column) = columns.used.iter().find(|column| column.target.is_in(key)) {
         let address = columns.sheet.address(name.row, column.heading.column);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::columns::{Column, Columns};
+use super::columns::{RosterColumn, RosterColumns};
 use super::heading::{self, folded};
 use super::numeral::{Convention, Doubt, Mark, Numeral};
 use crate::scenario::model::{composed, decimal};
-use crate::scenario::source::sheet::{Cell, Content};
+use crate::scenario::source::sheet::{Content, SheetCell};
 use crate::scenario::source::{
     Item, Member, Node, Result, ScenarioError, Span, Table, from_toml, quoted, wording,
 };
@@ -27,7 +27,7 @@ const FAILURES: [&str; 12] = [
 ];
 
 /// Refuses a cell that holds no value of any kind.
-pub(super) fn check_content(columns: &Columns<'_>, cell: &Cell) -> Result<()> {
+pub(super) fn check_content(columns: &RosterColumns<'_>, cell: &SheetCell) -> Result<()> {
     let text = columns.text(cell);
     let (problem, remedy) = match cell.content {
         Content::Date => (
@@ -60,10 +60,10 @@ pub(super) fn tidied(text: &str) -> String {
 }
 
 pub(super) struct CellReader<'a> {
-    pub columns: &'a Columns<'a>,
+    pub columns: &'a RosterColumns<'a>,
     pub convention: Convention,
-    pub column: &'a Column<'a>,
-    pub cell: &'a Cell,
+    pub column: &'a RosterColumn<'a>,
+    pub cell: &'a SheetCell,
 }
 
 impl CellReader<'_> {

@@ -21,7 +21,7 @@ pub(super) struct Xml<'a> {
     attributes: Vec<(&'a [u8], Range<usize>)>,
 }
 
-pub(super) enum Event<'a> {
+pub(super) enum XmlEvent<'a> {
     Start(&'a str),
     End,
     Text(Cow<'a, str>),
@@ -72,9 +72,11 @@ impl<'a> Xml<'a> {
         loop {
             let start = self.at;
             match self.event().ok()? {
-                Event::Start(name) => return Some(Element { name, start, depth: self.open.len() }),
-                Event::End => return None,
-                Event::Text(_) => {}
+                XmlEvent::Start(name) => {
+                    return Some(Element { name, start, depth: self.open.len() });
+                }
+                XmlEvent::End => return None,
+                XmlEvent::Text(_) => {}
             }
         }
     }
@@ -84,7 +86,7 @@ impl<'a> Xml<'a> {
     pub fn next_within(&mut self, parent: Element<'_>) -> Result<Option<Element<'a>>, String> {
         while self.open.len() >= parent.depth {
             let start = self.at;
-            if let Event::Start(name) = self.event()? {
+            if let XmlEvent::Start(name) = self.event()? {
                 return Ok(Some(Element { name, start, depth: self.open.len() }));
             }
         }
@@ -105,7 +107,7 @@ impl<'a> Xml<'a> {
     pub fn text(&mut self) -> Result<Cow<'a, str>, String> {
         let (depth, mut text) = (self.open.len(), Cow::Borrowed(""));
         while self.open.len() >= depth {
-            if let Event::Text(piece) = self.event()? {
+            if let XmlEvent::Text(piece) = self.event()? {
                 append(&mut text, piece);
             }
         }
@@ -133,25 +135,25 @@ impl<'a> Xml<'a> {
     }
 
     #[inline(always)]
-    pub fn event(&mut self) -> Result<Event<'a>, String> {
+    pub fn event(&mut self) -> Result<XmlEvent<'a>, String> {
         if std::mem::take(&mut self.is_empty) {
             self.open.pop();
-            return Ok(Event::End);
+            return Ok(XmlEvent::End);
         }
         match self.text.as_bytes()[self.at..] {
-            [b'<', b'/', ..] => self.end_tag().map(|()| Event::End).ok_or_else(|| self.fault()),
-            [b'<', b'!' | b'?', ..] => self.aside().map(|text| Event::Text(text.into())),
-            [b'<', ..] => self.start_tag().map(Event::Start).ok_or_else(|| self.fault()),
+            [b'<', b'/', ..] => self.end_tag().map(|()| XmlEvent::End).ok_or_else(|| self.fault()),
+            [b'<', b'!' | b'?', ..] => self.aside().map(|text| XmlEvent::Text(text.into())),
+            [b'<', ..] => self.start_tag().map(XmlEvent::Start).ok_or_else(|| self.fault()),
             _ => {
                 let (bytes, start) = (self.text.as_bytes(), self.at);
                 let is_special = |word| equal(word, b'<') | equal(word, b'&') | equal(word, b'\r');
                 self.at = find(bytes, start, is_special).ok_or_else(|| self.fault())?;
                 if bytes[self.at] == b'<' {
-                    return Ok(Event::Text(self.text[start..self.at].into()));
+                    return Ok(XmlEvent::Text(self.text[start..self.at].into()));
                 }
                 self.at =
                     find(bytes, start, |word| equal(word, b'<')).ok_or_else(|| self.fault())?;
-                unescaped(&self.text[start..self.at]).map(Event::Text)
+                unescaped(&self.text[start..self.at]).map(XmlEvent::Text)
             }
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::sheet::{Cell, Sheet};
+use super::sheet::{Sheet, SheetCell};
 use super::span::Span;
 use super::wording;
 
@@ -130,7 +130,7 @@ fn with_excerpt<'a>(
 /// The filled cells of a roster's row, around a place in one of them.
 fn row_excerpt<'a>(
     sheet: &Sheet,
-    cell: &Cell,
+    cell: &SheetCell,
     span: &Span,
     kind: AnnotationKind,
     label: Option<&str>,

@@ -23,12 +23,12 @@ pub(crate) struct Sheet {
     pub widths: Vec<u32>,
     /// The cells one after another, so that a row's stretch of it can be shown in a message.
     pub text: String,
-    cells: Vec<Cell>,
+    cells: Vec<SheetCell>,
 }
 
 /// Rows and columns count from 0.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cell {
+pub(crate) struct SheetCell {
     pub row: u32,
     pub column: u32,
     pub content: Content,
@@ -49,12 +49,12 @@ pub(crate) enum Content {
 }
 
 /// Cells that show as one.
-pub(crate) struct Merge {
+pub(crate) struct MergedCells {
     pub rows: Range<u32>,
     pub columns: Range<u32>,
 }
 
-impl Cell {
+impl SheetCell {
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -81,7 +81,7 @@ impl Sheet {
         self.check_room(1, text.len())?;
         let start = self.text.len() as u32;
         self.text.push_str(text);
-        self.cells.push(Cell { row, column, content, start, end: self.text.len() as u32 });
+        self.cells.push(SheetCell { row, column, content, start, end: self.text.len() as u32 });
         self.text.push_str(GAP);
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Sheet {
         }
         let offset = self.text.len() as u32;
         self.text += &later.text;
-        self.cells.extend(later.cells.into_iter().map(|cell| Cell {
+        self.cells.extend(later.cells.into_iter().map(|cell| SheetCell {
             row: cell.row + first_row,
             start: cell.start + offset,
             end: cell.end + offset,
@@ -120,15 +120,15 @@ impl Sheet {
 
     /// Puts the cells in order, and gives those under a merge the value that shows over them. Text
     /// spreads only downwards: across columns it is a title.
-    pub fn settled(mut self, merges: &[Merge]) -> Result<Self, String> {
-        let position = |cell: &Cell| (cell.row, cell.column);
+    pub fn settled(mut self, merges: &[MergedCells]) -> Result<Self, String> {
+        let position = |cell: &SheetCell| (cell.row, cell.column);
         if merges.is_empty() && self.cells.is_sorted_by(|a, b| position(a) < position(b)) {
             return Ok(self);
         }
         self.cells.sort_by_key(position);
         let last_row = self.cells.last().map_or(0, |cell| cell.row);
         let mut cells = Vec::new();
-        for Merge { rows, columns } in merges {
+        for MergedCells { rows, columns } in merges {
             let corner = (rows.start, columns.start);
             let Ok(index) = self.cells.binary_search_by_key(&corner, position) else { continue };
             let shown = self.cells[index];
@@ -138,7 +138,7 @@ impl Sheet {
                 return Err("its merged cells cover more than the limit of 10,000,000".into());
             }
             for row in rows {
-                cells.extend(columns.clone().take(width).map(|column| Cell {
+                cells.extend(columns.clone().take(width).map(|column| SheetCell {
                     row,
                     column,
                     ..shown
@@ -156,21 +156,21 @@ impl Sheet {
     }
 
     /// The rows that hold anything.
-    pub fn rows(&self) -> impl Iterator<Item = &[Cell]> + Clone {
+    pub fn rows(&self) -> impl Iterator<Item = &[SheetCell]> + Clone {
         self.cells.chunk_by(|left, right| left.row == right.row)
     }
 
-    pub fn row(&self, row: u32) -> &[Cell] {
+    pub fn row(&self, row: u32) -> &[SheetCell] {
         let start = self.cells.partition_point(|cell| cell.row < row);
         &self.cells[start..self.cells.partition_point(|cell| cell.row <= row)]
     }
 
-    pub fn text_of(&self, cell: &Cell) -> &str {
+    pub fn text_of(&self, cell: &SheetCell) -> &str {
         &self.text[cell.range()]
     }
 
     /// The cell that holds this byte of the text.
-    pub fn cell_at(&self, offset: usize) -> Option<&Cell> {
+    pub fn cell_at(&self, offset: usize) -> Option<&SheetCell> {
         self.cells[..self.cells.partition_point(|cell| cell.start as usize <= offset)].last()
     }
 
@@ -190,7 +190,7 @@ impl Sheet {
     }
 }
 
-pub(crate) fn in_column(row: &[Cell], column: u32) -> Option<&Cell> {
+pub(crate) fn in_column(row: &[SheetCell], column: u32) -> Option<&SheetCell> {
     // In a row without gaps, a cell's index is its column.
     if let Some(cell) = row.get(column as usize).filter(|cell| cell.column == column) {
         return Some(cell);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::sheet::{Cell, Sheet};
+use super::sheet::{Sheet, SheetCell};
 
 /// A text that values are read from.
 #[derive(Debug)]
@@ -111,7 +111,7 @@ impl Span {
     }
 
     /// The roster's cell that this is, or is a part of.
-    pub fn cell(&self) -> Option<(&Sheet, &Cell)> {
+    pub fn cell(&self) -> Option<(&Sheet, &SheetCell)> {
         let SourceKind::Sheet(sheet) = &self.source()?.kind else { return None };
         Some((sheet, sheet.cell_at(self.range.start)?))
     }

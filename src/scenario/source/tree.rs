@@ -164,12 +164,12 @@ pub(crate) fn too_deep(span: &Span) -> ScenarioError {
 const FEW: usize = 16;
 
 /// Keys can be shared, so that each of a roster's rows holds only its values.
-pub(crate) type Keys = Arc<IndexSet<String>>;
+pub(crate) type SharedKeys = Arc<IndexSet<String>>;
 
 /// A map in written order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
-    keys: Keys,
+    keys: SharedKeys,
     nodes: Vec<Node>,
 }
 
@@ -178,7 +178,7 @@ impl Table {
         Self { keys: IndexSet::with_capacity(len).into(), nodes: Vec::with_capacity(len) }
     }
 
-    pub fn of(keys: Keys, nodes: Vec<Node>) -> Self {
+    pub fn of(keys: SharedKeys, nodes: Vec<Node>) -> Self {
         assert_eq!(keys.len(), nodes.len());
         Self { keys, nodes }
     }

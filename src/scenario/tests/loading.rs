@@ -68,7 +68,7 @@ fn extends_merges_tables_and_replaces_the_rest() {
 fn without_matchups_every_hero_meets_every_monster_in_written_order() {
     let scenario = parse(ROSTER);
     let columns = ["hero", "foe", "hero.build", "hero.level", "foe.archetype", "foe.tier"];
-    assert_eq!(scenario.identity().columns(), columns);
+    assert_eq!(scenario.key_columns().columns(), columns);
     let rows = rows(&scenario);
     assert_eq!(rows.len(), 12);
     assert_eq!(rows[..2], ["knight,chief,melee,1,tank,3", "knight,ogre,melee,1,tank,2"]);

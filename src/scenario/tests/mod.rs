@@ -74,10 +74,10 @@ fn parse(text: &str) -> Scenario {
 
 /// Each matchup's identity cells, joined by commas.
 fn rows(scenario: &Scenario) -> Vec<String> {
-    let identity = scenario.identity();
+    let key_columns = scenario.key_columns();
     let text = |cell: Option<super::Tag>| cell.map(|tag| tag.to_string()).unwrap_or_default();
     let row = |matchup| {
-        identity.cells(scenario.fighters(), matchup).into_iter().map(text).collect::<Vec<_>>()
+        key_columns.cells(scenario.fighters(), matchup).into_iter().map(text).collect::<Vec<_>>()
     };
     scenario.matchups().iter().map(|matchup| row(matchup).join(",")).collect()
 }

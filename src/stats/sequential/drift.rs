@@ -16,7 +16,7 @@ use super::sample::{Measurement, SequentialSample};
 use crate::engine::contract::GameMetric;
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{Baseline, Matchup, MatchupKey, Recorded, Scenario, Tolerance};
+use crate::scenario::{Baseline, Matchup, MatchupKey, RecordedMetric, Scenario, Tolerance};
 use crate::stats::interval::Interval;
 
 /// A metric that rests on fewer fights is reported, and not gated.
@@ -119,7 +119,7 @@ pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Op
     let metric = Metric::common("win_rate")?;
     let tolerance = scenario.tolerance(&metric);
     let unseen = baseline.matchups.values().filter_map(|metrics| {
-        let Recorded { value, low, high, .. } = *metrics.get(&metric.name)?;
+        let RecordedMetric { value, low, high, .. } = *metrics.get(&metric.name)?;
         let noise = (value? - low).max(high - value?) * (1.0 + 1.0 / (MOST_GROWTH as f64).sqrt());
         let tolerance = tolerance.around(value?);
         (tolerance > 0.0 && noise > 2.0 * tolerance).then_some(noise.min(1.0))
@@ -127,7 +127,7 @@ pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Op
     unseen.reduce(f64::max)
 }
 
-type Record = IndexMap<String, Recorded>;
+type Record = IndexMap<String, RecordedMetric>;
 
 struct DriftTest<'a> {
     scenario: &'a Scenario,
@@ -228,7 +228,7 @@ impl DriftTest<'_> {
 
 /// Gives `None` for a close call.
 fn state(
-    before: &Recorded,
+    before: &RecordedMetric,
     now: &Measurement,
     tolerance: Tolerance,
     is_last: bool,
@@ -251,9 +251,14 @@ fn state(
 }
 
 /// Keeps few enough digits to be read in a diff. The bounds are rounded outwards.
-fn recorded(measurement: &Measurement) -> Recorded {
+fn recorded(measurement: &Measurement) -> RecordedMetric {
     let Some(Interval { low, estimate, high }) = measurement.interval else {
-        return Recorded { value: None, low: f64::NEG_INFINITY, high: f64::INFINITY, fights: 0 };
+        return RecordedMetric {
+            value: None,
+            low: f64::NEG_INFINITY,
+            high: f64::INFINITY,
+            fights: 0,
+        };
     };
     let value = shortened(estimate);
     let rounded = |bound: f64, outwards: fn(f64) -> f64| {
@@ -265,7 +270,7 @@ fn recorded(measurement: &Measurement) -> Recorded {
         let scale = libm::exp10(decimals);
         outwards(bound * scale) / scale
     };
-    Recorded {
+    RecordedMetric {
         value: Some(value),
         low: rounded(low, f64::floor).min(value),
         high: rounded(high, f64::ceil).max(value),

@@ -8,7 +8,7 @@ use super::sample::{Measurement, SequentialSample};
 use super::verdict::{Judgement, Verdict};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{Check, Scenario};
+use crate::scenario::{Scenario, TargetCheck};
 
 /// So many fights settle a win rate that is three points from its bounds.
 const FIRST_LOOK: u64 = 1 << 14;
@@ -22,7 +22,7 @@ const PATIENCE: u64 = 1 << 20;
 /// The outcome depends on the seed, and not on the threads or on the scenario's `fights`.
 pub(crate) fn judge_targets(
     scenario: &Scenario,
-    checks: &[Check],
+    checks: &[TargetCheck],
     max_fights: u64,
     runner: &Runner,
 ) -> Result<Vec<Judgement>, Interrupted> {
@@ -30,7 +30,8 @@ pub(crate) fn judge_targets(
     let intervals = states.iter().map(|state| state.metrics.len()).sum();
     let significance = Significance::shared(TARGETS_RISK, intervals);
     let test = TargetTest { scenario, runner, significance, max_fights };
-    let groups: Vec<&Check> = checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
+    let groups: Vec<&TargetCheck> =
+        checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
     while states.iter().any(|state| state.needs_look) {
         runner.install(|| {
             try_map_in_order(states.par_iter_mut().enumerate(), |(index, state)| {
@@ -55,7 +56,7 @@ pub(crate) fn judge_targets(
 struct MatchupState<'a> {
     metrics: Vec<Metric>,
     /// The checks that need no other matchup.
-    own_checks: Vec<&'a Check>,
+    own_checks: Vec<&'a TargetCheck>,
     is_in_a_group: bool,
     needs_look: bool,
     sample: SequentialSample,
@@ -65,12 +66,12 @@ struct MatchupState<'a> {
     measurements: Vec<Measurement>,
 }
 
-fn lone_matchup(check: &Check) -> Option<usize> {
+fn lone_matchup(check: &TargetCheck) -> Option<usize> {
     let mut matchups = check.matchups();
     matchups.next().filter(|_| matchups.next().is_none())
 }
 
-fn states<'a>(scenario: &Scenario, checks: &'a [Check]) -> Vec<MatchupState<'a>> {
+fn states<'a>(scenario: &Scenario, checks: &'a [TargetCheck]) -> Vec<MatchupState<'a>> {
     let mut states: Vec<_> = scenario.matchups().iter().map(|_| MatchupState::default()).collect();
     for check in checks {
         for index in check.matchups() {
@@ -108,7 +109,7 @@ impl TargetTest<'_> {
             state.measurements = state.sample.measure(&state.metrics, &*compiled, significance);
             state.looks += 1;
             let is_open =
-                |check: &&Check| self.judge(check, |_| state).verdict == Verdict::Undecided;
+                |check: &&TargetCheck| self.judge(check, |_| state).verdict == Verdict::Undecided;
             state.needs_look =
                 state.fights < self.max_fights && state.own_checks.iter().any(is_open);
         }
@@ -118,7 +119,11 @@ impl TargetTest<'_> {
         Ok(())
     }
 
-    fn judge<'s>(&self, check: &Check, state: impl Fn(usize) -> &'s MatchupState<'s>) -> Judgement {
+    fn judge<'s>(
+        &self,
+        check: &TargetCheck,
+        state: impl Fn(usize) -> &'s MatchupState<'s>,
+    ) -> Judgement {
         let patience = PATIENCE.max(self.scenario.settings().fights).min(self.max_fights);
         Judgement::of(check, patience, |index| {
             let MatchupState { metrics, measurements, fights, .. } = state(index);

@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 use super::sample::Measurement;
-use crate::scenario::{Check, Group};
+use crate::scenario::{MatchupGroup, TargetCheck};
 use crate::stats::interval::Interval;
 
 /// No number of fights proves "never", so a bound counts as met to within this part of itself, or
@@ -47,7 +47,7 @@ impl Judgement {
     /// `known` gives a matchup's measurement and its fights. An undefined metric fails after `patience`
     /// of them.
     pub(super) fn of(
-        check: &Check,
+        check: &TargetCheck,
         patience: u64,
         known: impl Fn(usize) -> (Measurement, u64),
     ) -> Self {
@@ -85,7 +85,7 @@ impl Judgement {
     }
 }
 
-fn mean(group: &Group, of: impl Fn(usize) -> Option<Interval>) -> Option<Interval> {
+fn mean(group: &MatchupGroup, of: impl Fn(usize) -> Option<Interval>) -> Option<Interval> {
     let mean = |end: fn(Interval) -> f64| group.mean(|matchup| of(matchup).map(end));
     Some(Interval {
         low: mean(|interval| interval.low)?,
@@ -108,7 +108,7 @@ fn spread(means: &[Interval]) -> Interval {
     }
 }
 
-fn verdict(check: &Check, interval: Interval) -> Verdict {
+fn verdict(check: &TargetCheck, interval: Interval) -> Verdict {
     let (min, max) = check.band.ends();
     let slack = |bound: f64| RESOLUTION * if bound == 0.0 { 1.0 } else { bound.abs() };
     let is_inside = |value: f64| (min - slack(min)..=max + slack(max)).contains(&value);
@@ -122,7 +122,7 @@ fn verdict(check: &Check, interval: Interval) -> Verdict {
 }
 
 /// In a spread, only the groups that could be too far from another need more fights.
-fn in_doubt(check: &Check, means: &[Interval]) -> Vec<usize> {
+fn in_doubt(check: &TargetCheck, means: &[Interval]) -> Vec<usize> {
     let lowest = means[extreme(means, |mean| -mean.low)].low;
     let highest = means[extreme(means, |mean| mean.high)].high;
     let matters = |mean: &Interval| {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::commands::run::CheckResult;
 use crate::report::page::in_turn;
 use crate::report::run::data::RunData;
-use crate::scenario::Check;
+use crate::scenario::TargetCheck;
 
 const MOST_NAMED: usize = 3;
 
@@ -55,6 +55,6 @@ impl<'a> SortedChecks<'a> {
     }
 }
 
-pub(super) fn only_matchup(check: &Check) -> Option<usize> {
+pub(super) fn only_matchup(check: &TargetCheck) -> Option<usize> {
     check.matchups().next().filter(|_| !check.is_of_means && !check.is_spread())
 }

@@ -10,14 +10,14 @@ use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::number::grouped;
 use crate::report::page::{Finding, Tone, examples, linked, section, shown};
 use crate::report::text::counted;
-use crate::scenario::Check;
+use crate::scenario::TargetCheck;
 
 pub(super) fn shortfall(result: &CheckResult) -> String {
     Aim::of(&result.check).standing(result.value)
 }
 
 /// Says what a check is about, and gives the anchor of its card.
-fn subject(page: &RunPage<'_>, check: &Check) -> (String, Option<String>) {
+fn subject(page: &RunPage<'_>, check: &TargetCheck) -> (String, Option<String>) {
     match only_matchup(check) {
         Some(index) => (page.title_of(index), page.anchor(index)),
         None if check.is_spread() => (shown(&check.target), None),

@@ -3,7 +3,7 @@
 use crate::report::chart::axis::Axis;
 use crate::report::run::data::SweepData;
 use crate::report::unit::Unit;
-use crate::scenario::Level;
+use crate::scenario::SweepValue;
 
 /// An axis of the sweep, as it is drawn.
 pub(super) struct SweptAxis {
@@ -19,9 +19,9 @@ impl SweptAxis {
         let (marks, title) = (&data.marks[axis], data.path(axis));
         let labels: Vec<_> = marks.iter().map(|&position| data.value_at(axis, position)).collect();
         let number = |&position: &usize| match data.scenario.sweep().level(axis, position) {
-            Level::Whole(whole) => Some(whole as f64),
-            Level::Number(number) => Some(number),
-            Level::Text(_) => None,
+            SweepValue::Whole(whole) => Some(whole as f64),
+            SweepValue::Number(number) => Some(number),
+            SweepValue::Text(_) => None,
         };
         let is_in_order = |coordinates: &Vec<f64>| {
             coordinates.len() > 1

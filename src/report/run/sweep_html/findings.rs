@@ -10,7 +10,7 @@ use crate::report::run::labels::{versus, win_rate};
 use crate::report::shell::option;
 use crate::report::text::{counted, printable};
 use crate::report::unit::Unit;
-use crate::scenario::{Level, Sweep};
+use crate::scenario::{Sweep, SweepValue};
 
 const MOST_NAMED: usize = 3;
 
@@ -84,9 +84,9 @@ fn extreme(data: &SweepData<'_>, summary: &MatchupSummary, which: &str) -> Findi
 
 /// Only numbers read the same in a column and in a flag, so any other value gives `None`.
 fn point_command(sweep: &Sweep, point: usize) -> Option<String> {
-    let change = |(column, level): (&str, Level)| {
+    let change = |(column, level): (&str, SweepValue)| {
         let path = column.strip_prefix("sweep.").unwrap_or(column);
-        (!matches!(level, Level::Text(_))).then(|| option("--set", &format!("{path}={level}")))
+        (!matches!(level, SweepValue::Text(_))).then(|| option("--set", &format!("{path}={level}")))
     };
     let changes: Option<String> = sweep.columns().zip(sweep.levels(point)).map(change).collect();
     Some(format!("fightlab run run.json --no-sweep{} --out point", changes?))

@@ -8,7 +8,7 @@ use crate::scenario::source::{Member, Node, join_members};
 pub(crate) struct Located<'a> {
     pub owner: Owner,
     /// From the owner's table to the value; at least one.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PathStep>,
     /// The field that it is, or is an item of.
     pub field: &'a Field,
     pub kind: &'a Kind,
@@ -18,7 +18,7 @@ pub(crate) struct Located<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct PathStep {
     pub member: Member,
     /// What the owner must write before it can write this member, if it does not yet have the table
     /// or list: a copy of one that is a default or would be replaced whole, and nothing of one that

@@ -4,18 +4,18 @@
 //! batch.
 
 mod located;
-mod search;
+mod walk;
 
 use super::path::{Segment, SegmentKind, ValuePath};
 use crate::scenario::model::condition::tag_names;
 use crate::scenario::model::{FighterDef, Fighters, Model, Owner, roles, section, settings, tag};
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
-use search::{Search, indices};
 use std::slice;
+use walk::{PathWalk, indices};
 
 use indexmap::IndexSet;
 
-pub(crate) use located::{Located, Step};
+pub(crate) use located::{Located, PathStep};
 
 use crate::engine::contract::{Field, Role};
 
@@ -41,30 +41,25 @@ pub(crate) fn locate<'a>(model: &'a Model, path: &ValuePath) -> Result<Vec<Locat
         (name, _) => return Err(unknown_start(model, name, &first.span, path)),
     };
     let is_tag = matches!(rest.first(), Some(Segment { kind: SegmentKind::Key(key), .. }) if key.text == "tags");
-    let mut search = Search::new(path.span.clone());
+    let mut walk = PathWalk::new(path.span.clone());
     for owner in owners {
         let (fields, table) = fields_and_table(model, owner);
         let is_tag = is_tag && matches!(owner, Owner::Fighter(_));
-        search.start(
-            owner,
-            if is_tag { slice::from_ref(&*tag::FIELD) } else { fields },
-            table,
-            rest,
-        );
+        walk.start(owner, if is_tag { slice::from_ref(&*tag::FIELD) } else { fields }, table, rest);
     }
-    if search.found.is_empty() {
-        return Err(search.miss.unwrap_or_else(|| path.span.error("this path matches nothing")));
+    if walk.found.is_empty() {
+        return Err(walk.miss.unwrap_or_else(|| path.span.error("this path matches nothing")));
     }
-    Ok(search.found)
+    Ok(walk.found)
 }
 
 /// Finds every value of an owner that is no list or table, in the order of their fields.
 pub(crate) fn leaves(model: &Model, owner: Owner) -> Vec<Located<'_>> {
     let (fields, table) = fields_and_table(model, owner);
-    let mut search = Search::new(Span::default());
-    search.goes_to_leaves = true;
-    search.start(owner, fields, table, &[Segment::any_key()]);
-    search.found
+    let mut walk = PathWalk::new(Span::default());
+    walk.goes_to_leaves = true;
+    walk.start(owner, fields, table, &[Segment::any_key()]);
+    walk.found
 }
 
 /// A fighter's table includes what it inherits.
@@ -83,7 +78,7 @@ fn fields_and_table(model: &Model, owner: Owner) -> (&[Field], &Node) {
 
 fn unknown_start(model: &Model, key: &str, span: &Span, path: &ValuePath) -> ScenarioError {
     let error = span.error(format!("a path cannot start with {}", quoted(key)));
-    let (fields, mut in_constants) = (model.game.fields(), Search::new(Span::default()));
+    let (fields, mut in_constants) = (model.game.fields(), PathWalk::new(Span::default()));
     in_constants.start(Owner::Constants, &fields.constants, &model.constants.tree, &path.segments);
     let of_fighter = model.fighters.position(key).map(|index| section(model.fighters[index].role));
     if let Some(section) = of_fighter.or(in_constants.found.first().map(|_| "constants")) {

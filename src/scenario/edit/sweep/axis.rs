@@ -1,6 +1,6 @@
 //! One dimension of a sweep: a path's values, and those of the paths that move with it.
 
-use super::series::{Level, RANGE_KEYS, Series};
+use super::series::{RANGE_KEYS, Series, SweepValue};
 use crate::scenario::edit::change;
 use crate::scenario::edit::locate::{Located, locate};
 use crate::scenario::edit::parameter::no_number;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use crate::engine::contract::{Kind, Unit};
 
 #[derive(Clone)]
-pub(super) struct Axis {
+pub(super) struct SweepAxis {
     /// Its own path first. All have the same number of values, and at least one.
     pub paths: Vec<SweptPath>,
 }
@@ -28,7 +28,7 @@ pub(super) struct SweptPath {
     is_setting: bool,
 }
 
-impl Axis {
+impl SweepAxis {
     /// One entry of `[sweep]`.
     pub fn read(key: &str, node: &Node, model: &Model) -> Result<Self> {
         Self::of(quoted_path(key, node)?, node, model)
@@ -102,7 +102,7 @@ impl Axis {
         self.paths[0].series.len()
     }
 
-    pub fn levels(&self, index: usize) -> impl Iterator<Item = Level> {
+    pub fn levels(&self, index: usize) -> impl Iterator<Item = SweepValue> {
         self.paths.iter().map(move |swept| swept.level(index))
     }
 }
@@ -141,9 +141,9 @@ impl SweptPath {
         })
     }
 
-    pub fn level(&self, index: usize) -> Level {
+    pub fn level(&self, index: usize) -> SweepValue {
         let node = self.series.node(index);
-        Level::of(&if self.is_setting { numbers::counted(&node) } else { node }, self.unit)
+        SweepValue::of(&if self.is_setting { numbers::counted(&node) } else { node }, self.unit)
     }
 }
 

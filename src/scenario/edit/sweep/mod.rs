@@ -11,17 +11,17 @@ use super::new_key::new_key_warning;
 use crate::scenario::model::matchups::MAX_MATCHUPS;
 use crate::scenario::model::{Model, Owner};
 use crate::scenario::source::{Member, Node, Result, Span, printable, quoted, wording};
-use axis::{Axis, SweptPath};
+use axis::{SweepAxis, SweptPath};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(crate) use series::Level;
+pub(crate) use series::SweepValue;
 
 /// Without axes it has one point: the scenario as it is.
 #[derive(Clone, Default)]
 pub(crate) struct Sweep {
     /// The last one turns fastest.
-    axes: Arc<[Axis]>,
+    axes: Arc<[SweepAxis]>,
 }
 
 impl Sweep {
@@ -43,7 +43,7 @@ impl Sweep {
     }
 
     /// A point's value for each column.
-    pub fn levels(&self, point: usize) -> Vec<Level> {
+    pub fn levels(&self, point: usize) -> Vec<SweepValue> {
         self.positions(point).flat_map(|(axis, index)| axis.levels(index)).collect()
     }
 
@@ -58,7 +58,7 @@ impl Sweep {
     }
 
     /// The value of an axis's own path at one of its places.
-    pub fn level(&self, axis: usize, index: usize) -> Level {
+    pub fn level(&self, axis: usize, index: usize) -> SweepValue {
         self.axes[axis].paths[0].level(index)
     }
 
@@ -80,7 +80,7 @@ impl Sweep {
         self.axes.iter().flat_map(|axis| &axis.paths)
     }
 
-    fn positions(&self, point: usize) -> impl Iterator<Item = (&Axis, usize)> {
+    fn positions(&self, point: usize) -> impl Iterator<Item = (&SweepAxis, usize)> {
         let mut stride = self.points();
         self.axes.iter().map(move |axis| {
             stride /= axis.len();
@@ -106,7 +106,8 @@ impl Sweep {
 
     pub(in crate::scenario) fn read(root: &Node, model: &Model) -> Result<Self> {
         let Some(table) = root.get("sweep") else { return Ok(Self::default()) };
-        let axes = table.table("sweep")?.iter().map(|(key, node)| Axis::read(key, node, model));
+        let axes =
+            table.table("sweep")?.iter().map(|(key, node)| SweepAxis::read(key, node, model));
         Self::of(axes.collect::<Result<_>>()?, model)
     }
 
@@ -117,15 +118,16 @@ impl Sweep {
         arguments: &[String],
         model: &Model,
     ) -> Result<Self> {
-        let values = |axis: &Axis| {
+        let values = |axis: &SweepAxis| {
             let matches = locate(model, &axis.paths[0].path).unwrap_or_default();
             matches.iter().map(Located::address).collect::<Vec<_>>()
         };
         let mut axes = self.axes.to_vec();
         for argument in arguments {
-            let axis = Axis::of_argument(origin, argument, model)?;
-            let is_replaced =
-                |old: &Axis| !old.paths[0].path.span.is_argument() && values(old) == values(&axis);
+            let axis = SweepAxis::of_argument(origin, argument, model)?;
+            let is_replaced = |old: &SweepAxis| {
+                !old.paths[0].path.span.is_argument() && values(old) == values(&axis)
+            };
             match axes.iter().position(is_replaced) {
                 Some(old) => axes[old] = axis,
                 None => axes.push(axis),
@@ -134,7 +136,7 @@ impl Sweep {
         Self::of(axes, model)
     }
 
-    fn of(axes: Vec<Axis>, model: &Model) -> Result<Self> {
+    fn of(axes: Vec<SweepAxis>, model: &Model) -> Result<Self> {
         let sweep = Self { axes: axes.into() };
         sweep.check_size(sweep.points(), "take larger steps")?;
         sweep.check_overlap(model)?;

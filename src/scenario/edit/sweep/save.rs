@@ -1,7 +1,7 @@
 //! A sweep in `run.json`.
 
 use super::Sweep;
-use super::axis::Axis;
+use super::axis::SweepAxis;
 use crate::scenario::edit::locate::locate;
 use crate::scenario::model::{Model, Owner, roles};
 use crate::scenario::source::{Member, Node};
@@ -56,7 +56,7 @@ pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
     }
 }
 
-fn axis_json(axis: &Axis) -> Value {
+fn axis_json(axis: &SweepAxis) -> Value {
     let mut saved = axis.paths[0].series.to_json();
     if let followers @ [_, ..] = &axis.paths[1..] {
         saved["with"] = followers

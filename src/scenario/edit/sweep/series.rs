@@ -25,7 +25,7 @@ pub(super) enum Series {
 /// A swept value, as its column shows it.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[serde(untagged)]
-pub(crate) enum Level {
+pub(crate) enum SweepValue {
     /// Apart from `Number`, since a seed has more digits than a double.
     Whole(u64),
     Number(f64),
@@ -144,7 +144,7 @@ impl Series {
     }
 }
 
-impl Level {
+impl SweepValue {
     pub(super) fn of(node: &Node, unit: Option<Unit>) -> Self {
         if let Item::Integer(integer) = node.item
             && let Ok(whole) = integer.try_into()
@@ -159,7 +159,7 @@ impl Level {
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for SweepValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole(whole) => whole.fmt(f),

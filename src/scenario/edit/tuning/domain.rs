@@ -3,7 +3,7 @@
 use crate::scenario::model::decimal;
 
 /// A quotient this close to a whole number is that number.
-const HAIR: f64 = 1e-9;
+const EPSILON: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Domain {
@@ -60,7 +60,7 @@ impl Domain {
     /// The greatest round number that is not above the value, whether or not it is within bounds.
     pub fn floor(&self, value: f64, roundness: Roundness) -> f64 {
         let step = self.step_at(value, roundness);
-        decimal::product((value / step + HAIR).floor(), step) + 0.0
+        decimal::product((value / step + EPSILON).floor(), step) + 0.0
     }
 
     pub fn ceil(&self, value: f64, roundness: Roundness) -> f64 {
@@ -70,7 +70,7 @@ impl Domain {
     /// The nearest round number; halves go up.
     pub fn round(&self, value: f64, roundness: Roundness) -> f64 {
         let (below, above) = (self.floor(value, roundness), self.ceil(value, roundness));
-        if value - below < (above - value) * (1.0 - HAIR) { below } else { above }
+        if value - below < (above - value) * (1.0 - EPSILON) { below } else { above }
     }
 
     /// The domain with round bounds, of this grain or as little finer as leaves two values in it.

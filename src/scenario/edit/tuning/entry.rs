@@ -22,7 +22,7 @@ pub(crate) enum VariableKind {
 #[derive(Clone)]
 pub(super) struct TuneEntry {
     pub path: ValuePath,
-    pub motion: VariableKind,
+    pub kind: VariableKind,
     pub ends: [Node; 2],
     pub step: Option<Node>,
     pub is_shared: bool,
@@ -40,7 +40,7 @@ impl TuneEntry {
             || node.span.error(format!("{} has no bounds", quoted(path))).expected(FORMS);
         node.as_table().ok_or_else(no_bounds)?;
         validate::record(node, &[], &KEYS, KeyPath::Top(path))?;
-        let (motion, ends) = match ["min", "max", "scale", "offset"].map(|key| node.get(key)) {
+        let (kind, ends) = match ["min", "max", "scale", "offset"].map(|key| node.get(key)) {
             [Some(min), Some(max), None, None] => (VariableKind::Value, [min.clone(), max.clone()]),
             [None, None, Some(scale), None] => (VariableKind::Scale, pair(scale, "scale")?),
             [None, None, None, Some(offset)] => (VariableKind::Offset, pair(offset, "offset")?),
@@ -64,7 +64,7 @@ impl TuneEntry {
         })?;
         Ok(Self {
             path: ValuePath::whole(path, &node.key_span)?,
-            motion,
+            kind,
             ends,
             step: node.get("step").cloned(),
             is_shared,
@@ -89,8 +89,8 @@ impl TuneEntry {
                     .help("for example: monsters.ogre.power=100:900"));
             }
         };
-        let (motion, span) = (VariableKind::Value, whole.clone());
-        Ok(Self { path, motion, ends, step, is_shared: false, with: Vec::new(), span })
+        let (kind, span) = (VariableKind::Value, whole.clone());
+        Ok(Self { path, kind, ends, step, is_shared: false, with: Vec::new(), span })
     }
 
     /// Finds the values that it may change.
@@ -101,7 +101,7 @@ impl TuneEntry {
         if parameters[0].owner == Owner::Settings {
             return Err(error("is a setting of the run, not a value of the game"));
         }
-        if self.motion == VariableKind::Scale {
+        if self.kind == VariableKind::Scale {
             parameters.retain(|parameter| parameter.value != 0.0);
             if parameters.is_empty() {
                 let error = error("is 0, which no scale can change");

@@ -15,7 +15,7 @@ const LARGEST: f64 = 1e15;
 pub(crate) struct SearchVariable {
     /// The path of its value, or for a shared variable the path as written.
     pub name: String,
-    pub motion: VariableKind,
+    pub kind: VariableKind,
     /// The number at which it changes nothing. Shared values that differ have none, and use their mean.
     pub origin: f64,
     pub domain: Domain,
@@ -27,7 +27,7 @@ pub(crate) struct SearchVariable {
 struct Assignment {
     parameter: Parameter,
     /// Whether it becomes the variable's number, or moves in proportion to it or by as much.
-    motion: VariableKind,
+    kind: VariableKind,
     domain: Domain,
 }
 
@@ -43,8 +43,8 @@ impl SearchVariable {
             .map(move |assignment| (&assignment.parameter, self.follow(assignment, at)))
     }
 
-    fn follow(&self, Assignment { parameter, motion, domain }: &Assignment, at: f64) -> f64 {
-        let value = match motion {
+    fn follow(&self, Assignment { parameter, kind, domain }: &Assignment, at: f64) -> f64 {
+        let value = match kind {
             VariableKind::Value => return at,
             _ if at == self.origin => return parameter.value,
             VariableKind::Offset => {
@@ -70,7 +70,7 @@ impl TuneEntry {
     pub fn own_variable(&self, linked: LinkedValues) -> Result<SearchVariable> {
         let lead = &linked[0];
         let [low, high] = self.ends_for(lead)?;
-        let (ends, roundest) = match self.motion {
+        let (ends, roundest) = match self.kind {
             VariableKind::Value => ([low, high], None),
             VariableKind::Offset => ([low, high].map(|end| decimal::sum(lead.value, end)), None),
             VariableKind::Scale => (scaled(lead.value, [low, high]), Some(Roundness::ThreeDigits)),
@@ -85,7 +85,7 @@ impl TuneEntry {
         let (name, origin) = (lead.path.clone(), lead.value);
         Ok(SearchVariable {
             name,
-            motion: VariableKind::Value,
+            kind: VariableKind::Value,
             origin,
             domain,
             assignments: self.led_by_value(linked, origin)?,
@@ -93,16 +93,16 @@ impl TuneEntry {
     }
 
     pub fn shared_variable(&self, matches: Vec<LinkedValues>) -> Result<SearchVariable> {
-        let (name, motion) = (self.path.text.clone(), self.motion);
+        let (name, kind) = (self.path.text.clone(), self.kind);
         let leads = || matches.iter().map(|linked| &linked[0]);
         leads().try_for_each(|lead| self.ends_for(lead).map(drop))?;
         let (first, count) = (&matches[0][0], matches.len() as f64);
         let [min, max] = self.ends_for(first)?;
-        let whole = motion != VariableKind::Scale && leads().any(|lead| lead.bounds.whole);
+        let whole = kind != VariableKind::Scale && leads().any(|lead| lead.bounds.whole);
         let allowed =
-            if motion == VariableKind::Scale { FACTOR } else { Number { whole, ..first.bounds } };
+            if kind == VariableKind::Scale { FACTOR } else { Number { whole, ..first.bounds } };
         let domain = Domain { min, max, whole, step: self.step_for(allowed)?, small: 1.0 };
-        let origin = match motion {
+        let origin = match kind {
             VariableKind::Scale => 1.0,
             VariableKind::Offset => 0.0,
             VariableKind::Value if leads().all(|lead| lead.value == first.value) => first.value,
@@ -111,7 +111,7 @@ impl TuneEntry {
         };
         let mut domain = self.tidied(domain, None, origin, &name)?;
         let size = leads().map(|lead| lead.value.abs()).sum::<f64>() / count;
-        if motion == VariableKind::Offset && size > 0.0 {
+        if kind == VariableKind::Offset && size > 0.0 {
             domain.small = size;
         }
         let assignment = |parameter: Parameter| {
@@ -119,23 +119,23 @@ impl TuneEntry {
             let [min, max] = scaled(parameter.value, [min, max]);
             let within = Domain { min: min.max(field.min), max: max.min(field.max), ..field };
             let within =
-                within.inwards(Roundness::ThreeDigits).filter(|_| motion == VariableKind::Scale);
-            Assignment { parameter, motion, domain: within.unwrap_or(field) }
+                within.inwards(Roundness::ThreeDigits).filter(|_| kind == VariableKind::Scale);
+            Assignment { parameter, kind, domain: within.unwrap_or(field) }
         };
         let mut assignments = Vec::new();
         for linked in matches {
-            match motion {
+            match kind {
                 VariableKind::Value => assignments.extend(self.led_by_value(linked, origin)?),
                 _ => assignments.extend(linked.into_iter().map(assignment)),
             }
         }
-        Ok(SearchVariable { name, motion, origin, domain, assignments })
+        Ok(SearchVariable { name, kind, origin, domain, assignments })
     }
 
     /// The first value becomes the variable's number. The others keep their distance from it under an
     /// `offset`, and else their proportion to it.
     fn led_by_value(&self, linked: LinkedValues, origin: f64) -> Result<Vec<Assignment>> {
-        let follower = if self.motion == VariableKind::Offset {
+        let follower = if self.kind == VariableKind::Offset {
             VariableKind::Offset
         } else {
             VariableKind::Scale
@@ -150,18 +150,15 @@ impl TuneEntry {
                 .error(problem)
                 .help("with `offset`, they move by the same amount"));
         }
-        let motions = std::iter::once(VariableKind::Value).chain(std::iter::repeat(follower));
-        let assignment = |(parameter, motion)| Assignment {
-            domain: field_domain(&parameter),
-            parameter,
-            motion,
-        };
-        Ok(linked.into_iter().zip(motions).map(assignment).collect())
+        let kinds = std::iter::once(VariableKind::Value).chain(std::iter::repeat(follower));
+        let assignment =
+            |(parameter, kind)| Assignment { domain: field_domain(&parameter), parameter, kind };
+        Ok(linked.into_iter().zip(kinds).map(assignment).collect())
     }
 
     /// The two numbers as written, in the unit of this value.
     fn ends_for(&self, parameter: &Parameter) -> Result<[f64; 2]> {
-        let (names, allowed) = match self.motion {
+        let (names, allowed) = match self.kind {
             VariableKind::Value => (["min", "max"], Number { whole: false, ..parameter.bounds }),
             VariableKind::Scale => (["scale"; 2], FACTOR),
             VariableKind::Offset => {

@@ -8,14 +8,14 @@ use crate::metrics::Metric;
 
 /// One number that must lie in a band: a matchup's metric, a group's mean, or a spread.
 #[derive(Clone, Debug)]
-pub(crate) struct Check {
+pub(crate) struct TargetCheck {
     /// The target's name, or else what it selects.
     pub target: Arc<str>,
     pub metric: Arc<Metric>,
     /// A spread has only a `max`.
     pub band: Band,
     /// One, whose mean is judged; or several, and then the best mean less the worst is.
-    pub groups: Vec<Group>,
+    pub groups: Vec<MatchupGroup>,
     /// Whether the groups come from `mean_by`, and are not single matchups.
     pub is_of_means: bool,
 }
@@ -29,7 +29,7 @@ pub(crate) struct Band {
 
 /// Matchups that count equally towards one mean.
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
+pub(crate) struct MatchupGroup {
     /// `knight vs ogre`, or `hero.build = melee`.
     pub label: String,
     /// Indices into [`Scenario::matchups`]; at least one.
@@ -49,7 +49,7 @@ impl Band {
     }
 }
 
-impl Group {
+impl MatchupGroup {
     /// The mean of each matchup's value; `None` if any is undefined.
     pub fn mean(&self, value_of: impl Fn(usize) -> Option<f64>) -> Option<f64> {
         let total: Option<f64> = self.matchups.iter().map(|&matchup| value_of(matchup)).sum();
@@ -57,7 +57,7 @@ impl Group {
     }
 }
 
-impl Check {
+impl TargetCheck {
     pub fn is_spread(&self) -> bool {
         self.groups.len() > 1
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-pub(crate) use check::{Band, Check, Group};
+pub(crate) use check::{Band, MatchupGroup, TargetCheck};
 pub(crate) use metric_keys::{all_metrics, targetable_metrics};
 pub(crate) use tolerances::Tolerance;
 
@@ -76,7 +76,7 @@ impl Targets {
 
     /// Lists the checks of all targets, in written order. One that needs a matchup which a filter
     /// left out is left out too, since part of a group has another mean.
-    pub fn checks(&self, model: &Model) -> Result<Vec<Check>> {
+    pub fn checks(&self, model: &Model) -> Result<Vec<TargetCheck>> {
         let mut checks = self.unfiltered_checks(model)?;
         let mut kept = model.matchups.kept.iter().enumerate().peekable();
         let position = |matchup: &Matchup| Some(kept.next_if(|(_, next)| *next == matchup)?.0);
@@ -89,7 +89,7 @@ impl Targets {
     }
 
     /// Lists the checks before any filter, so that their indices are into all the matchups.
-    pub fn unfiltered_checks(&self, model: &Model) -> Result<Vec<Check>> {
+    pub fn unfiltered_checks(&self, model: &Model) -> Result<Vec<TargetCheck>> {
         let (mut checks, mut named) = (Vec::new(), 0);
         for target in self.targets.iter() {
             let covered = scope::covered(&target.tree, model)?;
@@ -129,13 +129,13 @@ impl Target {
     }
 
     /// Makes a check of each group against the band, and one of their spread.
-    fn checks(&self, bounds: &MetricBounds, groups: &[Group]) -> Result<Vec<Check>> {
+    fn checks(&self, bounds: &MetricBounds, groups: &[MatchupGroup]) -> Result<Vec<TargetCheck>> {
         if let (Some(_), [only]) = (bounds.spread, groups) {
             let error =
                 bounds.node.span.error(format!("{} alone has no spread", quoted(&only.label)));
             return Err(error.help("a spread needs two matchups, or two `mean_by` groups"));
         }
-        let check = |(band, groups): (Band, &[Group])| Check {
+        let check = |(band, groups): (Band, &[MatchupGroup])| TargetCheck {
             target: self.label.clone(),
             metric: bounds.metric.clone(),
             band,

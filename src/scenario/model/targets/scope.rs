@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::check::Group;
+use super::check::MatchupGroup;
 use crate::engine::Side;
 use crate::scenario::model::condition::Condition;
 use crate::scenario::model::glob::{Glob, composed};
@@ -100,11 +100,13 @@ fn by_tags<'a>(node: &Node, covered: &[usize], model: &'a Model) -> Result<Keep<
 }
 
 /// The covered matchups by the values of the `mean_by` columns, or each alone.
-pub(super) fn groups(target: &Node, covered: &[usize], model: &Model) -> Result<Vec<Group>> {
+pub(super) fn groups(target: &Node, covered: &[usize], model: &Model) -> Result<Vec<MatchupGroup>> {
     let (all, fighters) = (&model.matchups.all, &model.fighters);
     let Some(mean_by) = target.get("mean_by") else {
-        let alone =
-            |&index: &usize| Group { label: all[index].title(fighters), matchups: vec![index] };
+        let alone = |&index: &usize| MatchupGroup {
+            label: all[index].title(fighters),
+            matchups: vec![index],
+        };
         return Ok(covered.iter().map(alone).collect());
     };
     let key_columns = KeyColumns::of(model);
@@ -135,5 +137,5 @@ pub(super) fn groups(target: &Node, covered: &[usize], model: &Model) -> Result<
         let label = if parts.is_empty() { "all".into() } else { parts.join(", ") };
         groups.entry(label).or_default().push(index);
     }
-    Ok(groups.into_iter().map(|(label, matchups)| Group { label, matchups }).collect())
+    Ok(groups.into_iter().map(|(label, matchups)| MatchupGroup { label, matchups }).collect())
 }

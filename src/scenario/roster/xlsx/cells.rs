@@ -2,18 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::formats::{self, Format};
+use super::formats::{self, NumberFormat};
 use crate::scenario::roster::archive::{damaged, push_number};
-use crate::scenario::roster::stretches::{Rows, Stretches};
+use crate::scenario::roster::stretches::{ParsedRows, Stretches};
 use crate::scenario::roster::xml::{Element, Xml, append};
-use crate::scenario::source::sheet::{Content, Merge, Sheet};
+use crate::scenario::source::sheet::{Content, MergedCells, Sheet};
 
 /// What a workbook's sheets share.
 #[derive(Default)]
 pub(super) struct Book<'a> {
     pub strings: Vec<Cow<'a, str>>,
     /// By the index of a cell's style.
-    pub formats: Vec<Format>,
+    pub formats: Vec<NumberFormat>,
     /// Programs that cannot calculate save 0 for each formula, and ask the next one to do it.
     pub zeros_are_unsaved: bool,
     pub counts_days_from_1904: bool,
@@ -23,7 +23,7 @@ pub(super) struct Book<'a> {
 struct Saved<'a> {
     /// A code for the type of `value`.
     kind: Option<&'a str>,
-    format: Format,
+    format: NumberFormat,
     value: Option<Cow<'a, str>>,
     has_formula: bool,
 }
@@ -35,7 +35,7 @@ pub(super) fn read(text: &str, book: &Book<'_>, sheet: Sheet) -> Result<Sheet, S
         xml.raw("r")?;
         read_row(xml, row, book, rows).ok()
     });
-    let mut rows = Rows { sheet, ..Rows::default() };
+    let mut rows = ParsedRows { sheet, ..ParsedRows::default() };
     while let Some(element) = xml.next_within(root)? {
         match element.local_name() {
             "row" => match ahead.take(&mut xml, element) {
@@ -46,7 +46,8 @@ pub(super) fn read(text: &str, book: &Book<'_>, sheet: Sheet) -> Result<Sheet, S
                 let area = xml.raw("ref").unwrap_or_default();
                 let (first, last) = area.split_once(':').unwrap_or((area, area));
                 let (first, last) = (position(first)?, position(last)?);
-                rows.merges.push(Merge { rows: first.0..last.0 + 1, columns: first.1..last.1 + 1 });
+                rows.merges
+                    .push(MergedCells { rows: first.0..last.0 + 1, columns: first.1..last.1 + 1 });
             }
             _ => {}
         }
@@ -59,7 +60,7 @@ fn read_row(
     xml: &mut Xml<'_>,
     element: Element<'_>,
     book: &Book<'_>,
-    rows: &mut Rows,
+    rows: &mut ParsedRows,
 ) -> Result<(), String> {
     let row = xml.raw("r").map_or(Ok(rows.next_row), row_index)?;
     let mut next_column = 0_u32;
@@ -76,7 +77,7 @@ fn read_row(
 impl<'a> Saved<'a> {
     fn read(xml: &mut Xml<'a>, cell: Element<'_>, book: &Book<'_>) -> Result<Self, String> {
         let style = xml.raw("s").map_or(Ok(0), str::parse::<usize>).map_err(damaged)?;
-        let format = book.formats.get(style).copied().unwrap_or(Format::Plain);
+        let format = book.formats.get(style).copied().unwrap_or(NumberFormat::Plain);
         let mut saved = Self { kind: xml.raw("t"), format, value: None, has_formula: false };
         while let Some(element) = xml.next_within(cell)? {
             match element.local_name() {
@@ -106,11 +107,11 @@ impl<'a> Saved<'a> {
         match (self.kind, self.format) {
             // Some programs leave out the type of a text.
             (None, _) if !is_number(&value) => sheet.push(at, Content::Text, &value),
-            (None | Some("n"), Format::Plain) => push_number(sheet, at, &value, None),
-            (None | Some("n"), Format::Percent(scale)) => {
+            (None | Some("n"), NumberFormat::Plain) => push_number(sheet, at, &value, None),
+            (None | Some("n"), NumberFormat::Percent(scale)) => {
                 push_number(sheet, at, &value, Some(scale))
             }
-            (None | Some("n"), Format::Date) => {
+            (None | Some("n"), NumberFormat::Date) => {
                 let days = value.trim().parse().map_err(damaged)?;
                 sheet.push(at, Content::Date, &formats::date(days, book.counts_days_from_1904))
             }

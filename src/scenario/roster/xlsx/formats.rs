@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::scenario::roster::xml::Xml;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Format {
+pub(super) enum NumberFormat {
     Plain,
     /// Shown times this, with a percent sign.
     Percent(f64),
@@ -14,7 +14,7 @@ pub(super) enum Format {
 }
 
 /// The format of each style that a cell can have.
-pub(super) fn of_styles(text: &str) -> Result<Vec<Format>, String> {
+pub(super) fn of_styles(text: &str) -> Result<Vec<NumberFormat>, String> {
     let (mut xml, root) = Xml::open(text)?;
     let (mut own_formats, mut ids) = (HashMap::new(), Vec::new());
     while let Some(list) = xml.next_within(root)? {
@@ -23,18 +23,18 @@ pub(super) fn of_styles(text: &str) -> Result<Vec<Format>, String> {
             match (list.local_name(), item.local_name()) {
                 ("numFmts", "numFmt") => {
                     let code = xml.attribute("formatCode")?.unwrap_or_default();
-                    own_formats.insert(id, Format::of_code(&code));
+                    own_formats.insert(id, NumberFormat::of_code(&code));
                 }
                 ("cellXfs", "xf") => ids.push(id),
                 _ => {}
             }
         }
     }
-    let format = |id| own_formats.get(&id).copied().unwrap_or_else(|| Format::built_in(id));
+    let format = |id| own_formats.get(&id).copied().unwrap_or_else(|| NumberFormat::built_in(id));
     Ok(ids.into_iter().map(format).collect())
 }
 
-impl Format {
+impl NumberFormat {
     fn built_in(id: u32) -> Self {
         match id {
             9 | 10 => Self::Percent(100.0),

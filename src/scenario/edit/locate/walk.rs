@@ -1,16 +1,16 @@
 //! The rest of a path, once its owner is known: a walk down the fields and the tree together.
 
-use super::located::{Located, Step};
+use super::located::{Located, PathStep};
 use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::edit::path::{Segment, SegmentKind};
 use crate::scenario::model::{Glob, Owner, validate};
 use crate::scenario::source::{Member, Node, ScenarioError, Span, Table, quoted, wording};
 
-pub(super) struct Search<'a> {
+pub(super) struct PathWalk<'a> {
     /// This is the span of the whole path.
     span: Span,
     owner: Owner,
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
     /// With this, a path that ends at a list or a table goes on to every value within it.
     pub goes_to_leaves: bool,
     pub found: Vec<Located<'a>>,
@@ -18,7 +18,7 @@ pub(super) struct Search<'a> {
     pub miss: Option<ScenarioError>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> PathWalk<'a> {
     pub fn new(span: Span) -> Self {
         let (steps, found) = (Vec::new(), Vec::new());
         Self { span, owner: Owner::Settings, steps, goes_to_leaves: false, found, miss: None }
@@ -54,7 +54,7 @@ impl<'a> Search<'a> {
             self.missed(|| validate::with_nested_names(error(), &key.text, fields, known));
         }
         for field in matches.into_iter().map(|at| &fields[at]) {
-            let step = Step {
+            let step = PathStep {
                 member: Member::Key(field.name.clone()),
                 container: container.clone(),
                 is_new: false,
@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
 
     fn visit(
         &mut self,
-        step: Step,
+        step: PathStep,
         field: &'a Field,
         kind: &'a Kind,
         current: Option<Node>,
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
         let container = if is_default { node.clone() } else { Node::empty_table() };
         match (kind, &segment.kind) {
             (Kind::Table { fields, shorthand: Some(key) }, _) if node.as_table().is_none() => {
-                let table = validate::spelt_out(&node, key);
+                let table = validate::expand_shorthand(&node, key);
                 self.in_table(fields, &table, &table, segments);
             }
             (Kind::Table { fields, .. }, _) => self.in_table(fields, &node, &container, segments),
@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
                     chosen.push(&key.text);
                 }
                 for name in chosen {
-                    let step = Step {
+                    let step = PathStep {
                         member: Member::Key(name.into()),
                         container: container.clone(),
                         is_new: node.get(name).is_none(),
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
                     });
                 }
                 for index in indices(*index, items.len()) {
-                    let step = Step {
+                    let step = PathStep {
                         member: Member::Index(index),
                         container: node.clone(),
                         is_new: false,

@@ -12,7 +12,7 @@ use crate::scenario::source::{Node, Result, Span, wording};
 /// How many tag comparisons all the `where`s of a scenario may take: about a second's worth.
 const MAX_COMPARISONS: usize = 200_000_000;
 
-pub(crate) struct Selection {
+pub(crate) struct EntryPairs {
     heroes: Vec<usize>,
     foes: Vec<usize>,
     /// A pack's members fight together, and other foes one at a time.
@@ -20,7 +20,7 @@ pub(crate) struct Selection {
     condition: Option<(Condition, Span)>,
 }
 
-impl Selection {
+impl EntryPairs {
     pub fn read(table: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
         let Selector { fighters: heroes, .. } = match table.get("hero") {
             Some(node) => Selector::hero(node, fighters)?,
@@ -80,22 +80,22 @@ impl Selection {
         // Reading a fighter's tags costs as much as many comparisons.
         spend(20 * self.size())?;
         condition.check(&entries(&self.heroes), &entries(&self.foes))?;
-        let readings: Vec<_> =
+        let foe_values: Vec<_> =
             self.foes.iter().map(|&foe| condition.read(Side::Foe, &fighters[foe])).collect();
 
         // Heroes with the same tags meet the same foes, so a large roster is searched once for each
         // kind of hero.
         let mut foes_of_kind: HashMap<String, Vec<&[usize]>> = HashMap::new();
         for &hero in &self.heroes {
-            let reading = condition.read(Side::Hero, &fighters[hero]);
-            let kind = reading.key();
+            let values = condition.read(Side::Hero, &fighters[hero]);
+            let kind = values.key();
             if !foes_of_kind.contains_key(&kind) {
                 spend(self.foes.len())?;
             }
             let met = foes_of_kind.entry(kind).or_insert_with(|| {
-                let meets = readings
+                let meets = foe_values
                     .chunks(group_size)
-                    .map(|foes| foes.iter().all(|foe| condition.holds(&reading, foe)));
+                    .map(|foes| foes.iter().all(|foe| condition.holds(&values, foe)));
                 groups().zip(meets).filter(|(_, meets)| *meets).map(|(foes, _)| foes).collect()
             });
             met.iter().try_for_each(|foes| visit(hero, foes))?;
