@@ -2,6 +2,10 @@
 //!
 //! Where a method takes an `origin`, that is what messages call its arguments.
 
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
 use super::edit::change::Change;
 use super::edit::new_key::new_key_warning;
 use super::edit::rewrite::{self, Edit, Rewrite, edits};
@@ -12,9 +16,6 @@ use super::loaded::Scenario;
 use super::model::filter::Filter;
 use super::model::{Model, Owner};
 use super::source::{Document, Item, Node, Result, ScenarioError, Span};
-use std::sync::Arc;
-
-use indexmap::IndexSet;
 
 impl Scenario {
     /// Makes one change: `PATH=VALUE`, or `+=`, `-=` or `*=` to adjust a number.

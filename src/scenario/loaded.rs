@@ -13,17 +13,18 @@ use super::edit::sweep::Sweep;
 use super::edit::tuning::Tuning;
 use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
-use super::model::matchups::{Matchups, table_list};
+use super::model::matchups::table_list;
 use super::model::rules::Registry;
 use super::model::targets::{self, TargetCheck, Targets, Tolerance};
-use super::model::{Constants, Fighters, Matchup, Model, ROLES, Settings, section, settings};
-use super::source::document::VERSION;
-use super::source::{Document, Node, Result, Span, printable, quoted};
+use super::model::{
+    Constants, Fighters, Matchup, Matchups, Model, ROLES, Settings, section, settings,
+};
+use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
 use super::{baseline, roster};
 use crate::engine::contract::{CompiledMatchup, Game, Setup};
 use crate::metrics::Metric;
 
-/// The top-level keys, besides the settings.
+/// These are the top-level keys, besides the settings.
 const SECTIONS: [&str; 14] = [
     "format",
     "version",
@@ -92,8 +93,8 @@ impl Scenario {
         Ok(Self { model, sweep, targets, tuning, warnings, files, file: root.span, registry })
     }
 
-    /// Looks no further into a file than that, since a base for others to extend need not be whole.
-    /// A file that cannot be read may have targets.
+    /// Reads nothing but the targets, since a base for others to extend need not be whole. A file that cannot be read
+    /// may have targets.
     pub(crate) fn may_have_targets(path: &Path) -> bool {
         let has_none = |root: &Node| table_list(root, "targets").is_ok_and(<[Node]>::is_empty);
         !Document::load(path).is_ok_and(|document| has_none(&document.root))

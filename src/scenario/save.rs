@@ -1,17 +1,16 @@
 //! `run.json`: a scenario with nothing left to a default or to another file.
 
-use super::edit::sweep::save::save_sweep;
-use super::loaded::Scenario;
-use super::model::matchups::MatchupEntry;
-use super::model::{FighterDef, Model, ROLES, Settings, roles, rules};
-use super::source::document::{FORMAT, VERSION};
 use serde_json::{Value, json};
 
+use super::edit::sweep::save::save_sweep;
+use super::loaded::Scenario;
+use super::model::{FighterDef, MatchupEntry, Model, ROLES, Settings, roles, rules};
+use super::source::{FORMAT, VERSION};
+
 impl Scenario {
-    /// Loading it gives this scenario again, and so the same JSON.
+    /// Loading the result gives this scenario again, and so the same JSON.
     ///
-    /// Matchups are saved as their entries and filters: a million matchups, listed, would be too
-    /// large to load.
+    /// Matchups are saved as their entries and filters: a million matchups, listed, would be too large to load.
     pub(crate) fn to_json(&self) -> Value {
         let Model { game, settings, constants, fighters, matchups, .. } = &self.model;
         let Settings { seed, fights, max_rounds, damage_fights, precision } = *settings;

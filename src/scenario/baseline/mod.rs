@@ -7,30 +7,30 @@ mod read;
 
 use std::path::{Path, PathBuf};
 
-use super::model::{Fighters, Matchup, MatchupKey, Model, Owner, composed, rules, section};
-use super::source::document::VERSION;
-use super::source::join_key;
-use super::source::wording::escape_controls;
-use crate::engine::contract::{Record, Value};
 use indexmap::IndexMap;
+
+use super::model::{Fighters, Matchup, MatchupKey, Model, Owner, composed, rules, section};
+use super::source::wording::escape_controls;
+use super::source::{VERSION, join_key};
+use crate::engine::contract::{Record, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Baseline {
-    /// By path.
+    /// Each input is listed under its path.
     pub inputs: IndexMap<String, String>,
-    /// Each with its metrics by name.
+    /// Each matchup has its metrics by name.
     pub matchups: IndexMap<MatchupKey, IndexMap<String, RecordedMetric>>,
 }
 
 /// One metric of one matchup.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct RecordedMetric {
-    /// `None` where it was undefined.
+    /// It is `None` where the metric was undefined.
     pub value: Option<f64>,
     /// The true value lies between these, which may be infinite.
     pub low: f64,
     pub high: f64,
-    /// The fights that it rests on.
+    /// The value rests on this many fights.
     pub fights: u64,
 }
 
@@ -45,13 +45,13 @@ impl Baseline {
         scenario.with_extension(&Self::SUFFIX[1..])
     }
 
-    /// The most fights that any of its metrics rests on.
+    /// Gives the most fights that any of its metrics rests on.
     pub fn fights(&self) -> u64 {
         let metrics = self.matchups.values().flat_map(IndexMap::values);
         metrics.map(|recorded| recorded.fights).max().unwrap_or(0)
     }
 
-    /// Text as a baseline holds it: on one line, so that git's line ends cannot change it.
+    /// Puts text on one line, as a baseline holds it, so that git's line ends cannot change it.
     pub fn stored(text: &str) -> String {
         escape_controls(&composed(text), &[]).into()
     }

@@ -35,7 +35,7 @@ impl Baseline {
         Self::read(&rows, &whole).map_err(|error| error.help(remedy))
     }
 
-    /// Whether the file is in a format that only a later version knows.
+    /// Tells whether the file is in a format that only a later version knows.
     pub fn is_newer(path: &Path) -> bool {
         let whole = file::read(path, &Span::default(), &mut Vec::new());
         whole.is_ok_and(|whole| newer_format(&rows(&whole)).is_some())
@@ -79,7 +79,7 @@ struct BaselineRow {
     span: Span,
 }
 
-/// The rows that hold anything.
+/// Lists the rows that hold anything.
 fn rows(whole: &Span) -> Vec<BaselineRow> {
     let text = whole.text();
     // A spreadsheet in much of the world saves with semicolons.
@@ -110,7 +110,7 @@ fn conflict_marker(whole: &Span) -> Option<Span> {
     lines.find(|line| markers.iter().any(|marker| line.text().starts_with(marker)))
 }
 
-/// All that a later format must keep: a row of the kind `format`, with its number under `value`.
+/// A later format needs to keep only a row of the kind `format`, with its number under `value`.
 fn newer_format(rows: &[BaselineRow]) -> Option<(&BaselineRow, u64)> {
     let column = |name| rows.first()?.cells.iter().position(|cell| cell == name);
     let (kind, value) = (column("kind")?, column("value")?);
@@ -119,7 +119,7 @@ fn newer_format(rows: &[BaselineRow]) -> Option<(&BaselineRow, u64)> {
     (format > Baseline::FORMAT).then_some((row, format))
 }
 
-/// The rows between the format and the end, once those show that none is missing.
+/// Gives the rows between `format` and `end`, after checking that none is missing.
 fn body<'a>(rows: &'a [BaselineRow], whole: &Span) -> Result<&'a [BaselineRow]> {
     let Some((header, rows)) = rows.split_first() else {
         return Err(whole.error("the baseline is empty"));
@@ -163,7 +163,7 @@ impl BaselineRow {
         index.and_then(|index| self.cells.get(index)).unwrap_or_default()
     }
 
-    /// Without the apostrophe that keeps a spreadsheet from running it.
+    /// Drops the apostrophe that keeps a spreadsheet from running the cell as a formula.
     fn text(&self, column: &str) -> String {
         let cell = self.cell(column);
         let first = cell.chars().find(|&character| character != '\'' && !character.is_whitespace());

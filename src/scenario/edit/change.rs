@@ -46,8 +46,8 @@ impl Change {
         Ok(Self { operand: operand(cursor.since(start))?, path, operation })
     }
 
-    /// What a value becomes. It is checked against its field later, with all the others.
-    /// `None` if this is an adjustment and the value no number.
+    /// Gives the new value, which is validated later with all the others. Gives `None` if the change is arithmetic and
+    /// the value is no number.
     pub fn applied_to(&self, located: &Located<'_>) -> Result<Option<Node>> {
         if self.operation == Operation::Replace {
             return Ok(Some(self.operand.clone()));
@@ -102,7 +102,7 @@ impl Change {
         after.map(Item::Integer)
     }
 
-    /// The error for an adjustment that found no number, given the first value that it did find.
+    /// Explains why an adjustment found no number, from the first value that it did find.
     pub fn nothing_to_adjust(&self, located: &Located<'_>) -> ScenarioError {
         let path = quoted(self.path.span.text());
         let error = self.path.span.error(match &located.current {
@@ -119,13 +119,12 @@ impl Change {
     }
 }
 
-/// A TOML value. A shell strips quotes, so a bare word is text.
+/// Reads a TOML value. A shell strips quotes, so a bare word is text.
 pub(crate) fn operand(span: Span) -> Result<Node> {
     let text = span.text();
     if text.is_empty() {
-        return Err(span
-            .error("a value is missing")
-            .expected("a number, a word, a list or a table"));
+        let error = span.error("a value is missing");
+        return Err(error.expected("a number, a word, a list or a table"));
     }
     match from_toml::value(&span) {
         Ok(node) => Ok(node),

@@ -1,12 +1,13 @@
 //! Applies changes to a scenario's trees, then validates again only what they reached.
 
+use std::collections::{BTreeSet, HashMap};
+use std::mem::discriminant;
+use std::sync::Arc;
+
 use super::change::{Change, Operation};
 use super::locate::{Located, PathStep, locate};
 use crate::scenario::model::{Constants, Model, Owner, Settings, matchups};
 use crate::scenario::source::{Item, Member, Node, Result, Span};
-use std::collections::{BTreeSet, HashMap};
-use std::mem::discriminant;
-use std::sync::Arc;
 
 /// Gives a copy with the changes made in order. Only the outcome has to be valid.
 pub(crate) fn changed(model: &Model, changes: &[Change]) -> Result<Model> {
@@ -27,7 +28,7 @@ pub(crate) fn overwritten<'a>(
     draft.finish()
 }
 
-/// A scenario whose trees have run ahead of its validated values.
+/// A model whose trees have been changed, but not yet validated again.
 struct Draft {
     model: Model,
     stale: BTreeSet<Owner>,
@@ -141,7 +142,7 @@ impl Draft {
     }
 }
 
-/// Whether a fighter's own table hides what its parent has at these steps.
+/// Tells whether a fighter's own table hides what its parent has at these steps.
 pub(crate) fn overrides(own: &Node, steps: &[PathStep]) -> bool {
     let end = steps.iter().try_fold(own, |node, step| match (node.as_table(), &step.member) {
         (Some(table), Member::Key(key)) => table.get(key),

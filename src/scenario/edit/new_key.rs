@@ -1,12 +1,13 @@
 //! A change may add a tag, or a key to a table of the designer's own names. So may a misspelling.
 
+use indexmap::IndexSet;
+
 use super::locate::{Located, locate};
 use super::path::ValuePath;
 use crate::scenario::model::Model;
 use crate::scenario::source::{Member, printable, quoted, wording};
-use indexmap::IndexSet;
 
-/// `None` if anything that the path matches has the key already.
+/// There is no warning if anything that the path matches has the key already.
 pub(crate) fn new_key_warning(model: &Model, path: &ValuePath) -> Option<String> {
     let matches = locate(model, path).ok()?;
     let depth = |located: &Located<'_>| located.steps.iter().position(|step| step.is_new);

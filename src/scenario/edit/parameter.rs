@@ -1,16 +1,16 @@
-//! Single numbers of a scenario, for the analyses that turn them: which ones a path matches, a copy
-//! with other values, and the matchups that each reaches.
+//! Single numbers of a scenario, for the commands that vary them: which ones a path matches, a copy with other values,
+//! and the matchups that each reaches.
+
+use std::sync::Arc;
 
 use super::draft;
 use super::locate::{Located, PathStep, leaves, locate};
 use super::path::ValuePath;
+use crate::engine::contract::{Kind, Number};
 use crate::scenario::model::{Matchup, Model, Owner, decimal, numbers};
 use crate::scenario::source::{
     Item, Member, Node, Result, ScenarioError, Span, join_members, quoted,
 };
-use std::sync::Arc;
-
-use crate::engine::contract::{Kind, Number};
 
 /// One concrete number. It also fits any copy that [`with_numbers`] makes.
 #[derive(Clone, Debug)]
@@ -18,10 +18,10 @@ pub(crate) struct Parameter {
     /// It has no glob or selector left, so a change can name this number by it.
     pub path: String,
     pub owner: Owner,
-    /// What its field allows.
+    /// These are the values that its field allows.
     pub bounds: Number,
     pub value: f64,
-    /// Where the value was written: for an inherited one in an ancestor, and for a default nowhere.
+    /// An inherited value has its span in an ancestor, and a default has none.
     pub span: Span,
     steps: Vec<PathStep>,
 }
@@ -109,7 +109,7 @@ pub(crate) fn with_numbers<'a>(
     draft::overwritten(model, writes)
 }
 
-/// The error for a path that had to lead to a number, given the first value that it did find.
+/// Explains why a path led to no number, from the first value that it did find.
 pub(crate) fn no_number(path: &ValuePath, located: &Located<'_>) -> ScenarioError {
     let error = |problem: &str| path.span.error(format!("{} {problem}", quoted(&path.text)));
     match located.kind {

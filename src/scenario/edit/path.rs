@@ -5,11 +5,11 @@ use crate::scenario::model::tag::Comparator;
 use crate::scenario::model::{Glob, Tag};
 use crate::scenario::source::{Cursor, Result, Span};
 
-/// At least one segment, and the first is a key.
+/// A parsed path. It has at least one segment, and the first is a key.
 #[derive(Clone, Debug)]
 pub(crate) struct ValuePath {
     pub segments: Vec<Segment>,
-    /// As it was written, less the quotes and escapes of a key that holds it.
+    /// This is the path as written, without the quotes and escapes of a TOML key that holds it.
     pub text: String,
     pub span: Span,
 }
@@ -23,9 +23,9 @@ pub(crate) struct Segment {
 #[derive(Clone, Debug)]
 pub(crate) enum SegmentKind {
     Key(KeyPattern),
-    /// `[2]`, or `[*]` for all.
+    /// It is written `[2]`, or `[*]` for all.
     Index(Option<usize>),
-    /// `[tier=2]`.
+    /// It is written `[tier=2]`.
     Tag(TagSelector),
 }
 
@@ -47,13 +47,13 @@ impl Segment {
 }
 
 impl KeyPattern {
-    /// Whether a name spelt just like this key is all that it stands for. A bare `*` is a glob
-    /// whatever names there are.
+    /// Tells whether a name spelt exactly like this key beats reading the key as a glob. A bare `*` is a glob whatever
+    /// names there are.
     pub fn prefers_exact(&self) -> bool {
         self.is_quoted || !Glob::is_pattern(&self.text)
     }
 
-    /// The positions of the names that it stands for.
+    /// Lists the positions of the names that it matches.
     pub fn matches(&self, names: &[&str]) -> Vec<usize> {
         let glob = Glob::new(&self.text);
         let is_exact = self.prefers_exact() && names.contains(&self.text.as_str());
@@ -67,8 +67,7 @@ impl KeyPattern {
 pub(crate) struct TagSelector {
     pub tag: String,
     comparator: Comparator,
-    /// The value as each kind of tag would hold it: a shell strips quotes, so `2` may well mean the
-    /// text.
+    /// The value is kept both as text and as a number, since a shell strips the quotes of `"2"`.
     as_text: Tag,
     as_number: Option<Tag>,
 }
@@ -86,7 +85,7 @@ impl ValuePath {
         Self::whole(text, &Span::of_argument(origin, text))
     }
 
-    /// A path that is all of a text, such as a key of `[sweep]`.
+    /// Reads a path that is all of a text, such as a key of `[sweep]`.
     pub fn whole(text: &str, span: &Span) -> Result<Self> {
         let cursor = &mut Cursor::new(text, span);
         let path = Self::parse(cursor)?;
@@ -110,10 +109,8 @@ impl ValuePath {
                     segments.push(bracketed(cursor)?);
                 }
                 if !cursor.eat("]") {
-                    return Err(cursor
-                        .here()
-                        .error("this bracket is never closed")
-                        .expected("`]`"));
+                    let error = cursor.here().error("this bracket is never closed");
+                    return Err(error.expected("`]`"));
                 }
             } else {
                 let text = all[..all.len() - cursor.rest().len()].into();
@@ -136,10 +133,8 @@ fn key(cursor: &mut Cursor<'_>) -> Result<Segment> {
                 bare = bare.strip_suffix(['*', '+', '-', '/']).unwrap_or(bare);
             }
             if bare.trim_end().is_empty() {
-                return Err(cursor
-                    .here()
-                    .error("a key is missing")
-                    .expected("a path such as `monsters.ogre.power`"));
+                let error = cursor.here().error("a key is missing");
+                return Err(error.expected("a path such as `monsters.ogre.power`"));
             }
             KeyPattern { text: cursor.take(bare.trim_end().len()).into(), is_quoted: false }
         }

@@ -1,4 +1,4 @@
-//! Work on each of a great many fighters.
+//! A parallel map, for scenarios with a great many fighters.
 
 use rayon::prelude::*;
 
@@ -7,11 +7,11 @@ use crate::scenario::source::Result;
 /// Below this, starting threads takes longer than the work.
 const WORTH_THREADS: usize = 10_000;
 
-/// How many items a thread takes at a time.
+/// A thread takes this many items at a time.
 const CHUNK: usize = 1_000;
 
-/// Each item's result, in order, or else the error of the first that fails. `work` may keep what it
-/// likes in its first argument, from one item to the next.
+/// Gives each item's result in order, or else the first error. The first argument of `work` is a cache that lasts from
+/// one item to the next.
 pub(crate) fn try_map<Memo: Default, T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&mut Memo, &T) -> Result<U> + Sync,
@@ -32,8 +32,8 @@ pub(crate) fn try_map<Memo: Default, T: Sync, U: Send>(
     Ok(all)
 }
 
-/// glibc grows the heap of any thread but the first by a system call for each page, during which
-/// the other threads wait. Asking once for about as much as a share needs saves hundreds of them.
+/// glibc grows the heap of any thread but the first by a system call for each page, during which the other threads
+/// wait. Asking once for about as much as a chunk needs saves hundreds of them.
 fn make_room() {
     std::hint::black_box(Vec::<u8>::with_capacity(CHUNK * 3_000));
 }

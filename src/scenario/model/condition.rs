@@ -1,7 +1,6 @@
 //! `where`: comparisons of the two sides' tags, such as `foe.tier == hero.level + 1 and hero.build
 //! != 'tank'`.
 
-use crate::engine::Side;
 use std::borrow::Cow;
 
 use indexmap::IndexSet;
@@ -9,6 +8,7 @@ use indexmap::IndexSet;
 use super::decimal;
 use super::fighters::FighterDef;
 use super::tag::{Comparator, Tag};
+use crate::engine::Side;
 use crate::scenario::source::wording::SMART_QUOTES;
 use crate::scenario::source::{Cursor, Node, Result, Span, quoted};
 
@@ -31,11 +31,10 @@ enum Term {
     Literal(Tag),
 }
 
-/// One fighter's part in a condition: the value of each operand, `None` for the other side's or a
-/// missing tag.
+/// Holds each operand's value for one fighter. It is `None` for a missing tag, and for the other side's.
 pub(crate) struct OperandValues<'a>(Vec<Option<Cow<'a, Tag>>>);
 
-/// Which kinds of value an operand takes over all the candidates.
+/// Tells whether an operand is text or a number, for any of the candidates.
 struct TagTypes {
     text: bool,
     number: bool,
@@ -115,7 +114,7 @@ impl Condition {
 }
 
 impl OperandValues<'_> {
-    /// Equal for fighters that the condition cannot tell apart.
+    /// The key is the same for fighters that the condition cannot tell apart.
     pub fn key(&self) -> String {
         format!("{:?}", self.0)
     }
@@ -157,7 +156,7 @@ impl Operand {
     }
 }
 
-/// The tags that any of these fighters has, in written order.
+/// Lists the tags that any of these fighters has, in written order.
 pub(crate) fn tag_names<'a>(fighters: impl Iterator<Item = &'a FighterDef>) -> IndexSet<&'a str> {
     fighters.flat_map(|entry| entry.tags.keys()).map(String::as_str).collect()
 }
@@ -183,18 +182,14 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
         return Ok(Term::Literal(Tag::Number(sign * number(cursor)?)));
     }
     if cursor.rest().starts_with(SMART_QUOTES) {
-        return Err(cursor
-            .here()
-            .error("these are curly (smart) quotes")
-            .expected("'text' in straight quotes"));
+        let error = cursor.here().error("these are curly (smart) quotes");
+        return Err(error.expected("'text' in straight quotes"));
     }
     let start = cursor.start();
     let word = name(cursor);
     if word.is_empty() {
-        return Err(cursor
-            .here()
-            .error("a value is missing")
-            .expected("`hero.TAG`, `foe.TAG`, a number or 'text'"));
+        let error = cursor.here().error("a value is missing");
+        return Err(error.expected("`hero.TAG`, `foe.TAG`, a number or 'text'"));
     }
     let span = cursor.since(start);
     if !cursor.eat(".") {
@@ -204,9 +199,8 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
         "hero" => Side::Hero,
         "foe" => Side::Foe,
         _ => {
-            return Err(span
-                .error(format!("unknown side {}", quoted(word)))
-                .expected("`hero` or `foe`"));
+            let error = span.error(format!("unknown side {}", quoted(word)));
+            return Err(error.expected("`hero` or `foe`"));
         }
     };
     cursor.eat("tags.");

@@ -1,4 +1,4 @@
-//! `[constants]`.
+//! The `[constants]` section, validated by the game.
 
 use std::sync::Arc;
 

@@ -1,5 +1,4 @@
-//! Arithmetic that gives what a person gets by hand: 0.1 + 0.2 is 0.3, and 50 × 1.15 is 57.5, not a
-//! hair less.
+//! Decimal arithmetic on doubles: 0.1 + 0.2 is exactly 0.3, and 50 × 1.15 is exactly 57.5.
 
 pub(crate) fn sum(left: f64, right: f64) -> f64 {
     tidied(left + right, left.abs().max(right.abs()))
@@ -9,7 +8,7 @@ pub(crate) fn product(left: f64, right: f64) -> f64 {
     tidied(left * right, (left * right).abs())
 }
 
-/// Where so many steps lead.
+/// Computes `from + steps × step`.
 pub(crate) fn stepped(from: f64, steps: f64, step: f64) -> f64 {
     sum(from, product(steps, step))
 }

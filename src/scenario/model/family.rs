@@ -14,19 +14,19 @@ pub(crate) struct FighterTable<'a> {
     pub own: &'a Node,
 }
 
-/// What no change to a scenario alters. Fighters are known by their indices.
+/// The names and the parents of the fighters, by index. No change to a scenario alters them.
 pub(crate) struct Family {
     pub by_name: HashMap<String, usize>,
-    /// How many there are. They come first.
+    /// This is the number of heroes, who come before the monsters.
     pub heroes: usize,
     pub parents: Vec<Option<usize>>,
     pub children: Vec<Vec<usize>>,
-    /// How many ancestors each has.
+    /// A fighter's depth is the number of its ancestors.
     pub depths: Vec<usize>,
 }
 
 impl<'a> FighterTable<'a> {
-    /// The heroes and then the monsters.
+    /// Lists the heroes and then the monsters.
     pub fn all(root: &'a Node) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for role in ROLES {
@@ -116,7 +116,7 @@ impl Family {
         let span = |fighter: usize| {
             tables[fighter].own.get("extends").map(|node| node.span.clone()).unwrap_or_default()
         };
-        // After as many steps as there are fighters, a line that has not ended is inside a cycle.
+        // After as many steps as there are fighters, a lineage that has not ended is inside a cycle.
         let Some(inside) = lineage().nth(tables.len()) else {
             return Err(span(index).error(format!(
                 "this chain of `extends` is longer than the limit of {MAX_DEPTH}"

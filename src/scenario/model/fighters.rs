@@ -1,17 +1,17 @@
 //! Heroes and monsters: each one's values, and how to find one.
 
-use super::family::{Family, FighterTable};
-use super::glob::{Glob, composed};
-use super::roles::{self, section};
-use super::tag::{self, Tag};
-use super::{bulk, validate};
-use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 use std::ops::Index;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::family::{Family, FighterTable};
+use super::glob::{Glob, composed};
+use super::roles::{self, section};
+use super::tag::{self, Tag};
+use super::{bulk, validate};
 use crate::engine::contract::{Fighter, Game, InvalidValues, Record, Role, Value};
+use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 
 /// `extends` can multiply a file's size many times over; this keeps the result within memory.
 const MAX_INHERITED_VALUES: usize = 20_000_000;
@@ -19,16 +19,16 @@ const MAX_INHERITED_VALUES: usize = 20_000_000;
 /// A change copies the chunks that it touches and shares the others.
 const CHUNK: usize = 256;
 
-/// One fighter of a scenario.
+/// One fighter as its scenario defines it.
 #[derive(Clone, Debug)]
 pub(crate) struct FighterDef {
     pub name: String,
     pub role: Role,
     pub values: Arc<Record>,
     pub tags: IndexMap<String, Tag>,
-    /// What its own table says.
+    /// This is its own table, as written.
     pub own: Node,
-    /// That, laid over what it inherits.
+    /// This is its own table, laid over what it inherits.
     pub merged: Node,
 }
 
@@ -54,7 +54,7 @@ impl FighterDef {
         Fighter { name: &self.name, role: self.role, values: &self.values }
     }
 
-    /// Makes `values` follow `merged`.
+    /// Reads `values` from `merged` again, after a change.
     pub fn validate(&mut self, game: &dyn Game) -> Result<()> {
         self.values = values(Record::default(), &self.merged, &self.name, self.role, game)?;
         Ok(())
@@ -106,9 +106,8 @@ impl Fighters {
         let family = Family::of(&written, game.fields())?;
         if family.heroes == 0 {
             let span = root.get("heroes").map_or(&root.span, |heroes| &heroes.key_span);
-            return Err(span
-                .error("the scenario has no heroes")
-                .help("add one as a table: [heroes.knight]"));
+            let error = span.error("the scenario has no heroes");
+            return Err(error.help("add one as a table: [heroes.knight]"));
         }
         let mut parents_first = Vec::from_iter(0..written.len());
         parents_first.sort_by_key(|&index| family.depths[index]);
@@ -154,7 +153,7 @@ impl Fighters {
         self.family.parents[index]
     }
 
-    /// The fighters of one role, or all of them.
+    /// Gives the indices of one role's fighters, or of all fighters.
     pub fn of_role(&self, role: Option<Role>) -> std::ops::Range<usize> {
         match role {
             Some(Role::Hero) => 0..self.family.heroes,
@@ -172,7 +171,7 @@ impl Fighters {
         side.iter().map(|&index| self[index].name.as_str()).collect::<Vec<_>>().join(" + ")
     }
 
-    /// The fighter of this very name, or else all that it matches as a glob; never none.
+    /// Finds the fighter of exactly this name, or else all that it matches as a glob. It is an error to find none.
     pub fn select(&self, pattern: &str, role: Option<Role>, span: &Span) -> Result<Vec<usize>> {
         match self.position(pattern).filter(|index| self.of_role(role).contains(index)) {
             Some(index) => Ok(vec![index]),
@@ -212,7 +211,7 @@ impl Fighters {
         }
     }
 
-    /// These fighters and all that extend them, once each, parents first.
+    /// Lists these fighters and all that extend them, once each, with parents first.
     pub fn with_descendants(&self, fighters: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let mut reached: indexmap::IndexSet<usize> = fighters.into_iter().collect();
         let mut next = 0;
@@ -225,8 +224,7 @@ impl Fighters {
         reached
     }
 
-    /// Makes a fighter's `merged` and `tags` follow its own table and its parent, which must be up
-    /// to date.
+    /// Rebuilds a fighter's `merged` and `tags` from its own table and its parent, which must be up to date.
     pub fn inherit(&mut self, index: usize) -> Result<()> {
         let merged = inheriting(&self[index].own, self.parent(index).map(|parent| &self[parent]));
         let entry = self.get_mut(index);

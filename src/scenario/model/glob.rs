@@ -5,8 +5,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// A name as it is compared: `é` is the same whether it was stored as one character or, as on
-/// macOS, as two.
+/// Normalises a name for comparing, so that `é` is the same whether it was stored as one character or, as on macOS, as
+/// two.
 pub(crate) fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }

@@ -1,28 +1,28 @@
 //! One matchup's resolved values, apart from its scenario: how two sets differ, and mixtures of them.
 
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
 use super::fighters::FighterDef;
 use super::glob::composed;
 use super::matchup::Matchup;
 use super::resolved::Model;
 use super::roles;
 use super::rules::fingerprint;
-use crate::scenario::source::{Member, join_key, join_members};
-use std::sync::Arc;
-
-use indexmap::IndexSet;
-
 use crate::engine::Side;
 use crate::engine::contract::{
     CompiledMatchup, Field, FieldDefault, Fighter, Game, Record, Role, Setup, Value,
 };
+use crate::scenario::source::{Member, join_key, join_members};
 
-/// All that decides a matchup's fights, besides their luck.
+/// Holds all that decides a matchup's fights, apart from the seed.
 #[derive(Clone)]
 pub(crate) struct Inputs {
     game: Arc<dyn Game>,
     pub max_rounds: u32,
     constants: Arc<Record>,
-    /// The hero, then the foes.
+    /// The hero comes first, and then the foes.
     fighters: Vec<Participant>,
     options: Arc<Record>,
 }
@@ -38,14 +38,14 @@ struct Participant {
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct ChangedInput {
     pub path: String,
-    /// `None` where it is left out.
+    /// Either side is `None` where the value is left out.
     pub before: Option<Value>,
     pub after: Option<Value>,
-    /// The fields beside it that default to it and moved with it.
+    /// These fields default to the value, and changed with it.
     pub followers: Vec<String>,
     #[serde(skip)]
     part: Part,
-    /// From the part's record to the value; none if the whole part is another.
+    /// These lead from the part's record to the value. There are none if the whole part was replaced.
     #[serde(skip)]
     members: Vec<Member>,
 }
@@ -83,14 +83,14 @@ impl Inputs {
         })
     }
 
-    /// These inputs, but with one side's fighters as they are in `other`.
+    /// Takes one side's fighters from `other`. Gives `None` if the mixture is not valid.
     pub fn with_side_of(mut self, other: &Self, side: Side) -> Option<Self> {
         let range = if side == Side::Hero { 0..1 } else { 1..self.fighters.len() };
         self.fighters[range.clone()].clone_from_slice(&other.fighters[range]);
         self.if_valid()
     }
 
-    /// What it takes to turn these into `after`, which has fighters of the same names.
+    /// Lists the values that differ in `after`, which must have fighters of the same names.
     pub fn differences(&self, after: &Self) -> Vec<ChangedInput> {
         let whole = |path: String, part, [before, after]: [Value; 2]| ChangedInput {
             path,
@@ -131,7 +131,7 @@ impl Inputs {
         found
     }
 
-    /// These inputs with just one of their alterations; `None` if it is not valid without others.
+    /// Applies one difference alone. Gives `None` if it is not valid without the others.
     pub fn with_difference(&self, difference: &ChangedInput, after: &Self) -> Option<Self> {
         let mut mixed = self.clone();
         match difference.part {
@@ -200,7 +200,7 @@ fn put(container: &mut Value, members: &[Member], value: Option<Value>) -> Optio
     Some(())
 }
 
-/// The alterations between two records of the same fields.
+/// Lists the differences between two records of the same fields.
 fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> Vec<ChangedInput> {
     if records[0] == records[1] {
         return Vec::new();

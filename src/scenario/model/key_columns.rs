@@ -6,10 +6,9 @@ use super::matchup::Matchup;
 use super::resolved::Model;
 use super::tag::Tag;
 
-/// `hero`, `foe`, `matchup` if any has a name, and a column for each tag of each side.
+/// The columns are `hero`, `foe`, `matchup` if any has a name, and one for each tag of each side.
 ///
-/// Filters do not change the columns, so that a matchup's row is the same alone or among the
-/// others.
+/// Filters do not change the columns, so that a matchup's row is the same alone or among the others.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeyColumns {
     columns: Vec<String>,
@@ -33,7 +32,7 @@ impl KeyColumns {
         Self::new(has_names, hero_tags, foe_tags)
     }
 
-    /// The columns for the matchups of both.
+    /// Gives the columns that serve the matchups of both.
     pub fn joined(&self, other: &Self) -> Self {
         let both = |mine: &[String], theirs: &[String]| {
             mine.iter().chain(theirs.iter().filter(|tag| !mine.contains(tag))).cloned().collect()
@@ -58,7 +57,7 @@ impl KeyColumns {
         &self.columns
     }
 
-    /// One cell for each column; `None` where the matchup has no name or the fighter lacks the tag.
+    /// Gives a cell for each column, which is `None` for a missing name or tag.
     pub fn cells(&self, fighters: &Fighters, matchup: &Matchup) -> Vec<Option<Tag>> {
         let hero = &fighters[matchup.hero];
         let names = [hero.name.clone(), fighters.joined_name(&matchup.foes)];
@@ -76,7 +75,7 @@ impl KeyColumns {
     }
 }
 
-/// The value that a pack's members share, or else all of them, joined as their names are.
+/// Gives the tag that a pack's members share, or else all their tags, joined as their names are.
 fn of_pack(tags: Vec<&Tag>) -> Option<Tag> {
     let &first = tags.first()?;
     if tags.iter().all(|&tag| tag == first) {

@@ -13,10 +13,10 @@ use crate::scenario::source::{KeyPath, Node, Result, ScenarioError, quoted, word
 
 pub(crate) const MAX_MATCHUPS: usize = 1_000_000;
 
-/// How many matchups the entries may list, repeats included.
+/// The entries may list this many matchups, repeats included.
 const MAX_LISTED: usize = 10 * MAX_MATCHUPS;
 
-/// The keys of an entry in every game.
+/// An entry has these keys in every game.
 const KEYS: [&str; 4] = ["name", "hero", "foe", "where"];
 
 /// One `[[matchups]]` entry.
@@ -30,13 +30,12 @@ pub(crate) struct MatchupEntry {
 
 #[derive(Clone)]
 pub(crate) struct Matchups {
-    /// At least one: a scenario without any has an empty one, which stands for every hero against
-    /// every monster.
+    /// A scenario without entries gets an empty one, which stands for every hero against every monster.
     pub entries: Arc<Vec<MatchupEntry>>,
     pub filters: Arc<Vec<Filter>>,
-    /// Before the filters.
+    /// These are the matchups before any filter.
     pub all: Arc<Vec<Matchup>>,
-    /// After them; never empty.
+    /// These are the matchups that the filters leave. There is at least one.
     pub kept: Arc<Vec<Matchup>>,
 }
 
@@ -87,7 +86,7 @@ impl Matchups {
         self.entries.iter().any(|entry| entry.pairs.reads_tags())
     }
 
-    /// Makes the matchups follow the entries and the fighters' tags.
+    /// Rebuilds the matchups from the entries and the fighters' tags.
     pub fn pair(&mut self, fighters: &Fighters) -> Result<()> {
         let mut all = Vec::new();
         let mut first_listed: HashMap<_, &MatchupEntry> = HashMap::new();
@@ -130,7 +129,7 @@ impl Matchups {
     }
 }
 
-/// The `[[key]]` entries of a scenario.
+/// Lists the `[[key]]` entries of a scenario.
 pub(crate) fn table_list<'a>(root: &'a Node, key: &str) -> Result<&'a [Node]> {
     let Some(node) = root.get(key) else { return Ok(&[]) };
     let remedy = || format!("start each entry with [[{key}]], in double brackets");

@@ -28,6 +28,7 @@ pub(crate) use constants::Constants;
 pub(crate) use fighters::{FighterDef, Fighters};
 pub(crate) use glob::{Glob, composed};
 pub(crate) use matchup::{Matchup, MatchupKey};
+pub(crate) use matchups::{MAX_MATCHUPS, MatchupEntry, Matchups};
 pub(crate) use resolved::{Model, Owner};
 pub(crate) use roles::{ROLES, section};
 pub(crate) use settings::Settings;

@@ -28,7 +28,7 @@ pub(crate) fn read(node: &Node, bounds: &Number, key_path: KeyPath<'_>) -> Resul
     })
 }
 
-/// A number, or a percentage as the unit reads it. Bounds are not checked.
+/// Reads a number, or a percentage if the unit allows one. Bounds are not checked.
 pub(crate) fn in_unit(node: &Node, unit: Unit) -> Option<f64> {
     let Some(text) = node.as_text() else { return node.as_number() };
     let digits = text.trim().strip_suffix('%')?.trim_end();

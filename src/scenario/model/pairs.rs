@@ -1,15 +1,15 @@
 //! The `hero`, `foe` and `where` keys of a table, and the pairs of fighters that they pick.
 
-use crate::engine::Side;
 use std::collections::HashMap;
 
 use super::condition::Condition;
 use super::fighters::{FighterDef, Fighters};
 use super::selector::Selector;
+use crate::engine::Side;
 use crate::engine::contract::{Game, Role};
 use crate::scenario::source::{Node, Result, Span, wording};
 
-/// How many tag comparisons all the `where`s of a scenario may take: about a second's worth.
+/// All the `where`s of a scenario may compare this many tags, which takes about a second.
 const MAX_COMPARISONS: usize = 200_000_000;
 
 pub(crate) struct EntryPairs {
@@ -43,7 +43,7 @@ impl EntryPairs {
         self.condition.is_some()
     }
 
-    /// How many fighters it names.
+    /// Counts the fighters that it names.
     pub fn size(&self) -> usize {
         self.heroes.len() + self.foes.len()
     }

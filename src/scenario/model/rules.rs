@@ -76,13 +76,13 @@ impl Registry {
     }
 }
 
-/// The value of `rules` that gives this game again, whatever becomes of its file.
+/// Gives the value of `rules` that yields this game again, whatever becomes of its file.
 pub(crate) fn save(game: &dyn Game) -> Value {
     game.rules_text()
         .map_or_else(|| json!(game.name()), |text| json!({ "file": game.name(), "text": text }))
 }
 
-/// A short stand-in for the game, which changes with its rules but not with their comments or layout.
+/// Gives a short stand-in for the game, which changes with its rules but not with their comments or layout.
 pub(crate) fn fingerprint(game: &dyn Game) -> String {
     let Some(text) = game.rules_text() else { return game.name().into() };
     let code = text.lines().flat_map(|line| line.split('#').next().unwrap_or_default().bytes());

@@ -1,4 +1,4 @@
-//! How many fights are played, and with which luck.
+//! The top-level settings, such as the seed and the number of fights.
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,7 +10,7 @@ use crate::scenario::source::{Item, KeyPath, Node, Result};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub seed: u64,
-    /// Per matchup; the most, if there is a `precision`.
+    /// Each matchup plays this many fights, or with a `precision` at most this many.
     pub fights: u64,
     pub max_rounds: u32,
     pub damage_fights: u64,
@@ -35,7 +35,7 @@ pub(crate) const PRECISION: Number = Number::real(1e-9, 0.5).unit(Unit::Share);
 /// Up to here a double holds every whole number.
 const EXACT_IN_A_DOUBLE: f64 = (1u64 << 53) as f64;
 
-/// The settings as fields, for paths and the JSON Schema.
+/// This declares the settings as fields, for paths and the JSON Schema.
 pub(crate) static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
     vec![
         Field::new("seed", SEED, "Decides every roll").or(DEFAULT.seed as f64),

@@ -14,18 +14,18 @@ use crate::scenario::source::{Cursor, KeyPath, Node, Result};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Tag {
     Text(String),
-    /// Finite.
+    /// The number is always finite.
     Number(f64),
 }
 
-/// `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text and
-/// numbers alike.
+/// This declares `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text and numbers
+/// alike.
 pub(crate) static FIELD: LazyLock<Field> = LazyLock::new(|| {
     Field::new("tags", Kind::Map(Box::new(Kind::Text)), "Your own labels, text or numbers")
         .or(FieldDefault::Empty)
 });
 
-/// The tags in a fighter's table.
+/// Reads the tags in a fighter's table.
 pub(crate) fn read(fighter: &Node, key_path: KeyPath<'_>) -> Result<IndexMap<String, Tag>> {
     let Some(tags) = fighter.get("tags") else { return Ok(IndexMap::new()) };
     let key_path = KeyPath::Key(&key_path, "tags");

@@ -20,7 +20,7 @@ pub(crate) fn record(
     refill(Record(IndexMap::with_capacity(fields.len())), node, fields, other_keys, key_path)
 }
 
-/// The same, written over another record. As far as that has the right keys, none is hashed again.
+/// Validates a table like [`record`], but reuses another record's keys, which spares hashing them again.
 pub(crate) fn refill(
     Record(mut values): Record,
     node: &Node,
@@ -76,7 +76,7 @@ fn check_keys(
     Ok(())
 }
 
-/// The value of a field that the table at `trail` leaves out.
+/// Gives the value of a field that a table leaves out.
 fn default_value(
     field: &Field,
     table: &Node,
@@ -96,7 +96,7 @@ fn default_value(
             let Some((_, same)) = earlier.iter().find(|(key, _)| *key == other) else {
                 return Ok(None);
             };
-            // The other field may allow more than this one does; the fault is then in its place.
+            // The other field may allow more than this one does; the error then points at that field.
             let span = || table.get(other).map(|node| node.span.clone()).unwrap_or_default();
             let same = Node::from(same);
             read(&same).or_else(|_| read(&Node::new(same.item, span()))).map(Some)
@@ -130,7 +130,7 @@ pub(crate) fn with_nested_names<'a>(
     }
 }
 
-/// What [`FieldDefault::Empty`] stands for.
+/// Gives the node that [`FieldDefault::Empty`] stands for.
 pub(crate) fn empty(kind: &Kind) -> Node {
     if let Kind::List { .. } = kind {
         Node::unwritten(Item::List(Vec::new().into()))
@@ -139,7 +139,7 @@ pub(crate) fn empty(kind: &Kind) -> Node {
     }
 }
 
-/// The table that a bare value stands for.
+/// Gives the table that a bare value stands for.
 pub(crate) fn expand_shorthand(node: &Node, shorthand: &str) -> Node {
     Node {
         item: Item::Table(Table::from_iter([(shorthand.to_owned(), node.clone())]).into()),
@@ -205,7 +205,7 @@ pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<V
     })
 }
 
-/// A game's complaint about a record, placed in the tree that the record was made from.
+/// Points a game's complaint about a record at the tree that the record was read from.
 pub(crate) fn locate_error(
     invalid: InvalidValues,
     tree: &Node,
@@ -213,7 +213,7 @@ pub(crate) fn locate_error(
 ) -> ScenarioError {
     let mut written: Vec<&Node> =
         invalid.paths.iter().filter_map(|path| written_at(tree, path)).collect();
-    // The file was sound until a flag changed it.
+    // An argument is the likelier cause, since the file was valid without it.
     written.sort_by_key(|node| !node.span.is_argument());
     let span = written.first().map_or(&tree.key_span, |node| &node.span);
     let error = span.error(format!("in `{key_path}`, {}", invalid.problem)).help(invalid.remedy);

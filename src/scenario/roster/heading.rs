@@ -1,10 +1,10 @@
 //! Which value of a fighter a column's heading names, in any case or spacing.
 
-use crate::scenario::model::{composed, tag};
-use crate::scenario::source::{Member, join_members};
 use std::sync::LazyLock;
 
 use crate::engine::contract::{Field, Kind};
+use crate::scenario::model::{composed, tag};
+use crate::scenario::source::{Member, join_members};
 
 static EXTENDS: LazyLock<Field> = LazyLock::new(|| Field::new("extends", Kind::Text, ""));
 

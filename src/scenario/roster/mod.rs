@@ -25,18 +25,18 @@ mod workbook;
 mod xlsx;
 mod xml;
 
-use super::model::{ROLES, composed, roles, section};
-use super::source::{Item, MAX_DEPTH, Node, Result, Table, quoted};
-use columns::RosterColumns;
-use rows::RosterRow;
-use spec::RosterSpec;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(super) use spec::schema;
-
+use super::model::{ROLES, composed, roles, section};
+use super::source::{Item, MAX_DEPTH, Node, Result, Table, quoted};
 use crate::engine::contract::{FieldDefault, Fields, Role};
+use columns::RosterColumns;
+use rows::RosterRow;
+use spec::RosterSpec;
+
+pub(super) use spec::schema;
 
 /// Adds the rosters' rows to the scenario's `heroes` and `monsters`.
 pub(super) fn add_fighters(

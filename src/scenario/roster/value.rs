@@ -8,13 +8,12 @@ use serde_json::json;
 use super::columns::{RosterColumn, RosterColumns};
 use super::heading::{self, folded};
 use super::numeral::{Convention, Doubt, Mark, Numeral};
+use crate::engine::contract::{Kind, Number, Unit};
 use crate::scenario::model::{composed, decimal};
 use crate::scenario::source::sheet::{Content, SheetCell};
 use crate::scenario::source::{
     Item, Member, Node, Result, ScenarioError, Span, Table, from_toml, quoted, wording,
 };
-
-use crate::engine::contract::{Kind, Number, Unit};
 
 const YES: [&str; 13] =
     ["true", "yes", "y", "1", "x", "✓", "wahr", "ja", "vrai", "oui", "verdadero", "vero", "истина"];

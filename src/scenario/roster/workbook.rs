@@ -1,8 +1,9 @@
 //! Tells which kind of workbook a file is, and hands it to its reader.
 
+use std::path::Path;
+
 use super::archive::{Parts, Tab};
 use super::{ods, xlsx};
-use std::path::Path;
 
 /// Judged by the bytes, since exports often bear the wrong extension.
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {

@@ -4,22 +4,21 @@ pub(crate) mod parts;
 mod sections;
 mod targets;
 
-use super::model::{ROLES, roles, settings, tag};
-use super::roster;
-use super::source::document::FORMAT;
-use super::source::wording;
-use parts::{PERCENTAGE, closed, text};
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
+use super::model::{ROLES, roles, settings, tag};
+use super::roster;
+use super::source::{FORMAT, wording};
 use crate::engine::contract::{
     self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Unit,
 };
+use parts::{PERCENTAGE, closed, text};
 
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
-/// Draft 7, which every TOML editor knows. Each game's part applies when `rules` names that game.
+/// Builds a schema of draft 7, which every TOML editor knows. Each game's part applies when `rules` names that game.
 /// `hero` and `foe` name the options that filter the matchups.
 pub(crate) fn json_schema(games: &[Arc<dyn Game>], [hero, foe]: [&str; 2]) -> Value {
     let names: Vec<&str> =
@@ -71,7 +70,7 @@ pub(crate) fn json_schema(games: &[Arc<dyn Game>], [hero, foe]: [&str; 2]) -> Va
     })
 }
 
-/// What the game's values look like, and which of them a file that stands alone must have.
+/// Describes the game's values, and which of them a file without `extends` must have.
 fn for_game(game: &dyn Game) -> [Value; 2] {
     let fields = game.fields();
     let mut shapes = json!({
@@ -125,8 +124,8 @@ fn properties(fields: &[Field]) -> Value {
     fields.iter().map(|each| (each.name.clone(), field(each))).collect()
 }
 
-/// The keys that a table, and the tables in it, cannot do without. Apart from their shapes, since
-/// they may be inherited.
+/// Lists the required keys of a table and of the tables in it. They are kept apart from the shapes, since a value may
+/// be inherited.
 fn required(fields: &[Field]) -> Value {
     let names = fields
         .iter()

@@ -1,5 +1,5 @@
-//! The two sections' part of the JSON Schema. A game's own metrics depend on its fighters, so any
-//! other key is allowed whose value has the right shape.
+//! The schemas of `[[targets]]` and `[tolerances]`. A game's own metrics depend on its fighters, so any other key is
+//! allowed whose value has the right shape.
 
 use serde_json::{Map, Value, json};
 

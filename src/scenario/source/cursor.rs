@@ -1,4 +1,4 @@
-//! Reads a text from left to right, keeping track of places.
+//! Reads a text from left to right, keeping track of spans.
 
 use super::error::Result;
 use super::span::Span;
@@ -7,12 +7,12 @@ pub(crate) struct Cursor<'a> {
     text: &'a str,
     at: usize,
     span: &'a Span,
-    /// Where the text starts in its place; unknown if it was written with escapes.
+    /// The text starts this far into its span. That is unknown if it was written with escapes.
     offset: Option<usize>,
 }
 
 impl<'a> Cursor<'a> {
-    /// Over `text`, which was written at `place`, bare or in quotes.
+    /// Starts on `text`, which was written at `span`, bare or in quotes.
     pub fn new(text: &'a str, span: &'a Span) -> Self {
         let is_at =
             |&offset: &usize| span.text().get(offset..).is_some_and(|rest| rest.starts_with(text));
@@ -80,12 +80,12 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// The place of all that was taken since `start`.
+    /// Spans all that was taken since `start`.
     pub fn since(&self, start: usize) -> Span {
         self.between(start, self.at)
     }
 
-    /// The place of the next word.
+    /// Spans the next word.
     pub fn here(&self) -> Span {
         let rest = self.rest().trim_start();
         let start = self.text.len() - rest.len();

@@ -14,7 +14,7 @@ pub(crate) const FORMAT: u32 = 1;
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) struct Document {
-    /// Always a table.
+    /// The root is always a table.
     pub root: Node,
     pub warnings: Vec<String>,
     pub files: Vec<PathBuf>,
@@ -76,7 +76,7 @@ impl Document {
     }
 }
 
-/// What tells a file from any other, however its path was spelt, and what to call it.
+/// Gives a file's canonical path, which shows a cycle however the paths are spelt, and its name.
 fn link(source: &Source) -> (Option<PathBuf>, String) {
     let path =
         if let SourceKind::File(path) = &source.kind { path.canonicalize().ok() } else { None };

@@ -26,7 +26,7 @@ struct ErrorDetails {
     help: Vec<String>,
 }
 
-/// How many characters of a line are shown from the start of the offending text.
+/// This many characters of a line are shown, from the start of the offending text.
 const EXCERPT_CHARS: usize = 200;
 
 /// The renderer puts a line and a column after a path, which would mislead after a cell's address.
@@ -46,13 +46,13 @@ impl ScenarioError {
         Self(Box::new(ErrorDetails { problem: problem.into(), ..ErrorDetails::default() }))
     }
 
-    /// Says what should stand at the error's place.
+    /// Says what should stand at the error's span.
     pub(crate) fn expected(mut self, what: impl fmt::Display) -> Self {
         self.0.label = Some(format!("expected {what}"));
         self
     }
 
-    /// Shows a second place that has a part in the error.
+    /// Shows a second span that has a part in the error.
     pub(crate) fn also(mut self, span: &Span, label: impl Into<String>) -> Self {
         self.0.related.push((span.clone(), label.into()));
         self
@@ -77,7 +77,7 @@ impl ScenarioError {
         }
     }
 
-    /// The message with a terminal's colours.
+    /// Renders the message with a terminal's colours.
     pub(crate) fn styled(&self) -> String {
         self.render(&Renderer::styled())
     }
@@ -98,7 +98,7 @@ impl ScenarioError {
     }
 }
 
-/// Adds the line on which a place starts.
+/// Adds the line on which a span starts.
 fn with_excerpt<'a>(
     group: Group<'a>,
     span: &Span,
@@ -127,7 +127,7 @@ fn with_excerpt<'a>(
     group.element(snippet.annotation(annotation))
 }
 
-/// The filled cells of a roster's row, around a place in one of them.
+/// Shows the filled cells of a roster's row, around a span in one of them.
 fn row_excerpt<'a>(
     sheet: &Sheet,
     cell: &SheetCell,
@@ -171,7 +171,7 @@ impl fmt::Display for ScenarioError {
     }
 }
 
-/// The same as `Display`, so that `unwrap` and `?` in `main` show a readable message.
+/// It prints as `Display` does, so that `unwrap` and `?` in `main` show a readable message.
 impl fmt::Debug for ScenarioError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

@@ -41,8 +41,8 @@ pub(crate) fn bytes(path: &Path, named_at: &Span) -> Result<Vec<u8>> {
     }
 }
 
-/// A file's text, and a warning if its encoding was guessed. `stated` holds unless the file is
-/// Unicode, as it is once somebody has saved it anew.
+/// Decodes a file, with a warning if its encoding was guessed. `stated` holds unless the file is Unicode, as it is once
+/// somebody has saved it anew.
 pub(crate) fn text(
     bytes: &[u8],
     stated: Option<&'static Encoding>,
@@ -78,7 +78,7 @@ pub(crate) fn normalised(text: String) -> String {
     if text.contains('\n') { text } else { text.replace('\r', "\n") }
 }
 
-/// The text, and the first line that is not UTF-8 if the encoding had to be guessed.
+/// Gives the text, and the first line that is not UTF-8 if the encoding had to be guessed.
 fn decode(bytes: &[u8]) -> Result<(String, Option<usize>), &'static str> {
     let encoding = match bytes {
         [0xff, 0xfe, 0, 0, ..]

@@ -1,7 +1,6 @@
 //! JSON, such as a saved `run.json`, to a tree.
 //!
-//! `serde_json` keeps no positions. It checks the syntax, and a walk over the text that it passed
-//! finds the places.
+//! `serde_json` keeps no positions. It checks the syntax, and a walk over the text that it passed finds the spans.
 
 use serde::de::IgnoredAny;
 

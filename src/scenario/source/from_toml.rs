@@ -16,7 +16,7 @@ pub(crate) fn document(whole: &Span) -> Result<Node> {
     Ok(Node::new(Item::Table(convert_table(table.into_inner(), whole, 0)?), whole.part(0..0)))
 }
 
-/// One value, such as `[1, 2]`.
+/// Parses one value, such as `[1, 2]`.
 pub(crate) fn value(whole: &Span) -> Result<Node> {
     convert(DeValue::parse(whole.text()).map_err(|error| syntax_error(&error, whole))?, whole, 0)
 }
@@ -77,8 +77,7 @@ fn syntax_error(error: &toml::de::Error, whole: &Span) -> ScenarioError {
     }
 }
 
-/// Slips that the parser's own message does not name: mostly what word processors and chat programs
-/// put in.
+/// Spots slips that the parser's own message does not name. Most come from word processors and chat programs.
 fn likely_cause(line: &str) -> Option<&'static str> {
     let code = line.split('#').next().unwrap_or_default().trim_matches([' ', '\t']);
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());

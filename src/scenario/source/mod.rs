@@ -15,7 +15,7 @@ pub(crate) mod tree;
 pub(crate) mod wording;
 
 pub(crate) use cursor::Cursor;
-pub(crate) use document::Document;
+pub(crate) use document::{Document, FORMAT, VERSION};
 pub(crate) use error::{Result, ScenarioError};
 pub(crate) use key_path::{KeyPath, Member, join_key, join_members};
 pub(crate) use limits::{MAX_DEPTH, MAX_FILE_BYTES};

@@ -13,15 +13,15 @@ const GAP: &str = " | ";
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
     pub path: PathBuf,
-    /// Its name within a workbook.
+    /// Only a workbook's sheet has a name.
     pub tab: Option<String>,
-    /// The row of the column names, once it is known.
+    /// This is the row of the column names, once it is known.
     pub header: Option<u32>,
-    /// What divides the cells of a text file.
+    /// Only a text file has a separator.
     pub separator: Option<char>,
-    /// How many cells each row of a text file has, the empty ones too.
+    /// This counts the cells in each row of a text file, the empty ones too.
     pub widths: Vec<u32>,
-    /// The cells one after another, so that a row's stretch of it can be shown in a message.
+    /// The cells' texts are joined, so that a message can show a row as one slice.
     pub text: String,
     cells: Vec<SheetCell>,
 }
@@ -155,7 +155,7 @@ impl Sheet {
         Ok(sheet)
     }
 
-    /// The rows that hold anything.
+    /// Lists the rows that hold anything.
     pub fn rows(&self) -> impl Iterator<Item = &[SheetCell]> + Clone {
         self.cells.chunk_by(|left, right| left.row == right.row)
     }
@@ -169,18 +169,18 @@ impl Sheet {
         &self.text[cell.range()]
     }
 
-    /// The cell that holds this byte of the text.
+    /// Finds the cell that holds this byte of the text.
     pub fn cell_at(&self, offset: usize) -> Option<&SheetCell> {
         self.cells[..self.cells.partition_point(|cell| cell.start as usize <= offset)].last()
     }
 
-    /// `bestiary.csv`, or ``bestiary.xlsx, sheet `Swamp` ``.
+    /// Gives `bestiary.csv`, or ``bestiary.xlsx, sheet `Swamp` ``.
     pub fn name(&self) -> String {
         let tab = self.tab.as_ref().map(|tab| format!(", sheet {}", quoted(tab)));
         format!("{}{}", self.path.display(), tab.unwrap_or_default())
     }
 
-    /// ``bestiary.csv, row 3, column B (`HP`)``.
+    /// Gives an address such as ``bestiary.csv, row 3, column B (`HP`)``.
     pub fn address(&self, row: u32, column: u32) -> String {
         let header = self.header.filter(|&header| header < row);
         let heading = header.and_then(|header| in_column(self.row(header), column));
@@ -198,13 +198,13 @@ pub(crate) fn in_column(row: &[SheetCell], column: u32) -> Option<&SheetCell> {
     row.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| &row[index])
 }
 
-/// A column as spreadsheets name it: `A` to `Z`, then `AA`.
+/// Names a column as spreadsheets do: `A` to `Z`, then `AA`.
 pub(crate) fn letters(column: u32) -> String {
     let before = if column >= 26 { letters(column / 26 - 1) } else { String::new() };
     format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }
 
-/// White space, what pasting from a web page leaves, and the mark that ends a DOS file.
+/// Besides white space, this takes what pasting from a web page leaves and the mark that ends a DOS file.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}' | '\x1a')
 }

@@ -10,14 +10,14 @@ use super::sheet::{Sheet, SheetCell};
 #[derive(Debug)]
 pub(crate) struct Source {
     pub kind: SourceKind,
-    /// Decoded, and without its byte order mark.
+    /// The text is decoded, and has no byte order mark.
     pub text: String,
 }
 
 #[derive(Debug)]
 pub(crate) enum SourceKind {
     File(PathBuf),
-    /// A roster. The text is its cells', not its file's.
+    /// A roster's text is that of its cells, not that of its file.
     Sheet(Arc<Sheet>),
     /// A scenario handed over as a string.
     Text,
@@ -36,7 +36,7 @@ impl Source {
     }
 }
 
-/// A stretch of a source. The default is nowhere, which is the place of a value that nobody wrote.
+/// A range of a source. A value that nobody wrote has the default span, which has no source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Span {
     source: Option<Arc<Source>>,
@@ -44,7 +44,7 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    /// The whole of a text.
+    /// Spans a whole text.
     pub fn of(kind: SourceKind, text: String) -> Self {
         Self { range: 0..text.len(), source: Some(Arc::new(Source { kind, text })) }
     }
@@ -54,7 +54,7 @@ impl Span {
         Self::of(SourceKind::Argument(origin.into()), text.into())
     }
 
-    /// A part of this place, in bytes from its start.
+    /// Gives a part of this span, in bytes from its start.
     pub fn part(&self, range: Range<usize>) -> Self {
         Self {
             source: self.source.clone(),
@@ -87,7 +87,7 @@ impl Span {
         self.origin().is_some()
     }
 
-    /// The scenario file that this is a part of.
+    /// Gives the scenario file that this is a part of.
     pub fn file(&self) -> Option<&Path> {
         if let SourceKind::File(path) = &self.source()?.kind { Some(path) } else { None }
     }
@@ -110,18 +110,18 @@ impl Span {
         1 + before.unwrap_or_default().matches('\n').count()
     }
 
-    /// The roster's cell that this is, or is a part of.
+    /// Gives the roster's cell that this is, or is a part of.
     pub fn cell(&self) -> Option<(&Sheet, &SheetCell)> {
         let SourceKind::Sheet(sheet) = &self.source()?.kind else { return None };
         Some((sheet, sheet.cell_at(self.range.start)?))
     }
 
-    /// The file, row and column of that cell.
+    /// Names the file, row and column of its cell.
     pub fn address(&self) -> Option<String> {
         self.cell().map(|(sheet, cell)| sheet.address(cell.row, cell.column))
     }
 
-    /// The folder that a path written here is relative to.
+    /// A path that is written here is relative to this folder.
     pub fn folder(&self) -> &Path {
         self.file().and_then(Path::parent).unwrap_or(Path::new(""))
     }

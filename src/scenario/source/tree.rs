@@ -1,4 +1,4 @@
-//! What was written, with its places: one tree, whatever the format. Clones share their parts.
+//! What was written, as one tree with spans, whatever the format. Clones share their parts.
 
 use std::fmt::Display;
 use std::iter::Zip;
@@ -17,13 +17,13 @@ use crate::engine::contract::Value;
 pub(crate) struct Node {
     pub item: Item,
     pub span: Span,
-    /// The place of its key, if it stands in a table.
+    /// This spans its key if it stands in a table, and else the value.
     pub key_span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Item {
-    /// Apart from `Float`, since a seed has more digits than a double.
+    /// Integers are kept apart, since a seed has more digits than a double.
     Integer(i128),
     Float(f64),
     Flag(bool),
@@ -53,7 +53,7 @@ impl Node {
         if let Item::List(items) = &self.item { Some(items) } else { None }
     }
 
-    /// A list's items, or else the node itself.
+    /// Gives a list's items, or else the node itself.
     pub fn one_or_many(&self) -> &[Node] {
         self.as_list().unwrap_or(slice::from_ref(self))
     }
@@ -75,12 +75,12 @@ impl Node {
         self.as_table()?.get(key)
     }
 
-    /// The table, or an error that calls this node `name`.
+    /// Gives the table, or an error that calls this node `name`.
     pub fn table(&self, name: impl Display) -> Result<&Table> {
         self.as_table().ok_or_else(|| self.mismatch(name, "a table"))
     }
 
-    /// The text, or an error that calls this node `name`.
+    /// Gives the text, or an error that calls this node `name`.
     pub fn text(&self, name: impl Display) -> Result<&str> {
         self.as_text().ok_or_else(|| self.mismatch(name, "text in quotes"))
     }
@@ -89,7 +89,7 @@ impl Node {
         self.span.error(format!("`{name}` cannot be {}", self.summary())).expected(expected)
     }
 
-    /// The value in a few words.
+    /// Describes the value in a few words.
     pub fn summary(&self) -> String {
         match &self.item {
             Item::Integer(integer) => integer.to_string(),
@@ -117,7 +117,7 @@ impl Node {
         }
     }
 
-    /// How many values it holds, itself included.
+    /// Counts the values that it holds, itself included.
     pub fn size(&self) -> usize {
         1 + match &self.item {
             Item::List(items) => items.iter().map(Self::size).sum(),
@@ -126,7 +126,7 @@ impl Node {
         }
     }
 
-    /// This node laid over `base`: tables merge key by key, and anything else is replaced.
+    /// Lays this node over `base`: tables merge key by key, and anything else is replaced.
     pub fn over(&self, base: &Node) -> Node {
         let (Some(own), Some(inherited)) = (self.as_table(), base.as_table()) else {
             return self.clone();

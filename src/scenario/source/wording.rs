@@ -4,18 +4,18 @@ use std::borrow::Cow;
 
 use crate::engine::contract::{Kind, Number, Unit};
 
-/// What word processors turn quotes into.
+/// Word processors turn quotes into these.
 pub(crate) const SMART_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
 
 const LONGEST_QUOTE: usize = 120;
 const MOST_CHOICES: usize = 24;
 
-/// Whether a character moves the cursor, starts an escape sequence or reverses the text around it.
+/// Tells whether a character moves the cursor, starts an escape sequence or reverses the text around it.
 pub(crate) fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The text with such characters spelled out, but for the `kept` ones.
+/// Spells out the unprintable characters, except the `kept` ones.
 pub(crate) fn escape_controls<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
     let needs_escape = |character: char| is_unprintable(character) && !kept.contains(&character);
     if !text.contains(needs_escape) {
@@ -48,12 +48,12 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{}`", shortened(text))
 }
 
-/// Text as a TOML string.
+/// Quotes text as a TOML string.
 pub(crate) fn string(text: &str) -> String {
     serde_json::Value::from(shortened(text)).to_string()
 }
 
-/// A name as one key of a path.
+/// Spells a name as one key of a path.
 pub(crate) fn key(name: &str) -> String {
     let is_bare =
         !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
@@ -72,7 +72,7 @@ pub(crate) fn choices(names: &[impl AsRef<str>]) -> String {
     }
 }
 
-/// The valid name that was most likely meant, if any is close.
+/// Finds the valid name that was most likely meant, if any is close.
 pub(crate) fn nearest<'a>(written: &str, valid: &[&'a str]) -> Option<&'a str> {
     let written = written.to_lowercase();
     let allowed = (written.chars().count() / 3).max(1);
@@ -93,7 +93,7 @@ pub(crate) fn nearest<'a>(written: &str, valid: &[&'a str]) -> Option<&'a str> {
         .map(|(_, name)| name)
 }
 
-/// A number for reading: `2,000,000,000`, `0.25`, `1e300`.
+/// Formats a number for reading: `2,000,000,000`, `0.25`, `1e300`.
 pub(crate) fn number(value: f64) -> String {
     if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) {
         return format!("{value:e}");
@@ -108,7 +108,7 @@ pub(crate) fn number(value: f64) -> String {
     text
 }
 
-/// What a kind accepts: `a whole number from 1 to 100`.
+/// Describes what a kind accepts, as in `a whole number from 1 to 100`.
 pub(crate) fn kind(kind: &Kind) -> String {
     match kind {
         Kind::Number(bounds) => range(bounds),

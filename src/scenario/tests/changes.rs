@@ -1,4 +1,4 @@
-//! Paths and `--set`.
+//! Paths and changes.
 
 use serde_json::{Value, json};
 

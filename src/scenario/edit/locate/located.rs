@@ -4,27 +4,25 @@ use crate::engine::contract::{Field, Kind};
 use crate::scenario::model::{Model, Owner, tag};
 use crate::scenario::source::{Member, Node, join_members};
 
-/// One concrete value.
 pub(crate) struct Located<'a> {
     pub owner: Owner,
-    /// From the owner's table to the value; at least one.
+    /// These lead from the owner's table to the value. There is at least one.
     pub steps: Vec<PathStep>,
-    /// The field that it is, or is an item of.
+    /// The value is this field, or an item of it.
     pub field: &'a Field,
     pub kind: &'a Kind,
-    /// Its place says where it was written, which for an inherited value is in an ancestor and for
-    /// a default is nowhere. `None` if it has no value at all.
+    /// An inherited value has its span in an ancestor, and a default has none. It is `None` if there is no value at
+    /// all.
     pub current: Option<Node>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct PathStep {
     pub member: Member,
-    /// What the owner must write before it can write this member, if it does not yet have the table
-    /// or list: a copy of one that is a default or would be replaced whole, and nothing of one that
-    /// would merge.
+    /// An owner that lacks the table or list writes this first. It is a full copy of a list or a default, which would
+    /// be replaced whole, and empty for a table that merges with its parent's.
     pub container: Node,
-    /// Whether it is a key of the designer's choosing that its table does not have yet.
+    /// It is true for a key of the designer's choosing that its table does not have yet.
     pub is_new: bool,
 }
 

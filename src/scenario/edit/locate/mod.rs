@@ -6,18 +6,18 @@
 mod located;
 mod walk;
 
-use super::path::{Segment, SegmentKind, ValuePath};
-use crate::scenario::model::condition::tag_names;
-use crate::scenario::model::{FighterDef, Fighters, Model, Owner, roles, section, settings, tag};
-use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 use std::slice;
-use walk::{PathWalk, indices};
 
 use indexmap::IndexSet;
 
-pub(crate) use located::{Located, PathStep};
-
+use super::path::{Segment, SegmentKind, ValuePath};
 use crate::engine::contract::{Field, Role};
+use crate::scenario::model::condition::tag_names;
+use crate::scenario::model::{FighterDef, Fighters, Model, Owner, roles, section, settings, tag};
+use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
+use walk::{PathWalk, indices};
+
+pub(crate) use located::{Located, PathStep};
 
 /// Finds at least one value. A glob passes over what it cannot follow, such as `shields[1]` of a
 /// hero with one shield.

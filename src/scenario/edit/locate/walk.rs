@@ -159,7 +159,7 @@ pub(super) fn indices(index: Option<usize>, len: usize) -> std::ops::Range<usize
     index.map_or(0..len, |index| index..index.saturating_add(1).min(len))
 }
 
-/// What is written for a field, or else its default.
+/// Gives what is written for a field, or else its default.
 fn effective(field: &Field, siblings: &[Field], table: &Node) -> Option<Node> {
     table.get(&field.name).cloned().or_else(|| match &field.default {
         FieldDefault::Value(value) => Some(value.into()),

@@ -1,12 +1,13 @@
 //! Which values must be written out, and which get there by inheriting or by default.
 
-use crate::scenario::edit::parameter::{Parameter, with_numbers};
-use crate::scenario::model::{Model, Owner};
-use crate::scenario::source::{Result, quoted};
 use std::collections::BTreeMap;
 use std::iter::{once, successors};
 
 use indexmap::IndexMap;
+
+use crate::scenario::edit::parameter::{Parameter, with_numbers};
+use crate::scenario::model::{Model, Owner};
+use crate::scenario::source::{Result, quoted};
 
 /// One value to be written.
 #[derive(Clone, Debug)]
@@ -15,7 +16,7 @@ pub(crate) struct Edit {
     pub value: f64,
 }
 
-/// The same scenario with these values written out, so that none of them follows another.
+/// Gives a copy with these values written out, so that none of them follows another.
 pub(crate) fn pinned(model: &Model, parameters: &[&Parameter]) -> Result<Model> {
     let pinned =
         with_numbers(model, parameters.iter().map(|&parameter| (parameter, parameter.value)))?;
@@ -33,9 +34,8 @@ pub(crate) fn pinned(model: &Model, parameters: &[&Parameter]) -> Result<Model> 
     Ok(pinned)
 }
 
-/// The fewest edits that give the scenario in which all these values are written out. One that
-/// stays as it is needs an edit if it would follow a changed value, and one that changes needs
-/// none if following takes it there.
+/// Finds the fewest edits that give the scenario in which all these values are written out. One that stays as it is
+/// needs an edit if it would follow a changed value, and one that changes needs none if following takes it there.
 pub(crate) fn edits(model: &Model, values: &[(&Parameter, f64)]) -> Result<Vec<Edit>> {
     let with = |is_written: &[bool]| {
         let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
@@ -62,7 +62,7 @@ pub(crate) fn edits(model: &Model, values: &[(&Parameter, f64)]) -> Result<Vec<E
         .collect())
 }
 
-/// Values that might go unwritten: all of an owner's, and then each alone. Those of one round
+/// Lists, in rounds, the values that might go unwritten: all of an owner's, and then each alone. Those of one round
 /// have owners that do not reach each other, so one copy of the scenario tries them all.
 fn omissions(
     model: &Model,
@@ -86,7 +86,7 @@ fn omissions(
     rounds.into_values()
 }
 
-/// Whether an owner and its heirs are the same in another copy of the scenario.
+/// Tells whether an owner and its descendants have the same values in both models.
 fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
     match owner {
         Owner::Settings => model.settings == other.settings,
@@ -99,7 +99,7 @@ fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
     }
 }
 
-/// The same for all that may be tuned.
+/// Tells whether all that may be tuned is the same in both models.
 pub(crate) fn all_same_values(model: &Model, other: &Model) -> bool {
     let sizes = [model, other].map(|each| (each.fighters.len(), each.matchups.entries.len()));
     let (fighters, entries) = sizes[0];

@@ -11,8 +11,8 @@ const ENCODERS: [Encoder; 4] = [
     |text| WINDOWS_1252.encode(text).0.into(),
 ];
 
-/// The bytes of `new`, with the encoding, byte order mark and line ends that make `bytes` of `old`.
-/// `None` if nothing does, since the file has changed.
+/// Encodes `new` with the encoding, byte order mark and line ends that turn `old` into `bytes`. Gives `None` if none
+/// do, since the file has then changed.
 pub(super) fn saved_alike(bytes: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
     // Loading turns line ends that are a carriage return alone into line feeds.
     let ways = ENCODERS.into_iter().flat_map(|encoder| ["\n", "\r"].map(|end| (encoder, end)));

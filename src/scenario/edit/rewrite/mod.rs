@@ -1,4 +1,4 @@
-//! New values into the scenario's own file, and a list of those that belong to other files.
+//! Putting new values into the scenario's own file, and listing those that belong to other files.
 
 pub(crate) mod edits;
 mod encoding;
@@ -6,30 +6,29 @@ mod splice;
 
 pub(crate) use edits::Edit;
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
 use super::parameter::{Parameter, with_numbers};
+use crate::engine::contract::Unit;
 use crate::scenario::model::{Model, Owner};
 use crate::scenario::source::{
     Member, Node, Result, ScenarioError, SourceKind, Span, document, from_toml,
 };
 use encoding::saved_alike;
 use splice::Splice;
-use std::collections::HashSet;
-use std::path::PathBuf;
-
-use crate::engine::contract::Unit;
 
 pub(crate) struct Rewrite {
-    /// How many values the new text holds.
+    /// The new text holds this many of the values.
     pub written: usize,
-    /// Those that came from another file, each with that file and the line to change or add to.
+    /// These values belong to other files. Each comes with that file and the line to change or add to.
     pub elsewhere: Vec<(Edit, PathBuf, usize)>,
     old: Span,
     new: String,
 }
 
 impl Rewrite {
-    /// The new text, saved the way these bytes were; `None` if they are no longer the scenario that
-    /// was loaded.
+    /// Encodes the new text as the file on disk is encoded. Gives `None` if that file has changed since it was loaded.
     pub fn bytes(&self, on_disk: &[u8]) -> Option<Vec<u8>> {
         saved_alike(on_disk, &self.old.source()?.text, &self.new)
     }
@@ -64,7 +63,7 @@ impl Rewrite {
     }
 }
 
-/// The text with the values that this scenario has at these edits.
+/// Writes the edits into the text. `model` already has the new values.
 fn spliced(model: &Model, mut text: String, edits: &[&Edit]) -> Result<String> {
     let parse = |text: &str| from_toml::document(&Span::of(SourceKind::Text, text.into()));
     let (root, mut numbers, mut missing) = (parse(&text)?, Vec::new(), Vec::new());
@@ -97,7 +96,7 @@ fn spliced(model: &Model, mut text: String, edits: &[&Edit]) -> Result<String> {
     Ok(text)
 }
 
-/// What gives the file, whose text and tree these are, a value that it lacks.
+/// Adds a value to a file that lacks it. The file is given as its `text` and its `root`.
 fn addition(
     model: &Model,
     text: &str,
@@ -121,8 +120,8 @@ fn addition(
     splice::put(text, root, &members[..depth], tuned[depth - owner_depth])
 }
 
-/// Where a value belongs, unless that is the scenario's own TOML file: where it was written, or
-/// for a default or an inherited value where its owner was.
+/// Finds where a value belongs, unless that is the scenario's own TOML file. A default or an inherited value belongs
+/// where its owner was written.
 pub(crate) fn foreign_span(model: &Model, file: &Span, parameter: &Parameter) -> Option<Span> {
     let is_toml = file.source().is_some_and(|source| !document::is_json(&source.text));
     let owner =

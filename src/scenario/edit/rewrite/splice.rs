@@ -1,8 +1,9 @@
 //! Edits to TOML text that touch nothing but the bytes they must.
 
+use std::ops::Range;
+
 use crate::scenario::model::decimal;
 use crate::scenario::source::{Item, Member, Node, join_key, join_members};
-use std::ops::Range;
 
 pub(super) struct Splice {
     pub range: Range<usize>,
@@ -15,13 +16,13 @@ pub(super) fn apply(mut splices: Vec<Splice>, text: &mut String) {
     splices.into_iter().for_each(|splice| text.replace_range(splice.range, &splice.text));
 }
 
-/// The nodes from `root` along these members, as far as there are any.
+/// Lists the nodes from `root` along these members, as far as there are any.
 pub(super) fn nodes_along<'a>(root: &'a Node, members: &[Member]) -> Vec<&'a Node> {
     let mut members = members.iter();
     std::iter::successors(Some(root), |node| members.next()?.of(node)).collect()
 }
 
-/// A number in place of another, in its style: `1_200`, `55.0` or `"25%"`.
+/// Replaces a number, and keeps its style: `1_200`, `55.0` or `"25%"`.
 pub(super) fn replace_number(old: &Node, value: f64, is_share: bool) -> Splice {
     let written = old.span.text();
     let text = match old.item {
@@ -45,8 +46,8 @@ fn with_underscores(whole: f64) -> String {
     format!("{}_{:03}", with_underscores((whole / 1000.0).trunc()), whole.abs() % 1000.0)
 }
 
-/// Gives these members the value in the file whose text and tree these are. If the file lacks
-/// them, they go after their last sibling, or else in a new table at the end.
+/// Sets the value at `members` in a file, given as its `text` and its `root`. If the file lacks them, they go after
+/// their last sibling, or else in a new table at the end.
 pub(super) fn put(text: &str, root: &Node, members: &[Member], value: &Node) -> Splice {
     let (nodes, value) = (nodes_along(root, members), inline(value));
     let table = nodes[nodes.len() - 1];
@@ -89,7 +90,7 @@ fn is_inline(node: &Node) -> bool {
     node.as_table().is_some() && node.span.text().starts_with('{')
 }
 
-/// The last `key = value` of a table, dotted keys included, that is under no header of its own.
+/// Finds the last `key = value` of a table, dotted keys included, that is under no header of its own.
 fn last_value(table: &Node) -> Option<&Node> {
     let values = table.as_table()?.values().filter_map(|node| match &node.item {
         Item::Table(_) if is_header(node) => None,

@@ -1,20 +1,20 @@
 //! One dimension of a sweep: a path's values, and those of the paths that move with it.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::series::{RANGE_KEYS, Series, SweepValue};
+use crate::engine::contract::{Kind, Unit};
 use crate::scenario::edit::change;
 use crate::scenario::edit::locate::{Located, locate};
 use crate::scenario::edit::parameter::no_number;
 use crate::scenario::edit::path::ValuePath;
 use crate::scenario::model::{Model, Owner, numbers};
 use crate::scenario::source::{Cursor, Item, Node, Result, Span, quoted};
-use std::collections::HashSet;
-use std::sync::Arc;
-
-use crate::engine::contract::{Kind, Unit};
 
 #[derive(Clone)]
 pub(super) struct SweepAxis {
-    /// Its own path first. All have the same number of values, and at least one.
+    /// The axis's own path comes first. All have the same number of values, and at least one.
     pub paths: Vec<SweptPath>,
 }
 
@@ -23,18 +23,18 @@ pub(super) struct SweptPath {
     pub path: ValuePath,
     pub series: Series,
     pub is_tag: bool,
-    /// How its field reads `"25%"`, if that holds a number.
+    /// The unit decides what `"25%"` means. Only a field of numbers has one.
     unit: Option<Unit>,
     is_setting: bool,
 }
 
 impl SweepAxis {
-    /// One entry of `[sweep]`.
+    /// Reads one entry of `[sweep]`.
     pub fn read(key: &str, node: &Node, model: &Model) -> Result<Self> {
         Self::of(quoted_path(key, node)?, node, model)
     }
 
-    /// `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take.
+    /// Reads `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take.
     pub fn of_argument(origin: &str, text: &str, model: &Model) -> Result<Self> {
         let whole = Span::of_argument(origin, text);
         let cursor = &mut Cursor::new(text, &whole);
@@ -147,7 +147,7 @@ impl SweptPath {
     }
 }
 
-/// The path in a key. Without quotes, TOML would have made tables of all but its first part.
+/// Reads the path in a key. Without quotes, TOML would have made tables of all but its first part.
 fn quoted_path(key: &str, node: &Node) -> Result<ValuePath> {
     let is_cut_short = ["constants", "heroes", "monsters", "matchups"].contains(&key);
     if is_cut_short && node.as_table().is_some() {

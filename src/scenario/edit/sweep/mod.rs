@@ -4,23 +4,23 @@ mod axis;
 pub(crate) mod save;
 mod series;
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use super::change::{Change, Operation};
 use super::draft;
 use super::locate::{Located, locate};
 use super::new_key::new_key_warning;
-use crate::scenario::model::matchups::MAX_MATCHUPS;
-use crate::scenario::model::{Model, Owner};
+use crate::scenario::model::{MAX_MATCHUPS, Model, Owner};
 use crate::scenario::source::{Member, Node, Result, Span, printable, quoted, wording};
 use axis::{SweepAxis, SweptPath};
-use std::collections::HashMap;
-use std::sync::Arc;
 
 pub(crate) use series::SweepValue;
 
 /// Without axes it has one point: the scenario as it is.
 #[derive(Clone, Default)]
 pub(crate) struct Sweep {
-    /// The last one turns fastest.
+    /// The last axis changes fastest from point to point.
     axes: Arc<[SweepAxis]>,
 }
 
@@ -29,12 +29,12 @@ impl Sweep {
         self.axes.is_empty()
     }
 
-    /// At most [`MAX_MATCHUPS`].
+    /// There are at most [`MAX_MATCHUPS`] points.
     pub fn points(&self) -> usize {
         self.axes.iter().fold(1, |points, axis| points.saturating_mul(axis.len()))
     }
 
-    /// A column's name for each swept path.
+    /// Names a column for each swept path.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         // The summary has a metric of that name.
         self.paths().map(|swept| {
@@ -42,27 +42,27 @@ impl Sweep {
         })
     }
 
-    /// A point's value for each column.
+    /// Gives a point's value for each column.
     pub fn levels(&self, point: usize) -> Vec<SweepValue> {
         self.positions(point).flat_map(|(axis, index)| axis.levels(index)).collect()
     }
 
-    /// For each axis, its own path and how many places it has.
+    /// Gives each axis's own path and its number of values.
     pub fn axes(&self) -> impl Iterator<Item = (&str, usize)> {
         self.axes.iter().map(|axis| (axis.paths[0].path.text.as_str(), axis.len()))
     }
 
-    /// Where a point lies on each axis.
+    /// Gives a point's index on each axis.
     pub fn coordinates(&self, point: usize) -> impl Iterator<Item = usize> {
         self.positions(point).map(|(_, index)| index)
     }
 
-    /// The value of an axis's own path at one of its places.
+    /// Gives the value of an axis's own path at an index.
     pub fn level(&self, axis: usize, index: usize) -> SweepValue {
         self.axes[axis].paths[0].level(index)
     }
 
-    /// `monsters.ogre.power = 300, heroes.knight.wc = 20`.
+    /// Describes a point, as in `monsters.ogre.power = 300, heroes.knight.wc = 20`.
     pub fn describe(&self, point: usize) -> String {
         let settings = self.paths().zip(self.levels(point));
         settings
@@ -71,7 +71,7 @@ impl Sweep {
             .join(", ")
     }
 
-    /// Whether its points may differ in who fights whom, or in their tags.
+    /// Tells whether its points may differ in who fights whom, or in their tags.
     pub fn changes_tags(&self) -> bool {
         self.paths().any(|swept| swept.is_tag)
     }
@@ -88,7 +88,7 @@ impl Sweep {
         })
     }
 
-    /// The refusal of more matchups, over all points, than a run may have.
+    /// Refuses more matchups, over all points, than a run may have.
     pub fn check_size(&self, matchups: usize, remedy: &str) -> Result<()> {
         let Some(largest) = self.axes.iter().max_by_key(|axis| axis.len()) else { return Ok(()) };
         if matchups <= MAX_MATCHUPS {

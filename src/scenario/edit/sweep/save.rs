@@ -1,15 +1,15 @@
 //! A sweep in `run.json`.
 
-use super::Sweep;
-use super::axis::SweepAxis;
-use crate::scenario::edit::locate::locate;
-use crate::scenario::model::{Model, Owner, roles};
-use crate::scenario::source::{Member, Node};
 use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Map, Value};
 
+use super::Sweep;
+use super::axis::SweepAxis;
 use crate::engine::contract::{Field, FieldDefault, Kind};
+use crate::scenario::edit::locate::locate;
+use crate::scenario::model::{Model, Owner, roles};
+use crate::scenario::source::{Member, Node};
 
 /// Adds the axes to a saved scenario.
 ///
@@ -101,7 +101,7 @@ fn drop_followers_within(saved: &mut Value, kind: &Kind, written: Option<&Node>)
     }
 }
 
-/// Makes a saved fighter extend its parent, and say of the swept keys only what it wrote itmodel.
+/// Makes a saved fighter extend its parent, and say of the swept keys only what it wrote itself.
 fn inherit_again(saved: &mut Map<String, Value>, own: &Node, swept_keys: &HashSet<String>) {
     saved.retain(|key, _| !swept_keys.contains(key) || own.get(key).is_some());
     for (key, written) in own.as_table().into_iter().flatten() {

@@ -1,19 +1,18 @@
-//! The values that one path takes in a sweep: a list, or a range that is worked out as by hand.
+//! The values that one path takes in a sweep: a list, or a range in decimal arithmetic.
 
 use std::fmt;
 
 use serde_json::{Value, json};
 
 use crate::engine::contract::{self, Unit};
-use crate::scenario::model::matchups::MAX_MATCHUPS;
 use crate::scenario::model::numbers::{self, in_unit};
-use crate::scenario::model::{decimal, validate};
+use crate::scenario::model::{MAX_MATCHUPS, decimal, validate};
 use crate::scenario::source::wording::number;
 use crate::scenario::source::{Item, KeyPath, Node, Result, Span};
 
 pub(super) const RANGE_KEYS: [&str; 3] = ["from", "to", "step"];
 
-/// As a part of the largest value. Values are worked out to fifteen digits.
+/// A step must be at least this share of the largest value, since values have fifteen digits.
 const FINEST_STEP: f64 = 1e-13;
 
 #[derive(Clone)]
@@ -26,10 +25,10 @@ pub(super) enum Series {
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[serde(untagged)]
 pub(crate) enum SweepValue {
-    /// Apart from `Number`, since a seed has more digits than a double.
+    /// Whole numbers are kept apart, since a seed has more digits than a double.
     Whole(u64),
     Number(f64),
-    /// Also a flag, a list or a table, as JSON.
+    /// A flag, a list or a table is shown as its JSON.
     Text(String),
 }
 
@@ -105,7 +104,7 @@ impl Series {
                 step_span.error(format!("this step gives more than the limit of {limit} points"));
             return Err(error.help("take larger steps"));
         }
-        // The quotient may be a hair off a whole number; the last value itself is not.
+        // The quotient has a rounding error, so the last value itself decides whether it is in range.
         let value = |steps: f64| decimal::stepped(from, steps, step);
         let overshoots = (value(steps.round()) - to) * step.signum() > 0.0;
         let last = steps.round() - f64::from(overshoots);

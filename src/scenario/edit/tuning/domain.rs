@@ -10,22 +10,22 @@ pub(crate) struct Domain {
     pub min: f64,
     pub max: f64,
     pub whole: bool,
-    /// The designer's own idea of round, which replaces every [`Roundness`].
+    /// A step that the designer gives replaces every [`Roundness`].
     pub step: Option<f64>,
-    /// Above zero. Values smaller than this count as near zero, and get no finer steps.
+    /// This is above zero. Smaller values count as near zero, and get no finer steps.
     pub small: f64,
 }
 
 /// How round a number is, roundest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Roundness {
-    /// 470, 1.2.
+    /// Examples are 470 and 1.2.
     TwoDigits,
-    /// 475, 1.25.
+    /// Examples are 475 and 1.25.
     Fives,
     ThreeDigits,
     FourDigits,
-    /// Six digits.
+    /// It keeps six digits.
     Finest,
 }
 
@@ -33,10 +33,10 @@ impl Roundness {
     pub const ALL: [Self; 5] =
         [Self::TwoDigits, Self::Fives, Self::ThreeDigits, Self::FourDigits, Self::Finest];
 
-    /// Those that a whole answer is tried in. Two digits would cost 1200 up to 4%.
+    /// An answer is tried in each of these. Two digits are left out, as they could move 1,200 by 4%.
     pub const ANSWERS: [Self; 4] = [Self::Fives, Self::ThreeDigits, Self::FourDigits, Self::Finest];
 
-    /// The step between values from 1 to 10.
+    /// Gives the step between values from 1 to 10.
     fn step(self) -> f64 {
         match self {
             Self::TwoDigits => 0.1,
@@ -57,7 +57,7 @@ impl Domain {
         })
     }
 
-    /// The greatest round number that is not above the value, whether or not it is within bounds.
+    /// Gives the greatest round number that is not above the value, whether or not it is within bounds.
     pub fn floor(&self, value: f64, roundness: Roundness) -> f64 {
         let step = self.step_at(value, roundness);
         decimal::product((value / step + EPSILON).floor(), step) + 0.0
@@ -67,14 +67,14 @@ impl Domain {
         0.0 - self.floor(-value, roundness)
     }
 
-    /// The nearest round number; halves go up.
+    /// Gives the nearest round number. Halves go up.
     pub fn round(&self, value: f64, roundness: Roundness) -> f64 {
         let (below, above) = (self.floor(value, roundness), self.ceil(value, roundness));
         if value - below < (above - value) * (1.0 - EPSILON) { below } else { above }
     }
 
-    /// The domain with round bounds, of this grain or as little finer as leaves two values in it.
-    /// `None` if it holds no value at all.
+    /// Rounds the bounds inwards, as coarsely as `roundest` allows while two values remain. Gives `None` if no value
+    /// remains.
     pub fn inwards(self, roundest: Roundness) -> Option<Self> {
         let at = |roundness| Self {
             min: self.ceil(self.min, roundness),

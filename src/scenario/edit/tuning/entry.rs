@@ -9,7 +9,7 @@ use crate::scenario::source::{Cursor, Item, KeyPath, Node, Result, Span, quoted}
 const KEYS: [&str; 7] = ["min", "max", "scale", "offset", "step", "shared", "with"];
 const FORMS: &str = "{ min = ..., max = ... }, { scale = [0.7, 1.3] } or { offset = [-2, 2] }";
 
-/// What a variable's number is.
+/// Tells whether a variable's number is the value itself, a factor or an amount to add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum VariableKind {
@@ -26,7 +26,7 @@ pub(super) struct TuneEntry {
     pub ends: [Node; 2],
     pub step: Option<Node>,
     pub is_shared: bool,
-    /// Other fields of the same fighter.
+    /// These other fields of the same fighter move with the value.
     pub with: Vec<Node>,
     pub span: Span,
 }
@@ -73,7 +73,7 @@ impl TuneEntry {
         })
     }
 
-    /// `PATH=MIN:MAX` or `PATH=MIN:MAX:STEP`.
+    /// Reads `PATH=MIN:MAX` or `PATH=MIN:MAX:STEP`.
     pub fn of_argument(origin: &str, text: &str) -> Result<Self> {
         let whole = Span::of_argument(origin, text);
         let cursor = &mut Cursor::new(text, &whole);

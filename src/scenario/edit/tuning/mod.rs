@@ -4,20 +4,21 @@ mod domain;
 mod entry;
 mod variable;
 
-use super::parameter::Parameter;
-use crate::scenario::model::Model;
-use crate::scenario::source::{Node, Result, Table, join_key, quoted};
-use entry::TuneEntry;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::parameter::Parameter;
+use crate::scenario::model::Model;
+use crate::scenario::source::{Node, Result, Table, join_key, quoted};
+use entry::TuneEntry;
+
 pub(crate) use domain::{Domain, Roundness};
 pub(crate) use entry::VariableKind;
 pub(crate) use variable::SearchVariable;
 
-/// The section, as far as it can be read without the values that it names.
+/// Holds the section's entries. Their paths are resolved later, since a change can move the values.
 #[derive(Clone)]
 pub(crate) struct Tuning {
     entries: Arc<[TuneEntry]>,

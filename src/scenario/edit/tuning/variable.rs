@@ -1,4 +1,4 @@
-//! Entries of `[tune]` resolved to variables: the numbers that a search turns, and the values that each sets.
+//! Entries of `[tune]` resolved to variables: the numbers that a search varies, and the values that each sets.
 
 use super::domain::{Domain, Roundness};
 use super::entry::{LinkedValues, TuneEntry, VariableKind};
@@ -13,10 +13,10 @@ const LARGEST: f64 = 1e15;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SearchVariable {
-    /// The path of its value, or for a shared variable the path as written.
+    /// This is the path of its value, or for a shared variable the path as written.
     pub name: String,
     pub kind: VariableKind,
-    /// The number at which it changes nothing. Shared values that differ have none, and use their mean.
+    /// At this number it changes nothing. Shared values that differ have none, and use their mean.
     pub origin: f64,
     pub domain: Domain,
     assignments: Vec<Assignment>,
@@ -26,7 +26,7 @@ pub(crate) struct SearchVariable {
 #[derive(Clone, Debug)]
 struct Assignment {
     parameter: Parameter,
-    /// Whether it becomes the variable's number, or moves in proportion to it or by as much.
+    /// The value becomes the variable's number, moves in proportion to it, or moves by as much.
     kind: VariableKind,
     domain: Domain,
 }
@@ -36,7 +36,7 @@ impl SearchVariable {
         self.assignments.iter().map(|assignment| &assignment.parameter)
     }
 
-    /// The values that it sets when turned to this number.
+    /// Lists the values that it sets at this number.
     pub fn values(&self, at: f64) -> impl Iterator<Item = (&Parameter, f64)> {
         self.assignments
             .iter()
@@ -145,10 +145,8 @@ impl TuneEntry {
                 "{} is 0, so nothing can keep in proportion to it",
                 quoted(&linked[0].path)
             );
-            return Err(self
-                .span
-                .error(problem)
-                .help("with `offset`, they move by the same amount"));
+            let error = self.span.error(problem);
+            return Err(error.help("with `offset`, they move by the same amount"));
         }
         let kinds = std::iter::once(VariableKind::Value).chain(std::iter::repeat(follower));
         let assignment =
@@ -156,7 +154,7 @@ impl TuneEntry {
         Ok(linked.into_iter().zip(kinds).map(assignment).collect())
     }
 
-    /// The two numbers as written, in the unit of this value.
+    /// Reads the entry's two bounds in the unit of this value.
     fn ends_for(&self, parameter: &Parameter) -> Result<[f64; 2]> {
         let (names, allowed) = match self.kind {
             VariableKind::Value => (["min", "max"], Number { whole: false, ..parameter.bounds }),
@@ -182,10 +180,8 @@ impl TuneEntry {
     fn step_for(&self, allowed: Number) -> Result<Option<f64>> {
         let read = |node: &Node| {
             if numbers::in_unit(node, allowed.unit).is_some_and(|step| step <= 0.0) {
-                return Err(node
-                    .span
-                    .error(format!("a step of {} goes nowhere", node.summary()))
-                    .expected("a number above 0"));
+                let error = node.span.error(format!("a step of {} goes nowhere", node.summary()));
+                return Err(error.expected("a number above 0"));
             }
             let min = if allowed.whole { 1.0 } else { 1e-9 };
             numbers::read(node, &Number { min, max: LARGEST, ..allowed }, KeyPath::Top("step"))
@@ -193,7 +189,7 @@ impl TuneEntry {
         self.step.as_ref().map(read).transpose()
     }
 
-    /// The domain with bounds that are values it can take, and its idea of small.
+    /// Moves the bounds inwards to values that the domain can take, and sets what counts as near zero.
     fn tidied(
         &self,
         domain: Domain,
@@ -234,7 +230,7 @@ fn field_domain(parameter: &Parameter) -> Domain {
     Domain { min, max, whole, step: None, small: (parameter.value.abs() / 1000.0).max(1e-12) }
 }
 
-/// The lesser and the greater product, which swap for a negative value.
+/// Gives the lesser product first, since a negative value swaps the two.
 fn scaled(value: f64, factors: [f64; 2]) -> [f64; 2] {
     let [first, second] = factors.map(|factor| decimal::product(value, factor));
     [first.min(second), first.max(second)]

@@ -9,18 +9,18 @@ use crate::metrics::Metric;
 /// One number that must lie in a band: a matchup's metric, a group's mean, or a spread.
 #[derive(Clone, Debug)]
 pub(crate) struct TargetCheck {
-    /// The target's name, or else what it selects.
+    /// This is the target's name, or else a description of what it selects.
     pub target: Arc<str>,
     pub metric: Arc<Metric>,
     /// A spread has only a `max`.
     pub band: Band,
-    /// One, whose mean is judged; or several, and then the best mean less the worst is.
+    /// With one group, its mean is judged. With several, the gap between the highest and the lowest mean is.
     pub groups: Vec<MatchupGroup>,
-    /// Whether the groups come from `mean_by`, and are not single matchups.
+    /// It is true if the groups come from `mean_by`, and false if each is a single matchup.
     pub is_of_means: bool,
 }
 
-/// Inclusive bounds.
+/// A range of passing values, which includes both bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Band {
     pub min: Option<f64>,
@@ -30,9 +30,9 @@ pub(crate) struct Band {
 /// Matchups that count equally towards one mean.
 #[derive(Clone, Debug)]
 pub(crate) struct MatchupGroup {
-    /// `knight vs ogre`, or `hero.build = melee`.
+    /// It reads `knight vs ogre`, or `hero.build = melee`.
     pub label: String,
-    /// Indices into [`Scenario::matchups`]; at least one.
+    /// These are indices into the scenario's matchups. There is at least one.
     pub matchups: Vec<usize>,
 }
 
@@ -43,14 +43,14 @@ impl Band {
         value.map_or(f64::INFINITY, |value| (min - value).max(value - max))
     }
 
-    /// The bounds, infinite where there is none.
+    /// A missing bound is given as infinite.
     pub fn ends(self) -> (f64, f64) {
         (self.min.unwrap_or(f64::NEG_INFINITY), self.max.unwrap_or(f64::INFINITY))
     }
 }
 
 impl MatchupGroup {
-    /// The mean of each matchup's value; `None` if any is undefined.
+    /// The mean is `None` if any matchup's value is undefined.
     pub fn mean(&self, value_of: impl Fn(usize) -> Option<f64>) -> Option<f64> {
         let total: Option<f64> = self.matchups.iter().map(|&matchup| value_of(matchup)).sum();
         Some(total? / self.matchups.len() as f64)
@@ -62,25 +62,25 @@ impl TargetCheck {
         self.groups.len() > 1
     }
 
-    /// Every matchup that it depends on, once.
+    /// Lists each matchup that it depends on once.
     pub fn matchups(&self) -> impl Iterator<Item = usize> {
         self.groups.iter().flat_map(|group| group.matchups.iter().copied())
     }
 
-    /// The number to hold against the band, given each matchup's metric; `None` if any is undefined.
+    /// Computes the judged number from each matchup's metric. It is `None` if any is undefined.
     pub fn value(&self, value_of: impl Fn(usize) -> Option<f64>) -> Option<f64> {
         let means = self.groups.iter().map(|group| group.mean(&value_of));
         Some(self.value_of_means(&means.collect::<Option<Vec<_>>>()?))
     }
 
-    /// The same, given each group's mean.
+    /// Computes the judged number from each group's mean.
     pub fn value_of_means(&self, means: &[f64]) -> f64 {
         let [worst, best] =
             [f64::min, f64::max].map(|pick| means.iter().copied().fold(means[0], pick));
         if self.is_spread() { best - worst } else { best }
     }
 
-    /// What is measured: `knight vs ogre`, `mean of hero.build = melee` or `spread`.
+    /// Names what is measured: `knight vs ogre`, `mean of hero.build = melee` or `spread`.
     pub fn subject(&self) -> String {
         match &self.groups[..] {
             [group] if self.is_of_means => format!("mean of {}", group.label),

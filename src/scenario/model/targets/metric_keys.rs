@@ -35,8 +35,8 @@ pub(super) fn distances(metric: &Metric) -> Number {
     }
 }
 
-/// A table's members by name. TOML reads `drops_per_hour.gem = ...` as a table within a table, which
-/// is undone here.
+/// Lists a table's members by name. TOML reads `drops_per_hour.gem = ...` as a table within a table, which is undone
+/// here.
 pub(super) fn named_in<'a>(table: &'a Table, metrics: &[Metric]) -> Vec<(String, &'a Node)> {
     let mut members = Vec::new();
     for (key, node) in table {
@@ -52,7 +52,7 @@ pub(super) fn named_in<'a>(table: &'a Table, metrics: &[Metric]) -> Vec<(String,
     members
 }
 
-/// The metric that a key names. `other_keys` may stand beside it, and are offered for a typo.
+/// Finds the metric that a key names. `other_keys` may stand beside it, and are offered for a typo.
 pub(super) fn find<'a>(
     name: &str,
     node: &Node,

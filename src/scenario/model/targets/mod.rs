@@ -9,26 +9,25 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-pub(crate) use check::{Band, MatchupGroup, TargetCheck};
-pub(crate) use metric_keys::{all_metrics, targetable_metrics};
-pub(crate) use tolerances::Tolerance;
-
 use super::matchup::Matchup;
 use super::matchups::{self, table_list};
 use super::resolved::Model;
 use super::{numbers, validate};
+use crate::metrics::Metric;
 use crate::scenario::source::{KeyPath, Node, Result, quoted, wording};
 use tolerances::Tolerances;
 
-use crate::metrics::Metric;
+pub(crate) use check::{Band, MatchupGroup, TargetCheck};
+pub(crate) use metric_keys::{all_metrics, targetable_metrics};
+pub(crate) use tolerances::Tolerance;
 
 /// All the checks together may name this many matchups.
 const MAX_COVERED: usize = 10_000_000;
 
-/// The keys of a target that are not metrics.
+/// These keys of a target are not metrics.
 const KEYS: [&str; 6] = ["name", "matchups", "hero", "foe", "where", "mean_by"];
 
-/// Both sections, as far as they can be read without the matchups.
+/// Holds both sections. Which matchups a target covers is resolved later, since a change can move it.
 #[derive(Clone)]
 pub(crate) struct Targets {
     targets: Arc<[Target]>,
@@ -37,7 +36,7 @@ pub(crate) struct Targets {
 
 struct Target {
     tree: Node,
-    /// Its name, or else what it selects.
+    /// This is its name, or else a description of what it selects.
     label: Arc<str>,
     bounds: Vec<MetricBounds>,
 }

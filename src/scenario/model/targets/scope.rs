@@ -16,8 +16,8 @@ use crate::scenario::source::{Node, Result, quoted};
 
 type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
 
-/// What to call a target that has no name. It leaves out the bounds and the target's position, so
-/// that editing those does not rename a test.
+/// Labels a target that has no name. It leaves out the bounds and the target's position, so that editing those does not
+/// rename a test.
 pub(super) fn describe(target: &Node) -> String {
     let part = |key| {
         let texts: Vec<_> =
@@ -29,7 +29,7 @@ pub(super) fn describe(target: &Node) -> String {
     if parts.is_empty() { "all matchups".into() } else { parts.join(", ") }
 }
 
-/// The covered matchups, as indices into all the scenario's, whatever its filters.
+/// Lists the covered matchups, as indices into the unfiltered ones.
 pub(super) fn covered(target: &Node, model: &Model) -> Result<Vec<usize>> {
     let (all, fighters) = (&model.matchups.all, &model.fighters);
     let mut covered: Vec<usize> = (0..all.len()).collect();
@@ -99,7 +99,7 @@ fn by_tags<'a>(node: &Node, covered: &[usize], model: &'a Model) -> Result<Keep<
     }))
 }
 
-/// The covered matchups by the values of the `mean_by` columns, or each alone.
+/// Groups the covered matchups by their `mean_by` columns. Without those, each is a group of its own.
 pub(super) fn groups(target: &Node, covered: &[usize], model: &Model) -> Result<Vec<MatchupGroup>> {
     let (all, fighters) = (&model.matchups.all, &model.fighters);
     let Some(mean_by) = target.get("mean_by") else {

@@ -17,7 +17,7 @@ pub(crate) struct Tolerance {
 }
 
 impl Tolerance {
-    /// How far a metric may move from this value.
+    /// Gives how far a metric may move from this value.
     pub fn around(self, value: f64) -> f64 {
         self.absolute.max(self.relative * value.abs())
     }
@@ -41,7 +41,7 @@ impl Tolerance {
 #[derive(Default)]
 pub(crate) struct Tolerances {
     pub tree: Option<Node>,
-    /// By metric. Of several, the last applies.
+    /// Each has the name of its metric. Of several for one metric, the last applies.
     given: Vec<(String, Tolerance)>,
 }
 

@@ -6,13 +6,14 @@
 mod cells;
 mod formats;
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
+
 use super::archive::{Parts, Tab, damaged};
 use super::xml::Xml;
 use crate::scenario::source::sheet::Sheet;
 use cells::{Book, decoded, string};
-use std::borrow::Cow;
-use std::collections::HashMap;
-use std::path::Path;
 
 /// Another part that the workbook's own refers to.
 struct Link {
