@@ -6,7 +6,7 @@ use super::args::{MatchupArg, PlayArgs, ScenarioArgs, count_within};
 use super::progress::show_progress;
 use super::{CliError, Session, console};
 use crate::commands::replay::{Request, Sought};
-use crate::engine::{MAX_FIGHTS, Outcome};
+use crate::engine::{FightOutcome, MAX_FIGHTS};
 use crate::report::replay::{EventRows, EventText, event_table};
 
 const EXAMPLES: &str = "\
@@ -84,9 +84,9 @@ impl Replay {
 impl FightKind {
     fn sought(self) -> Sought {
         match self {
-            Self::Loss => Sought::First(Outcome::Loss),
-            Self::Win => Sought::First(Outcome::Win),
-            Self::Timeout => Sought::First(Outcome::Timeout),
+            Self::Loss => Sought::First(FightOutcome::Loss),
+            Self::Win => Sought::First(FightOutcome::Win),
+            Self::Timeout => Sought::First(FightOutcome::Timeout),
             Self::Shortest => Sought::Shortest,
             Self::Longest => Sought::Longest,
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::names::matchups_named;
 use super::{CommandError, Context, MatchupNames};
-use crate::engine;
+use crate::engine::FightSettings;
 use crate::engine::contract::ExplanationSection;
 use crate::scenario::{KeyColumns, Matchup, Scenario};
 
@@ -57,7 +57,7 @@ impl Plan {
         sink.finish().map_err(CommandError::Output)?;
         if scenario.game().rules_text().is_some() {
             // An explanation stops short at what can never be worked out, and playing a round says why.
-            let plan = engine::Plan { max_rounds: 1, ..scenario.settings().plan() };
+            let plan = FightSettings { max_rounds: 1, ..scenario.settings().plan() };
             for matchup in matchups {
                 scenario.compile(matchup).simulation().replay(
                     plan,

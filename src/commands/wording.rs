@@ -1,6 +1,6 @@
 //! Names and numbers for people to read. Commands word their warnings with these, and reports their text.
 
-use crate::engine::Outcome;
+use crate::engine::FightOutcome;
 pub(crate) use crate::scenario::printable;
 
 /// Writes a count with its noun, as in `1 fight` and `1,000 fights`.
@@ -9,11 +9,11 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 }
 
 /// Names how a fight ended, as the `outcome` columns do.
-pub(crate) fn outcome_name(outcome: Outcome) -> &'static str {
+pub(crate) fn outcome_name(outcome: FightOutcome) -> &'static str {
     match outcome {
-        Outcome::Win => "win",
-        Outcome::Loss => "loss",
-        Outcome::Timeout => "timeout",
+        FightOutcome::Win => "win",
+        FightOutcome::Loss => "loss",
+        FightOutcome::Timeout => "timeout",
     }
 }
 

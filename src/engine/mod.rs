@@ -31,12 +31,12 @@ pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather, small_product};
 pub(crate) use layout::{Column, Layout};
 pub(crate) use lookup::Lookup;
-pub(crate) use replay::{Effect, Event, Observer, Replay};
-pub(crate) use runner::{Control, Plan, Runner, RunnerError};
-pub(crate) use selection::Selection;
+pub(crate) use replay::{Effect, Event, Observer, ReplayedFight};
+pub(crate) use runner::{Control, FightSettings, Runner, RunnerError};
+pub(crate) use selection::FightSelection;
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};
-pub(crate) use tally::{Counter, Endings, FightRecord, Outcome, Side, SideTally, Tally};
+pub(crate) use tally::{Counter, Endings, FightOutcome, FightRecord, Side, SideTally, Tally};
 pub(crate) use wave::{At, Blows, Wave};
 
 /// The most health, and the largest blow. It leaves a 32-bit lane its sign bit.

@@ -5,8 +5,8 @@ use fearless_simd::Simd;
 use super::layout::HERO_HEALTH;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{
-    Endings, FightRecord, Histogram, Ints, Layout, Mask, Outcome, RuntimeError, Side, SideTally,
-    Tally,
+    Endings, FightOutcome, FightRecord, Histogram, Ints, Layout, Mask, RuntimeError, Side,
+    SideTally, Tally,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -144,9 +144,9 @@ impl Recorder {
         let numbers = values(&columns[layout.columns()], lanes);
         for (index, (number, hero_health)) in numbers.zip(hero_healths).enumerate() {
             let (outcome, rounds) = match ending {
-                Ending::TimedOut => (Outcome::Timeout, self.tally.max_rounds),
-                Ending::Decided(round) if hero_health == 0 => (Outcome::Loss, round),
-                Ending::Decided(round) => (Outcome::Win, round),
+                Ending::TimedOut => (FightOutcome::Timeout, self.tally.max_rounds),
+                Ending::Decided(round) if hero_health == 0 => (FightOutcome::Loss, round),
+                Ending::Decided(round) => (FightOutcome::Win, round),
             };
             let damage = self.damage.each_ref().map(|damage| damage[index]);
             let (fight, hero_health) = (first_fight + number, hero_health as u32);

@@ -90,7 +90,7 @@ pub(crate) enum Effect {
 
 /// What `replay` needs besides the events.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Replay {
+pub(crate) struct ReplayedFight {
     /// Every fighter's health at the start.
     pub full_health: Vec<u32>,
     pub record: FightRecord,

@@ -14,7 +14,7 @@ const BATCH_FIGHTS: u64 = 16_384;
 
 /// All that decides a matchup's tally, besides the matchup and which fights are played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Plan {
+pub(crate) struct FightSettings {
     pub seed: u64,
     pub max_rounds: u32,
     /// Fights below this index also fill the damage histograms.
@@ -92,13 +92,13 @@ impl Runner {
     pub fn tally(
         &self,
         simulation: &dyn Simulation,
-        plan: Plan,
+        settings: FightSettings,
         fights: Range<u64>,
     ) -> Result<Tally, Interrupted> {
         let play = |batch: &Batch<'_>| simulation.play(batch, None);
         let lowest_failure = AtomicU64::new(u64::MAX);
         self.install(|| {
-            self.spread(plan, fights, &lowest_failure, &play, |all, more| all.merge(&more))
+            self.spread(settings, fights, &lowest_failure, &play, |all, more| all.merge(&more))
         })
     }
 
@@ -106,7 +106,7 @@ impl Runner {
     pub fn records(
         &self,
         simulation: &dyn Simulation,
-        plan: Plan,
+        settings: FightSettings,
         fights: Range<u64>,
     ) -> Result<Vec<FightRecord>, Interrupted> {
         let play = |batch: &Batch<'_>| {
@@ -117,14 +117,14 @@ impl Runner {
         };
         let lowest_failure = AtomicU64::new(u64::MAX);
         self.install(|| {
-            self.spread(plan, fights, &lowest_failure, &play, |all, more| all.extend(more))
+            self.spread(settings, fights, &lowest_failure, &play, |all, more| all.extend(more))
         })
     }
 
     /// Halves the range down to batches, so that only a logarithm of their results is alive at once.
     fn spread<T: Send>(
         &self,
-        plan: Plan,
+        settings: FightSettings,
         fights: Range<u64>,
         lowest_failure: &AtomicU64,
         play: &(impl Fn(&Batch<'_>) -> Result<T, Interrupted> + Sync),
@@ -138,15 +138,16 @@ impl Runner {
         let count = fights.end - fights.start;
         if count <= BATCH_FIGHTS {
             let start = fights.start;
-            let result = play(&Batch { plan, fights, level: self.level, control: &self.control })
-                .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed))?;
+            let result =
+                play(&Batch { settings, fights, level: self.level, control: &self.control })
+                    .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed))?;
             self.control.fights_played.fetch_add(count, Ordering::Relaxed);
             return Ok(result);
         }
         let middle = fights.start + count.div_ceil(BATCH_FIGHTS) / 2 * BATCH_FIGHTS;
         let (first, second) = rayon::join(
-            || self.spread(plan, fights.start..middle, lowest_failure, play, append),
-            || self.spread(plan, middle..fights.end, lowest_failure, play, append),
+            || self.spread(settings, fights.start..middle, lowest_failure, play, append),
+            || self.spread(settings, middle..fights.end, lowest_failure, play, append),
         );
         let mut all = first?;
         append(&mut all, second?);

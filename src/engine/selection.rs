@@ -1,8 +1,8 @@
 //! Branches that skip idle vectors, so that a step which few fights take costs little.
 //!
-//! To play a branch, [`Selection::select`] the fights that take it from the enclosing selection, and skip the branch if
-//! [`Selection::is_empty`]. Each pass within it visits [`Selection::vectors`], and changes only the lanes that are set
-//! in [`Selection::mask`]. A loop selects again before each repeat. Each depth of nesting needs one mask column.
+//! To play a branch, [`FightSelection::select`] the fights that take it from the enclosing selection, and skip the branch if
+//! [`FightSelection::is_empty`]. Each pass within it visits [`FightSelection::vectors`], and changes only the lanes that are set
+//! in [`FightSelection::mask`]. A loop selects again before each repeat. Each depth of nesting needs one mask column.
 
 use fearless_simd::prelude::*;
 
@@ -13,13 +13,13 @@ use super::{At, Column, Ints, Wave};
 const MOST_VECTORS: usize = WAVE_FIGHTS / 4;
 
 /// Some of a wave's fights. The vectors that hold one are listed, so a pass has no branch to mispredict.
-pub(crate) struct Selection {
+pub(crate) struct FightSelection {
     mask: Column,
     vectors: [u8; MOST_VECTORS],
     len: usize,
 }
 
-impl Selection {
+impl FightSelection {
     /// Selects every fight. `all_ones` must be a column that has every bit set.
     pub fn all<S: Simd>(wave: &Wave<'_, S>, all_ones: Column) -> Self {
         let vectors = std::array::from_fn(|vector| vector as u8);

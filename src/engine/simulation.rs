@@ -9,8 +9,8 @@ use super::replay::NoObserver;
 use super::simd::with_simd;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{
-    Control, Event, FailedFight, FightRecord, Interrupted, Layout, Observer, Plan, Replay, Tally,
-    Wave,
+    Control, Event, FailedFight, FightRecord, FightSettings, Interrupted, Layout, Observer,
+    ReplayedFight, Tally, Wave,
 };
 
 /// One matchup's rules, as a game writes them.
@@ -36,16 +36,16 @@ pub(crate) trait Simulation: Send + Sync {
     /// Plays one fight and reports each event, up to its end or to an error in the rules.
     fn replay(
         &self,
-        plan: Plan,
+        settings: FightSettings,
         fight: u64,
         control: &Control,
         on_event: &mut dyn FnMut(Event),
-    ) -> Result<Replay, Interrupted>;
+    ) -> Result<ReplayedFight, Interrupted>;
 }
 
 /// The fights that one thread plays at a time.
 pub(crate) struct Batch<'a> {
-    pub(super) plan: Plan,
+    pub(super) settings: FightSettings,
     pub(super) fights: Range<u64>,
     pub(super) level: Level,
     pub(super) control: &'a Control,
@@ -57,7 +57,8 @@ impl<F: Fight> Simulation for F {
         batch: &Batch<'_>,
         records: Option<&mut Vec<FightRecord>>,
     ) -> Result<Tally, Interrupted> {
-        let mut recorder = Recorder::new(self.layout(), batch.plan.max_rounds, records.is_some());
+        let mut recorder =
+            Recorder::new(self.layout(), batch.settings.max_rounds, records.is_some());
         play_batch(self, batch, &mut recorder)
             .map_err(|error| lowest_failure(self, batch, error))?;
         let (tally, kept) = recorder.finish();
@@ -73,16 +74,16 @@ impl<F: Fight> Simulation for F {
 
     fn replay(
         &self,
-        plan: Plan,
+        settings: FightSettings,
         fight: u64,
         control: &Control,
         mut on_event: &mut dyn FnMut(Event),
-    ) -> Result<Replay, Interrupted> {
-        let batch = Batch { plan, fights: fight..fight + 1, level: Level::fallback(), control };
-        let mut recorder = Recorder::new(self.layout(), plan.max_rounds, true);
+    ) -> Result<ReplayedFight, Interrupted> {
+        let batch = Batch { settings, fights: fight..fight + 1, level: Level::fallback(), control };
+        let mut recorder = Recorder::new(self.layout(), settings.max_rounds, true);
         play_waves(Fallback::new(), self, &batch, &mut recorder, &mut on_event)?;
         let (_, records) = recorder.finish();
-        Ok(Replay { full_health: self.full_health(), record: records[0] })
+        Ok(ReplayedFight { full_health: self.full_health(), record: records[0] })
     }
 }
 
@@ -103,7 +104,7 @@ fn play_batch(
 fn lowest_failure(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> Interrupted {
     let Interrupted::ByError(failed) = &error else { return error };
     let play = |fights| {
-        let mut recorder = Recorder::new(fight.layout(), batch.plan.max_rounds, false);
+        let mut recorder = Recorder::new(fight.layout(), batch.settings.max_rounds, false);
         play_batch(fight, &Batch { fights, ..*batch }, &mut recorder)
     };
     let mut suspects = failed.fight..batch.fights.end.min(failed.fight + WAVE_FIGHTS as u64);
@@ -127,28 +128,28 @@ fn play_waves<S: Simd, O: Observer>(
     recorder: &mut Recorder,
     observer: &mut O,
 ) -> Result<(), Interrupted> {
-    let (layout, plan) = (fight.layout(), batch.plan);
-    let last_round = if layout.stalemate && !O::WATCHING { 1 } else { plan.max_rounds };
+    let (layout, settings) = (fight.layout(), batch.settings);
+    let last_round = if layout.stalemate && !O::WATCHING { 1 } else { settings.max_rounds };
     let mut columns = Wave::<S>::storage(layout, recorder);
     let mut ended = Cells::ZERO;
     let mut first = batch.fights.start;
     while first < batch.fights.end {
         // A wave is sampled whole or not at all.
-        let sampled = first < plan.damage_fights;
+        let sampled = first < settings.damage_fights;
         let end = batch.fights.end.min(first + WAVE_FIGHTS as u64).min(if sampled {
-            plan.damage_fights
+            settings.damage_fights
         } else {
             u64::MAX
         });
         recorder.set_sampling(sampled);
-        let mut wave = Wave::start(simd, layout, &mut columns, recorder, plan.seed, first..end);
+        let mut wave = Wave::start(simd, layout, &mut columns, recorder, settings.seed, first..end);
         while !wave.is_over() && wave.round() < last_round {
             batch.control.check()?;
             wave.begin_round();
             fight.round(&mut wave, observer);
             if let Some(error) = wave.take_error() {
                 let failed =
-                    FailedFight { error, seed: plan.seed, fight: first, round: wave.round() };
+                    FailedFight { error, seed: settings.seed, fight: first, round: wave.round() };
                 return Err(Interrupted::ByError(Box::new(failed)));
             }
             wave.end_round(&mut ended);

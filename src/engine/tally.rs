@@ -22,7 +22,7 @@ impl Side {
 
 /// How a fight ended for the hero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum FightOutcome {
     Win,
     Loss,
     Timeout,
@@ -72,7 +72,7 @@ pub(crate) struct SideTally {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FightRecord {
     pub fight: u64,
-    pub outcome: Outcome,
+    pub outcome: FightOutcome,
     pub rounds: u32,
     pub hero_health: u32,
     /// Health removed by each [`Side`].
@@ -119,21 +119,21 @@ impl Tally {
     }
 
     /// The rounds played by all fights that ended in this way.
-    pub fn rounds_of(&self, outcome: Outcome) -> u128 {
+    pub fn rounds_of(&self, outcome: FightOutcome) -> u128 {
         let total = |count: fn(Endings) -> u64| {
             self.by_round().map(|(round, ended)| u128::from(round) * u128::from(count(ended))).sum()
         };
         match outcome {
-            Outcome::Win => total(|ended| ended.wins),
-            Outcome::Loss => total(|ended| ended.losses),
-            Outcome::Timeout => u128::from(self.timeouts) * u128::from(self.max_rounds),
+            FightOutcome::Win => total(|ended| ended.wins),
+            FightOutcome::Loss => total(|ended| ended.losses),
+            FightOutcome::Timeout => u128::from(self.timeouts) * u128::from(self.max_rounds),
         }
     }
 
     pub fn rounds(&self) -> u128 {
-        self.rounds_of(Outcome::Win)
-            + self.rounds_of(Outcome::Loss)
-            + self.rounds_of(Outcome::Timeout)
+        self.rounds_of(FightOutcome::Win)
+            + self.rounds_of(FightOutcome::Loss)
+            + self.rounds_of(FightOutcome::Timeout)
     }
 
     /// Adds other fights of the same matchup.

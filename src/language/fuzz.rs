@@ -7,9 +7,9 @@ use super::{Remedy, RulesGame};
 use crate::engine::contract::{
     CompiledMatchup, Field, FieldDefault, Fighter, Kind, Record, Role, Setup, Value,
 };
-use crate::engine::{Control, Interrupted, Plan, Runner, SimdLevel, Simulation};
+use crate::engine::{Control, FightSettings, Interrupted, Runner, SimdLevel, Simulation};
 
-const PLAN: Plan = Plan { seed: 1, max_rounds: 3, damage_fights: FIGHTS };
+const PLAN: FightSettings = FightSettings { seed: 1, max_rounds: 3, damage_fights: FIGHTS };
 const FIGHTS: u64 = 9;
 
 static RUNNER: LazyLock<Runner> =

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::table::{COMMON, Definition, Formula, Scale};
 use super::{Fraction, wilson_bounds};
 use crate::engine::contract::{CompiledMatchup, GameMetric, Ratio, TTK_SECONDS_MEAN, Total};
-use crate::engine::{Outcome, Side, Tally};
+use crate::engine::{FightOutcome, Side, Tally};
 
 /// One column of the summary.
 #[derive(Clone, Debug, Serialize)]
@@ -210,6 +210,6 @@ fn ttk_standard_error(tally: &Tally) -> Option<f64> {
         .map(|(round, ended)| u128::from(round).pow(2) * u128::from(ended.wins))
         .sum();
     // Integers lose nothing in the subtraction. At the limits of fights and rounds both terms are 10^36, which fits.
-    let deviations = wins * squares - tally.rounds_of(Outcome::Win).pow(2);
+    let deviations = wins * squares - tally.rounds_of(FightOutcome::Win).pow(2);
     Some((deviations as f64 / (wins * wins * (wins - 1)) as f64).sqrt())
 }

@@ -1,7 +1,7 @@
 //! Reading from a tally the totals that metrics are made of.
 
 use crate::engine::contract::Total;
-use crate::engine::{Outcome, Tally};
+use crate::engine::{FightOutcome, Tally};
 
 impl Total {
     pub(crate) fn over(self, tally: &Tally) -> u128 {
@@ -11,8 +11,8 @@ impl Total {
             Self::Losses => tally.losses().into(),
             Self::Timeouts => tally.timeouts.into(),
             Self::Rounds => tally.rounds(),
-            Self::RoundsOfWins => tally.rounds_of(Outcome::Win),
-            Self::RoundsOfLosses => tally.rounds_of(Outcome::Loss),
+            Self::RoundsOfWins => tally.rounds_of(FightOutcome::Win),
+            Self::RoundsOfLosses => tally.rounds_of(FightOutcome::Loss),
             Self::HealthLeft => tally.health_left_total,
             Self::FullHealthOfWins => u128::from(tally.full_health) * u128::from(tally.wins()),
             Self::Damage(side) => tally.side(side).damage,

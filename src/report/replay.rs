@@ -7,7 +7,7 @@ use super::table::{Cell, Encoding, Rows, Table, TableWriter, key_cells};
 use super::text::{counted, printable, wrap};
 use crate::commands::replay::{EventSink, Subject};
 use crate::commands::wording::outcome_name;
-use crate::engine::{Effect, Event, FightRecord, Outcome};
+use crate::engine::{Effect, Event, FightOutcome, FightRecord};
 
 const COLUMNS: &[&str] = &[
     "fight",
@@ -47,7 +47,7 @@ impl<'a, W: Write> EventRows<'a, W> {
 impl<W: Write> EventSink for EventRows<'_, W> {
     const LOOKS_AHEAD: bool = true;
 
-    fn start_fight(&mut self, fight: u64, ending: Option<Outcome>) -> io::Result<()> {
+    fn start_fight(&mut self, fight: u64, ending: Option<FightOutcome>) -> io::Result<()> {
         let mut shared = key_cells(&self.subject.names);
         shared
             .extend([Cell::Whole(fight), ending.map(outcome_name).map_or(Cell::Empty, Cell::text)]);
@@ -114,7 +114,7 @@ impl<'a, W: Write> EventText<'a, W> {
 impl<W: Write> EventSink for EventText<'_, W> {
     const LOOKS_AHEAD: bool = false;
 
-    fn start_fight(&mut self, fight: u64, _: Option<Outcome>) -> io::Result<()> {
+    fn start_fight(&mut self, fight: u64, _: Option<FightOutcome>) -> io::Result<()> {
         let Subject { names, seed, full_health, .. } = self.subject;
         (self.round, self.health) = (None, full_health.clone());
         let gap = std::mem::replace(&mut self.gap, "\n\n");
@@ -159,9 +159,9 @@ impl<W: Write> EventSink for EventText<'_, W> {
         let rounds = counted(record.rounds.into(), "round");
         let health = format!("{} of {} health", count(record.hero_health), count(full_health));
         let ending = match record.outcome {
-            Outcome::Win => format!("{hero} wins in {rounds}, with {health} left."),
-            Outcome::Loss => format!("{hero} loses in {rounds}."),
-            Outcome::Timeout => format!("Timeout after {rounds}; {hero} has {health} left."),
+            FightOutcome::Win => format!("{hero} wins in {rounds}, with {health} left."),
+            FightOutcome::Loss => format!("{hero} loses in {rounds}."),
+            FightOutcome::Timeout => format!("Timeout after {rounds}; {hero} has {health} left."),
         };
         let [dealt, taken] = record.damage.map(grouped);
         self.line("\n", &format!("{ending} Damage dealt {dealt}, taken {taken}."), 0)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::engine::{FightSettings, Interrupted, Runner, Tally};
 use crate::metrics::{Fraction, Metric};
 
 /// With fewer batches, the variance itself is so uncertain that intervals grow noticeably.
@@ -28,11 +28,11 @@ impl Batches {
     pub fn play(
         runner: &Runner,
         compiled: &dyn CompiledMatchup,
-        plan: Plan,
+        plan: FightSettings,
         fights: Range<u64>,
         metrics: &[Metric],
     ) -> Result<Self, Interrupted> {
-        let plan = Plan { damage_fights: 0, ..plan };
+        let plan = FightSettings { damage_fights: 0, ..plan };
         let size = fights.end - fights.start;
         let count = (size / FULL_BATCH_FIGHTS).clamp(FEWEST_BATCHES, MOST_BATCHES).min(size);
         let edge = |batch: u64| fights.start + size * batch / count;

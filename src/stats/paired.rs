@@ -16,7 +16,7 @@ use super::batches::{Batches, MOST_BATCHES};
 use super::interval::Interval;
 use super::sequential::bounds::Significance;
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::engine::{FightSettings, Interrupted, Runner, Tally};
 use crate::metrics::{Estimator, Fraction, Metric, Scale};
 use crate::scenario::Inputs;
 
@@ -68,8 +68,8 @@ pub(crate) struct PairedSample {
 }
 
 impl PairedFights<'_> {
-    pub(crate) fn plan(self, inputs: &Inputs) -> Plan {
-        Plan { seed: self.seed, max_rounds: inputs.max_rounds, damage_fights: 0 }
+    pub(crate) fn plan(self, inputs: &Inputs) -> FightSettings {
+        FightSettings { seed: self.seed, max_rounds: inputs.max_rounds, damage_fights: 0 }
     }
 
     pub(crate) fn sample(

@@ -1,6 +1,6 @@
 //! Picking one fight of a matchup to look at.
 
-use crate::engine::{FightRecord, Interrupted, Outcome, Runner, Simulation};
+use crate::engine::{FightOutcome, FightRecord, Interrupted, Runner, Simulation};
 use crate::scenario::Settings;
 
 /// Chunks double between these sizes: what is common is found at once, and memory stays flat for what is rare.
@@ -9,7 +9,7 @@ const LARGEST_CHUNK: u64 = 1 << 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sought {
-    First(Outcome),
+    First(FightOutcome),
     Shortest,
     Longest,
 }

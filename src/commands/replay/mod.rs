@@ -12,7 +12,7 @@ use super::names::matchups_named;
 use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{self, Event, FightRecord, MAX_FIGHTS};
+use crate::engine::{Event, FightOutcome, FightRecord, MAX_FIGHTS};
 use crate::scenario::{Matchup, Scenario, Settings};
 
 /// How many matchups are listed when one must be chosen.
@@ -57,7 +57,7 @@ pub(crate) trait EventSink {
     /// Whether each fight is first played in silence, so that `start_fight` can be told how it ends.
     const LOOKS_AHEAD: bool;
 
-    fn start_fight(&mut self, fight: u64, ending: Option<engine::Outcome>) -> io::Result<()>;
+    fn start_fight(&mut self, fight: u64, ending: Option<FightOutcome>) -> io::Result<()>;
 
     fn event(&mut self, event: &Event) -> io::Result<()>;
 

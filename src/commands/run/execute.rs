@@ -12,7 +12,7 @@ use super::targets::{CheckResult, TargetJudge};
 use super::warnings::result_warnings;
 use crate::commands::{CommandError, Context};
 use crate::engine::contract::Total;
-use crate::engine::{self, Interrupted, Runner, Simulation, Tally, try_map_in_order};
+use crate::engine::{FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order};
 use crate::metrics::Metric;
 use crate::stats::precision;
 
@@ -136,12 +136,12 @@ fn is_complete(tally: &Tally, ready: &ReadyMatchup<'_>, metrics: &[Metric]) -> b
 fn stream_fights<F: Formatter>(
     summary: &MatchupSummary,
     simulation: &dyn Simulation,
-    plan: engine::Plan,
+    plan: FightSettings,
     formatter: &F,
     sink: &mut impl Sink<F>,
     runner: &Runner,
 ) -> Result<(), CommandError> {
-    let plan = engine::Plan { damage_fights: 0, ..plan };
+    let plan = FightSettings { damage_fights: 0, ..plan };
     let format = |first: u64| -> Result<_, Interrupted> {
         let fights = first..summary.fights.min(first + CHUNK_FIGHTS);
         Ok(formatter.fights(summary, &runner.records(simulation, plan, fights)?))

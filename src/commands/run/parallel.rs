@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::plan::Plan;
 use crate::commands::CommandError;
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{self, Runner, try_map_in_order};
+use crate::engine::{FightSettings, Runner, try_map_in_order};
 use crate::scenario::{Matchup, Scenario};
 
 /// This is enough that waiting for a chunk's last matchup costs little, and few enough that its results take little memory.
@@ -20,7 +20,7 @@ pub(super) struct ReadyMatchup<'a> {
     pub point: usize,
     pub matchup: &'a Matchup,
     pub compiled: Box<dyn CompiledMatchup>,
-    pub engine_plan: engine::Plan,
+    pub engine_plan: FightSettings,
 }
 
 /// A point that the plan did not keep is resolved by the first of its matchups, and dropped with the last.

@@ -1,7 +1,7 @@
 //! What the search keeps of one matchup's fights.
 
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{Interrupted, Plan, Runner, Side, Tally};
+use crate::engine::{FightSettings, Interrupted, Runner, Side, Tally};
 use crate::metrics::{Estimator, Fraction, Metric};
 use crate::stats::batches::Batches;
 
@@ -31,14 +31,14 @@ impl SampledMatchup {
     pub fn play(
         runner: &Runner,
         compiled: &dyn CompiledMatchup,
-        plan: Plan,
+        plan: FightSettings,
         fights: u64,
         metrics: &[Metric],
     ) -> Result<Self, Interrupted> {
         let Batches { total, parts } = if fights > ROUGH_FIGHTS {
             Batches::play(runner, compiled, plan, 0..fights, metrics)?
         } else {
-            let plan = Plan { damage_fights: 0, ..plan };
+            let plan = FightSettings { damage_fights: 0, ..plan };
             let total = runner.tally(compiled.simulation(), plan, 0..fights)?;
             Batches { total, parts: vec![Vec::new(); metrics.len()] }
         };

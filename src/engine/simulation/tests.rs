@@ -2,8 +2,8 @@ use fearless_simd::prelude::*;
 
 use super::*;
 use crate::engine::{
-    Chance, FightDice, Ints, Key, MAX_FIGHTS, MAX_HEALTH, MaskExt, Outcome, Runner, RuntimeError,
-    Side, SimdLevel,
+    Chance, FightDice, FightOutcome, Ints, Key, MAX_FIGHTS, MAX_HEALTH, MaskExt, Runner,
+    RuntimeError, Side, SimdLevel,
 };
 
 /// Each round the hero fells each of three huge foes on the toss of a coin, and dies one time in eight.
@@ -36,7 +36,7 @@ impl Fight for Coins {
     }
 }
 
-const PLAN: Plan = Plan { seed: 7, max_rounds: 4, damage_fights: 1500 };
+const SETTINGS: FightSettings = FightSettings { seed: 7, max_rounds: 4, damage_fights: 1500 };
 
 fn runner() -> Runner {
     Runner::new(Some(2), SimdLevel::Auto, Default::default()).unwrap()
@@ -44,7 +44,7 @@ fn runner() -> Runner {
 
 #[test]
 fn a_fight_is_lost_with_the_hero_and_else_won_with_the_last_foe() {
-    let tally = runner().tally(&Coins::new(), PLAN, 0..400_000).unwrap();
+    let tally = runner().tally(&Coins::new(), SETTINGS, 0..400_000).unwrap();
     let all_fallen = |rounds: u32| (1.0 - 0.5_f64.powi(rounds as i32)).powi(3);
     assert_eq!((tally.endings.len(), tally.fights()), (4, 400_000));
     for (round, ended) in tally.by_round() {
@@ -60,10 +60,10 @@ fn a_fight_is_lost_with_the_hero_and_else_won_with_the_last_foe() {
 
 #[test]
 fn any_split_of_the_fights_gives_the_same_tally() {
-    let whole = runner().tally(&Coins::new(), PLAN, 0..40_000).unwrap();
-    let mut pieces = runner().tally(&Coins::new(), PLAN, 1777..40_000).unwrap();
+    let whole = runner().tally(&Coins::new(), SETTINGS, 0..40_000).unwrap();
+    let mut pieces = runner().tally(&Coins::new(), SETTINGS, 1777..40_000).unwrap();
     for range in [0..1, 1..1499, 1499..1777] {
-        pieces.merge(&runner().tally(&Coins::new(), PLAN, range).unwrap());
+        pieces.merge(&runner().tally(&Coins::new(), SETTINGS, range).unwrap());
     }
     assert_eq!(pieces, whole);
     assert_eq!(
@@ -75,15 +75,16 @@ fn any_split_of_the_fights_gives_the_same_tally() {
 #[test]
 fn fights_past_32_bits_are_new_ones_and_replay_as_they_ran() {
     let outcomes = |first: u64| {
-        let records = runner().records(&Coins::new(), PLAN, first..first + 100).unwrap();
+        let records = runner().records(&Coins::new(), SETTINGS, first..first + 100).unwrap();
         for record in &records {
-            let replay = Coins::new().replay(PLAN, record.fight, &Control::default(), &mut |_| ());
+            let replay =
+                Coins::new().replay(SETTINGS, record.fight, &Control::default(), &mut |_| ());
             assert_eq!(replay.unwrap().record, *record);
         }
         records
             .iter()
             .map(|record| (record.outcome, record.rounds))
-            .collect::<Vec<(Outcome, u32)>>()
+            .collect::<Vec<(FightOutcome, u32)>>()
     };
     assert_eq!(outcomes((1 << 32) - 50)[50..], outcomes(1 << 32)[..50]);
     assert_ne!(outcomes(1 << 32), outcomes(0));
@@ -92,7 +93,7 @@ fn fights_past_32_bits_are_new_ones_and_replay_as_they_ran() {
 
 #[test]
 fn totals_outgrow_64_bits() {
-    let few = runner().tally(&Coins::new(), PLAN, 0..1000).unwrap();
+    let few = runner().tally(&Coins::new(), SETTINGS, 0..1000).unwrap();
     let mut many = few.clone();
     (0..30).for_each(|_| many.merge(&many.clone()));
     assert_eq!(many.fights(), 1000 << 30);
@@ -123,7 +124,7 @@ impl Fight for TwoKeys {
 fn no_fights_luck_gives_two_keys_the_same_roll() {
     let mut layout = Layout::new(1, &[1]);
     let dice = FightDice::new(&mut layout);
-    assert_eq!(runner().tally(&TwoKeys(layout, dice), PLAN, 0..1000).unwrap().timeouts, 1000);
+    assert_eq!(runner().tally(&TwoKeys(layout, dice), SETTINGS, 0..1000).unwrap().timeouts, 1000);
 }
 
 /// Nobody is ever hurt, and one round in 100,000 fails.
@@ -149,10 +150,10 @@ impl Fight for Brittle {
 #[test]
 fn an_error_is_that_of_the_lowest_fight_and_ends_the_longest_run() {
     let brittle = Brittle(Layout::new(1, &[1]));
-    let alone = |fight| brittle.replay(PLAN, fight, &Control::default(), &mut drop).err();
+    let alone = |fight| brittle.replay(SETTINGS, fight, &Control::default(), &mut drop).err();
     let lowest = (0..).find_map(alone).unwrap();
     for threads in [1, 2, 7] {
         let runner = Runner::new(Some(threads), SimdLevel::Auto, Default::default()).unwrap();
-        assert_eq!(runner.tally(&brittle, PLAN, 0..MAX_FIGHTS).unwrap_err(), lowest);
+        assert_eq!(runner.tally(&brittle, SETTINGS, 0..MAX_FIGHTS).unwrap_err(), lowest);
     }
 }

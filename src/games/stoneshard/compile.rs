@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::condition::RangeTest;
 use super::constants::StoneshardConstants;
-use super::fighters::{Attack, Fighters};
+use super::fighters::{Attack, MatchupFighters};
 use super::formulas::{Blow, Quality, Situation};
 use super::lane_value::LaneValue;
 use super::skills::Stacks;
@@ -16,7 +16,7 @@ use super::terms::Stat;
 use crate::engine::{Column, Counter, Layout};
 
 pub(super) struct StoneshardKernel {
-    pub fighters: Arc<Fighters>,
+    pub fighters: Arc<MatchupFighters>,
     pub layout: Layout,
     pub states: Vec<FighterState>,
     pub steps: StepTree,
@@ -27,7 +27,7 @@ pub(super) struct StoneshardKernel {
 }
 
 impl StoneshardKernel {
-    pub fn compile(fighters: Fighters) -> Self {
+    pub fn compile(fighters: MatchupFighters) -> Self {
         let fighters = Arc::new(fighters);
         let healths: Vec<i32> = fighters.all.iter().map(|it| it.health as i32).collect();
         let mut layout = Layout::new(healths[0], &healths[1..]);
@@ -60,7 +60,7 @@ impl StoneshardKernel {
 
 /// Compiles the steps. Its methods for turns, attacks and blows are in the files of those names.
 pub(super) struct StepCompiler<'a> {
-    pub fighters: &'a Arc<Fighters>,
+    pub fighters: &'a Arc<MatchupFighters>,
     pub states: &'a [FighterState],
     pub layout: Layout,
     scratch: Vec<(Scratch, Column)>,

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::lane_value::{LaneValue, Threshold};
-use crate::engine::{Column, Key, MaskExt, Selection, Wave};
+use crate::engine::{Column, FightSelection, Key, MaskExt, Wave};
 
 /// Tests whether a column's value lies in a range.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +63,12 @@ impl BranchCondition {
     }
 
     /// Fills `into` with those of `from` for which the condition holds.
-    pub fn choose<S: Simd>(&self, wave: &mut Wave<'_, S>, from: &Selection, into: &mut Selection) {
+    pub fn choose<S: Simd>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        from: &FightSelection,
+        into: &mut FightSelection,
+    ) {
         let (mut source, mut tests) = (from.mask(), self.tests.as_slice());
         if let Some((key, threshold)) = self.roll {
             into.select(
@@ -97,8 +102,8 @@ fn select_where<S: Simd, const TESTS: usize>(
     tests: [RangeTest; TESTS],
     source: Column,
     wave: &mut Wave<'_, S>,
-    from: &Selection,
-    into: &mut Selection,
+    from: &FightSelection,
+    into: &mut FightSelection,
 ) {
     into.select(
         wave,

@@ -1,7 +1,7 @@
 //! The stages of each attack as odds, for `explain`. They are those of a fight's start.
 
 use super::constants::StoneshardConstants;
-use super::fighters::Fighters;
+use super::fighters::MatchupFighters;
 use super::formulas::{Blow, Quality, Situation, just_below, percent_of};
 use super::replay::damage_stages;
 use super::skills::{Buff, On, Skill, SkillKind, Trigger};
@@ -11,7 +11,11 @@ use super::terms::{Ailment, CritBonus, Stat};
 use crate::engine::contract::Unit::{Percent, Plain};
 use crate::engine::contract::explanation::{CompactNumber, Explanation};
 
-pub(super) fn explain(fighters: &Fighters, states: &[FighterState], explanation: &mut Explanation) {
+pub(super) fn explain(
+    fighters: &MatchupFighters,
+    states: &[FighterState],
+    explanation: &mut Explanation,
+) {
     let name = |fighter: usize| &fighters.all[fighter].name;
     let is_repeat = |fighter| fighter > 0 && (1..fighter).any(|it| name(it) == name(fighter));
     for attacker in (0..states.len()).filter(|&it| !is_repeat(it)) {

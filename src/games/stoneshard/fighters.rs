@@ -6,14 +6,14 @@ use super::skills::SkillKind;
 use super::stats::{Hand, StoneshardFighter};
 use crate::engine::contract::Setup;
 
-pub(super) struct Fighters {
+pub(super) struct MatchupFighters {
     pub constants: StoneshardConstants,
     /// The hero, then the foes.
     pub all: Vec<StoneshardFighter>,
     pub distance: i32,
 }
 
-impl Fighters {
+impl MatchupFighters {
     pub fn read(setup: &Setup<'_>) -> Self {
         let fighters = [&setup.hero].into_iter().chain(&setup.foes);
         Self {

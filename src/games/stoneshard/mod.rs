@@ -27,7 +27,7 @@ mod terms;
 mod turn;
 
 use self::compile::StoneshardKernel;
-use self::fighters::Fighters;
+use self::fighters::MatchupFighters;
 use self::stats::StoneshardFighter;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
@@ -75,7 +75,7 @@ impl Game for Stoneshard {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        Box::new(StoneshardKernel::compile(Fighters::read(setup)))
+        Box::new(StoneshardKernel::compile(MatchupFighters::read(setup)))
     }
 }
 

@@ -9,7 +9,7 @@ use super::attack::SwingSite;
 use super::formulas::Quality;
 use super::lane_value::{LaneValue, Threshold};
 use super::terms::Ailment;
-use crate::engine::{Blows, Column, Health, Ints, Key, Mask, MaskExt, Selection, Wave};
+use crate::engine::{Blows, Column, FightSelection, Health, Ints, Key, Mask, MaskExt, Wave};
 
 /// Rolls to hit, to fumble and to crit, where both fighters live.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub(super) struct SwingPass {
 
 impl SwingPass {
     #[inline(always)]
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         let Self { key, attacker, target, hit, fumble, crit, quality, sizes, .. } = *self;
         let (simd, mask) = (wave.simd(), selection.mask());
         let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
@@ -80,7 +80,7 @@ pub(super) struct BlockPass {
 
 impl BlockPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         for at in selection.vectors::<S>() {
             let quality = wave.get(self.quality, at);
             let mut cost = Ints::<S>::splat(wave.simd(), 0);
@@ -108,7 +108,7 @@ pub(super) struct LandPass {
 
 impl LandPass {
     #[inline(always)]
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         let Self { target, quality, amount } = *self;
         let sampled = wave.is_sampled();
         for at in selection.vectors::<S>() {
@@ -137,7 +137,7 @@ pub(super) struct InflictPass {
 
 impl InflictPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         let must_wait = self.in_own_turn && self.ailment == Ailment::Bleed;
         for at in selection.vectors::<S>() {
             let (normal, crit) = (self.chances[0].read(wave, at), self.chances[1].read(wave, at));
@@ -172,7 +172,7 @@ pub(super) struct BleedPass {
 
 impl BleedPass {
     #[inline(always)]
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         let Self { health, turns, damage, .. } = *self;
         let (mask, first, others) = (selection.mask(), self.opponents[0], &self.opponents[1..]);
         for at in selection.vectors::<S>() {
@@ -198,7 +198,7 @@ pub(super) struct HealPass {
 
 impl HealPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         for at in selection.vectors::<S>() {
             let heals = (self.health.get(wave, at) & wave.get(selection.mask(), at)).simd_gt(0);
             let amounts = heals.keep(self.amount.read(wave, at));

@@ -12,7 +12,7 @@ use super::skills::Stacks;
 use super::steps::Action;
 use super::terms::{DAMAGE_TYPES, DamageByType};
 use crate::engine::contract::explanation::CompactNumber;
-use crate::engine::{Column, Effect, Event, Ints, Key, Roll, Selection, Wave};
+use crate::engine::{Column, Effect, Event, FightSelection, Ints, Key, Roll, Wave};
 
 /// Something for `replay` to show that no pass shows by itself.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ impl<'a> EventLog<'a> {
         &mut self,
         action: &Action,
         wave: &mut Wave<'_, S>,
-        selection: &Selection,
+        selection: &FightSelection,
     ) {
         if !selection.is_watched(wave) {
             return action.play(wave, selection);

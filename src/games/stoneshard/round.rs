@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::compile::StoneshardKernel;
 use super::replay::EventLog;
 use super::steps::Action;
-use crate::engine::{Fight, Layout, Observer, Selection, Wave};
+use crate::engine::{Fight, FightSelection, Layout, Observer, Wave};
 
 impl Fight for StoneshardKernel {
     fn layout(&self) -> &Layout {
@@ -26,7 +26,7 @@ impl Fight for StoneshardKernel {
 }
 
 impl Action {
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         macro_rules! pass {
             ($step:expr) => {
                 wave.pass(

@@ -1,7 +1,7 @@
 //! The columns that hold each fighter's state. A fighter gets a column only for what can happen to it in this matchup.
 
 use super::condition::RangeTest;
-use super::fighters::Fighters;
+use super::fighters::MatchupFighters;
 use super::skills::SkillKind;
 use super::stats::StoneshardFighter;
 use super::terms::{Ailment, Stat};
@@ -33,7 +33,7 @@ pub(super) struct BuffState {
 }
 
 impl FighterState {
-    pub fn new(fighters: &Fighters, index: usize, layout: &mut Layout) -> Self {
+    pub fn new(fighters: &MatchupFighters, index: usize, layout: &mut Layout) -> Self {
         let fighter = &fighters.all[index];
         let health = layout.health_of(index);
         let mut column = |needed: bool, start: i32| needed.then(|| layout.add_column(start));

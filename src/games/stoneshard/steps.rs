@@ -9,7 +9,7 @@ use super::lane_value::LaneValue;
 use super::passes::{BleedPass, BlockPass, HealPass, InflictPass, LandPass, SwingPass};
 use super::replay::ReplayNote;
 use super::tabulated::TabulatedFormula;
-use crate::engine::{Column, Layout, Selection, Wave};
+use crate::engine::{Column, FightSelection, Layout, Wave};
 
 pub(super) type Steps = Vec<RoundStep>;
 
@@ -134,9 +134,9 @@ impl StepTree {
     pub fn play<S: Simd>(
         &self,
         wave: &mut Wave<'_, S>,
-        act: &mut impl FnMut(&Action, &mut Wave<'_, S>, &Selection),
+        act: &mut impl FnMut(&Action, &mut Wave<'_, S>, &FightSelection),
     ) {
-        play(&self.steps, &self.masks, wave, &Selection::all(wave, self.all_ones), act);
+        play(&self.steps, &self.masks, wave, &FightSelection::all(wave, self.all_ones), act);
     }
 
     /// Every step, with each branch before its body.
@@ -183,13 +183,13 @@ fn play<S: Simd>(
     steps: &[RoundStep],
     masks: &[Column],
     wave: &mut Wave<'_, S>,
-    selection: &Selection,
-    act: &mut impl FnMut(&Action, &mut Wave<'_, S>, &Selection),
+    selection: &FightSelection,
+    act: &mut impl FnMut(&Action, &mut Wave<'_, S>, &FightSelection),
 ) {
     for step in steps {
         match step {
             RoundStep::Branch { condition, claims, body } => {
-                let mut part = Selection::empty(masks[0]);
+                let mut part = FightSelection::empty(masks[0]);
                 condition.choose(wave, selection, &mut part);
                 if !part.is_empty() {
                     if *claims {
@@ -199,7 +199,7 @@ fn play<S: Simd>(
                 }
             }
             RoundStep::Mark(condition, column) => {
-                condition.choose(wave, selection, &mut Selection::empty(*column));
+                condition.choose(wave, selection, &mut FightSelection::empty(*column));
             }
             RoundStep::WorkOut(formula, column) => formula.work_out(wave, selection, *column),
             RoundStep::Adjust(adjust) => adjust.play(wave, selection),
@@ -209,7 +209,7 @@ fn play<S: Simd>(
 }
 
 impl Adjust {
-    fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         use LaneValue::Fixed;
         wave.pass(
             #[inline(always)]
@@ -224,7 +224,7 @@ impl Adjust {
     }
 
     #[inline(always)]
-    fn each_vector<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &Selection) {
+    fn each_vector<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         let mask = selection.mask();
         for at in selection.vectors::<S>() {
             let old = wave.get(self.column, at);

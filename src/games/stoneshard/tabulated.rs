@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::prelude::*;
 
-use crate::engine::{Column, Ints, Selection, Wave};
+use crate::engine::{Column, FightSelection, Ints, Wave};
 
 /// A larger table would take longer to fill than it saves; its formula is then worked out fight by fight.
 const MOST_INDEX_BITS: u32 = 12;
@@ -49,7 +49,12 @@ impl TabulatedFormula {
     }
 
     /// Writes the formula's value to `into`, for the selected fights and perhaps for others.
-    pub fn work_out<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection, into: Column) {
+    pub fn work_out<S: Simd>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+        into: Column,
+    ) {
         let bits = self.inputs.iter().map(|input| input.bits()).sum();
         if bits > MOST_INDEX_BITS {
             return self.fight_by_fight(wave, selection, into);
@@ -83,7 +88,7 @@ impl TabulatedFormula {
         &self,
         table: &[i32],
         wave: &mut Wave<'_, S>,
-        selection: &Selection,
+        selection: &FightSelection,
         into: Column,
     ) {
         wave.pass(
@@ -107,7 +112,12 @@ impl TabulatedFormula {
         );
     }
 
-    fn fight_by_fight<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &Selection, into: Column) {
+    fn fight_by_fight<S: Simd>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+        into: Column,
+    ) {
         let mut values = vec![0; self.inputs.len()];
         for at in selection.vectors::<S>() {
             for lane in 0..Ints::<S>::LEN {
@@ -130,7 +140,7 @@ fn pick<S: Simd, const INPUTS: usize>(
     inputs: [FormulaInput; INPUTS],
     table: [i32; FEW],
     wave: &mut Wave<'_, S>,
-    selection: &Selection,
+    selection: &FightSelection,
     into: Column,
 ) {
     wave.pass(

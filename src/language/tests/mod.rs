@@ -9,9 +9,11 @@ use self::walker::Walker;
 use super::ir::graph::{Op, QuantiseInput};
 use super::*;
 use crate::engine::contract::{Record, Value};
-use crate::engine::{Control, Effect, Event, FightRecord, Interrupted, Plan, Runner, SimdLevel};
+use crate::engine::{
+    Control, Effect, Event, FightRecord, FightSettings, Interrupted, Runner, SimdLevel,
+};
 
-const PLAN: Plan = Plan { seed: 3, max_rounds: 6, damage_fights: 100 };
+const PLAN: FightSettings = FightSettings { seed: 3, max_rounds: 6, damage_fights: 100 };
 
 /// Each fighter has a health and an `a`; the hero alone is `keen`.
 fn compile(text: &str, fighters: [[f64; 2]; 2]) -> CompiledRules {
@@ -45,7 +47,7 @@ fn runners() -> Vec<Runner> {
 fn assert_plays_as_it_reads(
     compiled: &CompiledRules,
     runners: &[Runner],
-    plan: Plan,
+    plan: FightSettings,
     fights: u64,
 ) -> (bool, Vec<FightRecord>) {
     let (walker, text) = (Walker::new(&compiled.rules, &compiled.values), &compiled.rules.text);

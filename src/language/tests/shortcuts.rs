@@ -1,7 +1,7 @@
 //! Each of the compiler's shortcuts is taken where it should be, and changes nothing.
 
 use super::{PLAN, assert_plays_as_it_reads, compile, count, runners};
-use crate::engine::Plan;
+use crate::engine::FightSettings;
 use crate::language::ir::graph::{Op, SideEffect};
 use crate::language::vm::compiled::CompiledRules;
 
@@ -9,8 +9,12 @@ use crate::language::vm::compiled::CompiledRules;
 fn checked(text: &str, max_rounds: u32, fights: u64) -> CompiledRules {
     let text = format!("stat a, keen: flag\n{text}");
     let compiled = compile(&text, [[2e9, 5.0], [2e9, 4.0]]);
-    let (broke, _) =
-        assert_plays_as_it_reads(&compiled, &runners(), Plan { max_rounds, ..PLAN }, fights);
+    let (broke, _) = assert_plays_as_it_reads(
+        &compiled,
+        &runners(),
+        FightSettings { max_rounds, ..PLAN },
+        fights,
+    );
     assert!(!broke, "{text}");
     compiled
 }

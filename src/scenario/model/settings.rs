@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::numbers;
 use crate::engine::contract::{Field, FieldDefault, Number, Unit};
-use crate::engine::{MAX_FIGHTS, MAX_ROUNDS, Plan};
+use crate::engine::{FightSettings, MAX_FIGHTS, MAX_ROUNDS};
 use crate::scenario::source::{Item, KeyPath, Node, Result};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,8 +58,12 @@ pub(crate) static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
 });
 
 impl Settings {
-    pub fn plan(&self) -> Plan {
-        Plan { seed: self.seed, max_rounds: self.max_rounds, damage_fights: self.damage_fights }
+    pub fn plan(&self) -> FightSettings {
+        FightSettings {
+            seed: self.seed,
+            max_rounds: self.max_rounds,
+            damage_fights: self.damage_fights,
+        }
     }
 
     pub fn read(root: &Node) -> Result<Self> {

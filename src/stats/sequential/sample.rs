@@ -2,7 +2,7 @@
 
 use super::bounds::{BatchMoments, Significance};
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{Interrupted, Plan, Runner, Tally};
+use crate::engine::{FightSettings, Interrupted, Runner, Tally};
 use crate::metrics::{Estimator, Metric, Scale};
 use crate::stats::batches::Batches;
 use crate::stats::interval::Interval;
@@ -36,7 +36,7 @@ impl SequentialSample {
         fights: u64,
         metrics: &[Metric],
         compiled: &dyn CompiledMatchup,
-        plan: Plan,
+        plan: FightSettings,
         runner: &Runner,
     ) -> Result<(), Interrupted> {
         let start = self.fights();

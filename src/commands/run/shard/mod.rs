@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::check_size;
 use crate::commands::{CommandError, Context};
-use crate::engine::{self, Interrupted, Tally};
+use crate::engine::{FightSettings, Interrupted, Tally};
 use crate::scenario::Scenario;
 
 const MOST_PROBES: usize = 32;
@@ -131,7 +131,7 @@ pub(crate) fn dice_probes(
         let compiled =
             point.compile(&matchups[probe * matchups.len().div_ceil(probes) % matchups.len()]);
         let max_rounds = plan.max_rounds.min(PROBE_ROUNDS);
-        let plan = engine::Plan { max_rounds, damage_fights: PROBE_FIGHTS, ..plan };
+        let plan = FightSettings { max_rounds, damage_fights: PROBE_FIGHTS, ..plan };
         match context.runner.tally(compiled.simulation(), plan, 0..PROBE_FIGHTS) {
             Ok(tally) => pieces.push(Piece { matchup: probe, fights: 0..PROBE_FIGHTS, tally }),
             Err(Interrupted::ByError(_)) => {}
