@@ -13,6 +13,5 @@ pub(crate) mod rewrite;
 pub(crate) mod sweep;
 pub(crate) mod tuning;
 
-pub(crate) use locate::Located;
 pub(crate) use parameter::Parameter;
 pub(crate) use path::ValuePath;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::glob::composed;
 use super::roles::{self, ROLES, section};
 use crate::engine::contract::{Fields, Role};
-use crate::scenario::source::{MAX_DEPTH, Node, Result, quoted, wording};
+use crate::scenario::source::{MAX_DEPTH, Node, Result, document, quoted, wording};
 
 /// A fighter's table, not yet validated.
 pub(crate) struct FighterTable<'a> {
@@ -97,11 +97,8 @@ impl Family {
         };
         let names = |role| roles::fields(fields, role).iter().map(|field| &field.name);
         if tables[parent].role != child.role && !names(Role::Hero).eq(names(Role::Monster)) {
-            let error = extends.span.error(format!(
-                "{} cannot extend {}",
-                quoted(child.name),
-                quoted(name)
-            ));
+            let problem = format!("{} cannot extend {}", quoted(child.name), quoted(name));
+            let error = extends.span.error(problem);
             return Err(error.help("heroes and monsters have different fields in this game"));
         }
         Ok(parent)
@@ -118,9 +115,7 @@ impl Family {
         };
         // After as many steps as there are fighters, a lineage that has not ended is inside a cycle.
         let Some(inside) = lineage().nth(tables.len()) else {
-            return Err(span(index).error(format!(
-                "this chain of `extends` is longer than the limit of {MAX_DEPTH}"
-            )));
+            return Err(document::chain_too_long(&span(index)));
         };
         let others = std::iter::successors(self.parents[inside], |&fighter| self.parents[fighter]);
         let mut cycle: Vec<usize> =
@@ -133,11 +128,6 @@ impl Family {
             .map(|&fighter| wording::key(tables[fighter].name))
             .collect();
         names.extend((cycle.len() > MAX_DEPTH).then(|| "...".into()));
-        let error = span(cycle[0]).error(format!(
-            "`extends` makes a cycle: {} -> {}",
-            names.join(" -> "),
-            names[0]
-        ));
-        Err(error.help("remove one `extends` of the cycle"))
+        Err(document::cycle(&span(cycle[0]), &names))
     }
 }

@@ -199,16 +199,11 @@ impl Fighters {
         };
         let verb = if Glob::is_pattern(pattern) { "matches" } else { "is named" };
         let error = span.error(format!("no {noun} {verb} {}", quoted(pattern)));
-        match self.position(pattern) {
-            Some(other) => error.help(format!(
-                "{} is one of the {}",
-                quoted(pattern),
-                section(self[other].role)
-            )),
-            None => {
-                error.suggest(pattern, self.of_role(role).map(|index| self[index].name.as_str()))
-            }
+        if let Some(other) = self.position(pattern) {
+            let section = section(self[other].role);
+            return error.help(format!("{} is one of the {section}", quoted(pattern)));
         }
+        error.suggest(pattern, self.of_role(role).map(|index| self[index].name.as_str()))
     }
 
     /// Lists these fighters and all that extend them, once each, with parents first.

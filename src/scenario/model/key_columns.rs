@@ -38,11 +38,8 @@ impl KeyColumns {
             mine.iter().chain(theirs.iter().filter(|tag| !mine.contains(tag))).cloned().collect()
         };
         let hero_tags = both(&self.hero_tags, &other.hero_tags);
-        Self::new(
-            self.has_names || other.has_names,
-            hero_tags,
-            both(&self.foe_tags, &other.foe_tags),
-        )
+        let foe_tags = both(&self.foe_tags, &other.foe_tags);
+        Self::new(self.has_names || other.has_names, hero_tags, foe_tags)
     }
 
     fn new(has_names: bool, hero_tags: Vec<String>, foe_tags: Vec<String>) -> Self {
@@ -67,9 +64,8 @@ impl KeyColumns {
         );
         cells.extend(self.hero_tags.iter().map(|tag| hero.tags.get(tag).cloned()));
         for tag in &self.foe_tags {
-            cells.push(of_pack(
-                matchup.foes.iter().filter_map(|&foe| fighters[foe].tags.get(tag)).collect(),
-            ));
+            let tags = matchup.foes.iter().filter_map(|&foe| fighters[foe].tags.get(tag));
+            cells.push(of_pack(tags.collect()));
         }
         cells
     }

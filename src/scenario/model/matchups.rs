@@ -167,11 +167,7 @@ fn clash(
     fighters: &Fighters,
 ) -> ScenarioError {
     let (hero, foe) = (quoted(&fighters[hero].name), quoted(&fighters.joined_name(foes)));
-    let error = second
-        .tree
-        .span
-        .error(format!("{hero} against {foe} is listed twice, with different values"));
-    error
-        .also(&first.tree.span, "first listed here")
-        .help("give each entry a `name` of its own, to tell their rows apart")
+    let problem = format!("{hero} against {foe} is listed twice, with different values");
+    let error = second.tree.span.error(problem).also(&first.tree.span, "first listed here");
+    error.help("give each entry a `name` of its own, to tell their rows apart")
 }

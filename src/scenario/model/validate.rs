@@ -175,10 +175,8 @@ pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<V
         },
         (Kind::List { item, min_len, max_len }, Item::List(items)) => {
             if !(*min_len..=*max_len).contains(&items.len()) {
-                return Err(node.mismatch(
-                    key_path,
-                    format!("a list of {}", wording::length(*min_len, *max_len)),
-                ));
+                let length = wording::length(*min_len, *max_len);
+                return Err(node.mismatch(key_path, format!("a list of {length}")));
             }
             let values = items
                 .iter()

@@ -47,26 +47,19 @@ impl Document {
         let mut extends = root.get("extends").cloned();
         while let Some(node) = extends {
             if chain.len() > MAX_DEPTH {
-                return Err(node.span.error(format!(
-                    "this chain of `extends` is longer than the limit of {MAX_DEPTH}"
-                )));
+                return Err(chain_too_long(&node.span));
             }
-            let whole = file::read(
-                &node.span.folder().join(node.text("extends")?),
-                &node.span,
-                &mut warnings,
-            )?;
+            let path = node.span.folder().join(node.text("extends")?);
+            let whole = file::read(&path, &node.span, &mut warnings)?;
             chain.extend(whole.source().map(link));
             files.extend(whole.file().map(PathBuf::from));
             let last = chain.len() - 1;
             if let Some(first) =
                 chain[..last].iter().position(|(path, _)| path.is_some() && *path == chain[last].0)
             {
-                let names: Vec<&str> =
-                    chain[first..].iter().map(|(_, name)| name.as_str()).collect();
-                let error =
-                    node.span.error(format!("`extends` makes a cycle: {}", names.join(" -> ")));
-                return Err(error.help("remove one `extends` of the cycle"));
+                let names: Vec<_> =
+                    chain[first..last].iter().map(|(_, name)| name.clone()).collect();
+                return Err(cycle(&node.span, &names));
             }
             let base = layer(&whole)?;
             extends = base.get("extends").cloned();
@@ -83,6 +76,16 @@ fn link(source: &Source) -> (Option<PathBuf>, String) {
     (path, source.name())
 }
 
+/// Files and fighters that extend each other share this error, and the next.
+pub(crate) fn chain_too_long(extends: &Span) -> ScenarioError {
+    extends.error(format!("this chain of `extends` is longer than the limit of {MAX_DEPTH}"))
+}
+
+pub(crate) fn cycle(extends: &Span, names: &[String]) -> ScenarioError {
+    let problem = format!("`extends` makes a cycle: {} -> {}", names.join(" -> "), names[0]);
+    extends.error(problem).help("remove one `extends` of the cycle")
+}
+
 pub(crate) fn is_json(text: &str) -> bool {
     text.trim_start().starts_with('{')
 }
@@ -97,13 +100,12 @@ fn layer(whole: &Span) -> Result<Node> {
     let Some(format) = root.get("format") else { return Ok(root) };
     match format.as_number().filter(|&number| number >= 1.0 && number.fract() == 0.0) {
         None => Err(format.mismatch("format", FORMAT)),
-        Some(number) if number > f64::from(FORMAT) => Err(format
-            .span
-            .error(format!(
-                "format {} is newer than format {FORMAT}, which this fightlab reads",
-                format.summary()
-            ))
-            .help("install a newer fightlab")),
+        Some(number) if number > f64::from(FORMAT) => {
+            let newer = format.summary();
+            let problem =
+                format!("format {newer} is newer than format {FORMAT}, which this fightlab reads");
+            Err(format.span.error(problem).help("install a newer fightlab"))
+        }
         Some(_) => Ok(root),
     }
 }

@@ -121,11 +121,9 @@ fn with_nearest_file(error: ScenarioError, path: &Path) -> ScenarioError {
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    match nearest(&path.file_name().unwrap_or_default().to_string_lossy(), &names) {
-        Some(name) => error.help(format!(
-            "did you mean {}?",
-            quoted(&path.with_file_name(name).to_string_lossy())
-        )),
+    let meant = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), &names);
+    match meant.map(|name| path.with_file_name(name)) {
+        Some(meant) => error.help(format!("did you mean {}?", quoted(&meant.to_string_lossy()))),
         None => error,
     }
 }

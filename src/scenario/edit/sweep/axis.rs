@@ -90,8 +90,8 @@ impl SweepAxis {
             return;
         }
         let mut seen = HashSet::new();
-        let spelt = |index| self.levels(index).map(|level| level.to_string()).collect::<Vec<_>>();
-        let kept: Vec<usize> = (0..self.len()).filter(|&index| seen.insert(spelt(index))).collect();
+        let texts = |index| self.levels(index).map(|level| level.to_string()).collect::<Vec<_>>();
+        let kept: Vec<usize> = (0..self.len()).filter(|&index| seen.insert(texts(index))).collect();
         for swept in &mut self.paths {
             swept.series =
                 Series::List(kept.iter().map(|&index| swept.series.node(index)).collect());
@@ -110,7 +110,6 @@ impl SweepAxis {
 impl SweptPath {
     fn read(path: ValuePath, node: &Node, other_keys: &[&str], model: &Model) -> Result<Self> {
         let matches = locate(model, &path)?;
-
         let unit = |located: &Located<'_>| located.kind.number().map(|bounds| bounds.unit);
         // Dice and tags may hold a number or text.
         let range_unit = || {

@@ -25,19 +25,18 @@ pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
     let fields = model.game.fields();
     let (mut swept, mut keys) = (BTreeSet::new(), HashSet::new());
     for located in sweep.paths().flat_map(|swept| locate(model, &swept.path).unwrap_or_default()) {
+        let written = Some(model.tree(located.owner));
         match (located.owner, &located.steps[0].member) {
             (Owner::Fighter(index), Member::Key(key)) => {
                 swept.insert(index);
                 keys.insert(key.clone());
             }
-            (owner @ Owner::Constants, _) => {
-                drop_followers(&mut root["constants"], &fields.constants, Some(model.tree(owner)))
+            (Owner::Constants, _) => {
+                drop_followers(&mut root["constants"], &fields.constants, written)
             }
-            (owner @ Owner::Matchup(index), _) => drop_followers(
-                &mut root["matchups"][index],
-                &fields.matchup,
-                Some(model.tree(owner)),
-            ),
+            (Owner::Matchup(index), _) => {
+                drop_followers(&mut root["matchups"][index], &fields.matchup, written)
+            }
             _ => {}
         }
     }
@@ -85,11 +84,8 @@ fn drop_followers_within(saved: &mut Value, kind: &Kind, written: Option<&Node>)
         (Kind::Table { fields, .. }, saved) => drop_followers(saved, fields, written),
         (Kind::List { item, .. }, Value::Array(items)) => {
             for (index, saved) in items.iter_mut().enumerate() {
-                drop_followers_within(
-                    saved,
-                    item,
-                    written.and_then(|list| list.as_list()?.get(index)),
-                );
+                let written = written.and_then(|list| list.as_list()?.get(index));
+                drop_followers_within(saved, item, written);
             }
         }
         (Kind::Map(item), Value::Object(members)) => {

@@ -96,7 +96,7 @@ mod tests {
     const REAL: Domain = Domain { min: 0.0, max: 1e9, whole: false, step: None, small: 0.01 };
 
     #[test]
-    fn each_grain_keeps_its_digits_and_no_error_of_a_double() {
+    fn each_roundness_keeps_its_digits_and_no_error_of_a_double() {
         assert_eq!(
             Roundness::ALL.map(|roundness| REAL.round(1.163_478, roundness)),
             [1.2, 1.15, 1.16, 1.163, 1.163_48]

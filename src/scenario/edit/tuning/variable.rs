@@ -83,13 +83,8 @@ impl TuneEntry {
             (domain.min, domain.max) = (domain.min.min(lead.value), domain.max.max(lead.value));
         }
         let (name, origin) = (lead.path.clone(), lead.value);
-        Ok(SearchVariable {
-            name,
-            kind: VariableKind::Value,
-            origin,
-            domain,
-            assignments: self.led_by_value(linked, origin)?,
-        })
+        let assignments = self.led_by_value(linked, origin)?;
+        Ok(SearchVariable { name, kind: VariableKind::Value, origin, domain, assignments })
     }
 
     pub fn shared_variable(&self, matches: Vec<LinkedValues>) -> Result<SearchVariable> {
@@ -135,17 +130,14 @@ impl TuneEntry {
     /// The first value becomes the variable's number. The others keep their distance from it under an
     /// `offset`, and else their proportion to it.
     fn led_by_value(&self, linked: LinkedValues, origin: f64) -> Result<Vec<Assignment>> {
-        let follower = if self.kind == VariableKind::Offset {
-            VariableKind::Offset
-        } else {
-            VariableKind::Scale
+        let follower = match self.kind {
+            VariableKind::Offset => VariableKind::Offset,
+            _ => VariableKind::Scale,
         };
         if linked.len() > 1 && follower == VariableKind::Scale && origin == 0.0 {
-            let problem = format!(
-                "{} is 0, so nothing can keep in proportion to it",
-                quoted(&linked[0].path)
-            );
-            let error = self.span.error(problem);
+            let lead = quoted(&linked[0].path);
+            let error =
+                self.span.error(format!("{lead} is 0, so nothing can keep in proportion to it"));
             return Err(error.help("with `offset`, they move by the same amount"));
         }
         let kinds = std::iter::once(VariableKind::Value).chain(std::iter::repeat(follower));
@@ -217,10 +209,8 @@ impl TuneEntry {
                 Some(step) => format!("multiple of {}", number(step)),
                 None => "whole number".into(),
             };
-            let error = self
-                .span
-                .error(format!("the range of {} is empty: it holds no {kind}", quoted(name)));
-            error.help("widen it")
+            let problem = format!("the range of {} is empty: it holds no {kind}", quoted(name));
+            self.span.error(problem).help("widen it")
         })
     }
 }

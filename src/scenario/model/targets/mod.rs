@@ -160,10 +160,8 @@ impl MetricBounds {
             let read = |node| numbers::read(node, &bounds, KeyPath::Key(&key_path, key));
             node.get(key).map(read).transpose()
         };
-        let (min, max) = (
-            number("min", metric_keys::values(metric))?,
-            number("max", metric_keys::values(metric))?,
-        );
+        let values = metric_keys::values(metric);
+        let (min, max) = (number("min", values)?, number("max", values)?);
         if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
             let (min, max) = (wording::number(min), wording::number(max));
             let problem = format!("`{name}` has its min, {min}, above its max, {max}");

@@ -60,10 +60,8 @@ impl Tolerances {
                 matched.push(metric_keys::find(&name, node, metrics, &[])?);
             }
             for metric in matched {
-                given.push((
-                    metric.name.clone(),
-                    Tolerance::read(node, &name, &metric_keys::distances(metric))?,
-                ));
+                let tolerance = Tolerance::read(node, &name, &metric_keys::distances(metric))?;
+                given.push((metric.name.clone(), tolerance));
             }
         }
         Ok(Self { tree: Some(tree.clone()), given })
