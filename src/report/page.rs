@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::number::grouped;
-use super::text::{counted, printable};
+use super::text::{counted, printable, truncated};
 
 const STYLE: &str = include_str!("style.css");
 
@@ -21,7 +21,7 @@ const UNFOLDED_ROWS: usize = 10;
 /// On a phone, a table with more columns gives each row two lines.
 const NARROW_COLUMNS: usize = 4;
 
-/// What a body may take: the whole then stays under 5 MB, which any phone opens and any mail server carries.
+/// A body may take this much. The whole page then stays under 5 MB, which any phone opens and any mail server carries.
 pub(crate) const MOST_BYTES: usize = 4_700_000;
 
 /// `facts` say what was simulated.
@@ -67,8 +67,12 @@ pub(crate) fn section(heading: &str, lead: &str, body: Markup) -> Markup {
     }
 }
 
-/// As many of `count` parts as fit in the greater part of a page, and a note if that is not all.
-pub(crate) fn within(parts: impl Iterator<Item = Markup>, count: usize, noun: &str) -> Markup {
+/// Shows as many of `count` parts as fit in the greater part of a page, and a note if that is not all.
+pub(crate) fn as_many_as_fit(
+    parts: impl Iterator<Item = Markup>,
+    count: usize,
+    noun: &str,
+) -> Markup {
     let mut bytes = 0;
     let fits = |part: &Markup| {
         bytes += part.0.len();
@@ -114,32 +118,28 @@ pub(crate) fn table(
     }
 }
 
-/// Users' text, fit to show. Maud escapes it.
+/// Makes users' text fit to show. Maud escapes it.
 pub(crate) fn shown(text: &str) -> String {
-    let Some((cut, _)) = text.char_indices().nth(LONGEST_NAME) else {
-        return printable(text).into();
-    };
-    format!("{}…", printable(&text[..cut]))
+    printable(&truncated(text, LONGEST_NAME, "…")).into()
 }
 
-/// `Grinweld`, from `grinweld`.
 pub(crate) fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
-/// `1 matchup is hopeless`, `2 matchups are hopeless`.
-pub(crate) fn agreeing(count: u64, one: &str, several: &str) -> String {
+/// Makes the words agree with the count, as in `1 matchup is` and `2 matchups are`.
+pub(crate) fn count_with_verb(count: u64, one: &str, several: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { one } else { several })
 }
 
-/// Each has a sign of its own as well as a colour.
+/// Each tone has a sign of its own as well as a colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tone {
     Good,
     Bad,
     Doubtful,
-    /// Within noise.
+    /// The figure is within noise.
     Faint,
     #[default]
     Plain,
@@ -176,7 +176,7 @@ pub(crate) fn findings(findings: &[Finding]) -> Markup {
     }
 }
 
-/// The first few of `count` things, a line each.
+/// Lists the first few of `count` things, a line each.
 pub(crate) fn examples(lines: &[Markup], count: u64) -> Markup {
     html! {
         ul {
@@ -186,7 +186,7 @@ pub(crate) fn examples(lines: &[Markup], count: u64) -> Markup {
     }
 }
 
-/// Text that leads to an anchor, if there is one.
+/// Links the text to an anchor, if there is one.
 pub(crate) fn linked(text: &str, anchor: Option<&str>) -> Markup {
     match anchor {
         Some(anchor) => html! { a href={ "#" (anchor) } { (text) } },
@@ -194,9 +194,9 @@ pub(crate) fn linked(text: &str, anchor: Option<&str>) -> Markup {
     }
 }
 
-/// The first `most` items of ranked lists, list by list. Each list gives one in turn, so that a long
+/// Takes the first `most` items of ranked lists, list by list. Each list gives one in turn, so that a long
 /// one hides no other.
-pub(crate) fn in_turn<T>(
+pub(crate) fn round_robin<T>(
     lists: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
     most: usize,
 ) -> Vec<T> {

@@ -20,3 +20,11 @@ pub(crate) fn wrap(line: &str, width: usize, indent: usize) -> String {
         .break_words(false);
     textwrap::fill(words, options) + trailing
 }
+
+/// Cuts text after `most` characters, and marks the cut.
+pub(crate) fn truncated(text: &str, most: usize, mark: &str) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}{mark}", &text[..end]),
+        None => text.into(),
+    }
+}

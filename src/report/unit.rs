@@ -1,19 +1,20 @@
 //! Metrics and their values, in a designer's words.
 
 use super::number::{brief, grouped, percent};
+use super::page::{capitalised, shown};
 use crate::metrics::{Metric, Scale};
 use crate::scenario::Band;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unit {
-    /// From 0 to 1, shown as a percentage.
+pub(crate) enum DisplayUnit {
+    /// A share from 0 to 1 is shown as a percentage.
     Share,
     Plain,
-    /// A difference, which has a sign, on an axis that takes in 0.
+    /// A difference has a sign, and its axis takes in 0.
     Change,
 }
 
-impl Unit {
+impl DisplayUnit {
     pub fn of(metric: &Metric) -> Self {
         if metric.scale == Scale::Share { Self::Share } else { Self::Plain }
     }
@@ -23,7 +24,7 @@ impl Unit {
         if self == Self::Share { 100.0 } else { 1.0 }
     }
 
-    /// A measured value, to about three digits.
+    /// Writes a measured value, to about three digits.
     pub fn figure(self, value: f64) -> String {
         match self {
             Self::Share if value == 0.0 || value == 1.0 => self.exact(value),
@@ -32,7 +33,7 @@ impl Unit {
         }
     }
 
-    /// A value that somebody chose, such as a bound or a tick.
+    /// Writes a value that somebody chose, such as a bound or a tick.
     pub fn exact(self, value: f64) -> String {
         match self {
             Self::Share => format!("{}%", in_full(value * 100.0)),
@@ -41,7 +42,7 @@ impl Unit {
         }
     }
 
-    /// `60% to 80%`, `at most 12`.
+    /// Writes a band, as in `60% to 80%` or `at most 12`.
     pub fn band(self, band: Band) -> String {
         match (band.min.map(|min| self.exact(min)), band.max.map(|max| self.exact(max))) {
             (Some(min), Some(max)) => format!("{min} to {max}"),
@@ -67,25 +68,25 @@ fn rounded(value: f64) -> String {
     in_full((value * scale).round() / scale)
 }
 
-/// What to call a metric, and its unit. A game's own are called as in summary.csv.
+/// Gives what to call a metric, and its unit.
 pub(crate) fn metric_words(name: &str) -> (String, &'static str) {
     match Metric::label(name) {
         Some((words, unit)) => (words.into(), unit),
-        None => (super::page::shown(&name.replace('_', " ")), ""),
+        None => (shown(&name.replace('_', " ")), ""),
     }
 }
 
-/// `Time to kill (rounds)`.
+/// Gives an axis title such as `Time to kill (rounds)`.
 pub(crate) fn metric_title(name: &str) -> String {
     let (words, unit) = metric_words(name);
-    let words = super::page::capitalised(&words);
+    let words = capitalised(&words);
     if unit.is_empty() { words } else { format!("{words} ({unit})") }
 }
 
-/// `Change in win rate (points)`.
-pub(crate) fn change_title(name: &str, unit: Unit) -> String {
+/// Gives an axis title such as `Change in win rate (points)`.
+pub(crate) fn change_title(name: &str, unit: DisplayUnit) -> String {
     match metric_words(name) {
-        (words, _) if unit == Unit::Share => format!("Change in {words} (points)"),
+        (words, _) if unit == DisplayUnit::Share => format!("Change in {words} (points)"),
         (words, "") => format!("Change in {words}"),
         (words, unit) => format!("Change in {words} ({unit})"),
     }

@@ -19,7 +19,7 @@ const FULL_BATCH_FIGHTS: u64 = 2048;
 pub(crate) struct Batches {
     pub total: Tally,
     /// Each metric's fraction in each batch. The list is empty for a metric that is no quotient.
-    pub parts: Vec<Vec<Fraction>>,
+    pub fractions: Vec<Vec<Fraction>>,
 }
 
 impl Batches {
@@ -38,9 +38,9 @@ impl Batches {
         let edge = |batch: u64| fights.start + size * batch / count;
         let play_one = |batch: u64| {
             let total = runner.tally(compiled.simulation(), plan, edge(batch)..edge(batch + 1))?;
-            let parts =
+            let fractions =
                 metrics.iter().map(|metric| Vec::from_iter(metric.fraction(&total, compiled)));
-            Ok(Self { parts: parts.collect(), total })
+            Ok(Self { fractions: fractions.collect(), total })
         };
         // `try_reduce` would give any one of several errors, and not always the first.
         let joined = runner.install(|| {
@@ -51,7 +51,10 @@ impl Batches {
 
     fn followed_by(mut self, later: Self) -> Self {
         self.total.merge(&later.total);
-        self.parts.iter_mut().zip(later.parts).for_each(|(mine, theirs)| mine.extend(theirs));
+        self.fractions
+            .iter_mut()
+            .zip(later.fractions)
+            .for_each(|(mine, theirs)| mine.extend(theirs));
         self
     }
 }

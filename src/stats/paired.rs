@@ -78,12 +78,13 @@ impl PairedFights<'_> {
         metrics: &[Metric],
     ) -> Result<PairedSample, Interrupted> {
         let compiled = inputs.compile();
-        let Batches { total, parts } =
+        let Batches { total, fractions } =
             Batches::play(self.runner, &*compiled, self.plan(inputs), 0..self.fights, metrics)?;
-        let estimate =
-            |(metric, parts): (_, &Vec<_>)| BatchEstimate::of(metric, parts, &total, &*compiled);
+        let estimate = |(metric, fractions): (_, &Vec<_>)| {
+            BatchEstimate::of(metric, fractions, &total, &*compiled)
+        };
         Ok(PairedSample {
-            estimates: metrics.iter().zip(&parts).map(estimate).collect(),
+            estimates: metrics.iter().zip(&fractions).map(estimate).collect(),
             tally: total,
         })
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::job::Job;
 use super::outcome::{Outcome, ScenarioResult, display_name};
 use super::request::{BaselineMode, Request};
-use super::search::Search;
+use super::search::FolderSearch;
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
 use crate::scenario::{Baseline, Scenario};
@@ -27,7 +27,7 @@ impl Request {
             )));
         }
         let use_baselines = self.baseline != BaselineMode::Ignore;
-        let found = Search::under(&self.paths, use_baselines, context)?;
+        let found = FolderSearch::under(&self.paths, use_baselines, context)?;
         let passed_over: Vec<_> = found.passed_over.iter().map(|path| display_name(path)).collect();
         if found.scenarios.is_empty() {
             let names = passed_over.iter().map(|name| format!("\nPassed over {name}"));

@@ -7,7 +7,7 @@ use crate::commands::{CommandError, Context};
 use crate::scenario::{Baseline, Scenario};
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct FolderSearch {
     /// They are in the order given, and by name within a folder.
     pub scenarios: Vec<PathBuf>,
     pub passed_over: Vec<PathBuf>,
@@ -16,7 +16,7 @@ pub(super) struct Search {
     use_baselines: bool,
 }
 
-impl Search {
+impl FolderSearch {
     pub fn under(
         paths: &[PathBuf],
         use_baselines: bool,

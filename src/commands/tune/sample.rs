@@ -35,22 +35,22 @@ impl SampledMatchup {
         fights: u64,
         metrics: &[Metric],
     ) -> Result<Self, Interrupted> {
-        let Batches { total, parts } = if fights > ROUGH_FIGHTS {
+        let Batches { total, fractions } = if fights > ROUGH_FIGHTS {
             Batches::play(runner, compiled, plan, 0..fights, metrics)?
         } else {
             let plan = FightSettings { damage_fights: 0, ..plan };
             let total = runner.tally(compiled.simulation(), plan, 0..fights)?;
-            Batches { total, parts: vec![Vec::new(); metrics.len()] }
+            Batches { total, fractions: vec![Vec::new(); metrics.len()] }
         };
         let [dealt, taken] =
             Side::BOTH.map(|side| (total.side(side).damage + u128::from(fights)) as f64);
-        let figure = |(metric, parts): (&Metric, &Vec<Fraction>)| {
+        let figure = |(metric, fractions): (&Metric, &Vec<Fraction>)| {
             let value = metric.take(&total, compiled);
             let percentile = within_round(metric, &total);
             let step = metric.granularity(&total, compiled).map(|granularity| granularity.step);
             let noise =
                 percentile.map(|(_, noise)| noise).or(step).filter(|_| fights > ROUGH_FIGHTS);
-            let errors = value.into_iter().flat_map(|value| Fraction::influences(parts, value));
+            let errors = value.into_iter().flat_map(|value| Fraction::influences(fractions, value));
             SampledMetric {
                 value,
                 within_round: percentile.map(|(round, _)| round),
@@ -59,7 +59,7 @@ impl SampledMatchup {
                 other_noise: noise.unwrap_or(0.0),
             }
         };
-        let figures = metrics.iter().zip(&parts).map(figure).collect();
+        let figures = metrics.iter().zip(&fractions).map(figure).collect();
         Ok(Self { figures, rounds: total.rounds() as u64 })
     }
 }

@@ -2,39 +2,45 @@
 
 use std::fmt;
 
-use crate::report::unit::Unit;
+use crate::report::text::truncated;
+use crate::report::unit::DisplayUnit;
 
-/// About as many steps as fit on a phone.
+/// About this many steps fit on a phone.
 const STEPS: f64 = 5.0;
 
-/// In characters.
-const LONGEST_TICK: usize = 9;
+const LONGEST_TICK_CHARS: usize = 9;
 
 pub(crate) struct Axis {
     pub title: String,
-    pub unit: Unit,
+    pub unit: DisplayUnit,
     low: f64,
     high: f64,
     step: f64,
-    /// If there are any, one for each whole number from 0.
+    /// An axis of names has one for each whole number from 0.
     names: Vec<String>,
 }
 
 impl Axis {
-    /// From `low` to `high`, with room around them if they are the same.
-    pub fn between(title: impl Into<String>, unit: Unit, low: f64, high: f64) -> Self {
+    /// Runs from `low` to `high`, with room around them if they are the same.
+    pub fn between(title: impl Into<String>, unit: DisplayUnit, low: f64, high: f64) -> Self {
         let (low, high) = match low.abs().max(high.abs()) {
             size if high - low > size * 1e-9 => (low, high),
             0.0 => (0.0, 1.0),
-            size if unit == Unit::Share => (low - size / 10.0, (high + size / 10.0).min(1.0)),
+            size if unit == DisplayUnit::Share => {
+                (low - size / 10.0, (high + size / 10.0).min(1.0))
+            }
             size => (low - size / 10.0, high + size / 10.0),
         };
         let step = round_step((high - low) / STEPS);
         Self { title: title.into(), unit, low, high, step, names: Vec::new() }
     }
 
-    /// From one tick to another, around those of the values that are finite.
-    pub fn around(title: impl Into<String>, unit: Unit, values: impl Iterator<Item = f64>) -> Self {
+    /// Runs from one tick to another, around those of the values that are finite.
+    pub fn around(
+        title: impl Into<String>,
+        unit: DisplayUnit,
+        values: impl Iterator<Item = f64>,
+    ) -> Self {
         let finite = values.filter(|value| value.is_finite()).map(|value| (value, value));
         let (low, high) = finite.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         let axis = Self::between(title, unit, low, high);
@@ -43,27 +49,24 @@ impl Axis {
         Self { low, high, ..axis }
     }
 
-    /// Evenly spaced from 0.
+    /// Spaces the names evenly, from 0.
     pub fn of_names(title: String, names: &[String]) -> Self {
-        let short = |name: &String| match name.char_indices().nth(LONGEST_TICK) {
-            Some((cut, _)) => format!("{}…", &name[..cut]),
-            None => name.clone(),
-        };
-        let axis = Self::between(title, Unit::Plain, -0.5, names.len() as f64 - 0.5).whole();
+        let short = |name: &String| truncated(name, LONGEST_TICK_CHARS, "…");
+        let axis = Self::between(title, DisplayUnit::Plain, -0.5, names.len() as f64 - 0.5).whole();
         Self { names: names.iter().map(short).collect(), ..axis }
     }
 
-    /// With no ticks between whole numbers.
+    /// Drops the ticks between whole numbers.
     pub fn whole(self) -> Self {
         Self { step: self.step.max(1.0), ..self }
     }
 
-    /// From the low end. A value beyond an end lies at that end.
+    /// Measures from the low end. A value beyond an end lies at that end.
     pub fn at(&self, value: f64) -> Position {
         Position(((value - self.low) / (self.high - self.low) * 100.0).clamp(0.0, 100.0))
     }
 
-    /// From the top, for an axis that points up.
+    /// Measures from the top, for an axis that points up.
     pub fn down(&self, value: f64) -> Position {
         Position(100.0 - self.at(value).0)
     }
@@ -89,7 +92,7 @@ impl Axis {
     }
 }
 
-/// The first of 1, 2 and 5 times a power of ten that is at least this. A logarithm's last bit
+/// Finds the first of 1, 2 and 5 times a power of ten that is at least this. A logarithm's last bit
 /// could differ between systems.
 fn round_step(least: f64) -> f64 {
     let least = least.clamp(1e-30, 1e300) * (1.0 - 1e-9);
@@ -128,23 +131,23 @@ impl maud::Render for Position {
 mod tests {
     use super::*;
 
-    fn labels(unit: Unit, values: &[f64]) -> String {
+    fn labels(unit: DisplayUnit, values: &[f64]) -> String {
         let axis = Axis::around("", unit, values.iter().copied());
         axis.ticks().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn ticks_are_round_and_take_in_every_value() {
-        assert_eq!(labels(Unit::Share, &[0.0, 1.0]), "0% 20% 40% 60% 80% 100%");
-        assert_eq!(labels(Unit::Plain, &[1.1, 1.3]), "1.1 1.15 1.2 1.25 1.3");
-        assert_eq!(labels(Unit::Plain, &[-3.0, 4.5, f64::INFINITY]), "−4 −2 0 2 4 6");
-        assert_eq!(labels(Unit::Plain, &[0.0, 2e9]), "0 500M 1,000M 1,500M 2,000M");
+        assert_eq!(labels(DisplayUnit::Share, &[0.0, 1.0]), "0% 20% 40% 60% 80% 100%");
+        assert_eq!(labels(DisplayUnit::Plain, &[1.1, 1.3]), "1.1 1.15 1.2 1.25 1.3");
+        assert_eq!(labels(DisplayUnit::Plain, &[-3.0, 4.5, f64::INFINITY]), "−4 −2 0 2 4 6");
+        assert_eq!(labels(DisplayUnit::Plain, &[0.0, 2e9]), "0 500M 1,000M 1,500M 2,000M");
     }
 
     #[test]
     fn an_axis_of_one_value_or_none_still_has_a_length() {
-        assert_eq!(labels(Unit::Plain, &[]), "0 0.2 0.4 0.6 0.8 1");
-        assert_eq!(labels(Unit::Plain, &[10.0]), "9 9.5 10 10.5 11");
-        assert_eq!(labels(Unit::Share, &[1.0]), "90% 92% 94% 96% 98% 100%");
+        assert_eq!(labels(DisplayUnit::Plain, &[]), "0 0.2 0.4 0.6 0.8 1");
+        assert_eq!(labels(DisplayUnit::Plain, &[10.0]), "9 9.5 10 10.5 11");
+        assert_eq!(labels(DisplayUnit::Share, &[1.0]), "90% 92% 94% 96% 98% 100%");
     }
 }

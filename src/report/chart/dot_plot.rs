@@ -7,7 +7,7 @@ use crate::metrics::Metric;
 use crate::report::page::{Tone, linked};
 use crate::report::shift::Notation;
 use crate::report::text::counted;
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 use crate::stats::paired::Difference;
 
 const MOST_PLOTS: usize = 24;
@@ -16,25 +16,26 @@ const MOST_PLOTS: usize = 24;
 pub(crate) struct Dot {
     pub label: String,
     pub anchor: Option<String>,
-    /// Small print under the label.
+    /// This is printed small, under the label.
     pub note: String,
-    /// The value in words, at the end of the row.
+    /// The value is written like this at the end of the row.
     pub figure: String,
     pub hover: String,
     pub tone: Tone,
     pub value: Option<f64>,
-    /// A ring, joined to the dot.
+    /// An earlier value is drawn as a ring, joined to the dot.
     pub before: Option<f64>,
-    /// A line through the dot.
+    /// An interval is drawn as a line through the dot.
     pub range: Option<(f64, f64)>,
-    /// Where the value should lie; either end may be infinite.
+    /// The value should lie in this band. Either end may be infinite.
     pub band: Option<(f64, f64)>,
 }
 
 impl Dot {
-    /// A change in a metric, with its interval.
+    /// Shows a change in a metric, with its interval.
     pub fn of_shift(label: String, metric: &Metric, shift: Option<Difference>) -> Self {
-        let (notation, scale) = (Notation::of(metric, [shift]), Unit::of(metric).change_scale());
+        let (notation, scale) =
+            (Notation::of(metric, [shift]), DisplayUnit::of(metric).change_scale());
         let figure = match (notation.shift(shift), notation.margin(shift)) {
             (change, margin) if margin.is_empty() => change,
             (change, margin) => format!("{change} ±{margin}"),
@@ -65,19 +66,27 @@ pub(crate) struct Plot {
 
 impl Plot {
     /// Its axis takes in all that the dots draw, but for a range that would squeeze the rest.
-    pub fn new(caption: String, note: String, title: String, unit: Unit, dots: Vec<Dot>) -> Self {
+    pub fn new(
+        caption: String,
+        note: String,
+        title: String,
+        unit: DisplayUnit,
+        dots: Vec<Dot>,
+    ) -> Self {
         let values = dots.iter().flat_map(|dot| dot.value.into_iter().chain(dot.before));
         let bands = || dots.iter().filter_map(|dot| dot.band);
         let core = values.chain(bands().flat_map(<[f64; 2]>::from));
-        let core = core.chain((unit == Unit::Change).then_some(0.0)).filter(|end| end.is_finite());
+        let core =
+            core.chain((unit == DisplayUnit::Change).then_some(0.0)).filter(|end| end.is_finite());
         let [low, high] = [f64::min, f64::max].map(|pick| core.clone().reduce(pick).unwrap_or(0.0));
-        let (span, reach) = (high - low, low.abs().max(high.abs()));
+        let (span, largest) = (high - low, low.abs().max(high.abs()));
         // A range that sticks out by less than a dot's width is not worth another tick.
         let ranges = dots.iter().filter_map(|dot| dot.range).flat_map(<[f64; 2]>::from);
         let ranges = ranges.filter(|&end| (low - end).max(end - high) > span / 100.0);
-        let ranges = ranges.filter(|end| reach == 0.0 || end.abs() <= 3.0 * reach);
+        let ranges = ranges.filter(|end| largest == 0.0 || end.abs() <= 3.0 * largest);
         // Some of a band that is open at one end has to show, even if every dot lies past the other.
-        let (floor, ceiling) = (low.min(0.0), if unit == Unit::Share { 1.0 } else { f64::MAX });
+        let (floor, ceiling) =
+            (low.min(0.0), if unit == DisplayUnit::Share { 1.0 } else { f64::MAX });
         let insides = bands().flat_map(|(min, max)| {
             [(max - span / 10.0).max(floor).max(min), (min + span / 10.0).min(ceiling).min(max)]
         });
@@ -139,7 +148,7 @@ fn marks(axis: &Axis, dot: &Dot, grid: &str) -> Markup {
             rect.band x=(at(min)) width={ (width) "%" } height="100%" {}
         }
         svg viewBox="0 0 100 1" preserveAspectRatio="none" { path.grid d=(grid) {} }
-        @if axis.unit == Unit::Change { line.zero x1=(at(0.0)) x2=(at(0.0)) y2="100%" {} }
+        @if axis.unit == DisplayUnit::Change { line.zero x1=(at(0.0)) x2=(at(0.0)) y2="100%" {} }
         @if let Some(before) = dot.before {
             line.trail x1=(at(before)) x2=(at(dot.value.unwrap_or(before))) y1="50%" y2="50%" {}
             circle.before cx=(at(before)) cy="50%" r="4" {}

@@ -38,7 +38,7 @@ pub(crate) fn chart_with_text(x: &Axis, y: &Axis, marks: Markup, text: Markup) -
     }
 }
 
-/// A strip from top to bottom that shows its values on hover.
+/// Draws a strip from top to bottom that shows its values on hover.
 pub(crate) fn hover_strip(x: &Axis, (from, to): (f64, f64), values: &str) -> Markup {
     let (left, right) = (x.at(from), x.at(to));
     html! { path d={ "M" (left) " 0V100H" (right) "V0" } { title { (values) } } }

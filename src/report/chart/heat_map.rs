@@ -4,15 +4,15 @@
 
 use maud::{Markup, html};
 
-/// More columns than this have upright labels, and more than that have small cells.
+/// With more columns than this, the labels stand upright.
 const MOST_LEVEL_LABELS: usize = 6;
 const MOST_LARGE_CELLS: usize = 22;
 
 /// Rows or columns that belong together.
-pub(crate) struct Block {
-    /// Empty if the side is not grouped.
+pub(crate) struct HeadingGroup {
+    /// It is empty if the side is not grouped.
     pub label: String,
-    pub lanes: Vec<Heading>,
+    pub headings: Vec<Heading>,
 }
 
 pub(crate) struct Heading {
@@ -22,7 +22,7 @@ pub(crate) struct Heading {
     pub note: String,
 }
 
-pub(crate) struct Tile {
+pub(crate) struct HeatTile {
     pub win_rate: f64,
     pub hover: String,
     pub anchor: Option<String>,
@@ -30,7 +30,7 @@ pub(crate) struct Tile {
     pub is_stalled: bool,
 }
 
-/// The class of a share's tenth.
+/// Gives the CSS class for the tenth in which a share lies.
 pub(crate) fn shade(share: f64) -> &'static str {
     const SHADES: [&str; 10] = ["c0", "c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8", "c9"];
     SHADES[((share * 10.0) as usize).min(9)]
@@ -52,11 +52,11 @@ pub(crate) fn colour_key() -> Markup {
 }
 
 pub(crate) fn heat_map(
-    rows: &[Block],
-    columns: &[Block],
-    tile: impl Fn(usize, usize) -> Option<Tile>,
+    rows: &[HeadingGroup],
+    columns: &[HeadingGroup],
+    tile: impl Fn(usize, usize) -> Option<HeatTile>,
 ) -> Markup {
-    let headings = || columns.iter().flat_map(|block| &block.lanes);
+    let headings = || columns.iter().flat_map(|block| &block.headings);
     let width = headings().count();
     html! {
         div.scroll {
@@ -66,7 +66,7 @@ pub(crate) fn heat_map(
                         tr.blocks {
                             td {}
                             @for block in columns {
-                                th colspan=(block.lanes.len()) title=(block.label) {
+                                th colspan=(block.headings.len()) title=(block.label) {
                                     div { (block.label) }
                                 }
                             }
@@ -82,7 +82,7 @@ pub(crate) fn heat_map(
                         @if rows.len() > 1 {
                             tr.blocks { th scope="rowgroup" { div { (block.label) } } }
                         }
-                        @for row in &block.lanes {
+                        @for row in &block.headings {
                             tr {
                                 (heading("row", row))
                                 (cells(headings().map(|column| tile(row.key, column.key))))
@@ -107,7 +107,7 @@ fn heading(scope: &str, Heading { label, note, .. }: &Heading) -> Markup {
 }
 
 /// A stretch without matchups is one cell, so that a sparse map stays small.
-fn cells(tiles: impl Iterator<Item = Option<Tile>>) -> Markup {
+fn cells(tiles: impl Iterator<Item = Option<HeatTile>>) -> Markup {
     const LONGEST_SPAN: usize = 1000;
     let tiles: Vec<_> = tiles.collect();
     let stretches = tiles.chunk_by(|a, b| a.is_none() && b.is_none());

@@ -1,19 +1,19 @@
-//! How often each value came up.
+//! A bar chart of how often each value came up.
 
 use std::fmt::Write;
 
 use maud::{Markup, html};
 
 use super::axis::Axis;
+use super::bars::Bars;
 use super::frame::{chart, hover_strip};
 use crate::report::number::{grouped, percent};
-use crate::report::run::data::Bars;
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 
-/// So that a distribution with one value is a bar, and not a block.
+/// The axis has room for this many bars, so that a single value does not fill the chart.
 const LEAST_BARS: usize = 8;
 
-pub(crate) struct Histogram<'a> {
+pub(crate) struct BarChart<'a> {
     pub bars: &'a Bars,
     pub x_title: &'a str,
     pub y_title: &'a str,
@@ -23,16 +23,16 @@ pub(crate) struct Histogram<'a> {
     pub ceiling: u64,
 }
 
-impl Histogram<'_> {
+impl BarChart<'_> {
     pub fn draw(&self) -> Markup {
         let Bars { start, width, shares, .. } = self.bars;
         // A whole number lies in the middle of its own stretch of the axis.
         let edge = |bar: usize| (start + bar as u64 * width) as f64 - 0.5;
         let room = (LEAST_BARS.saturating_sub(shares.len()) as u64 * width) as f64 / 2.0;
         let (low, high) = ((edge(0) - room).max(-0.5), edge(shares.len()) + room);
-        let x = Axis::between(self.x_title, Unit::Plain, low, high).whole();
+        let x = Axis::between(self.x_title, DisplayUnit::Plain, low, high).whole();
         let heights = shares.iter().map(|[first, second]| (first + second).min(1.0));
-        let y = Axis::around(self.y_title, Unit::Share, heights.chain([0.0]));
+        let y = Axis::around(self.y_title, DisplayUnit::Share, heights.chain([0.0]));
 
         let outline = |series: usize| {
             let mut path = String::new();

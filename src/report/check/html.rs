@@ -8,13 +8,13 @@ use super::figures;
 use super::sentences::{advice, cut, message, test_counts};
 use super::tables::{TextTable, by_target_and_metric, severity, tables};
 use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
-use crate::report::chart::aim::{Aim, MOST_ROWS, tally};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
+use crate::report::chart::target::{MOST_ROWS, TargetView, count_note};
 use crate::report::page::{
-    self, Tone, agreeing, capitalised, findings, page, section, shown, within,
+    self, Tone, as_many_as_fit, capitalised, count_with_verb, findings, page, section, shown,
 };
 use crate::report::text::{counted, printable};
-use crate::report::unit::{Unit, change_title, metric_words};
+use crate::report::unit::{DisplayUnit, change_title, metric_words};
 
 const MOST_TABLE_ROWS: usize = 50;
 const MOST_SCENARIOS: usize = 100;
@@ -25,7 +25,7 @@ pub(crate) fn html(outcome: &Outcome) -> String {
     let verdicts: Vec<_> = scenarios.iter().map(|scenario| verdict(scenario)).collect();
     let body = html! {
         (findings(&verdicts))
-        (within(scenarios.iter().map(|scenario| details(scenario)), outcome.scenarios.len(), "scenario"))
+        (as_many_as_fit(scenarios.iter().map(|scenario| details(scenario)), outcome.scenarios.len(), "scenario"))
     };
     let mut facts = vec![counted(outcome.scenarios.len() as u64, "scenario")];
     if let count @ 1.. = outcome.passed_over.len() as u64 {
@@ -77,20 +77,20 @@ fn plot(tests: &[&TestResult]) -> Option<Plot> {
     let metric = tests[0].metric.as_ref()?;
     let verb = match tests.iter().filter(|test| test.status == Status::Reported).count() {
         0 => "passed".into(),
-        count => format!("passed, and {} not gated", agreeing(count as u64, "is", "are")),
+        count => format!("passed, and {} not gated", count_with_verb(count as u64, "is", "are")),
     };
-    let tally = tally(tests.iter().map(|test| tone(test.status)), &verb);
+    let note = count_note(tests.iter().map(|test| tone(test.status)), &verb);
     let dots = tests.iter().take(MOST_ROWS).map(|test| dot(test));
     if let &TestKind::Target { ref target, band, is_spread, .. } = &tests[0].kind {
-        return Some(Aim { target, metric, band, is_spread }.plot(&tally, dots));
+        return Some(TargetView { target, metric, band, is_spread }.plot(&note, dots));
     }
     let caption = format!("{} against the baseline", capitalised(&metric_words(&metric.name).0));
-    let axis = change_title(&metric.name, Unit::of(metric));
-    Some(Plot::new(caption, tally, axis, Unit::Change, dots.collect()))
+    let axis = change_title(&metric.name, DisplayUnit::of(metric));
+    Some(Plot::new(caption, note, axis, DisplayUnit::Change, dots.collect()))
 }
 
 fn dot(test: &TestResult) -> Dot {
-    let scale = test.metric.as_ref().map_or(1.0, |metric| Unit::of(metric).change_scale());
+    let scale = test.metric.as_ref().map_or(1.0, |metric| DisplayUnit::of(metric).change_scale());
     let (band, origin, scale, figure) = match test.kind {
         TestKind::Target { band, .. } => (band.ends(), Some(0.0), 1.0, figures::now(test)),
         TestKind::Drift { before, tolerance, .. } => {

@@ -58,14 +58,14 @@ fn part(scenario: &ScenarioResult, rows: usize) -> String {
         None => text += &format!("{}\n", escaped(&test_counts(scenario))),
     }
     for section in tables(scenario, rows) {
-        text += &format!("\n**{}**\n\n{}", section.heading, table(&section));
+        text += &format!("\n**{}**\n\n{}", section.heading, render(&section));
         text.extend(section.notes.iter().map(|note| format!("\n{}\n", escaped(note))));
     }
     text.extend(advice(scenario).into_iter().map(|advice| format!("\n{advice}\n")));
     text
 }
 
-fn table(section: &TextTable) -> String {
+fn render(section: &TextTable) -> String {
     let table = Table::new(Encoding::Markdown, section.columns.iter().copied());
     let mut rows = table.rows(&[]);
     for row in &section.rows {

@@ -3,17 +3,14 @@
 use super::figures;
 use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 use crate::report::number::grouped;
-use crate::report::text::counted;
+use crate::report::text::{counted, truncated};
 use crate::stats::sequential::{DriftState, FEWEST_GATED, Verdict};
 
 const LONGEST_CELL: usize = 200;
 
 /// Cuts text that is too long for a cell.
 pub(super) fn cut(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_CELL) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.into(),
-    }
+    truncated(text, LONGEST_CELL, "...")
 }
 
 /// Tells all of a test in one sentence.

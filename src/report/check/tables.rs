@@ -6,7 +6,7 @@ use super::figures;
 use super::sentences::{cut, remark};
 use crate::commands::check::{ScenarioResult, Status, TestKind, TestResult};
 use crate::report::number::grouped;
-use crate::report::page::in_turn;
+use crate::report::page::round_robin;
 use crate::report::text::counted;
 use crate::stats::sequential::Verdict;
 
@@ -91,7 +91,7 @@ fn targets(
     let total = groups.iter().map(Vec::len).sum();
     let columns = &["target", "of", "metric", "is", "interval", "wanted"];
     let mut table = TextTable::new(heading.into(), columns, 3);
-    for test in in_turn(groups, most) {
+    for test in round_robin(groups, most) {
         let TestKind::Target { target, .. } = &test.kind else { continue };
         table.push([
             target.clone(),

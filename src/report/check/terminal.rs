@@ -16,9 +16,9 @@ pub(crate) fn text(outcome: &Outcome, width: usize) -> String {
         let counts =
             if scenario.error.is_some() { "Not checked.".into() } else { test_counts(scenario) };
         blocks.push(line(&format!("{verdict} {}", scenario.name)) + &line(&counts));
-        for section in tables(scenario, MOST_ROWS) {
-            let notes: String = section.notes.iter().map(|note| line(note)).collect();
-            blocks.push(line(&section.heading) + &table(&section, width) + &notes);
+        for table in tables(scenario, MOST_ROWS) {
+            let notes: String = table.notes.iter().map(|note| line(note)).collect();
+            blocks.push(line(&table.heading) + &render(&table, width) + &notes);
         }
         blocks.push(advice(scenario).into_iter().map(line).collect());
     }
@@ -34,14 +34,14 @@ pub(crate) fn text(outcome: &Outcome, width: usize) -> String {
     blocks.join("\n")
 }
 
-fn table(section: &TextTable, width: usize) -> String {
+fn render(table: &TextTable, width: usize) -> String {
     let column = |(index, &heading): (usize, &&'static str)| {
-        let cells = section.rows.iter().map(|row| row[index].clone());
+        let cells = table.rows.iter().map(|row| row[index].clone());
         match heading {
-            _ if index < section.text_columns => Column::text(heading, cells),
+            _ if index < table.text_columns => Column::text(heading, cells),
             "interval" | "tolerance" | "checks" => Column::figures(heading, cells).spare(0),
             _ => Column::figures(heading, cells),
         }
     };
-    grid(section.columns.iter().enumerate().map(column).collect(), width)
+    grid(table.columns.iter().enumerate().map(column).collect(), width)
 }

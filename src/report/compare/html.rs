@@ -8,11 +8,11 @@ use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::number::grouped;
 use crate::report::page::{
-    Finding, Tone, agreeing, capitalised, examples, findings, page, section, shown, table,
+    Finding, Tone, capitalised, count_with_verb, examples, findings, page, section, shown, table,
 };
 use crate::report::shift::Notation;
 use crate::report::text::counted;
-use crate::report::unit::{Unit, change_title, metric_title, metric_words};
+use crate::report::unit::{DisplayUnit, change_title, metric_title, metric_words};
 
 const MOST_MATCHUPS: usize = 30;
 const MOST_IN_DETAIL: usize = 6;
@@ -81,7 +81,7 @@ fn headlines(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Vec<Finding> {
             (Vec::from_iter(all().take(MOST_NAMED).map(line)), all().count() as u64);
         findings.extend((count > 0).then(|| Finding {
             tone: Tone::Doubtful,
-            claim: format!("{} {word}", agreeing(count, "matchup is", "matchups are")),
+            claim: format!("{} {word}", count_with_verb(count, "matchup is", "matchups are")),
             evidence: examples(&lines, count),
         }));
     }
@@ -112,7 +112,7 @@ fn relative_dot(&(metric, moved): &(&Metric, Move)) -> Dot {
 /// Draws the first metric of the largest movers: where it was and is, and by how much it moved.
 fn moves(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Markup {
     let metric = &outcome.metrics[0];
-    let (name, unit) = (&metric.name, Unit::of(metric));
+    let (name, unit) = (&metric.name, DisplayUnit::of(metric));
     let rows = altered.iter().take(MOST_MATCHUPS);
     let rows = rows.map(|matchup| (shown(&title(matchup)), matchup.moves[0]));
     let levels = rows.clone().map(|(label, moved)| Dot {
@@ -123,7 +123,7 @@ fn moves(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Markup {
     let shifts = rows.map(|(label, moved)| Dot::of_shift(label, metric, moved.difference));
     let both = vec![
         plot("Before ○ and after ●", metric_title(name), unit, levels.collect()),
-        plot("The change", change_title(name, unit), Unit::Change, shifts.collect()),
+        plot("The change", change_title(name, unit), DisplayUnit::Change, shifts.collect()),
     ];
     let mut lead = "Both sides had the same luck. The line through a change is its 95% interval, \
                     and a grey dot is within noise."
@@ -148,7 +148,7 @@ fn detail(outcome: &Outcome, matchup: &ComparedMatchup) -> Markup {
     let mut drawn = Vec::from_iter((!moved.is_empty()).then(|| {
         let dots = moved.iter().take(MOST_ROWS).map(relative_dot).collect();
         let axis = "Change (% of the value before)".into();
-        plot("All that moved by more than noise", axis, Unit::Change, dots)
+        plot("All that moved by more than noise", axis, DisplayUnit::Change, dots)
     }));
     if let Some((metric, mut rows)) = cause_rows(outcome, matchup) {
         // The last two are the interplay and the whole.
@@ -157,14 +157,14 @@ fn detail(outcome: &Outcome, matchup: &ComparedMatchup) -> Markup {
             note: remark.into(),
             ..Dot::of_shift(shown(cause), metric, shift)
         };
-        let axis = change_title(&metric.name, Unit::of(metric));
+        let axis = change_title(&metric.name, DisplayUnit::of(metric));
         let dots = rows.into_iter().map(dot).collect();
-        drawn.push(plot("What each value does alone", axis, Unit::Change, dots));
+        drawn.push(plot("What each value does alone", axis, DisplayUnit::Change, dots));
     }
     let lead = if moved.is_empty() { "No metric moved by more than noise." } else { "" };
     section(&shown(&title(matchup)), lead, plots(drawn))
 }
 
-fn plot(caption: &str, axis: String, unit: Unit, dots: Vec<Dot>) -> Plot {
+fn plot(caption: &str, axis: String, unit: DisplayUnit, dots: Vec<Dot>) -> Plot {
     Plot::new(caption.into(), String::new(), axis, unit, dots)
 }

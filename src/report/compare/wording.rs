@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::commands::compare::{ComparedMatchup, MoveCause, Outcome};
 use crate::engine::contract::Value;
 use crate::metrics::Metric;
-use crate::report::text::printable;
+use crate::report::text::{printable, truncated};
 use crate::stats::paired::Difference;
 
 /// This names the part of a move that no changed value accounts for alone.
@@ -35,10 +35,7 @@ pub(super) fn change_rows(matchups: &[&ComparedMatchup]) -> Vec<Vec<String>> {
 
 fn value_text(value: &Option<Value>) -> String {
     let text = value.as_ref().map_or("none".into(), |value| serde_json::json!(value).to_string());
-    match text.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text,
-    }
+    truncated(&text, LONGEST_VALUE, "...")
 }
 
 /// A cause, its part in the move, and a remark.

@@ -4,7 +4,7 @@ use crate::commands::run::WinRates;
 use crate::report::number::{percent, percent_above, percent_below};
 use crate::report::page::{capitalised, shown};
 use crate::report::text::counted;
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 use crate::scenario::{Matchup, Scenario};
 use crate::stats::interval::Interval;
 
@@ -27,7 +27,7 @@ pub(super) fn bar(share: f64) -> String {
 /// Writes `60.1% over 4 matchups, from 20.0% to 99.2%`.
 pub(super) fn mean_and_range(rates: &WinRates) -> String {
     let [mean, lowest, highest] =
-        [rates.mean(), rates.lowest, rates.highest].map(|share| Unit::Share.figure(share));
+        [rates.mean(), rates.lowest, rates.highest].map(|share| DisplayUnit::Share.figure(share));
     format!("{mean} over {}, from {lowest} to {highest}", counted(rates.matchups, "matchup"))
 }
 

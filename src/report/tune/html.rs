@@ -4,14 +4,14 @@ use maud::{Markup, html};
 
 use super::wording::{binding_lines, change, conflict_lines, number_of};
 use crate::commands::tune::{JudgedCheck, Outcome, TunedValue, TunedVariable};
-use crate::report::chart::aim::{Aim, tally};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
+use crate::report::chart::target::{TargetView, count_note};
 use crate::report::number::grouped;
 use crate::report::page::{
-    Finding, Tone, agreeing, examples, findings, in_turn, page, section, shown, table,
+    Finding, Tone, count_with_verb, examples, findings, page, round_robin, section, shown, table,
 };
 use crate::report::text::{counted, printable};
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 use crate::stats::sequential::Verdict;
 
 const MOST_VALUES: usize = 200;
@@ -78,7 +78,7 @@ fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Findi
     let line = |index: usize| {
         let check = &outcome.after[index];
         let subject = if check.is_spread { &check.target } else { &check.subject };
-        format!("{}: {}", shown(subject), aim_of(check).standing(check.value))
+        format!("{}: {}", shown(subject), view_of(check).describe(check.value))
     };
     let mut list = |claim: String, lines: Vec<String>, count: usize| {
         let named: Vec<Markup> =
@@ -93,8 +93,8 @@ fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Findi
     }
     let is_unmet = |check: &usize| outcome.after[*check].verdict != Verdict::Pass;
     let unmet = || aims.iter().map(|checks| checks.iter().copied().filter(is_unmet));
-    let (named, count) = (in_turn(unmet(), MOST_NAMED), unmet().flatten().count());
-    let claim = format!("{} not met", agreeing(count as u64, "check is", "checks are"));
+    let (named, count) = (round_robin(unmet(), MOST_NAMED), unmet().flatten().count());
+    let claim = format!("{} not met", count_with_verb(count as u64, "check is", "checks are"));
     list(claim, named.into_iter().map(line).collect(), count);
     let (conflicts, bounds) = (conflict_lines(outcome), binding_lines(outcome));
     let claim = "Targets that conflict: loosen one, or let more values vary";
@@ -111,17 +111,17 @@ fn tone(verdict: Verdict) -> Tone {
     }
 }
 
-fn aim_of(check: &JudgedCheck) -> Aim<'_> {
+fn view_of(check: &JudgedCheck) -> TargetView<'_> {
     let JudgedCheck { ref target, ref metric, band, is_spread, .. } = *check;
-    Aim { target, metric, band, is_spread }
+    TargetView { target, metric, band, is_spread }
 }
 
 fn target_plot(outcome: &Outcome, checks: &[usize]) -> Plot {
-    let aim = aim_of(&outcome.after[checks[0]]);
+    let view = view_of(&outcome.after[checks[0]]);
     let tone = |&index: &usize| tone(outcome.after[index].verdict);
     let dot = |index: &usize| {
         let [before, value] = [&outcome.before, &outcome.after].map(|judged| judged[*index].value);
-        let [from, to] = [before, value].map(|value| aim.figure(value));
+        let [from, to] = [before, value].map(|value| view.figure(value));
         let label = shown(&outcome.after[*index].subject);
         Dot {
             hover: format!("{label}: {from} before, {to} after"),
@@ -133,7 +133,7 @@ fn target_plot(outcome: &Outcome, checks: &[usize]) -> Plot {
             ..Dot::default()
         }
     };
-    aim.plot(&tally(checks.iter().map(tone), "met"), checks.iter().map(dot))
+    view.plot(&count_note(checks.iter().map(tone), "met"), checks.iter().map(dot))
 }
 
 /// Shows where each number that moved lies between its bounds.
@@ -157,5 +157,5 @@ fn variable_plot(outcome: &Outcome) -> Plot {
     });
     let axis = "From the lower bound to the upper".into();
     let caption = "How much of its room each took".into();
-    Plot::new(caption, String::new(), axis, Unit::Share, dots.collect())
+    Plot::new(caption, String::new(), axis, DisplayUnit::Share, dots.collect())
 }

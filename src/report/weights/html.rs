@@ -10,10 +10,10 @@ use crate::commands::weights::{Outcome, Response, Weight, WeightRanking};
 use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot};
 use crate::report::number::grouped;
-use crate::report::page::{Finding, Tone, findings, page, section, shown, within};
+use crate::report::page::{Finding, Tone, as_many_as_fit, findings, page, section, shown};
 use crate::report::shift::Notation;
 use crate::report::text::counted;
-use crate::report::unit::{Unit, change_title, metric_words};
+use crate::report::unit::{DisplayUnit, change_title, metric_words};
 
 const MOST_ROWS: usize = 40;
 const MOST_RANKINGS: usize = 60;
@@ -27,7 +27,7 @@ pub(crate) fn weights_html(outcome: &Outcome) -> String {
         most_often_heaviest(outcome)
     };
     let figures = all.iter().take(MOST_RANKINGS).map(|ranking| figure(outcome, ranking));
-    let figures = within(figures, all.len(), "ranking");
+    let figures = as_many_as_fit(figures, all.len(), "ranking");
     let mut lead = format!(
         "The dot is what one more point does to the {}, and the line through it is its 95% interval. A grey dot is within noise.",
         metric_words(&metric.name).0
@@ -68,7 +68,7 @@ fn most_often_heaviest(outcome: &Outcome) -> Vec<Finding> {
                 evidence: html! {
                     "A point moves the " (words) " furthest in " (subject(outcome, ranking)) ": "
                     (Dot::of_shift(name, metric, gain(ranking)).figure)
-                    @if Unit::of(metric) == Unit::Share { " percentage points" } "."
+                    @if DisplayUnit::of(metric) == DisplayUnit::Share { " percentage points" } "."
                 },
             },
             None => nothing_stands_out(format!("Nothing stands out in {count}"), &words),
@@ -103,7 +103,7 @@ fn finding(outcome: &Outcome, ranking: &WeightRanking) -> Finding {
         @if weight.response == Response::AtLimit {
             "It is at its limit."
         } @else {
-            "Adding " (Unit::Plain.exact(weight.point)) " takes the " (words) " from "
+            "Adding " (DisplayUnit::Plain.exact(weight.point)) " takes the " (words) " from "
             (notation.value(ranking.value)) " to " (notation.value(after)) "."
         }
     };
@@ -120,9 +120,9 @@ fn figure(outcome: &Outcome, ranking: &WeightRanking) -> Markup {
     if let more @ 1.. = rows.len().saturating_sub(MOST_ROWS) {
         note += &format!(" Not drawn: {}.", counted(more as u64, "lighter value"));
     }
-    let axis = change_title(&metric.name, Unit::of(metric));
+    let axis = change_title(&metric.name, DisplayUnit::of(metric));
     let dots = rows.iter().take(MOST_ROWS).map(|weight| dot(metric, ranking, weight)).collect();
-    let mut plot = Plot::new(subject(outcome, ranking), note, axis, Unit::Change, dots);
+    let mut plot = Plot::new(subject(outcome, ranking), note, axis, DisplayUnit::Change, dots);
     if !idle.is_empty() {
         plot.footnote = no_effect(idle.iter().map(|weight| shown(&weight.name)));
     }
@@ -130,9 +130,9 @@ fn figure(outcome: &Outcome, ranking: &WeightRanking) -> Markup {
 }
 
 fn dot(metric: &Metric, ranking: &WeightRanking, weight: &Weight) -> Dot {
-    let mut notes = vec![format!("now {}", Unit::Plain.exact(weight.value))];
+    let mut notes = vec![format!("now {}", DisplayUnit::Plain.exact(weight.value))];
     if weight.point != 1.0 {
-        notes.push(format!("a point is {}", Unit::Plain.exact(weight.point)));
+        notes.push(format!("a point is {}", DisplayUnit::Plain.exact(weight.point)));
     }
     if let Some((worth, unit)) = weight.worth.zip(ranking.unit())
         && weight.is_clear()

@@ -127,7 +127,7 @@ pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Op
     unseen.reduce(f64::max)
 }
 
-type Record = IndexMap<String, RecordedMetric>;
+type RecordedMetrics = IndexMap<String, RecordedMetric>;
 
 struct DriftTest<'a> {
     scenario: &'a Scenario,
@@ -142,8 +142,8 @@ impl DriftTest<'_> {
     fn play(
         &self,
         matchup: &Matchup,
-        earlier: Option<&Record>,
-    ) -> Result<(Record, Option<Vec<MetricDrift>>), Interrupted> {
+        earlier: Option<&RecordedMetrics>,
+    ) -> Result<(RecordedMetrics, Option<Vec<MetricDrift>>), Interrupted> {
         let (compiled, settings) = (self.scenario.compile(matchup), self.scenario.settings());
         let (mut sample, first) =
             (SequentialSample::default(), settings.fights.min(self.max_fights));
@@ -171,7 +171,7 @@ impl DriftTest<'_> {
         }
     }
 
-    fn record(&self, measurements: &[Measurement]) -> Record {
+    fn record(&self, measurements: &[Measurement]) -> RecordedMetrics {
         let applying =
             self.metrics.iter().zip(measurements).filter(|(_, measurement)| measurement.applies);
         applying
@@ -182,7 +182,7 @@ impl DriftTest<'_> {
     /// Gives `None` while any metric is a close call.
     fn drifts(
         &self,
-        earlier: &Record,
+        earlier: &RecordedMetrics,
         now: &[Measurement],
         is_last: bool,
     ) -> Option<Vec<MetricDrift>> {

@@ -40,10 +40,10 @@ impl SequentialSample {
         runner: &Runner,
     ) -> Result<(), Interrupted> {
         let start = self.fights();
-        let Batches { total, parts } =
+        let Batches { total, fractions } =
             Batches::play(runner, compiled, plan, start..fights, metrics)?;
         self.moments.resize(metrics.len(), BatchMoments::default());
-        for (moments, batches) in self.moments.iter_mut().zip(parts) {
+        for (moments, batches) in self.moments.iter_mut().zip(fractions) {
             let size = (fights - start) as f64 / batches.len() as f64;
             batches.into_iter().for_each(|batch| moments.add(batch, size));
         }

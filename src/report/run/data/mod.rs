@@ -7,7 +7,7 @@ mod run;
 mod sweep;
 
 pub(crate) use card::{MatchupCard, NEGLIGIBLE};
-pub(crate) use chart_bins::{Bars, ChartBins};
+pub(crate) use chart_bins::ChartBins;
 pub(crate) use grid::{GridCell, GridHeader, grouped_by_tag};
 pub(crate) use run::RunData;
 pub(crate) use sweep::{MOST_LINES, Panel, PanelPoint, SweepData};

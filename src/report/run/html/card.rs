@@ -5,14 +5,15 @@ use maud::{Markup, html};
 use super::context::RunPage;
 use super::targets::shortfall;
 use crate::commands::run::MatchupSummary;
+use crate::report::chart::bars::Bars;
 use crate::report::chart::frame::legend;
-use crate::report::chart::histogram::Histogram;
+use crate::report::chart::histogram::BarChart;
 use crate::report::number::points;
 use crate::report::page::{capitalised, shown};
-use crate::report::run::data::{Bars, ChartBins, MatchupCard};
+use crate::report::run::data::{ChartBins, MatchupCard};
 use crate::report::run::labels::win_rate;
 use crate::report::shell::option;
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 
 /// How many missed targets a card lists.
 const MOST_MISSES: usize = 5;
@@ -68,7 +69,7 @@ fn extreme_fights(summary: &MatchupSummary) -> impl Iterator<Item = &'static str
 }
 
 fn figures(summary: &MatchupSummary) -> Markup {
-    let rounds = |mean| Unit::Plain.figure(mean);
+    let rounds = |mean| DisplayUnit::Plain.figure(mean);
     html! {
         ul.tiles {
             li {
@@ -76,14 +77,14 @@ fn figures(summary: &MatchupSummary) -> Markup {
                 @if summary.is_contested() { ", ±" (points(summary.win_rate.margin())) " points" }
             }
             @if summary.timeouts > 0 {
-                li { b { (Unit::Share.figure(summary.timeout_rate())) } "timed out" }
+                li { b { (DisplayUnit::Share.figure(summary.timeout_rate())) } "timed out" }
             }
             @if let Some((mean, (low, high))) = summary.ttk_mean.zip(summary.ttk_range) {
                 li { b { (rounds(mean)) } "rounds to kill, " span { "90% in " (low) "–" (high) } }
             }
             @if let Some(mean) = summary.ttd_mean { li { b { (rounds(mean)) } "rounds to die" } }
             @if let Some(mean) = summary.health_left_mean {
-                li { b { (Unit::Share.figure(mean)) } "health left after a win" }
+                li { b { (DisplayUnit::Share.figure(mean)) } "health left after a win" }
             }
         }
     }
@@ -93,19 +94,19 @@ fn charts(bins: &ChartBins) -> Markup {
     let blows = |bars, class| {
         let series = &[(class, "of blows")];
         let (x_title, y_title) = ("Damage after defences (health)", "Share of landed blows");
-        let histogram = Histogram { bars, x_title, y_title, series, ceiling: u64::MAX };
+        let histogram = BarChart { bars, x_title, y_title, series, ceiling: u64::MAX };
         drawn(&histogram, "No blow landed.")
     };
-    let rounds = Histogram {
+    let rounds = BarChart {
         bars: &bins.rounds,
         x_title: "Length of the fight (rounds)",
         y_title: "Share of fights",
         series: &[("hero", "won"), ("foe", "lost")],
         ceiling: u64::MAX,
     };
-    let health = Histogram {
+    let health = BarChart {
         bars: &bins.health_left,
-        x_title: &format!("Health left, of {}", Unit::Plain.exact(bins.full_health.into())),
+        x_title: &format!("Health left, of {}", DisplayUnit::Plain.exact(bins.full_health.into())),
         y_title: "Share of wins",
         series: &[("hero", "of wins")],
         ceiling: bins.full_health.into(),
@@ -123,7 +124,7 @@ fn charts(bins: &ChartBins) -> Markup {
     }
 }
 
-fn drawn(histogram: &Histogram<'_>, if_empty: &str) -> Markup {
+fn drawn(histogram: &BarChart<'_>, if_empty: &str) -> Markup {
     let Bars { shares, .. } = histogram.bars;
     if shares.is_empty() {
         html! { p.empty { (if_empty) } }

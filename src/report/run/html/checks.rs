@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use crate::commands::run::CheckResult;
-use crate::report::page::in_turn;
+use crate::report::page::round_robin;
 use crate::report::run::data::RunData;
 use crate::scenario::TargetCheck;
 
@@ -42,7 +42,7 @@ impl<'a> SortedChecks<'a> {
         groups.sort_by_key(|group| !group[0].is_missed);
         let misses =
             groups.iter().map(|group| group.iter().copied().filter(|result| result.is_missed));
-        let named = in_turn(misses, MOST_NAMED);
+        let named = round_robin(misses, MOST_NAMED);
         Self { groups, named, missed }
     }
 

@@ -9,10 +9,10 @@ use super::ranking::Ranking;
 use super::targets::target_finding;
 use crate::commands::run::{MatchupSummary, Worst};
 use crate::report::number::{grouped, percent};
-use crate::report::page::{Finding, Tone, agreeing, examples};
+use crate::report::page::{Finding, Tone, count_with_verb, examples};
 use crate::report::run::data::{MatchupCard, NEGLIGIBLE};
 use crate::report::run::labels::win_rate;
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 
 pub(super) fn findings(page: &RunPage<'_>, [heroes, foes]: &[Ranking; 2]) -> Vec<Finding> {
     let mut findings = Vec::from_iter(only_matchup(page));
@@ -27,7 +27,7 @@ fn only_matchup(page: &RunPage<'_>) -> Option<Finding> {
     let (_, cell) = page.data.grid.cells.first().filter(|_| page.has_one_matchup())?;
     let summary = &cell.closest.summary;
     let title = page.title_of(0);
-    let rounds = |mean| Unit::Plain.figure(mean);
+    let rounds = |mean| DisplayUnit::Plain.figure(mean);
     let evidence = html! {
         @if let Some((ttk, left)) = summary.ttk_mean.zip(summary.health_left_mean) {
             "On average, a win takes " (rounds(ttk)) " rounds and leaves " (percent(left))
@@ -42,12 +42,12 @@ fn only_matchup(page: &RunPage<'_>) -> Option<Finding> {
 fn troubles(page: &RunPage<'_>) -> Vec<Finding> {
     let data = page.data;
     let [rarely, nearly_always] =
-        [NEGLIGIBLE, 1.0 - NEGLIGIBLE].map(|share| Unit::Share.exact(share));
+        [NEGLIGIBLE, 1.0 - NEGLIGIBLE].map(|share| DisplayUnit::Share.exact(share));
     let last_round = grouped(data.scenario.settings().max_rounds.into());
     let wins = |summary: &MatchupSummary| format!("{} won", win_rate(summary.win_rate));
     let stalls = |summary: &MatchupSummary| {
         let cause = if summary.had_no_damage { "; neither side ever hurts the other" } else { "" };
-        format!("{} time out{cause}", Unit::Share.figure(summary.timeout_rate()))
+        format!("{} time out{cause}", DisplayUnit::Share.figure(summary.timeout_rate()))
     };
     let stalled = format!("At least {rarely} of fights are still going after round {last_round}.");
     let hopeless = format!("The hero wins under {rarely} of fights.");
@@ -83,7 +83,10 @@ fn finding(
         lines.map(|one| html! { (page.link(one)) ": " (figure(&one.summary)) }).collect();
     (worst.count > 0).then(|| Finding {
         tone: Tone::Doubtful,
-        claim: format!("{} {adjective}", agreeing(worst.count, "matchup is", "matchups are")),
+        claim: format!(
+            "{} {adjective}",
+            count_with_verb(worst.count, "matchup is", "matchups are")
+        ),
         evidence: html! { (meaning) (examples(&lines, worst.count)) },
     })
 }
@@ -91,7 +94,8 @@ fn finding(
 fn extremes(ranking: &Ranking, [most, least]: [&str; 2], wins: &str) -> Option<Finding> {
     let [(first, best), .., (last, worst)] = &ranking.entries[..] else { return None };
     let noun = &ranking.noun;
-    let [first_mean, last_mean] = [best, worst].map(|rates| Unit::Share.figure(rates.mean()));
+    let [first_mean, last_mean] =
+        [best, worst].map(|rates| DisplayUnit::Share.figure(rates.mean()));
     let (claim, evidence) = if first_mean == last_mean {
         (format!("No {noun} stands out"), format!("The mean win rate is {first_mean} for each."))
     } else {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::context::RunPage;
 use crate::report::chart::frame::legend;
-use crate::report::chart::heat_map::{Block, Heading, Tile, colour_key, heat_map};
+use crate::report::chart::heat_map::{Heading, HeadingGroup, HeatTile, colour_key, heat_map};
 use crate::report::page::{section, shown};
 use crate::report::run::data::{GridCell, GridHeader, NEGLIGIBLE, grouped_by_tag};
 use crate::report::run::labels::{mean_and_range, win_rate};
@@ -13,7 +13,7 @@ use crate::scenario::Tag;
 pub(super) fn map(page: &RunPage<'_>) -> Markup {
     let grid = &page.data.grid;
     let parts = grid.parts();
-    let any = |has: fn(&Tile) -> bool| grid.cells.values().any(|cell| has(&tile(page, cell)));
+    let any = |has: fn(&HeatTile) -> bool| grid.cells.values().any(|cell| has(&tile(page, cell)));
     let marks = [
         any(|tile| tile.is_missed).then_some(("missed", "misses a target")),
         any(|tile| tile.is_stalled).then_some(("stalled", "stalled")),
@@ -44,14 +44,14 @@ pub(super) fn map(page: &RunPage<'_>) -> Markup {
     section("Who wins", lead, body)
 }
 
-fn tile(page: &RunPage<'_>, GridCell { win_rates, closest }: &GridCell) -> Tile {
+fn tile(page: &RunPage<'_>, GridCell { win_rates, closest }: &GridCell) -> HeatTile {
     let (summary, is_alone) = (&closest.summary, win_rates.matchups == 1);
     let title = page.title_of(closest.index);
     let mut hover = format!("{title}: {}", win_rate(summary.win_rate));
     if !is_alone {
         hover = format!("{}. Closest is {hover}", mean_and_range(win_rates));
     }
-    Tile {
+    HeatTile {
         win_rate: win_rates.mean(),
         hover,
         anchor: page.anchor(closest.index),
@@ -61,7 +61,7 @@ fn tile(page: &RunPage<'_>, GridCell { win_rates, closest }: &GridCell) -> Tile 
 }
 
 /// Groups one side of one part by the first tag that joins some of it but not all, and names the tags that all share.
-fn blocks(headers: &[GridHeader<'_>], keys: &[usize]) -> (Vec<Block>, String) {
+fn blocks(headers: &[GridHeader<'_>], keys: &[usize]) -> (Vec<HeadingGroup>, String) {
     let members = || keys.iter().map(|&key| &headers[key]);
     let tags = &headers[keys[0]].tags;
     let is_shared = |name: &str| members().all(|header| header.tags.get(name) == tags.get(name));
@@ -75,9 +75,9 @@ fn blocks(headers: &[GridHeader<'_>], keys: &[usize]) -> (Vec<Block>, String) {
         let note = described(header, |name| Some(name) != grouping && !shared.contains(&name));
         Heading { key, label: shown(&header.label), note }
     };
-    let blocks = groups.into_iter().map(|(label, members)| Block {
+    let blocks = groups.into_iter().map(|(label, members)| HeadingGroup {
         label: shown(&label),
-        lanes: members.into_iter().map(heading).collect(),
+        headings: members.into_iter().map(heading).collect(),
     });
     (blocks.collect(), described(&headers[keys[0]], |name| shared.contains(&name)))
 }

@@ -10,7 +10,7 @@ use crate::report::number::grouped;
 use crate::report::page::{section, shown};
 use crate::report::run::data::{GridHeader, grouped_by_tag};
 use crate::report::run::labels::mean_and_range;
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 use crate::scenario::Tag;
 
 /// How many show at each end of a ranking that is too long to show whole.
@@ -71,7 +71,7 @@ impl Ranking {
             @if entries.len() > 1 {
                 figure {
                     figcaption { "By " (self.noun) ", " (order) " first" }
-                    (dot_plot(&Axis::between("Hero's win rate", Unit::Share, 0.0, 1.0), &dots))
+                    (dot_plot(&Axis::between("Hero's win rate", DisplayUnit::Share, 0.0, 1.0), &dots))
                 }
             }
         }
@@ -82,7 +82,7 @@ fn dot((label, rates): &(String, WinRates)) -> Dot {
     Dot {
         label: label.clone(),
         hover: format!("{label}: {}", mean_and_range(rates)),
-        figure: Unit::Share.figure(rates.mean()),
+        figure: DisplayUnit::Share.figure(rates.mean()),
         value: Some(rates.mean()),
         range: Some((rates.lowest, rates.highest)),
         ..Dot::default()

@@ -5,15 +5,15 @@ use maud::{Markup, html};
 use super::checks::only_matchup;
 use super::context::RunPage;
 use crate::commands::run::CheckResult;
-use crate::report::chart::aim::{Aim, tally};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
+use crate::report::chart::target::{TargetView, count_note};
 use crate::report::number::grouped;
 use crate::report::page::{Finding, Tone, examples, linked, section, shown};
 use crate::report::text::counted;
 use crate::scenario::TargetCheck;
 
 pub(super) fn shortfall(result: &CheckResult) -> String {
-    Aim::of(&result.check).standing(result.value)
+    TargetView::of(&result.check).describe(result.value)
 }
 
 /// Says what a check is about, and gives the anchor of its card.
@@ -57,7 +57,7 @@ pub(super) fn target_plots(page: &RunPage<'_>) -> Markup {
 }
 
 fn target_plot(page: &RunPage<'_>, checks: &[&CheckResult]) -> Plot {
-    let aim = Aim::of(&checks[0].check);
+    let view = TargetView::of(&checks[0].check);
     let tone = |result: &&CheckResult| if result.is_missed { Tone::Bad } else { Tone::Good };
     let dot = |result: &&CheckResult| {
         let (label, anchor) = subject(page, &result.check);
@@ -65,11 +65,11 @@ fn target_plot(page: &RunPage<'_>, checks: &[&CheckResult]) -> Plot {
             hover: format!("{label}: {}", shortfall(result)),
             tone: tone(result),
             value: result.value,
-            figure: aim.figure(result.value),
+            figure: view.figure(result.value),
             label,
             anchor,
             ..Dot::default()
         }
     };
-    aim.plot(&tally(checks.iter().map(tone), "met"), checks.iter().map(dot))
+    view.plot(&count_note(checks.iter().map(tone), "met"), checks.iter().map(dot))
 }

@@ -2,7 +2,7 @@
 
 use crate::report::chart::axis::Axis;
 use crate::report::run::data::SweepData;
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 use crate::scenario::SweepValue;
 
 /// An axis of the sweep, as it is drawn.
@@ -35,7 +35,8 @@ impl SweptAxis {
             return Self { axis: Axis::of_names(title, &labels), coordinates, labels };
         };
         let ends = [edges(&coordinates, 0).0, edges(&coordinates, coordinates.len() - 1).1];
-        let axis = Axis::between(title, Unit::Plain, ends[0].min(ends[1]), ends[0].max(ends[1]));
+        let axis =
+            Axis::between(title, DisplayUnit::Plain, ends[0].min(ends[1]), ends[0].max(ends[1]));
         let is_whole = coordinates.iter().all(|coordinate| coordinate.fract() == 0.0);
         Self { axis: if is_whole { axis.whole() } else { axis }, coordinates, labels }
     }

@@ -4,12 +4,12 @@ use maud::html;
 
 use crate::commands::run::MatchupSummary;
 use crate::report::number::grouped;
-use crate::report::page::{Finding, Tone, agreeing, examples};
+use crate::report::page::{Finding, Tone, count_with_verb, examples};
 use crate::report::run::data::SweepData;
 use crate::report::run::labels::{versus, win_rate};
 use crate::report::shell::option;
 use crate::report::text::{counted, printable};
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 use crate::scenario::{Sweep, SweepValue};
 
 const MOST_NAMED: usize = 3;
@@ -24,7 +24,7 @@ pub(super) fn findings(data: &SweepData<'_>) -> Vec<Finding> {
     }
     findings.extend((data.stalled > 0).then(|| Finding {
         tone: Tone::Doubtful,
-        claim: format!("{} stalled", agreeing(data.stalled, "matchup is", "matchups are")),
+        claim: format!("{} stalled", count_with_verb(data.stalled, "matchup is", "matchups are")),
         evidence: html! { "The timeout_rate column of summary.csv shows where." },
     }));
     findings
@@ -56,7 +56,7 @@ fn effect(data: &SweepData<'_>, axis: usize) -> Option<Finding> {
     let lowest = means.clone().min_by(|a, b| a.0.total_cmp(&b.0))?;
     let highest = means.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let [from, to] = [lowest, highest].map(|(mean, position)| {
-        format!("{} at {}", Unit::Share.figure(mean), data.value_at(axis, position))
+        format!("{} at {}", DisplayUnit::Share.figure(mean), data.value_at(axis, position))
     });
     (lowest.1 != highest.1).then(|| Finding {
         tone: Tone::Plain,

@@ -10,7 +10,7 @@ use crate::report::chart::axis::Axis;
 use crate::report::chart::frame::{chart, hover_strip, legend};
 use crate::report::page::shown;
 use crate::report::run::data::{MOST_LINES, Panel, PanelPoint, SweepData};
-use crate::report::unit::Unit;
+use crate::report::unit::DisplayUnit;
 use crate::stats::interval::Interval;
 
 /// Each has its own dashes as well as its own colour.
@@ -92,8 +92,8 @@ fn figure(
         figure.wide {
             figcaption { (title) div.key { (key) (legend(&entries)) } }
             div.figures {
-                (draw(swept, "Hero's win rate", Unit::Share, &of(|sample| Some(sample.win_rate)), &met))
-                (draw(swept, "Time to kill (rounds)", Unit::Plain, &of(|sample| sample.ttk), &met))
+                (draw(swept, "Hero's win rate", DisplayUnit::Share, &of(|sample| Some(sample.win_rate)), &met))
+                (draw(swept, "Time to kill (rounds)", DisplayUnit::Plain, &of(|sample| sample.ttk), &met))
             }
         }
     }
@@ -107,7 +107,7 @@ pub(super) fn margins(data: &SweepData<'_>) -> Markup {
                 Some(Interval { low: all.lowest, estimate: all.mean(), high: all.highest })
             });
             @let line = ("mean".to_owned(), values.collect());
-            figure { (draw(&SweptAxis::of(data, axis), "Hero's win rate", Unit::Share, &[line], &[])) }
+            figure { (draw(&SweptAxis::of(data, axis), "Hero's win rate", DisplayUnit::Share, &[line], &[])) }
         }
     }
 }
@@ -115,11 +115,11 @@ pub(super) fn margins(data: &SweepData<'_>) -> Markup {
 fn draw(
     swept: &SweptAxis,
     title: &str,
-    unit: Unit,
+    unit: DisplayUnit,
     lines: &[Line<Interval>],
     shaded: &[usize],
 ) -> Markup {
-    let has_bands = unit == Unit::Share || lines.len() <= MOST_WIDE_BANDS;
+    let has_bands = unit == DisplayUnit::Share || lines.len() <= MOST_WIDE_BANDS;
     let tops = lines
         .iter()
         .flat_map(|(_, values)| values)

@@ -10,7 +10,7 @@ use maud::{Markup, html};
 use super::data::SweepData;
 use super::labels::title;
 use crate::commands::run::Overview;
-use crate::report::page::{findings, page, section, shown, within};
+use crate::report::page::{as_many_as_fit, findings, page, section, shown};
 use crate::report::text::counted;
 
 const MOST_LARGE_MAPS: usize = 6;
@@ -19,7 +19,7 @@ pub(super) fn sweep_page(data: &SweepData<'_>, overview: &Overview, label: Optio
     let scenario = data.scenario;
     let (lead, figures) = if data.is_map() { maps::maps(data) } else { lines::lines(data) };
     let count = figures.len();
-    let figures = html! { div.figures.many[data.is_map() && count > MOST_LARGE_MAPS] { (within(figures.into_iter(), count, "chart")) } };
+    let figures = html! { div.figures.many[data.is_map() && count > MOST_LARGE_MAPS] { (as_many_as_fit(figures.into_iter(), count, "chart")) } };
     let has_several = data.panels.len() > 1 || data.is_short_of_panels;
     let heading = match has_several {
         _ if data.is_short_of_panels => "The first matchups",

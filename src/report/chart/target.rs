@@ -4,43 +4,43 @@ use super::dot_plot::{Dot, Plot};
 use crate::metrics::Metric;
 use crate::report::number::grouped;
 use crate::report::page::{Tone, shown};
-use crate::report::unit::{Unit, metric_title, metric_words};
+use crate::report::unit::{DisplayUnit, metric_title, metric_words};
 use crate::scenario::{Band, TargetCheck};
 
-/// How many of an aim's checks are drawn.
+/// How many of a target's checks are drawn.
 pub(crate) const MOST_ROWS: usize = 10;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Aim<'a> {
+pub(crate) struct TargetView<'a> {
     pub target: &'a str,
     pub metric: &'a Metric,
     pub band: Band,
     pub is_spread: bool,
 }
 
-impl<'a> Aim<'a> {
+impl<'a> TargetView<'a> {
     pub fn of(check: &'a TargetCheck) -> Self {
         let TargetCheck { target, metric, band, .. } = check;
         Self { target, metric, band: *band, is_spread: check.is_spread() }
     }
 
-    /// `win rate is 57.8%, and should be 60% to 80%`.
-    pub fn standing(self, value: Option<f64>) -> String {
+    /// Compares a value with the band, as in `win rate is 57.8%, and should be 60% to 80%`.
+    pub fn describe(self, value: Option<f64>) -> String {
         let (metric, band) =
-            (metric_words(&self.metric.name).0, Unit::of(self.metric).band(self.band));
+            (metric_words(&self.metric.name).0, DisplayUnit::of(self.metric).band(self.band));
         let verb = if self.is_spread { "spreads over" } else { "is" };
         format!("{metric} {verb} {}, and should be {band}", self.figure(value))
     }
 
     pub fn figure(self, value: Option<f64>) -> String {
-        value.map_or("undefined".into(), |value| Unit::of(self.metric).figure(value))
+        value.map_or("undefined".into(), |value| DisplayUnit::of(self.metric).figure(value))
     }
 
-    /// `dots` has one for each check, the worst first, and `tally` tells of them all.
-    pub fn plot(self, tally: &str, dots: impl Iterator<Item = Dot>) -> Plot {
-        let (unit, (metric, _)) = (Unit::of(self.metric), metric_words(&self.metric.name));
+    /// `dots` has one for each check, the worst first, and `counts` tells of them all.
+    pub fn plot(self, counts: &str, dots: impl Iterator<Item = Dot>) -> Plot {
+        let (unit, (metric, _)) = (DisplayUnit::of(self.metric), metric_words(&self.metric.name));
         let spread = if self.is_spread { " spread" } else { "" };
-        let note = format!("{metric}{spread} {}: {tally}", unit.band(self.band));
+        let note = format!("{metric}{spread} {}: {counts}", unit.band(self.band));
         let dots = dots.take(MOST_ROWS).map(|dot| Dot {
             label: if self.is_spread { "best less worst".into() } else { dot.label },
             band: Some(self.band.ends()),
@@ -50,8 +50,8 @@ impl<'a> Aim<'a> {
     }
 }
 
-/// `1,256 of 2,000 met; the worst 10 are drawn`, from each check's tone.
-pub(crate) fn tally(tones: impl ExactSizeIterator<Item = Tone>, verb: &str) -> String {
+/// Counts the checks by their tones, as in `1,256 of 2,000 met; the worst 10 are drawn`.
+pub(crate) fn count_note(tones: impl ExactSizeIterator<Item = Tone>, verb: &str) -> String {
     let (all, good) = (tones.len(), tones.filter(|&tone| tone == Tone::Good).count());
     let mut text = format!("{} of {} {verb}", grouped(good as u64), grouped(all as u64));
     if all > MOST_ROWS {
