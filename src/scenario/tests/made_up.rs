@@ -109,6 +109,45 @@ fn a_list_of_foes_is_one_pack() {
     assert_eq!(parse(&scenario.to_json().to_string()).unwrap().matchups(), scenario.matchups());
 }
 
+const PACKS: &str =
+    "matchups = [{ foe = 'wolf' }, { foe = ['wolf', 'wolf'] }, { foe = ['bear', 'wolf'] }]";
+
+#[test]
+fn a_target_takes_a_pack_by_its_whole_name() {
+    let covered = |foe: &str| -> Vec<usize> {
+        let target = format!("targets = [{{ foe = {foe}, win_rate.min = 0.5 }}]");
+        let checks = parse(&with(&format!("{PACKS}\n{target}"))).unwrap().checks().unwrap();
+        checks.iter().flat_map(|check| check.matchups()).collect()
+    };
+    assert_eq!(covered("'wolf'"), [0]);
+    assert_eq!(covered("'monsters.*'"), [0]);
+    assert_eq!(covered("'wolf*'"), [0, 1]);
+    assert_eq!(covered("'bear + wolf'"), [2]);
+    assert_eq!(covered("['wolf', 'wolf']"), [1]);
+}
+
+#[test]
+fn a_filter_takes_a_pack_by_a_member_too() {
+    let kept = |foe: &str| {
+        let mut scenario = parse(&with(PACKS)).unwrap();
+        scenario.keep_matchups(["hero", "foe"], None, Some(foe)).ok()?;
+        Some(scenario.matchups().len())
+    };
+    assert_eq!(
+        ["wolf", "b*", "wolf + wolf", "monsters.*"].map(kept),
+        [Some(3), Some(1), Some(1), None]
+    );
+}
+
+#[test]
+fn a_pack_is_not_the_fighter_that_is_named_like_it() {
+    let text = "monsters.'wolf + wolf'.health = 1\nmatchups = [{ foe = 'wolf + wolf' }, { foe = ['wolf', 'wolf'] }]";
+    let scenario = parse(&with(text)).unwrap();
+    let [one, pack] = [0, 1].map(|at| scenario.matchups()[at].key(scenario.fighters()));
+    assert_eq!(one.to_string(), pack.to_string());
+    assert_ne!(one, pack);
+}
+
 #[test]
 fn matchup_keys_have_paths_and_are_saved() {
     let mut scenario =
