@@ -9,6 +9,7 @@ use super::format::FormatArgs;
 use super::{CliError, DEFAULT_SCENARIO, Session, console};
 use crate::commands::{Context, Overrides, refuse_missing_default};
 use crate::engine::{MAX_FIGHTS, SimdLevel};
+use crate::files::page_file::PageFile;
 use crate::report::number::grouped;
 use crate::scenario::parse_count;
 
@@ -119,4 +120,18 @@ fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
     PossibleValuesParser::new(SimdLevel::ALL.map(SimdLevel::name)).map(|name| {
         SimdLevel::ALL.into_iter().find(|level| level.name() == name).unwrap_or_default()
     })
+}
+
+#[derive(Args)]
+pub(super) struct HtmlArg {
+    /// Write a page with charts: one file, for any browser
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reports")]
+    pub html: Option<PathBuf>,
+}
+
+impl HtmlArg {
+    /// Fails before the simulation starts if the page could not be written.
+    pub fn open(&self) -> Result<Option<PageFile>, CliError> {
+        Ok(self.html.as_deref().map(|path| PageFile::open(path, "--html")).transpose()?)
+    }
 }

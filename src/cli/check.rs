@@ -5,9 +5,8 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum, ValueHint};
 
-use super::args::{PlayArgs, ScenarioArgs, count_within};
+use super::args::{HtmlArg, PlayArgs, ScenarioArgs, count_within};
 use super::format::Format;
-use super::html_file::HtmlArg;
 use super::progress::{note_effort, show_progress};
 use super::{CliError, Session, console};
 use crate::commands::check::{BaselineMode, Outcome, Request, Status};

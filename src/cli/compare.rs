@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
-use super::args::{PlayArgs, ScenarioArgs};
-use super::html_file::HtmlArg;
+use super::args::{HtmlArg, PlayArgs, ScenarioArgs};
 use super::progress::show_progress;
 use super::{CliError, Session, console};
 use crate::commands::compare::Request;

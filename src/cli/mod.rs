@@ -8,7 +8,6 @@ mod console;
 mod explain;
 mod failure;
 mod format;
-mod html_file;
 mod init;
 mod merge;
 mod open;

@@ -5,8 +5,7 @@ use std::time::Instant;
 
 use clap::{Args, ValueHint};
 
-use super::args::{PlayArgs, ScenarioArgs, count_within};
-use super::html_file::HtmlArg;
+use super::args::{HtmlArg, PlayArgs, ScenarioArgs, count_within};
 use super::out_path::default_folder;
 use super::progress::{note_effort, show_progress};
 use super::{CliError, Session, console};

@@ -2,8 +2,7 @@
 
 use clap::Args;
 
-use super::args::{PlayArgs, ScenarioArgs, count_within};
-use super::html_file::HtmlArg;
+use super::args::{HtmlArg, PlayArgs, ScenarioArgs, count_within};
 use super::progress::show_progress;
 use super::{CliError, Session, console};
 use crate::commands::weights::Request;

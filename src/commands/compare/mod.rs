@@ -2,9 +2,133 @@
 
 mod outcome;
 mod pair;
-mod plan;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
-pub(crate) use plan::Request;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+pub(crate) use self::outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
+use self::pair::MatchupPair;
+use crate::commands::wording::grouped;
+use crate::commands::{CommandError, Context, MatchupNames, Overrides, choose_metrics};
+use crate::engine::try_map_in_order;
+use crate::metrics::Metric;
+use crate::scenario::{Matchup, Scenario, Settings};
+use crate::stats::paired::PairedFights;
+
+pub(crate) struct Request {
+    /// Both scenarios are as they were loaded, with no overrides yet.
+    pub before: Scenario,
+    pub after: Scenario,
+    /// Its changes apply to `after` alone, and the rest to both sides.
+    pub overrides: Overrides,
+    /// With no names, all metrics are compared.
+    pub metrics: Vec<String>,
+    /// Where several values changed, this plays each change alone as well.
+    pub with_causes: bool,
+}
+
+pub(crate) struct Plan {
+    seed: u64,
+    fights: u64,
+    metrics: Vec<Metric>,
+    key_columns: Vec<String>,
+    pairs: Vec<MatchupPair>,
+}
+
+impl Request {
+    pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
+        let Self { mut before, mut after, overrides, metrics, with_causes } = self;
+        overrides.change_values(&mut after, context)?;
+        let kept = [&mut before, &mut after].map(|scenario| {
+            overrides.change_settings(scenario);
+            overrides.filter(scenario, context)
+        });
+        // A hero that came or went matches the filter on one side only.
+        let (old, new): (&[Matchup], &[Matchup]) = match kept {
+            [Err(_), Err(error)] => return Err(error.into()),
+            [Err(_), _] => (&[], after.matchups()),
+            [_, Err(_)] => (before.matchups(), &[]),
+            _ => (before.matchups(), after.matchups()),
+        };
+        warn(&before, &after, context);
+        let metrics = choose_metrics(&[&after, &before], &metrics, &context.option("metric"))?;
+
+        let columns = after.key_columns().joined(&before.key_columns());
+        let mut unmatched: HashMap<_, _> =
+            old.iter().map(|old| (old.key(before.fighters()), old)).collect();
+        let mut pairs = Vec::new();
+        for new in new {
+            let old = unmatched.remove(&new.key(after.fighters()));
+            let inputs = [old.map(|old| before.inputs_of(old)), Some(after.inputs_of(new))];
+            pairs.push(MatchupPair::new(
+                MatchupNames::new(&after, new, &columns),
+                inputs,
+                with_causes,
+            ));
+        }
+        for old in old.iter().filter(|old| unmatched.contains_key(&old.key(before.fighters()))) {
+            let names = MatchupNames::new(&before, old, &columns);
+            pairs.push(MatchupPair::new(names, [Some(before.inputs_of(old)), None], with_causes));
+        }
+        let Settings { seed, fights, .. } = *before.settings();
+        Ok(Plan { seed, fights, metrics, key_columns: columns.columns().into(), pairs })
+    }
+}
+
+fn warn(before: &Scenario, after: &Scenario, context: &Context) {
+    let [fights_option, seed_option] = ["fights", "seed"].map(|name| context.option(name));
+    let mut warnings = IndexSet::<String>::new();
+    for scenario in [before, after] {
+        warnings.extend(
+            scenario
+                .warnings()
+                .iter()
+                .cloned()
+                .chain(scenario.sweep().ignored_warning(&context.option("set"))),
+        );
+        if scenario.settings().precision.is_some() {
+            warnings.insert(format!("`precision` has no part in a comparison, which plays all its fights\nChoose how many with {fights_option}."));
+        }
+    }
+    let Settings { seed, fights, .. } = *before.settings();
+    if (seed, fights) != (after.settings().seed, after.settings().fights) {
+        warnings.insert(format!(
+            "the two sides differ in `seed` or `fights`, but must have the same luck\nBoth play as BEFORE does: {} fights of seed {seed}. {fights_option} and {seed_option} choose others.",
+            grouped(fights)
+        ));
+    }
+    warnings.into_iter().for_each(|warning| context.warn(warning));
+}
+
+impl Plan {
+    pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
+        let (Self { seed, fights, metrics, key_columns, pairs }, runner) = (self, &context.runner);
+        context.expect_fights(
+            pairs.iter().map(MatchupPair::variants).sum::<u64>().saturating_mul(fights),
+        );
+        let play = |pair: MatchupPair| pair.play(&metrics, PairedFights { runner, seed, fights });
+        let mut matchups = runner.install(|| try_map_in_order(pairs.into_par_iter(), play))?;
+        matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
+        Ok(Outcome {
+            seed,
+            fights,
+            metrics,
+            key_columns,
+            matchups,
+            warnings: context.take_warnings(),
+        })
+    }
+}
+
+fn importance(matchup: &ComparedMatchup, metrics: &[Metric]) -> impl Ord + use<> {
+    let first = matchup.moves[0].difference.map_or(0.0, |difference| difference.value.abs());
+    let sizes = matchup.moves.iter().zip(metrics).map(|(moved, metric)| moved.size(metric));
+    // Sizes are never negative, so their bits sort as they do.
+    let sizes = [first, sizes.fold(0.0, f64::max)].map(f64::to_bits);
+    (!matchup.causes.is_empty(), matchup.presence != Presence::Both, sizes)
+}

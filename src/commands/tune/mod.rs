@@ -1,7 +1,7 @@
 //! `tune`: values that meet the targets, with as little change as it can find.
 //!
 //! `problem` says which variable affects which check. `simulated` plays the fights, and `goal` turns them into
-//! readings, which are all that `search` knows of a game. `solve` runs a search for each independent subproblem.
+//! readings, which are all that `search` knows of a game. `plan` runs a search for each independent subproblem.
 
 mod goal;
 mod outcome;
@@ -10,7 +10,6 @@ mod problem;
 mod sample;
 pub(super) mod search;
 mod simulated;
-mod solve;
 #[cfg(test)]
 mod tests;
 

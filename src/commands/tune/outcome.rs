@@ -78,7 +78,7 @@ impl Outcome {
 
 impl VariableSummary {
     pub fn of(variable: &SearchVariable) -> Self {
-        let SearchVariable { kind: kind, origin, domain, .. } = *variable;
+        let SearchVariable { kind, origin, domain, .. } = *variable;
         Self { name: variable.name.clone(), kind, origin, min: domain.min, max: domain.max }
     }
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::wording::{cause_rows, change_rows, title};
+use super::text::{cause_rows, change_rows, title};
 use crate::commands::compare::{ComparedMatchup, Move, Outcome, Presence};
 use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot, plots};

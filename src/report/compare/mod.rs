@@ -3,7 +3,6 @@
 mod html;
 mod tables;
 mod text;
-mod wording;
 
 pub(crate) use html::comparison_html;
 pub(crate) use tables::write_comparison;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::wording::INTERPLAY;
+use super::text::INTERPLAY;
 use crate::commands::compare::{ComparedMatchup, Outcome, Presence};
 use crate::engine::contract::Value;
 use crate::metrics::Metric;

@@ -1,15 +1,23 @@
 //! A comparison for the terminal: what changed, which matchups moved, and the largest movers in detail.
 
-use super::wording::{CauseRow, cause_rows, change_rows, title};
-use crate::commands::compare::{ComparedMatchup, Move, Outcome, Presence};
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+
+use crate::commands::compare::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
+use crate::engine::contract::Value;
 use crate::metrics::{Metric, Scale};
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{counted, printable, truncated, wrap};
+use crate::stats::paired::Difference;
 
 const MOST_CHANGES: usize = 12;
 const MOST_MATCHUPS: usize = 30;
 const MOST_IN_DETAIL: usize = 3;
+
+/// A list or table of more characters than this is cut short.
+const LONGEST_VALUE: usize = 40;
 
 pub(crate) fn comparison_text(outcome: &Outcome, width: usize) -> String {
     let matchups = &outcome.matchups;
@@ -140,4 +148,55 @@ fn causes_grid(metric: &Metric, rows: &[CauseRow<'_>], width: usize) -> String {
         Column::text("", rows.iter().map(|row| row.2)),
     ];
     format!("What each value does alone to {}\n{}", printable(&metric.name), grid(columns, width))
+}
+
+/// This names the part of a move that no changed value accounts for alone.
+pub(super) const INTERPLAY: &str = "interplay";
+
+pub(super) fn title(matchup: &ComparedMatchup) -> String {
+    printable(&matchup.names.title).into()
+}
+
+/// Lists each changed value once: its name, what it was and what it is.
+pub(super) fn change_rows(matchups: &[&ComparedMatchup]) -> Vec<Vec<String>> {
+    let mut rows = IndexMap::new();
+    for MoveCause { change, .. } in matchups.iter().flat_map(|matchup| &matchup.causes) {
+        let name = match change.followers.as_slice() {
+            [] => change.path.clone(),
+            followers => format!("{} (with {})", change.path, followers.join(", ")),
+        };
+        rows.insert((&change.path, value_text(&change.before), value_text(&change.after)), name);
+    }
+    rows.into_iter().map(|((_, before, after), name)| vec![name, before, after]).collect()
+}
+
+fn value_text(value: &Option<Value>) -> String {
+    let text = value.as_ref().map_or("none".into(), |value| serde_json::json!(value).to_string());
+    truncated(&text, LONGEST_VALUE, "...")
+}
+
+/// A cause, its part in the move, and a remark.
+pub(super) type CauseRow<'a> = (&'a str, Option<Difference>, &'a str);
+
+/// Gives each changed value's part in the move of the first metric, or else of one that did move.
+/// There is nothing to give unless several values were played alone.
+pub(super) fn cause_rows<'a>(
+    outcome: &'a Outcome,
+    matchup: &'a ComparedMatchup,
+) -> Option<(&'a Metric, Vec<CauseRow<'a>>)> {
+    let interplay = matchup.interplay.as_ref()?;
+    let has_moved = |&index: &usize| {
+        let alone = matchup.causes.iter().map(|cause| cause.effect_on(index));
+        alone.chain([matchup.moves[index].difference]).flatten().any(Difference::is_clear)
+    };
+    let index = (0..outcome.metrics.len()).find(has_moved).unwrap_or(0);
+    let mut rows = Vec::new();
+    for cause in &matchup.causes {
+        let remark = if cause.alone.is_some() { "" } else { "not valid alone" };
+        rows.push((cause.change.path.as_str(), cause.effect_on(index), remark));
+    }
+    rows.sort_by_key(|(_, effect, _)| Reverse(effect.map(|effect| effect.value.abs().to_bits())));
+    rows.push((INTERPLAY, interplay[index], ""));
+    rows.push(("all together", matchup.moves[index].difference, ""));
+    Some((&outcome.metrics[index], rows))
 }

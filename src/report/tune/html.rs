@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::wording::{binding_lines, change, conflict_lines, number_of};
+use super::text::{binding_lines, change, conflict_lines, number_of};
 use crate::commands::tune::{JudgedCheck, Outcome, TunedValue, TunedVariable};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::chart::target::{TargetView, count_note};

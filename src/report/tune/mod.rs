@@ -4,7 +4,6 @@ mod html;
 mod ranges;
 mod tables;
 mod text;
-mod wording;
 
 pub(crate) use html::tuned_html;
 pub(crate) use ranges::{ranges_table, ranges_text};

@@ -1,7 +1,7 @@
 //! The safe range of each value.
 
 use super::tables::check_cells;
-use super::wording::{check_title, kind_of, number_of};
+use super::text::{check_title, kind_of, number_of};
 use crate::commands::ranges::{Outcome, RangeStop, SafeRange};
 use crate::report::table::terminal::{Column, grid};
 use crate::report::table::{Cell, Encoding, Table, TableWriter};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::wording::kind_of;
+use super::text::kind_of;
 use crate::commands::tune::{JudgedCheck, Outcome, TunedVariable};
 use crate::metrics::Scale;
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter};

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
-use super::wording::{no_effect, rate, remark};
+use super::text::{no_effect, rate, remark};
 use crate::commands::weights::{Outcome, Response, Weight, WeightRanking};
 use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot};

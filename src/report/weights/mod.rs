@@ -3,7 +3,6 @@
 mod html;
 mod table;
 mod text;
-mod wording;
 
 pub(crate) use html::weights_html;
 pub(crate) use table::write_weights;

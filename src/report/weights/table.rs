@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::wording::note;
+use super::text::note;
 use crate::commands::weights::{Outcome, Response};
 use crate::report::shift::{metric_cell, shift_cells};
 use crate::report::table::{Cell, Encoding, Table, TableWriter, key_cells};
