@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::edit::change::Change;
-use super::edit::new_key::new_key_warning;
+use super::edit::change::{Change, new_key_warning};
 use super::edit::rewrite::{self, Edit, Rewrite, edits};
 use super::edit::sweep::Sweep;
 use super::edit::tuning::SearchVariable;

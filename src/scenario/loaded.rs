@@ -62,6 +62,8 @@ pub struct Scenario {
     pub(super) sweep: Sweep,
     pub(super) targets: Targets,
     pub(super) tuning: Tuning,
+    /// No change alters these sections, so a run saves them as they were written.
+    pub(super) written: Arc<[(&'static str, Node)]>,
     pub(super) warnings: Arc<[String]>,
     pub(super) files: Arc<[PathBuf]>,
     /// This is the start of the scenario's own file, the only one that is ever rewritten.
@@ -90,7 +92,10 @@ impl Scenario {
         let sweep = Sweep::read(&root, &model)?;
         tuning.variables("", &[], &model)?;
         let (warnings, files) = (warnings.into(), files.into());
-        Ok(Self { model, sweep, targets, tuning, warnings, files, file: root.span, registry })
+        let sections = ["targets", "tolerances", "tune"].into_iter();
+        let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
+        let file = root.span;
+        Ok(Self { model, sweep, targets, tuning, written, warnings, files, file, registry })
     }
 
     /// Reads nothing but the targets, since a base for others to extend need not be whole. A file that cannot be read

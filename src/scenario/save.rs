@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::edit::sweep::save::save_sweep;
 use super::loaded::Scenario;
 use super::model::{FighterDef, MatchupEntry, Model, ROLES, Settings, roles, rules};
-use super::source::{FORMAT, VERSION};
+use super::source::{FORMAT, Node, VERSION};
 
 impl Scenario {
     /// Loading the result gives this scenario again, and so the same JSON.
@@ -46,8 +46,11 @@ impl Scenario {
             root["only"] = filters.collect();
         }
         save_sweep(&self.sweep, &self.model, &mut root);
-        self.targets.save(&mut root);
-        self.tuning.save(&mut root);
+        for (key, node) in
+            self.written.iter().filter(|(_, node)| !node.as_list().is_some_and(<[Node]>::is_empty))
+        {
+            root[key] = node.to_json();
+        }
         root
     }
 }

@@ -3,9 +3,8 @@
 
 use std::sync::Arc;
 
-use super::draft;
 use super::locate::{Located, PathStep, leaves, locate};
-use super::path::ValuePath;
+use super::{ValuePath, draft};
 use crate::engine::contract::{Kind, Number};
 use crate::scenario::model::{Matchup, Model, Owner, decimal, numbers};
 use crate::scenario::source::{

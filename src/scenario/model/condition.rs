@@ -5,9 +5,8 @@ use std::borrow::Cow;
 
 use indexmap::IndexSet;
 
-use super::decimal;
-use super::fighters::FighterDef;
-use super::tag::{Comparator, Tag};
+use super::tag::Comparator;
+use super::{FighterDef, Tag, decimal};
 use crate::engine::Side;
 use crate::scenario::source::wording::SMART_QUOTES;
 use crate::scenario::source::{Cursor, Node, Result, Span, quoted};

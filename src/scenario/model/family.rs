@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::glob::composed;
-use super::roles::{self, ROLES, section};
+use super::{ROLES, composed, roles, section};
 use crate::engine::contract::{Fields, Role};
 use crate::scenario::source::{MAX_DEPTH, Node, Result, document, quoted, wording};
 

@@ -6,10 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::family::{Family, FighterTable};
-use super::glob::{Glob, composed};
-use super::roles::{self, section};
-use super::tag::{self, Tag};
-use super::{bulk, validate};
+use super::{Glob, Tag, bulk, composed, roles, section, tag, validate};
 use crate::engine::contract::{Fighter, Game, InvalidValues, Record, Role, Value};
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 

@@ -4,10 +4,8 @@ use std::slice;
 
 use indexmap::IndexSet;
 
-use super::fighters::Fighters;
-use super::matchup::Matchup;
 use super::selector::Selector;
-use super::validate;
+use super::{Fighters, Matchup, validate};
 use crate::scenario::source::{KeyPath, Node, Result, Span, quoted};
 
 /// Holds a name or a glob for each side that is narrowed, and where that was written.

@@ -4,12 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::fighters::FighterDef;
-use super::glob::composed;
-use super::matchup::Matchup;
-use super::resolved::Model;
-use super::roles;
 use super::rules::fingerprint;
+use super::{FighterDef, Matchup, Model, composed, roles};
 use crate::engine::Side;
 use crate::engine::contract::{
     CompiledMatchup, Field, FieldDefault, Fighter, Game, Record, Role, Setup, Value,

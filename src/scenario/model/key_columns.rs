@@ -1,10 +1,6 @@
 //! The columns that tell one matchup's rows from another's.
 
-use super::condition::tag_names;
-use super::fighters::Fighters;
-use super::matchup::Matchup;
-use super::resolved::Model;
-use super::tag::Tag;
+use super::{Fighters, Matchup, Model, Tag, tag_names};
 
 /// The columns are `hero`, `foe`, `matchup` if any has a name, and one for each tag of each side.
 ///

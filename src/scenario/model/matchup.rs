@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::fighters::Fighters;
-use super::glob::composed;
+use super::{Fighters, composed};
 use crate::engine::contract::Record;
 
 #[derive(Clone, Debug, PartialEq)]

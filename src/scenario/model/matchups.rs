@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::fighters::Fighters;
 use super::filter::Filter;
-use super::matchup::Matchup;
 use super::pairs::EntryPairs;
-use super::validate;
+use super::{Fighters, Matchup, validate};
 use crate::engine::contract::{Game, Record, Value};
 use crate::scenario::source::{KeyPath, Node, Result, ScenarioError, quoted, wording};
 

@@ -3,7 +3,7 @@
 
 pub(crate) mod bulk;
 pub(crate) mod condition;
-pub(crate) mod constants;
+
 pub(crate) mod decimal;
 pub(crate) mod family;
 pub(crate) mod fighters;
@@ -24,12 +24,12 @@ pub(crate) mod tag;
 pub(crate) mod targets;
 pub(crate) mod validate;
 
-pub(crate) use constants::Constants;
+pub(crate) use condition::{Condition, tag_names};
 pub(crate) use fighters::{FighterDef, Fighters};
 pub(crate) use glob::{Glob, composed};
 pub(crate) use matchup::{Matchup, MatchupKey};
 pub(crate) use matchups::{MAX_MATCHUPS, MatchupEntry, Matchups};
-pub(crate) use resolved::{Model, Owner};
+pub(crate) use resolved::{Constants, Model, Owner};
 pub(crate) use roles::{ROLES, section};
 pub(crate) use settings::Settings;
 pub(crate) use tag::Tag;

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::condition::Condition;
-use super::fighters::{FighterDef, Fighters};
 use super::selector::Selector;
+use super::{Condition, FighterDef, Fighters};
 use crate::engine::Side;
 use crate::engine::contract::{Game, Role};
 use crate::scenario::source::{Node, Result, Span, wording};

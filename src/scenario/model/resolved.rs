@@ -2,13 +2,9 @@
 
 use std::sync::Arc;
 
-use super::constants::Constants;
-use super::fighters::Fighters;
-use super::matchups::Matchups;
-use super::roles;
-use super::settings::Settings;
-use crate::engine::contract::Game;
-use crate::scenario::source::{Member, Node, Result, join_members};
+use super::{Fighters, Matchups, Settings, roles, validate};
+use crate::engine::contract::{Game, Record};
+use crate::scenario::source::{KeyPath, Member, Node, Result, join_members};
 
 /// A clone shares nearly all of it, so a changed copy is cheap.
 #[derive(Clone)]
@@ -79,5 +75,21 @@ impl Model {
 
     pub fn path_to(&self, owner: Owner) -> String {
         join_members("", &self.members_to(owner))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Constants {
+    pub tree: Node,
+    pub values: Arc<Record>,
+}
+
+impl Constants {
+    pub fn read(tree: Node, game: &dyn Game) -> Result<Self> {
+        let key_path = KeyPath::Top("constants");
+        let values = validate::record(&tree, &game.fields().constants, &[], key_path)?;
+        game.check_constants(&values)
+            .map_err(|invalid| validate::locate_error(invalid, &tree, key_path))?;
+        Ok(Self { tree, values: Arc::new(values) })
     }
 }

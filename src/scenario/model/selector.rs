@@ -8,10 +8,7 @@
 //! | `[[targets]]` | The monsters | Picks that pack | None | Those whose joined name matches |
 //! | A filter | A plain glob | Is refused | Those with a wolf | Those whose joined name or member matches |
 
-use super::fighters::Fighters;
-use super::glob::Glob;
-use super::matchup::Matchup;
-use super::roles;
+use super::{Fighters, Glob, Matchup, roles};
 use crate::engine::contract::{Game, Role};
 use crate::scenario::source::{Node, Result, Span, quoted, wording};
 

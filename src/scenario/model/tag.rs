@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::glob::composed;
+use super::composed;
 use crate::engine::contract::{Field, FieldDefault, Kind, Value};
 use crate::scenario::source::{Cursor, KeyPath, Node, Result};
 
@@ -18,8 +18,8 @@ pub(crate) enum Tag {
     Number(f64),
 }
 
-/// This declares `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text and numbers
-/// alike.
+/// This declares `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text
+/// and numbers alike.
 pub(crate) static FIELD: LazyLock<Field> = LazyLock::new(|| {
     Field::new("tags", Kind::Map(Box::new(Kind::Text)), "Your own labels, text or numbers")
         .or(FieldDefault::Empty)

@@ -7,8 +7,7 @@ use std::io::{Cursor, Read};
 use encoding_rs::Encoding;
 use zip::ZipArchive;
 
-use crate::scenario::source::MAX_FILE_BYTES;
-use crate::scenario::source::sheet::{Content, Sheet};
+use crate::scenario::source::{Content, MAX_FILE_BYTES, Sheet};
 
 /// The unpacked files of an archive.
 pub(super) struct Parts(HashMap<String, Vec<u8>>);

@@ -8,8 +8,9 @@ use super::heading::{self, Destination, folded};
 use super::spec::{RosterSpec, WrittenText};
 use crate::engine::contract::{Kind, Unit};
 use crate::scenario::model::Glob;
-use crate::scenario::source::sheet::{Sheet, SheetCell, in_column};
-use crate::scenario::source::{Member, Result, ScenarioError, SourceKind, Span, quoted};
+use crate::scenario::source::{
+    Member, Result, ScenarioError, Sheet, SheetCell, SourceKind, Span, in_column, quoted,
+};
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: u32 = 16_384;

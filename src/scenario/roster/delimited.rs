@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use crate::scenario::source::sheet::{Content, Sheet, letters};
+use crate::scenario::source::{Content, Sheet, letters};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 

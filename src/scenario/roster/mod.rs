@@ -36,8 +36,6 @@ use columns::RosterColumns;
 use rows::RosterRow;
 use spec::RosterSpec;
 
-pub(super) use spec::schema;
-
 /// Adds the rosters' rows to the scenario's `heroes` and `monsters`.
 pub(super) fn add_fighters(
     root: &mut Node,

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::archive::{Tab, damaged, push_number};
 use super::stretches::{ParsedRows, Stretches};
 use super::xml::{Element, Xml, XmlEvent, append};
-use crate::scenario::source::sheet::{Content, MergedCells, Sheet};
+use crate::scenario::source::{Content, MergedCells, Sheet};
 
 const ROW: &str = "table:table-row";
 

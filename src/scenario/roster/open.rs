@@ -5,8 +5,7 @@ use super::heading::{self, folded};
 use super::spec::RosterSpec;
 use super::{delimited, workbook};
 use crate::scenario::model::section;
-use crate::scenario::source::sheet::{Sheet, SheetCell};
-use crate::scenario::source::{Result, ScenarioError, file, quoted, wording};
+use crate::scenario::source::{Result, ScenarioError, Sheet, SheetCell, file, quoted, wording};
 
 /// How many filled rows are searched for the header.
 const HEADER_ROWS: usize = 200;

@@ -9,8 +9,7 @@ use super::tables::RowReader;
 use super::{unmapped, value};
 use crate::engine::contract::FieldDefault;
 use crate::scenario::model::{bulk, section};
-use crate::scenario::source::sheet::{SheetCell, in_column};
-use crate::scenario::source::{Node, Result, printable, quoted, wording};
+use crate::scenario::source::{Node, Result, SheetCell, in_column, printable, quoted, wording};
 
 /// What a row of types or units has in the column of names.
 const TYPES: [&str; 12] = [

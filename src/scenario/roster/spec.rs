@@ -7,7 +7,6 @@ use super::heading::{self, Destination};
 use super::numeral::Mark;
 use crate::engine::contract::{Field, Role};
 use crate::scenario::model::{section, tag, validate};
-use crate::scenario::schema::parts::{closed, text};
 use crate::scenario::source::{Item, Node, Result, Span, Table, quoted, wording};
 
 const KEYS: [&str; 9] =
@@ -185,26 +184,4 @@ fn as_toml(value: &Value) -> String {
         }
         _ => value.to_string(),
     }
-}
-
-/// The section's part of the JSON Schema.
-pub(crate) fn schema() -> Value {
-    let headings = |about: &str| json!({ "description": about, "type": ["string", "array"], "items": { "type": "string" } });
-    let path = text("A CSV, TSV, xlsx or ods file, relative to this one");
-    let table = closed(json!({
-        "file": path,
-        "sheet": text("Which sheet of a workbook"),
-        "name": text("The heading over the fighters' names, unless it is `name`"),
-        "columns": { "description": "The heading of each field whose column has another name", "type": "object" },
-        "tags": headings("Columns to read as tags"),
-        "ignore": headings("Columns to pass over in silence; globs work"),
-        "defaults": { "description": "Values for empty cells and missing columns", "type": "object" },
-        "decimal": { "description": "The decimal mark, where the file leaves it in doubt", "enum": [".", ","] },
-        "encoding": text("The encoding of a text file that is not Unicode, such as windows-1251"),
-    }));
-    let entry = json!({ "anyOf": [path, table] });
-    let entries = json!({ "anyOf": [entry, { "type": "array", "items": entry }] });
-    let mut schema = closed(json!({ "heroes": entries, "monsters": entries }));
-    schema["description"] = json!("Spreadsheets with more fighters, one a row");
-    schema
 }

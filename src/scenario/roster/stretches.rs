@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::archive::damaged;
 use super::xml::{Element, Xml};
-use crate::scenario::source::sheet::{MergedCells, Sheet};
+use crate::scenario::source::{MergedCells, Sheet};
 
 /// Below this many bytes, starting threads takes longer than the work.
 const WORTH_THREADS: usize = 2 << 20;

@@ -8,9 +8,8 @@ use indexmap::IndexSet;
 use super::columns::RosterColumns;
 use super::numeral::{Convention, Numeral};
 use super::value::CellReader;
-use crate::scenario::source::sheet::{Content, SheetCell, in_column};
 use crate::scenario::source::tree::SharedKeys;
-use crate::scenario::source::{Item, Member, Node, Result, Table};
+use crate::scenario::source::{Content, Item, Member, Node, Result, SheetCell, Table, in_column};
 
 /// What all of a roster's rows are read by.
 pub(super) struct RowReader<'a> {

@@ -5,8 +5,7 @@ use serde_json::{Map, Value, json};
 use super::columns::RosterColumns;
 use super::heading::{self, folded};
 use crate::engine::contract::{Field, FieldDefault, Kind};
-use crate::scenario::source::sheet::{SheetCell, letters};
-use crate::scenario::source::{Node, Result, ScenarioError, quoted, wording};
+use crate::scenario::source::{Node, Result, ScenarioError, SheetCell, letters, quoted, wording};
 
 /// Words that games use for one and the same stat. They only shape the line that is offered.
 const SYNONYMS: [&[&str]; 8] = [

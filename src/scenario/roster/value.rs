@@ -10,9 +10,9 @@ use super::heading::{self, folded};
 use super::numeral::{Convention, Doubt, Mark, Numeral};
 use crate::engine::contract::{Kind, Number, Unit};
 use crate::scenario::model::{composed, decimal};
-use crate::scenario::source::sheet::{Content, SheetCell};
 use crate::scenario::source::{
-    Item, Member, Node, Result, ScenarioError, Span, Table, from_toml, quoted, wording,
+    Content, Item, Member, Node, Result, ScenarioError, SheetCell, Span, Table, from_toml, quoted,
+    wording,
 };
 
 const YES: [&str; 13] =

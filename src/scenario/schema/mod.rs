@@ -1,20 +1,17 @@
 //! The JSON Schema that editors complete and check scenarios with.
 
-pub(crate) mod parts;
 mod sections;
-mod targets;
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
 use super::model::{ROLES, roles, settings, tag};
-use super::roster;
 use super::source::{FORMAT, wording};
 use crate::engine::contract::{
     self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Unit,
 };
-use parts::{PERCENTAGE, closed, text};
+use sections::{PERCENTAGE, closed, text};
 
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
@@ -40,10 +37,10 @@ pub(crate) fn json_schema(games: &[Arc<dyn Game>], [hero, foe]: [&str; 2]) -> Va
         "constants": { "description": "What differs from the game's defaults", "type": "object" },
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
-        "rosters": roster::schema(),
+        "rosters": sections::rosters_schema(),
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
-        "targets": targets::targets_schema(),
-        "tolerances": targets::tolerances_schema(),
+        "targets": sections::targets_schema(),
+        "tolerances": sections::tolerances_schema(),
         "sweep": sections::sweep_schema(),
         "tune": sections::tune_schema(),
         "only": { "description": format!("The {hero} and {foe} filters of a saved run"), "type": "array", "items": filter },

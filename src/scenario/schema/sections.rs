@@ -1,8 +1,69 @@
-//! The schemas of `[sweep]` and `[tune]`.
+//! The schemas of the sections that are the same in every game.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::parts::{PERCENTAGE, closed};
+use crate::metrics::{Metric, Scale};
+
+pub(super) const PERCENTAGE: &str =
+    r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
+
+pub(super) fn text(description: &str) -> Value {
+    json!({ "description": description, "type": "string" })
+}
+
+pub(super) fn closed(properties: Value) -> Value {
+    json!({ "type": "object", "properties": properties, "additionalProperties": false })
+}
+
+pub(super) fn targets_schema() -> Value {
+    let mut target = by_metric(|scale| {
+        closed(json!({
+            "min": amount("The lowest value that passes", scale),
+            "max": amount("The highest value that passes", scale),
+            "spread": amount("The most by which the best may exceed the worst", scale),
+        }))
+    });
+    let texts = |description| json!({ "description": description, "type": ["string", "array"], "items": { "type": "string" } });
+    let keys = &mut target["properties"];
+    keys["name"] = text("What reports call this target");
+    keys["matchups"] = texts("Names or globs of [[matchups]] entries");
+    keys["hero"] = text("A name or a glob");
+    keys["foe"] = texts("A name or a glob. A list is a pack");
+    keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
+    keys["mean_by"] = texts("Judge the mean of each group: hero, foe, matchup, hero.TAG, foe.TAG");
+    json!({ "description": "What the design intends; all that match apply", "type": "array", "items": target })
+}
+
+pub(super) fn tolerances_schema() -> Value {
+    let mut schema = by_metric(|scale| {
+        closed(json!({
+            "absolute": amount("In the metric's own unit", scale),
+            "relative": amount("As a share of the baseline's value", Some(Scale::Share)),
+        }))
+    });
+    schema["description"] = json!("How far a metric may drift from the baseline");
+    schema
+}
+
+/// A game's own metrics depend on its fighters, so any other key is allowed whose value has the right shape.
+fn by_metric(shape: fn(Option<Scale>) -> Value) -> Value {
+    let common = Metric::all(Vec::new()).into_iter().filter(Metric::is_targetable);
+    let common: Map<_, _> = common.map(|metric| (metric.name, shape(Some(metric.scale)))).collect();
+    let family = json!({ "type": "object", "additionalProperties": shape(None) });
+    json!({ "type": "object", "properties": common, "additionalProperties": { "anyOf": [shape(None), family] } })
+}
+
+fn amount(description: &str, scale: Option<Scale>) -> Value {
+    let mut schema = json!({ "description": description, "type": "number" });
+    if matches!(scale, None | Some(Scale::Share)) {
+        schema["type"] = json!(["number", "string"]);
+        schema["pattern"] = json!(PERCENTAGE);
+    }
+    if scale == Some(Scale::Share) {
+        (schema["minimum"], schema["maximum"]) = (json!(0), json!(1));
+    }
+    schema
+}
 
 pub(super) fn sweep_schema() -> Value {
     let number = |help: &str| json!({ "description": help, "type": ["number", "string"] });
@@ -52,4 +113,25 @@ pub(super) fn tune_schema() -> Value {
         "type": "object",
         "additionalProperties": rule,
     })
+}
+
+pub(super) fn rosters_schema() -> Value {
+    let headings = |about: &str| json!({ "description": about, "type": ["string", "array"], "items": { "type": "string" } });
+    let path = text("A CSV, TSV, xlsx or ods file, relative to this one");
+    let table = closed(json!({
+        "file": path,
+        "sheet": text("Which sheet of a workbook"),
+        "name": text("The heading over the fighters' names, unless it is `name`"),
+        "columns": { "description": "The heading of each field whose column has another name", "type": "object" },
+        "tags": headings("Columns to read as tags"),
+        "ignore": headings("Columns to pass over in silence; globs work"),
+        "defaults": { "description": "Values for empty cells and missing columns", "type": "object" },
+        "decimal": { "description": "The decimal mark, where the file leaves it in doubt", "enum": [".", ","] },
+        "encoding": text("The encoding of a text file that is not Unicode, such as windows-1251"),
+    }));
+    let entry = json!({ "anyOf": [path, table] });
+    let entries = json!({ "anyOf": [entry, { "type": "array", "items": entry }] });
+    let mut schema = closed(json!({ "heroes": entries, "monsters": entries }));
+    schema["description"] = json!("Spreadsheets with more fighters, one a row");
+    schema
 }

@@ -1,7 +1,6 @@
 //! Reads a text from left to right, keeping track of spans.
 
-use super::error::Result;
-use super::span::Span;
+use super::{Result, Span};
 
 pub(crate) struct Cursor<'a> {
     text: &'a str,

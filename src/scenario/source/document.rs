@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::error::{Result, ScenarioError};
-use super::limits::{MAX_DEPTH, MAX_FILE_BYTES};
-use super::span::{Source, SourceKind, Span};
-use super::tree::Node;
-use super::{file, from_json, from_toml};
+use super::span::Source;
+use super::{
+    MAX_DEPTH, MAX_FILE_BYTES, Node, Result, ScenarioError, SourceKind, Span, file, from_json,
+    from_toml,
+};
 
 /// The newest `format` that this program reads, and the one that it writes.
 pub(crate) const FORMAT: u32 = 1;

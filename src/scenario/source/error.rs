@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::sheet::{Sheet, SheetCell};
-use super::span::Span;
-use super::wording;
+use super::{Span, wording};
 
 pub(crate) type Result<T, E = ScenarioError> = std::result::Result<T, E>;
 
@@ -98,7 +96,7 @@ impl ScenarioError {
     }
 }
 
-/// Adds the line on which a span starts.
+/// Adds the line on which a span starts, or the filled cells of a roster's row.
 fn with_excerpt<'a>(
     group: Group<'a>,
     span: &Span,
@@ -106,45 +104,34 @@ fn with_excerpt<'a>(
     label: Option<&str>,
 ) -> Group<'a> {
     let Some(source) = span.source() else { return group };
-    if let Some((sheet, cell)) = span.cell() {
-        return group.element(row_excerpt(sheet, cell, span, kind, label));
-    }
-    let start = (0..=span.range().start).rfind(|&at| source.text.is_char_boundary(at)).unwrap_or(0);
-    let (before, after) = source.text.split_at(start);
-    let head = masked(before.rsplit('\n').next().unwrap_or_default());
-    let rest = after.lines().next().unwrap_or_default();
-
+    let (text, range) = (&source.text, span.range());
+    let start = (0..=range.start).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    let (head, rest, path) = match span.cell() {
+        Some((sheet, cell)) => {
+            let (row, address) = (sheet.row(cell.row), sheet.address(cell.row, cell.column));
+            let shown = |range| text.get(range).unwrap_or_default();
+            let (first, last) = (row[0].range().start, row[row.len() - 1].range().end);
+            (
+                shown(first..start),
+                shown(start..last),
+                format!("{}{END_OF_ADDRESS}", masked(&address)),
+            )
+        }
+        None => {
+            let (before, after) = text.split_at(start);
+            let head = before.rsplit('\n').next().unwrap_or_default();
+            (head, after.lines().next().unwrap_or_default(), masked(&source.name()))
+        }
+    };
     let (mut marked, mut tail) = (String::new(), String::new());
     for (offset, character) in rest.char_indices().take(EXCERPT_CHARS) {
-        if start + offset < span.range().end { &mut marked } else { &mut tail }.push(character);
+        if start + offset < range.end { &mut marked } else { &mut tail }.push(character);
     }
-    let (marked, tail) = (masked(&marked), masked(&tail));
+    let (head, marked, tail) = (masked(head), masked(&marked), masked(&tail));
     let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(masked));
     // The line break gives an empty line, or the end of one, something to point at.
-    let snippet = Snippet::source(format!("{head}{marked}{tail}\n"))
-        .line_start(1 + before.matches('\n').count())
-        .path(masked(&source.name()));
-    group.element(snippet.annotation(annotation))
-}
-
-/// Shows the filled cells of a roster's row, around a span in one of them.
-fn row_excerpt<'a>(
-    sheet: &Sheet,
-    cell: &SheetCell,
-    span: &Span,
-    kind: AnnotationKind,
-    label: Option<&str>,
-) -> Snippet<'a, Annotation<'a>> {
-    let (row, range) = (sheet.row(cell.row), span.range());
-    let (start, end) = (row[0].range().start, row[row.len() - 1].range().end);
-    let shown = |range| masked(sheet.text.get(range).unwrap_or_default());
-    let cut = |text: String| -> String { text.chars().take(EXCERPT_CHARS).collect() };
-    let head = shown(start..range.start);
-    let (marked, tail) = (cut(shown(range.clone())), cut(shown(range.end..end)));
-    let annotation = kind.span(head.len()..head.len() + marked.len()).label(label.map(masked));
     let snippet = Snippet::source(format!("{head}{marked}{tail}\n"));
-    let address = format!("{}{END_OF_ADDRESS}", masked(&sheet.address(cell.row, cell.column)));
-    snippet.path(address).line_start(cell.row as usize + 1).annotation(annotation)
+    group.element(snippet.line_start(span.line()).path(path).annotation(annotation))
 }
 
 /// Replaces each character that would steer a terminal by one that shows, so that a column in an

@@ -6,10 +6,8 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::error::{Result, ScenarioError};
-use super::limits::MAX_FILE_BYTES;
-use super::span::{SourceKind, Span};
-use super::wording::{nearest, printable, quoted};
+use super::wording::nearest;
+use super::{MAX_FILE_BYTES, Result, ScenarioError, SourceKind, Span, printable, quoted};
 
 /// Reads a whole text file. `named_at` is where its path was written, if it was.
 pub(crate) fn read(path: &Path, named_at: &Span, warnings: &mut Vec<String>) -> Result<Span> {

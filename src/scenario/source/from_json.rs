@@ -4,12 +4,8 @@
 
 use serde::de::IgnoredAny;
 
-use super::cursor::Cursor;
-use super::error::Result;
-use super::limits::MAX_DEPTH;
-use super::span::Span;
-use super::tree::{Item, Node, Table, too_deep};
-use super::wording::quoted;
+use super::tree::too_deep;
+use super::{Cursor, Item, MAX_DEPTH, Node, Result, Span, Table, quoted};
 
 pub(crate) fn document(whole: &Span) -> Result<Node> {
     if let Err(error) = serde_json::from_str::<IgnoredAny>(whole.text()) {

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::error::{Result, ScenarioError};
-use super::limits::MAX_DEPTH;
-use super::span::Span;
-use super::tree::{Item, Node, Table, too_deep};
-use super::wording::{SMART_QUOTES, quoted};
+use super::tree::too_deep;
+use super::wording::SMART_QUOTES;
+use super::{Item, MAX_DEPTH, Node, Result, ScenarioError, Span, Table, quoted};
 
 pub(crate) fn document(whole: &Span) -> Result<Node> {
     let table = DeTable::parse(whole.text()).map_err(|error| syntax_error(&error, whole))?;

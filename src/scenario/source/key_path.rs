@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::tree::Node;
-use super::wording;
+use super::{Node, wording};
 
 /// The path of the value that is being read. It lives on the stack, and is printed only for an error.
 #[derive(Clone, Copy)]

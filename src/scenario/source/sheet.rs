@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::limits::MAX_FILE_BYTES;
-use super::wording::quoted;
+use super::{MAX_FILE_BYTES, quoted};
 
 /// Merged and repeated cells can multiply a small file; this keeps the result within memory.
 const MAX_CELLS: usize = 10_000_000;

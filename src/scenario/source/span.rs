@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::sheet::{Sheet, SheetCell};
+use super::{Sheet, SheetCell};
 
 /// A text that values are read from.
 #[derive(Debug)]
@@ -106,8 +106,8 @@ impl Span {
         if let Some((_, cell)) = self.cell() {
             return cell.row as usize + 1;
         }
-        let before = self.source().and_then(|source| source.text.get(..self.range.start));
-        1 + before.unwrap_or_default().matches('\n').count()
+        let text = self.source().map_or("", |source| &source.text);
+        1 + text.bytes().take(self.range.start).filter(|&byte| byte == b'\n').count()
     }
 
     /// Gives the roster's cell that this is, or is a part of.

@@ -7,10 +7,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexSet, set};
 
-use super::error::{Result, ScenarioError};
-use super::limits::MAX_DEPTH;
-use super::span::Span;
-use super::wording;
+use super::{MAX_DEPTH, Result, ScenarioError, Span, wording};
 use crate::engine::contract::Value;
 
 #[derive(Clone, Debug)]

@@ -10,10 +10,12 @@ use std::slice;
 
 use indexmap::IndexSet;
 
-use super::path::{Segment, SegmentKind, ValuePath};
+use super::ValuePath;
+use super::path::{Segment, SegmentKind};
 use crate::engine::contract::{Field, Role};
-use crate::scenario::model::condition::tag_names;
-use crate::scenario::model::{FighterDef, Fighters, Model, Owner, roles, section, settings, tag};
+use crate::scenario::model::{
+    FighterDef, Fighters, Model, Owner, roles, section, settings, tag, tag_names,
+};
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 use walk::{PathWalk, indices};
 

@@ -5,7 +5,8 @@ use std::iter::{once, successors};
 
 use indexmap::IndexMap;
 
-use crate::scenario::edit::parameter::{Parameter, with_numbers};
+use crate::scenario::edit::Parameter;
+use crate::scenario::edit::parameter::with_numbers;
 use crate::scenario::model::{Model, Owner};
 use crate::scenario::source::{Result, quoted};
 

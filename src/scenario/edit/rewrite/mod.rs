@@ -9,7 +9,8 @@ pub(crate) use edits::Edit;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::parameter::{Parameter, with_numbers};
+use super::Parameter;
+use super::parameter::with_numbers;
 use crate::engine::contract::Unit;
 use crate::scenario::model::{Model, Owner};
 use crate::scenario::source::{

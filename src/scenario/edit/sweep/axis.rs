@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::series::{RANGE_KEYS, Series, SweepValue};
 use crate::engine::contract::{Kind, Unit};
-use crate::scenario::edit::change;
 use crate::scenario::edit::locate::{Located, locate};
 use crate::scenario::edit::parameter::no_number;
-use crate::scenario::edit::path::ValuePath;
+use crate::scenario::edit::{ValuePath, change};
 use crate::scenario::model::{Model, Owner, numbers};
 use crate::scenario::source::{Cursor, Item, Node, Result, Span, quoted};
 

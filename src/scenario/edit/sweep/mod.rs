@@ -7,10 +7,9 @@ mod series;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::change::{Change, Operation};
+use super::change::{Change, Operation, new_key_warning};
 use super::draft;
 use super::locate::{Located, locate};
-use super::new_key::new_key_warning;
 use crate::scenario::model::{MAX_MATCHUPS, Model, Owner};
 use crate::scenario::source::{Member, Node, Result, Span, printable, quoted, wording};
 use axis::{SweepAxis, SweptPath};

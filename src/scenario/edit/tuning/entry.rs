@@ -1,8 +1,6 @@
 //! One entry of `[tune]`, or an argument that stands for one.
 
-use crate::scenario::edit::change;
-use crate::scenario::edit::parameter::Parameter;
-use crate::scenario::edit::path::ValuePath;
+use crate::scenario::edit::{Parameter, ValuePath, change};
 use crate::scenario::model::{Model, Owner, validate};
 use crate::scenario::source::{Cursor, Item, KeyPath, Node, Result, Span, quoted};
 

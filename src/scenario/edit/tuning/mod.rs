@@ -7,9 +7,7 @@ mod variable;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::parameter::Parameter;
+use super::Parameter;
 use crate::scenario::model::Model;
 use crate::scenario::source::{Node, Result, Table, join_key, quoted};
 use entry::TuneEntry;
@@ -22,24 +20,17 @@ pub(crate) use variable::SearchVariable;
 #[derive(Clone)]
 pub(crate) struct Tuning {
     entries: Arc<[TuneEntry]>,
-    tree: Option<Node>,
 }
 
 impl Tuning {
     pub fn read(root: &Node) -> Result<Self> {
-        let (tree, mut entries) = (root.get("tune").cloned(), Vec::new());
-        if let Some(tree) = &tree {
+        let mut entries = Vec::new();
+        if let Some(tree) = root.get("tune") {
             tree.table("tune")?
                 .iter()
                 .try_for_each(|(path, node)| gather(path, node, &mut entries))?;
         }
-        Ok(Self { entries: entries.into(), tree })
-    }
-
-    pub fn save(&self, root: &mut Value) {
-        if let Some(tree) = &self.tree {
-            root["tune"] = tree.to_json();
-        }
+        Ok(Self { entries: entries.into() })
     }
 
     /// Lists the variables of `[tune]` and then those of the arguments. A value that two entries

@@ -3,7 +3,7 @@
 use super::domain::{Domain, Roundness};
 use super::entry::{LinkedValues, TuneEntry, VariableKind};
 use crate::engine::contract::{Number, Unit};
-use crate::scenario::edit::parameter::Parameter;
+use crate::scenario::edit::Parameter;
 use crate::scenario::model::{decimal, numbers};
 use crate::scenario::source::wording::number;
 use crate::scenario::source::{KeyPath, Node, Result, quoted};

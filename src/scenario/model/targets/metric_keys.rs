@@ -2,8 +2,7 @@
 
 use crate::engine::contract::{Number, Unit};
 use crate::metrics::{Metric, Scale};
-use crate::scenario::model::fighters::FighterDef;
-use crate::scenario::model::resolved::Model;
+use crate::scenario::model::{FighterDef, Model};
 use crate::scenario::source::{Node, Result, Table, quoted};
 
 const LARGEST: f64 = 1e30;

@@ -7,12 +7,8 @@ mod tolerances;
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::matchup::Matchup;
 use super::matchups::{self, table_list};
-use super::resolved::Model;
-use super::{numbers, validate};
+use super::{Matchup, Model, numbers, validate};
 use crate::metrics::Metric;
 use crate::scenario::source::{KeyPath, Node, Result, quoted, wording};
 use tolerances::Tolerances;
@@ -57,16 +53,6 @@ impl Targets {
             targets: targets.collect::<Result<_>>()?,
             tolerances: Tolerances::read(root, &metrics)?.into(),
         })
-    }
-
-    /// Adds the sections that are in use to a saved run.
-    pub fn save(&self, root: &mut Value) {
-        if !self.targets.is_empty() {
-            root["targets"] = self.targets.iter().map(|target| target.tree.to_json()).collect();
-        }
-        if let Some(tree) = &self.tolerances.tree {
-            root["tolerances"] = tree.to_json();
-        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -6,12 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::check::MatchupGroup;
 use crate::engine::Side;
-use crate::scenario::model::condition::Condition;
-use crate::scenario::model::glob::{Glob, composed};
 use crate::scenario::model::key_columns::KeyColumns;
-use crate::scenario::model::matchup::Matchup;
-use crate::scenario::model::resolved::Model;
 use crate::scenario::model::selector::Selector;
+use crate::scenario::model::{Condition, Glob, Matchup, Model, composed};
 use crate::scenario::source::{Node, Result, quoted};
 
 type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;

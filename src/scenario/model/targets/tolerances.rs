@@ -3,8 +3,7 @@
 use super::metric_keys;
 use crate::engine::contract::{Number, Unit};
 use crate::metrics::{Metric, Scale};
-use crate::scenario::model::glob::Glob;
-use crate::scenario::model::{numbers, validate};
+use crate::scenario::model::{Glob, numbers, validate};
 use crate::scenario::source::{KeyPath, Node, Result, quoted};
 
 const RELATIVE: Number = Number::real(0.0, 1.0).unit(Unit::Share);
@@ -40,7 +39,6 @@ impl Tolerance {
 
 #[derive(Default)]
 pub(crate) struct Tolerances {
-    pub tree: Option<Node>,
     /// Each has the name of its metric. Of several for one metric, the last applies.
     given: Vec<(String, Tolerance)>,
 }
@@ -64,7 +62,7 @@ impl Tolerances {
                 given.push((metric.name.clone(), tolerance));
             }
         }
-        Ok(Self { tree: Some(tree.clone()), given })
+        Ok(Self { given })
     }
 
     pub fn of(&self, metric: &Metric) -> Tolerance {

@@ -6,7 +6,7 @@ use super::formats::{self, NumberFormat};
 use crate::scenario::roster::archive::{damaged, push_number};
 use crate::scenario::roster::stretches::{ParsedRows, Stretches};
 use crate::scenario::roster::xml::{Element, Xml, append};
-use crate::scenario::source::sheet::{Content, MergedCells, Sheet};
+use crate::scenario::source::{Content, MergedCells, Sheet};
 
 /// What a workbook's sheets share.
 #[derive(Default)]

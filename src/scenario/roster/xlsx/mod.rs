@@ -12,7 +12,7 @@ use std::path::Path;
 
 use super::archive::{Parts, Tab, damaged};
 use super::xml::Xml;
-use crate::scenario::source::sheet::Sheet;
+use crate::scenario::source::Sheet;
 use cells::{Book, decoded, string};
 
 /// Another part that the workbook's own refers to.
