@@ -12,10 +12,15 @@ pub(crate) struct Histogram {
     counts: Box<[u64; BINS]>,
 }
 
+/// How often a value lay in a range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct HistogramBin {
+#[non_exhaustive]
+pub struct Bin {
+    /// The lowest value of the range.
     pub low: u64,
+    /// The highest value of the range, inclusive.
     pub high: u64,
+    /// How many values lay in it.
     pub count: u64,
 }
 
@@ -85,10 +90,10 @@ impl Histogram {
     }
 
     /// The bins that hold anything, lowest first.
-    pub fn bins(&self) -> impl Iterator<Item = HistogramBin> {
+    pub fn bins(&self) -> impl Iterator<Item = Bin> {
         let width = self.width();
         (0..).zip(self.counts.iter()).filter(|&(_, &count)| count > 0).map(move |(bin, &count)| {
-            HistogramBin { low: bin * width, high: bin * width + (width - 1), count }
+            Bin { low: bin * width, high: bin * width + (width - 1), count }
         })
     }
 }
@@ -110,7 +115,7 @@ mod tests {
             histogram.add_all([0].into_iter());
             assert_eq!(
                 histogram.bins().collect::<Vec<_>>(),
-                [HistogramBin { low: 0, high: width - 1, count: 1 }]
+                [Bin { low: 0, high: width - 1, count: 1 }]
             );
         }
     }

@@ -27,6 +27,7 @@ pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order}
 pub(crate) use fight_dice::FightDice;
 pub use generator::fold_random_words;
 pub(crate) use health::{Health, damaged};
+pub use histogram::Bin;
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather, small_product};
 pub(crate) use layout::{Column, Layout};

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::interval::Interval;
 use super::table::{COMMON, Definition, Formula, Scale};
-use super::{Fraction, wilson_bounds};
-use crate::engine::contract::{CompiledMatchup, GameMetric, Ratio, TTK_SECONDS_MEAN, Total};
+use super::totals::Fraction;
+use crate::engine::contract::{CompiledMatchup, GameMetric, Ratio, Total};
 use crate::engine::{FightOutcome, Side, Tally};
 
 /// One column of the summary.
@@ -13,16 +14,7 @@ pub(crate) struct Metric {
     pub name: String,
     pub scale: Scale,
     #[serde(skip)]
-    formula: Formula,
-}
-
-/// The kind of statistic that a metric is, which decides how it gets an interval.
-pub(crate) enum Estimator {
-    /// The share of all fights that this total counts.
-    Proportion(Total),
-    /// A percentile of the rounds of wins.
-    Percentile(u8),
-    Quotient,
+    pub formula: Formula,
 }
 
 /// How coarse a quotient is.
@@ -88,7 +80,7 @@ impl Metric {
         let denominator = match self.formula {
             Formula::Quotient(_, denominator) => denominator,
             Formula::TtkPercentile(_) => Total::Wins,
-            _ if self.name == TTK_SECONDS_MEAN => Total::Wins,
+            _ if self.name.starts_with("ttk_") => Total::Wins,
             _ => Total::Fights,
         };
         match denominator {
@@ -99,17 +91,6 @@ impl Metric {
             Total::Hits(Side::Hero) => "no blow landed by the hero",
             Total::Hits(Side::Foe) => "no blow landed by the foe",
             _ => "nothing to measure it by",
-        }
-    }
-
-    pub fn estimator(&self) -> Estimator {
-        match self.formula {
-            Formula::Quotient(
-                count @ (Total::Wins | Total::Losses | Total::Timeouts),
-                Total::Fights,
-            ) => Estimator::Proportion(count),
-            Formula::TtkPercentile(percent) => Estimator::Percentile(percent),
-            _ => Estimator::Quotient,
         }
     }
 
@@ -174,17 +155,15 @@ impl Metric {
 }
 
 fn evaluate(formula: Formula, tally: &Tally, ratio: impl FnOnce() -> Option<Ratio>) -> Option<f64> {
-    let win_rate_bounds = || {
-        let fights = tally.fights();
-        (fights > 0).then(|| wilson_bounds(tally.wins() as f64 / fights as f64, fights))
-    };
+    let win_rate =
+        || (tally.fights() > 0).then(|| Interval::of_share(tally.wins(), tally.fights()));
     match formula {
         Formula::Count(total) => Some(total.over(tally) as f64),
         Formula::Quotient(numerator, denominator) => {
             quotient(numerator.over(tally), denominator.over(tally))
         }
-        Formula::WinRateLow => Some(win_rate_bounds()?.0),
-        Formula::WinRateHigh => Some(win_rate_bounds()?.1),
+        Formula::WinRateLow => Some(win_rate()?.low),
+        Formula::WinRateHigh => Some(win_rate()?.high),
         Formula::TtkStandardError => ttk_standard_error(tally),
         Formula::TtkPercentile(percent) => {
             let needed = (tally.wins() * u64::from(percent)).div_ceil(100).max(1);

@@ -1,14 +1,12 @@
 //! The metrics, declared once as data, so that any of them can be taken by name from any set of fights.
 
-mod fraction;
+pub(crate) mod interval;
 mod metric;
 mod table;
 #[cfg(test)]
 mod tests;
 mod totals;
-mod wilson;
 
-pub(crate) use fraction::Fraction;
-pub(crate) use metric::{Estimator, Metric};
-pub(crate) use table::Scale;
-pub(crate) use wilson::wilson_bounds;
+pub(crate) use metric::Metric;
+pub(crate) use table::{Formula, Scale};
+pub(crate) use totals::Fraction;

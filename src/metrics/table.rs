@@ -53,12 +53,13 @@ pub(crate) enum Scale {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Formula {
+pub(crate) enum Formula {
     Count(Total),
     Quotient(Total, Total),
     WinRateLow,
     WinRateHigh,
     TtkStandardError,
+    /// A percentile of the rounds of wins.
     TtkPercentile(u8),
     /// The compiled matchup gives the ratio, under the metric's name.
     FromGame,

@@ -202,9 +202,7 @@ pub(crate) fn round_robin<T>(
 ) -> Vec<T> {
     let mut items = Vec::new();
     for (list, ranked) in lists.into_iter().enumerate() {
-        items.extend(
-            ranked.into_iter().take(most).enumerate().map(|(rank, item)| (rank, list, item)),
-        );
+        items.extend((0..most).zip(ranked).map(|(rank, item)| (rank, list, item)));
     }
     items.sort_by_key(|&(rank, ..)| rank);
     items.truncate(most);

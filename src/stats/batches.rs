@@ -51,10 +51,9 @@ impl Batches {
 
     fn followed_by(mut self, later: Self) -> Self {
         self.total.merge(&later.total);
-        self.fractions
-            .iter_mut()
-            .zip(later.fractions)
-            .for_each(|(mine, theirs)| mine.extend(theirs));
+        for (mine, theirs) in self.fractions.iter_mut().zip(later.fractions) {
+            mine.extend(theirs);
+        }
         self
     }
 }

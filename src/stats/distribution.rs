@@ -1,5 +1,6 @@
 //! The distributions that a tally holds.
 
+pub use crate::engine::Bin;
 use crate::engine::{Endings, Side, Tally};
 
 /// Something that differs from fight to fight, or from blow to blow.
@@ -22,18 +23,6 @@ pub enum Distribution {
     HeroDamagePerFight,
     /// The health that the foe removed in a whole fight.
     FoeDamagePerFight,
-}
-
-/// How often a value lay in a range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Bin {
-    /// The lowest value of the range.
-    pub low: u64,
-    /// The highest value of the range, inclusive.
-    pub high: u64,
-    /// How many values lay in it.
-    pub count: u64,
 }
 
 impl Distribution {
@@ -59,15 +48,12 @@ impl Distribution {
             Self::HeroDamagePerFight => &tally.side(Side::Hero).damage_per_fight,
             Self::FoeDamagePerFight => &tally.side(Side::Foe).damage_per_fight,
         };
-        histogram.bins().map(|bin| Bin { low: bin.low, high: bin.high, count: bin.count }).collect()
+        histogram.bins().collect()
     }
 }
 
 fn bins_by_round(tally: &Tally, count: fn(Endings) -> u64) -> Vec<Bin> {
-    let bins = tally.by_round().map(|(round, ended)| Bin {
-        low: round.into(),
-        high: round.into(),
-        count: count(ended),
-    });
-    bins.filter(|bin| bin.count > 0).collect()
+    let bin =
+        |(round, ended)| Bin { low: u64::from(round), high: u64::from(round), count: count(ended) };
+    tally.by_round().map(bin).filter(|bin| bin.count > 0).collect()
 }

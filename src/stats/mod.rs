@@ -3,7 +3,8 @@
 pub(crate) mod batches;
 pub(crate) mod distribution;
 pub(crate) mod fault;
-pub(crate) mod interval;
 pub(crate) mod paired;
 pub(crate) mod precision;
 pub(crate) mod sequential;
+
+pub(crate) use crate::metrics::interval;

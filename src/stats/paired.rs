@@ -7,6 +7,7 @@
 //! topped up as if four more fights had differed: with none in n, a share's interval is about ±4/n,
 //! and with many the top-up vanishes.
 
+use std::iter::zip;
 use std::sync::OnceLock;
 
 use serde::Serialize;
@@ -17,7 +18,7 @@ use super::interval::Interval;
 use super::sequential::bounds::Significance;
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{FightSettings, Interrupted, Runner, Tally};
-use crate::metrics::{Estimator, Fraction, Metric, Scale};
+use crate::metrics::{Formula, Fraction, Metric, Scale};
 use crate::scenario::Inputs;
 
 const UNSEEN_FIGHTS: f64 = 4.0;
@@ -91,7 +92,7 @@ impl PairedFights<'_> {
 }
 
 /// A figure, with what it takes to give an interval to any sum or difference of such figures.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct BatchEstimate {
     pub value: f64,
     /// How far each batch moves it, to first order.
@@ -113,18 +114,11 @@ impl BatchEstimate {
     ) -> Option<Self> {
         let value = metric.take(total, compiled)?;
         let Some(granularity) = metric.granularity(total, compiled) else {
-            let Estimator::Percentile(percent) = metric.estimator() else { return None };
+            let Formula::TtkPercentile(percent) = metric.formula else { return None };
             // Both sides' ranges hold together 95 times in 100.
             let Interval { low, high, .. } =
                 Significance::shared(0.05, 2).of_percentile(percent, value, total);
-            let rounds = Some((low, high));
-            return Some(Self {
-                value,
-                influences: Vec::new(),
-                one_fight: 0.0,
-                freedom: 0,
-                rounds,
-            });
+            return Some(Self { value, rounds: Some((low, high)), ..Self::default() });
         };
         Some(Self::of_quotient(value, batches, granularity.fights, granularity.step))
     }
@@ -146,12 +140,7 @@ impl BatchEstimate {
         let rounds = self.rounds.zip(other.rounds);
         Self {
             value: self.value + other.value,
-            influences: self
-                .influences
-                .iter()
-                .zip(&other.influences)
-                .map(|(mine, theirs)| mine + theirs)
-                .collect(),
+            influences: zip(&self.influences, &other.influences).map(|(a, b)| a + b).collect(),
             one_fight: self.one_fight.max(other.one_fight),
             freedom: self.freedom.min(other.freedom),
             rounds: rounds.map(|(mine, theirs)| (mine.0 + theirs.0, mine.1 + theirs.1)),
@@ -223,7 +212,7 @@ impl BatchEstimate {
 }
 
 fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
+    zip(left, right).map(|(left, right)| left * right).sum()
 }
 
 /// Gives the standard errors on each side of a 95% interval, when they are themselves estimated.

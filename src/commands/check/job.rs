@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::outcome::{ScenarioResult, display_name};
+use super::outcome::{ScenarioResult, Status, display_name};
 use super::request::{BaselineMode, Request};
 use super::results::{drift_results, make_names_unique, target_result};
 use crate::commands::load::refuse_missing_default;
@@ -88,11 +88,19 @@ impl Job {
             .collect();
         make_names_unique(&mut tests);
         let (seed, changed_inputs) = (Some(scenario.settings().seed), drift.inputs);
+        let statuses = tests.iter().map(|test| test.status);
+        let status =
+            statuses.filter(|&status| status >= Status::Undecided).max().unwrap_or_default();
+        let (error, accepted) = (None, None);
         Ok(ScenarioResult {
+            name,
+            status,
+            error,
             seed,
+            tests,
             changed_inputs,
+            accepted,
             new_baseline,
-            ..ScenarioResult::new(name, tests)
         })
     }
 }

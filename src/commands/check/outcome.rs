@@ -91,15 +91,6 @@ pub(crate) enum TestKind {
 }
 
 impl Outcome {
-    pub(super) fn new(
-        scenarios: Vec<ScenarioResult>,
-        passed_over: Vec<String>,
-        warnings: Vec<String>,
-    ) -> Self {
-        let status = scenarios.iter().map(|scenario| scenario.status).max().unwrap_or_default();
-        Self { status, scenarios, passed_over, warnings }
-    }
-
     /// Hands each new baseline to `save`. A scenario whose baseline cannot be saved becomes an error.
     pub fn save_baselines(
         &mut self,
@@ -126,12 +117,6 @@ impl Outcome {
 }
 
 impl ScenarioResult {
-    pub(super) fn new(name: String, tests: Vec<TestResult>) -> Self {
-        let statuses = tests.iter().map(|test| test.status);
-        let status = statuses.filter(|&status| status >= Status::Undecided).max();
-        Self { name, status: status.unwrap_or_default(), tests, ..Self::default() }
-    }
-
     pub(super) fn refused(name: String, error: String) -> Self {
         Self { name, status: Status::Error, error: Some(error), ..Self::default() }
     }
@@ -168,10 +153,7 @@ impl TestResult {
     /// Gives how far the value lies outside its band or its tolerance. It is negative inside.
     pub fn excess(&self) -> f64 {
         match self.kind {
-            TestKind::Target { band, .. } => {
-                let (min, max) = band.ends();
-                self.value.map_or(f64::INFINITY, |now| (min - now.estimate).max(now.estimate - max))
-            }
+            TestKind::Target { band, .. } => band.excess(self.value.map(|now| now.estimate)),
             TestKind::Drift { tolerance, .. } => {
                 self.change().map_or(f64::NEG_INFINITY, |change| change.abs() - tolerance)
             }

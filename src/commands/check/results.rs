@@ -98,10 +98,8 @@ pub(super) fn make_names_unique(tests: &mut [TestResult]) {
     let mut taken = HashSet::new();
     for test in tests {
         let name = printable(&test.name).into_owned();
-        let mut numbered = (2..).map(|number| format!("{name} #{number}"));
-        test.name = name.clone();
-        while !taken.insert(test.name.clone()) {
-            test.name = numbered.next().expect("numbers do not run out");
-        }
+        let numbered = (2..).map(|number| format!("{name} #{number}"));
+        let mut names = [name.clone()].into_iter().chain(numbered);
+        test.name = names.find(|name| taken.insert(name.clone())).expect("numbers do not run out");
     }
 }

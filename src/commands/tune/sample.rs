@@ -2,7 +2,7 @@
 
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{FightSettings, Interrupted, Runner, Side, Tally};
-use crate::metrics::{Estimator, Fraction, Metric};
+use crate::metrics::{Formula, Fraction, Metric};
 use crate::stats::batches::Batches;
 
 /// Every rough sample has this many fights, which are too few for its noise to be worth measuring.
@@ -81,7 +81,7 @@ impl SampledMetric {
 
 /// Gives a percentile of the time to kill in fractions of a round, and its standard error.
 fn within_round(metric: &Metric, tally: &Tally) -> Option<(f64, f64)> {
-    let Estimator::Percentile(percent) = metric.estimator() else { return None };
+    let Formula::TtkPercentile(percent) = metric.formula else { return None };
     let share = f64::from(percent) / 100.0;
     let wins = tally.wins() as f64;
     let mut wanted = share * wins;

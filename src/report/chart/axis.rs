@@ -120,13 +120,6 @@ impl fmt::Display for Position {
     }
 }
 
-impl maud::Render for Position {
-    fn render_to(&self, buffer: &mut String) {
-        use fmt::Write;
-        _ = write!(buffer, "{self}");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -41,13 +41,12 @@ impl Dot {
             (change, margin) => format!("{change} ±{margin}"),
         }
         .replace('-', "−");
+        let bounds = shift.and_then(|shift| shift.bounds);
         Self {
             hover: format!("{label}: {figure}"),
             tone: if shift.is_some_and(Difference::is_clear) { Tone::Plain } else { Tone::Faint },
             value: shift.map(|shift| shift.value * scale),
-            range: shift
-                .and_then(|shift| shift.bounds)
-                .map(|(low, high)| (low * scale, high * scale)),
+            range: bounds.map(|(low, high)| (low * scale, high * scale)),
             label,
             figure,
             ..Self::default()

@@ -8,12 +8,8 @@ use maud::{Markup, html};
 use super::axis::Axis;
 
 /// `marks` are drawn in a square from 0 to 100, with 0 at the top.
-pub(crate) fn chart(x: &Axis, y: &Axis, marks: Markup) -> Markup {
-    chart_with_text(x, y, marks, html! {})
-}
-
 /// `text` lies over the marks, and is placed by percentages.
-pub(crate) fn chart_with_text(x: &Axis, y: &Axis, marks: Markup, text: Markup) -> Markup {
+pub(crate) fn chart(x: &Axis, y: &Axis, marks: Markup, text: Markup) -> Markup {
     let grid: String = y.ticks().map(|(value, _)| format!("M0 {}h100", y.down(value))).collect();
     html! {
         div.chart {

@@ -7,5 +7,4 @@ pub(crate) mod bars;
 pub(crate) mod dot_plot;
 pub(crate) mod frame;
 pub(crate) mod heat_map;
-pub(crate) mod histogram;
 pub(crate) mod target;

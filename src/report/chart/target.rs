@@ -53,9 +53,6 @@ impl<'a> TargetView<'a> {
 /// Counts the checks by their tones, as in `1,256 of 2,000 met; the worst 10 are drawn`.
 pub(crate) fn count_note(tones: impl ExactSizeIterator<Item = Tone>, verb: &str) -> String {
     let (all, good) = (tones.len(), tones.filter(|&tone| tone == Tone::Good).count());
-    let mut text = format!("{} of {} {verb}", grouped(good as u64), grouped(all as u64));
-    if all > MOST_ROWS {
-        text += &format!("; the worst {MOST_ROWS} are drawn");
-    }
-    text
+    let text = format!("{} of {} {verb}", grouped(good as u64), grouped(all as u64));
+    if all > MOST_ROWS { format!("{text}; the worst {MOST_ROWS} are drawn") } else { text }
 }

@@ -12,15 +12,11 @@ pub(crate) fn baseline_csv(baseline: &Baseline) -> String {
         cells
     };
     rows.push(&plain("format", "fightlab baseline", Cell::Whole(Baseline::FORMAT)));
-    let mut count = 0;
     for (path, value) in &baseline.inputs {
         // As text, a negative number would be guarded like a formula.
-        let number = value
-            .parse()
-            .ok()
-            .filter(|&n: &f64| n < 0.0 && n.is_finite() && n.to_string() == *value);
+        let is_negative = |&n: &f64| n < 0.0 && n.is_finite() && n.to_string() == *value;
+        let number = value.parse().ok().filter(is_negative);
         rows.push(&plain("input", path, number.map_or(Cell::text(value), Cell::Exact)));
-        count += 1;
     }
     for (key, metrics) in &baseline.matchups {
         for (name, recorded) in metrics {
@@ -35,9 +31,10 @@ pub(crate) fn baseline_csv(baseline: &Baseline) -> String {
                 Cell::Exact(recorded.high),
                 Cell::Whole(recorded.fights),
             ]);
-            count += 1;
         }
     }
-    rows.push(&plain("end", "rows", Cell::Whole(count)));
+    let count =
+        baseline.inputs.len() + baseline.matchups.values().map(|it| it.len()).sum::<usize>();
+    rows.push(&plain("end", "rows", Cell::Whole(count as u64)));
     TableWriter::in_memory(&table, &mut rows)
 }

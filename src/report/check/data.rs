@@ -1,10 +1,12 @@
-//! The report for programs: every test, as JSON or CSV.
+//! The report for programs: every test, as JSON, CSV or JUnit XML.
 
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::{Value, json};
 
 use super::sentences::message;
-use crate::commands::check::{Outcome, ScenarioResult, TestKind, TestResult};
+use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
+use crate::report::text::printable;
 
 /// This is raised only when a key goes or changes its meaning.
 const FORMAT: u32 = 1;
@@ -106,4 +108,50 @@ fn cells(test: &TestResult) -> [Cell<'_>; COLUMNS.len()] {
         test.fights.map_or(Cell::Empty, Cell::Whole),
         Cell::text(message(test)),
     ]
+}
+
+/// Gives a suite for each scenario, and a case for each test.
+pub(crate) fn junit(outcome: &Outcome) -> String {
+    let mut report = Report::new("fightlab check");
+    report.add_test_suites(outcome.scenarios.iter().map(suite));
+    report.to_string().expect("writing to memory cannot fail")
+}
+
+fn suite(scenario: &ScenarioResult) -> TestSuite {
+    let mut suite = TestSuite::new(line(&scenario.name));
+    let mut add = |name: &str, status: Status, message: &str, details: &str| {
+        let mut outcome = match status {
+            Status::Passed | Status::Accepted => TestCaseStatus::success(),
+            Status::Reported => TestCaseStatus::skipped(),
+            Status::Failed | Status::Undecided => {
+                TestCaseStatus::non_success(NonSuccessKind::Failure)
+            }
+            Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        };
+        let details = details.lines().map(line).collect::<Vec<_>>().join("\n");
+        outcome.set_type(status.word()).set_message(line(message)).set_description(details);
+        let mut case = TestCase::new(line(name), outcome);
+        case.set_classname(line(&scenario.name));
+        suite.add_test_case(case);
+    };
+    if let Some(error) = &scenario.error {
+        add("scenario", Status::Error, error.lines().next().unwrap_or_default(), error);
+    }
+    for test in &scenario.tests {
+        let message = message(test);
+        add(&test.name, test.status, &message, &message);
+    }
+    let changes = scenario.changed_inputs.iter().map(|change| {
+        let [before, now] = [&change.before, &change.now].map(|v| v.as_deref().unwrap_or("(none)"));
+        line(&format!("{} was {before} and is {now}", change.path)) + "\n"
+    });
+    if !scenario.changed_inputs.is_empty() {
+        suite.set_system_out(changes.collect::<String>());
+    }
+    suite
+}
+
+/// XML has no way to write the two noncharacters, nor most control characters.
+fn line(text: &str) -> String {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

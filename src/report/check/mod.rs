@@ -4,15 +4,11 @@ mod baseline;
 mod data;
 pub(super) mod figures;
 mod html;
-mod junit;
-mod markdown;
 mod sentences;
 mod tables;
-mod terminal;
+mod text;
 
 pub(crate) use baseline::baseline_csv;
-pub(crate) use data::{csv, json};
+pub(crate) use data::{csv, json, junit};
 pub(crate) use html::html;
-pub(crate) use junit::junit;
-pub(crate) use markdown::markdown;
-pub(crate) use terminal::text;
+pub(crate) use text::{markdown, text};

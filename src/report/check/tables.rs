@@ -21,8 +21,8 @@ pub(super) struct TextTable {
 }
 
 impl TextTable {
-    fn new(heading: String, columns: &'static [&'static str], text_columns: usize) -> Self {
-        Self { heading, columns, text_columns, rows: Vec::new(), notes: Vec::new() }
+    fn new(heading: &str, columns: &'static [&'static str], text_columns: usize) -> Self {
+        Self { heading: heading.into(), columns, text_columns, rows: Vec::new(), notes: Vec::new() }
     }
 
     fn push<const N: usize>(&mut self, row: [String; N]) {
@@ -64,11 +64,10 @@ pub(super) fn tables(scenario: &ScenarioResult, most: usize) -> Vec<TextTable> {
     let is_open = |test: &TestResult| {
         matches!(test.kind, TestKind::Target { verdict: Verdict::Undecided, .. })
     };
+    let missed = |test: &TestResult| test.status == Status::Failed && !is_open(test);
     let drifted = |test: &TestResult| matches!(test.status, Status::Failed | Status::Accepted);
     let mut tables = vec![
-        targets(scenario, "Targets missed", most, |test| {
-            test.status == Status::Failed && !is_open(test)
-        }),
+        targets(scenario, "Targets missed", most, missed),
         matchups(scenario, most),
         drifts(scenario, "Moved from the baseline", most, drifted),
         targets(scenario, "Targets too close to call", most, is_open),
@@ -90,7 +89,7 @@ fn targets(
         by_target_and_metric(scenario.tests.iter().filter(|test| test.is_target() && pick(test)));
     let total = groups.iter().map(Vec::len).sum();
     let columns = &["target", "of", "metric", "is", "interval", "wanted"];
-    let mut table = TextTable::new(heading.into(), columns, 3);
+    let mut table = TextTable::new(heading, columns, 3);
     for test in round_robin(groups, most) {
         let TestKind::Target { target, .. } = &test.kind else { continue };
         table.push([
@@ -120,7 +119,7 @@ fn targets_met(scenario: &ScenarioResult, most: usize) -> TextTable {
         }
     }
     let columns = &["target", "metric", "checks", "is", "wanted"];
-    let mut table = TextTable::new("Targets met".into(), columns, 2);
+    let mut table = TextTable::new("Targets met", columns, 2);
     for ((target, metric, wanted), tests) in met.iter_mut().take(most) {
         let estimate = |test: &TestResult| test.value.map_or(0.0, |now| now.estimate);
         tests.sort_by(|a, b| estimate(a).total_cmp(&estimate(b)));
@@ -133,17 +132,13 @@ fn targets_met(scenario: &ScenarioResult, most: usize) -> TextTable {
 }
 
 fn matchups(scenario: &ScenarioResult, most: usize) -> TextTable {
-    let changed: Vec<_> = scenario
-        .tests
-        .iter()
-        .filter(|test| matches!(test.kind, TestKind::Matchup { .. }))
-        .collect();
-    let heading = "Matchups that came or went".into();
-    let mut table = TextTable::new(heading, &["matchup", "change"], 2);
-    for test in changed.iter().take(most) {
+    let changed =
+        scenario.tests.iter().filter(|test| matches!(test.kind, TestKind::Matchup { .. }));
+    let mut table = TextTable::new("Matchups that came or went", &["matchup", "change"], 2);
+    for test in changed.clone().take(most) {
         table.push([test.subject.clone(), remark(test)]);
     }
-    table.of_total(changed.len())
+    table.of_total(changed.count())
 }
 
 /// Where they do not all fit, each matchup shows its first few metrics, which are the chief ones.
@@ -168,7 +163,7 @@ fn drifts(
 
     let heading = format!("{heading}, in {}", counted(by_matchup.len() as u64, "matchup"));
     let columns = &["matchup", "metric", "was", "is", "change", "tolerance"];
-    let mut table = TextTable::new(heading, columns, 2);
+    let mut table = TextTable::new(&heading, columns, 2);
     let shown = by_matchup.values().flat_map(|tests| tests.iter().take(each).enumerate());
     for (index, test) in shown.take(most) {
         table.push([
@@ -189,7 +184,7 @@ fn drifts(
 }
 
 fn changed_inputs(scenario: &ScenarioResult, most: usize) -> TextTable {
-    let heading = "Inputs that differ from the baseline's".into();
+    let heading = "Inputs that differ from the baseline's";
     let mut table = TextTable::new(heading, &["path", "was", "is"], 3);
     for change in scenario.changed_inputs.iter().take(most) {
         let [before, now] =

@@ -69,11 +69,8 @@ impl Significance {
             let (mut plausible, mut ruled_out) = (successes as f64 / trials as f64, 1.0_f64);
             for _ in 0..BISECTIONS {
                 let middle = plausible.midpoint(ruled_out);
-                *(if self.too_few(successes, trials, middle) {
-                    &mut ruled_out
-                } else {
-                    &mut plausible
-                }) = middle;
+                let is_too_high = self.too_few(successes, trials, middle);
+                *(if is_too_high { &mut ruled_out } else { &mut plausible }) = middle;
             }
             ruled_out
         };

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::BASELINE_RISK;
 use super::bounds::Significance;
-use super::sample::{Measurement, SequentialSample};
+use super::sample::{Measurement, SequentialSample, SequentialTest};
 use crate::engine::contract::GameMetric;
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
@@ -78,20 +78,13 @@ pub(crate) fn measure_drift(
     runner: &Runner,
 ) -> Result<(Baseline, Drift), Interrupted> {
     let metrics = scenario.targetable_metrics();
-    let test = DriftTest {
-        significance: Significance::shared(
-            BASELINE_RISK,
-            metrics.len() * scenario.unfiltered_matchups().len(),
-        ),
-        metrics,
-        scenario,
-        max_fights,
-        runner,
-    };
+    let intervals = metrics.len() * scenario.unfiltered_matchups().len();
+    let significance = Significance::shared(BASELINE_RISK, intervals);
+    let test = SequentialTest { scenario, runner, significance, max_fights };
     let play = |matchup| {
         let key = Baseline::key(scenario.fighters(), matchup);
         let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key));
-        Ok((key, test.play(matchup, recorded)?))
+        Ok((key, play_matchup(test, &metrics, matchup, recorded)?))
     };
     let played: Vec<_> = runner
         .install(|| try_map_in_order::<_, _, Interrupted>(scenario.matchups().par_iter(), play))?;
@@ -129,101 +122,80 @@ pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Op
 
 type RecordedMetrics = IndexMap<String, RecordedMetric>;
 
-struct DriftTest<'a> {
-    scenario: &'a Scenario,
-    metrics: Vec<Metric>,
-    significance: Significance,
-    max_fights: u64,
-    runner: &'a Runner,
+/// Gives one matchup's record, from the scenario's own number of fights, and its drifts.
+fn play_matchup(
+    test: SequentialTest<'_>,
+    metrics: &[Metric],
+    matchup: &Matchup,
+    earlier: Option<&RecordedMetrics>,
+) -> Result<(RecordedMetrics, Option<Vec<MetricDrift>>), Interrupted> {
+    let SequentialTest { scenario, significance, max_fights, .. } = test;
+    let compiled = &*scenario.compile(matchup);
+    let measure = |sample: &SequentialSample, significance| {
+        let all = metrics.iter().zip(sample.measure(metrics, compiled, significance));
+        all.filter(|(_, measurement)| measurement.applies)
+    };
+    let mut sample = SequentialSample::default();
+    sample.grow(scenario.settings().fights.min(max_fights), metrics, compiled, test)?;
+    let record = measure(&sample, significance)
+        .map(|(metric, measurement)| (Baseline::stored(&metric.name), recorded(&measurement)))
+        .collect();
+    let Some(earlier) = earlier else { return Ok((record, None)) };
+
+    // With fewer fights than the baseline had, a move could pass for noise or go ungated.
+    let recorded_fights = earlier.values().map(|recorded| recorded.fights);
+    let least = recorded_fights.fold(sample.fights(), u64::max).min(max_fights);
+    if least > sample.fights() {
+        sample.grow(least, metrics, compiled, test)?;
+    }
+    let most = least.saturating_mul(MOST_GROWTH).min(max_fights);
+    let mut look = 0;
+    loop {
+        let now = measure(&sample, significance.at_look(look));
+        if let Some(drifts) = drifts(scenario, earlier, now, sample.fights() == most) {
+            return Ok((record, Some(drifts)));
+        }
+        sample.grow((2 * sample.fights()).min(most), metrics, compiled, test)?;
+        look += 1;
+    }
 }
 
-impl DriftTest<'_> {
-    /// Gives one matchup's record, from the scenario's own number of fights, and its drifts.
-    fn play(
-        &self,
-        matchup: &Matchup,
-        earlier: Option<&RecordedMetrics>,
-    ) -> Result<(RecordedMetrics, Option<Vec<MetricDrift>>), Interrupted> {
-        let (compiled, settings) = (self.scenario.compile(matchup), self.scenario.settings());
-        let (mut sample, first) =
-            (SequentialSample::default(), settings.fights.min(self.max_fights));
-        sample.grow(first, &self.metrics, &*compiled, settings.plan(), self.runner)?;
-        let record = self.record(&sample.measure(&self.metrics, &*compiled, self.significance));
-        let Some(earlier) = earlier else { return Ok((record, None)) };
-
-        // With fewer fights than the baseline had, a move could pass for noise or go ungated.
-        let recorded_fights = earlier.values().map(|recorded| recorded.fights).max().unwrap_or(0);
-        let least = first.max(recorded_fights).min(self.max_fights);
-        if least > first {
-            sample.grow(least, &self.metrics, &*compiled, settings.plan(), self.runner)?;
-        }
-        let most = least.saturating_mul(MOST_GROWTH).min(self.max_fights);
-        let mut look = 0;
-        loop {
-            let measurements =
-                sample.measure(&self.metrics, &*compiled, self.significance.at_look(look));
-            if let Some(drifts) = self.drifts(earlier, &measurements, sample.fights() == most) {
-                return Ok((record, Some(drifts)));
-            }
-            let fights = (2 * sample.fights()).min(most);
-            sample.grow(fights, &self.metrics, &*compiled, settings.plan(), self.runner)?;
-            look += 1;
-        }
-    }
-
-    fn record(&self, measurements: &[Measurement]) -> RecordedMetrics {
-        let applying =
-            self.metrics.iter().zip(measurements).filter(|(_, measurement)| measurement.applies);
-        applying
-            .map(|(metric, measurement)| (Baseline::stored(&metric.name), recorded(measurement)))
-            .collect()
-    }
-
-    /// Gives `None` while any metric is a close call.
-    fn drifts(
-        &self,
-        earlier: &RecordedMetrics,
-        now: &[Measurement],
-        is_last: bool,
-    ) -> Option<Vec<MetricDrift>> {
-        let (mut drifts, mut is_close) = (Vec::new(), false);
-        let mut unmatched = earlier.clone();
-        for (metric, measurement) in
-            self.metrics.iter().zip(now).filter(|(_, measurement)| measurement.applies)
-        {
-            let before = unmatched.swap_remove(&Baseline::stored(&metric.name));
-            let tolerance = self.scenario.tolerance(metric);
-            let state = before.map_or(Some(DriftState::New), |before| {
-                state(&before, measurement, tolerance, is_last)
-            });
-            is_close |= state.is_none();
-            let value = before.and_then(|before| before.value);
-            drifts.push(MetricDrift {
-                metric: metric.clone(),
-                before: value,
-                now: measurement.interval,
-                tolerance: tolerance.around(value.unwrap_or(0.0)),
-                fights: before.map_or(u64::MAX, |before| before.fights).min(measurement.fights),
-                state: state.unwrap_or(DriftState::WithinNoise),
-            });
-        }
-        unmatched.sort_keys();
-        // A metric that was 0, such as an item that only another foe drops, is no loss to this matchup.
-        let gone = unmatched.into_iter().filter(|(_, before)| before.value.unwrap_or(0.0) != 0.0);
-        drifts.extend(gone.map(|(name, before)| MetricDrift {
-            metric: GameMetric { name, is_share: false }.into(),
-            before: before.value,
-            now: None,
-            tolerance: 0.0,
-            fights: before.fights,
-            state: if before.fights < FEWEST_GATED {
-                DriftState::TooFewFights
-            } else {
-                DriftState::Gone
+/// Gives `None` while any metric is a close call.
+fn drifts<'a>(
+    scenario: &Scenario,
+    earlier: &RecordedMetrics,
+    now: impl Iterator<Item = (&'a Metric, Measurement)>,
+    is_last: bool,
+) -> Option<Vec<MetricDrift>> {
+    let (mut drifts, mut unmatched) = (Vec::new(), earlier.clone());
+    for (metric, measurement) in now {
+        let before = unmatched.swap_remove(&Baseline::stored(&metric.name));
+        let tolerance = scenario.tolerance(metric);
+        let value = before.and_then(|before| before.value);
+        drifts.push(MetricDrift {
+            metric: metric.clone(),
+            before: value,
+            now: measurement.interval,
+            tolerance: tolerance.around(value.unwrap_or(0.0)),
+            fights: before.map_or(u64::MAX, |before| before.fights).min(measurement.fights),
+            state: match before {
+                Some(before) => state(&before, &measurement, tolerance, is_last)?,
+                None => DriftState::New,
             },
-        }));
-        (!is_close).then_some(drifts)
+        });
     }
+    unmatched.sort_keys();
+    // A metric that was 0, such as an item that only another foe drops, is no loss to this matchup.
+    let gone = unmatched.into_iter().filter(|(_, before)| before.value.unwrap_or(0.0) != 0.0);
+    drifts.extend(gone.map(|(name, RecordedMetric { value, fights, .. })| MetricDrift {
+        metric: GameMetric { name, is_share: false }.into(),
+        before: value,
+        now: None,
+        tolerance: 0.0,
+        fights,
+        state: if fights < FEWEST_GATED { DriftState::TooFewFights } else { DriftState::Gone },
+    }));
+    Some(drifts)
 }
 
 /// Gives `None` for a close call.
@@ -253,12 +225,7 @@ fn state(
 /// Keeps few enough digits to be read in a diff. The bounds are rounded outwards.
 fn recorded(measurement: &Measurement) -> RecordedMetric {
     let Some(Interval { low, estimate, high }) = measurement.interval else {
-        return RecordedMetric {
-            value: None,
-            low: f64::NEG_INFINITY,
-            high: f64::INFINITY,
-            fights: 0,
-        };
+        return RecordedMetric { value: None, low: -f64::INFINITY, high: f64::INFINITY, fights: 0 };
     };
     let value = shortened(estimate);
     let rounded = |bound: f64, outwards: fn(f64) -> f64| {
@@ -289,14 +256,11 @@ fn input_changes(
     now: &IndexMap<String, String>,
 ) -> Vec<InputChange> {
     let paths = now.keys().chain(before.keys().filter(|path| !now.contains_key(*path)));
-    let mut changes: Vec<_> = paths
-        .filter(|path| before.get(*path) != now.get(*path))
-        .map(|path| InputChange {
-            path: path.clone(),
-            before: before.get(path).cloned(),
-            now: now.get(path).cloned(),
-        })
-        .collect();
+    let change = |path: &String| {
+        let [before, now] = [before, now].map(|inputs| inputs.get(path).cloned());
+        (before != now).then(|| InputChange { path: path.clone(), before, now })
+    };
+    let mut changes: Vec<_> = paths.filter_map(change).collect();
     changes.sort_by_key(|change| change.before.is_none() || change.now.is_none());
     changes
 }

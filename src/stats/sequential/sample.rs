@@ -1,11 +1,22 @@
 //! One matchup's fights so far, and what they say of its metrics.
 
 use super::bounds::{BatchMoments, Significance};
-use crate::engine::contract::CompiledMatchup;
-use crate::engine::{FightSettings, Interrupted, Runner, Tally};
-use crate::metrics::{Estimator, Metric, Scale};
+use crate::engine::contract::{CompiledMatchup, Total};
+use crate::engine::{Interrupted, Runner, Tally};
+use crate::metrics::{Formula, Metric, Scale};
+use crate::scenario::Scenario;
 use crate::stats::batches::Batches;
 use crate::stats::interval::Interval;
+
+/// What the test of targets, or of drift, applies to every matchup.
+#[derive(Clone, Copy)]
+pub(super) struct SequentialTest<'a> {
+    pub scenario: &'a Scenario,
+    pub runner: &'a Runner,
+    /// It applies to each metric of each matchup, over all its looks.
+    pub significance: Significance,
+    pub max_fights: u64,
+}
 
 /// What is known of one metric of one matchup.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,12 +47,11 @@ impl SequentialSample {
         fights: u64,
         metrics: &[Metric],
         compiled: &dyn CompiledMatchup,
-        plan: FightSettings,
-        runner: &Runner,
+        test: SequentialTest<'_>,
     ) -> Result<(), Interrupted> {
-        let start = self.fights();
+        let (start, plan) = (self.fights(), test.scenario.settings().plan());
         let Batches { total, fractions } =
-            Batches::play(runner, compiled, plan, start..fights, metrics)?;
+            Batches::play(test.runner, compiled, plan, start..fights, metrics)?;
         self.moments.resize(metrics.len(), BatchMoments::default());
         for (moments, batches) in self.moments.iter_mut().zip(fractions) {
             let size = (fights - start) as f64 / batches.len() as f64;
@@ -62,44 +72,35 @@ impl SequentialSample {
         significance: Significance,
     ) -> Vec<Measurement> {
         let tally = self.tally.as_ref().expect("a sample is grown before it is measured");
-        let measure = |(metric, moments)| measure(metric, moments, tally, compiled, significance);
-        metrics.iter().zip(&self.moments).map(measure).collect()
+        let measure = |(metric, moments): (&Metric, _)| {
+            let estimate = metric.take(tally, compiled);
+            let (interval, fights) = match metric.formula {
+                Formula::Quotient(
+                    count @ (Total::Wins | Total::Losses | Total::Timeouts),
+                    Total::Fights,
+                ) => {
+                    let fights = tally.fights();
+                    (Some(significance.of_share(count.over(tally) as u64, fights)), fights)
+                }
+                Formula::TtkPercentile(percent) => {
+                    let interval = |round| significance.of_percentile(percent, round, tally);
+                    (estimate.map(interval), tally.wins())
+                }
+                _ => {
+                    let most = metric.most_per_fight(tally, compiled)?;
+                    let interval = |value| significance.of_quotient(value, moments, most);
+                    let possible = estimate.map(|value| clamped(interval(value), metric, compiled));
+                    (possible, metric.granularity(tally, compiled).map_or(0, |it| it.fights))
+                }
+            };
+            Some(Measurement { interval, fights, applies: true })
+        };
+        metrics.iter().zip(&self.moments).map(measure).map(Option::unwrap_or_default).collect()
     }
 }
 
-fn measure(
-    metric: &Metric,
-    moments: &BatchMoments,
-    tally: &Tally,
-    compiled: &dyn CompiledMatchup,
-    significance: Significance,
-) -> Measurement {
-    let estimate = metric.take(tally, compiled);
-    let (interval, fights) = match metric.estimator() {
-        Estimator::Proportion(count) => {
-            let interval = significance.of_share(count.over(tally) as u64, tally.fights());
-            (Some(interval), tally.fights())
-        }
-        Estimator::Percentile(percent) => {
-            (estimate.map(|round| significance.of_percentile(percent, round, tally)), tally.wins())
-        }
-        Estimator::Quotient => {
-            let Some(most) = metric.most_per_fight(tally, compiled) else {
-                return Measurement::default();
-            };
-            let interval = estimate.map(|value| significance.of_quotient(value, moments, most));
-            let fights = metric.granularity(tally, compiled).map_or(0, |it| it.fights);
-            (interval.map(|interval| clamp_to_possible(interval, metric, compiled)), fights)
-        }
-    };
-    Measurement { interval, fights, applies: true }
-}
-
-fn clamp_to_possible(
-    mut interval: Interval,
-    metric: &Metric,
-    compiled: &dyn CompiledMatchup,
-) -> Interval {
+/// Keeps an interval to the values that the metric can take.
+fn clamped(mut interval: Interval, metric: &Metric, compiled: &dyn CompiledMatchup) -> Interval {
     let is_share = metric.scale == Scale::Share;
     if is_share || !metric.can_be_negative(compiled) {
         interval.low = interval.low.max(0.0).min(interval.estimate);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::TARGETS_RISK;
 use super::bounds::Significance;
-use super::sample::{Measurement, SequentialSample};
+use super::sample::{Measurement, SequentialSample, SequentialTest};
 use super::verdict::{Judgement, Verdict};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
@@ -29,17 +29,16 @@ pub(crate) fn judge_targets(
     let mut states = states(scenario, checks);
     let intervals = states.iter().map(|state| state.metrics.len()).sum();
     let significance = Significance::shared(TARGETS_RISK, intervals);
-    let test = TargetTest { scenario, runner, significance, max_fights };
-    let groups: Vec<&TargetCheck> =
-        checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
+    let test = SequentialTest { scenario, runner, significance, max_fights };
+    let groups: Vec<_> = checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
     while states.iter().any(|state| state.needs_look) {
         runner.install(|| {
             try_map_in_order(states.par_iter_mut().enumerate(), |(index, state)| {
-                if state.needs_look { test.advance(index, state) } else { Ok(()) }
+                if state.needs_look { advance(test, index, state) } else { Ok(()) }
             })
         })?;
         for check in &groups {
-            let judgement = test.judge(check, |index| &states[index]);
+            let judgement = judge(test, check, |index| &states[index]);
             // A mean is no surer than its least known member, so those go first.
             let fights = |index: &usize| states[*index].fights;
             let fewest = judgement.in_doubt.iter().map(fights).min().filter(|&n| n < max_fights);
@@ -48,7 +47,7 @@ pub(crate) fn judge_targets(
             }
         }
     }
-    Ok(checks.iter().map(|check| test.judge(check, |index| &states[index])).collect())
+    Ok(checks.iter().map(|check| judge(test, check, |index| &states[index])).collect())
 }
 
 /// One matchup, and what is asked of it.
@@ -89,46 +88,38 @@ fn states<'a>(scenario: &Scenario, checks: &'a [TargetCheck]) -> Vec<MatchupStat
     states
 }
 
-struct TargetTest<'a> {
-    scenario: &'a Scenario,
-    runner: &'a Runner,
-    /// It applies to each metric of each matchup, over all its looks.
-    significance: Significance,
-    max_fights: u64,
+/// Takes one more look, and then as many as the matchup's own checks need.
+fn advance(
+    test: SequentialTest<'_>,
+    index: usize,
+    state: &mut MatchupState<'_>,
+) -> Result<(), Interrupted> {
+    let compiled = test.scenario.compile(&test.scenario.matchups()[index]);
+    while state.needs_look {
+        state.fights = (FIRST_LOOK << state.looks).min(test.max_fights);
+        state.sample.grow(state.fights, &state.metrics, &*compiled, test)?;
+        let significance = test.significance.at_look(state.looks);
+        state.measurements = state.sample.measure(&state.metrics, &*compiled, significance);
+        state.looks += 1;
+        let is_open = |check| judge(test, check, |_| state).verdict == Verdict::Undecided;
+        state.needs_look =
+            state.fights < test.max_fights && state.own_checks.iter().copied().any(is_open);
+    }
+    if !state.is_in_a_group {
+        state.sample = SequentialSample::default();
+    }
+    Ok(())
 }
 
-impl TargetTest<'_> {
-    /// Takes one more look, and then as many as the matchup's own checks need.
-    fn advance(&self, index: usize, state: &mut MatchupState<'_>) -> Result<(), Interrupted> {
-        let compiled = self.scenario.compile(&self.scenario.matchups()[index]);
-        let plan = self.scenario.settings().plan();
-        while state.needs_look {
-            state.fights = (FIRST_LOOK << state.looks).min(self.max_fights);
-            state.sample.grow(state.fights, &state.metrics, &*compiled, plan, self.runner)?;
-            let significance = self.significance.at_look(state.looks);
-            state.measurements = state.sample.measure(&state.metrics, &*compiled, significance);
-            state.looks += 1;
-            let is_open =
-                |check: &&TargetCheck| self.judge(check, |_| state).verdict == Verdict::Undecided;
-            state.needs_look =
-                state.fights < self.max_fights && state.own_checks.iter().any(is_open);
-        }
-        if !state.is_in_a_group {
-            state.sample = SequentialSample::default();
-        }
-        Ok(())
-    }
-
-    fn judge<'s>(
-        &self,
-        check: &TargetCheck,
-        state: impl Fn(usize) -> &'s MatchupState<'s>,
-    ) -> Judgement {
-        let patience = PATIENCE.max(self.scenario.settings().fights).min(self.max_fights);
-        Judgement::of(check, patience, |index| {
-            let MatchupState { metrics, measurements, fights, .. } = state(index);
-            let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
-            (measurements[metric.expect("a matchup has the metrics of its checks")], *fights)
-        })
-    }
+fn judge<'s>(
+    test: SequentialTest<'_>,
+    check: &TargetCheck,
+    state: impl Fn(usize) -> &'s MatchupState<'s>,
+) -> Judgement {
+    let patience = PATIENCE.max(test.scenario.settings().fights).min(test.max_fights);
+    Judgement::of(check, patience, |index| {
+        let MatchupState { metrics, measurements, fights, .. } = state(index);
+        let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
+        (measurements[metric.expect("a matchup has the metrics of its checks")], *fights)
+    })
 }

@@ -55,14 +55,12 @@ impl Judgement {
         let means =
             check.groups.iter().map(|group| mean(group, |matchup| known(matchup).0.interval));
         let Some(means) = means.collect::<Option<Vec<_>>>() else {
-            let mut lacking =
-                check.matchups().filter(|&matchup| known(matchup).0.interval.is_none());
+            let is_lacking = |&matchup: &usize| known(matchup).0.interval.is_none();
+            let in_doubt: Vec<usize> = check.matchups().filter(is_lacking).collect();
             let is_hopeless =
                 |&matchup: &usize| !known(matchup).0.applies || known(matchup).1 >= patience;
-            let first = lacking.next().expect("a mean lacks a member");
-            let in_doubt: Vec<usize> = [first].into_iter().chain(lacking).collect();
             let hopeless = in_doubt.iter().copied().find(is_hopeless);
-            let matchup = hopeless.unwrap_or(first);
+            let matchup = hopeless.unwrap_or(in_doubt[0]);
             return Self {
                 verdict: if hopeless.is_some() { Verdict::Fail } else { Verdict::Undecided },
                 interval: Err(Undefined { matchup, applies: known(matchup).0.applies }),
@@ -73,10 +71,8 @@ impl Judgement {
         };
         let interval = if check.is_spread() { spread(&means) } else { means[0] };
         let verdict = verdict(check, interval);
-        let in_doubt = match verdict {
-            Verdict::Undecided => in_doubt(check, &means),
-            _ => Vec::new(),
-        };
+        let in_doubt =
+            if verdict == Verdict::Undecided { in_doubt(check, &means) } else { Vec::new() };
         let extremes = check.is_spread().then(|| {
             [extreme(&means, |mean| -mean.estimate), extreme(&means, |mean| mean.estimate)]
                 .map(|group| (group, means[group].estimate))

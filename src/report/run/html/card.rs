@@ -5,9 +5,8 @@ use maud::{Markup, html};
 use super::context::RunPage;
 use super::targets::shortfall;
 use crate::commands::run::MatchupSummary;
-use crate::report::chart::bars::Bars;
+use crate::report::chart::bars::BarChart;
 use crate::report::chart::frame::legend;
-use crate::report::chart::histogram::BarChart;
 use crate::report::number::points;
 use crate::report::page::{capitalised, shown};
 use crate::report::run::data::{ChartBins, MatchupCard};
@@ -95,7 +94,7 @@ fn charts(bins: &ChartBins) -> Markup {
         let series = &[(class, "of blows")];
         let (x_title, y_title) = ("Damage after defences (health)", "Share of landed blows");
         let histogram = BarChart { bars, x_title, y_title, series, ceiling: u64::MAX };
-        drawn(&histogram, "No blow landed.")
+        histogram.draw("No blow landed.")
     };
     let rounds = BarChart {
         bars: &bins.rounds,
@@ -115,20 +114,11 @@ fn charts(bins: &ChartBins) -> Markup {
         div.figures {
             figure {
                 figcaption { "Time to kill" (legend(&[("hero", "won"), ("foe", "lost")])) }
-                (drawn(&rounds, "No fight ended."))
+                (rounds.draw("No fight ended."))
             }
-            figure { figcaption { "Health after a win" } (drawn(&health, "The hero never won.")) }
+            figure { figcaption { "Health after a win" } (health.draw("The hero never won.")) }
             figure { figcaption { "The hero's blows" } (blows(&bins.hero_blows, "hero")) }
             figure { figcaption { "The foe's blows" } (blows(&bins.foe_blows, "foe")) }
         }
-    }
-}
-
-fn drawn(histogram: &BarChart<'_>, if_empty: &str) -> Markup {
-    let Bars { shares, .. } = histogram.bars;
-    if shares.is_empty() {
-        html! { p.empty { (if_empty) } }
-    } else {
-        histogram.draw()
     }
 }

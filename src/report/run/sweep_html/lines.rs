@@ -150,7 +150,7 @@ fn draw(
         }
         g.hover { @for mark in 0..swept.coordinates.len() { (hover_strip(x, swept.edges(mark), &hover(mark))) } }
     };
-    chart(x, &y, marks)
+    chart(x, &y, marks, html! {})
 }
 
 /// Gives the paths of the band, the line and its dots. A gap in the values is a gap in each.

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::axis::SweptAxis;
 use crate::report::chart::axis::Position;
-use crate::report::chart::frame::{chart_with_text, legend};
+use crate::report::chart::frame::{chart, legend};
 use crate::report::chart::heat_map::{colour_key, shade, whole_percent};
 use crate::report::run::data::{Panel, PanelPoint, SweepData};
 use crate::report::run::labels::win_rate;
@@ -89,6 +89,6 @@ fn map(data: &SweepData<'_>, panel: &Panel, across: &SweptAxis, up: &SweptAxis) 
     };
     let numbers = html! { g.values { @for number in numbers { (number) } } };
     html! {
-        figure.tall { figcaption { (data.title(panel)) } (chart_with_text(x, y, marks, numbers)) }
+        figure.tall { figcaption { (data.title(panel)) } (chart(x, y, marks, numbers)) }
     }
 }

@@ -1,10 +1,14 @@
-//! The report for a pull request.
+//! The report as text: for the terminal, and as Markdown for a pull request.
 
 use super::sentences::{advice, cut, scenario_counts, test_counts};
 use super::tables::{TextTable, tables};
 use crate::commands::check::{Outcome, ScenarioResult, Status};
 use crate::report::table::markdown::escaped;
+use crate::report::table::terminal::{Column, grid};
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
+use crate::report::text::{printable, wrap};
+
+const TERMINAL_ROWS: usize = 30;
 
 /// A comment on GitHub holds 65,536 characters, and a step summary 1 MiB.
 const MOST_BYTES: usize = 60_000;
@@ -12,7 +16,46 @@ const MOST_BYTES: usize = 60_000;
 /// Each table is cut to the first of these lengths at which the report fits.
 const ROW_LIMITS: [usize; 3] = [25, 8, 2];
 
+const PASSED_OVER: &str = "Passed over, with neither targets nor a baseline:";
 const MOST_PASSED_OVER: usize = 10;
+
+pub(crate) fn text(outcome: &Outcome, width: usize) -> String {
+    let line = |text: &str| wrap(&printable(text), width, 2) + "\n";
+    let mut blocks = Vec::new();
+    for scenario in outcome.worst_first() {
+        let verdict = scenario.status.word().to_uppercase();
+        let counts =
+            if scenario.error.is_some() { "Not checked.".into() } else { test_counts(scenario) };
+        blocks.push(line(&format!("{verdict} {}", scenario.name)) + &line(&counts));
+        for table in tables(scenario, TERMINAL_ROWS) {
+            let notes: String = table.notes.iter().map(|note| line(note)).collect();
+            blocks.push(line(&table.heading) + &terminal_table(&table, width) + &notes);
+        }
+        blocks.push(advice(scenario).into_iter().map(line).collect());
+    }
+    if !outcome.passed_over.is_empty() {
+        let names: String =
+            outcome.passed_over.iter().map(|name| line(&format!("  {name}"))).collect();
+        blocks.push(line(PASSED_OVER) + &names);
+    }
+    if outcome.scenarios.len() > 1 {
+        blocks.push(line(&scenario_counts(outcome)));
+    }
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n")
+}
+
+fn terminal_table(table: &TextTable, width: usize) -> String {
+    let column = |(index, &heading): (usize, &&'static str)| {
+        let cells = table.rows.iter().map(|row| row[index].clone());
+        match heading {
+            _ if index < table.text_columns => Column::text(heading, cells),
+            "interval" | "tolerance" | "checks" => Column::figures(heading, cells).spare(0),
+            _ => Column::figures(heading, cells),
+        }
+    };
+    grid(table.columns.iter().enumerate().map(column).collect(), width)
+}
 
 pub(crate) fn markdown(outcome: &Outcome) -> String {
     let mut text =
@@ -21,14 +64,15 @@ pub(crate) fn markdown(outcome: &Outcome) -> String {
         let names = outcome.passed_over.iter().take(MOST_PASSED_OVER);
         let names: Vec<_> = names.map(|name| escaped(&cut(name))).collect();
         let more = if outcome.passed_over.len() > names.len() { " and more" } else { "" };
-        text += &format!(
-            "Passed over, with neither targets nor a baseline: {}{more}.\n",
-            names.join(", ")
-        );
+        text += &format!("{PASSED_OVER} {}{more}.\n", names.join(", "));
     }
     let mut parts: Vec<String> = Vec::new();
     for rows in ROW_LIMITS {
-        parts = outcome.worst_first().into_iter().map(|scenario| part(scenario, rows)).collect();
+        parts = outcome
+            .worst_first()
+            .into_iter()
+            .map(|scenario| markdown_part(scenario, rows))
+            .collect();
         if text.len() + parts.iter().map(String::len).sum::<usize>() <= MOST_BYTES {
             break;
         }
@@ -42,7 +86,7 @@ pub(crate) fn markdown(outcome: &Outcome) -> String {
     text
 }
 
-fn part(scenario: &ScenarioResult, rows: usize) -> String {
+fn markdown_part(scenario: &ScenarioResult, rows: usize) -> String {
     let status = scenario.status;
     let mark = match status {
         Status::Failed | Status::Error => "❌",
@@ -58,14 +102,14 @@ fn part(scenario: &ScenarioResult, rows: usize) -> String {
         None => text += &format!("{}\n", escaped(&test_counts(scenario))),
     }
     for section in tables(scenario, rows) {
-        text += &format!("\n**{}**\n\n{}", section.heading, render(&section));
+        text += &format!("\n**{}**\n\n{}", section.heading, markdown_table(&section));
         text.extend(section.notes.iter().map(|note| format!("\n{}\n", escaped(note))));
     }
     text.extend(advice(scenario).into_iter().map(|advice| format!("\n{advice}\n")));
     text
 }
 
-fn render(section: &TextTable) -> String {
+fn markdown_table(section: &TextTable) -> String {
     let table = Table::new(Encoding::Markdown, section.columns.iter().copied());
     let mut rows = table.rows(&[]);
     for row in &section.rows {

@@ -1,8 +1,11 @@
 //! An estimate with its confidence interval.
+//!
+//! Wilson's interval reaches files, so it uses only `+ - * /` and square roots, which give the same bits on every system.
 
 use serde::Serialize;
 
-use crate::metrics::wilson_bounds;
+/// The standard errors on each side of a 95% interval, to nine decimals.
+const Z_95: f64 = 1.959_963_985;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Interval {
@@ -19,8 +22,13 @@ impl Interval {
 
     /// Gives the interval that `trials` trials would give if they showed this share.
     pub(crate) fn wilson(share: f64, trials: u64) -> Self {
-        let (low, high) = wilson_bounds(share, trials);
-        Self { low, estimate: share, high }
+        let pull = Z_95 * Z_95 / trials as f64;
+        // The textbook's bound is multiplied by its conjugate. No subtraction is left, so a share of 0 gives exactly 0.
+        let lower_bound = |share: f64| {
+            share * share
+                / (share + pull / 2.0 + (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt())
+        };
+        Self { low: lower_bound(share), estimate: share, high: 1.0 - lower_bound(1.0 - share) }
     }
 
     /// Gives the distance from the estimate to the farther bound.
@@ -31,7 +39,14 @@ impl Interval {
 
 #[cfg(test)]
 mod tests {
+    use statrs::distribution::{ContinuousCDF, Normal};
+
     use super::*;
+
+    #[test]
+    fn the_quantile_is_the_normal_distributions() {
+        assert_eq!(Z_95, (Normal::standard().inverse_cdf(0.975) * 1e9).round() / 1e9);
+    }
 
     #[test]
     fn wilson_matches_the_textbook_formula() {
