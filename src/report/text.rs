@@ -1,24 +1,27 @@
 //! Users' text and our sentences, made fit for a terminal.
 
-use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
+use unicode_width::UnicodeWidthStr;
 
 pub(crate) use crate::commands::wording::{counted, printable};
 pub(crate) use crate::scenario::{escape_controls, is_unprintable};
 
 /// Breaks one line between words, starting the lines after the first with `indent` spaces.
-pub(crate) fn wrap(line: &str, width: usize, indent: usize) -> String {
-    // Spaces at either end are the caller's own, and `textwrap` would break after the first and drop the last.
-    let (leading, rest) = line.split_at(line.len() - line.trim_start_matches(' ').len());
-    let (words, trailing) = rest.split_at(rest.trim_end_matches(' ').len());
-    let indent = " ".repeat(indent);
-    let options = Options::new(width)
-        .initial_indent(leading)
-        .subsequent_indent(&indent)
-        .word_separator(WordSeparator::AsciiSpace)
-        .wrap_algorithm(WrapAlgorithm::FirstFit)
-        .word_splitter(WordSplitter::NoHyphenation)
-        .break_words(false);
-    textwrap::fill(words, options) + trailing
+pub(crate) fn wrap<'a>(line: &'a str, width: usize, indent: usize) -> String {
+    let (leading, text) = line.split_at(line.len() - line.trim_start_matches(' ').len());
+    // `textwrap` adds up single characters, which overstates an emoji that is made of several.
+    let measured = |word: &'a str| Word { width: word.trim_end().width(), ..Word::from(word) };
+    let words = Vec::from_iter(text.split_inclusive(' ').map(measured));
+    let widths = [leading.len(), indent].map(|taken| width.saturating_sub(taken) as f64);
+    let mut wrapped = leading.to_owned();
+    for (index, words) in wrap_first_fit(&words, &widths).into_iter().enumerate() {
+        if index > 0 {
+            wrapped = format!("{}\n{:indent$}", wrapped.trim_end(), "");
+        }
+        wrapped.extend(words.iter().flat_map(|word| [word.word, word.whitespace]));
+    }
+    wrapped
 }
 
 /// Cuts text after `most` characters, and marks the cut.
@@ -26,5 +29,15 @@ pub(crate) fn truncated(text: &str, most: usize, mark: &str) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}{mark}", &text[..end]),
         None => text.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_joined_emoji_takes_two_columns_and_outer_spaces_stay() {
+        assert_eq!(wrap("  a 👨‍👩‍👧 b-c d ", 10, 4), "  a 👨‍👩‍👧 b-c\n    d ");
     }
 }

@@ -112,7 +112,7 @@ fn a_fault_names_the_same_lowest_fight_on_any_threads_and_that_fight_replays() {
     };
     let first = message("run --threads 1 --fights 1e12");
     assert!(first.contains("game.rules:5:9: `6 / (die - 1)` divides by zero"), "{first}");
-    assert!(first.contains("--hero 'Sir A' --foe b --seed 1 --fight "), "{first}");
+    assert!(first.contains(r#"--hero "Sir A" --foe b --seed 1 --fight "#), "{first}");
     for other in
         ["run --threads 5", "run --threads 2 --simd scalar", "replay --foe b --find timeout"]
     {
