@@ -23,11 +23,7 @@ pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
             let TracePoint { kind, actor, action } = &lowered.traces[point];
             // An action that is played again with the same values is shown once.
             let steps = reader.steps(kind, node.inputs[1]);
-            let line = |step: &ExplanationStep| {
-                (step.label.clone(), step.formula.clone(), step.value.to_bits())
-            };
-            let lines: Vec<_> = steps.iter().map(line).collect();
-            if !steps.is_empty() && seen.insert((*actor, action.clone(), lines)) {
+            if !steps.is_empty() && seen.insert(format!("{actor:?} {action} {steps:?}")) {
                 sections[*actor as usize].entry(action.clone()).or_default().extend(steps);
             }
         }
@@ -44,8 +40,7 @@ pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
 struct TraceReader<'a> {
     rules: &'a Rules,
     graph: &'a Graph,
-    /// For each name that was last read with a fixed value, this maps its start in the text to its end and that
-    /// value.
+    /// For each name that was last read with a fixed value, this maps its start to its end and that value.
     known: BTreeMap<usize, (usize, String)>,
 }
 
@@ -62,13 +57,8 @@ impl TraceReader<'_> {
                 };
                 Vec::new()
             }
-            TraceKind::Value { name, formula, ty: Type::Flag } => self.chance(name, value, formula),
-            TraceKind::Value { name, formula, .. } => {
-                self.range(name, value, self.substitute(formula))
-            }
-            TraceKind::Initiative(body) => {
-                self.range("initiative", value, self.substitute(&(body.start + 1..body.end - 1)))
-            }
+            TraceKind::Value(name, formula, Type::Flag) => self.chance(name, value, formula),
+            TraceKind::Value(name, formula, _) => self.range(name, value, self.substitute(formula)),
             TraceKind::Condition(span) => {
                 let code = self.rules.excerpt(span);
                 // A condition that is only a name was shown where it was defined.
@@ -87,12 +77,9 @@ impl TraceReader<'_> {
     fn chance(&self, label: &str, condition: NodeId, formula: &TextRange) -> Vec<ExplanationStep> {
         // Probabilities are multiples of 2^-32, so 55% would otherwise show stray last digits.
         let share = self.graph.probability(condition).map(|share| libm::round(share * 1e9) / 1e9);
-        Vec::from_iter(share.map(|value| ExplanationStep {
-            label: label.into(),
-            formula: self.substitute(formula),
-            value,
-            unit: Unit::Share,
-        }))
+        let Some(value) = share else { return Vec::new() };
+        let (label, formula) = (label.into(), self.substitute(formula));
+        vec![ExplanationStep { label, formula, value, unit: Unit::Share }]
     }
 
     /// Shows a fixed value, or the bounds of a rolled one. Bounds that may be far from what occurs are left out.

@@ -41,12 +41,13 @@ pub fn fuzz_rules(text: &str) {
 
 /// Compiles a hero against a monster, with the constants at their defaults.
 pub(super) fn duel(game: &RulesGame, [hero, monster]: &[Record; 2]) -> CompiledRules {
-    game.compiled(&Setup {
+    let setup = Setup {
         constants: &filled(&game.fields.constants, 0.0),
         hero: Fighter { name: "hero", role: Role::Hero, values: hero },
         foes: vec![Fighter { name: "monster", role: Role::Monster, values: monster }],
         options: &Record::default(),
-    })
+    };
+    CompiledRules::new(&game.rules, &setup)
 }
 
 /// Gives each field its default, or else the value nearest to `wanted` that it allows.

@@ -2,10 +2,6 @@
 //!
 //! `syntax` parses the file once into a typed tree. For each matchup, `ir` lowers the tree to a graph without
 //! branches and folds whatever is fixed, and `vm` turns the graph into instructions that play a wave of fights.
-//!
-//! The file is read once: `tokens`, then `outline` for its declarations and `parser` for its bodies, into a `tree`.
-//! Each matchup is then compiled by `script`: `lower` turns the tree into a `graph` without branches, in which all
-//! that is fixed has been folded, and `program` orders what is left for `round` to run over a wave.
 
 mod explain;
 mod fuzz;
@@ -19,7 +15,6 @@ use std::sync::Arc;
 
 pub use self::fuzz::fuzz_rules;
 use self::ir::lower::counter_slot;
-use self::ir::values::MatchupValues;
 pub(crate) use self::syntax::error::{CompileError, Remedy};
 use self::syntax::tree::Rules;
 use self::vm::compiled::CompiledRules;
@@ -58,10 +53,6 @@ impl RulesGame {
         };
         Ok(Self { name: name.into(), fields, rules: Arc::new(rules) })
     }
-
-    fn compiled(&self, setup: &Setup<'_>) -> CompiledRules {
-        CompiledRules::new(Arc::clone(&self.rules), MatchupValues::read(&self.rules, setup))
-    }
 }
 
 impl Game for RulesGame {
@@ -86,7 +77,7 @@ impl Game for RulesGame {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        Box::new(self.compiled(setup))
+        Box::new(CompiledRules::new(&self.rules, setup))
     }
 }
 
@@ -101,20 +92,15 @@ impl CompiledMatchup for CompiledRules {
 
     fn metric(&self, name: &str) -> Option<Ratio> {
         let rules = &self.rules;
-        if name == TTK_SECONDS_MEAN {
-            let clock =
-                rules.names.constants.iter().position(|constant| constant.name == ROUND_SECONDS)?;
+        let (term, denominator) = if name == TTK_SECONDS_MEAN {
+            let clock = rules.names.constants.iter().position(|it| it.name == ROUND_SECONDS)?;
             let seconds = Some(self.values.constants[clock]).filter(|&seconds| seconds > 0.0)?;
-            return Some(Ratio {
-                numerator: vec![(seconds, Total::RoundsOfWins)],
-                denominator: Total::Wins,
-            });
-        }
-        let (_, slot) = counter_metrics(rules).find(|(metric, _)| metric == name)?;
-        Some(Ratio {
-            numerator: vec![(1.0, Total::Counter(self.counters[slot]))],
-            denominator: Total::Fights,
-        })
+            ((seconds, Total::RoundsOfWins), Total::Wins)
+        } else {
+            let (_, slot) = counter_metrics(rules).find(|(metric, _)| metric == name)?;
+            ((1.0, Total::Counter(self.counters[slot])), Total::Fights)
+        };
+        Some(Ratio { numerator: vec![term], denominator })
     }
 }
 

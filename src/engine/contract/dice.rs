@@ -37,10 +37,9 @@ impl DiceExpression {
                 let count = if count.trim().is_empty() { 1 } else { digits(count)? };
                 let (faces, bonus) = (digits(faces)?, digits(bonus)?);
                 if count == 0 || faces == 0 {
-                    return Err(
-                        "roll at least one die of at least one face, or write a plain number"
-                            .into(),
-                    );
+                    let advice =
+                        "roll at least one die of at least one face, or write a plain number";
+                    return Err(advice.into());
                 }
                 (count, faces, if rest.contains('-') { -1 } else { 1 }, bonus)
             }

@@ -1,6 +1,6 @@
 //! Formulas record each step as they compute it, so that `explain` cannot differ from what is played.
 
-use std::fmt;
+use std::fmt::{self, Arguments};
 
 use super::Unit;
 
@@ -36,27 +36,17 @@ impl Explanation {
         explanation.0.unwrap_or_default()
     }
 
-    pub fn section(&mut self, title: fmt::Arguments<'_>) {
+    pub fn section(&mut self, title: Arguments<'_>) {
         if let Some(sections) = &mut self.0 {
             sections.push(ExplanationSection { title: title.to_string(), steps: Vec::new() });
         }
     }
 
     /// Records a step of the current section, and returns its value.
-    pub fn step(
-        &mut self,
-        label: &str,
-        unit: Unit,
-        value: f64,
-        formula: fmt::Arguments<'_>,
-    ) -> f64 {
+    pub fn step(&mut self, label: &str, unit: Unit, value: f64, formula: Arguments<'_>) -> f64 {
         if let Some(section) = self.0.as_mut().and_then(|sections| sections.last_mut()) {
-            section.steps.push(ExplanationStep {
-                label: label.into(),
-                formula: formula.to_string(),
-                value,
-                unit,
-            });
+            let (label, formula) = (label.into(), formula.to_string());
+            section.steps.push(ExplanationStep { label, formula, value, unit });
         }
         value
     }

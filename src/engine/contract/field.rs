@@ -158,6 +158,12 @@ impl Number {
     }
 }
 
+impl FieldDefault {
+    pub fn value(&self) -> Option<&Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+}
+
 impl From<Number> for Kind {
     fn from(number: Number) -> Self {
         Self::Number(number)

@@ -23,20 +23,12 @@ pub(crate) trait Game: Send + Sync {
     }
 
     /// Validates one fighter's values together, whether or not a matchup uses the fighter.
-    fn check_fighter(
-        &self,
-        _fighter: &Fighter<'_>,
-        _constants: &Record,
-    ) -> Result<(), InvalidValues> {
+    fn check_fighter(&self, _: &Fighter<'_>, _constants: &Record) -> Result<(), InvalidValues> {
         Ok(())
     }
 
     /// Validates a hero against one of its foes. The error's paths are the hero's.
-    fn check_pair(
-        &self,
-        _pair: [Fighter<'_>; 2],
-        _constants: &Record,
-    ) -> Result<(), InvalidValues> {
+    fn check_pair(&self, _: [Fighter<'_>; 2], _constants: &Record) -> Result<(), InvalidValues> {
         Ok(())
     }
 

@@ -1,13 +1,14 @@
 //! Validated values, as a game receives them.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// One value of a [`Field`](super::Field).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub(crate) enum Value {
     /// The number is finite and within its field's bounds. Whole fields fit a double exactly.
-    Number(f64),
+    Number(#[serde(serialize_with = "serialize_number")] f64),
     Flag(bool),
     Text(String),
     List(Vec<Value>),
@@ -79,18 +80,8 @@ impl Value {
     }
 }
 
-impl Serialize for Value {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            // Whole numbers are written as a designer would write them: 1200, not 1200.0.
-            Self::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => {
-                serializer.serialize_i64(*number as i64)
-            }
-            Self::Number(number) => serializer.serialize_f64(*number),
-            Self::Flag(flag) => serializer.serialize_bool(*flag),
-            Self::Text(text) => serializer.serialize_str(text),
-            Self::List(items) => items.serialize(serializer),
-            Self::Table(record) => record.serialize(serializer),
-        }
-    }
+/// Whole numbers are written as a designer would write them: 1200, not 1200.0.
+fn serialize_number<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    let is_whole = number.fract() == 0.0 && number.abs() < 9e15;
+    if is_whole { (*number as i64).serialize(serializer) } else { number.serialize(serializer) }
 }

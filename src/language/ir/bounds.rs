@@ -79,7 +79,9 @@ fn reached(start: &[Bounds], Lowered { graph, slots, .. }: &Lowered) -> Vec<Boun
         let Bounds { low, high, wide } = bounds;
         let limit = growths[after.0]
             .filter(|growth| growth.slot == slot && !wide)
-            .map_or(f64::MAX, |growth| growth.or_within(start).limit());
+            .map_or(f64::MAX, |growth| {
+                Growth { base: growth.base.max(start.size()), ..growth }.limit()
+            });
         Bounds { low: low.max(-limit), high: high.min(limit), wide }
     };
     start.iter().zip(slots).enumerate().map(reach).collect()
@@ -108,10 +110,6 @@ struct Growth {
 }
 
 impl Growth {
-    fn or_within(self, bounds: Bounds) -> Self {
-        Self { base: self.base.max(bounds.size()), ..self }
-    }
-
     fn limit(self) -> f64 {
         self.base + self.step * f64::from(MAX_ROUNDS)
     }
@@ -127,15 +125,10 @@ fn growths(graph: &Graph) -> Vec<Option<Growth>> {
             Op::Load(slot) => Some(Growth { slot, base: 0.0, step: 0.0 }),
             Op::Add | Op::Subtract => growths[own.0]
                 .map(|growth| Growth { step: growth.step + graph[other].bounds.size(), ..growth }),
-            Op::Select | Op::Min | Op::Max => growths[own.0].map(|growth| {
-                match growths[other.0].filter(|other| other.slot == growth.slot) {
-                    Some(Growth { base, step, .. }) => Growth {
-                        base: base.max(growth.base),
-                        step: step.max(growth.step),
-                        ..growth
-                    },
-                    None => growth.or_within(graph[other].bounds),
-                }
+            Op::Select | Op::Min | Op::Max => growths[own.0].map(|Growth { slot, base, step }| {
+                let fixed = Growth { slot, base: graph[other].bounds.size(), step };
+                let other = growths[other.0].filter(|other| other.slot == slot).unwrap_or(fixed);
+                Growth { slot, base: base.max(other.base), step: step.max(other.step) }
             }),
             _ => None,
         };

@@ -1,7 +1,7 @@
 //! The numbers that one matchup gives the rules.
 
 use crate::engine::Side;
-use crate::engine::contract::{Field, FieldDefault, Record, Role, Setup, Value};
+use crate::engine::contract::{Field, Record, Role, Setup, Value};
 use crate::language::syntax::fields;
 use crate::language::syntax::tree::Rules;
 
@@ -25,9 +25,7 @@ impl MatchupValues {
         let numbers = |fields: &[Field], record: &Record| {
             fields.iter().map(|field| number(record.get(&field.name))).collect()
         };
-        let first = |state: &Field| {
-            number(if let FieldDefault::Value(value) = &state.default { Some(value) } else { None })
-        };
+        let first = |state: &Field| number(state.default.value());
         Self {
             constants: numbers(&names.constants, setup.constants),
             tables: names.tables.iter().map(|table| fields::rows(table, setup.constants)).collect(),

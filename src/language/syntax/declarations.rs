@@ -1,5 +1,4 @@
-//! The first pass, which collects what a file declares. It skips bodies, so that they can use a name from further
-//! down.
+//! The first pass, which collects what a file declares. It skips bodies, so that they can use later names.
 
 use std::collections::HashMap;
 
@@ -7,27 +6,15 @@ use super::error::{Result, quoted, refuse, unknown};
 use super::fields;
 use super::tokens::{Token, TokenKind, Tokens};
 use super::tree::{Names, Stage, TextRange, Type};
-use crate::engine::contract::{FieldDefault, Role};
+use crate::engine::MAX_HEALTH;
+use crate::engine::contract::{Field, FieldDefault, Number, Role};
 
 /// This is the newest `format` of rules file that the program reads.
 const FORMAT: f64 = 1.0;
 const MAX_NAMES: usize = 1000;
 
-const DECLARATION_WORDS: [&str; 13] = [
-    "const",
-    "stat",
-    "state",
-    "counter",
-    "table",
-    "fn",
-    "action",
-    "start",
-    "initiative",
-    "turn",
-    "end",
-    "hero",
-    "monster",
-];
+pub(super) const DECLARATION_WORDS: [&str; 7] =
+    ["const", "stat", "state", "counter", "table", "fn", "action"];
 
 /// Every fighter has these names without any declaration, in the rules or in a scenario.
 const RESERVED_NAMES: [&str; 5] = ["health", "max_health", "name", "extends", "tags"];
@@ -35,18 +22,12 @@ const RESERVED_NAMES: [&str; 5] = ["health", "max_health", "name", "extends", "t
 #[derive(Default)]
 pub(crate) struct Declarations<'a> {
     pub names: Names,
-    symbols: HashMap<(Namespace, &'a str), Symbol>,
+    pub globals: HashMap<&'a str, Symbol>,
+    /// These names follow `self.` or `foe.`, and so never clash with the globals.
+    pub members: HashMap<&'a str, Symbol>,
     pub headers: Vec<RoutineHeader<'a>>,
     /// Each stage may have a routine for both roles, one for heroes and one for monsters.
     stages: [[Option<usize>; 3]; 4],
-}
-
-/// Names in different namespaces never clash.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Namespace {
-    /// These names follow `self.` or `foe.`.
-    Fighter,
-    File,
 }
 
 #[derive(Clone, Copy)]
@@ -72,7 +53,8 @@ impl<'a> Declarations<'a> {
     pub fn read(tokens: &mut Tokens<'a>) -> Result<Self> {
         check_format(tokens)?;
         let mut declared = Self::default();
-        declared.names.stats.push(fields::health());
+        let health = Number::whole(1.0, MAX_HEALTH.into());
+        declared.names.stats.push(Field::new("health", health, "Maximum health"));
         while tokens.peek().kind != TokenKind::End {
             declared.declaration(tokens)?;
             tokens.end_statement()?;
@@ -89,17 +71,13 @@ impl<'a> Declarations<'a> {
         [hero.or(both), monster.or(both)]
     }
 
-    pub fn symbol(&self, namespace: Namespace, name: &str) -> Option<Symbol> {
-        self.symbols.get(&(namespace, name)).copied()
-    }
-
     fn declaration(&mut self, tokens: &mut Tokens<'a>) -> Result<()> {
         if tokens.peek().kind != TokenKind::Word {
             let advice =
                 "start with `const`, `stat`, `fn` or `turn`, or look above for a `}` too many";
             return tokens.unexpected("a declaration", advice);
         }
-        let keyword = tokens.take();
+        let (keyword, stages) = (tokens.take(), Stage::ALL.map(Stage::name));
         match keyword.text {
             "const" | "stat" | "state" | "counter" => loop {
                 self.value(tokens, keyword.text)?;
@@ -109,39 +87,40 @@ impl<'a> Declarations<'a> {
             },
             "table" => {
                 let name = tokens.name()?;
-                self.declare(Namespace::File, &name, Symbol::Table(self.names.tables.len()))?;
+                self.declare(&name, Symbol::Table(self.names.tables.len()))?;
                 self.names.tables.push(fields::table(tokens, &name)?);
                 Ok(())
             }
             "fn" | "action" => {
                 let name = tokens.name()?;
-                self.declare(Namespace::File, &name, Symbol::Routine(self.headers.len()))?;
+                self.declare(&name, Symbol::Routine(self.headers.len()))?;
                 let parameters = parameters(tokens)?;
-                self.routine(tokens, name, keyword.text == "action", parameters)
+                let (has_effects, body) = (keyword.text == "action", skip_body(tokens)?);
+                self.headers.push(RoutineHeader { name, has_effects, parameters, body });
+                Ok(())
             }
             "hero" => self.stage(tokens.take(), tokens, Some(Role::Hero)),
             "monster" => self.stage(tokens.take(), tokens, Some(Role::Monster)),
-            word if DECLARATION_WORDS.contains(&word) => self.stage(keyword, tokens, None),
+            word if stages.contains(&word) => self.stage(keyword, tokens, None),
             "format" => refuse(&keyword.span, "`format` must come first", "move it to the top"),
             word if !keyword.is_name() => {
                 let advice = "put it inside a block such as `turn { ... }`, or look above for a `}` too many";
                 refuse(&keyword.span, format!("`{word}` cannot stand outside a block"), advice)
             }
-            word => unknown(
-                &keyword.span,
-                format!("{} starts no declaration", quoted(word)),
-                DECLARATION_WORDS,
-            ),
+            word => {
+                let valid = DECLARATION_WORDS.into_iter().chain(stages).chain(["hero", "monster"]);
+                unknown(&keyword.span, format!("{} starts no declaration", quoted(word)), valid)
+            }
         }
     }
 
     fn value(&mut self, tokens: &mut Tokens<'a>, keyword: &str) -> Result<()> {
         let name = tokens.name()?;
         let Names { constants, stats, states, counters, .. } = &mut self.names;
-        let (namespace, symbol, earlier) = match keyword {
-            "const" => (Namespace::File, Symbol::Constant(constants.len()), constants),
-            "stat" => (Namespace::Fighter, Symbol::Stat(stats.len()), stats),
-            "state" => (Namespace::Fighter, Symbol::State(states.len()), states),
+        let (symbol, earlier) = match keyword {
+            "const" => (Symbol::Constant(constants.len()), constants),
+            "stat" => (Symbol::Stat(stats.len()), stats),
+            "state" => (Symbol::State(states.len()), states),
             _ => {
                 let symbol = Symbol::Counter(counters.len());
                 counters.push(name.text.into());
@@ -149,7 +128,7 @@ impl<'a> Declarations<'a> {
                     let advice = format!("write only `counter {}`", name.text);
                     return refuse(&tokens.peek().span, "a counter always starts at 0", advice);
                 }
-                return self.declare(Namespace::Fighter, &name, symbol);
+                return self.declare(&name, symbol);
             }
         };
         let after_name = tokens.at;
@@ -165,20 +144,22 @@ impl<'a> Declarations<'a> {
             return refuse(&written, problem, advice);
         }
         earlier.push(field);
-        self.declare(namespace, &name, symbol)
+        self.declare(&name, symbol)
     }
 
-    fn declare(&mut self, namespace: Namespace, name: &Token<'a>, symbol: Symbol) -> Result<()> {
+    fn declare(&mut self, name: &Token<'a>, symbol: Symbol) -> Result<()> {
         let shown = quoted(name.text);
-        if namespace == Namespace::Fighter && RESERVED_NAMES.contains(&name.text) {
+        let is_member = matches!(symbol, Symbol::Stat(_) | Symbol::State(_) | Symbol::Counter(_));
+        if is_member && RESERVED_NAMES.contains(&name.text) {
             let advice = "leave it out, or choose another name";
             return refuse(&name.span, format!("every fighter has {shown} already"), advice);
         }
-        if self.symbols.insert((namespace, name.text), symbol).is_some() {
+        let symbols = if is_member { &mut self.members } else { &mut self.globals };
+        if symbols.insert(name.text, symbol).is_some() {
             let advice = "rename or remove one of the two";
             return refuse(&name.span, format!("{shown} is declared twice"), advice);
         }
-        if self.symbols.len() > MAX_NAMES {
+        if self.globals.len() + self.members.len() > MAX_NAMES {
             let problem = format!("the file declares more than the limit of {MAX_NAMES} names");
             return refuse(&name.span, problem, "values that belong together can be one `table`");
         }
@@ -200,31 +181,8 @@ impl<'a> Declarations<'a> {
             let problem = format!("this `{}` is the second of its kind", name.text);
             return refuse(&name.span, problem, "join the two into one");
         }
-        self.routine(tokens, name, stage != Stage::Initiative, Vec::new())
-    }
-
-    fn routine(
-        &mut self,
-        tokens: &mut Tokens<'a>,
-        name: Token<'a>,
-        has_effects: bool,
-        parameters: Vec<(&'a str, Type)>,
-    ) -> Result<()> {
-        self.headers.push(RoutineHeader { name, has_effects, parameters, body: tokens.at });
-        let opening = tokens.peek().span.clone();
-        tokens.expect("{", "the body goes between `{` and `}`")?;
-        let mut open = 1;
-        while open > 0 {
-            match tokens.take().text {
-                "{" => open += 1,
-                "}" => open -= 1,
-                "" => {
-                    let advice = "add the `}` that it, or a block inside it, lacks";
-                    return refuse(&opening, "this `{` is never closed", advice);
-                }
-                _ => {}
-            }
-        }
+        let (has_effects, body) = (stage != Stage::Initiative, skip_body(tokens)?);
+        self.headers.push(RoutineHeader { name, has_effects, parameters: Vec::new(), body });
         Ok(())
     }
 
@@ -242,6 +200,25 @@ impl<'a> Declarations<'a> {
         let advice = format!("add `{lacking} {name} {{ ... }}`, or a plain `{name} {{ ... }}`");
         refuse(&self.headers[written].name.span, format!("a {lacking} has no `{name}`"), advice)
     }
+}
+
+/// Gives the index of the body's `{`.
+fn skip_body(tokens: &mut Tokens<'_>) -> Result<usize> {
+    let (body, opening) = (tokens.at, tokens.peek().span.clone());
+    tokens.expect("{", "the body goes between `{` and `}`")?;
+    let mut open = 1;
+    while open > 0 {
+        match tokens.take().text {
+            "{" => open += 1,
+            "}" => open -= 1,
+            "" => {
+                let advice = "add the `}` that it, or a block inside it, lacks";
+                return refuse(&opening, "this `{` is never closed", advice);
+            }
+            _ => {}
+        }
+    }
+    Ok(body)
 }
 
 fn check_format(tokens: &mut Tokens<'_>) -> Result<()> {
@@ -284,11 +261,8 @@ fn parameters<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<(&'a str, Type)>> {
         let takes = match kind {
             Some(kind) if kind.text == "flag" => Type::Flag,
             Some(kind) if kind.text != "number" => {
-                return unknown(
-                    &kind.span,
-                    format!("a parameter cannot be {}", quoted(kind.text)),
-                    ["number", "flag"],
-                );
+                let problem = format!("a parameter cannot be {}", quoted(kind.text));
+                return unknown(&kind.span, problem, ["number", "flag"]);
             }
             _ => Type::Number,
         };

@@ -3,17 +3,12 @@
 use super::error::{Result, quoted, refuse, unknown};
 use super::tokens::{Token, TokenKind, Tokens};
 use super::tree::{TextRange, Type};
-use crate::engine::MAX_HEALTH;
 use crate::engine::contract::{Field, FieldDefault, Kind, Number, Record, Unit, Value};
 
 /// This limits a number that declares no bounds. A double holds every whole number up to it exactly.
 const LARGEST: f64 = 1e12;
 const MAX_ROWS: usize = 200;
 const KINDS: [&str; 4] = ["number", "whole", "share", "flag"];
-
-pub(crate) fn health() -> Field {
-    Field::new("health", Number::whole(1.0, MAX_HEALTH.into()), "Maximum health")
-}
 
 pub(crate) fn type_of(field: &Field) -> Type {
     if matches!(field.kind, Kind::Flag) { Type::Flag } else { Type::Number }
@@ -31,11 +26,8 @@ pub(crate) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]
     }
     let has_default = tokens.eat("=");
     let start = tokens.peek().span.start;
-    let (default, implied) = if has_default {
-        parse_default(tokens, earlier)?
-    } else {
-        (FieldDefault::Required, "number")
-    };
+    let required = (FieldDefault::Required, "number");
+    let (default, implied) = if has_default { parse_default(tokens, earlier)? } else { required };
     let default_span = tokens.since(start);
     let kind = written_kind.map_or(implied, |kind| kind.text);
     if has_default && (kind == "flag") != (implied == "flag") {
@@ -52,10 +44,10 @@ pub(crate) fn field(tokens: &mut Tokens<'_>, name: &Token<'_>, earlier: &[Field]
 }
 
 /// Parses a default, and gives the kind that it implies.
-fn parse_default(
-    tokens: &mut Tokens<'_>,
+fn parse_default<'a>(
+    tokens: &mut Tokens<'a>,
     earlier: &[Field],
-) -> Result<(FieldDefault, &'static str)> {
+) -> Result<(FieldDefault, &'a str)> {
     let Token { text, span, .. } = tokens.peek().clone();
     if tokens.eat("true") || tokens.eat("false") {
         return Ok(((text == "true").into(), "flag"));
@@ -84,7 +76,7 @@ fn bounds(
     default_span: &TextRange,
     earlier: &[Field],
 ) -> Result<Number> {
-    let literal = if let FieldDefault::Value(value) = default { value.as_number() } else { None };
+    let literal = default.value().and_then(Value::as_number);
     let mut bounds = Number { whole: kind == "whole", ..of_any_size(kind == "share") };
     let is_unbounded_share = |field: &Field| {
         matches!(default, FieldDefault::SameAs(name) if *name == field.name)
@@ -109,24 +101,21 @@ fn bounds(
         (bounds.min, bounds.max) = (libm::ceil(bounds.min), libm::floor(bounds.max));
     }
     let Number { min, max, whole, .. } = bounds;
-    match literal {
-        _ if min > max => refuse(
-            &tokens.since(start),
-            format!("no value lies from {min} to {max}"),
-            "write `from LOW to HIGH`",
-        ),
-        Some(default) if default < min || default > max => refuse(
-            default_span,
+    if min > max {
+        let problem = format!("no value lies from {min} to {max}");
+        return refuse(&tokens.since(start), problem, "write `from LOW to HIGH`");
+    }
+    let (problem, advice) = match literal {
+        Some(default) if default < min || default > max => (
             format!("{default} is not from {min} to {max}"),
             "change the value, or `from` and `to`",
         ),
-        Some(default) if whole && default.fract() != 0.0 => refuse(
-            default_span,
-            format!("{default} is not whole"),
-            "round it, or leave out `: whole`",
-        ),
-        _ => Ok(bounds),
-    }
+        Some(default) if whole && default.fract() != 0.0 => {
+            (format!("{default} is not whole"), "round it, or leave out `: whole`")
+        }
+        _ => return Ok(bounds),
+    };
+    refuse(default_span, problem, advice)
 }
 
 fn of_any_size(is_share: bool) -> Number {
@@ -171,14 +160,8 @@ pub(crate) fn table(tokens: &mut Tokens<'_>, name: &Token<'_>) -> Result<Field> 
         }
         tokens.expect(":", ADVICE)?;
         let (value, is_share) = number(tokens)?;
-        rows.push(
-            Field::new(
-                &key.to_string(),
-                of_any_size(is_share),
-                &format!("The value from {key} on"),
-            )
-            .or(value),
-        );
+        let help = format!("The value from {key} on");
+        rows.push(Field::new(&key.to_string(), of_any_size(is_share), &help).or(value));
         last_key = key;
         if !tokens.eat(",") {
             tokens.end_statement()?;

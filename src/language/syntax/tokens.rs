@@ -81,12 +81,8 @@ impl<'a> Tokens<'a> {
                 rest = &rest[first.len_utf8()..];
             } else {
                 let (start, (kind, length)) = (text.len() - rest.len(), token(rest, first));
-                all.push(Token {
-                    kind,
-                    text: &rest[..length],
-                    span: start..start + length,
-                    starts_line,
-                });
+                let span = start..start + length;
+                all.push(Token { kind, text: &rest[..length], span, starts_line });
                 (rest, starts_line) = (&rest[length..], false);
             }
         }
@@ -137,10 +133,8 @@ impl<'a> Tokens<'a> {
         if self.eat(";") || self.peek().starts_line || self.peek().text == "}" {
             return Ok(());
         }
-        self.unexpected(
-            "the end of the line",
-            "start a new line here, or join the two with an operator such as `*`",
-        )
+        let advice = "start a new line here, or join the two with an operator such as `*`";
+        self.unexpected("the end of the line", advice)
     }
 
     /// Gives the range from `start` to the end of the last token taken.
@@ -230,8 +224,6 @@ fn dice(word: &str) -> Option<TokenKind> {
         number.flatten().filter(|number: &f64| number.is_finite())
     };
     let (count, sides) = word.split_once(['d', 'D'])?;
-    Some(TokenKind::Dice {
-        count: if count.is_empty() { 1.0 } else { whole(count)? },
-        sides: whole(sides)?,
-    })
+    let count = if count.is_empty() { 1.0 } else { whole(count)? };
+    Some(TokenKind::Dice { count, sides: whole(sides)? })
 }

@@ -54,7 +54,6 @@ pub(crate) struct Routine {
     pub name: String,
     /// A routine that may change the fight gives no value.
     pub has_effects: bool,
-    pub parameters: Vec<Type>,
     /// The parameters come first, then each `let`.
     pub locals: Vec<String>,
     pub body: Expr,
@@ -68,6 +67,10 @@ pub(crate) enum Type {
 }
 
 impl Type {
+    pub fn noun(self) -> &'static str {
+        ["a number", "a condition", "no value"][self as usize]
+    }
+
     pub fn format(self, value: f64) -> String {
         match self {
             Self::Flag => (value != 0.0).to_string(),

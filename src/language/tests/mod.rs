@@ -118,13 +118,8 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
     let (runner, mut events) = (runners().remove(0), 0);
     for seed in 0..200 {
         let compiled = random_matchup(seed);
-        assert!(
-            compiled
-                .explain()
-                .iter()
-                .flat_map(|section| &section.steps)
-                .all(|step| step.value.is_finite())
-        );
+        let mut steps = compiled.explain().into_iter().flat_map(|section| section.steps);
+        assert!(steps.all(|step| step.value.is_finite()));
         let mut health = compiled.full_health();
         let watched = compiled.replay(PLAN, seed, &Control::default(), &mut |event: Event| {
             match event.effect {
@@ -135,10 +130,8 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
                 Effect::Miss | Effect::Other => {}
             }
             assert_eq!(health, event.health, "program {seed}");
-            assert!(
-                !event.stages.concat().contains("NaN") && !event.stages.concat().contains("inf"),
-                "{event:?}"
-            );
+            let stages = event.stages.concat();
+            assert!(!stages.contains("NaN") && !stages.contains("inf"), "{event:?}");
             events += 1;
         });
         let played = runner.records(&compiled, PLAN, seed..seed + 1);

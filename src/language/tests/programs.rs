@@ -165,10 +165,8 @@ pub fn random_rules(seed: u64) -> String {
         routines: 0,
         has_effects: false,
     };
-    let mut text = writer.fill(
-        "const k = 1.7\nstat a, keen: flag\nstate x = 0, y = 2, on = false\ncounter seen\n",
-        0,
-    );
+    let mut text = "const k = 1.7\nstat a, keen: flag\n".to_owned();
+    text += "state x = 0, y = 2, on = false\ncounter seen\n";
     text += ["table t { -2: 1, 0: 7, 3: -4, 10: 20 }\n", "table t { -2: 0.5, 4: 1e10 }\n"]
         [seed as usize % 2];
     for (header, has_effects, is_needed) in [

@@ -9,12 +9,8 @@ use crate::language::vm::compiled::CompiledRules;
 fn checked(text: &str, max_rounds: u32, fights: u64) -> CompiledRules {
     let text = format!("stat a, keen: flag\n{text}");
     let compiled = compile(&text, [[2e9, 5.0], [2e9, 4.0]]);
-    let (broke, _) = assert_plays_as_it_reads(
-        &compiled,
-        &runners(),
-        FightSettings { max_rounds, ..PLAN },
-        fights,
-    );
+    let settings = FightSettings { max_rounds, ..PLAN };
+    let (broke, _) = assert_plays_as_it_reads(&compiled, &runners(), settings, fights);
     assert!(!broke, "{text}");
     compiled
 }
@@ -95,11 +91,8 @@ fn a_blow_counts_the_misses_of_the_other_branch_only_where_that_is_the_same() {
     ] {
         let compiled = compile(&format!("stat a, keen: flag\nturn {{ {body} }}"), [[9.0, 0.0]; 2]);
         assert_plays_as_it_reads(&compiled, &runners(), PLAN, 100);
-        assert_eq!(
-            count(&compiled, |op| matches!(op, Op::Effect(SideEffect::Miss(_)))),
-            misses,
-            "{body}"
-        );
+        let is_miss = |op| matches!(op, Op::Effect(SideEffect::Miss(_)));
+        assert_eq!(count(&compiled, is_miss), misses, "{body}");
     }
 }
 

@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 
 use crate::engine::contract::rounding::{ceil, floor, less, round, trunc};
 use crate::engine::{
-    Blows, Column, Counter, Fight, Ints, Key, Layout, Mask, Observer, RuntimeError, Side, Wave,
+    At, Blows, Column, Counter, Fight, Ints, Key, Layout, Mask, MaskExt, Observer, RuntimeError,
+    Side, Wave,
 };
 use crate::language::ir::values::MatchupValues;
 use crate::language::syntax::tree::{
@@ -43,94 +44,54 @@ impl Fight for Walker<'_> {
 
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, _: &mut O) {
         for fight in 0..wave.fights() {
-            let (simd, at, lane) =
-                (wave.simd(), Wave::<S>::vector_at(fight), fight % Ints::<S>::LEN);
-            let get = |column| wave.get(column, at)[lane];
-            let double = |&[low, high]: &[Column; 2]| {
-                f64::from_bits(u64::from(get(low) as u32) | (get(high) as u64) << 32)
-            };
-            let mut walk = Walk {
-                rules: self.rules,
-                values: self.values,
-                unit: &|key| {
-                    (f64::from(wave.draw(key, at).rolls()[0].place()[lane]) + 0.5) / 4_294_967_296.0
-                },
-                round: wave.round(),
-                health: [0, 1].map(|side| get(self.layout.health(side)).into()),
-                states: self.states.iter().map(double).collect(),
-                entries: Vec::new(),
-                actor: 0,
-                path: Vec::new(),
-            };
-            let ended = walk.play_round();
-            let Walk { health, states, entries, .. } = walk;
-            if let Err(span) = ended {
-                let ((line, column), [remedy, hero, foe]) =
-                    (self.rules.line_and_column(&span), Default::default());
-                return wave.fail(RuntimeError {
-                    problem: format!(":{line}:{column}:"),
-                    remedy,
-                    hero,
-                    foe,
-                });
-            }
-            let only = Mask::<S>::from_bitmask(simd, 1 << lane);
-            let alone =
-                |value: i32| only.select(Ints::<S>::splat(simd, value), Ints::<S>::splat(simd, 0));
-            let halves = states
-                .iter()
-                .flat_map(|state| [state.to_bits() as i32, (state.to_bits() >> 32) as i32]);
-            let healths = [0, 1].map(|side| (self.layout.health(side), health[side] as i32));
-            for (column, value) in self.states.iter().flatten().copied().zip(halves).chain(healths)
-            {
-                wave.set(column, at, only.select(alone(value), wave.get(column, at)));
-            }
-            for entry in entries {
-                match entry {
-                    TallyEntry::Attempt(side, landed) => {
-                        let mut blows = Blows::new(simd);
-                        blows.attempts.add(only);
-                        if let Some((amount, critical)) = landed {
-                            blows.hits.add(only);
-                            blows.crits.add(only & Mask::<S>::splat(simd, critical));
-                            wave.sample_blows(Side::BOTH[side], only, alone(amount as i32));
-                        }
-                        wave.add_blows(Side::BOTH[side], blows);
-                    }
-                    TallyEntry::Regain(side, amount) => {
-                        wave.note_regained(Side::BOTH[side], at, alone(amount as i32))
-                    }
-                    TallyEntry::Count(counter, amount) => {
-                        wave.add(self.counters[counter], amount as u128)
-                    }
-                }
+            let (at, lane) = (Wave::<S>::vector_at(fight), fight % Ints::<S>::LEN);
+            let mut walk = Walk { game: self, wave, at, lane, actor: 0, path: Vec::new() };
+            if let Err(span) = walk.play_round() {
+                let (line, column) = self.rules.line_and_column(&span);
+                let (problem, [remedy, hero, foe]) =
+                    (format!(":{line}:{column}:"), Default::default());
+                return wave.fail(RuntimeError { problem, remedy, hero, foe });
             }
         }
     }
 }
 
-enum TallyEntry {
-    Attempt(usize, Option<(f64, bool)>),
-    Regain(usize, f64),
-    Count(usize, f64),
-}
+/// This is a value, or the place of the expression that has none.
+type Walked = Result<f64, TextRange>;
 
-/// One round of one fight. A condition is any number but 0.
-struct Walk<'a> {
-    rules: &'a Rules,
-    values: &'a MatchupValues,
-    unit: &'a dyn Fn(Key) -> f64,
-    round: u32,
-    health: [f64; 2],
-    states: Vec<f64>,
-    entries: Vec<TallyEntry>,
+/// One round of the fight in one lane. A condition is any number but 0.
+struct Walk<'a, 'w, S: Simd> {
+    game: &'a Walker<'a>,
+    wave: &'a mut Wave<'w, S>,
+    at: At,
+    lane: usize,
     actor: usize,
     path: Vec<usize>,
 }
 
-impl Walk<'_> {
+impl<S: Simd> Walk<'_, '_, S> {
+    fn only(&self) -> Mask<S> {
+        Mask::<S>::from_bitmask(self.wave.simd(), 1 << self.lane)
+    }
+
+    fn alone(&self, value: f64) -> Ints<S> {
+        self.only().keep(Ints::<S>::splat(self.wave.simd(), value as i32))
+    }
+
+    fn get(&self, column: Column) -> i32 {
+        self.wave.get(column, self.at)[self.lane]
+    }
+
+    fn set(&mut self, column: Column, value: i32) {
+        self.wave.lanes_mut(column, self.at)[self.lane] = value;
+    }
+
+    fn health(&self, side: usize) -> f64 {
+        self.get(self.game.layout.health(side)).into()
+    }
+
     fn play_round(&mut self) -> Result<(), TextRange> {
-        if self.round == 1 {
+        if self.wave.round() == 1 {
             self.stage(Stage::Start, 0)?;
             self.stage(Stage::Start, 1)?;
         }
@@ -142,18 +103,18 @@ impl Walk<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.health.contains(&0.0)
+        self.health(0) == 0.0 || self.health(1) == 0.0
     }
 
-    fn stage(&mut self, stage: Stage, actor: usize) -> Result<f64, TextRange> {
+    fn stage(&mut self, stage: Stage, actor: usize) -> Walked {
         (self.actor, self.path) = (actor, vec![actor, stage as usize]);
-        match self.rules.stage(stage, self.values.fighters[actor].role) {
+        match self.game.rules.stage(stage, self.game.values.fighters[actor].role) {
             Some(routine) if !self.is_over() => self.call(routine, Vec::new()),
             _ => Ok(0.0),
         }
     }
 
-    fn call(&mut self, routine: &Routine, mut locals: Vec<f64>) -> Result<f64, TextRange> {
+    fn call(&mut self, routine: &Routine, mut locals: Vec<f64>) -> Walked {
         locals.resize(routine.locals.len(), f64::NAN);
         if routine.has_effects && self.is_over() {
             Ok(0.0)
@@ -162,12 +123,7 @@ impl Walk<'_> {
         }
     }
 
-    fn walk(
-        &mut self,
-        expr: &Expr,
-        routine: &Routine,
-        locals: &mut [f64],
-    ) -> Result<f64, TextRange> {
+    fn walk(&mut self, expr: &Expr, routine: &Routine, locals: &mut [f64]) -> Walked {
         let mut part =
             |this: &mut Self, index: usize| this.walk(&expr.parts[index], routine, locals);
         match expr.kind {
@@ -199,7 +155,7 @@ impl Walk<'_> {
             }
             ExprKind::Call(routine, site) => {
                 self.path.push(site.0);
-                let value = self.call(&self.rules.routines[routine], parts)?;
+                let value = self.call(&self.game.rules.routines[routine], parts)?;
                 self.path.pop();
                 Some(value)
             }
@@ -209,58 +165,72 @@ impl Walk<'_> {
     }
 
     fn evaluate(&mut self, kind: ExprKind, parts: &[f64]) -> Option<f64> {
-        let actor = self.actor;
+        let (actor, Walker { values, states, counters, .. }) = (self.actor, self.game);
         let side = |who| if who == Who::Own { actor } else { 1 - actor };
         let amount = parts.first().map_or(0.0, |&value| round(value).clamp(0.0, 2e9));
         Some(match kind {
             ExprKind::Number(number) => number,
             ExprKind::Flag(holds) => flag(holds),
-            ExprKind::Constant(constant) => self.values.constants[constant],
-            ExprKind::Round => self.round.into(),
-            ExprKind::Stat(who, stat) => self.values.fighters[side(who)].stats[stat],
-            ExprKind::State(who, state) => self.states[2 * state + side(who)],
-            ExprKind::Health(who) => self.health[side(who)],
+            ExprKind::Constant(constant) => values.constants[constant],
+            ExprKind::Round => self.wave.round().into(),
+            ExprKind::Stat(who, stat) => values.fighters[side(who)].stats[stat],
+            ExprKind::State(who, state) => {
+                let [low, high] = states[2 * state + side(who)].map(|half| self.get(half) as u32);
+                f64::from_bits(u64::from(low) | u64::from(high) << 32)
+            }
+            ExprKind::Health(who) => self.health(side(who)),
             ExprKind::Block => parts.last().copied().unwrap_or(0.0),
             ExprKind::Apply(function) => apply(function, parts)?,
             ExprKind::Lookup(table) => {
-                self.values.tables[table].iter().rfind(|row| !less(parts[0], row.0))?.1
+                values.tables[table].iter().rfind(|row| !less(parts[0], row.0))?.1
             }
             ExprKind::Roll(roll, site) => {
-                let unit = |die| (self.unit)(Key::new(&[&self.path[..], &[site.0, die]].concat()));
-                rolled(roll, parts, unit)?
+                let key = |die| Key::new(&[&self.path[..], &[site.0, die]].concat());
+                let place = |die| self.wave.draw(key(die), self.at).rolls()[0].place()[self.lane];
+                rolled(roll, parts, |die| (f64::from(place(die)) + 0.5) / 4_294_967_296.0)?
             }
             ExprKind::SetState(who, state) => {
-                std::mem::replace(&mut self.states[2 * state + side(who)], parts[0])
+                let ([low, high], bits) = (states[2 * state + side(who)], parts[0].to_bits());
+                self.set(low, bits as i32);
+                self.set(high, (bits >> 32) as i32);
+                0.0
             }
             ExprKind::Count(..) if less(parts[0], 0.0) => return None,
             ExprKind::Count(who, counter) => {
-                self.record(TallyEntry::Count(2 * counter + side(who), amount), 0.0)
+                self.wave.add(counters[2 * counter + side(who)], amount as u128);
+                0.0
             }
-            ExprKind::Heal(who) if self.health[side(who)] > 0.0 => {
-                let restored =
-                    amount.min(self.values.fighters[side(who)].stats[0] - self.health[side(who)]);
-                self.health[side(who)] += restored;
-                self.record(TallyEntry::Regain(side(who), restored), restored)
+            ExprKind::Heal(who) if self.health(side(who)) > 0.0 => {
+                let (side, health) = (side(who), self.health(side(who)));
+                let restored = amount.min(values.fighters[side].stats[0] - health);
+                self.set(self.game.layout.health(side), (health + restored) as i32);
+                self.wave.note_regained(Side::BOTH[side], self.at, self.alone(restored));
+                restored
             }
             _ if self.is_over() => 0.0,
-            ExprKind::Miss => self.record(TallyEntry::Attempt(actor, None), 0.0),
-            ExprKind::Hit => {
-                let removed = self.hurt(1 - actor, amount);
-                self.record(TallyEntry::Attempt(actor, Some((amount, parts[1] != 0.0))), removed)
-            }
+            ExprKind::Miss => self.attempt(None),
+            ExprKind::Hit => self.attempt(Some((amount, parts[1] != 0.0))),
             ExprKind::Damage(who) => self.hurt(side(who), amount),
             _ => unreachable!("{kind:?} is walked"),
         })
     }
 
-    fn record(&mut self, entry: TallyEntry, value: f64) -> f64 {
-        self.entries.push(entry);
-        value
+    fn attempt(&mut self, landed: Option<(f64, bool)>) -> f64 {
+        let (side, only, simd) = (Side::BOTH[self.actor], self.only(), self.wave.simd());
+        let mut blows = Blows::new(simd);
+        blows.attempts.add(only);
+        if let Some((amount, critical)) = landed {
+            blows.hits.add(only);
+            blows.crits.add(only & Mask::<S>::splat(simd, critical));
+            self.wave.sample_blows(side, only, self.alone(amount));
+        }
+        self.wave.add_blows(side, blows);
+        landed.map_or(0.0, |(amount, _)| self.hurt(1 - self.actor, amount))
     }
 
     fn hurt(&mut self, side: usize, amount: f64) -> f64 {
-        let removed = amount.min(self.health[side]);
-        self.health[side] -= removed;
+        let removed = amount.min(self.health(side));
+        self.set(self.game.layout.health(side), (self.health(side) - removed) as i32);
         removed
     }
 }

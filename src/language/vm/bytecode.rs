@@ -49,14 +49,7 @@ impl Bytecode {
                 }
             }
         }
-        let mut program = Self {
-            instructions: Vec::new(),
-            constants: Vec::new(),
-            registers: [0; 2],
-            lines: std::mem::take(&mut graph.lines),
-            checks,
-            traces,
-        };
+        let (mut instructions, mut constants, mut registers) = (Vec::new(), Vec::new(), [0; 2]);
         let mut assigned = vec![Register::default(); graph.nodes.len()];
         let mut free: [Vec<u32>; 2] = Default::default();
         for (index, node) in graph.nodes.iter().enumerate() {
@@ -65,14 +58,17 @@ impl Bytecode {
             }
             let (wide, is_constant) = (node.bounds.wide, node.op == Op::Constant);
             let reused = if is_constant { None } else { free[usize::from(wide)].pop() };
-            let register = reused.unwrap_or_else(|| program.add_register(wide));
+            let register = reused.unwrap_or_else(|| {
+                registers[usize::from(wide)] += 1;
+                registers[usize::from(wide)] as u32 - 1
+            });
             assigned[index] = Register { index: register, wide, is_constant };
             if is_constant {
-                program.constants.push((assigned[index], node.bounds.low));
+                constants.push((assigned[index], node.bounds.low));
                 continue;
             }
             let inputs = node.inputs.map(|input| assigned[input.0]);
-            program.instructions.push(Instruction { op: node.op, inputs, output: assigned[index] });
+            instructions.push(Instruction { op: node.op, inputs, output: assigned[index] });
             for id in node.inputs.into_iter().chain([NodeId(index)]) {
                 let register = assigned[id.0];
                 if !register.is_constant && last_use[id.0].take_if(|last| *last == index).is_some()
@@ -81,11 +77,6 @@ impl Bytecode {
                 }
             }
         }
-        program
-    }
-
-    fn add_register(&mut self, wide: bool) -> u32 {
-        self.registers[usize::from(wide)] += 1;
-        self.registers[usize::from(wide)] as u32 - 1
+        Self { instructions, constants, registers, lines: graph.lines, checks, traces }
     }
 }

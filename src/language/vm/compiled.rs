@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::bytecode::Bytecode;
+use crate::engine::contract::Setup;
 use crate::engine::{Column, Counter, Layout, Side};
 use crate::language::ir::bounds::infer_bounds;
 use crate::language::ir::graph::{Bounds, Op, SideEffect};
@@ -29,12 +30,13 @@ pub(crate) struct CompiledRules {
 }
 
 impl CompiledRules {
-    pub fn new(rules: Arc<Rules>, values: MatchupValues) -> Self {
+    pub fn new(rules: &Arc<Rules>, setup: &Setup<'_>) -> Self {
+        let values = MatchupValues::read(rules, setup);
         let healths = Side::BOTH.map(|side| Bounds::whole(0.0, values.full_health(side)));
         let states = values.initial_states.iter().flat_map(|&first| [Bounds::exactly(first); 2]);
         let initial: Vec<Bounds> = healths.into_iter().chain(states).collect();
-        let opening = lower(&rules, &values, Phase::Opening, &initial, false);
-        let (round, later) = infer_bounds(&rules, &values, &initial, &opening);
+        let opening = lower(rules, &values, Phase::Opening, &initial, false);
+        let (round, later) = infer_bounds(rules, &values, &initial, &opening);
 
         let [hero, foe] = healths.map(|health| health.high as i32);
         let mut layout = Layout::new(hero, &[foe]);
@@ -50,16 +52,8 @@ impl CompiledRules {
         if programs.iter().all(|program| program.instructions.is_empty()) {
             layout.declare_stalemate();
         }
-        Self {
-            rules,
-            values,
-            layout,
-            columns,
-            counters,
-            bounds: [initial, later],
-            programs,
-            traced: OnceLock::new(),
-        }
+        let (rules, bounds) = (Arc::clone(rules), [initial, later]);
+        Self { rules, values, layout, columns, counters, bounds, programs, traced: OnceLock::new() }
     }
 
     /// Lowers each [`Phase`] again, with trace points.
@@ -93,10 +87,8 @@ fn declare_effects(layout: &mut Layout, Lowered { graph, .. }: &Lowered, values:
             Op::Effect(SideEffect::Heal(side)) => layout.allow_healing(side),
             Op::Effect(SideEffect::Blow(side)) => {
                 // Without an expected size, the damage histogram grows to cover the blows that come.
-                let amount = graph[node.inputs[3]];
-                if !amount.is_loose
-                    && amount.bounds.high <= OVERKILL * values.full_health(side.other())
-                {
+                let (amount, health) = (graph[node.inputs[3]], values.full_health(side.other()));
+                if !amount.is_loose && amount.bounds.high <= OVERKILL * health {
                     layout.expect_blow(side, amount.bounds.high as u32);
                 }
             }

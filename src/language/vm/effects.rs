@@ -5,7 +5,6 @@ use fearless_simd::prelude::*;
 use super::bytecode::Bytecode;
 use super::compiled::CompiledRules;
 use super::doubles::split;
-use super::error::runtime_error;
 use super::replay::EventRecorder;
 use super::{Execution, Tile};
 use crate::engine::{Blows, Ints, MaskExt, Observer, Side, Wave, damaged};
@@ -33,7 +32,8 @@ impl<S: Simd> Execution<'_, S> {
                 if let Some((recorder, observer)) = watcher {
                     recorder.flush(observer);
                 }
-                wave.fail(runtime_error(compiled, &program.checks[check], self.real(1).lane(0)));
+                let operand = self.real(1).lane(0);
+                wave.fail(program.checks[check].error(&compiled.rules, &compiled.values, operand));
                 return false;
             }
             SideEffect::Check(_) => {}

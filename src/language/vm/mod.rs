@@ -4,7 +4,6 @@ mod bytecode;
 pub(super) mod compiled;
 mod doubles;
 mod effects;
-mod error;
 mod operations;
 mod registers;
 mod replay;

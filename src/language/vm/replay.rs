@@ -44,8 +44,7 @@ impl<'a> EventRecorder<'a> {
 
     fn stage(&self, kind: &TraceKind, first: f64, second: f64) -> Option<String> {
         Some(match kind {
-            TraceKind::Value { name, ty, .. } => format!("{name} = {}", ty.format(first)),
-            TraceKind::Initiative(_) => format!("initiative = {}", Type::Number.format(first)),
+            TraceKind::Value(name, _, ty) => format!("{name} = {}", ty.format(first)),
             TraceKind::Roll(span) => {
                 let code = self.rules.excerpt(span);
                 let name = code.split('(').next().unwrap_or_default().trim();

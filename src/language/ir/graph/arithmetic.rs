@@ -9,6 +9,8 @@ use crate::engine::contract::rounding;
 /// A roll has this many outcomes, each in the middle of its step from 0 to 1.
 pub(super) const OUTCOMES: i64 = 1 << 32;
 
+type Binary = fn(f64, f64) -> f64;
+
 const UNBOUNDED: Bounds = Bounds::real(f64::NEG_INFINITY, f64::INFINITY);
 
 pub(super) fn unit(outcome: i64) -> f64 {
@@ -85,9 +87,7 @@ impl Graph {
             .map_or_else(|| self.whole_or_real(Op::Max, a, b, f64::max), |[_, higher]| higher)
     }
 
-    /// Limits a value to constant bounds.
-    pub fn clamp(&mut self, id: NodeId, low: f64, high: f64) -> NodeId {
-        let (low, high) = (self.constant(low), self.constant(high));
+    pub fn clamp(&mut self, id: NodeId, low: NodeId, high: NodeId) -> NodeId {
         let raised = self.max(id, low);
         self.min(raised, high)
     }
@@ -142,13 +142,7 @@ impl Graph {
     }
 
     /// Subtracts an amount from a health, where the mask holds and both fighters stand.
-    pub fn damage(
-        &mut self,
-        mask: NodeId,
-        target: NodeId,
-        other: NodeId,
-        amount: NodeId,
-    ) -> NodeId {
+    pub fn damage(&mut self, [mask, target, other, amount]: [NodeId; 4]) -> NodeId {
         if mask == FALSE || amount == ZERO {
             return target;
         }
@@ -168,15 +162,8 @@ impl Graph {
             .find(|&[lower, higher]| self[lower].bounds.high <= self[higher].bounds.low)
     }
 
-    /// Adds an operation under which whole numbers stay whole. It uses doubles only if an input or the result needs
-    /// them.
-    fn whole_or_real(
-        &mut self,
-        op: Op,
-        a: NodeId,
-        b: NodeId,
-        apply: fn(f64, f64) -> f64,
-    ) -> NodeId {
+    /// Adds an operation under which whole numbers stay whole. It uses doubles only where they are needed.
+    fn whole_or_real(&mut self, op: Op, a: NodeId, b: NodeId, apply: Binary) -> NodeId {
         let bounds = self.corners(a, b, apply);
         let whole = Bounds::whole(bounds.low, bounds.high);
         if whole.wide || self[a].bounds.wide || self[b].bounds.wide {
@@ -186,14 +173,7 @@ impl Graph {
         }
     }
 
-    fn real(
-        &mut self,
-        op: Op,
-        a: NodeId,
-        b: NodeId,
-        bounds: Bounds,
-        apply: fn(f64, f64) -> f64,
-    ) -> NodeId {
+    fn real(&mut self, op: Op, a: NodeId, b: NodeId, bounds: Bounds, apply: Binary) -> NodeId {
         if let (Some(a), Some(b)) = (self.value(a), self.value(b)) {
             return self.constant(apply(a, b));
         }
@@ -201,18 +181,12 @@ impl Graph {
         self.node(op, &inputs, bounds)
     }
 
-    fn corners(&self, a: NodeId, b: NodeId, apply: fn(f64, f64) -> f64) -> Bounds {
+    fn corners(&self, a: NodeId, b: NodeId, apply: Binary) -> Bounds {
         let (a, b) = (self[a].bounds, self[b].bounds);
-        let corners = [
-            apply(a.low, b.low),
-            apply(a.low, b.high),
-            apply(a.high, b.low),
-            apply(a.high, b.high),
-        ];
-        Bounds::real(
-            corners.into_iter().fold(f64::INFINITY, f64::min),
-            corners.into_iter().fold(f64::NEG_INFINITY, f64::max),
-        )
+        let corners = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
+        let values = corners.map(|(a, b)| apply(a, b)).into_iter();
+        let low = values.clone().fold(f64::INFINITY, f64::min);
+        Bounds::real(low, values.fold(f64::NEG_INFINITY, f64::max))
     }
 }
 

@@ -166,6 +166,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
     use rand_xoshiro::Xoshiro256PlusPlus;
 
+    use super::LinearStep::*;
     use super::*;
     use crate::language::ir::graph::conditions::first_where;
 
@@ -177,15 +178,10 @@ mod tests {
             let mut step = || {
                 let size = libm::exp2(random.random_range(-8.0..14.0));
                 let size = if random.random() { size.ceil() } else { size };
-                let kinds = [
-                    LinearStep::Add,
-                    LinearStep::SubtractFrom,
-                    LinearStep::Multiply,
-                    LinearStep::Divide,
-                ];
+                let kinds = [Add, SubtractFrom, Multiply, Divide];
                 kinds[random.random_range(0..4)](Bits::new(size))
             };
-            let steps = vec![LinearStep::Multiply(Bits::new(100.0)), step(), step(), step()];
+            let steps = vec![Multiply(Bits::new(100.0)), step(), step(), step()];
             let rounding = if random.random() { Rounding::Tolerant } else { Rounding::Exact };
             let line = RoundedLine { steps, rounding, wholes: None };
             let Some(estimate) = line.estimate() else { continue };
@@ -195,13 +191,12 @@ mod tests {
                 let distances = (0..=16).map(|power| 1 << power).chain((1..20).map(|n| n * 256));
                 for place in distances.flat_map(|far| [boundary - far, boundary + far - 1]) {
                     let place = place.clamp(0, OUTCOMES - 1) as u32;
-                    let input = place.cast_signed() ^ i32::MIN;
-                    let fixed =
-                        estimate.fixed::<Fallback>(Ints::<Fallback>::splat(Fallback::new(), input));
+                    let input =
+                        Ints::<Fallback>::splat(Fallback::new(), place.cast_signed() ^ i32::MIN);
+                    let fixed = estimate.fixed::<Fallback>(input);
                     let is_right = estimate.whole::<Fallback>(fixed)[0] == line.rolled(place);
-                    let is_trusted =
-                        LineEstimate::in_doubt::<Fallback>(estimate.fraction::<Fallback>(fixed))
-                            == 0;
+                    let fraction = estimate.fraction::<Fallback>(fixed);
+                    let is_trusted = LineEstimate::in_doubt::<Fallback>(fraction) == 0;
                     assert!(is_right || !is_trusted, "outcome {place}");
                     trusted += u32::from(is_trusted);
                     wrong += u32::from(!is_right);

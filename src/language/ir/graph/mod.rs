@@ -21,7 +21,6 @@ pub(crate) use self::estimate::{LineEstimate, RoundedLine};
 use crate::engine::contract::rounding::floor;
 use crate::engine::{Key, Side};
 
-/// A node's index in its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(pub usize);
 
@@ -172,11 +171,8 @@ impl Bounds {
     }
 
     pub fn join(self, other: Self) -> Self {
-        Self {
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-            wide: self.wide || other.wide,
-        }
+        let wide = self.wide || other.wide;
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), wide }
     }
 }
 
@@ -220,11 +216,8 @@ impl Graph {
     }
 
     pub fn constant(&mut self, value: f64) -> NodeId {
-        if value.is_finite() {
-            self.constant_as(value, Bounds::exactly(value).wide)
-        } else {
-            NOT_FINITE
-        }
+        let wide = Bounds::exactly(value).wide;
+        if value.is_finite() { self.constant_as(value, wide) } else { NOT_FINITE }
     }
 
     fn constant_as(&mut self, value: f64, wide: bool) -> NodeId {

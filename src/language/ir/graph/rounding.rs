@@ -87,11 +87,8 @@ impl Graph {
                 let rises = line.steps.iter().filter(|step| step.slope() < 0.0).count() % 2 == 0;
                 let a = self.estimated(first, line.clone(), nodes_left)?;
                 let b = self.estimated(second, line, nodes_left)?;
-                return Some(if (op == Op::Min) == rises {
-                    self.min(a, b)
-                } else {
-                    self.max(a, b)
-                });
+                let takes_lower = (op == Op::Min) == rises;
+                return Some(if takes_lower { self.min(a, b) } else { self.max(a, b) });
             }
             _ => {
                 let (inner, step) = self.as_linear_step(id)?;

@@ -14,10 +14,6 @@ pub(super) struct Guard {
     pub started: NodeId,
 }
 
-impl Guard {
-    pub const OPEN: Self = Self { conditions: TRUE, started: TRUE };
-}
-
 /// One side of an `if`.
 #[derive(Clone, Copy)]
 struct Branch {

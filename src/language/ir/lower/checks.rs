@@ -1,18 +1,24 @@
 //! Run-time checks, for the errors that a value's bounds cannot rule out.
 
 use super::Lowering;
-use crate::engine::Side;
-use crate::language::ir::graph::{FALSE, NOT_FINITE, NodeId, SideEffect, TRUE, ZERO};
-use crate::language::syntax::tree::{Expr, TextRange};
+use crate::engine::contract::Field;
+use crate::engine::{RuntimeError, Side};
+use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE};
+use crate::language::ir::values::MatchupValues;
+use crate::language::syntax::error::quoted;
+use crate::language::syntax::fields::type_of;
+use crate::language::syntax::tree::{Expr, MAX_DICE, Rules, TextRange, Type};
+
+const MAX_VALUES: usize = 24;
 
 pub(crate) struct RuntimeCheck {
-    pub problem: RuntimeProblem,
-    pub span: TextRange,
-    pub actor: Side,
+    problem: RuntimeProblem,
+    span: TextRange,
+    actor: Side,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum RuntimeProblem {
+pub(super) enum RuntimeProblem {
     NotFinite,
     Division,
     NoRow,
@@ -42,12 +48,61 @@ impl Lowering<'_> {
             self.guard.conditions = FALSE;
         }
     }
+}
 
-    /// Checks that a value is finite. A quotient comes with its divisor, so that a division by zero can be named.
-    pub(super) fn finite(&mut self, value: NodeId, divisor: Option<NodeId>, expr: &Expr) -> NodeId {
-        let problem = divisor.map_or(RuntimeProblem::NotFinite, |_| RuntimeProblem::Division);
-        let is_not_finite = self.graph.not_finite(value);
-        self.fail_if(is_not_finite, problem, divisor.unwrap_or(ZERO), expr);
-        if value == NOT_FINITE { ZERO } else { value }
+impl RuntimeCheck {
+    #[cold]
+    pub fn error(&self, rules: &Rules, values: &MatchupValues, operand: f64) -> RuntimeError {
+        let number = Type::Number.format(operand);
+        let (problem, remedy) = match self.problem {
+            RuntimeProblem::Division if operand == 0.0 => {
+                ("divides by zero".into(), "Guard it with `if`, or divide by `max(1, ...)`.")
+            }
+            RuntimeProblem::Division | RuntimeProblem::NotFinite => (
+                "is not a finite number".into(),
+                "Look for a root or logarithm of what is not positive, or a value that grows without end.",
+            ),
+            RuntimeProblem::NoRow => (
+                format!("looks up {number}, which is below the table's first key"),
+                "Add a row, or raise the key with `max`.",
+            ),
+            RuntimeProblem::EmptyRange => (
+                "has nothing between its low and high end".into(),
+                "Put the low end first, or raise the high one with `max`.",
+            ),
+            RuntimeProblem::DiceCount => (
+                format!("rolls {number} dice, and the limit is 0 to {MAX_DICE}"),
+                "Hold the count with `clamp`.",
+            ),
+            RuntimeProblem::DiceSides => {
+                (format!("rolls dice with {number} sides"), "Give them at least one, or roll none.")
+            }
+            RuntimeProblem::NegativeCount => (
+                format!("adds {number} to a counter, which can only grow"),
+                "Count losses in a counter of their own.",
+            ),
+        };
+        let (line, column) = rules.line_and_column(&self.span);
+        let (code, actor) = (quoted(&rules.excerpt(&self.span)), &values.of(self.actor).name);
+        // A sweep or the tuner may have chosen these, and replaying the fight needs them.
+        let constants = list("constants", &rules.names.constants, &values.constants);
+        let stats =
+            values.fighters.each_ref().map(|it| list(&it.name, &rules.names.stats, &it.stats));
+        let [hero, foe] = Side::BOTH.map(|side| values.of(side).name.clone());
+        let path = &rules.path;
+        let problem = format!("{path}:{line}:{column}: {code} {problem}, with {actor} as `self`");
+        let remedy = format!("The values were:\n{constants}{}{remedy}", stats.concat());
+        RuntimeError { problem, remedy, hero, foe }
     }
+}
+
+fn list(owner: &str, fields: &[Field], values: &[f64]) -> String {
+    let pair = |(field, &value): (&Field, &f64)| match type_of(field) {
+        Type::Number => format!("{} = {value}", field.name),
+        other => format!("{} = {}", field.name, other.format(value)),
+    };
+    let pairs: Vec<String> = fields.iter().zip(values).take(MAX_VALUES).map(pair).collect();
+    let more = if fields.len() > MAX_VALUES { ", ..." } else { "" };
+    let line = format!("  {owner}: {}{more}\n", pairs.join(", "));
+    if pairs.is_empty() { String::new() } else { line }
 }

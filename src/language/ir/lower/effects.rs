@@ -52,7 +52,7 @@ impl Lowering<'_> {
     fn damage(&mut self, target: Side, amount: NodeId) -> NodeId {
         let (amount, fighting) = (self.amount(amount), self.both_stand());
         let (before, other) = (self.slots[target as usize], self.slots[target.other() as usize]);
-        let after = self.graph.damage(self.guard.conditions, before, other, amount);
+        let after = self.graph.damage([self.guard.conditions, before, other, amount]);
         self.slots[target as usize] = after;
         self.trace_where(fighting, TraceKind::Damage(target), [amount, ZERO]);
         self.change(before, after, amount)
@@ -72,7 +72,8 @@ impl Lowering<'_> {
     }
 
     fn amount(&mut self, value: NodeId) -> NodeId {
-        let held = self.graph.clamp(value, 0.0, MAX_HEALTH.into());
+        let most = self.graph.constant(MAX_HEALTH.into());
+        let held = self.graph.clamp(value, ZERO, most);
         self.graph.round(held)
     }
 

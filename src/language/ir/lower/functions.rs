@@ -2,72 +2,99 @@
 
 use super::{Lowering, RuntimeProblem, TraceKind};
 use crate::engine::Key;
-use crate::language::ir::graph::{FALSE, Graph, NodeId, Rounding, ZERO};
-use crate::language::syntax::tree::{Expr, MAX_DICE, Primitive, RollKind, SiteId};
+use crate::language::ir::graph::{FALSE, NOT_FINITE, NodeId, Rounding, TRUE, ZERO};
+use crate::language::syntax::tree::Primitive::{self, *};
+use crate::language::syntax::tree::{Expr, MAX_DICE, RollKind, SiteId};
 
 impl Lowering<'_> {
     pub(super) fn apply(&mut self, function: Primitive, parts: &[NodeId], expr: &Expr) -> NodeId {
         let (a, b) = (parts[0], parts.get(1).copied().unwrap_or(ZERO));
         let graph = &mut self.graph;
         let value = match function {
-            Primitive::Add => graph.add(a, b),
-            Primitive::Subtract => graph.subtract(a, b),
-            Primitive::Multiply => graph.multiply(a, b),
-            Primitive::Divide => return self.quotient(a, b, expr),
-            Primitive::Power => graph.power(a, b),
-            Primitive::Sqrt => {
+            Add => graph.add(a, b),
+            Subtract => graph.subtract(a, b),
+            Multiply => graph.multiply(a, b),
+            Divide => graph.divide(a, b),
+            Power => graph.power(a, b),
+            Sqrt => {
                 let is_negative = graph.less(a, ZERO);
                 self.fail_if(is_negative, RuntimeProblem::NotFinite, ZERO, expr);
                 self.graph.sqrt(a)
             }
-            Primitive::Exp => {
+            Exp => {
                 let base = graph.constant(std::f64::consts::E);
                 graph.power(base, a)
             }
-            Primitive::Ln => graph.ln(a),
-            Primitive::Log => {
-                let [of_value, of_base] =
-                    [a, b].map(|part| self.apply(Primitive::Ln, &[part], expr));
-                return self.quotient(of_value, of_base, expr);
+            Ln => graph.ln(a),
+            Log => {
+                let [of_value, of_base] = [a, b].map(|part| self.apply(Ln, &[part], expr));
+                self.apply(Divide, &[of_value, of_base], expr)
             }
-            Primitive::Mod => {
-                let quotient = self.quotient(a, b, expr);
+            Mod => {
+                let quotient = self.apply(Divide, &[a, b], expr);
                 let times = self.graph.floor(quotient);
-                let covered = self.apply(Primitive::Multiply, &[times, b], expr);
-                let left = self.apply(Primitive::Subtract, &[a, covered], expr);
-                // If the quotient was rounded up within tolerance, the tiny remainder has the wrong sign and becomes
-                // 0.
+                let covered = self.apply(Multiply, &[times, b], expr);
+                let left = self.apply(Subtract, &[a, covered], expr);
+                // If the quotient was rounded up within tolerance, a tiny remainder of the wrong sign becomes 0.
                 let is_negative = self.graph.compare(b, ZERO, Rounding::Exact);
                 let (below, above) = (self.graph.min(left, ZERO), self.graph.max(left, ZERO));
-                return self.graph.select(is_negative, below, above);
+                self.graph.select(is_negative, below, above)
             }
-            _ => return infallible(graph, function, parts),
+            Not => graph.not(a),
+            Less => graph.less(a, b),
+            Greater => graph.less(b, a),
+            Unequal => {
+                let (below, above) = (graph.less(a, b), graph.less(b, a));
+                graph.or(below, above)
+            }
+            Min => parts[1..].iter().fold(a, |least, &part| graph.min(least, part)),
+            Max => parts[1..].iter().fold(a, |most, &part| graph.max(most, part)),
+            Clamp => graph.clamp(a, b, parts[2]),
+            Abs => {
+                let negated = graph.subtract(ZERO, a);
+                let size = graph.max(a, negated);
+                graph.max(size, ZERO)
+            }
+            Floor => graph.floor(a),
+            Ceil => graph.ceil(a),
+            Round => graph.round(a),
+            Trunc => {
+                let is_negative = graph.compare(a, ZERO, Rounding::Exact);
+                let (up, down) = (graph.ceil(a), graph.floor(a));
+                graph.select(is_negative, up, down)
+            }
+            AtMost => self.opposite_of(Greater, parts, expr),
+            AtLeast => self.opposite_of(Less, parts, expr),
+            Equal => self.opposite_of(Unequal, parts, expr),
         };
-        self.finite(value, None, expr)
+        // The other functions are finite wherever their inputs are, or have checked their own steps.
+        let (problem, operand) = match function {
+            Divide => (RuntimeProblem::Division, b),
+            Add | Subtract | Multiply | Power | Sqrt | Exp | Ln => {
+                (RuntimeProblem::NotFinite, ZERO)
+            }
+            _ => return value,
+        };
+        let is_not_finite = self.graph.not_finite(value);
+        self.fail_if(is_not_finite, problem, operand, expr);
+        if value == NOT_FINITE { ZERO } else { value }
     }
 
-    fn quotient(&mut self, dividend: NodeId, divisor: NodeId, expr: &Expr) -> NodeId {
-        let quotient = self.graph.divide(dividend, divisor);
-        self.finite(quotient, Some(divisor), expr)
+    fn opposite_of(&mut self, comparison: Primitive, parts: &[NodeId], expr: &Expr) -> NodeId {
+        let holds = self.apply(comparison, parts, expr);
+        self.graph.not(holds)
     }
 
     /// Rows that the key cannot reach fold away.
     pub(super) fn look_up(&mut self, table: usize, key: NodeId, expr: &Expr) -> NodeId {
         let rows = &self.values.tables[table];
-        let (mut found, mut next_key) = (ZERO, None);
-        let is_below = |this: &mut Self, row_key: f64| {
-            let row_key = this.graph.constant(row_key);
-            this.graph.less(key, row_key)
-        };
+        let (mut found, mut is_below) = (ZERO, TRUE);
         for &(row_key, value) in rows.iter().rev() {
-            let value = self.graph.constant(value);
-            found = match next_key.replace(row_key).map(|next_key| is_below(self, next_key)) {
-                Some(is_below_the_next) => self.graph.select(is_below_the_next, value, found),
-                None => value,
-            };
+            let [value, row_key] = [value, row_key].map(|number| self.graph.constant(number));
+            found = self.graph.select(is_below, value, found);
+            is_below = self.graph.less(key, row_key);
         }
-        let has_no_row = next_key.map_or(FALSE, |first_key| is_below(self, first_key));
-        self.fail_if(has_no_row, RuntimeProblem::NoRow, key, expr);
+        self.fail_if(is_below, RuntimeProblem::NoRow, key, expr);
         found
     }
 
@@ -96,12 +123,12 @@ impl Lowering<'_> {
                 let width = self.graph.max(width, ZERO);
                 let sides = self.graph.add(width, one);
                 let above_low = self.graph.die(key, sides);
-                self.apply(Primitive::Add, &[above_low, low], expr)
+                self.apply(Add, &[above_low, low], expr)
             }
             RollKind::Uniform => {
                 let (width, unit) = (self.width(a, b, expr), self.graph.unit(key));
                 let above_low = self.graph.multiply(unit, width);
-                self.apply(Primitive::Add, &[above_low, a], expr)
+                self.apply(Add, &[above_low, a], expr)
             }
         };
         self.trace(|| TraceKind::Roll(expr.span.clone()), [value, ZERO]);
@@ -111,7 +138,7 @@ impl Lowering<'_> {
     fn width(&mut self, low: NodeId, high: NodeId, expr: &Expr) -> NodeId {
         let is_empty = self.graph.less(high, low);
         self.fail_if(is_empty, RuntimeProblem::EmptyRange, ZERO, expr);
-        self.apply(Primitive::Subtract, &[high, low], expr)
+        self.apply(Subtract, &[high, low], expr)
     }
 
     fn dice(&mut self, site: SiteId, count: NodeId, sides: NodeId, expr: &Expr) -> NodeId {
@@ -134,53 +161,12 @@ impl Lowering<'_> {
             let from_zero = self.graph.die(key, sides);
             let face = self.graph.add(from_zero, one);
             let face = self.graph.select(is_rolled, face, ZERO);
-            sum = self.apply(Primitive::Add, &[sum, face], expr);
+            sum = self.apply(Add, &[sum, face], expr);
         }
         sum
     }
 
     fn key(&self, site: SiteId, die: usize) -> Key {
         Key::new(&[self.path.as_slice(), &[site.0, die]].concat())
-    }
-}
-
-/// Lowers a function that has a finite value wherever its inputs do, and so needs no check.
-fn infallible(graph: &mut Graph, function: Primitive, parts: &[NodeId]) -> NodeId {
-    let (a, b) = (parts[0], parts.get(1).copied().unwrap_or(ZERO));
-    let mut opposite_of = |function| {
-        let holds = infallible(graph, function, parts);
-        graph.not(holds)
-    };
-    match function {
-        Primitive::AtMost => opposite_of(Primitive::Greater),
-        Primitive::AtLeast => opposite_of(Primitive::Less),
-        Primitive::Equal => opposite_of(Primitive::Unequal),
-        Primitive::Not => graph.not(a),
-        Primitive::Less => graph.less(a, b),
-        Primitive::Greater => graph.less(b, a),
-        Primitive::Unequal => {
-            let (below, above) = (graph.less(a, b), graph.less(b, a));
-            graph.or(below, above)
-        }
-        Primitive::Min => parts[1..].iter().fold(a, |least, &part| graph.min(least, part)),
-        Primitive::Max => parts[1..].iter().fold(a, |most, &part| graph.max(most, part)),
-        Primitive::Clamp => {
-            let raised = graph.max(a, b);
-            graph.min(raised, parts[2])
-        }
-        Primitive::Abs => {
-            let negated = graph.subtract(ZERO, a);
-            let size = graph.max(a, negated);
-            graph.max(size, ZERO)
-        }
-        Primitive::Floor => graph.floor(a),
-        Primitive::Ceil => graph.ceil(a),
-        Primitive::Round => graph.round(a),
-        Primitive::Trunc => {
-            let is_negative = graph.compare(a, ZERO, Rounding::Exact);
-            let (up, down) = (graph.ceil(a), graph.floor(a));
-            graph.select(is_negative, up, down)
-        }
-        _ => unreachable!("{function:?} needs a check"),
     }
 }

@@ -7,7 +7,8 @@ mod functions;
 mod trace;
 
 use self::branches::Guard;
-pub(crate) use self::checks::{RuntimeCheck, RuntimeProblem};
+pub(crate) use self::checks::RuntimeCheck;
+use self::checks::RuntimeProblem;
 pub(crate) use self::trace::{TraceKind, TracePoint};
 use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
 use super::values::MatchupValues;
@@ -57,7 +58,7 @@ pub(crate) fn lower(
         slots: before.clone(),
         checks: Vec::new(),
         traces: is_traced.then(Vec::new),
-        guard: Guard::OPEN,
+        guard: Guard { conditions: TRUE, started: TRUE },
         masks: Vec::new(),
         attempts: Vec::new(),
         actor: Side::Hero,
@@ -126,7 +127,9 @@ impl<'a> Lowering<'a> {
         let play = |this: &mut Self| {
             let value = this.enter(routine, Vec::new());
             if stage == Stage::Initiative {
-                this.trace(|| TraceKind::Initiative(routine.body.span.clone()), [value, ZERO]);
+                let formula = routine.body.span.start + 1..routine.body.span.end - 1;
+                let kind = || TraceKind::Value(stage.name().into(), formula, routine.body.ty);
+                this.trace(kind, [value, ZERO]);
                 this.trace(|| TraceKind::End, [ZERO; 2]);
             }
             value

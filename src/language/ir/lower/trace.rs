@@ -18,13 +18,8 @@ pub(crate) struct TracePoint {
 pub(crate) enum TraceKind {
     /// A name was read here.
     Read(TextRange, Type),
-    /// A `let` or a state was given the value of this formula.
-    Value {
-        name: String,
-        formula: TextRange,
-        ty: Type,
-    },
-    Initiative(TextRange),
+    /// A `let`, a state or the initiative was given the value of this formula.
+    Value(String, TextRange, Type),
     Condition(TextRange),
     Roll(TextRange),
     /// The values are the roll, and the share that it had to stay below.
@@ -47,7 +42,7 @@ impl Lowering<'_> {
 
     pub(super) fn trace_value(&mut self, name: impl Display, value: NodeId, formula: &Expr) {
         let (formula, ty) = (formula.span.clone(), formula.ty);
-        self.trace(|| TraceKind::Value { name: name.to_string(), formula, ty }, [value, ZERO]);
+        self.trace(|| TraceKind::Value(name.to_string(), formula, ty), [value, ZERO]);
     }
 
     pub(super) fn trace_where(&mut self, condition: NodeId, kind: TraceKind, values: [NodeId; 2]) {

@@ -1,47 +1,40 @@
 //! Parses calls of the file's own routines and tables, and of the built-in functions.
 
 use super::{Parser, expect_type};
-use crate::language::syntax::declarations::{Namespace, Symbol};
+use crate::language::syntax::declarations::Symbol;
 use crate::language::syntax::error::{Result, quoted, refuse, unknown};
 use crate::language::syntax::tokens::Token;
-use crate::language::syntax::tree::{Expr, ExprKind, MAX_DICE, Primitive, RollKind, Type, Who};
+use crate::language::syntax::tree::{
+    Expr, ExprKind, MAX_DICE, Primitive, RollKind, SiteId, Type, Who,
+};
 
-#[derive(Clone, Copy)]
-enum BuiltIn {
-    Pure(Primitive),
-    Rolls(RollKind),
-    Hit,
-    Miss,
-    /// The first argument is `self` or `foe`.
-    Targeted(fn(Who) -> ExprKind),
-}
-
-/// Each built-in function has a name, and the names of its parameters for messages.
-const BUILT_IN: &[(&str, &[&str], BuiltIn)] = {
-    use BuiltIn::*;
+/// Each built-in function has a name, and the names of its parameters for messages. A call fills in its own target
+/// or site.
+const BUILT_IN: &[(&str, &[&str], ExprKind)] = {
+    use ExprKind::{Apply, Damage, Heal, Hit, Miss, Roll};
     use Primitive::*;
     &[
         ("hit", &["amount", "critical"], Hit),
         ("miss", &[], Miss),
-        ("damage", &["foe", "amount"], Targeted(ExprKind::Damage)),
-        ("heal", &["self", "amount"], Targeted(ExprKind::Heal)),
-        ("chance", &["share"], Rolls(RollKind::Chance)),
-        ("dice", &["count", "sides"], Rolls(RollKind::Dice)),
-        ("random", &["low", "high"], Rolls(RollKind::Random)),
-        ("uniform", &["low", "high"], Rolls(RollKind::Uniform)),
-        ("floor", &["x"], Pure(Floor)),
-        ("ceil", &["x"], Pure(Ceil)),
-        ("trunc", &["x"], Pure(Trunc)),
-        ("round", &["x"], Pure(Round)),
-        ("min", &["a", "b"], Pure(Min)),
-        ("max", &["a", "b"], Pure(Max)),
-        ("clamp", &["x", "low", "high"], Pure(Clamp)),
-        ("abs", &["x"], Pure(Abs)),
-        ("mod", &["x", "divisor"], Pure(Mod)),
-        ("sqrt", &["x"], Pure(Sqrt)),
-        ("exp", &["x"], Pure(Exp)),
-        ("ln", &["x"], Pure(Ln)),
-        ("log", &["x", "base"], Pure(Log)),
+        ("damage", &["foe", "amount"], Damage(Who::Foe)),
+        ("heal", &["self", "amount"], Heal(Who::Own)),
+        ("chance", &["share"], Roll(RollKind::Chance, SiteId(0))),
+        ("dice", &["count", "sides"], Roll(RollKind::Dice, SiteId(0))),
+        ("random", &["low", "high"], Roll(RollKind::Random, SiteId(0))),
+        ("uniform", &["low", "high"], Roll(RollKind::Uniform, SiteId(0))),
+        ("floor", &["x"], Apply(Floor)),
+        ("ceil", &["x"], Apply(Ceil)),
+        ("trunc", &["x"], Apply(Trunc)),
+        ("round", &["x"], Apply(Round)),
+        ("min", &["a", "b"], Apply(Min)),
+        ("max", &["a", "b"], Apply(Max)),
+        ("clamp", &["x", "low", "high"], Apply(Clamp)),
+        ("abs", &["x"], Apply(Abs)),
+        ("mod", &["x", "divisor"], Apply(Mod)),
+        ("sqrt", &["x"], Apply(Sqrt)),
+        ("exp", &["x"], Apply(Exp)),
+        ("ln", &["x"], Apply(Ln)),
+        ("log", &["x", "base"], Apply(Log)),
     ]
 };
 
@@ -49,14 +42,14 @@ impl<'a> Parser<'a> {
     /// Reads a call whose `(` has been taken.
     pub(super) fn call(&mut self, name: &Token<'a>) -> Result<Expr> {
         let built_in = BUILT_IN.iter().find(|built_in| built_in.0 == name.text);
-        match (self.declared.symbol(Namespace::File, name.text), built_in) {
+        match (self.declared.globals.get(name.text).copied(), built_in) {
             (Some(Symbol::Routine(routine)), _) => self.call_routine(name, routine),
             (Some(Symbol::Table(table)), _) => {
                 let parts = self.arguments()?;
                 self.check_arguments(name, &parts, &[Type::Number], &["key"])?;
                 self.node(ExprKind::Lookup(table), parts, name.span.start)
             }
-            (_, Some(&(_, parameters, built_in))) => self.call_built_in(name, parameters, built_in),
+            (_, Some(&(_, parameters, kind))) => self.call_built_in(name, parameters, kind),
             _ if name.text == "pow" => {
                 refuse(&name.span, "there is no `pow`", "write `base ^ exponent`")
             }
@@ -69,8 +62,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn callables(&self) -> impl Iterator<Item = &str> {
         let routines = self.declared.headers.iter().map(|header| header.name.text);
-        let routines =
-            routines.filter(|&name| self.declared.symbol(Namespace::File, name).is_some());
+        let routines = routines.filter(|&name| self.declared.globals.contains_key(name));
         let tables = self.declared.names.tables.iter().map(|table| table.name.as_str());
         routines.chain(tables).chain(BUILT_IN.iter().map(|built_in| built_in.0))
     }
@@ -78,10 +70,10 @@ impl<'a> Parser<'a> {
     fn call_routine(&mut self, name: &Token<'a>, index: usize) -> Result<Expr> {
         self.read_routine(index, &name.span)?;
         let (site, parts) = (self.site(name.text), self.arguments()?);
-        let routine = self.routine(index);
-        let names = &routine.locals[..routine.parameters.len()];
-        self.check_arguments(name, &parts, &routine.parameters, names)?;
-        if routine.has_effects {
+        let header = &self.declared.headers[index];
+        let (names, types): (Vec<_>, Vec<_>) = header.parameters.iter().copied().unzip();
+        self.check_arguments(name, &parts, &types, &names)?;
+        if header.has_effects {
             self.check_effects_allowed(&name.span)?;
         }
         self.node(ExprKind::Call(index, site), parts, name.span.start)
@@ -90,35 +82,24 @@ impl<'a> Parser<'a> {
     fn call_built_in(
         &mut self,
         name: &Token<'a>,
-        parameters: &[&str],
-        built_in: BuiltIn,
+        names: &[&str],
+        mut kind: ExprKind,
     ) -> Result<Expr> {
-        let (start, mut types) = (name.span.start, vec![Type::Number; parameters.len()]);
-        let kind = match built_in {
-            BuiltIn::Pure(function) => ExprKind::Apply(function),
-            BuiltIn::Rolls(roll) => {
-                let parts = self.arguments()?;
-                self.check_arguments(name, &parts, &types, parameters)?;
-                return self.roll(roll, parts, start);
-            }
-            BuiltIn::Hit => ExprKind::Hit,
-            BuiltIn::Miss => ExprKind::Miss,
-            BuiltIn::Targeted(kind) => {
-                let advice = format!("write `{0}(self, amount)` or `{0}(foe, amount)`", name.text);
-                let Some(who) = self.who() else {
-                    return self.tokens.unexpected("`self` or `foe`", &advice);
-                };
-                self.tokens.expect(",", &advice)?;
-                types.pop();
-                kind(who)
-            }
-        };
+        let (start, mut types) = (name.span.start, vec![Type::Number; names.len()]);
+        if let ExprKind::Damage(target) | ExprKind::Heal(target) = &mut kind {
+            let advice = format!("write `{0}(self, amount)` or `{0}(foe, amount)`", name.text);
+            *target = self
+                .who()
+                .map_or_else(|| self.tokens.unexpected("`self` or `foe`", &advice), Ok)?;
+            self.tokens.expect(",", &advice)?;
+            types.pop();
+        }
         let mut parts = self.arguments()?;
         match kind {
             ExprKind::Apply(Primitive::Min | Primitive::Max) => {
                 types.resize(parts.len().max(2), Type::Number)
             }
-            ExprKind::Apply(_) => {}
+            ExprKind::Apply(_) | ExprKind::Roll(..) => {}
             _ => self.check_effects_allowed(&name.span)?,
         }
         if kind == ExprKind::Hit {
@@ -127,8 +108,11 @@ impl<'a> Parser<'a> {
                 parts.push(self.node(ExprKind::Flag(false), Vec::new(), start)?);
             }
         }
-        self.check_arguments(name, &parts, &types, parameters)?;
-        self.node(kind, parts, start)
+        self.check_arguments(name, &parts, &types, names)?;
+        match kind {
+            ExprKind::Roll(roll, _) => self.roll(roll, parts, start),
+            _ => self.node(kind, parts, start),
+        }
     }
 
     pub(super) fn roll(&mut self, roll: RollKind, parts: Vec<Expr>, start: usize) -> Result<Expr> {
@@ -158,10 +142,8 @@ impl<'a> Parser<'a> {
         while !self.tokens.eat(")") {
             parts.push(self.bracketed_expression()?);
             if self.tokens.peek().text != ")" && !self.tokens.eat(",") {
-                return self.tokens.unexpected(
-                    "`,` or `)`",
-                    "close the `(` before this, or put a comma between the values",
-                );
+                let advice = "close the `(` before this, or put a comma between the values";
+                return self.tokens.unexpected("`,` or `)`", advice);
             }
         }
         Ok(parts)
@@ -172,11 +154,10 @@ impl<'a> Parser<'a> {
         name: &Token<'_>,
         parts: &[Expr],
         types: &[Type],
-        names: &[impl AsRef<str>],
+        names: &[&str],
     ) -> Result<()> {
         if parts.len() != types.len() {
             let amount = if parts.len() < types.len() { "few" } else { "many" };
-            let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
             let problem = format!("too {amount} values for {}", quoted(name.text));
             let advice = format!("write `{}({})`", name.text, names.join(", "));
             return refuse(&self.tokens.since(name.span.start), problem, advice);

@@ -3,14 +3,13 @@
 use std::mem;
 
 use super::{Parser, expect_type};
-
 use crate::language::syntax::error::{Result, refuse};
 use crate::language::syntax::fields::is_share;
 use crate::language::syntax::tokens::TokenKind;
 use crate::language::syntax::tree::{Expr, ExprKind, Primitive, RollKind, Type, one_line};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Precedence {
+pub(super) enum Precedence {
     None,
     Or,
     And,
@@ -20,7 +19,7 @@ enum Precedence {
     Power,
 }
 
-fn operator(text: &str) -> Option<(ExprKind, Precedence)> {
+pub(super) fn operator(text: &str) -> Option<(ExprKind, Precedence)> {
     let (function, precedence) = match text {
         "or" => return Some((ExprKind::Or, Precedence::Or)),
         "and" => return Some((ExprKind::And, Precedence::And)),

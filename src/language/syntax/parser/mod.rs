@@ -33,14 +33,8 @@ pub(crate) fn parse(path: &str, text: &str) -> Result<Rules> {
     let mut tokens = Tokens::new(text);
     let declared = Declarations::read(&mut tokens)?;
     let routines = declared.headers.iter().map(|_| None).collect();
-    let mut parser = Parser {
-        tokens,
-        declared,
-        routines,
-        call_stack: Vec::new(),
-        scope: Scope::default(),
-        nesting: 0,
-    };
+    let (call_stack, scope) = Default::default();
+    let mut parser = Parser { tokens, declared, routines, call_stack, scope, nesting: 0 };
     for index in 0..parser.routines.len() {
         parser.read_routine(index, &(0..0))?;
     }
@@ -91,12 +85,8 @@ impl<'a> Parser<'a> {
         }
         let RoutineHeader { name, has_effects, parameters, body } =
             self.declared.headers[index].clone();
-        let scope = Scope {
-            has_effects,
-            visible: (0..parameters.len()).collect(),
-            locals: parameters.clone(),
-            ..Scope::default()
-        };
+        let visible = (0..parameters.len()).collect();
+        let scope = Scope { has_effects, visible, locals: parameters, ..Scope::default() };
         let (outer, resume) =
             (mem::replace(&mut self.scope, scope), mem::replace(&mut self.tokens.at, body));
         self.call_stack.push(index);
@@ -110,13 +100,8 @@ impl<'a> Parser<'a> {
             return refuse(&name.span, format!("{} gives no value", quoted(name.text)), advice);
         }
         let locals = mem::replace(&mut self.scope, outer).locals;
-        self.routines[index] = Some(Routine {
-            name: name.text.into(),
-            has_effects,
-            parameters: parameters.into_iter().map(|(_, takes)| takes).collect(),
-            locals: locals.into_iter().map(|(name, _)| name.into()).collect(),
-            body,
-        });
+        let locals = locals.into_iter().map(|(name, _)| name.into()).collect();
+        self.routines[index] = Some(Routine { name: name.text.into(), has_effects, locals, body });
         Ok(())
     }
 
@@ -229,13 +214,5 @@ fn expect_type(expr: &Expr, wanted: Type) -> Result<()> {
         (Type::Flag, _) => "compare it, as in `x > 0`, or roll for it, as in `chance(25%)`",
         _ => "turn it into a number with `if condition { 1 } else { 0 }`",
     };
-    refuse(&expr.span, format!("expected {}, found {}", noun(wanted), noun(expr.ty)), advice)
-}
-
-fn noun(of: Type) -> &'static str {
-    match of {
-        Type::Number => "a number",
-        Type::Flag => "a condition",
-        Type::Nothing => "no value",
-    }
+    refuse(&expr.span, format!("expected {}, found {}", wanted.noun(), expr.ty.noun()), advice)
 }

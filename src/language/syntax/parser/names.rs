@@ -1,7 +1,7 @@
 //! Resolves a name in a body, and says what may have been meant by one that is not declared.
 
 use super::Parser;
-use crate::language::syntax::declarations::{Namespace, Symbol};
+use crate::language::syntax::declarations::{DECLARATION_WORDS, Symbol};
 use crate::language::syntax::error::{Result, quoted, refuse, unknown};
 use crate::language::syntax::tokens::Token;
 use crate::language::syntax::tree::{Expr, ExprKind, Who};
@@ -17,7 +17,7 @@ impl Parser<'_> {
         let advice = format!("name one of its values, as in `{}.health`", owner.text);
         self.tokens.expect(".", &advice)?;
         let (Token { text, span, .. }, names) = (self.tokens.name()?, &self.declared.names);
-        let kind = match self.declared.symbol(Namespace::Fighter, text) {
+        let kind = match self.declared.members.get(text).copied() {
             Some(Symbol::Stat(stat)) => ExprKind::Stat(who, stat),
             Some(Symbol::State(state)) => ExprKind::State(who, state),
             Some(_) => {
@@ -40,7 +40,7 @@ impl Parser<'_> {
 
     /// A designer's own names come before the language's, so that a new built-in name breaks no file.
     pub(super) fn named(&self, name: &Token<'_>) -> Result<Expr> {
-        let kind = match (self.local(name.text), self.declared.symbol(Namespace::File, name.text)) {
+        let kind = match (self.local(name.text), self.declared.globals.get(name.text).copied()) {
             (Some(local), _) => ExprKind::Local(local),
             (_, Some(Symbol::Constant(constant))) => ExprKind::Constant(constant),
             _ if name.text == "round" => ExprKind::Round,
@@ -51,29 +51,26 @@ impl Parser<'_> {
 
     fn refuse_name(&self, &Token { text, ref span, .. }: &Token<'_>) -> Result<Expr> {
         let shown = quoted(text);
-        let is_member = self.declared.symbol(Namespace::Fighter, text).is_some();
-        match text {
+        let is_member = self.declared.members.contains_key(text);
+        let (problem, advice) = match text {
             _ if is_member || text.ends_with("health") => {
-                let advice = format!("write `self.{text}` or `foe.{text}`");
-                refuse(span, format!("whose {shown}?"), advice)
+                (format!("whose {shown}?"), format!("write `self.{text}` or `foe.{text}`"))
             }
             _ if self.callables().any(|callable| callable == text) => {
-                refuse(span, format!("{shown} needs its brackets"), format!("write `{text}(...)`"))
+                (format!("{shown} needs its brackets"), format!("write `{text}(...)`"))
             }
             _ if self.scope.locals.iter().any(|local| local.0 == text) => {
-                let advice = "move its `let` above that block";
-                refuse(span, format!("{shown} ended with its block"), advice)
+                (format!("{shown} ended with its block"), "move its `let` above that block".into())
             }
             "return" => {
-                refuse(span, "there is no `return`", "the last line of a `fn` is its value")
+                ("there is no `return`".into(), "the last line of a `fn` is its value".into())
             }
             "while" | "for" | "loop" => {
-                let advice = "write `repeat count at most 10 { ... }`";
-                refuse(span, format!("there is no {shown}"), advice)
+                (format!("there is no {shown}"), "write `repeat count at most 10 { ... }`".into())
             }
-            "const" | "stat" | "state" | "counter" | "table" | "fn" | "action" => {
+            _ if DECLARATION_WORDS.contains(&text) => {
                 let advice = "move it out of this block; or name a value here with `let`";
-                refuse(span, format!("{shown} cannot stand inside a block"), advice)
+                (format!("{shown} cannot stand inside a block"), advice.into())
             }
             _ => {
                 let locals = self.scope.visible.iter().map(|&local| self.scope.locals[local].0);
@@ -81,8 +78,9 @@ impl Parser<'_> {
                 let valid = locals.chain(constants).chain(["round", "self", "foe"]);
                 let is_assigned = self.tokens.peek().text == "=";
                 let hint = if is_assigned { "; a new one starts with `let`" } else { "" };
-                unknown(span, format!("unknown name {shown}{hint}"), valid)
+                return unknown(span, format!("unknown name {shown}{hint}"), valid);
             }
-        }
+        };
+        refuse(span, problem, advice)
     }
 }

@@ -2,18 +2,11 @@
 
 use std::mem;
 
+use super::expressions::operator;
 use super::{Parser, expect_type};
-use crate::language::syntax::declarations::{Namespace, Symbol};
+use crate::language::syntax::declarations::Symbol;
 use crate::language::syntax::error::{Result, quoted, refuse};
 use crate::language::syntax::tree::{Expr, ExprKind, Primitive, Type};
-
-const ASSIGNMENTS: [(&str, Option<Primitive>); 5] = [
-    ("=", None),
-    ("+=", Some(Primitive::Add)),
-    ("-=", Some(Primitive::Subtract)),
-    ("*=", Some(Primitive::Multiply)),
-    ("/=", Some(Primitive::Divide)),
-];
 
 impl Parser<'_> {
     /// A block has the value of its last statement.
@@ -56,8 +49,8 @@ impl Parser<'_> {
             return self.nested(|parser| parser.expression_from(first));
         }
         let target = self.expression()?;
-        match ASSIGNMENTS.into_iter().find(|(symbol, _)| self.tokens.eat(symbol)) {
-            Some((_, function)) => self.assignment(target, function),
+        match ["=", "+=", "-=", "*=", "/="].into_iter().find(|symbol| self.tokens.eat(symbol)) {
+            Some(symbol) => self.assignment(target, symbol),
             None => Ok(target),
         }
     }
@@ -103,8 +96,8 @@ impl Parser<'_> {
         let resume = self.tokens.at;
         if let Some(who) = self.who()
             && self.tokens.eat(".")
-            && let Some(Symbol::Counter(counter)) =
-                self.declared.symbol(Namespace::Fighter, self.tokens.take().text)
+            && let Some(&Symbol::Counter(counter)) =
+                self.declared.members.get(self.tokens.take().text)
             && self.tokens.eat("+=")
         {
             self.check_effects_allowed(&self.tokens.since(start))?;
@@ -120,7 +113,7 @@ impl Parser<'_> {
         Ok(None)
     }
 
-    fn assignment(&mut self, target: Expr, function: Option<Primitive>) -> Result<Expr> {
+    fn assignment(&mut self, target: Expr, symbol: &str) -> Result<Expr> {
         let fixed = |advice| refuse(&target.span, "this cannot be changed", advice);
         let kind = match target.kind {
             ExprKind::Local(local) => ExprKind::SetLocal(local),
@@ -138,9 +131,9 @@ impl Parser<'_> {
         };
         let (start, mut value) = (target.span.start, self.expression()?);
         expect_type(&value, target.ty)?;
-        if let Some(function) = function {
+        if let Some((operation, _)) = operator(symbol.trim_end_matches('=')) {
             expect_type(&target, Type::Number)?;
-            value = self.node(ExprKind::Apply(function), vec![target, value], start)?;
+            value = self.node(operation, vec![target, value], start)?;
         }
         self.node(kind, vec![value], start)
     }
