@@ -14,7 +14,6 @@ mod open;
 mod out_path;
 mod progress;
 mod publish;
-mod ranges;
 mod replay;
 mod run;
 mod schema;
@@ -57,7 +56,7 @@ enum Command {
     Compare(compare::Compare),
     Weights(weights::Weigh),
     Tune(tune::Tune),
-    Ranges(ranges::Ranges),
+    Ranges(tune::Ranges),
     Merge(merge::Merge),
     Init(init::Init),
     Schema(schema::Schema),

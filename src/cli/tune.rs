@@ -1,6 +1,7 @@
-//! `fightlab tune`, and what it shares with `ranges`.
+//! `fightlab tune` and `fightlab ranges`, which ask about the same targets and values.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, ValueHint};
@@ -9,15 +10,17 @@ use super::args::{HtmlArg, PlayArgs, ScenarioArgs, count_within};
 use super::out_path::default_folder;
 use super::progress::{note_effort, show_progress};
 use super::{CliError, Session, console};
-use crate::commands::Context;
-use crate::commands::tune::Request;
+use crate::commands::{Context, ranges, tune};
 use crate::engine::MAX_FIGHTS;
-use crate::files::tuned::{SavedValues, TunedFiles};
+use crate::files::tuned::TunedFiles;
 use crate::report::text::counted;
-use crate::report::tune::{tuned_html, tuned_table, tuned_text};
+use crate::report::tune::{
+    missed_checks, ranges_table, ranges_text, tuned_html, tuned_table, tuned_text,
+};
+use crate::scenario::Rewrite;
 use crate::stats::sequential::{DEFAULT_MAX_FIGHTS, Verdict};
 
-const EXAMPLES: &str = "\
+const TUNE_EXAMPLES: &str = "\
 Examples:
   fightlab tune
   fightlab tune --vary monsters.ogre.power=100:900
@@ -30,7 +33,7 @@ Exit codes: 0 the targets are met, 1 they cannot be, 2 bad input, 3 too close to
 /// Searches within the bounds of the scenario's tune section, confirms the answer on fresh fights by the test of
 /// `check`, and prints before and after. Nothing is written without --write.
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = TUNE_EXAMPLES)]
 pub(super) struct Tune {
     #[command(flatten)]
     problem: ProblemArgs,
@@ -49,9 +52,9 @@ pub(super) struct Tune {
 
 /// A scenario with targets, and the values that may vary.
 #[derive(Args)]
-pub(super) struct ProblemArgs {
+struct ProblemArgs {
     #[command(flatten)]
-    pub scenario: ScenarioArgs,
+    scenario: ScenarioArgs,
 
     /// Let a value vary between these bounds, in steps of a third number if there is one. May be repeated
     #[arg(long, value_name = "PATH=MIN:MAX")]
@@ -63,7 +66,7 @@ pub(super) struct ProblemArgs {
     max_fights: u64,
 
     #[command(flatten)]
-    pub play: PlayArgs,
+    play: PlayArgs,
 }
 
 impl Tune {
@@ -88,22 +91,65 @@ impl Tune {
         note_effort(args.quiet, &context.control, started);
 
         let is_changed = outcome.changed_values().next().is_some();
-        if let Some(files) = files {
-            match files.save(&outcome, args.format.csv())? {
-                Some(saved) => note_saved(&saved, &args.path),
-                None => console::note("Nothing was written, since not all targets are met."),
+        match (files, outcome.verdict) {
+            (Some(files), Verdict::Pass) => {
+                note_saved(&files.save(&outcome, args.format.csv())?, &files)
             }
-        } else if outcome.verdict == Verdict::Pass && is_changed && !args.quiet {
-            console::note("Nothing was written. To keep these values, add --write.");
+            (Some(_), _) => console::note("Nothing was written, since not all targets are met."),
+            (None, Verdict::Pass) if is_changed && !args.quiet => {
+                console::note("Nothing was written. To keep these values, add --write.");
+            }
+            (None, _) => {}
+        }
+        exit_by(outcome.verdict)
+    }
+}
+
+const RANGES_EXAMPLES: &str = "\
+Examples:
+  fightlab ranges
+  fightlab ranges --vary constants.damage.class_base=1:1.5
+  fightlab ranges --format csv > ranges.csv
+
+Exit codes: 0 done, 1 a target fails already, 2 bad input, 3 a target is too close to call.";
+
+/// Show how far each tunable value can move before a target breaks
+///
+/// Moves one value at a time, within the bounds of the scenario's tune section, and names the target that breaks at
+/// each end.
+#[derive(Args)]
+#[command(after_help = RANGES_EXAMPLES)]
+pub(super) struct Ranges {
+    #[command(flatten)]
+    problem: ProblemArgs,
+}
+
+impl Ranges {
+    pub fn execute(&self, session: &Session) -> Result<(), CliError> {
+        let (started, args) = (Instant::now(), &self.problem.scenario);
+        let context = self.problem.play.context(session)?;
+        let plan = ranges::Request(self.problem.request(&context)?).prepare(&context)?;
+        let outcome = show_progress(args.quiet, &context, || plan.execute(&context))?;
+        if outcome.verdict == Verdict::Pass {
+            console::print_verdict(match args.format.encoding() {
+                None => ranges_text(&outcome, console::width()),
+                Some(encoding) => ranges_table(&outcome, encoding),
+            })?;
+            note_effort(args.quiet, &context.control, started);
+        } else {
+            console::note(&missed_checks(&outcome.checks, usize::MAX));
+            console::note(
+                "No range is safe until all targets hold. `fightlab tune` finds values where they do.",
+            );
         }
         exit_by(outcome.verdict)
     }
 }
 
 impl ProblemArgs {
-    pub fn request(&self, context: &Context) -> Result<Request, CliError> {
+    fn request(&self, context: &Context) -> Result<tune::Request, CliError> {
         let overrides = self.scenario.overrides(Some(&self.play));
-        Ok(Request {
+        Ok(tune::Request {
             scenario: overrides.load(self.scenario.path()?, context)?,
             is_altered: overrides.alter_the_scenario(),
             vary: self.vary.clone(),
@@ -112,22 +158,23 @@ impl ProblemArgs {
     }
 }
 
-fn note_saved(saved: &SavedValues, scenario: &Path) {
-    if saved.in_scenario > 0 {
-        let values = counted(saved.in_scenario as u64, "value");
-        console::note(&format!("Wrote {values} to {}.", scenario.display()));
+fn note_saved(Rewrite { written, elsewhere, .. }: &Rewrite, files: &TunedFiles<'_>) {
+    if *written > 0 {
+        let values = counted(*written as u64, "value");
+        console::note(&format!("Wrote {values} to {}.", files.scenario.display()));
     }
-    if saved.in_csv > 0 {
+    if !elsewhere.is_empty() {
+        let sources = elsewhere.iter().map(|(_, file, _)| file.display().to_string());
         console::warning(&format!(
             "{} came from {}, which is left alone\nPaste the new values back from {}. Until then the targets may not hold.",
-            counted(saved.in_csv as u64, "value"),
-            Vec::from_iter(saved.other_files.iter().cloned()).join(" or "),
-            saved.csv.display()
+            counted(elsewhere.len() as u64, "value"),
+            Vec::from_iter(BTreeSet::from_iter(sources)).join(" or "),
+            files.csv.display()
         ));
     }
 }
 
-pub(super) fn exit_by(verdict: Verdict) -> Result<(), CliError> {
+fn exit_by(verdict: Verdict) -> Result<(), CliError> {
     match verdict {
         Verdict::Pass => Ok(()),
         Verdict::Fail => Err(CliError::Unmet),

@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::tune::search::{Accuracy, Direction, Objective, Trial, range_end};
 pub(crate) use super::tune::search::{RangeEnd, RangeStop};
-use super::tune::{self, Clearance, JudgedCheck, SimulatedObjective, Subproblem, VariableSummary};
+use super::tune::{self, Clearance, JudgedCheck, SimulatedObjective, Subproblem};
 use super::{CommandError, Context};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
+use crate::scenario::SearchVariable;
 use crate::stats::sequential::Verdict;
 
 /// It asks about the same targets and variables as `tune` does.
@@ -26,7 +27,7 @@ pub(crate) struct Outcome {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct SafeRange {
-    pub variable: VariableSummary,
+    pub variable: SearchVariable,
     /// The lower end comes first.
     pub ends: [RangeEnd; 2],
 }
@@ -79,6 +80,6 @@ impl Plan {
         };
         let mut end = |direction| range_end(&axis, direction, &mut breach);
         let ends = [end(Direction::Down)?, end(Direction::Up)?];
-        Ok(SafeRange { variable: VariableSummary::of(&problem.variables[variable]), ends })
+        Ok(SafeRange { variable: problem.variables[variable].clone(), ends })
     }
 }

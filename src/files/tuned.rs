@@ -1,32 +1,20 @@
 //! Saving what `tune` found: into the scenario's own file, and into tuned.csv for values from other files.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-
-use serde::Serialize;
 
 use super::whole_file::{self, WholeFile};
 use crate::commands::tune::{Outcome, Plan};
 use crate::commands::{CommandError, Context};
 use crate::report::table::Encoding;
 use crate::report::tune::{is_tuned_csv, tuned_csv};
-use crate::stats::sequential::Verdict;
+use crate::scenario::Rewrite;
 
 /// The files that a plan's values may go to.
 pub(crate) struct TunedFiles<'a> {
     plan: &'a Plan,
-    scenario: PathBuf,
-    csv: PathBuf,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct SavedValues {
-    pub in_scenario: usize,
-    pub in_csv: usize,
+    pub scenario: PathBuf,
     pub csv: PathBuf,
-    /// The values in the CSV file came from these files, which were left alone.
-    pub other_files: BTreeSet<String>,
 }
 
 impl<'a> TunedFiles<'a> {
@@ -65,20 +53,13 @@ impl<'a> TunedFiles<'a> {
         Ok(Self { plan, scenario: path.into(), csv })
     }
 
-    /// Saves the plan's outcome. It writes nothing, and gives `None`, unless all targets are met.
-    pub fn save(
-        self,
-        outcome: &Outcome,
-        dialect: Encoding,
-    ) -> Result<Option<SavedValues>, CommandError> {
-        if outcome.verdict != Verdict::Pass {
-            return Ok(None);
-        }
+    /// Saves the values of the plan's outcome, and tells where each went.
+    pub fn save(&self, outcome: &Outcome, dialect: Encoding) -> Result<Rewrite, CommandError> {
         let (scenario, Self { plan, scenario: path, csv }) = (&self.plan.request.scenario, self);
         let values: Vec<_> =
             plan.parameters().zip(outcome.values().map(|value| value.after)).collect();
         let rewrite = scenario.rewrite(&scenario.edits(&values)?)?;
-        let Some(bytes) = rewrite.bytes(&fs::read(&path).map_err(cannot_write(&path))?) else {
+        let Some(bytes) = rewrite.bytes(&fs::read(path).map_err(cannot_write(path))?) else {
             return Err(CommandError::Message(format!(
                 "{} has changed since it was read\nNothing was written. Run the command again.",
                 path.display()
@@ -86,17 +67,15 @@ impl<'a> TunedFiles<'a> {
         };
 
         // The scenario comes last, so that after a failure it is as it was.
-        let (in_scenario, in_csv) = (rewrite.written, rewrite.elsewhere.len());
-        if in_csv > 0 {
-            write(&csv, tuned_csv(scenario, &rewrite.elsewhere, dialect).as_bytes())?;
-        } else if holds_tuned_values(&csv) {
-            fs::remove_file(&csv).map_err(cannot_write(&csv))?;
+        if !rewrite.elsewhere.is_empty() {
+            write(csv, tuned_csv(scenario, &rewrite.elsewhere, dialect).as_bytes())?;
+        } else if holds_tuned_values(csv) {
+            fs::remove_file(csv).map_err(cannot_write(csv))?;
         }
-        if in_scenario > 0 {
-            write(&path, &bytes)?;
+        if rewrite.written > 0 {
+            write(path, &bytes)?;
         }
-        let other_files = rewrite.elsewhere.iter().map(|(_, file, _)| file.display().to_string());
-        Ok(Some(SavedValues { in_scenario, in_csv, csv, other_files: other_files.collect() }))
+        Ok(rewrite)
     }
 }
 

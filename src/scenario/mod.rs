@@ -22,7 +22,7 @@ mod source;
 mod tests;
 
 pub(crate) use baseline::{Baseline, RecordedMetric};
-pub(crate) use edit::rewrite::Edit;
+pub(crate) use edit::rewrite::{Edit, Rewrite};
 pub(crate) use edit::sweep::{Sweep, SweepValue};
 pub(crate) use edit::tuning::{Domain, Roundness, SearchVariable, VariableKind};
 pub(crate) use edit::{Parameter, ValuePath};

@@ -1,7 +1,6 @@
 //! `compare`: what a change did to each matchup, and how much of that each changed value does alone.
 
 mod outcome;
-mod pair;
 #[cfg(test)]
 mod tests;
 
@@ -12,13 +11,13 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 pub(crate) use self::outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
-use self::pair::MatchupPair;
 use crate::commands::wording::grouped;
 use crate::commands::{CommandError, Context, MatchupNames, Overrides, choose_metrics};
-use crate::engine::try_map_in_order;
+use crate::engine::{Interrupted, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{Matchup, Scenario, Settings};
-use crate::stats::paired::PairedFights;
+use crate::scenario::{ChangedInput, Inputs, Matchup, Scenario, Settings};
+use crate::stats::fault::unless_faulty;
+use crate::stats::paired::{BatchEstimate, Difference, PairedFights, PairedSample};
 
 pub(crate) struct Request {
     /// Both scenarios are as they were loaded, with no overrides yet.
@@ -65,11 +64,8 @@ impl Request {
         for new in new {
             let old = unmatched.remove(&new.key(after.fighters()));
             let inputs = [old.map(|old| before.inputs_of(old)), Some(after.inputs_of(new))];
-            pairs.push(MatchupPair::new(
-                MatchupNames::new(&after, new, &columns),
-                inputs,
-                with_causes,
-            ));
+            let names = MatchupNames::new(&after, new, &columns);
+            pairs.push(MatchupPair::new(names, inputs, with_causes));
         }
         for old in old.iter().filter(|old| unmatched.contains_key(&old.key(before.fighters()))) {
             let names = MatchupNames::new(&before, old, &columns);
@@ -84,13 +80,8 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
     let [fights_option, seed_option] = ["fights", "seed"].map(|name| context.option(name));
     let mut warnings = IndexSet::<String>::new();
     for scenario in [before, after] {
-        warnings.extend(
-            scenario
-                .warnings()
-                .iter()
-                .cloned()
-                .chain(scenario.sweep().ignored_warning(&context.option("set"))),
-        );
+        warnings.extend(scenario.warnings().iter().cloned());
+        warnings.extend(scenario.sweep().ignored_warning(&context.option("set")));
         if scenario.settings().precision.is_some() {
             warnings.insert(format!("`precision` has no part in a comparison, which plays all its fights\nChoose how many with {fights_option}."));
         }
@@ -108,20 +99,13 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
 impl Plan {
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
         let (Self { seed, fights, metrics, key_columns, pairs }, runner) = (self, &context.runner);
-        context.expect_fights(
-            pairs.iter().map(MatchupPair::variants).sum::<u64>().saturating_mul(fights),
-        );
+        let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
+        context.expect_fights(variants.saturating_mul(fights));
         let play = |pair: MatchupPair| pair.play(&metrics, PairedFights { runner, seed, fights });
         let mut matchups = runner.install(|| try_map_in_order(pairs.into_par_iter(), play))?;
         matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
-        Ok(Outcome {
-            seed,
-            fights,
-            metrics,
-            key_columns,
-            matchups,
-            warnings: context.take_warnings(),
-        })
+        let warnings = context.take_warnings();
+        Ok(Outcome { seed, fights, metrics, key_columns, matchups, warnings })
     }
 }
 
@@ -131,4 +115,88 @@ fn importance(matchup: &ComparedMatchup, metrics: &[Metric]) -> impl Ord + use<>
     // Sizes are never negative, so their bits sort as they do.
     let sizes = [first, sizes.fold(0.0, f64::max)].map(f64::to_bits);
     (!matchup.causes.is_empty(), matchup.presence != Presence::Both, sizes)
+}
+
+struct MatchupPair {
+    names: MatchupNames,
+    /// These are the values before and after. At least one side has them.
+    inputs: [Option<Inputs>; 2],
+    changes: Vec<ChangedInput>,
+    plays_causes: bool,
+}
+
+impl MatchupPair {
+    fn new(names: MatchupNames, inputs: [Option<Inputs>; 2], with_causes: bool) -> Self {
+        let changes = match &inputs {
+            [Some(before), Some(after)] => before.differences(after),
+            _ => Vec::new(),
+        };
+        Self { plays_causes: with_causes && changes.len() > 1, names, inputs, changes }
+    }
+
+    /// Counts the variants that [`Self::play`] plays at most.
+    fn variants(&self) -> u64 {
+        let alone = if self.plays_causes { self.changes.len() as u64 } else { 0 };
+        if self.changes.is_empty() { 1 } else { 2 + alone }
+    }
+
+    fn play(
+        self,
+        metrics: &[Metric],
+        fights: PairedFights<'_>,
+    ) -> Result<ComparedMatchup, Interrupted> {
+        let Self { names, inputs: [old, new], changes, plays_causes } = self;
+        let presence = match (&old, &new) {
+            (None, _) => Presence::Added,
+            (_, None) => Presence::Removed,
+            _ => Presence::Both,
+        };
+        let sample = |inputs: &Option<Inputs>| {
+            inputs.as_ref().map(|inputs| fights.sample(inputs, metrics)).transpose()
+        };
+        let is_untouched = presence == Presence::Both && changes.is_empty();
+        let before = sample(&old)?;
+        let after = if is_untouched { before.clone() } else { sample(&new)? };
+
+        let gain = |sample: &Option<PairedSample>, metric: usize| {
+            Some(estimate(sample, metric)?.minus(estimate(&before, metric)?))
+        };
+        let difference = |sample: &Option<PairedSample>, metric: usize| {
+            let gain = gain(sample, metric)?;
+            // The same values play the same fights, so this 0 is known and not measured.
+            Some(if is_untouched { Difference::NONE } else { gain.difference_in(&metrics[metric]) })
+        };
+        let moves = (0..metrics.len()).map(|metric| Move {
+            before: estimate(&before, metric).map(|estimate| estimate.value),
+            after: estimate(&after, metric).map(|estimate| estimate.value),
+            difference: difference(&after, metric),
+        });
+
+        let play_alone = |change: &ChangedInput| match (&old, &new) {
+            _ if changes.len() == 1 => Ok(after.clone()),
+            (Some(old), Some(new)) if plays_causes => {
+                unless_faulty(sample(&old.with_difference(change, new))).map(Option::flatten)
+            }
+            _ => Ok(None),
+        };
+        let alone: Vec<_> = changes.iter().map(play_alone).collect::<Result<_, _>>()?;
+        let interplay = |metric: usize| {
+            let mut rest = gain(&after, metric)?;
+            for sample in alone.iter().filter(|sample| sample.is_some()) {
+                rest = rest.minus(&gain(sample, metric)?);
+            }
+            Some(rest.difference())
+        };
+        let causes = changes.into_iter().zip(&alone).map(|(change, sample)| {
+            let effects = (0..metrics.len()).map(|metric| difference(sample, metric));
+            MoveCause { change, alone: sample.is_some().then(|| effects.collect()) }
+        });
+        let interplay = plays_causes.then(|| (0..metrics.len()).map(interplay).collect());
+        let (moves, causes) = (moves.collect(), causes.collect());
+        Ok(ComparedMatchup { names, presence, moves, causes, interplay })
+    }
+}
+
+fn estimate(sample: &Option<PairedSample>, metric: usize) -> Option<&BatchEstimate> {
+    sample.as_ref()?.estimates[metric].as_ref()
 }

@@ -1,11 +1,10 @@
 //! `tune`: values that meet the targets, with as little change as it can find.
 //!
 //! `problem` says which variable affects which check. `simulated` plays the fights, and `goal` turns them into
-//! readings, which are all that `search` knows of a game. `plan` runs a search for each independent subproblem.
+//! readings, which are all that `search` knows of a game. Each independent subproblem has a search of its own.
 
 mod goal;
 mod outcome;
-mod plan;
 mod problem;
 mod sample;
 pub(super) mod search;
@@ -13,9 +12,188 @@ mod simulated;
 #[cfg(test)]
 mod tests;
 
-pub(super) use goal::Clearance;
-pub(crate) use outcome::{JudgedCheck, Outcome, TunedValue, TunedVariable, VariableSummary};
-pub(crate) use plan::{Plan, Request};
-pub(super) use problem::Subproblem;
-pub(crate) use search::Direction;
-pub(super) use simulated::SimulatedObjective;
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+pub(super) use self::goal::Clearance;
+use self::goal::Goal;
+pub(crate) use self::outcome::{JudgedCheck, Outcome, TunedValue, TunedVariable};
+pub(super) use self::problem::Subproblem;
+use self::problem::{Problem, positions_in};
+pub(crate) use self::search::Direction;
+use self::search::{Evaluator, Interruptible, Solver, binding_bounds, conflicts};
+use self::simulated::CLOSE_CALL_FIGHTS;
+pub(super) use self::simulated::SimulatedObjective;
+use crate::commands::wording::counted;
+use crate::commands::{CommandError, Context};
+use crate::engine::{Runner, try_map_in_order};
+use crate::scenario::{Parameter, Scenario, SearchVariable};
+use crate::stats::sequential::Verdict;
+
+/// Nothing depends on the figures from before the change, so they get no more fights than this.
+const FIGHTS_BEFORE: u64 = 1 << 16;
+
+pub(crate) struct Request {
+    pub scenario: Scenario,
+    /// Whether overrides have made the scenario differ from its file.
+    pub is_altered: bool,
+    /// Each is `PATH=MIN:MAX`, and lets a value vary as an entry of `[tune]` does.
+    pub vary: Vec<String>,
+    /// The test of the targets gives a close call at most this many fights.
+    pub max_fights: u64,
+}
+
+pub(crate) struct Plan {
+    pub request: Request,
+    pub(in crate::commands) problem: Problem,
+}
+
+impl Request {
+    pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
+        let variables = self.scenario.variables(&context.option("vary"), &self.vary)?;
+        let problem = Problem::new(&self.scenario, variables)?;
+        let refuse = |message: &str| Err(CommandError::Message(message.into()));
+        if !self.scenario.has_targets() {
+            return refuse(
+                "the scenario has no targets\nSay what you want in a [[targets]] table, such as: win_rate = { min = 0.6, max = 0.8 }",
+            );
+        }
+        if problem.checks.is_empty() {
+            let [hero, foe] = ["hero", "foe"].map(|name| context.option(name));
+            return refuse(&format!(
+                "{hero} and {foe} leave no target whole\nA mean or a spread needs all its matchups. Widen the filter."
+            ));
+        }
+        if problem.variables.is_empty() {
+            let vary = context.option("vary");
+            return refuse(&format!(
+                "no value may vary\nAdd a [tune] table, such as \"monsters.*.power\" = {{ scale = [0.7, 1.3] }}, or use {vary} PATH=MIN:MAX."
+            ));
+        }
+        let idle = Vec::from_iter((0..problem.variables.len()).filter(|&at| problem.is_idle(at)));
+        if idle.len() == problem.variables.len() {
+            return refuse(
+                "no value that may vary reaches a matchup with a target\nLet a value of those matchups' fighters vary, or a constant.",
+            );
+        }
+        // A filter is meant to leave some variables out.
+        if !idle.is_empty() && !self.is_altered {
+            let mut warning = format!("no target depends on {}", problem.variables[idle[0]].name);
+            if idle.len() > 1 {
+                warning += &format!(" or {}", counted(idle.len() as u64 - 1, "other value"));
+            }
+            context.warn(warning);
+        }
+        Ok(Plan { request: self, problem })
+    }
+}
+
+impl Plan {
+    /// Lists the values that may change, in the order of [`Outcome::values`].
+    pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
+        self.problem.variables.iter().flat_map(SearchVariable::parameters)
+    }
+
+    /// Searches, and then judges the answer on other fights.
+    pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
+        let (problem, max_fights) = (&self.problem, self.request.max_fights);
+        let (tuned, Solution { numbers, mut conflicts, binding }) =
+            solve(problem, &context.runner)?;
+
+        let fresh_seed = problem.pinned.settings().seed.wrapping_add(1);
+        let judge = |mut scenario: Scenario, limit: u64| {
+            scenario.set_seed(fresh_seed);
+            problem.judge(&scenario, max_fights.min(limit), &context.runner)
+        };
+        let before = judge(problem.pinned.clone(), FIGHTS_BEFORE)?;
+        // The closest values often leave some target on its very edge, which is not worth settling.
+        let after = judge(tuned, if conflicts.is_empty() { u64::MAX } else { CLOSE_CALL_FIGHTS })?;
+
+        let is_narrow = |&check: &usize| {
+            let goal = Goal::new(&problem.checks[check], Clearance::Margin);
+            after[check].value.is_some_and(|value| !goal.keeps_margin(value))
+        };
+        let is_unmet = |&check: &usize| after[check].verdict != Verdict::Pass;
+        conflicts.retain(|aims| aims.iter().flatten().any(is_unmet));
+        let variable = |at| self.tuned_variable(at, numbers.get(&at).copied());
+        Ok(Outcome {
+            verdict: JudgedCheck::worst_verdict(&after),
+            variables: (0..problem.variables.len()).map(variable).collect(),
+            aims: problem.aims(&Vec::from_iter(0..after.len())),
+            narrow: (0..after.len()).filter(is_narrow).collect(),
+            fresh_seed,
+            before,
+            after,
+            conflicts,
+            binding,
+            warnings: context.take_warnings(),
+        })
+    }
+
+    fn tuned_variable(&self, index: usize, found: Option<f64>) -> TunedVariable {
+        let variable = &self.problem.variables[index];
+        let number = found.unwrap_or(variable.origin);
+        let values = variable.values(number).map(|(parameter, value)| TunedValue {
+            path: parameter.path.clone(),
+            before: parameter.value,
+            // Even at its origin, a shared variable would level values that differ.
+            after: if self.problem.is_idle(index) { parameter.value } else { value },
+        });
+        TunedVariable { variable: variable.clone(), number, values: values.collect() }
+    }
+}
+
+/// Variables and checks go by their index in the [`Problem`].
+#[derive(Default)]
+struct Solution {
+    /// A variable is missing if nothing was found for it.
+    numbers: BTreeMap<usize, f64>,
+    conflicts: Vec<Vec<Vec<usize>>>,
+    binding: Vec<(usize, Direction)>,
+}
+
+/// Gives the solution, and the scenario with its values.
+fn solve(problem: &Problem, runner: &Runner) -> Interruptible<(Scenario, Solution)> {
+    let parts = problem.subproblems();
+    let solve_one = |part: &Subproblem| solve_subproblem(problem, part, runner);
+    let parts = runner.install(|| try_map_in_order(parts.par_iter().with_max_len(1), solve_one))?;
+    let (mut tuned, mut whole) = (problem.pinned.clone(), Solution::default());
+    for part in parts {
+        let values = part.numbers.iter().flat_map(|(&at, &to)| problem.variables[at].values(to));
+        // Each part's values are valid alone. If they are not together, the final test shows what is left unmet.
+        let Ok(changed) = tuned.with_numbers(values) else { continue };
+        tuned = changed;
+        whole.numbers.extend(part.numbers);
+        whole.conflicts.extend(part.conflicts);
+        whole.binding.extend(part.binding);
+    }
+    Ok((tuned, whole))
+}
+
+fn solve_subproblem(
+    problem: &Problem,
+    part: &Subproblem,
+    runner: &Runner,
+) -> Interruptible<Solution> {
+    let mut objective = SimulatedObjective::new(problem, part, runner, Clearance::Margin);
+    let axes: Vec<_> = part.variables.iter().map(|&variable| problem.axis(variable)).collect();
+    let (goals, seed) = (Vec::from_iter(0..part.checks.len()), problem.pinned.settings().seed);
+    let mut solution = Solution::default();
+    let Some(best) = Solver::new(Evaluator::new(&mut objective, &axes, &goals), seed).solve()?
+    else {
+        return Ok(solution);
+    };
+    solution.numbers.extend(part.variables.iter().zip(&best.point));
+    if !best.holds() {
+        for (axis, side) in binding_bounds(Evaluator::new(&mut objective, &axes, &goals), &best)? {
+            solution.binding.push((part.variables[axis], side));
+        }
+        let aims = problem.aims(&part.checks);
+        let goals_of_aim: Vec<_> = aims.iter().map(|aim| positions_in(&part.checks, aim)).collect();
+        for conflict in conflicts(&mut objective, &axes, &goals_of_aim, &best, seed)? {
+            solution.conflicts.push(conflict.into_iter().map(|aim| aims[aim].clone()).collect());
+        }
+    }
+    Ok(solution)
+}

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::search::Direction;
 use crate::metrics::Metric;
-use crate::scenario::{Band, SearchVariable, VariableKind};
+use crate::scenario::{Band, SearchVariable};
 use crate::stats::sequential::Verdict;
 
 /// Checks are referred to by their index in `before` and `after`, which list the same ones.
@@ -28,18 +28,8 @@ pub(crate) struct Outcome {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct VariableSummary {
-    pub name: String,
-    pub kind: VariableKind,
-    /// The variable changes nothing at this number.
-    pub origin: f64,
-    pub min: f64,
-    pub max: f64,
-}
-
-#[derive(Debug, Serialize)]
 pub(crate) struct TunedVariable {
-    pub variable: VariableSummary,
+    pub variable: SearchVariable,
     pub number: f64,
     pub values: Vec<TunedValue>,
 }
@@ -73,13 +63,6 @@ impl Outcome {
 
     pub fn changed_values(&self) -> impl Iterator<Item = &TunedValue> {
         self.values().filter(|value| value.is_changed())
-    }
-}
-
-impl VariableSummary {
-    pub fn of(variable: &SearchVariable) -> Self {
-        let SearchVariable { kind, origin, domain, .. } = *variable;
-        Self { name: variable.name.clone(), kind, origin, min: domain.min, max: domain.max }
     }
 }
 

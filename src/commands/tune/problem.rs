@@ -94,13 +94,10 @@ impl Problem {
                     continue;
                 }
                 variables.push(variable);
-                for &check in
-                    self.checks_of_variable[variable].iter().filter(|&&check| checks.insert(check))
-                {
-                    let matchups = self.checks[check].matchups();
-                    waiting
-                        .extend(matchups.flat_map(|matchup| &self.variables_of_matchup[matchup]));
-                }
+                let own = self.checks_of_variable[variable].iter();
+                let new = own.filter(|&&check| checks.insert(check));
+                let matchups = new.flat_map(|&check| self.checks[check].matchups());
+                waiting.extend(matchups.flat_map(|matchup| &self.variables_of_matchup[matchup]));
             }
             if !checks.is_empty() {
                 variables.sort_unstable();

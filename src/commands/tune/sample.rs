@@ -21,20 +21,15 @@ pub(super) struct SampledMetric {
     other_noise: f64,
 }
 
-pub(super) struct SampledMatchup {
-    /// There is one for each metric asked for.
-    pub figures: Vec<SampledMetric>,
-    pub rounds: u64,
-}
-
-impl SampledMatchup {
+impl SampledMetric {
+    /// Gives a figure for each metric, and the number of rounds played.
     pub fn play(
         runner: &Runner,
         compiled: &dyn CompiledMatchup,
         plan: FightSettings,
         fights: u64,
         metrics: &[Metric],
-    ) -> Result<Self, Interrupted> {
+    ) -> Result<(Vec<Self>, u64), Interrupted> {
         let Batches { total, fractions } = if fights > ROUGH_FIGHTS {
             Batches::play(runner, compiled, plan, 0..fights, metrics)?
         } else {
@@ -51,7 +46,7 @@ impl SampledMatchup {
             let noise =
                 percentile.map(|(_, noise)| noise).or(step).filter(|_| fights > ROUGH_FIGHTS);
             let errors = value.into_iter().flat_map(|value| Fraction::influences(fractions, value));
-            SampledMetric {
+            Self {
                 value,
                 within_round: percentile.map(|(round, _)| round),
                 lead: libm::log(dealt / taken),
@@ -59,12 +54,9 @@ impl SampledMatchup {
                 other_noise: noise.unwrap_or(0.0),
             }
         };
-        let figures = metrics.iter().zip(&fractions).map(figure).collect();
-        Ok(Self { figures, rounds: total.rounds() as u64 })
+        Ok((metrics.iter().zip(&fractions).map(figure).collect(), total.rounds() as u64))
     }
-}
 
-impl SampledMetric {
     /// Gives the standard error of a weighted sum of figures from samples of one size.
     pub fn noise_of_sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> f64 {
         let (mut errors, mut other_noise) = (Vec::new(), 0.0);

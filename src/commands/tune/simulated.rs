@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::goal::{Clearance, Goal};
 use super::problem::{Problem, Subproblem, positions_in};
-use super::sample::{ROUGH_FIGHTS, SampledMatchup};
-use super::search::{Accuracy, GoalReading, Interruptible, Objective, Trial};
+use super::sample::{ROUGH_FIGHTS, SampledMetric};
+use super::search::{Accuracy, GoalReading, Interruptible, Objective, Readings, Trial};
 use crate::engine::{Runner, try_map_in_order};
 use crate::metrics::Metric;
 use crate::scenario::{Scenario, SearchVariable};
@@ -40,7 +40,7 @@ pub(crate) struct SimulatedObjective<'a> {
     goals_of_axis: Vec<Vec<usize>>,
     /// A goal's matchups are in the order of its check.
     matchups_of_goal: Vec<Vec<MatchupAxes>>,
-    samples: HashMap<SampleKey, SampledMatchup>,
+    samples: HashMap<SampleKey, Vec<SampledMetric>>,
     rounds_played: u64,
 }
 
@@ -116,9 +116,9 @@ impl<'a> SimulatedObjective<'a> {
         })?;
         for (key, sample) in keys.into_iter().zip(played.into_iter().flatten()) {
             // The invalid value may be another matchup's, so the failure is not cached under this key.
-            if let Some(sample) = sample {
-                self.rounds_played += sample.rounds;
-                self.samples.insert(key, sample);
+            if let Some((figures, rounds)) = sample {
+                self.rounds_played += rounds;
+                self.samples.insert(key, figures);
             }
         }
         Ok(())
@@ -130,7 +130,7 @@ impl<'a> SimulatedObjective<'a> {
         point: &[f64],
         subjects: &[&MatchupAxes],
         fights: u64,
-    ) -> Interruptible<Vec<Option<SampledMatchup>>> {
+    ) -> Interruptible<Vec<Option<(Vec<SampledMetric>, u64)>>> {
         // Setting every axis for each probe of one would take quadratic time in the size of the roster.
         // All are set only where some values are not valid without the others.
         let axes: BTreeSet<usize> = subjects.iter().flat_map(|(_, axes)| axes).copied().collect();
@@ -140,7 +140,7 @@ impl<'a> SimulatedObjective<'a> {
             let Some(scenario) = &scenario else { return Ok(None) };
             let compiled = scenario.compile(&scenario.matchups()[*matchup]);
             let plan = scenario.settings().plan();
-            let played = SampledMatchup::play(self.runner, &*compiled, plan, fights, &self.metrics);
+            let played = SampledMetric::play(self.runner, &*compiled, plan, fights, &self.metrics);
             let is_as_written = axes.iter().all(|&axis| point[axis] == self.variable(axis).origin);
             if is_as_written { played.map(Some) } else { unless_faulty(played) }
         })
@@ -151,7 +151,7 @@ impl<'a> SimulatedObjective<'a> {
         let ((goal, metric), mut key) = (&self.goals[index], SampleKey::new());
         let figures = self.matchups_of_goal[index].iter().map(|subject| {
             fill_key(&mut key, subject, point, fights);
-            Some(&self.samples.get(&key)?.figures[*metric])
+            Some(&self.samples.get(&key)?[*metric])
         });
         let figures: Vec<_> = figures.collect::<Option<_>>()?;
         Some(goal.read(&figures, self.most_fights as f64 / fights as f64))
@@ -166,11 +166,7 @@ fn fill_key(key: &mut SampleKey, (matchup, axes): &MatchupAxes, point: &[f64], f
 }
 
 impl Objective for SimulatedObjective<'_> {
-    fn read(
-        &mut self,
-        trials: &[Trial<'_>],
-        accuracy: Accuracy,
-    ) -> Interruptible<Vec<Option<Vec<GoalReading>>>> {
+    fn read(&mut self, trials: &[Trial<'_>], accuracy: Accuracy) -> Interruptible<Vec<Readings>> {
         if self.samples.len() > MOST_SAMPLES {
             self.samples.clear();
         }

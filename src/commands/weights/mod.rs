@@ -1,6 +1,5 @@
 //! `weights`: what one more point of each value is worth, and how many points of another value that equals.
 
-mod groups;
 mod outcome;
 mod rank;
 mod steps;
@@ -8,9 +7,8 @@ mod steps;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use self::groups::{WeightGroup, weight_groups};
 pub(crate) use self::outcome::{Outcome, Response, Weight, WeightRanking};
-use self::rank::rank;
+use self::rank::{WeightGroup, rank, weight_groups};
 use self::steps::Experiment;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context, choose_metrics};
@@ -42,9 +40,8 @@ impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let [metric, of, per, fights] =
             ["metric", "of", "per", "fights"].map(|name| context.option(name));
-        let metric =
-            choose_metrics(&[&self.scenario], std::slice::from_ref(&self.metric), &metric)?
-                .remove(0);
+        let names = std::slice::from_ref(&self.metric);
+        let metric = choose_metrics(&[&self.scenario], names, &metric)?.remove(0);
         let groups = weight_groups(&self.scenario, &self.subjects, self.by_hero, context)?;
         if groups.is_empty() {
             return Err(CommandError::Message(format!(

@@ -53,23 +53,17 @@ pub(crate) struct Weight {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Response {
+    /// Each point does about as much as the last.
     Slope,
     /// Nothing changes before this value, which brings this gain.
-    StepAhead {
-        at: f64,
-        gain: Option<Difference>,
-    },
+    StepAhead { at: f64, gain: Option<Difference> },
     /// The next point is a step, after which nothing changes until `then`, or ever.
-    StepNow {
-        at: f64,
-        then: Option<f64>,
-    },
+    StepNow { at: f64, then: Option<f64> },
     /// Nothing changes from this value up.
-    Capped {
-        from: f64,
-    },
+    Capped { from: f64 },
     /// It may not be higher, so the weight is that of the last point.
     AtLimit,
+    /// No value changes any fight.
     NoEffect,
 }
 

@@ -1,16 +1,17 @@
-//! Weighing the values of one group, and ranking them with their exchange rates.
+//! Grouping the values to weigh by their matchups, and ranking each group with its exchange rates.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::groups::{WeighedValue, WeightGroup};
 use super::outcome::{Response, Weight, WeightRanking};
 use super::steps::{Experiment, StepSearch, Variant};
 use crate::commands::{Context, MatchupNames};
 use crate::engine::contract::Unit;
-use crate::engine::{Interrupted, try_map_in_order};
-use crate::scenario::{KeyColumns, Owner, Parameter};
+use crate::engine::{Interrupted, Side, try_map_in_order};
+use crate::scenario::{KeyColumns, Owner, Parameter, Scenario, ScenarioError, ValuePath};
 use crate::stats::paired::Difference;
 
 /// Unless told otherwise, exchange rates are in the stat that players count in, if the game has it.
@@ -18,6 +19,87 @@ const USUAL_UNITS: [&str; 2] = ["str", "strength"];
 
 /// Failing that, they prefer a unit whose margin is at most this part of its weight.
 const LOOSEST_UNIT: f64 = 0.25;
+
+/// Some values to weigh in one matchup, or in the mean of several.
+#[derive(Default)]
+pub(super) struct WeightGroup {
+    /// These are indices into the scenario's matchups.
+    pub matchups: Vec<usize>,
+    pub values: Vec<WeighedValue>,
+}
+
+#[derive(Clone)]
+pub(super) struct WeighedValue {
+    pub parameter: Parameter,
+    /// This side stays as it is, even where it extends the fighter whose value moves.
+    pub held: Option<Side>,
+}
+
+/// Makes a group for each matchup, or with `by_hero` for each hero, and leaves out those with nothing to weigh.
+pub(super) fn weight_groups(
+    scenario: &Scenario,
+    subjects: &[String],
+    by_hero: bool,
+    context: &Context,
+) -> Result<Vec<WeightGroup>, ScenarioError> {
+    let mut values_at = vec![Vec::new(); scenario.matchups().len()];
+    let mut of_owner = HashMap::new();
+    for subject in subjects {
+        if !["hero", "foe", "constants"].contains(&subject.as_str()) {
+            for parameter in parameters_at(scenario, subject, context)? {
+                for at in scenario.reach(&parameter) {
+                    values_at[at].push(WeighedValue { parameter: parameter.clone(), held: None });
+                }
+            }
+            continue;
+        }
+        for (matchup, values) in scenario.matchups().iter().zip(&mut values_at) {
+            let fighters = |side: &[usize]| side.iter().copied().map(Owner::Fighter).collect();
+            let (owners, held): (Vec<Owner>, _) = match subject.as_str() {
+                "hero" => (fighters(&[matchup.hero]), Some(Side::Foe)),
+                "foe" => (fighters(&matchup.foes), Some(Side::Hero)),
+                _ => (vec![Owner::Constants], None),
+            };
+            for owner in owners {
+                let own = of_owner.entry(owner).or_insert_with(|| scenario.parameters_of(owner));
+                values
+                    .extend(own.iter().cloned().map(|parameter| WeighedValue { parameter, held }));
+            }
+        }
+    }
+
+    let mut groups: IndexMap<usize, WeightGroup> = IndexMap::new();
+    let mut seen = HashSet::new();
+    for (at, mut values) in values_at.into_iter().enumerate() {
+        let key = if by_hero { scenario.matchups()[at].hero } else { at };
+        values.retain(|value| seen.insert((key, value.parameter.path.clone())));
+        let group = groups.entry(key).or_default();
+        group.matchups.push(at);
+        group.values.extend(values);
+    }
+    Ok(groups.into_values().filter(|group| !group.values.is_empty()).collect())
+}
+
+fn parameters_at(
+    scenario: &Scenario,
+    text: &str,
+    context: &Context,
+) -> Result<Vec<Parameter>, ScenarioError> {
+    let [of, hero, foe] = ["of", "hero", "foe"].map(|name| context.option(name));
+    let path = ValuePath::of_argument(&of, text)?;
+    let parameters = scenario.parameters(&path).map_err(|error| match text.contains('.') {
+        true => error,
+        false => error.help(format!("{of} takes `hero`, `foe`, `constants` or a path")),
+    })?;
+    if parameters[0].owner == Owner::Settings {
+        return Err(path.span.error(format!("`{text}` is a setting, not a value of the game")));
+    }
+    if parameters.iter().all(|parameter| scenario.reach(parameter).is_empty()) {
+        let help = format!("name a fighter that takes part, or widen {hero} and {foe}");
+        return Err(path.span.error("this path reaches none of the matchups").help(help));
+    }
+    Ok(parameters)
+}
 
 pub(super) fn rank(
     experiment: &Experiment<'_>,

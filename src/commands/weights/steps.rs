@@ -30,6 +30,23 @@ pub(super) struct Experiment<'a> {
     pub points: u64,
 }
 
+/// A few fights of one matchup, and the metric over them.
+type Probe = (Tally, Option<f64>);
+
+impl Experiment<'_> {
+    fn sample(&self, inputs: &Inputs) -> Result<PairedSample, Interrupted> {
+        self.paired.sample(inputs, slice::from_ref(self.metric))
+    }
+
+    fn probe(&self, inputs: &Inputs, fights: u64) -> Result<Probe, Interrupted> {
+        let Self { paired, metric, .. } = self;
+        let (compiled, fights) = (inputs.compile(), 0..fights.min(paired.fights));
+        let tally = paired.runner.tally(compiled.simulation(), paired.plan(inputs), fights)?;
+        let value = metric.take(&tally, &*compiled);
+        Ok((tally, value))
+    }
+}
+
 /// The matchups of a group, played with one value moved by some points.
 pub(super) struct Variant<'a> {
     matchups: &'a [usize],
@@ -40,10 +57,10 @@ pub(super) struct Variant<'a> {
 
 impl<'a> Variant<'a> {
     pub fn base(experiment: &Experiment<'_>, matchups: &'a [usize]) -> Result<Self, Interrupted> {
-        let Experiment { scenario, paired, metric, .. } = experiment;
+        let scenario = experiment.scenario;
         let inputs: Vec<_> =
             matchups.iter().map(|&at| scenario.inputs_of(&scenario.matchups()[at])).collect();
-        let samples = inputs.iter().map(|inputs| paired.sample(inputs, slice::from_ref(*metric)));
+        let samples = inputs.iter().map(|inputs| experiment.sample(inputs));
         Ok(Self { matchups, points: 0, samples: samples.collect::<Result<_, _>>()?, inputs })
     }
 
@@ -141,13 +158,9 @@ impl<'a> StepSearch<'a> {
     /// Gives `None` if the value may not be there.
     fn play(&self, points: i64) -> Result<Option<Variant<'a>>, Interrupted> {
         let Some(inputs) = self.inputs(points) else { return Ok(None) };
-        let Experiment { paired, metric, .. } = self.experiment;
-        let sample = |at: usize| {
-            if self.is_reached(&inputs, at) {
-                paired.sample(&inputs[at], slice::from_ref(*metric))
-            } else {
-                Ok(self.base.samples[at].clone())
-            }
+        let sample = |at: usize| match self.is_reached(&inputs, at) {
+            true => self.experiment.sample(&inputs[at]),
+            false => Ok(self.base.samples[at].clone()),
         };
         let samples = unless_faulty((0..inputs.len()).map(sample).collect())?;
         Ok(samples.map(|samples| Variant { matchups: self.base.matchups, points, inputs, samples }))
@@ -165,20 +178,46 @@ impl<'a> StepSearch<'a> {
     /// Searches from a variant, upwards for a `direction` of 1 and downwards for -1.
     fn plateau(&self, from: &Variant<'_>, direction: i64) -> Result<Plateau, Interrupted> {
         let points = |distance: i64| from.points + direction * distance;
-        let mut prober = Prober { search: self, from, known: Vec::new() };
+        let mut known = Vec::new();
+        let mut is_alike = |distance| self.is_alike(from, points(distance), &mut known);
         let (mut alike, mut beyond) = (0, 1);
-        while beyond < FARTHEST && prober.is_alike(points(beyond))? {
+        while beyond < FARTHEST && is_alike(beyond)? {
             (alike, beyond) = (beyond, beyond * LEAP);
         }
         while beyond < FARTHEST && beyond - alike > 1 {
             let middle = alike.midpoint(beyond);
-            if prober.is_alike(points(middle))? { alike = middle } else { beyond = middle }
+            if is_alike(middle)? { alike = middle } else { beyond = middle }
         }
         if alike > 0 && !self.play(points(alike))?.is_some_and(|last| last.is_like(from)) {
             return Ok(Plateau::None);
         }
         let ends = beyond < FARTHEST && self.allows(points(beyond));
         Ok(if ends { Plateau::EndsAt(points(beyond)) } else { Plateau::Endless })
+    }
+
+    /// Compares a value with a variant, on few fights. A value that is not allowed is not alike.
+    /// `known` keeps the variant's own probes, for each of [`PROBE_FIGHTS`] that was needed so far.
+    fn is_alike(
+        &self,
+        from: &Variant<'_>,
+        points: i64,
+        known: &mut Vec<Vec<Probe>>,
+    ) -> Result<bool, Interrupted> {
+        let Some(inputs) = self.inputs(points) else { return Ok(false) };
+        for (stage, fights) in PROBE_FIGHTS.into_iter().enumerate() {
+            let probe = |inputs| self.experiment.probe(inputs, fights);
+            if known.len() == stage {
+                known.push(from.inputs.iter().map(probe).collect::<Result<_, _>>()?);
+            }
+            for (at, known) in known[stage].iter().enumerate() {
+                if self.is_reached(&inputs, at)
+                    && unless_faulty(probe(&inputs[at]))?.as_ref() != Some(known)
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     fn inputs(&self, points: i64) -> Option<Vec<Inputs>> {
@@ -198,45 +237,5 @@ impl<'a> StepSearch<'a> {
 
     fn is_reached(&self, inputs: &[Inputs], at: usize) -> bool {
         !self.base.inputs[at].differences(&inputs[at]).is_empty()
-    }
-}
-
-/// A few fights of one matchup, and the metric over them.
-type Probe = (Tally, Option<f64>);
-
-/// Compares other values with one variant, on few fights.
-struct Prober<'a> {
-    search: &'a StepSearch<'a>,
-    from: &'a Variant<'a>,
-    /// These are the variant's own probes, for each of [`PROBE_FIGHTS`] that was needed so far.
-    known: Vec<Vec<Probe>>,
-}
-
-impl Prober<'_> {
-    /// A value that is not allowed is not alike.
-    fn is_alike(&mut self, points: i64) -> Result<bool, Interrupted> {
-        let Some(inputs) = self.search.inputs(points) else { return Ok(false) };
-        for (stage, fights) in PROBE_FIGHTS.into_iter().enumerate() {
-            if self.known.len() == stage {
-                let probes = self.from.inputs.iter().map(|inputs| self.probe(inputs, fights));
-                self.known.push(probes.collect::<Result<_, _>>()?);
-            }
-            for (at, known) in self.known[stage].iter().enumerate() {
-                if self.search.is_reached(&inputs, at)
-                    && unless_faulty(self.probe(&inputs[at], fights))?.as_ref() != Some(known)
-                {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
-    }
-
-    fn probe(&self, inputs: &Inputs, fights: u64) -> Result<Probe, Interrupted> {
-        let Experiment { paired, metric, .. } = self.search.experiment;
-        let (compiled, fights) = (inputs.compile(), 0..fights.min(paired.fights));
-        let tally = paired.runner.tally(compiled.simulation(), paired.plan(inputs), fights)?;
-        let value = metric.take(&tally, &*compiled);
-        Ok((tally, value))
     }
 }

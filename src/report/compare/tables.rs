@@ -9,18 +9,9 @@ use crate::metrics::Metric;
 use crate::report::shift::{metric_cell, shift_cells};
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter, key_cells};
 
-const MOVES: &[&str] =
-    &["metric", "before", "after", "difference", "difference_low", "difference_high", "status"];
-
-const CAUSES: &[&str] = &[
-    "metric",
-    "cause",
-    "value_before",
-    "value_after",
-    "difference",
-    "difference_low",
-    "difference_high",
-];
+const DIFFERENCE: &[&str] = &["difference", "difference_low", "difference_high"];
+const MOVES: &[&[&str]] = &[&["metric", "before", "after"], DIFFERENCE, &["status"]];
+const CAUSES: &[&[&str]] = &[&["metric", "cause", "value_before", "value_after"], DIFFERENCE];
 
 /// Writes the table of moves, or that of causes. Markdown has room for the causes after the moves.
 pub(crate) fn write_comparison(
@@ -43,11 +34,11 @@ pub(crate) fn write_comparison(
 fn write_table(
     outcome: &Outcome,
     encoding: Encoding,
-    columns: &[&str],
+    columns: &[&[&str]],
     push_rows: fn(&mut Rows<'_>, &[Metric], &ComparedMatchup),
     out: impl Write,
 ) -> io::Result<()> {
-    let table = Table::keyed(encoding, &outcome.key_columns, columns);
+    let table = Table::keyed(encoding, &outcome.key_columns, &columns.concat());
     let mut writer = TableWriter::start(&table, out)?;
     for matchup in &outcome.matchups {
         let mut rows = table.rows(&key_cells(&matchup.names));

@@ -22,17 +22,15 @@ const LONGEST_VALUE: usize = 40;
 pub(crate) fn comparison_text(outcome: &Outcome, width: usize) -> String {
     let matchups = &outcome.matchups;
     let line = |text: &str| wrap(text, width, 0) + "\n";
-    let (touched, untouched): (Vec<_>, Vec<_>) = matchups
-        .iter()
-        .partition(|matchup| !matchup.causes.is_empty() || matchup.presence != Presence::Both);
-    if touched.is_empty() {
+    let altered = Vec::from_iter(matchups.iter().filter(|matchup| !matchup.causes.is_empty()));
+    let one_sided = Vec::from_iter(matchups.iter().filter(|each| each.presence != Presence::Both));
+    let untouched = matchups.len() - altered.len() - one_sided.len();
+    if untouched == matchups.len() {
         let matchups = counted(matchups.len() as u64, "matchup");
         return line(&format!(
             "Both sides have the same values in {matchups}, so every difference is exactly 0."
         ));
     }
-    let (altered, one_sided): (Vec<_>, Vec<_>) =
-        touched.into_iter().partition(|matchup| matchup.presence == Presence::Both);
 
     let mut parts = Vec::new();
     parts.extend((!altered.is_empty()).then(|| changes_grid(&altered, width)));
@@ -49,9 +47,8 @@ pub(crate) fn comparison_text(outcome: &Outcome, width: usize) -> String {
     parts.extend((!one_sided.is_empty()).then(|| overview(outcome, &one_sided, width)));
 
     let mut notes = Vec::new();
-    if !untouched.is_empty() {
-        let others = counted(untouched.len() as u64, "other matchup");
-        notes.push(format!("No change reaches {others}."));
+    if untouched > 0 {
+        notes.push(format!("No change reaches {}.", counted(untouched as u64, "other matchup")));
     }
     if altered.len() > MOST_IN_DETAIL {
         notes.push("--hero and --foe show others in detail, and --format csv all of them.".into());

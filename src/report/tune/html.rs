@@ -140,7 +140,7 @@ fn target_plot(outcome: &Outcome, checks: &[usize]) -> Plot {
 fn variable_plot(outcome: &Outcome) -> Plot {
     let moved = outcome.variables.iter().filter(|tuned| tuned.variable.origin != tuned.number);
     let dots = moved.take(MOST_VALUES).map(|&TunedVariable { ref variable, number, .. }| {
-        let (min, max) = (variable.min, variable.max);
+        let (min, max) = (variable.domain.min, variable.domain.max);
         let place = |number: f64| (max > min).then(|| (number - min) / (max - min));
         let [from, to, least, most] =
             [variable.origin, number, min, max].map(|number| number_of(variable, number));

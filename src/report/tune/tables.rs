@@ -1,8 +1,8 @@
-//! `tune`'s answer as tables for programs.
+//! What `tune` and `ranges` found, as tables for programs.
 
 use std::path::PathBuf;
 
-use super::text::kind_of;
+use crate::commands::ranges::{self, RangeStop, SafeRange};
 use crate::commands::tune::{JudgedCheck, Outcome, TunedVariable};
 use crate::metrics::Scale;
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter};
@@ -13,6 +13,9 @@ const COLUMNS: [&str; 11] = [
     "kind", "path", "target", "subject", "metric", "before", "after", "min", "max", "status",
     "conflict",
 ];
+
+/// Each end of a range has these columns, after `low` or `high`.
+const END_SUFFIXES: [&str; 6] = ["", "_stop", "_breaks_at", "_target", "_subject", "_metric"];
 
 const TUNED_COLUMNS: [&str; 7] = ["path", "name", "field", "before", "after", "file", "line"];
 
@@ -36,9 +39,8 @@ pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
         let mut cells = vec![Cell::text("target"), Cell::Empty];
         cells.extend(check_cells(Some(after)));
         cells.extend([before.value, after.value].map(|value| value.map_or(Cell::Empty, cell)));
-        cells.extend(
-            [after.band.min, after.band.max].map(|end| end.map_or(Cell::Empty, Cell::Exact)),
-        );
+        let ends = [after.band.min, after.band.max];
+        cells.extend(ends.map(|end| end.map_or(Cell::Empty, Cell::Exact)));
         cells.push(Cell::text(status));
         cells.push(conflict.map_or(Cell::Empty, |conflict| Cell::Whole(conflict as u64 + 1)));
         rows.push(&cells);
@@ -49,12 +51,8 @@ pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
 /// The first row stands for the variable itself, and so has its bounds.
 fn push_variable(rows: &mut Rows<'_>, tuned: &TunedVariable, binds: bool) {
     let TunedVariable { variable, number, values } = tuned;
-    let shared = (variable.kind != VariableKind::Value).then_some((
-        kind_of(variable),
-        &variable.name,
-        variable.origin,
-        *number,
-    ));
+    let shared = (kind_name(variable.kind), &variable.name, variable.origin, *number);
+    let shared = (variable.kind != VariableKind::Value).then_some(shared);
     let values = values.iter().map(|value| ("value", &value.path, value.before, value.after));
     for (nth, (kind, path, before, after)) in shared.into_iter().chain(values).enumerate() {
         let bound = |end| if nth == 0 { Cell::Exact(end) } else { Cell::Empty };
@@ -66,13 +64,22 @@ fn push_variable(rows: &mut Rows<'_>, tuned: &TunedVariable, binds: bool) {
         let mut cells = vec![Cell::text(kind), Cell::text(path)];
         cells.extend(check_cells(None));
         cells.extend([before, after].map(Cell::Exact));
-        cells.extend([bound(variable.min), bound(variable.max), Cell::text(status), Cell::Empty]);
+        cells.extend([variable.domain.min, variable.domain.max].map(bound));
+        cells.extend([Cell::text(status), Cell::Empty]);
         rows.push(&cells);
     }
 }
 
+fn kind_name(kind: VariableKind) -> &'static str {
+    match kind {
+        VariableKind::Value => "value",
+        VariableKind::Scale => "scale",
+        VariableKind::Offset => "offset",
+    }
+}
+
 /// Gives the cells for a check's target, subject and metric.
-pub(super) fn check_cells(check: Option<&JudgedCheck>) -> [Cell<'_>; 3] {
+fn check_cells(check: Option<&JudgedCheck>) -> [Cell<'_>; 3] {
     let Some(check) = check else { return [const { Cell::Empty }; 3] };
     [&check.target, &check.subject, &check.metric.name].map(Cell::text)
 }
@@ -104,10 +111,30 @@ pub(crate) fn tuned_csv(
 
 /// Whether a file starts as tuned.csv does, also after a spreadsheet has saved it.
 pub(crate) fn is_tuned_csv(bytes: &[u8]) -> bool {
-    let header =
-        String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
-    header
-        .split([',', ';'])
-        .map(|name| name.trim_matches(['\u{feff}', '"', '\r']))
-        .eq(TUNED_COLUMNS)
+    let text = String::from_utf8_lossy(bytes);
+    let names = text.split('\n').next().unwrap_or_default().split([',', ';']);
+    names.map(|name| name.trim_matches(['\u{feff}', '"', '\r'])).eq(TUNED_COLUMNS)
+}
+
+pub(crate) fn ranges_table(outcome: &ranges::Outcome, encoding: Encoding) -> String {
+    let ends = ["low", "high"].map(|end| END_SUFFIXES.map(|suffix| format!("{end}{suffix}")));
+    let columns = ["path", "kind", "value"].map(String::from).into_iter().chain(ends.concat());
+    let table = Table::new(encoding, columns);
+    let mut rows = table.rows(&[]);
+    for SafeRange { variable, ends } in &outcome.ranges {
+        let mut cells = Vec::from([&variable.name, kind_name(variable.kind)].map(Cell::text));
+        cells.push(Cell::Exact(variable.origin));
+        for end in ends {
+            let (stop, breach) = match end.stop {
+                RangeStop::Bound => ("bound", None),
+                RangeStop::Invalid => ("invalid", None),
+                RangeStop::Breaks { check, at } => ("target", Some((&outcome.checks[check], at))),
+            };
+            cells.extend([Cell::Exact(end.value), Cell::text(stop)]);
+            cells.push(breach.map_or(Cell::Empty, |(_, at)| Cell::Exact(at)));
+            cells.extend(check_cells(breach.map(|(check, _)| check)));
+        }
+        rows.push(&cells);
+    }
+    TableWriter::in_memory(&table, &mut rows)
 }

@@ -1,12 +1,11 @@
-//! `tune`'s answer for the terminal: the values, the targets before and after, and what stands in the way.
+//! `tune` and `ranges` for the terminal: the values, the targets, and what stands in the way.
 
-use crate::commands::tune::{
-    Direction, JudgedCheck, Outcome, TunedValue, TunedVariable, VariableSummary,
-};
+use crate::commands::ranges::{self, RangeStop, SafeRange};
+use crate::commands::tune::{Direction, JudgedCheck, Outcome, TunedValue, TunedVariable};
 use crate::report::check::figures;
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
-use crate::scenario::VariableKind;
+use crate::scenario::{SearchVariable, VariableKind};
 use crate::stats::sequential::Verdict;
 
 /// A list of findings stops after this many.
@@ -70,11 +69,8 @@ fn values_grid(outcome: &Outcome, width: usize) -> String {
 /// Each metric of each target has a row, with the least and the most of its checks.
 fn targets_grid(Outcome { aims, before, after, .. }: &Outcome, width: usize) -> String {
     let firsts = || aims.iter().map(|checks| &after[checks[0]]);
-    let met = |checks: &Vec<usize>| match checks
-        .iter()
-        .filter(|&&check| after[check].verdict == Verdict::Pass)
-        .count()
-    {
+    let is_met = |check: &&usize| after[**check].verdict == Verdict::Pass;
+    let met = |checks: &Vec<usize>| match checks.iter().filter(is_met).count() {
         passed if passed == checks.len() => "yes".into(),
         0 => "no".into(),
         passed => format!("{passed}/{}", checks.len()),
@@ -133,7 +129,7 @@ fn list(heading: &str, mut items: Vec<String>, width: usize) -> String {
 }
 
 /// Gives `win_rate`, or `win_rate spread`.
-pub(super) fn metric_title(check: &JudgedCheck) -> String {
+fn metric_title(check: &JudgedCheck) -> String {
     format!("{}{}", check.metric.name, if check.is_spread { " spread" } else { "" })
 }
 
@@ -142,13 +138,13 @@ fn aim_title(check: &JudgedCheck) -> String {
 }
 
 /// Gives `fair fights: win_rate of knight vs ogre`, or `no build dominates: win_rate spread`.
-pub(super) fn check_title(check: &JudgedCheck) -> String {
+fn check_title(check: &JudgedCheck) -> String {
     let aim = aim_title(check);
     if check.is_spread { aim } else { format!("{aim} of {}", check.subject) }
 }
 
 /// Spells a variable's number as `470`, `×1.15` or `+2`.
-pub(super) fn number_of(variable: &VariableSummary, number: f64) -> String {
+pub(super) fn number_of(variable: &SearchVariable, number: f64) -> String {
     match variable.kind {
         VariableKind::Value => number.to_string(),
         VariableKind::Scale => format!("×{number}"),
@@ -156,21 +152,10 @@ pub(super) fn number_of(variable: &VariableSummary, number: f64) -> String {
     }
 }
 
-pub(super) fn kind_of(variable: &VariableSummary) -> &'static str {
-    match variable.kind {
-        VariableKind::Value => "value",
-        VariableKind::Scale => "scale",
-        VariableKind::Offset => "offset",
-    }
-}
-
 /// A small whole number, such as a class, changes in points, and any other in percent.
 pub(super) fn change(&TunedValue { before, after, .. }: &TunedValue) -> String {
-    let is_small_whole = before.fract() == 0.0
-        && after.fract() == 0.0
-        && before.abs() < 50.0
-        && (after - before).abs() <= 5.0;
-    if is_small_whole || before == 0.0 {
+    let is_whole = before.fract() == 0.0 && after.fract() == 0.0;
+    if (is_whole && before.abs() < 50.0 && (after - before).abs() <= 5.0) || before == 0.0 {
         return format!("{:+}", after - before);
     }
     let percent = (after - before) / before.abs() * 100.0;
@@ -200,4 +185,29 @@ pub(super) fn binding_lines(outcome: &Outcome) -> Vec<String> {
         format!("{} is at its {end} bound, {}", variable.name, number_of(variable, *number))
     };
     outcome.binding.iter().map(line).collect()
+}
+
+/// Each value has two lines, since a target's name needs the room.
+pub(crate) fn ranges_text(outcome: &ranges::Outcome, width: usize) -> String {
+    let mut rows: Vec<[String; 4]> = Vec::new();
+    for SafeRange { variable, ends } in &outcome.ranges {
+        let [low, high] = ends.map(|end| number_of(variable, end.value));
+        let [below, above] = ends.map(|end| match end.stop {
+            RangeStop::Bound => "its bound".into(),
+            RangeStop::Invalid => "not a valid scenario".into(),
+            RangeStop::Breaks { check, .. } => check_title(&outcome.checks[check]),
+        });
+        let now = number_of(variable, variable.origin);
+        rows.push([variable.name.clone(), now, format!("from {low}"), below]);
+        rows.push([String::new(), String::new(), format!("to {high}"), above]);
+    }
+    let column = |index: usize| rows.iter().map(move |row| row[index].clone());
+    let columns = vec![
+        Column::text("value", column(0)),
+        Column::figures("now", column(1)),
+        Column::figures("safe", column(2)),
+        Column::text("what stops it", column(3)),
+    ];
+    let note = "Each range holds while all other values stay as they are.";
+    format!("{}\n{}\n", grid(columns, width), wrap(note, width, 0))
 }

@@ -7,25 +7,11 @@ use crate::commands::weights::{Outcome, Response};
 use crate::report::shift::{metric_cell, shift_cells};
 use crate::report::table::{Cell, Encoding, Table, TableWriter, key_cells};
 
-const COLUMNS: &[&str] = &[
-    "metric",
-    "metric_value",
-    "path",
-    "value",
-    "point",
-    "weight",
-    "weight_low",
-    "weight_high",
-    "exchange_rate",
-    "exchange_rate_low",
-    "exchange_rate_high",
-    "exchange_unit",
-    "shape",
-    "next_step",
-    "step_gain",
-    "step_gain_low",
-    "step_gain_high",
-    "note",
+const COLUMNS: &[&[&str]] = &[
+    &["metric", "metric_value", "path", "value", "point"],
+    &["weight", "weight_low", "weight_high"],
+    &["exchange_rate", "exchange_rate_low", "exchange_rate_high", "exchange_unit"],
+    &["shape", "next_step", "step_gain", "step_gain_low", "step_gain_high", "note"],
 ];
 
 /// Writes a row for each ranking and value.
@@ -34,7 +20,8 @@ pub(crate) fn write_weights(
     encoding: Encoding,
     out: impl Write,
 ) -> io::Result<()> {
-    let (table, metric) = (Table::keyed(encoding, &outcome.key_columns, COLUMNS), &outcome.metric);
+    let metric = &outcome.metric;
+    let table = Table::keyed(encoding, &outcome.key_columns, &COLUMNS.concat());
     let mut writer = TableWriter::start(&table, out)?;
     for ranking in &outcome.rankings {
         // A mean over matchups keeps the cells that they all share.

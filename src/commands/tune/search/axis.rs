@@ -73,10 +73,7 @@ impl SearchAxis {
     }
 
     pub fn bound(&self, side: Direction) -> f64 {
-        match side {
-            Direction::Down => self.domain.min,
-            Direction::Up => self.domain.max,
-        }
+        if side == Direction::Up { self.domain.max } else { self.domain.min }
     }
 
     /// Gives the value that lies this share of the way from the lower bound to the upper.
@@ -96,21 +93,11 @@ pub(crate) enum Direction {
 impl Direction {
     pub const BOTH: [Self; 2] = [Self::Down, Self::Up];
 
-    pub fn towards(from: f64, to: f64) -> Self {
-        if to < from { Self::Down } else { Self::Up }
-    }
-
     pub fn other(self) -> Self {
-        match self {
-            Self::Down => Self::Up,
-            Self::Up => Self::Down,
-        }
+        if self == Self::Up { Self::Down } else { Self::Up }
     }
 
     fn sign(self) -> f64 {
-        match self {
-            Self::Down => -1.0,
-            Self::Up => 1.0,
-        }
+        if self == Self::Up { 1.0 } else { -1.0 }
     }
 }

@@ -3,7 +3,7 @@
 use super::axis::{Direction, SearchAxis};
 use super::evaluator::{Candidate, Evaluator, moved};
 use super::model::{LinearModel, PENALTY_WEIGHT, Slope};
-use super::objective::{Accuracy, GoalReading, Interruptible, SearchPoint, Trial};
+use super::objective::{Accuracy, Interruptible, Readings, SearchPoint, Trial};
 use crate::scenario::Roundness;
 
 const MOST_STEPS: usize = 30;
@@ -39,18 +39,9 @@ impl Descent {
         let (mut change_cost, mut holds_coarse) = (1.0, false);
         for _ in 0..MOST_STEPS {
             let propose = |from: &Candidate| {
-                let (point, readings) = (&from.point[..], &from.readings[..]);
-                LinearModel {
-                    axes,
-                    slopes: &slopes,
-                    point,
-                    readings,
-                    radius,
-                    change_cost,
-                    roundness,
-                    holds_coarse,
-                }
-                .best_point()
+                let slopes = &slopes;
+                LinearModel { axes, slopes, from, radius, change_cost, roundness, holds_coarse }
+                    .best_point()
             };
             let loss = |at: &Candidate| PENALTY_WEIGHT * at.penalty + change_cost * at.change;
             let must_move = best.is_none();
@@ -122,7 +113,8 @@ fn measure_slopes(
     point: &[f64],
     radius: f64,
 ) -> Interruptible<Vec<Vec<Slope>>> {
-    let mut slopes = vec![Vec::new(); evaluator.axes.len()];
+    let axes = evaluator.axes;
+    let mut slopes = vec![Vec::new(); axes.len()];
     let Some(centre) = evaluator.evaluate(point.into(), Accuracy::Rough)? else {
         return Ok(slopes);
     };
@@ -131,18 +123,14 @@ fn measure_slopes(
     while length * 2.0 <= radius.min(LONGEST_PROBE) {
         length *= 2.0;
     }
-    let mut open: Vec<usize> = (0..evaluator.axes.len()).collect();
+    let mut open: Vec<usize> = (0..axes.len()).collect();
     while !open.is_empty() {
-        let probes = |index: usize| {
-            Direction::BOTH.map(|side| {
-                evaluator.axes[index].stride(point[index], side, length, Roundness::Finest)
-            })
-        };
-        let values: Vec<[f64; 2]> = open.iter().map(|&index| probes(index)).collect();
-        let mut trials = Vec::new();
-        for (&index, pair) in open.iter().zip(&values) {
-            let goals = &evaluator.affected[index].goals;
+        let (mut values, mut trials) = (Vec::new(), Vec::new());
+        for &index in &open {
+            let probe = |side| axes[index].stride(point[index], side, length, Roundness::Finest);
+            let (pair, goals) = (Direction::BOTH.map(probe), &evaluator.affected[index].goals);
             trials.extend(pair.map(|value| Trial { point: moved(point, index, value), goals }));
+            values.push(pair);
         }
         let readings = evaluator.objective.read(&trials, Accuracy::Rough)?;
         let mut still_flat = Vec::new();
@@ -165,7 +153,7 @@ fn secants(
     index: usize,
     centre: &Candidate,
     values: [f64; 2],
-    sides: &[Option<Vec<GoalReading>>],
+    sides: &[Readings],
 ) -> Vec<Slope> {
     let axis = &evaluator.axes[index];
     let secant = |(nth, &reading): (usize, &usize)| {

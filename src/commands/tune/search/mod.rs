@@ -17,6 +17,8 @@ mod tests;
 pub(crate) use axis::{Direction, SearchAxis};
 pub(crate) use evaluator::Evaluator;
 pub(crate) use infeasibility::{binding_bounds, conflicts};
-pub(crate) use objective::{Accuracy, GoalReading, Interruptible, Objective, ScoreLimit, Trial};
+pub(crate) use objective::{
+    Accuracy, GoalReading, Interruptible, Objective, Readings, ScoreLimit, Trial,
+};
 pub(crate) use range::{RangeEnd, RangeStop, range_end};
 pub(crate) use solver::Solver;

@@ -1,6 +1,7 @@
 //! A linear model of the objective near one point, and the cheapest round values that meet the goals in it.
 
 use super::axis::{Direction, SearchAxis};
+use super::evaluator::Candidate;
 use super::objective::{GoalReading, KNEE, ScoreLimit, SearchPoint, beyond};
 use crate::scenario::Roundness;
 
@@ -28,9 +29,8 @@ pub(super) struct Slope {
 pub(super) struct LinearModel<'a> {
     pub axes: &'a [SearchAxis],
     pub slopes: &'a [Vec<Slope>],
-    pub point: &'a [f64],
-    pub readings: &'a [GoalReading],
-    /// The model is trusted up to this distance from the point.
+    pub from: &'a Candidate,
+    /// The model is trusted up to this distance from the candidate.
     pub radius: f64,
     /// It weighs a change of the design against the penalty.
     pub change_cost: f64,
@@ -66,12 +66,12 @@ impl LinearModel<'_> {
     }
 
     fn move_to(&self, axis: usize, value: f64) -> f64 {
-        self.axes[axis].position(value) - self.axes[axis].position(self.point[axis])
+        self.axes[axis].position(value) - self.axes[axis].position(self.from.point[axis])
     }
 
     fn rounded(&self, index: usize, moved: f64) -> f64 {
         let axis = &self.axes[index];
-        axis.snap(axis.value_at(axis.position(self.point[index]) + moved), self.roundness)
+        axis.snap(axis.value_at(axis.position(self.from.point[index]) + moved), self.roundness)
     }
 
     fn harm_of_rounding(&self, axis: usize, variable: &ProgramVariable) -> f64 {
@@ -81,20 +81,19 @@ impl LinearModel<'_> {
 
     /// Gives the lowest and the highest value that an axis may take in this step.
     fn trusted(&self, axis: usize) -> [f64; 2] {
-        let value = self.point[axis];
+        let value = self.from.point[axis];
         let least = self.axes[axis].domain.step_at(value, Roundness::Finest);
         let least = self.move_to(axis, value + least);
         let mut slopes = self.slopes[axis].iter().flat_map(|slope| &slope.per_score);
         if self.holds_coarse && slopes.any(|slope| (slope * least).abs() > KNEE) {
             return [value; 2];
         }
-        Direction::BOTH
-            .map(|side| self.axes[axis].stride(self.point[axis], side, self.radius, self.roundness))
+        Direction::BOTH.map(|side| self.axes[axis].stride(value, side, self.radius, self.roundness))
     }
 
     fn program(&self) -> ConvexProgram {
         let (mut rows, mut first_rows, mut windows) = (Vec::new(), Vec::new(), Vec::new());
-        for reading in self.readings {
+        for reading in &self.from.readings {
             let (first, aim) = (rows.len(), reading.aim());
             first_rows.push(first);
             rows.extend(reading.scores.iter().map(|&score| ProgramRow { score, aim, dual: 0.0 }));
@@ -125,7 +124,7 @@ impl LinearModel<'_> {
     }
 
     fn improved_by_single_steps(&self, mut point: SearchPoint) -> SearchPoint {
-        let mut readings = self.readings.to_vec();
+        let mut readings = self.from.readings.clone();
         for (axis, &value) in point.iter().enumerate() {
             self.shift(&mut readings, axis, self.move_to(axis, value));
         }

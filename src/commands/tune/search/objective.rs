@@ -18,14 +18,12 @@ pub(crate) type Interruptible<T> = Result<T, Interrupted>;
 /// A point holds a value for each axis.
 pub(crate) type SearchPoint = Vec<f64>;
 
+/// A trial has a reading for each of its goals, or `None` where its values do not make a valid scenario.
+pub(crate) type Readings = Option<Vec<GoalReading>>;
+
 pub(crate) trait Objective {
-    /// Reads each goal of each trial, or gives `None` where the values do not make a valid scenario.
     /// The same trial always gives the same readings.
-    fn read(
-        &mut self,
-        trials: &[Trial<'_>],
-        accuracy: Accuracy,
-    ) -> Interruptible<Vec<Option<Vec<GoalReading>>>>;
+    fn read(&mut self, trials: &[Trial<'_>], accuracy: Accuracy) -> Interruptible<Vec<Readings>>;
 
     /// Lists the goals that an axis can move.
     fn goals_of(&self, axis: usize) -> &[usize];
@@ -77,7 +75,10 @@ impl GoalReading {
     }
 
     pub fn penalty(&self) -> f64 {
-        self.penalty_within(self.aim()) + if self.is_defined { 0.0 } else { UNDEFINED_PENALTY }
+        let huber = |miss| if miss < KNEE { miss * miss / (2.0 * KNEE) } else { miss - KNEE / 2.0 };
+        let aim = self.aim();
+        let misses = self.scores.iter().map(|&score| beyond(score, aim).abs());
+        misses.map(huber).sum::<f64>() + if self.is_defined { 0.0 } else { UNDEFINED_PENALTY }
     }
 
     /// Gives the window in which all the scores should lie. For a spread, it is the one that suits them best.
@@ -92,9 +93,8 @@ impl GoalReading {
                 let (mut low, mut high) = self.extremes();
                 for _ in 0..24 {
                     let centre = (low + high) / 2.0;
-                    let pull = |&score: &f64| {
-                        beyond(score, (centre - half, centre + half)).clamp(-KNEE, KNEE)
-                    };
+                    let window = (centre - half, centre + half);
+                    let pull = |&score: &f64| beyond(score, window).clamp(-KNEE, KNEE);
                     if self.scores.iter().map(pull).sum::<f64>() > 0.0 {
                         low = centre;
                     } else {
@@ -104,13 +104,6 @@ impl GoalReading {
                 (high - half, high + half)
             }
         }
-    }
-
-    fn penalty_within(&self, window: (f64, f64)) -> f64 {
-        let huber = |miss: f64| {
-            if miss < KNEE { miss * miss / (2.0 * KNEE) } else { miss - KNEE / 2.0 }
-        };
-        self.scores.iter().map(|&score| huber(beyond(score, window).abs())).sum()
     }
 
     fn extremes(&self) -> (f64, f64) {

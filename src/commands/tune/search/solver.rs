@@ -172,15 +172,15 @@ impl<'a> Solver<'a> {
     fn trim(&mut self, mut best: Candidate, roundness: Roundness) -> Interruptible<Candidate> {
         let axes = self.axes;
         let mut order: Vec<usize> = (0..axes.len()).collect();
-        order.sort_by(|&a, &b| {
-            axes[a].change(best.point[a]).total_cmp(&axes[b].change(best.point[b]))
-        });
+        let change = |&index: &usize| axes[index].change(best.point[index]);
+        order.sort_by(|a, b| change(a).total_cmp(&change(b)));
         for &index in &order {
             self.take_if_good(&mut best, index, axes[index].start())?;
         }
         for &index in &order {
             let axis = &axes[index];
-            let back = Direction::towards(best.point[index], axis.start());
+            let back =
+                if axis.start() < best.point[index] { Direction::Down } else { Direction::Up };
             for _ in 0..4 {
                 let nearer = axis.next(best.point[index], back, roundness);
                 if best.point[index] == axis.start()
@@ -191,12 +191,9 @@ impl<'a> Solver<'a> {
             }
             let value = best.point[index];
             let allowed = axis.change(value) * 1.15;
-            'rounder: for rounder in
-                Roundness::ALL.into_iter().take_while(|&rounder| rounder != roundness)
-            {
-                if axis.snap(value, rounder) == value {
-                    break;
-                }
+            let is_rounder =
+                |&rounder: &_| rounder != roundness && axis.snap(value, rounder) != value;
+            'rounder: for rounder in Roundness::ALL.into_iter().take_while(is_rounder) {
                 for side in [back, back.other()] {
                     let round = axis.next(value, side, rounder);
                     if axis.change(round) <= allowed

@@ -3,7 +3,9 @@
 use super::axis::{Direction, SearchAxis};
 use super::evaluator::{Candidate, Evaluator};
 use super::infeasibility::{binding_bounds, conflicts};
-use super::objective::{Accuracy, GoalReading, Interruptible, Objective, ScoreLimit, Trial};
+use super::objective::{
+    Accuracy, GoalReading, Interruptible, Objective, Readings, ScoreLimit, Trial,
+};
 use super::range::{RangeEnd, RangeStop, range_end};
 use super::solver::Solver;
 use crate::scenario::Domain;
@@ -23,11 +25,7 @@ impl Curves {
 }
 
 impl Objective for Curves {
-    fn read(
-        &mut self,
-        trials: &[Trial<'_>],
-        _: Accuracy,
-    ) -> Interruptible<Vec<Option<Vec<GoalReading>>>> {
+    fn read(&mut self, trials: &[Trial<'_>], _: Accuracy) -> Interruptible<Vec<Readings>> {
         let read = |point: &[f64], goal: usize| {
             let (curve, min, max) = self.curves[goal];
             let score = 10.0 * (curve(point) - min) / (max - min);

@@ -5,7 +5,7 @@ use crate::scenario::model::decimal;
 /// A quotient this close to a whole number is that number.
 const EPSILON: f64 = 1e-9;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct Domain {
     pub min: f64,
     pub max: f64,

@@ -11,7 +11,7 @@ use crate::scenario::source::{KeyPath, Node, Result, quoted};
 const FACTOR: Number = Number::real(0.0, 1e9).unit(Unit::Share);
 const LARGEST: f64 = 1e15;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct SearchVariable {
     /// This is the path of its value, or for a shared variable the path as written.
     pub name: String,
@@ -19,6 +19,7 @@ pub(crate) struct SearchVariable {
     /// At this number it changes nothing. Shared values that differ have none, and use their mean.
     pub origin: f64,
     pub domain: Domain,
+    #[serde(skip)]
     assignments: Vec<Assignment>,
 }
 
