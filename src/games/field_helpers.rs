@@ -1,6 +1,11 @@
 //! Shorthands for declaring the games' fields.
 
-use crate::engine::contract::{Field, FieldDefault, Kind, Value};
+use crate::engine::contract::{Field, FieldDefault, Kind, Number, Value};
+
+/// Declares a number that has a default.
+pub(super) fn figure(name: &str, bounds: Number, default: f64, help: &str) -> Field {
+    Field::new(name, bounds, help).or(default)
+}
 
 pub(super) fn absent(meaning: &str) -> FieldDefault {
     FieldDefault::Absent(meaning.into())

@@ -12,7 +12,7 @@ mod stoneshard;
 
 use std::sync::Arc;
 
-use crate::engine::contract::Game;
+use crate::engine::contract::{Game, Ratio, Total};
 
 /// The games that need no rules file.
 pub(crate) fn built_in() -> Vec<Arc<dyn Game>> {
@@ -21,4 +21,9 @@ pub(crate) fn built_in() -> Vec<Arc<dyn Game>> {
         Arc::new(helbreath::Helbreath::new()),
         Arc::new(stoneshard::Stoneshard::new()),
     ]
+}
+
+/// The mean time that a win takes, in a game whose rounds all last equally long.
+fn seconds_to_win(round_seconds: f64) -> Ratio {
+    Ratio { numerator: vec![(round_seconds, Total::RoundsOfWins)], denominator: Total::Wins }
 }

@@ -4,7 +4,7 @@ use super::formulas::{GrinweldFormulas, Odds};
 use super::stats::{GrinweldConstants, GrinweldFighter, Slot, SlotKind, Turn};
 use crate::engine::contract::Unit::{Plain, Share};
 use crate::engine::contract::explanation::Explanation;
-use crate::engine::{Chance, Column, Counter, Health, Key, Layout, Side};
+use crate::engine::{Chance, Column, Counter, Health, Key, Layout};
 
 pub(super) struct GrinweldKernel {
     pub layout: Layout,
@@ -80,22 +80,16 @@ impl GrinweldKernel {
         let layout = Layout::new(sides[0].health as i32, &[sides[1].health as i32]);
         let mut kernel = Self { layout, passes: Vec::new(), one_shot_kills: None };
         let anyone_steals = sides.iter().any(|side| side.gems.steal > 0.0);
-        let fighters =
-            Side::BOTH.map(|side| kernel.add_fighter(side, &sides[side as usize], anyone_steals));
+        let fighters = [0, 1].map(|index| FighterColumns {
+            health: kernel.layout.health_of(index),
+            stats: anyone_steals.then(|| stat_columns(&sides[index], &mut kernel.layout)),
+        });
         let mut round_end = Vec::new();
         for (mine, theirs) in [(0, 1), (1, 0)] {
-            let formulas = GrinweldFormulas {
-                attacker: &sides[mine],
-                defender: &sides[theirs],
-                constants,
-                explanation,
-            };
-            let mut turn = TurnCompiler {
-                kernel: &mut kernel,
-                formulas,
-                actor: fighters[mine],
-                target: fighters[theirs],
-            };
+            let (attacker, defender) = (&sides[mine], &sides[theirs]);
+            let (actor, target) = (fighters[mine], fighters[theirs]);
+            let formulas = GrinweldFormulas { attacker, defender, constants, explanation };
+            let mut turn = TurnCompiler { kernel: &mut kernel, formulas, actor, target };
             match &sides[mine].turn {
                 Turn::Character { slots, doublehit } => {
                     round_end.extend(turn.character(slots, *doublehit))
@@ -106,35 +100,21 @@ impl GrinweldKernel {
             }
         }
         kernel.passes.extend(round_end.into_iter().map(RoundPass::EndOfRound));
-        if !kernel
-            .passes
-            .iter()
-            .any(|action| matches!(action, RoundPass::Use(used) if used.can_land_a_blow()))
-        {
+        let can_hurt =
+            |pass: &RoundPass| matches!(pass, RoundPass::Use(it) if it.can_land_a_blow());
+        if !kernel.passes.iter().any(can_hurt) {
             kernel.layout.declare_stalemate();
         }
         kernel
     }
+}
 
-    fn add_fighter(
-        &mut self,
-        side: Side,
-        combatant: &GrinweldFighter,
-        anyone_steals: bool,
-    ) -> FighterColumns {
-        let stats = anyone_steals.then(|| {
-            let strength = self.layout.add_column(combatant.strength as i32);
-            [
-                strength,
-                if combatant.is_monster() {
-                    strength
-                } else {
-                    self.layout.add_column(combatant.intellect as i32)
-                },
-            ]
-        });
-        FighterColumns { health: self.layout.health_of(side as usize), stats }
+fn stat_columns(fighter: &GrinweldFighter, layout: &mut Layout) -> [Column; 2] {
+    let strength = layout.add_column(fighter.strength as i32);
+    if fighter.is_monster() {
+        return [strength; 2];
     }
+    [strength, layout.add_column(fighter.intellect as i32)]
 }
 
 impl FighterColumns {
@@ -202,17 +182,10 @@ impl TurnCompiler<'_> {
         }
         for (index, happens) in self.formulas.strike_chances(speed).into_iter().enumerate() {
             // The third part of an action's own key is 0 or 1.
-            let form = FormRoll {
-                key: Key::new(&[self.actor.health.side as usize, index, 2]),
-                spell: is_spell,
-            };
+            let key = Key::new(&[self.actor.index(), index, 2]);
+            let form = (forms.len() > 1).then_some(FormRoll { key, spell: is_spell });
             for &odds in &forms {
-                self.add_use(
-                    UseName::Strike { index },
-                    happens,
-                    (forms.len() > 1).then_some(form),
-                    odds,
-                );
+                self.add_use(UseName::Strike { index }, happens, form, odds);
             }
         }
     }
@@ -223,10 +196,8 @@ impl TurnCompiler<'_> {
         }
         let Self { actor, target, .. } = *self;
         let key = match name {
-            UseName::Slot { index, repeat } => {
-                Key::new(&[actor.health.side as usize, index, repeat.into()])
-            }
-            UseName::Strike { index } => Key::new(&[actor.health.side as usize, index, 0]),
+            UseName::Slot { index, repeat } => Key::new(&[actor.index(), index, repeat.into()]),
+            UseName::Strike { index } => Key::new(&[actor.index(), index, 0]),
         };
         let drain =
             (odds.kind == SlotKind::Drain).then_some(self.formulas.constants.drain_lifesteal);
@@ -237,13 +208,10 @@ impl TurnCompiler<'_> {
             layout.allow_healing(actor.health.side);
         }
         if used.can_land_a_blow() {
-            let possible = [(false, Chance::ALWAYS), (true, Chance::NEVER)]
-                .into_iter()
-                .filter(|&(_, not)| odds.crit != not);
-            let largest = possible
-                .map(|(critical, _)| odds.amount.bounds(critical)[1] as u32)
-                .max()
-                .unwrap_or(0);
+            let highest = |critical, ruled_out_by| {
+                if odds.crit == ruled_out_by { 0 } else { odds.amount.bounds(critical)[1] as u32 }
+            };
+            let largest = highest(false, Chance::ALWAYS).max(highest(true, Chance::NEVER));
             layout.expect_blow(actor.health.side, largest);
             if self.formulas.defender.is_monster() && largest >= target.health.full.cast_unsigned()
             {
@@ -280,8 +248,7 @@ impl TurnCompiler<'_> {
     }
 
     fn section(&mut self, subject: std::fmt::Arguments<'_>) {
-        self.formulas
-            .explanation
-            .section(format_args!("{}: {subject}", self.formulas.attacker.name));
+        let GrinweldFormulas { attacker, explanation, .. } = &mut self.formulas;
+        explanation.section(format_args!("{}: {subject}", attacker.name));
     }
 }

@@ -137,11 +137,9 @@ impl GrinweldFormulas<'_> {
         let (base, divisor, threshold) =
             (constants.crit_sides, constants.crit_mastery_divisor, constants.crit_threshold);
         let extra = slot.mastery / divisor;
-        let (extra, note) = if constants.crit_whole_steps {
-            (rounding::floor(extra), ", floored")
-        } else {
-            (extra, "")
-        };
+        let floored = constants.crit_whole_steps;
+        let (extra, note) =
+            if floored { (rounding::floor(extra), ", floored") } else { (extra, "") };
         let formula = format_args!("{base} + mastery {} / {divisor}{note}", slot.mastery);
         let sides = self.step("crit die", base + extra, formula);
         let azurite = attacker.gems.azurite;
@@ -166,11 +164,8 @@ impl GrinweldFormulas<'_> {
         self.step("certain strikes", 1.0 + certain, formula);
         let mut chances = vec![Chance::ALWAYS; 1 + certain as usize];
         if rounding::ceil(extra) > certain {
-            chances.push(self.chance(
-                "chance of one more",
-                extra - certain,
-                format_args!("{} - {certain}", CompactNumber(extra)),
-            ));
+            let formula = format_args!("{} - {certain}", CompactNumber(extra));
+            chances.push(self.chance("chance of one more", extra - certain, formula));
         }
         chances
     }

@@ -10,13 +10,13 @@ mod round;
 mod stats;
 
 use self::compile::GrinweldKernel;
-use self::rewards::Rewards;
+use self::rewards::Loot;
 use self::stats::{GrinweldConstants, GrinweldFighter};
 use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
-    Record, Setup,
+    Record, Setup, TTK_SECONDS_MEAN,
 };
 
 pub(super) struct Grinweld {
@@ -43,11 +43,12 @@ impl Game for Grinweld {
     }
 
     fn check_constants(&self, constants: &Record) -> Result<(), InvalidValues> {
-        for (range, prefix) in [
+        let ranges = [
             ("melee damage", "damage.melee_"),
             ("spell damage", "damage.spell_"),
             ("heal", "heal."),
-        ] {
+        ];
+        for (range, prefix) in ranges {
             let (min_path, max_path) =
                 (format!("{prefix}min_divisor"), format!("{prefix}max_divisor"));
             let (min, max) = (constants.number(&min_path), constants.number(&max_path));
@@ -74,8 +75,7 @@ impl Game for Grinweld {
         let constants = GrinweldConstants::read(setup.constants);
         let sides = [GrinweldFighter::read(&setup.hero), GrinweldFighter::read(&setup.foes[0])];
         let kernel = GrinweldKernel::compile(&sides, &constants, &mut Explanation::disabled());
-        let rewards = Rewards::read(&setup.foes[0], &constants, kernel.one_shot_kills);
-        Box::new(GrinweldDuel { constants, sides, kernel, rewards })
+        Box::new(GrinweldDuel { constants, sides, kernel, loot: Loot::read(&setup.foes[0]) })
     }
 }
 
@@ -83,7 +83,7 @@ struct GrinweldDuel {
     constants: GrinweldConstants,
     sides: [GrinweldFighter; 2],
     kernel: GrinweldKernel,
-    rewards: Rewards,
+    loot: Option<Loot>,
 }
 
 impl CompiledMatchup for GrinweldDuel {
@@ -98,6 +98,9 @@ impl CompiledMatchup for GrinweldDuel {
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {
-        self.rewards.metric(name)
+        if name == TTK_SECONDS_MEAN {
+            return Some(super::seconds_to_win(self.constants.round_seconds));
+        }
+        self.loot.as_ref()?.per_hour(name, &self.constants, self.kernel.one_shot_kills)
     }
 }

@@ -15,11 +15,8 @@ pub(super) fn blow<S: Simd>(
 ) -> Event {
     let (amount, removed) = (rolled.amount[0].cast_unsigned(), removed.cast_unsigned());
     let critical = rolled.critical.test(0);
-    let effect = if rolled.lands.test(0) {
-        Effect::Blow { amount, removed, critical }
-    } else {
-        Effect::Miss
-    };
+    let blow = Effect::Blow { amount, removed, critical };
+    let effect = if rolled.lands.test(0) { blow } else { Effect::Miss };
     wave.event([used.actor.index(), used.target.index()], &name(used), stages(used, rolled), effect)
 }
 
@@ -29,11 +26,8 @@ pub(super) fn heal<S: Simd>(
     restored: i32,
     wave: &Wave<'_, S>,
 ) -> Event {
-    let effect = if rolled.lands.test(0) {
-        Effect::Heal { restored: restored.cast_unsigned() }
-    } else {
-        Effect::Other
-    };
+    let restored = restored.cast_unsigned();
+    let effect = if rolled.lands.test(0) { Effect::Heal { restored } } else { Effect::Other };
     wave.event([used.actor.index(); 2], &name(used), stages(used, rolled), effect)
 }
 

@@ -115,12 +115,7 @@ impl SlotKind {
     pub const ALL: [Self; 4] = [Self::Weapon, Self::Spell, Self::Heal, Self::Drain];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Weapon => "weapon",
-            Self::Spell => "spell",
-            Self::Heal => "heal",
-            Self::Drain => "drain",
-        }
+        ["weapon", "spell", "heal", "drain"][self as usize]
     }
 
     /// Returns `for_weapon` for a weapon, and `for_magic` for a spell, a heal or a drain.
@@ -143,11 +138,9 @@ impl GrinweldFighter {
 
     fn character(name: &str, values: &Record) -> Self {
         let gems = values.table("gems");
-        let slots = values
-            .list("slots")
-            .iter()
-            .filter_map(Value::as_table)
-            .map(|slot| Slot::read(slot, values));
+        let slots = values.list("slots").iter().filter_map(Value::as_table);
+        let slots = slots.map(|slot| Slot::read(slot, values));
+        let shields = values.list("shields").iter().filter_map(Value::as_number);
         Self {
             name: name.into(),
             health: values.number("vit"),
@@ -157,11 +150,7 @@ impl GrinweldFighter {
             wis: values.number("wis"),
             ac: values.number("ac"),
             armour_mastery: values.number("armour_mastery"),
-            shield_ic: values
-                .list("shields")
-                .iter()
-                .filter_map(Value::as_number)
-                .fold(0.0, |sum, ic| sum + ic),
+            shield_ic: shields.fold(0.0, |sum, ic| sum + ic),
             gems: Gems {
                 dragonfang: gems.number("dragonfang"),
                 demonfang: gems.number("demonfang"),

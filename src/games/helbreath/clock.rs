@@ -9,6 +9,9 @@ const MOST_CLOCKS: usize = 8;
 /// A run can be interrupted only between rounds, so a round has to be short.
 const MOST_EVENTS_A_ROUND: f64 = 100_000.0;
 
+/// The constants that give the period of each [`Pool`](super::compile::Pool)'s ticks.
+pub(super) const INTERVALS: [&str; 3] = ["hp.interval_ms", "mp.interval_ms", "sp.interval_ms"];
+
 /// Something that happens at each positive multiple of a period.
 pub(super) struct Clock<T> {
     pub period_ms: u64,
@@ -49,10 +52,8 @@ impl<'a, T> Iterator for Schedule<'a, T> {
         let (clock, next) =
             self.clocks.iter().zip(&mut self.next).min_by_key(|(_, next)| next.time_ms)?;
         let occurrence = Some(*next).filter(|occurrence| occurrence.time_ms <= self.end_ms)?;
-        *next = Occurrence {
-            number: occurrence.number + 1,
-            time_ms: occurrence.time_ms + clock.period_ms,
-        };
+        next.number += 1;
+        next.time_ms += clock.period_ms;
         Some((&clock.what, occurrence))
     }
 }
@@ -60,10 +61,10 @@ impl<'a, T> Iterator for Schedule<'a, T> {
 pub(super) fn check([hero, foe]: [FighterView<'_>; 2]) -> Result<(), InvalidValues> {
     let round_ms = hero.get("attack_ms");
     let too_short = |period_ms: f64| round_ms > period_ms * MOST_EVENTS_A_ROUND;
-    let intervals = ["hp.interval_ms", "mp.interval_ms", "sp.interval_ms"];
+
     let (other, period_ms) = if too_short(foe.get("attack_ms")) {
         ("the foe's `attack_ms`".into(), foe.get("attack_ms"))
-    } else if let Some(path) = intervals.iter().find(|path| too_short(hero.constant(path))) {
+    } else if let Some(path) = INTERVALS.iter().find(|path| too_short(hero.constant(path))) {
         (format!("`constants.{path}`"), hero.constant(path))
     } else {
         return Ok(());

@@ -2,7 +2,7 @@
 //! nothing.
 
 use super::attack::{AttackKind, Charges, Cost, MonsterStrike, SpellCast, WeaponSwing};
-use super::clock::Clock;
+use super::clock::{Clock, INTERVALS};
 use super::damage::{DamageTable, Defences};
 use super::formulas::{HelbreathFormulas, HitThreshold, saturated};
 use super::stats::{HelbreathFighter, Style};
@@ -57,12 +57,8 @@ impl HelbreathKernel {
     ) -> Self {
         let stats = sides.each_ref().map(|side| side.stats(constants));
         let full_health = stats.map(|attacker| {
-            HelbreathFormulas {
-                attacker,
-                defender: attacker,
-                explanation: &mut Explanation::disabled(),
-            }
-            .max_health()
+            let explanation = &mut Explanation::disabled();
+            HelbreathFormulas { attacker, defender: attacker, explanation }.max_health()
         });
         let mut layout = Layout::new(full_health[0], &full_health[1..]);
         let (dice, blows) = (FightDice::new(&mut layout), layout.add_column(0));
@@ -78,10 +74,8 @@ impl HelbreathKernel {
             };
             let attacks = compiler.fighter();
             attacks.iter().for_each(|attack| layout.expect_blow(side, attack.damage.largest()));
-            Clock {
-                period_ms: attacker.get("attack_ms") as u64,
-                what: (side, ClockEvent::Action(attacks)),
-            }
+            let period_ms = attacker.get("attack_ms") as u64;
+            Clock { period_ms, what: (side, ClockEvent::Action(attacks)) }
         });
         let round_ms = actions[0].period_ms;
         clocks.extend(actions);
@@ -102,13 +96,7 @@ impl FighterCompiler<'_> {
     fn fighter(&mut self) -> Vec<CompiledAttack> {
         let me = self.formulas.attacker;
         self.formulas.section(format_args!("at the start"));
-        let formula = format_args!("");
-        self.formulas.explanation.step(
-            "acts every",
-            Unit::Seconds,
-            me.get("attack_ms") / 1000.0,
-            formula,
-        );
+        self.show_period("acts every", me.get("attack_ms"));
         let health = self.formulas.max_health();
         if me.is_monster {
             return vec![self.strike()];
@@ -132,7 +120,7 @@ impl FighterCompiler<'_> {
         let amounts = self.formulas.health_tick("HP tick", 0.0);
         let column = self.layout.health(self.side as usize);
         self.layout.allow_healing(self.side);
-        self.add_tick("hp.interval_ms", Tick { pool: Pool::Health, column, full, amounts, first });
+        self.add_tick(Tick { pool: Pool::Health, column, full, amounts, first });
     }
 
     /// A spell's cost and the number of casts that full MP pays for. It is `None` if the fighter can never cast.
@@ -149,10 +137,7 @@ impl FighterCompiler<'_> {
         self.formulas.step("casts on full MP", casts.into(), formula);
         (casts > 0).then(|| {
             let amounts = self.formulas.mana_tick();
-            self.add_tick(
-                "mp.interval_ms",
-                Tick { pool: Pool::Mana, column, full, amounts, first: None },
-            );
+            self.add_tick(Tick { pool: Pool::Mana, column, full, amounts, first: None });
             (price, casts as u64)
         })
     }
@@ -162,22 +147,21 @@ impl FighterCompiler<'_> {
         let chance = Some(self.formulas.dash_chance()).filter(|&chance| chance != Chance::NEVER)?;
         let (full, amounts) = (self.formulas.max_stamina(), self.formulas.stamina_tick());
         let column = self.layout.add_column(full);
-        self.add_tick(
-            "sp.interval_ms",
-            Tick { pool: Pool::Stamina, column, full, amounts, first: None },
-        );
-        Some((
-            chance,
-            Cost { pool: column, amount: self.formulas.attacker.constant("dash.sp") as i32 },
-        ))
+        self.add_tick(Tick { pool: Pool::Stamina, column, full, amounts, first: None });
+        let amount = self.formulas.attacker.constant("dash.sp") as i32;
+        Some((chance, Cost { pool: column, amount }))
     }
 
-    fn add_tick(&mut self, interval: &str, tick: Tick) {
+    fn add_tick(&mut self, tick: Tick) {
+        let interval = INTERVALS[tick.pool as usize];
         let period_ms = self.formulas.attacker.constant(interval);
-        let formula = format_args!("");
-        self.formulas.explanation.step("comes every", Unit::Seconds, period_ms / 1000.0, formula);
-        self.ticks
-            .push(Clock { period_ms: period_ms as u64, what: (self.side, ClockEvent::Tick(tick)) });
+        self.show_period("comes every", period_ms);
+        let what = (self.side, ClockEvent::Tick(tick));
+        self.ticks.push(Clock { period_ms: period_ms as u64, what });
+    }
+
+    fn show_period(&mut self, label: &str, period_ms: f64) {
+        self.formulas.explanation.step(label, Unit::Seconds, period_ms / 1000.0, format_args!(""));
     }
 
     /// The target's defence ratio, and what it sets against a physical blow that lands.
@@ -207,11 +191,8 @@ impl FighterCompiler<'_> {
             .quietly(|it| (lowest..=highest).map(|roll| it.strike_damage(roll as f64)).collect());
         let kind =
             AttackKind::Strike(MonsterStrike { hit, dice, excess: Lookup::new(dice.excess()) });
-        CompiledAttack {
-            kind,
-            damage: DamageTable::new(incoming, &defences, self.target_health),
-            first_action: 1,
-        }
+        let damage = DamageTable::new(incoming, &defences, self.target_health);
+        CompiledAttack { kind, damage, first_action: 1 }
     }
 
     fn cast(&mut self, mana: Cost, crush: Chance) -> CompiledAttack {
@@ -226,11 +207,8 @@ impl FighterCompiler<'_> {
             sizes[1] = formulas.spell_after_defences(crushed);
         }
         let damage = DamageTable::new(sizes, &Defences::None, self.target_health);
-        CompiledAttack {
-            kind: AttackKind::Cast(SpellCast { hit, crush, mana }),
-            damage,
-            first_action: 1,
-        }
+        let kind = AttackKind::Cast(SpellCast { hit, crush, mana });
+        CompiledAttack { kind, damage, first_action: 1 }
     }
 
     fn swing(

@@ -5,11 +5,12 @@ use super::stats::{ELEMENTS, PIECES, SKILLS, TALENTS};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::{Classic, Wiki};
 use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit};
-use crate::games::field_helpers::{absent, table, word};
+use crate::games::field_helpers::{absent, figure, table, word};
 
 const MOST: f64 = MAX_HEALTH as f64;
 const HEALTH: Number = Number::whole(1.0, MOST);
 const STAT: Number = Number::whole(0.0, 1e5);
+const ABSORPTION: Number = Number { min: 0.0, ..PERCENT_BONUS };
 const MASTERY: Number = Number::whole(0.0, 100.0);
 pub(super) const AMOUNT: Number = Number::whole(0.0, MOST);
 pub(super) const MILLISECONDS: Number = Number::whole(1.0, MOST);
@@ -29,6 +30,7 @@ pub(super) fn fields() -> Fields {
 }
 
 fn character() -> Vec<Field> {
+    let talents = Kind::list(Kind::choice(&TALENTS), 0, TALENTS.len());
     let spell = vec![
         Field::new("circle", Number::whole(1.0, 10.0), "Above the mage level it hits less often"),
         Field::new("mana", AMOUNT, "MP that a cast costs, hit or miss"),
@@ -37,38 +39,33 @@ fn character() -> Vec<Field> {
     ];
     vec![
         Field::new("level", Number::whole(1.0, 1e5), "Displayed level"),
-        Field::new("rebirth", STAT, "Rebirth level; it counts towards the mage level").or(0.0),
-        Field::new("str", STAT, "Strength: weapon damage, HP and SP").or(10.0),
-        Field::new("vit", STAT, "Vitality: HP, HP and SP recovery, and less damage taken").or(10.0),
-        Field::new("dex", STAT, "Dexterity: hit ratio and defence ratio").or(10.0),
-        Field::new("int", STAT, "Intelligence: MP").or(10.0).origin(Wiki),
-        Field::new("mag", STAT, "Magic: spells, magic resistance, MP and its recovery").or(10.0),
-        Field::new("luck", STAT, "Luck: crush chance").or(0.0).origin(Wiki),
+        figure("rebirth", STAT, 0.0, "Rebirth level; it counts towards the mage level"),
+        figure("str", STAT, 10.0, "Strength: weapon damage, HP and SP"),
+        figure("vit", STAT, 10.0, "Vitality: HP, HP and SP recovery, and less damage taken"),
+        figure("dex", STAT, 10.0, "Dexterity: hit ratio and defence ratio"),
+        figure("int", STAT, 10.0, "Intelligence: MP").origin(Wiki),
+        figure("mag", STAT, 10.0, "Magic: spells, magic resistance, MP and its recovery"),
+        figure("luck", STAT, 0.0, "Luck: crush chance").origin(Wiki),
         Field::new("health", HEALTH, "Maximum HP")
             .or(absent("from level, VIT and STR"))
             .origin(Wiki),
-        Field::new(
-            "talents",
-            Kind::list(Kind::choice(&TALENTS), 0, TALENTS.len()),
-            "Each counts once",
-        )
-        .or(FieldDefault::Empty),
-        Field::new("weapon_mastery", MASTERY, "Hit ratio and critical damage").or(0.0),
-        Field::new("shield_mastery", MASTERY, "Block chance").or(0.0),
-        Field::new("magic_mastery", MASTERY, "Magic hit ratio").or(0.0),
-        Field::new("resistance_mastery", MASTERY, "Magic resistance").or(0.0),
+        Field::new("talents", talents, "Each counts once").or(FieldDefault::Empty),
+        figure("weapon_mastery", MASTERY, 0.0, "Hit ratio and critical damage"),
+        figure("shield_mastery", MASTERY, 0.0, "Block chance"),
+        figure("magic_mastery", MASTERY, 0.0, "Magic hit ratio"),
+        figure("resistance_mastery", MASTERY, 0.0, "Magic resistance"),
         attack_ms(),
         Field::new("criticals", AMOUNT, "Critical charges, spent on the first swings, hit or miss")
             .or(absent("`level` / `critical.levels_per_charge`"))
             .origin(Wiki),
         Field::new("berserk", Kind::choice(&["none", "minor", "full"]), "Lasts the whole fight")
             .or(word("none")),
-        Field::new(
+        figure(
             "dash_chance",
             Number::SHARE,
+            0.0,
             "Share of noncritical swings that dash while SP lasts",
         )
-        .or(0.0)
         .assumed(),
         optional("spell", spell, "Cast at each action while MP lasts", "none"),
     ]
@@ -79,33 +76,23 @@ fn gear() -> Vec<Field> {
         Field::new("skill", Kind::choice(&SKILLS), "The kind of weapon"),
         Field::new("damage", Number::real(0.0, MOST), "Base damage; `hand` ignores it")
             .or(absent("required, except for `hand`")),
-        Field::new("upgrade", STAT, "Upgrade level: flat damage").or(0.0),
+        figure("upgrade", STAT, 0.0, "Upgrade level: flat damage"),
     ];
     let piece = |name: &str, help: &str, upgrade: &str| {
         let fields = vec![
-            Field::new("defence", AMOUNT, "Added to the defence ratio").or(0.0),
-            Field::new("absorption", PERCENT_OF_ALL, "Part of a blow that it stops").or(0.0),
-            Field::new("upgrade", STAT, upgrade).or(0.0),
+            figure("defence", AMOUNT, 0.0, "Added to the defence ratio"),
+            figure("absorption", PERCENT_OF_ALL, 0.0, "Part of a blow that it stops"),
+            figure("upgrade", STAT, 0.0, upgrade),
             Field::new("endurance", AMOUNT, "Wear that it takes to break")
                 .or(absent("never breaks")),
         ];
         optional(name, fields, help, "none")
     };
+    let upgrade = "Upgrade level: flat damage that it stops";
+    let armour = PIECES.map(|name| piece(name, "Absorbs the blows that land on it", upgrade));
     vec![
         optional("weapon", weapon, "What the character swings", "bare hands"),
-        Field::group(
-            "armour",
-            "Armour",
-            PIECES
-                .map(|name| {
-                    piece(
-                        name,
-                        "Absorbs the blows that land on it",
-                        "Upgrade level: flat damage that it stops",
-                    )
-                })
-                .into(),
-        ),
+        Field::group("armour", "Armour", armour.into()),
         piece(
             "shield",
             "Absorbs the blows that it blocks",
@@ -115,8 +102,8 @@ fn gear() -> Vec<Field> {
 }
 
 fn bonuses() -> Vec<Field> {
-    let flat = |name, help| Field::new(name, BONUS, help).or(0.0);
-    let percent = |name, help| Field::new(name, PERCENT_BONUS, help).or(0.0);
+    let flat = |name, help| figure(name, BONUS, 0.0, help);
+    let percent = |name, help| figure(name, PERCENT_BONUS, 0.0, help);
     let spell_damage = || flat("magic_damage", "Added to a spell's damage after MAG");
     let both_damages =
         || vec![flat("damage", "Added to a swing's damage after Vitality"), spell_damage()];
@@ -130,12 +117,7 @@ fn bonuses() -> Vec<Field> {
         spell_damage(),
         percent("magic_damage_percent", "More spell damage"),
         flat("magic_resistance", "Added to the magic resistance, on a curve"),
-        Field::new(
-            "magic_absorption",
-            Number { min: 0.0, ..PERCENT_BONUS },
-            "Part of a spell that is stopped",
-        )
-        .or(0.0),
+        figure("magic_absorption", ABSORPTION, 0.0, "Part of a spell that is stopped"),
         percent("hp_recovery", "More HP from each tick"),
         percent("mp_recovery", "More MP from each tick"),
         percent("sp_recovery", "More SP from each tick"),
@@ -153,14 +135,14 @@ fn bonuses() -> Vec<Field> {
         percent("damage_percent", "More damage of swings and spells against monsters"),
     ];
     let recovery = vec![
-        Field::new("red_slate", AMOUNT, "HP added to each tick").or(0.0),
-        Field::new(
+        figure("red_slate", AMOUNT, 0.0, "HP added to each tick"),
+        figure(
             "hp_max_penalty",
             PERCENT_OF_ALL,
+            0.0,
             "Part of each HP tick that is lost; `health` sets the maximum itself",
-        )
-        .or(0.0),
-        Field::new("stored", AMOUNT, "HP added to the first tick").or(0.0),
+        ),
+        figure("stored", AMOUNT, 0.0, "HP added to the first tick"),
     ];
     let manufacturing = vec![flat("critical_hit_ratio", "Added to a critical's hit ratio")];
     vec![
@@ -181,20 +163,18 @@ fn monster() -> Vec<Field> {
         Field::new("defence", AMOUNT, "Defence ratio"),
         Field::new("hit_ratio", AMOUNT, "Hit ratio"),
         Field::new("damage", Kind::Dice, "The size of a blow").origin(Classic),
-        Field::new("damage_bonus", BONUS, "Added to it: a number that a sweep or `tune` can turn")
-            .or(0.0)
+        figure("damage_bonus", BONUS, 0.0, "Added to it: a number that a sweep or `tune` can turn")
             .assumed(),
         attack_ms(),
-        Field::new("physical_absorption", PERCENT_OF_ALL, "Part of a swing that is stopped")
-            .or(0.0),
-        Field::new("magic_absorption", PERCENT_OF_ALL, "Part of a spell that is stopped").or(0.0),
-        Field::new("magic_resistance", AMOUNT, "Set against the magic hit ratio").or(1.0),
+        figure("physical_absorption", PERCENT_OF_ALL, 0.0, "Part of a swing that is stopped"),
+        figure("magic_absorption", PERCENT_OF_ALL, 0.0, "Part of a spell that is stopped"),
+        figure("magic_resistance", AMOUNT, 1.0, "Set against the magic hit ratio"),
         element("Decides which spells hurt it more or less"),
     ]
 }
 
 fn attack_ms() -> Field {
-    Field::new("attack_ms", MILLISECONDS, "Milliseconds between actions").or(1000.0).assumed()
+    figure("attack_ms", MILLISECONDS, 1000.0, "Milliseconds between actions").assumed()
 }
 
 fn element(help: &str) -> Field {

@@ -21,7 +21,7 @@ use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
-    Record, Role, Setup, TTK_SECONDS_MEAN, Total,
+    Record, Role, Setup, TTK_SECONDS_MEAN,
 };
 
 pub(super) struct Helbreath {
@@ -57,7 +57,8 @@ impl Game for Helbreath {
         constants: &Record,
     ) -> Result<(), InvalidValues> {
         let stats = FighterView::of(fighter, constants);
-        if fighter.role == Role::Monster || stats.skill() == "hand" || stats.has("weapon.damage") {
+        let has_damage = stats.optional("weapon.damage").is_some();
+        if fighter.role == Role::Monster || stats.skill() == "hand" || has_damage {
             return Ok(());
         }
         Err(InvalidValues {
@@ -102,11 +103,8 @@ impl CompiledMatchup for HelbreathDuel {
 
     fn metric(&self, name: &str) -> Option<Ratio> {
         // Only the hero's action can win a fight, and it comes at the very end of its round.
-        let round_seconds = self.kernel.round_ms as f64 / 1000.0;
-        (name == TTK_SECONDS_MEAN).then(|| Ratio {
-            numerator: vec![(round_seconds, Total::RoundsOfWins)],
-            denominator: Total::Wins,
-        })
+        (name == TTK_SECONDS_MEAN)
+            .then(|| super::seconds_to_win(self.kernel.round_ms as f64 / 1000.0))
     }
 }
 

@@ -31,11 +31,8 @@ pub(super) fn attack<S: Simd>(
         AttackKind::Strike(strike) => {
             stages.push(hit(strike.hit));
             if lands && strike.dice.count > 0 {
-                stages.push(format!(
-                    "{} rolls {}",
-                    strike.dice,
-                    strike.dice.lowest() + i64::from(row)
-                ));
+                let total = strike.dice.lowest() + i64::from(row);
+                stages.push(format!("{} rolls {}", strike.dice, total));
             }
             "strike"
         }
@@ -74,11 +71,8 @@ pub(super) fn attack<S: Simd>(
     if let Some(armour) = armour {
         stages.extend(cover(armour, blow, pass, wave));
     }
-    let effect = Effect::Blow {
-        amount: amount.cast_unsigned(),
-        removed: removed.cast_unsigned(),
-        critical: style == Style::Critical,
-    };
+    let (amount, removed) = (amount.cast_unsigned(), removed.cast_unsigned());
+    let effect = Effect::Blow { amount, removed, critical: style == Style::Critical };
     event(&action, pass, pass.side.other(), stages, effect, wave)
 }
 

@@ -37,11 +37,7 @@ impl Style {
     pub const ALL: [Self; 3] = [Self::Normal, Self::Critical, Self::Dash];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Normal => "swing",
-            Self::Critical => "critical",
-            Self::Dash => "dash",
-        }
+        ["swing", "critical", "dash"][self as usize]
     }
 }
 
@@ -58,10 +54,8 @@ impl HelbreathFighter {
     }
 
     pub fn stats<'a>(&'a self, constants: &'a Record) -> FighterView<'a> {
-        FighterView::of(
-            &Fighter { name: &self.name, role: self.role, values: &self.values },
-            constants,
-        )
+        let fighter = Fighter { name: &self.name, role: self.role, values: &self.values };
+        FighterView::of(&fighter, constants)
     }
 }
 
@@ -82,10 +76,6 @@ impl<'a> FighterView<'a> {
 
     pub fn get(self, path: &str) -> f64 {
         self.values.number(path)
-    }
-
-    pub fn has(self, path: &str) -> bool {
-        self.values.get(path).is_some()
     }
 
     /// A number that may be left out, or whose table may be.

@@ -1,6 +1,6 @@
 //! The steps of a whole attack: the hands of a basic attack, a skill, the counters that they draw, and buffs.
 
-use super::compile::{FormulaSteps, StepCompiler, all_of};
+use super::compile::{StepCompiler, all_of};
 use super::condition::{BranchCondition, RangeTest};
 use super::fighters::Attack;
 use super::formulas::{Quality, percent_of};
@@ -8,7 +8,7 @@ use super::lane_value::Threshold;
 use super::replay::ReplayNote;
 use super::skills::SkillKind;
 use super::state::Scratch;
-use super::steps::{RoundStep, Steps, note, note_if, when};
+use super::steps::{RoundStep, Steps, note, note_event, note_if, when};
 use super::terms::{Ailment, Stat};
 use super::turn::Choice;
 use crate::engine::Key;
@@ -138,16 +138,11 @@ impl StepCompiler<'_> {
         }
         let constants = &self.fighters.constants;
         let cost = percent_of(fighter.skills[index].energy.into(), constants.fumble_spell_energy);
-        let mut steps = Vec::from_iter(
-            state.energy.map(|it| RoundStep::add(it, -cost.min(fighter.energy) as i32)),
-        );
-        steps.extend(
-            state.cooldowns[index].map(|it| RoundStep::add(it, constants.fumble_spell_cooldown)),
-        );
-        let turns = constants.fumble_spell_cooldown;
-        steps.push(note(ReplayNote::Remark(format!(
-            "the fumble costs {cost} energy and {turns} cooldown more"
-        ))));
+        let (paid, turns) = (cost.min(fighter.energy) as i32, constants.fumble_spell_cooldown);
+        let mut steps = Vec::from_iter(state.energy.map(|it| RoundStep::add(it, -paid)));
+        steps.extend(state.cooldowns[index].map(|it| RoundStep::add(it, turns)));
+        let remark = format!("the fumble costs {cost} energy and {turns} cooldown more");
+        steps.push(note(ReplayNote::Remark(remark)));
         when(vec![RangeTest::is(self.scratch(Scratch::Quality), Quality::Fumble as i32)], steps)
     }
 
@@ -195,7 +190,7 @@ impl StepCompiler<'_> {
             self.is_within(reach, attacker, defender),
             countered.filter(|_| site.swing > 0).map(|countered| RangeTest::is(countered, 0)),
         ]);
-        let mut figures = FormulaSteps::default();
+        let mut figures = Vec::new();
         let chance = self.own_figure(&mut figures, defender, Stat::Counter, |it, stacks, _| {
             Threshold::of(it.stat(Stat::Counter, stacks) / 100.0)
         });
@@ -204,38 +199,35 @@ impl StepCompiler<'_> {
         answer.extend(self.basic_attack(defender, attacker, Occasion::Counter));
         let mut steps = vec![note_if(tests.clone(), ReplayNote::Roll("counter".into(), roll))];
         steps.extend(when(BranchCondition { tests, roll: Some(roll) }, answer));
-        figures.then(steps)
+        [figures, steps].concat()
     }
 
     pub fn gain_buff(&mut self, fighter: usize, index: usize, occasion: Occasion) -> Steps {
         let buff = &self.fighters.all[fighter].buffs[index];
-        let Some(buff_state) = self.states[fighter].buffs[index] else { return Vec::new() };
-        let mut steps = vec![RoundStep::add_up_to(buff_state.stacks, buff.stacks, buff.max_stacks)];
-        if let Some((column, turns)) = buff_state.turns.zip(buff.turns) {
+        let Some(state) = self.states[fighter].buffs[index] else { return Vec::new() };
+        let mut steps = vec![RoundStep::add_up_to(state.stacks, buff.stacks, buff.max_stacks)];
+        if let Some((column, turns)) = state.turns.zip(buff.turns) {
             steps.push(RoundStep::raise_to(column, turns + i32::from(occasion == Occasion::Turn)));
         }
-        let gains = ReplayNote::event(fighter, format!("gains {}", buff.name));
-        steps.push(note(gains.showing("stacks", buff_state.stacks)));
+        steps.push(note_event(fighter, &format!("gains {}", buff.name), ("stacks", state.stacks)));
         steps
     }
 
     fn wear_stances(&self, fighter: usize) -> Steps {
         let (constants, mut steps) = (&self.fighters.constants, Vec::new());
-        for (buff, buff_state) in
+        for (buff, state) in
             self.fighters.all[fighter].buffs.iter().zip(&self.states[fighter].buffs)
         {
-            let Some(buff_state) = buff_state.filter(|_| buff.stance) else { continue };
-            let mut wear = vec![RoundStep::add(buff_state.stacks, -constants.stance_stacks_taken)];
-            if let Some(turns) = buff_state.turns {
+            let Some(state) = state.filter(|_| buff.stance) else { continue };
+            let mut wear = vec![RoundStep::add(state.stacks, -constants.stance_stacks_taken)];
+            if let Some(turns) = state.turns {
                 wear.push(RoundStep::add(turns, constants.stance_turns_added));
-                wear.extend(when(
-                    vec![RangeTest::is(buff_state.stacks, 0)],
-                    vec![RoundStep::set(turns, 0)],
-                ));
+                let is_spent = vec![RangeTest::is(state.stacks, 0)];
+                wear.extend(when(is_spent, vec![RoundStep::set(turns, 0)]));
             }
-            let draws = ReplayNote::event(fighter, format!("draws on {}", buff.name));
-            wear.push(note(draws.showing("stacks left", buff_state.stacks)));
-            steps.extend(when(vec![RangeTest::at_least(buff_state.stacks, 1)], wear));
+            let draws = format!("draws on {}", buff.name);
+            wear.push(note_event(fighter, &draws, ("stacks left", state.stacks)));
+            steps.extend(when(vec![RangeTest::at_least(state.stacks, 1)], wear));
         }
         steps
     }

@@ -1,10 +1,10 @@
 //! The steps of one swing: its rolls, the defences, its effects and its triggers.
 
 use super::attack::{Occasion, RollPurpose, SwingSite};
-use super::compile::{Fact, Facts, FormulaSteps, StepCompiler, flag};
+use super::compile::{Fact, Facts, StepCompiler, flag};
 use super::condition::{BranchCondition, RangeTest};
 use super::fighters::Attack;
-use super::formulas::{Quality, Situation, just_below};
+use super::formulas::{Quality, just_below};
 use super::lane_value::{LaneValue, Threshold};
 use super::passes::{BlockPass, InflictPass, LandPass, SwingPass};
 use super::replay::ReplayNote;
@@ -22,42 +22,38 @@ fn threshold(percent: f64) -> i32 {
     Threshold::of(percent / 100.0)
 }
 
+fn quality_fact(column: Column) -> (Fact, FormulaInput) {
+    (Fact::Quality, FormulaInput { column, top: Quality::Crit as u32 })
+}
+
 impl StepCompiler<'_> {
     pub fn blow(&mut self, site: SwingSite) -> Steps {
         let (attack, blow) = (site.attack, self.fighters.blow(site.attack));
         let power = self.states[attack.defender].power_spent.filter(|_| blow.can_be_blocked());
         let power = power.map(|spent| (spent, self.scratch(Scratch::Power)));
         let mut facts = self.buffs_on(attack, &OFFENCE, &self.defences(attack));
-        let start = Situation::at_start(blow.attacker, blow.defender);
+        let start = blow.at_start();
         let sizes = Quality::LANDED.map(|quality| blow.damage(&start.with(quality)) as i32);
         self.expect_sizes(attack, sizes);
 
-        let mut steps;
-        if facts.is_empty() && power.is_none() {
-            steps = self.swing(site, Some(sizes));
-        } else {
-            steps = self.swing(site, None);
+        let sizes_are_fixed = facts.is_empty() && power.is_none();
+        let mut steps = self.swing(site, sizes_are_fixed.then_some(sizes));
+        if !sizes_are_fixed {
             let quality = self.scratch(Scratch::Quality);
-            facts
-                .push((Fact::Quality, FormulaInput { column: quality, top: Quality::Crit as u32 }));
+            facts.push(quality_fact(quality));
             if let Some((spent, column)) = power {
                 steps.extend(self.block(site, spent, column));
-                facts.push((
-                    Fact::Power,
-                    FormulaInput { column, top: self.most_power_spent(attack) },
-                ));
+                let top = self.most_power_spent(attack);
+                facts.push((Fact::Power, FormulaInput { column, top }));
             }
-            let mut figures = FormulaSteps::default();
+            let mut figures = Vec::new();
             let amount = self.figure(&mut figures, attack, &facts, |it, now| it.damage(now) as i32);
             let land = LandPass { target: self.states[attack.defender].health, quality, amount };
-            steps.extend(figures.then([RoundStep::Act(Action::Land(land))]));
+            steps.extend(figures.into_iter().chain([RoundStep::Act(Action::Land(land))]));
         }
         let quality = self.scratch(Scratch::Quality);
-        steps.push(note(ReplayNote::Damage {
-            attack,
-            quality,
-            power: power.map(|(_, column)| column),
-        }));
+        let power = power.map(|(_, column)| column);
+        steps.push(note(ReplayNote::Damage { attack, quality, power }));
         steps.extend(self.effects(site));
         steps
     }
@@ -74,7 +70,7 @@ impl StepCompiler<'_> {
     /// Sizes the histogram's bins for the blows that can come at the start. They widen if a buff makes a larger one.
     fn expect_sizes(&mut self, attack: Attack, sizes: [i32; 3]) {
         let blow = self.fighters.blow(attack);
-        let start = Situation::at_start(blow.attacker, blow.defender);
+        let start = blow.at_start();
         let (fumble, crit) = (blow.fumble_chance(&start), blow.crit_chance(&start));
         let occurs = [fumble > 0.0, fumble < 100.0 && crit < 100.0, fumble < 100.0 && crit > 0.0];
         for (size, _) in sizes.into_iter().zip(occurs).filter(|&(_, occurs)| occurs) {
@@ -93,7 +89,7 @@ impl StepCompiler<'_> {
                 || self.fighters.all[attack.defender].buffs.iter().any(|it| it.at_start);
             aim.extend(flag(Fact::Stunned, defender.ailment(Ailment::Stun)).filter(|_| dodges));
         }
-        let mut figures = FormulaSteps::default();
+        let mut figures = Vec::new();
         let hit = self.figure(&mut figures, attack, &aim, |it, now| threshold(it.hit_chance(now)));
         let facts = self.buffs_on(attack, &[Stat::Fumble], &[]);
         let fumble =
@@ -103,7 +99,7 @@ impl StepCompiler<'_> {
             self.figure(&mut figures, attack, &facts, |it, now| threshold(it.crit_chance(now)));
         let possible = |chance: LaneValue| (chance != Threshold::NEVER.into()).then_some(chance);
         self.can_hit |= possible(hit).is_some();
-        figures.then([RoundStep::Act(Action::Swing(SwingPass {
+        figures.push(RoundStep::Act(Action::Swing(SwingPass {
             site,
             key: site.key(RollPurpose::Swing),
             attacker: self.states[attack.attacker].health.column,
@@ -113,11 +109,12 @@ impl StepCompiler<'_> {
             crit: possible(crit),
             quality: self.scratch(Scratch::Quality),
             sizes,
-        }))])
+        })));
+        figures
     }
 
     fn block(&mut self, site: SwingSite, spent: Column, power: Column) -> Steps {
-        let (attack, mut figures) = (site.attack, FormulaSteps::default());
+        let (attack, mut figures) = (site.attack, Vec::new());
         let mut facts = self.buffs_on(attack, &[], &[Stat::Block]);
         facts.extend(flag(Fact::Stunned, self.states[attack.defender].ailment(Ailment::Stun)));
         let chance =
@@ -134,7 +131,8 @@ impl StepCompiler<'_> {
         });
         let (key, quality) = (site.key(RollPurpose::Block), self.scratch(Scratch::Quality));
         let block = BlockPass { key, chance, quality, costs, pool, spent, power };
-        figures.then([RoundStep::Act(Action::Block(block))])
+        figures.push(RoundStep::Act(Action::Block(block)));
+        figures
     }
 
     /// No block of this attack spends more, which keeps its table short.
@@ -143,7 +141,7 @@ impl StepCompiler<'_> {
         let mut most =
             blow.defender.block_power(&blow.defender.stacks_for_most(Stat::BlockPower, 1.0));
         if self.buffs_on(attack, &OFFENCE, &[]).is_empty() {
-            let start = Situation::at_start(blow.attacker, blow.defender);
+            let start = blow.at_start();
             let costs = Quality::LANDED.map(|quality| blow.power_to_block(&start.with(quality)));
             most = most.min(costs.into_iter().fold(1.0, f64::max));
         }
@@ -158,16 +156,12 @@ impl StepCompiler<'_> {
             let Some(condition) = self.trigger_condition(site, index, trigger) else { continue };
             let fired = self.scratch(Scratch::Fired(index));
             if let Some(roll) = condition.roll {
-                steps.push(note_if(
-                    condition.tests.clone(),
-                    ReplayNote::Roll(trigger.name.clone(), roll),
-                ));
+                let rolled = ReplayNote::Roll(trigger.name.clone(), roll);
+                steps.push(note_if(condition.tests.clone(), rolled));
             }
             steps.push(RoundStep::Mark(condition, fired));
-            steps.push(note_if(
-                vec![RangeTest::nonzero(fired)],
-                ReplayNote::Remark(format!("{} fires", trigger.name)),
-            ));
+            let fires = ReplayNote::Remark(format!("{} fires", trigger.name));
+            steps.push(note_if(vec![RangeTest::nonzero(fired)], fires));
             rewards.extend(when(vec![RangeTest::nonzero(fired)], self.rewards(site, trigger)));
             armed.push((index, fired));
         }
@@ -206,16 +200,12 @@ impl StepCompiler<'_> {
             tests.push(RangeTest::nonzero(defender.ailment(ailment)?));
         }
         if let Some(percent) = trigger.energy_below {
-            tests.push(RangeTest::at_most(
-                attacker.energy?,
-                just_below(percent, blow.attacker.energy),
-            ));
+            let low = just_below(percent, blow.attacker.energy);
+            tests.push(RangeTest::at_most(attacker.energy?, low));
         }
         if let Some(percent) = trigger.health_below {
-            tests.push(RangeTest::at_most(
-                attacker.health.column,
-                just_below(percent, blow.attacker.health),
-            ));
+            let low = just_below(percent, blow.attacker.health);
+            tests.push(RangeTest::at_most(attacker.health.column, low));
         }
         let roll = (site.key(RollPurpose::Trigger(index)), threshold(trigger.chance).into());
         Some(BranchCondition { tests, roll: (trigger.chance < 100.0).then_some(roll) })
@@ -238,7 +228,7 @@ impl StepCompiler<'_> {
     fn inflict(&mut self, site: SwingSite, ailment: Ailment, mut facts: Facts) -> Steps {
         let (attack, defender) = (site.attack, &self.states[site.attack.defender]);
         let Some(timer) = defender.ailment(ailment) else { return Vec::new() };
-        let mut figures = FormulaSteps::default();
+        let mut figures = Vec::new();
         facts.extend(self.buffs_on(attack, &[Stat::Inflicts(ailment)], &[ailment.resisted_by()]));
         let chances = [Quality::Normal, Quality::Crit].map(|quality| {
             self.figure(&mut figures, attack, &facts, move |it, now| {
@@ -248,7 +238,7 @@ impl StepCompiler<'_> {
         let turns = self.turns(&mut figures, site, ailment);
         let stun = defender.ailment(Ailment::Stun).filter(|_| ailment == Ailment::Daze);
         let stun = stun.map(|timer| (timer, self.turns(&mut figures, site, Ailment::Stun)));
-        figures.then([RoundStep::Act(Action::Inflict(InflictPass {
+        figures.push(RoundStep::Act(Action::Inflict(InflictPass {
             ailment,
             key: site.key(RollPurpose::Effect(ailment)),
             quality: self.scratch(Scratch::Quality),
@@ -257,23 +247,18 @@ impl StepCompiler<'_> {
             turns,
             stun,
             in_own_turn: site.occasion != Occasion::Turn,
-        }))])
+        })));
+        figures
     }
 
     /// How long a condition lasts. One that comes in its bearer's turn gets a turn more, as that turn does not count.
-    fn turns(
-        &mut self,
-        figures: &mut FormulaSteps,
-        site: SwingSite,
-        ailment: Ailment,
-    ) -> LaneValue {
+    fn turns(&mut self, figures: &mut Steps, site: SwingSite, ailment: Ailment) -> LaneValue {
         let mut facts = Facts::new();
         if ailment.resisted_by() == Stat::ControlResistance {
             facts = self.buffs_on(site.attack, &[], &[Stat::ControlResistance]);
         }
         if self.fighters.blow(site.attack).skill.is_some_and(|skill| skill.crit.extra_turns > 0.0) {
-            let column = self.scratch(Scratch::Quality);
-            facts.push((Fact::Quality, FormulaInput { column, top: Quality::Crit as u32 }));
+            facts.push(quality_fact(self.scratch(Scratch::Quality)));
         }
         let uncounted = i32::from(site.occasion != Occasion::Turn);
         self.figure(figures, site.attack, &facts, move |it, now| {

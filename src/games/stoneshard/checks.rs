@@ -5,7 +5,9 @@ use super::skills::{On, Skill, SkillKind, SpellCrit, Trigger};
 use super::stats::{Hand, StoneshardFighter};
 use crate::engine::contract::{InvalidValues, Record, Value};
 
-pub(super) fn check(fighter: &StoneshardFighter, values: &Record) -> Result<(), InvalidValues> {
+type Checked = Result<(), InvalidValues>;
+
+pub(super) fn check(fighter: &StoneshardFighter, values: &Record) -> Checked {
     if fighter.buffs.len() > MOST_BUFFS {
         let problem = format!("there are {} buffs", fighter.buffs.len());
         return invalid("buffs", problem, format!("a fighter may have at most {MOST_BUFFS}"));
@@ -33,11 +35,7 @@ pub(super) fn check(fighter: &StoneshardFighter, values: &Record) -> Result<(), 
     Ok(())
 }
 
-fn check_buff_name(
-    fighter: &StoneshardFighter,
-    name: &str,
-    path: &str,
-) -> Result<(), InvalidValues> {
+fn check_buff_name(fighter: &StoneshardFighter, name: &str, path: &str) -> Checked {
     let names: Vec<&str> = fighter.buffs.iter().map(|buff| buff.name.as_str()).collect();
     if names.contains(&name) {
         return Ok(());
@@ -49,11 +47,7 @@ fn check_buff_name(
     invalid(path, format!("`{path}` names `{name}`, which is not among its buffs"), remedy)
 }
 
-fn check_skill(
-    fighter: &StoneshardFighter,
-    skill: &Skill,
-    path: &str,
-) -> Result<(), InvalidValues> {
+fn check_skill(fighter: &StoneshardFighter, skill: &Skill, path: &str) -> Checked {
     let subject = format!("`{path}` ({})", skill.name);
     let at = |key: &str| format!("{path}.{key}");
     if fighter.hand_for(skill).is_none() {
@@ -107,11 +101,7 @@ fn check_skill(
     Ok(())
 }
 
-fn check_trigger(
-    fighter: &StoneshardFighter,
-    trigger: &Trigger,
-    path: &str,
-) -> Result<(), InvalidValues> {
+fn check_trigger(fighter: &StoneshardFighter, trigger: &Trigger, path: &str) -> Checked {
     let subject = format!("`{path}` ({})", trigger.name);
     if trigger.on == On::Kill && trigger.effects.iter().any(|&chance| chance > 0.0) {
         let problem = format!("{subject} inflicts effects on a target that is dead");
@@ -134,6 +124,6 @@ fn listed(names: &[&str]) -> String {
     names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
-fn invalid(path: &str, problem: String, remedy: impl Into<String>) -> Result<(), InvalidValues> {
+fn invalid(path: &str, problem: String, remedy: impl Into<String>) -> Checked {
     Err(InvalidValues { paths: vec![path.into()], problem, remedy: remedy.into() })
 }

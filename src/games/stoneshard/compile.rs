@@ -101,17 +101,6 @@ pub(super) fn flag(fact: Fact, column: Option<Column>) -> Option<(Fact, FormulaI
     Some((fact, FormulaInput { column: column?, top: 1 }))
 }
 
-/// The figures that one step needs, and the steps that work them out just before it.
-#[derive(Default)]
-pub(super) struct FormulaSteps(Steps);
-
-impl FormulaSteps {
-    pub fn then(mut self, steps: impl IntoIterator<Item = RoundStep>) -> Steps {
-        self.0.extend(steps);
-        self.0
-    }
-}
-
 impl StepCompiler<'_> {
     pub fn scratch(&mut self, purpose: Scratch) -> Column {
         if let Some(&(_, column)) = self.scratch.iter().find(|known| known.0 == purpose) {
@@ -142,16 +131,17 @@ impl StepCompiler<'_> {
         facts
     }
 
-    /// A formula's value in each fight. Whatever is not among the `facts` is taken to be as at the start.
+    /// A formula's value in each fight; the step that works it out is added to `figures`.
+    /// Whatever is not among the `facts` is taken to be as at the start.
     pub fn figure(
         &mut self,
-        figures: &mut FormulaSteps,
+        figures: &mut Steps,
         attack: Attack,
         facts: &Facts,
         formula: impl Fn(&Blow<'_>, &Situation) -> i32 + Send + Sync + 'static,
     ) -> LaneValue {
         let blow = self.fighters.blow(attack);
-        let start = Situation::at_start(blow.attacker, blow.defender);
+        let start = blow.at_start();
         if facts.is_empty() {
             return LaneValue::Fixed(formula(&blow, &start));
         }
@@ -162,15 +152,15 @@ impl StepCompiler<'_> {
             facts.iter().zip(values).for_each(|(fact, &value)| fact.learn(value, &mut now));
             formula(&fighters.blow(attack), &now)
         });
-        let column = self.scratch(Scratch::Figure(figures.0.len()));
-        figures.0.push(RoundStep::WorkOut(worked_out, column));
+        let column = self.scratch(Scratch::Figure(figures.len()));
+        figures.push(RoundStep::WorkOut(worked_out, column));
         LaneValue::Column(column)
     }
 
     /// The value in each fight of a formula that depends on one stat of one fighter.
     pub fn own_figure(
         &mut self,
-        figures: &mut FormulaSteps,
+        figures: &mut Steps,
         fighter: usize,
         stat: Stat,
         formula: impl Fn(&StoneshardFighter, &Stacks, &StoneshardConstants) -> i32

@@ -4,9 +4,9 @@ use super::fields::{AMOUNT, COUNT, PERCENT, PORTION, SIGNED_PERCENT, TURNS};
 use super::terms::{Ailment, CritBonus, WEAPON_TYPES};
 use crate::engine::contract::Origin::Wiki;
 use crate::engine::contract::{Field, Number, Record};
+use crate::games::field_helpers::figure;
 
 pub(super) fn constants() -> Vec<Field> {
-    let figure = |name, kind: Number, default: f64, help| Field::new(name, kind, help).or(default);
     let turns = |default| figure("turns", TURNS, default, "How long it lasts");
     let dual = |name, default, help| figure(name, SIGNED_PERCENT, default, help).origin(Wiki);
     let fumble = vec![

@@ -21,13 +21,9 @@ pub(super) fn explain(
     for attacker in (0..states.len()).filter(|&it| !is_repeat(it)) {
         for defender in fighters.opponents(attacker).filter(|&it| !is_repeat(it)) {
             for blow in fighters.attacks(attacker, defender).map(|attack| fighters.blow(attack)) {
-                explanation.section(format_args!(
-                    "{}: {} against {}",
-                    name(attacker),
-                    blow.name(),
-                    name(defender)
-                ));
-                let now = Situation::at_start(blow.attacker, blow.defender);
+                let (who, what, whom) = (name(attacker), blow.name(), name(defender));
+                explanation.section(format_args!("{who}: {what} against {whom}"));
+                let now = blow.at_start();
                 Explainer { blow, now, explanation }.attack(&states[attacker], &states[defender]);
             }
         }
@@ -56,17 +52,14 @@ impl Explainer<'_> {
     fn attack(&mut self, attacker: &FighterState, defender: &FighterState) {
         let (blow, now) = (self.blow, self.now);
         if let Some(skill) = blow.skill {
-            costs(skill, blow.attacker, blow.constants, self.explanation);
+            costs(skill, blow, self.explanation);
         }
         let hit = self.hit(defender);
         let own = CompactNumber(blow.attacker.stat(Stat::Fumble, &now.attacker));
         let penalty = CompactNumber(blow.constants.dual_fumble);
-        let penalty = if blow.is_dual_wielded() {
-            format!(" + {penalty} for two weapons")
-        } else {
-            String::new()
-        };
-        let how = format_args!("fumble {own}{penalty}, of hits");
+        let plain = format_args!("fumble {own}, of hits");
+        let dual = format_args!("fumble {own} + {penalty} for two weapons, of hits");
+        let how = if blow.is_dual_wielded() { dual } else { plain };
         let fumble = self.chance("fumble chance", blow.fumble_chance(&now), how);
         let crit =
             self.chance("crit chance", blow.crit_chance(&now), format_args!("of hits not fumbled"));
@@ -84,14 +77,10 @@ impl Explainer<'_> {
             {
                 if share > 0.0 {
                     let (stages, size) = damage_stages(&blow, &Situation { power, ..now });
-                    let how = format_args!(
-                        "{}; in {}% of attempts",
-                        stages.join("; "),
-                        CompactNumber(hit * share * 100.0)
-                    );
-                    mean += hit
-                        * share
-                        * self.explanation.step(&format!("{prefix}{name}"), Plain, size, how);
+                    let percent = CompactNumber(hit * share * 100.0);
+                    let how = format_args!("{}; in {percent}% of attempts", stages.join("; "));
+                    self.explanation.step(&format!("{prefix}{name}"), Plain, size, how);
+                    mean += hit * share * size;
                 }
             }
         }
@@ -134,13 +123,11 @@ impl Explainer<'_> {
         if blow.defender.stat(Stat::Block, &now.defender) <= 0.0 {
             return 0.0;
         }
+        let pool = blow.defender.block_power(&now.defender);
         let how = match blow.weapon {
             None => "a spell cannot be blocked".into(),
             Some(_) if !blow.can_be_blocked() => "only a shield blocks a ranged attack".into(),
-            Some(_) => format!(
-                "of hits, with a pool of {} power",
-                blow.defender.block_power(&now.defender)
-            ),
+            Some(_) => format!("of hits, with a pool of {pool} power"),
         };
         self.chance("block chance", blow.block_chance(&now), format_args!("{how}"))
     }
@@ -165,13 +152,9 @@ impl Explainer<'_> {
         for (now, suffix) in
             [(normal, "")].into_iter().chain(crit_differs.then_some((crit, " on a crit")))
         {
-            let bonus = if now.quality == Quality::Crit {
-                blow.crit_bonus(CritBonus::Chance(ailment))
-            } else {
-                0.0
-            };
+            let bonus = blow.crit_bonus(CritBonus::Chance(ailment));
             let raw = blow.raw_effect_chance(ailment, &now);
-            let raw = if bonus > 0.0 {
+            let raw = if now.quality == Quality::Crit && bonus > 0.0 {
                 format!("({} + crit bonus {})", CompactNumber(raw - bonus), CompactNumber(bonus))
             } else {
                 CompactNumber(raw).to_string()
@@ -186,12 +169,8 @@ impl Explainer<'_> {
     }
 }
 
-fn costs(
-    skill: &Skill,
-    user: &StoneshardFighter,
-    constants: &StoneshardConstants,
-    explanation: &mut Explanation,
-) {
+fn costs(skill: &Skill, blow: Blow<'_>, explanation: &mut Explanation) {
+    let (user, constants) = (blow.attacker, blow.constants);
     let (energy, fumbles) = (f64::from(skill.energy), skill.kind == SkillKind::Spell);
     let more =
         |amount: f64| if fumbles { format!("{amount} more on a fumble") } else { String::new() };
@@ -236,11 +215,8 @@ fn buff_in_words(buff: &Buff) -> String {
     let changes: Vec<_> =
         changes.map(|(stat, path)| format!("{path} {:+}", buff.changes.get(stat))).collect();
     let lasts = buff.turns.map_or("the whole fight".into(), |turns| format!("turns {turns}"));
-    format!(
-        "at the start, of at most {}; {lasts}; each gives {}",
-        buff.max_stacks,
-        listed(&changes)
-    )
+    let (most, changes) = (buff.max_stacks, listed(&changes));
+    format!("at the start, of at most {most}; {lasts}; each gives {changes}")
 }
 
 fn listed(items: &[String]) -> String {
@@ -262,21 +238,16 @@ fn upkeep(
         explanation.step("bleeding", Plain, fighter.bleed_damage(constants), how);
     }
     if state.power_spent.is_some() {
-        let how = format_args!(
-            "{}% of {}, each turn",
-            CompactNumber(constants.block_recovery),
-            fighter.block_power(&stacks)
-        );
+        let (share, pool) = (CompactNumber(constants.block_recovery), fighter.block_power(&stacks));
+        let how = format_args!("{share}% of {pool}, each turn");
         let regained = fighter.block_recovery(&stacks, constants);
         explanation.step("block power regained", Plain, regained, how);
     }
     if state.energy.is_some() {
         let (per_meter, meters) =
             (fighter.energy_per_meter(constants), fighter.energy_meters(&stacks));
-        let how = format_args!(
-            "{per_meter} for a full meter × {}% of one each turn",
-            CompactNumber(meters * 100.0)
-        );
+        let percent = CompactNumber(meters * 100.0);
+        let how = format_args!("{per_meter} for a full meter × {percent}% of one each turn");
         explanation.step("mean energy regained", Plain, per_meter * meters, how);
     }
     let efficiency = CompactNumber(fighter.stat(Stat::HealingEfficiency, &stacks));
@@ -327,18 +298,12 @@ fn aftermath(
     explanation.step("pain for each health lost", Plain, hero.pain_share(), how);
     let Some(rest) = hero.rest(constants) else { return };
     let multiplier = CompactNumber(constants.rest_multiplier);
-    let how = format_args!(
-        "health restoration {} × {multiplier} at rest",
-        CompactNumber(hero.health_restoration)
-    );
+    let restoration = CompactNumber(hero.health_restoration);
+    let how = format_args!("health restoration {restoration} × {multiplier} at rest");
     explanation.step("meter filled each turn", Percent, rest.restoration, how);
-    let (share, efficiency) = (
-        CompactNumber(constants.restoration_share),
-        CompactNumber(hero.stats.get(Stat::HealingEfficiency)),
-    );
-    let how = format_args!(
-        "{share}% of {} × healing efficiency {efficiency}% × {multiplier}",
-        hero.health
-    );
+    let (share, health) = (CompactNumber(constants.restoration_share), hero.health);
+    let efficiency = CompactNumber(hero.stats.get(Stat::HealingEfficiency));
+    let how =
+        format_args!("{share}% of {health} × healing efficiency {efficiency}% × {multiplier}");
     explanation.step("a full meter restores", Plain, rest.health_per_meter, how);
 }

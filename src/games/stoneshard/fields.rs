@@ -5,7 +5,7 @@ use super::terms::{Ailment, DAMAGE_TYPES, DamageGroup, WEAPON_TYPES};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::Wiki;
 use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit};
-use crate::games::field_helpers::{absent, table, word};
+use crate::games::field_helpers::{absent, figure, table, word};
 
 pub(super) const MOST_FOES: usize = 8;
 pub(super) const MOST_BUFFS: usize = 16;
@@ -36,26 +36,26 @@ pub(super) fn fields() -> Fields {
 }
 
 fn fighter() -> Vec<Field> {
-    let percent = |name, default: f64, help| Field::new(name, PERCENT, help).or(default);
     let mut resistances = resistances();
-    resistances.push(Field::new("pain", SIGNED_PERCENT, "Lessens the pain reported").or(0.0));
+    resistances.push(figure("pain", SIGNED_PERCENT, 0.0, "Lessens the pain reported"));
     vec![
         Field::new("health", Number::whole(1.0, MOST), "Maximum health"),
-        Field::new("energy", ENERGY, "Maximum energy, which skills cost").or(100.0).origin(Wiki),
-        percent("energy_restoration", 20.0, "Fills the energy meter each turn").origin(Wiki),
-        percent("health_restoration", 10.0, "Fills the health meter each turn of rest")
+        figure("energy", ENERGY, 100.0, "Maximum energy, which skills cost").origin(Wiki),
+        figure("energy_restoration", PERCENT, 20.0, "Fills the energy meter each turn")
             .origin(Wiki),
-        percent("healing_efficiency", 100.0, "Scales all health regained").origin(Wiki),
-        percent("accuracy", 100.0, "Chance that a weapon hits, less the target's dodge"),
-        Field::new("dodge", SIGNED_PERCENT, "Taken off an attacker's accuracy").or(0.0),
-        percent("fumble", 0.0, "Chance that a hit is fumbled"),
-        percent("crit", 0.0, "Chance that an unfumbled hit is a crit"),
-        percent("crit_efficiency", 125.0, "A weapon crit's physical damage").origin(Wiki),
-        percent("counter", 0.0, "Chance to answer a melee swing with a basic attack"),
-        percent("block", 0.0, "Chance to block a weapon's hit"),
-        Field::new("block_power", AMOUNT, "The pool of damage that blocks can stop").or(0.0),
+        figure("health_restoration", PERCENT, 10.0, "Fills the health meter each turn of rest")
+            .origin(Wiki),
+        figure("healing_efficiency", PERCENT, 100.0, "Scales all health regained").origin(Wiki),
+        figure("accuracy", PERCENT, 100.0, "Chance that a weapon hits, less the target's dodge"),
+        figure("dodge", SIGNED_PERCENT, 0.0, "Taken off an attacker's accuracy"),
+        figure("fumble", PERCENT, 0.0, "Chance that a hit is fumbled"),
+        figure("crit", PERCENT, 0.0, "Chance that an unfumbled hit is a crit"),
+        figure("crit_efficiency", PERCENT, 125.0, "A weapon crit's physical damage").origin(Wiki),
+        figure("counter", PERCENT, 0.0, "Chance to answer a melee swing with a basic attack"),
+        figure("block", PERCENT, 0.0, "Chance to block a weapon's hit"),
+        figure("block_power", AMOUNT, 0.0, "The pool of damage that blocks can stop"),
         Field::new("shield", Kind::Flag, "Lets it block ranged attacks").or(false),
-        Field::new("protection", AMOUNT, "Taken off each attack's physical damage").or(0.0),
+        figure("protection", AMOUNT, 0.0, "Taken off each attack's physical damage"),
         Field::group("resistances", "Percentages; a negative one amplifies", resistances),
         Field::new("main_hand", weapon(), "The weapon in that hand").or(absent("none")),
         Field::new("off_hand", weapon(), "The weapon in that hand").or(absent("none")),
@@ -72,7 +72,7 @@ fn fighter() -> Vec<Field> {
 }
 
 fn resistances() -> Vec<Field> {
-    let field = |name, help| Field::new(name, SIGNED_PERCENT, help).or(0.0);
+    let field = |name, help| figure(name, SIGNED_PERCENT, 0.0, help);
     let types = DAMAGE_TYPES.map(|name| field(name, "Resistance to one type of damage"));
     let groups =
         DamageGroup::ALL.map(|group| field(group.name(), "Resistance to a group of types"));
@@ -85,11 +85,11 @@ fn resistances() -> Vec<Field> {
 }
 
 fn damage() -> Kind {
-    table(DAMAGE_TYPES.map(|name| Field::new(name, AMOUNT, "Damage of one type").or(0.0)).into())
+    table(DAMAGE_TYPES.map(|name| figure(name, AMOUNT, 0.0, "Damage of one type")).into())
 }
 
 fn effects(chance: Number, help: &str) -> Field {
-    let chances = Ailment::ALL.map(|ailment| Field::new(ailment.name(), chance, help).or(0.0));
+    let chances = Ailment::ALL.map(|ailment| figure(ailment.name(), chance, 0.0, help));
     Field::group("effects", "Chances to inflict conditions", chances.into())
 }
 
@@ -103,33 +103,34 @@ fn weapon() -> Kind {
             .or(absent("none"))
             .origin(Wiki),
         Field::new("damage", damage(), "By type: `{ slashing = 21 }`"),
-        Field::new("range", TILES, "Its reach in tiles; above 1 it is a ranged weapon").or(1.0),
-        Field::new("efficiency", PERCENT, "Scales all of this hand's damage").or(100.0),
-        Field::new("durability", PORTION, "Matters to triggers alone, and never wears").or(100.0),
+        figure("range", TILES, 1.0, "Its reach in tiles; above 1 it is a ranged weapon"),
+        figure("efficiency", PERCENT, 100.0, "Scales all of this hand's damage"),
+        figure("durability", PORTION, 100.0, "Matters to triggers alone, and never wears"),
         effects(PERCENT, "Chance to inflict it with each blow"),
     ])
 }
 
 fn skill() -> Kind {
+    let kinds = Kind::choice(&["weapon", "spell", "buff"]);
     let crit = vec![
-        Field::new("damage_percent", PERCENT, "Scales all of a critical spell's damage").or(100.0),
+        figure("damage_percent", PERCENT, 100.0, "Scales all of a critical spell's damage"),
         effects(PERCENT, "Added to a critical spell's chance to inflict it"),
-        Field::new("extra_turns", COUNT, "Added to the conditions that it inflicts").or(0.0),
+        figure("extra_turns", COUNT, 0.0, "Added to the conditions that it inflicts"),
     ];
     table(vec![
         Field::new("name", Kind::Text, "For `replay`, `explain` and a trigger's `with`")
             .or(absent("`skill 1` and so on")),
         Field::new(
             "kind",
-            Kind::choice(&["weapon", "spell", "buff"]),
+            kinds,
             "A blow with a weapon, a spell that always hits, or a turn spent on gaining `buff`",
         ),
         Field::new("weapon", weapon_type(), "The type of weapon that it needs").or(absent("any")),
         Field::new("damage", damage(), "By type, in place of all the weapon's, even at 0")
             .or(absent("the weapon's; none for a spell")),
-        Field::new("damage_percent", PERCENT, "Scales all of its damage").or(100.0),
-        Field::new("energy", ENERGY, "Its cost").or(0.0),
-        Field::new("cooldown", COUNT, "Turns after a use in which it cannot be used").or(0.0),
+        figure("damage_percent", PERCENT, 100.0, "Scales all of its damage"),
+        figure("energy", ENERGY, 0.0, "Its cost"),
+        figure("cooldown", COUNT, 0.0, "Turns after a use in which it cannot be used"),
         Field::new("range", TILES, "Its reach in tiles")
             .or(absent("the weapon's; no limit for a spell or buff"))
             .assumed(),
@@ -143,7 +144,7 @@ fn skill() -> Kind {
 fn buff() -> Kind {
     let mut fields = vec![
         Field::new("turns", TURNS, "How long it lasts").or(absent("the whole fight")),
-        Field::new("stacks", STACKS, "How many stacks one gain gives").or(1.0),
+        figure("stacks", STACKS, 1.0, "How many stacks one gain gives"),
         Field::new("max_stacks", STACKS, "The most stacks")
             .or(FieldDefault::SameAs("stacks".into())),
         Field::new("at_start", Kind::Flag, "The fighter starts the fight with it").or(false),
@@ -162,15 +163,12 @@ fn buff() -> Kind {
         "energy_restoration",
         "healing_efficiency",
     ];
-    fields.extend(percentages.map(|name| Field::new(name, SIGNED_PERCENT, change).or(0.0)));
-    fields.extend(
-        ["block_power", "protection"].map(|it| Field::new(it, AMOUNT_CHANGE, change).or(0.0)),
-    );
+    fields.extend(percentages.map(|name| figure(name, SIGNED_PERCENT, 0.0, change)));
+    fields.extend(["block_power", "protection"].map(|it| figure(it, AMOUNT_CHANGE, 0.0, change)));
     let resistances =
         resistances().into_iter().map(|it| Field::new(&it.name, it.kind, change).or(0.0));
     fields.extend([
-        Field::new("damage_percent", SIGNED_PERCENT, "Added to every attack's, for each stack")
-            .or(0.0),
+        figure("damage_percent", SIGNED_PERCENT, 0.0, "Added to every attack's, for each stack"),
         Field::group("resistances", change, resistances.collect()),
         effects(SIGNED_PERCENT, "Added to its weapons' chance to inflict it, for each stack"),
     ]);
@@ -178,6 +176,7 @@ fn buff() -> Kind {
 }
 
 fn trigger() -> Kind {
+    let ailments = Kind::choice(&Ailment::ALL.map(Ailment::name));
     let share = |name, help| Field::new(name, PORTION, help).or(absent("any"));
     table(vec![
         Field::new("name", Kind::Text, "For `replay` and `explain`")
@@ -190,32 +189,27 @@ fn trigger() -> Kind {
             "Which attacks: `weapon`, `spell`, `main_hand`, `off_hand` or a skill's name",
         )
         .or(absent("all")),
-        Field::new(
-            "target_has",
-            Kind::choice(&Ailment::ALL.map(Ailment::name)),
-            "A condition that the target had before the blow",
-        )
-        .or(absent("any")),
+        Field::new("target_has", ailments, "A condition that the target had before the blow")
+            .or(absent("any")),
         share("energy_below", "The attacker's energy is under this part of its maximum"),
         share("health_below", "The attacker's health is under this part of its maximum"),
         share("durability_above", "The weapon's durability is over this"),
-        Field::new("chance", PERCENT, "Chance that it fires when all that holds").or(100.0),
+        figure("chance", PERCENT, 100.0, "Chance that it fires when all that holds"),
         effects(PERCENT, "Added to the blow's chance to inflict it"),
         Field::new("buff", Kind::Text, "One of `buffs`, which the attacker gains")
             .or(absent("none")),
-        Field::new("restores_energy", ENERGY, "Energy that the attacker regains").or(0.0),
+        figure("restores_energy", ENERGY, 0.0, "Energy that the attacker regains"),
     ])
 }
 
 fn tactics() -> Vec<Field> {
     let tactic = |name, help, figures: Vec<Field>| {
-        let count = Field::new("count", COUNT, "How many in one fight").or(0.0);
+        let count = figure("count", COUNT, 0.0, "How many in one fight");
         let fields = [count].into_iter().chain(figures).map(Field::assumed).collect();
         let kind = Kind::Table { fields, shorthand: Some("count".into()) };
         Field::new(name, kind, help).or(FieldDefault::Empty).assumed()
     };
-    let restores =
-        |amount: f64| Field::new("restores", AMOUNT, "Health that one restores").or(amount);
+    let restores = |amount: f64| figure("restores", AMOUNT, amount, "Health that one restores");
     let below = Field::new("below", PORTION, "Taken when health is under this part of its maximum");
     let tiles = Field::new("tiles", TILES, "Tiles that one step covers");
     vec![

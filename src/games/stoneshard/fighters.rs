@@ -18,9 +18,7 @@ impl MatchupFighters {
         let fighters = [&setup.hero].into_iter().chain(&setup.foes);
         Self {
             constants: StoneshardConstants::read(setup.constants),
-            all: fighters
-                .map(|fighter| StoneshardFighter::read(fighter, setup.constants))
-                .collect(),
+            all: fighters.map(|it| StoneshardFighter::read(it, setup.constants)).collect(),
             distance: setup.options.number("distance") as i32,
         }
     }

@@ -15,7 +15,6 @@ mod fighters;
 mod formulas;
 mod lane_value;
 mod passes;
-mod reading;
 mod replay;
 mod round;
 mod skills;

@@ -40,13 +40,6 @@ impl ReplayNote {
     pub fn event(actor: usize, action: impl Into<String>) -> Self {
         Self::Event { actor, action: action.into(), figure: None }
     }
-
-    pub fn showing(mut self, label: &'static str, column: Column) -> Self {
-        if let Self::Event { figure, .. } = &mut self {
-            *figure = Some((label, column));
-        }
-        self
-    }
 }
 
 /// Plays one round's steps, and describes them.
@@ -90,12 +83,8 @@ impl<'a> EventLog<'a> {
                 self.add(bleed.fighter, "bleeding", effect, wave).stages.push(left);
             }
             Action::Heal(heal) if self.is_fighting(heal.fighter, wave) => {
-                self.add(
-                    heal.fighter,
-                    heal.item,
-                    Effect::Heal { restored: change(heal.fighter) },
-                    wave,
-                );
+                let effect = Effect::Heal { restored: change(heal.fighter) };
+                self.add(heal.fighter, heal.item, effect, wave);
             }
             _ => {}
         }
@@ -137,10 +126,8 @@ impl<'a> EventLog<'a> {
         let passes = Threshold::passed(roll, Ints::<S>::splat(wave.simd(), threshold)).test(0);
         let (rolled, needed) = (roll.watched() * 100.0, Threshold::probability(threshold) * 100.0);
         let sign = if passes { '≤' } else { '>' };
-        self.stage(format!(
-            "{name} {rolled:.1} {sign} {}",
-            CompactNumber((needed * 100.0).round() / 100.0)
-        ));
+        let needed = CompactNumber((needed * 100.0).round() / 100.0);
+        self.stage(format!("{name} {rolled:.1} {sign} {needed}"));
         passes
     }
 
@@ -220,7 +207,7 @@ impl<'a> EventLog<'a> {
             defender: self.stacks(attack.defender, wave),
             quality,
             power,
-            ..Situation::at_start(blow.attacker, blow.defender)
+            ..blow.at_start()
         };
         let (stages, amount) = damage_stages(&blow, &now);
         let (event, health) = (&mut self.events[open], wave.watched_healths());
@@ -233,9 +220,8 @@ impl<'a> EventLog<'a> {
 
     fn stacks<S: Simd>(&self, fighter: usize, wave: &Wave<'_, S>) -> Stacks {
         let mut stacks = self.kernel.fighters.all[fighter].starting_stacks();
-        for (stacks, buff_state) in stacks.iter_mut().zip(&self.kernel.states[fighter].buffs) {
-            *stacks =
-                buff_state.map_or(*stacks, |buff_state| wave.watched(buff_state.stacks) as u16);
+        for (stacks, state) in stacks.iter_mut().zip(&self.kernel.states[fighter].buffs) {
+            *stacks = state.map_or(*stacks, |state| wave.watched(state.stacks) as u16);
         }
         stacks
     }

@@ -1,8 +1,7 @@
 //! What a fighter can do besides a basic attack: its skills, buffs and triggers.
 
 use super::fields::MOST_BUFFS;
-use super::reading::{damage, effects, optional, stats, text};
-use super::terms::{Ailment, DamageByType, Effects, StatValues};
+use super::terms::{Ailment, DamageByType, Effects, StatValues, damage, effects, optional, text};
 use crate::engine::contract::Record;
 
 pub(super) struct Skill {
@@ -109,7 +108,7 @@ impl Buff {
             max_stacks: values.number("max_stacks") as i32,
             at_start: values.flag("at_start"),
             stance: values.flag("stance"),
-            changes: stats(values),
+            changes: StatValues::read(values),
         }
     }
 }

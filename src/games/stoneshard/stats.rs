@@ -1,8 +1,10 @@
 //! A fighter as plain structs. Percentages stay as the game shows them: 85 is 85%.
 
-use super::reading::{damage, effects, stats, text};
 use super::skills::{Buff, Skill, Stacks, Trigger};
-use super::terms::{CritBonus, DamageByType, Effects, Stat, StatValues, WEAPON_TYPES, WeaponType};
+use super::terms::{
+    CritBonus, DamageByType, Effects, Stat, StatValues, WEAPON_TYPES, WeaponType, damage, effects,
+    text,
+};
 use crate::engine::contract::{Fighter, Record, Value};
 
 pub(super) struct StoneshardFighter {
@@ -73,7 +75,7 @@ impl StoneshardFighter {
             energy: values.number("energy"),
             health_restoration: values.number("health_restoration"),
             pain_resistance: values.number("resistances.pain"),
-            stats: stats(values),
+            stats: StatValues::read(values),
             shield: values.flag("shield"),
             weapons: Hand::BOTH
                 .map(|hand| Some(Weapon::read(values.get(hand.key())?.as_table()?, constants))),

@@ -50,6 +50,11 @@ pub(super) fn note_if(tests: Vec<RangeTest>, note: ReplayNote) -> RoundStep {
     RoundStep::Act(Action::Note(tests, note))
 }
 
+/// Notes an event of a fighter's own, with the figure that a column holds.
+pub(super) fn note_event(actor: usize, action: &str, figure: (&'static str, Column)) -> RoundStep {
+    note(ReplayNote::Event { actor, action: action.into(), figure: Some(figure) })
+}
+
 /// Adds to a column, and holds the sum between two bounds. The sum must fit an `i32`.
 #[derive(Clone, Copy)]
 pub(super) struct Adjust {

@@ -1,4 +1,6 @@
-//! The game's closed lists: damage types, conditions, weapon types and stats.
+//! The game's closed lists: damage types, conditions, weapon types and stats, and how a record gives them.
+
+use crate::engine::contract::Record;
 
 /// The damage types, in the order in which a block and Protection take them.
 pub(super) const DAMAGE_TYPES: [&str; 13] = [
@@ -190,14 +192,31 @@ impl Stat {
 pub(super) struct StatValues([f64; Stat::COUNT]);
 
 impl StatValues {
-    /// `at` gives the value at a stat's path.
-    pub fn read(at: impl Fn(&str) -> f64) -> Self {
+    pub fn read(record: &Record) -> Self {
         let mut values = [0.0; _];
-        Stat::all().for_each(|(stat, path)| values[stat.index()] = at(&path));
+        for (stat, path) in Stat::all() {
+            values[stat.index()] = optional(record, &path).unwrap_or(0.0);
+        }
         Self(values)
     }
 
     pub fn get(&self, stat: Stat) -> f64 {
         self.0[stat.index()]
     }
+}
+
+pub(super) fn damage(values: &Record) -> DamageByType {
+    DAMAGE_TYPES.map(|name| values.table("damage").number(name))
+}
+
+pub(super) fn effects(values: &Record) -> Effects {
+    Ailment::ALL.map(|ailment| values.table("effects").number(ailment.name()))
+}
+
+pub(super) fn optional(values: &Record, path: &str) -> Option<f64> {
+    values.get(path)?.as_number()
+}
+
+pub(super) fn text<'a>(values: &'a Record, path: &str) -> Option<&'a str> {
+    values.get(path)?.as_text()
 }

@@ -1,14 +1,13 @@
 //! The steps of one fighter's turn: the choice of an action, the tactics, and the timers.
 
 use super::attack::Occasion;
-use super::compile::{FormulaSteps, StepCompiler, all_of};
+use super::compile::{StepCompiler, all_of};
 use super::condition::RangeTest;
 use super::formulas::just_below;
-use super::lane_value::LaneValue;
 use super::passes::{BleedPass, HealPass};
 use super::replay::ReplayNote;
 use super::state::Scratch;
-use super::steps::{Action, Adjust, RoundStep, Steps, first_of, note, note_if, when};
+use super::steps::{Action, Adjust, RoundStep, Steps, first_of, note, note_event, note_if, when};
 use super::terms::{Ailment, Stat};
 use crate::engine::Column;
 use crate::engine::contract::rounding::{ceil, floor};
@@ -24,10 +23,8 @@ impl StepCompiler<'_> {
         let state = &self.states[actor];
         let mut steps = self.recover_block_power(actor);
         if let Some(stun) = state.ailment(Ailment::Stun) {
-            steps.push(note_if(
-                vec![RangeTest::nonzero(stun)],
-                ReplayNote::event(actor, "is stunned"),
-            ));
+            let skipped = ReplayNote::event(actor, "is stunned");
+            steps.push(note_if(vec![RangeTest::nonzero(stun)], skipped));
         }
         let mut choices = Vec::new();
         choices.extend(self.bandage(actor));
@@ -60,8 +57,7 @@ impl StepCompiler<'_> {
         if let Some(distance) = self.distance(actor, target) {
             let mobile = self.states[actor].is_free_of(Ailment::Immobilise);
             let mut steps = self.move_by(actor, -1);
-            steps
-                .push(note(ReplayNote::event(actor, "steps closer").showing("distance", distance)));
+            steps.push(note_event(actor, "steps closer", ("distance", distance)));
             choices.push((all_of([Some(RangeTest::at_least(distance, 2)), mobile]), steps));
         }
         choices.push((Vec::new(), vec![note(ReplayNote::event(actor, "waits"))]));
@@ -78,10 +74,8 @@ impl StepCompiler<'_> {
     fn bandage(&mut self, actor: usize) -> Option<Choice> {
         let state = &self.states[actor];
         let (left, bleeding) = (state.bandages?, state.ailment(Ailment::Bleed)?);
-        let mut effects = vec![
-            RoundStep::set(bleeding, 0),
-            note(ReplayNote::event(actor, "bandages its wound").showing("bandages left", left)),
-        ];
+        let bandages = note_event(actor, "bandages its wound", ("bandages left", left));
+        let mut effects = vec![RoundStep::set(bleeding, 0), bandages];
         let restores = self.fighters.all[actor].tactics.bandage_restores;
         effects.extend(self.heal(actor, "bandage", restores));
         Some(self.tactic(actor, left, vec![RangeTest::nonzero(bleeding)], None, effects))
@@ -92,8 +86,7 @@ impl StepCompiler<'_> {
         let left = state.medicines?;
         let low = just_below(fighter.tactics.medicine_below, fighter.health);
         let is_low = RangeTest::at_most(state.health.column, low);
-        let mut effects =
-            vec![note(ReplayNote::event(actor, "takes medicine").showing("medicines left", left))];
+        let mut effects = vec![note_event(actor, "takes medicine", ("medicines left", left))];
         effects.extend(self.heal(actor, "medicine", fighter.tactics.medicine_restores));
         Some(self.tactic(actor, left, vec![is_low], None, effects))
     }
@@ -117,7 +110,7 @@ impl StepCompiler<'_> {
         };
         let mobile = state.is_free_of(Ailment::Immobilise);
         let mut effects = self.move_by(actor, self.fighters.all[actor].tactics.step_tiles);
-        effects.push(note(ReplayNote::event(actor, "steps away").showing("steps left", left)));
+        effects.push(note_event(actor, "steps away", ("steps left", left)));
         Some(self.tactic(actor, left, all_of([threat, mobile]), mobile, effects))
     }
 
@@ -153,19 +146,20 @@ impl StepCompiler<'_> {
         if restores == 0.0 {
             return Vec::new();
         }
-        let (state, mut figures) = (&self.states[actor], FormulaSteps::default());
+        let (state, mut figures) = (&self.states[actor], Vec::new());
         self.layout.allow_healing(state.health.side);
         let amount =
             self.own_figure(&mut figures, actor, Stat::HealingEfficiency, move |it, stacks, _| {
                 it.healing(restores, stacks) as i32
             });
         let heal = HealPass { fighter: actor, item, health: state.health, amount };
-        figures.then([RoundStep::Act(Action::Heal(heal))])
+        figures.push(RoundStep::Act(Action::Heal(heal)));
+        figures
     }
 
     fn recover_block_power(&mut self, actor: usize) -> Steps {
         let Some(column) = self.states[actor].power_spent else { return Vec::new() };
-        let mut figures = FormulaSteps::default();
+        let mut figures = Vec::new();
         let by = self.own_figure(&mut figures, actor, Stat::BlockPower, |it, stacks, constants| {
             -it.block_recovery(stacks, constants) as i32
         });
@@ -174,7 +168,8 @@ impl StepCompiler<'_> {
             self.own_figure(&mut figures, actor, Stat::BlockPower, |it, stacks, constants| {
                 (it.block_power(stacks) - it.block_recovery(stacks, constants)) as i32
             });
-        figures.then([RoundStep::Adjust(Adjust { column, by, low: 0.into(), high })])
+        figures.push(RoundStep::Adjust(Adjust { column, by, low: 0.into(), high }));
+        figures
     }
 
     /// What began in this turn was given a turn too many, so every timer ticks.
@@ -206,10 +201,8 @@ impl StepCompiler<'_> {
                 continue;
             };
             let ends = ReplayNote::event(actor, format!("loses {}", buff.name));
-            steps.extend(when(
-                vec![RangeTest::is(turns, 1)],
-                vec![RoundStep::set(stacks, 0), note(ends)],
-            ));
+            let expire = vec![RoundStep::set(stacks, 0), note(ends)];
+            steps.extend(when(vec![RangeTest::is(turns, 1)], expire));
             steps.push(RoundStep::add(turns, -1));
         }
         steps
@@ -222,7 +215,7 @@ impl StepCompiler<'_> {
         };
         let (full, per_meter) =
             (fighter.energy as i32, fighter.energy_per_meter(&self.fighters.constants));
-        let mut figures = FormulaSteps::default();
+        let mut figures = Vec::new();
         let stat = Stat::EnergyRestoration;
         // Rounded up, so that three turns of a third fill the meter.
         let part = self.own_figure(&mut figures, actor, stat, |it, stacks, _| {
@@ -231,17 +224,14 @@ impl StepCompiler<'_> {
         });
         let mut steps = vec![RoundStep::add(meter, part)];
         if fighter.most(stat) >= 100.0 {
-            let whole: LaneValue =
-                self.own_figure(&mut figures, actor, stat, move |it, stacks, _| {
-                    (floor(it.energy_meters(stacks)) * per_meter).min(it.energy) as i32
-                });
+            let whole = self.own_figure(&mut figures, actor, stat, move |it, stacks, _| {
+                (floor(it.energy_meters(stacks)) * per_meter).min(it.energy) as i32
+            });
             steps.push(RoundStep::add_up_to(energy, whole, full));
         }
-        let restore = vec![
-            RoundStep::add(meter, -METER),
-            RoundStep::add_up_to(energy, per_meter as i32, full),
-        ];
+        let gain = RoundStep::add_up_to(energy, per_meter as i32, full);
+        let restore = vec![RoundStep::add(meter, -METER), gain];
         steps.extend(when(vec![RangeTest::at_least(meter, METER)], restore));
-        figures.then(steps)
+        [figures, steps].concat()
     }
 }

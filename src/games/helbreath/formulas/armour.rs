@@ -2,7 +2,6 @@
 
 use super::{HelbreathFormulas, drawn_chance};
 use crate::engine::Chance;
-use crate::engine::contract::Unit::Share;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{ceil, floor};
 use crate::games::helbreath::stats::PIECES;
@@ -42,17 +41,13 @@ impl HelbreathFormulas<'_> {
     pub fn hide(&mut self) -> Option<Hide> {
         let absorption = self.defender.optional("physical_absorption").filter(|&it| it > 0.0)?;
         let share = self.penetrated("absorption", absorption, format_args!("{absorption}%"));
-        let softening = if self.attacker.skill() == "hammer" {
-            self.attacker.talent_sum("wounded_penetration")
-        } else {
-            0.0
-        };
+        let me = self.attacker;
+        let softening =
+            if me.skill() == "hammer" { me.talent_sum("wounded_penetration") } else { 0.0 };
         if softening > 0.0 {
-            let formula = format_args!(
-                "{}% × (1 − {softening}); it falls evenly with HP",
-                CompactNumber(share * 100.0)
-            );
-            self.explanation.step("at no HP", Share, share * (1.0 - softening), formula);
+            let percent = CompactNumber(share * 100.0);
+            let formula = format_args!("{percent}% × (1 − {softening}); it falls evenly with HP");
+            self.share("at no HP", share * (1.0 - softening), formula);
         }
         Some(Hide { share, softening })
     }
@@ -65,30 +60,24 @@ impl HelbreathFormulas<'_> {
             let piece = them.values.get("armour")?.as_table()?.get(name)?.as_table()?;
             let absorption = piece.number("absorption");
             let (label, percent) = (format!("{name} absorption"), (absorption + tank).min(cap));
-            let share = if tank > 0.0 {
-                let formula = format_args!("min({cap}%, {absorption}% + {tank}%)");
-                self.penetrated(&label, percent, formula)
-            } else {
-                self.penetrated(&label, percent, format_args!("min({cap}%, {absorption}%)"))
-            };
-            Some(Cover {
-                reduction: piece.number("upgrade") * them.constant("armour.per_upgrade"),
-                share,
-            })
+            let with_tank = format_args!("min({cap}%, {absorption}% + {tank}%)");
+            let plain = format_args!("min({cap}%, {absorption}%)");
+            let share =
+                self.penetrated(&label, percent, if tank > 0.0 { with_tank } else { plain });
+            let reduction = piece.number("upgrade") * them.constant("armour.per_upgrade");
+            Some(Cover { reduction, share })
         })
     }
 
     /// A percentage as a share, less the Hammer talent's penetration.
     fn penetrated(&mut self, label: &str, percent: f64, formula: std::fmt::Arguments<'_>) -> f64 {
-        match self.attacker.talent_factor("penetration") {
-            1.0 => self.explanation.step(label, Share, percent / 100.0, formula),
-            factor => self.explanation.step(
-                label,
-                Share,
-                percent * factor / 100.0,
-                format_args!("{formula} × {factor} for Hammer"),
-            ),
-        }
+        let factor = self.attacker.talent_factor("penetration");
+        let for_hammer = format_args!("{formula} × {factor} for Hammer");
+        self.share(
+            label,
+            percent * factor / 100.0,
+            if factor == 1.0 { formula } else { for_hammer },
+        )
     }
 
     /// The chance that a blow lands on each of the first three pieces or one before it.
@@ -99,12 +88,7 @@ impl HelbreathFormulas<'_> {
         let (rolls, mut first) = (last_rolls[3] + 1.0, 0.0);
         for (piece, last) in PIECES.iter().zip(last_rolls) {
             let formula = format_args!("{} rolls in {rolls}", last + 1.0 - first);
-            self.explanation.step(
-                &format!("lands on the {piece}"),
-                Share,
-                (last + 1.0 - first) / rolls,
-                formula,
-            );
+            self.share(&format!("lands on the {piece}"), (last + 1.0 - first) / rolls, formula);
             first = last + 1.0;
         }
         [0, 1, 2].map(|piece| Chance::new((last_rolls[piece] + 1.0) / rolls))
@@ -115,13 +99,9 @@ impl HelbreathFormulas<'_> {
         let them = self.defender;
         let (absorption, cap) = (them.optional("shield.absorption")?, them.constant("armour.cap"));
         let formula = format_args!("min({cap}%, {absorption}%)");
-        let share =
-            self.explanation.step("shield absorption", Share, absorption.min(cap) / 100.0, formula);
-        let mastery = self.scale(
-            "shield mastery",
-            them.get("shield_mastery"),
-            them.talent_factor("shield_mastery"),
-        );
+        let share = self.share("shield absorption", absorption.min(cap) / 100.0, formula);
+        let factor = them.talent_factor("shield_mastery");
+        let mastery = self.scale("shield mastery", them.get("shield_mastery"), factor);
         let (base, per_point) =
             (them.constant("shield.block_base"), them.constant("shield.block_per_mastery"));
         let formula = format_args!("{base} + {per_point} × {mastery}");

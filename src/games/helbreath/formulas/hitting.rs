@@ -2,7 +2,6 @@
 
 use super::{DRAWS, HelbreathFormulas, more};
 use crate::engine::Chance;
-use crate::engine::contract::Unit::Share;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{floor, trunc};
 use crate::games::helbreath::stats::{PIECES, Style};
@@ -35,7 +34,7 @@ impl HelbreathFormulas<'_> {
             self.step("threshold", trunc(scale * hit_ratio / against).clamp(min, max), formula);
         let threshold = HitThreshold(percent as u8);
         let formula = format_args!("({DRAWS_A_PERCENT} × {percent} + 1) / 2^32");
-        self.explanation.step("hit chance", Share, threshold.chance().probability(), formula);
+        self.share("hit chance", threshold.chance().probability(), formula);
         threshold
     }
 
@@ -55,22 +54,14 @@ impl HelbreathFormulas<'_> {
             Style::Critical => {
                 let coefficient = me.skill_figures().number("critical_hit");
                 let formula = format_args!("trunc({coefficient} × (100 + {skill}) / 200)");
-                ratio = self.add_real(
-                    "critical",
-                    ratio,
-                    coefficient * (100.0 + skill) / 200.0,
-                    formula,
-                );
+                let bonus = coefficient * (100.0 + skill) / 200.0;
+                ratio = self.add_real("critical", ratio, bonus, formula);
                 ratio =
                     self.add("manufacturing", ratio, me.get("manufacturing.critical_hit_ratio"));
             }
             Style::Dash => ratio = self.add("dash", ratio, me.skill_figures().number("dash_hit")),
         }
-        ratio = self.add_stat(
-            "DEX",
-            ratio,
-            [me.get("dex"), me.constant("hit.dex_above"), me.constant("hit.per_dex")],
-        );
+        ratio = self.add_stat("DEX", ratio, "dex", ["hit.dex_above", "hit.per_dex"]);
         let mut percent = me.talent_sum("hit_percent");
         if self.defender.is_monster {
             ratio = self.add("specialty", ratio, me.get("specialty.hit_ratio"));
@@ -83,14 +74,11 @@ impl HelbreathFormulas<'_> {
     /// The last step of a ratio. Unlike the others it is always shown.
     pub(super) fn final_ratio(&mut self, label: &str, ratio: f64, percent: f64) -> f64 {
         let scaled = trunc(ratio * more(percent));
+        let formula = format_args!("trunc({ratio} × {})", CompactNumber(more(percent)));
         match (scaled < 1.0, percent == 0.0) {
             (true, _) => self.step(label, 1.0, format_args!("max(1, {scaled})")),
             (false, true) => self.step(label, scaled, format_args!("")),
-            (false, false) => self.step(
-                label,
-                scaled,
-                format_args!("trunc({ratio} × {})", CompactNumber(more(percent))),
-            ),
+            (false, false) => self.step(label, scaled, formula),
         }
     }
 

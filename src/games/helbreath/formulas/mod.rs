@@ -43,6 +43,10 @@ impl HelbreathFormulas<'_> {
         self.explanation.step(label, Plain, value, formula)
     }
 
+    fn share(&mut self, label: &str, value: f64, formula: Arguments<'_>) -> f64 {
+        self.explanation.step(label, Share, value, formula)
+    }
+
     /// Adds a flat bonus. One of 0 is not shown.
     fn add(&mut self, label: &str, total: f64, bonus: f64) -> f64 {
         if bonus == 0.0 {
@@ -70,14 +74,15 @@ impl HelbreathFormulas<'_> {
     /// Applies a minimum, which is shown only where it changes the total.
     fn at_least(&mut self, total: f64, least: f64) -> f64 {
         if total >= least {
-            total
-        } else {
-            self.step("minimum", least, format_args!("max({least}, {total})"))
+            return total;
         }
+        self.step("minimum", least, format_args!("max({least}, {total})"))
     }
 
     /// The DEX or MAG term of a hit ratio.
-    fn add_stat(&mut self, label: &str, total: f64, [stat, above, per_point]: [f64; 3]) -> f64 {
+    fn add_stat(&mut self, label: &str, total: f64, stat: &str, constants: [&str; 2]) -> f64 {
+        let (stat, [above, per_point]) =
+            (self.attacker.get(stat), constants.map(|path| self.attacker.constant(path)));
         if stat <= above {
             return total;
         }
@@ -120,7 +125,7 @@ impl HelbreathFormulas<'_> {
     }
 
     fn chance(&mut self, label: &str, chance: Chance, formula: Arguments<'_>) -> Chance {
-        self.explanation.step(label, Share, chance.probability(), formula);
+        self.share(label, chance.probability(), formula);
         chance
     }
 }

@@ -1,5 +1,7 @@
 //! The attacker's own HP, MP and SP: how much there is, and what a tick of regeneration brings back.
 
+use std::fmt::Arguments;
+
 use super::{HelbreathFormulas, more, saturated};
 use crate::engine::Lookup;
 use crate::engine::contract::DiceExpression;
@@ -11,45 +13,29 @@ impl HelbreathFormulas<'_> {
         let me = self.attacker;
         let health = match me.optional("health") {
             Some(health) => self.step("HP", health, format_args!("")),
-            None => self.maximum(
-                "HP",
-                [("hp.per_level", "level"), ("hp.per_vit", "vit")],
-                Some(("str", "hp.str_divisor")),
-            ),
+            None => self.maximum("HP", "hp", "vit", Some("str")),
         };
         saturated(self.at_least(health, 1.0))
     }
 
     pub fn max_mana(&mut self) -> i32 {
-        saturated(self.maximum(
-            "MP",
-            [("mp.per_level", "level"), ("mp.per_mag", "mag")],
-            Some(("int", "mp.int_divisor")),
-        ))
+        saturated(self.maximum("MP", "mp", "mag", Some("int")))
     }
 
     pub fn max_stamina(&mut self) -> i32 {
-        saturated(self.maximum("SP", [("sp.per_level", "level"), ("sp.per_str", "str")], None))
+        saturated(self.maximum("SP", "sp", "str", None))
     }
 
-    /// Two products of a constant and a stat, and perhaps a quotient, each rounded down.
-    fn maximum(
-        &mut self,
-        label: &str,
-        products: [(&str, &str); 2],
-        quotient: Option<(&str, &str)>,
-    ) -> f64 {
-        let me = self.attacker;
+    /// Adds up a pool's terms for the level, for `stat` and perhaps for a `minor` stat, each rounded down.
+    fn maximum(&mut self, label: &str, pool: &str, stat: &str, minor: Option<&str>) -> f64 {
+        let (me, figures) = (self.attacker, self.attacker.constants.table(pool));
         let [(a, b), (c, d)] =
-            products.map(|(constant, stat)| (me.constant(constant), me.get(stat)));
+            ["level", stat].map(|stat| (figures.number(&format!("per_{stat}")), me.get(stat)));
         let (sum, formula) =
             (floor(a * b) + floor(c * d), format_args!("floor({a} × {b}) + floor({c} × {d})"));
-        match quotient.map(|(stat, constant)| (me.get(stat), me.constant(constant))) {
-            Some((e, f)) => {
-                self.step(label, sum + floor(e / f), format_args!("{formula} + floor({e} / {f})"))
-            }
-            None => self.step(label, sum, formula),
-        }
+        let Some(minor) = minor else { return self.step(label, sum, formula) };
+        let (e, f) = (me.get(minor), figures.number(&format!("{minor}_divisor")));
+        self.step(label, sum + floor(e / f), format_args!("{formula} + floor({e} / {f})"))
     }
 
     /// `stored` recovery comes with the first tick only.
@@ -65,12 +51,8 @@ impl HelbreathFormulas<'_> {
             saturated(floor(((amount + slate) * penalty + stored) * recovery * xelima))
         });
         let stages = [('+', slate), ('×', penalty), ('+', stored), ('×', recovery), ('×', xelima)];
-        self.show_tick(
-            label,
-            &tick,
-            format_args!("{least} + {half} × (1 − U^{exponent})"),
-            &stages,
-        );
+        let roll = format_args!("{least} + {half} × (1 − U^{exponent})");
+        self.show_tick(label, &tick, roll, &stages);
         tick
     }
 
@@ -106,12 +88,8 @@ impl HelbreathFormulas<'_> {
             let amount = (dice.lowest() + i64::from(excess(unit))) as f64;
             saturated(amount + trunc(amount * percent / 100.0) + level_bonus)
         });
-        self.show_tick(
-            "SP tick",
-            &tick,
-            format_args!("{dice}"),
-            &[('×', more(percent)), ('+', level_bonus)],
-        );
+        let stages = [('×', more(percent)), ('+', level_bonus)];
+        self.show_tick("SP tick", &tick, format_args!("{dice}"), &stages);
         tick
     }
 
@@ -120,7 +98,7 @@ impl HelbreathFormulas<'_> {
         &mut self,
         label: &str,
         tick: &Lookup,
-        roll: std::fmt::Arguments<'_>,
+        roll: Arguments<'_>,
         stages: &[(char, f64)],
     ) {
         let ends = [tick.at(0), tick.at(u32::MAX)];

@@ -20,11 +20,7 @@ impl HelbreathFormulas<'_> {
         let mage =
             self.step("mage level", floor(adjusted / 10.0), format_args!("floor({adjusted} / 10)"));
         let mut ratio = self.step("magic mastery", me.get("magic_mastery"), format_args!(""));
-        ratio = self.add_stat(
-            "MAG",
-            ratio,
-            [me.get("mag"), me.constant("magic.mag_above"), me.constant("magic.hit_per_mag")],
-        );
+        ratio = self.add_stat("MAG", ratio, "mag", ["magic.mag_above", "magic.hit_per_mag"]);
         let circle = me.get("spell.circle");
         if circle < mage {
             let bonus = me.constant("magic.lower_circle_bonus");
@@ -110,11 +106,8 @@ impl HelbreathFormulas<'_> {
     pub fn spell_after_defences(&mut self, damage: f64) -> f64 {
         let them = self.defender;
         let damage = self.vitality(damage, "resistance.vit_divisor");
-        let absorption = them.get(if them.is_monster {
-            "magic_absorption"
-        } else {
-            "equipment.magic_absorption"
-        });
+        let path = if them.is_monster { "magic_absorption" } else { "equipment.magic_absorption" };
+        let absorption = them.get(path);
         if absorption == 0.0 {
             return damage;
         }
@@ -129,12 +122,8 @@ impl HelbreathFormulas<'_> {
         } else {
             let cap = them.constant("resistance.absorption_cap");
             let formula = format_args!("round(min({cap}, {absorption}){times})");
-            let percent = self.explanation.step(
-                "absorption",
-                Percent,
-                round(absorption.min(cap) * fire),
-                formula,
-            );
+            let percent = round(absorption.min(cap) * fire);
+            self.explanation.step("absorption", Percent, percent, formula);
             let formula = format_args!("{damage} − trunc({damage} × {percent}%)");
             self.step("after absorption", damage - floor(damage * percent / 100.0), formula)
         }

@@ -2,6 +2,7 @@
 
 use super::{HelbreathFormulas, more};
 use crate::engine::Chance;
+use crate::engine::contract::Value;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::rounding::{floor, trunc};
 use crate::games::helbreath::stats::Style;
@@ -10,13 +11,10 @@ impl HelbreathFormulas<'_> {
     pub fn critical_charges(&mut self) -> f64 {
         let me = self.attacker;
         let (level, per_charge) = (me.get("level"), me.constant("critical.levels_per_charge"));
+        let formula = format_args!("floor({level} / {per_charge})");
         match me.optional("criticals") {
             Some(charges) => self.step("critical charges", charges, format_args!("")),
-            None => self.step(
-                "critical charges",
-                floor(level / per_charge),
-                format_args!("floor({level} / {per_charge})"),
-            ),
+            None => self.step("critical charges", floor(level / per_charge), formula),
         }
     }
 
@@ -43,19 +41,13 @@ impl HelbreathFormulas<'_> {
     pub fn damage_before_roll(&mut self, style: Style) -> f64 {
         let me = self.attacker;
         let (start, factor) = (self.starting_damage(), self.style_factor(style));
-        let mut damage = trunc(start * factor);
-        if factor == 1.0 {
-            self.step("base damage", damage, format_args!("trunc({})", CompactNumber(start)));
-        } else {
-            let formula =
-                format_args!("trunc({} × {})", CompactNumber(start), CompactNumber(factor));
-            self.step("base damage", damage, formula);
-        }
+        let plain = format_args!("trunc({})", CompactNumber(start));
+        let scaled = format_args!("trunc({} × {})", CompactNumber(start), CompactNumber(factor));
+        let formula = if factor == 1.0 { plain } else { scaled };
+        let mut damage = self.step("base damage", trunc(start * factor), formula);
         damage = self.add("hero set", damage, me.get("hero_set.damage"));
         let berserk = me.constants.table("berserk").get(me.values.text("berserk"));
-        if let Some(factor) =
-            berserk.and_then(|it| it.as_number()).filter(|_| style != Style::Critical)
-        {
+        if let Some(&Value::Number(factor)) = berserk.filter(|_| style != Style::Critical) {
             damage = self.scale("berserk", damage, factor);
         }
         damage = self.add("equipment", damage, me.get("equipment.damage"));
@@ -104,11 +96,9 @@ impl HelbreathFormulas<'_> {
                 let formula = format_args!(
                     "{coefficient} × ({base} + {level} / {levels}) × ({least} + {mastery} / {masteries}) / 200"
                 );
-                self.step(
-                    "critical factor",
-                    coefficient * (base + level / levels) * (least + mastery / masteries) / 200.0,
-                    formula,
-                )
+                let factor =
+                    coefficient * (base + level / levels) * (least + mastery / masteries) / 200.0;
+                self.step("critical factor", factor, formula)
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::{Bench, ME, THEM, in_lanes};
 use crate::engine::Chance;
 use crate::engine::contract::Role::{Hero, Monster};
+use crate::engine::contract::Value;
 use crate::games::helbreath::formulas::{HitThreshold, drawn_chance};
 use crate::games::helbreath::stats::Style;
 
@@ -14,12 +15,8 @@ fn draws(chance: Chance) -> i64 {
 #[test]
 fn the_worked_characters_hit_ratio_is_345() {
     let mut bench = Bench::new(Monster);
-    bench.set(ME, "level", 70).set(ME, "rebirth", 10).set(ME, "dex", 120).set(
-        ME,
-        "weapon_mastery",
-        100,
-    );
-    bench.skill("long_sword").talents(ME, &["xelima", "long_sword"]);
+    bench.set(ME, "level", 70).set(ME, "rebirth", 10).set(ME, "dex", 120);
+    bench.set(ME, "weapon_mastery", 100).skill("long_sword").talents(ME, &["xelima", "long_sword"]);
     assert_eq!(bench.work(|it| it.hit_ratio(Style::Critical)), 345.0);
 }
 
@@ -67,10 +64,8 @@ fn the_extra_endpoint_of_the_location_roll_is_the_helms() {
 fn a_block_wears_the_armour_by_two_fifths_and_the_shield_by_four() {
     let mut bench = Bench::new(Hero);
     for wear in 0..1000_u32 {
-        let crate::engine::contract::Value::Table(figures) = &mut bench.constants.0["wear"] else {
-            panic!()
-        };
-        figures.0["per_hit"] = crate::engine::contract::Value::Number(wear.into());
+        let Value::Table(figures) = &mut bench.constants.0["wear"] else { panic!() };
+        figures.0["per_hit"] = Value::Number(wear.into());
         let expected = [wear, (2 * wear).div_ceil(5), (4 * wear).div_ceil(5)];
         assert_eq!(bench.work(|it| it.wear()), expected.map(f64::from));
     }

@@ -33,7 +33,7 @@ impl Bench {
             values: defaults(if role == Role::Hero { &fields.hero } else { &fields.monster }),
         });
         let mut bench = Self { sides, constants: defaults(&fields.constants) };
-        bench.put(ME, "weapon.skill", Value::Text("staff".into()));
+        bench.skill("staff");
         bench
     }
 
@@ -51,25 +51,23 @@ impl Bench {
         self.put(side, path, Value::Number(number as f64))
     }
 
+    fn word(&mut self, side: usize, path: &str, word: &str) -> &mut Self {
+        self.put(side, path, Value::Text(word.into()))
+    }
+
     fn skill(&mut self, skill: &str) -> &mut Self {
-        self.put(ME, "weapon.skill", Value::Text(skill.into()))
+        self.word(ME, "weapon.skill", skill)
     }
 
     fn talents(&mut self, side: usize, talents: &[&str]) -> &mut Self {
-        self.put(
-            side,
-            "talents",
-            Value::List(talents.iter().map(|&it| Value::Text(it.into())).collect()),
-        )
+        let words = talents.iter().map(|&it| Value::Text(it.into())).collect();
+        self.put(side, "talents", Value::List(words))
     }
 
     fn work<T>(&self, work: impl FnOnce(&mut HelbreathFormulas<'_>) -> T) -> T {
         let [attacker, defender] = self.sides.each_ref().map(|side| side.stats(&self.constants));
-        work(&mut HelbreathFormulas {
-            attacker,
-            defender,
-            explanation: &mut Explanation::disabled(),
-        })
+        let explanation = &mut Explanation::disabled();
+        work(&mut HelbreathFormulas { attacker, defender, explanation })
     }
 
     /// The kernel's table for these inputs of the absorption stage.

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::{Bench, ME, THEM, in_lanes};
 use crate::engine::contract::Role::{Hero, Monster};
-use crate::engine::contract::Value;
 use crate::games::helbreath::damage::{BLOCKED, BROKEN, COVER_BITS, DamageTable, Defences};
 use crate::games::helbreath::formulas::HelbreathFormulas;
 use crate::games::helbreath::stats::{SKILLS, Style};
@@ -44,11 +43,8 @@ fn assert_swing(
     inputs: RangeInclusive<i64>,
     expected: impl Fn(i64) -> i64,
 ) {
-    assert_stage(
-        inputs,
-        |input| bench.set(ME, path, input).work(|it| it.damage_before_roll(style)),
-        expected,
-    );
+    let swing = |input| bench.set(ME, path, input).work(|it| it.damage_before_roll(style));
+    assert_stage(inputs, swing, expected);
 }
 
 #[test]
@@ -67,10 +63,8 @@ fn hit_ratio() {
             let critical = ((skill - 150) * 200 + 135 * (100 + skill)) / 200;
             let total =
                 if dex > 50 { (critical * 10 + 12 * (dex - 50) + 5) / 10 } else { critical };
-            assert_eq!(
-                bench.work(|it| it.hit_ratio(Style::Critical)),
-                (total * percent / 100).max(1) as f64
-            );
+            let expected = (total * percent / 100).max(1) as f64;
+            assert_eq!(bench.work(|it| it.hit_ratio(Style::Critical)), expected);
         }
     }
 }
@@ -81,10 +75,8 @@ fn defence_ratio_and_threshold() {
     bench.talents(THEM, &["fencing", "short_sword"]).set(THEM, "dex", 7);
     for defence in -20..=2000 {
         let expected = ((14 + defence) * 95 / 100 * 95 / 100).max(1);
-        assert_eq!(
-            bench.set(THEM, "equipment.defence", defence).work(|it| it.defence_ratio()),
-            expected as f64
-        );
+        let ratio = bench.set(THEM, "equipment.defence", defence).work(|it| it.defence_ratio());
+        assert_eq!(ratio, expected as f64);
     }
     let mut bench = Bench::new(Monster);
     bench.sides.swap(ME, THEM);
@@ -122,22 +114,13 @@ fn critical_damage() {
     let coefficients = [1000, 1188, 1063, 1146, 1104, 1083, 1000, 1083];
     for (skill, coefficient) in SKILLS.into_iter().zip(coefficients) {
         // A start of 40, or a hand's 10, makes many products whole.
-        let start = if skill == "hand" { 10 } else { 40 };
-        bench.skill(skill).set(ME, "weapon.damage", 25).set(
-            ME,
-            "str",
-            if skill == "hand" { 180 } else { 300 },
-        );
+        let (start, strength) = if skill == "hand" { (10, 180) } else { (40, 300) };
+        bench.skill(skill).set(ME, "weapon.damage", 25).set(ME, "str", strength);
         for mastery in 0..=100 {
             let expected =
                 |level| start * coefficient * (820 + level) * (700 + mastery) / (1000 * 400 * 800);
-            assert_swing(
-                bench.set(ME, "weapon_mastery", mastery),
-                Style::Critical,
-                "level",
-                1..=180,
-                expected,
-            );
+            bench.set(ME, "weapon_mastery", mastery);
+            assert_swing(&mut bench, Style::Critical, "level", 1..=180, expected);
         }
     }
 }
@@ -147,7 +130,7 @@ fn berserk_between_the_hero_set_and_equipment() {
     let mut bench = Bench::new(Monster);
     bench.set(ME, "weapon.damage", 0).set(ME, "equipment.damage", 3).set(ME, "weapon.upgrade", 2);
     for (berserk, tenths) in [("none", 10), ("minor", 14), ("full", 20)] {
-        bench.put(ME, "berserk", Value::Text(berserk.into()));
+        bench.word(ME, "berserk", berserk);
         assert_swing(&mut bench, Style::Normal, "hero_set.damage", DAMAGES, |damage| {
             damage * tenths / 10 + 5
         });
@@ -162,18 +145,11 @@ fn vitality_leaves_1_from_a_character_and_0_from_a_monster() {
     monster.sides.swap(ME, THEM);
     for vit in 0..=300 {
         let expected = |damage: i64| (damage - vit / 20).max(1) + 2;
-        assert_swing(
-            character.set(THEM, "vit", vit),
-            Style::Normal,
-            "equipment.damage",
-            0..=40,
-            expected,
-        );
-        assert_damage_stage(
-            monster.set(THEM, "vit", vit),
-            |it, damage| it.strike_damage(damage),
-            |damage| (damage - vit / 20).max(0),
-        );
+        character.set(THEM, "vit", vit);
+        assert_swing(&mut character, Style::Normal, "equipment.damage", 0..=40, expected);
+        monster.set(THEM, "vit", vit);
+        let expected = |damage: i64| (damage - vit / 20).max(0);
+        assert_damage_stage(&monster, |it, damage| it.strike_damage(damage), expected);
     }
 }
 
@@ -186,11 +162,7 @@ fn map_talent_and_crush_share_one_multiplier_before_the_specialty() {
         for (multiplier, crush) in bench.work(|it| it.multipliers()).into_iter().zip([0, 65]) {
             let expected =
                 |damage| ((damage + 3) * (106 + percent + crush) / 100 + 4) * (100 + percent) / 100;
-            assert_damage_stage(
-                &bench,
-                |it, damage| it.damage_after_hit(damage, 3.0, multiplier),
-                expected,
-            );
+            assert_damage_stage(&bench, |it, x| it.damage_after_hit(x, 3.0, multiplier), expected);
         }
     }
 }
@@ -204,11 +176,8 @@ fn armour_and_shield() {
             // Every shield percentage comes up, each beside a different piece.
             let shield = absorption * 37 % 101;
             bench.talents(ME, talents).talents(THEM, talents);
-            bench.set(THEM, "armour.legs.absorption", absorption).set(
-                THEM,
-                "shield.absorption",
-                shield,
-            );
+            bench.set(THEM, "armour.legs.absorption", absorption);
+            bench.set(THEM, "shield.absorption", shield);
             let table = bench.damage(DAMAGES.map(|damage| damage as f64).collect(), 1);
             for flags in [0, BROKEN, BLOCKED, BROKEN | BLOCKED] {
                 let (upgrade, piece) = if flags & BROKEN == 0 {
@@ -222,11 +191,8 @@ fn armour_and_shield() {
                 let expected = DAMAGES.map(|damage| (damage - upgrade).max(0)).map(|damage| {
                     (damage - damage * piece / 10_000 - damage * shield / 100).max(damage.min(1))
                 });
-                assert_eq!(
-                    in_lanes(&table, &blows, 1),
-                    expected.collect::<Vec<_>>(),
-                    "{absorption}%"
-                );
+                let amounts = in_lanes(&table, &blows, 1);
+                assert_eq!(amounts, expected.collect::<Vec<_>>(), "{absorption}%");
             }
         }
     }
@@ -239,20 +205,15 @@ fn a_monsters_physical_absorption_at_every_health() {
     for absorption in 1..=100 {
         bench.set(THEM, "physical_absorption", absorption);
         let mut check = |talents, skill, [hammer, lost]: [i64; 2], full: i64, step: usize| {
-            let table = bench
-                .talents(ME, talents)
-                .skill(skill)
-                .damage(DAMAGES.map(|it| it as f64).collect(), full as i32);
+            bench.talents(ME, talents).skill(skill);
+            let table = bench.damage(DAMAGES.map(|it| it as f64).collect(), full as i32);
             for health in (1..=full).rev().step_by(step) {
                 let (all, absorbed) =
                     (1_000_000 * full, absorption * hammer * (100 * full - lost * (full - health)));
                 let expected: Vec<_> =
                     DAMAGES.map(|damage| (damage * (all - absorbed) / all).max(1)).collect();
-                assert_eq!(
-                    in_lanes(&table, &rows, health as i32),
-                    expected,
-                    "{absorption}% at {health} of {full}"
-                );
+                let amounts = in_lanes(&table, &rows, health as i32);
+                assert_eq!(amounts, expected, "{absorption}% at {health} of {full}");
             }
         };
         check(&[], "hammer", [100, 0], 400, 200);
@@ -267,10 +228,8 @@ fn a_monsters_physical_absorption_at_every_health() {
 #[test]
 fn magic_hit_ratio() {
     let mut bench = Bench::new(Monster);
-    bench
-        .talents(ME, &["fencing", "ice", "xelima"])
-        .set(ME, "magic_mastery", 60)
-        .set(ME, "rebirth", 5);
+    bench.talents(ME, &["fencing", "ice", "xelima"]);
+    bench.set(ME, "magic_mastery", 60).set(ME, "rebirth", 5);
     let penalties = [5, 5, 8, 8, 10, 14, 28, 32, 36, 40];
     for (level, circle) in (1..=150).flat_map(|level| (1..=10).map(move |circle| (level, circle))) {
         bench.set(ME, "level", level).set(ME, "spell.circle", circle);
@@ -280,10 +239,8 @@ fn magic_hit_ratio() {
         let change = if above > 0 { adjusted % 10 * b / (10 * above) - b } else { -5 * above };
         for mag in (40 + level % 5..=300).step_by(5) {
             let ratio = (60 + (115 * (mag - 50).max(0) + 50) / 100 + change).max(1);
-            assert_eq!(
-                bench.set(ME, "mag", mag).work(|it| it.magic_hit_ratio()),
-                ((ratio + 15) * 113 / 100) as f64
-            );
+            let expected = ((ratio + 15) * 113 / 100) as f64;
+            assert_eq!(bench.set(ME, "mag", mag).work(|it| it.magic_hit_ratio()), expected);
         }
     }
 }
@@ -312,18 +269,11 @@ fn spell_damage_and_its_crush() {
         |bench: &mut Bench, base| bench.set(ME, "spell.damage", base).work(|it| it.spell_damage());
     for mag in 0..=300 {
         bench.set(ME, "mag", mag);
-        assert_stage(
-            0..=150,
-            |base| spell(&mut bench, base),
-            |base| (base * (1000 + 3 * mag) + 500) / 1000,
-        );
+        let expected = |base| (base * (1000 + 3 * mag) + 500) / 1000;
+        assert_stage(0..=150, |base| spell(&mut bench, base), expected);
     }
-    bench.set(ME, "mag", 0).talents(ME, &["earth"]).put(
-        ME,
-        "spell.element",
-        Value::Text("earth".into()),
-    );
-    bench.put(THEM, "element", Value::Text("lightning".into()));
+    bench.set(ME, "mag", 0).talents(ME, &["earth"]).word(ME, "spell.element", "earth");
+    bench.word(THEM, "element", "lightning");
     for percent in -50..=100 {
         for path in ["specialty.damage_percent", "equipment.magic_damage_percent", "map_bonus"] {
             bench.set(ME, path, percent);
@@ -332,11 +282,8 @@ fn spell_damage_and_its_crush() {
             |base| base * (100 + percent) / 100 * (100 + percent) / 100 * (150 + percent) / 100;
         assert_stage(0..=300, |base| spell(&mut bench, base), expected);
     }
-    assert_damage_stage(
-        &bench,
-        |it, damage| it.crushed_spell(damage),
-        |damage| (3 * damage + 1) / 2,
-    );
+    let expected = |damage| (3 * damage + 1) / 2;
+    assert_damage_stage(&bench, |it, damage| it.crushed_spell(damage), expected);
 }
 
 #[test]

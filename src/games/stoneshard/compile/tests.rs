@@ -60,8 +60,8 @@ fn a_plain_duel_is_two_passes_over_two_healths() {
 
 #[test]
 fn what_cannot_happen_is_left_out() {
-    type FormulaSteps<'a> = &'a [(&'a str, f64)];
-    let idle: [(FormulaSteps, FormulaSteps); 6] = [
+    type Figures<'a> = &'a [(&'a str, f64)];
+    let idle: [(Figures, Figures); 6] = [
         (&[("main_hand.effects.bleed", 50.0)], &[("resistances.bleed", 100.0)]),
         (&[("main_hand.range", 5.0)], &[("block", 50.0), ("block_power", 5.0), ("counter", 50.0)]),
         (&[("block", 50.0)], &[("block_power", 5.0)]),

@@ -55,7 +55,7 @@ impl Blow<'_> {
 
     /// False only if no fight can see this blow roll the condition, so that the kernel may leave it out.
     pub fn may_inflict(&self, ailment: Ailment) -> bool {
-        let mut best = Situation::at_start(self.attacker, self.defender);
+        let mut best = self.at_start();
         best.attacker = self.attacker.stacks_for_most(Stat::Inflicts(ailment), 1.0);
         best.defender = self.defender.stacks_for_most(ailment.resisted_by(), -1.0);
         if self.attacker.most(Stat::Crit) > 0.0 {

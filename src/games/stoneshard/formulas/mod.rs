@@ -4,7 +4,6 @@
 
 mod damage;
 mod effects;
-mod hitting;
 mod upkeep;
 
 pub(super) use self::damage::DamageStage;
@@ -12,7 +11,7 @@ use super::constants::StoneshardConstants;
 use super::fields::MOST_TRIGGERS;
 use super::skills::{Skill, Stacks};
 use super::stats::{Hand, StoneshardFighter, Weapon};
-use super::terms::CritBonus;
+use super::terms::{CritBonus, Stat};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::rounding::{ceil, round};
 
@@ -48,18 +47,6 @@ pub(super) struct Situation {
 }
 
 impl Situation {
-    pub fn at_start(attacker: &StoneshardFighter, defender: &StoneshardFighter) -> Self {
-        Self {
-            attacker: attacker.starting_stacks(),
-            defender: defender.starting_stacks(),
-            stunned: false,
-            immobilised: false,
-            quality: Quality::Normal,
-            power: 0.0,
-            fired: [false; _],
-        }
-    }
-
     pub fn with(&self, quality: Quality) -> Self {
         Self { quality, ..*self }
     }
@@ -78,6 +65,19 @@ pub(super) struct Blow<'a> {
 }
 
 impl Blow<'_> {
+    /// The situation of a normal hit at the start of a fight.
+    pub fn at_start(&self) -> Situation {
+        Situation {
+            attacker: self.attacker.starting_stacks(),
+            defender: self.defender.starting_stacks(),
+            stunned: false,
+            immobilised: false,
+            quality: Quality::Normal,
+            power: 0.0,
+            fired: [false; _],
+        }
+    }
+
     pub fn is_melee(&self) -> bool {
         self.weapon.is_some_and(|weapon| !weapon.is_ranged())
     }
@@ -93,6 +93,33 @@ impl Blow<'_> {
     pub fn crit_bonus(&self, wanted: CritBonus) -> f64 {
         let bonus = self.weapon.and_then(|weapon| weapon.crit_bonus);
         bonus.filter(|&(kind, _)| kind == wanted).map_or(0.0, |(_, size)| size)
+    }
+
+    /// QUIRK: a stun sets dodge to 0, so it helps one whose dodge was negative.
+    pub fn dodge(&self, now: &Situation) -> f64 {
+        let penalty = if now.immobilised { self.constants.immobilise_dodge } else { 0.0 };
+        if now.stunned { 0.0 } else { self.defender.stat(Stat::Dodge, &now.defender) + penalty }
+    }
+
+    pub fn hit_chance(&self, now: &Situation) -> f64 {
+        match self.weapon {
+            Some(_) => self.attacker.stat(Stat::Accuracy, &now.attacker) - self.dodge(now),
+            None => 100.0,
+        }
+    }
+
+    pub fn fumble_chance(&self, now: &Situation) -> f64 {
+        let penalty = if self.is_dual_wielded() { self.constants.dual_fumble } else { 0.0 };
+        self.attacker.stat(Stat::Fumble, &now.attacker) + penalty
+    }
+
+    pub fn crit_chance(&self, now: &Situation) -> f64 {
+        self.attacker.stat(Stat::Crit, &now.attacker)
+    }
+
+    pub fn block_chance(&self, now: &Situation) -> f64 {
+        let able = self.can_be_blocked() && !now.stunned;
+        if able { self.defender.stat(Stat::Block, &now.defender) } else { 0.0 }
     }
 
     /// The blow's name, such as `sword`, `off-hand dagger` or `Lunge (sword)`.
