@@ -7,13 +7,13 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::edit::change::{Change, new_key_warning};
-use super::edit::rewrite::{self, Edit, Rewrite, edits};
+use super::edit::rewrite::{self, Rewrite, edits};
 use super::edit::sweep::Sweep;
 use super::edit::tuning::SearchVariable;
 use super::edit::{Parameter, ValuePath, draft, parameter};
 use super::loaded::Scenario;
+use super::model::Model;
 use super::model::filter::Filter;
-use super::model::{Model, Owner};
 use super::source::{Document, Item, Node, Result, ScenarioError, Span};
 
 impl Scenario {
@@ -86,7 +86,7 @@ impl Scenario {
         let side = |origin, text: &str| (text.to_owned(), Span::of_argument(origin, text));
         let hero = hero.map(|hero| side(origins[0], hero));
         let foe = foe.map(|foe| side(origins[1], foe));
-        self.model.matchups.keep(Filter { hero, foe }, &self.model.fighters)
+        self.model.matchups.keep(Filter([hero, foe]), &self.model.fighters)
     }
 
     pub(crate) fn add_sweeps(&mut self, origin: &str, arguments: &[String]) -> Result<()> {
@@ -98,10 +98,6 @@ impl Scenario {
         self.sweep = Sweep::default();
     }
 
-    pub(crate) fn sweep_warnings(&self, no_sweep: &str) -> Vec<String> {
-        self.sweep.warnings(no_sweep, &self.model)
-    }
-
     /// Gives the scenario at one point of its sweep.
     pub(crate) fn at_point(&self, point: usize) -> Result<Self> {
         Ok(self.with_model(self.sweep.at_point(point, &self.model)?))
@@ -109,15 +105,6 @@ impl Scenario {
 
     pub(crate) fn parameters(&self, path: &ValuePath) -> Result<Vec<Parameter>> {
         Parameter::matching(&self.model, path)
-    }
-
-    pub(crate) fn parameters_of(&self, owner: Owner) -> Vec<Parameter> {
-        Parameter::all_of(&self.model, owner)
-    }
-
-    /// Lists the positions in [`Self::matchups`] that a change of this number reaches.
-    pub(crate) fn reach(&self, parameter: &Parameter) -> Vec<usize> {
-        parameter.reach(&self.model)
     }
 
     pub(crate) fn with_numbers<'a>(
@@ -139,17 +126,13 @@ impl Scenario {
         Ok(self.with_model(edits::pinned(&self.model, parameters)?))
     }
 
-    pub(crate) fn edits(&self, values: &[(&Parameter, f64)]) -> Result<Vec<Edit>> {
-        edits::edits(&self.model, values)
-    }
-
     /// Tells whether a new value would go into the scenario's own file.
     pub(crate) fn can_rewrite(&self, parameter: &Parameter) -> bool {
         rewrite::foreign_span(&self.model, &self.file, parameter).is_none()
     }
 
-    pub(crate) fn rewrite(&self, edits: &[Edit]) -> Result<Rewrite> {
-        Rewrite::new(&self.model, &self.file, edits, |text| {
+    pub(crate) fn rewrite(&self, values: &[(&Parameter, f64)]) -> Result<Rewrite> {
+        Rewrite::new(&self.model, &self.file, &edits::edits(&self.model, values)?, |text| {
             Ok(Self::read(Document::with_bases(text, Vec::new())?, self.registry)?.model)
         })
     }

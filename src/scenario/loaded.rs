@@ -7,20 +7,18 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::edit::sweep::Sweep;
 use super::edit::tuning::Tuning;
 use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
 use super::model::matchups::table_list;
 use super::model::rules::Registry;
-use super::model::targets::{self, TargetCheck, Targets, Tolerance};
+use super::model::targets::{self, TargetCheck, Targets};
 use super::model::{
     Constants, Fighters, Matchup, Matchups, Model, ROLES, Settings, section, settings,
 };
+use super::roster;
 use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
-use super::{baseline, roster};
 use crate::engine::contract::{CompiledMatchup, Game, Setup};
 use crate::metrics::Metric;
 
@@ -58,9 +56,9 @@ const SECTIONS: [&str; 14] = [
 /// ```
 #[derive(Clone)]
 pub struct Scenario {
-    pub(super) model: Model,
+    pub(crate) model: Model,
     pub(super) sweep: Sweep,
-    pub(super) targets: Targets,
+    pub(crate) targets: Targets,
     pub(super) tuning: Tuning,
     /// No change alters these sections, so a run saves them as they were written.
     pub(super) written: Arc<[(&'static str, Node)]>,
@@ -93,6 +91,7 @@ impl Scenario {
         tuning.variables("", &[], &model)?;
         let (warnings, files) = (warnings.into(), files.into());
         let sections = ["targets", "tolerances", "tune"].into_iter();
+        let sections = sections.filter(|&key| key != "targets" || !targets.is_empty());
         let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
         let file = root.span;
         Ok(Self { model, sweep, targets, tuning, written, warnings, files, file, registry })
@@ -162,11 +161,6 @@ impl Scenario {
         Inputs::of(&self.model, matchup)
     }
 
-    /// Lists every resolved value by its path, as a baseline records it.
-    pub(crate) fn inputs(&self) -> IndexMap<String, String> {
-        baseline::inputs(&self.model)
-    }
-
     pub(crate) fn key_columns(&self) -> KeyColumns {
         KeyColumns::of(&self.model)
     }
@@ -188,22 +182,9 @@ impl Scenario {
         targets::targetable_metrics(&self.model)
     }
 
-    pub(crate) fn tolerance(&self, metric: &Metric) -> Tolerance {
-        self.targets.tolerances.of(metric)
-    }
-
-    pub(crate) fn has_targets(&self) -> bool {
-        !self.targets.is_empty()
-    }
-
     /// The checks' indices are into [`Self::matchups`].
     pub(crate) fn checks(&self) -> Result<Vec<TargetCheck>> {
         self.targets.checks(&self.model)
-    }
-
-    /// The checks' indices are into [`Self::unfiltered_matchups`].
-    pub(crate) fn unfiltered_checks(&self) -> Result<Vec<TargetCheck>> {
-        self.targets.unfiltered_checks(&self.model)
     }
 }
 

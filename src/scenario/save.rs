@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::edit::sweep::save::save_sweep;
 use super::loaded::Scenario;
-use super::model::{FighterDef, MatchupEntry, Model, ROLES, Settings, roles, rules};
-use super::source::{FORMAT, Node, VERSION};
+use super::model::filter::Filter;
+use super::model::{MatchupEntry, Model, ROLES, Settings, roles, rules};
+use super::source::{FORMAT, VERSION};
 
 impl Scenario {
     /// Loading the result gives this scenario again, and so the same JSON.
@@ -30,35 +31,16 @@ impl Scenario {
         for role in ROLES {
             let entries = fighters.iter().filter(|entry| entry.role == role);
             root[roles::section(role)] =
-                entries.map(|entry| (entry.name.clone(), fighter(entry))).collect();
+                entries.map(|entry| (entry.name.clone(), entry.to_json())).collect();
         }
-        let entry = |entry: &MatchupEntry| {
-            entry.keys().map(|(key, value)| (key, json!(value))).collect::<Value>()
-        };
-        root["matchups"] = matchups.entries.iter().map(entry).collect();
+        root["matchups"] = matchups.entries.iter().map(MatchupEntry::to_json).collect();
         if !matchups.filters.is_empty() {
-            let filters = matchups.filters.iter().map(|filter| {
-                let sides = [("hero", &filter.hero), ("foe", &filter.foe)].into_iter();
-                sides
-                    .filter_map(|(key, side)| Some((key, side.as_ref()?.0.clone())))
-                    .collect::<Value>()
-            });
-            root["only"] = filters.collect();
+            root["only"] = matchups.filters.iter().map(Filter::to_json).collect();
         }
         save_sweep(&self.sweep, &self.model, &mut root);
-        for (key, node) in
-            self.written.iter().filter(|(_, node)| !node.as_list().is_some_and(<[Node]>::is_empty))
-        {
+        for (key, node) in self.written.iter() {
             root[key] = node.to_json();
         }
         root
     }
-}
-
-fn fighter(entry: &FighterDef) -> Value {
-    let mut table = json!(*entry.values);
-    if !entry.tags.is_empty() {
-        table["tags"] = json!(entry.tags);
-    }
-    table
 }

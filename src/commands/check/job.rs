@@ -30,7 +30,8 @@ impl Job {
         let of_groups = |checks: &[TargetCheck]| {
             checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()
         };
-        let left_out = of_groups(&scenario.unfiltered_checks()?) - of_groups(&checks);
+        let left_out =
+            of_groups(&scenario.targets.unfiltered_checks(&scenario.model)?) - of_groups(&checks);
         if left_out > 0 {
             context.warn(format!(
                 "{name}: the filters leave out matchups that {left_out} of its means and spreads need, so those are not checked"
@@ -133,7 +134,7 @@ fn nothing_to_check(
 ) -> CommandError {
     let [hero, foe, no_baseline, accept] =
         ["hero", "foe", "no_baseline", "accept"].map(|option| context.option(option));
-    CommandError::Message(if scenario.has_targets() {
+    CommandError::Message(if !scenario.targets.is_empty() {
         format!(
             "no target of {name} can be judged on these matchups alone\nLeave out {hero} and {foe}."
         )

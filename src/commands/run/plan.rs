@@ -45,7 +45,7 @@ impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let mut plan = self.prepare_points(context, |_| true)?;
         let Request { scenario, judge_targets, .. } = &plan.request;
-        if *judge_targets && scenario.has_targets() {
+        if *judge_targets && !scenario.targets.is_empty() {
             plan.judge = Some(TargetJudge::new(scenario)?);
         }
         Ok(plan)

@@ -33,7 +33,7 @@ impl RunOverrides {
             scenario.drop_sweep();
         }
         scenario.add_sweeps(&context.option("sweep"), &self.sweeps)?;
-        let warnings = scenario.sweep_warnings(&context.option("no_sweep"));
+        let warnings = scenario.sweep().warnings(&context.option("no_sweep"), &scenario.model);
         warnings.into_iter().for_each(|warning| context.warn(warning));
         self.common.change_settings(&mut scenario);
         self.precision.into_iter().for_each(|precision| scenario.set_precision(precision));

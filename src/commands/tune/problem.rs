@@ -37,8 +37,10 @@ impl Problem {
         let mut variables_of_matchup = vec![Vec::new(); pinned.matchups().len()];
         let mut checks_of_variable = Vec::new();
         for (index, variable) in variables.iter().enumerate() {
-            let matchups: BTreeSet<usize> =
-                variable.parameters().flat_map(|parameter| pinned.reach(parameter)).collect();
+            let matchups: BTreeSet<usize> = variable
+                .parameters()
+                .flat_map(|parameter| parameter.reach(&pinned.model))
+                .collect();
             matchups.iter().for_each(|&matchup| variables_of_matchup[matchup].push(index));
             let checks =
                 matchups.iter().flat_map(|&matchup| checks_of_matchup[matchup].iter().copied());

@@ -8,11 +8,11 @@ mod read;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use serde_json::{Value, json};
 
-use super::model::{Fighters, Matchup, MatchupKey, Model, Owner, composed, rules, section};
+use super::model::{Fighters, Matchup, MatchupEntry, MatchupKey, Model, Owner, composed, rules};
 use super::source::wording::escape_controls;
 use super::source::{VERSION, join_key};
-use crate::engine::contract::{Record, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Baseline {
@@ -62,53 +62,37 @@ impl Baseline {
         let [hero, foe, name] = [key.hero, key.foe, key.name].map(|text| Self::stored(&text));
         MatchupKey { hero, foe, name, members: Vec::new() }
     }
-}
 
-/// Lists every resolved value by its path. Defaults are among them, so that a changed default shows.
-pub(crate) fn inputs(model: &Model) -> IndexMap<String, String> {
-    let mut inputs = InputList::default();
-    inputs.add("rules", rules::fingerprint(&*model.game));
-    inputs.add_record("constants", &model.constants.values);
-    for fighter in model.fighters.iter() {
-        let path = join_key(section(fighter.role), &fighter.name);
-        inputs.add_record(&path, &fighter.values);
-        for (name, tag) in &fighter.tags {
-            inputs.add(&join_key(&join_key(&path, "tags"), name), tag);
+    /// Starts a baseline with every resolved value. Defaults are among them, so that a changed default shows.
+    pub fn of_inputs(model: &Model) -> Self {
+        let mut baseline = Self::default();
+        let mut add = |path: &str, value| baseline.add_input(path, &value);
+        add("rules", json!(rules::fingerprint(&*model.game)));
+        add("constants", json!(*model.constants.values));
+        for (index, fighter) in model.fighters.iter().enumerate() {
+            add(&model.path_to(Owner::Fighter(index)), fighter.to_json());
         }
-    }
-    for (index, entry) in model.matchups.entries.iter().enumerate() {
-        let path = model.path_to(Owner::Matchup(index));
-        entry.keys().for_each(|(key, value)| inputs.add_value(&join_key(&path, key), &value));
-    }
-    inputs.add("max_rounds", model.settings.max_rounds);
-    inputs.add("fights", model.settings.fights);
-    inputs.add("seed", model.settings.seed);
-    inputs.add("version", VERSION);
-    inputs.0
-}
-
-#[derive(Default)]
-struct InputList(IndexMap<String, String>);
-
-impl InputList {
-    fn add(&mut self, path: &str, value: impl ToString) {
-        self.0.insert(Baseline::stored(path), Baseline::stored(&value.to_string()));
+        add("matchups", model.matchups.entries.iter().map(MatchupEntry::to_json).collect());
+        add("max_rounds", json!(model.settings.max_rounds));
+        add("fights", json!(model.settings.fights));
+        add("seed", json!(model.settings.seed));
+        add("version", json!(VERSION));
+        baseline
     }
 
-    fn add_record(&mut self, path: &str, record: &Record) {
-        record.0.iter().for_each(|(key, value)| self.add_value(&join_key(path, key), value));
-    }
-
-    fn add_value(&mut self, path: &str, value: &Value) {
-        match value {
-            // Adding zero drops the sign of -0.0.
-            Value::Number(number) => self.add(path, number + 0.0),
-            Value::Flag(flag) => self.add(path, flag),
-            Value::Text(text) => self.add(path, text),
-            Value::Table(record) => self.add_record(path, record),
-            Value::List(items) => (0..)
-                .zip(items)
-                .for_each(|(at, item)| self.add_value(&format!("{path}[{at}]"), item)),
-        }
+    fn add_input(&mut self, path: &str, value: &Value) {
+        let text = match value {
+            Value::Object(table) => {
+                return table.iter().for_each(|(key, it)| self.add_input(&join_key(path, key), it));
+            }
+            Value::Array(items) => {
+                let items = items.iter().enumerate();
+                return items.for_each(|(at, item)| self.add_input(&format!("{path}[{at}]"), item));
+            }
+            Value::String(text) => text.clone(),
+            Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or(0.0).to_string(),
+            other => other.to_string(),
+        };
+        self.inputs.insert(Self::stored(path), Self::stored(&text));
     }
 }

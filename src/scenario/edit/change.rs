@@ -1,5 +1,4 @@
-//! One change: `PATH=VALUE`, `PATH+=NUMBER`, `PATH-=NUMBER` or
-//! `PATH*=FACTOR`.
+//! One change: `PATH=VALUE`, `PATH+=NUMBER`, `PATH-=NUMBER` or `PATH*=FACTOR`.
 
 use indexmap::IndexSet;
 
@@ -68,40 +67,24 @@ impl Change {
         // A factor of "110%" is 1.1, whatever the field measures.
         let unit = if self.operation == Operation::Multiply { Unit::Share } else { field.unit };
         let Some(amount) = in_unit(&operand, unit).filter(|amount| amount.is_finite()) else {
-            let error = operand
-                .span
-                .error(format!("cannot adjust a value by {}", operand.summary()))
-                .expected("a number");
-            let is_percentage = in_unit(&operand, Unit::Percent).is_some_and(f64::is_finite);
-            return Err(if is_percentage {
-                error.help("for a tenth more, write `*=1.1`")
-            } else {
-                error
-            });
+            let error =
+                operand.span.error(format!("cannot adjust a value by {}", operand.summary()));
+            let percentage = in_unit(&operand, Unit::Percent).filter(|percent| percent.is_finite());
+            let remedy = percentage.map(|_| "for a tenth more, write `*=1.1`");
+            return Err(error.expected("a number").help_if(remedy));
         };
-        let item = self.exactly(&current, &operand).unwrap_or_else(|| {
-            let after = match self.operation {
-                Operation::Multiply => decimal::product(before, amount),
-                Operation::Subtract => decimal::sum(before, -amount),
-                _ => decimal::sum(before, amount),
-            };
-            Item::Float(if field.whole { rounding::round(after) } else { after })
-        });
-        Ok(Some(Node::new(item, operand.span)))
-    }
-
-    /// Whole numbers need no doubles, which would lose a seed's last digits.
-    fn exactly(&self, current: &Node, operand: &Node) -> Option<Item> {
-        let (&Item::Integer(before), &Item::Integer(amount)) = (&current.item, &operand.item)
-        else {
-            return None;
+        let (exactly, in_decimals): (fn(i128, i128) -> Option<i128>, f64) = match self.operation {
+            Operation::Multiply => (i128::checked_mul, decimal::product(before, amount)),
+            Operation::Subtract => (i128::checked_sub, decimal::sum(before, -amount)),
+            _ => (i128::checked_add, decimal::sum(before, amount)),
         };
-        let after = match self.operation {
-            Operation::Multiply => before.checked_mul(amount),
-            Operation::Subtract => before.checked_sub(amount),
-            _ => before.checked_add(amount),
+        // Whole numbers need no doubles, which would lose a seed's last digits.
+        let exact = match (current.item, operand.item) {
+            (Item::Integer(before), Item::Integer(amount)) => exactly(before, amount),
+            _ => None,
         };
-        after.map(Item::Integer)
+        let after = if field.whole { rounding::round(in_decimals) } else { in_decimals };
+        Ok(Some(Node::new(exact.map_or(Item::Float(after), Item::Integer), operand.span)))
     }
 
     /// Explains why an adjustment found no number, from the first value that it did find.

@@ -18,29 +18,19 @@ pub(crate) fn changed(model: &Model, changes: &[Change]) -> Result<Model> {
     draft.finish()
 }
 
-/// Gives a copy with each value written into its owner's own table.
-pub(crate) fn overwritten<'a>(
-    model: &Model,
-    writes: impl Iterator<Item = (Owner, &'a [PathStep], Node)>,
-) -> Result<Model> {
-    let mut draft = Draft::of(model);
-    draft.write_all(writes, &Span::default())?;
-    draft.finish()
-}
-
 /// A model whose trees have been changed, but not yet validated again.
-struct Draft {
+pub(super) struct Draft {
     model: Model,
     stale: BTreeSet<Owner>,
     retagged: bool,
 }
 
 impl Draft {
-    fn of(model: &Model) -> Self {
+    pub fn of(model: &Model) -> Self {
         Self { model: model.clone(), stale: BTreeSet::new(), retagged: false }
     }
 
-    fn write_all(
+    pub fn write_all(
         &mut self,
         writes: impl Iterator<Item = (Owner, impl AsRef<[PathStep]>, Node)>,
         path: &Span,
@@ -99,7 +89,7 @@ impl Draft {
             .collect())
     }
 
-    fn finish(self) -> Result<Model> {
+    pub fn finish(self) -> Result<Model> {
         let Self { mut model, stale, retagged } = self;
         let game = &*model.game;
         let mut must_pair = retagged && model.matchups.depend_on_tags();
@@ -121,23 +111,15 @@ impl Draft {
                 }
             }
         }
-        if stale.contains(&Owner::Constants) {
-            model
-                .fighters
-                .iter()
-                .try_for_each(|entry| entry.check(game, &model.constants.values))?;
+        let has_new_constants = stale.contains(&Owner::Constants);
+        if has_new_constants {
+            model.fighters.iter().try_for_each(|it| it.check(game, &model.constants.values))?;
         }
         if must_pair {
             model.matchups.pair(&model.fighters)?;
         }
-        let all_are_due = must_pair || stale.contains(&Owner::Constants);
-        let mut is_due = vec![all_are_due; model.fighters.len()];
-        for owner in stale {
-            if let Owner::Fighter(index) = owner {
-                is_due[index] = true;
-            }
-        }
-        model.check_pairs(|index| is_due[index])?;
+        let is_stale = |index| stale.contains(&Owner::Fighter(index));
+        model.check_pairs(|index| must_pair || has_new_constants || is_stale(index))?;
         Ok(model)
     }
 }

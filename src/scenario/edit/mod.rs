@@ -6,7 +6,6 @@
 pub(crate) mod change;
 pub(crate) mod draft;
 pub(crate) mod locate;
-
 pub(crate) mod parameter;
 pub(crate) mod path;
 pub(crate) mod rewrite;

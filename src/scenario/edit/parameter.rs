@@ -27,14 +27,14 @@ pub(crate) struct Parameter {
 
 impl Parameter {
     /// Finds at least one number that a path matches. A glob passes over what is no number.
-    pub(in crate::scenario) fn matching(model: &Model, path: &ValuePath) -> Result<Vec<Self>> {
+    pub fn matching(model: &Model, path: &ValuePath) -> Result<Vec<Self>> {
         let matches = locate(model, path)?;
         let numbers: Vec<_> = matches.iter().filter_map(|found| Self::of(model, found)).collect();
         if numbers.is_empty() { Err(no_number(path, &matches[0])) } else { Ok(numbers) }
     }
 
     /// Lists every number of one owner, at any depth, in the order of their fields.
-    pub(in crate::scenario) fn all_of(model: &Model, owner: Owner) -> Vec<Self> {
+    pub fn all_of(model: &Model, owner: Owner) -> Vec<Self> {
         leaves(model, owner).iter().filter_map(|found| Self::of(model, found)).collect()
     }
 
@@ -70,12 +70,12 @@ impl Parameter {
     }
 
     /// Tells whether its owner's own table holds it, so that no other value moves it.
-    pub(in crate::scenario) fn is_own(&self, model: &Model) -> bool {
+    pub fn is_own(&self, model: &Model) -> bool {
         self.members().try_fold(model.tree(self.owner), |node, member| member.of(node)).is_some()
     }
 
     /// Lists the positions of the kept matchups that a change of this number reaches.
-    pub(in crate::scenario) fn reach(&self, model: &Model) -> Vec<usize> {
+    pub fn reach(&self, model: &Model) -> Vec<usize> {
         let Model { fighters, matchups, .. } = model;
         let mut is_reached = vec![false; fighters.len()];
         if let Owner::Fighter(first) = self.owner {
@@ -105,7 +105,9 @@ pub(crate) fn with_numbers<'a>(
     let writes = values.into_iter().map(|(parameter, value)| {
         (parameter.owner, &parameter.steps[..], Node::unwritten(Item::Float(value)))
     });
-    draft::overwritten(model, writes)
+    let mut draft = draft::Draft::of(model);
+    draft.write_all(writes, &Span::default())?;
+    draft.finish()
 }
 
 /// Explains why a path led to no number, from the first value that it did find.

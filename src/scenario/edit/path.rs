@@ -67,15 +67,15 @@ impl KeyPattern {
 pub(crate) struct TagSelector {
     pub tag: String,
     comparator: Comparator,
-    /// The value is kept both as text and as a number, since a shell strips the quotes of `"2"`.
-    as_text: Tag,
-    as_number: Option<Tag>,
+    /// A shell strips the quotes of `"2"`, so a bare value is compared as the tag's own type.
+    text: Tag,
+    number: Option<Tag>,
 }
 
 impl TagSelector {
     pub fn accepts(&self, tag: &Tag) -> bool {
-        let number = self.as_number.as_ref().filter(|_| matches!(tag, Tag::Number(_)));
-        self.comparator.holds(tag, number.unwrap_or(&self.as_text))
+        let number = self.number.as_ref().filter(|_| matches!(tag, Tag::Number(_)));
+        self.comparator.holds(tag, number.unwrap_or(&self.text))
     }
 }
 
@@ -171,10 +171,5 @@ fn selector(tag: String, cursor: &mut Cursor<'_>) -> Result<TagSelector> {
             (bare.into(), bare.parse().ok().filter(|number: &f64| number.is_finite()))
         }
     };
-    Ok(TagSelector {
-        tag,
-        comparator,
-        as_text: Tag::Text(text),
-        as_number: number.map(Tag::Number),
-    })
+    Ok(TagSelector { tag, comparator, text: Tag::Text(text), number: number.map(Tag::Number) })
 }

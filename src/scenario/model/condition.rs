@@ -33,12 +33,6 @@ enum Term {
 /// Holds each operand's value for one fighter. It is `None` for a missing tag, and for the other side's.
 pub(crate) struct OperandValues<'a>(Vec<Option<Cow<'a, Tag>>>);
 
-/// Tells whether an operand is text or a number, for any of the candidates.
-struct TagTypes {
-    text: bool,
-    number: bool,
-}
-
 impl Condition {
     pub fn parse(node: &Node) -> Result<Self> {
         let cursor = &mut Cursor::new(node.text("where")?, &node.span);
@@ -57,13 +51,9 @@ impl Condition {
             let span = cursor.here();
             let word = name(cursor);
             if !word.eq_ignore_ascii_case("and") {
-                let error =
-                    span.error("`where` cannot go on like this").expected("`and`, or the end");
-                return Err(if word == "or" {
-                    error.help("write an entry for each alternative")
-                } else {
-                    error
-                });
+                let error = span.error("`where` cannot go on like this");
+                let remedy = (word == "or").then_some("write an entry for each alternative");
+                return Err(error.expected("`and`, or the end").help_if(remedy));
             }
         }
     }
@@ -76,21 +66,19 @@ impl Condition {
     /// meaningless.
     pub fn check(&self, heroes: &[&FighterDef], foes: &[&FighterDef]) -> Result<()> {
         for Comparison { left, comparator, right } in &self.0 {
-            let kinds = [left.kinds(heroes, foes)?, right.kinds(heroes, foes)?];
-            for (operand, kinds) in [left, right].into_iter().zip(&kinds) {
-                if !kinds.number && (comparator.needs_numbers() || operand.offset != 0.0) {
-                    let error =
-                        operand.span.error("this is text, which has no order and takes no offset");
-                    return Err(error.help("compare text with `==` or `!=`"));
+            let tags = [left.tags(heroes, foes)?, right.tags(heroes, foes)?];
+            let is_text = |tag: &&Tag| matches!(tag, Tag::Text(_));
+            let has_number = tags.each_ref().map(|tags| !tags.iter().all(is_text));
+            for (operand, has_number) in [left, right].into_iter().zip(has_number) {
+                if !has_number && (comparator.needs_numbers() || operand.offset != 0.0) {
+                    let problem = "this is text, which has no order and takes no offset";
+                    return Err(operand.span.error(problem).help("compare text with `==` or `!=`"));
                 }
             }
-            if !(kinds[0].number && kinds[1].number || kinds[0].text && kinds[1].text) {
-                let error = right
-                    .span
-                    .error("this compares text with a number, and the two are never equal");
-                return Err(
-                    error.help("a number has no quotes, and a tag starts with `hero.` or `foe.`")
-                );
+            if has_number.contains(&false) && !tags.iter().all(|tags| tags.iter().any(is_text)) {
+                let problem = "this compares text with a number, and the two are never equal";
+                let remedy = "a number has no quotes, and a tag starts with `hero.` or `foe.`";
+                return Err(right.span.error(problem).help(remedy));
             }
         }
         Ok(())
@@ -134,24 +122,23 @@ impl Operand {
         }
     }
 
-    fn kinds(&self, heroes: &[&FighterDef], foes: &[&FighterDef]) -> Result<TagTypes> {
-        let tags: Vec<&Tag> = match &self.term {
-            Term::Literal(tag) => vec![tag],
-            Term::Tag(side, name) => {
-                let (noun, candidates) =
-                    if *side == Side::Hero { ("hero", heroes) } else { ("foe", foes) };
-                let tags: Vec<&Tag> =
-                    candidates.iter().filter_map(|entry| entry.tags.get(name)).collect();
-                if tags.is_empty() {
-                    let error =
-                        self.span.error(format!("no {noun} here has the tag {}", quoted(name)));
-                    return Err(error.suggest(name, tag_names(candidates.iter().copied())));
-                }
-                tags
-            }
+    /// Lists its values among the candidates, before any offset.
+    fn tags<'a>(
+        &'a self,
+        heroes: &[&'a FighterDef],
+        foes: &[&'a FighterDef],
+    ) -> Result<Vec<&'a Tag>> {
+        let (name, noun, candidates) = match &self.term {
+            Term::Literal(tag) => return Ok(vec![tag]),
+            Term::Tag(Side::Hero, name) => (name, "hero", heroes),
+            Term::Tag(_, name) => (name, "foe", foes),
         };
-        let is_text = |tag: &&Tag| matches!(tag, Tag::Text(_));
-        Ok(TagTypes { text: tags.iter().any(is_text), number: !tags.iter().all(is_text) })
+        let tags: Vec<&Tag> = candidates.iter().filter_map(|entry| entry.tags.get(name)).collect();
+        if tags.is_empty() {
+            let error = self.span.error(format!("no {noun} here has the tag {}", quoted(name)));
+            return Err(error.suggest(name, tag_names(candidates.iter().copied())));
+        }
+        Ok(tags)
     }
 }
 

@@ -14,6 +14,7 @@ pub(crate) struct FighterTable<'a> {
 }
 
 /// The names and the parents of the fighters, by index. No change to a scenario alters them.
+#[derive(Default)]
 pub(crate) struct Family {
     pub by_name: HashMap<String, usize>,
     /// This is the number of heroes, who come before the monsters.
@@ -48,13 +49,9 @@ impl<'a> FighterTable<'a> {
 impl Family {
     pub fn of(tables: &[FighterTable<'_>], fields: &Fields) -> Result<Self> {
         let heroes = tables.iter().filter(|table| table.role == Role::Hero).count();
-        let mut family = Self {
-            by_name: HashMap::with_capacity(tables.len()),
-            heroes,
-            parents: Vec::with_capacity(tables.len()),
-            children: vec![Vec::new(); tables.len()],
-            depths: Vec::new(),
-        };
+        let children = vec![Vec::new(); tables.len()];
+        let by_name = HashMap::with_capacity(tables.len());
+        let mut family = Self { by_name, heroes, children, ..Self::default() };
         for (index, table) in tables.iter().enumerate() {
             if let Some(first) = family.by_name.insert(composed(table.name).into(), index) {
                 let error =
@@ -65,11 +62,7 @@ impl Family {
             }
         }
         for (index, table) in tables.iter().enumerate() {
-            let parent = table
-                .own
-                .get("extends")
-                .map(|node| family.parent(table, node, tables, fields))
-                .transpose()?;
+            let parent = family.parent(table, tables, fields)?;
             family.parents.push(parent);
             if let Some(parent) = parent {
                 family.children[parent].push(index);
@@ -83,10 +76,10 @@ impl Family {
     fn parent(
         &self,
         child: &FighterTable<'_>,
-        extends: &Node,
         tables: &[FighterTable<'_>],
         fields: &Fields,
-    ) -> Result<usize> {
+    ) -> Result<Option<usize>> {
+        let Some(extends) = child.own.get("extends") else { return Ok(None) };
         let name = extends.text("extends")?;
         let Some(&parent) = self.by_name.get(&*composed(name)) else {
             let peers =
@@ -100,7 +93,7 @@ impl Family {
             let error = extends.span.error(problem);
             return Err(error.help("heroes and monsters have different fields in this game"));
         }
-        Ok(parent)
+        Ok(Some(parent))
     }
 
     fn depth(&self, index: usize, tables: &[FighterTable<'_>]) -> Result<usize> {
@@ -121,11 +114,8 @@ impl Family {
             others.take_while(|&fighter| fighter != inside).chain([inside]).collect();
         let earliest = (0..cycle.len()).min_by_key(|&at| cycle[at]).unwrap_or(0);
         cycle.rotate_left(earliest);
-        let mut names: Vec<String> = cycle
-            .iter()
-            .take(MAX_DEPTH)
-            .map(|&fighter| wording::key(tables[fighter].name))
-            .collect();
+        let name = |&fighter: &usize| wording::key(tables[fighter].name);
+        let mut names: Vec<String> = cycle.iter().take(MAX_DEPTH).map(name).collect();
         names.extend((cycle.len() > MAX_DEPTH).then(|| "...".into()));
         Err(document::cycle(&span(cycle[0]), &names))
     }

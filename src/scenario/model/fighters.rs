@@ -40,7 +40,7 @@ impl FighterDef {
         let FighterTable { name, role, own } = *written;
         let merged = inheriting(own, parent);
         let tags = tag::read(&merged, roles::key_path(role, name))?;
-        let values = values(blank.clone(), &merged, name, role, game)?;
+        let values = Arc::new(values(blank.clone(), &merged, name, role, game)?);
         if blank.0.len() != values.0.len() {
             blank.0 = values.0.keys().map(|key| (key.clone(), Value::Flag(false))).collect();
         }
@@ -51,9 +51,17 @@ impl FighterDef {
         Fighter { name: &self.name, role: self.role, values: &self.values }
     }
 
+    pub fn to_json(&self) -> serde_json::Value {
+        let mut table = serde_json::json!(*self.values);
+        if !self.tags.is_empty() {
+            table["tags"] = serde_json::json!(self.tags);
+        }
+        table
+    }
+
     /// Reads `values` from `merged` again, after a change.
     pub fn validate(&mut self, game: &dyn Game) -> Result<()> {
-        self.values = values(Record::default(), &self.merged, &self.name, self.role, game)?;
+        self.values = values(Record::default(), &self.merged, &self.name, self.role, game)?.into();
         Ok(())
     }
 
@@ -77,16 +85,9 @@ fn inheriting(own: &Node, parent: Option<&FighterDef>) -> Node {
     parent.map_or_else(|| own.clone(), |parent| own.over(&parent.merged))
 }
 
-fn values(
-    blank: Record,
-    merged: &Node,
-    name: &str,
-    role: Role,
-    game: &dyn Game,
-) -> Result<Arc<Record>> {
-    let key_path = roles::key_path(role, name);
+fn values(blank: Record, tree: &Node, name: &str, role: Role, game: &dyn Game) -> Result<Record> {
     let fields = roles::fields(game.fields(), role);
-    validate::refill(blank, merged, fields, &["extends", "tags"], key_path).map(Arc::new)
+    validate::refill(blank, tree, fields, &["extends", "tags"], roles::key_path(role, name))
 }
 
 /// The heroes and then the monsters, each in written order. It reads like a slice, and is cheap to

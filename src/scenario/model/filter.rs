@@ -1,60 +1,47 @@
 //! A request's choice of a hero and a foe among the matchups. A saved run records it under `only`.
 
-use std::slice;
-
 use indexmap::IndexSet;
 
 use super::selector::Selector;
 use super::{Fighters, Matchup, validate};
 use crate::scenario::source::{KeyPath, Node, Result, Span, quoted};
 
-/// Holds a name or a glob for each side that is narrowed, and where that was written.
+const KEYS: [&str; 2] = ["hero", "foe"];
+
+/// Holds a name or a glob for the hero and for the foe, each with where it was written.
 #[derive(Clone)]
-pub(crate) struct Filter {
-    pub hero: Option<(String, Span)>,
-    pub foe: Option<(String, Span)>,
-}
+pub(crate) struct Filter(pub [Option<(String, Span)>; 2]);
 
 impl Filter {
     pub fn read(table: &Node) -> Result<Self> {
-        validate::record(table, &[], &["hero", "foe"], KeyPath::Top("only"))?;
+        validate::record(table, &[], &KEYS, KeyPath::Top("only"))?;
         let side = |key| {
             let read = |node: &Node| Ok((node.text(key)?.to_owned(), node.span.clone()));
             table.get(key).map(read).transpose()
         };
-        Ok(Self { hero: side("hero")?, foe: side("foe")? })
+        Ok(Self([side("hero")?, side("foe")?]))
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        let sides = KEYS.into_iter().zip(&self.0);
+        sides.filter_map(|(key, side)| Some((key, side.as_ref()?.0.clone()))).collect()
     }
 
     pub fn apply(&self, matchups: &[Matchup], fighters: &Fighters) -> Result<Vec<Matchup>> {
         let mut kept: Vec<&Matchup> = matchups.iter().collect();
-        if let Some(hero) = &self.hero {
-            kept =
-                narrowed(&kept, hero, "hero", fighters, |matchup| slice::from_ref(&matchup.hero))?;
-        }
-        if let Some(foe) = &self.foe {
-            let noun = if self.hero.is_some() { "foe of that hero" } else { "foe" };
-            kept = narrowed(&kept, foe, noun, fighters, |matchup| &matchup.foes)?;
+        let nouns = ["hero", if self.0[0].is_some() { "foe of that hero" } else { "foe" }];
+        for ((given, side), noun) in self.0.iter().zip(Matchup::SIDES).zip(nouns) {
+            let Some((pattern, span)) = given else { continue };
+            let selector = Selector::of_filter(pattern, fighters);
+            let is_picked = |matchup: &&Matchup| selector.picks(side(matchup), fighters);
+            if !kept.iter().any(is_picked) {
+                let sides = kept.iter().flat_map(|it| side(it).chunks(1).chain([side(it)]));
+                let valid: IndexSet<_> = sides.map(|side| fighters.joined_name(side)).collect();
+                let problem = format!("{} matches no {noun} in the matchups", quoted(pattern));
+                return Err(span.error(problem).suggest(pattern, valid.iter().map(String::as_str)));
+            }
+            kept.retain(is_picked);
         }
         Ok(kept.into_iter().cloned().collect())
     }
-}
-
-fn narrowed<'a>(
-    matchups: &[&'a Matchup],
-    (pattern, span): &(String, Span),
-    noun: &str,
-    fighters: &Fighters,
-    side: fn(&Matchup) -> &[usize],
-) -> Result<Vec<&'a Matchup>> {
-    let selector = Selector::of_filter(pattern, fighters);
-    let mut kept = matchups.to_vec();
-    kept.retain(|matchup| selector.picks(side(matchup), fighters));
-    if kept.is_empty() {
-        let sides =
-            matchups.iter().flat_map(|matchup| side(matchup).chunks(1).chain([side(matchup)]));
-        let valid: IndexSet<String> = sides.map(|side| fighters.joined_name(side)).collect();
-        let error = span.error(format!("{} matches no {noun} in the matchups", quoted(pattern)));
-        return Err(error.suggest(pattern, valid.iter().map(String::as_str)));
-    }
-    Ok(kept)
 }

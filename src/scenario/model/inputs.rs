@@ -213,46 +213,34 @@ fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> V
             led.followers.push(field.name.clone());
             continue;
         }
-        let mut members = vec![Member::Key(field.name.clone())];
-        descend(&mut members, values(&field.name), &mut |members, [before, after]| {
-            found.push(ChangedInput {
-                path: join_members(root, members),
-                before: before.cloned(),
-                after: after.cloned(),
-                followers: Vec::new(),
-                part,
-                members: members.to_vec(),
-            })
-        });
+        let members = vec![Member::Key(field.name.clone())];
+        for (members, [before, after]) in smallest_differences(members, values(&field.name)) {
+            let (before, after) = (before.cloned(), after.cloned());
+            let path = join_members(root, &members);
+            found.push(ChangedInput { path, before, after, followers: Vec::new(), part, members });
+        }
     }
     found
 }
 
 type Both<'a> = [Option<&'a Value>; 2];
 
-/// Visits the smallest parts that differ. A list that changed its length is one part.
-fn descend<'a>(
-    members: &mut Vec<Member>,
-    values: Both<'a>,
-    visit: &mut impl FnMut(&[Member], Both<'a>),
-) {
-    let inner: Vec<(Member, Both<'a>)> = match values {
-        [before, after] if before == after => return,
-        [Some(Value::Table(before)), Some(Value::Table(after))] => {
-            let keys: IndexSet<&String> = before.0.keys().chain(after.0.keys()).collect();
-            let both =
-                |key: &String| (Member::Key(key.clone()), [before.0.get(key), after.0.get(key)]);
-            keys.into_iter().map(both).collect()
+/// A list that changed its length is one difference.
+fn smallest_differences(members: Vec<Member>, values: Both<'_>) -> Vec<(Vec<Member>, Both<'_>)> {
+    let within = |member, values| smallest_differences([&members[..], &[member]].concat(), values);
+    match values {
+        [before, after] if before == after => Vec::new(),
+        [Some(Value::Table(Record(before))), Some(Value::Table(Record(after)))] => {
+            let keys: IndexSet<&String> = before.keys().chain(after.keys()).collect();
+            let at =
+                |key: &String| within(Member::Key(key.clone()), [before.get(key), after.get(key)]);
+            keys.into_iter().flat_map(at).collect()
         }
         [Some(Value::List(before)), Some(Value::List(after))] if before.len() == after.len() => {
-            let both = |at: usize| (Member::Index(at), [before.get(at), after.get(at)]);
-            (0..before.len()).map(both).collect()
+            let at =
+                |index: usize| within(Member::Index(index), [before.get(index), after.get(index)]);
+            (0..before.len()).flat_map(at).collect()
         }
-        _ => return visit(members, values),
-    };
-    for (member, values) in inner {
-        members.push(member);
-        descend(members, values, visit);
-        members.pop();
+        _ => vec![(members, values)],
     }
 }

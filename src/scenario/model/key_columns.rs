@@ -22,8 +22,7 @@ impl KeyColumns {
             let entries = fighters.iter().zip(takes_part).filter(|(_, takes_part)| *takes_part);
             tag_names(entries.map(|(entry, _)| entry)).into_iter().map(String::from).collect()
         };
-        let hero_tags = tags_of(|matchup| std::slice::from_ref(&matchup.hero));
-        let foe_tags = tags_of(|matchup| &matchup.foes);
+        let [hero_tags, foe_tags] = Matchup::SIDES.map(tags_of);
         let has_names = matchups.iter().any(|matchup| matchup.name.is_some());
         Self::new(has_names, hero_tags, foe_tags)
     }

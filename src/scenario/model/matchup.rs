@@ -30,6 +30,10 @@ pub(crate) struct MatchupKey {
 }
 
 impl Matchup {
+    /// These give a matchup's hero and its foes.
+    pub const SIDES: [fn(&Self) -> &[usize]; 2] =
+        [|it| std::slice::from_ref(&it.hero), |it| &it.foes];
+
     /// Lists the hero and then the foes.
     pub fn fighters(&self) -> impl Iterator<Item = usize> {
         [self.hero].into_iter().chain(self.foes.iter().copied())

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 use super::filter::Filter;
 use super::pairs::EntryPairs;
 use super::{Fighters, Matchup, validate};
-use crate::engine::contract::{Game, Record, Value};
+use crate::engine::contract::{Game, Record};
 use crate::scenario::source::{KeyPath, Node, Result, ScenarioError, quoted, wording};
 
 pub(crate) const MAX_MATCHUPS: usize = 1_000_000;
@@ -26,7 +28,7 @@ pub(crate) struct MatchupEntry {
     pairs: Arc<EntryPairs>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Matchups {
     /// A scenario without entries gets an empty one, which stands for every hero against every monster.
     pub entries: Arc<Vec<MatchupEntry>>,
@@ -39,15 +41,10 @@ pub(crate) struct Matchups {
 
 impl MatchupEntry {
     /// Lists the common keys that it has, as they were written, and then the game's own, resolved.
-    pub fn keys(&self) -> impl Iterator<Item = (&str, Value)> {
-        let text = |node: &Node| Value::Text(node.as_text().unwrap_or_default().into());
-        let value = move |node: &Node| {
-            node.as_list()
-                .map_or_else(|| text(node), |pack| Value::List(pack.iter().map(text).collect()))
-        };
-        let common =
-            KEYS.into_iter().filter_map(move |key| Some((key, value(self.tree.get(key)?))));
-        common.chain(self.options.0.iter().map(|(key, value)| (key.as_str(), value.clone())))
+    pub fn to_json(&self) -> Value {
+        let common = KEYS.into_iter().filter_map(|key| Some((key, self.tree.get(key)?.to_json())));
+        let own = self.options.0.iter().map(|(key, value)| (key.as_str(), json!(value)));
+        common.chain(own).collect()
     }
 }
 
@@ -70,12 +67,8 @@ impl Matchups {
         }
         let filters =
             table_list(root, "only")?.iter().map(Filter::read).collect::<Result<Vec<_>>>()?;
-        let mut matchups = Self {
-            entries: entries.into(),
-            filters: filters.into(),
-            all: Arc::default(),
-            kept: Arc::default(),
-        };
+        let mut matchups =
+            Self { entries: entries.into(), filters: filters.into(), ..Self::default() };
         matchups.pair(fighters)?;
         Ok(matchups)
     }
@@ -103,13 +96,17 @@ impl Matchups {
                     let (name, options) = (entry.name.clone(), entry.options.clone());
                     all.push(Matchup { name, hero, foes: foes.to_vec(), options });
                 } else if first.options != entry.options {
-                    return Err(clash(first, entry, hero, foes, fighters));
+                    return Err(clash(
+                        first,
+                        entry,
+                        &fighters[hero].name,
+                        &fighters.joined_name(foes),
+                    ));
                 }
                 if all.len() > MAX_MATCHUPS || listed > MAX_LISTED {
-                    Err(too_many(&entry.tree))
-                } else {
-                    Ok(())
+                    return Err(too_many(&entry.tree));
                 }
+                Ok(())
             })?;
         }
         self.all = Arc::new(all);
@@ -157,14 +154,8 @@ fn too_many(tree: &Node) -> ScenarioError {
     error.help("narrow them with `hero`, `foe` and `where` in [[matchups]] entries")
 }
 
-fn clash(
-    first: &MatchupEntry,
-    second: &MatchupEntry,
-    hero: usize,
-    foes: &[usize],
-    fighters: &Fighters,
-) -> ScenarioError {
-    let (hero, foe) = (quoted(&fighters[hero].name), quoted(&fighters.joined_name(foes)));
+fn clash(first: &MatchupEntry, second: &MatchupEntry, hero: &str, foe: &str) -> ScenarioError {
+    let (hero, foe) = (quoted(hero), quoted(foe));
     let problem = format!("{hero} against {foe} is listed twice, with different values");
     let error = second.tree.span.error(problem).also(&first.tree.span, "first listed here");
     error.help("give each entry a `name` of its own, to tell their rows apart")

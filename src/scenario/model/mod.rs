@@ -3,7 +3,6 @@
 
 pub(crate) mod bulk;
 pub(crate) mod condition;
-
 pub(crate) mod decimal;
 pub(crate) mod family;
 pub(crate) mod fighters;

@@ -58,10 +58,8 @@ impl EntryPairs {
         let group_size = if self.is_pack { self.foes.len() } else { 1 };
         let groups = || self.foes.chunks(group_size);
         let Some((condition, span)) = &self.condition else {
-            return self
-                .heroes
-                .iter()
-                .try_for_each(|&hero| groups().try_for_each(|foes| visit(hero, foes)));
+            let visit_all = |&hero: &usize| groups().try_for_each(|foes| visit(hero, foes));
+            return self.heroes.iter().try_for_each(visit_all);
         };
         let entries = |indices: &[usize]| {
             indices.iter().map(|&index| &fighters[index]).collect::<Vec<&FighterDef>>()

@@ -1,6 +1,6 @@
 //! The designer's own labels on fighters, and how they compare.
 
-use std::cmp::Ordering;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -60,57 +60,40 @@ impl Serialize for Tag {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparator {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
+/// Lists the orderings of two values for which it holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Comparator(&'static [Ordering]);
 
 impl Comparator {
     pub fn parse(cursor: &mut Cursor<'_>) -> Result<Self> {
         let signs = [
-            ("==", Self::Equal),
-            ("!=", Self::Unequal),
-            ("<=", Self::AtMost),
-            (">=", Self::AtLeast),
-            ("<", Self::Less),
-            (">", Self::Greater),
-            ("=", Self::Equal),
+            ("==", Self(&[Equal])),
+            ("!=", Self(&[Less, Greater])),
+            ("<=", Self(&[Less, Equal])),
+            (">=", Self(&[Greater, Equal])),
+            ("<", Self(&[Less])),
+            (">", Self(&[Greater])),
+            ("=", Self(&[Equal])),
         ];
-        match signs.into_iter().find(|(sign, _)| cursor.eat(sign)) {
-            Some((_, comparator)) => Ok(comparator),
-            None => Err(cursor
-                .here()
-                .error("a comparison is missing")
-                .expected("`==`, `!=`, `<`, `<=`, `>` or `>=`")),
-        }
+        let Some((_, comparator)) = signs.into_iter().find(|(sign, _)| cursor.eat(sign)) else {
+            let error = cursor.here().error("a comparison is missing");
+            return Err(error.expected("`==`, `!=`, `<`, `<=`, `>` or `>=`"));
+        };
+        Ok(comparator)
     }
 
     pub fn needs_numbers(self) -> bool {
-        !matches!(self, Self::Equal | Self::Unequal)
+        self.0.contains(&Less) != self.0.contains(&Greater)
     }
 
     /// Text has no order, and never equals a number.
     pub fn holds(self, left: &Tag, right: &Tag) -> bool {
         let order = match (left, right) {
             (Tag::Number(left), Tag::Number(right)) => left.partial_cmp(right),
-            _ => None,
+            _ if self.needs_numbers() => None,
+            (Tag::Text(left), Tag::Text(right)) => Some(composed(left).cmp(&composed(right))),
+            _ => Some(Less),
         };
-        let is_equal = || match (left, right) {
-            (Tag::Text(left), Tag::Text(right)) => composed(left) == composed(right),
-            _ => left == right,
-        };
-        match self {
-            Self::Equal => is_equal(),
-            Self::Unequal => !is_equal(),
-            Self::Less => order.is_some_and(Ordering::is_lt),
-            Self::AtMost => order.is_some_and(Ordering::is_le),
-            Self::Greater => order.is_some_and(Ordering::is_gt),
-            Self::AtLeast => order.is_some_and(Ordering::is_ge),
-        }
+        order.is_some_and(|order| self.0.contains(&order))
     }
 }

@@ -132,19 +132,14 @@ pub(crate) fn with_nested_names<'a>(
 
 /// Gives the node that [`FieldDefault::Empty`] stands for.
 pub(crate) fn empty(kind: &Kind) -> Node {
-    if let Kind::List { .. } = kind {
-        Node::unwritten(Item::List(Vec::new().into()))
-    } else {
-        Node::empty_table()
-    }
+    let is_list = matches!(kind, Kind::List { .. });
+    if is_list { Node::unwritten(Item::List(Vec::new().into())) } else { Node::empty_table() }
 }
 
 /// Gives the table that a bare value stands for.
 pub(crate) fn expand_shorthand(node: &Node, shorthand: &str) -> Node {
-    Node {
-        item: Item::Table(Table::from_iter([(shorthand.to_owned(), node.clone())]).into()),
-        ..node.clone()
-    }
+    let table = Table::from_iter([(shorthand.to_owned(), node.clone())]);
+    Node { item: Item::Table(table.into()), ..node.clone() }
 }
 
 pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<Value> {
@@ -164,24 +159,21 @@ pub(crate) fn value(node: &Node, kind: &Kind, key_path: KeyPath<'_>) -> Result<V
         (Kind::Text, Item::Integer(_) | Item::Float(_)) => Value::Text(
             node.as_number().filter(|number| number.is_finite()).ok_or_else(mismatch)?.to_string(),
         ),
-        (Kind::Choice(words), Item::Text(text)) => match words.iter().find(|word| **word == **text)
-        {
-            Some(word) => Value::Text(word.clone()),
-            None => {
-                // The label already lists the words, so only a near one adds anything.
-                let words: Vec<&str> = words.iter().map(String::as_str).collect();
-                return Err(mismatch().suggest(text, wording::nearest(text, &words)));
-            }
-        },
+        (Kind::Choice(words), Item::Text(text)) if words.iter().any(|word| **word == **text) => {
+            Value::Text(text.to_string())
+        }
+        (Kind::Choice(words), Item::Text(text)) => {
+            // The label already lists the words, so only a near one adds anything.
+            let words: Vec<&str> = words.iter().map(String::as_str).collect();
+            return Err(mismatch().suggest(text, wording::nearest(text, &words)));
+        }
         (Kind::List { item, min_len, max_len }, Item::List(items)) => {
             if !(*min_len..=*max_len).contains(&items.len()) {
                 let length = wording::length(*min_len, *max_len);
                 return Err(node.mismatch(key_path, format!("a list of {length}")));
             }
-            let values = items
-                .iter()
-                .enumerate()
-                .map(|(index, node)| value(node, item, KeyPath::Index(&key_path, index)));
+            let read = |(index, node)| value(node, item, KeyPath::Index(&key_path, index));
+            let values = items.iter().enumerate().map(read);
             Value::List(values.collect::<Result<_>>()?)
         }
         (Kind::List { .. }, _) => {

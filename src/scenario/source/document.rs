@@ -35,8 +35,7 @@ impl Document {
     }
 
     pub fn with_bases(whole: &Span, mut warnings: Vec<String>) -> Result<Self> {
-        let mut chain: Vec<(Option<PathBuf>, String)> = Vec::from_iter(whole.source().map(link));
-        let mut files = Vec::from_iter(whole.file().map(PathBuf::from));
+        let mut chain = vec![whole.clone()];
         let mut root = layer(whole)?;
         if root.as_table().is_some_and(|table| table.is_empty()) {
             let error = root.span.error("the scenario is empty");
@@ -51,29 +50,21 @@ impl Document {
             }
             let path = node.span.folder().join(node.text("extends")?);
             let whole = file::read(&path, &node.span, &mut warnings)?;
-            chain.extend(whole.source().map(link));
-            files.extend(whole.file().map(PathBuf::from));
-            let last = chain.len() - 1;
-            if let Some(first) =
-                chain[..last].iter().position(|(path, _)| path.is_some() && *path == chain[last].0)
-            {
-                let names: Vec<_> =
-                    chain[first..last].iter().map(|(_, name)| name.clone()).collect();
-                return Err(cycle(&node.span, &names));
+            // Canonical paths show a cycle however they are spelt.
+            let canonical = |span: &Span| span.file()?.canonicalize().ok();
+            let own = canonical(&whole);
+            if let Some(first) = chain.iter().position(|it| own.is_some() && canonical(it) == own) {
+                let names = chain[first..].iter().filter_map(Span::source).map(Source::name);
+                return Err(cycle(&node.span, &Vec::from_iter(names)));
             }
             let base = layer(&whole)?;
             extends = base.get("extends").cloned();
             root = root.over(&base);
+            chain.push(whole);
         }
+        let files = chain.iter().filter_map(Span::file).map(PathBuf::from).collect();
         Ok(Self { root, warnings, files })
     }
-}
-
-/// Gives a file's canonical path, which shows a cycle however the paths are spelt, and its name.
-fn link(source: &Source) -> (Option<PathBuf>, String) {
-    let path =
-        if let SourceKind::File(path) = &source.kind { path.canonicalize().ok() } else { None };
-    (path, source.name())
 }
 
 /// Files and fighters that extend each other share this error, and the next.
@@ -92,11 +83,8 @@ pub(crate) fn is_json(text: &str) -> bool {
 
 /// Parses one file, without those that it extends.
 fn layer(whole: &Span) -> Result<Node> {
-    let root = if is_json(whole.text()) {
-        from_json::document(whole)?
-    } else {
-        from_toml::document(whole)?
-    };
+    let parse = if is_json(whole.text()) { from_json::document } else { from_toml::document };
+    let root = parse(whole)?;
     let Some(format) = root.get("format") else { return Ok(root) };
     match format.as_number().filter(|&number| number >= 1.0 && number.fract() == 0.0) {
         None => Err(format.mismatch("format", FORMAT)),

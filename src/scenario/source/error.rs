@@ -61,6 +61,10 @@ impl ScenarioError {
         self
     }
 
+    pub(crate) fn help_if(self, remedy: Option<impl Into<String>>) -> Self {
+        remedy.into_iter().fold(self, Self::help)
+    }
+
     /// Offers the nearest of the valid names, or else lists them.
     pub(crate) fn suggest<'a>(
         self,
@@ -111,11 +115,8 @@ fn with_excerpt<'a>(
             let (row, address) = (sheet.row(cell.row), sheet.address(cell.row, cell.column));
             let shown = |range| text.get(range).unwrap_or_default();
             let (first, last) = (row[0].range().start, row[row.len() - 1].range().end);
-            (
-                shown(first..start),
-                shown(start..last),
-                format!("{}{END_OF_ADDRESS}", masked(&address)),
-            )
+            let path = format!("{}{END_OF_ADDRESS}", masked(&address));
+            (shown(first..start), shown(start..last), path)
         }
         None => {
             let (before, after) = text.split_at(start);

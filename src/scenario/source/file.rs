@@ -67,12 +67,8 @@ pub(crate) fn text(
 }
 
 /// Drops a byte order mark, and mends line ends that are a carriage return alone.
-pub(crate) fn normalised(text: String) -> String {
-    let text = if text.starts_with('\u{feff}') {
-        text.trim_start_matches('\u{feff}').into()
-    } else {
-        text
-    };
+pub(crate) fn normalised(mut text: String) -> String {
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     if text.contains('\n') { text } else { text.replace('\r', "\n") }
 }
 
@@ -120,8 +116,6 @@ fn with_nearest_file(error: ScenarioError, path: &Path) -> ScenarioError {
     names.sort();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let meant = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), &names);
-    match meant.map(|name| path.with_file_name(name)) {
-        Some(meant) => error.help(format!("did you mean {}?", quoted(&meant.to_string_lossy()))),
-        None => error,
-    }
+    let meant = meant.map(|name| quoted(&path.with_file_name(name).to_string_lossy()));
+    error.help_if(meant.map(|meant| format!("did you mean {meant}?")))
 }

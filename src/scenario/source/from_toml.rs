@@ -68,11 +68,7 @@ fn syntax_error(error: &toml::de::Error, whole: &Span) -> ScenarioError {
     let (before, after) = whole.text().split_at_checked(range.start).unwrap_or_default();
     let line =
         [before.rsplit('\n').next(), after.lines().next()].map(Option::unwrap_or_default).concat();
-    let error = span.error(format!("this is not valid TOML: {message}"));
-    match likely_cause(&line) {
-        Some(remedy) => error.help(remedy),
-        None => error,
-    }
+    span.error(format!("this is not valid TOML: {message}")).help_if(likely_cause(&line))
 }
 
 /// Spots slips that the parser's own message does not name. Most come from word processors and chat programs.

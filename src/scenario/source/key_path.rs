@@ -41,10 +41,9 @@ impl Member {
 /// Appends a key to a path, in quotes if it needs them. Unlike a message, it never shortens a name.
 pub(crate) fn join_key(path: &str, key: &str) -> String {
     let dot = if path.is_empty() { "" } else { "." };
-    if wording::key(key) == key {
-        return format!("{path}{dot}{key}");
-    }
-    format!("{path}{dot}{}", serde_json::Value::from(key))
+    let key =
+        if wording::key(key) == key { key.into() } else { serde_json::json!(key).to_string() };
+    format!("{path}{dot}{key}")
 }
 
 pub(crate) fn join_members<'a>(

@@ -21,15 +21,8 @@ pub(crate) fn escape_controls<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> 
     if !text.contains(needs_escape) {
         return text.into();
     }
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if needs_escape(character) {
-            escaped.extend(character.escape_default())
-        } else {
-            escaped.push(character)
-        }
-    }
-    escaped.into()
+    let spelt = |c: char| if needs_escape(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spelt).collect()
 }
 
 /// Spells out whatever would steer a terminal, as in `\n` and `\u{1b}`.
@@ -86,11 +79,8 @@ pub(crate) fn nearest<'a>(written: &str, valid: &[&'a str]) -> Option<&'a str> {
             && (name.starts_with(&written) || written.starts_with(&name));
         (typos <= allowed || abbreviates).then_some(typos)
     };
-    valid
-        .iter()
-        .filter_map(|&name| Some((distance(name)?, name)))
-        .min_by_key(|&(typos, _)| typos)
-        .map(|(_, name)| name)
+    let near = valid.iter().filter_map(|&name| Some((distance(name)?, name)));
+    near.min_by_key(|&(typos, _)| typos).map(|(_, name)| name)
 }
 
 /// Formats a number for reading: `2,000,000,000`, `0.25`, `1e300`.

@@ -10,9 +10,9 @@ fn changed(changes: &[&str]) -> Scenario {
     scenario
 }
 
-/// A field of the chief, the ogre, its twin and the rat.
-fn of_monsters(scenario: &Scenario, field: &str) -> Vec<f64> {
-    scenario.fighters().iter().skip(3).map(|entry| entry.values.number(field)).collect()
+/// Gives a field of the chief, the ogre, its twin and the rat, after these changes.
+fn of_monsters(changes: &[&str], field: &str) -> Vec<f64> {
+    changed(changes).fighters().iter().skip(3).map(|entry| entry.values.number(field)).collect()
 }
 
 #[test]
@@ -54,39 +54,30 @@ fn each_form_of_path_and_value() {
 
 #[test]
 fn selectors_pick_by_tag() {
+    assert_eq!(of_monsters(&["monsters[archetype=fast].ac=1"], "ac"), [0.0, 0.0, 0.0, 1.0]);
     assert_eq!(
-        of_monsters(&changed(&["monsters[archetype=fast].ac=1"]), "ac"),
-        [0.0, 0.0, 0.0, 1.0]
-    );
-    assert_eq!(
-        of_monsters(&changed(&["monsters.*i*[tier<3, archetype='tank'].ac=1"]), "ac"),
+        of_monsters(&["monsters.*i*[tier<3, archetype='tank'].ac=1"], "ac"),
         [0.0, 0.0, 1.0, 0.0]
     );
 }
 
 #[test]
 fn a_change_reaches_heirs_and_the_defaults_that_follow_it() {
-    let scenario = changed(&["monsters.ogre.health=100"]);
-    assert_eq!(of_monsters(&scenario, "health"), [3000.0, 100.0, 100.0, 10.0]);
-    assert_eq!(of_monsters(&scenario, "speed"), [3000.0, 100.0, 100.0, 15.0]);
+    let changes = ["monsters.ogre.health=100"];
+    assert_eq!(of_monsters(&changes, "health"), [3000.0, 100.0, 100.0, 10.0]);
+    assert_eq!(of_monsters(&changes, "speed"), [3000.0, 100.0, 100.0, 15.0]);
 }
 
 #[test]
 fn a_glob_adjusts_each_value_once() {
-    assert_eq!(
-        of_monsters(&changed(&["monsters.*.health*=2"]), "health"),
-        [6000.0, 4800.0, 4800.0, 20.0]
-    );
-    assert_eq!(
-        of_monsters(&changed(&["monsters.*.speed*=2"]), "speed"),
-        [6000.0, 4800.0, 4800.0, 30.0]
-    );
+    assert_eq!(of_monsters(&["monsters.*.health*=2"], "health"), [6000.0, 4800.0, 4800.0, 20.0]);
+    assert_eq!(of_monsters(&["monsters.*.speed*=2"], "speed"), [6000.0, 4800.0, 4800.0, 30.0]);
 }
 
 #[test]
 fn an_heir_still_follows_its_parent_after_a_glob() {
-    let scenario = changed(&["monsters.*.power+=1", "monsters.ogre.power=7"]);
-    assert_eq!(of_monsters(&scenario, "power"), [7.0, 7.0, 7.0, 2.0]);
+    let changes = ["monsters.*.power+=1", "monsters.ogre.power=7"];
+    assert_eq!(of_monsters(&changes, "power"), [7.0, 7.0, 7.0, 2.0]);
 }
 
 #[test]

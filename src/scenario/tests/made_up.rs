@@ -83,20 +83,12 @@ fn games() -> Vec<Arc<dyn Game>> {
 }
 
 fn parse(text: &str) -> Result<Scenario, ScenarioError> {
-    let text = if text.starts_with('{') {
-        text.into()
-    } else {
-        text.replacen("\n\n\n\n", games()[0].starter(), 1)
-    };
-    Scenario::read(
-        Document::parse(&text)?,
-        Registry { built_in: games, ..crate::commands::REGISTRY },
-    )
+    let registry = Registry { built_in: games, ..crate::commands::REGISTRY };
+    Scenario::read(Document::parse(text)?, registry)
 }
 
-/// Four blank lines stand for the starter's four.
 fn with(more: &str) -> String {
-    format!("\n\n\n\n{more}")
+    format!("{}{more}", games()[0].starter())
 }
 
 #[test]

@@ -8,6 +8,12 @@ fn subjects(target: &str) -> Vec<String> {
     scenario.checks().unwrap().iter().map(|check| check.subject()).collect()
 }
 
+fn tolerance(section: &str, name: &str, value: f64) -> f64 {
+    let scenario = parse(&format!("{DUEL}[tolerances]\n{section}"));
+    let metric = scenario.targetable_metrics().into_iter().find(|metric| metric.name == name);
+    scenario.targets.tolerances.of(&metric.unwrap()).around(value)
+}
+
 #[test]
 fn the_selectors_narrow_each_other() {
     assert_eq!(subjects("").len(), 12);
@@ -43,12 +49,7 @@ fn a_filter_leaves_out_a_group_that_it_cuts() {
 #[test]
 fn a_tolerance_by_name_beats_a_glob_and_that_beats_the_default() {
     let section = "ttk_mean = { absolute = 0.5, relative = '2%' }\n'ttk_*' = { absolute = 0 }";
-    let scenario = parse(&format!("{DUEL}[tolerances]\n{section}"));
-    let around = |name: &str, value| {
-        let gauge =
-            scenario.targetable_metrics().into_iter().find(|gauge| gauge.name == name).unwrap();
-        scenario.tolerance(&gauge).around(value)
-    };
+    let around = |name, value| tolerance(section, name, value);
     assert_eq!([around("ttk_mean", 10.0), around("ttk_mean", 100.0)], [0.5, 2.0]);
     assert_eq!(
         [around("ttk_p50", 9.0), around("win_rate", 0.7), around("ttd_mean", 100.0)],
@@ -63,13 +64,7 @@ fn the_loss_rate_takes_the_win_rates_absolute_tolerance_unless_it_has_its_own() 
         ("win_rate.absolute = '3%'\nloss_rate.absolute = '1%'", 0.01),
         ("win_rate.relative = '3%'", 0.005),
     ] {
-        let scenario = parse(&format!("{DUEL}[tolerances]\n{section}"));
-        let gauge = scenario
-            .targetable_metrics()
-            .into_iter()
-            .find(|gauge| gauge.name == "loss_rate")
-            .unwrap();
-        assert_eq!(scenario.tolerance(&gauge).around(0.3), expected, "{section}");
+        assert_eq!(tolerance(section, "loss_rate", 0.3), expected, "{section}");
     }
 }
 

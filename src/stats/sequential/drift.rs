@@ -89,7 +89,7 @@ pub(crate) fn measure_drift(
     let played: Vec<_> = runner
         .install(|| try_map_in_order::<_, _, Interrupted>(scenario.matchups().par_iter(), play))?;
 
-    let mut baseline = Baseline { inputs: scenario.inputs(), ..Baseline::default() };
+    let mut baseline = Baseline::of_inputs(&scenario.model);
     let mut drift = Drift::default();
     for (key, (record, drifts)) in played {
         baseline.matchups.insert(key.clone(), record);
@@ -110,7 +110,7 @@ pub(crate) fn measure_drift(
 /// Gives the smallest move of a win rate that a baseline is sure to show, if that is over twice the tolerance.
 pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Option<f64> {
     let metric = Metric::common("win_rate")?;
-    let tolerance = scenario.tolerance(&metric);
+    let tolerance = scenario.targets.tolerances.of(&metric);
     let unseen = baseline.matchups.values().filter_map(|metrics| {
         let RecordedMetric { value, low, high, .. } = *metrics.get(&metric.name)?;
         let noise = (value? - low).max(high - value?) * (1.0 + 1.0 / (MOST_GROWTH as f64).sqrt());
@@ -170,7 +170,7 @@ fn drifts<'a>(
     let (mut drifts, mut unmatched) = (Vec::new(), earlier.clone());
     for (metric, measurement) in now {
         let before = unmatched.swap_remove(&Baseline::stored(&metric.name));
-        let tolerance = scenario.tolerance(metric);
+        let tolerance = scenario.targets.tolerances.of(metric);
         let value = before.and_then(|before| before.value);
         drifts.push(MetricDrift {
             metric: metric.clone(),

@@ -3,7 +3,6 @@
 //! This reads the trees and not the validated records, so it also works between two changes of one
 //! batch.
 
-mod located;
 mod walk;
 
 use std::slice;
@@ -19,7 +18,7 @@ use crate::scenario::model::{
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 use walk::{PathWalk, indices};
 
-pub(crate) use located::{Located, PathStep};
+pub(crate) use walk::{Located, PathStep};
 
 /// Finds at least one value. A glob passes over what it cannot follow, such as `shields[1]` of a
 /// hero with one shield.

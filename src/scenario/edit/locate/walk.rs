@@ -1,10 +1,54 @@
 //! The rest of a path, once its owner is known: a walk down the fields and the tree together.
 
-use super::located::{Located, PathStep};
 use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::edit::path::{Segment, SegmentKind};
-use crate::scenario::model::{Glob, Owner, validate};
-use crate::scenario::source::{Member, Node, ScenarioError, Span, Table, quoted, wording};
+use crate::scenario::model::{Glob, Model, Owner, tag, validate};
+use crate::scenario::source::{
+    Member, Node, ScenarioError, Span, Table, join_members, quoted, wording,
+};
+
+/// One value that a path matches.
+pub(crate) struct Located<'a> {
+    pub owner: Owner,
+    /// These lead from the owner's table to the value. There is at least one.
+    pub steps: Vec<PathStep>,
+    /// The value is this field, or an item of it.
+    pub field: &'a Field,
+    pub kind: &'a Kind,
+    /// An inherited value has its span in an ancestor, and a default has none. It is `None` if there is no value at
+    /// all.
+    pub current: Option<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PathStep {
+    pub member: Member,
+    /// An owner that lacks the table or list writes this first. It is a full copy of a list or a default, which would
+    /// be replaced whole, and empty for a table that merges with its parent's.
+    pub container: Node,
+    /// It is true for a key of the designer's choosing that its table does not have yet.
+    pub is_new: bool,
+}
+
+impl Located<'_> {
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.steps.iter().map(|step| &step.member)
+    }
+
+    /// Gives what tells this value from every other of the scenario.
+    pub fn address(&self) -> (Owner, Vec<Member>) {
+        (self.owner, self.members().cloned().collect())
+    }
+
+    /// Spells the path that matches this value alone.
+    pub fn path(&self, model: &Model) -> String {
+        join_members(&model.path_to(self.owner), self.members())
+    }
+
+    pub fn is_tag(&self) -> bool {
+        std::ptr::eq(self.field, &*tag::FIELD)
+    }
+}
 
 pub(super) struct PathWalk<'a> {
     /// This is the span of the whole path.
@@ -54,11 +98,8 @@ impl<'a> PathWalk<'a> {
             self.missed(|| validate::with_nested_names(error(), &key.text, fields, known));
         }
         for field in matches.into_iter().map(|at| &fields[at]) {
-            let step = PathStep {
-                member: Member::Key(field.name.clone()),
-                container: container.clone(),
-                is_new: false,
-            };
+            let member = Member::Key(field.name.clone());
+            let step = PathStep { member, container: container.clone(), is_new: false };
             let is_default = table.get(&field.name).is_none();
             self.visit(step, field, &field.kind, effective(field, fields, table), is_default, rest);
         }
@@ -116,30 +157,21 @@ impl<'a> PathWalk<'a> {
                     chosen.push(&key.text);
                 }
                 for name in chosen {
-                    let step = PathStep {
-                        member: Member::Key(name.into()),
-                        container: container.clone(),
-                        is_new: node.get(name).is_none(),
-                    };
+                    let (member, is_new) = (Member::Key(name.into()), node.get(name).is_none());
+                    let step = PathStep { member, container: container.clone(), is_new };
                     self.visit(step, field, item, node.get(name).cloned(), false, rest);
                 }
             }
             (Kind::List { item, .. }, SegmentKind::Index(index)) => {
                 let items = node.as_list().unwrap_or_default();
                 if indices(*index, items.len()).is_empty() {
-                    self.missed(|| {
-                        let error = segment
-                            .span
-                            .error(format!("`{name}` has no such item: it is {}", node.summary()));
-                        error.help("items count from 0; to add one, set the whole list")
-                    });
+                    let problem = || format!("`{name}` has no such item: it is {}", node.summary());
+                    let remedy = "items count from 0; to add one, set the whole list";
+                    self.missed(|| segment.span.error(problem()).help(remedy));
                 }
                 for index in indices(*index, items.len()) {
-                    let step = PathStep {
-                        member: Member::Index(index),
-                        container: node.clone(),
-                        is_new: false,
-                    };
+                    let member = Member::Index(index);
+                    let step = PathStep { member, container: node.clone(), is_new: false };
                     self.visit(step, field, item, Some(items[index].clone()), false, rest);
                 }
             }

@@ -105,8 +105,7 @@ fn inline(node: &Node) -> String {
     match &node.item {
         Item::Integer(integer) => integer.to_string(),
         Item::Float(float) => float.to_string(),
-        Item::Flag(flag) => flag.to_string(),
-        Item::Text(text) => serde_json::Value::from(&**text).to_string(),
+        Item::Flag(_) | Item::Text(_) => node.to_json().to_string(),
         Item::List(items) => {
             format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
         }

@@ -28,11 +28,6 @@ pub(super) struct SweptPath {
 }
 
 impl SweepAxis {
-    /// Reads one entry of `[sweep]`.
-    pub fn read(key: &str, node: &Node, model: &Model) -> Result<Self> {
-        Self::of(quoted_path(key, node)?, node, model)
-    }
-
     /// Reads `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take.
     pub fn of_argument(origin: &str, text: &str, model: &Model) -> Result<Self> {
         let whole = Span::of_argument(origin, text);
@@ -63,7 +58,7 @@ impl SweepAxis {
         Self::of(path, &node, model)
     }
 
-    fn of(path: ValuePath, node: &Node, model: &Model) -> Result<Self> {
+    pub fn of(path: ValuePath, node: &Node, model: &Model) -> Result<Self> {
         let mut paths = vec![SweptPath::read(path, node, &["with"], model)?];
         for (key, node) in
             node.get("with").map(|with| with.table("with")).transpose()?.into_iter().flatten()
@@ -121,11 +116,9 @@ impl SweptPath {
                     _ => false,
                 }
             };
+            let remedy = "a range needs numbers; list any other values";
             match matches.iter().find(|located| !holds_number(located)) {
-                Some(other) => {
-                    Err(no_number(&path, other)
-                        .help("a range needs numbers; list any other values"))
-                }
+                Some(other) => Err(no_number(&path, other).help(remedy)),
                 None => Ok(unit(&matches[0]).unwrap_or(Unit::Plain)),
             }
         };
@@ -146,7 +139,7 @@ impl SweptPath {
 }
 
 /// Reads the path in a key. Without quotes, TOML would have made tables of all but its first part.
-fn quoted_path(key: &str, node: &Node) -> Result<ValuePath> {
+pub(super) fn quoted_path(key: &str, node: &Node) -> Result<ValuePath> {
     let is_cut_short = ["constants", "heroes", "monsters", "matchups"].contains(&key);
     if is_cut_short && node.as_table().is_some() {
         let error = node.key_span.error("a swept path stands in quotes");

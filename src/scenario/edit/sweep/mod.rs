@@ -12,7 +12,7 @@ use super::draft;
 use super::locate::{Located, locate};
 use crate::scenario::model::{MAX_MATCHUPS, Model, Owner};
 use crate::scenario::source::{Member, Node, Result, Span, printable, quoted, wording};
-use axis::{SweepAxis, SweptPath};
+use axis::{SweepAxis, SweptPath, quoted_path};
 
 pub(crate) use series::SweepValue;
 
@@ -63,11 +63,9 @@ impl Sweep {
 
     /// Describes a point, as in `monsters.ogre.power = 300, heroes.knight.wc = 20`.
     pub fn describe(&self, point: usize) -> String {
-        let settings = self.paths().zip(self.levels(point));
-        settings
-            .map(|(swept, level)| format!("{} = {level}", swept.path.text))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let levels = self.paths().zip(self.levels(point));
+        let settings = levels.map(|(swept, level)| format!("{} = {level}", swept.path.text));
+        Vec::from_iter(settings).join(", ")
     }
 
     /// Tells whether its points may differ in who fights whom, or in their tags.
@@ -103,15 +101,17 @@ impl Sweep {
         Err(error.help(remedy))
     }
 
-    pub(in crate::scenario) fn read(root: &Node, model: &Model) -> Result<Self> {
+    pub fn read(root: &Node, model: &Model) -> Result<Self> {
         let Some(table) = root.get("sweep") else { return Ok(Self::default()) };
-        let axes =
-            table.table("sweep")?.iter().map(|(key, node)| SweepAxis::read(key, node, model));
+        let axes = table
+            .table("sweep")?
+            .iter()
+            .map(|(key, node)| SweepAxis::of(quoted_path(key, node)?, node, model));
         Self::of(axes.collect::<Result<_>>()?, model)
     }
 
     /// Adds an axis for each argument. One for a path that the file sweeps replaces the file's axis.
-    pub(in crate::scenario) fn with_arguments(
+    pub fn with_arguments(
         &self,
         origin: &str,
         arguments: &[String],
@@ -161,7 +161,7 @@ impl Sweep {
         Ok(())
     }
 
-    pub(in crate::scenario) fn at_point(&self, point: usize, model: &Model) -> Result<Model> {
+    pub fn at_point(&self, point: usize, model: &Model) -> Result<Model> {
         if self.is_empty() {
             return Ok(model.clone());
         }
@@ -190,7 +190,7 @@ impl Sweep {
 
     /// Lists what the sweep does that its author may not mean. `no_sweep` names the option that
     /// turns it off.
-    pub(in crate::scenario) fn warnings(&self, no_sweep: &str, model: &Model) -> Vec<String> {
+    pub fn warnings(&self, no_sweep: &str, model: &Model) -> Vec<String> {
         let mut warnings = Vec::new();
         for SweptPath { path, .. } in self.paths() {
             warnings.extend(new_key_warning(model, path));

@@ -57,11 +57,8 @@ pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
 
 fn axis_json(axis: &SweepAxis) -> Value {
     let mut saved = axis.paths[0].series.to_json();
-    if let followers @ [_, ..] = &axis.paths[1..] {
-        saved["with"] = followers
-            .iter()
-            .map(|swept| (swept.path.text.clone(), swept.series.to_json()))
-            .collect();
+    for follower in &axis.paths[1..] {
+        saved["with"][&follower.path.text] = follower.series.to_json();
     }
     saved
 }

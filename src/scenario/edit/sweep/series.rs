@@ -52,11 +52,8 @@ impl Series {
             (Some(values), [None, None, None]) => Self::list(values),
             (Some(values), range) => {
                 let error = values.key_span.error("a sweep takes `values` or a range, not both");
-                Err(range
-                    .iter()
-                    .flatten()
-                    .take(1)
-                    .fold(error, |error, part| error.also(&part.key_span, "the range")))
+                let first = range.iter().flatten().take(1);
+                Err(first.fold(error, |error, part| error.also(&part.key_span, "the range")))
             }
             (None, [Some(from), Some(to), Some(step)]) => {
                 let counted =

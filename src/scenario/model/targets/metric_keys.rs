@@ -61,16 +61,13 @@ pub(super) fn find<'a>(
     if let Some(metric) = metrics.iter().find(|metric| metric.name == name) {
         return Ok(metric);
     }
-    Err(match Metric::target_instead(name) {
-        Some(instead) => node
-            .key_span
-            .error(format!("`{name}` depends on how many fights are played, which `check` decides"))
-            .help(format!("use `{instead}`; `check` allows for its noise")),
-        None => {
-            let names = metrics.iter().map(|metric| metric.name.as_str());
-            node.key_span
-                .error(format!("unknown key or metric {}", quoted(name)))
-                .suggest(name, names.chain(other_keys.iter().copied()))
-        }
-    })
+    if let Some(instead) = Metric::target_instead(name) {
+        let problem =
+            format!("`{name}` depends on how many fights are played, which `check` decides");
+        let error = node.key_span.error(problem);
+        return Err(error.help(format!("use `{instead}`; `check` allows for its noise")));
+    }
+    let names = metrics.iter().map(|metric| metric.name.as_str());
+    let error = node.key_span.error(format!("unknown key or metric {}", quoted(name)));
+    Err(error.suggest(name, names.chain(other_keys.iter().copied())))
 }

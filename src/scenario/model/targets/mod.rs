@@ -99,10 +99,8 @@ impl Target {
         let mut bounds = Vec::new();
         for (name, node) in metric_keys::named_in(tree.table("targets")?, metrics) {
             if !KEYS.contains(&name.as_str()) {
-                bounds.push(MetricBounds::read(
-                    metric_keys::find(&name, node, metrics, &KEYS)?,
-                    node,
-                )?);
+                let metric = metric_keys::find(&name, node, metrics, &KEYS)?;
+                bounds.push(MetricBounds::read(metric, node)?);
             }
         }
         if bounds.is_empty() {

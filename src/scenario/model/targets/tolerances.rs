@@ -37,11 +37,9 @@ impl Tolerance {
     }
 }
 
+/// Each has the name of its metric. Of several for one metric, the last applies.
 #[derive(Default)]
-pub(crate) struct Tolerances {
-    /// Each has the name of its metric. Of several for one metric, the last applies.
-    given: Vec<(String, Tolerance)>,
-}
+pub(crate) struct Tolerances(Vec<(String, Tolerance)>);
 
 impl Tolerances {
     pub fn read(root: &Node, metrics: &[Metric]) -> Result<Self> {
@@ -62,11 +60,11 @@ impl Tolerances {
                 given.push((metric.name.clone(), tolerance));
             }
         }
-        Ok(Self { given })
+        Ok(Self(given))
     }
 
     pub fn of(&self, metric: &Metric) -> Tolerance {
-        let given = |metric: &str| Some(self.given.iter().rfind(|(name, _)| name == metric)?.1);
+        let given = |metric: &str| Some(self.0.iter().rfind(|(name, _)| name == metric)?.1);
         // Losses move as wins do, so their default would undo a looser tolerance for wins.
         let of_wins =
             || given("win_rate").filter(|it| metric.name == "loss_rate" && it.relative == 0.0);
