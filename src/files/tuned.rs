@@ -58,7 +58,7 @@ impl<'a> TunedFiles<'a> {
         let (scenario, Self { plan, scenario: path, csv }) = (&self.plan.request.scenario, self);
         let values: Vec<_> =
             plan.parameters().zip(outcome.values().map(|value| value.after)).collect();
-        let rewrite = scenario.rewrite(&scenario.edits(&values)?)?;
+        let rewrite = scenario.rewrite(&values)?;
         let Some(bytes) = rewrite.bytes(&fs::read(path).map_err(cannot_write(path))?) else {
             return Err(CommandError::Message(format!(
                 "{} has changed since it was read\nNothing was written. Run the command again.",

@@ -54,7 +54,7 @@ impl Request {
         let variables = self.scenario.variables(&context.option("vary"), &self.vary)?;
         let problem = Problem::new(&self.scenario, variables)?;
         let refuse = |message: &str| Err(CommandError::Message(message.into()));
-        if !self.scenario.has_targets() {
+        if self.scenario.targets.is_empty() {
             return refuse(
                 "the scenario has no targets\nSay what you want in a [[targets]] table, such as: win_rate = { min = 0.6, max = 0.8 }",
             );

@@ -47,7 +47,7 @@ pub(super) fn weight_groups(
     for subject in subjects {
         if !["hero", "foe", "constants"].contains(&subject.as_str()) {
             for parameter in parameters_at(scenario, subject, context)? {
-                for at in scenario.reach(&parameter) {
+                for at in parameter.reach(&scenario.model) {
                     values_at[at].push(WeighedValue { parameter: parameter.clone(), held: None });
                 }
             }
@@ -61,7 +61,9 @@ pub(super) fn weight_groups(
                 _ => (vec![Owner::Constants], None),
             };
             for owner in owners {
-                let own = of_owner.entry(owner).or_insert_with(|| scenario.parameters_of(owner));
+                let own = of_owner
+                    .entry(owner)
+                    .or_insert_with(|| Parameter::all_of(&scenario.model, owner));
                 values
                     .extend(own.iter().cloned().map(|parameter| WeighedValue { parameter, held }));
             }
@@ -94,7 +96,7 @@ fn parameters_at(
     if parameters[0].owner == Owner::Settings {
         return Err(path.span.error(format!("`{text}` is a setting, not a value of the game")));
     }
-    if parameters.iter().all(|parameter| scenario.reach(parameter).is_empty()) {
+    if parameters.iter().all(|parameter| parameter.reach(&scenario.model).is_empty()) {
         let help = format!("name a fighter that takes part, or widen {hero} and {foe}");
         return Err(path.span.error("this path reaches none of the matchups").help(help));
     }

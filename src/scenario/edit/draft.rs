@@ -84,9 +84,7 @@ impl Draft {
             false
         };
         let needed = writes.iter().filter(|(located, value)| !inherits(located, value));
-        Ok(needed
-            .map(|(located, value)| (located.owner, located.steps.clone(), value.clone()))
-            .collect())
+        Ok(needed.map(|(at, value)| (at.owner, at.steps.clone(), value.clone())).collect())
     }
 
     pub fn finish(self) -> Result<Model> {

@@ -36,13 +36,10 @@ pub(crate) struct KeyPattern {
 }
 
 impl Segment {
-    pub fn any_key() -> Self {
-        let key = KeyPattern { text: "*".into(), is_quoted: false };
-        Self { kind: SegmentKind::Key(key), span: Span::default() }
-    }
-
-    pub fn any_index() -> Self {
-        Self { kind: SegmentKind::Index(None), span: Span::default() }
+    /// Gives `*` for a table, or `[*]` for a list.
+    pub fn wildcard(is_list: bool) -> Self {
+        let key = SegmentKind::Key(KeyPattern { text: "*".into(), is_quoted: false });
+        Self { kind: if is_list { SegmentKind::Index(None) } else { key }, span: Span::default() }
     }
 }
 

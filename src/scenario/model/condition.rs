@@ -31,6 +31,7 @@ enum Term {
 }
 
 /// Holds each operand's value for one fighter. It is `None` for a missing tag, and for the other side's.
+#[derive(Debug)]
 pub(crate) struct OperandValues<'a>(Vec<Option<Cow<'a, Tag>>>);
 
 impl Condition {
@@ -97,13 +98,6 @@ impl Condition {
                 .zip(value(2 * index + 1))
                 .is_some_and(|(left, right)| comparison.comparator.holds(left, right))
         })
-    }
-}
-
-impl OperandValues<'_> {
-    /// The key is the same for fighters that the condition cannot tell apart.
-    pub fn key(&self) -> String {
-        format!("{:?}", self.0)
     }
 }
 

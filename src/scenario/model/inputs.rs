@@ -187,8 +187,8 @@ fn put(container: &mut Value, members: &[Member], value: Option<Value>) -> Optio
         (Value::Table(record), [Member::Key(key), rest @ ..]) => {
             put(record.0.get_mut(key)?, rest, value)?
         }
-        (Value::List(items), [Member::Index(index), rest @ ..]) => {
-            put(items.get_mut(*index)?, rest, value)?
+        (Value::List(items), [Member::Index(at), rest @ ..]) => {
+            put(items.get_mut(*at)?, rest, value)?
         }
         (item, []) => *item = value?,
         _ => return None,

@@ -51,9 +51,8 @@ impl MatchupEntry {
 impl Matchups {
     pub fn read(root: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
         let everyone = [Node::new(Node::empty_table().item, root.span.clone())];
-        let tables = Some(table_list(root, "matchups")?)
-            .filter(|tables| !tables.is_empty())
-            .unwrap_or(&everyone);
+        let tables = table_list(root, "matchups")?;
+        let tables = if tables.is_empty() { &everyone } else { tables };
         let (mut entries, mut named) = (Vec::new(), 0);
         for (index, tree) in tables.iter().enumerate() {
             let options = options(tree, index, game)?;
@@ -65,10 +64,9 @@ impl Matchups {
             }
             entries.push(MatchupEntry { tree: tree.clone(), name, options, pairs });
         }
-        let filters =
-            table_list(root, "only")?.iter().map(Filter::read).collect::<Result<Vec<_>>>()?;
+        let filters: Result<Vec<_>> = table_list(root, "only")?.iter().map(Filter::read).collect();
         let mut matchups =
-            Self { entries: entries.into(), filters: filters.into(), ..Self::default() };
+            Self { entries: entries.into(), filters: filters?.into(), ..Self::default() };
         matchups.pair(fighters)?;
         Ok(matchups)
     }

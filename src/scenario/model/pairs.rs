@@ -85,14 +85,13 @@ impl EntryPairs {
         let mut foes_of_kind: HashMap<String, Vec<&[usize]>> = HashMap::new();
         for &hero in &self.heroes {
             let values = condition.read(Side::Hero, &fighters[hero]);
-            let kind = values.key();
+            let kind = format!("{values:?}");
             if !foes_of_kind.contains_key(&kind) {
                 spend(self.foes.len())?;
             }
             let met = foes_of_kind.entry(kind).or_insert_with(|| {
-                let meets = foe_values
-                    .chunks(group_size)
-                    .map(|foes| foes.iter().all(|foe| condition.holds(&values, foe)));
+                let holds = |foe| condition.holds(&values, foe);
+                let meets = foe_values.chunks(group_size).map(|foes| foes.iter().all(holds));
                 groups().zip(meets).filter(|(_, meets)| *meets).map(|(foes, _)| foes).collect()
             });
             met.iter().try_for_each(|foes| visit(hero, foes))?;

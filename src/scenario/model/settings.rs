@@ -37,23 +37,16 @@ const EXACT_IN_A_DOUBLE: f64 = (1u64 << 53) as f64;
 
 /// This declares the settings as fields, for paths and the JSON Schema.
 pub(crate) static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
+    let damage_help = "How many of a matchup's fights fill the damage files";
+    let precision_help = "Stop a matchup once its win rate's interval is this narrow on each side";
     vec![
         Field::new("seed", SEED, "Decides every roll").or(DEFAULT.seed as f64),
         Field::new("fights", FIGHTS, "Fights per matchup").or(DEFAULT.fights as f64),
         Field::new("max_rounds", ROUNDS, "A fight still going after this round is a timeout")
             .or(f64::from(DEFAULT.max_rounds)),
-        Field::new(
-            "damage_fights",
-            DAMAGE_FIGHTS,
-            "How many of a matchup's fights fill the damage files",
-        )
-        .or(DEFAULT.damage_fights as f64),
-        Field::new(
-            "precision",
-            PRECISION,
-            "Stop a matchup once its win rate's interval is this narrow on each side",
-        )
-        .or(FieldDefault::Absent("play all fights".into())),
+        Field::new("damage_fights", DAMAGE_FIGHTS, damage_help).or(DEFAULT.damage_fights as f64),
+        Field::new("precision", PRECISION, precision_help)
+            .or(FieldDefault::Absent("play all fights".into())),
     ]
 });
 
@@ -67,11 +60,9 @@ impl Settings {
     }
 
     pub fn read(root: &Node) -> Result<Self> {
-        let count = |name: &str, bounds: &Number, default: u64| match root.get(name) {
-            Some(node) => {
-                Ok(numbers::read(&numbers::counted(node), bounds, KeyPath::Top(name))? as u64)
-            }
-            None => Ok(default),
+        let count = |name: &str, bounds: &Number, default: u64| -> Result<u64> {
+            let Some(node) = root.get(name) else { return Ok(default) };
+            Ok(numbers::read(&numbers::counted(node), bounds, KeyPath::Top(name))? as u64)
         };
         let precision = |node| numbers::read(node, &PRECISION, KeyPath::Top("precision"));
         Ok(Self {

@@ -64,16 +64,13 @@ fn check_keys(
     key_path: KeyPath<'_>,
 ) -> Result<()> {
     let known = || fields.iter().map(|field| field.name.as_str()).chain(other_keys.iter().copied());
-    if let Some((key, node)) = table.iter().find(|(key, _)| !known().any(|name| name == *key)) {
-        let error = node.key_span.error(format!("unknown key {} in `{key_path}`", quoted(key)));
-        if !node.span.is_argument() && settings::is_setting(key) {
-            return Err(
-                error.help(format!("`{key}` is a top-level key, so it goes above the first table"))
-            );
-        }
+    let unknown = table.iter().find(|(key, _)| !known().any(|name| name == *key));
+    let Some((key, node)) = unknown else { return Ok(()) };
+    let error = node.key_span.error(format!("unknown key {} in `{key_path}`", quoted(key)));
+    if node.span.is_argument() || !settings::is_setting(key) {
         return Err(with_nested_names(error, key, fields, known()));
     }
-    Ok(())
+    Err(error.help(format!("`{key}` is a top-level key, so it goes above the first table")))
 }
 
 /// Gives the value of a field that a table leaves out.

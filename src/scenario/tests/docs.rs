@@ -104,10 +104,9 @@ fn rows(fields: &[Field], prefix: &str) -> String {
                 FieldDefault::Empty => "empty".into(),
                 FieldDefault::Absent(meaning) => meaning.clone(),
             };
-            let origin = if field.origin == Origin::Assumed {
-                "**assumed**".into()
-            } else {
-                format!("{:?}", field.origin).to_lowercase()
+            let origin = match field.origin {
+                Origin::Assumed => "**assumed**".into(),
+                ref other => format!("{other:?}").to_lowercase(),
             };
             let cells = [
                 format!("`{name}`{others}"),

@@ -59,7 +59,7 @@ pub(crate) fn leaves(model: &Model, owner: Owner) -> Vec<Located<'_>> {
     let (fields, table) = fields_and_table(model, owner);
     let mut walk = PathWalk::new(Span::default());
     walk.goes_to_leaves = true;
-    walk.start(owner, fields, table, &[Segment::any_key()]);
+    walk.start(owner, fields, table, &[Segment::wildcard(false)]);
     walk.found
 }
 

@@ -117,8 +117,10 @@ impl<'a> PathWalk<'a> {
         self.steps.push(step);
         let wildcard = match kind {
             _ if !self.goes_to_leaves || !segments.is_empty() => None,
-            Kind::List { .. } => Some([Segment::any_index()]),
-            Kind::Table { .. } | Kind::Map(_) if current.is_some() => Some([Segment::any_key()]),
+            Kind::List { .. } => Some([Segment::wildcard(true)]),
+            Kind::Table { .. } | Kind::Map(_) if current.is_some() => {
+                Some([Segment::wildcard(false)])
+            }
             _ => None,
         };
         let segments = wildcard.as_ref().map_or(segments, |wildcard| wildcard);

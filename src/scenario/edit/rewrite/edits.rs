@@ -42,10 +42,8 @@ pub(crate) fn edits(model: &Model, values: &[(&Parameter, f64)]) -> Result<Vec<E
         let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
         with_numbers(model, written.map(|(&value, _)| value))
     };
-    let mut is_written: Vec<bool> = values
-        .iter()
-        .map(|(parameter, value)| parameter.value != *value || !parameter.is_own(model))
-        .collect();
+    let may_differ = |&(it, value): &(&Parameter, f64)| it.value != value || !it.is_own(model);
+    let mut is_written: Vec<bool> = values.iter().map(may_differ).collect();
     let wanted = with(&is_written)?;
     for omissions in omissions(model, values) {
         let mut without = is_written.clone();
@@ -58,9 +56,7 @@ pub(crate) fn edits(model: &Model, values: &[(&Parameter, f64)]) -> Result<Vec<E
         }
     }
     let written = values.iter().zip(is_written).filter(|(_, is_written)| *is_written);
-    Ok(written
-        .map(|(&(parameter, value), _)| Edit { parameter: parameter.clone(), value })
-        .collect())
+    Ok(written.map(|(&(it, value), _)| Edit { parameter: it.clone(), value }).collect())
 }
 
 /// Lists, in rounds, the values that might go unwritten: all of an owner's, and then each alone. Those of one round

@@ -60,9 +60,8 @@ impl SweepAxis {
 
     pub fn of(path: ValuePath, node: &Node, model: &Model) -> Result<Self> {
         let mut paths = vec![SweptPath::read(path, node, &["with"], model)?];
-        for (key, node) in
-            node.get("with").map(|with| with.table("with")).transpose()?.into_iter().flatten()
-        {
+        let followers = node.get("with").map(|with| with.table("with")).transpose()?;
+        for (key, node) in followers.into_iter().flatten() {
             let swept = SweptPath::read(quoted_path(key, node)?, node, &[], model)?;
             let (own, needed) = (swept.series.len(), paths[0].series.len());
             if own != needed {

@@ -81,11 +81,9 @@ impl Domain {
             max: self.floor(self.max, roundness),
             ..self
         };
-        let mut domains =
-            Roundness::ALL.into_iter().filter(|&roundness| roundness >= roundest).map(at);
-        domains
-            .find(|domain| domain.min < domain.max)
-            .or(Some(at(Roundness::Finest)).filter(|domain| domain.min <= domain.max))
+        let mut domains = Roundness::ALL[roundest as usize..].iter().copied().map(at);
+        let finest = Some(at(Roundness::Finest)).filter(|domain| domain.min <= domain.max);
+        domains.find(|domain| domain.min < domain.max).or(finest)
     }
 }
 

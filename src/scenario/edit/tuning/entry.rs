@@ -82,9 +82,8 @@ impl TuneEntry {
             [min, max, step] => ([min.clone(), max.clone()], Some(step.clone())),
             _ => {
                 let error = whole.error(format!("{origin} needs a path and two bounds"));
-                return Err(error
-                    .expected("PATH=MIN:MAX")
-                    .help("for example: monsters.ogre.power=100:900"));
+                let example = "for example: monsters.ogre.power=100:900";
+                return Err(error.expected("PATH=MIN:MAX").help(example));
             }
         };
         let (kind, span) = (VariableKind::Value, whole.clone());

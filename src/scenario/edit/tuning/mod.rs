@@ -18,19 +18,17 @@ pub(crate) use variable::SearchVariable;
 
 /// Holds the section's entries. Their paths are resolved later, since a change can move the values.
 #[derive(Clone)]
-pub(crate) struct Tuning {
-    entries: Arc<[TuneEntry]>,
-}
+pub(crate) struct Tuning(Arc<[TuneEntry]>);
 
 impl Tuning {
     pub fn read(root: &Node) -> Result<Self> {
         let mut entries = Vec::new();
-        if let Some(tree) = root.get("tune") {
-            tree.table("tune")?
-                .iter()
-                .try_for_each(|(path, node)| gather(path, node, &mut entries))?;
-        }
-        Ok(Self { entries: entries.into() })
+        let table = root.get("tune").map(|tree| tree.table("tune")).transpose()?;
+        table
+            .into_iter()
+            .flatten()
+            .try_for_each(|(path, node)| gather(path, node, &mut entries))?;
+        Ok(Self(entries.into()))
     }
 
     /// Lists the variables of `[tune]` and then those of the arguments. A value that two entries
@@ -43,7 +41,7 @@ impl Tuning {
     ) -> Result<Vec<SearchVariable>> {
         let arguments = arguments.iter().map(|text| TuneEntry::of_argument(origin, text));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        let entries: Vec<&TuneEntry> = self.entries.iter().chain(&arguments).collect();
+        let entries: Vec<&TuneEntry> = self.0.iter().chain(&arguments).collect();
         let matches =
             entries.iter().map(|entry| entry.matches(model)).collect::<Result<Vec<_>>>()?;
         let mut last_entry = HashMap::new();

@@ -39,9 +39,7 @@ impl SearchVariable {
 
     /// Lists the values that it sets at this number.
     pub fn values(&self, at: f64) -> impl Iterator<Item = (&Parameter, f64)> {
-        self.assignments
-            .iter()
-            .map(move |assignment| (&assignment.parameter, self.follow(assignment, at)))
+        self.assignments.iter().map(move |it| (&it.parameter, self.follow(it, at)))
     }
 
     fn follow(&self, Assignment { parameter, kind, domain }: &Assignment, at: f64) -> f64 {
