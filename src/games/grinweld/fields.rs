@@ -158,12 +158,8 @@ fn constants() -> Vec<Field> {
         figure("max_extra_strikes", Number::real(0.0, 100.0), 1.0, "The most that speed can add")
             .assumed(),
     ];
-    let drain = vec![figure(
-        "lifesteal",
-        LIFESTEAL,
-        0.25,
-        "Part of a drain's damage that heals its caster",
-    )];
+    let help = "Part of a drain's damage that heals its caster";
+    let drain = vec![figure("lifesteal", LIFESTEAL, 0.25, help)];
     let mastery =
         vec![figure("gain_chance", Number::SHARE, 0.1, "Chance of a gain on each kill").assumed()];
     vec![

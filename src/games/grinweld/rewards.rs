@@ -38,6 +38,10 @@ impl Loot {
         })
     }
 
+    fn drop_chance(&self, item: &str) -> f64 {
+        self.drops.0.get(item).and_then(Value::as_number).unwrap_or(0.0)
+    }
+
     pub fn per_hour(
         &self,
         name: &str,
@@ -48,12 +52,7 @@ impl Loot {
             XP => self.xp,
             GOLD => self.gold,
             MASTERY | DOUBLEHIT => constants.mastery_gain_chance,
-            _ => self
-                .drops
-                .0
-                .get(name.strip_prefix(DROPS)?)
-                .and_then(Value::as_number)
-                .unwrap_or(0.0),
+            _ => self.drop_chance(name.strip_prefix(DROPS)?),
         };
         let weight = per_kill * 3600.0 / constants.round_seconds;
         let mut numerator = vec![(weight, Total::Wins)];

@@ -61,7 +61,6 @@ impl<'a, T> Iterator for Schedule<'a, T> {
 pub(super) fn check([hero, foe]: [FighterView<'_>; 2]) -> Result<(), InvalidValues> {
     let round_ms = hero.get("attack_ms");
     let too_short = |period_ms: f64| round_ms > period_ms * MOST_EVENTS_A_ROUND;
-
     let (other, period_ms) = if too_short(foe.get("attack_ms")) {
         ("the foe's `attack_ms`".into(), foe.get("attack_ms"))
     } else if let Some(path) = INTERVALS.iter().find(|path| too_short(hero.constant(path))) {

@@ -32,7 +32,7 @@ pub(super) fn attack<S: Simd>(
             stages.push(hit(strike.hit));
             if lands && strike.dice.count > 0 {
                 let total = strike.dice.lowest() + i64::from(row);
-                stages.push(format!("{} rolls {}", strike.dice, total));
+                stages.push(format!("{} rolls {total}", strike.dice));
             }
             "strike"
         }

@@ -92,10 +92,6 @@ impl<'a> FighterView<'a> {
         self.constants.number(path)
     }
 
-    pub fn constant_item(self, path: &str, index: usize) -> f64 {
-        self.constants.list(path)[index].as_number().expect("a list of numbers")
-    }
-
     pub fn skill(self) -> &'a str {
         self.values.get("weapon.skill").and_then(Value::as_text).unwrap_or("hand")
     }

@@ -215,9 +215,8 @@ impl StepCompiler<'_> {
 
     fn wear_stances(&self, fighter: usize) -> Steps {
         let (constants, mut steps) = (&self.fighters.constants, Vec::new());
-        for (buff, state) in
-            self.fighters.all[fighter].buffs.iter().zip(&self.states[fighter].buffs)
-        {
+        let buffs = &self.fighters.all[fighter].buffs;
+        for (buff, state) in buffs.iter().zip(&self.states[fighter].buffs) {
             let Some(state) = state.filter(|_| buff.stance) else { continue };
             let mut wear = vec![RoundStep::add(state.stacks, -constants.stance_stacks_taken)];
             if let Some(turns) = state.turns {

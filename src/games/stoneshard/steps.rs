@@ -144,17 +144,13 @@ impl StepTree {
         play(&self.steps, &self.masks, wave, &FightSelection::all(wave, self.all_ones), act);
     }
 
-    /// Every step, with each branch before its body.
     #[cfg(test)]
-    pub fn steps(&self) -> Vec<&RoundStep> {
-        let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(self.steps.iter().rev()));
-        while let Some(step) = waiting.pop() {
-            found.push(step);
-            if let RoundStep::Branch { body, .. } = step {
-                waiting.extend(body.iter().rev());
-            }
+    pub fn count(&self) -> usize {
+        fn count(step: &RoundStep) -> usize {
+            let RoundStep::Branch { body, .. } = step else { return 1 };
+            1 + body.iter().map(count).sum::<usize>()
         }
-        found
+        self.steps.iter().map(count).sum()
     }
 }
 

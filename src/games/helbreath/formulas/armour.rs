@@ -73,11 +73,8 @@ impl HelbreathFormulas<'_> {
     fn penetrated(&mut self, label: &str, percent: f64, formula: std::fmt::Arguments<'_>) -> f64 {
         let factor = self.attacker.talent_factor("penetration");
         let for_hammer = format_args!("{formula} × {factor} for Hammer");
-        self.share(
-            label,
-            percent * factor / 100.0,
-            if factor == 1.0 { formula } else { for_hammer },
-        )
+        let formula = if factor == 1.0 { formula } else { for_hammer };
+        self.share(label, percent * factor / 100.0, formula)
     }
 
     /// The chance that a blow lands on each of the first three pieces or one before it.

@@ -27,7 +27,8 @@ impl HelbreathFormulas<'_> {
             let formula = format_args!("{ratio} + {bonus} × ({mage} − {circle})");
             ratio = self.step("low circle", ratio + bonus * (mage - circle), formula);
         } else if circle > mage {
-            let coefficient = me.constant_item("magic.circle_penalties", circle as usize - 1);
+            let penalty = &me.constants.list("magic.circle_penalties")[circle as usize - 1];
+            let coefficient = penalty.as_number().expect("a list of numbers");
             let (a, b, c) =
                 (adjusted - 10.0 * mage, (circle - mage) * coefficient, 10.0 * (circle - mage));
             let formula = format_args!("{ratio} − ({b} − trunc({a} × {b} / {c}))");

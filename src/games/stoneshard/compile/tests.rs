@@ -39,10 +39,6 @@ fn kernel(hero: &[(&str, f64)], foe: &[(&str, f64)]) -> StoneshardKernel {
     }))
 }
 
-fn passes(kernel: &StoneshardKernel) -> usize {
-    kernel.steps.steps().len()
-}
-
 #[test]
 fn a_plain_duel_is_two_passes_over_two_healths() {
     let stats = [
@@ -55,7 +51,7 @@ fn a_plain_duel_is_two_passes_over_two_healths() {
         ("main_hand.damage.fire", 3.0),
     ];
     let plain = kernel(&stats, &stats);
-    assert_eq!((passes(&plain), plain.layout.further_state()), (2, 0));
+    assert_eq!((plain.steps.count(), plain.layout.further_state()), (2, 0));
 }
 
 #[test]
@@ -71,13 +67,17 @@ fn what_cannot_happen_is_left_out() {
     ];
     for (hero, foe) in idle {
         let kernel = kernel(hero, foe);
-        assert_eq!((passes(&kernel), kernel.layout.further_state()), (2, 0), "{hero:?} {foe:?}");
+        assert_eq!(
+            (kernel.steps.count(), kernel.layout.further_state()),
+            (2, 0),
+            "{hero:?} {foe:?}"
+        );
     }
 }
 
 #[test]
 fn a_condition_costs_a_column_and_two_passes_for_its_bearer_alone() {
     let kernel = kernel(&[("main_hand.effects.bleed", 50.0)], &[]);
-    assert_eq!((passes(&kernel), kernel.layout.further_state()), (4, 1));
+    assert_eq!((kernel.steps.count(), kernel.layout.further_state()), (4, 1));
     assert!(kernel.states[1].ailment(Ailment::Bleed).is_some());
 }
