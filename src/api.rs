@@ -35,9 +35,7 @@ impl RunOptions {
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 #[non_exhaustive]
-pub struct RunError(Cause);
-
-type Cause = Box<dyn std::error::Error + Send + Sync>;
+pub struct RunError(Box<CommandError>);
 
 /// What came of one matchup's fights.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,10 +96,10 @@ impl MatchupResult {
 /// Fails before any fight if a point is invalid or the machine cannot do what the options ask, and at the first
 /// fight in which a rules file cannot be worked out.
 pub fn run(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, RunError> {
-    results(scenario, options).map_err(RunError)
+    results(scenario, options).map_err(|error| RunError(error.into()))
 }
 
-fn results(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, Cause> {
+fn results(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, CommandError> {
     let context = Context::new(options.threads, options.simd, Arc::default(), ())?;
     let scenario = scenario.clone();
     let request = Request { scenario, distributions: true, per_fight: false, judge_targets: false };

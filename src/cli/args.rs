@@ -9,7 +9,7 @@ use super::format::FormatArgs;
 use super::{CliError, DEFAULT_SCENARIO, Session, console};
 use crate::commands::{Context, Overrides, refuse_missing_default};
 use crate::engine::{MAX_FIGHTS, SimdLevel};
-use crate::files::page_file::PageFile;
+use crate::files::whole_file::WholeFile;
 use crate::report::number::grouped;
 use crate::scenario::parse_count;
 
@@ -43,7 +43,6 @@ pub(super) struct ScenarioArgs {
 }
 
 impl ScenarioArgs {
-    /// The scenario's path.
     pub fn path(&self) -> Result<&Path, CliError> {
         refuse_missing_default(&self.path)?;
         Ok(&self.path)
@@ -76,7 +75,8 @@ pub(super) struct PlayArgs {
     threads: ThreadsArg,
 
     /// The instruction set; results do not depend on it
-    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_level())]
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    #[arg(value_parser = one_of(SimdLevel::ALL.map(|level| (level.name(), level))))]
     simd: SimdLevel,
 }
 
@@ -116,10 +116,12 @@ pub(super) fn count_within(least: u64, most: u64) -> impl Fn(&str) -> Result<u64
     }
 }
 
-fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
-    PossibleValuesParser::new(SimdLevel::ALL.map(SimdLevel::name)).map(|name| {
-        SimdLevel::ALL.into_iter().find(|level| level.name() == name).unwrap_or_default()
-    })
+/// A parser of the names of some choices.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name))
+        .map(move |name| choices.iter().find(|(own, _)| *own == name).expect("clap checked it").1)
 }
 
 #[derive(Args)]
@@ -131,7 +133,7 @@ pub(super) struct HtmlArg {
 
 impl HtmlArg {
     /// Fails before the simulation starts if the page could not be written.
-    pub fn open(&self) -> Result<Option<PageFile>, CliError> {
-        Ok(self.html.as_deref().map(|path| PageFile::open(path, "--html")).transpose()?)
+    pub fn open(&self) -> Result<Option<WholeFile>, CliError> {
+        Ok(self.html.as_deref().map(|path| WholeFile::open_page(path, "--html")).transpose()?)
     }
 }

@@ -12,7 +12,6 @@ use super::{CliError, Session, console};
 use crate::commands::check::{BaselineMode, Outcome, Request, Status};
 use crate::engine::MAX_FIGHTS;
 use crate::files::check::{ReportPaths, probe_baseline, write_baseline};
-use crate::files::whole_file::cannot_write;
 use crate::report::check as report;
 use crate::stats::sequential::{DEFAULT_MAX_FIGHTS, Verdict};
 
@@ -93,13 +92,13 @@ impl CheckCommand {
         let mut reports = Vec::new();
         for (path, render) in self.reports() {
             let Some(path) = path else { continue };
-            reports.push((path, paths.open(path)?, render));
+            reports.push((paths.open(path)?, render));
         }
 
         let mut outcome = show_progress(self.scenario.quiet, &context, || plan.execute(&context))?;
         outcome.save_baselines(&context, write_baseline);
-        for (path, file, render) in reports {
-            file.write(render(&outcome)).map_err(cannot_write(path))?;
+        for (file, render) in reports {
+            file.write(render(&outcome))?;
         }
         self.print(&outcome)?;
         note_effort(self.scenario.quiet, &session.control, started);

@@ -43,11 +43,8 @@ pub(super) fn width() -> usize {
 
 fn columns(terminal: Option<Width>) -> usize {
     let asked_for = || std::env::var("COLUMNS").ok()?.parse().ok();
-    terminal
-        .map(|Width(width)| width.into())
-        .or_else(asked_for)
-        .unwrap_or(DEFAULT_WIDTH)
-        .max(LEAST_WIDTH)
+    let columns = terminal.map(|Width(width)| width.into()).or_else(asked_for);
+    columns.unwrap_or(DEFAULT_WIDTH).max(LEAST_WIDTH)
 }
 
 /// Buffers standard output, for results that come in many pieces. The caller flushes it.

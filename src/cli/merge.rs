@@ -61,8 +61,8 @@ impl Merge {
         options.csv_dialect = self.format.csv_or(options.csv_dialect);
         options.workbook |= self.files.xlsx;
         let echo = self.format.form.encoding(options.csv_dialect);
-        let destination =
-            Destination { folder: &self.out, options, echo, cleanup: session.cleanup.clone() };
-        publish(plan, Some(&shards), &destination, self.quiet, started, &context)
+        let cleanup = session.cleanup.clone();
+        let destination = Destination { folder: &self.out, options, echo, cleanup, started };
+        publish(plan, Some(&shards), &destination, self.quiet, &context)
     }
 }

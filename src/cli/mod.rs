@@ -10,7 +10,6 @@ mod failure;
 mod format;
 mod init;
 mod merge;
-mod open;
 mod out_path;
 mod progress;
 mod publish;
@@ -65,10 +64,7 @@ enum Command {
 
 /// The whole of the `fightlab` program. It is no part of the library's API.
 pub fn command_line() -> ExitCode {
-    match execute() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    execute().map_or_else(CliError::report, |()| ExitCode::SUCCESS)
 }
 
 fn execute() -> Result<(), CliError> {

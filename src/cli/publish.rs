@@ -1,7 +1,6 @@
 //! What `run` and `merge` share: some flags, and the way in which they end.
 
 use std::io::{self, Write};
-use std::time::Instant;
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
@@ -34,12 +33,11 @@ pub(super) fn publish(
     shards: Option<&ShardSet>,
     destination: &Destination<'_>,
     quiet: bool,
-    started: Instant,
     context: &Context,
 ) -> Result<(), CliError> {
     let mut staged =
         show_progress(quiet, context, || destination.stage_run(plan, shards, context))?;
-    let elapsed = started.elapsed();
+    let elapsed = destination.started.elapsed();
     // Printing comes first, so that a run which ends in an error has changed nothing.
     print_summary(&mut staged).or_else(CliError::unless_closed_pipe)?;
     let outcome = staged.commit(context)?;

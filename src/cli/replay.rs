@@ -1,8 +1,8 @@
 //! `fightlab replay`.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::args::{MatchupArg, PlayArgs, ScenarioArgs, count_within};
+use super::args::{MatchupArg, PlayArgs, ScenarioArgs, count_within, one_of};
 use super::progress::show_progress;
 use super::{CliError, Session, console};
 use crate::commands::replay::{Request, Sought};
@@ -14,6 +14,14 @@ Examples:
   fightlab replay --hero knight --foe ogre --fight 17
   fightlab replay --hero knight --foe ogre --find loss
   fightlab replay --hero knight --foe ogre --count 1000 --format csv > events.csv";
+
+const KINDS: [(&str, Sought); 5] = [
+    ("loss", Sought::First(FightOutcome::Loss)),
+    ("win", Sought::First(FightOutcome::Win)),
+    ("timeout", Sought::First(FightOutcome::Timeout)),
+    ("shortest", Sought::Shortest),
+    ("longest", Sought::Longest),
+];
 
 /// Show one fight of a run, roll by roll
 #[derive(Args)]
@@ -32,7 +40,8 @@ pub(super) struct Replay {
 
     /// The first fight of this kind among the run's fights
     #[arg(long, value_name = "KIND", conflicts_with_all = ["fight", "count"], help_heading = "Which fight")]
-    find: Option<FightKind>,
+    #[arg(value_parser = one_of(KINDS))]
+    find: Option<Sought>,
 
     /// Show this many fights in a row
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Which fight")]
@@ -43,15 +52,6 @@ pub(super) struct Replay {
     play: PlayArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FightKind {
-    Loss,
-    Win,
-    Timeout,
-    Shortest,
-    Longest,
-}
-
 impl Replay {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let context = self.play.context(session)?;
@@ -60,7 +60,7 @@ impl Replay {
             scenario: overrides.load(self.scenario.path()?, &context)?,
             matchup: self.matchup.name.clone(),
             foe: overrides.foe,
-            find: self.find.map(FightKind::sought),
+            find: self.find,
             fight: self.fight,
             count: self.count,
         };
@@ -78,17 +78,5 @@ impl Replay {
             }
         };
         Ok(())
-    }
-}
-
-impl FightKind {
-    fn sought(self) -> Sought {
-        match self {
-            Self::Loss => Sought::First(FightOutcome::Loss),
-            Self::Win => Sought::First(FightOutcome::Win),
-            Self::Timeout => Sought::First(FightOutcome::Timeout),
-            Self::Shortest => Sought::Shortest,
-            Self::Longest => Sought::Longest,
-        }
     }
 }

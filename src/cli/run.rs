@@ -6,7 +6,6 @@ use std::time::Instant;
 use clap::{Args, ValueHint};
 
 use super::args::{PlayArgs, ScenarioArgs};
-use super::open::open_in_browser;
 use super::out_path::{default_folder, default_shard_folder};
 use super::progress::show_progress;
 use super::publish::{FileArgs, publish};
@@ -131,9 +130,10 @@ impl Run {
         };
         let run = options.request(scenario);
         let (echo, quiet) = (self.scenario.format.encoding(), self.scenario.quiet);
-        let destination = Destination { folder, options, echo, cleanup: session.cleanup.clone() };
+        let cleanup = session.cleanup.clone();
+        let destination = Destination { folder, options, echo, cleanup, started };
         let Some(shard) = self.shard else {
-            return publish(run.prepare(&context)?, None, &destination, quiet, started, &context);
+            return publish(run.prepare(&context)?, None, &destination, quiet, &context);
         };
         let plan = shard::Request { shard, run }.prepare(&context)?;
         if echo.is_some() {
@@ -162,5 +162,21 @@ fn precision(text: &str) -> Result<f64, String> {
             "expected a share from {} to {}, such as 0.001 or 0.1%",
             PRECISION.min, PRECISION.max
         )),
+    }
+}
+
+/// The report is written either way, so a failure is only a warning.
+fn open_in_browser(report: &Path) {
+    let browser = std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty());
+    // An absolute path passes for neither a flag nor a web address, and a detached browser outlives Ctrl-C.
+    let opened = std::path::absolute(report).and_then(|path| match browser {
+        Some(browser) => open::with_detached(path, browser),
+        None => open::that_detached(path),
+    });
+    if let Err(reason) = opened {
+        console::warning(&format!(
+            "cannot open {}: {reason}\nOpen it yourself, or name a browser's program in BROWSER.",
+            report.display(),
+        ));
     }
 }

@@ -59,12 +59,8 @@ impl Plan {
             // An explanation stops short at what can never be worked out, and playing a round says why.
             let plan = FightSettings { max_rounds: 1, ..scenario.settings().plan() };
             for matchup in matchups {
-                scenario.compile(matchup).simulation().replay(
-                    plan,
-                    0,
-                    &context.control,
-                    &mut drop,
-                )?;
+                let compiled = scenario.compile(matchup);
+                compiled.simulation().replay(plan, 0, &context.control, &mut drop)?;
             }
         }
         Ok(Outcome { warnings: context.take_warnings() })

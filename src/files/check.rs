@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::recognise::is_result;
-use super::whole_file::{WholeFile, cannot_write};
+use super::whole_file::WholeFile;
 use crate::commands::CommandError;
 use crate::report::check::baseline_csv;
 use crate::report::run::ResultFile;
@@ -14,13 +14,13 @@ const INPUT_SUFFIXES: [&str; 6] = [".toml", ".rules", ".csv", ".tsv", ".xlsx", "
 
 /// Fails unless it looks as if a baseline can be written here.
 pub(crate) fn probe_baseline(path: &Path) -> Result<(), CommandError> {
-    WholeFile::open(path).map(drop).map_err(cannot_write(path))
+    WholeFile::open(path).map(drop)
 }
 
 pub(crate) fn write_baseline(path: &Path, baseline: &Baseline) -> Result<(), CommandError> {
     let text = baseline_csv(baseline);
     Baseline::verify(&text, path)?;
-    WholeFile::open(path).and_then(|file| file.write(text)).map_err(cannot_write(path))
+    WholeFile::open(path)?.write(text)
 }
 
 /// Keeps a report from replacing an input, a run's result or another report.
@@ -49,7 +49,7 @@ impl ReportPaths {
             )));
         }
         self.taken.push(resolved(path));
-        WholeFile::open(path).map_err(cannot_write(path))
+        WholeFile::open(path)
     }
 }
 

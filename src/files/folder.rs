@@ -82,19 +82,24 @@ pub(crate) struct OutputFolder {
     stage: PathBuf,
     stage_lock: Option<File>,
     cleanup: Cleanup,
-    opened: Instant,
+    started: Instant,
 }
 
 impl OutputFolder {
     /// Fails unless it looks as if these files can be written there.
-    pub fn open(path: &Path, files: &[ResultFile], cleanup: Cleanup) -> Result<Self, CommandError> {
+    pub fn open(
+        path: &Path,
+        files: &[ResultFile],
+        cleanup: Cleanup,
+        started: Instant,
+    ) -> Result<Self, CommandError> {
         let mut folder = Self {
             path: path.into(),
             files: files.into(),
             stage: path.into(),
             stage_lock: None,
             cleanup,
-            opened: Instant::now(),
+            started,
         };
         folder.make_stage().map_err(|error| cannot_write(path, error))?;
         folder.earlier_files()?;
@@ -176,14 +181,17 @@ impl OutputFolder {
         File::create_new(self.stage.join(file.name()))
     }
 
-    /// Stages a file that is whole in memory.
+    /// Stages a file that is whole in memory. It waits for a workbook to reach the disk, however short the run.
     pub(super) fn write(&self, file: ResultFile, bytes: &[u8]) -> Result<(), CommandError> {
-        let write = |mut staged: File| staged.write_all(bytes).and_then(|()| self.sync(&staged));
+        let write = |mut staged: File| {
+            staged.write_all(bytes)?;
+            if file == ResultFile::Workbook { staged.sync_data() } else { self.sync(&staged) }
+        };
         self.create(file).and_then(write).map_err(self.error_in(file))
     }
 
     pub(super) fn sync(&self, staged: &File) -> io::Result<()> {
-        if self.opened.elapsed() > WORTH_SYNCING { staged.sync_data() } else { Ok(()) }
+        if self.started.elapsed() > WORTH_SYNCING { staged.sync_data() } else { Ok(()) }
     }
 
     /// Makes a nameless file on the same disk, for what is too large to keep in memory.
@@ -265,7 +273,8 @@ mod tests {
             fs::write(path, text).unwrap();
         }
         let files = [ResultFile::Summary, ResultFile::Ttk, ResultFile::Run];
-        let folder = OutputFolder::open(root.path(), &files, Cleanup::default()).unwrap();
+        let folder =
+            OutputFolder::open(root.path(), &files, Cleanup::default(), Instant::now()).unwrap();
         for &file in &files[..2] {
             folder.create(file).unwrap();
         }

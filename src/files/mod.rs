@@ -2,10 +2,8 @@
 
 pub(crate) mod check;
 pub(crate) mod folder;
-pub(crate) mod page_file;
 pub(crate) mod recognise;
 pub(crate) mod run;
-mod run_writer;
 pub(crate) mod shard;
 pub(crate) mod starter;
 pub(crate) mod tuned;

@@ -1,19 +1,26 @@
 //! Executing a run, a merge or a shard into a folder, for any front end.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
+use std::time::Instant;
 
 use serde_json::Value;
 
 use super::folder::{Cleanup, OutputFolder};
-use super::run_writer::RunWriter;
 use super::shard::{ShardSet, ShardWriter, dice_mark};
-use crate::commands::run::{Outcome, Plan, TallySource, shard};
+use crate::commands::run::{MatchupSummary, Outcome, Plan, Sink, TallySource, shard};
 use crate::commands::wording::grouped;
 use crate::commands::{CommandError, Context};
-use crate::report::run::{FileOptions, ResultFile, RunTables, SPREADSHEET_ROWS};
-use crate::report::table::Encoding;
+use crate::report::run::{
+    FileOptions, FormattedMatchup, PageData, ResultFile, RunTables, SPREADSHEET_ROWS, Workbook,
+};
+use crate::report::table::{Encoding, Rows, TableWriter};
+use crate::scenario::Scenario;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+type Writer = TableWriter<BufWriter<File>>;
 
 /// Which files are wanted, and where.
 pub(crate) struct Destination<'a> {
@@ -22,6 +29,8 @@ pub(crate) struct Destination<'a> {
     /// The caller also gets the summary in this encoding, as [`StagedRun::echo`].
     pub echo: Option<Encoding>,
     pub cleanup: Cleanup,
+    /// The command began then, and loading its input counts towards its time.
+    pub started: Instant,
 }
 
 /// A run whose files are whole, but not yet in place. Dropping it leaves the earlier results as they were.
@@ -41,6 +50,10 @@ impl StagedRun {
 }
 
 impl Destination<'_> {
+    fn open(&self, files: &[ResultFile]) -> Result<OutputFolder, CommandError> {
+        OutputFolder::open(self.folder, files, self.cleanup.clone(), self.started)
+    }
+
     /// Plays the fights, unless `shards` have them. Both ways write the same bytes.
     pub fn stage_run(
         &self,
@@ -48,7 +61,7 @@ impl Destination<'_> {
         shards: Option<&ShardSet>,
         context: &Context,
     ) -> Result<StagedRun, CommandError> {
-        let folder = OutputFolder::open(self.folder, &self.options.files(), self.cleanup.clone())?;
+        let folder = self.open(&self.options.files())?;
         if self.options.per_fight && plan.most_fights >= SPREADSHEET_ROWS {
             context.warn(too_many_rows(plan.most_fights));
         }
@@ -74,7 +87,7 @@ impl Destination<'_> {
         plan: &shard::Plan,
         context: &Context,
     ) -> Result<shard::Outcome, CommandError> {
-        let folder = OutputFolder::open(self.folder, &[ResultFile::Shard], self.cleanup.clone())?;
+        let folder = self.open(&[ResultFile::Shard])?;
         let (saved, dice) = (plan.scenario().to_json(), dice_mark(plan.scenario(), context)?);
         let mut writer = ShardWriter::start(&folder, plan.shard, &saved, dice, &self.options)?;
         let outcome = plan.execute(&mut writer, context)?;
@@ -85,7 +98,7 @@ impl Destination<'_> {
 }
 
 fn write_run_json(saved: &Value, folder: &OutputFolder) -> io::Result<File> {
-    let mut out = BufWriter::with_capacity(1 << 16, folder.create(ResultFile::Run)?);
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, folder.create(ResultFile::Run)?);
     serde_json::to_writer_pretty(&mut out, saved)?;
     writeln!(out)?;
     Ok(out.into_inner()?)
@@ -98,4 +111,96 @@ fn too_many_rows(fights: u64) -> String {
         "{file} will have up to {fights} fights, but a spreadsheet opens only {rows} rows\n\
          Lower --fights, choose matchups with --hero and --foe, or read it with another tool."
     )
+}
+
+/// The sink that streams a run into its folder's stage.
+struct RunWriter<'a> {
+    folder: &'a OutputFolder,
+    options: &'a FileOptions,
+    tables: Vec<(ResultFile, Writer)>,
+    echo: Option<Writer>,
+    fights: Option<Writer>,
+    workbook: Option<Workbook>,
+    page: Option<PageData<'a>>,
+}
+
+impl<'a> RunWriter<'a> {
+    fn start(
+        folder: &'a OutputFolder,
+        options: &'a FileOptions,
+        tables: &RunTables,
+        scenario: &'a Scenario,
+    ) -> Result<Self, CommandError> {
+        let start = |file, table, created: io::Result<File>| {
+            let out = created.map(|created| BufWriter::with_capacity(BUFFER_BYTES, created));
+            out.and_then(|out| TableWriter::start(table, out)).map_err(folder.error_in(file))
+        };
+        let create = |file, table| start(file, table, folder.create(file));
+        let files = tables.files.iter().map(|(file, table)| Ok((*file, create(*file, table)?)));
+        let echo =
+            tables.echo.as_ref().map(|echo| start(ResultFile::Summary, echo, folder.scratch()));
+        let fights = options.per_fight.then(|| create(ResultFile::Fights, &tables.fights));
+        let workbook = options.workbook.then(|| Workbook::new(&tables.files));
+        Ok(Self {
+            folder,
+            options,
+            tables: files.collect::<Result<_, CommandError>>()?,
+            echo: echo.transpose()?,
+            fights: fights.transpose()?,
+            workbook: workbook.transpose().map_err(folder.error_in(ResultFile::Workbook))?,
+            page: options.report.then(|| PageData::new(scenario)),
+        })
+    }
+
+    /// Ends the files, adds the workbook's warnings to the outcome, and returns the echo ready to be read.
+    fn finish(self, outcome: &mut Outcome) -> Result<Option<File>, CommandError> {
+        let folder = self.folder;
+        if let Some(workbook) = self.workbook {
+            let (bytes, warnings) =
+                workbook.finish().map_err(folder.error_in(ResultFile::Workbook))?;
+            folder.write(ResultFile::Workbook, &bytes)?;
+            outcome.result_warnings.extend(warnings);
+        }
+        let fights = self.fights.map(|writer| (ResultFile::Fights, writer));
+        for (file, writer) in self.tables.into_iter().chain(fights) {
+            let synced = writer.finish().and_then(|out| folder.sync(out.get_ref()));
+            synced.map_err(folder.error_in(file))?;
+        }
+        if let Some(page) = self.page {
+            let html = page.render(outcome, self.options.label.as_deref());
+            folder.write(ResultFile::Report, html.as_bytes())?;
+        }
+        let rewound = |writer: Writer| {
+            let mut file = writer.finish()?.into_inner()?;
+            file.rewind().map(|()| file)
+        };
+        self.echo.map(rewound).transpose().map_err(folder.error_in(ResultFile::Summary))
+    }
+}
+
+impl<'t> Sink<&'t RunTables> for RunWriter<'_> {
+    fn matchup(
+        &mut self,
+        summary: MatchupSummary,
+        formatted: FormattedMatchup<'t>,
+    ) -> Result<(), CommandError> {
+        let tables = self.tables.iter_mut().map(|(file, writer)| (*file, writer));
+        let echo = self.echo.iter_mut().map(|writer| (ResultFile::Summary, writer));
+        for ((file, writer), mut rows) in tables.chain(echo).zip(formatted.rows) {
+            writer.write(&mut rows).map_err(self.folder.error_in(file))?;
+            if let Some(workbook) = &mut self.workbook {
+                let added = workbook.add(file, rows.kept);
+                added.map_err(self.folder.error_in(ResultFile::Workbook))?;
+            }
+        }
+        if let Some(page) = &mut self.page {
+            page.add(summary, formatted.bins);
+        }
+        Ok(())
+    }
+
+    fn fights(&mut self, mut rows: Rows<'t>) -> Result<(), CommandError> {
+        let written = self.fights.iter_mut().try_for_each(|writer| writer.write(&mut rows));
+        written.map_err(self.folder.error_in(ResultFile::Fights))
+    }
 }

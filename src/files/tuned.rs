@@ -1,9 +1,9 @@
 //! Saving what `tune` found: into the scenario's own file, and into tuned.csv for values from other files.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use super::whole_file::{self, WholeFile};
+use super::whole_file::{WholeFile, cannot_write};
 use crate::commands::tune::{Outcome, Plan};
 use crate::commands::{CommandError, Context};
 use crate::report::table::Encoding;
@@ -39,7 +39,7 @@ impl<'a> TunedFiles<'a> {
         let csv = folder.join("tuned.csv");
         let is_own = |parameter| plan.request.scenario.can_rewrite(parameter);
         if !plan.parameters().all(is_own) {
-            WholeFile::open(&csv).map_err(cannot_write(&csv))?;
+            WholeFile::open(&csv).map_err(scenario_unchanged)?;
             if csv.exists() && !holds_tuned_values(&csv) {
                 return refuse(format!(
                     "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with {out}.",
@@ -48,7 +48,7 @@ impl<'a> TunedFiles<'a> {
             }
         }
         if plan.parameters().any(is_own) {
-            WholeFile::open(path).map_err(cannot_write(path))?;
+            WholeFile::open(path).map_err(scenario_unchanged)?;
         }
         Ok(Self { plan, scenario: path.into(), csv })
     }
@@ -59,7 +59,8 @@ impl<'a> TunedFiles<'a> {
         let values: Vec<_> =
             plan.parameters().zip(outcome.values().map(|value| value.after)).collect();
         let rewrite = scenario.rewrite(&values)?;
-        let Some(bytes) = rewrite.bytes(&fs::read(path).map_err(cannot_write(path))?) else {
+        let present = fs::read(path).map_err(cannot_write(path)).map_err(scenario_unchanged)?;
+        let Some(bytes) = rewrite.bytes(&present) else {
             return Err(CommandError::Message(format!(
                 "{} has changed since it was read\nNothing was written. Run the command again.",
                 path.display()
@@ -70,7 +71,7 @@ impl<'a> TunedFiles<'a> {
         if !rewrite.elsewhere.is_empty() {
             write(csv, tuned_csv(scenario, &rewrite.elsewhere, dialect).as_bytes())?;
         } else if holds_tuned_values(csv) {
-            fs::remove_file(csv).map_err(cannot_write(csv))?;
+            fs::remove_file(csv).map_err(cannot_write(csv)).map_err(scenario_unchanged)?;
         }
         if rewrite.written > 0 {
             write(path, &bytes)?;
@@ -84,10 +85,9 @@ fn holds_tuned_values(path: &Path) -> bool {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), CommandError> {
-    WholeFile::open(path).and_then(|file| file.write(bytes)).map_err(cannot_write(path))
+    WholeFile::open(path).and_then(|file| file.write(bytes)).map_err(scenario_unchanged)
 }
 
-fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
-    let plain = whole_file::cannot_write(path);
-    move |error| CommandError::Message(format!("{}\nThe scenario is as it was.", plain(error)))
+fn scenario_unchanged(error: CommandError) -> CommandError {
+    CommandError::Message(format!("{error}\nThe scenario is as it was."))
 }

@@ -6,22 +6,45 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::recognise::is_free_for_a_page;
 use crate::commands::CommandError;
 
 /// A path that looked writable when it was tried.
 pub(crate) struct WholeFile {
+    /// Errors name the path as it was given.
+    given: PathBuf,
     path: PathBuf,
 }
 
 impl WholeFile {
     /// Fails unless it looks as if the file can be written. It leaves nothing behind.
-    pub fn open(path: &Path) -> io::Result<Self> {
+    pub fn open(path: &Path) -> Result<Self, CommandError> {
+        Self::probe(path).map_err(cannot_write(path))
+    }
+
+    /// Also fails if the path holds anything but an earlier page. `option` is what gave the path.
+    pub fn open_page(path: &Path, option: &str) -> Result<Self, CommandError> {
+        if !is_free_for_a_page(path).map_err(cannot_write(path))? {
+            return Err(CommandError::Message(format!(
+                "{} is not a page that fightlab wrote, so it will not be replaced\nMove it, or give {option} another file.",
+                path.display()
+            )));
+        }
+        Self::open(path)
+    }
+
+    pub fn write(&self, text: impl AsRef<[u8]>) -> Result<(), CommandError> {
+        self.replace(text.as_ref()).map_err(cannot_write(&self.given))
+    }
+
+    fn probe(path: &Path) -> io::Result<Self> {
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(io::Error::other("it is a folder"));
         }
         // Writing through a link keeps the link.
         let is_file = path.is_file();
-        let file = Self { path: if is_file { path.canonicalize()? } else { path.into() } };
+        let target = if is_file { path.canonicalize()? } else { path.into() };
+        let file = Self { given: path.into(), path: target };
         if is_file {
             File::options().append(true).open(path)?;
         }
@@ -32,13 +55,13 @@ impl WholeFile {
         Ok(file)
     }
 
-    pub fn write(&self, text: impl AsRef<[u8]>) -> io::Result<()> {
+    fn replace(&self, text: &[u8]) -> io::Result<()> {
         if self.is_stream() {
             return fs::write(&self.path, text);
         }
         fs::create_dir_all(self.folder())?;
         let mut draft = draft_in(self.folder())?;
-        draft.as_file_mut().write_all(text.as_ref())?;
+        draft.as_file_mut().write_all(text)?;
         if let Ok(earlier) = self.path.metadata() {
             draft.as_file().set_permissions(earlier.permissions())?;
         }
@@ -56,7 +79,7 @@ impl WholeFile {
     }
 }
 
-pub(crate) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
+pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
     move |error| CommandError::Message(format!("cannot write to {}: {error}", path.display()))
 }
 

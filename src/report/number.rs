@@ -14,11 +14,8 @@ pub(crate) fn push_whole(out: &mut Vec<u8>, whole: u64) {
 }
 
 pub(crate) fn push_share(out: &mut Vec<u8>, share: f64) {
-    push_fixed(
-        out,
-        share,
-        decimals_to_show(share.min(1.0 - share), FILE_DECIMALS, FILE_LEAST_DIGITS),
-    );
+    let from_an_end = share.min(1.0 - share);
+    push_fixed(out, share, decimals_to_show(from_an_end, FILE_DECIMALS, FILE_LEAST_DIGITS));
 }
 
 pub(crate) fn push_real(out: &mut Vec<u8>, real: f64) {

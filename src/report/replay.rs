@@ -132,11 +132,8 @@ impl<W: Write> EventSink for EventText<'_, W> {
         self.health.clone_from(&event.health);
         let target = &fighters[event.target];
         let change = |verb: &str, amount| {
-            format!(
-                ": {verb} {}, {target} has {}",
-                count(amount),
-                count(event.health[event.target])
-            )
+            let left = count(event.health[event.target]);
+            format!(": {verb} {}, {target} has {left}", count(amount))
         };
         let result = match event.effect {
             Effect::Miss if fighters.len() > 2 => format!(": misses {target}"),

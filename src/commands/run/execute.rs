@@ -6,15 +6,47 @@ use serde::Serialize;
 use super::overview::Overview;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::Plan;
-use super::sink::{Formatter, Sink};
 use super::summary::MatchupSummary;
 use super::targets::{CheckResult, TargetJudge};
-use super::warnings::result_warnings;
+use super::warnings::{imprecision, timeouts};
 use crate::commands::{CommandError, Context};
 use crate::engine::contract::Total;
-use crate::engine::{FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order};
+use crate::engine::{
+    FightRecord, FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order,
+};
 use crate::metrics::Metric;
 use crate::stats::precision;
+
+/// Turns results into what a [`Sink`] takes. It works on every thread at once, so anything slow belongs here.
+pub(crate) trait Formatter: Sync {
+    type Matchup: Send;
+    type Fights: Send;
+
+    /// `values` has one for each of the plan's metrics.
+    fn matchup(
+        &self,
+        summary: &MatchupSummary,
+        values: &[Option<f64>],
+        tally: Tally,
+    ) -> Self::Matchup;
+
+    /// Formats some consecutive fights, if the request is `per_fight`.
+    fn fights(&self, summary: &MatchupSummary, records: &[FightRecord]) -> Self::Fights;
+}
+
+/// Takes formatted results one at a time, in the scenario's order. An error ends the run.
+pub(crate) trait Sink<F: Formatter>: Send {
+    fn matchup(
+        &mut self,
+        summary: MatchupSummary,
+        formatted: F::Matchup,
+    ) -> Result<(), CommandError>;
+
+    /// All the fights of a matchup come before the matchup itself.
+    fn fights(&mut self, _formatted: F::Fights) -> Result<(), CommandError> {
+        Ok(())
+    }
+}
 
 /// One thread plays and formats this many single fights at a time, which make a megabyte or two of text.
 const CHUNK_FIGHTS: u64 = 1 << 14;
@@ -69,37 +101,23 @@ impl Plan {
             let values = self.metrics.iter().map(|metric| metric.take(&tally, &*ready.compiled));
             let values = Vec::from_iter(values);
             let formatted = formatter.matchup(&summary, &values, tally);
-            Ok((
-                summary,
-                values,
-                formatted,
-                per_fight.then_some((ready.compiled, ready.engine_plan)),
-            ))
+            let again = per_fight.then_some((ready.compiled, ready.engine_plan));
+            Ok((summary, values, formatted, again))
         };
-        let mut overview = Overview::new(scenario.sweep(), self.matchups);
-        for_each_matchup(
-            &self,
-            &context.runner,
-            jobs,
-            work,
-            |(summary, values, formatted, again)| {
-                overview.add(&summary, scenario.sweep());
-                judge.iter_mut().for_each(|judge| judge.add(&values));
-                if let Some((compiled, plan)) = again {
-                    stream_fights(
-                        &summary,
-                        compiled.simulation(),
-                        plan,
-                        formatter,
-                        sink,
-                        &context.runner,
-                    )?;
-                }
-                sink.matchup(summary, formatted)
-            },
-        )?;
+        let (mut overview, runner) =
+            (Overview::new(scenario.sweep(), self.matchups), &context.runner);
+        for_each_matchup(&self, runner, jobs, work, |(summary, values, formatted, again)| {
+            overview.add(&summary, scenario.sweep());
+            judge.iter_mut().for_each(|judge| judge.add(&values));
+            if let Some((compiled, plan)) = again {
+                stream_fights(&summary, compiled.simulation(), plan, formatter, sink, runner)?;
+            }
+            sink.matchup(summary, formatted)
+        })?;
         let (checks, meets_targets) = judge.map(TargetJudge::finish).unwrap_or_default();
-        let result_warnings = result_warnings(&overview, scenario.sweep(), context);
+        let troubles =
+            [timeouts, imprecision].map(|warn| warn(&overview, scenario.sweep(), context));
+        let result_warnings = troubles.into_iter().flatten().collect();
         let warnings = context.take_warnings();
         Ok(Outcome { overview, checks, meets_targets, warnings, result_warnings })
     }

@@ -1,14 +1,51 @@
-//! Going over a sweep before it runs: whether every point is valid, and what its tables must hold.
+//! What a run is asked to do, and going over its sweep: whether every point is valid, and what its tables must hold.
+
+use std::path::Path;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::request::Request;
 use super::targets::TargetJudge;
-use crate::commands::{CommandError, Context};
+use crate::commands::{CommandError, Context, Overrides};
 use crate::engine::try_map_in_order;
 use crate::metrics::Metric;
 use crate::scenario::{KeyColumns, Scenario, ScenarioError, Sweep};
+
+pub(crate) struct Request {
+    pub scenario: Scenario,
+    /// Without them the damage histograms stay empty, which is quicker.
+    pub distributions: bool,
+    /// Whether the sink also gets a record of each fight.
+    pub per_fight: bool,
+    /// Whether the outcome says which targets are met.
+    pub judge_targets: bool,
+}
+
+/// How a run departs from the scenario as it is written.
+pub(crate) struct RunOverrides {
+    pub common: Overrides,
+    pub no_sweep: bool,
+    /// Each is a further axis, such as `monsters.ogre.power=300:500:50`.
+    pub sweeps: Vec<String>,
+    pub precision: Option<f64>,
+}
+
+impl RunOverrides {
+    pub fn load(&self, path: &Path, context: &Context) -> Result<Scenario, ScenarioError> {
+        // The settings change last, so that a sweep of one is checked against the file's own value.
+        let values = Overrides { fights: None, seed: None, ..self.common.clone() };
+        let mut scenario = values.load_with_sweep(path, context)?;
+        if self.no_sweep {
+            scenario.drop_sweep();
+        }
+        scenario.add_sweeps(&context.option("sweep"), &self.sweeps)?;
+        let warnings = scenario.sweep().warnings(&context.option("no_sweep"), &scenario.model);
+        warnings.into_iter().for_each(|warning| context.warn(warning));
+        self.common.change_settings(&mut scenario);
+        self.precision.into_iter().for_each(|precision| scenario.set_precision(precision));
+        Ok(scenario)
+    }
+}
 
 /// How many points are resolved in parallel before their results are added up.
 const WINDOW_POINTS: usize = 1024;
@@ -126,8 +163,6 @@ pub(super) fn check_size(
     context: &Context,
 ) -> Result<(), ScenarioError> {
     let (hero, foe) = (context.option("hero"), context.option("foe"));
-    sweep.check_size(
-        matchups,
-        &format!("take larger steps, or fewer matchups with {hero} and {foe}"),
-    )
+    let remedy = format!("take larger steps, or fewer matchups with {hero} and {foe}");
+    sweep.check_size(matchups, &remedy)
 }

@@ -7,16 +7,8 @@ use crate::commands::wording::{counted, grouped, percent, printable};
 use crate::engine::{MAX_FIGHTS, MAX_ROUNDS};
 use crate::scenario::Sweep;
 
-pub(super) fn result_warnings(
-    overview: &Overview,
-    sweep: &Sweep,
-    context: &Context,
-) -> Vec<String> {
-    let timeouts = timeouts(&overview.timed_out, sweep, context);
-    timeouts.into_iter().chain(imprecision(&overview.imprecise, sweep, context)).collect()
-}
-
-fn timeouts(timed_out: &Worst<MatchupSummary>, sweep: &Sweep, context: &Context) -> Option<String> {
+pub(super) fn timeouts(overview: &Overview, sweep: &Sweep, context: &Context) -> Option<String> {
+    let timed_out = &overview.timed_out;
     let worst = timed_out.examples.first()?;
     let max_rounds = worst.max_rounds;
     let examples = examples(timed_out, sweep, |summary| {
@@ -39,11 +31,8 @@ fn timeouts(timed_out: &Worst<MatchupSummary>, sweep: &Sweep, context: &Context)
     ))
 }
 
-fn imprecision(
-    imprecise: &Worst<MatchupSummary>,
-    sweep: &Sweep,
-    context: &Context,
-) -> Option<String> {
+pub(super) fn imprecision(overview: &Overview, sweep: &Sweep, context: &Context) -> Option<String> {
+    let imprecise = &overview.imprecise;
     let worst = imprecise.examples.first()?;
     let precision = worst.precision?;
     let examples =

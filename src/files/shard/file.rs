@@ -8,8 +8,7 @@ use crc32fast::Hasher;
 use serde_json::Value;
 
 use super::error::{damaged, unreadable};
-use super::header::Header;
-use super::lines::{ending, mark};
+use super::header::{Header, ending, mark};
 use super::record::Record;
 use crate::commands::CommandError;
 
@@ -44,8 +43,7 @@ impl ShardFile {
 
     /// Reads the scenario, as for run.json.
     pub fn saved(&self) -> Result<Value, CommandError> {
-        let (scenario_line, _) = self.parts(BUFFER_BYTES)?;
-        serde_json::from_slice(&scenario_line).map_err(|_| self.unsound())
+        serde_json::from_slice(&self.parts(BUFFER_BYTES)?.0).map_err(|_| self.unsound())
     }
 
     pub fn records(&self, buffer_bytes: usize) -> Result<ShardReader<'_>, CommandError> {

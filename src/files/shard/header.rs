@@ -1,4 +1,4 @@
-//! A shard's first line: which shard it is, and of what. Releases have written these types, so they must not change.
+//! A shard's first line, which says which shard it is, and its checksums. Releases have written these, so they must not change.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -7,7 +7,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::error::{damaged, refusal, unreadable};
-use super::lines::mark;
 use crate::commands::CommandError;
 use crate::commands::run::shard::Shard;
 use crate::files::folder::shown;
@@ -66,10 +65,8 @@ impl Header {
                 "{} has shard format {format}, which is newer than format {FORMAT}, which this fightlab reads",
                 shown(path)
             );
-            return Err(refusal(
-                problem,
-                "Merge with the fightlab that played it, or a newer one.",
-            ));
+            let remedy = "Merge with the fightlab that played it, or a newer one.";
+            return Err(refusal(problem, remedy));
         }
         let is_sound = |header: &Self| {
             header.fightlab_shard == FORMAT && Shard::new(header.shard, header.run.of).is_some()
@@ -80,4 +77,19 @@ impl Header {
             None => Err(damaged(path, "its first line has been changed or cut short")),
         }
     }
+}
+
+/// Makes the last line, which has the checksum of all before it.
+pub(super) fn ending(checksum: u32) -> String {
+    format!("{{\"crc32\":\"{checksum:08x}\"}}\n")
+}
+
+pub(super) fn mark(bytes: &[u8]) -> String {
+    format!("{:08x}", crc32fast::hash(bytes))
+}
+
+pub(super) fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("every key is text");
+    line.push(b'\n');
+    line
 }

@@ -4,8 +4,6 @@ mod error;
 mod file;
 mod find;
 mod header;
-mod lines;
-mod mismatch;
 mod record;
 mod set;
 mod write;

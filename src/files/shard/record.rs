@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::lines::{line, mark};
+use super::header::{line, mark};
 use crate::commands::run::shard::{Piece, dice_probes};
 use crate::commands::{CommandError, Context};
 use crate::engine::{Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, SideTally, Tally};

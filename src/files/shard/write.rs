@@ -1,14 +1,13 @@
 //! Streaming a shard into its folder's stage.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 
 use crc32fast::Hasher;
 use serde_json::Value;
 
 use super::error::refusal;
-use super::header::Header;
-use super::lines::{ending, line};
+use super::header::{Header, ending, line};
 use super::record::piece_line;
 use crate::commands::CommandError;
 use crate::commands::run::shard::{Piece, PieceSink, Shard};
@@ -63,11 +62,10 @@ impl<'a> ShardWriter<'a> {
     /// Waits for the disk, since a machine that is lent for one task may vanish right after it.
     pub fn finish(self) -> Result<(), CommandError> {
         let Self { folder, mut out, checksum } = self;
-        let finish = || -> io::Result<()> {
-            out.write_all(ending(checksum.finalize()).as_bytes())?;
-            out.into_inner()?.sync_data()
-        };
-        finish().map_err(folder.error_in(ResultFile::Shard))
+        let ended = out.write_all(ending(checksum.finalize()).as_bytes());
+        ended
+            .and_then(|()| out.into_inner()?.sync_data())
+            .map_err(folder.error_in(ResultFile::Shard))
     }
 }
 

@@ -7,7 +7,6 @@ mod page;
 mod result_file;
 mod rows;
 mod sweep_html;
-mod sweep_terminal;
 mod terminal;
 mod workbook;
 

@@ -35,10 +35,9 @@ impl RunTables {
             let mut columns = Vec::from_iter(options.label.as_ref().map(|_| "run"));
             columns.extend(plan.key_columns.columns().iter().map(String::as_str));
             columns.extend(sweep.columns());
+            let metrics = plan.metrics.iter().map(|metric| &*metric.name);
             match file {
-                ResultFile::Summary => {
-                    columns.extend(plan.metrics.iter().map(|metric| &*metric.name))
-                }
+                ResultFile::Summary => columns.extend(metrics),
                 _ => columns.extend(file.columns()),
             }
             Table::new(encoding, columns)
@@ -82,6 +81,8 @@ impl<'a> Formatter for &'a RunTables {
         tally: Tally,
     ) -> Self::Matchup {
         use Distribution::*;
+        const PER_HIT: [Distribution; 2] = [HeroDamagePerHit, FoeDamagePerHit];
+        const PER_FIGHT: [Distribution; 2] = [HeroDamagePerFight, FoeDamagePerFight];
         let (leading, tally) = (self.leading_cells(summary), &tally);
         let metrics = self.metrics.iter().zip(values);
         let metrics = Vec::from_iter(metrics.map(|(metric, &value)| metric_cell(metric, value)));
@@ -91,12 +92,8 @@ impl<'a> Formatter for &'a RunTables {
             let mut rows = table.rows(&leading);
             match file {
                 ResultFile::Ttk => push_endings(&mut rows, tally),
-                ResultFile::DamagePerHit => {
-                    push_sides(&mut rows, tally, [HeroDamagePerHit, FoeDamagePerHit])
-                }
-                ResultFile::DamagePerFight => {
-                    push_sides(&mut rows, tally, [HeroDamagePerFight, FoeDamagePerFight])
-                }
+                ResultFile::DamagePerHit => push_sides(&mut rows, tally, PER_HIT),
+                ResultFile::DamagePerFight => push_sides(&mut rows, tally, PER_FIGHT),
                 ResultFile::HealthLeft => push_bins(&mut rows, &[], &HealthLeft.bins(tally)),
                 _ => rows.push(&metrics),
             }
@@ -124,13 +121,9 @@ impl<'a> Formatter for &'a RunTables {
 
 fn push_endings(rows: &mut Rows<'_>, tally: &Tally) {
     let last_round = tally.endings.get(tally.max_rounds as usize - 1).copied().unwrap_or_default();
-    let earlier = tally
-        .by_round()
-        .filter(|&(round, _)| round < tally.max_rounds)
-        .map(|(round, ended)| (round, ended, 0));
-    for (round, Endings { wins, losses }, timeouts) in
-        earlier.chain([(tally.max_rounds, last_round, tally.timeouts)])
-    {
+    let earlier = tally.by_round().filter(|&(round, _)| round < tally.max_rounds);
+    for (round, Endings { wins, losses }) in earlier.chain([(tally.max_rounds, last_round)]) {
+        let timeouts = if round == tally.max_rounds { tally.timeouts } else { 0 };
         if wins + losses + timeouts > 0 {
             rows.push(&[round.into(), wins, losses, timeouts].map(Cell::Whole));
         }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::labels::{bar, win_rate};
-use super::sweep_terminal::{sweep_overview, swept_columns};
 use crate::commands::run::{MatchupSummary, Overview, WIN_RATE_BANDS, WinRates};
 use crate::report::number::{grouped, percent, points};
 use crate::report::table::terminal::{Column, grid};
@@ -66,32 +65,22 @@ fn name_columns(rows: &[MatchupSummary]) -> [Column; 3] {
 }
 
 fn figure_columns(rows: &[MatchupSummary]) -> Vec<Column> {
-    let each = |cell: &dyn Fn(&MatchupSummary) -> Option<String>| -> Vec<String> {
-        rows.iter().map(|row| cell(row).unwrap_or_default()).collect()
+    let column = |heading, cell: &dyn Fn(&MatchupSummary) -> Option<String>| {
+        Column::figures(heading, rows.iter().map(|row| cell(row).unwrap_or_default()))
     };
     let rounds = |mean: f64| format!("{mean:.1}");
+    let range = |(low, high): (f64, f64)| format!("{low}-{high}");
     let fights_differ = rows.iter().any(|row| row.precision.is_some());
     vec![
-        Column::figures("hero\nwins", each(&|row| Some(win_rate(row.win_rate)))),
-        Column::figures(
-            "±",
-            each(&|row| row.is_contested().then(|| points(row.win_rate.margin()))),
-        )
-        .spare(1),
-        Column::figures("", each(&|row| Some(bar(row.win_rate.estimate)))).spare(5),
-        Column::figures(
-            "time-\nouts",
-            each(&|row| (row.timeouts > 0).then(|| percent(row.timeout_rate()))),
-        ),
-        Column::figures("rounds\nto kill", each(&|row| row.ttk_mean.map(rounds))),
-        Column::figures(
-            "90% of\nkills",
-            each(&|row| row.ttk_range.map(|(low, high)| format!("{low}-{high}"))),
-        )
-        .spare(3),
-        Column::figures("rounds\nto die", each(&|row| row.ttd_mean.map(rounds))),
-        Column::figures("health\nleft", each(&|row| row.health_left_mean.map(percent))),
-        Column::figures("fights", each(&|row| fights_differ.then(|| grouped(row.fights)))).spare(2),
+        column("hero\nwins", &|row| Some(win_rate(row.win_rate))),
+        column("±", &|row| row.is_contested().then(|| points(row.win_rate.margin()))).spare(1),
+        column("", &|row| Some(bar(row.win_rate.estimate))).spare(5),
+        column("time-\nouts", &|row| (row.timeouts > 0).then(|| percent(row.timeout_rate()))),
+        column("rounds\nto kill", &|row| row.ttk_mean.map(rounds)),
+        column("90% of\nkills", &|row| row.ttk_range.map(range)).spare(3),
+        column("rounds\nto die", &|row| row.ttd_mean.map(rounds)),
+        column("health\nleft", &|row| row.health_left_mean.map(percent)),
+        column("fights", &|row| fights_differ.then(|| grouped(row.fights))).spare(2),
     ]
 }
 
@@ -124,4 +113,58 @@ fn ranking_columns(heading: &str, ranked: &[&(String, WinRates)]) -> Vec<Column>
         Column::figures("hero wins", each(|rates| win_rate(rates.mean_interval()))),
         Column::figures("", each(|rates| bar(rates.mean()))).spare(1),
     ]
+}
+
+fn swept_columns(paths: &[String], rows: &[MatchupSummary]) -> Vec<Column> {
+    let column = |(index, path): (usize, &String)| {
+        let cells = rows.iter().map(|row| row.swept[index].to_string());
+        let heading = heading(path);
+        if cells.clone().all(|cell| cell.parse::<f64>().is_ok()) {
+            Column::figures(&heading, cells)
+        } else {
+            Column::text(&heading, cells)
+        }
+    };
+    paths.iter().enumerate().map(column).collect()
+}
+
+/// Puts `ogre` over `power`.
+fn heading(path: &str) -> String {
+    let sections = ["constants.", "heroes.", "monsters."];
+    let path =
+        printable(sections.iter().find_map(|section| path.strip_prefix(section)).unwrap_or(path));
+    path.rsplit_once('.')
+        .map_or_else(|| path.to_string(), |(owner, field)| format!("{owner}\n{field}"))
+}
+
+/// Sums up a sweep with too many rows to list, as a map of two axes or else axis by axis.
+fn sweep_overview(overview: &Overview, width: usize) -> String {
+    let line = |text: String| wrap(&printable(&text), width, 0) + "\n";
+    let rate = |rates: &WinRates| win_rate(rates.mean_interval());
+    let is_mean = overview.sweep_rates.iter().flatten().any(|rates| rates.matchups > 1);
+    let figure = if is_mean { "Hero wins, on average" } else { "Hero wins" };
+
+    let mut parts = Vec::new();
+    if let [down, across] = &overview.axes[..] {
+        let mut columns = vec![Column::text("", &down.labels)];
+        for (index, label) in across.labels.iter().enumerate() {
+            let cells = overview.sweep_rates.iter().map(|row| rate(&row[index]));
+            // On a narrow terminal every other one goes first.
+            columns.push(Column::figures(&printable(label), cells).spare(index as u8 % 2));
+        }
+        let heading = line(format!("{figure}: {} down, {} across", down.path, across.path));
+        parts.push(heading + &grid(columns, width));
+    } else {
+        for (axis, rates) in overview.axes.iter().zip(&overview.sweep_rates) {
+            let columns = vec![
+                Column::text(&printable(&axis.path), &axis.labels),
+                Column::figures(&figure.to_lowercase(), rates.iter().map(rate)),
+                Column::figures("", rates.iter().map(|rates| bar(rates.mean()))).spare(1),
+            ];
+            parts.push(grid(columns, width));
+        }
+    }
+    let rows = counted(overview.matchups as u64, "row");
+    parts.push(line(format!("{rows} are too many to list. All are in summary.csv.")));
+    parts.join("\n")
 }

@@ -1,61 +1,17 @@
-//! Tables as CSV.
+//! Text as a field of CSV.
 
 use std::borrow::Cow;
 
-use super::syntax::Syntax;
 use crate::report::text::escape_controls;
 
-pub(crate) const SYNTAX: Syntax = Syntax {
-    header: |out, columns| header(out, columns, "", &SYNTAX),
-    lead_in: lead_in::<b','>,
-    text: text::<b','>,
-    decimal_comma: false,
-    empty: "",
-    row_end: "\n",
-    between_rows: "",
-    footer: "",
-};
-
-/// Without this mark, Excel reads UTF-8 as the system's own encoding.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-pub(crate) const EXCEL: Syntax = Syntax {
-    header: |out, columns| header(out, columns, BYTE_ORDER_MARK, &EXCEL),
-    row_end: "\r\n",
-    ..SYNTAX
-};
-
-pub(crate) const EXCEL_EU: Syntax = Syntax {
-    header: |out, columns| header(out, columns, BYTE_ORDER_MARK, &EXCEL_EU),
-    lead_in: lead_in::<b';'>,
-    text: text::<b';'>,
-    decimal_comma: true,
-    ..EXCEL
-};
-
-fn header(out: &mut Vec<u8>, columns: &[String], mark: &str, syntax: &Syntax) {
-    out.extend_from_slice(mark.as_bytes());
-    for (index, name) in columns.iter().enumerate() {
-        (syntax.lead_in)(out, index, name);
-        (syntax.text)(out, name);
-    }
-    out.extend_from_slice(syntax.row_end.as_bytes());
-}
-
-fn lead_in<const SEPARATOR: u8>(out: &mut Vec<u8>, index: usize, _name: &str) {
-    if index > 0 {
-        out.push(SEPARATOR);
-    }
-}
-
-fn text<const SEPARATOR: u8>(out: &mut Vec<u8>, text: &str) {
+pub(super) fn push_text(out: &mut Vec<u8>, text: &str, separator: u8) {
     // Most text is a plain word, and setting up a writer takes longer than all the rest of a row.
     if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
         return out.extend_from_slice(text.as_bytes());
     }
     // The writer closes a field's quotes only at the end of a record, so write one and take back its line end.
     let mut writer =
-        csv::WriterBuilder::new().delimiter(SEPARATOR).buffer_capacity(128).from_writer(&mut *out);
+        csv::WriterBuilder::new().delimiter(separator).buffer_capacity(128).from_writer(&mut *out);
     writer.write_record([inert(text).as_bytes()]).expect("writing to memory cannot fail");
     drop(writer);
     out.pop();

@@ -1,10 +1,9 @@
 //! Tables of typed cells, in any encoding. A cell's type decides how it is written, so text cannot turn into a
 //! formula or markup, and a number cannot turn into text.
 
-pub(crate) mod csv;
+mod csv;
 pub(crate) mod json;
 pub(crate) mod markdown;
-mod syntax;
 pub(crate) mod terminal;
 
 use std::borrow::Cow;
@@ -12,7 +11,6 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use self::syntax::Syntax;
 use super::number;
 use crate::commands::MatchupNames;
 use crate::scenario::Tag;
@@ -79,11 +77,34 @@ pub(crate) enum Encoding {
     Markdown,
 }
 
+impl Encoding {
+    fn push_text(self, out: &mut Vec<u8>, text: &str) {
+        match self {
+            Self::Csv | Self::Excel => csv::push_text(out, text, b','),
+            Self::ExcelEu => csv::push_text(out, text, b';'),
+            Self::Json => out.extend(json::string(text).as_bytes()),
+            Self::Markdown => out.extend(markdown::escaped(text).as_bytes()),
+        }
+    }
+
+    /// Gives what comes before a row's first cell, between its cells, and after its last.
+    fn punctuation(self) -> [&'static str; 3] {
+        match self {
+            Self::Csv => ["", ",", "\n"],
+            Self::Excel => ["", ",", "\r\n"],
+            Self::ExcelEu => ["", ";", "\r\n"],
+            Self::Json => [",\n  {", ", ", "}"],
+            Self::Markdown => ["| ", " | ", " |\n"],
+        }
+    }
+}
+
 /// The columns of a table in one encoding. Any thread may render [`Rows`] for it.
 pub(crate) struct Table {
-    syntax: &'static Syntax,
-    header: Vec<u8>,
-    lead_ins: Vec<Vec<u8>>,
+    encoding: Encoding,
+    /// Each comes before the cell of one column.
+    lead_ins: Vec<String>,
+    row_end: &'static str,
     pub(crate) columns: Vec<String>,
     /// Whether its rows also keep their cells, for a workbook.
     pub(crate) keeps_cells: bool,
@@ -91,21 +112,32 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn new(encoding: Encoding, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let syntax = match encoding {
-            Encoding::Csv => &csv::SYNTAX,
-            Encoding::Excel => &csv::EXCEL,
-            Encoding::ExcelEu => &csv::EXCEL_EU,
-            Encoding::Json => &json::SYNTAX,
-            Encoding::Markdown => &markdown::SYNTAX,
-        };
         let columns: Vec<String> = columns.into_iter().map(Into::into).collect();
-        let mut header = Vec::new();
-        (syntax.header)(&mut header, &columns);
-        let mut lead_ins = vec![Vec::new(); columns.len()];
-        for (index, (lead_in, name)) in lead_ins.iter_mut().zip(&columns).enumerate() {
-            (syntax.lead_in)(lead_in, index, name);
+        let [row_start, separator, row_end] = encoding.punctuation();
+        let lead_in = |(index, name): (usize, &String)| {
+            let before = if index == 0 { row_start } else { separator };
+            match encoding {
+                Encoding::Json => format!("{before}{}: ", json::string(name)),
+                _ => before.into(),
+            }
+        };
+        let lead_ins = columns.iter().enumerate().map(lead_in).collect();
+        Self { encoding, lead_ins, row_end, columns, keeps_cells: false }
+    }
+
+    fn header(&self) -> Vec<u8> {
+        let mut header = match self.encoding {
+            Encoding::Json => return "[".into(),
+            // Without this mark, Excel reads UTF-8 as the system's own encoding.
+            Encoding::Excel | Encoding::ExcelEu => "\u{feff}".into(),
+            Encoding::Csv | Encoding::Markdown => Vec::new(),
+        };
+        self.encode(&mut header, 0, &Vec::from_iter(self.columns.iter().map(Cell::text)));
+        header.extend(self.row_end.as_bytes());
+        if self.encoding == Encoding::Markdown {
+            header.extend(format!("|{}\n", "---|".repeat(self.columns.len())).as_bytes());
         }
-        Self { syntax, header, lead_ins, columns, keeps_cells: false }
+        header
     }
 
     /// Makes a table whose first columns say which matchup a row is about.
@@ -115,32 +147,26 @@ impl Table {
 
     /// Starts some rows that all begin with the same cells, which are encoded only once.
     pub fn rows(&self, shared: &[Cell<'_>]) -> Rows<'_> {
-        let mut start = self.syntax.between_rows.as_bytes().to_vec();
+        let (mut start, shared_cells) = (Vec::new(), shared.len());
         self.encode(&mut start, 0, shared);
         let kept_start = self.keeps_cells.then(|| shared.iter().map(Cell::owned).collect());
-        Rows {
-            table: self,
-            start,
-            shared_cells: shared.len(),
-            bytes: Vec::new(),
-            kept_start,
-            kept: Vec::new(),
-        }
+        Rows { table: self, start, shared_cells, bytes: Vec::new(), kept_start, kept: Vec::new() }
     }
 
     fn encode(&self, out: &mut Vec<u8>, first_column: usize, cells: &[Cell<'_>]) {
         for (lead_in, cell) in self.lead_ins[first_column..].iter().zip(cells) {
-            out.extend_from_slice(lead_in);
+            out.extend_from_slice(lead_in.as_bytes());
             let start = out.len();
             match *cell {
-                Cell::Text(ref text) => (self.syntax.text)(out, text),
+                Cell::Text(ref text) => self.encoding.push_text(out, text),
                 Cell::Whole(count) => number::push_whole(out, count),
                 Cell::Share(share) if share.is_finite() => number::push_share(out, share),
                 Cell::Real(real) if real.is_finite() => number::push_real(out, real),
                 Cell::Exact(exact) if exact.is_finite() => number::push_exact(out, exact),
-                _ => out.extend_from_slice(self.syntax.empty.as_bytes()),
+                _ if self.encoding == Encoding::Json => out.extend_from_slice(b"null"),
+                _ => {}
             }
-            if self.syntax.decimal_comma && !matches!(cell, Cell::Text(_)) {
+            if self.encoding == Encoding::ExcelEu && !matches!(cell, Cell::Text(_)) {
                 out[start..].iter_mut().filter(|byte| **byte == b'.').for_each(|byte| *byte = b',');
             }
         }
@@ -164,7 +190,7 @@ impl Rows<'_> {
         assert_eq!(self.shared_cells + cells.len(), self.table.lead_ins.len());
         self.bytes.extend_from_slice(&self.start);
         self.table.encode(&mut self.bytes, self.shared_cells, cells);
-        self.bytes.extend_from_slice(self.table.syntax.row_end.as_bytes());
+        self.bytes.extend_from_slice(self.table.row_end.as_bytes());
         if let Some(start) = &self.kept_start {
             self.kept.push(start.iter().chain(cells).map(Cell::owned).collect());
         }
@@ -173,21 +199,21 @@ impl Rows<'_> {
 
 pub(crate) struct TableWriter<W> {
     out: W,
-    syntax: &'static Syntax,
+    is_json: bool,
     has_rows: bool,
 }
 
 impl<W: Write> TableWriter<W> {
     pub fn start(table: &Table, mut out: W) -> io::Result<Self> {
-        out.write_all(&table.header)?;
-        Ok(Self { out, syntax: table.syntax, has_rows: false })
+        out.write_all(&table.header())?;
+        Ok(Self { out, is_json: table.encoding == Encoding::Json, has_rows: false })
     }
 
     /// Writes the rows and leaves them empty.
     pub fn write(&mut self, rows: &mut Rows<'_>) -> io::Result<()> {
         if !rows.bytes.is_empty() {
-            let needless_separator = if self.has_rows { 0 } else { self.syntax.between_rows.len() };
-            self.out.write_all(&rows.bytes[needless_separator..])?;
+            // Each row of JSON starts with a comma, which the first must not have.
+            self.out.write_all(&rows.bytes[usize::from(self.is_json && !self.has_rows)..])?;
             self.has_rows = true;
             rows.bytes.clear();
         }
@@ -195,7 +221,7 @@ impl<W: Write> TableWriter<W> {
     }
 
     pub fn finish(mut self) -> io::Result<W> {
-        self.out.write_all(self.syntax.footer.as_bytes())?;
+        self.out.write_all(if self.is_json { b"\n]\n" } else { b"" })?;
         self.out.flush()?;
         Ok(self.out)
     }

@@ -35,12 +35,8 @@ impl Column {
     }
 
     fn width(&self) -> usize {
-        self.heading
-            .lines()
-            .chain(self.cells.iter().map(String::as_str))
-            .map(str::width)
-            .max()
-            .unwrap_or(0)
+        let lines = self.heading.lines().chain(self.cells.iter().map(String::as_str));
+        lines.map(str::width).max().unwrap_or(0)
     }
 }
 
@@ -49,10 +45,8 @@ pub(crate) fn grid(mut columns: Vec<Column>, width: usize) -> String {
     columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
     let gap = usize::from(GAP);
     while columns.iter().map(|column| column.width() + gap).sum::<usize>() > width + gap {
-        let ranked = columns
-            .iter()
-            .enumerate()
-            .filter_map(|(index, column)| Some((column.spare_rank?, index)));
+        let ranked =
+            columns.iter().zip(0..).filter_map(|(column, at)| Some((column.spare_rank?, at)));
         let Some((_, least_needed)) = ranked.max() else { break };
         columns.remove(least_needed);
     }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::card::{MatchupCard, NEGLIGIBLE};
-use super::chart_bins::ChartBins;
+use super::card::{ChartBins, MatchupCard, NEGLIGIBLE};
 use super::grid::MatchupGrid;
 use crate::commands::run::{MatchupSummary, Worst};
 use crate::scenario::Scenario;

@@ -93,11 +93,8 @@ impl<'a> SweepData<'a> {
 
         let win_rate = summary.win_rate.estimate;
         let positions: Vec<usize> = self.scenario.sweep().coordinates(summary.point).collect();
-        let marks = positions
-            .iter()
-            .zip(&self.marks)
-            .map(|(position, marks)| marks.binary_search(position).ok());
-        let marks: Vec<Option<usize>> = marks.collect();
+        let marks = self.marks.iter().zip(&positions);
+        let marks = Vec::from_iter(marks.map(|(marks, at)| marks.binary_search(at).ok()));
         for (margin, mark) in self.margins.iter_mut().zip(&marks) {
             mark.iter().for_each(|&mark| margin[mark].add(summary.win_rate));
         }

@@ -7,7 +7,7 @@ use maud::html;
 use super::context::RunPage;
 use super::ranking::Ranking;
 use super::targets::target_finding;
-use crate::commands::run::{MatchupSummary, Worst};
+use crate::commands::run::{MatchupSummary, WinRates, Worst};
 use crate::report::number::{grouped, percent};
 use crate::report::page::{Finding, Tone, count_with_verb, examples};
 use crate::report::run::data::{MatchupCard, NEGLIGIBLE};
@@ -59,13 +59,12 @@ fn troubles(page: &RunPage<'_>) -> Vec<Finding> {
     ];
     let mut findings: Vec<_> = kinds.into_iter().flatten().collect();
     if findings.is_empty() && !page.has_one_matchup() {
-        let lowest = page.overview.heroes.values().map(|(_, hero)| hero.lowest).fold(1.0, f64::min);
-        let highest =
-            page.overview.heroes.values().map(|(_, hero)| hero.highest).fold(0.0, f64::max);
+        let mut all = WinRates::NONE;
+        page.overview.heroes.values().for_each(|(_, rates)| all.merge(rates));
         findings.push(Finding {
             tone: Tone::Good,
             claim: "No matchup is hopeless, trivial or stalled".into(),
-            evidence: html! { "Win rates run from " (percent(lowest)) " to " (percent(highest)) "." },
+            evidence: html! { "Win rates run from " (percent(all.lowest)) " to " (percent(all.highest)) "." },
         });
     }
     findings
@@ -81,12 +80,10 @@ fn finding(
     let lines = worst.examples.iter();
     let lines: Vec<_> =
         lines.map(|one| html! { (page.link(one)) ": " (figure(&one.summary)) }).collect();
+    let these_are = count_with_verb(worst.count, "matchup is", "matchups are");
     (worst.count > 0).then(|| Finding {
         tone: Tone::Doubtful,
-        claim: format!(
-            "{} {adjective}",
-            count_with_verb(worst.count, "matchup is", "matchups are")
-        ),
+        claim: format!("{these_are} {adjective}"),
         evidence: html! { (meaning) (examples(&lines, worst.count)) },
     })
 }

@@ -1,7 +1,6 @@
 //! report.html: findings, the map of win rates, rankings and targets, and a card for each matchup.
 
 mod card;
-mod checks;
 mod context;
 mod findings;
 mod map;
@@ -19,8 +18,7 @@ use crate::commands::run::Outcome;
 use crate::report::number::grouped;
 use crate::report::page::{self, MOST_BYTES, section};
 use crate::report::text::counted;
-use checks::SortedChecks;
-use context::RunPage;
+use context::{RunPage, SortedChecks};
 use ranking::Ranking;
 
 /// Drawing takes time as well as room, so no more cards than this get charts.

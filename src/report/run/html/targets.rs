@@ -2,8 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::checks::only_matchup;
-use super::context::RunPage;
+use super::context::{RunPage, only_matchup};
 use crate::commands::run::CheckResult;
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::chart::target::{TargetView, count_note};

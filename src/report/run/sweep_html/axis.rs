@@ -51,13 +51,10 @@ fn edges(coordinates: &[f64], mark: usize) -> (f64, f64) {
     let gaps = || coordinates.windows(2).map(|pair| pair[1] - pair[0]);
     let margin = || gaps().min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(1.0) / 2.0;
     let coordinate = coordinates[mark];
+    let before = mark.checked_sub(1).map(|before| coordinates[before].midpoint(coordinate));
+    let after = coordinates.get(mark + 1).map(|after| after.midpoint(coordinate));
     (
-        mark.checked_sub(1).map_or_else(
-            || coordinate - margin(),
-            |before| coordinates[before].midpoint(coordinate),
-        ),
-        coordinates
-            .get(mark + 1)
-            .map_or_else(|| coordinate + margin(), |after| after.midpoint(coordinate)),
+        before.unwrap_or_else(|| coordinate - margin()),
+        after.unwrap_or_else(|| coordinate + margin()),
     )
 }

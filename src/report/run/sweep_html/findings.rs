@@ -58,13 +58,10 @@ fn effect(data: &SweepData<'_>, axis: usize) -> Option<Finding> {
     let [from, to] = [lowest, highest].map(|(mean, position)| {
         format!("{} at {}", DisplayUnit::Share.figure(mean), data.value_at(axis, position))
     });
+    let points = (highest.0 - lowest.0) * 100.0;
     (lowest.1 != highest.1).then(|| Finding {
         tone: Tone::Plain,
-        claim: format!(
-            "{} moves the win rate by {:.1} percentage points",
-            data.path(axis),
-            (highest.0 - lowest.0) * 100.0
-        ),
+        claim: format!("{} moves the win rate by {points:.1} percentage points", data.path(axis)),
         evidence: html! { "On average it runs from " (from) " to " (to) "." },
     })
 }

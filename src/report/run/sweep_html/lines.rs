@@ -80,10 +80,8 @@ fn figure(
         lines.iter().map(|(label, samples)| (label.clone(), values(samples))).collect()
     };
     let is_met = |&mark: &usize| {
-        lines
-            .iter()
-            .filter_map(|(_, samples)| samples[mark])
-            .any(|sample| data.meets_targets_at(&sample))
+        let mut samples = lines.iter().filter_map(|(_, samples)| samples[mark]);
+        samples.any(|sample| data.meets_targets_at(&sample))
     };
     let met: Vec<usize> = (0..swept.coordinates.len()).filter(is_met).collect();
     let entries: Vec<_> =
@@ -120,11 +118,8 @@ fn draw(
     shaded: &[usize],
 ) -> Markup {
     let has_bands = unit == DisplayUnit::Share || lines.len() <= MOST_WIDE_BANDS;
-    let tops = lines
-        .iter()
-        .flat_map(|(_, values)| values)
-        .flatten()
-        .map(|value| if has_bands { value.high.max(value.estimate) } else { value.estimate });
+    let values = lines.iter().flat_map(|(_, values)| values).flatten();
+    let tops = values.map(|one| if has_bands { one.high.max(one.estimate) } else { one.estimate });
     let y = Axis::around(title, unit, tops.chain([0.0, 1.0]));
     let x = &swept.axis;
     let hover = |mark: usize| {
@@ -156,11 +151,8 @@ fn draw(
 /// Gives the paths of the band, the line and its dots. A gap in the values is a gap in each.
 fn outlines(swept: &SweptAxis, y: &Axis, values: &[Option<Interval>]) -> [String; 3] {
     let [mut band, mut line, mut dots] = [const { String::new() }; 3];
-    let all: Vec<_> = values
-        .iter()
-        .zip(&swept.coordinates)
-        .map(|(value, &coordinate)| Some((coordinate, (*value)?)))
-        .collect();
+    let all = swept.coordinates.iter().copied().map(Some).zip(values);
+    let all = Vec::from_iter(all.map(|(coordinate, &value)| coordinate.zip(value)));
     for stretch in all.split(Option::is_none).filter(|stretch| !stretch.is_empty()) {
         let corners = |end: fn(&Interval) -> f64| {
             stretch.iter().flatten().map(move |(coordinate, value)| {

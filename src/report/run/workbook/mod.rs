@@ -10,7 +10,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, XlsxError};
 use super::result_file::ResultFile;
 use crate::report::number::grouped;
 use crate::report::table::{Cell, Table};
-use sheet::{Formats, SPREADSHEET_COLUMNS, TableSheet};
+use sheet::{SPREADSHEET_COLUMNS, TableSheet};
 use win_rates::WinRateSheet;
 
 /// The rows of a spreadsheet, its header's included.
@@ -27,7 +27,6 @@ pub(crate) struct Workbook {
     /// The summary comes first. A sheet that has outgrown the limits is `None`.
     sheets: Vec<(ResultFile, Option<TableSheet>)>,
     win_rates: WinRateSheet,
-    formats: Formats,
 }
 
 /// Whether a sheet can hold a table of this size.
@@ -40,15 +39,13 @@ fn fits_a_sheet(rows: u64, columns: usize) -> bool {
 impl Workbook {
     /// `tables` start with the summary.
     pub fn new(tables: &[(ResultFile, Table)]) -> io::Result<Self> {
-        let formats = Formats::new();
         let mut sheets = Vec::new();
         for &(file, Table { ref columns, .. }) in tables {
             let name = file.name().trim_end_matches(".csv");
-            let sheet =
-                fits_a_sheet(1, columns.len()).then(|| TableSheet::new(name, columns, &formats));
+            let sheet = fits_a_sheet(1, columns.len()).then(|| TableSheet::new(name, columns));
             sheets.push((file, sheet.transpose().map_err(io::Error::other)?));
         }
-        Ok(Self { sheets, win_rates: WinRateSheet::new(&tables[0].1.columns), formats })
+        Ok(Self { sheets, win_rates: WinRateSheet::new(&tables[0].1.columns) })
     }
 
     /// Adds rows to a file's sheet, if it has one.
@@ -60,7 +57,7 @@ impl Workbook {
             // A part of a table would pass for the whole.
             slot.take_if(|sheet| !fits_a_sheet(sheet.rows.into(), row.len()));
             if let Some(sheet) = slot {
-                sheet.push(&row, &self.formats).map_err(io::Error::other)?;
+                sheet.push(&row).map_err(io::Error::other)?;
             }
             if file == ResultFile::Summary {
                 self.win_rates.add(&row);
@@ -85,21 +82,19 @@ impl Workbook {
         let epoch = ExcelDateTime::from_ymd(1980, 1, 1)?;
         book.set_properties(&DocProperties::new().set_creation_datetime(&epoch));
         let (mut warnings, workbook) = (Vec::new(), ResultFile::Workbook.name());
+        let [rows, cells] = [SPREADSHEET_ROWS, SHEET_CELLS].map(grouped);
         for (file, sheet) in self.sheets {
             match sheet {
-                Some(sheet) => {
-                    // Every table starts with the same columns, and the names should stay in view.
-                    book.push_worksheet(sheet.finish(self.win_rates.foe_column + 1)?);
-                }
+                // Every table starts with the same columns, and the names should stay in view.
+                Some(sheet) => book.push_worksheet(sheet.finish(self.win_rates.foe_column + 1)?),
                 None => warnings.push(format!(
-                    "{workbook} leaves out {}, which is past a sheet's limit of {} rows and {} cells\n\
+                    "{workbook} leaves out {}, which is past a sheet's limit of {rows} rows and {cells} cells\n\
                      Use that file, or run fewer matchups with --hero and --foe.",
-                    file.name(),
-grouped(SPREADSHEET_ROWS), grouped(SHEET_CELLS)
+                    file.name()
                 )),
             }
             if file == ResultFile::Summary {
-                match self.win_rates.sheet(&self.formats)? {
+                match self.win_rates.sheet()? {
                     Some(sheet) => book.push_worksheet(sheet),
                     None => warnings.push(format!(
                         "{workbook} leaves out its sheet of win rates, for want of a column for each foe\n\

@@ -1,5 +1,7 @@
 //! One table as a worksheet of typed cells.
 
+use std::sync::LazyLock;
+
 use rust_xlsxwriter::{Format, FormatBorder, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
@@ -11,14 +13,11 @@ const CELL_CHARACTERS: usize = 32_767;
 const LARGEST_WHOLE: u64 = 999_999_999_999_999;
 const WIDEST_COLUMN: usize = 40;
 
-pub(super) struct Formats {
-    heading: Format,
-    whole: Format,
-    share: Format,
-    /// This is for a share that two decimals would show as never or always.
-    extreme_share: Format,
-    real: Format,
-}
+static WHOLE: LazyLock<Format> = LazyLock::new(|| Format::new().set_num_format("#,##0"));
+static REAL: LazyLock<Format> = LazyLock::new(|| Format::new().set_num_format("#,##0.000"));
+static SHARE: LazyLock<Format> = LazyLock::new(|| Format::new().set_num_format("0.00%"));
+/// This is for a share that two decimals would show as never or always.
+static EXTREME: LazyLock<Format> = LazyLock::new(|| Format::new().set_num_format("0.00000000%"));
 
 pub(super) struct TableSheet {
     pub worksheet: Worksheet,
@@ -27,44 +26,25 @@ pub(super) struct TableSheet {
     pub rows: u32,
 }
 
-impl Formats {
-    pub fn new() -> Self {
-        Self {
-            heading: Format::new().set_bold().set_border_bottom(FormatBorder::Thin),
-            whole: Format::new().set_num_format("#,##0"),
-            share: Format::new().set_num_format("0.00%"),
-            extreme_share: Format::new().set_num_format("0.00000000%"),
-            real: Format::new().set_num_format("#,##0.000"),
-        }
-    }
-}
-
 impl TableSheet {
-    pub fn new(name: &str, columns: &[String], formats: &Formats) -> Result<Self, XlsxError> {
+    pub fn new(name: &str, columns: &[String]) -> Result<Self, XlsxError> {
         let mut worksheet = Worksheet::new();
         worksheet.set_name(name)?;
+        let heading = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
         for (column, name) in (0..).zip(columns) {
-            worksheet.write_string_with_format(0, column, shortened(name), &formats.heading)?;
+            worksheet.write_string_with_format(0, column, shortened(name), &heading)?;
         }
         // A heading shares its cell with the filter's button.
         let widths = columns.iter().map(|name| name.width() + 3).collect();
         Ok(Self { worksheet, widths, rows: 1 })
     }
 
-    pub fn push(&mut self, cells: &[Cell<'_>], formats: &Formats) -> Result<(), XlsxError> {
+    pub fn push(&mut self, cells: &[Cell<'_>]) -> Result<(), XlsxError> {
         self.rows += 1;
-        (0..)
-            .zip(cells)
-            .try_for_each(|(column, cell)| self.put(self.rows - 1, column, cell, formats))
+        (0..).zip(cells).try_for_each(|(column, cell)| self.put(self.rows - 1, column, cell))
     }
 
-    pub fn put(
-        &mut self,
-        row: u32,
-        column: u16,
-        cell: &Cell<'_>,
-        formats: &Formats,
-    ) -> Result<(), XlsxError> {
+    pub fn put(&mut self, row: u32, column: u16, cell: &Cell<'_>) -> Result<(), XlsxError> {
         // A number that is wider than its column shows as ####.
         let digits = |number: f64| libm::log10(number.abs().max(1.0)) as usize * 4 / 3 + 2;
         let (number, format, width) = match *cell {
@@ -72,12 +52,12 @@ impl TableSheet {
             Cell::Whole(whole) if whole > LARGEST_WHOLE => {
                 return self.put_text(row, column, &whole.to_string());
             }
-            Cell::Whole(whole) => (whole as f64, Some(&formats.whole), digits(whole as f64)),
+            Cell::Whole(whole) => (whole as f64, Some(&*WHOLE), digits(whole as f64)),
             Cell::Share(share) if (f64::MIN_POSITIVE..0.0001).contains(&share.min(1.0 - share)) => {
-                (share, Some(&formats.extreme_share), "99.99999999%".len())
+                (share, Some(&*EXTREME), "99.99999999%".len())
             }
-            Cell::Share(share) => (share, Some(&formats.share), "100.00%".len()),
-            Cell::Real(real) => (real, Some(&formats.real), digits(real) + ".000".len()),
+            Cell::Share(share) => (share, Some(&*SHARE), "100.00%".len()),
+            Cell::Real(real) => (real, Some(&*REAL), digits(real) + ".000".len()),
             Cell::Exact(exact) => (exact, None, digits(exact)),
             Cell::Empty => return Ok(()),
         };

@@ -1,9 +1,9 @@
 //! The coloured sheet of heroes against foes.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rust_xlsxwriter::{ConditionalFormat3ColorScale, ConditionalFormatType, Worksheet, XlsxError};
 
-use super::sheet::{Formats, SPREADSHEET_COLUMNS, TableSheet};
+use super::sheet::{SPREADSHEET_COLUMNS, TableSheet};
 use crate::report::table::Cell;
 
 /// The summary's win rates, with a row for each hero and a column for each foe.
@@ -12,8 +12,7 @@ pub(super) struct WinRateSheet {
     labels: Vec<(usize, String)>,
     pub foe_column: usize,
     rate_column: usize,
-    keys: IndexSet<String>,
-    rows: Vec<Vec<Cell<'static>>>,
+    rows: IndexMap<String, Vec<Cell<'static>>>,
     foes: IndexSet<String>,
     rates: Vec<(usize, usize, Cell<'static>)>,
 }
@@ -32,8 +31,7 @@ impl WinRateSheet {
             labels: columns[..metrics].iter().cloned().enumerate().filter(is_label).collect(),
             foe_column: position("foe").expect("every table names the foe"),
             rate_column: position("win_rate").expect("the summary has a win rate"),
-            keys: IndexSet::new(),
-            rows: Vec::new(),
+            rows: IndexMap::new(),
             foes: IndexSet::new(),
             rates: Vec::new(),
         }
@@ -41,25 +39,24 @@ impl WinRateSheet {
 
     pub fn add(&mut self, summary_row: &[Cell<'static>]) {
         let labels: Vec<_> = self.labels.iter().map(|&(at, _)| summary_row[at].clone()).collect();
-        let (row, is_new) = self.keys.insert_full(format!("{labels:?}"));
-        self.rows.extend(is_new.then_some(labels));
+        let (row, _) = self.rows.insert_full(format!("{labels:?}"), labels);
         if let Cell::Text(foe) = &summary_row[self.foe_column] {
             let (foe, _) = self.foes.insert_full(foe.to_string());
             self.rates.push((row, foe, summary_row[self.rate_column].clone()));
         }
     }
 
-    pub fn sheet(&self, formats: &Formats) -> Result<Option<Worksheet>, XlsxError> {
+    pub fn sheet(&self) -> Result<Option<Worksheet>, XlsxError> {
         let labels = self.labels.iter().map(|(_, name)| name);
         let columns: Vec<String> = labels.chain(&self.foes).cloned().collect();
         if columns.len() > SPREADSHEET_COLUMNS {
             return Ok(None);
         }
-        let mut sheet = TableSheet::new("win rates", &columns, formats)?;
-        self.rows.iter().try_for_each(|labels| sheet.push(labels, formats))?;
+        let mut sheet = TableSheet::new("win rates", &columns)?;
+        self.rows.values().try_for_each(|labels| sheet.push(labels))?;
         let first = self.labels.len();
         for (row, foe, rate) in &self.rates {
-            sheet.put(*row as u32 + 1, (first + foe) as u16, rate, formats)?;
+            sheet.put(*row as u32 + 1, (first + foe) as u16, rate)?;
         }
         // Orange and blue differ to every kind of colour blindness, and fixed ends let runs be compared.
         let scale = ConditionalFormat3ColorScale::new()

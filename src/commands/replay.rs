@@ -1,11 +1,8 @@
 //! `replay`: finding one fight of a run, and playing it again event by event.
 
-mod find;
-
 use std::io;
 use std::ops::Range;
 
-pub(crate) use find::Sought;
 use serde::Serialize;
 
 use super::names::matchups_named;
@@ -13,10 +10,32 @@ use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{Event, FightOutcome, FightRecord, MAX_FIGHTS};
-use crate::scenario::{Matchup, Scenario, Settings};
+use crate::scenario::{Matchup, Scenario};
 
 /// How many matchups are listed when one must be chosen.
 const MOST_CHOICES: usize = 8;
+
+/// Chunks double between these sizes: what is common is found at once, and memory stays flat for what is rare.
+const FIRST_CHUNK: u64 = 1 << 10;
+const LARGEST_CHUNK: u64 = 1 << 18;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sought {
+    First(FightOutcome),
+    Shortest,
+    Longest,
+}
+
+impl Sought {
+    /// Says how far a fight is from being one that no other could beat, or `None` if it will not do at all.
+    fn shortfall(self, record: &FightRecord, max_rounds: u32) -> Option<u32> {
+        match self {
+            Self::First(outcome) => (record.outcome == outcome).then_some(0),
+            Self::Shortest => Some(record.rounds.saturating_sub(1)),
+            Self::Longest => Some(max_rounds - record.rounds),
+        }
+    }
+}
 
 pub(crate) struct Request {
     pub scenario: Scenario,
@@ -127,22 +146,28 @@ impl Plan {
     /// Works out which fights to replay. It is a step of its own, since only the search has progress to show.
     pub fn find_fights(&self, context: &Context) -> Result<Range<u64>, CommandError> {
         let first = match self.request.find {
-            Some(sought) => self.search(sought, self.request.scenario.settings(), context)?,
+            Some(sought) => self.search(sought, context)?,
             None => self.request.fight,
         };
         Ok(first..(first + self.request.count).min(MAX_FIGHTS))
     }
 
-    fn search(
-        &self,
-        sought: Sought,
-        settings: &Settings,
-        context: &Context,
-    ) -> Result<u64, CommandError> {
+    /// Finds the number of the fight that fits best among a run's fights. Of equals, it takes the first.
+    fn search(&self, sought: Sought, context: &Context) -> Result<u64, CommandError> {
+        let (simulation, settings) = (self.compiled.simulation(), self.request.scenario.settings());
         context.expect_fights(settings.fights);
-        let found =
-            find::find_fight(sought, self.compiled.simulation(), settings, &context.runner)?;
-        found.ok_or_else(|| {
+        let mut best: Option<(u32, u64)> = None;
+        let mut start = 0;
+        while start < settings.fights && !matches!(best, Some((0, _))) {
+            let end = (start + start.clamp(FIRST_CHUNK, LARGEST_CHUNK)).min(settings.fights);
+            let records = context.runner.records(simulation, settings.plan(), start..end)?;
+            let ranked = records.iter().filter_map(|record| {
+                Some((sought.shortfall(record, settings.max_rounds)?, record.fight))
+            });
+            best = ranked.chain(best).min();
+            start = end;
+        }
+        best.map(|(_, fight)| fight).ok_or_else(|| {
             let noun =
                 if let Sought::First(outcome) = sought { outcome_name(outcome) } else { "fight" };
             let (fights, option) = (counted(settings.fights, "fight"), context.option("fights"));
