@@ -50,9 +50,9 @@ impl RunOverrides {
 /// How many points are resolved in parallel before their results are added up.
 const WINDOW_POINTS: usize = 1024;
 
-/// Resolved points are kept until they hold this many fighters in all, so that memory stays
-/// flat. Later points are resolved again when they are played.
-const MOST_KEPT_FIGHTERS: usize = 2048;
+/// Resolved points are kept until they hold this many fighters in all, which covers a usual sweep.
+/// Later points are resolved again when they are played: that is quicker than keeping them.
+const MOST_KEPT_FIGHTERS: usize = 256;
 
 /// A run whose every point is valid. A scenario without a sweep has one point.
 pub(crate) struct Plan {
