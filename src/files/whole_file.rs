@@ -1,7 +1,7 @@
 //! A single file that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -34,7 +34,15 @@ impl WholeFile {
     }
 
     pub fn write(&self, text: impl AsRef<[u8]>) -> Result<(), CommandError> {
-        self.replace(text.as_ref()).map_err(cannot_write(&self.given))
+        self.write_with(|out| out.write_all(text.as_ref()))
+    }
+
+    /// Streams what may be too large for memory. The writer is buffered.
+    pub fn write_with(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), CommandError> {
+        self.replace(write).map_err(cannot_write(&self.given))
     }
 
     fn probe(path: &Path) -> io::Result<Self> {
@@ -55,13 +63,13 @@ impl WholeFile {
         Ok(file)
     }
 
-    fn replace(&self, text: &[u8]) -> io::Result<()> {
+    fn replace(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         if self.is_stream() {
-            return fs::write(&self.path, text);
+            return buffered(&File::create(&self.path)?, write);
         }
         fs::create_dir_all(self.folder())?;
-        let mut draft = draft_in(self.folder())?;
-        draft.as_file_mut().write_all(text)?;
+        let draft = draft_in(self.folder())?;
+        buffered(draft.as_file(), write)?;
         if let Ok(earlier) = self.path.metadata() {
             draft.as_file().set_permissions(earlier.permissions())?;
         }
@@ -81,6 +89,12 @@ impl WholeFile {
 
 pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
     move |error| CommandError::Message(format!("cannot write to {}: {error}", path.display()))
+}
+
+fn buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    write(&mut out)?;
+    out.flush()
 }
 
 /// Unlike `tempfile_in`, this gives a file's usual permissions and keeps the random name out of errors.
