@@ -6,9 +6,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
 use super::format::FormatArgs;
+use super::output::open_output;
 use super::{CliError, DEFAULT_SCENARIO, Session, console};
 use crate::commands::{Context, Overrides, refuse_missing_default};
 use crate::engine::{MAX_FIGHTS, SimdLevel};
+use crate::files::recognise::FileKind;
 use crate::files::whole_file::WholeFile;
 use crate::report::number::grouped;
 use crate::scenario::parse_count;
@@ -134,6 +136,6 @@ pub(super) struct HtmlArg {
 impl HtmlArg {
     /// Fails before the simulation starts if the page could not be written.
     pub fn open(&self) -> Result<Option<WholeFile>, CliError> {
-        Ok(self.html.as_deref().map(|path| WholeFile::open_page(path, "--html")).transpose()?)
+        self.html.as_deref().map(|path| open_output(path, FileKind::Page)).transpose()
     }
 }

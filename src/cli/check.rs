@@ -7,11 +7,14 @@ use clap::{Args, ValueEnum, ValueHint};
 
 use super::args::{HtmlArg, PlayArgs, ScenarioArgs, count_within};
 use super::format::Format;
+use super::output::open_output;
 use super::progress::{note_effort, show_progress};
 use super::{CliError, Session, console};
 use crate::commands::check::{BaselineMode, Outcome, Request, Status};
 use crate::engine::MAX_FIGHTS;
-use crate::files::check::{ReportPaths, probe_baseline, write_baseline};
+use crate::files::check::{probe_baseline, write_baseline};
+use crate::files::recognise::FileKind;
+use crate::files::whole_file::WholeFile;
 use crate::report::check as report;
 use crate::stats::sequential::{DEFAULT_MAX_FIGHTS, Verdict};
 
@@ -87,13 +90,7 @@ impl CheckCommand {
         let context = self.play.context(session)?;
         let mut plan = self.request().prepare(&context)?;
         plan.probe_baselines(probe_baseline);
-        self.page.open()?;
-        let mut paths = ReportPaths::apart_from(plan.inputs());
-        let mut reports = Vec::new();
-        for (path, render) in self.reports() {
-            let Some(path) = path else { continue };
-            reports.push((paths.open(path)?, render));
-        }
+        let reports = self.open_reports()?;
 
         let mut outcome = show_progress(self.scenario.quiet, &context, || plan.execute(&context))?;
         outcome.save_baselines(&context, write_baseline);
@@ -128,13 +125,26 @@ impl CheckCommand {
         }
     }
 
-    fn reports(&self) -> [(&Option<PathBuf>, Render); 4] {
-        [
-            (&self.junit, report::junit),
-            (&self.markdown, report::markdown),
-            (&self.json, report::json),
-            (&self.page.html, report::html),
-        ]
+    fn open_reports(&self) -> Result<Vec<(WholeFile, Render)>, CliError> {
+        let wanted: [(_, _, Render); 4] = [
+            (&self.junit, FileKind::JunitReport, report::junit),
+            (&self.markdown, FileKind::MarkdownReport, report::markdown),
+            (&self.json, FileKind::JsonReport, report::json),
+            (&self.page.html, FileKind::Page, report::html),
+        ];
+        let mut reports = Vec::new();
+        for (path, kind, render) in wanted {
+            let Some(path) = path else { continue };
+            let file = open_output(path, kind)?;
+            if reports.iter().any(|(other, _)| file.collides_with(other)) {
+                return Err(CliError::Message(format!(
+                    "{} is named for two reports\nGive each report a file of its own.",
+                    path.display()
+                )));
+            }
+            reports.push((file, render));
+        }
+        Ok(reports)
     }
 
     fn print(&self, outcome: &Outcome) -> Result<(), CliError> {

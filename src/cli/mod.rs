@@ -11,6 +11,7 @@ mod format;
 mod init;
 mod merge;
 mod out_path;
+mod output;
 mod progress;
 mod publish;
 mod replay;

@@ -2,14 +2,17 @@
 //!
 //! New files are written in a hidden folder inside it, the stage, and renamed into place only when all are whole.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::recognise::is_result;
-use crate::commands::CommandError;
+use super::in_use::{check_not_in_use, is_in_use, rename, retry_briefly, retry_for};
+use super::lock::FolderLock;
+use super::recognise::{Contents, FileKind};
+use super::sync::sync_if_supported;
+use crate::commands::{CommandError, Context};
 use crate::report::run::ResultFile;
 use crate::report::text::printable;
 
@@ -21,29 +24,27 @@ const STAGE_LOCK: &str = "lock";
 /// Waiting for the disk would take longer than a short run does, and a short run is soon repeated.
 const WORTH_SYNCING: Duration = Duration::from_secs(1);
 
-const LOCK_ATTEMPTS: u32 = 100;
-const LOCK_PAUSE: Duration = Duration::from_millis(5);
+/// Finished results wait this long for somebody to close a file that is in their way.
+const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
 
 pub(super) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy()).into()
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> CommandError {
+    let path = shown(path);
+    if is_in_use(&error) {
+        return CommandError::Message(format!(
+            "{path} is open in another program\nNothing was changed. Close it, or choose another folder with --out."
+        ));
+    }
     let remedy = match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
             "Make room, choose another folder with --out, or write less with --no-distributions."
         }
         _ => "Choose another folder with --out.",
     };
-    let path = shown(path);
     CommandError::Message(format!("cannot write to {path}: {error}\nNothing was changed. {remedy}"))
-}
-
-fn not_ours(path: &Path) -> CommandError {
-    CommandError::Message(format!(
-        "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with --out.",
-        shown(path)
-    ))
 }
 
 /// What an unfinished run has made. Another thread may hold a clone, to tidy up on its behalf.
@@ -115,7 +116,7 @@ impl OutputFolder {
         leftovers.new_folders = missing.map(Path::to_owned).collect();
         fs::create_dir_all(&self.path)?;
 
-        let _lock = self.lock_briefly();
+        let _lock = FolderLock::acquire(&self.path);
         self.remove_abandoned_stages();
         // Unlike `tempdir_in`, this keeps the random name out of the error.
         let mut random_name = tempfile::Builder::new();
@@ -125,19 +126,6 @@ impl OutputFolder {
         let lock = File::create(self.stage.join(STAGE_LOCK))?;
         self.stage_lock = lock.try_lock().is_ok().then_some(lock);
         Ok(())
-    }
-
-    /// Keeps other runs out of the folder for a moment, where the system can lock one.
-    fn lock_briefly(&self) -> Option<File> {
-        let folder = File::open(&self.path).ok()?;
-        // Another run holds it for an instant, but a script that wraps this one in `flock` holds it throughout.
-        for _ in 0..LOCK_ATTEMPTS {
-            match folder.try_lock() {
-                Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_PAUSE),
-                attempt => return attempt.ok().map(|()| folder),
-            }
-        }
-        None
     }
 
     /// A run that is killed outright cannot remove its stage, but it does lose its lock.
@@ -161,20 +149,30 @@ impl OutputFolder {
         self.stages().chain([self.path.clone()]).map(move |folder| folder.join(file.name()))
     }
 
-    /// Lists the results that are there now, and fails if something else has a name that this run needs.
+    /// Lists the files that this run will replace or remove. It fails if one is in use, or if something that may not be
+    /// replaced has a name that this run needs.
     fn earlier_files(&self) -> Result<Vec<ResultFile>, CommandError> {
         let mut earlier = Vec::new();
         for file in ResultFile::ALL {
-            let path = self.path.join(file.name());
-            match is_result(file, &path) {
-                Ok(true) => earlier.push(file),
-                _ if !self.files.contains(&file) => {}
-                Ok(false) => return Err(not_ours(&path)),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            let (path, kind) = (self.path.join(file.name()), FileKind::Result(file));
+            match retry_briefly(|| self.in_the_way_of(file)) {
+                Ok(Contents::Missing) => {}
+                Ok(Contents::Own | Contents::Empty) => earlier.push(file),
+                Ok(Contents::Foreign) => return Err(kind.refusal(&path)),
                 Err(error) => return Err(self.error_in(file)(error)),
             }
         }
         Ok(earlier)
+    }
+
+    /// Under a name that this run does not need, only an earlier result counts, since it would pass for a new one.
+    fn in_the_way_of(&self, file: ResultFile) -> io::Result<Contents> {
+        let path = self.path.join(file.name());
+        match FileKind::Result(file).contents_of(&path) {
+            Ok(Contents::Own) => check_not_in_use(&path).map(|()| Contents::Own),
+            _ if !self.files.contains(&file) => Ok(Contents::Missing),
+            contents => contents,
+        }
     }
 
     pub(super) fn create(&self, file: ResultFile) -> io::Result<File> {
@@ -185,13 +183,17 @@ impl OutputFolder {
     pub(super) fn write(&self, file: ResultFile, bytes: &[u8]) -> Result<(), CommandError> {
         let write = |mut staged: File| {
             staged.write_all(bytes)?;
-            if file == ResultFile::Workbook { staged.sync_data() } else { self.sync(&staged) }
+            if file == ResultFile::Workbook {
+                sync_if_supported(&staged)
+            } else {
+                self.sync(&staged)
+            }
         };
         self.create(file).and_then(write).map_err(self.error_in(file))
     }
 
     pub(super) fn sync(&self, staged: &File) -> io::Result<()> {
-        if self.started.elapsed() > WORTH_SYNCING { staged.sync_data() } else { Ok(()) }
+        if self.started.elapsed() > WORTH_SYNCING { sync_if_supported(staged) } else { Ok(()) }
     }
 
     /// Makes a nameless file on the same disk, for what is too large to keep in memory.
@@ -204,10 +206,33 @@ impl OutputFolder {
         move |error| cannot_write(&self.path.join(file.name()), error)
     }
 
-    /// Puts the new files in place of all the earlier ones. If a step fails, those before it are undone.
-    pub fn commit(self) -> Result<(), CommandError> {
-        let _lock = self.lock_briefly();
+    /// Puts the new files in place of all the earlier ones, unless the run has been cancelled meanwhile.
+    pub fn commit(self, context: &Context) -> Result<(), CommandError> {
+        context.control.check()?;
+        for file in ResultFile::ALL {
+            self.wait_until_closed(file, context)?;
+        }
+        context.control.check()?;
+        self.replace_all()
+    }
+
+    /// People open the last results while they wait for the next, and that should not cost them the run.
+    fn wait_until_closed(&self, file: ResultFile, context: &Context) -> Result<(), CommandError> {
+        if retry_briefly(|| self.in_the_way_of(file)).is_err_and(|error| is_in_use(&error)) {
+            context.warn(format!(
+                "{} is open in another program\nClose it within {} seconds, or the new results will be lost.",
+                shown(&self.path.join(file.name())),
+                TIME_TO_CLOSE.as_secs()
+            ));
+            retry_for(TIME_TO_CLOSE, || self.in_the_way_of(file)).map_err(self.error_in(file))?;
+        }
+        Ok(())
+    }
+
+    /// If a step fails, those before it are undone.
+    fn replace_all(self) -> Result<(), CommandError> {
         let mut leftovers = self.cleanup.lock();
+        let _lock = FolderLock::acquire(&self.path);
         let earlier = self.earlier_files()?;
         for (done, &file) in ResultFile::ALL.iter().enumerate() {
             if let Err(error) = self.replace(file, earlier.contains(&file)) {
@@ -224,19 +249,19 @@ impl OutputFolder {
     fn replace(&self, file: ResultFile, was_there: bool) -> io::Result<()> {
         let (target, backup) = (self.path.join(file.name()), self.backup(file));
         if !self.files.contains(&file) {
-            return if was_there { fs::rename(target, backup) } else { Ok(()) };
+            return if was_there { rename(&target, &backup) } else { Ok(()) };
         }
         if was_there {
             // With a link, a reader never finds the name missing. Not every file system has links.
-            fs::hard_link(&target, &backup).or_else(|_| fs::rename(&target, &backup))?;
+            fs::hard_link(&target, &backup).or_else(|_| rename(&target, &backup))?;
         }
-        fs::rename(self.stage.join(file.name()), target)
+        rename(&self.stage.join(file.name()), &target)
     }
 
     fn restore(&self, file: ResultFile, was_there: bool) -> io::Result<()> {
         let target = self.path.join(file.name());
         match (was_there, self.files.contains(&file)) {
-            (true, _) => fs::rename(self.backup(file), target),
+            (true, _) => rename(&self.backup(file), &target),
             (false, true) => fs::remove_file(target),
             (false, false) => Ok(()),
         }
@@ -278,7 +303,7 @@ mod tests {
         for &file in &files[..2] {
             folder.create(file).unwrap();
         }
-        assert!(folder.commit().is_err(), "run.json was never written");
+        assert!(folder.replace_all().is_err(), "run.json was never written");
         assert!(earlier.iter().all(|(path, text)| fs::read_to_string(path).unwrap() == *text));
         assert_eq!(fs::read_dir(root.path()).unwrap().count(), earlier.len());
     }

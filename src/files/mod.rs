@@ -2,9 +2,12 @@
 
 pub(crate) mod check;
 pub(crate) mod folder;
+mod in_use;
+mod lock;
 pub(crate) mod recognise;
 pub(crate) mod run;
 pub(crate) mod shard;
 pub(crate) mod starter;
+mod sync;
 pub(crate) mod tuned;
 pub(crate) mod whole_file;

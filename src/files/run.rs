@@ -44,8 +44,9 @@ pub(crate) struct StagedRun {
 impl StagedRun {
     /// Puts the files in place, unless the run has been cancelled meanwhile.
     pub fn commit(self, context: &Context) -> Result<Outcome, CommandError> {
-        context.control.check()?;
-        self.folder.commit().map(|()| self.outcome)
+        // Windows will not remove the stage while a file in it is open.
+        drop(self.echo);
+        self.folder.commit(context).map(|()| self.outcome)
     }
 }
 
@@ -92,8 +93,7 @@ impl Destination<'_> {
         let mut writer = ShardWriter::start(&folder, plan.shard, &saved, dice, &self.options)?;
         let outcome = plan.execute(&mut writer, context)?;
         writer.finish()?;
-        context.control.check()?;
-        folder.commit().map(|()| outcome)
+        folder.commit(context).map(|()| outcome)
     }
 }
 

@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::in_use::retry_briefly;
+use super::recognise::{Contents, FileKind};
 use super::whole_file::{WholeFile, cannot_write};
 use crate::commands::tune::{Outcome, Plan};
 use crate::commands::{CommandError, Context};
 use crate::report::table::Encoding;
-use crate::report::tune::{is_tuned_csv, tuned_csv};
+use crate::report::tune::tuned_csv;
 use crate::scenario::Rewrite;
 
 /// The files that a plan's values may go to.
@@ -25,8 +27,8 @@ impl<'a> TunedFiles<'a> {
         folder: &Path,
         context: &Context,
     ) -> Result<Self, CommandError> {
-        let [write, set, hero, foe, out] =
-            ["write", "set", "hero", "foe", "out"].map(|name| context.option(name));
+        let [write, set, hero, foe] =
+            ["write", "set", "hero", "foe"].map(|name| context.option(name));
         let refuse = |message| Err(CommandError::Message(message));
         if plan.request.is_altered {
             return refuse(format!(
@@ -39,16 +41,10 @@ impl<'a> TunedFiles<'a> {
         let csv = folder.join("tuned.csv");
         let is_own = |parameter| plan.request.scenario.can_rewrite(parameter);
         if !plan.parameters().all(is_own) {
-            WholeFile::open(&csv).map_err(scenario_unchanged)?;
-            if csv.exists() && !holds_tuned_values(&csv) {
-                return refuse(format!(
-                    "{} is not a file that fightlab wrote, so it will not be replaced\nMove it, or choose another folder with {out}.",
-                    csv.display()
-                ));
-            }
+            WholeFile::open(&csv, FileKind::TunedValues).map_err(scenario_unchanged)?;
         }
         if plan.parameters().any(is_own) {
-            WholeFile::open(path).map_err(scenario_unchanged)?;
+            WholeFile::open(path, FileKind::Scenario).map_err(scenario_unchanged)?;
         }
         Ok(Self { plan, scenario: path.into(), csv })
     }
@@ -69,23 +65,22 @@ impl<'a> TunedFiles<'a> {
 
         // The scenario comes last, so that after a failure it is as it was.
         if !rewrite.elsewhere.is_empty() {
-            write(csv, tuned_csv(scenario, &rewrite.elsewhere, dialect).as_bytes())?;
-        } else if holds_tuned_values(csv) {
-            fs::remove_file(csv).map_err(cannot_write(csv)).map_err(scenario_unchanged)?;
+            let text = tuned_csv(scenario, &rewrite.elsewhere, dialect);
+            write(csv, FileKind::TunedValues, text.as_bytes())?;
+        } else if matches!(FileKind::TunedValues.contents_of(csv), Ok(Contents::Own)) {
+            retry_briefly(|| fs::remove_file(csv))
+                .map_err(cannot_write(csv))
+                .map_err(scenario_unchanged)?;
         }
         if rewrite.written > 0 {
-            write(path, &bytes)?;
+            write(path, FileKind::Scenario, &bytes)?;
         }
         Ok(rewrite)
     }
 }
 
-fn holds_tuned_values(path: &Path) -> bool {
-    path.is_file() && fs::read(path).is_ok_and(|bytes| is_tuned_csv(&bytes))
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), CommandError> {
-    WholeFile::open(path).and_then(|file| file.write(bytes)).map_err(scenario_unchanged)
+fn write(path: &Path, kind: FileKind, bytes: &[u8]) -> Result<(), CommandError> {
+    WholeFile::open(path, kind).and_then(|file| file.write(bytes)).map_err(scenario_unchanged)
 }
 
 fn scenario_unchanged(error: CommandError) -> CommandError {

@@ -49,7 +49,7 @@ fn a_file_that_only_has_one_of_our_names_is_refused() {
     for (name, text) in [
         ("summary.csv", "hero,foe,notes\nknight,ogre,too easy\n"),
         ("run.json", r#"{ "format": 1, "task": "build" }"#),
-        ("ttk.csv", ""),
+        ("ttk.csv", "rounds\n"),
         ("report.html", "<!DOCTYPE html><title>fightlab notes</title>"),
         ("health_left.csv/notes.txt", "a folder"),
     ] {

@@ -52,11 +52,6 @@ impl Request {
 }
 
 impl Plan {
-    /// Lists the files that the scenarios were read from.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.jobs.iter().map(|(path, _)| path).chain(self.included_files())
-    }
-
     fn included_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.jobs.iter().flat_map(|(_, job)| job).flat_map(Job::included_files)
     }

@@ -9,7 +9,7 @@ use super::error::{listed, refusal, unreadable};
 use super::file::ShardFile;
 use crate::commands::CommandError;
 use crate::files::folder::shown;
-use crate::files::recognise::is_result;
+use crate::files::recognise::{Contents, FileKind};
 use crate::report::run::ResultFile;
 use crate::report::text::printable;
 
@@ -58,7 +58,10 @@ fn shards_at(path: &Path) -> Result<Vec<PathBuf>, CommandError> {
     if path.is_file() {
         // A file that neither is named nor begins like a shard must not be called a damaged one.
         let is_shard = path.ends_with(ResultFile::Shard.name())
-            || is_result(ResultFile::Shard, path).unwrap_or(true);
+            || matches!(
+                FileKind::Result(ResultFile::Shard).contents_of(path),
+                Ok(Contents::Own) | Err(_)
+            );
         return Ok(Vec::from_iter(is_shard.then(|| path.into())));
     }
     if let Some(file) = inside(path) {

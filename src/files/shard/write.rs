@@ -12,6 +12,7 @@ use super::record::piece_line;
 use crate::commands::CommandError;
 use crate::commands::run::shard::{Piece, PieceSink, Shard};
 use crate::files::folder::{OutputFolder, shown};
+use crate::files::sync::sync_if_supported;
 use crate::report::run::{FileOptions, ResultFile};
 use crate::scenario::Scenario;
 
@@ -64,7 +65,7 @@ impl<'a> ShardWriter<'a> {
         let Self { folder, mut out, checksum } = self;
         let ended = out.write_all(ending(checksum.finalize()).as_bytes());
         ended
-            .and_then(|()| out.into_inner()?.sync_data())
+            .and_then(|()| sync_if_supported(&out.into_inner()?))
             .map_err(folder.error_in(ResultFile::Shard))
     }
 }

@@ -110,10 +110,9 @@ pub(crate) fn tuned_csv(
 }
 
 /// Whether a file starts as tuned.csv does, also after a spreadsheet has saved it.
-pub(crate) fn is_tuned_csv(bytes: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(bytes);
-    let names = text.split('\n').next().unwrap_or_default().split([',', ';']);
-    names.map(|name| name.trim_matches(['\u{feff}', '"', '\r'])).eq(TUNED_COLUMNS)
+pub(crate) fn is_tuned_csv(start: &str) -> bool {
+    let names = start.split('\n').next().unwrap_or_default().split([',', ';']);
+    names.map(|name| name.trim_matches(['"', '\r'])).eq(TUNED_COLUMNS)
 }
 
 pub(crate) fn ranges_table(outcome: &ranges::Outcome, encoding: Encoding) -> String {

@@ -120,7 +120,7 @@ fn a_bad_report_path_is_refused_before_anything_is_written() {
     let before = project.snapshot("");
     project.refuses("check --accept --json ok.json --junit other.toml/j.xml", "cannot write to");
     project.refuses("check --json .", "it is a folder");
-    project.refuses("check --junit other.toml", "a file of its own");
+    project.refuses("check --junit other.toml", "not a JUnit report that fightlab wrote");
     project.refuses("check --junit r --json ./r", "a file of its own");
     assert_eq!(project.snapshot(""), before);
 }
@@ -135,7 +135,7 @@ fn a_report_replaces_no_roster_rules_file_or_saved_run() {
     project.ok("run --fights 10 --out out");
     let before = project.snapshot("");
     for file in ["game.rules", "beasts.txt", "out/run.json", "out/summary.csv"] {
-        project.refuses(&format!("check --json {file}"), "a file of its own");
+        project.refuses(&format!("check --json {file}"), "not a JSON report that fightlab wrote");
     }
     assert_eq!(project.snapshot(""), before);
 }
