@@ -17,13 +17,13 @@ use crate::report::shell;
 
 const EXAMPLES: &str = "\
 Examples:
-  fightlab init && fightlab run
+  fightlab init
   fightlab init balance --rules grinweld
   fightlab init my-game --rules custom";
 
 /// Write a commented, working scenario to start from
 ///
-/// The file is called fightlab.toml; with `--rules custom` the rules go beside it, in game.rules. Nothing is ever overwritten.
+/// The file is called fightlab.toml; with `--rules custom` the rules go beside it, in game.rules. A JSON Schema for your editor comes too. Nothing but an earlier schema is ever replaced.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Init {
@@ -56,19 +56,15 @@ impl Init {
                 "{shown} already exists\nRun it with `{next}`, or {elsewhere}"
             )));
         }
-        let starter = Request { game: self.rules.clone() }.execute();
-        let files = write_starter(&folder, &starter).map_err(|(path, error)| {
-            let path = path.display();
-            CliError::Message(format!("cannot write {path}: {error}\nYou can {elsewhere}"))
-        })?;
+        let starter = Request { game: self.rules.clone() }.execute(&console::Terminal);
+        let files = write_starter(&folder, &starter)
+            .map_err(|error| CliError::Message(format!("{error}\nYou can also {elsewhere}")))?;
         if !self.quiet {
-            let wrote = match files.as_slice() {
-                [_, rules] => {
-                    format!("{shown} and {}. Edit them, or see their", rules.display())
-                }
-                _ => format!("{shown}. Edit it, or see its"),
-            };
-            console::note(&format!("Wrote {wrote} results now:\n\n  {next}"));
+            let lines: String =
+                files.iter().map(|path| format!("Wrote {}\n", path.display())).collect();
+            console::note(&format!(
+                "{lines}\nEdit the scenario, or see its results now:\n\n  {next}"
+            ));
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::DEFAULT_SCENARIO;
+use super::{DEFAULT_SCENARIO, FrontEnd, schema};
 use crate::engine::contract::Game;
 
 pub(crate) struct Request {
@@ -15,13 +15,20 @@ pub(crate) struct Request {
 pub(crate) struct Outcome {
     /// Each has a name and a text. The scenario comes first, and then any rules file.
     pub files: Vec<(String, String)>,
+    /// The scenario's first line links the schema by this name. It follows the game, since other scenarios in the folder
+    /// may link another game's.
+    pub schema_name: String,
+    pub schema: schema::Outcome,
 }
 
 impl Request {
     /// It needs no plan, since it plays no fight.
-    pub fn execute(&self) -> Outcome {
-        let mut files = vec![(DEFAULT_SCENARIO.into(), self.game.starter().into())];
-        files.extend(self.game.rules_text().map(|text| (self.game.name().into(), text.into())));
-        Outcome { files }
+    pub fn execute(&self, front_end: &impl FrontEnd) -> Outcome {
+        let game = &*self.game;
+        let schema_name = format!("{}.schema.json", game.name().trim_end_matches(".rules"));
+        let scenario = format!("#:schema ./{schema_name}\n{}", game.starter());
+        let mut files = vec![(DEFAULT_SCENARIO.into(), scenario)];
+        files.extend(game.rules_text().map(|text| (game.name().into(), text.into())));
+        Outcome { files, schema_name, schema: schema::Outcome::of(Some(game), front_end) }
     }
 }

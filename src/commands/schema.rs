@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::{CommandError, FrontEnd, REGISTRY};
-use crate::scenario::json_schema;
+use crate::engine::contract::Game;
+use crate::scenario::{combined_schema, game_schema};
 
 pub(crate) struct Request {
-    /// The schema also covers the stats and constants of this rules file.
+    /// This is a built-in game's name or the path of a rules file. Without it, the schema covers every built-in game.
     pub rules: Option<PathBuf>,
 }
 
@@ -20,9 +21,22 @@ pub(crate) struct Outcome {
 impl Request {
     /// It needs no plan, since it plays no fight.
     pub fn execute(&self, front_end: &impl FrontEnd) -> Result<Outcome, CommandError> {
-        let mut games = (REGISTRY.built_in)();
-        games.extend(self.rules.as_deref().map(|path| REGISTRY.load_rules(path)).transpose()?);
-        let filters = [front_end.option("hero"), front_end.option("foe")];
-        Ok(Outcome { schema: json_schema(&games, [&filters[0], &filters[1]]) })
+        let game = self.rules.as_deref().map(|rules| REGISTRY.load_game(rules)).transpose()?;
+        Ok(Outcome::of(game.as_deref(), front_end))
+    }
+}
+
+impl Outcome {
+    pub(super) fn of(game: Option<&dyn Game>, front_end: &impl FrontEnd) -> Self {
+        let [hero, foe] = ["hero", "foe"].map(|name| front_end.option(name));
+        let schema = match game {
+            Some(game) => game_schema(game, [&hero, &foe]),
+            None => combined_schema(&(REGISTRY.built_in)(), [&hero, &foe]),
+        };
+        Self { schema }
+    }
+
+    pub fn text(&self) -> String {
+        format!("{:#}\n", self.schema)
     }
 }

@@ -31,6 +31,7 @@ pub(crate) enum FileKind {
     JsonReport,
     Baseline,
     TunedValues,
+    Schema,
     /// This is the one exception: the user has asked for values to be written into it.
     Scenario,
 }
@@ -80,6 +81,7 @@ impl FileKind {
             Self::JsonReport => is_json_report(start),
             Self::Baseline => is_baseline(start),
             Self::TunedValues => is_tuned_csv(start),
+            Self::Schema => is_schema(start),
             Self::Scenario => true,
         })
     }
@@ -95,6 +97,7 @@ impl FileKind {
             ),
             Self::JsonReport => ("JSON report", "give --json another file"),
             Self::Baseline => ("baseline", "rename the scenario"),
+            Self::Schema => ("schema", "write somewhere else"),
             Self::Scenario => ("file", "name another scenario"),
         };
         CommandError::Message(format!(
@@ -144,6 +147,11 @@ fn is_json_report(start: &str) -> bool {
     after_format.is_some_and(|(_, rest)| {
         rest.starts_with("\"status\":") && rest.contains("\"scenarios\":[{\"scenario\":")
     })
+}
+
+fn is_schema(start: &str) -> bool {
+    let strings = Vec::from_iter(start.split('"').skip(1).step_by(2).take(4));
+    matches!(strings[..], ["$schema", _, "title", "fightlab scenario"])
 }
 
 /// Any line will do, and either of two, since accepting is how a baseline is mended after damage or a merge conflict.

@@ -34,7 +34,7 @@ pub(crate) use model::rules::Registry;
 pub(crate) use model::settings::PRECISION;
 pub(crate) use model::targets::{Band, MatchupGroup, TargetCheck, Tolerance};
 pub(crate) use model::{Matchup, MatchupKey, Owner, Settings, Tag};
-pub(crate) use schema::json_schema;
+pub(crate) use schema::{combined_schema, game_schema};
 pub use source::error::ScenarioError;
 pub(crate) use source::wording::{escape_controls, is_unprintable, printable};
 pub(crate) use source::{Document, Span};

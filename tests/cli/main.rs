@@ -19,6 +19,7 @@ mod replay;
 mod report;
 mod reproducible;
 mod rules_files;
+mod schema;
 mod shards;
 mod spreadsheets;
 mod summary;

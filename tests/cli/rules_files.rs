@@ -12,8 +12,8 @@ fn starter() -> Project {
 }
 
 #[test]
-fn init_writes_both_files_or_neither() {
-    assert_eq!(starter().names_in(""), ["fightlab.toml", "game.rules"]);
+fn init_writes_all_its_files_or_none() {
+    assert_eq!(starter().names_in(""), ["fightlab.toml", "game.rules", "game.schema.json"]);
     let project = Project::empty();
     project.write("game.rules", "mine");
     project.refuses("init --rules custom", "game.rules");

@@ -41,8 +41,12 @@ impl Registry {
         self.compiled(name, &path, whole.text())
     }
 
-    /// Reads a rules file that no scenario names.
-    pub fn load_rules(&self, path: &Path) -> Result<Arc<dyn Game>> {
+    /// Finds a game without a scenario, by the path of its rules file or else by its built-in name.
+    pub fn load_game(&self, path: &Path) -> Result<Arc<dyn Game>> {
+        let name = path.to_string_lossy();
+        if !path.is_file() && !name.contains(['.', '/', '\\']) {
+            return self.built_in_game(&name, &Span::default());
+        }
         let whole = file::read(path, &Span::default(), &mut Vec::new())?;
         self.compiled(&path.file_name().unwrap_or_default().to_string_lossy(), path, whole.text())
     }

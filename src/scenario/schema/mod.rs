@@ -1,4 +1,7 @@
-//! The JSON Schema that editors complete and check scenarios with.
+//! The JSON Schema that editors complete and check scenarios with. It is of draft 7, which every TOML editor knows.
+//!
+//! Taplo, the usual language server, validates with all of a schema. But it completes nothing from a `then`, or from a
+//! schema that has an `allOf`.
 
 mod sections;
 
@@ -15,25 +18,45 @@ use sections::{PERCENTAGE, closed, text};
 
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
-/// Builds a schema of draft 7, which every TOML editor knows. Each game's part applies when `rules` names that game.
-/// `hero` and `foe` name the options that filter the matchups.
-pub(crate) fn json_schema(games: &[Arc<dyn Game>], [hero, foe]: [&str; 2]) -> Value {
-    let names: Vec<&str> =
-        games.iter().filter(|game| game.rules_text().is_none()).map(|game| game.name()).collect();
+/// Describes the scenarios of one game. Only the required keys depend on a condition, so an editor completes all keys.
+/// `filters` names the options that filter the matchups by hero and by foe.
+pub(crate) fn game_schema(game: &dyn Game, filters: [&str; 2]) -> Value {
+    let mut rules = names_the_game(game);
+    rules["description"] = json!("The game. Each game has a schema of its own");
+    let mut schema = any_scenario(rules, filters);
+    for (section, shape) in shapes(game) {
+        merge(&mut schema["properties"][section], &shape);
+    }
+    schema["if"] = lacks("extends");
+    schema["then"] = required_stats(game);
+    schema["then"]["required"] = json!(["rules"]);
+    schema
+}
+
+/// Describes the scenarios of all these built-in games. Each game's part applies when `rules` names that game.
+pub(crate) fn combined_schema(games: &[Arc<dyn Game>], filters: [&str; 2]) -> Value {
+    let names: Vec<&str> = games.iter().map(|game| game.name()).collect();
+    let rules = json!({
+        "description": "A built-in game, or the path of a rules file, relative to this one",
+        "anyOf": [{ "enum": names }, rules_file()],
+    });
+    let by_game: Vec<Value> = games.iter().map(|game| when_named(&**game)).collect();
+    let mut schema = any_scenario(rules, filters);
+    schema["if"] = lacks("rules");
+    schema["then"] = unless_it_extends(json!({ "required": ["rules"] }));
+    schema["else"] = json!({ "allOf": by_game });
+    schema
+}
+
+/// Describes what is the same in every game.
+fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
     let filter =
         closed(json!({ "hero": text("A name or a glob"), "foe": text("A name or a glob") }));
     let mut properties = json!({
         "format": { "description": "The version of the scenario format", "type": "integer", "minimum": 1, "maximum": FORMAT },
         "version": text("The version of fightlab that saved this run"),
         "extends": text("Another scenario file, relative to this one, that this one builds on"),
-        "rules": {
-            "description": "A built-in game, or the path of a rules file, relative to this one",
-            "anyOf": [
-                { "enum": names },
-                { "type": "string", "pattern": "[./]" },
-                closed(json!({ "file": text("The name of a rules file"), "text": text("Its text") })),
-            ],
-        },
+        "rules": rules,
         "constants": { "description": "What differs from the game's defaults", "type": "object" },
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
@@ -55,47 +78,64 @@ pub(crate) fn json_schema(games: &[Arc<dyn Game>], [hero, foe]: [&str; 2]) -> Va
     }
     properties["seed"]["maximum"] = json!(u64::MAX);
 
-    let mut by_game: Vec<Value> = games.iter().flat_map(|game| for_game(&**game)).collect();
-    by_game.push(unless_it_extends(json!({ "required": ["rules"] })));
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "fightlab scenario",
         "type": "object",
         "properties": properties,
         "additionalProperties": false,
-        "allOf": by_game,
     })
 }
 
-/// Describes the game's values, and which of them a file without `extends` must have.
-fn for_game(game: &dyn Game) -> [Value; 2] {
+fn names_the_game(game: &dyn Game) -> Value {
+    // A path to a rules file can be spelt in many ways.
+    if game.rules_text().is_some() { rules_file() } else { json!({ "enum": [game.name()] }) }
+}
+
+/// Describes the path of a rules file, or the table in which a run saves its text.
+fn rules_file() -> Value {
+    let keys = json!({ "file": text("The name of a rules file"), "text": text("Its text") });
+    let mut schema = closed(keys);
+    schema["type"] = json!(["string", "object"]);
+    schema["pattern"] = json!(r"[./\\]");
+    schema
+}
+
+fn when_named(game: &dyn Game) -> Value {
+    let mut then = unless_it_extends(required_stats(game));
+    then["properties"] = shapes(game).into_iter().collect();
+    json!({ "if": { "properties": { "rules": names_the_game(game) } }, "then": then })
+}
+
+/// Describes the sections that depend on the game.
+fn shapes(game: &dyn Game) -> Vec<(&'static str, Value)> {
     let fields = game.fields();
-    let mut shapes = json!({
-        "constants": closed(properties(&fields.constants)),
-        "matchups": { "items": matchup(game) },
-    });
-    let mut needs = json!({});
+    let mut shapes = vec![
+        ("constants", closed(properties(&fields.constants))),
+        ("matchups", json!({ "items": matchup(game) })),
+    ];
     for role in ROLES {
-        let (section, fields) = (roles::section(role), roles::fields(fields, role));
-        let mut keys = properties(fields);
+        let mut keys = properties(roles::fields(fields, role));
         keys["extends"] = text("Another fighter, whose values this one starts from");
         keys["tags"] = json!({
             "description": tag::FIELD.help,
             "type": "object",
             "additionalProperties": { "type": ["string", "number"] },
         });
-        shapes[section] = json!({ "additionalProperties": closed(keys) });
-        needs[section] = json!({ "additionalProperties": unless_it_extends(required(fields)) });
+        shapes.push((roles::section(role), json!({ "additionalProperties": closed(keys) })));
+    }
+    shapes
+}
+
+/// Lists what the fighters of a file without `extends` must have.
+fn required_stats(game: &dyn Game) -> Value {
+    let mut sections = json!({});
+    for role in ROLES {
+        let fighter = unless_it_extends(required(roles::fields(game.fields(), role)));
+        sections[roles::section(role)] = json!({ "additionalProperties": fighter });
     }
     // A roster's row may hold what a table of the same name lacks.
-    let needs =
-        json!({ "if": { "not": { "required": ["rosters"] } }, "then": { "properties": needs } });
-    // A path to a rules file can be spelt in many ways.
-    let names_it =
-        game.rules_text().map_or(json!({ "const": game.name() }), |_| json!({ "pattern": "[./]" }));
-    let is_this_game = json!({ "properties": { "rules": names_it }, "required": ["rules"] });
-    [json!({ "properties": shapes }), unless_it_extends(needs)]
-        .map(|then| json!({ "if": is_this_game, "then": then }))
+    json!({ "if": lacks("rosters"), "then": { "properties": sections } })
 }
 
 fn matchup(game: &dyn Game) -> Value {
@@ -114,7 +154,21 @@ fn matchup(game: &dyn Game) -> Value {
 }
 
 fn unless_it_extends(schema: Value) -> Value {
-    json!({ "if": { "not": { "required": ["extends"] } }, "then": schema })
+    json!({ "if": lacks("extends"), "then": schema })
+}
+
+fn lacks(key: &str) -> Value {
+    json!({ "not": { "required": [key] } })
+}
+
+/// Adds the keywords of `more` to a schema, at every depth.
+fn merge(schema: &mut Value, more: &Value) {
+    match more.as_object() {
+        Some(keywords) if schema.is_object() => {
+            keywords.iter().for_each(|(keyword, value)| merge(&mut schema[keyword], value));
+        }
+        _ => *schema = more.clone(),
+    }
 }
 
 fn properties(fields: &[Field]) -> Value {
@@ -158,13 +212,17 @@ fn kind(of: &Kind) -> Value {
         Kind::Number(bounds) => number(bounds),
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Text => json!({ "type": ["string", "number"] }),
-        Kind::Dice => json!({ "anyOf": [number(&DiceExpression::NUMBER), { "type": "string" }] }),
+        Kind::Dice => {
+            let mut schema = number(&DiceExpression::NUMBER);
+            schema["type"] = json!(["integer", "string"]);
+            schema
+        }
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::List { item, min_len, max_len } => {
             let mut items = kind(item);
             // A list is replaced whole, so its tables inherit nothing.
             if let Kind::Table { fields, .. } = &**item {
-                items["allOf"] = json!([required(fields)]);
+                merge(&mut items, &required(fields));
             }
             json!({ "type": "array", "items": items, "minItems": min_len, "maxItems": max_len })
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::parse;
 use crate::engine::contract::{Field, FieldDefault, Kind, Origin, Value};
-use crate::scenario::json_schema;
+use crate::scenario::combined_schema;
 use crate::scenario::loaded::top_level_keys;
 use crate::scenario::source::wording;
 
@@ -38,7 +38,7 @@ fn the_reference_pages_examples_work() {
 #[test]
 fn the_schema_and_the_reference_know_every_top_level_key() {
     let (schema, (_, page)) =
-        (json_schema(&crate::games::built_in(), ["hero", "foe"]), page("scenario"));
+        (combined_schema(&crate::games::built_in(), ["hero", "foe"]), page("scenario"));
     let mut in_schema: Vec<&str> =
         schema["properties"].as_object().unwrap().keys().map(String::as_str).collect();
     let mut keys: Vec<&str> = top_level_keys().collect();
