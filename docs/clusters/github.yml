@@ -14,11 +14,12 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
-      - run: cargo install --locked --path tools/fightlab --root built
-      - uses: actions/upload-artifact@v4
+      # It builds a copy, which is outside any Cargo workspace of the repository.
+      - run: (copy=$(mktemp -d) && cp -R tools/fightlab/. "$copy" && cd "$copy" && cargo install --locked --path . --root "$GITHUB_WORKSPACE/built")
+      - uses: actions/upload-artifact@v7
         with:
           name: fightlab
           path: built/bin/fightlab
@@ -33,14 +34,14 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4, 5, 6, 7, 8]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: fightlab
           path: built
       - run: chmod +x built/fightlab
       - run: built/fightlab run "$SCENARIO" --shard ${{ matrix.shard }}/${{ strategy.job-total }} --out shard
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shard
@@ -50,17 +51,17 @@ jobs:
     needs: shard
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: fightlab
           path: built
       - run: chmod +x built/fightlab
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
       - run: built/fightlab merge shards --out results
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: results
           path: results

@@ -14,6 +14,8 @@ mod names;
 #[cfg(unix)]
 mod nothing_lost;
 mod pages;
+#[cfg(unix)]
+mod recipes;
 mod releases;
 mod replay;
 mod report;
