@@ -3,8 +3,9 @@
 #
 #   slurm.sh SHARDS OUT SCENARIO [flags of `fightlab run`]
 #   slurm.sh 64 results/big big.toml --fights 1e11
-#   TASKS=3,17 slurm.sh 64 results/big big.toml --fights 1e11     Only these tasks, and the merge
+#   TASKS=3,17 slurm.sh 64 results/big big.toml --fights 1e11
 #
+# It is for Linux. With TASKS it submits only those tasks, and the merge.
 # The nodes must share this folder and have `fightlab` on their PATH. Shards and logs go to OUT.shards.
 #
 #SBATCH --nodes=1

@@ -18,7 +18,10 @@ fn follow(page: &str, project: &Project) {
             ("toml", more) => {
                 project.write("fightlab.toml", &(project.read("fightlab.toml") + more))
             }
-            ("sh", lines) => lines.lines().for_each(|line| printed = carry_out(line, project)),
+            (fence @ ("sh" | "sh fails"), lines) => {
+                let code = i32::from(fence == "sh fails");
+                lines.lines().for_each(|line| printed = carry_out(line, code, project));
+            }
             ("text", _) => *block = format!("text\n{printed}"),
             (language, _) => panic!("a block of `{language}` is not followed"),
         }
@@ -26,15 +29,14 @@ fn follow(page: &str, project: &Project) {
     assert_current(&path, &parts.join("```"));
 }
 
-fn carry_out(line: &str, project: &Project) -> String {
+fn carry_out(line: &str, code: i32, project: &Project) -> String {
     if let Some(files) = line.strip_prefix("git add ") {
         assert!(files.split(' ').all(|file| project.path(file).is_file()), "{line}");
         return String::new();
     }
-    let (command, code) = line.split_once("# exits ").unwrap_or((line, "0"));
-    let arguments = command.strip_prefix("fightlab ").unwrap().replace('\'', "");
+    let arguments = line.strip_prefix("fightlab ").unwrap().replace('"', "");
     let finished = finish(&mut project.command(&arguments));
-    assert_eq!(finished.code, code.parse().ok(), "{line}: {}", finished.stderr);
+    assert_eq!(finished.code, Some(code), "{line}: {}", finished.stderr);
     finished.stdout
 }
 

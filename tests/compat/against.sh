@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# For Linux.
 # Holds today's fightlab against that of an earlier commit, on every command and every scenario of that commit.
 # All files, standard output and exit codes must be identical. Messages that differ are counted, and may.
 #

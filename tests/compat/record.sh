@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# For Linux.
 # Records what a release writes and accepts, for tests/cli/releases.rs. Run it once for each release:
 #
 #   tests/compat/record.sh COMMIT BINARY
