@@ -105,6 +105,33 @@ pub fn exact_targets() {
     assert!(failed <= 1);
 }
 
+/// A fight pays 10 gold, or 100,000 once in 25,000 fights, so most first looks see no jackpot. The mean is 13.9996.
+pub fn jackpot() {
+    let scenario = "
+        rules = { file = 'jackpot.rules', text = '''
+            counter gold
+            turn { self.gold += if chance(0.004%) { 100000 } else { 10 }; hit(1) }''' }
+        fights = 100_000
+        heroes.hero.health = 1
+        monsters.chest.health = 1
+    ";
+    let verdicts = for_each_seed(|folder, seed| {
+        let [met, missed] = ["min = 12, max = 16", "max = 11"].map(|band| {
+            let target = format!("[[targets]]\nhero_gold_per_fight = {{ {band} }}");
+            folder.check(&format!("{scenario}{target}"), seed, &[]).0
+        });
+        folder.check(scenario, SEEDS + seed, &["--accept"]);
+        [met == 0, missed == 1, folder.check(scenario, seed, &[]).0 == 0]
+    });
+    let right = [0, 1, 2].map(|kind| verdicts.iter().filter(|right| right[kind]).count() as u64);
+    let [met, missed, unchanged] = right;
+    println!(
+        "  right in {SEEDS} seeds: {met} for a target that is met, {missed} for one that is missed, \
+         {unchanged} for a baseline"
+    );
+    assert_eq!(right, [SEEDS; 3]);
+}
+
 /// At a win rate of a half, where noise is greatest, and with the default fights and tolerances.
 pub fn one_point() {
     let [before, after] = [101, 103].map(|dex| {

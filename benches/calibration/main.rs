@@ -24,6 +24,7 @@ const CALIBRATIONS: &[(&str, fn())] = &[
     ("coverage of the summary's 95% intervals", coverage::summary),
     ("check: false alarms against a fresh baseline", check::false_alarms),
     ("check: targets that sit on the exact answer", check::exact_targets),
+    ("check: a rare jackpot", check::jackpot),
     ("check: catching a move of one point", check::one_point),
     ("paired intervals: width", paired::width),
     ("paired intervals: coverage of weights", paired::weights),

@@ -12,6 +12,13 @@ const OUTCOMES: f64 = (1_u64 << 32) as f64;
 /// Successive powers of this spread one word evenly over up to eight dimensions (Steele and Vigna, 2021).
 const LATTICE_MULTIPLIER: u32 = 0x915f_77f5;
 
+/// A [fine roll](fine_unit) has this many top bits in common with the plain roll of its key.
+pub(crate) const SHARED_BITS: u32 = 8;
+
+/// A fine roll has as many bits as a double has room for.
+const FINE_BITS: u32 = 52;
+pub(crate) const FINE_OUTCOMES: f64 = (1_u64 << FINE_BITS) as f64;
+
 /// Names one action within a round, such as (actor, slot, repeat).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key(u32);
@@ -111,6 +118,27 @@ impl<S: Simd> Roll<S> {
     pub fn fixed(simd: S, value: i32) -> Self {
         Self { draw: S::u32s::splat(simd, value.cast_unsigned()), multiplier: 1 }
     }
+}
+
+/// Rolls a double strictly between 0 and 1, all of whose bits are random enough to use.
+///
+/// The low bits of a draw depend on few bits of its words, so the draws of one round are alike there. This roll hashes
+/// them with two further words. It keeps the top bits, so a fight's luck stays when a plain roll becomes a fine one.
+#[inline(always)]
+pub(super) fn fine_unit<S: Simd>([a, b, c, d]: [S::u32s; 4], key: Key) -> Reals<S> {
+    let hash = scrambled::<S>(c * key.0 + a);
+    let high = Draw::<S>::new([a, b], key).rolls()[0].place() ^ (hash >> SHARED_BITS);
+    let low = scrambled::<S>(hash ^ d) >> (2 * u32::BITS - FINE_BITS);
+    Reals::<S>::from_unsigned(high.cast_signed()) * (1.0 / OUTCOMES)
+        + (Reals::<S>::from_unsigned(low.cast_signed()) + 0.5) * (1.0 / FINE_OUTCOMES)
+}
+
+/// This is MurmurHash3's finaliser.
+#[inline(always)]
+fn scrambled<S: Simd>(words: S::u32s) -> S::u32s {
+    let words = (words ^ (words >> 16)) * 0x85eb_ca6b_u32;
+    let words = (words ^ (words >> 13)) * 0xc2b2_ae35_u32;
+    words ^ (words >> 16)
 }
 
 /// The middle of one of a roll's 2^32 steps from 0 to 1.

@@ -2,13 +2,16 @@
 
 const BINS: usize = 128;
 
-/// 128 inclusive bins from 0, of the smallest power-of-two width that covers every value.
+/// At most 128 adjoining bins, of the smallest power-of-two width at which they cover every value.
 ///
-/// The width starts from the largest value expected and doubles when a larger one comes, so it does not depend on
+/// Each bin starts at a multiple of the width, which doubles when the values outgrow it. So the bins do not depend on
 /// the order of adding and merging.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Histogram {
     width_log2: u32,
+    /// These are the start of the first bin and the inclusive end of the last.
+    extent: Option<[u64; 2]>,
+    /// The bins wrap round this array, so that a new lowest value moves nothing.
     counts: Box<[u64; BINS]>,
 }
 
@@ -25,112 +28,159 @@ pub struct Bin {
 }
 
 impl Histogram {
-    pub(super) fn covering(largest: u64) -> Self {
-        Self { width_log2: width_log2_for(largest), counts: Box::new([0; BINS]) }
+    pub fn empty() -> Self {
+        Self { width_log2: 0, extent: None, counts: Box::new([0; BINS]) }
     }
 
     #[inline(always)]
     pub(super) fn add_all(&mut self, values: impl Iterator<Item = u64> + Clone) {
-        self.widen(width_log2_for(values.clone().fold(0, |bits, value| bits | value)));
-        let (width_log2, counts) = (self.width_log2, &mut *self.counts);
-        values.for_each(|value| counts[(value >> width_log2) as usize % BINS] += 1);
+        let [low, high] =
+            values.clone().fold([u64::MAX, 0], |[low, high], it| [low.min(it), high.max(it)]);
+        if low <= high {
+            self.cover([low, high], 0);
+            self.count(values.map(|value| (value, 1)));
+        }
     }
 
     /// Adds the values that are not 0, without a branch on which they are, and returns their count and their sum.
-    /// None may exceed the largest value expected.
     #[inline(always)]
-    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64>) -> (u64, u64) {
-        let (width_log2, counts) = (self.width_log2, &mut *self.counts);
-        values.fold((0, 0), |(count, sum), value| {
-            counts[(value >> width_log2) as usize] += u64::from(value != 0);
-            (count + u64::from(value != 0), sum + value)
-        })
+    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64> + Clone) -> (u64, u64) {
+        let (mut count, mut sum, mut below_low, mut high) = (0, 0, u64::MAX, 0);
+        for value in values.clone() {
+            (count, sum) = (count + u64::from(value != 0), sum + value);
+            // Taking 1 from 0 wraps round, so that it is never the lowest.
+            (below_low, high) = (below_low.min(value.wrapping_sub(1)), high.max(value));
+        }
+        if count > 0 {
+            self.cover([below_low + 1, high], 0);
+            self.count(values.map(|value| (value, u64::from(value != 0))));
+        }
+        (count, sum)
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        self.widen(other.width_log2);
-        let coarser_by = self.width_log2 - other.width_log2;
-        for (bin, count) in (0_u64..).zip(other.counts.iter()) {
-            self.counts[(bin >> coarser_by) as usize] += count;
+        if let Some(extent) = other.extent {
+            self.cover(extent, other.width_log2);
+            self.count(other.all_bins().map(|bin| (bin.low, bin.count)));
         }
     }
 
-    fn widen(&mut self, width_log2: u32) {
+    /// Widens the bins until they also reach from 0 to `largest`.
+    pub fn cover_from_zero(&mut self, largest: u64) {
+        self.cover([0, largest], 0);
+    }
+
+    fn cover(&mut self, [low, high]: [u64; 2], least_width_log2: u32) {
+        let [first, last] = self.extent.unwrap_or([low, high]);
+        let (low, high) = (low.min(first), high.max(last));
+        let mut width_log2 = self.width_log2.max(least_width_log2);
+        while (high >> width_log2) - (low >> width_log2) >= BINS as u64 {
+            width_log2 += 1;
+        }
         if width_log2 > self.width_log2 {
-            let narrow = std::mem::replace(self, Self { width_log2, counts: Box::new([0; BINS]) });
-            self.merge(&narrow);
+            let narrow = std::mem::replace(self, Self { width_log2, ..Self::empty() });
+            self.count(narrow.all_bins().map(|bin| (bin.low, bin.count)));
         }
+        let within_bin = self.width() - 1;
+        self.extent = Some([low & !within_bin, high | within_bin]);
     }
 
-    pub fn empty() -> Self {
-        Self::covering(0)
+    /// Takes values that the bins cover, each with how often it occurred.
+    #[inline(always)]
+    fn count(&mut self, values: impl Iterator<Item = (u64, u64)>) {
+        let (width_log2, counts) = (self.width_log2, &mut *self.counts);
+        values.for_each(|(value, count)| counts[(value >> width_log2) as usize % BINS] += count);
     }
 
     pub fn width(&self) -> u64 {
         1 << self.width_log2
     }
 
-    /// Each bin's count, up to the last that holds anything.
-    pub fn counts(&self) -> &[u64] {
-        let used = self.counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
-        &self.counts[..used]
+    /// The lowest value of the first bin.
+    pub fn start(&self) -> u64 {
+        self.extent.map_or(0, |[start, _]| start)
     }
 
-    /// `None` unless a histogram could have this width and these counts.
-    pub fn from_counts(width: u64, counts: &[u64]) -> Option<Self> {
-        let width_log2 = width.checked_ilog2().filter(|_| width.is_power_of_two())?;
-        let mut histogram = Self { width_log2, ..Self::empty() };
-        histogram.counts.get_mut(..counts.len())?.copy_from_slice(counts);
-        (width_log2 + BINS.ilog2() <= u64::BITS).then_some(histogram)
+    /// Each bin's count, from the first to the last that holds anything.
+    pub fn counts(&self) -> Vec<u64> {
+        let mut counts: Vec<u64> = self.all_bins().map(|bin| bin.count).collect();
+        counts.truncate(counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
+        counts
     }
 
-    /// A value above all that were expected or added.
-    pub fn ceiling(&self) -> f64 {
-        BINS as f64 * self.width() as f64
+    /// `None` unless a histogram could have this start, this width and these counts.
+    pub fn from_counts(start: u64, width: u64, counts: &[u64]) -> Option<Self> {
+        if !width.is_power_of_two() || !start.is_multiple_of(width) || counts.len() > BINS {
+            return None;
+        }
+        start.checked_add(width.checked_mul(BINS as u64)?)?;
+        let mut histogram = Self::empty();
+        for (bin, &count) in (0..).zip(counts).filter(|&(_, &count)| count > 0) {
+            let low = start + bin * width;
+            histogram.cover([low, low], width.ilog2());
+            histogram.count([(low, count)].into_iter());
+        }
+        Some(histogram)
     }
 
     /// The bins that hold anything, lowest first.
     pub fn bins(&self) -> impl Iterator<Item = Bin> {
-        let width = self.width();
-        (0..).zip(self.counts.iter()).filter(|&(_, &count)| count > 0).map(move |(bin, &count)| {
-            Bin { low: bin * width, high: bin * width + (width - 1), count }
+        self.all_bins().filter(|bin| bin.count > 0)
+    }
+
+    fn all_bins(&self) -> impl Iterator<Item = Bin> {
+        let (width, width_log2) = (self.width(), self.width_log2);
+        let numbers = move |[low, high]: [u64; 2]| (low >> width_log2)..=(high >> width_log2);
+        self.extent.into_iter().flat_map(numbers).map(move |number| {
+            let low = number * width;
+            Bin { low, high: low + (width - 1), count: self.counts[number as usize % BINS] }
         })
     }
-}
-
-fn width_log2_for(largest: u64) -> u32 {
-    (u64::BITS - largest.leading_zeros()).saturating_sub(BINS.ilog2())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn of(values: &[u64]) -> Histogram {
+        let mut histogram = Histogram::empty();
+        histogram.add_all(values.iter().copied());
+        histogram
+    }
+
     #[test]
     fn width_is_the_smallest_power_of_two_that_covers() {
-        for (largest, width) in
-            [(0, 1), (127, 1), (128, 2), (255, 2), (256, 4), (2_000_000_000, 1 << 24)]
-        {
-            let mut histogram = Histogram::covering(largest);
-            histogram.add_all([0].into_iter());
-            assert_eq!(
-                histogram.bins().collect::<Vec<_>>(),
-                [Bin { low: 0, high: width - 1, count: 1 }]
-            );
+        for (values, width) in [
+            ([0, 0], 1),
+            ([0, 127], 1),
+            ([0, 128], 2),
+            ([0, 255], 2),
+            ([1, 256], 4),
+            ([1_000_000, 1_000_127], 1),
+            ([0, 2_000_000_000], 1 << 24),
+        ] {
+            assert_eq!(of(&values).width(), width, "{values:?}");
         }
     }
 
     #[test]
     fn widening_does_not_depend_on_order() {
-        let mut growing = Histogram::covering(0);
-        growing.add_all([3, 8, 127].into_iter());
-        growing.add_all([1000].into_iter());
-        let (mut large, mut small) = (Histogram::covering(0), Histogram::covering(0));
-        large.add_all([1000, 3].into_iter());
-        small.add_all([127, 8].into_iter());
-        small.merge(&large);
-        assert_eq!(growing, small);
+        let mut growing = of(&[508, 627]);
+        growing.add_all([1500, 503].into_iter());
+        let mut merged = of(&[627]);
+        merged.merge(&Histogram::empty());
+        merged.merge(&of(&[503, 1500, 508]));
+        assert_eq!(growing, merged);
         let bins: Vec<_> = growing.bins().map(|bin| (bin.low, bin.high)).collect();
-        assert_eq!(bins, [(0, 7), (8, 15), (120, 127), (1000, 1007)]);
+        assert_eq!(bins, [(496, 503), (504, 511), (624, 631), (1496, 1503)]);
+        let read = Histogram::from_counts(merged.start(), merged.width(), &merged.counts());
+        assert_eq!(read, Some(merged));
+    }
+
+    #[test]
+    fn zeros_that_are_left_out_do_not_widen_the_bins() {
+        let mut histogram = Histogram::empty();
+        assert_eq!(histogram.add_nonzero([0, 9000, 0, 9001].into_iter()), (2, 18_001));
+        assert_eq!(histogram, of(&[9000, 9001]));
     }
 }

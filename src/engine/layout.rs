@@ -23,6 +23,7 @@ pub(crate) struct Layout {
     /// For each side that heals, the low and high 31 bits of all the health that it has regained.
     pub(super) regained: [Option<[Column; 2]>; 2],
     pub(super) largest_blow: [u32; 2],
+    damage_per_round: [u64; 2],
     pub(super) counters: usize,
     pub(super) win_score: Option<WinScore>,
     pub(super) stalemate: bool,
@@ -49,6 +50,18 @@ impl WinScore {
     }
 }
 
+/// What a layout says of the largest values in its fights. Each pair is indexed by [`Side`].
+pub(crate) struct Extremes {
+    pub full_health: [u64; 2],
+    pub can_heal: [bool; 2],
+    /// A buff may make a blow larger than expected.
+    pub expected_blow: [u64; 2],
+    /// This is the damage that a side can deal in one round without a blow.
+    pub damage_per_round: [u64; 2],
+    /// Each counter that scores wins has the most that one win adds to it.
+    pub best_scores: Vec<(Counter, u64)>,
+}
+
 impl Layout {
     /// Takes each fighter's health, from 1 to [`MAX_HEALTH`](super::MAX_HEALTH).
     pub fn new(hero_health: i32, foe_healths: &[i32]) -> Self {
@@ -60,6 +73,7 @@ impl Layout {
             kept: (2..fighters).map(|fighter| Column(HERO_HEALTH.0 + fighter)).collect(),
             regained: [None; 2],
             largest_blow: [0; 2],
+            damage_per_round: [0; 2],
             counters: 0,
             win_score: None,
             stalemate: false,
@@ -113,9 +127,14 @@ impl Layout {
         }
     }
 
-    /// Widens the bins of a side's blows to cover this one.
+    /// Declares that a side can land a blow of this size, however rarely. A shard's checksum of the dice includes it.
     pub fn expect_blow(&mut self, side: Side, largest: u32) {
         self.largest_blow[side as usize] = self.largest_blow[side as usize].max(largest);
+    }
+
+    /// Declares that a side can deal this much more in a round without a blow, however rarely.
+    pub fn expect_damage(&mut self, side: Side, per_round: i32) {
+        self.damage_per_round[side as usize] += u64::from(per_round.cast_unsigned());
     }
 
     /// Promises that no health, hit rate or counter can ever change, so that one round stands for all of them.
@@ -127,6 +146,18 @@ impl Layout {
     #[cfg(test)]
     pub fn further_state(&self) -> usize {
         self.kept.len()
+    }
+
+    pub(super) fn extremes(&self) -> Extremes {
+        let best =
+            |score: &WinScore| (score.counter, score.known.iter().copied().fold(0, u64::max));
+        Extremes {
+            full_health: self.full_health_by_side(),
+            can_heal: self.regained.map(|columns| columns.is_some()),
+            expected_blow: self.largest_blow.map(u64::from),
+            damage_per_round: self.damage_per_round,
+            best_scores: self.win_score.iter().map(best).collect(),
+        }
     }
 
     pub(super) fn columns(&self) -> usize {

@@ -22,7 +22,7 @@ mod simulation;
 mod tally;
 mod wave;
 
-pub(crate) use dice::{Chance, Key, Roll};
+pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, Roll, SHARED_BITS};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use fight_dice::FightDice;
 pub use generator::fold_random_words;
@@ -30,7 +30,7 @@ pub(crate) use health::{Health, damaged};
 pub use histogram::Bin;
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather, small_product};
-pub(crate) use layout::{Column, Layout};
+pub(crate) use layout::{Column, Extremes, Layout};
 pub(crate) use lookup::Lookup;
 pub(crate) use replay::{Effect, Event, Observer, ReplayedFight};
 pub(crate) use runner::{Control, FightSettings, Runner, RunnerError};

@@ -30,20 +30,20 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn new(layout: &Layout, max_rounds: u32, keep_records: bool) -> Self {
         let full_health = layout.full_health_by_side();
-        let sides = Side::BOTH.map(|side| SideTally {
+        let sides = Side::BOTH.map(|_| SideTally {
             attempts: 0,
             hits: 0,
             crits: 0,
             damage: 0,
-            damage_per_hit: Histogram::covering(layout.largest_blow[side as usize].into()),
-            damage_per_fight: Histogram::covering(full_health[side.other() as usize]),
+            damage_per_hit: Histogram::empty(),
+            damage_per_fight: Histogram::empty(),
         });
         let tally = Tally {
             endings: Vec::new(),
             timeouts: 0,
             max_rounds,
             full_health: full_health[Side::Hero as usize] as u32,
-            health_left: Histogram::covering(full_health[Side::Hero as usize]),
+            health_left: Histogram::empty(),
             health_left_total: 0,
             sides,
             counters: vec![0; layout.counters],

@@ -9,8 +9,8 @@ use super::replay::NoObserver;
 use super::simd::with_simd;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{
-    Control, Event, FailedFight, FightRecord, FightSettings, Interrupted, Layout, Observer,
-    ReplayedFight, Tally, Wave,
+    Control, Event, Extremes, FailedFight, FightRecord, FightSettings, Interrupted, Layout,
+    Observer, ReplayedFight, Tally, Wave,
 };
 
 /// One matchup's rules, as a game writes them.
@@ -32,6 +32,8 @@ pub(crate) trait Simulation: Send + Sync {
 
     /// Every fighter's health at the start.
     fn full_health(&self) -> Vec<u32>;
+
+    fn extremes(&self) -> Extremes;
 
     /// Plays one fight and reports each event, up to its end or to an error in the rules.
     fn replay(
@@ -70,6 +72,10 @@ impl<F: Fight> Simulation for F {
 
     fn full_health(&self) -> Vec<u32> {
         self.layout().full_healths().collect()
+    }
+
+    fn extremes(&self) -> Extremes {
+        self.layout().extremes()
     }
 
     fn replay(

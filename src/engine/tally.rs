@@ -29,7 +29,7 @@ pub(crate) enum FightOutcome {
 }
 
 /// A total of the game's own: an index into [`Tally::counters`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Counter(pub(super) usize);
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,11 +4,11 @@ mod lifecycle;
 
 use fearless_simd::prelude::*;
 
-use super::dice::Draw;
+use super::dice::{Draw, fine_unit};
 use super::generator::Xoshiro;
 use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use super::recorder::Recorder;
-use super::{Column, Count, Counter, Ints, Key, Layout, Mask, Roll, RuntimeError, Side};
+use super::{Column, Count, Counter, Ints, Key, Layout, Mask, Reals, Roll, RuntimeError, Side};
 
 /// This many fights spread the cost of starting a pass, and their columns still fit the first-level cache.
 pub(super) const WAVE_FIGHTS: usize = 1024;
@@ -135,6 +135,19 @@ impl<S: Simd> Wave<'_, S> {
     #[inline(always)]
     pub fn draw(&self, key: Key, at: At) -> Draw<S> {
         Draw::new([self.word(ROUND_WORD, at), self.word(GENERATOR[Xoshiro::<S>::FRESH], at)], key)
+    }
+
+    /// This round's fine roll for one key. It is for rules that read more of a roll than its place in a narrow range.
+    #[inline(always)]
+    pub fn fine_unit(&self, key: Key, at: At) -> Reals<S> {
+        // The generator's first and last words are independent of each other and of the two that make a draw.
+        let words = [
+            self.word(ROUND_WORD, at),
+            self.word(GENERATOR[Xoshiro::<S>::FRESH], at),
+            self.word(GENERATOR[0], at),
+            self.word(GENERATOR[3], at),
+        ];
+        fine_unit::<S>(words, key)
     }
 
     #[inline(always)]

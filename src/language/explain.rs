@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::ir::graph::{Graph, NodeId, Op, SideEffect};
 use super::ir::lower::{TraceKind, TracePoint};
+use super::ir::values::MatchupValues;
 use super::syntax::error::quoted;
 use super::syntax::tree::{Rules, TextRange, Type, one_line};
 use super::vm::compiled::CompiledRules;
@@ -15,7 +16,9 @@ use crate::engine::contract::{ExplanationSection, ExplanationStep, Unit};
 pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
     let mut sections: [IndexMap<String, Vec<ExplanationStep>>; 2] = Default::default();
     let mut seen = HashSet::new();
-    for lowered in compiled.lower_traced() {
+    // Only a plain roll's chances can be read from the graph, and a fine roll has the same.
+    let values = MatchupValues { fine_rolls: HashSet::new(), ..compiled.values.clone() };
+    for lowered in compiled.lower_traced(&values) {
         let mut reader =
             TraceReader { rules: &compiled.rules, graph: &lowered.graph, known: BTreeMap::new() };
         for node in &lowered.graph.nodes {

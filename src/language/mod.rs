@@ -11,6 +11,7 @@ mod syntax;
 mod tests;
 mod vm;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::fuzz::fuzz_rules;
@@ -101,6 +102,10 @@ impl CompiledMatchup for CompiledRules {
             ((1.0, Total::Counter(self.counters[slot])), Total::Fights)
         };
         Some(Ratio { numerator: vec![term], denominator })
+    }
+
+    fn most_added(&self, rounds: u32) -> HashMap<Total, f64> {
+        self.limits(rounds)
     }
 }
 

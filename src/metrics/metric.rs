@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::interval::Interval;
+use super::limits::FightLimits;
 use super::table::{COMMON, Definition, Formula, Scale};
 use super::totals::Fraction;
 use crate::engine::contract::{CompiledMatchup, GameMetric, Ratio, Total};
@@ -110,17 +111,15 @@ impl Metric {
         Some(Fraction::of(&self.ratio(compiled)?, tally))
     }
 
-    /// Gives what the longest fight so far could add to a quotient's numerator and denominator.
-    /// An interval must allow for that when something is too rare to have shown its variance.
+    /// Gives the most that one fight can add to a quotient's numerator and denominator.
     pub fn most_per_fight(
         &self,
-        tally: &Tally,
+        limits: &FightLimits<'_>,
         compiled: &dyn CompiledMatchup,
     ) -> Option<Fraction> {
         let Ratio { numerator, denominator } = self.ratio(compiled)?;
-        let terms =
-            numerator.iter().map(|(weight, term)| weight.abs() * term.most_per_fight(tally));
-        Some(Fraction { numerator: terms.sum(), denominator: denominator.most_per_fight(tally) })
+        let terms = numerator.iter().map(|&(weight, term)| weight.abs() * limits.of(term));
+        Some(Fraction { numerator: terms.sum(), denominator: limits.of(denominator) })
     }
 
     /// Totals are never negative, so only a negative weight can make a metric so.

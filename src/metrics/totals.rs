@@ -22,28 +22,6 @@ impl Total {
             Self::Counter(counter) => tally.counter(counter),
         }
     }
-
-    /// Estimates what the longest fight so far could add to the total.
-    pub(super) fn most_per_fight(self, tally: &Tally) -> f64 {
-        let last_ending = tally.endings.len() as f64;
-        let longest = if tally.timeouts > 0 { tally.max_rounds.into() } else { last_ending };
-        let per_round = self.over(tally) as f64 / tally.rounds().max(1) as f64;
-        let at_the_usual_pace = (per_round * longest).max(1.0);
-        match self {
-            Self::Fights | Self::Wins | Self::Losses | Self::Timeouts => 1.0,
-            Self::Rounds => longest,
-            Self::RoundsOfWins | Self::RoundsOfLosses => last_ending,
-            Self::HealthLeft | Self::FullHealthOfWins => tally.full_health.into(),
-            Self::Attempts(_) | Self::Hits(_) | Self::Crits(_) | Self::Counter(_) => {
-                at_the_usual_pace
-            }
-            Self::Damage(side) => {
-                let dealt = tally.side(side);
-                let blows = Self::Hits(side).most_per_fight(tally) * dealt.damage_per_hit.ceiling();
-                blows.min(dealt.damage_per_fight.ceiling()).max(at_the_usual_pace)
-            }
-        }
-    }
 }
 
 /// A metric as one total over another. Both add up over batches of fights, which their quotient does not.

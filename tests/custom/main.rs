@@ -4,6 +4,7 @@
 pub mod support;
 
 mod chain;
+mod dice;
 mod games;
 mod meaning;
 mod refusals;

@@ -68,13 +68,15 @@ fn compare(
     let bins = result.distribution(which);
     let Some(last) = bins.last() else { return Vec::new() };
     let width = last.high - last.low + 1;
-    let beyond = last.low / width + 1;
+    // One more bin at each end takes the oracle's values that lie outside the product's.
+    let start = bins[0].low.saturating_sub(width);
+    let beyond = (last.low - start) / width + 1;
     let mut counts = vec![[0.0; 2]; beyond as usize + 1];
     for bin in &bins {
-        counts[(bin.low / width) as usize][0] = bin.count as f64;
+        counts[((bin.low - start) / width) as usize][0] = bin.count as f64;
     }
     for (value, weight) in oracle {
-        counts[(value / width).min(beyond) as usize][1] += weight;
+        counts[(value.saturating_sub(start) / width).min(beyond) as usize][1] += weight;
     }
     let plus = |sum: [f64; 2], bin: &[f64; 2]| [sum[0] + bin[0], sum[1] + bin[1]];
     let [total, oracle_total] = counts.iter().fold([0.0; 2], plus);
@@ -84,7 +86,7 @@ fn compare(
         for (extent, [count, expected]) in [("in", *bin), ("up to", so_far)] {
             if errors((count, total), (expected, oracle_total)) > BIN_TOLERANCE {
                 let (low, share, expected) =
-                    (index * width, count / total, expected / oracle_total);
+                    (start + index * width, count / total, expected / oracle_total);
                 return vec![format!(
                     "{which:?} has {share} {extent} the bin from {low}, not {expected}"
                 )];

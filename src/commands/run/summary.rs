@@ -29,6 +29,7 @@ pub(crate) struct MatchupSummary {
     pub ttk_range: Option<(f64, f64)>,
     pub ttd_mean: Option<f64>,
     pub health_left_mean: Option<f64>,
+    pub hero_damage_per_round: Option<f64>,
     /// Whether neither side ever removed any health.
     pub had_no_damage: bool,
 }
@@ -52,6 +53,7 @@ impl MatchupSummary {
             ttk_range: metric("ttk_p05").zip(metric("ttk_p95")),
             ttd_mean: metric("ttd_mean"),
             health_left_mean: metric("health_left_mean"),
+            hero_damage_per_round: metric("hero_damage_per_round"),
             had_no_damage: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
         }
     }

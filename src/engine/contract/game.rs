@@ -1,5 +1,7 @@
 //! What the layers above know of any game.
 
+use std::collections::HashMap;
+
 use super::{ExplanationSection, Fields, Record};
 use crate::engine::{Counter, Side, Simulation};
 
@@ -48,6 +50,11 @@ pub(crate) trait CompiledMatchup: Send + Sync {
 
     /// The recipe for one of [`Game::metrics`] or for [`TTK_SECONDS_MEAN`]; `None` where it does not apply.
     fn metric(&self, name: &str) -> Option<Ratio>;
+
+    /// Gives the most that a fight of so many rounds can add to a total, for the totals where the game can prove it.
+    fn most_added(&self, _rounds: u32) -> HashMap<Total, f64> {
+        HashMap::new()
+    }
 }
 
 /// The one common metric that only a game can work out, since it needs the game's clock.
@@ -103,7 +110,7 @@ pub(crate) struct Ratio {
 }
 
 /// A sum over all the fights of a tally.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Total {
     Fights,
     Wins,

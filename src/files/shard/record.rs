@@ -41,6 +41,16 @@ struct Bins {
     width: u64,
     /// They begin with the bin that starts at 0.
     counts: Vec<u64>,
+    /// Values that lie far from 0 have narrower bins as well. A release that knows nothing of these merges the others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    narrow: Option<NarrowBins>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct NarrowBins {
+    start: u64,
+    width: u64,
+    counts: Vec<u64>,
 }
 
 pub(super) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
@@ -87,7 +97,7 @@ impl Record {
             && self.bins.is_some() == with_distributions;
         let histogram =
             |pick: &dyn Fn(&Distributions) -> &Bins| match self.bins.as_deref().map(pick) {
-                Some(bins) => Histogram::from_counts(bins.width, &bins.counts),
+                Some(bins) => bins.histogram(),
                 None => Some(Histogram::empty()),
             };
         let side = |index: usize, [attempts, hits, crits, damage]: [u128; 4]| {
@@ -111,6 +121,21 @@ impl Record {
 
 impl Bins {
     fn of(histogram: &Histogram) -> Self {
-        Self { width: histogram.width(), counts: histogram.counts().into() }
+        let mut from_zero = histogram.clone();
+        from_zero.cover_from_zero(0);
+        let (start, width) = (histogram.start(), histogram.width());
+        let narrow = (width < from_zero.width()).then(|| NarrowBins {
+            start,
+            width,
+            counts: histogram.counts(),
+        });
+        Self { width: from_zero.width(), counts: from_zero.counts(), narrow }
+    }
+
+    fn histogram(&self) -> Option<Histogram> {
+        match &self.narrow {
+            Some(narrow) => Histogram::from_counts(narrow.start, narrow.width, &narrow.counts),
+            None => Histogram::from_counts(0, self.width, &self.counts),
+        }
     }
 }

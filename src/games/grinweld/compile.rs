@@ -237,6 +237,7 @@ impl TurnCompiler<'_> {
         if gems.lifesteal > 0.0 {
             self.kernel.layout.allow_healing(self.actor.health.side);
         }
+        self.kernel.layout.expect_damage(self.actor.health.side, gems.bonus_damage as i32);
         any.then(|| EndOfRound {
             owner: self.actor,
             opponent: self.target,

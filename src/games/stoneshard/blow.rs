@@ -67,7 +67,7 @@ impl StepCompiler<'_> {
         resistances.chain([Stat::Protection]).collect()
     }
 
-    /// Sizes the histogram's bins for the blows that can come at the start. They widen if a buff makes a larger one.
+    /// Declares the blows that can come at the start. A buff may make a larger one.
     fn expect_sizes(&mut self, attack: Attack, sizes: [i32; 3]) {
         let blow = self.fighters.blow(attack);
         let start = blow.at_start();

@@ -183,6 +183,7 @@ impl StepCompiler<'_> {
                 let opponents = opponents.map(|it| self.states[it].health.column).collect();
                 let (health, damage) =
                     (state.health, fighter.bleed_damage(&self.fighters.constants) as i32);
+                self.layout.expect_damage(health.side.other(), damage);
                 let bleed = BleedPass { fighter: actor, health, turns, damage, opponents };
                 steps.push(RoundStep::Act(Action::Bleed(bleed)));
             } else {

@@ -23,8 +23,7 @@ pub(crate) fn infer_bounds(
     initial: &[Bounds],
     opening: &Lowered,
 ) -> (Lowered, Vec<Bounds>) {
-    let opened = opening.slots.iter().map(|&[_, after]| opening.graph[after].bounds);
-    let start = joined(initial, &Vec::from_iter(opened));
+    let start = joined(initial, &opening.bounds_after());
     let play = |assumed: &[Bounds]| {
         let round = lower(rules, values, Phase::Round, assumed, false);
         let reached = reached(&start, &round);

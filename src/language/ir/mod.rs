@@ -3,6 +3,7 @@
 //! `lower` builds the graph, and `bounds` repeats that until it knows the range of every state.
 
 pub(super) mod bounds;
+pub(super) mod fine_rolls;
 pub(super) mod graph;
 pub(super) mod lower;
 pub(super) mod values;

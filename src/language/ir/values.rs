@@ -1,18 +1,26 @@
 //! The numbers that one matchup gives the rules.
 
-use crate::engine::Side;
+use std::collections::HashSet;
+
 use crate::engine::contract::{Field, Record, Role, Setup, Value};
+use crate::engine::{Key, MAX_ROUNDS, Side};
 use crate::language::syntax::fields;
 use crate::language::syntax::tree::Rules;
 
 /// Each list is in the order of the file's declarations. A flag is -1 or 0, as in a mask.
+#[derive(Clone)]
 pub(crate) struct MatchupValues {
     pub constants: Vec<f64>,
     pub tables: Vec<Vec<(f64, f64)>>,
     pub initial_states: Vec<f64>,
     pub fighters: [FighterValues; 2],
+    /// These rolls are lowered as fine ones: see [`fine_rolls`](super::fine_rolls).
+    pub fine_rolls: HashSet<Key>,
+    /// This is the most that `round` can be.
+    pub last_round: u32,
 }
 
+#[derive(Clone)]
 pub(crate) struct FighterValues {
     pub name: String,
     pub role: Role,
@@ -35,6 +43,8 @@ impl MatchupValues {
                 role: fighter.role,
                 stats: numbers(&names.stats, fighter.values),
             }),
+            fine_rolls: HashSet::new(),
+            last_round: MAX_ROUNDS,
         }
     }
 

@@ -67,9 +67,11 @@ fn assert_plays_as_it_reads(
         }
         walked => (0..fights, walked),
     };
-    // Merging no fights changes nothing but the width of the bins, which only the compiler can foresee.
-    let mut walked = walked.unwrap();
-    walked.merge(&scalar.tally(compiled, plan, 0..0).unwrap());
+    let walked = walked.unwrap();
+    for (total, most) in compiled.most_added(plan.max_rounds) {
+        let fights = sound.end as f64;
+        assert!(total.over(&walked) as f64 <= most * fights, "{total:?} passes {most} in\n{text}");
+    }
     let records = scalar.records(&walker, plan, sound.clone());
     for runner in runners {
         assert!(runner.tally(compiled, plan, sound.clone()).as_ref() == Ok(&walked), "{text}");
@@ -91,11 +93,11 @@ fn random_programs_play_as_their_trees_read_on_every_instruction_set() {
     let kinds: [fn(Op) -> bool; 7] = [
         |op| matches!(op, Op::Estimate { key: Some(_), .. }),
         |op| matches!(op, Op::Estimate { key: None, .. }),
-        |op| matches!(op, Op::Quantise { source: QuantiseInput::Unit(_), .. }),
+        |op| matches!(op, Op::FineUnit(_)),
         |op| matches!(op, Op::Quantise { source: QuantiseInput::Whole, .. }),
         |op| matches!(op, Op::Quantise { source: QuantiseInput::Real, .. }),
         |op| op == Op::MultiplyIf,
-        |op| op == Op::Damage,
+        |op| matches!(op, Op::Damage(_)),
     ];
     let mut used = kinds.map(|_| 0);
     for seed in 0..total {

@@ -56,6 +56,21 @@ fn rounding_needs_no_doubles_up_to_the_sizes_that_single_precision_can_vouch_for
 }
 
 #[test]
+fn only_a_roll_whose_low_bits_can_be_read_is_a_fine_one() {
+    for (amount, is_fine) in [
+        ("mod(d256, 2) + d8000 + uniform(9, 900)", false),
+        ("if random(0, 2147483647) < 1e9 { 1 } else { 2 }", false),
+        ("if chance(round / 9) { dice(2, min(round, 20)) } else { 2 }", false),
+        ("mod(d257 + 1, 2)", true),
+        ("d10000", true),
+        ("uniform(0, 1) * round", true),
+    ] {
+        let compiled = checked(&format!("turn {{ hit({amount}) }}"), 4, 100);
+        assert_eq!(count(&compiled, |op| matches!(op, Op::FineUnit(_))) > 0, is_fine, "{amount}");
+    }
+}
+
+#[test]
 fn tests_of_one_roll_are_one_chance() {
     for (condition, share) in [
         ("r == 20", 0.05),

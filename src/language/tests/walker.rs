@@ -1,6 +1,6 @@
 //! The oracle: one fight at a time, straight down the tree, in doubles and with real branches.
 //!
-//! It shares the parser, the engine's dice and the scalar boundary rule with the product, and nothing else.
+//! It shares the parser, the engine's dice, the list of fine rolls and the scalar boundary rule with the product, and nothing else.
 
 use fearless_simd::prelude::*;
 
@@ -186,8 +186,7 @@ impl<S: Simd> Walk<'_, '_, S> {
             }
             ExprKind::Roll(roll, site) => {
                 let key = |die| Key::new(&[&self.path[..], &[site.0, die]].concat());
-                let place = |die| self.wave.draw(key(die), self.at).rolls()[0].place()[self.lane];
-                rolled(roll, parts, |die| (f64::from(place(die)) + 0.5) / 4_294_967_296.0)?
+                rolled(roll, parts, |die| self.unit(key(die)))?
             }
             ExprKind::SetState(who, state) => {
                 let ([low, high], bits) = (states[2 * state + side(who)], parts[0].to_bits());
@@ -213,6 +212,15 @@ impl<S: Simd> Walk<'_, '_, S> {
             ExprKind::Damage(who) => self.hurt(side(who), amount),
             _ => unreachable!("{kind:?} is walked"),
         })
+    }
+
+    fn unit(&self, key: Key) -> f64 {
+        if self.game.values.fine_rolls.contains(&key) {
+            let units = self.wave.fine_unit(key, self.at);
+            return [units.0, units.1][self.lane / S::f64s::LEN][self.lane % S::f64s::LEN];
+        }
+        let place = self.wave.draw(key, self.at).rolls()[0].place()[self.lane];
+        (f64::from(place) + 0.5) / 4_294_967_296.0
     }
 
     fn attempt(&mut self, landed: Option<(f64, bool)>) -> f64 {

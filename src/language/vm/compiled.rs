@@ -6,6 +6,7 @@ use super::bytecode::Bytecode;
 use crate::engine::contract::Setup;
 use crate::engine::{Column, Counter, Layout, Side};
 use crate::language::ir::bounds::infer_bounds;
+use crate::language::ir::fine_rolls::fine_rolls;
 use crate::language::ir::graph::{Bounds, Op, SideEffect};
 use crate::language::ir::lower::{Lowered, Phase, lower};
 use crate::language::ir::values::MatchupValues;
@@ -22,7 +23,7 @@ pub(crate) struct CompiledRules {
     pub columns: Vec<[Column; 2]>,
     pub counters: Vec<Counter>,
     /// These are the slots' bounds at the start of each [`Phase`].
-    bounds: [Vec<Bounds>; 2],
+    pub bounds: [Vec<Bounds>; 2],
     /// There is one program for each [`Phase`].
     pub programs: [Bytecode; 2],
     /// The programs with trace points are built for the first replay.
@@ -31,12 +32,16 @@ pub(crate) struct CompiledRules {
 
 impl CompiledRules {
     pub fn new(rules: &Arc<Rules>, setup: &Setup<'_>) -> Self {
-        let values = MatchupValues::read(rules, setup);
+        let mut values = MatchupValues::read(rules, setup);
         let healths = Side::BOTH.map(|side| Bounds::whole(0.0, values.full_health(side)));
         let states = values.initial_states.iter().flat_map(|&first| [Bounds::exactly(first); 2]);
         let initial: Vec<Bounds> = healths.into_iter().chain(states).collect();
-        let opening = lower(rules, &values, Phase::Opening, &initial, false);
-        let (round, later) = infer_bounds(rules, &values, &initial, &opening);
+        let mut lowered = lower_phases(rules, &values, &initial);
+        values.fine_rolls = lowered.0.iter().flat_map(fine_rolls).collect();
+        if !values.fine_rolls.is_empty() {
+            lowered = lower_phases(rules, &values, &initial);
+        }
+        let ([opening, round], later) = lowered;
 
         let [hero, foe] = healths.map(|health| health.high as i32);
         let mut layout = Layout::new(hero, &[foe]);
@@ -57,17 +62,27 @@ impl CompiledRules {
     }
 
     /// Lowers each [`Phase`] again, with trace points.
-    pub fn lower_traced(&self) -> [Lowered; 2] {
-        [Phase::Opening, Phase::Round].map(|phase| {
-            lower(&self.rules, &self.values, phase, &self.bounds[phase as usize], true)
-        })
+    pub fn lower_traced(&self, values: &MatchupValues) -> [Lowered; 2] {
+        [Phase::Opening, Phase::Round]
+            .map(|phase| lower(&self.rules, values, phase, &self.bounds[phase as usize], true))
     }
 
     pub fn traced_programs(&self) -> &[Bytecode; 2] {
         self.traced.get_or_init(|| {
-            self.lower_traced().map(|lowered| Bytecode::new(lowered, &self.bounds[1]))
+            self.lower_traced(&self.values).map(|lowered| Bytecode::new(lowered, &self.bounds[1]))
         })
     }
+}
+
+/// Gives each [`Phase`], and the bounds that the slots keep to after the opening.
+fn lower_phases(
+    rules: &Rules,
+    values: &MatchupValues,
+    initial: &[Bounds],
+) -> ([Lowered; 2], Vec<Bounds>) {
+    let opening = lower(rules, values, Phase::Opening, initial, false);
+    let (round, later) = infer_bounds(rules, values, initial, &opening);
+    ([opening, round], later)
 }
 
 fn add_columns(layout: &mut Layout, initial: f64, bounds: Bounds) -> [Column; 2] {
@@ -86,7 +101,6 @@ fn declare_effects(layout: &mut Layout, Lowered { graph, .. }: &Lowered, values:
         match node.op {
             Op::Effect(SideEffect::Heal(side)) => layout.allow_healing(side),
             Op::Effect(SideEffect::Blow(side)) => {
-                // Without an expected size, the damage histogram grows to cover the blows that come.
                 let (amount, health) = (graph[node.inputs[3]], values.full_health(side.other()));
                 if !amount.is_loose && amount.bounds.high <= OVERKILL * health {
                     layout.expect_blow(side, amount.bounds.high as u32);

@@ -4,6 +4,7 @@ mod bytecode;
 pub(super) mod compiled;
 mod doubles;
 mod effects;
+mod limits;
 mod operations;
 mod registers;
 mod replay;

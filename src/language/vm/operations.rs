@@ -59,7 +59,7 @@ impl<S: Simd> Execution<'_, S> {
                 })
             }
             Op::BothPositive => binary!(|a, b| a.min(b).simd_gt(0).to_vector()),
-            Op::Damage => {
+            Op::Damage(_) => {
                 let (guard, target, other) = (self.whole(0), self.whole(1), self.whole(2));
                 let amounts = self.whole(3);
                 each!(|lane| {
@@ -100,7 +100,6 @@ impl<S: Simd> Execution<'_, S> {
                     };
                 }
                 match source {
-                    QuantiseInput::Unit(key) => quantise!(|lane| self.roll(wave, key, lane).unit()),
                     QuantiseInput::Whole => {
                         let values = self.whole(0);
                         quantise!(|lane| widen::<S>(values.at(lane)))
@@ -215,6 +214,7 @@ impl<S: Simd> Execution<'_, S> {
                 each!(|lane| widen::<S>(values.at(lane)))
             }
             Op::Unit(key) => each!(|lane| self.roll(wave, key, lane).unit()),
+            Op::FineUnit(key) => each!(|lane| wave.fine_unit(key, self.at(lane))),
             Op::Load(slot) => {
                 let [low, high] = compiled.columns[slot];
                 each!(|lane| join::<S>(wave.get(low, self.at(lane)), wave.get(high, self.at(lane))))

@@ -7,6 +7,7 @@ use crate::commands::run::{MatchupSummary, Overview, WIN_RATE_BANDS, WinRates};
 use crate::report::number::{grouped, percent, points};
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
+use crate::report::unit::DisplayUnit;
 
 /// How many fighters show at each end of a ranking that is too long to show whole.
 const RANKING_ENDS: usize = 5;
@@ -71,6 +72,9 @@ fn figure_columns(rows: &[MatchupSummary]) -> Vec<Column> {
     let rounds = |mean: f64| format!("{mean:.1}");
     let range = |(low, high): (f64, f64)| format!("{low}-{high}");
     let fights_differ = rows.iter().any(|row| row.precision.is_some());
+    // Against a training dummy no fight ends, and the damage is the only result.
+    let has_a_dummy = rows.iter().any(|row| row.timeouts == row.fights && !row.had_no_damage);
+    let damage = |row: &MatchupSummary| row.hero_damage_per_round.filter(|_| has_a_dummy);
     vec![
         column("hero\nwins", &|row| Some(win_rate(row.win_rate))),
         column("±", &|row| row.is_contested().then(|| points(row.win_rate.margin()))).spare(1),
@@ -80,6 +84,9 @@ fn figure_columns(rows: &[MatchupSummary]) -> Vec<Column> {
         column("90% of\nkills", &|row| row.ttk_range.map(range)).spare(3),
         column("rounds\nto die", &|row| row.ttd_mean.map(rounds)),
         column("health\nleft", &|row| row.health_left_mean.map(percent)),
+        column("hero's damage\nper round", &|row| {
+            damage(row).map(|it| DisplayUnit::Plain.figure(it))
+        }),
         column("fights", &|row| fights_differ.then(|| grouped(row.fights))).spare(2),
     ]
 }

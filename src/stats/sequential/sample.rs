@@ -3,7 +3,7 @@
 use super::bounds::{BatchMoments, Significance};
 use crate::engine::contract::{CompiledMatchup, Total};
 use crate::engine::{Interrupted, Runner, Tally};
-use crate::metrics::{Formula, Metric, Scale};
+use crate::metrics::{FightLimits, Formula, Metric, Scale};
 use crate::scenario::Scenario;
 use crate::stats::batches::Batches;
 use crate::stats::interval::Interval;
@@ -72,6 +72,7 @@ impl SequentialSample {
         significance: Significance,
     ) -> Vec<Measurement> {
         let tally = self.tally.as_ref().expect("a sample is grown before it is measured");
+        let limits = FightLimits::new(tally, compiled);
         let measure = |(metric, moments): (&Metric, _)| {
             let estimate = metric.take(tally, compiled);
             let (interval, fights) = match metric.formula {
@@ -87,7 +88,7 @@ impl SequentialSample {
                     (estimate.map(interval), tally.wins())
                 }
                 _ => {
-                    let most = metric.most_per_fight(tally, compiled)?;
+                    let most = metric.most_per_fight(&limits, compiled)?;
                     let interval = |value| significance.of_quotient(value, moments, most);
                     let possible = estimate.map(|value| clamped(interval(value), metric, compiled));
                     (possible, metric.granularity(tally, compiled).map_or(0, |it| it.fights))

@@ -1,6 +1,7 @@
 //! `fightlab check`.
 
 mod baselines;
+mod rare;
 mod reports;
 mod targets;
 

@@ -11,7 +11,7 @@ fn assert_even(setup: Setup, which: Distribution, low: u64, high: u64) {
     let setup = setup.with(|it| {
         (it.constants.hit.melee_base, it.constants.hit.spell_base, it.constants.crit.threshold) =
             (101.0, 101.0, 20.0);
-        // No crit is left to widen the bins.
+        // A crit is then no larger than any other blow.
         (it.constants.crit.weapon_mult, it.constants.crit.spell_mult) = (1.0, 1.0);
     });
     let bins = play(&setup.duel(1), 60_000).distribution(which);

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::check_size;
 use crate::commands::{CommandError, Context};
-use crate::engine::{FightSettings, Interrupted, Tally};
+use crate::engine::{Extremes, FightSettings, Interrupted, Side, Tally};
 use crate::scenario::Scenario;
 
 const MOST_PROBES: usize = 32;
@@ -133,11 +133,23 @@ pub(crate) fn dice_probes(
         let max_rounds = plan.max_rounds.min(PROBE_ROUNDS);
         let plan = FightSettings { max_rounds, damage_fights: PROBE_FIGHTS, ..plan };
         match context.runner.tally(compiled.simulation(), plan, 0..PROBE_FIGHTS) {
-            Ok(tally) => pieces.push(Piece { matchup: probe, fights: 0..PROBE_FIGHTS, tally }),
+            Ok(mut tally) => {
+                widen_bins(&mut tally, &compiled.simulation().extremes());
+                pieces.push(Piece { matchup: probe, fights: 0..PROBE_FIGHTS, tally });
+            }
             Err(Interrupted::ByError(_)) => {}
             Err(stopped) => return Err(stopped.into()),
         }
     }
     context.control.restart_count();
     Ok(pieces)
+}
+
+/// Shards of format 1 have a checksum of probes whose bins reach from 0 to all that can be expected.
+fn widen_bins(tally: &mut Tally, extremes: &Extremes) {
+    tally.health_left.cover_from_zero(extremes.full_health[Side::Hero as usize]);
+    for (side, dealt) in Side::BOTH.into_iter().zip(&mut tally.sides) {
+        dealt.damage_per_hit.cover_from_zero(extremes.expected_blow[side as usize]);
+        dealt.damage_per_fight.cover_from_zero(extremes.full_health[side.other() as usize]);
+    }
 }

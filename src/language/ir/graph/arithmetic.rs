@@ -3,8 +3,8 @@
 //! Rounding to a double keeps order, so an operation on the ends of its inputs gives true bounds.
 
 use super::{Bounds, FALSE, Graph, NodeId, Op, Rounding, ZERO};
-use crate::engine::Key;
 use crate::engine::contract::rounding;
+use crate::engine::{FINE_OUTCOMES, Key, Side};
 
 /// A roll has this many outcomes, each in the middle of its step from 0 to 1.
 pub(super) const OUTCOMES: i64 = 1 << 32;
@@ -134,20 +134,24 @@ impl Graph {
         self.node(Op::Unit(key), &[], Bounds::real(unit(0), unit(OUTCOMES - 1)))
     }
 
-    /// Rolls a whole number from 0 to `sides - 1`.
-    pub fn die(&mut self, key: Key, sides: NodeId) -> NodeId {
-        let unit = self.unit(key);
+    pub fn fine_unit(&mut self, key: Key) -> NodeId {
+        let least = 0.5 / FINE_OUTCOMES;
+        self.node(Op::FineUnit(key), &[], Bounds::real(least, 1.0 - least))
+    }
+
+    /// Turns a roll into a whole number from 0 to `sides - 1`.
+    pub fn die(&mut self, unit: NodeId, sides: NodeId) -> NodeId {
         let scaled = self.multiply(unit, sides);
         self.quantise(scaled, 0.0, Rounding::Exact)
     }
 
-    /// Subtracts an amount from a health, where the mask holds and both fighters stand.
-    pub fn damage(&mut self, [mask, target, other, amount]: [NodeId; 4]) -> NodeId {
+    /// Subtracts an amount from a side's health, where the mask holds and both fighters stand.
+    pub fn damage(&mut self, side: Side, [mask, target, other, amount]: [NodeId; 4]) -> NodeId {
         if mask == FALSE || amount == ZERO {
             return target;
         }
         let bounds = Bounds::whole(0.0, self[target].bounds.high);
-        let health = self.node(Op::Damage, &[mask, target, other, amount], bounds);
+        let health = self.node(Op::Damage(side), &[mask, target, other, amount], bounds);
         self.nodes[health.0].is_loose = false;
         health
     }

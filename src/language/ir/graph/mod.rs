@@ -12,7 +12,7 @@ mod conditions;
 mod estimate;
 mod rounding;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
@@ -55,6 +55,8 @@ pub(crate) enum Op {
     Load(usize),
     /// Rolls a number strictly between 0 and 1.
     Unit(Key),
+    /// Does the same with a fine roll, for which there are no shortcuts.
+    FineUnit(Key),
     /// Evaluates one of [`Graph::lines`] at a roll, or without a key at its input, and adds `plus`.
     Estimate {
         key: Option<Key>,
@@ -98,7 +100,7 @@ pub(crate) enum Op {
     MultiplyIf,
     BothPositive,
     /// Takes a mask, the target's health, its opponent's health and an amount. Gives the target's new health.
-    Damage,
+    Damage(Side),
     /// Every side effect takes a mask as its first input. Effects are never merged, dropped or reordered.
     Effect(SideEffect),
 }
@@ -125,7 +127,6 @@ pub(crate) enum SideEffect {
 pub(crate) enum QuantiseInput {
     Real,
     Whole,
-    Unit(Key),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -193,6 +194,10 @@ pub(crate) struct Graph {
     pub nodes: Vec<GraphNode>,
     /// This holds every line that was tried, with its estimate if it has one.
     pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
+    /// These are the keys of `uniform`, and of the dice that may have many sides.
+    pub wide_rolls: HashSet<Key>,
+    /// These are the numbers that `mod` divides.
+    pub dividends: Vec<NodeId>,
     known: HashMap<(Op, [NodeId; INPUTS]), NodeId>,
     constants: HashMap<(Bits, bool), NodeId>,
 }

@@ -47,7 +47,6 @@ impl Graph {
             _ => (scaled, Bits::new(1.0)),
         };
         let (source, input) = match self[inner].op {
-            Op::Unit(key) => (QuantiseInput::Unit(key), ZERO),
             Op::Widen => (QuantiseInput::Whole, self[inner].inputs[0]),
             _ => (QuantiseInput::Real, inner),
         };

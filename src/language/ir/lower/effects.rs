@@ -52,7 +52,7 @@ impl Lowering<'_> {
     fn damage(&mut self, target: Side, amount: NodeId) -> NodeId {
         let (amount, fighting) = (self.amount(amount), self.both_stand());
         let (before, other) = (self.slots[target as usize], self.slots[target.other() as usize]);
-        let after = self.graph.damage([self.guard.conditions, before, other, amount]);
+        let after = self.graph.damage(target, [self.guard.conditions, before, other, amount]);
         self.slots[target as usize] = after;
         self.trace_where(fighting, TraceKind::Damage(target), [amount, ZERO]);
         self.change(before, after, amount)

@@ -2,6 +2,7 @@
 
 use super::{Lowering, RuntimeProblem, TraceKind};
 use crate::engine::Key;
+use crate::language::ir::fine_rolls::FEW_VALUES;
 use crate::language::ir::graph::{FALSE, NOT_FINITE, NodeId, Rounding, TRUE, ZERO};
 use crate::language::syntax::tree::Primitive::{self, *};
 use crate::language::syntax::tree::{Expr, MAX_DICE, RollKind, SiteId};
@@ -31,6 +32,7 @@ impl Lowering<'_> {
                 self.apply(Divide, &[of_value, of_base], expr)
             }
             Mod => {
+                graph.dividends.push(a);
                 let quotient = self.apply(Divide, &[a, b], expr);
                 let times = self.graph.floor(quotient);
                 let covered = self.apply(Multiply, &[times, b], expr);
@@ -122,17 +124,33 @@ impl Lowering<'_> {
                 let width = self.width(low, high, expr);
                 let width = self.graph.max(width, ZERO);
                 let sides = self.graph.add(width, one);
-                let above_low = self.graph.die(key, sides);
+                let above_low = self.die(key, sides);
                 self.apply(Add, &[above_low, low], expr)
             }
             RollKind::Uniform => {
-                let (width, unit) = (self.width(a, b, expr), self.graph.unit(key));
+                let (width, unit) = (self.width(a, b, expr), self.wide_unit(key));
                 let above_low = self.graph.multiply(unit, width);
                 self.apply(Add, &[above_low, a], expr)
             }
         };
         self.trace(|| TraceKind::Roll(expr.span.clone()), [value, ZERO]);
         value
+    }
+
+    /// Rolls a number between 0 and 1 whose low bits may matter.
+    fn wide_unit(&mut self, key: Key) -> NodeId {
+        self.graph.wide_rolls.insert(key);
+        let is_fine = self.values.fine_rolls.contains(&key);
+        if is_fine { self.graph.fine_unit(key) } else { self.graph.unit(key) }
+    }
+
+    /// Rolls a whole number from 0 to `sides - 1`.
+    fn die(&mut self, key: Key, sides: NodeId) -> NodeId {
+        // The hero's turn is lowered twice, and both copies must roll alike even if their bounds differ.
+        let is_wide =
+            self.graph[sides].bounds.high > FEW_VALUES || self.values.fine_rolls.contains(&key);
+        let unit = if is_wide { self.wide_unit(key) } else { self.graph.unit(key) };
+        self.graph.die(unit, sides)
     }
 
     fn width(&mut self, low: NodeId, high: NodeId, expr: &Expr) -> NodeId {
@@ -158,7 +176,7 @@ impl Lowering<'_> {
             if is_rolled == FALSE {
                 break;
             }
-            let from_zero = self.graph.die(key, sides);
+            let from_zero = self.die(key, sides);
             let face = self.graph.add(from_zero, one);
             let face = self.graph.select(is_rolled, face, ZERO);
             sum = self.apply(Add, &[sum, face], expr);

@@ -12,7 +12,7 @@ use self::checks::RuntimeProblem;
 pub(crate) use self::trace::{TraceKind, TracePoint};
 use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
 use super::values::MatchupValues;
-use crate::engine::{MAX_ROUNDS, Side};
+use crate::engine::Side;
 use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage, Who};
 
 /// The opening is played once, before the first round.
@@ -28,6 +28,12 @@ pub(crate) struct Lowered {
     pub slots: Vec<[NodeId; 2]>,
     pub checks: Vec<RuntimeCheck>,
     pub traces: Vec<TracePoint>,
+}
+
+impl Lowered {
+    pub fn bounds_after(&self) -> Vec<Bounds> {
+        self.slots.iter().map(|&[_, after]| self.graph[after].bounds).collect()
+    }
 }
 
 /// Slots hold what lasts from round to round: each side's health, then each state for each side.
@@ -189,7 +195,8 @@ impl<'a> Lowering<'a> {
             ExprKind::Number(number) => return self.graph.constant(number),
             ExprKind::Flag(flag) => return if flag { TRUE } else { FALSE },
             ExprKind::Round => {
-                return self.graph.varying(Op::Round, Bounds::whole(1.0, MAX_ROUNDS.into()), true);
+                let rounds = Bounds::whole(1.0, self.values.last_round.into());
+                return self.graph.varying(Op::Round, rounds, true);
             }
             ExprKind::Constant(constant) => self.graph.constant(self.values.constants[constant]),
             ExprKind::Stat(who, stat) => {
