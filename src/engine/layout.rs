@@ -25,17 +25,18 @@ pub(crate) struct Layout {
     pub(super) largest_blow: [u32; 2],
     damage_per_round: [u64; 2],
     pub(super) counters: usize,
-    pub(super) win_score: Option<WinScore>,
+    pub(super) win_scores: Vec<WinScore>,
     pub(super) stalemate: bool,
     /// Whether rolls are keyed by round, so that the generator steps. [`FightDice`](super::FightDice) turns it off.
     pub(super) rolls_by_round: bool,
 }
 
-/// A counter to which each won fight adds a function of the hero's health.
+/// A counter to which each won fight adds a function of one column.
 #[derive(Clone)]
 pub(super) struct WinScore {
     pub counter: Counter,
-    /// The scores of the lowest healths, which in most games are all.
+    pub column: Column,
+    /// The scores of the lowest values, which in most games are all.
     known: Vec<u64>,
     score: Arc<dyn Fn(u64) -> u64 + Send + Sync>,
 }
@@ -43,10 +44,11 @@ pub(super) struct WinScore {
 impl WinScore {
     const MOST_KNOWN: u64 = 1024;
 
-    /// A lost fight scores 0.
+    /// A lost fight, which leaves the hero no health, scores 0.
     #[inline(always)]
-    pub fn of(&self, health: u64) -> u64 {
-        self.known.get(health as usize).copied().unwrap_or_else(|| (self.score)(health))
+    pub fn of(&self, value: u64, hero_health: u64) -> u64 {
+        let score = self.known.get(value as usize).copied().unwrap_or_else(|| (self.score)(value));
+        score * u64::from(hero_health > 0)
     }
 }
 
@@ -75,7 +77,7 @@ impl Layout {
             largest_blow: [0; 2],
             damage_per_round: [0; 2],
             counters: 0,
-            win_score: None,
+            win_scores: Vec::new(),
             stalemate: false,
             rolls_by_round: true,
         }
@@ -111,12 +113,16 @@ impl Layout {
         Counter(self.counters - 1)
     }
 
-    /// Sums a function of the hero's health over the won fights. A layout has at most one.
-    pub fn score_wins(&mut self, score: impl Fn(u64) -> u64 + Send + Sync + 'static) -> Counter {
-        let healths = 1..=WinScore::MOST_KNOWN.min(self.starts[0] as u64);
-        let known = std::iter::once(0).chain(healths.map(&score)).collect();
+    /// Sums a function of a column's last value over the won fights. The column must never be negative.
+    pub fn score_wins(
+        &mut self,
+        column: Column,
+        score: impl Fn(u64) -> u64 + Send + Sync + 'static,
+    ) -> Counter {
+        let start = self.starts[column.0 - HERO_HEALTH.0] as u64;
+        let known = (0..=WinScore::MOST_KNOWN.min(start)).map(&score).collect();
         let counter = self.add_counter();
-        self.win_score = Some(WinScore { counter, known, score: Arc::new(score) });
+        self.win_scores.push(WinScore { counter, column, known, score: Arc::new(score) });
         counter
     }
 
@@ -156,7 +162,7 @@ impl Layout {
             can_heal: self.regained.map(|columns| columns.is_some()),
             expected_blow: self.largest_blow.map(u64::from),
             damage_per_round: self.damage_per_round,
-            best_scores: self.win_score.iter().map(best).collect(),
+            best_scores: self.win_scores.iter().map(best).collect(),
         }
     }
 

@@ -130,8 +130,9 @@ impl Recorder {
                 // Exactly the lost fights have no health left.
                 let (wins, health_left) = self.tally.health_left.add_nonzero(hero_healths.clone());
                 self.tally.health_left_total += u128::from(health_left);
-                if let Some(score) = &layout.win_score {
-                    let scores = hero_healths.clone().map(|health| u128::from(score.of(health)));
+                for score in &layout.win_scores {
+                    let fights = values(&columns[score.column.0], lanes).zip(hero_healths.clone());
+                    let scores = fights.map(|(value, health)| u128::from(score.of(value, health)));
                     self.tally.counters[score.counter.0] += scores.sum::<u128>();
                 }
                 let endings = &mut self.tally.endings;

@@ -32,7 +32,12 @@ pub(crate) struct Fraction {
 }
 
 impl Fraction {
+    /// It has no value if the tally lacks one of its counters, as that of a shard older than the metric does.
     pub(super) fn of(ratio: &Ratio, tally: &Tally) -> Self {
+        let lacks = |total| matches!(total, Total::Counter(counter) if !tally.has(counter));
+        if lacks(ratio.denominator) || ratio.numerator.iter().any(|&(_, term)| lacks(term)) {
+            return Self::default();
+        }
         let total = |total: Total| total.over(tally) as f64;
         let numerator =
             ratio.numerator.iter().fold(0.0, |sum, &(weight, term)| sum + weight * total(term));

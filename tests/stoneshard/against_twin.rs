@@ -1,6 +1,6 @@
 //! The product agrees with the twin: within chance on random matchups, and exactly where nothing is left to chance.
 
-use crate::judge::{disagreements, play, whole};
+use crate::judge::{REST_METRICS, disagreements, play, whole};
 use crate::random_matchups::{certain_matchup, random_matchup};
 use crate::sheet::Sheet;
 use crate::support::{FIGHTS, assert_agreement, assert_same_on_any_machine, metric};
@@ -39,6 +39,8 @@ fn without_luck_every_total_is_the_twins_to_the_point() {
             (fight.rounds, fight.won, fight.deeds.map(|it| it.damage)),
             "{scenario}"
         );
+        let rests = REST_METRICS.map(|name| result.metric(name).unwrap_or(0.0) as u64);
+        assert_eq!(rests, fight.rest_turns, "{scenario}");
         exchanges += u32::from(rounds > 1.0 && !damage.contains(&0.0));
     }
     assert!(exchanges >= 100, "only {exchanges} fights last beyond a round and hurt both sides");

@@ -131,22 +131,6 @@ fn protection_comes_once_and_takes_the_types_in_order() {
 }
 
 #[test]
-fn block_power_is_a_pool_that_refills_at_its_bearers_turn() {
-    let hands = "main_hand = { damage.slashing = 20, efficiency = 125 }; off_hand = { damage.slashing = 20, efficiency = 150 }; fumble = 0";
-    let rest = |recovery| {
-        format!(
-            "max_rounds = 2; constants.dual_wield.fumble = 0; constants.block.recovery = {recovery}"
-        )
-    };
-    let blocker = "block = 100; block_power = 30";
-    assert_eq!(blows(hands, blocker, &rest(100)), [0, 0, 10, 10]);
-    assert_eq!(blows(hands, blocker, &rest(20)), [0, 10, 14, 20]);
-    // 8 fire costs 16 power, and the 14 that is left stops 7.
-    let fiery = hands.replace("slashing = 20", "fire = 8");
-    assert_eq!(blows(&fiery, blocker, &rest(0)), [0, 1, 8, 8]);
-}
-
-#[test]
 fn only_a_shield_blocks_an_arrow_and_nothing_blocks_a_spell() {
     let (blocker, shield) =
         ("block = 100; block_power = 8", "block = 100; block_power = 8; shield = true");
@@ -295,24 +279,6 @@ fn two_whose_protection_stops_all_damage_time_out() {
         .map(|it| metric(&result, it));
     assert_eq!(figures, [100.0, 1000.0, 1.0, 0.0]);
     assert_eq!(result.metric("rest_turns_mean"), None);
-}
-
-#[test]
-fn a_winner_rests_and_its_pain_is_reported() {
-    let after = |hero: &str, rest| {
-        let hero = format!("main_hand.damage.slashing = 1; resistances.pain = 20; {hero}");
-        let result = play(&duel(&hero, "health = 2; main_hand.damage.slashing = 35", rest), 3);
-        (result.metric("rest_turns_mean"), metric(&result, "pain_mean"))
-    };
-    // Four meters of 10, at 20 a turn.
-    assert_eq!(after("health = 100", ""), (Some(20.0), 28.0));
-    assert_eq!(after("health = 100", "constants.rest.multiplier = 1").0, Some(70.0));
-    assert_eq!(
-        after("health = 100; health_restoration = 15; healing_efficiency = 120", "").0,
-        Some(10.0)
-    );
-    assert_eq!(after("health = 5000", "").0, Some(5.0));
-    assert_eq!(after("health = 100; health_restoration = 0", "").0, None);
 }
 
 #[test]

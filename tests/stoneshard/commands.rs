@@ -210,8 +210,11 @@ fn replayed_fights_add_up_to_the_runs_totals() {
         // The narrator works out a blow's size for itself, so it must be what the kernel removed.
         for blow in events.iter().filter(|row| !row["damage"].is_empty()) {
             let [size, removed] = ["damage", "removed"].map(|it| blow[it].parse::<u64>().unwrap());
-            let is_told_again =
-                |later: &&Row| later["fight"] == blow["fight"] && later["actor"] == blow["target"];
+            let is_told_again = |later: &&Row| {
+                // The one who caused a bleeding may be dead, but the one who bleeds is not.
+                let living = if later["action"] == "bleeding" { "target" } else { "actor" };
+                later["fight"] == blow["fight"] && later[living] == blow["target"]
+            };
             let place = events.iter().position(|row| std::ptr::eq(row, blow)).unwrap();
             let lives = events[place + 1..].iter().any(|later| is_told_again(&later));
             assert!(size == removed || (size > removed && !lives), "{blow:?}\n{scenario}");

@@ -6,6 +6,8 @@ use crate::sheet::Sheet;
 use crate::support::{self, Deeds, Figures, Outcome, Sample, metric};
 use crate::twin::{Rules, Twin};
 
+pub const REST_METRICS: [&str; 2] = ["rest_turns_mean", "energy_rest_turns_mean"];
+
 /// A scenario of one hero and one monster, each given by its fields. `rest` holds any top-level keys.
 pub fn duel(hero: &str, foe: &str, rest: &str) -> String {
     format!("{rest}\n[heroes.hero]\n{}\n[monsters.foe]\n{}\n", lines(hero), lines(foe))
@@ -33,10 +35,13 @@ pub fn disagreements(result: &MatchupResult, scenario: &str, rules: impl Rules) 
     sample.expect_empty("ttk_seconds_mean");
     let pain_resistance = hero.resistances.get("pain").unwrap_or(&0.0);
     sample.expect_ratio("pain_mean", 1.0 - pain_resistance / 100.0);
-    if twin.can_rest() {
-        sample.expect_ratio("rest_turns_mean", 1.0);
-    } else {
-        sample.expect_empty("rest_turns_mean");
+    let can_rest = twin.can_rest();
+    for (name, is_defined) in REST_METRICS.into_iter().zip(can_rest) {
+        if is_defined {
+            sample.expect_ratio(name, 1.0);
+        } else {
+            sample.expect_empty(name);
+        }
     }
     for _ in 0..metric(result, "fights") as u64 {
         let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
@@ -51,7 +56,9 @@ pub fn disagreements(result: &MatchupResult, scenario: &str, rules: impl Rules) 
                 damage: it.damage,
             }),
         };
-        sample.add(&figures, [(fight.deeds[1].damage, 1), (fight.rest_turns, figures.wins())]);
+        let rests = (0..2).filter(|&pool| can_rest[pool]);
+        let rests = rests.map(|pool| (fight.rest_turns[pool], figures.wins()));
+        sample.add(&figures, [(fight.deeds[1].damage, 1)].into_iter().chain(rests));
     }
     sample.disagreements(result)
 }

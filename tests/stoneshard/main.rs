@@ -8,8 +8,12 @@ mod sheet;
 mod twin;
 
 mod against_twin;
+mod block_power;
 mod by_hand;
 mod commands;
 mod hands;
 mod mechanics;
 mod random_matchups;
+mod replay;
+mod rest;
+mod steps;

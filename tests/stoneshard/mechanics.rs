@@ -39,7 +39,12 @@ const BY_FIELD: &[[&str; 3]] = &[
     ["", "block_power = 8; «block = 40»", ""],
     ["main_hand.damage.fire = 12", "block_power = 8; «block = 40»", ""],
     ["main_hand.range = 3", "block = 40; block_power = 8; «shield = true»", ""],
-    ["", "block = 80; block_power = 20", "«constants.block.recovery = 10»"],
+    [
+        "off_hand.damage.piercing = 20",
+        "block = 70; block_power = 10",
+        "«constants.block.pool = true»",
+    ],
+    ["", "block = 80; block_power = 20", "constants.block = { pool = true«, recovery = 10» }"],
     ["", "«protection = 3»", ""],
     ["", "«resistances.slashing = 25»", ""],
     ["", "«resistances.physical = 25»", ""],
@@ -175,6 +180,14 @@ const BY_FIELD: &[[&str; 3]] = &[
     ],
     ["«health_restoration = 25»", "", ""],
     ["", "", "«constants.rest.multiplier = 3»"],
+    ["skills = [{ kind = 'weapon', energy = 5 }]; «energy_restoration = 5»", "", ""],
+];
+
+/// The hero follows a runner, and so walks away from the foe.
+const CHASE: [&str; 3] = [
+    "main_hand.damage.slashing = 30",
+    "",
+    "matchups = [{ foe = ['runner', 'foe'] }]; monsters.runner = { health = 70, tactics.steps_away.count = 2 }",
 ];
 
 const BY_RULE: &[(Rule, [&str; 3])] = &[
@@ -193,7 +206,6 @@ const BY_RULE: &[(Rule, [&str; 3])] = &[
             "",
         ],
     ),
-    (Rule::BlocksSpendPower, ["off_hand.damage.piercing = 20", "block = 70; block_power = 10", ""]),
     (
         Rule::BlockComesBeforeProtection,
         [
@@ -254,6 +266,8 @@ const BY_RULE: &[(Rule, [&str; 3])] = &[
             "matchups = [{ distance = 4 }]",
         ],
     ),
+    (Rule::AStepCloserGivesAnOpportunity, CHASE),
+    (Rule::AStepCloserLeavesTheAdjacent, CHASE),
     (
         Rule::TheFirstLivingFoeIsTheTarget,
         [

@@ -45,7 +45,7 @@ fn matchup(seed: u64, is_certain: bool) -> String {
     let distance = dice.pick(&[1, 1, 1, 2, 3]);
     let mut rest = format!("seed = {seed}\nmax_rounds = {}\n", dice.pick(&[5, 14, 14, 14]) + pack);
     rest += &format!("matchups = [{{ foe = [{}], distance = {distance} }}]\n", foes.join(", "));
-    rest += &dice.constants();
+    rest += &dice.constants(seed.is_multiple_of(2));
     for name in ["a", "b"] {
         let health = (dice.number(30, 60) / pack).max(3) * dice.scale;
         rest += &format!("[monsters.{name}]\nhealth = {health}\n{}", dice.fighter());
@@ -117,7 +117,7 @@ impl Dice {
         format!("{name} = {}", braced(&self.some(percent, figures)))
     }
 
-    fn constants(&mut self) -> String {
+    fn constants(&mut self, block_pool: bool) -> String {
         // Some of the defaults are chances.
         let percent = if self.is_certain { 100 } else { self.pick(&[0, 50]) };
         let bonuses: Vec<_> = WEAPONS[..7].iter().chain(&["bow"]).map(|&it| (it, 0, 120)).collect();
@@ -135,9 +135,12 @@ impl Dice {
             ("restoration", &[("share", 0, 40)]),
             ("rest", &[("multiplier", 0, 4)]),
         ];
-        groups
-            .map(|(name, figures)| format!("constants.{}\n", self.table(name, percent, figures)))
-            .concat()
+        let group = |(name, figures): (&str, &[_])| {
+            let mut fields = self.some(percent, figures);
+            fields.extend((name == "block" && block_pool).then(|| "pool = true".into()));
+            format!("constants.{name} = {}\n", braced(&fields))
+        };
+        groups.map(group).concat()
     }
 
     fn fighter(&mut self) -> String {

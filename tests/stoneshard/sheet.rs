@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 /// Figures by name: damage types, conditions or resistances.
 pub type Named = BTreeMap<String, f64>;
@@ -24,7 +25,7 @@ macro_rules! table {
 
 table!(Sheet {
     max_rounds: u32 = 1000,
-    constants: BTreeMap<String, Named> = BTreeMap::new(),
+    constants: BTreeMap<String, toml::Table> = BTreeMap::new(),
     heroes: BTreeMap<String, Fighter> = BTreeMap::new(),
     monsters: BTreeMap<String, Fighter> = BTreeMap::new(),
     matchups: Vec<Matchup> = vec![Matchup::default()],
@@ -154,6 +155,10 @@ impl Sheet {
     }
 
     pub fn constant(&self, group: &str, name: &str, default: f64) -> f64 {
-        self.constants.get(group).and_then(|group| group.get(name)).copied().unwrap_or(default)
+        self.given(group, name).unwrap_or(default)
+    }
+
+    pub fn given<T: DeserializeOwned>(&self, group: &str, name: &str) -> Option<T> {
+        Some(self.constants.get(group)?.get(name)?.clone().try_into().unwrap())
     }
 }

@@ -10,11 +10,9 @@ use super::summary::MatchupSummary;
 use super::targets::{CheckResult, TargetJudge};
 use super::warnings::{imprecision, timeouts};
 use crate::commands::{CommandError, Context};
-use crate::engine::contract::Total;
 use crate::engine::{
     FightRecord, FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order,
 };
-use crate::metrics::Metric;
 use crate::stats::precision;
 
 /// Turns results into what a [`Sink`] takes. It works on every thread at once, so anything slow belongs here.
@@ -92,7 +90,7 @@ impl Plan {
         let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
             context.control.check()?;
             let (played, tally) = match given {
-                Some(tally) if is_complete(&tally, &ready, &self.metrics) => (0, tally),
+                Some(tally) if is_complete(&tally, &ready) => (0, tally),
                 Some(_) => return Err(CommandError::Message(misfit.clone())),
                 None => play(&ready, &context.runner).map(|tally| (tally.fights(), tally))?,
             };
@@ -138,15 +136,10 @@ fn play(ready: &ReadyMatchup<'_>, runner: &Runner) -> Result<Tally, Interrupted>
     Ok(tally)
 }
 
-/// Whether a tally from elsewhere has the matchup's fights, and every total that the metrics need.
-fn is_complete(tally: &Tally, ready: &ReadyMatchup<'_>, metrics: &[Metric]) -> bool {
-    let has = |total| !matches!(total, Total::Counter(counter) if !tally.has(counter));
-    let mut ratios = metrics.iter().filter_map(|metric| ready.compiled.metric(&metric.name));
+/// Whether a tally from elsewhere has the matchup's fights.
+fn is_complete(tally: &Tally, ready: &ReadyMatchup<'_>) -> bool {
     let settings = ready.scenario.settings();
     (tally.fights(), tally.max_rounds) == (settings.fights, settings.max_rounds)
-        && ratios.all(|ratio| {
-            has(ratio.denominator) && ratio.numerator.iter().all(|&(_, total)| has(total))
-        })
 }
 
 /// Plays a matchup's fights a second time, for their records. Keeping those from the first time would take memory

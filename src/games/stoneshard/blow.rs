@@ -29,8 +29,8 @@ fn quality_fact(column: Column) -> (Fact, FormulaInput) {
 impl StepCompiler<'_> {
     pub fn blow(&mut self, site: SwingSite) -> Steps {
         let (attack, blow) = (site.attack, self.fighters.blow(site.attack));
-        let power = self.states[attack.defender].power_spent.filter(|_| blow.can_be_blocked());
-        let power = power.map(|spent| (spent, self.scratch(Scratch::Power)));
+        let may_be_blocked = self.states[attack.defender].blocks && blow.can_be_blocked();
+        let power = may_be_blocked.then(|| self.scratch(Scratch::Power));
         let mut facts = self.buffs_on(attack, &OFFENCE, &self.defences(attack));
         let start = blow.at_start();
         let sizes = Quality::LANDED.map(|quality| blow.damage(&start.with(quality)) as i32);
@@ -41,8 +41,8 @@ impl StepCompiler<'_> {
         if !sizes_are_fixed {
             let quality = self.scratch(Scratch::Quality);
             facts.push(quality_fact(quality));
-            if let Some((spent, column)) = power {
-                steps.extend(self.block(site, spent, column));
+            if let Some(column) = power {
+                steps.extend(self.block(site, column));
                 let top = self.most_power_spent(attack);
                 facts.push((Fact::Power, FormulaInput { column, top }));
             }
@@ -52,7 +52,6 @@ impl StepCompiler<'_> {
             steps.extend(figures.into_iter().chain([RoundStep::Act(Action::Land(land))]));
         }
         let quality = self.scratch(Scratch::Quality);
-        let power = power.map(|(_, column)| column);
         steps.push(note(ReplayNote::Damage { attack, quality, power }));
         steps.extend(self.effects(site));
         steps
@@ -113,13 +112,13 @@ impl StepCompiler<'_> {
         figures
     }
 
-    fn block(&mut self, site: SwingSite, spent: Column, power: Column) -> Steps {
+    fn block(&mut self, site: SwingSite, power: Column) -> Steps {
         let (attack, mut figures) = (site.attack, Vec::new());
         let mut facts = self.buffs_on(attack, &[], &[Stat::Block]);
         facts.extend(flag(Fact::Stunned, self.states[attack.defender].ailment(Ailment::Stun)));
         let chance =
             self.figure(&mut figures, attack, &facts, |it, now| threshold(it.block_chance(now)));
-        let pool =
+        let full =
             self.own_figure(&mut figures, attack.defender, Stat::BlockPower, |it, stacks, _| {
                 it.block_power(stacks) as i32
             });
@@ -130,7 +129,8 @@ impl StepCompiler<'_> {
             })
         });
         let (key, quality) = (site.key(RollPurpose::Block), self.scratch(Scratch::Quality));
-        let block = BlockPass { key, chance, quality, costs, pool, spent, power };
+        let spent = self.states[attack.defender].power_spent;
+        let block = BlockPass { key, chance, quality, costs, full, spent, power };
         figures.push(RoundStep::Act(Action::Block(block)));
         figures
     }

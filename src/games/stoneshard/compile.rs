@@ -22,8 +22,10 @@ pub(super) struct StoneshardKernel {
     pub steps: StepTree,
     /// The same steps, with the notes that only `replay` needs.
     pub steps_with_notes: StepTree,
-    /// The turns that winners rest; `None` where resting restores nothing.
+    /// The turns that winners rest to full health; `None` where resting restores none.
     pub rest_turns: Option<Counter>,
+    /// The turns that they rest to full energy; `None` also where the hero spends none.
+    pub energy_rest_turns: Option<Counter>,
 }
 
 impl StoneshardKernel {
@@ -49,12 +51,16 @@ impl StoneshardKernel {
         if !can_hit && rounds_are_alike {
             layout.declare_stalemate();
         }
-        let (hero, full) = (&fighters.all[0], fighters.all[0].health);
-        let rest_turns = (hero.rest(&fighters.constants))
-            .map(|rest| layout.score_wins(move |health| rest.turns(full - health as f64) as u64));
+        let (hero, constants) = (&fighters.all[0], &fighters.constants);
+        // Shards store the counters in this order.
+        let [rest_turns, energy_rest_turns] = [
+            hero.health_rest(constants).zip(Some(states[0].health.column)),
+            hero.energy_rest(constants).zip(states[0].energy),
+        ]
+        .map(|pool| pool.map(|(rest, left)| layout.score_wins(left, move |it| rest.turns(it))));
         let steps_with_notes = StepTree::new(steps, &mut layout);
         let steps = steps_with_notes.without_notes();
-        Self { fighters, layout, states, steps, steps_with_notes, rest_turns }
+        Self { fighters, layout, states, steps, steps_with_notes, rest_turns, energy_rest_turns }
     }
 }
 

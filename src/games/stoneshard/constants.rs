@@ -3,7 +3,7 @@
 use super::fields::{AMOUNT, COUNT, PERCENT, PORTION, SIGNED_PERCENT, TURNS};
 use super::terms::{Ailment, CritBonus, WEAPON_TYPES};
 use crate::engine::contract::Origin::Wiki;
-use crate::engine::contract::{Field, Number, Record};
+use crate::engine::contract::{Field, Kind, Number, Record};
 use crate::games::field_helpers::figure;
 
 pub(super) fn constants() -> Vec<Field> {
@@ -21,7 +21,11 @@ pub(super) fn constants() -> Vec<Field> {
     ];
     let block = vec![
         figure("other_damage", PORTION, 50.0, "What power is worth against nature and magic"),
-        figure("recovery", PORTION, 100.0, "Power regained as its bearer's turn starts").assumed(),
+        Field::new("pool", Kind::Flag, "Whether blocks use up power, as in a later patch")
+            .or(false)
+            .origin(Wiki),
+        figure("recovery", PORTION, 100.0, "With `pool`: power regained as a turn starts")
+            .assumed(),
     ];
     let cap = figure("cap", PORTION, 100.0, "The most that a type's and its group's add up to");
     let bleed = vec![
@@ -39,7 +43,7 @@ pub(super) fn constants() -> Vec<Field> {
     ];
     let share = figure("share", PORTION, 5.0, "The part of the maximum that a full meter restores");
     let factor = Number::real(0.0, 1e3);
-    let multiplier = figure("multiplier", factor, 2.0, "Scales restoration and healing efficiency");
+    let multiplier = figure("multiplier", factor, 2.0, "Scales both restorations and healing");
     vec![
         Field::group("fumble", "A fumbled attack", fumble),
         Field::group("crit_bonus", "What a crit adds, by type of weapon", crit_bonuses()),
@@ -76,6 +80,7 @@ pub(super) struct StoneshardConstants {
     pub dual_efficiency: [f64; 2],
     pub dual_fumble: f64,
     pub block_other_damage: f64,
+    pub block_pool: bool,
     pub block_recovery: f64,
     pub resistance_cap: f64,
     pub bleed_damage: f64,
@@ -99,6 +104,7 @@ impl StoneshardConstants {
             dual_efficiency: ["dual_wield.main_hand", "dual_wield.off_hand"].map(number),
             dual_fumble: number("dual_wield.fumble"),
             block_other_damage: number("block.other_damage"),
+            block_pool: values.flag("block.pool"),
             block_recovery: number("block.recovery"),
             resistance_cap: number("resistance.cap"),
             bleed_damage: number("bleed.damage"),

@@ -1,12 +1,14 @@
 //! The stages of each attack as odds, for `explain`. They are those of a fight's start.
 
-use super::constants::StoneshardConstants;
+mod fighter;
+
+use self::fighter::{abilities, aftermath, upkeep};
 use super::fighters::MatchupFighters;
 use super::formulas::{Blow, Quality, Situation, just_below, percent_of};
 use super::replay::damage_stages;
-use super::skills::{Buff, On, Skill, SkillKind, Trigger};
+use super::skills::{On, Skill, SkillKind, Trigger};
 use super::state::FighterState;
-use super::stats::{Hand, StoneshardFighter};
+use super::stats::StoneshardFighter;
 use super::terms::{Ailment, CritBonus, Stat};
 use crate::engine::contract::Unit::{Percent, Plain};
 use crate::engine::contract::explanation::{CompactNumber, Explanation};
@@ -32,7 +34,7 @@ pub(super) fn explain(
         abilities(&fighters.all[attacker], explanation);
         if attacker == 0 {
             explanation.section(format_args!("{}: after the fight", name(0)));
-            aftermath(&fighters.all[0], &fighters.constants, explanation);
+            aftermath(&fighters.all[0], &states[0], &fighters.constants, explanation);
         }
     }
 }
@@ -123,11 +125,14 @@ impl Explainer<'_> {
         if blow.defender.stat(Stat::Block, &now.defender) <= 0.0 {
             return 0.0;
         }
-        let pool = blow.defender.block_power(&now.defender);
+        let power = blow.defender.block_power(&now.defender);
         let how = match blow.weapon {
             None => "a spell cannot be blocked".into(),
             Some(_) if !blow.can_be_blocked() => "only a shield blocks a ranged attack".into(),
-            Some(_) => format!("of hits, with a pool of {pool} power"),
+            Some(_) if blow.constants.block_pool => {
+                format!("of hits, with a pool of {power} power")
+            }
+            Some(_) => format!("of hits, with {power} power for each block"),
         };
         self.chance("block chance", blow.block_chance(&now), format_args!("{how}"))
     }
@@ -210,100 +215,6 @@ fn trigger_in_words(trigger: &Trigger, owner: &StoneshardFighter) -> String {
     format!("{words}: {}", listed(&gifts))
 }
 
-fn buff_in_words(buff: &Buff) -> String {
-    let changes = Stat::all().filter(|(stat, _)| buff.changes.get(*stat) != 0.0);
-    let changes: Vec<_> =
-        changes.map(|(stat, path)| format!("{path} {:+}", buff.changes.get(stat))).collect();
-    let lasts = buff.turns.map_or("the whole fight".into(), |turns| format!("turns {turns}"));
-    let (most, changes) = (buff.max_stacks, listed(&changes));
-    format!("at the start, of at most {most}; {lasts}; each gives {changes}")
-}
-
 fn listed(items: &[String]) -> String {
     if items.is_empty() { "nothing".into() } else { items.join(", ") }
-}
-
-fn upkeep(
-    fighter: &StoneshardFighter,
-    state: &FighterState,
-    constants: &StoneshardConstants,
-    explanation: &mut Explanation,
-) {
-    let (stacks, tactics) = (fighter.starting_stacks(), &fighter.tactics);
-    explanation.step("health", Plain, fighter.health, format_args!(""));
-    if state.ailment(Ailment::Bleed).is_some() {
-        let share = CompactNumber(constants.bleed_health_share);
-        let how =
-            format_args!("{} + {share}% of {}, each turn", constants.bleed_damage, fighter.health);
-        explanation.step("bleeding", Plain, fighter.bleed_damage(constants), how);
-    }
-    if state.power_spent.is_some() {
-        let (share, pool) = (CompactNumber(constants.block_recovery), fighter.block_power(&stacks));
-        let how = format_args!("{share}% of {pool}, each turn");
-        let regained = fighter.block_recovery(&stacks, constants);
-        explanation.step("block power regained", Plain, regained, how);
-    }
-    if state.energy.is_some() {
-        let (per_meter, meters) =
-            (fighter.energy_per_meter(constants), fighter.energy_meters(&stacks));
-        let percent = CompactNumber(meters * 100.0);
-        let how = format_args!("{per_meter} for a full meter × {percent}% of one each turn");
-        explanation.step("mean energy regained", Plain, per_meter * meters, how);
-    }
-    let efficiency = CompactNumber(fighter.stat(Stat::HealingEfficiency, &stacks));
-    if state.bandages.is_some() {
-        let how = format_args!("{} × {efficiency}%, and ends a bleeding", tactics.bandage_restores);
-        let restored = fighter.healing(tactics.bandage_restores, &stacks);
-        explanation.step("a bandage restores", Plain, restored, how);
-    }
-    if state.medicines.is_some() {
-        let low = just_below(tactics.medicine_below, fighter.health);
-        let how =
-            format_args!("{} × {efficiency}%, at health {low} or less", tactics.medicine_restores);
-        let restored = fighter.healing(tactics.medicine_restores, &stacks);
-        explanation.step("a medicine restores", Plain, restored, how);
-    }
-}
-
-fn abilities(fighter: &StoneshardFighter, explanation: &mut Explanation) {
-    for (index, (buff, stacks)) in fighter.buffs.iter().zip(fighter.starting_stacks()).enumerate() {
-        let how = if buff.at_start || fighter.can_gain(index) {
-            buff_in_words(buff)
-        } else {
-            "never any, without `at_start` or a skill or trigger that gives it".into()
-        };
-        let label = &format!("stacks of {}", buff.name);
-        explanation.step(label, Plain, stacks.into(), format_args!("{how}"));
-    }
-    for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Buff) {
-        let how = format_args!("energy; cooldown {}", skill.cooldown);
-        explanation.step(&format!("cost of {}", skill.name), Plain, skill.energy.into(), how);
-    }
-    if fighter.dual_wielding_training && fighter.dual_wields() {
-        for skill in fighter.skills.iter().filter(|skill| skill.kind == SkillKind::Weapon) {
-            let follows = if fighter.hand_for(skill) == Some(Hand::Main) { "off" } else { "main" };
-            let how = format_args!("Dual Wielding Training adds the {follows} hand's");
-            explanation.step(&format!("blows of {}", skill.name), Plain, 2.0, how);
-        }
-    }
-}
-
-fn aftermath(
-    hero: &StoneshardFighter,
-    constants: &StoneshardConstants,
-    explanation: &mut Explanation,
-) {
-    let resistance = CompactNumber(hero.pain_resistance);
-    let how = format_args!("1 - pain resistance {resistance}%");
-    explanation.step("pain for each health lost", Plain, hero.pain_share(), how);
-    let Some(rest) = hero.rest(constants) else { return };
-    let multiplier = CompactNumber(constants.rest_multiplier);
-    let restoration = CompactNumber(hero.health_restoration);
-    let how = format_args!("health restoration {restoration} × {multiplier} at rest");
-    explanation.step("meter filled each turn", Percent, rest.restoration, how);
-    let (share, health) = (CompactNumber(constants.restoration_share), hero.health);
-    let efficiency = CompactNumber(hero.stats.get(Stat::HealingEfficiency));
-    let how =
-        format_args!("{share}% of {health} × healing efficiency {efficiency}% × {multiplier}");
-    explanation.step("a full meter restores", Plain, rest.health_per_meter, how);
 }

@@ -53,7 +53,7 @@ fn fighter() -> Vec<Field> {
         figure("crit_efficiency", PERCENT, 125.0, "A weapon crit's physical damage").origin(Wiki),
         figure("counter", PERCENT, 0.0, "Chance to answer a melee swing with a basic attack"),
         figure("block", PERCENT, 0.0, "Chance to block a weapon's hit"),
-        figure("block_power", AMOUNT, 0.0, "The pool of damage that blocks can stop"),
+        figure("block_power", AMOUNT, 0.0, "The physical damage that a block can stop"),
         Field::new("shield", Kind::Flag, "Lets it block ranged attacks").or(false),
         figure("protection", AMOUNT, 0.0, "Taken off each attack's physical damage"),
         Field::group("resistances", "Percentages; a negative one amplifies", resistances),

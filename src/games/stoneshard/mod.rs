@@ -37,6 +37,7 @@ use crate::engine::{Side, Simulation};
 
 const PAIN: &str = "pain_mean";
 const REST_TURNS: &str = "rest_turns_mean";
+const ENERGY_REST_TURNS: &str = "energy_rest_turns_mean";
 
 pub(super) struct Stoneshard {
     fields: Fields,
@@ -70,7 +71,9 @@ impl Game for Stoneshard {
     }
 
     fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
-        [PAIN, REST_TURNS].map(|name| GameMetric { name: name.into(), is_share: false }).into()
+        [PAIN, REST_TURNS, ENERGY_REST_TURNS]
+            .map(|name| GameMetric { name: name.into(), is_share: false })
+            .into()
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
@@ -93,6 +96,12 @@ impl CompiledMatchup for StoneshardKernel {
         let (term, denominator) = match name {
             PAIN => ((self.fighters.all[0].pain_share(), Total::Damage(Side::Foe)), Total::Fights),
             REST_TURNS => ((1.0, Total::Counter(self.rest_turns?)), Total::Wins),
+            ENERGY_REST_TURNS => {
+                self.fighters.all[0].energy_rest(&self.fighters.constants)?;
+                let turns = self.energy_rest_turns.map(|turns| (1.0, Total::Counter(turns)));
+                // A hero who spends no energy rests for no turns.
+                (turns.unwrap_or((0.0, Total::Wins)), Total::Wins)
+            }
             _ => return None,
         };
         Some(Ratio { numerator: vec![term], denominator })

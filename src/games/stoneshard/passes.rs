@@ -64,7 +64,7 @@ impl SwingPass {
     }
 }
 
-/// Rolls to block the last swing, and spends the power.
+/// Rolls to block the last swing, and works out the power that the block spends.
 #[derive(Clone, Copy)]
 pub(super) struct BlockPass {
     pub key: Key,
@@ -72,13 +72,20 @@ pub(super) struct BlockPass {
     pub quality: Column,
     /// The power that stops all of a fumble, a normal hit and a crit.
     pub costs: [LaneValue; 3],
-    pub pool: LaneValue,
-    pub spent: Column,
+    /// The blocker's whole Block Power.
+    pub full: LaneValue,
+    /// What earlier blocks have used up, where power is a pool.
+    pub spent: Option<Column>,
     /// Takes the power spent on this blow.
     pub power: Column,
 }
 
 impl BlockPass {
+    #[inline(always)]
+    pub fn spent_so_far(self) -> LaneValue {
+        self.spent.map_or(LaneValue::Fixed(0), LaneValue::Column)
+    }
+
     #[inline(always)]
     pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         for at in selection.vectors::<S>() {
@@ -88,11 +95,13 @@ impl BlockPass {
                 let of_this = self.costs[landed].read(wave, at);
                 cost |= quality.simd_eq(Quality::LANDED[landed] as i32).keep(of_this);
             }
-            let spent = wave.get(self.spent, at);
-            let affordable = cost.min(self.pool.read(wave, at) - spent).max(0);
+            let spent = self.spent_so_far().read(wave, at);
+            let affordable = cost.min(self.full.read(wave, at) - spent).max(0);
             let roll = wave.draw(self.key, at).rolls()[0];
             let power = Threshold::passed(roll, self.chance.read(wave, at)).keep(affordable);
-            wave.set(self.spent, at, spent + power);
+            if let Some(column) = self.spent {
+                wave.set(column, at, spent + power);
+            }
             wave.set(self.power, at, power);
         }
     }

@@ -10,7 +10,7 @@ use super::lane_value::{LaneValue, Threshold};
 use super::passes::{BlockPass, InflictPass, SwingPass};
 use super::skills::Stacks;
 use super::steps::Action;
-use super::terms::{DAMAGE_TYPES, DamageByType};
+use super::terms::{Ailment, DAMAGE_TYPES, DamageByType};
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Column, Effect, Event, FightSelection, Ints, Key, Roll, Wave};
 
@@ -80,7 +80,10 @@ impl<'a> EventLog<'a> {
             Action::Bleed(bleed) if change(bleed.fighter) > 0 => {
                 let effect = Effect::Damage { removed: change(bleed.fighter) };
                 let left = format!("turns left {}", wave.watched(bleed.turns));
-                self.add(bleed.fighter, "bleeding", effect, wave).stages.push(left);
+                let wounded_by = self.kernel.states[bleed.fighter].wounded_by;
+                let actor = wave.watched(wounded_by.expect("it can bleed")) as usize;
+                let event = wave.event([actor, bleed.fighter], "bleeding", vec![left], effect);
+                self.events.push(event);
             }
             Action::Heal(heal) if self.is_fighting(heal.fighter, wave) => {
                 let effect = Effect::Heal { restored: change(heal.fighter) };
@@ -188,7 +191,7 @@ impl<'a> EventLog<'a> {
         if wave.watched(block.quality) != Quality::Miss as i32
             && self.roll("block", wave.watched_rolls(block.key)[0], block.chance, wave)
         {
-            let left = (block.pool.watched(wave) - wave.watched(block.spent)).max(0);
+            let left = (block.full.watched(wave) - block.spent_so_far().watched(wave)).max(0);
             self.stage(format!("block power {left}"));
         }
     }
@@ -226,7 +229,7 @@ impl<'a> EventLog<'a> {
         stacks
     }
 
-    fn inflict<S: Simd>(&mut self, inflict: &InflictPass, wave: &Wave<'_, S>) {
+    fn inflict<S: Simd>(&mut self, inflict: &InflictPass, wave: &mut Wave<'_, S>) {
         let Some(event) = self.open.map(|open| &self.events[open]) else { return };
         let chance = match Quality::ALL[wave.watched(inflict.quality) as usize] {
             Quality::Miss | Quality::Fumble => return,
@@ -236,7 +239,11 @@ impl<'a> EventLog<'a> {
         if event.health[event.target] == 0 || chance.watched(wave) == Threshold::NEVER {
             return;
         }
+        let (actor, wounded_by) = (event.actor, self.kernel.states[event.target].wounded_by);
         if self.roll(inflict.ailment.name(), wave.watched_rolls(inflict.key)[0], chance, wave) {
+            if let Some(column) = wounded_by.filter(|_| inflict.ailment == Ailment::Bleed) {
+                wave.lanes_mut(column, Wave::<S>::vector_at(0))[0] = actor as i32;
+            }
             let lasting =
                 |turns: LaneValue| match turns.watched(wave) - i32::from(inflict.in_own_turn) {
                     1 => "for 1 turn".into(),

@@ -11,7 +11,11 @@ pub(super) struct FighterState {
     pub health: Health,
     /// The turns left of each [`Ailment`]. A bleeding that began in its bearer's present turn is negative.
     ailments: [Option<Column>; 4],
-    /// The block power that is used up. Counting this way round lets a buff add power at once.
+    /// In a replay, the fighter whose blow last made this one bleed. Only `replay` writes or reads it.
+    pub wounded_by: Option<Column>,
+    /// Whether a block of this fighter's can stop anything.
+    pub blocks: bool,
+    /// The block power that is used up, where that is a pool. Counting this way round lets a buff add power at once.
     pub power_spent: Option<Column>,
     pub energy: Option<Column>,
     pub energy_meter: Option<Column>,
@@ -50,14 +54,16 @@ impl FighterState {
             && fighter.most(Stat::BlockPower) > 0.0
             && incoming().any(|blow| blow.can_be_blocked());
         let spends_energy = fighter.skills.iter().any(|skill| skill.energy > 0);
+        // The hero leaves a foe behind when it follows an earlier one that has stepped away.
         let moves = fighters.distance > 1
-            || [fighter, &fighters.all[0]].iter().any(|it| it.tactics.steps_away > 0);
+            || fighters.all[..=index].iter().any(|it| it.tactics.steps_away > 0);
         let tactics = &fighter.tactics;
         let bleeds = ailments[Ailment::Bleed as usize].is_some();
         Self {
             health,
             ailments,
-            power_spent: column(blocks, 0),
+            blocks,
+            power_spent: column(blocks && fighters.constants.block_pool, 0),
             energy: column(spends_energy, fighter.energy as i32),
             energy_meter: column(spends_energy && fighter.most(Stat::EnergyRestoration) > 0.0, 0),
             cooldowns: (fighter.skills.iter())
@@ -72,6 +78,8 @@ impl FighterState {
             medicines: column(tactics.medicines > 0, tactics.medicines),
             steps_away: column(tactics.steps_away > 0, tactics.steps_away),
             buffs: (0..fighter.buffs.len()).map(|it| BuffState::new(fighter, it, layout)).collect(),
+            // A scratch column lasts from round to round in a replay, whose wave has only one fight.
+            wounded_by: bleeds.then(|| layout.add_scratch(0)),
         }
     }
 
@@ -110,8 +118,8 @@ pub(super) enum Scratch {
     Fired(usize),
     /// Whether this turn's first swing was countered.
     Countered,
-    /// Whether any enemy is next to the hero.
-    Threatened,
+    /// Whether any enemy of the hero lives, or is near.
+    AnyEnemy,
     /// One of the figures that the next step needs.
     Figure(usize),
 }

@@ -1,5 +1,7 @@
 //! The steps of one fighter's turn: the choice of an action, the tactics, and the timers.
 
+use std::ops::Range;
+
 use super::attack::Occasion;
 use super::compile::{StepCompiler, all_of};
 use super::condition::RangeTest;
@@ -54,21 +56,25 @@ impl StepCompiler<'_> {
             let in_reach = all_of([self.is_within(reach, actor, target)]);
             choices.push((in_reach, self.basic_attack(actor, target, Occasion::Turn)));
         }
-        if let Some(distance) = self.distance(actor, target) {
-            let mobile = self.states[actor].is_free_of(Ailment::Immobilise);
-            let mut steps = self.move_by(actor, -1);
-            steps.push(note_event(actor, "steps closer", ("distance", distance)));
-            choices.push((all_of([Some(RangeTest::at_least(distance, 2)), mobile]), steps));
-        }
+        choices.extend(self.step_closer(actor, target));
         choices.push((Vec::new(), vec![note(ReplayNote::event(actor, "waits"))]));
         choices
     }
 
-    /// The foes all come from one side, so the hero's step changes the distance to each of them.
-    fn move_by(&self, actor: usize, tiles: i32) -> Steps {
-        let distances = self.fighters.opponents(actor).filter_map(|it| self.distance(actor, it));
-        let (by, low, high) = (tiles.into(), 1.into(), METER.into());
-        distances.map(|column| RoundStep::Adjust(Adjust { column, by, low, high })).collect()
+    /// The step nears every enemy but an adjacent one, which gets an attack of opportunity and is left a tile behind.
+    fn step_closer(&mut self, actor: usize, target: usize) -> Option<Choice> {
+        let distance = self.distance(actor, target)?;
+        // The enemies before the target are dead.
+        let others = target + 1..self.fighters.opponents(actor).end;
+        let mut effects = vec![RoundStep::add(distance, -1)];
+        for other in others.clone().filter_map(|it| self.distance(actor, it)) {
+            effects.push(RoundStep::add(other, -1));
+            effects.extend(when(vec![RangeTest::is(other, 0)], vec![RoundStep::set(other, 2)]));
+        }
+        effects.push(note_event(actor, "steps closer", ("distance", distance)));
+        let mobile = self.states[actor].is_free_of(Ailment::Immobilise);
+        let steps = self.after_opportunities(actor, others, mobile, effects);
+        Some((all_of([Some(RangeTest::at_least(distance, 2)), mobile]), steps))
     }
 
     fn bandage(&mut self, actor: usize) -> Option<Choice> {
@@ -95,26 +101,38 @@ impl StepCompiler<'_> {
     fn step_away(&mut self, actor: usize, before: &mut Steps) -> Option<Choice> {
         let state = &self.states[actor];
         let left = state.steps_away?;
-        let enemies = self.fighters.opponents(actor);
-        let threat = if enemies.len() == 1 {
-            self.is_within(1, actor, enemies.start)
-        } else {
-            let threatened = self.scratch(Scratch::Threatened);
-            before.push(RoundStep::set(threatened, 0));
-            for enemy in enemies {
-                let near =
-                    all_of([Some(self.states[enemy].is_alive()), self.is_within(1, actor, enemy)]);
-                before.extend(when(near, vec![RoundStep::set(threatened, 1)]));
-            }
-            Some(RangeTest::nonzero(threatened))
-        };
         let mobile = state.is_free_of(Ailment::Immobilise);
-        let mut effects = self.move_by(actor, self.fighters.all[actor].tactics.step_tiles);
+        let mut applies = self.any_living_enemy(actor, Some(1), before);
+        applies.extend(mobile);
+        // The foes all come from one side, so the hero's step takes it further from each of them.
+        let distances = self.fighters.opponents(actor).filter_map(|it| self.distance(actor, it));
+        let tiles = self.fighters.all[actor].tactics.step_tiles;
+        let mut effects = Vec::from_iter(distances.map(|it| RoundStep::add(it, tiles)));
         effects.push(note_event(actor, "steps away", ("steps left", left)));
-        Some(self.tactic(actor, left, all_of([threat, mobile]), mobile, effects))
+        Some(self.tactic(actor, left, applies, mobile, effects))
     }
 
-    /// A non-combat action. It first draws the attacks of opportunity, which may leave its user unable to do it.
+    /// The tests that some enemy lives, within `tiles` if those are given. A pack needs steps that go `before` them.
+    fn any_living_enemy(
+        &mut self,
+        actor: usize,
+        tiles: Option<i32>,
+        before: &mut Steps,
+    ) -> Vec<RangeTest> {
+        let counts = |enemy: usize| {
+            let near = tiles.and_then(|tiles| self.is_within(tiles, actor, enemy));
+            all_of([Some(self.states[enemy].is_alive()), near])
+        };
+        let mut each = Vec::from_iter(self.fighters.opponents(actor).map(counts));
+        if each.len() == 1 {
+            return each.remove(0);
+        }
+        let any = self.scratch(Scratch::AnyEnemy);
+        before.push(RoundStep::set(any, 0));
+        before.extend(each.into_iter().flat_map(|it| when(it, vec![RoundStep::set(any, 1)])));
+        vec![RangeTest::nonzero(any)]
+    }
+
     fn tactic(
         &mut self,
         actor: usize,
@@ -123,8 +141,22 @@ impl StepCompiler<'_> {
         still_able: Option<RangeTest>,
         mut effects: Steps,
     ) -> Choice {
+        applies.push(RangeTest::at_least(left, 1));
+        effects.insert(0, RoundStep::add(left, -1));
+        let enemies = self.fighters.opponents(actor);
+        (applies, self.after_opportunities(actor, enemies, still_able, effects))
+    }
+
+    /// A non-combat action. It first draws the attacks of opportunity, which may leave its user unable to do it.
+    fn after_opportunities(
+        &mut self,
+        actor: usize,
+        enemies: Range<usize>,
+        still_able: Option<RangeTest>,
+        effects: Steps,
+    ) -> Steps {
         let mut steps = Vec::new();
-        for enemy in self.fighters.opponents(actor) {
+        for enemy in enemies {
             if self.fighters.all[enemy].armed_hands().any(|(_, weapon)| !weapon.is_ranged()) {
                 let can_strike = all_of([
                     Some(self.states[enemy].is_alive()),
@@ -135,11 +167,14 @@ impl StepCompiler<'_> {
                 steps.extend(when(can_strike, attack));
             }
         }
-        effects.insert(0, RoundStep::add(left, -1));
-        let able = all_of([self.states[actor].is_free_of(Ailment::Stun), still_able]);
-        steps.extend(when(able, effects));
-        applies.push(RangeTest::at_least(left, 1));
-        (applies, steps)
+        if steps.is_empty() {
+            return effects;
+        }
+        steps.extend(when(
+            all_of([self.states[actor].is_free_of(Ailment::Stun), still_able]),
+            effects,
+        ));
+        steps
     }
 
     fn heal(&mut self, actor: usize, item: &'static str, restores: f64) -> Steps {
@@ -233,6 +268,13 @@ impl StepCompiler<'_> {
         let gain = RoundStep::add_up_to(energy, per_meter as i32, full);
         let restore = vec![RoundStep::add(meter, -METER), gain];
         steps.extend(when(vec![RangeTest::at_least(meter, METER)], restore));
-        [figures, steps].concat()
+        if actor > 0 {
+            return [figures, steps].concat();
+        }
+        // The turn of the last kill restores nothing, and it shows in how long the hero then rests.
+        let mut guarded = Vec::new();
+        let goes_on = self.any_living_enemy(actor, None, &mut guarded);
+        guarded.extend(when(goes_on, [figures, steps].concat()));
+        guarded
     }
 }

@@ -23,8 +23,8 @@ pub struct Twin<R> {
     constants: Constants,
     distance: i64,
     max_rounds: u32,
-    /// At rest: what a turn adds to the meter, and what a full meter restores.
-    rest: (f64, i64),
+    /// For health and energy at rest: what a turn adds to the meter, and what a full meter restores.
+    rest: [(f64, i64); 2],
     states: Vec<State>,
     rng: Xoshiro256PlusPlus,
     rules: R,
@@ -37,8 +37,8 @@ pub struct Fight {
     pub hero_health: i64,
     /// The hero's, then the foes'.
     pub deeds: [Deeds; 2],
-    /// 0 unless it was won.
-    pub rest_turns: u64,
+    /// To full health and to full energy; 0 unless it was won.
+    pub rest_turns: [u64; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -98,10 +98,13 @@ impl<R: Rules> Twin<R> {
             constants: Constants::new(sheet),
             distance: sheet.matchups[0].distance,
             max_rounds: sheet.max_rounds,
-            rest: (
-                hero.health_restoration * multiplier,
-                restored(hero.health, share * hero.healing_efficiency * multiplier / 100.0),
-            ),
+            rest: [
+                (
+                    hero.health_restoration * multiplier,
+                    restored(hero.health, share * hero.healing_efficiency * multiplier / 100.0),
+                ),
+                (hero.energy_restoration * multiplier, restored(hero.energy, share)),
+            ],
             states: actors.iter().map(State::new).collect(),
             actors,
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -109,8 +112,9 @@ impl<R: Rules> Twin<R> {
         }
     }
 
-    pub fn can_rest(&self) -> bool {
-        self.rest.0 > 0.0 && self.rest.1 > 0
+    /// Whether resting restores health, and whether it restores energy.
+    pub fn can_rest(&self) -> [bool; 2] {
+        self.rest.map(|(per_turn, per_meter)| per_turn > 0.0 && per_meter > 0)
     }
 
     /// `on_blow` gets the side and the size of each landed blow.
@@ -140,10 +144,13 @@ impl<R: Rules> Twin<R> {
         }
         let (won, deeds, hero_health) =
             (battle.foes_alive == 0, battle.deeds, self.states[0].health);
-        let mut rest_turns = 0;
-        if won && self.can_rest() {
-            let meters = (self.actors[0].health - hero_health + self.rest.1 - 1) / self.rest.1;
-            rest_turns = (meters as f64 * 100.0 / self.rest.0 + 0.999_999) as u64;
+        let hero = &self.actors[0];
+        let missing = [hero.health - hero_health, hero.energy - self.states[0].energy];
+        let mut rest_turns = [0; 2];
+        for pool in (0..2).filter(|&pool| won && self.can_rest()[pool]) {
+            let (per_turn, per_meter) = self.rest[pool];
+            let meters = (missing[pool] + per_meter - 1) / per_meter;
+            rest_turns[pool] = (meters as f64 * 100.0 / per_turn + 0.999_999) as u64;
         }
         Fight { rounds, won, hero_health, deeds, rest_turns }
     }

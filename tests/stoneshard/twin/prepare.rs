@@ -30,6 +30,7 @@ pub struct Constants {
     pub fumble_energy: f64,
     pub fumble_cooldown: i64,
     pub block_other: f64,
+    pub block_is_pool: bool,
     pub block_recovery: f64,
     pub resistance_cap: f64,
     pub turns: [i64; 4],
@@ -45,6 +46,7 @@ impl Constants {
             fumble_energy: sheet.constant("fumble", "spell_energy", 50.0),
             fumble_cooldown: sheet.constant("fumble", "spell_cooldown", 1.0) as i64,
             block_other: sheet.constant("block", "other_damage", 50.0) / 100.0,
+            block_is_pool: sheet.given("block", "pool").unwrap_or(false),
             block_recovery: sheet.constant("block", "recovery", 100.0),
             resistance_cap: sheet.constant("resistance", "cap", 100.0),
             turns: [("bleed", 5.0), ("stun", 1.0), ("daze", 5.0), ("immobilise", 2.0)]

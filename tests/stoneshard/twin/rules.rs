@@ -7,7 +7,6 @@ pub enum Rule {
     OnlyPhysicalIsScaled,
     FumblesInflictNothing,
     SpellsAreNotBlocked,
-    BlocksSpendPower,
     BlockComesBeforeProtection,
     ProtectionCountsOnce,
     ControlShortens,
@@ -24,6 +23,8 @@ pub enum Rule {
     OnlyMeleeIsCountered,
     AttacksOfOpportunity,
     OnlyTheAdjacentGetAnOpportunity,
+    AStepCloserGivesAnOpportunity,
+    AStepCloserLeavesTheAdjacent,
     TheFirstLivingFoeIsTheTarget,
 }
 

@@ -94,7 +94,7 @@ impl<R: Rules, F: FnMut(usize, i64)> Battle<'_, R, F> {
             power =
                 (power - (stopped as f64 / self.constants.block_other + 0.999_999) as i64).max(0);
         }
-        if self.rules.has(Rule::BlocksSpendPower) {
+        if self.constants.block_is_pool {
             self.states[target].power_spent += pool - power;
         }
         total.min(LARGEST_BLOW)

@@ -102,7 +102,12 @@ impl<R: Rules, F: FnMut(usize, i64)> Battle<'_, R, F> {
     fn step(&mut self, me: usize, tiles: i64) {
         let foes = if me == 0 { self.enemies(0) } else { me..me + 1 };
         for foe in &mut self.states[foes] {
-            foe.distance = (foe.distance + tiles).max(1);
+            let is_left_behind = tiles < 0 && foe.distance == 1;
+            if !is_left_behind {
+                foe.distance += tiles;
+            } else if self.rules.has(Rule::AStepCloserLeavesTheAdjacent) {
+                foe.distance = 2;
+            }
         }
     }
 
@@ -124,8 +129,11 @@ impl<R: Rules, F: FnMut(usize, i64)> Battle<'_, R, F> {
             self.use_skill(me, target, skill);
         } else if distance <= actor.reach {
             self.basic_attack(me, target, distance, true);
-        } else if self.can_step(me) {
-            self.step(me, if distance > 1 { -1 } else { 0 });
+        } else if distance > 1 && self.can_step(me) {
+            let is_free = !self.rules.has(Rule::AStepCloserGivesAnOpportunity);
+            if is_free || (self.survives_opportunities(me) && self.can_step(me)) {
+                self.step(me, -1);
+            }
         }
     }
 

@@ -41,28 +41,37 @@ impl StoneshardFighter {
         (1.0 - self.pain_resistance / 100.0).max(0.0)
     }
 
-    /// How the fighter rests, or `None` where resting restores nothing. Buffs have ended by then.
-    pub fn rest(&self, constants: &StoneshardConstants) -> Option<Rest> {
+    /// How resting restores health, or `None` where it restores none. Buffs have ended by then.
+    pub fn health_rest(&self, constants: &StoneshardConstants) -> Option<Rest> {
         let efficiency = self.stats.get(Stat::HealingEfficiency) * constants.rest_multiplier;
         let share = constants.restoration_share / 100.0 * efficiency / 100.0;
-        let rest = Rest {
-            restoration: self.health_restoration * constants.rest_multiplier,
-            health_per_meter: at_least_one(self.health * share),
-        };
-        (rest.restoration > 0.0 && rest.health_per_meter > 0.0).then_some(rest)
+        let restoration = self.health_restoration * constants.rest_multiplier;
+        Rest::new(self.health, restoration, at_least_one(self.health * share))
+    }
+
+    /// How resting restores energy, or `None` where it restores none. Healing efficiency does not scale it.
+    pub fn energy_rest(&self, constants: &StoneshardConstants) -> Option<Rest> {
+        let restoration = self.stats.get(Stat::EnergyRestoration) * constants.rest_multiplier;
+        Rest::new(self.energy, restoration, self.energy_per_meter(constants))
     }
 }
 
 #[derive(Clone, Copy)]
 pub(in crate::games::stoneshard) struct Rest {
+    full: f64,
     /// This is added to the meter each turn, which is full at 100.
     pub restoration: f64,
-    pub health_per_meter: f64,
+    pub per_meter: f64,
 }
 
 impl Rest {
-    pub fn turns(self, missing_health: f64) -> f64 {
-        ceil(ceil(missing_health / self.health_per_meter) * 100.0 / self.restoration)
+    fn new(full: f64, restoration: f64, per_meter: f64) -> Option<Self> {
+        (restoration > 0.0 && per_meter > 0.0).then_some(Self { full, restoration, per_meter })
+    }
+
+    /// The turns that it takes from what a fight `left` to the maximum. The meter starts empty.
+    pub fn turns(self, left: u64) -> u64 {
+        ceil(ceil((self.full - left as f64) / self.per_meter) * 100.0 / self.restoration) as u64
     }
 }
 
