@@ -80,7 +80,7 @@ pub(crate) enum FieldDefault {
     Absent(String),
 }
 
-/// Where a field's meaning and default come from.
+/// Where a field's meaning, and a constant's figure, come from. If its parts differ, it is the least certain of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     /// The game's published rules.

@@ -2,6 +2,7 @@
 
 use super::stats::SlotKind;
 use crate::engine::MAX_HEALTH;
+use crate::engine::contract::Origin::Wiki;
 use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Record, Unit, Value};
 use crate::games::field_helpers::{absent, figure};
 
@@ -29,7 +30,7 @@ pub(super) fn fields() -> Fields {
 fn character() -> Vec<Field> {
     let weapon = Value::Table(Record([("kind".into(), Value::Text("weapon".into()))].into()));
     vec![
-        Field::new("vit", STAT, "Maximum health, one for one"),
+        Field::new("vit", STAT, "Maximum health, one for one").origin(Wiki),
         figure("str", STAT, 10.0, "Strength: the size of weapon damage"),
         figure("dex", STAT, 10.0, "Dexterity: landing and avoiding weapon blows"),
         figure("ntl", STAT, 10.0, "Intelligence: the size of spells, drains and heals"),
@@ -58,8 +59,10 @@ fn slot() -> Kind {
     let fields = vec![
         Field::new("kind", Kind::choice(&SlotKind::ALL.map(SlotKind::name)), "What the slot does"),
         Field::new("class", CLASS, "The slot's own class; gems add to it")
+            .assumed()
             .or(absent("`wc` or `sc`")),
         Field::new("mastery", FIGURE, "The slot's own mastery")
+            .assumed()
             .or(absent("`weapon_mastery` or `spell_mastery`")),
     ];
     Kind::Table { fields, shorthand: Some("kind".into()) }
@@ -171,6 +174,6 @@ fn constants() -> Vec<Field> {
         Field::group("drain", "Drain slots", drain),
         Field::group("monster", "The monster's turn", monster),
         Field::group("mastery", "Mastery gains", mastery),
-        figure("round_seconds", SECONDS, 2.0, "How long a round takes"),
+        figure("round_seconds", SECONDS, 2.0, "How long a round takes").origin(Wiki),
     ]
 }

@@ -22,7 +22,7 @@ const GROUPS: &[(&str, &str, &[ConstantRow])] = &[
     ("hit", "Landing a blow", &[
         ("skill_base", 10.0, WHOLE, Source, "The skill term at mastery 0"),
         ("skill_span", 90.0, WHOLE, Source, "What mastery 100 adds to it"),
-        ("dex_above", 50.0, WHOLE, Source, "Only DEX above this adds hit ratio"),
+        ("dex_above", 50.0, WHOLE, Wiki, "Only DEX above this adds hit ratio"),
         ("per_dex", 1.2, FACTOR, Source, "Hit ratio for each such point"),
         ("defence_per_dex", 2.0, FACTOR, Source, "Defence ratio for each point of DEX"),
         ("scale", 62.0, FACTOR, Source, "The threshold where hit ratio equals defence ratio"),
@@ -73,7 +73,7 @@ const GROUPS: &[(&str, &str, &[ConstantRow])] = &[
     ("magic", "Casting", &[
         ("level_cap", 140.0, WHOLE, Source, "The most that level and rebirth count for"),
         ("lower_circle_bonus", 5.0, WHOLE, Source, "Hit ratio for each circle below the mage level"),
-        ("mag_above", 50.0, WHOLE, Source, "Only MAG above this adds magic hit ratio"),
+        ("mag_above", 50.0, WHOLE, Wiki, "Only MAG above this adds magic hit ratio"),
         ("hit_per_mag", 1.15, FACTOR, Source, "Magic hit ratio for each such point"),
         ("scale", 50.0, FACTOR, Source, "The threshold where magic hit ratio equals resistance"),
         ("damage_per_mag", 0.003, FACTOR, Source, "Part of a spell's damage that each point of MAG adds"),

@@ -33,23 +33,25 @@ fn character() -> Vec<Field> {
     let talents = Kind::list(Kind::choice(&TALENTS), 0, TALENTS.len());
     let spell = vec![
         Field::new("circle", Number::whole(1.0, 10.0), "Above the mage level it hits less often"),
-        Field::new("mana", AMOUNT, "MP that a cast costs, hit or miss"),
+        Field::new("mana", AMOUNT, "MP that a cast costs, hit or miss").assumed(),
         Field::new("damage", AMOUNT, "Base damage"),
         element("What the spell is made of"),
     ];
     vec![
         Field::new("level", Number::whole(1.0, 1e5), "Displayed level"),
         figure("rebirth", STAT, 0.0, "Rebirth level; it counts towards the mage level"),
-        figure("str", STAT, 10.0, "Strength: weapon damage, HP and SP"),
-        figure("vit", STAT, 10.0, "Vitality: HP, HP and SP recovery, and less damage taken"),
+        figure("str", STAT, 10.0, "Strength: weapon damage, HP and SP").origin(Wiki),
+        figure("vit", STAT, 10.0, "Vitality: HP, HP and SP recovery, and less damage taken")
+            .origin(Wiki),
         figure("dex", STAT, 10.0, "Dexterity: hit ratio and defence ratio"),
         figure("int", STAT, 10.0, "Intelligence: MP").origin(Wiki),
-        figure("mag", STAT, 10.0, "Magic: spells, magic resistance, MP and its recovery"),
+        figure("mag", STAT, 10.0, "Magic: spells, magic resistance, MP and its recovery")
+            .origin(Wiki),
         figure("luck", STAT, 0.0, "Luck: crush chance").origin(Wiki),
         Field::new("health", HEALTH, "Maximum HP")
             .or(absent("from level, VIT and STR"))
             .origin(Wiki),
-        Field::new("talents", talents, "Each counts once").or(FieldDefault::Empty),
+        Field::new("talents", talents, "Each counts once").origin(Wiki).or(FieldDefault::Empty),
         figure("weapon_mastery", MASTERY, 0.0, "Hit ratio and critical damage"),
         figure("shield_mastery", MASTERY, 0.0, "Block chance"),
         figure("magic_mastery", MASTERY, 0.0, "Magic hit ratio"),
@@ -59,6 +61,7 @@ fn character() -> Vec<Field> {
             .or(absent("`level` / `critical.levels_per_charge`"))
             .origin(Wiki),
         Field::new("berserk", Kind::choice(&["none", "minor", "full"]), "Lasts the whole fight")
+            .assumed()
             .or(word("none")),
         figure(
             "dash_chance",
@@ -67,37 +70,38 @@ fn character() -> Vec<Field> {
             "Share of noncritical swings that dash while SP lasts",
         )
         .assumed(),
-        optional("spell", spell, "Cast at each action while MP lasts", "none"),
+        optional("spell", spell, "Cast at each action while MP lasts", "none").assumed(),
     ]
 }
 
 fn gear() -> Vec<Field> {
     let weapon = vec![
-        Field::new("skill", Kind::choice(&SKILLS), "The kind of weapon"),
+        Field::new("skill", Kind::choice(&SKILLS), "The kind of weapon").origin(Wiki),
         Field::new("damage", Number::real(0.0, MOST), "Base damage; `hand` ignores it")
+            .origin(Wiki)
             .or(absent("required, except for `hand`")),
         figure("upgrade", STAT, 0.0, "Upgrade level: flat damage"),
     ];
-    let piece = |name: &str, help: &str, upgrade: &str| {
+    let piece = |name: &str, help: &str, upgrade: Field| {
         let fields = vec![
             figure("defence", AMOUNT, 0.0, "Added to the defence ratio"),
             figure("absorption", PERCENT_OF_ALL, 0.0, "Part of a blow that it stops"),
-            figure("upgrade", STAT, 0.0, upgrade),
+            upgrade,
             Field::new("endurance", AMOUNT, "Wear that it takes to break")
+                .assumed()
                 .or(absent("never breaks")),
         ];
         optional(name, fields, help, "none")
     };
-    let upgrade = "Upgrade level: flat damage that it stops";
-    let armour = PIECES.map(|name| piece(name, "Absorbs the blows that land on it", upgrade));
+    let upgrade = figure("upgrade", STAT, 0.0, "Upgrade level: flat damage that it stops");
+    let help = "Upgrade level; it counts only if the constant `shield.per_upgrade` is set";
+    let shield_upgrade = figure("upgrade", STAT, 0.0, help).assumed();
+    let armour = PIECES
+        .map(|name| piece(name, "Absorbs the blows that land on it", upgrade.clone()).origin(Wiki));
     vec![
         optional("weapon", weapon, "What the character swings", "bare hands"),
         Field::group("armour", "Armour", armour.into()),
-        piece(
-            "shield",
-            "Absorbs the blows that it blocks",
-            "Upgrade level; it counts only if the constant `shield.per_upgrade` is set",
-        ),
+        piece("shield", "Absorbs the blows that it blocks", shield_upgrade),
     ]
 }
 
@@ -112,7 +116,7 @@ fn bonuses() -> Vec<Field> {
         hit_ratio(),
         flat("defence", "Added to the defence ratio, besides armour and shield"),
         flat("damage", "Added to a swing's damage after berserk"),
-        flat("consecutive_damage", "Added to the second, third and fourth hit in a row"),
+        flat("consecutive_damage", "Added to the second, third and fourth hit in a row").assumed(),
         flat("magic_hit_ratio", "Added to the magic hit ratio before its minimum"),
         spell_damage(),
         percent("magic_damage_percent", "More spell damage"),
@@ -141,8 +145,9 @@ fn bonuses() -> Vec<Field> {
             PERCENT_OF_ALL,
             0.0,
             "Part of each HP tick that is lost; `health` sets the maximum itself",
-        ),
-        figure("stored", AMOUNT, 0.0, "HP added to the first tick"),
+        )
+        .assumed(),
+        figure("stored", AMOUNT, 0.0, "HP added to the first tick").assumed(),
     ];
     let manufacturing = vec![flat("critical_hit_ratio", "Added to a critical's hit ratio")];
     vec![

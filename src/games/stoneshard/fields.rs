@@ -3,7 +3,7 @@
 use super::constants::constants;
 use super::terms::{Ailment, DAMAGE_TYPES, DamageGroup, WEAPON_TYPES};
 use crate::engine::MAX_HEALTH;
-use crate::engine::contract::Origin::Wiki;
+use crate::engine::contract::Origin::{self, Assumed, Source, Wiki};
 use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit};
 use crate::games::field_helpers::{absent, figure, table, word};
 
@@ -62,6 +62,7 @@ fn fighter() -> Vec<Field> {
         Field::new("dual_wielding_training", Kind::Flag, "The other hand follows a weapon skill")
             .or(false),
         Field::new("skills", Kind::list(skill(), 0, MOST_SKILLS), "Skills, in order of preference")
+            .assumed()
             .or(FieldDefault::Empty),
         Field::new("buffs", Kind::Map(buff().into()), "The buffs that it can have, by name")
             .or(FieldDefault::Empty),
@@ -73,7 +74,8 @@ fn fighter() -> Vec<Field> {
 
 fn resistances() -> Vec<Field> {
     let field = |name, help| figure(name, SIGNED_PERCENT, 0.0, help);
-    let types = DAMAGE_TYPES.map(|name| field(name, "Resistance to one type of damage"));
+    let types =
+        DAMAGE_TYPES.map(|name| field(name, "Resistance to one type of damage").origin(Wiki));
     let groups =
         DamageGroup::ALL.map(|group| field(group.name(), "Resistance to a group of types"));
     let conditions = [
@@ -85,11 +87,15 @@ fn resistances() -> Vec<Field> {
 }
 
 fn damage() -> Kind {
-    table(DAMAGE_TYPES.map(|name| figure(name, AMOUNT, 0.0, "Damage of one type")).into())
+    table(
+        DAMAGE_TYPES
+            .map(|name| figure(name, AMOUNT, 0.0, "Damage of one type").origin(Wiki))
+            .into(),
+    )
 }
 
-fn effects(chance: Number, help: &str) -> Field {
-    let chances = Ailment::ALL.map(|ailment| figure(ailment.name(), chance, 0.0, help));
+fn effects(chance: Number, origin: Origin, help: &str) -> Field {
+    let chances = Ailment::ALL.map(|it| figure(it.name(), chance, 0.0, help).origin(origin));
     Field::group("effects", "Chances to inflict conditions", chances.into())
 }
 
@@ -103,10 +109,11 @@ fn weapon() -> Kind {
             .or(absent("none"))
             .origin(Wiki),
         Field::new("damage", damage(), "By type: `{ slashing = 21 }`"),
-        figure("range", TILES, 1.0, "Its reach in tiles; above 1 it is a ranged weapon"),
+        figure("range", TILES, 1.0, "Its reach in tiles; above 1 it is a ranged weapon").assumed(),
         figure("efficiency", PERCENT, 100.0, "Scales all of this hand's damage"),
-        figure("durability", PORTION, 100.0, "Matters to triggers alone, and never wears"),
-        effects(PERCENT, "Chance to inflict it with each blow"),
+        figure("durability", PORTION, 100.0, "Matters to triggers alone, and never wears")
+            .assumed(),
+        effects(PERCENT, Source, "Chance to inflict it with each blow"),
     ])
 }
 
@@ -114,11 +121,12 @@ fn skill() -> Kind {
     let kinds = Kind::choice(&["weapon", "spell", "buff"]);
     let crit = vec![
         figure("damage_percent", PERCENT, 100.0, "Scales all of a critical spell's damage"),
-        effects(PERCENT, "Added to a critical spell's chance to inflict it"),
+        effects(PERCENT, Assumed, "Added to a critical spell's chance to inflict it"),
         figure("extra_turns", COUNT, 0.0, "Added to the conditions that it inflicts"),
     ];
     table(vec![
         Field::new("name", Kind::Text, "For `replay`, `explain` and a trigger's `with`")
+            .assumed()
             .or(absent("`skill 1` and so on")),
         Field::new(
             "kind",
@@ -127,16 +135,18 @@ fn skill() -> Kind {
         ),
         Field::new("weapon", weapon_type(), "The type of weapon that it needs").or(absent("any")),
         Field::new("damage", damage(), "By type, in place of all the weapon's, even at 0")
+            .assumed()
             .or(absent("the weapon's; none for a spell")),
-        figure("damage_percent", PERCENT, 100.0, "Scales all of its damage"),
+        figure("damage_percent", PERCENT, 100.0, "Scales all of its damage").assumed(),
         figure("energy", ENERGY, 0.0, "Its cost"),
         figure("cooldown", COUNT, 0.0, "Turns after a use in which it cannot be used"),
         Field::new("range", TILES, "Its reach in tiles")
             .or(absent("the weapon's; no limit for a spell or buff"))
             .assumed(),
-        effects(PERCENT, "Chance to inflict it, added to the weapon's"),
+        effects(PERCENT, Assumed, "Chance to inflict it, added to the weapon's"),
         Field::group("crit", "What a spell's crit does", crit),
         Field::new("buff", Kind::Text, "One of `buffs`, which its user then gains")
+            .assumed()
             .or(absent("none")),
     ])
 }
@@ -146,9 +156,11 @@ fn buff() -> Kind {
         Field::new("turns", TURNS, "How long it lasts").or(absent("the whole fight")),
         figure("stacks", STACKS, 1.0, "How many stacks one gain gives"),
         Field::new("max_stacks", STACKS, "The most stacks")
+            .assumed()
             .or(FieldDefault::SameAs("stacks".into())),
         Field::new("at_start", Kind::Flag, "The fighter starts the fight with it").or(false),
         Field::new("stance", Kind::Flag, "Each basic attack takes a stack and adds a turn")
+            .assumed()
             .or(false),
     ];
     let change = "Added to that stat, for each stack";
@@ -163,14 +175,21 @@ fn buff() -> Kind {
         "energy_restoration",
         "healing_efficiency",
     ];
-    fields.extend(percentages.map(|name| figure(name, SIGNED_PERCENT, 0.0, change)));
-    fields.extend(["block_power", "protection"].map(|it| figure(it, AMOUNT_CHANGE, 0.0, change)));
+    fields.extend(percentages.map(|name| figure(name, SIGNED_PERCENT, 0.0, change).assumed()));
+    fields.extend(
+        ["block_power", "protection"].map(|it| figure(it, AMOUNT_CHANGE, 0.0, change).assumed()),
+    );
     let resistances =
-        resistances().into_iter().map(|it| Field::new(&it.name, it.kind, change).or(0.0));
+        resistances().into_iter().map(|it| Field::new(&it.name, it.kind, change).or(0.0).assumed());
     fields.extend([
-        figure("damage_percent", SIGNED_PERCENT, 0.0, "Added to every attack's, for each stack"),
+        figure("damage_percent", SIGNED_PERCENT, 0.0, "Added to every attack's, for each stack")
+            .assumed(),
         Field::group("resistances", change, resistances.collect()),
-        effects(SIGNED_PERCENT, "Added to its weapons' chance to inflict it, for each stack"),
+        effects(
+            SIGNED_PERCENT,
+            Assumed,
+            "Added to its weapons' chance to inflict it, for each stack",
+        ),
     ]);
     table(fields)
 }
@@ -180,6 +199,7 @@ fn trigger() -> Kind {
     let share = |name, help| Field::new(name, PORTION, help).or(absent("any"));
     table(vec![
         Field::new("name", Kind::Text, "For `replay` and `explain`")
+            .assumed()
             .or(absent("`trigger 1` and so on")),
         Field::new("on", Kind::choice(&["hit", "crit", "kill"]), "What the unfumbled blow must be")
             .or(word("hit")),
@@ -188,17 +208,19 @@ fn trigger() -> Kind {
             Kind::Text,
             "Which attacks: `weapon`, `spell`, `main_hand`, `off_hand` or a skill's name",
         )
+        .assumed()
         .or(absent("all")),
         Field::new("target_has", ailments, "A condition that the target had before the blow")
             .or(absent("any")),
         share("energy_below", "The attacker's energy is under this part of its maximum"),
-        share("health_below", "The attacker's health is under this part of its maximum"),
+        share("health_below", "The attacker's health is under this part of its maximum").assumed(),
         share("durability_above", "The weapon's durability is over this"),
-        figure("chance", PERCENT, 100.0, "Chance that it fires when all that holds"),
-        effects(PERCENT, "Added to the blow's chance to inflict it"),
+        figure("chance", PERCENT, 100.0, "Chance that it fires when all that holds").assumed(),
+        effects(PERCENT, Assumed, "Added to the blow's chance to inflict it"),
         Field::new("buff", Kind::Text, "One of `buffs`, which the attacker gains")
+            .assumed()
             .or(absent("none")),
-        figure("restores_energy", ENERGY, 0.0, "Energy that the attacker regains"),
+        figure("restores_energy", ENERGY, 0.0, "Energy that the attacker regains").assumed(),
     ])
 }
 
