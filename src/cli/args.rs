@@ -105,7 +105,7 @@ impl ThreadsArg {
 /// This is for the commands that look at matchups one by one.
 #[derive(Args)]
 pub(super) struct MatchupArg {
-    /// Only the matchups with this name; '' for those without one
+    /// Only the matchups with this name; `--matchup=` keeps those without one
     #[arg(long = "matchup", value_name = "NAME")]
     pub name: Option<String>,
 }

@@ -20,9 +20,9 @@ use crate::stats::sequential::{DEFAULT_MAX_FIGHTS, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:
-  fightlab check --accept                 Record the baseline, to commit beside the scenario
+  fightlab check --accept
   fightlab check scenarios --junit balance.xml --markdown balance.md
-  fightlab check --set 'monsters.ogre.power*=1.1' --no-baseline
+  fightlab check --set \"monsters.ogre.power*=1.1\" --no-baseline
 
 Exit codes: 0 passed, 1 failed, 2 bad input, 3 undecided. Over several files, 2 beats 1 beats 3.";
 

@@ -14,9 +14,9 @@ use crate::scenario::Scenario;
 
 const EXAMPLES: &str = "\
 Examples:
-  fightlab compare --set 'heroes.knight.str*=1.01'
+  fightlab compare --set \"heroes.knight.str*=1.01\"
   fightlab compare results/fightlab/run.json fightlab.toml
-  fightlab compare old.toml new.toml --metric ttk_mean --foe 'ogre*'
+  fightlab compare old.toml new.toml --metric ttk_mean --foe \"ogre*\"
   fightlab compare old.toml new.toml --format csv > moves.csv";
 
 /// Show what a change does: every metric before and after, with the same luck

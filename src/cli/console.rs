@@ -1,12 +1,14 @@
 //! Standard output and standard error. Unlike `println!`, nothing here panics when the reader has gone.
 
 use std::io::{self, BufWriter, Stdout, Write};
+use std::path::Path;
 
 use clap::builder::styling::{AnsiColor, Style};
 use terminal_size::{Width, terminal_size_of};
 
 use super::CliError;
 use crate::commands::{CommandError, FrontEnd};
+use crate::report::shell;
 use crate::report::text::{printable, wrap};
 
 const DEFAULT_WIDTH: usize = 80;
@@ -33,6 +35,10 @@ impl FrontEnd for Terminal {
 
     fn option(&self, name: &str) -> String {
         format!("--{}", name.replace('_', "-"))
+    }
+
+    fn path_argument(&self, path: &Path) -> String {
+        shell::path(path)
     }
 }
 
@@ -83,8 +89,12 @@ pub(super) fn note(message: &str) {
 fn fitted(message: &str) -> String {
     let width =
         terminal_size_of(io::stderr()).map_or(usize::MAX, |(width, _)| columns(Some(width)));
-    let fit =
-        |line: &str| wrap(&printable(line), width, (line.len() - line.trim_start().len()).max(2));
+    let fit = |line: &str| {
+        let text = line.trim_start();
+        // A command that is broken over lines cannot be pasted.
+        let width = if text.starts_with("fightlab ") { usize::MAX } else { width };
+        wrap(&printable(line), width, (line.len() - text.len()).max(2))
+    };
     message.lines().map(fit).collect::<Vec<_>>().join("\n")
 }
 

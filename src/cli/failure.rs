@@ -65,11 +65,16 @@ impl<E: Into<CommandError>> From<E> for CliError {
         match error.into() {
             CommandError::Scenario(error) => Self::Scenario(error),
             CommandError::Interrupted(Interrupted::OnRequest) => Self::Interrupted,
+            CommandError::Fault(fault) => Self::Message(format!(
+                "{}\nTo watch that fight, run:\n  {}",
+                fault.failed,
+                shell::replay_command(&fault)
+            )),
             CommandError::Interrupted(Interrupted::ByError(failed)) => {
                 let hero = shell::option("--hero", &failed.error.hero);
                 let foe = shell::option("--foe", &failed.error.foe);
                 Self::Message(format!(
-                    "{failed}\nTo watch it, give `fightlab replay` the same scenario and values, and:\n {hero}{foe} --seed {} --fight {}",
+                    "{failed}\nTo watch it, give `fightlab replay` the scenario, those values with --set, and:\n {hero}{foe} --seed {} --fight {}",
                     failed.seed, failed.fight
                 ))
             }

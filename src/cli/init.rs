@@ -46,7 +46,7 @@ impl Init {
         let path = folder.join(DEFAULT_SCENARIO);
         let shown = path.display().to_string();
         let next = if self.folder.is_some() {
-            format!("fightlab run {}", shell::quoted(&shown))
+            format!("fightlab run {}", shell::path(&path))
         } else {
             "fightlab run".into()
         };

@@ -14,9 +14,9 @@ use crate::files::run::Destination;
 use crate::files::shard::ShardSet;
 
 const EXAMPLES: &str = "\
-Examples:
-  fightlab run big.toml --shard 1/2 --out shards/1     On one machine
-  fightlab run big.toml --shard 2/2 --out shards/2     On another
+With each run on a machine of its own:
+  fightlab run big.toml --shard 1/2 --out shards/1
+  fightlab run big.toml --shard 2/2 --out shards/2
   fightlab merge shards/1 shards/2 --out results/big
   fightlab merge shards --out results/big --xlsx";
 

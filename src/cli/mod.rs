@@ -31,10 +31,10 @@ use failure::CliError;
 use session::Session;
 
 const AFTER_HELP: &str = "\
-Examples:
-  fightlab init                  Write a scenario to start from
-  fightlab run                   Simulate it
-  fightlab run --help            See a command's flags and examples
+To write a scenario, simulate it, and see a command's flags and examples:
+  fightlab init
+  fightlab run
+  fightlab run --help
 
 Exit codes: 0 done, 1 targets missed or a check failed, 2 bad input or an I/O error, 3 undecided,
 130 interrupted.";

@@ -13,7 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   fightlab replay --hero knight --foe ogre --fight 17
   fightlab replay --hero knight --foe ogre --find loss
-  fightlab replay --hero knight --foe ogre --count 1000 --format csv > events.csv";
+  fightlab replay --hero knight --foe ogre --count 100 --format csv > events.csv";
 
 const KINDS: [(&str, Sought); 5] = [
     ("loss", Sought::First(FightOutcome::Loss)),

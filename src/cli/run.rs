@@ -22,9 +22,9 @@ const EXAMPLES: &str = "\
 Examples:
   fightlab run scenarios/grinweld/launch.toml
   fightlab run --open --watch
-  fightlab run --fights 10M --hero 'k*' --out results/knights
-  fightlab run --set 'monsters.*.health*=1.1' --label tougher --out results/tougher
-  fightlab run --sweep monsters.ogre.power=300:500:50 --sweep heroes.knight.wc=20,22
+  fightlab run --fights 10M --hero \"k*\" --out results/knights
+  fightlab run --set \"monsters.*.health*=1.1\" --label tough --out results/tough
+  fightlab run --sweep monsters.ogre.ac=10:30:5 --sweep \"heroes.knight.wc=20,22\"
   fightlab run --precision 0.001 --fights 1e9
   fightlab run --fights 1e11 --shard 2/8
   fightlab run --format csv --quiet > summary.csv";

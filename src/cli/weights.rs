@@ -13,7 +13,7 @@ Examples:
   fightlab weights --hero knight --foe ogre
   fightlab weights --of foe --metric ttk_mean
   fightlab weights --of constants --mean
-  fightlab weights --of 'heroes.knight.gems.*' --of heroes.knight.dex --per dex";
+  fightlab weights --of \"heroes.knight.gems.*\" --of heroes.knight.dex --per dex";
 
 const MOST_POINTS: u64 = 1_000_000_000;
 

@@ -1,5 +1,6 @@
 //! What a running command shares with its front end: threads, warnings, progress and cancelling.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -22,6 +23,11 @@ pub(crate) trait FrontEnd: Send + Sync {
     /// Spells a request's option, such as `max_fights`, as this front end's users know it.
     fn option(&self, name: &str) -> String {
         format!("`{name}`")
+    }
+
+    /// Spells a path within a command that a message suggests.
+    fn path_argument(&self, path: &Path) -> String {
+        path.display().to_string()
     }
 }
 
@@ -84,6 +90,11 @@ impl Context {
     /// Spells an option for a message: on the command line, `max_fights` is `--max-fights`.
     pub fn option(&self, name: &str) -> String {
         self.front_end.option(name)
+    }
+
+    /// Spells a path for a suggested command: on the command line, one with a space gets quotes.
+    pub fn path_argument(&self, path: &Path) -> String {
+        self.front_end.path_argument(path)
     }
 
     /// Measures progress in fights. Those that turn out not to be needed are counted with [`Self::advance`].

@@ -4,6 +4,7 @@ use std::io;
 
 use serde::Serialize;
 
+use super::fault::traced_to;
 use super::names::matchups_named;
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::FightSettings;
@@ -60,7 +61,8 @@ impl Plan {
             let plan = FightSettings { max_rounds: 1, ..scenario.settings().plan() };
             for matchup in matchups {
                 let compiled = scenario.compile(matchup);
-                compiled.simulation().replay(plan, 0, &context.control, &mut drop)?;
+                let played = compiled.simulation().replay(plan, 0, &context.control, &mut drop);
+                played.map_err(traced_to([scenario]))?;
             }
         }
         Ok(Outcome { warnings: context.take_warnings() })

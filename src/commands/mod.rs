@@ -9,6 +9,7 @@ pub(crate) mod compare;
 mod context;
 mod error;
 pub(crate) mod explain;
+mod fault;
 #[cfg(test)]
 mod fixtures;
 pub(crate) mod init;
@@ -25,7 +26,7 @@ pub(crate) mod weights;
 pub(crate) mod wording;
 
 pub(crate) use context::{Context, FrontEnd, Progress};
-pub(crate) use error::CommandError;
+pub(crate) use error::{CommandError, TracedFault};
 pub(crate) use load::{DEFAULT_SCENARIO, Overrides, refuse_missing_default};
 pub(crate) use metric_choice::choose_metrics;
 pub(crate) use names::MatchupNames;

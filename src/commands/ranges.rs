@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::fault::traced_to;
 use super::tune::search::{Accuracy, Direction, Objective, Trial, range_end};
 pub(crate) use super::tune::search::{RangeEnd, RangeStop};
 use super::tune::{self, Clearance, JudgedCheck, SimulatedObjective, Subproblem};
@@ -51,7 +52,8 @@ impl Request {
 impl Plan {
     pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
         let (tune::Plan { request, problem }, runner) = (&self.0, &context.runner);
-        let checks = problem.judge(&request.scenario, request.max_fights, runner)?;
+        let checks = problem.judge(&request.scenario, request.max_fights, runner);
+        let checks = checks.map_err(traced_to([&request.scenario]))?;
         let verdict = JudgedCheck::worst_verdict(&checks);
         let mut ranges = Vec::new();
         if verdict == Verdict::Pass {

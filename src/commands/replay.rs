@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::fault::traced_to;
 use super::names::matchups_named;
 use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
@@ -160,7 +161,8 @@ impl Plan {
         let mut start = 0;
         while start < settings.fights && !matches!(best, Some((0, _))) {
             let end = (start + start.clamp(FIRST_CHUNK, LARGEST_CHUNK)).min(settings.fights);
-            let records = context.runner.records(simulation, settings.plan(), start..end)?;
+            let records = context.runner.records(simulation, settings.plan(), start..end);
+            let records = records.map_err(traced_to([&self.request.scenario]))?;
             let ranked = records.iter().filter_map(|record| {
                 Some((sought.shortfall(record, settings.max_rounds)?, record.fight))
             });
@@ -185,9 +187,10 @@ impl Plan {
     ) -> Result<Outcome, CommandError> {
         let (simulation, control) = (self.compiled.simulation(), &context.control);
         let plan = self.request.scenario.settings().plan();
+        let traced = traced_to([&self.request.scenario]);
         for fight in fights.clone() {
             let ahead = S::LOOKS_AHEAD.then(|| simulation.replay(plan, fight, control, &mut drop));
-            let ending = ahead.transpose()?.map(|replay| replay.record.outcome);
+            let ending = ahead.transpose().map_err(&traced)?.map(|replay| replay.record.outcome);
             sink.start_fight(fight, ending).map_err(CommandError::Output)?;
             let mut written = Ok(());
             let played = simulation.replay(plan, fight, control, &mut |event| {
@@ -196,7 +199,7 @@ impl Plan {
                 }
             });
             written.map_err(CommandError::Output)?;
-            sink.end_fight(&played?.record).map_err(CommandError::Output)?;
+            sink.end_fight(&played.map_err(&traced)?.record).map_err(CommandError::Output)?;
         }
         sink.finish().map_err(CommandError::Output)?;
         Ok(Outcome { fights, warnings: context.take_warnings() })

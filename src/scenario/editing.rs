@@ -40,14 +40,22 @@ impl Scenario {
         if changes.is_empty() {
             return Ok(());
         }
-        let changes = changes.iter().map(|change| Change::parse(origin, change.as_ref()));
+        let texts = changes.iter().map(|change| change.as_ref());
+        let changes = texts.clone().map(|change| Change::parse(origin, change));
         let changes = changes.collect::<Result<Vec<_>>>()?;
         let new_keys =
             changes.iter().filter_map(|change| new_key_warning(&self.model, &change.path));
         let warnings: IndexSet<_> = self.warnings.iter().cloned().chain(new_keys).collect();
         self.model = draft::changed(&self.model, &changes)?;
         self.warnings = warnings.into_iter().collect();
+        self.changes = self.changes.iter().cloned().chain(texts.map(String::from)).collect();
         Ok(())
+    }
+
+    /// Lists the changes that lead from its file to its values, at its point of the sweep.
+    pub(crate) fn changes(&self) -> Vec<String> {
+        let swept = self.point.into_iter().flat_map(|point| self.sweep.changes_at(point));
+        self.changes.iter().cloned().chain(swept).collect()
     }
 
     /// The caller has checked this and the next two settings. They beat the file and earlier changes.
@@ -100,7 +108,7 @@ impl Scenario {
 
     /// Gives the scenario at one point of its sweep.
     pub(crate) fn at_point(&self, point: usize) -> Result<Self> {
-        Ok(self.with_model(self.sweep.at_point(point, &self.model)?))
+        Ok(Self { point: Some(point), ..self.with_model(self.sweep.at_point(point, &self.model)?) })
     }
 
     pub(crate) fn parameters(&self, path: &ValuePath) -> Result<Vec<Parameter>> {

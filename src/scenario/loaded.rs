@@ -13,6 +13,7 @@ use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
 use super::model::matchups::table_list;
 use super::model::rules::Registry;
+use super::model::selector::Selector;
 use super::model::targets::{self, TargetCheck, Targets};
 use super::model::{
     Constants, Fighters, Matchup, Matchups, Model, ROLES, Settings, section, settings,
@@ -67,6 +68,9 @@ pub struct Scenario {
     /// This is the start of the scenario's own file, the only one that is ever rewritten.
     pub(super) file: Span,
     pub(super) registry: Registry,
+    /// These two say how it came to differ from its file.
+    pub(super) changes: Arc<[String]>,
+    pub(super) point: Option<usize>,
 }
 
 impl Scenario {
@@ -94,7 +98,20 @@ impl Scenario {
         let sections = sections.filter(|&key| key != "targets" || !targets.is_empty());
         let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
         let file = root.span;
-        Ok(Self { model, sweep, targets, tuning, written, warnings, files, file, registry })
+        let (changes, point) = (Arc::default(), None);
+        Ok(Self {
+            model,
+            sweep,
+            targets,
+            tuning,
+            written,
+            warnings,
+            files,
+            file,
+            registry,
+            changes,
+            point,
+        })
     }
 
     /// Reads nothing but the targets, since a base for others to extend need not be whole. A file that cannot be read
@@ -168,6 +185,14 @@ impl Scenario {
     /// Gives `ogre`, or for a pack `wolf + wolf`.
     pub(crate) fn foe_name(&self, matchup: &Matchup) -> String {
         self.fighters().joined_name(&matchup.foes)
+    }
+
+    /// Tells whether a filter with this name or glob would keep one side of the matchups, and no other.
+    pub(crate) fn filter_picks_only(&self, pattern: &str, side: &[usize]) -> bool {
+        let selector = Selector::of_filter(pattern, self.fighters());
+        let mut sides =
+            self.unfiltered_matchups().iter().flat_map(|it| Matchup::SIDES.map(|of| of(it)));
+        sides.all(|other| selector.picks(other, self.fighters()) == (other == side))
     }
 
     pub(crate) fn title(&self, matchup: &Matchup) -> String {

@@ -10,14 +10,18 @@ mod committed;
 mod compare;
 mod files;
 mod harness;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod in_use;
 mod libreoffice;
 mod names;
 #[cfg(unix)]
 mod nothing_lost;
 mod pages;
+mod pasting;
 #[cfg(unix)]
 mod recipes;
 mod releases;
+mod replacing;
 mod replay;
 mod report;
 mod reproducible;
@@ -33,3 +37,4 @@ mod walk_throughs;
 #[cfg(unix)]
 mod watch;
 mod weights;
+mod written_paths;

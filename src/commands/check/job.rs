@@ -15,7 +15,7 @@ use crate::stats::sequential::{Drift, judge_targets, measure_drift, undetectable
 /// A scenario that has loaded, and has passed every test that needs no fight.
 pub(super) struct Job {
     name: String,
-    scenario: Scenario,
+    pub scenario: Scenario,
     checks: Vec<TargetCheck>,
     baseline_path: PathBuf,
     baseline: Option<Baseline>,
@@ -69,6 +69,11 @@ impl Job {
         let Self { name, scenario, checks, baseline_path, baseline } = self;
         let judgements = judge_targets(&scenario, &checks, request.max_fights, &context.runner)?;
         let accepts = request.baseline == BaselineMode::Accept;
+        // This comes after the front end's probe, which refuses a file that is no baseline at all.
+        if accepts && baseline.is_none() && baseline_path.exists() {
+            let name = display_name(&baseline_path);
+            context.warn(format!("{name} cannot be read, and will be replaced"));
+        }
         let (mut drift, mut new_baseline) = (Drift::default(), None);
         if baseline.is_some() || accepts {
             let now;
@@ -120,7 +125,6 @@ fn load_baseline(
     warnings.into_iter().for_each(|warning| context.warn(warning));
     // Accepting is how a damaged baseline is mended, but one from a later version must not be replaced.
     if loaded.is_err() && mode == BaselineMode::Accept && !Baseline::is_newer(path) {
-        context.warn(format!("{} cannot be read, and will be replaced", display_name(path)));
         return Ok(None);
     }
     Ok(Some(loaded?))
@@ -144,7 +148,8 @@ fn nothing_to_check(
         )
     } else {
         format!(
-            "{name} has neither targets nor a baseline, so there is nothing to check\nAdd [[targets]] to it, or record a baseline with `fightlab check {accept} {name}`."
+            "{name} has neither targets nor a baseline, so there is nothing to check\nAdd [[targets]] to it, or record a baseline with `fightlab check {accept} {}`.",
+            context.path_argument(Path::new(name))
         )
     })
 }

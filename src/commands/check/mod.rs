@@ -16,6 +16,7 @@ use self::outcome::display_name;
 pub(crate) use self::outcome::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 pub(crate) use self::request::{BaselineMode, Request};
 use self::search::FolderSearch;
+use crate::commands::fault::traced_to;
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
 use crate::scenario::{Baseline, Scenario};
@@ -77,12 +78,18 @@ impl Plan {
         let jobs: Vec<_> = (self.jobs.into_iter())
             .map(|(path, job)| (job.map_err(|error| refuse(&path, error)), path))
             .collect();
+        let play = |job: Job| {
+            let scenario = job.scenario.clone();
+            job.play(&self.request, context).map_err(traced_to([&scenario]))
+        };
         let mut scenarios = Vec::new();
         for (job, path) in jobs {
-            scenarios.push(match job.map(|job| job.play(&self.request, context)) {
+            scenarios.push(match job.map(play) {
                 Ok(Ok(result)) | Err(result) => result,
-                Ok(Err(Interrupted::OnRequest)) => return Err(Interrupted::OnRequest.into()),
-                Ok(Err(runtime_error)) => refuse(&path, runtime_error.into()),
+                Ok(Err(stop @ CommandError::Interrupted(Interrupted::OnRequest))) => {
+                    return Err(stop);
+                }
+                Ok(Err(runtime_error)) => refuse(&path, runtime_error),
             });
         }
         context.control.check()?;

@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 pub(crate) use self::outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
+use crate::commands::fault::traced_to;
 use crate::commands::wording::grouped;
 use crate::commands::{CommandError, Context, MatchupNames, Overrides, choose_metrics};
 use crate::engine::{Interrupted, try_map_in_order};
@@ -37,6 +38,7 @@ pub(crate) struct Plan {
     metrics: Vec<Metric>,
     key_columns: Vec<String>,
     pairs: Vec<MatchupPair>,
+    sides: [Scenario; 2],
 }
 
 impl Request {
@@ -72,7 +74,8 @@ impl Request {
             pairs.push(MatchupPair::new(names, [Some(before.inputs_of(old)), None], with_causes));
         }
         let Settings { seed, fights, .. } = *before.settings();
-        Ok(Plan { seed, fights, metrics, key_columns: columns.columns().into(), pairs })
+        let key_columns = columns.columns().into();
+        Ok(Plan { seed, fights, metrics, key_columns, pairs, sides: [before, after] })
     }
 }
 
@@ -98,11 +101,13 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
 
 impl Plan {
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
-        let (Self { seed, fights, metrics, key_columns, pairs }, runner) = (self, &context.runner);
+        let (Self { seed, fights, metrics, key_columns, pairs, sides }, runner) =
+            (self, &context.runner);
         let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
         context.expect_fights(variants.saturating_mul(fights));
         let play = |pair: MatchupPair| pair.play(&metrics, PairedFights { runner, seed, fights });
-        let mut matchups = runner.install(|| try_map_in_order(pairs.into_par_iter(), play))?;
+        let played = runner.install(|| try_map_in_order(pairs.into_par_iter(), play));
+        let mut matchups = played.map_err(traced_to(sides.each_ref()))?;
         matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
         let warnings = context.take_warnings();
         Ok(Outcome { seed, fights, metrics, key_columns, matchups, warnings })

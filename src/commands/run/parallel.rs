@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::plan::Plan;
 use crate::commands::CommandError;
+use crate::commands::fault::traced_to;
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{FightSettings, Runner, try_map_in_order};
 use crate::scenario::{Matchup, Scenario};
@@ -67,6 +68,7 @@ pub(super) fn for_each_matchup<J: Send, T: Send>(
             engine_plan.damage_fights = 0;
         }
         work(ReadyMatchup { scenario, point: point.index, matchup, compiled, engine_plan }, job)
+            .map_err(traced_to([scenario]))
     };
     runner.install(|| {
         let size = CHUNK_JOBS_PER_THREAD * rayon::current_num_threads();

@@ -25,6 +25,7 @@ pub(crate) use self::search::Direction;
 use self::search::{Evaluator, Interruptible, Solver, binding_bounds, conflicts};
 use self::simulated::CLOSE_CALL_FIGHTS;
 pub(super) use self::simulated::SimulatedObjective;
+use crate::commands::fault::traced_to;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
 use crate::engine::{Runner, try_map_in_order};
@@ -98,13 +99,14 @@ impl Plan {
     /// Searches, and then judges the answer on other fights.
     pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
         let (problem, max_fights) = (&self.problem, self.request.max_fights);
+        let traced = traced_to([&self.request.scenario]);
         let (tuned, Solution { numbers, mut conflicts, binding }) =
-            solve(problem, &context.runner)?;
+            solve(problem, &context.runner).map_err(&traced)?;
 
         let fresh_seed = problem.pinned.settings().seed.wrapping_add(1);
         let judge = |mut scenario: Scenario, limit: u64| {
             scenario.set_seed(fresh_seed);
-            problem.judge(&scenario, max_fights.min(limit), &context.runner)
+            problem.judge(&scenario, max_fights.min(limit), &context.runner).map_err(&traced)
         };
         let before = judge(problem.pinned.clone(), FIGHTS_BEFORE)?;
         // The closest values often leave some target on its very edge, which is not worth settling.

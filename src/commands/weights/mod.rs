@@ -10,6 +10,7 @@ use rayon::prelude::*;
 pub(crate) use self::outcome::{Outcome, Response, Weight, WeightRanking};
 use self::rank::{WeightGroup, rank, weight_groups};
 use self::steps::Experiment;
+use crate::commands::fault::traced_to;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context, choose_metrics};
 use crate::engine::try_map_in_order;
@@ -75,7 +76,8 @@ impl Plan {
         let columns = scenario.key_columns();
         context.expect_steps(groups.iter().map(|group| group.values.len() as u64).sum());
         let rank = |group| rank(&experiment, group, unit, &columns, context);
-        let rankings = runner.install(|| try_map_in_order(groups.par_iter(), rank))?;
+        let rankings = runner.install(|| try_map_in_order(groups.par_iter(), rank));
+        let rankings = rankings.map_err(traced_to([scenario]))?;
 
         let matchups = scenario.matchups();
         let [first, last] = [matchups.first(), matchups.last()].map(|end| end?.name.as_deref());

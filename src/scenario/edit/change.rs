@@ -104,6 +104,28 @@ impl Change {
     }
 }
 
+/// Writes the change that puts this value at this path.
+pub(crate) fn replacement(path: &ValuePath, value: &Node) -> String {
+    // Without the space, the end of the path would pass for a part of the operator.
+    let space = if path.text.ends_with(['*', '+', '-', '/']) { " " } else { "" };
+    format!("{}{space}={}", path.text, inline_toml(value))
+}
+
+fn inline_toml(value: &Node) -> String {
+    match &value.item {
+        Item::List(items) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(inline_toml)).join(", "))
+        }
+        Item::Table(table) => {
+            let pairs = table
+                .iter()
+                .map(|(key, value)| format!("{} = {}", serde_json::json!(key), inline_toml(value)));
+            format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
+        }
+        _ => value.to_json().to_string(),
+    }
+}
+
 /// Reads a TOML value. A shell strips quotes, so a bare word is text.
 pub(crate) fn operand(span: Span) -> Result<Node> {
     let text = span.text();
@@ -113,8 +135,10 @@ pub(crate) fn operand(span: Span) -> Result<Node> {
     }
     match from_toml::value(&span) {
         Ok(node) => Ok(node),
-        Err(error) if text.starts_with(['[', '{', '"', '\'']) => Err(error
-            .help("a shell strips quotes, so quote the whole change: 'PATH=[\"one\", \"two\"]'")),
+        Err(error) if text.starts_with(['[', '{', '"', '\'']) => {
+            Err(error
+                .help("a shell strips quotes, so quote the whole change: \"PATH=['one', 'two']\""))
+        }
         Err(_) => {
             // TOML refuses `.5`, which is a fine number on a command line.
             let number = text.parse().ok().filter(|number: &f64| number.is_finite());

@@ -32,10 +32,10 @@ impl Registry {
             return self.saved_game(node);
         }
         let name = node.text("rules")?;
-        if !name.contains(['.', '/']) {
+        if !name.contains(['.', '/', '\\']) {
             return self.built_in_game(name, &node.span);
         }
-        let path = node.span.folder().join(name);
+        let path = node.span.resolve(name);
         document.files.push(path.clone());
         let whole = file::read(&path, &node.span, &mut document.warnings)?;
         self.compiled(name, &path, whole.text())

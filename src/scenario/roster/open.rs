@@ -11,7 +11,7 @@ use crate::scenario::source::{Result, ScenarioError, Sheet, SheetCell, file, quo
 const HEADER_ROWS: usize = 200;
 
 pub(super) fn sheet(spec: &RosterSpec<'_>, warnings: &mut Vec<String>) -> Result<Sheet> {
-    let (path, named_at) = (spec.file.span.folder().join(spec.file.text), spec.file.span);
+    let (path, named_at) = (spec.file.span.resolve(spec.file.text), spec.file.span);
     let refuse = |reason: String| file::unreadable(&path, named_at, &reason);
     let bytes = file::bytes(&path, named_at)?;
     let mut sheet = if workbook::is_workbook(&bytes) {

@@ -48,7 +48,7 @@ impl Document {
             if chain.len() > MAX_DEPTH {
                 return Err(chain_too_long(&node.span));
             }
-            let path = node.span.folder().join(node.text("extends")?);
+            let path = node.span.resolve(node.text("extends")?);
             let whole = file::read(&path, &node.span, &mut warnings)?;
             // Canonical paths show a cycle however they are spelt.
             let canonical = |span: &Span| span.file()?.canonicalize().ok();

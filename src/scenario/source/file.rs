@@ -28,6 +28,13 @@ pub(crate) fn bytes(path: &Path, named_at: &Span) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     // A pipe or a device does not know its length, so the limit is on what is read.
     match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Err(_)
+            if named_at.text().contains('\\')
+                && path.to_string_lossy().contains(char::is_control) =>
+        {
+            Err(refuse("in double quotes, a backslash and a letter stand for a control character")
+                .help("write a path with / or in single quotes: 'a\\b.toml'"))
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             Err(with_nearest_file(refuse("there is no such file"), path))
         }

@@ -1,7 +1,7 @@
 //! Where a value was written.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Sheet, SheetCell};
@@ -121,8 +121,9 @@ impl Span {
         self.cell().map(|(sheet, cell)| sheet.address(cell.row, cell.column))
     }
 
-    /// A path that is written here is relative to this folder.
-    pub fn folder(&self) -> &Path {
-        self.file().and_then(Path::parent).unwrap_or(Path::new(""))
+    /// Finds the file that a path written here names: from this file's folder, and with `\` for `/` on any system.
+    pub fn resolve(&self, written: &str) -> PathBuf {
+        let folder = self.file().and_then(Path::parent).unwrap_or(Path::new(""));
+        folder.join(written.replace('\\', MAIN_SEPARATOR_STR))
     }
 }

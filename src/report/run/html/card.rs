@@ -11,7 +11,7 @@ use crate::report::number::points;
 use crate::report::page::{capitalised, shown};
 use crate::report::run::data::{ChartBins, MatchupCard};
 use crate::report::run::labels::win_rate;
-use crate::report::shell::option;
+use crate::report::shell::{fighter_options, option};
 use crate::report::unit::DisplayUnit;
 
 /// How many missed targets a card lists.
@@ -47,10 +47,9 @@ pub(super) fn card(page: &RunPage<'_>, card: &MatchupCard, has_charts: bool) -> 
 fn replay_command(page: &RunPage<'_>, summary: &MatchupSummary) -> String {
     let mut command = "fightlab replay run.json".to_owned();
     if !page.has_one_matchup() {
-        let names = &summary.names;
-        command += &(option("--hero", &names.hero) + &option("--foe", &names.foe));
+        command += &fighter_options(page.data.scenario, &summary.matchup);
         if page.data.grid.has_rematches {
-            command += &option("--matchup", names.name.as_deref().unwrap_or_default());
+            command += &option("--matchup", summary.names.name.as_deref().unwrap_or_default());
         }
     }
     if summary.fights != page.data.scenario.settings().fights {

@@ -7,10 +7,10 @@ use crate::report::number::grouped;
 use crate::report::page::{Finding, Tone, count_with_verb, examples};
 use crate::report::run::data::SweepData;
 use crate::report::run::labels::{versus, win_rate};
-use crate::report::shell::option;
+use crate::report::shell::set_options;
 use crate::report::text::{counted, printable};
 use crate::report::unit::DisplayUnit;
-use crate::scenario::{Sweep, SweepValue};
+use crate::scenario::Sweep;
 
 const MOST_NAMED: usize = 3;
 
@@ -70,21 +70,13 @@ fn extreme(data: &SweepData<'_>, summary: &MatchupSummary, which: &str) -> Findi
     let sweep = data.scenario.sweep();
     let evidence = html! {
         (versus(data.scenario, &summary.matchup)) " at " (printable(&sweep.describe(summary.point))) "."
-        @if let Some(command) = point_command(sweep, summary.point) {
-            " For that point's own report and replays, from this folder:"
-            code { (command) }
-        }
+        " For that point's own report and replays, from this folder:"
+        code { (point_command(sweep, summary.point)) }
     };
     let claim = format!("The {which} win rate is {}", win_rate(summary.win_rate));
     Finding { tone: Tone::Plain, claim, evidence }
 }
 
-/// Only numbers read the same in a column and in a flag, so any other value gives `None`.
-fn point_command(sweep: &Sweep, point: usize) -> Option<String> {
-    let change = |(column, level): (&str, SweepValue)| {
-        let path = column.strip_prefix("sweep.").unwrap_or(column);
-        (!matches!(level, SweepValue::Text(_))).then(|| option("--set", &format!("{path}={level}")))
-    };
-    let changes: Option<String> = sweep.columns().zip(sweep.levels(point)).map(change).collect();
-    Some(format!("fightlab run run.json --no-sweep{} --out point", changes?))
+fn point_command(sweep: &Sweep, point: usize) -> String {
+    format!("fightlab run run.json --no-sweep{} --out point", set_options(&sweep.changes_at(point)))
 }

@@ -7,9 +7,9 @@ mod series;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::change::{Change, Operation, new_key_warning};
-use super::draft;
+use super::change::{Change, Operation, new_key_warning, replacement};
 use super::locate::{Located, locate};
+use super::{ValuePath, draft};
 use crate::scenario::model::{MAX_MATCHUPS, Model, Owner};
 use crate::scenario::source::{Member, Node, Result, Span, printable, quoted, wording};
 use axis::{SweepAxis, SweptPath, quoted_path};
@@ -161,16 +161,25 @@ impl Sweep {
         Ok(())
     }
 
+    /// Writes a point as changes, such as `monsters.ogre.power=300`.
+    pub fn changes_at(&self, point: usize) -> Vec<String> {
+        self.values_at(point).map(|(path, value)| replacement(path, &value)).collect()
+    }
+
+    fn values_at(&self, point: usize) -> impl Iterator<Item = (&ValuePath, Node)> {
+        self.positions(point).flat_map(|(axis, index)| {
+            axis.paths.iter().map(move |swept| (&swept.path, swept.series.node(index)))
+        })
+    }
+
     pub fn at_point(&self, point: usize, model: &Model) -> Result<Model> {
         if self.is_empty() {
             return Ok(model.clone());
         }
-        let changes = self.positions(point).flat_map(|(axis, index)| {
-            axis.paths.iter().map(move |swept| Change {
-                path: swept.path.clone(),
-                operation: Operation::Replace,
-                operand: swept.series.node(index),
-            })
+        let changes = self.values_at(point).map(|(path, operand)| Change {
+            path: path.clone(),
+            operation: Operation::Replace,
+            operand,
         });
         draft::changed(model, &changes.collect::<Vec<_>>()).map_err(|error| {
             error.help(format!("this is at the sweep's point {}", self.describe(point)))
