@@ -1,5 +1,6 @@
 //! `fightlab check`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -48,12 +49,16 @@ pub(super) struct CheckCommand {
     #[arg(long)]
     no_baseline: bool,
 
+    /// Refuse a scenario that has no baseline, so that deleting one cannot pass
+    #[arg(long, conflicts_with_all = ["accept", "no_baseline"])]
+    require_baseline: bool,
+
     /// The most fights for a matchup that is a close call
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_FIGHTS)]
     #[arg(value_parser = count_within(1, MAX_FIGHTS), allow_negative_numbers = true)]
     max_fights: u64,
 
-    /// What a target counts as if it is still too close to call [default: exit 3]
+    /// What a check counts as if it is still too close to call [default: exit 3]
     #[arg(long, value_enum, value_name = "VERDICT")]
     undecided: Option<UndecidedAs>,
 
@@ -82,7 +87,7 @@ enum UndecidedAs {
     Fail,
 }
 
-type Render = fn(&Outcome) -> String;
+type Render = fn(&Outcome, &mut dyn Write) -> io::Result<()>;
 
 impl CheckCommand {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
@@ -95,7 +100,7 @@ impl CheckCommand {
         let mut outcome = show_progress(self.scenario.quiet, &context, || plan.execute(&context))?;
         outcome.save_baselines(&context, write_baseline);
         for (file, render) in reports {
-            file.write(render(&outcome))?;
+            file.write_with(|out| render(&outcome, out))?;
         }
         self.print(&outcome)?;
         note_effort(self.scenario.quiet, &session.control, started);
@@ -114,6 +119,7 @@ impl CheckCommand {
             baseline: match (self.accept, self.no_baseline) {
                 (true, _) => BaselineMode::Accept,
                 (_, true) => BaselineMode::Ignore,
+                _ if self.require_baseline => BaselineMode::Require,
                 _ => BaselineMode::Enforce,
             },
             max_fights: self.max_fights,
@@ -148,15 +154,18 @@ impl CheckCommand {
     }
 
     fn print(&self, outcome: &Outcome) -> Result<(), CliError> {
-        console::print_verdict(match self.scenario.format.form {
+        let out = &mut console::stdout();
+        let written = match self.scenario.format.form {
             // The errors have been printed, and there is nothing to add.
-            Format::Table if outcome.scenarios.iter().all(|each| each.error.is_some()) => {
-                return Ok(());
-            }
-            Format::Table => report::text(outcome, console::width()),
-            Format::Csv => report::csv(outcome, self.scenario.format.csv()),
-            Format::Json => report::json(outcome),
-            Format::Markdown => report::markdown(outcome),
-        })
+            Format::Table if outcome.scenarios.iter().all(|each| each.error.is_some()) => Ok(()),
+            Format::Table => out.write_all(report::text(outcome, console::width()).as_bytes()),
+            Format::Csv => report::csv(outcome, self.scenario.format.csv(), out),
+            Format::Json => report::json(outcome, out),
+            Format::Markdown => report::markdown(outcome, out),
+        };
+        // A reader that has seen enough must not turn a failure into a pass.
+        written
+            .and_then(|()| out.flush())
+            .or_else(|error| CliError::Stdout(error).unless_closed_pipe())
     }
 }

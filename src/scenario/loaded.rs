@@ -4,20 +4,17 @@
 //! its part in `save` and `schema`.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::edit::sweep::Sweep;
 use super::edit::tuning::Tuning;
 use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
-use super::model::matchups::table_list;
 use super::model::rules::Registry;
 use super::model::selector::Selector;
 use super::model::targets::{self, TargetCheck, Targets};
-use super::model::{
-    Constants, Fighters, Matchup, Matchups, Model, ROLES, Settings, section, settings,
-};
+use super::model::{Constants, Fighters, Matchup, Matchups, Model, Settings, settings};
 use super::roster;
 use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
 use crate::engine::contract::{CompiledMatchup, Game, Setup};
@@ -111,21 +108,6 @@ impl Scenario {
             registry,
             changes,
             point,
-        })
-    }
-
-    /// Reads nothing but the targets, since a base for others to extend need not be whole. A file that cannot be read
-    /// may have targets.
-    pub(crate) fn may_have_targets(path: &Path) -> bool {
-        let has_none = |root: &Node| table_list(root, "targets").is_ok_and(<[Node]>::is_empty);
-        !Document::load(path).is_ok_and(|document| has_none(&document.root))
-    }
-
-    /// Tells whether a file has no heroes or no monsters, not even by `extends` or a roster.
-    pub(crate) fn lacks_a_side(path: &Path) -> bool {
-        Document::load(path).is_ok_and(|Document { root, .. }| {
-            let tables = || [Some(&root), root.get("rosters")].into_iter().flatten();
-            ROLES.into_iter().any(|role| tables().all(|table| table.get(section(role)).is_none()))
         })
     }
 

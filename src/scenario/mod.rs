@@ -14,6 +14,7 @@ mod edit;
 mod editing;
 mod loaded;
 mod model;
+mod outline;
 mod roster;
 mod save;
 mod schema;
@@ -21,7 +22,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use baseline::{Baseline, RecordedMetric};
+pub(crate) use baseline::{Baseline, InputChange, RecordedMetric, RecordedMetrics};
 pub(crate) use edit::rewrite::{Edit, Rewrite};
 pub(crate) use edit::sweep::{Sweep, SweepValue};
 pub(crate) use edit::tuning::{Domain, Roundness, SearchVariable, VariableKind};
@@ -34,6 +35,7 @@ pub(crate) use model::rules::Registry;
 pub(crate) use model::settings::PRECISION;
 pub(crate) use model::targets::{Band, MatchupGroup, TargetCheck, Tolerance};
 pub(crate) use model::{Matchup, MatchupKey, Owner, Settings, Tag};
+pub(crate) use outline::Outline;
 pub(crate) use schema::{combined_schema, game_schema};
 pub use source::error::ScenarioError;
 pub(crate) use source::wording::{escape_controls, is_unprintable, printable};

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::outcome::{ScenarioResult, Status, display_name};
 use super::request::{BaselineMode, Request};
-use super::results::{drift_results, make_names_unique, target_result};
+use super::results::{add_drift_results, make_names_unique, target_result};
 use crate::commands::load::refuse_missing_default;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
 use crate::scenario::{Baseline, Scenario, TargetCheck};
-use crate::stats::sequential::{Drift, judge_targets, measure_drift, undetectable_drift};
+use crate::stats::sequential::{
+    Drift, FEWEST_GATED, judge_targets, measure_drift, undetectable_drift,
+};
 
 /// A scenario that has loaded, and has passed every test that needs no fight.
 pub(super) struct Job {
@@ -39,21 +41,24 @@ impl Job {
         }
 
         let baseline_path = Baseline::path_beside(path);
-        let baseline = load_baseline(&baseline_path, request.baseline, context)?;
+        let mut baseline = load_baseline(&baseline_path, request.baseline, context)?;
+        baseline.iter_mut().for_each(|baseline| baseline.update_keys(&scenario.model));
         if request.baseline == BaselineMode::Accept {
             if scenario.matchups().len() < scenario.unfiltered_matchups().len() {
                 return Err(CommandError::Message(format!(
                     "{name} keeps only some of its matchups, and a baseline needs them all\nAccept the scenario that it was saved from."
                 )));
             }
-        } else if let Some(fights) = baseline.as_ref().map(Baseline::fights) {
-            if fights > request.max_fights {
-                context.warn(format!(
-                    "{name}: {} is below its baseline's {}, so a move could go unseen\nRaise it to at least that.",
-                    context.option("max_fights"),
-                    counted(fights, "fight")
-                ));
-            }
+            Baseline::check_recordable(&scenario.model)?;
+        } else if let Some(baseline) = &baseline {
+            check_fights(&name, baseline, request.max_fights, context)?;
+        } else if request.baseline == BaselineMode::Require {
+            return Err(CommandError::Message(format!(
+                "{name} has no baseline, which {} demands\nRestore {} from version control, or record it with {}.",
+                context.option("require_baseline"),
+                display_name(&baseline_path),
+                context.option("accept")
+            )));
         } else if checks.is_empty() {
             return Err(nothing_to_check(&name, &scenario, request.baseline, context));
         }
@@ -74,41 +79,70 @@ impl Job {
             let name = display_name(&baseline_path);
             context.warn(format!("{name} cannot be read, and will be replaced"));
         }
-        let (mut drift, mut new_baseline) = (Drift::default(), None);
+        let (mut drift, mut now) = (Drift::default(), None);
         if baseline.is_some() || accepts {
-            let now;
+            let Request { max_fights, .. } = *request;
             (now, drift) =
-                measure_drift(&scenario, baseline.as_ref(), request.max_fights, &context.runner)?;
-            let in_force = baseline.as_ref().filter(|_| !accepts).unwrap_or(&now);
-            if let Some(unseen) = undetectable_drift(in_force, &scenario) {
-                context.warn(format!(
-                    "{name}: its baseline has so few fights that a win rate could move by {:.1} points unseen\nRaise `fights`, and accept it again.",
-                    unseen * 100.0
-                ));
-            }
-            new_baseline = accepts.then_some((baseline_path, now));
+                measure_drift(&scenario, baseline.as_ref(), accepts, max_fights, &context.runner)?;
         }
+        let in_force = now.as_ref().or(baseline.as_ref());
+        if let Some(unseen) = in_force.and_then(|baseline| undetectable_drift(baseline, &scenario))
+        {
+            context.warn(format!(
+                "{name}: its baseline has so few fights that a win rate could move by {:.1} points unseen\nRaise `fights`, and accept it again.",
+                unseen * 100.0
+            ));
+        }
+        drop(baseline);
         let mut tests: Vec<_> = (checks.iter().zip(&judgements))
             .map(|(check, judgement)| target_result(check, judgement, &scenario, request.undecided))
-            .chain(drift_results(&drift, accepts))
             .collect();
+        let changed_inputs = std::mem::take(&mut drift.inputs);
+        add_drift_results(&mut tests, drift, request);
         make_names_unique(&mut tests);
-        let (seed, changed_inputs) = (Some(scenario.settings().seed), drift.inputs);
         let statuses = tests.iter().map(|test| test.status);
         let status =
             statuses.filter(|&status| status >= Status::Undecided).max().unwrap_or_default();
-        let (error, accepted) = (None, None);
         Ok(ScenarioResult {
             name,
             status,
-            error,
-            seed,
+            seed: Some(scenario.settings().seed),
             tests,
             changed_inputs,
-            accepted,
-            new_baseline,
+            new_baseline: now.map(|now| (baseline_path, now)),
+            ..ScenarioResult::default()
         })
     }
+}
+
+/// Refuses a comparison in which some matchup could not fail, and warns of one that the limit weakens.
+fn check_fights(
+    name: &str,
+    baseline: &Baseline,
+    max_fights: u64,
+    context: &Context,
+) -> Result<(), CommandError> {
+    let [limit, accept, no_baseline] =
+        ["max_fights", "accept", "no_baseline"].map(|option| context.option(option));
+    let needed = counted(FEWEST_GATED, "fight");
+    if let Some(fewest) = baseline.fights().min().filter(|&fights| fights < FEWEST_GATED) {
+        return Err(CommandError::Message(format!(
+            "{name}: its baseline has only {}, so there is nothing to check: it takes {needed} to judge a move\nRecord it again with {accept}.",
+            counted(fewest, "fight")
+        )));
+    }
+    if max_fights < FEWEST_GATED {
+        return Err(CommandError::Message(format!(
+            "{name}: {limit} is so low that there is nothing to check: it takes {needed} to judge a move\nRaise it, or check the targets alone with {no_baseline}."
+        )));
+    }
+    if let Some(most) = baseline.fights().max().filter(|&fights| fights > max_fights) {
+        context.warn(format!(
+            "{name}: {limit} is below its baseline's {}, so a move could go unseen\nRaise it to at least that.",
+            counted(most, "fight")
+        ));
+    }
+    Ok(())
 }
 
 fn load_baseline(

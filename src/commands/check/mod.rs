@@ -17,15 +17,26 @@ pub(crate) use self::outcome::{Outcome, ScenarioResult, Status, TestKind, TestRe
 pub(crate) use self::request::{BaselineMode, Request};
 use self::search::FolderSearch;
 use crate::commands::fault::traced_to;
+use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
-use crate::scenario::{Baseline, Scenario};
+use crate::scenario::{Baseline, Outline};
+use crate::stats::sequential::FEWEST_GATED;
 
 pub(crate) struct Plan {
     request: Request,
     /// A scenario that is refused does not keep the others from being checked.
-    jobs: Vec<(PathBuf, Result<Job, CommandError>)>,
+    entries: Vec<Entry>,
     passed_over: Vec<String>,
+    /// These belong to no scenario.
+    warnings: Vec<String>,
+}
+
+/// A file that will have a result, and the warnings of loading it.
+struct Entry {
+    path: PathBuf,
+    job: Result<Job, CommandError>,
+    warnings: Vec<String>,
 }
 
 impl Request {
@@ -36,10 +47,30 @@ impl Request {
                 "{accept} cannot be used with {set}, {hero} or {foe}\nA baseline records the whole scenario as it is written: edit the file, then accept."
             )));
         }
+        if self.baseline == BaselineMode::Accept && self.max_fights < FEWEST_GATED {
+            return Err(CommandError::Message(format!(
+                "a baseline needs {}, or it could show no move\nRaise {}.",
+                counted(FEWEST_GATED, "fight"),
+                context.option("max_fights")
+            )));
+        }
         let use_baselines = self.baseline != BaselineMode::Ignore;
-        let found = FolderSearch::under(&self.paths, use_baselines, context)?;
+        let found = FolderSearch::under(&self.paths, self.baseline)?;
+        let mut orphans = Vec::new();
+        for path in found.orphans {
+            let message = format!(
+                "{} has no scenario, so it checks nothing\nRename it after its scenario, or delete it.",
+                display_name(&path)
+            );
+            if matches!(self.baseline, BaselineMode::Enforce | BaselineMode::Require) {
+                let job = Err(CommandError::Message(message));
+                orphans.push(Entry { path, job, warnings: Vec::new() });
+            } else {
+                context.warn(message);
+            }
+        }
         let passed_over: Vec<_> = found.passed_over.iter().map(|path| display_name(path)).collect();
-        if found.scenarios.is_empty() {
+        if found.scenarios.is_empty() && orphans.is_empty() {
             let names = passed_over.iter().map(|name| format!("\nPassed over {name}"));
             return Err(CommandError::Message(format!(
                 "no scenario there has targets{}, so there is nothing to check\nAdd [[targets]] to one, or record its baseline with `fightlab check {accept} FILE`.{}",
@@ -47,19 +78,24 @@ impl Request {
                 names.collect::<String>()
             )));
         }
-        let load = |path: &PathBuf| (path.clone(), Job::load(path, &self, context));
-        Ok(Plan { jobs: found.scenarios.iter().map(load).collect(), request: self, passed_over })
+        let warnings = context.take_warnings();
+        let load = |path: PathBuf| {
+            let job = Job::load(&path, &self, context);
+            Entry { path, job, warnings: context.take_warnings() }
+        };
+        let entries = found.scenarios.into_iter().map(load).chain(orphans).collect();
+        Ok(Plan { request: self, entries, passed_over, warnings })
     }
 }
 
 impl Plan {
     fn included_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.jobs.iter().flat_map(|(_, job)| job).flat_map(Job::included_files)
+        self.entries.iter().flat_map(|entry| &entry.job).flat_map(Job::included_files)
     }
 
     /// Refuses each scenario whose new baseline has a path that `probe` rejects, so that no fight is wasted on it.
     pub fn probe_baselines(&mut self, probe: impl Fn(&Path) -> Result<(), CommandError>) {
-        for (path, job) in &mut self.jobs {
+        for Entry { path, job, .. } in &mut self.entries {
             if self.request.baseline == BaselineMode::Accept
                 && job.is_ok()
                 && let Err(error) = probe(&Baseline::path_beside(path))
@@ -75,27 +111,27 @@ impl Plan {
             ScenarioResult::refused(display_name(path), context.report_error(error))
         };
         // Every refusal is reported at once, and not after the fights of the scenarios before it.
-        let jobs: Vec<_> = (self.jobs.into_iter())
-            .map(|(path, job)| (job.map_err(|error| refuse(&path, error)), path))
+        let jobs: Vec<_> = (self.entries.into_iter())
+            .map(|it| (it.job.map_err(|error| refuse(&it.path, error)), it.path, it.warnings))
             .collect();
         let play = |job: Job| {
             let scenario = job.scenario.clone();
             job.play(&self.request, context).map_err(traced_to([&scenario]))
         };
         let mut scenarios = Vec::new();
-        for (job, path) in jobs {
-            scenarios.push(match job.map(play) {
+        self.warnings.extend(context.take_warnings());
+        for (job, path, mut warnings) in jobs {
+            let result = match job.map(play) {
                 Ok(Ok(result)) | Err(result) => result,
-                Ok(Err(stop @ CommandError::Interrupted(Interrupted::OnRequest))) => {
-                    return Err(stop);
-                }
+                Ok(Err(stop @ CommandError::Interrupted(Interrupted::OnRequest))) => return Err(stop),
                 Ok(Err(runtime_error)) => refuse(&path, runtime_error),
-            });
+            };
+            warnings.extend(context.take_warnings());
+            scenarios.push(ScenarioResult { warnings, ..result });
         }
         context.control.check()?;
         let status = scenarios.iter().map(|scenario| scenario.status).max().unwrap_or_default();
-        let warnings = context.take_warnings();
-        Ok(Outcome { status, scenarios, passed_over: self.passed_over, warnings })
+        Ok(Outcome { status, scenarios, passed_over: self.passed_over, warnings: self.warnings })
     }
 
     /// A base that holds targets for other scenarios, and is not whole alone, is checked only as a part of those.
@@ -105,8 +141,10 @@ impl Plan {
         let is_partial_base = |path: &Path| {
             path.canonicalize().is_ok_and(|path| bases.contains(&path))
                 && !Baseline::path_beside(path).exists()
-                && Scenario::lacks_a_side(path)
+                && Outline::of(path).is_some_and(|outline| outline.lacks_a_side())
         };
-        self.jobs.retain(|(path, job)| job.is_ok() || !is_partial_base(path));
+        let dropped =
+            self.entries.extract_if(.., |it| it.job.is_err() && is_partial_base(&it.path));
+        self.warnings.extend(dropped.flat_map(|entry| entry.warnings));
     }
 }

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::commands::{CommandError, Context};
 use crate::metrics::Metric;
-use crate::scenario::{Band, Baseline};
+use crate::scenario::{Band, Baseline, InputChange};
 use crate::stats::interval::Interval;
-use crate::stats::sequential::{DriftState, InputChange, Verdict};
+use crate::stats::sequential::{DriftState, Verdict};
 
 #[derive(Serialize)]
 pub(crate) struct Outcome {
@@ -17,6 +17,7 @@ pub(crate) struct Outcome {
     pub scenarios: Vec<ScenarioResult>,
     /// The files in the searched folders that have neither targets nor a baseline.
     pub passed_over: Vec<String>,
+    /// These belong to no scenario.
     pub warnings: Vec<String>,
 }
 
@@ -27,6 +28,7 @@ pub(crate) struct ScenarioResult {
     pub status: Status,
     /// Why the scenario could not be checked.
     pub error: Option<String>,
+    pub warnings: Vec<String>,
     pub seed: Option<u64>,
     pub tests: Vec<TestResult>,
     pub changed_inputs: Vec<InputChange>,
@@ -101,7 +103,9 @@ impl Outcome {
             let Some((path, baseline)) = scenario.new_baseline.take() else { continue };
             if let Err(error) = save(&path, &baseline) {
                 let error = context.report_error(error);
-                *scenario = ScenarioResult::refused(scenario.name.clone(), error);
+                let warnings = std::mem::take(&mut scenario.warnings);
+                let refused = ScenarioResult::refused(scenario.name.clone(), error);
+                *scenario = ScenarioResult { warnings, ..refused };
                 self.status = Status::Error;
             } else {
                 scenario.accepted = Some(display_name(&path));
@@ -122,6 +126,16 @@ impl ScenarioResult {
     }
 }
 
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Pass => Self::Passed,
+            Verdict::Fail => Self::Failed,
+            Verdict::Undecided => Self::Undecided,
+        }
+    }
+}
+
 impl Status {
     pub fn word(self) -> &'static str {
         match self {
@@ -138,6 +152,15 @@ impl Status {
 impl TestResult {
     pub fn is_target(&self) -> bool {
         matches!(self.kind, TestKind::Target { .. })
+    }
+
+    /// Whether the fights left it open, whatever it was then counted as.
+    pub fn is_undecided(&self) -> bool {
+        matches!(
+            self.kind,
+            TestKind::Target { verdict: Verdict::Undecided, .. }
+                | TestKind::Drift { state: DriftState::Undecided, .. }
+        )
     }
 
     pub fn metric_name(&self) -> &str {

@@ -12,7 +12,7 @@ pub(crate) struct Request {
     pub baseline: BaselineMode,
     /// The most fights for a matchup that is a close call.
     pub max_fights: u64,
-    /// What a target counts as if it is still too close to call after those fights.
+    /// What a test counts as if it is still too close to call after those fights.
     pub undecided: Verdict,
 }
 
@@ -21,6 +21,8 @@ pub(crate) struct Request {
 pub(crate) enum BaselineMode {
     /// A drift from it fails the check.
     Enforce,
+    /// A missing baseline is an error too.
+    Require,
     /// A drift is only reported, and the outcome carries a new baseline.
     Accept,
     Ignore,

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::outcome::{Status, TestKind, TestResult};
+use super::request::{BaselineMode, Request};
 use crate::commands::wording::{counted, printable};
 use crate::scenario::{MatchupKey, Scenario, TargetCheck};
 use crate::stats::sequential::{Drift, DriftState, Judgement, MetricDrift, Undefined, Verdict};
@@ -27,11 +28,7 @@ pub(super) fn target_result(
     let subject = check.subject();
     TestResult {
         name: format!("target {}: {subject}: {}", check.target, check.metric.name),
-        status: match if verdict == Verdict::Undecided { undecided } else { verdict } {
-            Verdict::Pass => Status::Passed,
-            Verdict::Fail => Status::Failed,
-            Verdict::Undecided => Status::Undecided,
-        },
+        status: Status::from(if verdict == Verdict::Undecided { undecided } else { verdict }),
         subject,
         metric: Some((*check.metric).clone()),
         value: interval.ok(),
@@ -47,15 +44,18 @@ pub(super) fn target_result(
     }
 }
 
-pub(super) fn drift_results(drift: &Drift, accepts: bool) -> Vec<TestResult> {
-    let if_drifted = if accepts { Status::Accepted } else { Status::Failed };
-    let mut tests = Vec::new();
+/// Takes the drift apart as it goes, so that a large one is not held twice.
+pub(super) fn add_drift_results(tests: &mut Vec<TestResult>, drift: Drift, request: &Request) {
+    let (if_drifted, if_undecided) = match request.baseline {
+        BaselineMode::Accept => (Status::Accepted, Status::Reported),
+        _ => (Status::Failed, request.undecided.into()),
+    };
     tests.extend(drift.added.iter().map(|key| matchup_result(key, true, if_drifted)));
     tests.extend(drift.removed.iter().map(|key| matchup_result(key, false, if_drifted)));
-    for (key, metrics) in &drift.matchups {
-        tests.extend(metrics.iter().map(|metric| metric_result(key, metric, if_drifted)));
+    for (key, metrics) in drift.matchups {
+        let result = |metric| metric_result(&key, metric, if_drifted, if_undecided);
+        tests.extend(metrics.iter().map(result));
     }
-    tests
 }
 
 fn matchup_result(key: &MatchupKey, is_new: bool, status: Status) -> TestResult {
@@ -70,7 +70,12 @@ fn matchup_result(key: &MatchupKey, is_new: bool, status: Status) -> TestResult 
     }
 }
 
-fn metric_result(key: &MatchupKey, drift: &MetricDrift, if_drifted: Status) -> TestResult {
+fn metric_result(
+    key: &MatchupKey,
+    drift: &MetricDrift,
+    if_drifted: Status,
+    if_undecided: Status,
+) -> TestResult {
     let &MetricDrift { ref metric, before, now, tolerance, fights, state } = drift;
     let stands_out = match (before, now) {
         (Some(before), Some(now)) => {
@@ -83,6 +88,7 @@ fn metric_result(key: &MatchupKey, drift: &MetricDrift, if_drifted: Status) -> T
         status: match state {
             DriftState::WithinTolerance | DriftState::WithinNoise => Status::Passed,
             DriftState::Moved | DriftState::Gone => if_drifted,
+            DriftState::Undecided => if_undecided,
             DriftState::New | DriftState::TooFewFights => Status::Reported,
         },
         subject: key.to_string(),

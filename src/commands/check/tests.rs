@@ -59,7 +59,8 @@ fn a_request_gives_the_verdicts_that_follow_from_the_odds() {
     let (refused, checked) = (&outcome["scenarios"][0], &outcome["scenarios"][1]);
     assert_eq!([&outcome, refused, checked].map(|it| &it["status"]), ["error", "error", "failed"]);
     assert!(refused["error"].as_str().unwrap().contains("colour"), "{refused}");
-    assert!(outcome["warnings"][0].as_str().unwrap().contains("c.baseline.csv has no scenario"));
+    let orphan = outcome["scenarios"][2]["error"].as_str().unwrap();
+    assert!(orphan.contains("c.baseline.csv has no scenario"), "{orphan}");
     let tests = checked["tests"].as_array().unwrap();
     let statuses: Vec<_> = tests.iter().map(|test| &test["status"]).collect();
     assert_eq!(statuses, ["passed", "failed", "failed", "undecided"]);

@@ -12,12 +12,6 @@ pub(crate) fn baseline_csv(baseline: &Baseline) -> String {
         cells
     };
     rows.push(&plain("format", "fightlab baseline", Cell::Whole(Baseline::FORMAT)));
-    for (path, value) in &baseline.inputs {
-        // As text, a negative number would be guarded like a formula.
-        let is_negative = |&n: &f64| n < 0.0 && n.is_finite() && n.to_string() == *value;
-        let number = value.parse().ok().filter(is_negative);
-        rows.push(&plain("input", path, number.map_or(Cell::text(value), Cell::Exact)));
-    }
     for (key, metrics) in &baseline.matchups {
         for (name, recorded) in metrics {
             rows.push(&[
@@ -32,6 +26,13 @@ pub(crate) fn baseline_csv(baseline: &Baseline) -> String {
                 Cell::Whole(recorded.fights),
             ]);
         }
+    }
+    // The inputs come last. They keep a new matchup's rows away from the count, which every branch changes.
+    for (path, value) in &baseline.inputs {
+        // As text, a negative number would be guarded like a formula.
+        let is_negative = |&n: &f64| n < 0.0 && n.is_finite() && n.to_string() == *value;
+        let number = value.parse().ok().filter(is_negative);
+        rows.push(&plain("input", path, number.map_or(Cell::text(value), Cell::Exact)));
     }
     let count =
         baseline.inputs.len() + baseline.matchups.values().map(|it| it.len()).sum::<usize>();

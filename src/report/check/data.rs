@@ -1,12 +1,14 @@
-//! The report for programs: every test, as JSON, CSV or JUnit XML.
+//! The report for programs: every test, as JSON or CSV. Each is written as it is rendered.
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use std::io::{self, Write};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::sentences::message;
-use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
+use crate::commands::check::{Outcome, ScenarioResult, TestKind, TestResult};
+use crate::report::table::json::write_document;
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
-use crate::report::text::printable;
 
 /// This is raised only when a key goes or changes its meaning.
 const FORMAT: u32 = 1;
@@ -29,20 +31,15 @@ const COLUMNS: [&str; 15] = [
     "message",
 ];
 
-pub(crate) fn json(outcome: &Outcome) -> String {
-    let report = json!({
-        "format": FORMAT,
-        "status": outcome.status.word(),
-        "scenarios": outcome.scenarios.iter().map(scenario_json).collect::<Value>(),
-        "passed_over": outcome.passed_over,
-    });
-    crate::report::table::json::document(&report)
+pub(crate) fn json(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    write_document(out, &Json(outcome))
 }
 
-pub(crate) fn csv(outcome: &Outcome, dialect: Encoding) -> String {
+pub(crate) fn csv(outcome: &Outcome, dialect: Encoding, out: &mut dyn Write) -> io::Result<()> {
     let table = Table::new(dialect, ["scenario"].into_iter().chain(COLUMNS));
-    let mut rows = table.rows(&[]);
+    let mut writer = TableWriter::start(&table, out)?;
     for scenario in &outcome.scenarios {
+        let mut rows = table.rows(&[Cell::text(&scenario.name)]);
         let refusal = scenario.error.as_ref().map(|error| {
             let mut cells = [const { Cell::Empty }; COLUMNS.len()];
             (cells[0], cells[2]) = (Cell::text("scenario"), Cell::text("error"));
@@ -50,34 +47,56 @@ pub(crate) fn csv(outcome: &Outcome, dialect: Encoding) -> String {
             cells
         });
         for cells in refusal.into_iter().chain(scenario.tests.iter().map(cells)) {
-            rows.push(&[&[Cell::text(&scenario.name)], &cells[..]].concat());
+            rows.push(&cells);
+            writer.write(&mut rows)?;
         }
     }
-    TableWriter::in_memory(&table, &mut rows)
+    writer.finish().map(drop)
 }
 
-fn scenario_json(scenario: &ScenarioResult) -> Value {
-    let check = |test| {
+/// Serialises a part of the outcome under the report's keys, which are promised while the outcome's are not.
+struct Json<'a, T>(&'a T);
+
+impl Serialize for Json<'_, Outcome> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut report = to.serialize_map(None)?;
+        report.serialize_entry("format", &FORMAT)?;
+        report.serialize_entry("status", self.0.status.word())?;
+        report.serialize_entry("scenarios", &Vec::from_iter(self.0.scenarios.iter().map(Json)))?;
+        report.serialize_entry("passed_over", &self.0.passed_over)?;
+        report.serialize_entry("warnings", &self.0.warnings)?;
+        report.end()
+    }
+}
+
+impl Serialize for Json<'_, ScenarioResult> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let inputs = self.0.changed_inputs.iter().map(
+            |change| json!({ "path": change.path, "baseline": change.before, "value": change.now }),
+        );
+        let mut scenario = to.serialize_map(None)?;
+        scenario.serialize_entry("scenario", &self.0.name)?;
+        scenario.serialize_entry("status", self.0.status.word())?;
+        scenario.serialize_entry("error", &self.0.error)?;
+        scenario.serialize_entry("seed", &self.0.seed)?;
+        scenario.serialize_entry("accepted", &self.0.accepted)?;
+        scenario.serialize_entry("warnings", &self.0.warnings)?;
+        scenario.serialize_entry("changed_inputs", &inputs.collect::<Value>())?;
+        scenario.serialize_entry("checks", &Vec::from_iter(self.0.tests.iter().map(Json)))?;
+        scenario.end()
+    }
+}
+
+impl Serialize for Json<'_, TestResult> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let value = |cell| match cell {
             Cell::Text(text) => json!(text),
             Cell::Whole(count) => json!(count),
             Cell::Share(number) | Cell::Real(number) | Cell::Exact(number) => json!(number),
             Cell::Empty => Value::Null,
         };
-        COLUMNS.into_iter().zip(cells(test).map(value)).collect::<Value>()
-    };
-    let inputs = scenario.changed_inputs.iter().map(
-        |change| json!({ "path": change.path, "baseline": change.before, "value": change.now }),
-    );
-    json!({
-        "scenario": scenario.name,
-        "status": scenario.status.word(),
-        "error": scenario.error,
-        "seed": scenario.seed,
-        "accepted": scenario.accepted,
-        "changed_inputs": inputs.collect::<Value>(),
-        "checks": scenario.tests.iter().map(check).collect::<Value>(),
-    })
+        to.collect_map(COLUMNS.into_iter().zip(cells(self.0).map(value)))
+    }
 }
 
 fn cells(test: &TestResult) -> [Cell<'_>; COLUMNS.len()] {
@@ -108,50 +127,4 @@ fn cells(test: &TestResult) -> [Cell<'_>; COLUMNS.len()] {
         test.fights.map_or(Cell::Empty, Cell::Whole),
         Cell::text(message(test)),
     ]
-}
-
-/// Gives a suite for each scenario, and a case for each test.
-pub(crate) fn junit(outcome: &Outcome) -> String {
-    let mut report = Report::new("fightlab check");
-    report.add_test_suites(outcome.scenarios.iter().map(suite));
-    report.to_string().expect("writing to memory cannot fail")
-}
-
-fn suite(scenario: &ScenarioResult) -> TestSuite {
-    let mut suite = TestSuite::new(line(&scenario.name));
-    let mut add = |name: &str, status: Status, message: &str, details: &str| {
-        let mut outcome = match status {
-            Status::Passed | Status::Accepted => TestCaseStatus::success(),
-            Status::Reported => TestCaseStatus::skipped(),
-            Status::Failed | Status::Undecided => {
-                TestCaseStatus::non_success(NonSuccessKind::Failure)
-            }
-            Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
-        };
-        let details = details.lines().map(line).collect::<Vec<_>>().join("\n");
-        outcome.set_type(status.word()).set_message(line(message)).set_description(details);
-        let mut case = TestCase::new(line(name), outcome);
-        case.set_classname(line(&scenario.name));
-        suite.add_test_case(case);
-    };
-    if let Some(error) = &scenario.error {
-        add("scenario", Status::Error, error.lines().next().unwrap_or_default(), error);
-    }
-    for test in &scenario.tests {
-        let message = message(test);
-        add(&test.name, test.status, &message, &message);
-    }
-    let changes = scenario.changed_inputs.iter().map(|change| {
-        let [before, now] = [&change.before, &change.now].map(|v| v.as_deref().unwrap_or("(none)"));
-        line(&format!("{} was {before} and is {now}", change.path)) + "\n"
-    });
-    if !scenario.changed_inputs.is_empty() {
-        suite.set_system_out(changes.collect::<String>());
-    }
-    suite
-}
-
-/// XML has no way to write the two noncharacters, nor most control characters.
-fn line(text: &str) -> String {
-    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

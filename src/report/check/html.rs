@@ -1,11 +1,12 @@
 //! The report as a page: each value against its band, and each drift against its tolerance.
 
 use std::cmp::Reverse;
+use std::io::{self, Write};
 
 use maud::{Markup, html};
 
 use super::figures;
-use super::sentences::{advice, cut, message, test_counts};
+use super::sentences::{LONGEST_WARNING, advice, cut, message, test_counts};
 use super::tables::{TextTable, by_target_and_metric, severity, tables};
 use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
@@ -13,16 +14,18 @@ use crate::report::chart::target::{MOST_ROWS, TargetView, count_note};
 use crate::report::page::{
     self, Tone, as_many_as_fit, capitalised, count_with_verb, findings, page, section, shown,
 };
-use crate::report::text::{counted, printable};
+use crate::report::text::{counted, printable, truncated};
 use crate::report::unit::{DisplayUnit, change_title, metric_words};
 
 const MOST_TABLE_ROWS: usize = 50;
 const MOST_SCENARIOS: usize = 100;
+const MOST_WARNINGS: usize = 100;
 
-pub(crate) fn html(outcome: &Outcome) -> String {
+pub(crate) fn html(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let mut scenarios = outcome.worst_first();
     scenarios.truncate(MOST_SCENARIOS);
-    let verdicts: Vec<_> = scenarios.iter().map(|scenario| verdict(scenario)).collect();
+    let verdicts = scenarios.iter().map(|scenario| verdict(scenario));
+    let verdicts: Vec<_> = verdicts.chain(warnings(outcome)).collect();
     let body = html! {
         (findings(&verdicts))
         (as_many_as_fit(scenarios.iter().map(|scenario| details(scenario)), outcome.scenarios.len(), "scenario"))
@@ -31,7 +34,9 @@ pub(crate) fn html(outcome: &Outcome) -> String {
     if let count @ 1.. = outcome.passed_over.len() as u64 {
         facts.push(format!("{} with nothing to check", counted(count, "file")));
     }
-    page(&format!("Balance check: {}", outcome.status.word()), &facts, body)
+    out.write_all(
+        page(&format!("Balance check: {}", outcome.status.word()), &facts, body).as_bytes(),
+    )
 }
 
 fn verdict(scenario: &ScenarioResult) -> page::Finding {
@@ -41,6 +46,28 @@ fn verdict(scenario: &ScenarioResult) -> page::Finding {
     };
     let claim = format!("{}: {}", shown(&scenario.name), scenario.status.word());
     page::Finding { tone: tone(scenario.status), claim, evidence }
+}
+
+/// Gives a finding for each warning, which names its scenario if it has one.
+fn warnings(outcome: &Outcome) -> Vec<page::Finding> {
+    let general = outcome.warnings.iter().map(|warning| (None, warning));
+    let of_scenarios = outcome.worst_first().into_iter().flat_map(|scenario| {
+        scenario.warnings.iter().map(move |warning| (Some(&scenario.name), warning))
+    });
+    let all: Vec<_> = general.chain(of_scenarios).collect();
+    let finding = |claim, evidence| page::Finding { tone: Tone::Doubtful, claim, evidence };
+    let mut findings = Vec::new();
+    for (scenario, warning) in all.iter().take(MOST_WARNINGS) {
+        let claim = scenario.map_or("Warning".into(), |name| format!("{}: warning", shown(name)));
+        let warning = truncated(warning, LONGEST_WARNING, "…");
+        findings
+            .push(finding(claim, html! { @for line in warning.lines() { (printable(line)) br; } }));
+    }
+    if let more @ 1.. = all.len().saturating_sub(MOST_WARNINGS) as u64 {
+        let claim = format!("And {}", counted(more, "more warning"));
+        findings.push(finding(claim, html! { "The JSON report has them all." }));
+    }
+    findings
 }
 
 fn details(scenario: &ScenarioResult) -> Markup {

@@ -4,9 +4,10 @@ use super::figures;
 use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 use crate::report::number::grouped;
 use crate::report::text::{counted, truncated};
-use crate::stats::sequential::{DriftState, FEWEST_GATED, Verdict};
+use crate::stats::sequential::{DriftState, FEWEST_GATED};
 
 const LONGEST_CELL: usize = 200;
+pub(super) const LONGEST_WARNING: usize = 1000;
 
 /// Cuts text that is too long for a cell.
 pub(super) fn cut(text: &str) -> String {
@@ -34,7 +35,7 @@ pub(super) fn message(test: &TestResult) -> String {
 /// Says what a test's figures do not, which may be nothing.
 pub(super) fn remark(test: &TestResult) -> String {
     match &test.kind {
-        TestKind::Target { verdict, extremes, why_undefined, .. } => {
+        TestKind::Target { extremes, why_undefined, .. } => {
             let mut remarks =
                 Vec::from_iter(why_undefined.iter().map(|why| format!("undefined: {why}")));
             if let Some([(worst, low), (best, high)]) = extremes {
@@ -42,24 +43,27 @@ pub(super) fn remark(test: &TestResult) -> String {
                     [low, high].map(|&mean| figures::value(mean, figures::scale(test)));
                 remarks.push(format!("from {worst} at {low} to {best} at {high}"));
             }
-            if *verdict == Verdict::Undecided {
-                let fights = counted(test.fights.unwrap_or(0), "fight");
-                remarks.push(format!("undecided after {fights}"));
-                if test.status != Status::Undecided {
-                    remarks.push(format!("counted as {}", test.status.word()));
-                }
-            }
+            remarks.extend(test.is_undecided().then(|| undecided(test)));
             remarks.join("; ")
         }
         TestKind::Drift { state, .. } => match state {
             DriftState::WithinTolerance | DriftState::Moved => String::new(),
             DriftState::WithinNoise => "within noise".into(),
+            DriftState::Undecided => undecided(test),
             DriftState::Gone => "the scenario no longer has this metric".into(),
             DriftState::New => "not in the baseline".into(),
             DriftState::TooFewFights => format!("rests on under {} fights", grouped(FEWEST_GATED)),
         },
         TestKind::Matchup { is_new: true } => "this matchup is new".into(),
         TestKind::Matchup { is_new: false } => "this matchup is gone".into(),
+    }
+}
+
+fn undecided(test: &TestResult) -> String {
+    let fights = counted(test.fights.unwrap_or(0), "fight");
+    match test.status {
+        Status::Undecided => format!("undecided after {fights}"),
+        status => format!("undecided after {fights}; counted as {}", status.word()),
     }
 }
 
@@ -113,6 +117,9 @@ pub(super) fn advice(scenario: &ScenarioResult) -> Vec<&'static str> {
     }
     if any(Status::Undecided, true) {
         advice.push("To decide, move the value or its bound, raise --max-fights, or pass --undecided pass|fail.");
+    }
+    if any(Status::Undecided, false) {
+        advice.push("To decide whether these moved, raise --max-fights to the baseline's fights.");
     }
     advice
 }

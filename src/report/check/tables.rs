@@ -61,18 +61,18 @@ pub(super) fn by_target_and_metric<'a>(
 
 /// Gives the tables that have anything to say, with at most `most` rows each.
 pub(super) fn tables(scenario: &ScenarioResult, most: usize) -> Vec<TextTable> {
-    let is_open = |test: &TestResult| {
-        matches!(test.kind, TestKind::Target { verdict: Verdict::Undecided, .. })
-    };
+    let is_open = TestResult::is_undecided;
     let missed = |test: &TestResult| test.status == Status::Failed && !is_open(test);
-    let drifted = |test: &TestResult| matches!(test.status, Status::Failed | Status::Accepted);
+    let drifted = |test: &TestResult| missed(test) || test.status == Status::Accepted;
+    let ungated = |test: &TestResult| test.status == Status::Reported && !is_open(test);
     let mut tables = vec![
         targets(scenario, "Targets missed", most, missed),
         matchups(scenario, most),
         drifts(scenario, "Moved from the baseline", most, drifted),
         targets(scenario, "Targets too close to call", most, is_open),
+        drifts(scenario, "May have moved", most, is_open),
         changed_inputs(scenario, most),
-        drifts(scenario, "Differs, but is not gated", most, |test| test.status == Status::Reported),
+        drifts(scenario, "Differs, but is not gated", most, ungated),
         targets_met(scenario, most),
     ];
     tables.retain(|table| !table.rows.is_empty());
@@ -176,7 +176,7 @@ fn drifts(
         ]);
         let remark = remark(test);
         let note = format!("{}: {remark}.", test.metric_name());
-        if !remark.is_empty() && !table.notes.contains(&note) {
+        if !remark.is_empty() && !test.is_undecided() && !table.notes.contains(&note) {
             table.notes.push(cut(&note));
         }
     }

@@ -1,12 +1,14 @@
 //! The report as text: for the terminal, and as Markdown for a pull request.
 
-use super::sentences::{advice, cut, scenario_counts, test_counts};
+use std::io::{self, Write};
+
+use super::sentences::{LONGEST_WARNING, advice, cut, scenario_counts, test_counts};
 use super::tables::{TextTable, tables};
 use crate::commands::check::{Outcome, ScenarioResult, Status};
 use crate::report::table::markdown::escaped;
 use crate::report::table::terminal::{Column, grid};
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
-use crate::report::text::{printable, wrap};
+use crate::report::text::{counted, printable, truncated, wrap};
 
 const TERMINAL_ROWS: usize = 30;
 
@@ -15,6 +17,9 @@ const MOST_BYTES: usize = 60_000;
 
 /// Each table is cut to the first of these lengths at which the report fits.
 const ROW_LIMITS: [usize; 3] = [25, 8, 2];
+
+/// Warnings give way later than tables do.
+const WARNINGS_PER_ROW: usize = 4;
 
 const PASSED_OVER: &str = "Passed over, with neither targets nor a baseline:";
 const MOST_PASSED_OVER: usize = 10;
@@ -57,7 +62,11 @@ fn terminal_table(table: &TextTable, width: usize) -> String {
     grid(table.columns.iter().enumerate().map(column).collect(), width)
 }
 
-pub(crate) fn markdown(outcome: &Outcome) -> String {
+pub(crate) fn markdown(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(markdown_that_fits(outcome).as_bytes())
+}
+
+fn markdown_that_fits(outcome: &Outcome) -> String {
     let mut text =
         format!("## Balance check: {}\n\n{}\n", outcome.status.word(), scenario_counts(outcome));
     if !outcome.passed_over.is_empty() {
@@ -66,6 +75,7 @@ pub(crate) fn markdown(outcome: &Outcome) -> String {
         let more = if outcome.passed_over.len() > names.len() { " and more" } else { "" };
         text += &format!("{PASSED_OVER} {}{more}.\n", names.join(", "));
     }
+    text += &markdown_warnings(&outcome.warnings, ROW_LIMITS[ROW_LIMITS.len() - 1]);
     let mut parts: Vec<String> = Vec::new();
     for rows in ROW_LIMITS {
         parts = outcome
@@ -79,7 +89,10 @@ pub(crate) fn markdown(outcome: &Outcome) -> String {
     }
     for (done, part) in parts.iter().enumerate() {
         if text.len() + part.len() > MOST_BYTES {
-            return text + &format!("\nAnd {} more scenarios.\n", parts.len() - done);
+            let rest = &outcome.worst_first()[done..];
+            let warnings = rest.iter().map(|scenario| scenario.warnings.len() as u64).sum();
+            let (count, warnings) = (rest.len(), counted(warnings, "warning"));
+            return text + &format!("\nAnd {count} more scenarios, with {warnings}.\n");
         }
         text += part;
     }
@@ -91,6 +104,7 @@ fn markdown_part(scenario: &ScenarioResult, rows: usize) -> String {
     let mark = match status {
         Status::Failed | Status::Error => "❌",
         Status::Undecided => "❔",
+        _ if !scenario.warnings.is_empty() => "⚠️",
         _ => "✅",
     };
     let mut text = format!("\n### {mark} {}: {}\n\n", escaped(&cut(&scenario.name)), status.word());
@@ -101,11 +115,27 @@ fn markdown_part(scenario: &ScenarioResult, rows: usize) -> String {
         }
         None => text += &format!("{}\n", escaped(&test_counts(scenario))),
     }
+    text += &markdown_warnings(&scenario.warnings, rows);
     for section in tables(scenario, rows) {
         text += &format!("\n**{}**\n\n{}", section.heading, markdown_table(&section));
         text.extend(section.notes.iter().map(|note| format!("\n{}\n", escaped(note))));
     }
     text.extend(advice(scenario).into_iter().map(|advice| format!("\n{advice}\n")));
+    text
+}
+
+/// Each warning stays on one line of Markdown, so that none of its own lines can start a list or a heading.
+fn markdown_warnings(warnings: &[String], rows: usize) -> String {
+    let most = rows * WARNINGS_PER_ROW;
+    let mut text = String::new();
+    for warning in warnings.iter().take(most) {
+        let warning = truncated(warning, LONGEST_WARNING, "...");
+        let lines: Vec<_> = warning.lines().map(|line| escaped(line.trim())).collect();
+        text += &format!("\n> **Warning:** {}\n", lines.join("<br>"));
+    }
+    if let more @ 1.. = warnings.len().saturating_sub(most) as u64 {
+        text += &format!("\nAnd {}; --json FILE has them all.\n", counted(more, "more warning"));
+    }
     text
 }
 

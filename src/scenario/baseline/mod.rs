@@ -3,23 +3,31 @@
 //! It holds each metric's interval, and nothing of how that was made, so it serves under any seed
 //! and any later version's dice.
 
+mod inputs;
 mod read;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
 
-use super::model::{Fighters, Matchup, MatchupEntry, MatchupKey, Model, Owner, composed, rules};
-use super::source::wording::escape_controls;
-use super::source::{VERSION, join_key};
+pub(crate) use self::inputs::InputChange;
+use self::inputs::stored;
+use super::model::targets::targetable_metrics_of;
+use super::model::{Fighters, Matchup, MatchupKey, Model};
+use super::source::{Result, ScenarioError, quoted, wording};
+use crate::metrics::Metric;
+
+const MAX_BYTES: u64 = 1 << 30;
+
+/// A matchup's metrics, by name.
+pub(crate) type RecordedMetrics = IndexMap<String, RecordedMetric>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Baseline {
     /// Each input is listed under its path.
     pub inputs: IndexMap<String, String>,
-    /// Each matchup has its metrics by name.
-    pub matchups: IndexMap<MatchupKey, IndexMap<String, RecordedMetric>>,
+    pub matchups: IndexMap<MatchupKey, RecordedMetrics>,
 }
 
 /// One metric of one matchup.
@@ -37,6 +45,8 @@ pub(crate) struct RecordedMetric {
 impl Baseline {
     /// The newest format that this program reads, and the one that it writes.
     pub const FORMAT: u64 = 1;
+    /// The most metrics that all its matchups may have together.
+    pub const MAX_FIGURES: usize = 5_000_000;
     pub const SUFFIX: &str = ".baseline.csv";
     pub const COLUMNS: [&str; 9] =
         ["kind", "hero", "foe", "matchup", "name", "value", "low", "high", "fights"];
@@ -45,54 +55,95 @@ impl Baseline {
         scenario.with_extension(&Self::SUFFIX[1..])
     }
 
-    /// Gives the most fights that any of its metrics rests on.
-    pub fn fights(&self) -> u64 {
-        let metrics = self.matchups.values().flat_map(IndexMap::values);
-        metrics.map(|recorded| recorded.fights).max().unwrap_or(0)
+    /// Gives the fights that each matchup played.
+    pub fn fights(&self) -> impl Iterator<Item = u64> {
+        let metrics = self.matchups.values();
+        metrics.map(|metrics| metrics.values().map(|recorded| recorded.fights).max().unwrap_or(0))
     }
 
-    /// Puts text on one line, as a baseline holds it, so that git's line ends cannot change it.
-    pub fn stored(text: &str) -> String {
-        escape_controls(&composed(text), &[]).into()
+    /// Gives a metric's name as a baseline holds it.
+    pub fn name(metric: &Metric) -> String {
+        stored(&metric.name)
     }
 
     /// Gives a matchup's key as a baseline holds it.
     pub fn key(fighters: &Fighters, matchup: &Matchup) -> MatchupKey {
         let key = matchup.key(fighters);
-        let [hero, foe, name] = [key.hero, key.foe, key.name].map(|text| Self::stored(&text));
-        MatchupKey { hero, foe, name, members: Vec::new() }
+        let [hero, foe, name] = [key.hero, key.foe, key.name].map(|text| stored(&text));
+        MatchupKey { hero, foe, name }
     }
 
-    /// Starts a baseline with every resolved value. Defaults are among them, so that a changed default shows.
-    pub fn of_inputs(model: &Model) -> Self {
-        let mut baseline = Self::default();
-        let mut add = |path: &str, value| baseline.add_input(path, &value);
-        add("rules", json!(rules::fingerprint(&*model.game)));
-        add("constants", json!(*model.constants.values));
-        for (index, fighter) in model.fighters.iter().enumerate() {
-            add(&model.path_to(Owner::Fighter(index)), fighter.to_json());
+    /// Lists a matchup's metrics. An item that only other foes drop is not among them.
+    pub fn metrics(model: &Model, matchup: &Matchup) -> Vec<Metric> {
+        targetable_metrics_of(model, matchup.fighters())
+    }
+
+    /// Tells whether a metric comes with a fighter, as a drop does. Where it has no row, it was 0.
+    pub fn omits_when_zero(model: &Model, metric: &Metric) -> bool {
+        targetable_metrics_of(model, []).iter().all(|always| always.name != metric.name)
+    }
+
+    /// Lists the matchups foe by foe. A new monster's rows then stand together, so that branches which add
+    /// monsters in different places merge.
+    pub fn record(model: &Model, mut matchups: Vec<(&Matchup, RecordedMetrics)>) -> Self {
+        matchups.sort_by_key(|&(matchup, _)| (&matchup.foes, matchup.hero));
+        let keyed = |(matchup, metrics)| (Self::key(&model.fighters, matchup), metrics);
+        Self { inputs: inputs::of(model), matchups: matchups.into_iter().map(keyed).collect() }
+    }
+
+    /// Refuses a scenario whose baseline could not be read back. It needs no fight.
+    pub fn check_recordable(model: &Model) -> Result<()> {
+        let inputs = inputs::of(model);
+        let mut bytes: usize = inputs.iter().map(|(path, value)| row_bytes(&[path, value])).sum();
+        let (mut keys, mut figures) = (HashSet::new(), 0);
+        for matchup in model.matchups.all.iter() {
+            let key = Self::key(&model.fighters, matchup);
+            for metric in Self::metrics(model, matchup) {
+                figures += 1;
+                bytes += row_bytes(&[&key.hero, &key.foe, &key.name, &Self::name(&metric)]);
+            }
+            if figures > Self::MAX_FIGURES || bytes as u64 > MAX_BYTES {
+                let limit = wording::number(Self::MAX_FIGURES as f64);
+                let problem = format!(
+                    "the baseline would be larger than the limit of {limit} figures or {} MiB",
+                    MAX_BYTES >> 20
+                );
+                let remedy = "list fewer matchups, or split the scenario with `extends`";
+                return Err(ScenarioError::new(problem).help(remedy));
+            }
+            if let Some(twice) = keys.replace(key) {
+                let problem =
+                    format!("a baseline would call two matchups {}", quoted(&twice.to_string()));
+                return Err(ScenarioError::new(problem).help("rename one of them, or its fighter"));
+            }
         }
-        add("matchups", model.matchups.entries.iter().map(MatchupEntry::to_json).collect());
-        add("max_rounds", json!(model.settings.max_rounds));
-        add("fights", json!(model.settings.fights));
-        add("seed", json!(model.settings.seed));
-        add("version", json!(VERSION));
-        baseline
+        Ok(())
     }
 
-    fn add_input(&mut self, path: &str, value: &Value) {
-        let text = match value {
-            Value::Object(table) => {
-                return table.iter().for_each(|(key, it)| self.add_input(&join_key(path, key), it));
+    /// Version 0.1.0 quoted no foe's name. This gives its rows the keys that their matchups have now.
+    pub fn update_keys(&mut self, model: &Model) {
+        let Model { fighters, matchups, .. } = model;
+        let keys: IndexMap<_, _> =
+            matchups.all.iter().map(|matchup| (Self::key(fighters, matchup), matchup)).collect();
+        for (key, matchup) in &keys {
+            let foe = stored(&fighters.joined_name(&matchup.foes));
+            let unquoted = MatchupKey { foe, ..key.clone() };
+            if !self.matchups.contains_key(key)
+                && !keys.contains_key(&unquoted)
+                && let Some(metrics) = self.matchups.swap_remove(&unquoted)
+            {
+                self.matchups.insert(key.clone(), metrics);
             }
-            Value::Array(items) => {
-                let items = items.iter().enumerate();
-                return items.for_each(|(at, item)| self.add_input(&format!("{path}[{at}]"), item));
-            }
-            Value::String(text) => text.clone(),
-            Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or(0.0).to_string(),
-            other => other.to_string(),
-        };
-        self.inputs.insert(Self::stored(path), Self::stored(&text));
+        }
     }
+
+    /// Lists the inputs that a scenario has changed, and then those that it added or removed.
+    pub fn input_changes(&self, model: &Model) -> Vec<InputChange> {
+        inputs::changes(&self.inputs, &inputs::of(model))
+    }
+}
+
+/// Overestimates the length of a row with these texts: quoting may double each, and 100 bytes hold the numbers.
+fn row_bytes(texts: &[&String]) -> usize {
+    texts.iter().map(|text| 2 * text.len()).sum::<usize>() + 100
 }

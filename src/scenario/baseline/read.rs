@@ -4,26 +4,24 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::{Baseline, RecordedMetric};
+use super::inputs::{stored, with_entries_labelled};
+use super::{Baseline, MAX_BYTES, RecordedMetric};
 use crate::scenario::model::MatchupKey;
 use crate::scenario::source::wording::choices;
-use crate::scenario::source::{
-    MAX_FILE_BYTES, Result, ScenarioError, SourceKind, Span, file, quoted,
-};
+use crate::scenario::source::{Result, ScenarioError, SourceKind, Span, file, quoted};
 
 const KINDS: [&str; 4] = ["format", "input", "metric", "end"];
 
 impl Baseline {
     /// Messages offer `accept` as the command that records a new baseline.
     pub fn load(path: &Path, accept: &str, warnings: &mut Vec<String>) -> Result<Self> {
-        let whole = file::read(path, &Span::default(), warnings)?;
+        let whole = file::read_within(MAX_BYTES, path, &Span::default(), warnings)?;
         if let Some(marker) = conflict_marker(&whole) {
             let remedy =
                 format!("neither side describes the merged scenario; record that with `{accept}`");
             return Err(marker.error("the baseline has a merge conflict").help(remedy));
         }
-        let rows = rows(&whole);
-        if let Some((row, format)) = newer_format(&rows) {
+        if let Some((row, format)) = newer_format(&whole) {
             let known = Self::FORMAT;
             let problem = format!(
                 "baseline format {format} is newer than format {known}, which this fightlab reads"
@@ -32,28 +30,24 @@ impl Baseline {
         }
         let remedy =
             format!("restore it from version control, or record a new one with `{accept}`");
-        Self::read(&rows, &whole).map_err(|error| error.help(remedy))
+        Self::read(&whole).map_err(|error| error.help(remedy))
     }
 
     /// Tells whether the file is in a format that only a later version knows.
     pub fn is_newer(path: &Path) -> bool {
-        let whole = file::read(path, &Span::default(), &mut Vec::new());
-        whole.is_ok_and(|whole| newer_format(&rows(&whole)).is_some())
+        let whole = file::read_within(MAX_BYTES, path, &Span::default(), &mut Vec::new());
+        whole.is_ok_and(|whole| newer_format(&whole).is_some())
     }
 
     /// Fails unless this text, once saved, would load.
     pub fn verify(text: &str, path: &Path) -> Result<()> {
-        if text.len() as u64 > MAX_FILE_BYTES {
-            let error = ScenarioError::new("the baseline would be larger than the limit of 64 MiB");
-            return Err(error.help("list fewer matchups, or split the scenario with `extends`"));
-        }
         let whole = Span::of(SourceKind::File(path.into()), text.into());
-        Self::read(&rows(&whole), &whole).map(drop)
+        Self::read(&whole).map(drop)
     }
 
-    fn read(rows: &[BaselineRow], whole: &Span) -> Result<Self> {
+    fn read(whole: &Span) -> Result<Self> {
         let mut baseline = Self::default();
-        for row in body(rows, whole)? {
+        for row in body(whole)? {
             let is_new = match row.cell("kind") {
                 "input" => baseline.inputs.insert(row.text("name"), row.text("value")).is_none(),
                 "metric" => {
@@ -70,7 +64,7 @@ impl Baseline {
                 return Err(row.damaged("this row is there twice"));
             }
         }
-        Ok(baseline)
+        Ok(Self { inputs: with_entries_labelled(baseline.inputs), ..baseline })
     }
 }
 
@@ -80,7 +74,7 @@ struct BaselineRow {
 }
 
 /// Lists the rows that hold anything.
-fn rows(whole: &Span) -> Vec<BaselineRow> {
+fn rows(whole: &Span) -> impl Iterator<Item = BaselineRow> {
     let text = whole.text();
     // A spreadsheet in much of the world saves with semicolons.
     let first = text.trim_start().trim_start_matches('"').strip_prefix("kind");
@@ -90,14 +84,14 @@ fn rows(whole: &Span) -> Vec<BaselineRow> {
     reader.has_headers(false).flexible(true).delimiter(delimiter);
     // Records of any length, from text in memory, cannot fail to be read.
     let records = reader.from_reader(text.as_bytes()).into_records().map_while(|cells| cells.ok());
-    let row = |cells: StringRecord| {
+    let row = move |cells: StringRecord| {
         let after_the_last = cells.position().map_or(0, |position| position.byte() as usize);
         let rest = text.get(after_the_last..).unwrap_or_default().trim_start_matches(['\r', '\n']);
         let start = text.len() - rest.len();
         let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
         BaselineRow { cells, span: whole.part(start..start + length) }
     };
-    records.filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty())).map(row).collect()
+    records.filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty())).map(row)
 }
 
 /// Finds the first line that git has marked as a merge conflict.
@@ -111,46 +105,56 @@ fn conflict_marker(whole: &Span) -> Option<Span> {
 }
 
 /// A later format needs to keep only a row of the kind `format`, with its number under `value`.
-fn newer_format(rows: &[BaselineRow]) -> Option<(&BaselineRow, u64)> {
-    let column = |name| rows.first()?.cells.iter().position(|cell| cell == name);
+fn newer_format(whole: &Span) -> Option<(BaselineRow, u64)> {
+    let mut rows = rows(whole);
+    let header = rows.next()?;
+    let column = |name| header.cells.iter().position(|cell| cell == name);
     let (kind, value) = (column("kind")?, column("value")?);
-    let row = rows.iter().find(|row| row.cells.get(kind) == Some("format"))?;
+    let row = rows.find(|row| row.cells.get(kind) == Some("format"))?;
     let format = row.cells.get(value)?.trim().parse().ok()?;
     (format > Baseline::FORMAT).then_some((row, format))
 }
 
-/// Gives the rows between `format` and `end`, after checking that none is missing.
-fn body<'a>(rows: &'a [BaselineRow], whole: &Span) -> Result<&'a [BaselineRow]> {
-    let Some((header, rows)) = rows.split_first() else {
+/// Gives the rows between `format` and `end`, after checking that none is missing. The text is parsed twice,
+/// since its rows would take many times its memory.
+fn body(whole: &Span) -> Result<impl Iterator<Item = BaselineRow>> {
+    let Some(header) = rows(whole).next() else {
         return Err(whole.error("the baseline is empty"));
     };
     if header.cells != Baseline::COLUMNS[..] {
         let error = header.damaged("it does not start with a baseline's header");
         return Err(error.expected(Baseline::COLUMNS.join(",")));
     }
-    let ragged = rows.iter().find(|row| row.cells.len() != header.cells.len());
-    if !rows.iter().any(|row| row.cell("kind") == "end") {
-        let span = &rows.last().unwrap_or(header).span;
-        return Err(span.error("the baseline is truncated: it has no `end` row"));
+    let (mut last, mut count, mut has_end, mut ragged) = (header, 0_usize, false, None);
+    for row in rows(whole).skip(1) {
+        let (cells, columns) = (row.cells.len(), Baseline::COLUMNS.len());
+        if cells != columns && ragged.is_none() {
+            ragged = Some(row.damaged(&format!("this row has {cells} cells, and not {columns}")));
+        }
+        has_end |= row.cell("kind") == "end";
+        (last, count) = (row, count + 1);
     }
-    if let Some(row) = ragged {
-        let (cells, columns) = (row.cells.len(), header.cells.len());
-        return Err(row.damaged(&format!("this row has {cells} cells, and not {columns}")));
+    if !has_end {
+        return Err(last.span.error("the baseline is truncated: it has no `end` row"));
     }
-    let [format, body @ .., end] = rows else {
-        return Err(rows[0].damaged("it has no `format` row"));
+    if let Some(error) = ragged {
+        return Err(error);
+    }
+    let mut body = rows(whole).skip(1);
+    let Some((format, found)) = body.next().zip(count.checked_sub(2)) else {
+        return Err(last.damaged("it has no `format` row"));
     };
     if format.cell("kind") != "format" || format.number("value")? != Some(Baseline::FORMAT as f64) {
         return Err(format.damaged("this row should give its format, 1"));
     }
-    if end.cell("kind") != "end" {
-        return Err(end.damaged("it goes on after its `end` row"));
+    if last.cell("kind") != "end" {
+        return Err(last.damaged("it goes on after its `end` row"));
     }
-    if end.number("value")? != Some(body.len() as f64) {
-        let (written, found) = (quoted(end.cell("value")), body.len());
-        return Err(end.damaged(&format!("it was written with {written} rows, and has {found}")));
+    if last.number("value")? != Some(found as f64) {
+        let written = quoted(last.cell("value"));
+        return Err(last.damaged(&format!("it was written with {written} rows, and has {found}")));
     }
-    Ok(body)
+    Ok(body.take(found))
 }
 
 impl BaselineRow {
@@ -168,7 +172,7 @@ impl BaselineRow {
         let cell = self.cell(column);
         let first = cell.chars().find(|&character| character != '\'' && !character.is_whitespace());
         let is_guarded = matches!(first, Some('=' | '+' | '-' | '@'));
-        Baseline::stored(cell.strip_prefix('\'').filter(|_| is_guarded).unwrap_or(cell))
+        stored(cell.strip_prefix('\'').filter(|_| is_guarded).unwrap_or(cell))
     }
 
     fn number(&self, column: &str) -> Result<Option<f64>> {
@@ -187,7 +191,6 @@ impl BaselineRow {
                 hero: self.text("hero"),
                 foe: self.text("foe"),
                 name: self.text("matchup"),
-                members: Vec::new(),
             }),
         }
     }

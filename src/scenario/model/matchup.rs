@@ -21,12 +21,10 @@ pub(crate) struct Matchup {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MatchupKey {
     pub hero: String,
-    /// A pack reads `wolf + wolf`.
+    /// A pack reads `wolf + wolf`, and one fighter of that name reads `"wolf + wolf"`.
     pub foe: String,
     /// It is empty for a matchup without a name.
     pub name: String,
-    /// Each foe's own name tells a pack from one fighter who is named like it. A baseline has none.
-    pub members: Vec<String>,
 }
 
 impl Matchup {
@@ -40,12 +38,11 @@ impl Matchup {
     }
 
     pub fn key(&self, fighters: &Fighters) -> MatchupKey {
-        let name = |&index: &usize| composed(&fighters[index].name).into();
+        let foes: Vec<_> = self.foes.iter().map(|&foe| as_member(&fighters[foe].name)).collect();
         MatchupKey {
-            hero: name(&self.hero),
-            foe: composed(&fighters.joined_name(&self.foes)).into(),
+            hero: composed(&fighters[self.hero].name).into(),
+            foe: composed(&foes.join(" + ")).into(),
             name: composed(self.name.as_deref().unwrap_or_default()).into(),
-            members: self.foes.iter().map(name).collect(),
         }
     }
 
@@ -53,6 +50,15 @@ impl Matchup {
     pub fn title(&self, fighters: &Fighters) -> String {
         let name = self.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
         format!("{} vs {}{name}", fighters[self.hero].name, fighters.joined_name(&self.foes))
+    }
+}
+
+/// Quotes a name that could be read as several members of a pack, or as a quoted name.
+fn as_member(name: &str) -> String {
+    if format!(" {name} ").contains(" + ") || name.starts_with('"') {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    } else {
+        name.into()
     }
 }
 

@@ -11,7 +11,16 @@ use super::{MAX_FILE_BYTES, Result, ScenarioError, SourceKind, Span, printable, 
 
 /// Reads a whole text file. `named_at` is where its path was written, if it was.
 pub(crate) fn read(path: &Path, named_at: &Span, warnings: &mut Vec<String>) -> Result<Span> {
-    let (text, guess) = text(&bytes(path, named_at)?, None, path, named_at)?;
+    read_within(MAX_FILE_BYTES, path, named_at, warnings)
+}
+
+pub(crate) fn read_within(
+    most_bytes: u64,
+    path: &Path,
+    named_at: &Span,
+    warnings: &mut Vec<String>,
+) -> Result<Span> {
+    let (text, guess) = text(&bytes_within(most_bytes, path, named_at)?, None, path, named_at)?;
     warnings.extend(guess);
     Ok(Span::of(SourceKind::File(path.into()), text))
 }
@@ -21,13 +30,17 @@ pub(crate) fn unreadable(path: &Path, named_at: &Span, reason: &str) -> Scenario
 }
 
 pub(crate) fn bytes(path: &Path, named_at: &Span) -> Result<Vec<u8>> {
+    bytes_within(MAX_FILE_BYTES, path, named_at)
+}
+
+fn bytes_within(most_bytes: u64, path: &Path, named_at: &Span) -> Result<Vec<u8>> {
     let refuse = |reason: &str| unreadable(path, named_at, reason);
     if path.is_dir() {
         return Err(refuse("it is a folder").help("name a file inside it"));
     }
     let mut bytes = Vec::new();
     // A pipe or a device does not know its length, so the limit is on what is read.
-    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+    match File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes)) {
         Err(_)
             if named_at.text().contains('\\')
                 && path.to_string_lossy().contains(char::is_control) =>
@@ -39,8 +52,8 @@ pub(crate) fn bytes(path: &Path, named_at: &Span) -> Result<Vec<u8>> {
             Err(with_nearest_file(refuse("there is no such file"), path))
         }
         Err(error) => Err(refuse(&error.to_string())),
-        Ok(length) if length as u64 > MAX_FILE_BYTES => {
-            Err(refuse("it is larger than the limit of 64 MiB"))
+        Ok(length) if length as u64 > most_bytes => {
+            Err(refuse(&format!("it is larger than the limit of {} MiB", most_bytes >> 20)))
         }
         Ok(_) => Ok(bytes),
     }

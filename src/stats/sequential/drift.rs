@@ -6,20 +6,23 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::BASELINE_RISK;
 use super::bounds::Significance;
+use super::record::{narrowed, recorded, row_significance, shortened};
 use super::sample::{Measurement, SequentialSample, SequentialTest};
 use crate::engine::contract::GameMetric;
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{Baseline, Matchup, MatchupKey, RecordedMetric, Scenario, Tolerance};
+use crate::scenario::{
+    Baseline, InputChange, Matchup, MatchupKey, RecordedMetric, RecordedMetrics, Scenario,
+    Tolerance,
+};
 use crate::stats::interval::Interval;
 
-/// A metric that rests on fewer fights is reported, and not gated.
+/// A metric that rests on fewer fights is reported, and not gated. Each matchup plays at least so many.
 pub(crate) const FEWEST_GATED: u64 = 1000;
 
 /// A close call gets up to this many times the fights. By then the baseline's noise is most of the
@@ -33,13 +36,6 @@ pub(crate) struct Drift {
     pub added: Vec<MatchupKey>,
     pub removed: Vec<MatchupKey>,
     pub inputs: Vec<InputChange>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct InputChange {
-    pub path: String,
-    pub before: Option<String>,
-    pub now: Option<String>,
 }
 
 /// One metric of one matchup, in the baseline and now.
@@ -61,6 +57,8 @@ pub(crate) enum DriftState {
     WithinTolerance,
     /// It is beyond its tolerance, but not beyond noise.
     WithinNoise,
+    /// It is beyond its tolerance and the recorded interval, but a limit below the baseline's fights leaves it in doubt.
+    Undecided,
     Moved,
     /// It rests on under [`FEWEST_GATED`] fights.
     TooFewFights,
@@ -70,49 +68,52 @@ pub(crate) enum DriftState {
     Gone,
 }
 
-/// Plays every matchup. Gives the baseline that would be recorded now, and the drift from `earlier` if any.
+/// Plays every matchup. Gives the drift from `earlier`, if any, and a new baseline if `records` is set.
 pub(crate) fn measure_drift(
     scenario: &Scenario,
     earlier: Option<&Baseline>,
+    records: bool,
     max_fights: u64,
     runner: &Runner,
-) -> Result<(Baseline, Drift), Interrupted> {
-    let metrics = scenario.targetable_metrics();
-    let intervals = metrics.len() * scenario.unfiltered_matchups().len();
-    let significance = Significance::shared(BASELINE_RISK, intervals);
-    let test = SequentialTest { scenario, runner, significance, max_fights };
+) -> Result<(Option<Baseline>, Drift), Interrupted> {
+    let test =
+        SequentialTest { scenario, runner, significance: significance(scenario), max_fights };
+    let key = |matchup: &Matchup| Baseline::key(scenario.fighters(), matchup);
     let play = |matchup| {
-        let key = Baseline::key(scenario.fighters(), matchup);
-        let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key));
-        Ok((key, play_matchup(test, &metrics, matchup, recorded)?))
+        let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key(matchup)));
+        play_matchup(test, matchup, recorded, records)
     };
     let played: Vec<_> = runner
         .install(|| try_map_in_order::<_, _, Interrupted>(scenario.matchups().par_iter(), play))?;
 
-    let mut baseline = Baseline::of_inputs(&scenario.model);
-    let mut drift = Drift::default();
-    for (key, (record, drifts)) in played {
-        baseline.matchups.insert(key.clone(), record);
+    let (mut rows, mut drift) = (Vec::new(), Drift::default());
+    for (matchup, (record, drifts)) in scenario.matchups().iter().zip(played) {
+        rows.extend(record.map(|record| (matchup, record)));
         match drifts {
-            Some(drifts) => drift.matchups.push((key, drifts)),
-            None => drift.added.push(key),
+            Some(drifts) => drift.matchups.push((key(matchup), drifts)),
+            None => drift.added.push(key(matchup)),
         }
     }
+    let baseline = records.then(|| Baseline::record(&scenario.model, rows));
     let Some(earlier) = earlier else { return Ok((baseline, Drift::default())) };
-    let matchups = scenario.unfiltered_matchups().iter();
-    let present: HashSet<_> =
-        matchups.map(|matchup| Baseline::key(scenario.fighters(), matchup)).collect();
+    let present: HashSet<_> = scenario.unfiltered_matchups().iter().map(key).collect();
     drift.removed = earlier.matchups.keys().filter(|key| !present.contains(key)).cloned().collect();
-    drift.inputs = input_changes(&earlier.inputs, &baseline.inputs);
+    drift.inputs = earlier.input_changes(&scenario.model);
     Ok((baseline, drift))
+}
+
+fn significance(scenario: &Scenario) -> Significance {
+    let intervals = scenario.targetable_metrics().len() * scenario.unfiltered_matchups().len();
+    Significance::shared(BASELINE_RISK, intervals)
 }
 
 /// Gives the smallest move of a win rate that a baseline is sure to show, if that is over twice the tolerance.
 pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Option<f64> {
-    let metric = Metric::common("win_rate")?;
+    let (metric, significance) = (Metric::common("win_rate")?, significance(scenario));
     let tolerance = scenario.targets.tolerances.of(&metric);
     let unseen = baseline.matchups.values().filter_map(|metrics| {
-        let RecordedMetric { value, low, high, .. } = *metrics.get(&metric.name)?;
+        let RecordedMetric { value, low, high, .. } =
+            narrowed(*metrics.get(&metric.name)?, &metric, significance);
         let noise = (value? - low).max(high - value?) * (1.0 + 1.0 / (MOST_GROWTH as f64).sqrt());
         let tolerance = tolerance.around(value?);
         (tolerance > 0.0 && noise > 2.0 * tolerance).then_some(noise.min(1.0))
@@ -120,44 +121,76 @@ pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Op
     unseen.reduce(f64::max)
 }
 
-type RecordedMetrics = IndexMap<String, RecordedMetric>;
+/// Whether a matchup may play on after a look, and if not, why.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Look {
+    Interim,
+    Last,
+    /// The limit on fights is below the baseline's.
+    CutShort,
+}
 
 /// Gives one matchup's record, from the scenario's own number of fights, and its drifts.
 fn play_matchup(
     test: SequentialTest<'_>,
-    metrics: &[Metric],
     matchup: &Matchup,
     earlier: Option<&RecordedMetrics>,
-) -> Result<(RecordedMetrics, Option<Vec<MetricDrift>>), Interrupted> {
+    records: bool,
+) -> Result<(Option<RecordedMetrics>, Option<Vec<MetricDrift>>), Interrupted> {
     let SequentialTest { scenario, significance, max_fights, .. } = test;
+    let metrics = &Baseline::metrics(&scenario.model, matchup)[..];
     let compiled = &*scenario.compile(matchup);
     let measure = |sample: &SequentialSample, significance| {
         let all = metrics.iter().zip(sample.measure(metrics, compiled, significance));
         all.filter(|(_, measurement)| measurement.applies)
     };
     let mut sample = SequentialSample::default();
-    sample.grow(scenario.settings().fights.min(max_fights), metrics, compiled, test)?;
-    let record = measure(&sample, significance)
-        .map(|(metric, measurement)| (Baseline::stored(&metric.name), recorded(&measurement)))
-        .collect();
+    let fights = scenario.settings().fights.max(FEWEST_GATED).min(max_fights);
+    sample.grow(fights, metrics, compiled, test)?;
+    let record = records.then(|| {
+        let all = measure(&sample, row_significance());
+        all.map(|(metric, measurement)| (Baseline::name(metric), recorded(&measurement))).collect()
+    });
     let Some(earlier) = earlier else { return Ok((record, None)) };
 
     // With fewer fights than the baseline had, a move could pass for noise or go ungated.
-    let recorded_fights = earlier.values().map(|recorded| recorded.fights);
-    let least = recorded_fights.fold(sample.fights(), u64::max).min(max_fights);
-    if least > sample.fights() {
+    let recorded_fights = earlier.values().map(|recorded| recorded.fights).max().unwrap_or(0);
+    let least = recorded_fights.max(fights).min(max_fights);
+    if least > fights {
         sample.grow(least, metrics, compiled, test)?;
     }
     let most = least.saturating_mul(MOST_GROWTH).min(max_fights);
-    let mut look = 0;
+    let last = if least < recorded_fights { Look::CutShort } else { Look::Last };
+    let earlier = held_against(test, earlier, metrics, recorded_fights);
+    let mut looks = 0;
     loop {
-        let now = measure(&sample, significance.at_look(look));
-        if let Some(drifts) = drifts(scenario, earlier, now, sample.fights() == most) {
+        let now = measure(&sample, significance.at_look(looks));
+        let look = if sample.fights() == most { last } else { Look::Interim };
+        if let Some(drifts) = drifts(scenario, &earlier, now, look) {
             return Ok((record, Some(drifts)));
         }
         sample.grow((2 * sample.fights()).min(most), metrics, compiled, test)?;
-        look += 1;
+        looks += 1;
     }
+}
+
+/// Gives a matchup's rows with their narrowest intervals, and with the zeros that a baseline leaves out.
+fn held_against(
+    test: SequentialTest<'_>,
+    rows: &RecordedMetrics,
+    metrics: &[Metric],
+    fights: u64,
+) -> RecordedMetrics {
+    let mut rows = rows.clone();
+    for metric in metrics {
+        let name = Baseline::name(metric);
+        if let Some(row) = rows.get_mut(&name) {
+            *row = narrowed(*row, metric, test.significance);
+        } else if Baseline::omits_when_zero(&test.scenario.model, metric) {
+            rows.insert(name, RecordedMetric { value: Some(0.0), low: 0.0, high: 0.0, fights });
+        }
+    }
+    rows
 }
 
 /// Gives `None` while any metric is a close call.
@@ -165,11 +198,11 @@ fn drifts<'a>(
     scenario: &Scenario,
     earlier: &RecordedMetrics,
     now: impl Iterator<Item = (&'a Metric, Measurement)>,
-    is_last: bool,
+    look: Look,
 ) -> Option<Vec<MetricDrift>> {
-    let (mut drifts, mut unmatched) = (Vec::new(), earlier.clone());
+    let (mut drifts, mut unmatched) = (Vec::with_capacity(earlier.len()), earlier.clone());
     for (metric, measurement) in now {
-        let before = unmatched.swap_remove(&Baseline::stored(&metric.name));
+        let before = unmatched.swap_remove(&Baseline::name(metric));
         let tolerance = scenario.targets.tolerances.of(metric);
         let value = before.and_then(|before| before.value);
         drifts.push(MetricDrift {
@@ -179,7 +212,7 @@ fn drifts<'a>(
             tolerance: tolerance.around(value.unwrap_or(0.0)),
             fights: before.map_or(u64::MAX, |before| before.fights).min(measurement.fights),
             state: match before {
-                Some(before) => state(&before, &measurement, tolerance, is_last)?,
+                Some(before) => state(&before, &measurement, tolerance, look)?,
                 None => DriftState::New,
             },
         });
@@ -203,7 +236,7 @@ fn state(
     before: &RecordedMetric,
     now: &Measurement,
     tolerance: Tolerance,
-    is_last: bool,
+    look: Look,
 ) -> Option<DriftState> {
     let is_gated = before.fights.min(now.fights) >= FEWEST_GATED;
     let Some((value, now)) = before.value.zip(now.interval).filter(|_| is_gated) else {
@@ -215,52 +248,11 @@ fn state(
     let is_clear_of = |(low, high): (f64, f64)| now.high < low || now.low > high;
     if holds(tolerated) || shortened(now.estimate) == value {
         Some(DriftState::WithinTolerance)
-    } else if is_clear_of(noise) && (is_last || is_clear_of(tolerated)) {
+    } else if is_clear_of(noise) && (look != Look::Interim || is_clear_of(tolerated)) {
         Some(DriftState::Moved)
+    } else if look == Look::Last || holds(noise) {
+        Some(DriftState::WithinNoise)
     } else {
-        (is_last || holds(noise)).then_some(DriftState::WithinNoise)
+        (look == Look::CutShort).then_some(DriftState::Undecided)
     }
-}
-
-/// Keeps few enough digits to be read in a diff. The bounds are rounded outwards.
-fn recorded(measurement: &Measurement) -> RecordedMetric {
-    let Some(Interval { low, estimate, high }) = measurement.interval else {
-        return RecordedMetric { value: None, low: -f64::INFINITY, high: f64::INFINITY, fights: 0 };
-    };
-    let value = shortened(estimate);
-    let rounded = |bound: f64, outwards: fn(f64) -> f64| {
-        let margin = (bound - estimate).abs();
-        if margin == 0.0 || !margin.is_finite() {
-            return bound;
-        }
-        let decimals = (2.0 - libm::log10(margin).floor()).clamp(0.0, 15.0);
-        let scale = libm::exp10(decimals);
-        outwards(bound * scale) / scale
-    };
-    RecordedMetric {
-        value: Some(value),
-        low: rounded(low, f64::floor).min(value),
-        high: rounded(high, f64::ceil).max(value),
-        fights: measurement.fights,
-    }
-}
-
-/// Rounds to seven significant digits.
-fn shortened(value: f64) -> f64 {
-    format!("{value:.6e}").parse().unwrap_or(value)
-}
-
-/// Lists the inputs that changed, and then those that were added or removed.
-fn input_changes(
-    before: &IndexMap<String, String>,
-    now: &IndexMap<String, String>,
-) -> Vec<InputChange> {
-    let paths = now.keys().chain(before.keys().filter(|path| !now.contains_key(*path)));
-    let change = |path: &String| {
-        let [before, now] = [before, now].map(|inputs| inputs.get(path).cloned());
-        (before != now).then(|| InputChange { path: path.clone(), before, now })
-    };
-    let mut changes: Vec<_> = paths.filter_map(change).collect();
-    changes.sort_by_key(|change| change.before.is_none() || change.now.is_none());
-    changes
 }

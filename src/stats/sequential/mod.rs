@@ -5,12 +5,13 @@
 
 pub(super) mod bounds;
 mod drift;
+mod record;
 mod sample;
 mod targets;
 mod verdict;
 
 pub(crate) use drift::{
-    Drift, DriftState, FEWEST_GATED, InputChange, MetricDrift, measure_drift, undetectable_drift,
+    Drift, DriftState, FEWEST_GATED, MetricDrift, measure_drift, undetectable_drift,
 };
 pub(crate) use targets::judge_targets;
 pub(crate) use verdict::{Judgement, Undefined, Verdict};

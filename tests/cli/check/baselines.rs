@@ -51,11 +51,11 @@ fn a_move_within_its_tolerance_passes() {
 }
 
 #[test]
-fn a_noisy_baseline_warns_and_a_thin_one_gates_nothing() {
+fn a_noisy_baseline_warns_and_a_metric_of_few_fights_is_not_gated() {
     let project = coins("");
     assert_has(&project.ok("check --accept --fights 999").stderr, &["so few fights"]);
-    let told = project.ok("check --set heroes.ace.dex=200").stdout;
-    assert_has(&told, &["not gated", "win_rate", "under 1,000 fights"]);
+    let told = project.exits(1, "check --set heroes.ace.dex=200").stdout;
+    assert_has(&told, &["not gated", "ttk_mean", "under 1,000 fights"]);
 
     project.ok("check --accept --fights 1500");
     let checks = project.checks(1, "--set heroes.ace.dex=150");
@@ -68,7 +68,7 @@ fn fewer_fights_than_the_baseline_had_let_no_move_through_unsaid() {
     let project = accepted("");
     project.edit("fightlab.toml", "dex = 220", "dex = 210");
     project.exits(1, "check --fights 500");
-    assert_has(&project.ok("check --max-fights 500").stderr, &["200,000 fights", "unseen"]);
+    assert_has(&project.exits(3, "check --max-fights 1000").stderr, &["200,000 fights", "unseen"]);
     project.edit("fightlab.toml", "200_000", "1000");
     project.exits(1, "check");
 }

@@ -3,7 +3,10 @@
 mod baselines;
 mod rare;
 mod reports;
+mod rows;
 mod targets;
+mod unjudged;
+mod warnings;
 
 use serde_json::Value;
 

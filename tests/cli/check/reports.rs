@@ -34,12 +34,10 @@ fn test_names(xml: &str) -> Vec<String> {
 fn folders_are_searched_to_any_depth_with_failures_first() {
     let project = folder(&[("s/a.toml", PASSES), ("s/x/y/b.toml", FAILS), ("s/plain.toml", "")]);
     project.write("s/base.toml", "rules = 'grinweld'");
-    project.write("s/renamed.baseline.csv", "");
     let finished = project.exits(1, "check s ./s/a.toml");
     assert!(finished.stdout.starts_with("FAILED s/x/y/b.toml\n"), "{}", finished.stdout);
     let ending = "baseline:\n  s/base.toml\n  s/plain.toml\n\n2 scenarios: 1 failed, 1 passed.\n";
     assert_has(&finished.stdout, &["PASSED s/a.toml", ending]);
-    assert_has(&finished.stderr, &["renamed.baseline.csv has no scenario"]);
     assert_fits_the_terminal(&finished.stdout);
 
     project.ok("check --accept --fights 2000 s/plain.toml");
@@ -85,7 +83,7 @@ fn test_names_are_unique_and_outlast_a_change() {
     assert_eq!(names, test_names(&project.read("after.xml")));
     assert_eq!(names.iter().collect::<HashSet<_>>().len(), names.len());
     assert_eq!(
-        names.len(),
+        names.iter().filter(|name| !name.contains("warning 1: ")).count(),
         rows(&project.exits(1, "check --fights 5000 --format csv").stdout).len()
     );
 }

@@ -46,6 +46,18 @@ fn groups_are_judged_by_their_means_and_spreads() {
 }
 
 #[test]
+fn a_target_for_each_monster_covers_that_monsters_matchups_in_order() {
+    let targets = (0..30).map(|foe| format!("[[targets]]\nfoe = 'm{foe}'\nwin_rate.min = 0\n"));
+    let last = "[[targets]]\nhero = 'h?'\nfoe = 'm2?'\nwin_rate.min = 0";
+    let project = Project::with(&(crate::harness::crowd(30) + &targets.collect::<String>() + last));
+    let of_each = (0..30).flat_map(|foe| (0..30).map(move |hero| (hero, foe)));
+    let of_last = (0..10).flat_map(|hero| (20..30).map(move |foe| (hero, foe)));
+    let expected = of_each.chain(of_last).map(|(hero, foe)| format!("h{hero} vs m{foe}"));
+    let checks = project.checks(0, "--max-fights 1");
+    assert!(checks.iter().map(|check| check["subject"].as_str().unwrap()).eq(expected));
+}
+
+#[test]
 fn an_undefined_metric_fails_with_the_reason() {
     for scope in ["foe = 'wall'", "mean_by = []"] {
         let project = target(&format!("{scope}\nttk_mean = {{ max = 12 }}"));

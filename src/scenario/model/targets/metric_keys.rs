@@ -13,9 +13,19 @@ pub(crate) fn all_metrics(model: &Model) -> Vec<Metric> {
     Metric::all(model.game.metrics(&fighters))
 }
 
-/// Lists the metrics that a target may name and a baseline holds.
+/// Lists the metrics that a target may name.
 pub(crate) fn targetable_metrics(model: &Model) -> Vec<Metric> {
-    all_metrics(model).into_iter().filter(Metric::is_targetable).collect()
+    targetable_metrics_of(model, 0..model.fighters.len())
+}
+
+/// Lists those that there would be if the scenario had only these fighters.
+pub(crate) fn targetable_metrics_of(
+    model: &Model,
+    fighters: impl IntoIterator<Item = usize>,
+) -> Vec<Metric> {
+    let fighters: Vec<_> =
+        fighters.into_iter().map(|index| model.fighters[index].as_fighter()).collect();
+    Metric::all(model.game.metrics(&fighters)).into_iter().filter(Metric::is_targetable).collect()
 }
 
 /// Gives the range of a bound on a metric. Only a game's own metric can be negative.

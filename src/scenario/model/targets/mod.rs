@@ -5,16 +5,18 @@ mod metric_keys;
 mod scope;
 mod tolerances;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::matchups::{self, table_list};
 use super::{Matchup, Model, numbers, validate};
 use crate::metrics::Metric;
 use crate::scenario::source::{KeyPath, Node, Result, quoted, wording};
+use scope::Scope;
 use tolerances::Tolerances;
 
 pub(crate) use check::{Band, MatchupGroup, TargetCheck};
-pub(crate) use metric_keys::{all_metrics, targetable_metrics};
+pub(crate) use metric_keys::{all_metrics, targetable_metrics, targetable_metrics_of};
 pub(crate) use tolerances::Tolerance;
 
 /// All the checks together may name this many matchups.
@@ -76,8 +78,9 @@ impl Targets {
     /// Lists the checks before any filter, so that their indices are into all the matchups.
     pub fn unfiltered_checks(&self, model: &Model) -> Result<Vec<TargetCheck>> {
         let (mut checks, mut named) = (Vec::new(), 0);
+        let scope = LazyCell::new(|| Scope::of(model));
         for target in self.targets.iter() {
-            let covered = scope::covered(&target.tree, model)?;
+            let covered = scope.covered(&target.tree)?;
             named += covered.len() * target.bounds.len();
             if named > MAX_COVERED {
                 let limit = wording::number(MAX_COVERED as f64);
@@ -85,7 +88,7 @@ impl Targets {
                 let error = target.tree.span.error(problem);
                 return Err(error.help("narrow them with `matchups`, `hero`, `foe` and `where`"));
             }
-            let groups = scope::groups(&target.tree, &covered, model)?;
+            let groups = scope.groups(&target.tree, &covered)?;
             for bounds in &target.bounds {
                 checks.extend(target.checks(bounds, &groups)?);
             }

@@ -1,15 +1,16 @@
 //! Which matchups a target covers, and how `mean_by` groups them.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::check::MatchupGroup;
 use crate::engine::Side;
 use crate::scenario::model::key_columns::KeyColumns;
 use crate::scenario::model::selector::Selector;
-use crate::scenario::model::{Condition, Glob, Matchup, Model, composed};
-use crate::scenario::source::{Node, Result, quoted};
+use crate::scenario::model::{Condition, Fighters, Glob, Matchup, Model, composed};
+use crate::scenario::source::{Node, Result, ScenarioError, quoted};
 
 type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
 
@@ -26,59 +27,191 @@ pub(super) fn describe(target: &Node) -> String {
     if parts.is_empty() { "all matchups".into() } else { parts.join(", ") }
 }
 
-/// Lists the covered matchups, as indices into the unfiltered ones.
-pub(super) fn covered(target: &Node, model: &Model) -> Result<Vec<usize>> {
-    let (all, fighters) = (&model.matchups.all, &model.fighters);
-    let mut covered: Vec<usize> = (0..all.len()).collect();
-    let mut earlier: Option<&Node> = None;
-    for key in ["matchups", "hero", "foe", "where"] {
-        let Some(node) = target.get(key) else { continue };
-        let keep: Keep<'_> = match key {
-            "matchups" => by_name(node, all)?,
-            "hero" => {
-                let selector = Selector::hero(node, fighters)?;
-                Box::new(move |matchup| selector.picks(&[matchup.hero], fighters))
-            }
-            "foe" => {
-                let selector = Selector::foe(node, fighters, &*model.game, all)?;
-                Box::new(move |matchup| selector.picks(&matchup.foes, fighters))
-            }
-            _ => by_tags(node, &covered, model)?,
-        };
-        covered.retain(|&index| keep(&all[index]));
-        if covered.is_empty() {
-            let error = node.span.error("this target matches no matchup");
-            let error = earlier.iter().fold(error, |error, earlier| {
-                error.also(&earlier.span, "among those that this leaves")
-            });
-            return Err(error.help("a target picks from the [[matchups]]; it does not add any"));
-        }
-        earlier = Some(node);
-    }
-    Ok(covered)
+/// The unfiltered matchups, indexed so that a target for one fighter costs no more than that fighter's matchups.
+pub(super) struct Scope<'a> {
+    model: &'a Model,
+    by_name: IndexMap<&'a str, Vec<usize>>,
+    by_heroes: SideIndex<'a>,
+    by_foes: SideIndex<'a>,
+    key_columns: OnceCell<KeyColumns>,
 }
 
-fn by_name<'a>(node: &Node, all: &'a [Matchup]) -> Result<Keep<'a>> {
-    let names: IndexSet<&str> = all.iter().filter_map(|matchup| matchup.name.as_deref()).collect();
-    let mut wanted = HashSet::new();
-    for node in node.one_or_many() {
-        let pattern = node.text("matchups")?;
-        let glob = Glob::new(pattern);
-        let matched: Vec<&str> = match names.get(pattern) {
-            Some(&name) => vec![name],
-            None => names.iter().copied().filter(|name| glob.matches(name)).collect(),
-        };
-        if matched.is_empty() {
-            let error = node.span.error(format!("no matchup is named {}", quoted(pattern)));
-            return Err(if names.is_empty() {
-                error.help("give a [[matchups]] entry that `name`, or select by `hero` and `foe`")
-            } else {
-                error.suggest(pattern, names)
-            });
+/// What one of a target's `matchups`, `hero` and `foe` picks.
+struct Selection<'a> {
+    node: &'a Node,
+    /// The picked matchups are in these lists, once each.
+    lists: Vec<&'a [usize]>,
+    keep: Keep<'a>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(model: &'a Model) -> Self {
+        let all = &model.matchups.all;
+        let mut by_name: IndexMap<_, Vec<usize>> = IndexMap::new();
+        for (index, matchup) in all.iter().enumerate() {
+            if let Some(name) = matchup.name.as_deref() {
+                by_name.entry(name).or_default().push(index);
+            }
         }
-        wanted.extend(matched);
+        let [by_heroes, by_foes] = Matchup::SIDES.map(|side| SideIndex::of(all, side));
+        Self { model, by_name, by_heroes, by_foes, key_columns: OnceCell::new() }
     }
-    Ok(Box::new(move |matchup| matchup.name.as_deref().is_some_and(|name| wanted.contains(name))))
+
+    /// Lists the covered matchups, as indices into the unfiltered ones.
+    pub fn covered(&self, target: &Node) -> Result<Vec<usize>> {
+        let Model { matchups, fighters, game, .. } = self.model;
+        let mut selections = Vec::new();
+        if let Some(node) = target.get("matchups") {
+            selections.push(self.named(node)?);
+        }
+        if let Some(node) = target.get("hero") {
+            selections.push(self.by_heroes.select(node, Selector::hero(node, fighters)?, fighters));
+        }
+        if let Some(node) = target.get("foe") {
+            let selector = Selector::foe(node, fighters, &**game, &matchups.all)?;
+            selections.push(self.by_foes.select(node, selector, fighters));
+        }
+        let mut covered = self.picked_by_all(&selections);
+        if covered.is_empty() {
+            let leaves_none = |&last: &usize| self.picked_by_all(&selections[..=last]).is_empty();
+            let last = (0..selections.len()).find(leaves_none).expect("a scenario has matchups");
+            return Err(no_match(selections[last].node, selections[..last].last()));
+        }
+        if let Some(node) = target.get("where") {
+            let keep = by_tags(node, &covered, self.model)?;
+            covered.retain(|&index| keep(&matchups.all[index]));
+            if covered.is_empty() {
+                return Err(no_match(node, selections.last()));
+            }
+        }
+        Ok(covered)
+    }
+
+    fn picked_by_all(&self, selections: &[Selection<'_>]) -> Vec<usize> {
+        let all = &self.model.matchups.all;
+        let lists = selections.iter().map(|selection| &selection.lists);
+        let fewest = lists.min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>());
+        let mut picked = fewest.map_or_else(|| (0..all.len()).collect(), |lists| lists.concat());
+        picked.retain(|&index| selections.iter().all(|selection| (selection.keep)(&all[index])));
+        picked.sort_unstable();
+        picked
+    }
+
+    fn named<'s>(&'s self, node: &'s Node) -> Result<Selection<'s>> {
+        let mut wanted: HashSet<&'s str> = HashSet::new();
+        for node in node.one_or_many() {
+            let pattern = node.text("matchups")?;
+            let (glob, names) = (Glob::new(pattern), self.by_name.keys().copied());
+            let matched: Vec<&str> = if self.by_name.contains_key(pattern) {
+                vec![pattern]
+            } else {
+                names.clone().filter(|name| glob.matches(name)).collect()
+            };
+            if matched.is_empty() {
+                let error = node.span.error(format!("no matchup is named {}", quoted(pattern)));
+                return Err(if self.by_name.is_empty() {
+                    error.help(
+                        "give a [[matchups]] entry that `name`, or select by `hero` and `foe`",
+                    )
+                } else {
+                    error.suggest(pattern, names)
+                });
+            }
+            wanted.extend(matched);
+        }
+        let lists = wanted.iter().map(|&name| &self.by_name[name][..]).collect();
+        let keep =
+            move |matchup: &Matchup| matchup.name.as_deref().is_some_and(|it| wanted.contains(it));
+        Ok(Selection { node, lists, keep: Box::new(keep) })
+    }
+
+    /// Groups the covered matchups by their `mean_by` columns. Without those, each is a group of its own.
+    pub fn groups(&self, target: &Node, covered: &[usize]) -> Result<Vec<MatchupGroup>> {
+        let (all, fighters) = (&self.model.matchups.all, &self.model.fighters);
+        let Some(mean_by) = target.get("mean_by") else {
+            let alone = |&index: &usize| MatchupGroup {
+                label: all[index].title(fighters),
+                matchups: vec![index],
+            };
+            return Ok(covered.iter().map(alone).collect());
+        };
+        let key_columns = self.key_columns.get_or_init(|| KeyColumns::of(self.model));
+        let names = key_columns.columns();
+        let mut columns = Vec::new();
+        for node in mean_by.one_or_many() {
+            let name = node.text("mean_by")?;
+            let Some(column) = names.iter().position(|column| column == name) else {
+                let error = node.span.error(format!("no matchup has {} to group by", quoted(name)));
+                return Err(error.suggest(name, names.iter().map(String::as_str)));
+            };
+            columns.push((column, node));
+        }
+        let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
+        for &index in covered {
+            let cells = key_columns.cells(fighters, &all[index]);
+            let part = |&(column, node): &(usize, &Node)| match &cells[column] {
+                Some(cell) => Ok(format!("{} = {}", names[column], composed(&cell.to_string()))),
+                None => {
+                    let (title, column) =
+                        (quoted(&all[index].title(fighters)), quoted(&names[column]));
+                    let error = node
+                        .span
+                        .error(format!("{title} has no {column}, so it belongs to no group"));
+                    Err(error.help(
+                        "give it one, or leave it out with `matchups`, `hero`, `foe` or `where`",
+                    ))
+                }
+            };
+            let parts = columns.iter().map(part).collect::<Result<Vec<_>>>()?;
+            let label = if parts.is_empty() { "all".into() } else { parts.join(", ") };
+            groups.entry(label).or_default().push(index);
+        }
+        Ok(groups.into_iter().map(|(label, matchups)| MatchupGroup { label, matchups }).collect())
+    }
+}
+
+/// The matchups of each fighter or pack on one side.
+struct SideIndex<'a> {
+    side: fn(&Matchup) -> &[usize],
+    matchups: HashMap<&'a [usize], Vec<usize>>,
+    packs: Vec<&'a [usize]>,
+}
+
+impl<'a> SideIndex<'a> {
+    fn of(all: &'a [Matchup], side: fn(&Matchup) -> &[usize]) -> Self {
+        let mut matchups: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, matchup) in all.iter().enumerate() {
+            matchups.entry(side(matchup)).or_default().push(index);
+        }
+        let packs = matchups.keys().copied().filter(|members| members.len() > 1).collect();
+        Self { side, matchups, packs }
+    }
+
+    fn select<'s>(
+        &'s self,
+        node: &'s Node,
+        selector: Selector,
+        fighters: &'s Fighters,
+    ) -> Selection<'s> {
+        let sides: Vec<&[usize]> = if selector.is_pack {
+            vec![&selector.fighters[..]]
+        } else {
+            let packs = self.packs.iter().copied().filter(|pack| selector.picks(pack, fighters));
+            selector.fighters.chunks(1).chain(packs).collect()
+        };
+        let lists = sides.into_iter().filter_map(|side| Some(&self.matchups.get(side)?[..]));
+        let (lists, side) = (lists.collect(), self.side);
+        let keep = move |matchup: &Matchup| selector.picks(side(matchup), fighters);
+        Selection { node, lists, keep: Box::new(keep) }
+    }
+}
+
+fn no_match(node: &Node, earlier: Option<&Selection<'_>>) -> ScenarioError {
+    let error =
+        earlier.iter().fold(node.span.error("this target matches no matchup"), |error, it| {
+            error.also(&it.node.span, "among those that this leaves")
+        });
+    error.help("a target picks from the [[matchups]]; it does not add any")
 }
 
 fn by_tags<'a>(node: &Node, covered: &[usize], model: &'a Model) -> Result<Keep<'a>> {
@@ -94,45 +227,4 @@ fn by_tags<'a>(node: &Node, covered: &[usize], model: &'a Model) -> Result<Keep<
             |&foe: &usize| condition.holds(&hero, &condition.read(Side::Foe, &fighters[foe]));
         matchup.foes.iter().all(holds)
     }))
-}
-
-/// Groups the covered matchups by their `mean_by` columns. Without those, each is a group of its own.
-pub(super) fn groups(target: &Node, covered: &[usize], model: &Model) -> Result<Vec<MatchupGroup>> {
-    let (all, fighters) = (&model.matchups.all, &model.fighters);
-    let Some(mean_by) = target.get("mean_by") else {
-        let alone = |&index: &usize| MatchupGroup {
-            label: all[index].title(fighters),
-            matchups: vec![index],
-        };
-        return Ok(covered.iter().map(alone).collect());
-    };
-    let key_columns = KeyColumns::of(model);
-    let names = key_columns.columns();
-    let mut columns = Vec::new();
-    for node in mean_by.one_or_many() {
-        let name = node.text("mean_by")?;
-        let Some(column) = names.iter().position(|column| column == name) else {
-            let error = node.span.error(format!("no matchup has {} to group by", quoted(name)));
-            return Err(error.suggest(name, names.iter().map(String::as_str)));
-        };
-        columns.push((column, node));
-    }
-    let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
-    for &index in covered {
-        let cells = key_columns.cells(fighters, &all[index]);
-        let part = |&(column, node): &(usize, &Node)| match &cells[column] {
-            Some(cell) => Ok(format!("{} = {}", names[column], composed(&cell.to_string()))),
-            None => {
-                let (title, column) = (quoted(&all[index].title(fighters)), quoted(&names[column]));
-                let error =
-                    node.span.error(format!("{title} has no {column}, so it belongs to no group"));
-                Err(error
-                    .help("give it one, or leave it out with `matchups`, `hero`, `foe` or `where`"))
-            }
-        };
-        let parts = columns.iter().map(part).collect::<Result<Vec<_>>>()?;
-        let label = if parts.is_empty() { "all".into() } else { parts.join(", ") };
-        groups.entry(label).or_default().push(index);
-    }
-    Ok(groups.into_iter().map(|(label, matchups)| MatchupGroup { label, matchups }).collect())
 }
