@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::interval::Interval;
 use super::limits::FightLimits;
-use super::table::{COMMON, Definition, Formula, Scale};
+use super::table::{Better, COMMON, Definition, Formula, Scale};
 use super::totals::Fraction;
 use crate::engine::contract::{CompiledMatchup, GameMetric, Ratio, Total};
 use crate::engine::{FightOutcome, Side, Tally};
@@ -59,6 +59,11 @@ impl Metric {
     /// For a metric that depends on the number of fights, names one that says the same and does not.
     pub fn target_instead(name: &str) -> Option<&'static str> {
         Definition::named(name)?.target_instead
+    }
+
+    /// Whether a change of this sign is good for the hero. It is `None` where that depends on the fight or the game.
+    pub fn is_gain(&self, change: f64) -> Option<bool> {
+        Some((change > 0.0) == (Definition::named(&self.name)?.better? == Better::Higher))
     }
 
     /// Whether it describes the matchup rather than the sample, so that it can be targeted and compared.

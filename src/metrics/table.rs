@@ -7,6 +7,7 @@ use crate::engine::contract::{TTK_SECONDS_MEAN, Total};
 
 /// The rows are in the order of the summary's columns.
 pub(super) const COMMON: &[Definition] = {
+    use Better::*;
     use Formula::*;
     use Scale::*;
     use Side::*;
@@ -16,28 +17,39 @@ pub(super) const COMMON: &[Definition] = {
         row("wins", Whole, Count(Wins)).target_instead("win_rate"),
         row("losses", Whole, Count(Losses)).target_instead("loss_rate"),
         row("timeouts", Whole, Count(Timeouts)).target_instead("timeout_rate"),
-        row("win_rate", Share, Quotient(Wins, Fights)),
+        row("win_rate", Share, Quotient(Wins, Fights)).better(Higher),
         row("win_rate_low", Share, WinRateLow).target_instead("win_rate"),
         row("win_rate_high", Share, WinRateHigh).target_instead("win_rate"),
-        row("loss_rate", Share, Quotient(Losses, Fights)),
+        row("loss_rate", Share, Quotient(Losses, Fights)).better(Lower),
         row("timeout_rate", Share, Quotient(Timeouts, Fights)),
-        row("ttk_mean", Real, Quotient(RoundsOfWins, Wins)).label("time to kill", "rounds"),
+        row("ttk_mean", Real, Quotient(RoundsOfWins, Wins))
+            .label("time to kill", "rounds")
+            .better(Lower),
         row("ttk_se", Real, TtkStandardError).target_instead("ttk_mean"),
-        row("ttk_p05", Whole, TtkPercentile(5)).label("time to kill, 5th percentile", "rounds"),
-        row("ttk_p50", Whole, TtkPercentile(50)).label("median time to kill", "rounds"),
-        row("ttk_p95", Whole, TtkPercentile(95)).label("time to kill, 95th percentile", "rounds"),
-        row("ttd_mean", Real, Quotient(RoundsOfLosses, Losses)).label("time to die", "rounds"),
+        row("ttk_p05", Whole, TtkPercentile(5))
+            .label("time to kill, 5th percentile", "rounds")
+            .better(Lower),
+        row("ttk_p50", Whole, TtkPercentile(50))
+            .label("median time to kill", "rounds")
+            .better(Lower),
+        row("ttk_p95", Whole, TtkPercentile(95))
+            .label("time to kill, 95th percentile", "rounds")
+            .better(Lower),
+        row("ttd_mean", Real, Quotient(RoundsOfLosses, Losses))
+            .label("time to die", "rounds")
+            .better(Higher),
         row("rounds_mean", Real, Quotient(Rounds, Fights)).label("fight length", "rounds"),
-        row("rounds_per_kill", Real, Quotient(Rounds, Wins)),
-        row(TTK_SECONDS_MEAN, Real, FromGame).label("time to kill", "seconds"),
+        row("rounds_per_kill", Real, Quotient(Rounds, Wins)).better(Lower),
+        row(TTK_SECONDS_MEAN, Real, FromGame).label("time to kill", "seconds").better(Lower),
         row("health_left_mean", Share, Quotient(HealthLeft, FullHealthOfWins))
-            .label("health left after a win", ""),
-        row("hero_damage_per_round", Real, Quotient(Damage(Hero), Rounds)),
-        row("foe_damage_per_round", Real, Quotient(Damage(Foe), Rounds)),
-        row("hero_hit_rate", Share, Quotient(Hits(Hero), Attempts(Hero))),
-        row("foe_hit_rate", Share, Quotient(Hits(Foe), Attempts(Foe))),
-        row("hero_crit_rate", Share, Quotient(Crits(Hero), Hits(Hero))),
-        row("foe_crit_rate", Share, Quotient(Crits(Foe), Hits(Foe))),
+            .label("health left after a win", "")
+            .better(Higher),
+        row("hero_damage_per_round", Real, Quotient(Damage(Hero), Rounds)).better(Higher),
+        row("foe_damage_per_round", Real, Quotient(Damage(Foe), Rounds)).better(Lower),
+        row("hero_hit_rate", Share, Quotient(Hits(Hero), Attempts(Hero))).better(Higher),
+        row("foe_hit_rate", Share, Quotient(Hits(Foe), Attempts(Foe))).better(Lower),
+        row("hero_crit_rate", Share, Quotient(Crits(Hero), Hits(Hero))).better(Higher),
+        row("foe_crit_rate", Share, Quotient(Crits(Foe), Hits(Foe))).better(Lower),
     ]
 };
 
@@ -50,6 +62,13 @@ pub(crate) enum Scale {
     /// A number from 0 to 1.
     Share,
     Real,
+}
+
+/// Which way a metric moves when things go better for the hero.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Better {
+    Higher,
+    Lower,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,10 +90,11 @@ pub(super) struct Definition {
     pub formula: Formula,
     pub label: Option<(&'static str, &'static str)>,
     pub target_instead: Option<&'static str>,
+    pub better: Option<Better>,
 }
 
 const fn row(name: &'static str, scale: Scale, formula: Formula) -> Definition {
-    Definition { name, scale, formula, label: None, target_instead: None }
+    Definition { name, scale, formula, label: None, target_instead: None, better: None }
 }
 
 impl Definition {
@@ -86,6 +106,10 @@ impl Definition {
     /// Marks a metric that depends on the number of fights, and names one that a target can use.
     const fn target_instead(self, name: &'static str) -> Self {
         Self { target_instead: Some(name), ..self }
+    }
+
+    const fn better(self, way: Better) -> Self {
+        Self { better: Some(way), ..self }
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

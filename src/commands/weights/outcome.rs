@@ -32,6 +32,8 @@ pub(crate) struct WeightRanking {
     pub weights: Vec<Weight>,
     /// Exchange rates are in points of the weight with this index.
     pub unit: Option<usize>,
+    /// This is set if they count points taken off that weight, since it is harmful and others are not.
+    pub counts_fewer: bool,
 }
 
 #[derive(Debug, Serialize)]

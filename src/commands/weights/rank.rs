@@ -11,6 +11,7 @@ use super::steps::{Experiment, StepSearch, Variant};
 use crate::commands::{Context, MatchupNames};
 use crate::engine::contract::Unit;
 use crate::engine::{Interrupted, Side, try_map_in_order};
+use crate::metrics::Metric;
 use crate::scenario::{KeyColumns, Owner, Parameter, Scenario, ScenarioError, ValuePath};
 use crate::stats::paired::Difference;
 
@@ -131,13 +132,18 @@ pub(super) fn rank(
     let (mut weights, gains): (Vec<_>, Vec<_>) =
         try_map_in_order(group.values.par_iter(), weigh)?.into_iter().unzip();
 
-    let unit = choose_unit(&weights, &group.values, unit);
+    let metric = experiment.metric;
+    let unit = choose_unit(&weights, &group.values, unit, metric);
+    // Beside a harmful unit, a gain would have a negative worth. So the rates then count points taken off the unit.
+    let counts_fewer = unit.is_some_and(|unit| !helps(&weights[unit], metric))
+        && weights.iter().any(|weight| helps(weight, metric));
     if let Some(unit) = unit {
+        let sign = if counts_fewer { -1.0 } else { 1.0 };
         for (weight, gain) in weights.iter_mut().zip(&gains) {
             let gains = gain.as_ref().zip(gains[unit].as_ref());
-            weight.worth = gains.and_then(|(gain, unit)| gain.in_units_of(unit));
+            weight.worth = gains.and_then(|(gain, unit)| gain.in_units_of(&unit.over(sign)));
         }
-        weights[unit].worth = Some(Difference::exactly(1.0));
+        weights[unit].worth = Some(Difference::exactly(sign));
     }
     weights.sort_by_key(|weight| Reverse(heaviness(weight)));
     let unit_path = unit.map(|unit| &group.values[unit].parameter.path);
@@ -150,18 +156,31 @@ pub(super) fn rank(
             _ => None,
         },
         unit: weights.iter().position(|weight| Some(&weight.path) == unit_path),
+        counts_fewer,
         weights,
     })
 }
 
-/// Finds the value that was asked for, or else one whose every point counts alike.
-fn choose_unit(weights: &[Weight], values: &[WeighedValue], asked: Option<&str>) -> Option<usize> {
+/// Whether one more point is clearly good for the hero.
+fn helps(weight: &Weight, metric: &Metric) -> bool {
+    weight.is_clear() && weight.per_point.and_then(|gain| metric.is_gain(gain.value)) == Some(true)
+}
+
+/// Finds the value that was asked for, or else one whose every point counts alike, and if possible helps.
+fn choose_unit(
+    weights: &[Weight],
+    values: &[WeighedValue],
+    asked: Option<&str>,
+    metric: &Metric,
+) -> Option<usize> {
     let is_called = |at: usize, name: &str| values[at].parameter.is_called(name);
     let mut clear = (0..weights.len()).filter(|&at| weights[at].is_clear());
     if let Some(name) = asked {
         return clear.find(|&at| is_called(at, name));
     }
-    let mut even = clear.filter(|&at| weights[at].response == Response::Slope);
+    let even = clear.filter(|&at| weights[at].response == Response::Slope);
+    let any_helps = even.clone().any(|at| helps(&weights[at], metric));
+    let mut even = even.filter(|&at| !any_helps || helps(&weights[at], metric));
     let is_usual = |&at: &usize| USUAL_UNITS.iter().any(|name| is_called(at, name));
     let is_tight = |gain: Difference| gain.margin() < Some(gain.value.abs() * LOOSEST_UNIT);
     let well_known = even.clone().find(|&at| weights[at].per_point.is_some_and(is_tight));

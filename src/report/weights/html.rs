@@ -138,7 +138,8 @@ fn dot(metric: &Metric, ranking: &WeightRanking, weight: &Weight) -> Dot {
         && weight.is_clear()
         && unit.path != weight.path
     {
-        notes.push(format!("worth {} {}", rate(worth.value), shown(&unit.name)));
+        let less = if ranking.counts_fewer { " less" } else { "" };
+        notes.push(format!("worth {}{less} {}", rate(worth.value), shown(&unit.name)));
     }
     notes.extend(Some(remark(metric, weight)).filter(|remark| !remark.is_empty()));
     Dot { note: notes.join(" · "), ..Dot::of_shift(shown(&weight.name), metric, weight.per_point) }

@@ -36,7 +36,9 @@ fn ranking_text(metric: &Metric, ranking: &WeightRanking, width: usize) -> Strin
         text += &weights_grid(metric, &rows, width);
     }
     if let Some(Weight { name, .. }) = ranking.unit() {
-        text += &line(format!("Worth: how many points of {name} do as much as one point of this."));
+        let points = if ranking.counts_fewer { "points less" } else { "points" };
+        text +=
+            &line(format!("Worth: how many {points} of {name} do as much as one point of this."));
     }
     if !idle.is_empty() {
         text += &line(no_effect(idle.iter().map(|weight| weight.name.clone())));
