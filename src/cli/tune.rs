@@ -96,6 +96,11 @@ impl Tune {
                 note_saved(&files.save(&outcome, args.format.csv())?, &files)
             }
             (Some(_), _) => console::note("Nothing was written, since not all targets are met."),
+            (None, Verdict::Pass) if is_changed && !args.quiet && plan.request.is_altered => {
+                console::note(
+                    "Nothing was written. --write needs the whole scenario as it is written, without --set, --hero or --foe.",
+                );
+            }
             (None, Verdict::Pass) if is_changed && !args.quiet => {
                 console::note("Nothing was written. To keep these values, add --write.");
             }

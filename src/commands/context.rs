@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::CommandError;
 use crate::engine::{Control, Runner, RunnerError, SimdLevel};
+use crate::scenario::{GameWarnings, Matchup, Scenario};
 
 /// The ways in which front ends differ. The defaults suit a caller that only reads outcomes.
 pub(crate) trait FrontEnd: Send + Sync {
@@ -75,6 +76,20 @@ impl Context {
         let warning = warning.into();
         self.front_end.warn(&warning);
         self.state().warnings.push(warning);
+    }
+
+    /// Warns of what the game finds doubtful in these matchups before any fight. A command adds what its fights
+    /// show to the result, and ends with [`Self::warn_once`].
+    pub fn warn_before_fights(&self, scenario: &Scenario, matchups: &[Matchup]) -> GameWarnings {
+        let warnings = GameWarnings::default();
+        self.runner.install(|| scenario.find_game_warnings(matchups, &warnings));
+        self.warn_once(&warnings);
+        warnings
+    }
+
+    /// Warns of each of a game's topics that has not been told yet.
+    pub fn warn_once(&self, warnings: &GameWarnings) {
+        warnings.take_untold().into_iter().for_each(|warning| self.warn(warning));
     }
 
     /// Tells the front end of an error that the command will outlive, and gives its text for the outcome.

@@ -11,6 +11,10 @@ use crate::engine::FightSettings;
 use crate::engine::contract::ExplanationSection;
 use crate::scenario::{KeyColumns, Matchup, Scenario};
 
+/// These fights look for a formula that cannot be worked out. They are the same whatever the scenario's seed.
+const PROBE: FightSettings = FightSettings { seed: 1, max_rounds: 1, damage_fights: 0 };
+const PROBE_FIGHTS: u64 = 1024;
+
 pub(crate) struct Request {
     pub scenario: Scenario,
     /// Only the matchups with this name are explained.
@@ -49,21 +53,21 @@ impl Plan {
         context: &Context,
     ) -> Result<Outcome, CommandError> {
         let Self { key_columns, scenario, matchups } = self;
+        context.warn_before_fights(scenario, matchups);
+        let mut cut_short = Vec::new();
         for matchup in matchups {
             context.control.check()?;
             let names = MatchupNames::new(scenario, matchup, key_columns);
-            let sections = scenario.compile(matchup).explain();
-            sink.matchup(&names, &sections).map_err(CommandError::Output)?;
+            let compiled = scenario.compile(matchup);
+            sink.matchup(&names, &compiled.explain()).map_err(CommandError::Output)?;
+            cut_short.extend(compiled.has_unworkable_formula().then_some(matchup));
         }
         sink.finish().map_err(CommandError::Output)?;
-        if scenario.game().rules_text().is_some() {
-            // An explanation stops short at what can never be worked out, and playing a round says why.
-            let plan = FightSettings { max_rounds: 1, ..scenario.settings().plan() };
-            for matchup in matchups {
-                let compiled = scenario.compile(matchup);
-                let played = compiled.simulation().replay(plan, 0, &context.control, &mut drop);
-                played.map_err(traced_to([scenario]))?;
-            }
+        // Such a formula is harmless unless it is reached, and then playing a round says what is wrong with it.
+        for matchup in cut_short {
+            let compiled = scenario.compile(matchup);
+            let played = context.runner.tally(compiled.simulation(), PROBE, 0..PROBE_FIGHTS);
+            played.map_err(traced_to([scenario]))?;
         }
         Ok(Outcome { warnings: context.take_warnings() })
     }

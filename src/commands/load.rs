@@ -49,7 +49,7 @@ impl Overrides {
         self.change_values(&mut scenario, context)?;
         self.change_settings(&mut scenario);
         self.filter(&mut scenario, context)?;
-        scenario.warnings().iter().for_each(|warning| context.warn(warning));
+        scenario.reading_warnings().iter().for_each(|warning| context.warn(warning));
         Ok(scenario)
     }
 

@@ -13,6 +13,7 @@ mod fault;
 #[cfg(test)]
 mod fixtures;
 pub(crate) mod init;
+mod left_out;
 mod load;
 mod metric_choice;
 mod names;

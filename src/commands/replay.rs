@@ -11,7 +11,7 @@ use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{Event, FightOutcome, FightRecord, MAX_FIGHTS};
-use crate::scenario::{Matchup, Scenario};
+use crate::scenario::{GameWarnings, Matchup, Scenario};
 
 /// How many matchups are listed when one must be chosen.
 const MOST_CHOICES: usize = 8;
@@ -53,6 +53,7 @@ pub(crate) struct Plan {
     pub subject: Subject,
     request: Request,
     compiled: Box<dyn CompiledMatchup>,
+    warnings: GameWarnings,
 }
 
 /// The matchup that is replayed.
@@ -99,7 +100,8 @@ impl Request {
             fighters: fighter_names(scenario, &matchup),
             full_health: compiled.simulation().full_health(),
         };
-        Ok(Plan { subject, request: self, compiled })
+        let warnings = context.warn_before_fights(scenario, std::slice::from_ref(&matchup));
+        Ok(Plan { subject, request: self, compiled, warnings })
     }
 
     fn only_matchup(&self, context: &Context) -> Result<Matchup, CommandError> {
@@ -202,6 +204,8 @@ impl Plan {
             sink.end_fight(&played.map_err(&traced)?.record).map_err(CommandError::Output)?;
         }
         sink.finish().map_err(CommandError::Output)?;
+        self.warnings.add(self.compiled.warnings());
+        context.warn_once(&self.warnings);
         Ok(Outcome { fights, warnings: context.take_warnings() })
     }
 }

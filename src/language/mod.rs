@@ -6,6 +6,7 @@
 mod explain;
 mod fuzz;
 mod ir;
+mod survey;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -16,12 +17,13 @@ use std::sync::Arc;
 
 pub use self::fuzz::fuzz_rules;
 use self::ir::lower::counter_slot;
+use self::survey::Survey;
 pub(crate) use self::syntax::error::{CompileError, Remedy};
 use self::syntax::tree::Rules;
 use self::vm::compiled::CompiledRules;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, Ratio, Setup,
-    TTK_SECONDS_MEAN, Total,
+    TTK_SECONDS_MEAN, Total, Warning,
 };
 use crate::engine::{Side, Simulation};
 
@@ -37,6 +39,7 @@ pub(crate) fn starter() -> Arc<dyn Game> {
 pub(crate) struct RulesGame {
     name: String,
     fields: Fields,
+    survey: Survey,
     rules: Arc<Rules>,
 }
 
@@ -52,7 +55,7 @@ impl RulesGame {
             matchup: Vec::new(),
             max_foes: 1,
         };
-        Ok(Self { name: name.into(), fields, rules: Arc::new(rules) })
+        Ok(Self { name: name.into(), fields, survey: Survey::of(&rules), rules: Arc::new(rules) })
     }
 }
 
@@ -71,6 +74,14 @@ impl Game for RulesGame {
 
     fn starter(&self) -> &str {
         include_str!("starter.toml")
+    }
+
+    fn warnings(&self, setup: &Setup<'_>, _: &dyn Fn(&str) -> bool) -> Vec<Warning> {
+        let mut warnings = Vec::from_iter(self.survey.unread.clone());
+        if self.survey.may_cut(&self.rules, setup) {
+            warnings.extend(self.compile(setup).warnings());
+        }
+        warnings
     }
 
     fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
@@ -106,6 +117,15 @@ impl CompiledMatchup for CompiledRules {
 
     fn most_added(&self, rounds: u32) -> HashMap<Total, f64> {
         self.limits(rounds)
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        let limits = self.programs_in_use().flat_map(|program| &program.limits);
+        limits.filter_map(|limit| limit.warning(&self.rules, &self.values)).collect()
+    }
+
+    fn has_unworkable_formula(&self) -> bool {
+        self.programs.iter().flat_map(|program| &program.checks).any(|check| check.always_fails)
     }
 }
 

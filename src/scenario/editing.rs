@@ -2,7 +2,7 @@
 //!
 //! Where a method takes an `origin`, that is what messages call its arguments.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
@@ -49,6 +49,7 @@ impl Scenario {
         self.model = draft::changed(&self.model, &changes)?;
         self.warnings = warnings.into_iter().collect();
         self.changes = self.changes.iter().cloned().chain(texts.map(String::from)).collect();
+        self.all_warnings.take();
         Ok(())
     }
 
@@ -94,6 +95,7 @@ impl Scenario {
         let side = |origin, text: &str| (text.to_owned(), Span::of_argument(origin, text));
         let hero = hero.map(|hero| side(origins[0], hero));
         let foe = foe.map(|foe| side(origins[1], foe));
+        self.all_warnings.take();
         self.model.matchups.keep(Filter([hero, foe]), &self.model.fighters)
     }
 
@@ -146,6 +148,6 @@ impl Scenario {
     }
 
     fn with_model(&self, model: Model) -> Self {
-        Self { model, ..self.clone() }
+        Self { model, all_warnings: OnceLock::new(), ..self.clone() }
     }
 }

@@ -5,7 +5,9 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
 
 use super::edit::sweep::Sweep;
 use super::edit::tuning::Tuning;
@@ -17,6 +19,7 @@ use super::model::targets::{self, TargetCheck, Targets};
 use super::model::{Constants, Fighters, Matchup, Matchups, Model, Settings, settings};
 use super::roster;
 use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
+use super::warnings::GameWarnings;
 use crate::engine::contract::{CompiledMatchup, Game, Setup};
 use crate::metrics::Metric;
 
@@ -61,6 +64,8 @@ pub struct Scenario {
     /// No change alters these sections, so a run saves them as they were written.
     pub(super) written: Arc<[(&'static str, Node)]>,
     pub(super) warnings: Arc<[String]>,
+    /// This adds the game's warnings when they are first asked for. A change empties it.
+    pub(super) all_warnings: OnceLock<Arc<[String]>>,
     pub(super) files: Arc<[PathBuf]>,
     /// This is the start of the scenario's own file, the only one that is ever rewritten.
     pub(super) file: Span,
@@ -96,6 +101,7 @@ impl Scenario {
         let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
         let file = root.span;
         let (changes, point) = (Arc::default(), None);
+        let all_warnings = OnceLock::new();
         Ok(Self {
             model,
             sweep,
@@ -103,6 +109,7 @@ impl Scenario {
             tuning,
             written,
             warnings,
+            all_warnings,
             files,
             file,
             registry,
@@ -111,9 +118,28 @@ impl Scenario {
         })
     }
 
-    /// What loaded, but perhaps not as its author meant, such as a roster's column that was skipped. Safe to print.
+    /// What loaded, but perhaps not as its author meant, such as a roster's column that was skipped, or a stat that
+    /// the rules never read. Safe to print.
     pub fn warnings(&self) -> &[String] {
+        self.all_warnings.get_or_init(|| {
+            let of_game = GameWarnings::default();
+            self.find_game_warnings(self.matchups(), &of_game);
+            self.warnings.iter().cloned().chain(of_game.take_untold()).collect()
+        })
+    }
+
+    /// Lists the warnings about the files and the changes, without those of the game.
+    pub(crate) fn reading_warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Asks the game what it finds doubtful in these matchups, without a fight.
+    pub(crate) fn find_game_warnings(&self, matchups: &[Matchup], found: &GameWarnings) {
+        matchups.par_iter().for_each(|matchup| {
+            let foe = &self.fighters()[matchup.foes[0]].merged;
+            let foe_states = |field: &str| foe.get(field).is_some();
+            found.add(self.game().warnings(&self.setup(matchup), &foe_states));
+        });
     }
 
     /// Lists every file that was read: the scenario's own, and then those that it names.
@@ -147,13 +173,17 @@ impl Scenario {
     }
 
     pub(crate) fn compile(&self, matchup: &Matchup) -> Box<dyn CompiledMatchup> {
-        let Model { game, constants, fighters, .. } = &self.model;
-        game.compile(&Setup {
+        self.game().compile(&self.setup(matchup))
+    }
+
+    fn setup<'a>(&'a self, matchup: &'a Matchup) -> Setup<'a> {
+        let Model { constants, fighters, .. } = &self.model;
+        Setup {
             constants: &constants.values,
             hero: fighters[matchup.hero].as_fighter(),
             foes: matchup.foes.iter().map(|&foe| fighters[foe].as_fighter()).collect(),
             options: &matchup.options,
-        })
+        }
     }
 
     pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {

@@ -21,6 +21,7 @@ mod schema;
 mod source;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 pub(crate) use baseline::{Baseline, InputChange, RecordedMetric, RecordedMetrics};
 pub(crate) use edit::rewrite::{Edit, Rewrite};
@@ -40,3 +41,4 @@ pub(crate) use schema::{combined_schema, game_schema};
 pub use source::error::ScenarioError;
 pub(crate) use source::wording::{escape_controls, is_unprintable, printable};
 pub(crate) use source::{Document, Span};
+pub(crate) use warnings::GameWarnings;

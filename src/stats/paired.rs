@@ -16,7 +16,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::batches::{Batches, MOST_BATCHES};
 use super::interval::Interval;
 use super::sequential::bounds::Significance;
-use crate::engine::contract::CompiledMatchup;
+use crate::engine::contract::{CompiledMatchup, Warning};
 use crate::engine::{FightSettings, Interrupted, Runner, Tally};
 use crate::metrics::{Formula, Fraction, Metric, Scale};
 use crate::scenario::Inputs;
@@ -66,6 +66,7 @@ pub(crate) struct PairedSample {
     pub tally: Tally,
     /// There is one for each metric, which is `None` where the metric is undefined.
     pub estimates: Vec<Option<BatchEstimate>>,
+    pub warnings: Vec<Warning>,
 }
 
 impl PairedFights<'_> {
@@ -87,6 +88,7 @@ impl PairedFights<'_> {
         Ok(PairedSample {
             estimates: metrics.iter().zip(&fractions).map(estimate).collect(),
             tally: total,
+            warnings: compiled.warnings(),
         })
     }
 }

@@ -9,7 +9,7 @@ use crate::harness::{Project, finish};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-fn scenarios_under(folder: &Path) -> Vec<PathBuf> {
+pub fn scenarios_under(folder: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {

@@ -30,7 +30,7 @@ vit = 700
 ntl = 90
 wis = 120
 sc = 20
-slots = ["weapon", "heal", "drain"]
+slots = [{ kind = "spell", class = 24, mastery = 40 }, "heal", "drain"]
 gems = { bonus_damage = 9, lifesteal = 0.1, steal = 2 }
 tags = { build = "healer" }
 

@@ -9,10 +9,12 @@ mod commands;
 mod committed;
 mod compare;
 mod files;
+mod game_warnings;
 mod harness;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod in_use;
 mod libreoffice;
+mod misleading;
 mod names;
 #[cfg(unix)]
 mod nothing_lost;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::outcome::{ScenarioResult, Status, display_name};
 use super::request::{BaselineMode, Request};
 use super::results::{add_drift_results, make_names_unique, target_result};
+use crate::commands::left_out::LeftOut;
 use crate::commands::load::refuse_missing_default;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
@@ -29,15 +30,8 @@ impl Job {
         let name = display_name(path);
         let scenario = request.overrides.load(path, context)?;
         let checks = scenario.checks()?;
-        let of_groups = |checks: &[TargetCheck]| {
-            checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()
-        };
-        let left_out =
-            of_groups(&scenario.targets.unfiltered_checks(&scenario.model)?) - of_groups(&checks);
-        if left_out > 0 {
-            context.warn(format!(
-                "{name}: the filters leave out matchups that {left_out} of its means and spreads need, so those are not checked"
-            ));
+        if let Some(warning) = LeftOut::of(&scenario, &checks)?.warning() {
+            context.warn(format!("{name}: {warning}"));
         }
 
         let baseline_path = Baseline::path_beside(path);
@@ -72,7 +66,9 @@ impl Job {
 
     pub fn play(self, request: &Request, context: &Context) -> Result<ScenarioResult, Interrupted> {
         let Self { name, scenario, checks, baseline_path, baseline } = self;
-        let judgements = judge_targets(&scenario, &checks, request.max_fights, &context.runner)?;
+        let warnings = &context.warn_before_fights(&scenario, scenario.matchups());
+        let judgements =
+            judge_targets(&scenario, &checks, request.max_fights, &context.runner, warnings)?;
         let accepts = request.baseline == BaselineMode::Accept;
         // This comes after the front end's probe, which refuses a file that is no baseline at all.
         if accepts && baseline.is_none() && baseline_path.exists() {
@@ -82,8 +78,9 @@ impl Job {
         let (mut drift, mut now) = (Drift::default(), None);
         if baseline.is_some() || accepts {
             let Request { max_fights, .. } = *request;
+            let (earlier, runner) = (baseline.as_ref(), &context.runner);
             (now, drift) =
-                measure_drift(&scenario, baseline.as_ref(), accepts, max_fights, &context.runner)?;
+                measure_drift(&scenario, earlier, accepts, max_fights, runner, warnings)?;
         }
         let in_force = now.as_ref().or(baseline.as_ref());
         if let Some(unseen) = in_force.and_then(|baseline| undetectable_drift(baseline, &scenario))
@@ -94,6 +91,7 @@ impl Job {
             ));
         }
         drop(baseline);
+        context.warn_once(warnings);
         let mut tests: Vec<_> = (checks.iter().zip(&judgements))
             .map(|(check, judgement)| target_result(check, judgement, &scenario, request.undecided))
             .collect();

@@ -123,7 +123,9 @@ impl Plan {
         for (job, path, mut warnings) in jobs {
             let result = match job.map(play) {
                 Ok(Ok(result)) | Err(result) => result,
-                Ok(Err(stop @ CommandError::Interrupted(Interrupted::OnRequest))) => return Err(stop),
+                Ok(Err(stop @ CommandError::Interrupted(Interrupted::OnRequest))) => {
+                    return Err(stop);
+                }
                 Ok(Err(runtime_error)) => refuse(&path, runtime_error),
             };
             warnings.extend(context.take_warnings());

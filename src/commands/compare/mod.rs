@@ -16,7 +16,7 @@ use crate::commands::wording::grouped;
 use crate::commands::{CommandError, Context, MatchupNames, Overrides, choose_metrics};
 use crate::engine::{Interrupted, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{ChangedInput, Inputs, Matchup, Scenario, Settings};
+use crate::scenario::{ChangedInput, GameWarnings, Inputs, Matchup, Scenario, Settings};
 use crate::stats::fault::unless_faulty;
 use crate::stats::paired::{BatchEstimate, Difference, PairedFights, PairedSample};
 
@@ -39,6 +39,7 @@ pub(crate) struct Plan {
     key_columns: Vec<String>,
     pairs: Vec<MatchupPair>,
     sides: [Scenario; 2],
+    warnings: GameWarnings,
 }
 
 impl Request {
@@ -57,6 +58,11 @@ impl Request {
             _ => (before.matchups(), after.matchups()),
         };
         warn(&before, &after, context);
+        let warnings = GameWarnings::default();
+        for (scenario, matchups) in [(&before, old), (&after, new)] {
+            context.runner.install(|| scenario.find_game_warnings(matchups, &warnings));
+        }
+        context.warn_once(&warnings);
         let metrics = choose_metrics(&[&after, &before], &metrics, &context.option("metric"))?;
 
         let columns = after.key_columns().joined(&before.key_columns());
@@ -75,7 +81,7 @@ impl Request {
         }
         let Settings { seed, fights, .. } = *before.settings();
         let key_columns = columns.columns().into();
-        Ok(Plan { seed, fights, metrics, key_columns, pairs, sides: [before, after] })
+        Ok(Plan { seed, fights, metrics, key_columns, pairs, sides: [before, after], warnings })
     }
 }
 
@@ -83,7 +89,7 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
     let [fights_option, seed_option] = ["fights", "seed"].map(|name| context.option(name));
     let mut warnings = IndexSet::<String>::new();
     for scenario in [before, after] {
-        warnings.extend(scenario.warnings().iter().cloned());
+        warnings.extend(scenario.reading_warnings().iter().cloned());
         warnings.extend(scenario.sweep().ignored_warning(&context.option("set")));
         if scenario.settings().precision.is_some() {
             warnings.insert(format!("`precision` has no part in a comparison, which plays all its fights\nChoose how many with {fights_option}."));
@@ -101,14 +107,16 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
 
 impl Plan {
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
-        let (Self { seed, fights, metrics, key_columns, pairs, sides }, runner) =
-            (self, &context.runner);
+        let Self { seed, fights, metrics, key_columns, pairs, sides, warnings } = self;
+        let runner = &context.runner;
         let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
         context.expect_fights(variants.saturating_mul(fights));
-        let play = |pair: MatchupPair| pair.play(&metrics, PairedFights { runner, seed, fights });
+        let paired = PairedFights { runner, seed, fights };
+        let play = |pair: MatchupPair| pair.play(&metrics, paired, &warnings);
         let played = runner.install(|| try_map_in_order(pairs.into_par_iter(), play));
         let mut matchups = played.map_err(traced_to(sides.each_ref()))?;
         matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
+        context.warn_once(&warnings);
         let warnings = context.take_warnings();
         Ok(Outcome { seed, fights, metrics, key_columns, matchups, warnings })
     }
@@ -149,6 +157,7 @@ impl MatchupPair {
         self,
         metrics: &[Metric],
         fights: PairedFights<'_>,
+        warnings: &GameWarnings,
     ) -> Result<ComparedMatchup, Interrupted> {
         let Self { names, inputs: [old, new], changes, plays_causes } = self;
         let presence = match (&old, &new) {
@@ -162,6 +171,7 @@ impl MatchupPair {
         let is_untouched = presence == Presence::Both && changes.is_empty();
         let before = sample(&old)?;
         let after = if is_untouched { before.clone() } else { sample(&new)? };
+        warnings.add(before.iter().chain(&after).flat_map(|sample| sample.warnings.clone()));
 
         let gain = |sample: &Option<PairedSample>, metric: usize| {
             Some(estimate(sample, metric)?.minus(estimate(&before, metric)?))

@@ -13,6 +13,7 @@ use crate::commands::{CommandError, Context};
 use crate::engine::{
     FightRecord, FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order,
 };
+use crate::scenario::GameWarnings;
 use crate::stats::precision;
 
 /// Turns results into what a [`Sink`] takes. It works on every thread at once, so anything slow belongs here.
@@ -63,8 +64,9 @@ pub(crate) struct Outcome {
 
 /// The tallies of a run that was played elsewhere, such as in shards.
 pub(crate) trait TallySource: Send {
-    /// Matchups are asked for in order, by their number over all points.
-    fn tally(&mut self, matchup: usize) -> Result<Tally, CommandError>;
+    /// Matchups are asked for in order, by their number over all points. What their fights warned of is added to
+    /// `warnings`.
+    fn tally(&mut self, matchup: usize, warnings: &GameWarnings) -> Result<Tally, CommandError>;
 
     /// Words the error for a tally that does not belong to its matchup.
     fn misfit(&self) -> String;
@@ -85,7 +87,8 @@ impl Plan {
         context.expect_fights(passes * self.most_fights);
         let misfit = source.as_ref().map(|source| source.misfit()).unwrap_or_default();
         let jobs = (0..self.matchups).map(|matchup| {
-            Ok((matchup, source.as_mut().map(|source| source.tally(matchup)).transpose()?))
+            let given = source.as_mut().map(|source| source.tally(matchup, &self.warnings));
+            Ok((matchup, given.transpose()?))
         });
         let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
             context.control.check()?;
@@ -94,6 +97,7 @@ impl Plan {
                 Some(_) => return Err(CommandError::Message(misfit.clone())),
                 None => play(&ready, &context.runner).map(|tally| (tally.fights(), tally))?,
             };
+            self.warnings.add(ready.compiled.warnings());
             context.advance(passes * (ready.scenario.settings().fights - played));
             let summary = MatchupSummary::new(&ready, &tally, &self.key_columns);
             let values = self.metrics.iter().map(|metric| metric.take(&tally, &*ready.compiled));
@@ -116,6 +120,7 @@ impl Plan {
         let troubles =
             [timeouts, imprecision].map(|warn| warn(&overview, scenario.sweep(), context));
         let result_warnings = troubles.into_iter().flatten().collect();
+        context.warn_once(&self.warnings);
         let warnings = context.take_warnings();
         Ok(Outcome { overview, checks, meets_targets, warnings, result_warnings })
     }

@@ -9,7 +9,7 @@ use super::targets::TargetJudge;
 use crate::commands::{CommandError, Context, Overrides};
 use crate::engine::try_map_in_order;
 use crate::metrics::Metric;
-use crate::scenario::{KeyColumns, Scenario, ScenarioError, Sweep};
+use crate::scenario::{GameWarnings, KeyColumns, Scenario, ScenarioError, Sweep};
 
 pub(crate) struct Request {
     pub scenario: Scenario,
@@ -39,7 +39,14 @@ impl RunOverrides {
             scenario.drop_sweep();
         }
         scenario.add_sweeps(&context.option("sweep"), &self.sweeps)?;
-        let warnings = scenario.sweep().warnings(&context.option("no_sweep"), &scenario.model);
+        let settings = [
+            self.common.seed.map(|_| "seed"),
+            self.common.fights.map(|_| "fights"),
+            self.precision.map(|_| "precision"),
+        ];
+        let settings = Vec::from_iter(settings.into_iter().flatten());
+        let option = |name: &str| context.option(name);
+        let warnings = scenario.sweep().warnings(&scenario.model, &settings, option);
         warnings.into_iter().for_each(|warning| context.warn(warning));
         self.common.change_settings(&mut scenario);
         self.precision.into_iter().for_each(|precision| scenario.set_precision(precision));
@@ -66,6 +73,7 @@ pub(crate) struct Plan {
     pub(super) matchups_by_point: Vec<u32>,
     pub(super) first_points: Vec<Option<Scenario>>,
     pub(super) judge: Option<TargetJudge>,
+    pub(super) warnings: GameWarnings,
 }
 
 /// What one point adds to a plan.
@@ -108,7 +116,7 @@ impl Request {
         let mut metrics: IndexMap<_, _> = scenario.metrics().into_iter().map(by_name).collect();
         let mut key_columns = scenario.key_columns();
         let (mut matchups_by_point, mut first_points) = (Vec::with_capacity(points), Vec::new());
-        let (mut matchups, mut most_fights) = (0, 0);
+        let (mut matchups, mut most_fights, warnings) = (0, 0, GameWarnings::default());
         // Points share their list of matchups unless their tags differ, and then it may be of any size.
         let kept_points =
             if changes_tags { 0 } else { MOST_KEPT_FIGHTERS / scenario.fighters().len() };
@@ -117,6 +125,9 @@ impl Request {
                 context.control.check()?;
                 let resolved = (changes_tags || wanted(index)).then(|| scenario.at_point(index));
                 let resolved = resolved.transpose()?;
+                if let Some(point) = &resolved {
+                    point.find_game_warnings(point.matchups(), &warnings);
+                }
                 let point = resolved.as_ref().unwrap_or(scenario);
                 let mut new_metrics = resolved.as_ref().map_or(Vec::new(), Scenario::metrics);
                 new_metrics.retain(|metric| !metrics.contains_key(&metric.name));
@@ -143,6 +154,7 @@ impl Request {
                 }
             }
         }
+        context.warn_once(&warnings);
         Ok(Plan {
             request: self,
             key_columns,
@@ -152,6 +164,7 @@ impl Request {
             matchups_by_point,
             first_points,
             judge: None,
+            warnings,
         })
     }
 }

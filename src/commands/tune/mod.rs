@@ -23,9 +23,9 @@ pub(super) use self::problem::Subproblem;
 use self::problem::{Problem, positions_in};
 pub(crate) use self::search::Direction;
 use self::search::{Evaluator, Interruptible, Solver, binding_bounds, conflicts};
-use self::simulated::CLOSE_CALL_FIGHTS;
-pub(super) use self::simulated::SimulatedObjective;
+pub(super) use self::simulated::{CLOSE_CALL_FIGHTS, SimulatedObjective};
 use crate::commands::fault::traced_to;
+use crate::commands::left_out::LeftOut;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
 use crate::engine::{Runner, try_map_in_order};
@@ -48,6 +48,7 @@ pub(crate) struct Request {
 pub(crate) struct Plan {
     pub request: Request,
     pub(in crate::commands) problem: Problem,
+    pub(in crate::commands) left_out: usize,
 }
 
 impl Request {
@@ -86,7 +87,9 @@ impl Request {
             }
             context.warn(warning);
         }
-        Ok(Plan { request: self, problem })
+        let left_out = LeftOut::of(&self.scenario, &problem.checks)?;
+        left_out.warning().into_iter().for_each(|warning| context.warn(warning));
+        Ok(Plan { request: self, problem, left_out: left_out.checks })
     }
 }
 
@@ -99,18 +102,24 @@ impl Plan {
     /// Searches, and then judges the answer on other fights.
     pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
         let (problem, max_fights) = (&self.problem, self.request.max_fights);
-        let traced = traced_to([&self.request.scenario]);
+        let written = &self.request.scenario;
+        let traced = traced_to([written]);
+        let warnings = context.warn_before_fights(written, written.matchups());
         let (tuned, Solution { numbers, mut conflicts, binding }) =
             solve(problem, &context.runner).map_err(&traced)?;
+        context.runner.install(|| tuned.find_game_warnings(tuned.matchups(), &warnings));
 
         let fresh_seed = problem.pinned.settings().seed.wrapping_add(1);
         let judge = |mut scenario: Scenario, limit: u64| {
             scenario.set_seed(fresh_seed);
-            problem.judge(&scenario, max_fights.min(limit), &context.runner).map_err(&traced)
+            problem
+                .judge(&scenario, max_fights.min(limit), &context.runner, &warnings)
+                .map_err(&traced)
         };
         let before = judge(problem.pinned.clone(), FIGHTS_BEFORE)?;
         // The closest values often leave some target on its very edge, which is not worth settling.
         let after = judge(tuned, if conflicts.is_empty() { u64::MAX } else { CLOSE_CALL_FIGHTS })?;
+        context.warn_once(&warnings);
 
         let is_narrow = |&check: &usize| {
             let goal = Goal::new(&problem.checks[check], Clearance::Margin);
@@ -129,6 +138,7 @@ impl Plan {
             after,
             conflicts,
             binding,
+            left_out: self.left_out,
             warnings: context.take_warnings(),
         })
     }

@@ -24,6 +24,8 @@ pub(crate) struct Outcome {
     pub conflicts: Vec<Vec<Vec<usize>>>,
     /// Each is the index of a variable, and the direction in which a bound keeps it from helping.
     pub binding: Vec<(usize, Direction)>,
+    /// The filters kept this many further checks from being judged.
+    pub left_out: usize,
     pub warnings: Vec<String>,
 }
 
@@ -54,6 +56,8 @@ pub(crate) struct JudgedCheck {
     /// It is `None` where the metric is undefined.
     pub value: Option<f64>,
     pub verdict: Verdict,
+    /// The verdict took this many fights of a matchup.
+    pub fights: u64,
 }
 
 impl Outcome {

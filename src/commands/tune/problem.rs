@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::outcome::JudgedCheck;
 use super::search::SearchAxis;
 use crate::engine::{Interrupted, Runner};
-use crate::scenario::{Scenario, ScenarioError, SearchVariable, TargetCheck};
+use crate::scenario::{GameWarnings, Scenario, ScenarioError, SearchVariable, TargetCheck};
 use crate::stats::sequential::judge_targets;
 
 pub(crate) struct Problem {
@@ -69,8 +69,9 @@ impl Problem {
         scenario: &Scenario,
         max_fights: u64,
         runner: &Runner,
+        warnings: &GameWarnings,
     ) -> Result<Vec<JudgedCheck>, Interrupted> {
-        let judged = judge_targets(scenario, &self.checks, max_fights, runner)?;
+        let judged = judge_targets(scenario, &self.checks, max_fights, runner, warnings)?;
         let described = self.checks.iter().zip(judged).map(|(check, judged)| JudgedCheck {
             target: check.target.to_string(),
             subject: check.subject(),
@@ -80,6 +81,7 @@ impl Problem {
             is_tunable: check.matchups().any(|at| !self.variables_of_matchup[at].is_empty()),
             value: judged.interval.ok().map(|interval| interval.estimate),
             verdict: judged.verdict,
+            fights: judged.fights,
         });
         Ok(described.collect())
     }

@@ -18,7 +18,7 @@ use crate::stats::fault::unless_faulty;
 const PRECISE_FIGHTS: u64 = 16_384;
 
 /// A close call may get this many fights even if the scenario asks for fewer.
-pub(super) const CLOSE_CALL_FIGHTS: u64 = 1 << 20;
+pub(crate) const CLOSE_CALL_FIGHTS: u64 = 1 << 20;
 
 /// The cache is emptied when it passes this size. That costs time, and changes no answer.
 const MOST_SAMPLES: usize = 500_000;

@@ -72,12 +72,15 @@ impl Plan {
         let (scenario, unit) = (&request.scenario, request.unit.as_deref());
         let Settings { seed, fights, .. } = *scenario.settings();
         let paired = PairedFights { runner, seed, fights };
-        let experiment = Experiment { scenario, paired, metric: &metric, points: request.points };
+        let warnings = &context.warn_before_fights(scenario, scenario.matchups());
+        let experiment =
+            Experiment { scenario, paired, metric: &metric, points: request.points, warnings };
         let columns = scenario.key_columns();
         context.expect_steps(groups.iter().map(|group| group.values.len() as u64).sum());
         let rank = |group| rank(&experiment, group, unit, &columns, context);
         let rankings = runner.install(|| try_map_in_order(groups.par_iter(), rank));
         let rankings = rankings.map_err(traced_to([scenario]))?;
+        context.warn_once(warnings);
 
         let matchups = scenario.matchups();
         let [first, last] = [matchups.first(), matchups.last()].map(|end| end?.name.as_deref());

@@ -8,7 +8,7 @@ use std::slice;
 use super::outcome::Response;
 use crate::engine::{Interrupted, Side, Tally};
 use crate::metrics::Metric;
-use crate::scenario::{Inputs, Parameter, Scenario};
+use crate::scenario::{GameWarnings, Inputs, Parameter, Scenario};
 use crate::stats::fault::unless_faulty;
 use crate::stats::paired::{BatchEstimate, PairedFights, PairedSample};
 
@@ -28,6 +28,8 @@ pub(super) struct Experiment<'a> {
     pub paired: PairedFights<'a>,
     pub metric: &'a Metric,
     pub points: u64,
+    /// Only the values as they stand add to these, and not those that a search tries.
+    pub warnings: &'a GameWarnings,
 }
 
 /// A few fights of one matchup, and the metric over them.
@@ -61,7 +63,9 @@ impl<'a> Variant<'a> {
         let inputs: Vec<_> =
             matchups.iter().map(|&at| scenario.inputs_of(&scenario.matchups()[at])).collect();
         let samples = inputs.iter().map(|inputs| experiment.sample(inputs));
-        Ok(Self { matchups, points: 0, samples: samples.collect::<Result<_, _>>()?, inputs })
+        let samples: Vec<PairedSample> = samples.collect::<Result<_, _>>()?;
+        experiment.warnings.add(samples.iter().flat_map(|sample| sample.warnings.clone()));
+        Ok(Self { matchups, points: 0, samples, inputs })
     }
 
     pub fn estimate(&self) -> Option<BatchEstimate> {

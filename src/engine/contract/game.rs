@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{ExplanationSection, Fields, Record};
 use crate::engine::{Counter, Side, Simulation};
 
@@ -34,6 +36,12 @@ pub(crate) trait Game: Send + Sync {
         Ok(())
     }
 
+    /// Finds what is doubtful in a matchup without a fight. `foe_states` tells whether the scenario gives the first
+    /// foe a field, rather than leave it to its default.
+    fn warnings(&self, _: &Setup<'_>, _foe_states: &dyn Fn(&str) -> bool) -> Vec<Warning> {
+        Vec::new()
+    }
+
     /// The game's own columns of the summary, for a scenario with these fighters.
     fn metrics(&self, fighters: &[Fighter<'_>]) -> Vec<GameMetric>;
 
@@ -54,6 +62,16 @@ pub(crate) trait CompiledMatchup: Send + Sync {
     /// Gives the most that a fight of so many rounds can add to a total, for the totals where the game can prove it.
     fn most_added(&self, _rounds: u32) -> HashMap<Total, f64> {
         HashMap::new()
+    }
+
+    /// Tells what the fights played so far have shown to be doubtful. Their order does not matter.
+    fn warnings(&self) -> Vec<Warning> {
+        Vec::new()
+    }
+
+    /// Whether some formula fails wherever it is reached, so that the explanation stops short there.
+    fn has_unworkable_formula(&self) -> bool {
+        false
     }
 }
 
@@ -89,6 +107,19 @@ pub(crate) struct InvalidValues {
     /// The values at fault, such as `damage.melee_min_divisor` or `skills[1].weapon`, from the record that was
     /// checked. The error points at the first of them that the designer wrote.
     pub paths: Vec<String>,
+    pub problem: String,
+    pub remedy: String,
+}
+
+/// Something that plays, but probably not as the designer meant. Shards store it, so its keys must not change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Warning {
+    /// Of all the warnings on one topic, only that with the highest `severity` is told.
+    pub topic: String,
+    pub severity: i64,
+    /// This names the fighter to look at, if there is one.
+    pub fighter: Option<String>,
+    /// Each of these two is one line.
     pub problem: String,
     pub remedy: String,
 }

@@ -12,6 +12,6 @@ pub(crate) use explanation::{ExplanationSection, ExplanationStep};
 pub(crate) use field::{Field, FieldDefault, Fields, Kind, Number, Origin, Unit};
 pub(crate) use game::{
     CompiledMatchup, Fighter, Game, GameMetric, InvalidValues, Ratio, Role, Setup,
-    TTK_SECONDS_MEAN, Total,
+    TTK_SECONDS_MEAN, Total, Warning,
 };
 pub(crate) use value::{Record, Value};

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::header::{line, mark};
 use crate::commands::run::shard::{Piece, dice_probes};
 use crate::commands::{CommandError, Context};
+use crate::engine::contract::Warning;
 use crate::engine::{Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, SideTally, Tally};
 use crate::scenario::Scenario;
 
@@ -26,6 +27,8 @@ pub(super) struct Record {
     counters: Vec<u128>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bins: Option<Box<Distributions>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,6 +78,7 @@ pub(super) fn piece_line(piece: &Piece, with_distributions: bool) -> Vec<u8> {
         foe,
         counters: tally.counters.clone(),
         bins: with_distributions.then(|| distributions().into()),
+        warnings: piece.warnings.clone(),
     })
 }
 

@@ -14,7 +14,7 @@ use crate::commands::{CommandError, Context};
 use crate::engine::Tally;
 use crate::files::folder::shown;
 use crate::report::run::FileOptions;
-use crate::scenario::Scenario;
+use crate::scenario::{GameWarnings, Scenario};
 
 /// The shards share this much memory for reading.
 const BUFFERS_BYTES: usize = 1 << 26;
@@ -108,7 +108,7 @@ impl Tallies<'_> {
 }
 
 impl TallySource for Tallies<'_> {
-    fn tally(&mut self, matchup: usize) -> Result<Tally, CommandError> {
+    fn tally(&mut self, matchup: usize, warnings: &GameWarnings) -> Result<Tally, CommandError> {
         let (mut whole, mut next_fight) = (None::<Tally>, 0);
         while let Some(head) = self.heads.first_entry().filter(|head| head.key().0 <= matchup) {
             let ((own_matchup, first, shard), record) = head.remove_entry();
@@ -116,6 +116,7 @@ impl TallySource for Tallies<'_> {
                 return Err(CommandError::Message(self.misfit()));
             }
             next_fight = record.fights[1];
+            warnings.add(record.warnings.iter().cloned());
             let tally = record.tally(self.with_distributions);
             let tally = tally.ok_or_else(|| self.set.files[shard].unsound())?;
             match &mut whole {

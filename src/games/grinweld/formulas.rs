@@ -60,7 +60,7 @@ impl GrinweldFormulas<'_> {
         Odds { kind: slot.kind, hit, crit, amount }
     }
 
-    fn hit_chance(&mut self, Slot { kind, mastery, .. }: Slot) -> Chance {
+    pub fn hit_chance(&mut self, Slot { kind, mastery, .. }: Slot) -> Chance {
         let Self { attacker, defender, constants, .. } = *self;
         let (stat, mine, theirs) =
             kind.pick(("DEX", attacker.dex, defender.dex), ("WIS", attacker.wis, defender.wis));

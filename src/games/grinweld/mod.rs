@@ -8,6 +8,7 @@ mod replay;
 mod rewards;
 mod round;
 mod stats;
+mod warnings;
 
 use self::compile::GrinweldKernel;
 use self::rewards::Loot;
@@ -16,7 +17,7 @@ use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
-    Record, Setup, TTK_SECONDS_MEAN,
+    Record, Setup, TTK_SECONDS_MEAN, Warning,
 };
 
 pub(super) struct Grinweld {
@@ -65,6 +66,10 @@ impl Game for Grinweld {
             }
         }
         Ok(())
+    }
+
+    fn warnings(&self, setup: &Setup<'_>, foe_states: &dyn Fn(&str) -> bool) -> Vec<Warning> {
+        warnings::find(setup, foe_states)
     }
 
     fn metrics(&self, fighters: &[Fighter<'_>]) -> Vec<GameMetric> {

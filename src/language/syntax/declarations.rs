@@ -154,6 +154,9 @@ impl<'a> Declarations<'a> {
             let advice = "leave it out, or choose another name";
             return refuse(&name.span, format!("every fighter has {shown} already"), advice);
         }
+        if is_member {
+            self.names.member_spans.insert(name.text.into(), name.span.clone());
+        }
         let symbols = if is_member { &mut self.members } else { &mut self.globals };
         if symbols.insert(name.text, symbol).is_some() {
             let advice = "rename or remove one of the two";

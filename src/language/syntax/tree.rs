@@ -1,5 +1,6 @@
 //! The parsed form of a rules file, in which every name is resolved and every type is checked.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::engine::contract::explanation::CompactNumber;
@@ -31,6 +32,8 @@ pub(crate) struct Names {
     pub stats: Vec<Field>,
     pub states: Vec<Field>,
     pub counters: Vec<String>,
+    /// This holds where each stat, state and counter is declared.
+    pub member_spans: HashMap<String, TextRange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,6 +199,12 @@ impl Rules {
     /// Gives a range of the text on one line, without its comments.
     pub fn excerpt(&self, span: &TextRange) -> String {
         one_line(&self.text[span.clone()])
+    }
+
+    /// Gives `game.rules:3:7`.
+    pub fn place(&self, span: &TextRange) -> String {
+        let (line, column) = self.line_and_column(span);
+        format!("{}:{line}:{column}", self.path)
     }
 
     /// Lines and columns count from 1.

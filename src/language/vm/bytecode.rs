@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::language::ir::graph::{
     Bounds, INPUTS, LineEstimate, NodeId, Op, RoundedLine, SideEffect, ZERO,
 };
-use crate::language::ir::lower::{Lowered, RuntimeCheck, TracePoint};
+use crate::language::ir::lower::{Lowered, RuntimeCheck, TracePoint, WatchedLimit};
 
 pub(crate) struct Bytecode {
     pub instructions: Vec<Instruction>,
@@ -15,6 +15,7 @@ pub(crate) struct Bytecode {
     pub registers: [usize; 2],
     pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
     pub checks: Vec<RuntimeCheck>,
+    pub limits: Vec<WatchedLimit>,
     pub traces: Vec<TracePoint>,
 }
 
@@ -34,7 +35,7 @@ pub(crate) struct Register {
 impl Bytecode {
     /// `bounds` are those of each slot over the whole fight. A slot that never changes is not stored.
     pub fn new(lowered: Lowered, bounds: &[Bounds]) -> Self {
-        let Lowered { mut graph, slots, checks, traces } = lowered;
+        let Lowered { mut graph, slots, checks, limits, traces } = lowered;
         for (slot, ([before, after], bounds)) in slots.into_iter().zip(bounds).enumerate() {
             if before != after && bounds.low != bounds.high {
                 let after = if bounds.wide { graph.widen(after) } else { after };
@@ -77,6 +78,6 @@ impl Bytecode {
                 }
             }
         }
-        Self { instructions, constants, registers, lines: graph.lines, checks, traces }
+        Self { instructions, constants, registers, lines: graph.lines, checks, limits, traces }
     }
 }

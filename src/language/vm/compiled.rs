@@ -67,6 +67,11 @@ impl CompiledRules {
             .map(|phase| lower(&self.rules, values, phase, &self.bounds[phase as usize], true))
     }
 
+    /// Lists the programs that fights may have been played with.
+    pub fn programs_in_use(&self) -> impl Iterator<Item = &Bytecode> {
+        self.programs.iter().chain(self.traced.get().into_iter().flatten())
+    }
+
     pub fn traced_programs(&self) -> &[Bytecode; 2] {
         self.traced.get_or_init(|| {
             self.lower_traced(&self.values).map(|lowered| Bytecode::new(lowered, &self.bounds[1]))

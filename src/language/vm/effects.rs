@@ -36,7 +36,10 @@ impl<S: Simd> Execution<'_, S> {
                 wave.fail(program.checks[check].error(&compiled.rules, &compiled.values, operand));
                 return false;
             }
-            SideEffect::Check(_) => {}
+            SideEffect::Cut(limit) if self.holds_anywhere() => {
+                program.limits[limit].note(self.largest())
+            }
+            SideEffect::Check(_) | SideEffect::Cut(_) => {}
             SideEffect::Trace(point) => {
                 if let Some((recorder, observer)) = watcher.filter(|_| self.whole(0).lane(0) != 0) {
                     let values = [1, 2, 3, 4].map(|input| self.real(input).lane(0));
@@ -123,6 +126,14 @@ impl<S: Simd> Execution<'_, S> {
                 wave.set(columns[0], self.at(lane), values.at(lane));
             }
         }
+    }
+
+    /// Finds the largest double among the lanes in which the mask holds.
+    #[inline(always)]
+    fn largest(self) -> f64 {
+        let (mask, values) = (self.whole(0), self.real(1));
+        let lanes = (0..self.vectors * Ints::<S>::LEN).filter(|&lane| mask.lane(lane) != 0);
+        lanes.map(|lane| values.lane(lane)).fold(0.0, f64::max)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::text::{binding_lines, change, conflict_lines, number_of};
+use super::text::{binding_lines, change, conflict_lines, number_of, success};
 use crate::commands::tune::{JudgedCheck, Outcome, TunedValue, TunedVariable};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::chart::target::{TargetView, count_note};
@@ -64,7 +64,7 @@ fn worst_first(outcome: &Outcome) -> Vec<Vec<usize>> {
 
 fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Finding> {
     let claim = match outcome.verdict {
-        Verdict::Pass => "All targets are met",
+        Verdict::Pass => success(outcome),
         Verdict::Fail => "The targets cannot be met within these bounds",
         Verdict::Undecided => "Some targets are too close to call",
     };

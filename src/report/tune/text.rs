@@ -33,7 +33,7 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
     }
     let test = format!("by the test of `check` on fresh fights (seed {})", outcome.fresh_seed);
     let conclusion = match outcome.verdict {
-        Verdict::Pass => &format!("All targets are met, {test}."),
+        Verdict::Pass => &format!("{}, {test}.{}", success(outcome), unjudged(outcome.left_out)),
         Verdict::Fail => {
             "The targets cannot be met within these bounds, as far as the search can tell."
         }
@@ -42,6 +42,23 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
     blocks.push(wrap(conclusion, width, 0) + "\n");
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
+}
+
+pub(super) fn success(outcome: &Outcome) -> &'static str {
+    match outcome.left_out {
+        0 => "All targets are met",
+        _ => "The targets that the filters keep are met",
+    }
+}
+
+/// Gives a sentence to append, which is empty if every check was judged.
+fn unjudged(left_out: usize) -> String {
+    match left_out {
+        0 => String::new(),
+        _ => {
+            format!(" The filters leave out {}, which may fail.", counted(left_out as u64, "check"))
+        }
+    }
 }
 
 fn values_grid(outcome: &Outcome, width: usize) -> String {
@@ -208,6 +225,9 @@ pub(crate) fn ranges_text(outcome: &ranges::Outcome, width: usize) -> String {
         Column::figures("safe", column(2)),
         Column::text("what stops it", column(3)),
     ];
-    let note = "Each range holds while all other values stay as they are.";
+    let note = &format!(
+        "Each range holds while all other values stay as they are.{}",
+        unjudged(outcome.left_out)
+    );
     format!("{}\n{}\n", grid(columns, width), wrap(note, width, 0))
 }

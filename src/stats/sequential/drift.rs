@@ -17,8 +17,8 @@ use crate::engine::contract::GameMetric;
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
 use crate::scenario::{
-    Baseline, InputChange, Matchup, MatchupKey, RecordedMetric, RecordedMetrics, Scenario,
-    Tolerance,
+    Baseline, GameWarnings, InputChange, Matchup, MatchupKey, RecordedMetric, RecordedMetrics,
+    Scenario, Tolerance,
 };
 use crate::stats::interval::Interval;
 
@@ -75,9 +75,15 @@ pub(crate) fn measure_drift(
     records: bool,
     max_fights: u64,
     runner: &Runner,
+    warnings: &GameWarnings,
 ) -> Result<(Option<Baseline>, Drift), Interrupted> {
-    let test =
-        SequentialTest { scenario, runner, significance: significance(scenario), max_fights };
+    let test = SequentialTest {
+        scenario,
+        runner,
+        warnings,
+        significance: significance(scenario),
+        max_fights,
+    };
     let key = |matchup: &Matchup| Baseline::key(scenario.fighters(), matchup);
     let play = |matchup| {
         let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key(matchup)));

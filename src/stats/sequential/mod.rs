@@ -13,7 +13,7 @@ mod verdict;
 pub(crate) use drift::{
     Drift, DriftState, FEWEST_GATED, MetricDrift, measure_drift, undetectable_drift,
 };
-pub(crate) use targets::judge_targets;
+pub(crate) use targets::{judge_some_targets, judge_targets};
 pub(crate) use verdict::{Judgement, Undefined, Verdict};
 
 /// The most fights for a matchup that is a close call, unless a request says otherwise.

@@ -4,7 +4,7 @@ use super::bounds::{BatchMoments, Significance};
 use crate::engine::contract::{CompiledMatchup, Total};
 use crate::engine::{Interrupted, Runner, Tally};
 use crate::metrics::{FightLimits, Formula, Metric, Scale};
-use crate::scenario::Scenario;
+use crate::scenario::{GameWarnings, Scenario};
 use crate::stats::batches::Batches;
 use crate::stats::interval::Interval;
 
@@ -13,6 +13,7 @@ use crate::stats::interval::Interval;
 pub(super) struct SequentialTest<'a> {
     pub scenario: &'a Scenario,
     pub runner: &'a Runner,
+    pub warnings: &'a GameWarnings,
     /// It applies to each metric of each matchup, over all its looks.
     pub significance: Significance,
     pub max_fights: u64,
@@ -52,6 +53,7 @@ impl SequentialSample {
         let (start, plan) = (self.fights(), test.scenario.settings().plan());
         let Batches { total, fractions } =
             Batches::play(test.runner, compiled, plan, start..fights, metrics)?;
+        test.warnings.add(compiled.warnings());
         self.moments.resize(metrics.len(), BatchMoments::default());
         for (moments, batches) in self.moments.iter_mut().zip(fractions) {
             let size = (fights - start) as f64 / batches.len() as f64;

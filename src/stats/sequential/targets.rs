@@ -8,7 +8,7 @@ use super::sample::{Measurement, SequentialSample, SequentialTest};
 use super::verdict::{Judgement, Verdict};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{Scenario, TargetCheck};
+use crate::scenario::{GameWarnings, Scenario, TargetCheck};
 
 /// So many fights settle a win rate that is three points from its bounds.
 const FIRST_LOOK: u64 = 1 << 14;
@@ -25,11 +25,24 @@ pub(crate) fn judge_targets(
     checks: &[TargetCheck],
     max_fights: u64,
     runner: &Runner,
+    warnings: &GameWarnings,
 ) -> Result<Vec<Judgement>, Interrupted> {
+    judge_some_targets(scenario, checks, checks, max_fights, runner, warnings)
+}
+
+/// Judges only some of the checks, but as strictly as if `all` were judged together.
+pub(crate) fn judge_some_targets(
+    scenario: &Scenario,
+    checks: &[TargetCheck],
+    all: &[TargetCheck],
+    max_fights: u64,
+    runner: &Runner,
+    warnings: &GameWarnings,
+) -> Result<Vec<Judgement>, Interrupted> {
+    let intervals = states(scenario, all).iter().map(|state| state.metrics.len()).sum();
     let mut states = states(scenario, checks);
-    let intervals = states.iter().map(|state| state.metrics.len()).sum();
     let significance = Significance::shared(TARGETS_RISK, intervals);
-    let test = SequentialTest { scenario, runner, significance, max_fights };
+    let test = SequentialTest { scenario, runner, warnings, significance, max_fights };
     let groups: Vec<_> = checks.iter().filter(|check| lone_matchup(check).is_none()).collect();
     while states.iter().any(|state| state.needs_look) {
         runner.install(|| {

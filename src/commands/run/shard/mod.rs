@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::check_size;
 use crate::commands::{CommandError, Context};
+use crate::engine::contract::Warning;
 use crate::engine::{Extremes, FightSettings, Interrupted, Side, Tally};
 use crate::scenario::Scenario;
 
@@ -40,6 +41,7 @@ pub(crate) struct Piece {
     pub matchup: usize,
     pub fights: Range<u64>,
     pub tally: Tally,
+    pub warnings: Vec<Warning>,
 }
 
 /// Where the pieces of a shard go.
@@ -108,10 +110,13 @@ impl Plan {
             }
             let simulation = ready.compiled.simulation();
             let tally = context.runner.tally(simulation, ready.engine_plan, fights.clone())?;
-            Ok(S::encode(&Piece { matchup, fights, tally }, run.request.distributions))
+            let warnings = ready.compiled.warnings();
+            run.warnings.add(warnings.clone());
+            Ok(S::encode(&Piece { matchup, fights, tally, warnings }, run.request.distributions))
         };
         let jobs = shard.slices(run.matchups).map(|slice| Ok((slice.0, slice)));
         for_each_matchup(run, &context.runner, jobs, work, |encoded| sink.write(&encoded))?;
+        context.warn_once(&run.warnings);
         Ok(Outcome { fights: context.control.fights_played(), warnings: context.take_warnings() })
     }
 }
@@ -135,7 +140,12 @@ pub(crate) fn dice_probes(
         match context.runner.tally(compiled.simulation(), plan, 0..PROBE_FIGHTS) {
             Ok(mut tally) => {
                 widen_bins(&mut tally, &compiled.simulation().extremes());
-                pieces.push(Piece { matchup: probe, fights: 0..PROBE_FIGHTS, tally });
+                pieces.push(Piece {
+                    matchup: probe,
+                    fights: 0..PROBE_FIGHTS,
+                    tally,
+                    warnings: Vec::new(),
+                });
             }
             Err(Interrupted::ByError(_)) => {}
             Err(stopped) => return Err(stopped.into()),

@@ -20,5 +20,5 @@ pub(crate) use infeasibility::{binding_bounds, conflicts};
 pub(crate) use objective::{
     Accuracy, GoalReading, Interruptible, Objective, Readings, ScoreLimit, Trial,
 };
-pub(crate) use range::{RangeEnd, RangeStop, range_end};
+pub(crate) use range::{RangeEnd, RangeStop, confirmed_end, range_end};
 pub(crate) use solver::Solver;

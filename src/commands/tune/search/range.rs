@@ -13,6 +13,9 @@ const STRIDES_PER_SPAN: f64 = 16.0;
 /// An end is narrowed down to this share of its distance from the designer's value, or to three digits if that is closer.
 const PRECISION: f64 = 0.1;
 
+/// An end that is not confirmed first retreats by this share of its distance from the designer's value.
+const FIRST_RETREAT: f64 = 1.0 / 64.0;
+
 /// One end of a variable's range.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct RangeEnd {
@@ -66,4 +69,31 @@ pub(crate) fn range_end(
         }
     }
     Ok(RangeEnd { value: safe, stop })
+}
+
+/// Moves an end back towards the designer's value, in growing strides, until a stricter test finds no breach there.
+pub(crate) fn confirmed_end(
+    axis: &SearchAxis,
+    side: Direction,
+    mut end: RangeEnd,
+    breach: &mut dyn FnMut(f64) -> Interruptible<Option<RangeStop>>,
+) -> Interruptible<RangeEnd> {
+    let finest_step = PRECISION * (end.value - axis.origin).abs();
+    let roundness = [Roundness::ThreeDigits, Roundness::FourDigits]
+        .into_iter()
+        .find(|&roundness| axis.domain.step_at(end.value, roundness) <= finest_step)
+        .unwrap_or(Roundness::Finest);
+    let mut stride = FIRST_RETREAT * axis.distance(axis.origin, end.value);
+    while end.value != axis.origin {
+        let Some(stop) = breach(end.value)? else { break };
+        // A value that was seen to fail says more than one that may only be too close to call.
+        if !matches!(end.stop, RangeStop::Breaks { .. }) {
+            end.stop = stop;
+        }
+        let next = axis.stride(end.value, side.other(), stride, roundness);
+        let is_between = (next - axis.origin) * (end.value - next) > 0.0;
+        end.value = if is_between { next } else { axis.origin };
+        stride *= 2.0;
+    }
+    Ok(end)
 }

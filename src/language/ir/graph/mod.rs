@@ -119,6 +119,8 @@ pub(crate) enum SideEffect {
     Store(usize),
     /// Fails the fight where its mask holds. Takes a double for the message.
     Check(usize),
+    /// Notes a double that a limit cuts where the mask holds.
+    Cut(usize),
     /// Takes two doubles, and both sides' health as doubles.
     Trace(usize),
 }

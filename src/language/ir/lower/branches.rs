@@ -1,6 +1,6 @@
 //! Lowers `if`, `and`, `or` and `repeat` to masks, which say what lanes reach the current code.
 
-use super::{Frame, Lowering, TraceKind};
+use super::{Frame, Limit, Lowering, TraceKind};
 use crate::language::ir::graph::{FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
 use crate::language::syntax::tree::{Expr, Type};
 
@@ -121,6 +121,8 @@ impl<'a> Lowering<'a> {
             });
             self.path.pop();
         }
+        let would_go_on = if frame.routine.has_effects { self.both_stand() } else { TRUE };
+        self.watch(Limit::Passes(most), count, &expr.parts[0], would_go_on);
         ZERO
     }
 }

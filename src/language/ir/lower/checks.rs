@@ -15,6 +15,8 @@ pub(crate) struct RuntimeCheck {
     problem: RuntimeProblem,
     span: TextRange,
     actor: Side,
+    /// This is set if it fails whatever the rolls and states, wherever it is reached.
+    pub always_fails: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +44,8 @@ impl Lowering<'_> {
         if failing != FALSE {
             let operand = self.graph.widen(operand);
             self.graph.effect(SideEffect::Check(self.checks.len()), &[failing, operand]);
-            self.checks.push(RuntimeCheck { problem, span: expr.span.clone(), actor: self.actor });
+            let (span, always_fails) = (expr.span.clone(), condition == TRUE);
+            self.checks.push(RuntimeCheck { problem, span, actor: self.actor, always_fails });
         }
         if condition == TRUE {
             self.guard.conditions = FALSE;
@@ -82,15 +85,14 @@ impl RuntimeCheck {
                 "Count losses in a counter of their own.",
             ),
         };
-        let (line, column) = rules.line_and_column(&self.span);
         let (code, actor) = (quoted(&rules.excerpt(&self.span)), &values.of(self.actor).name);
         // A sweep or the tuner may have chosen these, and replaying the fight needs them.
         let constants = list("constants", &rules.names.constants, &values.constants);
         let stats =
             values.fighters.each_ref().map(|it| list(&it.name, &rules.names.stats, &it.stats));
         let [hero, foe] = Side::BOTH.map(|side| values.of(side).name.clone());
-        let path = &rules.path;
-        let problem = format!("{path}:{line}:{column}: {code} {problem}, with {actor} as `self`");
+        let place = rules.place(&self.span);
+        let problem = format!("{place}: {code} {problem}, with {actor} as `self`");
         let remedy = format!("The values were:\n{constants}{}{remedy}", stats.concat());
         RuntimeError { problem, remedy, hero, foe }
     }

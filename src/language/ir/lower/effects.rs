@@ -1,6 +1,6 @@
 //! Lowers the statements that change a fight: blows, damage, heals, states and counters.
 
-use super::{Lowering, RuntimeProblem, TraceKind, counter_slot, state_slot};
+use super::{Limit, Lowering, RuntimeProblem, TraceKind, counter_slot, state_slot};
 use crate::engine::{MAX_HEALTH, Side};
 use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE, ZERO};
 use crate::language::syntax::tree::{Expr, ExprKind};
@@ -28,6 +28,7 @@ impl Lowering<'_> {
             ExprKind::Count(who, counter) => {
                 let is_negative = self.graph.less(parts[0], ZERO);
                 self.fail_if(is_negative, RuntimeProblem::NegativeCount, parts[0], expr);
+                self.watch(Limit::CounterStep, parts[0], &expr.parts[0], TRUE);
                 let (slot, amount) = (counter_slot(counter, self.side(who)), self.amount(parts[0]));
                 self.graph.effect(SideEffect::Count(slot), &[reached, amount]);
             }

@@ -4,11 +4,14 @@ mod branches;
 mod checks;
 mod effects;
 mod functions;
+mod limits;
 mod trace;
 
 use self::branches::Guard;
 pub(crate) use self::checks::RuntimeCheck;
 use self::checks::RuntimeProblem;
+use self::limits::Limit;
+pub(crate) use self::limits::WatchedLimit;
 pub(crate) use self::trace::{TraceKind, TracePoint};
 use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
 use super::values::MatchupValues;
@@ -27,6 +30,7 @@ pub(crate) struct Lowered {
     /// This holds each slot's value before and after the phase.
     pub slots: Vec<[NodeId; 2]>,
     pub checks: Vec<RuntimeCheck>,
+    pub limits: Vec<WatchedLimit>,
     pub traces: Vec<TracePoint>,
 }
 
@@ -63,8 +67,10 @@ pub(crate) fn lower(
         graph,
         slots: before.clone(),
         checks: Vec::new(),
+        limits: Vec::new(),
         traces: is_traced.then(Vec::new),
         guard: Guard { conditions: TRUE, started: TRUE },
+        turn_order: TRUE,
         masks: Vec::new(),
         attempts: Vec::new(),
         actor: Side::Hero,
@@ -75,9 +81,9 @@ pub(crate) fn lower(
         Phase::Opening => _ = lowering.for_both_sides(Stage::Start),
         Phase::Round => lowering.round(),
     }
-    let Lowering { graph, slots, checks, traces, .. } = lowering;
+    let Lowering { graph, slots, checks, limits, traces, .. } = lowering;
     let slots = before.into_iter().zip(slots).map(Into::into).collect();
-    Lowered { graph, slots, checks, traces: traces.unwrap_or_default() }
+    Lowered { graph, slots, checks, limits, traces: traces.unwrap_or_default() }
 }
 
 struct Lowering<'a> {
@@ -86,8 +92,11 @@ struct Lowering<'a> {
     graph: Graph,
     slots: Vec<NodeId>,
     checks: Vec<RuntimeCheck>,
+    limits: Vec<WatchedLimit>,
     traces: Option<Vec<TracePoint>>,
     guard: Guard,
+    /// The current stage is lowered for the lanes in which this holds, before any condition of the rules.
+    turn_order: NodeId,
     /// This holds the mask that each enclosing block adds to the guard, outermost first.
     masks: Vec<NodeId>,
     /// This holds every blow and miss so far, for `join_attempts`.
@@ -130,6 +139,7 @@ impl<'a> Lowering<'a> {
         };
         (self.actor, self.action, self.path) =
             (actor, stage.name(), vec![actor as usize, stage as usize]);
+        self.turn_order = when;
         let play = |this: &mut Self| {
             let value = this.enter(routine, Vec::new());
             if stage == Stage::Initiative {
@@ -152,6 +162,8 @@ impl<'a> Lowering<'a> {
         if !routine.has_effects {
             return play(self);
         }
+        // What the caller has done so far must not be shown under the name of this action.
+        self.trace(|| TraceKind::End, [ZERO; 2]);
         let outer = std::mem::replace(&mut self.action, &routine.name);
         self.if_both_stand(|this| {
             play(this);

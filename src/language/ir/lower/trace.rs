@@ -29,7 +29,7 @@ pub(crate) enum TraceKind {
     Miss,
     Damage(Side),
     Heal(Side),
-    /// A stage or an action ended.
+    /// A stage or an action ended, or is about to call another.
     End,
 }
 

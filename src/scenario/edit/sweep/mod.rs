@@ -197,16 +197,24 @@ impl Sweep {
         })
     }
 
-    /// Lists what the sweep does that its author may not mean. `no_sweep` names the option that
-    /// turns it off.
-    pub fn warnings(&self, no_sweep: &str, model: &Model) -> Vec<String> {
-        let mut warnings = Vec::new();
+    /// Lists what the sweep does that its author may not mean. `settings` are those that options of
+    /// their own will set, and `option` spells an option's name.
+    pub fn warnings(
+        &self,
+        model: &Model,
+        settings: &[&str],
+        option: impl Fn(&str) -> String,
+    ) -> Vec<String> {
+        let (mut warnings, no_sweep) = (Vec::new(), option("no_sweep"));
         for SweptPath { path, .. } in self.paths() {
             warnings.extend(new_key_warning(model, path));
             let matches = locate(model, path).unwrap_or_default();
             let mut spans =
                 matches.iter().flat_map(|located| &located.current).map(|node| &node.span);
-            if let Some(origin) = spans.find_map(Span::origin) {
+            let swept = matches.iter().filter(|located| located.owner == Owner::Settings);
+            let mut names = swept.map(|located| located.field.name.as_str());
+            let own_option = names.find(|name| settings.contains(name)).map(&option);
+            if let Some(origin) = own_option.as_deref().or(spans.find_map(Span::origin)) {
                 warnings.push(format!(
                     "the sweep of {} replaces what {origin} gave it\nTo run that one value, add {no_sweep}.",
                     printable(&quoted(&path.text))

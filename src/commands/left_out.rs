@@ -1,0 +1,28 @@
+//! The checks that a filter keeps from being judged.
+
+use crate::scenario::{Scenario, ScenarioError, TargetCheck};
+
+pub(super) struct LeftOut {
+    pub checks: usize,
+    /// These of them are means and spreads, which may well be about the matchups that were kept.
+    of_groups: usize,
+}
+
+impl LeftOut {
+    pub fn of(scenario: &Scenario, kept: &[TargetCheck]) -> Result<Self, ScenarioError> {
+        let all = scenario.targets.unfiltered_checks(&scenario.model)?;
+        let of_groups = |checks: &[TargetCheck]| {
+            checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()
+        };
+        Ok(Self { checks: all.len() - kept.len(), of_groups: of_groups(&all) - of_groups(kept) })
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        (self.of_groups > 0).then(|| {
+            format!(
+                "the filters leave out matchups that {} of the scenario's means and spreads need, so those are not checked",
+                self.of_groups
+            )
+        })
+    }
+}
