@@ -50,3 +50,19 @@ fn explain_and_replay_speak_of_a_pool_only_where_there_is_one() {
         assert!(off_hand.contains(power_left), "{off_hand}");
     }
 }
+
+#[test]
+fn a_recovery_without_the_pool_draws_a_warning() {
+    for (block, warns) in
+        [("recovery = 50", true), ("recovery = 50, pool = true", false), ("recovery = 100", false)]
+    {
+        let scenario =
+            duel("health = 9", "health = 9", &format!("constants.block = {{ {block} }}"));
+        let (code, _, stderr) = Project::new(&whole(&scenario, 1)).run("run");
+        assert_eq!(
+            (code, stderr.contains("`block.recovery` changes")),
+            (Some(0), warns),
+            "{stderr}"
+        );
+    }
+}

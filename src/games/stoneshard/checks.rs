@@ -1,9 +1,9 @@
-//! Values of a fighter that are each within bounds, but do not work together.
+//! Values that are each within bounds, but do not work together.
 
 use super::fields::MOST_BUFFS;
 use super::skills::{On, Skill, SkillKind, SpellCrit, Trigger};
 use super::stats::{Hand, StoneshardFighter};
-use crate::engine::contract::{InvalidValues, Record, Value};
+use crate::engine::contract::{InvalidValues, Record, Value, Warning};
 
 type Checked = Result<(), InvalidValues>;
 
@@ -33,6 +33,19 @@ pub(super) fn check(fighter: &StoneshardFighter, values: &Record) -> Checked {
         check_trigger(fighter, trigger, &format!("triggers[{index}]"))?;
     }
     Ok(())
+}
+
+/// It only warns, since a saved run from before `block.pool` must still open. Such a run states the default of 100 too.
+pub(super) fn idle_block_recovery(constants: &Record) -> Option<Warning> {
+    let is_idle = !constants.flag("block.pool") && constants.number("block.recovery") < 100.0;
+    is_idle.then(|| Warning {
+        topic: "block recovery".into(),
+        severity: 0,
+        fighter: None,
+        problem: "`block.recovery` changes nothing, since each block has the whole Block Power"
+            .into(),
+        remedy: "Set the constant `block.pool = true` to make Block Power a pool.".into(),
+    })
 }
 
 fn check_buff_name(fighter: &StoneshardFighter, name: &str, path: &str) -> Checked {

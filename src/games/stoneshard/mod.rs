@@ -31,7 +31,7 @@ use self::stats::StoneshardFighter;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
-    Record, Setup, Total,
+    Record, Setup, Total, Warning,
 };
 use crate::engine::{Side, Simulation};
 
@@ -68,6 +68,10 @@ impl Game for Stoneshard {
         constants: &Record,
     ) -> Result<(), InvalidValues> {
         checks::check(&StoneshardFighter::read(fighter, constants), fighter.values)
+    }
+
+    fn warnings(&self, setup: &Setup<'_>, _: &dyn Fn(&str) -> bool) -> Vec<Warning> {
+        Vec::from_iter(checks::idle_block_recovery(setup.constants))
     }
 
     fn metrics(&self, _: &[Fighter<'_>]) -> Vec<GameMetric> {
