@@ -1,4 +1,4 @@
-//! How long a large roster takes to load, and an oversized workbook to be refused.
+//! The time and memory that large rosters take to load, and an oversized workbook to be refused.
 
 use std::fmt::Write as _;
 use std::fs::{self, File};
@@ -11,17 +11,49 @@ use fightlab::Scenario;
 use rust_xlsxwriter::Workbook;
 use zip::write::SimpleFileOptions;
 
-const ROWS: u32 = 100_000;
-const LAPS: usize = 5;
+const LAPS: usize = 3;
+
+/// With this variable set, the benchmark only loads that scenario, since a peak of memory belongs to a process.
+const SCENARIO: &str = "FIGHTLAB_BENCH_SCENARIO";
+
 const HEADER: [&str; 8] = ["name", "health", "speed", "power", "dex", "ac", "wc", "spell_share"];
 
 /// LibreOffice spends 135 bytes on a cell of an ods, so no more than these fit the limit of 64 MiB.
 const NARROW: [usize; 4] = [0, 1, 3, 7];
 
 pub fn load() {
+    match std::env::var_os(SCENARIO) {
+        Some(path) => load_once(Path::new(&path)),
+        None => [10_000, 100_000].into_iter().for_each(load_rows),
+    }
+}
+
+fn load_once(path: &Path) {
+    let start = Instant::now();
+    let loaded = Scenario::load(path);
+    let seconds = start.elapsed().as_secs_f64();
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    let kibibytes = peak.and_then(|peak| peak.split_whitespace().next()?.parse::<u64>().ok());
+    let memory = kibibytes.map_or("memory unknown".into(), |it| format!("{} MiB", it / 1024));
+    println!("loaded\t{}\t{seconds}\t{memory}", loaded.is_ok());
+}
+
+/// Gives the seconds and the peak of memory of one load, in a process of its own.
+fn measure(scenario: &Path, loads: bool) -> (f64, String) {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let output = command.args(["--bench", "rosters"]).env(SCENARIO, scenario).output().unwrap();
+    let output = String::from_utf8(output.stdout).unwrap();
+    let figures = output.lines().find_map(|line| line.strip_prefix(&format!("loaded\t{loads}\t")));
+    let (seconds, memory) = figures.expect(&output).split_once('\t').unwrap();
+    (seconds.parse().unwrap(), memory.into())
+}
+
+fn load_rows(count: u32) {
+    println!("  {count} rows");
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    let rows = Vec::from_iter([HEADER.map(String::from)].into_iter().chain((1..=ROWS).map(row)));
+    let rows = Vec::from_iter([HEADER.map(String::from)].into_iter().chain((1..=count).map(row)));
     let csv = |columns: &[usize]| {
         let line =
             |row: &[String; 8]| Vec::from_iter(columns.iter().map(|&it| &*row[it])).join(",");
@@ -29,6 +61,7 @@ pub fn load() {
     };
     fs::write(path("r.csv"), csv(&Vec::from_iter(0..HEADER.len()))).unwrap();
     fs::write(path("narrow.csv"), csv(&NARROW)).unwrap();
+    fs::write(path("r.json"), json(&rows[1..])).unwrap();
     xlsx(&rows).save(path("r.xlsx")).unwrap();
     write_archive(&path("r.ods"), "content.xml", ods(&rows).as_bytes(), 1);
     write_archive(&path("large.xlsx"), "xl/workbook.xml", &vec![b' '; 1 << 20], 256);
@@ -36,26 +69,23 @@ pub fn load() {
     let time = |label: &str, monsters: &str, loads: bool| {
         let scenario = format!("rules = 'grinweld'\nheroes.knight.vit = 1200\n{monsters}");
         fs::write(path("s.toml"), scenario).unwrap();
-        let mut seconds = [(); LAPS].map(|()| {
-            let start = Instant::now();
-            let loaded = Scenario::load(path("s.toml"));
-            assert_eq!(loaded.is_ok(), loads, "{loaded:?}");
-            start.elapsed().as_secs_f64()
-        });
-        seconds.sort_by(f64::total_cmp);
-        println!("  {label}: {:.4} s", seconds[LAPS / 2]);
+        let mut laps = [(); LAPS].map(|()| measure(&path("s.toml"), loads));
+        laps.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (seconds, memory) = &laps[LAPS / 2];
+        println!("    {label}: {seconds:.4} s, {memory}");
     };
     let roster = |file: &str| format!("rosters.monsters = '{file}'");
-    time("100,000 rows of CSV", &roster("r.csv"), true);
-    time("the same in xlsx", &roster("r.xlsx"), true);
-    time("the same in ods", &roster("r.ods"), true);
-    time("the same as TOML tables", &tables(&rows[1..]), true);
+    time("CSV", &roster("r.csv"), true);
+    time("xlsx", &roster("r.xlsx"), true);
+    time("JSON", &roster("r.json"), true);
+    time("ods", &roster("r.ods"), true);
+    time("TOML tables", &tables(&rows[1..]), true);
     time("refusing a workbook of 256 MiB", &roster("large.xlsx"), false);
     if convert(folder.path(), "r.csv", "xlsx") && convert(folder.path(), "narrow.csv", "ods") {
         time("xlsx as LibreOffice saves it", &roster("saved/r.xlsx"), true);
         time("ods as it saves four of the columns", &roster("saved/narrow.ods"), true);
     } else {
-        println!("  workbooks as LibreOffice saves them: not timed, for want of `soffice`");
+        println!("    workbooks as LibreOffice saves them: not timed, for want of `soffice`");
     }
 }
 
@@ -78,6 +108,15 @@ fn tables(rows: &[[String; 8]]) -> String {
             .for_each(|(key, value)| _ = writeln!(text, "{key} = {value}"));
     }
     text
+}
+
+fn json(rows: &[[String; 8]]) -> String {
+    let object = |[name, values @ ..]: &[String; 8]| {
+        let pairs =
+            HEADER[1..].iter().zip(values).map(|(key, value)| format!(", \"{key}\": {value}"));
+        format!("{{\"name\": \"{name}\"{}}}", String::from_iter(pairs))
+    };
+    format!("[{}]", Vec::from_iter(rows.iter().map(object)).join(",\n"))
 }
 
 fn xlsx(rows: &[[String; 8]]) -> Workbook {

@@ -38,7 +38,7 @@ pub(super) struct Tune {
     #[command(flatten)]
     problem: ProblemArgs,
 
-    /// Put the new values into the scenario file, and those from other files into tuned.csv
+    /// Put the new values into the scenario file, and those from other files into tuned.csv and copies of the rosters
     #[arg(long, help_heading = "Files")]
     write: bool,
 
@@ -163,7 +163,7 @@ impl ProblemArgs {
     }
 }
 
-fn note_saved(Rewrite { written, elsewhere, .. }: &Rewrite, files: &TunedFiles<'_>) {
+fn note_saved(Rewrite { written, elsewhere, copies, .. }: &Rewrite, files: &TunedFiles<'_>) {
     if *written > 0 {
         let values = counted(*written as u64, "value");
         console::note(&format!("Wrote {values} to {}.", files.scenario.display()));
@@ -176,6 +176,24 @@ fn note_saved(Rewrite { written, elsewhere, .. }: &Rewrite, files: &TunedFiles<'
             Vec::from_iter(BTreeSet::from_iter(sources)).join(" or "),
             files.csv.display()
         ));
+    }
+    for copy in copies {
+        let Some(path) = files.path_of(copy) else { continue };
+        let (path, original) = (path.display(), copy.original.display());
+        let values = counted(copy.values as u64, "new value");
+        console::note(&match &copy.tab {
+            None => {
+                format!("{path} is {original} with {values}. To use it, copy it over {original}.")
+            }
+            Some(tab) => format!(
+                "{path} is sheet `{tab}` of {original} with {values}, cell for cell. To use it, paste the changed columns over the sheet's, which replaces any formulas in them."
+            ),
+        });
+    }
+    let uncopied = elsewhere.len() - copies.iter().map(|copy| copy.values).sum::<usize>();
+    if !copies.is_empty() && uncopied > 0 {
+        let (values, csv) = (counted(uncopied as u64, "more value"), files.csv.display());
+        console::note(&format!("{csv} has {values}, which no copy holds."));
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod folder;
 mod in_use;
 mod lock;
 pub(crate) mod recognise;
+mod roster_copies;
 pub(crate) mod run;
 pub(crate) mod shard;
 pub(crate) mod starter;

@@ -4,7 +4,7 @@
 //! must also pass what earlier releases wrote. `WholeFile::open` applies the rule to a single file, and the command
 //! line opens the file of a flag with `cli::output::open_output`.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -22,6 +22,10 @@ const SNIFFED_BYTES: u64 = 1 << 20;
 /// How a shard of any format begins. The format's number follows.
 pub(super) const SHARD_OPENING: &str = "{\"fightlab_shard\":";
 
+pub(super) const COPY_LIST: &str = ".fightlab-copies";
+pub(super) const COPY_LIST_OPENING: &str =
+    "# fightlab replaces these copies only while they have these checksums.\n";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileKind {
     Result(ResultFile),
@@ -32,6 +36,9 @@ pub(crate) enum FileKind {
     Baseline,
     TunedValues,
     Schema,
+    RosterCopy,
+    /// This lists the checksums of the rosters' copies in its folder.
+    CopyList,
     /// This is the one exception: the user has asked for values to be written into it.
     Scenario,
 }
@@ -62,14 +69,14 @@ impl FileKind {
         let (start, ..) = UTF_8.decode(&start);
         Ok(if length <= SNIFFED_BYTES && start.trim().is_empty() {
             Contents::Empty
-        } else if self.is_own(&start, &mut file)? {
+        } else if self.is_own(path, &start, &mut file)? {
             Contents::Own
         } else {
             Contents::Foreign
         })
     }
 
-    fn is_own(self, start: &str, file: &mut File) -> io::Result<bool> {
+    fn is_own(self, path: &Path, start: &str, file: &mut File) -> io::Result<bool> {
         Ok(match self {
             Self::Result(ResultFile::Workbook) => ends_with(file, WORKBOOK_SIGNATURE)?,
             Self::Result(ResultFile::Report) | Self::Page => is_report(start),
@@ -82,13 +89,17 @@ impl FileKind {
             Self::Baseline => is_baseline(start),
             Self::TunedValues => is_tuned_csv(start),
             Self::Schema => is_schema(start),
+            Self::RosterCopy => is_listed_copy(path)?,
+            Self::CopyList => start.starts_with(COPY_LIST_OPENING.trim_end()),
             Self::Scenario => true,
         })
     }
 
     pub(super) fn refusal(self, path: &Path) -> CommandError {
         let (noun, remedy) = match self {
-            Self::Result(_) | Self::TunedValues => ("file", "choose another folder with --out"),
+            Self::Result(_) | Self::TunedValues | Self::RosterCopy | Self::CopyList => {
+                ("file", "choose another folder with --out")
+            }
             Self::Page => ("page", "give --html another file"),
             Self::JunitReport => ("JUnit report", "give --junit another file"),
             Self::MarkdownReport => (
@@ -113,6 +124,17 @@ fn ends_with(file: &mut File, signature: &[u8]) -> io::Result<bool> {
     file.seek(SeekFrom::Start(before))?;
     file.read_to_end(&mut end)?;
     Ok(end == signature && before > 0)
+}
+
+pub(super) fn copy_list_line(path: &Path, bytes: &[u8]) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    format!("{:08x} {}", crc32fast::hash(bytes), printable(&name))
+}
+
+fn is_listed_copy(path: &Path) -> io::Result<bool> {
+    let Ok(list) = fs::read_to_string(path.with_file_name(COPY_LIST)) else { return Ok(false) };
+    let line = copy_list_line(path, &fs::read(path)?);
+    Ok(list.lines().any(|listed| listed == line))
 }
 
 fn is_run_json(start: &str) -> bool {

@@ -1,22 +1,25 @@
-//! Saving what `tune` found: into the scenario's own file, and into tuned.csv for values from other files.
+//! Saving what `tune` found: into the scenario's own file, and for values from other files into tuned.csv and
+//! copies of the rosters.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::in_use::retry_briefly;
-use super::recognise::{Contents, FileKind};
+use super::recognise::FileKind;
+use super::roster_copies::{CopyFiles, remove_if_own};
 use super::whole_file::{WholeFile, cannot_write};
 use crate::commands::tune::{Outcome, Plan};
 use crate::commands::{CommandError, Context};
 use crate::report::table::Encoding;
 use crate::report::tune::tuned_csv;
-use crate::scenario::Rewrite;
+use crate::scenario::{CsvStyle, Rewrite, RosterCopy};
 
 /// The files that a plan's values may go to.
 pub(crate) struct TunedFiles<'a> {
     plan: &'a Plan,
     pub scenario: PathBuf,
     pub csv: PathBuf,
+    copies: CopyFiles,
 }
 
 impl<'a> TunedFiles<'a> {
@@ -46,15 +49,28 @@ impl<'a> TunedFiles<'a> {
         if plan.parameters().any(is_own) {
             WholeFile::open(path, FileKind::Scenario).map_err(scenario_unchanged)?;
         }
-        Ok(Self { plan, scenario: path.into(), csv })
+        let (scenario, copies) =
+            (&plan.request.scenario, CopyFiles::of(&plan.request.scenario, folder));
+        let rosters = plan.parameters().filter_map(|parameter| scenario.roster_sheet_of(parameter));
+        for (original, tab) in BTreeSet::from_iter(rosters) {
+            copies.check(original, tab).map_err(scenario_unchanged)?;
+        }
+        Ok(Self { plan, scenario: path.into(), csv, copies })
+    }
+
+    pub fn path_of(&self, copy: &RosterCopy) -> Option<&Path> {
+        self.copies.path_of(&copy.original, copy.tab.as_deref())
     }
 
     /// Saves the values of the plan's outcome, and tells where each went.
     pub fn save(&self, outcome: &Outcome, dialect: Encoding) -> Result<Rewrite, CommandError> {
-        let (scenario, Self { plan, scenario: path, csv }) = (&self.plan.request.scenario, self);
+        let (scenario, Self { plan, scenario: path, csv, copies }) =
+            (&self.plan.request.scenario, self);
         let values: Vec<_> =
             plan.parameters().zip(outcome.values().map(|value| value.after)).collect();
-        let rewrite = scenario.rewrite(&values)?;
+        let has_decimal_comma = dialect == Encoding::ExcelEu;
+        let is_for_excel = has_decimal_comma || dialect == Encoding::Excel;
+        let rewrite = scenario.rewrite(&values, CsvStyle { is_for_excel, has_decimal_comma })?;
         let present = fs::read(path).map_err(cannot_write(path)).map_err(scenario_unchanged)?;
         let Some(bytes) = rewrite.bytes(&present) else {
             return Err(CommandError::Message(format!(
@@ -67,11 +83,10 @@ impl<'a> TunedFiles<'a> {
         if !rewrite.elsewhere.is_empty() {
             let text = tuned_csv(scenario, &rewrite.elsewhere, dialect);
             write(csv, FileKind::TunedValues, text.as_bytes())?;
-        } else if matches!(FileKind::TunedValues.contents_of(csv), Ok(Contents::Own)) {
-            retry_briefly(|| fs::remove_file(csv))
-                .map_err(cannot_write(csv))
-                .map_err(scenario_unchanged)?;
+        } else {
+            remove_if_own(csv, FileKind::TunedValues).map_err(scenario_unchanged)?;
         }
+        copies.save(&rewrite.copies).map_err(scenario_unchanged)?;
         if rewrite.written > 0 {
             write(path, FileKind::Scenario, &bytes)?;
         }

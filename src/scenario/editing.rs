@@ -2,12 +2,13 @@
 //!
 //! Where a method takes an `origin`, that is what messages call its arguments.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
 use super::edit::change::{Change, new_key_warning};
-use super::edit::rewrite::{self, Rewrite, edits};
+use super::edit::rewrite::{self, CsvStyle, Rewrite, edits};
 use super::edit::sweep::Sweep;
 use super::edit::tuning::SearchVariable;
 use super::edit::{Parameter, ValuePath, draft, parameter};
@@ -138,11 +139,23 @@ impl Scenario {
 
     /// Tells whether a new value would go into the scenario's own file.
     pub(crate) fn can_rewrite(&self, parameter: &Parameter) -> bool {
-        rewrite::foreign_span(&self.model, &self.file, parameter).is_none()
+        rewrite::foreign_span(&self.model, &self.file, &self.rosters, parameter).is_none()
     }
 
-    pub(crate) fn rewrite(&self, values: &[(&Parameter, f64)]) -> Result<Rewrite> {
-        Rewrite::new(&self.model, &self.file, &edits::edits(&self.model, values)?, |text| {
+    /// Lists the file of each roster, with its sheet if it is a workbook.
+    pub(crate) fn roster_sheets(&self) -> impl Iterator<Item = (&Path, Option<&str>)> {
+        self.rosters.iter().map(|it| (it.sheet.path.as_path(), it.sheet.tab.as_deref()))
+    }
+
+    /// Gives the file and the sheet of the roster that a new value would belong in.
+    pub(crate) fn roster_sheet_of(&self, parameter: &Parameter) -> Option<(&Path, Option<&str>)> {
+        let (roster, _) = rewrite::row_of(&self.model, &self.rosters, parameter)?;
+        Some((&roster.sheet.path, roster.sheet.tab.as_deref()))
+    }
+
+    pub(crate) fn rewrite(&self, values: &[(&Parameter, f64)], style: CsvStyle) -> Result<Rewrite> {
+        let edits = edits::edits(&self.model, values)?;
+        Rewrite::new(&self.model, &self.file, &self.rosters, &edits, style, |text| {
             Ok(Self::read(Document::with_bases(text, Vec::new())?, self.registry)?.model)
         })
     }

@@ -17,7 +17,7 @@ use super::model::rules::Registry;
 use super::model::selector::Selector;
 use super::model::targets::{self, TargetCheck, Targets};
 use super::model::{Constants, Fighters, Matchup, Matchups, Model, Settings, settings};
-use super::roster;
+use super::roster::{self, RosterLayout};
 use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
 use super::warnings::GameWarnings;
 use crate::engine::contract::{CompiledMatchup, Game, Setup};
@@ -67,6 +67,7 @@ pub struct Scenario {
     /// This adds the game's warnings when they are first asked for. A change empties it.
     pub(super) all_warnings: OnceLock<Arc<[String]>>,
     pub(super) files: Arc<[PathBuf]>,
+    pub(super) rosters: Arc<[RosterLayout]>,
     /// This is the start of the scenario's own file, the only one that is ever rewritten.
     pub(super) file: Span,
     pub(super) registry: Registry,
@@ -83,7 +84,7 @@ impl Scenario {
         let (settings, settings_tree) = (Settings::read(&root)?, settings::written(&root));
         let constants = root.get("constants").cloned().unwrap_or_else(Node::empty_table);
         let constants = Constants::read(constants, &*game)?;
-        roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
+        let rosters = roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
         let fighters = Fighters::read(&root, &*game, &constants.values)?;
         let matchups = Matchups::read(&root, &fighters, &*game)?;
         let model = Model { game, settings, settings_tree, constants, fighters, matchups };
@@ -95,7 +96,7 @@ impl Scenario {
         targets.unfiltered_checks(&model)?;
         let sweep = Sweep::read(&root, &model)?;
         tuning.variables("", &[], &model)?;
-        let (warnings, files) = (warnings.into(), files.into());
+        let (warnings, files, rosters) = (warnings.into(), files.into(), rosters.into());
         let sections = ["targets", "tolerances", "tune"].into_iter();
         let sections = sections.filter(|&key| key != "targets" || !targets.is_empty());
         let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
@@ -111,6 +112,7 @@ impl Scenario {
             warnings,
             all_warnings,
             files,
+            rosters,
             file,
             registry,
             changes,

@@ -24,7 +24,7 @@ mod tests;
 mod warnings;
 
 pub(crate) use baseline::{Baseline, InputChange, RecordedMetric, RecordedMetrics};
-pub(crate) use edit::rewrite::{Edit, Rewrite};
+pub(crate) use edit::rewrite::{CsvStyle, Edit, Rewrite, RosterCopy};
 pub(crate) use edit::sweep::{Sweep, SweepValue};
 pub(crate) use edit::tuning::{Domain, Roundness, SearchVariable, VariableKind};
 pub(crate) use edit::{Parameter, ValuePath};

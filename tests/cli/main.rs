@@ -27,6 +27,7 @@ mod replacing;
 mod replay;
 mod report;
 mod reproducible;
+mod rosters;
 mod rules_files;
 mod schema;
 mod shards;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::family::{Family, FighterTable};
-use super::{Glob, Tag, bulk, composed, roles, section, tag, validate};
-use crate::engine::contract::{Fighter, Game, InvalidValues, Record, Role, Value};
+use super::{Glob, Tag, composed, roles, section, tag, validate};
+use crate::engine::contract::{Fighter, Game, InvalidValues, Record, Role};
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 
 /// `extends` can multiply a file's size many times over; this keeps the result within memory.
@@ -30,20 +30,11 @@ pub(crate) struct FighterDef {
 }
 
 impl FighterDef {
-    /// `blank` has the keys of an earlier fighter's values, which are likely to be this one's too.
-    fn read(
-        written: &FighterTable<'_>,
-        parent: Option<&Self>,
-        game: &dyn Game,
-        blank: &mut Record,
-    ) -> Result<Self> {
+    fn read(written: &FighterTable<'_>, parent: Option<&Self>, game: &dyn Game) -> Result<Self> {
         let FighterTable { name, role, own } = *written;
         let merged = inheriting(own, parent);
         let tags = tag::read(&merged, roles::key_path(role, name))?;
-        let values = Arc::new(values(blank.clone(), &merged, name, role, game)?);
-        if blank.0.len() != values.0.len() {
-            blank.0 = values.0.keys().map(|key| (key.clone(), Value::Flag(false))).collect();
-        }
+        let values = Arc::new(values(&merged, name, role, game)?);
         Ok(Self { name: name.into(), role, values, tags, own: own.clone(), merged })
     }
 
@@ -61,7 +52,7 @@ impl FighterDef {
 
     /// Reads `values` from `merged` again, after a change.
     pub fn validate(&mut self, game: &dyn Game) -> Result<()> {
-        self.values = values(Record::default(), &self.merged, &self.name, self.role, game)?.into();
+        self.values = values(&self.merged, &self.name, self.role, game)?.into();
         Ok(())
     }
 
@@ -85,9 +76,9 @@ fn inheriting(own: &Node, parent: Option<&FighterDef>) -> Node {
     parent.map_or_else(|| own.clone(), |parent| own.over(&parent.merged))
 }
 
-fn values(blank: Record, tree: &Node, name: &str, role: Role, game: &dyn Game) -> Result<Record> {
+fn values(tree: &Node, name: &str, role: Role, game: &dyn Game) -> Result<Record> {
     let fields = roles::fields(game.fields(), role);
-    validate::refill(blank, tree, fields, &["extends", "tags"], roles::key_path(role, name))
+    validate::record(tree, fields, &["extends", "tags"], roles::key_path(role, name))
 }
 
 /// The heroes and then the monsters, each in written order. It reads like a slice, and is cheap to
@@ -110,23 +101,17 @@ impl Fighters {
         let mut parents_first = Vec::from_iter(0..written.len());
         parents_first.sort_by_key(|&index| family.depths[index]);
         let (mut entries, mut inherited) = (vec![None::<Arc<FighterDef>>; written.len()], 0);
-        for generation in parents_first.chunk_by(|&a, &b| family.depths[a] == family.depths[b]) {
-            let parent = |index: usize| entries[family.parents[index]?].as_deref();
-            for &index in generation {
-                inherited += parent(index).map_or(0, |parent| parent.merged.size());
-                if inherited > MAX_INHERITED_VALUES {
-                    let limit = wording::number(MAX_INHERITED_VALUES as f64);
-                    let problem = format!("fighters inherit more than the limit of {limit} values");
-                    return Err(written[index].own.key_span.error(problem));
-                }
+        for index in parents_first {
+            let parent = family.parents[index].and_then(|parent| entries[parent].as_deref());
+            inherited += parent.map_or(0, |parent| parent.merged.size());
+            if inherited > MAX_INHERITED_VALUES {
+                let limit = wording::number(MAX_INHERITED_VALUES as f64);
+                let problem = format!("fighters inherit more than the limit of {limit} values");
+                return Err(written[index].own.key_span.error(problem));
             }
-            let read = bulk::try_map(generation, |blank, &index| {
-                let entry = FighterDef::read(&written[index], parent(index), game, blank)?;
-                entry.check(game, constants).map(|()| Arc::new(entry))
-            })?;
-            for (&index, entry) in generation.iter().zip(read) {
-                entries[index] = Some(entry);
-            }
+            let entry = FighterDef::read(&written[index], parent, game)?;
+            entry.check(game, constants)?;
+            entries[index] = Some(Arc::new(entry));
         }
         let chunk =
             |entries: &mut [Option<_>]| entries.iter_mut().filter_map(Option::take).collect();

@@ -1,7 +1,6 @@
 //! What a scenario means: its settings, constants, fighters, matchups and targets, each validated
 //! against the fields that its game declares.
 
-pub(crate) mod bulk;
 pub(crate) mod condition;
 pub(crate) mod decimal;
 pub(crate) mod family;

@@ -2,7 +2,6 @@
 //! written.
 
 use indexmap::IndexMap;
-use indexmap::map::Slice;
 
 use super::{numbers, settings};
 use crate::engine::contract::{
@@ -17,44 +16,18 @@ pub(crate) fn record(
     other_keys: &[&str],
     key_path: KeyPath<'_>,
 ) -> Result<Record> {
-    refill(Record(IndexMap::with_capacity(fields.len())), node, fields, other_keys, key_path)
-}
-
-/// Validates a table like [`record`], but reuses another record's keys, which spares hashing them again.
-pub(crate) fn refill(
-    Record(mut values): Record,
-    node: &Node,
-    fields: &[Field],
-    other_keys: &[&str],
-    key_path: KeyPath<'_>,
-) -> Result<Record> {
     let table = node.table(key_path)?;
-    let (mut filled, mut known) = (0, 0);
-    let outcome = fields.iter().try_for_each(|field| {
-        let found = match table.get(&field.name) {
-            Some(node) => {
-                known += 1;
-                Some(value(node, &field.kind, KeyPath::Key(&key_path, &field.name))?)
-            }
-            None => default_value(field, node, &values.as_slice()[..filled], key_path)?,
-        };
-        let Some(found) = found else { return Ok(()) };
-        match values.get_index_mut(filled) {
-            Some((key, old)) if *key == field.name => *old = found,
-            _ => {
-                values.truncate(filled);
-                values.insert(field.name.clone(), found);
-            }
-        }
-        filled += 1;
-        Ok(())
-    });
     // A misspelt key is the likely cause of any other fault.
-    if outcome.is_err() || known < table.len() {
-        check_keys(table, fields, other_keys, key_path)?;
+    check_keys(table, fields, other_keys, key_path)?;
+    let mut values = IndexMap::with_capacity(fields.len());
+    for field in fields {
+        let found = match table.get(&field.name) {
+            Some(node) => Some(value(node, &field.kind, KeyPath::Key(&key_path, &field.name))?),
+            None => default_value(field, node, &values, key_path)?,
+        };
+        values.extend(found.map(|found| (field.name.clone(), found)));
     }
-    values.truncate(filled);
-    outcome.map(|()| Record(values))
+    Ok(Record(values))
 }
 
 fn check_keys(
@@ -77,7 +50,7 @@ fn check_keys(
 fn default_value(
     field: &Field,
     table: &Node,
-    earlier: &Slice<String, Value>,
+    earlier: &IndexMap<String, Value>,
     key_path: KeyPath<'_>,
 ) -> Result<Option<Value>> {
     let Field { name, kind, help, .. } = field;
@@ -90,7 +63,7 @@ fn default_value(
         }
         FieldDefault::Empty => read(&empty(kind)).map(Some),
         FieldDefault::SameAs(other) => {
-            let Some((_, same)) = earlier.iter().find(|(key, _)| *key == other) else {
+            let Some(same) = earlier.get(other) else {
                 return Ok(None);
             };
             // The other field may allow more than this one does; the error then points at that field.

@@ -1,191 +1,272 @@
 //! What each column of a roster is for.
 
-use std::sync::Arc;
-
 use serde_json::json;
 
-use super::heading::{self, Destination, folded};
-use super::spec::{RosterSpec, WrittenText};
+use super::fault::{Fault, Faults};
+use super::grid::{Column, Grid};
+use super::guess;
+use super::heading::{self, Destination, inside};
+use super::json::KEY_HEADING;
+use super::numeral::Numeral;
+use super::spec::{Pattern, RosterSpec, WrittenText};
 use crate::engine::contract::{Kind, Unit};
 use crate::scenario::model::Glob;
-use crate::scenario::source::{
-    Member, Result, ScenarioError, Sheet, SheetCell, SourceKind, Span, in_column, quoted,
-};
-
-/// As many as a spreadsheet has.
-const MAX_COLUMNS: u32 = 16_384;
+use crate::scenario::source::{Content, Member, SheetCell, Span, in_column, quoted};
 
 /// A sheet whose header has been understood.
 pub(super) struct RosterColumns<'a> {
     pub spec: &'a RosterSpec<'a>,
-    pub sheet: &'a Sheet,
-    pub header: &'a [SheetCell],
-    /// The heading over the names.
-    pub name: &'a SheetCell,
+    pub grid: &'a Grid<'a>,
+    /// These make up a name. There is at least one.
+    pub names: Vec<&'a Column<'a>>,
     pub used: Vec<RosterColumn<'a>>,
-    /// The headings of the columns that are no field, tag or ignored.
-    pub skipped: Vec<&'a SheetCell>,
-    whole: Span,
+    /// These are no field, tag or ignored.
+    pub unused: Vec<&'a Column<'a>>,
+    pub skip: Vec<(u32, &'a [Pattern])>,
 }
 
 pub(super) struct RosterColumn<'a> {
-    pub heading: &'a SheetCell,
+    pub source: &'a Column<'a>,
     pub target: Destination<'a>,
+    pub path: String,
     /// Its heading has a percent sign.
     pub says_percent: bool,
+    /// The entry maps it, rather than its heading.
+    pub is_mapped: bool,
 }
 
 impl<'a> RosterColumns<'a> {
-    pub fn of(sheet: &'a Arc<Sheet>, spec: &'a RosterSpec<'a>) -> Result<Self> {
-        let header = sheet.row(sheet.header.unwrap_or(0));
-        let whole = Span::of(SourceKind::Sheet(sheet.clone()), sheet.text.clone());
-        let (used, skipped) = (Vec::new(), Vec::new());
-        let mut columns = Self { spec, sheet, header, name: &header[0], used, skipped, whole };
-        if let Some(beyond) = header.iter().find(|cell| cell.column >= MAX_COLUMNS) {
-            return Err(columns.error(beyond, "the header is past the limit of 16,384 columns"));
+    pub fn of(grid: &'a Grid<'a>, spec: &'a RosterSpec<'a>) -> Result<Self, Faults> {
+        let (names, used, unused, skip) = Default::default();
+        let (mut columns, mut faults) =
+            (Self { spec, grid, names, used, unused, skip }, Vec::new());
+        for name in &spec.name {
+            columns.names.extend(grid.find(name.text, name.span).map_err(|it| faults.push(it)));
         }
-        columns.name = match spec.name {
-            Some(heading) => columns.named_by(heading)?,
-            None => columns.find("name")?.ok_or_else(|| columns.no_names())?,
-        };
         for (heading, target) in &spec.columns {
-            columns.add(columns.named_by(*heading)?, target.clone());
+            faults.extend(columns.map(*heading, target).err());
         }
+        for (heading, span, patterns) in &spec.skip {
+            let column = grid.find(heading, span).map_err(|fault| faults.push(fault));
+            columns.skip.extend(column.map(|column| (column.index, &patterns[..])));
+        }
+        if spec.name.is_empty() {
+            columns.names.extend(columns.own_names().map_err(|fault| faults.push(fault)));
+        }
+        Faults::check(faults)?;
         columns.add_the_rest();
-        columns.check_overlaps()?;
-
+        Faults::check(columns.overlaps())?;
         Ok(columns)
     }
 
     pub fn text(&self, cell: &SheetCell) -> &'a str {
-        self.sheet.text_of(cell)
+        self.grid.text(cell)
     }
 
     pub fn span(&self, cell: &SheetCell) -> Span {
-        self.whole.part(cell.range())
+        self.grid.span(cell)
     }
 
-    pub fn error(&self, cell: &SheetCell, problem: impl Into<String>) -> ScenarioError {
-        self.span(cell).error(problem)
-    }
-
-    /// The one heading that reads like this, or else the one that does but for case and spacing.
-    fn find(&self, wanted: &str) -> Result<Option<&'a SheetCell>> {
-        let key = folded(wanted);
-        let those = |fits: &dyn Fn(&str) -> bool| -> Vec<&'a SheetCell> {
-            self.header.iter().filter(|cell| fits(self.text(cell))).collect()
+    /// Gives a row's cell for a value, unless it counts as empty.
+    pub fn cell<'r>(
+        &self,
+        row: &'r [SheetCell],
+        column: &RosterColumn<'_>,
+    ) -> Option<&'r SheetCell> {
+        let is_list = matches!(column.target.kind, Kind::List { .. });
+        let is_empty = |text: &str| {
+            text == "[]" && self.grid.sheet.json.is_some() && !is_list
+                || !self.spec.empty.is_empty() && self.spec.empty.contains(&text.to_lowercase())
         };
-        let mut found = those(&|text| text == wanted.trim());
-        if found.is_empty() && !key.is_empty() {
-            found = those(&|text| folded(text) == key);
-        }
-        match found[..] {
-            [first, second, ..] => Err(self
-                .error(second, format!("two columns are headed {}", quoted(wanted)))
-                .also(&self.span(first), "the other")
-                .help("rename or delete one")),
-            _ => Ok(found.pop()),
-        }
+        in_column(row, column.source.index).filter(|cell| !is_empty(self.text(cell)))
     }
 
-    fn named_by(&self, heading: WrittenText<'_>) -> Result<&'a SheetCell> {
-        self.find(heading.text)?.ok_or_else(|| {
-            let problem = format!("{} has no column {}", self.sheet.name(), quoted(heading.text));
-            let error = heading.span.error(problem).also(&self.span(&self.header[0]), "its header");
-            error.suggest(heading.text, self.header.iter().map(|cell| self.text(cell)))
-        })
+    /// Gives the part of a text that is to be read as a number.
+    pub fn number_in<'t>(&self, text: &'t str) -> &'t str {
+        let has_note = self.spec.leading_number && Numeral::parse(text).is_none();
+        has_note.then(|| Numeral::leading(text)).flatten().unwrap_or(text)
     }
 
-    fn no_names(&self) -> ScenarioError {
+    /// A workbook's 1.5 that is only shown as 150% is still 1.5 in a field that may be a factor.
+    pub fn is_factor(&self, column: &RosterColumn<'_>, cell: &SheetCell) -> bool {
+        column.may_be_factor() && cell.content == Content::Number && self.text(cell).ends_with('%')
+    }
+
+    fn own_names(&self) -> Result<&'a Column<'a>, Fault> {
+        let grid = self.grid;
+        let is_keyed = |it: &&Column<'_>| grid.sheet.json.is_some() && it.heading == KEY_HEADING;
+        if let Some(keys) = grid.columns.first().filter(is_keyed) {
+            return Ok(keys);
+        }
+        if let Some(first) = grid.called("name").first() {
+            let choice = json!({ "name": grid.name_of(first) });
+            return grid.find("name", &Span::default()).map_err(|it| it.error.mended_by(choice));
+        }
         let is_free =
-            |cell: &&SheetCell| heading::resolve(self.text(cell), self.spec.fields).is_none();
-        let error = |cell| self.error(cell, "the roster has no column headed `name`");
-        match self.header.iter().find(is_free) {
-            Some(cell) => error(cell).help(format!(
-                "head the fighters' names `name`, or say which column has them: {}",
-                self.spec.line_with(json!({ "name": self.text(cell) }))
-            )),
-            None => error(&self.header[0]).help("add one, with each fighter's name"),
+            |it: &&Column<'_>| self.target_of(it).is_none() && self.uses(it).next().is_none();
+        let likeliest = guess::names(grid, &Vec::from_iter(grid.columns.iter().filter(is_free)));
+        let span = likeliest.or(grid.columns.first()).map(|column| self.span(column.cell));
+        let span = span.unwrap_or_else(|| self.spec.file.span.clone());
+        let error = span.error("the roster has no column headed `name`");
+        let Some(column) = likeliest else {
+            return Err(error.help("add one, with each fighter's name").into());
+        };
+        let error = error.help("head the fighters' names `name`, or say which column has them");
+        let fault = error.mended_by(json!({ "name": grid.name_of(column) }));
+        Err(Fault { may_follow: grid.sheet.header.is_none(), ..fault })
+    }
+
+    /// A heading with no column of its own may stand for those nested in it, as `loot` does for `loot.club`.
+    fn map(&mut self, heading: WrittenText<'_>, target: &Destination<'a>) -> Result<(), Fault> {
+        let (grid, fields, before) = (self.grid, self.spec.fields, self.used.len());
+        let found = grid.find(heading.text, heading.span);
+        if found.is_err() || grid.sheet.json.is_some() {
+            for column in &grid.columns {
+                let path = inside(column.heading, heading.text).map(|rest| target.path() + rest);
+                if let Some(target) = path.and_then(|path| heading::resolve(&path, fields)) {
+                    self.add(column, target, true);
+                }
+            }
         }
+        match found {
+            Ok(column) => self.add(column, target.clone(), true),
+            Err(fault) if self.used.len() == before => return Err(fault),
+            Err(_) => {}
+        }
+        Ok(())
     }
 
-    fn add(&mut self, heading: &'a SheetCell, target: Destination<'a>) {
-        let says_percent = self.text(heading).contains('%');
-        self.used.push(RosterColumn { heading, target, says_percent });
+    fn add(&mut self, source: &'a Column<'a>, target: Destination<'a>, is_mapped: bool) {
+        let (path, says_percent) = (target.path(), source.heading.contains('%'));
+        self.used.push(RosterColumn { source, target, path, says_percent, is_mapped });
     }
 
-    /// Gives a use to the headings that the entry does not mention.
+    fn uses(&self, column: &Column<'_>) -> impl Iterator<Item = &RosterColumn<'a>> {
+        let index = column.index;
+        self.used.iter().filter(move |it| it.source.index == index)
+    }
+
+    /// Gives a use to the columns that the entry does not map.
     fn add_the_rest(&mut self) {
-        let mapped = self.used.len();
-        let glob = |text: &str| Glob::new(&text.trim().to_lowercase());
-        let ignored: Vec<_> =
-            self.spec.ignore.iter().map(|it| (folded(it.text), it.text)).collect();
-        let globs: Vec<Glob> = ignored.iter().map(|(_, text)| glob(text)).collect();
-        for cell in self.header.iter().filter(|cell| cell.column != self.name.column) {
-            let text = self.text(cell);
-            let target = self.target_of(cell);
-            let by_entry = || self.used[..mapped].iter();
-            let mut uses = by_entry().filter(|column| column.heading.column == cell.column);
-            // Ignoring `Crit %` must not ignore `crit` too.
-            let is_ignored = globs.iter().any(|glob| glob.matches(&text.to_lowercase()))
-                || target.is_none() && ignored.iter().any(|(key, _)| *key == folded(text));
-            let is_mentioned = uses.clone().next().is_some();
+        let (grid, spec, first_name) = (self.grid, self.spec, self.names[0].index);
+        let ignored = Vec::from_iter(spec.ignore.iter().map(|item| Ignored::new(item.text, grid)));
+        for column in grid.columns.iter().filter(|column| column.index != first_name) {
+            let own = self.target_of(column);
+            let is_field = own.is_some();
+            let is_mapped = |own: &Destination<'_>| {
+                self.used.iter().any(|it| it.is_mapped && it.target.members == own.members)
+            };
+            let own = own.filter(|own| !is_mapped(own));
             // A field's column stays that field's when it is also made a tag.
-            if is_ignored || uses.any(|column| !column.target.is_in("tags")) {
+            let stays = own.as_ref().is_some_and(|own| !own.is_in("tags"));
+            if ignored.iter().any(|it| it.hides(column, is_field, own.as_ref()))
+                || self.uses(column).any(|it| !stays || !it.target.is_in("tags"))
+            {
                 continue;
             }
-            match target.filter(|it| by_entry().all(|column| column.target.members != it.members)) {
-                Some(target) => self.add(cell, target),
+            let is_mentioned = self.names.iter().any(|name| name.index == column.index)
+                || self.skip.iter().any(|&(index, _)| index == column.index);
+            match own {
+                Some(target) => self.add(column, target, false),
                 None if is_mentioned => {}
-                None => self.skipped.push(cell),
+                None => self.unused.push(column),
             }
         }
     }
 
-    fn target_of(&self, cell: &SheetCell) -> Option<Destination<'a>> {
-        let (text, fields) = (self.text(cell), self.spec.fields);
-        let above = cell.row.checked_sub(1).map(|row| self.sheet.row(row)).unwrap_or_default();
-        let group = above[..above.partition_point(|group| group.column <= cell.column)].last();
+    pub fn target_of(&self, column: &Column<'_>) -> Option<Destination<'a>> {
+        let (text, fields) = (Some(column.heading).filter(|it| !it.is_empty())?, self.spec.fields);
         // A table's name in the row above heads the columns under it and to its right.
-        let in_group = group.map(|group| self.text(group)).and_then(|group| {
+        let in_group = column.group.map(|group| self.text(group)).and_then(|group| {
             heading::resolve(group, fields).filter(|it| matches!(it.kind, Kind::Table { .. }))?;
             heading::resolve(&format!("{group}.{text}"), fields)
         });
-        let is_directly_under = in_column(above, cell.column).is_some();
+        let is_directly_under = column.group.is_some_and(|group| group.column == column.index);
         let alone = heading::resolve(text, fields);
         let target = if is_directly_under { in_group.or(alone) } else { alone.or(in_group) }?;
+        // A column of plain labels that is called `tags` is one tag, rather than the table of them all.
+        let is_pair = |text: &&str| text.contains(['=', ':', '{']);
+        let labels = if target.path() == "tags" { self.grid.sample(column) } else { Vec::new() };
+        if !labels.is_empty() && !labels.iter().any(is_pair) {
+            return heading::tag("tags");
+        }
         // `Health %` is something other than health.
         let is_plain = matches!(target.kind, Kind::Number(number) if !matches!(number.unit, Unit::Share | Unit::Percent));
         (!is_plain || !text.contains('%')).then_some(target)
     }
 
     /// Refuses two columns for one value, or for a value and a part of it.
-    fn check_overlaps(&mut self) -> Result<()> {
-        let mut paths: Vec<String> = self.used.iter().map(|column| column.target.path()).collect();
-        let is_within = |inner: &str, outer: &str| {
-            inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with(['.', '[']))
-        };
+    fn overlaps(&mut self) -> Vec<Fault> {
         // Beside `weapon.upgrade`, a bare `weapon` is the key that it is short for.
-        for index in 0..paths.len() {
-            let target = &mut self.used[index].target;
-            if let Kind::Table { fields, shorthand: Some(key) } = target.kind
+        for index in 0..self.used.len() {
+            if let Kind::Table { fields, shorthand: Some(key) } = self.used[index].target.kind
                 && let Some(field) = fields.iter().find(|field| field.name == *key)
-                && paths.iter().any(|path| is_within(path, &paths[index]))
+                && self.used.iter().any(|it| inside(&it.path, &self.used[index].path).is_some())
             {
+                let RosterColumn { target, path, .. } = &mut self.used[index];
                 target.members.push(Member::Key(key.clone()));
                 target.kind = &field.kind;
-                paths[index] = target.path();
+                *path = target.path();
             }
         }
-        for (later, path) in paths.iter().enumerate() {
-            let overlaps = |it: &String| it == path || is_within(it, path) || is_within(path, it);
-            if let Some(earlier) = paths[..later].iter().position(overlaps) {
-                return Err(self
-                    .error(self.used[later].heading, format!("two columns give {}", quoted(path)))
-                    .also(&self.span(self.used[earlier].heading), "the other")
-                    .help("rename or delete one"));
+        // In JSON, one object may have an empty list where another has items.
+        let nests = |a: &str, b: &str| {
+            self.grid.sheet.json.is_none() && inside(a, b).or(inside(b, a)).is_some()
+        };
+        let clash = |(index, later): (usize, &RosterColumn<'_>)| {
+            let overlaps =
+                |it: &&RosterColumn<'_>| it.path == later.path || nests(&it.path, &later.path);
+            let earlier = self.used[..index].iter().find(overlaps)?;
+            let mut remedy = json!({ "ignore": [guess::escaped(self.grid.name_of(later.source))] });
+            if !earlier.is_mapped && earlier.path == later.path {
+                remedy["columns"] = json!({ &earlier.path: self.grid.name_of(earlier.source) });
             }
-        }
-        Ok(())
+            let problem = format!("two columns give {}", quoted(&later.path));
+            let error = self.grid.error(later.source.cell, problem);
+            let error = error.also(&self.span(earlier.source.cell), "the other");
+            let error =
+                error.help("choose one, by its letter or as `Group.heading`, or rename one");
+            Some(if later.is_mapped { error.into() } else { error.mended_by(remedy) })
+        };
+        self.used.iter().enumerate().filter_map(clash).collect()
+    }
+}
+
+impl RosterColumn<'_> {
+    pub fn may_be_factor(&self) -> bool {
+        matches!(self.target.kind, Kind::Number(number) if number.unit == Unit::Plain && !number.whole)
+    }
+}
+
+/// One item of `ignore`.
+struct Ignored {
+    text: String,
+    glob: Glob,
+    /// It names these columns by their heading, group or letter.
+    named: Vec<u32>,
+    is_json: bool,
+}
+
+impl Ignored {
+    fn new(text: &str, grid: &Grid<'_>) -> Self {
+        let named = grid.called(text).iter().map(|column| column.index).collect();
+        let text = text.trim().to_lowercase();
+        Self { glob: Glob::new(&text), text, named, is_json: grid.sheet.json.is_some() }
+    }
+
+    /// `own` is the value that the column would give.
+    fn hides(&self, column: &Column<'_>, is_field: bool, own: Option<&Destination<'_>>) -> bool {
+        let heading = column.heading.to_lowercase();
+        let is_alike =
+            heading::folded(&self.text) == heading::folded(&heading) && !heading.is_empty();
+        // Ignoring `Crit %` must not ignore `crit` too.
+        let is_named = if is_alike { !is_field } else { self.named.contains(&column.index) };
+        // A glob passes over a field's own column, unless it spells out the table, as `gems.*` does.
+        let spells_table = |own: &Destination<'_>| matches!(&own.members[..], [Member::Key(table), _, ..] if inside(&self.text, table).is_some());
+        let may_match = own.is_none_or(|own| own.is_in_map || spells_table(own));
+        is_named
+            || heading == self.text && !heading.is_empty()
+            || may_match && self.glob.matches(&heading)
+            || self.is_json && inside(&heading, &self.text).is_some()
     }
 }

@@ -4,9 +4,11 @@
 //! space, and leave blank lines out of the row numbers.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 
-use crate::scenario::source::{Content, Sheet, letters};
+use super::numeral::Numeral;
+use crate::scenario::source::{Content, Sheet, letters, printable};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -21,7 +23,8 @@ pub(super) fn read(
         let mut sample = Sheet::new(path, None);
         // What is wrong with the file is told once the separator is chosen.
         _ = split(&mut sample, text, separator, sample_rows);
-        (score(&sample), sample.widths.iter().filter(|&&width| width > 1).count())
+        let split_rows = sample.widths.iter().filter(|&&width| width > 1);
+        (score(&sample), split_rows.clone().count(), split_rows.sum::<u32>())
     };
     let likeliest = || SEPARATORS.into_iter().rev().max_by_key(|&separator| merit(separator));
     let separator = declared(text).or_else(likeliest).unwrap_or(',');
@@ -43,6 +46,7 @@ fn split(sheet: &mut Sheet, text: &str, separator: char, most_rows: usize) -> Re
     while !rest.is_empty() && filled_rows < most_rows {
         let (row, length_before) = (sheet.widths.len() as u32, sheet.text.len());
         let mut column = 0;
+        sheet.starts.push(text.len() - rest.len());
         loop {
             let (cell, after) = cell(rest, separator).ok_or_else(|| {
                 let (row, column) = (row + 1, letters(column));
@@ -66,6 +70,41 @@ fn split(sheet: &mut Sheet, text: &str, separator: char, most_rows: usize) -> Re
         filled_rows += usize::from(sheet.text.len() > length_before);
     }
     Ok(())
+}
+
+/// Tells where the cells of a row stand in its file's text, with their quotes and padding.
+pub(in crate::scenario) fn cell_ranges(sheet: &Sheet, row: u32) -> Vec<Range<usize>> {
+    let (Some((text, _)), Some(separator)) = (&sheet.original, sheet.separator) else {
+        return Vec::new();
+    };
+    let mut start = sheet.starts[row as usize];
+    let next = |_| {
+        let end = text.len() - cell(&text[start..], separator)?.1.len();
+        Some(std::mem::replace(&mut start, end + 1)..end)
+    };
+    (0..sheet.widths[row as usize]).filter_map(next).collect()
+}
+
+/// Two ditto marks quote all that stands between them. That is valid CSV, but a cell then holds a row's worth of
+/// separators, and numbers.
+pub(super) fn swallowed_rows(sheet: &Sheet) -> Option<String> {
+    let ((text, _), separator) = (sheet.original.as_ref()?, sheet.separator?);
+    let holds_rows = |cell: &str, width: usize| {
+        let mut later = cell.split([separator, '\n']).skip(1);
+        cell.contains('\n')
+            && cell.matches(separator).count() + 1 >= width.max(2)
+            && later.any(|piece| Numeral::parse(piece.trim()).is_some())
+    };
+    let (row, column) = (0..sheet.widths.len() as u32).find_map(|row| {
+        let cells = cell_ranges(sheet, row);
+        Some((row, cells.iter().position(|it| holds_rows(&text[it.clone()], cells.len()))?))
+    })?;
+    let warning = format!(
+        "{}: this cell seems to hold rows, which are not read as fighters; if its quotes are ditto \
+         marks, write the value out",
+        sheet.address(row, column as u32)
+    );
+    Some(printable(&warning).into_owned())
 }
 
 /// The first cell of a text, and the text from the separator or line end after it. `None` if the

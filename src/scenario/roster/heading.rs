@@ -13,6 +13,8 @@ static EXTENDS: LazyLock<Field> = LazyLock::new(|| Field::new("extends", Kind::T
 pub(super) struct Destination<'a> {
     pub members: Vec<Member>,
     pub kind: &'a Kind,
+    /// Its path holds a name of the designer's own, such as that of a drop or a tag.
+    pub is_in_map: bool,
 }
 
 impl Destination<'_> {
@@ -39,6 +41,15 @@ pub(super) fn resolve<'a>(heading: &str, fields: &'a [Field]) -> Option<Destinat
     among(heading, with_common(fields))
 }
 
+pub(super) fn tag(name: &str) -> Option<Destination<'static>> {
+    resolve(&format!("tags.{name}"), &[]).filter(|target| target.members.len() > 1)
+}
+
+/// Gives the rest of a path that leads into another, such as `.jade` or `[0]`.
+pub(super) fn inside<'p>(path: &'p str, outer: &str) -> Option<&'p str> {
+    path.strip_prefix(outer).filter(|rest| rest.starts_with(['.', '[']))
+}
+
 fn among<'a>(text: &str, fields: impl Iterator<Item = &'a Field>) -> Option<Destination<'a>> {
     let matches = fields.filter_map(|field| {
         let rest = after(text, &field.name)?;
@@ -61,7 +72,7 @@ fn after<'t>(text: &'t str, name: &str) -> Option<&'t str> {
 
 fn within<'a>(rest: &str, kind: &'a Kind, is_capitalised: bool) -> Option<Destination<'a>> {
     if !rest.contains(char::is_alphanumeric) {
-        return Some(Destination { members: Vec::new(), kind });
+        return Some(Destination { members: Vec::new(), kind, is_in_map: false });
     }
     let (member, item, rest) = match kind {
         Kind::Table { fields, .. } => return among(rest, fields.iter()),
@@ -84,6 +95,7 @@ fn within<'a>(rest: &str, kind: &'a Kind, is_capitalised: bool) -> Option<Destin
     };
     let mut target = within(rest, item, is_capitalised)?;
     target.members.insert(0, member);
+    target.is_in_map |= matches!(kind, Kind::Map(_));
     Some(target)
 }
 

@@ -1,40 +1,54 @@
-//! `[rosters]`: fighters from spreadsheets, one a row.
+//! `[rosters]`: fighters from spreadsheets and JSON files, one a row.
 //!
-//! A file becomes a sheet (`open`, `delimited`, `workbook`), its header a use for each column
-//! (`columns`, `heading`, `unmapped`), and each row a table (`rows`, `tables`, `value`, `numeral`).
-//! The tables join the scenario's tree with their cells as their places, so all that follows treats
-//! them like any other fighter.
+//! A file becomes a sheet (`open`, `delimited`, `workbook`, `json`, `header`), its header a use for each column (`grid`,
+//! `columns`, `heading`, `unmapped`), and each row a table (`rows`, `tables`, `value`, `numeral`). The tables join the
+//! scenario's tree with their cells as their places, so all that follows treats them like any other fighter. Each step
+//! gives its faults with their remedies (`fault`, `guess`), and `diagnosis` makes one message of them.
 
 mod archive;
 mod columns;
 mod delimited;
+mod diagnosis;
+mod fault;
+mod grid;
+mod guess;
+mod header;
 mod heading;
+mod json;
+mod layout;
 mod numeral;
 mod ods;
 mod open;
 mod overrides;
 mod rows;
 mod spec;
-mod stretches;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod unmapped;
 mod value;
 mod workbook;
-mod xlsx;
-mod xml;
 
-use std::collections::HashMap;
+pub(super) use delimited::cell_ranges;
+pub(super) use layout::RosterLayout;
+
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 use super::model::{ROLES, composed, roles, section};
-use super::source::{Item, MAX_DEPTH, Node, Result, Table, quoted};
-use crate::engine::contract::{FieldDefault, Fields, Role};
+use super::source::{Item, Node, Result, ScenarioError, Table, in_column, quoted, wording};
+use crate::engine::contract::{Field, FieldDefault, Fields};
 use columns::RosterColumns;
-use rows::RosterRow;
+use diagnosis::Trial;
+use fault::Faults;
+use grid::{Column, Grid};
+use overrides::{PendingDefaults, table_mut, with_defaults};
+use rows::{Row, Rows};
 use spec::RosterSpec;
+use tables::RowReader;
 
 /// Adds the rosters' rows to the scenario's `heroes` and `monsters`.
 pub(super) fn add_fighters(
@@ -42,93 +56,139 @@ pub(super) fn add_fighters(
     fields: &Fields,
     warnings: &mut Vec<String>,
     files: &mut Vec<PathBuf>,
-) -> Result<()> {
-    let Some(rosters) = root.get("rosters").cloned() else { return Ok(()) };
-    let mut pending = Vec::new();
+) -> Result<Vec<RosterLayout>> {
+    let Some(rosters) = root.get("rosters").cloned() else { return Ok(Vec::new()) };
+    let (mut pending, mut layouts) = (Vec::new(), Vec::new());
     for (key, entries) in rosters.table("rosters")? {
         let Some(role) = roles::of_section(key) else {
             let error = entries.key_span.error(format!("unknown key {} in `rosters`", quoted(key)));
             return Err(error.suggest(key, ROLES.map(section)));
         };
         let written = root.get(key).cloned().unwrap_or_else(Node::empty_table);
-        let mut fighters_of_role = RoleFighters::of(written.table(key)?, &mut pending);
+        let mut fighters = RoleFighters::of(written.table(key)?);
         for spec in RosterSpec::all(entries, role, roles::fields(fields, role))? {
-            let sheet = Arc::new(open::sheet(&spec, warnings)?);
-            if !files.contains(&sheet.path) {
-                files.push(sheet.path.clone());
+            let roster = fighters.read(&spec).map_err(|faults| {
+                diagnosis::message(&spec, faults, |spec| Ok(fighters.read(spec)?.trial))
+            })?;
+            if !files.contains(&roster.layout.sheet.path) {
+                files.push(roster.layout.sheet.path.clone());
             }
-            let columns = RosterColumns::of(&sheet, &spec)?;
-            unmapped::check_spelling(&columns)?;
-            fighters_of_role.add(&columns, warnings)?;
+            pending.extend(PendingDefaults::all(&roster.rows, &spec));
+            warnings.extend(roster.warnings);
+            layouts.push(roster.layout);
+            fighters.rows.extend(roster.rows.iter().map(|(name, row)| (name.clone(), row.clone())));
         }
-        let all = Node { item: Item::Table(fighters_of_role.finish().into()), ..written.clone() };
+        let all = Node { item: Item::Table(fighters.finish().into()), ..written.clone() };
         table_mut(root).insert(key.clone(), all);
     }
     pending.iter().for_each(|row| row.take_defaults(root));
-    Ok(())
-}
-
-fn table_mut(node: &mut Node) -> &mut Table {
-    match &mut node.item {
-        Item::Table(table) => Arc::make_mut(table),
-        _ => unreachable!("the scenario and its fighters are known to be tables"),
-    }
+    Ok(layouts)
 }
 
 /// One role's fighters, as its rosters are read.
 struct RoleFighters<'a> {
     written: &'a Table,
-    /// The scenario's own tables by their composed names, as rows have them.
+    /// These are the scenario's own tables by their composed names, as rows have them.
     tables: HashMap<String, &'a Node>,
     rows: Table,
-    pending: &'a mut Vec<PendingDefaults>,
+}
+
+struct Roster {
+    rows: Table,
+    warnings: Vec<String>,
+    layout: RosterLayout,
+    trial: Trial,
 }
 
 impl<'a> RoleFighters<'a> {
-    fn of(written: &'a Table, pending: &'a mut Vec<PendingDefaults>) -> Self {
+    fn of(written: &'a Table) -> Self {
         let tables = written.iter().map(|(name, table)| (composed(name).into(), table)).collect();
-        Self { written, tables, rows: Table::default(), pending }
+        Self { written, tables, rows: Table::default() }
     }
 
-    fn add(&mut self, columns: &RosterColumns<'_>, warnings: &mut Vec<String>) -> Result<()> {
-        let RosterSpec { role, fields, defaults, .. } = *columns.spec;
-        let rows = rows::read(columns, &|name| self.tables.contains_key(name), warnings)?;
-        let (first, mut extending) = (self.rows.len(), Vec::new());
-        self.rows.reserve(rows.len());
-        for RosterRow { name, name_cell, table: mut fighter } in rows {
-            if let Some(table) = self.tables.get(&name) {
-                let key_path = roles::key_path(role, &name);
-                table.table(key_path)?;
-                overrides::hidden_cells(table, &fighter, fields, key_path, warnings);
-                fighter = Node { item: table.over(&fighter).item, ..fighter };
+    /// Changes nothing, so that other entries for the same file can be tried.
+    fn read(&self, spec: &RosterSpec<'_>) -> Result<Roster, Faults> {
+        let mut warnings = Vec::new();
+        let sheet = Arc::new(open::sheet(spec, &mut warnings)?);
+        let grid = Grid::of(&sheet, spec.first_row)?;
+        let columns = RosterColumns::of(&grid, spec)?;
+        Faults::check(unmapped::lookalikes(&columns))?;
+        let has_table = |name: &str| self.tables.contains_key(name);
+        let Rows { fighters, mut faults, warnings: of_rows, skipped, .. } =
+            Rows::of(&columns, &has_table);
+
+        let filled: HashSet<u32> =
+            fighters.iter().flat_map(|it| it.cells).map(|it| it.column).collect();
+        let mut unused = columns.unused.clone();
+        unused.retain(|column| !column.heading.is_empty() || filled.contains(&column.index));
+        let reader = RowReader::new(&columns, &fighters, &self.tables);
+        warnings.extend(unmapped::warning(&columns, &unused));
+        warnings.extend(unmapped::doubts(&columns).into_iter().chain(of_rows));
+        warnings
+            .extend(delimited::swallowed_rows(&sheet).into_iter().chain(reader.percent_warnings()));
+
+        let (mut rows, mut absent, mut renaming) = (Table::default(), HashSet::new(), None);
+        for (row, table) in fighters.iter().zip(reader.read(&mut faults)) {
+            let Some(table) = table else { continue };
+            let fighter = self.completed(&row.name, table, spec, &mut warnings)?;
+            let is_missing = |field: &&Field| {
+                matches!(field.default, FieldDefault::Required)
+                    && fighter.get(&field.name).or(fighter.get("extends")).is_none()
+            };
+            for field in spec.fields.iter().filter(is_missing) {
+                match columns.used.iter().find(|column| column.target.is_in(&field.name)) {
+                    Some(column) => {
+                        let error = empty_cell(&columns, row, column.source, field);
+                        faults.push(error.mended_by(reader.leaving_out(row, column, "")));
+                    }
+                    None if absent.insert(&field.name) => {
+                        faults.push(unmapped::no_column(&columns, field))
+                    }
+                    None => {}
+                }
             }
-            if let Some(defaults) = defaults {
-                fighter = with_defaults(fighter, &name, defaults);
-            }
-            let mut required =
-                fields.iter().filter(|it| matches!(it.default, FieldDefault::Required));
-            if fighter.get("extends").is_some() {
-                extending.extend(defaults.map(|_| name.clone()));
-            } else if let Some(field) = required.find(|field| fighter.get(&field.name).is_none()) {
-                return Err(unmapped::missing(columns, name_cell, field));
-            }
-            if let Some(other) = self.rows.insert(name, fighter) {
-                return Err(columns
-                    .error(name_cell, format!("{} names two rows", quoted(columns.text(name_cell))))
-                    .also(&other.key_span, "the other")
-                    .help("rename or delete one; names are unique across heroes and monsters"));
-            }
+            let remedy = match (self.rows.get(&row.name), rows.get(&row.name)) {
+                (Some(other), _) => {
+                    (other, rows::skipping(&columns, columns.names[0], columns.text(row.name_cell)))
+                }
+                (_, Some(other)) => (
+                    other,
+                    renaming.get_or_insert_with(|| longer_names(&columns, &fighters)).clone(),
+                ),
+                (None, None) => {
+                    rows.insert(row.name.clone(), fighter);
+                    continue;
+                }
+            };
+            faults.push(name_used_twice(&columns, row, remedy.0).mended_by(remedy.1));
         }
-        let Some(defaults) = defaults else { return Ok(()) };
-        for name in extending {
-            // A parent in the same roster hands the defaults down.
-            let parent = self.rows.get(&name).and_then(parent);
-            let parent = parent.and_then(|name| self.rows.position(&composed(name)));
-            if parent.is_none_or(|row| row < first) {
-                self.pending.push(PendingDefaults { role, name, defaults: defaults.clone() });
-            }
+        faults.sort_by_cached_key(|fault| fault.error.line());
+        Faults::check(faults)?;
+        let tidying = unmapped::sorted(&columns, &unused, false);
+        let trial = Trial { fighters: rows.len(), skipped_rows: skipped, tidying };
+        Ok(Roster {
+            rows,
+            warnings,
+            layout: RosterLayout::of(&sheet, &columns, reader.convention),
+            trial,
+        })
+    }
+
+    /// Lays the scenario's table of a row's name over it, and the roster's defaults under it.
+    fn completed(
+        &self,
+        name: &str,
+        mut row: Node,
+        spec: &RosterSpec<'_>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Node> {
+        if let Some(table) = self.tables.get(name) {
+            let key_path = roles::key_path(spec.role, name);
+            table.table(key_path)?;
+            overrides::hidden_cells(table, &row, spec.fields, key_path, warnings);
+            row = Node { item: table.over(&row).item, ..row };
         }
-        Ok(())
+        Ok(spec.defaults.into_iter().fold(row, |row, defaults| with_defaults(row, name, defaults)))
     }
 
     /// The scenario's own fighters and then the rows. A table that overrides a row moves nothing.
@@ -141,52 +201,49 @@ impl<'a> RoleFighters<'a> {
     }
 }
 
-fn parent(fighter: &Node) -> Option<&str> {
-    fighter.get("extends")?.as_text()
+fn empty_cell(
+    columns: &RosterColumns<'_>,
+    row: &Row<'_>,
+    column: &Column<'_>,
+    field: &Field,
+) -> ScenarioError {
+    let address = columns.grid.sheet.address(row.name_cell.row, column.index);
+    let problem = format!("{} needs `{}`, but {address} is empty", quoted(&row.name), field.name);
+    let remedy =
+        format!("fill it in with {}, or leave the row out with `skip`", wording::kind(&field.kind));
+    columns.grid.error(row.name_cell, problem).help(remedy)
 }
 
-/// A fighter that extends another gets the other's values before any default, so for now it gets
-/// only a default `extends`.
-fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> Node {
-    match defaults.get("extends") {
-        _ if fighter.get("extends").is_some() => {}
-        Some(extends) if extends.as_text().map(composed).as_deref() != Some(name) => {
-            table_mut(&mut fighter).insert("extends".into(), extends.clone());
-        }
-        _ => {
-            fighter = fighter.over(defaults);
-            table_mut(&mut fighter).remove("extends");
-        }
-    }
-    fighter
+fn name_used_twice(columns: &RosterColumns<'_>, row: &Row<'_>, other: &Node) -> ScenarioError {
+    let error = columns.grid.error(row.name_cell, format!("{} names two rows", quoted(&row.name)));
+    let remedy = "rename or delete one, or list a second column in `name`; names are unique across heroes and monsters";
+    error.also(&other.key_span, "the other").help(remedy)
 }
 
-/// A row that extends a fighter from outside its roster.
-struct PendingDefaults {
-    role: Role,
-    name: String,
-    defaults: Node,
-}
-
-impl PendingDefaults {
-    /// Gives it those of its roster's defaults that no ancestor has a value for.
-    fn take_defaults(&self, root: &mut Node) {
-        let named = |name: &str| {
-            let in_role = |role| {
-                let all = root.get(section(role))?;
-                all.get(name).or_else(|| all.get(&composed(name)))
-            };
-            ROLES.into_iter().find_map(in_role)
+/// Adds to `name` the column that tells the most rows apart. Words come before numbers, and a field's column is no
+/// part of a name.
+fn longer_names(columns: &RosterColumns<'_>, rows: &[Row<'_>]) -> Value {
+    let distinct = |index: u32| {
+        let texts = rows
+            .iter()
+            .map(|row| (&row.name, in_column(row.cells, index).map(|it| columns.text(it))));
+        HashSet::<_>::from_iter(texts).len()
+    };
+    let is_label = |column: &&Column<'_>| {
+        columns.used.iter().all(|it| it.source.index != column.index || it.target.is_in("tags"))
+    };
+    let merit = |column: &&Column<'_>| {
+        let is_short_word = |text: &&str| {
+            text.len() <= 30 && !text.contains(|it: char| it.is_numeric() || it == '.')
         };
-        let line = std::iter::successors(named(&self.name), |fighter| named(parent(fighter)?));
-        let left = line.take(MAX_DEPTH + 1).try_fold(self.defaults.clone(), |left, ancestor| {
-            overrides::not_written_by(&left, ancestor)
-        });
-        let all = table_mut(root).get_mut(section(self.role));
-        if let Some((left, all)) = left.zip(all)
-            && let Some(fighter) = table_mut(all).get_mut(&self.name)
-        {
-            *fighter = fighter.over(&left);
-        }
-    }
+        (distinct(column.index), columns.grid.sample(column).iter().all(is_short_word))
+    };
+    let best = columns.grid.columns.iter().rev().filter(is_label).max_by_key(merit);
+    let best = best.filter(|column| distinct(column.index) > distinct(u32::MAX));
+    let names = |best| {
+        Vec::from_iter(
+            columns.names.iter().copied().chain([best]).map(|it| columns.grid.name_of(it)),
+        )
+    };
+    best.map_or(Value::Null, |best| json!({ "name": names(best) }))
 }

@@ -36,40 +36,17 @@ pub(super) enum Doubt {
 }
 
 impl Mark {
-    fn other(self) -> Self {
+    pub fn other(self) -> Self {
         if self == Self::Point { Self::Comma } else { Self::Point }
     }
 
-    fn sign(self) -> char {
+    pub fn sign(self) -> char {
         if self == Self::Point { '.' } else { ',' }
     }
 }
 
 impl Numeral {
     pub fn parse(text: &str) -> Option<Self> {
-        Self::plainly(text).or_else(|| Self::in_any_form(text))
-    }
-
-    /// A short cut for the commonest numbers: `1250`, and `0.25` where no thousands can be meant.
-    fn plainly(text: &str) -> Option<Self> {
-        let (whole, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-        let (with_point, with_comma) = match rest.as_bytes() {
-            // A double holds any 15 digits.
-            [] if (1..=15).contains(&whole.len()) => {
-                let number = whole.bytes().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));
-                (number as f64, Some(number as f64))
-            }
-            [b'.', decimals @ ..]
-                if decimals.len() != 3 && decimals.iter().all(u8::is_ascii_digit) =>
-            {
-                (text.parse().ok().filter(|number: &f64| number.is_finite())?, None)
-            }
-            _ => return None,
-        };
-        Some(Self { with_point: Some(with_point), with_comma, is_percentage: false })
-    }
-
-    fn in_any_form(text: &str) -> Option<Self> {
         if !text.contains(char::is_numeric) {
             return None;
         }
@@ -80,6 +57,25 @@ impl Numeral {
         let [with_point, with_comma] = [Mark::Point, Mark::Comma].map(|mark| value(digits, mark));
         with_point.or(with_comma)?;
         Some(Self { with_point, with_comma, is_percentage: percentage.is_some() })
+    }
+
+    /// Finds the number that starts a text such as `45 (6d10 + 12)`. There is none in `2d6`, `1/2`, `10-20` or `12k`.
+    pub fn leading(text: &str) -> Option<&str> {
+        const LONGEST_NUMBER: usize = 40;
+        let mut starts =
+            (1..=text.len().min(LONGEST_NUMBER)).rev().filter_map(|end| text.get(..end));
+        let is_number = |start: &&str| {
+            start.ends_with(|it: char| it.is_numeric() || it == '%') && Self::parse(start).is_some()
+        };
+        let number = starts.find(is_number)?;
+        let mut rest = text[number.len()..].chars();
+        let goes_on = match (rest.next(), rest.next()) {
+            (Some(next), _) if next.is_numeric() => true,
+            (Some('k' | 'K' | 'M'), next) => !next.is_some_and(char::is_alphabetic),
+            (Some(sign), Some(next)) => next.is_numeric() && !" ([".contains(sign),
+            _ => false,
+        };
+        (!goes_on && !looks_like_date(text)).then_some(number)
     }
 
     pub fn with(&self, mark: Mark) -> Option<f64> {
@@ -157,6 +153,16 @@ impl Convention {
         self.shows_comma |= mark == Some(Mark::Comma);
     }
 
+    /// Gives the mark that the entry states or the file's numbers agree on.
+    pub fn known(&self) -> Option<Mark> {
+        let shown = if self.shows_point { Mark::Point } else { Mark::Comma };
+        self.stated.or((self.shows_point != self.shows_comma).then_some(shown))
+    }
+
+    pub fn likely(&self) -> Mark {
+        self.known().or(self.customary).unwrap_or(Mark::Point)
+    }
+
     pub fn in_column(self, has_bare_digits: bool) -> Self {
         Self { has_bare_digits, ..self }
     }
@@ -190,23 +196,15 @@ impl Convention {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Numeral;
-
-    #[test]
-    fn the_short_cut_reads_as_the_long_way_does() {
-        let digits = ["", "0", "7", "00", "25", "007", "250", "1250", "999999999999999"];
-        let texts = digits.iter().flat_map(|whole| {
-            digits
-                .iter()
-                .flat_map(move |rest| ["", ".", ","].map(|it| format!("{whole}{it}{rest}")))
-        });
-        let read: Vec<_> =
-            texts.filter_map(|text| Some((Numeral::plainly(&text)?, text))).collect();
-        assert!(read.len() > 100);
-        for (numeral, text) in read {
-            assert_eq!(Some(numeral), Numeral::in_any_form(&text), "{text}");
-        }
-    }
+/// Knows dates such as `01-Mar`, `1/3/2024`, `2024-03-01` and `01. Mai`.
+pub(super) fn looks_like_date(text: &str) -> bool {
+    const MONTHS: [&str; 16] = [
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mrz",
+        "mai", "okt", "dez",
+    ];
+    let parts: Vec<&str> = text.split(['-', '/', '.', ' ']).filter(|it| !it.is_empty()).collect();
+    let numbers =
+        parts.iter().filter(|part| part.bytes().all(|byte| byte.is_ascii_digit())).count();
+    let has_month = parts.iter().any(|part| MONTHS.contains(&&*part.to_lowercase()));
+    numbers > 0 && has_month || numbers == 3 && parts.len() == 3 && !text.contains(' ')
 }

@@ -1,21 +1,32 @@
 //! LibreOffice's workbooks to sheets.
+//!
+//! `calamine` does not tell 25% from 0.25 in these, knows nothing of their merged cells, and lays
+//! out every empty cell in memory.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
 use super::archive::{Tab, damaged, push_number};
-use super::stretches::{ParsedRows, Stretches};
-use super::xml::{Element, Xml, XmlEvent, append};
 use crate::scenario::source::{Content, MergedCells, Sheet};
 
-const ROW: &str = "table:table-row";
+type Xml<'a> = Reader<&'a [u8]>;
 
 /// What a cell holds.
-enum Held<'a> {
-    /// As it is saved, and what to multiply it by if it is shown with a percent sign.
-    Number(&'a str, Option<f64>),
-    Other(Content, Cow<'a, str>),
+enum Held {
+    Number(f64, &'static str),
+    Other(Content, String),
+}
+
+/// A cell, which may stand for several alike in a row.
+struct Run {
+    held: Option<Held>,
+    repeats: u32,
+    /// It covers this many rows and columns.
+    spans: (u32, u32),
 }
 
 pub(super) fn read(
@@ -23,21 +34,22 @@ pub(super) fn read(
     content: &str,
     is_wanted: impl Fn(&str, bool) -> bool,
 ) -> Result<Vec<Tab>, String> {
-    let (mut xml, root) = Xml::open(content)?;
-    let mut ahead = Stretches::read(content, ROW, |xml, row, rows| read_row(xml, row, rows).ok());
+    let mut xml = Reader::from_str(content);
+    xml.config_mut().expand_empty_elements = true;
     let (mut tabs, mut style, mut hiding_styles) = (Vec::new(), None, HashSet::new());
-    while let Some(element) = xml.next_within(root)? {
-        match element.name {
-            "style:style" => style = xml.raw("style:name"),
-            "style:table-properties" if xml.raw("table:display") == Some("false") => {
-                hiding_styles.extend(style);
+    while let Some(element) = next_within(&mut xml, "office:document-content")? {
+        match element.name().as_ref() {
+            "style:style" => style = attribute(&element, "style:name")?,
+            "style:table-properties" => {
+                let hides = attribute(&element, "table:display")?.is_some_and(|it| it == "false");
+                hiding_styles.extend(style.clone().filter(|_| hides));
             }
             "table:table" => {
-                let name = String::from(xml.attribute("table:name")?.unwrap_or_default());
-                let is_hidden =
-                    xml.raw("table:style-name").is_some_and(|style| hiding_styles.contains(style));
+                let name = attribute(&element, "table:name")?.unwrap_or_default();
+                let is_hidden = attribute(&element, "table:style-name")?
+                    .is_some_and(|style| hiding_styles.contains(&style));
                 let sheet = is_wanted(&name, is_hidden)
-                    .then(|| cells(&mut xml, element, &mut ahead, Sheet::new(path, Some(&name))))
+                    .then(|| cells(&mut xml, Sheet::new(path, Some(&name))))
                     .transpose()?;
                 tabs.push(Tab { name, is_hidden, sheet });
             }
@@ -47,115 +59,136 @@ pub(super) fn read(
     Ok(tabs)
 }
 
-fn cells(
-    xml: &mut Xml<'_>,
-    table: Element<'_>,
-    ahead: &mut Stretches,
-    sheet: Sheet,
-) -> Result<Sheet, String> {
-    let mut rows = ParsedRows { sheet, ..ParsedRows::default() };
-    while let Some(element) = xml.next_within(table)? {
-        match ahead.take(xml, element) {
-            Some(more) => rows.append(more, rows.next_row)?,
-            None if element.name == ROW => read_row(xml, element, &mut rows)?,
-            None => {}
+/// Finds the next element to start before `parent` ends.
+fn next_within<'a>(xml: &mut Xml<'a>, parent: &str) -> Result<Option<BytesStart<'a>>, String> {
+    loop {
+        match xml.read_event().map_err(damaged)? {
+            Event::Start(element) => return Ok(Some(element)),
+            Event::End(element) if element.name().as_ref() == parent => return Ok(None),
+            Event::Eof => return Err(damaged("it is cut short")),
+            _ => {}
         }
     }
-    rows.sheet.settled(&rows.merges)
 }
 
-fn read_row(xml: &mut Xml<'_>, element: Element<'_>, all: &mut ParsedRows) -> Result<(), String> {
-    let &mut ParsedRows { ref mut sheet, ref mut merges, next_row: row } = all;
-    // A row, or a cell, may stand for several alike.
-    let rows = row..row.saturating_add(count(xml, "table:number-rows-repeated")?);
-    let mut column = 0_u32;
-    while xml.next_within(element)?.is_some() {
-        let columns = column..column.saturating_add(count(xml, "table:number-columns-repeated")?);
-        let height = count(xml, "table:number-rows-spanned")?;
-        let width = count(xml, "table:number-columns-spanned")?;
-        if (height, width) != (1, 1) {
-            merges.push(MergedCells {
-                rows: row..row.saturating_add(height),
-                columns: column..column.saturating_add(width),
-            });
+fn cells(xml: &mut Xml<'_>, mut sheet: Sheet) -> Result<Sheet, String> {
+    let (mut row, mut merges) = (0_u32, Vec::new());
+    while let Some(element) = next_within(xml, "table:table")? {
+        if element.name().as_ref() != "table:table-row" {
+            continue;
         }
-        column = columns.end;
-        let Some(held) = held(xml)? else { continue };
-        for at in columns.flat_map(|column| rows.clone().map(move |row| (row, column))) {
-            let length_before = sheet.text.len();
-            match &held {
-                Held::Number(saved, percent) => push_number(sheet, at, saved, *percent),
-                Held::Other(content, text) => sheet.push(at, *content, text),
-            }?;
-            // A blank text may be repeated over a whole sheet.
-            if sheet.text.len() == length_before {
-                break;
+        let rows = row..row.saturating_add(count(&element, "table:number-rows-repeated")?);
+        let mut column = 0_u32;
+        while let Some(element) = next_within(xml, "table:table-row")? {
+            let Run { held, repeats, spans } = run(xml, &element)?;
+            let columns = column..column.saturating_add(repeats);
+            if spans != (1, 1) {
+                merges.push(MergedCells {
+                    rows: row..row.saturating_add(spans.0),
+                    columns: column..column.saturating_add(spans.1),
+                });
+            }
+            column = columns.end;
+            let Some(held) = held else { continue };
+            for at in columns.flat_map(|column| rows.clone().map(move |row| (row, column))) {
+                let length_before = sheet.text.len();
+                match &held {
+                    Held::Number(number, suffix) => push_number(&mut sheet, at, *number, suffix),
+                    Held::Other(content, text) => sheet.push(at, *content, text),
+                }?;
+                // A blank text may be repeated over a whole sheet.
+                if sheet.text.len() == length_before {
+                    break;
+                }
             }
         }
+        row = rows.end;
+        if row == u32::MAX {
+            return Err(damaged("it has too many rows"));
+        }
     }
-    all.end_at(rows.end)
+    sheet.settled(&merges)
 }
 
-/// Reads the cell that has just started, to its end.
-fn held<'a>(xml: &mut Xml<'a>) -> Result<Option<Held<'a>>, String> {
-    let has_failed = xml.raw("calcext:value-type") == Some("error");
-    let kind = if has_failed { Some("error") } else { xml.raw("office:value-type") };
-    let has_formula = xml.raw("table:formula").is_some();
-    let number = xml.raw("office:value").unwrap_or_default();
-    let saved = match kind {
-        Some("percentage" | "float" | "currency" | "error") => None,
-        Some("date") => xml.attribute("office:date-value")?,
-        Some("time") => xml.attribute("office:time-value")?,
-        Some("boolean") => xml.attribute("office:boolean-value")?,
-        _ => xml.attribute("office:string-value")?,
-    };
+fn run(xml: &mut Xml<'_>, cell: &BytesStart<'_>) -> Result<Run, String> {
     let shown = shown_text(xml)?;
     let (is_bare, shown) = (shown.is_none(), shown.unwrap_or_default());
-    Ok(match kind {
-        Some("error") => Some(Held::Other(Content::Error, shown)),
-        Some("percentage") => Some(Held::Number(number, Some(100.0))),
-        Some("float" | "currency") => {
-            Some(Held::Number(number, shown.ends_with('%').then_some(1.0)))
+    let get = |name| attribute(cell, name);
+    let number = || -> Result<f64, String> {
+        get("office:value")?.unwrap_or_default().parse().map_err(damaged)
+    };
+    let held = match get("office:value-type")?.as_deref() {
+        _ if get("calcext:value-type")?.is_some_and(|kind| kind == "error") => {
+            Some(Held::Other(Content::Error, shown))
         }
-        Some("date" | "time") => Some(Held::Other(Content::Date, saved.unwrap_or(shown))),
-        None if is_bare => has_formula.then(|| Held::Other(Content::Unsaved, "=…".into())),
-        _ => Some(Held::Other(Content::Text, saved.unwrap_or(shown))),
+        Some("error") => Some(Held::Other(Content::Error, shown)),
+        Some("percentage") => Some(Held::Number(number()? * 100.0, "%")),
+        Some("float" | "currency") => {
+            Some(Held::Number(number()?, if shown.ends_with('%') { "%" } else { "" }))
+        }
+        Some("date" | "time") => {
+            let saved = get("office:date-value")?.or(get("office:time-value")?);
+            Some(Held::Other(Content::Date, saved.unwrap_or(shown)))
+        }
+        Some("boolean") => get("office:boolean-value")?.map(|it| Held::Other(Content::Text, it)),
+        None if is_bare => {
+            get("table:formula")?.map(|_| Held::Other(Content::Unsaved, "=…".into()))
+        }
+        _ => Some(Held::Other(Content::Text, get("office:string-value")?.unwrap_or(shown))),
+    };
+    Ok(Run {
+        held,
+        repeats: count(cell, "table:number-columns-repeated")?,
+        spans: (
+            count(cell, "table:number-rows-spanned")?,
+            count(cell, "table:number-columns-spanned")?,
+        ),
     })
 }
 
-/// Reads to the end of a cell. `None` if it has no paragraph, not even an empty one.
-fn shown_text<'a>(xml: &mut Xml<'a>) -> Result<Option<Cow<'a, str>>, String> {
-    let (mut text, mut depth) = (None::<Cow<'a, str>>, 0);
+/// Reads to the end of a cell. Gives `None` if it has no paragraph, not even an empty one.
+fn shown_text(xml: &mut Xml<'_>) -> Result<Option<String>, String> {
+    let (mut text, mut depth) = (None::<String>, 0);
     loop {
-        match (xml.event()?, &mut text) {
-            (XmlEvent::Start(name), text) => {
-                match (name, text) {
-                    ("text:p", text @ None) => *text = Some("".into()),
-                    ("text:p" | "text:line-break", Some(text)) => text.to_mut().push('\n'),
+        match (xml.read_event().map_err(damaged)?, &mut text) {
+            (Event::Start(element), text) => {
+                match (element.name().as_ref(), text) {
+                    ("text:p", text @ None) => *text = Some(String::new()),
+                    ("text:p" | "text:line-break", Some(text)) => text.push('\n'),
                     ("text:s" | "text:tab", Some(text)) => {
-                        let spaces = count(xml, "text:c")?.min(u8::MAX.into());
-                        text.to_mut().extend((0..spaces).map(|_| ' '));
+                        let spaces = count(&element, "text:c")?.min(u8::MAX.into());
+                        text.extend((0..spaces).map(|_| ' '));
                     }
                     // Comments and drawings are no part of the value.
                     _ if depth == 0 => {
-                        xml.skip()?;
+                        xml.read_to_end(element.name()).map_err(damaged)?;
                         continue;
                     }
                     _ => {}
                 }
                 depth += 1;
             }
-            (XmlEvent::End, _) if depth == 0 => return Ok(text),
-            (XmlEvent::End, _) => depth -= 1,
-            (XmlEvent::Text(piece), Some(text)) if depth > 0 => append(text, piece),
-            (XmlEvent::Text(_), _) => {}
+            (Event::End(_), _) if depth == 0 => return Ok(text),
+            (Event::End(_), _) => depth -= 1,
+            (Event::Text(piece), Some(text)) if depth > 0 => text.push_str(&piece.xml10_content()),
+            (Event::CData(piece), Some(text)) => text.push_str(&piece.xml10_content()),
+            (Event::GeneralRef(entity), Some(text)) => {
+                text.extend(entity.resolve_char_ref().map_err(damaged)?);
+                text.extend(resolve_xml_entity(entity.as_ref()));
+            }
+            (Event::Eof, _) => return Err(damaged("it is cut short")),
+            _ => {}
         }
     }
 }
 
-/// An attribute that counts, and is 1 if left out.
-#[inline]
-fn count(xml: &Xml<'_>, name: &str) -> Result<u32, String> {
-    let count = xml.raw(name).map_or(Ok(1), |digits| digits.parse().map_err(damaged));
+fn attribute(element: &BytesStart<'_>, name: &str) -> Result<Option<String>, String> {
+    let Some(found) = element.try_get_attribute(name).map_err(damaged)? else { return Ok(None) };
+    Ok(Some(found.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)?.into_owned()))
+}
+
+/// Reads an attribute that counts, and is 1 if left out.
+fn count(element: &BytesStart<'_>, name: &str) -> Result<u32, String> {
+    let count = attribute(element, name)?.map_or(Ok(1), |digits| digits.parse().map_err(damaged));
     count.map(|count: u32| count.max(1))
 }

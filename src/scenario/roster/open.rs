@@ -1,42 +1,108 @@
 //! From a roster's entry to the sheet that it names, with its header found.
 
+use std::path::Path;
+
+use serde_json::json;
+
 use super::archive::Tab;
-use super::heading::{self, folded};
-use super::spec::RosterSpec;
-use super::{delimited, workbook};
+use super::fault::Fault;
+use super::heading::folded;
+use super::json::read as read_json;
+use super::spec::{Header, RosterSpec};
+use super::{delimited, header, workbook};
 use crate::scenario::model::section;
-use crate::scenario::source::{Result, ScenarioError, Sheet, SheetCell, file, quoted, wording};
+use crate::scenario::source::{Sheet, file, quoted, wording};
 
-/// How many filled rows are searched for the header.
-const HEADER_ROWS: usize = 200;
+/// Each format that is no roster has its extensions, and the ways in which its text starts.
+const OTHER_FORMATS: [(&str, &[&str], &[&str]); 9] = [
+    ("YAML", &["yaml", "yml", "asset"], &["%yaml", "---\n- ", "- name:"]),
+    ("XML", &["xml", "plist", "fods"], &["<?xml"]),
+    ("HTML", &["html", "htm"], &["<!doctype", "<html", "<table"]),
+    ("TOML", &["toml"], &[]),
+    ("INI", &["ini", "cfg"], &[]),
+    ("JSON Lines", &["jsonl", "ndjson"], &[]),
+    ("a Godot resource", &["tres"], &["[gd_resource"]),
+    ("source code", &["lua", "js", "ts", "py", "gd", "cs", "ron", "sql", "json5"], &[]),
+    ("PDF", &["pdf"], &["%pdf"]),
+];
 
-pub(super) fn sheet(spec: &RosterSpec<'_>, warnings: &mut Vec<String>) -> Result<Sheet> {
+pub(super) fn sheet(spec: &RosterSpec<'_>, warnings: &mut Vec<String>) -> Result<Sheet, Fault> {
     let (path, named_at) = (spec.file.span.resolve(spec.file.text), spec.file.span);
     let refuse = |reason: String| file::unreadable(&path, named_at, &reason);
     let bytes = file::bytes(&path, named_at)?;
     let mut sheet = if workbook::is_workbook(&bytes) {
+        refuse_keys(spec, &["rows"], "a workbook, not JSON")?;
         let only = spec.sheet.map(|sheet| sheet.text);
         choose(workbook::read(&path, &bytes, only).map_err(refuse)?, spec)?
     } else {
-        if let Some(sheet) = spec.sheet {
-            let problem = format!("{} is a text file, which has no sheets", quoted(spec.file.text));
-            return Err(sheet.span.error(problem).help("remove `sheet`"));
+        refuse_keys(spec, &["sheet"], "a text file, which has no sheets")?;
+        let (decoded, guess) = file::text(&bytes, spec.encoding, &path, named_at)?;
+        warnings.extend(guess.map(|it| format!("{it}, or give the roster an `encoding`")));
+        if let Some(format) = other_format(&path, &decoded.text) {
+            let error = refuse(format!("it is {format}, which is no format for a roster"));
+            return Err(error.help("export it as CSV, JSON or a workbook").into());
         }
-        let (text, guess) = file::text(&bytes, spec.encoding, &path, named_at)?;
-        warnings.extend(guess.map(|guess| format!("{guess}, or give the roster an `encoding`")));
-        let score = |sheet: &Sheet| header(sheet, spec).map_or(0, |(_, score)| score.total());
-        delimited::read(&path, &text, HEADER_ROWS, score).map_err(refuse)?
+        let mut sheet = if is_json(&path, &decoded.text) {
+            refuse_keys(spec, &["header", "first_row"], "JSON, which has keys and no header")?;
+            read_json(&path, &decoded.text, spec)?
+        } else {
+            refuse_keys(spec, &["rows"], "a table of text, not JSON")?;
+            let score = |it: &Sheet| header::find(it, spec).map_or(0, |(_, score)| score.total());
+            delimited::read(&path, &decoded.text, header::SEARCHED_ROWS, score).map_err(refuse)?
+        };
+        sheet.original = Some((decoded.text, decoded.format));
+        sheet
     };
-    let Some((row, _)) = header(&sheet, spec) else {
+    if sheet.rows().next().is_none() {
         let error = named_at.error(format!("{} is empty", sheet.name()));
-        return Err(error.help("it needs a row of column names, and then a row for each fighter"));
-    };
-    sheet.header = Some(row);
-    Ok(sheet)
+        let remedy = "it needs a row of column names, and then a row for each fighter";
+        return Err(error.help(remedy).into());
+    }
+    sheet.header = sheet.header.or_else(|| header::find(&sheet, spec).map(|(row, _)| row));
+    match (sheet.header, spec.node.get("header")) {
+        (Some(row), Some(key)) if sheet.row(row).is_empty() => {
+            let error = key.span.error(format!("row {} of {} is empty", row + 1, sheet.name()));
+            Err(error.expected("the number of the header's row").mended_without(&key.span))
+        }
+        (None, _) if spec.header != Header::Absent => {
+            let error = named_at.error(format!("{} has no header", sheet.name()));
+            let error =
+                error.help("add a row of column names, or give the columns by their letters");
+            Err(error.mended_by(json!({ "header": false })))
+        }
+        _ => Ok(sheet),
+    }
 }
 
-/// The sheet that the entry names, or else the only one that it can mean.
-fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet> {
+/// Refuses the keys that have no meaning for this kind of file.
+fn refuse_keys(spec: &RosterSpec<'_>, keys: &[&str], kind: &str) -> Result<(), Fault> {
+    let Some((key, node)) = keys.iter().find_map(|key| Some((key, spec.node.get(key)?))) else {
+        return Ok(());
+    };
+    let error = node.span.error(format!("{} is {kind}", quoted(spec.file.text)));
+    Err(error.help(format!("remove `{key}`")).mended_without(&node.span))
+}
+
+fn other_format(path: &Path, text: &str) -> Option<&'static str> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let start = text.trim_start().chars().filter(|&it| it != '\r').take(20);
+    let start = String::from_iter(start).to_lowercase();
+    let found = OTHER_FORMATS.iter().find(|(_, extensions, starts)| {
+        extensions.contains(&&*extension) || starts.iter().any(|it| start.starts_with(it))
+    });
+    found.map(|&(name, ..)| name)
+}
+
+/// A title such as `[Bestiary]` may start a table of text.
+fn is_json(path: &Path, text: &str) -> bool {
+    let is_named_so = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    let inside = text.trim_start().strip_prefix(['[', '{']).map(str::trim_start);
+    let starts_value = |it: &str| it.starts_with(['"', '{', '[', ']']) || it.starts_with("null");
+    inside.is_some_and(starts_value) || is_named_so && (inside.is_some() || text.contains('{'))
+}
+
+/// Picks the sheet that the entry names, or else the only one that it can mean.
+fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet, Fault> {
     let names: Vec<String> = tabs.iter().map(|tab| tab.name.clone()).collect();
     let shown: Vec<String> =
         tabs.iter().filter(|tab| !tab.is_hidden).map(|tab| tab.name.clone()).collect();
@@ -45,12 +111,13 @@ fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet> {
         return sheets.pop().ok_or_else(|| {
             let problem =
                 format!("{} has no sheet {}", quoted(spec.file.text), quoted(wanted.text));
-            wanted.span.error(problem).suggest(wanted.text, names.iter().map(String::as_str))
+            let error = wanted.span.error(problem);
+            error.suggest(wanted.text, names.iter().map(String::as_str)).mended_without(wanted.span)
         });
     }
     let clues: [&dyn Fn(&Sheet) -> bool; 3] = [
         &|sheet| sheet.rows().next().is_some(),
-        &|sheet| header(sheet, spec).is_some_and(|(_, score)| score.is_convincing()),
+        &|sheet| header::find(sheet, spec).is_some_and(|(_, score)| score.is_convincing()),
         &|sheet| sheet.tab.as_deref().is_some_and(|tab| folded(tab) == section(spec.role)),
     ];
     for clue in clues {
@@ -64,66 +131,11 @@ fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet> {
     }
 }
 
-fn which_sheet(names: &[String], likely: &[Sheet], spec: &RosterSpec<'_>) -> ScenarioError {
+fn which_sheet(names: &[String], likely: &[Sheet], spec: &RosterSpec<'_>) -> Fault {
     let Some(first) = likely.iter().find_map(|sheet| sheet.tab.as_ref()).or(names.first()) else {
-        return spec.file.span.error(format!("{} has no sheets", quoted(spec.file.text)));
+        return spec.file.span.error(format!("{} has no sheets", quoted(spec.file.text))).into();
     };
     let (file, names) = (quoted(spec.file.text), wording::choices(names));
     let error = spec.file.span.error(format!("which sheet of {file} is the roster: {names}?"));
-    let line = spec.line_with(serde_json::json!({ "sheet": first }));
-    error.help(format!("name it, or list an entry for each: {line}"))
-}
-
-/// How much a row looks like the header.
-#[derive(Clone, Copy)]
-struct Score {
-    has_name: bool,
-    fields: usize,
-}
-
-impl Score {
-    fn of(row: &[SheetCell], sheet: &Sheet, spec: &RosterSpec<'_>) -> Self {
-        let mapped: Vec<String> = spec.columns.iter().map(|(it, _)| folded(it.text)).collect();
-        let name = folded(spec.name_heading());
-        let mut score = Self { has_name: false, fields: 0 };
-        for text in row.iter().map(|cell| sheet.text_of(cell)) {
-            let key = folded(text);
-            score.has_name |= key == name;
-            // Under the wrong separator a whole line is one cell, which might pass for a tag's name.
-            let is_field = !text.contains([',', ';', '\t', '|'])
-                && heading::resolve(text, spec.fields).is_some();
-            score.fields += usize::from(key != name && (is_field || mapped.contains(&key)));
-        }
-        score
-    }
-
-    fn total(self) -> usize {
-        2 * usize::from(self.has_name) + self.fields
-    }
-
-    fn is_convincing(self) -> bool {
-        self.has_name && self.fields > 0
-    }
-}
-
-/// The first row that names the fighters and a field, so that no fighter above a later header is
-/// lost. Failing that, the likeliest row, for messages to point at.
-fn header(sheet: &Sheet, spec: &RosterSpec<'_>) -> Option<(u32, Score)> {
-    let scored = sheet.rows().take(HEADER_ROWS).map(|row| (row, Score::of(row, sheet, spec)));
-    let mut best: Option<(&[SheetCell], Score)> = None;
-    for (row, score) in scored {
-        let is_better = match best {
-            None => true,
-            // A header of two rows repeats its merged cells; the lower row is the more exact.
-            Some((_, old)) if old.is_convincing() && !score.is_convincing() => break,
-            Some((_, old)) if old.is_convincing() => score.fields + 1 >= old.fields,
-            Some((wider, old)) => {
-                score.is_convincing() || (score.total(), row.len()) > (old.total(), wider.len())
-            }
-        };
-        if is_better {
-            best = Some((row, score));
-        }
-    }
-    best.map(|(row, score)| (row[0].row, score))
+    error.help("name it, or list an entry for each").mended_by(json!({ "sheet": first }))
 }

@@ -1,9 +1,20 @@
 //! A row between the roster's `defaults` below it and the scenario's table of its name above.
 
+use std::sync::Arc;
+
 use super::heading;
-use crate::engine::contract::{Field, Kind};
-use crate::scenario::model::validate;
-use crate::scenario::source::{Item, KeyPath, Node, Table, printable, quoted};
+use super::spec::RosterSpec;
+use crate::engine::contract::{Field, Kind, Role};
+use crate::scenario::model::{ROLES, composed, section, validate};
+use crate::scenario::source::{Item, KeyPath, MAX_DEPTH, Member, Node, Table, printable, quoted};
+
+/// Tells whether a table gives this value, or replaces the list or the bare word that holds it.
+pub(super) fn hides(table: &Node, members: &[Member]) -> bool {
+    match (table.as_table(), members) {
+        (Some(_), [first, rest @ ..]) => first.of(table).is_some_and(|inner| hides(inner, rest)),
+        (inner, _) => inner.is_none(),
+    }
+}
 
 /// A warning for each cell that the table hides with a different value.
 pub(super) fn hidden_cells(
@@ -52,7 +63,7 @@ fn compare(
 }
 
 /// The part of `defaults` that `ancestor` does not write, if there is any.
-pub(super) fn not_written_by(defaults: &Node, ancestor: &Node) -> Option<Node> {
+fn not_written_by(defaults: &Node, ancestor: &Node) -> Option<Node> {
     let (wanted, written) = (defaults.as_table()?, ancestor.as_table()?);
     let left = wanted.iter().filter_map(|(key, node)| {
         let left = written.get(key).map_or(Some(node.clone()), |it| not_written_by(node, it));
@@ -60,4 +71,75 @@ pub(super) fn not_written_by(defaults: &Node, ancestor: &Node) -> Option<Node> {
     });
     let left: Table = left.collect();
     (!left.is_empty()).then(|| Node { item: Item::Table(left.into()), ..defaults.clone() })
+}
+
+pub(super) fn table_mut(node: &mut Node) -> &mut Table {
+    match &mut node.item {
+        Item::Table(table) => Arc::make_mut(table),
+        _ => unreachable!("the scenario and its fighters are known to be tables"),
+    }
+}
+
+fn parent(fighter: &Node) -> Option<&str> {
+    fighter.get("extends")?.as_text()
+}
+
+/// A fighter that extends another gets the other's values before any default, so for now it gets
+/// only a default `extends`.
+pub(super) fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> Node {
+    match defaults.get("extends") {
+        _ if fighter.get("extends").is_some() => {}
+        Some(extends) if extends.as_text().map(composed).as_deref() != Some(name) => {
+            table_mut(&mut fighter).insert("extends".into(), extends.clone());
+        }
+        _ => {
+            fighter = fighter.over(defaults);
+            table_mut(&mut fighter).remove("extends");
+        }
+    }
+    fighter
+}
+
+/// A row that extends a fighter from outside its roster.
+pub(super) struct PendingDefaults {
+    role: Role,
+    name: String,
+    defaults: Node,
+}
+
+impl PendingDefaults {
+    /// A parent in the same roster hands the defaults down, so its children need not wait for them.
+    pub fn all(rows: &Table, spec: &RosterSpec<'_>) -> Vec<Self> {
+        let waiting = rows.iter().filter_map(|(name, row)| {
+            let defaults = spec.defaults.filter(|_| row.get("extends").is_some())?;
+            let has_parent_here = parent(row).is_some_and(|it| rows.contains_key(&composed(it)));
+            (!has_parent_here).then(|| Self {
+                role: spec.role,
+                name: name.clone(),
+                defaults: defaults.clone(),
+            })
+        });
+        waiting.collect()
+    }
+
+    /// Gives it those of its roster's defaults that no ancestor has a value for.
+    pub fn take_defaults(&self, root: &mut Node) {
+        let named = |name: &str| {
+            let in_role = |role| {
+                let all = root.get(section(role))?;
+                all.get(name).or_else(|| all.get(&composed(name)))
+            };
+            ROLES.into_iter().find_map(in_role)
+        };
+        let line = std::iter::successors(named(&self.name), |fighter| named(parent(fighter)?));
+        let left = line
+            .take(MAX_DEPTH + 1)
+            .try_fold(self.defaults.clone(), |left, ancestor| not_written_by(&left, ancestor));
+        let all = table_mut(root).get_mut(section(self.role));
+        if let Some((left, all)) = left.zip(all)
+            && let Some(fighter) = table_mut(all).get_mut(&self.name)
+        {
+            *fighter = fighter.over(&left);
+        }
+    }
 }

@@ -1,98 +1,177 @@
-//! A fighter's row to its table.
+//! The fighters' rows to their tables.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use serde_json::{Value, json};
 
-use super::columns::RosterColumns;
-use super::numeral::{Convention, Numeral};
+use super::columns::{RosterColumn, RosterColumns};
+use super::fault::Fault;
+use super::numeral::{Convention, Mark, Numeral};
+use super::rows::{Row, has_only_words, skipping};
 use super::value::CellReader;
-use crate::scenario::source::tree::SharedKeys;
-use crate::scenario::source::{Content, Item, Member, Node, Result, SheetCell, Table, in_column};
+use super::{guess, overrides};
+use crate::engine::contract::Unit;
+use crate::scenario::source::{Content, Item, Member, Node, SheetCell, printable, quoted};
 
 /// What all of a roster's rows are read by.
 pub(super) struct RowReader<'a> {
     columns: &'a RosterColumns<'a>,
-    /// The fighter's own keys that the columns lead into, such as `health` and `tags`.
-    keys: IndexSet<&'a String>,
-    /// For each used column, the index of its key and how to read its numbers.
-    uses: Vec<(usize, Convention)>,
-    has_lists: bool,
-}
-
-/// The keys of the rows read so far, by their indices, so that rows with the same share them.
-#[derive(Default)]
-pub(super) struct Shapes {
-    known: HashMap<Vec<usize>, SharedKeys>,
-    filled: Vec<usize>,
+    rows: &'a [Row<'a>],
+    /// These are the scenario's own tables, by their composed names.
+    tables: &'a HashMap<String, &'a Node>,
+    pub convention: Convention,
+    /// This tells, for each used column, whether it has numbers without any mark.
+    has_bare_digits: Vec<bool>,
+    /// Rows with the same cell may fare differently, since some have a parent or a table of their name.
+    rows_differ: bool,
 }
 
 impl<'a> RowReader<'a> {
-    pub fn new<'r>(
+    /// Learns how to read numbers from all the cells that must be numbers.
+    pub fn new(
         columns: &'a RosterColumns<'a>,
-        rows: impl Iterator<Item = &'r [SheetCell]>,
+        rows: &'a [Row<'a>],
+        tables: &'a HashMap<String, &'a Node>,
     ) -> Self {
-        let paths = || columns.used.iter().map(|column| &column.target.members);
-        let mut keys = IndexSet::new();
-        let indices = paths().map(|members| match &members[0] {
-            Member::Key(key) => keys.insert_full(key).0,
-            Member::Index(_) => unreachable!("a fighter is a table"),
-        });
-        let uses = indices.zip(conventions(columns, rows)).collect();
-        let has_lists = paths().flatten().any(|member| matches!(member, Member::Index(_)));
-        Self { columns, keys, uses, has_lists }
-    }
-
-    pub fn table(&self, name: &SheetCell, row: &[SheetCell], shapes: &mut Shapes) -> Result<Node> {
-        let (columns, Shapes { known, filled }) = (self.columns, shapes);
-        let mut nodes = Vec::with_capacity(row.len().min(self.keys.len()));
-        filled.clear();
-        for (column, &(key, convention)) in columns.used.iter().zip(&self.uses) {
-            let Some(cell) = in_column(row, column.heading.column) else { continue };
-            let value = CellReader { columns, convention, column, cell }.read()?;
-            let index = filled.iter().position(|&other| other == key).unwrap_or_else(|| {
-                filled.push(key);
-                nodes.push(gap());
-                nodes.len() - 1
-            });
-            put(&mut nodes[index], &column.target.members[1..], value);
-        }
-        if self.has_lists {
-            nodes.iter_mut().for_each(close_gaps);
-        }
-        let keys = known.get(filled).cloned().unwrap_or_else(|| {
-            let keys = SharedKeys::new(filled.iter().map(|&key| self.keys[key].clone()).collect());
-            known.insert(filled.clone(), keys.clone());
-            keys
-        });
-        Ok(Node::new(Item::Table(Table::of(keys, nodes).into()), columns.span(name)))
-    }
-}
-
-/// How to read each column's numbers, as learnt from all the cells that must be numbers.
-fn conventions<'r>(
-    columns: &RosterColumns<'_>,
-    rows: impl Iterator<Item = &'r [SheetCell]>,
-) -> Vec<Convention> {
-    let mut convention = Convention::new(columns.spec.decimal, columns.sheet.separator);
-    let mut has_bare_digits = vec![false; columns.used.len()];
-    for row in rows {
-        for (column, has_bare_digits) in columns.used.iter().zip(&mut has_bare_digits) {
-            let cell = in_column(row, column.heading.column);
-            let Some((cell, bounds)) = cell.zip(column.target.kind.number()) else { continue };
-            let text = columns.text(cell);
-            if text.bytes().all(|byte| byte.is_ascii_digit()) {
-                *has_bare_digits = true;
-            } else if cell.content == Content::Text
-                && let Some(numeral) = Numeral::parse(text)
-            {
-                convention.observe(&numeral, bounds.whole);
+        let mut convention = Convention::new(columns.spec.decimal, columns.grid.sheet.separator);
+        let mut has_bare_digits = vec![false; columns.used.len()];
+        for row in rows {
+            for (column, has_bare_digits) in columns.used.iter().zip(&mut has_bare_digits) {
+                let cell = columns.cell(row.cells, column);
+                let Some((cell, bounds)) = cell.zip(column.target.kind.number()) else { continue };
+                let text = columns.number_in(columns.text(cell));
+                if text.bytes().all(|byte| byte.is_ascii_digit()) {
+                    *has_bare_digits = true;
+                } else if cell.content == Content::Text
+                    && let Some(numeral) = Numeral::parse(text)
+                {
+                    convention.observe(&numeral, bounds.whole);
+                }
             }
         }
+        let rows_differ = columns.used.iter().any(|column| column.path == "extends")
+            || rows.iter().any(|row| tables.contains_key(&row.name));
+        Self { columns, rows, tables, convention, has_bare_digits, rows_differ }
     }
-    has_bare_digits.into_iter().map(|bare| convention.in_column(bare)).collect()
+
+    /// Gives each row's table, or `None` for a row with a fault.
+    pub fn read(&self, faults: &mut Vec<Fault>) -> Vec<Option<Node>> {
+        let mut bad_cells = Vec::new();
+        let tables = self.rows.iter().map(|row| self.table(row, &mut bad_cells)).collect();
+        let mut hopeless = vec![0; self.columns.used.len()];
+        for (_, index, _, fault) in &bad_cells {
+            hopeless[*index] += usize::from(fault.additions.is_null());
+        }
+        for (row, index, cell, mut fault) in bad_cells {
+            if fault.additions.is_null() {
+                fault.additions =
+                    self.remedy(row, &self.columns.used[index], cell, hopeless[index]);
+            }
+            faults.push(fault);
+        }
+        tables
+    }
+
+    fn table(&self, row: &'a Row<'a>, bad_cells: &mut Vec<BadCell<'a>>) -> Option<Node> {
+        let (columns, before) = (self.columns, bad_cells.len());
+        let mut table = Node::new(Item::Table(Arc::default()), columns.span(row.name_cell));
+        let own_table = self.tables.get(&row.name);
+        for (index, column) in columns.used.iter().enumerate() {
+            let Some(cell) = columns.cell(row.cells, column) else { continue };
+            let convention = self.convention.in_column(self.has_bare_digits[index]);
+            let (reader, members) =
+                (CellReader { columns, convention, column, cell }, &column.target.members);
+            let is_hidden = own_table.is_some_and(|table| overrides::hides(table, members));
+            let validated = |node| {
+                if is_hidden { Ok(node) } else { reader.validate(&node, &row.name).map(|()| node) }
+            };
+            match reader.read().and_then(validated) {
+                Ok(node) => put(&mut table, members, node),
+                Err(_) if is_hidden => {}
+                Err(fault) => bad_cells.push((row, index, cell, fault)),
+            }
+        }
+        close_gaps(&mut table);
+        (bad_cells.len() == before).then_some(table)
+    }
+
+    /// Finds the least drastic way past a cell that no key makes readable. Its column has `count` such cells.
+    fn remedy(
+        &self,
+        row: &Row<'_>,
+        column: &RosterColumn<'_>,
+        cell: &SheetCell,
+        count: usize,
+    ) -> Value {
+        let (columns, text) = (self.columns, self.columns.text(cell));
+        let is_optional = columns.spec.required().all(|field| !column.target.is_in(&field.name));
+        let is_word = !text.contains(char::is_numeric);
+        let is_placeholder = !text.contains(char::is_alphanumeric);
+        let is_first = cell.row == self.rows[0].name_cell.row && columns.grid.sheet.json.is_none();
+        let is_caption = is_first && self.rows.len() > 1 && has_only_words(columns, row.cells);
+        match () {
+            () if is_caption
+                && !is_placeholder
+                && !has_only_words(columns, self.rows[self.rows.len() - 1].cells) =>
+            {
+                json!({ "first_row": self.rows[1].name_cell.row + 1 })
+            }
+            () if column.path == "tags" && !column.is_mapped => {
+                json!({ "tags": [columns.grid.name_of(column.source)] })
+            }
+            () if is_optional
+                && !is_placeholder
+                && !column.is_mapped
+                && 2 * count > self.rows.len() =>
+            {
+                json!({ "ignore": [guess::escaped(columns.grid.name_of(column.source))] })
+            }
+            () if is_optional && is_word => json!({ "empty": [text] }),
+            () => self.leaving_out(row, column, text),
+        }
+    }
+
+    /// Gives the addition to the entry that leaves out a row, for this text in this column.
+    pub fn leaving_out(&self, row: &Row<'_>, column: &RosterColumn<'_>, text: &str) -> Value {
+        let columns = self.columns;
+        if self.rows_differ {
+            return skipping(columns, columns.names[0], columns.text(row.name_cell));
+        }
+        skipping(columns, column.source, text)
+    }
+
+    /// Warns once for each column where a cell's format leaves doubt whether it holds a percentage.
+    pub fn percent_warnings(&self) -> impl Iterator<Item = String> {
+        let columns = self.columns;
+        columns.used.iter().filter_map(move |column| {
+            let mut cells = self.rows.iter().filter_map(|row| columns.cell(row.cells, column));
+            let is_percentage = column.target.kind.number()?.unit == Unit::Percent;
+            let is_fraction = |cell: &&SheetCell| {
+                let number = Numeral::parse(columns.text(cell)).and_then(|it| it.with(Mark::Point));
+                cell.content == Content::Number
+                    && number.is_some_and(|it| it.fract() != 0.0 && it < 1.0)
+            };
+            let (cell, doubt) = if is_percentage && columns.grid.sheet.hides_percent_signs {
+                let doubt = "was read as that many percent, since this kind of workbook does not \
+                             tell 25% from 0.25; if it shows a percent sign, save it as xlsx";
+                (cells.find(is_fraction)?, doubt)
+            } else {
+                let doubt = "was read as the number that the cell holds, so that 150% is 1.5; to \
+                             say so, format the column as numbers, or declare the stat a share";
+                (cells.find(|cell| columns.is_factor(column, cell))?, doubt)
+            };
+            let address = columns.grid.sheet.address(cell.row, cell.column);
+            Some(
+                printable(&format!("{address}: {} {doubt}", quoted(columns.text(cell))))
+                    .into_owned(),
+            )
+        })
+    }
 }
+
+/// A cell that cannot be used comes with its row, the index of its column among the used ones, and its fault.
+type BadCell<'a> = (&'a Row<'a>, usize, &'a SheetCell, Fault);
 
 /// Stands where a value is yet to be put.
 fn gap() -> Node {
@@ -102,8 +181,9 @@ fn gap() -> Node {
 /// Puts a value into a tree. A table or list on the way counts as written in its first cell.
 fn put(node: &mut Node, members: &[Member], value: Node) {
     let Some((member, rest)) = members.split_first() else { return *node = value };
-    if !node.span.is_written() {
-        let is_list = matches!(member, Member::Index(_));
+    let is_list = matches!(member, Member::Index(_));
+    let is_begun = if is_list { node.as_list().is_some() } else { node.as_table().is_some() };
+    if !is_begun {
         let empty = if is_list { Item::List(Arc::default()) } else { Item::Table(Arc::default()) };
         *node = Node::new(empty, value.span.clone());
     }
@@ -114,7 +194,7 @@ fn put(node: &mut Node, members: &[Member], value: Node) {
             items.resize_with(items.len().max(index + 1), gap);
             &mut items[index]
         }
-        _ => unreachable!("no column gives a part of another's value"),
+        _ => unreachable!("the node has just been made a list or a table"),
     };
     put(inner, rest, value);
 }

@@ -1,4 +1,4 @@
-//! One cell to a value of its field's kind. Bounds are left to the validator.
+//! One cell to a value of its field's kind.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,12 +6,13 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::columns::{RosterColumn, RosterColumns};
+use super::fault::Fault;
 use super::heading::{self, folded};
-use super::numeral::{Convention, Doubt, Mark, Numeral};
+use super::numeral::{Convention, Doubt, Mark, Numeral, looks_like_date};
 use crate::engine::contract::{Kind, Number, Unit};
-use crate::scenario::model::{composed, decimal};
+use crate::scenario::model::{composed, decimal, roles, validate};
 use crate::scenario::source::{
-    Content, Item, Member, Node, Result, ScenarioError, SheetCell, Span, Table, from_toml, quoted,
+    Content, Item, KeyPath, Member, Node, Result, SheetCell, Span, Table, from_toml, quoted,
     wording,
 };
 
@@ -45,7 +46,7 @@ pub(super) fn check_content(columns: &RosterColumns<'_>, cell: &SheetCell) -> Re
         }
         _ => return Ok(()),
     };
-    Err(columns.error(cell, problem).help(remedy))
+    Err(columns.grid.error(cell, problem).help(remedy))
 }
 
 /// A name or a label on one line, with plain spaces and composed accents.
@@ -66,16 +67,34 @@ pub(super) struct CellReader<'a> {
 }
 
 impl CellReader<'_> {
-    pub fn read(&self) -> Result<Node> {
+    pub fn read(&self) -> Result<Node, Fault> {
         check_content(self.columns, self.cell)?;
         self.value(self.columns.span(self.cell), self.column.target.kind)
     }
 
+    /// Validates a value now, so that one message can list all the bad cells. A table waits until it is whole.
+    pub fn validate(&self, node: &Node, fighter: &str) -> Result<(), Fault> {
+        let (kind, role) = (self.column.target.kind, self.columns.spec.role);
+        let error = |path: &str| validate::value(node, kind, KeyPath::Top(path)).err();
+        if matches!(kind, Kind::Table { .. } | Kind::Map(_)) || error("").is_none() {
+            return Ok(());
+        }
+        let path = format!("{}.{}", roles::key_path(role, fighter), self.column.path);
+        let Some(error) = error(&path) else { return Ok(()) };
+        Err(match kind.number().zip(node.as_number()) {
+            Some((bounds, number)) if bounds.whole && number.fract() != 0.0 => {
+                let error = error.help("round it in the file, or with `round = true`");
+                error.mended_by(json!({ "round": true }))
+            }
+            _ => error.into(),
+        })
+    }
+
     /// Reads the cell, or a part of it.
-    fn value(&self, span: Span, kind: &Kind) -> Result<Node> {
+    fn value(&self, span: Span, kind: &Kind) -> Result<Node, Fault> {
         let text = span.text();
         let item = match kind {
-            Kind::Number(bounds) => self.number(&span, bounds)?,
+            Kind::Number(bounds) => return self.number(span, bounds),
             Kind::Flag if YES.contains(&&*text.to_lowercase()) => Item::Flag(true),
             Kind::Flag if NO.contains(&&*text.to_lowercase()) => Item::Flag(false),
             Kind::Choice(words) => {
@@ -103,66 +122,73 @@ impl CellReader<'_> {
         Ok(Node::new(item, span))
     }
 
-    fn number(&self, span: &Span, bounds: &Number) -> Result<Item> {
-        let numeral = Numeral::parse(span.text()).ok_or_else(|| self.no_number(span, bounds))?;
-        let number = self.settled(&numeral, span, bounds.whole)?;
+    fn number(&self, span: Span, bounds: &Number) -> Result<Node, Fault> {
+        let span = span.part(0..self.columns.number_in(span.text()).len());
+        let numeral = Numeral::parse(span.text()).ok_or_else(|| self.no_number(&span, bounds))?;
+        let number = self.settled(&numeral, &span, bounds.whole)?;
         let is_under_percent = self.column.says_percent && bounds.unit == Unit::Share;
         if is_under_percent && !numeral.is_percentage && number > 0.0 && number <= 1.0 {
             let percent = decimal::product(number, 100.0);
             let problem = format!("under this heading, {number} could be {number}% or {percent}%");
-            return Err(span.error(problem).help("write the percent sign in the cell"));
+            return Err(span.error(problem).help("write the percent sign in the cell").into());
         }
-        // The validator reads a percentage by the field's unit.
-        Ok(if numeral.is_percentage || is_under_percent {
+        let number = if bounds.whole && self.columns.spec.round { number.round() } else { number };
+        let item = if self.columns.is_factor(self.column, self.cell) {
+            Item::Float(decimal::product(number, 0.01))
+        } else if numeral.is_percentage || is_under_percent {
+            // The validator reads a percentage by the field's unit.
             Item::Text(format!("{number}%").into())
         } else {
             Item::Float(number)
-        })
+        };
+        Ok(Node::new(item, span))
     }
 
-    fn settled(&self, numeral: &Numeral, span: &Span, is_whole: bool) -> Result<f64> {
+    fn settled(&self, numeral: &Numeral, span: &Span, is_whole: bool) -> Result<f64, Fault> {
         let typed = numeral.with(Mark::Point).filter(|_| self.cell.content == Content::Number);
         typed.map_or_else(|| self.convention.read(numeral, is_whole), Ok).map_err(|doubt| {
             let text = quoted(span.text());
             let Doubt::TwoWays { with_point, with_comma } = doubt else {
                 let error = span.error(format!("{text} does not have the roster's `decimal` mark"));
-                return error.help("write it as the other numbers are, or change `decimal`");
+                return error.help("write it as the other numbers are, or change `decimal`").into();
             };
-            let line = |mark: &str| self.columns.spec.line_with(json!({ "decimal": mark }));
+            // A whole number is likelier to have thousands than three decimals.
+            let by_field =
+                if is_whole == (with_point > with_comma) { Mark::Point } else { Mark::Comma };
+            let mark = self.convention.known().unwrap_or(by_field);
             span.error(format!("{text} could be {with_point} or {with_comma}"))
-                .help(format!("for {with_point}, write: {}", line(".")))
-                .help(format!("for {with_comma}, write: {}", line(",")))
+                .help(format!("for {with_point}, give the roster `decimal = \".\"`"))
+                .help(format!("for {with_comma}, give it `decimal = \",\"`"))
+                .mended_by(json!({ "decimal": mark.sign() }))
         })
     }
 
-    fn no_number(&self, span: &Span, bounds: &Number) -> ScenarioError {
+    fn no_number(&self, span: &Span, bounds: &Number) -> Fault {
         let text = span.text();
+        let has_note = Numeral::leading(text).is_some();
         let remedy = match () {
             () if looks_like_date(text) => {
                 "this looks like a date, which a spreadsheet may have made of a number; format the \
                  column as numbers and type it again"
             }
             () if text.starts_with('=') => "save the formula's value, or use the workbook itself",
+            () if has_note => "to pass over a note or a unit, use `leading_number = true`",
             () if text.contains(char::is_numeric) => {
                 "keep one number in the cell, and move any note or unit to a column of its own"
             }
-            () => {
-                "leave the cell empty for the default, or start a row that is no fighter with `# `"
-            }
+            () => "leave the cell empty for the default, or list its text in `empty` or `skip`",
         };
-        let problem = format!(
-            "{} is not a number, which `{}` needs",
-            quoted(text),
-            self.column.target.path()
-        );
-        span.error(problem).expected(wording::range(bounds)).help(remedy)
+        let problem =
+            format!("{} is not a number, which `{}` needs", quoted(text), self.column.path);
+        let error = span.error(problem).expected(wording::range(bounds)).help(remedy);
+        if has_note { error.mended_by(json!({ "leading_number": true })) } else { error.into() }
     }
 
     /// `weapon; heal`, with commas, bars or line breaks instead, or as in a scenario.
-    fn list(&self, span: Span, item: &Kind) -> Result<Node> {
+    fn list(&self, span: Span, item: &Kind) -> Result<Node, Fault> {
         let text = span.text();
         if text.starts_with('[') && text.contains(['"', '\'', '{']) {
-            return from_toml::value(&span);
+            return Ok(from_toml::value(&span)?);
         }
         let is_bracketed = text.starts_with('[') && text.ends_with(']');
         let inside = if is_bracketed { span.part(1..text.len() - 1) } else { span.clone() };
@@ -172,17 +198,17 @@ impl CellReader<'_> {
             let may_be_one = readings.iter().flatten().any(|it| !bounds.whole || it.fract() == 0.0);
             if !is_bracketed && may_be_one && text.contains([',', ' ']) && !numeral.is_percentage {
                 let error = span.error(format!("{} could be one number or several", quoted(text)));
-                return Err(error.help("put `;` between the items, or after a single one"));
+                return Err(error.help("put `;` between the items, or after a single one").into());
             }
         }
         let items = pieces(&inside).into_iter().map(|piece| self.value(piece, item));
-        Ok(Node::new(Item::List(Arc::new(items.collect::<Result<_>>()?)), span))
+        Ok(Node::new(Item::List(Arc::new(items.collect::<Result<_, _>>()?)), span))
     }
 
     /// `jade = 5; azurite = 2`, a table as in a scenario, or the bare value that stands for one.
-    fn table(&self, span: Span, kind: &Kind) -> Result<Node> {
+    fn table(&self, span: Span, kind: &Kind) -> Result<Node, Fault> {
         if span.text().starts_with('{') {
-            return from_toml::value(&span);
+            return Ok(from_toml::value(&span)?);
         }
         if let Kind::Table { fields, shorthand: Some(key) } = kind
             && let Some(field) = fields.iter().find(|field| field.name == *key)
@@ -195,13 +221,16 @@ impl CellReader<'_> {
             let Some(sign) = piece.text().find('=').or(piece.text().find(':')) else {
                 let error =
                     piece.error(format!("{} is not a name and a value", quoted(piece.text())));
-                return Err(error.help("write `name = value`, with `;` between the pairs"));
+                return Err(error.help("write `name = value`, with `;` between the pairs").into());
             };
             let key_span = trimmed(&piece, 0..sign);
             let (key, kind) = member(kind, &key_span)?;
             let value = self.value(trimmed(&piece, sign + 1..piece.text().len()), kind)?;
             if table.insert(key, Node { key_span, ..value }).is_some() {
-                return Err(piece.error("this name is in the cell twice").help("remove one"));
+                return Err(piece
+                    .error("this name is in the cell twice")
+                    .help("remove one")
+                    .into());
             }
         }
         Ok(Node::new(Item::Table(table.into()), span))
@@ -250,17 +279,4 @@ fn trimmed(span: &Span, range: Range<usize>) -> Span {
     let text = &span.text()[range.clone()];
     let start = range.end - text.trim_start().len();
     span.part(start..start + text.trim().len())
-}
-
-/// `01-Mar`, `1/3/2024`, `2024-03-01`, `01. Mai`.
-fn looks_like_date(text: &str) -> bool {
-    const MONTHS: [&str; 16] = [
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mrz",
-        "mai", "okt", "dez",
-    ];
-    let parts: Vec<&str> = text.split(['-', '/', '.', ' ']).filter(|it| !it.is_empty()).collect();
-    let numbers =
-        parts.iter().filter(|part| part.bytes().all(|byte| byte.is_ascii_digit())).count();
-    let has_month = parts.iter().any(|part| MONTHS.contains(&&*part.to_lowercase()));
-    numbers > 0 && has_month || numbers == 3 && parts.len() == 3 && !text.contains(' ')
 }

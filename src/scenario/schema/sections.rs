@@ -117,14 +117,23 @@ pub(super) fn tune_schema() -> Value {
 
 pub(super) fn rosters_schema() -> Value {
     let headings = |about: &str| json!({ "description": about, "type": ["string", "array"], "items": { "type": "string" } });
-    let path = text("A CSV, TSV, xlsx or ods file, relative to this one");
+    let path = text("A CSV, TSV, JSON, xlsx, xlsb, xls or ods file, relative to this one");
+    let flag = |about: &str| json!({ "description": about, "type": "boolean" });
     let table = closed(json!({
         "file": path,
         "sheet": text("Which sheet of a workbook"),
-        "name": text("The heading over the fighters' names, unless it is `name`"),
+        "rows": text("Where the fighters are in a JSON file, such as data.enemies"),
+        "header": { "description": "The header's row, or false if there is none", "type": ["integer", "boolean"], "minimum": 1 },
+        "first_row": { "description": "The first row that may be a fighter", "type": "integer", "minimum": 1 },
+        "name": headings("The column of names, unless it is headed `name`; several are joined with a space"),
         "columns": { "description": "The heading of each field whose column has another name", "type": "object" },
         "tags": headings("Columns to read as tags"),
         "ignore": headings("Columns to pass over in silence; globs work"),
+        "skip": { "description": "For each heading, the cells whose rows are left out; globs work", "type": "object" },
+        "comments": flag("Whether a row that starts with `# ` or `//` is a comment"),
+        "empty": { "description": "Texts that count as an empty cell", "type": ["string", "number", "array"] },
+        "leading_number": flag("Whether to read a cell such as `45 (6d10 + 12)` as its first number"),
+        "round": flag("Whether to round a fraction in a whole field"),
         "defaults": { "description": "Values for empty cells and missing columns", "type": "object" },
         "decimal": { "description": "The decimal mark, where the file leaves it in doubt", "enum": [".", ","] },
         "encoding": text("The encoding of a text file that is not Unicode, such as windows-1251"),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::encoding::normalised;
 use super::span::Source;
 use super::{
     MAX_DEPTH, MAX_FILE_BYTES, Node, Result, ScenarioError, SourceKind, Span, file, from_json,
@@ -31,7 +32,7 @@ impl Document {
         if text.len() as u64 > MAX_FILE_BYTES {
             return Err(ScenarioError::new("the scenario is larger than the limit of 64 MiB"));
         }
-        Self::with_bases(&Span::of(SourceKind::Text, file::normalised(text.into())), Vec::new())
+        Self::with_bases(&Span::of(SourceKind::Text, normalised(text.into())), Vec::new())
     }
 
     pub fn with_bases(whole: &Span, mut warnings: Vec<String>) -> Result<Self> {

@@ -22,6 +22,8 @@ struct ErrorDetails {
     label: Option<String>,
     related: Vec<(Span, String)>,
     help: Vec<String>,
+    /// These lines follow the message as they are.
+    sequel: Vec<String>,
 }
 
 /// This many characters of a line are shown, from the start of the offending text.
@@ -79,13 +81,31 @@ impl ScenarioError {
         }
     }
 
+    pub(crate) fn followed_by(mut self, lines: Vec<String>) -> Self {
+        self.0.sequel = lines;
+        self
+    }
+
+    pub(crate) fn line(&self) -> usize {
+        self.0.span.line()
+    }
+
+    /// Gives the place, the problem and what was expected, for a list of errors.
+    pub(crate) fn in_one_line(&self) -> String {
+        let ErrorDetails { problem, span, label, .. } = &*self.0;
+        let line = || Some(format!("{}:{}", span.source()?.name(), span.line()));
+        let place = span.address().or_else(line).map(|place| place + ": ").unwrap_or_default();
+        let label = label.as_ref().map(|label| format!("; {label}")).unwrap_or_default();
+        format!("{place}{problem}{label}")
+    }
+
     /// Renders the message with a terminal's colours.
     pub(crate) fn styled(&self) -> String {
         self.render(&Renderer::styled())
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let ErrorDetails { problem, span, label, related, help } = &*self.0;
+        let ErrorDetails { problem, span, label, related, help, sequel } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(masked(problem)));
         group = with_excerpt(group, span, AnnotationKind::Primary, label.as_deref());
         for (span, label) in related {
@@ -96,6 +116,8 @@ impl ScenarioError {
             label_without_span.chain(help).map(|remedy| Level::HELP.message(masked(remedy)));
         let message = renderer.render(&[group.elements(remedies)]);
         let lines = message.split('\n').flat_map(|line| line.split(END_OF_ADDRESS).next());
+        let gap = sequel.first().map(|_| String::new());
+        let lines = lines.map(String::from).chain(gap).chain(sequel.iter().map(|it| masked(it)));
         lines.collect::<Vec<_>>().join("\n")
     }
 }
@@ -108,9 +130,14 @@ fn with_excerpt<'a>(
     label: Option<&str>,
 ) -> Group<'a> {
     let Some(source) = span.source() else { return group };
-    let (text, range) = (&source.text, span.range());
+    // A value of a JSON roster is shown in its file's own text.
+    let in_json = span.cell().and_then(|(sheet, cell)| {
+        Some((&sheet.original.as_ref()?.0, sheet.json.as_ref()?.of(cell.row, cell.column)?))
+    });
+    let cell = span.cell().filter(|_| in_json.is_none());
+    let (text, range) = in_json.unwrap_or((&source.text, span.range()));
     let start = (0..=range.start).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
-    let (head, rest, path) = match span.cell() {
+    let (head, rest, path) = match cell {
         Some((sheet, cell)) => {
             let (row, address) = (sheet.row(cell.row), sheet.address(cell.row, cell.column));
             let shown = |range| text.get(range).unwrap_or_default();

@@ -8,6 +8,15 @@ use super::tree::too_deep;
 use super::{Cursor, Item, MAX_DEPTH, Node, Result, Span, Table, quoted};
 
 pub(crate) fn document(whole: &Span) -> Result<Node> {
+    parse(whole, false)
+}
+
+/// Reads `null` as an empty text, as a roster's empty cell is.
+pub(crate) fn with_nulls(whole: &Span) -> Result<Node> {
+    parse(whole, true)
+}
+
+fn parse(whole: &Span, allows_null: bool) -> Result<Node> {
     if let Err(error) = serde_json::from_str::<IgnoredAny>(whole.text()) {
         let lines_before = whole.text().split_inclusive('\n').take(error.line().saturating_sub(1));
         let at = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
@@ -19,11 +28,11 @@ pub(crate) fn document(whole: &Span) -> Result<Node> {
         };
         return Err(whole.part(at..at + 1).error(format!("this is not valid JSON: {problem}")));
     }
-    let root = value(&mut Cursor::new(whole.text(), whole), 0)?;
+    let root = value(&mut Cursor::new(whole.text(), whole), 0, allows_null)?;
     Ok(Node::new(root.item, whole.part(0..0)))
 }
 
-fn value(cursor: &mut Cursor<'_>, depth: usize) -> Result<Node> {
+fn value(cursor: &mut Cursor<'_>, depth: usize, allows_null: bool) -> Result<Node> {
     let start = cursor.start();
     if depth > MAX_DEPTH {
         return Err(too_deep(&cursor.here()));
@@ -38,14 +47,14 @@ fn value(cursor: &mut Cursor<'_>, depth: usize) -> Result<Node> {
                 return Err(key_span.error(format!("{} is written twice", quoted(&key))));
             }
             cursor.eat(":");
-            table.insert(key, Node { key_span, ..value(cursor, depth + 1)? });
+            table.insert(key, Node { key_span, ..value(cursor, depth + 1, allows_null)? });
             cursor.eat(",");
         }
         Item::Table(table.into())
     } else if cursor.eat("[") {
         let mut items = Vec::new();
         while !cursor.eat("]") {
-            items.push(value(cursor, depth + 1)?);
+            items.push(value(cursor, depth + 1, allows_null)?);
             cursor.eat(",");
         }
         Item::List(items.into())
@@ -57,7 +66,7 @@ fn value(cursor: &mut Cursor<'_>, depth: usize) -> Result<Node> {
         let item = flag.or_else(|| {
             word.parse().map(Item::Integer).or_else(|_| word.parse().map(Item::Float)).ok()
         });
-        item.ok_or_else(|| {
+        item.or_else(|| allows_null.then(|| Item::Text("".into()))).ok_or_else(|| {
             cursor.since(start).error("a scenario has no use for `null`").help("leave the key out")
         })?
     };

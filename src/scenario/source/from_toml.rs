@@ -45,7 +45,7 @@ fn convert(value: Spanned<DeValue<'_>>, whole: &Span, depth: usize) -> Result<No
 }
 
 fn convert_table(table: DeTable<'_>, whole: &Span, depth: usize) -> Result<Arc<Table>> {
-    let mut members = Table::with_capacity(table.len());
+    let mut members = Table::default();
     for (key, value) in table {
         let node = Node { key_span: whole.part(key.span()), ..convert(value, whole, depth + 1)? };
         members.insert(key.into_inner().into_owned(), node);

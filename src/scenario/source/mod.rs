@@ -3,6 +3,7 @@
 
 pub(crate) mod cursor;
 pub(crate) mod document;
+pub(crate) mod encoding;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod from_json;
@@ -19,7 +20,9 @@ pub(crate) use document::{Document, FORMAT, VERSION};
 pub(crate) use error::{Result, ScenarioError};
 pub(crate) use key_path::{KeyPath, Member, join_key, join_members};
 pub(crate) use limits::{MAX_DEPTH, MAX_FILE_BYTES};
-pub(crate) use sheet::{Content, MergedCells, Sheet, SheetCell, in_column, letters};
+pub(crate) use sheet::{
+    Content, JsonPlaces, MAX_COLUMNS, MergedCells, Sheet, SheetCell, in_column, letters,
+};
 pub(crate) use span::{SourceKind, Span};
 pub(crate) use tree::{Item, Node, Table};
 pub(crate) use wording::{printable, quoted};

@@ -3,7 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::encoding::TextFormat;
 use super::{MAX_FILE_BYTES, quoted};
+
+/// A spreadsheet has no more.
+pub(crate) const MAX_COLUMNS: u32 = 16_384;
 
 /// Merged and repeated cells can multiply a small file; this keeps the result within memory.
 const MAX_CELLS: usize = 10_000_000;
@@ -20,9 +24,35 @@ pub(crate) struct Sheet {
     pub separator: Option<char>,
     /// This counts the cells in each row of a text file, the empty ones too.
     pub widths: Vec<u32>,
+    /// A text or JSON file keeps its text and how it was saved, so that a copy can differ in a few cells only.
+    pub original: Option<(String, TextFormat)>,
+    /// Each row starts at this byte of the original.
+    pub starts: Vec<usize>,
+    pub json: Option<JsonPlaces>,
+    /// The formats of its cells are unknown, so 25% reads as 0.25.
+    pub hides_percent_signs: bool,
     /// The cells' texts are joined, so that a message can show a row as one slice.
     pub text: String,
     cells: Vec<SheetCell>,
+}
+
+/// Where the cells of a JSON file stand in it.
+#[derive(Debug)]
+pub(crate) struct JsonPlaces {
+    /// These are in order of row and column, and include each `null`.
+    values: Vec<((u32, u32), Range<usize>)>,
+    line_breaks: Vec<usize>,
+}
+
+impl JsonPlaces {
+    pub fn new(text: &str, values: Vec<((u32, u32), Range<usize>)>) -> Self {
+        Self { values, line_breaks: text.match_indices('\n').map(|(at, _)| at).collect() }
+    }
+
+    pub fn of(&self, row: u32, column: u32) -> Option<Range<usize>> {
+        let index = self.values.binary_search_by_key(&(row, column), |(at, _)| *at).ok()?;
+        Some(self.values[index].1.clone())
+    }
 }
 
 /// Rows and columns count from 0.
@@ -71,45 +101,20 @@ impl Sheet {
         content: Content,
         text: &str,
     ) -> Result<(), String> {
-        let is_trim = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
-        let is_trim = is_trim(text.as_bytes().first()) && is_trim(text.as_bytes().last());
-        let text = if is_trim { text } else { text.trim_matches(is_blank) };
+        let text = text.trim_matches(is_blank);
         if text.is_empty() {
             return Ok(());
         }
-        self.check_room(1, text.len())?;
+        if self.cells.len() >= MAX_CELLS {
+            return Err("it has more than the limit of 10,000,000 filled cells".into());
+        }
+        if (self.text_bytes() + text.len()) as u64 > MAX_FILE_BYTES {
+            return Err("its cells hold more than the limit of 64 MiB".into());
+        }
         let start = self.text.len() as u32;
         self.text.push_str(text);
         self.cells.push(SheetCell { row, column, content, start, end: self.text.len() as u32 });
         self.text.push_str(GAP);
-        Ok(())
-    }
-
-    /// Adds another's cells, whose rows count from `first_row`.
-    pub fn append(&mut self, later: Self, first_row: u32) -> Result<(), String> {
-        self.check_room(later.cells.len(), later.text_bytes())?;
-        if self.cells.is_empty() && first_row == 0 {
-            (self.text, self.cells) = (later.text, later.cells);
-            return Ok(());
-        }
-        let offset = self.text.len() as u32;
-        self.text += &later.text;
-        self.cells.extend(later.cells.into_iter().map(|cell| SheetCell {
-            row: cell.row + first_row,
-            start: cell.start + offset,
-            end: cell.end + offset,
-            ..cell
-        }));
-        Ok(())
-    }
-
-    fn check_room(&self, cells: usize, text_bytes: usize) -> Result<(), String> {
-        if self.cells.len() + cells > MAX_CELLS {
-            return Err("it has more than the limit of 10,000,000 filled cells".into());
-        }
-        if (self.text_bytes() + text_bytes) as u64 > MAX_FILE_BYTES {
-            return Err("its cells hold more than the limit of 64 MiB".into());
-        }
         Ok(())
     }
 
@@ -148,6 +153,7 @@ impl Sheet {
         cells.sort_by_key(position);
         cells.dedup_by_key(|cell| position(cell));
         let mut sheet = Self::new(&self.path, self.tab.as_deref());
+        sheet.hides_percent_signs = self.hides_percent_signs;
         for cell in &cells {
             sheet.push(position(cell), cell.content, self.text_of(cell))?;
         }
@@ -179,13 +185,31 @@ impl Sheet {
         format!("{}{}", self.path.display(), tab.unwrap_or_default())
     }
 
+    /// Gives a cell's row, or in JSON the line of its value or else of its object. Both count from 1.
+    pub fn line(&self, row: u32, column: u32) -> usize {
+        let Some(json) = &self.json else { return row as usize + 1 };
+        let start = json.of(row, column).map_or(self.starts[row as usize], |place| place.start);
+        1 + json.line_breaks.partition_point(|&at| at < start)
+    }
+
+    /// Gives `row 3`, or in JSON `line 3`.
+    pub fn row_name(&self, row: u32, column: u32) -> String {
+        format!("{} {}", if self.json.is_some() { "line" } else { "row" }, self.line(row, column))
+    }
+
     /// Gives an address such as ``bestiary.csv, row 3, column B (`HP`)``.
     pub fn address(&self, row: u32, column: u32) -> String {
         let header = self.header.filter(|&header| header < row);
         let heading = header.and_then(|header| in_column(self.row(header), column));
         let heading = heading.map(|cell| format!(" ({})", quoted(self.text_of(cell))));
-        let (row, letters) = (u64::from(row) + 1, letters(column));
-        format!("{}, row {row}, column {letters}{}", self.name(), heading.unwrap_or_default())
+        let row = self.row_name(row, column);
+        let column = self.json.is_none().then(|| format!(", column {}", letters(column)));
+        format!(
+            "{}, {row}{}{}",
+            self.name(),
+            column.unwrap_or_default(),
+            heading.unwrap_or_default()
+        )
     }
 }
 

@@ -103,8 +103,8 @@ impl Span {
 
     /// Gives the line that it starts on, or in a roster the row. Both count from 1.
     pub fn line(&self) -> usize {
-        if let Some((_, cell)) = self.cell() {
-            return cell.row as usize + 1;
+        if let Some((sheet, cell)) = self.cell() {
+            return sheet.line(cell.row, cell.column);
         }
         let text = self.source().map_or("", |source| &source.text);
         1 + text.bytes().take(self.range.start).filter(|&byte| byte == b'\n').count()

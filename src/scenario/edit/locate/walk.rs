@@ -151,7 +151,7 @@ impl<'a> PathWalk<'a> {
             }
             (Kind::Table { fields, .. }, _) => self.in_table(fields, &node, &container, segments),
             (Kind::Map(item), SegmentKind::Key(key)) => {
-                let keys = node.as_table().into_iter().flat_map(Table::keys);
+                let keys = node.as_table().into_iter().flat_map(|table| table.keys());
                 let names: Vec<&str> = keys.map(String::as_str).collect();
                 let mut chosen: Vec<&str> =
                     key.matches(&names).into_iter().map(|at| names[at]).collect();

@@ -1,10 +1,11 @@
 //! Putting new values into the scenario's own file, and listing those that belong to other files.
 
 pub(crate) mod edits;
-mod encoding;
+mod roster_copy;
 mod splice;
 
 pub(crate) use edits::Edit;
+pub(crate) use roster_copy::{CsvStyle, RosterCopy};
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -13,10 +14,12 @@ use super::Parameter;
 use super::parameter::with_numbers;
 use crate::engine::contract::Unit;
 use crate::scenario::model::{Model, Owner};
+use crate::scenario::roster::RosterLayout;
+use crate::scenario::source::encoding::saved_alike;
 use crate::scenario::source::{
     Member, Node, Result, ScenarioError, SourceKind, Span, document, from_toml,
 };
-use encoding::saved_alike;
+pub(in crate::scenario) use roster_copy::row_of;
 use splice::Splice;
 
 pub(crate) struct Rewrite {
@@ -24,6 +27,8 @@ pub(crate) struct Rewrite {
     pub written: usize,
     /// These values belong to other files. Each comes with that file and the line to change or add to.
     pub elsewhere: Vec<(Edit, PathBuf, usize)>,
+    /// These hold those of the values that belong in a roster's cells.
+    pub copies: Vec<RosterCopy>,
     old: Span,
     new: String,
 }
@@ -39,12 +44,14 @@ impl Rewrite {
     pub(in crate::scenario) fn new(
         model: &Model,
         file: &Span,
+        rosters: &[RosterLayout],
         edits: &[Edit],
+        style: CsvStyle,
         reload: impl FnOnce(&Span) -> Result<Model>,
     ) -> Result<Self> {
         let (mut here, mut elsewhere) = (Vec::new(), Vec::new());
         for edit in edits {
-            match foreign_span(model, file, &edit.parameter) {
+            match foreign_span(model, file, rosters, &edit.parameter) {
                 Some(span) => elsewhere.push((edit.clone(), span.path().into(), span.line())),
                 None => here.push(edit),
             }
@@ -60,7 +67,8 @@ impl Rewrite {
                 return Err(error.help("nothing was changed; copy them in by hand"));
             }
         }
-        Ok(Self { written: here.len(), elsewhere, old: file.clone(), new })
+        let copies = roster_copy::all(model, rosters, edits, style);
+        Ok(Self { written: here.len(), elsewhere, copies, old: file.clone(), new })
     }
 }
 
@@ -123,11 +131,19 @@ fn addition(
 
 /// Finds where a value belongs, unless that is the scenario's own TOML file. A default or an inherited value belongs
 /// where its owner was written.
-pub(crate) fn foreign_span(model: &Model, file: &Span, parameter: &Parameter) -> Option<Span> {
+pub(in crate::scenario) fn foreign_span(
+    model: &Model,
+    file: &Span,
+    rosters: &[RosterLayout],
+    parameter: &Parameter,
+) -> Option<Span> {
     let is_toml = file.source().is_some_and(|source| !document::is_json(&source.text));
     let owner =
         if parameter.owner == Owner::Constants { file } else { &model.tree(parameter.owner).span };
     let own = parameter.is_own(model).then_some(&parameter.span);
-    let mut spans = own.into_iter().chain([owner]).filter(|span| span.is_written());
+    // A table of a row's name hides the cell, so a new value in the roster would change nothing.
+    let is_hidden = owner.cell().is_some() && row_of(model, rosters, parameter).is_none();
+    let mut spans =
+        own.into_iter().chain((!is_hidden).then_some(owner)).filter(|span| span.is_written());
     spans.find(|span| !is_toml || span.path() != file.path()).cloned()
 }

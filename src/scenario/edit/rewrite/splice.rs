@@ -13,7 +13,13 @@ pub(super) struct Splice {
 /// Makes splices that were all worked out on this text, and do not overlap.
 pub(super) fn apply(mut splices: Vec<Splice>, text: &mut String) {
     splices.sort_by_key(|splice| std::cmp::Reverse(splice.range.start));
-    splices.into_iter().for_each(|splice| text.replace_range(splice.range, &splice.text));
+    let (mut new, mut done) = (String::new(), 0);
+    for splice in splices.iter().rev() {
+        new += &text[done.min(splice.range.start)..splice.range.start];
+        new += &splice.text;
+        done = done.max(splice.range.end);
+    }
+    *text = new + &text[done..];
 }
 
 /// Lists the nodes from `root` along these members, as far as there are any.

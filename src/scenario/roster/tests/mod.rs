@@ -2,7 +2,6 @@
 
 mod entries;
 mod text_files;
-mod workbook_xml;
 mod workbooks;
 
 use std::fs;

@@ -39,7 +39,7 @@ fn xlsx(edit: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
     book.save_to_buffer().unwrap()
 }
 
-pub(super) fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
+fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {
         archive.start_file(*name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
@@ -137,5 +137,5 @@ fn a_workbook_that_is_too_large_or_damaged_is_refused() {
 
     assert_refused(monsters("", &xlsx(|_| {})[..900]), &["damaged"]);
     assert_refused(monsters("", archive(&[("word/document.xml", b"")])), &["no xlsx or ods"]);
-    assert_refused(monsters("", b"\xd0\xcf\x11\xe0"), &["old xls"]);
+    assert_refused(monsters("", b"\xd0\xcf\x11\xe0"), &["damaged"]);
 }
