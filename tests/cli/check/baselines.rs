@@ -55,7 +55,7 @@ fn a_noisy_baseline_warns_and_a_metric_of_few_fights_is_not_gated() {
     let project = coins("");
     assert_has(&project.ok("check --accept --fights 999").stderr, &["so few fights"]);
     let told = project.exits(1, "check --set heroes.ace.dex=200").stdout;
-    assert_has(&told, &["not gated", "ttk_mean", "under 1,000 fights"]);
+    assert_has(&told, &["not gated", "rounds_per_kill", "under 1,000 fights"]);
 
     project.ok("check --accept --fights 1500");
     let checks = project.checks(1, "--set heroes.ace.dex=150");
