@@ -3,9 +3,7 @@
 use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::edit::path::{Segment, SegmentKind};
 use crate::scenario::model::{Glob, Model, Owner, tag, validate};
-use crate::scenario::source::{
-    Member, Node, ScenarioError, Span, join_members, quoted, wording,
-};
+use crate::scenario::source::{Member, Node, ScenarioError, Span, join_members, quoted, wording};
 
 /// One value that a path matches.
 pub(crate) struct Located<'a> {
