@@ -7,12 +7,12 @@ use super::request::{BaselineMode, Request};
 use super::results::{add_drift_results, make_names_unique, target_result};
 use crate::commands::left_out::LeftOut;
 use crate::commands::load::refuse_missing_default;
-use crate::commands::wording::counted;
+use crate::commands::wording::{counted, printable};
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
 use crate::scenario::{Baseline, Scenario, TargetCheck};
 use crate::stats::sequential::{
-    Drift, FEWEST_GATED, judge_targets, measure_drift, undetectable_drift,
+    Drift, FEWEST_GATED, judge_targets, measure_drift, undetectable_drift, unguarded_counter,
 };
 
 /// A scenario that has loaded, and has passed every test that needs no fight.
@@ -88,6 +88,12 @@ impl Job {
             context.warn(format!(
                 "{name}: its baseline has so few fights that a win rate could move by {:.1} points unseen\nRaise `fights`, and accept it again.",
                 unseen * 100.0
+            ));
+        }
+        if let Some(metric) = in_force.and_then(|baseline| unguarded_counter(baseline, &scenario)) {
+            context.warn(format!(
+                "{name}: its baseline allows for so large a rare fight that `{}` could grow tenfold unseen\nHold what the counter is given with `min`, and any divisor with `max(1, ...)`, or raise `fights`. Then accept it again.",
+                printable(metric)
             ));
         }
         drop(baseline);

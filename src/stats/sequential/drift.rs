@@ -127,6 +127,20 @@ pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Op
     unseen.reduce(f64::max)
 }
 
+/// Names the first of a rules file's own metrics that could grow tenfold and stay within its recorded interval.
+pub(crate) fn unguarded_counter<'a>(
+    baseline: &'a Baseline,
+    scenario: &Scenario,
+) -> Option<&'a str> {
+    scenario.game().rules_text()?;
+    let is_unguarded = |name: &str, row: &RecordedMetric| {
+        row.value.is_some_and(|value| value > 0.0 && row.high > 10.0 * value)
+            && Metric::common(name).is_none()
+    };
+    let mut rows = baseline.matchups.values().flat_map(|metrics| metrics.iter());
+    rows.find(|&(name, row)| is_unguarded(name.as_str(), row)).map(|(name, _)| name.as_str())
+}
+
 /// Whether a matchup may play on after a look, and if not, why.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Look {

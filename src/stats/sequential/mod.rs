@@ -12,6 +12,7 @@ mod verdict;
 
 pub(crate) use drift::{
     Drift, DriftState, FEWEST_GATED, MetricDrift, measure_drift, undetectable_drift,
+    unguarded_counter,
 };
 pub(crate) use targets::{judge_some_targets, judge_targets};
 pub(crate) use verdict::{Judgement, Undefined, Verdict};

@@ -58,6 +58,20 @@ fn a_counter_that_follows_a_growing_state_is_still_decided() {
     let target = "[[targets]]\nhero_gold_per_fight = { min = 219, max = 221 }";
     game(turn, 10, target).exits(0, "check --max-fights 16384");
 }
+
+/// The compiler cannot rule out a health of 0, so the quotient has no bound but the counter's own.
+#[test]
+fn a_baseline_that_cannot_guard_a_counter_warns_of_it() {
+    const WARNING: &str = "`hero_gold_per_fight` could grow tenfold unseen";
+    for (divisor, warns) in [("self.health", true), ("max(1, self.health)", false)] {
+        let project = game(&format!("self.gold += 100 / {divisor}"), 1, "");
+        for command in ["check --accept", "check"] {
+            let told = project.exits(0, command).stderr;
+            assert_eq!(told.contains(WARNING), warns, "{told}");
+        }
+    }
+}
+
 /// The hero wins in round 3, and loses half its health if the adder's first bite lands.
 #[test]
 fn a_built_in_game_allows_for_a_rare_wound_and_the_rest_after_it() {
