@@ -69,7 +69,7 @@ impl Compare {
         let page = self.page.open()?;
         let outcome = show_progress(self.before.quiet, &context, || plan.execute(&context))?;
         if let Some(page) = page {
-            page.write(&comparison_html(&outcome))?;
+            page.write(comparison_html(&outcome))?;
         }
         match encoding {
             None => console::print(comparison_text(&outcome, console::width())),

@@ -81,7 +81,7 @@ impl Tune {
 
         let outcome = show_progress(args.quiet, &context, || plan.execute(&context))?;
         if let Some(page) = page {
-            page.write(&tuned_html(&outcome))?;
+            page.write(tuned_html(&outcome))?;
         }
         console::print_verdict(match args.format.encoding() {
             None => tuned_text(&outcome, console::width()),

@@ -73,7 +73,7 @@ impl Weigh {
         let page = self.page.open()?;
         let outcome = show_progress(args.quiet, &context, || plan.execute(&context))?;
         if let Some(page) = page {
-            page.write(&weights_html(&outcome))?;
+            page.write(weights_html(&outcome))?;
         }
         let encoding = args.format.encoding();
         match encoding {

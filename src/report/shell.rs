@@ -38,7 +38,8 @@ pub(crate) fn fighter_options(scenario: &Scenario, matchup: &Matchup) -> String 
 /// Writes ` --set CHANGE` for each. Text within a change goes in single quotes where that means the same.
 pub(crate) fn set_options(changes: &[String]) -> String {
     let set_option = |change: &String| {
-        let can_swap = !change.contains(['\'', '\\']) && change.matches('"').count() % 2 == 0;
+        let can_swap =
+            !change.contains(['\'', '\\']) && change.matches('"').count().is_multiple_of(2);
         option("--set", &if can_swap { change.replace('"', "'") } else { change.clone() })
     };
     changes.iter().map(set_option).collect()

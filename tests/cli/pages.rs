@@ -183,7 +183,7 @@ fn a_tuning_shows_the_new_value_or_what_is_in_the_way() {
     project.ok(TUNE);
     let page = project.read("tune.html");
     assert!(
-        page.contains("All targets are met")
+        page.contains("The targets that the filters keep are met")
             && page.contains("monsters.ogre.power</td><td class=\"\">600<")
     );
     assert_eq!(finish(&mut project.command(&TUNE.replace("300:900", "590:900"))).code, Some(1));

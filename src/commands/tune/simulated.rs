@@ -29,6 +29,9 @@ type SampleKey = Vec<u64>;
 /// A matchup, and the axes that reach it.
 type MatchupAxes = (usize, Vec<usize>);
 
+/// A matchup's metrics, and the number of rounds that were played.
+type MatchupSample = (Vec<SampledMetric>, u64);
+
 pub(crate) struct SimulatedObjective<'a> {
     problem: &'a Problem,
     part: &'a Subproblem,
@@ -130,7 +133,7 @@ impl<'a> SimulatedObjective<'a> {
         point: &[f64],
         subjects: &[&MatchupAxes],
         fights: u64,
-    ) -> Interruptible<Vec<Option<(Vec<SampledMetric>, u64)>>> {
+    ) -> Interruptible<Vec<Option<MatchupSample>>> {
         // Setting every axis for each probe of one would take quadratic time in the size of the roster.
         // All are set only where some values are not valid without the others.
         let axes: BTreeSet<usize> = subjects.iter().flat_map(|(_, axes)| axes).copied().collect();

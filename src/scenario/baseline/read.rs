@@ -152,7 +152,8 @@ fn body(whole: &Span) -> Result<impl Iterator<Item = BaselineRow>> {
     }
     if last.number("value")? != Some(found as f64) {
         let written = quoted(last.cell("value"));
-        return Err(last.damaged(&format!("it was written with {written} rows, and has {found}")));
+        let error = last.damaged(&format!("it was written with {written} rows, and has {found}"));
+        return Err(error.help("a merge of two branches does this; accept the merged scenario"));
     }
     Ok(body.take(found))
 }

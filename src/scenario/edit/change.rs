@@ -73,7 +73,7 @@ impl Change {
             let remedy = percentage.map(|_| "for a tenth more, write `*=1.1`");
             return Err(error.expected("a number").help_if(remedy));
         };
-        let (exactly, in_decimals): (fn(i128, i128) -> Option<i128>, f64) = match self.operation {
+        let (exactly, in_decimals): (fn(_, _) -> _, f64) = match self.operation {
             Operation::Multiply => (i128::checked_mul, decimal::product(before, amount)),
             Operation::Subtract => (i128::checked_sub, decimal::sum(before, -amount)),
             _ => (i128::checked_add, decimal::sum(before, amount)),

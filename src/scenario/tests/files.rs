@@ -35,7 +35,7 @@ fn every_way_that_notepad_saves_loads_alike() {
             {
                 let scenario = load(&[("a.toml", &bytes)]).unwrap();
                 assert_eq!(scenario.to_json(), parse(&clean).to_json());
-                assert!(scenario.warnings().is_empty());
+                assert!(scenario.reading_warnings().is_empty());
             }
         }
     }

@@ -136,7 +136,7 @@ fn a_pack_is_not_the_fighter_that_is_named_like_it() {
     let text = "monsters.'wolf + wolf'.health = 1\nmatchups = [{ foe = 'wolf + wolf' }, { foe = ['wolf', 'wolf'] }]";
     let scenario = parse(&with(text)).unwrap();
     let [one, pack] = [0, 1].map(|at| scenario.matchups()[at].key(scenario.fighters()));
-    assert_eq!(one.to_string(), pack.to_string());
+    assert_eq!([one.to_string(), pack.to_string()], [r#"a vs "wolf + wolf""#, "a vs wolf + wolf"]);
     assert_ne!(one, pack);
 }
 

@@ -59,11 +59,13 @@ fn a_counter_that_follows_a_growing_state_is_still_decided() {
     game(turn, 10, target).exits(0, "check --max-fights 16384");
 }
 
-/// The compiler cannot rule out a health of 0, so the quotient has no bound but the counter's own.
+/// The compiler cannot rule out a fraction near 0, so such a quotient has no bound but the counter's own.
 #[test]
 fn a_baseline_that_cannot_guard_a_counter_warns_of_it() {
     const WARNING: &str = "`hero_gold_per_fight` could grow tenfold unseen";
-    for (divisor, warns) in [("self.health", true), ("max(1, self.health)", false)] {
+    for (divisor, warns) in
+        [("(self.health / 3)", true), ("max(1, self.health / 3)", false), ("self.health", false)]
+    {
         let project = game(&format!("self.gold += 100 / {divisor}"), 1, "");
         for command in ["check --accept", "check"] {
             let told = project.exits(0, command).stderr;

@@ -3,7 +3,7 @@
 use super::{Lowering, RuntimeProblem, TraceKind};
 use crate::engine::Key;
 use crate::language::ir::fine_rolls::FEW_VALUES;
-use crate::language::ir::graph::{FALSE, NOT_FINITE, NodeId, Rounding, TRUE, ZERO};
+use crate::language::ir::graph::{Bounds, FALSE, NOT_FINITE, NodeId, Rounding, TRUE, ZERO};
 use crate::language::syntax::tree::Primitive::{self, *};
 use crate::language::syntax::tree::{Expr, MAX_DICE, RollKind, SiteId};
 
@@ -15,6 +15,13 @@ impl Lowering<'_> {
             Add => graph.add(a, b),
             Subtract => graph.subtract(a, b),
             Multiply => graph.multiply(a, b),
+            Divide if matches!(graph[b].bounds, Bounds { wide: false, low: 0.0, high: 1.0.. }) => {
+                // A whole divisor that is not 0 is at least 1, which bounds the quotient.
+                let one = graph.constant(1.0);
+                let (is_zero, divisor) = (graph.less(b, one), graph.max(b, one));
+                self.fail_if(is_zero, RuntimeProblem::Division, b, expr);
+                self.graph.divide(a, divisor)
+            }
             Divide => graph.divide(a, b),
             Power => graph.power(a, b),
             Sqrt => {

@@ -50,7 +50,7 @@ fn any_way_to_save_a_roster_reads_alike_and_in_silence() {
         "# name,health,power,spell_share\n# bat,1,1,1\n// elk,1,1,1\nrat,1250,30,0.25,\n#notes\n",
         "spell_share,power,,health,name\n0.25,30,,1250,rat\nspell_share,power,,health,name\n",
     ] {
-        assert_eq!(assert_same(monsters("", roster), RAT).warnings(), [""; 0], "{roster}");
+        assert_eq!(assert_same(monsters("", roster), RAT).reading_warnings(), [""; 0], "{roster}");
     }
 }
 
