@@ -1,4 +1,4 @@
-//! Results to bytes: typed cells in an [`Encoding`] for programs, and text that fits the terminal for people.
+//! Outcomes to bytes: tables of typed cells for programs, and text and pages for people.
 
 pub(crate) mod chart;
 pub(crate) mod check;

@@ -60,7 +60,8 @@ fn only_a_roll_whose_low_bits_can_be_read_is_a_fine_one() {
     for (amount, is_fine) in [
         ("mod(d256, 2) + d8000", false),
         ("uniform(9, 900)", false),
-        ("if random(0, 2147483647) < 1e9 { 1 } else { 2 }", false),
+        ("if uniform(0, 2147483647) < 1e9 { 1 } else { 2 }", false),
+        ("if random(0, 2147483647) < 1e9 { 1 } else { 2 }", true),
         ("if chance(round / 9) { dice(2, min(round, 20)) } else { 2 }", false),
         ("mod(d257 + 1, 2)", true),
         ("d10000", true),
