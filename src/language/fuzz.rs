@@ -43,7 +43,7 @@ pub fn fuzz_rules(text: &str) {
 pub(super) fn duel(game: &RulesGame, [hero, monster]: &[Record; 2]) -> CompiledRules {
     let setup = Setup {
         constants: &filled(&game.fields.constants, 0.0),
-        hero: Fighter { name: "hero", role: Role::Hero, values: hero },
+        heroes: vec![Fighter { name: "hero", role: Role::Hero, values: hero }],
         foes: vec![Fighter { name: "monster", role: Role::Monster, values: monster }],
         options: &Record::default(),
     };

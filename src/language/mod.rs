@@ -23,7 +23,7 @@ use self::syntax::tree::Rules;
 use self::vm::compiled::CompiledRules;
 use crate::engine::contract::{
     CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, Ratio, Setup,
-    TTK_SECONDS_MEAN, Total, Warning,
+    SideLimits, TTK_SECONDS_MEAN, Total, Warning,
 };
 use crate::engine::{Side, Simulation};
 
@@ -53,7 +53,7 @@ impl RulesGame {
             monster: names.stats.clone(),
             constants: [names.constants.as_slice(), &names.tables].concat(),
             matchup: Vec::new(),
-            max_foes: 1,
+            sides: SideLimits { max_heroes: 1, max_foes: 1, ..SideLimits::PARTIES },
         };
         Ok(Self { name: name.into(), fields, survey: Survey::of(&rules), rules: Arc::new(rules) })
     }

@@ -31,7 +31,7 @@ impl Survey {
                 |value: Option<&Value>| value.and_then(Value::as_number) > Some(most as f64);
             match count {
                 ExprKind::Number(count) => count > most as f64,
-                ExprKind::Stat(_, stat) => [setup.hero, setup.foes[0]]
+                ExprKind::Stat(_, stat) => [setup.heroes[0], setup.foes[0]]
                     .iter()
                     .any(|fighter| is_past(fighter.values.get(&rules.names.stats[stat].name))),
                 _ => true,

@@ -182,7 +182,7 @@ impl Scenario {
         let Model { constants, fighters, .. } = &self.model;
         Setup {
             constants: &constants.values,
-            hero: fighters[matchup.hero].as_fighter(),
+            heroes: vec![fighters[matchup.hero].as_fighter()],
             foes: matchup.foes.iter().map(|&foe| fighters[foe].as_fighter()).collect(),
             options: &matchup.options,
         }

@@ -11,8 +11,24 @@ pub(crate) struct Fields {
     pub constants: Vec<Field>,
     /// These are the game's own keys in a `[[matchups]]` entry.
     pub matchup: Vec<Field>,
-    /// One matchup may have this many foes. It is 1 where the game has no packs.
+    pub sides: SideLimits,
+}
+
+/// Who may stand on the two sides of a fight. The foe's side may always hold either role.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SideLimits {
+    pub max_heroes: usize,
     pub max_foes: usize,
+    /// Whether the hero's side may hold monsters.
+    pub monsters_as_heroes: bool,
+}
+
+impl SideLimits {
+    /// One hero meets one foe.
+    pub const DUEL: Self = Self { max_heroes: 1, max_foes: 1, monsters_as_heroes: false };
+
+    /// No game has more than this: a rules file's parties, of either role.
+    pub const PARTIES: Self = Self { max_heroes: 32, max_foes: 32, monsters_as_heroes: true };
 }
 
 #[derive(Clone, Debug)]

@@ -80,8 +80,8 @@ pub(crate) const TTK_SECONDS_MEAN: &str = "ttk_seconds_mean";
 
 pub(crate) struct Setup<'a> {
     pub constants: &'a Record,
-    pub hero: Fighter<'a>,
-    /// There is at least one foe, and at most [`Fields::max_foes`].
+    /// Each side lists its members in order. It has at least one, and keeps to [`Fields::sides`].
+    pub heroes: Vec<Fighter<'a>>,
     pub foes: Vec<Fighter<'a>>,
     /// These are the values of [`Fields::matchup`].
     pub options: &'a Record,

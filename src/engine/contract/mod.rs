@@ -9,7 +9,7 @@ mod value;
 
 pub(crate) use dice::DiceExpression;
 pub(crate) use explanation::{ExplanationSection, ExplanationStep};
-pub(crate) use field::{Field, FieldDefault, Fields, Kind, Number, Origin, Unit};
+pub(crate) use field::{Field, FieldDefault, Fields, Kind, Number, Origin, SideLimits, Unit};
 pub(crate) use game::{
     CompiledMatchup, Fighter, Game, GameMetric, InvalidValues, Ratio, Role, Setup,
     TTK_SECONDS_MEAN, Total, Warning,

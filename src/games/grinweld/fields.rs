@@ -3,7 +3,9 @@
 use super::stats::SlotKind;
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::Wiki;
-use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Record, Unit, Value};
+use crate::engine::contract::{
+    Field, FieldDefault, Fields, Kind, Number, Record, SideLimits, Unit, Value,
+};
 use crate::games::field_helpers::{absent, figure};
 
 const MOST: f64 = MAX_HEALTH as f64;
@@ -23,7 +25,7 @@ pub(super) fn fields() -> Fields {
         monster: monster(),
         constants: constants(),
         matchup: Vec::new(),
-        max_foes: 1,
+        sides: SideLimits::DUEL,
     }
 }
 

@@ -78,7 +78,8 @@ impl Game for Grinweld {
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
         let constants = GrinweldConstants::read(setup.constants);
-        let sides = [GrinweldFighter::read(&setup.hero), GrinweldFighter::read(&setup.foes[0])];
+        let sides =
+            [GrinweldFighter::read(&setup.heroes[0]), GrinweldFighter::read(&setup.foes[0])];
         let kernel = GrinweldKernel::compile(&sides, &constants, &mut Explanation::disabled());
         Box::new(GrinweldDuel { constants, sides, kernel, loot: Loot::read(&setup.foes[0]) })
     }

@@ -9,13 +9,14 @@ use crate::engine::contract::{Fighter, Role, Setup, Value, Warning};
 const LEAST_HIT_PERCENT: i64 = 5;
 
 pub(super) fn find(setup: &Setup<'_>, foe_states: &dyn Fn(&str) -> bool) -> Vec<Warning> {
-    let mut warnings = Vec::from_iter([setup.hero, setup.foes[0]].iter().filter_map(mixed_slots));
+    let mut warnings =
+        Vec::from_iter([setup.heroes[0], setup.foes[0]].iter().filter_map(mixed_slots));
     let is_assumed = |field: &str| setup.foes[0].role == Role::Monster && !foe_states(field);
     if !is_assumed("dex") && !is_assumed("wis") {
         return warnings;
     }
     let constants = &GrinweldConstants::read(setup.constants);
-    let [hero, monster] = [&setup.hero, &setup.foes[0]].map(GrinweldFighter::read);
+    let [hero, monster] = [&setup.heroes[0], &setup.foes[0]].map(GrinweldFighter::read);
     let Turn::Character { slots, .. } = &hero.turn else { return warnings };
     let explanation = &mut Explanation::disabled();
     let mut formulas =

@@ -4,7 +4,7 @@ use super::constants::constants;
 use super::stats::{ELEMENTS, PIECES, SKILLS, TALENTS};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::{Classic, Wiki};
-use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit};
+use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, SideLimits, Unit};
 use crate::games::field_helpers::{absent, figure, table, word};
 
 const MOST: f64 = MAX_HEALTH as f64;
@@ -25,7 +25,7 @@ pub(super) fn fields() -> Fields {
         monster: monster(),
         constants: constants(),
         matchup: Vec::new(),
-        max_foes: 1,
+        sides: SideLimits::DUEL,
     }
 }
 

@@ -77,7 +77,7 @@ impl Game for Helbreath {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        let sides = [&setup.hero, &setup.foes[0]].map(HelbreathFighter::read);
+        let sides = [&setup.heroes[0], &setup.foes[0]].map(HelbreathFighter::read);
         let constants = setup.constants.clone();
         let kernel = HelbreathKernel::compile(&sides, &constants, &mut Explanation::disabled());
         Box::new(HelbreathDuel { constants, sides, kernel })

@@ -4,7 +4,7 @@ use super::constants::constants;
 use super::terms::{Ailment, DAMAGE_TYPES, DamageGroup, WEAPON_TYPES};
 use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Origin::{self, Assumed, Source, Wiki};
-use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, Unit};
+use crate::engine::contract::{Field, FieldDefault, Fields, Kind, Number, SideLimits, Unit};
 use crate::games::field_helpers::{absent, figure, table, word};
 
 pub(super) const MOST_FOES: usize = 8;
@@ -31,7 +31,7 @@ pub(super) fn fields() -> Fields {
         monster: fighter(),
         constants: constants(),
         matchup: vec![distance.or(1.0).assumed()],
-        max_foes: MOST_FOES,
+        sides: SideLimits { max_heroes: 1, max_foes: MOST_FOES, ..SideLimits::PARTIES },
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) struct MatchupFighters {
 
 impl MatchupFighters {
     pub fn read(setup: &Setup<'_>) -> Self {
-        let fighters = [&setup.hero].into_iter().chain(&setup.foes);
+        let fighters = setup.heroes.iter().chain(&setup.foes);
         Self {
             constants: StoneshardConstants::read(setup.constants),
             all: fighters.map(|it| StoneshardFighter::read(it, setup.constants)).collect(),

@@ -38,7 +38,7 @@ impl MatchupValues {
             constants: numbers(&names.constants, setup.constants),
             tables: names.tables.iter().map(|table| fields::rows(table, setup.constants)).collect(),
             initial_states: names.states.iter().map(first).collect(),
-            fighters: [setup.hero, setup.foes[0]].map(|fighter| FighterValues {
+            fighters: [setup.heroes[0], setup.foes[0]].map(|fighter| FighterValues {
                 name: fighter.name.into(),
                 role: fighter.role,
                 stats: numbers(&names.stats, fighter.values),

@@ -73,7 +73,7 @@ impl Inputs {
     pub fn compile(&self) -> Box<dyn CompiledMatchup> {
         self.game.compile(&Setup {
             constants: &self.constants,
-            hero: self.fighters[0].as_fighter(),
+            heroes: vec![self.fighters[0].as_fighter()],
             foes: self.fighters[1..].iter().map(Participant::as_fighter).collect(),
             options: &self.options,
         })

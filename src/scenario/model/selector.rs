@@ -89,7 +89,7 @@ fn foes(node: &Node, fighters: &Fighters) -> Result<Vec<usize>> {
 }
 
 fn pack(node: &Node, members: &[Node], fighters: &Fighters, game: &dyn Game) -> Result<Vec<usize>> {
-    let max_foes = game.fields().max_foes;
+    let max_foes = game.fields().sides.max_foes;
     if max_foes == 1 && members.len() > 1 {
         let problem = format!("a list of foes is a pack, and {} has no packs", game.name());
         let error = node.span.error(problem);

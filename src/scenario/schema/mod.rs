@@ -147,7 +147,7 @@ fn matchup(game: &dyn Game) -> Value {
         "type": ["string", "array"],
         "items": { "type": "string" },
         "minItems": 1,
-        "maxItems": game.fields().max_foes,
+        "maxItems": game.fields().sides.max_foes,
     });
     keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
     closed(keys)

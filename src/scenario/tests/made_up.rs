@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{assert_refused, at, pairs, rows};
 use crate::engine::contract::{
     CompiledMatchup, Field, FieldDefault, Fields, Fighter, Game, GameMetric, InvalidValues, Kind,
-    Number, Record, Setup, Value,
+    Number, Record, Setup, SideLimits, Value,
 };
 use crate::scenario::source::document::Document;
 use crate::scenario::{Registry, Scenario, ScenarioError};
@@ -77,7 +77,7 @@ fn games() -> Vec<Arc<dyn Game>> {
         monster: fighter,
         constants: vec![Field::new("longest", small, "").or(5.0)],
         matchup: vec![Field::new("distance", small, "").or(1.0)],
-        max_foes: 3,
+        sides: SideLimits { max_foes: 3, ..SideLimits::DUEL },
     });
     vec![Arc::new(game)]
 }

@@ -33,7 +33,7 @@ fn kernel(hero: &[(&str, f64)], foe: &[(&str, f64)]) -> StoneshardKernel {
     let fighter = |values| Fighter { name: "", role: Role::Hero, values };
     StoneshardKernel::compile(MatchupFighters::read(&Setup {
         constants: &record(&fields.constants, "", &[]),
-        hero: fighter(&hero),
+        heroes: vec![fighter(&hero)],
         foes: vec![fighter(&foe)],
         options: &record(&fields.matchup, "", &[]),
     }))
