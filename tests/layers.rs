@@ -158,6 +158,8 @@ impl Crate {
                 .map(|path| format!("{module} uses {}", layer_of(&path)))
                 .collect();
             found.extend(above);
+            // A formula is no game, so every layer above the language may use it.
+            let code = &code.replace("crate::language::formula", "");
             let banned = banned_in(LAYERS[own]).into_iter().filter(|word| mentions(code, word));
             found.extend(banned.map(|word| format!("{module} has {word}")));
         }
@@ -259,6 +261,7 @@ fn a_breach_is_seen() {
         ("engine::a", "use crate::{cli, engine};"),
         ("scenario::a", "use super::super::report::text;"),
         ("scenario::a", "let games = crate::games::built_in();"),
+        ("scenario::a", "use crate::language::RulesGame;"),
         ("scenario::a", "let help = \"leave out --hero\";"),
         ("stats::a", "let text = fs::read(path);"),
         ("commands::a", "use clap::Args;"),

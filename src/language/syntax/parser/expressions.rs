@@ -123,6 +123,9 @@ impl Parser<'_> {
     }
 
     fn value(&mut self) -> Result<Expr> {
+        if let Some(name) = self.free_name()? {
+            return Ok(name);
+        }
         let token = self.tokens.peek().clone();
         let (start, position) = (token.span.start, self.tokens.at);
         if let Some(who) = self.who() {

@@ -2,12 +2,14 @@
 
 mod calls;
 mod expressions;
+mod formula;
 mod names;
 mod statements;
 
 use std::collections::HashMap;
 use std::mem;
 
+pub(crate) use self::formula::parse_formula;
 use super::declarations::{Declarations, RoutineHeader};
 use super::error::{Result, quoted, refuse};
 use super::fields::type_of;
@@ -32,9 +34,7 @@ pub(crate) fn parse(path: &str, text: &str) -> Result<Rules> {
     }
     let mut tokens = Tokens::new(text);
     let declared = Declarations::read(&mut tokens)?;
-    let routines = declared.headers.iter().map(|_| None).collect();
-    let (call_stack, scope) = Default::default();
-    let mut parser = Parser { tokens, declared, routines, call_stack, scope, nesting: 0 };
+    let mut parser = Parser::new(tokens, declared);
     for index in 0..parser.routines.len() {
         parser.read_routine(index, &(0..0))?;
     }
@@ -68,9 +68,17 @@ struct Scope<'a> {
     sites: HashMap<&'a str, u32>,
     /// While a `(` is open, a line break ends nothing.
     in_brackets: bool,
+    /// Only a stand-alone formula has this list.
+    free_names: Option<Vec<crate::language::formula::Name>>,
 }
 
 impl<'a> Parser<'a> {
+    fn new(tokens: Tokens<'a>, declared: Declarations<'a>) -> Self {
+        let routines = declared.headers.iter().map(|_| None).collect();
+        let (call_stack, scope) = Default::default();
+        Self { tokens, declared, routines, call_stack, scope, nesting: 0 }
+    }
+
     fn read_routine(&mut self, index: usize, called_at: &TextRange) -> Result<()> {
         if self.routines[index].is_some() {
             return Ok(());
