@@ -13,6 +13,7 @@ pub(crate) fn outcome_name(outcome: FightOutcome) -> &'static str {
     match outcome {
         FightOutcome::Win => "win",
         FightOutcome::Loss => "loss",
+        FightOutcome::Draw => "draw",
         FightOutcome::Timeout => "timeout",
     }
 }

@@ -62,6 +62,28 @@ impl<S: Simd> Count<S> {
     }
 }
 
+/// Adds up amounts that are never negative, in halves of 16 bits. It holds 65,536 lanes, or 64 passes over a wave.
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<S: Simd>([S::u32s; 2]);
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self([S::u32s::splat(simd, 0); 2])
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, amounts: Ints<S>) {
+        self.0[0] += amounts.cast_unsigned() & 0xffff;
+        self.0[1] += amounts.cast_unsigned() >> 16;
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> u128 {
+        u128::from(self.0[0].reduce_sum()) + (u128::from(self.0[1].reduce_sum()) << 16)
+    }
+}
+
 /// A double for each lane of an [`Ints`]: the wide path, for arithmetic that 32 bits would round wrongly.
 #[derive(Clone, Copy)]
 pub(crate) struct Reals<S: Simd>(pub S::f64s, pub S::f64s);

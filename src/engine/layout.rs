@@ -1,8 +1,9 @@
 //! The state of one fight, as a matchup declares it. A matchup pays only for the columns that it asks for.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Counter, Health, Side};
+use super::{Counter, Health, MAX_MEMBERS, Side};
 
 /// One 32-bit value for each fight of a wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +16,20 @@ pub(super) const HERO_HEALTH: Column = Column(5);
 
 #[derive(Clone)]
 pub(crate) struct Layout {
-    /// What each column from [`HERO_HEALTH`] on holds when a fight starts. The foes' healths follow the hero's.
+    /// What each column from [`HERO_HEALTH`] on holds when a fight starts. The fighters' healths come first.
     pub(super) starts: Vec<i32>,
+    heroes: usize,
     pub(super) fighters: usize,
-    /// The columns after the first foe's health that stay with their fight.
+    /// Each side's health at the start, as [`Self::new`] was given it.
+    pub(super) start_health: [u64; 2],
+    /// Each fighter whose maximum health differs from fight to fight has a column for it, and its highest value.
+    maximums: Vec<Option<(Column, u32)>>,
+    pub(super) ending: Option<Column>,
+    /// Whether there is one hero, of a fixed maximum, who has won exactly the ended fights that leave it health.
+    pub(super) has_plain_endings: bool,
+    /// The columns after the first two healths that stay with their fight.
     pub(super) kept: Vec<Column>,
-    /// For each side that heals, the low and high 31 bits of all the health that it has regained.
+    /// For each side that heals, the low 31 bits and the signed rest of all the health that it has regained.
     pub(super) regained: [Option<[Column; 2]>; 2],
     pub(super) largest_blow: [u32; 2],
     damage_per_round: [u64; 2],
@@ -44,16 +53,17 @@ pub(super) struct WinScore {
 impl WinScore {
     const MOST_KNOWN: u64 = 1024;
 
-    /// A lost fight, which leaves the hero no health, scores 0.
+    /// A fight that was not won scores 0.
     #[inline(always)]
-    pub fn of(&self, value: u64, hero_health: u64) -> u64 {
+    pub fn of(&self, value: u64, is_won: bool) -> u64 {
         let score = self.known.get(value as usize).copied().unwrap_or_else(|| (self.score)(value));
-        score * u64::from(hero_health > 0)
+        score * u64::from(is_won)
     }
 }
 
 /// What a layout says of the largest values in its fights. Each pair is indexed by [`Side`].
 pub(crate) struct Extremes {
+    pub members: [usize; 2],
     pub full_health: [u64; 2],
     pub can_heal: [bool; 2],
     /// A buff may make a blow larger than expected.
@@ -65,13 +75,21 @@ pub(crate) struct Extremes {
 }
 
 impl Layout {
-    /// Takes each fighter's health, from 1 to [`MAX_HEALTH`](super::MAX_HEALTH).
-    pub fn new(hero_health: i32, foe_healths: &[i32]) -> Self {
-        let starts = [&[hero_health], foe_healths].concat();
+    /// Takes each fighter's health, from 1 to [`MAX_HEALTH`](super::MAX_HEALTH). A side has from 1 to [`MAX_MEMBERS`].
+    /// Fighters are numbered from 0, the heroes first and then the foes.
+    pub fn new(hero_healths: &[i32], foe_healths: &[i32]) -> Self {
+        let sides = [hero_healths, foe_healths];
+        assert!(sides.iter().all(|side| (1..=MAX_MEMBERS).contains(&side.len())));
+        let starts = sides.concat();
         let fighters = starts.len();
         Self {
             starts,
+            heroes: hero_healths.len(),
             fighters,
+            start_health: sides.map(|side| side.iter().map(|&health| health as u64).sum()),
+            maximums: vec![None; fighters],
+            ending: None,
+            has_plain_endings: hero_healths.len() == 1,
             kept: (2..fighters).map(|fighter| Column(HERO_HEALTH.0 + fighter)).collect(),
             regained: [None; 2],
             largest_blow: [0; 2],
@@ -83,8 +101,29 @@ impl Layout {
         }
     }
 
-    /// The health of a fighter: 0 is the hero, then the foes. A game keeps it from 0 to full. After each round, a
-    /// fight is lost if the hero's is 0, else won if every foe's is.
+    /// The numbers of a side's fighters.
+    #[inline(always)]
+    pub fn members(&self, side: Side) -> Range<usize> {
+        match side {
+            Side::Hero => 0..self.heroes,
+            Side::Foe => self.heroes..self.fighters,
+        }
+    }
+
+    #[inline(always)]
+    pub fn side_of(&self, fighter: usize) -> Side {
+        if fighter < self.heroes { Side::Hero } else { Side::Foe }
+    }
+
+    /// Whether a side has several fighters. Then, and only then, the game must report what each fighter did, through
+    /// [`Wave::add_to_member`](super::Wave::add_to_member).
+    #[inline(always)]
+    pub fn tallies_members(&self) -> bool {
+        self.fighters > 2
+    }
+
+    /// The health of a fighter, which a game keeps from 0 to full. After each round, a fight is lost if every hero's
+    /// is 0, else won if every foe's is. [`Self::allow_endings`] overrules that.
     pub fn health(&self, fighter: usize) -> Column {
         Column(HERO_HEALTH.0 + fighter)
     }
@@ -92,7 +131,7 @@ impl Layout {
     /// The same column, with what it takes to hurt and heal the fighter.
     #[inline(always)]
     pub fn health_of(&self, fighter: usize) -> Health {
-        let side = if fighter == 0 { Side::Hero } else { Side::Foe };
+        let side = self.side_of(fighter);
         Health { side, column: self.health(fighter), full: self.starts[fighter] }
     }
 
@@ -126,11 +165,36 @@ impl Layout {
         counter
     }
 
-    /// Must be called for each side that [`Wave::heal`](super::Wave::heal) is to heal.
+    /// Must be called for each side that [`Wave::heal`](super::Wave::heal) is to heal, or to revive.
     pub fn allow_healing(&mut self, side: Side) {
         if self.regained[side as usize].is_none() {
             self.regained[side as usize] = Some([self.add_column(0), self.add_column(0)]);
         }
+    }
+
+    /// Must be called for each side whose health [`Wave::note_set_health`](super::Wave::note_set_health) is to set.
+    pub fn allow_setting_health(&mut self, side: Side) {
+        self.has_plain_endings = false;
+        self.allow_healing(side);
+    }
+
+    /// Gives a fighter a column for its maximum health, which starts at the health given to [`Self::new`]. The game
+    /// keeps it from 1 to `highest` and the health within it, and heals through [`Wave::heal`](super::Wave::heal),
+    /// since [`Health`] knows only the fixed maximum. This also allows setting the side's health.
+    pub fn vary_maximum(&mut self, fighter: usize, highest: i32) -> Column {
+        self.allow_setting_health(self.side_of(fighter));
+        let column = self.add_column(self.starts[fighter]);
+        self.maximums[fighter] = Some((column, highest.cast_unsigned()));
+        column
+    }
+
+    /// Gives the column in which a game ends a fight whatever the healths are, by writing
+    /// [`FightOutcome::code`](super::FightOutcome::code) there. While it holds 0, the healths decide as usual, so a
+    /// game in which both sides fall to a draw must write that. A timeout may be written only in the last round.
+    pub fn allow_endings(&mut self) -> Column {
+        self.has_plain_endings = false;
+        let column = self.ending.unwrap_or_else(|| self.add_column(0));
+        *self.ending.insert(column)
     }
 
     /// Declares that a side can land a blow of this size, however rarely. A shard's checksum of the dice includes it.
@@ -158,6 +222,7 @@ impl Layout {
         let best =
             |score: &WinScore| (score.counter, score.known.iter().copied().fold(0, u64::max));
         Extremes {
+            members: Side::BOTH.map(|side| self.members(side).len()),
             full_health: self.full_health_by_side(),
             can_heal: self.regained.map(|columns| columns.is_some()),
             expected_blow: self.largest_blow.map(u64::from),
@@ -174,24 +239,24 @@ impl Layout {
         self.starts[..self.fighters].iter().map(|health| health.cast_unsigned())
     }
 
-    /// Columns and weights that, added to a side's full health, give all the health that it has lost: what is
-    /// missing now, and what it regained on the way.
-    pub(super) fn health_lost_terms(
-        &self,
-        side: Side,
-    ) -> impl Iterator<Item = (Column, i64)> + Clone {
-        let fighters = if side == Side::Hero { 0..1 } else { 1..self.fighters };
-        let regained = self.regained[side as usize]
-            .into_iter()
-            .flat_map(|[low, high]| [(low, 1), (high, 1 << 31)]);
-        fighters.map(|fighter| (self.health(fighter), -1)).chain(regained)
+    /// The column of a fighter's maximum health, if that varies.
+    pub(super) fn maximum(&self, fighter: usize) -> Option<Column> {
+        self.maximums[fighter].map(|(column, _)| column)
     }
 
-    /// The health of each [`Side`] at the start.
+    /// The highest that a fighter's maximum health can be.
+    pub(super) fn highest_health(&self, fighter: usize) -> u64 {
+        let fixed = self.starts[fighter].cast_unsigned();
+        self.maximums[fighter].map_or(fixed, |(_, highest)| highest.max(fixed)).into()
+    }
+
+    /// Columns and weights that add up to all the health that a side has regained.
+    pub(super) fn regained_terms(&self, side: Side) -> impl Iterator<Item = (Column, i64)> {
+        self.regained[side as usize].into_iter().flat_map(|[low, high]| [(low, 1), (high, 1 << 31)])
+    }
+
+    /// The most health that each [`Side`] can have.
     pub(super) fn full_health_by_side(&self) -> [u64; 2] {
-        [
-            self.full_healths().take(1).map(u64::from).sum(),
-            self.full_healths().skip(1).map(u64::from).sum(),
-        ]
+        Side::BOTH.map(|side| self.members(side).map(|it| self.highest_health(it)).sum())
     }
 }

@@ -13,6 +13,7 @@ mod histogram;
 mod lanes;
 mod layout;
 mod lookup;
+mod outcome;
 mod recorder;
 mod replay;
 mod runner;
@@ -29,7 +30,7 @@ pub use generator::fold_random_words;
 pub(crate) use health::{Health, damaged};
 pub use histogram::Bin;
 pub(crate) use histogram::Histogram;
-pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, gather, small_product};
+pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, Sum, gather, small_product};
 pub(crate) use layout::{Column, Extremes, Layout};
 pub(crate) use lookup::Lookup;
 pub(crate) use replay::{Effect, Event, Observer, ReplayedFight};
@@ -37,10 +38,14 @@ pub(crate) use runner::{Control, FightSettings, Runner, RunnerError};
 pub(crate) use selection::FightSelection;
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};
-pub(crate) use tally::{Counter, Endings, FightOutcome, FightRecord, Side, SideTally, Tally};
+pub(crate) use tally::{
+    Counter, Endings, FightOutcome, FightRecord, MemberTally, MemberTotal, Side, SideTally, Tally,
+};
 pub(crate) use wave::{At, Blows, Wave};
 
 /// The most health, and the largest blow. It leaves a 32-bit lane its sign bit.
 pub(crate) const MAX_HEALTH: u32 = 2_000_000_000;
+/// The most fighters on one side.
+pub(crate) const MAX_MEMBERS: usize = 32;
 pub(crate) const MAX_FIGHTS: u64 = 1_000_000_000_000;
 pub(crate) const MAX_ROUNDS: u32 = 1_000_000;

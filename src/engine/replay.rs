@@ -30,7 +30,7 @@ impl Observer for &mut dyn FnMut(Event) {
     }
 }
 
-/// One action and what came of it. Fighters are numbered: 0 is the hero, then the foes in order.
+/// One action and what came of it. Fighters are numbered: from 0, the heroes first and then the foes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Event {
     pub round: u32,

@@ -148,7 +148,15 @@ fn play_waves<S: Simd, O: Observer>(
             u64::MAX
         });
         recorder.set_sampling(sampled);
-        let mut wave = Wave::start(simd, layout, &mut columns, recorder, settings.seed, first..end);
+        let mut wave = Wave::start(
+            simd,
+            layout,
+            &mut columns,
+            recorder,
+            settings.seed,
+            last_round,
+            first..end,
+        );
         while !wave.is_over() && wave.round() < last_round {
             batch.control.check()?;
             wave.begin_round();

@@ -2,7 +2,7 @@
 
 use super::Histogram;
 
-/// A side is the hero, or all of its foes together.
+/// A side is all the heroes together, or all of their foes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
     Hero,
@@ -20,11 +20,12 @@ impl Side {
     }
 }
 
-/// How a fight ended for the hero.
+/// How a fight ended for the hero's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FightOutcome {
-    Win,
+    Win = 1,
     Loss,
+    Draw,
     Timeout,
 }
 
@@ -34,14 +35,16 @@ pub(crate) struct Counter(pub(super) usize);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
-    /// The wins and losses of round `index + 1`, up to the last round that had any.
+    /// The wins, losses and draws of round `index + 1`, up to the last round that had any.
     pub endings: Vec<Endings>,
     /// Fights still going after round `max_rounds`.
     pub timeouts: u64,
     pub max_rounds: u32,
-    /// The hero's maximum health.
-    pub full_health: u32,
-    /// The hero's health after each win.
+    /// The maximum health of the hero's side. Where that is rolled, this is the highest that it can be.
+    pub full_health: u64,
+    /// How far the rolled maximum lay below `full_health`, summed over the wins.
+    pub full_health_shortfall: u128,
+    /// The health of the hero's side after each win.
     pub health_left: Histogram,
     pub health_left_total: u128,
     /// What each side did, indexed by [`Side`].
@@ -53,6 +56,7 @@ pub(crate) struct Tally {
 pub(crate) struct Endings {
     pub wins: u64,
     pub losses: u64,
+    pub draws: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +70,27 @@ pub(crate) struct SideTally {
     pub damage_per_hit: Histogram,
     /// Health removed in a whole fight, in the same fights.
     pub damage_per_fight: Histogram,
+    /// The members that stood at the end, summed over all fights. A shard of an older release does not have it.
+    pub survivors: Option<u128>,
+    /// This is empty in a duel, and in a shard of an older release.
+    pub members: Vec<MemberTally>,
+}
+
+/// One fighter's sums over all fights, indexed by [`MemberTotal`].
+pub(crate) type MemberTally = [u128; 6];
+
+/// The engine reads the first three from the columns as a fight ends, and the game adds the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MemberTotal {
+    Survivals,
+    HealthLeft,
+    FullHealth,
+    /// The health that it removed from the other side.
+    DamageDealt,
+    /// All the health that it lost, whoever removed it.
+    DamageTaken,
+    /// The health that it restored to anyone, itself included.
+    Healing,
 }
 
 /// One fight's result.
@@ -74,7 +99,9 @@ pub(crate) struct FightRecord {
     pub fight: u64,
     pub outcome: FightOutcome,
     pub rounds: u32,
-    pub hero_health: u32,
+    /// These two are sums over the hero's side, as the fight ended.
+    pub hero_health: u64,
+    pub hero_full_health: u64,
     /// Health removed by each [`Side`].
     pub damage: [u64; 2],
 }
@@ -100,11 +127,15 @@ impl Tally {
         self.endings.iter().map(|ended| ended.losses).sum()
     }
 
-    pub fn fights(&self) -> u64 {
-        self.wins() + self.losses() + self.timeouts
+    pub fn draws(&self) -> u64 {
+        self.endings.iter().map(|ended| ended.draws).sum()
     }
 
-    /// Each round, from 1, with the fights that were won and lost in it.
+    pub fn fights(&self) -> u64 {
+        self.wins() + self.losses() + self.draws() + self.timeouts
+    }
+
+    /// Each round, from 1, with the fights that were won, lost and drawn in it.
     pub fn by_round(&self) -> impl Iterator<Item = (u32, Endings)> {
         (1..).zip(self.endings.iter().copied())
     }
@@ -126,14 +157,13 @@ impl Tally {
         match outcome {
             FightOutcome::Win => total(|ended| ended.wins),
             FightOutcome::Loss => total(|ended| ended.losses),
+            FightOutcome::Draw => total(|ended| ended.draws),
             FightOutcome::Timeout => u128::from(self.timeouts) * u128::from(self.max_rounds),
         }
     }
 
     pub fn rounds(&self) -> u128 {
-        self.rounds_of(FightOutcome::Win)
-            + self.rounds_of(FightOutcome::Loss)
-            + self.rounds_of(FightOutcome::Timeout)
+        FightOutcome::ALL.into_iter().map(|outcome| self.rounds_of(outcome)).sum()
     }
 
     /// Adds other fights of the same matchup.
@@ -144,8 +174,10 @@ impl Tally {
         for (mine, theirs) in self.endings.iter_mut().zip(&other.endings) {
             mine.wins += theirs.wins;
             mine.losses += theirs.losses;
+            mine.draws += theirs.draws;
         }
         self.timeouts += other.timeouts;
+        self.full_health_shortfall += other.full_health_shortfall;
         self.health_left.merge(&other.health_left);
         self.health_left_total += other.health_left_total;
         for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
@@ -155,6 +187,10 @@ impl Tally {
             mine.damage += theirs.damage;
             mine.damage_per_hit.merge(&theirs.damage_per_hit);
             mine.damage_per_fight.merge(&theirs.damage_per_fight);
+            mine.survivors = mine.survivors.zip(theirs.survivors).map(|(a, b)| a + b);
+            mine.members.truncate(theirs.members.len());
+            let totals = mine.members.as_flattened_mut().iter_mut();
+            totals.zip(theirs.members.as_flattened()).for_each(|(mine, theirs)| *mine += theirs);
         }
         for (mine, theirs) in self.counters.iter_mut().zip(&other.counters) {
             *mine += theirs;

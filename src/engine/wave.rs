@@ -8,7 +8,9 @@ use super::dice::{Draw, fine_unit};
 use super::generator::Xoshiro;
 use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use super::recorder::Recorder;
-use super::{Column, Count, Counter, Ints, Key, Layout, Mask, Reals, Roll, RuntimeError, Side};
+use super::{
+    Column, Count, Counter, Ints, Key, Layout, Mask, MemberTotal, Reals, Roll, RuntimeError, Side,
+};
 
 /// This many fights spread the cost of starting a pass, and their columns still fit the first-level cache.
 pub(super) const WAVE_FIGHTS: usize = 1024;
@@ -44,6 +46,7 @@ pub(crate) struct Wave<'a, S: Simd> {
     first_fight: u64,
     live: usize,
     round: u32,
+    last_round: u32,
 }
 
 /// One side's attempts, hits and crits during one pass.
@@ -71,6 +74,18 @@ impl<S: Simd> Wave<'_, S> {
     #[inline(always)]
     pub fn round(&self) -> u32 {
         self.round
+    }
+
+    /// Whether the fights that this round does not end are timeouts. A game that has something to play for every
+    /// fight that ends does so at the close of its round: for those that it has ended, or in this round for all.
+    #[inline(always)]
+    pub fn is_last_round(&self) -> bool {
+        self.round == self.last_round
+    }
+
+    #[inline(always)]
+    pub(super) fn layout(&self) -> &Layout {
+        self.layout
     }
 
     /// How many fights are still going. They fill the lanes from 0.
@@ -163,6 +178,14 @@ impl<S: Simd> Wave<'_, S> {
         self.recorder.tally.counters[counter.0] += amount;
     }
 
+    /// Adds to what a fighter has dealt, taken or healed. Call it only if [`Layout::tallies_members`].
+    #[inline(always)]
+    pub fn add_to_member(&mut self, fighter: usize, total: MemberTotal, amount: u128) {
+        let side = self.layout.side_of(fighter);
+        let position = fighter - self.layout.members(side).start;
+        self.recorder.tally.sides[side as usize].members[position][total as usize] += amount;
+    }
+
     /// Abandons the wave, and the game should end its round at once. The engine then plays ever fewer fights to
     /// find the lowest that fails, so the error need only describe the first lane.
     pub fn fail(&mut self, error: RuntimeError) {
@@ -192,8 +215,21 @@ impl<S: Simd> Wave<'_, S> {
         self.set(high, at, self.get(high, at) - (sum >> 31));
     }
 
+    /// Records that the health of one of a side was set, up or down, which is neither damage nor healing. The caller
+    /// stores the health. `before` and `after` are equal where nothing is set.
+    #[inline(always)]
+    pub fn note_set_health(&mut self, side: Side, at: At, [before, after]: [Ints<S>; 2]) {
+        let [low, high] =
+            self.layout.regained[side as usize].expect("the layout allows setting this health");
+        let change = after - before;
+        let (sum, sign) = (self.get(low, at) + change, change >> 31);
+        self.set(low, at, sum & i32::MAX);
+        // A negative sum is a carry after a rise, and a borrow after a fall.
+        self.set(high, at, self.get(high, at) - (((sum >> 31) ^ sign) - sign));
+    }
+
     /// Returns how much of `amounts` fits between `health` and `full`, and records it as regained. The caller adds it
-    /// to the health, wherever it keeps that. `amounts` are 0 where nobody heals.
+    /// to the health, wherever it keeps that. `amounts` are 0 where nobody heals. Healing from 0 revives.
     #[inline(always)]
     pub fn heal(
         &mut self,

@@ -28,10 +28,11 @@ impl<'a> FightLimits<'a> {
 
     pub(super) fn of(&self, total: Total) -> f64 {
         match total {
-            Total::Fights | Total::Wins | Total::Losses | Total::Timeouts => 1.0,
+            Total::Fights | Total::Wins | Total::Losses | Total::Draws | Total::Timeouts => 1.0,
+            Total::Survivors(side) => self.extremes.members[side as usize] as f64,
             Total::Rounds => self.longest.into(),
             Total::RoundsOfWins | Total::RoundsOfLosses => self.tally.endings.len() as f64,
-            Total::HealthLeft | Total::FullHealthOfWins => self.tally.full_health.into(),
+            Total::HealthLeft | Total::FullHealthOfWins => self.tally.full_health as f64,
             Total::Attempts(_) | Total::Hits(_) | Total::Crits(_) | Total::Counter(_) => {
                 self.at_the_usual_pace(total).max(self.proven.get(&total).copied().unwrap_or(0.0))
             }

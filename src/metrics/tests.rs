@@ -15,7 +15,7 @@ fn tally_of(endings: &[(u32, u64, u64)]) -> Tally {
     let mut tally = runner.tally(compiled.simulation(), scenario.settings().plan(), 0..0).unwrap();
     for &(round, wins, losses) in endings {
         tally.endings.resize(round as usize, Endings::default());
-        tally.endings[round as usize - 1] = Endings { wins, losses };
+        tally.endings[round as usize - 1] = Endings { wins, losses, draws: 0 };
     }
     tally
 }
@@ -84,7 +84,7 @@ fn what_rests_on_nothing_is_undefined() {
 fn the_largest_tallies_neither_overflow_nor_cancel() {
     // One win of 10^12 comes a round early: the variance is 10^-12, beside a squared mean of 10^12.
     let mut tally = tally_of(&[(MAX_ROUNDS - 1, 1, 0), (MAX_ROUNDS, MAX_FIGHTS - 1, 0)]);
-    tally.full_health = MAX_HEALTH;
+    tally.full_health = MAX_HEALTH.into();
     tally.health_left_total = u128::from(MAX_HEALTH) * u128::from(MAX_FIGHTS) - 1;
     tally.sides[0].damage = 2 * 10_u128.pow(27);
     assert_metrics(

@@ -9,12 +9,17 @@ impl Total {
             Self::Fights => tally.fights().into(),
             Self::Wins => tally.wins().into(),
             Self::Losses => tally.losses().into(),
+            Self::Draws => tally.draws().into(),
             Self::Timeouts => tally.timeouts.into(),
             Self::Rounds => tally.rounds(),
             Self::RoundsOfWins => tally.rounds_of(FightOutcome::Win),
             Self::RoundsOfLosses => tally.rounds_of(FightOutcome::Loss),
             Self::HealthLeft => tally.health_left_total,
-            Self::FullHealthOfWins => u128::from(tally.full_health) * u128::from(tally.wins()),
+            Self::FullHealthOfWins => {
+                u128::from(tally.full_health) * u128::from(tally.wins())
+                    - tally.full_health_shortfall
+            }
+            Self::Survivors(side) => tally.side(side).survivors.unwrap_or(0),
             Self::Damage(side) => tally.side(side).damage,
             Self::Attempts(side) => tally.side(side).attempts,
             Self::Hits(side) => tally.side(side).hits,

@@ -154,10 +154,11 @@ impl<W: Write> EventSink for EventText<'_, W> {
     fn end_fight(&mut self, record: &FightRecord) -> io::Result<()> {
         let (hero, full_health) = (&self.subject.fighters[0], self.subject.full_health[0]);
         let rounds = counted(record.rounds.into(), "round");
-        let health = format!("{} of {} health", count(record.hero_health), count(full_health));
+        let health = format!("{} of {} health", grouped(record.hero_health), count(full_health));
         let ending = match record.outcome {
             FightOutcome::Win => format!("{hero} wins in {rounds}, with {health} left."),
             FightOutcome::Loss => format!("{hero} loses in {rounds}."),
+            FightOutcome::Draw => format!("A draw after {rounds}."),
             FightOutcome::Timeout => format!("Timeout after {rounds}; {hero} has {health} left."),
         };
         let [dealt, taken] = record.damage.map(grouped);

@@ -146,14 +146,17 @@ pub(crate) enum Total {
     Fights,
     Wins,
     Losses,
+    Draws,
     Timeouts,
     Rounds,
     RoundsOfWins,
     RoundsOfLosses,
-    /// The hero's health after each win.
+    /// The health of the hero's side after each win.
     HealthLeft,
     /// The health that would be left if no win had cost any.
     FullHealthOfWins,
+    /// The members of a side that stand at the end.
+    Survivors(Side),
     /// Health that a side removed.
     Damage(Side),
     Attempts(Side),

@@ -11,7 +11,7 @@ struct Coins(Layout);
 
 impl Coins {
     fn new() -> Self {
-        Self(Layout::new(1, &[MAX_HEALTH as i32; 3]))
+        Self(Layout::new(&[1], &[MAX_HEALTH as i32; 3]))
     }
 }
 
@@ -122,7 +122,7 @@ impl Fight for TwoKeys {
 
 #[test]
 fn no_fights_luck_gives_two_keys_the_same_roll() {
-    let mut layout = Layout::new(1, &[1]);
+    let mut layout = Layout::new(&[1], &[1]);
     let dice = FightDice::new(&mut layout);
     assert_eq!(runner().tally(&TwoKeys(layout, dice), SETTINGS, 0..1000).unwrap().timeouts, 1000);
 }
@@ -149,7 +149,7 @@ impl Fight for Brittle {
 
 #[test]
 fn an_error_is_that_of_the_lowest_fight_and_ends_the_longest_run() {
-    let brittle = Brittle(Layout::new(1, &[1]));
+    let brittle = Brittle(Layout::new(&[1], &[1]));
     let alone = |fight| brittle.replay(SETTINGS, fight, &Control::default(), &mut drop).err();
     let lowest = (0..).find_map(alone).unwrap();
     for threads in [1, 2, 7] {

@@ -7,7 +7,7 @@ use crate::engine::generator::Xoshiro;
 use crate::engine::lanes::lane_numbers;
 use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use crate::engine::recorder::{Ending, Recorder};
-use crate::engine::{Ints, Layout, RuntimeError};
+use crate::engine::{Ints, Layout, RuntimeError, Side};
 
 impl<'a, S: Simd> Wave<'a, S> {
     /// Storage for the waves of a batch. A last column numbers the fights, where their records are kept.
@@ -22,11 +22,13 @@ impl<'a, S: Simd> Wave<'a, S> {
         columns: &'a mut [Cells],
         recorder: &'a mut Recorder,
         seed: u64,
+        last_round: u32,
         fights: std::ops::Range<u64>,
     ) -> Self {
         let live = (fights.end - fights.start) as usize;
+        let (first_fight, round) = (fights.start, 0);
         let mut wave =
-            Self { simd, layout, columns, recorder, first_fight: fights.start, live, round: 0 };
+            Self { simd, layout, columns, recorder, first_fight, live, round, last_round };
         for at in wave.vectors() {
             let mut generator = Xoshiro::for_fights(simd, seed, fights.start + at.0 as u64);
             // Keys multiply this word for a whole fight under `FightDice`. Were it 0, or nearly all trailing zeros,
@@ -79,19 +81,12 @@ impl<'a, S: Simd> Wave<'a, S> {
     /// at most once for each ending, where keeping their order would move them all in every round.
     #[inline(always)]
     pub(in crate::engine) fn end_round(&mut self, ended: &mut Cells) {
-        let (mut count, mut lanes) = (0, lane_numbers(self.simd));
-        let (first_foe, fighters) = (self.layout.health(1), self.layout.fighters);
-        for at in self.vectors() {
-            let mut foes_health = self.get(first_foe, at);
-            for foe in 2..fighters {
-                foes_health |= self.get(self.layout.health(foe), at);
-            }
-            let over = self.get(HERO_HEALTH, at).min(foes_health).simd_eq(0);
-            count = ended.append::<S>(count, over, lanes);
-            lanes += Ints::<S>::LEN as i32;
-        }
-        let empty_lanes = self.live.next_multiple_of(Ints::<S>::LEN) - self.live;
-        let ended = &ended.0[..count - empty_lanes];
+        let count = if self.layout.has_plain_endings {
+            self.list_plain_endings(ended)
+        } else {
+            self.list_endings(ended)
+        };
+        let ended = &ended.0[..count];
         self.record(ended, Ending::Decided(self.round));
         let common = self.columns[GENERATOR[0].0..]
             .first_chunk_mut::<6>()
@@ -106,6 +101,42 @@ impl<'a, S: Simd> Wave<'a, S> {
             moves(ended, self.live).for_each(|(gap, last)| cells[gap] = cells[last]);
         }
         self.live -= ended.len();
+    }
+
+    /// Lists the lanes of the ended fights, and returns how many they are.
+    #[inline(always)]
+    fn list_endings(&self, ended: &mut Cells) -> usize {
+        let (mut count, mut lanes) = (0, lane_numbers(self.simd));
+        for at in self.vectors() {
+            let forced = match self.layout.ending {
+                Some(column) => self.get(column, at),
+                None => Ints::<S>::splat(self.simd, 0),
+            };
+            let over = self.has_fallen(Side::Hero, at)
+                | self.has_fallen(Side::Foe, at)
+                | forced.simd_gt(0);
+            count = ended.append::<S>(count, over & self.holds_fight(at), lanes);
+            lanes += Ints::<S>::LEN as i32;
+        }
+        count
+    }
+
+    /// Does the same with less work, for a lone hero whose fights only the healths decide.
+    #[inline(always)]
+    fn list_plain_endings(&self, ended: &mut Cells) -> usize {
+        let (mut count, mut lanes) = (0, lane_numbers(self.simd));
+        let (first_foe, fighters) = (self.layout.health(1), self.layout.fighters);
+        for at in self.vectors() {
+            let mut foes_health = self.get(first_foe, at);
+            for foe in 2..fighters {
+                foes_health |= self.get(self.layout.health(foe), at);
+            }
+            let over = self.get(HERO_HEALTH, at).min(foes_health).simd_eq(0);
+            count = ended.append::<S>(count, over, lanes);
+            lanes += Ints::<S>::LEN as i32;
+        }
+        let empty_lanes = self.live.next_multiple_of(Ints::<S>::LEN) - self.live;
+        count - empty_lanes
     }
 
     #[inline(always)]

@@ -77,7 +77,7 @@ impl GrinweldKernel {
         constants: &GrinweldConstants,
         explanation: &mut Explanation,
     ) -> Self {
-        let layout = Layout::new(sides[0].health as i32, &[sides[1].health as i32]);
+        let layout = Layout::new(&[sides[0].health as i32], &[sides[1].health as i32]);
         let mut kernel = Self { layout, passes: Vec::new(), one_shot_kills: None };
         let anyone_steals = sides.iter().any(|side| side.gems.steal > 0.0);
         let fighters = [0, 1].map(|index| FighterColumns {

@@ -60,7 +60,7 @@ impl HelbreathKernel {
             let explanation = &mut Explanation::disabled();
             HelbreathFormulas { attacker, defender: attacker, explanation }.max_health()
         });
-        let mut layout = Layout::new(full_health[0], &full_health[1..]);
+        let mut layout = Layout::new(&full_health[..1], &full_health[1..]);
         let (dice, blows) = (FightDice::new(&mut layout), layout.add_column(0));
         let mut clocks = Vec::new();
         let actions = Side::BOTH.map(|side| {

@@ -32,7 +32,7 @@ impl StoneshardKernel {
     pub fn compile(fighters: MatchupFighters) -> Self {
         let fighters = Arc::new(fighters);
         let healths: Vec<i32> = fighters.all.iter().map(|it| it.health as i32).collect();
-        let mut layout = Layout::new(healths[0], &healths[1..]);
+        let mut layout = Layout::new(&healths[..1], &healths[1..]);
         let states: Vec<FighterState> =
             (0..healths.len()).map(|it| FighterState::new(&fighters, it, &mut layout)).collect();
         let mut compiler = StepCompiler {

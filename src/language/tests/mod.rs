@@ -138,7 +138,10 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
         });
         let played = runner.records(&compiled, PLAN, seed..seed + 1);
         assert_eq!(watched.map(|replay| vec![replay.record]), played, "program {seed}");
-        assert!(played.is_err() || played.unwrap()[0].hero_health == health[0], "program {seed}");
+        assert!(
+            played.is_err() || played.unwrap()[0].hero_health == u64::from(health[0]),
+            "program {seed}"
+        );
     }
     assert!(events > 1500, "{events}");
 }

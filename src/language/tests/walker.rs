@@ -26,7 +26,7 @@ pub struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(rules: &'a Rules, values: &'a MatchupValues) -> Self {
         let [hero, foe] = Side::BOTH.map(|side| values.full_health(side) as i32);
-        let mut layout = Layout::new(hero, &[foe]);
+        let mut layout = Layout::new(&[hero], &[foe]);
         Side::BOTH.into_iter().for_each(|side| layout.allow_healing(side));
         let firsts = values.initial_states.iter().flat_map(|first| [first.to_bits(); 2]);
         let states = firsts

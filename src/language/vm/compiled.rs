@@ -44,7 +44,7 @@ impl CompiledRules {
         let ([opening, round], later) = lowered;
 
         let [hero, foe] = healths.map(|health| health.high as i32);
-        let mut layout = Layout::new(hero, &[foe]);
+        let mut layout = Layout::new(&[hero], &[foe]);
         let mut columns = vec![[layout.health(0); 2], [layout.health(1); 2]];
         for (first, later) in initial.iter().zip(&later).skip(columns.len()) {
             columns.push(add_columns(&mut layout, first.low, *later));

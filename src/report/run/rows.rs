@@ -110,7 +110,7 @@ impl<'a> Formatter for &'a RunTables {
                 Cell::Whole(record.fight),
                 Cell::text(outcome_name(record.outcome)),
                 Cell::Whole(record.rounds.into()),
-                Cell::Whole(record.hero_health.into()),
+                Cell::Whole(record.hero_health),
                 Cell::Whole(record.damage[0]),
                 Cell::Whole(record.damage[1]),
             ]);
@@ -122,7 +122,7 @@ impl<'a> Formatter for &'a RunTables {
 fn push_endings(rows: &mut Rows<'_>, tally: &Tally) {
     let last_round = tally.endings.get(tally.max_rounds as usize - 1).copied().unwrap_or_default();
     let earlier = tally.by_round().filter(|&(round, _)| round < tally.max_rounds);
-    for (round, Endings { wins, losses }) in earlier.chain([(tally.max_rounds, last_round)]) {
+    for (round, Endings { wins, losses, .. }) in earlier.chain([(tally.max_rounds, last_round)]) {
         let timeouts = if round == tally.max_rounds { tally.timeouts } else { 0 };
         if wins + losses + timeouts > 0 {
             rows.push(&[round.into(), wins, losses, timeouts].map(Cell::Whole));

@@ -72,7 +72,7 @@ impl Bench {
 
     /// The kernel's table for these inputs of the absorption stage.
     fn damage(&self, incoming: Vec<f64>, full_health: i32) -> DamageTable {
-        let defences = self.work(|it| Defences::compile(it, &mut Layout::new(1, &[1])));
+        let defences = self.work(|it| Defences::compile(it, &mut Layout::new(&[1], &[1])));
         DamageTable::new(incoming, &defences, full_health)
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct ChartBins {
     pub health_left: Bars,
     pub hero_blows: Bars,
     pub foe_blows: Bars,
-    pub full_health: u32,
+    pub full_health: u64,
 }
 
 impl ChartBins {

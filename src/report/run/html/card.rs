@@ -104,10 +104,10 @@ fn charts(bins: &ChartBins) -> Markup {
     };
     let health = BarChart {
         bars: &bins.health_left,
-        x_title: &format!("Health left, of {}", DisplayUnit::Plain.exact(bins.full_health.into())),
+        x_title: &format!("Health left, of {}", DisplayUnit::Plain.exact(bins.full_health as f64)),
         y_title: "Share of wins",
         series: &[("hero", "of wins")],
-        ceiling: bins.full_health.into(),
+        ceiling: bins.full_health,
     };
     html! {
         div.figures {
