@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ExplanationSection, Fields, Record};
+use super::{ExplanationSection, Fields, Record, Timing};
 use crate::engine::{Counter, Side, Simulation};
 
 pub(crate) trait Game: Send + Sync {
@@ -47,6 +47,12 @@ pub(crate) trait Game: Send + Sync {
 
     /// Works out one matchup's odds. Values that passed the checks always compile.
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup>;
+
+    /// Tells how time passes for the hero's side in an [`Attempt`](super::Attempt). A game that gives `None` cannot
+    /// play fights in a row.
+    fn timing(&self, _: &Setup<'_>) -> Option<Timing> {
+        None
+    }
 }
 
 /// One matchup with its odds worked out.

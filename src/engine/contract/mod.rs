@@ -1,5 +1,7 @@
 //! The contract that a game fulfils: its fields as data, its checks, its metrics and its compiled matchups.
 
+mod attempt;
+mod attempt_checks;
 mod dice;
 pub(crate) mod explanation;
 mod field;
@@ -7,6 +9,9 @@ mod game;
 pub(crate) mod rounding;
 mod value;
 
+pub(crate) use attempt::{
+    Attempt, AttemptRules, Between, InARow, LineUp, OwnRest, Stage, Timing, milliseconds,
+};
 pub(crate) use dice::DiceExpression;
 pub(crate) use explanation::{ExplanationSection, ExplanationStep};
 pub(crate) use field::{Field, FieldDefault, Fields, Kind, Number, Origin, SideLimits, Unit};
