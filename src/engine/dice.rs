@@ -35,6 +35,12 @@ impl Key {
         Self((hash >> 32) as u32 | 1)
     }
 
+    /// Combines two keys into one that is as good as any other, in a way that vectors can follow lane by lane.
+    #[inline(always)]
+    pub fn times(self, factor: Self) -> Self {
+        Self(self.0.wrapping_mul(factor.0))
+    }
+
     /// Two keys that give the same product with any even word.
     #[cfg(test)]
     pub fn apart_in_the_top_bit() -> [Self; 2] {

@@ -5,5 +5,6 @@
 pub(super) mod bounds;
 pub(super) mod fine_rolls;
 pub(super) mod graph;
+mod keys;
 pub(super) mod lower;
 pub(super) mod values;

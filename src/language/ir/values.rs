@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::engine::contract::{Field, Record, Role, Setup, Value};
 use crate::engine::{Key, MAX_ROUNDS, Side};
 use crate::language::syntax::fields;
-use crate::language::syntax::tree::Rules;
+use crate::language::syntax::tree::{Rules, TextRange};
 
 /// Each list is in the order of the file's declarations. A flag is -1 or 0, as in a mask.
 #[derive(Clone)]
@@ -16,6 +16,7 @@ pub(crate) struct MatchupValues {
     pub fighters: [FighterValues; 2],
     /// These rolls are lowered as fine ones: see [`fine_rolls`](super::fine_rolls).
     pub fine_rolls: HashSet<Key>,
+    pub fine_places: HashSet<usize>,
     /// This is the most that `round` can be.
     pub last_round: u32,
 }
@@ -44,8 +45,14 @@ impl MatchupValues {
                 stats: numbers(&names.stats, fighter.values),
             }),
             fine_rolls: HashSet::new(),
+            fine_places: HashSet::new(),
             last_round: MAX_ROUNDS,
         }
+    }
+
+    /// Whether the roll at a place in the text is a fine one, when it has this key.
+    pub fn is_fine(&self, key: Key, roll: &TextRange) -> bool {
+        self.fine_rolls.contains(&key) || self.fine_places.contains(&roll.start)
     }
 
     pub fn of(&self, side: Side) -> &FighterValues {
