@@ -59,6 +59,7 @@ impl Replay {
         let request = Request {
             scenario: overrides.load(self.scenario.path()?, &context)?,
             matchup: self.matchup.name.clone(),
+            hero: overrides.hero,
             foe: overrides.foe,
             find: self.find,
             fight: self.fight,

@@ -67,7 +67,7 @@ impl Plan {
         for matchup in cut_short {
             let compiled = scenario.compile(matchup);
             let played = context.runner.tally(compiled.simulation(), PROBE, 0..PROBE_FIGHTS);
-            played.map_err(traced_to([scenario]))?;
+            played.map_err(traced_to(scenario, matchup))?;
         }
         Ok(Outcome { warnings: context.take_warnings() })
     }

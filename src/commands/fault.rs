@@ -1,42 +1,48 @@
-//! Finding where a runtime error of the rules came from, so that a front end can offer to replay it.
+//! Saying where a runtime error of the rules came from, so that a front end can offer to replay it.
+//!
+//! Any other error passes through these functions as it is.
 
 use super::CommandError;
 use super::error::TracedFault;
-use crate::engine::{Control, FailedFight, FightSettings, Interrupted};
+use crate::engine::{FailedFight, Interrupted};
 use crate::scenario::{Matchup, Scenario};
 
-/// Names the first of these scenarios in which the fight fails in just the same way. None does if a search chose the
-/// values. Any other error passes through.
-pub(super) fn traced_to<E: Into<CommandError>, const N: usize>(
-    scenarios: [&Scenario; N],
+/// Traces an error of this matchup, played with the scenario's own values.
+pub(super) fn traced_to<E: Into<CommandError>>(
+    scenario: &Scenario,
+    matchup: &Matchup,
 ) -> impl Fn(E) -> CommandError {
     move |error| match error.into() {
         CommandError::Interrupted(Interrupted::ByError(failed)) => {
-            let source = scenarios.into_iter().find_map(|scenario| {
-                let matchup = scenario.matchups().iter().find(|it| fails(scenario, it, &failed))?;
-                Some((scenario.clone(), matchup.clone()))
-            });
-            match source {
-                Some((scenario, matchup)) => CommandError::Fault(Box::new(TracedFault {
-                    failed: *failed,
-                    scenario,
-                    matchup,
-                })),
-                None => Interrupted::ByError(failed).into(),
-            }
+            traced(*failed, scenario, matchup)
         }
         other => other,
     }
 }
 
-fn fails(scenario: &Scenario, matchup: &Matchup, failed: &FailedFight) -> bool {
-    if scenario.fighters()[matchup.hero].name != failed.error.hero
-        || scenario.foe_name(matchup) != failed.error.foe
-    {
-        return false;
+/// Traces an error that knows the position of its matchup, played with the scenario's own values.
+pub(super) fn traced_in<E: Into<CommandError>>(scenario: &Scenario) -> impl Fn(E) -> CommandError {
+    move |error| match error.into() {
+        CommandError::Interrupted(Interrupted::ByError(failed)) => match failed.matchup {
+            Some(position) => traced(*failed, scenario, &scenario.matchups()[position]),
+            None => Interrupted::ByError(failed).into(),
+        },
+        other => other,
     }
-    let plan = FightSettings { seed: failed.seed, ..scenario.settings().plan() };
-    let compiled = scenario.compile(matchup);
-    let played = compiled.simulation().replay(plan, failed.fight, &Control::default(), &mut drop);
-    matches!(played, Err(Interrupted::ByError(again)) if *again == *failed)
+}
+
+/// Only names the matchup of an error, since a search chose its values and the scenario's own may not repeat it.
+pub(super) fn named_in(scenario: &Scenario) -> impl Fn(Interrupted) -> CommandError {
+    move |error| match traced_in(scenario)(error) {
+        CommandError::Fault(fault) => Interrupted::ByError(fault.failed.into()).into(),
+        other => other,
+    }
+}
+
+/// A game knows only fighters, so the sides get the names that the scenario has for them.
+fn traced(mut failed: FailedFight, scenario: &Scenario, matchup: &Matchup) -> CommandError {
+    failed.error.hero = scenario.side_name(&matchup.hero);
+    failed.error.foe = scenario.side_name(&matchup.foe);
+    let (scenario, matchup) = (scenario.clone(), matchup.clone());
+    CommandError::Fault(Box::new(TracedFault { failed, scenario, matchup }))
 }

@@ -2,6 +2,7 @@
 
 use crate::scenario::{Scenario, ScenarioError, TargetCheck};
 
+#[derive(Default)]
 pub(super) struct LeftOut {
     pub checks: usize,
     /// These of them are means and spreads, which may well be about the matchups that were kept.
@@ -10,6 +11,9 @@ pub(super) struct LeftOut {
 
 impl LeftOut {
     pub fn of(scenario: &Scenario, kept: &[TargetCheck]) -> Result<Self, ScenarioError> {
+        if scenario.matchups().len() == scenario.unfiltered_matchups().len() {
+            return Ok(Self::default());
+        }
         let all = scenario.targets.unfiltered_checks(&scenario.model)?;
         let of_groups = |checks: &[TargetCheck]| {
             checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()

@@ -9,8 +9,8 @@ use crate::scenario::{KeyColumns, Matchup, Scenario, Tag};
 /// All that a report needs to say which matchup it means. The text is the user's, and is not yet escaped.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct MatchupNames {
+    /// On either side, a list reads `wolf + wolf`.
     pub hero: String,
-    /// A pack reads `wolf + wolf`.
     pub foe: String,
     /// This is the name of the `[[matchups]]` entry.
     pub name: Option<String>,
@@ -23,11 +23,11 @@ pub(crate) struct MatchupNames {
 impl MatchupNames {
     pub fn new(scenario: &Scenario, matchup: &Matchup, columns: &KeyColumns) -> Self {
         Self {
-            hero: scenario.fighters()[matchup.hero].name.clone(),
-            foe: scenario.foe_name(matchup),
+            hero: scenario.side_name(&matchup.hero),
+            foe: scenario.side_name(&matchup.foe),
             name: matchup.name.as_deref().map(String::from),
             title: scenario.title(matchup),
-            key: columns.cells(scenario.fighters(), matchup),
+            key: columns.cells(scenario.entrants(), matchup),
         }
     }
 }

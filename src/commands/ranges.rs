@@ -3,12 +3,10 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::fault::traced_to;
+use super::fault::traced_in;
 use super::tune::search::{Accuracy, Direction, Objective, Trial, confirmed_end, range_end};
 pub(crate) use super::tune::search::{RangeEnd, RangeStop};
-use super::tune::{
-    self, CLOSE_CALL_FIGHTS, Clearance, JudgedCheck, SimulatedObjective, Subproblem,
-};
+use super::tune::{self, Clearance, JudgedCheck, SimulatedObjective, Subproblem};
 use super::{CommandError, Context};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::{GameWarnings, SearchVariable};
@@ -60,13 +58,14 @@ impl Plan {
             (&self.0, &context.runner);
         let warnings = &context.warn_before_fights(&request.scenario, request.scenario.matchups());
         let checks = problem.judge(&request.scenario, request.max_fights, runner, warnings);
-        let checks = checks.map_err(traced_to([&request.scenario]))?;
+        let checks = checks.map_err(traced_in(&request.scenario))?;
         let verdict = JudgedCheck::worst_verdict(&checks);
         let mut ranges = Vec::new();
         if verdict == Verdict::Pass {
             let variables = (0..problem.variables.len()).into_par_iter().with_max_len(1);
             let range = |variable| self.range(variable, &checks, runner, warnings);
-            ranges = runner.install(|| try_map_in_order(variables, range))?;
+            let found = runner.install(|| try_map_in_order(variables, range));
+            ranges = found.map_err(traced_in(&request.scenario))?;
         }
         context.warn_once(warnings);
         Ok(Outcome { verdict, checks, ranges, left_out, warnings: context.take_warnings() })
@@ -98,7 +97,7 @@ impl Plan {
         };
         // Proving a value on the very edge of a band could take every fight that is allowed, so the end gives way.
         let needed = part.checks.iter().map(|&check| 4 * judged[check].fights);
-        let least = CLOSE_CALL_FIGHTS.max(problem.pinned.settings().fights);
+        let least = problem.close_call_fights(&part);
         let fights =
             needed.fold(least, u64::max).next_power_of_two().min(self.0.request.max_fights);
         let mut doubt = |at: f64| self.doubt(variable, at, fights, runner, warnings);

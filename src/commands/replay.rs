@@ -10,7 +10,7 @@ use super::names::matchups_named;
 use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{Event, FightOutcome, FightRecord, MAX_FIGHTS};
+use crate::engine::{Event, FightOutcome, FightRecord, MAX_FIGHTS, Side};
 use crate::scenario::{GameWarnings, Matchup, Scenario};
 
 /// How many matchups are listed when one must be chosen.
@@ -40,8 +40,9 @@ impl Sought {
 
 pub(crate) struct Request {
     pub scenario: Scenario,
-    /// These two pick one matchup, if the scenario has several.
+    /// These three pick one matchup, if the scenario has several.
     pub matchup: Option<String>,
+    pub hero: Option<String>,
     pub foe: Option<String>,
     /// The first fight is the one that is found, or else the one with this number.
     pub find: Option<Sought>,
@@ -52,6 +53,7 @@ pub(crate) struct Request {
 pub(crate) struct Plan {
     pub subject: Subject,
     request: Request,
+    matchup: Matchup,
     compiled: Box<dyn CompiledMatchup>,
     warnings: GameWarnings,
 }
@@ -101,16 +103,18 @@ impl Request {
             full_health: compiled.simulation().full_health(),
         };
         let warnings = context.warn_before_fights(scenario, std::slice::from_ref(&matchup));
-        Ok(Plan { subject, request: self, compiled, warnings })
+        Ok(Plan { subject, request: self, matchup, compiled, warnings })
     }
 
     fn only_matchup(&self, context: &Context) -> Result<Matchup, CommandError> {
         let scenario = &self.scenario;
         let mut matchups = matchups_named(scenario, self.matchup.as_deref(), context)?;
-        // A filter for `wolf` also keeps the packs with a wolf, and the lone wolf has no other name.
-        let is_exact = |matchup: &Matchup| Some(scenario.foe_name(matchup)) == self.foe;
-        if matchups.iter().any(is_exact) {
-            matchups.retain(is_exact);
+        // A filter for `wolf` also keeps the lists with a wolf, and the lone wolf has no other name.
+        for (side, name) in Side::BOTH.into_iter().zip([&self.hero, &self.foe]) {
+            let is_exact = |it: &Matchup| Some(scenario.side_name(it.side(side))) == *name;
+            if matchups.iter().any(is_exact) {
+                matchups.retain(is_exact);
+            }
         }
         if let [only] = &matchups[..] {
             return Ok(only.clone());
@@ -133,7 +137,7 @@ impl Request {
 }
 
 fn fighter_names(scenario: &Scenario, matchup: &Matchup) -> Vec<String> {
-    let fighters = [&[matchup.hero][..], &matchup.foes].concat();
+    let fighters = Side::BOTH.map(|side| scenario.entrants().members(matchup.side(side))).concat();
     let name = |(position, &fighter): (usize, &usize)| {
         let name = &scenario.fighters()[fighter].name;
         let copies = |among: &[usize]| among.iter().filter(|&&other| other == fighter).count();
@@ -157,14 +161,15 @@ impl Plan {
 
     /// Finds the number of the fight that fits best among a run's fights. Of equals, it takes the first.
     fn search(&self, sought: Sought, context: &Context) -> Result<u64, CommandError> {
-        let (simulation, settings) = (self.compiled.simulation(), self.request.scenario.settings());
+        let (simulation, settings) =
+            (self.compiled.simulation(), self.request.scenario.settings_of(&self.matchup));
         context.expect_fights(settings.fights);
         let mut best: Option<(u32, u64)> = None;
         let mut start = 0;
         while start < settings.fights && !matches!(best, Some((0, _))) {
             let end = (start + start.clamp(FIRST_CHUNK, LARGEST_CHUNK)).min(settings.fights);
             let records = context.runner.records(simulation, settings.plan(), start..end);
-            let records = records.map_err(traced_to([&self.request.scenario]))?;
+            let records = records.map_err(traced_to(&self.request.scenario, &self.matchup))?;
             let ranked = records.iter().filter_map(|record| {
                 Some((sought.shortfall(record, settings.max_rounds)?, record.fight))
             });
@@ -188,8 +193,8 @@ impl Plan {
         context: &Context,
     ) -> Result<Outcome, CommandError> {
         let (simulation, control) = (self.compiled.simulation(), &context.control);
-        let plan = self.request.scenario.settings().plan();
-        let traced = traced_to([&self.request.scenario]);
+        let plan = self.request.scenario.settings_of(&self.matchup).plan();
+        let traced = traced_to(&self.request.scenario, &self.matchup);
         for fight in fights.clone() {
             let ahead = S::LOOKS_AHEAD.then(|| simulation.replay(plan, fight, control, &mut drop));
             let ending = ahead.transpose().map_err(&traced)?.map(|replay| replay.record.outcome);

@@ -1,5 +1,7 @@
 //! Names and numbers for people to read. Commands word their warnings with these, and reports their text.
 
+use std::ops::RangeInclusive;
+
 use crate::engine::FightOutcome;
 pub(crate) use crate::scenario::printable;
 
@@ -54,4 +56,19 @@ pub(crate) fn decimals_to_show(size: f64, least: usize, digits: f64) -> usize {
 /// `powi` may differ from system to system.
 fn power_of_ten(exponent: usize) -> f64 {
     (0..exponent).fold(1.0, |power, _| power * 10.0)
+}
+
+/// Gives `5,000 fights`, or `5,000 to 20,000 fights` where the counts differ.
+pub(crate) fn counted_range(counts: &RangeInclusive<u64>, noun: &str) -> String {
+    let most = counted(*counts.end(), noun);
+    if counts.start() == counts.end() {
+        most
+    } else {
+        format!("{} to {most}", grouped(*counts.start()))
+    }
+}
+
+/// Gives the range from the least to the most of some counts.
+pub(crate) fn range_of(counts: impl Iterator<Item = u64> + Clone) -> RangeInclusive<u64> {
+    counts.clone().min().unwrap_or(0)..=counts.max().unwrap_or(0)
 }

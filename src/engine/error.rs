@@ -30,6 +30,18 @@ pub(crate) struct FailedFight {
     pub seed: u64,
     pub fight: u64,
     pub round: u32,
+    /// This is the matchup's position in its scenario, once [`Interrupted::in_matchup`] has told it.
+    pub matchup: Option<usize>,
+}
+
+impl Interrupted {
+    /// The engine does not know which matchup it plays, so whoever chose one says it with this.
+    pub fn in_matchup(mut self, position: usize) -> Self {
+        if let Self::ByError(failed) = &mut self {
+            failed.matchup = Some(position);
+        }
+        self
+    }
 }
 
 impl fmt::Display for FailedFight {

@@ -162,8 +162,13 @@ fn play_waves<S: Simd, O: Observer>(
             wave.begin_round();
             fight.round(&mut wave, observer);
             if let Some(error) = wave.take_error() {
-                let failed =
-                    FailedFight { error, seed: settings.seed, fight: first, round: wave.round() };
+                let failed = FailedFight {
+                    error,
+                    seed: settings.seed,
+                    fight: first,
+                    round: wave.round(),
+                    matchup: None,
+                };
                 return Err(Interrupted::ByError(Box::new(failed)));
             }
             wave.end_round(&mut ended);

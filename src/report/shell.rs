@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use super::text::is_unprintable;
 use crate::commands::TracedFault;
-use crate::scenario::{Matchup, Scenario};
+use crate::scenario::{Lineup, Matchup, Scenario};
 
 /// Gives the command that shows the fight in which the rules failed.
 pub(crate) fn replay_command(TracedFault { failed, scenario, matchup }: &TracedFault) -> String {
@@ -13,7 +13,9 @@ pub(crate) fn replay_command(TracedFault { failed, scenario, matchup }: &TracedF
     command.extend(scenario.files().first().map(|file| format!(" {}", path(file))));
     command += &set_options(&scenario.changes());
     command += &fighter_options(scenario, matchup);
-    let is_rematch = |other: &Matchup| other.fighters().eq(matchup.fighters()) && other != matchup;
+    let is_rematch = |other: &Matchup| {
+        (&other.hero, &other.foe) == (&matchup.hero, &matchup.foe) && other != matchup
+    };
     if scenario.unfiltered_matchups().iter().any(is_rematch) {
         command += &option("--matchup", matchup.name.as_deref().unwrap_or_default());
     }
@@ -23,16 +25,15 @@ pub(crate) fn replay_command(TracedFault { failed, scenario, matchup }: &TracedF
 /// Writes ` --hero NAME --foe NAME`. A `?` stands for each character that the shells read differently, if that picks
 /// nobody else.
 pub(crate) fn fighter_options(scenario: &Scenario, matchup: &Matchup) -> String {
-    let side_option = |(flag, side): (&str, &[usize])| {
-        let name = scenario.fighters().joined_name(side);
+    let side_option = |(flag, side): (&str, &Lineup)| {
+        let name = scenario.side_name(side);
         let glob =
             name.replace(|character| is_special(character) || "\\!%".contains(character), "?");
         let needs_glob = !is_portable(&name) || name.matches('%').count() > 1;
         let has_glob = needs_glob && scenario.filter_picks_only(&glob, side);
         option(flag, if has_glob { &glob } else { &name })
     };
-    let sides = Matchup::SIDES.map(|side| side(matchup));
-    ["--hero", "--foe"].into_iter().zip(sides).map(side_option).collect()
+    [("--hero", &matchup.hero), ("--foe", &matchup.foe)].into_iter().map(side_option).collect()
 }
 
 /// Writes ` --set CHANGE` for each. Text within a change goes in single quotes where that means the same.

@@ -13,8 +13,8 @@ use super::edit::sweep::Sweep;
 use super::edit::tuning::SearchVariable;
 use super::edit::{Parameter, ValuePath, draft, parameter};
 use super::loaded::Scenario;
-use super::model::Model;
 use super::model::filter::Filter;
+use super::model::{Entrants, Model};
 use super::source::{Document, Item, Node, Result, ScenarioError, Span};
 
 impl Scenario {
@@ -66,8 +66,11 @@ impl Scenario {
         self.write_setting("seed", Item::Integer(seed.into()));
     }
 
+    /// This also beats the entries that have their own.
     pub(crate) fn set_fights(&mut self, fights: u64) {
-        self.model.settings.fights = fights;
+        let Model { settings, fighters, groups, matchups, .. } = &mut self.model;
+        settings.fights = fights;
+        matchups.drop_own_fights(Entrants { fighters, groups });
         self.write_setting("fights", Item::Integer(fights.into()));
     }
 
@@ -97,7 +100,8 @@ impl Scenario {
         let hero = hero.map(|hero| side(origins[0], hero));
         let foe = foe.map(|foe| side(origins[1], foe));
         self.all_warnings.take();
-        self.model.matchups.keep(Filter([hero, foe]), &self.model.fighters)
+        let Model { fighters, groups, matchups, .. } = &mut self.model;
+        matchups.keep(Filter([hero, foe]), Entrants { fighters, groups })
     }
 
     pub(crate) fn add_sweeps(&mut self, origin: &str, arguments: &[String]) -> Result<()> {

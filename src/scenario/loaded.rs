@@ -16,15 +16,18 @@ use super::model::key_columns::KeyColumns;
 use super::model::rules::Registry;
 use super::model::selector::Selector;
 use super::model::targets::{self, TargetCheck, Targets};
-use super::model::{Constants, Fighters, Matchup, Matchups, Model, Settings, settings};
+use super::model::{
+    Constants, Entrant, Entrants, Fighters, Matchup, Matchups, Model, Settings, nesting, settings,
+};
 use super::roster::{self, RosterLayout};
 use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
 use super::warnings::GameWarnings;
+use crate::engine::Side;
 use crate::engine::contract::{CompiledMatchup, Game, Setup};
 use crate::metrics::Metric;
 
 /// These are the top-level keys, besides the settings.
-const SECTIONS: [&str; 14] = [
+const SECTIONS: [&str; 15] = [
     "format",
     "version",
     "extends",
@@ -32,6 +35,7 @@ const SECTIONS: [&str; 14] = [
     "constants",
     "heroes",
     "monsters",
+    "parties",
     "rosters",
     "matchups",
     "only",
@@ -86,12 +90,14 @@ impl Scenario {
         let constants = Constants::read(constants, &*game)?;
         let rosters = roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
         let fighters = Fighters::read(&root, &*game, &constants.values)?;
-        let matchups = Matchups::read(&root, &fighters, &*game)?;
-        let model = Model { game, settings, settings_tree, constants, fighters, matchups };
+        let groups = nesting::read_groups(&root, &fighters)?;
+        let entrants = Entrants { fighters: &fighters, groups: &groups };
+        let matchups = Matchups::read(&root, entrants, &*game)?;
+        let model = Model { game, settings, settings_tree, constants, fighters, groups, matchups };
         let targets = Targets::read(&root, &model)?;
         warnings.extend(version_warning(&root)?);
         let tuning = Tuning::read(&root)?;
-        model.check_pairs(|_| true)?;
+        model.check_matchups(|_| true)?;
         // Targets and variables are resolved once here, so that every command refuses a bad one.
         targets.unfiltered_checks(&model)?;
         let sweep = Sweep::read(&root, &model)?;
@@ -138,7 +144,7 @@ impl Scenario {
     /// Asks the game what it finds doubtful in these matchups, without a fight.
     pub(crate) fn find_game_warnings(&self, matchups: &[Matchup], found: &GameWarnings) {
         matchups.par_iter().for_each(|matchup| {
-            let foe = &self.fighters()[matchup.foes[0]].merged;
+            let foe = &self.fighters()[self.entrants().members(&matchup.foe)[0]].merged;
             let foe_states = |field: &str| foe.get(field).is_some();
             found.add(self.game().warnings(&self.setup(matchup), &foe_states));
         });
@@ -155,6 +161,21 @@ impl Scenario {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.model.settings
+    }
+
+    /// Gives the settings that hold for one matchup, whose entry may have its own `fights` and `max_rounds`.
+    pub(crate) fn settings_of(&self, matchup: &Matchup) -> Settings {
+        self.model.settings.with_entry(&matchup.options)
+    }
+
+    /// Gives the most fights that any of the matchups at these positions is to play.
+    pub(crate) fn most_fights(&self, matchups: impl IntoIterator<Item = usize>) -> u64 {
+        let fights = matchups.into_iter().map(|at| self.settings_of(&self.matchups()[at]).fights);
+        fights.max().unwrap_or(0)
+    }
+
+    pub(crate) fn entrants(&self) -> Entrants<'_> {
+        self.model.entrants()
     }
 
     pub(crate) fn fighters(&self) -> &Fighters {
@@ -180,12 +201,11 @@ impl Scenario {
 
     fn setup<'a>(&'a self, matchup: &'a Matchup) -> Setup<'a> {
         let Model { constants, fighters, .. } = &self.model;
-        Setup {
-            constants: &constants.values,
-            heroes: vec![fighters[matchup.hero].as_fighter()],
-            foes: matchup.foes.iter().map(|&foe| fighters[foe].as_fighter()).collect(),
-            options: &matchup.options,
-        }
+        let [heroes, foes] = Side::BOTH.map(|side| {
+            let members = self.entrants().members(matchup.side(side));
+            members.into_iter().map(|member| fighters[member].as_fighter()).collect()
+        });
+        Setup { constants: &constants.values, heroes, foes, options: &matchup.options }
     }
 
     pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {
@@ -196,21 +216,20 @@ impl Scenario {
         KeyColumns::of(&self.model)
     }
 
-    /// Gives `ogre`, or for a pack `wolf + wolf`.
-    pub(crate) fn foe_name(&self, matchup: &Matchup) -> String {
-        self.fighters().joined_name(&matchup.foes)
+    /// Gives `ogre`, `ambush`, or for a list `wolf + wolf`.
+    pub(crate) fn side_name(&self, side: &[Entrant]) -> String {
+        self.entrants().joined_name(side)
     }
 
     /// Tells whether a filter with this name or glob would keep one side of the matchups, and no other.
-    pub(crate) fn filter_picks_only(&self, pattern: &str, side: &[usize]) -> bool {
-        let selector = Selector::of_filter(pattern, self.fighters());
-        let mut sides =
-            self.unfiltered_matchups().iter().flat_map(|it| Matchup::SIDES.map(|of| of(it)));
-        sides.all(|other| selector.picks(other, self.fighters()) == (other == side))
+    pub(crate) fn filter_picks_only(&self, pattern: &str, side: &[Entrant]) -> bool {
+        let selector = Selector::of_filter(pattern, self.entrants());
+        let mut sides = self.unfiltered_matchups().iter().flat_map(|it| [&it.hero, &it.foe]);
+        sides.all(|other| selector.picks(other, self.entrants()) == (**other == *side))
     }
 
     pub(crate) fn title(&self, matchup: &Matchup) -> String {
-        matchup.title(self.fighters())
+        matchup.title(self.entrants())
     }
 
     pub(crate) fn metrics(&self) -> Vec<Metric> {

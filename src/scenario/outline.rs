@@ -25,10 +25,11 @@ impl Outline {
             || self.names_rules() && (has_unknown_key || holds_targets(&self.0))
     }
 
-    /// Tells whether it has rules, heroes and someone for them to fight.
+    /// Tells whether it has rules, fighters and someone for them to fight.
     pub fn is_whole(&self) -> bool {
         let [heroes, monsters] = self.sides();
-        self.names_rules() && heroes && (monsters || self.0.get("matchups").is_some())
+        let has_matchups = self.0.get("matchups").is_some();
+        self.names_rules() && (heroes && monsters || (heroes || monsters) && has_matchups)
     }
 
     pub fn lacks_a_side(&self) -> bool {

@@ -13,7 +13,7 @@ impl Scenario {
     ///
     /// Matchups are saved as their entries and filters: a million matchups, listed, would be too large to load.
     pub(crate) fn to_json(&self) -> Value {
-        let Model { game, settings, constants, fighters, matchups, .. } = &self.model;
+        let Model { game, settings, constants, fighters, groups, matchups, .. } = &self.model;
         let Settings { seed, fights, max_rounds, damage_fights, precision } = *settings;
         let mut root = json!({
             "format": FORMAT,
@@ -32,6 +32,9 @@ impl Scenario {
             let entries = fighters.iter().filter(|entry| entry.role == role);
             root[roles::section(role)] =
                 entries.map(|entry| (entry.name.clone(), entry.to_json())).collect();
+        }
+        for group in groups.iter() {
+            root[group.kind.section()][&group.name] = group.tree.to_json();
         }
         root["matchups"] = matchups.entries.iter().map(MatchupEntry::to_json).collect();
         if !matchups.filters.is_empty() {

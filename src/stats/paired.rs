@@ -71,7 +71,7 @@ pub(crate) struct PairedSample {
 
 impl PairedFights<'_> {
     pub(crate) fn plan(self, inputs: &Inputs) -> FightSettings {
-        FightSettings { seed: self.seed, max_rounds: inputs.max_rounds, damage_fights: 0 }
+        FightSettings { seed: self.seed, max_rounds: inputs.max_rounds(), damage_fights: 0 }
     }
 
     pub(crate) fn sample(

@@ -16,7 +16,7 @@ use self::outcome::display_name;
 pub(crate) use self::outcome::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 pub(crate) use self::request::{BaselineMode, Request};
 use self::search::FolderSearch;
-use crate::commands::fault::traced_to;
+use crate::commands::fault::traced_in;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
@@ -116,7 +116,7 @@ impl Plan {
             .collect();
         let play = |job: Job| {
             let scenario = job.scenario.clone();
-            job.play(&self.request, context).map_err(traced_to([&scenario]))
+            job.play(&self.request, context).map_err(traced_in(&scenario))
         };
         let mut scenarios = Vec::new();
         self.warnings.extend(context.take_warnings());

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 pub(crate) use self::outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
 use crate::commands::fault::traced_to;
-use crate::commands::wording::grouped;
+use crate::commands::wording::{grouped, range_of};
 use crate::commands::{CommandError, Context, MatchupNames, Overrides, choose_metrics};
 use crate::engine::{Interrupted, try_map_in_order};
 use crate::metrics::Metric;
@@ -34,7 +34,6 @@ pub(crate) struct Request {
 
 pub(crate) struct Plan {
     seed: u64,
-    fights: u64,
     metrics: Vec<Metric>,
     key_columns: Vec<String>,
     pairs: Vec<MatchupPair>,
@@ -67,21 +66,20 @@ impl Request {
 
         let columns = after.key_columns().joined(&before.key_columns());
         let mut unmatched: HashMap<_, _> =
-            old.iter().map(|old| (old.key(before.fighters()), old)).collect();
+            old.iter().map(|old| (old.key(before.entrants()), old)).collect();
         let mut pairs = Vec::new();
         for new in new {
-            let old = unmatched.remove(&new.key(after.fighters()));
-            let inputs = [old.map(|old| before.inputs_of(old)), Some(after.inputs_of(new))];
+            let old = unmatched.remove(&new.key(after.entrants()));
             let names = MatchupNames::new(&after, new, &columns);
-            pairs.push(MatchupPair::new(names, inputs, with_causes));
+            pairs.push(MatchupPair::new(names, [&before, &after], [old, Some(new)], with_causes));
         }
-        for old in old.iter().filter(|old| unmatched.contains_key(&old.key(before.fighters()))) {
+        for old in old.iter().filter(|old| unmatched.contains_key(&old.key(before.entrants()))) {
             let names = MatchupNames::new(&before, old, &columns);
-            pairs.push(MatchupPair::new(names, [Some(before.inputs_of(old)), None], with_causes));
+            pairs.push(MatchupPair::new(names, [&before, &after], [Some(old), None], with_causes));
         }
-        let Settings { seed, fights, .. } = *before.settings();
+        let seed = before.settings().seed;
         let key_columns = columns.columns().into();
-        Ok(Plan { seed, fights, metrics, key_columns, pairs, sides: [before, after], warnings })
+        Ok(Plan { seed, metrics, key_columns, pairs, sides: [before, after], warnings })
     }
 }
 
@@ -107,14 +105,16 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
 
 impl Plan {
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
-        let Self { seed, fights, metrics, key_columns, pairs, sides, warnings } = self;
+        let Self { seed, metrics, key_columns, pairs, sides, warnings } = self;
         let runner = &context.runner;
-        let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
-        context.expect_fights(variants.saturating_mul(fights));
-        let paired = PairedFights { runner, seed, fights };
-        let play = |pair: MatchupPair| pair.play(&metrics, paired, &warnings);
-        let played = runner.install(|| try_map_in_order(pairs.into_par_iter(), play));
-        let mut matchups = played.map_err(traced_to(sides.each_ref()))?;
+        let work = pairs.iter().map(|pair| pair.variants().saturating_mul(pair.fights));
+        context.expect_fights(work.fold(0, u64::saturating_add));
+        let fights = range_of(pairs.iter().map(|pair| pair.fights));
+        let play = |pair: MatchupPair| {
+            let paired = PairedFights { runner, seed, fights: pair.fights };
+            pair.play(&sides, &metrics, paired, &warnings)
+        };
+        let mut matchups = runner.install(|| try_map_in_order(pairs.into_par_iter(), play))?;
         matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
         context.warn_once(&warnings);
         let warnings = context.take_warnings();
@@ -132,19 +132,32 @@ fn importance(matchup: &ComparedMatchup, metrics: &[Metric]) -> impl Ord + use<>
 
 struct MatchupPair {
     names: MatchupNames,
-    /// These are the values before and after. At least one side has them.
+    /// These are the matchup and its values before and after. At least one side has them.
+    matchups: [Option<Matchup>; 2],
     inputs: [Option<Inputs>; 2],
+    fights: u64,
     changes: Vec<ChangedInput>,
     plays_causes: bool,
 }
 
 impl MatchupPair {
-    fn new(names: MatchupNames, inputs: [Option<Inputs>; 2], with_causes: bool) -> Self {
+    fn new(
+        names: MatchupNames,
+        scenarios: [&Scenario; 2],
+        matchups: [Option<&Matchup>; 2],
+        with_causes: bool,
+    ) -> Self {
+        let inputs = [0, 1].map(|side| Some(scenarios[side].inputs_of(matchups[side]?)));
+        // Both sides must have the same luck, so they play as many fights as the earlier one says.
+        let first = matchups[0].or(matchups[1]).expect("one side has the matchup");
+        let fights = scenarios[0].settings_of(first).fights;
         let changes = match &inputs {
             [Some(before), Some(after)] => before.differences(after),
             _ => Vec::new(),
         };
-        Self { plays_causes: with_causes && changes.len() > 1, names, inputs, changes }
+        let (matchups, plays_causes) =
+            (matchups.map(|it| it.cloned()), with_causes && changes.len() > 1);
+        Self { names, matchups, inputs, fights, changes, plays_causes }
     }
 
     /// Counts the variants that [`Self::play`] plays at most.
@@ -155,11 +168,12 @@ impl MatchupPair {
 
     fn play(
         self,
+        scenarios: &[Scenario; 2],
         metrics: &[Metric],
         fights: PairedFights<'_>,
         warnings: &GameWarnings,
-    ) -> Result<ComparedMatchup, Interrupted> {
-        let Self { names, inputs: [old, new], changes, plays_causes } = self;
+    ) -> Result<ComparedMatchup, CommandError> {
+        let Self { names, matchups, inputs: [old, new], changes, plays_causes, .. } = self;
         let presence = match (&old, &new) {
             (None, _) => Presence::Added,
             (_, None) => Presence::Removed,
@@ -169,8 +183,12 @@ impl MatchupPair {
             inputs.as_ref().map(|inputs| fights.sample(inputs, metrics)).transpose()
         };
         let is_untouched = presence == Presence::Both && changes.is_empty();
-        let before = sample(&old)?;
-        let after = if is_untouched { before.clone() } else { sample(&new)? };
+        let as_written = |side: usize, inputs: &Option<Inputs>| match &matchups[side] {
+            Some(matchup) => sample(inputs).map_err(traced_to(&scenarios[side], matchup)),
+            None => Ok(None),
+        };
+        let before = as_written(0, &old)?;
+        let after = if is_untouched { before.clone() } else { as_written(1, &new)? };
         warnings.add(before.iter().chain(&after).flat_map(|sample| sample.warnings.clone()));
 
         let gain = |sample: &Option<PairedSample>, metric: usize| {
@@ -194,7 +212,7 @@ impl MatchupPair {
             }
             _ => Ok(None),
         };
-        let alone: Vec<_> = changes.iter().map(play_alone).collect::<Result<_, _>>()?;
+        let alone: Vec<_> = changes.iter().map(play_alone).collect::<Result<_, Interrupted>>()?;
         let interplay = |metric: usize| {
             let mut rest = gain(&after, metric)?;
             for sample in alone.iter().filter(|sample| sample.is_some()) {

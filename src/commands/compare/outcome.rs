@@ -1,5 +1,7 @@
 //! What `compare` found.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 use crate::commands::MatchupNames;
@@ -11,7 +13,8 @@ use crate::stats::paired::Difference;
 #[derive(Debug, Serialize)]
 pub(crate) struct Outcome {
     pub seed: u64,
-    pub fights: u64,
+    /// Each matchup played a number of fights in this range.
+    pub fights: RangeInclusive<u64>,
     /// The first metric ranks the matchups.
     pub metrics: Vec<Metric>,
     pub key_columns: Vec<String>,

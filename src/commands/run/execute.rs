@@ -98,7 +98,7 @@ impl Plan {
                 None => play(&ready, &context.runner).map(|tally| (tally.fights(), tally))?,
             };
             self.warnings.add(ready.compiled.warnings());
-            context.advance(passes * (ready.scenario.settings().fights - played));
+            context.advance(passes * (ready.settings.fights - played));
             let summary = MatchupSummary::new(&ready, &tally, &self.key_columns);
             let values = self.metrics.iter().map(|metric| metric.take(&tally, &*ready.compiled));
             let values = Vec::from_iter(values);
@@ -127,7 +127,7 @@ impl Plan {
 }
 
 fn play(ready: &ReadyMatchup<'_>, runner: &Runner) -> Result<Tally, Interrupted> {
-    let settings = ready.scenario.settings();
+    let settings = &ready.settings;
     let play = |fights| runner.tally(ready.compiled.simulation(), ready.engine_plan, fights);
     let Some(precision) = settings.precision else {
         return play(0..settings.fights);
@@ -143,7 +143,7 @@ fn play(ready: &ReadyMatchup<'_>, runner: &Runner) -> Result<Tally, Interrupted>
 
 /// Whether a tally from elsewhere has the matchup's fights.
 fn is_complete(tally: &Tally, ready: &ReadyMatchup<'_>) -> bool {
-    let settings = ready.scenario.settings();
+    let settings = &ready.settings;
     (tally.fights(), tally.max_rounds) == (settings.fights, settings.max_rounds)
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use super::summary::{MatchupSummary, WinRates};
-use crate::scenario::Sweep;
+use crate::scenario::{Lineup, Sweep};
 
 /// More rows than this are no longer read, but searched, and a spreadsheet does that better.
 const MOST_LISTED: usize = 200;
@@ -28,11 +28,11 @@ pub(crate) struct Overview {
     pub listing: Option<Vec<MatchupSummary>>,
     /// How many matchups lie in each of the [`WIN_RATE_BANDS`].
     pub bands: [u64; WIN_RATE_BANDS.len()],
-    /// Each has the name and the win rates of one hero, or of one foe or pack.
+    /// Each has the name and the win rates of one side, be it a fighter, a group or a list.
     #[serde(serialize_with = "values")]
-    pub heroes: IndexMap<usize, (String, WinRates)>,
+    pub heroes: IndexMap<Lineup, (String, WinRates)>,
     #[serde(serialize_with = "values")]
-    pub foes: IndexMap<Vec<usize>, (String, WinRates)>,
+    pub foes: IndexMap<Lineup, (String, WinRates)>,
     pub swept_columns: Vec<String>,
     pub axes: Vec<AxisSample>,
     /// With two axes it is indexed by a value of each, and otherwise by an axis and a value of it.
@@ -84,8 +84,12 @@ impl Overview {
         let percent = summary.wins * 100 / summary.fights;
         self.bands[WIN_RATE_BANDS.partition_point(|&lowest| lowest <= percent) - 1] += 1;
         let first = |name: &String| (name.clone(), WinRates::NONE);
-        self.heroes.entry(matchup.hero).or_insert_with(|| first(&names.hero)).1.add(win_rate);
-        self.foes.entry(matchup.foes.clone()).or_insert_with(|| first(&names.foe)).1.add(win_rate);
+        self.heroes
+            .entry(matchup.hero.clone())
+            .or_insert_with(|| first(&names.hero))
+            .1
+            .add(win_rate);
+        self.foes.entry(matchup.foe.clone()).or_insert_with(|| first(&names.foe)).1.add(win_rate);
 
         let positions = sweep.coordinates(summary.point).zip(&self.axes);
         let values = positions.map(|(at, axis)| axis.positions.binary_search(&at).ok());
@@ -95,7 +99,7 @@ impl Overview {
             ref values => (self.sweep_rates.iter_mut().zip(values))
                 .for_each(|(rates, value)| value.iter().for_each(|&at| rates[at].add(win_rate))),
         }
-        if summary.timeouts > 0 {
+        if summary.stall_rate() > 0.0 {
             self.timed_out.add(summary, MatchupSummary::timeout_rate);
         }
         if summary.precision.is_some_and(|precision| win_rate.margin() > precision) {

@@ -9,7 +9,7 @@ use crate::commands::CommandError;
 use crate::commands::fault::traced_to;
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{FightSettings, Runner, try_map_in_order};
-use crate::scenario::{Matchup, Scenario};
+use crate::scenario::{Matchup, Scenario, Settings};
 
 /// This is enough that waiting for a chunk's last matchup costs little, and few enough that its results take little memory.
 const CHUNK_JOBS_PER_THREAD: usize = 32;
@@ -21,6 +21,7 @@ pub(super) struct ReadyMatchup<'a> {
     pub point: usize,
     pub matchup: &'a Matchup,
     pub compiled: Box<dyn CompiledMatchup>,
+    pub settings: Settings,
     pub engine_plan: FightSettings,
 }
 
@@ -63,12 +64,16 @@ pub(super) fn for_each_matchup<J: Send, T: Send>(
         let scenario = kept.unwrap_or_else(|| point.scenario.get_or_init(resolve));
         let matchup = &scenario.matchups()[position];
         let compiled = scenario.compile(matchup);
-        let mut engine_plan = scenario.settings().plan();
+        let settings = scenario.settings_of(matchup);
+        let mut engine_plan = settings.plan();
         if !plan.request.distributions {
             engine_plan.damage_fights = 0;
         }
-        work(ReadyMatchup { scenario, point: point.index, matchup, compiled, engine_plan }, job)
-            .map_err(traced_to([scenario]))
+        work(
+            ReadyMatchup { scenario, point: point.index, matchup, compiled, settings, engine_plan },
+            job,
+        )
+        .map_err(traced_to(scenario, matchup))
     };
     runner.install(|| {
         let size = CHUNK_JOBS_PER_THREAD * rayon::current_num_threads();

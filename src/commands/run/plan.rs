@@ -79,6 +79,7 @@ pub(crate) struct Plan {
 /// What one point adds to a plan.
 struct Point {
     matchups: usize,
+    /// This is the total over its matchups.
     fights: u64,
     key_columns: Option<KeyColumns>,
     new_metrics: Vec<Metric>,
@@ -133,7 +134,7 @@ impl Request {
                 new_metrics.retain(|metric| !metrics.contains_key(&metric.name));
                 Ok(Point {
                     matchups: point.matchups().len(),
-                    fights: point.settings().fights,
+                    fights: point.matchups().iter().map(|it| point.settings_of(it).fights).sum(),
                     key_columns: changes_tags.then(|| point.key_columns()),
                     new_metrics,
                     kept: resolved.filter(|_| index < kept_points),
@@ -144,7 +145,7 @@ impl Request {
                 matchups += point.matchups;
                 check_size(sweep, matchups, context)?;
                 matchups_by_point.push(point.matchups as u32);
-                most_fights += point.fights * point.matchups as u64;
+                most_fights += point.fights;
                 if let Some(own) = point.key_columns {
                     key_columns = key_columns.joined(&own);
                 }

@@ -43,8 +43,8 @@ impl MatchupSummary {
             matchup: matchup.clone(),
             point,
             swept: scenario.sweep().levels(point),
-            max_rounds: scenario.settings().max_rounds,
-            precision: scenario.settings().precision,
+            max_rounds: ready.settings.max_rounds,
+            precision: ready.settings.precision,
             fights: tally.fights(),
             wins: tally.wins(),
             timeouts: tally.timeouts,
@@ -60,6 +60,11 @@ impl MatchupSummary {
 
     pub fn timeout_rate(&self) -> f64 {
         self.timeouts as f64 / self.fights as f64
+    }
+
+    /// Gives the share of timeouts that are a trouble. With a `max_rounds` of the matchup's own, they are meant.
+    pub fn stall_rate(&self) -> f64 {
+        if self.matchup.sets_max_rounds() { 0.0 } else { self.timeout_rate() }
     }
 
     /// Whether the hero won some fights, but not all.

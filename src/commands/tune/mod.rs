@@ -20,11 +20,11 @@ pub(super) use self::goal::Clearance;
 use self::goal::Goal;
 pub(crate) use self::outcome::{JudgedCheck, Outcome, TunedValue, TunedVariable};
 pub(super) use self::problem::Subproblem;
-use self::problem::{Problem, positions_in};
+use self::problem::{CLOSE_CALL_FIGHTS, Problem, positions_in};
 pub(crate) use self::search::Direction;
 use self::search::{Evaluator, Interruptible, Solver, binding_bounds, conflicts};
-pub(super) use self::simulated::{CLOSE_CALL_FIGHTS, SimulatedObjective};
-use crate::commands::fault::traced_to;
+pub(super) use self::simulated::SimulatedObjective;
+use crate::commands::fault::{named_in, traced_in};
 use crate::commands::left_out::LeftOut;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
@@ -103,7 +103,7 @@ impl Plan {
     pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
         let (problem, max_fights) = (&self.problem, self.request.max_fights);
         let written = &self.request.scenario;
-        let traced = traced_to([written]);
+        let traced = traced_in(written);
         let warnings = context.warn_before_fights(written, written.matchups());
         let (tuned, Solution { numbers, mut conflicts, binding }) =
             solve(problem, &context.runner).map_err(&traced)?;
@@ -112,13 +112,12 @@ impl Plan {
         let fresh_seed = problem.pinned.settings().seed.wrapping_add(1);
         let judge = |mut scenario: Scenario, limit: u64| {
             scenario.set_seed(fresh_seed);
-            problem
-                .judge(&scenario, max_fights.min(limit), &context.runner, &warnings)
-                .map_err(&traced)
+            problem.judge(&scenario, max_fights.min(limit), &context.runner, &warnings)
         };
-        let before = judge(problem.pinned.clone(), FIGHTS_BEFORE)?;
+        let before = judge(problem.pinned.clone(), FIGHTS_BEFORE).map_err(&traced)?;
         // The closest values often leave some target on its very edge, which is not worth settling.
-        let after = judge(tuned, if conflicts.is_empty() { u64::MAX } else { CLOSE_CALL_FIGHTS })?;
+        let limit = if conflicts.is_empty() { u64::MAX } else { CLOSE_CALL_FIGHTS };
+        let after = judge(tuned, limit).map_err(named_in(written))?;
         context.warn_once(&warnings);
 
         let is_narrow = |&check: &usize| {

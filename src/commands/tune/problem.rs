@@ -9,6 +9,9 @@ use crate::engine::{Interrupted, Runner};
 use crate::scenario::{GameWarnings, Scenario, ScenarioError, SearchVariable, TargetCheck};
 use crate::stats::sequential::judge_targets;
 
+/// A close call may get this many fights even if the scenario asks for fewer.
+pub(super) const CLOSE_CALL_FIGHTS: u64 = 1 << 20;
+
 pub(crate) struct Problem {
     /// This is the scenario with every variable's values written out, so that none follows another.
     pub pinned: Scenario,
@@ -109,6 +112,12 @@ impl Problem {
             }
         }
         parts
+    }
+
+    /// Gives the most fights that a close call of a subproblem gets.
+    pub fn close_call_fights(&self, part: &Subproblem) -> u64 {
+        let matchups = part.checks.iter().flat_map(|&check| self.checks[check].matchups());
+        self.pinned.most_fights(matchups).max(CLOSE_CALL_FIGHTS)
     }
 
     pub fn axis(&self, variable: usize) -> SearchAxis {

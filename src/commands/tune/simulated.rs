@@ -17,9 +17,6 @@ use crate::stats::fault::unless_faulty;
 /// A precise reading starts with this many fights, and takes four times as many while it is too close to call.
 const PRECISE_FIGHTS: u64 = 16_384;
 
-/// A close call may get this many fights even if the scenario asks for fewer.
-pub(crate) const CLOSE_CALL_FIGHTS: u64 = 1 << 20;
-
 /// The cache is emptied when it passes this size. That costs time, and changes no answer.
 const MOST_SAMPLES: usize = 500_000;
 
@@ -74,7 +71,7 @@ impl<'a> SimulatedObjective<'a> {
             problem,
             part,
             runner,
-            most_fights: problem.pinned.settings().fights.max(CLOSE_CALL_FIGHTS),
+            most_fights: problem.close_call_fights(part),
             goals: goals.collect(),
             metrics: metrics.into_values().cloned().collect(),
             goals_of_axis: part.variables.iter().map(goals_of).collect(),
@@ -139,14 +136,21 @@ impl<'a> SimulatedObjective<'a> {
         let axes: BTreeSet<usize> = subjects.iter().flat_map(|(_, axes)| axes).copied().collect();
         let scenario = (self.scenario_at(point, axes.into_iter()))
             .or_else(|| self.scenario_at(point, 0..point.len()));
-        try_map_in_order(subjects.par_iter().with_max_len(1), |(matchup, axes)| {
+        try_map_in_order(subjects.par_iter().with_max_len(1), |(at, axes)| {
             let Some(scenario) = &scenario else { return Ok(None) };
-            let compiled = scenario.compile(&scenario.matchups()[*matchup]);
-            let plan = scenario.settings().plan();
-            let played = SampledMetric::play(self.runner, &*compiled, plan, fights, &self.metrics);
-            let is_as_written = axes.iter().all(|&axis| point[axis] == self.variable(axis).origin);
-            if is_as_written { played.map(Some) } else { unless_faulty(played) }
+            let matchup = &scenario.matchups()[*at];
+            let (compiled, plan) =
+                (scenario.compile(matchup), scenario.settings_of(matchup).plan());
+            match SampledMetric::play(self.runner, &*compiled, plan, fights, &self.metrics) {
+                Err(error) if self.is_as_written(point, axes) => Err(error.in_matchup(*at)),
+                played => unless_faulty(played),
+            }
         })
+    }
+
+    fn is_as_written(&self, point: &[f64], axes: &[usize]) -> bool {
+        let mut values = axes.iter().flat_map(|&axis| self.variable(axis).values(point[axis]));
+        values.all(|(parameter, value)| parameter.value == value)
     }
 
     /// Gives the reading and whether it is too close to call, or `None` for invalid values.

@@ -10,12 +10,12 @@ use rayon::prelude::*;
 pub(crate) use self::outcome::{Outcome, Response, Weight, WeightRanking};
 use self::rank::{WeightGroup, rank, weight_groups};
 use self::steps::Experiment;
-use crate::commands::fault::traced_to;
-use crate::commands::wording::counted;
+use crate::commands::fault::traced_in;
+use crate::commands::wording::{counted, range_of};
 use crate::commands::{CommandError, Context, choose_metrics};
 use crate::engine::try_map_in_order;
 use crate::metrics::Metric;
-use crate::scenario::{Scenario, ScenarioError, Settings};
+use crate::scenario::{Scenario, ScenarioError};
 use crate::stats::paired::PairedFights;
 
 pub(crate) struct Request {
@@ -70,23 +70,24 @@ impl Plan {
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
         let (Self { request, metric, groups }, runner) = (self, &context.runner);
         let (scenario, unit) = (&request.scenario, request.unit.as_deref());
-        let Settings { seed, fights, .. } = *scenario.settings();
-        let paired = PairedFights { runner, seed, fights };
+        let seed = scenario.settings().seed;
         let warnings = &context.warn_before_fights(scenario, scenario.matchups());
-        let experiment =
-            Experiment { scenario, paired, metric: &metric, points: request.points, warnings };
+        let experiment = |group: &WeightGroup| {
+            let paired = PairedFights { runner, seed, fights: group.fights(scenario) };
+            Experiment { scenario, paired, metric: &metric, points: request.points, warnings }
+        };
         let columns = scenario.key_columns();
         context.expect_steps(groups.iter().map(|group| group.values.len() as u64).sum());
-        let rank = |group| rank(&experiment, group, unit, &columns, context);
+        let rank = |group| rank(&experiment(group), group, unit, &columns, context);
         let rankings = runner.install(|| try_map_in_order(groups.par_iter(), rank));
-        let rankings = rankings.map_err(traced_to([scenario]))?;
+        let rankings = rankings.map_err(traced_in(scenario))?;
         context.warn_once(warnings);
 
         let matchups = scenario.matchups();
         let [first, last] = [matchups.first(), matchups.last()].map(|end| end?.name.as_deref());
         Ok(Outcome {
             seed,
-            fights,
+            fights: range_of(groups.iter().map(|group| group.fights(scenario))),
             key_columns: columns.columns().into(),
             usual_name: first.filter(|_| first == last).map(String::from),
             advice: advice(&rankings, &metric.name, unit, context),

@@ -1,5 +1,7 @@
 //! What `weights` found.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 use crate::commands::MatchupNames;
@@ -9,7 +11,8 @@ use crate::stats::paired::Difference;
 #[derive(Debug, Serialize)]
 pub(crate) struct Outcome {
     pub seed: u64,
-    pub fights: u64,
+    /// Each matchup played a number of fights in this range.
+    pub fights: RangeInclusive<u64>,
     pub metric: Metric,
     pub key_columns: Vec<String>,
     /// If the scenario's first and last matchups share a name, a page need not repeat it.
@@ -26,7 +29,7 @@ pub(crate) struct WeightRanking {
     pub matchups: Vec<MatchupNames>,
     /// This is the metric's value before any change.
     pub value: Option<f64>,
-    /// If all the values are one fighter's, this names it.
+    /// If all the values are one fighter's or one group's, this names it.
     pub fighter: Option<String>,
     /// The heaviest comes first.
     pub weights: Vec<Weight>,

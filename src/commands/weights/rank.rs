@@ -12,7 +12,7 @@ use crate::commands::{Context, MatchupNames};
 use crate::engine::contract::Unit;
 use crate::engine::{Interrupted, Side, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{KeyColumns, Owner, Parameter, Scenario, ScenarioError, ValuePath};
+use crate::scenario::{Entrant, KeyColumns, Owner, Parameter, Scenario, ScenarioError, ValuePath};
 use crate::stats::paired::Difference;
 
 /// Unless told otherwise, exchange rates are in the stat that players count in, if the game has it.
@@ -27,6 +27,14 @@ pub(super) struct WeightGroup {
     /// These are indices into the scenario's matchups.
     pub matchups: Vec<usize>,
     pub values: Vec<WeighedValue>,
+}
+
+impl WeightGroup {
+    /// A mean needs the same fights in all its matchups, so they play the fewest that any of them asks for.
+    pub fn fights(&self, scenario: &Scenario) -> u64 {
+        let fights = self.matchups.iter().map(|&at| scenario.most_fights([at]));
+        fights.min().expect("a group has matchups")
+    }
 }
 
 #[derive(Clone)]
@@ -55,10 +63,12 @@ pub(super) fn weight_groups(
             continue;
         }
         for (matchup, values) in scenario.matchups().iter().zip(&mut values_at) {
-            let fighters = |side: &[usize]| side.iter().copied().map(Owner::Fighter).collect();
+            let fighters = |side: &[Entrant]| {
+                scenario.entrants().fighters_of(side).into_iter().map(Owner::Fighter).collect()
+            };
             let (owners, held): (Vec<Owner>, _) = match subject.as_str() {
-                "hero" => (fighters(&[matchup.hero]), Some(Side::Foe)),
-                "foe" => (fighters(&matchup.foes), Some(Side::Hero)),
+                "hero" => (fighters(&matchup.hero), Some(Side::Foe)),
+                "foe" => (fighters(&matchup.foe), Some(Side::Hero)),
                 _ => (vec![Owner::Constants], None),
             };
             for owner in owners {
@@ -72,9 +82,10 @@ pub(super) fn weight_groups(
     }
 
     let mut groups: IndexMap<usize, WeightGroup> = IndexMap::new();
-    let mut seen = HashSet::new();
+    let (mut seen, mut first_of_hero) = (HashSet::new(), HashMap::new());
     for (at, mut values) in values_at.into_iter().enumerate() {
-        let key = if by_hero { scenario.matchups()[at].hero } else { at };
+        let hero = &scenario.matchups()[at].hero;
+        let key = if by_hero { *first_of_hero.entry(hero).or_insert(at) } else { at };
         values.retain(|value| seen.insert((key, value.parameter.path.clone())));
         let group = groups.entry(key).or_default();
         group.matchups.push(at);
@@ -94,7 +105,7 @@ fn parameters_at(
         true => error,
         false => error.help(format!("{of} takes `hero`, `foe`, `constants` or a path")),
     })?;
-    if parameters[0].owner == Owner::Settings {
+    if parameters.iter().any(Parameter::is_setting) {
         return Err(path.span.error(format!("`{text}` is a setting, not a value of the game")));
     }
     if parameters.iter().all(|parameter| parameter.reach(&scenario.model).is_empty()) {
@@ -153,6 +164,9 @@ pub(super) fn rank(
         value: base.estimate().map(|estimate| estimate.value),
         fighter: match owner {
             Owner::Fighter(index) if has_one_owner => Some(scenario.fighters()[index].name.clone()),
+            Owner::Group(index) if has_one_owner => {
+                Some(scenario.entrants().name(Entrant::Group(index)).into())
+            }
             _ => None,
         },
         unit: weights.iter().position(|weight| Some(&weight.path) == unit_path),

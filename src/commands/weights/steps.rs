@@ -62,8 +62,10 @@ impl<'a> Variant<'a> {
         let scenario = experiment.scenario;
         let inputs: Vec<_> =
             matchups.iter().map(|&at| scenario.inputs_of(&scenario.matchups()[at])).collect();
-        let samples = inputs.iter().map(|inputs| experiment.sample(inputs));
-        let samples: Vec<PairedSample> = samples.collect::<Result<_, _>>()?;
+        let sample =
+            |(inputs, &at)| experiment.sample(inputs).map_err(|error| error.in_matchup(at));
+        let samples: Vec<PairedSample> =
+            inputs.iter().zip(matchups).map(sample).collect::<Result<_, _>>()?;
         experiment.warnings.add(samples.iter().flat_map(|sample| sample.warnings.clone()));
         Ok(Self { matchups, points: 0, samples, inputs })
     }

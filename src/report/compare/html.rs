@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::text::{cause_rows, change_rows, title};
 use crate::commands::compare::{ComparedMatchup, Move, Outcome, Presence};
+use crate::commands::wording::counted_range;
 use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::number::grouped;
@@ -22,7 +23,7 @@ const MOST_NAMED: usize = 3;
 pub(crate) fn comparison_html(outcome: &Outcome) -> String {
     let facts = &[
         counted(outcome.matchups.len() as u64, "matchup"),
-        format!("{} a side", counted(outcome.fights, "fight")),
+        format!("{} a side", counted_range(&outcome.fights, "fight")),
         format!("seed {}", outcome.seed),
     ];
     let is_altered = |matchup: &&ComparedMatchup| !matchup.causes.is_empty();

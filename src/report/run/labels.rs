@@ -39,12 +39,12 @@ pub(super) fn title(scenario: &Scenario, kind: &str, label: Option<&str>) -> Str
 
 /// Writes `knight vs ogre`, and the matchup's name where those of a scenario differ.
 pub(crate) fn versus(scenario: &Scenario, matchup: &Matchup) -> String {
-    let (hero, foe) = (&scenario.fighters()[matchup.hero].name, scenario.foe_name(matchup));
+    let (hero, foe) = (scenario.side_name(&matchup.hero), scenario.side_name(&matchup.foe));
     let matchups = scenario.matchups();
     let is_usual = [matchups.first(), matchups.last()]
         .iter()
         .all(|other| other.is_some_and(|other| other.name == matchup.name));
     let name = matchup.name.as_deref().filter(|_| !is_usual);
     let name = name.map(|name| format!(" ({})", shown(name))).unwrap_or_default();
-    format!("{} vs {}{name}", shown(hero), shown(&foe))
+    format!("{} vs {}{name}", shown(&hero), shown(&foe))
 }

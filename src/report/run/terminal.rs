@@ -39,7 +39,7 @@ pub(crate) fn overview_text(overview: &Overview, width: usize) -> String {
 fn listing(swept: &[String], rows: &[MatchupSummary], width: usize) -> String {
     let first = &rows[0].matchup;
     let is_first = |MatchupSummary { matchup, .. }: &MatchupSummary| {
-        (&matchup.name, matchup.hero, &matchup.foes) == (&first.name, first.hero, &first.foes)
+        (&matchup.name, &matchup.hero, &matchup.foe) == (&first.name, &first.hero, &first.foe)
     };
     let mut columns = swept_columns(swept, rows);
     let mut title = String::new();
@@ -57,7 +57,7 @@ fn name_columns(rows: &[MatchupSummary]) -> [Column; 3] {
     let names = rows.iter().map(|row| row.names.name.as_deref().unwrap_or_default());
     let names = Column::text("matchup", names);
     let pairs: HashSet<_> =
-        rows.iter().map(|row| (row.point, row.matchup.hero, &row.matchup.foes)).collect();
+        rows.iter().map(|row| (row.point, &row.matchup.hero, &row.matchup.foe)).collect();
     [
         Column::text("hero", rows.iter().map(|row| &row.names.hero)),
         Column::text("foe", rows.iter().map(|row| &row.names.foe)),

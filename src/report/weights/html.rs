@@ -7,6 +7,7 @@ use maud::{Markup, html};
 
 use super::text::{no_effect, rate, remark};
 use crate::commands::weights::{Outcome, Response, Weight, WeightRanking};
+use crate::commands::wording::counted_range;
 use crate::metrics::Metric;
 use crate::report::chart::dot_plot::{Dot, Plot};
 use crate::report::number::grouped;
@@ -41,7 +42,7 @@ pub(crate) fn weights_html(outcome: &Outcome) -> String {
     };
     let facts = [
         counted(all.len() as u64, "ranking"),
-        format!("{} a matchup", counted(outcome.fights, "fight")),
+        format!("{} a matchup", counted_range(&outcome.fights, "fight")),
         format!("seed {}", outcome.seed),
     ];
     page("What a point is worth", &facts, body)

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::scenario::model::entry_keys::SELECTING_KEYS;
 use crate::scenario::model::{MatchupEntry, Model, Owner, composed, rules};
 use crate::scenario::source::wording::escape_controls;
 use crate::scenario::source::{VERSION, join_key};
@@ -32,6 +33,11 @@ pub(super) fn of(model: &Model) -> ValuesByPath {
     add("constants", json!(*model.constants.values));
     for (index, fighter) in model.fighters.iter().enumerate() {
         add(&model.path_to(Owner::Fighter(index)), fighter.to_json());
+    }
+    for (index, group) in model.groups.iter().enumerate() {
+        let path = model.path_to(Owner::Group(index));
+        add(&path, json!(*group.values));
+        add(&join_key(&path, "tags"), json!(group.tags));
     }
     // A setting parts the fighters from the entries, so that a branch can add to each without a conflict.
     add("max_rounds", json!(model.settings.max_rounds));
@@ -63,7 +69,7 @@ pub(super) fn with_entries_labelled(inputs: ValuesByPath) -> ValuesByPath {
     let mut labels: HashMap<usize, Vec<String>> = HashMap::new();
     for (path, value) in &inputs {
         if let Some((entry, key)) = numbered_entry(path)
-            && (["name", "hero", "foe", "where"].contains(&key) || key.starts_with("foe["))
+            && SELECTING_KEYS.contains(&key.split_once('[').map_or(key, |(list, _)| list))
         {
             labels.entry(entry).or_default().push(value.clone());
         }

@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 pub(crate) use self::inputs::InputChange;
 use self::inputs::stored;
 use super::model::targets::targetable_metrics_of;
-use super::model::{Fighters, Matchup, MatchupKey, Model};
+use super::model::{Entrants, Matchup, MatchupKey, Model};
 use super::source::{Result, ScenarioError, quoted, wording};
 use crate::metrics::Metric;
 
@@ -67,15 +67,16 @@ impl Baseline {
     }
 
     /// Gives a matchup's key as a baseline holds it.
-    pub fn key(fighters: &Fighters, matchup: &Matchup) -> MatchupKey {
-        let key = matchup.key(fighters);
+    pub fn key(entrants: Entrants<'_>, matchup: &Matchup) -> MatchupKey {
+        let key = matchup.key(entrants);
         let [hero, foe, name] = [key.hero, key.foe, key.name].map(|text| stored(&text));
         MatchupKey { hero, foe, name }
     }
 
     /// Lists a matchup's metrics. An item that only other foes drop is not among them.
     pub fn metrics(model: &Model, matchup: &Matchup) -> Vec<Metric> {
-        targetable_metrics_of(model, matchup.fighters())
+        let sides = [&matchup.hero, &matchup.foe].into_iter();
+        targetable_metrics_of(model, sides.flat_map(|side| model.entrants().fighters_of(side)))
     }
 
     /// Tells whether a metric comes with a fighter, as a drop does. Where it has no row, it was 0.
@@ -86,8 +87,8 @@ impl Baseline {
     /// Lists the matchups foe by foe. A new monster's rows then stand together, so that branches which add
     /// monsters in different places merge.
     pub fn record(model: &Model, mut matchups: Vec<(&Matchup, RecordedMetrics)>) -> Self {
-        matchups.sort_by_key(|&(matchup, _)| (&matchup.foes, matchup.hero));
-        let keyed = |(matchup, metrics)| (Self::key(&model.fighters, matchup), metrics);
+        matchups.sort_by_key(|&(matchup, _)| (&matchup.foe[..], &matchup.hero[..]));
+        let keyed = |(matchup, metrics)| (Self::key(model.entrants(), matchup), metrics);
         Self { inputs: inputs::of(model), matchups: matchups.into_iter().map(keyed).collect() }
     }
 
@@ -97,7 +98,7 @@ impl Baseline {
         let mut bytes: usize = inputs.iter().map(|(path, value)| row_bytes(&[path, value])).sum();
         let (mut keys, mut figures) = (HashSet::new(), 0);
         for matchup in model.matchups.all.iter() {
-            let key = Self::key(&model.fighters, matchup);
+            let key = Self::key(model.entrants(), matchup);
             for metric in Self::metrics(model, matchup) {
                 figures += 1;
                 bytes += row_bytes(&[&key.hero, &key.foe, &key.name, &Self::name(&metric)]);
@@ -122,11 +123,11 @@ impl Baseline {
 
     /// Version 0.1.0 quoted no foe's name. This gives its rows the keys that their matchups have now.
     pub fn update_keys(&mut self, model: &Model) {
-        let Model { fighters, matchups, .. } = model;
+        let (entrants, matchups) = (model.entrants(), &model.matchups);
         let keys: IndexMap<_, _> =
-            matchups.all.iter().map(|matchup| (Self::key(fighters, matchup), matchup)).collect();
+            matchups.all.iter().map(|matchup| (Self::key(entrants, matchup), matchup)).collect();
         for (key, matchup) in &keys {
-            let foe = stored(&fighters.joined_name(&matchup.foes));
+            let foe = stored(&entrants.joined_name(&matchup.foe));
             let unquoted = MatchupKey { foe, ..key.clone() };
             if !self.matchups.contains_key(key)
                 && !keys.contains_key(&unquoted)

@@ -6,7 +6,7 @@ use super::ValuePath;
 use super::locate::{Located, locate};
 use crate::engine::contract::{Kind, Number, Unit, rounding};
 use crate::scenario::model::numbers::{self, in_unit};
-use crate::scenario::model::{Model, Owner, decimal, settings};
+use crate::scenario::model::{Model, decimal, settings};
 use crate::scenario::source::{
     Cursor, Item, Member, Node, Result, ScenarioError, Span, from_toml, printable, quoted, wording,
 };
@@ -59,9 +59,9 @@ impl Change {
             _ => return Ok(None),
         };
         let Some(current) = &located.current else { return Ok(None) };
-        let (current, operand) = match located.owner {
-            Owner::Settings => (settings::as_integer(current), numbers::counted(&self.operand)),
-            _ => (current.clone(), self.operand.clone()),
+        let (current, operand) = match located.is_count() {
+            true => (settings::as_integer(current), numbers::counted(&self.operand)),
+            false => (current.clone(), self.operand.clone()),
         };
         let Some(before) = in_unit(&current, field.unit) else { return Ok(None) };
         // A factor of "110%" is 1.1, whatever the field measures.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::change::{Change, Operation};
 use super::locate::{Located, PathStep, locate};
-use crate::scenario::model::{Constants, Model, Owner, Settings, matchups};
+use crate::scenario::model::{
+    Constants, Entrant, Entrants, Model, Owner, Settings, entry_keys, nesting,
+};
 use crate::scenario::source::{Item, Member, Node, Result, Span};
 
 /// Gives a copy with the changes made in order. Only the outcome has to be valid.
@@ -40,8 +42,9 @@ impl Draft {
             let steps = steps.as_ref();
             write(self.model.tree_mut(owner), steps, value, path);
             self.stale.insert(owner);
+            self.retagged |= matches!(owner, Owner::Fighter(_) | Owner::Group(_))
+                && matches!(&steps[0].member, Member::Key(key) if key == "tags");
             if let Owner::Fighter(index) = owner {
-                self.retagged |= matches!(&steps[0].member, Member::Key(key) if key == "tags");
                 fighters.push(index);
             }
         }
@@ -91,6 +94,7 @@ impl Draft {
         let Self { mut model, stale, retagged } = self;
         let game = &*model.game;
         let mut must_pair = retagged && model.matchups.depend_on_tags();
+        let mut groups = Vec::new();
         // Owners sort so that the constants come before the fighters that are checked against them.
         for &owner in &stale {
             match owner {
@@ -102,9 +106,10 @@ impl Draft {
                     model.fighters.get_mut(index).validate(game)?;
                     model.fighters[index].check(game, &model.constants.values)?;
                 }
+                Owner::Group(index) => groups.push(index),
                 Owner::Matchup(index) => {
                     let entry = &mut Arc::make_mut(&mut model.matchups.entries)[index];
-                    entry.options = matchups::options(&entry.tree, index, game)?;
+                    entry.options = entry_keys::read(&entry.tree, index, &model.matchups.fields)?;
                     must_pair = true;
                 }
             }
@@ -113,11 +118,14 @@ impl Draft {
         if has_new_constants {
             model.fighters.iter().try_for_each(|it| it.check(game, &model.constants.values))?;
         }
-        if must_pair {
-            model.matchups.pair(&model.fighters)?;
+        if !groups.is_empty() {
+            nesting::read_again(&mut model.groups, groups, &model.fighters)?;
         }
-        let is_stale = |index| stale.contains(&Owner::Fighter(index));
-        model.check_pairs(|index| must_pair || has_new_constants || is_stale(index))?;
+        if must_pair {
+            model.matchups.pair(Entrants { fighters: &model.fighters, groups: &model.groups })?;
+        }
+        let is_stale = |entrant: Entrant| stale.contains(&entrant.into());
+        model.check_matchups(|entrant| must_pair || has_new_constants || is_stale(entrant))?;
         Ok(model)
     }
 }

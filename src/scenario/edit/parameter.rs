@@ -1,12 +1,10 @@
 //! Single numbers of a scenario, for the commands that vary them: which ones a path matches, a copy with other values,
 //! and the matchups that each reaches.
 
-use std::sync::Arc;
-
 use super::locate::{Located, PathStep, leaves, locate};
 use super::{ValuePath, draft};
 use crate::engine::contract::{Kind, Number};
-use crate::scenario::model::{Matchup, Model, Owner, decimal, numbers};
+use crate::scenario::model::{Entrant, Matchup, Model, Owner, decimal, numbers};
 use crate::scenario::source::{
     Item, Member, Node, Result, ScenarioError, Span, join_members, quoted,
 };
@@ -64,6 +62,14 @@ impl Parameter {
         self.path == name_or_path || self.name() == name_or_path
     }
 
+    /// Tells whether it says how the run is played, and so is no value of the game.
+    pub fn is_setting(&self) -> bool {
+        match self.owner {
+            Owner::Matchup(_) => self.name() == "fights",
+            owner => owner == Owner::Settings,
+        }
+    }
+
     /// Gives the value after so many steps, in decimal arithmetic.
     pub fn moved_by(&self, steps: f64, step: f64) -> f64 {
         decimal::stepped(self.value, steps, step)
@@ -85,12 +91,14 @@ impl Parameter {
                         && !draft::overrides(&fighters[child].own, &self.steps);
             }
         }
+        let is_reached = model.entrants().or_holding(|entrant| match entrant {
+            Entrant::Fighter(index) => is_reached[index],
+            Entrant::Group(_) => self.owner == entrant.into(),
+        });
         let reaches = |matchup: &Matchup| match self.owner {
             Owner::Settings | Owner::Constants => true,
-            Owner::Fighter(_) => matchup.fighters().any(|fighter| is_reached[fighter]),
-            Owner::Matchup(index) => {
-                Arc::ptr_eq(&matchup.options, &matchups.entries[index].options)
-            }
+            Owner::Fighter(_) | Owner::Group(_) => matchup.entrants().any(&is_reached),
+            Owner::Matchup(index) => matchup.entry == index,
         };
         (0..matchups.kept.len()).filter(|&position| reaches(&matchups.kept[position])).collect()
     }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use indexmap::IndexSet;
 
 use super::tag::Comparator;
-use super::{FighterDef, Tag, decimal};
+use super::{Tag, Tags, decimal};
 use crate::engine::Side;
 use crate::scenario::source::wording::SMART_QUOTES;
 use crate::scenario::source::{Cursor, Node, Result, Span, quoted};
@@ -30,7 +30,7 @@ enum Term {
     Literal(Tag),
 }
 
-/// Holds each operand's value for one fighter. It is `None` for a missing tag, and for the other side's.
+/// Holds each operand's value for one entrant. It is `None` for a missing tag, and for the other side's.
 #[derive(Debug)]
 pub(crate) struct OperandValues<'a>(Vec<Option<Cow<'a, Tag>>>);
 
@@ -65,7 +65,7 @@ impl Condition {
 
     /// Refuses a tag that none of its side's candidates has, and a comparison that their tags make
     /// meaningless.
-    pub fn check(&self, heroes: &[&FighterDef], foes: &[&FighterDef]) -> Result<()> {
+    pub fn check(&self, heroes: &[&Tags], foes: &[&Tags]) -> Result<()> {
         for Comparison { left, comparator, right } in &self.0 {
             let tags = [left.tags(heroes, foes)?, right.tags(heroes, foes)?];
             let is_text = |tag: &&Tag| matches!(tag, Tag::Text(_));
@@ -85,13 +85,18 @@ impl Condition {
         Ok(())
     }
 
-    pub fn read<'a>(&'a self, side: Side, fighter: &'a FighterDef) -> OperandValues<'a> {
+    pub fn read<'a>(&'a self, side: Side, tags: &'a Tags) -> OperandValues<'a> {
         let operands = self.0.iter().flat_map(|comparison| [&comparison.left, &comparison.right]);
-        OperandValues(operands.map(|operand| operand.value(side, fighter)).collect())
+        OperandValues(operands.map(|operand| operand.value(side, tags)).collect())
     }
 
-    /// A comparison with a tag that the fighter lacks does not hold.
-    pub fn holds(&self, hero: &OperandValues<'_>, foe: &OperandValues<'_>) -> bool {
+    /// With a list on either side, it must hold for each hero against each foe.
+    pub fn holds_for_all(&self, heroes: &[OperandValues<'_>], foes: &[OperandValues<'_>]) -> bool {
+        heroes.iter().all(|hero| foes.iter().all(|foe| self.holds(hero, foe)))
+    }
+
+    /// A comparison with a tag that the entrant lacks does not hold.
+    fn holds(&self, hero: &OperandValues<'_>, foe: &OperandValues<'_>) -> bool {
         let value = |operand: usize| hero.0[operand].as_deref().or(foe.0[operand].as_deref());
         self.0.iter().enumerate().all(|(index, comparison)| {
             value(2 * index)
@@ -102,10 +107,10 @@ impl Condition {
 }
 
 impl Operand {
-    fn value<'a>(&'a self, side: Side, fighter: &'a FighterDef) -> Option<Cow<'a, Tag>> {
+    fn value<'a>(&'a self, side: Side, tags: &'a Tags) -> Option<Cow<'a, Tag>> {
         let tag = match &self.term {
             Term::Literal(tag) => tag,
-            Term::Tag(own_side, name) => fighter.tags.get(name).filter(|_| *own_side == side)?,
+            Term::Tag(own_side, name) => tags.get(name).filter(|_| *own_side == side)?,
         };
         match tag {
             _ if self.offset == 0.0 => Some(Cow::Borrowed(tag)),
@@ -117,17 +122,13 @@ impl Operand {
     }
 
     /// Lists its values among the candidates, before any offset.
-    fn tags<'a>(
-        &'a self,
-        heroes: &[&'a FighterDef],
-        foes: &[&'a FighterDef],
-    ) -> Result<Vec<&'a Tag>> {
+    fn tags<'a>(&'a self, heroes: &[&'a Tags], foes: &[&'a Tags]) -> Result<Vec<&'a Tag>> {
         let (name, noun, candidates) = match &self.term {
             Term::Literal(tag) => return Ok(vec![tag]),
             Term::Tag(Side::Hero, name) => (name, "hero", heroes),
             Term::Tag(_, name) => (name, "foe", foes),
         };
-        let tags: Vec<&Tag> = candidates.iter().filter_map(|entry| entry.tags.get(name)).collect();
+        let tags: Vec<&Tag> = candidates.iter().filter_map(|tags| tags.get(name)).collect();
         if tags.is_empty() {
             let error = self.span.error(format!("no {noun} here has the tag {}", quoted(name)));
             return Err(error.suggest(name, tag_names(candidates.iter().copied())));
@@ -136,9 +137,9 @@ impl Operand {
     }
 }
 
-/// Lists the tags that any of these fighters has, in written order.
-pub(crate) fn tag_names<'a>(fighters: impl Iterator<Item = &'a FighterDef>) -> IndexSet<&'a str> {
-    fighters.flat_map(|entry| entry.tags.keys()).map(String::as_str).collect()
+/// Lists the tags that any of these entrants has, in written order.
+pub(crate) fn tag_names<'a>(entrants: impl Iterator<Item = &'a Tags>) -> IndexSet<&'a str> {
+    entrants.flat_map(|tags| tags.keys()).map(String::as_str).collect()
 }
 
 fn operand(cursor: &mut Cursor<'_>) -> Result<Operand> {

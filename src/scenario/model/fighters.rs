@@ -3,10 +3,8 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::family::{Family, FighterTable};
-use super::{Glob, Tag, composed, roles, section, tag, validate};
+use super::{Glob, Tags, composed, roles, section, tag, validate};
 use crate::engine::contract::{Fighter, Game, InvalidValues, Record, Role};
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 
@@ -22,7 +20,7 @@ pub(crate) struct FighterDef {
     pub name: String,
     pub role: Role,
     pub values: Arc<Record>,
-    pub tags: IndexMap<String, Tag>,
+    pub tags: Tags,
     /// This is its own table, as written.
     pub own: Node,
     /// This is its own table, laid over what it inherits.
@@ -72,6 +70,12 @@ impl FighterDef {
     }
 }
 
+/// Monsters can fight each other, so a scenario needs no heroes if no matchup falls back on them.
+fn names_every_hero(root: &Node) -> bool {
+    let entries = root.get("matchups").and_then(Node::as_list).unwrap_or_default();
+    !entries.is_empty() && entries.iter().all(|entry| entry.get("hero").is_some())
+}
+
 fn inheriting(own: &Node, parent: Option<&FighterDef>) -> Node {
     parent.map_or_else(|| own.clone(), |parent| own.over(&parent.merged))
 }
@@ -93,7 +97,7 @@ impl Fighters {
     pub fn read(root: &Node, game: &dyn Game, constants: &Record) -> Result<Self> {
         let written = FighterTable::all(root)?;
         let family = Family::of(&written, game.fields())?;
-        if family.heroes == 0 {
+        if family.heroes == 0 && (written.is_empty() || !names_every_hero(root)) {
             let span = root.get("heroes").map_or(&root.span, |heroes| &heroes.key_span);
             let error = span.error("the scenario has no heroes");
             return Err(error.help("add one as a table: [heroes.knight]"));
@@ -147,11 +151,6 @@ impl Fighters {
 
     pub fn position(&self, name: &str) -> Option<usize> {
         self.family.by_name.get(&*composed(name)).copied()
-    }
-
-    /// Names a side of a matchup as its column does: `ogre`, or `wolf + wolf`.
-    pub fn joined_name(&self, side: &[usize]) -> String {
-        side.iter().map(|&index| self[index].name.as_str()).collect::<Vec<_>>().join(" + ")
     }
 
     /// Finds the fighter of exactly this name, or else all that it matches as a glob. It is an error to find none.

@@ -2,146 +2,147 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
+use super::changed_input::{ChangedInput, Part, between};
+use super::expansion::{Definition, Expansion};
 use super::rules::fingerprint;
-use super::{FighterDef, Matchup, Model, composed, roles};
+use super::{Entrant, EntrantKind, Entrants, GroupKind, Matchup, Model, composed, nesting, roles};
 use crate::engine::Side;
-use crate::engine::contract::{
-    CompiledMatchup, Field, FieldDefault, Fighter, Game, Record, Role, Setup, Value,
-};
-use crate::scenario::source::{Member, join_key, join_members};
+use crate::engine::contract::{CompiledMatchup, Field, Fighter, Game, Record, Role, Setup, Value};
+use crate::scenario::source::join_key;
 
 /// Holds all that decides a matchup's fights, apart from the seed.
 #[derive(Clone)]
 pub(crate) struct Inputs {
     game: Arc<dyn Game>,
-    pub max_rounds: u32,
+    /// This is the scenario's limit, which holds unless `options` has one.
+    usual_max_rounds: u32,
     constants: Arc<Record>,
-    /// The hero comes first, and then the foes.
-    fighters: Vec<Participant>,
+    sides: [SideInputs; 2],
+    option_fields: Arc<[Field]>,
     options: Arc<Record>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
+struct SideInputs {
+    /// These are the names in the matchup itself.
+    lineup: Vec<String>,
+    /// These are all the entrants that they lead to, by name.
+    entrants: IndexMap<String, Participant>,
+}
+
+#[derive(Clone)]
 struct Participant {
-    name: String,
-    role: Role,
+    kind: EntrantKind,
     values: Arc<Record>,
-}
-
-/// One value that is not the same in two [`Inputs`].
-#[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct ChangedInput {
-    pub path: String,
-    /// Either side is `None` where the value is left out.
-    pub before: Option<Value>,
-    pub after: Option<Value>,
-    /// These fields default to the value, and changed with it.
-    pub followers: Vec<String>,
-    #[serde(skip)]
-    part: Part,
-    /// These lead from the part's record to the value. There are none if the whole part was replaced.
-    #[serde(skip)]
-    members: Vec<Member>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Part {
-    Game,
-    MaxRounds,
-    Constants,
-    Fighter(usize),
-    Options,
 }
 
 impl Inputs {
     pub fn of(model: &Model, matchup: &Matchup) -> Self {
-        let participant = |index: usize| {
-            let FighterDef { name, role, values, .. } = &model.fighters[index];
-            Participant { name: composed(name).into(), role: *role, values: values.clone() }
-        };
         Self {
             game: model.game.clone(),
-            max_rounds: model.settings.max_rounds,
+            usual_max_rounds: model.settings.max_rounds,
             constants: model.constants.values.clone(),
-            fighters: matchup.fighters().map(participant).collect(),
+            sides: Side::BOTH.map(|side| SideInputs::of(matchup.side(side), model.entrants())),
+            option_fields: model.matchups.fields.clone(),
             options: matchup.options.clone(),
         }
     }
 
+    pub fn max_rounds(&self) -> u32 {
+        self.own_max_rounds().unwrap_or(self.usual_max_rounds)
+    }
+
+    fn own_max_rounds(&self) -> Option<u32> {
+        Some(self.options.get("max_rounds")?.as_number()? as u32)
+    }
+
     pub fn compile(&self) -> Box<dyn CompiledMatchup> {
-        self.game.compile(&Setup {
+        self.game.compile(&self.setup().expect("only valid inputs are handed out"))
+    }
+
+    fn setup(&self) -> Option<Setup<'_>> {
+        let [heroes, foes] = self.sides.each_ref().map(SideInputs::members);
+        Some(Setup {
             constants: &self.constants,
-            heroes: vec![self.fighters[0].as_fighter()],
-            foes: self.fighters[1..].iter().map(Participant::as_fighter).collect(),
+            heroes: heroes?,
+            foes: foes?,
             options: &self.options,
         })
     }
 
     /// Takes one side's fighters from `other`. Gives `None` if the mixture is not valid.
     pub fn with_side_of(mut self, other: &Self, side: Side) -> Option<Self> {
-        let range = if side == Side::Hero { 0..1 } else { 1..self.fighters.len() };
-        self.fighters[range.clone()].clone_from_slice(&other.fighters[range]);
+        self.sides[side as usize] = other.sides[side as usize].clone();
         self.if_valid()
     }
 
-    /// Lists the values that differ in `after`, which must have fighters of the same names.
+    /// Lists the values that differ in `after`, whose sides must have the same names.
     pub fn differences(&self, after: &Self) -> Vec<ChangedInput> {
-        let whole = |path: String, part, [before, after]: [Value; 2]| ChangedInput {
-            path,
-            before: Some(before),
-            after: Some(after),
-            followers: Vec::new(),
-            part,
-            members: Vec::new(),
-        };
-        let sides = [self, after];
-        let names = sides.map(|side| Value::Text(fingerprint(&*side.game)));
+        let both = [self, after];
+        let names = both.map(|it| Value::Text(fingerprint(&*it.game)));
         if names[0] != names[1] {
-            return vec![whole("rules".into(), Part::Game, names)];
+            return vec![ChangedInput::whole("rules".into(), Part::Game, names)];
         }
-        let (fields, mut found) = (self.game.fields(), Vec::new());
-        if self.max_rounds != after.max_rounds {
-            let limits = sides.map(|side| Value::Number(side.max_rounds.into()));
-            found.push(whole("max_rounds".into(), Part::MaxRounds, limits));
+        let mut found = Vec::new();
+        if self.usual_max_rounds != after.usual_max_rounds
+            && both.iter().any(|it| it.own_max_rounds().is_none())
+        {
+            let limits = both.map(|it| Value::Number(it.usual_max_rounds.into()));
+            found.push(ChangedInput::whole("max_rounds".into(), Part::MaxRounds, limits));
         }
-        let constants = sides.map(|side| &*side.constants);
-        found.extend(between("constants", Part::Constants, &fields.constants, constants));
-        for (index, (old, new)) in self.fighters.iter().zip(&after.fighters).enumerate() {
-            if self.fighters[..index].iter().any(|earlier| earlier.name == old.name) {
-                continue;
-            }
-            let path = join_key(roles::section(new.role), &new.name);
-            let part = Part::Fighter(index);
-            if old.role == new.role {
-                let fields = roles::fields(fields, new.role);
-                found.extend(between(&path, part, fields, [&old.values, &new.values]));
-            } else {
-                let roles = [old, new].map(|side| Value::Text(roles::section(side.role).into()));
-                found.push(whole(path, part, roles));
+        let (fields, constants) = (&self.game.fields().constants, both.map(|it| &*it.constants));
+        found.extend(between("constants", &Part::Constants, fields, constants));
+        for (index, (old, new)) in self.sides.iter().zip(&after.sides).enumerate() {
+            let is_listed = |name: &str| {
+                index > 0 && both.iter().all(|it| it.sides[0].entrants.contains_key(name))
+            };
+            for (name, old) in old.entrants.iter().filter(|(name, _)| !is_listed(name)) {
+                if let Some(new) = new.entrants.get(name) {
+                    found.extend(self.entrant_differences(name, [old, new]));
+                }
             }
         }
-        let options = sides.map(|side| &*side.options);
-        found.extend(between("matchups", Part::Options, &fields.matchup, options));
+        let options = both.map(|it| &*it.options);
+        let options = between("matchups", &Part::Options, &self.option_fields, options);
+        // Both sets play the same number of fights, whatever their entries say.
+        found.extend(options.into_iter().filter(|change| change.path != "matchups.fights"));
         found
+    }
+
+    fn entrant_differences(&self, name: &str, both: [&Participant; 2]) -> Vec<ChangedInput> {
+        let [old, new] = both;
+        let (path, part) = (join_key(new.kind.section(), name), Part::Entrant(name.into()));
+        let fields = match new.kind {
+            _ if old.kind != new.kind => {
+                let sections = both.map(|it| Value::Text(it.kind.section().into()));
+                return vec![ChangedInput::whole(path, part, sections)];
+            }
+            EntrantKind::Fighter(role) => roles::fields(self.game.fields(), role),
+            EntrantKind::Group(kind) => {
+                let values = both.map(|it| Value::Table(Record::clone(&it.values)));
+                if is_reordered(&values[0], &values[1]) {
+                    return vec![ChangedInput::whole(path, part, values)];
+                }
+                nesting::fields(kind)
+            }
+        };
+        between(&path, &part, fields, both.map(|it| &*it.values))
     }
 
     /// Applies one difference alone. Gives `None` if it is not valid without the others.
     pub fn with_difference(&self, difference: &ChangedInput, after: &Self) -> Option<Self> {
         let mut mixed = self.clone();
-        match difference.part {
+        match &difference.part {
             Part::Game => return Some(after.clone()),
-            Part::MaxRounds => mixed.max_rounds = after.max_rounds,
+            Part::MaxRounds => mixed.usual_max_rounds = after.usual_max_rounds,
             Part::Constants => mixed.constants = difference.applied_to(&self.constants)?,
             Part::Options => mixed.options = difference.applied_to(&self.options)?,
-            Part::Fighter(index) => {
-                let mut new = after.fighters[index].clone();
-                if !difference.members.is_empty() {
-                    new.values = difference.applied_to(&self.fighters[index].values)?;
+            Part::Entrant(name) => {
+                for (side, after) in mixed.sides.iter_mut().zip(&after.sides) {
+                    side.apply(difference, name, after)?;
                 }
-                let copies = mixed.fighters.iter_mut().filter(|fighter| fighter.name == new.name);
-                copies.for_each(|fighter| *fighter = new.clone());
             }
         }
         mixed.if_valid()
@@ -149,98 +150,79 @@ impl Inputs {
 
     /// Each value is within its bounds, but a mixture of two valid sets may not work together.
     fn if_valid(self) -> Option<Self> {
-        let Self { game, constants, fighters, .. } = &self;
+        let (game, constants) = (&self.game, &self.constants);
         game.check_constants(constants).ok()?;
-        for fighter in fighters {
-            game.check_fighter(&fighter.as_fighter(), constants).ok()?;
+        let (Setup { heroes, foes, .. }, limits) = (self.setup()?, game.fields().sides);
+        let has_a_monster = heroes.iter().any(|hero| hero.role == Role::Monster);
+        let fits = heroes.len() <= limits.max_heroes && foes.len() <= limits.max_foes;
+        if !fits || has_a_monster && !limits.monsters_as_heroes {
+            return None;
         }
-        for foe in &fighters[1..] {
-            game.check_pair([fighters[0].as_fighter(), foe.as_fighter()], constants).ok()?;
+        for fighter in heroes.iter().chain(&foes) {
+            game.check_fighter(fighter, constants).ok()?;
+        }
+        for &hero in &heroes {
+            foes.iter().try_for_each(|&foe| game.check_pair([hero, foe], constants)).ok()?;
         }
         Some(self)
     }
 }
 
-impl Participant {
-    fn as_fighter(&self) -> Fighter<'_> {
-        Fighter { name: &self.name, role: self.role, values: &self.values }
+impl SideInputs {
+    fn of(side: &[Entrant], entrants: Entrants<'_>) -> Self {
+        let name = |entrant: Entrant| composed(entrants.name(entrant)).into_owned();
+        let participant = |entrant: Entrant| {
+            let values = match entrant {
+                Entrant::Fighter(index) => &entrants.fighters[index].values,
+                Entrant::Group(index) => &entrants.groups[index].values,
+            };
+            (name(entrant), Participant { kind: entrants.kind(entrant), values: values.clone() })
+        };
+        Self {
+            lineup: side.iter().copied().map(name).collect(),
+            entrants: entrants.within(side).into_iter().map(participant).collect(),
+        }
+    }
+
+    fn definition(&self, name: &str) -> Option<Definition<'_, Fighter<'_>>> {
+        let (name, Participant { kind, values }) = self.entrants.get_key_value(&*composed(name))?;
+        Some(match *kind {
+            EntrantKind::Fighter(role) => Definition::Fighter(Fighter { name, role, values }),
+            EntrantKind::Group(GroupKind::Party) => Definition::Party(values),
+        })
+    }
+
+    fn members(&self) -> Option<Vec<Fighter<'_>>> {
+        let look_up = |name: &str| self.definition(name);
+        Expansion(&look_up).members(self.lineup.iter().filter_map(|name| self.definition(name)))
+    }
+
+    /// Changes the entrant of this name, if it is here. Any that a group gains by it are as they are in `after`.
+    fn apply(&mut self, difference: &ChangedInput, name: &str, after: &Self) -> Option<()> {
+        let Some(own) = self.entrants.get_mut(name) else { return Some(()) };
+        match difference.members[..] {
+            [] => *own = after.entrants.get(name)?.clone(),
+            _ => own.values = difference.applied_to(&own.values)?,
+        }
+        for (name, new) in &after.entrants {
+            self.entrants.entry(name.clone()).or_insert_with(|| new.clone());
+        }
+        Some(())
     }
 }
 
-impl ChangedInput {
-    fn applied_to(&self, record: &Record) -> Option<Arc<Record>> {
-        let mut root = Value::Table(record.clone());
-        put(&mut root, &self.members, self.after.clone())?;
-        for follower in &self.followers {
-            put(&mut root, &[Member::Key(follower.clone())], self.after.clone())?;
+/// Tells whether some table has its shared keys in another order. Tables are equal in any order, but a group's order
+/// decides who stands where.
+fn is_reordered(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Table(Record(old)), Value::Table(Record(new))) => {
+            let shared = || old.iter().filter_map(|(key, old)| Some((old, new.get_full(key)?)));
+            !shared().map(|(_, (position, ..))| position).is_sorted()
+                || shared().any(|(old, (.., new))| is_reordered(old, new))
         }
-        if let Value::Table(record) = root { Some(record.into()) } else { None }
-    }
-}
-
-fn put(container: &mut Value, members: &[Member], value: Option<Value>) -> Option<()> {
-    match (container, members) {
-        (Value::Table(record), [Member::Key(key)]) => match value {
-            Some(value) => drop(record.0.insert(key.clone(), value)),
-            None => drop(record.0.shift_remove(key)),
-        },
-        (Value::Table(record), [Member::Key(key), rest @ ..]) => {
-            put(record.0.get_mut(key)?, rest, value)?
+        (Value::List(old), Value::List(new)) => {
+            old.iter().zip(new).any(|(old, new)| is_reordered(old, new))
         }
-        (Value::List(items), [Member::Index(at), rest @ ..]) => {
-            put(items.get_mut(*at)?, rest, value)?
-        }
-        (item, []) => *item = value?,
-        _ => return None,
-    }
-    Some(())
-}
-
-/// Lists the differences between two records of the same fields.
-fn between(root: &str, part: Part, fields: &[Field], records: [&Record; 2]) -> Vec<ChangedInput> {
-    if records[0] == records[1] {
-        return Vec::new();
-    }
-    let values = |name: &str| records.map(|record| record.0.get(name));
-    let mut found: Vec<ChangedInput> = Vec::new();
-    for field in fields {
-        if let FieldDefault::SameAs(leader) = &field.default
-            && values(leader) == values(&field.name)
-            && let Some(led) = found.iter_mut().find(|found| {
-                found.members == [Member::Key(leader.clone())] || found.followers.contains(leader)
-            })
-        {
-            led.followers.push(field.name.clone());
-            continue;
-        }
-        let members = vec![Member::Key(field.name.clone())];
-        for (members, [before, after]) in smallest_differences(members, values(&field.name)) {
-            let (before, after) = (before.cloned(), after.cloned());
-            let path = join_members(root, &members);
-            found.push(ChangedInput { path, before, after, followers: Vec::new(), part, members });
-        }
-    }
-    found
-}
-
-type Both<'a> = [Option<&'a Value>; 2];
-
-/// A list that changed its length is one difference.
-fn smallest_differences(members: Vec<Member>, values: Both<'_>) -> Vec<(Vec<Member>, Both<'_>)> {
-    let within = |member, values| smallest_differences([&members[..], &[member]].concat(), values);
-    match values {
-        [before, after] if before == after => Vec::new(),
-        [Some(Value::Table(Record(before))), Some(Value::Table(Record(after)))] => {
-            let keys: IndexSet<&String> = before.keys().chain(after.keys()).collect();
-            let at =
-                |key: &String| within(Member::Key(key.clone()), [before.get(key), after.get(key)]);
-            keys.into_iter().flat_map(at).collect()
-        }
-        [Some(Value::List(before)), Some(Value::List(after))] if before.len() == after.len() => {
-            let at =
-                |index: usize| within(Member::Index(index), [before.get(index), after.get(index)]);
-            (0..before.len()).flat_map(at).collect()
-        }
-        _ => vec![(members, values)],
+        _ => false,
     }
 }

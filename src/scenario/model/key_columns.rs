@@ -1,6 +1,9 @@
 //! The columns that tell one matchup's rows from another's.
 
-use super::{Fighters, Matchup, Model, Tag, tag_names};
+use std::collections::BTreeSet;
+
+use super::{Entrant, Entrants, Matchup, Model, Tag, tag_names};
+use crate::engine::Side;
 
 /// The columns are `hero`, `foe`, `matchup` if any has a name, and one for each tag of each side.
 ///
@@ -15,14 +18,15 @@ pub(crate) struct KeyColumns {
 
 impl KeyColumns {
     pub fn of(model: &Model) -> Self {
-        let (matchups, fighters) = (&model.matchups.all, &model.fighters);
-        let tags_of = |side: fn(&Matchup) -> &[usize]| -> Vec<String> {
-            let mut takes_part = vec![false; fighters.len()];
-            matchups.iter().flat_map(side).for_each(|&fighter| takes_part[fighter] = true);
-            let entries = fighters.iter().zip(takes_part).filter(|(_, takes_part)| *takes_part);
-            tag_names(entries.map(|(entry, _)| entry)).into_iter().map(String::from).collect()
+        let (matchups, entrants) = (&model.matchups.all, model.entrants());
+        let tags_of = |side: Side| -> Vec<String> {
+            let named = matchups.iter().flat_map(|matchup| matchup.side(side).iter().copied());
+            let mut tagged = BTreeSet::<Entrant>::new();
+            tagged.extend(named.filter(|&entrant| !entrants.tags(entrant).is_empty()));
+            let names = tag_names(tagged.into_iter().map(|entrant| entrants.tags(entrant)));
+            names.into_iter().map(String::from).collect()
         };
-        let [hero_tags, foe_tags] = Matchup::SIDES.map(tags_of);
+        let [hero_tags, foe_tags] = Side::BOTH.map(tags_of);
         let has_names = matchups.iter().any(|matchup| matchup.name.is_some());
         Self::new(has_names, hero_tags, foe_tags)
     }
@@ -50,24 +54,24 @@ impl KeyColumns {
     }
 
     /// Gives a cell for each column, which is `None` for a missing name or tag.
-    pub fn cells(&self, fighters: &Fighters, matchup: &Matchup) -> Vec<Option<Tag>> {
-        let hero = &fighters[matchup.hero];
-        let names = [hero.name.clone(), fighters.joined_name(&matchup.foes)];
+    pub fn cells(&self, entrants: Entrants<'_>, matchup: &Matchup) -> Vec<Option<Tag>> {
+        let names = Side::BOTH.map(|side| entrants.joined_name(matchup.side(side)));
         let mut cells = Vec::from(names.map(Tag::Text).map(Some));
         cells.extend(
             self.has_names.then(|| matchup.name.as_deref().map(|name| Tag::Text(name.into()))),
         );
-        cells.extend(self.hero_tags.iter().map(|tag| hero.tags.get(tag).cloned()));
-        for tag in &self.foe_tags {
-            let tags = matchup.foes.iter().filter_map(|&foe| fighters[foe].tags.get(tag));
-            cells.push(of_pack(tags.collect()));
+        for (side, names) in [(&matchup.hero, &self.hero_tags), (&matchup.foe, &self.foe_tags)] {
+            for name in names {
+                let tags = side.iter().filter_map(|&entrant| entrants.tags(entrant).get(name));
+                cells.push(of_list(tags.collect()));
+            }
         }
         cells
     }
 }
 
-/// Gives the tag that a pack's members share, or else all their tags, joined as their names are.
-fn of_pack(tags: Vec<&Tag>) -> Option<Tag> {
+/// Gives the tag that a list's members share, or else all their tags, joined as their names are.
+fn of_list(tags: Vec<&Tag>) -> Option<Tag> {
     let &first = tags.first()?;
     if tags.iter().all(|&tag| tag == first) {
         return Some(first.clone());

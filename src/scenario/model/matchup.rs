@@ -3,63 +3,85 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Fighters, composed};
+use super::composed;
+use super::entrant::{Entrant, Lineup};
+use super::entrants::Entrants;
+use crate::engine::Side;
 use crate::engine::contract::Record;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Matchup {
     pub name: Option<Arc<str>>,
-    /// This is an index into the scenario's fighters, as is each of `foes`.
-    pub hero: usize,
-    pub foes: Vec<usize>,
-    /// These are the values of the game's own matchup keys.
+    pub hero: Lineup,
+    pub foe: Lineup,
+    /// This is the index of the `[[matchups]]` entry that first lists it.
+    pub entry: usize,
+    /// These are the values of that entry: the game's own keys, and the common ones that it sets.
     pub options: Arc<Record>,
 }
 
 /// Identifies a matchup across scenarios. Tags are no part of it, so that relabelling a fighter
-/// loses nothing.
+/// loses nothing, and nor are a party's members.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MatchupKey {
     pub hero: String,
-    /// A pack reads `wolf + wolf`, and one fighter of that name reads `"wolf + wolf"`.
+    /// A list reads `wolf + wolf`, and one fighter of that name reads `"wolf + wolf"`.
     pub foe: String,
     /// It is empty for a matchup without a name.
     pub name: String,
 }
 
 impl Matchup {
-    /// These give a matchup's hero and its foes.
-    pub const SIDES: [fn(&Self) -> &[usize]; 2] =
-        [|it| std::slice::from_ref(&it.hero), |it| &it.foes];
-
-    /// Lists the hero and then the foes.
-    pub fn fighters(&self) -> impl Iterator<Item = usize> {
-        [self.hero].into_iter().chain(self.foes.iter().copied())
+    pub fn side(&self, side: Side) -> &Lineup {
+        if side == Side::Hero { &self.hero } else { &self.foe }
     }
 
-    pub fn key(&self, fighters: &Fighters) -> MatchupKey {
-        let foes: Vec<_> = self.foes.iter().map(|&foe| as_member(&fighters[foe].name)).collect();
+    /// Lists the entrants of the hero's side, and then those of the foe's.
+    pub fn entrants(&self) -> impl Iterator<Item = Entrant> {
+        self.hero.iter().chain(self.foe.iter()).copied()
+    }
+
+    /// Tells whether a timeout is an ending that its designer chose, rather than a fight that got stuck.
+    pub fn sets_max_rounds(&self) -> bool {
+        self.options.get("max_rounds").is_some()
+    }
+
+    pub fn key(&self, entrants: Entrants<'_>) -> MatchupKey {
+        let joined = |side: &[Entrant], member: fn(&str) -> String| {
+            Vec::from_iter(side.iter().map(|&it| member(entrants.name(it)))).join(" + ")
+        };
+        // Stored keys have a lone hero's name as it is, so here it is a list that gives way.
+        let hero = match (&self.hero, joined(&self.hero, as_member)) {
+            (&Lineup::One(hero), _) => entrants.name(hero).into(),
+            (list, key) if entrants.position(&key).is_some() => joined(list, in_quotes),
+            (_, key) => key,
+        };
         MatchupKey {
-            hero: composed(&fighters[self.hero].name).into(),
-            foe: composed(&foes.join(" + ")).into(),
+            hero: composed(&hero).into(),
+            foe: composed(&joined(&self.foe, as_member)).into(),
             name: composed(self.name.as_deref().unwrap_or_default()).into(),
         }
     }
 
     /// Gives `knight vs ogre`, followed by the matchup's name if it has one.
-    pub fn title(&self, fighters: &Fighters) -> String {
+    pub fn title(&self, entrants: Entrants<'_>) -> String {
         let name = self.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        format!("{} vs {}{name}", fighters[self.hero].name, fighters.joined_name(&self.foes))
+        let [hero, foe] = Side::BOTH.map(|side| entrants.joined_name(self.side(side)));
+        format!("{hero} vs {foe}{name}")
     }
 }
 
-/// Quotes a name that could be read as several members of a pack, or as a quoted name.
+/// Quotes a name that could be read as several members of a list, or as a quoted name.
 fn as_member(name: &str) -> String {
     if format!(" {name} ").contains(" + ") || name.starts_with('"') {
-        format!("\"{}\"", name.replace('"', "\"\""))
+        in_quotes(name)
     } else {
         name.into()
     }
+}
+
+fn in_quotes(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
 }
 
 impl fmt::Display for MatchupKey {

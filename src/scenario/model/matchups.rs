@@ -5,19 +5,18 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::entrants::Entrants;
+use super::entry_keys::{self, SELECTING_KEYS};
 use super::filter::Filter;
 use super::pairs::EntryPairs;
-use super::{Fighters, Matchup, validate};
-use crate::engine::contract::{Game, Record};
-use crate::scenario::source::{KeyPath, Node, Result, ScenarioError, quoted, wording};
+use super::{Lineup, Matchup};
+use crate::engine::contract::{Field, Game, Record};
+use crate::scenario::source::{Item, Node, Result, ScenarioError, quoted, wording};
 
 pub(crate) const MAX_MATCHUPS: usize = 1_000_000;
 
 /// The entries may list this many matchups, repeats included.
 const MAX_LISTED: usize = 10 * MAX_MATCHUPS;
-
-/// An entry has these keys in every game.
-const KEYS: [&str; 4] = ["name", "hero", "foe", "where"];
 
 /// One `[[matchups]]` entry.
 #[derive(Clone)]
@@ -30,6 +29,8 @@ pub(crate) struct MatchupEntry {
 
 #[derive(Clone, Default)]
 pub(crate) struct Matchups {
+    /// These declare the values that an entry may set.
+    pub fields: Arc<[Field]>,
     /// A scenario without entries gets an empty one, which stands for every hero against every monster.
     pub entries: Arc<Vec<MatchupEntry>>,
     pub filters: Arc<Vec<Filter>>,
@@ -40,24 +41,25 @@ pub(crate) struct Matchups {
 }
 
 impl MatchupEntry {
-    /// Lists the common keys that it has, as they were written, and then the game's own, resolved.
+    /// Lists the keys that select, as they were written, and then its values, resolved.
     pub fn to_json(&self) -> Value {
-        let common = KEYS.into_iter().filter_map(|key| Some((key, self.tree.get(key)?.to_json())));
+        let common =
+            SELECTING_KEYS.into_iter().filter_map(|key| Some((key, self.tree.get(key)?.to_json())));
         let own = self.options.0.iter().map(|(key, value)| (key.as_str(), json!(value)));
         common.chain(own).collect()
     }
 }
 
 impl Matchups {
-    pub fn read(root: &Node, fighters: &Fighters, game: &dyn Game) -> Result<Self> {
+    pub fn read(root: &Node, entrants: Entrants<'_>, game: &dyn Game) -> Result<Self> {
         let everyone = [Node::new(Node::empty_table().item, root.span.clone())];
         let tables = table_list(root, "matchups")?;
         let tables = if tables.is_empty() { &everyone } else { tables };
-        let (mut entries, mut named) = (Vec::new(), 0);
+        let (fields, mut entries, mut named) = (entry_keys::fields(game), Vec::new(), 0);
         for (index, tree) in tables.iter().enumerate() {
-            let options = options(tree, index, game)?;
+            let options = entry_keys::read(tree, index, &fields)?;
             let name = name(tree, "matchup")?;
-            let pairs = Arc::new(EntryPairs::read(tree, fighters, game)?);
+            let pairs = Arc::new(EntryPairs::read(tree, entrants)?);
             named += pairs.size();
             if named > MAX_LISTED {
                 return Err(too_many(tree));
@@ -65,9 +67,13 @@ impl Matchups {
             entries.push(MatchupEntry { tree: tree.clone(), name, options, pairs });
         }
         let filters: Result<Vec<_>> = table_list(root, "only")?.iter().map(Filter::read).collect();
-        let mut matchups =
-            Self { entries: entries.into(), filters: filters?.into(), ..Self::default() };
-        matchups.pair(fighters)?;
+        let mut matchups = Self {
+            fields: fields.into(),
+            entries: entries.into(),
+            filters: filters?.into(),
+            ..Self::default()
+        };
+        matchups.pair(entrants)?;
         Ok(matchups)
     }
 
@@ -75,31 +81,28 @@ impl Matchups {
         self.entries.iter().any(|entry| entry.pairs.reads_tags())
     }
 
-    /// Rebuilds the matchups from the entries and the fighters' tags.
-    pub fn pair(&mut self, fighters: &Fighters) -> Result<()> {
+    /// Rebuilds the matchups from the entries and the entrants' tags.
+    pub fn pair(&mut self, entrants: Entrants<'_>) -> Result<()> {
         let mut all = Vec::new();
         let mut first_listed: HashMap<_, &MatchupEntry> = HashMap::new();
         let (mut comparisons, mut listed) = (0, 0);
-        for entry in self.entries.iter() {
-            entry.pairs.for_each(fighters, &mut comparisons, |hero, foes| {
+        for (index, entry) in self.entries.iter().enumerate() {
+            entry.pairs.for_each(entrants, &mut comparisons, |hero, foe| {
                 listed += 1;
+                let (hero, foe) = (Lineup::from(hero), Lineup::from(foe));
                 // One entry never repeats itself, which spares the largest scenarios the search.
                 let first = match self.entries.len() {
                     1 => entry,
                     _ => *first_listed
-                        .entry((entry.name.as_deref(), hero, foes.to_vec()))
+                        .entry((entry.name.as_deref(), hero.clone(), foe.clone()))
                         .or_insert(entry),
                 };
                 if std::ptr::eq(first, entry) {
                     let (name, options) = (entry.name.clone(), entry.options.clone());
-                    all.push(Matchup { name, hero, foes: foes.to_vec(), options });
+                    all.push(Matchup { name, hero, foe, entry: index, options });
                 } else if first.options != entry.options {
-                    return Err(clash(
-                        first,
-                        entry,
-                        &fighters[hero].name,
-                        &fighters.joined_name(foes),
-                    ));
+                    let [hero, foe] = [hero, foe].map(|side| entrants.joined_name(&side));
+                    return Err(clash(first, entry, &hero, &foe));
                 }
                 if all.len() > MAX_MATCHUPS || listed > MAX_LISTED {
                     return Err(too_many(&entry.tree));
@@ -110,13 +113,27 @@ impl Matchups {
         self.all = Arc::new(all);
         self.kept = self.all.clone();
         for filter in self.filters.iter() {
-            self.kept = filter.apply(&self.kept, fighters)?.into();
+            self.kept = filter.apply(&self.kept, entrants)?.into();
         }
         Ok(())
     }
 
-    pub fn keep(&mut self, filter: Filter, fighters: &Fighters) -> Result<()> {
-        self.kept = filter.apply(&self.kept, fighters)?.into();
+    /// Makes every entry play the scenario's number of fights.
+    pub fn drop_own_fights(&mut self, entrants: Entrants<'_>) {
+        if self.entries.iter().all(|entry| entry.options.get("fights").is_none()) {
+            return;
+        }
+        for entry in Arc::make_mut(&mut self.entries) {
+            Arc::make_mut(&mut entry.options).0.shift_remove("fights");
+            if let Item::Table(table) = &mut entry.tree.item {
+                Arc::make_mut(table).remove("fights");
+            }
+        }
+        self.pair(entrants).expect("the entries pick what they picked before");
+    }
+
+    pub fn keep(&mut self, filter: Filter, entrants: Entrants<'_>) -> Result<()> {
+        self.kept = filter.apply(&self.kept, entrants)?.into();
         Arc::make_mut(&mut self.filters).push(filter);
         Ok(())
     }
@@ -127,11 +144,6 @@ pub(crate) fn table_list<'a>(root: &'a Node, key: &str) -> Result<&'a [Node]> {
     let Some(node) = root.get(key) else { return Ok(&[]) };
     let remedy = || format!("start each entry with [[{key}]], in double brackets");
     node.as_list().ok_or_else(|| node.mismatch(key, "a list of tables").help(remedy()))
-}
-
-pub(crate) fn options(tree: &Node, index: usize, game: &dyn Game) -> Result<Arc<Record>> {
-    let key_path = KeyPath::Index(&KeyPath::Top("matchups"), index);
-    validate::record(tree, &game.fields().matchup, &KEYS, key_path).map(Arc::new)
 }
 
 /// Reads the `name` of a matchup or a target, which is the `noun`.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Fighters, Matchups, Settings, roles, validate};
+use super::playable::MatchupCheck;
+use super::{Entrant, Entrants, Fighters, Groups, Matchups, Settings, roles, validate};
 use crate::engine::contract::{Game, Record};
 use crate::scenario::source::{KeyPath, Member, Node, Result, join_members};
 
@@ -14,6 +15,7 @@ pub(crate) struct Model {
     pub settings_tree: Node,
     pub constants: Constants,
     pub fighters: Fighters,
+    pub groups: Groups,
     pub matchups: Matchups,
 }
 
@@ -23,18 +25,32 @@ pub(crate) enum Owner {
     Settings,
     Constants,
     Fighter(usize),
+    Group(usize),
     /// The index is that of a `[[matchups]]` entry.
     Matchup(usize),
 }
 
+impl From<Entrant> for Owner {
+    fn from(entrant: Entrant) -> Self {
+        match entrant {
+            Entrant::Fighter(index) => Self::Fighter(index),
+            Entrant::Group(index) => Self::Group(index),
+        }
+    }
+}
+
 impl Model {
-    /// Validates each pair of fighters in the matchups that have a fighter for which `is_due` holds.
-    pub fn check_pairs(&self, is_due: impl Fn(usize) -> bool) -> Result<()> {
-        for matchup in self.matchups.all.iter().filter(|matchup| matchup.fighters().any(&is_due)) {
-            let hero = &self.fighters[matchup.hero];
-            for &foe in &matchup.foes {
-                hero.check_foe(&self.fighters[foe], &*self.game, &self.constants.values)?;
-            }
+    pub fn entrants(&self) -> Entrants<'_> {
+        Entrants { fighters: &self.fighters, groups: &self.groups }
+    }
+
+    /// Validates the matchups that have an entrant for which `is_due` holds, at any depth.
+    pub fn check_matchups(&self, is_due: impl Fn(Entrant) -> bool) -> Result<()> {
+        let (game, constants, entrants) = (&*self.game, &*self.constants.values, self.entrants());
+        let is_due = entrants.or_holding(is_due);
+        for matchup in self.matchups.all.iter().filter(|matchup| matchup.entrants().any(&is_due)) {
+            let entry = &self.matchups.entries[matchup.entry].tree;
+            MatchupCheck { game, constants, entrants, matchup, entry }.run()?;
         }
         Ok(())
     }
@@ -45,6 +61,7 @@ impl Model {
             Owner::Settings => &self.settings_tree,
             Owner::Constants => &self.constants.tree,
             Owner::Fighter(index) => &self.fighters[index].own,
+            Owner::Group(index) => &self.groups[index].tree,
             Owner::Matchup(index) => &self.matchups.entries[index].tree,
         }
     }
@@ -55,6 +72,7 @@ impl Model {
             Owner::Settings => &mut self.settings_tree,
             Owner::Constants => &mut self.constants.tree,
             Owner::Fighter(index) => &mut self.fighters.get_mut(index).own,
+            Owner::Group(index) => &mut self.groups.get_mut(index).tree,
             Owner::Matchup(index) => &mut Arc::make_mut(&mut self.matchups.entries)[index].tree,
         }
     }
@@ -68,6 +86,10 @@ impl Model {
             Owner::Fighter(index) => {
                 let fighter = &self.fighters[index];
                 vec![key(roles::section(fighter.role)), key(&fighter.name)]
+            }
+            Owner::Group(index) => {
+                let group = &self.groups[index];
+                vec![key(group.kind.section()), key(&group.name)]
             }
             Owner::Matchup(index) => vec![key("matchups"), Member::Index(index)],
         }

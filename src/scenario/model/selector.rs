@@ -1,110 +1,147 @@
 //! What a `hero` or a `foe` picks, wherever it is written.
 //!
-//! A name picks that fighter, and a glob all that it matches. The three places differ only here:
+//! A name picks that fighter or group. A glob picks the fighters that it matches, which in `hero` are only heroes, and
+//! after a section's name, as in `parties.*`, those of that section. The three places differ only here:
 //!
-//! | | `monsters.*` | `["wolf", "wolf"]` | Packs that `wolf` picks | Packs that `wolf*` picks |
-//! |---|---|---|---|---|
-//! | `[[matchups]]` | The monsters | Makes that pack | None | None |
-//! | `[[targets]]` | The monsters | Picks that pack | None | Those whose joined name matches |
-//! | A filter | A plain glob | Is refused | Those with a wolf | Those whose joined name or member matches |
+//! | | `monsters.*` | `["wolf", "wolf"]` | Lists that `wolf` picks | Lists that `wolf*` picks | Groups that `wolf*` picks |
+//! |---|---|---|---|---|---|
+//! | `[[matchups]]` | The monsters | Makes that list | None | None | None |
+//! | `[[targets]]` | The monsters | Picks that list | None | Those whose joined name matches | None |
+//! | A filter | A plain glob | Is refused | Those with a wolf | Those whose joined name or member matches | Those whose name matches |
 
-use super::{Fighters, Glob, Matchup, roles};
-use crate::engine::contract::{Game, Role};
+use super::entrant::{Entrant, EntrantKind};
+use super::entrants::Entrants;
+use super::expansion::MAX_MEMBERS;
+use super::{Glob, Matchup};
+use crate::engine::Side;
+use crate::engine::contract::Role;
 use crate::scenario::source::{Node, Result, Span, quoted, wording};
+
+/// These are the keys that name the two sides.
+pub(crate) const SIDE_KEYS: [&str; 2] = ["hero", "foe"];
 
 #[derive(Default)]
 pub(crate) struct Selector {
-    /// The fighters that it names are in ascending order, unless they make up a pack.
-    pub fighters: Vec<usize>,
-    pub is_pack: bool,
-    /// It picks the packs whose joined name matches one of these.
-    pack_names: Vec<Glob>,
-    picks_packs_by_member: bool,
+    /// The entrants that it names are in ascending order, unless they make up a list.
+    pub entrants: Vec<Entrant>,
+    pub is_list: bool,
+    /// It picks the lists whose joined name matches one of these.
+    list_names: Vec<Glob>,
+    picks_lists_by_member: bool,
 }
 
 impl Selector {
-    pub fn all(role: Role, fighters: &Fighters) -> Self {
-        Self { fighters: fighters.of_role(Some(role)).collect(), ..Self::default() }
+    pub fn all(role: Role, entrants: Entrants<'_>) -> Self {
+        let all = entrants.fighters.of_role(Some(role)).map(Entrant::Fighter);
+        Self { entrants: all.collect(), ..Self::default() }
     }
 
-    pub fn hero(node: &Node, fighters: &Fighters) -> Result<Self> {
-        let fighters = fighters.select(node.text("hero")?, Some(Role::Hero), &node.span)?;
-        Ok(Self { fighters, ..Self::default() })
-    }
-
-    /// Refuses a `foe` that picks no fighter, unless it picks the pack of one of `matchups`.
-    pub fn foe(
+    /// Refuses a side that picks no entrant, unless it picks the list of one of `matchups`.
+    pub fn read(
         node: &Node,
-        fighters: &Fighters,
-        game: &dyn Game,
+        side: Side,
+        entrants: Entrants<'_>,
         matchups: &[Matchup],
     ) -> Result<Self> {
         if let Some(members) = node.as_list() {
-            let fighters = pack(node, members, fighters, game)?;
-            return Ok(Self { fighters, is_pack: true, ..Self::default() });
+            let entrants = list(node, members, side, entrants)?;
+            return Ok(Self { entrants, is_list: true, ..Self::default() });
         }
-        let packs = Self { pack_names: vec![Glob::new(node.text("foe")?)], ..Self::default() };
-        match foes(node, fighters) {
-            Ok(fighters) => Ok(Self { fighters, ..packs }),
-            Err(_) if matchups.iter().any(|matchup| packs.picks(&matchup.foes, fighters)) => {
-                Ok(packs)
-            }
+        let pattern = node.text(SIDE_KEYS[side as usize])?;
+        let lists = Self { list_names: vec![Glob::new(pattern)], ..Self::default() };
+        match picked(pattern, side, entrants, &node.span) {
+            Ok(entrants) => Ok(Self { entrants, ..lists }),
+            Err(_) if matchups.iter().any(|it| lists.picks(it.side(side), entrants)) => Ok(lists),
             Err(error) => Err(error),
         }
     }
 
     /// A filter's selector may pick nothing.
-    pub fn of_filter(pattern: &str, fighters: &Fighters) -> Self {
-        let glob = fighters.position(pattern).is_none().then(|| Glob::new(pattern));
+    pub fn of_filter(pattern: &str, entrants: Entrants<'_>) -> Self {
+        let exact = entrants.position(pattern);
+        let glob = exact.is_none().then(|| Glob::new(pattern));
+        let picked = match (&glob, section_of(pattern, entrants)) {
+            (None, _) => Vec::from_iter(exact),
+            (_, Some((kind @ EntrantKind::Group(_), rest))) => {
+                entrants.select(rest, true, kind, &Span::default()).unwrap_or_default()
+            }
+            (Some(glob), _) => {
+                entrants.all().filter(|&it| glob.matches(entrants.name(it))).collect()
+            }
+        };
         Self {
-            fighters: fighters.select(pattern, None, &Span::default()).unwrap_or_default(),
-            is_pack: false,
-            pack_names: glob.into_iter().chain([Glob::literal(pattern)]).collect(),
-            picks_packs_by_member: true,
+            entrants: picked,
+            is_list: false,
+            list_names: glob.into_iter().chain([Glob::literal(pattern)]).collect(),
+            picks_lists_by_member: true,
         }
     }
 
     /// Tells whether it picks this side of a matchup.
-    pub fn picks(&self, side: &[usize], fighters: &Fighters) -> bool {
-        let is_named = |index: &usize| self.fighters.binary_search(index).is_ok();
+    pub fn picks(&self, side: &[Entrant], entrants: Entrants<'_>) -> bool {
+        let is_named = |entrant: &Entrant| self.entrants.binary_search(entrant).is_ok();
         match side {
-            _ if self.is_pack => side == self.fighters,
+            _ if self.is_list => side == self.entrants,
             [alone] => is_named(alone),
-            pack if self.picks_packs_by_member && pack.iter().any(is_named) => true,
-            pack => self.pack_names.iter().any(|glob| glob.matches(&fighters.joined_name(pack))),
+            list if self.picks_lists_by_member && list.iter().any(is_named) => true,
+            list => self.list_names.iter().any(|glob| glob.matches(&entrants.joined_name(list))),
         }
     }
 }
 
-/// A glob ranges over both roles, unless it starts with `heroes.` or `monsters.`.
-fn foes(node: &Node, fighters: &Fighters) -> Result<Vec<usize>> {
-    let pattern = node.text("foe")?;
-    if let Some((section, rest)) = pattern.split_once('.')
-        && let Some(role) = roles::of_section(section)
-        && fighters.position(pattern).is_none()
-    {
-        return fighters.select(rest, Some(role), &node.span);
+/// Finds at least one entrant by a name or a glob.
+fn picked(pattern: &str, side: Side, entrants: Entrants<'_>, span: &Span) -> Result<Vec<Entrant>> {
+    let role = (side == Side::Hero).then_some(Role::Hero);
+    let (exact, section) = (entrants.position(pattern), section_of(pattern, entrants));
+    let is_monster = |entrant| entrants.kind(entrant) == EntrantKind::Fighter(Role::Monster);
+    // In `hero`, a glob that matches heroes beats a monster of that very name, and a section.
+    let is_for_heroes = role.is_some() && (exact.is_some_and(is_monster) || section.is_some()) && {
+        let glob = Glob::new(pattern);
+        entrants.fighters.of_role(role).any(|hero| glob.matches(&entrants.fighters[hero].name))
+    };
+    match (exact, section) {
+        (Some(exact), _) if !is_for_heroes => return Ok(vec![exact]),
+        (_, Some((kind, rest))) if !is_for_heroes => {
+            return entrants.select(rest, true, kind, span);
+        }
+        _ => {}
     }
-    fighters.select(pattern, None, &node.span)
+    match entrants.fighters.select(pattern, role, span) {
+        Ok(fighters) => Ok(fighters.into_iter().map(Entrant::Fighter).collect()),
+        Err(error) => Err(error.help_if(group_hint(pattern, entrants))),
+    }
 }
 
-fn pack(node: &Node, members: &[Node], fighters: &Fighters, game: &dyn Game) -> Result<Vec<usize>> {
-    let max_foes = game.fields().sides.max_foes;
-    if max_foes == 1 && members.len() > 1 {
-        let problem = format!("a list of foes is a pack, and {} has no packs", game.name());
-        let error = node.span.error(problem);
-        return Err(error.help("to meet them one at a time, write a glob or an entry for each"));
+/// Splits `monsters.wolf*` into its kind and its glob. A section of groups counts only if the scenario has groups.
+fn section_of<'p>(pattern: &'p str, entrants: Entrants<'_>) -> Option<(EntrantKind, &'p str)> {
+    let (section, rest) = pattern.split_once('.')?;
+    let kind = EntrantKind::of_section(section)?;
+    (matches!(kind, EntrantKind::Fighter(_)) || entrants.groups.len() > 0).then_some((kind, rest))
+}
+
+/// Points to the group that was probably meant by a pattern that picks no fighter.
+fn group_hint(pattern: &str, entrants: Entrants<'_>) -> Option<String> {
+    let glob = Glob::new(pattern);
+    if let Some(group) = entrants.groups.iter().find(|group| glob.matches(&group.name)) {
+        let section = group.kind.section();
+        let meant = quoted(&format!("{section}.{pattern}"));
+        return Some(format!("a glob passes over {section} unless it names them: {meant}"));
     }
-    if !(1..=max_foes).contains(&members.len()) {
-        let expected = format!("a name, or a pack of {}", wording::length(1, max_foes));
-        return Err(node.mismatch("foe", expected));
+    let names: Vec<&str> = entrants.groups.iter().map(|group| group.name.as_str()).collect();
+    let group = &entrants.groups[entrants.groups.position(wording::nearest(pattern, &names)?)?];
+    Some(format!("there is a {} named {}", group.kind.noun(), quoted(&group.name)))
+}
+
+fn list(node: &Node, members: &[Node], side: Side, entrants: Entrants<'_>) -> Result<Vec<Entrant>> {
+    let key = SIDE_KEYS[side as usize];
+    if !(1..=MAX_MEMBERS).contains(&members.len()) {
+        return Err(node.mismatch(key, format!("a name, or a list of 1 to {MAX_MEMBERS}")));
     }
-    let member = |node: &Node| match foes(node, fighters)?[..] {
+    let member = |node: &Node| match picked(node.text(key)?, side, entrants, &node.span)?[..] {
         [one] => Ok(one),
         ref several => {
-            let problem =
-                format!("{} matches {} fighters", quoted(node.text("foe")?), several.len());
-            Err(node.span.error(problem).help("name each member of a pack"))
+            let problem = format!("{} matches {} names", quoted(node.text(key)?), several.len());
+            Err(node.span.error(problem).help("name each member of a list"))
         }
     };
     members.iter().map(member).collect()

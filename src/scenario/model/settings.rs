@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::numbers;
-use crate::engine::contract::{Field, FieldDefault, Number, Unit};
+use crate::engine::contract::{Field, FieldDefault, Number, Record, Unit, Value};
 use crate::engine::{FightSettings, MAX_FIGHTS, MAX_ROUNDS};
 use crate::scenario::source::{Item, KeyPath, Node, Result};
 
@@ -56,6 +56,16 @@ impl Settings {
             seed: self.seed,
             max_rounds: self.max_rounds,
             damage_fights: self.damage_fights,
+        }
+    }
+
+    /// Gives the settings of a matchup, given the values of its entry.
+    pub fn with_entry(&self, options: &Record) -> Self {
+        let own = |name| options.get(name).and_then(Value::as_number);
+        Self {
+            fights: own("fights").map_or(self.fights, |fights| fights as u64),
+            max_rounds: own("max_rounds").map_or(self.max_rounds, |rounds| rounds as u32),
+            ..*self
         }
     }
 

@@ -18,6 +18,8 @@ pub(crate) enum Tag {
     Number(f64),
 }
 
+pub(crate) type Tags = IndexMap<String, Tag>;
+
 /// This declares `tags` as a field, so that paths lead into it. Unlike any game's field, it holds text
 /// and numbers alike.
 pub(crate) static FIELD: LazyLock<Field> = LazyLock::new(|| {
@@ -25,9 +27,9 @@ pub(crate) static FIELD: LazyLock<Field> = LazyLock::new(|| {
         .or(FieldDefault::Empty)
 });
 
-/// Reads the tags in a fighter's table.
-pub(crate) fn read(fighter: &Node, key_path: KeyPath<'_>) -> Result<IndexMap<String, Tag>> {
-    let Some(tags) = fighter.get("tags") else { return Ok(IndexMap::new()) };
+/// Reads the tags in the table of a fighter or a group.
+pub(crate) fn read(table: &Node, key_path: KeyPath<'_>) -> Result<Tags> {
+    let Some(tags) = table.get("tags") else { return Ok(IndexMap::new()) };
     let key_path = KeyPath::Key(&key_path, "tags");
     let tag = |(name, node): (&String, &Node)| {
         let number = node.as_number().filter(|number| number.is_finite()).map(Tag::Number);

@@ -3,18 +3,19 @@
 //! Taplo, the usual language server, validates with all of a schema. But it completes nothing from a `then`, or from a
 //! schema that has an `allOf`.
 
+mod groups;
 mod sections;
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::model::{ROLES, roles, settings, tag};
+use super::model::{ROLES, entry_keys, roles, settings};
 use super::source::{FORMAT, wording};
 use crate::engine::contract::{
     self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Unit,
 };
-use sections::{PERCENTAGE, closed, text};
+use sections::{PERCENTAGE, closed, tags_schema, text};
 
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
@@ -60,6 +61,7 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "constants": { "description": "What differs from the game's defaults", "type": "object" },
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
+        "parties": groups::parties_schema(),
         "rosters": sections::rosters_schema(),
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
         "targets": sections::targets_schema(),
@@ -71,8 +73,7 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
     for setting in settings::FIELDS.iter() {
         let mut schema = field(setting);
         if matches!(setting.kind, Kind::Number(Number { whole: true, .. })) {
-            schema["type"] = json!(["integer", "string"]);
-            schema["pattern"] = json!(COUNT);
+            allow_suffixes(&mut schema);
         }
         properties[&setting.name] = schema;
     }
@@ -85,6 +86,12 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "properties": properties,
         "additionalProperties": false,
     })
+}
+
+/// Lets a count be written as text, such as `"10M"`.
+fn allow_suffixes(count: &mut Value) {
+    count["type"] = json!(["integer", "string"]);
+    count["pattern"] = json!(COUNT);
 }
 
 fn names_the_game(game: &dyn Game) -> Value {
@@ -117,11 +124,7 @@ fn shapes(game: &dyn Game) -> Vec<(&'static str, Value)> {
     for role in ROLES {
         let mut keys = properties(roles::fields(fields, role));
         keys["extends"] = text("Another fighter, whose values this one starts from");
-        keys["tags"] = json!({
-            "description": tag::FIELD.help,
-            "type": "object",
-            "additionalProperties": { "type": ["string", "number"] },
-        });
+        keys["tags"] = tags_schema();
         shapes.push((roles::section(role), json!({ "additionalProperties": closed(keys) })));
     }
     shapes
@@ -139,16 +142,20 @@ fn required_stats(game: &dyn Game) -> Value {
 }
 
 fn matchup(game: &dyn Game) -> Value {
-    let mut keys = properties(&game.fields().matchup);
+    let mut keys = properties(&entry_keys::fields(game));
+    entry_keys::OWN_SETTINGS.into_iter().for_each(|key| allow_suffixes(&mut keys[key]));
+    let side = |about: &str, most: usize| {
+        json!({
+            "description": format!("A name or a glob; every {about} if left out. Those of a list fight together"),
+            "type": ["string", "array"],
+            "items": { "type": "string" },
+            "minItems": 1,
+            "maxItems": most,
+        })
+    };
     keys["name"] = text("Shown in the `matchup` column");
-    keys["hero"] = text("A name or a glob; every hero if left out");
-    keys["foe"] = json!({
-        "description": "A monster, a hero or a glob; every monster if left out. A list is a pack",
-        "type": ["string", "array"],
-        "items": { "type": "string" },
-        "minItems": 1,
-        "maxItems": game.fields().sides.max_foes,
-    });
+    keys["hero"] = side("hero", game.fields().sides.max_heroes);
+    keys["foe"] = side("monster", game.fields().sides.max_foes);
     keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
     closed(keys)
 }

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::metrics::{Metric, Scale};
+use crate::scenario::model::tag;
 
 pub(super) const PERCENTAGE: &str =
     r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
@@ -13,6 +14,14 @@ pub(super) fn text(description: &str) -> Value {
 
 pub(super) fn closed(properties: Value) -> Value {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
+}
+
+pub(super) fn tags_schema() -> Value {
+    json!({
+        "description": tag::FIELD.help,
+        "type": "object",
+        "additionalProperties": { "type": ["string", "number"] },
+    })
 }
 
 pub(super) fn targets_schema() -> Value {
@@ -27,8 +36,8 @@ pub(super) fn targets_schema() -> Value {
     let keys = &mut target["properties"];
     keys["name"] = text("What reports call this target");
     keys["matchups"] = texts("Names or globs of [[matchups]] entries");
-    keys["hero"] = text("A name or a glob");
-    keys["foe"] = texts("A name or a glob. A list is a pack");
+    keys["hero"] = texts("A name, a glob or a list");
+    keys["foe"] = texts("A name, a glob or a list");
     keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
     keys["mean_by"] = texts("Judge the mean of each group: hero, foe, matchup, hero.TAG, foe.TAG");
     json!({ "description": "What the design intends; all that match apply", "type": "array", "items": target })

@@ -24,7 +24,7 @@ fn a_million_matchups() {
 fn the_limit_counts_only_what_where_keeps() {
     let scenario = parse(&format!("{}[[matchups]]\nwhere = 'hero.n == foe.n'", crowd(1100, 1100)));
     assert_eq!(scenario.matchups().len(), 1100);
-    assert_eq!(scenario.foe_name(&scenario.matchups()[1099]), "m1099");
+    assert_eq!(scenario.side_name(&scenario.matchups()[1099].foe), "m1099");
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn a_filter_takes_a_pack_by_a_member_too() {
 fn a_pack_is_not_the_fighter_that_is_named_like_it() {
     let text = "monsters.'wolf + wolf'.health = 1\nmatchups = [{ foe = 'wolf + wolf' }, { foe = ['wolf', 'wolf'] }]";
     let scenario = parse(&with(text)).unwrap();
-    let [one, pack] = [0, 1].map(|at| scenario.matchups()[at].key(scenario.fighters()));
+    let [one, pack] = [0, 1].map(|at| scenario.matchups()[at].key(scenario.entrants()));
     assert_eq!([one.to_string(), pack.to_string()], [r#"a vs "wolf + wolf""#, "a vs wolf + wolf"]);
     assert_ne!(one, pack);
 }
@@ -181,7 +181,10 @@ fn refusals_name_their_place() {
     for (text, words) in [
         ("heroes.a.dice = ['2d6', §'1000d6']", "in `heroes.a`, the dice are too long"),
         ("heroes.b.health = §101", "`heroes.b.armour` cannot be 101"),
-        ("matchups = [{ foe = §['wolf', 'wolf', 'wolf', 'wolf'] }]", "a pack of 1 to 3"),
+        (
+            "matchups = [{ foe = §['wolf', 'wolf', 'wolf', 'wolf'] }]",
+            "plays at most 3 on the foe's side",
+        ),
         ("matchups = [{ foe = ['wolf', §'*'] }]", "name each member"),
         ("matchups = [{ foe = ['wolf', 'bear'], where = §'foe.size == 1' }]", "matches no"),
         ("matchups = [{ distance = 2 }, §{ foe = 'wolf' }]", "`a` against `wolf` is listed twice"),

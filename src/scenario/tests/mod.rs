@@ -77,14 +77,14 @@ fn rows(scenario: &Scenario) -> Vec<String> {
     let key_columns = scenario.key_columns();
     let text = |cell: Option<super::Tag>| cell.map(|tag| tag.to_string()).unwrap_or_default();
     let row = |matchup| {
-        key_columns.cells(scenario.fighters(), matchup).into_iter().map(text).collect::<Vec<_>>()
+        key_columns.cells(scenario.entrants(), matchup).into_iter().map(text).collect::<Vec<_>>()
     };
     scenario.matchups().iter().map(|matchup| row(matchup).join(",")).collect()
 }
 
 fn pairs(scenario: &Scenario) -> Vec<String> {
     let pair = |matchup: &super::Matchup| {
-        format!("{} v {}", scenario.fighters()[matchup.hero].name, scenario.foe_name(matchup))
+        format!("{} v {}", scenario.side_name(&matchup.hero), scenario.side_name(&matchup.foe))
     };
     scenario.matchups().iter().map(pair).collect()
 }

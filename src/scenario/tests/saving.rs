@@ -56,7 +56,7 @@ fn awkward_names_survive() {
         ));
         scenario.keep_matchups(["hero", "foe"], None, Some(name)).unwrap();
         scenario.set(&format!("monsters.{key}.ac=5")).unwrap();
-        let foes = scenario.matchups().iter().map(|matchup| scenario.foe_name(matchup));
+        let foes = scenario.matchups().iter().map(|matchup| scenario.side_name(&matchup.foe));
         assert_eq!(foes.collect::<Vec<_>>(), [name, name]);
         assert_eq!(
             [1, 2].map(|monster| scenario.fighters()[monster].values.number("ac")),

@@ -84,13 +84,14 @@ pub(crate) fn measure_drift(
         significance: significance(scenario),
         max_fights,
     };
-    let key = |matchup: &Matchup| Baseline::key(scenario.fighters(), matchup);
-    let play = |matchup| {
+    let key = |matchup: &Matchup| Baseline::key(scenario.entrants(), matchup);
+    let play = |(index, matchup)| {
         let recorded = earlier.and_then(|earlier| earlier.matchups.get(&key(matchup)));
-        play_matchup(test, matchup, recorded, records)
+        play_matchup(test, index, recorded, records)
     };
-    let played: Vec<_> = runner
-        .install(|| try_map_in_order::<_, _, Interrupted>(scenario.matchups().par_iter(), play))?;
+    let played: Vec<_> = runner.install(|| {
+        try_map_in_order::<_, _, Interrupted>(scenario.matchups().par_iter().enumerate(), play)
+    })?;
 
     let (mut rows, mut drift) = (Vec::new(), Drift::default());
     for (matchup, (record, drifts)) in scenario.matchups().iter().zip(played) {
@@ -150,14 +151,15 @@ enum Look {
     CutShort,
 }
 
-/// Gives one matchup's record, from the scenario's own number of fights, and its drifts.
+/// Gives one matchup's record, from the number of fights that the scenario gives it, and its drifts.
 fn play_matchup(
     test: SequentialTest<'_>,
-    matchup: &Matchup,
+    index: usize,
     earlier: Option<&RecordedMetrics>,
     records: bool,
 ) -> Result<(Option<RecordedMetrics>, Option<Vec<MetricDrift>>), Interrupted> {
     let SequentialTest { scenario, significance, max_fights, .. } = test;
+    let matchup = &scenario.matchups()[index];
     let metrics = &Baseline::metrics(&scenario.model, matchup)[..];
     let compiled = &*scenario.compile(matchup);
     let measure = |sample: &SequentialSample, significance| {
@@ -165,8 +167,8 @@ fn play_matchup(
         all.filter(|(_, measurement)| measurement.applies)
     };
     let mut sample = SequentialSample::default();
-    let fights = scenario.settings().fights.max(FEWEST_GATED).min(max_fights);
-    sample.grow(fights, metrics, compiled, test)?;
+    let fights = scenario.settings_of(matchup).fights.max(FEWEST_GATED).min(max_fights);
+    sample.grow(fights, metrics, (index, compiled), test)?;
     let record = records.then(|| {
         let all = measure(&sample, row_significance());
         all.map(|(metric, measurement)| (Baseline::name(metric), recorded(&measurement))).collect()
@@ -177,7 +179,7 @@ fn play_matchup(
     let recorded_fights = earlier.values().map(|recorded| recorded.fights).max().unwrap_or(0);
     let least = recorded_fights.max(fights).min(max_fights);
     if least > fights {
-        sample.grow(least, metrics, compiled, test)?;
+        sample.grow(least, metrics, (index, compiled), test)?;
     }
     let most = least.saturating_mul(MOST_GROWTH).min(max_fights);
     let last = if least < recorded_fights { Look::CutShort } else { Look::Last };
@@ -189,7 +191,7 @@ fn play_matchup(
         if let Some(drifts) = drifts(scenario, &earlier, now, look) {
             return Ok((record, Some(drifts)));
         }
-        sample.grow((2 * sample.fights()).min(most), metrics, compiled, test)?;
+        sample.grow((2 * sample.fights()).min(most), metrics, (index, compiled), test)?;
         looks += 1;
     }
 }

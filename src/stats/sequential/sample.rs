@@ -42,17 +42,20 @@ impl SequentialSample {
         self.tally.as_ref().map_or(0, Tally::fights)
     }
 
-    /// Plays on, to more fights in all. The metrics must be the same each time.
+    /// Plays on, to more fights in all. The metrics must be the same each time, as must the matchup, which is given
+    /// by its position and as it was compiled.
     pub fn grow(
         &mut self,
         fights: u64,
         metrics: &[Metric],
-        compiled: &dyn CompiledMatchup,
+        (matchup, compiled): (usize, &dyn CompiledMatchup),
         test: SequentialTest<'_>,
     ) -> Result<(), Interrupted> {
-        let (start, plan) = (self.fights(), test.scenario.settings().plan());
+        let settings = test.scenario.settings_of(&test.scenario.matchups()[matchup]);
+        let (start, plan) = (self.fights(), settings.plan());
         let Batches { total, fractions } =
-            Batches::play(test.runner, compiled, plan, start..fights, metrics)?;
+            Batches::play(test.runner, compiled, plan, start..fights, metrics)
+                .map_err(|error| error.in_matchup(matchup))?;
         test.warnings.add(compiled.warnings());
         self.moments.resize(metrics.len(), BatchMoments::default());
         for (moments, batches) in self.moments.iter_mut().zip(fractions) {

@@ -110,7 +110,7 @@ fn advance(
     let compiled = test.scenario.compile(&test.scenario.matchups()[index]);
     while state.needs_look {
         state.fights = (FIRST_LOOK << state.looks).min(test.max_fights);
-        state.sample.grow(state.fights, &state.metrics, &*compiled, test)?;
+        state.sample.grow(state.fights, &state.metrics, (index, &*compiled), test)?;
         let significance = test.significance.at_look(state.looks);
         state.measurements = state.sample.measure(&state.metrics, &*compiled, significance);
         state.looks += 1;
@@ -129,7 +129,7 @@ fn judge<'s>(
     check: &TargetCheck,
     state: impl Fn(usize) -> &'s MatchupState<'s>,
 ) -> Judgement {
-    let patience = PATIENCE.max(test.scenario.settings().fights).min(test.max_fights);
+    let patience = PATIENCE.max(test.scenario.most_fights(check.matchups())).min(test.max_fights);
     Judgement::of(check, patience, |index| {
         let MatchupState { metrics, measurements, fights, .. } = state(index);
         let metric = metrics.iter().position(|metric| metric.name == check.metric.name);

@@ -103,7 +103,7 @@ impl Plan {
         context.expect_fights(run.most_fights.div_ceil(shard.count.into()));
         let cuts = shard.cuts(run.matchups);
         let work = |ready: ReadyMatchup<'_>, (matchup, slice): (usize, u64)| {
-            let edge = |slice| ready.scenario.settings().fights * slice / cuts;
+            let edge = |slice| ready.settings.fights * slice / cuts;
             let fights = edge(slice)..edge(slice + 1);
             if fights.is_empty() {
                 return Ok(Vec::new());
@@ -132,9 +132,9 @@ pub(crate) fn dice_probes(
     let mut pieces = Vec::new();
     for probe in 0..probes {
         let point = scenario.at_point(probe * points / probes)?;
-        let (matchups, plan) = (point.matchups(), point.settings().plan());
-        let compiled =
-            point.compile(&matchups[probe * matchups.len().div_ceil(probes) % matchups.len()]);
+        let matchups = point.matchups();
+        let matchup = &matchups[probe * matchups.len().div_ceil(probes) % matchups.len()];
+        let (compiled, plan) = (point.compile(matchup), point.settings_of(matchup).plan());
         let max_rounds = plan.max_rounds.min(PROBE_ROUNDS);
         let plan = FightSettings { max_rounds, damage_fights: PROBE_FIGHTS, ..plan };
         match context.runner.tally(compiled.simulation(), plan, 0..PROBE_FIGHTS) {

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::card::MatchupCard;
 use crate::commands::run::WinRates;
-use crate::scenario::{Matchup, Scenario, Tag};
+use crate::scenario::{Entrant, Matchup, Scenario, Tag};
 
 /// Past this many matchups, a cell stands for several.
 const MOST_CELLS: usize = 2500;
@@ -23,15 +23,14 @@ pub(crate) struct GridHeader<'a> {
 }
 
 impl<'a> GridHeader<'a> {
-    /// Describes one fighter, or one pack.
-    pub fn of(scenario: &'a Scenario, members: &[usize]) -> Self {
-        let entry = |&member: &usize| &scenario.fighters()[member];
-        let names: Vec<&str> = members.iter().map(|member| entry(member).name.as_str()).collect();
-        let shared = entry(&members[0]).tags.iter().filter(|&(name, tag)| {
-            members.iter().all(|member| entry(member).tags.get(name) == Some(tag))
-        });
+    /// Describes one side of a matchup.
+    pub fn of(scenario: &'a Scenario, side: &[Entrant]) -> Self {
+        let tags = |&entrant: &Entrant| scenario.entrants().tags(entrant);
+        let shared = tags(&side[0])
+            .iter()
+            .filter(|&(name, tag)| side.iter().all(|entrant| tags(entrant).get(name) == Some(tag)));
         Self {
-            label: names.join(" + "),
+            label: scenario.side_name(side),
             tags: shared.map(|(name, tag)| (name.as_str(), tag)).collect(),
         }
     }
@@ -61,8 +60,8 @@ pub(crate) struct GridCell {
     pub closest: Arc<MatchupCard>,
 }
 
-/// A side's fighters, with the matchup's name where the same two meet more than once.
-type HeaderKey<'a> = (&'a [usize], Option<&'a str>);
+/// A side's entrants, with the matchup's name where the same two meet more than once.
+type HeaderKey<'a> = (&'a [Entrant], Option<&'a str>);
 
 pub(crate) struct MatchupGrid<'a> {
     pub rows: Vec<GridHeader<'a>>,
@@ -82,7 +81,7 @@ impl<'a> MatchupGrid<'a> {
         let is_pooled = matchups.len() > MOST_CELLS;
         let mut met = HashSet::new();
         let has_rematches =
-            !is_pooled && !matchups.iter().all(|matchup| met.insert((matchup.hero, &matchup.foes)));
+            !is_pooled && !matchups.iter().all(|matchup| met.insert((&matchup.hero, &matchup.foe)));
         let [(rows, row_of), (columns, column_of)] = [0, 1].map(|side| {
             let keys: IndexSet<_> =
                 matchups.iter().map(|matchup| keys(matchup, has_rematches)[side]).collect();
@@ -141,7 +140,7 @@ impl<'a> MatchupGrid<'a> {
 
 fn keys(matchup: &Matchup, has_rematches: bool) -> [HeaderKey<'_>; 2] {
     let name = matchup.name.as_deref().filter(|_| has_rematches);
-    [(std::slice::from_ref(&matchup.hero), None), (&matchup.foes, name)]
+    [(&matchup.hero, None), (&matchup.foe, name)]
 }
 
 fn header<'a>(scenario: &'a Scenario, (members, name): HeaderKey<'_>) -> GridHeader<'a> {

@@ -27,7 +27,7 @@ impl<'a> RunData<'a> {
         self.added += 1;
         self.grid.add(&self.scenario.matchups()[card.index], &card);
         let win_rate = card.summary.win_rate.estimate;
-        if card.summary.timeout_rate() >= NEGLIGIBLE {
+        if card.summary.stall_rate() >= NEGLIGIBLE {
             self.stalled.add(&card, |card| card.summary.timeout_rate());
         } else if win_rate < NEGLIGIBLE {
             self.hopeless.add(&card, |card| -card.summary.win_rate.estimate);

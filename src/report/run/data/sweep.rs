@@ -10,7 +10,7 @@ use super::card::NEGLIGIBLE;
 use crate::commands::run::{MatchupSummary, WinRates, evenly_spread};
 use crate::report::page::shown;
 use crate::report::run::labels::versus;
-use crate::scenario::{Matchup, Scenario};
+use crate::scenario::{Lineup, Matchup, Scenario};
 use crate::stats::interval::Interval;
 
 /// A second axis with more positions than this makes a heat map, and not a line for each.
@@ -58,7 +58,7 @@ pub(crate) struct SweepData<'a> {
     pub meets_targets: Vec<bool>,
 }
 
-type PanelKey = (Option<Arc<str>>, usize, Vec<usize>, Vec<(usize, usize)>);
+type PanelKey = (Option<Arc<str>>, Lineup, Lineup, Vec<(usize, usize)>);
 
 impl<'a> SweepData<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
@@ -89,7 +89,7 @@ impl<'a> SweepData<'a> {
     }
 
     pub fn add(&mut self, summary: MatchupSummary) {
-        self.stalled += u64::from(summary.timeout_rate() >= NEGLIGIBLE);
+        self.stalled += u64::from(summary.stall_rate() >= NEGLIGIBLE);
 
         let win_rate = summary.win_rate.estimate;
         let positions: Vec<usize> = self.scenario.sweep().coordinates(summary.point).collect();
@@ -119,7 +119,7 @@ impl<'a> SweepData<'a> {
     fn panel(&mut self, matchup: &Matchup, positions: Vec<usize>) -> Option<&mut Panel> {
         let is_further = |&(axis, _): &(usize, usize)| axis != self.across && Some(axis) != self.up;
         let fixed: Vec<_> = positions.into_iter().enumerate().filter(is_further).collect();
-        let key = (matchup.name.clone(), matchup.hero, matchup.foes.clone(), fixed);
+        let key = (matchup.name.clone(), matchup.hero.clone(), matchup.foe.clone(), fixed);
         let (rows, columns) = (self.rows(), self.marks[self.across].len());
         let most_samples = if self.is_map() { MOST_MAP_SAMPLES } else { MOST_LINE_SAMPLES };
         let is_full = self.panels.len() >= MOST_PANELS.min(most_samples / (rows * columns));

@@ -52,7 +52,7 @@ fn replay_command(page: &RunPage<'_>, summary: &MatchupSummary) -> String {
             command += &option("--matchup", summary.names.name.as_deref().unwrap_or_default());
         }
     }
-    if summary.fights != page.data.scenario.settings().fights {
+    if summary.fights != page.data.scenario.settings_of(&summary.matchup).fights {
         command += &option("--fights", &summary.fights.to_string());
     }
     command

@@ -56,7 +56,7 @@ fn tile(page: &RunPage<'_>, GridCell { win_rates, closest }: &GridCell) -> HeatT
         hover,
         anchor: page.anchor(closest.index),
         is_missed: is_alone && !page.checks.missed_by(closest.index).is_empty(),
-        is_stalled: is_alone && summary.timeout_rate() >= NEGLIGIBLE,
+        is_stalled: is_alone && summary.stall_rate() >= NEGLIGIBLE,
     }
 }
 

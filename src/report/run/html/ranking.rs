@@ -28,7 +28,7 @@ impl Ranking {
     pub fn of_heroes(page: &RunPage<'_>) -> Self {
         let heroes = &page.overview.heroes;
         let headers: Vec<_> =
-            heroes.keys().map(|&hero| GridHeader::of(page.data.scenario, &[hero])).collect();
+            heroes.keys().map(|hero| GridHeader::of(page.data.scenario, hero)).collect();
         let is_text = |name: &&str| matches!(headers[0].tags.get(name), Some(Tag::Text(_)));
         let tags = ["build"].into_iter().chain(headers[0].tags.keys().copied()).filter(is_text);
         let mut groupings = tags.map(|tag| (tag, grouped_by_tag(tag, headers.iter())));

@@ -52,12 +52,12 @@ pub(super) fn lines(data: &SweepData<'_>) -> (Markup, Vec<Markup>) {
 fn by_hero(data: &SweepData<'_>, swept: &SweptAxis) -> Vec<Markup> {
     let mut heroes: IndexMap<_, Vec<Line<PanelPoint>>> = IndexMap::new();
     for Panel { matchup, samples, .. } in data.panels.values() {
-        let line = (shown(&data.scenario.foe_name(matchup)), samples[0].clone());
-        heroes.entry((matchup.hero, &matchup.name)).or_default().push(line);
+        let line = (shown(&data.scenario.side_name(&matchup.foe)), samples[0].clone());
+        heroes.entry((&matchup.hero, &matchup.name)).or_default().push(line);
     }
     let mut figures = Vec::new();
     for ((hero, name), lines) in heroes {
-        let mut title = shown(&data.scenario.fighters()[hero].name);
+        let mut title = shown(&data.scenario.side_name(hero));
         title.extend(name.as_deref().map(|name| format!(" ({})", shown(name))));
         figures.extend(
             lines.chunks(MOST_LINES).map(|lines| figure(data, swept, &title, "against", lines)),

@@ -11,11 +11,12 @@ use indexmap::IndexSet;
 
 use super::ValuePath;
 use super::path::{Segment, SegmentKind};
-use crate::engine::contract::{Field, Role};
+use crate::engine::contract::Field;
 use crate::scenario::model::{
-    FighterDef, Fighters, Model, Owner, roles, section, settings, tag, tag_names,
+    Entrant, EntrantKind, Entrants, GroupKind, Model, Owner, Tags, nesting, roles, settings, tag,
+    tag_names,
 };
-use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
+use crate::scenario::source::{Item, Member, Node, Result, ScenarioError, Span, quoted, wording};
 use walk::{PathWalk, indices};
 
 pub(crate) use walk::{Located, PathStep};
@@ -28,13 +29,13 @@ pub(crate) fn locate<'a>(model: &'a Model, path: &ValuePath) -> Result<Vec<Locat
     else {
         return Err(path.span.error("a path starts with a key"));
     };
-    let (owners, rest) = match (key.text.as_str(), roles::of_section(&key.text)) {
-        (_, Some(role)) => {
-            let (chosen, rest) = choose_fighters(&model.fighters, role, path, rest)?;
-            (chosen.into_iter().map(Owner::Fighter).collect(), rest)
+    let (owners, rest) = match (key.text.as_str(), EntrantKind::of_section(&key.text)) {
+        (_, Some(kind)) => {
+            let (chosen, rest) = choose_entrants(model.entrants(), kind, path, rest)?;
+            (chosen.into_iter().map(Owner::from).collect(), rest)
         }
         ("constants", _) => (vec![Owner::Constants], rest),
-        ("matchups", _) if !model.game.fields().matchup.is_empty() => {
+        ("matchups", _) => {
             let chosen = choose_entries(model, path, rest.first())?;
             (chosen.into_iter().map(Owner::Matchup).collect(), &rest[1..])
         }
@@ -45,13 +46,27 @@ pub(crate) fn locate<'a>(model: &'a Model, path: &ValuePath) -> Result<Vec<Locat
     let mut walk = PathWalk::new(path.span.clone());
     for owner in owners {
         let (fields, table) = fields_and_table(model, owner);
-        let is_tag = is_tag && matches!(owner, Owner::Fighter(_));
+        let is_tag = is_tag && matches!(owner, Owner::Fighter(_) | Owner::Group(_));
         walk.start(owner, if is_tag { slice::from_ref(&*tag::FIELD) } else { fields }, table, rest);
     }
     if walk.found.is_empty() {
         return Err(walk.miss.unwrap_or_else(|| path.span.error("this path matches nothing")));
     }
+    walk.found.iter_mut().try_for_each(|located| count_newcomer(model, located, path))?;
     Ok(walk.found)
+}
+
+/// A name that a group does not hold counts 0 in it, so a change or a search can bring it in.
+fn count_newcomer(model: &Model, located: &mut Located<'_>, path: &ValuePath) -> Result<()> {
+    if matches!(located.owner, Owner::Group(_))
+        && !located.is_tag()
+        && let Some(PathStep { member: Member::Key(name), is_new, .. }) = located.steps.last_mut()
+        && *is_new
+    {
+        model.entrants().find(name, path.segments.last().map_or(&path.span, |last| &last.span))?;
+        (*is_new, located.current) = (false, Some(Node::unwritten(Item::Integer(0))));
+    }
+    Ok(())
 }
 
 /// Finds every value of an owner that is no list or table, in the order of their fields.
@@ -69,7 +84,8 @@ fn fields_and_table(model: &Model, owner: Owner) -> (&[Field], &Node) {
     match owner {
         Owner::Settings => (&settings::FIELDS, model.tree(owner)),
         Owner::Constants => (&fields.constants, model.tree(owner)),
-        Owner::Matchup(_) => (&fields.matchup, model.tree(owner)),
+        Owner::Matchup(_) => (&model.matchups.fields, model.tree(owner)),
+        Owner::Group(index) => (nesting::fields(model.groups[index].kind), model.tree(owner)),
         Owner::Fighter(index) => {
             let fighter = &model.fighters[index];
             (roles::fields(fields, fighter.role), &fighter.merged)
@@ -81,46 +97,43 @@ fn unknown_start(model: &Model, key: &str, span: &Span, path: &ValuePath) -> Sce
     let error = span.error(format!("a path cannot start with {}", quoted(key)));
     let (fields, mut in_constants) = (model.game.fields(), PathWalk::new(Span::default()));
     in_constants.start(Owner::Constants, &fields.constants, &model.constants.tree, &path.segments);
-    let of_fighter = model.fighters.position(key).map(|index| section(model.fighters[index].role));
-    if let Some(section) = of_fighter.or(in_constants.found.first().map(|_| "constants")) {
+    let of_entrant = model.entrants().position(key).map(|it| model.entrants().kind(it).section());
+    if let Some(section) = of_entrant.or(in_constants.found.first().map(|_| "constants")) {
         let meant = quoted(&format!("{section}.{}", path.span.text()));
         return error.help(format!("did you mean {meant}?"));
     }
     let settings = settings::FIELDS.iter().map(|field| field.name.as_str());
-    let matchups = (!fields.matchup.is_empty()).then_some("matchups");
-    let sections = ["constants", "heroes", "monsters"].into_iter().chain(matchups);
+    let groups = GroupKind::ALL.map(GroupKind::section);
+    let sections =
+        ["constants", "heroes", "monsters"].into_iter().chain(groups).chain(["matchups"]);
     error.suggest(key, sections.chain(settings))
 }
 
 /// Follows a name or glob, tag selectors, or both, and hands back the rest of the path.
-fn choose_fighters<'p>(
-    fighters: &Fighters,
-    role: Role,
+fn choose_entrants<'p>(
+    entrants: Entrants<'_>,
+    kind: EntrantKind,
     path: &ValuePath,
     segments: &'p [Segment],
-) -> Result<(Vec<usize>, &'p [Segment])> {
+) -> Result<(Vec<Entrant>, &'p [Segment])> {
     let (mut chosen, mut rest) = match segments {
-        [Segment { kind: SegmentKind::Key(key), span }, rest @ ..] if key.prefers_exact() => {
-            (fighters.select(&key.text, Some(role), span)?, rest)
-        }
         [Segment { kind: SegmentKind::Key(key), span }, rest @ ..] => {
-            (fighters.select_by_glob(&key.text, Some(role), span)?, rest)
+            (entrants.select(&key.text, key.prefers_exact(), kind, span)?, rest)
         }
-        [Segment { kind: SegmentKind::Tag(_), .. }, ..] => {
-            (fighters.of_role(Some(role)).collect(), segments)
-        }
+        [Segment { kind: SegmentKind::Tag(_), .. }, ..] => (entrants.of_kind(kind), segments),
         _ => {
-            let error = path.span.error("this path names no fighter");
+            let noun = if let EntrantKind::Group(kind) = kind { kind.noun() } else { "fighter" };
+            let error = path.span.error(format!("this path names no {noun}"));
             return Err(error.expected("a name, a glob or `[tag=value]`"));
         }
     };
     while let [Segment { kind: SegmentKind::Tag(selector), span }, after @ ..] = rest {
-        let accepts = |&index: &usize| {
-            fighters[index].tags.get(&selector.tag).is_some_and(|tag| selector.accepts(tag))
+        let accepts = |&entrant: &Entrant| {
+            entrants.tags(entrant).get(&selector.tag).is_some_and(|tag| selector.accepts(tag))
         };
         if !chosen.iter().any(accepts) {
-            let candidates: Vec<_> = chosen.iter().map(|&index| &fighters[index]).collect();
-            return Err(none_accepted(&selector.tag, &candidates, section(role), span));
+            let candidates: Vec<_> = chosen.iter().map(|&entrant| entrants.tags(entrant)).collect();
+            return Err(none_accepted(&selector.tag, &candidates, kind.section(), span));
         }
         chosen.retain(accepts);
         rest = after;
@@ -128,12 +141,12 @@ fn choose_fighters<'p>(
     Ok((chosen, rest))
 }
 
-fn none_accepted(tag: &str, fighters: &[&FighterDef], section: &str, span: &Span) -> ScenarioError {
-    let tags = fighters.iter().filter_map(|fighter| fighter.tags.get(tag));
+fn none_accepted(tag: &str, candidates: &[&Tags], section: &str, span: &Span) -> ScenarioError {
+    let tags = candidates.iter().filter_map(|tags| tags.get(tag));
     let values: IndexSet<String> = tags.map(ToString::to_string).collect();
     if values.is_empty() {
         let error = span.error(format!("none of these {section} has the tag {}", quoted(tag)));
-        return error.suggest(tag, tag_names(fighters.iter().copied()));
+        return error.suggest(tag, tag_names(candidates.iter().copied()));
     }
     let error = span.error(format!("this selector matches none of the {section}"));
     error.help(format!("their {} is {}", quoted(tag), wording::choices(&Vec::from_iter(values))))

@@ -2,7 +2,8 @@
 
 use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::edit::path::{Segment, SegmentKind};
-use crate::scenario::model::{Glob, Model, Owner, tag, validate};
+use crate::scenario::model::entry_keys::OWN_SETTINGS;
+use crate::scenario::model::{Glob, Model, Owner, parties, tag, validate};
 use crate::scenario::source::{Member, Node, ScenarioError, Span, join_members, quoted, wording};
 
 /// One value that a path matches.
@@ -41,6 +42,14 @@ impl Located<'_> {
     /// Spells the path that matches this value alone.
     pub fn path(&self, model: &Model) -> String {
         join_members(&model.path_to(self.owner), self.members())
+    }
+
+    /// Tells whether it is a setting, at the top or in an entry. Those may be written as `"10M"`.
+    pub fn is_count(&self) -> bool {
+        match self.owner {
+            Owner::Matchup(_) => OWN_SETTINGS.contains(&self.field.name.as_str()),
+            owner => owner == Owner::Settings,
+        }
     }
 
     pub fn is_tag(&self) -> bool {
@@ -91,7 +100,8 @@ impl<'a> PathWalk<'a> {
         let matches = key.matches(&names);
         if matches.is_empty() {
             let error = || span.error(format!("no field here matches {}", quoted(&key.text)));
-            let has_tags = matches!(self.owner, Owner::Fighter(_)) && self.steps.is_empty();
+            let has_tags =
+                matches!(self.owner, Owner::Fighter(_) | Owner::Group(_)) && self.steps.is_empty();
             let known = names.iter().copied().chain(has_tags.then_some("tags"));
             self.missed(|| validate::with_nested_names(error(), &key.text, fields, known));
         }
@@ -148,6 +158,11 @@ impl<'a> PathWalk<'a> {
                 self.in_table(fields, &table, &table, segments);
             }
             (Kind::Table { fields, .. }, _) => self.in_table(fields, &node, &container, segments),
+            (Kind::Map(_), _)
+                if node.as_list().is_some() && matches!(self.owner, Owner::Group(_)) =>
+            {
+                self.in_list_of_names(field, kind, node, segments)
+            }
             (Kind::Map(item), SegmentKind::Key(key)) => {
                 let keys = node.as_table().into_iter().flat_map(|table| table.keys());
                 let names: Vec<&str> = keys.map(String::as_str).collect();
@@ -182,6 +197,27 @@ impl<'a> PathWalk<'a> {
             _ => self.missed(|| {
                 let kind = wording::kind(kind);
                 segment.span.error(format!("`{name}` has no such part: it is {kind}"))
+            }),
+        }
+    }
+
+    /// A party's list of names also stands for the table of their counts, which a change then writes in its place.
+    fn in_list_of_names(
+        &mut self,
+        field: &'a Field,
+        kind: &'a Kind,
+        names: Node,
+        segments: &[Segment],
+    ) {
+        match (&segments[0].kind, parties::as_counts(&names)) {
+            (SegmentKind::Index(_), _) => {
+                self.descend(field, &parties::NAMES, names, false, segments)
+            }
+            (_, Some(counts)) => self.descend(field, kind, counts, true, segments),
+            (_, None) => self.missed(|| {
+                let problem = "a count would change the order of these members, who are mixed";
+                let error = segments[0].span.error(problem).also(&names.span, "listed here");
+                error.help("write them as a table of counts, or set the whole list")
             }),
         }
     }

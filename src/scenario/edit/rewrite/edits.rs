@@ -90,6 +90,7 @@ fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
         Owner::Constants => model.constants.values == other.constants.values,
         Owner::Fighter(index) => (model.fighters.with_descendants([index]).into_iter())
             .all(|child| model.fighters[child].values == other.fighters[child].values),
+        Owner::Group(index) => model.groups[index].values == other.groups[index].values,
         Owner::Matchup(index) => {
             model.matchups.entries[index].options == other.matchups.entries[index].options
         }
@@ -98,9 +99,10 @@ fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
 
 /// Tells whether all that may be tuned is the same in both models.
 pub(crate) fn all_same_values(model: &Model, other: &Model) -> bool {
-    let sizes = [model, other].map(|each| (each.fighters.len(), each.matchups.entries.len()));
-    let (fighters, entries) = sizes[0];
-    let owners = (0..fighters).map(Owner::Fighter).chain((0..entries).map(Owner::Matchup));
-    let mut owners = owners.chain([Owner::Constants]);
+    let sizes = [model, other]
+        .map(|each| (each.fighters.len(), each.groups.len(), each.matchups.entries.len()));
+    let entries = (0..model.matchups.entries.len()).map(Owner::Matchup);
+    let mut owners =
+        model.entrants().all().map(Owner::from).chain(entries).chain([Owner::Constants]);
     sizes[0] == sizes[1] && owners.all(|owner| same_values(model, other, owner))
 }

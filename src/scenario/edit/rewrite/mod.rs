@@ -8,6 +8,7 @@ pub(crate) use edits::Edit;
 pub(crate) use roster_copy::{CsvStyle, RosterCopy};
 
 use std::collections::HashSet;
+use std::mem::discriminant;
 use std::path::PathBuf;
 
 use super::Parameter;
@@ -116,11 +117,11 @@ fn addition(
     let in_file = splice::nodes_along(root, members);
     let owner_depth = members.len() - parameter.members().count();
     let tuned = splice::nodes_along(model.tree(parameter.owner), &members[owner_depth..]);
-    // A list, or a table that stands for a default or a bare word, is written whole.
+    // A list, or a table that stands for a default or a bare word or a list of names, is written whole.
     let is_whole = |depth: usize| {
         let node = tuned[depth - owner_depth];
         match in_file.get(depth) {
-            Some(written) => written.as_table().is_none() && written.as_list().is_none(),
+            Some(written) => discriminant(&written.item) != discriminant(&node.item),
             None => node.as_table().is_none_or(|table| table.len() > 1 && !node.span.is_written()),
         }
     };

@@ -8,7 +8,7 @@ use crate::engine::contract::{Kind, Unit};
 use crate::scenario::edit::locate::{Located, locate};
 use crate::scenario::edit::parameter::no_number;
 use crate::scenario::edit::{ValuePath, change};
-use crate::scenario::model::{Model, Owner, numbers};
+use crate::scenario::model::{EntrantKind, Model, numbers};
 use crate::scenario::source::{Cursor, Item, Node, Result, Span, quoted};
 
 #[derive(Clone)]
@@ -121,7 +121,7 @@ impl SweptPath {
                 None => Ok(unit(&matches[0]).unwrap_or(Unit::Plain)),
             }
         };
-        let is_setting = matches[0].owner == Owner::Settings;
+        let is_setting = matches[0].is_count();
         Ok(Self {
             series: Series::read(node, other_keys, is_setting, range_unit)?,
             is_tag: matches.iter().any(Located::is_tag),
@@ -139,7 +139,8 @@ impl SweptPath {
 
 /// Reads the path in a key. Without quotes, TOML would have made tables of all but its first part.
 pub(super) fn quoted_path(key: &str, node: &Node) -> Result<ValuePath> {
-    let is_cut_short = ["constants", "heroes", "monsters", "matchups"].contains(&key);
+    let is_cut_short =
+        ["constants", "matchups"].contains(&key) || EntrantKind::of_section(key).is_some();
     if is_cut_short && node.as_table().is_some() {
         let error = node.key_span.error("a swept path stands in quotes");
         return Err(error

@@ -211,7 +211,7 @@ impl Sweep {
             let matches = locate(model, path).unwrap_or_default();
             let mut spans =
                 matches.iter().flat_map(|located| &located.current).map(|node| &node.span);
-            let swept = matches.iter().filter(|located| located.owner == Owner::Settings);
+            let swept = matches.iter().filter(|located| located.is_count());
             let mut names = swept.map(|located| located.field.name.as_str());
             let own_option = names.find(|name| settings.contains(name)).map(&option);
             if let Some(origin) = own_option.as_deref().or(spans.find_map(Span::origin)) {

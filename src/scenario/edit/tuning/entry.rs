@@ -1,7 +1,7 @@
 //! One entry of `[tune]`, or an argument that stands for one.
 
 use crate::scenario::edit::{Parameter, ValuePath, change};
-use crate::scenario::model::{Model, Owner, validate};
+use crate::scenario::model::{Model, validate};
 use crate::scenario::source::{Cursor, Item, KeyPath, Node, Result, Span, quoted};
 
 const KEYS: [&str; 7] = ["min", "max", "scale", "offset", "step", "shared", "with"];
@@ -95,7 +95,7 @@ impl TuneEntry {
         let mut parameters = Parameter::matching(model, &self.path)?;
         let error =
             |problem: &str| self.path.span.error(format!("{} {problem}", quoted(&self.path.text)));
-        if parameters[0].owner == Owner::Settings {
+        if parameters.iter().any(Parameter::is_setting) {
             return Err(error("is a setting of the run, not a value of the game"));
         }
         if self.kind == VariableKind::Scale {

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use super::check::MatchupGroup;
 use crate::engine::Side;
 use crate::scenario::model::key_columns::KeyColumns;
-use crate::scenario::model::selector::Selector;
-use crate::scenario::model::{Condition, Fighters, Glob, Matchup, Model, composed};
+use crate::scenario::model::selector::{SIDE_KEYS, Selector};
+use crate::scenario::model::{Condition, Entrant, Entrants, Glob, Matchup, Model, composed};
 use crate::scenario::source::{Node, Result, ScenarioError, quoted};
 
 type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
@@ -31,8 +31,7 @@ pub(super) fn describe(target: &Node) -> String {
 pub(super) struct Scope<'a> {
     model: &'a Model,
     by_name: IndexMap<&'a str, Vec<usize>>,
-    by_heroes: SideIndex<'a>,
-    by_foes: SideIndex<'a>,
+    by_side: [SideIndex<'a>; 2],
     key_columns: OnceCell<KeyColumns>,
 }
 
@@ -53,23 +52,22 @@ impl<'a> Scope<'a> {
                 by_name.entry(name).or_default().push(index);
             }
         }
-        let [by_heroes, by_foes] = Matchup::SIDES.map(|side| SideIndex::of(all, side));
-        Self { model, by_name, by_heroes, by_foes, key_columns: OnceCell::new() }
+        let by_side = Side::BOTH.map(|side| SideIndex::of(all, side));
+        Self { model, by_name, by_side, key_columns: OnceCell::new() }
     }
 
     /// Lists the covered matchups, as indices into the unfiltered ones.
     pub fn covered(&self, target: &Node) -> Result<Vec<usize>> {
-        let Model { matchups, fighters, game, .. } = self.model;
+        let (matchups, entrants) = (&self.model.matchups, self.model.entrants());
         let mut selections = Vec::new();
         if let Some(node) = target.get("matchups") {
             selections.push(self.named(node)?);
         }
-        if let Some(node) = target.get("hero") {
-            selections.push(self.by_heroes.select(node, Selector::hero(node, fighters)?, fighters));
-        }
-        if let Some(node) = target.get("foe") {
-            let selector = Selector::foe(node, fighters, &**game, &matchups.all)?;
-            selections.push(self.by_foes.select(node, selector, fighters));
+        for (key, index) in SIDE_KEYS.into_iter().zip(&self.by_side) {
+            if let Some(node) = target.get(key) {
+                let selector = Selector::read(node, index.side, entrants, &matchups.all)?;
+                selections.push(index.select(node, selector, entrants));
+            }
         }
         let mut covered = self.picked_by_all(&selections);
         if covered.is_empty() {
@@ -127,10 +125,10 @@ impl<'a> Scope<'a> {
 
     /// Groups the covered matchups by their `mean_by` columns. Without those, each is a group of its own.
     pub fn groups(&self, target: &Node, covered: &[usize]) -> Result<Vec<MatchupGroup>> {
-        let (all, fighters) = (&self.model.matchups.all, &self.model.fighters);
+        let (all, entrants) = (&self.model.matchups.all, self.model.entrants());
         let Some(mean_by) = target.get("mean_by") else {
             let alone = |&index: &usize| MatchupGroup {
-                label: all[index].title(fighters),
+                label: all[index].title(entrants),
                 matchups: vec![index],
             };
             return Ok(covered.iter().map(alone).collect());
@@ -148,12 +146,12 @@ impl<'a> Scope<'a> {
         }
         let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
         for &index in covered {
-            let cells = key_columns.cells(fighters, &all[index]);
+            let cells = key_columns.cells(entrants, &all[index]);
             let part = |&(column, node): &(usize, &Node)| match &cells[column] {
                 Some(cell) => Ok(format!("{} = {}", names[column], composed(&cell.to_string()))),
                 None => {
                     let (title, column) =
-                        (quoted(&all[index].title(fighters)), quoted(&names[column]));
+                        (quoted(&all[index].title(entrants)), quoted(&names[column]));
                     let error = node
                         .span
                         .error(format!("{title} has no {column}, so it belongs to no group"));
@@ -170,38 +168,38 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// The matchups of each fighter or pack on one side.
+/// The matchups of each entrant or list on one side.
 struct SideIndex<'a> {
-    side: fn(&Matchup) -> &[usize],
-    matchups: HashMap<&'a [usize], Vec<usize>>,
-    packs: Vec<&'a [usize]>,
+    side: Side,
+    matchups: HashMap<&'a [Entrant], Vec<usize>>,
+    lists: Vec<&'a [Entrant]>,
 }
 
 impl<'a> SideIndex<'a> {
-    fn of(all: &'a [Matchup], side: fn(&Matchup) -> &[usize]) -> Self {
+    fn of(all: &'a [Matchup], side: Side) -> Self {
         let mut matchups: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, matchup) in all.iter().enumerate() {
-            matchups.entry(side(matchup)).or_default().push(index);
+            matchups.entry(&matchup.side(side)[..]).or_default().push(index);
         }
-        let packs = matchups.keys().copied().filter(|members| members.len() > 1).collect();
-        Self { side, matchups, packs }
+        let lists = matchups.keys().copied().filter(|members| members.len() > 1).collect();
+        Self { side, matchups, lists }
     }
 
     fn select<'s>(
         &'s self,
         node: &'s Node,
         selector: Selector,
-        fighters: &'s Fighters,
+        entrants: Entrants<'s>,
     ) -> Selection<'s> {
-        let sides: Vec<&[usize]> = if selector.is_pack {
-            vec![&selector.fighters[..]]
+        let sides: Vec<&[Entrant]> = if selector.is_list {
+            vec![&selector.entrants[..]]
         } else {
-            let packs = self.packs.iter().copied().filter(|pack| selector.picks(pack, fighters));
-            selector.fighters.chunks(1).chain(packs).collect()
+            let lists = self.lists.iter().copied().filter(|list| selector.picks(list, entrants));
+            selector.entrants.chunks(1).chain(lists).collect()
         };
         let lists = sides.into_iter().filter_map(|side| Some(&self.matchups.get(side)?[..]));
         let (lists, side) = (lists.collect(), self.side);
-        let keep = move |matchup: &Matchup| selector.picks(side(matchup), fighters);
+        let keep = move |matchup: &Matchup| selector.picks(matchup.side(side), entrants);
         Selection { node, lists, keep: Box::new(keep) }
     }
 }
@@ -215,16 +213,17 @@ fn no_match(node: &Node, earlier: Option<&Selection<'_>>) -> ScenarioError {
 }
 
 fn by_tags<'a>(node: &Node, covered: &[usize], model: &'a Model) -> Result<Keep<'a>> {
-    let (condition, fighters) = (Condition::parse(node)?, &model.fighters);
-    let matchups = || covered.iter().map(|&index| &model.matchups.all[index]);
-    let heroes: Vec<_> = matchups().map(|matchup| &fighters[matchup.hero]).collect();
-    let foes: Vec<_> =
-        matchups().flat_map(|matchup| &matchup.foes).map(|&foe| &fighters[foe]).collect();
+    let (condition, entrants) = (Condition::parse(node)?, model.entrants());
+    let [heroes, foes] = Side::BOTH.map(|side| {
+        let named = covered.iter().flat_map(|&index| model.matchups.all[index].side(side).iter());
+        Vec::from_iter(named.map(|&entrant| entrants.tags(entrant)))
+    });
     condition.check(&heroes, &foes)?;
     Ok(Box::new(move |matchup| {
-        let hero = condition.read(Side::Hero, &fighters[matchup.hero]);
-        let holds =
-            |&foe: &usize| condition.holds(&hero, &condition.read(Side::Foe, &fighters[foe]));
-        matchup.foes.iter().all(holds)
+        let [heroes, foes] = Side::BOTH.map(|side| {
+            let tags = matchup.side(side).iter().map(|&entrant| entrants.tags(entrant));
+            Vec::from_iter(tags.map(|tags| condition.read(side, tags)))
+        });
+        condition.holds_for_all(&heroes, &foes)
     }))
 }
