@@ -29,11 +29,11 @@ pub(crate) enum Sought {
 
 impl Sought {
     /// Says how far a fight is from being one that no other could beat, or `None` if it will not do at all.
-    fn shortfall(self, record: &FightRecord, max_rounds: u32) -> Option<u32> {
+    fn shortfall(self, record: &FightRecord, most_rounds: u64) -> Option<u64> {
         match self {
             Self::First(outcome) => (record.outcome == outcome).then_some(0),
             Self::Shortest => Some(record.rounds.saturating_sub(1)),
-            Self::Longest => Some(max_rounds - record.rounds),
+            Self::Longest => Some(most_rounds - record.rounds),
         }
     }
 }
@@ -164,15 +164,16 @@ impl Plan {
         let (simulation, settings) =
             (self.compiled.simulation(), self.request.scenario.settings_of(&self.matchup));
         context.expect_fights(settings.fights);
-        let mut best: Option<(u32, u64)> = None;
+        let mut best: Option<(u64, u64)> = None;
+        let most_rounds = simulation.most_fights() * u64::from(settings.max_rounds);
         let mut start = 0;
         while start < settings.fights && !matches!(best, Some((0, _))) {
             let end = (start + start.clamp(FIRST_CHUNK, LARGEST_CHUNK)).min(settings.fights);
             let records = context.runner.records(simulation, settings.plan(), start..end);
             let records = records.map_err(traced_to(&self.request.scenario, &self.matchup))?;
-            let ranked = records.iter().filter_map(|record| {
-                Some((sought.shortfall(record, settings.max_rounds)?, record.fight))
-            });
+            let ranked = records
+                .iter()
+                .filter_map(|record| Some((sought.shortfall(record, most_rounds)?, record.fight)));
             best = ranked.chain(best).min();
             start = end;
         }

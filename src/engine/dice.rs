@@ -141,7 +141,7 @@ pub(super) fn fine_unit<S: Simd>([a, b, c, d]: [S::u32s; 4], key: Key) -> Reals<
 
 /// This is MurmurHash3's finaliser.
 #[inline(always)]
-fn scrambled<S: Simd>(words: S::u32s) -> S::u32s {
+pub(super) fn scrambled<S: Simd>(words: S::u32s) -> S::u32s {
     let words = (words ^ (words >> 16)) * 0x85eb_ca6b_u32;
     let words = (words ^ (words >> 13)) * 0xc2b2_ae35_u32;
     words ^ (words >> 16)

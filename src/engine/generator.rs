@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::SimdLevel;
+use super::dice::scrambled;
 use super::lanes::lane_numbers;
 use super::simd::with_simd;
 
@@ -20,11 +21,32 @@ impl<S: Simd> Xoshiro<S> {
     /// The seed is the cipher's key and the fight its block, so no two seeds share a sequence of fights.
     #[inline(always)]
     pub fn for_fights(simd: S, seed: u64, first: u64) -> Self {
+        let within = [S::u32s::splat(simd, 0); 2];
+        Self::for_lanes(simd, seed, first, lane_numbers(simd).cast_unsigned(), within)
+    }
+
+    /// The generators of the fights at these offsets from `first`. The rest of the block tells apart the generators
+    /// `within` an attempt.
+    #[inline(always)]
+    pub fn for_lanes(
+        simd: S,
+        seed: u64,
+        first: u64,
+        offsets: S::u32s,
+        within: [S::u32s; 2],
+    ) -> Self {
         let zero = S::u32s::splat(simd, 0);
-        let low = lane_numbers(simd).cast_unsigned() + first as u32;
+        let low = offsets + first as u32;
         let carry = low.simd_lt(first as u32).select(zero + 1, zero);
-        let block = [low, carry + (first >> 32) as u32, zero, zero];
+        let block = [low, carry + (first >> 32) as u32, within[0], within[1]];
         Self(threefry::<S, 3>([seed as u32, (seed >> 32) as u32, 0, 0], block))
+    }
+
+    /// Another generator, for a fraction of the cipher's cost. The hash leaves its rolls unrelated to this one's.
+    #[inline(always)]
+    pub fn scrambled(self) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([scrambled::<S>(a), scrambled::<S>(b), scrambled::<S>(c), scrambled::<S>(d)])
     }
 
     /// The two words of a round, as a wave finds them in its columns.

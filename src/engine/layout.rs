@@ -29,6 +29,9 @@ pub(crate) struct Layout {
     pub(super) has_plain_endings: bool,
     /// The columns after the first two healths that stay with their fight.
     pub(super) kept: Vec<Column>,
+    /// In an attempt, these are the game's columns that go into the next fight, and those that are read after a fight.
+    carried: Vec<Column>,
+    results: Vec<Column>,
     /// For each side that heals, the low 31 bits and the signed rest of all the health that it has regained.
     pub(super) regained: [Option<[Column; 2]>; 2],
     pub(super) largest_blow: [u32; 2],
@@ -91,6 +94,8 @@ impl Layout {
             ending: None,
             has_plain_endings: hero_healths.len() == 1,
             kept: (2..fighters).map(|fighter| Column(HERO_HEALTH.0 + fighter)).collect(),
+            carried: Vec::new(),
+            results: Vec::new(),
             regained: [None; 2],
             largest_blow: [0; 2],
             damage_per_round: [0; 2],
@@ -147,6 +152,20 @@ impl Layout {
         Column(self.columns() - 1)
     }
 
+    /// In an attempt, the next fight starts with this column of [`Self::add_column`] as this one left it, and a death
+    /// puts it back to its start. The heroes' healths and maximums are carried without asking.
+    ///
+    /// All the line-ups of an attempt must carry the same things, in the same order and with the same starts.
+    pub fn carry(&mut self, column: Column) {
+        self.carried.push(column);
+    }
+
+    /// Lets [`Fight::after_fight`](super::Fight::after_fight) read the last value of a column of [`Self::add_column`]
+    /// that is not carried.
+    pub fn keep_result(&mut self, column: Column) {
+        self.results.push(column);
+    }
+
     pub fn add_counter(&mut self) -> Counter {
         self.counters += 1;
         Counter(self.counters - 1)
@@ -158,7 +177,7 @@ impl Layout {
         column: Column,
         score: impl Fn(u64) -> u64 + Send + Sync + 'static,
     ) -> Counter {
-        let start = self.starts[column.0 - HERO_HEALTH.0] as u64;
+        let start = self.start(column) as u64;
         let known = (0..=WinScore::MOST_KNOWN.min(start)).map(&score).collect();
         let counter = self.add_counter();
         self.win_scores.push(WinScore { counter, column, known, score: Arc::new(score) });
@@ -229,6 +248,26 @@ impl Layout {
             damage_per_round: self.damage_per_round,
             best_scores: self.win_scores.iter().map(best).collect(),
         }
+    }
+
+    pub(super) fn start(&self, column: Column) -> i32 {
+        self.starts[column.0 - HERO_HEALTH.0]
+    }
+
+    /// All that an attempt carries: each hero's health, then the maximums that vary, then the game's columns.
+    pub(super) fn carried(&self) -> impl Iterator<Item = Column> {
+        let heroes = self.members(Side::Hero);
+        let maximums = heroes.clone().filter_map(|hero| self.maximum(hero));
+        heroes.map(|hero| self.health(hero)).chain(maximums).chain(self.carried.iter().copied())
+    }
+
+    /// The columns whose last values an attempt needs.
+    pub(super) fn finals(&self) -> impl Iterator<Item = Column> {
+        let foes = self.members(Side::Foe).map(|foe| self.health(foe));
+        let regained = self.regained.into_iter().flatten().flatten();
+        let scored = self.win_scores.iter().map(|score| score.column);
+        let others = self.ending.into_iter().chain(self.results.iter().copied());
+        self.carried().chain(foes).chain(regained).chain(scored).chain(others)
     }
 
     pub(super) fn columns(&self) -> usize {

@@ -3,6 +3,7 @@
 //! A game implements [`Fight`]: a [`Layout`] of columns, and one round over a [`Wave`]. Everything that takes a
 //! `S: Simd` is `#[inline(always)]`, because only inlined code is compiled for the chosen instruction set.
 
+mod attempts;
 pub(crate) mod contract;
 mod dice;
 mod error;
@@ -10,6 +11,7 @@ mod fight_dice;
 mod generator;
 mod health;
 mod histogram;
+mod kernel;
 mod lanes;
 mod layout;
 mod lookup;
@@ -23,6 +25,7 @@ mod simulation;
 mod tally;
 mod wave;
 
+pub(crate) use attempts::{AfterFight, AfterStep, AttemptTally, CompiledAttempt, StageTally};
 pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, Roll, SHARED_BITS};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use fight_dice::FightDice;

@@ -19,6 +19,8 @@ pub(super) struct Recorder {
     pub tally: Tally,
     pub records: Option<Vec<FightRecord>>,
     pub error: Option<RuntimeError>,
+    /// While fights of attempts are played, these columns take their last values, in place of the tally.
+    pub finals: Vec<Cells>,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,
@@ -52,11 +54,13 @@ impl Recorder {
             health_left_total: 0,
             sides,
             counters: vec![0; layout.counters],
+            attempts: None,
         };
         Self {
             tally,
             records: keep_records.then(Vec::new),
             error: None,
+            finals: Vec::new(),
             sampling: false,
             buffers: Default::default(),
             blows: Box::new([const { (Cells::ZERO, 0) }; 2]),
@@ -103,6 +107,9 @@ impl Recorder {
         lanes: &[i32],
         ending: Ending,
     ) {
+        if !self.finals.is_empty() {
+            return self.keep_finals(layout, columns, lanes, ending);
+        }
         let (fights, tally, buffers) =
             (Ended { layout, columns, lanes, ending }, &mut self.tally, &mut self.buffers);
         fights.add_to(tally, buffers);
@@ -117,6 +124,26 @@ impl Recorder {
         if let Some(records) = &mut self.records {
             fights.list(records, first_fight, tally.max_rounds, buffers);
         }
+    }
+
+    /// Puts each fight's last values in the lane in which it began, and its rounds in the column after the layout's.
+    #[inline(never)]
+    fn keep_finals(&mut self, layout: &Layout, columns: &[Cells], lanes: &[i32], ending: Ending) {
+        let (numbers, finals) = (&columns[layout.columns()].0, &mut self.finals);
+        let moves = lanes.iter().map(|&lane| {
+            let lane = lane as usize % WAVE_FIGHTS;
+            (lane, numbers[lane] as usize % WAVE_FIGHTS)
+        });
+        layout.finals().for_each(|column| {
+            let (from, to) = (&columns[column.0].0, &mut finals[column.0].0);
+            moves.clone().for_each(|(lane, first_lane)| to[first_lane] = from[lane]);
+        });
+        let rounds = match ending {
+            Ending::Decided(round) => round,
+            Ending::TimedOut => self.tally.max_rounds,
+        };
+        let to = &mut finals[layout.columns()].0;
+        moves.for_each(|(_, first_lane)| to[first_lane] = rounds.cast_signed());
     }
 
     pub fn finish(mut self) -> (Tally, Vec<FightRecord>) {

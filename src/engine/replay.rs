@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Chance, FightRecord, Roll, Wave};
+use super::{Chance, FightOutcome, FightRecord, Roll, Wave};
 
 /// Is told of every event in the first lane of a wave, which is called the watched lane.
 pub(crate) trait Observer {
@@ -67,7 +67,7 @@ impl<S: Simd> Roll<S> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Effect {
     /// An attempt at a blow that did not land.
     Miss,
@@ -86,6 +86,25 @@ pub(crate) enum Effect {
     },
     /// Nothing that shows in a health or a hit rate; the stages tell the rest.
     Other,
+    /// A fight of an attempt begins. All three are counted from 0.
+    FightStarts {
+        number: u32,
+        stage: u32,
+        line_up: usize,
+    },
+    /// It ends, and the events up to the next fight have round 0.
+    FightEnds {
+        outcome: FightOutcome,
+        rounds: u32,
+    },
+    /// Time passes between two fights.
+    Wait {
+        milliseconds: u32,
+    },
+    /// A won fight pays so much of what the action names.
+    Reward {
+        amount: f64,
+    },
 }
 
 /// What `replay` needs besides the events.

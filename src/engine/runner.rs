@@ -12,6 +12,9 @@ use super::{FightRecord, Interrupted, SimdLevel, Simulation, Tally};
 /// The most fights that one thread takes at a time.
 const BATCH_FIGHTS: u64 = 16_384;
 
+/// Between these sizes, a batch of attempts is as large as the threads allow, since its waves thin out at its end.
+const BATCH_ATTEMPTS: [u64; 2] = [32, 1 << 18];
+
 /// All that decides a matchup's tally, besides the matchup and which fights are played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FightSettings {
@@ -36,6 +39,10 @@ impl Control {
 
     pub fn check(&self) -> Result<(), Interrupted> {
         if self.stop.load(Ordering::Relaxed) { Err(Interrupted::OnRequest) } else { Ok(()) }
+    }
+
+    pub(super) fn count_played(&self, fights: u64) {
+        self.fights_played.fetch_add(fights, Ordering::Relaxed);
     }
 
     pub fn restart_count(&self) {
@@ -95,11 +102,20 @@ impl Runner {
         settings: FightSettings,
         fights: Range<u64>,
     ) -> Result<Tally, Interrupted> {
+        self.tally_part(simulation, settings, fights, 1)
+    }
+
+    /// Does the same for one of so many ranges that are played at once, and so leaves the others their threads.
+    pub fn tally_part(
+        &self,
+        simulation: &dyn Simulation,
+        settings: FightSettings,
+        fights: Range<u64>,
+        parts: u64,
+    ) -> Result<Tally, Interrupted> {
         let play = |batch: &Batch<'_>| simulation.play(batch, None);
-        let lowest_failure = AtomicU64::new(u64::MAX);
-        self.install(|| {
-            self.spread(settings, fights, &lowest_failure, &play, |all, more| all.merge(&more))
-        })
+        let job = self.job(simulation, settings, &fights, parts);
+        self.install(|| self.spread(&job, fights, &play, |all, more| all.merge(&more)))
     }
 
     /// Plays the given fights and keeps each one's result, in order. Memory grows with the range.
@@ -115,42 +131,60 @@ impl Runner {
             records.sort_unstable_by_key(|record| record.fight);
             Ok(records)
         };
-        let lowest_failure = AtomicU64::new(u64::MAX);
-        self.install(|| {
-            self.spread(settings, fights, &lowest_failure, &play, |all, more| all.extend(more))
-        })
+        let job = self.job(simulation, settings, &fights, 1);
+        self.install(|| self.spread(&job, fights, &play, |all, more| all.extend(more)))
+    }
+
+    fn job(
+        &self,
+        simulation: &dyn Simulation,
+        settings: FightSettings,
+        fights: &Range<u64>,
+        parts: u64,
+    ) -> Job {
+        let (count, [fewest, most]) = (fights.end - fights.start, BATCH_ATTEMPTS);
+        let threads = (self.pool.current_num_threads() as u64).div_ceil(parts);
+        let batches = count.div_ceil(most).max(1).next_multiple_of(threads);
+        let batch_size = match simulation.most_fights() {
+            1 => BATCH_FIGHTS,
+            each => count.div_ceil(batches).max(BATCH_FIGHTS / each).max(fewest),
+        };
+        Job { settings, batch_size, lowest_failure: AtomicU64::new(u64::MAX) }
     }
 
     /// Halves the range down to batches, so that only a logarithm of their results is alive at once.
     fn spread<T: Send>(
         &self,
-        settings: FightSettings,
+        job: &Job,
         fights: Range<u64>,
-        lowest_failure: &AtomicU64,
         play: &(impl Fn(&Batch<'_>) -> Result<T, Interrupted> + Sync),
         append: fn(&mut T, T),
     ) -> Result<T, Interrupted> {
+        let Job { settings, batch_size, ref lowest_failure } = *job;
         self.control.check()?;
         if fights.start > lowest_failure.load(Ordering::Relaxed) {
             // This error is never reported, because that of the earlier fights comes first.
             return Err(Interrupted::OnRequest);
         }
-        let count = fights.end - fights.start;
-        if count <= BATCH_FIGHTS {
-            let start = fights.start;
-            let result =
-                play(&Batch { settings, fights, level: self.level, control: &self.control })
-                    .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed))?;
-            self.control.fights_played.fetch_add(count, Ordering::Relaxed);
-            return Ok(result);
+        let (start, count) = (fights.start, fights.end - fights.start);
+        if count <= batch_size {
+            return play(&Batch { settings, fights, level: self.level, control: &self.control })
+                .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed));
         }
-        let middle = fights.start + count.div_ceil(BATCH_FIGHTS) / 2 * BATCH_FIGHTS;
+        let middle = start + count.div_ceil(batch_size) / 2 * batch_size;
         let (first, second) = rayon::join(
-            || self.spread(settings, fights.start..middle, lowest_failure, play, append),
-            || self.spread(settings, middle..fights.end, lowest_failure, play, append),
+            || self.spread(job, start..middle, play, append),
+            || self.spread(job, middle..fights.end, play, append),
         );
         let mut all = first?;
         append(&mut all, second?);
         Ok(all)
     }
+}
+
+/// What all the batches of one range of fights share.
+struct Job {
+    settings: FightSettings,
+    batch_size: u64,
+    lowest_failure: AtomicU64,
 }

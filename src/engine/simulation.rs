@@ -1,15 +1,14 @@
-//! Plays a batch of fights. This is where a game's generic vector code becomes a trait object.
+//! Plays a batch of fights.
 
 use std::ops::Range;
 
-use fearless_simd::{Fallback, Level, Simd};
+use fearless_simd::{Level, Simd};
 
+use super::kernel::{Kernel, Watcher, WaveData};
 use super::recorder::Recorder;
-use super::replay::NoObserver;
-use super::simd::with_simd;
-use super::wave::{Cells, WAVE_FIGHTS};
+use super::wave::{Cells, WAVE_FIGHTS, start};
 use super::{
-    Control, Event, Extremes, FailedFight, FightRecord, FightSettings, Interrupted, Layout,
+    AfterFight, Control, Event, Extremes, FightRecord, FightSettings, Interrupted, Layout,
     Observer, ReplayedFight, Tally, Wave,
 };
 
@@ -19,11 +18,17 @@ pub(crate) trait Fight: Send + Sync {
 
     /// Plays one round of every fight in the wave. Mark it `#[inline(always)]`.
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O);
+
+    /// Plays one step of what follows a fight of an attempt. Mark it `#[inline(always)]`.
+    #[inline(always)]
+    fn after_fight<S: Simd, O: Observer>(&self, _: AfterFight, _: &mut Wave<'_, S>, _: &mut O) {}
 }
 
-/// One matchup's rules as a trait object, for the layers above. Every [`Fight`] implements it.
+/// One matchup's rules as a trait object, for the layers above. Every [`Fight`] implements it, and so does an attempt,
+/// which counts as one fight here.
 pub(crate) trait Simulation: Send + Sync {
-    /// Plays a batch for the [`Runner`](super::Runner), and fills `records` with each fight's result, in no order.
+    /// Plays a batch for the [`Runner`](super::Runner), counts it as played, and fills `records` with each fight's
+    /// result, in no order.
     fn play(
         &self,
         batch: &Batch<'_>,
@@ -43,6 +48,12 @@ pub(crate) trait Simulation: Send + Sync {
         control: &Control,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<ReplayedFight, Interrupted>;
+
+    /// The most fights in a row that one of these can have, which tells how much work it may be.
+    fn most_fights(&self) -> u64;
+
+    /// This is `None` for an attempt.
+    fn kernel(&self) -> Option<&dyn Kernel>;
 }
 
 /// The fights that one thread plays at a time.
@@ -53,29 +64,56 @@ pub(crate) struct Batch<'a> {
     pub(super) control: &'a Control,
 }
 
+impl<'a> Batch<'a> {
+    pub(super) fn of_replay(settings: FightSettings, fight: u64, control: &'a Control) -> Self {
+        Self { settings, fights: fight..fight + 1, level: Level::fallback(), control }
+    }
+
+    /// Finds the lowest fight that fails, by bisection. It is among the `reach` fights from that which `error` names.
+    #[cold]
+    pub(super) fn lowest_failure(
+        &self,
+        error: Interrupted,
+        reach: u64,
+        play: &dyn Fn(&Batch<'_>) -> Result<(), Interrupted>,
+    ) -> Interrupted {
+        let Interrupted::ByError(failed) = &error else { return error };
+        let play = |fights| play(&Batch { fights, ..*self });
+        let mut suspects = failed.fight..self.fights.end.min(failed.fight + reach);
+        while suspects.end - suspects.start > 1 {
+            let middle = suspects.start.midpoint(suspects.end);
+            match play(suspects.start..middle) {
+                Ok(()) => suspects.start = middle,
+                Err(Interrupted::ByError(_)) => suspects.end = middle,
+                Err(stopped) => return stopped,
+            }
+        }
+        play(suspects).err().unwrap_or(error)
+    }
+}
+
 impl<F: Fight> Simulation for F {
     fn play(
         &self,
         batch: &Batch<'_>,
         records: Option<&mut Vec<FightRecord>>,
     ) -> Result<Tally, Interrupted> {
-        let mut recorder =
-            Recorder::new(self.layout(), batch.settings.max_rounds, records.is_some());
-        play_batch(self, batch, &mut recorder)
-            .map_err(|error| lowest_failure(self, batch, error))?;
-        let (tally, kept) = recorder.finish();
+        let again = |batch: &Batch<'_>| play_waves(self, batch, false, None).map(drop);
+        let (tally, kept) = play_waves(self, batch, records.is_some(), None)
+            .map_err(|error| batch.lowest_failure(error, WAVE_FIGHTS as u64, &again))?;
         if let Some(records) = records {
             *records = kept;
         }
+        batch.control.count_played(tally.fights());
         Ok(tally)
     }
 
     fn full_health(&self) -> Vec<u32> {
-        self.layout().full_healths().collect()
+        Fight::layout(self).full_healths().collect()
     }
 
     fn extremes(&self) -> Extremes {
-        self.layout().extremes()
+        Fight::layout(self).extremes()
     }
 
     fn replay(
@@ -83,100 +121,47 @@ impl<F: Fight> Simulation for F {
         settings: FightSettings,
         fight: u64,
         control: &Control,
-        mut on_event: &mut dyn FnMut(Event),
+        on_event: &mut dyn FnMut(Event),
     ) -> Result<ReplayedFight, Interrupted> {
-        let batch = Batch { settings, fights: fight..fight + 1, level: Level::fallback(), control };
-        let mut recorder = Recorder::new(self.layout(), settings.max_rounds, true);
-        play_waves(Fallback::new(), self, &batch, &mut recorder, &mut on_event)?;
-        let (_, records) = recorder.finish();
+        let batch = Batch::of_replay(settings, fight, control);
+        let (_, records) = play_waves(self, &batch, true, Some(on_event))?;
         Ok(ReplayedFight { full_health: self.full_health(), record: records[0] })
     }
-}
 
-#[inline(never)]
-fn play_batch(
-    fight: &impl Fight,
-    batch: &Batch<'_>,
-    recorder: &mut Recorder,
-) -> Result<(), Interrupted> {
-    with_simd!(batch.level, simd => simd.vectorize(
-        #[inline(always)]
-        || play_waves(simd, fight, batch, recorder, &mut NoObserver)
-    ))
-}
-
-/// Finds the lowest fight that fails, by bisection, since a wave only knows that one of its fights did.
-#[cold]
-fn lowest_failure(fight: &impl Fight, batch: &Batch<'_>, error: Interrupted) -> Interrupted {
-    let Interrupted::ByError(failed) = &error else { return error };
-    let play = |fights| {
-        let mut recorder = Recorder::new(fight.layout(), batch.settings.max_rounds, false);
-        play_batch(fight, &Batch { fights, ..*batch }, &mut recorder)
-    };
-    let mut suspects = failed.fight..batch.fights.end.min(failed.fight + WAVE_FIGHTS as u64);
-    while suspects.end - suspects.start > 1 {
-        let middle = suspects.start.midpoint(suspects.end);
-        match play(suspects.start..middle) {
-            Ok(()) => suspects.start = middle,
-            Err(Interrupted::ByError(_)) => suspects.end = middle,
-            Err(stopped) => return stopped,
-        }
+    fn most_fights(&self) -> u64 {
+        1
     }
-    play(suspects).err().unwrap_or(error)
+
+    fn kernel(&self) -> Option<&dyn Kernel> {
+        Some(self)
+    }
 }
 
-/// An error names the first fight of its wave, which need not be the one that failed.
-#[inline(always)]
-fn play_waves<S: Simd, O: Observer>(
-    simd: S,
-    fight: &impl Fight,
+fn play_waves(
+    kernel: &dyn Kernel,
     batch: &Batch<'_>,
-    recorder: &mut Recorder,
-    observer: &mut O,
-) -> Result<(), Interrupted> {
-    let (layout, settings) = (fight.layout(), batch.settings);
-    let last_round = if layout.stalemate && !O::WATCHING { 1 } else { settings.max_rounds };
-    let mut columns = Wave::<S>::storage(layout, recorder);
-    let mut ended = Cells::ZERO;
-    let mut first = batch.fights.start;
-    while first < batch.fights.end {
+    keep_records: bool,
+    mut watcher: Option<&mut Watcher<'_>>,
+) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
+    let (layout, settings) = (kernel.layout(), batch.settings);
+    let mut recorder = Recorder::new(layout, settings.max_rounds, keep_records);
+    // A last column numbers the fights, where their records are kept.
+    let mut columns = vec![Cells::ZERO; layout.columns() + usize::from(keep_records)];
+    let mut first_fight = batch.fights.start;
+    while first_fight < batch.fights.end {
         // A wave is sampled whole or not at all.
-        let sampled = first < settings.damage_fights;
-        let end = batch.fights.end.min(first + WAVE_FIGHTS as u64).min(if sampled {
-            settings.damage_fights
-        } else {
-            u64::MAX
-        });
+        let sampled = first_fight < settings.damage_fights;
+        let limit = if sampled { settings.damage_fights } else { u64::MAX };
+        let end = batch.fights.end.min(first_fight + WAVE_FIGHTS as u64).min(limit);
+        let live = (end - first_fight) as usize;
         recorder.set_sampling(sampled);
-        let mut wave = Wave::start(
-            simd,
-            layout,
-            &mut columns,
-            recorder,
-            settings.seed,
-            last_round,
-            first..end,
-        );
-        while !wave.is_over() && wave.round() < last_round {
-            batch.control.check()?;
-            wave.begin_round();
-            fight.round(&mut wave, observer);
-            if let Some(error) = wave.take_error() {
-                let failed = FailedFight {
-                    error,
-                    seed: settings.seed,
-                    fight: first,
-                    round: wave.round(),
-                    matchup: None,
-                };
-                return Err(Interrupted::ByError(Box::new(failed)));
-            }
-            wave.end_round(&mut ended);
-        }
-        wave.time_out();
-        first = end;
+        start::seed(batch, layout, &mut columns, first_fight, live);
+        start::fill(layout, &mut columns, live);
+        let data = WaveData { columns: &mut columns, recorder: &mut recorder, first_fight, live };
+        kernel.play_fights(data, batch, watcher.as_deref_mut())?;
+        first_fight = end;
     }
-    Ok(())
+    Ok(recorder.finish())
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! Integer totals of any number of fights. Merging is exact, so its order cannot change a result.
 
-use super::Histogram;
+use std::iter::Sum;
+
+use super::{AttemptTally, Histogram};
 
 /// A side is all the heroes together, or all of their foes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +37,8 @@ pub(crate) struct Counter(pub(super) usize);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
-    /// The wins, losses and draws of round `index + 1`, up to the last round that had any.
+    /// The wins, losses and draws of round `index + 1`, up to the last round that had any. Long attempts have
+    /// [several rounds](Self::round_width) to an entry.
     pub endings: Vec<Endings>,
     /// Fights still going after round `max_rounds`.
     pub timeouts: u64,
@@ -50,6 +53,8 @@ pub(crate) struct Tally {
     /// What each side did, indexed by [`Side`].
     pub sides: [SideTally; 2],
     pub counters: Vec<u128>,
+    /// With this, each of the fights above is a whole attempt.
+    pub attempts: Option<Box<AttemptTally>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +62,16 @@ pub(crate) struct Endings {
     pub wins: u64,
     pub losses: u64,
     pub draws: u64,
+}
+
+impl Sum for Endings {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |sum, more| Self {
+            wins: sum.wins + more.wins,
+            losses: sum.losses + more.losses,
+            draws: sum.draws + more.draws,
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,7 +113,7 @@ pub(crate) enum MemberTotal {
 pub(crate) struct FightRecord {
     pub fight: u64,
     pub outcome: FightOutcome,
-    pub rounds: u32,
+    pub rounds: u64,
     /// These two are sums over the hero's side, as the fight ended.
     pub hero_health: u64,
     pub hero_full_health: u64,
@@ -135,13 +150,28 @@ impl Tally {
         self.wins() + self.losses() + self.draws() + self.timeouts
     }
 
-    /// Each round, from 1, with the fights that were won, lost and drawn in it.
-    pub fn by_round(&self) -> impl Iterator<Item = (u32, Endings)> {
-        (1..).zip(self.endings.iter().copied())
+    /// The rounds of the longest fight.
+    pub fn longest(&self) -> u64 {
+        match &self.attempts {
+            Some(attempts) => attempts.longest,
+            None if self.timeouts > 0 => self.max_rounds.into(),
+            None => self.endings.len() as u64,
+        }
+    }
+
+    /// How many rounds each entry of the endings covers. It is 1 unless an attempt had thousands.
+    pub fn round_width(&self) -> u64 {
+        self.attempts.as_ref().map_or(1, |attempts| 1 << attempts.width_log2())
+    }
+
+    /// The last round of each entry, from 1, with the fights that were won, lost and drawn in it.
+    pub fn by_round(&self) -> impl Iterator<Item = (u64, Endings)> {
+        let (width, longest) = (self.round_width(), self.longest());
+        (1..).map(move |entry| (entry * width).min(longest)).zip(self.endings.iter().copied())
     }
 
     /// Finds the first round by whose end the number of wins is `enough`.
-    pub fn first_round_when(&self, enough: impl Fn(u64) -> bool) -> Option<u32> {
+    pub fn first_round_when(&self, enough: impl Fn(u64) -> bool) -> Option<u64> {
         let mut wins = 0;
         self.by_round().find_map(|(round, ended)| {
             wins += ended.wins;
@@ -151,6 +181,9 @@ impl Tally {
 
     /// The rounds played by all fights that ended in this way.
     pub fn rounds_of(&self, outcome: FightOutcome) -> u128 {
+        if let Some(attempts) = &self.attempts {
+            return attempts.rounds[outcome as usize - 1];
+        }
         let total = |count: fn(Endings) -> u64| {
             self.by_round().map(|(round, ended)| u128::from(round) * u128::from(count(ended))).sum()
         };
@@ -162,19 +195,25 @@ impl Tally {
         }
     }
 
+    pub fn squared_rounds_of_wins(&self) -> u128 {
+        let squares =
+            self.by_round().map(|(round, it)| u128::from(round).pow(2) * u128::from(it.wins));
+        self.attempts.as_ref().map_or_else(|| squares.sum(), |it| it.squared_rounds_of_wins)
+    }
+
     pub fn rounds(&self) -> u128 {
         FightOutcome::ALL.into_iter().map(|outcome| self.rounds_of(outcome)).sum()
     }
 
     /// Adds other fights of the same matchup.
     pub fn merge(&mut self, other: &Self) {
-        if self.endings.len() < other.endings.len() {
-            self.endings.resize(other.endings.len(), Endings::default());
-        }
-        for (mine, theirs) in self.endings.iter_mut().zip(&other.endings) {
-            mine.wins += theirs.wins;
-            mine.losses += theirs.losses;
-            mine.draws += theirs.draws;
+        if let Some(attempts) = &mut self.attempts {
+            attempts.merge(&mut self.endings, other);
+        } else {
+            self.endings.resize(self.endings.len().max(other.endings.len()), Endings::default());
+            for (mine, &theirs) in self.endings.iter_mut().zip(&other.endings) {
+                *mine = [*mine, theirs].into_iter().sum();
+            }
         }
         self.timeouts += other.timeouts;
         self.full_health_shortfall += other.full_health_shortfall;

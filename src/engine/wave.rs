@@ -1,9 +1,11 @@
 //! A wave: fights that are all in the same round, held in columns.
 
 mod lifecycle;
+pub(super) mod start;
 
 use fearless_simd::prelude::*;
 
+pub(super) use self::lifecycle::moves;
 use super::dice::{Draw, fine_unit};
 use super::generator::Xoshiro;
 use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
@@ -24,6 +26,16 @@ pub(super) struct Cells(pub [i32; WAVE_FIGHTS + 16]);
 impl Cells {
     pub const ZERO: Self = Self([0; _]);
 
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, at: At) -> Ints<S> {
+        Ints::<S>::from_slice(simd, &self.0[at.0..at.0 + Ints::<S>::LEN])
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, at: At, values: Ints<S>) {
+        values.store_slice(&mut self.0[at.0..at.0 + Ints::<S>::LEN]);
+    }
+
     /// Stores the chosen lanes from `len` on, and returns the new length.
     #[inline(always)]
     pub fn append<S: Simd>(&mut self, len: usize, chosen: Mask<S>, values: Ints<S>) -> usize {
@@ -35,6 +47,16 @@ impl Cells {
 /// Where one vector of fights lies in the columns.
 #[derive(Clone, Copy)]
 pub(crate) struct At(pub(super) usize);
+
+impl At {
+    /// The vectors that hold so many fights.
+    #[inline(always)]
+    pub(super) fn all<S: Simd>(fights: usize) -> impl Iterator<Item = Self> + use<S> {
+        // The limit lets the compiler drop the bounds checks.
+        (0..fights.min(WAVE_FIGHTS).div_ceil(Ints::<S>::LEN))
+            .map(|vector| Self(vector * Ints::<S>::LEN))
+    }
+}
 
 /// What a game sees of its fights. Lanes past the last fight have no health on either side, so that rules which
 /// leave the dead alone need not know of them.
@@ -103,9 +125,7 @@ impl<S: Simd> Wave<'_, S> {
     /// One pass over the fights.
     #[inline(always)]
     pub fn vectors(&self) -> impl Iterator<Item = At> + use<S> {
-        // The limit lets the compiler drop the bounds checks.
-        (0..self.live.min(WAVE_FIGHTS).div_ceil(Ints::<S>::LEN))
-            .map(|vector| At(vector * Ints::<S>::LEN))
+        At::all::<S>(self.live)
     }
 
     /// Compiles a pass as a function of its own, which keeps a long round quick to build and its loops in registers.
@@ -127,12 +147,12 @@ impl<S: Simd> Wave<'_, S> {
 
     #[inline(always)]
     pub fn get(&self, column: Column, at: At) -> Ints<S> {
-        Ints::<S>::from_slice(self.simd, &self.columns[column.0].0[at.0..at.0 + Ints::<S>::LEN])
+        self.columns[column.0].get(self.simd, at)
     }
 
     #[inline(always)]
     pub fn set(&mut self, column: Column, at: At, values: Ints<S>) {
-        values.store_slice(self.lanes_mut(column, at));
+        self.columns[column.0].set::<S>(at, values);
     }
 
     #[inline(always)]

@@ -2,22 +2,91 @@
 //! been seen has shown no variance.
 
 use std::collections::HashMap;
+use std::iter::zip;
 
 use crate::engine::contract::{CompiledMatchup, Total};
-use crate::engine::{Extremes, Side, Tally};
+use crate::engine::{AttemptTally, CompiledAttempt, Extremes, Side, Tally};
 
-/// They hold for a fight that is no longer than the longest of a tally.
+/// They hold for a fight that is no longer than the longest of a tally, and for any attempt made of such fights.
 pub(crate) struct FightLimits<'a> {
+    tally: &'a Tally,
+    /// A single fight has one, and an attempt has one for each line-up.
+    line_ups: Vec<LineUpLimits<'a>>,
+    attempt: Option<(&'a CompiledAttempt, &'a AttemptTally)>,
+}
+
+impl<'a> FightLimits<'a> {
+    pub fn new(tally: &'a Tally, compiled: &'a dyn CompiledMatchup) -> Self {
+        let attempt = compiled.attempt().zip(tally.attempts.as_deref());
+        let line_ups = match attempt {
+            None => vec![LineUpLimits::new(tally, compiled, tally.longest() as u32)],
+            Some((attempt, seen)) => zip(&attempt.line_ups, &seen.line_ups)
+                .map(|(line_up, seen)| {
+                    // Nothing is known of a line-up that no attempt has met.
+                    let longest = if seen.longest == 0 { tally.max_rounds } else { seen.longest };
+                    LineUpLimits::new(tally, &*line_up.fight, longest)
+                })
+                .collect(),
+        };
+        Self { tally, line_ups, attempt }
+    }
+
+    /// Bounds the size of a weighted sum of totals.
+    pub(super) fn of_sum(&self, terms: &[(f64, Total)]) -> f64 {
+        let (mut sum, mut of_a_kill) = (0.0, vec![0.0; self.line_ups.len()]);
+        for &(weight, total) in terms {
+            match total {
+                Total::KillsOf(line_up) => of_a_kill[line_up] += weight.abs(),
+                _ => sum += weight.abs() * self.of(total),
+            }
+        }
+        // A fight is against one line-up, so their kills cannot all be at their most.
+        sum + self.attempt.map_or(0.0, |(attempt, _)| attempt.most_over_fights(&of_a_kill))
+    }
+
+    pub(super) fn of(&self, total: Total) -> f64 {
+        let Some((attempt, seen)) = self.attempt else { return self.line_ups[0].of(total) };
+        let each =
+            |of: &dyn Fn(&LineUpLimits<'_>) -> f64| Vec::from_iter(self.line_ups.iter().map(of));
+        let (of_fights, rounds) = (each(&|it| it.of(total)), each(&|it| it.longest.into()));
+        let at_the_usual_pace =
+            || at_the_usual_pace(total, self.tally, attempt.most_rounds(&rounds));
+        match total {
+            Total::Fights | Total::Wins | Total::Losses | Total::Draws | Total::Timeouts => 1.0,
+            Total::Survivors(_) | Total::HealthLeft | Total::FullHealthOfWins => {
+                of_fights.into_iter().fold(0.0, f64::max)
+            }
+            Total::Rounds | Total::RoundsOfWins | Total::RoundsOfLosses => {
+                attempt.most_rounds(&rounds)
+            }
+            Total::Attempts(_) | Total::Hits(_) | Total::Crits(_) | Total::Counter(_) => {
+                at_the_usual_pace().max(attempt.most_over_fights(&each(&|it| it.proven(total))))
+            }
+            Total::Damage(_) | Total::Kills | Total::KillsOf(_) => {
+                attempt.most_over_fights(&of_fights)
+            }
+            // After a death an attempt starts afresh with less to go. So one with more deaths than any yet can expect
+            // no more further deaths than a new attempt can.
+            Total::Deaths if attempt.survives_death() => {
+                attempt.most_over_fights(&of_fights).min(2.0 * f64::from(seen.most_deaths + 1))
+            }
+            Total::Deaths => 1.0,
+            Total::Nanoseconds | Total::NanosecondsOfWins => attempt.most_seconds(&rounds)[0] * 1e9,
+            Total::NanosecondsOfRest => attempt.most_seconds(&rounds)[1] * 1e9,
+        }
+    }
+}
+
+/// The limits of one fight.
+struct LineUpLimits<'a> {
     tally: &'a Tally,
     longest: u32,
     extremes: Extremes,
     proven: HashMap<Total, f64>,
 }
 
-impl<'a> FightLimits<'a> {
-    pub fn new(tally: &'a Tally, compiled: &dyn CompiledMatchup) -> Self {
-        let longest =
-            if tally.timeouts > 0 { tally.max_rounds } else { tally.endings.len() as u32 };
+impl<'a> LineUpLimits<'a> {
+    fn new(tally: &'a Tally, compiled: &dyn CompiledMatchup, longest: u32) -> Self {
         let (extremes, mut proven) =
             (compiled.simulation().extremes(), compiled.most_added(longest));
         for &(counter, score) in &extremes.best_scores {
@@ -26,23 +95,25 @@ impl<'a> FightLimits<'a> {
         Self { tally, longest, extremes, proven }
     }
 
-    pub(super) fn of(&self, total: Total) -> f64 {
+    fn of(&self, total: Total) -> f64 {
+        let at_the_usual_pace = || at_the_usual_pace(total, self.tally, self.longest.into());
         match total {
             Total::Fights | Total::Wins | Total::Losses | Total::Draws | Total::Timeouts => 1.0,
+            Total::Kills | Total::KillsOf(_) | Total::Deaths => 1.0,
+            Total::Nanoseconds | Total::NanosecondsOfWins | Total::NanosecondsOfRest => 0.0,
             Total::Survivors(side) => self.extremes.members[side as usize] as f64,
             Total::Rounds => self.longest.into(),
             Total::RoundsOfWins | Total::RoundsOfLosses => self.tally.endings.len() as f64,
             Total::HealthLeft | Total::FullHealthOfWins => self.tally.full_health as f64,
             Total::Attempts(_) | Total::Hits(_) | Total::Crits(_) | Total::Counter(_) => {
-                self.at_the_usual_pace(total).max(self.proven.get(&total).copied().unwrap_or(0.0))
+                at_the_usual_pace().max(self.proven(total))
             }
-            Total::Damage(side) => self.at_the_usual_pace(total).max(self.damage(side)),
+            Total::Damage(side) => at_the_usual_pace().max(self.damage(side)),
         }
     }
 
-    fn at_the_usual_pace(&self, total: Total) -> f64 {
-        let per_round = total.over(self.tally) as f64 / self.tally.rounds().max(1) as f64;
-        (per_round * f64::from(self.longest)).max(1.0)
+    fn proven(&self, total: Total) -> f64 {
+        self.proven.get(&total).copied().unwrap_or(0.0)
     }
 
     fn damage(&self, side: Side) -> f64 {
@@ -59,6 +130,11 @@ impl<'a> FightLimits<'a> {
             }
         }
     }
+}
+
+fn at_the_usual_pace(total: Total, tally: &Tally, rounds: f64) -> f64 {
+    let per_round = total.over(tally) as f64 / tally.rounds().max(1) as f64;
+    (per_round * rounds).max(1.0)
 }
 
 /// Rounds up generously, to leave room for the buffs and the healing that a built-in game does not declare.

@@ -123,8 +123,7 @@ impl Metric {
         compiled: &dyn CompiledMatchup,
     ) -> Option<Fraction> {
         let Ratio { numerator, denominator } = self.ratio(compiled)?;
-        let terms = numerator.iter().map(|&(weight, term)| weight.abs() * limits.of(term));
-        Some(Fraction { numerator: terms.sum(), denominator: limits.of(denominator) })
+        Some(Fraction { numerator: limits.of_sum(&numerator), denominator: limits.of(denominator) })
     }
 
     /// Totals are never negative, so only a negative weight can make a metric so.
@@ -171,7 +170,7 @@ fn evaluate(formula: Formula, tally: &Tally, ratio: impl FnOnce() -> Option<Rati
         Formula::TtkStandardError => ttk_standard_error(tally),
         Formula::TtkPercentile(percent) => {
             let needed = (tally.wins() * u64::from(percent)).div_ceil(100).max(1);
-            tally.first_round_when(|wins| wins >= needed).map(f64::from)
+            tally.first_round_when(|wins| wins >= needed).map(|round| round as f64)
         }
         Formula::FromGame => Fraction::of(&ratio()?, tally).value(),
     }
@@ -188,11 +187,9 @@ fn ttk_standard_error(tally: &Tally) -> Option<f64> {
     if wins < 2 {
         return None;
     }
-    let squares: u128 = tally
-        .by_round()
-        .map(|(round, ended)| u128::from(round).pow(2) * u128::from(ended.wins))
-        .sum();
-    // Integers lose nothing in the subtraction. At the limits of fights and rounds both terms are 10^36, which fits.
-    let deviations = wins * squares - tally.rounds_of(FightOutcome::Win).pow(2);
+    let squares = tally.squared_rounds_of_wins();
+    // Integers lose nothing in the subtraction. At the limits of single fights both terms are 10^36, which fits.
+    let rounds = tally.rounds_of(FightOutcome::Win);
+    let deviations = wins.checked_mul(squares)?.checked_sub(rounds.checked_pow(2)?)?;
     Some((deviations as f64 / (wins * wins * (wins - 1)) as f64).sqrt())
 }

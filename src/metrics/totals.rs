@@ -1,10 +1,12 @@
 //! Reading from a tally the totals that metrics are made of.
 
 use crate::engine::contract::{Ratio, Total};
-use crate::engine::{FightOutcome, Tally};
+use crate::engine::{AttemptTally, FightOutcome, Tally};
 
 impl Total {
     pub(crate) fn over(self, tally: &Tally) -> u128 {
+        let of_attempts =
+            |total: &dyn Fn(&AttemptTally) -> u128| tally.attempts.as_deref().map_or(0, total);
         match self {
             Self::Fights => tally.fights().into(),
             Self::Wins => tally.wins().into(),
@@ -25,6 +27,12 @@ impl Total {
             Self::Hits(side) => tally.side(side).hits,
             Self::Crits(side) => tally.side(side).crits,
             Self::Counter(counter) => tally.counter(counter),
+            Self::Kills => of_attempts(&AttemptTally::kills),
+            Self::KillsOf(line_up) => of_attempts(&|it| it.line_ups[line_up].wins),
+            Self::Deaths => of_attempts(&AttemptTally::deaths),
+            Self::Nanoseconds => of_attempts(&|it| it.nanoseconds),
+            Self::NanosecondsOfWins => of_attempts(&|it| it.nanoseconds_of_wins),
+            Self::NanosecondsOfRest => of_attempts(&|it| it.nanoseconds_of_rest),
         }
     }
 }

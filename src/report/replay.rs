@@ -63,7 +63,7 @@ impl<W: Write> EventSink for EventRows<'_, W> {
             }
             Effect::Damage { removed } => ("damage", None, removed, 0),
             Effect::Heal { restored } => ("heal", None, 0, restored),
-            Effect::Other => ("other", None, 0, 0),
+            _ => ("other", None, 0, 0),
         };
         let whole = |value: u32| Cell::Whole(value.into());
         // Damage that a fighter takes by itself, such as bleeding, is to the other side's credit.
@@ -142,7 +142,7 @@ impl<W: Write> EventSink for EventText<'_, W> {
             Effect::Blow { amount, .. } => change("hits for", amount),
             Effect::Damage { removed } => change("removes", removed),
             Effect::Heal { restored } => change("restores", restored),
-            Effect::Other => String::new(),
+            _ => String::new(),
         };
         self.line("", &format!("  {}, {}{result}", fighters[event.actor], event.action), 6)?;
         if !event.stages.is_empty() {
@@ -153,7 +153,7 @@ impl<W: Write> EventSink for EventText<'_, W> {
 
     fn end_fight(&mut self, record: &FightRecord) -> io::Result<()> {
         let (hero, full_health) = (&self.subject.fighters[0], self.subject.full_health[0]);
-        let rounds = counted(record.rounds.into(), "round");
+        let rounds = counted(record.rounds, "round");
         let health = format!("{} of {} health", grouped(record.hero_health), count(full_health));
         let ending = match record.outcome {
             FightOutcome::Win => format!("{hero} wins in {rounds}, with {health} left."),

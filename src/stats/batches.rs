@@ -37,7 +37,8 @@ impl Batches {
         let count = (size / FULL_BATCH_FIGHTS).clamp(FEWEST_BATCHES, MOST_BATCHES).min(size);
         let edge = |batch: u64| fights.start + size * batch / count;
         let play_one = |batch: u64| {
-            let total = runner.tally(compiled.simulation(), plan, edge(batch)..edge(batch + 1))?;
+            let fights = edge(batch)..edge(batch + 1);
+            let total = runner.tally_part(compiled.simulation(), plan, fights, count)?;
             let fractions =
                 metrics.iter().map(|metric| Vec::from_iter(metric.fraction(&total, compiled)));
             Ok(Self { fractions: fractions.collect(), total })

@@ -53,7 +53,8 @@ impl Distribution {
 }
 
 fn bins_by_round(tally: &Tally, count: fn(Endings) -> u64) -> Vec<Bin> {
+    let width = tally.round_width();
     let bin =
-        |(round, ended)| Bin { low: u64::from(round), high: u64::from(round), count: count(ended) };
+        |(high, ended)| Bin { low: (high - 1) / width * width + 1, high, count: count(ended) };
     tally.by_round().map(bin).filter(|bin| bin.count > 0).collect()
 }

@@ -80,7 +80,8 @@ fn within_round(metric: &Metric, tally: &Tally) -> Option<(f64, f64)> {
     tally.by_round().filter(|(_, ended)| ended.wins > 0).find_map(|(round, ended)| {
         let here = ended.wins as f64;
         wanted -= here;
-        let noise = (wins * share * (1.0 - share)).sqrt() / here;
-        (wanted <= 0.0).then(|| (f64::from(round) + wanted / here, noise))
+        let width = tally.round_width() as f64;
+        let noise = (wins * share * (1.0 - share)).sqrt() / here * width;
+        (wanted <= 0.0).then(|| (round as f64 + wanted / here * width, noise))
     })
 }

@@ -1,6 +1,6 @@
 //! Fights in a row, as plain data. An attempt stands where a fight does: it is checked, compiled, played and tallied.
 
-use super::{CompiledMatchup, Game, Setup};
+use super::Setup;
 
 /// One side's way through some stages, perhaps over and over.
 pub(crate) struct Attempt<'a> {
@@ -80,11 +80,6 @@ impl Attempt<'_> {
     pub const MAX_FIGHTS: u32 = 1_000_000;
     /// An attempt's `minutes`, and each pause in it, are at most a week.
     pub const MAX_SECONDS: f64 = 604_800.0;
-
-    /// Compiles an attempt that has passed [`check`](Self::check).
-    pub fn compile(&self, game: &dyn Game) -> Box<dyn CompiledMatchup> {
-        unreachable!("`check` refuses fights in a row in {}", game.name())
-    }
 }
 
 impl AttemptRules {

@@ -3,6 +3,9 @@
 use super::explanation::CompactNumber;
 use super::{Attempt, AttemptRules, Between, Game, InARow, InvalidValues, OwnRest, Timing};
 
+/// Time is tallied in nanoseconds, which round a shorter round too coarsely.
+const SHORTEST_ROUND: f64 = 0.001;
+
 impl Attempt<'_> {
     /// Takes values that are each within their bounds, and is cheap enough for every matchup. The error's paths are
     /// keys of the `[[matchups]]` entry, such as `between.rest_below`.
@@ -21,8 +24,16 @@ impl Attempt<'_> {
                 "say how often or how long, as in `in_a_row = { times = 3 }`",
             ));
         }
-        if timing.round_seconds.is_none() {
-            check_without_clock(&self.rules)?;
+        match timing.round_seconds {
+            None => check_without_clock(&self.rules)?,
+            Some(seconds) if (SHORTEST_ROUND..=Self::MAX_SECONDS).contains(&seconds) => {}
+            Some(seconds) => {
+                return Err(invalid(
+                    &["in_a_row", "foe"],
+                    format!("a round takes {} seconds", CompactNumber(seconds)),
+                    "for fights in a row, a round must take from 0.001 seconds to a week",
+                ));
+            }
         }
         check_rest(&self.rules.between, &timing)?;
         self.check_length(&timing)

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ExplanationSection, Fields, Record, Timing};
-use crate::engine::{Counter, Side, Simulation};
+use super::{Attempt, ExplanationSection, Fields, Record, Timing};
+use crate::engine::{CompiledAttempt, Counter, Side, Simulation};
 
 pub(crate) trait Game: Send + Sync {
     /// Gives what a scenario writes after `rules =`.
@@ -48,16 +48,33 @@ pub(crate) trait Game: Send + Sync {
     /// Works out one matchup's odds. Values that passed the checks always compile.
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup>;
 
-    /// Tells how time passes for the hero's side in an [`Attempt`](super::Attempt). A game that gives `None` cannot
+    /// Tells how time passes for the hero's side in an [`Attempt`]. A game that gives `None` cannot
     /// play fights in a row.
     fn timing(&self, _: &Setup<'_>) -> Option<Timing> {
         None
+    }
+
+    /// Compiles each line-up of an attempt, in order. They come together so that they can agree on what they
+    /// [carry](crate::engine::Layout::carry), and on their counters: the same counter is the same total in all of them.
+    ///
+    /// Nothing may assume that a hero starts at full health, or even stands, or that a carried column has its start.
+    ///
+    /// A line-up's [`metric`](CompiledMatchup::metric) is a recipe over whole attempts, in which [`Total::Wins`] are won
+    /// attempts and [`Total::Kills`] won fights. The attempt joins the terms of all the line-ups, each total once. Its
+    /// [`most_added`](CompiledMatchup::most_added) is for one fight with all that follows it, however it starts.
+    fn compile_line_ups(&self, _: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {
+        Vec::new()
     }
 }
 
 /// One matchup with its odds worked out.
 pub(crate) trait CompiledMatchup: Send + Sync {
     fn simulation(&self) -> &dyn Simulation;
+
+    /// This is `None` for a single fight, as a game compiles it.
+    fn attempt(&self) -> Option<&CompiledAttempt> {
+        None
+    }
 
     /// Shows how the stats become the odds that are played.
     fn explain(&self) -> Vec<ExplanationSection>;
@@ -146,6 +163,13 @@ pub(crate) struct Ratio {
     pub denominator: Total,
 }
 
+impl Ratio {
+    /// So much for each unit of a total, in an hour of attempts with all their pauses.
+    pub fn per_hour(amount: f64, total: Total) -> Self {
+        Self { numerator: vec![(amount * 3.6e12, total)], denominator: Total::Nanoseconds }
+    }
+}
+
 /// A sum over all the fights of a tally.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Total {
@@ -169,4 +193,12 @@ pub(crate) enum Total {
     Hits(Side),
     Crits(Side),
     Counter(Counter),
+    /// The rest are only for attempts. These are their won fights, those against one line-up, and their lost fights.
+    Kills,
+    KillsOf(usize),
+    Deaths,
+    /// Their time on the game's clock, with all pauses.
+    Nanoseconds,
+    NanosecondsOfWins,
+    NanosecondsOfRest,
 }

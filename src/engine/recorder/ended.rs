@@ -153,7 +153,7 @@ impl Ended<'_> {
         records.extend(numbers.enumerate().map(|(index, number)| FightRecord {
             fight: first_fight + number,
             outcome: buffers.outcomes[index],
-            rounds,
+            rounds: rounds.into(),
             hero_health: buffers.hero_health[index],
             hero_full_health: buffers.hero_full_health[index],
             damage: buffers.damage.each_ref().map(|damage| damage[index]),

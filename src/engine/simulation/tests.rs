@@ -45,7 +45,7 @@ fn runner() -> Runner {
 #[test]
 fn a_fight_is_lost_with_the_hero_and_else_won_with_the_last_foe() {
     let tally = runner().tally(&Coins::new(), SETTINGS, 0..400_000).unwrap();
-    let all_fallen = |rounds: u32| (1.0 - 0.5_f64.powi(rounds as i32)).powi(3);
+    let all_fallen = |rounds: u64| (1.0 - 0.5_f64.powi(rounds as i32)).powi(3);
     assert_eq!((tally.endings.len(), tally.fights()), (4, 400_000));
     for (round, ended) in tally.by_round() {
         let alive_before = 0.875_f64.powi(round as i32 - 1);
@@ -84,7 +84,7 @@ fn fights_past_32_bits_are_new_ones_and_replay_as_they_ran() {
         records
             .iter()
             .map(|record| (record.outcome, record.rounds))
-            .collect::<Vec<(FightOutcome, u32)>>()
+            .collect::<Vec<(FightOutcome, u64)>>()
     };
     assert_eq!(outcomes((1 << 32) - 50)[50..], outcomes(1 << 32)[..50]);
     assert_ne!(outcomes(1 << 32), outcomes(0));

@@ -1,48 +1,24 @@
-//! The life cycle of a wave, which only the engine drives: its start, the two ends of each round, and its timeout.
+//! The life cycle of a wave, which only the engine drives: the two ends of each round, and its timeout.
 
 use fearless_simd::prelude::*;
 
 use super::{At, Cells, WAVE_FIGHTS, Wave};
 use crate::engine::generator::Xoshiro;
+use crate::engine::kernel::WaveData;
 use crate::engine::lanes::lane_numbers;
 use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
-use crate::engine::recorder::{Ending, Recorder};
+use crate::engine::recorder::Ending;
 use crate::engine::{Ints, Layout, RuntimeError, Side};
 
 impl<'a, S: Simd> Wave<'a, S> {
-    /// Storage for the waves of a batch. A last column numbers the fights, where their records are kept.
-    pub(in crate::engine) fn storage(layout: &Layout, recorder: &Recorder) -> Vec<Cells> {
-        vec![Cells::ZERO; layout.columns() + usize::from(recorder.records.is_some())]
-    }
-
     #[inline(always)]
-    pub(in crate::engine) fn start(
+    pub(in crate::engine) fn new(
         simd: S,
         layout: &'a Layout,
-        columns: &'a mut [Cells],
-        recorder: &'a mut Recorder,
-        seed: u64,
+        WaveData { columns, recorder, first_fight, live }: WaveData<'a>,
         last_round: u32,
-        fights: std::ops::Range<u64>,
     ) -> Self {
-        let live = (fights.end - fights.start) as usize;
-        let (first_fight, round) = (fights.start, 0);
-        let mut wave =
-            Self { simd, layout, columns, recorder, first_fight, live, round, last_round };
-        for at in wave.vectors() {
-            let mut generator = Xoshiro::for_fights(simd, seed, fights.start + at.0 as u64);
-            // Keys multiply this word for a whole fight under `FightDice`. Were it 0, or nearly all trailing zeros,
-            // a few fights in a billion would roll the same numbers over and over.
-            generator.0[0] |= u32::from(!layout.rolls_by_round);
-            wave.set_generator(at, generator);
-        }
-        for (cells, &start) in wave.columns[HERO_HEALTH.0..].iter_mut().zip(&layout.starts) {
-            cells.0[..live].fill(start);
-        }
-        if let Some(numbers) = wave.columns.get_mut(layout.columns()) {
-            (0..).zip(&mut numbers.0[..live]).for_each(|(number, cell)| *cell = number);
-        }
-        wave
+        Self { simd, layout, columns, recorder, first_fight, live, round: 0, last_round }
     }
 
     #[inline(always)]
@@ -163,7 +139,7 @@ impl<'a, S: Simd> Wave<'a, S> {
 
 /// Pairs each gap with the fight that fills it. It starts at the back, so that no ended fight is moved.
 #[inline(always)]
-fn moves(ended: &[i32], live: usize) -> impl Iterator<Item = (usize, usize)> {
+pub(in crate::engine) fn moves(ended: &[i32], live: usize) -> impl Iterator<Item = (usize, usize)> {
     let pairs = ended.iter().rev().zip((0..live).rev());
     pairs.map(|(&gap, last)| (gap as usize % WAVE_FIGHTS, last % WAVE_FIGHTS))
 }

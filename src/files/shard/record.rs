@@ -8,7 +8,9 @@ use super::header::{line, mark};
 use crate::commands::run::shard::{Piece, dice_probes};
 use crate::commands::{CommandError, Context};
 use crate::engine::contract::Warning;
-use crate::engine::{Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, MemberTally, SideTally, Tally};
+use crate::engine::{
+    AttemptTally, Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, MemberTally, SideTally, Tally,
+};
 use crate::scenario::Scenario;
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +41,9 @@ pub(super) struct Record {
     members: Option<[Vec<MemberTally>; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bins: Option<Box<Distributions>>,
+    /// With this, the fights are attempts, and the lists above may have several rounds to an entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attempts: Option<Box<AttemptTally>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
 }
@@ -102,6 +107,7 @@ fn record_of(piece: &Piece, with_distributions: bool) -> Record {
         survivors: heroes.survivors.zip(foes.survivors).map(Into::into),
         members: (!heroes.members.is_empty()).then(|| [heroes, foes].map(|it| it.members.clone())),
         bins: with_distributions.then(|| distributions().into()),
+        attempts: tally.attempts.clone(),
         warnings: piece.warnings.clone(),
     }
 }
@@ -125,7 +131,12 @@ impl Record {
             && counted.map(|&count| u128::from(count)).sum::<u128>() == u128::from(end - first)
             && self.wins.len() == self.losses.len()
             && (self.draws.is_empty() || self.draws.len() == self.wins.len())
-            && self.wins.len() <= self.max_rounds.min(MAX_ROUNDS) as usize
+            && match &self.attempts {
+                Some(attempts) => {
+                    [self.wins.len(), attempts.timeouts.len()] == [attempts.entries(); 2]
+                }
+                None => self.wins.len() <= self.max_rounds.min(MAX_ROUNDS) as usize,
+            }
             && self.bins.is_some() == with_distributions;
         let wins: u128 = self.wins.iter().map(|&count| u128::from(count)).sum();
         let full_health_shortfall = self.full_health_shortfall.unwrap_or(0);
@@ -164,6 +175,7 @@ impl Record {
             health_left_total: self.health_left,
             sides: [side(0, self.hero)?, side(1, self.foe)?],
             counters: self.counters,
+            attempts: self.attempts,
         })
     }
 }

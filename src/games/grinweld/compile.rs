@@ -1,6 +1,7 @@
 //! A matchup's round as a list of actions. What cannot happen is left out, and so costs nothing.
 
 use super::formulas::{GrinweldFormulas, Odds};
+use super::pay_outs::PayOuts;
 use super::stats::{GrinweldConstants, GrinweldFighter, Slot, SlotKind, Turn};
 use crate::engine::contract::Unit::{Plain, Share};
 use crate::engine::contract::explanation::Explanation;
@@ -9,8 +10,18 @@ use crate::engine::{Chance, Column, Counter, Health, Key, Layout};
 pub(super) struct GrinweldKernel {
     pub layout: Layout,
     pub passes: Vec<RoundPass>,
-    /// Kills by the first blow that lands; `None` where no blow is large enough.
-    pub one_shot_kills: Option<Counter>,
+    /// This is `None` where no blow is large enough.
+    pub one_shot_kills: Option<OneShotKills>,
+    /// What a kill pays in an attempt. A single fight rolls no pay-outs.
+    pub pay_outs: Option<PayOuts>,
+}
+
+/// Where the kills by the first blow that lands are noted.
+#[derive(Clone, Copy)]
+pub(super) enum OneShotKills {
+    Counted(Counter),
+    /// The column has every bit set after such a kill, for the pay-outs of an attempt.
+    Marked(Column),
 }
 
 pub(super) enum RoundPass {
@@ -43,7 +54,7 @@ pub(super) struct Use {
     pub odds: Odds,
     /// The share of the health removed that heals the actor.
     pub drain: Option<f64>,
-    pub one_shot_kills: Option<Counter>,
+    pub one_shot_kills: Option<OneShotKills>,
 }
 
 #[derive(Clone, Copy)]
@@ -75,10 +86,11 @@ impl GrinweldKernel {
     pub fn compile(
         sides: &[GrinweldFighter; 2],
         constants: &GrinweldConstants,
+        is_in_attempt: bool,
         explanation: &mut Explanation,
     ) -> Self {
         let layout = Layout::new(&[sides[0].health as i32], &[sides[1].health as i32]);
-        let mut kernel = Self { layout, passes: Vec::new(), one_shot_kills: None };
+        let mut kernel = Self { layout, passes: Vec::new(), one_shot_kills: None, pay_outs: None };
         let anyone_steals = sides.iter().any(|side| side.gems.steal > 0.0);
         let fighters = [0, 1].map(|index| FighterColumns {
             health: kernel.layout.health_of(index),
@@ -89,7 +101,8 @@ impl GrinweldKernel {
             let (attacker, defender) = (&sides[mine], &sides[theirs]);
             let (actor, target) = (fighters[mine], fighters[theirs]);
             let formulas = GrinweldFormulas { attacker, defender, constants, explanation };
-            let mut turn = TurnCompiler { kernel: &mut kernel, formulas, actor, target };
+            let mut turn =
+                TurnCompiler { kernel: &mut kernel, formulas, actor, target, is_in_attempt };
             match &sides[mine].turn {
                 Turn::Character { slots, doublehit } => {
                     round_end.extend(turn.character(slots, *doublehit))
@@ -117,6 +130,17 @@ fn stat_columns(fighter: &GrinweldFighter, layout: &mut Layout) -> [Column; 2] {
     [strength, layout.add_column(fighter.intellect as i32)]
 }
 
+impl OneShotKills {
+    fn new(layout: &mut Layout, is_in_attempt: bool) -> Self {
+        if !is_in_attempt {
+            return Self::Counted(layout.add_counter());
+        }
+        let column = layout.add_column(0);
+        layout.keep_result(column);
+        Self::Marked(column)
+    }
+}
+
 impl FighterColumns {
     /// The fighter's number in an [`Event`](crate::engine::Event).
     pub fn index(self) -> usize {
@@ -135,6 +159,7 @@ struct TurnCompiler<'a> {
     formulas: GrinweldFormulas<'a>,
     actor: FighterColumns,
     target: FighterColumns,
+    is_in_attempt: bool,
 }
 
 impl TurnCompiler<'_> {
@@ -203,7 +228,7 @@ impl TurnCompiler<'_> {
             (odds.kind == SlotKind::Drain).then_some(self.formulas.constants.drain_lifesteal);
         let mut used =
             Use { actor, target, name, key, happens, form, odds, drain, one_shot_kills: None };
-        let GrinweldKernel { layout, one_shot_kills, passes } = &mut *self.kernel;
+        let GrinweldKernel { layout, one_shot_kills, passes, .. } = &mut *self.kernel;
         if matches!(odds.kind, SlotKind::Heal | SlotKind::Drain) {
             layout.allow_healing(actor.health.side);
         }
@@ -215,8 +240,8 @@ impl TurnCompiler<'_> {
             layout.expect_blow(actor.health.side, largest);
             if self.formulas.defender.is_monster() && largest >= target.health.full.cast_unsigned()
             {
-                used.one_shot_kills =
-                    Some(*one_shot_kills.get_or_insert_with(|| layout.add_counter()));
+                let new = || OneShotKills::new(layout, self.is_in_attempt);
+                used.one_shot_kills = Some(*one_shot_kills.get_or_insert_with(new));
             }
         }
         passes.push(RoundPass::Use(used));

@@ -3,12 +3,13 @@
 use fearless_simd::prelude::*;
 
 use super::amount::share_of;
-use super::compile::{EndOfRound, FighterColumns, GrinweldKernel, RoundPass, Use};
+use super::compile::{EndOfRound, FighterColumns, GrinweldKernel, OneShotKills, RoundPass, Use};
 use super::formulas::Odds;
 use super::replay;
 use super::stats::SlotKind;
 use crate::engine::{
-    At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
+    AfterFight, AfterStep, At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt,
+    Observer, Roll, Wave,
 };
 
 impl Fight for GrinweldKernel {
@@ -34,6 +35,19 @@ impl Fight for GrinweldKernel {
                 }
                 RoundPass::EndOfRound(gems) => end_of_round(gems, wave, observer),
             }
+        }
+    }
+
+    /// Grinweld has no recovery and no rest of its own.
+    #[inline(always)]
+    fn after_fight<S: Simd, O: Observer>(
+        &self,
+        after: AfterFight,
+        wave: &mut Wave<'_, S>,
+        observer: &mut O,
+    ) {
+        if let (AfterStep::PayOut, Some(pay_outs)) = (after.step, &self.pay_outs) {
+            pay_outs.play(after.chosen, wave, observer);
         }
     }
 }
@@ -137,9 +151,17 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(replay::blow(&used, &rolled, removed[0], wave));
         }
-        if used.one_shot_kills.is_some() {
-            // Monsters never heal, so only the first blow to land can take all of one's health.
-            one_shots.add(removed.simd_eq(used.target.health.full));
+        // Monsters never heal, so only the first blow to land can take all of one's health.
+        match used.one_shot_kills {
+            Some(OneShotKills::Counted(_)) => one_shots.add(removed.simd_eq(target.full)),
+            Some(OneShotKills::Marked(column)) => {
+                wave.set(
+                    column,
+                    at,
+                    wave.get(column, at) | removed.simd_eq(target.full).to_vector(),
+                );
+            }
+            None => {}
         }
         if let Some(share) = used.drain {
             let restored = used.actor.health.heal(wave, at, share_of::<S>(share, removed));
@@ -151,7 +173,7 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         }
     }
     wave.add_blows(used.actor.health.side, blows);
-    if let Some(counter) = used.one_shot_kills {
+    if let Some(OneShotKills::Counted(counter)) = used.one_shot_kills {
         wave.add(counter, one_shots.total());
     }
 }

@@ -109,7 +109,7 @@ impl<'a> Formatter for &'a RunTables {
             rows.push(&[
                 Cell::Whole(record.fight),
                 Cell::text(outcome_name(record.outcome)),
-                Cell::Whole(record.rounds.into()),
+                Cell::Whole(record.rounds),
                 Cell::Whole(record.hero_health),
                 Cell::Whole(record.damage[0]),
                 Cell::Whole(record.damage[1]),
@@ -121,11 +121,13 @@ impl<'a> Formatter for &'a RunTables {
 
 fn push_endings(rows: &mut Rows<'_>, tally: &Tally) {
     let last_round = tally.endings.get(tally.max_rounds as usize - 1).copied().unwrap_or_default();
-    let earlier = tally.by_round().filter(|&(round, _)| round < tally.max_rounds);
-    for (round, Endings { wins, losses, .. }) in earlier.chain([(tally.max_rounds, last_round)]) {
-        let timeouts = if round == tally.max_rounds { tally.timeouts } else { 0 };
+    let earlier = tally.by_round().filter(|&(round, _)| round < tally.max_rounds.into());
+    for (round, Endings { wins, losses, .. }) in
+        earlier.chain([(tally.max_rounds.into(), last_round)])
+    {
+        let timeouts = if round == u64::from(tally.max_rounds) { tally.timeouts } else { 0 };
         if wins + losses + timeouts > 0 {
-            rows.push(&[round.into(), wins, losses, timeouts].map(Cell::Whole));
+            rows.push(&[round, wins, losses, timeouts].map(Cell::Whole));
         }
     }
 }

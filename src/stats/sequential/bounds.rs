@@ -88,13 +88,16 @@ impl Significance {
     /// both, however many fights there are.
     pub fn of_percentile(self, percent: u8, estimate: f64, tally: &Tally) -> Interval {
         let (wins, share) = (tally.wins(), f64::from(percent) / 100.0);
-        let first_round = |reached: &dyn Fn(u64) -> bool| {
-            f64::from(tally.first_round_when(reached).unwrap_or(tally.max_rounds))
-        };
+        // Nothing here bounds the rounds of an attempt.
+        let most = if tally.attempts.is_some() { f64::INFINITY } else { tally.max_rounds.into() };
+        let first_round = |reached: &dyn Fn(u64) -> bool| tally.first_round_when(reached);
+        let width = tally.round_width();
+        let low = first_round(&|so_far| !self.too_few(so_far, wins, share));
+        let high = first_round(&|so_far| self.too_few(wins - so_far, wins, 1.0 - share));
         Interval {
-            low: first_round(&|so_far| !self.too_few(so_far, wins, share)),
+            low: low.map_or(most, |round| ((round - 1) / width * width + 1) as f64),
             estimate,
-            high: first_round(&|so_far| self.too_few(wins - so_far, wins, 1.0 - share)),
+            high: high.map_or(most, |round| round as f64),
         }
     }
 

@@ -1,0 +1,213 @@
+//! An attempt whose line-ups are compiled. To the layers above it is one more compiled matchup.
+
+use super::course::Course;
+use super::explanation::explain;
+use super::player::Player;
+use super::watch::Watch;
+use crate::engine::contract::{
+    Attempt, CompiledMatchup, ExplanationSection, Game, Ratio, TTK_SECONDS_MEAN, Total, Warning,
+};
+use crate::engine::kernel::Kernel;
+use crate::engine::simulation::Batch;
+use crate::engine::{
+    Control, Event, Extremes, FightRecord, FightSettings, Interrupted, Layout, ReplayedFight, Side,
+    Simulation, Tally,
+};
+
+pub(crate) struct CompiledAttempt {
+    pub line_ups: Vec<CompiledLineUp>,
+    pub(super) course: Course,
+    /// What the carried columns hold as an attempt starts, and after a death.
+    pub(super) carried_starts: Vec<i32>,
+}
+
+pub(crate) struct CompiledLineUp {
+    pub name: String,
+    /// These are the names of the heroes and then of the foes.
+    pub fighters: Vec<String>,
+    pub fight: Box<dyn CompiledMatchup>,
+}
+
+impl Attempt<'_> {
+    /// Compiles an attempt that has passed [`check`](Self::check).
+    pub fn compile(&self, game: &dyn Game) -> Box<dyn CompiledMatchup> {
+        let timing = game.timing(&self.line_ups[0].setup).expect("the game plays fights in a row");
+        let line_ups = self.line_ups.iter().zip(game.compile_line_ups(self));
+        let line_ups = line_ups.map(|(line_up, fight)| {
+            let fighters = line_up.setup.heroes.iter().chain(&line_up.setup.foes);
+            let fighters = fighters.map(|fighter| fighter.name.into()).collect();
+            CompiledLineUp { name: line_up.name.clone(), fighters, fight }
+        });
+        let (line_ups, course) = (line_ups.collect(), Course::new(self, &timing));
+        let mut compiled = CompiledAttempt { line_ups, course, carried_starts: Vec::new() };
+        let starts = |layout: &Layout| Vec::from_iter(layout.carried().map(|it| layout.start(it)));
+        let first = starts(compiled.kernel(0).layout());
+        assert!(compiled.layouts().all(|it| starts(it) == first), "line-ups carry the same");
+        compiled.carried_starts = first;
+        Box::new(compiled)
+    }
+}
+
+impl CompiledAttempt {
+    pub(super) fn kernel(&self, line_up: usize) -> &dyn Kernel {
+        self.line_ups[line_up].fight.simulation().kernel().expect("a line-up is a single fight")
+    }
+
+    pub(super) fn layouts(&self) -> impl Iterator<Item = &Layout> {
+        (0..self.line_ups.len()).map(|line_up| self.kernel(line_up).layout())
+    }
+
+    pub fn has_clock(&self) -> bool {
+        self.course.round_seconds > 0.0
+    }
+
+    /// Whether an attempt goes on after a death.
+    pub fn survives_death(&self) -> bool {
+        self.course.death.is_some()
+    }
+
+    /// Names each stage after the line-ups that it may hold, as in `whelp or brute`.
+    pub fn stage_names(&self) -> Vec<String> {
+        let name = |choices: &Vec<(usize, u64)>| {
+            Vec::from_iter(choices.iter().map(|choice| &*self.line_ups[choice.0].name)).join(" or ")
+        };
+        self.course.stages.iter().map(name).collect()
+    }
+
+    /// Bounds a sum over the fights of an attempt, given the most that a fight with each line-up adds.
+    pub fn most_over_fights(&self, of_line_ups: &[f64]) -> f64 {
+        let of_stages = (self.course.stages.iter())
+            .map(|choices| choices.iter().map(|choice| of_line_ups[choice.0]).fold(0.0, f64::max));
+        match self.course.time_limit {
+            Some(_) => of_stages.fold(0.0, f64::max) * self.course.most_fights as f64,
+            None => of_stages.sum::<f64>() * f64::from(self.course.times),
+        }
+    }
+
+    /// Bounds the rounds of an attempt, given those of a fight with each line-up.
+    pub fn most_rounds(&self, of_line_ups: &[f64]) -> f64 {
+        let (course, last) = (&self.course, of_line_ups.iter().copied().fold(0.0, f64::max));
+        let in_time = |limit| f64::from(limit) / 1000.0 / course.round_seconds + last;
+        self.most_over_fights(of_line_ups).min(course.time_limit.map_or(f64::INFINITY, in_time))
+    }
+
+    /// Bounds the seconds of an attempt likewise, and those of its rests.
+    pub fn most_seconds(&self, of_line_ups: &[f64]) -> [f64; 2] {
+        let (course, seconds) = (&self.course, |milliseconds| f64::from(milliseconds) / 1000.0);
+        let after_win = seconds(course.pause) + course.longest_rest_seconds;
+        let pause = after_win.max(course.death.map_or(0.0, seconds));
+        let fights = course.most_fights as f64;
+        let all = match course.time_limit {
+            Some(limit) => {
+                let last = of_line_ups.iter().copied().fold(0.0, f64::max) * course.round_seconds;
+                seconds(limit) + last.max(pause)
+            }
+            None => self.most_rounds(of_line_ups) * course.round_seconds + (fights - 1.0) * pause,
+        };
+        [all, all.min(fights * course.longest_rest_seconds)]
+    }
+
+    fn play_unwatched(
+        &self,
+        batch: &Batch<'_>,
+        keep_records: bool,
+    ) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
+        Player::new(self, batch, keep_records, Watch::new(None)).play()
+    }
+}
+
+impl CompiledMatchup for CompiledAttempt {
+    fn simulation(&self) -> &dyn Simulation {
+        self
+    }
+
+    fn attempt(&self) -> Option<&CompiledAttempt> {
+        Some(self)
+    }
+
+    fn explain(&self) -> Vec<ExplanationSection> {
+        explain(self)
+    }
+
+    /// Joins the line-ups' recipes. A total that several of them name counts once.
+    fn metric(&self, name: &str) -> Option<Ratio> {
+        if name == TTK_SECONDS_MEAN {
+            let numerator = vec![(1e-9, Total::NanosecondsOfWins)];
+            return self.has_clock().then_some(Ratio { numerator, denominator: Total::Wins });
+        }
+        let mut recipes = self.line_ups.iter().filter_map(|line_up| line_up.fight.metric(name));
+        let mut joined = recipes.next()?;
+        for term in recipes.flat_map(|recipe| recipe.numerator) {
+            if joined.numerator.iter().all(|known| known.1 != term.1) {
+                joined.numerator.push(term);
+            }
+        }
+        Some(joined)
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        self.line_ups.iter().flat_map(|line_up| line_up.fight.warnings()).collect()
+    }
+
+    fn has_unworkable_formula(&self) -> bool {
+        self.line_ups.iter().any(|line_up| line_up.fight.has_unworkable_formula())
+    }
+}
+
+impl Simulation for CompiledAttempt {
+    fn play(
+        &self,
+        batch: &Batch<'_>,
+        records: Option<&mut Vec<FightRecord>>,
+    ) -> Result<Tally, Interrupted> {
+        let again = |batch: &Batch<'_>| self.play_unwatched(batch, false).map(drop);
+        let all = batch.fights.end - batch.fights.start;
+        let (tally, kept) = (self.play_unwatched(batch, records.is_some()))
+            .map_err(|error| batch.lowest_failure(error, all, &again))?;
+        if let Some(records) = records {
+            *records = kept;
+        }
+        Ok(tally)
+    }
+
+    fn full_health(&self) -> Vec<u32> {
+        self.line_ups[0].fight.simulation().full_health()
+    }
+
+    /// Gives the largest of any line-up, for one fight.
+    fn extremes(&self) -> Extremes {
+        let widest = |mut all: Extremes, more: Extremes| {
+            for side in Side::BOTH.map(|side| side as usize) {
+                all.members[side] = all.members[side].max(more.members[side]);
+                all.full_health[side] = all.full_health[side].max(more.full_health[side]);
+                all.can_heal[side] |= more.can_heal[side];
+                all.expected_blow[side] = all.expected_blow[side].max(more.expected_blow[side]);
+                all.damage_per_round[side] =
+                    all.damage_per_round[side].max(more.damage_per_round[side]);
+            }
+            all.best_scores.extend(more.best_scores);
+            all
+        };
+        self.layouts().map(Layout::extremes).reduce(widest).expect("there is a line-up")
+    }
+
+    fn replay(
+        &self,
+        settings: FightSettings,
+        fight: u64,
+        control: &Control,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<ReplayedFight, Interrupted> {
+        let batch = Batch::of_replay(settings, fight, control);
+        let (_, records) = Player::new(self, &batch, true, Watch::new(Some(on_event))).play()?;
+        Ok(ReplayedFight { full_health: self.full_health(), record: records[0] })
+    }
+
+    fn most_fights(&self) -> u64 {
+        self.course.most_fights
+    }
+
+    fn kernel(&self) -> Option<&dyn Kernel> {
+        None
+    }
+}

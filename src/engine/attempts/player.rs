@@ -1,0 +1,238 @@
+//! Plays a batch of attempts, a wave of fights at a time.
+
+use std::mem::swap;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::passes::{Passes, further_columns};
+use super::pool::{self, CARRIED, Group, Pool};
+use super::results::Results;
+use super::watch::Watch;
+use super::{AfterFight, AfterStep, CompiledAttempt};
+use crate::engine::kernel::{Kernel, WaveData};
+use crate::engine::simd::with_simd;
+use crate::engine::simulation::Batch;
+use crate::engine::wave::{Cells, WAVE_FIGHTS, start};
+use crate::engine::{FightRecord, Interrupted, Layout, Tally};
+
+/// However long the attempts, the blows of so many are sampled, if `damage_fights` allows.
+const FEWEST_SAMPLED: u64 = 128;
+
+/// Evaluates `$body` with `$passes` bound to the player's [`Passes`], in the batch's instruction set.
+macro_rules! with_passes {
+    ($player:ident, $layout:expr, $passes:ident => $body:expr) => {{
+        let (course, layout) = (&$player.attempt.course, $layout);
+        let (group, finals) = (&mut $player.group, &mut $player.finals[..]);
+        with_simd!($player.batch.level, simd => simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut $passes = Passes { simd, course, layout, group, finals };
+                $body
+            }
+        ))
+    }};
+}
+
+pub(super) struct Player<'a, 'w> {
+    attempt: &'a CompiledAttempt,
+    batch: &'a Batch<'a>,
+    watch: Watch<'a, 'w>,
+    results: Results,
+    group: Group,
+    pool: Pool,
+    /// These hold the fights as they are played, and each fight's last values in the lane in which it began.
+    columns: Vec<Cells>,
+    finals: Vec<Cells>,
+    over: Box<Cells>,
+    /// How many attempts are counted as played.
+    counted: u64,
+}
+
+impl<'a, 'w> Player<'a, 'w> {
+    pub fn new(
+        attempt: &'a CompiledAttempt,
+        batch: &'a Batch<'a>,
+        keep_records: bool,
+        watch: Watch<'a, 'w>,
+    ) -> Self {
+        let columns = attempt.layouts().map(Layout::columns).fold(0, usize::max);
+        Self {
+            attempt,
+            batch,
+            watch,
+            results: Results::new(attempt, batch, keep_records),
+            group: Group::new(attempt.carried_starts.len()),
+            pool: Pool::new(attempt.line_ups.len()),
+            columns: vec![Cells::ZERO; columns + 1],
+            finals: vec![Cells::ZERO; columns + 3],
+            over: Box::new(Cells::ZERO),
+            counted: 0,
+        }
+    }
+
+    pub fn play(mut self) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
+        let (Range { start, end }, most) =
+            (self.batch.fights.clone(), self.batch.settings.damage_fights);
+        // Sampling blows is slow, so it covers about as many single fights as it does in any other matchup.
+        let sampled = most.div_ceil(self.attempt.course.most_fights).max(most.min(FEWEST_SAMPLED));
+        let middle = (sampled.clamp(start, end) - start) as i32;
+        for (attempts, is_sampled) in [(0..middle, true), (middle..(end - start) as i32, false)] {
+            self.results.recorder.set_sampling(is_sampled);
+            self.play_all(attempts)?;
+        }
+        Ok(self.results.finish())
+    }
+
+    /// New attempts begin whenever no wave is full, so waves thin out only at the very end.
+    fn play_all(&mut self, mut attempts: Range<i32>) -> Result<(), Interrupted> {
+        loop {
+            let is_all = attempts.is_empty() && self.pool.fullest().is_none();
+            match self.choose_line_ups() {
+                Some(line_up) if is_all || self.group.len == WAVE_FIGHTS => {
+                    self.play_wave(line_up)?;
+                    continue;
+                }
+                Some(line_up) => self.pool.add_all(&mut self.group, line_up),
+                None => self.pool.add_each(&mut self.group),
+            }
+            match self.pool.fullest() {
+                Some((line_up, len)) if len >= WAVE_FIGHTS || attempts.is_empty() => {
+                    self.pool.take(line_up, &mut self.group);
+                    self.play_wave(line_up)?;
+                }
+                _ if attempts.is_empty() => return Ok(()),
+                _ => {
+                    let end = attempts.end.min(attempts.start + WAVE_FIGHTS as i32);
+                    self.group.admit(attempts.start..end, &self.attempt.carried_starts);
+                    attempts.start = end;
+                }
+            }
+        }
+    }
+
+    /// Gives the group's next line-up, if it is the same for all. Otherwise each is in its [`pool::LINE_UP`] column.
+    fn choose_line_ups(&mut self) -> Option<usize> {
+        let (attempt, len) = (self.attempt, self.group.len);
+        if len == 0 || attempt.line_ups.len() == 1 {
+            return (len > 0).then_some(0);
+        }
+        if attempt.course.has_choice {
+            let (seed, first) = (self.batch.settings.seed, self.batch.fights.start);
+            with_passes!(self, attempt.kernel(0).layout(), it => it.roll_line_ups(seed, first));
+        }
+        let columns = self.group.columns.get_disjoint_mut([pool::LINE_UP.0, pool::STAGE.0]);
+        let [line_ups, stages] = columns.expect("two columns of the group");
+        for (cell, &stage) in line_ups.0[..len].iter_mut().zip(&stages.0) {
+            *cell = attempt.course.line_up(stage as usize, cell.cast_unsigned()) as i32;
+        }
+        let first = line_ups.0[0];
+        line_ups.0[..len].iter().all(|&it| it == first).then_some(first as usize)
+    }
+
+    /// Leaves in the group the attempts that go on.
+    fn play_wave(&mut self, line_up: usize) -> Result<(), Interrupted> {
+        let (attempt, kernel) = (self.attempt, self.attempt.kernel(line_up));
+        let layout = kernel.layout();
+        self.play_fights(line_up)?;
+        with_passes!(self, layout, it => it.judge());
+        self.results.add_fights(attempt, line_up, &self.group, &self.finals);
+        self.watch.end_fight(layout, &self.group, &self.finals);
+        self.play_step(kernel, AfterStep::PayOut)?;
+        with_passes!(self, layout, it => it.advance());
+        self.recover(kernel)?;
+        let (starts, over) = (&attempt.carried_starts, &mut *self.over);
+        let count = with_passes!(self, layout, it => it.carry_over(starts, over));
+        self.watch.start_afresh(&attempt.course, layout, &self.group, &self.finals);
+        self.results.add_attempts(attempt, &self.group, &self.over.0[..count]);
+        self.group.remove(&self.over.0[..count]);
+        self.count_progress();
+        Ok(())
+    }
+
+    fn play_fights(&mut self, line_up: usize) -> Result<(), Interrupted> {
+        let (kernel, live) = (self.attempt.kernel(line_up), self.group.len);
+        let (layout, seed) = (kernel.layout(), self.batch.settings.seed);
+        let (columns, first_fight) =
+            (&mut self.columns[..=layout.columns()], self.batch.fights.start);
+        with_passes!(self, layout, it => it.seed(seed, first_fight, columns));
+        start::fill(layout, columns, live);
+        for (column, cells) in layout.carried().zip(&self.group.columns[CARRIED..]) {
+            columns[column.0].0[..live].copy_from_slice(&cells.0[..live]);
+        }
+        start::fill(layout, &mut self.finals[..layout.columns()], live);
+        for fighter in 0..layout.fighters {
+            self.finals[layout.health(fighter).0].0[live..live + 16].fill(0);
+        }
+        self.finals[further_columns(layout)[2].0].0[..live].fill(0);
+        self.watch.start_fight(line_up, layout, &self.group, columns);
+
+        let recorder = &mut self.results.recorder;
+        swap(&mut recorder.finals, &mut self.finals);
+        let data = WaveData { columns, recorder, first_fight, live };
+        let played = kernel.play_fights(data, self.batch, self.watch.watcher());
+        swap(&mut self.results.recorder.finals, &mut self.finals);
+        played
+    }
+
+    /// Plays `between` for the attempts that go on after a win.
+    fn recover(&mut self, kernel: &dyn Kernel) -> Result<(), Interrupted> {
+        let (course, layout) = (&self.attempt.course, kernel.layout());
+        self.watch.pause(course.pause, layout, &self.finals);
+        self.play_step(kernel, AfterStep::Recover { milliseconds: course.pause.cast_unsigned() })?;
+        if course.heal > 0.0 {
+            with_passes!(self, layout, it => it.heal(course.heal));
+            self.watch.note_healing("heal", layout, &self.finals);
+        }
+        if course.rest_below > 0.0 {
+            with_passes!(self, layout, it => it.choose_resting());
+            match course.rest_per_second {
+                Some(_) => with_passes!(self, layout, it => it.heal(1.0)),
+                None => self.play_step(kernel, AfterStep::Rest)?,
+            }
+            self.watch.rest(layout, &self.finals);
+            self.results.add_rests(&self.finals[further_columns(layout)[2].0].0[..self.group.len]);
+        }
+        Ok(())
+    }
+
+    fn play_step(&mut self, kernel: &dyn Kernel, step: AfterStep) -> Result<(), Interrupted> {
+        let (layout, live) = (kernel.layout(), self.group.len);
+        let [rounds, chosen, rested] = further_columns(layout);
+        if self.finals[chosen.0].0[..live].iter().all(|&lane| lane == 0) {
+            return Ok(());
+        }
+        let (recorder, first_fight) = (&mut self.results.recorder, self.batch.fights.start);
+        let data = WaveData { columns: &mut self.finals, recorder, first_fight, live };
+        let after = AfterFight { step, chosen, rounds, rested };
+        let played = kernel.play_after_fights(after, data, self.batch, self.watch.watcher());
+        self.watch.catch_up(layout, &self.finals);
+        played.map_err(|mut interrupted| {
+            if let Interrupted::ByError(failed) = &mut interrupted {
+                failed.round = self.finals[rounds.0].0[0].cast_unsigned();
+            }
+            interrupted
+        })
+    }
+
+    /// Counts the group's attempts in part, as if all had come as far as the first. Otherwise a batch of
+    /// long attempts would show no progress until its end.
+    fn count_progress(&mut self) {
+        if self.watch.is_watching() {
+            return;
+        }
+        let (course, group, ended) = (&self.attempt.course, &self.group, self.results.attempts);
+        let share = match course.time_limit {
+            _ if group.len == 0 => 0.0,
+            Some(limit) => {
+                let time =
+                    course.nanoseconds(group.sum(pool::ROUNDS, 0), group.sum(pool::PAUSED, 0));
+                time as f64 / 1e6 / f64::from(limit)
+            }
+            None => f64::from(group.value(pool::FIGHTS, 0)) / course.most_fights as f64,
+        };
+        let done = self.counted.max(ended + (group.len as f64 * share.min(1.0)) as u64);
+        self.batch.control.count_played(done - self.counted);
+        self.counted = done;
+    }
+}
