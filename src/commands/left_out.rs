@@ -5,7 +5,7 @@ use crate::scenario::{Scenario, ScenarioError, TargetCheck};
 #[derive(Default)]
 pub(super) struct LeftOut {
     pub checks: usize,
-    /// These of them are means and spreads, which may well be about the matchups that were kept.
+    /// These of them are about groups or compare, and so may well be about the matchups that were kept.
     of_groups: usize,
 }
 
@@ -16,7 +16,7 @@ impl LeftOut {
         }
         let all = scenario.targets.unfiltered_checks(&scenario.model)?;
         let of_groups = |checks: &[TargetCheck]| {
-            checks.iter().filter(|check| check.is_of_means || check.is_spread()).count()
+            checks.iter().filter(|check| check.only_matchup().is_none()).count()
         };
         Ok(Self { checks: all.len() - kept.len(), of_groups: of_groups(&all) - of_groups(kept) })
     }
@@ -24,7 +24,7 @@ impl LeftOut {
     pub fn warning(&self) -> Option<String> {
         (self.of_groups > 0).then(|| {
             format!(
-                "the filters leave out matchups that {} of the scenario's means and spreads need, so those are not checked",
+                "the filters leave out matchups that {} of the scenario's checks of groups need, so those are not checked",
                 self.of_groups
             )
         })

@@ -15,6 +15,10 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    pub fn exactly(value: f64) -> Self {
+        Self { low: value, estimate: value, high: value }
+    }
+
     /// Gives the 95% Wilson interval of `successes` in at least one trial.
     pub fn of_share(successes: u64, trials: u64) -> Self {
         Self::wilson(successes as f64 / trials as f64, trials)

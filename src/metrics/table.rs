@@ -62,6 +62,8 @@ pub(crate) enum Scale {
     /// A number from 0 to 1.
     Share,
     Real,
+    /// One value over another, as in a target's ratio or step.
+    Factor,
 }
 
 /// Which way a metric moves when things go better for the hero.

@@ -10,7 +10,7 @@ pub(crate) fn metric_cell(metric: &Metric, value: Option<f64>) -> Cell<'static> 
         (None, _) => Cell::Empty,
         (Some(value), Scale::Whole) => Cell::Whole(value as u64),
         (Some(value), Scale::Share) => Cell::Share(value),
-        (Some(value), Scale::Real) => Cell::Real(value),
+        (Some(value), Scale::Real | Scale::Factor) => Cell::Real(value),
     }
 }
 

@@ -10,13 +10,23 @@ pub(crate) enum DisplayUnit {
     /// A share from 0 to 1 is shown as a percentage.
     Share,
     Plain,
+    /// One value over another is shown as `×1.2`.
+    Factor,
     /// A difference has a sign, and its axis takes in 0.
     Change,
 }
 
 impl DisplayUnit {
     pub fn of(metric: &Metric) -> Self {
-        if metric.scale == Scale::Share { Self::Share } else { Self::Plain }
+        Self::of_scale(metric.scale)
+    }
+
+    pub fn of_scale(scale: Scale) -> Self {
+        match scale {
+            Scale::Share => Self::Share,
+            Scale::Factor => Self::Factor,
+            Scale::Whole | Scale::Real => Self::Plain,
+        }
     }
 
     /// Shares change in points.
@@ -29,6 +39,8 @@ impl DisplayUnit {
         match self {
             Self::Share if value == 0.0 || value == 1.0 => self.exact(value),
             Self::Share => percent(value),
+            Self::Factor if value == f64::INFINITY => "infinite".into(),
+            Self::Factor => format!("×{}", rounded(value)),
             Self::Plain | Self::Change => rounded(value),
         }
     }
@@ -38,6 +50,7 @@ impl DisplayUnit {
         match self {
             Self::Share => format!("{}%", in_full(value * 100.0)),
             Self::Change if value > 0.0 => format!("+{}", in_full(value)),
+            Self::Factor => format!("×{}", in_full(value)),
             Self::Plain | Self::Change => in_full(value),
         }
     }

@@ -35,7 +35,7 @@ pub(crate) use model::key_columns::KeyColumns;
 pub(crate) use model::numbers::parse_count;
 pub(crate) use model::rules::Registry;
 pub(crate) use model::settings::PRECISION;
-pub(crate) use model::targets::{Band, MatchupGroup, TargetCheck, Tolerance};
+pub(crate) use model::targets::{Aggregate, Band, Evidence, Statistic, TargetCheck, Tolerance};
 pub(crate) use model::{Entrant, Lineup, Matchup, MatchupKey, Owner, Settings, Tag};
 pub(crate) use outline::Outline;
 pub(crate) use schema::{combined_schema, game_schema};

@@ -103,7 +103,7 @@ fn tune_and_ranges_say_what_a_filter_leaves_out() {
     for finished in [&tuned, &ranges] {
         let words = Vec::from_iter(finished.stdout.split_whitespace()).join(" ");
         assert!(words.contains("The filters leave out 1 check"), "{words}");
-        assert!(finished.stderr.contains("means and spreads"), "{}", finished.stderr);
+        assert!(finished.stderr.contains("checks of groups"), "{}", finished.stderr);
     }
     assert!(!(tuned.stdout + &project.read("page.html")).contains("All targets"));
     assert!(!tuned.stderr.contains("add --write"), "{}", tuned.stderr);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::commands::{CommandError, Context};
 use crate::metrics::Metric;
-use crate::scenario::{Band, Baseline, InputChange};
+use crate::scenario::{Band, Baseline, Evidence, InputChange, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::sequential::{DriftState, Verdict};
 
@@ -59,7 +59,7 @@ pub(crate) struct TestResult {
     /// It is unique in its scenario, and the same from run to run.
     pub name: String,
     pub status: Status,
-    /// The matchup, the group or the spread that was measured.
+    /// The matchup, the group or the comparison that was measured.
     pub subject: String,
     pub metric: Option<Metric>,
     pub value: Option<Interval>,
@@ -76,9 +76,8 @@ pub(crate) enum TestKind {
         band: Band,
         /// What the fights showed. An undecided target has the status that the request gives it.
         verdict: Verdict,
-        is_spread: bool,
-        /// A spread's lowest group and its highest, each with its mean.
-        extremes: Option<[(String, f64); 2]>,
+        statistic: Statistic,
+        evidence: Option<Evidence>,
         why_undefined: Option<String>,
     },
     Drift {

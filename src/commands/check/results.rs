@@ -15,14 +15,16 @@ pub(super) fn target_result(
     scenario: &Scenario,
     undecided: Verdict,
 ) -> TestResult {
-    let &Judgement { verdict, interval, extremes, fights, .. } = judgement;
-    let labelled = |(group, mean): (usize, f64)| (check.groups[group].label.clone(), mean);
-    let explain = |Undefined { matchup, applies }| {
-        let title = scenario.title(&scenario.matchups()[matchup]);
-        if applies {
-            format!("{} in {} of {title}", check.metric.why_undefined(), counted(fights, "fight"))
-        } else {
-            format!("it does not apply to {title}")
+    let &Judgement { verdict, interval, fights, .. } = judgement;
+    let title = |matchup: usize| scenario.title(&scenario.matchups()[matchup]);
+    let played = || counted(fights, "fight");
+    let explain = |why| match why {
+        Undefined::Matchup { matchup, applies: true } => {
+            format!("{} in {} of {}", check.metric.why_undefined(), played(), title(matchup))
+        }
+        Undefined::Matchup { matchup, .. } => format!("it does not apply to {}", title(matchup)),
+        Undefined::Divisor { group } => {
+            format!("{} is not above 0 after {}", check.groups[group].label, played())
         }
     };
     let subject = check.subject();
@@ -37,8 +39,8 @@ pub(super) fn target_result(
             target: check.target.to_string(),
             band: check.band,
             verdict,
-            is_spread: check.is_spread(),
-            extremes: extremes.map(|extremes| extremes.map(labelled)),
+            statistic: check.statistic,
+            evidence: judgement.evidence.clone(),
             why_undefined: interval.err().map(explain),
         },
     }

@@ -7,7 +7,7 @@ use super::overview::Overview;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::Plan;
 use super::summary::MatchupSummary;
-use super::targets::{CheckResult, TargetJudge};
+use super::targets::CheckResult;
 use super::warnings::{imprecision, timeouts};
 use crate::commands::{CommandError, Context};
 use crate::engine::{
@@ -116,7 +116,7 @@ impl Plan {
             }
             sink.matchup(summary, formatted)
         })?;
-        let (checks, meets_targets) = judge.map(TargetJudge::finish).unwrap_or_default();
+        let (checks, meets_targets) = judge.map(|it| it.finish(scenario)).unwrap_or_default();
         let troubles =
             [timeouts, imprecision].map(|warn| warn(&overview, scenario.sweep(), context));
         let result_warnings = troubles.into_iter().flatten().collect();

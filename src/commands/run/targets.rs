@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
-use crate::scenario::{Scenario, ScenarioError, TargetCheck};
+use crate::scenario::{Evidence, Scenario, ScenarioError, TargetCheck};
 
 #[derive(Serialize)]
 pub(crate) struct CheckResult {
@@ -14,6 +14,7 @@ pub(crate) struct CheckResult {
     /// How far the value lies outside its band. It is negative inside.
     pub excess: f64,
     pub is_missed: bool,
+    pub evidence: Option<Evidence>,
 }
 
 fn describe<S: Serializer>(check: &TargetCheck, to: S) -> Result<S::Ok, S::Error> {
@@ -26,8 +27,9 @@ fn describe<S: Serializer>(check: &TargetCheck, to: S) -> Result<S::Ok, S::Error
 /// Gives the `excess` and `is_missed` of a [`CheckResult`].
 fn judge(check: &TargetCheck, value: Option<f64>) -> (f64, bool) {
     let excess = check.band.excess(value);
-    // A mean or a spread that lies right on a bound may be a rounding error past it.
-    (excess, excess > value.map_or(0.0, |value| value.abs() * 1e-12))
+    // A statistic that lies right on a bound may be a rounding error past it.
+    let rounding = value.filter(|value| value.is_finite()).map_or(0.0, |value| value.abs() * 1e-12);
+    (excess, excess > rounding)
 }
 
 /// Collects the values that the targets name, one point at a time.
@@ -65,20 +67,27 @@ impl TargetJudge {
     }
 
     /// Gives the outcome's `checks` and `meets_targets`.
-    pub fn finish(mut self) -> (Vec<CheckResult>, Vec<bool>) {
+    pub fn finish(mut self, scenario: &Scenario) -> (Vec<CheckResult>, Vec<bool>) {
         if self.matchups_per_point.is_some() {
             return (Vec::new(), self.meets_targets);
         }
         let results = std::mem::take(&mut self.checks).into_iter().map(|check| {
             let value = self.value(&check);
             let (excess, is_missed) = judge(&check, value);
-            CheckResult { check, value, excess, is_missed }
+            let title_of = |matchup: usize| scenario.title(&scenario.matchups()[matchup]);
+            let evidence = check.evidence(self.value_of(&check), title_of);
+            CheckResult { check, value, excess, is_missed, evidence }
         });
         (results.collect(), Vec::new())
     }
 
     fn value(&self, check: &TargetCheck) -> Option<f64> {
-        let (_, values) = self.values.get(&check.metric.name)?;
-        check.value(|matchup| values[matchup])
+        check.value(self.value_of(check))
+    }
+
+    /// Gives the check's metric in any matchup.
+    fn value_of(&self, check: &TargetCheck) -> impl Fn(usize) -> Option<f64> {
+        let values = self.values.get(&check.metric.name);
+        move |matchup| values?.1[matchup]
     }
 }

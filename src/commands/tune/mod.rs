@@ -64,7 +64,7 @@ impl Request {
         if problem.checks.is_empty() {
             let [hero, foe] = ["hero", "foe"].map(|name| context.option(name));
             return refuse(&format!(
-                "{hero} and {foe} leave no target whole\nA mean or a spread needs all its matchups. Widen the filter."
+                "{hero} and {foe} leave no target whole\nA check of groups needs all its matchups. Widen the filter."
             ));
         }
         if problem.variables.is_empty() {

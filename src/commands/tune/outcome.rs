@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::search::Direction;
-use crate::metrics::Metric;
-use crate::scenario::{Band, SearchVariable};
+use crate::metrics::{Metric, Scale};
+use crate::scenario::{Band, Evidence, SearchVariable, Statistic};
 use crate::stats::sequential::Verdict;
 
 /// Checks are referred to by their index in `before` and `after`, which list the same ones.
@@ -48,9 +48,12 @@ pub(crate) struct TunedValue {
 pub(crate) struct JudgedCheck {
     pub target: String,
     pub subject: String,
+    /// This is the subject with its metric.
+    pub title: String,
     pub metric: Metric,
     pub band: Band,
-    pub is_spread: bool,
+    pub statistic: Statistic,
+    pub evidence: Option<Evidence>,
     /// Whether any variable can move it.
     pub is_tunable: bool,
     /// It is `None` where the metric is undefined.
@@ -77,6 +80,10 @@ impl TunedValue {
 }
 
 impl JudgedCheck {
+    pub fn scale(&self) -> Scale {
+        self.statistic.scale(self.metric.scale)
+    }
+
     pub fn worst_verdict(checks: &[Self]) -> Verdict {
         let is_given = |verdict: &Verdict| checks.iter().any(|check| check.verdict == *verdict);
         [Verdict::Fail, Verdict::Undecided].into_iter().find(is_given).unwrap_or(Verdict::Pass)

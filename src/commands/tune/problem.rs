@@ -61,7 +61,7 @@ impl Problem {
     pub fn aims(&self, checks: &[usize]) -> Vec<Vec<usize>> {
         let is_one_aim = |a: &usize, b: &usize| {
             let (a, b) = (&self.checks[*a], &self.checks[*b]);
-            Arc::ptr_eq(&a.metric, &b.metric) && a.is_spread() == b.is_spread()
+            Arc::ptr_eq(&a.metric, &b.metric) && a.statistic == b.statistic
         };
         checks.chunk_by(is_one_aim).map(Vec::from).collect()
     }
@@ -78,9 +78,11 @@ impl Problem {
         let described = self.checks.iter().zip(judged).map(|(check, judged)| JudgedCheck {
             target: check.target.to_string(),
             subject: check.subject(),
+            title: check.title(),
             metric: (*check.metric).clone(),
             band: check.band,
-            is_spread: check.is_spread(),
+            statistic: check.statistic,
+            evidence: judged.evidence,
             is_tunable: check.matchups().any(|at| !self.variables_of_matchup[at].is_empty()),
             value: judged.interval.ok().map(|interval| interval.estimate),
             verdict: judged.verdict,

@@ -2,10 +2,12 @@
 
 use super::dot_plot::{Dot, Plot};
 use crate::metrics::Metric;
+use crate::report::check::figures;
 use crate::report::number::grouped;
-use crate::report::page::{Tone, shown};
+use crate::report::page::{Tone, capitalised, shown};
+use crate::report::text::printable;
 use crate::report::unit::{DisplayUnit, metric_title, metric_words};
-use crate::scenario::{Band, TargetCheck};
+use crate::scenario::{Band, Evidence, Statistic, TargetCheck};
 
 /// How many of a target's checks are drawn.
 pub(crate) const MOST_ROWS: usize = 10;
@@ -15,38 +17,51 @@ pub(crate) struct TargetView<'a> {
     pub target: &'a str,
     pub metric: &'a Metric,
     pub band: Band,
-    pub is_spread: bool,
+    pub statistic: Statistic,
 }
 
 impl<'a> TargetView<'a> {
     pub fn of(check: &'a TargetCheck) -> Self {
         let TargetCheck { target, metric, band, .. } = check;
-        Self { target, metric, band: *band, is_spread: check.is_spread() }
+        Self { target, metric, band: *band, statistic: check.statistic }
+    }
+
+    fn unit(self) -> DisplayUnit {
+        DisplayUnit::of_scale(self.statistic.scale(self.metric.scale))
     }
 
     /// Compares a value with the band, as in `win rate is 57.8%, and should be 60% to 80%`.
-    pub fn describe(self, value: Option<f64>) -> String {
-        let (metric, band) =
-            (metric_words(&self.metric.name).0, DisplayUnit::of(self.metric).band(self.band));
-        let verb = if self.is_spread { "spreads over" } else { "is" };
-        format!("{metric} {verb} {}, and should be {band}", self.figure(value))
+    pub fn describe(self, value: Option<f64>, evidence: Option<&Evidence>) -> String {
+        let (metric, band) = (metric_words(&self.metric.name).0, self.unit().band(self.band));
+        let verb = match self.statistic {
+            Statistic::Value => "is",
+            Statistic::Spread => "spreads over",
+            Statistic::Ratio => "differs by",
+            Statistic::Step => "changes by",
+        };
+        let evidence = evidence.map(|evidence| figures::evidence(evidence, self.metric.scale));
+        let evidence = evidence.map(|text| format!(" ({})", printable(&text))).unwrap_or_default();
+        format!("{metric} {verb} {}{evidence}, and should be {band}", self.figure(value))
+    }
+
+    /// Says what a finding is about. The bare word `spread` would say less than the target's name.
+    pub fn heading(self, subject: &str) -> String {
+        shown(if self.statistic.key() == Some(subject) { self.target } else { subject })
     }
 
     pub fn figure(self, value: Option<f64>) -> String {
-        value.map_or("undefined".into(), |value| DisplayUnit::of(self.metric).figure(value))
+        value.map_or("undefined".into(), |value| self.unit().figure(value))
     }
 
     /// `dots` has one for each check, the worst first, and `counts` tells of them all.
     pub fn plot(self, counts: &str, dots: impl Iterator<Item = Dot>) -> Plot {
-        let (unit, (metric, _)) = (DisplayUnit::of(self.metric), metric_words(&self.metric.name));
-        let spread = if self.is_spread { " spread" } else { "" };
-        let note = format!("{metric}{spread} {}: {counts}", unit.band(self.band));
-        let dots = dots.take(MOST_ROWS).map(|dot| Dot {
-            label: if self.is_spread { "best less worst".into() } else { dot.label },
-            band: Some(self.band.ends()),
-            ..dot
-        });
-        Plot::new(shown(self.target), note, metric_title(&self.metric.name), unit, dots.collect())
+        let (unit, name) = (self.unit(), &self.metric.name);
+        let title = self.statistic.title(&metric_words(name).0);
+        let note = format!("{title} {}: {counts}", unit.band(self.band));
+        let axis =
+            if self.statistic.is_quotient() { capitalised(&title) } else { metric_title(name) };
+        let dots = dots.take(MOST_ROWS).map(|dot| Dot { band: Some(self.band.ends()), ..dot });
+        Plot::new(shown(self.target), note, axis, unit, dots.collect())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::commands::check::{TestKind, TestResult};
 use crate::metrics::Scale;
 use crate::report::number::{brief, decimals_to_show};
-use crate::scenario::Band;
+use crate::scenario::{Band, Evidence};
 
 const MOST_DECIMALS: usize = 9;
 
@@ -26,13 +26,19 @@ fn decimals(value: f64, scale: Scale, gap: f64) -> usize {
 fn fixed(value: f64, scale: Scale, decimals: usize) -> String {
     match scale {
         Scale::Share => format!("{:.decimals$}%", value * 100.0),
+        Scale::Factor if value == f64::INFINITY => "infinite".into(),
+        Scale::Factor => format!("×{:.decimals$}", value + 0.0),
         _ => format!("{:.decimals$}", value + 0.0),
     }
 }
 
 /// Writes a bound or a tolerance as it was written.
 fn given(value: f64, scale: Scale, unit: &str) -> String {
-    if scale == Scale::Share { brief(value * 100.0) + unit } else { brief(value) }
+    match scale {
+        Scale::Share => brief(value * 100.0) + unit,
+        Scale::Factor => format!("×{}", brief(value)),
+        _ => brief(value),
+    }
 }
 
 pub(crate) fn wanted(band: Band, scale: Scale) -> String {
@@ -44,8 +50,29 @@ pub(crate) fn wanted(band: Band, scale: Scale) -> String {
     }
 }
 
-pub(super) fn scale(test: &TestResult) -> Scale {
+/// Says where a check's number comes from, as in `from hero = mage at 40.0% to hero = knight at 61.2%`. `scale` is
+/// the metric's.
+pub(crate) fn evidence(evidence: &Evidence, scale: Scale) -> String {
+    match evidence {
+        Evidence::Matchup(title) => format!("that is {title}"),
+        Evidence::Extremes([(worst, low), (best, high)]) => {
+            format!("from {worst} at {} to {best} at {}", value(*low, scale), value(*high, scale))
+        }
+        Evidence::Step([from, to]) => {
+            format!("from {} to {}", value(*from, scale), value(*to, scale))
+        }
+    }
+}
+
+pub(super) fn metric_scale(test: &TestResult) -> Scale {
     test.metric.as_ref().map_or(Scale::Real, |metric| metric.scale)
+}
+
+fn scale(test: &TestResult) -> Scale {
+    match test.kind {
+        TestKind::Target { statistic, .. } => statistic.scale(metric_scale(test)),
+        _ => metric_scale(test),
+    }
 }
 
 fn decimals_for(test: &TestResult, value: f64) -> usize {
@@ -74,8 +101,8 @@ pub(super) fn before(test: &TestResult) -> String {
 
 pub(super) fn interval(test: &TestResult) -> String {
     let Some(now) = test.value else { return String::new() };
-    let decimals =
-        decimals_for(test, now.estimate).max(decimals(now.estimate, scale(test), now.margin()));
+    let middle = if now.estimate.is_finite() { now.estimate } else { now.low };
+    let decimals = decimals_for(test, middle).max(decimals(middle, scale(test), now.margin()));
     let [low, high] = [now.low, now.high].map(|end| fixed(end, scale(test), decimals));
     match (now.low.is_finite(), now.high.is_finite()) {
         (true, true) => format!("{low} to {high}"),
@@ -89,7 +116,7 @@ pub(super) fn change(test: &TestResult) -> String {
     let (size, unit) = match scale(test) {
         Scale::Share => (change * 100.0, " pt"),
         Scale::Whole => return format!("{change:+}"),
-        Scale::Real => (change, ""),
+        Scale::Real | Scale::Factor => (change, ""),
     };
     let decimals = decimals_to_show(size.abs(), 0, 10.0).min(MOST_DECIMALS);
     format!("{size:+.decimals$}{unit}")

@@ -108,8 +108,8 @@ fn plot(tests: &[&TestResult]) -> Option<Plot> {
     };
     let note = count_note(tests.iter().map(|test| tone(test.status)), &verb);
     let dots = tests.iter().take(MOST_ROWS).map(|test| dot(test));
-    if let &TestKind::Target { ref target, band, is_spread, .. } = &tests[0].kind {
-        return Some(TargetView { target, metric, band, is_spread }.plot(&note, dots));
+    if let &TestKind::Target { ref target, band, statistic, .. } = &tests[0].kind {
+        return Some(TargetView { target, metric, band, statistic }.plot(&note, dots));
     }
     let caption = format!("{} against the baseline", capitalised(&metric_words(&metric.name).0));
     let axis = change_title(&metric.name, DisplayUnit::of(metric));

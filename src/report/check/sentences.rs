@@ -35,14 +35,11 @@ pub(super) fn message(test: &TestResult) -> String {
 /// Says what a test's figures do not, which may be nothing.
 pub(super) fn remark(test: &TestResult) -> String {
     match &test.kind {
-        TestKind::Target { extremes, why_undefined, .. } => {
+        TestKind::Target { evidence, why_undefined, .. } => {
             let mut remarks =
                 Vec::from_iter(why_undefined.iter().map(|why| format!("undefined: {why}")));
-            if let Some([(worst, low), (best, high)]) = extremes {
-                let [low, high] =
-                    [low, high].map(|&mean| figures::value(mean, figures::scale(test)));
-                remarks.push(format!("from {worst} at {low} to {best} at {high}"));
-            }
+            let scale = figures::metric_scale(test);
+            remarks.extend(evidence.iter().map(|evidence| figures::evidence(evidence, scale)));
             remarks.extend(test.is_undecided().then(|| undecided(test)));
             remarks.join("; ")
         }

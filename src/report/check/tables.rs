@@ -46,8 +46,8 @@ pub(super) fn by_target_and_metric<'a>(
     let mut groups: IndexMap<_, Vec<&TestResult>> = IndexMap::new();
     for test in tests {
         let target = match &test.kind {
-            TestKind::Target { target, is_spread, band, .. } => {
-                Some((target, *is_spread, <[f64; 2]>::from(band.ends()).map(f64::to_bits)))
+            TestKind::Target { target, statistic, band, .. } => {
+                Some((target, *statistic, <[f64; 2]>::from(band.ends()).map(f64::to_bits)))
             }
             _ => None,
         };
@@ -91,7 +91,7 @@ fn targets(
     let columns = &["target", "of", "metric", "is", "interval", "wanted"];
     let mut table = TextTable::new(heading, columns, 3);
     for test in round_robin(groups, most) {
-        let TestKind::Target { target, .. } = &test.kind else { continue };
+        let TestKind::Target { target, statistic, evidence, .. } = &test.kind else { continue };
         table.push([
             target.clone(),
             test.subject.clone(),
@@ -102,7 +102,12 @@ fn targets(
         ]);
         let remark = remark(test);
         if !remark.is_empty() {
-            let note = format!("{}, {}: {}.", cut(target), test.metric_name(), cut(&remark));
+            let mut about = format!("{}, {}", cut(target), test.metric_name());
+            // Evidence belongs to one row, and a target may have several.
+            if evidence.is_some() && statistic.key() != Some(&test.subject) {
+                about += &format!(", {}", cut(&test.subject));
+            }
+            let note = format!("{about}: {}.", cut(&remark));
             table.notes.extend((!table.notes.contains(&note)).then_some(note));
         }
     }
@@ -113,8 +118,8 @@ fn targets(
 fn targets_met(scenario: &ScenarioResult, most: usize) -> TextTable {
     let mut met: IndexMap<_, Vec<&TestResult>> = IndexMap::new();
     for test in scenario.tests.iter().filter(|test| test.status == Status::Passed) {
-        if let TestKind::Target { target, is_spread, verdict: Verdict::Pass, .. } = &test.kind {
-            let metric = test.metric_name().to_owned() + if *is_spread { " spread" } else { "" };
+        if let TestKind::Target { target, statistic, verdict: Verdict::Pass, .. } = &test.kind {
+            let metric = statistic.title(test.metric_name());
             met.entry((target, metric, figures::band(test))).or_default().push(test);
         }
     }

@@ -77,8 +77,8 @@ fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Findi
     let mut findings = vec![Finding { tone: tone(outcome.verdict), claim: claim.into(), evidence }];
     let line = |index: usize| {
         let check = &outcome.after[index];
-        let subject = if check.is_spread { &check.target } else { &check.subject };
-        format!("{}: {}", shown(subject), view_of(check).describe(check.value))
+        let (view, evidence) = (view_of(check), check.evidence.as_ref());
+        format!("{}: {}", view.heading(&check.subject), view.describe(check.value, evidence))
     };
     let mut list = |claim: String, lines: Vec<String>, count: usize| {
         let named: Vec<Markup> =
@@ -112,8 +112,8 @@ fn tone(verdict: Verdict) -> Tone {
 }
 
 fn view_of(check: &JudgedCheck) -> TargetView<'_> {
-    let JudgedCheck { ref target, ref metric, band, is_spread, .. } = *check;
-    TargetView { target, metric, band, is_spread }
+    let JudgedCheck { ref target, ref metric, band, statistic, .. } = *check;
+    TargetView { target, metric, band, statistic }
 }
 
 fn target_plot(outcome: &Outcome, checks: &[usize]) -> Plot {

@@ -28,7 +28,7 @@ pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
         push_variable(&mut rows, tuned, is_at_bound && outcome.verdict != Verdict::Pass);
     }
     for (index, (before, after)) in outcome.before.iter().zip(&outcome.after).enumerate() {
-        let cell = if after.metric.scale == Scale::Share { Cell::Share } else { Cell::Real };
+        let cell = if after.scale() == Scale::Share { Cell::Share } else { Cell::Real };
         let status = match after.verdict {
             Verdict::Pass => "passed",
             Verdict::Fail => "failed",

@@ -122,15 +122,18 @@ pub(crate) fn missed_checks(checks: &[JudgedCheck], width: usize) -> String {
 }
 
 fn standing(check: &JudgedCheck) -> String {
-    format!("{} is {} (wanted: {})", check_title(check), figure(check.value, check), wanted(check))
+    let (title, value) = (check_title(check), figure(check.value, check));
+    let evidence = check.evidence.as_ref().map(|it| figures::evidence(it, check.metric.scale));
+    let evidence = evidence.map(|text| format!("; {text}")).unwrap_or_default();
+    format!("{title} is {value} (wanted: {}){evidence}", wanted(check))
 }
 
 fn figure(value: Option<f64>, check: &JudgedCheck) -> String {
-    value.map_or("undefined".into(), |value| figures::value(value, check.metric.scale))
+    value.map_or("undefined".into(), |value| figures::value(value, check.scale()))
 }
 
 fn wanted(check: &JudgedCheck) -> String {
-    figures::wanted(check.band, check.metric.scale)
+    figures::wanted(check.band, check.scale())
 }
 
 fn list(heading: &str, mut items: Vec<String>, width: usize) -> String {
@@ -145,9 +148,8 @@ fn list(heading: &str, mut items: Vec<String>, width: usize) -> String {
     wrap(heading, width, 0) + "\n" + &lines.collect::<String>()
 }
 
-/// Gives `win_rate`, or `win_rate spread`.
 fn metric_title(check: &JudgedCheck) -> String {
-    format!("{}{}", check.metric.name, if check.is_spread { " spread" } else { "" })
+    check.statistic.title(&check.metric.name)
 }
 
 fn aim_title(check: &JudgedCheck) -> String {
@@ -156,8 +158,7 @@ fn aim_title(check: &JudgedCheck) -> String {
 
 /// Gives `fair fights: win_rate of knight vs ogre`, or `no build dominates: win_rate spread`.
 fn check_title(check: &JudgedCheck) -> String {
-    let aim = aim_title(check);
-    if check.is_spread { aim } else { format!("{aim} of {}", check.subject) }
+    format!("{}: {}", check.target, check.title)
 }
 
 /// Spells a variable's number as `470`, `×1.15` or `+2`.

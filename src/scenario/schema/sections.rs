@@ -30,6 +30,8 @@ pub(super) fn targets_schema() -> Value {
             "min": amount("The lowest value that passes", scale),
             "max": amount("The highest value that passes", scale),
             "spread": amount("The most by which the best may exceed the worst", scale),
+            "ratio": { "description": "The most that the best may be, as a multiple of the worst", "type": "number", "minimum": 1 },
+            "step": step_schema(),
         }))
     });
     let texts = |description| json!({ "description": description, "type": ["string", "array"], "items": { "type": "string" } });
@@ -40,7 +42,22 @@ pub(super) fn targets_schema() -> Value {
     keys["foe"] = texts("A name, a glob or a list");
     keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
     keys["mean_by"] = texts("Judge the mean of each group: hero, foe, matchup, hero.TAG, foe.TAG");
+    keys["min_by"] = texts("Judge the lowest of each group, with the columns of mean_by");
+    keys["max_by"] = texts("Judge the highest of each group, with the columns of mean_by");
+    keys["within"] = texts("Judge apart for each value of these columns, such as hero.level");
     json!({ "description": "What the design intends; all that match apply", "type": "array", "items": target })
+}
+
+fn step_schema() -> Value {
+    let factor =
+        |description| json!({ "description": description, "type": "number", "minimum": 0 });
+    let mut step = closed(json!({
+        "min": factor("The least that a group may be, as a multiple of the one before"),
+        "max": factor("The most that a group may be, as a multiple of the one before"),
+    }));
+    step["description"] = json!("Each group over the one before, in the order of its tag");
+    step["minProperties"] = json!(1);
+    step
 }
 
 pub(super) fn tolerances_schema() -> Value {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::TARGETS_RISK;
 use super::bounds::Significance;
 use super::sample::{Measurement, SequentialSample, SequentialTest};
-use super::verdict::{Judgement, Verdict};
+use super::verdict::{Judgement, Known, Verdict};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::metrics::Metric;
 use crate::scenario::{GameWarnings, Scenario, TargetCheck};
@@ -51,8 +51,8 @@ pub(crate) fn judge_some_targets(
             })
         })?;
         for check in &groups {
-            let judgement = judge(test, check, |index| &states[index]);
-            // A mean is no surer than its least known member, so those go first.
+            let judgement = judge(test, check, |index| states[index].known(check));
+            // A group is no surer than its least known member, so those go first.
             let fights = |index: &usize| states[*index].fights;
             let fewest = judgement.in_doubt.iter().map(fights).min().filter(|&n| n < max_fights);
             for index in judgement.in_doubt {
@@ -60,7 +60,11 @@ pub(crate) fn judge_some_targets(
             }
         }
     }
-    Ok(checks.iter().map(|check| judge(test, check, |index| &states[index])).collect())
+    let last_word = |check: &TargetCheck| {
+        let known = |index: usize| states[index].known(check);
+        judge(test, check, known).with_evidence(check, scenario, known)
+    };
+    Ok(checks.iter().map(last_word).collect())
 }
 
 /// One matchup, and what is asked of it.
@@ -76,6 +80,13 @@ struct MatchupState<'a> {
     fights: u64,
     /// There is one for each metric, as of the last look.
     measurements: Vec<Measurement>,
+}
+
+impl MatchupState<'_> {
+    fn known(&self, check: &TargetCheck) -> Known {
+        let metric = self.metrics.iter().position(|metric| metric.name == check.metric.name);
+        (self.measurements[metric.expect("a matchup has the metrics of its checks")], self.fights)
+    }
 }
 
 fn lone_matchup(check: &TargetCheck) -> Option<usize> {
@@ -114,7 +125,8 @@ fn advance(
         let significance = test.significance.at_look(state.looks);
         state.measurements = state.sample.measure(&state.metrics, &*compiled, significance);
         state.looks += 1;
-        let is_open = |check| judge(test, check, |_| state).verdict == Verdict::Undecided;
+        let is_open =
+            |check| judge(test, check, |_| state.known(check)).verdict == Verdict::Undecided;
         state.needs_look =
             state.fights < test.max_fights && state.own_checks.iter().copied().any(is_open);
     }
@@ -124,15 +136,11 @@ fn advance(
     Ok(())
 }
 
-fn judge<'s>(
+fn judge(
     test: SequentialTest<'_>,
     check: &TargetCheck,
-    state: impl Fn(usize) -> &'s MatchupState<'s>,
+    known: impl Fn(usize) -> Known,
 ) -> Judgement {
     let patience = PATIENCE.max(test.scenario.most_fights(check.matchups())).min(test.max_fights);
-    Judgement::of(check, patience, |index| {
-        let MatchupState { metrics, measurements, fights, .. } = state(index);
-        let metric = metrics.iter().position(|metric| metric.name == check.metric.name);
-        (measurements[metric.expect("a matchup has the metrics of its checks")], *fights)
-    })
+    Judgement::of(check, patience, known)
 }

@@ -1,12 +1,9 @@
 //! From the intervals of matchups to the verdict on one check.
-//!
-//! Matchups share their luck, so their errors do not cancel as independent ones would. A group's
-//! bounds are therefore the means of its members' bounds, which hold however they are related.
 
 use serde::Serialize;
 
 use super::sample::Measurement;
-use crate::scenario::{MatchupGroup, TargetCheck};
+use crate::scenario::{Evidence, Scenario, TargetCheck};
 use crate::stats::interval::Interval;
 
 /// No number of fights proves "never", so a bound counts as met to within this part of itself, or
@@ -27,80 +24,75 @@ pub(crate) struct Judgement {
     pub verdict: Verdict,
     /// The interval of the number that the check bounds, or else why there is none.
     pub interval: Result<Interval, Undefined>,
-    /// A spread's lowest group and its highest, each with its mean.
-    pub extremes: Option<[(usize, f64); 2]>,
+    pub evidence: Option<Evidence>,
     /// The most fights that any of its matchups played.
     pub fights: u64,
     /// The matchups whose further fights could decide it.
     pub(super) in_doubt: Vec<usize>,
 }
 
-/// A matchup that has no value for the metric.
+/// Why a check has no number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Undefined {
-    pub matchup: usize,
-    /// Whether more fights could have given it one.
-    pub applies: bool,
+pub(crate) enum Undefined {
+    /// This matchup has no value for the metric. It `applies` if more fights could have given it one.
+    Matchup { matchup: usize, applies: bool },
+    /// A ratio or a step would divide by this group, which is not above 0.
+    Divisor { group: usize },
 }
+
+/// A matchup's measurement and its fights.
+pub(super) type Known = (Measurement, u64);
 
 impl Judgement {
-    /// `known` gives a matchup's measurement and its fights. An undefined metric fails after `patience`
-    /// of them.
-    pub(super) fn of(
-        check: &TargetCheck,
-        patience: u64,
-        known: impl Fn(usize) -> (Measurement, u64),
-    ) -> Self {
-        let fights = check.matchups().map(|matchup| known(matchup).1).max().unwrap_or(0);
-        let means =
-            check.groups.iter().map(|group| mean(group, |matchup| known(matchup).0.interval));
-        let Some(means) = means.collect::<Option<Vec<_>>>() else {
-            let is_lacking = |&matchup: &usize| known(matchup).0.interval.is_none();
-            let in_doubt: Vec<usize> = check.matchups().filter(is_lacking).collect();
-            let is_hopeless =
-                |&matchup: &usize| !known(matchup).0.applies || known(matchup).1 >= patience;
-            let hopeless = in_doubt.iter().copied().find(is_hopeless);
-            let matchup = hopeless.unwrap_or(in_doubt[0]);
-            return Self {
-                verdict: if hopeless.is_some() { Verdict::Fail } else { Verdict::Undecided },
-                interval: Err(Undefined { matchup, applies: known(matchup).0.applies }),
-                extremes: None,
-                fights: known(matchup).1,
-                in_doubt: if hopeless.is_some() { Vec::new() } else { in_doubt },
-            };
+    /// An undefined number fails after `patience` fights. The evidence is left to [`Self::with_evidence`].
+    pub(super) fn of(check: &TargetCheck, patience: u64, known: impl Fn(usize) -> Known) -> Self {
+        let Some(members) = check.members(|matchup| known(matchup).0.interval) else {
+            return Self::of_lacking(check, patience, known);
         };
-        let interval = if check.is_spread() { spread(&means) } else { means[0] };
+        let fights = check.matchups().map(|matchup| known(matchup).1).max().unwrap_or(0);
+        let groups = Vec::from_iter(members.iter().map(|it| check.aggregate().interval(it)));
+        let Some(interval) = check.statistic.interval(&groups) else {
+            let estimates = Vec::from_iter(groups.iter().map(|group| group.estimate));
+            let [group, _] = check.statistic.compared(&estimates);
+            // A divisor that stays at 0 is given up, but one that noise has carried below 0 is only undecided.
+            let Interval { estimate, high, .. } = groups[group];
+            let is_open = |&at: &usize| high > 0.0 && (estimate < 0.0 || known(at).1 < patience);
+            let in_doubt = check.matchups().filter(is_open).collect();
+            return Self::undefined(Undefined::Divisor { group }, fights, in_doubt);
+        };
         let verdict = verdict(check, interval);
-        let in_doubt =
-            if verdict == Verdict::Undecided { in_doubt(check, &means) } else { Vec::new() };
-        let extremes = check.is_spread().then(|| {
-            [extreme(&means, |mean| -mean.estimate), extreme(&means, |mean| mean.estimate)]
-                .map(|group| (group, means[group].estimate))
-        });
-        Self { verdict, interval: Ok(interval), extremes, fights, in_doubt }
+        let is_open = verdict == Verdict::Undecided;
+        let in_doubt = if is_open { in_doubt(check, &members, &groups) } else { Vec::new() };
+        Self { verdict, interval: Ok(interval), evidence: None, fights, in_doubt }
     }
-}
 
-fn mean(group: &MatchupGroup, of: impl Fn(usize) -> Option<Interval>) -> Option<Interval> {
-    let mean = |end: fn(Interval) -> f64| group.mean(|matchup| of(matchup).map(end));
-    Some(Interval {
-        low: mean(|interval| interval.low)?,
-        estimate: mean(|interval| interval.estimate)?,
-        high: mean(|interval| interval.high)?,
-    })
-}
+    fn of_lacking(check: &TargetCheck, patience: u64, known: impl Fn(usize) -> Known) -> Self {
+        let is_lacking = |&matchup: &usize| known(matchup).0.interval.is_none();
+        let lacking: Vec<usize> = check.matchups().filter(is_lacking).collect();
+        let is_hopeless =
+            |&matchup: &usize| !known(matchup).0.applies || known(matchup).1 >= patience;
+        let hopeless = lacking.iter().copied().find(is_hopeless);
+        let matchup = hopeless.unwrap_or(lacking[0]);
+        let (Measurement { applies, .. }, fights) = known(matchup);
+        let in_doubt = if hopeless.is_some() { Vec::new() } else { lacking };
+        Self::undefined(Undefined::Matchup { matchup, applies }, fights, in_doubt)
+    }
 
-/// Finds the group for which `size` is largest.
-fn extreme(means: &[Interval], size: fn(&Interval) -> f64) -> usize {
-    (0..means.len()).max_by(|&a, &b| size(&means[a]).total_cmp(&size(&means[b]))).unwrap_or(0)
-}
+    /// It fails once no further fights are to be played.
+    fn undefined(why: Undefined, fights: u64, in_doubt: Vec<usize>) -> Self {
+        let verdict = if in_doubt.is_empty() { Verdict::Fail } else { Verdict::Undecided };
+        Self { verdict, interval: Err(why), evidence: None, fights, in_doubt }
+    }
 
-fn spread(means: &[Interval]) -> Interval {
-    let most = |size: fn(&Interval) -> f64| size(&means[extreme(means, size)]);
-    Interval {
-        low: (most(|mean| mean.low) + most(|mean| -mean.high)).max(0.0),
-        estimate: most(|mean| mean.estimate) + most(|mean| -mean.estimate),
-        high: most(|mean| mean.high) + most(|mean| -mean.low),
+    pub(super) fn with_evidence(
+        self,
+        check: &TargetCheck,
+        scenario: &Scenario,
+        known: impl Fn(usize) -> Known,
+    ) -> Self {
+        let estimate = |matchup| Some(known(matchup).0.interval?.estimate);
+        let evidence = check.evidence(estimate, |at| scenario.title(&scenario.matchups()[at]));
+        Self { evidence, ..self }
     }
 }
 
@@ -108,22 +100,28 @@ fn verdict(check: &TargetCheck, interval: Interval) -> Verdict {
     let (min, max) = check.band.ends();
     let slack = |bound: f64| RESOLUTION * if bound == 0.0 { 1.0 } else { bound.abs() };
     let is_inside = |value: f64| (min - slack(min)..=max + slack(max)).contains(&value);
-    if interval.high < min || interval.low > max {
+    let is_met = is_inside(interval.low) && is_inside(interval.high);
+    // A number that is known exactly may lie a rounding error past a bound that it sits on.
+    let is_exact = interval.low == interval.high;
+    if (interval.high < min || interval.low > max) && !(is_exact && is_met) {
         Verdict::Fail
-    } else if is_inside(interval.low) && is_inside(interval.high) {
+    } else if is_met {
         Verdict::Pass
     } else {
         Verdict::Undecided
     }
 }
 
-/// In a spread, only the groups that could be too far from another need more fights.
-fn in_doubt(check: &TargetCheck, means: &[Interval]) -> Vec<usize> {
-    let lowest = means[extreme(means, |mean| -mean.low)].low;
-    let highest = means[extreme(means, |mean| mean.high)].high;
-    let matters = |mean: &Interval| {
-        !check.is_spread() || (mean.high - lowest).max(highest - mean.low) > check.band.ends().1
-    };
-    let groups = check.groups.iter().zip(means).filter(|(_, mean)| matters(mean));
-    groups.flat_map(|(group, _)| group.matchups.iter().copied()).collect()
+/// Lists the matchups that could narrow the check's interval where it matters.
+fn in_doubt(check: &TargetCheck, members: &[Vec<Interval>], groups: &[Interval]) -> Vec<usize> {
+    let widen = |(low, high): (f64, f64), it: &Interval| (low.min(it.low), high.max(it.high));
+    let all = groups.iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen);
+    let mut in_doubt = Vec::new();
+    for ((group, members), &interval) in check.groups.iter().zip(members).zip(groups) {
+        if check.statistic.depends_on(interval, all, check.band.ends().1) {
+            let matters = |&(_, &member): &_| check.aggregate().depends_on(member, interval);
+            in_doubt.extend(group.matchups.iter().zip(members).filter(matters).map(|it| *it.0));
+        }
+    }
+    in_doubt
 }

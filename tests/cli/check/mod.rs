@@ -1,6 +1,7 @@
 //! `fightlab check`.
 
 mod baselines;
+mod comparing;
 mod rare;
 mod reports;
 mod rows;

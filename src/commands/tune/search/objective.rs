@@ -48,7 +48,7 @@ pub(crate) enum Accuracy {
 /// One goal at one point. Its unit is the margin, a tenth of the band, on a scale that is steep near 0 and 100%.
 #[derive(Clone, Debug)]
 pub(crate) struct GoalReading {
-    /// A band has one score, and a spread has one for each group.
+    /// A band holds for each score, and a spread between all of them.
     pub scores: Vec<f64>,
     pub limit: ScoreLimit,
     /// Where the metric is undefined, the scores and the limit only lead towards a point where it has a value.

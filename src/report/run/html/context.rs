@@ -9,7 +9,6 @@ use crate::commands::run::{CheckResult, Overview};
 use crate::report::page::{linked, round_robin};
 use crate::report::run::data::{MatchupCard, RunData};
 use crate::report::run::labels::versus;
-use crate::scenario::TargetCheck;
 
 pub(super) struct RunPage<'a> {
     pub data: &'a RunData<'a>,
@@ -56,10 +55,10 @@ impl<'a> SortedChecks<'a> {
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
         for result in results {
             let check = &result.check;
-            let key = (&check.target, &check.metric.name, check.is_spread());
+            let key = (&check.target, &check.metric.name, check.statistic);
             groups.entry(key).or_default().push(result);
             if result.is_missed
-                && let Some(misses) = only_matchup(check).and_then(|index| missed.get_mut(&index))
+                && let Some(misses) = check.only_matchup().and_then(|index| missed.get_mut(&index))
             {
                 misses.push(result);
             }
@@ -78,10 +77,6 @@ impl<'a> SortedChecks<'a> {
     }
 
     pub fn names(&self, matchup: usize) -> bool {
-        self.named.iter().any(|result| only_matchup(&result.check) == Some(matchup))
+        self.named.iter().any(|result| result.check.only_matchup() == Some(matchup))
     }
-}
-
-pub(super) fn only_matchup(check: &TargetCheck) -> Option<usize> {
-    check.matchups().next().filter(|_| !check.is_of_means && !check.is_spread())
 }

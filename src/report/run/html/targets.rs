@@ -2,25 +2,24 @@
 
 use maud::{Markup, html};
 
-use super::context::{RunPage, only_matchup};
+use super::context::RunPage;
 use crate::commands::run::CheckResult;
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::chart::target::{TargetView, count_note};
 use crate::report::number::grouped;
-use crate::report::page::{Finding, Tone, examples, linked, section, shown};
+use crate::report::page::{Finding, Tone, examples, linked, section};
 use crate::report::text::counted;
 use crate::scenario::TargetCheck;
 
 pub(super) fn shortfall(result: &CheckResult) -> String {
-    TargetView::of(&result.check).describe(result.value)
+    TargetView::of(&result.check).describe(result.value, result.evidence.as_ref())
 }
 
 /// Says what a check is about, and gives the anchor of its card.
 fn subject(page: &RunPage<'_>, check: &TargetCheck) -> (String, Option<String>) {
-    match only_matchup(check) {
+    match check.only_matchup() {
         Some(index) => (page.title_of(index), page.anchor(index)),
-        None if check.is_spread() => (shown(&check.target), None),
-        None => (shown(&check.subject()), None),
+        None => (TargetView::of(check).heading(&check.subject()), None),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::metrics::{Metric, Scale};
 use crate::scenario::model::{FighterDef, Model};
 use crate::scenario::source::{Node, Result, Table, quoted};
 
-const LARGEST: f64 = 1e30;
+pub(super) const LARGEST: f64 = 1e30;
 
 /// Lists the metrics that every game has, and then those of this game with these fighters.
 pub(crate) fn all_metrics(model: &Model) -> Vec<Metric> {
@@ -40,7 +40,7 @@ pub(super) fn values(metric: &Metric) -> Number {
 pub(super) fn distances(metric: &Metric) -> Number {
     match metric.scale {
         Scale::Share => Number::real(0.0, 1.0).unit(Unit::Share),
-        Scale::Real | Scale::Whole => Number::real(0.0, LARGEST),
+        Scale::Real | Scale::Whole | Scale::Factor => Number::real(0.0, LARGEST),
     }
 }
 

@@ -1,29 +1,36 @@
 //! `[[targets]]` and `[tolerances]`: what the design intends, and how far it may drift.
 
+mod bounds;
 mod check;
+mod groups;
 mod metric_keys;
 mod scope;
+mod statistic;
 mod tolerances;
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::sync::Arc;
 
 use super::matchups::{self, table_list};
-use super::{Matchup, Model, numbers, validate};
+use super::{Matchup, Model};
 use crate::metrics::Metric;
-use crate::scenario::source::{KeyPath, Node, Result, quoted, wording};
+use crate::scenario::source::{Node, Result, wording};
+use bounds::MetricBounds;
+use groups::Grouping;
 use scope::Scope;
 use tolerances::Tolerances;
 
-pub(crate) use check::{Band, MatchupGroup, TargetCheck};
+pub(crate) use check::{Band, Evidence, TargetCheck};
 pub(crate) use metric_keys::{all_metrics, targetable_metrics, targetable_metrics_of};
+pub(crate) use statistic::{Aggregate, Statistic};
 pub(crate) use tolerances::Tolerance;
 
 /// All the checks together may name this many matchups.
 const MAX_COVERED: usize = 10_000_000;
 
 /// These keys of a target are not metrics.
-const KEYS: [&str; 6] = ["name", "matchups", "hero", "foe", "where", "mean_by"];
+const KEYS: [&str; 9] =
+    ["name", "matchups", "hero", "foe", "where", "mean_by", "min_by", "max_by", "within"];
 
 /// Holds both sections. Which matchups a target covers is resolved later, since a change can move it.
 #[derive(Clone)]
@@ -37,14 +44,6 @@ struct Target {
     /// This is its name, or else a description of what it selects.
     label: Arc<str>,
     bounds: Vec<MetricBounds>,
-}
-
-/// What a target asks of one metric.
-struct MetricBounds {
-    metric: Arc<Metric>,
-    band: Option<Band>,
-    spread: Option<f64>,
-    node: Node,
 }
 
 impl Targets {
@@ -62,7 +61,7 @@ impl Targets {
     }
 
     /// Lists the checks of all targets, in written order. One that needs a matchup which a filter
-    /// left out is left out too, since part of a group has another mean.
+    /// left out is left out too, since part of a group has another value.
     pub fn checks(&self, model: &Model) -> Result<Vec<TargetCheck>> {
         let mut checks = self.unfiltered_checks(model)?;
         let mut kept = model.matchups.kept.iter().enumerate().peekable();
@@ -79,6 +78,7 @@ impl Targets {
     pub fn unfiltered_checks(&self, model: &Model) -> Result<Vec<TargetCheck>> {
         let (mut checks, mut named) = (Vec::new(), 0);
         let scope = LazyCell::new(|| Scope::of(model));
+        let key_columns = OnceCell::new();
         for target in self.targets.iter() {
             let covered = scope.covered(&target.tree)?;
             named += covered.len() * target.bounds.len();
@@ -88,9 +88,9 @@ impl Targets {
                 let error = target.tree.span.error(problem);
                 return Err(error.help("narrow them with `matchups`, `hero`, `foe` and `where`"));
             }
-            let groups = scope.groups(&target.tree, &covered)?;
+            let grouping = Grouping::of(&target.tree, &covered, model, &key_columns)?;
             for bounds in &target.bounds {
-                checks.extend(target.checks(bounds, &groups)?);
+                checks.extend(target.checks(bounds, &grouping)?);
             }
         }
         Ok(checks)
@@ -114,51 +114,21 @@ impl Target {
         Ok(Self { tree: tree.clone(), label, bounds })
     }
 
-    /// Makes a check of each group against the band, and one of their spread.
-    fn checks(&self, bounds: &MetricBounds, groups: &[MatchupGroup]) -> Result<Vec<TargetCheck>> {
-        if let (Some(_), [only]) = (bounds.spread, groups) {
-            let error =
-                bounds.node.span.error(format!("{} alone has no spread", quoted(&only.label)));
-            return Err(error.help("a spread needs two matchups, or two `mean_by` groups"));
+    /// Makes the checks of one metric. Those of each statistic stand together.
+    fn checks(&self, bounds: &MetricBounds, grouping: &Grouping<'_>) -> Result<Vec<TargetCheck>> {
+        let mut checks = Vec::new();
+        for &(statistic, band) in &bounds.bands {
+            let check = |(within, groups)| TargetCheck {
+                target: self.label.clone(),
+                metric: bounds.metric.clone(),
+                statistic,
+                band,
+                groups,
+                grouped_by: grouping.aggregate(),
+                within,
+            };
+            checks.extend(grouping.groups_for(statistic, &bounds.node)?.into_iter().map(check));
         }
-        let check = |(band, groups): (Band, &[MatchupGroup])| TargetCheck {
-            target: self.label.clone(),
-            metric: bounds.metric.clone(),
-            band,
-            groups: groups.to_vec(),
-            is_of_means: self.tree.get("mean_by").is_some(),
-        };
-        let each = groups.chunks(1).filter_map(|group| Some((bounds.band?, group)));
-        let spread = bounds.spread.map(|max| (Band { min: None, max: Some(max) }, groups));
-        Ok(each.chain(spread).map(check).collect())
-    }
-}
-
-impl MetricBounds {
-    fn read(metric: &Metric, node: &Node) -> Result<Self> {
-        let name = metric.name.as_str();
-        if node.as_table().is_none_or(|table| table.is_empty()) {
-            let error = node.span.error(format!("the target for {} has no bounds", quoted(name)));
-            return Err(error.expected("{ min = ..., max = ... }, either one, or { spread = ... }"));
-        }
-        let key_path = KeyPath::Top(name);
-        validate::record(node, &[], &["min", "max", "spread"], key_path)?;
-        let number = |key, bounds| {
-            let read = |node| numbers::read(node, &bounds, KeyPath::Key(&key_path, key));
-            node.get(key).map(read).transpose()
-        };
-        let values = metric_keys::values(metric);
-        let (min, max) = (number("min", values)?, number("max", values)?);
-        if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
-            let (min, max) = (wording::number(min), wording::number(max));
-            let problem = format!("`{name}` has its min, {min}, above its max, {max}");
-            return Err(node.span.error(problem).help("no value lies between them; swap the two"));
-        }
-        Ok(Self {
-            metric: metric.clone().into(),
-            band: min.or(max).map(|_| Band { min, max }),
-            spread: number("spread", metric_keys::distances(metric))?,
-            node: node.clone(),
-        })
+        Ok(checks)
     }
 }

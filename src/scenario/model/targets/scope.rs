@@ -1,15 +1,12 @@
-//! Which matchups a target covers, and how `mean_by` groups them.
+//! Which matchups a target covers.
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::check::MatchupGroup;
 use crate::engine::Side;
-use crate::scenario::model::key_columns::KeyColumns;
 use crate::scenario::model::selector::{SIDE_KEYS, Selector};
-use crate::scenario::model::{Condition, Entrant, Entrants, Glob, Matchup, Model, composed};
+use crate::scenario::model::{Condition, Entrant, Entrants, Glob, Matchup, Model};
 use crate::scenario::source::{Node, Result, ScenarioError, quoted};
 
 type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
@@ -32,7 +29,6 @@ pub(super) struct Scope<'a> {
     model: &'a Model,
     by_name: IndexMap<&'a str, Vec<usize>>,
     by_side: [SideIndex<'a>; 2],
-    key_columns: OnceCell<KeyColumns>,
 }
 
 /// What one of a target's `matchups`, `hero` and `foe` picks.
@@ -53,7 +49,7 @@ impl<'a> Scope<'a> {
             }
         }
         let by_side = Side::BOTH.map(|side| SideIndex::of(all, side));
-        Self { model, by_name, by_side, key_columns: OnceCell::new() }
+        Self { model, by_name, by_side }
     }
 
     /// Lists the covered matchups, as indices into the unfiltered ones.
@@ -121,50 +117,6 @@ impl<'a> Scope<'a> {
         let keep =
             move |matchup: &Matchup| matchup.name.as_deref().is_some_and(|it| wanted.contains(it));
         Ok(Selection { node, lists, keep: Box::new(keep) })
-    }
-
-    /// Groups the covered matchups by their `mean_by` columns. Without those, each is a group of its own.
-    pub fn groups(&self, target: &Node, covered: &[usize]) -> Result<Vec<MatchupGroup>> {
-        let (all, entrants) = (&self.model.matchups.all, self.model.entrants());
-        let Some(mean_by) = target.get("mean_by") else {
-            let alone = |&index: &usize| MatchupGroup {
-                label: all[index].title(entrants),
-                matchups: vec![index],
-            };
-            return Ok(covered.iter().map(alone).collect());
-        };
-        let key_columns = self.key_columns.get_or_init(|| KeyColumns::of(self.model));
-        let names = key_columns.columns();
-        let mut columns = Vec::new();
-        for node in mean_by.one_or_many() {
-            let name = node.text("mean_by")?;
-            let Some(column) = names.iter().position(|column| column == name) else {
-                let error = node.span.error(format!("no matchup has {} to group by", quoted(name)));
-                return Err(error.suggest(name, names.iter().map(String::as_str)));
-            };
-            columns.push((column, node));
-        }
-        let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
-        for &index in covered {
-            let cells = key_columns.cells(entrants, &all[index]);
-            let part = |&(column, node): &(usize, &Node)| match &cells[column] {
-                Some(cell) => Ok(format!("{} = {}", names[column], composed(&cell.to_string()))),
-                None => {
-                    let (title, column) =
-                        (quoted(&all[index].title(entrants)), quoted(&names[column]));
-                    let error = node
-                        .span
-                        .error(format!("{title} has no {column}, so it belongs to no group"));
-                    Err(error.help(
-                        "give it one, or leave it out with `matchups`, `hero`, `foe` or `where`",
-                    ))
-                }
-            };
-            let parts = columns.iter().map(part).collect::<Result<Vec<_>>>()?;
-            let label = if parts.is_empty() { "all".into() } else { parts.join(", ") };
-            groups.entry(label).or_default().push(index);
-        }
-        Ok(groups.into_iter().map(|(label, matchups)| MatchupGroup { label, matchups }).collect())
     }
 }
 

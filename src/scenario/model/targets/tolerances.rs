@@ -71,7 +71,7 @@ impl Tolerances {
         match (given(&metric.name).or_else(of_wins), metric.scale) {
             (Some(tolerance), _) => tolerance,
             (None, Scale::Share) => Tolerance { absolute: 0.005, relative: 0.0 },
-            (None, Scale::Real) => Tolerance { absolute: 0.0, relative: 0.01 },
+            (None, Scale::Real | Scale::Factor) => Tolerance { absolute: 0.0, relative: 0.01 },
             (None, Scale::Whole) => Tolerance { absolute: 1.0, relative: 0.0 },
         }
     }
