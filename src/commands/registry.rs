@@ -32,8 +32,9 @@ fn compile(name: &str, whole: &Span) -> Result<Arc<dyn Game>, ScenarioError> {
 fn located(error: CompileError, whole: &Span) -> ScenarioError {
     let span = whole.part(error.span);
     let located = span.error(error.problem);
-    match error.remedy {
+    let first = match error.remedy {
         Remedy::Advice(advice) => located.help(advice),
         Remedy::OneOf(names) => located.suggest(span.text(), names.iter().map(String::as_str)),
-    }
+    };
+    error.later.into_iter().fold(first, |first, later| first.and(self::located(later, whole)))
 }

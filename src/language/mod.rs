@@ -22,10 +22,11 @@ use self::ir::lower::counter_slot;
 use self::survey::Survey;
 pub(crate) use self::syntax::error::{CompileError, Remedy};
 use self::syntax::tree::Rules;
+use self::syntax::values::{OwnValues, SharedValues};
 use self::vm::compiled::CompiledRules;
 use crate::engine::contract::{
-    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, Ratio, Setup,
-    SideLimits, TTK_SECONDS_MEAN, Total, Warning,
+    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
+    Record, Setup, SideLimits, TTK_SECONDS_MEAN, Total, Warning,
 };
 use crate::engine::{Side, Simulation};
 
@@ -50,10 +51,11 @@ impl RulesGame {
     pub fn read(name: &str, path: &str, text: &str) -> Result<Self, Box<CompileError>> {
         let rules = syntax::parser::parse(path, text)?;
         let names = &rules.names;
+        let charts = names.charts.iter().map(|chart| &chart.field);
         let fields = Fields {
             hero: names.stats.clone(),
             monster: names.stats.clone(),
-            constants: [names.constants.as_slice(), &names.tables].concat(),
+            constants: names.constants.iter().chain(&names.tables).chain(charts).cloned().collect(),
             matchup: Vec::new(),
             sides: SideLimits { max_heroes: 1, max_foes: 1, ..SideLimits::PARTIES },
         };
@@ -76,6 +78,23 @@ impl Game for RulesGame {
 
     fn starter(&self) -> &str {
         include_str!("starter.toml")
+    }
+
+    fn check_constants(&self, constants: &Record) -> Result<(), InvalidValues> {
+        SharedValues::read(&self.rules, constants).map(drop)
+    }
+
+    fn check_fighter(
+        &self,
+        fighter: &Fighter<'_>,
+        constants: &Record,
+    ) -> Result<(), InvalidValues> {
+        OwnValues::read(&self.rules, fighter.values, constants).map(drop)
+    }
+
+    fn derived_values(&self, fighter: &Record, constants: &Record) -> Record {
+        let own = OwnValues::read(&self.rules, fighter, constants);
+        own.map(|own| own.derived(&self.rules)).unwrap_or_default()
     }
 
     fn warnings(&self, setup: &Setup<'_>, _: &dyn Fn(&str) -> bool) -> Vec<Warning> {

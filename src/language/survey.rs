@@ -21,6 +21,11 @@ impl Survey {
         for &routine in rules.stages.iter().flatten().flatten() {
             walk.routine(rules, routine);
         }
+        let of_stats = rules.names.derived_stats.iter().map(|&(_, routine)| routine);
+        let states = rules.names.states.iter().chain(&rules.names.fight_states);
+        for routine in of_stats.chain(states.map(|state| state.first)) {
+            walk.routine(rules, routine);
+        }
         Self { unread: walk.unread(rules), repeats: walk.repeats }
     }
 
@@ -31,7 +36,7 @@ impl Survey {
                 |value: Option<&Value>| value.and_then(Value::as_number) > Some(most as f64);
             match count {
                 ExprKind::Number(count) => count > most as f64,
-                ExprKind::Stat(_, stat) => [setup.heroes[0], setup.foes[0]]
+                ExprKind::Stat(stat, _) => [setup.heroes[0], setup.foes[0]]
                     .iter()
                     .any(|fighter| is_past(fighter.values.get(&rules.names.stats[stat].name))),
                 _ => true,
@@ -60,12 +65,12 @@ impl Walk {
     fn expr(&mut self, rules: &Rules, expr: &Expr, updated: Option<usize>) {
         let mut still_updated = None;
         match expr.kind {
-            ExprKind::Stat(_, stat) => _ = self.stats.insert(stat),
-            ExprKind::State(_, state) if updated != Some(state) => _ = self.states.insert(state),
-            ExprKind::SetState(_, state) => still_updated = Some(state),
+            ExprKind::Stat(stat, _) | ExprKind::Has(stat) => _ = self.stats.insert(stat),
+            ExprKind::State(state) if updated != Some(state) => _ = self.states.insert(state),
+            ExprKind::SetState(state) => still_updated = Some(state),
             ExprKind::Apply(_) => still_updated = updated,
             ExprKind::Call(routine, _) => self.routine(rules, routine),
-            ExprKind::Repeat(most) => self.repeats.push((expr.parts[0].kind, most)),
+            ExprKind::Repeat(Some(most)) => self.repeats.push((expr.parts[0].kind, most)),
             _ => {}
         }
         expr.parts.iter().for_each(|part| self.expr(rules, part, still_updated));

@@ -82,7 +82,7 @@ fn a_mistake_has_its_line_its_column_and_a_suggestion() {
         ("format @2\n¿new syntax?", "newer fightlab"),
         ("fn f() { g() }\nfn g() { @f() }\nturn { }", "recursion"),
         ("turn { @repeat 1e18 { } }", "repeat less"),
-        ("turn { @repeat 200 { repeat 200 { miss() } } }", "repeat less"),
+        ("turn { @repeat 2000 { repeat 2000 { miss() } } }", "repeat less"),
     ] {
         let help = |rules: &str| {
             Some(refusal(rules)).filter(|message| message.contains("help: ")).unwrap()
@@ -112,7 +112,7 @@ fn what_is_too_deep_or_too_large_is_refused_by_its_limit() {
             "limit of 20000",
         ),
         (
-            format!("turn {{ {} }}", "miss();".repeat(18_000) + "hit(100d6);repeat 999{miss()}"),
+            format!("turn {{ {} }}", "miss();".repeat(18_000) + &"hit(100d6);".repeat(20)),
             "limit of 20000",
         ),
         ((0..1001).map(|n| format!("counter c{n}\n")).collect(), "limit of 1000"),

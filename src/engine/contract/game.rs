@@ -31,6 +31,11 @@ pub(crate) trait Game: Send + Sync {
         Ok(())
     }
 
+    /// Gives the fields that the game works out for a fighter whose record leaves them out, if it can.
+    fn derived_values(&self, _fighter: &Record, _constants: &Record) -> Record {
+        Record::default()
+    }
+
     /// Validates a hero against one of its foes. The error's paths are the hero's.
     fn check_pair(&self, _: [Fighter<'_>; 2], _constants: &Record) -> Result<(), InvalidValues> {
         Ok(())

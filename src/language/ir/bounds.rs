@@ -6,7 +6,6 @@ use super::graph::{Bounds, Graph, NodeId, Op};
 use super::lower::{Lowered, Phase, lower};
 use super::values::MatchupValues;
 use crate::engine::MAX_ROUNDS;
-use crate::language::syntax::fields::type_of;
 use crate::language::syntax::tree::{Rules, Type};
 
 /// A whole state that keeps growing is first tried within these bounds, which leave room to add to it.
@@ -39,7 +38,7 @@ pub(crate) fn infer_bounds(
         tries += 1;
         let states = rules.names.states.iter().flat_map(|state| [state; 2]);
         for ((assumed, found), state) in assumed.iter_mut().zip(found).skip(2).zip(states) {
-            let is_flag = type_of(state) == Type::Flag;
+            let is_flag = state.ty == Type::Flag;
             *assumed = match tries {
                 MAX_TRIES.. if is_flag => Bounds::whole(-1.0, 0.0),
                 MAX_TRIES.. => Bounds::ANY,

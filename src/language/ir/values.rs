@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::engine::contract::{Field, Record, Role, Setup, Value};
+use crate::engine::contract::{Fighter, Role, Setup};
 use crate::engine::{Key, MAX_ROUNDS, Side};
-use crate::language::syntax::fields;
-use crate::language::syntax::tree::{Rules, TextRange};
+use crate::language::syntax::tree::{Rules, TextRange, Type};
+use crate::language::syntax::values::{OwnValues, SharedValues};
 
 /// Each list is in the order of the file's declarations. A flag is -1 or 0, as in a mask.
 #[derive(Clone)]
@@ -31,18 +31,22 @@ pub(crate) struct FighterValues {
 impl MatchupValues {
     pub fn read(rules: &Rules, setup: &Setup<'_>) -> Self {
         let names = &rules.names;
-        let numbers = |fields: &[Field], record: &Record| {
-            fields.iter().map(|field| number(record.get(&field.name))).collect()
+        let shared = SharedValues::read(rules, setup.constants).expect("checked constants");
+        let own = |fighter: Fighter<'_>| {
+            OwnValues::read(rules, fighter.values, setup.constants).expect("a checked fighter")
         };
-        let first = |state: &Field| number(state.default.value());
+        let numbers = |entries: &[Vec<f64>], types: &[Type]| {
+            entries.iter().zip(types).map(|(entries, &ty)| number(entries[0], ty)).collect()
+        };
+        let firsts = own(setup.heroes[0]).states.into_iter().zip(&names.states);
         Self {
-            constants: numbers(&names.constants, setup.constants),
-            tables: names.tables.iter().map(|table| fields::rows(table, setup.constants)).collect(),
-            initial_states: names.states.iter().map(first).collect(),
+            constants: numbers(&shared.constants, &names.constant_types),
+            tables: shared.tables,
+            initial_states: firsts.map(|(first, state)| number(first, state.ty)).collect(),
             fighters: [setup.heroes[0], setup.foes[0]].map(|fighter| FighterValues {
                 name: fighter.name.into(),
                 role: fighter.role,
-                stats: numbers(&names.stats, fighter.values),
+                stats: numbers(&own(fighter).stats, &names.stat_types),
             }),
             fine_rolls: HashSet::new(),
             fine_places: HashSet::new(),
@@ -64,10 +68,6 @@ impl MatchupValues {
     }
 }
 
-fn number(value: Option<&Value>) -> f64 {
-    match value {
-        Some(Value::Number(number)) => *number,
-        Some(Value::Flag(true)) => -1.0,
-        _ => 0.0,
-    }
+fn number(value: f64, ty: Type) -> f64 {
+    if ty == Type::Flag { 0.0 - value } else { value }
 }

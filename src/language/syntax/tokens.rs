@@ -1,7 +1,7 @@
 //! Splits text into tokens, and gives the parser a cursor over them.
 
 use super::error::{Result, quoted, refuse};
-use super::tree::TextRange;
+use super::tree::{RollKind, TextRange};
 
 const LONG_SYMBOLS: [&str; 14] =
     ["<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "&&", "||", "//", "/*", "**", ".."];
@@ -18,7 +18,7 @@ const FOREIGN_SYNTAX: &[(&[&str], &str)] = &[
     (&[".."], "write `random(1, 6)` for a whole number in a range, or `uniform(1, 6)` for any"),
     (&["?"], "write `if condition { a } else { b }`"),
     (&["[", "]"], "a table is written `table bonus { 1: 2, 5: 3 }`, and read as `bonus(level)`"),
-    (&["\"", "'", "“", "‘"], "a rules file has no text in quotes"),
+    (&["\"", "'", "“", "‘"], "a word stands between two plain double quotes, as in `\"fire\"`"),
     (&["×", "·"], "write `*`"),
     (&["÷"], "write `/`"),
     (&["−", "–", "—"], "write a plain `-`"),
@@ -28,6 +28,13 @@ const FOREIGN_SYNTAX: &[(&[&str], &str)] = &[
     (&["="], "to compare, write `==`"),
     (&["elif", "elseif"], "write `else if`"),
 ];
+
+/// A formula goes on to the next line if one of these ends its line or starts the next.
+const JOINTS: [&str; 16] =
+    ["+", "-", "*", "/", "^", "<", "<=", ">", ">=", "==", "!=", "=", ".", "and", "or", "else"];
+
+/// `3d6!` rolls each die again at most this often.
+const EXPLOSIONS: f64 = 10.0;
 
 /// These words can never be names. Any other word is special only in its place, so that a later format can add words
 /// without breaking a file.
@@ -41,7 +48,11 @@ pub(crate) enum TokenKind {
     Dice {
         count: f64,
         sides: f64,
+        /// This is how the dice are kept or explode, with the number of dice kept or the depth.
+        rule: Option<(RollKind, f64)>,
     },
+    /// The token is text in double quotes, which it includes.
+    Quoted,
     /// The token starts like a number, but is not a valid one.
     Malformed,
     /// The token is any other character, or one of [`LONG_SYMBOLS`].
@@ -93,6 +104,32 @@ impl<'a> Tokens<'a> {
 
     pub fn peek(&self) -> &Token<'a> {
         &self.all[self.at]
+    }
+
+    pub fn peek_second(&self) -> &Token<'a> {
+        &self.all[(self.at + 1).min(self.all.len() - 1)]
+    }
+
+    /// Gives the tokens that have been taken from the index `first` on.
+    pub fn taken_since(&self, first: usize) -> &[Token<'a>] {
+        &self.all[first..self.at]
+    }
+
+    /// Passes over a formula or a statement without reading it. It also ends before any of `stops`.
+    pub fn skip_formula(&mut self, stops: &[&str]) {
+        let (mut braces, mut brackets, mut is_joined) = (0, 0, true);
+        loop {
+            let Token { kind, text, starts_line, .. } = *self.peek();
+            let is_next = starts_line && !JOINTS.contains(&text) || stops.contains(&text);
+            let ends = text == "}" || brackets <= 0 && (text == ";" || is_next && !is_joined);
+            if kind == TokenKind::End || braces == 0 && ends {
+                return;
+            }
+            braces += i32::from(text == "{") - i32::from(text == "}");
+            brackets += i32::from(matches!(text, "(" | "[")) - i32::from(matches!(text, ")" | "]"));
+            is_joined = JOINTS.contains(&text) || ["if", "not"].contains(&text);
+            self.at += 1;
+        }
     }
 
     pub fn take(&mut self) -> Token<'a> {
@@ -185,6 +222,12 @@ fn token(rest: &str, first: char) -> (TokenKind, usize) {
     if rest.strip_prefix('.').is_some_and(starts_digit) {
         return (TokenKind::Malformed, 2);
     }
+    if first == '"'
+        && let Some(length) = rest[1..].find(['"', '\n'])
+        && rest[1 + length..].starts_with('"')
+    {
+        return (TokenKind::Quoted, length + 2);
+    }
     if !in_word(first) {
         let is_pair = LONG_SYMBOLS.iter().any(|pair| rest.starts_with(pair));
         return (TokenKind::Symbol, if is_pair { 2 } else { first.len_utf8() });
@@ -192,8 +235,8 @@ fn token(rest: &str, first: char) -> (TokenKind, usize) {
     let word_end =
         |from: usize| rest[from..].find(|c| !in_word(c)).map_or(rest.len(), |end| from + end);
     let mut end = word_end(0);
-    if let Some(dice) = dice(&rest[..end]) {
-        return (dice, end);
+    if let Some(dice) = dice(rest, end) {
+        return dice;
     }
     if !first.is_ascii_digit() {
         return (TokenKind::Word, end);
@@ -218,12 +261,27 @@ fn token(rest: &str, first: char) -> (TokenKind, usize) {
     (number.map_or(TokenKind::Malformed, TokenKind::Number), end)
 }
 
-fn dice(word: &str) -> Option<TokenKind> {
+/// Reads dice whose letters and digits end at `end`, and gives their length with any `!`.
+fn dice(rest: &str, mut end: usize) -> Option<(TokenKind, usize)> {
     let whole = |digits: &str| {
         let number = digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok());
         number.flatten().filter(|number: &f64| number.is_finite())
     };
-    let (count, sides) = word.split_once(['d', 'D'])?;
+    let (count, mut sides) = rest[..end].split_once(['d', 'D'])?;
+    let mut rule = None;
+    // Without a count, `d20kh1` is a name.
+    for (letters, roll) in [("kh", RollKind::KeepHighest), ("kl", RollKind::KeepLowest)] {
+        if let Some((before, kept)) = sides.split_once(letters).filter(|_| !count.is_empty()) {
+            (sides, rule) = (before, Some((roll, whole(kept)?)));
+        }
+    }
+    if let Some(after) = rest[end..].strip_prefix('!').filter(|after| !after.starts_with('='))
+        && rule.is_none()
+    {
+        let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+        let depth = if digits == 0 { EXPLOSIONS } else { whole(&after[..digits])? };
+        (rule, end) = (Some((RollKind::Exploding, depth)), end + 1 + digits);
+    }
     let count = if count.is_empty() { 1.0 } else { whole(count)? };
-    Some(TokenKind::Dice { count, sides: whole(sides)? })
+    Some((TokenKind::Dice { count, sides: whole(sides)?, rule }, end))
 }

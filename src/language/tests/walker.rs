@@ -11,7 +11,7 @@ use crate::engine::{
 };
 use crate::language::ir::values::MatchupValues;
 use crate::language::syntax::tree::{
-    Expr, ExprKind, Primitive, RollKind, Routine, Rules, Stage, TextRange, Who,
+    Expr, ExprKind, Primitive, RollKind, Routine, Rules, Stage, TextRange,
 };
 
 pub struct Walker<'a> {
@@ -132,7 +132,7 @@ impl<S: Simd> Walk<'_, '_, S> {
             }
             ExprKind::And => return Ok(flag(part(self, 0)? != 0.0 && part(self, 1)? != 0.0)),
             ExprKind::Or => return Ok(flag(part(self, 0)? != 0.0 || part(self, 1)? != 0.0)),
-            ExprKind::Repeat(most) => {
+            ExprKind::Repeat(Some(most)) => {
                 for pass in 0..most.min(floor(part(self, 0)?) as usize) {
                     if routine.has_effects && self.is_over() {
                         break;
@@ -166,19 +166,22 @@ impl<S: Simd> Walk<'_, '_, S> {
 
     fn evaluate(&mut self, kind: ExprKind, parts: &[f64]) -> Option<f64> {
         let (actor, Walker { values, states, counters, .. }) = (self.actor, self.game);
-        let side = |who| if who == Who::Own { actor } else { 1 - actor };
-        let amount = parts.first().map_or(0.0, |&value| round(value).clamp(0.0, 2e9));
+        let who = parts.first().map_or(0, |&who| who as usize);
+        let amount = parts.get(1).map_or(0.0, |&value| round(value).clamp(0.0, 2e9));
         Some(match kind {
             ExprKind::Number(number) => number,
             ExprKind::Flag(holds) => flag(holds),
-            ExprKind::Constant(constant) => values.constants[constant],
+            ExprKind::Own => actor as f64,
+            ExprKind::Foe => (1 - actor) as f64,
+            ExprKind::MaxHealth => values.fighters[who].stats[0],
+            ExprKind::Constant(constant, _) => values.constants[constant],
             ExprKind::Round => self.wave.round().into(),
-            ExprKind::Stat(who, stat) => values.fighters[side(who)].stats[stat],
-            ExprKind::State(who, state) => {
-                let [low, high] = states[2 * state + side(who)].map(|half| self.get(half) as u32);
+            ExprKind::Stat(stat, _) => values.fighters[who].stats[stat],
+            ExprKind::State(state) => {
+                let [low, high] = states[2 * state + who].map(|half| self.get(half) as u32);
                 f64::from_bits(u64::from(low) | u64::from(high) << 32)
             }
-            ExprKind::Health(who) => self.health(side(who)),
+            ExprKind::Health => self.health(who),
             ExprKind::Block => parts.last().copied().unwrap_or(0.0),
             ExprKind::Apply(function) => apply(function, parts)?,
             ExprKind::Lookup(table) => {
@@ -188,19 +191,19 @@ impl<S: Simd> Walk<'_, '_, S> {
                 let key = |die| Key::new(&[&self.path[..], &[site.0, die]].concat());
                 rolled(roll, parts, |die| self.unit(key(die)))?
             }
-            ExprKind::SetState(who, state) => {
-                let ([low, high], bits) = (states[2 * state + side(who)], parts[0].to_bits());
+            ExprKind::SetState(state) => {
+                let ([low, high], bits) = (states[2 * state + who], parts[1].to_bits());
                 self.set(low, bits as i32);
                 self.set(high, (bits >> 32) as i32);
                 0.0
             }
-            ExprKind::Count(..) if less(parts[0], 0.0) => return None,
-            ExprKind::Count(who, counter) => {
-                self.wave.add(counters[2 * counter + side(who)], amount as u128);
+            ExprKind::AddToCounter(_) if less(parts[1], 0.0) => return None,
+            ExprKind::AddToCounter(counter) => {
+                self.wave.add(counters[2 * counter + who], amount as u128);
                 0.0
             }
-            ExprKind::Heal(who) if self.health(side(who)) > 0.0 => {
-                let (side, health) = (side(who), self.health(side(who)));
+            ExprKind::Heal if self.health(who) > 0.0 => {
+                let (side, health) = (who, self.health(who));
                 let restored = amount.min(values.fighters[side].stats[0] - health);
                 self.set(self.game.layout.health(side), (health + restored) as i32);
                 self.wave.note_regained(Side::BOTH[side], self.at, self.alone(restored));
@@ -208,8 +211,8 @@ impl<S: Simd> Walk<'_, '_, S> {
             }
             _ if self.is_over() => 0.0,
             ExprKind::Miss => self.attempt(None),
-            ExprKind::Hit => self.attempt(Some((amount, parts[1] != 0.0))),
-            ExprKind::Damage(who) => self.hurt(side(who), amount),
+            ExprKind::Hit => self.attempt(Some((amount, parts[2] != 0.0))),
+            ExprKind::Damage => self.hurt(who, amount),
             _ => unreachable!("{kind:?} is walked"),
         })
     }
@@ -290,6 +293,10 @@ fn apply(function: Primitive, parts: &[f64]) -> Option<f64> {
 
 fn rolled(roll: RollKind, parts: &[f64], unit: impl Fn(usize) -> f64) -> Option<f64> {
     match roll {
+        RollKind::KeepHighest
+        | RollKind::KeepLowest
+        | RollKind::Exploding
+        | RollKind::Successes => None,
         RollKind::Chance => Some(flag(unit(0) < parts[0])),
         RollKind::Uniform => {
             (!less(parts[1], parts[0])).then(|| parts[0] + unit(0) * (parts[1] - parts[0]))

@@ -24,6 +24,8 @@ struct ErrorDetails {
     help: Vec<String>,
     /// These lines follow the message as they are.
     sequel: Vec<String>,
+    /// These errors of the same file are shown in full after this one.
+    others: Vec<ScenarioError>,
 }
 
 /// This many characters of a line are shown, from the start of the offending text.
@@ -86,6 +88,11 @@ impl ScenarioError {
         self
     }
 
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.0.others.push(other);
+        self
+    }
+
     pub(crate) fn line(&self) -> usize {
         self.0.span.line()
     }
@@ -105,7 +112,7 @@ impl ScenarioError {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let ErrorDetails { problem, span, label, related, help, sequel } = &*self.0;
+        let ErrorDetails { problem, span, label, related, help, sequel, others } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(masked(problem)));
         group = with_excerpt(group, span, AnnotationKind::Primary, label.as_deref());
         for (span, label) in related {
@@ -118,7 +125,8 @@ impl ScenarioError {
         let lines = message.split('\n').flat_map(|line| line.split(END_OF_ADDRESS).next());
         let gap = sequel.first().map(|_| String::new());
         let lines = lines.map(String::from).chain(gap).chain(sequel.iter().map(|it| masked(it)));
-        lines.collect::<Vec<_>>().join("\n")
+        let others = others.iter().flat_map(|other| [String::new(), other.render(renderer)]);
+        lines.chain(others).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -1,12 +1,11 @@
 //! Run-time checks, for the errors that a value's bounds cannot rule out.
 
 use super::Lowering;
-use crate::engine::contract::Field;
+use crate::engine::contract::{Field, Kind};
 use crate::engine::{RuntimeError, Side};
 use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE};
 use crate::language::ir::values::MatchupValues;
 use crate::language::syntax::error::quoted;
-use crate::language::syntax::fields::type_of;
 use crate::language::syntax::tree::{Expr, MAX_DICE, Rules, TextRange, Type};
 
 const MAX_VALUES: usize = 24;
@@ -99,9 +98,9 @@ impl RuntimeCheck {
 }
 
 fn list(owner: &str, fields: &[Field], values: &[f64]) -> String {
-    let pair = |(field, &value): (&Field, &f64)| match type_of(field) {
-        Type::Number => format!("{} = {value}", field.name),
-        other => format!("{} = {}", field.name, other.format(value)),
+    let pair = |(field, &value): (&Field, &f64)| match field.kind {
+        Kind::Flag => format!("{} = {}", field.name, Type::Flag.format(value)),
+        _ => format!("{} = {value}", field.name),
     };
     let pairs: Vec<String> = fields.iter().zip(values).take(MAX_VALUES).map(pair).collect();
     let more = if fields.len() > MAX_VALUES { ", ..." } else { "" };

@@ -11,28 +11,33 @@ impl Lowering<'_> {
         match expr.kind {
             _ if reached == FALSE => {}
             ExprKind::Hit => return self.hit(parts[0], parts[1]),
-            ExprKind::Damage(who) => return self.damage(self.side(who), parts[0]),
-            ExprKind::Heal(who) => return self.heal(reached, self.side(who), parts[0]),
+            ExprKind::Damage => return self.damage(self.side(expr), parts[0]),
+            ExprKind::Heal => return self.heal(reached, self.side(expr), parts[0]),
             ExprKind::Miss => {
                 let fighting = self.both_stand();
                 let inputs = [self.guard.conditions, self.slots[0], self.slots[1]];
                 self.attempts.push(self.graph.effect(SideEffect::Miss(self.actor), &inputs));
                 self.trace_where(fighting, TraceKind::Miss, [ZERO; 2]);
             }
-            ExprKind::SetState(who, state) => {
-                let slot = state_slot(state, self.side(who));
+            ExprKind::SetState(state) => {
+                let slot = state_slot(state, self.side(expr));
                 self.slots[slot] = self.graph.select(reached, parts[0], self.slots[slot]);
                 let state = &self.rules.names.states[state].name;
-                self.trace_value(format_args!("{}.{state}", who.name()), parts[0], &expr.parts[0]);
+                self.trace_value(
+                    format_args!("{}.{state}", self.rules.excerpt(&expr.parts[0].span)),
+                    parts[0],
+                    &expr.parts[1],
+                );
             }
-            ExprKind::Count(who, counter) => {
+            ExprKind::AddToCounter(counter) => {
                 let is_negative = self.graph.less(parts[0], ZERO);
                 self.fail_if(is_negative, RuntimeProblem::NegativeCount, parts[0], expr);
-                self.watch(Limit::CounterStep, parts[0], &expr.parts[0], TRUE);
-                let (slot, amount) = (counter_slot(counter, self.side(who)), self.amount(parts[0]));
+                self.watch(Limit::CounterStep, parts[0], &expr.parts[1], TRUE);
+                let (slot, amount) =
+                    (counter_slot(counter, self.side(expr)), self.amount(parts[0]));
                 self.graph.effect(SideEffect::Count(slot), &[reached, amount]);
             }
-            kind => unreachable!("{kind:?} is no effect"),
+            kind => unimplemented!("{kind:?} is not lowered yet"),
         }
         ZERO
     }

@@ -125,6 +125,12 @@ impl Lowering<'_> {
                 return self.graph.chance(key, a);
             }
             RollKind::Dice => self.dice(site, a, b, expr),
+            RollKind::KeepHighest
+            | RollKind::KeepLowest
+            | RollKind::Exploding
+            | RollKind::Successes => {
+                unimplemented!("{roll:?} is not lowered yet")
+            }
             RollKind::Random => {
                 let (low, high, one) =
                     (self.graph.ceil(a), self.graph.floor(b), self.graph.constant(1.0));

@@ -16,7 +16,7 @@ pub(crate) use self::trace::{TraceKind, TracePoint};
 use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
 use super::values::MatchupValues;
 use crate::engine::Side;
-use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage, Who};
+use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage};
 
 /// The opening is played once, before the first round.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -174,8 +174,13 @@ impl<'a> Lowering<'a> {
         ZERO
     }
 
-    fn side(&self, who: Who) -> Side {
-        if who == Who::Own { self.actor } else { self.actor.other() }
+    /// Gives the side of the fighter that is an expression's first part.
+    fn side(&self, expr: &Expr) -> Side {
+        match expr.parts[0].kind {
+            ExprKind::Own => self.actor,
+            ExprKind::Foe => self.actor.other(),
+            kind => unimplemented!("{kind:?} is not lowered yet"),
+        }
     }
 
     fn expr(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> NodeId {
@@ -193,7 +198,7 @@ impl<'a> Lowering<'a> {
                 let second = self.when(fails, |this| this.expr(second, frame));
                 self.graph.or(first, second.unwrap_or(FALSE))
             }
-            (ExprKind::Repeat(most), _) => self.repeat(most, expr, frame),
+            (ExprKind::Repeat(most), _) => self.repeat(most.unwrap_or(8), expr, frame),
             _ => {
                 let parts = expr.parts.iter().map(|part| self.expr(part, frame)).collect();
                 self.operation(expr, parts, frame)
@@ -210,13 +215,15 @@ impl<'a> Lowering<'a> {
                 let rounds = Bounds::whole(1.0, self.values.last_round.into());
                 return self.graph.varying(Op::Round, rounds, true);
             }
-            ExprKind::Constant(constant) => self.graph.constant(self.values.constants[constant]),
-            ExprKind::Stat(who, stat) => {
-                self.graph.constant(self.values.of(self.side(who)).stats[stat])
+            ExprKind::Constant(constant, _) => self.graph.constant(self.values.constants[constant]),
+            ExprKind::Stat(stat, _) => {
+                self.graph.constant(self.values.of(self.side(expr)).stats[stat])
             }
             ExprKind::Local(local) => frame.locals[local].0,
-            ExprKind::State(who, state) => self.slots[state_slot(state, self.side(who))],
-            ExprKind::Health(who) => self.slots[self.side(who) as usize],
+            ExprKind::State(state) => self.slots[state_slot(state, self.side(expr))],
+            ExprKind::Health => self.slots[self.side(expr) as usize],
+            ExprKind::MaxHealth => self.graph.constant(self.values.full_health(self.side(expr))),
+            ExprKind::Own | ExprKind::Foe => return ZERO,
             ExprKind::Apply(function) => return self.apply(function, &parts, expr),
             ExprKind::Lookup(table) => return self.look_up(table, parts[0], expr),
             ExprKind::Roll(roll, site) => return self.roll(roll, site, &parts, expr),
@@ -238,7 +245,7 @@ impl<'a> Lowering<'a> {
                 self.trace_value(&frame.routine.locals[local], parts[0], &expr.parts[0]);
                 return ZERO;
             }
-            _ => return self.effect(expr, &parts),
+            _ => return self.effect(expr, &parts[1..]),
         };
         self.trace(|| TraceKind::Read(expr.span.clone(), expr.ty), [read, ZERO]);
         read

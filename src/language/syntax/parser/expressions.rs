@@ -3,14 +3,15 @@
 use std::mem;
 
 use super::{Parser, expect_type};
+use crate::language::syntax::declarations::is_share;
 use crate::language::syntax::error::{Result, refuse};
-use crate::language::syntax::fields::is_share;
 use crate::language::syntax::tokens::TokenKind;
 use crate::language::syntax::tree::{Expr, ExprKind, Primitive, RollKind, Type, one_line};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Precedence {
     None,
+    Where,
     Or,
     And,
     Comparison,
@@ -55,6 +56,29 @@ impl Parser<'_> {
     }
 
     fn operators(&mut self, start: usize, mut left: Expr, outer: Precedence) -> Result<Expr> {
+        left = self.binary_operators(start, left, outer)?;
+        while outer == Precedence::None && self.eat_where() {
+            expect_type(&left, Type::Set)?;
+            let read = |parser: &mut Self| parser.nested(|it| it.tighter_than(Precedence::Where));
+            let (it, condition) = self.member_formula(Type::Flag, read)?;
+            left = self.node(ExprKind::Where(it), vec![left, condition], start)?;
+        }
+        Ok(left)
+    }
+
+    /// A file that has a name `where` may start a statement with it.
+    fn eat_where(&mut self) -> bool {
+        let next = self.tokens.peek();
+        let is_operator = next.text == "where" && !(next.starts_line && self.is_own_name("where"));
+        is_operator && self.scope.free_names.is_none() && self.tokens.eat("where")
+    }
+
+    fn binary_operators(
+        &mut self,
+        start: usize,
+        mut left: Expr,
+        outer: Precedence,
+    ) -> Result<Expr> {
         let mut previous = Precedence::None;
         while let Some((kind, precedence)) =
             operator(self.tokens.peek().text).filter(|&(_, precedence)| precedence > outer)
@@ -75,34 +99,56 @@ impl Parser<'_> {
             } else {
                 self.tighter_than(precedence)
             }?;
-            let takes = match kind {
-                ExprKind::And | ExprKind::Or => Type::Flag,
-                ExprKind::Apply(Primitive::Equal | Primitive::Unequal) if left.ty == Type::Flag => {
-                    Type::Flag
-                }
-                _ => Type::Number,
-            };
-            expect_type(&left, takes).and(expect_type(&right, takes))?;
             if precedence == Precedence::Comparison {
                 self.check_units(&left, &right).and(self.check_units(&right, &left))?;
             }
-            (left, previous) = (self.node(kind, vec![left, right], start)?, precedence);
+            (left, previous) = (self.binary(kind, [left, right], start)?, precedence);
         }
         Ok(left)
+    }
+
+    /// The types of its two sides decide what an operator means.
+    fn binary(&self, kind: ExprKind, [mut left, right]: [Expr; 2], start: usize) -> Result<Expr> {
+        let is_equality = matches!(kind, ExprKind::Apply(Primitive::Equal | Primitive::Unequal));
+        if is_equality && left.ty == Type::Quoted && !matches!(right.ty, Type::Word(_)) {
+            left = self.settle(left)?;
+        }
+        let takes = match (kind, left.ty) {
+            (ExprKind::Or, Type::Fighter) => Type::Fighter,
+            (ExprKind::And | ExprKind::Or, _) => Type::Flag,
+            (_, Type::Quoted) if is_equality => right.ty,
+            (_, Type::Flag | Type::Fighter | Type::Word(_)) if is_equality => left.ty,
+            _ => Type::Number,
+        };
+        let parts = vec![self.coerce(left, takes)?, self.coerce(right, takes)?];
+        match (takes, kind) {
+            (Type::Fighter, ExprKind::Or) => self.node(ExprKind::OrElse, parts, start),
+            (Type::Fighter, ExprKind::Apply(Primitive::Equal)) => {
+                self.node(ExprKind::Same, parts, start)
+            }
+            (Type::Fighter, _) => {
+                let same = self.node(ExprKind::Same, parts, start)?;
+                self.node(ExprKind::Apply(Primitive::Not), vec![same], start)
+            }
+            _ => self.node(kind, parts, start),
+        }
     }
 
     /// Refuses `self.health < 30%`, which reads well but would never hold.
     fn check_units(&self, health: &Expr, other: &Expr) -> Result<()> {
         let (names, text) =
             (&self.declared.names, |expr: &Expr| &self.tokens.text[expr.span.clone()]);
-        let ExprKind::Health(who) = health.kind else { return Ok(()) };
+        if health.kind != ExprKind::Health {
+            return Ok(());
+        }
         match other.kind {
             ExprKind::Number(_) if text(other).ends_with('%') => {}
-            ExprKind::Constant(constant) if is_share(&names.constants[constant]) => {}
-            ExprKind::Stat(_, stat) if is_share(&names.stats[stat]) => {}
+            ExprKind::Constant(constant, _) if is_share(&names.constants[constant]) => {}
+            ExprKind::Stat(stat, _) if is_share(&names.stats[stat]) => {}
             _ => return Ok(()),
         }
-        let advice = format!("write `{} * {}.max_health`", one_line(text(other)), who.name());
+        let [share, who] = [other, &health.parts[0]].map(|expr| one_line(text(expr)));
+        let advice = format!("write `{share} * {who}.max_health`");
         refuse(&other.span, "health is in points, and this is a share", advice)
     }
 
@@ -119,7 +165,12 @@ impl Parser<'_> {
             expect_type(&value, Type::Number)?;
             return self.node(ExprKind::Apply(Primitive::Subtract), vec![zero, value], start);
         }
-        self.value()
+        let mut value = self.value()?;
+        while self.tokens.peek().text == "." && matches!(value.ty, Type::Fighter | Type::Set) {
+            self.tokens.take();
+            value = self.member(value, start)?;
+        }
+        Ok(value)
     }
 
     fn value(&mut self) -> Result<Expr> {
@@ -128,18 +179,20 @@ impl Parser<'_> {
         }
         let token = self.tokens.peek().clone();
         let (start, position) = (token.span.start, self.tokens.at);
-        if let Some(who) = self.who() {
-            return self.member(who, &token);
-        }
         if token.text == "if" {
             return self.if_else();
         }
         match self.tokens.take().kind {
             TokenKind::Number(number) => self.number(number, start),
-            TokenKind::Dice { count, sides } => {
-                let parts = vec![self.number(count, start)?, self.number(sides, start)?];
-                self.roll(RollKind::Dice, parts, start)
+            TokenKind::Dice { count, sides, rule } => {
+                let numbers = [count, sides].into_iter().chain(rule.map(|rule| rule.1));
+                let parts =
+                    numbers.map(|number| self.number(number, start)).collect::<Result<_>>()?;
+                self.roll(rule.map_or(RollKind::Dice, |rule| rule.0), parts, start)
             }
+            TokenKind::Quoted => Ok(Expr { ty: Type::Quoted, ..self.number(0.0, start)? }),
+            _ if token.text == "self" => self.leaf(ExprKind::Own, start),
+            _ if token.text == "foe" => self.leaf(ExprKind::Foe, start),
             _ if ["true", "false"].contains(&token.text) => {
                 self.node(ExprKind::Flag(token.text == "true"), Vec::new(), start)
             }

@@ -1,31 +1,30 @@
 //! The second pass, which parses each body into a tree and checks its names, types and size on the way.
 
+mod assignments;
 mod calls;
 mod expressions;
 mod formula;
 mod names;
+mod nodes;
+mod rolls;
+mod sets;
 mod statements;
+mod types;
 
 use std::collections::HashMap;
 use std::mem;
 
 pub(crate) use self::formula::parse_formula;
-use super::declarations::{Declarations, RoutineHeader};
-use super::error::{Result, quoted, refuse};
-use super::fields::type_of;
-use super::tokens::Tokens;
-use super::tree::{
-    Expr, ExprKind, MAX_DICE, Primitive, RollKind, Routine, Rules, SiteId, Stage, TextRange, Type,
-};
-use crate::engine::contract::Kind;
+use self::types::expect_type;
+use super::declarations::{Declarations, Owner, Purpose, RoutineHeader, kind_of};
+use super::error::{Result, give_up, quoted, refuse};
+use super::tokens::{Token, Tokens};
+use super::tree::{Expr, ExprKind, Routine, Rules, SiteId, Stage, TextRange, Type};
+use super::{growth, placement};
 
 const MAX_BYTES: usize = 128 << 10;
 /// This limits how deep brackets, blocks and calls may nest.
 const MAX_NESTING: usize = 64;
-/// This limits the tree's depth, in which each link of `a + b + c` or `else if` counts too. It bounds all recursion.
-const MAX_HEIGHT: usize = 256;
-/// This limits [`Expr::size`] for one routine.
-const MAX_SIZE: usize = 20_000;
 
 pub(crate) fn parse(path: &str, text: &str) -> Result<Rules> {
     if text.len() > MAX_BYTES {
@@ -35,16 +34,22 @@ pub(crate) fn parse(path: &str, text: &str) -> Result<Rules> {
     let mut tokens = Tokens::new(text);
     let declared = Declarations::read(&mut tokens)?;
     let mut parser = Parser::new(tokens, declared);
-    for index in 0..parser.routines.len() {
-        parser.read_routine(index, &(0..0))?;
-    }
-    for routine in parser.declared.routines_of(Stage::Initiative).into_iter().flatten() {
-        expect_type(&parser.routine(routine).body, Type::Number)?;
+    // A default is read before its uses, so that it does not count towards their nesting.
+    let mut order = Vec::from_iter(0..parser.routines.len());
+    let purposes = Vec::from_iter(parser.declared.headers.iter().map(|header| header.purpose));
+    order.sort_by_key(|&index| !matches!(purposes[index], Purpose::Default { .. }));
+    for index in order {
+        let read = parser.read_routine(index, &(0..0));
+        parser.declared.mistakes.note(read)?;
     }
     let stages = Stage::ALL.map(|stage| parser.declared.routines_of(stage));
     let routines = parser.routines.into_iter().flatten().collect();
-    let names = parser.declared.names;
-    Ok(Rules { path: path.into(), text: text.into(), names, routines, stages })
+    let Declarations { names, mut mistakes, .. } = parser.declared;
+    let rules = Rules { path: path.into(), text: text.into(), names, routines, stages };
+    for checked in placement::check(&rules).into_iter().chain(growth::check(&rules)) {
+        mistakes.note(checked)?;
+    }
+    mistakes.finish().map(|()| rules)
 }
 
 struct Parser<'a> {
@@ -62,6 +67,12 @@ struct Parser<'a> {
 #[derive(Default)]
 struct Scope<'a> {
     has_effects: bool,
+    /// In the formula of a default, a stat needs no `self.`.
+    default_of: Option<Owner>,
+    /// Within the formula that a set's members are put to, this is its `it`. No earlier local can be changed there.
+    member: Option<usize>,
+    /// This counts the statements that could not be read.
+    failures: usize,
     locals: Vec<(&'a str, Type)>,
     /// These are the locals whose blocks are still open.
     visible: Vec<usize>,
@@ -87,30 +98,111 @@ impl<'a> Parser<'a> {
             let cycle = self.call_stack[first..].iter().chain([&index]);
             let names: Vec<_> =
                 cycle.map(|&routine| self.declared.headers[routine].name.text).collect();
+            let chain = names.join(" -> ");
+            if matches!(self.declared.headers[index].purpose, Purpose::Default { .. }) {
+                let problem = format!("{} depends on itself: {chain}", quoted(names[0]));
+                return refuse(called_at, problem, "work one of them out from other values");
+            }
             let advice = "recursion is not allowed: use `repeat`, or another name if a built-in function was meant";
-            let problem = format!("{} calls itself: {}", quoted(names[0]), names.join(" -> "));
-            return refuse(called_at, problem, advice);
+            return refuse(
+                called_at,
+                format!("{} calls itself: {chain}", quoted(names[0])),
+                advice,
+            );
         }
-        let RoutineHeader { name, has_effects, parameters, body } =
+        let RoutineHeader { name, purpose, parameters, body } =
             self.declared.headers[index].clone();
-        let visible = (0..parameters.len()).collect();
-        let scope = Scope { has_effects, visible, locals: parameters, ..Scope::default() };
-        let (outer, resume) =
-            (mem::replace(&mut self.scope, scope), mem::replace(&mut self.tokens.at, body));
-        self.call_stack.push(index);
-        let body = self.block()?;
-        self.call_stack.pop();
-        self.tokens.at = resume;
-        if has_effects {
-            statements::check_not_wasted(&body)?;
-        } else if body.ty == Type::Nothing {
-            let advice = "end it with its result, and give each `if` there an `else`";
-            return refuse(&name.span, format!("{} gives no value", quoted(name.text)), advice);
+        let has_effects = purpose.has_effects();
+        let outer = mem::replace(&mut self.scope, Scope { has_effects, ..Scope::default() });
+        let resume = mem::replace(&mut self.tokens.at, body);
+        for (name, ty) in parameters {
+            self.add_local(name, ty);
         }
-        let locals = mem::replace(&mut self.scope, outer).locals;
-        let locals = locals.into_iter().map(|(name, _)| name.into()).collect();
+        self.call_stack.push(index);
+        let read = self.body(&name, purpose);
+        self.call_stack.pop();
+        let is_echo = self.scope.failures > 0 || self.has_doubtful_name(body);
+        if read.is_err() || self.scope.failures > 0 {
+            self.declared.mistakes.doubtful.extend((!has_effects).then_some(name.text));
+        }
+        let body = match read {
+            Ok(read) => read,
+            Err(error) => {
+                if error.is_final || !is_echo {
+                    self.declared.mistakes.note(Err(error))?;
+                }
+                self.node(ExprKind::Number(0.0), Vec::new(), name.span.start)?
+            }
+        };
+        self.tokens.at = resume;
+        if let Purpose::Default { owner, .. } = purpose {
+            self.settle_default(owner, index, body.ty);
+        }
+        // Dice take three locals, and none of those is worth showing alone.
+        let shown = |(name, ty): (&str, Type)| if ty == Type::Dice { "" } else { name }.to_owned();
+        let locals = mem::replace(&mut self.scope, outer).locals.into_iter().map(shown).collect();
         self.routines[index] = Some(Routine { name: name.text.into(), has_effects, locals, body });
         Ok(())
+    }
+
+    fn body(&mut self, name: &Token<'a>, purpose: Purpose) -> Result<Expr> {
+        if let Purpose::Default { owner, ty, end } = purpose {
+            self.scope.default_of = Some(owner);
+            return self.default(ty, end);
+        }
+        let body = self.block()?;
+        match (purpose, body.ty) {
+            _ if purpose.has_effects() => statements::check_not_wasted(&body).map(|()| body),
+            (_, Type::Nothing) => {
+                let advice = "end it with its result, and give each `if` there an `else`";
+                refuse(&name.span, format!("{} gives no value", quoted(name.text)), advice)
+            }
+            (Purpose::Stage(Stage::Target), _) => self.coerce(body, Type::Fighter),
+            (Purpose::Stage(_), _) => self.coerce(body, Type::Number),
+            (_, Type::Dice) => {
+                refuse(&name.span, "a `fn` cannot give dice", "roll them in it, with `roll(...)`")
+            }
+            _ => self.settle(body),
+        }
+    }
+
+    fn default(&mut self, declared: Option<Type>, end: usize) -> Result<Expr> {
+        self.tokens.eat("+");
+        let formula = self.expression()?;
+        if self.tokens.at != end {
+            let advice = "start a new line here, or join the two with an operator such as `*`";
+            return self.tokens.unexpected("the end of the default", advice);
+        }
+        let formula = match declared {
+            Some(ty) => self.coerce(formula, ty),
+            None => self.settle(formula),
+        }?;
+        if !matches!(formula.ty, Type::Number | Type::Flag | Type::Word(_)) {
+            let problem = format!("a default that is worked out cannot be {}", formula.ty.noun());
+            return refuse(&formula.span, problem, "give it a number, a condition or a word");
+        }
+        Ok(formula)
+    }
+
+    /// Gives a stat or a state the type of its default's formula.
+    fn settle_default(&mut self, owner: Owner, routine: usize, ty: Type) {
+        let names = &mut self.declared.names;
+        match owner {
+            Owner::State(state) => names.states[state].ty = ty,
+            Owner::FightState(state) => names.fight_states[state].ty = ty,
+            Owner::Stat(stat) => {
+                names.derived_stats.push((stat, routine));
+                if mem::replace(&mut names.stat_types[stat], ty) != ty {
+                    names.stats[stat].kind = kind_of(ty, names);
+                }
+            }
+        }
+    }
+
+    /// Whether a name that an earlier mistake has left in doubt is among the tokens taken from `first` on.
+    fn has_doubtful_name(&self, first: usize) -> bool {
+        let doubtful = &self.declared.mistakes.doubtful;
+        self.tokens.taken_since(first).iter().any(|token| doubtful.contains(token.text))
     }
 
     fn routine(&self, index: usize) -> &Routine {
@@ -120,74 +212,12 @@ impl<'a> Parser<'a> {
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MAX_NESTING {
             let problem = format!("this is nested deeper than the limit of {MAX_NESTING}");
-            return refuse(&self.tokens.peek().span, problem, "name the inner parts with `let`");
+            return give_up(&self.tokens.peek().span, problem, "name the inner parts with `let`");
         }
         self.nesting += 1;
         let result = read(self);
         self.nesting -= 1;
         result
-    }
-
-    /// Builds an expression that runs from `start` to the last token taken, and checks it against the limits.
-    fn node(&self, kind: ExprKind, parts: Vec<Expr>, start: usize) -> Result<Expr> {
-        let span = self.tokens.since(start);
-        let mut size = parts.iter().fold(1_usize, |size, part| size.saturating_add(part.size));
-        let mut height = parts.iter().map(|part| part.height).max().unwrap_or(0);
-        match kind {
-            ExprKind::Repeat(most) => {
-                size = size.saturating_add(most.saturating_sub(1).saturating_mul(1 + parts[1].size))
-            }
-            ExprKind::Call(routine, _) => {
-                size += self.routine(routine).body.size;
-                height = height.max(self.routine(routine).body.height);
-            }
-            ExprKind::Roll(RollKind::Dice, _) => {
-                size += match parts[0].kind {
-                    ExprKind::Number(count) => MAX_DICE.min(count as usize),
-                    _ => MAX_DICE,
-                };
-            }
-            ExprKind::Lookup(table) => {
-                if let Kind::Table { fields, .. } = &self.declared.names.tables[table].kind {
-                    size += fields.len();
-                }
-            }
-            _ => {}
-        }
-        if size > MAX_SIZE {
-            let problem = format!(
-                "with its repeats and calls written out, this is past the limit of {MAX_SIZE} operations"
-            );
-            return refuse(&span, problem, "repeat less, or call less from within repeats");
-        }
-        if height >= MAX_HEIGHT {
-            let problem = format!(
-                "this chain of operations and calls is longer than the limit of {MAX_HEIGHT}"
-            );
-            return refuse(&span, problem, "name its parts with `let`");
-        }
-        Ok(Expr { ty: self.result_type(kind, &parts), kind, parts, span, size, height: height + 1 })
-    }
-
-    fn result_type(&self, kind: ExprKind, parts: &[Expr]) -> Type {
-        use ExprKind::*;
-        use Primitive::{AtLeast, AtMost, Equal, Greater, Less, Not, Unequal};
-        let names = &self.declared.names;
-        match kind {
-            Constant(constant) => type_of(&names.constants[constant]),
-            Stat(_, stat) => type_of(&names.stats[stat]),
-            State(_, state) => type_of(&names.states[state]),
-            Local(local) => self.scope.locals[local].1,
-            Call(routine, _) if !self.routine(routine).has_effects => self.routine(routine).body.ty,
-            If if parts[1].ty == parts[2].ty => parts[1].ty,
-            Block => parts.last().map_or(Type::Nothing, |last| last.ty),
-            Apply(Less | AtMost | Greater | AtLeast | Equal | Unequal | Not) => Type::Flag,
-            Flag(_) | And | Or | Roll(RollKind::Chance, _) => Type::Flag,
-            Number(_) | Round | Health(_) | Apply(_) | Lookup(_) | Roll(..) => Type::Number,
-            Hit | Damage(_) | Heal(_) => Type::Number,
-            Call(..) | If | Repeat(_) | Miss => Type::Nothing,
-            Let(_) | SetLocal(_) | SetState(..) | Count(..) => Type::Nothing,
-        }
     }
 
     fn site(&mut self, kind: &'a str) -> SiteId {
@@ -200,27 +230,25 @@ impl<'a> Parser<'a> {
         self.scope.visible.iter().rev().copied().find(|&local| self.scope.locals[local].0 == name)
     }
 
-    fn check_effects_allowed(&self, span: &TextRange) -> Result<()> {
-        if self.scope.has_effects {
-            return Ok(());
+    /// Makes a local visible until the end of its block.
+    fn add_local(&mut self, name: &'a str, ty: Type) -> usize {
+        let local = self.scope.locals.len();
+        self.scope.locals.push((name, ty));
+        self.scope.visible.push(local);
+        if ty == Type::Dice {
+            self.scope.locals.extend([("", Type::Number); 2]);
         }
-        let advice =
-            "a `fn` or `initiative` only works out a value; move this to an `action` or a `turn`";
+        local
+    }
+
+    fn check_effects_allowed(&self, span: &TextRange) -> Result<()> {
+        let advice = match self.scope {
+            Scope { member: Some(_), .. } => "to act on each member, write `for x in set { ... }`",
+            Scope { has_effects: true, .. } => return Ok(()),
+            _ => {
+                "a `fn`, `initiative` or `target` only works out a value; move this to an `action` or a `turn`"
+            }
+        };
         refuse(span, "nothing can be changed from here", advice)
     }
-}
-
-fn expect_type(expr: &Expr, wanted: Type) -> Result<()> {
-    let advice = match (wanted, expr.ty) {
-        _ if wanted == expr.ty => return Ok(()),
-        (_, Type::Nothing) if expr.kind == ExprKind::If => {
-            "to give a value, an `if` needs one in each branch, and an `else`"
-        }
-        (_, Type::Nothing) => {
-            "this does something but has no value, so put it on a line of its own"
-        }
-        (Type::Flag, _) => "compare it, as in `x > 0`, or roll for it, as in `chance(25%)`",
-        _ => "turn it into a number with `if condition { 1 } else { 0 }`",
-    };
-    refuse(&expr.span, format!("expected {}, found {}", wanted.noun(), expr.ty.noun()), advice)
 }

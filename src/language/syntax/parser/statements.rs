@@ -2,10 +2,10 @@
 
 use std::mem;
 
-use super::expressions::operator;
+use super::nodes::MAX_SIZE;
 use super::{Parser, expect_type};
-use crate::language::syntax::declarations::Symbol;
-use crate::language::syntax::error::{Result, quoted, refuse};
+use crate::language::syntax::error::{Result, give_up, refuse};
+use crate::language::syntax::tokens::{Token, TokenKind};
 use crate::language::syntax::tree::{Expr, ExprKind, Primitive, Type};
 
 impl Parser<'_> {
@@ -17,10 +17,9 @@ impl Parser<'_> {
             (self.scope.visible.len(), mem::take(&mut self.scope.in_brackets));
         let (mut parts, mut size) = (Vec::<Expr>::new(), 0);
         // A block that is too large is refused as soon as that shows.
-        while size <= super::MAX_SIZE && !self.tokens.eat("}") {
-            let statement = self.statement()?;
-            self.tokens.end_statement()?;
-            parts.last().map_or(Ok(()), check_not_wasted)?;
+        while size <= MAX_SIZE && !self.tokens.eat("}") {
+            let Some(statement) = self.statement_or_skip()? else { continue };
+            self.declared.mistakes.note(parts.last().map_or(Ok(()), check_not_wasted))?;
             size += statement.size;
             parts.push(statement);
         }
@@ -29,16 +28,52 @@ impl Parser<'_> {
         self.node(ExprKind::Block, parts, start)
     }
 
+    /// Reads a statement. One with a mistake is passed over, so that the mistakes after it are found too.
+    fn statement_or_skip(&mut self) -> Result<Option<Expr>> {
+        let (first, visible, failures) =
+            (self.tokens.at, self.scope.visible.len(), self.scope.failures);
+        let named = (self.tokens.peek().text == "let").then(|| self.tokens.peek_second().text);
+        let error = match self.statement().and_then(|it| self.tokens.end_statement().map(|()| it)) {
+            Ok(statement) => return Ok(Some(statement)),
+            Err(error) if error.is_final || self.scope.free_names.is_some() => return Err(error),
+            Err(error) => error,
+        };
+        let is_echo = self.scope.failures > failures || self.has_doubtful_name(first);
+        self.declared.mistakes.note(if is_echo { Ok(()) } else { Err(error) })?;
+        self.declared.mistakes.doubtful.extend(named);
+        self.scope.visible.truncate(visible);
+        self.scope.failures += 1;
+        self.tokens.at = first;
+        self.tokens.skip_formula(&[]);
+        self.tokens.eat(";");
+        if self.tokens.peek().kind == TokenKind::End {
+            // Only a default's braces are not known to be closed by now.
+            let advice = "add the `}` that a block lacks";
+            return give_up(&self.tokens.peek().span, "the file ends within a block", advice);
+        }
+        Ok(None)
+    }
+
     fn statement(&mut self) -> Result<Expr> {
-        let start = self.tokens.peek().span.start;
+        let Token { text, span, .. } = self.tokens.peek().clone();
+        let start = span.start;
         if self.tokens.eat("let") {
             return self.let_statement(start);
         }
-        if self.tokens.eat("repeat") {
-            return self.nested(|parser| parser.repeat(start));
-        }
-        if let Some(count) = self.counter_increment(start)? {
-            return Ok(count);
+        if ["repeat", "for", "as", "together"].contains(&text) && !self.is_own_name(text) {
+            if ["as", "together"].contains(&text) {
+                self.check_effects_allowed(&span)?;
+            } else if self.scope.member.is_some() {
+                let advice = "put the loop in a `fn`, and pass `it` to that";
+                return refuse(&span, "a loop cannot stand in the formula for a set", advice);
+            }
+            self.tokens.take();
+            return self.nested(|parser| match text {
+                "repeat" => parser.repeat(start),
+                "for" => parser.for_each(start),
+                "as" => parser.play_as(start),
+                _ => parser.with_body(ExprKind::Together, Vec::new(), start),
+            });
         }
         if self.tokens.peek().text == "if" {
             let first = self.nested(Self::if_else)?;
@@ -55,87 +90,48 @@ impl Parser<'_> {
         }
     }
 
-    fn let_statement(&mut self, start: usize) -> Result<Expr> {
-        let name = self.tokens.name()?;
-        if self.local(name.text).is_some() {
-            let advice = "to change it, leave out `let`; or choose another name";
-            return refuse(&name.span, format!("{} is named already", quoted(name.text)), advice);
-        }
-        self.tokens.expect("=", "write `let name = value`")?;
-        let value = self.expression()?;
-        if value.ty == Type::Nothing {
-            expect_type(&value, Type::Number)?;
-        }
-        let local = self.scope.locals.len();
-        self.scope.locals.push((name.text, value.ty));
-        self.scope.visible.push(local);
-        self.node(ExprKind::Let(local), vec![value], start)
-    }
-
     fn repeat(&mut self, start: usize) -> Result<Expr> {
         const ADVICE: &str = "write `repeat 3 { ... }`, or `repeat self.attacks at most 3 { ... }`";
         let count = self.expression()?;
         expect_type(&count, Type::Number)?;
-        let mut limit = count.clone();
+        let mut limit = Some(count.clone()).filter(|it| matches!(it.kind, ExprKind::Number(_)));
         if self.tokens.eat("at") {
             self.tokens.expect("most", ADVICE)?;
-            limit = self.expression()?;
+            limit = Some(self.expression()?);
         }
-        let problem = "a repeat needs a plain whole number as its limit";
-        let most = match limit.kind {
-            ExprKind::Number(most) if most.fract() == 0.0 => most as usize,
-            _ => return refuse(&limit.span, problem, ADVICE),
+        let most = match limit {
+            None => None,
+            Some(Expr { kind: ExprKind::Number(most), ty: Type::Number, .. })
+                if most.fract() == 0.0 =>
+            {
+                Some(most as usize)
+            }
+            Some(limit) => {
+                let problem = "a repeat needs a plain whole number as its limit";
+                return refuse(&limit.span, problem, ADVICE);
+            }
         };
+        self.with_body(ExprKind::Repeat(most), vec![count], start)
+    }
+
+    fn play_as(&mut self, start: usize) -> Result<Expr> {
+        let who = self.expression()?;
+        expect_type(&who, Type::Fighter)?;
+        let site = self.site("#as");
+        self.with_body(ExprKind::As(site), vec![who], start)
+    }
+
+    /// Reads the block that is a statement's last part.
+    pub(super) fn with_body(
+        &mut self,
+        kind: ExprKind,
+        mut parts: Vec<Expr>,
+        start: usize,
+    ) -> Result<Expr> {
         let body = self.block()?;
         check_not_wasted(&body)?;
-        self.node(ExprKind::Repeat(most), vec![count, body], start)
-    }
-
-    /// Parses a statement such as `self.crits += 1`, if one comes next.
-    fn counter_increment(&mut self, start: usize) -> Result<Option<Expr>> {
-        let resume = self.tokens.at;
-        if let Some(who) = self.who()
-            && self.tokens.eat(".")
-            && let Some(&Symbol::Counter(counter)) =
-                self.declared.members.get(self.tokens.take().text)
-            && self.tokens.eat("+=")
-        {
-            self.check_effects_allowed(&self.tokens.since(start))?;
-            let amount = self.expression()?;
-            expect_type(&amount, Type::Number)?;
-            if matches!(amount.kind, ExprKind::Number(amount) if amount.fract() != 0.0) {
-                let advice = "count in smaller units, such as hundredths";
-                return refuse(&amount.span, "a counter only counts whole numbers", advice);
-            }
-            return self.node(ExprKind::Count(who, counter), vec![amount], start).map(Some);
-        }
-        self.tokens.at = resume;
-        Ok(None)
-    }
-
-    fn assignment(&mut self, target: Expr, symbol: &str) -> Result<Expr> {
-        let fixed = |advice| refuse(&target.span, "this cannot be changed", advice);
-        let kind = match target.kind {
-            ExprKind::Local(local) => ExprKind::SetLocal(local),
-            ExprKind::State(who, state) => {
-                self.check_effects_allowed(&target.span)?;
-                ExprKind::SetState(who, state)
-            }
-            ExprKind::Health(_) => {
-                return fixed("health changes through `hit`, `damage` and `heal`");
-            }
-            ExprKind::Stat(..) | ExprKind::Constant(_) => {
-                return fixed("it holds for the whole fight; declare a `state` for what changes");
-            }
-            _ => return fixed("only a `let` or a `state` can be; to compare, write `==`"),
-        };
-        let (start, mut value) = (target.span.start, self.expression()?);
-        expect_type(&value, target.ty)?;
-        if let Some((operation, _)) = operator(symbol.trim_end_matches('=')) {
-            expect_type(&target, Type::Number)?;
-            value = self.node(operation, vec![target, value], start)?;
-        }
-        self.node(kind, vec![value], start)
+        parts.push(body);
+        self.node(kind, parts, start)
     }
 
     /// Parses an `if` with all its `else if`s.
@@ -155,9 +151,9 @@ impl Parser<'_> {
                 break self.block()?;
             }
         };
-        for (start, condition, then) in branches.into_iter().rev() {
+        for (start, condition, mut then) in branches.into_iter().rev() {
             if then.ty != Type::Nothing && otherwise.ty != Type::Nothing {
-                expect_type(&otherwise, then.ty)?;
+                [then, otherwise] = self.unify(then, otherwise)?;
             } else if check_not_wasted(&then).is_err() && otherwise.parts.is_empty() {
                 let advice = "add an `else` with the other value";
                 return refuse(&then.span, "this `if` has a value only when it holds", advice);
@@ -174,10 +170,10 @@ impl Parser<'_> {
 pub(super) fn check_not_wasted(expr: &Expr) -> Result<()> {
     let advice = match expr.kind {
         _ if expr.ty == Type::Nothing => return Ok(()),
-        ExprKind::Hit | ExprKind::Damage(_) | ExprKind::Heal(_) => return Ok(()),
+        ExprKind::Hit | ExprKind::Damage | ExprKind::Heal | ExprKind::Revive => return Ok(()),
         ExprKind::Block => return expr.parts.last().map_or(Ok(()), check_not_wasted),
         ExprKind::If => return expr.parts[1..].iter().try_for_each(check_not_wasted),
-        ExprKind::Apply(Primitive::Equal) => "to change a value, write `=`",
+        ExprKind::Apply(Primitive::Equal) | ExprKind::Same => "to change a value, write `=`",
         _ => "name it with `let`, or pass it to something such as `hit`",
     };
     refuse(&expr.span, "this value is never used", advice)
