@@ -7,6 +7,7 @@
 pub(crate) mod check;
 pub(crate) mod compare;
 mod context;
+mod duration;
 mod error;
 pub(crate) mod explain;
 mod fault;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::edit::sweep::Sweep;
 use super::edit::tuning::Tuning;
+use super::model::contest::Contest;
 use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
 use super::model::rules::Registry;
@@ -22,12 +23,11 @@ use super::model::{
 use super::roster::{self, RosterLayout};
 use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
 use super::warnings::GameWarnings;
-use crate::engine::Side;
-use crate::engine::contract::{CompiledMatchup, Game, Setup};
+use crate::engine::contract::{CompiledMatchup, Game};
 use crate::metrics::Metric;
 
 /// These are the top-level keys, besides the settings.
-const SECTIONS: [&str; 15] = [
+const SECTIONS: [&str; 16] = [
     "format",
     "version",
     "extends",
@@ -36,6 +36,7 @@ const SECTIONS: [&str; 15] = [
     "heroes",
     "monsters",
     "parties",
+    "gauntlets",
     "rosters",
     "matchups",
     "only",
@@ -144,9 +145,13 @@ impl Scenario {
     /// Asks the game what it finds doubtful in these matchups, without a fight.
     pub(crate) fn find_game_warnings(&self, matchups: &[Matchup], found: &GameWarnings) {
         matchups.par_iter().for_each(|matchup| {
-            let foe = &self.fighters()[self.entrants().members(&matchup.foe)[0]].merged;
-            let foe_states = |field: &str| foe.get(field).is_some();
-            found.add(self.game().warnings(&self.setup(matchup), &foe_states));
+            for setup in self.contest(matchup).setups() {
+                let foe_states = |field: &str| {
+                    let foe = self.fighters().position(setup.foes[0].name);
+                    foe.is_some_and(|foe| self.fighters()[foe].merged.get(field).is_some())
+                };
+                found.add(self.game().warnings(setup, &foe_states));
+            }
         });
     }
 
@@ -196,16 +201,11 @@ impl Scenario {
     }
 
     pub(crate) fn compile(&self, matchup: &Matchup) -> Box<dyn CompiledMatchup> {
-        self.game().compile(&self.setup(matchup))
+        self.contest(matchup).compile(self.game())
     }
 
-    fn setup<'a>(&'a self, matchup: &'a Matchup) -> Setup<'a> {
-        let Model { constants, fighters, .. } = &self.model;
-        let [heroes, foes] = Side::BOTH.map(|side| {
-            let members = self.entrants().members(matchup.side(side));
-            members.into_iter().map(|member| fighters[member].as_fighter()).collect()
-        });
-        Setup { constants: &constants.values, heroes, foes, options: &matchup.options }
+    pub(crate) fn contest<'a>(&'a self, matchup: &'a Matchup) -> Contest<'a> {
+        matchup.contest(self.entrants(), &self.model.constants.values)
     }
 
     pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {

@@ -30,6 +30,7 @@ pub(crate) use edit::tuning::{Domain, Roundness, SearchVariable, VariableKind};
 pub(crate) use edit::{Parameter, ValuePath};
 pub use loaded::Scenario;
 pub(crate) use model::changed_input::ChangedInput;
+pub(crate) use model::contest::Contest;
 pub(crate) use model::inputs::Inputs;
 pub(crate) use model::key_columns::KeyColumns;
 pub(crate) use model::numbers::parse_count;

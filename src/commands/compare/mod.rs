@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 pub(crate) use self::outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
+use crate::commands::duration::warn_of_hours;
 use crate::commands::fault::traced_to;
 use crate::commands::wording::{grouped, range_of};
 use crate::commands::{CommandError, Context, MatchupNames, Overrides, choose_metrics};
@@ -108,6 +109,8 @@ impl Plan {
         let Self { seed, metrics, key_columns, pairs, sides, warnings } = self;
         let runner = &context.runner;
         let work = pairs.iter().map(|pair| pair.variants().saturating_mul(pair.fights));
+        let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
+        warn_of_hours(&sides[0], variants as f64 / pairs.len() as f64, context)?;
         context.expect_fights(work.fold(0, u64::saturating_add));
         let fights = range_of(pairs.iter().map(|pair| pair.fights));
         let play = |pair: MatchupPair| {

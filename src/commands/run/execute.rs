@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::summary::MatchupSummary;
 use super::targets::CheckResult;
 use super::warnings::{imprecision, timeouts};
+use crate::commands::duration::warn_of_hours;
 use crate::commands::{CommandError, Context};
 use crate::engine::{
     FightRecord, FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order,
@@ -84,6 +85,9 @@ impl Plan {
         let mut judge = self.judge.take();
         let (scenario, per_fight) = (&self.request.scenario, self.request.per_fight);
         let passes = 1 + u64::from(per_fight);
+        if source.is_none() {
+            warn_of_hours(scenario, (passes * scenario.sweep().points() as u64) as f64, context)?;
+        }
         context.expect_fights(passes * self.most_fights);
         let misfit = source.as_ref().map(|source| source.misfit()).unwrap_or_default();
         let jobs = (0..self.matchups).map(|matchup| {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 pub(crate) use self::outcome::{Outcome, Response, Weight, WeightRanking};
 use self::rank::{WeightGroup, rank, weight_groups};
 use self::steps::Experiment;
+use crate::commands::duration::warn_of_hours;
 use crate::commands::fault::traced_in;
 use crate::commands::wording::{counted, range_of};
 use crate::commands::{CommandError, Context, choose_metrics};
@@ -77,6 +78,12 @@ impl Plan {
             Experiment { scenario, paired, metric: &metric, points: request.points, warnings }
         };
         let columns = scenario.key_columns();
+        let variants = groups.iter().map(|group| group.matchups.len() * (1 + group.values.len()));
+        warn_of_hours(
+            scenario,
+            variants.sum::<usize>() as f64 / scenario.matchups().len() as f64,
+            context,
+        )?;
         context.expect_steps(groups.iter().map(|group| group.values.len() as u64).sum());
         let rank = |group| rank(&experiment(group), group, unit, &columns, context);
         let rankings = runner.install(|| try_map_in_order(groups.par_iter(), rank));

@@ -17,6 +17,7 @@ pub(crate) enum Entrant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GroupKind {
     Party,
+    Gauntlet,
 }
 
 /// Each kind of entrant has a section of its own in a scenario.
@@ -27,22 +28,26 @@ pub(crate) enum EntrantKind {
 }
 
 impl GroupKind {
-    pub const ALL: [Self; 1] = [Self::Party];
+    pub const ALL: [Self; 2] = [Self::Party, Self::Gauntlet];
 
     pub fn section(self) -> &'static str {
         match self {
             Self::Party => "parties",
+            Self::Gauntlet => "gauntlets",
         }
     }
 
     pub fn noun(self) -> &'static str {
         match self {
             Self::Party => "party",
+            Self::Gauntlet => "gauntlet",
         }
     }
 }
 
 impl EntrantKind {
+    pub const GAUNTLET: Self = Self::Group(GroupKind::Gauntlet);
+
     pub fn of_section(key: &str) -> Option<Self> {
         let group = || GroupKind::ALL.into_iter().find(|kind| kind.section() == key);
         roles::of_section(key).map(Self::Fighter).or_else(|| group().map(Self::Group))

@@ -1,17 +1,26 @@
 //! A scenario's fighters and groups seen as one: their names, their tags and who is within whom.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::entrant::{Entrant, EntrantKind, GroupKind};
 use super::expansion::{Definition, Expansion};
 use super::groups::Groups;
 use super::{Fighters, Glob, Tags};
+use crate::engine::contract::{Fighter, Record};
 use crate::scenario::source::{Result, Span, quoted};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Entrants<'a> {
     pub fighters: &'a Fighters,
     pub groups: &'a Groups,
+}
+
+impl<'a> Expansion<'a> for Entrants<'a> {
+    fn look_up(self, name: &str) -> Option<Definition<'a>> {
+        Some(self.definition(self.position(name)?))
+    }
 }
 
 impl<'a> Entrants<'a> {
@@ -39,6 +48,13 @@ impl<'a> Entrants<'a> {
         }
     }
 
+    pub fn values(self, entrant: Entrant) -> &'a Arc<Record> {
+        match entrant {
+            Entrant::Fighter(index) => &self.fighters[index].values,
+            Entrant::Group(index) => &self.groups[index].values,
+        }
+    }
+
     /// A group has only its own tags, and none of its members'.
     pub fn tags(self, entrant: Entrant) -> &'a Tags {
         match entrant {
@@ -60,9 +76,28 @@ impl<'a> Entrants<'a> {
     /// Finds the entrant of exactly this name.
     pub fn find(self, name: &str, span: &Span) -> Result<Entrant> {
         self.position(name).ok_or_else(|| {
-            let error = span.error(format!("no fighter or party is named {}", quoted(name)));
+            let error =
+                span.error(format!("no fighter, party or gauntlet is named {}", quoted(name)));
             error.suggest(name, self.all().map(|entrant| self.name(entrant)))
         })
+    }
+
+    /// Finds the fighter or the party of exactly this name, for a place in one fight.
+    pub fn find_member(self, name: &str, span: &Span) -> Result<Entrant> {
+        self.as_member(self.find(name, span)?, span)
+    }
+
+    /// Refuses a gauntlet that is named at `span`.
+    pub fn as_member(self, entrant: Entrant, span: &Span) -> Result<Entrant> {
+        if self.kind(entrant) != EntrantKind::GAUNTLET {
+            return Ok(entrant);
+        }
+        let name = quoted(self.name(entrant));
+        let error = span
+            .error(format!("{name} is a gauntlet, and only a fighter or a party can stand here"));
+        Err(error.help(
+            "a gauntlet is several fights; it stands alone, as a `foe` or as a stage of another",
+        ))
     }
 
     /// Finds at least one entrant of a kind by a glob. If `prefers_exact`, one of exactly that name is found alone.
@@ -110,22 +145,36 @@ impl<'a> Entrants<'a> {
         })
     }
 
-    /// Lists the fighters of a side in order, each as often as it stands there.
+    /// Lists the fighters of a side in order, each as often as it stands there. A gauntlet gives its first line-up.
     pub fn members(self, side: &[Entrant]) -> Vec<usize> {
-        let look_up = |name: &str| Some(self.definition(self.position(name)?));
-        let members = Expansion(&look_up).members(side.iter().map(|&it| self.definition(it)));
-        members.expect("the scenario's groups are valid")
+        self.line_ups(side).swap_remove(0)
     }
 
-    /// Lists the fighters who take part on a side, once each.
+    /// Lists the fighters who may take part on a side, once each.
     pub fn fighters_of(self, side: &[Entrant]) -> IndexSet<usize> {
-        self.members(side).into_iter().collect()
+        self.line_ups(side).into_iter().flatten().collect()
     }
 
-    fn definition(self, entrant: Entrant) -> Definition<'a, usize> {
-        match entrant {
-            Entrant::Fighter(index) => Definition::Fighter(index),
-            Entrant::Group(index) => Definition::Party(&self.groups[index].values),
+    fn line_ups(self, side: &[Entrant]) -> Vec<Vec<usize>> {
+        if let [Entrant::Fighter(alone)] = *side {
+            return vec![vec![alone]];
+        }
+        let course = self.course_of(&self.definitions(side)).expect("the groups are valid");
+        let positions = |line_up: &Vec<Fighter<'_>>| {
+            line_up.iter().filter_map(|fighter| self.fighters.position(fighter.name)).collect()
+        };
+        course.line_ups.values().map(positions).collect()
+    }
+
+    pub fn definitions(self, side: &[Entrant]) -> Vec<Definition<'a>> {
+        side.iter().map(|&entrant| self.definition(entrant)).collect()
+    }
+
+    fn definition(self, entrant: Entrant) -> Definition<'a> {
+        Definition {
+            name: self.name(entrant),
+            kind: self.kind(entrant),
+            values: self.values(entrant),
         }
     }
 

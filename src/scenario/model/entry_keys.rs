@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::{numbers, settings, validate};
-use crate::engine::contract::{Field, FieldDefault, Game, Record};
+use crate::engine::contract::{
+    Attempt, AttemptRules, Between, Field, FieldDefault, Game, InARow, Kind, Number, Record, Unit,
+    Value,
+};
 use crate::scenario::source::{Item, KeyPath, Node, Result};
 
 /// These keys say which matchups an entry stands for. No path leads to them.
@@ -16,7 +19,72 @@ pub(crate) const OWN_SETTINGS: [&str; 2] = ["max_rounds", "fights"];
 pub(crate) fn fields(game: &dyn Game) -> Vec<Field> {
     let settings = settings::FIELDS.iter().filter(|it| OWN_SETTINGS.contains(&it.name.as_str()));
     let own = settings.map(|it| it.clone().or(FieldDefault::Absent("the scenario's".into())));
-    game.fields().matchup.iter().cloned().chain(own).collect()
+    game.fields().matchup.iter().cloned().chain(own).chain(attempt_fields()).collect()
+}
+
+fn attempt_fields() -> [Field; 3] {
+    let optional = |field: Field, meaning: &str| field.or(FieldDefault::Absent(meaning.into()));
+    let table = |name, help, fields, meaning| {
+        optional(Field::new(name, Kind::Table { fields, shorthand: None }, help), meaning)
+    };
+    let seconds = |help| {
+        Field::new("seconds", Number::real(0.0, Attempt::MAX_SECONDS).unit(Unit::Seconds), help)
+            .or(0.0)
+    };
+    let share = |name, help| Field::new(name, Number::SHARE, help);
+    let times = Number::whole(1.0, Attempt::MAX_FIGHTS.into());
+    let minutes = Number::real(0.001, Attempt::MAX_SECONDS / 60.0);
+    let in_a_row = vec![
+        optional(Field::new("times", times, "How often the foe is met"), "`minutes` decides"),
+        optional(
+            Field::new("minutes", minutes, "No fight starts after so long"),
+            "`times` decides",
+        ),
+    ];
+    let between = vec![
+        seconds("The pause after a won fight"),
+        share("heal", "The share of its maximum health that each standing hero gets back").or(0.0),
+        share(
+            "rest_below",
+            "A side with less than this share of its health rests until it is full",
+        )
+        .or(0.0),
+        optional(
+            share("rest_per_second", "The share that a second of rest restores"),
+            "the game's own rest",
+        ),
+    ];
+    let on_death = vec![seconds("How long a death takes")];
+    [
+        table(
+            "in_a_row",
+            "Repeats the foe, while the hero's side keeps its wounds",
+            in_a_row,
+            "once",
+        ),
+        table("between", "What follows each won fight but the last", between, "nothing"),
+        table(
+            "on_death",
+            "Goes on after a death, at full health from the first stage",
+            on_death,
+            "a death ends the attempt",
+        ),
+    ]
+}
+
+pub(crate) fn attempt_rules(options: &Record) -> AttemptRules {
+    let number = |path| options.get(path).and_then(Value::as_number);
+    let times = number("in_a_row.times").map(|times| InARow::Times(times as u32));
+    AttemptRules {
+        in_a_row: times.or(number("in_a_row.minutes").map(InARow::Minutes)),
+        between: Between {
+            seconds: number("between.seconds").unwrap_or(0.0),
+            heal: number("between.heal").unwrap_or(0.0),
+            rest_below: number("between.rest_below").unwrap_or(0.0),
+            rest_per_second: number("between.rest_per_second"),
+        },
+        on_death: number("on_death.seconds"),
+    }
 }
 
 /// Reads the values of the entry with this index.
@@ -30,5 +98,24 @@ pub(crate) fn read(tree: &Node, index: usize, fields: &[Field]) -> Result<Arc<Re
         }
     }
     let key_path = KeyPath::Index(&KeyPath::Top("matchups"), index);
+    if let Some(in_a_row) = tree.get("in_a_row") {
+        check_in_a_row(in_a_row)?;
+    }
     validate::record(&tree, fields, &SELECTING_KEYS, key_path).map(Arc::new)
+}
+
+fn check_in_a_row(node: &Node) -> Result<()> {
+    let forms = "{ times = 20 } or { minutes = 60 }";
+    match (node.get("times"), node.get("minutes")) {
+        (Some(times), Some(minutes)) => {
+            let error = minutes.span.error("`in_a_row` takes `times` or `minutes`, not both");
+            Err(error
+                .also(&times.span, "the other")
+                .help(format!("set the whole table, to {forms}")))
+        }
+        _ if node.as_table().is_none_or(|table| table.is_empty()) => {
+            Err(node.span.error("`in_a_row` must say how often or how long").expected(forms))
+        }
+        _ => Ok(()),
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::entrant::{Entrant, GroupKind};
-use super::{Fighters, Tags, composed};
+use super::{Fighters, Tags, composed, validate};
 use crate::engine::contract::Record;
 use crate::scenario::source::{KeyPath, Node, Result, Span, quoted};
 
@@ -25,7 +25,8 @@ pub(crate) struct GroupDef {
 #[derive(Clone, Debug)]
 pub(crate) struct Held {
     pub entrant: Entrant,
-    /// It may be 0, for one that a change can bring in.
+    /// A party has so many of it, and a gauntlet so many stages. It is 0 for one that only a change can bring in, and
+    /// for all but the first of a stage.
     pub count: usize,
     pub span: Span,
 }
@@ -40,9 +41,23 @@ pub(crate) struct Groups {
 }
 
 impl GroupDef {
+    /// Gives the table's one key besides `tags`. `example` shows how to write it.
+    pub fn contents(&self, key: &str, example: &str) -> Result<&Node> {
+        let key_path = self.key_path();
+        self.tree
+            .table(key_path)
+            .map_err(|error| error.help(format!("give it a table, with {example}")))?;
+        validate::record(&self.tree, &[], &[key, "tags"], key_path)?;
+        self.tree.get(key).ok_or_else(|| {
+            let error = self.tree.key_span.error(format!("`{key_path}` needs `{key}`"));
+            error.help(format!("add {example}"))
+        })
+    }
+
     pub fn key_path(&self) -> KeyPath<'_> {
         match self.kind {
             GroupKind::Party => KeyPath::Key(&KeyPath::Top("parties"), &self.name),
+            GroupKind::Gauntlet => KeyPath::Key(&KeyPath::Top("gauntlets"), &self.name),
         }
     }
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::changed_input::{ChangedInput, Part, between};
+use super::contest::Contest;
 use super::expansion::{Definition, Expansion};
 use super::rules::fingerprint;
-use super::{Entrant, EntrantKind, Entrants, GroupKind, Matchup, Model, composed, nesting, roles};
+use super::{Entrant, EntrantKind, Entrants, Matchup, Model, composed, nesting, roles};
 use crate::engine::Side;
-use crate::engine::contract::{CompiledMatchup, Field, Fighter, Game, Record, Role, Setup, Value};
+use crate::engine::contract::{CompiledMatchup, Field, Game, Record, Value};
 use crate::scenario::source::join_key;
 
 /// Holds all that decides a matchup's fights, apart from the seed.
@@ -59,17 +60,15 @@ impl Inputs {
     }
 
     pub fn compile(&self) -> Box<dyn CompiledMatchup> {
-        self.game.compile(&self.setup().expect("only valid inputs are handed out"))
+        self.contest().expect("only valid inputs are handed out").compile(&*self.game)
     }
 
-    fn setup(&self) -> Option<Setup<'_>> {
-        let [heroes, foes] = self.sides.each_ref().map(SideInputs::members);
-        Some(Setup {
-            constants: &self.constants,
-            heroes: heroes?,
-            foes: foes?,
-            options: &self.options,
-        })
+    fn contest(&self) -> Option<Contest<'_>> {
+        let sides = self
+            .sides
+            .each_ref()
+            .map(|side| (side.lineup.iter().filter_map(|name| side.look_up(name)).collect(), side));
+        Contest::new(sides, &self.constants, &self.options)
     }
 
     /// Takes one side's fighters from `other`. Gives `None` if the mixture is not valid.
@@ -152,19 +151,19 @@ impl Inputs {
     fn if_valid(self) -> Option<Self> {
         let (game, constants) = (&self.game, &self.constants);
         game.check_constants(constants).ok()?;
-        let (Setup { heroes, foes, .. }, limits) = (self.setup()?, game.fields().sides);
-        let has_a_monster = heroes.iter().any(|hero| hero.role == Role::Monster);
-        let fits = heroes.len() <= limits.max_heroes && foes.len() <= limits.max_foes;
-        if !fits || has_a_monster && !limits.monsters_as_heroes {
-            return None;
-        }
-        for fighter in heroes.iter().chain(&foes) {
+        let contest = self.contest()?;
+        for fighter in contest.setups().flat_map(|setup| setup.heroes.iter().chain(&setup.foes)) {
             game.check_fighter(fighter, constants).ok()?;
         }
-        for &hero in &heroes {
-            foes.iter().try_for_each(|&foe| game.check_pair([hero, foe], constants)).ok()?;
-        }
+        contest.check(&**game).ok()?;
         Some(self)
+    }
+}
+
+impl<'a> Expansion<'a> for &'a SideInputs {
+    fn look_up(self, name: &str) -> Option<Definition<'a>> {
+        let (name, Participant { kind, values }) = self.entrants.get_key_value(&*composed(name))?;
+        Some(Definition { name, kind: *kind, values })
     }
 }
 
@@ -172,29 +171,13 @@ impl SideInputs {
     fn of(side: &[Entrant], entrants: Entrants<'_>) -> Self {
         let name = |entrant: Entrant| composed(entrants.name(entrant)).into_owned();
         let participant = |entrant: Entrant| {
-            let values = match entrant {
-                Entrant::Fighter(index) => &entrants.fighters[index].values,
-                Entrant::Group(index) => &entrants.groups[index].values,
-            };
-            (name(entrant), Participant { kind: entrants.kind(entrant), values: values.clone() })
+            let (kind, values) = (entrants.kind(entrant), entrants.values(entrant).clone());
+            (name(entrant), Participant { kind, values })
         };
         Self {
             lineup: side.iter().copied().map(name).collect(),
             entrants: entrants.within(side).into_iter().map(participant).collect(),
         }
-    }
-
-    fn definition(&self, name: &str) -> Option<Definition<'_, Fighter<'_>>> {
-        let (name, Participant { kind, values }) = self.entrants.get_key_value(&*composed(name))?;
-        Some(match *kind {
-            EntrantKind::Fighter(role) => Definition::Fighter(Fighter { name, role, values }),
-            EntrantKind::Group(GroupKind::Party) => Definition::Party(values),
-        })
-    }
-
-    fn members(&self) -> Option<Vec<Fighter<'_>>> {
-        let look_up = |name: &str| self.definition(name);
-        Expansion(&look_up).members(self.lineup.iter().filter_map(|name| self.definition(name)))
     }
 
     /// Changes the entrant of this name, if it is here. Any that a group gains by it are as they are in `after`.

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::composed;
-use super::entrant::{Entrant, Lineup};
+use super::contest::Contest;
+use super::entrant::{Entrant, EntrantKind, Lineup};
 use super::entrants::Entrants;
 use crate::engine::Side;
 use crate::engine::contract::Record;
@@ -39,6 +40,17 @@ impl Matchup {
     /// Lists the entrants of the hero's side, and then those of the foe's.
     pub fn entrants(&self) -> impl Iterator<Item = Entrant> {
         self.hero.iter().chain(self.foe.iter()).copied()
+    }
+
+    pub fn contest<'a>(&'a self, entrants: Entrants<'a>, constants: &'a Record) -> Contest<'a> {
+        let sides = Side::BOTH.map(|side| (entrants.definitions(self.side(side)), entrants));
+        Contest::new(sides, constants, &self.options).expect("the groups are valid")
+    }
+
+    /// Tells whether it is played as attempts, each of some fights in a row.
+    pub fn is_attempt(&self, entrants: Entrants<'_>) -> bool {
+        entrants.kind(self.foe[0]) == EntrantKind::GAUNTLET
+            || self.options.get("in_a_row").is_some()
     }
 
     /// Tells whether a timeout is an ending that its designer chose, rather than a fight that got stuck.

@@ -3,6 +3,7 @@
 
 pub(crate) mod changed_input;
 pub(crate) mod condition;
+pub(crate) mod contest;
 pub(crate) mod decimal;
 pub(crate) mod entrant;
 pub(crate) mod entrants;
@@ -11,6 +12,7 @@ pub(crate) mod expansion;
 pub(crate) mod family;
 pub(crate) mod fighters;
 pub(crate) mod filter;
+pub(crate) mod gauntlets;
 pub(crate) mod glob;
 pub(crate) mod groups;
 pub(crate) mod inputs;

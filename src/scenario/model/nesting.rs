@@ -4,14 +4,15 @@ use super::entrant::{Entrant, GroupKind};
 use super::entrants::Entrants;
 use super::expansion::MAX_MEMBERS;
 use super::groups::{GroupDef, Groups, Held};
-use super::{Fighters, parties, tag};
-use crate::engine::contract::Field;
+use super::{Fighters, gauntlets, parties, tag};
+use crate::engine::contract::{Attempt, Field};
 use crate::scenario::source::{MAX_DEPTH, Node, Result, ScenarioError, Span, quoted, wording};
 
 /// Gives the fields that paths see in a group.
 pub(crate) fn fields(kind: GroupKind) -> &'static [Field] {
     match kind {
         GroupKind::Party => &*parties::FIELDS,
+        GroupKind::Gauntlet => &*gauntlets::FIELDS,
     }
 }
 
@@ -32,6 +33,7 @@ pub(crate) fn read_again(
         let (group, entrants) = (&groups[index], Entrants { fighters, groups });
         let (values, holds) = match group.kind {
             GroupKind::Party => parties::read(group, entrants)?,
+            GroupKind::Gauntlet => gauntlets::read(group, entrants)?,
         };
         let tags = tag::read(&group.tree, group.key_path())?;
         let group = groups.get_mut(index);
@@ -43,6 +45,7 @@ pub(crate) fn read_again(
         measures: vec![None; groups.len()],
         inner_first: Vec::new(),
     };
+    // The parties come first, so each is measured before any gauntlet that holds it.
     for index in 0..groups.len() {
         search.measure(index, &groups[index].tree.key_span)?;
     }
@@ -52,9 +55,9 @@ pub(crate) fn read_again(
 
 #[derive(Clone, Copy, Default)]
 struct Measure {
-    /// This counts a party's fighters.
+    /// This counts a party's fighters, or a gauntlet's stages.
     size: usize,
-    /// This counts the groups that hold each other here, itself included.
+    /// This counts the groups of its kind that hold each other here, itself included.
     height: usize,
 }
 
@@ -87,7 +90,11 @@ impl Search<'_> {
         for Held { entrant, count, span } in &group.holds {
             let part = match *entrant {
                 Entrant::Fighter(_) => Measure { size: 1, height: 0 },
-                Entrant::Group(inner) => self.measure(inner, span)?,
+                Entrant::Group(inner) if self.groups[inner].kind == group.kind => {
+                    self.measure(inner, span)?
+                }
+                // A party is one stage of a gauntlet, and its depth counts apart.
+                Entrant::Group(_) => Measure { size: 1, height: 0 },
             };
             whole.size += count * part.size;
             whole.height = whole.height.max(part.height + 1);
@@ -110,20 +117,25 @@ impl Search<'_> {
 }
 
 fn check_size(group: &GroupDef, size: usize) -> Result<()> {
+    let (key, most, remedy) = match group.kind {
+        GroupKind::Party => {
+            ("members", MAX_MEMBERS, "take some out, or let one fighter stand for several")
+        }
+        GroupKind::Gauntlet => {
+            ("stages", Attempt::MAX_STAGES, "to repeat stages, give the matchup `in_a_row`")
+        }
+    };
     let (problem, remedy) = match size {
-        0 => ("has no members".into(), "name at least one, with a count above 0"),
-        1..=MAX_MEMBERS => return Ok(()),
-        _ => (
-            format!(
-                "has {} members, over the limit of {MAX_MEMBERS}",
-                wording::number(size as f64)
-            ),
-            "take some out, or let one fighter stand for several",
-        ),
+        0 => (format!("has no {key}"), "it needs at least one"),
+        _ if size <= most => return Ok(()),
+        _ => {
+            let size = wording::number(size as f64);
+            (format!("has {size} {key}, over the limit of {most}"), remedy)
+        }
     };
     // An argument is the likelier cause, since the file was valid without it.
     let argument = group.holds.iter().map(|held| &held.span).find(|span| span.is_argument());
-    let span = argument.unwrap_or(&group.tree.get("members").unwrap_or(&group.tree).span);
+    let span = argument.unwrap_or(&group.tree.get(key).unwrap_or(&group.tree).span);
     let error = span.error(format!("the {} {} {problem}", group.kind.noun(), quoted(&group.name)));
     Err(error.help(remedy))
 }

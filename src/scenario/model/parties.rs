@@ -23,19 +23,14 @@ pub(crate) static NAMES: LazyLock<Kind> = LazyLock::new(|| Kind::list(Kind::Text
 pub(super) fn read(party: &GroupDef, entrants: Entrants<'_>) -> Result<(Record, Vec<Held>)> {
     let key_path = party.key_path();
     let example = r#"members = ["knight", "mage"], or members = { goblin = 3 }"#;
-    party.tree.table(key_path).map_err(|error| error.help(format!("write {{ {example} }}")))?;
-    validate::record(&party.tree, &[], &["members", "tags"], key_path)?;
-    let Some(members) = party.tree.get("members") else {
-        let error = party.tree.key_span.error(format!("`{key_path}` needs `members`"));
-        return Err(error.help(format!("add {example}")));
-    };
+    let members = party.contents("members", example)?;
     let key_path = KeyPath::Key(&key_path, "members");
     let mut holds = Vec::new();
     let value = match &members.item {
         Item::List(names) => {
             for (index, node) in names.iter().enumerate() {
-                let entrant =
-                    entrants.find(node.text(KeyPath::Index(&key_path, index))?, &node.span)?;
+                let entrant = entrants
+                    .find_member(node.text(KeyPath::Index(&key_path, index))?, &node.span)?;
                 holds.push(Held { entrant, count: 1, span: node.span.clone() });
             }
             // As counts, the members can be compared one by one with those of another scenario.
@@ -49,7 +44,7 @@ pub(super) fn read(party: &GroupDef, entrants: Entrants<'_>) -> Result<(Record, 
         Item::Table(counts) => {
             let value = validate::value(members, &FIELDS[0].kind, key_path)?;
             for (name, node) in &**counts {
-                let entrant = entrants.find(name, &node.key_span)?;
+                let entrant = entrants.find_member(name, &node.key_span)?;
                 let count = node.as_number().unwrap_or_default() as usize;
                 holds.push(Held { entrant, count, span: node.span.clone() });
             }

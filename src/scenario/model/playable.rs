@@ -1,11 +1,12 @@
-//! Refusing the matchups that their game cannot play.
+//! Refusing the matchups that their game cannot play, at the place where each was written.
 
+use super::contest::Refusal;
 use super::expansion::MAX_MEMBERS;
 use super::selector::SIDE_KEYS;
-use super::{Entrant, Entrants, Matchup};
+use super::{Entrant, Entrants, Matchup, validate};
 use crate::engine::Side;
-use crate::engine::contract::{Game, Record, Role, SideLimits};
-use crate::scenario::source::{Node, Result, ScenarioError, quoted};
+use crate::engine::contract::{Game, Record};
+use crate::scenario::source::{KeyPath, Node, Result, ScenarioError, quoted};
 
 /// One matchup, and all that it takes to say what is wrong with it.
 pub(super) struct MatchupCheck<'a> {
@@ -19,54 +20,53 @@ pub(super) struct MatchupCheck<'a> {
 
 impl MatchupCheck<'_> {
     pub fn run(&self) -> Result<()> {
-        let (fighters, matchup) = (self.entrants.fighters, self.matchup);
-        let [heroes, foes] = Side::BOTH.map(|side| self.entrants.members(matchup.side(side)));
-        self.check_size(Side::Hero, heroes.len())?;
-        self.check_size(Side::Foe, foes.len())?;
-        for &hero in distinct(&heroes) {
-            self.check_role(hero)?;
-            for &foe in distinct(&foes) {
-                fighters[hero].check_foe(&fighters[foe], self.game, self.constants)?;
+        let Self { game, constants, entrants, matchup, entry } = *self;
+        match matchup.contest(entrants, constants).check(game) {
+            Ok(()) => Ok(()),
+            Err(Refusal::TooMany { side, stage, size, most }) => {
+                let name = stage.unwrap_or_else(|| entrants.joined_name(matchup.side(side)));
+                Err(self.too_many(side, &name, size, most))
+            }
+            Err(Refusal::MonsterAsHero(name)) => {
+                let (name, game) = (quoted(name), game.name());
+                let problem = format!(
+                    "{name} is one of the monsters, and {game} has none on the hero's side"
+                );
+                Err(self.error(Side::Hero, problem).help("name it in `foe`, or write it as a hero"))
+            }
+            Err(Refusal::Pair(names)) => {
+                let position =
+                    |name| entrants.fighters.position(name).expect("it is the scenario's");
+                let [hero, foe] = names.map(|name| &entrants.fighters[position(name)]);
+                hero.check_foe(foe, game, constants)
+            }
+            Err(Refusal::Entry(mut invalid)) => {
+                let [hero, foe] =
+                    Side::BOTH.map(|side| quoted(&entrants.joined_name(matchup.side(side))));
+                invalid.problem = format!("for {hero} against {foe}, {}", invalid.problem);
+                let key_path = KeyPath::Index(&KeyPath::Top("matchups"), matchup.entry);
+                Err(validate::locate_error(invalid, entry, key_path))
             }
         }
-        Ok(())
     }
 
-    fn check_role(&self, hero: usize) -> Result<()> {
-        let fighter = &self.entrants.fighters[hero];
-        if fighter.role == Role::Hero || self.game.fields().sides.monsters_as_heroes {
-            return Ok(());
-        }
-        let (name, game) = (quoted(&fighter.name), self.game.name());
-        let problem =
-            format!("{name} is one of the monsters, and {game} has none on the hero's side");
-        Err(self.error(Side::Hero, problem).help("name it in `foe`, or write it as a hero"))
-    }
-
-    fn check_size(&self, side: Side, size: usize) -> Result<()> {
-        let SideLimits { max_heroes, max_foes, .. } = self.game.fields().sides;
-        let (most, place) = match side {
-            Side::Hero => (max_heroes, "the hero's side"),
-            Side::Foe => (max_foes, "the foe's side"),
-        };
-        if size <= most {
-            return Ok(());
-        }
-        let name = quoted(&self.entrants.joined_name(self.matchup.side(side)));
+    fn too_many(&self, side: Side, name: &str, size: usize, most: usize) -> ScenarioError {
         let limit = if most == 1 { "only one".into() } else { format!("at most {most}") };
-        let game = self.game.name();
-        let problem = format!("{name} is {size} fighters, and {game} plays {limit} on {place}");
-        Err(self.error(side, problem).help(match most {
-            1 => "to meet them one at a time, write a glob or an entry for each".into(),
-            MAX_MEMBERS => "take some out, or let one fighter stand for several".into(),
+        let (name, game, key) = (quoted(name), self.game.name(), SIDE_KEYS[side as usize]);
+        let problem =
+            format!("{name} is {size} fighters, and {game} plays {limit} on the {key}'s side");
+        self.error(side, problem).help(match (most, side) {
+            (1, Side::Hero) => "to play them one at a time, write a glob or an entry for each".into(),
+            (1, Side::Foe) => "to meet them one after another, make each a stage of a gauntlet; to meet them apart, write a glob".into(),
+            (MAX_MEMBERS, _) => "take some out, or let one fighter stand for several".into(),
             _ => format!("take some out; a rules file plays up to {MAX_MEMBERS} a side"),
-        }))
+        })
     }
 
     /// Points at one side of the entry, and at the group that it names.
     fn error(&self, side: Side, problem: String) -> ScenarioError {
-        let error =
-            self.entry.get(SIDE_KEYS[side as usize]).unwrap_or(self.entry).span.error(problem);
+        let place = self.entry.get(SIDE_KEYS[side as usize]).unwrap_or(self.entry);
+        let error = place.span.error(problem);
         match self.matchup.side(side)[..] {
             [Entrant::Group(index)] => {
                 error.also(&self.entrants.groups[index].tree.key_span, "defined here")
@@ -74,9 +74,4 @@ impl MatchupCheck<'_> {
             _ => error,
         }
     }
-}
-
-/// Passes over repeats. A side is short, so this is quicker than a set.
-fn distinct(members: &[usize]) -> impl Iterator<Item = &usize> {
-    members.iter().enumerate().filter(|&(at, it)| !members[..at].contains(it)).map(|(_, it)| it)
 }

@@ -50,6 +50,14 @@ impl Selector {
         let pattern = node.text(SIDE_KEYS[side as usize])?;
         let lists = Self { list_names: vec![Glob::new(pattern)], ..Self::default() };
         match picked(pattern, side, entrants, &node.span) {
+            Ok(picked)
+                if side == Side::Hero && entrants.kind(picked[0]) == EntrantKind::GAUNTLET =>
+            {
+                let name = quoted(entrants.name(picked[0]));
+                let error =
+                    node.span.error(format!("{name} is a gauntlet, which cannot be the hero"));
+                Err(error.help("name it in `foe`; for several heroes at once, make a party"))
+            }
             Ok(entrants) => Ok(Self { entrants, ..lists }),
             Err(_) if matchups.iter().any(|it| lists.picks(it.side(side), entrants)) => Ok(lists),
             Err(error) => Err(error),
@@ -138,7 +146,7 @@ fn list(node: &Node, members: &[Node], side: Side, entrants: Entrants<'_>) -> Re
         return Err(node.mismatch(key, format!("a name, or a list of 1 to {MAX_MEMBERS}")));
     }
     let member = |node: &Node| match picked(node.text(key)?, side, entrants, &node.span)?[..] {
-        [one] => Ok(one),
+        [one] => entrants.as_member(one, &node.span),
         ref several => {
             let problem = format!("{} matches {} names", quoted(node.text(key)?), several.len());
             Err(node.span.error(problem).help("name each member of a list"))

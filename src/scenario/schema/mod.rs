@@ -62,6 +62,7 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
         "parties": groups::parties_schema(),
+        "gauntlets": groups::gauntlets_schema(),
         "rosters": sections::rosters_schema(),
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
         "targets": sections::targets_schema(),

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::check_size;
+use crate::commands::duration::warn_of_hours;
 use crate::commands::{CommandError, Context};
 use crate::engine::contract::Warning;
 use crate::engine::{Extremes, FightSettings, Interrupted, Side, Tally};
@@ -100,6 +101,8 @@ impl Plan {
         context: &Context,
     ) -> Result<Outcome, CommandError> {
         let Self { shard, run } = self;
+        let points = self.scenario().sweep().points() as f64;
+        warn_of_hours(self.scenario(), points / f64::from(shard.count), context)?;
         context.expect_fights(run.most_fights.div_ceil(shard.count.into()));
         let cuts = shard.cuts(run.matchups);
         let work = |ready: ReadyMatchup<'_>, (matchup, slice): (usize, u64)| {

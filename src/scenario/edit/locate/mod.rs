@@ -63,7 +63,9 @@ fn count_newcomer(model: &Model, located: &mut Located<'_>, path: &ValuePath) ->
         && let Some(PathStep { member: Member::Key(name), is_new, .. }) = located.steps.last_mut()
         && *is_new
     {
-        model.entrants().find(name, path.segments.last().map_or(&path.span, |last| &last.span))?;
+        model
+            .entrants()
+            .find_member(name, path.segments.last().map_or(&path.span, |last| &last.span))?;
         (*is_new, located.current) = (false, Some(Node::unwritten(Item::Integer(0))));
     }
     Ok(())

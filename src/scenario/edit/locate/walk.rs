@@ -157,6 +157,16 @@ impl<'a> PathWalk<'a> {
                 let table = validate::expand_shorthand(&node, key);
                 self.in_table(fields, &table, &table, segments);
             }
+            (Kind::Table { .. }, _)
+                if node.as_table().is_none() && matches!(self.owner, Owner::Group(_)) =>
+            {
+                self.missed(|| {
+                    let error = segment
+                        .span
+                        .error(format!("this stage is {}, not a `one_of`", node.summary()));
+                    error.help("stages count from 0; to change this one, set the whole stage")
+                })
+            }
             (Kind::Table { fields, .. }, _) => self.in_table(fields, &node, &container, segments),
             (Kind::Map(_), _)
                 if node.as_list().is_some() && matches!(self.owner, Owner::Group(_)) =>
@@ -201,7 +211,7 @@ impl<'a> PathWalk<'a> {
         }
     }
 
-    /// A party's list of names also stands for the table of their counts, which a change then writes in its place.
+    /// A group's list of names also stands for the table of their counts, which a change then writes in its place.
     fn in_list_of_names(
         &mut self,
         field: &'a Field,
