@@ -59,7 +59,9 @@ impl Plan {
             context.control.check()?;
             let names = MatchupNames::new(scenario, matchup, key_columns);
             let compiled = scenario.compile(matchup);
-            sink.matchup(&names, &compiled.explain()).map_err(CommandError::Output)?;
+            let mut sections = scenario.explain_curves(matchup);
+            sections.extend(compiled.explain());
+            sink.matchup(&names, &sections).map_err(CommandError::Output)?;
             cut_short.extend(compiled.has_unworkable_formula().then_some(matchup));
         }
         sink.finish().map_err(CommandError::Output)?;

@@ -4,7 +4,6 @@
 //! branches and folds whatever is fixed, and `vm` turns the graph into instructions that play a wave of fights.
 
 mod explain;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod formula;
 mod fuzz;
 mod ir;

@@ -18,21 +18,24 @@ use super::model::rules::Registry;
 use super::model::selector::Selector;
 use super::model::targets::{self, TargetCheck, Targets};
 use super::model::{
-    Constants, Entrant, Entrants, Fighters, Matchup, Matchups, Model, Settings, nesting, settings,
+    Constants, Curves, Entrant, Entrants, Fighters, Matchup, Matchups, Model, Owner, Settings,
+    nesting, settings,
 };
 use super::roster::{self, RosterLayout};
 use super::source::{Document, Node, Result, Span, VERSION, printable, quoted};
 use super::warnings::GameWarnings;
-use crate::engine::contract::{CompiledMatchup, Game};
+use crate::engine::contract::{CompiledMatchup, ExplanationSection, Game};
 use crate::metrics::Metric;
 
 /// These are the top-level keys, besides the settings.
-const SECTIONS: [&str; 16] = [
+const SECTIONS: [&str; 18] = [
     "format",
     "version",
     "extends",
     "rules",
+    "variables",
     "constants",
+    "items",
     "heroes",
     "monsters",
     "parties",
@@ -88,13 +91,15 @@ impl Scenario {
         let Document { mut root, mut warnings, mut files } = document;
         let (settings, settings_tree) = (Settings::read(&root)?, settings::written(&root));
         let constants = root.get("constants").cloned().unwrap_or_else(Node::empty_table);
-        let constants = Constants::read(constants, &*game)?;
         let rosters = roster::add_fighters(&mut root, game.fields(), &mut warnings, &mut files)?;
-        let fighters = Fighters::read(&root, &*game, &constants.values)?;
+        let curves = Curves::read(&root, game.fields())?;
+        let constants = Constants::read(constants, &*game, &curves)?;
+        let fighters = Fighters::read(&root, &*game, &constants.values, &curves)?;
         let groups = nesting::read_groups(&root, &fighters)?;
         let entrants = Entrants { fighters: &fighters, groups: &groups };
-        let matchups = Matchups::read(&root, entrants, &*game)?;
-        let model = Model { game, settings, settings_tree, constants, fighters, groups, matchups };
+        let matchups = Matchups::read(&root, entrants, &*game, &curves)?;
+        let model =
+            Model { game, settings, settings_tree, curves, constants, fighters, groups, matchups };
         let targets = Targets::read(&root, &model)?;
         warnings.extend(version_warning(&root)?);
         let tuning = Tuning::read(&root)?;
@@ -206,6 +211,18 @@ impl Scenario {
 
     pub(crate) fn contest<'a>(&'a self, matchup: &'a Matchup) -> Contest<'a> {
         matchup.contest(self.entrants(), &self.model.constants.values)
+    }
+
+    /// Shows how formulas and gear gave a matchup its values.
+    pub(crate) fn explain_curves(&self, matchup: &Matchup) -> Vec<ExplanationSection> {
+        let entrants = self.model.entrants().within(&Vec::from_iter(matchup.entrants()));
+        let shared = [Owner::Variables, Owner::Constants, Owner::Matchup(matchup.entry)];
+        let owners = shared.into_iter().chain(entrants.into_iter().map(Owner::from));
+        let section = |owner| {
+            let steps = self.model.curves.steps(self.model.subject(owner)?.0)?;
+            Some(ExplanationSection { title: self.model.path_to(owner), steps })
+        };
+        owners.filter_map(section).collect()
     }
 
     pub(crate) fn inputs_of(&self, matchup: &Matchup) -> Inputs {

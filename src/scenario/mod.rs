@@ -17,6 +17,7 @@ mod model;
 mod outline;
 mod roster;
 mod save;
+mod save_curves;
 mod schema;
 mod source;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use super::edit::sweep::save::save_sweep;
 use super::loaded::Scenario;
 use super::model::filter::Filter;
 use super::model::{MatchupEntry, Model, ROLES, Settings, roles, rules};
+use super::save_curves::save_curves;
 use super::source::{FORMAT, VERSION};
 
 impl Scenario {
@@ -40,6 +41,7 @@ impl Scenario {
         if !matchups.filters.is_empty() {
             root["only"] = matchups.filters.iter().map(Filter::to_json).collect();
         }
+        save_curves(&self.model, &mut root);
         save_sweep(&self.sweep, &self.model, &mut root);
         for (key, node) in self.written.iter() {
             root[key] = node.to_json();

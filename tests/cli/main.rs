@@ -8,6 +8,7 @@ mod check;
 mod commands;
 mod committed;
 mod compare;
+mod curves;
 mod files;
 mod game_warnings;
 mod harness;

@@ -54,6 +54,13 @@ fn the_tuning_page_leads_to_a_baseline() {
 }
 
 #[test]
+fn the_curves_page_tunes_a_variable() {
+    let project = Project::with("");
+    follow("curves.md", &project);
+    assert!(!project.read("fightlab.toml").contains("ogre_power = 100"));
+}
+
+#[test]
 fn the_comparing_page_shows_what_is_printed() {
     follow("comparing.md", &Project::with(DUEL));
 }

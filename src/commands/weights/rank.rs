@@ -212,8 +212,9 @@ fn heaviness(weight: &Weight) -> (u64, u64, bool) {
 /// duration by a tenth or a hundredth.
 fn point(parameter: &Parameter) -> f64 {
     let (bounds, size) = (parameter.bounds, parameter.value.abs());
-    let is_counted =
-        parameter.owner != Owner::Constants && size.fract() == 0.0 && bounds.max > 10.0;
+    let is_counted = !matches!(parameter.owner, Owner::Constants | Owner::Variables)
+        && size.fract() == 0.0
+        && bounds.max > 10.0;
     match bounds.unit {
         _ if bounds.whole => 1.0,
         Unit::Share => 0.01,

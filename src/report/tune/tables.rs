@@ -97,6 +97,7 @@ pub(crate) fn tuned_csv(
             Cell::text(&parameter.path),
             match parameter.owner {
                 Owner::Fighter(index) => Cell::text(&scenario.fighters()[index].name),
+                Owner::Item(index) => Cell::text(&scenario.model.curves.items.all[index].name),
                 _ => Cell::Empty,
             },
             Cell::text(parameter.name()),

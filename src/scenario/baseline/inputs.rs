@@ -30,9 +30,17 @@ pub(super) fn of(model: &Model) -> ValuesByPath {
     let mut inputs = ValuesByPath::new();
     let mut add = |path: &str, value| add_leaves(&mut inputs, path, &value);
     add("rules", json!(rules::fingerprint(&*model.game)));
+    add("variables", json!(*model.curves.variables.values));
+    for (index, item) in model.curves.items.all.iter().enumerate() {
+        add(&model.path_to(Owner::Item(index)), item.tree.to_json());
+    }
     add("constants", json!(*model.constants.values));
     for (index, fighter) in model.fighters.iter().enumerate() {
-        add(&model.path_to(Owner::Fighter(index)), fighter.to_json());
+        let path = model.path_to(Owner::Fighter(index));
+        add(&path, fighter.to_json());
+        let gear =
+            fighter.sources.gear().iter().map(|&item| json!(model.curves.items.all[item].name));
+        add(&join_key(&path, "gear"), gear.collect());
     }
     for (index, group) in model.groups.iter().enumerate() {
         let path = model.path_to(Owner::Group(index));

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::ValuePath;
 use super::locate::{Located, locate};
 use crate::engine::contract::{Kind, Number, Unit, rounding};
+use crate::scenario::model::curves::{expression, formula_text};
 use crate::scenario::model::numbers::{self, in_unit};
 use crate::scenario::model::{Model, decimal, settings};
 use crate::scenario::source::{
@@ -23,6 +24,17 @@ pub(crate) enum Operation {
     Add,
     Subtract,
     Multiply,
+}
+
+impl Operation {
+    fn on_formula(self, expression: &str, amount: f64) -> String {
+        let sign = match self {
+            Self::Multiply => '*',
+            Self::Subtract => '-',
+            _ => '+',
+        };
+        format!("= ({expression}) {sign} {amount}")
+    }
 }
 
 impl Change {
@@ -63,7 +75,10 @@ impl Change {
             true => (settings::as_integer(current), numbers::counted(&self.operand)),
             false => (current.clone(), self.operand.clone()),
         };
-        let Some(before) = in_unit(&current, field.unit) else { return Ok(None) };
+        let formula = formula_text(&current).filter(|_| !located.is_tag());
+        let Some(before) = in_unit(&current, field.unit).or(formula.map(|_| 0.0)) else {
+            return Ok(None);
+        };
         // A factor of "110%" is 1.1, whatever the field measures.
         let unit = if self.operation == Operation::Multiply { Unit::Share } else { field.unit };
         let Some(amount) = in_unit(&operand, unit).filter(|amount| amount.is_finite()) else {
@@ -73,6 +88,10 @@ impl Change {
             let remedy = percentage.map(|_| "for a tenth more, write `*=1.1`");
             return Err(error.expected("a number").help_if(remedy));
         };
+        if let Some(formula) = formula {
+            let text = self.operation.on_formula(&expression(formula), amount);
+            return Ok(Some(Node::new(Item::Text(text.into()), operand.span)));
+        }
         let (exactly, in_decimals): (fn(_, _) -> _, f64) = match self.operation {
             Operation::Multiply => (i128::checked_mul, decimal::product(before, amount)),
             Operation::Subtract => (i128::checked_sub, decimal::sum(before, -amount)),

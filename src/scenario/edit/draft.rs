@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::change::{Change, Operation};
 use super::locate::{Located, PathStep, locate};
+use super::worked_out::{as_numbers, follows_curves};
 use crate::scenario::model::{
     Constants, Entrant, Entrants, Model, Owner, Settings, entry_keys, nesting,
 };
@@ -57,7 +58,10 @@ impl Draft {
 
     /// Works out every new value before any is written, so that none is adjusted twice.
     fn plan(&self, change: &Change) -> Result<Vec<(Owner, Vec<PathStep>, Node)>> {
-        let matches = locate(&self.model, &change.path)?;
+        let mut matches = locate(&self.model, &change.path)?;
+        if change.operation != Operation::Replace {
+            matches = self.with_present_defaults(matches)?;
+        }
         let mut writes = Vec::new();
         for located in &matches {
             writes.extend(change.applied_to(located)?.map(|value| (located, value)));
@@ -90,7 +94,45 @@ impl Draft {
         Ok(needed.map(|(at, value)| (at.owner, at.steps.clone(), value.clone())).collect())
     }
 
-    pub fn finish(self) -> Result<Model> {
+    /// A default that follows a formula or gear is adjusted from what it comes to after the earlier changes.
+    fn with_present_defaults<'a>(&self, matches: Vec<Located<'a>>) -> Result<Vec<Located<'a>>> {
+        if !matches.iter().any(|located| follows_curves(&self.model, located)) {
+            return Ok(matches);
+        }
+        let mut model = self.model.clone();
+        model.curves.validate_variables()?;
+        let present = |located: Located<'a>| {
+            let numbers = follows_curves(&model, &located).then(|| as_numbers(&model, &located));
+            numbers.filter(|numbers| !numbers.is_empty()).unwrap_or_else(|| vec![located])
+        };
+        Ok(matches.into_iter().flat_map(present).collect())
+    }
+
+    /// Validates the changed variables and items, and marks all that was worked out from them.
+    fn follow_curves(&mut self) -> Result<()> {
+        let (Self { model, stale, .. }, mut variables) = (self, BTreeSet::new());
+        let changed = Vec::from_iter(stale.range(Owner::Variables..Owner::Constants));
+        for &&owner in &changed {
+            match owner {
+                Owner::Item(index) => model.curves.validate_item(index, model.game.fields())?,
+                _ => variables = model.curves.validate_variables()?,
+            }
+        }
+        if !changed.is_empty() {
+            let is_stale = |&item: &usize| stale.contains(&Owner::Item(item));
+            let reached = model
+                .worked_out_from(|it| it.include_any(&variables) || it.gear().iter().any(is_stale));
+            stale.extend(reached);
+        }
+        // An item may add to a stat that the rules derive from a constant.
+        if stale.contains(&Owner::Constants) {
+            stale.extend(model.worked_out_from(|sources| !sources.gear().is_empty()));
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Model> {
+        self.follow_curves()?;
         let Self { mut model, stale, retagged } = self;
         let game = &*model.game;
         let mut must_pair = retagged && model.matchups.depend_on_tags();
@@ -100,16 +142,28 @@ impl Draft {
             match owner {
                 Owner::Settings => model.settings = Settings::read(&model.settings_tree)?,
                 Owner::Constants => {
-                    model.constants = Constants::read(model.constants.tree.clone(), game)?
+                    model.constants =
+                        Constants::read(model.constants.tree.clone(), game, &model.curves)?
                 }
+                Owner::Variables | Owner::Item(_) => {}
+                Owner::Fighter(index) if model.fighters.is_template(index) => {}
                 Owner::Fighter(index) => {
-                    model.fighters.get_mut(index).validate(game)?;
+                    model.fighters.get_mut(index).validate(
+                        game,
+                        &model.constants.values,
+                        &model.curves,
+                    )?;
                     model.fighters[index].check(game, &model.constants.values)?;
                 }
                 Owner::Group(index) => groups.push(index),
                 Owner::Matchup(index) => {
                     let entry = &mut Arc::make_mut(&mut model.matchups.entries)[index];
-                    entry.options = entry_keys::read(&entry.tree, index, &model.matchups.fields)?;
+                    (entry.options, entry.sources) = entry_keys::read(
+                        &entry.tree,
+                        index,
+                        &model.matchups.fields,
+                        &model.curves,
+                    )?;
                     must_pair = true;
                 }
             }

@@ -11,6 +11,7 @@ pub(crate) mod path;
 pub(crate) mod rewrite;
 pub(crate) mod sweep;
 pub(crate) mod tuning;
+mod worked_out;
 
 pub(crate) use parameter::Parameter;
 pub(crate) use path::ValuePath;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{numbers, settings, validate};
+use super::curves::{Curves, Sources, Subject};
+use super::{numbers, settings};
 use crate::engine::contract::{
     Attempt, AttemptRules, Between, Field, FieldDefault, Game, InARow, Kind, Number, Record, Unit,
     Value,
@@ -87,8 +88,22 @@ pub(crate) fn attempt_rules(options: &Record) -> AttemptRules {
     }
 }
 
+pub(crate) fn subject<'a>(tree: &'a Node, index: usize, fields: &'a [Field]) -> Subject<'a> {
+    Subject {
+        tree,
+        fields,
+        fighter: None,
+        key_path: KeyPath::Index(&KeyPath::Top("matchups"), index),
+    }
+}
+
 /// Reads the values of the entry with this index.
-pub(crate) fn read(tree: &Node, index: usize, fields: &[Field]) -> Result<Arc<Record>> {
+pub(crate) fn read(
+    tree: &Node,
+    index: usize,
+    fields: &[Field],
+    curves: &Curves,
+) -> Result<(Arc<Record>, Sources)> {
     let mut tree = tree.clone();
     if let Item::Table(table) = &mut tree.item {
         for key in OWN_SETTINGS {
@@ -97,11 +112,11 @@ pub(crate) fn read(tree: &Node, index: usize, fields: &[Field]) -> Result<Arc<Re
             }
         }
     }
-    let key_path = KeyPath::Index(&KeyPath::Top("matchups"), index);
     if let Some(in_a_row) = tree.get("in_a_row") {
         check_in_a_row(in_a_row)?;
     }
-    validate::record(&tree, fields, &SELECTING_KEYS, key_path).map(Arc::new)
+    let (values, sources) = curves.record(subject(&tree, index, fields), &SELECTING_KEYS)?;
+    Ok((values.into(), sources))
 }
 
 fn check_in_a_row(node: &Node) -> Result<()> {

@@ -1,12 +1,14 @@
 //! The fighters' names, and who extends whom.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::{ROLES, composed, roles, section};
 use crate::engine::contract::{Fields, Role};
 use crate::scenario::source::{MAX_DEPTH, Node, Result, document, quoted, wording};
 
 /// A fighter's table, not yet validated.
+#[derive(Clone, Copy)]
 pub(crate) struct FighterTable<'a> {
     pub name: &'a str,
     pub role: Role,
@@ -23,6 +25,8 @@ pub(crate) struct Family {
     pub children: Vec<Vec<usize>>,
     /// A fighter's depth is the number of its ancestors.
     pub depths: Vec<usize>,
+    /// These are the fighters that each template makes. The templates come last, after all who can fight.
+    pub made: Vec<Range<usize>>,
 }
 
 impl<'a> FighterTable<'a> {
@@ -47,11 +51,16 @@ impl<'a> FighterTable<'a> {
 }
 
 impl Family {
-    pub fn of(tables: &[FighterTable<'_>], fields: &Fields) -> Result<Self> {
-        let heroes = tables.iter().filter(|table| table.role == Role::Hero).count();
+    pub fn of(
+        tables: &[FighterTable<'_>],
+        made: Vec<Range<usize>>,
+        fields: &Fields,
+    ) -> Result<Self> {
+        let fighters = &tables[..tables.len() - made.len()];
+        let heroes = fighters.iter().filter(|table| table.role == Role::Hero).count();
         let children = vec![Vec::new(); tables.len()];
         let by_name = HashMap::with_capacity(tables.len());
-        let mut family = Self { by_name, heroes, children, ..Self::default() };
+        let mut family = Self { by_name, heroes, children, made, ..Self::default() };
         for (index, table) in tables.iter().enumerate() {
             if let Some(first) = family.by_name.insert(composed(table.name).into(), index) {
                 let error =

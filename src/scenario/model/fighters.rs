@@ -1,8 +1,10 @@
 //! Heroes and monsters: each one's values, and how to find one.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 use std::sync::Arc;
 
+use super::curves::{Curves, FighterContext, Sources, Subject};
+use super::each::{self, MadeFighters};
 use super::family::{Family, FighterTable};
 use super::{Glob, Tags, composed, roles, section, tag, validate};
 use crate::engine::contract::{Fighter, Game, InvalidValues, Record, Role};
@@ -25,15 +27,24 @@ pub(crate) struct FighterDef {
     pub own: Node,
     /// This is its own table, laid over what it inherits.
     pub merged: Node,
+    pub sources: Sources,
 }
 
 impl FighterDef {
-    fn read(written: &FighterTable<'_>, parent: Option<&Self>, game: &dyn Game) -> Result<Self> {
+    /// Leaves the values to [`Self::validate`].
+    fn read(written: &FighterTable<'_>, parent: Option<&Self>) -> Result<Self> {
         let FighterTable { name, role, own } = *written;
         let merged = inheriting(own, parent);
         let tags = tag::read(&merged, roles::key_path(role, name))?;
-        let values = Arc::new(values(&merged, name, role, game)?);
-        Ok(Self { name: name.into(), role, values, tags, own: own.clone(), merged })
+        let (values, sources) = Default::default();
+        Ok(Self { name: name.into(), role, values, tags, own: own.clone(), merged, sources })
+    }
+
+    pub fn subject<'a>(&'a self, game: &'a dyn Game, constants: &'a Record) -> Subject<'a> {
+        let (fields, key_path) =
+            (roles::fields(game.fields(), self.role), roles::key_path(self.role, &self.name));
+        let fighter = Some(FighterContext { tags: &self.tags, game, constants });
+        Subject { tree: &self.merged, fields, key_path, fighter }
     }
 
     pub fn as_fighter(&self) -> Fighter<'_> {
@@ -48,9 +59,11 @@ impl FighterDef {
         table
     }
 
-    /// Reads `values` from `merged` again, after a change.
-    pub fn validate(&mut self, game: &dyn Game) -> Result<()> {
-        self.values = values(&self.merged, &self.name, self.role, game)?.into();
+    /// Works `values` out from `merged`. A template has none.
+    pub fn validate(&mut self, game: &dyn Game, constants: &Record, curves: &Curves) -> Result<()> {
+        let other_keys = ["extends", "tags", "gear", "each"];
+        let (values, sources) = curves.record(self.subject(game, constants), &other_keys)?;
+        (self.values, self.sources) = (values.into(), sources);
         Ok(())
     }
 
@@ -80,13 +93,8 @@ fn inheriting(own: &Node, parent: Option<&FighterDef>) -> Node {
     parent.map_or_else(|| own.clone(), |parent| own.over(&parent.merged))
 }
 
-fn values(tree: &Node, name: &str, role: Role, game: &dyn Game) -> Result<Record> {
-    let fields = roles::fields(game.fields(), role);
-    validate::record(tree, fields, &["extends", "tags"], roles::key_path(role, name))
-}
-
 /// The heroes and then the monsters, each in written order. It reads like a slice, and is cheap to
-/// clone and change.
+/// clone and change. The templates have the indices past its end.
 #[derive(Clone)]
 pub(crate) struct Fighters {
     chunks: Arc<Vec<Arc<Vec<Arc<FighterDef>>>>>,
@@ -94,9 +102,12 @@ pub(crate) struct Fighters {
 }
 
 impl Fighters {
-    pub fn read(root: &Node, game: &dyn Game, constants: &Record) -> Result<Self> {
+    pub fn read(root: &Node, game: &dyn Game, constants: &Record, curves: &Curves) -> Result<Self> {
         let written = FighterTable::all(root)?;
-        let family = Family::of(&written, game.fields())?;
+        let made = MadeFighters::of(&written, game.fields())?;
+        let (written, made) = made.arrange(written);
+        let templates = written.len() - made.len()..;
+        let family = Family::of(&written, made, game.fields())?;
         if family.heroes == 0 && (written.is_empty() || !names_every_hero(root)) {
             let span = root.get("heroes").map_or(&root.span, |heroes| &heroes.key_span);
             let error = span.error("the scenario has no heroes");
@@ -113,8 +124,11 @@ impl Fighters {
                 let problem = format!("fighters inherit more than the limit of {limit} values");
                 return Err(written[index].own.key_span.error(problem));
             }
-            let entry = FighterDef::read(&written[index], parent, game)?;
-            entry.check(game, constants)?;
+            let mut entry = FighterDef::read(&written[index], parent)?;
+            if !templates.contains(&index) {
+                entry.validate(game, constants, curves)?;
+                entry.check(game, constants)?;
+            }
             entries[index] = Some(Arc::new(entry));
         }
         let chunk =
@@ -124,7 +138,30 @@ impl Fighters {
     }
 
     pub fn len(&self) -> usize {
-        self.family.parents.len()
+        self.family.parents.len() - self.family.made.len()
+    }
+
+    pub fn templates(&self) -> Range<usize> {
+        self.len()..self.family.parents.len()
+    }
+
+    pub fn is_template(&self, index: usize) -> bool {
+        index >= self.len()
+    }
+
+    pub fn template_named(&self, name: &str, role: Option<Role>) -> Option<usize> {
+        let index = *self.family.by_name.get(&*composed(name))?;
+        (self.is_template(index) && role.is_none_or(|it| it == self[index].role)).then_some(index)
+    }
+
+    pub fn template_of(&self, index: usize) -> Option<usize> {
+        self.parent(index).filter(|&parent| self.made_by(parent).contains(&index))
+    }
+
+    /// Gives the fighters that a template makes. Any other fighter stands for itself.
+    pub fn made_by(&self, index: usize) -> Range<usize> {
+        let template = index.checked_sub(self.len());
+        template.map_or(index..index + 1, |template| self.family.made[template].clone())
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &FighterDef> + Clone {
@@ -141,7 +178,7 @@ impl Fighters {
     }
 
     /// Gives the indices of one role's fighters, or of all fighters.
-    pub fn of_role(&self, role: Option<Role>) -> std::ops::Range<usize> {
+    pub fn of_role(&self, role: Option<Role>) -> Range<usize> {
         match role {
             Some(Role::Hero) => 0..self.family.heroes,
             Some(Role::Monster) => self.family.heroes..self.len(),
@@ -150,13 +187,15 @@ impl Fighters {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.family.by_name.get(&*composed(name)).copied()
+        self.family.by_name.get(&*composed(name)).copied().filter(|&index| !self.is_template(index))
     }
 
-    /// Finds the fighter of exactly this name, or else all that it matches as a glob. It is an error to find none.
+    /// Finds the fighter of exactly this name, those of the template of this name, or else all that it matches as a
+    /// glob. It is an error to find none.
     pub fn select(&self, pattern: &str, role: Option<Role>, span: &Span) -> Result<Vec<usize>> {
-        match self.position(pattern).filter(|index| self.of_role(role).contains(index)) {
-            Some(index) => Ok(vec![index]),
+        let fighter = self.position(pattern).filter(|index| self.of_role(role).contains(index));
+        match fighter.or_else(|| self.template_named(pattern, role)) {
+            Some(index) => Ok(self.made_by(index).collect()),
             None => self.select_by_glob(pattern, role, span),
         }
     }
@@ -185,7 +224,12 @@ impl Fighters {
             let section = section(self[other].role);
             return error.help(format!("{} is one of the {section}", quoted(pattern)));
         }
-        error.suggest(pattern, self.of_role(role).map(|index| self[index].name.as_str()))
+        let templates =
+            self.templates().filter(|&it| role.is_none_or(|role| role == self[it].role));
+        error.suggest(
+            pattern,
+            templates.chain(self.of_role(role)).map(|index| self[index].name.as_str()),
+        )
     }
 
     /// Lists these fighters and all that extend them, once each, with parents first.
@@ -204,6 +248,9 @@ impl Fighters {
     /// Rebuilds a fighter's `merged` and `tags` from its own table and its parent, which must be up to date.
     pub fn inherit(&mut self, index: usize) -> Result<()> {
         let merged = inheriting(&self[index].own, self.parent(index).map(|parent| &self[parent]));
+        if let Some(each) = merged.get("each").filter(|_| self.is_template(index)) {
+            each::check_tags(&self[index].own, each)?;
+        }
         let entry = self.get_mut(index);
         entry.tags = tag::read(&merged, roles::key_path(entry.role, &entry.name))?;
         entry.merged = merged;

@@ -73,7 +73,9 @@ impl Groups {
                 if name.trim().is_empty() {
                     return Err(tree.key_span.error(format!("a {noun} needs a name")));
                 }
-                let fighter = fighters.position(name).map(|at| ("fighter", &fighters[at].own));
+                let fighter =
+                    fighters.position(name).or_else(|| fighters.template_named(name, None));
+                let fighter = fighter.map(|at| ("fighter", &fighters[at].own));
                 let group = by_name.insert(composed(name).into_owned(), all.len());
                 let group = group.map(|at| (all[at].kind.noun(), &all[at].tree));
                 if let Some((other_noun, other)) = fighter.or(group) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::curves::{Curves, Sources};
 use super::entrants::Entrants;
 use super::entry_keys::{self, SELECTING_KEYS};
 use super::filter::Filter;
@@ -24,6 +25,7 @@ pub(crate) struct MatchupEntry {
     pub tree: Node,
     pub name: Option<Arc<str>>,
     pub options: Arc<Record>,
+    pub sources: Sources,
     pairs: Arc<EntryPairs>,
 }
 
@@ -51,20 +53,25 @@ impl MatchupEntry {
 }
 
 impl Matchups {
-    pub fn read(root: &Node, entrants: Entrants<'_>, game: &dyn Game) -> Result<Self> {
+    pub fn read(
+        root: &Node,
+        entrants: Entrants<'_>,
+        game: &dyn Game,
+        curves: &Curves,
+    ) -> Result<Self> {
         let everyone = [Node::new(Node::empty_table().item, root.span.clone())];
         let tables = table_list(root, "matchups")?;
         let tables = if tables.is_empty() { &everyone } else { tables };
         let (fields, mut entries, mut named) = (entry_keys::fields(game), Vec::new(), 0);
         for (index, tree) in tables.iter().enumerate() {
-            let options = entry_keys::read(tree, index, &fields)?;
+            let (options, sources) = entry_keys::read(tree, index, &fields, curves)?;
             let name = name(tree, "matchup")?;
             let pairs = Arc::new(EntryPairs::read(tree, entrants)?);
             named += pairs.size();
             if named > MAX_LISTED {
                 return Err(too_many(tree));
             }
-            entries.push(MatchupEntry { tree: tree.clone(), name, options, pairs });
+            entries.push(MatchupEntry { tree: tree.clone(), name, options, sources, pairs });
         }
         let filters: Result<Vec<_>> = table_list(root, "only")?.iter().map(Filter::read).collect();
         let mut matchups = Self {

@@ -4,7 +4,9 @@
 pub(crate) mod changed_input;
 pub(crate) mod condition;
 pub(crate) mod contest;
+pub(crate) mod curves;
 pub(crate) mod decimal;
+pub(crate) mod each;
 pub(crate) mod entrant;
 pub(crate) mod entrants;
 pub(crate) mod entry_keys;
@@ -34,6 +36,7 @@ pub(crate) mod targets;
 pub(crate) mod validate;
 
 pub(crate) use condition::{Condition, tag_names};
+pub(crate) use curves::Curves;
 pub(crate) use entrant::{Entrant, EntrantKind, GroupKind, Lineup};
 pub(crate) use entrants::Entrants;
 pub(crate) use fighters::{FighterDef, Fighters};

@@ -21,6 +21,9 @@ pub(crate) fn read(node: &Node, bounds: &Number, key_path: KeyPath<'_>) -> Resul
         {
             error.help("this value is not a percentage")
         }
+        (None, Some(text)) if text.trim_start().starts_with('=') => {
+            error.help("this value cannot be a formula")
+        }
         (None, Some(text)) if text.parse().is_ok_and(fits) => {
             error.help("write the number without quotes")
         }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::curves::{Curves, Sources, Subject};
 use super::playable::MatchupCheck;
-use super::{Entrant, Entrants, Fighters, Groups, Matchups, Settings, roles, validate};
+use super::{Entrant, Entrants, Fighters, Groups, Matchups, Settings, entry_keys, roles, validate};
 use crate::engine::contract::{Game, Record};
 use crate::scenario::source::{KeyPath, Member, Node, Result, join_members};
 
@@ -13,6 +14,7 @@ pub(crate) struct Model {
     pub game: Arc<dyn Game>,
     pub settings: Settings,
     pub settings_tree: Node,
+    pub curves: Curves,
     pub constants: Constants,
     pub fighters: Fighters,
     pub groups: Groups,
@@ -23,6 +25,8 @@ pub(crate) struct Model {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Owner {
     Settings,
+    Variables,
+    Item(usize),
     Constants,
     Fighter(usize),
     Group(usize),
@@ -59,6 +63,8 @@ impl Model {
     pub fn tree(&self, owner: Owner) -> &Node {
         match owner {
             Owner::Settings => &self.settings_tree,
+            Owner::Variables => &self.curves.variables.tree,
+            Owner::Item(index) => &self.curves.items.all[index].tree,
             Owner::Constants => &self.constants.tree,
             Owner::Fighter(index) => &self.fighters[index].own,
             Owner::Group(index) => &self.groups[index].tree,
@@ -70,6 +76,8 @@ impl Model {
     pub fn tree_mut(&mut self, owner: Owner) -> &mut Node {
         match owner {
             Owner::Settings => &mut self.settings_tree,
+            Owner::Variables => &mut self.curves.variables.tree,
+            Owner::Item(index) => &mut self.curves.items.get_mut(index).tree,
             Owner::Constants => &mut self.constants.tree,
             Owner::Fighter(index) => &mut self.fighters.get_mut(index).own,
             Owner::Group(index) => &mut self.groups.get_mut(index).tree,
@@ -82,6 +90,8 @@ impl Model {
         let key = |key: &str| Member::Key(key.into());
         match owner {
             Owner::Settings => Vec::new(),
+            Owner::Variables => vec![key("variables")],
+            Owner::Item(index) => vec![key("items"), key(&self.curves.items.all[index].name)],
             Owner::Constants => vec![key("constants")],
             Owner::Fighter(index) => {
                 let fighter = &self.fighters[index];
@@ -95,6 +105,44 @@ impl Model {
         }
     }
 
+    /// Gives the table that an owner's formulas are worked out in, and what they last read.
+    pub fn subject(&self, owner: Owner) -> Option<(Subject<'_>, &Sources)> {
+        let game = &*self.game;
+        Some(match owner {
+            Owner::Variables => (self.curves.variables_subject(), &Sources::PLAIN),
+            Owner::Constants => {
+                (Constants::subject(&self.constants.tree, game), &self.constants.sources)
+            }
+            Owner::Fighter(index) => (
+                self.fighters[index].subject(game, &self.constants.values),
+                &self.fighters[index].sources,
+            ),
+            Owner::Matchup(index) => {
+                let entry = &self.matchups.entries[index];
+                (entry_keys::subject(&entry.tree, index, &self.matchups.fields), &entry.sources)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Lists the owners whose values were worked out from sources for which `is_reached` holds.
+    pub fn worked_out_from(&self, is_reached: impl Fn(&Sources) -> bool) -> Vec<Owner> {
+        let fighters =
+            self.fighters.iter().enumerate().map(|(at, it)| (Owner::Fighter(at), &it.sources));
+        let entries = self.matchups.entries.iter().enumerate();
+        let entries = entries.map(|(at, it)| (Owner::Matchup(at), &it.sources));
+        let all = fighters.chain(entries).chain([(Owner::Constants, &self.constants.sources)]);
+        all.filter(|(_, sources)| is_reached(sources)).map(|(owner, _)| owner).collect()
+    }
+
+    /// Tells whether it has any variable, item, template or formula.
+    pub fn has_curves(&self) -> bool {
+        !(self.curves.variables.fields.is_empty()
+            && self.curves.items.all.is_empty()
+            && self.fighters.templates().is_empty()
+            && self.worked_out_from(|sources| !sources.are_plain()).is_empty())
+    }
+
     pub fn path_to(&self, owner: Owner) -> String {
         join_members("", &self.members_to(owner))
     }
@@ -104,14 +152,20 @@ impl Model {
 pub(crate) struct Constants {
     pub tree: Node,
     pub values: Arc<Record>,
+    pub sources: Sources,
 }
 
 impl Constants {
-    pub fn read(tree: Node, game: &dyn Game) -> Result<Self> {
-        let key_path = KeyPath::Top("constants");
-        let values = validate::record(&tree, &game.fields().constants, &[], key_path)?;
+    fn subject<'a>(tree: &'a Node, game: &'a dyn Game) -> Subject<'a> {
+        let (fields, key_path) = (&game.fields().constants, KeyPath::Top("constants"));
+        Subject { tree, fields, fighter: None, key_path }
+    }
+
+    pub fn read(tree: Node, game: &dyn Game, curves: &Curves) -> Result<Self> {
+        let subject = Self::subject(&tree, game);
+        let (values, sources) = curves.record(subject, &[])?;
         game.check_constants(&values)
-            .map_err(|invalid| validate::locate_error(invalid, &tree, key_path))?;
-        Ok(Self { tree, values: Arc::new(values) })
+            .map_err(|invalid| validate::locate_error(invalid, &tree, subject.key_path))?;
+        Ok(Self { tree, values: Arc::new(values), sources })
     }
 }

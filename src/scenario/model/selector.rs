@@ -73,9 +73,12 @@ impl Selector {
             (_, Some((kind @ EntrantKind::Group(_), rest))) => {
                 entrants.select(rest, true, kind, &Span::default()).unwrap_or_default()
             }
-            (Some(glob), _) => {
-                entrants.all().filter(|&it| glob.matches(entrants.name(it))).collect()
-            }
+            (Some(glob), _) => match entrants.fighters.template_named(pattern, None) {
+                Some(template) => {
+                    entrants.fighters.made_by(template).map(Entrant::Fighter).collect()
+                }
+                None => entrants.all().filter(|&it| glob.matches(entrants.name(it))).collect(),
+            },
         };
         Self {
             entrants: picked,

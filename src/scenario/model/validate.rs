@@ -16,9 +16,14 @@ pub(crate) fn record(
     other_keys: &[&str],
     key_path: KeyPath<'_>,
 ) -> Result<Record> {
-    let table = node.table(key_path)?;
     // A misspelt key is the likely cause of any other fault.
-    check_keys(table, fields, other_keys, key_path)?;
+    check_keys(node.table(key_path)?, fields, other_keys, key_path)?;
+    values(node, fields, key_path)
+}
+
+/// Validates these fields of a table, whatever else it holds.
+pub(crate) fn values(node: &Node, fields: &[Field], key_path: KeyPath<'_>) -> Result<Record> {
+    let table = node.table(key_path)?;
     let mut values = IndexMap::with_capacity(fields.len());
     for field in fields {
         let found = match table.get(&field.name) {
@@ -30,7 +35,7 @@ pub(crate) fn record(
     Ok(Record(values))
 }
 
-fn check_keys(
+pub(crate) fn check_keys(
     table: &Table,
     fields: &[Field],
     other_keys: &[&str],

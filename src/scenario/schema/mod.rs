@@ -10,12 +10,13 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
+use super::model::curves::{GEAR, is_free, item_fields};
 use super::model::{ROLES, entry_keys, roles, settings};
 use super::source::{FORMAT, wording};
 use crate::engine::contract::{
     self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Unit,
 };
-use sections::{PERCENTAGE, closed, tags_schema, text};
+use sections::{FORMULA, PERCENTAGE, closed, tags_schema, text};
 
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
@@ -59,6 +60,8 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "extends": text("Another scenario file, relative to this one, that this one builds on"),
         "rules": rules,
         "constants": { "description": "What differs from the game's defaults", "type": "object" },
+        "variables": sections::variables_schema(),
+        "items": { "description": "A table for each item, with the numbers that it adds", "type": "object" },
         "heroes": { "description": "A table for each hero", "type": "object" },
         "monsters": { "description": "A table for each monster", "type": "object" },
         "parties": groups::parties_schema(),
@@ -78,6 +81,7 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         }
         properties[&setting.name] = schema;
     }
+    properties["precision"]["pattern"] = json!(PERCENTAGE);
     properties["seed"]["maximum"] = json!(u64::MAX);
 
     json!({
@@ -118,7 +122,10 @@ fn when_named(game: &dyn Game) -> Value {
 /// Describes the sections that depend on the game.
 fn shapes(game: &dyn Game) -> Vec<(&'static str, Value)> {
     let fields = game.fields();
+    let mut item = properties(&item_fields(fields));
+    item["tags"] = tags_schema();
     let mut shapes = vec![
+        ("items", json!({ "additionalProperties": closed(item) })),
         ("constants", closed(properties(&fields.constants))),
         ("matchups", json!({ "items": matchup(game) })),
     ];
@@ -126,6 +133,11 @@ fn shapes(game: &dyn Game) -> Vec<(&'static str, Value)> {
         let mut keys = properties(roles::fields(fields, role));
         keys["extends"] = text("Another fighter, whose values this one starts from");
         keys["tags"] = tags_schema();
+        for (key, schema) in [("gear", field(&GEAR)), ("each", sections::each_schema())] {
+            if is_free(key, roles::fields(fields, role)) {
+                keys[key] = schema;
+            }
+        }
         shapes.push((roles::section(role), json!({ "additionalProperties": closed(keys) })));
     }
     shapes
@@ -138,8 +150,11 @@ fn required_stats(game: &dyn Game) -> Value {
         let fighter = unless_it_extends(required(roles::fields(game.fields(), role)));
         sections[roles::section(role)] = json!({ "additionalProperties": fighter });
     }
-    // A roster's row may hold what a table of the same name lacks.
-    json!({ "if": lacks("rosters"), "then": { "properties": sections } })
+    // A roster's row, or a fighter that `each` makes, may hold what a table of the same name lacks.
+    let no_template = json!({ "additionalProperties": lacks("each") });
+    let mut stands_alone = lacks("rosters");
+    stands_alone["properties"] = json!({ "heroes": no_template, "monsters": no_template });
+    json!({ "if": stands_alone, "then": { "properties": sections } })
 }
 
 fn matchup(game: &dyn Game) -> Value {
@@ -221,9 +236,9 @@ fn kind(of: &Kind) -> Value {
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Text => json!({ "type": ["string", "number"] }),
         Kind::Dice => {
-            let mut schema = number(&DiceExpression::NUMBER);
-            schema["type"] = json!(["integer", "string"]);
-            schema
+            let Number { min, max, .. } = DiceExpression::NUMBER;
+            let [min, max] = [min, max].map(contract::Value::Number);
+            json!({ "type": ["integer", "string"], "minimum": min, "maximum": max })
         }
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::List { item, min_len, max_len } => {
@@ -248,10 +263,7 @@ fn kind(of: &Kind) -> Value {
 fn number(bounds: &Number) -> Value {
     let numeric = if bounds.whole { "integer" } else { "number" };
     let [min, max] = [bounds.min, bounds.max].map(contract::Value::Number);
-    let mut schema = json!({ "type": numeric, "minimum": min, "maximum": max });
-    if matches!(bounds.unit, Unit::Share | Unit::Percent) {
-        schema["type"] = json!([numeric, "string"]);
-        schema["pattern"] = json!(PERCENTAGE);
-    }
-    schema
+    let takes_percentage = matches!(bounds.unit, Unit::Share | Unit::Percent);
+    let pattern = if takes_percentage { format!("{PERCENTAGE}|{FORMULA}") } else { FORMULA.into() };
+    json!({ "type": [numeric, "string"], "minimum": min, "maximum": max, "pattern": pattern })
 }

@@ -8,6 +8,8 @@ use crate::scenario::model::tag;
 pub(super) const PERCENTAGE: &str =
     r"^\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*%\s*$";
 
+pub(super) const FORMULA: &str = r"^\s*=";
+
 pub(super) fn text(description: &str) -> Value {
     json!({ "description": description, "type": "string" })
 }
@@ -91,6 +93,29 @@ fn amount(description: &str, scale: Option<Scale>) -> Value {
     schema
 }
 
+pub(super) fn variables_schema() -> Value {
+    json!({
+        "description": "Your own numbers, which formulas read and `tune` can change",
+        "type": "object",
+        "additionalProperties": { "type": ["number", "string"], "pattern": format!("{PERCENTAGE}|{FORMULA}") },
+    })
+}
+
+pub(super) fn each_schema() -> Value {
+    let number = |help: &str| json!({ "description": help, "type": "number" });
+    let range = closed(json!({
+        "from": number("The first value"),
+        "to": number("The last value, if a step lands on it"),
+        "step": number("From one value to the next; 1 if left out"),
+    }));
+    let list = json!({ "type": "array", "items": { "type": ["string", "number"] }, "minItems": 1 });
+    json!({
+        "description": "Tags and their values; a fighter is made for each combination",
+        "type": "object",
+        "additionalProperties": { "anyOf": [range, list] },
+    })
+}
+
 pub(super) fn sweep_schema() -> Value {
     let number = |help: &str| json!({ "description": help, "type": ["number", "string"] });
     let list = json!({ "description": "The values to run", "type": "array", "minItems": 1 });
@@ -166,7 +191,7 @@ pub(super) fn rosters_schema() -> Value {
     }));
     let entry = json!({ "anyOf": [path, table] });
     let entries = json!({ "anyOf": [entry, { "type": "array", "items": entry }] });
-    let mut schema = closed(json!({ "heroes": entries, "monsters": entries }));
-    schema["description"] = json!("Spreadsheets with more fighters, one a row");
+    let mut schema = closed(json!({ "heroes": entries, "monsters": entries, "items": entries }));
+    schema["description"] = json!("Spreadsheets with more fighters or items, one a row");
     schema
 }

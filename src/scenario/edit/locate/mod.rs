@@ -10,8 +10,9 @@ use std::slice;
 use indexmap::IndexSet;
 
 use super::ValuePath;
-use super::path::{Segment, SegmentKind};
+use super::path::{KeyPattern, Segment, SegmentKind};
 use crate::engine::contract::Field;
+use crate::scenario::model::curves::{GEAR, Items, is_free};
 use crate::scenario::model::{
     Entrant, EntrantKind, Entrants, GroupKind, Model, Owner, Tags, nesting, roles, settings, tag,
     tag_names,
@@ -34,6 +35,8 @@ pub(crate) fn locate<'a>(model: &'a Model, path: &ValuePath) -> Result<Vec<Locat
             let (chosen, rest) = choose_entrants(model.entrants(), kind, path, rest)?;
             (chosen.into_iter().map(Owner::from).collect(), rest)
         }
+        ("variables", _) => (vec![Owner::Variables], rest),
+        ("items", _) => (choose_items(&model.curves.items, path, rest.first())?, &rest[1..]),
         ("constants", _) => (vec![Owner::Constants], rest),
         ("matchups", _) => {
             let chosen = choose_entries(model, path, rest.first())?;
@@ -42,18 +45,27 @@ pub(crate) fn locate<'a>(model: &'a Model, path: &ValuePath) -> Result<Vec<Locat
         (name, _) if settings::is_setting(name) => (vec![Owner::Settings], &path.segments[..]),
         (name, _) => return Err(unknown_start(model, name, &first.span, path)),
     };
-    let is_tag = matches!(rest.first(), Some(Segment { kind: SegmentKind::Key(key), .. }) if key.text == "tags");
     let mut walk = PathWalk::new(path.span.clone());
     for owner in owners {
         let (fields, table) = fields_and_table(model, owner);
-        let is_tag = is_tag && matches!(owner, Owner::Fighter(_) | Owner::Group(_));
-        walk.start(owner, if is_tag { slice::from_ref(&*tag::FIELD) } else { fields }, table, rest);
+        let common = common_field(owner, fields, rest);
+        walk.start(owner, common.map_or(fields, slice::from_ref), table, rest);
     }
     if walk.found.is_empty() {
         return Err(walk.miss.unwrap_or_else(|| path.span.error("this path matches nothing")));
     }
     walk.found.iter_mut().try_for_each(|located| count_newcomer(model, located, path))?;
     Ok(walk.found)
+}
+
+/// Finds the key that the rest of a path starts with, if it is one that no game declares.
+fn common_field(owner: Owner, fields: &[Field], rest: &[Segment]) -> Option<&'static Field> {
+    let SegmentKind::Key(key) = &rest.first()?.kind else { return None };
+    match (key.text.as_str(), owner) {
+        ("tags", Owner::Fighter(_) | Owner::Group(_)) => Some(&tag::FIELD),
+        ("gear", Owner::Fighter(_)) if is_free("gear", fields) => Some(&GEAR),
+        _ => None,
+    }
 }
 
 /// A name that a group does not hold counts 0 in it, so a change or a search can bring it in.
@@ -85,6 +97,8 @@ fn fields_and_table(model: &Model, owner: Owner) -> (&[Field], &Node) {
     let fields = model.game.fields();
     match owner {
         Owner::Settings => (&settings::FIELDS, model.tree(owner)),
+        Owner::Variables => (&model.curves.variables.fields, model.tree(owner)),
+        Owner::Item(_) => (&model.curves.items.fields, model.tree(owner)),
         Owner::Constants => (&fields.constants, model.tree(owner)),
         Owner::Matchup(_) => (&model.matchups.fields, model.tree(owner)),
         Owner::Group(index) => (nesting::fields(model.groups[index].kind), model.tree(owner)),
@@ -100,7 +114,10 @@ fn unknown_start(model: &Model, key: &str, span: &Span, path: &ValuePath) -> Sce
     let (fields, mut in_constants) = (model.game.fields(), PathWalk::new(Span::default()));
     in_constants.start(Owner::Constants, &fields.constants, &model.constants.tree, &path.segments);
     let of_entrant = model.entrants().position(key).map(|it| model.entrants().kind(it).section());
-    if let Some(section) = of_entrant.or(in_constants.found.first().map(|_| "constants")) {
+    let of_constant = in_constants.found.first().map(|_| "constants");
+    let of_variable = model.curves.variables.values.0.get(key).map(|_| "variables");
+    let of_item = model.curves.items.position(key).map(|_| "items");
+    if let Some(section) = of_entrant.or(of_constant).or(of_variable).or(of_item) {
         let meant = quoted(&format!("{section}.{}", path.span.text()));
         return error.help(format!("did you mean {meant}?"));
     }
@@ -108,7 +125,8 @@ fn unknown_start(model: &Model, key: &str, span: &Span, path: &ValuePath) -> Sce
     let groups = GroupKind::ALL.map(GroupKind::section);
     let sections =
         ["constants", "heroes", "monsters"].into_iter().chain(groups).chain(["matchups"]);
-    error.suggest(key, sections.chain(settings))
+    let curves = ["variables", "items"].into_iter().filter(|_| model.has_curves());
+    error.suggest(key, sections.chain(curves).chain(settings))
 }
 
 /// Follows a name or glob, tag selectors, or both, and hands back the rest of the path.
@@ -120,6 +138,9 @@ fn choose_entrants<'p>(
 ) -> Result<(Vec<Entrant>, &'p [Segment])> {
     let (mut chosen, mut rest) = match segments {
         [Segment { kind: SegmentKind::Key(key), span }, rest @ ..] => {
+            if let Some(template) = template_at(entrants, kind, key, rest) {
+                return Ok((vec![template], rest));
+            }
             (entrants.select(&key.text, key.prefers_exact(), kind, span)?, rest)
         }
         [Segment { kind: SegmentKind::Tag(_), .. }, ..] => (entrants.of_kind(kind), segments),
@@ -143,6 +164,19 @@ fn choose_entrants<'p>(
     Ok((chosen, rest))
 }
 
+/// Finds the template that a key names, unless tags go on to choose among its fighters.
+fn template_at(
+    entrants: Entrants<'_>,
+    kind: EntrantKind,
+    key: &KeyPattern,
+    rest: &[Segment],
+) -> Option<Entrant> {
+    let EntrantKind::Fighter(role) = kind else { return None };
+    let has_selector = matches!(rest.first(), Some(Segment { kind: SegmentKind::Tag(_), .. }));
+    let template = entrants.fighters.template_named(&key.text, Some(role));
+    template.filter(|_| key.prefers_exact() && !has_selector).map(Entrant::Fighter)
+}
+
 fn none_accepted(tag: &str, candidates: &[&Tags], section: &str, span: &Span) -> ScenarioError {
     let tags = candidates.iter().filter_map(|tags| tags.get(tag));
     let values: IndexSet<String> = tags.map(ToString::to_string).collect();
@@ -152,6 +186,18 @@ fn none_accepted(tag: &str, candidates: &[&Tags], section: &str, span: &Span) ->
     }
     let error = span.error(format!("this selector matches none of the {section}"));
     error.help(format!("their {} is {}", quoted(tag), wording::choices(&Vec::from_iter(values))))
+}
+
+fn choose_items(items: &Items, path: &ValuePath, segment: Option<&Segment>) -> Result<Vec<Owner>> {
+    let Some(Segment { kind: SegmentKind::Key(key), span }) = segment else {
+        return Err(path.span.error("this path names no item").expected("a name or a glob"));
+    };
+    let exact = items.position(&key.text).filter(|_| key.prefers_exact());
+    let chosen = exact.map_or_else(|| key.matches(&Vec::from_iter(items.names())), |it| vec![it]);
+    if chosen.is_empty() {
+        return Err(items.no_match(&key.text, span));
+    }
+    Ok(chosen.into_iter().map(Owner::Item).collect())
 }
 
 /// A path picks `[[matchups]]` entries by index or by name.

@@ -7,6 +7,7 @@ use crate::scenario::model::{Glob, Model, Owner, parties, tag, validate};
 use crate::scenario::source::{Member, Node, ScenarioError, Span, join_members, quoted, wording};
 
 /// One value that a path matches.
+#[derive(Clone)]
 pub(crate) struct Located<'a> {
     pub owner: Owner,
     /// These lead from the owner's table to the value. There is at least one.

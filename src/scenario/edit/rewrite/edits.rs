@@ -87,6 +87,10 @@ fn omissions(
 fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
     match owner {
         Owner::Settings => model.settings == other.settings,
+        Owner::Variables => model.curves.variables.values == other.curves.variables.values,
+        Owner::Item(index) => {
+            model.curves.items.all[index].numbers == other.curves.items.all[index].numbers
+        }
         Owner::Constants => model.constants.values == other.constants.values,
         Owner::Fighter(index) => (model.fighters.with_descendants([index]).into_iter())
             .all(|child| model.fighters[child].values == other.fighters[child].values),
@@ -99,10 +103,17 @@ fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
 
 /// Tells whether all that may be tuned is the same in both models.
 pub(crate) fn all_same_values(model: &Model, other: &Model) -> bool {
-    let sizes = [model, other]
-        .map(|each| (each.fighters.len(), each.groups.len(), each.matchups.entries.len()));
+    let sizes = [model, other].map(|Model { fighters, groups, matchups, curves, .. }| {
+        [fighters.len(), groups.len(), matchups.entries.len(), curves.items.all.len()]
+    });
+    let items = (0..model.curves.items.all.len()).map(Owner::Item);
     let entries = (0..model.matchups.entries.len()).map(Owner::Matchup);
-    let mut owners =
-        model.entrants().all().map(Owner::from).chain(entries).chain([Owner::Constants]);
+    let mut owners = model
+        .entrants()
+        .all()
+        .map(Owner::from)
+        .chain(entries)
+        .chain(items)
+        .chain([Owner::Variables, Owner::Constants]);
     sizes[0] == sizes[1] && owners.all(|owner| same_values(model, other, owner))
 }

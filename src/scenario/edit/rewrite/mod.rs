@@ -139,8 +139,8 @@ pub(in crate::scenario) fn foreign_span(
     parameter: &Parameter,
 ) -> Option<Span> {
     let is_toml = file.source().is_some_and(|source| !document::is_json(&source.text));
-    let owner =
-        if parameter.owner == Owner::Constants { file } else { &model.tree(parameter.owner).span };
+    let is_section = matches!(parameter.owner, Owner::Constants | Owner::Variables);
+    let owner = if is_section { file } else { &model.tree(parameter.owner).span };
     let own = parameter.is_own(model).then_some(&parameter.span);
     // A table of a row's name hides the cell, so a new value in the roster would change nothing.
     let is_hidden = owner.cell().is_some() && row_of(model, rosters, parameter).is_none();

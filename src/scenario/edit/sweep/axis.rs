@@ -139,8 +139,8 @@ impl SweptPath {
 
 /// Reads the path in a key. Without quotes, TOML would have made tables of all but its first part.
 pub(super) fn quoted_path(key: &str, node: &Node) -> Result<ValuePath> {
-    let is_cut_short =
-        ["constants", "matchups"].contains(&key) || EntrantKind::of_section(key).is_some();
+    let is_cut_short = ["variables", "constants", "items", "matchups"].contains(&key)
+        || EntrantKind::of_section(key).is_some();
     if is_cut_short && node.as_table().is_some() {
         let error = node.key_span.error("a swept path stands in quotes");
         return Err(error

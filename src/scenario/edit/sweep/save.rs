@@ -21,6 +21,10 @@ pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
     }
     let axes = sweep.axes.iter().map(|axis| (axis.paths[0].path.text.clone(), axis_json(axis)));
     root["sweep"] = axes.collect();
+    // Such a scenario has all its tables saved as they were written.
+    if model.has_curves() {
+        return;
+    }
 
     let fields = model.game.fields();
     let (mut swept, mut keys) = (BTreeSet::new(), HashSet::new());

@@ -1,5 +1,6 @@
 //! One entry of `[tune]`, or an argument that stands for one.
 
+use crate::scenario::edit::parameter::is_a_formula;
 use crate::scenario::edit::{Parameter, ValuePath, change};
 use crate::scenario::model::{Model, validate};
 use crate::scenario::source::{Cursor, Item, KeyPath, Node, Result, Span, quoted};
@@ -92,7 +93,7 @@ impl TuneEntry {
 
     /// Finds the values that it may change.
     pub fn matches(&self, model: &Model) -> Result<Vec<LinkedValues>> {
-        let mut parameters = Parameter::matching(model, &self.path)?;
+        let mut parameters = tunable(model, &self.path)?;
         let error =
             |problem: &str| self.path.span.error(format!("{} {problem}", quoted(&self.path.text)));
         if parameters.iter().any(Parameter::is_setting) {
@@ -109,12 +110,19 @@ impl TuneEntry {
             let (owner, mut linked) = (model.path_to(lead.owner), vec![lead]);
             for field in &self.with {
                 let path = format!("{owner}.{}", field.text("with")?);
-                linked.extend(Parameter::matching(model, &ValuePath::whole(&path, &field.span)?)?);
+                linked.extend(tunable(model, &ValuePath::whole(&path, &field.span)?)?);
             }
             Ok(linked)
         };
         parameters.into_iter().map(linked).collect()
     }
+}
+
+/// A glob passes over formulas, since a tuned number would replace them.
+fn tunable(model: &Model, path: &ValuePath) -> Result<Vec<Parameter>> {
+    let mut parameters = Parameter::matching(model, path)?;
+    parameters.retain(|parameter| !parameter.is_formula);
+    if parameters.is_empty() { Err(is_a_formula(path)) } else { Ok(parameters) }
 }
 
 fn pair(node: &Node, key: &str) -> Result<[Node; 2]> {
