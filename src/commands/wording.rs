@@ -3,12 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::engine::FightOutcome;
-pub(crate) use crate::scenario::printable;
-
-/// Writes a count with its noun, as in `1 fight` and `1,000 fights`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
+pub(crate) use crate::scenario::{counted, grouped, printable};
 
 /// Names how a fight ended, as the `outcome` columns do.
 pub(crate) fn outcome_name(outcome: FightOutcome) -> &'static str {
@@ -17,15 +12,6 @@ pub(crate) fn outcome_name(outcome: FightOutcome) -> &'static str {
         FightOutcome::Loss => "loss",
         FightOutcome::Draw => "draw",
         FightOutcome::Timeout => "timeout",
-    }
-}
-
-/// Groups the digits, as in `1,000,000`.
-pub(crate) fn grouped(whole: u64) -> String {
-    if whole < 1000 {
-        whole.to_string()
-    } else {
-        format!("{},{:03}", grouped(whole / 1000), whole % 1000)
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::in_use::{check_not_in_use, is_in_use, rename, retry_briefly, retry_for};
+use super::in_use::{check_not_in_use, is_in_use, rename, retry_briefly, retry_for, write_problem};
 use super::lock::FolderLock;
 use super::recognise::{Contents, FileKind};
 use super::sync::sync_if_supported;
@@ -32,19 +32,14 @@ pub(super) fn shown(path: &Path) -> String {
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> CommandError {
-    let path = shown(path);
-    if is_in_use(&error) {
-        return CommandError::Message(format!(
-            "{path} is open in another program\nNothing was changed. Close it, or choose another folder with --out."
-        ));
-    }
     let remedy = match error.kind() {
+        _ if is_in_use(&error) => "Close it, or choose another folder with --out.",
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
             "Make room, choose another folder with --out, or write less with --no-distributions."
         }
         _ => "Choose another folder with --out.",
     };
-    CommandError::Message(format!("cannot write to {path}: {error}\nNothing was changed. {remedy}"))
+    CommandError::Message(format!("{}\nNothing was changed. {remedy}", write_problem(path, &error)))
 }
 
 /// What an unfinished run has made. Another thread may hold a clone, to tidy up on its behalf.
@@ -218,10 +213,10 @@ impl OutputFolder {
 
     /// People open the last results while they wait for the next, and that should not cost them the run.
     fn wait_until_closed(&self, file: ResultFile, context: &Context) -> Result<(), CommandError> {
-        if retry_briefly(|| self.in_the_way_of(file)).is_err_and(|error| is_in_use(&error)) {
+        if let Some(error) = retry_briefly(|| self.in_the_way_of(file)).err().filter(is_in_use) {
             context.warn(format!(
-                "{} is open in another program\nClose it within {} seconds, or the new results will be lost.",
-                shown(&self.path.join(file.name())),
+                "{}\nClose it within {} seconds, or the new results will be lost.",
+                write_problem(&self.path.join(file.name()), &error),
                 TIME_TO_CLOSE.as_secs()
             ));
             retry_for(TIME_TO_CLOSE, || self.in_the_way_of(file)).map_err(self.error_in(file))?;

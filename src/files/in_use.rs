@@ -5,6 +5,8 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::report::text::printable;
+
 /// A virus scanner or an indexer lets go within this time. Excel does not.
 const BRIEFLY: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(50);
@@ -49,4 +51,14 @@ pub(super) fn retry_for<T>(limit: Duration, attempt: impl Fn() -> io::Result<T>)
 pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // Windows says only "access denied" when it is the target that is in use.
     retry_briefly(|| fs::rename(from, to).or_else(|error| check_not_in_use(to).and(Err(error))))
+}
+
+/// Says in one line why a file could not be written.
+pub(super) fn write_problem(path: &Path, error: &io::Error) -> String {
+    let path = path.to_string_lossy();
+    if is_in_use(error) {
+        format!("{} is open in another program", printable(&path))
+    } else {
+        format!("cannot write to {}: {error}", printable(&path))
+    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::in_use::{check_not_in_use, is_in_use, rename, retry_briefly};
+use super::in_use::{check_not_in_use, is_in_use, rename, retry_briefly, write_problem};
 use super::recognise::{Contents, FileKind};
 use super::sync::sync_if_supported;
 use crate::commands::CommandError;
@@ -144,12 +144,8 @@ fn folder_of(absolute: &Path) -> &Path {
 
 pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> CommandError {
     move |error| {
-        let path = path.display();
-        CommandError::Message(if is_in_use(&error) {
-            format!("{path} is open in another program\nClose it, and run the command again.")
-        } else {
-            format!("cannot write to {path}: {error}")
-        })
+        let remedy = if is_in_use(&error) { "\nClose it, and run the command again." } else { "" };
+        CommandError::Message(write_problem(path, &error) + remedy)
     }
 }
 

@@ -42,6 +42,6 @@ pub(crate) use model::{Entrant, Lineup, Matchup, MatchupKey, Owner, Settings, Ta
 pub(crate) use outline::Outline;
 pub(crate) use schema::{combined_schema, game_schema};
 pub use source::error::ScenarioError;
-pub(crate) use source::wording::{escape_controls, is_unprintable, printable};
+pub(crate) use source::wording::{counted, escape_controls, grouped, is_unprintable, printable};
 pub(crate) use source::{Document, Span};
 pub(crate) use warnings::GameWarnings;

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-use crate::scenario::source::{Content, MAX_FILE_BYTES, Sheet};
+use crate::scenario::source::{MAX_FILE_BYTES, Sheet};
 
 /// One sheet of a workbook.
 pub(super) struct Tab {
@@ -42,14 +42,8 @@ pub(super) fn main_part(bytes: &[u8]) -> Result<(String, Vec<u8>), String> {
     Ok(main)
 }
 
-/// Adds a number as a spreadsheet shows it: to 15 digits, which hides the error of a formula's arithmetic.
-pub(super) fn push_number(
-    sheet: &mut Sheet,
-    at: (u32, u32),
-    number: f64,
-    suffix: &str,
-) -> Result<(), String> {
+/// Spells a number as a spreadsheet shows it: to 15 digits, which hides the error of a formula's arithmetic.
+pub(super) fn digits(number: f64) -> String {
     let to_15_digits = || format!("{number:.14e}").parse().unwrap_or(number);
-    let shown = if number.fract() == 0.0 { number } else { to_15_digits() };
-    sheet.push(at, Content::Number, &format!("{shown}{suffix}"))
+    if number.fract() == 0.0 { number } else { to_15_digits() }.to_string()
 }

@@ -1,6 +1,8 @@
 //! What each column of a roster is for.
 
-use serde_json::json;
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
 
 use super::fault::{Fault, Faults};
 use super::grid::{Column, Grid};
@@ -11,12 +13,16 @@ use super::numeral::Numeral;
 use super::spec::{Pattern, RosterSpec, WrittenText};
 use crate::engine::contract::{Kind, Unit};
 use crate::scenario::model::Glob;
-use crate::scenario::source::{Content, Member, SheetCell, Span, in_column, quoted};
+use crate::scenario::source::{Content, Member, Node, SheetCell, Span, in_column, quoted};
+
+/// The scenario's own tables of one role, by their composed names, as rows have them.
+pub(super) type OwnTables<'a> = HashMap<String, &'a Node>;
 
 /// A sheet whose header has been understood.
 pub(super) struct RosterColumns<'a> {
     pub spec: &'a RosterSpec<'a>,
     pub grid: &'a Grid<'a>,
+    pub tables: &'a OwnTables<'a>,
     /// These make up a name. There is at least one.
     pub names: Vec<&'a Column<'a>>,
     pub used: Vec<RosterColumn<'a>>,
@@ -36,10 +42,13 @@ pub(super) struct RosterColumn<'a> {
 }
 
 impl<'a> RosterColumns<'a> {
-    pub fn of(grid: &'a Grid<'a>, spec: &'a RosterSpec<'a>) -> Result<Self, Faults> {
-        let (names, used, unused, skip) = Default::default();
-        let (mut columns, mut faults) =
-            (Self { spec, grid, names, used, unused, skip }, Vec::new());
+    pub fn of(
+        grid: &'a Grid<'a>,
+        spec: &'a RosterSpec<'a>,
+        tables: &'a OwnTables<'a>,
+    ) -> Result<Self, Faults> {
+        let (names, used, unused, skip, mut faults): (_, _, _, _, Vec<Fault>) = Default::default();
+        let mut columns = Self { spec, grid, tables, names, used, unused, skip };
         for name in &spec.name {
             columns.names.extend(grid.find(name.text, name.span).map_err(|it| faults.push(it)));
         }
@@ -63,8 +72,12 @@ impl<'a> RosterColumns<'a> {
         self.grid.text(cell)
     }
 
-    pub fn span(&self, cell: &SheetCell) -> Span {
-        self.grid.span(cell)
+    /// Gives the addition to the entry that leaves out the rows with this row's text in this column.
+    pub fn skipping(&self, row: &[SheetCell], column: &Column<'_>) -> Value {
+        let text = self.grid.text_in(row, column.index);
+        let number = text.parse::<i32>().ok().filter(|number| number.to_string() == text);
+        let pattern = number.map_or_else(|| json!(guess::escaped(text)), Value::from);
+        json!({ "skip": { self.grid.name_of(column): [pattern] } })
     }
 
     /// Gives a row's cell for a value, unless it counts as empty.
@@ -105,7 +118,7 @@ impl<'a> RosterColumns<'a> {
         let is_free =
             |it: &&Column<'_>| self.target_of(it).is_none() && self.uses(it).next().is_none();
         let likeliest = guess::names(grid, &Vec::from_iter(grid.columns.iter().filter(is_free)));
-        let span = likeliest.or(grid.columns.first()).map(|column| self.span(column.cell));
+        let span = likeliest.or(grid.columns.first()).map(|column| self.grid.span(column.cell));
         let span = span.unwrap_or_else(|| self.spec.file.span.clone());
         let error = span.error("the roster has no column headed `name`");
         let Some(column) = likeliest else {
@@ -223,9 +236,8 @@ impl<'a> RosterColumns<'a> {
             }
             let problem = format!("two columns give {}", quoted(&later.path));
             let error = self.grid.error(later.source.cell, problem);
-            let error = error.also(&self.span(earlier.source.cell), "the other");
-            let error =
-                error.help("choose one, by its letter or as `Group.heading`, or rename one");
+            let error = error.also(&self.grid.span(earlier.source.cell), "the other");
+            let error = error.help("choose one in `columns` and ignore the other, or rename one");
             Some(if later.is_mapped { error.into() } else { error.mended_by(remedy) })
         };
         self.used.iter().enumerate().filter_map(clash).collect()
@@ -264,9 +276,12 @@ impl Ignored {
         // A glob passes over a field's own column, unless it spells out the table, as `gems.*` does.
         let spells_table = |own: &Destination<'_>| matches!(&own.members[..], [Member::Key(table), _, ..] if inside(&self.text, table).is_some());
         let may_match = own.is_none_or(|own| own.is_in_map || spells_table(own));
+        let is_in_group =
+            || self.text.contains('.') && self.glob.matches(&column.names[1].to_lowercase());
         is_named
             || heading == self.text && !heading.is_empty()
             || may_match && self.glob.matches(&heading)
+            || own.is_none() && is_in_group()
             || self.is_json && inside(&heading, &self.text).is_some()
     }
 }

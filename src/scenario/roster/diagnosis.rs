@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::fault::{self, Fault, Faults};
 use super::spec::RosterSpec;
-use crate::scenario::source::{ScenarioError, wording};
+use crate::scenario::source::{ScenarioError, wording::counted};
 
 const MOST_ATTEMPTS: usize = 12;
 
@@ -64,9 +64,9 @@ pub(super) fn message(
 
     let mut lines = Vec::new();
     if listed.len() > 1 {
-        lines.push(format!("The roster has {}:", counted(listed.len() - 1, "more problem")));
+        lines.push(format!("The roster has {}:", counted(listed.len() as u64 - 1, "more problem")));
         lines.extend(listed.iter().skip(1).take(MOST_LISTED).map(|line| format!("  {line}")));
-        let unlisted = listed.len().saturating_sub(1 + MOST_LISTED);
+        let unlisted = listed.len().saturating_sub(1 + MOST_LISTED) as u64;
         lines.extend((unlisted > 0).then(|| format!("  and {}", counted(unlisted, "other"))));
     }
     lines.extend(verdict.into_iter().flat_map(|(words, entry)| [words, spec.line_of(&entry)]));
@@ -76,12 +76,8 @@ pub(super) fn message(
 fn loads(trial: &Trial) -> String {
     let skipped = match trial.skipped_rows {
         0 => String::new(),
-        rows => format!(" and leaves out {}", counted(rows, "row")),
+        rows => format!(" and leaves out {}", counted(rows as u64, "row")),
     };
-    let fighters = counted(trial.fighters, "fighter");
+    let fighters = counted(trial.fighters as u64, "fighter");
     format!("This entry loads {fighters}{skipped}. Check its guesses, and paste it into [rosters]:")
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", wording::number(count as f64), if count == 1 { "" } else { "s" })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::scenario::source::{Item, Node, ScenarioError, Span, Table};
 
@@ -65,7 +65,7 @@ pub(super) fn add(node: &mut Node, more: &Value) {
         }
         Value::Object(more) => {
             let mut table = node.as_table().cloned().unwrap_or_default();
-            for (key, value) in more {
+            for (key, value) in more.iter().filter(|(_, it)| ![json!([]), json!({})].contains(it)) {
                 let inner = table.get_or_insert_with(key, Node::empty_table);
                 if key == "name" && node.get("file").is_some() {
                     *inner = Node::empty_table();
@@ -82,7 +82,6 @@ pub(super) fn add(node: &mut Node, more: &Value) {
 pub(super) fn without(node: &Node, part: &Span) -> Option<Node> {
     let is_part = |span: &Span| span.range() == part.range() && span.path() == part.path();
     let item = match &node.item {
-        _ if !part.is_written() => node.item.clone(),
         _ if is_part(&node.span) || is_part(&node.key_span) => return None,
         Item::List(items) if !items.is_empty() => {
             let left: Vec<Node> = items.iter().filter_map(|item| without(item, part)).collect();

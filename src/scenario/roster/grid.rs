@@ -30,7 +30,7 @@ pub(super) struct Column<'a> {
     /// Messages about the column point here: at its heading, or else at its first cell.
     pub cell: &'a SheetCell,
     /// An entry can refer to it by its heading, by `Group.heading`, and by its letter.
-    names: [String; 3],
+    pub names: [String; 3],
     /// These are the heading and `Group.heading`, with only their letters and digits.
     keys: [String; 2],
 }
@@ -51,7 +51,7 @@ impl<'a> Grid<'a> {
             first_cells.entry(cell.column).or_insert(cell);
         }
         for (&index, &cell) in first_cells.range(..MAX_COLUMNS) {
-            let heading = in_column(header, index).map_or("", |cell| grid.text(cell));
+            let heading = grid.text_in(header, index);
             let group = above[..above.partition_point(|group| group.column <= index)].last();
             let grouped = group.filter(|_| !heading.is_empty());
             let grouped =
@@ -78,6 +78,11 @@ impl<'a> Grid<'a> {
 
     pub fn text(&self, cell: &SheetCell) -> &'a str {
         self.sheet.text_of(cell)
+    }
+
+    /// Gives the text of a row's cell, which may be empty.
+    pub fn text_in(&self, row: &[SheetCell], column: u32) -> &'a str {
+        in_column(row, column).map_or("", |cell| self.text(cell))
     }
 
     pub fn span(&self, cell: &SheetCell) -> Span {

@@ -84,11 +84,7 @@ pub(super) fn mapping(
         in_order(grid, spec, open, &mut left, &mut mapped);
     }
     let ignored = Vec::from_iter(left.iter().map(|column| ignoring(grid, spec, column)));
-    let keys = [
-        (!mapped.is_empty()).then(|| ("columns", json!(mapped))),
-        (!ignored.is_empty()).then(|| ("ignore", json!(ignored))),
-    ];
-    keys.into_iter().flatten().collect()
+    json!({ "columns": mapped, "ignore": ignored })
 }
 
 /// The required fields get a column first. The others get one only if no heading says anything.
@@ -99,15 +95,16 @@ fn in_order(
     left: &mut Vec<&Column<'_>>,
     mapped: &mut Map<String, Value>,
 ) {
-    let is_stat = |column: &Column<'_>| !COUNTERS.contains(&&*folded(column.heading));
+    let is_stat = |column: &Column<'_>| !is_counter(grid, column);
     let is_required = |field: &Field| spec.required().any(|it| it.name == field.name);
     let is_open = |field: &&Field| open.iter().any(|(path, _)| *path == field.name);
     let wanted = spec.fields.iter().filter(is_open).filter(|it| !mapped.contains_key(&it.name));
     let wanted = Vec::from_iter(wanted.filter(|field| field.kind.number().is_some()));
     let says_nothing =
         left.iter().all(|it| !it.heading.contains(|c: char| c.is_ascii_alphabetic()));
-    let usable =
-        left.iter().filter(|it| wanted.iter().any(|field| fits(grid, it, field, true))).count();
+    let is_usable =
+        |it: &&&Column<'_>| is_stat(it) && wanted.iter().any(|field| fits(grid, it, field, true));
+    let usable = left.iter().filter(is_usable).count();
     let required = wanted.iter().filter(|field| is_required(field)).count();
     let mut spare = if says_nothing { usable.saturating_sub(required) } else { 0 };
     for field in wanted {
@@ -119,6 +116,13 @@ fn in_order(
             mapped.insert(field.name.clone(), grid.name_of(left.remove(at)).into());
         }
     }
+}
+
+/// Tells whether a column is headed like one that numbers the rows, or runs 1, 2, 3.
+fn is_counter(grid: &Grid<'_>, column: &Column<'_>) -> bool {
+    let sample = grid.sample(column);
+    let counts_from = |first: u32| (first..).zip(&sample).all(|(at, it)| it.parse() == Ok(at));
+    COUNTERS.contains(&&*folded(column.heading)) || sample.len() > 2 && (0..=1).any(counts_from)
 }
 
 /// Tells whether enough of a column's cells could be this field's. Bounds count only where no heading helps.

@@ -20,10 +20,17 @@ pub(super) fn read(path: &Path, text: &str, spec: &RosterSpec<'_>) -> Result<She
     let root = from_json::with_nulls(&Span::of(SourceKind::File(path.into()), text.into()))?;
     let mut headings: IndexMap<String, &Span> = IndexMap::new();
     let (mut cells, mut starts) = (Vec::new(), vec![0]);
-    for (key, object) in members(rows(&root, spec)?).filter(|(_, node)| !is_null(node)) {
+    let all = rows(&root, spec)?;
+    for (key, object) in members(all).filter(|(_, node)| !is_null(node)) {
         if object.as_table().is_none() {
+            // Beside the fighters there may be keys such as `$schema` and `version`.
+            let key = key.filter(|_| members(all).any(|(_, it)| it.as_table().is_some()));
+            if key.is_some_and(|key| spec.ignore.iter().any(|it| it.text == key)) {
+                continue;
+            }
             let error = object.span.error(format!("{} is no fighter", object.summary()));
-            return Err(error.expected("an object, or `null`").into());
+            let remedy = key.map(|key| json!({ "ignore": [key] })).unwrap_or_default();
+            return Err(error.expected("an object, or `null`").mended_by(remedy));
         }
         let row = starts.len() as u32;
         starts.push(object.span.range().start);

@@ -30,22 +30,23 @@ mod value;
 mod workbook;
 
 pub(super) use delimited::cell_ranges;
-pub(super) use layout::RosterLayout;
+pub(super) use layout::{LaidOutColumn, RosterLayout};
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::model::{ROLES, composed, roles, section};
-use super::source::{Item, Node, Result, ScenarioError, Table, in_column, quoted, wording};
-use crate::engine::contract::{Field, FieldDefault, Fields};
-use columns::RosterColumns;
+use super::source::{Item, Node, Result, Table, quoted};
+use crate::engine::contract::{FieldDefault, Fields};
+use columns::{OwnTables, RosterColumns};
 use diagnosis::Trial;
-use fault::Faults;
+use fault::{Fault, Faults};
 use grid::{Column, Grid};
-use overrides::{PendingDefaults, table_mut, with_defaults};
+use overrides::{awaiting_defaults, table_mut, take_defaults, with_defaults};
 use rows::{Row, Rows};
 use spec::RosterSpec;
 use tables::RowReader;
@@ -65,32 +66,33 @@ pub(super) fn add_fighters(
             return Err(error.suggest(key, ROLES.map(section)));
         };
         let written = root.get(key).cloned().unwrap_or_else(Node::empty_table);
-        let mut fighters = RoleFighters::of(written.table(key)?);
+        let own = written.table(key)?;
+        let tables = own.iter().map(|(name, table)| (composed(name).into(), table)).collect();
+        let mut rows = Table::default();
         for spec in RosterSpec::all(entries, role, roles::fields(fields, role))? {
-            let roster = fighters.read(&spec).map_err(|faults| {
-                diagnosis::message(&spec, faults, |spec| Ok(fighters.read(spec)?.trial))
-            })?;
+            let trial = |spec: &RosterSpec<'_>| Ok(read(spec, &tables, &rows)?.trial);
+            let roster = read(&spec, &tables, &rows)
+                .map_err(|faults| diagnosis::message(&spec, faults, trial))?;
             if !files.contains(&roster.layout.sheet.path) {
                 files.push(roster.layout.sheet.path.clone());
             }
-            pending.extend(PendingDefaults::all(&roster.rows, &spec));
+            if let Some(defaults) = spec.defaults {
+                let names = awaiting_defaults(&roster.rows);
+                pending.extend(names.map(|name| (role, name.clone(), defaults.clone())));
+            }
             warnings.extend(roster.warnings);
             layouts.push(roster.layout);
-            fighters.rows.extend(roster.rows.iter().map(|(name, row)| (name.clone(), row.clone())));
+            rows.extend(roster.rows.iter().map(|(name, row)| (name.clone(), row.clone())));
         }
-        let all = Node { item: Item::Table(fighters.finish().into()), ..written.clone() };
+        // The scenario's own fighters come first, but a table that overrides a row moves nothing.
+        let own = own.iter().filter(|(name, _)| !rows.contains_key(&composed(name)));
+        let mut all: Table = own.map(|(name, table)| (name.clone(), table.clone())).collect();
+        all.append(&mut rows);
+        let all = Node { item: Item::Table(all.into()), ..written.clone() };
         table_mut(root).insert(key.clone(), all);
     }
-    pending.iter().for_each(|row| row.take_defaults(root));
+    pending.iter().for_each(|(role, name, defaults)| take_defaults(root, *role, name, defaults));
     Ok(layouts)
-}
-
-/// One role's fighters, as its rosters are read.
-struct RoleFighters<'a> {
-    written: &'a Table,
-    /// These are the scenario's own tables by their composed names, as rows have them.
-    tables: HashMap<String, &'a Node>,
-    rows: Table,
 }
 
 struct Roster {
@@ -100,150 +102,89 @@ struct Roster {
     trial: Trial,
 }
 
-impl<'a> RoleFighters<'a> {
-    fn of(written: &'a Table) -> Self {
-        let tables = written.iter().map(|(name, table)| (composed(name).into(), table)).collect();
-        Self { written, tables, rows: Table::default() }
-    }
+/// Changes nothing, so that other entries for the same file can be tried. `earlier` are the rows of other rosters.
+fn read(spec: &RosterSpec<'_>, tables: &OwnTables<'_>, earlier: &Table) -> Result<Roster, Faults> {
+    let mut warnings = Vec::new();
+    let sheet = Arc::new(open::sheet(spec, &mut warnings)?);
+    let grid = Grid::of(&sheet, spec.first_row)?;
+    let columns = RosterColumns::of(&grid, spec, tables)?;
+    Faults::check(unmapped::lookalikes(&columns))?;
+    let Rows { fighters, mut faults, warnings: of_rows, skipped } = Rows::of(&columns);
 
-    /// Changes nothing, so that other entries for the same file can be tried.
-    fn read(&self, spec: &RosterSpec<'_>) -> Result<Roster, Faults> {
-        let mut warnings = Vec::new();
-        let sheet = Arc::new(open::sheet(spec, &mut warnings)?);
-        let grid = Grid::of(&sheet, spec.first_row)?;
-        let columns = RosterColumns::of(&grid, spec)?;
-        Faults::check(unmapped::lookalikes(&columns))?;
-        let has_table = |name: &str| self.tables.contains_key(name);
-        let Rows { fighters, mut faults, warnings: of_rows, skipped, .. } =
-            Rows::of(&columns, &has_table);
+    let filled: HashSet<u32> =
+        fighters.iter().flat_map(|it| it.cells).map(|it| it.column).collect();
+    let mut unused = columns.unused.clone();
+    unused.retain(|column| !column.heading.is_empty() || filled.contains(&column.index));
+    let reader = RowReader::new(&columns, &fighters);
+    warnings.extend(unmapped::warning(&columns, &unused));
+    warnings.extend(unmapped::doubts(&columns).into_iter().chain(of_rows));
+    warnings.extend(delimited::swallowed_rows(&sheet));
+    warnings.extend(columns.used.iter().filter_map(|column| reader.percent_warning(column)));
 
-        let filled: HashSet<u32> =
-            fighters.iter().flat_map(|it| it.cells).map(|it| it.column).collect();
-        let mut unused = columns.unused.clone();
-        unused.retain(|column| !column.heading.is_empty() || filled.contains(&column.index));
-        let reader = RowReader::new(&columns, &fighters, &self.tables);
-        warnings.extend(unmapped::warning(&columns, &unused));
-        warnings.extend(unmapped::doubts(&columns).into_iter().chain(of_rows));
-        warnings
-            .extend(delimited::swallowed_rows(&sheet).into_iter().chain(reader.percent_warnings()));
-
-        let (mut rows, mut absent, mut renaming) = (Table::default(), HashSet::new(), None);
-        for (row, table) in fighters.iter().zip(reader.read(&mut faults)) {
-            let Some(table) = table else { continue };
-            let fighter = self.completed(&row.name, table, spec, &mut warnings)?;
-            let is_missing = |field: &&Field| {
-                matches!(field.default, FieldDefault::Required)
-                    && fighter.get(&field.name).or(fighter.get("extends")).is_none()
-            };
-            for field in spec.fields.iter().filter(is_missing) {
-                match columns.used.iter().find(|column| column.target.is_in(&field.name)) {
-                    Some(column) => {
-                        let error = empty_cell(&columns, row, column.source, field);
-                        faults.push(error.mended_by(reader.leaving_out(row, column, "")));
-                    }
-                    None if absent.insert(&field.name) => {
-                        faults.push(unmapped::no_column(&columns, field))
-                    }
-                    None => {}
-                }
-            }
-            let remedy = match (self.rows.get(&row.name), rows.get(&row.name)) {
-                (Some(other), _) => {
-                    (other, rows::skipping(&columns, columns.names[0], columns.text(row.name_cell)))
-                }
-                (_, Some(other)) => (
-                    other,
-                    renaming.get_or_insert_with(|| longer_names(&columns, &fighters)).clone(),
-                ),
-                (None, None) => {
-                    rows.insert(row.name.clone(), fighter);
-                    continue;
-                }
-            };
-            faults.push(name_used_twice(&columns, row, remedy.0).mended_by(remedy.1));
+    let mut whole = Vec::new();
+    for (row, table) in fighters.iter().zip(reader.read(&mut faults)) {
+        let Some(mut table) = table else { continue };
+        if let Some(own) = tables.get(&row.name) {
+            let key_path = roles::key_path(spec.role, &row.name);
+            own.table(key_path)?;
+            warnings.extend(overrides::hidden(own, &table, spec.fields, key_path));
+            table.item = own.over(&table).item;
         }
-        faults.sort_by_cached_key(|fault| fault.error.line());
-        Faults::check(faults)?;
-        let tidying = unmapped::sorted(&columns, &unused, false);
-        let trial = Trial { fighters: rows.len(), skipped_rows: skipped, tidying };
-        Ok(Roster {
-            rows,
-            warnings,
-            layout: RosterLayout::of(&sheet, &columns, reader.convention),
-            trial,
-        })
+        let under = |table, defaults| with_defaults(table, &row.name, defaults);
+        whole.push((row, spec.defaults.into_iter().fold(table, under)));
     }
-
-    /// Lays the scenario's table of a row's name over it, and the roster's defaults under it.
-    fn completed(
-        &self,
-        name: &str,
-        mut row: Node,
-        spec: &RosterSpec<'_>,
-        warnings: &mut Vec<String>,
-    ) -> Result<Node> {
-        if let Some(table) = self.tables.get(name) {
-            let key_path = roles::key_path(spec.role, name);
-            table.table(key_path)?;
-            overrides::hidden_cells(table, &row, spec.fields, key_path, warnings);
-            row = Node { item: table.over(&row).item, ..row };
+    for field in spec.fields.iter().filter(|it| matches!(it.default, FieldDefault::Required)) {
+        let mut lacking =
+            whole.iter().filter(|(_, it)| it.get(&field.name).or(it.get("extends")).is_none());
+        match columns.used.iter().find(|column| column.target.is_in(&field.name)) {
+            Some(it) => faults.extend(lacking.map(|(row, _)| reader.empty_cell(row, it, field))),
+            None => faults.extend(lacking.next().map(|_| unmapped::no_column(&columns, field))),
         }
-        Ok(spec.defaults.into_iter().fold(row, |row, defaults| with_defaults(row, name, defaults)))
     }
-
-    /// The scenario's own fighters and then the rows. A table that overrides a row moves nothing.
-    fn finish(self) -> Table {
-        let own = self.written.iter().filter(|(name, _)| !self.rows.contains_key(&composed(name)));
-        if own.clone().next().is_none() {
-            return self.rows;
+    let (mut rows, renaming) =
+        (Table::default(), LazyCell::new(|| longer_names(&columns, &fighters)));
+    for (row, fighter) in whole {
+        if let Some(other) = earlier.get(&row.name) {
+            let remedy = columns.skipping(row.cells, columns.names[0]);
+            faults.push(name_used_twice(&grid, row, other, remedy));
+        } else if let Some(other) = rows.get(&row.name) {
+            faults.push(name_used_twice(&grid, row, other, Value::clone(&renaming)));
+        } else {
+            rows.insert(row.name.clone(), fighter);
         }
-        own.chain(&self.rows).map(|(name, table)| (name.clone(), table.clone())).collect()
     }
+    faults.sort_by_cached_key(|fault| fault.error.line());
+    Faults::check(faults)?;
+    let tidying = unmapped::sorted(&columns, &unused, false);
+    let trial = Trial { fighters: rows.len(), skipped_rows: skipped, tidying };
+    let layout = RosterLayout::of(&sheet, &columns, reader.convention);
+    Ok(Roster { rows, warnings, layout, trial })
 }
 
-fn empty_cell(
-    columns: &RosterColumns<'_>,
-    row: &Row<'_>,
-    column: &Column<'_>,
-    field: &Field,
-) -> ScenarioError {
-    let address = columns.grid.sheet.address(row.name_cell.row, column.index);
-    let problem = format!("{} needs `{}`, but {address} is empty", quoted(&row.name), field.name);
-    let remedy =
-        format!("fill it in with {}, or leave the row out with `skip`", wording::kind(&field.kind));
-    columns.grid.error(row.name_cell, problem).help(remedy)
-}
-
-fn name_used_twice(columns: &RosterColumns<'_>, row: &Row<'_>, other: &Node) -> ScenarioError {
-    let error = columns.grid.error(row.name_cell, format!("{} names two rows", quoted(&row.name)));
+fn name_used_twice(grid: &Grid<'_>, row: &Row<'_>, other: &Node, additions: Value) -> Fault {
+    let error = grid.error(row.name_cell, format!("{} names two rows", quoted(&row.name)));
     let remedy = "rename or delete one, or list a second column in `name`; names are unique across heroes and monsters";
-    error.also(&other.key_span, "the other").help(remedy)
+    error.also(&other.key_span, "the other").help(remedy).mended_by(additions)
 }
 
 /// Adds to `name` the column that tells the most rows apart. Words come before numbers, and a field's column is no
 /// part of a name.
 fn longer_names(columns: &RosterColumns<'_>, rows: &[Row<'_>]) -> Value {
+    let grid = columns.grid;
     let distinct = |index: u32| {
-        let texts = rows
-            .iter()
-            .map(|row| (&row.name, in_column(row.cells, index).map(|it| columns.text(it))));
-        HashSet::<_>::from_iter(texts).len()
+        HashSet::<_>::from_iter(rows.iter().map(|it| (&it.name, grid.text_in(it.cells, index))))
+            .len()
     };
     let is_label = |column: &&Column<'_>| {
         columns.used.iter().all(|it| it.source.index != column.index || it.target.is_in("tags"))
     };
-    let merit = |column: &&Column<'_>| {
-        let is_short_word = |text: &&str| {
-            text.len() <= 30 && !text.contains(|it: char| it.is_numeric() || it == '.')
-        };
-        (distinct(column.index), columns.grid.sample(column).iter().all(is_short_word))
+    let is_short_word =
+        |text: &&str| text.len() <= 30 && !text.contains(|it: char| it.is_numeric() || it == '.');
+    let merit = |it: &&Column<'_>| (distinct(it.index), grid.sample(it).iter().all(is_short_word));
+    let best = grid.columns.iter().rev().filter(is_label).max_by_key(merit);
+    let Some(best) = best.filter(|it| distinct(it.index) > distinct(u32::MAX)) else {
+        return Value::Null;
     };
-    let best = columns.grid.columns.iter().rev().filter(is_label).max_by_key(merit);
-    let best = best.filter(|column| distinct(column.index) > distinct(u32::MAX));
-    let names = |best| {
-        Vec::from_iter(
-            columns.names.iter().copied().chain([best]).map(|it| columns.grid.name_of(it)),
-        )
-    };
-    best.map_or(Value::Null, |best| json!({ "name": names(best) }))
+    let names = columns.names.iter().chain([&best]).map(|column| grid.name_of(column));
+    json!({ "name": Vec::from_iter(names) })
 }

@@ -24,8 +24,6 @@ pub(super) struct Convention {
     customary: Option<Mark>,
     shows_point: bool,
     shows_comma: bool,
-    /// Whether the column in hand has numbers without any mark.
-    has_bare_digits: bool,
 }
 
 /// Why a numeral has no one value.
@@ -59,7 +57,7 @@ impl Numeral {
         Some(Self { with_point, with_comma, is_percentage: percentage.is_some() })
     }
 
-    /// Finds the number that starts a text such as `45 (6d10 + 12)`. There is none in `2d6`, `1/2`, `10-20` or `12k`.
+    /// Finds the number that starts a text such as `45 (6d10 + 12)`. There is none in `2d6`, `1/2`, `10 to 20` or `12k`.
     pub fn leading(text: &str) -> Option<&str> {
         const LONGEST_NUMBER: usize = 40;
         let mut starts =
@@ -68,14 +66,16 @@ impl Numeral {
             start.ends_with(|it: char| it.is_numeric() || it == '%') && Self::parse(start).is_some()
         };
         let number = starts.find(is_number)?;
-        let mut rest = text[number.len()..].chars();
-        let goes_on = match (rest.next(), rest.next()) {
-            (Some(next), _) if next.is_numeric() => true,
-            (Some('k' | 'K' | 'M'), next) => !next.is_some_and(char::is_alphabetic),
-            (Some(sign), Some(next)) => next.is_numeric() && !" ([".contains(sign),
-            _ => false,
+        let rest = text[number.len()..].trim_start();
+        let word = rest.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+        let is_scaled = ["k", "K", "M", "thousand", "million", "billion"].contains(&word);
+        let joins = |sign: &str| match sign.chars().count() {
+            0 | 1 => !["(", "["].contains(&sign),
+            _ => ["to", "or", "..", "...", "->", "+/-"].contains(&sign),
         };
-        (!goes_on && !looks_like_date(text)).then_some(number)
+        let goes_on = rest.split_once(char::is_numeric).is_some_and(|(gap, _)| joins(gap.trim()));
+        (!is_scaled && !goes_on && !text.starts_with(',') && !looks_like_date(text))
+            .then_some(number)
     }
 
     pub fn with(&self, mark: Mark) -> Option<f64> {
@@ -163,10 +163,6 @@ impl Convention {
         self.known().or(self.customary).unwrap_or(Mark::Point)
     }
 
-    pub fn in_column(self, has_bare_digits: bool) -> Self {
-        Self { has_bare_digits, ..self }
-    }
-
     /// Whether it is a number only with a decimal comma, in a file that uses the point. In a tag, `3,10` is then a
     /// list of the designer's own.
     pub fn rules_out(&self, numeral: &Numeral) -> bool {
@@ -175,7 +171,8 @@ impl Convention {
         numeral.with_point.is_none() && self.stated.map_or(seems_point, |mark| mark == Mark::Point)
     }
 
-    pub fn read(&self, numeral: &Numeral, is_whole: bool) -> Result<f64, Doubt> {
+    /// `among_bare` tells whether its column has numbers without any mark.
+    pub fn read(&self, numeral: &Numeral, is_whole: bool, among_bare: bool) -> Result<f64, Doubt> {
         let (with_point, with_comma) = match (self.stated, numeral.with_point, numeral.with_comma) {
             (Some(mark), ..) => return numeral.with(mark).ok_or(Doubt::AgainstStated),
             (None, Some(point), Some(comma)) if point != comma => (point, comma),
@@ -190,8 +187,7 @@ impl Convention {
             }
         };
         // A whole number is `2.000` only in a column that gives every number three decimals.
-        let mark = mark
-            .filter(|&mark| !(is_whole && self.has_bare_digits) || numeral.is_grouped_under(mark));
+        let mark = mark.filter(|&mark| !(is_whole && among_bare) || numeral.is_grouped_under(mark));
         mark.and_then(|mark| numeral.with(mark)).ok_or(Doubt::TwoWays { with_point, with_comma })
     }
 }

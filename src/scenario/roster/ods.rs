@@ -10,24 +10,10 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::archive::{Tab, damaged, push_number};
+use super::archive::{Tab, damaged, digits};
 use crate::scenario::source::{Content, MergedCells, Sheet};
 
 type Xml<'a> = Reader<&'a [u8]>;
-
-/// What a cell holds.
-enum Held {
-    Number(f64, &'static str),
-    Other(Content, String),
-}
-
-/// A cell, which may stand for several alike in a row.
-struct Run {
-    held: Option<Held>,
-    repeats: u32,
-    /// It covers this many rows and columns.
-    spans: (u32, u32),
-}
 
 pub(super) fn read(
     path: &Path,
@@ -80,23 +66,20 @@ fn cells(xml: &mut Xml<'_>, mut sheet: Sheet) -> Result<Sheet, String> {
         let rows = row..row.saturating_add(count(&element, "table:number-rows-repeated")?);
         let mut column = 0_u32;
         while let Some(element) = next_within(xml, "table:table-row")? {
-            let Run { held, repeats, spans } = run(xml, &element)?;
-            let columns = column..column.saturating_add(repeats);
-            if spans != (1, 1) {
-                merges.push(MergedCells {
-                    rows: row..row.saturating_add(spans.0),
-                    columns: column..column.saturating_add(spans.1),
-                });
+            let (content, text) = held(xml, &element)?;
+            let columns =
+                column..column.saturating_add(count(&element, "table:number-columns-repeated")?);
+            let height = count(&element, "table:number-rows-spanned")?;
+            let width = count(&element, "table:number-columns-spanned")?;
+            if (height, width) != (1, 1) {
+                let rows = row..row.saturating_add(height);
+                merges.push(MergedCells { rows, columns: column..column.saturating_add(width) });
             }
             column = columns.end;
-            let Some(held) = held else { continue };
             for at in columns.flat_map(|column| rows.clone().map(move |row| (row, column))) {
                 let length_before = sheet.text.len();
-                match &held {
-                    Held::Number(number, suffix) => push_number(&mut sheet, at, *number, suffix),
-                    Held::Other(content, text) => sheet.push(at, *content, text),
-                }?;
-                // A blank text may be repeated over a whole sheet.
+                sheet.push(at, content, &text)?;
+                // A blank cell may be repeated over a whole sheet.
                 if sheet.text.len() == length_before {
                     break;
                 }
@@ -110,39 +93,24 @@ fn cells(xml: &mut Xml<'_>, mut sheet: Sheet) -> Result<Sheet, String> {
     sheet.settled(&merges)
 }
 
-fn run(xml: &mut Xml<'_>, cell: &BytesStart<'_>) -> Result<Run, String> {
+/// Reads a cell to its end, and gives what it holds.
+fn held(xml: &mut Xml<'_>, cell: &BytesStart<'_>) -> Result<(Content, String), String> {
     let shown = shown_text(xml)?;
     let (is_bare, shown) = (shown.is_none(), shown.unwrap_or_default());
     let get = |name| attribute(cell, name);
-    let number = || -> Result<f64, String> {
-        get("office:value")?.unwrap_or_default().parse().map_err(damaged)
-    };
-    let held = match get("office:value-type")?.as_deref() {
-        _ if get("calcext:value-type")?.is_some_and(|kind| kind == "error") => {
-            Some(Held::Other(Content::Error, shown))
-        }
-        Some("error") => Some(Held::Other(Content::Error, shown)),
-        Some("percentage") => Some(Held::Number(number()? * 100.0, "%")),
+    let number = || get("office:value")?.unwrap_or_default().parse::<f64>().map_err(damaged);
+    let has_failed = get("calcext:value-type")?.is_some_and(|kind| kind == "error");
+    Ok(match get("office:value-type")?.as_deref() {
+        kind if has_failed || kind == Some("error") => (Content::Error, shown),
+        Some("percentage") => (Content::Number, digits(number()? * 100.0) + "%"),
         Some("float" | "currency") => {
-            Some(Held::Number(number()?, if shown.ends_with('%') { "%" } else { "" }))
+            (Content::Number, digits(number()?) + if shown.ends_with('%') { "%" } else { "" })
         }
-        Some("date" | "time") => {
-            let saved = get("office:date-value")?.or(get("office:time-value")?);
-            Some(Held::Other(Content::Date, saved.unwrap_or(shown)))
-        }
-        Some("boolean") => get("office:boolean-value")?.map(|it| Held::Other(Content::Text, it)),
-        None if is_bare => {
-            get("table:formula")?.map(|_| Held::Other(Content::Unsaved, "=…".into()))
-        }
-        _ => Some(Held::Other(Content::Text, get("office:string-value")?.unwrap_or(shown))),
-    };
-    Ok(Run {
-        held,
-        repeats: count(cell, "table:number-columns-repeated")?,
-        spans: (
-            count(cell, "table:number-rows-spanned")?,
-            count(cell, "table:number-columns-spanned")?,
-        ),
+        Some("date") => (Content::Date, get("office:date-value")?.unwrap_or(shown)),
+        Some("time") => (Content::Date, get("office:time-value")?.unwrap_or(shown)),
+        Some("boolean") => (Content::Text, get("office:boolean-value")?.unwrap_or_default()),
+        None if is_bare && get("table:formula")?.is_some() => (Content::Unsaved, "=…".into()),
+        _ => (Content::Text, get("office:string-value")?.unwrap_or(shown)),
     })
 }
 

@@ -55,8 +55,9 @@ pub(super) fn sheet(spec: &RosterSpec<'_>, warnings: &mut Vec<String>) -> Result
     };
     if sheet.rows().next().is_none() {
         let error = named_at.error(format!("{} is empty", sheet.name()));
-        let remedy = "it needs a row of column names, and then a row for each fighter";
-        return Err(error.help(remedy).into());
+        let rows = "it needs a row of column names, and then a row for each fighter";
+        let objects = "it needs an object for each fighter";
+        return Err(error.help(if sheet.json.is_some() { objects } else { rows }).into());
     }
     sheet.header = sheet.header.or_else(|| header::find(&sheet, spec).map(|(row, _)| row));
     match (sheet.header, spec.node.get("header")) {
@@ -103,15 +104,14 @@ fn is_json(path: &Path, text: &str) -> bool {
 
 /// Picks the sheet that the entry names, or else the only one that it can mean.
 fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet, Fault> {
-    let names: Vec<String> = tabs.iter().map(|tab| tab.name.clone()).collect();
-    let shown: Vec<String> =
-        tabs.iter().filter(|tab| !tab.is_hidden).map(|tab| tab.name.clone()).collect();
+    let offers_hidden = spec.sheet.is_some() || tabs.iter().all(|tab| tab.is_hidden);
+    let offered = tabs.iter().filter(|tab| offers_hidden || !tab.is_hidden);
+    let names = Vec::from_iter(offered.map(|tab| tab.name.clone()));
+    let file = quoted(spec.file.text);
     let mut sheets: Vec<Sheet> = tabs.into_iter().filter_map(|tab| tab.sheet).collect();
     if let Some(wanted) = spec.sheet {
         return sheets.pop().ok_or_else(|| {
-            let problem =
-                format!("{} has no sheet {}", quoted(spec.file.text), quoted(wanted.text));
-            let error = wanted.span.error(problem);
+            let error = wanted.span.error(format!("{file} has no sheet {}", quoted(wanted.text)));
             error.suggest(wanted.text, names.iter().map(String::as_str)).mended_without(wanted.span)
         });
     }
@@ -125,17 +125,12 @@ fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet, Fault> {
             sheets.retain(clue);
         }
     }
-    match sheets.len() {
-        1 => Ok(sheets.remove(0)),
-        _ => Err(which_sheet(if shown.is_empty() { &names } else { &shown }, &sheets, spec)),
+    if sheets.len() == 1 {
+        return Ok(sheets.remove(0));
     }
-}
-
-fn which_sheet(names: &[String], likely: &[Sheet], spec: &RosterSpec<'_>) -> Fault {
-    let Some(first) = likely.iter().find_map(|sheet| sheet.tab.as_ref()).or(names.first()) else {
-        return spec.file.span.error(format!("{} has no sheets", quoted(spec.file.text))).into();
-    };
-    let (file, names) = (quoted(spec.file.text), wording::choices(names));
-    let error = spec.file.span.error(format!("which sheet of {file} is the roster: {names}?"));
-    error.help("name it, or list an entry for each").mended_by(json!({ "sheet": first }))
+    let first = sheets.iter().find_map(|sheet| sheet.tab.as_ref()).or(names.first());
+    let first = first.ok_or_else(|| spec.file.span.error(format!("{file} has no sheets")))?;
+    let question = format!("which sheet of {file} is the roster: {}?", wording::choices(&names));
+    let error = spec.file.span.error(question).help("name it, or list an entry for each");
+    Err(error.mended_by(json!({ "sheet": first })))
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::heading;
-use super::spec::RosterSpec;
 use crate::engine::contract::{Field, Kind, Role};
 use crate::scenario::model::{ROLES, composed, section, validate};
 use crate::scenario::source::{Item, KeyPath, MAX_DEPTH, Member, Node, Table, printable, quoted};
@@ -17,60 +16,43 @@ pub(super) fn hides(table: &Node, members: &[Member]) -> bool {
 }
 
 /// A warning for each cell that the table hides with a different value.
-pub(super) fn hidden_cells(
-    table: &Node,
-    row: &Node,
-    fields: &[Field],
-    key_path: KeyPath<'_>,
-    warnings: &mut Vec<String>,
-) {
-    for field in heading::with_common(fields) {
-        if let (Some(over), Some(under)) = (table.get(&field.name), row.get(&field.name)) {
-            compare(over, under, &field.kind, KeyPath::Key(&key_path, &field.name), warnings);
-        }
-    }
+pub(super) fn hidden(table: &Node, row: &Node, fields: &[Field], at: KeyPath<'_>) -> Vec<String> {
+    let of_field = |field: &Field| compare(table, row, &field.name, &field.kind, at);
+    heading::with_common(fields).flat_map(of_field).collect()
 }
 
-fn compare(
-    over: &Node,
-    under: &Node,
-    kind: &Kind,
-    key_path: KeyPath<'_>,
-    warnings: &mut Vec<String>,
-) {
+fn compare(table: &Node, row: &Node, key: &str, kind: &Kind, at: KeyPath<'_>) -> Vec<String> {
+    let Some((over, under)) = table.get(key).zip(row.get(key)) else { return Vec::new() };
+    let at = KeyPath::Key(&at, key);
     match (kind, over.as_table(), under.as_table()) {
-        (Kind::Table { fields, .. }, Some(_), Some(_)) => {
-            hidden_cells(over, under, fields, key_path, warnings);
-        }
-        (Kind::Map(item), Some(over), Some(under)) => {
-            for (key, over) in over {
-                if let Some(under) = under.get(key) {
-                    compare(over, under, item, KeyPath::Key(&key_path, key), warnings);
-                }
-            }
+        (Kind::Table { fields, .. }, Some(_), Some(_)) => hidden(over, under, fields, at),
+        (Kind::Map(item), Some(table), Some(_)) => {
+            table.keys().flat_map(|key| compare(over, under, key, item, at)).collect()
         }
         _ => {
-            let value = |node| validate::value(node, kind, key_path).ok();
-            if let Some(address) = under.span.address().filter(|_| value(over) != value(under)) {
-                warnings.push(printable(&format!(
-                    "`{key_path}` is {} in the scenario, which hides {} in {address}; remove one of them",
-                    over.summary(),
-                    quoted(under.span.text()),
-                )).into_owned());
-            }
+            let value = |node| validate::value(node, kind, at).ok();
+            let address = under.span.address().filter(|_| value(over) != value(under));
+            let (new, old) = (over.summary(), quoted(under.span.text()));
+            let warning = |address| {
+                format!(
+                    "`{at}` is {new} in the scenario, which hides {old} in {address}; remove one of them"
+                )
+            };
+            Vec::from_iter(address.map(|address| printable(&warning(address)).into_owned()))
         }
     }
 }
 
 /// The part of `defaults` that `ancestor` does not write, if there is any.
-fn not_written_by(defaults: &Node, ancestor: &Node) -> Option<Node> {
+fn not_written_by(defaults: Node, ancestor: &Node) -> Option<Node> {
     let (wanted, written) = (defaults.as_table()?, ancestor.as_table()?);
     let left = wanted.iter().filter_map(|(key, node)| {
-        let left = written.get(key).map_or(Some(node.clone()), |it| not_written_by(node, it));
+        let left =
+            written.get(key).map_or(Some(node.clone()), |it| not_written_by(node.clone(), it));
         Some((key.clone(), left?))
     });
     let left: Table = left.collect();
-    (!left.is_empty()).then(|| Node { item: Item::Table(left.into()), ..defaults.clone() })
+    (!left.is_empty()).then(|| Node { item: Item::Table(left.into()), ..defaults })
 }
 
 pub(super) fn table_mut(node: &mut Node) -> &mut Table {
@@ -100,46 +82,24 @@ pub(super) fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> N
     fighter
 }
 
-/// A row that extends a fighter from outside its roster.
-pub(super) struct PendingDefaults {
-    role: Role,
-    name: String,
-    defaults: Node,
+/// Lists the rows that extend a fighter from outside their roster. A parent within it hands the defaults down.
+pub(super) fn awaiting_defaults(rows: &Table) -> impl Iterator<Item = &String> {
+    let is_here = |name: &str| rows.contains_key(&composed(name));
+    let waits = move |row: &Node| parent(row).is_some_and(|name| !is_here(name));
+    rows.iter().filter(move |(_, row)| waits(row)).map(|(name, _)| name)
 }
 
-impl PendingDefaults {
-    /// A parent in the same roster hands the defaults down, so its children need not wait for them.
-    pub fn all(rows: &Table, spec: &RosterSpec<'_>) -> Vec<Self> {
-        let waiting = rows.iter().filter_map(|(name, row)| {
-            let defaults = spec.defaults.filter(|_| row.get("extends").is_some())?;
-            let has_parent_here = parent(row).is_some_and(|it| rows.contains_key(&composed(it)));
-            (!has_parent_here).then(|| Self {
-                role: spec.role,
-                name: name.clone(),
-                defaults: defaults.clone(),
-            })
-        });
-        waiting.collect()
-    }
-
-    /// Gives it those of its roster's defaults that no ancestor has a value for.
-    pub fn take_defaults(&self, root: &mut Node) {
-        let named = |name: &str| {
-            let in_role = |role| {
-                let all = root.get(section(role))?;
-                all.get(name).or_else(|| all.get(&composed(name)))
-            };
-            ROLES.into_iter().find_map(in_role)
-        };
-        let line = std::iter::successors(named(&self.name), |fighter| named(parent(fighter)?));
-        let left = line
-            .take(MAX_DEPTH + 1)
-            .try_fold(self.defaults.clone(), |left, ancestor| not_written_by(&left, ancestor));
-        let all = table_mut(root).get_mut(section(self.role));
-        if let Some((left, all)) = left.zip(all)
-            && let Some(fighter) = table_mut(all).get_mut(&self.name)
-        {
-            *fighter = fighter.over(&left);
-        }
+/// Gives a row those of its roster's defaults that no ancestor has a value for.
+pub(super) fn take_defaults(root: &mut Node, role: Role, name: &str, defaults: &Node) {
+    let named = |name: &str| {
+        let mut sections = ROLES.into_iter().filter_map(|role| root.get(section(role)));
+        sections.find_map(|all| all.get(name).or_else(|| all.get(&composed(name))))
+    };
+    let line = std::iter::successors(named(name), |fighter| named(parent(fighter)?));
+    let left = line.take(MAX_DEPTH + 1).try_fold(defaults.clone(), not_written_by);
+    if let Some((left, all)) = left.zip(table_mut(root).get_mut(section(role)))
+        && let Some(fighter) = table_mut(all).get_mut(name)
+    {
+        *fighter = fighter.over(&left);
     }
 }

@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use super::fault;
 use super::heading::{self, Destination};
-use super::numeral::{Mark, Numeral};
+use super::numeral::Mark;
 use crate::engine::contract::{Field, FieldDefault, Role};
 use crate::scenario::model::{Glob, section, validate};
-use crate::scenario::source::{Item, Node, Result, Span, Table, quoted, wording};
+use crate::scenario::source::{Item, KeyPath, Node, Result, Span, quoted, to_toml};
 
 const KEYS: [&str; 17] = [
     "file",
@@ -92,10 +92,7 @@ impl<'a> RosterSpec<'a> {
         let file = match &node.item {
             Item::Text(_) => node,
             Item::Table(table) => {
-                if let Some((key, value)) = table.iter().find(|(key, _)| !KEYS.contains(&&***key)) {
-                    let problem = format!("unknown key {} in `{title}`", quoted(key));
-                    return Err(value.key_span.error(problem).suggest(key, KEYS));
-                }
+                validate::check_keys(table, &[], &KEYS, KeyPath::Top(&title))?;
                 table.get("file").ok_or_else(|| {
                     let error = node.span.error(format!("`{title}` needs `file`"));
                     error.help("add the roster's path: file = \"bestiary.csv\"")
@@ -182,13 +179,8 @@ impl<'a> RosterSpec<'a> {
 
     /// Gives the entry as a table, even if it was written as a path alone.
     pub fn entry(&self) -> Node {
-        match self.node.item {
-            Item::Table(_) => self.node.clone(),
-            _ => {
-                let table = Table::from_iter([("file".into(), self.node.clone())]);
-                Node::unwritten(Item::Table(table.into()))
-            }
-        }
+        let is_table = self.node.as_table().is_some();
+        if is_table { self.node.clone() } else { validate::expand_shorthand(self.node, "file") }
     }
 
     /// Gives the entry as a line to paste in its place, with these keys added or extended.
@@ -199,7 +191,7 @@ impl<'a> RosterSpec<'a> {
     }
 
     pub fn line_of(&self, entry: &Node) -> String {
-        let entry = as_toml(&entry.to_json());
+        let entry = to_toml::inline(entry);
         if self.is_in_list { entry } else { format!("{} = {entry}", section(self.role)) }
     }
 }
@@ -213,14 +205,6 @@ impl Pattern {
             None if text.chars().all(|it| it == '?') => Self::Text(Glob::literal(&text)),
             None => Self::Text(Glob::new(&text)),
         })
-    }
-
-    pub fn matches(&self, cell: &str, mark: Mark) -> bool {
-        match self {
-            Self::Text(glob) => glob.matches(&cell.to_lowercase()),
-            Self::Number(number) => Numeral::parse(cell)
-                .is_some_and(|it| it.with(mark).or(it.with(mark.other())) == Some(*number)),
-        }
     }
 }
 
@@ -284,18 +268,4 @@ fn encoding(label: WrittenText<'_>) -> Result<&'static Encoding> {
         let error = label.span.error(format!("unknown encoding {}", quoted(label.text)));
         error.expected("a name such as \"windows-1251\", \"shift_jis\", \"gbk\" or \"macintosh\"")
     })
-}
-
-fn as_toml(value: &Value) -> String {
-    match value {
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(as_toml).collect::<Vec<_>>().join(", "))
-        }
-        Value::Object(table) => {
-            let pair =
-                |(key, value): (&String, _)| format!("{} = {}", wording::key(key), as_toml(value));
-            format!("{{ {} }}", table.iter().map(pair).collect::<Vec<_>>().join(", "))
-        }
-        _ => value.to_string(),
-    }
 }

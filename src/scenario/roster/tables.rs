@@ -1,6 +1,5 @@
 //! The fighters' rows to their tables.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -8,170 +7,161 @@ use serde_json::{Value, json};
 use super::columns::{RosterColumn, RosterColumns};
 use super::fault::Fault;
 use super::numeral::{Convention, Mark, Numeral};
-use super::rows::{Row, has_only_words, skipping};
+use super::rows::{Row, has_only_words};
 use super::value::CellReader;
 use super::{guess, overrides};
-use crate::engine::contract::Unit;
-use crate::scenario::source::{Content, Item, Member, Node, SheetCell, printable, quoted};
+use crate::engine::contract::{Field, Unit};
+use crate::scenario::source::{Content, Item, Member, Node, SheetCell, printable, quoted, wording};
 
 /// What all of a roster's rows are read by.
 pub(super) struct RowReader<'a> {
     columns: &'a RosterColumns<'a>,
     rows: &'a [Row<'a>],
-    /// These are the scenario's own tables, by their composed names.
-    tables: &'a HashMap<String, &'a Node>,
     pub convention: Convention,
-    /// This tells, for each used column, whether it has numbers without any mark.
-    has_bare_digits: Vec<bool>,
     /// Rows with the same cell may fare differently, since some have a parent or a table of their name.
     rows_differ: bool,
 }
 
 impl<'a> RowReader<'a> {
     /// Learns how to read numbers from all the cells that must be numbers.
-    pub fn new(
-        columns: &'a RosterColumns<'a>,
-        rows: &'a [Row<'a>],
-        tables: &'a HashMap<String, &'a Node>,
-    ) -> Self {
+    pub fn new(columns: &'a RosterColumns<'a>, rows: &'a [Row<'a>]) -> Self {
         let mut convention = Convention::new(columns.spec.decimal, columns.grid.sheet.separator);
-        let mut has_bare_digits = vec![false; columns.used.len()];
-        for row in rows {
-            for (column, has_bare_digits) in columns.used.iter().zip(&mut has_bare_digits) {
-                let cell = columns.cell(row.cells, column);
-                let Some((cell, bounds)) = cell.zip(column.target.kind.number()) else { continue };
-                let text = columns.number_in(columns.text(cell));
-                if text.bytes().all(|byte| byte.is_ascii_digit()) {
-                    *has_bare_digits = true;
-                } else if cell.content == Content::Text
-                    && let Some(numeral) = Numeral::parse(text)
-                {
-                    convention.observe(&numeral, bounds.whole);
-                }
-            }
+        for column in &columns.used {
+            let Some(bounds) = column.target.kind.number() else { continue };
+            let cells = cells(columns, rows, column).filter(|cell| cell.content == Content::Text);
+            let texts = cells.map(|cell| columns.number_in(columns.text(cell)));
+            let numerals = texts.filter(|text| !is_bare(text)).filter_map(Numeral::parse);
+            numerals.for_each(|numeral| convention.observe(&numeral, bounds.whole));
         }
         let rows_differ = columns.used.iter().any(|column| column.path == "extends")
-            || rows.iter().any(|row| tables.contains_key(&row.name));
-        Self { columns, rows, tables, convention, has_bare_digits, rows_differ }
+            || rows.iter().any(|row| columns.tables.contains_key(&row.name));
+        Self { columns, rows, convention, rows_differ }
     }
 
     /// Gives each row's table, or `None` for a row with a fault.
     pub fn read(&self, faults: &mut Vec<Fault>) -> Vec<Option<Node>> {
-        let mut bad_cells = Vec::new();
-        let tables = self.rows.iter().map(|row| self.table(row, &mut bad_cells)).collect();
-        let mut hopeless = vec![0; self.columns.used.len()];
-        for (_, index, _, fault) in &bad_cells {
-            hopeless[*index] += usize::from(fault.additions.is_null());
-        }
-        for (row, index, cell, mut fault) in bad_cells {
-            if fault.additions.is_null() {
-                fault.additions =
-                    self.remedy(row, &self.columns.used[index], cell, hopeless[index]);
+        let span = |row: &Row<'_>| self.columns.grid.span(row.name_cell);
+        let empty = |row| Some(Node::new(Item::Table(Arc::default()), span(row)));
+        let mut tables = Vec::from_iter(self.rows.iter().map(empty));
+        for column in &self.columns.used {
+            let bad_cells = self.read_column(column, &mut tables);
+            let hopeless = bad_cells.iter().filter(|(_, fault)| fault.additions.is_null()).count();
+            for (row, mut fault) in bad_cells {
+                if fault.additions.is_null() {
+                    fault.additions = self.remedy(row, column, hopeless);
+                }
+                faults.push(fault);
             }
-            faults.push(fault);
         }
+        tables.iter_mut().flatten().for_each(close_gaps);
         tables
     }
 
-    fn table(&self, row: &'a Row<'a>, bad_cells: &mut Vec<BadCell<'a>>) -> Option<Node> {
-        let (columns, before) = (self.columns, bad_cells.len());
-        let mut table = Node::new(Item::Table(Arc::default()), columns.span(row.name_cell));
-        let own_table = self.tables.get(&row.name);
-        for (index, column) in columns.used.iter().enumerate() {
+    /// Puts a column's values into the rows' tables, and gives the rows whose cells cannot be used.
+    fn read_column(
+        &self,
+        column: &RosterColumn<'a>,
+        tables: &mut [Option<Node>],
+    ) -> Vec<(&Row<'a>, Fault)> {
+        let (columns, members, mut bad_cells) = (self.columns, &column.target.members, Vec::new());
+        let is_bare = |cell| is_bare(columns.number_in(columns.text(cell)));
+        let among_bare =
+            column.target.kind.number().is_some() && cells(columns, self.rows, column).any(is_bare);
+        let convention = self.convention;
+        for (row, table) in self.rows.iter().zip(tables) {
             let Some(cell) = columns.cell(row.cells, column) else { continue };
-            let convention = self.convention.in_column(self.has_bare_digits[index]);
-            let (reader, members) =
-                (CellReader { columns, convention, column, cell }, &column.target.members);
+            let reader = CellReader { columns, convention, among_bare, column, cell };
+            let own_table = columns.tables.get(&row.name);
             let is_hidden = own_table.is_some_and(|table| overrides::hides(table, members));
-            let validated = |node| {
-                if is_hidden { Ok(node) } else { reader.validate(&node, &row.name).map(|()| node) }
-            };
-            match reader.read().and_then(validated) {
-                Ok(node) => put(&mut table, members, node),
-                Err(_) if is_hidden => {}
-                Err(fault) => bad_cells.push((row, index, cell, fault)),
+            let validated =
+                |node| if is_hidden { Ok(node) } else { reader.validated(node, &row.name) };
+            match (reader.read().and_then(validated), table) {
+                (Ok(node), Some(table)) => put(table, members, node),
+                (Err(fault), table) if !is_hidden => {
+                    *table = None;
+                    bad_cells.push((row, fault));
+                }
+                _ => {}
             }
         }
-        close_gaps(&mut table);
-        (bad_cells.len() == before).then_some(table)
+        bad_cells
     }
 
     /// Finds the least drastic way past a cell that no key makes readable. Its column has `count` such cells.
-    fn remedy(
-        &self,
-        row: &Row<'_>,
-        column: &RosterColumn<'_>,
-        cell: &SheetCell,
-        count: usize,
-    ) -> Value {
-        let (columns, text) = (self.columns, self.columns.text(cell));
+    fn remedy(&self, row: &Row<'_>, column: &RosterColumn<'_>, count: usize) -> Value {
+        let (columns, rows, grid) = (self.columns, self.rows, self.columns.grid);
+        let (text, heading) =
+            (grid.text_in(row.cells, column.source.index), grid.name_of(column.source));
         let is_optional = columns.spec.required().all(|field| !column.target.is_in(&field.name));
-        let is_word = !text.contains(char::is_numeric);
         let is_placeholder = !text.contains(char::is_alphanumeric);
-        let is_first = cell.row == self.rows[0].name_cell.row && columns.grid.sheet.json.is_none();
-        let is_caption = is_first && self.rows.len() > 1 && has_only_words(columns, row.cells);
+        let is_caption = row.name_cell.row == rows[0].name_cell.row
+            && grid.sheet.json.is_none()
+            && has_only_words(columns, row.cells)
+            && !has_only_words(columns, rows[rows.len() - 1].cells);
+        let holds_other_things = !column.is_mapped && !is_placeholder && 2 * count > rows.len();
         match () {
-            () if is_caption
-                && !is_placeholder
-                && !has_only_words(columns, self.rows[self.rows.len() - 1].cells) =>
-            {
-                json!({ "first_row": self.rows[1].name_cell.row + 1 })
+            () if is_caption && !is_placeholder => {
+                json!({ "first_row": rows[1].name_cell.row + 1 })
             }
-            () if column.path == "tags" && !column.is_mapped => {
-                json!({ "tags": [columns.grid.name_of(column.source)] })
+            () if column.path == "tags" && !column.is_mapped => json!({ "tags": [heading] }),
+            () if is_optional && holds_other_things => {
+                json!({ "ignore": [guess::escaped(heading)] })
             }
-            () if is_optional
-                && !is_placeholder
-                && !column.is_mapped
-                && 2 * count > self.rows.len() =>
-            {
-                json!({ "ignore": [guess::escaped(columns.grid.name_of(column.source))] })
-            }
-            () if is_optional && is_word => json!({ "empty": [text] }),
-            () => self.leaving_out(row, column, text),
+            () if is_optional && !text.contains(char::is_numeric) => json!({ "empty": [text] }),
+            () => self.leaving_out(row, column),
         }
     }
 
-    /// Gives the addition to the entry that leaves out a row, for this text in this column.
-    pub fn leaving_out(&self, row: &Row<'_>, column: &RosterColumn<'_>, text: &str) -> Value {
-        let columns = self.columns;
-        if self.rows_differ {
-            return skipping(columns, columns.names[0], columns.text(row.name_cell));
-        }
-        skipping(columns, column.source, text)
+    /// Gives the addition to the entry that leaves out a row for its cell in this column.
+    fn leaving_out(&self, row: &Row<'_>, column: &RosterColumn<'_>) -> Value {
+        let telling = if self.rows_differ { self.columns.names[0] } else { column.source };
+        self.columns.skipping(row.cells, telling)
     }
 
-    /// Warns once for each column where a cell's format leaves doubt whether it holds a percentage.
-    pub fn percent_warnings(&self) -> impl Iterator<Item = String> {
-        let columns = self.columns;
-        columns.used.iter().filter_map(move |column| {
-            let mut cells = self.rows.iter().filter_map(|row| columns.cell(row.cells, column));
-            let is_percentage = column.target.kind.number()?.unit == Unit::Percent;
-            let is_fraction = |cell: &&SheetCell| {
-                let number = Numeral::parse(columns.text(cell)).and_then(|it| it.with(Mark::Point));
-                cell.content == Content::Number
-                    && number.is_some_and(|it| it.fract() != 0.0 && it < 1.0)
-            };
-            let (cell, doubt) = if is_percentage && columns.grid.sheet.hides_percent_signs {
-                let doubt = "was read as that many percent, since this kind of workbook does not \
-                             tell 25% from 0.25; if it shows a percent sign, save it as xlsx";
-                (cells.find(is_fraction)?, doubt)
-            } else {
-                let doubt = "was read as the number that the cell holds, so that 150% is 1.5; to \
-                             say so, format the column as numbers, or declare the stat a share";
-                (cells.find(|cell| columns.is_factor(column, cell))?, doubt)
-            };
-            let address = columns.grid.sheet.address(cell.row, cell.column);
-            Some(
-                printable(&format!("{address}: {} {doubt}", quoted(columns.text(cell))))
-                    .into_owned(),
-            )
-        })
+    pub fn empty_cell(&self, row: &Row<'_>, column: &RosterColumn<'_>, field: &Field) -> Fault {
+        let (grid, kind) = (self.columns.grid, wording::kind(&field.kind));
+        let address = grid.sheet.address(row.name_cell.row, column.source.index);
+        let problem =
+            format!("{} needs `{}`, but {address} is empty", quoted(&row.name), field.name);
+        let remedy = format!("fill it in with {kind}, or leave the row out with `skip`");
+        grid.error(row.name_cell, problem).help(remedy).mended_by(self.leaving_out(row, column))
+    }
+
+    /// Warns once for a column where a cell's format leaves doubt whether it holds a percentage.
+    pub fn percent_warning(&self, column: &RosterColumn<'_>) -> Option<String> {
+        let (columns, sheet) = (self.columns, self.columns.grid.sheet);
+        let mut cells =
+            cells(columns, self.rows, column).filter(|it| it.content == Content::Number);
+        let is_percentage = column.target.kind.number()?.unit == Unit::Percent;
+        let is_fraction = |cell: &&SheetCell| {
+            let number = Numeral::parse(columns.text(cell)).and_then(|it| it.with(Mark::Point));
+            number.is_some_and(|it| it.fract() != 0.0 && it < 1.0)
+        };
+        let (cell, doubt) = if is_percentage && sheet.hides_percent_signs {
+            let doubt = "was read as that many percent, since this kind of workbook does not \
+                         tell 25% from 0.25; if it shows a percent sign, save it as xlsx";
+            (cells.find(is_fraction)?, doubt)
+        } else {
+            let doubt = "was read as the number that the cell holds, so that 150% is 1.5; to \
+                         say so, format the column as numbers, or declare the stat a share";
+            (cells.find(|cell| columns.is_factor(column, cell))?, doubt)
+        };
+        let (address, text) = (sheet.address(cell.row, cell.column), quoted(columns.text(cell)));
+        Some(printable(&format!("{address}: {text} {doubt}")).into_owned())
     }
 }
 
-/// A cell that cannot be used comes with its row, the index of its column among the used ones, and its fault.
-type BadCell<'a> = (&'a Row<'a>, usize, &'a SheetCell, Fault);
+fn cells<'a>(
+    columns: &RosterColumns<'_>,
+    rows: &[Row<'a>],
+    column: &RosterColumn<'_>,
+) -> impl Iterator<Item = &'a SheetCell> {
+    rows.iter().filter_map(move |row| columns.cell(row.cells, column))
+}
+
+fn is_bare(number: &str) -> bool {
+    number.bytes().all(|byte| byte.is_ascii_digit())
+}
 
 /// Stands where a value is yet to be put.
 fn gap() -> Node {

@@ -62,6 +62,8 @@ pub(super) fn tidied(text: &str) -> String {
 pub(super) struct CellReader<'a> {
     pub columns: &'a RosterColumns<'a>,
     pub convention: Convention,
+    /// The column has numbers without any mark.
+    pub among_bare: bool,
     pub column: &'a RosterColumn<'a>,
     pub cell: &'a SheetCell,
 }
@@ -69,18 +71,18 @@ pub(super) struct CellReader<'a> {
 impl CellReader<'_> {
     pub fn read(&self) -> Result<Node, Fault> {
         check_content(self.columns, self.cell)?;
-        self.value(self.columns.span(self.cell), self.column.target.kind)
+        self.value(self.columns.grid.span(self.cell), self.column.target.kind)
     }
 
     /// Validates a value now, so that one message can list all the bad cells. A table waits until it is whole.
-    pub fn validate(&self, node: &Node, fighter: &str) -> Result<(), Fault> {
+    pub fn validated(&self, node: Node, fighter: &str) -> Result<Node, Fault> {
         let (kind, role) = (self.column.target.kind, self.columns.spec.role);
-        let error = |path: &str| validate::value(node, kind, KeyPath::Top(path)).err();
+        let error = |path: &str| validate::value(&node, kind, KeyPath::Top(path)).err();
         if matches!(kind, Kind::Table { .. } | Kind::Map(_)) || error("").is_none() {
-            return Ok(());
+            return Ok(node);
         }
         let path = format!("{}.{}", roles::key_path(role, fighter), self.column.path);
-        let Some(error) = error(&path) else { return Ok(()) };
+        let Some(error) = error(&path) else { return Ok(node) };
         Err(match kind.number().zip(node.as_number()) {
             Some((bounds, number)) if bounds.whole && number.fract() != 0.0 => {
                 let error = error.help("round it in the file, or with `round = true`");
@@ -146,7 +148,8 @@ impl CellReader<'_> {
 
     fn settled(&self, numeral: &Numeral, span: &Span, is_whole: bool) -> Result<f64, Fault> {
         let typed = numeral.with(Mark::Point).filter(|_| self.cell.content == Content::Number);
-        typed.map_or_else(|| self.convention.read(numeral, is_whole), Ok).map_err(|doubt| {
+        let read = || self.convention.read(numeral, is_whole, self.among_bare);
+        typed.map_or_else(read, Ok).map_err(|doubt| {
             let text = quoted(span.text());
             let Doubt::TwoWays { with_point, with_comma } = doubt else {
                 let error = span.error(format!("{text} does not have the roster's `decimal` mark"));
@@ -227,10 +230,8 @@ impl CellReader<'_> {
             let (key, kind) = member(kind, &key_span)?;
             let value = self.value(trimmed(&piece, sign + 1..piece.text().len()), kind)?;
             if table.insert(key, Node { key_span, ..value }).is_some() {
-                return Err(piece
-                    .error("this name is in the cell twice")
-                    .help("remove one")
-                    .into());
+                let error = piece.error("this name is in the cell twice");
+                return Err(error.help("remove one").into());
             }
         }
         Ok(Node::new(Item::Table(table.into()), span))

@@ -9,13 +9,15 @@ use calamine::{
     XlsError, Xlsb, Xlsx, XlsxError,
 };
 
-use super::archive::{Tab, damaged, main_part, push_number};
+use super::archive::{Tab, damaged, digits, main_part};
 use super::ods;
 use crate::scenario::source::{Content, MergedCells, Sheet};
 
 type Bytes<'a> = Cursor<&'a [u8]>;
 
 const OLD_OFFICE: &[u8] = b"\xd0\xcf\x11\xe0";
+const NO_WORKBOOK: &str =
+    "it is an archive, but no xlsx or ods workbook; save it as one, or as CSV";
 const PASSWORD: &str = "it has a password; save it without one";
 
 /// The bytes decide, since exports often bear the wrong extension.
@@ -30,19 +32,13 @@ pub(super) fn read(path: &Path, bytes: &[u8], only: Option<&str>) -> Result<Vec<
     };
     let is_old = bytes.starts_with(OLD_OFFICE);
     let (part, main) = if is_old { Default::default() } else { main_part(bytes)? };
-    let main = String::from_utf8_lossy(&main);
+    let (main, file) = (String::from_utf8_lossy(&main), Cursor::new(bytes));
     let mut book = match &*part {
         "content.xml" => return ods::read(path, &main, is_wanted),
         _ if is_old => Sheets::Xls(open_xls(bytes)?),
-        _ if part.ends_with(".bin") => {
-            Sheets::Xlsb(Xlsb::new(Cursor::new(bytes)).map_err(damaged)?)
-        }
-        _ => Sheets::Xlsx(Xlsx::new(Cursor::new(bytes)).map_err(|error| match error {
-            _ if part.is_empty() => {
-                "it is an archive, but no xlsx or ods workbook; save it as one, or as CSV".into()
-            }
-            error => damaged(error),
-        })?),
+        _ if part.ends_with(".bin") => Sheets::Xlsb(Xlsb::new(file).map_err(damaged)?),
+        "" => Sheets::Xlsx(Xlsx::new(file).map_err(|_| NO_WORKBOOK)?),
+        _ => Sheets::Xlsx(Xlsx::new(file).map_err(damaged)?),
     };
     // Programs that cannot calculate save 0 for each formula, and ask the next one to do it.
     let settings = main.replace(['"', '\''], "");
@@ -130,7 +126,7 @@ fn xlsx_cells(
         match (value, percent_scales.get(style)) {
             _ if is_missing && formulas.contains(&at) => sheet.push(at, Content::Unsaved, "=…"),
             (DataRef::Float(number), Some(Some(scale))) => {
-                push_number(sheet, at, number * scale, "%")
+                sheet.push(at, Content::Number, &(digits(number * scale) + "%"))
             }
             _ => push(sheet, at, &value.clone().into()),
         }?;
@@ -141,8 +137,8 @@ fn xlsx_cells(
 fn push(sheet: &mut Sheet, at: (u32, u32), value: &Data) -> Result<(), String> {
     match value {
         Data::Empty => Ok(()),
-        Data::Int(number) => push_number(sheet, at, *number as f64, ""),
-        Data::Float(number) => push_number(sheet, at, *number, ""),
+        Data::Int(number) => sheet.push(at, Content::Number, &number.to_string()),
+        Data::Float(number) => sheet.push(at, Content::Number, &digits(*number)),
         Data::String(text) => sheet.push(at, Content::Text, text),
         Data::Bool(flag) => sheet.push(at, Content::Text, &flag.to_string()),
         Data::DateTime(time) => sheet.push(at, Content::Date, &date(time)),

@@ -12,6 +12,7 @@ pub(crate) mod key_path;
 pub(crate) mod limits;
 pub(crate) mod sheet;
 pub(crate) mod span;
+pub(crate) mod to_toml;
 pub(crate) mod tree;
 pub(crate) mod wording;
 

@@ -88,14 +88,24 @@ pub(crate) fn number(value: f64) -> String {
     if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) {
         return format!("{value:e}");
     }
-    let mut text = value.to_string();
-    if value.fract() == 0.0 && value.abs() >= 1e4 {
-        let first_digit = usize::from(value < 0.0);
-        for at in (first_digit + 1..=text.len() - 3).rev().step_by(3) {
-            text.insert(at, ',');
-        }
+    if value.fract() != 0.0 || value.abs() < 1e4 {
+        return value.to_string();
     }
-    text
+    format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(value.abs() as u64))
+}
+
+/// Writes a count with its noun, as in `1 fight` and `1,000 fights`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Groups the digits, as in `1,000,000`.
+pub(crate) fn grouped(whole: u64) -> String {
+    if whole < 1000 {
+        whole.to_string()
+    } else {
+        format!("{},{:03}", grouped(whole / 1000), whole % 1000)
+    }
 }
 
 /// Describes what a kind accepts, as in `a whole number from 1 to 100`.

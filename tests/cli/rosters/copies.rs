@@ -44,6 +44,21 @@ fn a_value_without_a_column_gets_one() {
 }
 
 #[test]
+fn a_cell_that_gives_two_values_is_never_written_twice() {
+    let shared =
+        project("m.csv", "name,health,power\nogre,30,20", "columns = { health = 'B', dex = 'B' }");
+    let more = "--vary monsters.ogre.health=50:60 --vary monsters.ogre.dex=35:40";
+    assert_says(&shared.ok(&format!("{POWER} {more}")).stderr, &["2 more values"]);
+    assert_eq!(shared.read("o/tuned-m.csv"), "name,health,power\nogre,30,25");
+
+    let entries = "[{ file = 'm.csv', name = 'A' }, { file = 'm.csv', name = 'B' }]";
+    let twice = Project::with(&format!("{HEAD}rosters.monsters = {entries}"));
+    twice.write("m.csv", "name,twin,health,power\nogre,troll,30,20");
+    twice.ok(&format!("{POWER} --vary monsters.troll.power=25:30"));
+    assert_eq!(twice.read("o/tuned-m.csv"), "name,twin,health,power\nogre,troll,30,25");
+}
+
+#[test]
 fn a_json_copy_keeps_its_layout() {
     let json = |ac: &str, power: u32, wc: &str| {
         format!(

@@ -30,6 +30,24 @@ fn paths_reach_into_a_larger_json_file() {
 }
 
 #[test]
+fn no_object_is_dropped_unless_the_entry_says_so() {
+    let ogre = r#"{"name": "Ogre", "health": 40, "attack": 12}"#;
+    for (rat, phrase) in [
+        (r#"{"name": "Rat"}"#, "`Rat` needs `health`"),
+        (r#"{"Name": "Rat", "Health": 5}"#, "two columns"),
+    ] {
+        project("m.json", format!("[{ogre}, {rat}]"), "")
+            .is_mended(&[phrase, "leaves out 1 row"], &BOTH[..1]);
+    }
+}
+
+#[test]
+fn other_keys_beside_the_fighters_can_be_ignored() {
+    let json = r#"{"$schema": "a", "version": 2, "Ogre": {"health": 40, "attack": 12}, "Rat": {"health": 5}}"#;
+    project("m.json", json, "").is_mended(&[r#"ignore = ["$schema", "version"]"#], &BOTH);
+}
+
+#[test]
 fn errors_in_json_give_the_line() {
     let json = "[\n {\"name\": \"Ogre\",\n  \"health\": \"lots\"},\n {\"name\": \"Rat\",\n  \"health\": -1}\n]";
     assert_says(

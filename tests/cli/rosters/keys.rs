@@ -56,13 +56,20 @@ fn a_heading_comes_before_a_letter() {
 #[test]
 fn a_leading_number_is_no_part_of_dice_a_range_or_a_date() {
     let roster = |cell: &str| format!("name,health,attack\nOgre,\"{cell}\",12");
-    for (cell, health) in
-        [("1,250 (armour 120)", 1250.0), ("40hp", 40.0), ("40(2d8)", 40.0), ("112.5*", 113.0)]
-    {
+    for (cell, health) in [
+        ("1,250 (armour 120)", 1250.0),
+        ("40hp", 40.0),
+        ("40(2d8)", 40.0),
+        ("112.5*", 113.0),
+        ("30 ft., fly 60 ft.", 30.0),
+        ("40 kg", 40.0),
+    ] {
         let keys = "leading_number = true, round = true";
         project("m.csv", roster(cell), keys).loads_in_silence(&[("Ogre", health, 12.0)]);
     }
-    for cell in ["2d6", "10-20", "1/2", "12k", "01-Mar"] {
+    let spaced =
+        ["2 d6", "10 - 20", "10 to 20", "1 / 2", "12 k", "3 million", "12 34", "30, 40", ",2 x"];
+    for cell in ["2d6", "10-20", "1/2", "12k", "01-Mar"].into_iter().chain(spaced) {
         project("m.csv", roster(cell), "leading_number = true").refuses("run", "is not a number");
     }
 }
@@ -86,4 +93,17 @@ fn no_entry_is_promised_where_none_would_load() {
     let message = project("m.csv", "name,HP\nOgre,40\nOgre,40", "").refusal();
     assert_says(&message, &["names two rows", "the file must change"]);
     assert!(!message.contains("This entry loads"), "{message}");
+}
+
+#[test]
+fn a_glob_ignores_a_group_of_columns() {
+    let roster = ",Easy,,Hard,\nname,health,attack,health,attack\nOgre,9,9,40,12";
+    let keys = "columns = { health = 'Hard.health', attack = 'Hard.attack' }, ignore = 'Easy.*'";
+    project("m.csv", roster, keys).loads_in_silence(&[OGRE]);
+}
+
+#[test]
+fn a_column_that_counts_the_rows_is_not_guessed_to_be_a_stat() {
+    project("m.csv", "1,Ogre,40,12\n2,Rat,5,2\n3,Bat,6,3", "")
+        .is_mended(&["has no header"], &[OGRE, RAT, ("Bat", 6.0, 3.0)]);
 }

@@ -11,7 +11,7 @@ use super::splice::{self, Splice};
 use crate::engine::contract::Unit;
 use crate::scenario::edit::Parameter;
 use crate::scenario::model::{Model, decimal};
-use crate::scenario::roster::{RosterLayout, cell_ranges};
+use crate::scenario::roster::{LaidOutColumn, RosterLayout, cell_ranges};
 use crate::scenario::source::{Content, MAX_FILE_BYTES, Member, Sheet, SheetCell, in_column};
 
 pub(crate) struct RosterCopy {
@@ -98,6 +98,11 @@ impl<'a> Changes<'a> {
             }
             _ => return,
         };
+        // A cell that gives several values cannot change for one of them.
+        let is_read = |it: &&LaidOutColumn| it.index == index && !it.path.starts_with("tags.");
+        if layout.columns.iter().filter(is_read).count() > 1 {
+            return;
+        }
         let cell = in_column(sheet.row(row), index);
         let text = cell.map_or("", |cell| sheet.text_of(cell));
         let range = own_cell.map_or(0..text.len(), |cell| digits_of(sheet, cell, span.range()));
@@ -116,7 +121,13 @@ impl<'a> Changes<'a> {
         if is_bare_percent && shown <= 1.0 {
             text.push('%');
         }
-        self.cells.entry((row, index)).or_default().push(Splice { range, text });
+        // Another entry for the same file may have changed these digits already.
+        let splices = self.cells.entry((row, index)).or_default();
+        match splices.iter().find(|it| it.range == range) {
+            Some(earlier) if earlier.text != text => return,
+            Some(_) => {}
+            None => splices.push(Splice { range, text }),
+        }
         self.values += 1;
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::scenario::model::decimal;
-use crate::scenario::source::{Item, Member, Node, join_key, join_members};
+use crate::scenario::source::{Item, Member, Node, join_members, to_toml};
 
 pub(super) struct Splice {
     pub range: Range<usize>,
@@ -55,7 +55,7 @@ fn with_underscores(whole: f64) -> String {
 /// Sets the value at `members` in a file, given as its `text` and its `root`. If the file lacks them, they go after
 /// their last sibling, or else in a new table at the end.
 pub(super) fn put(text: &str, root: &Node, members: &[Member], value: &Node) -> Splice {
-    let (nodes, value) = (nodes_along(root, members), inline(value));
+    let (nodes, value) = (nodes_along(root, members), to_toml::inline(value));
     let table = nodes[nodes.len() - 1];
     if nodes.len() > members.len() {
         return Splice { range: table.span.range(), text: value };
@@ -105,20 +105,4 @@ fn last_value(table: &Node) -> Option<&Node> {
         _ => Some(node),
     });
     values.max_by_key(|node| node.span.range().end)
-}
-
-fn inline(node: &Node) -> String {
-    match &node.item {
-        Item::Integer(integer) => integer.to_string(),
-        Item::Float(float) => float.to_string(),
-        Item::Flag(_) | Item::Text(_) => node.to_json().to_string(),
-        Item::List(items) => {
-            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
-        }
-        Item::Table(table) => {
-            let entry =
-                |(key, node): (&String, &Node)| format!("{} = {}", join_key("", key), inline(node));
-            format!("{{ {} }}", table.iter().map(entry).collect::<Vec<_>>().join(", "))
-        }
-    }
 }
