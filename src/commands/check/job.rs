@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::noise::noise_warning;
 use super::outcome::{ScenarioResult, Status, display_name};
 use super::request::{BaselineMode, Request};
 use super::results::{add_drift_results, make_names_unique, target_result};
 use crate::commands::left_out::LeftOut;
 use crate::commands::load::refuse_missing_default;
-use crate::commands::wording::{counted, printable};
+use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
 use crate::engine::Interrupted;
 use crate::scenario::{Baseline, Scenario, TargetCheck};
-use crate::stats::sequential::{
-    Drift, FEWEST_GATED, judge_targets, measure_drift, undetectable_drift, unguarded_counter,
-};
+use crate::stats::sequential::{Drift, FEWEST_GATED, judge_targets, measure_drift};
 
 /// A scenario that has loaded, and has passed every test that needs no fight.
 pub(super) struct Job {
@@ -83,18 +82,8 @@ impl Job {
                 measure_drift(&scenario, earlier, accepts, max_fights, runner, warnings)?;
         }
         let in_force = now.as_ref().or(baseline.as_ref());
-        if let Some(unseen) = in_force.and_then(|baseline| undetectable_drift(baseline, &scenario))
-        {
-            context.warn(format!(
-                "{name}: its baseline has so few fights that a win rate could move by {:.1} points unseen\nRaise `fights`, and accept it again.",
-                unseen * 100.0
-            ));
-        }
-        if let Some(metric) = in_force.and_then(|baseline| unguarded_counter(baseline, &scenario)) {
-            context.warn(format!(
-                "{name}: its baseline allows for so large a rare fight that `{}` could grow tenfold unseen\nHold what the counter is given with `min`, and any divisor with `max(1, ...)`, or raise `fights`. Then accept it again.",
-                printable(metric)
-            ));
+        if let Some(warning) = in_force.and_then(|it| noise_warning(&name, it, &scenario)) {
+            context.warn(warning);
         }
         drop(baseline);
         context.warn_once(warnings);

@@ -1,6 +1,7 @@
 //! `check`: whether scenarios meet their targets, and whether anything has drifted from their baselines.
 
 mod job;
+mod noise;
 mod outcome;
 mod request;
 mod results;

@@ -27,7 +27,7 @@ pub(crate) const FEWEST_GATED: u64 = 1000;
 
 /// A close call gets up to this many times the fights. By then the baseline's noise is most of the
 /// doubt, and no further fight lessens that.
-const MOST_GROWTH: u64 = 16;
+pub(super) const MOST_GROWTH: u64 = 16;
 
 /// How a scenario differs from its baseline.
 #[derive(Debug, Default)]
@@ -109,37 +109,9 @@ pub(crate) fn measure_drift(
     Ok((baseline, drift))
 }
 
-fn significance(scenario: &Scenario) -> Significance {
+pub(super) fn significance(scenario: &Scenario) -> Significance {
     let intervals = scenario.targetable_metrics().len() * scenario.unfiltered_matchups().len();
     Significance::shared(BASELINE_RISK, intervals)
-}
-
-/// Gives the smallest move of a win rate that a baseline is sure to show, if that is over twice the tolerance.
-pub(crate) fn undetectable_drift(baseline: &Baseline, scenario: &Scenario) -> Option<f64> {
-    let (metric, significance) = (Metric::common("win_rate")?, significance(scenario));
-    let tolerance = scenario.targets.tolerances.of(&metric);
-    let unseen = baseline.matchups.values().filter_map(|metrics| {
-        let RecordedMetric { value, low, high, .. } =
-            narrowed(*metrics.get(&metric.name)?, &metric, significance);
-        let noise = (value? - low).max(high - value?) * (1.0 + 1.0 / (MOST_GROWTH as f64).sqrt());
-        let tolerance = tolerance.around(value?);
-        (tolerance > 0.0 && noise > 2.0 * tolerance).then_some(noise.min(1.0))
-    });
-    unseen.reduce(f64::max)
-}
-
-/// Names the first of a rules file's own metrics that could grow tenfold and stay within its recorded interval.
-pub(crate) fn unguarded_counter<'a>(
-    baseline: &'a Baseline,
-    scenario: &Scenario,
-) -> Option<&'a str> {
-    scenario.game().rules_text()?;
-    let is_unguarded = |name: &str, row: &RecordedMetric| {
-        row.value.is_some_and(|value| value > 0.0 && row.high > 10.0 * value)
-            && Metric::common(name).is_none()
-    };
-    let mut rows = baseline.matchups.values().flat_map(|metrics| metrics.iter());
-    rows.find(|&(name, row)| is_unguarded(name.as_str(), row)).map(|(name, _)| name.as_str())
 }
 
 /// Whether a matchup may play on after a look, and if not, why.

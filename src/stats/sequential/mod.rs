@@ -5,15 +5,14 @@
 
 pub(super) mod bounds;
 mod drift;
+mod noise;
 mod record;
 mod sample;
 mod targets;
 mod verdict;
 
-pub(crate) use drift::{
-    Drift, DriftState, FEWEST_GATED, MetricDrift, measure_drift, undetectable_drift,
-    unguarded_counter,
-};
+pub(crate) use drift::{Drift, DriftState, FEWEST_GATED, MetricDrift, measure_drift};
+pub(crate) use noise::{NoisyRow, noisy_rows};
 pub(crate) use targets::{judge_some_targets, judge_targets};
 pub(crate) use verdict::{Judgement, Undefined, Verdict};
 

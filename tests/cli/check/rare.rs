@@ -62,7 +62,7 @@ fn a_counter_that_follows_a_growing_state_is_still_decided() {
 /// The compiler cannot rule out a fraction near 0, so such a quotient has no bound but the counter's own.
 #[test]
 fn a_baseline_that_cannot_guard_a_counter_warns_of_it() {
-    const WARNING: &str = "`hero_gold_per_fight` could grow tenfold unseen";
+    const WARNING: &str = "`hero_gold_per_fight` of h vs m could move";
     for (divisor, warns) in
         [("(self.health / 3)", true), ("max(1, self.health / 3)", false), ("self.health", false)]
     {
@@ -72,6 +72,26 @@ fn a_baseline_that_cannot_guard_a_counter_warns_of_it() {
             assert_eq!(told.contains(WARNING), warns, "{told}");
         }
     }
+}
+
+#[test]
+fn a_baseline_warns_that_a_jackpot_hides_the_ordinary_pay_out() {
+    let project = game(JACKPOT, 1, "");
+    project.exits(0, "check --accept --fights 500k");
+    project.edit("game.rules", "else { 10 }", "else { 0 }");
+    let told = project.exits(0, "check").stderr;
+    super::assert_has(
+        &told,
+        &["`hero_gold_per_fight` of h vs m could move from 1", "its own counter"],
+    );
+
+    // The remedy leaves no warning, and the fall is caught.
+    let apart = "if chance(0.004%) { self.jackpot += 100000 }; self.gold += 10; hit(1e6)";
+    let project = game(apart, 1, "[tolerances]\nhero_jackpot_per_fight.absolute = 20");
+    project.edit("game.rules", "counter gold", "counter gold\ncounter jackpot");
+    assert!(!project.exits(0, "check --accept --fights 500k").stderr.contains("warning"));
+    project.edit("game.rules", "gold += 10", "gold += 0");
+    project.exits(1, "check");
 }
 
 /// The hero wins in round 3, and loses half its health if the adder's first bite lands.
