@@ -3,6 +3,7 @@
 //! `cargo bench --bench calibration` runs them all; add `-- WORD` for those whose name holds the word.
 
 mod check;
+mod comparing;
 mod coverage;
 #[path = "../support/menu.rs"]
 mod menu;
@@ -26,6 +27,8 @@ const CALIBRATIONS: &[(&str, fn())] = &[
     ("check: targets that sit on the exact answer", check::exact_targets),
     ("check: a rare jackpot", check::jackpot),
     ("check: catching a move of one point", check::one_point),
+    ("comparing: verdicts on ratios, steps and extremes", comparing::verdicts),
+    ("comparing: differences in an own metric", comparing::paired),
     ("paired intervals: width", paired::width),
     ("paired intervals: coverage of weights", paired::weights),
 ];

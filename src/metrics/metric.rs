@@ -46,6 +46,14 @@ impl Metric {
         COMMON.iter().map(Self::from).chain(of_the_game.into_iter().map(Self::from)).collect()
     }
 
+    pub fn own(name: &str) -> Self {
+        Self { name: name.into(), scale: Scale::Real, formula: Formula::Own }
+    }
+
+    pub fn is_own(&self) -> bool {
+        matches!(self.formula, Formula::Own)
+    }
+
     /// Finds a metric that every game has.
     pub fn common(name: &str) -> Option<Self> {
         Definition::named(name).map(Self::from)
@@ -71,7 +79,8 @@ impl Metric {
         matches!(self.formula, Formula::FromGame) || Self::target_instead(&self.name).is_none()
     }
 
-    /// Gives the value over the fights of a tally, or `None` where it is undefined.
+    /// Gives the value over the fights of a tally, or `None` where it is undefined. Only a scenario can give that of an
+    /// own metric.
     pub fn take(&self, tally: &Tally, compiled: &dyn CompiledMatchup) -> Option<f64> {
         evaluate(self.formula, tally, || compiled.metric(&self.name))
     }
@@ -86,6 +95,7 @@ impl Metric {
         let denominator = match self.formula {
             Formula::Quotient(_, denominator) => denominator,
             Formula::TtkPercentile(_) => Total::Wins,
+            Formula::Own => return "no value for its formula",
             _ if self.name.starts_with("ttk_") => Total::Wins,
             _ => Total::Fights,
         };
@@ -173,6 +183,7 @@ fn evaluate(formula: Formula, tally: &Tally, ratio: impl FnOnce() -> Option<Rati
             tally.first_round_when(|wins| wins >= needed).map(|round| round as f64)
         }
         Formula::FromGame => Fraction::of(&ratio()?, tally).value(),
+        Formula::Own => None,
     }
 }
 

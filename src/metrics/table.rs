@@ -84,6 +84,8 @@ pub(crate) enum Formula {
     TtkPercentile(u8),
     /// The compiled matchup gives the ratio, under the metric's name.
     FromGame,
+    /// The scenario gives a formula of other metrics, under the metric's name.
+    Own,
 }
 
 pub(super) struct Definition {

@@ -14,6 +14,7 @@ use super::edit::tuning::Tuning;
 use super::model::contest::Contest;
 use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
+use super::model::own_metrics::{OwnFormulas, OwnMetrics};
 use super::model::rules::Registry;
 use super::model::selector::Selector;
 use super::model::targets::{self, TargetCheck, Targets};
@@ -28,7 +29,7 @@ use crate::engine::contract::{CompiledMatchup, ExplanationSection, Game};
 use crate::metrics::Metric;
 
 /// These are the top-level keys, besides the settings.
-const SECTIONS: [&str; 18] = [
+const SECTIONS: [&str; 19] = [
     "format",
     "version",
     "extends",
@@ -44,6 +45,7 @@ const SECTIONS: [&str; 18] = [
     "matchups",
     "only",
     "sweep",
+    "metrics",
     "targets",
     "tolerances",
     "tune",
@@ -98,8 +100,21 @@ impl Scenario {
         let groups = nesting::read_groups(&root, &fighters)?;
         let entrants = Entrants { fighters: &fighters, groups: &groups };
         let matchups = Matchups::read(&root, entrants, &*game, &curves)?;
-        let model =
-            Model { game, settings, settings_tree, curves, constants, fighters, groups, matchups };
+        let mut model = Model {
+            game,
+            settings,
+            settings_tree,
+            curves,
+            constants,
+            fighters,
+            groups,
+            matchups,
+            own_metrics: Arc::default(),
+        };
+        if let Some(tree) = root.get("metrics") {
+            model.own_metrics = OwnMetrics::read(tree, &model)?.into();
+            OwnFormulas::check(&model)?;
+        }
         let targets = Targets::read(&root, &model)?;
         warnings.extend(version_warning(&root)?);
         let tuning = Tuning::read(&root)?;
@@ -109,7 +124,7 @@ impl Scenario {
         let sweep = Sweep::read(&root, &model)?;
         tuning.variables("", &[], &model)?;
         let (warnings, files, rosters) = (warnings.into(), files.into(), rosters.into());
-        let sections = ["targets", "tolerances", "tune"].into_iter();
+        let sections = ["metrics", "targets", "tolerances", "tune"].into_iter();
         let sections = sections.filter(|&key| key != "targets" || !targets.is_empty());
         let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
         let file = root.span;
@@ -251,6 +266,10 @@ impl Scenario {
 
     pub(crate) fn metrics(&self) -> Vec<Metric> {
         targets::all_metrics(&self.model)
+    }
+
+    pub(crate) fn own_formulas(&self, matchup: &Matchup) -> OwnFormulas {
+        OwnFormulas::of(&self.model, matchup)
     }
 
     pub(crate) fn targetable_metrics(&self) -> Vec<Metric> {

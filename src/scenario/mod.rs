@@ -35,6 +35,7 @@ pub(crate) use model::contest::Contest;
 pub(crate) use model::inputs::Inputs;
 pub(crate) use model::key_columns::KeyColumns;
 pub(crate) use model::numbers::parse_count;
+pub(crate) use model::own_metrics::{OwnFormula, OwnFormulas};
 pub(crate) use model::rules::Registry;
 pub(crate) use model::settings::PRECISION;
 pub(crate) use model::targets::{Aggregate, Band, Evidence, Statistic, TargetCheck, Tolerance};

@@ -5,6 +5,7 @@ pub(crate) mod distribution;
 pub(crate) mod fault;
 pub(crate) mod paired;
 pub(crate) mod precision;
+mod propagation;
 pub(crate) mod sequential;
 
 pub(crate) use crate::metrics::interval;

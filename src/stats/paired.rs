@@ -15,11 +15,12 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::batches::{Batches, MOST_BATCHES};
 use super::interval::Interval;
+use super::propagation::{Propagated, Shape, propagate};
 use super::sequential::bounds::Significance;
 use crate::engine::contract::{CompiledMatchup, Warning};
 use crate::engine::{FightSettings, Interrupted, Runner, Tally};
 use crate::metrics::{Formula, Fraction, Metric, Scale};
-use crate::scenario::Inputs;
+use crate::scenario::{Inputs, OwnFormula};
 
 const UNSEEN_FIGHTS: f64 = 4.0;
 
@@ -79,17 +80,17 @@ impl PairedFights<'_> {
         inputs: &Inputs,
         metrics: &[Metric],
     ) -> Result<PairedSample, Interrupted> {
-        let compiled = inputs.compile();
+        let (compiled, wanted) = (inputs.compile(), metrics.len());
+        let metrics = &*inputs.own_formulas.with_parts(metrics);
         let Batches { total, fractions } =
             Batches::play(self.runner, &*compiled, self.plan(inputs), 0..self.fights, metrics)?;
         let estimate = |(metric, fractions): (_, &Vec<_>)| {
             BatchEstimate::of(metric, fractions, &total, &*compiled)
         };
-        Ok(PairedSample {
-            estimates: metrics.iter().zip(&fractions).map(estimate).collect(),
-            tally: total,
-            warnings: compiled.warnings(),
-        })
+        let mut estimates = Vec::from_iter(metrics.iter().zip(&fractions).map(estimate));
+        inputs.own_formulas.derive(metrics, &mut estimates, BatchEstimate::of_own);
+        estimates.truncate(wanted);
+        Ok(PairedSample { estimates, tally: total, warnings: compiled.warnings() })
     }
 }
 
@@ -103,8 +104,8 @@ pub(crate) struct BatchEstimate {
     one_fight: f64,
     /// The degrees of freedom: one less than the batches that are not empty. At 0 there is no interval.
     freedom: usize,
-    /// A percentile has no influences, but lies between these rounds.
-    rounds: Option<(f64, f64)>,
+    /// A figure without a slope, such as a percentile, has no influences but lies between these.
+    range: Option<(f64, f64)>,
 }
 
 impl BatchEstimate {
@@ -120,7 +121,7 @@ impl BatchEstimate {
             // Both sides' ranges hold together 95 times in 100.
             let Interval { low, high, .. } =
                 Significance::shared(0.05, 2).of_percentile(percent, value, total);
-            return Some(Self { value, rounds: Some((low, high)), ..Self::default() });
+            return Some(Self { value, range: Some((low, high)), ..Self::default() });
         };
         Some(Self::of_quotient(value, batches, granularity.fights, granularity.step))
     }
@@ -134,19 +135,60 @@ impl BatchEstimate {
             influences,
             one_fight: step.max(UNSEEN_DEVIATIONS * deviation),
             freedom: non_empty.saturating_sub(1),
-            rounds: None,
+            range: None,
         }
     }
 
+    /// A formula that is smooth where its parts could be passes their influences on, so that shared luck still cancels.
+    /// Any other gets the whole range that they allow.
+    fn of_own(formula: OwnFormula<'_>, parts: &[&Option<Self>]) -> Option<Self> {
+        let significance = Significance::shared(0.05, 2 * parts.len());
+        let plausible = |part: &&Option<Self>| Some(part.as_ref()?.plausible(significance));
+        let Propagated { interval, shape } =
+            propagate(formula, &Vec::from_iter(parts.iter().map(plausible)))?;
+        let Interval { low, estimate: value, high } = interval;
+        let is_a_range = |part: &Self| part.range.is_some_and(|(low, high)| low < high);
+        if shape != Shape::Smooth || parts.iter().copied().flatten().any(is_a_range) {
+            let range = (high - low).is_finite().then_some((low, high));
+            return Some(Self { value, range, ..Self::default() });
+        }
+        let values = Vec::from_iter(parts.iter().map(|part| Some(part.as_ref()?.value)));
+        let mut sum = Self { freedom: MOST_BATCHES as usize - 1, ..Self::default() };
+        for (part, slope) in zip(parts, formula.slopes(&values)) {
+            if let Some(part) = part.as_ref().filter(|part| part.range.is_none() && slope != 0.0) {
+                sum = sum.plus_in_the_same_fights(&part.over(1.0 / slope));
+            }
+        }
+        Some(Self { value, ..sum })
+    }
+
+    fn plausible(&self, significance: Significance) -> Interval {
+        let margin = match self.freedom {
+            0 => f64::INFINITY,
+            freedom => significance.student(freedom as f64) * self.variance().sqrt(),
+        };
+        let (low, high) = self.range.unwrap_or((self.value - margin, self.value + margin));
+        Interval { low, estimate: self.value, high }
+    }
+
     pub fn plus(&self, other: &Self) -> Self {
-        let rounds = self.rounds.zip(other.rounds);
+        let has_range = self.range.is_some() || other.range.is_some();
+        let ranges = has_range.then(|| self.difference().bounds.zip(other.difference().bounds));
+        // An own metric that no fight moves has no influences.
+        let batches = 0..self.influences.len().max(other.influences.len());
+        let influence = |of: &Self, batch: usize| of.influences.get(batch).copied().unwrap_or(0.0);
         Self {
             value: self.value + other.value,
-            influences: zip(&self.influences, &other.influences).map(|(a, b)| a + b).collect(),
+            influences: batches.map(|at| influence(self, at) + influence(other, at)).collect(),
             one_fight: self.one_fight.max(other.one_fight),
             freedom: self.freedom.min(other.freedom),
-            rounds: rounds.map(|(mine, theirs)| (mine.0 + theirs.0, mine.1 + theirs.1)),
+            range: ranges.flatten().map(|(mine, theirs)| (mine.0 + theirs.0, mine.1 + theirs.1)),
         }
+    }
+
+    /// Adds a figure that one fight which went otherwise would move as well.
+    fn plus_in_the_same_fights(&self, other: &Self) -> Self {
+        Self { one_fight: self.one_fight + other.one_fight, ..self.plus(other) }
     }
 
     pub fn minus(&self, other: &Self) -> Self {
@@ -154,13 +196,13 @@ impl BatchEstimate {
     }
 
     pub fn over(&self, divisor: f64) -> Self {
-        let rounds = self.rounds.map(|(low, high)| (low / divisor, high / divisor));
+        let range = self.range.map(|(low, high)| (low / divisor, high / divisor));
         Self {
             value: self.value / divisor,
             influences: self.influences.iter().map(|each| each / divisor).collect(),
             one_fight: self.one_fight / divisor.abs(),
             freedom: self.freedom,
-            rounds: rounds.map(|(a, b)| (a.min(b), a.max(b))),
+            range: range.map(|(a, b)| (a.min(b), a.max(b))),
         }
     }
 
@@ -170,7 +212,7 @@ impl BatchEstimate {
         let sum = all.map(Option::<&Self>::cloned).reduce(|sum, next| {
             let (sum, next) = sum.zip(next)?;
             // The matchups share their luck, so one fight may go otherwise in all of them.
-            Some(Self { one_fight: sum.one_fight + next.one_fight, ..sum.plus(&next) })
+            Some(sum.plus_in_the_same_fights(&next))
         });
         Some(sum??.over(count))
     }
@@ -178,7 +220,7 @@ impl BatchEstimate {
     pub fn difference(&self) -> Difference {
         let margin = (self.freedom > 0).then(|| student(self.freedom) * self.variance().sqrt());
         let around = margin.map(|margin| (self.value - margin, self.value + margin));
-        Difference { value: self.value, bounds: self.rounds.or(around) }
+        Difference { value: self.value, bounds: self.range.or(around) }
     }
 
     /// Keeps the interval to what is possible: two shares cannot differ by more than 1.

@@ -19,6 +19,7 @@ mod misleading;
 mod names;
 #[cfg(unix)]
 mod nothing_lost;
+mod own_metrics;
 mod pages;
 mod pasting;
 #[cfg(unix)]

@@ -104,7 +104,9 @@ impl Plan {
             self.warnings.add(ready.compiled.warnings());
             context.advance(passes * (ready.settings.fights - played));
             let summary = MatchupSummary::new(&ready, &tally, &self.key_columns);
-            let values = self.metrics.iter().map(|metric| metric.take(&tally, &*ready.compiled));
+            let own = ready.scenario.own_formulas(ready.matchup);
+            let values =
+                self.metrics.iter().map(|metric| own.take(metric, &tally, &*ready.compiled));
             let values = Vec::from_iter(values);
             let formatted = formatter.matchup(&summary, &values, tally);
             let again = per_fight.then_some((ready.compiled, ready.engine_plan));

@@ -1,8 +1,8 @@
 //! What the search keeps of one matchup's fights.
 
-use crate::engine::contract::CompiledMatchup;
 use crate::engine::{FightSettings, Interrupted, Runner, Side, Tally};
 use crate::metrics::{Formula, Fraction, Metric};
+use crate::scenario::{Matchup, OwnFormula, Scenario};
 use crate::stats::batches::Batches;
 
 /// Every rough sample has this many fights, which are too few for its noise to be worth measuring.
@@ -22,14 +22,16 @@ pub(super) struct SampledMetric {
 }
 
 impl SampledMetric {
-    /// Gives a figure for each metric, and the number of rounds played.
+    /// Gives a figure for each metric and for any further parts of theirs, and the number of rounds played.
     pub fn play(
         runner: &Runner,
-        compiled: &dyn CompiledMatchup,
-        plan: FightSettings,
+        scenario: &Scenario,
+        matchup: &Matchup,
         fights: u64,
         metrics: &[Metric],
     ) -> Result<(Vec<Self>, u64), Interrupted> {
+        let (compiled, own) = (&*scenario.compile(matchup), scenario.own_formulas(matchup));
+        let (metrics, plan) = (&*own.with_parts(metrics), scenario.settings_of(matchup).plan());
         let Batches { total, fractions } = if fights > ROUGH_FIGHTS {
             Batches::play(runner, compiled, plan, 0..fights, metrics)?
         } else {
@@ -39,6 +41,7 @@ impl SampledMetric {
         };
         let [dealt, taken] =
             Side::BOTH.map(|side| (total.side(side).damage + u128::from(fights)) as f64);
+        let lead = libm::log(dealt / taken);
         let figure = |(metric, fractions): (&Metric, &Vec<Fraction>)| {
             let value = metric.take(&total, compiled);
             let percentile = within_round(metric, &total);
@@ -49,16 +52,31 @@ impl SampledMetric {
             Self {
                 value,
                 within_round: percentile.map(|(round, _)| round),
-                lead: libm::log(dealt / taken),
+                lead,
                 errors: errors.map(|error| error as f32).collect(),
                 other_noise: noise.unwrap_or(0.0),
             }
         };
-        Ok((metrics.iter().zip(&fractions).map(figure).collect(), total.rounds() as u64))
+        let mut figures = Vec::from_iter(metrics.iter().zip(&fractions).map(figure));
+        own.derive(metrics, &mut figures, |formula, parts| Self::of_own(formula, parts, lead));
+        Ok((figures, total.rounds() as u64))
+    }
+
+    fn of_own(formula: OwnFormula<'_>, parts: &[&Self], lead: f64) -> Self {
+        let values = Vec::from_iter(parts.iter().map(|part| part.value));
+        let (errors, other_noise) =
+            Self::errors_of_sum(parts.iter().copied().zip(formula.slopes(&values)));
+        let errors = errors.into_iter().map(|error| error as f32).collect();
+        Self { value: formula.evaluate(&values), within_round: None, lead, errors, other_noise }
     }
 
     /// Gives the standard error of a weighted sum of figures from samples of one size.
     pub fn noise_of_sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> f64 {
+        let (errors, other_noise) = Self::errors_of_sum(terms);
+        errors.iter().map(|error| error * error).sum::<f64>().sqrt().max(other_noise)
+    }
+
+    fn errors_of_sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> (Vec<f64>, f64) {
         let (mut errors, mut other_noise) = (Vec::new(), 0.0);
         for (figure, weight) in terms {
             errors.resize(errors.len().max(figure.errors.len()), 0.0);
@@ -67,7 +85,7 @@ impl SampledMetric {
             }
             other_noise += weight.abs() * figure.other_noise;
         }
-        errors.iter().map(|error| error * error).sum::<f64>().sqrt().max(other_noise)
+        (errors, other_noise)
     }
 }
 

@@ -139,9 +139,7 @@ impl<'a> SimulatedObjective<'a> {
         try_map_in_order(subjects.par_iter().with_max_len(1), |(at, axes)| {
             let Some(scenario) = &scenario else { return Ok(None) };
             let matchup = &scenario.matchups()[*at];
-            let (compiled, plan) =
-                (scenario.compile(matchup), scenario.settings_of(matchup).plan());
-            match SampledMetric::play(self.runner, &*compiled, plan, fights, &self.metrics) {
+            match SampledMetric::play(self.runner, scenario, matchup, fights, &self.metrics) {
                 Err(error) if self.is_as_written(point, axes) => Err(error.in_matchup(*at)),
                 played => unless_faulty(played),
             }

@@ -44,7 +44,7 @@ impl Experiment<'_> {
         let Self { paired, metric, .. } = self;
         let (compiled, fights) = (inputs.compile(), 0..fights.min(paired.fights));
         let tally = paired.runner.tally(compiled.simulation(), paired.plan(inputs), fights)?;
-        let value = metric.take(&tally, &*compiled);
+        let value = inputs.own_formulas.take(metric, &tally, &*compiled);
         Ok((tally, value))
     }
 }

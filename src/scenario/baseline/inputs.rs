@@ -50,6 +50,7 @@ pub(super) fn of(model: &Model) -> ValuesByPath {
     // A setting parts the fighters from the entries, so that a branch can add to each without a conflict.
     add("max_rounds", json!(model.settings.max_rounds));
     add("matchups", model.matchups.entries.iter().map(MatchupEntry::to_json).collect());
+    add("metrics", model.own_metrics.texts().collect());
     add("fights", json!(model.settings.fights));
     add("seed", json!(model.settings.seed));
     add("version", json!(VERSION));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::change::{Change, Operation};
 use super::locate::{Located, PathStep, locate};
 use super::worked_out::{as_numbers, follows_curves};
+use crate::scenario::model::own_metrics::OwnFormulas;
 use crate::scenario::model::{
     Constants, Entrant, Entrants, Model, Owner, Settings, entry_keys, nesting,
 };
@@ -180,6 +181,9 @@ impl Draft {
         }
         let is_stale = |entrant: Entrant| stale.contains(&entrant.into());
         model.check_matchups(|entrant| must_pair || has_new_constants || is_stale(entrant))?;
+        if retagged || must_pair {
+            OwnFormulas::check(&model)?;
+        }
         Ok(model)
     }
 }

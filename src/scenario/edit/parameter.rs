@@ -100,7 +100,9 @@ impl Parameter {
     /// Lists the positions of the kept matchups that a change of this number reaches.
     pub fn reach(&self, model: &Model) -> Vec<usize> {
         let (owners, kept) = (self.owners_reached(model), &model.matchups.kept);
-        let is_everywhere = owners.contains(&Owner::Settings) || owners.contains(&Owner::Constants);
+        let is_everywhere = owners.contains(&Owner::Settings)
+            || owners.contains(&Owner::Constants)
+            || self.reaches_an_own_metric(model);
         let is_reached = model.entrants().or_holding(|entrant| owners.contains(&entrant.into()));
         let reaches = |matchup: &Matchup| {
             is_everywhere
@@ -108,6 +110,16 @@ impl Parameter {
                 || matchup.entrants().any(&is_reached)
         };
         (0..kept.len()).filter(|&position| reaches(&kept[position])).collect()
+    }
+
+    fn reaches_an_own_metric(&self, model: &Model) -> bool {
+        if self.owner != Owner::Variables {
+            return false;
+        }
+        let (moved, all) =
+            (model.curves.with_followers(&self.name()), &model.curves.variables.values);
+        let mut read = model.own_metrics.variables().filter_map(|name| all.0.get_index_of(name));
+        read.any(|variable| moved.contains(&variable))
     }
 
     /// Finds the owners whose values may change with this number.

@@ -30,12 +30,13 @@ pub(super) enum Part {
     /// This is the fighter or the group of that name.
     Entrant(String),
     Options,
+    OwnFormulas,
 }
 
 impl ChangedInput {
     /// Stands for a part that is replaced whole.
-    pub(super) fn whole(path: String, part: Part, [before, after]: [Value; 2]) -> Self {
-        let (before, after) = (Some(before), Some(after));
+    pub(super) fn whole(path: String, part: Part, values: [impl Into<Option<Value>>; 2]) -> Self {
+        let [before, after] = values.map(Into::into);
         Self { path, before, after, followers: Vec::new(), part, members: Vec::new() }
     }
 

@@ -7,13 +7,14 @@ use indexmap::IndexMap;
 use super::changed_input::{ChangedInput, Part, between};
 use super::contest::Contest;
 use super::expansion::{Definition, Expansion};
+use super::own_metrics::OwnFormulas;
 use super::rules::fingerprint;
 use super::{Entrant, EntrantKind, Entrants, Matchup, Model, composed, nesting, roles};
 use crate::engine::Side;
 use crate::engine::contract::{CompiledMatchup, Field, Game, Record, Value};
 use crate::scenario::source::join_key;
 
-/// Holds all that decides a matchup's fights, apart from the seed.
+/// Holds all that decides a matchup's fights and metrics, apart from the seed.
 #[derive(Clone)]
 pub(crate) struct Inputs {
     game: Arc<dyn Game>,
@@ -23,6 +24,7 @@ pub(crate) struct Inputs {
     sides: [SideInputs; 2],
     option_fields: Arc<[Field]>,
     options: Arc<Record>,
+    pub own_formulas: OwnFormulas,
 }
 
 #[derive(Clone)]
@@ -48,6 +50,7 @@ impl Inputs {
             sides: Side::BOTH.map(|side| SideInputs::of(matchup.side(side), model.entrants())),
             option_fields: model.matchups.fields.clone(),
             options: matchup.options.clone(),
+            own_formulas: OwnFormulas::of(model, matchup),
         }
     }
 
@@ -107,6 +110,9 @@ impl Inputs {
         let options = between("matchups", &Part::Options, &self.option_fields, options);
         // Both sets play the same number of fights, whatever their entries say.
         found.extend(options.into_iter().filter(|change| change.path != "matchups.fights"));
+        let own = self.own_formulas.differences(&after.own_formulas).into_iter();
+        found
+            .extend(own.map(|(path, values)| ChangedInput::whole(path, Part::OwnFormulas, values)));
         found
     }
 
@@ -135,6 +141,10 @@ impl Inputs {
         let mut mixed = self.clone();
         match &difference.part {
             Part::Game => return Some(after.clone()),
+            Part::OwnFormulas => {
+                mixed.own_formulas =
+                    self.own_formulas.with_difference(&difference.path, &after.own_formulas);
+            }
             Part::MaxRounds => mixed.usual_max_rounds = after.usual_max_rounds,
             Part::Constants => mixed.constants = difference.applied_to(&self.constants)?,
             Part::Options => mixed.options = difference.applied_to(&self.options)?,

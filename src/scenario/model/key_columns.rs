@@ -60,18 +60,22 @@ impl KeyColumns {
         cells.extend(
             self.has_names.then(|| matchup.name.as_deref().map(|name| Tag::Text(name.into()))),
         );
-        for (side, names) in [(&matchup.hero, &self.hero_tags), (&matchup.foe, &self.foe_tags)] {
-            for name in names {
-                let tags = side.iter().filter_map(|&entrant| entrants.tags(entrant).get(name));
-                cells.push(of_list(tags.collect()));
-            }
+        for (side, names) in Side::BOTH.into_iter().zip([&self.hero_tags, &self.foe_tags]) {
+            cells.extend(names.iter().map(|name| tag_of(entrants, matchup, side, name)));
         }
         cells
     }
 }
 
-/// Gives the tag that a list's members share, or else all their tags, joined as their names are.
-fn of_list(tags: Vec<&Tag>) -> Option<Tag> {
+/// Gives one side's tag: the one that a list's members share, or else all their tags, joined as their names are.
+pub(super) fn tag_of(
+    entrants: Entrants<'_>,
+    matchup: &Matchup,
+    side: Side,
+    name: &str,
+) -> Option<Tag> {
+    let tags = matchup.side(side).iter().filter_map(|&entrant| entrants.tags(entrant).get(name));
+    let tags = Vec::from_iter(tags);
     let &first = tags.first()?;
     if tags.iter().all(|&tag| tag == first) {
         return Some(first.clone());

@@ -23,6 +23,7 @@ pub(crate) mod matchup;
 pub(crate) mod matchups;
 pub(crate) mod nesting;
 pub(crate) mod numbers;
+pub(crate) mod own_metrics;
 pub(crate) mod pairs;
 pub(crate) mod parties;
 pub(crate) mod playable;

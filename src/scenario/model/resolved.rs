@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::curves::{Curves, Sources, Subject};
+use super::own_metrics::OwnMetrics;
 use super::playable::MatchupCheck;
 use super::{Entrant, Entrants, Fighters, Groups, Matchups, Settings, entry_keys, roles, validate};
 use crate::engine::contract::{Game, Record};
@@ -19,6 +20,7 @@ pub(crate) struct Model {
     pub fighters: Fighters,
     pub groups: Groups,
     pub matchups: Matchups,
+    pub own_metrics: Arc<OwnMetrics>,
 }
 
 /// A part of a scenario that has a tree of its own and is validated as a whole.

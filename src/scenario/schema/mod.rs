@@ -68,6 +68,7 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "gauntlets": groups::gauntlets_schema(),
         "rosters": sections::rosters_schema(),
         "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
+        "metrics": sections::metrics_schema(),
         "targets": sections::targets_schema(),
         "tolerances": sections::tolerances_schema(),
         "sweep": sections::sweep_schema(),

@@ -26,6 +26,13 @@ pub(super) fn tags_schema() -> Value {
     })
 }
 
+pub(super) fn metrics_schema() -> Value {
+    let mut formula = text("A formula, such as: = hero.xp_needed / xp_per_hour");
+    formula["pattern"] = json!(r"^\s*=");
+    let description = "Metrics of your own, from other metrics, numeric tags and variables";
+    json!({ "description": description, "type": "object", "additionalProperties": formula })
+}
+
 pub(super) fn targets_schema() -> Value {
     let mut target = by_metric(|scale| {
         closed(json!({

@@ -39,7 +39,7 @@ impl Significance {
     }
 
     /// Bounds Student's quantile from above (Wallace's bound).
-    fn student(self, degrees: f64) -> f64 {
+    pub fn student(self, degrees: f64) -> f64 {
         (degrees * libm::expm1(self.standard_errors * self.standard_errors / (degrees - 0.5)))
             .sqrt()
     }

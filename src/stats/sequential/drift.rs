@@ -133,14 +133,15 @@ fn play_matchup(
     let SequentialTest { scenario, significance, max_fights, .. } = test;
     let matchup = &scenario.matchups()[index];
     let metrics = &Baseline::metrics(&scenario.model, matchup)[..];
-    let compiled = &*scenario.compile(matchup);
+    let (compiled, own) = (&*scenario.compile(matchup), &scenario.own_formulas(matchup));
+    let measured = &*own.with_parts(metrics);
     let measure = |sample: &SequentialSample, significance| {
-        let all = metrics.iter().zip(sample.measure(metrics, compiled, significance));
+        let all = metrics.iter().zip(sample.measure(measured, own, compiled, significance));
         all.filter(|(_, measurement)| measurement.applies)
     };
     let mut sample = SequentialSample::default();
     let fights = scenario.settings_of(matchup).fights.max(FEWEST_GATED).min(max_fights);
-    sample.grow(fights, metrics, (index, compiled), test)?;
+    sample.grow(fights, measured, (index, compiled), test)?;
     let record = records.then(|| {
         let all = measure(&sample, row_significance());
         all.map(|(metric, measurement)| (Baseline::name(metric), recorded(&measurement))).collect()
@@ -151,7 +152,7 @@ fn play_matchup(
     let recorded_fights = earlier.values().map(|recorded| recorded.fights).max().unwrap_or(0);
     let least = recorded_fights.max(fights).min(max_fights);
     if least > fights {
-        sample.grow(least, metrics, (index, compiled), test)?;
+        sample.grow(least, measured, (index, compiled), test)?;
     }
     let most = least.saturating_mul(MOST_GROWTH).min(max_fights);
     let last = if least < recorded_fights { Look::CutShort } else { Look::Last };
@@ -163,7 +164,7 @@ fn play_matchup(
         if let Some(drifts) = drifts(scenario, &earlier, now, look) {
             return Ok((record, Some(drifts)));
         }
-        sample.grow((2 * sample.fights()).min(most), metrics, (index, compiled), test)?;
+        sample.grow((2 * sample.fights()).min(most), measured, (index, compiled), test)?;
         looks += 1;
     }
 }
@@ -234,7 +235,10 @@ fn state(
 ) -> Option<DriftState> {
     let is_gated = before.fights.min(now.fights) >= FEWEST_GATED;
     let Some((value, now)) = before.value.zip(now.interval).filter(|_| is_gated) else {
-        return Some(DriftState::TooFewFights);
+        // An own metric can lose its value though its parts keep theirs. That is no chance if it was well known.
+        let was_well_known = before.value.is_some_and(|it| before.high - before.low <= it.abs());
+        let has_moved = is_gated && was_well_known;
+        return Some(if has_moved { DriftState::Moved } else { DriftState::TooFewFights });
     };
     let tolerance = tolerance.around(value);
     let (tolerated, noise) = ((value - tolerance, value + tolerance), (before.low, before.high));

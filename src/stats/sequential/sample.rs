@@ -4,9 +4,10 @@ use super::bounds::{BatchMoments, Significance};
 use crate::engine::contract::{CompiledMatchup, Total};
 use crate::engine::{Interrupted, Runner, Tally};
 use crate::metrics::{FightLimits, Formula, Metric, Scale};
-use crate::scenario::{GameWarnings, Scenario};
+use crate::scenario::{GameWarnings, OwnFormula, OwnFormulas, Scenario};
 use crate::stats::batches::Batches;
 use crate::stats::interval::Interval;
+use crate::stats::propagation::propagate;
 
 /// What the test of targets, or of drift, applies to every matchup.
 #[derive(Clone, Copy)]
@@ -69,10 +70,11 @@ impl SequentialSample {
         Ok(())
     }
 
-    /// Gives a measurement for each metric.
+    /// Gives a measurement for each metric. The parts of an own one must be among them.
     pub fn measure(
         &self,
         metrics: &[Metric],
+        own: &OwnFormulas,
         compiled: &dyn CompiledMatchup,
         significance: Significance,
     ) -> Vec<Measurement> {
@@ -101,7 +103,22 @@ impl SequentialSample {
             };
             Some(Measurement { interval, fights, applies: true })
         };
-        metrics.iter().zip(&self.moments).map(measure).map(Option::unwrap_or_default).collect()
+        let measured = metrics.iter().zip(&self.moments).map(measure);
+        let mut all = Vec::from_iter(measured.map(Option::unwrap_or_default));
+        own.derive(metrics, &mut all, |formula, parts| of_own(formula, parts, tally.fights()));
+        all
+    }
+}
+
+fn of_own(formula: OwnFormula<'_>, parts: &[&Measurement], fights: u64) -> Measurement {
+    let intervals = Vec::from_iter(parts.iter().map(|part| part.interval));
+    let interval = propagate(formula, &intervals).map(|propagated| propagated.interval);
+    // A value that it has despite an undefined part does not rest on that part.
+    let used = parts.iter().filter(|part| part.interval.is_some() || interval.is_none());
+    Measurement {
+        interval,
+        fights: used.map(|part| part.fights).fold(fights, u64::min),
+        applies: interval.is_some() || parts.iter().all(|part| part.applies),
     }
 }
 

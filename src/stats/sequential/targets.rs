@@ -39,7 +39,9 @@ pub(crate) fn judge_some_targets(
     runner: &Runner,
     warnings: &GameWarnings,
 ) -> Result<Vec<Judgement>, Interrupted> {
-    let intervals = states(scenario, all).iter().map(|state| state.metrics.len()).sum();
+    // An own metric's interval follows from those of its parts, which take its share of the risk.
+    let measured = states(scenario, all).into_iter().flat_map(|state| state.metrics);
+    let intervals = measured.filter(|metric| !metric.is_own()).count();
     let mut states = states(scenario, checks);
     let significance = Significance::shared(TARGETS_RISK, intervals);
     let test = SequentialTest { scenario, runner, warnings, significance, max_fights };
@@ -109,6 +111,11 @@ fn states<'a>(scenario: &Scenario, checks: &'a [TargetCheck]) -> Vec<MatchupStat
             state.needs_look = true;
         }
     }
+    for (state, matchup) in states.iter_mut().zip(scenario.matchups()) {
+        if state.metrics.iter().any(Metric::is_own) {
+            state.metrics = scenario.own_formulas(matchup).with_parts(&state.metrics).into();
+        }
+    }
     states
 }
 
@@ -118,12 +125,13 @@ fn advance(
     index: usize,
     state: &mut MatchupState<'_>,
 ) -> Result<(), Interrupted> {
-    let compiled = test.scenario.compile(&test.scenario.matchups()[index]);
+    let matchup = &test.scenario.matchups()[index];
+    let (compiled, own) = (test.scenario.compile(matchup), test.scenario.own_formulas(matchup));
     while state.needs_look {
         state.fights = (FIRST_LOOK << state.looks).min(test.max_fights);
         state.sample.grow(state.fights, &state.metrics, (index, &*compiled), test)?;
         let significance = test.significance.at_look(state.looks);
-        state.measurements = state.sample.measure(&state.metrics, &*compiled, significance);
+        state.measurements = state.sample.measure(&state.metrics, &own, &*compiled, significance);
         state.looks += 1;
         let is_open =
             |check| judge(test, check, |_| state.known(check)).verdict == Verdict::Undecided;

@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::engine::contract::{Field, Kind, Number};
 use crate::language::formula::{CompileError, Formula, Remedy};
-use crate::scenario::source::{Cursor, Item, Member, Node, Result, ScenarioError, Span};
+use crate::scenario::source::{Cursor, Item, Member, Node, Result, ScenarioError, Span, quoted};
 
 /// Gives the text of a value that is meant as a formula.
 pub(crate) fn formula_text(node: &Node) -> Option<&str> {
@@ -20,6 +20,19 @@ pub(super) fn may_hold_formula(node: &Node) -> bool {
         Item::Table(table) => table.values().any(may_hold_formula),
         _ => formula_text(node).is_some(),
     }
+}
+
+/// Refuses a key that a formula could not read as a name. `kind` says what it names.
+pub(crate) fn check_name(name: &str, node: &Node, kind: &str) -> Result<()> {
+    let read = Formula::parse(&format!("= {name}"));
+    let is_readable = read.is_ok_and(|it| matches!(it.names(), [only] if only.text == name));
+    if is_readable && !name.contains('.') {
+        return Ok(());
+    }
+    let error = node.key_span.error(format!("no formula could read {}", quoted(name)));
+    Err(error.help(format!(
+        "a {kind}'s name has letters, digits and `_`, and is no roll such as `d6` or word such as `if`"
+    )))
 }
 
 /// Gives a formula on one line, without its `=` and its comments.
@@ -45,14 +58,14 @@ impl ParsedFormulas {
 }
 
 /// Spans a range of a formula's text, or all of it if it was written with escapes.
-pub(super) fn span_within(node: &Node, range: &Range<usize>) -> Span {
+pub(crate) fn span_within(node: &Node, range: &Range<usize>) -> Span {
     let mut cursor = Cursor::new(node.as_text().unwrap_or_default(), &node.span);
     cursor.take(range.end);
     cursor.since(range.start)
 }
 
 /// Points an error of the language at the formula's place. `context` starts its message.
-pub(super) fn located(error: CompileError, node: &Node, context: &str) -> ScenarioError {
+pub(crate) fn located(error: CompileError, node: &Node, context: &str) -> ScenarioError {
     let located = span_within(node, &error.span).error(format!("{context}{}", error.problem));
     match error.remedy {
         Remedy::Advice(advice) => located.help(advice),

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use evaluation::{FighterContext, Subject};
-pub(crate) use formulas::{expression, formula_text};
+pub(crate) use formulas::{check_name, expression, formula_text, located, span_within};
 pub(crate) use items::{GEAR, Items, item_fields};
 
 use super::validate;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::formulas::formula_text;
+use super::formulas::{check_name, formula_text};
 use crate::engine::contract::{Field, Number, Record, Unit};
-use crate::language::formula::Formula;
-use crate::scenario::source::{Node, Result, quoted};
+use crate::scenario::source::{Node, Result};
 
 const MAX_VARIABLES: usize = 1000;
 
@@ -35,14 +34,7 @@ impl Variables {
 }
 
 fn field(name: &str, node: &Node) -> Result<Field> {
-    let read = Formula::parse(&format!("= {name}"));
-    let is_readable = read.is_ok_and(|it| matches!(it.names(), [only] if only.text == name));
-    if !is_readable || name.contains('.') {
-        let error = node.key_span.error(format!("no formula could read {}", quoted(name)));
-        return Err(error.help(
-            "a variable's name has letters, digits and `_`, and is no roll such as `d6` or word such as `if`",
-        ));
-    }
+    check_name(name, node, "variable")?;
     let is_share = node.as_text().is_some() && formula_text(node).is_none();
     let unit = if is_share { Unit::Share } else { Unit::Plain };
     let has_sign = |text: &str| text.trim_end().ends_with('%');

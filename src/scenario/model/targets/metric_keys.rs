@@ -1,16 +1,16 @@
 //! Reading the metrics that targets and tolerances name.
 
-use crate::engine::contract::{Number, Unit};
+use crate::engine::contract::{Fighter, Number, Unit};
 use crate::metrics::{Metric, Scale};
 use crate::scenario::model::{FighterDef, Model};
 use crate::scenario::source::{Node, Result, Table, quoted};
 
 pub(super) const LARGEST: f64 = 1e30;
 
-/// Lists the metrics that every game has, and then those of this game with these fighters.
+/// Lists the metrics that every game has, then those of this game with these fighters, and then the scenario's own.
 pub(crate) fn all_metrics(model: &Model) -> Vec<Metric> {
     let fighters: Vec<_> = model.fighters.iter().map(FighterDef::as_fighter).collect();
-    Metric::all(model.game.metrics(&fighters))
+    with_own(model, &fighters)
 }
 
 /// Lists the metrics that a target may name.
@@ -25,10 +25,16 @@ pub(crate) fn targetable_metrics_of(
 ) -> Vec<Metric> {
     let fighters: Vec<_> =
         fighters.into_iter().map(|index| model.fighters[index].as_fighter()).collect();
-    Metric::all(model.game.metrics(&fighters)).into_iter().filter(Metric::is_targetable).collect()
+    with_own(model, &fighters).into_iter().filter(Metric::is_targetable).collect()
 }
 
-/// Gives the range of a bound on a metric. Only a game's own metric can be negative.
+fn with_own(model: &Model, fighters: &[Fighter<'_>]) -> Vec<Metric> {
+    let mut metrics = Metric::all(model.game.metrics(fighters));
+    metrics.extend(model.own_metrics.metrics());
+    metrics
+}
+
+/// Gives the range of a bound on a metric. No metric that every game has can be negative.
 pub(super) fn values(metric: &Metric) -> Number {
     match metric.scale {
         Scale::Real if Metric::common(&metric.name).is_none() => Number::real(-LARGEST, LARGEST),

@@ -29,7 +29,7 @@ pub(crate) use tolerances::Tolerance;
 const MAX_COVERED: usize = 10_000_000;
 
 /// These keys of a target are not metrics.
-const KEYS: [&str; 9] =
+pub(super) const KEYS: [&str; 9] =
     ["name", "matchups", "hero", "foe", "where", "mean_by", "min_by", "max_by", "within"];
 
 /// Holds both sections. Which matchups a target covers is resolved later, since a change can move it.

@@ -1,0 +1,50 @@
+//! The names that `[metrics]` can read, and those that it cannot take.
+
+use indexmap::IndexSet;
+
+use crate::metrics::Metric;
+use crate::scenario::model::curves::check_name;
+use crate::scenario::model::{Model, settings, targets};
+use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
+
+/// These lead a row of the summary, as a swept setting does.
+const KEY_COLUMNS: [&str; 4] = ["run", "hero", "foe", "matchup"];
+
+pub(super) struct Vocabulary<'a> {
+    pub metrics: Vec<Metric>,
+    pub variables: Vec<&'a str>,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(model: &'a Model) -> Self {
+        let variables = model.curves.variables.fields.iter().map(|field| field.name.as_str());
+        Self { metrics: targets::all_metrics(model), variables: variables.collect() }
+    }
+
+    pub fn check_free(&self, name: &str, node: &Node) -> Result<()> {
+        let is_or_leads = |metric: &Metric| metric.name.split('.').next() == Some(name);
+        let taken_by = if self.metrics.iter().any(is_or_leads) {
+            "a metric"
+        } else if self.variables.contains(&name) {
+            "a variable"
+        } else if KEY_COLUMNS.contains(&name) || settings::is_setting(name) {
+            "a column of the summary"
+        } else if targets::KEYS.contains(&name) {
+            "a key of a target"
+        } else {
+            return check_name(name, node, "metric");
+        };
+        let error = node.key_span.error(format!("{} is already {taken_by}", quoted(name)));
+        Err(error.help("give your metric another name"))
+    }
+
+    pub fn unknown(&self, name: &str, span: &Span, own: &IndexSet<&str>) -> ScenarioError {
+        let metrics =
+            self.metrics.iter().filter(|it| it.is_targetable()).map(|it| it.name.as_str());
+        let names = Vec::from_iter(metrics.chain(own.iter().chain(&self.variables).copied()));
+        let error = span.error(format!("{} is no metric or variable", quoted(name)));
+        let tags = format!("a tag is read as `hero.{name}` or `foe.{name}`");
+        let tags = wording::nearest(name, &names).is_none().then_some(tags);
+        error.help_if(tags).suggest(name, names)
+    }
+}

@@ -1,0 +1,201 @@
+//! `[metrics]` in every command, against odds that follow from the rules.
+
+use serde_json::Value;
+
+use crate::harness::{Project, Row, finish, number, rows};
+
+/// Fights of one round and one second, which the hero wins if `110 × its dex / the foe's dex` is above a roll of 1 to 100:
+/// half of them against the rat, for 18,000 XP an hour, and never against the wall.
+const GRIND: &str = "
+rules = 'grinweld'
+fights = 20_000
+constants.round_seconds = 1
+variables.hours_a_day = 2
+heroes.ace = { vit = 1, dex = 101, weapon_mastery = 100, tags = { xp_needed = 90_000, build = 'quick' } }
+monsters.rat = { health = 1, power = 1, dex = 220, xp = 10, tags.tier = 1 }
+monsters.wall = { health = 1, power = 1, dex = 99_999, xp = 10, tags.tier = 2 }
+[metrics]
+days = '= hours / hours_a_day'
+hours = '= hero.xp_needed / xp_per_hour'
+";
+
+fn grind(more: &str) -> Project {
+    Project::with(&format!("{GRIND}{more}\n"))
+}
+
+fn table(project: &Project, command: &str) -> Vec<Row> {
+    rows(&project.ok(&format!("{command} --format csv")).stdout)
+}
+
+#[track_caller]
+fn first_check(project: &Project, code: i32, flags: &str) -> Value {
+    let finished = finish(&mut project.command(&format!("check --format json {flags}")));
+    assert_eq!(finished.code, Some(code), "{}{}", finished.stdout, finished.stderr);
+    serde_json::from_str::<Value>(&finished.stdout).unwrap()["scenarios"][0]["checks"][0].take()
+}
+
+#[test]
+fn they_are_columns_that_follow_from_the_others_and_are_empty_where_undefined() {
+    let project = grind(
+        "slow = '= ttk_mean * foe.tier'\nguarded = '= if win_rate > 0 { ttk_mean } else { -7 }'\n\
+         quick = \"= if hero.build == 'quick' { 3 } else { 4 }\"",
+    );
+    let summary = table(&project, "run");
+    let (rat, wall) = (&summary[0], &summary[1]);
+    let hours = 90_000.0 / (number(rat, "wins") / 20_000.0 * 36_000.0);
+    assert!((number(rat, "hours") - hours).abs() < 1e-6 && (hours - 5.0).abs() < 0.2);
+    assert!((number(rat, "days") - hours / 2.0).abs() < 1e-6);
+    assert_eq!(["slow", "guarded", "quick"].map(|name| number(rat, name)), [1.0, 1.0, 3.0]);
+    assert_eq!(
+        ["hours", "days", "slow", "guarded"].map(|name| &wall[name]),
+        ["", "", "", "-7.000000"]
+    );
+
+    let scenario = fightlab::Scenario::parse(GRIND).unwrap();
+    let results = fightlab::run(&scenario, &fightlab::RunOptions::default()).unwrap();
+    assert!((results[0].metric("hours").unwrap() - hours).abs() < 1e-9);
+    assert_eq!(results[1].metric("days"), None);
+}
+
+#[test]
+fn a_saved_run_and_shards_give_the_same_summary() {
+    let project = grind("");
+    project.ok("run --out whole");
+    project.ok("run whole/run.json --out again");
+    project.ok("run --shard 1/2 --out parts");
+    project.ok("run --shard 2/2 --out parts");
+    project.ok("merge parts --out merged");
+    let summary = project.read("whole/summary.csv");
+    assert!(summary.lines().next().unwrap().ends_with(",days,hours"));
+    assert_eq!(project.read("again/summary.csv"), summary);
+    assert_eq!(project.read("merged/summary.csv"), summary);
+}
+
+#[test]
+fn each_point_of_a_sweep_has_its_own_tags_and_variables() {
+    let sweep =
+        "[sweep]\n'heroes.ace.tags.xp_needed' = [1000, 3000]\n'variables.hours_a_day' = [1, 4]";
+    let summary = table(&grind(sweep), "run --foe rat");
+    let days = Vec::from_iter(summary.iter().map(|row| number(row, "days")));
+    for (found, factor) in days.iter().zip([1.0, 0.25, 3.0, 0.75]) {
+        assert!((found / days[0] / factor - 1.0).abs() < 1e-3, "{days:?}");
+    }
+    assert_eq!(days.len(), 4);
+}
+
+#[test]
+fn an_interval_holds_the_exact_answer_whatever_the_formula() {
+    for (formula, truth) in [
+        ("days", 2.5),
+        ("win_rate - loss_rate - timeout_rate + 1", 1.0),
+        ("abs(win_rate - 0.5) + 1", 1.0),
+        ("(win_rate - 0.5) ^ 2 + 1", 1.0),
+        ("-1 / (win_rate - 1)", 2.0),
+        ("log(win_rate, 2) * -ttk_p50", 1.0),
+        ("2 ^ sqrt(8 * win_rate)", 4.0),
+        ("min(win_rate, 0.5) + max(win_rate, 0.5)", 1.0),
+        ("floor(2 * win_rate)", 1.0),
+        ("if win_rate > 0.5 { 2 } else { 1 }", 1.0),
+        ("if win_rate == 0.5 { 2 } else { 1 }", 2.0),
+    ] {
+        let target = format!("[[targets]]\nfoe = 'rat'\nx = {{ min = {truth}, max = {truth} }}");
+        let check =
+            first_check(&grind(&format!("x = '= {formula}'\n{target}")), 3, "--max-fights 16384");
+        let [low, high] = ["low", "high"].map(|end| check[end].as_f64().unwrap());
+        assert!(low <= truth && truth <= high && high - low <= 1.0, "{formula}: {check}");
+    }
+}
+
+#[test]
+fn a_target_passes_or_fails_but_never_passes_what_may_be_undefined() {
+    let target = |more: &str, body: &str| grind(&format!("{more}\n[[targets]]\n{body}"));
+    first_check(&target("", "foe = 'rat'\nhours = { min = 4.9, max = 5.1 }"), 0, "");
+    first_check(&target("", "foe = 'rat'\nhours.max = 4.9"), 1, "");
+    first_check(&target("x = '= 0.1 * 3 * foe.tier'", "foe = 'rat'\nx.max = 0.3"), 0, "");
+    let check = first_check(&target("", "foe = 'wall'\nhours.min = 1"), 1, "--max-fights 20k");
+    assert!(check["message"].to_string().contains("no value for its formula"), "{check}");
+    // The divisor is 0 in truth, though no estimate is.
+    let project = target("x = '= min(1, abs(1 / (win_rate - 0.5)))'", "foe = 'rat'\nx.max = 2");
+    first_check(&project, 3, "--max-fights 20k");
+}
+
+#[test]
+fn a_baseline_guards_them_within_their_tolerance() {
+    let project = grind("[tolerances]\ndays.relative = '60%'");
+    project.ok("check --accept");
+    project.ok("check --seed 7");
+    let undefined = finish(&mut project.command("check --set variables.hours_a_day=0"));
+    assert_eq!(undefined.code, Some(1), "{}", undefined.stdout);
+    project.write(
+        "fightlab.toml",
+        &project.read("fightlab.toml").replace("= hero.xp", "= 1.5 * hero.xp"),
+    );
+    let report = rows(&finish(&mut project.command("check --format csv")).stdout);
+    let failed = report.iter().filter(|row| row["status"] == "failed").map(|row| &row["name"]);
+    assert_eq!(Vec::from_iter(failed), ["baseline: ace vs rat: hours"]);
+    assert!(finish(&mut project.command("check")).stdout.contains("metrics.hours"));
+}
+
+#[test]
+fn compare_pairs_them_and_sees_a_change_that_no_fight_feels() {
+    let project = grind("");
+    let moved = |change: &str| {
+        let row = &table(&project, &format!("compare --foe rat --metric hours --set {change}"))[0];
+        ["difference_low", "difference_high"].map(|end| number(row, end))
+    };
+    // Unpaired, the margin would be 0.1.
+    for (change, truth) in [
+        ("heroes.ace.dex=103", 2.5 / 0.51 - 5.0),
+        ("heroes.ace.tags.xp_needed=99000", 0.5),
+        ("monsters.rat.xp=11", 5.0 / 1.1 - 5.0),
+    ] {
+        let [low, high] = moved(change);
+        assert!(low < truth && truth < high && high - low < 0.05, "{change}: {low} to {high}");
+    }
+    project.write("after.toml", "extends = 'fightlab.toml'\nmetrics.hours = '= 1'");
+    let row = &table(&project, "compare fightlab.toml after.toml --foe rat --metric days")[0];
+    assert!(
+        number(row, "difference_low") < -2.0 && -2.0 < number(row, "difference_high"),
+        "{row:?}"
+    );
+}
+
+#[test]
+fn weights_and_tune_move_them_through_fights_and_through_variables() {
+    let project = grind("[[targets]]\nfoe = 'rat'\ndays = { min = 0.9, max = 1.1 }");
+    for (path, truth) in
+        [("monsters.rat.xp", 2.5 / 1.1 - 2.5), ("variables.hours_a_day", 5.0 / 2.1 - 2.5)]
+    {
+        let row = &table(&project, &format!("weights --foe rat --metric days --of {path}"))[0];
+        assert!((number(row, "weight") / truth - 1.0).abs() < 0.03, "{row:?}");
+    }
+    for (path, low, high) in [("monsters.rat.xp", 23.0, 27.0), ("variables.hours_a_day", 4.6, 5.5)]
+    {
+        let found = number(&table(&project, &format!("tune --vary {path}=1:100"))[0], "after");
+        assert!((low..=high).contains(&found), "{path}: {found}");
+    }
+}
+
+#[test]
+fn mistakes_are_refused_at_their_place_with_a_remedy() {
+    for (line, words) in [
+        ("a = '= b'\nb = '= 1 + a'", ["`a` reads `b` reads `a`", "without the next"]),
+        ("a = '= 1 / xp_per_huor'", ["fightlab.toml:12:12", "did you mean `xp_per_hour`?"]),
+        ("a = '= xp_needed'", ["no metric or variable", "`hero.xp_needed`"]),
+        ("a = '= wins'", ["how many fights", "use `win_rate`"]),
+        ("a = '= hero.build'", ["is the text `quick`", "without quotes"]),
+        ("a = '= foe.teir'", ["`ace vs rat` has no tag", "did you mean `foe.tier`?"]),
+        ("a = '= 1 +'", ["fightlab.toml:12", "finish it"]),
+        ("a = '= d6'", ["cannot roll", "average"]),
+        ("a = 'win_rate'", ["metrics.a", "a formula in quotes"]),
+        ("win_rate = '= 1'", ["already a metric", "another name"]),
+        ("hero = '= 1'", ["already a column", "another name"]),
+        ("within = '= 1'", ["already a key of a target", "another name"]),
+        ("hours_a_day = '= 1'", ["already a variable", "another name"]),
+        ("'per day' = '= 1'", ["no formula could read", "letters, digits"]),
+    ] {
+        let project = grind(line);
+        words.into_iter().for_each(|words| project.refuses("run", words));
+    }
+    grind("").refuses("run --set heroes.ace.tags.xp_needed=lots", "is the text `lots`");
+}
