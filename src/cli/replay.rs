@@ -15,9 +15,10 @@ Examples:
   fightlab replay --hero knight --foe ogre --find loss
   fightlab replay --hero knight --foe ogre --count 100 --format csv > events.csv";
 
-const KINDS: [(&str, Sought); 5] = [
+const KINDS: [(&str, Sought); 6] = [
     ("loss", Sought::First(FightOutcome::Loss)),
     ("win", Sought::First(FightOutcome::Win)),
+    ("draw", Sought::First(FightOutcome::Draw)),
     ("timeout", Sought::First(FightOutcome::Timeout)),
     ("shortest", Sought::Shortest),
     ("longest", Sought::Longest),

@@ -18,6 +18,8 @@ pub(crate) struct MatchupNames {
     pub title: String,
     /// There is one value for each key column. An outcome lists those columns once, as `key_columns`.
     pub key: Vec<Option<Tag>>,
+    /// How many fighters each side has.
+    pub members: [usize; 2],
 }
 
 impl MatchupNames {
@@ -28,6 +30,7 @@ impl MatchupNames {
             name: matchup.name.as_deref().map(String::from),
             title: scenario.title(matchup),
             key: columns.cells(scenario.entrants(), matchup),
+            members: matchup.members(scenario.entrants()),
         }
     }
 }

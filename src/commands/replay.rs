@@ -69,6 +69,23 @@ pub(crate) struct Subject {
     pub full_health: Vec<u32>,
 }
 
+impl Subject {
+    /// The numbers of a side's fighters.
+    pub fn members(&self, side: Side) -> Range<usize> {
+        let [heroes, foes] = self.names.members;
+        if side == Side::Hero { 0..heroes } else { heroes..heroes + foes }
+    }
+
+    pub fn side_of(&self, fighter: usize) -> Side {
+        if self.members(Side::Hero).contains(&fighter) { Side::Hero } else { Side::Foe }
+    }
+
+    /// Sums one side's part of every fighter's health.
+    pub fn health_of(&self, side: Side, healths: &[u32]) -> u64 {
+        healths[self.members(side)].iter().copied().map(u64::from).sum()
+    }
+}
+
 #[derive(Serialize)]
 pub(crate) struct Outcome {
     pub fights: Range<u64>,

@@ -165,4 +165,6 @@ fn play_waves(
 }
 
 #[cfg(test)]
+mod party_tests;
+#[cfg(test)]
 mod tests;

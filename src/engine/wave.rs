@@ -106,7 +106,7 @@ impl<S: Simd> Wave<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &Layout {
         self.layout
     }
 

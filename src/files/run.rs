@@ -62,7 +62,7 @@ impl Destination<'_> {
         shards: Option<&ShardSet>,
         context: &Context,
     ) -> Result<StagedRun, CommandError> {
-        let folder = self.open(&self.options.files())?;
+        let folder = self.open(&self.options.files(&plan))?;
         if self.options.per_fight && plan.most_fights >= SPREADSHEET_ROWS {
             context.warn(too_many_rows(plan.most_fights));
         }

@@ -79,6 +79,12 @@ impl Metric {
         matches!(self.formula, Formula::FromGame) || Self::target_instead(&self.name).is_none()
     }
 
+    /// Whether it only repeats the rates of the outcomes, as the survivors of a lone fighter's side do. `members` has
+    /// the size of each side.
+    pub fn repeats_outcomes(&self, members: [usize; 2]) -> bool {
+        matches!(self.formula, Formula::Quotient(Total::Survivors(side), _) if members[side as usize] == 1)
+    }
+
     /// Gives the value over the fights of a tally, or `None` where it is undefined. Only a scenario can give that of an
     /// own metric.
     pub fn take(&self, tally: &Tally, compiled: &dyn CompiledMatchup) -> Option<f64> {
@@ -174,6 +180,7 @@ fn evaluate(formula: Formula, tally: &Tally, ratio: impl FnOnce() -> Option<Rati
         Formula::Count(total) => Some(total.over(tally) as f64),
         Formula::Quotient(numerator, denominator) => {
             quotient(numerator.over(tally), denominator.over(tally))
+                .filter(|_| numerator.is_in(tally))
         }
         Formula::WinRateLow => Some(win_rate()?.low),
         Formula::WinRateHigh => Some(win_rate()?.high),
@@ -187,7 +194,7 @@ fn evaluate(formula: Formula, tally: &Tally, ratio: impl FnOnce() -> Option<Rati
     }
 }
 
-fn quotient(numerator: u128, denominator: u128) -> Option<f64> {
+pub(crate) fn quotient(numerator: u128, denominator: u128) -> Option<f64> {
     let value = (denominator > 0).then(|| numerator as f64 / denominator as f64)?;
     // Totals outgrow a double's 53 bits, and "nearly always" must not become "always".
     Some(if numerator < denominator { value.min(1_f64.next_down()) } else { value })

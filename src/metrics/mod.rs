@@ -9,6 +9,6 @@ mod tests;
 mod totals;
 
 pub(crate) use limits::FightLimits;
-pub(crate) use metric::Metric;
+pub(crate) use metric::{Metric, quotient};
 pub(crate) use table::{Formula, Scale};
 pub(crate) use totals::Fraction;

@@ -16,11 +16,13 @@ pub(super) const COMMON: &[Definition] = {
         row("fights", Whole, Count(Fights)).target_instead("win_rate"),
         row("wins", Whole, Count(Wins)).target_instead("win_rate"),
         row("losses", Whole, Count(Losses)).target_instead("loss_rate"),
+        row("draws", Whole, Count(Draws)).target_instead("draw_rate"),
         row("timeouts", Whole, Count(Timeouts)).target_instead("timeout_rate"),
         row("win_rate", Share, Quotient(Wins, Fights)).better(Higher),
         row("win_rate_low", Share, WinRateLow).target_instead("win_rate"),
         row("win_rate_high", Share, WinRateHigh).target_instead("win_rate"),
         row("loss_rate", Share, Quotient(Losses, Fights)).better(Lower),
+        row("draw_rate", Share, Quotient(Draws, Fights)),
         row("timeout_rate", Share, Quotient(Timeouts, Fights)),
         row("ttk_mean", Real, Quotient(RoundsOfWins, Wins))
             .label("time to kill", "rounds")
@@ -44,6 +46,12 @@ pub(super) const COMMON: &[Definition] = {
         row("health_left_mean", Share, Quotient(HealthLeft, FullHealthOfWins))
             .label("health left after a win", "")
             .better(Higher),
+        row("hero_survivors_mean", Real, Quotient(Survivors(Hero), Fights))
+            .label("heroes left standing", "")
+            .better(Higher),
+        row("foe_survivors_mean", Real, Quotient(Survivors(Foe), Fights))
+            .label("foes left standing", "")
+            .better(Lower),
         row("hero_damage_per_round", Real, Quotient(Damage(Hero), Rounds)).better(Higher),
         row("foe_damage_per_round", Real, Quotient(Damage(Foe), Rounds)).better(Lower),
         row("hero_hit_rate", Share, Quotient(Hits(Hero), Attempts(Hero))).better(Higher),

@@ -4,6 +4,20 @@ use crate::engine::contract::{Ratio, Total};
 use crate::engine::{AttemptTally, FightOutcome, Tally};
 
 impl Total {
+    /// Whether it counts the fights that ended in one way.
+    pub(crate) fn is_outcome(self) -> bool {
+        matches!(self, Self::Wins | Self::Losses | Self::Draws | Self::Timeouts)
+    }
+
+    /// The tally of a shard that is older than a total does not have it.
+    pub(super) fn is_in(self, tally: &Tally) -> bool {
+        match self {
+            Self::Counter(counter) => tally.has(counter),
+            Self::Survivors(side) => tally.side(side).survivors.is_some(),
+            _ => true,
+        }
+    }
+
     pub(crate) fn over(self, tally: &Tally) -> u128 {
         let of_attempts =
             |total: &dyn Fn(&AttemptTally) -> u128| tally.attempts.as_deref().map_or(0, total);
@@ -45,9 +59,9 @@ pub(crate) struct Fraction {
 }
 
 impl Fraction {
-    /// It has no value if the tally lacks one of its counters, as that of a shard older than the metric does.
+    /// It has no value if the tally lacks one of its totals.
     pub(super) fn of(ratio: &Ratio, tally: &Tally) -> Self {
-        let lacks = |total| matches!(total, Total::Counter(counter) if !tally.has(counter));
+        let lacks = |total: Total| !total.is_in(tally);
         if lacks(ratio.denominator) || ratio.numerator.iter().any(|&(_, term)| lacks(term)) {
             return Self::default();
         }

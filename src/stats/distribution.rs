@@ -13,7 +13,7 @@ pub enum Distribution {
     RoundsOfWins,
     /// The round in which each loss came.
     RoundsOfLosses,
-    /// The hero's health after each win.
+    /// The health of the hero's side after each win.
     HealthLeft,
     /// Each blow that the hero landed, after defences and before it is cut to the target's health.
     HeroDamagePerHit,
@@ -23,6 +23,8 @@ pub enum Distribution {
     HeroDamagePerFight,
     /// The health that the foe removed in a whole fight.
     FoeDamagePerFight,
+    /// The round in which each draw came.
+    RoundsOfDraws,
 }
 
 impl Distribution {
@@ -35,6 +37,7 @@ impl Distribution {
         Self::FoeDamagePerHit,
         Self::HeroDamagePerFight,
         Self::FoeDamagePerFight,
+        Self::RoundsOfDraws,
     ];
 
     /// The bins that hold anything, lowest first.
@@ -42,6 +45,7 @@ impl Distribution {
         let histogram = match self {
             Self::RoundsOfWins => return bins_by_round(tally, |ended| ended.wins),
             Self::RoundsOfLosses => return bins_by_round(tally, |ended| ended.losses),
+            Self::RoundsOfDraws => return bins_by_round(tally, |ended| ended.draws),
             Self::HealthLeft => &tally.health_left,
             Self::HeroDamagePerHit => &tally.side(Side::Hero).damage_per_hit,
             Self::FoeDamagePerHit => &tally.side(Side::Foe).damage_per_hit,

@@ -15,6 +15,7 @@ mod harness;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod in_use;
 mod libreoffice;
+mod members;
 mod misleading;
 mod names;
 #[cfg(unix)]

@@ -21,7 +21,7 @@ fn a_stalemate_gives_timeouts_and_a_warning() {
     );
     assert_eq!(
         project.read("out/ttk.csv"),
-        "hero,foe,rounds,wins,losses,timeouts\na,b,20,0,0,100\n"
+        "hero,foe,rounds,wins,losses,draws,timeouts\na,b,20,0,0,0,100\n"
     );
     assert!(
         run.stderr.starts_with("warning: 1 matchup had timeouts")

@@ -40,6 +40,7 @@ pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
             outcome: Outcome::of(fight.health[0], fight.health[1] == 0),
             rounds: fight.rounds.into(),
             health_left: fight.health[0] as u64,
+            survivors: fight.health.map(|health| u64::from(health > 0)),
             deeds: fight.deeds.map(|did| Deeds {
                 attempts: did.swings,
                 hits: did.hits,

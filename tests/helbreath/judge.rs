@@ -40,6 +40,7 @@ pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
             outcome: Outcome::of(fight.sides[0].health, fight.sides[1].health == 0),
             rounds: fight.rounds as u64,
             health_left: fight.sides[0].health as u64,
+            survivors: [0, 1].map(|side| u64::from(fight.sides[side].health > 0)),
             deeds: fight.sides.map(|side| Deeds {
                 attempts: side.attempts,
                 hits: side.hits,

@@ -49,6 +49,7 @@ pub fn disagreements(result: &MatchupResult, scenario: &str, rules: impl Rules) 
             outcome: Outcome::of(fight.hero_health, fight.won),
             rounds: fight.rounds.into(),
             health_left: fight.hero_health as u64,
+            survivors: [u64::from(fight.hero_health > 0), fight.foes_alive],
             deeds: fight.deeds.map(|it| Deeds {
                 attempts: it.swings,
                 hits: it.hits,

@@ -9,10 +9,12 @@ const Z: f64 = 1.959_963_984_540_054;
 pub const PERCENTILES: [(&str, u64); 3] = [("ttk_p05", 5), ("ttk_p50", 50), ("ttk_p95", 95)];
 
 pub fn metrics(result: &MatchupResult, fights: u64) -> Vec<(&'static str, Option<f64>)> {
-    let [won, lost] = [Distribution::RoundsOfWins, Distribution::RoundsOfLosses]
-        .map(|which| result.distribution(which));
+    let [won, lost, drawn] =
+        [Distribution::RoundsOfWins, Distribution::RoundsOfLosses, Distribution::RoundsOfDraws]
+            .map(|which| result.distribution(which));
     let (fights, wins, losses) = (fights as f64, sum(&won, |_| 1.0), sum(&lost, |_| 1.0));
-    let timeouts = fights - wins - losses;
+    let draws = sum(&drawn, |_| 1.0);
+    let timeouts = fights - wins - losses - draws;
     let ttk = sum(&won, |rounds| rounds) / wins;
     let ttk_variance = sum(&won, |rounds| (rounds - ttk).powi(2)) / (wins - 1.0);
     let centre = (wins + Z * Z / 2.0) / (fights + Z * Z);
@@ -21,9 +23,11 @@ pub fn metrics(result: &MatchupResult, fights: u64) -> Vec<(&'static str, Option
         ("fights", Some(fights)),
         ("wins", Some(wins)),
         ("losses", Some(losses)),
+        ("draws", Some(draws)),
         ("timeouts", Some(timeouts)),
         ("win_rate", Some(wins / fights)),
         ("loss_rate", Some(losses / fights)),
+        ("draw_rate", Some(draws / fights)),
         ("timeout_rate", Some(timeouts / fights)),
         ("win_rate_low", Some(centre - margin)),
         ("win_rate_high", Some(centre + margin)),

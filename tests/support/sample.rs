@@ -18,6 +18,8 @@ pub enum Outcome {
     Win,
     /// The hero died.
     Loss,
+    /// Both sides fell, or the rules called it even.
+    Draw,
     /// The last round ended.
     Timeout,
 }
@@ -40,8 +42,10 @@ pub struct Figures {
     pub outcome: Outcome,
     /// The rounds begun.
     pub rounds: u64,
-    /// The hero's health at the end.
+    /// The health of the hero's side at the end.
     pub health_left: u64,
+    /// The heroes that stand at the end, then the foes.
+    pub survivors: [u64; 2],
     /// The hero's, then the foe's.
     pub deeds: [Deeds; 2],
 }
@@ -78,12 +82,14 @@ const HEALTH_LEFT: &str = "health_left_mean";
 /// Judged upside down, since wins may be rare and a rare count makes a poor denominator.
 const ROUNDS_PER_KILL: &str = "rounds_per_kill";
 
-const COMMON: [(&str, Terms); 11] = [
+const COMMON: [(&str, Terms); 13] = [
     ("ttk_mean", |fight| (fight.rounds * fight.wins(), fight.wins())),
     ("ttd_mean", |fight| (fight.rounds * fight.losses(), fight.losses())),
     ("rounds_mean", |fight| (fight.rounds, 1)),
     (ROUNDS_PER_KILL, |fight| (fight.wins(), fight.rounds)),
     (HEALTH_LEFT, |fight| (fight.health_left * fight.wins(), fight.wins())),
+    ("hero_survivors_mean", |fight| (fight.survivors[0], 1)),
+    ("foe_survivors_mean", |fight| (fight.survivors[1], 1)),
     ("hero_damage_per_round", |fight| (fight.deeds[0].damage, fight.rounds)),
     ("foe_damage_per_round", |fight| (fight.deeds[1].damage, fight.rounds)),
     ("hero_hit_rate", |fight| (fight.deeds[0].hits, fight.deeds[0].attempts)),
@@ -101,6 +107,7 @@ pub struct Sample {
     empty: Vec<String>,
     rounds_of_wins: Vec<u64>,
     rounds_of_losses: Vec<u64>,
+    rounds_of_draws: Vec<u64>,
     health_left: Vec<u64>,
     damage_per_hit: [Vec<u64>; 2],
     damage_per_fight: [Vec<u64>; 2],
@@ -146,6 +153,7 @@ impl Sample {
                 self.health_left.push(fight.health_left);
             }
             Outcome::Loss => self.rounds_of_losses.push(fight.rounds),
+            Outcome::Draw => self.rounds_of_draws.push(fight.rounds),
             Outcome::Timeout => {}
         }
         if self.fights < DAMAGE_FIGHTS {
@@ -178,6 +186,7 @@ impl Sample {
         for (which, values) in [
             (Distribution::RoundsOfWins, &self.rounds_of_wins),
             (Distribution::RoundsOfLosses, &self.rounds_of_losses),
+            (Distribution::RoundsOfDraws, &self.rounds_of_draws),
             (Distribution::HealthLeft, &self.health_left),
             (Distribution::HeroDamagePerHit, &self.damage_per_hit[0]),
             (Distribution::FoeDamagePerHit, &self.damage_per_hit[1]),
@@ -217,12 +226,15 @@ impl Sample {
         found
     }
 
-    fn outcomes(&self) -> [(&'static str, f64); 3] {
-        let (wins, losses) = (self.rounds_of_wins.len() as f64, self.rounds_of_losses.len() as f64);
+    fn outcomes(&self) -> [(&'static str, f64); 4] {
+        let [wins, losses, draws] =
+            [&self.rounds_of_wins, &self.rounds_of_losses, &self.rounds_of_draws]
+                .map(|rounds| rounds.len() as f64);
         [
             ("win_rate", wins),
             ("loss_rate", losses),
-            ("timeout_rate", self.fights as f64 - wins - losses),
+            ("draw_rate", draws),
+            ("timeout_rate", self.fights as f64 - wins - losses - draws),
         ]
     }
 

@@ -127,7 +127,8 @@ impl Plan {
 
 fn importance(matchup: &ComparedMatchup, metrics: &[Metric]) -> impl Ord + use<> {
     let first = matchup.moves[0].difference.map_or(0.0, |difference| difference.value.abs());
-    let sizes = matchup.moves.iter().zip(metrics).map(|(moved, metric)| moved.size(metric));
+    let sizes =
+        matchup.distinct_moves(metrics).into_iter().map(|(metric, moved)| moved.size(metric));
     // Sizes are never negative, so their bits sort as they do.
     let sizes = [first, sizes.fold(0.0, f64::max)].map(f64::to_bits);
     (!matchup.causes.is_empty(), matchup.presence != Presence::Both, sizes)

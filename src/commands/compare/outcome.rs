@@ -57,6 +57,19 @@ pub(crate) struct MoveCause {
     pub alone: Option<Vec<Option<Difference>>>,
 }
 
+impl ComparedMatchup {
+    /// Pairs the metrics with their moves, without those that would only repeat the win rate. The first is always kept.
+    pub fn distinct_moves<'a>(&self, metrics: &'a [Metric]) -> Vec<(&'a Metric, Move)> {
+        let has_win_rate = metrics.iter().any(|metric| metric.name == "win_rate");
+        let mut moves = Vec::from_iter(metrics.iter().zip(self.moves.iter().copied()));
+        moves.retain(|(metric, _)| {
+            metric.name == metrics[0].name
+                || !(has_win_rate && metric.repeats_outcomes(self.names.members))
+        });
+        moves
+    }
+}
+
 impl MoveCause {
     pub fn effect_on(&self, metric: usize) -> Option<Difference> {
         self.alone.as_ref()?[metric]

@@ -3,6 +3,7 @@
 //! A run may have a million matchups, so they stream into a [`Sink`], and the [`Outcome`] holds only an overview.
 
 mod execute;
+mod members;
 mod overview;
 mod parallel;
 mod plan;
@@ -12,6 +13,7 @@ mod targets;
 mod warnings;
 
 pub(crate) use execute::{Formatter, Outcome, Sink, TallySource};
+pub(crate) use members::MemberSummary;
 pub(crate) use overview::{Overview, WIN_RATE_BANDS, Worst, evenly_spread};
 pub(crate) use plan::{Plan, Request, RunOverrides};
 pub(crate) use summary::{MatchupSummary, WinRates};

@@ -70,6 +70,8 @@ pub(crate) struct Plan {
     /// Both are totals over all points.
     pub matchups: usize,
     pub most_fights: u64,
+    /// Whether a side has several fighters in any matchup.
+    pub has_parties: bool,
     pub(super) matchups_by_point: Vec<u32>,
     pub(super) first_points: Vec<Option<Scenario>>,
     pub(super) judge: Option<TargetJudge>,
@@ -81,6 +83,7 @@ struct Point {
     matchups: usize,
     /// This is the total over its matchups.
     fights: u64,
+    has_parties: bool,
     key_columns: Option<KeyColumns>,
     new_metrics: Vec<Metric>,
     kept: Option<Scenario>,
@@ -118,6 +121,7 @@ impl Request {
         let mut key_columns = scenario.key_columns();
         let (mut matchups_by_point, mut first_points) = (Vec::with_capacity(points), Vec::new());
         let (mut matchups, mut most_fights, warnings) = (0, 0, GameWarnings::default());
+        let mut has_parties = false;
         // Points share their list of matchups unless their tags differ, and then it may be of any size.
         let kept_points =
             if changes_tags { 0 } else { MOST_KEPT_FIGHTERS / scenario.fighters().len() };
@@ -135,6 +139,7 @@ impl Request {
                 Ok(Point {
                     matchups: point.matchups().len(),
                     fights: point.matchups().iter().map(|it| point.settings_of(it).fights).sum(),
+                    has_parties: point.matchups().iter().any(|it| !it.is_duel(point.entrants())),
                     key_columns: changes_tags.then(|| point.key_columns()),
                     new_metrics,
                     kept: resolved.filter(|_| index < kept_points),
@@ -146,6 +151,7 @@ impl Request {
                 check_size(sweep, matchups, context)?;
                 matchups_by_point.push(point.matchups as u32);
                 most_fights += point.fights;
+                has_parties |= point.has_parties;
                 if let Some(own) = point.key_columns {
                     key_columns = key_columns.joined(&own);
                 }
@@ -162,6 +168,7 @@ impl Request {
             metrics: metrics.into_values().collect(),
             matchups,
             most_fights,
+            has_parties,
             matchups_by_point,
             first_points,
             judge: None,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::members::MemberSummary;
 use super::parallel::ReadyMatchup;
 use crate::commands::MatchupNames;
 use crate::engine::{Side, Tally};
@@ -22,6 +23,8 @@ pub(crate) struct MatchupSummary {
     pub precision: Option<f64>,
     pub fights: u64,
     pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
     pub timeouts: u64,
     pub win_rate: Interval,
     pub ttk_mean: Option<f64>,
@@ -29,9 +32,11 @@ pub(crate) struct MatchupSummary {
     pub ttk_range: Option<(f64, f64)>,
     pub ttd_mean: Option<f64>,
     pub health_left_mean: Option<f64>,
+    pub hero_survivors_mean: Option<f64>,
     pub hero_damage_per_round: Option<f64>,
     /// Whether neither side ever removed any health.
     pub had_no_damage: bool,
+    pub members: Vec<MemberSummary>,
 }
 
 impl MatchupSummary {
@@ -47,15 +52,23 @@ impl MatchupSummary {
             precision: ready.settings.precision,
             fights: tally.fights(),
             wins: tally.wins(),
+            losses: tally.losses(),
+            draws: tally.draws(),
             timeouts: tally.timeouts,
             win_rate: Interval::of_share(tally.wins(), tally.fights()),
             ttk_mean: metric("ttk_mean"),
             ttk_range: metric("ttk_p05").zip(metric("ttk_p95")),
             ttd_mean: metric("ttd_mean"),
             health_left_mean: metric("health_left_mean"),
+            hero_survivors_mean: metric("hero_survivors_mean"),
             hero_damage_per_round: metric("hero_damage_per_round"),
             had_no_damage: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
+            members: MemberSummary::all(scenario, matchup, tally),
         }
+    }
+
+    pub fn draw_rate(&self) -> f64 {
+        self.draws as f64 / self.fights as f64
     }
 
     pub fn timeout_rate(&self) -> f64 {

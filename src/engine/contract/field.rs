@@ -2,6 +2,7 @@
 //! tables all work from that declaration.
 
 use super::Value;
+use crate::engine::MAX_MEMBERS;
 
 /// Everything that a scenario may say about one game.
 #[derive(Debug)]
@@ -28,7 +29,8 @@ impl SideLimits {
     pub const DUEL: Self = Self { max_heroes: 1, max_foes: 1, monsters_as_heroes: false };
 
     /// No game has more than this: a rules file's parties, of either role.
-    pub const PARTIES: Self = Self { max_heroes: 32, max_foes: 32, monsters_as_heroes: true };
+    pub const PARTIES: Self =
+        Self { max_heroes: MAX_MEMBERS, max_foes: MAX_MEMBERS, monsters_as_heroes: true };
 }
 
 #[derive(Clone, Debug)]

@@ -48,7 +48,8 @@ impl StepCompiler<'_> {
             }
             let mut figures = Vec::new();
             let amount = self.figure(&mut figures, attack, &facts, |it, now| it.damage(now) as i32);
-            let land = LandPass { target: self.states[attack.defender].health, quality, amount };
+            let land =
+                LandPass { attack, target: self.states[attack.defender].health, quality, amount };
             steps.extend(figures.into_iter().chain([RoundStep::Act(Action::Land(land))]));
         }
         let quality = self.scratch(Scratch::Quality);
@@ -238,6 +239,7 @@ impl StepCompiler<'_> {
         let turns = self.turns(&mut figures, site, ailment);
         let stun = defender.ailment(Ailment::Stun).filter(|_| ailment == Ailment::Daze);
         let stun = stun.map(|timer| (timer, self.turns(&mut figures, site, Ailment::Stun)));
+        let wounded_by = defender.wounded_by.filter(|_| ailment == Ailment::Bleed);
         figures.push(RoundStep::Act(Action::Inflict(InflictPass {
             ailment,
             key: site.key(RollPurpose::Effect(ailment)),
@@ -247,6 +249,7 @@ impl StepCompiler<'_> {
             turns,
             stun,
             in_own_turn: site.occasion != Occasion::Turn,
+            wounded_by: wounded_by.map(|column| (column, attack.attacker as i32)),
         })));
         figures
     }

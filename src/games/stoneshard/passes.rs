@@ -2,14 +2,19 @@
 //!
 //! Masks are carried as [`Ints`] that are all ones or 0: before AVX-512, the compiler packs and unpacks a mask that
 //! crosses a branch. The hottest passes copy their fields to locals, which a store to a column cannot change.
+//! With `PACK`, a pass also tallies what each fighter dealt, took and healed.
 
 use fearless_simd::prelude::*;
 
 use super::attack::SwingSite;
+use super::fighters::Attack;
 use super::formulas::Quality;
 use super::lane_value::{LaneValue, Threshold};
 use super::terms::Ailment;
-use crate::engine::{Blows, Column, FightSelection, Health, Ints, Key, Mask, MaskExt, Wave};
+use crate::engine::{
+    Blows, Column, FightSelection, Health, Ints, Key, MAX_MEMBERS, Mask, MaskExt, MemberTotal, Sum,
+    Wave,
+};
 
 /// Rolls to hit, to fumble and to crit, where both fighters live.
 #[derive(Clone, Copy)]
@@ -30,10 +35,15 @@ pub(super) struct SwingPass {
 
 impl SwingPass {
     #[inline(always)]
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
+    pub fn play<S: Simd, const PACK: bool>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+    ) {
         let Self { key, attacker, target, hit, fumble, crit, quality, sizes, .. } = *self;
         let (simd, mask) = (wave.simd(), selection.mask());
         let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
+        let mut damage = Sum::new(simd);
         for at in selection.vectors::<S>() {
             let [to_hit, to_fumble, to_crit, _] = wave.draw(key, at).rolls();
             let weakest = wave.get(attacker, at).min(target.get(wave, at));
@@ -57,10 +67,14 @@ impl SwingPass {
                 let amounts =
                     (lands & normal) ^ (fumbled & (normal ^ fumble)) ^ (critical & (normal ^ crit));
                 let landed = Mask::<S>::from_vector(lands);
-                target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
+                damage.add(target.take_blows::<S, false>(wave, at, landed, amounts, sampled));
             }
         }
         wave.add_blows(target.side.other(), blows);
+        if PACK {
+            let Attack { attacker, defender, .. } = self.site.attack;
+            add_damage(wave, [attacker, defender], damage.total());
+        }
     }
 }
 
@@ -110,6 +124,7 @@ impl BlockPass {
 /// Deals the damage of the last swing, where that had to be worked out.
 #[derive(Clone, Copy)]
 pub(super) struct LandPass {
+    pub attack: Attack,
     pub target: Health,
     pub quality: Column,
     pub amount: LaneValue,
@@ -117,13 +132,20 @@ pub(super) struct LandPass {
 
 impl LandPass {
     #[inline(always)]
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
-        let Self { target, quality, amount } = *self;
-        let sampled = wave.is_sampled();
+    pub fn play<S: Simd, const PACK: bool>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+    ) {
+        let Self { attack, target, quality, amount } = *self;
+        let (sampled, mut damage) = (wave.is_sampled(), Sum::new(wave.simd()));
         for at in selection.vectors::<S>() {
             let amounts = amount.read(wave, at);
             let landed = wave.get(quality, at).simd_gt(Quality::Miss as i32);
-            target.take_blows::<S, false>(wave, at, landed, amounts, sampled);
+            damage.add(target.take_blows::<S, false>(wave, at, landed, amounts, sampled));
+        }
+        if PACK {
+            add_damage(wave, [attack.attacker, attack.defender], damage.total());
         }
     }
 }
@@ -142,11 +164,17 @@ pub(super) struct InflictPass {
     pub stun: Option<(Column, LaneValue)>,
     /// Whether this is the target's turn.
     pub in_own_turn: bool,
+    /// For a bleeding: the column that says who caused it, and the attacker's number.
+    pub wounded_by: Option<(Column, i32)>,
 }
 
 impl InflictPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
+    pub fn play<S: Simd, const PACK: bool>(
+        self,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+    ) {
         let must_wait = self.in_own_turn && self.ailment == Ailment::Bleed;
         for at in selection.vectors::<S>() {
             let (normal, crit) = (self.chances[0].read(wave, at), self.chances[1].read(wave, at));
@@ -160,6 +188,10 @@ impl InflictPass {
                 after = before.simd_gt(0).select(after, -after);
             }
             wave.set(self.timer, at, after);
+            if let Some((column, attacker)) = self.wounded_by.filter(|_| PACK) {
+                let earlier = wave.get(column, at);
+                wave.set(column, at, earlier ^ (takes & (earlier ^ attacker)));
+            }
             if let Some((timer, turns)) = self.stun {
                 let turns = takes & turns.read(wave, at);
                 wave.set(timer, at, wave.get(timer, at).max(before.simd_gt(0).keep(turns)));
@@ -175,15 +207,21 @@ pub(super) struct BleedPass {
     pub health: Health,
     pub turns: Column,
     pub damage: i32,
+    pub wounded_by: Column,
     /// The opponents' healths. Once all are dead the fight is over, and nobody bleeds.
     pub opponents: Vec<Column>,
 }
 
 impl BleedPass {
     #[inline(always)]
-    pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
+    pub fn play<S: Simd, const PACK: bool>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+    ) {
         let Self { health, turns, damage, .. } = *self;
         let (mask, first, others) = (selection.mask(), self.opponents[0], &self.opponents[1..]);
+        let mut caused = [0_u64; 1 + MAX_MEMBERS];
         for at in selection.vectors::<S>() {
             let mut opposed = wave.get(first, at);
             for &opponent in others {
@@ -191,8 +229,19 @@ impl BleedPass {
             }
             let (left, ticks) = (wave.get(turns, at), wave.get(mask, at));
             let loss = (left.min(opposed) & ticks).simd_gt(0).to_vector() & damage;
-            health.hurt(wave, at, loss);
+            let removed = health.hurt(wave, at, loss);
             wave.set(turns, at, (left.abs() + ticks).max(0));
+            if PACK && removed.simd_gt(0).any_true() {
+                let causes = wave.get(self.wounded_by, at);
+                for lane in 0..Ints::<S>::LEN {
+                    caused[causes[lane] as usize] += removed[lane] as u64;
+                }
+            }
+        }
+        if PACK {
+            for cause in wave.layout().members(health.side.other()) {
+                add_damage(wave, [cause, self.fighter], caused[cause].into());
+            }
         }
     }
 }
@@ -207,11 +256,25 @@ pub(super) struct HealPass {
 
 impl HealPass {
     #[inline(always)]
-    pub fn play<S: Simd>(self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
+    pub fn play<S: Simd, const PACK: bool>(
+        self,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+    ) {
+        let mut healing = Sum::new(wave.simd());
         for at in selection.vectors::<S>() {
             let heals = (self.health.get(wave, at) & wave.get(selection.mask(), at)).simd_gt(0);
             let amounts = heals.keep(self.amount.read(wave, at));
-            self.health.heal(wave, at, amounts);
+            healing.add(self.health.heal(wave, at, amounts));
+        }
+        if PACK {
+            wave.add_to_member(self.fighter, MemberTotal::Healing, healing.total());
         }
     }
+}
+
+#[inline(always)]
+fn add_damage<S: Simd>(wave: &mut Wave<'_, S>, [attacker, defender]: [usize; 2], removed: u128) {
+    wave.add_to_member(attacker, MemberTotal::DamageDealt, removed);
+    wave.add_to_member(defender, MemberTotal::DamageTaken, removed);
 }

@@ -10,7 +10,7 @@ use super::lane_value::{LaneValue, Threshold};
 use super::passes::{BlockPass, InflictPass, SwingPass};
 use super::skills::Stacks;
 use super::steps::Action;
-use super::terms::{Ailment, DAMAGE_TYPES, DamageByType};
+use super::terms::{DAMAGE_TYPES, DamageByType};
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Column, Effect, Event, FightSelection, Ints, Key, Roll, Wave};
 
@@ -80,8 +80,7 @@ impl<'a> EventLog<'a> {
             Action::Bleed(bleed) if change(bleed.fighter) > 0 => {
                 let effect = Effect::Damage { removed: change(bleed.fighter) };
                 let left = format!("turns left {}", wave.watched(bleed.turns));
-                let wounded_by = self.kernel.states[bleed.fighter].wounded_by;
-                let actor = wave.watched(wounded_by.expect("it can bleed")) as usize;
+                let actor = wave.watched(bleed.wounded_by) as usize;
                 let event = wave.event([actor, bleed.fighter], "bleeding", vec![left], effect);
                 self.events.push(event);
             }
@@ -239,11 +238,7 @@ impl<'a> EventLog<'a> {
         if event.health[event.target] == 0 || chance.watched(wave) == Threshold::NEVER {
             return;
         }
-        let (actor, wounded_by) = (event.actor, self.kernel.states[event.target].wounded_by);
         if self.roll(inflict.ailment.name(), wave.watched_rolls(inflict.key)[0], chance, wave) {
-            if let Some(column) = wounded_by.filter(|_| inflict.ailment == Ailment::Bleed) {
-                wave.lanes_mut(column, Wave::<S>::vector_at(0))[0] = actor as i32;
-            }
             let lasting =
                 |turns: LaneValue| match turns.watched(wave) - i32::from(inflict.in_own_turn) {
                     1 => "for 1 turn".into(),

@@ -28,20 +28,27 @@ impl Fight for StoneshardKernel {
 impl Action {
     pub fn play<S: Simd>(&self, wave: &mut Wave<'_, S>, selection: &FightSelection) {
         macro_rules! pass {
-            ($step:expr) => {
+            ($step:ident $(, $pack:literal)?) => {
                 wave.pass(
                     #[inline(always)]
-                    |wave| $step.play(wave, selection),
+                    |wave| $step.play::<S $(, $pack)?>(wave, selection),
                 )
             };
         }
+        // A pack has its own copy of each pass that tallies members, so that a duel does not pay for it.
+        let is_pack = wave.layout().tallies_members();
         match self {
-            Self::Swing(swing) => pass!(swing),
+            Self::Swing(swing) if is_pack => pass!(swing, true),
+            Self::Swing(swing) => pass!(swing, false),
             Self::Block(block) => pass!(block),
-            Self::Land(land) => pass!(land),
-            Self::Inflict(inflict) => pass!(inflict),
-            Self::Bleed(bleed) => pass!(bleed),
-            Self::Heal(heal) => pass!(heal),
+            Self::Land(land) if is_pack => pass!(land, true),
+            Self::Land(land) => pass!(land, false),
+            Self::Inflict(inflict) if is_pack => pass!(inflict, true),
+            Self::Inflict(inflict) => pass!(inflict, false),
+            Self::Bleed(bleed) if is_pack => pass!(bleed, true),
+            Self::Bleed(bleed) => pass!(bleed, false),
+            Self::Heal(heal) if is_pack => pass!(heal, true),
+            Self::Heal(heal) => pass!(heal, false),
             Self::Note(..) => {}
         }
     }

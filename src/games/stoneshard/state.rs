@@ -11,7 +11,7 @@ pub(super) struct FighterState {
     pub health: Health,
     /// The turns left of each [`Ailment`]. A bleeding that began in its bearer's present turn is negative.
     ailments: [Option<Column>; 4],
-    /// In a replay, the fighter whose blow last made this one bleed. Only `replay` writes or reads it.
+    /// The fighter whose blow last made this one bleed.
     pub wounded_by: Option<Column>,
     /// Whether a block of this fighter's can stop anything.
     pub blocks: bool,
@@ -34,6 +34,13 @@ pub(super) struct FighterState {
 pub(super) struct BuffState {
     pub stacks: Column,
     pub turns: Option<Column>,
+}
+
+/// A lone opponent is the cause in every fight, so that its column need not follow the fights.
+fn wounded_by(fighter: usize, layout: &mut Layout) -> Column {
+    let opponents = layout.members(layout.side_of(fighter).other());
+    let first = opponents.start as i32;
+    if opponents.len() == 1 { layout.add_scratch(first) } else { layout.add_column(first) }
 }
 
 impl FighterState {
@@ -78,8 +85,7 @@ impl FighterState {
             medicines: column(tactics.medicines > 0, tactics.medicines),
             steps_away: column(tactics.steps_away > 0, tactics.steps_away),
             buffs: (0..fighter.buffs.len()).map(|it| BuffState::new(fighter, it, layout)).collect(),
-            // A scratch column lasts from round to round in a replay, whose wave has only one fight.
-            wounded_by: bleeds.then(|| layout.add_scratch(0)),
+            wounded_by: bleeds.then(|| wounded_by(index, layout)),
         }
     }
 

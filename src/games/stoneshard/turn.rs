@@ -219,7 +219,9 @@ impl StepCompiler<'_> {
                 let (health, damage) =
                     (state.health, fighter.bleed_damage(&self.fighters.constants) as i32);
                 self.layout.expect_damage(health.side.other(), damage);
-                let bleed = BleedPass { fighter: actor, health, turns, damage, opponents };
+                let wounded_by = state.wounded_by.expect("it can bleed");
+                let bleed =
+                    BleedPass { fighter: actor, health, turns, damage, wounded_by, opponents };
                 steps.push(RoundStep::Act(Action::Bleed(bleed)));
             } else {
                 if ailment != Ailment::Stun {

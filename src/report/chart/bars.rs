@@ -18,20 +18,23 @@ const LEAST_BARS: usize = 8;
 /// The last bar takes in a tail of one value in this many, which would otherwise squeeze the rest.
 const TAIL: u64 = 2000;
 
-/// Adjoining bars of one width, each with the shares of two series.
+/// A chart stacks wins, losses and draws at most.
+const MOST_SERIES: usize = 3;
+
+/// Adjoining bars of one width, each with the share of each series.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Bars {
     pub start: u64,
     pub width: u64,
     /// It is empty if nothing was counted.
-    pub shares: Vec<[f64; 2]>,
+    pub shares: Vec<[f64; MOST_SERIES]>,
     /// The highest value that the last bar takes in.
     pub last: u64,
 }
 
 impl Bars {
     /// The series have bins of the same width, lowest first.
-    pub fn of(series: [&[Bin]; 2], total: u64) -> Self {
+    pub fn of(series: &[&[Bin]], total: u64) -> Self {
         let Some(first) = series.iter().filter_map(|bins| bins.first()).min_by_key(|bin| bin.low)
         else {
             return Self::default();
@@ -40,15 +43,15 @@ impl Bars {
         let end = series.iter().filter_map(|bins| before_tail(bins)).fold(start, u64::max);
         // Each bar has a whole number of bins, or some would stand taller for holding one more.
         let width = bin_width * ((end - start) / bin_width + 1).div_ceil(MOST_BARS);
-        let mut counts = vec![[0; 2]; ((end - start) / width + 1) as usize];
+        let mut counts = vec![[0; MOST_SERIES]; ((end - start) / width + 1) as usize];
         let (last_bar, mut last) = (counts.len() - 1, start);
-        for (which, bins) in series.into_iter().enumerate() {
-            for bin in bins {
+        for (which, bins) in series.iter().enumerate() {
+            for bin in *bins {
                 counts[last_bar.min(((bin.low - start) / width) as usize)][which] += bin.count;
                 last = last.max(bin.high);
             }
         }
-        let shares = |counts: [u64; 2]| counts.map(|count| count as f64 / total as f64);
+        let shares = |counts: [u64; MOST_SERIES]| counts.map(|count| count as f64 / total as f64);
         Self { start, width, shares: counts.into_iter().map(shares).collect(), last }
     }
 
@@ -89,7 +92,7 @@ impl BarChart<'_> {
         let room = (LEAST_BARS.saturating_sub(shares.len()) as u64 * width) as f64 / 2.0;
         let (low, high) = ((edge(0) - room).max(-0.5), edge(shares.len()) + room);
         let x = Axis::between(self.x_title, DisplayUnit::Plain, low, high).whole();
-        let heights = shares.iter().map(|[first, second]| (first + second).min(1.0));
+        let heights = shares.iter().map(|shares| shares.iter().sum::<f64>().min(1.0));
         let y = Axis::around(self.y_title, DisplayUnit::Share, heights.chain([0.0]));
 
         let outline = |series: usize| {
@@ -109,7 +112,7 @@ impl BarChart<'_> {
                 path class=(class) d=(outline(series)) {}
             }
             g.hover {
-                @for bar in (0..shares.len()).filter(|&bar| shares[bar] != [0.0; 2]) {
+                @for bar in (0..shares.len()).filter(|&bar| shares[bar] != [0.0; MOST_SERIES]) {
                     (hover_strip(&x, (edge(bar), edge(bar + 1)), &self.values(bar)))
                 }
             }
@@ -140,9 +143,9 @@ mod tests {
         let bin = |index: u64, count| Bin { low: index * 4, high: index * 4 + 3, count };
         let mut bins: Vec<_> = (10..100).map(|index| bin(index, 1000)).collect();
         bins.push(bin(5000, 1));
-        let bars = Bars::of([&bins, &[]], 1000);
+        let bars = Bars::of(&[&bins], 1000);
         assert_eq!((bars.span(0), bars.span(29)), ((40, 51), (388, 20_003)));
-        assert_eq!(bars.shares[..29], [[3.0, 0.0]; 29]);
-        assert_eq!(bars.shares[29..], [[3.001, 0.0]]);
+        assert_eq!(bars.shares[..29], [[3.0, 0.0, 0.0]; 29]);
+        assert_eq!(bars.shares[29..], [[3.001, 0.0, 0.0]]);
     }
 }

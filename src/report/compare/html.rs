@@ -139,8 +139,8 @@ fn moves(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Markup {
 }
 
 fn detail(outcome: &Outcome, matchup: &ComparedMatchup) -> Markup {
-    let all = outcome.metrics.iter().zip(matchup.moves.iter().copied());
-    let mut moved: Vec<_> = all.filter(|(_, moved)| moved.is_clear()).collect();
+    let mut moved = matchup.distinct_moves(&outcome.metrics);
+    moved.retain(|(_, moved)| moved.is_clear());
     let size = |moved: Move| match moved.before.zip(moved.difference) {
         Some((before, shift)) => (shift.value / before).abs(),
         None => f64::INFINITY,

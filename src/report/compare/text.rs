@@ -108,8 +108,7 @@ fn overview(outcome: &Outcome, matchups: &[&ComparedMatchup], width: usize) -> S
 
 /// Shows the first metric and all that moved, largest first.
 fn detail(outcome: &Outcome, matchup: &ComparedMatchup, width: usize) -> String {
-    let mut rows: Vec<(&Metric, Move)> =
-        outcome.metrics.iter().zip(matchup.moves.iter().copied()).collect();
+    let mut rows = matchup.distinct_moves(&outcome.metrics);
     // A percentile moves by whole rounds or not at all, which would always put it on top.
     let size = |(metric, moved): &(&Metric, Move)| {
         if metric.scale == Scale::Whole { 0.0 } else { moved.size(metric) }

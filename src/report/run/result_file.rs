@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::commands::run::Request;
+use crate::commands::run::{Plan, Request};
 use crate::report::table::Encoding;
 use crate::scenario::Scenario;
 
@@ -10,6 +10,7 @@ use crate::scenario::Scenario;
 pub(crate) enum ResultFile {
     Summary,
     Workbook,
+    Members,
     Fights,
     Ttk,
     DamagePerHit,
@@ -22,9 +23,10 @@ pub(crate) enum ResultFile {
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Summary,
         Self::Workbook,
+        Self::Members,
         Self::Fights,
         Self::Ttk,
         Self::DamagePerHit,
@@ -39,6 +41,7 @@ impl ResultFile {
         match self {
             Self::Summary => "summary.csv",
             Self::Workbook => "results.xlsx",
+            Self::Members => "members.csv",
             Self::Fights => "fights.csv",
             Self::Ttk => "ttk.csv",
             Self::DamagePerHit => "damage_per_hit.csv",
@@ -62,16 +65,31 @@ impl ResultFile {
                 "win_rate_low",
                 "win_rate_high",
             ],
+            Self::Members => &[
+                "side",
+                "position",
+                "member",
+                "survival_rate",
+                "health_left_mean",
+                "damage_dealt_mean",
+                "damage_taken_mean",
+                "healing_mean",
+            ],
             Self::Fights => {
                 &["fight", "outcome", "rounds", "health_left", "hero_damage", "foe_damage"]
             }
-            Self::Ttk => &["rounds", "wins", "losses", "timeouts"],
+            Self::Ttk => &["rounds", "wins", "losses", "draws", "timeouts"],
             Self::DamagePerHit | Self::DamagePerFight => {
                 &["side", "bin_low", "bin_high", "count", "share"]
             }
             Self::HealthLeft => &["bin_low", "bin_high", "count", "share"],
             Self::Workbook | Self::Report | Self::Run | Self::Shard => &[],
         }
+    }
+
+    /// Lists those of the columns that every release has written.
+    pub(crate) fn lasting_columns(self) -> impl Iterator<Item = &'static str> {
+        self.columns().iter().copied().filter(|&column| column != "draws")
     }
 }
 
@@ -89,12 +107,13 @@ pub(crate) struct FileOptions {
 }
 
 impl FileOptions {
-    pub fn files(&self) -> Vec<ResultFile> {
+    pub fn files(&self, plan: &Plan) -> Vec<ResultFile> {
         use ResultFile::*;
         let is_wanted = |file: &ResultFile| match file {
             Summary | Run => true,
             Ttk | DamagePerHit | DamagePerFight | HealthLeft => self.distributions,
             Workbook => self.workbook,
+            Members => plan.has_parties,
             Fights => self.per_fight,
             Report => self.report,
             Shard => false,

@@ -2,9 +2,9 @@
 
 use super::data::ChartBins;
 use super::result_file::{FileOptions, ResultFile};
-use crate::commands::run::{Formatter, MatchupSummary, Plan};
-use crate::commands::wording::outcome_name;
-use crate::engine::{Endings, FightRecord, Tally};
+use crate::commands::run::{Formatter, MatchupSummary, MemberSummary, Plan};
+use crate::commands::wording::{outcome_name, side_name};
+use crate::engine::{Endings, FightRecord, Side, Tally};
 use crate::metrics::Metric;
 use crate::report::shift::metric_cell;
 use crate::report::table::{Cell, Encoding, Rows, Table, key_cells};
@@ -43,7 +43,7 @@ impl RunTables {
             Table::new(encoding, columns)
         };
         let mut files = Vec::new();
-        for file in options.files() {
+        for file in options.files(plan) {
             if file != ResultFile::Fights && !file.columns().is_empty() {
                 let mut table = table(options.csv_dialect, file);
                 table.keeps_cells = options.workbook;
@@ -91,6 +91,7 @@ impl<'a> Formatter for &'a RunTables {
         let rows = files.chain(echo).map(|(file, table)| {
             let mut rows = table.rows(&leading);
             match file {
+                ResultFile::Members => push_members(&mut rows, &summary.members),
                 ResultFile::Ttk => push_endings(&mut rows, tally),
                 ResultFile::DamagePerHit => push_sides(&mut rows, tally, PER_HIT),
                 ResultFile::DamagePerFight => push_sides(&mut rows, tally, PER_FIGHT),
@@ -119,22 +120,39 @@ impl<'a> Formatter for &'a RunTables {
     }
 }
 
+fn push_members(rows: &mut Rows<'_>, members: &[MemberSummary]) {
+    let share = |figure: Option<f64>| figure.map_or(Cell::Empty, Cell::Share);
+    let mean = |figure: Option<f64>| figure.map_or(Cell::Empty, Cell::Real);
+    for member in members {
+        rows.push(&[
+            Cell::text(side_name(member.side)),
+            Cell::Whole(member.position as u64),
+            Cell::text(&member.name),
+            share(member.survival_rate),
+            share(member.health_left_mean),
+            mean(member.damage_dealt_mean),
+            mean(member.damage_taken_mean),
+            mean(member.healing_mean),
+        ]);
+    }
+}
+
 fn push_endings(rows: &mut Rows<'_>, tally: &Tally) {
     let last_round = tally.endings.get(tally.max_rounds as usize - 1).copied().unwrap_or_default();
     let earlier = tally.by_round().filter(|&(round, _)| round < tally.max_rounds.into());
-    for (round, Endings { wins, losses, .. }) in
+    for (round, Endings { wins, losses, draws }) in
         earlier.chain([(tally.max_rounds.into(), last_round)])
     {
         let timeouts = if round == u64::from(tally.max_rounds) { tally.timeouts } else { 0 };
-        if wins + losses + timeouts > 0 {
-            rows.push(&[round, wins, losses, timeouts].map(Cell::Whole));
+        if wins + losses + draws + timeouts > 0 {
+            rows.push(&[round, wins, losses, draws, timeouts].map(Cell::Whole));
         }
     }
 }
 
 fn push_sides(rows: &mut Rows<'_>, tally: &Tally, distributions: [Distribution; 2]) {
-    for (side, distribution) in ["hero", "foe"].into_iter().zip(distributions) {
-        push_bins(rows, &[Cell::text(side)], &distribution.bins(tally));
+    for (side, distribution) in Side::BOTH.into_iter().zip(distributions) {
+        push_bins(rows, &[Cell::text(side_name(side))], &distribution.bins(tally));
     }
 }
 

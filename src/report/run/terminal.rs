@@ -75,15 +75,21 @@ fn figure_columns(rows: &[MatchupSummary]) -> Vec<Column> {
     // Against a training dummy no fight ends, and the damage is the only result.
     let has_a_dummy = rows.iter().any(|row| row.timeouts == row.fights && !row.had_no_damage);
     let damage = |row: &MatchupSummary| row.hero_damage_per_round.filter(|_| has_a_dummy);
+    let survivors = |row: &MatchupSummary| {
+        let heroes = Some(row.names.members[0]).filter(|&heroes| heroes > 1)?;
+        Some(format!("{:.1}/{heroes}", row.hero_survivors_mean?))
+    };
     vec![
         column("hero\nwins", &|row| Some(win_rate(row.win_rate))),
         column("±", &|row| row.is_contested().then(|| points(row.win_rate.margin()))).spare(1),
         column("", &|row| Some(bar(row.win_rate.estimate))).spare(5),
+        column("draws", &|row| (row.draws > 0).then(|| percent(row.draw_rate()))),
         column("time-\nouts", &|row| (row.timeouts > 0).then(|| percent(row.timeout_rate()))),
         column("rounds\nto kill", &|row| row.ttk_mean.map(rounds)),
         column("90% of\nkills", &|row| row.ttk_range.map(range)).spare(3),
         column("rounds\nto die", &|row| row.ttd_mean.map(rounds)),
         column("health\nleft", &|row| row.health_left_mean.map(percent)),
+        column("heroes\nleft", &survivors).spare(2),
         column("hero's damage\nper round", &|row| {
             damage(row).map(|it| DisplayUnit::Plain.figure(it))
         }),

@@ -73,10 +73,15 @@ impl Baseline {
         MatchupKey { hero, foe, name }
     }
 
-    /// Lists a matchup's metrics. An item that only other foes drop is not among them.
+    /// Lists a matchup's metrics. An item that only other foes drop is not among them, nor are the survivors of a
+    /// lone fighter's side, which would fail a second time for each move of the win rate.
     pub fn metrics(model: &Model, matchup: &Matchup) -> Vec<Metric> {
         let sides = [&matchup.hero, &matchup.foe].into_iter();
-        targetable_metrics_of(model, sides.flat_map(|side| model.entrants().fighters_of(side)))
+        let fighters = sides.flat_map(|side| model.entrants().fighters_of(side));
+        let (mut metrics, members) =
+            (targetable_metrics_of(model, fighters), matchup.members(model.entrants()));
+        metrics.retain(|metric| !metric.repeats_outcomes(members));
+        metrics
     }
 
     /// Tells whether a metric comes with a fighter, as a drop does. Where it has no row, it was 0.

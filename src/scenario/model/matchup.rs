@@ -53,6 +53,19 @@ impl Matchup {
             || self.options.get("in_a_row").is_some()
     }
 
+    /// Counts the fighters of each side.
+    pub fn members(&self, entrants: Entrants<'_>) -> [usize; 2] {
+        Side::BOTH.map(|side| match self.side(side) {
+            // A run may have a million duels, which need no list.
+            Lineup::One(Entrant::Fighter(_)) => 1,
+            lineup => entrants.members(lineup).len(),
+        })
+    }
+
+    pub fn is_duel(&self, entrants: Entrants<'_>) -> bool {
+        self.members(entrants) == [1, 1]
+    }
+
     /// Tells whether a timeout is an ending that its designer chose, rather than a fight that got stuck.
     pub fn sets_max_rounds(&self) -> bool {
         self.options.get("max_rounds").is_some()

@@ -22,7 +22,7 @@ pub(super) fn narrowed(
 ) -> RecordedMetric {
     let is_outcome_rate = matches!(
         metric.formula,
-        Formula::Quotient(Total::Wins | Total::Losses | Total::Timeouts, Total::Fights)
+        Formula::Quotient(count, Total::Fights) if count.is_outcome()
     );
     let Some(value) = row.value.filter(|_| is_outcome_rate && row.fights > 0) else { return row };
     // The value was rounded, which leaves the count in doubt by less than a millionth.

@@ -83,10 +83,7 @@ impl SequentialSample {
         let measure = |(metric, moments): (&Metric, _)| {
             let estimate = metric.take(tally, compiled);
             let (interval, fights) = match metric.formula {
-                Formula::Quotient(
-                    count @ (Total::Wins | Total::Losses | Total::Timeouts),
-                    Total::Fights,
-                ) => {
+                Formula::Quotient(count, Total::Fights) if count.is_outcome() => {
                     let fights = tally.fights();
                     (Some(significance.of_share(count.over(tally) as u64, fights)), fights)
                 }

@@ -41,6 +41,7 @@ fn format_1_still_merges() {
     ] {
         assert_eq!(number(summary, column), expected, "{column}");
     }
+    assert_eq!(["draws", "hero_survivors_mean"].map(|column| &summary[column]), ["0", ""]);
     let bins = project.rows("out/damage_per_hit.csv");
     let bins = bins
         .iter()

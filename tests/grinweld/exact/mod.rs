@@ -72,7 +72,10 @@ impl Exact {
         };
         ratio("win_rate", wins, 1.0);
         ratio("loss_rate", losses, 1.0);
+        ratio("draw_rate", 0.0, 1.0);
         ratio("timeout_rate", self.timeout, 1.0);
+        ratio("hero_survivors_mean", wins + self.timeout, 1.0);
+        ratio("foe_survivors_mean", losses + self.timeout, 1.0);
         ratio("rounds_mean", rounds, 1.0);
         ratio("rounds_per_kill", rounds, wins);
         ratio("ttk_mean", total(&self.wins), wins);

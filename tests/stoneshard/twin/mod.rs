@@ -35,6 +35,7 @@ pub struct Fight {
     pub rounds: u32,
     pub won: bool,
     pub hero_health: i64,
+    pub foes_alive: u64,
     /// The hero's, then the foes'.
     pub deeds: [Deeds; 2],
     /// To full health and to full energy; 0 unless it was won.
@@ -142,8 +143,8 @@ impl<R: Rules> Twin<R> {
                 }
             }
         }
-        let (won, deeds, hero_health) =
-            (battle.foes_alive == 0, battle.deeds, self.states[0].health);
+        let (foes_alive, deeds) = (battle.foes_alive as u64, battle.deeds);
+        let (won, hero_health) = (foes_alive == 0, self.states[0].health);
         let hero = &self.actors[0];
         let missing = [hero.health - hero_health, hero.energy - self.states[0].energy];
         let mut rest_turns = [0; 2];
@@ -152,7 +153,7 @@ impl<R: Rules> Twin<R> {
             let meters = (missing[pool] + per_meter - 1) / per_meter;
             rest_turns[pool] = (meters as f64 * 100.0 / per_turn + 0.999_999) as u64;
         }
-        Fight { rounds, won, hero_health, deeds, rest_turns }
+        Fight { rounds, won, hero_health, foes_alive, deeds, rest_turns }
     }
 }
 

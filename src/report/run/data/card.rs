@@ -25,12 +25,13 @@ impl MatchupCard {
 
 #[derive(Default)]
 pub(crate) struct ChartBins {
-    /// Its series are the wins and the losses, as shares of all fights.
+    /// Its series are the wins, the losses and the draws, as shares of all fights.
     pub rounds: Bars,
     pub health_left: Bars,
     pub hero_blows: Bars,
     pub foe_blows: Bars,
-    pub full_health: u64,
+    /// It is `None` where the maximum is rolled.
+    pub full_health: Option<u64>,
 }
 
 impl ChartBins {
@@ -39,15 +40,16 @@ impl ChartBins {
         let alone = |distribution: Distribution| {
             let bins = distribution.bins(tally);
             let total = bins.iter().map(|bin| bin.count).sum();
-            Bars::of([&bins, &[]], total)
+            Bars::of(&[&bins], total)
         };
-        let [wins, losses] = [RoundsOfWins, RoundsOfLosses].map(|rounds| rounds.bins(tally));
+        let [wins, losses, draws] =
+            [RoundsOfWins, RoundsOfLosses, RoundsOfDraws].map(|rounds| rounds.bins(tally));
         Self {
-            rounds: Bars::of([&wins, &losses], tally.fights()),
+            rounds: Bars::of(&[&wins, &losses, &draws], tally.fights()),
             health_left: alone(HealthLeft),
             hero_blows: alone(HeroDamagePerHit),
             foe_blows: alone(FoeDamagePerHit),
-            full_health: tally.full_health,
+            full_health: (tally.full_health_shortfall == 0).then_some(tally.full_health),
         }
     }
 }

@@ -4,11 +4,12 @@ use maud::{Markup, html};
 
 use super::context::RunPage;
 use super::targets::shortfall;
-use crate::commands::run::MatchupSummary;
+use crate::commands::run::{MatchupSummary, MemberSummary};
+use crate::commands::wording::side_name;
 use crate::report::chart::bars::BarChart;
 use crate::report::chart::frame::legend;
 use crate::report::number::points;
-use crate::report::page::{capitalised, shown};
+use crate::report::page::{capitalised, shown, table};
 use crate::report::run::data::{ChartBins, MatchupCard};
 use crate::report::run::labels::win_rate;
 use crate::report::shell::{fighter_options, option};
@@ -31,8 +32,9 @@ pub(super) fn card(page: &RunPage<'_>, card: &MatchupCard, has_charts: bool) -> 
                     p.miss { (capitalised(&shortfall(miss))) " (" (shown(&miss.check.target)) ")" }
                 }
                 (figures(summary))
+                @if !summary.members.is_empty() { (members(&summary.members)) }
                 @if has_charts {
-                    (charts(&card.bins))
+                    (charts(&card.bins, summary.draws > 0))
                 } @else {
                     p.aside { "Charts are left out, to keep this file small. The end of the page says how to get them." }
                 }
@@ -58,12 +60,12 @@ fn replay_command(page: &RunPage<'_>, summary: &MatchupSummary) -> String {
     command
 }
 
-/// Lists the values of `--find` for the shortest and longest fights, and the upset if there was one.
+/// Lists the values of `--find` for the shortest and longest fights, and the upset and a draw if there were any.
 fn extreme_fights(summary: &MatchupSummary) -> impl Iterator<Item = &'static str> {
-    let losses = summary.fights - summary.wins - summary.timeouts;
-    let upset = if summary.wins < losses { "win" } else { "loss" };
+    let upset = if summary.wins < summary.losses { "win" } else { "loss" };
     let longest = if summary.timeouts > 0 { "timeout" } else { "longest" };
-    ["shortest", longest].into_iter().chain((summary.wins.min(losses) > 0).then_some(upset))
+    let upset = (summary.wins.min(summary.losses) > 0).then_some(upset);
+    ["shortest", longest].into_iter().chain(upset).chain((summary.draws > 0).then_some("draw"))
 }
 
 fn figures(summary: &MatchupSummary) -> Markup {
@@ -73,6 +75,9 @@ fn figures(summary: &MatchupSummary) -> Markup {
             li {
                 b { (win_rate(summary.win_rate)) } "won"
                 @if summary.is_contested() { ", ±" (points(summary.win_rate.margin())) " points" }
+            }
+            @if summary.draws > 0 {
+                li { b { (DisplayUnit::Share.figure(summary.draw_rate())) } "drawn" }
             }
             @if summary.timeouts > 0 {
                 li { b { (DisplayUnit::Share.figure(summary.timeout_rate())) } "timed out" }
@@ -88,7 +93,30 @@ fn figures(summary: &MatchupSummary) -> Markup {
     }
 }
 
-fn charts(bins: &ChartBins) -> Markup {
+fn members(members: &[MemberSummary]) -> Markup {
+    const COLUMNS: [&str; 7] =
+        ["member", "side", "survives", "health left", "damage dealt", "damage taken", "healing"];
+    let share = |figure: Option<f64>| figure.map(|it| DisplayUnit::Share.figure(it));
+    let mean = |figure: Option<f64>| figure.map(|it| DisplayUnit::Plain.figure(it));
+    let row = |member: &MemberSummary| {
+        let cells = [
+            Some(format!("{}. {}", member.position, member.name)),
+            Some(side_name(member.side).into()),
+            share(member.survival_rate),
+            share(member.health_left_mean),
+            mean(member.damage_dealt_mean),
+            mean(member.damage_taken_mean),
+            mean(member.healing_mean),
+        ];
+        cells.map(Option::unwrap_or_default).to_vec()
+    };
+    let rows = Vec::from_iter(members.iter().map(row));
+    table("Each member, on average over all fights", &COLUMNS, 2, &rows, html! {})
+}
+
+fn charts(bins: &ChartBins, has_draws: bool) -> Markup {
+    let endings = [("hero", "won"), ("foe", "lost"), ("draw", "drawn")];
+    let endings = &endings[..2 + usize::from(has_draws)];
     let blows = |bars, class| {
         let series = &[(class, "of blows")];
         let (x_title, y_title) = ("Damage after defences (health)", "Share of landed blows");
@@ -99,20 +127,22 @@ fn charts(bins: &ChartBins) -> Markup {
         bars: &bins.rounds,
         x_title: "Length of the fight (rounds)",
         y_title: "Share of fights",
-        series: &[("hero", "won"), ("foe", "lost")],
+        series: endings,
         ceiling: u64::MAX,
     };
+    let maximum =
+        bins.full_health.map(|it| format!(", of {}", DisplayUnit::Plain.exact(it as f64)));
     let health = BarChart {
         bars: &bins.health_left,
-        x_title: &format!("Health left, of {}", DisplayUnit::Plain.exact(bins.full_health as f64)),
+        x_title: &format!("Health left{}", maximum.unwrap_or_default()),
         y_title: "Share of wins",
         series: &[("hero", "of wins")],
-        ceiling: bins.full_health,
+        ceiling: bins.full_health.unwrap_or(u64::MAX),
     };
     html! {
         div.figures {
             figure {
-                figcaption { "Time to kill" (legend(&[("hero", "won"), ("foe", "lost")])) }
+                figcaption { "Time to kill" (legend(endings)) }
                 (rounds.draw("No fight ended."))
             }
             figure { figcaption { "Health after a win" } (health.draw("The hero never won.")) }

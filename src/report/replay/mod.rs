@@ -1,0 +1,7 @@
+//! A fight's events, as text for the terminal or as rows that add up to a run's totals.
+
+mod rows;
+mod text;
+
+pub(crate) use rows::{EventRows, event_table};
+pub(crate) use text::EventText;
