@@ -221,7 +221,8 @@ impl BleedPass {
     ) {
         let Self { health, turns, damage, .. } = *self;
         let (mask, first, others) = (selection.mask(), self.opponents[0], &self.opponents[1..]);
-        let mut caused = [0_u64; 1 + MAX_MEMBERS];
+        let opponents = wave.layout().members(health.side.other());
+        let mut caused = [Sum::new(wave.simd()); 1 + MAX_MEMBERS];
         for at in selection.vectors::<S>() {
             let mut opposed = wave.get(first, at);
             for &opponent in others {
@@ -231,16 +232,16 @@ impl BleedPass {
             let loss = (left.min(opposed) & ticks).simd_gt(0).to_vector() & damage;
             let removed = health.hurt(wave, at, loss);
             wave.set(turns, at, (left.abs() + ticks).max(0));
-            if PACK && removed.simd_gt(0).any_true() {
+            if PACK {
                 let causes = wave.get(self.wounded_by, at);
-                for lane in 0..Ints::<S>::LEN {
-                    caused[causes[lane] as usize] += removed[lane] as u64;
+                for cause in opponents.clone() {
+                    caused[cause].add(causes.simd_eq(cause as i32).keep(removed));
                 }
             }
         }
         if PACK {
-            for cause in wave.layout().members(health.side.other()) {
-                add_damage(wave, [cause, self.fighter], caused[cause].into());
+            for cause in opponents {
+                add_damage(wave, [cause, self.fighter], caused[cause].total());
             }
         }
     }
