@@ -10,7 +10,7 @@ use super::names::matchups_named;
 use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::contract::CompiledMatchup;
-use crate::engine::{Event, FightOutcome, FightRecord, MAX_FIGHTS, Side};
+use crate::engine::{CompiledLineUp, Event, FightOutcome, FightRecord, MAX_FIGHTS, Side};
 use crate::scenario::{GameWarnings, Matchup, Scenario};
 
 /// How many matchups are listed when one must be chosen.
@@ -67,9 +67,28 @@ pub(crate) struct Subject {
     /// These two are indexed as the events' actors are. Fighters that share a name are numbered.
     pub fighters: Vec<String>,
     pub full_health: Vec<u32>,
+    /// An attempt has a subject for each of its line-ups, whose foe is that line-up. A single fight has none.
+    pub line_ups: Vec<Subject>,
 }
 
 impl Subject {
+    fn of_line_up(&self, line_up: &CompiledLineUp) -> Self {
+        let heroes = self.names.members[0];
+        let members = [heroes, line_up.fighters.len() - heroes];
+        Self {
+            names: MatchupNames { foe: line_up.name.clone(), members, ..self.names.clone() },
+            key_columns: self.key_columns.clone(),
+            seed: self.seed,
+            fighters: numbered(&line_up.fighters),
+            full_health: line_up.fight.simulation().full_health(),
+            line_ups: Vec::new(),
+        }
+    }
+
+    pub fn is_attempt(&self) -> bool {
+        !self.line_ups.is_empty()
+    }
+
     /// The numbers of a side's fighters.
     pub fn members(&self, side: Side) -> Range<usize> {
         let [heroes, foes] = self.names.members;
@@ -112,13 +131,16 @@ impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let (scenario, matchup) = (&self.scenario, self.only_matchup(context)?);
         let (compiled, key_columns) = (scenario.compile(&matchup), scenario.key_columns());
-        let subject = Subject {
+        let mut subject = Subject {
             names: MatchupNames::new(scenario, &matchup, &key_columns),
             key_columns: key_columns.columns().into(),
             seed: scenario.settings().seed,
             fighters: fighter_names(scenario, &matchup),
             full_health: compiled.simulation().full_health(),
+            line_ups: Vec::new(),
         };
+        let line_ups = compiled.attempt().into_iter().flat_map(|attempt| &attempt.line_ups);
+        subject.line_ups = line_ups.map(|line_up| subject.of_line_up(line_up)).collect();
         let warnings = context.warn_before_fights(scenario, std::slice::from_ref(&matchup));
         Ok(Plan { subject, request: self, matchup, compiled, warnings })
     }
@@ -155,15 +177,19 @@ impl Request {
 
 fn fighter_names(scenario: &Scenario, matchup: &Matchup) -> Vec<String> {
     let fighters = Side::BOTH.map(|side| scenario.entrants().members(matchup.side(side))).concat();
-    let name = |(position, &fighter): (usize, &usize)| {
-        let name = &scenario.fighters()[fighter].name;
-        let copies = |among: &[usize]| among.iter().filter(|&&other| other == fighter).count();
-        match copies(&fighters) {
+    numbered(&Vec::from_iter(fighters.iter().map(|&it| scenario.fighters()[it].name.clone())))
+}
+
+/// Numbers the names that occur more than once.
+fn numbered(names: &[String]) -> Vec<String> {
+    let name = |(position, name): (usize, &String)| {
+        let copies = |among: &[String]| among.iter().filter(|&other| other == name).count();
+        match copies(names) {
             1 => name.clone(),
-            _ => format!("{name} {}", copies(&fighters[..=position])),
+            _ => format!("{name} {}", copies(&names[..=position])),
         }
     };
-    fighters.iter().enumerate().map(name).collect()
+    names.iter().enumerate().map(name).collect()
 }
 
 impl Plan {

@@ -25,7 +25,9 @@ mod simulation;
 mod tally;
 mod wave;
 
-pub(crate) use attempts::{AfterFight, AfterStep, AttemptTally, CompiledAttempt, StageTally};
+pub(crate) use attempts::{
+    AfterFight, AfterStep, AttemptTally, CompiledAttempt, CompiledLineUp, StageTally,
+};
 pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, Roll, SHARED_BITS};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use fight_dice::FightDice;

@@ -52,6 +52,11 @@ pub(crate) trait Simulation: Send + Sync {
     /// The most fights in a row that one of these can have, which tells how much work it may be.
     fn most_fights(&self) -> u64;
 
+    /// Scales down a sample whose size was chosen for single fights, since a long attempt both costs and tells more.
+    fn sample_size(&self, fights: u64) -> u64 {
+        fights.div_ceil((self.most_fights() / 32).clamp(1, 16))
+    }
+
     /// This is `None` for an attempt.
     fn kernel(&self) -> Option<&dyn Kernel>;
 }

@@ -1,6 +1,6 @@
 //! Integer totals of any number of fights. Merging is exact, so its order cannot change a result.
 
-use std::iter::Sum;
+use std::iter::{Sum, repeat};
 
 use super::{AttemptTally, Histogram};
 
@@ -168,6 +168,25 @@ impl Tally {
     pub fn by_round(&self) -> impl Iterator<Item = (u64, Endings)> {
         let (width, longest) = (self.round_width(), self.longest());
         (1..).map(move |entry| (entry * width).min(longest)).zip(self.endings.iter().copied())
+    }
+
+    /// Lists the same with each entry's timeouts. Those of single fights all come in round `max_rounds`.
+    pub fn by_round_with_timeouts(&self) -> Vec<(u64, Endings, u64)> {
+        let timeouts = self.attempts.iter().flat_map(|it| &it.timeouts).copied().chain(repeat(0));
+        let mut all = Vec::from_iter(
+            self.by_round()
+                .zip(timeouts)
+                .map(|((round, ended), timeouts)| (round, ended, timeouts)),
+        );
+        if self.attempts.is_none() {
+            let last = all.pop_if(|last| last.0 == u64::from(self.max_rounds));
+            all.push((
+                self.max_rounds.into(),
+                last.map(|it| it.1).unwrap_or_default(),
+                self.timeouts,
+            ));
+        }
+        all
     }
 
     /// Finds the first round by whose end the number of wins is `enough`.

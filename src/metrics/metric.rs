@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::interval::Interval;
 use super::limits::FightLimits;
-use super::table::{Better, COMMON, Definition, Formula, Scale};
+use super::table::{Better, COMMON, Definition, Formula, OF_ATTEMPTS, Scale};
 use super::totals::Fraction;
 use crate::engine::contract::{CompiledMatchup, GameMetric, Ratio, Total};
 use crate::engine::{FightOutcome, Side, Tally};
@@ -41,9 +41,10 @@ impl From<GameMetric> for Metric {
 }
 
 impl Metric {
-    /// Lists the metrics that every game has, and then a game's own.
+    /// Lists the metrics that every game has, those of fights in a row among them, and then a game's own.
     pub fn all(of_the_game: Vec<GameMetric>) -> Vec<Self> {
-        COMMON.iter().map(Self::from).chain(of_the_game.into_iter().map(Self::from)).collect()
+        let common = COMMON.iter().chain(OF_ATTEMPTS).map(Self::from);
+        common.chain(of_the_game.into_iter().map(Self::from)).collect()
     }
 
     pub fn own(name: &str) -> Self {
@@ -72,6 +73,11 @@ impl Metric {
     /// Whether a change of this sign is good for the hero. It is `None` where that depends on the fight or the game.
     pub fn is_gain(&self, change: f64) -> Option<bool> {
         Some((change > 0.0) == (Definition::named(&self.name)?.better? == Better::Higher))
+    }
+
+    /// Whether only fights in a row have it.
+    pub fn needs_attempts(&self) -> bool {
+        OF_ATTEMPTS.iter().any(|row| row.name == self.name)
     }
 
     /// Whether it describes the matchup rather than the sample, so that it can be targeted and compared.
@@ -166,10 +172,15 @@ impl Metric {
             Formula::Quotient(Total::Rounds, Total::Wins) => value,
             _ => ratio.numerator.iter().map(|(weight, _)| weight.abs()).fold(0.0, f64::max),
         };
-        Some(Granularity {
-            fights: fights.min(fraction.denominator as u64),
-            step: unit / fraction.denominator,
-        })
+        let fights = fights.min(fraction.denominator as u64);
+        // One fight that goes otherwise can change all the rest of its attempt, and so that attempt's whole part.
+        let of_an_attempt = match (&tally.attempts, self.scale) {
+            (None, _) => 0.0,
+            (_, Scale::Share) => 1.0,
+            _ => value.abs(),
+        };
+        let step = (unit / fraction.denominator).max(of_an_attempt / fights.max(1) as f64);
+        Some(Granularity { fights, step })
     }
 }
 

@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 use crate::engine::Side;
-use crate::engine::contract::{TTK_SECONDS_MEAN, Total};
+use crate::engine::contract::{
+    DEATHS_MEAN, DEATHS_PER_HOUR, KILLS_MEAN, KILLS_PER_HOUR, RESTING_SHARE, TTK_SECONDS_MEAN,
+    Total,
+};
 
 /// The rows are in the order of the summary's columns.
 pub(super) const COMMON: &[Definition] = {
@@ -58,6 +61,20 @@ pub(super) const COMMON: &[Definition] = {
         row("foe_hit_rate", Share, Quotient(Hits(Foe), Attempts(Foe))).better(Lower),
         row("hero_crit_rate", Share, Quotient(Crits(Hero), Hits(Hero))).better(Higher),
         row("foe_crit_rate", Share, Quotient(Crits(Foe), Hits(Foe))).better(Lower),
+    ]
+};
+
+/// A scenario has these if it has fights in a row. They are empty for its single fights.
+pub(super) const OF_ATTEMPTS: &[Definition] = {
+    use Better::*;
+    use Formula::FromGame;
+    use Scale::*;
+    &[
+        row(KILLS_MEAN, Real, FromGame).label("kills in an attempt", "").better(Higher),
+        row(DEATHS_MEAN, Real, FromGame).label("deaths in an attempt", "").better(Lower),
+        row(KILLS_PER_HOUR, Real, FromGame).better(Higher),
+        row(DEATHS_PER_HOUR, Real, FromGame).better(Lower),
+        row(RESTING_SHARE, Share, FromGame).label("time spent resting", "").better(Lower),
     ]
 };
 
@@ -125,6 +142,6 @@ impl Definition {
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
-        COMMON.iter().find(|row| row.name == name)
+        COMMON.iter().chain(OF_ATTEMPTS).find(|row| row.name == name)
     }
 }

@@ -58,7 +58,9 @@ impl Distribution {
 
 fn bins_by_round(tally: &Tally, count: fn(Endings) -> u64) -> Vec<Bin> {
     let width = tally.round_width();
-    let bin =
-        |(high, ended)| Bin { low: (high - 1) / width * width + 1, high, count: count(ended) };
+    let bin = |(last, ended): (u64, Endings)| {
+        let high = last.next_multiple_of(width);
+        Bin { low: high - width + 1, high, count: count(ended) }
+    };
     tally.by_round().map(bin).filter(|bin| bin.count > 0).collect()
 }

@@ -150,7 +150,11 @@ fn play(ready: &ReadyMatchup<'_>, runner: &Runner) -> Result<Tally, Interrupted>
 /// Whether a tally from elsewhere has the matchup's fights.
 fn is_complete(tally: &Tally, ready: &ReadyMatchup<'_>) -> bool {
     let settings = &ready.settings;
-    (tally.fights(), tally.max_rounds) == (settings.fights, settings.max_rounds)
+    let has_its_shape = match (ready.compiled.attempt(), &tally.attempts) {
+        (Some(attempt), Some(played)) => attempt.fits(played),
+        (attempt, played) => attempt.is_none() && played.is_none(),
+    };
+    has_its_shape && (tally.fights(), tally.max_rounds) == (settings.fights, settings.max_rounds)
 }
 
 /// Plays a matchup's fights a second time, for their records. Keeping those from the first time would take memory

@@ -23,13 +23,13 @@ pub(crate) struct MemberSummary {
 }
 
 impl MemberSummary {
-    /// Lists the heroes and then the foes. A duel has none, since the summary says it all.
+    /// Lists the heroes and then the foes. A duel has none, since the summary says it all, and an attempt has only heroes.
     pub(super) fn all(scenario: &Scenario, matchup: &Matchup, tally: &Tally) -> Vec<Self> {
         if matchup.is_duel(scenario.entrants()) {
             return Vec::new();
         }
         let mut members = Vec::new();
-        for side in Side::BOTH {
+        for side in Side::BOTH.into_iter().take(if tally.attempts.is_some() { 1 } else { 2 }) {
             for (index, fighter) in
                 scenario.entrants().members(matchup.side(side)).into_iter().enumerate()
             {

@@ -2,6 +2,7 @@
 //!
 //! A run may have a million matchups, so they stream into a [`Sink`], and the [`Outcome`] holds only an overview.
 
+mod attempts;
 mod execute;
 mod members;
 mod overview;
@@ -12,6 +13,7 @@ mod summary;
 mod targets;
 mod warnings;
 
+pub(crate) use attempts::{AttemptSummary, StageSummary};
 pub(crate) use execute::{Formatter, Outcome, Sink, TallySource};
 pub(crate) use members::MemberSummary;
 pub(crate) use overview::{Overview, WIN_RATE_BANDS, Worst, evenly_spread};

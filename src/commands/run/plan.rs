@@ -72,6 +72,7 @@ pub(crate) struct Plan {
     pub most_fights: u64,
     /// Whether a side has several fighters in any matchup.
     pub has_parties: bool,
+    pub has_attempts: bool,
     pub(super) matchups_by_point: Vec<u32>,
     pub(super) first_points: Vec<Option<Scenario>>,
     pub(super) judge: Option<TargetJudge>,
@@ -165,6 +166,7 @@ impl Request {
         Ok(Plan {
             request: self,
             key_columns,
+            has_attempts: metrics.values().any(Metric::needs_attempts),
             metrics: metrics.into_values().collect(),
             matchups,
             most_fights,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::attempts::AttemptSummary;
 use super::members::MemberSummary;
 use super::parallel::ReadyMatchup;
 use crate::commands::MatchupNames;
@@ -37,6 +38,8 @@ pub(crate) struct MatchupSummary {
     /// Whether neither side ever removed any health.
     pub had_no_damage: bool,
     pub members: Vec<MemberSummary>,
+    /// With this, each of the fights above is an attempt at several in a row.
+    pub attempt: Option<Box<AttemptSummary>>,
 }
 
 impl MatchupSummary {
@@ -64,7 +67,18 @@ impl MatchupSummary {
             hero_damage_per_round: metric("hero_damage_per_round"),
             had_no_damage: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
             members: MemberSummary::all(scenario, matchup, tally),
+            attempt: AttemptSummary::new(ready, tally).map(Box::new),
         }
+    }
+
+    /// What its `fights` are called.
+    pub fn noun(&self) -> &'static str {
+        if self.attempt.is_some() { "attempt" } else { "fight" }
+    }
+
+    /// Whether a loss is an attempt that had a death and went on, which may be as the designer means it.
+    pub fn survives_death(&self) -> bool {
+        self.attempt.as_ref().is_some_and(|attempt| attempt.survives_death)
     }
 
     pub fn draw_rate(&self) -> f64 {

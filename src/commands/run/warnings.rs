@@ -13,7 +13,7 @@ pub(super) fn timeouts(overview: &Overview, sweep: &Sweep, context: &Context) ->
     let max_rounds = worst.max_rounds;
     let examples = examples(timed_out, sweep, |summary| {
         let cause = if summary.had_no_damage { "; neither side ever hurt the other" } else { "" };
-        format!("{} of fights{cause}", percent(summary.timeout_rate()))
+        format!("{} of {}s{cause}", percent(summary.timeout_rate()), summary.noun())
     });
     let remedy = if worst.had_no_damage || max_rounds == MAX_ROUNDS {
         "`fightlab explain` shows the hit chances and damage.".into()

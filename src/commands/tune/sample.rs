@@ -32,15 +32,16 @@ impl SampledMetric {
     ) -> Result<(Vec<Self>, u64), Interrupted> {
         let (compiled, own) = (&*scenario.compile(matchup), scenario.own_formulas(matchup));
         let (metrics, plan) = (&*own.with_parts(metrics), scenario.settings_of(matchup).plan());
+        let played = 0..compiled.simulation().sample_size(fights);
         let Batches { total, fractions } = if fights > ROUGH_FIGHTS {
-            Batches::play(runner, compiled, plan, 0..fights, metrics)?
+            Batches::play(runner, compiled, plan, played, metrics)?
         } else {
             let plan = FightSettings { damage_fights: 0, ..plan };
-            let total = runner.tally(compiled.simulation(), plan, 0..fights)?;
+            let total = runner.tally(compiled.simulation(), plan, played)?;
             Batches { total, fractions: vec![Vec::new(); metrics.len()] }
         };
         let [dealt, taken] =
-            Side::BOTH.map(|side| (total.side(side).damage + u128::from(fights)) as f64);
+            Side::BOTH.map(|side| (total.side(side).damage + u128::from(total.fights())) as f64);
         let lead = libm::log(dealt / taken);
         let figure = |(metric, fractions): (&Metric, &Vec<Fraction>)| {
             let value = metric.take(&total, compiled);

@@ -1,11 +1,13 @@
 //! An attempt whose line-ups are compiled. To the layers above it is one more compiled matchup.
 
+use super::AttemptTally;
 use super::course::Course;
 use super::explanation::explain;
 use super::player::Player;
 use super::watch::Watch;
 use crate::engine::contract::{
-    Attempt, CompiledMatchup, ExplanationSection, Game, Ratio, TTK_SECONDS_MEAN, Total, Warning,
+    Attempt, CompiledMatchup, DEATHS_MEAN, DEATHS_PER_HOUR, ExplanationSection, Game, KILLS_MEAN,
+    KILLS_PER_HOUR, RESTING_SHARE, Ratio, TTK_SECONDS_MEAN, Total, Warning,
 };
 use crate::engine::kernel::Kernel;
 use crate::engine::simulation::Batch;
@@ -57,13 +59,15 @@ impl CompiledAttempt {
         (0..self.line_ups.len()).map(|line_up| self.kernel(line_up).layout())
     }
 
-    pub fn has_clock(&self) -> bool {
-        self.course.round_seconds > 0.0
-    }
-
     /// Whether an attempt goes on after a death.
     pub fn survives_death(&self) -> bool {
         self.course.death.is_some()
+    }
+
+    /// Whether a stored tally has these stages and line-ups.
+    pub fn fits(&self, tally: &AttemptTally) -> bool {
+        (tally.stages.len(), tally.line_ups.len())
+            == (self.course.stages.len(), self.line_ups.len())
     }
 
     /// Names each stage after the line-ups that it may hold, as in `whelp or brute`.
@@ -107,6 +111,18 @@ impl CompiledAttempt {
         [all, all.min(fights * course.longest_rest_seconds)]
     }
 
+    /// Joins the line-ups' recipes. A total that several of them name counts once.
+    fn metric_of_the_game(&self, name: &str) -> Option<Ratio> {
+        let mut recipes = self.line_ups.iter().filter_map(|line_up| line_up.fight.metric(name));
+        let mut joined = recipes.next()?;
+        for term in recipes.flat_map(|recipe| recipe.numerator) {
+            if joined.numerator.iter().all(|known| known.1 != term.1) {
+                joined.numerator.push(term);
+            }
+        }
+        Some(joined)
+    }
+
     fn play_unwatched(
         &self,
         batch: &Batch<'_>,
@@ -129,20 +145,18 @@ impl CompiledMatchup for CompiledAttempt {
         explain(self)
     }
 
-    /// Joins the line-ups' recipes. A total that several of them name counts once.
     fn metric(&self, name: &str) -> Option<Ratio> {
-        if name == TTK_SECONDS_MEAN {
-            let numerator = vec![(1e-9, Total::NanosecondsOfWins)];
-            return self.has_clock().then_some(Ratio { numerator, denominator: Total::Wins });
-        }
-        let mut recipes = self.line_ups.iter().filter_map(|line_up| line_up.fight.metric(name));
-        let mut joined = recipes.next()?;
-        for term in recipes.flat_map(|recipe| recipe.numerator) {
-            if joined.numerator.iter().all(|known| known.1 != term.1) {
-                joined.numerator.push(term);
-            }
-        }
-        Some(joined)
+        let ratio = |term, denominator| Ratio { numerator: vec![term], denominator };
+        let on_the_clock = match name {
+            KILLS_MEAN => return Some(ratio((1.0, Total::Kills), Total::Fights)),
+            DEATHS_MEAN => return Some(ratio((1.0, Total::Deaths), Total::Fights)),
+            KILLS_PER_HOUR => Ratio::per_hour(1.0, Total::Kills),
+            DEATHS_PER_HOUR => Ratio::per_hour(1.0, Total::Deaths),
+            RESTING_SHARE => ratio((1.0, Total::NanosecondsOfRest), Total::Nanoseconds),
+            TTK_SECONDS_MEAN => ratio((1e-9, Total::NanosecondsOfWins), Total::Wins),
+            _ => return self.metric_of_the_game(name),
+        };
+        (self.course.round_seconds > 0.0).then_some(on_the_clock)
     }
 
     fn warnings(&self) -> Vec<Warning> {

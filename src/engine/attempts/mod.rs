@@ -21,7 +21,7 @@ mod results;
 mod tally;
 mod watch;
 
-pub(crate) use compiled::CompiledAttempt;
+pub(crate) use compiled::{CompiledAttempt, CompiledLineUp};
 pub(crate) use tally::{AttemptTally, StageTally};
 
 use super::Column;

@@ -61,8 +61,18 @@ impl AttemptTally {
     }
 
     /// How many entries the endings have.
-    pub fn entries(&self) -> usize {
+    fn entries(&self) -> usize {
         self.longest.div_ceil(1 << self.width_log2()) as usize
+    }
+
+    /// Whether a stored tally of so many attempts, with so many entries of endings, fits together.
+    pub fn is_sound(&self, attempts: u64, entries: usize) -> bool {
+        let furthest = self.stages.iter().map(|stage| u128::from(stage.furthest));
+        let is_decided =
+            |stage: &StageTally| stage.wins.saturating_add(stage.losses) <= stage.fights;
+        [entries, self.timeouts.len()] == [self.entries(); 2]
+            && furthest.sum::<u128>() == attempts.into()
+            && self.stages.iter().all(is_decided)
     }
 
     /// Makes room in the endings for an attempt of so many rounds.

@@ -2,6 +2,13 @@
 
 use super::Setup;
 
+/// The metrics that only attempts have.
+pub(crate) const KILLS_MEAN: &str = "kills_mean";
+pub(crate) const DEATHS_MEAN: &str = "deaths_mean";
+pub(crate) const KILLS_PER_HOUR: &str = "kills_per_hour";
+pub(crate) const DEATHS_PER_HOUR: &str = "deaths_per_hour";
+pub(crate) const RESTING_SHARE: &str = "resting_share";
+
 /// One side's way through some stages, perhaps over and over.
 pub(crate) struct Attempt<'a> {
     /// Each is compiled once, so none should be listed twice. All have the same hero's side.

@@ -10,7 +10,8 @@ pub(crate) mod rounding;
 mod value;
 
 pub(crate) use attempt::{
-    Attempt, AttemptRules, Between, InARow, LineUp, OwnRest, Stage, Timing, milliseconds,
+    Attempt, AttemptRules, Between, DEATHS_MEAN, DEATHS_PER_HOUR, InARow, KILLS_MEAN,
+    KILLS_PER_HOUR, LineUp, OwnRest, RESTING_SHARE, Stage, Timing, milliseconds,
 };
 pub(crate) use dice::DiceExpression;
 pub(crate) use explanation::{ExplanationSection, ExplanationStep};

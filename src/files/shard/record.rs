@@ -132,9 +132,7 @@ impl Record {
             && self.wins.len() == self.losses.len()
             && (self.draws.is_empty() || self.draws.len() == self.wins.len())
             && match &self.attempts {
-                Some(attempts) => {
-                    [self.wins.len(), attempts.timeouts.len()] == [attempts.entries(); 2]
-                }
+                Some(attempts) => attempts.is_sound(end - first, self.wins.len()),
                 None => self.wins.len() <= self.max_rounds.min(MAX_ROUNDS) as usize,
             }
             && self.bins.is_some() == with_distributions;

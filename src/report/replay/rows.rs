@@ -24,13 +24,19 @@ const COLUMNS: &[&str] = &[
     "rolls",
 ];
 
+/// The events of an attempt have these as well.
+const ATTEMPT_COLUMNS: &[&str] = &["fight_in_attempt", "stage", "seconds", "amount"];
+
 pub(crate) fn event_table(subject: &Subject, encoding: Encoding) -> Table {
-    Table::keyed(encoding, &subject.key_columns, COLUMNS)
+    let further = if subject.is_attempt() { ATTEMPT_COLUMNS } else { &[] };
+    Table::keyed(encoding, &subject.key_columns, &[COLUMNS, further].concat())
 }
 
 /// Writes a row of the [`event_table`] for each event.
 pub(crate) struct EventRows<'a, W> {
     subject: &'a Subject,
+    /// These are the line-up, the number and the stage of the fight that is under way. The numbers count from 1.
+    current: (&'a Subject, u32, u32),
     table: &'a Table,
     rows: Rows<'a>,
     writer: TableWriter<W>,
@@ -38,7 +44,13 @@ pub(crate) struct EventRows<'a, W> {
 
 impl<'a, W: Write> EventRows<'a, W> {
     pub fn start(subject: &'a Subject, table: &'a Table, out: W) -> io::Result<Self> {
-        Ok(Self { subject, table, rows: table.rows(&[]), writer: TableWriter::start(table, out)? })
+        Ok(Self {
+            subject,
+            current: (subject, 1, 1),
+            table,
+            rows: table.rows(&[]),
+            writer: TableWriter::start(table, out)?,
+        })
     }
 }
 
@@ -61,17 +73,32 @@ impl<W: Write> EventSink for EventRows<'_, W> {
             }
             Effect::Damage { removed } => ("damage", None, removed, 0),
             Effect::Heal { restored } => ("heal", None, 0, restored),
-            _ => ("other", None, 0, 0),
+            Effect::Other => ("other", None, 0, 0),
+            Effect::FightStarts { number, stage, line_up } => {
+                self.current = (&self.subject.line_ups[line_up], number + 1, stage + 1);
+                ("start", None, 0, 0)
+            }
+            Effect::FightEnds { outcome, .. } => (outcome_name(outcome), None, 0, 0),
+            Effect::Wait { .. } => ("wait", None, 0, 0),
+            Effect::Reward { .. } => ("reward", None, 0, 0),
         };
         let whole = |value: u32| Cell::Whole(value.into());
-        let subject = self.subject;
+        let (subject, number, stage) = self.current;
         let side = match event.effect {
             // Damage from one's own side, such as poison, is to the other side's credit.
             Effect::Damage { .. } => subject.side_of(event.target).other(),
             _ => subject.side_of(event.actor),
         };
-        self.rows.push(&[
-            whole(event.round),
+        let (round, seconds, amount) = match event.effect {
+            Effect::FightEnds { rounds, .. } => (rounds, Cell::Empty, Cell::Empty),
+            Effect::Wait { milliseconds } => {
+                (0, Cell::Exact(f64::from(milliseconds) / 1000.0), Cell::Empty)
+            }
+            Effect::Reward { amount } => (0, Cell::Empty, Cell::Exact(amount)),
+            _ => (event.round, Cell::Empty, Cell::Empty),
+        };
+        let cells = [
+            if round > 0 { whole(round) } else { Cell::Empty },
             Cell::text(side_name(side)),
             Cell::text(&subject.fighters[event.actor]),
             Cell::text(&subject.fighters[event.target]),
@@ -83,7 +110,13 @@ impl<W: Write> EventSink for EventRows<'_, W> {
             Cell::Whole(subject.health_of(Side::Hero, &event.health)),
             Cell::Whole(subject.health_of(Side::Foe, &event.health)),
             Cell::text(event.stages.join("; ")),
-        ]);
+            whole(number),
+            whole(stage),
+            seconds,
+            amount,
+        ];
+        let unused = if self.subject.is_attempt() { 0 } else { ATTEMPT_COLUMNS.len() };
+        self.rows.push(&cells[..cells.len() - unused]);
         self.writer.write(&mut self.rows)
     }
 

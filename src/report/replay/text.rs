@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 
 use crate::commands::replay::{EventSink, Subject};
+use crate::commands::wording::outcome_name;
 use crate::engine::{Effect, Event, FightOutcome, FightRecord, Side};
 use crate::report::number::grouped;
 use crate::report::text::{counted, printable, wrap};
+use crate::report::unit::DisplayUnit;
 
 /// What a side of several is called, since a list of 32 names is no name.
 const SIDES: [&str; 2] = ["heroes", "foes"];
@@ -15,7 +17,12 @@ const NO_BREAK: &str = "\u{a0}";
 
 /// Tells each fight round by round.
 pub(crate) struct EventText<'a, W> {
+    whole: &'a Subject,
+    /// In an attempt, this is the line-up of the fight that is under way.
     subject: &'a Subject,
+    /// These count the attempt's won and lost fights so far.
+    kills: u64,
+    deaths: u64,
     out: W,
     width: usize,
     gap: &'static str,
@@ -26,7 +33,17 @@ pub(crate) struct EventText<'a, W> {
 
 impl<'a, W: Write> EventText<'a, W> {
     pub fn new(subject: &'a Subject, out: W, width: usize) -> Self {
-        Self { subject, out, width, gap: "", round: None, health: Vec::new() }
+        Self {
+            whole: subject,
+            subject,
+            kills: 0,
+            deaths: 0,
+            out,
+            width,
+            gap: "",
+            round: None,
+            health: Vec::new(),
+        }
     }
 
     fn line(&mut self, gap: &str, text: &str, indent: usize) -> io::Result<()> {
@@ -85,8 +102,33 @@ impl<'a, W: Write> EventText<'a, W> {
             Effect::Blow { amount, .. } => change("hits for", amount),
             Effect::Damage { removed } => change("removes", removed),
             Effect::Heal { restored } => change("restores", restored),
-            _ => String::new(),
+            Effect::Wait { milliseconds } => {
+                format!(": takes {} s", DisplayUnit::Plain.exact(f64::from(milliseconds) / 1000.0))
+            }
+            Effect::Reward { amount: 0.0 } => ": none".into(),
+            Effect::Reward { amount } => format!(": gets {}", DisplayUnit::Plain.exact(amount)),
+            Effect::Other | Effect::FightStarts { .. } | Effect::FightEnds { .. } => String::new(),
         }
+    }
+
+    /// Tells of the start or the end of one fight of an attempt. Gives `None` for any other event.
+    fn fight_in_attempt(&mut self, event: &Event) -> Option<String> {
+        let line = match event.effect {
+            Effect::FightStarts { number, stage, line_up } => {
+                self.subject = &self.whole.line_ups[line_up];
+                let (number, foe) = (count(number + 1), &self.subject.names.foe);
+                format!("== Fight {number}, stage {}: {foe}", count(stage + 1))
+            }
+            Effect::FightEnds { outcome, rounds } => {
+                self.kills += u64::from(outcome == FightOutcome::Win);
+                self.deaths += u64::from(outcome == FightOutcome::Loss);
+                format!("A {} after {}.", outcome_name(outcome), counted(rounds.into(), "round"))
+            }
+            _ => return None,
+        };
+        // What comes between fights has round 0, which gets no heading.
+        (self.round, self.health) = (Some(0), event.health.clone());
+        Some(line)
     }
 }
 
@@ -94,13 +136,18 @@ impl<W: Write> EventSink for EventText<'_, W> {
     const LOOKS_AHEAD: bool = false;
 
     fn start_fight(&mut self, fight: u64, _: Option<FightOutcome>) -> io::Result<()> {
-        let Subject { names, seed, full_health, .. } = self.subject;
+        let Subject { names, seed, full_health, .. } = self.whole;
+        let noun = if self.whole.is_attempt() { "attempt" } else { "fight" };
+        (self.kills, self.deaths) = (0, 0);
         (self.round, self.health) = (None, full_health.clone());
         let gap = std::mem::replace(&mut self.gap, "\n\n");
-        self.line(gap, &format!("{}: fight {fight} of seed {seed}", names.title), 0)
+        self.line(gap, &format!("{}: {noun} {fight} of seed {seed}", names.title), 0)
     }
 
     fn event(&mut self, event: &Event) -> io::Result<()> {
+        if let Some(line) = self.fight_in_attempt(event) {
+            return self.line("\n", &line, 0);
+        }
         if self.round.replace(event.round) != Some(event.round) {
             self.start_round(event.round)?;
         }
@@ -129,6 +176,10 @@ impl<W: Write> EventSink for EventText<'_, W> {
             FightOutcome::Timeout => format!("Timeout after {rounds}; {hero} {has} {health}."),
         };
         let [dealt, taken] = record.damage.map(grouped);
+        if self.whole.is_attempt() {
+            let (kills, deaths) = (counted(self.kills, "kill"), counted(self.deaths, "death"));
+            self.line("\n", &format!("== The attempt is over, with {kills} and {deaths}."), 0)?;
+        }
         self.line("\n", &format!("{ending} Damage dealt {dealt}, taken {taken}."), 0)?;
         self.list_standing()
     }

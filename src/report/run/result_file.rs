@@ -11,6 +11,7 @@ pub(crate) enum ResultFile {
     Summary,
     Workbook,
     Members,
+    Stages,
     Fights,
     Ttk,
     DamagePerHit,
@@ -23,10 +24,11 @@ pub(crate) enum ResultFile {
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Summary,
         Self::Workbook,
         Self::Members,
+        Self::Stages,
         Self::Fights,
         Self::Ttk,
         Self::DamagePerHit,
@@ -42,6 +44,7 @@ impl ResultFile {
             Self::Summary => "summary.csv",
             Self::Workbook => "results.xlsx",
             Self::Members => "members.csv",
+            Self::Stages => "stages.csv",
             Self::Fights => "fights.csv",
             Self::Ttk => "ttk.csv",
             Self::DamagePerHit => "damage_per_hit.csv",
@@ -75,6 +78,9 @@ impl ResultFile {
                 "damage_taken_mean",
                 "healing_mean",
             ],
+            Self::Stages => {
+                &["stage", "foes", "reach_rate", "win_rate", "health_on_entry_mean", "rounds_mean"]
+            }
             Self::Fights => {
                 &["fight", "outcome", "rounds", "health_left", "hero_damage", "foe_damage"]
             }
@@ -114,6 +120,7 @@ impl FileOptions {
             Ttk | DamagePerHit | DamagePerFight | HealthLeft => self.distributions,
             Workbook => self.workbook,
             Members => plan.has_parties,
+            Stages => plan.has_attempts,
             Fights => self.per_fight,
             Report => self.report,
             Shard => false,

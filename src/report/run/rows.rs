@@ -2,7 +2,7 @@
 
 use super::data::ChartBins;
 use super::result_file::{FileOptions, ResultFile};
-use crate::commands::run::{Formatter, MatchupSummary, MemberSummary, Plan};
+use crate::commands::run::{AttemptSummary, Formatter, MatchupSummary, MemberSummary, Plan};
 use crate::commands::wording::{outcome_name, side_name};
 use crate::engine::{Endings, FightRecord, Side, Tally};
 use crate::metrics::Metric;
@@ -92,6 +92,7 @@ impl<'a> Formatter for &'a RunTables {
             let mut rows = table.rows(&leading);
             match file {
                 ResultFile::Members => push_members(&mut rows, &summary.members),
+                ResultFile::Stages => push_stages(&mut rows, summary.attempt.as_deref()),
                 ResultFile::Ttk => push_endings(&mut rows, tally),
                 ResultFile::DamagePerHit => push_sides(&mut rows, tally, PER_HIT),
                 ResultFile::DamagePerFight => push_sides(&mut rows, tally, PER_FIGHT),
@@ -137,13 +138,22 @@ fn push_members(rows: &mut Rows<'_>, members: &[MemberSummary]) {
     }
 }
 
+fn push_stages(rows: &mut Rows<'_>, attempt: Option<&AttemptSummary>) {
+    let share = |figure: Option<f64>| figure.map_or(Cell::Empty, Cell::Share);
+    for (number, stage) in (1..).zip(attempt.iter().flat_map(|attempt| &attempt.stages)) {
+        rows.push(&[
+            Cell::Whole(number),
+            Cell::text(&stage.name),
+            share(stage.reach_rate),
+            share(stage.win_rate),
+            share(stage.health_on_entry_mean),
+            stage.rounds_mean.map_or(Cell::Empty, Cell::Real),
+        ]);
+    }
+}
+
 fn push_endings(rows: &mut Rows<'_>, tally: &Tally) {
-    let last_round = tally.endings.get(tally.max_rounds as usize - 1).copied().unwrap_or_default();
-    let earlier = tally.by_round().filter(|&(round, _)| round < tally.max_rounds.into());
-    for (round, Endings { wins, losses, draws }) in
-        earlier.chain([(tally.max_rounds.into(), last_round)])
-    {
-        let timeouts = if round == u64::from(tally.max_rounds) { tally.timeouts } else { 0 };
+    for (round, Endings { wins, losses, draws }, timeouts) in tally.by_round_with_timeouts() {
         if wins + losses + draws + timeouts > 0 {
             rows.push(&[round, wins, losses, draws, timeouts].map(Cell::Whole));
         }

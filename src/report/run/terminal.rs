@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::labels::{bar, win_rate};
-use crate::commands::run::{MatchupSummary, Overview, WIN_RATE_BANDS, WinRates};
+use crate::commands::run::{AttemptSummary, MatchupSummary, Overview, WIN_RATE_BANDS, WinRates};
 use crate::report::number::{grouped, percent, points};
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
@@ -79,21 +79,46 @@ fn figure_columns(rows: &[MatchupSummary]) -> Vec<Column> {
         let heroes = Some(row.names.members[0]).filter(|&heroes| heroes > 1)?;
         Some(format!("{:.1}/{heroes}", row.hero_survivors_mean?))
     };
-    vec![
+    // The rounds of a whole attempt say less than its kills do.
+    let alone = |row: &MatchupSummary, text: Option<String>| text.filter(|_| row.attempt.is_none());
+    let mut columns = vec![
         column("hero\nwins", &|row| Some(win_rate(row.win_rate))),
         column("±", &|row| row.is_contested().then(|| points(row.win_rate.margin()))).spare(1),
         column("", &|row| Some(bar(row.win_rate.estimate))).spare(5),
         column("draws", &|row| (row.draws > 0).then(|| percent(row.draw_rate()))),
         column("time-\nouts", &|row| (row.timeouts > 0).then(|| percent(row.timeout_rate()))),
-        column("rounds\nto kill", &|row| row.ttk_mean.map(rounds)),
-        column("90% of\nkills", &|row| row.ttk_range.map(range)).spare(3),
-        column("rounds\nto die", &|row| row.ttd_mean.map(rounds)),
+        column("rounds\nto kill", &|row| alone(row, row.ttk_mean.map(rounds))),
+        column("90% of\nkills", &|row| alone(row, row.ttk_range.map(range))).spare(3),
+        column("rounds\nto die", &|row| alone(row, row.ttd_mean.map(rounds))),
         column("health\nleft", &|row| row.health_left_mean.map(percent)),
         column("heroes\nleft", &survivors).spare(2),
         column("hero's damage\nper round", &|row| {
             damage(row).map(|it| DisplayUnit::Plain.figure(it))
         }),
         column("fights", &|row| fights_differ.then(|| grouped(row.fights))).spare(2),
+    ];
+    columns.extend(attempt_columns(rows));
+    columns
+}
+
+fn attempt_columns(rows: &[MatchupSummary]) -> [Column; 5] {
+    let attempts = || rows.iter().map(|row| row.attempt.as_deref());
+    let column = |heading: &str, cell: &dyn Fn(&AttemptSummary) -> Option<String>| {
+        Column::figures(heading, attempts().map(|it| it.and_then(cell).unwrap_or_default()))
+    };
+    let figure = |value: f64| DisplayUnit::Plain.figure(value);
+    let rate = attempts().flatten().find_map(|it| it.chief_rate.as_ref());
+    let rate = rate.map_or(String::new(), |(name, _)| name.replace("_per_hour", "\nan hour"));
+    let deaths = |it: &AttemptSummary, figure: Option<f64>| figure.filter(|_| it.survives_death);
+    [
+        column("kills", &|it| it.kills_mean.map(figure)),
+        column("deaths", &|it| {
+            deaths(it, it.deaths_mean).filter(|_| it.deaths_per_hour.is_none()).map(figure)
+        }),
+        column("deaths\nan hour", &|it| deaths(it, it.deaths_per_hour).map(figure)),
+        column(&rate, &|it| it.chief_rate.as_ref().map(|rate| figure(rate.1))),
+        column("time\nresting", &|it| it.resting_share.filter(|&it| it > 0.0).map(percent))
+            .spare(2),
     ]
 }
 

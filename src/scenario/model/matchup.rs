@@ -62,8 +62,10 @@ impl Matchup {
         })
     }
 
+    /// Whether no side's members have figures of their own. The foes of an attempt have none, since they change.
     pub fn is_duel(&self, entrants: Entrants<'_>) -> bool {
-        self.members(entrants) == [1, 1]
+        let [heroes, foes] = self.members(entrants);
+        heroes == 1 && (foes == 1 || self.is_attempt(entrants))
     }
 
     /// Tells whether a timeout is an ending that its designer chose, rather than a fight that got stuck.

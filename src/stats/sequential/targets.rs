@@ -55,10 +55,11 @@ pub(crate) fn judge_some_targets(
         for check in &groups {
             let judgement = judge(test, check, |index| states[index].known(check));
             // A group is no surer than its least known member, so those go first.
-            let fights = |index: &usize| states[*index].fights;
-            let fewest = judgement.in_doubt.iter().map(fights).min().filter(|&n| n < max_fights);
+            let open = judgement.in_doubt.iter().map(|&at| &states[at]).filter(|it| it.can_grow);
+            let fewest = open.map(|state| state.fights).min();
             for index in judgement.in_doubt {
-                states[index].needs_look |= Some(states[index].fights) == fewest;
+                let state = &mut states[index];
+                state.needs_look |= state.can_grow && Some(state.fights) == fewest;
             }
         }
     }
@@ -77,6 +78,8 @@ struct MatchupState<'a> {
     own_checks: Vec<&'a TargetCheck>,
     is_in_a_group: bool,
     needs_look: bool,
+    /// Whether its fights are still below their limit.
+    can_grow: bool,
     sample: SequentialSample,
     looks: u32,
     fights: u64,
@@ -127,16 +130,19 @@ fn advance(
 ) -> Result<(), Interrupted> {
     let matchup = &test.scenario.matchups()[index];
     let (compiled, own) = (test.scenario.compile(matchup), test.scenario.own_formulas(matchup));
+    // The limit counts the fights within attempts, but always leaves enough attempts to give up on a metric.
+    let least = patience(test, [index]);
+    let most = (test.max_fights / compiled.simulation().most_fights()).max(least);
     while state.needs_look {
-        state.fights = (FIRST_LOOK << state.looks).min(test.max_fights);
+        state.fights = (compiled.simulation().sample_size(FIRST_LOOK) << state.looks).min(most);
+        state.can_grow = state.fights < most;
         state.sample.grow(state.fights, &state.metrics, (index, &*compiled), test)?;
         let significance = test.significance.at_look(state.looks);
         state.measurements = state.sample.measure(&state.metrics, &own, &*compiled, significance);
         state.looks += 1;
         let is_open =
             |check| judge(test, check, |_| state.known(check)).verdict == Verdict::Undecided;
-        state.needs_look =
-            state.fights < test.max_fights && state.own_checks.iter().copied().any(is_open);
+        state.needs_look = state.can_grow && state.own_checks.iter().copied().any(is_open);
     }
     if !state.is_in_a_group {
         state.sample = SequentialSample::default();
@@ -149,6 +155,10 @@ fn judge(
     check: &TargetCheck,
     known: impl Fn(usize) -> Known,
 ) -> Judgement {
-    let patience = PATIENCE.max(test.scenario.most_fights(check.matchups())).min(test.max_fights);
+    let patience = patience(test, check.matchups());
     Judgement::of(check, patience, known)
+}
+
+fn patience(test: SequentialTest<'_>, matchups: impl IntoIterator<Item = usize>) -> u64 {
+    PATIENCE.max(test.scenario.most_fights(matchups.into_iter())).min(test.max_fights)
 }

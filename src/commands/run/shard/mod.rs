@@ -140,15 +140,11 @@ pub(crate) fn dice_probes(
         let (compiled, plan) = (point.compile(matchup), point.settings_of(matchup).plan());
         let max_rounds = plan.max_rounds.min(PROBE_ROUNDS);
         let plan = FightSettings { max_rounds, damage_fights: PROBE_FIGHTS, ..plan };
-        match context.runner.tally(compiled.simulation(), plan, 0..PROBE_FIGHTS) {
+        let fights = 0..compiled.simulation().sample_size(PROBE_FIGHTS);
+        match context.runner.tally(compiled.simulation(), plan, fights.clone()) {
             Ok(mut tally) => {
                 widen_bins(&mut tally, &compiled.simulation().extremes());
-                pieces.push(Piece {
-                    matchup: probe,
-                    fights: 0..PROBE_FIGHTS,
-                    tally,
-                    warnings: Vec::new(),
-                });
+                pieces.push(Piece { matchup: probe, fights, tally, warnings: Vec::new() });
             }
             Err(Interrupted::ByError(_)) => {}
             Err(stopped) => return Err(stopped.into()),

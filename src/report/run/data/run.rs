@@ -29,9 +29,9 @@ impl<'a> RunData<'a> {
         let win_rate = card.summary.win_rate.estimate;
         if card.summary.stall_rate() >= NEGLIGIBLE {
             self.stalled.add(&card, |card| card.summary.timeout_rate());
-        } else if win_rate < NEGLIGIBLE {
+        } else if win_rate < NEGLIGIBLE && !card.summary.survives_death() {
             self.hopeless.add(&card, |card| -card.summary.win_rate.estimate);
-        } else if win_rate > 1.0 - NEGLIGIBLE {
+        } else if win_rate > 1.0 - NEGLIGIBLE && !card.summary.survives_death() {
             self.trivial.add(&card, |card| card.summary.win_rate.estimate);
         }
     }

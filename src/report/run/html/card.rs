@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::attempts;
 use super::context::RunPage;
 use super::targets::shortfall;
 use crate::commands::run::{MatchupSummary, MemberSummary};
@@ -33,8 +34,9 @@ pub(super) fn card(page: &RunPage<'_>, card: &MatchupCard, has_charts: bool) -> 
                 }
                 (figures(summary))
                 @if !summary.members.is_empty() { (members(&summary.members)) }
+                @if let Some(attempt) = &summary.attempt { (attempts::stage_table(&attempt.stages)) }
                 @if has_charts {
-                    (charts(&card.bins, summary.draws > 0))
+                    (charts(&card.bins, summary))
                 } @else {
                     p.aside { "Charts are left out, to keep this file small. The end of the page says how to get them." }
                 }
@@ -70,6 +72,7 @@ fn extreme_fights(summary: &MatchupSummary) -> impl Iterator<Item = &'static str
 
 fn figures(summary: &MatchupSummary) -> Markup {
     let rounds = |mean| DisplayUnit::Plain.figure(mean);
+    let goal = if summary.attempt.is_some() { "win" } else { "kill" };
     html! {
         ul.tiles {
             li {
@@ -82,10 +85,11 @@ fn figures(summary: &MatchupSummary) -> Markup {
             @if summary.timeouts > 0 {
                 li { b { (DisplayUnit::Share.figure(summary.timeout_rate())) } "timed out" }
             }
+            @if let Some(attempt) = &summary.attempt { (attempts::tiles(attempt)) }
             @if let Some((mean, (low, high))) = summary.ttk_mean.zip(summary.ttk_range) {
-                li { b { (rounds(mean)) } "rounds to kill, " span { "90% in " (low) "–" (high) } }
+                li { b { (rounds(mean)) } "rounds to " (goal) ", " span { "90% in " (low) "–" (high) } }
             }
-            @if let Some(mean) = summary.ttd_mean { li { b { (rounds(mean)) } "rounds to die" } }
+            @if let Some(mean) = summary.ttd_mean.filter(|_| !summary.survives_death()) { li { b { (rounds(mean)) } "rounds to die" } }
             @if let Some(mean) = summary.health_left_mean {
                 li { b { (DisplayUnit::Share.figure(mean)) } "health left after a win" }
             }
@@ -114,9 +118,10 @@ fn members(members: &[MemberSummary]) -> Markup {
     table("Each member, on average over all fights", &COLUMNS, 2, &rows, html! {})
 }
 
-fn charts(bins: &ChartBins, has_draws: bool) -> Markup {
+fn charts(bins: &ChartBins, summary: &MatchupSummary) -> Markup {
+    let (noun, attempt) = (summary.noun(), summary.attempt.as_deref());
     let endings = [("hero", "won"), ("foe", "lost"), ("draw", "drawn")];
-    let endings = &endings[..2 + usize::from(has_draws)];
+    let endings = &endings[..2 + usize::from(summary.draws > 0)];
     let blows = |bars, class| {
         let series = &[(class, "of blows")];
         let (x_title, y_title) = ("Damage after defences (health)", "Share of landed blows");
@@ -125,8 +130,8 @@ fn charts(bins: &ChartBins, has_draws: bool) -> Markup {
     };
     let rounds = BarChart {
         bars: &bins.rounds,
-        x_title: "Length of the fight (rounds)",
-        y_title: "Share of fights",
+        x_title: &format!("Length of the {noun} (rounds)"),
+        y_title: &format!("Share of {noun}s"),
         series: endings,
         ceiling: u64::MAX,
     };
@@ -141,8 +146,11 @@ fn charts(bins: &ChartBins, has_draws: bool) -> Markup {
     };
     html! {
         div.figures {
+            @if let Some(attempt) = attempt.filter(|attempt| attempt.stages.len() > 1) {
+                (attempts::endings(attempt, summary.fights))
+            }
             figure {
-                figcaption { "Time to kill" (legend(endings)) }
+                figcaption { (if attempt.is_some() { "When attempts end" } else { "Time to kill" }) (legend(endings)) }
                 (rounds.draw("No fight ended."))
             }
             figure { figcaption { "Health after a win" } (health.draw("The hero never won.")) }

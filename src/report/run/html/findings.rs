@@ -34,9 +34,10 @@ fn only_matchup(page: &RunPage<'_>) -> Option<Finding> {
             " of the hero's health. "
         }
         @if let Some(ttd) = summary.ttd_mean { "A loss takes " (rounds(ttd)) " rounds." }
-        @if summary.draws > 0 { " " (percent(summary.draw_rate())) " of fights are drawn." }
+        @if summary.draws > 0 { " " (percent(summary.draw_rate())) " of " (summary.noun()) "s are drawn." }
     };
-    let claim = format!("{title}: the hero wins {} of fights", win_rate(summary.win_rate));
+    let claim =
+        format!("{title}: the hero wins {} of {}s", win_rate(summary.win_rate), summary.noun());
     Some(Finding { tone: Tone::Plain, claim, evidence })
 }
 

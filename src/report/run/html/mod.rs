@@ -1,5 +1,6 @@
 //! report.html: findings, the map of win rates, rankings and targets, and a card for each matchup.
 
+mod attempts;
 mod card;
 mod context;
 mod findings;

@@ -10,12 +10,20 @@ pub(super) const LARGEST: f64 = 1e30;
 /// Lists the metrics that every game has, then those of this game with these fighters, and then the scenario's own.
 pub(crate) fn all_metrics(model: &Model) -> Vec<Metric> {
     let fighters: Vec<_> = model.fighters.iter().map(FighterDef::as_fighter).collect();
-    with_own(model, &fighters)
+    in_use(model, with_own(model, &fighters))
 }
 
 /// Lists the metrics that a target may name.
 pub(crate) fn targetable_metrics(model: &Model) -> Vec<Metric> {
-    targetable_metrics_of(model, 0..model.fighters.len())
+    in_use(model, targetable_metrics_of(model, 0..model.fighters.len()))
+}
+
+/// Leaves out the metrics of fights in a row, if the scenario has none.
+fn in_use(model: &Model, mut metrics: Vec<Metric>) -> Vec<Metric> {
+    if !model.matchups.all.iter().any(|matchup| matchup.is_attempt(model.entrants())) {
+        metrics.retain(|metric| !metric.needs_attempts());
+    }
+    metrics
 }
 
 /// Lists those that there would be if the scenario had only these fighters.
