@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench calibration` runs them all; add `-- WORD` for those whose name holds the word.
 
+mod attempts;
 mod check;
 mod comparing;
 mod coverage;
@@ -29,6 +30,8 @@ const CALIBRATIONS: &[(&str, fn())] = &[
     ("check: catching a move of one point", check::one_point),
     ("comparing: verdicts on ratios, steps and extremes", comparing::verdicts),
     ("comparing: differences in an own metric", comparing::paired),
+    ("attempts: targets that sit on the exact answer", attempts::exact_targets),
+    ("attempts: coverage of differences", attempts::differences),
     ("paired intervals: width", paired::width),
     ("paired intervals: coverage of weights", paired::weights),
 ];

@@ -2,6 +2,7 @@
 
 mod command;
 mod custom;
+mod grinds;
 mod grinweld;
 mod helbreath;
 mod limit;
@@ -30,6 +31,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("stoneshard duel with skills", stoneshard::duel_with_skills),
     ("stoneshard pack of three with skills", stoneshard::pack_with_skills),
     ("rules file reference fight", custom::reference),
+    ("grinds against their single fight", grinds::speed),
+    ("grinds and their memory", grinds::memory),
     ("threads", grinweld::threads),
     ("report", report::cost),
     ("rosters", rosters::load),

@@ -5,7 +5,7 @@ use fightlab::{Distribution, MatchupResult};
 use crate::exact::Exact;
 use crate::fighters::{Duel, Foe};
 use crate::support::{self, Deeds, FIGHTS, Figures, Outcome, Sample, disagreements_with_chances};
-use crate::twin::Twin;
+use crate::twin::{Fight, Twin};
 
 const PER_HOUR: [&str; 4] =
     ["doublehit_gains_per_hour", "mastery_gains_per_hour", "xp_per_hour", "gold_per_hour"];
@@ -36,23 +36,27 @@ pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
     let mut twin = Twin::new(duel, seed);
     for _ in 0..fights {
         let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
-        let figures = Figures {
-            outcome: Outcome::of(fight.health[0], fight.health[1] == 0),
-            rounds: fight.rounds.into(),
-            health_left: fight.health[0] as u64,
-            survivors: fight.health.map(|health| u64::from(health > 0)),
-            deeds: fight.deeds.map(|did| Deeds {
-                attempts: did.swings,
-                hits: did.hits,
-                crits: did.crits,
-                damage: did.damage,
-            }),
-        };
+        let figures = figures(&fight);
         let (wins, rounds) = (figures.wins(), figures.rounds);
         let own = [(rounds * wins, wins), (wins - fight.deeds[0].one_shots, rounds)];
         sample.add(&figures, own.into_iter().chain(std::iter::repeat((wins, rounds))));
     }
     sample
+}
+
+pub fn figures(fight: &Fight) -> Figures {
+    Figures {
+        outcome: Outcome::of(fight.health[0], fight.health[1] == 0),
+        rounds: fight.rounds.into(),
+        health_left: fight.health[0] as u64,
+        survivors: fight.health.map(|health| u64::from(health > 0)),
+        deeds: fight.deeds.map(|did| Deeds {
+            attempts: did.swings,
+            hits: did.hits,
+            crits: did.crits,
+            damage: did.damage,
+        }),
+    }
 }
 
 /// Where the product's `result` differs from the exact solution of `duel`.

@@ -12,6 +12,7 @@ mod twin;
 
 mod against_exact;
 mod against_twin;
+mod in_a_row;
 mod mechanics;
 mod oracles;
 mod random_duels;

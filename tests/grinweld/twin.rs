@@ -87,9 +87,16 @@ impl Twin {
 
     /// Plays the next fight. `on_blow` gets each landed blow's dealer (0 is the hero) and its uncut size.
     #[inline]
-    pub fn fight(&mut self, mut on_blow: impl FnMut(usize, i64)) -> Fight {
+    pub fn fight(&mut self, on_blow: impl FnMut(usize, i64)) -> Fight {
+        self.fight_from(self.sides[0].health, on_blow)
+    }
+
+    /// Plays it with a hero who comes with this much health.
+    #[inline]
+    pub fn fight_from(&mut self, health: i64, mut on_blow: impl FnMut(usize, i64)) -> Fight {
         let rng = &mut self.rng;
         let [mut hero, mut foe] = self.sides.each_ref().map(Fighter::new);
+        hero.health = health;
         let mut rounds = 0;
         while hero.health > 0 && foe.health > 0 && rounds < self.max_rounds {
             rounds += 1;

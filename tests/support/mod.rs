@@ -4,6 +4,7 @@
 //! [`Sample::disagreements`], which lists every metric and distribution on which they differ by more than chance.
 
 mod agreement;
+pub mod attempts;
 mod derived;
 mod distribution;
 mod project;
