@@ -16,6 +16,7 @@ pub(super) struct Course {
     pub death: Option<i32>,
     /// It is 0 in a game without a clock.
     pub round_seconds: f64,
+    round_nanoseconds: u64,
     pub heal: f64,
     pub rest_below: f64,
     pub rest_per_second: Option<f64>,
@@ -46,6 +47,7 @@ impl Course {
             pause: milliseconds(between.seconds),
             death: rules.on_death.map(milliseconds),
             round_seconds: timing.round_seconds.unwrap_or(0.0),
+            round_nanoseconds: libm::round(timing.round_seconds.unwrap_or(0.0) * 1e9) as u64,
             heal: between.heal,
             rest_below: between.rest_below,
             rest_per_second: between.rest_per_second,
@@ -69,9 +71,9 @@ impl Course {
     }
 
     /// The time that so many rounds and so many milliseconds of pauses take together.
+    #[inline(always)]
     pub fn nanoseconds(&self, rounds: u64, paused: u64) -> u128 {
-        let round = libm::round(self.round_seconds * 1e9) as u128;
-        u128::from(rounds) * round + u128::from(paused) * 1_000_000
+        u128::from(rounds) * u128::from(self.round_nanoseconds) + u128::from(paused) * 1_000_000
     }
 }
 

@@ -45,14 +45,17 @@ impl Group {
         Self { columns: vec![Cells::ZERO; CARRIED + carried], len: 0 }
     }
 
+    #[inline(always)]
     pub fn lanes(&self, column: Column) -> &[i32] {
         &self.columns[column.0].0[..self.len]
     }
 
+    #[inline(always)]
     pub fn value(&self, column: Column, lane: usize) -> i32 {
         self.columns[column.0].0[lane]
     }
 
+    #[inline(always)]
     pub fn sum(&self, [low, high]: Wide, lane: usize) -> u64 {
         (self.value(high, lane) as u64) << 31 | self.value(low, lane) as u64
     }

@@ -56,6 +56,7 @@ impl AttemptTally {
     }
 
     /// Each entry of the endings covers 2 to this power of rounds.
+    #[inline(always)]
     pub fn width_log2(&self) -> u32 {
         self.longest.div_ceil(MOST_ENDINGS).next_power_of_two().ilog2()
     }
@@ -77,11 +78,8 @@ impl AttemptTally {
 
     /// Makes room in the endings for an attempt of so many rounds.
     fn cover(&mut self, endings: &mut Vec<Endings>, rounds: u64) {
-        if rounds <= self.longest {
-            return;
-        }
         let before = self.width_log2();
-        self.longest = rounds;
+        self.longest = rounds.max(self.longest);
         let joined = 1 << (self.width_log2() - before);
         if joined > 1 {
             *endings = endings.chunks(joined).map(|it| it.iter().copied().sum()).collect();
@@ -92,8 +90,11 @@ impl AttemptTally {
     }
 
     /// Adds an attempt's outcome and rounds, here and to the endings of its tally.
+    #[inline(always)]
     pub(super) fn add(&mut self, endings: &mut Vec<Endings>, outcome: FightOutcome, rounds: u64) {
-        self.cover(endings, rounds);
+        if rounds > self.longest {
+            self.cover(endings, rounds);
+        }
         let entry = ((rounds - 1) >> self.width_log2()) as usize;
         *match outcome {
             FightOutcome::Win => &mut endings[entry].wins,

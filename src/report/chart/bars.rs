@@ -1,6 +1,7 @@
 //! A bar chart of how often each value came up, with its bins merged into few enough bars to draw.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use maud::{Markup, html};
 
@@ -83,6 +84,11 @@ pub(crate) struct BarChart<'a> {
 
 impl BarChart<'_> {
     pub fn draw(&self, if_empty: &str) -> Markup {
+        self.draw_over(None, if_empty)
+    }
+
+    /// Gives the axis exactly these values, where they are known beforehand.
+    pub fn draw_over(&self, values: Option<RangeInclusive<u64>>, if_empty: &str) -> Markup {
         let Bars { start, width, shares, .. } = self.bars;
         if shares.is_empty() {
             return html! { p.empty { (if_empty) } };
@@ -90,7 +96,12 @@ impl BarChart<'_> {
         // A whole number lies in the middle of its own stretch of the axis.
         let edge = |bar: usize| (start + bar as u64 * width) as f64 - 0.5;
         let room = (LEAST_BARS.saturating_sub(shares.len()) as u64 * width) as f64 / 2.0;
-        let (low, high) = ((edge(0) - room).max(-0.5), edge(shares.len()) + room);
+        let (low, high) = match values {
+            Some(all) => {
+                (*all.start() as f64 - 0.5, edge(shares.len()).max(*all.end() as f64 + 0.5))
+            }
+            None => ((edge(0) - room).max(-0.5), edge(shares.len()) + room),
+        };
         let x = Axis::between(self.x_title, DisplayUnit::Plain, low, high).whole();
         let heights = shares.iter().map(|shares| shares.iter().sum::<f64>().min(1.0));
         let y = Axis::around(self.y_title, DisplayUnit::Share, heights.chain([0.0]));

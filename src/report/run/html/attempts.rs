@@ -73,5 +73,6 @@ pub(super) fn endings(attempt: &AttemptSummary, attempts: u64) -> Markup {
         Bars::default()
     };
     let chart = BarChart { bars: &bars, x_title: "Stage", y_title, series, ceiling: u64::MAX };
-    html! { figure { figcaption { (caption) (legend(series)) } (chart.draw(if_empty)) } }
+    let drawn = chart.draw_over(Some(1..=attempt.stages.len() as u64), if_empty);
+    html! { figure { figcaption { (caption) (legend(series)) } (drawn) } }
 }
