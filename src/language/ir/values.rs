@@ -10,6 +10,8 @@ use crate::language::syntax::values::{OwnValues, SharedValues};
 /// Each list is in the order of the file's declarations. A flag is -1 or 0, as in a mask.
 #[derive(Clone)]
 pub(crate) struct MatchupValues {
+    pub shared: SharedValues,
+    pub heroes: usize,
     pub constants: Vec<f64>,
     pub tables: Vec<Vec<(f64, f64)>>,
     pub initial_states: Vec<f64>,
@@ -26,6 +28,7 @@ pub(crate) struct FighterValues {
     pub name: String,
     pub role: Role,
     pub stats: Vec<f64>,
+    pub own: OwnValues,
 }
 
 impl MatchupValues {
@@ -41,11 +44,14 @@ impl MatchupValues {
         let firsts = own(setup.heroes[0]).states.into_iter().zip(&names.states);
         Self {
             constants: numbers(&shared.constants, &names.constant_types),
-            tables: shared.tables,
+            tables: shared.tables.clone(),
+            shared,
+            heroes: 1,
             initial_states: firsts.map(|(first, state)| number(first, state.ty)).collect(),
             fighters: [setup.heroes[0], setup.foes[0]].map(|fighter| FighterValues {
                 name: fighter.name.into(),
                 role: fighter.role,
+                own: own(fighter),
                 stats: numbers(&own(fighter).stats, &names.stat_types),
             }),
             fine_rolls: HashSet::new(),

@@ -1,5 +1,6 @@
 //! Holds the compiled rules against a plain walk of their tree.
 
+mod parties;
 mod programs;
 mod shortcuts;
 mod walker;
@@ -24,18 +25,21 @@ fn compile(text: &str, fighters: [[f64; 2]; 2]) -> CompiledRules {
         let values = [("health", health), ("a", a), ("keen", Value::Flag(side == 0))];
         Record(values.into_iter().map(|(name, value)| (name.into(), value)).collect())
     });
-    fuzz::duel(&game, &fighters)
+    fuzz::matchup(&game, [&fighters[..1], &fighters[1..]])
 }
 
 fn random_matchup(seed: u64) -> CompiledRules {
     let fighters =
         [[[40.0, 3.0], [55.0, 0.0]], [[900.0, 1.5], [300.0, -7.0]], [[2e9, 1e9], [2e9, 0.3]]];
+    compile(&program_that_fits(seed, false), fighters[seed as usize % 3])
+}
+
+fn program_that_fits(seed: u64, for_parties: bool) -> String {
     let fits = |text: &String| {
         !syntax::parser::parse("test.rules", text)
-            .is_err_and(|error| error.problem.ends_with("operations"))
+            .is_err_and(|error| error.problem.contains("the limit of"))
     };
-    let text = (0..).map(|attempt| random_rules(seed + (attempt << 32))).find(fits).unwrap();
-    compile(&text, fighters[seed as usize % 3])
+    (0..).map(|attempt| random_rules(seed + (attempt << 32), for_parties)).find(fits).unwrap()
 }
 
 fn runners() -> Vec<Runner> {

@@ -14,8 +14,8 @@ use super::path::{KeyPattern, Segment, SegmentKind};
 use crate::engine::contract::Field;
 use crate::scenario::model::curves::{GEAR, Items, is_free};
 use crate::scenario::model::{
-    Entrant, EntrantKind, Entrants, GroupKind, Model, Owner, Tags, nesting, roles, settings, tag,
-    tag_names,
+    Constants, Entrant, EntrantKind, Entrants, GroupKind, Model, Owner, Tags, nesting, roles,
+    settings, tag, tag_names,
 };
 use crate::scenario::source::{Item, Member, Node, Result, ScenarioError, Span, quoted, wording};
 use walk::{PathWalk, indices};
@@ -54,6 +54,7 @@ pub(crate) fn locate<'a>(model: &'a Model, path: &ValuePath) -> Result<Vec<Locat
     if walk.found.is_empty() {
         return Err(walk.miss.unwrap_or_else(|| path.span.error("this path matches nothing")));
     }
+    walk.found.iter_mut().for_each(|located| work_out_default(model, located));
     walk.found.iter_mut().try_for_each(|located| count_newcomer(model, located, path))?;
     Ok(walk.found)
 }
@@ -65,6 +66,23 @@ fn common_field(owner: Owner, fields: &[Field], rest: &[Segment]) -> Option<&'st
         ("tags", Owner::Fighter(_) | Owner::Group(_)) => Some(&tag::FIELD),
         ("gear", Owner::Fighter(_)) if is_free("gear", fields) => Some(&GEAR),
         _ => None,
+    }
+}
+
+/// A stat that is left to a formula of the rules has that value, so a change or a search can start from it.
+fn work_out_default(model: &Model, located: &mut Located<'_>) {
+    if let (Owner::Fighter(index), None) = (located.owner, &located.current)
+        && model.game.rules_text().is_some()
+        && let Ok(constants) =
+            Constants::read(model.constants.tree.clone(), &*model.game, &model.curves)
+    {
+        let mut fighter = model.fighters[index].clone();
+        let validated = fighter.validate(&*model.game, &constants.values, &model.curves);
+        // A value that gear has added to is not the formula's own.
+        if validated.is_ok() && fighter.values.get(&located.field.name).is_none() {
+            let derived = model.game.derived_values(&fighter.values, &constants.values);
+            located.current = derived.get(&located.field.name).map(Node::from);
+        }
     }
 }
 
@@ -89,6 +107,7 @@ pub(crate) fn leaves(model: &Model, owner: Owner) -> Vec<Located<'_>> {
     let mut walk = PathWalk::new(Span::default());
     walk.goes_to_leaves = true;
     walk.start(owner, fields, table, &[Segment::wildcard(false)]);
+    walk.found.iter_mut().for_each(|located| work_out_default(model, located));
     walk.found
 }
 

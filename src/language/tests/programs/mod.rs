@@ -1,5 +1,7 @@
 //! Random rules files that use all of the language, with numbers on and beside every boundary that it has.
 
+mod parties;
+
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -157,18 +159,25 @@ const ATTACKS: &[&str] = &[
     "if C { repeat 2 { miss() } } else if C { repeat 2 { hit(N) } } else { miss() }",
 ];
 
-pub fn random_rules(seed: u64) -> String {
+/// A program that is not `for_parties` keeps to what a duel needs, which the compiler has shorter ways for.
+pub fn random_rules(seed: u64, for_parties: bool) -> String {
     let mut writer = ProgramWriter {
         random: Xoshiro256PlusPlus::seed_from_u64(seed),
         locals: Vec::new(),
         named: 0,
         routines: 0,
         has_effects: false,
+        for_parties,
+        fighters: Vec::new(),
+        is_finish: false,
     };
     let mut text = "const k = 1.7\nstat a, keen: flag\n".to_owned();
     text += "state x = 0, y = 2, on = false\ncounter seen\n";
     text += ["table t { -2: 1, 0: 7, 3: -4, 10: 20 }\n", "table t { -2: 0.5, 4: 1e10 }\n"]
         [seed as usize % 2];
+    if for_parties {
+        text += parties::DECLARATIONS;
+    }
     for (header, has_effects, is_needed) in [
         ("fn f(p)", false, true),
         ("action g(p)", true, true),
@@ -181,11 +190,18 @@ pub fn random_rules(seed: u64) -> String {
         if is_needed || writer.random.random_bool(0.5) {
             writer.locals = Vec::from_iter(header.ends_with("(p)").then(|| "p".to_owned()));
             writer.has_effects = has_effects;
-            let statements = writer.statements(2);
+            let mut statements = writer.statements(2);
+            if for_parties && header == "start" {
+                statements += &(writer.fill_one_of(parties::OPENINGS, 1) + "\n");
+            }
+            writer.fighters.clear();
             let result = if has_effects { String::new() } else { writer.fill("(N)", 2) };
             text += &format!("{header} {{\n{statements}{result}}}\n");
         }
         writer.routines += 1;
+    }
+    if for_parties {
+        text += &writer.party_stages();
     }
     text
 }
@@ -197,9 +213,81 @@ struct ProgramWriter {
     /// How many are written; only those may be called.
     routines: usize,
     has_effects: bool,
+    for_parties: bool,
+    /// These names stand for somebody here.
+    fighters: Vec<String>,
+    is_finish: bool,
 }
 
 impl ProgramWriter {
+    fn party_stages(&mut self) -> String {
+        let mut text = String::new();
+        for header in ["target", "monster target", "opening", "finish"] {
+            (self.locals, self.fighters) = Default::default();
+            (self.has_effects, self.is_finish) = (true, header == "finish");
+            let body = match header {
+                "opening" => self.statements(2),
+                "finish" => self.statements(1) + parties::CLOSING,
+                _ => self.pick(parties::TARGETS).into(),
+            };
+            if self.random.random_bool(0.5) {
+                text += &format!("{header} {{\n{body}}}\n");
+            }
+        }
+        text
+    }
+
+    /// Decides whether a shape for parties comes next.
+    fn turns_to_parties(&mut self, chance: f64) -> bool {
+        self.for_parties && self.random.random_bool(chance)
+    }
+
+    /// At the depth 0, it leaves out the shapes that would go on without end.
+    fn fill_one_of(&mut self, shapes: &[&str], depth: u32) -> String {
+        let is_shallow = |shape: &&str| depth > 0 || !shape.contains(['N', 'C', 'I', 'J']);
+        let shape = self.pick(&Vec::from_iter(shapes.iter().copied().filter(is_shallow)));
+        self.fill(shape, depth.saturating_sub(1))
+    }
+
+    fn fill_with_fighter(&mut self, name: &str, shape: &str, depth: u32) -> String {
+        self.fighters.push(name.into());
+        let text = self.fill(shape, depth);
+        self.fighters.pop();
+        text
+    }
+
+    fn somebody(&mut self, depth: u32) -> String {
+        if !self.fighters.is_empty() && self.random.random_bool(0.6) {
+            return self.fighters[self.random.random_range(0..self.fighters.len())].clone();
+        }
+        let shape =
+            if self.turns_to_parties(0.25) { "(M or self)" } else { self.pick(&["self", "foe"]) };
+        self.fill(shape, depth)
+    }
+
+    fn party_statement(&mut self, depth: u32) -> String {
+        self.named += 1;
+        let name = format!("w{}", self.named);
+        match self.random.random_range(0..10) {
+            0..2 if depth > 0 => {
+                let set = self.fill("S", 1);
+                format!("for {name} in {set} {}", self.fill_with_fighter(&name, "B", depth))
+            }
+            2..4 if depth > 0 && self.has_effects && !self.is_finish => {
+                let shape = self.pick(parties::STRUCTURES);
+                self.fill(shape, depth)
+            }
+            4..8 if self.has_effects && !self.is_finish => self.fill_one_of(parties::DEEDS, 2),
+            2..9 if self.has_effects => self.fill_one_of(parties::NOTES, 2),
+            _ => {
+                let shape = format!("let {name} = M or foe; if C {{ {name} = W }}");
+                let text = self.fill(&shape, 1);
+                self.fighters.push(name);
+                text
+            }
+        }
+    }
+
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
         choices[self.random.random_range(0..choices.len())]
     }
@@ -211,6 +299,13 @@ impl ProgramWriter {
     fn fill(&mut self, shape: &str, depth: u32) -> String {
         let expand = |letter| match letter {
             'N' => self.number(depth),
+            'C' if self.turns_to_parties(0.3) => self.fill_one_of(parties::CONDITIONS, depth),
+            'S' => self.fill_one_of(parties::SETS, depth),
+            'M' => self.fill_one_of(parties::FIGHTERS, depth),
+            'K' => self.fill_one_of(parties::WORDS, depth),
+            'U' => self.fill_one_of(parties::DICE, depth),
+            'I' => self.fill_with_fighter("it", "(N + W.health)", depth),
+            'J' => self.fill_with_fighter("it", "C", depth),
             'C' => {
                 let shapes =
                     if depth == 0 || self.random.random_bool(0.3) { FLAGS } else { CONDITIONS };
@@ -218,9 +313,10 @@ impl ProgramWriter {
                 self.fill(shape, depth.saturating_sub(1))
             }
             'B' => {
-                let visible = self.locals.len();
+                let (visible, fighters) = (self.locals.len(), self.fighters.len());
                 let block = format!("{{\n{}}}", self.statements(depth - 1));
                 self.locals.truncate(visible);
+                self.fighters.truncate(fighters);
                 block
             }
             'D' => {
@@ -228,13 +324,16 @@ impl ProgramWriter {
                 self.fill(shape, 1)
             }
             'L' => self.locals.last().map_or("d10", String::as_str).into(),
-            'W' => self.pick(&["self", "foe"]).into(),
+            'W' => self.somebody(depth),
             _ => letter.to_string(),
         };
         shape.chars().map(expand).collect()
     }
 
     fn number(&mut self, depth: u32) -> String {
+        if self.turns_to_parties(0.35) {
+            return self.fill_one_of(parties::NUMBERS, depth);
+        }
         let shape = match self.random.random_range(if depth == 0 { 0..100 } else { 0..300 }) {
             0..25 => self.pick(SMALL),
             25..29 => self.pick(EXTREME),
@@ -253,6 +352,9 @@ impl ProgramWriter {
     }
 
     fn statement(&mut self, depth: u32) -> String {
+        if self.is_finish || self.turns_to_parties(0.55) {
+            return self.party_statement(depth);
+        }
         let shape = match self.random.random_range(0..10) {
             0..3 if depth > 0 => self.pick(STRUCTURES),
             3 if self.routines > 1 && self.has_effects => "g(N)",
