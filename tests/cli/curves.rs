@@ -206,6 +206,35 @@ fn tune_writes_numbers_and_leaves_formulas() {
 }
 
 #[test]
+fn rosters_hold_formulas_items_and_gear() {
+    let project = Project::with(
+        "rules = 'grinweld'\nfights = 400\nvariables = { growth = 1.5, base = 250 }\n\
+         monsters.ogre = { health = 125, power = 160, dex = 40 }\n\
+         targets = [{ hero_crit_rate = { max = 0.9 } }]\n\
+         [rosters]\nitems = 'items.csv'\nheroes = { file = 'heroes.csv', tags = 'level' }\n",
+    );
+    project.write("items.csv", "Name,WC,Str,gems.jade\nsword,3,=10 * level,\nring,,-1,2.5%\n");
+    let row = |level| {
+        format!(
+            "knight_{level},{level},\"'= base * max(growth, 1) ^ (level - 1)\",= vit / 10,40,sword; ring; ring\n"
+        )
+    };
+    let heroes = format!("name,level,vit,str,dex,gear\n{}", [1, 2, 3].map(row).concat());
+    project.write("heroes.csv", &heroes);
+    assert_comes_to(&project, "", BY_HAND);
+
+    project.ok("tune --write --out out --vary items.sword.wc=4:9");
+    let copy = project.read("out/tuned-items.csv");
+    assert_eq!(copy, "Name,WC,Str,gems.jade\nsword,4,'=10 * level,\nring,,-1,2.5%\n");
+    project.write("items.csv", &copy);
+    assert_comes_to(&project, "", &BY_HAND.replace("wc = 3", "wc = 4"));
+
+    project.write("heroes.csv", &heroes.replacen("= vit / 10", "= vitt / 10", 1));
+    project.refuses("run", "heroes.csv, row 2, column D");
+    project.refuses("run", "did you mean `vit`?");
+}
+
+#[test]
 fn a_stat_called_gear_or_each_is_that_stat() {
     let project = Project::with(
         "rules = 'game.rules'\nvariables.x = 2\nheroes.a = { health = 9, gear = '= x', each = 3 }\n\

@@ -19,6 +19,7 @@ pub(in crate::scenario) struct RosterLayout {
 pub(in crate::scenario) struct LaidOutColumn {
     pub path: String,
     pub index: u32,
+    pub is_number: bool,
     pub says_percent: bool,
     pub may_be_factor: bool,
 }
@@ -32,6 +33,7 @@ impl RosterLayout {
         let used = columns.used.iter().map(|column| LaidOutColumn {
             path: column.path.clone(),
             index: column.source.index,
+            is_number: column.target.kind.number().is_some(),
             says_percent: column.says_percent,
             may_be_factor: column.may_be_factor(),
         });

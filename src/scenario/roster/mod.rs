@@ -39,8 +39,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::model::{ROLES, composed, roles, section};
-use super::source::{Item, Node, Result, Table, quoted};
+use super::model::{composed, curves::roster_fields};
+use super::source::{Item, KeyPath, Node, Result, Table, quoted};
 use crate::engine::contract::{FieldDefault, Fields};
 use columns::{OwnTables, RosterColumns};
 use diagnosis::Trial;
@@ -51,7 +51,7 @@ use rows::{Row, Rows};
 use spec::RosterSpec;
 use tables::RowReader;
 
-/// Adds the rosters' rows to the scenario's `heroes` and `monsters`.
+/// Adds the rosters' rows to the scenario's `heroes`, `monsters` and `items`.
 pub(super) fn add_fighters(
     root: &mut Node,
     fields: &Fields,
@@ -61,15 +61,15 @@ pub(super) fn add_fighters(
     let Some(rosters) = root.get("rosters").cloned() else { return Ok(Vec::new()) };
     let (mut pending, mut layouts) = (Vec::new(), Vec::new());
     for (key, entries) in rosters.table("rosters")? {
-        let Some(role) = roles::of_section(key) else {
+        let Some(fields) = roster_fields(key, fields, root) else {
             let error = entries.key_span.error(format!("unknown key {} in `rosters`", quoted(key)));
-            return Err(error.suggest(key, ROLES.map(section)));
+            return Err(error.suggest(key, ["heroes", "monsters", "items"]));
         };
         let written = root.get(key).cloned().unwrap_or_else(Node::empty_table);
         let own = written.table(key)?;
         let tables = own.iter().map(|(name, table)| (composed(name).into(), table)).collect();
         let mut rows = Table::default();
-        for spec in RosterSpec::all(entries, role, roles::fields(fields, role))? {
+        for spec in RosterSpec::all(entries, key, &fields)? {
             let trial = |spec: &RosterSpec<'_>| Ok(read(spec, &tables, &rows)?.trial);
             let roster = read(&spec, &tables, &rows)
                 .map_err(|faults| diagnosis::message(&spec, faults, trial))?;
@@ -78,7 +78,7 @@ pub(super) fn add_fighters(
             }
             if let Some(defaults) = spec.defaults {
                 let names = awaiting_defaults(&roster.rows);
-                pending.extend(names.map(|name| (role, name.clone(), defaults.clone())));
+                pending.extend(names.map(|name| (key, name.clone(), defaults.clone())));
             }
             warnings.extend(roster.warnings);
             layouts.push(roster.layout);
@@ -91,7 +91,7 @@ pub(super) fn add_fighters(
         let all = Node { item: Item::Table(all.into()), ..written.clone() };
         table_mut(root).insert(key.clone(), all);
     }
-    pending.iter().for_each(|(role, name, defaults)| take_defaults(root, *role, name, defaults));
+    pending.iter().for_each(|(key, name, defaults)| take_defaults(root, key, name, defaults));
     Ok(layouts)
 }
 
@@ -125,7 +125,7 @@ fn read(spec: &RosterSpec<'_>, tables: &OwnTables<'_>, earlier: &Table) -> Resul
     for (row, table) in fighters.iter().zip(reader.read(&mut faults)) {
         let Some(mut table) = table else { continue };
         if let Some(own) = tables.get(&row.name) {
-            let key_path = roles::key_path(spec.role, &row.name);
+            let key_path = KeyPath::Key(&KeyPath::Top(spec.section), &row.name);
             own.table(key_path)?;
             warnings.extend(overrides::hidden(own, &table, spec.fields, key_path));
             table.item = own.over(&table).item;

@@ -10,7 +10,6 @@ use super::heading::folded;
 use super::json::read as read_json;
 use super::spec::{Header, RosterSpec};
 use super::{delimited, header, workbook};
-use crate::scenario::model::section;
 use crate::scenario::source::{Sheet, file, quoted, wording};
 
 /// Each format that is no roster has its extensions, and the ways in which its text starts.
@@ -118,7 +117,7 @@ fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet, Fault> {
     let clues: [&dyn Fn(&Sheet) -> bool; 3] = [
         &|sheet| sheet.rows().next().is_some(),
         &|sheet| header::find(sheet, spec).is_some_and(|(_, score)| score.is_convincing()),
-        &|sheet| sheet.tab.as_deref().is_some_and(|tab| folded(tab) == section(spec.role)),
+        &|sheet| sheet.tab.as_deref().is_some_and(|tab| folded(tab) == spec.section),
     ];
     for clue in clues {
         if sheets.iter().any(clue) {

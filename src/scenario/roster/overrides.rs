@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::heading;
-use crate::engine::contract::{Field, Kind, Role};
+use crate::engine::contract::{Field, Kind};
 use crate::scenario::model::{ROLES, composed, section, validate};
 use crate::scenario::source::{Item, KeyPath, MAX_DEPTH, Member, Node, Table, printable, quoted};
 
@@ -90,14 +90,14 @@ pub(super) fn awaiting_defaults(rows: &Table) -> impl Iterator<Item = &String> {
 }
 
 /// Gives a row those of its roster's defaults that no ancestor has a value for.
-pub(super) fn take_defaults(root: &mut Node, role: Role, name: &str, defaults: &Node) {
+pub(super) fn take_defaults(root: &mut Node, key: &str, name: &str, defaults: &Node) {
     let named = |name: &str| {
         let mut sections = ROLES.into_iter().filter_map(|role| root.get(section(role)));
         sections.find_map(|all| all.get(name).or_else(|| all.get(&composed(name))))
     };
     let line = std::iter::successors(named(name), |fighter| named(parent(fighter)?));
     let left = line.take(MAX_DEPTH + 1).try_fold(defaults.clone(), not_written_by);
-    if let Some((left, all)) = left.zip(table_mut(root).get_mut(section(role)))
+    if let Some((left, all)) = left.zip(table_mut(root).get_mut(key))
         && let Some(fighter) = table_mut(all).get_mut(name)
     {
         *fighter = fighter.over(&left);

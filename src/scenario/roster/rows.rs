@@ -8,7 +8,6 @@ use super::heading::folded;
 use super::numeral::{Convention, Mark, Numeral};
 use super::spec::Pattern;
 use super::value;
-use crate::scenario::model::section;
 use crate::scenario::source::{
     Content, ScenarioError, SheetCell, in_column, printable, quoted, wording,
 };
@@ -234,7 +233,7 @@ fn check_repeated_header(columns: &RosterColumns<'_>, row: &[SheetCell]) -> Resu
 }
 
 fn how_to_vouch(columns: &RosterColumns<'_>, name: &str) -> String {
-    let (section, name) = (section(columns.spec.role), wording::key(name));
+    let (section, name) = (columns.spec.section, wording::key(name));
     format!("add an empty table to the scenario: [{section}.{name}]")
 }
 

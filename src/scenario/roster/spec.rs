@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::fault;
 use super::heading::{self, Destination};
 use super::numeral::Mark;
-use crate::engine::contract::{Field, FieldDefault, Role};
-use crate::scenario::model::{Glob, section, validate};
+use crate::engine::contract::{Field, FieldDefault};
+use crate::scenario::model::{Glob, validate};
 use crate::scenario::source::{Item, KeyPath, Node, Result, Span, quoted, to_toml};
 
 const KEYS: [&str; 17] = [
@@ -52,7 +52,7 @@ pub(super) enum Pattern {
 
 /// Rows count from 0 here, and from 1 in the entry.
 pub(super) struct RosterSpec<'a> {
-    pub role: Role,
+    pub section: &'a str,
     pub fields: &'a [Field],
     pub file: WrittenText<'a>,
     pub sheet: Option<WrittenText<'a>>,
@@ -78,17 +78,22 @@ pub(super) struct RosterSpec<'a> {
 
 impl<'a> RosterSpec<'a> {
     /// Reads the entries under one key of `[rosters]`.
-    pub fn all(node: &'a Node, role: Role, fields: &'a [Field]) -> Result<Vec<Self>> {
-        let read = |entry| Self::read(entry, role, fields, node.as_list().is_some());
+    pub fn all(node: &'a Node, section: &'a str, fields: &'a [Field]) -> Result<Vec<Self>> {
+        let read = |entry| Self::read(entry, section, fields, node.as_list().is_some());
         node.one_or_many().iter().map(read).collect()
     }
 
     pub fn with_entry<'e>(&'e self, entry: &'e Node) -> Result<RosterSpec<'e>> {
-        RosterSpec::read(entry, self.role, self.fields, self.is_in_list)
+        RosterSpec::read(entry, self.section, self.fields, self.is_in_list)
     }
 
-    fn read(node: &'a Node, role: Role, fields: &'a [Field], is_in_list: bool) -> Result<Self> {
-        let title = format!("rosters.{}", section(role));
+    fn read(
+        node: &'a Node,
+        section: &'a str,
+        fields: &'a [Field],
+        is_in_list: bool,
+    ) -> Result<Self> {
+        let title = format!("rosters.{section}");
         let file = match &node.item {
             Item::Text(_) => node,
             Item::Table(table) => {
@@ -110,7 +115,7 @@ impl<'a> RosterSpec<'a> {
         };
         let header = node.get("header").map_or(Ok(Header::Sought), header)?;
         let mut spec = Self {
-            role,
+            section,
             fields,
             file: written(file, "file")?,
             sheet: optional("sheet")?,
@@ -153,7 +158,7 @@ impl<'a> RosterSpec<'a> {
             _ if path == "name" && self.name.is_empty() => self.name.push(heading),
             Some(target) => self.columns.push((heading, target)),
             None => {
-                let problem = format!("{} have no field {}", section(self.role), quoted(path));
+                let problem = format!("{} have no field {}", self.section, quoted(path));
                 let known = heading::with_common(self.fields).map(|field| field.name.as_str());
                 let error = node.key_span.error(problem);
                 return Err(validate::with_nested_names(error, path, self.fields, known)
@@ -192,7 +197,7 @@ impl<'a> RosterSpec<'a> {
 
     pub fn line_of(&self, entry: &Node) -> String {
         let entry = to_toml::inline(entry);
-        if self.is_in_list { entry } else { format!("{} = {entry}", section(self.role)) }
+        if self.is_in_list { entry } else { format!("{} = {entry}", self.section) }
     }
 }
 

@@ -10,7 +10,7 @@ use super::fault::Fault;
 use super::heading::{self, folded};
 use super::numeral::{Convention, Doubt, Mark, Numeral, looks_like_date};
 use crate::engine::contract::{Kind, Number, Unit};
-use crate::scenario::model::{composed, decimal, roles, validate};
+use crate::scenario::model::{composed, curves::may_hold_formula, decimal, validate};
 use crate::scenario::source::{
     Content, Item, KeyPath, Member, Node, Result, SheetCell, Span, Table, from_toml, quoted,
     wording,
@@ -74,14 +74,16 @@ impl CellReader<'_> {
         self.value(self.columns.grid.span(self.cell), self.column.target.kind)
     }
 
-    /// Validates a value now, so that one message can list all the bad cells. A table waits until it is whole.
+    /// Validates a value now, so that one message can list all the bad cells. Tables and formulas have to wait.
     pub fn validated(&self, node: Node, fighter: &str) -> Result<Node, Fault> {
-        let (kind, role) = (self.column.target.kind, self.columns.spec.role);
+        let (kind, section) = (self.column.target.kind, self.columns.spec.section);
         let error = |path: &str| validate::value(&node, kind, KeyPath::Top(path)).err();
-        if matches!(kind, Kind::Table { .. } | Kind::Map(_)) || error("").is_none() {
+        let waits = matches!(kind, Kind::Table { .. } | Kind::Map(_)) || may_hold_formula(&node);
+        if waits || error("").is_none() {
             return Ok(node);
         }
-        let path = format!("{}.{}", roles::key_path(role, fighter), self.column.path);
+        let path =
+            format!("{}.{}", KeyPath::Key(&KeyPath::Top(section), fighter), self.column.path);
         let Some(error) = error(&path) else { return Ok(node) };
         Err(match kind.number().zip(node.as_number()) {
             Some((bounds, number)) if bounds.whole && number.fract() != 0.0 => {
@@ -94,8 +96,10 @@ impl CellReader<'_> {
 
     /// Reads the cell, or a part of it.
     fn value(&self, span: Span, kind: &Kind) -> Result<Node, Fault> {
-        let text = span.text();
+        // An apostrophe keeps a spreadsheet from taking a formula for one of its own.
+        let (text, formula) = (span.text(), span.text().trim_start_matches('\''));
         let item = match kind {
+            Kind::Number(_) | Kind::Dice if formula.starts_with('=') => Item::Text(formula.into()),
             Kind::Number(bounds) => return self.number(span, bounds),
             Kind::Flag if YES.contains(&&*text.to_lowercase()) => Item::Flag(true),
             Kind::Flag if NO.contains(&&*text.to_lowercase()) => Item::Flag(false),
@@ -174,7 +178,6 @@ impl CellReader<'_> {
                 "this looks like a date, which a spreadsheet may have made of a number; format the \
                  column as numbers and type it again"
             }
-            () if text.starts_with('=') => "save the formula's value, or use the workbook itself",
             () if has_note => "to pass over a note or a unit, use `leading_number = true`",
             () if text.contains(char::is_numeric) => {
                 "keep one number in the cell, and move any note or unit to a column of its own"

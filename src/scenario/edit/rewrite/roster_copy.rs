@@ -144,6 +144,9 @@ impl<'a> Changes<'a> {
             let headings = (self.width..).zip(&self.new_columns);
             cells.extend(headings.map(|(column, path)| ((header, column), path.clone())));
         }
+        if sheet.json.is_none() {
+            cells.extend(guarded_formulas(self.layout));
+        }
         let bytes = match &sheet.original {
             Some((text, format)) => {
                 let splices = match sheet.separator {
@@ -272,6 +275,19 @@ impl<'a> Changes<'a> {
 
 /// The whole new text of each changed cell, by row and column.
 type NewCells = BTreeMap<(u32, u32), String>;
+
+/// Puts an apostrophe before each formula, so that a spreadsheet keeps it as text.
+fn guarded_formulas(layout: &RosterLayout) -> NewCells {
+    let (sheet, mut cells) = (&layout.sheet, NewCells::new());
+    for column in layout.columns.iter().filter(|column| column.is_number) {
+        for cell in sheet.rows().filter_map(|row| in_column(row, column.index)) {
+            if sheet.text_of(cell).starts_with('=') {
+                cells.insert((cell.row, cell.column), format!("'{}", sheet.text_of(cell)));
+            }
+        }
+    }
+    cells
+}
 
 fn is_in_list(parameter: &Parameter) -> bool {
     parameter.members().any(|member| matches!(member, Member::Index(_)))

@@ -14,7 +14,7 @@ pub(crate) fn formula_text(node: &Node) -> Option<&str> {
 }
 
 /// Tells whether a tree may hold a formula. A label that starts with `=` passes for one.
-pub(super) fn may_hold_formula(node: &Node) -> bool {
+pub(crate) fn may_hold_formula(node: &Node) -> bool {
     match &node.item {
         Item::List(items) => items.iter().any(may_hold_formula),
         Item::Table(table) => table.values().any(may_hold_formula),
@@ -59,7 +59,11 @@ impl ParsedFormulas {
 
 /// Spans a range of a formula's text, or all of it if it was written with escapes.
 pub(crate) fn span_within(node: &Node, range: &Range<usize>) -> Span {
-    let mut cursor = Cursor::new(node.as_text().unwrap_or_default(), &node.span);
+    let (text, written) = (node.as_text().unwrap_or_default(), node.span.text());
+    // A roster's cell may have an apostrophe in front.
+    let guard = written.strip_suffix(text).map_or(0, str::len);
+    let span = node.span.part(guard..written.len());
+    let mut cursor = Cursor::new(text, &span);
     cursor.take(range.end);
     cursor.since(range.start)
 }

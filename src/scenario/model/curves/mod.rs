@@ -14,14 +14,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use evaluation::{FighterContext, Subject};
-pub(crate) use formulas::{check_name, expression, formula_text, located, span_within};
+pub(crate) use formulas::{
+    check_name, expression, formula_text, located, may_hold_formula, span_within,
+};
 pub(crate) use items::{GEAR, Items, item_fields};
 
-use super::validate;
+use super::{roles, validate};
 use crate::engine::contract::{ExplanationStep, Field, Fields, Record, Value};
 use crate::scenario::source::{KeyPath, Member, Node, Result};
 use evaluation::Evaluation;
-use formulas::{ParsedFormulas, may_hold_formula};
+use formulas::ParsedFormulas;
 use gear::Gearing;
 use variables::Variables;
 use workings::Workings;
@@ -57,6 +59,18 @@ impl Sources {
 /// Tells whether a key such as `gear` has its usual meaning, which a field of that name takes from it.
 pub(crate) fn is_free(key: &str, fields: &[Field]) -> bool {
     fields.iter().all(|field| field.name != key)
+}
+
+/// Lists the fields that a roster's columns may name, for a key of `[rosters]`. A column of `gear` counts only where
+/// there are items, since it may otherwise be the designer's own note.
+pub(crate) fn roster_fields(section: &str, game: &Fields, root: &Node) -> Option<Vec<Field>> {
+    if section == "items" {
+        return Some(item_fields(game));
+    }
+    let fields = roles::fields(game, roles::of_section(section)?);
+    let has_items = root.get("items").or_else(|| root.get("rosters")?.get("items")).is_some();
+    let gear = (has_items && is_free("gear", fields)).then_some(&*GEAR);
+    Some(fields.iter().chain(gear).cloned().collect())
 }
 
 impl Curves {

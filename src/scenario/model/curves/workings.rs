@@ -46,14 +46,17 @@ impl Workings<'_> {
         let node = members.iter().try_fold(&self.tree, |node, member| member.of(node));
         let problem =
             format!("`{}` comes to {}", self.evaluation.path(members), wording::number(total));
+        let working = self.working(members);
+        let words = Vec::from_iter(working.split(|it: char| !it.is_alphanumeric() && it != '_'));
         let read = self
             .names_read()
+            .filter(|step| step.label.split_once('.').is_some_and(|(_, it)| words.contains(&it)))
             .map(|step| format!("{} is {}", step.label, CompactNumber(step.value)));
         let read = Some(Vec::from_iter(read).join(", ")).filter(|read| !read.is_empty());
         let given = read.map(|read| format!(", where {read}")).unwrap_or_default();
         let error =
             node.unwrap_or(&self.tree).span.error(problem).expected(wording::range(&bounds));
-        Err(error.help(format!("it is {}{given}", self.working(members))).help(
+        Err(error.help(format!("it is {working}{given}")).help(
             "change these numbers, or hold a formula within bounds with `clamp(x, low, high)`",
         ))
     }
