@@ -25,7 +25,11 @@ pub(crate) struct Key(u32);
 
 impl Key {
     pub fn new(parts: &[usize]) -> Self {
-        let hash = parts.iter().fold(0_u64, |hash, &part| {
+        Self::of(parts.iter().copied())
+    }
+
+    pub fn of(parts: impl Iterator<Item = usize>) -> Self {
+        let hash = parts.fold(0_u64, |hash, part| {
             // SplitMix64's step and finaliser.
             let mixed = (hash ^ part as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
             let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -39,6 +43,16 @@ impl Key {
     #[inline(always)]
     pub fn times(self, factor: Self) -> Self {
         Self(self.0.wrapping_mul(factor.0))
+    }
+
+    /// The key as a lane holds it, for [`Wave::draw_each`](super::Wave::draw_each).
+    #[inline(always)]
+    pub fn lane(self) -> i32 {
+        self.0.cast_signed()
+    }
+
+    pub fn from_lane(lane: i32) -> Self {
+        Self(lane.cast_unsigned())
     }
 
     /// Two keys that give the same product with any even word.
@@ -56,6 +70,11 @@ impl<S: Simd> Draw<S> {
     #[inline(always)]
     pub(super) fn new(words: [S::u32s; 2], key: Key) -> Self {
         Self((words[0] * key.0) ^ words[1])
+    }
+
+    #[inline(always)]
+    pub(super) fn of_each(words: [S::u32s; 2], keys: Ints<S>) -> Self {
+        Self((words[0] * keys.cast_unsigned()) ^ words[1])
     }
 
     /// The four rolls; those that go unused cost nothing, and the first is cheapest for a size.
@@ -131,9 +150,9 @@ impl<S: Simd> Roll<S> {
 /// The low bits of a draw depend on few bits of its words, so the draws of one round are alike there. This roll hashes
 /// them with two further words. It keeps the top bits, so a fight's luck stays when a plain roll becomes a fine one.
 #[inline(always)]
-pub(super) fn fine_unit<S: Simd>([a, b, c, d]: [S::u32s; 4], key: Key) -> Reals<S> {
-    let hash = scrambled::<S>(c * key.0 + a);
-    let high = Draw::<S>::new([a, b], key).rolls()[0].place() ^ (hash >> SHARED_BITS);
+pub(super) fn fine_unit<S: Simd>([a, b, c, d]: [S::u32s; 4], keys: Ints<S>) -> Reals<S> {
+    let hash = scrambled::<S>(c * keys.cast_unsigned() + a);
+    let high = Draw::<S>::of_each([a, b], keys).rolls()[0].place() ^ (hash >> SHARED_BITS);
     let low = scrambled::<S>(hash ^ d) >> (2 * u32::BITS - FINE_BITS);
     Reals::<S>::from_unsigned(high.cast_signed()) * (1.0 / OUTCOMES)
         + (Reals::<S>::from_unsigned(low.cast_signed()) + 0.5) * (1.0 / FINE_OUTCOMES)

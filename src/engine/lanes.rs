@@ -19,7 +19,7 @@ impl<S: Simd, M: SimdMask<S>> MaskExt<S> for M {}
 
 /// Each lane's own index.
 #[inline(always)]
-pub(super) fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
+pub(crate) fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
     const NUMBERS: [i32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
     Ints::<S>::from_slice(simd, &NUMBERS[..Ints::<S>::LEN])
 }

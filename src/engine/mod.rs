@@ -35,18 +35,20 @@ pub use generator::fold_random_words;
 pub(crate) use health::{Health, damaged};
 pub use histogram::Bin;
 pub(crate) use histogram::Histogram;
-pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, Sum, gather, small_product};
+pub(crate) use lanes::{
+    Count, Ints, Mask, MaskExt, Reals, Sum, gather, lane_numbers, small_product,
+};
 pub(crate) use layout::{Column, Extremes, Layout};
 pub(crate) use lookup::Lookup;
 pub(crate) use replay::{Effect, Event, Observer, ReplayedFight};
 pub(crate) use runner::{Control, FightSettings, Runner, RunnerError};
-pub(crate) use selection::FightSelection;
+pub(crate) use selection::{FightSelection, SelectedVectors};
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};
 pub(crate) use tally::{
     Counter, Endings, FightOutcome, FightRecord, MemberTally, MemberTotal, Side, SideTally, Tally,
 };
-pub(crate) use wave::{At, Blows, Wave};
+pub(crate) use wave::{At, Blows, Cells, Wave};
 
 /// The most health, and the largest blow. It leaves a 32-bit lane its sign bit.
 pub(crate) const MAX_HEALTH: u32 = 2_000_000_000;

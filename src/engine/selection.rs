@@ -12,27 +12,69 @@ use super::{At, Column, Ints, Wave};
 /// The narrowest vectors have four lanes.
 const MOST_VECTORS: usize = WAVE_FIGHTS / 4;
 
-/// Some of a wave's fights. The vectors that hold one are listed, so a pass has no branch to mispredict.
-pub(crate) struct FightSelection {
-    mask: Column,
+/// The numbers of some vectors, in rising order. A pass over a list has no branch to mispredict.
+#[derive(Clone, Copy)]
+pub(crate) struct SelectedVectors {
     vectors: [u8; MOST_VECTORS],
     len: usize,
+}
+
+impl SelectedVectors {
+    /// Lists the vectors from 0 up to a count.
+    pub fn first(len: usize) -> Self {
+        Self { vectors: std::array::from_fn(|vector| vector as u8), len }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Shortens or lengthens a list that [`first`](Self::first) made.
+    #[inline(always)]
+    pub fn resize(&mut self, len: usize) {
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub fn numbers(&self) -> &[u8] {
+        &self.vectors[..self.len]
+    }
+
+    /// Lists those of `from` in which a lane of the mask holds. `mask_at` takes a vector's first lane. Mark it
+    /// `#[inline(always)]`.
+    #[inline(always)]
+    pub fn select<S: Simd>(&mut self, from: &Self, mut mask_at: impl FnMut(usize) -> Ints<S>) {
+        let mut len = 0;
+        for &vector in from.numbers() {
+            // The remainders let the compiler drop the bounds checks.
+            let selected = mask_at(usize::from(vector) * Ints::<S>::LEN % WAVE_FIGHTS);
+            self.vectors[len % MOST_VECTORS] = vector;
+            len += usize::from(selected.simd_lt(0).any_true());
+        }
+        self.len = len;
+    }
+}
+
+/// Some of a wave's fights: a mask, and the vectors in which it holds anywhere.
+pub(crate) struct FightSelection {
+    mask: Column,
+    vectors: SelectedVectors,
 }
 
 impl FightSelection {
     /// Selects every fight. `all_ones` must be a column that has every bit set.
     pub fn all<S: Simd>(wave: &Wave<'_, S>, all_ones: Column) -> Self {
-        let vectors = std::array::from_fn(|vector| vector as u8);
-        Self { mask: all_ones, vectors, len: wave.vectors().count() }
+        Self { mask: all_ones, vectors: SelectedVectors::first(wave.vectors().count()) }
     }
 
     /// Selects no fight, until [`select`](Self::select) writes to the `mask` column.
     pub fn empty(mask: Column) -> Self {
-        Self { mask, vectors: [0; _], len: 0 }
+        Self { mask, vectors: SelectedVectors { vectors: [0; _], len: 0 } }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.vectors.len == 0
     }
 
     /// One pass over the vectors that hold a selected fight.
@@ -40,7 +82,7 @@ impl FightSelection {
     pub fn vectors<S: Simd>(&self) -> impl Iterator<Item = At> {
         // The remainder lets the compiler drop the bounds checks.
         let at = |&vector: &u8| At(usize::from(vector) * Ints::<S>::LEN % WAVE_FIGHTS);
-        self.vectors[..self.len].iter().map(at)
+        self.vectors.numbers().iter().map(at)
     }
 
     /// The column that is all ones for a selected fight and 0 for another. It is valid only in the listed vectors.
@@ -51,7 +93,7 @@ impl FightSelection {
 
     /// Whether the fight that an [`Observer`](super::Observer) watches is selected.
     pub fn is_watched<S: Simd>(&self, wave: &Wave<'_, S>) -> bool {
-        self.len > 0 && self.vectors[0] == 0 && wave.watched(self.mask) != 0
+        self.vectors.numbers().first() == Some(&0) && wave.watched(self.mask) != 0
     }
 
     /// Replaces this selection with a part of `from`. For each vector of `from`, `mask_at` gives the new mask, which
@@ -66,14 +108,16 @@ impl FightSelection {
             #[inline(always)]
             move |wave| {
                 // Local copies stay in registers.
-                let (mask_at, mask, mut len) = (mask_at, self.mask, 0);
-                for at in from.vectors::<S>() {
-                    let selected = mask_at(wave, at);
-                    wave.set(mask, at, selected);
-                    self.vectors[len % MOST_VECTORS] = (at.0 / Ints::<S>::LEN) as u8;
-                    len += usize::from(selected.simd_lt(0).any_true());
-                }
-                self.len = len;
+                let (mask_at, mask) = (mask_at, self.mask);
+                self.vectors.select::<S>(
+                    &from.vectors,
+                    #[inline(always)]
+                    |lane| {
+                        let selected = mask_at(wave, At(lane));
+                        wave.set(mask, At(lane), selected);
+                        selected
+                    },
+                );
             },
         );
     }

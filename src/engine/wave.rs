@@ -21,7 +21,7 @@ pub(super) const WAVE_FIGHTS: usize = 1024;
 /// multiple of 4 KiB apart, where the processor confuses their loads and stores.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(super) struct Cells(pub [i32; WAVE_FIGHTS + 16]);
+pub(crate) struct Cells(pub [i32; WAVE_FIGHTS + 16]);
 
 impl Cells {
     pub const ZERO: Self = Self([0; _]);
@@ -166,15 +166,41 @@ impl<S: Simd> Wave<'_, S> {
         &mut self.columns[column.0].0[at.0..at.0 + Ints::<S>::LEN]
     }
 
+    /// Neighbouring columns, for code in which each lane chooses its own.
+    #[inline(always)]
+    pub fn columns_mut(&mut self, first: Column, count: usize) -> &mut [Cells] {
+        &mut self.columns[first.0..first.0 + count]
+    }
+
+    /// Two such runs of columns, of which the second must lie after the first.
+    #[inline(always)]
+    pub fn two_runs_mut(&mut self, runs: [(Column, usize); 2]) -> [&mut [Cells]; 2] {
+        let [(first, count), (second, second_count)] = runs;
+        let (before, after) = self.columns.split_at_mut(second.0);
+        [&mut before[first.0..first.0 + count], &mut after[..second_count]]
+    }
+
     /// This round's draw for one action: the same key gives the same rolls.
     #[inline(always)]
     pub fn draw(&self, key: Key, at: At) -> Draw<S> {
         Draw::new([self.word(ROUND_WORD, at), self.word(GENERATOR[Xoshiro::<S>::FRESH], at)], key)
     }
 
+    /// The same with a key for each lane.
+    #[inline(always)]
+    pub fn draw_each(&self, keys: Ints<S>, at: At) -> Draw<S> {
+        let fresh = GENERATOR[Xoshiro::<S>::FRESH];
+        Draw::of_each([self.word(ROUND_WORD, at), self.word(fresh, at)], keys)
+    }
+
     /// This round's fine roll for one key. It is for rules that read more of a roll than its place in a narrow range.
     #[inline(always)]
     pub fn fine_unit(&self, key: Key, at: At) -> Reals<S> {
+        self.fine_unit_each(Ints::<S>::splat(self.simd, key.lane()), at)
+    }
+
+    #[inline(always)]
+    pub fn fine_unit_each(&self, keys: Ints<S>, at: At) -> Reals<S> {
         // The generator's first and last words are independent of each other and of the two that make a draw.
         let words = [
             self.word(ROUND_WORD, at),
@@ -182,15 +208,23 @@ impl<S: Simd> Wave<'_, S> {
             self.word(GENERATOR[0], at),
             self.word(GENERATOR[3], at),
         ];
-        fine_unit::<S>(words, key)
+        fine_unit::<S>(words, keys)
     }
 
     #[inline(always)]
     pub fn add_blows(&mut self, side: Side, blows: Blows<S>) {
+        self.add_blow_counts(
+            side,
+            [blows.attempts.total(), blows.hits.total(), blows.crits.total()],
+        );
+    }
+
+    #[inline(always)]
+    pub fn add_blow_counts(&mut self, side: Side, [attempts, hits, crits]: [u128; 3]) {
         let tally = &mut self.recorder.tally.sides[side as usize];
-        tally.attempts += blows.attempts.total();
-        tally.hits += blows.hits.total();
-        tally.crits += blows.crits.total();
+        tally.attempts += attempts;
+        tally.hits += hits;
+        tally.crits += crits;
     }
 
     #[inline(always)]

@@ -10,37 +10,86 @@ use super::ir::values::MatchupValues;
 use super::syntax::error::quoted;
 use super::syntax::tree::{Rules, TextRange, Type, one_line};
 use super::vm::compiled::CompiledRules;
-use crate::engine::MAX_HEALTH;
 use crate::engine::contract::{ExplanationSection, ExplanationStep, Unit};
+use crate::engine::{MAX_HEALTH, Side};
 
+/// The steps of each stage and action, in the order in which they are played.
+type Actions = IndexMap<String, Vec<ExplanationStep>>;
+
+/// Explains each member against each foe. Members of one side that have the same name are alike, and shown once.
 pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
-    let mut sections: [IndexMap<String, Vec<ExplanationStep>>; 2] = Default::default();
-    let mut seen = HashSet::new();
-    // Only a plain roll's chances can be read from the graph, and a fine roll has the same.
-    let values = MatchupValues { fine_rolls: HashSet::new(), ..compiled.values.clone() };
-    for lowered in compiled.lower_traced(&values) {
-        let mut reader =
-            TraceReader { rules: &compiled.rules, graph: &lowered.graph, known: BTreeMap::new() };
-        for node in &lowered.graph.nodes {
-            let Op::Effect(SideEffect::Trace(point)) = node.op else { continue };
-            let TracePoint { kind, actor, action } = &lowered.traces[point];
-            // An action that is played again with the same values is shown once.
-            let steps = reader.steps(kind, node.inputs[1]);
-            if !steps.is_empty() && seen.insert(format!("{actor:?} {action} {steps:?}")) {
-                sections[*actor as usize].entry(action.clone()).or_default().extend(steps);
+    let values = &compiled.values;
+    let name = |fighter: usize| &values.fighters[fighter].name;
+    let [heroes, foes] = Side::BOTH.map(|side| {
+        let mut names = HashSet::new();
+        Vec::from_iter(values.members(side).filter(|&fighter| names.insert(name(fighter))))
+    });
+    let mut by_actor =
+        BTreeMap::<usize, IndexMap<String, Vec<(usize, Vec<ExplanationStep>)>>>::new();
+    for pair in heroes.iter().flat_map(|&hero| foes.iter().map(move |&foe| [hero, foe])) {
+        for (side, actions) in explain_pair(compiled, pair).into_iter().enumerate() {
+            for (action, steps) in actions {
+                by_actor
+                    .entry(pair[side])
+                    .or_default()
+                    .entry(action)
+                    .or_default()
+                    .push((pair[1 - side], steps));
             }
         }
     }
-    let mut titled = Vec::new();
-    for (fighter, actions) in compiled.values.fighters.iter().zip(sections) {
-        for (action, steps) in actions {
-            titled.push(ExplanationSection { title: format!("{}, {action}", fighter.name), steps });
+    let mut sections = Vec::new();
+    for (actor, actions) in by_actor {
+        let opponents = if actor < values.heroes { foes.len() } else { heroes.len() };
+        for (action, mut against) in actions {
+            let texts =
+                HashSet::<String>::from_iter(against.iter().map(|(_, steps)| format!("{steps:?}")));
+            let is_alike = against.len() == opponents && texts.len() == 1;
+            against.truncate(if is_alike { 1 } else { opponents });
+            for (foe, steps) in against {
+                let whom = if is_alike { String::new() } else { format!(" against {}", name(foe)) };
+                sections.push(ExplanationSection {
+                    title: format!("{}{whom}, {action}", name(actor)),
+                    steps,
+                });
+            }
         }
     }
-    titled
+    sections
+}
+
+/// Gives the actions of a hero and of a foe, when each has the other as its `foe`.
+fn explain_pair(compiled: &CompiledRules, pair: [usize; 2]) -> [Actions; 2] {
+    let (mut sections, mut seen) = (<[Actions; 2]>::default(), HashSet::new());
+    // Only a plain roll's chances can be read from the graph, and a fine roll has the same.
+    let values = MatchupValues {
+        fine_rolls: HashSet::new(),
+        fine_places: HashSet::new(),
+        is_written_out: compiled.values.usage.is_classic,
+        pair: Some(pair),
+        ..compiled.values.clone()
+    };
+    for lowered in compiled.lower_traced(&values) {
+        let graph = &lowered.graph;
+        let mut reader =
+            TraceReader { compiled, rules: &compiled.rules, graph, known: BTreeMap::new() };
+        for node in &graph.nodes {
+            let Op::Effect(SideEffect::Trace(point)) = node.op else { continue };
+            let TracePoint { kind, action } = &lowered.traces[point];
+            let steps = reader.steps(kind, node.inputs[1]);
+            let is_actor = |fighter: usize| graph.value(node.inputs[3]) == Some(fighter as f64);
+            let Some(side) = pair.into_iter().position(is_actor) else { continue };
+            // An action that is played again with the same values is shown once.
+            if !steps.is_empty() && seen.insert(format!("{side} {action} {steps:?}")) {
+                sections[side].entry(action.clone()).or_default().extend(steps);
+            }
+        }
+    }
+    sections
 }
 
 struct TraceReader<'a> {
+    compiled: &'a CompiledRules,
     rules: &'a Rules,
     graph: &'a Graph,
     /// For each name that was last read with a fixed value, this maps its start to its end and that value.
@@ -51,7 +100,8 @@ impl TraceReader<'_> {
     fn steps(&mut self, kind: &TraceKind, value: NodeId) -> Vec<ExplanationStep> {
         match kind {
             TraceKind::Read(span, ty) => {
-                match self.graph.value(value).map(|value| (value, ty.format(value))) {
+                match self.graph.value(value).map(|value| (value, self.compiled.shown(*ty, value)))
+                {
                     Some((..0.0, text)) if *ty == Type::Number => {
                         self.known.insert(span.start, (span.end, format!("({text})")))
                     }
@@ -61,7 +111,9 @@ impl TraceReader<'_> {
                 Vec::new()
             }
             TraceKind::Value(name, formula, Type::Flag) => self.chance(name, value, formula),
-            TraceKind::Value(name, formula, _) => self.range(name, value, self.substitute(formula)),
+            TraceKind::Value(name, formula, Type::Number) => {
+                self.range(name, value, self.substitute(formula))
+            }
             TraceKind::Condition(span) => {
                 let code = self.rules.excerpt(span);
                 // A condition that is only a name was shown where it was defined.
@@ -71,8 +123,8 @@ impl TraceReader<'_> {
                 self.chance(&format!("if {}", quoted(&code).trim_matches('`')), value, span)
             }
             TraceKind::Blow => self.range("hit", value, String::new()),
-            TraceKind::Damage(_) => self.range("damage", value, String::new()),
-            TraceKind::Heal(_) => self.range("heal", value, String::new()),
+            TraceKind::Damage => self.range("damage", value, String::new()),
+            TraceKind::Heal => self.range("heal", value, String::new()),
             _ => Vec::new(),
         }
     }

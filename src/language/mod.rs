@@ -17,7 +17,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::fuzz::fuzz_rules;
-use self::ir::lower::counter_slot;
+use self::ir::slots::counter_slot;
 use self::survey::Survey;
 pub(crate) use self::syntax::error::{CompileError, Remedy};
 use self::syntax::tree::Rules;
@@ -56,7 +56,7 @@ impl RulesGame {
             monster: names.stats.clone(),
             constants: names.constants.iter().chain(&names.tables).chain(charts).cloned().collect(),
             matchup: Vec::new(),
-            sides: SideLimits { max_heroes: 1, max_foes: 1, ..SideLimits::PARTIES },
+            sides: SideLimits::PARTIES,
         };
         Ok(Self { name: name.into(), fields, survey: Survey::of(&rules), rules: Arc::new(rules) })
     }
@@ -126,7 +126,8 @@ impl CompiledMatchup for CompiledRules {
         let rules = &self.rules;
         let (term, denominator) = if name == TTK_SECONDS_MEAN {
             let clock = rules.names.constants.iter().position(|it| it.name == ROUND_SECONDS)?;
-            let seconds = Some(self.values.constants[clock]).filter(|&seconds| seconds > 0.0)?;
+            let seconds =
+                Some(self.values.shared.constants[clock][0]).filter(|&seconds| seconds > 0.0)?;
             ((seconds, Total::RoundsOfWins), Total::Wins)
         } else {
             let (_, slot) = counter_metrics(rules).find(|(metric, _)| metric == name)?;

@@ -1,11 +1,13 @@
-//! Infers the bounds of each state over a whole fight. They decide which states fit in 32-bit whole numbers.
+//! Infers the bounds of each slot over a whole fight. They decide which states fit in 32-bit whole numbers.
 
 use std::collections::HashSet;
 
-use super::graph::{Bounds, Graph, NodeId, Op};
-use super::lower::{Lowered, Phase, lower};
+use super::graph::{Bounds, Graph, Op};
+use super::growth::{cell_limits, cell_of};
+use super::lower::{Lowered, Phase, SlotBounds, Write, in_lanes, lower};
+use super::slots::Slots;
 use super::values::MatchupValues;
-use crate::engine::MAX_ROUNDS;
+use crate::engine::{FightOutcome, MAX_HEALTH, Side};
 use crate::language::syntax::tree::{Rules, Type};
 
 /// A whole state that keeps growing is first tried within these bounds, which leave room to add to it.
@@ -14,75 +16,184 @@ const WHOLE_STATE: f64 = (1 << 29) as f64;
 /// After this many tries at the states' bounds, they are all taken to be any double.
 const MAX_TRIES: usize = 6;
 
-/// Finds bounds that the slots keep to in every round, and gives the round as lowered under them. It lowers the round
-/// under assumed bounds, and widens those until the round stays within them.
+/// Loops get this many tries of their own, so that a state is not widened for a local that is still settling.
+const MAX_LOCAL_TRIES: usize = 4;
+
+/// A sum of doubles may exceed its terms by its rounding errors.
+const SUM_MARGIN: f64 = 1.0 + 1e-6;
+
+/// Gives the bounds of each slot as a fight starts.
+pub(crate) fn initial_bounds(rules: &Rules, values: &MatchupValues) -> Vec<Bounds> {
+    let (slots, names) = (&values.slots, &rules.names);
+    let first = |ty, value: f64| Bounds::exactly(in_lanes(ty, value));
+    let mut bounds = vec![Bounds::NONE; slots.temporary(0)];
+    for (fighter, member) in values.fighters.iter().enumerate() {
+        bounds[Slots::HEALTH + fighter] = Bounds::whole(0.0, values.full_health(fighter));
+        bounds[slots.max_health() + fighter] = Bounds::exactly(values.full_health(fighter));
+        for (state, (declared, &value)) in names.states.iter().zip(&member.own.states).enumerate() {
+            bounds[slots.state(state) + fighter] = first(declared.ty, value);
+        }
+    }
+    for (state, declared) in names.fight_states.iter().enumerate() {
+        bounds[slots.fight_state(state)] = first(declared.ty, values.shared.fight_states[state]);
+    }
+    let last_code = if values.usage.has_endings { FightOutcome::Draw.code() } else { 0 };
+    bounds[slots.ending()] = Bounds::whole(0.0, last_code.into());
+    Side::BOTH.into_iter().for_each(|side| bounds[slots.standing(side)] = Bounds::WORD);
+    bounds
+}
+
+/// Finds bounds that the slots keep to after the opening, and gives each [`Phase`] as lowered under them. It lowers the
+/// phases under assumed bounds, and widens those until the phases stay within them.
 pub(crate) fn infer_bounds(
     rules: &Rules,
     values: &MatchupValues,
     initial: &[Bounds],
-    opening: &Lowered,
-) -> (Lowered, Vec<Bounds>) {
-    let start = joined(initial, &opening.bounds_after());
-    let play = |assumed: &[Bounds]| {
-        let round = lower(rules, values, Phase::Round, assumed, false);
-        let reached = reached(&start, &round);
-        (round, reached)
-    };
-    let (mut assumed, mut tries) = (start.clone(), 0);
-    let (round, reached) = loop {
-        let (round, reached) = play(&assumed);
+) -> (Vec<Lowered>, Vec<Bounds>) {
+    let inference = Inference { rules, values, initial };
+    let mut assumed = inference.play(&[Phase::Opening], initial).1;
+    let (mut tries, mut local_tries, locals) = (0, 0, values.slots.locals());
+    let (phases, reached) = loop {
+        let (phases, reached) = inference.play(&Phase::ALL, &assumed);
         let found = joined(&assumed, &reached);
         if found == assumed {
-            break (round, reached);
+            break (phases, reached);
+        }
+        if local_tries < MAX_LOCAL_TRIES && found[locals.clone()] != assumed[locals.clone()] {
+            assumed[locals.clone()].copy_from_slice(&found[locals.clone()]);
+            local_tries += 1;
+            continue;
         }
         tries += 1;
-        let states = rules.names.states.iter().flat_map(|state| [state; 2]);
-        for ((assumed, found), state) in assumed.iter_mut().zip(found).skip(2).zip(states) {
-            let is_flag = state.ty == Type::Flag;
-            *assumed = match tries {
-                MAX_TRIES.. if is_flag => Bounds::whole(-1.0, 0.0),
-                MAX_TRIES.. => Bounds::ANY,
-                _ if is_flag || tries == 1 => found,
-                _ => widened(*assumed, found),
-            };
+        for (slot, found) in found.into_iter().enumerate() {
+            assumed[slot] = inference.next_guess(slot, [assumed[slot], found], tries);
         }
+        inference.reconcile(&mut assumed);
     };
     // Widening overshoots, as with `min(stacks + 1, 5)`, so the bounds that were reached are tried once more.
     if reached != assumed {
-        let (tighter, again) = play(&reached);
+        let (tighter, again) = inference.play(&Phase::ALL, &reached);
         if joined(&reached, &again) == reached {
             return (tighter, reached);
         }
     }
-    (round, assumed)
+    (phases, assumed)
+}
+
+struct Inference<'a> {
+    rules: &'a Rules,
+    values: &'a MatchupValues,
+    initial: &'a [Bounds],
+}
+
+impl Inference<'_> {
+    /// Lowers the phases, and gives the bounds of all that each slot then holds.
+    fn play(&self, phases: &[Phase], assumed: &[Bounds]) -> (Vec<Lowered>, Vec<Bounds>) {
+        let lower_phase = |&phase: &Phase| {
+            let before = if phase == Phase::Opening { self.initial } else { assumed };
+            lower(self.rules, self.values, phase, SlotBounds { before, during: assumed }, false)
+        };
+        let phases = Vec::from_iter(phases.iter().map(lower_phase));
+        let mut reached = self.initial.to_vec();
+        for Lowered { graph, writes, .. } in &phases {
+            for write in writes {
+                let written = written(graph, write);
+                reached[write.slots.clone()].iter_mut().for_each(|it| *it = it.join(written));
+            }
+        }
+        self.limit(&mut reached, assumed, &phases);
+        self.reconcile(&mut reached);
+        (phases, reached)
+    }
+
+    /// Holds each slot that keeps counting to what it can come to.
+    fn limit(&self, reached: &mut [Bounds], assumed: &[Bounds], phases: &[Lowered]) {
+        let (slots, limits) = (&self.values.slots, cell_limits(self.values, phases));
+        for (slot, bounds) in reached.iter_mut().enumerate() {
+            let cell = cell_of(self.values, slot);
+            let Some(&[base, total]) = limits.get(&cell) else { continue };
+            if slots.locals().contains(&slot) {
+                *bounds = of_local(*bounds, assumed[slot], base + total);
+            } else if !bounds.wide {
+                let sharing = if self.values.usage.tracks_standing {
+                    slots.family(slot)
+                } else {
+                    slot..slot + 1
+                };
+                let limit =
+                    self.initial[sharing].iter().map(|it| it.size()).fold(base, f64::max) + total;
+                (bounds.low, bounds.high) = (bounds.low.max(-limit), bounds.high.min(limit));
+            }
+        }
+    }
+
+    /// Keeps each health to its maximum. Where lanes choose their fighters, a state is a double for all or for none.
+    fn reconcile(&self, bounds: &mut [Bounds]) {
+        let slots = &self.values.slots;
+        for fighter in 0..slots.fighters {
+            bounds[Slots::HEALTH + fighter].high = bounds[slots.max_health() + fighter].high;
+        }
+        if self.values.usage.tracks_standing {
+            for family in bounds[..slots.fight_state(0)].chunks_mut(slots.fighters) {
+                let wide = family.iter().any(|it| it.wide);
+                family.iter_mut().for_each(|it| it.wide = wide);
+            }
+        }
+    }
+
+    fn next_guess(&self, slot: usize, [assumed, found]: [Bounds; 2], tries: usize) -> Bounds {
+        let (slots, names) = (&self.values.slots, &self.rules.names);
+        let ty = match slot {
+            _ if slot < slots.state(0) && found != assumed && tries > 1 => {
+                return Bounds::whole(
+                    if slot < slots.max_health() { 0.0 } else { 1.0 },
+                    MAX_HEALTH.into(),
+                );
+            }
+            _ if slot < slots.state(0) => return found,
+            _ if slot < slots.fight_state(0) => names.states[slot / slots.fighters - 2].ty,
+            _ if slot < slots.ending() => names.fight_states[slot - slots.fight_state(0)].ty,
+            _ if slots.locals().contains(&slot) && found != Bounds::NONE => Type::Number,
+            _ => return found,
+        };
+        match (ty, tries) {
+            (Type::Flag, MAX_TRIES..) => Bounds::CONDITION,
+            (Type::Word(choice), MAX_TRIES..) => {
+                Bounds::of_indices(0..names.choices[choice].words.len())
+            }
+            (_, MAX_TRIES..) => Bounds::ANY,
+            (Type::Number, 2..) => widened(assumed, found),
+            _ => found,
+        }
+    }
 }
 
 fn joined(some: &[Bounds], others: &[Bounds]) -> Vec<Bounds> {
     some.iter().zip(others).map(|(one, &other)| one.join(other)).collect()
 }
 
-/// Gives the bounds of each slot at the start or after any round.
-fn reached(start: &[Bounds], Lowered { graph, slots, .. }: &Lowered) -> Vec<Bounds> {
-    let growths = growths(graph);
-    let reach = |(slot, (&start, &[before, after])): (usize, (&Bounds, &[NodeId; 2]))| {
-        // A value that the slot already held adds nothing, so look past each choice that may keep it.
-        let (mut bounds, mut pending, mut seen) = (start, vec![after], HashSet::from([before]));
-        while let Some(id) = pending.pop() {
-            match graph[id].op {
-                _ if !seen.insert(id) => {}
-                Op::Select => pending.extend(&graph[id].inputs[1..3]),
-                _ => bounds = bounds.join(graph[id].bounds),
-            }
+/// A value that the slot already held adds nothing, so this looks past each choice that may keep it.
+fn written(graph: &Graph, write: &Write) -> Bounds {
+    let (mut bounds, mut pending, mut seen) = (Bounds::NONE, vec![write.value], HashSet::new());
+    while let Some(id) = pending.pop() {
+        match graph[id].op {
+            _ if !seen.insert(id) => {}
+            Op::Load(slot) if write.slots == (slot..slot + 1) => {}
+            Op::Select => pending.extend(&graph[id].inputs[1..3]),
+            _ => bounds = bounds.join(graph[id].bounds),
         }
-        let Bounds { low, high, wide } = bounds;
-        let limit = growths[after.0]
-            .filter(|growth| growth.slot == slot && !wide)
-            .map_or(f64::MAX, |growth| {
-                Growth { base: growth.base.max(start.size()), ..growth }.limit()
-            });
-        Bounds { low: low.max(-limit), high: high.min(limit), wide }
-    };
-    start.iter().zip(slots).enumerate().map(reach).collect()
+    }
+    bounds
+}
+
+/// A loop has few passes, so a bound that did not hold goes straight to the local's limit.
+fn of_local(found: Bounds, assumed: Bounds, limit: f64) -> Bounds {
+    let (found, assumed) =
+        (found.join(SlotBounds::LEAST_LOCAL), assumed.join(SlotBounds::LEAST_LOCAL));
+    let limit = if found.wide { (limit * SUM_MARGIN).min(f64::MAX) } else { limit }.max(1.0);
+    let low = if found.low < assumed.low { -limit } else { found.low.max(-limit) };
+    let high = if found.high > assumed.high { limit } else { found.high.min(limit) };
+    Bounds { low, high, wide: found.wide || Bounds::whole(low, high).wide }
 }
 
 /// Moves each bound that did not hold as far out as it can go.
@@ -96,42 +207,4 @@ fn widened(assumed: Bounds, found: Bounds) -> Bounds {
         high: if found.high > assumed.high { limit } else { assumed.high },
         wide,
     }
-}
-
-/// A value's size is at most `step` more than the larger of a slot's size and `base`. A state that keeps counting has
-/// no fixed bounds, but this still limits it, because a fight has at most [`MAX_ROUNDS`].
-#[derive(Clone, Copy)]
-struct Growth {
-    slot: usize,
-    base: f64,
-    step: f64,
-}
-
-impl Growth {
-    fn limit(self) -> f64 {
-        self.base + self.step * f64::from(MAX_ROUNDS)
-    }
-}
-
-/// Gives each node's growth, where it has one.
-fn growths(graph: &Graph) -> Vec<Option<Growth>> {
-    let mut growths: Vec<Option<Growth>> = Vec::with_capacity(graph.nodes.len());
-    for node in &graph.nodes {
-        let [first, second, third, ..] = node.inputs;
-        let [a, b] = if node.op == Op::Select { [second, third] } else { [first, second] };
-        let through = |[own, other]: [NodeId; 2]| match node.op {
-            Op::Load(slot) => Some(Growth { slot, base: 0.0, step: 0.0 }),
-            Op::Add | Op::Subtract => growths[own.0]
-                .map(|growth| Growth { step: growth.step + graph[other].bounds.size(), ..growth }),
-            Op::Select | Op::Min | Op::Max => growths[own.0].map(|Growth { slot, base, step }| {
-                let fixed = Growth { slot, base: graph[other].bounds.size(), step };
-                let other = growths[other.0].filter(|other| other.slot == slot).unwrap_or(fixed);
-                Growth { slot, base: base.max(other.base), step: step.max(other.step) }
-            }),
-            _ => None,
-        };
-        let found = [[a, b], [b, a]].into_iter().filter_map(through);
-        growths.push(found.min_by(|one, other| one.limit().total_cmp(&other.limit())));
-    }
-    growths
 }

@@ -3,9 +3,11 @@
 //! A plain roll is independent of the others only in its top bits. Those are all that matter to a roll that is just
 //! compared, or scaled and rounded to one of a few thousand values, and the graph has its own nodes for both.
 
-use super::graph::Op;
-use super::lower::Lowered;
-use crate::engine::{Key, SHARED_BITS};
+use std::collections::HashSet;
+
+use super::graph::{Graph, Op, SideEffect, Source};
+use super::slots::Slots;
+use crate::engine::SHARED_BITS;
 
 /// A roll with no more values than this has only the bits that a fine roll would share with it.
 pub(crate) const FEW_VALUES: f64 = (1 << SHARED_BITS) as f64;
@@ -18,27 +20,34 @@ enum Usage {
     Divided,
 }
 
-/// Lists the wide rolls that are used as doubles, or whose remainder is taken.
-pub(crate) fn fine_rolls(Lowered { graph, slots, .. }: &Lowered) -> Vec<Key> {
+/// Lists the wide rolls that are used as doubles, or whose remainder is taken, with their places in the text.
+pub(crate) fn fine_rolls(graph: &Graph, slots: &Slots) -> Vec<(Source, usize)> {
     let mut usages = vec![Usage::Unused; graph.nodes.len()];
-    slots.iter().for_each(|[_, after]| usages[after.0] = Usage::Used);
     graph.dividends.iter().for_each(|dividend| usages[dividend.0] = Usage::Divided);
-    let mut keys = Vec::new();
-    for (index, node) in graph.nodes.iter().enumerate().rev() {
-        let least = if matches!(node.op, Op::Effect(_)) { Usage::Used } else { Usage::Unused };
+    let (mut rolls, mut divided_slots) = (Vec::new(), HashSet::new());
+    // What a loop carries may be divided earlier in its body than it is stored, which shows only in a second sweep.
+    let sweeps = if graph.loops.is_empty() { 1 } else { 2 };
+    for (index, node) in (0..sweeps).flat_map(|_| graph.nodes.iter().enumerate().rev()) {
+        let least = match node.op {
+            Op::Effect(SideEffect::Store(slot)) if divided_slots.contains(&slot) => Usage::Divided,
+            Op::Effect(_) | Op::Flow(_) => Usage::Used,
+            _ => Usage::Unused,
+        };
         let usage = usages[index].max(least);
         for input in node.inputs {
             usages[input.0] = usages[input.0].max(usage);
         }
         let has_many_values = node.bounds.high - node.bounds.low >= FEW_VALUES;
         match (node.op, usage) {
-            (Op::Unit(key), Usage::Used | Usage::Divided) => keys.push(key),
-            (Op::Estimate { key: Some(key), .. }, Usage::Divided) if has_many_values => {
-                keys.push(key)
+            (Op::Unit(roll), Usage::Used | Usage::Divided) => rolls.push(roll),
+            (Op::Estimate { key: Some(roll), .. }, Usage::Divided) if has_many_values => {
+                rolls.push(roll)
+            }
+            (Op::Load(slot), Usage::Divided) if slot > slots.ending() => {
+                _ = divided_slots.insert(slot)
             }
             _ => {}
         }
     }
-    keys.retain(|key| graph.wide_rolls.contains(key));
-    keys
+    rolls.into_iter().filter_map(|roll| Some((roll, *graph.wide_rolls.get(&roll)?))).collect()
 }

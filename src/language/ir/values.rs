@@ -1,62 +1,65 @@
-//! The numbers that one matchup gives the rules.
+//! The numbers that one matchup gives the rules, and what the compiler has decided for it.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
+use super::slots::Slots;
+use super::usage::Usage;
 use crate::engine::contract::{Fighter, Role, Setup};
 use crate::engine::{Key, MAX_ROUNDS, Side};
-use crate::language::syntax::tree::{Rules, TextRange, Type};
+use crate::language::syntax::tree::{Rules, TextRange};
 use crate::language::syntax::values::{OwnValues, SharedValues};
 
-/// Each list is in the order of the file's declarations. A flag is -1 or 0, as in a mask.
 #[derive(Clone)]
 pub(crate) struct MatchupValues {
     pub shared: SharedValues,
+    /// The heroes come first, as in the engine.
+    pub fighters: Vec<FighterValues>,
     pub heroes: usize,
-    pub constants: Vec<f64>,
-    pub tables: Vec<Vec<(f64, f64)>>,
-    pub initial_states: Vec<f64>,
-    pub fighters: [FighterValues; 2],
-    /// These rolls are lowered as fine ones: see [`fine_rolls`](super::fine_rolls).
+    pub slots: Slots,
+    pub usage: Usage,
+    /// Whether every loop is written out, so that each roll has a fixed key.
+    pub is_written_out: bool,
+    /// These rolls are lowered as [fine ones](super::fine_rolls). They go by key if every loop is written out, and
+    /// otherwise by their place in the text.
     pub fine_rolls: HashSet<Key>,
     pub fine_places: HashSet<usize>,
     /// This is the most that `round` can be.
     pub last_round: u32,
+    /// For `explain`, only this member of each side acts, and each is the other's foe.
+    pub pair: Option<[usize; 2]>,
 }
 
 #[derive(Clone)]
 pub(crate) struct FighterValues {
     pub name: String,
     pub role: Role,
-    pub stats: Vec<f64>,
     pub own: OwnValues,
 }
 
 impl MatchupValues {
     pub fn read(rules: &Rules, setup: &Setup<'_>) -> Self {
-        let names = &rules.names;
-        let shared = SharedValues::read(rules, setup.constants).expect("checked constants");
-        let own = |fighter: Fighter<'_>| {
-            OwnValues::read(rules, fighter.values, setup.constants).expect("a checked fighter")
+        const CHECKED: &str = "a matchup's values have passed the game's checks";
+        let read = |fighter: &Fighter<'_>| FighterValues {
+            name: fighter.name.into(),
+            role: fighter.role,
+            own: OwnValues::read(rules, fighter.values, setup.constants).expect(CHECKED),
         };
-        let numbers = |entries: &[Vec<f64>], types: &[Type]| {
-            entries.iter().zip(types).map(|(entries, &ty)| number(entries[0], ty)).collect()
-        };
-        let firsts = own(setup.heroes[0]).states.into_iter().zip(&names.states);
+        let fighters = Vec::from_iter(setup.heroes.iter().chain(&setup.foes).map(read));
+        let mut usage = Usage::of(rules);
+        usage.tracks_standing |= fighters.len() > 2;
+        usage.is_classic &= !usage.tracks_standing;
         Self {
-            constants: numbers(&shared.constants, &names.constant_types),
-            tables: shared.tables.clone(),
-            shared,
-            heroes: 1,
-            initial_states: firsts.map(|(first, state)| number(first, state.ty)).collect(),
-            fighters: [setup.heroes[0], setup.foes[0]].map(|fighter| FighterValues {
-                name: fighter.name.into(),
-                role: fighter.role,
-                own: own(fighter),
-                stats: numbers(&own(fighter).stats, &names.stat_types),
-            }),
+            shared: SharedValues::read(rules, setup.constants).expect(CHECKED),
+            heroes: setup.heroes.len(),
+            slots: Slots::new(rules, fighters.len()),
+            fighters,
+            usage,
+            is_written_out: usage.is_classic,
             fine_rolls: HashSet::new(),
             fine_places: HashSet::new(),
             last_round: MAX_ROUNDS,
+            pair: None,
         }
     }
 
@@ -65,15 +68,31 @@ impl MatchupValues {
         self.fine_rolls.contains(&key) || self.fine_places.contains(&roll.start)
     }
 
-    pub fn of(&self, side: Side) -> &FighterValues {
-        &self.fighters[side as usize]
+    pub fn members(&self, side: Side) -> Range<usize> {
+        if side == Side::Hero { 0..self.heroes } else { self.heroes..self.fighters.len() }
     }
 
-    pub fn full_health(&self, side: Side) -> f64 {
-        self.of(side).stats[0]
+    pub fn side_of(&self, fighter: usize) -> Side {
+        if fighter < self.heroes { Side::Hero } else { Side::Foe }
     }
-}
 
-fn number(value: f64, ty: Type) -> f64 {
-    if ty == Type::Flag { 0.0 - value } else { value }
+    /// Positions count from 0 here.
+    pub fn position(&self, fighter: usize) -> usize {
+        fighter - self.members(self.side_of(fighter)).start
+    }
+
+    /// Lists the sides that some neighbouring fighters belong to.
+    pub fn sides_of(&self, fighters: Range<usize>) -> impl Iterator<Item = Side> + use<> {
+        let has = [fighters.start < self.heroes, fighters.end > self.heroes];
+        Side::BOTH.into_iter().filter(move |&side| has[side as usize])
+    }
+
+    pub fn full_health(&self, fighter: usize) -> f64 {
+        self.fighters[fighter].own.stats[0][0]
+    }
+
+    /// Gives `wolf` for a lone fighter, and `wolf+wolf+bear` for several.
+    pub fn side_name(&self, side: Side) -> String {
+        Vec::from_iter(self.fighters[self.members(side)].iter().map(|it| &*it.name)).join("+")
+    }
 }

@@ -97,7 +97,7 @@ fn random_programs_play_as_their_trees_read_on_every_instruction_set() {
     let kinds: [fn(Op) -> bool; 7] = [
         |op| matches!(op, Op::Estimate { key: Some(_), .. }),
         |op| matches!(op, Op::Estimate { key: None, .. }),
-        |op| matches!(op, Op::FineUnit(_)),
+        |op| matches!(op, Op::FineUnit),
         |op| matches!(op, Op::Quantise { source: QuantiseInput::Whole, .. }),
         |op| matches!(op, Op::Quantise { source: QuantiseInput::Real, .. }),
         |op| op == Op::MultiplyIf,

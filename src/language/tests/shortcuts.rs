@@ -68,7 +68,7 @@ fn only_a_roll_whose_low_bits_can_be_read_is_a_fine_one() {
         ("uniform(0, 1) * round", true),
     ] {
         let compiled = checked(&format!("turn {{ hit({amount}) }}"), 4, 100);
-        assert_eq!(count(&compiled, |op| matches!(op, Op::FineUnit(_))) > 0, is_fine, "{amount}");
+        assert_eq!(count(&compiled, |op| matches!(op, Op::FineUnit)) > 0, is_fine, "{amount}");
     }
 }
 

@@ -3,68 +3,82 @@
 use std::sync::{Arc, OnceLock};
 
 use super::bytecode::Bytecode;
+use super::columns::{expect_blows, lay_out};
+use super::order::sorting_network;
 use crate::engine::contract::Setup;
 use crate::engine::{Column, Counter, Layout, Side};
-use crate::language::ir::bounds::infer_bounds;
+use crate::language::ir::bounds::{infer_bounds, initial_bounds};
 use crate::language::ir::fine_rolls::fine_rolls;
-use crate::language::ir::graph::{Bounds, Op, SideEffect};
-use crate::language::ir::lower::{Lowered, Phase, lower};
+use crate::language::ir::graph::{Bounds, Source};
+use crate::language::ir::lower::{Lowered, Phase, SlotBounds, lower};
 use crate::language::ir::values::MatchupValues;
-use crate::language::syntax::tree::Rules;
-
-/// A bound this many times the target's health says little of the blows that do occur.
-const OVERKILL: f64 = 64.0;
+use crate::language::syntax::tree::{Rules, Type};
 
 pub(crate) struct CompiledRules {
     pub rules: Arc<Rules>,
     pub values: MatchupValues,
     pub layout: Layout,
-    /// Each slot that changes has a column. A double takes two, with its low bits first.
     pub columns: Vec<[Column; 2]>,
     pub counters: Vec<Counter>,
-    /// These are the slots' bounds at the start of each [`Phase`].
+    /// These are the slots' bounds as a fight starts, and all through it.
     pub bounds: [Vec<Bounds>; 2],
+    pub sorting_network: Vec<[usize; 2]>,
     /// There is one program for each [`Phase`].
-    pub programs: [Bytecode; 2],
+    pub programs: Vec<Bytecode>,
     /// The programs with trace points are built for the first replay.
-    traced: OnceLock<[Bytecode; 2]>,
+    traced: OnceLock<Vec<Bytecode>>,
 }
 
 impl CompiledRules {
     pub fn new(rules: &Arc<Rules>, setup: &Setup<'_>) -> Self {
         let mut values = MatchupValues::read(rules, setup);
-        let healths = Side::BOTH.map(|side| Bounds::whole(0.0, values.full_health(side)));
-        let states = values.initial_states.iter().flat_map(|&first| [Bounds::exactly(first); 2]);
-        let initial: Vec<Bounds> = healths.into_iter().chain(states).collect();
-        let mut lowered = lower_phases(rules, &values, &initial);
-        values.fine_rolls = lowered.0.iter().flat_map(fine_rolls).collect();
-        if !values.fine_rolls.is_empty() {
-            lowered = lower_phases(rules, &values, &initial);
+        let initial = initial_bounds(rules, &values);
+        let (mut phases, mut during) = infer_bounds(rules, &values, &initial);
+        let has_fine_rolls = choose_fine_rolls(&mut values, &phases);
+        if has_fine_rolls {
+            (phases, during) = infer_bounds(rules, &values, &initial);
         }
-        let ([opening, round], later) = lowered;
-
-        let [hero, foe] = healths.map(|health| health.high as i32);
-        let mut layout = Layout::new(&[hero], &[foe]);
-        let mut columns = vec![[layout.health(0); 2], [layout.health(1); 2]];
-        for (first, later) in initial.iter().zip(&later).skip(columns.len()) {
-            columns.push(add_columns(&mut layout, first.low, *later));
+        let [heroes, foes] = Side::BOTH.map(|side| {
+            Vec::from_iter(values.members(side).map(|it| values.full_health(it) as i32))
+        });
+        let mut layout = Layout::new(&heroes, &foes);
+        phases.iter().for_each(|lowered| expect_blows(&mut layout, &lowered.graph, &values));
+        // Which rolls are fine and which blows are expected shows in results and shards. A classic duel settles both
+        // with its loops written out, as every release has, and only then gets real loops.
+        if !has_fine_rolls && phases.iter().any(|lowered| lowered.has_long_loops) {
+            values.is_written_out = false;
+            (phases, during) = infer_bounds(rules, &values, &initial);
         }
+        let bounds = [initial, during];
+        let columns = lay_out(&mut layout, &values, &bounds, &phases);
         let counters = (0..2 * rules.names.counters.len()).map(|_| layout.add_counter()).collect();
-        for lowered in [&opening, &round] {
-            declare_effects(&mut layout, lowered, &values);
-        }
-        let programs = [opening, round].map(|lowered| Bytecode::new(lowered, &later));
+        let programs =
+            Vec::from_iter(phases.into_iter().map(|lowered| Bytecode::new(lowered, &bounds[1])));
         if programs.iter().all(|program| program.instructions.is_empty()) {
             layout.declare_stalemate();
         }
-        let (rules, bounds) = (Arc::clone(rules), [initial, later]);
-        Self { rules, values, layout, columns, counters, bounds, programs, traced: OnceLock::new() }
+        let (rules, sorting_network) = (Arc::clone(rules), sorting_network(values.fighters.len()));
+        Self {
+            rules,
+            values,
+            layout,
+            columns,
+            counters,
+            bounds,
+            sorting_network,
+            programs,
+            traced: OnceLock::new(),
+        }
     }
 
     /// Lowers each [`Phase`] again, with trace points.
-    pub fn lower_traced(&self, values: &MatchupValues) -> [Lowered; 2] {
-        [Phase::Opening, Phase::Round]
-            .map(|phase| lower(&self.rules, values, phase, &self.bounds[phase as usize], true))
+    pub fn lower_traced(&self, values: &MatchupValues) -> Vec<Lowered> {
+        let [initial, during] = &self.bounds;
+        let lower_phase = |phase| {
+            let before = if phase == Phase::Opening { initial } else { during };
+            lower(&self.rules, values, phase, SlotBounds { before, during }, true)
+        };
+        Phase::ALL.map(lower_phase).into()
     }
 
     /// Lists the programs that fights may have been played with.
@@ -72,46 +86,35 @@ impl CompiledRules {
         self.programs.iter().chain(self.traced.get().into_iter().flatten())
     }
 
-    pub fn traced_programs(&self) -> &[Bytecode; 2] {
+    pub fn traced_programs(&self) -> &[Bytecode] {
         self.traced.get_or_init(|| {
-            self.lower_traced(&self.values).map(|lowered| Bytecode::new(lowered, &self.bounds[1]))
+            let phases = self.lower_traced(&self.values).into_iter();
+            phases.map(|lowered| Bytecode::new(lowered, &self.bounds[1])).collect()
         })
     }
-}
 
-/// Gives each [`Phase`], and the bounds that the slots keep to after the opening.
-fn lower_phases(
-    rules: &Rules,
-    values: &MatchupValues,
-    initial: &[Bounds],
-) -> ([Lowered; 2], Vec<Bounds>) {
-    let opening = lower(rules, values, Phase::Opening, initial, false);
-    let (round, later) = infer_bounds(rules, values, initial, &opening);
-    ([opening, round], later)
-}
-
-fn add_columns(layout: &mut Layout, initial: f64, bounds: Bounds) -> [Column; 2] {
-    if bounds.low == bounds.high {
-        // A constant slot is never loaded or stored, so any column will do.
-        [layout.health(0); 2]
-    } else if bounds.wide {
-        [0, 32].map(|shift| layout.add_column((initial.to_bits() >> shift) as i32))
-    } else {
-        [layout.add_column(initial as i32); 2]
-    }
-}
-
-fn declare_effects(layout: &mut Layout, Lowered { graph, .. }: &Lowered, values: &MatchupValues) {
-    for node in &graph.nodes {
-        match node.op {
-            Op::Effect(SideEffect::Heal(side)) => layout.allow_healing(side),
-            Op::Effect(SideEffect::Blow(side)) => {
-                let (amount, health) = (graph[node.inputs[3]], values.full_health(side.other()));
-                if !amount.is_loose && amount.bounds.high <= OVERKILL * health {
-                    layout.expect_blow(side, amount.bounds.high as u32);
-                }
+    /// Writes a value as the rules would, and a fighter by its name.
+    pub fn shown(&self, ty: Type, value: f64) -> String {
+        match ty {
+            Type::Word(choice) => {
+                format!("\"{}\"", self.rules.names.choices[choice].words[value as usize])
             }
-            _ => {}
+            Type::Fighter if value < 0.0 => "nobody".into(),
+            Type::Fighter => self.values.fighters[value as usize].name.clone(),
+            _ => ty.format(value),
         }
     }
+}
+
+/// Returns whether there are any.
+fn choose_fine_rolls(values: &mut MatchupValues, phases: &[Lowered]) -> bool {
+    let rolls =
+        Vec::from_iter(phases.iter().flat_map(|lowered| fine_rolls(&lowered.graph, &values.slots)));
+    for &(roll, place) in &rolls {
+        match roll {
+            Source::Key(key) if values.is_written_out => values.fine_rolls.insert(key),
+            _ => values.fine_places.insert(place),
+        };
+    }
+    !rolls.is_empty()
 }

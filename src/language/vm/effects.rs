@@ -1,53 +1,48 @@
-//! The instructions with side effects, which write to the wave or report to an observer.
+//! The instructions with side effects that a duel needs.
 
 use fearless_simd::prelude::*;
 
-use super::bytecode::Bytecode;
-use super::compiled::CompiledRules;
 use super::doubles::split;
-use super::replay::EventRecorder;
 use super::{Execution, Tile};
-use crate::engine::{Blows, Ints, MaskExt, Observer, Side, Wave, damaged};
+use crate::engine::{Blows, Ints, MaskExt, Side, Sum, Wave, damaged};
 use crate::language::ir::graph::SideEffect;
 
-impl<S: Simd> Execution<'_, S> {
+impl<S: Simd, const LISTED: bool> Execution<'_, S, LISTED> {
     /// Returns false if a run-time check failed.
     #[inline(always)]
-    pub(super) fn effect<'p, O: Observer>(
+    pub(super) fn effect(
         self,
         effect: SideEffect,
-        compiled: &CompiledRules,
-        program: &'p Bytecode,
         wave: &mut Wave<'_, S>,
         out: &mut Tile<i32>,
-        watcher: Option<(&mut EventRecorder<'p>, &mut O)>,
     ) -> bool {
         match effect {
             SideEffect::Blow(side) => self.blow(side, wave, out),
             SideEffect::Miss(side) => self.miss(side, wave),
             SideEffect::Heal(side) => self.heal(side, wave, out),
-            SideEffect::Count(counter) => wave.add(compiled.counters[counter], self.sum()),
-            SideEffect::Store(slot) => self.store(slot, compiled, wave),
+            SideEffect::Count(counter) => wave.add(self.compiled.counters[counter], self.sum()),
+            SideEffect::Store(slot) => self.store(slot, wave),
             SideEffect::Check(check) if self.holds_anywhere() => {
-                if let Some((recorder, observer)) = watcher {
-                    recorder.flush(observer);
-                }
-                let operand = self.real(1).lane(0);
-                wave.fail(program.checks[check].error(&compiled.rules, &compiled.values, operand));
+                self.fail(check, wave);
                 return false;
             }
-            SideEffect::Cut(limit) if self.holds_anywhere() => {
-                program.limits[limit].note(self.largest())
-            }
-            SideEffect::Check(_) | SideEffect::Cut(_) => {}
-            SideEffect::Trace(point) => {
-                if let Some((recorder, observer)) = watcher.filter(|_| self.whole(0).lane(0) != 0) {
-                    let values = [1, 2, 3, 4].map(|input| self.real(input).lane(0));
-                    recorder.record(&program.traces[point], values, observer);
-                }
-            }
+            SideEffect::Cut(limit) if self.holds_anywhere() => self.note_cuts(limit),
+            _ => {}
         }
         true
+    }
+
+    #[cold]
+    fn fail(self, check: usize, wave: &mut Wave<'_, S>) {
+        let (mask, compiled) = (self.whole(0), self.compiled);
+        let lane = self.single_lanes().find(|&lane| mask.lane(lane) != 0).unwrap_or(0);
+        let (operand, actor) = (self.real(1).lane(lane), self.whole(2).lane(lane) as usize);
+        wave.fail(self.program.checks[check].error(
+            &compiled.rules,
+            &compiled.values,
+            actor,
+            operand,
+        ));
     }
 
     #[inline(always)]
@@ -97,22 +92,18 @@ impl<S: Simd> Execution<'_, S> {
         }
     }
 
-    /// Sums the masked amounts in halves of 16 bits, whose sums over a tile cannot overflow.
     #[inline(always)]
     fn sum(self) -> u128 {
-        let (guard, amounts) = (self.whole(0), self.whole(1));
-        let [mut low, mut high] = [S::u32s::splat(self.simd, 0); 2];
+        let (guard, amounts, mut sum) = (self.whole(0), self.whole(1), Sum::new(self.simd));
         for lane in self.lanes() {
-            let counted = (guard.at(lane) & amounts.at(lane)).cast_unsigned();
-            low += counted & 0xffff;
-            high += counted >> 16;
+            sum.add(guard.at(lane) & amounts.at(lane));
         }
-        u128::from(low.reduce_sum()) + (u128::from(high.reduce_sum()) << 16)
+        sum.total()
     }
 
     #[inline(always)]
-    fn store(self, slot: usize, compiled: &CompiledRules, wave: &mut Wave<'_, S>) {
-        let columns = compiled.columns[slot];
+    fn store(self, slot: usize, wave: &mut Wave<'_, S>) {
+        let columns = self.compiled.columns[slot];
         if self.inputs[1].wide {
             let values = self.real(1);
             for lane in self.lanes() {
@@ -128,12 +119,11 @@ impl<S: Simd> Execution<'_, S> {
         }
     }
 
-    /// Finds the largest double among the lanes in which the mask holds.
-    #[inline(always)]
-    fn largest(self) -> f64 {
-        let (mask, values) = (self.whole(0), self.real(1));
-        let lanes = (0..self.vectors * Ints::<S>::LEN).filter(|&lane| mask.lane(lane) != 0);
-        lanes.map(|lane| values.lane(lane)).fold(0.0, f64::max)
+    fn note_cuts(self, limit: usize) {
+        let (mask, values, actors) = (self.whole(0), self.real(1), self.whole(2));
+        for lane in self.single_lanes().filter(|&lane| mask.lane(lane) != 0) {
+            self.program.limits[limit].note(actors.lane(lane) as usize, values.lane(lane));
+        }
     }
 
     #[inline(always)]

@@ -1,13 +1,23 @@
 //! Plays a round of a wave of fights. Each `bytecode` instruction is a short vector loop over a tile of fights.
 
 mod bytecode;
+mod columns;
 pub(super) mod compiled;
 mod doubles;
 mod effects;
 mod limits;
+mod machine;
+mod members;
 mod operations;
+mod order;
+mod pools;
+mod regions;
 mod registers;
 mod replay;
+mod rolls;
+mod sets;
+mod strikes;
+mod tables;
 
 use std::cell::Cell;
 
@@ -16,14 +26,25 @@ use fearless_simd::prelude::*;
 use self::bytecode::{Bytecode, Register};
 use self::compiled::CompiledRules;
 use self::registers::{RegisterReader, Registers, TILE_FIGHTS, Tile};
-use self::replay::EventRecorder;
-use super::ir::graph::{INPUTS, Op};
-use crate::engine::{At, Fight, Ints, Key, Layout, Observer, Roll, Wave};
+use super::ir::graph::INPUTS;
+use crate::engine::{At, Fight, Ints, Layout, Observer, Wave};
 
 thread_local! {
     /// The registers are kept from round to round only to save allocating them.
     static REGISTERS: Cell<Option<Registers>> = const { Cell::new(None) };
 }
+
+/// Writes a vector of whole numbers for each of an execution's vectors. It is a macro because a closure might not be
+/// inlined, and would then miss the instruction set.
+macro_rules! fill {
+    ($execution:expr, $out:expr, |$lane:ident| $value:expr) => {
+        for $lane in $execution.lanes() {
+            let value: Ints<S> = $value;
+            value.store_slice(&mut $out.0[$lane..$lane + Ints::<S>::LEN]);
+        }
+    };
+}
+use fill;
 
 impl Fight for CompiledRules {
     fn layout(&self) -> &Layout {
@@ -35,7 +56,9 @@ impl Fight for CompiledRules {
         let programs = if O::WATCHING { self.traced_programs() } else { &self.programs };
         let mut registers = REGISTERS.take().unwrap_or_default();
         for program in &programs[usize::from(wave.round() > 1)..] {
-            if !self.run(program, &mut registers, wave, observer) {
+            if !program.instructions.is_empty()
+                && !self.run(program, &mut registers, wave, observer)
+            {
                 break;
             }
         }
@@ -43,64 +66,23 @@ impl Fight for CompiledRules {
     }
 }
 
-impl CompiledRules {
-    /// Returns false if a run-time check failed.
-    #[inline(always)]
-    fn run<S: Simd, O: Observer>(
-        &self,
-        program: &Bytecode,
-        registers: &mut Registers,
-        wave: &mut Wave<'_, S>,
-        observer: &mut O,
-    ) -> bool {
-        registers.prepare(program);
-        let mut recorder = O::WATCHING
-            .then(|| EventRecorder::new(&self.rules, wave.round(), wave.watched_healths()));
-        for first in (0..wave.fights()).step_by(TILE_FIGHTS) {
-            let vectors = (wave.fights() - first).min(TILE_FIGHTS).div_ceil(Ints::<S>::LEN);
-            for instruction in &program.instructions {
-                let Registers { wholes, reals } = &mut *registers;
-                let execution = Execution {
-                    simd: wave.simd(),
-                    wholes: &wholes.tiles,
-                    reals: &reals.tiles,
-                    inputs: &instruction.inputs,
-                    first,
-                    vectors,
-                };
-                match instruction.op {
-                    Op::Effect(effect) => {
-                        let watcher = recorder.as_mut().map(|recorder| (recorder, &mut *observer));
-                        let out = &mut wholes.spare;
-                        if !execution.effect(effect, self, program, wave, out, watcher) {
-                            return false;
-                        }
-                    }
-                    ref op if instruction.output.wide => {
-                        execution.real_operation(op, self, wave, &mut reals.spare)
-                    }
-                    ref op => execution.whole_operation(op, self, program, wave, &mut wholes.spare),
-                }
-                registers.keep(instruction.output);
-            }
-        }
-        true
-    }
-}
-
-/// One instruction as it runs over one tile.
+/// One instruction as it runs over one tile. If `LISTED`, it runs over the listed vectors, and otherwise over as many
+/// from the first on, which is a little faster.
 #[derive(Clone, Copy)]
-struct Execution<'a, S> {
+struct Execution<'a, S, const LISTED: bool> {
     simd: S,
+    compiled: &'a CompiledRules,
+    program: &'a Bytecode,
     wholes: &'a [Box<Tile<i32>>],
     reals: &'a [Box<Tile<f64>>],
+    passes: &'a [usize],
     inputs: &'a [Register; INPUTS],
     /// This is the tile's first lane within the wave.
     first: usize,
-    vectors: usize,
+    vectors: &'a [u8],
 }
 
-impl<'a, S: Simd> Execution<'a, S> {
+impl<'a, S: Simd, const LISTED: bool> Execution<'a, S, LISTED> {
     #[inline(always)]
     fn whole(self, input: usize) -> RegisterReader<'a, S, i32> {
         RegisterReader::new(self.simd, self.wholes, self.inputs[input])
@@ -113,9 +95,16 @@ impl<'a, S: Simd> Execution<'a, S> {
 
     /// Gives the first lane of each vector.
     #[inline(always)]
-    fn lanes(self) -> impl Iterator<Item = usize> + use<S> {
+    fn lanes(self) -> Lanes<'a, S, LISTED> {
         // The limit lets the compiler drop the bounds checks.
-        (0..self.vectors.min(TILE_FIGHTS / Ints::<S>::LEN)).map(|vector| vector * Ints::<S>::LEN)
+        let count = self.vectors.len().min(TILE_FIGHTS / Ints::<S>::LEN);
+        Lanes { vectors: &self.vectors[..count], next: 0, _simd: self.simd }
+    }
+
+    /// Gives every lane of each vector.
+    #[inline(always)]
+    fn single_lanes(self) -> impl Iterator<Item = usize> {
+        self.lanes().flat_map(|lane| lane..lane + Ints::<S>::LEN)
     }
 
     #[inline(always)]
@@ -123,14 +112,33 @@ impl<'a, S: Simd> Execution<'a, S> {
         Wave::<S>::vector_at(self.first + lane)
     }
 
+    /// Gives a lane's place in a column.
     #[inline(always)]
-    fn roll(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> Roll<S> {
-        wave.draw(key, self.at(lane)).rolls()[0]
+    fn in_wave(self, lane: usize) -> usize {
+        (self.first & TILE_FIGHTS) + lane % TILE_FIGHTS
     }
 
-    /// Gives a roll's outcome as a signed number, from -2^31 to 2^31.
     #[inline(always)]
-    fn centred(self, wave: &Wave<'_, S>, key: Key, lane: usize) -> Ints<S> {
-        self.roll(wave, key, lane).place().cast_signed() ^ i32::MIN
+    fn splat(self, value: i32) -> Ints<S> {
+        Ints::<S>::splat(self.simd, value)
+    }
+}
+
+struct Lanes<'a, S, const LISTED: bool> {
+    vectors: &'a [u8],
+    next: usize,
+    _simd: S,
+}
+
+impl<S: Simd, const LISTED: bool> Iterator for Lanes<'_, S, LISTED> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let (index, &listed) = (self.next, self.vectors.get(self.next)?);
+        self.next += 1;
+        let vector =
+            if LISTED { usize::from(listed) % (TILE_FIGHTS / Ints::<S>::LEN) } else { index };
+        Some(vector * Ints::<S>::LEN)
     }
 }

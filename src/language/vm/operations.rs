@@ -2,30 +2,18 @@
 
 use fearless_simd::prelude::*;
 
-use super::bytecode::Bytecode;
-use super::compiled::CompiledRules;
 use super::doubles::{join, narrow, narrow_mask, nudged, widen};
-use super::{Execution, Tile};
-use crate::engine::{Ints, Key, MaskExt, Reals, Wave};
-use crate::language::ir::graph::{LineEstimate, Op, QuantiseInput, RoundedLine, power};
+use super::rolls::{Keyed, unit};
+use super::{Execution, Tile, fill};
+use crate::engine::{Ints, MaskExt, Reals, Wave};
+use crate::language::ir::graph::{Op, QuantiseInput, Source, power};
 
-impl<S: Simd> Execution<'_, S> {
+impl<S: Simd, const LISTED: bool> Execution<'_, S, LISTED> {
     #[inline(always)]
-    pub(super) fn whole_operation(
-        self,
-        op: &Op,
-        compiled: &CompiledRules,
-        program: &Bytecode,
-        wave: &Wave<'_, S>,
-        out: &mut Tile<i32>,
-    ) {
-        // These are macros because a closure might not be inlined, and would then miss the instruction set.
+    pub(super) fn whole_operation(self, op: &Op, wave: &Wave<'_, S>, out: &mut Tile<i32>) {
         macro_rules! each {
             (|$lane:ident| $value:expr) => {
-                for $lane in self.lanes() {
-                    let value: Ints<S> = $value;
-                    value.store_slice(&mut out.0[$lane..$lane + Ints::<S>::LEN]);
-                }
+                fill!(self, out, |$lane| $value)
             };
         }
         macro_rules! binary {
@@ -68,25 +56,27 @@ impl<S: Simd> Execution<'_, S> {
                     health - applies.keep(amounts.at(lane)).min(health)
                 })
             }
-            Op::Round => out.0.fill(wave.round().cast_signed()),
+            Op::Include => {
+                let (word, some, bits) = (self.whole(0), self.whole(1), self.whole(2));
+                each!(|lane| word.at(lane) | some.at(lane) & bits.at(lane))
+            }
+            Op::Round => each!(|lane| Ints::<S>::splat(self.simd, wave.round().cast_signed())),
             Op::Load(slot) => {
-                let [column, _] = compiled.columns[slot];
+                let [column, _] = self.compiled.columns[slot];
                 each!(|lane| wave.get(column, self.at(lane)))
             }
-            Op::Chance { key, first, outcomes } => {
-                let (first, below) = (first.cast_signed(), outcomes.cast_signed() ^ i32::MIN);
-                each!(|lane| (self.centred(wave, key, lane) - first).simd_lt(below).to_vector())
-            }
-            Op::Estimate { key, line, plus } => {
-                let Some((line, Some(estimate))) = program.lines.get_index(line) else {
-                    unreachable!("only a line with an estimate is used")
-                };
-                if let Some(key) = key {
-                    return self.rounded_roll(wave, key, line, *estimate, plus, out);
-                }
-                let (values, estimate) = (self.whole(0), estimate.plus(plus));
+            Op::Estimate { key: None, line, plus } => {
+                let (values, estimate) = (self.whole(0), self.program.line(line).1.plus(plus));
                 each!(|lane| estimate.whole::<S>(estimate.fixed::<S>(values.at(lane))))
             }
+            Op::Chance { key: source, .. }
+            | Op::Estimate { key: Some(source), .. }
+            | Op::Die(source) => match source {
+                Source::Key(key) => {
+                    self.whole_roll(op, Keyed { wave, key, first: self.first }, out)
+                }
+                Source::Drawn(_) => self.whole_roll(op, self.whole(0), out),
+            },
             Op::Quantise { source, scale, offset, half, rounding } => {
                 let (scale, offset, half) = (scale.get(), offset.get(), half.get());
                 macro_rules! quantise {
@@ -131,46 +121,8 @@ impl<S: Simd> Execution<'_, S> {
         }
     }
 
-    /// Estimates every lane, and then computes the few that are in doubt exactly.
     #[inline(always)]
-    fn rounded_roll(
-        self,
-        wave: &Wave<'_, S>,
-        key: Key,
-        line: &RoundedLine,
-        estimate: LineEstimate,
-        plus: i32,
-        out: &mut Tile<i32>,
-    ) {
-        let (estimate, mut least) = (estimate.plus(plus), Ints::<S>::splat(self.simd, i32::MAX));
-        for lane in self.lanes() {
-            let fixed = estimate.fixed::<S>(self.centred(wave, key, lane));
-            estimate.whole::<S>(fixed).store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
-            least = least.min(estimate.fraction::<S>(fixed));
-        }
-        if LineEstimate::in_doubt::<S>(least) == 0 {
-            return;
-        }
-        for lane in self.lanes() {
-            let fixed = estimate.fixed::<S>(self.centred(wave, key, lane));
-            let mut doubts = LineEstimate::in_doubt::<S>(estimate.fraction::<S>(fixed));
-            while doubts != 0 {
-                let index = doubts.trailing_zeros() as usize;
-                let place = self.roll(wave, key, lane).place()[index];
-                out.0[lane + index] = line.rolled(place) + plus;
-                doubts &= doubts - 1;
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn real_operation(
-        self,
-        op: &Op,
-        compiled: &CompiledRules,
-        wave: &Wave<'_, S>,
-        out: &mut Tile<f64>,
-    ) {
+    pub(super) fn real_operation(self, op: &Op, wave: &Wave<'_, S>, out: &mut Tile<f64>) {
         macro_rules! each {
             (|$lane:ident| $pair:expr) => {
                 for $lane in self.lanes() {
@@ -213,10 +165,19 @@ impl<S: Simd> Execution<'_, S> {
                 let values = self.whole(0);
                 each!(|lane| widen::<S>(values.at(lane)))
             }
-            Op::Unit(key) => each!(|lane| self.roll(wave, key, lane).unit()),
-            Op::FineUnit(key) => each!(|lane| wave.fine_unit(key, self.at(lane))),
+            Op::Unit(Source::Key(key)) => {
+                each!(|lane| wave.draw(key, self.at(lane)).rolls()[0].unit())
+            }
+            Op::Unit(Source::Drawn(_)) => {
+                let rolls = self.whole(0);
+                each!(|lane| unit::<S>(rolls.at(lane)))
+            }
+            Op::FineUnit => {
+                let keys = self.whole(0);
+                each!(|lane| wave.fine_unit_each(keys.at(lane), self.at(lane)))
+            }
             Op::Load(slot) => {
-                let [low, high] = compiled.columns[slot];
+                let [low, high] = self.compiled.columns[slot];
                 each!(|lane| join::<S>(wave.get(low, self.at(lane)), wave.get(high, self.at(lane))))
             }
             _ => unreachable!("{op:?} gives no double"),
@@ -229,14 +190,14 @@ impl<S: Simd> Execution<'_, S> {
     fn lane_by_lane(self, function: fn(f64, f64) -> f64, out: &mut Tile<f64>) {
         let (first, second) = (self.real(0), self.real(1));
         let mut known = [([f64::NAN; 2], 0.0); 64];
-        for (lane, value) in out.0.iter_mut().enumerate().take(self.vectors * Ints::<S>::LEN) {
+        for lane in self.single_lanes() {
             let [a, b] = [first.lane(lane), second.lane(lane)];
             let bits = (a.to_bits() >> 32) ^ (b.to_bits() >> 28);
             let entry = &mut known[(bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize];
             if entry.0 != [a, b] {
                 *entry = ([a, b], function(a, b));
             }
-            *value = entry.1;
+            out.0[lane] = entry.1;
         }
     }
 }

@@ -4,8 +4,10 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
-use super::bytecode::{Bytecode, Register};
-use crate::engine::{Ints, Mask, Reals};
+use super::bytecode::{ALL_VECTORS, Bytecode, ONE_VECTOR, Register};
+use super::pools::Pools;
+use super::strikes::MemberTotals;
+use crate::engine::{Cells, Ints, Mask, Reals, SelectedVectors};
 
 /// A tile is large enough to spread the cost of dispatching an instruction.
 pub(super) const TILE_FIGHTS: usize = 512;
@@ -43,12 +45,33 @@ impl<T: Copy + Default> Default for RegisterBank<T> {
 pub(super) struct Registers {
     pub wholes: RegisterBank<i32>,
     pub reals: RegisterBank<f64>,
+    /// Each region has the vectors that it is played for.
+    pub lists: Vec<SelectedVectors>,
+    /// Each loop has its current pass.
+    pub passes: Vec<usize>,
+    pub scratch: Box<Scratch>,
+}
+
+/// What the instructions that work lane by lane keep for themselves.
+pub(super) struct Scratch {
+    pub lanes: Cells,
+    pub totals: MemberTotals,
+    pub pools: Pools,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { lanes: Cells::ZERO, totals: MemberTotals::ZERO, pools: Pools::default() }
+    }
 }
 
 impl Registers {
     pub fn prepare(&mut self, program: &Bytecode) {
         self.wholes.reserve(program.registers[0]);
         self.reals.reserve(program.registers[1]);
+        self.lists.resize_with(program.lists.max(self.lists.len()), || SelectedVectors::first(0));
+        self.lists[ONE_VECTOR].resize(1);
+        self.passes.resize(program.loops.len(), 0);
         for &(Register { index, wide, .. }, value) in &program.constants {
             if wide {
                 self.reals.tiles[index as usize].0[..MAX_LANES].fill(value);
@@ -56,6 +79,11 @@ impl Registers {
                 self.wholes.tiles[index as usize].0[..MAX_LANES].fill(value as i32);
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn start_tile(&mut self, vectors: usize) {
+        self.lists[ALL_VECTORS].resize(vectors);
     }
 
     #[inline(always)]
@@ -68,7 +96,7 @@ impl Registers {
     }
 }
 
-/// One input of an instruction. A constant fills one vector, and every lane number is masked to 0 for it.
+/// One input of an instruction. A uniform value fills one vector, and every lane number is masked to 0 for it.
 #[derive(Clone, Copy)]
 pub(super) struct RegisterReader<'a, S, T> {
     simd: S,
@@ -79,7 +107,7 @@ pub(super) struct RegisterReader<'a, S, T> {
 impl<'a, S: Simd, T: Copy> RegisterReader<'a, S, T> {
     #[inline(always)]
     pub fn new(simd: S, tiles: &'a [Box<Tile<T>>], register: Register) -> Self {
-        let lane_mask = if register.is_constant { 0 } else { TILE_FIGHTS - 1 };
+        let lane_mask = if register.is_uniform { 0 } else { TILE_FIGHTS - 1 };
         Self { simd, tile: &tiles[register.index as usize], lane_mask }
     }
 

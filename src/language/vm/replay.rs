@@ -2,51 +2,61 @@
 
 use std::mem;
 
-use crate::engine::{Effect, Event, Observer, Side};
+use super::compiled::CompiledRules;
+use crate::engine::{Effect, Event, Observer};
 use crate::language::ir::lower::{TraceKind, TracePoint};
-use crate::language::syntax::tree::{Rules, Type};
+use crate::language::syntax::tree::Type;
 
 pub(super) struct EventRecorder<'a> {
-    rules: &'a Rules,
+    compiled: &'a CompiledRules,
     round: u32,
     health: Vec<u32>,
     /// The rolls and named values since the last event become the stages of the next one.
     stages: Vec<String>,
-    latest: Option<&'a TracePoint>,
+    /// This is the latest point and its actor.
+    latest: Option<(&'a TracePoint, usize)>,
+}
+
+/// What the watched lane holds at a trace point.
+pub(super) struct Watched {
+    pub values: [f64; 2],
+    pub actor: usize,
+    pub target: usize,
+    pub health: Vec<u32>,
 }
 
 impl<'a> EventRecorder<'a> {
-    pub fn new(rules: &'a Rules, round: u32, health: Vec<u32>) -> Self {
-        Self { rules, round, health, stages: Vec::new(), latest: None }
+    pub fn new(compiled: &'a CompiledRules, round: u32, health: Vec<u32>) -> Self {
+        Self { compiled, round, health, stages: Vec::new(), latest: None }
     }
 
-    /// `inputs` are the point's two values, then the hero's and the foe's health.
-    pub fn record(&mut self, point: &'a TracePoint, inputs: [f64; 4], to: &mut impl Observer) {
-        let [first, second, hero, foe] = inputs;
-        self.latest = Some(point);
-        let before = mem::replace(&mut self.health, vec![hero as u32, foe as u32]);
-        let change = |side: Side| before[side as usize].abs_diff(self.health[side as usize]);
-        let opponent = point.actor.other();
-        let (target, effect) = match point.kind {
+    pub fn record(&mut self, point: &'a TracePoint, watched: Watched, to: &mut impl Observer) {
+        let Watched { values: [first, second], actor, target, health } = watched;
+        self.latest = Some((point, actor));
+        let before = mem::replace(&mut self.health, health);
+        let change = before[target].abs_diff(self.health[target]);
+        let effect = match point.kind {
             TraceKind::Blow => {
-                let (amount, critical) = (first as u32, second != 0.0);
-                (opponent, Effect::Blow { amount, removed: change(opponent), critical })
+                Effect::Blow { amount: first as u32, removed: change, critical: second != 0.0 }
             }
-            TraceKind::Miss => (opponent, Effect::Miss),
-            TraceKind::Damage(_) | TraceKind::Heal(_) if first == 0.0 => return,
-            TraceKind::Damage(target) => (target, Effect::Damage { removed: change(target) }),
-            TraceKind::Heal(target) => (target, Effect::Heal { restored: change(target) }),
+            TraceKind::Miss => Effect::Miss,
+            TraceKind::Damage | TraceKind::Heal if first == 0.0 => return,
+            TraceKind::Damage => Effect::Damage { removed: change },
+            TraceKind::Heal => Effect::Heal { restored: change },
             TraceKind::End => return self.flush(to),
             ref kind => return self.stages.extend(self.stage(kind, first, second)),
         };
-        self.emit(point, target, effect, to);
+        self.emit(point, [actor, target], effect, to);
     }
 
     fn stage(&self, kind: &TraceKind, first: f64, second: f64) -> Option<String> {
         Some(match kind {
-            TraceKind::Value(name, _, ty) => format!("{name} = {}", ty.format(first)),
+            TraceKind::Value(name, _, ty) => {
+                format!("{name} = {}", self.compiled.shown(*ty, first))
+            }
+            TraceKind::Ending(name) => format!("{name}() ends the fight"),
             TraceKind::Roll(span) => {
-                let code = self.rules.excerpt(span);
+                let code = self.compiled.rules.excerpt(span);
                 let name = code.split('(').next().unwrap_or_default().trim();
                 format!("{name} rolls {}", Type::Number.format(first))
             }
@@ -61,16 +71,22 @@ impl<'a> EventRecorder<'a> {
 
     /// Reports the stages that led to no blow, miss, damage or heal as an event of their own.
     pub fn flush(&mut self, to: &mut impl Observer) {
-        if let Some(point) = self.latest.filter(|_| !self.stages.is_empty()) {
-            self.emit(point, point.actor, Effect::Other, to);
+        if let Some((point, actor)) = self.latest.filter(|_| !self.stages.is_empty()) {
+            self.emit(point, [actor; 2], Effect::Other, to);
         }
     }
 
-    fn emit(&mut self, point: &TracePoint, target: Side, effect: Effect, to: &mut impl Observer) {
+    fn emit(
+        &mut self,
+        point: &TracePoint,
+        [actor, target]: [usize; 2],
+        effect: Effect,
+        to: &mut impl Observer,
+    ) {
         to.note(Event {
             round: self.round,
-            actor: point.actor as usize,
-            target: target as usize,
+            actor,
+            target,
             action: point.action.clone(),
             stages: mem::take(&mut self.stages),
             effect,

@@ -2,9 +2,9 @@
 //!
 //! Rounding to a double keeps order, so an operation on the ends of its inputs gives true bounds.
 
-use super::{Bounds, FALSE, Graph, NodeId, Op, Rounding, ZERO};
+use super::{Bounds, FALSE, Graph, GraphNode, NodeId, Op, Rounding, Source, ZERO};
 use crate::engine::contract::rounding;
-use crate::engine::{FINE_OUTCOMES, Key, Side};
+use crate::engine::{FINE_OUTCOMES, Side};
 
 /// A roll has this many outcomes, each in the middle of its step from 0 to 1.
 pub(super) const OUTCOMES: i64 = 1 << 32;
@@ -130,19 +130,34 @@ impl Graph {
         self.real(Op::Ln, id, id, bounds, |value, _| libm::log(value))
     }
 
-    pub fn unit(&mut self, key: Key) -> NodeId {
-        self.node(Op::Unit(key), &[], Bounds::real(unit(0), unit(OUTCOMES - 1)))
+    pub fn unit(&mut self, key: Source) -> NodeId {
+        self.node(Op::Unit(key), &[key.input()], Bounds::real(unit(0), unit(OUTCOMES - 1)))
     }
 
-    pub fn fine_unit(&mut self, key: Key) -> NodeId {
+    pub fn fine_unit(&mut self, roll: Source) -> NodeId {
+        let keys = match roll {
+            Source::Key(key) => self.constant(key.lane().into()),
+            Source::Drawn(draw) => {
+                let GraphNode { op: Op::Draw(recipe), inputs, .. } = self[draw] else {
+                    unreachable!("a drawn roll is a draw")
+                };
+                self.node(Op::Key(recipe), &inputs, Bounds::WORD)
+            }
+        };
         let least = 0.5 / FINE_OUTCOMES;
-        self.node(Op::FineUnit(key), &[], Bounds::real(least, 1.0 - least))
+        self.node(Op::FineUnit, &[keys], Bounds::real(least, 1.0 - least))
     }
 
     /// Turns a roll into a whole number from 0 to `sides - 1`.
     pub fn die(&mut self, unit: NodeId, sides: NodeId) -> NodeId {
         let scaled = self.multiply(unit, sides);
         self.quantise(scaled, 0.0, Rounding::Exact)
+    }
+
+    /// Does the same without doubles, for a plain roll and whole sides below 2^15 that differ from lane to lane.
+    pub fn small_die(&mut self, roll: Source, sides: NodeId) -> NodeId {
+        let bounds = Bounds::whole(0.0, self[sides].bounds.high - 1.0);
+        self.node(Op::Die(roll), &[roll.input(), sides], bounds)
     }
 
     /// Subtracts an amount from a side's health, where the mask holds and both fighters stand.

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::arithmetic::{OUTCOMES, unit};
 use super::rounding::MAX_NODES;
-use super::{Bounds, FALSE, Graph, NodeId, Op, Rounding, TRUE};
-use crate::engine::Key;
+use super::{Bounds, FALSE, Graph, NodeId, Op, Rounding, Source, TRUE};
 use crate::engine::contract::rounding;
 
 impl Graph {
@@ -41,7 +40,7 @@ impl Graph {
             return Some(if holds(low) { TRUE } else { FALSE });
         }
         let outcomes =
-            |(key, curve): (Key, Curve<'_>)| (key, outcomes_where(|unit| holds(curve(unit))));
+            |(key, curve): (Source, Curve<'_>)| (key, outcomes_where(|unit| holds(curve(unit))));
         if let Some((key, outcomes)) = self.as_function_of_roll(id, MAX_NODES).map(outcomes) {
             return Some(self.chance_of(key, outcomes));
         }
@@ -56,7 +55,7 @@ impl Graph {
     }
 
     /// Gives a value as a function of a single roll, if it only rises or only falls with that roll.
-    fn as_function_of_roll(&self, id: NodeId, nodes_left: usize) -> Option<(Key, Curve<'_>)> {
+    fn as_function_of_roll(&self, id: NodeId, nodes_left: usize) -> Option<(Source, Curve<'_>)> {
         let (input, outer): (_, Curve<'_>) = match self[id].op {
             Op::Unit(key) => return Some((key, Box::new(|unit| unit))),
             Op::Estimate { key, line, plus } => {
@@ -77,7 +76,7 @@ impl Graph {
         Some((key, Box::new(move |unit| outer(inner(unit)))))
     }
 
-    pub fn chance(&mut self, key: Key, share: NodeId) -> NodeId {
+    pub fn chance(&mut self, key: Source, share: NodeId) -> NodeId {
         if let Some(share) = self.value(share) {
             return self.chance_of(key, outcomes_where(|unit| unit < share));
         }
@@ -85,19 +84,43 @@ impl Graph {
         self.compare(unit, share, Rounding::Exact)
     }
 
+    /// Does the same without doubles, for a share that is looked up in a table.
+    pub fn tabled_chance(&mut self, draw: NodeId, share: NodeId) -> NodeId {
+        let passing = |share| {
+            let outcomes = outcomes_where(|unit| unit < share);
+            (outcomes.end - outcomes.start) as f64
+        };
+        let counts = self.mapped(share, passing);
+        let is_possible = self.mapped(counts, |count| -count.min(1.0));
+        let last = self.mapped(counts, |count| count.max(1.0) - 1.0 + f64::from(i32::MIN));
+        let fails = self.compare(last, draw, Rounding::Exact);
+        let passes = self.not(fails);
+        self.and(is_possible, passes)
+    }
+
+    /// Whether a condition cannot hold where a mask does, as far as the mask's form shows.
+    pub fn excludes(&self, mask: NodeId, condition: NodeId) -> bool {
+        let [first, second, ..] = self[mask].inputs;
+        match self[mask].op {
+            Op::And => self.excludes(first, condition) || self.excludes(second, condition),
+            Op::AndNot => second == condition || self.excludes(first, condition),
+            _ => false,
+        }
+    }
+
     /// Builds a condition that holds for a range of a roll's outcomes. The range may wrap round the end.
-    fn chance_of(&mut self, key: Key, Range { start, end }: Range<i64>) -> NodeId {
+    fn chance_of(&mut self, key: Source, Range { start, end }: Range<i64>) -> NodeId {
         match end - start {
             ..=0 => FALSE,
             OUTCOMES.. => TRUE,
             outcomes => {
                 let op = Op::Chance { key, first: start as u32, outcomes: outcomes as u32 };
-                self.node(op, &[], Bounds::CONDITION)
+                self.node(op, &[key.input()], Bounds::CONDITION)
             }
         }
     }
 
-    fn as_chance(&self, id: NodeId) -> Option<(Key, Range<i64>)> {
+    fn as_chance(&self, id: NodeId) -> Option<(Source, Range<i64>)> {
         let Op::Chance { key, first, outcomes } = self[id].op else { return None };
         Some((key, first.into()..i64::from(first) + i64::from(outcomes)))
     }

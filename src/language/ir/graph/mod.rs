@@ -1,4 +1,4 @@
-//! One matchup's round as a list of operations without branches.
+//! One matchup's round as a list of operations. It has loops, but no branches.
 //!
 //! Every node knows the bounds of its value. That folds whatever depends only on stats and constants, and proves
 //! which values are whole numbers that fit 32 bits. All others are doubles. A condition is a whole number too: -1
@@ -10,16 +10,21 @@
 mod arithmetic;
 mod conditions;
 mod estimate;
+mod ops;
 mod rounding;
+mod tables;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::ops::Range;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use self::arithmetic::power;
 pub(crate) use self::estimate::{LineEstimate, RoundedLine};
+pub(crate) use self::ops::{Columns, Flow, Op, SideEffect, Source};
+pub(crate) use self::tables::Table;
+use super::keys::KeyRecipe;
 use crate::engine::contract::rounding::floor;
-use crate::engine::{Key, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(pub usize);
@@ -27,6 +32,8 @@ pub(crate) struct NodeId(pub usize);
 pub(crate) const ZERO: NodeId = NodeId(0);
 pub(crate) const FALSE: NodeId = ZERO;
 pub(crate) const TRUE: NodeId = NodeId(1);
+/// A fighter is its number in the engine, and nobody is -1.
+pub(crate) const NOBODY: NodeId = TRUE;
 /// This node stands for any constant that is not finite.
 pub(crate) const NOT_FINITE: NodeId = NodeId(2);
 
@@ -45,84 +52,6 @@ impl Bits {
     pub fn get(self) -> f64 {
         f64::from_bits(self.0)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
-    Constant,
-    Round,
-    /// Reads a slot: see [`state_slot`](super::lower::state_slot).
-    Load(usize),
-    /// Rolls a number strictly between 0 and 1.
-    Unit(Key),
-    /// Does the same with a fine roll, for which there are no shortcuts.
-    FineUnit(Key),
-    /// Evaluates one of [`Graph::lines`] at a roll, or without a key at its input, and adds `plus`.
-    Estimate {
-        key: Option<Key>,
-        line: usize,
-        plus: i32,
-    },
-    /// Holds for this many of a roll's 2^32 outcomes, starting at `first` and wrapping round the end.
-    Chance {
-        key: Key,
-        first: u32,
-        outcomes: u32,
-    },
-    Add,
-    Subtract,
-    Multiply,
-    Min,
-    Max,
-    Divide,
-    Power,
-    Sqrt,
-    Ln,
-    Widen,
-    Floor(Rounding),
-    /// Computes `floor(source × scale + offset + half)` in one pass, with the same bits as the separate operations.
-    Quantise {
-        source: QuantiseInput,
-        scale: Bits,
-        offset: Bits,
-        half: Bits,
-        rounding: Rounding,
-    },
-    Less,
-    LessReal(Rounding),
-    NotFinite,
-    And,
-    AndNot,
-    Or,
-    /// Takes a condition and two values.
-    Select,
-    /// Takes a condition, a whole number and a factor, and multiplies where the condition holds.
-    MultiplyIf,
-    BothPositive,
-    /// Takes a mask, the target's health, its opponent's health and an amount. Gives the target's new health.
-    Damage(Side),
-    /// Every side effect takes a mask as its first input. Effects are never merged, dropped or reordered.
-    Effect(SideEffect),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum SideEffect {
-    /// Takes the target's and the actor's health, an amount, whether it is critical and whether it lands. Gives the
-    /// target's health.
-    Blow(Side),
-    /// Takes both fighters' health.
-    Miss(Side),
-    /// Takes a health, its maximum and an amount. Gives the health.
-    Heal(Side),
-    Count(usize),
-    /// Ignores its mask.
-    Store(usize),
-    /// Fails the fight where its mask holds. Takes a double for the message.
-    Check(usize),
-    /// Notes a double that a limit cuts where the mask holds.
-    Cut(usize),
-    /// Takes two doubles, and both sides' health as doubles.
-    Trace(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,7 +82,11 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    const CONDITION: Self = Self::whole(-1.0, 0.0);
+    pub const CONDITION: Self = Self::whole(-1.0, 0.0);
+    /// These are the bounds of 32 bits that are not read as a number.
+    pub const WORD: Self = Self::whole(i32::MIN as f64, i32::MAX as f64);
+    /// No value lies within these.
+    pub const NONE: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, wide: false };
     pub const ANY: Self = Self::real(f64::MIN, f64::MAX);
 
     pub const fn whole(low: f64, high: f64) -> Self {
@@ -166,6 +99,15 @@ impl Bounds {
 
     pub fn exactly(value: f64) -> Self {
         if value.fract() == 0.0 { Self::whole(value, value) } else { Self::real(value, value) }
+    }
+
+    pub fn of_indices(indices: Range<usize>) -> Self {
+        Self::whole(indices.start as f64, indices.end as f64 - 1.0)
+    }
+
+    /// Gives the whole numbers within the bounds that are not negative.
+    pub fn indices(self) -> Range<usize> {
+        self.low as usize..(self.high + 1.0) as usize
     }
 
     /// Gives the largest absolute value.
@@ -189,6 +131,8 @@ pub(crate) struct GraphNode {
     pub needs_check: bool,
     /// This is set if the value depends on a state or the round, so that its bounds may be far from what can occur.
     pub is_loose: bool,
+    /// This is set if the value is the same in every lane, so that one vector is enough to work it out.
+    pub is_uniform: bool,
 }
 
 #[derive(Default)]
@@ -196,11 +140,15 @@ pub(crate) struct Graph {
     pub nodes: Vec<GraphNode>,
     /// This holds every line that was tried, with its estimate if it has one.
     pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
-    /// These are the keys of `uniform`, and of the dice that may have many sides.
-    pub wide_rolls: HashSet<Key>,
+    pub tables: IndexSet<Table>,
+    pub keys: IndexSet<KeyRecipe>,
+    /// Each loop has the most passes that it can play.
+    pub loops: Vec<usize>,
+    /// These are the rolls of `uniform`, and of the dice that may have many sides, with their places in the text.
+    pub wide_rolls: HashMap<Source, usize>,
     /// These are the numbers that `mod` divides.
     pub dividends: Vec<NodeId>,
-    known: HashMap<(Op, [NodeId; INPUTS]), NodeId>,
+    known: IndexMap<(Op, [NodeId; INPUTS]), NodeId>,
     constants: HashMap<(Bits, bool), NodeId>,
 }
 
@@ -250,6 +198,35 @@ impl Graph {
         id
     }
 
+    /// Adds a value that is never merged with another: it reads columns, which change, or its bounds hold only here.
+    pub fn read(&mut self, op: Op, inputs: &[NodeId], bounds: Bounds, is_loose: bool) -> NodeId {
+        if bounds.low == bounds.high {
+            return self.constant(bounds.low);
+        }
+        let id = self.push(op, inputs, bounds);
+        self.nodes[id.0].is_loose = is_loose;
+        id
+    }
+
+    pub fn flow(&mut self, flow: Flow, mask: NodeId) {
+        self.push(Op::Flow(flow), &[mask], Bounds::CONDITION);
+    }
+
+    /// Counts the nodes that later ones can be merged with.
+    pub fn mergeable(&self) -> usize {
+        self.known.len()
+    }
+
+    /// Keeps later nodes from being merged with those of a loop's body, which may not have been played.
+    pub fn forget_since(&mut self, mergeable: usize) {
+        self.known.truncate(mergeable);
+    }
+
+    /// Takes back an effect that has turned out to be needless.
+    pub fn remove(&mut self, effect: NodeId) {
+        self.nodes[effect.0] = self[ZERO];
+    }
+
     pub fn effect(&mut self, effect: SideEffect, inputs: &[NodeId]) -> NodeId {
         self.health_effect(effect, inputs, 0.0)
     }
@@ -276,7 +253,12 @@ impl Graph {
     }
 
     /// Adds a node, unless it folds to a constant or exists already. An infinite bound marks it as needing a check.
-    fn node(&mut self, op: Op, inputs: &[NodeId], Bounds { low, high, wide }: Bounds) -> NodeId {
+    pub fn node(
+        &mut self,
+        op: Op,
+        inputs: &[NodeId],
+        Bounds { low, high, wide }: Bounds,
+    ) -> NodeId {
         if low == high && low.is_finite() {
             return self.constant(low);
         }
@@ -295,7 +277,10 @@ impl Graph {
 
     fn push(&mut self, op: Op, inputs: &[NodeId], bounds: Bounds) -> NodeId {
         let inputs = padded(inputs);
-        self.nodes.push(GraphNode { op, inputs, bounds, needs_check: false, is_loose: false });
+        let is_uniform =
+            !op.reads_lanes() && inputs.iter().all(|&id| id == ZERO || self[id].is_uniform);
+        let (needs_check, is_loose) = (false, false);
+        self.nodes.push(GraphNode { op, inputs, bounds, needs_check, is_loose, is_uniform });
         NodeId(self.nodes.len() - 1)
     }
 }

@@ -70,7 +70,7 @@ impl Graph {
                 let value = self.constant(line.at(low));
                 return Some(value).filter(|&value| !self[value].bounds.wide);
             }
-            Op::Unit(key) => (Some(key), ZERO),
+            Op::Unit(key) => (Some(key), key.input()),
             _ if !wide && line.steps.len() == 1 => return Some(id),
             _ if !wide => {
                 line.wholes = Some([low as i32, high as i32]);

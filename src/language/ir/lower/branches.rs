@@ -1,17 +1,23 @@
-//! Lowers `if`, `and`, `or` and `repeat` to masks, which say what lanes reach the current code.
+//! Lowers `if`, `and` and `or` to masks, which say what lanes reach the current code.
 
-use super::{Frame, Limit, Lowering, TraceKind};
+use super::{Lowering, TraceKind};
 use crate::language::ir::graph::{FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
 use crate::language::syntax::tree::{Expr, Type};
 
 /// A lane reaches the current code if both masks hold in it.
 #[derive(Clone, Copy)]
 pub(super) struct Guard {
-    /// All the enclosing conditions of the rules file hold.
+    /// All the enclosing conditions hold. If the rules track who stands, `started` is among them.
     pub conditions: NodeId,
-    /// Both fighters stood when the innermost stage, action or pass started. A fallen fighter never rises, so the
+    /// The fight went on when the innermost stage, action or pass started. A fight that is over stays so, and so the
     /// same is then true of the outer ones, and code that tests who stands now can ignore this mask.
     pub started: NodeId,
+    /// No condition of the rules file that can change encloses the code within its stage.
+    pub is_certain: bool,
+}
+
+impl Guard {
+    pub const OPEN: Self = Self { conditions: TRUE, started: TRUE, is_certain: true };
 }
 
 /// One side of an `if`.
@@ -26,11 +32,12 @@ struct Branch {
 
 impl<'a> Lowering<'a> {
     pub(super) fn reached(&mut self) -> NodeId {
-        self.graph.and(self.guard.started, self.guard.conditions)
-    }
-
-    pub(super) fn both_stand(&mut self) -> NodeId {
-        self.graph.both_positive(self.slots[0], self.slots[1])
+        let Guard { conditions, started, .. } = self.guard;
+        if self.values.usage.tracks_standing {
+            conditions
+        } else {
+            self.graph.and(started, conditions)
+        }
     }
 
     /// Lowers code for the lanes in which a condition holds. Gives `None` if it never can.
@@ -40,13 +47,21 @@ impl<'a> Lowering<'a> {
         lower: impl FnOnce(&mut Self) -> NodeId,
     ) -> Option<NodeId> {
         let conditions = self.graph.and(self.guard.conditions, holds);
-        self.within(Guard { conditions, ..self.guard }, holds, lower)
+        let is_certain = self.guard.is_certain && conditions == self.guard.conditions;
+        self.within(Guard { conditions, is_certain, ..self.guard }, holds, lower)
     }
 
-    /// Lowers code that starts only if both fighters stand, and then runs to its end.
-    pub(super) fn if_both_stand(&mut self, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
-        let started = self.both_stand();
-        self.within(Guard { started, ..self.guard }, started, lower).unwrap_or(ZERO)
+    /// Lowers code that starts only while the fight goes on, and then runs to its end.
+    pub(super) fn if_going_on(&mut self, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+        let started = if self.is_after_fight { self.guard.started } else { self.goes_on() };
+        if started == self.guard.started {
+            return self.within(self.guard, TRUE, lower).unwrap_or(ZERO);
+        }
+        let mut guard = Guard { started, ..self.guard };
+        if self.values.usage.tracks_standing {
+            guard.conditions = self.graph.and(guard.conditions, started);
+        }
+        self.within(guard, started, lower).unwrap_or(ZERO)
     }
 
     fn within(
@@ -57,72 +72,67 @@ impl<'a> Lowering<'a> {
     ) -> Option<NodeId> {
         let outer = std::mem::replace(&mut self.guard, guard);
         self.masks.push(mask);
+        // Only the nodes that come after a mask can skip the vectors in which it fails.
+        self.reached();
         let value = (guard.conditions != FALSE).then(|| lower(self));
         self.masks.pop();
         self.guard = outer;
         value
     }
 
-    pub(super) fn if_else(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> NodeId {
-        let holds = self.expr(&expr.parts[0], frame);
+    pub(super) fn if_else(&mut self, expr: &'a Expr) -> NodeId {
+        let holds = self.expr(&expr.parts[0]);
         self.trace(|| TraceKind::Condition(expr.parts[0].span.clone()), [holds, ZERO]);
         let fails = self.graph.not(holds);
-        let then = self.branch(holds, &expr.parts[1], frame);
-        let otherwise = self.branch(fails, &expr.parts[2], frame);
+        let then = self.branch(holds, &expr.parts[1]);
+        let otherwise = self.branch(fails, &expr.parts[2]);
         self.join_attempts(then, otherwise);
         self.join_attempts(otherwise, then);
         match (then.value, otherwise.value) {
             _ if expr.ty == Type::Nothing => ZERO,
-            (Some(then), Some(otherwise)) => self.graph.select(holds, then, otherwise),
+            (Some(then), Some(otherwise)) if expr.ty == Type::Set => {
+                self.choose_set(holds, then, otherwise)
+            }
+            (Some(then), Some(otherwise)) => self
+                .per_entry(&[holds, then, otherwise], |this, it| {
+                    this.graph.select(it[0], it[1], it[2])
+                }),
             (then, otherwise) => then.or(otherwise).unwrap_or(ZERO),
         }
     }
 
-    fn branch(&mut self, condition: NodeId, body: &'a Expr, frame: &mut Frame<'a>) -> Branch {
-        let (earlier, healths) = (self.attempts.len(), [self.slots[0], self.slots[1]]);
-        let value = self.when(condition, |this| this.expr(body, frame));
+    fn branch(&mut self, condition: NodeId, body: &'a Expr) -> Branch {
+        let (earlier, changes) = (self.attempts.len(), self.health_changes);
+        let value = self.when(condition, |this| this.expr(body));
         let attempt = self.attempts.get(earlier).copied();
-        Branch { condition, value, attempt, keeps_healths: self.slots[..2] == healths }
+        Branch { condition, value, attempt, keeps_healths: self.health_changes == changes }
     }
 
-    /// Where one branch always hits and the other always misses, the blow counts the misses too, which saves an
-    /// instruction.
+    /// Where one branch always hits and the other always misses the same fighter, the blow counts the misses too, which
+    /// saves an instruction.
     fn join_attempts(&mut self, hits: Branch, misses: Branch) {
         let (Some(blow), Some(miss)) = (hits.attempt, misses.attempt) else { return };
         let outer = self.guard.conditions;
         let [of_blow, of_miss] =
             [hits, misses].map(|branch| self.graph.and(outer, branch.condition));
         let [guard, target, actor, amount, critical, lands] = self.graph[blow].inputs;
-        if self.graph[blow].op == Op::Effect(SideEffect::Blow(self.actor))
+        let is_its_miss = match [blow, miss].map(|attempt| self.graph[attempt].op) {
+            [Op::Effect(SideEffect::Blow(side)), other] => {
+                other == Op::Effect(SideEffect::Miss(side))
+            }
+            [op @ Op::Effect(SideEffect::Strike { .. }), other] => {
+                op == other && self.graph[miss].inputs[1..] == [target, actor, ZERO, FALSE, FALSE]
+            }
+            _ => false,
+        };
+        if is_its_miss
             && (guard, lands) == (of_blow, TRUE)
-            && self.graph[miss].op == Op::Effect(SideEffect::Miss(self.actor))
             && self.graph[miss].inputs[0] == of_miss
             && misses.keeps_healths
         {
             self.graph.nodes[blow.0].inputs =
                 [outer, target, actor, amount, critical, hits.condition];
-            self.graph.nodes[miss.0] = self.graph[ZERO];
+            self.graph.remove(miss);
         }
-    }
-
-    pub(super) fn repeat(&mut self, most: usize, expr: &'a Expr, frame: &mut Frame<'a>) -> NodeId {
-        let count = self.expr(&expr.parts[0], frame);
-        let (count, body) = (self.graph.floor(count), &expr.parts[1]);
-        for pass in 0..most {
-            let passes_done = self.graph.constant(pass as f64);
-            let is_due = self.graph.less(passes_done, count);
-            self.path.push(pass);
-            self.when(is_due, |this| {
-                if frame.routine.has_effects {
-                    this.if_both_stand(|this| this.expr(body, frame))
-                } else {
-                    this.expr(body, frame)
-                }
-            });
-            self.path.pop();
-        }
-        let would_go_on = if frame.routine.has_effects { self.both_stand() } else { TRUE };
-        self.watch(Limit::Passes(most), count, &expr.parts[0], would_go_on);
-        ZERO
     }
 }

@@ -1,19 +1,20 @@
 //! Run-time checks, for the errors that a value's bounds cannot rule out.
 
 use super::Lowering;
-use crate::engine::contract::{Field, Kind};
+use crate::engine::contract::{DiceExpression, Field, Kind};
 use crate::engine::{RuntimeError, Side};
 use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE};
 use crate::language::ir::values::MatchupValues;
 use crate::language::syntax::error::quoted;
-use crate::language::syntax::tree::{Expr, MAX_DICE, Rules, TextRange, Type};
+use crate::language::syntax::tree::{Expr, MAX_DICE, MAX_PASSES, MAX_POOL, Rules, TextRange, Type};
 
+/// A message lists at most this many values of each owner, and this many fighters besides `self`.
 const MAX_VALUES: usize = 24;
+const MAX_OTHERS: usize = 6;
 
 pub(crate) struct RuntimeCheck {
     problem: RuntimeProblem,
     span: TextRange,
-    actor: Side,
     /// This is set if it fails whatever the rolls and states, wherever it is reached.
     pub always_fails: bool,
 }
@@ -27,6 +28,9 @@ pub(super) enum RuntimeProblem {
     DiceCount,
     DiceSides,
     NegativeCount,
+    Nobody,
+    Passes,
+    Pool,
 }
 
 impl Lowering<'_> {
@@ -38,13 +42,18 @@ impl Lowering<'_> {
         operand: NodeId,
         expr: &Expr,
     ) {
+        if let Some(has_failed) = &mut self.trial {
+            *has_failed |= condition != FALSE;
+            return;
+        }
         let reached = self.reached();
         let failing = self.graph.and(reached, condition);
         if failing != FALSE {
             let operand = self.graph.widen(operand);
-            self.graph.effect(SideEffect::Check(self.checks.len()), &[failing, operand]);
+            self.graph
+                .effect(SideEffect::Check(self.checks.len()), &[failing, operand, self.actor]);
             let (span, always_fails) = (expr.span.clone(), condition == TRUE);
-            self.checks.push(RuntimeCheck { problem, span, actor: self.actor, always_fails });
+            self.checks.push(RuntimeCheck { problem, span, always_fails });
         }
         if condition == TRUE {
             self.guard.conditions = FALSE;
@@ -54,7 +63,13 @@ impl Lowering<'_> {
 
 impl RuntimeCheck {
     #[cold]
-    pub fn error(&self, rules: &Rules, values: &MatchupValues, operand: f64) -> RuntimeError {
+    pub fn error(
+        &self,
+        rules: &Rules,
+        values: &MatchupValues,
+        actor: usize,
+        operand: f64,
+    ) -> RuntimeError {
         let number = Type::Number.format(operand);
         let (problem, remedy) = match self.problem {
             RuntimeProblem::Division if operand == 0.0 => {
@@ -83,27 +98,62 @@ impl RuntimeCheck {
                 format!("adds {number} to a counter, which can only grow"),
                 "Count losses in a counter of their own.",
             ),
+            RuntimeProblem::Nobody => (
+                "is nobody".into(),
+                "Test it with `exists(...)` first, or name another fighter after it with `or`.",
+            ),
+            RuntimeProblem::Passes => (
+                format!("asks for {number} passes, and the limit is {MAX_PASSES}"),
+                "Give the `repeat` a limit of its own with `at most`, or hold the count with `min`.",
+            ),
+            RuntimeProblem::Pool => (
+                format!("has a pool of {number}, and the limit is 0 to {MAX_POOL}"),
+                "Hold the count with `clamp`.",
+            ),
         };
-        let (code, actor) = (quoted(&rules.excerpt(&self.span)), &values.of(self.actor).name);
+        let (code, name) = (quoted(&rules.excerpt(&self.span)), &values.fighters[actor].name);
         // A sweep or the tuner may have chosen these, and replaying the fight needs them.
-        let constants = list("constants", &rules.names.constants, &values.constants);
-        let stats =
-            values.fighters.each_ref().map(|it| list(&it.name, &rules.names.stats, &it.stats));
-        let [hero, foe] = Side::BOTH.map(|side| values.of(side).name.clone());
+        let mut lists = list("constants", &rules.names.constants, &values.shared.constants);
+        let mut others = 0;
+        for (index, fighter) in values.fighters.iter().enumerate() {
+            let side = values.members(values.side_of(index));
+            let is_new =
+                values.fighters[side.start..index].iter().all(|it| it.name != fighter.name);
+            others += usize::from(is_new && fighter.name != *name);
+            if is_new && (fighter.name == *name || others <= MAX_OTHERS) {
+                lists += &list(&fighter.name, &rules.names.stats, &fighter.own.stats);
+            }
+        }
+        let [hero, foe] = Side::BOTH.map(|side| values.side_name(side));
         let place = rules.place(&self.span);
-        let problem = format!("{place}: {code} {problem}, with {actor} as `self`");
-        let remedy = format!("The values were:\n{constants}{}{remedy}", stats.concat());
+        let problem = format!("{place}: {code} {problem}, with {name} as `self`");
+        let remedy = format!("The values were:\n{lists}{remedy}");
         RuntimeError { problem, remedy, hero, foe }
     }
 }
 
-fn list(owner: &str, fields: &[Field], values: &[f64]) -> String {
-    let pair = |(field, &value): (&Field, &f64)| match field.kind {
-        Kind::Flag => format!("{} = {}", field.name, Type::Flag.format(value)),
-        _ => format!("{} = {value}", field.name),
+fn list(owner: &str, fields: &[Field], values: &[Vec<f64>]) -> String {
+    let pair = |(field, entries): (&Field, &Vec<f64>)| {
+        format!("{} = {}", field.name, shown(&field.kind, entries))
     };
     let pairs: Vec<String> = fields.iter().zip(values).take(MAX_VALUES).map(pair).collect();
     let more = if fields.len() > MAX_VALUES { ", ..." } else { "" };
     let line = format!("  {owner}: {}{more}\n", pairs.join(", "));
     if pairs.is_empty() { String::new() } else { line }
+}
+
+fn shown(kind: &Kind, entries: &[f64]) -> String {
+    match (kind, entries) {
+        (Kind::Flag, &[holds]) => Type::Flag.format(holds),
+        (Kind::Choice(words), &[word]) => words[word as usize].clone(),
+        (Kind::Dice, &[count, faces, bonus]) => {
+            DiceExpression { count: count as u32, faces: faces as u32, bonus: bonus as i64 }
+                .to_string()
+        }
+        (Kind::List { item, .. }, _) => {
+            let held = (0..entries.len()).filter(|&word| entries[word] != 0.0);
+            format!("[{}]", Vec::from_iter(held.map(|word| shown(item, &[word as f64]))).join(", "))
+        }
+        _ => entries.iter().map(f64::to_string).collect(),
+    }
 }

@@ -1,95 +1,151 @@
-//! Lowers the statements that change a fight: blows, damage, heals, states and counters.
+//! Lowers the statements that change a fight, and keeps track of who stands and whether the fight goes on.
 
-use super::{Limit, Lowering, RuntimeProblem, TraceKind, counter_slot, state_slot};
-use crate::engine::{MAX_HEALTH, Side};
-use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE, ZERO};
-use crate::language::syntax::tree::{Expr, ExprKind};
+use super::{Limit, Lowering, RuntimeProblem, TraceKind};
+use crate::engine::{FightOutcome, MAX_HEALTH, Side};
+use crate::language::ir::graph::{Bounds, FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
+use crate::language::ir::slots::{Slots, counter_slot};
+use crate::language::syntax::tree::{Ending, Expr, ExprKind};
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     pub(super) fn effect(&mut self, expr: &Expr, parts: &[NodeId]) -> NodeId {
+        let (names, slots) = (&self.rules.names, &self.values.slots);
+        let who = match expr.kind {
+            ExprKind::End(_) | ExprKind::SetFightState(_) => self.actor,
+            _ => self.somebody(parts[0], &expr.parts[0]),
+        };
         let reached = self.reached();
         match expr.kind {
             _ if reached == FALSE => {}
-            ExprKind::Hit => return self.hit(parts[0], parts[1]),
-            ExprKind::Damage => return self.damage(self.side(expr), parts[0]),
-            ExprKind::Heal => return self.heal(reached, self.side(expr), parts[0]),
-            ExprKind::Miss => {
-                let fighting = self.both_stand();
-                let inputs = [self.guard.conditions, self.slots[0], self.slots[1]];
-                self.attempts.push(self.graph.effect(SideEffect::Miss(self.actor), &inputs));
-                self.trace_where(fighting, TraceKind::Miss, [ZERO; 2]);
-            }
+            ExprKind::Hit => return self.hit(who, parts[1], parts[2]),
+            ExprKind::Miss => self.miss(who),
+            ExprKind::Damage => return self.damage(who, parts[1]),
+            ExprKind::Heal => return self.heal(who, parts[1]),
+            ExprKind::Revive => return self.revive(who, parts[1]),
+            ExprKind::SetHealth | ExprKind::SetMaxHealth => self.set_health(who, parts[1], expr),
+            ExprKind::End(ending) => self.end(ending),
             ExprKind::SetState(state) => {
-                let slot = state_slot(state, self.side(expr));
-                self.slots[slot] = self.graph.select(reached, parts[0], self.slots[slot]);
-                let state = &self.rules.names.states[state].name;
+                self.set_member(reached, slots.state(state), who, parts[1]);
+                if self.traces.is_some() {
+                    let owner = self.rules.excerpt(&expr.parts[0].span);
+                    self.trace_value(
+                        format_args!("{owner}.{}", names.states[state].name),
+                        parts[1],
+                        &expr.parts[1],
+                    );
+                }
+            }
+            ExprKind::SetFightState(state) => {
+                self.set_where(reached, slots.fight_state(state), parts[0]);
                 self.trace_value(
-                    format_args!("{}.{state}", self.rules.excerpt(&expr.parts[0].span)),
+                    format_args!("fight.{}", names.fight_states[state].name),
                     parts[0],
-                    &expr.parts[1],
+                    &expr.parts[0],
                 );
             }
-            ExprKind::AddToCounter(counter) => {
-                let is_negative = self.graph.less(parts[0], ZERO);
-                self.fail_if(is_negative, RuntimeProblem::NegativeCount, parts[0], expr);
-                self.watch(Limit::CounterStep, parts[0], &expr.parts[1], TRUE);
-                let (slot, amount) =
-                    (counter_slot(counter, self.side(expr)), self.amount(parts[0]));
-                self.graph.effect(SideEffect::Count(slot), &[reached, amount]);
-            }
-            kind => unimplemented!("{kind:?} is not lowered yet"),
+            ExprKind::AddToCounter(counter) => self.add_to_counter(counter, who, parts[1], expr),
+            kind => unreachable!("{kind:?} is no effect"),
         }
         ZERO
     }
 
-    fn hit(&mut self, amount: NodeId, is_critical: NodeId) -> NodeId {
-        let (target, amount, fighting) =
-            (self.actor.other(), self.amount(amount), self.both_stand());
-        let (before, own) = (self.slots[target as usize], self.slots[self.actor as usize]);
-        let inputs = [self.guard.conditions, before, own, amount, is_critical, TRUE];
-        let full = self.values.full_health(target);
-        let after = self.graph.health_effect(SideEffect::Blow(self.actor), &inputs, full);
-        self.slots[target as usize] = after;
-        self.attempts.push(after);
-        self.trace_where(fighting, TraceKind::Blow, [amount, is_critical]);
-        self.change(before, after, amount)
-    }
-
-    fn damage(&mut self, target: Side, amount: NodeId) -> NodeId {
-        let (amount, fighting) = (self.amount(amount), self.both_stand());
-        let (before, other) = (self.slots[target as usize], self.slots[target.other() as usize]);
-        let after = self.graph.damage(target, [self.guard.conditions, before, other, amount]);
-        self.slots[target as usize] = after;
-        self.trace_where(fighting, TraceKind::Damage(target), [amount, ZERO]);
-        self.change(before, after, amount)
-    }
-
-    fn heal(&mut self, reached: NodeId, target: Side, amount: NodeId) -> NodeId {
-        let (amount, before) = (self.amount(amount), self.slots[target as usize]);
-        if amount == ZERO {
-            return ZERO;
+    fn add_to_counter(&mut self, counter: usize, who: NodeId, value: NodeId, expr: &Expr) {
+        let (reached, is_negative) = (self.reached(), self.graph.less(value, ZERO));
+        self.fail_if(is_negative, RuntimeProblem::NegativeCount, value, expr);
+        self.watch(Limit::CounterStep, value, &expr.parts[1], TRUE);
+        let amount = self.amount(value);
+        for side in self.values.sides_of(self.graph[who].bounds.indices()) {
+            let is_on_it = self.is_on(side, who);
+            let mask = self.graph.and(reached, is_on_it);
+            self.graph.effect(SideEffect::Count(counter_slot(counter, side)), &[mask, amount]);
         }
-        let (stands, full) = (self.graph.less(ZERO, before), self.values.full_health(target));
-        let inputs = [reached, before, self.graph.constant(full), amount];
-        let after = self.graph.health_effect(SideEffect::Heal(target), &inputs, full);
-        self.slots[target as usize] = after;
-        self.trace_where(stands, TraceKind::Heal(target), [amount, ZERO]);
-        self.change(after, before, amount)
     }
 
-    fn amount(&mut self, value: NodeId) -> NodeId {
-        let most = self.graph.constant(MAX_HEALTH.into());
-        let held = self.graph.clamp(value, ZERO, most);
-        self.graph.round(held)
+    pub(super) fn amount(&mut self, value: NodeId) -> NodeId {
+        self.per_entry(&[value], |this, value| {
+            let most = this.graph.constant(MAX_HEALTH.into());
+            let held = this.graph.clamp(value[0], ZERO, most);
+            this.graph.round(held)
+        })
     }
 
-    /// Gives how much a health really changed, which is at most the amount.
-    fn change(&mut self, higher: NodeId, lower: NodeId, amount: NodeId) -> NodeId {
-        if higher == lower {
-            return ZERO;
+    pub(super) fn goes_on(&mut self) -> NodeId {
+        if !self.values.usage.tracks_standing {
+            let [hero, foe] = self.duel_healths();
+            return self.graph.both_positive(hero, foe);
         }
-        let change = self.graph.subtract(higher, lower);
-        self.graph.restrict(change, 0.0, self.graph[amount].bounds.high);
-        change
+        let (standing, is_open) = (self.standing(), self.is_open());
+        let both_stand = self.graph.node(Op::BothSides, &standing, Bounds::CONDITION);
+        self.graph.and(both_stand, is_open)
+    }
+
+    /// Gives the lanes in which the rules have not ended the fight.
+    fn is_open(&mut self) -> NodeId {
+        let (ending, one) = (self.load(self.values.slots.ending()), self.graph.constant(1.0));
+        self.graph.less(ending, one)
+    }
+
+    /// Gives the set of all who stand.
+    pub(super) fn standing(&mut self) -> [NodeId; 2] {
+        Side::BOTH.map(|side| self.load(self.values.slots.standing(side)))
+    }
+
+    pub(super) fn stands(&mut self, who: NodeId) -> NodeId {
+        let standing = self.standing();
+        self.has(standing, who)
+    }
+
+    /// While a fight of two goes on, both stand.
+    pub(super) fn stands_if_going_on(&mut self, who: NodeId) -> NodeId {
+        if self.values.fighters.len() == 2 { TRUE } else { self.stands(who) }
+    }
+
+    /// Lets exactly those stand who have health.
+    pub(super) fn count_standing(&mut self) {
+        if self.values.usage.tracks_standing {
+            self.flush(Slots::HEALTH..self.values.slots.max_health());
+            for side in Side::BOTH {
+                let word = self.graph.read(Op::WithHealth(side), &[], Bounds::WORD, false);
+                self.set(self.values.slots.standing(side), word);
+            }
+        }
+    }
+
+    pub(super) fn together(&mut self, body: &'a Expr) -> NodeId {
+        let is_inner = std::mem::replace(&mut self.is_together, true);
+        self.expr(body);
+        self.is_together = is_inner;
+        if !is_inner {
+            self.count_standing();
+            self.health_changes += 1;
+            let [heroes, foes] = self.standing();
+            let anyone = self.include([heroes, foes, TRUE]);
+            let none_stands = self.equal(anyone, ZERO);
+            let draw = self.graph.constant(FightOutcome::Draw.code().into());
+            self.set_ending(none_stands, draw);
+        }
+        ZERO
+    }
+
+    fn end(&mut self, ending: Ending) {
+        use FightOutcome::{Draw, Loss, Win};
+        let (name, outcomes) = match ending {
+            Ending::Win => ("win", [Win, Loss]),
+            Ending::Lose => ("lose", [Loss, Win]),
+            Ending::Draw => ("draw", [Draw, Draw]),
+        };
+        let [of_heroes, of_foes] =
+            outcomes.map(|outcome| self.graph.constant(outcome.code().into()));
+        let (is_foe_side, goes_on) = (self.is_foe_side(self.actor), self.goes_on());
+        let code = self.graph.select(is_foe_side, of_foes, of_heroes);
+        self.trace_on(self.actor, goes_on, TraceKind::Ending(name), [ZERO; 2]);
+        self.set_ending(goes_on, code);
+    }
+
+    fn set_ending(&mut self, condition: NodeId, code: NodeId) {
+        let (reached, is_open) = (self.reached(), self.is_open());
+        let ends =
+            [condition, is_open].into_iter().fold(reached, |all, it| self.graph.and(all, it));
+        self.set_where(ends, self.values.slots.ending(), code);
+        self.health_changes += 1;
     }
 }

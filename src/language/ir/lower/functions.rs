@@ -1,11 +1,9 @@
-//! Lowers arithmetic, tables and rolls, each with the checks that its bounds cannot rule out.
+//! Lowers arithmetic and tables, each with the checks that its bounds cannot rule out.
 
-use super::{Lowering, RuntimeProblem, TraceKind};
-use crate::engine::Key;
-use crate::language::ir::fine_rolls::FEW_VALUES;
-use crate::language::ir::graph::{Bounds, FALSE, NOT_FINITE, NodeId, Rounding, TRUE, ZERO};
+use super::{Lowering, RuntimeProblem};
+use crate::language::ir::graph::{Bounds, NOT_FINITE, NodeId, Rounding, TRUE, ZERO};
+use crate::language::syntax::tree::Expr;
 use crate::language::syntax::tree::Primitive::{self, *};
-use crate::language::syntax::tree::{Expr, MAX_DICE, RollKind, SiteId};
 
 impl Lowering<'_> {
     pub(super) fn apply(&mut self, function: Primitive, parts: &[NodeId], expr: &Expr) -> NodeId {
@@ -96,7 +94,7 @@ impl Lowering<'_> {
 
     /// Rows that the key cannot reach fold away.
     pub(super) fn look_up(&mut self, table: usize, key: NodeId, expr: &Expr) -> NodeId {
-        let rows = &self.values.tables[table];
+        let rows = &self.values.shared.tables[table];
         let (mut found, mut is_below) = (ZERO, TRUE);
         for &(row_key, value) in rows.iter().rev() {
             let [value, row_key] = [value, row_key].map(|number| self.graph.constant(number));
@@ -107,97 +105,69 @@ impl Lowering<'_> {
         found
     }
 
-    pub(super) fn roll(
+    pub(super) fn cell(&mut self, chart: usize, words: &[NodeId]) -> NodeId {
+        let (names, cells) = (&self.rules.names, &self.values.shared.charts[chart]);
+        let rows = names.choices[names.charts[chart].keys[0]].words.len();
+        let (width, column) = (cells.len() / rows, words.get(1).copied().unwrap_or(ZERO));
+        self.grid([words[0], column], [rows, width], |row, column| cells[row * width + column])
+    }
+
+    /// Looks a value up by two indices, each of which is below its size.
+    pub(super) fn grid(
         &mut self,
-        roll: RollKind,
-        site: SiteId,
-        parts: &[NodeId],
-        expr: &Expr,
+        indices: [NodeId; 2],
+        [rows, width]: [usize; 2],
+        cell: impl Fn(usize, usize) -> f64,
     ) -> NodeId {
-        let (a, b) = (parts[0], parts.get(1).copied().unwrap_or(ZERO));
-        let key = self.key(site, 0);
-        let value = match roll {
-            RollKind::Chance => {
-                if self.traces.is_some() {
-                    let unit = self.graph.unit(key);
-                    self.trace(|| TraceKind::Chance, [unit, a]);
+        let [row, column] = [(indices[0], rows), (indices[1], width)].map(|(index, size)| {
+            let last = self.graph.constant(size as f64 - 1.0);
+            self.graph.clamp(index, ZERO, last)
+        });
+        self.per_entry(&[row, column], |this, indices| {
+            let graph = &mut this.graph;
+            match [0, 1].map(|it| graph.value(indices[it])) {
+                [Some(row), _] => graph.table(indices[1], |column| cell(row as usize, column)),
+                [_, Some(column)] => graph.table(indices[0], |row| cell(row, column as usize)),
+                _ => {
+                    let start = graph.table(indices[0], |row| (row * width) as f64);
+                    let index = graph.add(start, indices[1]);
+                    graph.table(index, |index| cell(index / width, index % width))
                 }
-                return self.graph.chance(key, a);
             }
-            RollKind::Dice => self.dice(site, a, b, expr),
-            RollKind::KeepHighest
-            | RollKind::KeepLowest
-            | RollKind::Exploding
-            | RollKind::Successes => {
-                unimplemented!("{roll:?} is not lowered yet")
-            }
-            RollKind::Random => {
-                let (low, high, one) =
-                    (self.graph.ceil(a), self.graph.floor(b), self.graph.constant(1.0));
-                let width = self.width(low, high, expr);
-                let width = self.graph.max(width, ZERO);
-                let sides = self.graph.add(width, one);
-                let above_low = self.die(key, sides);
-                self.apply(Add, &[above_low, low], expr)
-            }
-            RollKind::Uniform => {
-                let (width, unit) = (self.width(a, b, expr), self.wide_unit(key));
-                let above_low = self.graph.multiply(unit, width);
-                self.apply(Add, &[above_low, a], expr)
-            }
-        };
-        self.trace(|| TraceKind::Roll(expr.span.clone()), [value, ZERO]);
-        value
+        })
     }
 
-    /// Rolls a number between 0 and 1 whose low bits may matter.
-    fn wide_unit(&mut self, key: Key) -> NodeId {
-        self.graph.wide_rolls.insert(key);
-        let is_fine = self.values.fine_rolls.contains(&key);
-        if is_fine { self.graph.fine_unit(key) } else { self.graph.unit(key) }
+    /// Lowers a function without rolls. If its inputs are constants and tables of one index, as the stats of one fighter
+    /// are, it is worked out for each entry and becomes a table too.
+    pub(super) fn per_entry(
+        &mut self,
+        inputs: &[NodeId],
+        function: impl Fn(&mut Self, &[NodeId]) -> NodeId,
+    ) -> NodeId {
+        self.tabulate(inputs, &function).unwrap_or_else(|| function(self, inputs))
     }
 
-    /// Rolls a whole number from 0 to `sides - 1`.
-    fn die(&mut self, key: Key, sides: NodeId) -> NodeId {
-        // The hero's turn is lowered twice, and both copies must roll alike even if their bounds differ.
-        let is_wide =
-            self.graph[sides].bounds.high > FEW_VALUES || self.values.fine_rolls.contains(&key);
-        let unit = if is_wide { self.wide_unit(key) } else { self.graph.unit(key) };
-        self.graph.die(unit, sides)
-    }
-
-    fn width(&mut self, low: NodeId, high: NodeId, expr: &Expr) -> NodeId {
-        let is_empty = self.graph.less(high, low);
-        self.fail_if(is_empty, RuntimeProblem::EmptyRange, ZERO, expr);
-        self.apply(Subtract, &[high, low], expr)
-    }
-
-    fn dice(&mut self, site: SiteId, count: NodeId, sides: NodeId, expr: &Expr) -> NodeId {
-        let graph = &mut self.graph;
-        let (count, sides) = (graph.floor(count), graph.floor(sides));
-        let (one, most) = (graph.constant(1.0), graph.constant(MAX_DICE as f64));
-        let (too_few, too_many) = (graph.less(count, ZERO), graph.less(most, count));
-        let (has_dice, has_no_sides) = (graph.less(ZERO, count), graph.less(sides, one));
-        let (bad_count, bad_sides) =
-            (graph.or(too_few, too_many), graph.and(has_dice, has_no_sides));
-        self.fail_if(bad_count, RuntimeProblem::DiceCount, count, expr);
-        self.fail_if(bad_sides, RuntimeProblem::DiceSides, sides, expr);
-        let (mut sum, sides) = (ZERO, self.graph.max(sides, one));
-        for die in 0..MAX_DICE {
-            let (key, rolled) = (self.key(site, die), self.graph.constant(die as f64));
-            let is_rolled = self.graph.less(rolled, count);
-            if is_rolled == FALSE {
-                break;
-            }
-            let from_zero = self.die(key, sides);
-            let face = self.graph.add(from_zero, one);
-            let face = self.graph.select(is_rolled, face, ZERO);
-            sum = self.apply(Add, &[sum, face], expr);
+    fn tabulate(
+        &mut self,
+        inputs: &[NodeId],
+        function: &dyn Fn(&mut Self, &[NodeId]) -> NodeId,
+    ) -> Option<NodeId> {
+        let graph = &self.graph;
+        let mut varying = inputs.iter().filter(|&&input| graph.value(input).is_none());
+        let index = graph.index_of(*varying.next()?)?;
+        if varying.any(|&input| graph.index_of(input) != Some(index)) {
+            return None;
         }
-        sum
-    }
-
-    fn key(&self, site: SiteId, die: usize) -> Key {
-        Key::new(&[self.path.as_slice(), &[site.0, die]].concat())
+        let Bounds { low, high, .. } = graph[index].bounds;
+        let entry = |at| {
+            let constant = |&input: &NodeId| self.graph.constant(self.graph.entry(input, at));
+            let constants = Vec::from_iter(inputs.iter().map(constant));
+            self.trial = Some(false);
+            let value = function(self, &constants);
+            self.graph.value(value).filter(|_| self.trial.take() == Some(false))
+        };
+        let entries = Option::<Vec<_>>::from_iter((low as i32..=high as i32).map(entry));
+        self.trial = None;
+        Some(self.graph.tabulated(index, &entries?))
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Lowering;
+use crate::engine::MAX_HEALTH;
 use crate::engine::contract::Warning;
-use crate::engine::{MAX_HEALTH, Side};
 use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE};
 use crate::language::ir::values::MatchupValues;
 use crate::language::syntax::error::quoted;
@@ -22,10 +22,9 @@ pub(crate) struct WatchedLimit {
     limit: Limit,
     /// This is the formula whose value is limited.
     span: TextRange,
-    actor: Side,
-    /// This is the largest value that was cut, or 0. It is no part of a tally, since fights that went the same way
-    /// must have equal tallies.
-    largest: AtomicU64,
+    /// Each fighter has the largest value that was cut with it as `self`, or 0. It is no part of a tally, since fights
+    /// that went the same way must have equal tallies.
+    largest: Vec<AtomicU64>,
 }
 
 impl Lowering<'_> {
@@ -40,30 +39,33 @@ impl Lowering<'_> {
         if is_past == FALSE {
             return;
         }
-        let is_certain = is_past == TRUE && self.guard.conditions == self.turn_order;
+        let is_certain = is_past == TRUE && self.guard.is_certain;
         let known = self.graph.value(value).filter(|_| is_certain);
         if known.is_none() {
             let reached = self.reached();
             let cuts = [is_past, matters].into_iter().fold(reached, |a, b| self.graph.and(a, b));
             let value = self.graph.widen(value);
-            self.graph.effect(SideEffect::Cut(self.limits.len()), &[cuts, value]);
+            self.graph.effect(SideEffect::Cut(self.limits.len()), &[cuts, value, self.actor]);
         }
-        let largest = AtomicU64::new(known.unwrap_or(0.0) as u64);
-        let span = formula.span.clone();
-        self.limits.push(WatchedLimit { limit, span, actor: self.actor, largest });
+        let actor = self.graph[self.actor].bounds.indices().start;
+        let first = |fighter| known.filter(|_| fighter == actor).unwrap_or(0.0) as u64;
+        let largest = (0..self.values.fighters.len()).map(first).map(AtomicU64::new).collect();
+        self.limits.push(WatchedLimit { limit, span: formula.span.clone(), largest });
     }
 }
 
 impl WatchedLimit {
-    pub fn note(&self, value: f64) {
+    pub fn note(&self, actor: usize, value: f64) {
         // Reading first keeps the threads from taking turns at a value that has stopped growing.
-        if value as u64 > self.largest.load(Ordering::Relaxed) {
-            self.largest.fetch_max(value as u64, Ordering::Relaxed);
+        if value as u64 > self.largest[actor].load(Ordering::Relaxed) {
+            self.largest[actor].fetch_max(value as u64, Ordering::Relaxed);
         }
     }
 
     pub fn warning(&self, rules: &Rules, values: &MatchupValues) -> Option<Warning> {
-        let largest = Some(self.largest.load(Ordering::Relaxed)).filter(|&largest| largest > 0)?;
+        let cuts = self.largest.iter().map(|largest| largest.load(Ordering::Relaxed)).enumerate();
+        let (actor, largest) =
+            cuts.rev().max_by_key(|&(_, largest)| largest).filter(|cut| cut.1 > 0)?;
         let (limit, remedy) = match self.limit {
             Limit::Passes(most) => (
                 format!("its `repeat` stops at {most}"),
@@ -77,7 +79,8 @@ impl WatchedLimit {
             ),
         };
         let (place, code) = (rules.place(&self.span), quoted(&rules.excerpt(&self.span)));
-        let [actor, foe] = [self.actor, self.actor.other()].map(|side| &values.of(side).name);
+        let (foe, actor) =
+            (values.side_name(values.side_of(actor).other()), &values.fighters[actor].name);
         Some(Warning {
             // The padding sorts the topics by their place.
             topic: format!("limit at {:06}", self.span.start),

@@ -1,163 +1,185 @@
-//! Lowers the tree to a graph for one matchup: calls are inlined, repeats are unrolled, and conditions become masks.
+//! Lowers the tree to a graph for one matchup. Calls are inlined, conditions become masks, and short loops are written
+//! out.
+//!
+//! A fighter is a number like any other, whose bounds say who it can be. Where that is one fighter, its stats are
+//! constants and its states are plain values, so a duel is the case in which all of that folds.
 
 mod branches;
 mod checks;
 mod effects;
+mod fighters;
 mod functions;
+mod health;
 mod limits;
+mod loops;
+mod memory;
+mod rolls;
+mod sets;
+mod stages;
 mod trace;
+mod turns;
+
+use std::collections::HashMap;
 
 use self::branches::Guard;
 pub(crate) use self::checks::RuntimeCheck;
 use self::checks::RuntimeProblem;
 use self::limits::Limit;
 pub(crate) use self::limits::WatchedLimit;
+use self::memory::Memory;
+pub(crate) use self::memory::{SlotBounds, Write};
+use self::rolls::RollPath;
 pub(crate) use self::trace::{TraceKind, TracePoint};
 use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
+use super::keys::PathPart;
 use super::values::MatchupValues;
-use crate::engine::Side;
-use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage};
+use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage, Type};
 
-/// The opening is played once, before the first round.
+/// The opening is played once, before the first round. The finish follows each round, for the fights that it ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Phase {
     Opening,
     Round,
+    Finish,
+}
+
+impl Phase {
+    pub const ALL: [Self; 3] = [Self::Opening, Self::Round, Self::Finish];
 }
 
 pub(crate) struct Lowered {
     pub graph: Graph,
-    /// This holds each slot's value before and after the phase.
-    pub slots: Vec<[NodeId; 2]>,
+    pub writes: Vec<Write>,
+    /// This holds the bounds of each slot that the phase may have changed, as it ends.
+    pub changed: Vec<(usize, Bounds)>,
     pub checks: Vec<RuntimeCheck>,
     pub limits: Vec<WatchedLimit>,
     pub traces: Vec<TracePoint>,
+    /// Whether a loop was written out only because [`MatchupValues::is_written_out`] asks for that.
+    pub has_long_loops: bool,
 }
 
-impl Lowered {
-    pub fn bounds_after(&self) -> Vec<Bounds> {
-        self.slots.iter().map(|&[_, after]| self.graph[after].bounds).collect()
-    }
-}
-
-/// Slots hold what lasts from round to round: each side's health, then each state for each side.
-pub(crate) fn state_slot(state: usize, side: Side) -> usize {
-    2 + 2 * state + side as usize
-}
-
-pub(crate) fn counter_slot(counter: usize, side: Side) -> usize {
-    2 * counter + side as usize
-}
-
-/// `slots` are the bounds of each slot before the phase. Only `explain` and `replay` need trace points.
+/// Only `explain` and `replay` need trace points.
 pub(crate) fn lower(
     rules: &Rules,
     values: &MatchupValues,
     phase: Phase,
-    slots: &[Bounds],
+    bounds: SlotBounds<'_>,
     is_traced: bool,
 ) -> Lowered {
-    let mut graph = Graph::new();
-    let load =
-        |(slot, &bounds)| graph.varying(Op::Load(slot), bounds, slot >= state_slot(0, Side::Hero));
-    let before: Vec<NodeId> = slots.iter().enumerate().map(load).collect();
     let mut lowering = Lowering {
         rules,
         values,
-        graph,
-        slots: before.clone(),
+        graph: Graph::new(),
+        memory: Memory::new(bounds),
         checks: Vec::new(),
         limits: Vec::new(),
         traces: is_traced.then(Vec::new),
-        guard: Guard { conditions: TRUE, started: TRUE },
-        turn_order: TRUE,
+        guard: Guard::OPEN,
         masks: Vec::new(),
         attempts: Vec::new(),
-        actor: Side::Hero,
+        health_changes: 0,
+        actor: ZERO,
+        foe: None,
+        standing_picks: HashMap::new(),
         action: "",
-        path: Vec::new(),
+        path: RollPath::new(ZERO, ZERO, Stage::Start),
+        frame: Frame { routine: 0, first_local: 0, is_formula: true },
+        variables: Vec::new(),
+        passes: Vec::new(),
+        temporaries: 0,
+        copies: 1,
+        operations: 0,
+        has_long_loops: false,
+        is_together: false,
+        is_after_fight: false,
+        trial: None,
     };
-    match phase {
-        Phase::Opening => _ = lowering.for_both_sides(Stage::Start),
-        Phase::Round => lowering.round(),
-    }
-    let Lowering { graph, slots, checks, limits, traces, .. } = lowering;
-    let slots = before.into_iter().zip(slots).map(Into::into).collect();
-    Lowered { graph, slots, checks, limits, traces: traces.unwrap_or_default() }
+    lowering.phase(phase);
+    let changed = lowering.close_memory();
+    let Lowering { graph, memory, checks, limits, traces, has_long_loops, .. } = lowering;
+    let (writes, traces) = (memory.writes, traces.unwrap_or_default());
+    Lowered { graph, writes, changed, checks, limits, traces, has_long_loops }
 }
 
 struct Lowering<'a> {
     rules: &'a Rules,
     values: &'a MatchupValues,
     graph: Graph,
-    slots: Vec<NodeId>,
+    memory: Memory<'a>,
     checks: Vec<RuntimeCheck>,
     limits: Vec<WatchedLimit>,
     traces: Option<Vec<TracePoint>>,
     guard: Guard,
-    /// The current stage is lowered for the lanes in which this holds, before any condition of the rules.
-    turn_order: NodeId,
     /// This holds the mask that each enclosing block adds to the guard, outermost first.
     masks: Vec<NodeId>,
-    /// This holds every blow and miss so far, for `join_attempts`.
+    /// These two hold every blow and miss so far, and count the changes to any health, for `join_attempts`.
     attempts: Vec<NodeId>,
-    actor: Side,
+    health_changes: usize,
+    /// This is `self`.
+    actor: NodeId,
+    /// This is the variable that holds `foe`, if the stage or `as` block reads that.
+    foe: Option<usize>,
+    /// Each of these fighters stands for as long as `goes_on` gives the node beside it.
+    standing_picks: HashMap<NodeId, NodeId>,
     /// This names the innermost stage or action.
     action: &'a str,
-    /// A roll's key is this path and the roll's own site. The path lists the actor, the stage, and each enclosing
-    /// call and pass of a repeat.
-    path: Vec<usize>,
+    path: RollPath,
+    frame: Frame,
+    /// This is a stack of every call's locals, and of the values that the compiler keeps beside them.
+    variables: Vec<Variable>,
+    /// Each enclosing loop that is not written out has its most passes.
+    passes: Vec<usize>,
+    /// This counts the temporary slots that those loops use.
+    temporaries: usize,
+    /// The enclosing loops write the current code out this many times.
+    copies: usize,
+    /// This counts the expressions lowered so far, which trace points do not change.
+    operations: usize,
+    has_long_loops: bool,
+    is_together: bool,
+    is_after_fight: bool,
+    /// While a formula is tried on constants, this says whether a check has failed.
+    trial: Option<bool>,
 }
 
 /// One call of a routine.
-struct Frame<'a> {
-    routine: &'a Routine,
-    /// Each local has its value, and the number of masks that were open at its `let`.
-    locals: Vec<(NodeId, usize)>,
+#[derive(Clone, Copy)]
+struct Frame {
+    routine: usize,
+    /// This is the variable of the routine's local 0.
+    first_local: usize,
+    /// The current code cannot change the fight.
+    is_formula: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Variable {
+    value: NodeId,
+    /// These count the masks and the loops that were open when it was made.
+    masks: usize,
+    loops: usize,
 }
 
 impl<'a> Lowering<'a> {
-    /// Each lane needs its own turn order, so the hero's turn is lowered twice: before the foe's for the lanes in which
-    /// the hero leads, and after it for the others.
-    fn round(&mut self) {
-        let [hero, foe] = self.for_both_sides(Stage::Initiative);
-        let foe_leads = self.graph.less(hero, foe);
-        let hero_leads = self.graph.not(foe_leads);
-        for (side, when) in [(Side::Hero, hero_leads), (Side::Foe, TRUE), (Side::Hero, foe_leads)] {
-            self.stage(Stage::Turn, side, when);
-        }
-        self.for_both_sides(Stage::End);
+    fn routine(&self) -> &'a Routine {
+        &self.rules.routines[self.frame.routine]
     }
 
-    fn for_both_sides(&mut self, stage: Stage) -> [NodeId; 2] {
-        Side::BOTH.map(|side| self.stage(stage, side, TRUE))
-    }
-
-    fn stage(&mut self, stage: Stage, actor: Side, when: NodeId) -> NodeId {
-        let Some(routine) = self.rules.stage(stage, self.values.of(actor).role) else {
-            return ZERO;
-        };
-        (self.actor, self.action, self.path) =
-            (actor, stage.name(), vec![actor as usize, stage as usize]);
-        self.turn_order = when;
+    /// Lowers a routine's body. An action starts with `prepare`, and only while the fight goes on.
+    fn enter(&mut self, index: usize, arguments: &[NodeId], prepare: fn(&mut Self)) -> NodeId {
+        let routine = &self.rules.routines[index];
         let play = |this: &mut Self| {
-            let value = this.enter(routine, Vec::new());
-            if stage == Stage::Initiative {
-                let formula = routine.body.span.start + 1..routine.body.span.end - 1;
-                let kind = || TraceKind::Value(stage.name().into(), formula, routine.body.ty);
-                this.trace(kind, [value, ZERO]);
-                this.trace(|| TraceKind::End, [ZERO; 2]);
+            let first_local = this.variables.len();
+            for local in 0..routine.locals.len() {
+                this.push_variable(arguments.get(local).copied().unwrap_or(ZERO));
             }
+            let frame = Frame { routine: index, first_local, is_formula: !routine.has_effects };
+            let outer = std::mem::replace(&mut this.frame, frame);
+            let value = this.expr(&routine.body);
+            this.frame = outer;
+            this.variables.truncate(first_local);
             value
-        };
-        self.when(when, |this| this.if_both_stand(play)).unwrap_or(ZERO)
-    }
-
-    fn enter(&mut self, routine: &'a Routine, mut arguments: Vec<NodeId>) -> NodeId {
-        arguments.resize(routine.locals.len(), ZERO);
-        let play = |this: &mut Self| {
-            let locals = arguments.into_iter().map(|value| (value, this.masks.len())).collect();
-            this.expr(&routine.body, &mut Frame { routine, locals })
         };
         if !routine.has_effects {
             return play(self);
@@ -165,7 +187,8 @@ impl<'a> Lowering<'a> {
         // What the caller has done so far must not be shown under the name of this action.
         self.trace(|| TraceKind::End, [ZERO; 2]);
         let outer = std::mem::replace(&mut self.action, &routine.name);
-        self.if_both_stand(|this| {
+        self.if_going_on(|this| {
+            prepare(this);
             play(this);
             this.trace(|| TraceKind::End, [ZERO; 2]);
             ZERO
@@ -174,80 +197,124 @@ impl<'a> Lowering<'a> {
         ZERO
     }
 
-    /// Gives the side of the fighter that is an expression's first part.
-    fn side(&self, expr: &Expr) -> Side {
-        match expr.parts[0].kind {
-            ExprKind::Own => self.actor,
-            ExprKind::Foe => self.actor.other(),
-            kind => unimplemented!("{kind:?} is not lowered yet"),
-        }
+    fn new_variable(&self, value: NodeId) -> Variable {
+        Variable { value, masks: self.masks.len(), loops: self.passes.len() }
     }
 
-    fn expr(&mut self, expr: &'a Expr, frame: &mut Frame<'a>) -> NodeId {
+    fn push_variable(&mut self, value: NodeId) -> usize {
+        self.variables.push(self.new_variable(value));
+        self.variables.len() - 1
+    }
+
+    fn define_local(&mut self, local: usize, value: NodeId) {
+        self.variables[self.frame.first_local + local] = self.new_variable(value);
+    }
+
+    /// An assignment applies only under the conditions that were opened since the variable was made.
+    fn assign(&mut self, variable: usize, value: NodeId) {
+        let Variable { value: held, masks, .. } = self.variables[variable];
+        let here = self.masks[masks..].iter().fold(TRUE, |all, &mask| self.graph.and(all, mask));
+        self.variables[variable].value = self.graph.select(here, value, held);
+    }
+
+    fn expr(&mut self, expr: &'a Expr) -> NodeId {
+        self.operations += 1;
         match (expr.kind, expr.parts.as_slice()) {
-            (ExprKind::Block, parts) => parts.iter().fold(ZERO, |_, part| self.expr(part, frame)),
-            (ExprKind::If, _) => self.if_else(expr, frame),
+            (ExprKind::Block, parts) => parts.iter().fold(ZERO, |_, part| self.expr(part)),
+            (ExprKind::If, _) => self.if_else(expr),
             (ExprKind::And, [first, second]) => {
-                let first = self.expr(first, frame);
-                let second = self.when(first, |this| this.expr(second, frame));
+                let first = self.expr(first);
+                let second = self.when(first, |this| this.expr(second));
                 self.graph.and(first, second.unwrap_or(FALSE))
             }
             (ExprKind::Or, [first, second]) => {
-                let first = self.expr(first, frame);
+                let first = self.expr(first);
                 let fails = self.graph.not(first);
-                let second = self.when(fails, |this| this.expr(second, frame));
+                let second = self.when(fails, |this| this.expr(second));
                 self.graph.or(first, second.unwrap_or(FALSE))
             }
-            (ExprKind::Repeat(most), _) => self.repeat(most.unwrap_or(8), expr, frame),
+            (ExprKind::OrElse, [first, second]) => {
+                let first = self.expr(first);
+                let is_nobody = self.is_nobody(first);
+                let second = self.when(is_nobody, |this| this.expr(second));
+                second.map_or(first, |second| self.or_else(first, second))
+            }
+            (ExprKind::Repeat(most), _) => self.repeat(most, expr),
+            (ExprKind::For(local), _) => self.for_each(local, expr),
+            (ExprKind::As(site), _) => self.play_as(site, expr),
+            (ExprKind::Together, [body]) => self.together(body),
+            (ExprKind::Where(local), _) => self.filter(local, expr),
+            (ExprKind::Sum(local), _) => self.sum(local, expr),
+            (ExprKind::Lowest(local), _) => self.best(local, expr, false),
+            (ExprKind::Highest(local), _) => self.best(local, expr, true),
             _ => {
-                let parts = expr.parts.iter().map(|part| self.expr(part, frame)).collect();
-                self.operation(expr, parts, frame)
+                let parts = Vec::from_iter(expr.parts.iter().map(|part| self.expr(part)));
+                self.operation(expr, &parts)
             }
         }
     }
 
     /// Lowers an expression whose parts have all been evaluated.
-    fn operation(&mut self, expr: &'a Expr, parts: Vec<NodeId>, frame: &mut Frame<'a>) -> NodeId {
+    fn operation(&mut self, expr: &'a Expr, parts: &[NodeId]) -> NodeId {
+        use ExprKind::*;
         let read = match expr.kind {
-            ExprKind::Number(number) => return self.graph.constant(number),
-            ExprKind::Flag(flag) => return if flag { TRUE } else { FALSE },
-            ExprKind::Round => {
+            Number(number) => return self.graph.constant(number),
+            Flag(flag) => return if flag { TRUE } else { FALSE },
+            Round => {
                 let rounds = Bounds::whole(1.0, self.values.last_round.into());
                 return self.graph.varying(Op::Round, rounds, true);
             }
-            ExprKind::Constant(constant, _) => self.graph.constant(self.values.constants[constant]),
-            ExprKind::Stat(stat, _) => {
-                self.graph.constant(self.values.of(self.side(expr)).stats[stat])
+            Constant(constant, entry) => self
+                .graph
+                .constant(in_lanes(expr.ty, self.values.shared.constants[constant][entry])),
+            Local(local) => self.variables[self.frame.first_local + local].value,
+            FightState(state) => self.load(self.values.slots.fight_state(state)),
+            Stat(..) | State(_) | Health | MaxHealth | Position | Has(_) => {
+                self.member(expr, parts)
             }
-            ExprKind::Local(local) => frame.locals[local].0,
-            ExprKind::State(state) => self.slots[state_slot(state, self.side(expr))],
-            ExprKind::Health => self.slots[self.side(expr) as usize],
-            ExprKind::MaxHealth => self.graph.constant(self.values.full_health(self.side(expr))),
-            ExprKind::Own | ExprKind::Foe => return ZERO,
-            ExprKind::Apply(function) => return self.apply(function, &parts, expr),
-            ExprKind::Lookup(table) => return self.look_up(table, parts[0], expr),
-            ExprKind::Roll(roll, site) => return self.roll(roll, site, &parts, expr),
-            ExprKind::Call(routine, site) => {
-                self.path.push(site.0);
-                let value = self.enter(&self.rules.routines[routine], parts);
-                self.path.pop();
+            Won | Lost => return self.has_won_or_lost(expr.kind == Won),
+            Own => return self.actor,
+            Foe => {
+                return self.variables[self.foe.expect("`foe` is chosen where it is read")].value;
+            }
+            Exists | Same => return self.compare_fighters(parts),
+            Members(group) => return self.group(group),
+            First => return self.first(parts[0]),
+            Count => return self.size(parts[0]),
+            Pick(site) => return self.pick(parts[0], site, expr),
+            Apply(function) => {
+                return self.per_entry(parts, |this, parts| this.apply(function, parts, expr));
+            }
+            Lookup(table) => {
+                return self.per_entry(parts, |this, key| this.look_up(table, key[0], expr));
+            }
+            Chart(chart) => return self.per_entry(parts, |this, words| this.cell(chart, words)),
+            Roll(roll, site) => return self.roll(roll, site, parts, expr),
+            Call(routine, site) => {
+                self.path.parts.push(PathPart::Fixed(site.0));
+                let value = self.enter(routine, parts, |this| this.replace_fallen_foe(None));
+                self.path.parts.pop();
                 return value;
             }
-            ExprKind::Let(local) | ExprKind::SetLocal(local) => {
-                let (held, depth) = &mut frame.locals[local];
-                if expr.kind == ExprKind::Let(local) {
-                    *depth = self.masks.len();
+            Let(local) | SetLocal(local) => {
+                if expr.kind == Let(local) {
+                    self.define_local(local, parts[0]);
+                } else {
+                    self.assign(self.frame.first_local + local, parts[0]);
                 }
-                // An assignment applies only under the conditions that were opened since the `let`.
-                let masks = self.masks[*depth..].iter();
-                let here = masks.fold(TRUE, |all, &mask| self.graph.and(all, mask));
-                *held = self.graph.select(here, parts[0], *held);
-                self.trace_value(&frame.routine.locals[local], parts[0], &expr.parts[0]);
+                self.trace_value(&self.routine().locals[local], parts[0], &expr.parts[0]);
                 return ZERO;
             }
-            _ => return self.effect(expr, &parts[1..]),
+            _ => return self.effect(expr, parts),
         };
-        self.trace(|| TraceKind::Read(expr.span.clone(), expr.ty), [read, ZERO]);
+        if matches!(expr.ty, Type::Number | Type::Flag | Type::Word(_)) {
+            self.trace(|| TraceKind::Read(expr.span.clone(), expr.ty), [read, ZERO]);
+        }
         read
     }
+}
+
+/// A condition that holds is 1 among a matchup's values, and -1 in a lane.
+pub(crate) fn in_lanes(ty: Type, value: f64) -> f64 {
+    if ty == Type::Flag { 0.0 - value } else { value }
 }

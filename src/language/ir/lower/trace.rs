@@ -3,13 +3,12 @@
 use std::fmt::Display;
 
 use super::Lowering;
-use crate::engine::Side;
 use crate::language::ir::graph::{FALSE, NodeId, SideEffect, TRUE, ZERO};
+use crate::language::ir::slots::Slots;
 use crate::language::syntax::tree::{Expr, TextRange, Type};
 
 pub(crate) struct TracePoint {
     pub kind: TraceKind,
-    pub actor: Side,
     /// This names the innermost stage or action.
     pub action: String,
 }
@@ -27,8 +26,10 @@ pub(crate) enum TraceKind {
     /// The values are the amount, and whether it is critical.
     Blow,
     Miss,
-    Damage(Side),
-    Heal(Side),
+    Damage,
+    Heal,
+    /// The rules ended the fight with a call of this function.
+    Ending(&'static str),
     /// A stage or an action ended, or is about to call another.
     End,
 }
@@ -36,24 +37,37 @@ pub(crate) enum TraceKind {
 impl Lowering<'_> {
     pub(super) fn trace(&mut self, kind: impl FnOnce() -> TraceKind, values: [NodeId; 2]) {
         if self.traces.is_some() {
-            self.trace_where(TRUE, kind(), values);
+            self.trace_on(self.actor, TRUE, kind(), values);
         }
     }
 
+    /// A set has no value to show, and a local that the parser made up has no name.
     pub(super) fn trace_value(&mut self, name: impl Display, value: NodeId, formula: &Expr) {
-        let (formula, ty) = (formula.span.clone(), formula.ty);
-        self.trace(|| TraceKind::Value(name.to_string(), formula, ty), [value, ZERO]);
+        let Some(name) = self.traces.as_ref().map(|_| name.to_string()) else { return };
+        if formula.ty != Type::Set && !name.is_empty() {
+            self.trace(|| TraceKind::Value(name, formula.span.clone(), formula.ty), [value, ZERO]);
+        }
     }
 
-    pub(super) fn trace_where(&mut self, condition: NodeId, kind: TraceKind, values: [NodeId; 2]) {
+    /// Marks what happens to a target where a condition holds.
+    pub(super) fn trace_on(
+        &mut self,
+        target: NodeId,
+        condition: NodeId,
+        kind: TraceKind,
+        values: [NodeId; 2],
+    ) {
+        let Some(point) = self.traces.as_ref().map(Vec::len) else { return };
         let reached = self.reached();
-        let Some(traces) = &mut self.traces else { return };
         let mask = self.graph.and(reached, condition);
         if mask != FALSE {
-            let [first, second, hero, foe] =
-                [values[0], values[1], self.slots[0], self.slots[1]].map(|id| self.graph.widen(id));
-            self.graph.effect(SideEffect::Trace(traces.len()), &[mask, first, second, hero, foe]);
-            traces.push(TracePoint { kind, actor: self.actor, action: self.action.into() });
+            // An event shows every health as its column has it.
+            self.flush(Slots::HEALTH..self.values.slots.max_health());
+            let [first, second] = values.map(|id| self.graph.widen(id));
+            self.graph.effect(SideEffect::Trace(point), &[mask, first, second, self.actor, target]);
+            self.traces
+                .get_or_insert_default()
+                .push(TracePoint { kind, action: self.action.into() });
         }
     }
 }

@@ -51,12 +51,12 @@ impl<S: Simd> Walk<'_, '_, S> {
             }
             ExprKind::As(site) => {
                 let who = part(self, 0)?.fighter().ok_or(expr.span.clone())?;
-                let outer = (self.now.own, self.now.foe);
+                let outer = (self.now.own, self.now.foe, self.now.wants_foe);
                 if self.may_start() {
-                    self.now.own = who;
+                    (self.now.own, self.now.wants_foe) = (who, self.mentions_foe(&expr.parts[1]));
                     self.on_path(site.0, |walk| walk.choose_foe(0).and_then(|()| part(walk, 1)))?;
                 }
-                (self.now.own, self.now.foe) = outer;
+                (self.now.own, self.now.foe, self.now.wants_foe) = outer;
                 Ok(NOTHING)
             }
             ExprKind::Together => {

@@ -117,6 +117,8 @@ struct Now {
     is_finishing: bool,
     own: usize,
     foe: Option<usize>,
+    /// Whether the stage or the `as` block has a use for `foe`. If not, none is chosen.
+    wants_foe: bool,
     path: Vec<usize>,
     /// The first is the member that the stage is played for, and the others are those that loops and sets are at.
     visited: Vec<usize>,
@@ -158,6 +160,7 @@ impl<S: Simd> Walk<'_, '_, S> {
         let Some(routine) = routine.filter(|_| self.may_start()) else { return Ok(NOTHING) };
         self.now.path = vec![self.side(who) as usize, stage as usize];
         (self.now.own, self.now.visited) = (who, vec![who]);
+        self.now.wants_foe = self.mentions_foe(&routine.body);
         self.choose_foe(0)?;
         self.call(routine, Vec::new())
     }
@@ -166,8 +169,23 @@ impl<S: Simd> Walk<'_, '_, S> {
         self.now.outcome.is_none() || self.now.is_finishing
     }
 
+    fn mentions_foe(&self, expr: &Expr) -> bool {
+        let (called, parts) = match expr.kind {
+            ExprKind::Foe => return true,
+            ExprKind::As(_) => (None, &expr.parts[..1]),
+            ExprKind::Call(routine, _) => {
+                (Some(&self.game.rules.routines[routine].body), &expr.parts[..])
+            }
+            _ => (None, &expr.parts[..]),
+        };
+        parts.iter().chain(called).any(|part| self.mentions_foe(part))
+    }
+
     /// `place` tells apart the choices that share a path.
     fn choose_foe(&mut self, place: u32) -> Walked<()> {
+        if !self.now.wants_foe {
+            return Ok(());
+        }
         let own = self.now.own;
         let mut foes = self.game.layout.members(self.side(own).other());
         let listed_first = foes.start;

@@ -1,0 +1,221 @@
+//! Finds the regions of a graph: the nodes that are needed only where some mask holds, and that cost enough to be worth
+//! skipping for the vectors in which it holds nowhere.
+//!
+//! A region changes no result, since a node may hold anything in the lanes that do not need it.
+
+use std::collections::HashMap;
+
+use crate::language::ir::graph::{Flow, Graph, GraphNode, NodeId, Op, SideEffect, TRUE};
+
+/// The choices are made for vectors of this many lanes, whatever the processor has.
+const LANES: i32 = 8;
+/// Listing a region's vectors costs about as much as this many simple instructions.
+const COST_OF_A_LIST: f64 = 1.5;
+/// A comparison whose odds are unknown is taken to hold this often. Such a guess may be far off, and so is also taken
+/// to skip this share of the vectors at least.
+const GUESSED_ODDS: f64 = 0.45;
+const LEAST_GUESSED_SKIPS: f64 = 0.05;
+
+pub(super) struct Region {
+    pub parent: usize,
+    pub mask: NodeId,
+    pub is_negated: bool,
+    /// Its vectors can be listed once this node has been played.
+    pub ready: usize,
+    /// It is the body of this loop.
+    pub body_of: Option<usize>,
+    depth: usize,
+}
+
+/// Region 0 is the whole tile. Each other comes after its parent.
+pub(super) struct Regions<'a> {
+    graph: &'a Graph,
+    pub all: Vec<Region>,
+    /// Each node that is needed at all has the innermost region that holds all its uses.
+    pub needed_in: Vec<Option<usize>>,
+    known: HashMap<(usize, NodeId, bool), usize>,
+}
+
+impl<'a> Regions<'a> {
+    pub fn of(graph: &'a Graph) -> Self {
+        let whole =
+            Region { parent: 0, mask: TRUE, is_negated: false, ready: 0, body_of: None, depth: 0 };
+        let mut regions = Self {
+            graph,
+            all: vec![whole],
+            needed_in: vec![None; graph.nodes.len()],
+            known: HashMap::new(),
+        };
+        let bodies = regions.loop_bodies();
+        for (index, node) in graph.nodes.iter().enumerate().rev() {
+            let own = match node.op {
+                Op::Flow(_) => Some(bodies[index]),
+                Op::Effect(_) => Some(regions.under(bodies[index], node.inputs[0])),
+                _ => None,
+            };
+            own.into_iter().for_each(|region| regions.need(NodeId(index), region));
+            if let Some(region) = regions.needed_in[index] {
+                regions.need_inputs(node, region);
+            }
+        }
+        regions
+    }
+
+    /// Gives the innermost loop's body for each node.
+    fn loop_bodies(&mut self) -> Vec<usize> {
+        let (mut bodies, mut current) = (Vec::new(), 0);
+        for (index, node) in self.graph.nodes.iter().enumerate() {
+            if matches!(node.op, Op::Flow(Flow::End(of)) if self.all[current].body_of == Some(of)) {
+                current = self.all[current].parent;
+            }
+            bodies.push(current);
+            if let Op::Flow(Flow::Enter { of, .. }) = node.op {
+                let (mask, depth) = (node.inputs[0], self.all[current].depth + 1);
+                self.all.push(Region {
+                    parent: current,
+                    mask,
+                    is_negated: false,
+                    ready: index,
+                    body_of: Some(of),
+                    depth,
+                });
+                current = self.all.len() - 1;
+            }
+        }
+        bodies
+    }
+
+    fn need_inputs(&mut self, node: &GraphNode, region: usize) {
+        let [mask, ..] = node.inputs;
+        for (place, input) in node.inputs.into_iter().enumerate() {
+            let within = match (node.op, place) {
+                _ if input.0 < mask.0 || self.graph[input].is_uniform => region,
+                (Op::Select | Op::And | Op::AndNot, 1) | (Op::Damage(_), 3) => {
+                    self.under(region, mask)
+                }
+                (Op::Select, 2) => self.part(region, mask, true),
+                (Op::Effect(SideEffect::Blow(_) | SideEffect::Strike { .. }), 3 | 4) => {
+                    let tried = self.under(region, mask);
+                    self.under(tried, node.inputs[5])
+                }
+                (Op::Effect(SideEffect::Heal(_)), 3) => self.under(region, mask),
+                _ => region,
+            };
+            self.need(input, within);
+        }
+    }
+
+    fn need(&mut self, id: NodeId, mut region: usize) {
+        let mut other = self.needed_in[id.0].unwrap_or(region);
+        while region != other || region != 0 && self.all[region].ready >= id.0 {
+            if self.all[region].depth < self.all[other].depth {
+                (region, other) = (other, region);
+            }
+            if region == other {
+                other = self.all[other].parent;
+            }
+            region = self.all[region].parent;
+        }
+        self.needed_in[id.0] = Some(region);
+    }
+
+    /// Gives the part of a region in which a mask holds, as a part of those in which its first terms hold.
+    fn under(&mut self, region: usize, mask: NodeId) -> usize {
+        let mut enclosing = region;
+        while enclosing != 0
+            && (self.all[enclosing].mask, self.all[enclosing].is_negated) != (mask, false)
+        {
+            enclosing = self.all[enclosing].parent;
+        }
+        if enclosing != 0 || mask == TRUE {
+            return region;
+        }
+        let GraphNode { op, inputs: [first, ..], .. } = self.graph[mask];
+        let parent =
+            if matches!(op, Op::And | Op::AndNot) { self.under(region, first) } else { region };
+        self.part(parent, mask, false)
+    }
+
+    fn part(&mut self, parent: usize, mask: NodeId, is_negated: bool) -> usize {
+        if let Some(&known) = self.known.get(&(parent, mask, is_negated)) {
+            return known;
+        }
+        let (ready, depth) = (self.all[parent].ready.max(mask.0), self.all[parent].depth + 1);
+        self.all.push(Region { parent, mask, is_negated, ready, body_of: None, depth });
+        self.known.insert((parent, mask, is_negated), self.all.len() - 1);
+        self.need(mask, parent);
+        self.all.len() - 1
+    }
+
+    /// Gives for each region whether it gets a list of its own, rather than its parent's.
+    pub fn worth_listing(&self) -> Vec<bool> {
+        let mut costs = vec![0.0; self.all.len()];
+        for (node, region) in self.graph.nodes.iter().zip(&self.needed_in) {
+            region.iter().for_each(|&region| costs[region] += cost(node));
+        }
+        for (index, region) in self.all.iter().enumerate().skip(1).rev() {
+            costs[region.parent] += costs[index];
+        }
+        let odds = odds(self.graph);
+        // Each region has its chance for a lane, and the share of the vectors that its list leaves out.
+        let (mut reach, mut listed) = (vec![(1.0_f64, 0.0)], vec![false]);
+        for (region, cost) in self.all.iter().zip(costs).skip(1) {
+            let ((outer, skipped), mask) = (reach[region.parent], self.graph[region.mask]);
+            let (own, is_guess) = match mask.op {
+                _ if region.body_of.is_some() => (1.0, false),
+                _ if region.is_negated => opposite(odds[region.mask.0]),
+                Op::And => odds[mask.inputs[1].0],
+                Op::AndNot => opposite(odds[mask.inputs[1].0]),
+                _ => odds[region.mask.0],
+            };
+            let skips = (0..LANES).fold(1.0, |all, _| all * (1.0 - outer * own));
+            let gain = (skips - skipped).max(if is_guess { LEAST_GUESSED_SKIPS } else { 0.0 });
+            let is_listed = region.body_of.is_some() || cost * gain >= COST_OF_A_LIST;
+            reach.push((outer * own, if is_listed { skips } else { skipped }));
+            listed.push(is_listed);
+        }
+        listed
+    }
+}
+
+/// A condition's chance, and whether that is a guess.
+type Odds = (f64, bool);
+
+fn opposite((chance, is_guess): Odds) -> Odds {
+    (1.0 - chance, is_guess)
+}
+
+fn odds(graph: &Graph) -> Vec<Odds> {
+    let mut odds: Vec<Odds> = Vec::with_capacity(graph.nodes.len());
+    for (index, node) in graph.nodes.iter().enumerate() {
+        let of = |input: usize| odds[node.inputs[input].0];
+        let own = match node.op {
+            Op::And => (of(0).0 * of(1).0, of(0).1 || of(1).1),
+            Op::AndNot => (of(0).0 * (1.0 - of(1).0), of(0).1 || of(1).1),
+            Op::Or => ((of(0).0 + of(1).0).min(1.0), of(0).1 || of(1).1),
+            Op::BothPositive | Op::BothSides | Op::HoldsFight => (1.0, false),
+            _ => graph
+                .probability(NodeId(index))
+                .map_or((GUESSED_ODDS, true), |chance| (chance, false)),
+        };
+        odds.push(own);
+    }
+    odds
+}
+
+/// Gives the time that a node takes, in simple instructions.
+fn cost(node: &GraphNode) -> f64 {
+    match node.op {
+        _ if node.is_uniform => 0.0,
+        Op::Power | Op::Ln | Op::Successes => 30.0,
+        Op::FineUnit | Op::Nth => 10.0,
+        Op::Best { columns, .. } => columns.count as f64,
+        Op::Effect(SideEffect::Strike { .. }) => 6.0,
+        Op::Gather(_)
+        | Op::Quantise { .. }
+        | Op::Effect(SideEffect::Scatter(_) | SideEffect::Regain { .. }) => 4.0,
+        Op::Estimate { .. } | Op::Die(_) | Op::Draw(_) | Op::LessReal(_) => 2.0,
+        _ if node.bounds.wide => 2.0,
+        _ => 1.0,
+    }
+}
