@@ -14,7 +14,7 @@ use super::edit::tuning::Tuning;
 use super::model::contest::Contest;
 use super::model::inputs::Inputs;
 use super::model::key_columns::KeyColumns;
-use super::model::own_metrics::{OwnFormulas, OwnMetrics};
+use super::model::own_metrics::{OwnFormulas, add_own_metrics};
 use super::model::rules::Registry;
 use super::model::selector::Selector;
 use super::model::targets::{self, TargetCheck, Targets};
@@ -111,10 +111,7 @@ impl Scenario {
             matchups,
             own_metrics: Arc::default(),
         };
-        if let Some(tree) = root.get("metrics") {
-            model.own_metrics = OwnMetrics::read(tree, &model)?.into();
-            OwnFormulas::check(&model)?;
-        }
+        add_own_metrics(&root, &mut model)?;
         let targets = Targets::read(&root, &model)?;
         warnings.extend(version_warning(&root)?);
         let tuning = Tuning::read(&root)?;

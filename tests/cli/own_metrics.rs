@@ -62,8 +62,8 @@ fn a_saved_run_and_shards_give_the_same_summary() {
     let project = grind("");
     project.ok("run --out whole");
     project.ok("run whole/run.json --out again");
-    project.ok("run --shard 1/2 --out parts");
-    project.ok("run --shard 2/2 --out parts");
+    project.ok("run --shard 1/2 --out parts/1");
+    project.ok("run --shard 2/2 --out parts/2");
     project.ok("merge parts --out merged");
     let summary = project.read("whole/summary.csv");
     assert!(summary.lines().next().unwrap().ends_with(",days,hours"));

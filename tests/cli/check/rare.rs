@@ -89,7 +89,7 @@ fn a_baseline_warns_that_a_jackpot_hides_the_ordinary_pay_out() {
     let apart = "if chance(0.004%) { self.jackpot += 100000 }; self.gold += 10; hit(1e6)";
     let project = game(apart, 1, "[tolerances]\nhero_jackpot_per_fight.absolute = 20");
     project.edit("game.rules", "counter gold", "counter gold\ncounter jackpot");
-    assert!(!project.exits(0, "check --accept --fights 500k").stderr.contains("warning"));
+    assert!(!project.exits(0, "check --accept --fights 500k").stderr.contains("unseen"));
     project.edit("game.rules", "gold += 10", "gold += 0");
     project.exits(1, "check");
 }

@@ -6,7 +6,6 @@ use super::vocabulary::Vocabulary;
 use crate::engine::Side;
 use crate::language::formula::{Formula, Name, Use};
 use crate::metrics::Metric;
-use crate::scenario::model::Model;
 use crate::scenario::model::curves::{formula_text, located, span_within};
 use crate::scenario::source::{Node, Result, Span, quoted};
 
@@ -54,9 +53,8 @@ pub(super) enum Given {
 }
 
 impl OwnMetrics {
-    /// The model has none yet.
-    pub fn read(tree: &Node, model: &Model) -> Result<Self> {
-        let (table, known) = (tree.table("metrics")?, &Vocabulary::of(model));
+    pub(super) fn read(tree: &Node, known: &Vocabulary<'_>) -> Result<Self> {
+        let table = tree.table("metrics")?;
         if table.len() > MAX_METRICS {
             let problem = format!("there are more than the limit of {MAX_METRICS} own metrics");
             return Err(tree.key_span.error(problem).help("work out the rest from summary.csv"));

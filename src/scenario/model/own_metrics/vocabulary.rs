@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::metrics::Metric;
 use crate::scenario::model::curves::check_name;
-use crate::scenario::model::{Model, settings, targets};
+use crate::scenario::model::settings;
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 
 /// These lead a row of the summary, as a swept setting does.
@@ -13,14 +13,10 @@ const KEY_COLUMNS: [&str; 4] = ["run", "hero", "foe", "matchup"];
 pub(super) struct Vocabulary<'a> {
     pub metrics: Vec<Metric>,
     pub variables: Vec<&'a str>,
+    pub target_keys: &'a [&'a str],
 }
 
-impl<'a> Vocabulary<'a> {
-    pub fn of(model: &'a Model) -> Self {
-        let variables = model.curves.variables.fields.iter().map(|field| field.name.as_str());
-        Self { metrics: targets::all_metrics(model), variables: variables.collect() }
-    }
-
+impl Vocabulary<'_> {
     pub fn check_free(&self, name: &str, node: &Node) -> Result<()> {
         let is_or_leads = |metric: &Metric| metric.name.split('.').next() == Some(name);
         let taken_by = if self.metrics.iter().any(is_or_leads) {
@@ -29,7 +25,7 @@ impl<'a> Vocabulary<'a> {
             "a variable"
         } else if KEY_COLUMNS.contains(&name) || settings::is_setting(name) {
             "a column of the summary"
-        } else if targets::KEYS.contains(&name) {
+        } else if self.target_keys.contains(&name) {
             "a key of a target"
         } else {
             return check_name(name, node, "metric");
