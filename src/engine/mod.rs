@@ -26,7 +26,7 @@ mod tally;
 mod wave;
 
 pub(crate) use attempts::{
-    AfterFight, AfterStep, AttemptTally, CompiledAttempt, CompiledLineUp, StageTally,
+    AfterFight, AfterStep, AttemptBounds, AttemptTally, CompiledAttempt, CompiledLineUp, StageTally,
 };
 pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, Roll, SHARED_BITS};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use std::iter::zip;
 
 use crate::engine::contract::{CompiledMatchup, Total};
-use crate::engine::{AttemptTally, CompiledAttempt, Extremes, Side, Tally};
+use crate::engine::{AttemptBounds, Extremes, Side, Tally};
 
 /// They hold for a fight that is no longer than the longest of a tally, and for any attempt made of such fights.
 pub(crate) struct FightLimits<'a> {
     tally: &'a Tally,
     /// A single fight has one, and an attempt has one for each line-up.
     line_ups: Vec<LineUpLimits<'a>>,
-    attempt: Option<(&'a CompiledAttempt, &'a AttemptTally)>,
+    attempt: Option<AttemptBounds<'a>>,
 }
 
 impl<'a> FightLimits<'a> {
@@ -28,7 +28,7 @@ impl<'a> FightLimits<'a> {
                 })
                 .collect(),
         };
-        Self { tally, line_ups, attempt }
+        Self { tally, line_ups, attempt: attempt.map(|(attempt, seen)| attempt.bounds(seen)) }
     }
 
     /// Bounds the size of a weighted sum of totals.
@@ -41,38 +41,28 @@ impl<'a> FightLimits<'a> {
             }
         }
         // A fight is against one line-up, so their kills cannot all be at their most.
-        sum + self.attempt.map_or(0.0, |(attempt, _)| attempt.most_over_fights(&of_a_kill))
+        sum + self.attempt.map_or(0.0, |attempt| attempt.sum(&of_a_kill))
     }
 
     pub(super) fn of(&self, total: Total) -> f64 {
-        let Some((attempt, seen)) = self.attempt else { return self.line_ups[0].of(total) };
+        let Some(attempt) = self.attempt else { return self.line_ups[0].of(total) };
         let each =
             |of: &dyn Fn(&LineUpLimits<'_>) -> f64| Vec::from_iter(self.line_ups.iter().map(of));
         let (of_fights, rounds) = (each(&|it| it.of(total)), each(&|it| it.longest.into()));
-        let at_the_usual_pace =
-            || at_the_usual_pace(total, self.tally, attempt.most_rounds(&rounds));
+        let at_the_usual_pace = || at_the_usual_pace(total, self.tally, attempt.rounds(&rounds));
         match total {
             Total::Fights | Total::Wins | Total::Losses | Total::Draws | Total::Timeouts => 1.0,
             Total::Survivors(_) | Total::HealthLeft | Total::FullHealthOfWins => {
                 of_fights.into_iter().fold(0.0, f64::max)
             }
-            Total::Rounds | Total::RoundsOfWins | Total::RoundsOfLosses => {
-                attempt.most_rounds(&rounds)
-            }
+            Total::Rounds | Total::RoundsOfWins | Total::RoundsOfLosses => attempt.rounds(&rounds),
             Total::Attempts(_) | Total::Hits(_) | Total::Crits(_) | Total::Counter(_) => {
-                at_the_usual_pace().max(attempt.most_over_fights(&each(&|it| it.proven(total))))
+                at_the_usual_pace().max(attempt.sum(&each(&|it| it.proven(total))))
             }
-            Total::Damage(_) | Total::Kills | Total::KillsOf(_) => {
-                attempt.most_over_fights(&of_fights)
-            }
-            // After a death an attempt starts afresh with less to go. So one with more deaths than any yet can expect
-            // no more further deaths than a new attempt can.
-            Total::Deaths if attempt.survives_death() => {
-                attempt.most_over_fights(&of_fights).min(2.0 * f64::from(seen.most_deaths + 1))
-            }
-            Total::Deaths => 1.0,
-            Total::Nanoseconds | Total::NanosecondsOfWins => attempt.most_seconds(&rounds)[0] * 1e9,
-            Total::NanosecondsOfRest => attempt.most_seconds(&rounds)[1] * 1e9,
+            Total::Damage(_) | Total::Kills | Total::KillsOf(_) => attempt.sum(&of_fights),
+            Total::Deaths => attempt.deaths,
+            Total::Nanoseconds | Total::NanosecondsOfWins => attempt.seconds(&rounds) * 1e9,
+            Total::NanosecondsOfRest => attempt.seconds_of_rest(&rounds) * 1e9,
         }
     }
 }

@@ -121,7 +121,9 @@ impl BatchEstimate {
             // Both sides' ranges hold together 95 times in 100.
             let Interval { low, high, .. } =
                 Significance::shared(0.05, 2).of_percentile(percent, value, total);
-            return Some(Self { value, range: Some((low, high)), ..Self::default() });
+            // With few wins, nothing bounds a percentile of attempts.
+            let range = high.is_finite().then_some((low, high));
+            return Some(Self { value, range, ..Self::default() });
         };
         Some(Self::of_quotient(value, batches, granularity.fights, granularity.step))
     }

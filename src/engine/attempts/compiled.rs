@@ -1,10 +1,10 @@
 //! An attempt whose line-ups are compiled. To the layers above it is one more compiled matchup.
 
-use super::AttemptTally;
 use super::course::Course;
 use super::explanation::explain;
 use super::player::Player;
 use super::watch::Watch;
+use super::{AttemptBounds, AttemptTally};
 use crate::engine::contract::{
     Attempt, CompiledMatchup, DEATHS_MEAN, DEATHS_PER_HOUR, ExplanationSection, Game, KILLS_MEAN,
     KILLS_PER_HOUR, RESTING_SHARE, Ratio, TTK_SECONDS_MEAN, Total, Warning,
@@ -78,37 +78,10 @@ impl CompiledAttempt {
         self.course.stages.iter().map(name).collect()
     }
 
-    /// Bounds a sum over the fights of an attempt, given the most that a fight with each line-up adds.
-    pub fn most_over_fights(&self, of_line_ups: &[f64]) -> f64 {
-        let of_stages = (self.course.stages.iter())
-            .map(|choices| choices.iter().map(|choice| of_line_ups[choice.0]).fold(0.0, f64::max));
-        match self.course.time_limit {
-            Some(_) => of_stages.fold(0.0, f64::max) * self.course.most_fights as f64,
-            None => of_stages.sum::<f64>() * f64::from(self.course.times),
-        }
-    }
-
-    /// Bounds the rounds of an attempt, given those of a fight with each line-up.
-    pub fn most_rounds(&self, of_line_ups: &[f64]) -> f64 {
-        let (course, last) = (&self.course, of_line_ups.iter().copied().fold(0.0, f64::max));
-        let in_time = |limit| f64::from(limit) / 1000.0 / course.round_seconds + last;
-        self.most_over_fights(of_line_ups).min(course.time_limit.map_or(f64::INFINITY, in_time))
-    }
-
-    /// Bounds the seconds of an attempt likewise, and those of its rests.
-    pub fn most_seconds(&self, of_line_ups: &[f64]) -> [f64; 2] {
-        let (course, seconds) = (&self.course, |milliseconds| f64::from(milliseconds) / 1000.0);
-        let after_win = seconds(course.pause) + course.longest_rest_seconds;
-        let pause = after_win.max(course.death.map_or(0.0, seconds));
-        let fights = course.most_fights as f64;
-        let all = match course.time_limit {
-            Some(limit) => {
-                let last = of_line_ups.iter().copied().fold(0.0, f64::max) * course.round_seconds;
-                seconds(limit) + last.max(pause)
-            }
-            None => self.most_rounds(of_line_ups) * course.round_seconds + (fights - 1.0) * pause,
-        };
-        [all, all.min(fights * course.longest_rest_seconds)]
+    /// Bounds the attempts that a tally has been too small to see.
+    pub fn bounds(&self, seen: &AttemptTally) -> AttemptBounds<'_> {
+        let heroes = self.kernel(0).layout().members(Side::Hero).len();
+        AttemptBounds::new(&self.course, seen, self.carried_starts.len() == heroes)
     }
 
     /// Joins the line-ups' recipes. A total that several of them name counts once.

@@ -1,6 +1,7 @@
 //! Explains an attempt: its stages, each line-up, and what comes between the fights.
 
 use super::CompiledAttempt;
+use super::bounds::seconds;
 use crate::engine::Side;
 use crate::engine::contract::ExplanationSection;
 use crate::engine::contract::Unit::{Plain, Seconds, Share};
@@ -77,8 +78,4 @@ fn between(attempt: &CompiledAttempt, explanation: &mut Explanation) {
         let formula = format_args!("then afresh, from the first stage");
         explanation.step("a death takes", Seconds, seconds(death), formula);
     }
-}
-
-fn seconds(milliseconds: i32) -> f64 {
-    f64::from(milliseconds) / 1000.0
 }

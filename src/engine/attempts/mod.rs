@@ -11,6 +11,7 @@
 //! 2. Name the columns that the hero's side takes into its next fight, with [`Layout::carry`](super::Layout::carry).
 //! 3. Play its pay-outs, its recovery and its rest in [`Fight::after_fight`](super::Fight::after_fight).
 
+mod bounds;
 mod compiled;
 mod course;
 mod explanation;
@@ -21,6 +22,7 @@ mod results;
 mod tally;
 mod watch;
 
+pub(crate) use bounds::AttemptBounds;
 pub(crate) use compiled::{CompiledAttempt, CompiledLineUp};
 pub(crate) use tally::{AttemptTally, StageTally};
 

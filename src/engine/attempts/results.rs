@@ -138,6 +138,8 @@ impl Results {
                 hero_full_health,
                 damage: pool::DAMAGE.map(|damage| group.sum(damage, lane)),
             };
+            let fights = group.value(pool::FIGHTS, lane).cast_unsigned();
+            self.own.most_fights = self.own.most_fights.max(fights);
             self.own.most_deaths = self.own.most_deaths.max(deaths);
             self.own.stages[group.value(pool::FURTHEST, lane) as usize].furthest += 1;
             let time = attempt.course.nanoseconds(record.rounds, group.sum(pool::PAUSED, lane));

@@ -9,8 +9,9 @@ const MOST_ENDINGS: u64 = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct AttemptTally {
-    /// The most rounds, and the most deaths, of any attempt.
+    /// The most rounds, fights and deaths of any attempt.
     pub longest: u64,
+    pub most_fights: u32,
     pub most_deaths: u32,
     /// These go with [`Tally::endings`], since an attempt can time out after any number of rounds.
     pub timeouts: Vec<u64>,
@@ -117,6 +118,7 @@ impl AttemptTally {
             endings[entry >> shift] = [endings[entry >> shift], ended].into_iter().sum();
             self.timeouts[entry >> shift] += timeouts;
         }
+        self.most_fights = self.most_fights.max(other.most_fights);
         self.most_deaths = self.most_deaths.max(other.most_deaths);
         self.rounds.iter_mut().zip(other.rounds).for_each(|(mine, theirs)| *mine += theirs);
         self.squared_rounds_of_wins += other.squared_rounds_of_wins;

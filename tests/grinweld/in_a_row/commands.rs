@@ -96,6 +96,13 @@ fn an_attempt_keeps_its_luck_when_a_value_changes() {
 }
 
 #[test]
+fn a_percentile_of_few_won_attempts_has_no_interval() {
+    let rows =
+        grind(1, "").rows("compare --fights 20 --set heroes.knight.str=200 --metric ttk_p95");
+    assert!(!rows[0]["before"].is_empty() && rows[0]["difference_high"].is_empty(), "{rows:?}");
+}
+
+#[test]
 fn check_decides_targets_on_rates_per_hour() {
     let summary = grind(10, "").rows("run --fights 4000 --out out").remove(0);
     for (metric, factor, code) in
@@ -105,6 +112,16 @@ fn check_decides_targets_on_rates_per_hour() {
         let (found, stdout, _) = grind(10, &target).run("check --max-fights 8192 --format json");
         assert!(found == Some(code) && !stdout.contains("\"status\": \"undecided\""), "{stdout}");
     }
+}
+
+#[test]
+fn a_baseline_of_a_grind_holds_on_another_seed_and_catches_a_move() {
+    let project = grind(10, "fights = 4000");
+    project.ok("check --accept");
+    project.ok("check --seed 2");
+    let (code, stdout, _) =
+        project.run("check --set monsters.whelp.xp=14 --set monsters.chief.xp=16");
+    assert!(code == Some(1) && stdout.contains("xp_per_hour"), "{stdout}");
 }
 
 #[test]
