@@ -5,7 +5,7 @@ use crate::metrics::{Formula, Fraction, Metric};
 use crate::scenario::{Matchup, OwnFormula, Scenario};
 use crate::stats::batches::Batches;
 
-/// Every rough sample has this many fights, which are too few for its noise to be worth measuring.
+/// A rough sample has at most this many fights, which are too few for its noise to be worth measuring.
 pub(super) const ROUGH_FIGHTS: u64 = 2048;
 
 /// One metric of one matchup.

@@ -17,6 +17,13 @@ use crate::stats::fault::unless_faulty;
 /// A precise reading starts with this many fights, and takes four times as many while it is too close to call.
 const PRECISE_FIGHTS: u64 = 16_384;
 
+/// Axes are broad if they reach this many matchups on average, and this many in all.
+const BROAD_REACH: usize = 50;
+const BROAD_REACH_IN_ALL: usize = 1000;
+
+/// Broad axes are judged by many matchups at once, so a rough and a precise reading start with fewer fights of each.
+const BROAD_FIGHTS: (u64, u64) = (ROUGH_FIGHTS / 2, PRECISE_FIGHTS / 4);
+
 /// The cache is emptied when it passes this size. That costs time, and changes no answer.
 const MOST_SAMPLES: usize = 500_000;
 
@@ -34,6 +41,7 @@ pub(crate) struct SimulatedObjective<'a> {
     part: &'a Subproblem,
     runner: &'a Runner,
     most_fights: u64,
+    has_broad_axes: bool,
     /// Each goal comes with the index of its metric.
     goals: Vec<(Goal<'a>, usize)>,
     metrics: Vec<Metric>,
@@ -67,7 +75,10 @@ impl<'a> SimulatedObjective<'a> {
         };
         let matchups_of_goal =
             checks().map(|check| check.matchups().map(with_axes).collect()).collect();
+        let matchups: BTreeSet<usize> = checks().flat_map(|check| check.matchups()).collect();
+        let reach: usize = matchups.into_iter().map(|matchup| with_axes(matchup).1.len()).sum();
         Self {
+            has_broad_axes: reach >= BROAD_REACH_IN_ALL.max(BROAD_REACH * part.variables.len()),
             problem,
             part,
             runner,
@@ -179,7 +190,9 @@ impl Objective for SimulatedObjective<'_> {
             trials.iter().map(|trial| vec![None; trial.goals.len()]).collect();
         let ask = |trial: usize| (0..trials[trial].goals.len()).map(move |nth| (trial, nth));
         let mut pending: Vec<PendingGoal> = (0..trials.len()).flat_map(ask).collect();
-        let mut fights = if accuracy == Accuracy::Rough { ROUGH_FIGHTS } else { PRECISE_FIGHTS };
+        let (rough, precise) =
+            if self.has_broad_axes { BROAD_FIGHTS } else { (ROUGH_FIGHTS, PRECISE_FIGHTS) };
+        let mut fights = if accuracy == Accuracy::Rough { rough } else { precise };
         while !pending.is_empty() {
             self.play(trials, &pending, fights)?;
             pending.retain(|&(trial, nth)| {
@@ -195,6 +208,10 @@ impl Objective for SimulatedObjective<'_> {
 
     fn goals_of(&self, axis: usize) -> &[usize] {
         &self.goals_of_axis[axis]
+    }
+
+    fn has_broad_axes(&self) -> bool {
+        self.has_broad_axes
     }
 
     fn rounds_played(&self) -> u64 {

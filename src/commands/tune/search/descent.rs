@@ -108,6 +108,8 @@ fn farthest_move(axes: &[SearchAxis], from: &[f64], to: &[f64]) -> f64 {
 
 /// Measures each axis's slope with a probe on each side. An axis that shows none may be on a plateau
 /// or under a cap, so its probes go further out until they reach its bounds.
+///
+/// A broad axis is steep and costly to probe, so it gets a short probe on one side first.
 fn measure_slopes(
     evaluator: &mut Evaluator<'_>,
     point: &[f64],
@@ -120,7 +122,8 @@ fn measure_slopes(
     };
     // Only a few lengths are used, so that a probe is often one that was played before.
     let mut length = SHORTEST_PROBE;
-    while length * 2.0 <= radius.min(LONGEST_PROBE) {
+    let mut is_one_sided = evaluator.objective.has_broad_axes();
+    while !is_one_sided && length * 2.0 <= radius.min(LONGEST_PROBE) {
         length *= 2.0;
     }
     let mut open: Vec<usize> = (0..axes.len()).collect();
@@ -128,7 +131,10 @@ fn measure_slopes(
         let (mut values, mut trials) = (Vec::new(), Vec::new());
         for &index in &open {
             let probe = |side| axes[index].stride(point[index], side, length, Roundness::Finest);
-            let (pair, goals) = (Direction::BOTH.map(probe), &evaluator.affected[index].goals);
+            let (mut pair, goals) = (Direction::BOTH.map(probe), &evaluator.affected[index].goals);
+            if is_one_sided && pair[1] > point[index] {
+                pair[0] = point[index];
+            }
             trials.extend(pair.map(|value| Trial { point: moved(point, index, value), goals }));
             values.push(pair);
         }
@@ -142,7 +148,7 @@ fn measure_slopes(
             }
         }
         open = still_flat;
-        length *= 3.0;
+        (length, is_one_sided) = (length * 3.0, false);
     }
     Ok(slopes)
 }

@@ -28,6 +28,11 @@ pub(crate) trait Objective {
     /// Lists the goals that an axis can move.
     fn goals_of(&self, axis: usize) -> &[usize];
 
+    /// Whether each axis moves so much, as a growth rate does, that the search must be sparing with its readings.
+    fn has_broad_axes(&self) -> bool {
+        false
+    }
+
     /// Budgets count rounds of combat, because that clock reads the same on every machine.
     fn rounds_played(&self) -> u64;
 }

@@ -50,7 +50,9 @@ impl<'a> Solver<'a> {
         if rough.is_met && self.axes.len() <= FEW_AXES {
             rough = self.nearest_answer(&start, rough)?;
         }
-        for roundness in Roundness::ANSWERS {
+        // A growth rate in steps of 0.05 would move the sixth level by a fifth.
+        let too_round = usize::from(self.evaluator.objective.has_broad_axes());
+        for roundness in Roundness::ANSWERS.into_iter().skip(too_round) {
             let descent = Descent { radius: 0.1, roundness, accuracy: Accuracy::Precise };
             let found = descent.run(&mut self.evaluator, rough.point.clone())?;
             Candidate::keep_better(&mut best, found.as_ref());
