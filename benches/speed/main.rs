@@ -44,6 +44,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("tune the ogre", tune::ogre),
     ("tune to restore launch", tune::restore_launch),
     ("tune to rebalance launch", tune::rebalance_launch),
+    ("tune the curves of a launch", tune::curves),
     ("tune to restore helbreath", tune::restore_helbreath),
     ("tune to restore stoneshard", tune::restore_stoneshard),
 ];

@@ -89,6 +89,19 @@ pub fn rebalance_launch() {
     LAUNCH.measure(Task::Rebalance);
 }
 
+/// Moves every variable of the launch by up to 20%. Their bounds lie around the scrambled values.
+pub fn curves() {
+    let shipped: Table = include_str!("../../scenarios/grinweld/curves.toml").parse().unwrap();
+    measure_scrambles(|seed| {
+        let (mut scenario, mut luck) = (shipped.clone(), Xoshiro256PlusPlus::seed_from_u64(seed));
+        for (_, value) in scenario["variables"].as_table_mut().unwrap() {
+            let before = value.as_float().or(value.as_integer().map(|it| it as f64)).unwrap();
+            *value = Value::Float(before * luck.random_range(0.8..=1.2));
+        }
+        scenario.to_string()
+    });
+}
+
 pub fn restore_helbreath() {
     let amounts = &["health", "defence", "hit_ratio", "attack_ms"];
     let file = "scenarios/helbreath/builds.toml";
@@ -102,41 +115,9 @@ pub fn restore_stoneshard() {
 
 impl Subject {
     fn measure(&self, task: Task) {
-        let wanted = std::env::var("SCRAMBLES").map_or(SCRAMBLES, |count| count.parse().unwrap());
-        let folder = TempDir::new().unwrap();
-        let shipped = self.resolved(folder.path());
+        let shipped = self.resolved(TempDir::new().unwrap().path());
         let targets = self.targets(&shipped, task);
-        let passes = || fightlab(folder.path(), "check --no-baseline --seed 77").0 == 0;
-        let (mut passed, mut times, mut changed, mut rooms) =
-            (0, Vec::new(), Vec::new(), Vec::new());
-        for seed in 0.. {
-            if times.len() == wanted {
-                break;
-            }
-            fs::write(
-                folder.path().join("fightlab.toml"),
-                self.scramble(&shipped, task, seed) + &targets,
-            )
-            .unwrap();
-            if fightlab(folder.path(), "check --no-baseline --max-fights 100k").0 != 1 {
-                continue;
-            }
-            let (code, rows, seconds) = fightlab(folder.path(), "tune --write");
-            if code == 0 && passes() {
-                passed += 1;
-                rooms.push(100.0 * rows.iter().filter_map(room).fold(1.0, f64::min));
-            } else {
-                println!("  scramble {seed} still fails; tune's exit code was {code}");
-            }
-            times.push(seconds);
-            changed.push(rows.iter().filter(|row| row["status"] == "changed").count() as f64);
-        }
-        println!(
-            "  {passed} of {wanted} failing scrambles pass `check` afterwards, on a third seed"
-        );
-        println!("  seconds: {}", summary(times, 1));
-        println!("  values changed: {}", summary(changed, 0));
-        println!("  least room in any band, in percent of it: {}", summary(rooms, 1));
+        measure_scrambles(|seed| self.scramble(&shipped, task, seed) + &targets);
     }
 
     /// The scenario as one table, with its rosters read and nothing inherited.
@@ -223,6 +204,36 @@ impl Subject {
     }
 }
 
+/// Tunes the scenario that each seed gives, unless it already passes `check`.
+fn measure_scrambles(scrambled: impl Fn(u64) -> String) {
+    let wanted = std::env::var("SCRAMBLES").map_or(SCRAMBLES, |count| count.parse().unwrap());
+    let folder = TempDir::new().unwrap();
+    let passes = || fightlab(folder.path(), "check --no-baseline --seed 77").0 == 0;
+    let (mut passed, mut times, mut changed, mut rooms) = (0, Vec::new(), Vec::new(), Vec::new());
+    for seed in 0.. {
+        if times.len() == wanted {
+            break;
+        }
+        fs::write(folder.path().join("fightlab.toml"), scrambled(seed)).unwrap();
+        if fightlab(folder.path(), "check --no-baseline --max-fights 100k").0 != 1 {
+            continue;
+        }
+        let (code, rows, seconds) = fightlab(folder.path(), "tune --write");
+        if code == 0 && passes() {
+            passed += 1;
+            rooms.push(100.0 * rows.iter().filter_map(room).fold(1.0, f64::min));
+        } else {
+            println!("  scramble {seed} still fails; tune's exit code was {code}");
+        }
+        times.push(seconds);
+        changed.push(rows.iter().filter(|row| row["status"] == "changed").count() as f64);
+    }
+    println!("  {passed} of {wanted} failing scrambles pass `check` afterwards, on a third seed");
+    println!("  seconds: {}", summary(times, 1));
+    println!("  values changed: {}", summary(changed, 0));
+    println!("  least room in any band, in percent of it: {}", summary(rooms, 1));
+}
+
 fn without_intent(mut scenario: Table) -> Table {
     scenario.retain(|key, _| !["targets", "tolerances", "tune", "sweep"].contains(&key));
     scenario
@@ -251,7 +262,7 @@ fn fightlab(folder: &Path, arguments: &str) -> (i32, Vec<Row>, f64) {
 fn room(row: &Row) -> Option<f64> {
     let number = |column: &str| row[column].parse::<f64>().ok().filter(|_| row["kind"] == "target");
     let (after, min, max) = (number("after")?, number("min").unwrap_or(0.0), number("max")?);
-    let rooms = [(min > 0.0).then_some(after - min), (max < 1.0).then_some(max - after)];
+    let rooms = [(min > 0.0).then_some(after - min), (max != 1.0).then_some(max - after)];
     Some(rooms.into_iter().flatten().reduce(f64::min)? / (max - min))
 }
 
