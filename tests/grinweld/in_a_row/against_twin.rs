@@ -9,7 +9,7 @@ use toml::Table;
 use crate::fighters::{Duel, Foe};
 use crate::judge::figures;
 use crate::random_duels::random_duel;
-use crate::support::attempts::{AttemptSample, Course, Party};
+use crate::support::attempts::{AttemptSample, Course, Length, Party};
 use crate::support::{
     Figures, Outcome, Sample, assert_agreement, assert_same_on_any_machine, play,
 };
@@ -165,9 +165,18 @@ fn random_courses_agree_on_every_metric() {
 
 #[test]
 fn a_twin_with_another_heal_is_rejected() {
-    let heals_often =
-        |grind: &Grind| grind.course.stages.len() == 3 && grind.course.rest_below == 0;
-    let mut grind = (0..).map(Grind::random).find(heals_often).unwrap();
+    let duels = [Duel::reference(), Duel::reference()];
+    let course = Course {
+        stages: vec![vec![1, 1]],
+        length: Length::Times(3),
+        seconds: 0,
+        heal: 30,
+        rest_below: 0,
+        rest_per_second: None,
+        on_death: None,
+        round_milliseconds: Some(2000),
+    };
+    let mut grind = Grind { duels, course };
     let result = play(&grind.to_toml(ATTEMPTS, 1));
     grind.course.heal += 15;
     assert_ne!(grind.sample(ATTEMPTS, 1).0.disagreements(&result), [""; 0]);

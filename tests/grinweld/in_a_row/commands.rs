@@ -61,7 +61,7 @@ fn a_replay_adds_up_to_the_run() {
 #[test]
 fn shards_of_long_attempts_merge_to_the_same_files() {
     // Attempts of over 4,096 rounds share their bins, and some timeouts end others early.
-    let (project, flags) = (grind(600, "max_rounds = 17"), "--fights 40 --xlsx");
+    let (project, flags) = (grind(600, "max_rounds = 13"), "--fights 40 --xlsx");
     project.ok(&format!("run {flags} --threads 1 --out whole"));
     for shard in 1..=3 {
         project.ok(&format!("run {flags} --shard {shard}/3 --out shards/{shard}"));
