@@ -17,9 +17,13 @@ pub(crate) fn choose_metrics(
     if names.is_empty() {
         return Ok(all.into_values().collect());
     }
-    let named = |name: &String| {
-        let error = || ScenarioError::new(format!("{option} cannot be `{name}`"));
-        all.get(name).cloned().ok_or_else(|| error().suggest(name, all.keys().map(String::as_str)))
+    let unknown = |name: &String| {
+        let error = ScenarioError::new(format!("{option} cannot be `{name}`"));
+        match Metric::how_to_get(name) {
+            Some(remedy) => error.help(remedy),
+            None => error.suggest(name, all.keys().map(String::as_str)),
+        }
     };
+    let named = |name: &String| all.get(name).cloned().ok_or_else(|| unknown(name));
     IndexSet::<_>::from_iter(names).into_iter().map(named).collect()
 }

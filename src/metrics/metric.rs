@@ -80,6 +80,12 @@ impl Metric {
         OF_ATTEMPTS.iter().any(|row| row.name == self.name)
     }
 
+    /// For a metric that only fights in a row have, tells a scenario without them how to get it.
+    pub fn how_to_get(name: &str) -> Option<&'static str> {
+        const REMEDY: &str = "only fights in a row have it: add `in_a_row = { minutes = 60 }` to a [[matchups]] entry, or name a gauntlet as its `foe`";
+        Self::common(name)?.needs_attempts().then_some(REMEDY)
+    }
+
     /// Whether it describes the matchup rather than the sample, so that it can be targeted and compared.
     pub fn is_targetable(&self) -> bool {
         matches!(self.formula, Formula::FromGame) || Self::target_instead(&self.name).is_none()

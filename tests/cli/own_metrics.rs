@@ -189,6 +189,9 @@ fn mistakes_are_refused_at_their_place_with_a_remedy() {
         ("a = '= d6'", ["cannot roll", "average"]),
         ("a = 'win_rate'", ["metrics.a", "a formula in quotes"]),
         ("win_rate = '= 1'", ["already a metric", "another name"]),
+        ("kills_per_hour = '= 1'", ["already a metric of fights in a row", "another name"]),
+        ("a = '= kills_mean'", ["has no `kills_mean`", "add `in_a_row"]),
+        ("[[targets]]\ndeaths_per_hour.max = 1", ["has no `deaths_per_hour`", "add `in_a_row"]),
         ("hero = '= 1'", ["already a column", "another name"]),
         ("within = '= 1'", ["already a key of a target", "another name"]),
         ("hours_a_day = '= 1'", ["already a variable", "another name"]),
@@ -198,4 +201,5 @@ fn mistakes_are_refused_at_their_place_with_a_remedy() {
         words.into_iter().for_each(|words| project.refuses("run", words));
     }
     grind("").refuses("run --set heroes.ace.tags.xp_needed=lots", "is the text `lots`");
+    grind("").refuses("weights --metric kills_mean", "add `in_a_row");
 }

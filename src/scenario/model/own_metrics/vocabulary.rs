@@ -21,6 +21,8 @@ impl Vocabulary<'_> {
         let is_or_leads = |metric: &Metric| metric.name.split('.').next() == Some(name);
         let taken_by = if self.metrics.iter().any(is_or_leads) {
             "a metric"
+        } else if Metric::common(name).is_some_and(|metric| metric.needs_attempts()) {
+            "a metric of fights in a row"
         } else if self.variables.contains(&name) {
             "a variable"
         } else if KEY_COLUMNS.contains(&name) || settings::is_setting(name) {
@@ -35,6 +37,9 @@ impl Vocabulary<'_> {
     }
 
     pub fn unknown(&self, name: &str, span: &Span, own: &IndexSet<&str>) -> ScenarioError {
+        if let Some(remedy) = Metric::how_to_get(name) {
+            return span.error(format!("this scenario has no `{name}`")).help(remedy);
+        }
         let metrics =
             self.metrics.iter().filter(|it| it.is_targetable()).map(|it| it.name.as_str());
         let names = Vec::from_iter(metrics.chain(own.iter().chain(&self.variables).copied()));

@@ -91,6 +91,9 @@ pub(super) fn find<'a>(
         let error = node.key_span.error(problem);
         return Err(error.help(format!("use `{instead}`; `check` allows for its noise")));
     }
+    if let Some(remedy) = Metric::how_to_get(name) {
+        return Err(node.key_span.error(format!("this scenario has no `{name}`")).help(remedy));
+    }
     let names = metrics.iter().map(|metric| metric.name.as_str());
     let error = node.key_span.error(format!("unknown key or metric {}", quoted(name)));
     Err(error.suggest(name, names.chain(other_keys.iter().copied())))
