@@ -201,5 +201,7 @@ fn mistakes_are_refused_at_their_place_with_a_remedy() {
         words.into_iter().for_each(|words| project.refuses("run", words));
     }
     grind("").refuses("run --set heroes.ace.tags.xp_needed=lots", "is the text `lots`");
+    let with_formula = GRIND.replace("90_000", "'= 100 * level'");
+    Project::with(&with_formula).refuses("run", "a tag takes no formula");
     grind("").refuses("weights --metric kills_mean", "add `in_a_row");
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::definitions::{Definition, Given, Operand, OwnMetrics};
 use crate::engine::contract::{CompiledMatchup, Value};
 use crate::engine::{Side, Tally};
-use crate::language::formula::{Arithmetic, CompileError, Primitive};
+use crate::language::formula::{Arithmetic, CompileError, Formula, Primitive};
 use crate::metrics::Metric;
 use crate::scenario::model::key_columns::{KeyColumns, tag_of};
 use crate::scenario::model::{Matchup, Model, Tag, composed};
@@ -227,10 +227,14 @@ fn no_number(
     span: &Span,
 ) -> ScenarioError {
     let (title, name) = (quoted(&matchup.title(model.entrants())), column(side, tag));
-    if let Some(text) = tag_of(model.entrants(), matchup, side, tag) {
-        let problem =
-            format!("`{name}` is the text {} in {title}, not a number", quoted(&text.to_string()));
-        return span.error(problem).help("make the tag one number, without quotes");
+    if let Some(text) = tag_of(model.entrants(), matchup, side, tag).map(|it| it.to_string()) {
+        let problem = format!("`{name}` is the text {} in {title}, not a number", quoted(&text));
+        let remedy = if Formula::is_meant(&text) {
+            "a tag takes no formula, so write it in this one, as in `100 * hero.level`"
+        } else {
+            "make the tag one number, without quotes"
+        };
+        return span.error(problem).help(remedy);
     }
     let (error, columns) =
         (span.error(format!("{title} has no tag `{name}`")), KeyColumns::of(model));
