@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::chosen::ChosenMetrics;
 use super::overview::Overview;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::Plan;
@@ -94,6 +95,7 @@ impl Plan {
             let given = source.as_mut().map(|source| source.tally(matchup, &self.warnings));
             Ok((matchup, given.transpose()?))
         });
+        let chosen = ChosenMetrics::among(&self.metrics, scenario);
         let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
             context.control.check()?;
             let (played, tally) = match given {
@@ -103,11 +105,12 @@ impl Plan {
             };
             self.warnings.add(ready.compiled.warnings());
             context.advance(passes * (ready.settings.fights - played));
-            let summary = MatchupSummary::new(&ready, &tally, &self.key_columns);
             let own = ready.scenario.own_formulas(ready.matchup);
             let values =
                 self.metrics.iter().map(|metric| own.take(metric, &tally, &*ready.compiled));
             let values = Vec::from_iter(values);
+            let summary =
+                MatchupSummary::new(&ready, &tally, &self.key_columns, chosen.figures(&values));
             let formatted = formatter.matchup(&summary, &values, tally);
             let again = per_fight.then_some((ready.compiled, ready.engine_plan));
             Ok((summary, values, formatted, again))

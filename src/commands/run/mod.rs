@@ -3,6 +3,7 @@
 //! A run may have a million matchups, so they stream into a [`Sink`], and the [`Outcome`] holds only an overview.
 
 mod attempts;
+mod chosen;
 mod execute;
 mod members;
 mod overview;
@@ -14,6 +15,7 @@ mod targets;
 mod warnings;
 
 pub(crate) use attempts::{AttemptSummary, StageSummary};
+pub(crate) use chosen::ChosenFigure;
 pub(crate) use execute::{Formatter, Outcome, Sink, TallySource};
 pub(crate) use members::MemberSummary;
 pub(crate) use overview::{Overview, WIN_RATE_BANDS, Worst, evenly_spread};

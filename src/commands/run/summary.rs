@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::attempts::AttemptSummary;
+use super::chosen::ChosenFigure;
 use super::members::MemberSummary;
 use super::parallel::ReadyMatchup;
 use crate::commands::MatchupNames;
@@ -37,13 +38,19 @@ pub(crate) struct MatchupSummary {
     pub hero_damage_per_round: Option<f64>,
     /// Whether neither side ever removed any health.
     pub had_no_damage: bool,
+    pub chosen: Vec<ChosenFigure>,
     pub members: Vec<MemberSummary>,
     /// With this, each of the fights above is an attempt at several in a row.
     pub attempt: Option<Box<AttemptSummary>>,
 }
 
 impl MatchupSummary {
-    pub(super) fn new(ready: &ReadyMatchup<'_>, tally: &Tally, columns: &KeyColumns) -> Self {
+    pub(super) fn new(
+        ready: &ReadyMatchup<'_>,
+        tally: &Tally,
+        columns: &KeyColumns,
+        chosen: Vec<ChosenFigure>,
+    ) -> Self {
         let &ReadyMatchup { scenario, point, matchup, .. } = ready;
         let metric = |name| Metric::take_common(name, tally);
         Self {
@@ -66,6 +73,7 @@ impl MatchupSummary {
             hero_survivors_mean: metric("hero_survivors_mean"),
             hero_damage_per_round: metric("hero_damage_per_round"),
             had_no_damage: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
+            chosen,
             members: MemberSummary::all(scenario, matchup, tally),
             attempt: AttemptSummary::new(ready, tally).map(Box::new),
         }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::attempts;
 use super::context::RunPage;
 use super::targets::shortfall;
-use crate::commands::run::{MatchupSummary, MemberSummary};
+use crate::commands::run::{ChosenFigure, MatchupSummary, MemberSummary};
 use crate::commands::wording::side_name;
 use crate::report::chart::bars::BarChart;
 use crate::report::chart::frame::legend;
@@ -33,6 +33,7 @@ pub(super) fn card(page: &RunPage<'_>, card: &MatchupCard, has_charts: bool) -> 
                     p.miss { (capitalised(&shortfall(miss))) " (" (shown(&miss.check.target)) ")" }
                 }
                 (figures(summary))
+                @if !summary.chosen.is_empty() { (chosen(&summary.chosen)) }
                 @if !summary.members.is_empty() { (members(&summary.members)) }
                 @if let Some(attempt) = &summary.attempt { (attempts::stage_table(&attempt.stages)) }
                 @if has_charts {
@@ -95,6 +96,14 @@ fn figures(summary: &MatchupSummary) -> Markup {
             }
         }
     }
+}
+
+fn chosen(figures: &[ChosenFigure]) -> Markup {
+    let row = |ChosenFigure { metric, value }: &ChosenFigure| {
+        vec![shown(&metric.name), DisplayUnit::of(metric).figure(*value)]
+    };
+    let rows = Vec::from_iter(figures.iter().map(row));
+    table("From your targets and metrics", &["metric", "value"], 1, &rows, html! {})
 }
 
 fn members(members: &[MemberSummary]) -> Markup {

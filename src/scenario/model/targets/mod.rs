@@ -60,6 +60,12 @@ impl Targets {
         self.targets.is_empty()
     }
 
+    /// Whether any target bounds this metric.
+    pub fn names(&self, metric: &Metric) -> bool {
+        let mut all = self.targets.iter().flat_map(|target| &target.bounds);
+        all.any(|bounds| bounds.metric.name == metric.name)
+    }
+
     /// Lists the checks of all targets, in written order. One that needs a matchup which a filter
     /// left out is left out too, since part of a group has another value.
     pub fn checks(&self, model: &Model) -> Result<Vec<TargetCheck>> {
