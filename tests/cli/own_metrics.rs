@@ -158,6 +158,21 @@ fn a_baseline_guards_them_within_their_tolerance() {
 }
 
 #[test]
+fn a_baseline_can_hold_an_interval_that_is_open_on_one_side() {
+    for more in [
+        "far = '= 1 / abs(win_rate - 0.5)'\nbelow = '= -far'\nacross = '= far - 1e6'",
+        // So few attempts are won that nothing bounds their 95th percentile from above.
+        "[[matchups]]\nfights = 1000\nin_a_row.times = 2",
+    ] {
+        let project = grind(more);
+        project.ok("check --accept");
+        let baseline = project.rows("fightlab.baseline.csv");
+        assert!(baseline.iter().any(|row| row["low"] == "0" && row["high"].is_empty()));
+        project.ok("check");
+    }
+}
+
+#[test]
 fn compare_pairs_them_and_sees_a_change_that_no_fight_feels() {
     let project = grind("");
     let moved = |change: &str| {

@@ -38,7 +38,7 @@ pub(super) fn recorded(measurement: &Measurement) -> RecordedMetric {
     let Some(Interval { low, estimate, high }) = measurement.interval else {
         return RecordedMetric { value: None, low: -f64::INFINITY, high: f64::INFINITY, fights: 0 };
     };
-    let value = shortened(estimate);
+    let (value, (low, high)) = (shortened(estimate), storable(low, high));
     let rounded = |bound: f64, outwards: fn(f64) -> f64| {
         let margin = (bound - estimate).abs();
         if margin == 0.0 || !margin.is_finite() {
@@ -53,6 +53,16 @@ pub(super) fn recorded(measurement: &Measurement) -> RecordedMetric {
         low: rounded(low, f64::floor).min(value),
         high: rounded(high, f64::ceil).max(value),
         fights: measurement.fights,
+    }
+}
+
+/// A baseline's reader takes a row with one bound for a damaged one, unless that is a low of 0. So such an interval is
+/// widened, as that of an own metric or of a percentile of attempts may need.
+fn storable(low: f64, high: f64) -> (f64, f64) {
+    match low {
+        _ if low.is_finite() && high.is_finite() => (low, high),
+        0.0.. => (0.0, f64::INFINITY),
+        _ => (f64::NEG_INFINITY, f64::INFINITY),
     }
 }
 
