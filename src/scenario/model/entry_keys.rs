@@ -116,7 +116,21 @@ pub(crate) fn read(
         check_in_a_row(in_a_row)?;
     }
     let (values, sources) = curves.record(subject(&tree, index, fields), &SELECTING_KEYS)?;
+    if let Some(between) = tree.get("between") {
+        check_between(between)?;
+    }
     Ok((values.into(), sources))
+}
+
+/// Refuses the rate of a rest that nobody would take, which is easily meant as healing in the pause.
+fn check_between(node: &Node) -> Result<()> {
+    let Some(rate) = node.get("rest_per_second").filter(|_| node.get("rest_below").is_none())
+    else {
+        return Ok(());
+    };
+    let error = rate.key_span.error("`rest_per_second` does nothing, since nobody ever rests");
+    Err(error
+        .help("say when to rest, as in `rest_below = \"50%\"`, or use `heal` after every fight"))
 }
 
 fn check_in_a_row(node: &Node) -> Result<()> {

@@ -112,6 +112,7 @@ fn matchups() {
         &[
             ("§heros = 'mage'", "did you mean `hero`?"),
             ("name = §''", "blank"),
+            ("in_a_row.times = 2\nbetween.§rest_per_second = 0.1", "say when to rest"),
             ("hero = §'ogre'", "one of the monsters"),
             ("foe = §'Ogre'", "did you mean `ogre`?"),
             ("foe = §'dragon*'", "no monster or hero matches"),
