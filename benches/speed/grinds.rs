@@ -1,6 +1,7 @@
 //! Fights in a row against their single fight, and their memory.
 
 use fightlab::{RunOptions, Scenario, run};
+use toml::Table;
 
 use crate::command::Run;
 use crate::race::{Contender, race};
@@ -41,8 +42,34 @@ pub fn speed() {
         ("1,000 times, dead within a few", scenario("brute", 200_000, "in_a_row.times = 1000")),
         ("a gauntlet with a choice", scenario("den", 300_000, "between.heal = '10%'")),
     ];
+    compare("Grinweld", &entrants);
+    let stoneshard = include_str!("../../scenarios/stoneshard/builds.toml");
+    compare("Stoneshard", &with_own_recovery(stoneshard, "shield_fighter", "sidekick"));
+    let helbreath = include_str!("../../scenarios/helbreath/builds.toml");
+    compare("Helbreath", &with_own_recovery(helbreath, "swordsman", "ogre"));
+}
+
+/// One matchup of a shipped scenario, as a single fight and as grinds with the game's own rest.
+fn with_own_recovery(scenario: &str, hero: &str, foe: &str) -> [(&'static str, String); 3] {
+    let mut fighters: Table = scenario.parse().unwrap();
+    fighters.retain(|key, _| key != "targets" && key != "matchups");
+    let entry = |fights: u64, keys: &str| {
+        format!(
+            "{fighters}\n[[matchups]]\nhero = '{hero}'\nfoe = '{foe}'\nfights = {fights}\n{keys}"
+        )
+    };
+    let hour = "in_a_row.minutes = 60\nbetween = { seconds = 4, rest_below = '70%' }";
+    [
+        ("the single fight", entry(500_000, "")),
+        ("an hour, with rest and death", entry(10_000, &format!("{hour}\non_death.seconds = 60"))),
+        ("an hour that ends with a death", entry(20_000, hour)),
+    ]
+}
+
+/// The first entrant is the single fight.
+fn compare<const N: usize>(game: &str, entrants: &[(&str, String); N]) {
     let all_laps = race(&entrants.each_ref().map(|(_, text)| contender(text)));
-    println!("  {:<34}{:>12}   over the single fight", "", "M rounds/s");
+    println!("  {game:<34}{:>12}   over the single fight", "M rounds/s");
     for ((name, _), laps) in entrants.iter().zip(&all_laps) {
         let ratio = laps.over(&all_laps[0]).summary(2);
         println!("  {name:<34}{:>12.1}   {ratio}", laps.median() / 1e6);

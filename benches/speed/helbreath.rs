@@ -1,6 +1,6 @@
 //! Helbreath against its twin.
 
-#[allow(dead_code, reason = "shared with the tests, which use all of it")]
+#[allow(dead_code, unused_imports, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/helbreath/twin/mod.rs"]
 mod twin;
 

@@ -1,6 +1,6 @@
 //! The vector types that rules are written in: one lane a fight.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul, Sub};
 
 use fearless_simd::prelude::*;
 
@@ -156,4 +156,6 @@ macro_rules! lane_by_lane {
     };
 }
 lane_by_lane!(Add, add);
+lane_by_lane!(Sub, sub);
 lane_by_lane!(Mul, mul);
+lane_by_lane!(Div, div);

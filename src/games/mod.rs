@@ -3,6 +3,7 @@
 //! - `fields` declares what a scenario may say, and `stats` reads a fighter's values.
 //! - `formulas` has the rules' arithmetic in scalar code, which `explain` shows.
 //! - `compile` turns a matchup into a kernel, which `round` plays over vectors.
+//! - `recovery`, in a game that has any, plays what the hero regains between fights in a row.
 //! - `replay` puts the watched fight into words.
 
 mod field_helpers;

@@ -3,8 +3,8 @@
 use fightlab::MatchupResult;
 
 use crate::support::{self, Deeds, Figures, Outcome, Project, Row, Sample};
-use crate::twin::Twin;
 use crate::twin::duel::{Duel, Sheet, merge, table};
+use crate::twin::{Fight, Twin};
 
 impl Duel {
     /// A copy with changes such as `hero.luck = 30, constants.dash.sp = 0, max_rounds = 5`.
@@ -36,21 +36,25 @@ pub fn sample(duel: &Duel, fights: u64, seed: u64) -> Sample {
     let attack_ms = Sheet(&duel.hero).whole("attack_ms") as u64;
     for _ in 0..fights {
         let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
-        let figures = Figures {
-            outcome: Outcome::of(fight.sides[0].health, fight.sides[1].health == 0),
-            rounds: fight.rounds as u64,
-            health_left: fight.sides[0].health as u64,
-            survivors: [0, 1].map(|side| u64::from(fight.sides[side].health > 0)),
-            deeds: fight.sides.map(|side| Deeds {
-                attempts: side.attempts,
-                hits: side.hits,
-                crits: side.crits,
-                damage: side.damage,
-            }),
-        };
+        let figures = figures(&fight);
         sample.add(&figures, [(figures.rounds * attack_ms * figures.wins(), figures.wins())]);
     }
     sample
+}
+
+pub fn figures(fight: &Fight) -> Figures {
+    Figures {
+        outcome: Outcome::of(fight.sides[0].health, fight.sides[1].health == 0),
+        rounds: fight.rounds as u64,
+        health_left: fight.sides[0].health as u64,
+        survivors: [0, 1].map(|side| u64::from(fight.sides[side].health > 0)),
+        deeds: fight.sides.each_ref().map(|side| Deeds {
+            attempts: side.attempts,
+            hits: side.hits,
+            crits: side.crits,
+            damage: side.damage,
+        }),
+    }
 }
 
 /// The events of one fight.

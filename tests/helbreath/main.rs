@@ -10,6 +10,7 @@ mod twin;
 mod against_twin;
 mod bad_input;
 mod commands;
+mod in_a_row;
 mod mechanics;
 mod regeneration;
 mod time;

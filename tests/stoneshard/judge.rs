@@ -4,7 +4,7 @@ use fightlab::MatchupResult;
 
 use crate::sheet::Sheet;
 use crate::support::{self, Deeds, Figures, Outcome, Sample, metric};
-use crate::twin::{Rules, Twin};
+use crate::twin::{Fight, Rules, Twin};
 
 pub const REST_METRICS: [&str; 2] = ["rest_turns_mean", "energy_rest_turns_mean"];
 
@@ -30,12 +30,24 @@ pub fn play(scenario: &str, fights: u64) -> MatchupResult {
 /// Where the product's `result` differs from as many of the twin's fights of a scenario.
 pub fn disagreements(result: &MatchupResult, scenario: &str, rules: impl Rules) -> Vec<String> {
     let sheet = Sheet::read(&lines(scenario));
-    let (hero, mut twin) = (sheet.fighters()[0], Twin::new(&sheet, 1, rules));
-    let mut sample = Sample::new(hero.health as u64);
+    let mut twin = Twin::new(&sheet, 1, rules);
+    let (mut sample, can_rest) = (Sample::new(sheet.fighters()[0].health as u64), twin.can_rest());
+    expect_own_metrics(&mut sample, &sheet, can_rest);
     sample.expect_empty("ttk_seconds_mean");
-    let pain_resistance = hero.resistances.get("pain").unwrap_or(&0.0);
+    for _ in 0..metric(result, "fights") as u64 {
+        let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
+        let figures = figures(&fight);
+        let rests = (0..2).filter(|&pool| can_rest[pool]);
+        let rests = rests.map(|pool| (fight.rest_turns[pool], figures.wins()));
+        sample.add(&figures, [(fight.deeds[1].damage, 1)].into_iter().chain(rests));
+    }
+    sample.disagreements(result)
+}
+
+/// Declares the pain, and then each of [`REST_METRICS`] that is defined.
+pub fn expect_own_metrics(sample: &mut Sample, sheet: &Sheet, can_rest: [bool; 2]) {
+    let pain_resistance = sheet.fighters()[0].resistances.get("pain").unwrap_or(&0.0);
     sample.expect_ratio("pain_mean", 1.0 - pain_resistance / 100.0);
-    let can_rest = twin.can_rest();
     for (name, is_defined) in REST_METRICS.into_iter().zip(can_rest) {
         if is_defined {
             sample.expect_ratio(name, 1.0);
@@ -43,23 +55,19 @@ pub fn disagreements(result: &MatchupResult, scenario: &str, rules: impl Rules) 
             sample.expect_empty(name);
         }
     }
-    for _ in 0..metric(result, "fights") as u64 {
-        let fight = twin.fight(|side, blow| sample.add_blow(side, blow as u64));
-        let figures = Figures {
-            outcome: Outcome::of(fight.hero_health, fight.won),
-            rounds: fight.rounds.into(),
-            health_left: fight.hero_health as u64,
-            survivors: [u64::from(fight.hero_health > 0), fight.foes_alive],
-            deeds: fight.deeds.map(|it| Deeds {
-                attempts: it.swings,
-                hits: it.hits,
-                crits: it.crits,
-                damage: it.damage,
-            }),
-        };
-        let rests = (0..2).filter(|&pool| can_rest[pool]);
-        let rests = rests.map(|pool| (fight.rest_turns[pool], figures.wins()));
-        sample.add(&figures, [(fight.deeds[1].damage, 1)].into_iter().chain(rests));
+}
+
+pub fn figures(fight: &Fight) -> Figures {
+    Figures {
+        outcome: Outcome::of(fight.hero_health, fight.won),
+        rounds: fight.rounds.into(),
+        health_left: fight.hero_health as u64,
+        survivors: [u64::from(fight.hero_health > 0), fight.foes_alive],
+        deeds: fight.deeds.map(|it| Deeds {
+            attempts: it.swings,
+            hits: it.hits,
+            crits: it.crits,
+            damage: it.damage,
+        }),
     }
-    sample.disagreements(result)
 }

@@ -12,6 +12,7 @@ mod block_power;
 mod by_hand;
 mod commands;
 mod hands;
+mod in_a_row;
 mod mechanics;
 mod random_matchups;
 mod replay;

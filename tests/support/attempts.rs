@@ -4,8 +4,9 @@
 
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use toml::{Table, Value};
 
-use super::{Deeds, Figures, Outcome, Sample};
+use super::{Deeds, Figures, Outcome, Sample, play, same_number};
 
 /// The hero's side of a twin, with all that it keeps from fight to fight.
 pub trait Party {
@@ -271,5 +272,29 @@ impl AttemptSample {
         ];
         let timed = timed.into_iter().filter(|_| self.has_clock);
         self.sample.add(&figures, [(kills, 1), (deaths, 1)].into_iter().chain(timed).chain(own));
+    }
+}
+
+/// Finds the factor of a hero's health, from about a tenth to about ten, at which it begins to win most attempts.
+pub fn balanced(wins_most: impl Fn(f64) -> bool) -> f64 {
+    let halve = |doublings: f64, step: f64| {
+        if wins_most(doublings.exp2()) { doublings - step } else { doublings + step }
+    };
+    [2.0, 1.0, 0.5, 0.25, 0.125].into_iter().fold(0.0, halve).exp2()
+}
+
+/// Asserts that a scenario's one matchup keeps every metric when its foe becomes the only stage of a gauntlet.
+#[track_caller]
+pub fn assert_one_stage_is_plain(text: &str) {
+    let mut scenario: Table = text.parse().unwrap();
+    let foe = std::mem::replace(&mut scenario["matchups"][0]["foe"], Value::from("one"));
+    let (plain, gauntlet) =
+        (play(text), play(&format!("gauntlets.one.stages = [{foe}]\n{scenario}")));
+    for (name, value) in plain.metrics().filter_map(|(name, value)| Some((name, value?))) {
+        let again = gauntlet.metric(name);
+        assert!(
+            again.is_some_and(|it| same_number(it, value)),
+            "{name} is {again:?}, not {value}, in\n{text}"
+        );
     }
 }

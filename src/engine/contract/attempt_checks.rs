@@ -36,6 +36,7 @@ impl Attempt<'_> {
             }
         }
         check_rest(&self.rules.between, &timing)?;
+        game.check_attempt(self)?;
         self.check_length(&timing)
     }
 

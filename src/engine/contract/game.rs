@@ -59,6 +59,11 @@ pub(crate) trait Game: Send + Sync {
         None
     }
 
+    /// Validates what only the game can judge of an attempt. The error's paths are keys of the `[[matchups]]` entry.
+    fn check_attempt(&self, _: &Attempt<'_>) -> Result<(), InvalidValues> {
+        Ok(())
+    }
+
     /// Compiles each line-up of an attempt, in order. They come together so that they can agree on what they
     /// [carry](crate::engine::Layout::carry), and on their counters: the same counter is the same total in all of them.
     ///

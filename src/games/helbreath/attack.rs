@@ -55,8 +55,8 @@ pub(super) struct SpellCast {
 pub(super) enum Charges {
     /// The first this many actions are criticals, in every fight alike.
     First(u64),
-    /// A caster starts to swing when its mana runs out, which is a matter of luck.
-    Left(Column),
+    /// Luck decides when a caster starts to swing, and what earlier fights have left. None outlast the action `spent_by`.
+    Left { column: Column, spent_by: u64 },
 }
 
 #[derive(Clone, Copy)]
@@ -137,6 +137,11 @@ impl WeaponSwing {
         match self.charges {
             Charges::First(charges) if pass.occurrence.number <= charges => Some(Style::Critical),
             Charges::First(_) if self.dash.is_none() => Some(Style::Normal),
+            Charges::Left { spent_by, .. }
+                if pass.occurrence.number > spent_by && self.dash.is_none() =>
+            {
+                Some(Style::Normal)
+            }
             _ => None,
         }
     }
@@ -150,7 +155,7 @@ impl WeaponSwing {
             if let Some(spell) = self.spell {
                 styles |= wave.get(spell.pool, at).simd_gt(spell.amount - 1).to_vector();
             }
-            if let Charges::Left(column) = self.charges {
+            if let Charges::Left { column, .. } = self.charges {
                 let left = wave.get(column, at);
                 let spends = (styles.simd_eq(NORMAL) & left.simd_gt(0)).to_vector();
                 wave.set(column, at, left - (spends & 1));

@@ -1,15 +1,17 @@
 //! Real time within rounds. A round ends with the hero's action, and holds all else that falls due until then.
 
+use super::formulas::HelbreathFormulas;
 use super::stats::FighterView;
-use crate::engine::contract::InvalidValues;
+use crate::engine::contract::explanation::{CompactNumber, Explanation};
+use crate::engine::contract::{Between, InvalidValues, OwnRest, Timing};
 
 /// Each side has at most three pools and an action.
 const MOST_CLOCKS: usize = 8;
 
-/// A run can be interrupted only between rounds, so a round has to be short.
+/// A run can be interrupted only between rounds, so a round has to be short. So do a pause and a rest.
 const MOST_EVENTS_A_ROUND: f64 = 100_000.0;
 
-/// The constants that give the period of each [`Pool`](super::compile::Pool)'s ticks.
+/// The constants that give the period of each [`Pool`](super::regeneration::Pool)'s ticks.
 pub(super) const INTERVALS: [&str; 3] = ["hp.interval_ms", "mp.interval_ms", "sp.interval_ms"];
 
 /// Something that happens at each positive multiple of a period.
@@ -76,4 +78,44 @@ pub(super) fn check([hero, foe]: [FighterView<'_>; 2]) -> Result<(), InvalidValu
             period_ms * MOST_EVENTS_A_ROUND
         ),
     })
+}
+
+pub(super) fn timing(hero: FighterView<'_>) -> Timing {
+    let own_rest = match longest_rest_ms(hero) {
+        f64::INFINITY => OwnRest::Endless("the hero's HP tick can be 0".into()),
+        milliseconds => OwnRest::AtMost(milliseconds / 1000.0),
+    };
+    Timing { round_seconds: Some(hero.get("attack_ms") / 1000.0), own_rest }
+}
+
+fn longest_rest_ms(hero: FighterView<'_>) -> f64 {
+    let explanation = &mut Explanation::disabled();
+    let mut formulas = HelbreathFormulas { attacker: hero, defender: hero, explanation };
+    formulas.most_health_ticks() * hero.constant("hp.interval_ms")
+}
+
+pub(super) fn check_between(hero: FighterView<'_>, between: &Between) -> Result<(), InvalidValues> {
+    let rests = between.rest_below > 0.0 && between.rest_per_second.is_none();
+    let rest_ms = if rests { longest_rest_ms(hero) } else { 0.0 };
+    let waits = [
+        ("between.seconds", "a pause", between.seconds * 1000.0, "shorten the pause"),
+        ("between.rest_below", "a rest", rest_ms, "give `rest_per_second`"),
+    ];
+    for (path, wait, milliseconds, remedy) in waits {
+        let too_short =
+            |interval: &&str| milliseconds > hero.constant(interval) * MOST_EVENTS_A_ROUND;
+        if let Some(interval) = INTERVALS.into_iter().find(too_short) {
+            let seconds = CompactNumber(milliseconds / 1000.0);
+            return Err(InvalidValues {
+                paths: vec![path.into()],
+                problem: format!(
+                    "{wait} of {seconds} seconds is over 100,000 times `constants.{interval}`"
+                ),
+                remedy: format!(
+                    "that is the most ticks that it can hold; {remedy}, or raise the interval"
+                ),
+            });
+        }
+    }
+    Ok(())
 }

@@ -5,6 +5,8 @@ use super::attack::{AttackKind, Charges, Cost, MonsterStrike, SpellCast, WeaponS
 use super::clock::{Clock, INTERVALS};
 use super::damage::{DamageTable, Defences};
 use super::formulas::{HelbreathFormulas, HitThreshold, saturated};
+use super::recovery::Recovery;
+use super::regeneration::{Pool, Tick};
 use super::stats::{HelbreathFighter, Style};
 use crate::engine::contract::explanation::{CompactNumber, Explanation};
 use crate::engine::contract::{Record, Unit};
@@ -18,6 +20,8 @@ pub(super) struct HelbreathKernel {
     pub round_ms: u64,
     /// At equal times the earlier clock goes first: regeneration, then the hero, then the foe.
     pub clocks: Vec<Clock<(Side, ClockEvent)>>,
+    /// In an attempt, this has the hero's regeneration in place of the clocks.
+    pub recovery: Option<Recovery>,
 }
 
 pub(super) enum ClockEvent {
@@ -33,26 +37,11 @@ pub(super) struct CompiledAttack {
     pub first_action: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pool {
-    Health,
-    Mana,
-    Stamina,
-}
-
-pub(super) struct Tick {
-    pub pool: Pool,
-    pub column: Column,
-    pub full: i32,
-    pub amounts: Lookup,
-    /// The first tick, where it differs.
-    pub first: Option<Lookup>,
-}
-
 impl HelbreathKernel {
     pub fn compile(
         sides: &[HelbreathFighter; 2],
         constants: &Record,
+        is_in_attempt: bool,
         explanation: &mut Explanation,
     ) -> Self {
         let stats = sides.each_ref().map(|side| side.stats(constants));
@@ -63,6 +52,7 @@ impl HelbreathKernel {
         let mut layout = Layout::new(&full_health[..1], &full_health[1..]);
         let (dice, blows) = (FightDice::new(&mut layout), layout.add_column(0));
         let mut clocks = Vec::new();
+        let mut recovery = is_in_attempt.then(|| Recovery::new(&mut layout));
         let actions = Side::BOTH.map(|side| {
             let (attacker, defender) = (stats[side as usize], stats[side.other() as usize]);
             let mut compiler = FighterCompiler {
@@ -71,15 +61,19 @@ impl HelbreathKernel {
                 target_health: full_health[side.other() as usize],
                 layout: &mut layout,
                 ticks: &mut clocks,
+                recovery: recovery.as_mut().filter(|_| side == Side::Hero),
             };
             let attacks = compiler.fighter();
+            if is_in_attempt && side == Side::Foe {
+                compiler.carry_wear(&attacks);
+            }
             attacks.iter().for_each(|attack| layout.expect_blow(side, attack.damage.largest()));
             let period_ms = attacker.get("attack_ms") as u64;
             Clock { period_ms, what: (side, ClockEvent::Action(attacks)) }
         });
         let round_ms = actions[0].period_ms;
         clocks.extend(actions);
-        Self { layout, dice, blows, round_ms, clocks }
+        Self { layout, dice, blows, round_ms, clocks, recovery }
     }
 }
 
@@ -90,6 +84,8 @@ struct FighterCompiler<'a> {
     target_health: i32,
     layout: &'a mut Layout,
     ticks: &'a mut Vec<Clock<(Side, ClockEvent)>>,
+    /// Only the hero of an attempt has this. It may come to the fight with its pools and its charges spent.
+    recovery: Option<&'a mut Recovery>,
 }
 
 impl FighterCompiler<'_> {
@@ -112,6 +108,20 @@ impl FighterCompiler<'_> {
         };
         // The swing comes first: it leaves mana as it is, so no fight makes both attacks.
         swing.into_iter().chain(cast).collect()
+    }
+
+    /// The target takes its wear into the next fight, even if these attacks never meet its armour.
+    fn carry_wear(&mut self, attacks: &[CompiledAttack]) {
+        let armour = attacks.iter().find_map(|attack| attack.damage.armour);
+        let armour = armour
+            .or_else(|| self.formulas.quietly(|it| Defences::compile(it, self.layout)).armour());
+        if let Some(wear) = armour.and_then(|armour| armour.wear) {
+            wear.pieces
+                .into_iter()
+                .chain([wear.shield])
+                .flatten()
+                .for_each(|it| self.layout.carry(it));
+        }
     }
 
     fn add_health_tick(&mut self, full: i32) {
@@ -156,6 +166,9 @@ impl FighterCompiler<'_> {
         let interval = INTERVALS[tick.pool as usize];
         let period_ms = self.formulas.attacker.constant(interval);
         self.show_period("comes every", period_ms);
+        if let Some(recovery) = &mut self.recovery {
+            return recovery.add(tick, period_ms as u64, self.layout);
+        }
         let what = (self.side, ClockEvent::Tick(tick));
         self.ticks.push(Clock { period_ms: period_ms as u64, what });
     }
@@ -234,18 +247,29 @@ impl FighterCompiler<'_> {
             hits: thresholds.map(Into::into),
             crush,
             run: self.layout.add_column(0),
-            charges: match spell {
-                Some(_) => Charges::Left(self.layout.add_column(charges)),
-                None => Charges::First(charges as u64),
-            },
+            charges: self.charges(charges, spell.is_some()),
             dash,
             spell: spell.map(|(cost, _)| cost),
         };
         CompiledAttack {
             kind: AttackKind::Swing(swing),
             damage: DamageTable::new(incoming, &defences, self.target_health),
-            first_action: spell.map_or(1, |(_, casts)| casts + 1),
+            first_action: spell
+                .filter(|_| self.recovery.is_none())
+                .map_or(1, |(_, casts)| casts + 1),
         }
+    }
+
+    fn charges(&mut self, charges: i32, casts: bool) -> Charges {
+        let is_carried = self.recovery.is_some() && charges > 0;
+        if !casts && !is_carried {
+            return Charges::First(charges as u64);
+        }
+        let column = self.layout.add_column(charges);
+        if is_carried {
+            self.layout.carry(column);
+        }
+        Charges::Left { column, spent_by: if casts { u64::MAX } else { charges as u64 } }
     }
 
     /// One style's damage at the absorption stage: without and with a crush, for each hit of a run.

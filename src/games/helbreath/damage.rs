@@ -70,6 +70,10 @@ impl Defences {
         }
     }
 
+    pub fn armour(&self) -> Option<Armour> {
+        if let Self::Gear { armour, .. } = *self { Some(armour) } else { None }
+    }
+
     /// Walks one blow through, for `explain`.
     pub fn show(&self, formulas: &mut HelbreathFormulas<'_>, damage: f64) {
         match *self {
@@ -108,7 +112,7 @@ struct Softening {
 impl DamageTable {
     pub fn new(incoming: Vec<f64>, defences: &Defences, full_health: i32) -> Self {
         let rows = incoming.iter().copied();
-        let (mut armour, mut softening) = (None, None);
+        let mut softening = None;
         let table = match *defences {
             Defences::None => rows.map(saturated).collect(),
             Defences::Hide(hide) if hide.softening == 0.0 => {
@@ -124,8 +128,7 @@ impl DamageTable {
                 });
                 rows.map(|row| saturated(hide.absorb(row, 1.0 / f64::from(full_health)))).collect()
             }
-            Defences::Gear { pieces, shield, armour: rolls } => {
-                armour = Some(rolls);
+            Defences::Gear { pieces, shield, .. } => {
                 let through = |row: f64, cover: i32| {
                     let piece = pieces[(cover % BROKEN) as usize].filter(|_| cover & BROKEN == 0);
                     let shield = shield.filter(|_| cover & BLOCKED != 0);
@@ -135,7 +138,7 @@ impl DamageTable {
                     .collect()
             }
         };
-        Self { incoming, armour, table, softening }
+        Self { incoming, armour: defences.armour(), table, softening }
     }
 
     /// An upper bound on the size of a blow.

@@ -11,6 +11,8 @@ mod constants;
 mod damage;
 mod fields;
 mod formulas;
+mod recovery;
+mod regeneration;
 mod replay;
 mod round;
 mod stats;
@@ -20,8 +22,8 @@ use self::stats::{FighterView, HelbreathFighter};
 use crate::engine::Simulation;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
-    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
-    Record, Role, Setup, TTK_SECONDS_MEAN,
+    Attempt, CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues,
+    LineUp, Ratio, Record, Role, Setup, TTK_SECONDS_MEAN, Timing,
 };
 
 pub(super) struct Helbreath {
@@ -77,10 +79,26 @@ impl Game for Helbreath {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        let sides = [&setup.heroes[0], &setup.foes[0]].map(HelbreathFighter::read);
-        let constants = setup.constants.clone();
-        let kernel = HelbreathKernel::compile(&sides, &constants, &mut Explanation::disabled());
-        Box::new(HelbreathDuel { constants, sides, kernel })
+        Box::new(HelbreathDuel::compile(setup, false))
+    }
+
+    fn timing(&self, setup: &Setup<'_>) -> Option<Timing> {
+        Some(clock::timing(FighterView::of(&setup.heroes[0], setup.constants)))
+    }
+
+    fn check_attempt(&self, attempt: &Attempt<'_>) -> Result<(), InvalidValues> {
+        let setup = &attempt.line_ups[0].setup;
+        clock::check_between(
+            FighterView::of(&setup.heroes[0], setup.constants),
+            &attempt.rules.between,
+        )
+    }
+
+    fn compile_line_ups(&self, attempt: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {
+        let compile = |line_up: &LineUp<'_>| -> Box<dyn CompiledMatchup> {
+            Box::new(HelbreathDuel::compile(&line_up.setup, true))
+        };
+        attempt.line_ups.iter().map(compile).collect()
     }
 }
 
@@ -90,6 +108,15 @@ struct HelbreathDuel {
     kernel: HelbreathKernel,
 }
 
+impl HelbreathDuel {
+    fn compile(setup: &Setup<'_>, is_in_attempt: bool) -> Self {
+        let sides = [&setup.heroes[0], &setup.foes[0]].map(HelbreathFighter::read);
+        let (constants, explanation) = (setup.constants.clone(), &mut Explanation::disabled());
+        let kernel = HelbreathKernel::compile(&sides, &constants, is_in_attempt, explanation);
+        Self { constants, sides, kernel }
+    }
+}
+
 impl CompiledMatchup for HelbreathDuel {
     fn simulation(&self) -> &dyn Simulation {
         &self.kernel
@@ -97,7 +124,7 @@ impl CompiledMatchup for HelbreathDuel {
 
     fn explain(&self) -> Vec<ExplanationSection> {
         Explanation::record(|explanation| {
-            HelbreathKernel::compile(&self.sides, &self.constants, explanation)
+            HelbreathKernel::compile(&self.sides, &self.constants, false, explanation)
         })
     }
 

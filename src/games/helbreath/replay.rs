@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::attack::{AttackKind, CRUSHING, Hit, RUN_BITS, STYLE_SHIFT};
-use super::compile::{CompiledAttack, Pool, Tick};
+use super::compile::CompiledAttack;
 use super::damage::{Armour, BLOCKED, BROKEN, COVER_BITS};
+use super::regeneration::{Pool, Tick};
 use super::round::PassContext;
 use super::stats::{PIECES, Style};
 use crate::engine::contract::explanation::CompactNumber;

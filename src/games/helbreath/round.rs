@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 
 use super::clock::{Occurrence, Schedule};
-use super::compile::{ClockEvent, HelbreathKernel, Pool, Tick};
+use super::compile::{ClockEvent, HelbreathKernel};
 use super::damage::DamageTable;
+use super::regeneration::Pool;
 use super::replay;
 use crate::engine::{
-    At, Column, Fight, FightDice, Health, Ints, Key, Layout, MaskExt, Observer, Side, Wave,
+    AfterFight, At, Column, Fight, FightDice, Health, Ints, Key, Layout, Observer, Side, Wave,
 };
 
 impl Fight for HelbreathKernel {
@@ -17,22 +18,22 @@ impl Fight for HelbreathKernel {
 
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
+        let mut caught_up_ms = u64::from(wave.round() - 1) * self.round_ms;
         for (&(side, ref event), occurrence) in
             Schedule::new(&self.clocks, wave.round(), self.round_ms)
         {
-            let [health, target_health] =
-                [side, side.other()].map(|side| self.layout.health_of(side as usize));
-            let pass = PassContext {
-                side,
-                occurrence,
-                dice: self.dice,
-                blows: self.blows,
-                health,
-                target_health,
-            };
+            if let Some(recovery) =
+                self.recovery.as_ref().filter(|_| caught_up_ms < occurrence.time_ms)
+            {
+                let (span, hero) =
+                    ([caught_up_ms, occurrence.time_ms], self.pass(Side::Hero, occurrence));
+                recovery.catch_up(span, hero, wave, observer);
+                caught_up_ms = occurrence.time_ms;
+            }
+            let pass = self.pass(side, occurrence);
             let attacks = match event {
                 ClockEvent::Tick(tick) => {
-                    regenerate(tick, pass, wave, observer);
+                    tick.play(pass, wave, observer);
                     continue;
                 }
                 ClockEvent::Action(attacks) => attacks,
@@ -61,6 +62,28 @@ impl Fight for HelbreathKernel {
                 return;
             }
         }
+    }
+
+    #[inline(always)]
+    fn after_fight<S: Simd, O: Observer>(
+        &self,
+        after: AfterFight,
+        wave: &mut Wave<'_, S>,
+        observer: &mut O,
+    ) {
+        if let Some(recovery) = &self.recovery {
+            let hero = self.pass(Side::Hero, Occurrence { number: 0, time_ms: 0 });
+            recovery.after_fight(after, self.round_ms, hero, wave, observer);
+        }
+    }
+}
+
+impl HelbreathKernel {
+    #[inline(always)]
+    fn pass(&self, side: Side, occurrence: Occurrence) -> PassContext {
+        let [health, target_health] =
+            [side, side.other()].map(|side| self.layout.health_of(side as usize));
+        PassContext { side, occurrence, dice: self.dice, blows: self.blows, health, target_health }
     }
 }
 
@@ -93,7 +116,7 @@ impl PassContext {
         self.key(1)
     }
 
-    fn tick_key(self, pool: Pool) -> Key {
+    pub fn tick_key(self, pool: Pool) -> Key {
         self.key(2 + pool as usize)
     }
 
@@ -122,31 +145,4 @@ fn land<S: Simd>(
         }
     }
     watched
-}
-
-#[inline(always)]
-fn regenerate<S: Simd, O: Observer>(
-    tick: &Tick,
-    pass: PassContext,
-    wave: &mut Wave<'_, S>,
-    observer: &mut O,
-) {
-    let amounts =
-        tick.first.as_ref().filter(|_| pass.occurrence.number == 1).unwrap_or(&tick.amounts);
-    let (key, full) = (pass.tick_key(tick.pool), Ints::<S>::splat(wave.simd(), tick.full));
-    for at in wave.vectors() {
-        let rolled = amounts.roll(pass.dice.draw(wave, key, at).rolls()[0]);
-        let goes_on = pass.least_health(wave, at).simd_gt(0);
-        let restored = if tick.pool == Pool::Health {
-            pass.health.heal(wave, at, goes_on.keep(rolled))
-        } else {
-            let level = wave.get(tick.column, at);
-            let restored = goes_on.keep(rolled).min(full - level);
-            wave.set(tick.column, at, level + restored);
-            restored
-        };
-        if O::WATCHING && goes_on.test(0) {
-            observer.note(replay::tick(tick, pass, [rolled[0], restored[0]], wave));
-        }
-    }
 }

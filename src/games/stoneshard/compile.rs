@@ -7,6 +7,7 @@ use super::constants::StoneshardConstants;
 use super::fighters::{Attack, MatchupFighters};
 use super::formulas::{Blow, Quality, Situation};
 use super::lane_value::LaneValue;
+use super::recovery::Recovery;
 use super::skills::Stacks;
 use super::state::{FighterState, Scratch};
 use super::stats::StoneshardFighter;
@@ -26,6 +27,8 @@ pub(super) struct StoneshardKernel {
     pub rest_turns: Option<Counter>,
     /// The turns that they rest to full energy; `None` also where the hero spends none.
     pub energy_rest_turns: Option<Counter>,
+    /// It is `None` for a single fight.
+    pub recovery: Option<Recovery>,
 }
 
 impl StoneshardKernel {
@@ -45,8 +48,10 @@ impl StoneshardKernel {
         let steps = (0..healths.len()).flat_map(|fighter| compiler.turn(fighter)).collect();
         let StepCompiler { mut layout, can_hit, .. } = compiler;
 
-        // Skills and steps could put off the first attempt, so that the first round would not stand for the rest.
-        let rounds_are_alike = fighters.all.iter().all(|fighter| fighter.skills.is_empty())
+        // Skills and steps could put off the first attempt, and a hero who comes wounded could take medicine. The first
+        // round would then not stand for the rest.
+        let rounds_are_alike = !fighters.is_in_attempt
+            && fighters.all.iter().all(|fighter| fighter.skills.is_empty())
             && states.iter().all(|state| state.distance.is_none());
         if !can_hit && rounds_are_alike {
             layout.declare_stalemate();
@@ -58,9 +63,20 @@ impl StoneshardKernel {
             hero.energy_rest(constants).zip(states[0].energy),
         ]
         .map(|pool| pool.map(|(rest, left)| layout.score_wins(left, move |it| rest.turns(it))));
+        let recovery =
+            fighters.is_in_attempt.then(|| Recovery::new(hero, &states[0], constants, &mut layout));
         let steps_with_notes = StepTree::new(steps, &mut layout);
         let steps = steps_with_notes.without_notes();
-        Self { fighters, layout, states, steps, steps_with_notes, rest_turns, energy_rest_turns }
+        Self {
+            fighters,
+            layout,
+            states,
+            steps,
+            steps_with_notes,
+            rest_turns,
+            energy_rest_turns,
+            recovery,
+        }
     }
 }
 

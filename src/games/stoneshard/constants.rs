@@ -1,10 +1,10 @@
 //! The figures of the rules: as a scenario may retune them, and as the formulas read them.
 
 use super::fields::{AMOUNT, COUNT, PERCENT, PORTION, SIGNED_PERCENT, TURNS};
-use super::terms::{Ailment, CritBonus, WEAPON_TYPES};
+use super::terms::{Ailment, CritBonus, WEAPON_TYPES, optional};
 use crate::engine::contract::Origin::Wiki;
-use crate::engine::contract::{Field, Kind, Number, Record};
-use crate::games::field_helpers::figure;
+use crate::engine::contract::{Field, Kind, Number, Record, Unit};
+use crate::games::field_helpers::{absent, figure};
 
 pub(super) fn constants() -> Vec<Field> {
     let turns = |default| figure("turns", TURNS, default, "How long it lasts");
@@ -44,6 +44,8 @@ pub(super) fn constants() -> Vec<Field> {
     let share = figure("share", PORTION, 5.0, "The part of the maximum that a full meter restores");
     let factor = Number::real(0.0, 1e3);
     let multiplier = figure("multiplier", factor, 2.0, "Scales both restorations and healing");
+    let seconds = Number::real(0.001, 3600.0).unit(Unit::Seconds);
+    let round_seconds = Field::new("round_seconds", seconds, "How long a turn takes");
     vec![
         Field::group("fumble", "A fumbled attack", fumble),
         Field::group("crit_bonus", "What a crit adds, by type of weapon", crit_bonuses()),
@@ -57,6 +59,7 @@ pub(super) fn constants() -> Vec<Field> {
         Field::group("stance", "What a basic attack does to a stance", stance),
         Field::group("restoration", "Regaining energy and health", vec![share.origin(Wiki)]),
         Field::group("rest", "Rest mode", vec![multiplier.assumed()]),
+        round_seconds.or(absent("1 for fights in a row; a single fight has no clock")).assumed(),
     ]
 }
 
@@ -92,6 +95,7 @@ pub(super) struct StoneshardConstants {
     pub stance_turns_added: i32,
     pub restoration_share: f64,
     pub rest_multiplier: f64,
+    pub round_seconds: Option<f64>,
 }
 
 impl StoneshardConstants {
@@ -115,6 +119,12 @@ impl StoneshardConstants {
             stance_turns_added: number("stance.turns_added") as i32,
             restoration_share: number("restoration.share"),
             rest_multiplier: number("rest.multiplier"),
+            round_seconds: optional(values, "round_seconds"),
         }
+    }
+
+    /// The game has no clock, but fights in a row need one.
+    pub fn turn_seconds(&self) -> f64 {
+        self.round_seconds.unwrap_or(1.0)
     }
 }

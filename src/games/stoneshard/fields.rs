@@ -226,7 +226,7 @@ fn trigger() -> Kind {
 
 fn tactics() -> Vec<Field> {
     let tactic = |name, help, figures: Vec<Field>| {
-        let count = figure("count", COUNT, 0.0, "How many in one fight");
+        let count = figure("count", COUNT, 0.0, "How many it starts with");
         let fields = [count].into_iter().chain(figures).map(Field::assumed).collect();
         let kind = Kind::Table { fields, shorthand: Some("count".into()) };
         Field::new(name, kind, help).or(FieldDefault::Empty).assumed()

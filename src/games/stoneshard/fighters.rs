@@ -11,15 +11,18 @@ pub(super) struct MatchupFighters {
     /// The hero, then the foes.
     pub all: Vec<StoneshardFighter>,
     pub distance: i32,
+    /// Whether the hero comes as an earlier fight left it.
+    pub is_in_attempt: bool,
 }
 
 impl MatchupFighters {
-    pub fn read(setup: &Setup<'_>) -> Self {
+    pub fn read(setup: &Setup<'_>, is_in_attempt: bool) -> Self {
         let fighters = setup.heroes.iter().chain(&setup.foes);
         Self {
             constants: StoneshardConstants::read(setup.constants),
             all: fighters.map(|it| StoneshardFighter::read(it, setup.constants)).collect(),
             distance: setup.options.number("distance") as i32,
+            is_in_attempt,
         }
     }
 

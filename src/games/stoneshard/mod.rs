@@ -15,6 +15,7 @@ mod fighters;
 mod formulas;
 mod lane_value;
 mod passes;
+mod recovery;
 mod replay;
 mod round;
 mod skills;
@@ -26,12 +27,13 @@ mod terms;
 mod turn;
 
 use self::compile::StoneshardKernel;
+use self::constants::StoneshardConstants;
 use self::fighters::MatchupFighters;
 use self::stats::StoneshardFighter;
 use crate::engine::contract::explanation::Explanation;
 use crate::engine::contract::{
-    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
-    Record, Setup, Total, Warning,
+    Attempt, CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues,
+    LineUp, Ratio, Record, Setup, TTK_SECONDS_MEAN, Timing, Total, Warning,
 };
 use crate::engine::{Side, Simulation};
 
@@ -81,7 +83,19 @@ impl Game for Stoneshard {
     }
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
-        Box::new(StoneshardKernel::compile(MatchupFighters::read(setup)))
+        Box::new(StoneshardKernel::compile(MatchupFighters::read(setup, false)))
+    }
+
+    fn timing(&self, setup: &Setup<'_>) -> Option<Timing> {
+        let hero = StoneshardFighter::read(&setup.heroes[0], setup.constants);
+        Some(recovery::timing(&hero, &StoneshardConstants::read(setup.constants)))
+    }
+
+    fn compile_line_ups(&self, attempt: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {
+        let compile = |line_up: &LineUp<'_>| -> Box<dyn CompiledMatchup> {
+            Box::new(StoneshardKernel::compile(MatchupFighters::read(&line_up.setup, true)))
+        };
+        attempt.line_ups.iter().map(compile).collect()
     }
 }
 
@@ -92,19 +106,26 @@ impl CompiledMatchup for StoneshardKernel {
 
     fn explain(&self) -> Vec<ExplanationSection> {
         Explanation::record(|explanation| {
-            explanation::explain(&self.fighters, &self.states, explanation)
+            explanation::explain(&self.fighters, &self.states, explanation);
+            if let Some(recovery) = &self.recovery {
+                recovery.explain(&self.fighters.all[0].name, explanation);
+            }
         })
     }
 
     fn metric(&self, name: &str) -> Option<Ratio> {
+        let won_fights = if self.fighters.is_in_attempt { Total::Kills } else { Total::Wins };
         let (term, denominator) = match name {
+            TTK_SECONDS_MEAN => {
+                return self.fighters.constants.round_seconds.map(super::seconds_to_win);
+            }
             PAIN => ((self.fighters.all[0].pain_share(), Total::Damage(Side::Foe)), Total::Fights),
-            REST_TURNS => ((1.0, Total::Counter(self.rest_turns?)), Total::Wins),
+            REST_TURNS => ((1.0, Total::Counter(self.rest_turns?)), won_fights),
             ENERGY_REST_TURNS => {
                 self.fighters.all[0].energy_rest(&self.fighters.constants)?;
                 let turns = self.energy_rest_turns.map(|turns| (1.0, Total::Counter(turns)));
                 // A hero who spends no energy rests for no turns.
-                (turns.unwrap_or((0.0, Total::Wins)), Total::Wins)
+                (turns.unwrap_or((0.0, won_fights)), won_fights)
             }
             _ => return None,
         };

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::compile::StoneshardKernel;
 use super::replay::EventLog;
 use super::steps::Action;
-use crate::engine::{Fight, FightSelection, Layout, Observer, Wave};
+use crate::engine::{AfterFight, Fight, FightSelection, Layout, Observer, Wave};
 
 impl Fight for StoneshardKernel {
     fn layout(&self) -> &Layout {
@@ -21,6 +21,18 @@ impl Fight for StoneshardKernel {
             log.events.into_iter().for_each(|event| observer.note(event));
         } else {
             self.steps.play(wave, &mut Action::play);
+        }
+    }
+
+    #[inline(always)]
+    fn after_fight<S: Simd, O: Observer>(
+        &self,
+        after: AfterFight,
+        wave: &mut Wave<'_, S>,
+        observer: &mut O,
+    ) {
+        if let Some(recovery) = &self.recovery {
+            recovery.play(after, wave, observer);
         }
     }
 }

@@ -66,13 +66,16 @@ impl FighterState {
             || fighters.all[..=index].iter().any(|it| it.tactics.steps_away > 0);
         let tactics = &fighter.tactics;
         let bleeds = ailments[Ailment::Bleed as usize].is_some();
+        // What is carried needs its column even in a fight that cannot change it.
+        let is_carried = fighters.is_in_attempt && index == 0;
+        let has_meter = is_carried || fighter.most(Stat::EnergyRestoration) > 0.0;
         Self {
             health,
             ailments,
             blocks,
             power_spent: column(blocks && fighters.constants.block_pool, 0),
             energy: column(spends_energy, fighter.energy as i32),
-            energy_meter: column(spends_energy && fighter.most(Stat::EnergyRestoration) > 0.0, 0),
+            energy_meter: column(spends_energy && has_meter, 0),
             cooldowns: (fighter.skills.iter())
                 .map(|skill| {
                     let can_fumble =
@@ -81,7 +84,7 @@ impl FighterState {
                 })
                 .collect(),
             distance: column(index > 0 && moves, fighters.distance),
-            bandages: column(tactics.bandages > 0 && bleeds, tactics.bandages),
+            bandages: column(tactics.bandages > 0 && (bleeds || is_carried), tactics.bandages),
             medicines: column(tactics.medicines > 0, tactics.medicines),
             steps_away: column(tactics.steps_away > 0, tactics.steps_away),
             buffs: (0..fighter.buffs.len()).map(|it| BuffState::new(fighter, it, layout)).collect(),

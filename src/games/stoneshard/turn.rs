@@ -15,7 +15,7 @@ use crate::engine::Column;
 use crate::engine::contract::rounding::{ceil, floor};
 
 /// The value of a full energy meter. Twice this still fits a lane.
-const METER: i32 = 1_000_000_000;
+pub(super) const METER: i32 = 1_000_000_000;
 
 /// An action, and what must hold for it.
 pub(super) type Choice = (Vec<RangeTest>, Steps);

@@ -1,6 +1,7 @@
 //! Helbreath in plain scalar integers, one fight at a time. It shares no code with the product, and is both the
 //! tests' oracle and the benchmark's baseline: what no fight changes is worked out once, and a fight allocates nothing.
 
+mod between;
 pub mod duel;
 mod figures;
 mod spells;
@@ -10,6 +11,7 @@ use std::sync::LazyLock;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use self::between::Kept;
 use self::duel::{Duel, FIGURES, ONE, Sheet, WHOLE, merge};
 use self::figures::{CRITICAL, DASH, Fighter, Guard, NORMAL, Pair};
 
@@ -26,6 +28,7 @@ pub struct Fight {
 }
 
 /// One fighter during a fight.
+#[derive(Clone)]
 pub struct State {
     pub health: i64,
     pub attempts: u64,
@@ -61,9 +64,14 @@ impl Twin {
     }
 
     /// `on_blow` hears of each landed blow: who dealt it, and its size.
-    pub fn fight(&mut self, mut on_blow: impl FnMut(usize, i64)) -> Fight {
+    pub fn fight(&mut self, on_blow: impl FnMut(usize, i64)) -> Fight {
+        self.play(State::new(&self.fighters[0], &self.fighters[1].guard), on_blow)
+    }
+
+    #[inline]
+    fn play(&mut self, mut ours: State, mut on_blow: impl FnMut(usize, i64)) -> Fight {
         let Self { fighters: [hero, foe], max_rounds, random } = self;
-        let (mut ours, mut theirs) = (State::new(hero, &foe.guard), State::new(foe, &hero.guard));
+        let mut theirs = State::new(foe, &hero.guard);
         let mut rounds = 1;
         loop {
             let now = ours.next_action.min(theirs.next_action);

@@ -1,5 +1,6 @@
 //! Stoneshard in plain scalar Rust, one fight at a time: the tests' oracle and the benchmark's baseline.
 
+mod between;
 mod prepare;
 mod rules;
 mod strike;
@@ -8,6 +9,7 @@ mod turn;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use self::between::Kept;
 use self::prepare::{Actor, Constants, Stats, restored};
 pub use self::prepare::{CONDITIONS, TYPES};
 pub use self::rules::{All, Rule, Rules, Without};
@@ -25,6 +27,8 @@ pub struct Twin<R> {
     max_rounds: u32,
     /// For health and energy at rest: what a turn adds to the meter, and what a full meter restores.
     rest: [(f64, i64); 2],
+    /// The same out of combat, without resting.
+    walk: [(f64, i64); 2],
     states: Vec<State>,
     rng: Xoshiro256PlusPlus,
     rules: R,
@@ -106,6 +110,13 @@ impl<R: Rules> Twin<R> {
                 ),
                 (hero.energy_restoration * multiplier, restored(hero.energy, share)),
             ],
+            walk: [
+                (
+                    hero.health_restoration,
+                    restored(hero.health, share * hero.healing_efficiency / 100.0),
+                ),
+                (hero.energy_restoration, restored(hero.energy, share)),
+            ],
             states: actors.iter().map(State::new).collect(),
             actors,
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -120,9 +131,19 @@ impl<R: Rules> Twin<R> {
 
     /// `on_blow` gets the side and the size of each landed blow.
     pub fn fight(&mut self, on_blow: impl FnMut(usize, i64)) -> Fight {
+        self.reset();
+        self.play(on_blow)
+    }
+
+    #[inline]
+    fn reset(&mut self) {
         for (state, actor) in self.states.iter_mut().zip(&self.actors) {
             state.reset(actor, self.distance);
         }
+    }
+
+    #[inline]
+    fn play(&mut self, on_blow: impl FnMut(usize, i64)) -> Fight {
         let mut battle = Battle {
             actors: &self.actors,
             constants: &self.constants,

@@ -6,7 +6,7 @@ use super::{HelbreathFormulas, more, saturated};
 use crate::engine::Lookup;
 use crate::engine::contract::DiceExpression;
 use crate::engine::contract::explanation::CompactNumber;
-use crate::engine::contract::rounding::{floor, trunc};
+use crate::engine::contract::rounding::{ceil, floor, trunc};
 
 impl HelbreathFormulas<'_> {
     pub fn max_health(&mut self) -> i32 {
@@ -54,6 +54,15 @@ impl HelbreathFormulas<'_> {
         let roll = format_args!("{least} + {half} × (1 − U^{exponent})");
         self.show_tick(label, &tick, roll, &stages);
         tick
+    }
+
+    /// The most HP ticks that it takes to be full again. It is infinite if a tick can restore nothing.
+    pub fn most_health_ticks(&mut self) -> f64 {
+        let tick = self.health_tick("HP tick", 0.0);
+        match tick.at(0).min(tick.at(u32::MAX)) {
+            0 => f64::INFINITY,
+            least => ceil(f64::from(self.max_health() - 1) / f64::from(least)),
+        }
     }
 
     pub fn mana_tick(&mut self) -> Lookup {

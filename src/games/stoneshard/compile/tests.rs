@@ -31,12 +31,15 @@ fn kernel(hero: &[(&str, f64)], foe: &[(&str, f64)]) -> StoneshardKernel {
     let plain = [("health", 50.0), ("main_hand.damage.slashing", 9.0)];
     let [hero, foe] = [hero, foe].map(|own| record(&fields.hero, "", &[own, &plain].concat()));
     let fighter = |values| Fighter { name: "", role: Role::Hero, values };
-    StoneshardKernel::compile(MatchupFighters::read(&Setup {
-        constants: &record(&fields.constants, "", &[]),
-        heroes: vec![fighter(&hero)],
-        foes: vec![fighter(&foe)],
-        options: &record(&fields.matchup, "", &[]),
-    }))
+    StoneshardKernel::compile(MatchupFighters::read(
+        &Setup {
+            constants: &record(&fields.constants, "", &[]),
+            heroes: vec![fighter(&hero)],
+            foes: vec![fighter(&foe)],
+            options: &record(&fields.matchup, "", &[]),
+        },
+        false,
+    ))
 }
 
 #[test]

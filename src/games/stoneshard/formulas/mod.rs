@@ -7,6 +7,7 @@ mod effects;
 mod upkeep;
 
 pub(super) use self::damage::DamageStage;
+pub(super) use self::upkeep::Rest;
 use super::constants::StoneshardConstants;
 use super::fields::MOST_TRIGGERS;
 use super::skills::{Skill, Stacks};

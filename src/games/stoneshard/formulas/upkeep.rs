@@ -43,15 +43,32 @@ impl StoneshardFighter {
 
     /// How resting restores health, or `None` where it restores none. Buffs have ended by then.
     pub fn health_rest(&self, constants: &StoneshardConstants) -> Option<Rest> {
-        let efficiency = self.stats.get(Stat::HealingEfficiency) * constants.rest_multiplier;
+        self.health_recovery(constants, constants.rest_multiplier)
+    }
+
+    /// The same out of combat, where the `multiplier` is 1 unless the fighter rests.
+    pub fn health_recovery(
+        &self,
+        constants: &StoneshardConstants,
+        multiplier: f64,
+    ) -> Option<Rest> {
+        let efficiency = self.stats.get(Stat::HealingEfficiency) * multiplier;
         let share = constants.restoration_share / 100.0 * efficiency / 100.0;
-        let restoration = self.health_restoration * constants.rest_multiplier;
+        let restoration = self.health_restoration * multiplier;
         Rest::new(self.health, restoration, at_least_one(self.health * share))
     }
 
     /// How resting restores energy, or `None` where it restores none. Healing efficiency does not scale it.
     pub fn energy_rest(&self, constants: &StoneshardConstants) -> Option<Rest> {
-        let restoration = self.stats.get(Stat::EnergyRestoration) * constants.rest_multiplier;
+        self.energy_recovery(constants, constants.rest_multiplier)
+    }
+
+    pub fn energy_recovery(
+        &self,
+        constants: &StoneshardConstants,
+        multiplier: f64,
+    ) -> Option<Rest> {
+        let restoration = self.stats.get(Stat::EnergyRestoration) * multiplier;
         Rest::new(self.energy, restoration, self.energy_per_meter(constants))
     }
 }
