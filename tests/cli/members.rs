@@ -127,3 +127,70 @@ fn a_baseline_gates_the_survivors_of_a_side_of_several() {
     let survivors = checks.iter().find(|row| row["metric"] == "foe_survivors_mean").unwrap();
     assert_eq!(survivors["status"], "failed");
 }
+
+/// All strike at once, so that both sides can fall together. A medic heals or revives the weakest instead.
+const BRAWL_RULES: &str = "
+stat mends = false
+target { pick(foes) }
+opening {
+    together {
+        for brawler in everyone { as brawler { if chance(80%) { hit(d6) } else { miss() } } }
+    }
+}
+end {
+    if self.mends and chance(30%) {
+        let patient = lowest(all_allies, it.health)
+        if patient.health > 0 { heal(patient, 2) } else { revive(patient, 2) }
+    }
+}
+";
+
+const BRAWL: &str = "
+rules = 'brawl.rules'
+heroes = { guard = { health = 9 }, medic = { health = 7, mends = true } }
+monsters.goblin = { health = 4 }
+parties.mob.members = { goblin = 3 }
+matchups = [{ hero = ['guard', 'medic'], foe = 'mob' }]
+";
+
+fn brawl() -> Project {
+    let project = Project::with(BRAWL);
+    project.write("brawl.rules", BRAWL_RULES);
+    project
+}
+
+#[test]
+fn a_partys_members_and_draws_add_up_to_the_summary_and_to_replay() {
+    let project = brawl();
+    let foes = [("goblin 1", 4.0), ("goblin 2", 4.0), ("goblin 3", 4.0)];
+    assert_adds_up(&project, "", [&[("guard", 9.0), ("medic", 7.0)], &foes]);
+    assert!(number(&project.rows("out/members.csv")[1], "healing_mean") > 0.0);
+}
+
+#[test]
+fn a_party_of_a_swept_size_gives_the_same_bytes_however_it_is_played() {
+    let flags = "--fights 20k --sweep parties.mob.members.goblin=1,4";
+    let project = brawl();
+    assert_same_bytes_however_it_is_played(&project, flags);
+    assert_eq!(project.rows("whole/members.csv").len(), 3 + 6);
+}
+
+#[test]
+fn draws_show_everywhere_and_are_no_cause_for_a_warning() {
+    let project = brawl();
+    let run = project.ok("run --fights 300 --per-fight --out out");
+    assert!(run.stdout.contains("draws") && !run.stderr.contains("warning"), "{}", run.stderr);
+    assert!(project.read("out/report.html").contains("--find draw"));
+    let fights = project.rows("out/fights.csv");
+    let first = fights.iter().find(|fight| fight["outcome"] == "draw").unwrap();
+    let log = project.ok("replay --find draw").stdout;
+    assert!(log.contains(&format!("fight {} of seed", first["fight"])), "{log}");
+    assert!(log.contains("Round 1: heroes 16, foes 12") && log.contains("A draw after"), "{log}");
+}
+
+#[test]
+fn the_log_of_the_largest_party_fits_the_terminal() {
+    let log = brawl().ok("replay --set parties.mob.members.goblin=32").stdout;
+    assert!(log.contains("goblin 32 (4)"), "{log}");
+    assert_fits_the_terminal(&log);
+}
