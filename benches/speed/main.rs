@@ -9,6 +9,7 @@ mod limit;
 mod memory;
 #[path = "../support/menu.rs"]
 mod menu;
+mod parties;
 mod python;
 mod race;
 mod report;
@@ -33,6 +34,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("rules file reference fight", custom::reference),
     ("grinds against their single fight", grinds::speed),
     ("grinds and their memory", grinds::memory),
+    ("parties against their twin", parties::speed),
+    ("parties of 32: compiling and memory", parties::largest),
     ("threads", grinweld::threads),
     ("report", report::cost),
     ("rosters", rosters::load),

@@ -111,3 +111,41 @@ fn a_roll_keeps_its_place_as_its_range_grows_wide() {
         assert!((wide - wider).abs() < 1.0 / 8000.0, "{wide} and {wider}");
     }
 }
+
+/// Gives the chances of a function of `count` dice, by going through every throw.
+fn of_every_throw(count: u32, sides: u64, total: impl Fn(Vec<u64>) -> u64) -> BTreeMap<u64, f64> {
+    let (mut chances, throws) = (BTreeMap::new(), sides.pow(count));
+    for throw in 0..throws {
+        let faces = (0..count).map(|die| throw / sides.pow(die) % sides + 1).collect();
+        *chances.entry(total(faces)).or_default() += 1.0 / throws as f64;
+    }
+    chances
+}
+
+#[test]
+fn kept_and_exploding_dice_and_pools_have_their_exact_chances() {
+    let exploded = |faces: &[u64], sides| {
+        let last = faces.iter().position(|&face| face < sides).unwrap_or(faces.len() - 1);
+        faces[..=last].iter().sum::<u64>()
+    };
+    for (roll, exact) in [
+        ("4d6kh3", of_every_throw(4, 6, |it| it.iter().sum::<u64>() - it.iter().min().unwrap())),
+        ("2d20kl1", of_every_throw(2, 20, |it| it[0].min(it[1]))),
+        ("d2!", of_every_throw(11, 2, |it| exploded(&it, 2))),
+        ("2d4!2", of_every_throw(6, 4, |it| exploded(&it[..3], 4) + exploded(&it[3..], 4))),
+        ("if d6!=5 { 1 } else { 0 }", of_every_throw(1, 6, |it| u64::from(it[0] != 5))),
+        ("roll(\"3d4+2\")", of_every_throw(3, 4, |it| it.iter().sum::<u64>() + 2)),
+        ("successes(8, 1 / 3)", of_every_throw(8, 3, |it| it.iter().map(|face| face / 3).sum())),
+        (
+            "successes(d3, 50%)",
+            of_every_throw(4, 6, |it| {
+                it[1..=1 + it[0] as usize % 3].iter().map(|face| face % 2).sum()
+            }),
+        ),
+        ("successes(1000, 50%)", sum_of_dice(1000, 2)),
+    ] {
+        let result = trials("", &format!("hit({roll})"));
+        let found = disagreements_with_chances(&result, Distribution::HeroDamagePerHit, &exact);
+        assert!(found.is_empty(), "{roll}: {found:?}");
+    }
+}

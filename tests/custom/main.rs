@@ -7,7 +7,11 @@ mod chain;
 mod dice;
 mod games;
 mod meaning;
+mod parties;
+mod party_meaning;
 mod refusals;
+mod stats;
+mod twin;
 
 /// A scenario with these rules in it. The hero has 1,000 health, and the monster 1,000,000,000.
 fn scenario(rules: &str) -> String {

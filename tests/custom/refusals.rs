@@ -81,6 +81,28 @@ fn a_mistake_has_its_line_its_column_and_a_suggestion() {
         ("const k = 1@", "`turn { hit(d6) }`"),
         ("format @2\n¿new syntax?", "newer fightlab"),
         ("fn f() { g() }\nfn g() { @f() }\nturn { }", "recursion"),
+        (
+            "choice e { fire }\nstat k: e = \"fire\"\nturn { if foe.k == \"@fier\" { } }",
+            "did you mean `fire`?",
+        ),
+        ("stat k: e = \"@fier\"\nchoice e { fire }\nturn { }", "did you mean `fire`?"),
+        ("choice e { fire }\ntable t(e) = 1 { @fier: 2 }\nturn { }", "did you mean `fire`?"),
+        ("choice e { fire, ice }\ntable t(e) @{ fire: 2 }\nturn { }", "a default"),
+        ("choice e { fire }\nstat k: e = \"fire\"\nturn { if foe.k == @fire { } }", "`\"fire\"`"),
+        ("turn { hit(@it.health) }", "after `where`"),
+        ("turn { hit(@foes, 1) }", "`first`, `pick`"),
+        ("turn { if any(foes where @hit(it, 1) > 0) { } }", "`for x in set"),
+        ("state s = 0\nturn { self.s += 1; repeat @self.s { } }", "`at most 10`"),
+        ("action a(n) { repeat @n { } }\nturn { a(2); a(round) }", "`at most 10`"),
+        ("target { @foe }\nturn { }", "choose from `foes`"),
+        ("turn { if @won { } }", "`finish"),
+        ("action a() { @hit(1) }\nturn { }\nfinish { a() }", "only states and counters"),
+        ("turn { @self.health = 3 }", "`hit`, `damage` and `heal`"),
+        ("stat a = @d6\nturn { }", "in `start`"),
+        ("stat a = b + 1, b = @a + 1\nturn { }", "from other values"),
+        ("stat w: dice = \"d6\"\nturn { hit(@self.w) }", "`roll(self.weapon)`"),
+        ("fight state tide = 0\nturn { hit(@tide) }", "`fight.tide`"),
+        ("turn { hit(@3d6kh4) }", "`4d6kh3`"),
         ("turn { @repeat 1e18 { } }", "repeat less"),
         ("turn { @repeat 2000 { repeat 2000 { miss() } } }", "repeat less"),
     ] {
@@ -88,6 +110,29 @@ fn a_mistake_has_its_line_its_column_and_a_suggestion() {
             Some(refusal(rules)).filter(|message| message.contains("help: ")).unwrap()
         };
         assert_names(marked, help, remedy);
+    }
+}
+
+#[test]
+fn several_mistakes_are_shown_together_without_their_echoes() {
+    let message = refusal(
+        "stat armour: wole = 0\nchoice e { a b }\nstat k: e\nfn f() { 1 + true }\n\
+         turn {\nlet x = flor(1)\nhit(x + foe.armour + f())\nif d6 > 3 { hit(bonsu) } else { miss(1) }\n}",
+    );
+    let places = message.lines().filter_map(|line| line.split_once("test.rules:"));
+    let places = Vec::from_iter(places.map(|(_, place)| place));
+    assert_eq!(places, ["1:14", "2:14", "4:14", "6:9", "8:17", "8:33"], "{message}");
+}
+
+#[test]
+fn a_count_that_cannot_keep_growing_needs_no_limit() {
+    for turn in [
+        "repeat self.a + count(foes) + d4 { }",
+        "repeat min(round, 3) { }",
+        "self.s = min(self.s + 1, 5); repeat self.s { }",
+        "let n = 1; repeat 3 { n *= 2 }; repeat n { }",
+    ] {
+        Scenario::parse(&scenario(&format!("stat a = 1\nstate s = 0\nturn {{ {turn} }}"))).unwrap();
     }
 }
 
@@ -151,6 +196,8 @@ fn what_breaks_on_a_branch_that_is_taken_names_its_place() {
         ("turn { hit(@random(3, d4)) }", "nothing between"),
         ("turn { hit(@dice(100 + round, 6)) }", "rolls 101 dice"),
         ("turn { hit(@dice(1, round - 1)) }", "0 sides"),
+        ("turn { @hit(first(foes where round > 1), 1) }", "nobody"),
+        ("turn { hit(@first(allies where it != self).health) }", "nobody"),
         ("counter c\nturn { @self.c += -d6 }", "can only grow"),
     ] {
         assert_names(marked, fault, words);
