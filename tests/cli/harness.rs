@@ -132,6 +132,12 @@ impl Project {
         finished
     }
 
+    /// Gives the rows that a command prints as CSV.
+    #[track_caller]
+    pub fn table(&self, arguments: &str) -> Vec<Row> {
+        rows(&self.ok(&format!("{arguments} --format csv")).stdout)
+    }
+
     #[track_caller]
     pub fn refuses(&self, arguments: &str, reason: &str) {
         let finished = finish(&mut self.command(arguments));
@@ -167,6 +173,24 @@ pub fn number(row: &Row, column: &str) -> f64 {
 
 pub fn total<'a>(rows: impl IntoIterator<Item = &'a Row>, column: &str) -> f64 {
     rows.into_iter().map(|row| number(row, column)).sum()
+}
+
+pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
+    rows.iter().map(|row| row[name].as_str()).collect()
+}
+
+/// Asserts that a scenario is refused with these words and a remedy, at the place that `§` marks.
+#[track_caller]
+pub fn assert_refused_at(marked: &str, words: &str) {
+    let (before, _) = marked.split_once('§').unwrap();
+    let line = before.rsplit('\n').next().unwrap();
+    let place =
+        format!("fightlab.toml:{}:{}", before.split('\n').count(), line.chars().count() + 1);
+    let Finished { code, stderr, .. } =
+        finish(&mut Project::with(&marked.replace('§', "")).command("run"));
+    assert_eq!(code, Some(2), "{words}: {stderr}");
+    assert!(stderr.contains(words) && stderr.contains(&place), "{words}, at {place}: {stderr}");
+    assert!(stderr.contains("help:") || stderr.contains("expected"), "{stderr}");
 }
 
 /// This many heroes, each a little stronger than the last, against as many monsters.

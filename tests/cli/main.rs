@@ -11,6 +11,7 @@ mod compare;
 mod curves;
 mod files;
 mod game_warnings;
+mod gauntlets;
 mod harness;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod in_use;
@@ -22,6 +23,7 @@ mod names;
 mod nothing_lost;
 mod own_metrics;
 mod pages;
+mod parties;
 mod pasting;
 #[cfg(unix)]
 mod recipes;
