@@ -59,16 +59,8 @@ pub(super) fn warn_of_hours(
 
 /// Counts the most fights that all the attempts of a matchup can have.
 fn most_fights(scenario: &Scenario, matchup: &Matchup) -> f64 {
-    let each = match scenario.contest(matchup) {
-        Contest::Attempt(attempt) => length(scenario, &attempt),
-        Contest::Fight(_) => 1.0,
-    };
+    let each = scenario.contest(matchup).most_fights(scenario.game());
     each * scenario.settings_of(matchup).fights as f64
-}
-
-fn length(scenario: &Scenario, attempt: &Attempt<'_>) -> f64 {
-    let timing = scenario.game().timing(&attempt.line_ups[0].setup);
-    attempt.rules.most_fights(attempt.stages.len(), timing.and_then(|it| it.round_seconds))
 }
 
 /// Estimates how long one thread takes for all the attempts of a matchup.
@@ -77,15 +69,16 @@ fn seconds_of(
     matchup: &Matchup,
     context: &Context,
 ) -> Result<f64, Interrupted> {
-    let Contest::Attempt(mut attempt) = scenario.contest(matchup) else { return Ok(0.0) };
-    let whole = length(scenario, &attempt);
-    let share = (PROBE_LENGTH / whole).min(1.0);
-    attempt.rules.in_a_row = attempt.rules.in_a_row.map(|in_a_row| match in_a_row {
+    let (mut contest, game) = (scenario.contest(matchup), scenario.game());
+    let whole = contest.most_fights(game);
+    let Contest::Attempt(Attempt { rules, .. }) = &mut contest else { return Ok(0.0) };
+    let (share, outlives_deaths) = ((PROBE_LENGTH / whole).min(1.0), rules.on_death.is_some());
+    rules.in_a_row = rules.in_a_row.map(|in_a_row| match in_a_row {
         InARow::Times(times) => InARow::Times((f64::from(times) * share).ceil() as u32),
         InARow::Minutes(minutes) => InARow::Minutes(minutes * share),
     });
-    let parts = whole / length(scenario, &attempt);
-    let (compiled, settings) = (attempt.compile(scenario.game()), scenario.settings_of(matchup));
+    let parts = whole / contest.most_fights(game);
+    let (compiled, settings) = (contest.compile(game), scenario.settings_of(matchup));
     let plan = FightSettings { damage_fights: 0, ..settings.plan() };
     let start = Instant::now();
     let tally = match context.runner.tally(compiled.simulation(), plan, 0..PROBE_ATTEMPTS) {
@@ -94,11 +87,7 @@ fn seconds_of(
         played => played?,
     };
     let seconds = start.elapsed().as_secs_f64();
-    let survivors = if attempt.rules.on_death.is_some() {
-        tally.fights() - tally.timeouts
-    } else {
-        tally.wins()
-    };
+    let survivors = if outlives_deaths { tally.fights() - tally.timeouts } else { tally.wins() };
     let survival = survivors as f64 / PROBE_ATTEMPTS as f64;
     Ok(seconds * parts_played(survival, parts) * settings.fights as f64 / PROBE_ATTEMPTS as f64)
 }

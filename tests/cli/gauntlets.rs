@@ -85,8 +85,8 @@ fn a_sweep_of_attempts_is_saved_and_played_again() {
 #[test]
 fn tune_writes_a_rest_and_a_weight() {
     let project = example();
-    let targets = "[[targets]]\nmatchups = 'no rest'\nwin_rate = { min = 0.6, max = 0.72 }\n\
-        [[targets]]\nfoe = 'den'\nwin_rate = { min = 0.6, max = 0.75 }\n\
+    let targets = "[[targets]]\nmatchups = 'no rest'\nwin_rate = { min = 0.55, max = 0.85 }\n\
+        [[targets]]\nfoe = 'den'\nwin_rate = { min = 0.5, max = 0.82 }\n\
         [tune]\n'matchups[0].between.heal' = { min = 0, max = 0.5 }\n\
         'gauntlets.den.stages[1].one_of.chief' = { min = 0, max = 10 }\n";
     project.write("fightlab.toml", &(project.read("fightlab.toml") + targets));

@@ -69,7 +69,7 @@ fn a_count_is_set_and_swept_and_reaches_the_parties_that_hold_it() {
     assert_eq!(swept[1]["wins"], as_list("'wolf', 'wolf', 'wolf', 'boar'")[0]["wins"]);
     pack.ok("run first/run.json --out again");
     assert_eq!(pack.snapshot("first"), pack.snapshot("again"));
-    pack.refuses("run --set parties.pack.members.bore=1", "did you mean `boar`?");
+    pack.refuses("run --set parties.pack.members.boars=1", "did you mean `boar`?");
     pack.refuses("run --set parties.pack.members.wolf=0", "has no members");
     pack.refuses("run --set parties.pack.members.wolf=9", "plays at most 8");
 }
@@ -86,6 +86,7 @@ fn compare_pairs_by_a_partys_name_and_plays_each_change_alone() {
     for change in changes {
         let cause = causes.iter().find(|row| change.starts_with(&format!("{}=", row["cause"])));
         let alone = win_rate(&format!("--set {change}")) - win_rate("");
+        assert!(!cause.expect(change)["value_before"].is_empty(), "{change}");
         assert!((number(cause.expect(change), "difference") - alone).abs() < 1e-9, "{change}");
     }
     let reordered = pack.table("compare --causes --set parties.pack.members={boar=1,wolf=3}");
@@ -133,6 +134,9 @@ fn an_entry_has_its_own_fights_and_rounds() {
     assert_eq!(project.table("merge shards --out merged"), summary);
     let compared = project.table("compare --foe pack --metric timeouts --set max_rounds=50");
     assert_eq!((&*compared[0]["before"], &*compared[0]["after"]), ("2000", "2000"));
+    assert!(
+        project.ok("compare --set matchups[1].fights=5").stderr.contains("own `fights` differs")
+    );
     project.refuses("replay --foe pack --find win", "no win in 2,000 fights");
     project.refuses("weights --of matchups[1].fights", "is a setting");
 }

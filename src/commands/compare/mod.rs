@@ -68,15 +68,23 @@ impl Request {
         let columns = after.key_columns().joined(&before.key_columns());
         let mut unmatched: HashMap<_, _> =
             old.iter().map(|old| (old.key(before.entrants()), old)).collect();
-        let mut pairs = Vec::new();
+        let (mut pairs, mut differ_in_fights) = (Vec::new(), false);
         for new in new {
             let old = unmatched.remove(&new.key(after.entrants()));
+            let own_fights = |matchup: &Matchup| matchup.options.get("fights").cloned();
+            differ_in_fights |= old.is_some_and(|old| own_fights(old) != own_fights(new));
             let names = MatchupNames::new(&after, new, &columns);
             pairs.push(MatchupPair::new(names, [&before, &after], [old, Some(new)], with_causes));
         }
         for old in old.iter().filter(|old| unmatched.contains_key(&old.key(before.entrants()))) {
             let names = MatchupNames::new(&before, old, &columns);
             pairs.push(MatchupPair::new(names, [&before, &after], [Some(old), None], with_causes));
+        }
+        if differ_in_fights {
+            context.warn(format!(
+                "a matchup's own `fights` differs between the two sides, which must have the same luck\nBoth play as many as in BEFORE. {} chooses another number.",
+                context.option("fights")
+            ));
         }
         let seed = before.settings().seed;
         let key_columns = columns.columns().into();

@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::outcome::JudgedCheck;
+use super::sample::ROUGH_FIGHTS;
 use super::search::SearchAxis;
 use crate::engine::{Interrupted, Runner};
-use crate::scenario::{GameWarnings, Scenario, ScenarioError, SearchVariable, TargetCheck};
+use crate::scenario::{
+    GameWarnings, Matchup, Scenario, ScenarioError, SearchVariable, TargetCheck,
+};
 use crate::stats::sequential::judge_targets;
 
 /// A close call may get this many fights even if the scenario asks for fewer.
@@ -20,6 +23,8 @@ pub(crate) struct Problem {
     pub variables_of_matchup: Vec<Vec<usize>>,
     /// Each variable's checks are in rising order.
     pub checks_of_variable: Vec<Vec<usize>>,
+    /// The search plays at most so many fights of each matchup.
+    pub close_call_of_matchup: Vec<u64>,
 }
 
 /// Some of a [`Problem`]'s variables and checks, as indices in rising order.
@@ -49,7 +54,16 @@ impl Problem {
                 matchups.iter().flat_map(|&matchup| checks_of_matchup[matchup].iter().copied());
             checks_of_variable.push(Vec::from_iter(checks.collect::<BTreeSet<_>>()));
         }
-        Ok(Self { pinned, variables, checks, variables_of_matchup, checks_of_variable })
+        let close_call_of_matchup =
+            pinned.matchups().iter().map(|it| close_call(&pinned, it)).collect();
+        Ok(Self {
+            pinned,
+            variables,
+            checks,
+            variables_of_matchup,
+            checks_of_variable,
+            close_call_of_matchup,
+        })
     }
 
     /// Whether a variable affects no check.
@@ -119,13 +133,20 @@ impl Problem {
     /// Gives the most fights that a close call of a subproblem gets.
     pub fn close_call_fights(&self, part: &Subproblem) -> u64 {
         let matchups = part.checks.iter().flat_map(|&check| self.checks[check].matchups());
-        self.pinned.most_fights(matchups).max(CLOSE_CALL_FIGHTS)
+        matchups.map(|matchup| self.close_call_of_matchup[matchup]).max().unwrap_or(0)
     }
 
     pub fn axis(&self, variable: usize) -> SearchAxis {
         let SearchVariable { domain, origin, .. } = self.variables[variable];
         SearchAxis { domain, origin, weight: self.variables[variable].parameters().count() as f64 }
     }
+}
+
+/// An attempt costs as much as its fights do, so a close call gets fewer of them, though enough to measure their noise.
+fn close_call(scenario: &Scenario, matchup: &Matchup) -> u64 {
+    let affordable =
+        CLOSE_CALL_FIGHTS as f64 / scenario.contest(matchup).most_fights(scenario.game());
+    scenario.settings_of(matchup).fights.max(affordable as u64).max(2 * ROUGH_FIGHTS)
 }
 
 /// Finds where each of `wanted` stands in a sorted list, and leaves out those that are not in it.

@@ -113,7 +113,12 @@ impl<'a> SimulatedObjective<'a> {
         let (mut wanted, mut key) = (IndexMap::new(), SampleKey::new());
         for &(trial, nth) in pending {
             for subject in &self.matchups_of_goal[trials[trial].goals[nth]] {
-                fill_key(&mut key, subject, &trials[trial].point, fights);
+                fill_key(
+                    &mut key,
+                    subject,
+                    &trials[trial].point,
+                    self.fights_of(subject.0, fights),
+                );
                 if !self.samples.contains_key(&key) {
                     wanted.entry(key.clone()).or_insert((trial, subject));
                 }
@@ -150,11 +155,17 @@ impl<'a> SimulatedObjective<'a> {
         try_map_in_order(subjects.par_iter().with_max_len(1), |(at, axes)| {
             let Some(scenario) = &scenario else { return Ok(None) };
             let matchup = &scenario.matchups()[*at];
+            let fights = self.fights_of(*at, fights);
             match SampledMetric::play(self.runner, scenario, matchup, fights, &self.metrics) {
                 Err(error) if self.is_as_written(point, axes) => Err(error.in_matchup(*at)),
                 played => unless_faulty(played),
             }
         })
+    }
+
+    /// Holds a reading's fights to what one matchup may play.
+    fn fights_of(&self, matchup: usize, fights: u64) -> u64 {
+        fights.min(self.problem.close_call_of_matchup[matchup])
     }
 
     fn is_as_written(&self, point: &[f64], axes: &[usize]) -> bool {
@@ -166,7 +177,7 @@ impl<'a> SimulatedObjective<'a> {
     fn read_goal(&self, index: usize, point: &[f64], fights: u64) -> Option<(GoalReading, bool)> {
         let ((goal, metric), mut key) = (&self.goals[index], SampleKey::new());
         let figures = self.matchups_of_goal[index].iter().map(|subject| {
-            fill_key(&mut key, subject, point, fights);
+            fill_key(&mut key, subject, point, self.fights_of(subject.0, fights));
             Some(&self.samples.get(&key)?[*metric])
         });
         let figures: Vec<_> = figures.collect::<Option<_>>()?;
@@ -192,7 +203,8 @@ impl Objective for SimulatedObjective<'_> {
         let mut pending: Vec<PendingGoal> = (0..trials.len()).flat_map(ask).collect();
         let (rough, precise) =
             if self.has_broad_axes { BROAD_FIGHTS } else { (ROUGH_FIGHTS, PRECISE_FIGHTS) };
-        let mut fights = if accuracy == Accuracy::Rough { rough } else { precise };
+        let mut fights =
+            if accuracy == Accuracy::Rough { rough } else { precise.min(self.most_fights) };
         while !pending.is_empty() {
             self.play(trials, &pending, fights)?;
             pending.retain(|&(trial, nth)| {

@@ -219,6 +219,7 @@ fn point(parameter: &Parameter) -> f64 {
         _ if bounds.whole => 1.0,
         Unit::Share => 0.01,
         Unit::Percent => 1.0,
+        Unit::Seconds if matches!(parameter.owner, Owner::Matchup(_)) => 1.0,
         Unit::Plain if is_counted => 1.0,
         _ if size >= 10.0 => 1.0,
         _ if size >= 1.0 => 0.1,

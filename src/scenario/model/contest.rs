@@ -58,6 +58,13 @@ impl<'a> Contest<'a> {
         fight.into_iter().chain(line_ups.iter().map(|line_up| &line_up.setup))
     }
 
+    /// Counts the most fights that it can have.
+    pub fn most_fights(&self, game: &dyn Game) -> f64 {
+        let Self::Attempt(Attempt { line_ups, stages, rules }) = self else { return 1.0 };
+        let timing = game.timing(&line_ups[0].setup);
+        rules.most_fights(stages.len(), timing.and_then(|timing| timing.round_seconds))
+    }
+
     /// Compiles a contest that has passed [`Self::check`].
     pub fn compile(&self, game: &dyn Game) -> Box<dyn CompiledMatchup> {
         match self {

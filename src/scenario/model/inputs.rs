@@ -130,7 +130,9 @@ impl Inputs {
                 if is_reordered(&values[0], &values[1]) {
                     return vec![ChangedInput::whole(path, part, values)];
                 }
-                nesting::fields(kind)
+                let found =
+                    between(&path, &part, nesting::fields(kind), both.map(|it| &*it.values));
+                return found.into_iter().filter_map(with_zero_for_absent).collect();
             }
         };
         between(&path, &part, fields, both.map(|it| &*it.values))
@@ -202,6 +204,14 @@ impl SideInputs {
         }
         Some(())
     }
+}
+
+/// A name that a group lacks counts 0 in it. Gives `None` if that leaves no difference.
+fn with_zero_for_absent(mut change: ChangedInput) -> Option<ChangedInput> {
+    for value in [&mut change.before, &mut change.after] {
+        value.get_or_insert(Value::Number(0.0));
+    }
+    (change.before != change.after).then_some(change)
 }
 
 /// Tells whether some table has its shared keys in another order. Tables are equal in any order, but a group's order
