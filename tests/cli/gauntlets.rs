@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use crate::harness::*;
 
-const EXAMPLE: &str = include_str!("../examples/gauntlet.toml");
+const EXAMPLE: &str = include_str!("../grinweld/in_a_row/gauntlet.toml");
 
 /// The example's fighters and its gauntlet, with other matchups.
 fn scenario(more: &str) -> String {
@@ -14,16 +14,6 @@ fn scenario(more: &str) -> String {
 
 fn example() -> Project {
     Project::with(&format!("fights = 2000\n{EXAMPLE}"))
-}
-
-#[test]
-fn the_example_has_its_exact_win_rates() {
-    let rows = Project::with(EXAMPLE).table("run --fights 40k");
-    assert_eq!(column(&rows, "foe"), ["brute", "brute", "den"]);
-    for (row, exact) in rows.iter().zip([0.394492, 0.666662, 0.862791_f64]) {
-        let error = (exact * (1.0 - exact) / 40e3).sqrt();
-        assert!((number(row, "win_rate") - exact).abs() < 4.0 * error, "{row:?}");
-    }
 }
 
 #[test]

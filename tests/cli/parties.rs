@@ -132,8 +132,8 @@ fn an_entry_has_its_own_fights_and_rounds() {
     project.ok("run --shard 1/2 --out shards/1");
     project.ok("run --shard 2/2 --out shards/2");
     assert_eq!(project.table("merge shards --out merged"), summary);
-    let compared = project.table("compare --foe pack --metric timeouts --set max_rounds=50");
-    assert_eq!((&*compared[0]["before"], &*compared[0]["after"]), ("2000", "2000"));
+    let compared = project.table("compare --foe pack --metric timeout_rate --set max_rounds=50");
+    assert_eq!((&*compared[0]["before"], &*compared[0]["after"]), ("1", "1"));
     assert!(
         project.ok("compare --set matchups[1].fights=5").stderr.contains("own `fights` differs")
     );
@@ -188,4 +188,25 @@ fn monsters_fight_each_other_without_any_hero() {
     let among =
         Project::with(&format!("{monsters}matchups = [{{ hero = 'knight', foe = 'wolf' }}]"));
     assert_eq!(among.table("run")[0]["wins"], project("").table("run")[0]["wins"]);
+}
+
+#[test]
+fn a_party_is_the_hero_in_a_rules_file() {
+    let project = Project::with(
+        "rules = 'game.rules'\nfights = 10\n\
+         heroes = { a = { health = 10, power = 1 }, b = { health = 10, power = 2 } }\n\
+         monsters.ogre = { health = 12, power = 1 }\nparties.band.members = { a = 2, b = 1 }\n\
+         matchups = [{ hero = 'band' }, { hero = ['a', 'a'] }, { hero = 'a' }]",
+    );
+    project.write("game.rules", "stat power: whole\nturn { hit(self.power) }\n");
+    let rounds =
+        |flags: &str| column(&project.table(&format!("run {flags}")), "rounds_mean").join(" ");
+    assert_eq!(rounds("--hero band"), "3");
+    assert_eq!(rounds("--hero band --set parties.band.members.a=4"), "2");
+    assert_eq!(column(&project.table("run --hero a"), "hero"), ["a + a", "a"]);
+    assert!(project.ok("replay --hero a").stdout.starts_with("a vs ogre"));
+    let weights = project.table("weights --hero band --metric rounds_mean");
+    let of_a = weights.iter().find(|row| row["path"] == "heroes.a.power");
+    assert_eq!(number(of_a.unwrap(), "weight"), -1.0);
+    assert!(column(&weights, "path").contains(&"heroes.b.power"));
 }
