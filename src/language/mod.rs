@@ -24,8 +24,8 @@ use self::syntax::tree::Rules;
 use self::syntax::values::{OwnValues, SharedValues};
 use self::vm::compiled::CompiledRules;
 use crate::engine::contract::{
-    CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues, Ratio,
-    Record, Setup, SideLimits, TTK_SECONDS_MEAN, Total, Warning,
+    Attempt, CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues,
+    OwnRest, Ratio, Record, Setup, SideLimits, TTK_SECONDS_MEAN, Timing, Total, Value, Warning,
 };
 use crate::engine::{Side, Simulation};
 
@@ -110,6 +110,19 @@ impl Game for RulesGame {
 
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup> {
         Box::new(CompiledRules::new(&self.rules, setup))
+    }
+
+    fn timing(&self, setup: &Setup<'_>) -> Option<Timing> {
+        let seconds = setup.constants.get(ROUND_SECONDS).and_then(Value::as_number);
+        Some(Timing {
+            round_seconds: seconds.filter(|&seconds| seconds > 0.0),
+            own_rest: OwnRest::Absent,
+        })
+    }
+
+    fn compile_line_ups(&self, attempt: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {
+        let line_ups = CompiledRules::in_a_row(&self.rules, &attempt.line_ups);
+        line_ups.into_iter().map(|compiled| Box::new(compiled) as _).collect()
     }
 }
 

@@ -36,9 +36,11 @@ impl Survey {
                 |value: Option<&Value>| value.and_then(Value::as_number) > Some(most as f64);
             match count {
                 ExprKind::Number(count) => count > most as f64,
-                ExprKind::Stat(stat, _) => [setup.heroes[0], setup.foes[0]]
-                    .iter()
-                    .any(|fighter| is_past(fighter.values.get(&rules.names.stats[stat].name))),
+                ExprKind::Stat(stat, _) => setup.heroes.iter().chain(&setup.foes).any(|fighter| {
+                    // A stat that is left to its formula is not in the record.
+                    let value = fighter.values.get(&rules.names.stats[stat].name);
+                    value.is_none() || is_past(value)
+                }),
                 _ => true,
             }
         })

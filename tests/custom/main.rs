@@ -6,6 +6,7 @@ pub mod support;
 mod chain;
 mod dice;
 mod games;
+mod in_a_row;
 mod meaning;
 mod parties;
 mod party_meaning;

@@ -7,7 +7,7 @@ use super::growth::{cell_limits, cell_of};
 use super::lower::{Lowered, Phase, SlotBounds, Write, in_lanes, lower};
 use super::slots::Slots;
 use super::values::MatchupValues;
-use crate::engine::{FightOutcome, MAX_HEALTH, Side};
+use crate::engine::{FightOutcome, MAX_HEALTH, MAX_ROUNDS, Side};
 use crate::language::syntax::tree::{Rules, Type};
 
 /// A whole state that keeps growing is first tried within these bounds, which leave room to add to it.
@@ -18,6 +18,9 @@ const MAX_TRIES: usize = 6;
 
 /// Loops get this many tries of their own, so that a state is not widened for a local that is still settling.
 const MAX_LOCAL_TRIES: usize = 4;
+
+/// After this many tries, what the line-ups still do not agree on is taken to be anything.
+const MAX_LINE_UP_TRIES: usize = 4;
 
 /// A sum of doubles may exceed its terms by its rounding errors.
 const SUM_MARGIN: f64 = 1.0 + 1e-6;
@@ -40,7 +43,54 @@ pub(crate) fn initial_bounds(rules: &Rules, values: &MatchupValues) -> Vec<Bound
     let last_code = if values.usage.has_endings { FightOutcome::Draw.code() } else { 0 };
     bounds[slots.ending()] = Bounds::whole(0.0, last_code.into());
     Side::BOTH.into_iter().for_each(|side| bounds[slots.standing(side)] = Bounds::WORD);
+    let [goes_further, rounds] = slots.after_fight();
+    (bounds[goes_further], bounds[rounds]) =
+        (Bounds::CONDITION, Bounds::whole(1.0, MAX_ROUNDS.into()));
     bounds
+}
+
+/// Gives the bounds of each slot before the opening. What the heroes carry may be anything that it can be in a fight.
+pub(crate) fn opening_bounds(
+    values: &MatchupValues,
+    initial: &[Bounds],
+    during: &[Bounds],
+) -> Vec<Bounds> {
+    let mut bounds = initial.to_vec();
+    let healths =
+        (0..values.heroes).filter(|_| values.is_in_a_row).map(|hero| Slots::HEALTH + hero);
+    healths.chain(values.carried_slots()).for_each(|slot| bounds[slot] = during[slot]);
+    bounds
+}
+
+/// Gives the first bounds of each line-up of some fights in a row. What the heroes carry gets the same bounds in all of
+/// them, which none of their fights can leave.
+pub(crate) fn bounds_in_a_row(rules: &Rules, line_ups: &[MatchupValues]) -> Vec<Vec<Bounds>> {
+    let mut initials = Vec::from_iter(line_ups.iter().map(|values| initial_bounds(rules, values)));
+    let carried = |values: &MatchupValues, bounds: &[Bounds]| {
+        Vec::from_iter(values.carried_slots().map(|it| bounds[it]))
+    };
+    for tries in 1.. {
+        let (first, assumed) = (&line_ups[0], carried(&line_ups[0], &initials[0]));
+        let reached = line_ups
+            .iter()
+            .zip(&initials)
+            .map(|(values, initial)| carried(values, &infer_bounds(rules, values, initial).1));
+        let found = reached.fold(assumed.clone(), |all, more| joined(&all, &more));
+        if found == assumed {
+            break;
+        }
+        let inference = Inference { rules, values: first, initial: &[] };
+        let guess = |(index, slot): (usize, usize)| match [assumed[index], found[index]] {
+            [_, found] if tries < MAX_LINE_UP_TRIES => found,
+            [assumed, found] if assumed == found => found,
+            both => inference.next_guess(slot, both, MAX_TRIES).join(both[1]),
+        };
+        let next = Vec::from_iter(first.carried_slots().enumerate().map(guess));
+        for (values, initial) in line_ups.iter().zip(&mut initials) {
+            values.carried_slots().zip(&next).for_each(|(slot, &bounds)| initial[slot] = bounds);
+        }
+    }
+    initials
 }
 
 /// Finds bounds that the slots keep to after the opening, and gives each [`Phase`] as lowered under them. It lowers the
@@ -51,7 +101,9 @@ pub(crate) fn infer_bounds(
     initial: &[Bounds],
 ) -> (Vec<Lowered>, Vec<Bounds>) {
     let inference = Inference { rules, values, initial };
-    let mut assumed = inference.play(&[Phase::Opening], initial).1;
+    let mut first = initial.to_vec();
+    inference.reconcile(&mut first);
+    let mut assumed = inference.play(&[Phase::Opening], &first).1;
     let (mut tries, mut local_tries, locals) = (0, 0, values.slots.locals());
     let (phases, reached) = loop {
         let (phases, reached) = inference.play(&Phase::ALL, &assumed);
@@ -89,8 +141,9 @@ struct Inference<'a> {
 impl Inference<'_> {
     /// Lowers the phases, and gives the bounds of all that each slot then holds.
     fn play(&self, phases: &[Phase], assumed: &[Bounds]) -> (Vec<Lowered>, Vec<Bounds>) {
+        let opening = opening_bounds(self.values, self.initial, assumed);
         let lower_phase = |&phase: &Phase| {
-            let before = if phase == Phase::Opening { self.initial } else { assumed };
+            let before = if phase == Phase::Opening { &opening } else { assumed };
             lower(self.rules, self.values, phase, SlotBounds { before, during: assumed }, false)
         };
         let phases = Vec::from_iter(phases.iter().map(lower_phase));
@@ -114,7 +167,7 @@ impl Inference<'_> {
             let Some(&[base, total]) = limits.get(&cell) else { continue };
             if slots.locals().contains(&slot) {
                 *bounds = of_local(*bounds, assumed[slot], base + total);
-            } else if !bounds.wide {
+            } else if !bounds.wide && !self.outlasts_fights(cell) {
                 let sharing = if self.values.usage.tracks_standing {
                     slots.family(slot)
                 } else {
@@ -125,6 +178,14 @@ impl Inference<'_> {
                 (bounds.low, bounds.high) = (bounds.low.max(-limit), bounds.high.min(limit));
             }
         }
+    }
+
+    /// What the heroes carry may count on for so many fights that their rounds limit nothing.
+    fn outlasts_fights(&self, cell: usize) -> bool {
+        let slots = &self.values.slots;
+        self.values.is_in_a_row
+            && cell < slots.fight_state(0)
+            && cell % slots.fighters < self.values.heroes
     }
 
     /// Keeps each health to its maximum. Where lanes choose their fighters, a state is a double for all or for none.

@@ -37,7 +37,8 @@
 //! | `pick` | The member that has `floor(u × count)` others of the set before it |
 //! | `successes` | The least `k` for which the chance of at most `k` successes is `u` or more |
 //!
-//! `finish` and `between` roll with the words of the fight's last round, as `start` does with those of the first.
+//! `finish` rolls with the words of the fight's last round, as `start` does with those of the first. `between` has words
+//! of its own.
 
 use crate::engine::{Key, Side};
 use crate::language::syntax::tree::{Expr, ExprKind, Routine, SiteId};

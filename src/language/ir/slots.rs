@@ -52,9 +52,14 @@ impl Slots {
         self.ending() + 1 + side as usize
     }
 
+    /// For `between`, these hold whether another fight follows, and the rounds of the last.
+    pub fn after_fight(&self) -> [usize; 2] {
+        [self.ending() + 3, self.ending() + 4]
+    }
+
     /// Gives a base. It holds the initiatives, and then the fighters in the order of their turns.
     pub fn order(&self) -> usize {
-        self.ending() + 3
+        self.ending() + 5
     }
 
     /// This holds a number that a loop carries from pass to pass.

@@ -12,6 +12,7 @@ pub(crate) struct Usage {
     /// A fight may end otherwise than by one side's fall.
     pub has_endings: bool,
     pub revives: bool,
+    pub sets_maximums: bool,
     /// Its repeats are short enough to be written out, and it does not track who stands.
     pub is_classic: bool,
 }
@@ -32,7 +33,14 @@ impl Usage {
             });
         let is_short = stages().all(|body| written_out(rules, body) <= MAX_WRITTEN_OUT);
         let revives = uses(&|it| it.kind == Revive);
-        Self { tracks_standing, has_endings, revives, is_classic: is_short && !tracks_standing }
+        let sets_maximums = uses(&|it| it.kind == SetMaxHealth);
+        Self {
+            tracks_standing,
+            has_endings,
+            revives,
+            sets_maximums,
+            is_classic: is_short && !tracks_standing,
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) struct MatchupValues {
     pub heroes: usize,
     pub slots: Slots,
     pub usage: Usage,
+    /// Whether this is one of some fights in a row, so that the heroes may start it as another left them.
+    pub is_in_a_row: bool,
     /// Whether every loop is written out, so that each roll has a fixed key.
     pub is_written_out: bool,
     /// These rolls are lowered as [fine ones](super::fine_rolls). They go by key if every loop is written out, and
@@ -55,12 +57,27 @@ impl MatchupValues {
             slots: Slots::new(rules, fighters.len()),
             fighters,
             usage,
+            is_in_a_row: false,
             is_written_out: usage.is_classic,
             fine_rolls: HashSet::new(),
             fine_places: HashSet::new(),
             last_round: MAX_ROUNDS,
             pair: None,
         }
+    }
+
+    /// Makes this one of some fights in a row. If any of them tracks who stands, all do, so that they carry alike.
+    pub fn in_a_row(mut self, tracks_standing: bool) -> Self {
+        self.usage = Usage { tracks_standing, is_classic: false, ..self.usage };
+        Self { is_in_a_row: true, is_written_out: false, ..self }
+    }
+
+    /// Lists the slots besides the healths that the heroes take into their next fight.
+    pub fn carried_slots(&self) -> impl Iterator<Item = usize> + use<> {
+        let (fighters, heroes) =
+            (self.fighters.len(), if self.is_in_a_row { self.heroes } else { 0 });
+        (self.slots.max_health()..self.slots.fight_state(0))
+            .filter(move |slot| slot % fighters < heroes)
     }
 
     /// Whether the roll at a place in the text is a fine one, when it has this key.

@@ -54,7 +54,7 @@ fn assert_plays_as_it_reads(
     plan: FightSettings,
     fights: u64,
 ) -> (bool, Vec<FightRecord>) {
-    let (walker, text) = (Walker::new(&compiled.rules, &compiled.values), &compiled.rules.text);
+    let (walker, text) = (Walker::new(compiled), &compiled.rules.text);
     let scalar = runners.last().unwrap();
     let (sound, walked) = match scalar.tally(&walker, plan, 0..fights) {
         Err(Interrupted::ByError(expected)) => {

@@ -69,3 +69,90 @@ fn random_party_programs_use_every_kind_of_expression_and_roll() {
     let kinds: HashSet<_> = kinds.iter().map(discriminant).collect();
     assert_eq!((kinds.len(), rolls.len()), (53, 8));
 }
+
+// TEMP
+#[test]
+#[ignore]
+fn reduce() {
+    std::panic::set_hook(Box::new(|_| {}));
+    let var = |n: &str, d: u64| std::env::var(n).map_or(d, |t| t.parse().unwrap());
+    let runners = runners();
+    let mut shown = 0;
+    for seed in var("FROM", 0)..var("TO", 140) {
+        let [heroes, foes] = if seed % 70 == 69 { [32, 17] } else { SIDES[seed as usize % 7] };
+        let number =
+            |index: usize| seed as usize + if seed % 3 == 0 { index.min(heroes) } else { index };
+        let fighters = Vec::from_iter((0..heroes + foes).map(number).map(fighter));
+        let fails = |text: &str| -> Option<String> {
+            let game = RulesGame::read("t.rules", "t.rules", text).ok()?;
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                let c = fuzz::matchup(&game, [&fighters[..heroes], &fighters[heroes..]]);
+                let w = super::Walker::new(&c);
+                if let (Ok(a), Ok(b)) =
+                    (runners[0].tally(&w, PLAN, 0..19), runners[0].tally(&c, PLAN, 0..19))
+                {
+                    let (a, b) = (format!("{a:?}"), format!("{b:?}"));
+                    if let Some(at) = a.bytes().zip(b.bytes()).position(|(x, y)| x != y) {
+                        let f = at.saturating_sub(90);
+                        panic!(
+                            "walker {}\ncompil {}",
+                            &a[f..a.len().min(at + 60)],
+                            &b[f..b.len().min(at + 60)]
+                        );
+                    }
+                }
+                assert_plays_as_it_reads(&c, &runners, PLAN, 19);
+                use crate::engine::{Simulation, contract::CompiledMatchup};
+                let r = c.replay(PLAN, 3, &Default::default(), &mut drop).map(|r| vec![r.record]);
+                assert!(r == runners[0].records(&c, PLAN, 3..4), "replay differs");
+                if heroes < 9 {
+                    c.explain();
+                }
+            }))
+            .err()
+            .map(|e| {
+                e.downcast_ref::<String>()
+                    .cloned()
+                    .unwrap_or_else(|| format!("{:?}", e.downcast_ref::<&str>()))
+            })
+        };
+        let mut lines: Vec<String> =
+            program_that_fits(seed, true).lines().map(String::from).collect();
+        let Some(first) = fails(&lines.join("\n")) else { continue };
+        shown += 1;
+        if shown > var("SHOW", 6) {
+            println!(
+                "seed {seed}: {}",
+                first.chars().take(100).collect::<String>().replace('\n', " ")
+            );
+            continue;
+        }
+        for _ in 0..2 {
+            let mut i = 0;
+            while i < lines.len() {
+                let (mut depth, mut j) = (0, i);
+                loop {
+                    depth +=
+                        lines[j].matches('{').count() as i32 - lines[j].matches('}').count() as i32;
+                    j += 1;
+                    if depth <= 0 || j == lines.len() {
+                        break;
+                    }
+                }
+                let tries = [
+                    [&lines[..i], &lines[j..]].concat(),
+                    [&lines[..i], &lines[(i + 1).min(j - 1)..j - 1], &lines[j..]].concat(),
+                ];
+                match tries.into_iter().find(|t| fails(&t.join("\n")).is_some()) {
+                    Some(t) => lines = t,
+                    None => i += 1,
+                }
+            }
+        }
+        let text = lines.join("\n");
+        println!(
+            "=== seed {seed} {heroes}v{foes}\n{text}\n--> {}",
+            fails(&text).unwrap().replace(&text, "").chars().take(700).collect::<String>()
+        );
+    }
+}

@@ -14,7 +14,7 @@ const OVERKILL: f64 = 64.0;
 pub(super) fn lay_out(
     layout: &mut Layout,
     values: &MatchupValues,
-    [initial, during]: &[Vec<Bounds>; 2],
+    [initial, during]: [&[Bounds]; 2],
     phases: &[Lowered],
 ) -> Vec<[Column; 2]> {
     let (slots, is_tracked) = (&values.slots, values.usage.tracks_standing);
@@ -24,10 +24,16 @@ pub(super) fn lay_out(
         columns[Slots::HEALTH + fighter] = [layout.health(fighter); 2];
     }
     let maximums = slots.family(slots.max_health());
-    if during[maximums.clone()].iter().any(varies) {
+    // Fights in a row must all carry the same columns, even if only one of their foes sets a maximum.
+    if during[maximums.clone()].iter().any(varies)
+        || values.is_in_a_row && values.usage.sets_maximums
+    {
         Side::BOTH.into_iter().for_each(|side| layout.allow_setting_health(side));
         for (fighter, slot) in maximums.enumerate() {
             columns[slot] = [layout.vary_maximum(fighter, during[slot].high as i32); 2];
+            if values.is_in_a_row && fighter >= values.heroes {
+                layout.keep_result(columns[slot][0]);
+            }
         }
     }
     let mut next = slots.state(0);
@@ -40,6 +46,13 @@ pub(super) fn lay_out(
                 let start =
                     if wide { (first.to_bits() >> (32 * half)) as i32 } else { first as i32 };
                 columns[slot][half] = layout.add_column(start);
+                let is_heroes =
+                    slot < slots.fight_state(0) && slot % slots.fighters < values.heroes;
+                if values.is_in_a_row && !is_heroes {
+                    layout.keep_result(columns[slot][half]);
+                } else if values.is_in_a_row && varies(&during[slot]) {
+                    layout.carry(columns[slot][half]);
+                }
             }
         }
         next = family.end;
@@ -49,6 +62,9 @@ pub(super) fn lay_out(
     }
     for side in Side::BOTH.into_iter().filter(|_| is_tracked) {
         columns[slots.standing(side)] = [layout.add_scratch(0); 2];
+    }
+    for slot in slots.after_fight().into_iter().filter(|_| values.is_in_a_row) {
+        columns[slot] = [layout.add_scratch(0); 2];
     }
     phases
         .iter()

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::bytecode::Bytecode;
 use super::columns::{expect_blows, lay_out};
 use super::order::sorting_network;
-use crate::engine::contract::Setup;
+use crate::engine::contract::{LineUp, Setup};
 use crate::engine::{Column, Counter, Layout, Side};
-use crate::language::ir::bounds::{infer_bounds, initial_bounds};
+use crate::language::ir::bounds::{bounds_in_a_row, infer_bounds, initial_bounds, opening_bounds};
 use crate::language::ir::fine_rolls::fine_rolls;
 use crate::language::ir::graph::{Bounds, Source};
 use crate::language::ir::lower::{Lowered, Phase, SlotBounds, lower};
@@ -31,8 +31,24 @@ pub(crate) struct CompiledRules {
 
 impl CompiledRules {
     pub fn new(rules: &Arc<Rules>, setup: &Setup<'_>) -> Self {
-        let mut values = MatchupValues::read(rules, setup);
+        let values = MatchupValues::read(rules, setup);
         let initial = initial_bounds(rules, &values);
+        Self::within(rules, values, initial)
+    }
+
+    /// Compiles the line-ups of some fights in a row, so that they all carry the same.
+    pub fn in_a_row(rules: &Arc<Rules>, line_ups: &[LineUp<'_>]) -> Vec<Self> {
+        let each = Vec::from_iter(line_ups.iter().map(|it| MatchupValues::read(rules, &it.setup)));
+        let tracks_standing = each.iter().any(|values| values.usage.tracks_standing);
+        let each = Vec::from_iter(each.into_iter().map(|values| values.in_a_row(tracks_standing)));
+        let initials = bounds_in_a_row(rules, &each);
+        each.into_iter()
+            .zip(initials)
+            .map(|(values, initial)| Self::within(rules, values, initial))
+            .collect()
+    }
+
+    fn within(rules: &Arc<Rules>, mut values: MatchupValues, initial: Vec<Bounds>) -> Self {
         let (mut phases, mut during) = infer_bounds(rules, &values, &initial);
         let has_fine_rolls = choose_fine_rolls(&mut values, &phases);
         if has_fine_rolls {
@@ -49,8 +65,9 @@ impl CompiledRules {
             values.is_written_out = false;
             (phases, during) = infer_bounds(rules, &values, &initial);
         }
-        let bounds = [initial, during];
-        let columns = lay_out(&mut layout, &values, &bounds, &phases);
+        let columns =
+            lay_out(&mut layout, &values, [&initial_bounds(rules, &values), &during], &phases);
+        let bounds = [opening_bounds(&values, &initial, &during), during];
         let counters = (0..2 * rules.names.counters.len()).map(|_| layout.add_counter()).collect();
         let programs =
             Vec::from_iter(phases.into_iter().map(|lowered| Bytecode::new(lowered, &bounds[1])));

@@ -24,6 +24,7 @@ impl CompiledRules {
         let [any_round, finish] =
             [Phase::Round, Phase::Finish].map(|it| lower_as(it, &self.values, during));
         let (of_any_round, mut limits) = (self.of_phase(&any_round), self.of_phase(&finish));
+        add(&mut limits, &self.of_phase(&lower_as(Phase::Between, &self.values, during)), 1);
         let mut values = MatchupValues { last_round: 1, ..self.values.clone() };
         let (mut lowered, mut bounds) =
             (lower_as(Phase::Opening, &values, initial), initial.clone());

@@ -20,6 +20,7 @@ mod strikes;
 mod tables;
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
@@ -27,7 +28,8 @@ use self::bytecode::{Bytecode, Register};
 use self::compiled::CompiledRules;
 use self::registers::{RegisterReader, Registers, TILE_FIGHTS, Tile};
 use super::ir::graph::INPUTS;
-use crate::engine::{At, Fight, Ints, Layout, Observer, Wave};
+use super::ir::lower::Phase;
+use crate::engine::{AfterFight, AfterStep, At, Fight, Ints, Layout, MaskExt, Observer, Wave};
 
 thread_local! {
     /// The registers are kept from round to round only to save allocating them.
@@ -53,16 +55,52 @@ impl Fight for CompiledRules {
 
     #[inline(always)]
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
-        let programs = if O::WATCHING { self.traced_programs() } else { &self.programs };
-        let mut registers = REGISTERS.take().unwrap_or_default();
-        for program in &programs[usize::from(wave.round() > 1)..] {
-            if !program.instructions.is_empty()
-                && !self.run(program, &mut registers, wave, observer)
-            {
-                break;
-            }
+        let first = if wave.round() > 1 { Phase::Round } else { Phase::Opening };
+        self.play(first as usize..Phase::Between as usize, wave, observer);
+    }
+
+    #[inline(always)]
+    fn after_fight<S: Simd, O: Observer>(
+        &self,
+        after: AfterFight,
+        wave: &mut Wave<'_, S>,
+        observer: &mut O,
+    ) {
+        let AfterStep::Recover { .. } = after.step else { return };
+        let [goes_further, rounds] =
+            self.values.slots.after_fight().map(|slot| self.columns[slot][0]);
+        for at in wave.vectors() {
+            wave.set(goes_further, at, wave.holds_fight(at).keep(wave.get(after.chosen, at)));
+            wave.set(rounds, at, wave.get(after.rounds, at));
         }
-        REGISTERS.set(Some(registers));
+        self.play(Phase::Between as usize..Phase::ALL.len(), wave, observer);
+    }
+}
+
+impl CompiledRules {
+    /// This makes a pass, so that rounds and what follows a fight share one copy of the machine.
+    #[inline(always)]
+    fn play<S: Simd, O: Observer>(
+        &self,
+        phases: Range<usize>,
+        wave: &mut Wave<'_, S>,
+        observer: &mut O,
+    ) {
+        let programs = if O::WATCHING { self.traced_programs() } else { &self.programs };
+        wave.pass(
+            #[inline(always)]
+            |wave| {
+                let mut registers = REGISTERS.take().unwrap_or_default();
+                for program in &programs[phases] {
+                    if !program.instructions.is_empty()
+                        && !self.run(program, &mut registers, wave, observer)
+                    {
+                        break;
+                    }
+                }
+                REGISTERS.set(Some(registers));
+            },
+        );
     }
 }
 

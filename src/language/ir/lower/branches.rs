@@ -53,7 +53,7 @@ impl<'a> Lowering<'a> {
 
     /// Lowers code that starts only while the fight goes on, and then runs to its end.
     pub(super) fn if_going_on(&mut self, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
-        let started = if self.is_after_fight { self.guard.started } else { self.goes_on() };
+        let started = if self.is_after_fight() { self.guard.started } else { self.goes_on() };
         if started == self.guard.started {
             return self.within(self.guard, TRUE, lower).unwrap_or(ZERO);
         }

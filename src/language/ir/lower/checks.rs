@@ -29,6 +29,7 @@ pub(super) enum RuntimeProblem {
     DiceSides,
     NegativeCount,
     Nobody,
+    NoFoe,
     Passes,
     Pool,
 }
@@ -101,6 +102,10 @@ impl RuntimeCheck {
             RuntimeProblem::Nobody => (
                 "is nobody".into(),
                 "Test it with `exists(...)` first, or name another fighter after it with `or`.",
+            ),
+            RuntimeProblem::NoFoe => (
+                "needs a `foe`, but `target` gave nobody".into(),
+                "End `target` with `or first(foes)`, or test `exists(foe)` first.",
             ),
             RuntimeProblem::Passes => (
                 format!("asks for {number} passes, and the limit is {MAX_PASSES}"),

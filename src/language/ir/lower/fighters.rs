@@ -28,7 +28,12 @@ impl<'a> Lowering<'a> {
             return who;
         }
         if !self.graph.excludes(self.guard.conditions, is_nobody) {
-            self.fail_if(is_nobody, RuntimeProblem::Nobody, ZERO, expr);
+            let problem = if expr.kind == ExprKind::Foe {
+                RuntimeProblem::NoFoe
+            } else {
+                RuntimeProblem::Nobody
+            };
+            self.fail_if(is_nobody, problem, ZERO, expr);
         }
         self.narrowed(who, self.candidates(who, MOST_CHOICES))
     }
@@ -122,7 +127,7 @@ impl<'a> Lowering<'a> {
             let is_foe_side = self.is_foe_side(self.actor);
             return self.graph.select(is_foe_side, hero, foe);
         }
-        if self.is_after_fight {
+        if self.is_after_fight() {
             let [standing, listed] =
                 [Group::Foes, Group::AllFoes].map(|group| self.first_of(group));
             return self.or_else(standing, listed);
@@ -179,7 +184,7 @@ impl<'a> Lowering<'a> {
         if !self.values.usage.tracks_standing || self.values.pair.is_some() {
             return now;
         }
-        if self.has_stage(Stage::Target) && !self.is_after_fight {
+        if self.has_stage(Stage::Target) && !self.is_after_fight() {
             return self.anyone_or_nobody();
         }
         let sides = self.values.sides_of(self.graph[self.actor].bounds.indices());

@@ -125,7 +125,7 @@ impl Lowering<'_> {
     pub(super) fn revive(&mut self, who: NodeId, amount: NodeId) -> NodeId {
         let (amount, stands) = (self.amount(amount), self.stands(who));
         let has_fallen = self.graph.not(stands);
-        let is_allowed = if self.is_after_fight { TRUE } else { self.goes_on() };
+        let is_allowed = if self.is_after_fight() { TRUE } else { self.goes_on() };
         let is_due = self.graph.and(is_allowed, has_fallen);
         let restored = self.restore(is_due, who, amount);
         let (reached, has_health) = (self.reached(), self.graph.less(ZERO, restored));

@@ -241,7 +241,7 @@ impl<'a> Lowering<'a> {
         });
         if let Some(most) = most {
             let would_go_on =
-                if has_effects && !self.is_after_fight { self.goes_on() } else { TRUE };
+                if has_effects && !self.is_after_fight() { self.goes_on() } else { TRUE };
             self.watch(Limit::Passes(most), count, &expr.parts[0], would_go_on);
         }
         ZERO

@@ -36,15 +36,17 @@ use super::values::MatchupValues;
 use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage, Type};
 
 /// The opening is played once, before the first round. The finish follows each round, for the fights that it ended.
+/// The last phase comes between two fights in a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Phase {
     Opening,
     Round,
     Finish,
+    Between,
 }
 
 impl Phase {
-    pub const ALL: [Self; 3] = [Self::Opening, Self::Round, Self::Finish];
+    pub const ALL: [Self; 4] = [Self::Opening, Self::Round, Self::Finish, Self::Between];
 }
 
 pub(crate) struct Lowered {
@@ -92,10 +94,10 @@ pub(crate) fn lower(
         operations: 0,
         has_long_loops: false,
         is_together: false,
-        is_after_fight: false,
+        phase,
         trial: None,
     };
-    lowering.phase(phase);
+    lowering.stages();
     let changed = lowering.close_memory();
     let Lowering { graph, memory, checks, limits, traces, has_long_loops, .. } = lowering;
     let (writes, traces) = (memory.writes, traces.unwrap_or_default());
@@ -138,7 +140,7 @@ struct Lowering<'a> {
     operations: usize,
     has_long_loops: bool,
     is_together: bool,
-    is_after_fight: bool,
+    phase: Phase,
     /// While a formula is tried on constants, this says whether a check has failed.
     trial: Option<bool>,
 }
@@ -260,6 +262,9 @@ impl<'a> Lowering<'a> {
         let read = match expr.kind {
             Number(number) => return self.graph.constant(number),
             Flag(flag) => return if flag { TRUE } else { FALSE },
+            Round if self.phase == Phase::Between => {
+                return self.load(self.values.slots.after_fight()[1]);
+            }
             Round => {
                 let rounds = Bounds::whole(1.0, self.values.last_round.into());
                 return self.graph.varying(Op::Round, rounds, true);

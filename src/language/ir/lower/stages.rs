@@ -10,9 +10,13 @@ use crate::language::ir::usage::reads_foe;
 use crate::language::syntax::tree::{Expr, SiteId, Stage};
 
 impl<'a> Lowering<'a> {
-    pub(super) fn phase(&mut self, phase: Phase) {
+    pub(super) fn is_after_fight(&self) -> bool {
+        matches!(self.phase, Phase::Finish | Phase::Between)
+    }
+
+    pub(super) fn stages(&mut self) {
         let everyone = self.players();
-        match phase {
+        match self.phase {
             Phase::Opening if self.has_stage(Stage::Start) => {
                 self.count_standing();
                 self.stage_for_each(Stage::Start, &everyone, |_, _| TRUE);
@@ -26,9 +30,19 @@ impl<'a> Lowering<'a> {
             Phase::Finish if self.has_stage(Stage::Finish) => {
                 self.count_standing();
                 let has_ended = self.has_ended();
-                self.is_after_fight = true;
+
                 self.when(has_ended, |this| {
                     this.stage_for_each(Stage::Finish, &everyone, |_, _| TRUE);
+                    ZERO
+                });
+            }
+            Phase::Between if self.values.is_in_a_row && self.has_stage(Stage::Between) => {
+                self.count_standing();
+                let heroes =
+                    Vec::from_iter(everyone.into_iter().filter(|&it| it < self.values.heroes));
+                let goes_further = self.load(self.values.slots.after_fight()[0]);
+                self.when(goes_further, |this| {
+                    this.stage_for_each(Stage::Between, &heroes, |_, _| TRUE);
                     ZERO
                 });
             }

@@ -50,7 +50,7 @@ impl<S: Simd> Walk<'_, '_, S> {
                 Ok(NOTHING)
             }
             ExprKind::As(site) => {
-                let who = part(self, 0)?.fighter().ok_or(expr.span.clone())?;
+                let who = part(self, 0)?.fighter().ok_or(expr.parts[0].span.clone())?;
                 let outer = (self.now.own, self.now.foe, self.now.wants_foe);
                 if self.may_start() {
                     (self.now.own, self.now.wants_foe) = (who, self.mentions_foe(&expr.parts[1]));
@@ -146,7 +146,7 @@ impl<S: Simd> Walk<'_, '_, S> {
                 let number = match parts.first() {
                     Some(&Value::Fighter(who)) => {
                         let numbers = Vec::from_iter(parts[1..].iter().map(Value::number));
-                        who.and_then(|who| self.on_fighter(expr.kind, who, &numbers))
+                        self.on_fighter(expr.kind, who.ok_or(expr.parts[0].span.clone())?, &numbers)
                     }
                     _ => self.on_numbers(expr, &Vec::from_iter(parts.iter().map(Value::number))),
                 };

@@ -15,6 +15,7 @@ use crate::engine::{
 };
 use crate::language::ir::values::MatchupValues;
 use crate::language::syntax::tree::{Expr, ExprKind, Rules, SiteId, Stage, TextRange};
+use crate::language::vm::compiled::CompiledRules;
 
 pub struct Walker<'a> {
     rules: &'a Rules,
@@ -28,13 +29,16 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(rules: &'a Rules, values: &'a MatchupValues) -> Self {
+    /// A tally names the highest that a maximum health can be, so that much is taken from the compiler's bounds.
+    pub fn new(compiled: &'a CompiledRules) -> Self {
+        let (rules, values) = (&*compiled.rules, &compiled.values);
+        let highest = |fighter| compiled.bounds[1][values.slots.max_health() + fighter].high as i32;
         let healths = Vec::from_iter(values.fighters.iter().map(|it| it.own.stats[0][0] as i32));
         let mut layout = Layout::new(&healths[..values.heroes], &healths[values.heroes..]);
         Side::BOTH.into_iter().for_each(|side| layout.allow_setting_health(side));
         let is_rolled = |expr: &Expr| expr.kind == ExprKind::SetMaxHealth;
         let varies = rules.routines.iter().any(|routine| count(&routine.body, &is_rolled) > 0);
-        let maximum = |fighter| varies.then(|| layout.vary_maximum(fighter, 2_000_000_000));
+        let maximum = |fighter| varies.then(|| layout.vary_maximum(fighter, highest(fighter)));
         let maximums = (0..healths.len()).map(maximum).collect();
         let mut halves = |first: &f64| {
             [first.to_bits(), first.to_bits() >> 32].map(|half| layout.add_column(half as i32))
