@@ -228,5 +228,8 @@ fn is_plain(op: Op) -> bool {
             op,
             Pass(_) | LastRound | HoldsFight | Gather(_) | Table(_) | Key(_) | Draw(_) | Successes
         )
-        || matches!(op, WithHealth(_) | BothSides | Size | First | Has | Nth | Best { .. }))
+        || matches!(
+            op,
+            WithHealth(_) | Below { .. } | BothSides | Size | First | Has | Nth | Best { .. }
+        ))
 }

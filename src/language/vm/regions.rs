@@ -209,7 +209,7 @@ fn cost(node: &GraphNode) -> f64 {
         _ if node.is_uniform => 0.0,
         Op::Power | Op::Ln | Op::Successes => 30.0,
         Op::FineUnit | Op::Nth => 10.0,
-        Op::Best { columns, .. } => columns.count as f64,
+        Op::Best { columns, .. } | Op::Below { columns, .. } => columns.count as f64,
         Op::Effect(SideEffect::Strike { .. }) => 6.0,
         Op::Gather(_)
         | Op::Quantise { .. }

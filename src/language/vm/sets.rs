@@ -47,6 +47,19 @@ impl<S: Simd> Execution<'_, S, true> {
                     word
                 })
             }
+            Op::Below { columns, limits, flipped } => {
+                let (cells, limits) = (
+                    &*self.cells(columns, 0, wave),
+                    &self.program.tables[limits].wholes[..columns.count],
+                );
+                fill!(self, out, |lane| {
+                    let mut word = self.splat(0);
+                    for (cells, &limit) in cells.iter().zip(limits).rev() {
+                        word = word + word - self.read(cells, lane).simd_lt(limit).to_vector();
+                    }
+                    word ^ flipped
+                })
+            }
             Op::BothSides => fill!(self, out, |lane| {
                 !of_heroes
                     .at(lane)

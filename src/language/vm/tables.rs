@@ -14,7 +14,7 @@ const MOST_SHUFFLES: usize = 4;
 pub(crate) struct PreparedTable {
     first: i32,
     reals: Vec<f64>,
-    wholes: Vec<i32>,
+    pub wholes: Vec<i32>,
     least: i32,
     /// For each block of entries, these are their excesses over the least, if those all fit a byte. The block is
     /// repeated to fill the widest vector.

@@ -220,6 +220,22 @@ impl Graph {
         self.node(Op::Select, &[condition, then, otherwise], bounds)
     }
 
+    /// Gives a whole number and a constant, if a condition holds exactly where the one is below the other, or where it is
+    /// not. The flag says which.
+    pub fn as_threshold(&self, id: NodeId) -> Option<(NodeId, f64, bool)> {
+        if let Some(opposite) = self.negated(id) {
+            return self
+                .as_threshold(opposite)
+                .map(|(value, limit, is_below)| (value, limit, !is_below));
+        }
+        let [first, second, ..] = self[id].inputs;
+        match (self[id].op, self.value(first), self.value(second)) {
+            (Op::Less, None, Some(limit)) => Some((first, limit, true)),
+            (Op::Less, Some(last), None) => Some((second, last + 1.0, false)),
+            _ => None,
+        }
+    }
+
     /// Gives `x` if the node is `not x`.
     fn negated(&self, id: NodeId) -> Option<NodeId> {
         let [first, second, ..] = self[id].inputs;

@@ -86,6 +86,12 @@ pub(crate) enum Op {
     Set,
     /// Gives the word of a side's members that have health.
     WithHealth(Side),
+    /// Gives the word of those whose slot is below their entry of a table, with the `flipped` bits turned over.
+    Below {
+        columns: Columns,
+        limits: usize,
+        flipped: i32,
+    },
     /// Takes three words, and gives the first with the bits that both others have.
     Include,
     /// This and the next five take a set. This holds if it has members of both sides.
@@ -201,8 +207,10 @@ impl Op {
     /// Whether it can differ from lane to lane even if its inputs do not.
     pub(super) fn reads_lanes(self) -> bool {
         use Op::*;
-        matches!(self, HoldsFight | Load(_) | Gather(_) | WithHealth(_) | Best { .. })
-            || matches!(self, Draw(_) | Unit(_) | FineUnit | Die(_) | Chance { .. })
+        matches!(
+            self,
+            HoldsFight | Load(_) | Gather(_) | WithHealth(_) | Below { .. } | Best { .. }
+        ) || matches!(self, Draw(_) | Unit(_) | FineUnit | Die(_) | Chance { .. })
             || matches!(self, Estimate { key: Some(_), .. } | Effect(_) | Flow(_))
     }
 }

@@ -33,10 +33,13 @@ impl Graph {
         if bounds.low == bounds.high {
             return self.constant(bounds.low);
         }
-        let first = self[index].bounds.low as i32;
-        let entries = entries.iter().map(|&entry| Bits::new(entry + 0.0)).collect();
-        let (table, _) = self.tables.insert_full(Table { first, entries });
+        let table = self.add_table(self[index].bounds.low as i32, entries);
         self.node(Op::Table(table), &[index], bounds)
+    }
+
+    pub fn add_table(&mut self, first: i32, entries: &[f64]) -> usize {
+        let entries = entries.iter().map(|&entry| Bits::new(entry + 0.0)).collect();
+        self.tables.insert_full(Table { first, entries }).0
     }
 
     /// Gives the index of a node that is a table's entry.

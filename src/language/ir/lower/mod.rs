@@ -18,6 +18,8 @@ mod sets;
 mod stages;
 mod trace;
 mod turns;
+mod variables;
+mod visits;
 
 use std::collections::HashMap;
 
@@ -30,6 +32,7 @@ use self::memory::Memory;
 pub(crate) use self::memory::{SlotBounds, Write};
 use self::rolls::RollPath;
 pub(crate) use self::trace::{TraceKind, TracePoint};
+use self::variables::Variable;
 use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
 use super::keys::PathPart;
 use super::values::MatchupValues;
@@ -128,7 +131,6 @@ struct Lowering<'a> {
     action: &'a str,
     path: RollPath,
     frame: Frame,
-    /// This is a stack of every call's locals, and of the values that the compiler keeps beside them.
     variables: Vec<Variable>,
     /// Each enclosing loop that is not written out has its most passes.
     passes: Vec<usize>,
@@ -153,14 +155,6 @@ struct Frame {
     first_local: usize,
     /// The current code cannot change the fight.
     is_formula: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Variable {
-    value: NodeId,
-    /// These count the masks and the loops that were open when it was made.
-    masks: usize,
-    loops: usize,
 }
 
 impl<'a> Lowering<'a> {
@@ -197,26 +191,6 @@ impl<'a> Lowering<'a> {
         });
         self.action = outer;
         ZERO
-    }
-
-    fn new_variable(&self, value: NodeId) -> Variable {
-        Variable { value, masks: self.masks.len(), loops: self.passes.len() }
-    }
-
-    fn push_variable(&mut self, value: NodeId) -> usize {
-        self.variables.push(self.new_variable(value));
-        self.variables.len() - 1
-    }
-
-    fn define_local(&mut self, local: usize, value: NodeId) {
-        self.variables[self.frame.first_local + local] = self.new_variable(value);
-    }
-
-    /// An assignment applies only under the conditions that were opened since the variable was made.
-    fn assign(&mut self, variable: usize, value: NodeId) {
-        let Variable { value: held, masks, .. } = self.variables[variable];
-        let here = self.masks[masks..].iter().fold(TRUE, |all, &mask| self.graph.and(all, mask));
-        self.variables[variable].value = self.graph.select(here, value, held);
     }
 
     fn expr(&mut self, expr: &'a Expr) -> NodeId {

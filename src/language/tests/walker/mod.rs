@@ -32,7 +32,8 @@ impl<'a> Walker<'a> {
     /// A tally names the highest that a maximum health can be, so that much is taken from the compiler's bounds.
     pub fn new(compiled: &'a CompiledRules) -> Self {
         let (rules, values) = (&*compiled.rules, &compiled.values);
-        let highest = |fighter| compiled.bounds[1][values.slots.max_health() + fighter].high as i32;
+        let highest =
+            |fighter: usize| compiled.bounds[1][values.slots.max_health() + fighter].high as i32;
         let healths = Vec::from_iter(values.fighters.iter().map(|it| it.own.stats[0][0] as i32));
         let mut layout = Layout::new(&healths[..values.heroes], &healths[values.heroes..]);
         Side::BOTH.into_iter().for_each(|side| layout.allow_setting_health(side));
