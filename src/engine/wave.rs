@@ -193,14 +193,9 @@ impl<S: Simd> Wave<'_, S> {
         Draw::of_each([self.word(ROUND_WORD, at), self.word(fresh, at)], keys)
     }
 
-    /// This round's fine roll for one key. It is for rules that read more of a roll than its place in a narrow range.
+    /// This round's fine roll for each lane's key. It is for rules that read more of a roll than its place in a narrow range.
     #[inline(always)]
-    pub fn fine_unit(&self, key: Key, at: At) -> Reals<S> {
-        self.fine_unit_each(Ints::<S>::splat(self.simd, key.lane()), at)
-    }
-
-    #[inline(always)]
-    pub fn fine_unit_each(&self, keys: Ints<S>, at: At) -> Reals<S> {
+    pub fn fine_unit(&self, keys: Ints<S>, at: At) -> Reals<S> {
         // The generator's first and last words are independent of each other and of the two that make a draw.
         let words = [
             self.word(ROUND_WORD, at),

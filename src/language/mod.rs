@@ -112,12 +112,12 @@ impl Game for RulesGame {
         Box::new(CompiledRules::new(&self.rules, setup))
     }
 
-    fn timing(&self, setup: &Setup<'_>) -> Option<Timing> {
+    fn timing(&self, setup: &Setup<'_>) -> Timing {
         let seconds = setup.constants.get(ROUND_SECONDS).and_then(Value::as_number);
-        Some(Timing {
+        Timing {
             round_seconds: seconds.filter(|&seconds| seconds > 0.0),
             own_rest: OwnRest::Absent,
-        })
+        }
     }
 
     fn compile_line_ups(&self, attempt: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {

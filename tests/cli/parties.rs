@@ -133,7 +133,7 @@ fn an_entry_has_its_own_fights_and_rounds() {
     project.ok("run --shard 2/2 --out shards/2");
     assert_eq!(project.table("merge shards --out merged"), summary);
     let compared = project.table("compare --foe pack --metric timeout_rate --set max_rounds=50");
-    assert_eq!((&*compared[0]["before"], &*compared[0]["after"]), ("1", "1"));
+    assert_eq!(["before", "after"].map(|side| number(&compared[0], side)), [1.0, 1.0]);
     assert!(
         project.ok("compare --set matchups[1].fights=5").stderr.contains("own `fights` differs")
     );
@@ -199,10 +199,9 @@ fn a_party_is_the_hero_in_a_rules_file() {
          matchups = [{ hero = 'band' }, { hero = ['a', 'a'] }, { hero = 'a' }]",
     );
     project.write("game.rules", "stat power: whole\nturn { hit(self.power) }\n");
-    let rounds =
-        |flags: &str| column(&project.table(&format!("run {flags}")), "rounds_mean").join(" ");
-    assert_eq!(rounds("--hero band"), "3");
-    assert_eq!(rounds("--hero band --set parties.band.members.a=4"), "2");
+    let rounds = |flags: &str| number(&project.table(&format!("run {flags}"))[0], "rounds_mean");
+    assert_eq!(rounds("--hero band"), 3.0);
+    assert_eq!(rounds("--hero band --set parties.band.members.a=4"), 2.0);
     assert_eq!(column(&project.table("run --hero a"), "hero"), ["a + a", "a"]);
     assert!(project.ok("replay --hero a").stdout.starts_with("a vs ogre"));
     let weights = project.table("weights --hero band --metric rounds_mean");

@@ -68,10 +68,12 @@ fn the_fleets_have_their_exact_answers() {
 }
 
 #[test]
-fn larger_line_ups_agree_with_the_twin() {
-    for (line_up, heroes, fights) in
-        [(LineUp::five_against_eight(), 5, 20_000), (LineUp::armies(25), 25, 3000)]
-    {
+fn line_ups_of_any_size_agree_with_the_twin() {
+    for (line_up, heroes, fights) in [
+        (LineUp::skirmish(), 2, 50_000),
+        (LineUp::five_against_eight(), 5, 20_000),
+        (LineUp::armies(25), 25, 3000),
+    ] {
         let text = line_up.to_toml(include_str!("data/skirmish.rules"));
         let (result, twin) =
             (play(&format!("fights = {fights}\n{text}")), line_up.run(1, 4 * fights));

@@ -196,7 +196,7 @@ fn what_breaks_on_a_branch_that_is_taken_names_its_place() {
         ("turn { hit(@random(3, d4)) }", "nothing between"),
         ("turn { hit(@dice(100 + round, 6)) }", "rolls 101 dice"),
         ("turn { hit(@dice(1, round - 1)) }", "0 sides"),
-        ("turn { @hit(first(foes where round > 1), 1) }", "nobody"),
+        ("turn { hit(@first(foes where round > 1), 1) }", "nobody"),
         ("turn { hit(@first(allies where it != self).health) }", "nobody"),
         ("counter c\nturn { @self.c += -d6 }", "can only grow"),
     ] {

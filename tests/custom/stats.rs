@@ -89,7 +89,7 @@ fn a_value_that_does_not_fit_is_refused_where_it_was_written() {
     }
     let message = changed("", &["constants.growth=30"]).unwrap_err();
     assert!(
-        message.contains("the default of `attack`") && message.contains("test.rules:4:"),
+        message.contains("the default of `attack`") && message.contains("test.rules:3:"),
         "{message}"
     );
 }

@@ -16,7 +16,8 @@ fn a_move_is_split_into_what_each_change_does_alone_and_their_interplay() {
     };
     let context = context();
     let outcome = json!(request.prepare(&context).unwrap().execute(&context).unwrap());
-    assert_eq!([&outcome["seed"], &outcome["fights"]], [7, 1000]);
+    let fights = &outcome["fights"];
+    assert_eq!([&outcome["seed"], &fights["start"], &fights["end"]], [7, 1000, 1000]);
 
     // The fight took 120/10 rounds and takes 240/15. Either change alone makes it 120/15 or 240/10.
     let matchup = &outcome["matchups"][0];

@@ -33,7 +33,7 @@ pub(crate) struct CompiledLineUp {
 impl Attempt<'_> {
     /// Compiles an attempt that has passed [`check`](Self::check).
     pub fn compile(&self, game: &dyn Game) -> Box<dyn CompiledMatchup> {
-        let timing = game.timing(&self.line_ups[0].setup).expect("the game plays fights in a row");
+        let timing = game.timing(&self.line_ups[0].setup);
         let line_ups = self.line_ups.iter().zip(game.compile_line_ups(self));
         let line_ups = line_ups.map(|(line_up, fight)| {
             let fighters = line_up.setup.heroes.iter().chain(&line_up.setup.foes);

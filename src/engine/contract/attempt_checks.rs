@@ -10,13 +10,7 @@ impl Attempt<'_> {
     /// Takes values that are each within their bounds, and is cheap enough for every matchup. The error's paths are
     /// keys of the `[[matchups]]` entry, such as `between.rest_below`.
     pub fn check(&self, game: &dyn Game) -> Result<(), InvalidValues> {
-        let Some(timing) = game.timing(&self.line_ups[0].setup) else {
-            return Err(invalid(
-                &["in_a_row", "foe"],
-                format!("`{}` cannot play fights in a row", game.name()),
-                "give each foe a matchup of its own, without `in_a_row`",
-            ));
-        };
+        let timing = game.timing(&self.line_ups[0].setup);
         if self.rules.on_death.is_some() && self.rules.in_a_row.is_none() {
             return Err(invalid(
                 &["on_death"],

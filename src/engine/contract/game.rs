@@ -53,11 +53,8 @@ pub(crate) trait Game: Send + Sync {
     /// Works out one matchup's odds. Values that passed the checks always compile.
     fn compile(&self, setup: &Setup<'_>) -> Box<dyn CompiledMatchup>;
 
-    /// Tells how time passes for the hero's side in an [`Attempt`]. A game that gives `None` cannot
-    /// play fights in a row.
-    fn timing(&self, _: &Setup<'_>) -> Option<Timing> {
-        None
-    }
+    /// Tells how time passes for the hero's side in an [`Attempt`].
+    fn timing(&self, setup: &Setup<'_>) -> Timing;
 
     /// Validates what only the game can judge of an attempt. The error's paths are keys of the `[[matchups]]` entry.
     fn check_attempt(&self, _: &Attempt<'_>) -> Result<(), InvalidValues> {
@@ -72,9 +69,7 @@ pub(crate) trait Game: Send + Sync {
     /// A line-up's [`metric`](CompiledMatchup::metric) is a recipe over whole attempts, in which [`Total::Wins`] are won
     /// attempts and [`Total::Kills`] won fights. The attempt joins the terms of all the line-ups, each total once. Its
     /// [`most_added`](CompiledMatchup::most_added) is for one fight with all that follows it, however it starts.
-    fn compile_line_ups(&self, _: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {
-        Vec::new()
-    }
+    fn compile_line_ups(&self, attempt: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>>;
 }
 
 /// One matchup with its odds worked out.

@@ -84,9 +84,9 @@ impl Game for Grinweld {
         Box::new(GrinweldDuel::compile(setup, false))
     }
 
-    fn timing(&self, setup: &Setup<'_>) -> Option<Timing> {
+    fn timing(&self, setup: &Setup<'_>) -> Timing {
         let round_seconds = Some(setup.constants.number("round_seconds"));
-        Some(Timing { round_seconds, own_rest: OwnRest::Absent })
+        Timing { round_seconds, own_rest: OwnRest::Absent }
     }
 
     /// Only health is carried, so stolen stats go back.

@@ -82,8 +82,8 @@ impl Game for Helbreath {
         Box::new(HelbreathDuel::compile(setup, false))
     }
 
-    fn timing(&self, setup: &Setup<'_>) -> Option<Timing> {
-        Some(clock::timing(FighterView::of(&setup.heroes[0], setup.constants)))
+    fn timing(&self, setup: &Setup<'_>) -> Timing {
+        clock::timing(FighterView::of(&setup.heroes[0], setup.constants))
     }
 
     fn check_attempt(&self, attempt: &Attempt<'_>) -> Result<(), InvalidValues> {

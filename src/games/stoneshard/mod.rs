@@ -86,9 +86,9 @@ impl Game for Stoneshard {
         Box::new(StoneshardKernel::compile(MatchupFighters::read(setup, false)))
     }
 
-    fn timing(&self, setup: &Setup<'_>) -> Option<Timing> {
+    fn timing(&self, setup: &Setup<'_>) -> Timing {
         let hero = StoneshardFighter::read(&setup.heroes[0], setup.constants);
-        Some(recovery::timing(&hero, &StoneshardConstants::read(setup.constants)))
+        recovery::timing(&hero, &StoneshardConstants::read(setup.constants))
     }
 
     fn compile_line_ups(&self, attempt: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {

@@ -174,7 +174,7 @@ impl<S: Simd, const LISTED: bool> Execution<'_, S, LISTED> {
             }
             Op::FineUnit => {
                 let keys = self.whole(0);
-                each!(|lane| wave.fine_unit_each(keys.at(lane), self.at(lane)))
+                each!(|lane| wave.fine_unit(keys.at(lane), self.at(lane)))
             }
             Op::Load(slot) => {
                 let [low, high] = self.compiled.columns[slot];

@@ -62,7 +62,7 @@ impl<'a> Contest<'a> {
     pub fn most_fights(&self, game: &dyn Game) -> f64 {
         let Self::Attempt(Attempt { line_ups, stages, rules }) = self else { return 1.0 };
         let timing = game.timing(&line_ups[0].setup);
-        rules.most_fights(stages.len(), timing.and_then(|timing| timing.round_seconds))
+        rules.most_fights(stages.len(), timing.round_seconds)
     }
 
     /// Compiles a contest that has passed [`Self::check`].

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::{assert_refused, at, pairs, rows};
 use crate::engine::contract::{
-    CompiledMatchup, Field, FieldDefault, Fields, Fighter, Game, GameMetric, InvalidValues, Kind,
-    Number, Record, Setup, SideLimits, Value,
+    Attempt, CompiledMatchup, Field, FieldDefault, Fields, Fighter, Game, GameMetric,
+    InvalidValues, Kind, Number, OwnRest, Record, Setup, SideLimits, Timing, Value,
 };
 use crate::scenario::source::document::Document;
 use crate::scenario::{Registry, Scenario, ScenarioError};
@@ -50,6 +50,14 @@ impl Game for Skirmish {
     }
 
     fn compile(&self, _: &Setup<'_>) -> Box<dyn CompiledMatchup> {
+        unreachable!("it is only ever loaded")
+    }
+
+    fn timing(&self, _: &Setup<'_>) -> Timing {
+        Timing { round_seconds: None, own_rest: OwnRest::Absent }
+    }
+
+    fn compile_line_ups(&self, _: &Attempt<'_>) -> Vec<Box<dyn CompiledMatchup>> {
         unreachable!("it is only ever loaded")
     }
 }

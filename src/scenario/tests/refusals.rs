@@ -116,7 +116,7 @@ fn matchups() {
             ("hero = §'ogre'", "one of the monsters"),
             ("foe = §'Ogre'", "did you mean `ogre`?"),
             ("foe = §'dragon*'", "no monster or hero matches"),
-            ("foe = §['ogre', 'twin']", "no packs"),
+            ("foe = §['ogre', 'twin']", "plays only one on the foe's side"),
             ("foe = §[]", "an empty list"),
             ("where = §'foe.tier > 9'", "matches no hero and foe"),
             ("where = 'foe.tier == §hero.levle'", "did you mean `level`?"),

@@ -53,7 +53,7 @@ fn a_move_within_its_tolerance_passes() {
 #[test]
 fn a_noisy_baseline_warns_and_a_metric_of_few_fights_is_not_gated() {
     let project = coins("");
-    assert_has(&project.ok("check --accept --fights 999").stderr, &["so few fights"]);
+    assert_has(&project.ok("check --accept --fights 999").stderr, &["too noisy", "`win_rate`"]);
     let told = project.exits(1, "check --set heroes.ace.dex=200").stdout;
     assert_has(&told, &["not gated", "rounds_per_kill", "under 1,000 fights"]);
 

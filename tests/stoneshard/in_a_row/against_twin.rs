@@ -149,8 +149,11 @@ fn random_courses_agree_on_every_metric() {
 #[test]
 fn without_luck_every_total_of_an_attempt_is_the_twins_to_the_point() {
     let mut rested = 0;
-    for seed in 0..120 {
+    for seed in 0..200 {
         let mut grind = Grind::new(&certain_matchup(seed), seed).scaled(3.0);
+        if grind.course.rest_per_second.is_none() && grind.hero(0).twins[0].can_rest()[0] {
+            grind.course.rest_below = 100;
+        }
         for (stage, weights) in (seed..).zip(&mut grind.course.stages) {
             *weights = vec![stage as u32 % 2, 1 - stage as u32 % 2];
         }

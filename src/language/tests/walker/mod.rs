@@ -247,7 +247,8 @@ impl<S: Simd> Walk<'_, '_, S> {
             }
         }
         if self.game.values.is_fine(key, roll) {
-            let units = self.wave.fine_unit(key, self.at);
+            let units =
+                self.wave.fine_unit(Ints::<S>::splat(self.wave.simd(), key.lane()), self.at);
             return [units.0, units.1][self.lane / S::f64s::LEN][self.lane % S::f64s::LEN];
         }
         let place = self.wave.draw(key, self.at).rolls()[0].place()[self.lane];
