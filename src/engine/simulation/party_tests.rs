@@ -63,7 +63,7 @@ fn play(layout: Layout, rounds: &[&[Step]], at_the_bell: Option<Step>) -> (Tally
     let tally = runner.tally(&script, settings, 0..FIGHTS).unwrap();
     let record = runner.records(&script, settings, 0..FIGHTS).unwrap()[1025];
     assert_eq!(tally.fights(), FIGHTS);
-    assert_eq!(tally.rounds_of(record.outcome), each(record.rounds.into()));
+    assert_eq!(tally.rounds_of(record.outcome), each(record.rounds));
     assert_eq!(tally.sides.each_ref().map(|side| side.damage), record.damage.map(each));
     (tally, record)
 }

@@ -133,7 +133,7 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
                     health[event.target] -= removed
                 }
                 Effect::Heal { restored } => health[event.target] += restored,
-                Effect::Miss | _ => {}
+                _ => {}
             }
             assert_eq!(health, event.health, "program {seed}");
             let stages = event.stages.concat();

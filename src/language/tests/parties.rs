@@ -22,7 +22,7 @@ fn fighter(number: usize) -> Record {
     let values = [
         ("health", Value::Number([40.0, 25.0, 90.0, 7.0, 300.0][number % 5])),
         ("a", Value::Number([3.0, 0.0, 1.5, -7.0][number % 4])),
-        ("keen", Value::Flag(number % 2 == 0)),
+        ("keen", Value::Flag(number.is_multiple_of(2))),
         ("kind", word(number)),
         ("skills", Value::List((number..number + number % 3).map(word).collect())),
         ("weapon", Value::Text(["1d8+2", "3d4", "5", "2d6-3"][number % 4].into())),

@@ -45,13 +45,14 @@ pub(super) fn lay_out(
                 let first = initial[slot].low + 0.0;
                 let start =
                     if wide { (first.to_bits() >> (32 * half)) as i32 } else { first as i32 };
-                columns[slot][half] = layout.add_column(start);
+                let column = layout.add_column(start);
+                columns[slot][half] = column;
                 let is_heroes =
                     slot < slots.fight_state(0) && slot % slots.fighters < values.heroes;
                 if values.is_in_a_row && !is_heroes {
-                    layout.keep_result(columns[slot][half]);
+                    layout.keep_result(column);
                 } else if values.is_in_a_row && varies(&during[slot]) {
-                    layout.carry(columns[slot][half]);
+                    layout.carry(column);
                 }
             }
         }
@@ -94,7 +95,7 @@ fn add_scratch(
     used.sort_unstable();
     used.dedup();
     columns.resize(columns.len().max(used.last().map_or(0, |last| last + 1)), columns[0]);
-    for half in 0..2 {
+    for half in [0, 1] {
         used.iter().for_each(|&slot| columns[slot][half] = layout.add_scratch(0));
     }
 }

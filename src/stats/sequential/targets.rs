@@ -160,5 +160,5 @@ fn judge(
 }
 
 fn patience(test: SequentialTest<'_>, matchups: impl IntoIterator<Item = usize>) -> u64 {
-    PATIENCE.max(test.scenario.most_fights(matchups.into_iter())).min(test.max_fights)
+    PATIENCE.max(test.scenario.most_fights(matchups)).min(test.max_fights)
 }

@@ -19,11 +19,13 @@ type Part = Option<Arc<str>>;
 /// The groups of one check, and their part.
 type CheckGroups = (Part, Vec<MatchupGroup>);
 
+/// A group goes by its label. A matchup that stands alone also goes by its index, since two can have one title.
+type GroupKey = (String, Option<usize>);
+
 pub(super) struct Grouping<'a> {
     by: Option<(Aggregate, &'a Node)>,
-    /// Each part has the matchups of its groups, by their labels. A matchup that stands alone also goes by its index,
-    /// since two can have one title.
-    parts: IndexMap<Part, IndexMap<(String, Option<usize>), Vec<usize>>>,
+    /// Each part has the matchups of its groups.
+    parts: IndexMap<Part, IndexMap<GroupKey, Vec<usize>>>,
     /// Each label has the value in its first column, and they are in the order of their first matchups.
     tags: IndexMap<String, Tag>,
 }
