@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum, ValueHint};
 
 use super::args::{HtmlArg, PlayArgs, ScenarioArgs, count_within};
 use super::format::Format;
-use super::output::open_output;
+use super::output::open_outputs;
 use super::progress::{note_effort, show_progress};
-use super::{CliError, Session, console};
+use super::{CliError, Session, console, git};
 use crate::commands::check::{BaselineMode, Outcome, Request, Status};
 use crate::engine::MAX_FIGHTS;
 use crate::files::check::{probe_baseline, write_baseline};
@@ -23,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   fightlab check --accept
   fightlab check scenarios --junit balance.xml --markdown balance.md
+  fightlab check scenarios --since origin/main --markdown comment.md
   fightlab check --set \"monsters.ogre.power*=1.1\" --no-baseline
 
 Exit codes: 0 passed, 1 failed, 2 bad input, 3 undecided. Over several files, 2 beats 1 beats 3.";
@@ -52,6 +53,10 @@ pub(super) struct CheckCommand {
     /// Refuse a scenario that has no baseline, so that deleting one cannot pass
     #[arg(long, conflicts_with_all = ["accept", "no_baseline"])]
     require_baseline: bool,
+
+    /// Also report, without failing, what has changed from the baseline at this git revision
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
 
     /// The most fights for a matchup that is a close call
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_FIGHTS)]
@@ -95,6 +100,9 @@ impl CheckCommand {
         let context = self.play.context(session)?;
         let mut plan = self.request().prepare(&context)?;
         plan.probe_baselines(probe_baseline);
+        if let Some(revision) = &self.since {
+            plan.look_back(revision, &context, git::file_at)?;
+        }
         let reports = self.open_reports()?;
 
         let mut outcome = show_progress(self.scenario.quiet, &context, || plan.execute(&context))?;
@@ -132,25 +140,14 @@ impl CheckCommand {
     }
 
     fn open_reports(&self) -> Result<Vec<(WholeFile, Render)>, CliError> {
-        let wanted: [(_, _, Render); 4] = [
-            (&self.junit, FileKind::JunitReport, report::junit),
-            (&self.markdown, FileKind::MarkdownReport, report::markdown),
-            (&self.json, FileKind::JsonReport, report::json),
-            (&self.page.html, FileKind::Page, report::html),
-        ];
-        let mut reports = Vec::new();
-        for (path, kind, render) in wanted {
-            let Some(path) = path else { continue };
-            let file = open_output(path, kind)?;
-            if reports.iter().any(|(other, _)| file.collides_with(other)) {
-                return Err(CliError::Message(format!(
-                    "{} is named for two reports\nGive each report a file of its own.",
-                    path.display()
-                )));
-            }
-            reports.push((file, render));
-        }
-        Ok(reports)
+        let files = open_outputs([
+            (&self.junit, FileKind::JunitReport),
+            (&self.markdown, FileKind::MarkdownReport),
+            (&self.json, FileKind::JsonReport),
+            (&self.page.html, FileKind::Page),
+        ])?;
+        let renders: [Render; 4] = [report::junit, report::markdown, report::json, report::html];
+        Ok(files.into_iter().zip(renders).filter_map(|(file, it)| Some((file?, it))).collect())
     }
 
     fn print(&self, outcome: &Outcome) -> Result<(), CliError> {

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 
 use super::args::{HtmlArg, PlayArgs, ScenarioArgs};
+use super::output::open_outputs;
 use super::progress::show_progress;
 use super::{CliError, Session, console};
 use crate::commands::compare::Request;
+use crate::files::recognise::FileKind;
 use crate::report::compare::{comparison_html, comparison_text, write_comparison};
+use crate::report::review::comparison_markdown;
 use crate::report::table::Encoding;
 use crate::scenario::Scenario;
 
@@ -47,6 +50,10 @@ pub(super) struct Compare {
     #[command(flatten)]
     play: PlayArgs,
 
+    /// Write the changed inputs and the moves of each as Markdown, short enough for a pull request
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    markdown: Option<PathBuf>,
+
     #[command(flatten)]
     page: HtmlArg,
 }
@@ -66,8 +73,15 @@ impl Compare {
         };
         let context = self.play.context(session)?;
         let plan = request.prepare(&context)?;
-        let page = self.page.open()?;
+        let [markdown, page] = open_outputs([
+            (&self.markdown, FileKind::MarkdownReport),
+            (&self.page.html, FileKind::Page),
+        ])?;
+        let markdown = markdown.map(|file| (file, plan.sides().clone()));
         let outcome = show_progress(self.before.quiet, &context, || plan.execute(&context))?;
+        if let Some((file, sides)) = markdown {
+            file.write(comparison_markdown(&outcome.review(&sides), &outcome.warnings))?;
+        }
         if let Some(page) = page {
             page.write(comparison_html(&outcome))?;
         }

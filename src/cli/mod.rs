@@ -8,6 +8,7 @@ mod console;
 mod explain;
 mod failure;
 mod format;
+mod git;
 mod init;
 mod merge;
 mod out_path;

@@ -1,7 +1,7 @@
 //! Opening the file that a flag such as `--html` names.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::CliError;
 use crate::files::recognise::FileKind;
@@ -13,6 +13,25 @@ pub(super) fn open_output(path: &Path, kind: FileKind) -> Result<WholeFile, CliE
         Some(stream) => WholeFile::in_stream(path, stream),
         None => WholeFile::open(path, kind)?,
     })
+}
+
+/// Opens the files of several flags, of which any may be absent but no two the same.
+pub(super) fn open_outputs<const N: usize>(
+    wanted: [(&Option<PathBuf>, FileKind); N],
+) -> Result<[Option<WholeFile>; N], CliError> {
+    let mut files = [const { None }; N];
+    for (index, (path, kind)) in wanted.into_iter().enumerate() {
+        let Some(path) = path else { continue };
+        let file = open_output(path, kind)?;
+        if files.iter().flatten().any(|other| file.collides_with(other)) {
+            return Err(CliError::Message(format!(
+                "{} is named for two reports\nGive each report a file of its own.",
+                path.display()
+            )));
+        }
+        files[index] = Some(file);
+    }
+    Ok(files)
 }
 
 /// Gives standard output or standard error if `path` leads to it. A log that was opened a second time would have two

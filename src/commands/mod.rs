@@ -21,6 +21,7 @@ mod names;
 pub(crate) mod ranges;
 mod registry;
 pub(crate) mod replay;
+pub(crate) mod review;
 pub(crate) mod run;
 pub(crate) mod schema;
 pub(crate) mod tune;

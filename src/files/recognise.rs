@@ -12,6 +12,7 @@ use encoding_rs::UTF_8;
 
 use crate::commands::CommandError;
 use crate::report::page::is_report;
+use crate::report::review::COMPARISON_HEADING;
 use crate::report::run::{ResultFile, WORKBOOK_SIGNATURE};
 use crate::report::text::printable;
 use crate::report::tune::is_tuned_csv;
@@ -84,7 +85,10 @@ impl FileKind {
             Self::Result(ResultFile::Run) => is_run_json(start),
             Self::Result(table) => has_header(table, start),
             Self::JunitReport => is_junit_report(start),
-            Self::MarkdownReport => start.starts_with("## Balance check: "),
+            Self::MarkdownReport => {
+                start.starts_with("## Balance check: ")
+                    || start.lines().next() == Some(COMPARISON_HEADING)
+            }
             Self::JsonReport => is_json_report(start),
             Self::Baseline => is_baseline(start),
             Self::TunedValues => is_tuned_csv(start),

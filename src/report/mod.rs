@@ -7,6 +7,7 @@ pub(crate) mod explain;
 pub(crate) mod number;
 pub(crate) mod page;
 pub(crate) mod replay;
+pub(crate) mod review;
 pub(crate) mod run;
 pub(crate) mod shell;
 pub(crate) mod shift;

@@ -24,7 +24,9 @@ mod source;
 mod tests;
 mod warnings;
 
-pub(crate) use baseline::{Baseline, InputChange, RecordedMetric, RecordedMetrics};
+pub(crate) use baseline::{
+    Baseline, EditKind, InputChange, InputDiff, InputEdit, RecordedMetric, RecordedMetrics,
+};
 pub(crate) use edit::rewrite::{CsvStyle, Edit, Rewrite, RosterCopy};
 pub(crate) use edit::sweep::{Sweep, SweepValue};
 pub(crate) use edit::tuning::{Domain, Roundness, SearchVariable, VariableKind};

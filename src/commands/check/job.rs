@@ -6,6 +6,7 @@ use super::noise::noise_warning;
 use super::outcome::{ScenarioResult, Status, display_name};
 use super::request::{BaselineMode, Request};
 use super::results::{add_drift_results, make_names_unique, target_result};
+use super::since::EarlierBaseline;
 use crate::commands::left_out::LeftOut;
 use crate::commands::load::refuse_missing_default;
 use crate::commands::wording::counted;
@@ -21,6 +22,7 @@ pub(super) struct Job {
     checks: Vec<TargetCheck>,
     baseline_path: PathBuf,
     baseline: Option<Baseline>,
+    pub earlier: Option<EarlierBaseline>,
 }
 
 impl Job {
@@ -55,7 +57,7 @@ impl Job {
         } else if checks.is_empty() {
             return Err(nothing_to_check(&name, &scenario, request.baseline, context));
         }
-        Ok(Self { name, scenario, checks, baseline_path, baseline })
+        Ok(Self { name, scenario, checks, baseline_path, baseline, earlier: None })
     }
 
     /// Lists the files that the scenario was read from, besides its own.
@@ -64,7 +66,7 @@ impl Job {
     }
 
     pub fn play(self, request: &Request, context: &Context) -> Result<ScenarioResult, Interrupted> {
-        let Self { name, scenario, checks, baseline_path, baseline } = self;
+        let Self { name, scenario, checks, baseline_path, baseline, earlier } = self;
         let warnings = &context.warn_before_fights(&scenario, scenario.matchups());
         let judgements =
             judge_targets(&scenario, &checks, request.max_fights, &context.runner, warnings)?;
@@ -75,12 +77,16 @@ impl Job {
             context.warn(format!("{name} cannot be read, and will be replaced"));
         }
         let (mut drift, mut now) = (Drift::default(), None);
+        let measure = |from: Option<&Baseline>, records| {
+            measure_drift(&scenario, from, records, request.max_fights, &context.runner, warnings)
+        };
         if baseline.is_some() || accepts {
-            let Request { max_fights, .. } = *request;
-            let (earlier, runner) = (baseline.as_ref(), &context.runner);
-            (now, drift) =
-                measure_drift(&scenario, earlier, accepts, max_fights, runner, warnings)?;
+            (now, drift) = measure(baseline.as_ref(), accepts)?;
         }
+        let current = baseline.as_ref().map(|baseline| (baseline, &drift));
+        let since = earlier
+            .map(|earlier| earlier.review(&scenario, current, |from| measure(Some(from), true)))
+            .transpose()?;
         let in_force = now.as_ref().or(baseline.as_ref());
         if let Some(warning) = in_force.and_then(|it| noise_warning(&name, it, &scenario)) {
             context.warn(warning);
@@ -102,6 +108,7 @@ impl Job {
             seed: Some(scenario.settings().seed),
             tests,
             changed_inputs,
+            since,
             new_baseline: now.map(|now| (baseline_path, now)),
             ..ScenarioResult::default()
         })

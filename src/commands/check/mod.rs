@@ -6,6 +6,7 @@ mod outcome;
 mod request;
 mod results;
 mod search;
+mod since;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,8 @@ use self::outcome::display_name;
 pub(crate) use self::outcome::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 pub(crate) use self::request::{BaselineMode, Request};
 use self::search::FolderSearch;
+use self::since::EarlierBaseline;
+pub(crate) use self::since::Since;
 use crate::commands::fault::traced_in;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
@@ -104,6 +107,26 @@ impl Plan {
                 *job = Err(error);
             }
         }
+    }
+
+    /// Has each scenario report what changed since a revision. `read` gives a file as it was then, if it was there.
+    pub fn look_back(
+        &mut self,
+        revision: &str,
+        context: &Context,
+        read: impl Fn(&str, &Path) -> Result<Option<Vec<u8>>, CommandError>,
+    ) -> Result<(), CommandError> {
+        for Entry { path, job, warnings } in &mut self.entries {
+            let Ok(job) = job else { continue };
+            let path = Baseline::path_beside(path);
+            let bytes = read(revision, &path)?;
+            // A scenario with targets alone has nothing to hold a change against.
+            if bytes.is_some() || path.exists() || self.request.baseline == BaselineMode::Accept {
+                job.earlier = Some(EarlierBaseline::new(revision, &path, bytes, context));
+            }
+            warnings.extend(context.take_warnings());
+        }
+        Ok(())
     }
 
     pub fn execute(mut self, context: &Context) -> Result<Outcome, CommandError> {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::since::Since;
 use crate::commands::{CommandError, Context};
 use crate::metrics::Metric;
-use crate::scenario::{Band, Baseline, Evidence, InputChange, Statistic};
+use crate::scenario::{Band, Baseline, Evidence, InputChange, MatchupKey, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::sequential::{DriftState, Verdict};
 
@@ -32,6 +33,7 @@ pub(crate) struct ScenarioResult {
     pub seed: Option<u64>,
     pub tests: Vec<TestResult>,
     pub changed_inputs: Vec<InputChange>,
+    pub since: Option<Since>,
     /// Where the new baseline was written, once it has been.
     pub accepted: Option<String>,
     /// A new baseline waits here until every scenario has been played, so that cancelling changes no file.
@@ -61,6 +63,8 @@ pub(crate) struct TestResult {
     pub status: Status,
     /// The matchup, the group or the comparison that was measured.
     pub subject: String,
+    /// Each part is empty unless all the subject's matchups share it.
+    pub key: MatchupKey,
     pub metric: Option<Metric>,
     pub value: Option<Interval>,
     pub fights: Option<u64>,

@@ -32,6 +32,7 @@ pub(super) fn target_result(
         name: format!("target {}: {subject}: {}", check.target, check.metric.name),
         status: Status::from(if verdict == Verdict::Undecided { undecided } else { verdict }),
         subject,
+        key: shared_key(check, scenario),
         metric: Some((*check.metric).clone()),
         value: interval.ok(),
         fights: Some(fights),
@@ -44,6 +45,17 @@ pub(super) fn target_result(
             why_undefined: interval.err().map(explain),
         },
     }
+}
+
+fn shared_key(check: &TargetCheck, scenario: &Scenario) -> MatchupKey {
+    let shared = |one: String, other: String| if one == other { one } else { String::new() };
+    let keys = check.matchups().map(|index| scenario.matchups()[index].key(scenario.entrants()));
+    let key = keys.reduce(|one, other| MatchupKey {
+        hero: shared(one.hero, other.hero),
+        foe: shared(one.foe, other.foe),
+        name: shared(one.name, other.name),
+    });
+    key.expect("a check has a matchup")
 }
 
 /// Takes the drift apart as it goes, so that a large one is not held twice.
@@ -65,6 +77,7 @@ fn matchup_result(key: &MatchupKey, is_new: bool, status: Status) -> TestResult 
         name: format!("baseline: {key}"),
         status,
         subject: key.to_string(),
+        key: key.clone(),
         metric: None,
         value: None,
         fights: None,
@@ -94,6 +107,7 @@ fn metric_result(
             DriftState::New | DriftState::TooFewFights => Status::Reported,
         },
         subject: key.to_string(),
+        key: key.clone(),
         metric: Some(metric.clone()),
         value: now,
         fights: Some(fights),

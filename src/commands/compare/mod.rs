@@ -1,6 +1,7 @@
 //! `compare`: what a change did to each matchup, and how much of that each changed value does alone.
 
 mod outcome;
+mod review;
 #[cfg(test)]
 mod tests;
 
@@ -113,6 +114,11 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
 }
 
 impl Plan {
+    /// Gives the two scenarios, with the request's overrides.
+    pub fn sides(&self) -> &[Scenario; 2] {
+        &self.sides
+    }
+
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
         let Self { seed, metrics, key_columns, pairs, sides, warnings } = self;
         let runner = &context.runner;

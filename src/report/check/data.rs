@@ -6,19 +6,23 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::sentences::message;
-use crate::commands::check::{Outcome, ScenarioResult, TestKind, TestResult};
+use crate::commands::check::{Outcome, ScenarioResult, Since, TestKind, TestResult};
+use crate::commands::review::MatchupMoves;
 use crate::report::table::json::write_document;
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
 
 /// This is raised only when a key goes or changes its meaning.
 const FORMAT: u32 = 1;
 
-const COLUMNS: [&str; 15] = [
+const COLUMNS: [&str; 18] = [
     "name",
     "kind",
     "status",
     "target",
     "subject",
+    "hero",
+    "foe",
+    "matchup",
     "metric",
     "value",
     "low",
@@ -83,6 +87,7 @@ impl Serialize for Json<'_, ScenarioResult> {
         scenario.serialize_entry("warnings", &self.0.warnings)?;
         scenario.serialize_entry("changed_inputs", &inputs.collect::<Value>())?;
         scenario.serialize_entry("checks", &Vec::from_iter(self.0.tests.iter().map(Json)))?;
+        scenario.serialize_entry("since", &self.0.since.as_ref().map(since))?;
         scenario.end()
     }
 }
@@ -97,6 +102,32 @@ impl Serialize for Json<'_, TestResult> {
         };
         to.collect_map(COLUMNS.into_iter().zip(cells(self.0).map(value)))
     }
+}
+
+fn since(Since { revision, had_baseline, review, .. }: &Since) -> Value {
+    let inputs = review.inputs.iter().map(
+        |it| json!({ "path": it.path, "change": it.kind, "baseline": it.before, "value": it.now }),
+    );
+    let moved = review.groups.iter().map(|it| ("moved", &it.causes[..], &it.matchups));
+    let others = [("added", &[][..], &review.added), ("removed", &[][..], &review.removed)];
+    let mut moves = Vec::new();
+    for (change, causes, matchups) in moved.chain(others) {
+        for MatchupMoves { key, moves: metrics } in matchups {
+            let matchup = Some(&key.name).filter(|name| !name.is_empty());
+            moves.extend(metrics.iter().map(|it| {
+                json!({
+                    "hero": key.hero, "foe": key.foe, "matchup": matchup, "change": change, "metric": it.metric.name,
+                    "baseline": it.before, "value": it.after, "causes": causes,
+                })
+            }));
+        }
+    }
+    let inputs = Value::from_iter(inputs);
+    json!({ "revision": revision, "had_baseline": had_baseline, "inputs": inputs, "moves": moves })
+}
+
+fn name(name: &str) -> Cell<'_> {
+    if name.is_empty() { Cell::Empty } else { Cell::text(name) }
 }
 
 fn cells(test: &TestResult) -> [Cell<'_>; COLUMNS.len()] {
@@ -116,6 +147,9 @@ fn cells(test: &TestResult) -> [Cell<'_>; COLUMNS.len()] {
         Cell::text(test.status.word()),
         target,
         Cell::text(&test.subject),
+        name(&test.key.hero),
+        name(&test.key.foe),
+        name(&test.key.name),
         test.metric.as_ref().map_or(Cell::Empty, |metric| Cell::text(&metric.name)),
         number(test.value.map(|now| now.estimate)),
         number(test.value.map(|now| now.low)),

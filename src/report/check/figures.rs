@@ -112,8 +112,12 @@ pub(super) fn interval(test: &TestResult) -> String {
 }
 
 pub(super) fn change(test: &TestResult) -> String {
-    let Some(change) = test.change() else { return String::new() };
-    let (size, unit) = match scale(test) {
+    test.change().map_or(String::new(), |change| signed(change, scale(test)))
+}
+
+/// Writes a difference, which for a share is in points.
+pub(crate) fn signed(change: f64, scale: Scale) -> String {
+    let (size, unit) = match scale {
         Scale::Share => (change * 100.0, " pt"),
         Scale::Whole => return format!("{change:+}"),
         Scale::Real | Scale::Factor => (change, ""),

@@ -6,14 +6,15 @@ use std::io::{self, Write};
 use maud::{Markup, html};
 
 use super::figures;
-use super::sentences::{LONGEST_WARNING, advice, cut, message, test_counts};
-use super::tables::{TextTable, by_target_and_metric, severity, tables};
+use super::sentences::{advice, message, test_counts};
+use super::tables::{by_target_and_metric, severity, tables};
 use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::chart::target::{MOST_ROWS, TargetView, count_note};
 use crate::report::page::{
     self, Tone, as_many_as_fit, capitalised, count_with_verb, findings, page, section, shown,
 };
+use crate::report::table::text::{LONGEST_WARNING, TextTable, cut};
 use crate::report::text::{counted, printable, truncated};
 use crate::report::unit::{DisplayUnit, change_title, metric_words};
 

@@ -3,16 +3,9 @@
 use super::figures;
 use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
 use crate::report::number::grouped;
-use crate::report::text::{counted, truncated};
+use crate::report::table::text::cut;
+use crate::report::text::counted;
 use crate::stats::sequential::{DriftState, FEWEST_GATED};
-
-const LONGEST_CELL: usize = 200;
-pub(super) const LONGEST_WARNING: usize = 1000;
-
-/// Cuts text that is too long for a cell.
-pub(super) fn cut(text: &str) -> String {
-    truncated(text, LONGEST_CELL, "...")
-}
 
 /// Tells all of a test in one sentence.
 pub(super) fn message(test: &TestResult) -> String {
@@ -110,7 +103,11 @@ pub(super) fn advice(scenario: &ScenarioResult) -> Vec<&'static str> {
                 "No input differs from the baseline's, so the rules themselves have changed.",
             );
         }
-        advice.push("If the change is meant, run `fightlab check --accept` on this scenario and commit the baseline.");
+        advice.push(if any(Status::Failed, true) {
+            "Meet the missed targets first, or change them: a new baseline would not make this pass."
+        } else {
+            "If the change is meant, run `fightlab check --accept` on this scenario and commit the baseline."
+        });
     }
     if any(Status::Undecided, true) {
         advice.push("To decide, move the value or its bound, raise --max-fights, or pass --undecided pass|fail.");

@@ -3,32 +3,15 @@
 use indexmap::IndexMap;
 
 use super::figures;
-use super::sentences::{cut, remark};
+use super::sentences::remark;
 use crate::commands::check::{ScenarioResult, Status, TestKind, TestResult};
 use crate::report::number::grouped;
 use crate::report::page::round_robin;
+use crate::report::table::text::{TextTable, cut};
 use crate::report::text::counted;
 use crate::stats::sequential::Verdict;
 
-pub(super) struct TextTable {
-    pub heading: String,
-    /// The first `text_columns` hold names, and the others figures.
-    pub columns: &'static [&'static str],
-    pub text_columns: usize,
-    pub rows: Vec<Vec<String>>,
-    /// These sentences follow the table.
-    pub notes: Vec<String>,
-}
-
 impl TextTable {
-    fn new(heading: &str, columns: &'static [&'static str], text_columns: usize) -> Self {
-        Self { heading: heading.into(), columns, text_columns, rows: Vec::new(), notes: Vec::new() }
-    }
-
-    fn push<const N: usize>(&mut self, row: [String; N]) {
-        self.rows.push(row.iter().map(|cell| cut(cell)).collect());
-    }
-
     /// Says how many rows there would have been.
     fn of_total(mut self, total: usize) -> Self {
         if total > self.rows.len() {
@@ -65,13 +48,15 @@ pub(super) fn tables(scenario: &ScenarioResult, most: usize) -> Vec<TextTable> {
     let missed = |test: &TestResult| test.status == Status::Failed && !is_open(test);
     let drifted = |test: &TestResult| missed(test) || test.status == Status::Accepted;
     let ungated = |test: &TestResult| test.status == Status::Reported && !is_open(test);
+    let is_reviewed = scenario.since.as_ref().is_some_and(|since| since.covers_drift);
+    let unless_reviewed = if is_reviewed { 0 } else { most };
     let mut tables = vec![
         targets(scenario, "Targets missed", most, missed),
-        matchups(scenario, most),
-        drifts(scenario, "Moved from the baseline", most, drifted),
+        matchups(scenario, unless_reviewed),
+        drifts(scenario, "Moved from the baseline", unless_reviewed, drifted),
         targets(scenario, "Targets too close to call", most, is_open),
         drifts(scenario, "May have moved", most, is_open),
-        changed_inputs(scenario, most),
+        changed_inputs(scenario, unless_reviewed),
         drifts(scenario, "Differs, but is not gated", most, ungated),
         targets_met(scenario, most),
     ];

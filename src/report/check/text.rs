@@ -2,24 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::sentences::{LONGEST_WARNING, advice, cut, scenario_counts, test_counts};
-use super::tables::{TextTable, tables};
-use crate::commands::check::{Outcome, ScenarioResult, Status};
+use super::sentences::{advice, scenario_counts, test_counts};
+use super::tables::tables;
+use crate::commands::check::{Outcome, ScenarioResult, Since, Status};
+use crate::report::review;
 use crate::report::table::markdown::escaped;
-use crate::report::table::terminal::{Column, grid};
-use crate::report::table::{Cell, Encoding, Table, TableWriter};
-use crate::report::text::{counted, printable, truncated, wrap};
+use crate::report::table::text::{
+    COMMENT_BYTES, FEWEST_ROWS, TextTable, cut, markdown_warnings, rows_that_fit,
+};
+use crate::report::text::{counted, printable, wrap};
 
 const TERMINAL_ROWS: usize = 30;
-
-/// A comment on GitHub holds 65,536 characters, and a step summary 1 MiB.
-const MOST_BYTES: usize = 60_000;
-
-/// Each table is cut to the first of these lengths at which the report fits.
-const ROW_LIMITS: [usize; 3] = [25, 8, 2];
-
-/// Warnings give way later than tables do.
-const WARNINGS_PER_ROW: usize = 4;
 
 const PASSED_OVER: &str = "Passed over, with neither targets nor a baseline:";
 const MOST_PASSED_OVER: usize = 10;
@@ -32,11 +25,11 @@ pub(crate) fn text(outcome: &Outcome, width: usize) -> String {
         let counts =
             if scenario.error.is_some() { "Not checked.".into() } else { test_counts(scenario) };
         blocks.push(line(&format!("{verdict} {}", scenario.name)) + &line(&counts));
-        for table in tables(scenario, TERMINAL_ROWS) {
-            let notes: String = table.notes.iter().map(|note| line(note)).collect();
-            blocks.push(line(&table.heading) + &terminal_table(&table, width) + &notes);
-        }
+        blocks.extend(tables(scenario, TERMINAL_ROWS).iter().map(|table| table.terminal(width)));
         blocks.push(advice(scenario).into_iter().map(line).collect());
+        blocks.extend(scenario.since.iter().map(|since| {
+            line(&since_heading(since)) + &review::text(&since.review, TERMINAL_ROWS, width)
+        }));
     }
     if !outcome.passed_over.is_empty() {
         let names: String =
@@ -50,16 +43,9 @@ pub(crate) fn text(outcome: &Outcome, width: usize) -> String {
     blocks.join("\n")
 }
 
-fn terminal_table(table: &TextTable, width: usize) -> String {
-    let column = |(index, &heading): (usize, &&'static str)| {
-        let cells = table.rows.iter().map(|row| row[index].clone());
-        match heading {
-            _ if index < table.text_columns => Column::text(heading, cells),
-            "interval" | "tolerance" | "checks" => Column::figures(heading, cells).spare(0),
-            _ => Column::figures(heading, cells),
-        }
-    };
-    grid(table.columns.iter().enumerate().map(column).collect(), width)
+fn since_heading(since: &Since) -> String {
+    let lack = if since.had_baseline { "" } else { ", which has no baseline of this scenario" };
+    format!("Since {}{lack}", cut(&since.revision))
 }
 
 pub(crate) fn markdown(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
@@ -75,26 +61,18 @@ fn markdown_that_fits(outcome: &Outcome) -> String {
         let more = if outcome.passed_over.len() > names.len() { " and more" } else { "" };
         text += &format!("{PASSED_OVER} {}{more}.\n", names.join(", "));
     }
-    text += &markdown_warnings(&outcome.warnings, ROW_LIMITS[ROW_LIMITS.len() - 1]);
-    let mut parts: Vec<String> = Vec::new();
-    for rows in ROW_LIMITS {
-        parts = outcome
-            .worst_first()
-            .into_iter()
-            .map(|scenario| markdown_part(scenario, rows))
-            .collect();
-        if text.len() + parts.iter().map(String::len).sum::<usize>() <= MOST_BYTES {
-            break;
-        }
-    }
-    for (done, part) in parts.iter().enumerate() {
-        if text.len() + part.len() > MOST_BYTES {
-            let rest = &outcome.worst_first()[done..];
+    text += &warnings(&outcome.warnings, FEWEST_ROWS);
+    let scenarios = outcome.worst_first();
+    let parts = |rows| scenarios.iter().map(move |scenario| markdown_part(scenario, rows));
+    let rows = rows_that_fit(|rows| text.len() + parts(rows).map(|it| it.len()).sum::<usize>());
+    for (done, part) in parts(rows).enumerate() {
+        if text.len() + part.len() > COMMENT_BYTES {
+            let rest = &scenarios[done..];
             let warnings = rest.iter().map(|scenario| scenario.warnings.len() as u64).sum();
             let (count, warnings) = (rest.len(), counted(warnings, "warning"));
             return text + &format!("\nAnd {count} more scenarios, with {warnings}.\n");
         }
-        text += part;
+        text += &part;
     }
     text
 }
@@ -115,35 +93,21 @@ fn markdown_part(scenario: &ScenarioResult, rows: usize) -> String {
         }
         None => text += &format!("{}\n", escaped(&test_counts(scenario))),
     }
-    text += &markdown_warnings(&scenario.warnings, rows);
-    for section in tables(scenario, rows) {
-        text += &format!("\n**{}**\n\n{}", section.heading, markdown_table(&section));
-        text.extend(section.notes.iter().map(|note| format!("\n{}\n", escaped(note))));
-    }
+    text += &warnings(&scenario.warnings, rows);
+    text.extend(tables(scenario, rows).iter().map(TextTable::markdown));
     text.extend(advice(scenario).into_iter().map(|advice| format!("\n{advice}\n")));
-    text
-}
-
-/// Each warning stays on one line of Markdown, so that none of its own lines can start a list or a heading.
-fn markdown_warnings(warnings: &[String], rows: usize) -> String {
-    let most = rows * WARNINGS_PER_ROW;
-    let mut text = String::new();
-    for warning in warnings.iter().take(most) {
-        let warning = truncated(warning, LONGEST_WARNING, "...");
-        let lines: Vec<_> = warning.lines().map(|line| escaped(line.trim())).collect();
-        text += &format!("\n> **Warning:** {}\n", lines.join("<br>"));
-    }
-    if let more @ 1.. = warnings.len().saturating_sub(most) as u64 {
-        text += &format!("\nAnd {}; --json FILE has them all.\n", counted(more, "more warning"));
+    if let Some(since) = &scenario.since {
+        text += &format!("\n#### {}\n", escaped(&since_heading(since)));
+        text += &review::markdown(&since.review, rows);
     }
     text
 }
 
-fn markdown_table(section: &TextTable) -> String {
-    let table = Table::new(Encoding::Markdown, section.columns.iter().copied());
-    let mut rows = table.rows(&[]);
-    for row in &section.rows {
-        rows.push(&row.iter().map(Cell::text).collect::<Vec<_>>());
+fn warnings(warnings: &[String], rows: usize) -> String {
+    match markdown_warnings(warnings, rows) {
+        (text, 0) => text,
+        (text, more) => {
+            format!("{text}\nAnd {}; --json FILE has them all.\n", counted(more, "more warning"))
+        }
     }
-    TableWriter::in_memory(&table, &mut rows)
 }

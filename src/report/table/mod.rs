@@ -5,6 +5,7 @@ mod csv;
 pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod terminal;
+pub(crate) mod text;
 
 use std::borrow::Cow;
 use std::io::{self, Write};

@@ -11,7 +11,7 @@ use crate::scenario::model::{MatchupEntry, Model, Owner, composed, rules};
 use crate::scenario::source::wording::escape_controls;
 use crate::scenario::source::{VERSION, join_key};
 
-type ValuesByPath = IndexMap<String, String>;
+pub(super) type ValuesByPath = IndexMap<String, String>;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct InputChange {
@@ -89,6 +89,14 @@ pub(super) fn with_entries_labelled(inputs: ValuesByPath) -> ValuesByPath {
         (format!("matchups[{label}].{key}"), value)
     };
     inputs.into_iter().map(labelled).collect()
+}
+
+/// Gives the path that an entry's inputs start with, such as `matchups[knight, ogre]`.
+pub(super) fn entry_path(entry: &MatchupEntry) -> String {
+    let mut inputs = ValuesByPath::new();
+    add_leaves(&mut inputs, "matchups[0]", &entry.to_json());
+    let first = with_entries_labelled(inputs).into_keys().next().unwrap_or_default();
+    format!("{}]", first.split("].").next().unwrap_or_default())
 }
 
 fn numbered_entry(path: &str) -> Option<(usize, &str)> {

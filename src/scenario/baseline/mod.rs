@@ -3,6 +3,7 @@
 //! It holds each metric's interval, and nothing of how that was made, so it serves under any seed
 //! and any later version's dice.
 
+mod diff;
 mod inputs;
 mod read;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+pub(crate) use self::diff::{EditKind, InputDiff, InputEdit};
 pub(crate) use self::inputs::InputChange;
 use self::inputs::stored;
 use super::model::targets::targetable_metrics_of;

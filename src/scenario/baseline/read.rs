@@ -33,6 +33,12 @@ impl Baseline {
         Self::read(&whole).map_err(|error| error.help(remedy))
     }
 
+    /// Reads one that is in no file, such as that of an earlier revision.
+    pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
+        let (decoded, _) = file::text(bytes, None, path, &Span::default())?;
+        Self::read(&Span::of(SourceKind::File(path.into()), decoded.text))
+    }
+
     /// Tells whether the file is in a format that only a later version knows.
     pub fn is_newer(path: &Path) -> bool {
         let whole = file::read_within(MAX_BYTES, path, &Span::default(), &mut Vec::new());

@@ -23,7 +23,7 @@ pub(crate) struct Matchup {
 
 /// Identifies a matchup across scenarios. Tags are no part of it, so that relabelling a fighter
 /// loses nothing, and nor are a party's members.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct MatchupKey {
     pub hero: String,
     /// A list reads `wolf + wolf`, and one fighter of that name reads `"wolf + wolf"`.

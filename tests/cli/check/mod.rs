@@ -4,6 +4,7 @@ mod baselines;
 mod comparing;
 mod rare;
 mod reports;
+mod review;
 mod rows;
 mod targets;
 mod unjudged;
