@@ -31,6 +31,8 @@ enum Dialect {
     Excel,
     /// The same with semicolons and decimal commas
     ExcelEu,
+    /// As plain, with quotes around all text and no number, so that a program can tell them apart
+    Quoted,
 }
 
 impl FormatArgs {
@@ -48,6 +50,7 @@ impl FormatArgs {
             Dialect::Plain => Encoding::Csv,
             Dialect::Excel => Encoding::Excel,
             Dialect::ExcelEu => Encoding::ExcelEu,
+            Dialect::Quoted => Encoding::Quoted,
         })
     }
 }

@@ -20,9 +20,16 @@ impl Outcome {
         };
         let having = |presence| self.matchups.iter().filter(move |it| it.presence == presence);
 
+        // With the same luck on both sides, even a move too small to matter is clear.
+        let matters = |(metric, moved): &(&Metric, Move)| {
+            let tolerance = after.targets.tolerances.of(metric);
+            let is_small = |(was, is): (f64, f64)| (is - was).abs() <= tolerance.around(was);
+            let is_first = metric.name == self.metrics[0].name;
+            moved.is_clear() && (is_first || !moved.before.zip(moved.after).is_some_and(is_small))
+        };
         let mut kept = Vec::from_iter(having(Presence::Both).map(|matchup| {
             let moves = matchup.distinct_moves(&self.metrics).into_iter();
-            listed(key(matchup), moves.filter(|(_, moved)| moved.is_clear()))
+            listed(key(matchup), moves.filter(matters))
         }));
         let mut added: IndexMap<_, _> = having(Presence::Added).map(|it| (key(it), it)).collect();
         let mut removed = Vec::new();

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::writer::Writer;
 
-use super::sentences::{cut, message};
+use super::sentences::message;
 use crate::commands::check::{Outcome, ScenarioResult, Status};
+use crate::report::table::text::cut;
 use crate::report::text::printable;
 
 const TITLE: &str = "fightlab check";

@@ -17,6 +17,10 @@ pub(super) fn push_text(out: &mut Vec<u8>, text: &str, separator: u8) {
     out.pop();
 }
 
+pub(super) fn push_quoted(out: &mut Vec<u8>, text: &str) {
+    out.extend(format!("\"{}\"", inert(text).replace('"', "\"\"")).as_bytes());
+}
+
 /// Guards text so that neither a spreadsheet nor a terminal will act on it.
 fn inert(text: &str) -> Cow<'_, str> {
     // Looking past apostrophes keeps `=a` and `'=a` apart, and lets a reader undo the guard.

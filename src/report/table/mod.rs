@@ -71,6 +71,8 @@ pub(crate) enum Encoding {
     Excel,
     /// This is `Excel` with semicolons and decimal commas.
     ExcelEu,
+    /// This is CSV in which all text has quotes, so that a reader can tell the name `1.10` from a number.
+    Quoted,
     /// This is an array with one object a row.
     #[serde(skip)]
     Json,
@@ -83,6 +85,7 @@ impl Encoding {
         match self {
             Self::Csv | Self::Excel => csv::push_text(out, text, b','),
             Self::ExcelEu => csv::push_text(out, text, b';'),
+            Self::Quoted => csv::push_quoted(out, text),
             Self::Json => out.extend(json::string(text).as_bytes()),
             Self::Markdown => out.extend(markdown::escaped(text).as_bytes()),
         }
@@ -91,7 +94,7 @@ impl Encoding {
     /// Gives what comes before a row's first cell, between its cells, and after its last.
     fn punctuation(self) -> [&'static str; 3] {
         match self {
-            Self::Csv => ["", ",", "\n"],
+            Self::Csv | Self::Quoted => ["", ",", "\n"],
             Self::Excel => ["", ",", "\r\n"],
             Self::ExcelEu => ["", ";", "\r\n"],
             Self::Json => [",\n  {", ", ", "}"],
@@ -131,7 +134,7 @@ impl Table {
             Encoding::Json => return "[".into(),
             // Without this mark, Excel reads UTF-8 as the system's own encoding.
             Encoding::Excel | Encoding::ExcelEu => "\u{feff}".into(),
-            Encoding::Csv | Encoding::Markdown => Vec::new(),
+            Encoding::Csv | Encoding::Quoted | Encoding::Markdown => Vec::new(),
         };
         self.encode(&mut header, 0, &Vec::from_iter(self.columns.iter().map(Cell::text)));
         header.extend(self.row_end.as_bytes());
