@@ -27,8 +27,9 @@ def program() -> str:
     """Prefers the program of this package's own wheel, whose folder need not be on the PATH."""
     for wheel in metadata.distributions(name="fightlab"):
         for file in wheel.files or []:
-            if file.name in ("fightlab", "fightlab.exe") and (path := shutil.which(file.locate())):
-                return str(path)
+            path = str(file.locate())
+            if file.name in ("fightlab", "fightlab.exe") and shutil.which(path):
+                return path
     if on_path := shutil.which("fightlab"):
         return on_path
     raise FightlabError("the fightlab program is missing; install this package from its wheel")
