@@ -13,7 +13,7 @@ use crate::engine::{MAX_FIGHTS, SimdLevel};
 use crate::files::recognise::FileKind;
 use crate::files::whole_file::WholeFile;
 use crate::report::number::grouped;
-use crate::scenario::parse_count;
+use crate::scenario::{FilterKey, parse_count};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -28,13 +28,21 @@ pub(super) struct ScenarioArgs {
     #[arg(long = "set", value_name = "PATH=VALUE")]
     changes: Vec<String>,
 
-    /// Only the matchups of these heroes
+    /// Only the matchups of these heroes. May be repeated
     #[arg(long, value_name = "GLOB")]
-    hero: Option<String>,
+    hero: Vec<String>,
 
-    /// Only the matchups against these foes
+    /// Only the matchups against these foes. May be repeated
     #[arg(long, value_name = "GLOB")]
-    pub foe: Option<String>,
+    foe: Vec<String>,
+
+    /// Only the matchups with this name; `--matchup=` keeps those without one. May be repeated
+    #[arg(long, value_name = "NAME")]
+    matchup: Vec<String>,
+
+    /// Only the matchups in which this holds, such as "foe.tier >= 3". May be repeated
+    #[arg(long = "where", value_name = "CONDITION")]
+    conditions: Vec<String>,
 
     #[command(flatten)]
     pub format: FormatArgs,
@@ -51,10 +59,12 @@ impl ScenarioArgs {
     }
 
     pub fn overrides(&self, play: Option<&PlayArgs>) -> Overrides {
+        let given = [&self.hero, &self.foe, &self.matchup, &self.conditions];
+        let filters = FilterKey::ALL.into_iter().zip(given);
+        let filters = filters.flat_map(|(key, all)| all.iter().map(move |it| (key, it.clone())));
         Overrides {
             changes: self.changes.clone(),
-            hero: self.hero.clone(),
-            foe: self.foe.clone(),
+            filters: filters.collect(),
             fights: play.and_then(|play| play.fights),
             seed: play.and_then(|play| play.seed),
         }
@@ -100,14 +110,6 @@ impl ThreadsArg {
         let threads = self.threads.map(usize::from);
         Ok(Context::new(threads, simd, session.control.clone(), console::Terminal)?)
     }
-}
-
-/// This is for the commands that look at matchups one by one.
-#[derive(Args)]
-pub(super) struct MatchupArg {
-    /// Only the matchups with this name; `--matchup=` keeps those without one
-    #[arg(long = "matchup", value_name = "NAME")]
-    pub name: Option<String>,
 }
 
 /// A parser of whole numbers, in any form that a scenario allows, within inclusive bounds.

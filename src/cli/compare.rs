@@ -20,6 +20,7 @@ Examples:
   fightlab compare --set \"heroes.knight.str*=1.01\"
   fightlab compare results/fightlab/run.json fightlab.toml
   fightlab compare old.toml new.toml --metric ttk_mean --foe \"ogre*\"
+  fightlab compare old.toml new.toml --by hero.build
   fightlab compare old.toml new.toml --format csv > moves.csv";
 
 /// Show what a change does: every metric before and after, with the same luck
@@ -38,6 +39,10 @@ pub(super) struct Compare {
     /// Only these metrics; the first ranks the matchups [default: all, from win_rate]
     #[arg(long = "metric", value_name = "NAME", value_delimiter = ',')]
     metrics: Vec<String>,
+
+    /// Show the mean of each group of matchups with the same hero, foe, matchup, hero.TAG or foe.TAG
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', conflicts_with = "causes")]
+    by: Vec<String>,
 
     /// In CSV, JSON or Markdown: a row for each changed value, with what it does alone
     #[arg(long)]
@@ -62,13 +67,15 @@ impl Compare {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let before = Scenario::load(self.before.path()?)?;
         let encoding = self.before.format.encoding();
-        let has_room_for_causes =
-            matches!(encoding, None | Some(Encoding::Markdown)) || self.page.html.is_some();
+        let has_room_for_causes = matches!(encoding, None | Some(Encoding::Markdown))
+            && self.by.is_empty()
+            || self.page.html.is_some();
         let request = Request {
             after: self.after.as_ref().map_or_else(|| Ok(before.clone()), Scenario::load)?,
             before,
             overrides: self.before.overrides(Some(&self.play)),
             metrics: self.metrics.clone(),
+            by: self.by.clone(),
             with_causes: self.causes || has_room_for_causes && !self.no_causes,
         };
         let context = self.play.context(session)?;

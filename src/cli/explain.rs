@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::args::{MatchupArg, ScenarioArgs};
+use super::args::ScenarioArgs;
 use super::{CliError, Session, console};
 use crate::commands::Context;
 use crate::commands::explain::Request;
@@ -21,9 +21,6 @@ Examples:
 pub(super) struct Explain {
     #[command(flatten)]
     scenario: ScenarioArgs,
-
-    #[command(flatten)]
-    matchup: MatchupArg,
 }
 
 impl Explain {
@@ -31,7 +28,7 @@ impl Explain {
         let control = session.control.clone();
         let context = Context::new(Some(1), SimdLevel::default(), control, console::Terminal)?;
         let scenario = self.scenario.overrides(None).load(self.scenario.path()?, &context)?;
-        let plan = Request { scenario, matchup: self.matchup.name.clone() }.prepare(&context)?;
+        let plan = Request { scenario }.prepare();
         let out = console::stdout();
         match self.scenario.format.encoding() {
             None => plan.execute(ExplanationText::new(out, console::width()), &context)?,

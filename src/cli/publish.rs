@@ -1,6 +1,6 @@
 //! What `run` and `merge` share: some flags, and the way in which they end.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
@@ -8,10 +8,11 @@ use clap::builder::NonEmptyStringValueParser;
 use super::progress::show_progress;
 use super::{CliError, console};
 use crate::commands::Context;
-use crate::commands::run::{Overview, Plan};
-use crate::files::run::{Destination, StagedRun};
+use crate::commands::run::{Outcome, Overview, Plan};
+use crate::files::no_files::run_without_files;
+use crate::files::run::Destination;
 use crate::files::shard::ShardSet;
-use crate::report::run::overview_text;
+use crate::report::run::{groups_table, run_text};
 use crate::report::text::counted;
 
 /// The flags that change the files, and need no other fights.
@@ -39,7 +40,7 @@ pub(super) fn publish(
         show_progress(quiet, context, || destination.stage_run(plan, shards, context))?;
     let elapsed = destination.started.elapsed();
     // Printing comes first, so that a run which ends in an error has changed nothing.
-    print_summary(&mut staged).or_else(CliError::unless_closed_pipe)?;
+    print_results(&staged.outcome, staged.echo.as_mut(), destination)?;
     let outcome = staged.commit(context)?;
     outcome.result_warnings.iter().for_each(|warning| console::warning(warning));
     if !quiet {
@@ -49,12 +50,42 @@ pub(super) fn publish(
     Ok(())
 }
 
-fn print_summary(staged: &mut StagedRun) -> Result<(), CliError> {
-    let Some(echo) = &mut staged.echo else {
-        return console::print(overview_text(&staged.outcome.overview, console::width()));
+/// Does the same, but leaves the destination's folder alone.
+pub(super) fn print_only(
+    plan: Plan,
+    destination: &Destination<'_>,
+    quiet: bool,
+    context: &Context,
+) -> Result<(), CliError> {
+    let run = || run_without_files(plan, &destination.options, destination.echo, context);
+    let (outcome, echo) = show_progress(quiet, context, run)?;
+    let elapsed = destination.started.elapsed();
+    print_results(&outcome, echo, destination)?;
+    outcome.result_warnings.iter().for_each(|warning| console::warning(warning));
+    if !quiet {
+        let work = work_done(&outcome.overview, None);
+        console::note(&format!("\n{work} took {elapsed:.1?}. No files were written"));
+    }
+    Ok(())
+}
+
+fn print_results(
+    outcome: &Outcome,
+    summary: Option<impl Read>,
+    destination: &Destination<'_>,
+) -> Result<(), CliError> {
+    let printed = match (summary, outcome.groups.as_ref().zip(destination.echo)) {
+        (Some(mut summary), _) => {
+            let mut out = console::stdout();
+            io::copy(&mut summary, &mut out).and_then(|_| out.flush()).map_err(CliError::Stdout)
+        }
+        (None, Some((groups, encoding))) => {
+            let label = destination.options.label.as_deref();
+            console::print(groups_table(&outcome.overview, groups, label, encoding))
+        }
+        (None, None) => console::print(run_text(outcome, console::width())),
     };
-    let mut out = console::stdout();
-    io::copy(echo, &mut out).and_then(|_| out.flush()).map_err(CliError::Stdout)
+    printed.or_else(CliError::unless_closed_pipe)
 }
 
 fn work_done(overview: &Overview, shards: Option<&ShardSet>) -> String {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::args::{MatchupArg, PlayArgs, ScenarioArgs, count_within, one_of};
+use super::args::{PlayArgs, ScenarioArgs, count_within, one_of};
 use super::progress::show_progress;
 use super::{CliError, Session, console};
 use crate::commands::replay::{Request, Sought};
@@ -31,9 +31,6 @@ pub(super) struct Replay {
     #[command(flatten)]
     scenario: ScenarioArgs,
 
-    #[command(flatten)]
-    matchup: MatchupArg,
-
     /// The number of the fight, from 0
     #[arg(long, value_name = "N", default_value = "0", help_heading = "Which fight")]
     #[arg(value_parser = count_within(0, MAX_FIGHTS - 1), allow_negative_numbers = true)]
@@ -59,9 +56,7 @@ impl Replay {
         let overrides = self.scenario.overrides(Some(&self.play));
         let request = Request {
             scenario: overrides.load(self.scenario.path()?, &context)?,
-            matchup: self.matchup.name.clone(),
-            hero: overrides.hero,
-            foe: overrides.foe,
+            filters: overrides.filters,
             find: self.find,
             fight: self.fight,
             count: self.count,

@@ -8,11 +8,11 @@ use clap::{Args, ValueHint};
 use super::args::{PlayArgs, ScenarioArgs};
 use super::out_path::{default_folder, default_shard_folder};
 use super::progress::show_progress;
-use super::publish::{FileArgs, publish};
+use super::publish::{FileArgs, print_only, publish};
 use super::watch::watch;
 use super::{CliError, Session, console};
-use crate::commands::run::RunOverrides;
 use crate::commands::run::shard::{self, Shard};
+use crate::commands::run::{RunOverrides, View};
 use crate::files::run::Destination;
 use crate::report::run::{FileOptions, ResultFile};
 use crate::report::text::counted;
@@ -25,6 +25,7 @@ Examples:
   fightlab run --fights 10M --hero \"k*\" --out results/knights
   fightlab run --set \"monsters.*.health*=1.1\" --label tough --out results/tough
   fightlab run --sweep monsters.ogre.ac=10:30:5 --sweep \"heroes.knight.wc=20,22\"
+  fightlab run --by \"hero.build,foe.tier\" --metric \"win_rate,ttk_mean\" --no-files
   fightlab run --precision 0.001 --fights 1e9
   fightlab run --fights 1e11 --shard 2/8
   fightlab run --format csv --quiet > summary.csv";
@@ -41,6 +42,16 @@ pub(super) struct Run {
 
     #[command(flatten)]
     play: PlayArgs,
+
+    /// Print these metrics in place of the usual ones. The files keep them all
+    #[arg(long = "metric", value_name = "NAME", value_delimiter = ',', conflicts_with = "shard")]
+    #[arg(help_heading = "Table")]
+    metrics: Vec<String>,
+
+    /// Print the mean of each group of matchups with the same hero, foe, matchup, hero.TAG or foe.TAG
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', conflicts_with = "shard")]
+    #[arg(help_heading = "Table")]
+    by: Vec<String>,
 
     /// Run every value from FROM to TO, or those of PATH=A,B,C. May be repeated, and adds to `[sweep]`
     #[arg(long = "sweep", value_name = "PATH=FROM:TO:STEP", help_heading = "Sweeps")]
@@ -64,6 +75,11 @@ pub(super) struct Run {
 
     #[command(flatten)]
     files: FileArgs,
+
+    /// Only print, and leave the files of earlier runs as they are
+    #[arg(long, help_heading = "Files")]
+    #[arg(conflicts_with_all = ["out", "shard", "xlsx", "per_fight", "distributions", "open"])]
+    no_files: bool,
 
     /// Also write fights.csv, with a row for each fight
     #[arg(long, help_heading = "Files")]
@@ -123,15 +139,19 @@ impl Run {
             label: self.files.label.clone(),
             csv_dialect: self.scenario.format.csv(),
             distributions: self.distributions
-                || scenario.sweep().is_empty() && !self.no_distributions,
-            report: !self.no_report,
+                || scenario.sweep().is_empty() && !self.no_distributions && !self.no_files,
+            report: !self.no_report && !self.no_files,
             workbook: self.files.xlsx,
             per_fight: self.per_fight,
         };
-        let run = options.request(scenario);
+        let mut run = options.request(scenario);
+        run.view = View { metrics: self.metrics.clone(), by: self.by.clone() };
         let (echo, quiet) = (self.scenario.format.encoding(), self.scenario.quiet);
         let cleanup = session.cleanup.clone();
         let destination = Destination { folder, options, echo, cleanup, started };
+        if self.no_files {
+            return print_only(run.prepare(&context)?, &destination, quiet, &context);
+        }
         let Some(shard) = self.shard else {
             return publish(run.prepare(&context)?, None, &destination, quiet, &context);
         };

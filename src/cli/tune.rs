@@ -98,7 +98,7 @@ impl Tune {
             (Some(_), _) => console::note("Nothing was written, since not all targets are met."),
             (None, Verdict::Pass) if is_changed && !args.quiet && plan.request.is_altered => {
                 console::note(
-                    "Nothing was written. --write needs the whole scenario as it is written, without --set, --hero or --foe.",
+                    "Nothing was written. --write needs the whole scenario as it is written, without --set or a filter such as --hero.",
                 );
             }
             (None, Verdict::Pass) if is_changed && !args.quiet => {

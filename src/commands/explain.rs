@@ -5,11 +5,10 @@ use std::io;
 use serde::Serialize;
 
 use super::fault::traced_to;
-use super::names::matchups_named;
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::FightSettings;
 use crate::engine::contract::ExplanationSection;
-use crate::scenario::{KeyColumns, Matchup, Scenario};
+use crate::scenario::{KeyColumns, Scenario};
 
 /// These fights look for a formula that cannot be worked out. They are the same whatever the scenario's seed.
 const PROBE: FightSettings = FightSettings { seed: 1, max_rounds: 1, damage_fights: 0 };
@@ -17,14 +16,11 @@ const PROBE_FIGHTS: u64 = 1024;
 
 pub(crate) struct Request {
     pub scenario: Scenario,
-    /// Only the matchups with this name are explained.
-    pub matchup: Option<String>,
 }
 
 pub(crate) struct Plan {
     pub key_columns: KeyColumns,
     scenario: Scenario,
-    matchups: Vec<Matchup>,
 }
 
 #[derive(Serialize)]
@@ -40,9 +36,8 @@ pub(crate) trait ExplanationSink {
 }
 
 impl Request {
-    pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
-        let matchups = matchups_named(&self.scenario, self.matchup.as_deref(), context)?;
-        Ok(Plan { key_columns: self.scenario.key_columns(), scenario: self.scenario, matchups })
+    pub fn prepare(self) -> Plan {
+        Plan { key_columns: self.scenario.key_columns(), scenario: self.scenario }
     }
 }
 
@@ -52,7 +47,8 @@ impl Plan {
         mut sink: impl ExplanationSink,
         context: &Context,
     ) -> Result<Outcome, CommandError> {
-        let Self { key_columns, scenario, matchups } = self;
+        let Self { key_columns, scenario } = self;
+        let matchups = scenario.matchups();
         context.warn_before_fights(scenario, matchups);
         let mut cut_short = Vec::new();
         for matchup in matchups {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{CommandError, Context};
-use crate::scenario::{Scenario, ScenarioError};
+use crate::scenario::{FilterKey, Scenario, ScenarioError};
 
 /// The scenario that a command reads when none is named, and that `init` writes.
 pub(crate) const DEFAULT_SCENARIO: &str = "fightlab.toml";
@@ -23,9 +23,8 @@ pub(crate) fn refuse_missing_default(path: &Path) -> Result<(), CommandError> {
 pub(crate) struct Overrides {
     /// Each is a change such as `monsters.*.power*=1.1`.
     pub changes: Vec<String>,
-    /// Only the matchups whose hero matches this glob are kept, and likewise for `foe`.
-    pub hero: Option<String>,
-    pub foe: Option<String>,
+    /// Each is a name, a glob or a condition, and only the matchups that they pick are kept.
+    pub filters: Vec<(FilterKey, String)>,
     pub fights: Option<u64>,
     pub seed: Option<u64>,
 }
@@ -55,7 +54,7 @@ impl Overrides {
 
     /// Whether the values or the matchups differ from the file's.
     pub fn alter_the_scenario(&self) -> bool {
-        !self.changes.is_empty() || self.hero.is_some() || self.foe.is_some()
+        !self.changes.is_empty() || !self.filters.is_empty()
     }
 
     pub(super) fn change_values(
@@ -76,11 +75,6 @@ impl Overrides {
         scenario: &mut Scenario,
         context: &Context,
     ) -> Result<(), ScenarioError> {
-        let origins = [context.option("hero"), context.option("foe")];
-        scenario.keep_matchups(
-            [&origins[0], &origins[1]],
-            self.hero.as_deref(),
-            self.foe.as_deref(),
-        )
+        scenario.keep_matchups(&self.filters, |name| context.option(name))
     }
 }

@@ -13,6 +13,7 @@ pub(crate) mod explain;
 mod fault;
 #[cfg(test)]
 mod fixtures;
+mod grouping;
 pub(crate) mod init;
 mod left_out;
 mod load;
@@ -30,6 +31,7 @@ pub(crate) mod wording;
 
 pub(crate) use context::{Context, FrontEnd, Progress};
 pub(crate) use error::{CommandError, TracedFault};
+pub(crate) use grouping::{Group, Grouping};
 pub(crate) use load::{DEFAULT_SCENARIO, Overrides, refuse_missing_default};
 pub(crate) use metric_choice::choose_metrics;
 pub(crate) use names::MatchupNames;

@@ -1,9 +1,9 @@
-//! Naming a matchup in an outcome, which holds no scenario, and picking matchups by name.
+//! Naming a matchup in an outcome, which holds no scenario.
+
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::wording::printable;
-use super::{CommandError, Context};
 use crate::scenario::{KeyColumns, Matchup, Scenario, Tag};
 
 /// All that a report needs to say which matchup it means. The text is the user's, and is not yet escaped.
@@ -18,6 +18,9 @@ pub(crate) struct MatchupNames {
     pub title: String,
     /// There is one value for each key column. An outcome lists those columns once, as `key_columns`.
     pub key: Vec<Option<Tag>>,
+    /// For each key column, whether a tag in it is text in any matchup.
+    #[serde(skip)]
+    pub holds_text: Arc<[bool]>,
     /// How many fighters each side has.
     pub members: [usize; 2],
 }
@@ -30,28 +33,8 @@ impl MatchupNames {
             name: matchup.name.as_deref().map(String::from),
             title: scenario.title(matchup),
             key: columns.cells(scenario.entrants(), matchup),
+            holds_text: columns.holds_text.clone(),
             members: matchup.members(scenario.entrants()),
         }
     }
-}
-
-/// Keeps the matchups with this name, or all of them. An empty name stands for those that have none.
-pub(super) fn matchups_named(
-    scenario: &Scenario,
-    name: Option<&str>,
-    context: &Context,
-) -> Result<Vec<Matchup>, CommandError> {
-    let mut matchups = scenario.matchups().to_vec();
-    let Some(wanted) = name else { return Ok(matchups) };
-    matchups.retain(|matchup| matchup.name.as_deref().unwrap_or_default() == wanted);
-    if !matchups.is_empty() {
-        return Ok(matchups);
-    }
-    let names = scenario.matchups().iter().filter_map(|matchup| matchup.name.as_deref());
-    let [hero, foe] = ["hero", "foe"].map(|name| context.option(name));
-    let remedy = match names.min_by_key(|name| strsim::levenshtein(name, wanted)) {
-        Some(nearest) => format!("The nearest name is `{}`.", printable(nearest)),
-        None => format!("None has a name; choose with {hero} and {foe}."),
-    };
-    Err(CommandError::Message(format!("no matchup is named `{}`\n{remedy}", printable(wanted))))
 }

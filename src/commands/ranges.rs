@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::fault::traced_in;
 use super::tune::search::{Accuracy, Direction, Objective, Trial, confirmed_end, range_end};
 pub(crate) use super::tune::search::{RangeEnd, RangeStop};
-use super::tune::{self, Clearance, JudgedCheck, SimulatedObjective, Subproblem};
+use super::tune::{self, Clearance, JudgedCheck, SharedSides, SimulatedObjective, Subproblem};
 use super::{CommandError, Context};
 use crate::engine::{Interrupted, Runner, try_map_in_order};
 use crate::scenario::{GameWarnings, SearchVariable};
@@ -32,6 +32,7 @@ pub(crate) struct Outcome {
 #[derive(Debug, Serialize)]
 pub(crate) struct SafeRange {
     pub variable: SearchVariable,
+    pub sides: SharedSides,
     /// The lower end comes first.
     pub ends: [RangeEnd; 2],
 }
@@ -106,7 +107,8 @@ impl Plan {
             confirmed_end(&axis, direction, end, &mut doubt)
         };
         let ends = [end(Direction::Down)?, end(Direction::Up)?];
-        Ok(SafeRange { variable: problem.variables[variable].clone(), ends })
+        let sides = problem.sides_of(variable);
+        Ok(SafeRange { variable: problem.variables[variable].clone(), sides, ends })
     }
 
     /// Applies the test of `check` with one variable moved, and gives what keeps it from passing, if anything does.

@@ -6,12 +6,11 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::fault::traced_to;
-use super::names::matchups_named;
 use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{CompiledLineUp, Event, FightOutcome, FightRecord, MAX_FIGHTS, Side};
-use crate::scenario::{GameWarnings, Matchup, Scenario};
+use crate::scenario::{FilterKey, GameWarnings, Matchup, Scenario};
 
 /// How many matchups are listed when one must be chosen.
 const MOST_CHOICES: usize = 8;
@@ -40,10 +39,8 @@ impl Sought {
 
 pub(crate) struct Request {
     pub scenario: Scenario,
-    /// These three pick one matchup, if the scenario has several.
-    pub matchup: Option<String>,
-    pub hero: Option<String>,
-    pub foe: Option<String>,
+    /// The scenario has been through these. If they leave several matchups, an exact name decides.
+    pub filters: Vec<(FilterKey, String)>,
     /// The first fight is the one that is found, or else the one with this number.
     pub find: Option<Sought>,
     pub fight: u64,
@@ -147,10 +144,11 @@ impl Request {
 
     fn only_matchup(&self, context: &Context) -> Result<Matchup, CommandError> {
         let scenario = &self.scenario;
-        let mut matchups = matchups_named(scenario, self.matchup.as_deref(), context)?;
+        let mut matchups = scenario.matchups().to_vec();
         // A filter for `wolf` also keeps the lists with a wolf, and the lone wolf has no other name.
-        for (side, name) in Side::BOTH.into_iter().zip([&self.hero, &self.foe]) {
-            let is_exact = |it: &Matchup| Some(scenario.side_name(it.side(side))) == *name;
+        for (side, key) in Side::BOTH.into_iter().zip([FilterKey::Hero, FilterKey::Foe]) {
+            let is_exact =
+                |it: &Matchup| self.filters.contains(&(key, scenario.side_name(it.side(side))));
             if matchups.iter().any(is_exact) {
                 matchups.retain(is_exact);
             }

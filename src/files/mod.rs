@@ -4,6 +4,7 @@ pub(crate) mod check;
 pub(crate) mod folder;
 mod in_use;
 mod lock;
+pub(crate) mod no_files;
 pub(crate) mod recognise;
 mod roster_copies;
 pub(crate) mod run;

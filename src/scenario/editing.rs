@@ -13,7 +13,7 @@ use super::edit::sweep::Sweep;
 use super::edit::tuning::SearchVariable;
 use super::edit::{Parameter, ValuePath, draft, parameter};
 use super::loaded::Scenario;
-use super::model::filter::Filter;
+use super::model::filter::{Filter, FilterKey};
 use super::model::{Entrants, Model};
 use super::source::{Document, Item, Node, Result, ScenarioError, Span};
 
@@ -86,22 +86,23 @@ impl Scenario {
         }
     }
 
-    /// Keeps the matchups whose hero and foe match these names or globs.
+    /// Keeps the matchups that these names, globs and conditions pick. `option` spells a key for a message.
     pub(crate) fn keep_matchups(
         &mut self,
-        origins: [&str; 2],
-        hero: Option<&str>,
-        foe: Option<&str>,
+        filters: &[(FilterKey, String)],
+        option: impl Fn(&str) -> String,
     ) -> Result<()> {
-        if hero.is_none() && foe.is_none() {
+        if filters.is_empty() {
             return Ok(());
         }
-        let side = |origin, text: &str| (text.to_owned(), Span::of_argument(origin, text));
-        let hero = hero.map(|hero| side(origins[0], hero));
-        let foe = foe.map(|foe| side(origins[1], foe));
+        let mut filter = Filter::default();
+        for (key, text) in filters {
+            let span = Span::of_argument(&option(key.name()), text);
+            filter.0[*key as usize].push(Node::new(Item::Text(text.as_str().into()), span));
+        }
         self.all_warnings.take();
         let Model { fighters, groups, matchups, .. } = &mut self.model;
-        matchups.keep(Filter([hero, foe]), Entrants { fighters, groups })
+        matchups.keep(filter, Entrants { fighters, groups })
     }
 
     pub(crate) fn add_sweeps(&mut self, origin: &str, arguments: &[String]) -> Result<()> {

@@ -32,7 +32,6 @@ impl Batches {
         fights: Range<u64>,
         metrics: &[Metric],
     ) -> Result<Self, Interrupted> {
-        let plan = FightSettings { damage_fights: 0, ..plan };
         let size = fights.end - fights.start;
         let count = (size / FULL_BATCH_FIGHTS).clamp(FEWEST_BATCHES, MOST_BATCHES).min(size);
         let edge = |batch: u64| fights.start + size * batch / count;

@@ -3,6 +3,7 @@
 pub(crate) mod batches;
 pub(crate) mod distribution;
 pub(crate) mod fault;
+pub(crate) mod group_mean;
 pub(crate) mod paired;
 pub(crate) mod precision;
 mod propagation;

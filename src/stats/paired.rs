@@ -20,7 +20,7 @@ use super::sequential::bounds::Significance;
 use crate::engine::contract::{CompiledMatchup, Warning};
 use crate::engine::{FightSettings, Interrupted, Runner, Tally};
 use crate::metrics::{Formula, Fraction, Metric, Scale};
-use crate::scenario::{Inputs, OwnFormula};
+use crate::scenario::{Inputs, OwnFormula, OwnFormulas};
 
 const UNSEEN_FIGHTS: f64 = 4.0;
 
@@ -80,17 +80,38 @@ impl PairedFights<'_> {
         inputs: &Inputs,
         metrics: &[Metric],
     ) -> Result<PairedSample, Interrupted> {
-        let (compiled, wanted) = (inputs.compile(), metrics.len());
-        let metrics = &*inputs.own_formulas.with_parts(metrics);
+        let (compiled, plan) = (inputs.compile(), self.plan(inputs));
+        PairedSample::play(
+            self.runner,
+            &*compiled,
+            plan,
+            self.fights,
+            metrics,
+            &inputs.own_formulas,
+        )
+    }
+}
+
+impl PairedSample {
+    pub fn play(
+        runner: &Runner,
+        compiled: &dyn CompiledMatchup,
+        plan: FightSettings,
+        fights: u64,
+        metrics: &[Metric],
+        own_formulas: &OwnFormulas,
+    ) -> Result<Self, Interrupted> {
+        let wanted = metrics.len();
+        let metrics = &*own_formulas.with_parts(metrics);
         let Batches { total, fractions } =
-            Batches::play(self.runner, &*compiled, self.plan(inputs), 0..self.fights, metrics)?;
+            Batches::play(runner, compiled, plan, 0..fights, metrics)?;
         let estimate = |(metric, fractions): (_, &Vec<_>)| {
-            BatchEstimate::of(metric, fractions, &total, &*compiled)
+            BatchEstimate::of(metric, fractions, &total, compiled)
         };
         let mut estimates = Vec::from_iter(metrics.iter().zip(&fractions).map(estimate));
-        inputs.own_formulas.derive(metrics, &mut estimates, BatchEstimate::of_own);
+        own_formulas.derive(metrics, &mut estimates, BatchEstimate::of_own);
         estimates.truncate(wanted);
-        Ok(PairedSample { estimates, tally: total, warnings: compiled.warnings() })
+        Ok(Self { estimates, tally: total, warnings: compiled.warnings() })
     }
 }
 
@@ -189,7 +210,7 @@ impl BatchEstimate {
     }
 
     /// Adds a figure that one fight which went otherwise would move as well.
-    fn plus_in_the_same_fights(&self, other: &Self) -> Self {
+    pub(super) fn plus_in_the_same_fights(&self, other: &Self) -> Self {
         Self { one_fight: self.one_fight + other.one_fight, ..self.plus(other) }
     }
 

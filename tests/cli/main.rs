@@ -5,6 +5,7 @@ mod breakdowns;
 #[cfg(unix)]
 mod browser;
 mod check;
+mod choosing;
 mod commands;
 mod committed;
 mod compare;

@@ -1,5 +1,7 @@
 //! `compare`: what a change did to each matchup, and how much of that each changed value does alone.
 
+mod choice;
+mod groups;
 mod outcome;
 mod review;
 #[cfg(test)]
@@ -11,11 +13,16 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-pub(crate) use self::outcome::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
+use self::choice::chosen_matchups;
+use self::groups::Gains;
+pub(crate) use self::outcome::{
+    ComparedGroups, ComparedMatchup, Move, MoveCause, Outcome, Presence,
+};
 use crate::commands::duration::warn_of_hours;
 use crate::commands::fault::traced_to;
+use crate::commands::metric_choice::suggested_metrics;
 use crate::commands::wording::{grouped, range_of};
-use crate::commands::{CommandError, Context, MatchupNames, Overrides, choose_metrics};
+use crate::commands::{CommandError, Context, Grouping, MatchupNames, Overrides, choose_metrics};
 use crate::engine::{Interrupted, try_map_in_order};
 use crate::metrics::Metric;
 use crate::scenario::{ChangedInput, GameWarnings, Inputs, Matchup, Scenario, Settings};
@@ -30,6 +37,8 @@ pub(crate) struct Request {
     pub overrides: Overrides,
     /// With no names, all metrics are compared.
     pub metrics: Vec<String>,
+    /// With any of these key columns, the outcome also has the mean move of each group.
+    pub by: Vec<String>,
     /// Where several values changed, this plays each change alone as well.
     pub with_causes: bool,
 }
@@ -38,6 +47,7 @@ pub(crate) struct Plan {
     seed: u64,
     metrics: Vec<Metric>,
     key_columns: Vec<String>,
+    groups: Option<ComparedGroups>,
     pairs: Vec<MatchupPair>,
     sides: [Scenario; 2],
     warnings: GameWarnings,
@@ -45,28 +55,28 @@ pub(crate) struct Plan {
 
 impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
-        let Self { mut before, mut after, overrides, metrics, with_causes } = self;
+        let Self { mut before, mut after, overrides, metrics: names, by, with_causes } = self;
         overrides.change_values(&mut after, context)?;
-        let kept = [&mut before, &mut after].map(|scenario| {
-            overrides.change_settings(scenario);
-            overrides.filter(scenario, context)
-        });
-        // A hero that came or went matches the filter on one side only.
-        let (old, new): (&[Matchup], &[Matchup]) = match kept {
-            [Err(_), Err(error)] => return Err(error.into()),
-            [Err(_), _] => (&[], after.matchups()),
-            [_, Err(_)] => (before.matchups(), &[]),
-            _ => (before.matchups(), after.matchups()),
-        };
+        [&mut before, &mut after].into_iter().for_each(|it| overrides.change_settings(it));
+        let [old, new] = &chosen_matchups([&before, &after], &overrides, context)?;
+        // This only keeps the estimate of the time to the chosen matchups.
+        _ = overrides.filter(&mut before, context);
         warn(&before, &after, context);
         let warnings = GameWarnings::default();
         for (scenario, matchups) in [(&before, old), (&after, new)] {
             context.runner.install(|| scenario.find_game_warnings(matchups, &warnings));
         }
         context.warn_once(&warnings);
-        let metrics = choose_metrics(&[&after, &before], &metrics, &context.option("metric"))?;
+        let metrics = choose_metrics(&[&after, &before], &names, &context.option("metric"))?;
 
         let columns = after.key_columns().joined(&before.key_columns());
+        let groups = Grouping::new(&by, &columns, &[], context)?.map(|by| {
+            let suggested = suggested_metrics(&metrics, &after);
+            let is_suggested = |at: usize| suggested.iter().any(|it| it.name == metrics[at].name);
+            let is_chief = |&at: &usize| at == 0 || !names.is_empty() || is_suggested(at);
+            let chief_metrics = (0..metrics.len()).filter(is_chief).collect();
+            ComparedGroups { by, chief_metrics, groups: Vec::new() }
+        });
         let mut unmatched: HashMap<_, _> =
             old.iter().map(|old| (old.key(before.entrants()), old)).collect();
         let (mut pairs, mut differ_in_fights) = (Vec::new(), false);
@@ -89,7 +99,7 @@ impl Request {
         }
         let seed = before.settings().seed;
         let key_columns = columns.columns().into();
-        Ok(Plan { seed, metrics, key_columns, pairs, sides: [before, after], warnings })
+        Ok(Plan { seed, metrics, key_columns, groups, pairs, sides: [before, after], warnings })
     }
 }
 
@@ -120,7 +130,7 @@ impl Plan {
     }
 
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
-        let Self { seed, metrics, key_columns, pairs, sides, warnings } = self;
+        let Self { seed, metrics, key_columns, mut groups, pairs, sides, warnings } = self;
         let runner = &context.runner;
         let work = pairs.iter().map(|pair| pair.variants().saturating_mul(pair.fights));
         let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
@@ -129,13 +139,15 @@ impl Plan {
         let fights = range_of(pairs.iter().map(|pair| pair.fights));
         let play = |pair: MatchupPair| {
             let paired = PairedFights { runner, seed, fights: pair.fights };
-            pair.play(&sides, &metrics, paired, &warnings)
+            pair.play(&sides, &metrics, paired, groups.is_some(), &warnings)
         };
-        let mut matchups = runner.install(|| try_map_in_order(pairs.into_par_iter(), play))?;
+        let played = runner.install(|| try_map_in_order(pairs.into_par_iter(), play))?;
+        groups.iter_mut().for_each(|groups| groups.fill(&played, &metrics));
+        let mut matchups = Vec::from_iter(played.into_iter().map(|(matchup, _)| matchup));
         matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
         context.warn_once(&warnings);
         let warnings = context.take_warnings();
-        Ok(Outcome { seed, fights, metrics, key_columns, matchups, warnings })
+        Ok(Outcome { seed, fights, metrics, key_columns, matchups, groups, warnings })
     }
 }
 
@@ -189,8 +201,9 @@ impl MatchupPair {
         scenarios: &[Scenario; 2],
         metrics: &[Metric],
         fights: PairedFights<'_>,
+        keeps_gains: bool,
         warnings: &GameWarnings,
-    ) -> Result<ComparedMatchup, CommandError> {
+    ) -> Result<(ComparedMatchup, Gains), CommandError> {
         let Self { names, matchups, inputs: [old, new], changes, plays_causes, .. } = self;
         let presence = match (&old, &new) {
             (None, _) => Presence::Added,
@@ -244,7 +257,9 @@ impl MatchupPair {
         });
         let interplay = plays_causes.then(|| (0..metrics.len()).map(interplay).collect());
         let (moves, causes) = (moves.collect(), causes.collect());
-        Ok(ComparedMatchup { names, presence, moves, causes, interplay })
+        let kept = (0..metrics.len()).filter(|_| keeps_gains).map(|metric| gain(&after, metric));
+        let gains = Gains { fights: fights.fights, estimates: kept.collect() };
+        Ok((ComparedMatchup { names, presence, moves, causes, interplay }, gains))
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use crate::commands::MatchupNames;
+use crate::commands::{Group, Grouping, MatchupNames};
 use crate::metrics::{Metric, Scale};
 use crate::scenario::ChangedInput;
 use crate::stats::paired::Difference;
@@ -20,7 +20,17 @@ pub(crate) struct Outcome {
     pub key_columns: Vec<String>,
     /// The largest movers come first, then those that came or went, then the untouched.
     pub matchups: Vec<ComparedMatchup>,
+    pub groups: Option<ComparedGroups>,
     pub warnings: Vec<String>,
+}
+
+/// A group has only the matchups that both sides have, so that its two means are of the same matchups.
+#[derive(Debug, Serialize)]
+pub(crate) struct ComparedGroups {
+    pub by: Grouping,
+    /// These are the positions of the metrics that a person is shown.
+    pub chief_metrics: Vec<usize>,
+    pub groups: Vec<Group<Vec<Move>>>,
 }
 
 #[derive(Debug, Serialize)]

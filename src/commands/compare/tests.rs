@@ -12,6 +12,7 @@ fn a_move_is_split_into_what_each_change_does_alone_and_their_interplay() {
         after: drill(10),
         overrides: Overrides { changes, seed: Some(7), ..Overrides::default() },
         metrics: vec!["rounds_mean".into()],
+        by: Vec::new(),
         with_causes: true,
     };
     let context = context();

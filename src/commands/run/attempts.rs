@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::parallel::ReadyMatchup;
+use crate::commands::metric_choice::leading_metric;
 use crate::engine::{StageTally, Tally};
 use crate::metrics::{Metric, quotient};
 
@@ -39,9 +40,8 @@ impl AttemptSummary {
         let (attempt, played) = ready.compiled.attempt().zip(tally.attempts.as_deref())?;
         let take = |metric: Metric| metric.take(tally, &*ready.compiled);
         let common = |name| take(Metric::common(name)?);
-        let mut of_the_game = ready.scenario.game().metrics(&[]).into_iter();
-        let rate = of_the_game.find(|metric| metric.name.ends_with("_per_hour"));
-        let chief_rate = rate.and_then(|rate| Some((rate.name.clone(), take(rate.into())?)));
+        let rate = leading_metric(ready.scenario);
+        let chief_rate = rate.and_then(|rate| Some((rate.name.clone(), take(rate)?)));
         let (attempts, mut stages) = (tally.fights(), Vec::new());
         let mut reached = attempts;
         for (name, stage) in attempt.stage_names().into_iter().zip(&played.stages) {

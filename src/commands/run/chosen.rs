@@ -1,12 +1,10 @@
-//! The metrics that a designer has chosen to watch: those of `[metrics]`, and those that targets name.
+//! The metrics that a run shows: those that its request names, or else those that the scenario suggests.
 
 use serde::Serialize;
 
+use crate::commands::metric_choice::{find_metrics, suggested_metrics};
 use crate::metrics::Metric;
-use crate::scenario::Scenario;
-
-/// A summary keeps no more than this, so that it stays small.
-const MOST_CHOSEN: usize = 20;
+use crate::scenario::{Scenario, ScenarioError};
 
 #[derive(Clone, Serialize)]
 pub(crate) struct ChosenFigure {
@@ -14,23 +12,44 @@ pub(crate) struct ChosenFigure {
     pub value: f64,
 }
 
-/// Each comes with its position among the run's metrics.
-pub(super) struct ChosenMetrics(Vec<(usize, Metric)>);
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct ChosenMetrics {
+    pub metrics: Vec<Metric>,
+    /// Whether the request named them. They then take the place of the usual figures, which otherwise come first.
+    pub are_named: bool,
+    /// Each is a position among all the metrics of the run.
+    #[serde(skip)]
+    pub positions: Vec<usize>,
+}
 
 impl ChosenMetrics {
-    /// Leaves out the win rate, which leads every summary.
-    pub fn among(metrics: &[Metric], scenario: &Scenario) -> Self {
-        let is_chosen = |(_, metric): &(usize, Metric)| {
-            metric.name != "win_rate" && (metric.is_own() || scenario.targets.names(metric))
+    /// `option` is what an error calls the names.
+    pub(super) fn among(
+        all: &[Metric],
+        names: &[String],
+        scenario: &Scenario,
+        option: &str,
+    ) -> Result<Self, ScenarioError> {
+        let metrics = match names {
+            [] => suggested_metrics(all, scenario),
+            _ => find_metrics(all, names, option)?,
         };
-        Self(metrics.iter().cloned().enumerate().filter(is_chosen).take(MOST_CHOSEN).collect())
+        let position = |metric: &Metric| all.iter().position(|other| other.name == metric.name);
+        let positions = metrics.iter().filter_map(position).collect();
+        Ok(Self { metrics, are_named: !names.is_empty(), positions })
+    }
+
+    /// Lists those that groups are averaged in.
+    pub(super) fn for_groups(&self) -> Vec<Metric> {
+        let win_rate = Metric::common("win_rate").filter(|_| !self.are_named);
+        win_rate.into_iter().chain(self.metrics.iter().cloned()).collect()
     }
 
     /// Takes a value for each of the run's metrics, and leaves out those that are undefined.
-    pub fn figures(&self, values: &[Option<f64>]) -> Vec<ChosenFigure> {
-        let figure = |(position, metric): &(usize, Metric)| {
+    pub(super) fn figures(&self, values: &[Option<f64>]) -> Vec<ChosenFigure> {
+        let figure = |(position, metric): (&usize, &Metric)| {
             values[*position].map(|value| ChosenFigure { metric: metric.clone(), value })
         };
-        self.0.iter().filter_map(figure).collect()
+        self.positions.iter().zip(&self.metrics).filter_map(figure).collect()
     }
 }

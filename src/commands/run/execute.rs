@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::chosen::ChosenMetrics;
+use super::groups::{GroupCollector, GroupedRun};
 use super::overview::Overview;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::Plan;
@@ -15,7 +15,9 @@ use crate::commands::{CommandError, Context};
 use crate::engine::{
     FightRecord, FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order,
 };
+use crate::metrics::Metric;
 use crate::scenario::GameWarnings;
+use crate::stats::paired::{BatchEstimate, PairedSample};
 use crate::stats::precision;
 
 /// Turns results into what a [`Sink`] takes. It works on every thread at once, so anything slow belongs here.
@@ -55,6 +57,7 @@ const CHUNK_FIGHTS: u64 = 1 << 14;
 #[derive(Serialize)]
 pub(crate) struct Outcome {
     pub overview: Overview,
+    pub groups: Option<GroupedRun>,
     /// A run without a sweep has every check of every target here, if they were to be judged.
     pub checks: Vec<CheckResult>,
     /// A sweep says instead whether each point meets every target. It is empty if that is not known.
@@ -95,14 +98,19 @@ impl Plan {
             let given = source.as_mut().map(|source| source.tally(matchup, &self.warnings));
             Ok((matchup, given.transpose()?))
         });
-        let chosen = ChosenMetrics::among(&self.metrics, scenario);
+        let chosen = &self.chosen;
+        let averaged = self.grouping.as_ref().map_or(Vec::new(), |_| chosen.for_groups());
+        let mut groups = self.grouping.clone().map(|by| GroupCollector::new(by, averaged.clone()));
         let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
             context.control.check()?;
-            let (played, tally) = match given {
-                Some(tally) if is_complete(&tally, &ready) => (0, tally),
+            let is_given = given.is_some();
+            let (tally, estimates) = match given {
+                Some(tally) if is_complete(&tally, &ready) => (tally, Vec::new()),
                 Some(_) => return Err(CommandError::Message(misfit.clone())),
-                None => play(&ready, &context.runner).map(|tally| (tally.fights(), tally))?,
+                None if averaged.is_empty() => (play(&ready, &context.runner)?, Vec::new()),
+                None => play_in_batches(&ready, &averaged, &context.runner)?,
             };
+            let played = if is_given { 0 } else { tally.fights() };
             self.warnings.add(ready.compiled.warnings());
             context.advance(passes * (ready.settings.fights - played));
             let own = ready.scenario.own_formulas(ready.matchup);
@@ -113,11 +121,13 @@ impl Plan {
                 MatchupSummary::new(&ready, &tally, &self.key_columns, chosen.figures(&values));
             let formatted = formatter.matchup(&summary, &values, tally);
             let again = per_fight.then_some((ready.compiled, ready.engine_plan));
-            Ok((summary, values, formatted, again))
+            Ok((summary, (values, estimates), formatted, again))
         };
         let (mut overview, runner) =
-            (Overview::new(scenario.sweep(), self.matchups), &context.runner);
-        for_each_matchup(&self, runner, jobs, work, |(summary, values, formatted, again)| {
+            (Overview::new(scenario.sweep(), self.matchups, chosen), &context.runner);
+        for_each_matchup(&self, runner, jobs, work, |(summary, figures, formatted, again)| {
+            let (values, estimates) = figures;
+            groups.iter_mut().for_each(|groups| groups.add(&summary, &estimates));
             overview.add(&summary, scenario.sweep());
             judge.iter_mut().for_each(|judge| judge.add(&values));
             if let Some((compiled, plan)) = again {
@@ -131,7 +141,8 @@ impl Plan {
         let result_warnings = troubles.into_iter().flatten().collect();
         context.warn_once(&self.warnings);
         let warnings = context.take_warnings();
-        Ok(Outcome { overview, checks, meets_targets, warnings, result_warnings })
+        let groups = groups.map(GroupCollector::finish);
+        Ok(Outcome { overview, groups, checks, meets_targets, warnings, result_warnings })
     }
 }
 
@@ -148,6 +159,23 @@ fn play(ready: &ReadyMatchup<'_>, runner: &Runner) -> Result<Tally, Interrupted>
         tally.merge(&play(tally.fights()..look)?);
     }
     Ok(tally)
+}
+
+/// Plays the same fights in batches, whose variance gives these metrics their intervals.
+fn play_in_batches(
+    ready: &ReadyMatchup<'_>,
+    metrics: &[Metric],
+    runner: &Runner,
+) -> Result<(Tally, Vec<Option<BatchEstimate>>), Interrupted> {
+    // The batches depend on the number of fights, which with a precision only playing can tell.
+    let fights = match ready.settings.precision {
+        Some(_) => play(ready, runner)?.fights(),
+        None => ready.settings.fights,
+    };
+    let own = ready.scenario.own_formulas(ready.matchup);
+    let PairedSample { tally, estimates, .. } =
+        PairedSample::play(runner, &*ready.compiled, ready.engine_plan, fights, metrics, &own)?;
+    Ok((tally, estimates))
 }
 
 /// Whether a tally from elsewhere has the matchup's fights.

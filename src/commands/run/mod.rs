@@ -5,6 +5,7 @@
 mod attempts;
 mod chosen;
 mod execute;
+mod groups;
 mod members;
 mod overview;
 mod parallel;
@@ -17,8 +18,9 @@ mod warnings;
 pub(crate) use attempts::{AttemptSummary, StageSummary};
 pub(crate) use chosen::ChosenFigure;
 pub(crate) use execute::{Formatter, Outcome, Sink, TallySource};
+pub(crate) use groups::GroupedRun;
 pub(crate) use members::MemberSummary;
 pub(crate) use overview::{Overview, WIN_RATE_BANDS, Worst, evenly_spread};
-pub(crate) use plan::{Plan, Request, RunOverrides};
+pub(crate) use plan::{Plan, Request, RunOverrides, View};
 pub(crate) use summary::{MatchupSummary, WinRates};
 pub(crate) use targets::CheckResult;

@@ -3,11 +3,15 @@
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
+use super::chosen::ChosenMetrics;
 use super::summary::{MatchupSummary, WinRates};
 use crate::scenario::{Lineup, Sweep};
 
 /// More rows than this are no longer read, but searched, and a spreadsheet does that better.
 const MOST_LISTED: usize = 200;
+
+/// Whoever names metrics wants them listed, since what sums up more matchups has only their win rates.
+const MOST_LISTED_ON_REQUEST: usize = 5000;
 
 /// How many matchups a warning or a finding names.
 const MOST_EXAMPLES: usize = 3;
@@ -24,6 +28,7 @@ pub(crate) struct Overview {
     pub points: usize,
     pub matchups: usize,
     pub fights: u64,
+    pub chosen: ChosenMetrics,
     /// It has every matchup, unless there are too many to read.
     pub listing: Option<Vec<MatchupSummary>>,
     /// How many matchups lie in each of the [`WIN_RATE_BANDS`].
@@ -51,7 +56,8 @@ pub(crate) struct AxisSample {
 }
 
 impl Overview {
-    pub(super) fn new(sweep: &Sweep, matchups: usize) -> Self {
+    pub(super) fn new(sweep: &Sweep, matchups: usize, chosen: &ChosenMetrics) -> Self {
+        let most_listed = if chosen.are_named { MOST_LISTED_ON_REQUEST } else { MOST_LISTED };
         let sample = |(axis, (path, length)): (usize, (&str, usize))| {
             let positions = evenly_spread(length, MOST_AXIS_VALUES);
             let labels = positions.iter().map(|&at| sweep.level(axis, at).to_string()).collect();
@@ -63,7 +69,8 @@ impl Overview {
             points: sweep.points(),
             matchups,
             fights: 0,
-            listing: (matchups <= MOST_LISTED).then(Vec::new),
+            chosen: chosen.clone(),
+            listing: (matchups <= most_listed).then(Vec::new),
             bands: Default::default(),
             heroes: IndexMap::new(),
             foes: IndexMap::new(),

@@ -5,8 +5,10 @@ use std::path::Path;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::chosen::ChosenMetrics;
 use super::targets::TargetJudge;
-use crate::commands::{CommandError, Context, Overrides};
+use crate::commands::metric_choice::find_metrics;
+use crate::commands::{CommandError, Context, Grouping, Overrides};
 use crate::engine::try_map_in_order;
 use crate::metrics::Metric;
 use crate::scenario::{GameWarnings, KeyColumns, Scenario, ScenarioError, Sweep};
@@ -19,6 +21,16 @@ pub(crate) struct Request {
     pub per_fight: bool,
     /// Whether the outcome says which targets are met.
     pub judge_targets: bool,
+    pub view: View,
+}
+
+/// What is shown of a run. It changes no table among its files.
+#[derive(Clone, Default)]
+pub(crate) struct View {
+    /// With no names, it shows the usual figures and those that the scenario suggests.
+    pub metrics: Vec<String>,
+    /// With any of these key columns, it shows groups in place of matchups. A merge has no batches, and so no groups.
+    pub by: Vec<String>,
 }
 
 /// How a run departs from the scenario as it is written.
@@ -67,6 +79,8 @@ pub(crate) struct Plan {
     /// These and the metrics cover every point.
     pub key_columns: KeyColumns,
     pub metrics: Vec<Metric>,
+    pub chosen: ChosenMetrics,
+    pub grouping: Option<Grouping>,
     /// Both are totals over all points.
     pub matchups: usize,
     pub most_fights: u64,
@@ -162,12 +176,23 @@ impl Request {
                 }
             }
         }
+        let (metrics, option) = (Vec::from_iter(metrics.into_values()), context.option("metric"));
+        let chosen = ChosenMetrics::among(&metrics, &self.view.metrics, scenario, &option)?;
+        let swept = Vec::from_iter(sweep.columns());
+        let grouping = Grouping::new(&self.view.by, &key_columns, &swept, context)?;
+        if grouping.is_some() {
+            // Only what describes a matchup, rather than its sample, has a mean with an interval.
+            let averaged = Vec::from_iter(metrics.iter().filter(|it| it.is_targetable()).cloned());
+            find_metrics(&averaged, &self.view.metrics, &option)?;
+        }
         context.warn_once(&warnings);
         Ok(Plan {
             request: self,
             key_columns,
-            has_attempts: metrics.values().any(Metric::needs_attempts),
-            metrics: metrics.into_values().collect(),
+            has_attempts: metrics.iter().any(Metric::needs_attempts),
+            metrics,
+            chosen,
+            grouping,
             matchups,
             most_fights,
             has_parties,

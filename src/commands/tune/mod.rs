@@ -8,6 +8,7 @@ mod outcome;
 mod problem;
 mod sample;
 pub(super) mod search;
+mod sides;
 mod simulated;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub(super) use self::problem::Subproblem;
 use self::problem::{CLOSE_CALL_FIGHTS, Problem, positions_in};
 pub(crate) use self::search::Direction;
 use self::search::{Evaluator, Interruptible, Solver, binding_bounds, conflicts};
+pub(crate) use self::sides::SharedSides;
 pub(super) use self::simulated::SimulatedObjective;
 use crate::commands::fault::{named_in, traced_in};
 use crate::commands::left_out::LeftOut;
@@ -151,7 +153,8 @@ impl Plan {
             // Even at its origin, a shared variable would level values that differ.
             after: if self.problem.is_idle(index) { parameter.value } else { value },
         });
-        TunedVariable { variable: variable.clone(), number, values: values.collect() }
+        let sides = self.problem.sides_of(index);
+        TunedVariable { variable: variable.clone(), sides, number, values: values.collect() }
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::search::Direction;
+use super::sides::SharedSides;
 use crate::metrics::{Metric, Scale};
 use crate::scenario::{Band, Evidence, SearchVariable, Statistic};
 use crate::stats::sequential::Verdict;
@@ -32,6 +33,7 @@ pub(crate) struct Outcome {
 #[derive(Debug, Serialize)]
 pub(crate) struct TunedVariable {
     pub variable: SearchVariable,
+    pub sides: SharedSides,
     pub number: f64,
     pub values: Vec<TunedValue>,
 }
@@ -48,6 +50,7 @@ pub(crate) struct TunedValue {
 pub(crate) struct JudgedCheck {
     pub target: String,
     pub subject: String,
+    pub sides: SharedSides,
     /// This is the subject with its metric.
     pub title: String,
     pub metric: Metric,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::outcome::JudgedCheck;
 use super::sample::ROUGH_FIGHTS;
 use super::search::SearchAxis;
+use super::sides::SharedSides;
 use crate::engine::{Interrupted, Runner};
 use crate::scenario::{
     GameWarnings, Matchup, Scenario, ScenarioError, SearchVariable, TargetCheck,
@@ -92,6 +93,7 @@ impl Problem {
         let described = self.checks.iter().zip(judged).map(|(check, judged)| JudgedCheck {
             target: check.target.to_string(),
             subject: check.subject(),
+            sides: SharedSides::of(scenario, &Vec::from_iter(check.matchups())),
             title: check.title(),
             metric: (*check.metric).clone(),
             band: check.band,
@@ -103,6 +105,13 @@ impl Problem {
             fights: judged.fights,
         });
         Ok(described.collect())
+    }
+
+    /// Names the sides of the matchups that a variable reaches.
+    pub fn sides_of(&self, variable: usize) -> SharedSides {
+        let all = 0..self.variables_of_matchup.len();
+        let reached = all.filter(|&at| self.variables_of_matchup[at].contains(&variable));
+        SharedSides::of(&self.pinned, &Vec::from_iter(reached))
     }
 
     /// Each subproblem has at least one variable and one check.

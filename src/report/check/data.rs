@@ -97,7 +97,10 @@ impl Serialize for Json<'_, TestResult> {
         let value = |cell| match cell {
             Cell::Text(text) => json!(text),
             Cell::Whole(count) => json!(count),
-            Cell::Share(number) | Cell::Real(number) | Cell::Exact(number) => json!(number),
+            Cell::Share(number)
+            | Cell::Real(number)
+            | Cell::Exact(number)
+            | Cell::AmongText(number) => json!(number),
             Cell::Empty => Value::Null,
         };
         to.collect_map(COLUMNS.into_iter().zip(cells(self.0).map(value)))

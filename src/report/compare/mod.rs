@@ -1,5 +1,6 @@
 //! What `compare` found, for people and for programs.
 
+mod groups;
 mod html;
 mod tables;
 mod text;

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::text::INTERPLAY;
-use crate::commands::compare::{ComparedMatchup, Outcome, Presence};
+use crate::commands::compare::{ComparedGroups, ComparedMatchup, Outcome, Presence};
 use crate::engine::contract::Value;
-use crate::metrics::Metric;
+use crate::metrics::{Metric, Scale};
+use crate::report::groups::{group_cells, group_headings};
 use crate::report::shift::{metric_cell, shift_cells};
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter, key_cells};
 
@@ -13,13 +14,18 @@ const DIFFERENCE: &[&str] = &["difference", "difference_low", "difference_high"]
 const MOVES: &[&[&str]] = &[&["metric", "before", "after"], DIFFERENCE, &["status"]];
 const CAUSES: &[&[&str]] = &[&["metric", "cause", "value_before", "value_after"], DIFFERENCE];
 
-/// Writes the table of moves, or that of causes. Markdown has room for the causes after the moves.
+/// Writes the table of groups, of moves or of causes. Markdown has room for the causes after the moves.
 pub(crate) fn write_comparison(
     outcome: &Outcome,
     encoding: Encoding,
     only_causes: bool,
     mut out: impl Write,
 ) -> io::Result<()> {
+    if let Some(groups) = &outcome.groups {
+        return out
+            .write_all(groups_table(groups, &outcome.metrics, encoding).as_bytes())
+            .and_then(|()| out.flush());
+    }
     if !only_causes {
         write_table(outcome, encoding, MOVES, push_moves, &mut out)?;
         let has_causes = outcome.matchups.iter().any(|matchup| matchup.interplay.is_some());
@@ -28,14 +34,36 @@ pub(crate) fn write_comparison(
         }
         writeln!(out)?;
     }
-    write_table(outcome, encoding, CAUSES, push_causes, &mut out)
+    let changes = outcome.matchups.iter().flat_map(|it| &it.causes).map(|cause| &cause.change);
+    let mut values = changes.flat_map(|change| change.before.iter().chain(&change.after));
+    let holds_text = values.any(|value| !matches!(value, Value::Number(_)));
+    let push = |rows: &mut Rows<'_>, metrics: &[Metric], matchup: &ComparedMatchup| {
+        push_causes(rows, metrics, matchup, holds_text);
+    };
+    write_table(outcome, encoding, CAUSES, push, &mut out)
+}
+
+fn groups_table(all: &ComparedGroups, metrics: &[Metric], encoding: Encoding) -> String {
+    let table = Table::new(encoding, group_headings(&all.by).chain(MOVES[..2].concat()));
+    let mut rows = table.rows(&[]);
+    for group in &all.groups {
+        for (metric, moved) in metrics.iter().zip(&group.figures) {
+            let mean = if metric.scale == Scale::Share { Cell::Share } else { Cell::Real };
+            let mut cells = group_cells(&all.by, group);
+            cells.push(Cell::text(metric.name.clone()));
+            cells.extend([moved.before, moved.after].map(|it| it.map_or(Cell::Empty, mean)));
+            cells.extend(shift_cells(moved.difference));
+            rows.push(&cells);
+        }
+    }
+    TableWriter::in_memory(&table, &mut rows)
 }
 
 fn write_table(
     outcome: &Outcome,
     encoding: Encoding,
     columns: &[&[&str]],
-    push_rows: fn(&mut Rows<'_>, &[Metric], &ComparedMatchup),
+    push_rows: impl Fn(&mut Rows<'_>, &[Metric], &ComparedMatchup),
     out: impl Write,
 ) -> io::Result<()> {
     let table = Table::keyed(encoding, &outcome.key_columns, &columns.concat());
@@ -64,11 +92,17 @@ fn push_moves(rows: &mut Rows<'_>, metrics: &[Metric], matchup: &ComparedMatchup
 }
 
 /// Each metric has a row for each changed value. With their interplay, they add up to the move.
-fn push_causes(rows: &mut Rows<'_>, metrics: &[Metric], matchup: &ComparedMatchup) {
+fn push_causes(
+    rows: &mut Rows<'_>,
+    metrics: &[Metric],
+    matchup: &ComparedMatchup,
+    holds_text: bool,
+) {
     for (index, metric) in metrics.iter().enumerate() {
         let mut push = |cause: &str, values: [&Option<Value>; 2], effect| {
             let names = [&metric.name, cause].map(Cell::text);
-            rows.push(&[&names[..], &values.map(value_cell), &shift_cells(effect)].concat());
+            let values = values.map(|value| value_cell(value, holds_text));
+            rows.push(&[&names[..], &values, &shift_cells(effect)].concat());
         };
         for cause in &matchup.causes {
             let change = &cause.change;
@@ -81,9 +115,10 @@ fn push_causes(rows: &mut Rows<'_>, metrics: &[Metric], matchup: &ComparedMatchu
 }
 
 /// Lists and tables read as JSON.
-fn value_cell(value: &Option<Value>) -> Cell<'_> {
+fn value_cell(value: &Option<Value>, holds_text: bool) -> Cell<'_> {
     match value {
         None => Cell::Empty,
+        Some(Value::Number(number)) if holds_text => Cell::AmongText(*number),
         Some(Value::Number(number)) => Cell::Exact(*number),
         Some(Value::Text(text)) => Cell::text(text),
         Some(other) => Cell::text(serde_json::json!(other).to_string()),

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
+use super::groups::group_parts;
 use crate::commands::compare::{ComparedMatchup, Move, MoveCause, Outcome, Presence};
 use crate::engine::contract::Value;
 use crate::metrics::{Metric, Scale};
@@ -34,6 +35,10 @@ pub(crate) fn comparison_text(outcome: &Outcome, width: usize) -> String {
 
     let mut parts = Vec::new();
     parts.extend((!altered.is_empty()).then(|| changes_grid(&altered, width)));
+    if let Some(groups) = &outcome.groups {
+        parts.extend(group_parts(outcome, groups, width));
+        return parts.join("\n");
+    }
     parts.extend((altered.len() > 1).then(|| overview(outcome, &altered, width)));
     let has_moved = |matchup: &&&ComparedMatchup| {
         altered.len() == 1 || matchup.moves.iter().any(|moved| moved.is_clear())

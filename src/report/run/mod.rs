@@ -1,6 +1,8 @@
 //! What `run` and `merge` found, as tables, text, a workbook and a page.
 
+mod columns;
 pub(crate) mod data;
+mod groups;
 mod html;
 pub(crate) mod labels;
 mod page;
@@ -10,8 +12,9 @@ mod sweep_html;
 mod terminal;
 mod workbook;
 
+pub(crate) use groups::groups_table;
 pub(crate) use page::PageData;
 pub(crate) use result_file::{FileOptions, ResultFile};
 pub(crate) use rows::{FormattedMatchup, RunTables};
-pub(crate) use terminal::overview_text;
+pub(crate) use terminal::run_text;
 pub(crate) use workbook::{SIGNATURE as WORKBOOK_SIGNATURE, SPREADSHEET_ROWS, Workbook};

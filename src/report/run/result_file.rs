@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::commands::run::{Plan, Request};
+use crate::commands::run::{Plan, Request, View};
 use crate::report::table::Encoding;
 use crate::scenario::Scenario;
 
@@ -132,6 +132,7 @@ impl FileOptions {
     pub fn request(&self, scenario: Scenario) -> Request {
         // The report draws the distributions even when their files are left out, but not those of a sweep.
         let distributions = self.distributions || self.report && scenario.sweep().is_empty();
-        Request { scenario, distributions, per_fight: self.per_fight, judge_targets: self.report }
+        let (per_fight, view) = (self.per_fight, View::default());
+        Request { scenario, distributions, per_fight, judge_targets: self.report, view }
     }
 }

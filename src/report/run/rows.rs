@@ -1,5 +1,6 @@
 //! The rows that one matchup adds to each table of a run.
 
+use super::columns::swept_cells;
 use super::data::ChartBins;
 use super::result_file::{FileOptions, ResultFile};
 use crate::commands::run::{AttemptSummary, Formatter, MatchupSummary, MemberSummary, Plan};
@@ -8,7 +9,6 @@ use crate::engine::{Endings, FightRecord, Side, Tally};
 use crate::metrics::Metric;
 use crate::report::shift::metric_cell;
 use crate::report::table::{Cell, Encoding, Rows, Table, key_cells};
-use crate::scenario::SweepValue;
 use crate::stats::distribution::{Bin, Distribution};
 
 pub(crate) struct RunTables {
@@ -16,6 +16,8 @@ pub(crate) struct RunTables {
     pub files: Vec<(ResultFile, Table)>,
     /// This is the summary once more, for standard output.
     pub echo: Option<Table>,
+    /// These are the positions of the metrics that it has.
+    echoed: Vec<usize>,
     pub fights: Table,
     label: Option<String>,
     metrics: Vec<Metric>,
@@ -31,11 +33,13 @@ pub(crate) struct FormattedMatchup<'a> {
 impl RunTables {
     pub fn new(plan: &Plan, options: &FileOptions, echo: Option<Encoding>) -> Self {
         let sweep = plan.request.scenario.sweep();
-        let table = |encoding, file: ResultFile| {
+        let all = Vec::from_iter(0..plan.metrics.len());
+        let echoed = if plan.chosen.are_named { &plan.chosen.positions } else { &all };
+        let table = |encoding, file: ResultFile, metrics: &[usize]| {
             let mut columns = Vec::from_iter(options.label.as_ref().map(|_| "run"));
             columns.extend(plan.key_columns.columns().iter().map(String::as_str));
             columns.extend(sweep.columns());
-            let metrics = plan.metrics.iter().map(|metric| &*metric.name);
+            let metrics = metrics.iter().map(|&at| &*plan.metrics[at].name);
             match file {
                 ResultFile::Summary => columns.extend(metrics),
                 _ => columns.extend(file.columns()),
@@ -45,15 +49,18 @@ impl RunTables {
         let mut files = Vec::new();
         for file in options.files(plan) {
             if file != ResultFile::Fights && !file.columns().is_empty() {
-                let mut table = table(options.csv_dialect, file);
+                let mut table = table(options.csv_dialect, file, &all);
                 table.keeps_cells = options.workbook;
                 files.push((file, table));
             }
         }
         Self {
             files,
-            echo: echo.map(|encoding| table(encoding, ResultFile::Summary)),
-            fights: table(options.csv_dialect, ResultFile::Fights),
+            // Groups take the summary's place.
+            echo: (echo.filter(|_| plan.grouping.is_none()))
+                .map(|encoding| table(encoding, ResultFile::Summary, echoed)),
+            echoed: echoed.clone(),
+            fights: table(options.csv_dialect, ResultFile::Fights, &[]),
             label: options.label.clone(),
             metrics: plan.metrics.clone(),
             has_charts: options.report && sweep.is_empty(),
@@ -61,11 +68,7 @@ impl RunTables {
     }
 
     fn leading_cells<'a>(&'a self, summary: &'a MatchupSummary) -> Vec<Cell<'a>> {
-        let swept = summary.swept.iter().map(|level| match *level {
-            SweepValue::Whole(whole) => Cell::Whole(whole),
-            SweepValue::Number(number) => Cell::Exact(number),
-            SweepValue::Text(ref text) => Cell::text(text),
-        });
+        let swept = swept_cells(&summary.swept);
         self.label.iter().map(Cell::text).chain(key_cells(&summary.names)).chain(swept).collect()
     }
 }
@@ -86,9 +89,12 @@ impl<'a> Formatter for &'a RunTables {
         let (leading, tally) = (self.leading_cells(summary), &tally);
         let metrics = self.metrics.iter().zip(values);
         let metrics = Vec::from_iter(metrics.map(|(metric, &value)| metric_cell(metric, value)));
-        let files = self.files.iter().map(|(file, table)| (*file, table));
-        let echo = self.echo.iter().map(|table| (ResultFile::Summary, table));
-        let rows = files.chain(echo).map(|(file, table)| {
+        let echo = self.echo.iter().map(|table| {
+            let mut rows = table.rows(&leading);
+            rows.push(&Vec::from_iter(self.echoed.iter().map(|&at| metrics[at].clone())));
+            rows
+        });
+        let rows = self.files.iter().map(|(file, table)| {
             let mut rows = table.rows(&leading);
             match file {
                 ResultFile::Members => push_members(&mut rows, &summary.members),
@@ -102,7 +108,7 @@ impl<'a> Formatter for &'a RunTables {
             rows
         });
         let bins = if self.has_charts { ChartBins::of(tally) } else { ChartBins::default() };
-        FormattedMatchup { rows: rows.collect(), bins }
+        FormattedMatchup { rows: rows.chain(echo).collect(), bins }
     }
 
     fn fights(&self, summary: &MatchupSummary, records: &[FightRecord]) -> Rows<'a> {

@@ -2,8 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::columns::{metric_heading, swept_columns};
+use super::groups::groups_text;
 use super::labels::{bar, win_rate};
-use crate::commands::run::{AttemptSummary, MatchupSummary, Overview, WIN_RATE_BANDS, WinRates};
+use crate::commands::run::{
+    AttemptSummary, MatchupSummary, Outcome, Overview, WIN_RATE_BANDS, WinRates,
+};
+use crate::metrics::{Metric, Scale};
 use crate::report::number::{grouped, percent, points};
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
@@ -12,9 +17,16 @@ use crate::report::unit::DisplayUnit;
 /// How many fighters show at each end of a ranking that is too long to show whole.
 const RANKING_ENDS: usize = 5;
 
-pub(crate) fn overview_text(overview: &Overview, width: usize) -> String {
+pub(crate) fn run_text(outcome: &Outcome, width: usize) -> String {
+    match &outcome.groups {
+        Some(groups) => groups_text(&outcome.overview, groups, width),
+        None => overview_text(&outcome.overview, width),
+    }
+}
+
+fn overview_text(overview: &Overview, width: usize) -> String {
     if let Some(rows) = &overview.listing {
-        return listing(&overview.swept_columns, rows, width);
+        return listing(overview, rows, width);
     }
     if !overview.axes.is_empty() {
         return sweep_overview(overview, width);
@@ -25,7 +37,7 @@ pub(crate) fn overview_text(overview: &Overview, width: usize) -> String {
     foes.sort_by(|(_, a), (_, b)| a.mean().total_cmp(&b.mean()));
     let matchups = counted(overview.matchups as u64, "matchup");
     let hint = format!(
-        "{matchups} are too many to list. All are in summary.csv; --hero and --foe pick some."
+        "{matchups} are too many to list. All are in summary.csv and in --format csv; --by groups them, and --hero, --foe and --where pick some."
     );
     let parts = [
         grid(band_columns(overview), width),
@@ -36,12 +48,12 @@ pub(crate) fn overview_text(overview: &Overview, width: usize) -> String {
     parts.join("\n")
 }
 
-fn listing(swept: &[String], rows: &[MatchupSummary], width: usize) -> String {
-    let first = &rows[0].matchup;
+fn listing(overview: &Overview, rows: &[MatchupSummary], width: usize) -> String {
+    let (first, swept, chosen) = (&rows[0].matchup, &overview.swept_columns, &overview.chosen);
     let is_first = |MatchupSummary { matchup, .. }: &MatchupSummary| {
         (&matchup.name, &matchup.hero, &matchup.foe) == (&first.name, &first.hero, &first.foe)
     };
-    let mut columns = swept_columns(swept, rows);
+    let mut columns = swept_columns(swept, &Vec::from_iter(rows.iter().map(|row| &row.swept[..])));
     let mut title = String::new();
     // Naming a swept matchup once leaves room for the swept values.
     if !swept.is_empty() && rows.iter().all(is_first) {
@@ -49,8 +61,40 @@ fn listing(swept: &[String], rows: &[MatchupSummary], width: usize) -> String {
     } else {
         columns.extend(name_columns(rows));
     }
-    columns.extend(figure_columns(rows));
+    if chosen.are_named {
+        columns.extend(chosen.metrics.iter().map(|metric| metric_column(metric, rows, "none")));
+    } else {
+        columns.extend(figure_columns(rows));
+        let further = chosen.metrics.iter().filter(|metric| adds_something(metric, rows));
+        columns.extend(further.map(|metric| metric_column(metric, rows, "").spare(1)));
+    }
     title + &grid(columns, width)
+}
+
+fn value_of(metric: &Metric, row: &MatchupSummary) -> Option<f64> {
+    Some(row.chosen.iter().find(|figure| figure.metric.name == metric.name)?.value)
+}
+
+/// Whether a metric has a figure other than 0 that no usual column shows.
+fn adds_something(metric: &Metric, rows: &[MatchupSummary]) -> bool {
+    let is_shown = |row: &MatchupSummary| match &*metric.name {
+        "draw_rate" | "timeout_rate" | "health_left_mean" | "kills_mean" | "resting_share" => true,
+        "ttk_mean" | "ttd_mean" => row.attempt.is_none(),
+        "hero_survivors_mean" => row.names.members[0] > 1,
+        "deaths_per_hour" => row.survives_death(),
+        _ => false,
+    };
+    rows.iter().any(|row| !is_shown(row) && value_of(metric, row).is_some_and(|it| it != 0.0))
+}
+
+fn metric_column(metric: &Metric, rows: &[MatchupSummary], undefined: &str) -> Column {
+    let cell = |row: &MatchupSummary| match value_of(metric, row) {
+        None => undefined.into(),
+        Some(_) if metric.name == "win_rate" => win_rate(row.win_rate),
+        Some(value) if metric.scale == Scale::Whole => grouped(value as u64),
+        Some(value) => DisplayUnit::of(metric).figure(value),
+    };
+    Column::figures(&metric_heading(&metric.name), rows.iter().map(cell))
 }
 
 fn name_columns(rows: &[MatchupSummary]) -> [Column; 3] {
@@ -101,14 +145,12 @@ fn figure_columns(rows: &[MatchupSummary]) -> Vec<Column> {
     columns
 }
 
-fn attempt_columns(rows: &[MatchupSummary]) -> [Column; 5] {
+fn attempt_columns(rows: &[MatchupSummary]) -> [Column; 4] {
     let attempts = || rows.iter().map(|row| row.attempt.as_deref());
     let column = |heading: &str, cell: &dyn Fn(&AttemptSummary) -> Option<String>| {
         Column::figures(heading, attempts().map(|it| it.and_then(cell).unwrap_or_default()))
     };
     let figure = |value: f64| DisplayUnit::Plain.figure(value);
-    let rate = attempts().flatten().find_map(|it| it.chief_rate.as_ref());
-    let rate = rate.map_or(String::new(), |(name, _)| name.replace("_per_hour", "\nan hour"));
     let deaths = |it: &AttemptSummary, figure: Option<f64>| figure.filter(|_| it.survives_death);
     [
         column("kills", &|it| it.kills_mean.map(figure)),
@@ -116,7 +158,6 @@ fn attempt_columns(rows: &[MatchupSummary]) -> [Column; 5] {
             deaths(it, it.deaths_mean).filter(|_| it.deaths_per_hour.is_none()).map(figure)
         }),
         column("deaths\nan hour", &|it| deaths(it, it.deaths_per_hour).map(figure)),
-        column(&rate, &|it| it.chief_rate.as_ref().map(|rate| figure(rate.1))),
         column("time\nresting", &|it| it.resting_share.filter(|&it| it > 0.0).map(percent))
             .spare(2),
     ]
@@ -153,28 +194,6 @@ fn ranking_columns(heading: &str, ranked: &[&(String, WinRates)]) -> Vec<Column>
     ]
 }
 
-fn swept_columns(paths: &[String], rows: &[MatchupSummary]) -> Vec<Column> {
-    let column = |(index, path): (usize, &String)| {
-        let cells = rows.iter().map(|row| row.swept[index].to_string());
-        let heading = heading(path);
-        if cells.clone().all(|cell| cell.parse::<f64>().is_ok()) {
-            Column::figures(&heading, cells)
-        } else {
-            Column::text(&heading, cells)
-        }
-    };
-    paths.iter().enumerate().map(column).collect()
-}
-
-/// Puts `ogre` over `power`.
-fn heading(path: &str) -> String {
-    let sections = ["constants.", "heroes.", "monsters."];
-    let path =
-        printable(sections.iter().find_map(|section| path.strip_prefix(section)).unwrap_or(path));
-    path.rsplit_once('.')
-        .map_or_else(|| path.to_string(), |(owner, field)| format!("{owner}\n{field}"))
-}
-
 /// Sums up a sweep with too many rows to list, as a map of two axes or else axis by axis.
 fn sweep_overview(overview: &Overview, width: usize) -> String {
     let line = |text: String| wrap(&printable(&text), width, 0) + "\n";
@@ -203,6 +222,8 @@ fn sweep_overview(overview: &Overview, width: usize) -> String {
         }
     }
     let rows = counted(overview.matchups as u64, "row");
-    parts.push(line(format!("{rows} are too many to list. All are in summary.csv.")));
+    parts.push(line(format!(
+        "{rows} are too many to list. All are in summary.csv and in --format csv."
+    )));
     parts.join("\n")
 }

@@ -27,6 +27,8 @@ pub(crate) enum Cell<'a> {
     Real(f64),
     /// A given or derived figure, with every digit that it has.
     Exact(f64),
+    /// The same in a column that also holds text. It is text in JSON, whose readers need one type for a column.
+    AmongText(f64),
 }
 
 impl<'a> Cell<'a> {
@@ -41,24 +43,24 @@ impl<'a> Cell<'a> {
             Self::Whole(whole) => Cell::Whole(whole),
             Self::Share(share) => Cell::Share(share),
             Self::Real(real) => Cell::Real(real),
-            Self::Exact(exact) => Cell::Exact(exact),
+            Self::Exact(exact) | Self::AmongText(exact) => Cell::Exact(exact),
         }
     }
 }
 
-impl From<Option<Tag>> for Cell<'_> {
-    fn from(tag: Option<Tag>) -> Self {
-        match tag {
-            None => Self::Empty,
-            Some(Tag::Text(text)) => Self::text(text),
-            Some(Tag::Number(number)) => Self::Exact(number),
-        }
+/// `holds_text` tells whether any cell of the tag's column is text.
+pub(crate) fn tag_cell(tag: &Option<Tag>, holds_text: bool) -> Cell<'static> {
+    match *tag {
+        None => Cell::Empty,
+        Some(Tag::Text(ref text)) => Cell::text(text.clone()),
+        Some(Tag::Number(number)) if holds_text => Cell::AmongText(number),
+        Some(Tag::Number(number)) => Cell::Exact(number),
     }
 }
 
 /// The cells that start a row about this matchup, in a table made by [`Table::keyed`].
 pub(crate) fn key_cells(names: &MatchupNames) -> Vec<Cell<'static>> {
-    names.key.iter().cloned().map(Cell::from).collect()
+    names.key.iter().zip(&*names.holds_text).map(|(tag, &text)| tag_cell(tag, text)).collect()
 }
 
 /// The dialects of CSV are stored in shards, by their names on the command line.
@@ -166,7 +168,12 @@ impl Table {
                 Cell::Whole(count) => number::push_whole(out, count),
                 Cell::Share(share) if share.is_finite() => number::push_share(out, share),
                 Cell::Real(real) if real.is_finite() => number::push_real(out, real),
-                Cell::Exact(exact) if exact.is_finite() => number::push_exact(out, exact),
+                Cell::AmongText(exact) if self.encoding == Encoding::Json => {
+                    self.encoding.push_text(out, &(exact + 0.0).to_string());
+                }
+                Cell::Exact(exact) | Cell::AmongText(exact) if exact.is_finite() => {
+                    number::push_exact(out, exact)
+                }
                 _ if self.encoding == Encoding::Json => out.extend_from_slice(b"null"),
                 _ => {}
             }

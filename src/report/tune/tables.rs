@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 
 use crate::commands::ranges::{self, RangeStop, SafeRange};
-use crate::commands::tune::{JudgedCheck, Outcome, TunedVariable};
+use crate::commands::tune::{JudgedCheck, Outcome, SharedSides, TunedVariable};
 use crate::metrics::Scale;
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter};
 use crate::scenario::{Edit, Owner, Scenario, VariableKind};
 use crate::stats::sequential::Verdict;
 
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 13] = [
     "kind", "path", "target", "subject", "metric", "before", "after", "min", "max", "status",
-    "conflict",
+    "conflict", "hero", "foe",
 ];
 
 /// Each end of a range has these columns, after `low` or `high`.
-const END_SUFFIXES: [&str; 6] = ["", "_stop", "_breaks_at", "_target", "_subject", "_metric"];
+const END_SUFFIXES: [&str; 8] =
+    ["", "_stop", "_breaks_at", "_target", "_subject", "_metric", "_hero", "_foe"];
 
 const TUNED_COLUMNS: [&str; 7] = ["path", "name", "field", "before", "after", "file", "line"];
 
@@ -43,6 +44,7 @@ pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
         cells.extend(ends.map(|end| end.map_or(Cell::Empty, Cell::Exact)));
         cells.push(Cell::text(status));
         cells.push(conflict.map_or(Cell::Empty, |conflict| Cell::Whole(conflict as u64 + 1)));
+        cells.extend(side_cells(Some(&after.sides)));
         rows.push(&cells);
     }
     TableWriter::in_memory(&table, &mut rows)
@@ -50,7 +52,7 @@ pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
 
 /// The first row stands for the variable itself, and so has its bounds.
 fn push_variable(rows: &mut Rows<'_>, tuned: &TunedVariable, binds: bool) {
-    let TunedVariable { variable, number, values } = tuned;
+    let TunedVariable { variable, sides, number, values } = tuned;
     let shared = (kind_name(variable.kind), &variable.name, variable.origin, *number);
     let shared = (variable.kind != VariableKind::Value).then_some(shared);
     let values = values.iter().map(|value| ("value", &value.path, value.before, value.after));
@@ -66,6 +68,7 @@ fn push_variable(rows: &mut Rows<'_>, tuned: &TunedVariable, binds: bool) {
         cells.extend([before, after].map(Cell::Exact));
         cells.extend([variable.domain.min, variable.domain.max].map(bound));
         cells.extend([Cell::text(status), Cell::Empty]);
+        cells.extend(side_cells(Some(sides)));
         rows.push(&cells);
     }
 }
@@ -82,6 +85,11 @@ fn kind_name(kind: VariableKind) -> &'static str {
 fn check_cells(check: Option<&JudgedCheck>) -> [Cell<'_>; 3] {
     let Some(check) = check else { return [const { Cell::Empty }; 3] };
     [&check.target, &check.subject, &check.metric.name].map(Cell::text)
+}
+
+fn side_cells(sides: Option<&SharedSides>) -> [Cell<'_>; 2] {
+    let Some(SharedSides { hero, foe }) = sides else { return [const { Cell::Empty }; 2] };
+    [hero, foe].map(|name| name.as_ref().map_or(Cell::Empty, Cell::text))
 }
 
 /// Lists the values that belong to other files, each with the file and line where it goes.
@@ -119,9 +127,9 @@ pub(crate) fn is_tuned_csv(start: &str) -> bool {
 pub(crate) fn ranges_table(outcome: &ranges::Outcome, encoding: Encoding) -> String {
     let ends = ["low", "high"].map(|end| END_SUFFIXES.map(|suffix| format!("{end}{suffix}")));
     let columns = ["path", "kind", "value"].map(String::from).into_iter().chain(ends.concat());
-    let table = Table::new(encoding, columns);
+    let table = Table::new(encoding, columns.chain(["hero", "foe"].map(String::from)));
     let mut rows = table.rows(&[]);
-    for SafeRange { variable, ends } in &outcome.ranges {
+    for SafeRange { variable, sides, ends } in &outcome.ranges {
         let mut cells = Vec::from([&variable.name, kind_name(variable.kind)].map(Cell::text));
         cells.push(Cell::Exact(variable.origin));
         for end in ends {
@@ -133,7 +141,9 @@ pub(crate) fn ranges_table(outcome: &ranges::Outcome, encoding: Encoding) -> Str
             cells.extend([Cell::Exact(end.value), Cell::text(stop)]);
             cells.push(breach.map_or(Cell::Empty, |(_, at)| Cell::Exact(at)));
             cells.extend(check_cells(breach.map(|(check, _)| check)));
+            cells.extend(side_cells(breach.map(|(check, _)| &check.sides)));
         }
+        cells.extend(side_cells(Some(sides)));
         rows.push(&cells);
     }
     TableWriter::in_memory(&table, &mut rows)

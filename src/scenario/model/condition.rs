@@ -1,12 +1,12 @@
 //! `where`: comparisons of the two sides' tags, such as `foe.tier == hero.level + 1 and hero.build
-//! != 'tank'`.
+//! != 'tank'`, or of their names, as in `hero != foe`.
 
 use std::borrow::Cow;
 
 use indexmap::IndexSet;
 
 use super::tag::Comparator;
-use super::{Tag, Tags, decimal};
+use super::{Entrant, Entrants, Matchup, Tag, Tags, decimal};
 use crate::engine::Side;
 use crate::scenario::source::wording::SMART_QUOTES;
 use crate::scenario::source::{Cursor, Node, Result, Span, quoted};
@@ -27,6 +27,8 @@ struct Operand {
 
 enum Term {
     Tag(Side, String),
+    /// This is the name of a side, as its column has it.
+    Name(Side),
     Literal(Tag),
 }
 
@@ -39,8 +41,14 @@ impl Condition {
         let cursor = &mut Cursor::new(node.text("where")?, &node.span);
         let mut comparisons = Vec::new();
         loop {
-            let (left, comparator, right) =
+            let (mut left, comparator, mut right) =
                 (operand(cursor)?, Comparator::parse(cursor)?, operand(cursor)?);
+            // Beside a tag, a bare `hero` or `foe` is text like any other word.
+            if let (Term::Tag(..), word) | (word, Term::Tag(..)) = (&mut left.term, &mut right.term)
+                && let Term::Name(side) = *word
+            {
+                *word = Term::Literal(Tag::Text(["hero", "foe"][side as usize].into()));
+            }
             if matches!((&left.term, &right.term), (Term::Literal(_), Term::Literal(_))) {
                 let error = left.span.error("this comparison names no tag");
                 return Err(error.help("write a tag with its side: `hero.level` or `foe.tier`"));
@@ -59,14 +67,40 @@ impl Condition {
         }
     }
 
+    /// Reads a condition that picks among these matchups.
+    pub fn among<'a>(
+        node: &Node,
+        matchups: impl Iterator<Item = &'a Matchup> + Clone,
+        entrants: Entrants<'_>,
+    ) -> Result<Self> {
+        let [heroes, foes] = Side::BOTH.map(|side| {
+            let named = matchups.clone().flat_map(|matchup| matchup.side(side).iter());
+            Vec::from_iter(named.map(|&entrant| entrants.tags(entrant)))
+        });
+        let condition = Self::parse(node)?;
+        condition.check(&heroes, &foes, entrants).map(|()| condition)
+    }
+
+    pub fn holds_in(&self, matchup: &Matchup, entrants: Entrants<'_>) -> bool {
+        let [heroes, foes] = Side::BOTH.map(|side| self.read(side, matchup.side(side), entrants));
+        self.holds_for_all(&heroes, &foes)
+    }
+
     pub fn comparisons(&self) -> usize {
         self.0.len()
     }
 
     /// Refuses a tag that none of its side's candidates has, and a comparison that their tags make
     /// meaningless.
-    pub fn check(&self, heroes: &[&Tags], foes: &[&Tags]) -> Result<()> {
+    pub fn check(&self, heroes: &[&Tags], foes: &[&Tags], entrants: Entrants<'_>) -> Result<()> {
         for Comparison { left, comparator, right } in &self.0 {
+            for (one, other) in [(left, right), (right, left)] {
+                if let (Term::Name(_), Term::Literal(Tag::Text(name))) = (&one.term, &other.term)
+                    && !name.contains(" + ")
+                {
+                    entrants.find(name, &other.span)?;
+                }
+            }
             let tags = [left.tags(heroes, foes)?, right.tags(heroes, foes)?];
             let is_text = |tag: &&Tag| matches!(tag, Tag::Text(_));
             let has_number = tags.each_ref().map(|tags| !tags.iter().all(is_text));
@@ -85,9 +119,19 @@ impl Condition {
         Ok(())
     }
 
-    pub fn read<'a>(&'a self, side: Side, tags: &'a Tags) -> OperandValues<'a> {
-        let operands = self.0.iter().flat_map(|comparison| [&comparison.left, &comparison.right]);
-        OperandValues(operands.map(|operand| operand.value(side, tags)).collect())
+    /// Gives the values for each entrant of one side of a matchup.
+    pub fn read<'a>(
+        &'a self,
+        side: Side,
+        lineup: &[Entrant],
+        entrants: Entrants<'a>,
+    ) -> Vec<OperandValues<'a>> {
+        let values = |&entrant: &Entrant| {
+            let operands = self.0.iter().flat_map(|it| [&it.left, &it.right]);
+            let (tags, name) = (entrants.tags(entrant), || entrants.joined_name(lineup));
+            OperandValues(operands.map(|operand| operand.value(side, tags, name)).collect())
+        };
+        lineup.iter().map(values).collect()
     }
 
     /// With a list on either side, it must hold for each hero against each foe.
@@ -107,8 +151,16 @@ impl Condition {
 }
 
 impl Operand {
-    fn value<'a>(&'a self, side: Side, tags: &'a Tags) -> Option<Cow<'a, Tag>> {
+    fn value<'a>(
+        &'a self,
+        side: Side,
+        tags: &'a Tags,
+        name: impl Fn() -> String,
+    ) -> Option<Cow<'a, Tag>> {
         let tag = match &self.term {
+            Term::Name(own_side) => {
+                return (*own_side == side).then(|| Cow::Owned(Tag::Text(name())));
+            }
             Term::Literal(tag) => tag,
             Term::Tag(own_side, name) => tags.get(name).filter(|_| *own_side == side)?,
         };
@@ -123,7 +175,9 @@ impl Operand {
 
     /// Lists its values among the candidates, before any offset.
     fn tags<'a>(&'a self, heroes: &[&'a Tags], foes: &[&'a Tags]) -> Result<Vec<&'a Tag>> {
+        static ANY_NAME: Tag = Tag::Text(String::new());
         let (name, noun, candidates) = match &self.term {
+            Term::Name(_) => return Ok(vec![&ANY_NAME]),
             Term::Literal(tag) => return Ok(vec![tag]),
             Term::Tag(Side::Hero, name) => (name, "hero", heroes),
             Term::Tag(_, name) => (name, "foe", foes),
@@ -173,17 +227,16 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
         return Err(error.expected("`hero.TAG`, `foe.TAG`, a number or 'text'"));
     }
     let span = cursor.since(start);
-    if !cursor.eat(".") {
-        return Ok(Term::Literal(Tag::Text(word.into())));
-    }
     let side = match word {
-        "hero" => Side::Hero,
-        "foe" => Side::Foe,
-        _ => {
-            let error = span.error(format!("unknown side {}", quoted(word)));
-            return Err(error.expected("`hero` or `foe`"));
-        }
+        "hero" => Some(Side::Hero),
+        "foe" => Some(Side::Foe),
+        _ => None,
     };
+    if !cursor.eat(".") {
+        return Ok(side.map_or_else(|| Term::Literal(Tag::Text(word.into())), Term::Name));
+    }
+    let unknown = || span.error(format!("unknown side {}", quoted(word)));
+    let side = side.ok_or_else(|| unknown().expected("`hero` or `foe`"))?;
     cursor.eat("tags.");
     Ok(Term::Tag(side, cursor.string()?.unwrap_or_else(|| name(cursor).into())))
 }

@@ -1,9 +1,11 @@
 //! The columns that tell one matchup's rows from another's.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{Entrant, Entrants, Matchup, Model, Tag, tag_names};
 use crate::engine::Side;
+use crate::scenario::source::{Result, Span, quoted};
 
 /// The columns are `hero`, `foe`, `matchup` if any has a name, and one for each tag of each side.
 ///
@@ -11,6 +13,8 @@ use crate::engine::Side;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeyColumns {
     columns: Vec<String>,
+    /// For each column, whether a tag in any of its cells is text.
+    pub holds_text: Arc<[bool]>,
     has_names: bool,
     hero_tags: Vec<String>,
     foe_tags: Vec<String>,
@@ -19,16 +23,26 @@ pub(crate) struct KeyColumns {
 impl KeyColumns {
     pub fn of(model: &Model) -> Self {
         let (matchups, entrants) = (&model.matchups.all, model.entrants());
+        let mut with_text = BTreeSet::new();
         let tags_of = |side: Side| -> Vec<String> {
             let named = matchups.iter().flat_map(|matchup| matchup.side(side).iter().copied());
             let mut tagged = BTreeSet::<Entrant>::new();
             tagged.extend(named.filter(|&entrant| !entrants.tags(entrant).is_empty()));
-            let names = tag_names(tagged.into_iter().map(|entrant| entrants.tags(entrant)));
+            let names = tag_names(tagged.iter().map(|&entrant| entrants.tags(entrant)));
+            let lists = Vec::from_iter(matchups.iter().filter(|it| it.side(side).len() > 1));
+            for name in &names {
+                let is_text = |tag: Option<&Tag>| matches!(tag, Some(Tag::Text(_)));
+                if tagged.iter().any(|&it| is_text(entrants.tags(it).get(*name)))
+                    || lists.iter().any(|it| is_text(tag_of(entrants, it, side, name).as_ref()))
+                {
+                    with_text.insert(format!("{}.{name}", ["hero", "foe"][side as usize]));
+                }
+            }
             names.into_iter().map(String::from).collect()
         };
         let [hero_tags, foe_tags] = Side::BOTH.map(tags_of);
         let has_names = matchups.iter().any(|matchup| matchup.name.is_some());
-        Self::new(has_names, hero_tags, foe_tags)
+        Self::new(has_names, hero_tags, foe_tags, |column| with_text.contains(column))
     }
 
     /// Gives the columns that serve the matchups of both.
@@ -38,15 +52,35 @@ impl KeyColumns {
         };
         let hero_tags = both(&self.hero_tags, &other.hero_tags);
         let foe_tags = both(&self.foe_tags, &other.foe_tags);
-        Self::new(self.has_names || other.has_names, hero_tags, foe_tags)
+        let all =
+            || [self, other].into_iter().flat_map(|it| it.columns.iter().zip(&*it.holds_text));
+        let holds_text = |column: &String| all().any(|(name, &text)| text && name == column);
+        Self::new(self.has_names || other.has_names, hero_tags, foe_tags, holds_text)
     }
 
-    fn new(has_names: bool, hero_tags: Vec<String>, foe_tags: Vec<String>) -> Self {
+    fn new(
+        has_names: bool,
+        hero_tags: Vec<String>,
+        foe_tags: Vec<String>,
+        holds_text: impl Fn(&String) -> bool,
+    ) -> Self {
         let mut columns = vec!["hero".to_owned(), "foe".to_owned()];
         columns.extend(has_names.then(|| "matchup".to_owned()));
         columns.extend(hero_tags.iter().map(|tag| format!("hero.{tag}")));
         columns.extend(foe_tags.iter().map(|tag| format!("foe.{tag}")));
-        Self { columns, has_names, hero_tags, foe_tags }
+        let holds_text = columns.iter().map(holds_text).collect();
+        Self { columns, holds_text, has_names, hero_tags, foe_tags }
+    }
+
+    /// Finds a column to group by, whose name was written at `span`.
+    pub fn position(&self, name: &str, span: &Span) -> Result<usize> {
+        self.columns.iter().position(|column| column == name).ok_or_else(|| {
+            let error = span.error(format!("no matchup has {} to group by", quoted(name)));
+            match self.columns.iter().find(|it| it.split_once('.').is_some_and(|it| it.1 == name)) {
+                Some(meant) => error.help(format!("did you mean {}?", quoted(meant))),
+                None => error.suggest(name, self.columns.iter().map(String::as_str)),
+            }
+        })
     }
 
     pub fn columns(&self) -> &[String] {

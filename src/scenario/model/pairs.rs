@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::Condition;
-use super::condition::OperandValues;
 use super::entrant::Entrant;
 use super::entrants::Entrants;
 use super::selector::{SIDE_KEYS, Selector};
@@ -76,11 +75,9 @@ impl EntryPairs {
         spend(20 * self.size())?;
         let [hero_tags, foe_tags] = (self.sides.each_ref())
             .map(|side| Vec::from_iter(side.entrants.iter().map(|&it| entrants.tags(it))));
-        condition.check(&hero_tags, &foe_tags)?;
-        let read = |side: Side, lineup: &[Entrant]| -> Vec<OperandValues<'_>> {
-            lineup.iter().map(|&entrant| condition.read(side, entrants.tags(entrant))).collect()
-        };
-        let foe_values = read(Side::Foe, &self.sides[Side::Foe as usize].entrants);
+        condition.check(&hero_tags, &foe_tags, entrants)?;
+        let read = |side: Side, lineup: &[Entrant]| condition.read(side, lineup, entrants);
+        let foe_values = Vec::from_iter(self.lineups(Side::Foe).flat_map(|it| read(Side::Foe, it)));
         let foes_together = foe_values.len() / self.lineups(Side::Foe).len();
 
         // Heroes with the same tags meet the same foes, so a large roster is searched once for each

@@ -9,6 +9,8 @@
 //! | `[[targets]]` | The monsters | Picks that list | None | Those whose joined name matches | None |
 //! | A filter | A plain glob | Is refused | Those with a wolf | Those whose joined name or member matches | Those whose name matches |
 
+use indexmap::IndexSet;
+
 use super::entrant::{Entrant, EntrantKind};
 use super::entrants::Entrants;
 use super::expansion::MAX_MEMBERS;
@@ -98,6 +100,33 @@ impl Selector {
             list => self.list_names.iter().any(|glob| glob.matches(&entrants.joined_name(list))),
         }
     }
+}
+
+/// Finds the matchups' names that some names or globs pick, each at least one. An empty name stands for none, and no
+/// glob picks it.
+pub(crate) fn names_picked<'a>(
+    patterns: &[Node],
+    known: &IndexSet<&'a str>,
+) -> Result<IndexSet<&'a str>> {
+    let (mut picked, names) = (IndexSet::new(), known.iter().copied().filter(|it| !it.is_empty()));
+    for node in patterns {
+        let pattern = node.text("matchups")?;
+        let glob = Glob::new(pattern);
+        let matched = match known.get(pattern) {
+            Some(&exact) => vec![exact],
+            None => names.clone().filter(|name| glob.matches(name)).collect(),
+        };
+        if matched.is_empty() {
+            let error = node.span.error(format!("no matchup is named {}", quoted(pattern)));
+            return Err(match names.clone().next() {
+                None => error
+                    .help("give a [[matchups]] entry that `name`, or select by `hero` and `foe`"),
+                Some(_) => error.suggest(pattern, names),
+            });
+        }
+        picked.extend(matched);
+    }
+    Ok(picked)
 }
 
 /// Finds at least one entrant by a name or a glob.

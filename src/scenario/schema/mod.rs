@@ -52,8 +52,9 @@ pub(crate) fn combined_schema(games: &[Arc<dyn Game>], filters: [&str; 2]) -> Va
 
 /// Describes what is the same in every game.
 fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
+    let (names, conditions) = (sections::texts("Names or globs"), sections::texts("Conditions"));
     let filter =
-        closed(json!({ "hero": text("A name or a glob"), "foe": text("A name or a glob") }));
+        closed(json!({ "hero": names, "foe": names, "matchup": names, "where": conditions }));
     let mut properties = json!({
         "format": { "description": "The version of the scenario format", "type": "integer", "minimum": 1, "maximum": FORMAT },
         "version": text("The version of fightlab that saved this run"),
@@ -73,7 +74,7 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "tolerances": sections::tolerances_schema(),
         "sweep": sections::sweep_schema(),
         "tune": sections::tune_schema(),
-        "only": { "description": format!("The {hero} and {foe} filters of a saved run"), "type": "array", "items": filter },
+        "only": { "description": format!("The filters of a saved run, such as {hero} and {foe}"), "type": "array", "items": filter },
     });
     for setting in settings::FIELDS.iter() {
         let mut schema = field(setting);

@@ -14,6 +14,10 @@ pub(super) fn text(description: &str) -> Value {
     json!({ "description": description, "type": "string" })
 }
 
+pub(super) fn texts(description: &str) -> Value {
+    json!({ "description": description, "type": ["string", "array"], "items": { "type": "string" } })
+}
+
 pub(super) fn closed(properties: Value) -> Value {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
@@ -43,7 +47,6 @@ pub(super) fn targets_schema() -> Value {
             "step": step_schema(),
         }))
     });
-    let texts = |description| json!({ "description": description, "type": ["string", "array"], "items": { "type": "string" } });
     let keys = &mut target["properties"];
     keys["name"] = text("What reports call this target");
     keys["matchups"] = texts("Names or globs of [[matchups]] entries");

@@ -94,7 +94,7 @@ fn only_the_outcome_of_several_changes_must_be_valid() {
 #[test]
 fn a_changed_tag_pairs_anew_within_the_filters() {
     let mut scenario = parse(&format!("{ROSTER}[[matchups]]\nwhere = 'foe.tier == hero.level'"));
-    scenario.keep_matchups(["hero", "foe"], Some("knight"), None).unwrap();
+    scenario.keep_sides(Some("knight"), None).unwrap();
     scenario.set("heroes.knight.tags.level=3").unwrap();
     assert_eq!(pairs(&scenario), ["knight v chief"]);
 }

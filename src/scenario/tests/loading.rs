@@ -104,7 +104,7 @@ fn an_accent_matches_however_it_was_stored() {
     let fairy = format!("[monsters.'{one}']\nextends = 'ogre'\ntags.kin = '{one}'");
     let entry = format!("[[matchups]]\nfoe = '{two}'\nwhere = 'foe.kin == \"{two}\"'");
     let mut scenario = parse(&format!("{DUEL}{fairy}\n{entry}"));
-    scenario.keep_matchups(["hero", "foe"], None, Some(two)).unwrap();
+    scenario.keep_sides(None, Some(two)).unwrap();
     scenario.set(&format!("monsters.{two}*.ac=1")).unwrap();
     assert_eq!(pairs(&scenario), [format!("knight v {one}")]);
 }
@@ -129,10 +129,10 @@ fn a_matchup_listed_twice_runs_once_for_each_name() {
 fn filters_keep_rows_as_they_were() {
     let mut scenario = parse(&format!("{ROSTER}[monsters.odd]\nextends = 'ogre'\ntags.extra = 1"));
     let all = rows(&scenario);
-    scenario.keep_matchups(["hero", "foe"], Some("k*"), Some("ogre")).unwrap();
+    scenario.keep_sides(Some("k*"), Some("ogre")).unwrap();
     assert_eq!(rows(&scenario), all[1..2]);
     super::assert_refused("§kinght", "did you mean `knight`?", |hero| {
-        scenario.keep_matchups(["hero", "foe"], Some(hero), None)
+        scenario.keep_sides(Some(hero), None)
     });
     assert_eq!(rows(&scenario), all[1..2]);
 }

@@ -104,7 +104,7 @@ fn a_list_of_foes_is_one_pack() {
     let text = "matchups = [{ foe = ['wolf', 'wolf'] }, { foe = ['wolf', 'b*'] }, { foe = ['wolf'] }, { foe = 'wolf' }]";
     let mut scenario = parse(&with(text)).unwrap();
     assert_eq!(rows(&scenario), ["a,wolf + wolf,1", "a,wolf + bear,1 + 2", "a,wolf,1"]);
-    scenario.keep_matchups(["hero", "foe"], None, Some("bear")).unwrap();
+    scenario.keep_sides(None, Some("bear")).unwrap();
     assert_eq!(pairs(&scenario), ["a v wolf + bear"]);
     assert_eq!(parse(&scenario.to_json().to_string()).unwrap().matchups(), scenario.matchups());
 }
@@ -130,7 +130,7 @@ fn a_target_takes_a_pack_by_its_whole_name() {
 fn a_filter_takes_a_pack_by_a_member_too() {
     let kept = |foe: &str| {
         let mut scenario = parse(&with(PACKS)).unwrap();
-        scenario.keep_matchups(["hero", "foe"], None, Some(foe)).ok()?;
+        scenario.keep_sides(None, Some(foe)).ok()?;
         Some(scenario.matchups().len())
     };
     assert_eq!(

@@ -109,3 +109,11 @@ fn assert_refused<T: std::fmt::Debug>(
     assert!(message.contains(&format!(":{line}:{column}\n")), "not at {line}:{column}:\n{message}");
     assert!(message.contains(words), "no {words:?} in:\n{message}");
 }
+
+impl Scenario {
+    fn keep_sides(&mut self, hero: Option<&str>, foe: Option<&str>) -> Result<(), ScenarioError> {
+        let sides = super::FilterKey::ALL.into_iter().zip([hero, foe]);
+        let filters = sides.filter_map(|(key, pattern)| Some((key, pattern?.to_owned())));
+        self.keep_matchups(&Vec::from_iter(filters), str::to_owned)
+    }
+}

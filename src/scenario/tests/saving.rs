@@ -27,7 +27,7 @@ fn changes_flags_and_filters_are_saved() {
         .unwrap();
     scenario.set_seed(u64::MAX - 1);
     scenario.set_precision(1e-9);
-    scenario.keep_matchups(["hero", "foe"], Some("*t*"), Some("Lv. 1 Rat?")).unwrap();
+    scenario.keep_sides(Some("*t*"), Some("Lv. 1 Rat?")).unwrap();
     assert_eq!(scenario.matchups().len(), 2);
     assert_round_trips(&scenario);
 }
@@ -54,7 +54,7 @@ fn awkward_names_survive() {
         let mut scenario = parse(&format!(
             "{DUEL}{monster}\n[[matchups]]\nname = {key}\nfoe = {key}\n[[matchups]]"
         ));
-        scenario.keep_matchups(["hero", "foe"], None, Some(name)).unwrap();
+        scenario.keep_sides(None, Some(name)).unwrap();
         scenario.set(&format!("monsters.{key}.ac=5")).unwrap();
         let foes = scenario.matchups().iter().map(|matchup| scenario.side_name(&matchup.foe));
         assert_eq!(foes.collect::<Vec<_>>(), [name, name]);

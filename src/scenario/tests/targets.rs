@@ -40,7 +40,7 @@ fn a_spread_is_the_best_mean_less_the_worst() {
 fn a_filter_leaves_out_a_group_that_it_cuts() {
     let target = "[[targets]]\nmean_by = 'hero.build'\nwin_rate = { min = 0.1, spread = 0.1 }";
     let mut scenario = parse(&format!("{ROSTER}{target}"));
-    scenario.keep_matchups(["hero", "foe"], Some("*e*"), None).unwrap();
+    scenario.keep_sides(Some("*e*"), None).unwrap();
     let checks = scenario.checks().unwrap();
     assert_eq!((checks.len(), checks[0].subject()), (1, "mean of hero.build = caster".into()));
     assert_eq!(checks[0].groups[0].matchups, [4, 5, 6, 7]);

@@ -2,7 +2,7 @@
 
 use super::bounds::{BatchMoments, Significance};
 use crate::engine::contract::{CompiledMatchup, Total};
-use crate::engine::{Interrupted, Runner, Tally};
+use crate::engine::{FightSettings, Interrupted, Runner, Tally};
 use crate::metrics::{FightLimits, Formula, Metric, Scale};
 use crate::scenario::{GameWarnings, OwnFormula, OwnFormulas, Scenario};
 use crate::stats::batches::Batches;
@@ -53,7 +53,7 @@ impl SequentialSample {
         test: SequentialTest<'_>,
     ) -> Result<(), Interrupted> {
         let settings = test.scenario.settings_of(&test.scenario.matchups()[matchup]);
-        let (start, plan) = (self.fights(), settings.plan());
+        let (start, plan) = (self.fights(), FightSettings { damage_fights: 0, ..settings.plan() });
         let Batches { total, fractions } =
             Batches::play(test.runner, compiled, plan, start..fights, metrics)
                 .map_err(|error| error.in_matchup(matchup))?;

@@ -21,7 +21,7 @@ impl SweptAxis {
         let number = |&position: &usize| match data.scenario.sweep().level(axis, position) {
             SweepValue::Whole(whole) => Some(whole as f64),
             SweepValue::Number(number) => Some(number),
-            SweepValue::Text(_) => None,
+            SweepValue::AmongText(_) | SweepValue::Text(_) => None,
         };
         let is_in_order = |coordinates: &Vec<f64>| {
             coordinates.len() > 1

@@ -58,7 +58,7 @@ impl TableSheet {
             }
             Cell::Share(share) => (share, Some(&*SHARE), "100.00%".len()),
             Cell::Real(real) => (real, Some(&*REAL), digits(real) + ".000".len()),
-            Cell::Exact(exact) => (exact, None, digits(exact)),
+            Cell::Exact(exact) | Cell::AmongText(exact) => (exact, None, digits(exact)),
             Cell::Empty => return Ok(()),
         };
         self.widen(column, width);

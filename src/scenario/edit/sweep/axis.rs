@@ -25,6 +25,7 @@ pub(super) struct SweptPath {
     /// The unit decides what `"25%"` means. Only a field of numbers has one.
     unit: Option<Unit>,
     is_setting: bool,
+    holds_text: bool,
 }
 
 impl SweepAxis {
@@ -122,18 +123,27 @@ impl SweptPath {
             }
         };
         let is_setting = matches[0].is_count();
-        Ok(Self {
+        let mut swept = Self {
             series: Series::read(node, other_keys, is_setting, range_unit)?,
             is_tag: matches.iter().any(Located::is_tag),
             unit: unit(&matches[0]),
             is_setting,
+            holds_text: false,
             path,
-        })
+        };
+        let listed = if let Series::List(values) = &swept.series { values.len() } else { 0 };
+        swept.holds_text = (0..listed).any(|at| matches!(swept.level(at), SweepValue::Text(_)));
+        Ok(swept)
     }
 
     pub fn level(&self, index: usize) -> SweepValue {
         let node = self.series.node(index);
-        SweepValue::of(&if self.is_setting { numbers::counted(&node) } else { node }, self.unit)
+        let node = if self.is_setting { numbers::counted(&node) } else { node };
+        match SweepValue::of(&node, self.unit) {
+            SweepValue::Whole(whole) if self.holds_text => SweepValue::AmongText(whole as f64),
+            SweepValue::Number(number) if self.holds_text => SweepValue::AmongText(number),
+            level => level,
+        }
     }
 }
 

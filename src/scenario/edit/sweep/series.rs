@@ -28,6 +28,8 @@ pub(crate) enum SweepValue {
     /// Whole numbers are kept apart, since a seed has more digits than a double.
     Whole(u64),
     Number(f64),
+    /// This is a number in a column that also holds text.
+    AmongText(f64),
     /// A flag, a list or a table is shown as its JSON.
     Text(String),
 }
@@ -159,7 +161,7 @@ impl fmt::Display for SweepValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole(whole) => whole.fmt(f),
-            Self::Number(number) => number.fmt(f),
+            Self::Number(number) | Self::AmongText(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
         }
     }

@@ -157,14 +157,9 @@ fn grouping_key(target: &Node) -> Result<Option<(Aggregate, &Node)>> {
 }
 
 fn columns<'a>(list: &'a Node, key: &str, key_columns: &KeyColumns) -> Result<Vec<Column<'a>>> {
-    let names = key_columns.columns();
     let column = |node: &'a Node| {
         let name = node.text(key)?;
-        let Some(position) = names.iter().position(|column| column == name) else {
-            let error = node.span.error(format!("no matchup has {} to group by", quoted(name)));
-            return Err(error.suggest(name, names.iter().map(String::as_str)));
-        };
-        Ok((position, name, node))
+        Ok((key_columns.position(name, &node.span)?, name, node))
     };
     list.one_or_many().iter().map(column).collect()
 }

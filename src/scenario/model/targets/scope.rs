@@ -1,13 +1,13 @@
 //! Which matchups a target covers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
 use crate::engine::Side;
-use crate::scenario::model::selector::{SIDE_KEYS, Selector};
-use crate::scenario::model::{Condition, Entrant, Entrants, Glob, Matchup, Model};
-use crate::scenario::source::{Node, Result, ScenarioError, quoted};
+use crate::scenario::model::selector::{SIDE_KEYS, Selector, names_picked};
+use crate::scenario::model::{Condition, Entrant, Entrants, Matchup, Model};
+use crate::scenario::source::{Node, Result, ScenarioError};
 
 type Keep<'a> = Box<dyn Fn(&Matchup) -> bool + 'a>;
 
@@ -72,8 +72,9 @@ impl<'a> Scope<'a> {
             return Err(no_match(selections[last].node, selections[..last].last()));
         }
         if let Some(node) = target.get("where") {
-            let keep = by_tags(node, &covered, self.model)?;
-            covered.retain(|&index| keep(&matchups.all[index]));
+            let among = covered.iter().map(|&index| &matchups.all[index]);
+            let condition = Condition::among(node, among, entrants)?;
+            covered.retain(|&index| condition.holds_in(&matchups.all[index], entrants));
             if covered.is_empty() {
                 return Err(no_match(node, selections.last()));
             }
@@ -92,27 +93,7 @@ impl<'a> Scope<'a> {
     }
 
     fn named<'s>(&'s self, node: &'s Node) -> Result<Selection<'s>> {
-        let mut wanted: HashSet<&'s str> = HashSet::new();
-        for node in node.one_or_many() {
-            let pattern = node.text("matchups")?;
-            let (glob, names) = (Glob::new(pattern), self.by_name.keys().copied());
-            let matched: Vec<&str> = if self.by_name.contains_key(pattern) {
-                vec![pattern]
-            } else {
-                names.clone().filter(|name| glob.matches(name)).collect()
-            };
-            if matched.is_empty() {
-                let error = node.span.error(format!("no matchup is named {}", quoted(pattern)));
-                return Err(if self.by_name.is_empty() {
-                    error.help(
-                        "give a [[matchups]] entry that `name`, or select by `hero` and `foe`",
-                    )
-                } else {
-                    error.suggest(pattern, names)
-                });
-            }
-            wanted.extend(matched);
-        }
+        let wanted = names_picked(node.one_or_many(), &self.by_name.keys().copied().collect())?;
         let lists = wanted.iter().map(|&name| &self.by_name[name][..]).collect();
         let keep =
             move |matchup: &Matchup| matchup.name.as_deref().is_some_and(|it| wanted.contains(it));
@@ -162,20 +143,4 @@ fn no_match(node: &Node, earlier: Option<&Selection<'_>>) -> ScenarioError {
             error.also(&it.node.span, "among those that this leaves")
         });
     error.help("a target picks from the [[matchups]]; it does not add any")
-}
-
-fn by_tags<'a>(node: &Node, covered: &[usize], model: &'a Model) -> Result<Keep<'a>> {
-    let (condition, entrants) = (Condition::parse(node)?, model.entrants());
-    let [heroes, foes] = Side::BOTH.map(|side| {
-        let named = covered.iter().flat_map(|&index| model.matchups.all[index].side(side).iter());
-        Vec::from_iter(named.map(|&entrant| entrants.tags(entrant)))
-    });
-    condition.check(&heroes, &foes)?;
-    Ok(Box::new(move |matchup| {
-        let [heroes, foes] = Side::BOTH.map(|side| {
-            let tags = matchup.side(side).iter().map(|&entrant| entrants.tags(entrant));
-            Vec::from_iter(tags.map(|tags| condition.read(side, tags)))
-        });
-        condition.holds_for_all(&heroes, &foes)
-    }))
 }

@@ -1,0 +1,48 @@
+//! What a change did to each group of matchups, for the terminal.
+
+use crate::commands::compare::{ComparedGroups, Move, Outcome, Presence};
+use crate::metrics::{Metric, Scale};
+use crate::report::groups::group_columns;
+use crate::report::shift::Notation;
+use crate::report::table::terminal::{Column, grid};
+use crate::report::text::{counted, printable, wrap};
+
+/// Gives a table for each chief metric, and then a note.
+pub(super) fn group_parts(outcome: &Outcome, all: &ComparedGroups, width: usize) -> Vec<String> {
+    let (groups, mut parts) = (Vec::from_iter(&all.groups), Vec::new());
+    for (nth, &index) in all.chief_metrics.iter().enumerate() {
+        let moves = || groups.iter().map(|group| group.figures[index]);
+        let says_nothing = |it: Move| it.before.into_iter().chain(it.after).all(|it| it == 0.0);
+        let is_optional = nth > 0 && all.chief_metrics.len() < outcome.metrics.len();
+        if groups.is_empty() || is_optional && moves().all(says_nothing) {
+            continue;
+        }
+        let metric = &outcome.metrics[index];
+        // The mean of whole numbers is not whole.
+        let scale = if metric.scale == Scale::Whole { Scale::Real } else { metric.scale };
+        let differences = moves().map(|moved| moved.difference);
+        let notation = Notation::of(&Metric { scale, ..metric.clone() }, differences);
+        let remark = |moved: Move| match moved.difference {
+            Some(it) if !it.is_clear() && it.margin() != Some(0.0) => "within noise".into(),
+            _ => String::new(),
+        };
+        let mut columns = group_columns(&all.by, &groups);
+        columns.extend([
+            Column::figures("before", moves().map(|moved| notation.value(moved.before))),
+            Column::figures("after", moves().map(|moved| notation.value(moved.after))),
+            Column::figures("change", moves().map(|moved| notation.shift(moved.difference))),
+            Column::figures("±", moves().map(|moved| notation.margin(moved.difference))),
+            Column::figures("", moves().map(remark)).spare(3),
+        ]);
+        let heading = format!("{}, the mean of each group", printable(&metric.name));
+        parts.push(format!("{}\n{}", wrap(&heading, width, 0), grid(columns, width)));
+    }
+    let mut note = String::from("± is the 95% margin of a change. Shares change in points.");
+    let one_sided = outcome.matchups.iter().filter(|it| it.presence != Presence::Both).count();
+    if one_sided > 0 {
+        let matchups = counted(one_sided as u64, "matchup");
+        note += &format!(" The groups leave out {matchups} that only one side has.");
+    }
+    parts.push(wrap(&note, width, 0) + "\n");
+    parts
+}
