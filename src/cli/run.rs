@@ -25,7 +25,7 @@ Examples:
   fightlab run --fights 10M --hero \"k*\" --out results/knights
   fightlab run --set \"monsters.*.health*=1.1\" --label tough --out results/tough
   fightlab run --sweep monsters.ogre.ac=10:30:5 --sweep \"heroes.knight.wc=20,22\"
-  fightlab run --by \"hero.build,foe.tier\" --metric \"win_rate,ttk_mean\" --no-files
+  fightlab run --by \"hero.build,foe.tier\" --metric ttk_mean --no-files
   fightlab run --precision 0.001 --fights 1e9
   fightlab run --fights 1e11 --shard 2/8
   fightlab run --format csv --quiet > summary.csv";

@@ -41,6 +41,16 @@ impl Notation {
         }
     }
 
+    /// The same for means, which are not whole even where their metric is. Large ones need no decimals.
+    pub fn of_means(metric: &Metric, means: impl IntoIterator<Item = Option<Difference>>) -> Self {
+        let plain = Self { is_share: metric.scale == Scale::Share, decimals: 2 };
+        let margins = means.into_iter().filter_map(|mean| mean?.margin());
+        match plain.scaled(margins.fold(0.0, f64::max)) {
+            0.0 => plain,
+            margin => Self { decimals: decimals_to_show(margin, 0, 10.0).min(12), ..plain },
+        }
+    }
+
     pub fn value(self, value: Option<f64>) -> String {
         let Some(value) = value else { return "none".into() };
         // Rare is not never.

@@ -20,6 +20,9 @@ pub(crate) struct ChosenMetrics {
     /// Each is a position among all the metrics of the run.
     #[serde(skip)]
     pub positions: Vec<usize>,
+    /// These are the ones of `[metrics]` and of the targets, whatever the request names, each with its position.
+    #[serde(skip)]
+    watched: Vec<(usize, Metric)>,
 }
 
 impl ChosenMetrics {
@@ -30,13 +33,16 @@ impl ChosenMetrics {
         scenario: &Scenario,
         option: &str,
     ) -> Result<Self, ScenarioError> {
+        let suggested = suggested_metrics(all, scenario);
         let metrics = match names {
-            [] => suggested_metrics(all, scenario),
+            [] => suggested.clone(),
             _ => find_metrics(all, names, option)?,
         };
         let position = |metric: &Metric| all.iter().position(|other| other.name == metric.name);
         let positions = metrics.iter().filter_map(position).collect();
-        Ok(Self { metrics, are_named: !names.is_empty(), positions })
+        let watched = suggested.into_iter().filter(|it| it.is_own() || scenario.targets.names(it));
+        let watched = watched.filter_map(|metric| Some((position(&metric)?, metric))).collect();
+        Ok(Self { metrics, are_named: !names.is_empty(), positions, watched })
     }
 
     /// Lists those that groups are averaged in.
@@ -45,11 +51,11 @@ impl ChosenMetrics {
         win_rate.into_iter().chain(self.metrics.iter().cloned()).collect()
     }
 
-    /// Takes a value for each of the run's metrics, and leaves out those that are undefined.
+    /// Takes a value for each of the run's metrics, and gives the watched ones that are defined.
     pub(super) fn figures(&self, values: &[Option<f64>]) -> Vec<ChosenFigure> {
-        let figure = |(position, metric): (&usize, &Metric)| {
+        let figure = |(position, metric): &(usize, Metric)| {
             values[*position].map(|value| ChosenFigure { metric: metric.clone(), value })
         };
-        self.positions.iter().zip(&self.metrics).filter_map(figure).collect()
+        self.watched.iter().filter_map(figure).collect()
     }
 }

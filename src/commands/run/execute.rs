@@ -117,8 +117,7 @@ impl Plan {
             let values =
                 self.metrics.iter().map(|metric| own.take(metric, &tally, &*ready.compiled));
             let values = Vec::from_iter(values);
-            let summary =
-                MatchupSummary::new(&ready, &tally, &self.key_columns, chosen.figures(&values));
+            let summary = MatchupSummary::new(&ready, &tally, &self.key_columns, chosen, &values);
             let formatted = formatter.matchup(&summary, &values, tally);
             let again = per_fight.then_some((ready.compiled, ready.engine_plan));
             Ok((summary, (values, estimates), formatted, again))

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::attempts::AttemptSummary;
-use super::chosen::ChosenFigure;
+use super::chosen::{ChosenFigure, ChosenMetrics};
 use super::members::MemberSummary;
 use super::parallel::ReadyMatchup;
 use crate::commands::MatchupNames;
@@ -39,6 +39,8 @@ pub(crate) struct MatchupSummary {
     /// Whether neither side ever removed any health.
     pub had_no_damage: bool,
     pub chosen: Vec<ChosenFigure>,
+    /// It has a value for each metric that the run shows.
+    pub shown: Vec<Option<f64>>,
     pub members: Vec<MemberSummary>,
     /// With this, each of the fights above is an attempt at several in a row.
     pub attempt: Option<Box<AttemptSummary>>,
@@ -49,7 +51,8 @@ impl MatchupSummary {
         ready: &ReadyMatchup<'_>,
         tally: &Tally,
         columns: &KeyColumns,
-        chosen: Vec<ChosenFigure>,
+        chosen: &ChosenMetrics,
+        values: &[Option<f64>],
     ) -> Self {
         let &ReadyMatchup { scenario, point, matchup, .. } = ready;
         let metric = |name| Metric::take_common(name, tally);
@@ -73,7 +76,8 @@ impl MatchupSummary {
             hero_survivors_mean: metric("hero_survivors_mean"),
             hero_damage_per_round: metric("hero_damage_per_round"),
             had_no_damage: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
-            chosen,
+            chosen: chosen.figures(values),
+            shown: chosen.positions.iter().map(|&at| values[at]).collect(),
             members: MemberSummary::all(scenario, matchup, tally),
             attempt: AttemptSummary::new(ready, tally).map(Box::new),
         }

@@ -34,6 +34,7 @@ impl SampledMetric {
         let (metrics, plan) = (&*own.with_parts(metrics), scenario.settings_of(matchup).plan());
         let played = 0..compiled.simulation().sample_size(fights);
         let Batches { total, fractions } = if fights > ROUGH_FIGHTS {
+            let plan = FightSettings { damage_fights: 0, ..plan };
             Batches::play(runner, compiled, plan, played, metrics)?
         } else {
             let plan = FightSettings { damage_fights: 0, ..plan };

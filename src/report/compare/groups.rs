@@ -1,7 +1,6 @@
 //! What a change did to each group of matchups, for the terminal.
 
 use crate::commands::compare::{ComparedGroups, Move, Outcome, Presence};
-use crate::metrics::{Metric, Scale};
 use crate::report::groups::group_columns;
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
@@ -18,10 +17,7 @@ pub(super) fn group_parts(outcome: &Outcome, all: &ComparedGroups, width: usize)
             continue;
         }
         let metric = &outcome.metrics[index];
-        // The mean of whole numbers is not whole.
-        let scale = if metric.scale == Scale::Whole { Scale::Real } else { metric.scale };
-        let differences = moves().map(|moved| moved.difference);
-        let notation = Notation::of(&Metric { scale, ..metric.clone() }, differences);
+        let notation = Notation::of_means(metric, moves().map(|moved| moved.difference));
         let remark = |moved: Move| match moved.difference {
             Some(it) if !it.is_clear() && it.margin() != Some(0.0) => "within noise".into(),
             _ => String::new(),
@@ -41,8 +37,8 @@ pub(super) fn group_parts(outcome: &Outcome, all: &ComparedGroups, width: usize)
     let one_sided = outcome.matchups.iter().filter(|it| it.presence != Presence::Both).count();
     if one_sided > 0 {
         let matchups = counted(one_sided as u64, "matchup");
-        note += &format!(" The groups leave out {matchups} that only one side has.");
+        note += &format!("\nThe groups leave out {matchups} that only one side has.");
     }
-    parts.push(wrap(&note, width, 0) + "\n");
+    parts.push(note.lines().map(|line| wrap(line, width, 0) + "\n").collect());
     parts
 }

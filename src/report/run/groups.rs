@@ -2,7 +2,7 @@
 
 use super::columns::{metric_heading, swept_cells, swept_columns};
 use crate::commands::run::{GroupedRun, Overview};
-use crate::metrics::{Metric, Scale};
+use crate::metrics::Scale;
 use crate::report::groups::{group_cells, group_columns, group_headings};
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
@@ -25,9 +25,7 @@ pub(super) fn groups_text(overview: &Overview, run: &GroupedRun, width: usize) -
             continue;
         }
         has_gaps |= means().any(|mean| mean.is_none());
-        // The mean of whole numbers is not whole.
-        let scale = if metric.scale == Scale::Whole { Scale::Real } else { metric.scale };
-        let notation = Notation::of(&Metric { scale, ..metric.clone() }, means());
+        let notation = Notation::of_means(metric, means());
         let values = means().map(|mean| notation.value(mean.map(|it| it.value)));
         let values = Column::figures(&metric_heading(&metric.name), values);
         let margins = Column::figures("±", means().map(|mean| notation.margin(mean)));

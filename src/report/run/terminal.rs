@@ -61,22 +61,19 @@ fn listing(overview: &Overview, rows: &[MatchupSummary], width: usize) -> String
     } else {
         columns.extend(name_columns(rows));
     }
+    let metrics = chosen.metrics.iter().enumerate();
     if chosen.are_named {
-        columns.extend(chosen.metrics.iter().map(|metric| metric_column(metric, rows, "none")));
+        columns.extend(metrics.map(|metric| metric_column(metric, rows, "none")));
     } else {
         columns.extend(figure_columns(rows));
-        let further = chosen.metrics.iter().filter(|metric| adds_something(metric, rows));
+        let further = metrics.filter(|&metric| adds_something(metric, rows));
         columns.extend(further.map(|metric| metric_column(metric, rows, "").spare(1)));
     }
     title + &grid(columns, width)
 }
 
-fn value_of(metric: &Metric, row: &MatchupSummary) -> Option<f64> {
-    Some(row.chosen.iter().find(|figure| figure.metric.name == metric.name)?.value)
-}
-
 /// Whether a metric has a figure other than 0 that no usual column shows.
-fn adds_something(metric: &Metric, rows: &[MatchupSummary]) -> bool {
+fn adds_something((index, metric): (usize, &Metric), rows: &[MatchupSummary]) -> bool {
     let is_shown = |row: &MatchupSummary| match &*metric.name {
         "draw_rate" | "timeout_rate" | "health_left_mean" | "kills_mean" | "resting_share" => true,
         "ttk_mean" | "ttd_mean" => row.attempt.is_none(),
@@ -84,11 +81,15 @@ fn adds_something(metric: &Metric, rows: &[MatchupSummary]) -> bool {
         "deaths_per_hour" => row.survives_death(),
         _ => false,
     };
-    rows.iter().any(|row| !is_shown(row) && value_of(metric, row).is_some_and(|it| it != 0.0))
+    rows.iter().any(|row| !is_shown(row) && row.shown[index].is_some_and(|it| it != 0.0))
 }
 
-fn metric_column(metric: &Metric, rows: &[MatchupSummary], undefined: &str) -> Column {
-    let cell = |row: &MatchupSummary| match value_of(metric, row) {
+fn metric_column(
+    (index, metric): (usize, &Metric),
+    rows: &[MatchupSummary],
+    undefined: &str,
+) -> Column {
+    let cell = |row: &MatchupSummary| match row.shown[index] {
         None => undefined.into(),
         Some(_) if metric.name == "win_rate" => win_rate(row.win_rate),
         Some(value) if metric.scale == Scale::Whole => grouped(value as u64),

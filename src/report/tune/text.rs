@@ -63,7 +63,7 @@ fn unjudged(left_out: usize) -> String {
 
 fn values_grid(outcome: &Outcome, width: usize) -> String {
     let mut rows: Vec<[String; 4]> = Vec::new();
-    for TunedVariable { variable, number, values } in &outcome.variables {
+    for TunedVariable { variable, number, values, .. } in &outcome.variables {
         let is_shared = variable.kind != VariableKind::Value;
         if is_shared && values.iter().any(TunedValue::is_changed) {
             rows.push([variable.name.clone(), "".into(), "".into(), number_of(variable, *number)]);
@@ -208,7 +208,7 @@ pub(super) fn binding_lines(outcome: &Outcome) -> Vec<String> {
 /// Each value has two lines, since a target's name needs the room.
 pub(crate) fn ranges_text(outcome: &ranges::Outcome, width: usize) -> String {
     let mut rows: Vec<[String; 4]> = Vec::new();
-    for SafeRange { variable, ends } in &outcome.ranges {
+    for SafeRange { variable, ends, .. } in &outcome.ranges {
         let [low, high] = ends.map(|end| number_of(variable, end.value));
         let [below, above] = ends.map(|end| match end.stop {
             RangeStop::Bound => "its bound".into(),
