@@ -23,6 +23,12 @@ impl Run {
         Self { command, _out: out }
     }
 
+    /// Adds an argument that may hold spaces.
+    pub fn with_path(mut self, path: &std::path::Path) -> Self {
+        self.command.arg(path);
+        self
+    }
+
     pub fn seconds(&mut self) -> f64 {
         let start = Instant::now();
         assert!(self.command.status().unwrap().success());

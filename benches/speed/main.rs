@@ -44,6 +44,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("memory by fights and rounds", memory::fights),
     ("memory by points", memory::sweep),
     ("sweep speed", sweep::speed),
+    ("variants against a sweep", sweep::variants),
     ("tune the ogre", tune::ogre),
     ("tune to restore launch", tune::restore_launch),
     ("tune to rebalance launch", tune::rebalance_launch),

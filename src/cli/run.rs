@@ -25,6 +25,7 @@ Examples:
   fightlab run --fights 10M --hero \"k*\" --out results/knights
   fightlab run --set \"monsters.*.health*=1.1\" --label tough --out results/tough
   fightlab run --sweep monsters.ogre.ac=10:30:5 --sweep \"heroes.knight.wc=20,22\"
+  fightlab run --sweep \"monsters.*.health*=0.9:1.1:0.1\" --variants what-ifs.csv
   fightlab run --by \"hero.build,foe.tier\" --metric ttk_mean --no-files
   fightlab run --precision 0.001 --fights 1e9
   fightlab run --fights 1e11 --shard 2/8
@@ -53,9 +54,13 @@ pub(super) struct Run {
     #[arg(help_heading = "Table")]
     by: Vec<String>,
 
-    /// Run every value from FROM to TO, or those of PATH=A,B,C. May be repeated, and adds to `[sweep]`
+    /// Run every value from FROM to TO, or those of PATH=A,B,C; with *= they are factors. May be repeated, and adds to `[sweep]`
     #[arg(long = "sweep", value_name = "PATH=FROM:TO:STEP", help_heading = "Sweeps")]
     sweeps: Vec<String>,
+
+    /// Run each row of a CSV with a `variant` column and a column for each path, whose cells are values or changes such as *=1.5
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Sweeps")]
+    variants: Option<PathBuf>,
 
     /// Leave the scenario's `[sweep]` aside
     #[arg(long, help_heading = "Sweeps")]
@@ -123,7 +128,8 @@ impl Run {
         if !self.watch {
             return run();
         }
-        watch(&self.scenario.path, &path.join(ResultFile::Run.name()), session, run)
+        let own_output = path.join(ResultFile::Run.name());
+        watch(&self.scenario.path, self.variants.as_ref(), &own_output, session, run)
     }
 
     fn run_once(&self, folder: &Path, session: &Session) -> Result<(), CliError> {
@@ -132,6 +138,7 @@ impl Run {
             common: self.scenario.overrides(Some(&self.play)),
             no_sweep: self.no_sweep,
             sweeps: self.sweeps.clone(),
+            variants: self.variants.clone(),
             precision: self.precision,
         };
         let scenario = overrides.load(self.scenario.path()?, &context)?;

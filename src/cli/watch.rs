@@ -18,6 +18,7 @@ type Stamp = Option<(Option<SystemTime>, u64)>;
 /// rewrites, and that a scenario could name.
 pub(super) fn watch(
     scenario: &Path,
+    variants: Option<&PathBuf>,
     own_output: &Path,
     session: &Session,
     mut run: impl FnMut() -> Result<(), CliError>,
@@ -32,7 +33,7 @@ pub(super) fn watch(
     loop {
         let load_error = match Scenario::load(scenario) {
             Ok(loaded) => {
-                files = loaded.files().to_vec();
+                files = loaded.files().iter().chain(variants).cloned().collect();
                 None
             }
             Err(error) => Some(error.to_string()),

@@ -1,10 +1,12 @@
 //! Adds ended fights and sampled blows to a tally.
 
 mod ended;
+mod swapped;
 
 use fearless_simd::Simd;
 
 use self::ended::Ended;
+pub(super) use self::swapped::FoeEndings;
 use super::wave::{Cells, WAVE_FIGHTS};
 use super::{FightRecord, Histogram, Ints, Layout, Mask, RuntimeError, Side, SideTally, Tally};
 
@@ -21,6 +23,8 @@ pub(super) struct Recorder {
     pub error: Option<RuntimeError>,
     /// While fights of attempts are played, these columns take their last values, in place of the tally.
     pub finals: Vec<Cells>,
+    /// With this, the results end up as those of the side in the foe's seat.
+    pub swapped: Option<FoeEndings>,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,
@@ -61,6 +65,7 @@ impl Recorder {
             records: keep_records.then(Vec::new),
             error: None,
             finals: Vec::new(),
+            swapped: None,
             sampling: false,
             buffers: Default::default(),
             blows: Box::new([const { (Cells::ZERO, 0) }; 2]),
@@ -110,6 +115,7 @@ impl Recorder {
         if !self.finals.is_empty() {
             return self.keep_finals(layout, columns, lanes, ending);
         }
+        self.swapped.iter_mut().for_each(|foe| foe.add(layout, columns, lanes, ending));
         let (fights, tally, buffers) =
             (Ended { layout, columns, lanes, ending }, &mut self.tally, &mut self.buffers);
         fights.add_to(tally, buffers);
@@ -148,6 +154,8 @@ impl Recorder {
 
     pub fn finish(mut self) -> (Tally, Vec<FightRecord>) {
         Side::BOTH.into_iter().for_each(|side| self.count_blows(side));
-        (self.tally, self.records.unwrap_or_default())
+        let mut records = self.records.unwrap_or_default();
+        self.swapped.into_iter().for_each(|foe| foe.exchange_sides(&mut self.tally, &mut records));
+        (self.tally, records)
     }
 }

@@ -168,7 +168,8 @@ impl Runner {
         }
         let (start, count) = (fights.start, fights.end - fights.start);
         if count <= batch_size {
-            return play(&Batch { settings, fights, level: self.level, control: &self.control })
+            let (level, control) = (self.level, &*self.control);
+            return play(&Batch { settings, fights, is_swapped: false, level, control })
                 .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed));
         }
         let middle = start + count.div_ceil(batch_size) / 2 * batch_size;

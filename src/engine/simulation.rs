@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd};
 
 use super::kernel::{Kernel, Watcher, WaveData};
-use super::recorder::Recorder;
+use super::recorder::{FoeEndings, Recorder};
 use super::wave::{Cells, WAVE_FIGHTS, start};
 use super::{
     AfterFight, Control, Event, Extremes, FightRecord, FightSettings, Interrupted, Layout,
@@ -57,7 +57,7 @@ pub(crate) trait Simulation: Send + Sync {
         fights.div_ceil((self.most_fights() / 32).clamp(1, 16))
     }
 
-    /// This is `None` for an attempt.
+    /// This is `None` for an attempt, and for a matchup in both seats.
     fn kernel(&self) -> Option<&dyn Kernel>;
 }
 
@@ -65,13 +65,21 @@ pub(crate) trait Simulation: Send + Sync {
 pub(crate) struct Batch<'a> {
     pub(super) settings: FightSettings,
     pub(super) fights: Range<u64>,
+    /// Whether the results are those of the side in the foe's seat.
+    pub(super) is_swapped: bool,
     pub(super) level: Level,
     pub(super) control: &'a Control,
 }
 
 impl<'a> Batch<'a> {
     pub(super) fn of_replay(settings: FightSettings, fight: u64, control: &'a Control) -> Self {
-        Self { settings, fights: fight..fight + 1, level: Level::fallback(), control }
+        Self {
+            settings,
+            fights: fight..fight + 1,
+            is_swapped: false,
+            level: Level::fallback(),
+            control,
+        }
     }
 
     /// Finds the lowest fight that fails, by bisection. It is among the `reach` fights from that which `error` names.
@@ -150,6 +158,7 @@ fn play_waves(
 ) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
     let (layout, settings) = (kernel.layout(), batch.settings);
     let mut recorder = Recorder::new(layout, settings.max_rounds, keep_records);
+    recorder.swapped = batch.is_swapped.then(|| FoeEndings::new(layout, keep_records));
     // A last column numbers the fights, where their records are kept.
     let mut columns = vec![Cells::ZERO; layout.columns() + usize::from(keep_records)];
     let mut first_fight = batch.fights.start;

@@ -152,7 +152,7 @@ fn has_header(table: ResultFile, start: &str) -> bool {
     [b',', b';'].into_iter().any(|delimiter| {
         let mut reader =
             csv::ReaderBuilder::new().delimiter(delimiter).from_reader(start.as_bytes());
-        let mut columns = ["hero", "foe"].into_iter().chain(table.lasting_columns());
+        let mut columns = table.lasting_columns();
         reader
             .headers()
             .is_ok_and(|header| columns.all(|column| header.iter().any(|found| found == column)))

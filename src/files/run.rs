@@ -78,6 +78,9 @@ impl Destination<'_> {
         let source = tallies.as_mut().map(|tallies| tallies as &mut dyn TallySource);
         let mut outcome = plan.execute(source, &&tables, &mut writer, context)?;
         tallies.map(|tallies| tallies.finish()).transpose()?;
+        if let Some(rows) = tables.tier_rows(&outcome.tiers) {
+            writer.write(ResultFile::Tiers, rows)?;
+        }
         let echo = writer.finish(&mut outcome)?;
         folder.sync(&run_json).map_err(folder.error_in(ResultFile::Run))?;
         Ok(StagedRun { outcome, echo, folder })
@@ -152,6 +155,14 @@ impl<'a> RunWriter<'a> {
         })
     }
 
+    fn write(&mut self, file: ResultFile, mut rows: Rows<'_>) -> Result<(), CommandError> {
+        let mut writers = self.tables.iter_mut().filter(|(own, _)| *own == file);
+        let written = writers.try_for_each(|(_, writer)| writer.write(&mut rows));
+        written.map_err(self.folder.error_in(file))?;
+        let added = self.workbook.as_mut().map_or(Ok(()), |workbook| workbook.add(file, rows.kept));
+        added.map_err(self.folder.error_in(ResultFile::Workbook))
+    }
+
     /// Ends the files, adds the workbook's warnings to the outcome, and returns the echo ready to be read.
     fn finish(self, outcome: &mut Outcome) -> Result<Option<File>, CommandError> {
         let folder = self.folder;
@@ -184,14 +195,12 @@ impl<'t> Sink<&'t RunTables> for RunWriter<'_> {
         summary: MatchupSummary,
         formatted: FormattedMatchup<'t>,
     ) -> Result<(), CommandError> {
-        let tables = self.tables.iter_mut().map(|(file, writer)| (*file, writer));
-        let echo = self.echo.iter_mut().map(|writer| (ResultFile::Summary, writer));
-        for ((file, writer), mut rows) in tables.chain(echo).zip(formatted.rows) {
-            writer.write(&mut rows).map_err(self.folder.error_in(file))?;
-            if let Some(workbook) = &mut self.workbook {
-                let added = workbook.add(file, rows.kept);
-                added.map_err(self.folder.error_in(ResultFile::Workbook))?;
-            }
+        let mut all = formatted.rows.into_iter();
+        for (index, rows) in (0..self.tables.len()).zip(&mut all) {
+            self.write(self.tables[index].0, rows)?;
+        }
+        if let Some((writer, mut rows)) = self.echo.as_mut().zip(all.next()) {
+            writer.write(&mut rows).map_err(self.folder.error_in(ResultFile::Summary))?;
         }
         if let Some(page) = &mut self.page {
             page.add(summary, formatted.bins);

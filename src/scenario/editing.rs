@@ -110,6 +110,13 @@ impl Scenario {
         Ok(())
     }
 
+    /// Takes the variants of a file for its sweep, and gives the warnings about that file.
+    pub(crate) fn add_variants(&mut self, origin: &str, path: &Path) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        self.sweep = self.sweep.with_variants(origin, path, &self.model, &mut warnings)?;
+        Ok(warnings)
+    }
+
     pub(crate) fn drop_sweep(&mut self) {
         self.sweep = Sweep::default();
     }

@@ -7,6 +7,7 @@ pub(crate) mod group_mean;
 pub(crate) mod paired;
 pub(crate) mod precision;
 mod propagation;
+pub(crate) mod ratings;
 pub(crate) mod sequential;
 
 pub(crate) use crate::metrics::interval;

@@ -26,6 +26,7 @@ mod own_metrics;
 mod pages;
 mod parties;
 mod pasting;
+mod players;
 #[cfg(unix)]
 mod recipes;
 mod releases;
@@ -42,6 +43,7 @@ mod summary;
 mod sweep;
 mod tune;
 mod tune_write;
+mod variants;
 mod walk_throughs;
 #[cfg(unix)]
 mod watch;

@@ -7,6 +7,7 @@ use super::groups::{GroupCollector, GroupedRun};
 use super::overview::Overview;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::Plan;
+use super::players::{Players, TierList};
 use super::summary::MatchupSummary;
 use super::targets::CheckResult;
 use super::warnings::{imprecision, timeouts};
@@ -58,6 +59,7 @@ const CHUNK_FIGHTS: u64 = 1 << 14;
 pub(crate) struct Outcome {
     pub overview: Overview,
     pub groups: Option<GroupedRun>,
+    pub tiers: Vec<TierList>,
     /// A run without a sweep has every check of every target here, if they were to be judged.
     pub checks: Vec<CheckResult>,
     /// A sweep says instead whether each point meets every target. It is empty if that is not known.
@@ -98,7 +100,7 @@ impl Plan {
             let given = source.as_mut().map(|source| source.tally(matchup, &self.warnings));
             Ok((matchup, given.transpose()?))
         });
-        let chosen = &self.chosen;
+        let (chosen, mut players) = (&self.chosen, Players::new(scenario, &self.round_robins));
         let averaged = self.grouping.as_ref().map_or(Vec::new(), |_| chosen.for_groups());
         let mut groups = self.grouping.clone().map(|by| GroupCollector::new(by, averaged.clone()));
         let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
@@ -127,6 +129,7 @@ impl Plan {
         for_each_matchup(&self, runner, jobs, work, |(summary, figures, formatted, again)| {
             let (values, estimates) = figures;
             groups.iter_mut().for_each(|groups| groups.add(&summary, &estimates));
+            players.add(&summary);
             overview.add(&summary, scenario.sweep());
             judge.iter_mut().for_each(|judge| judge.add(&values));
             if let Some((compiled, plan)) = again {
@@ -137,11 +140,12 @@ impl Plan {
         let (checks, meets_targets) = judge.map(|it| it.finish(scenario)).unwrap_or_default();
         let troubles =
             [timeouts, imprecision].map(|warn| warn(&overview, scenario.sweep(), context));
-        let result_warnings = troubles.into_iter().flatten().collect();
+        let (tiers, of_seats) = players.finish();
+        let result_warnings = troubles.into_iter().flatten().chain(of_seats).collect();
         context.warn_once(&self.warnings);
         let warnings = context.take_warnings();
         let groups = groups.map(GroupCollector::finish);
-        Ok(Outcome { overview, groups, checks, meets_targets, warnings, result_warnings })
+        Ok(Outcome { overview, groups, tiers, checks, meets_targets, warnings, result_warnings })
     }
 }
 

@@ -59,7 +59,10 @@ impl Overview {
     pub(super) fn new(sweep: &Sweep, matchups: usize, chosen: &ChosenMetrics) -> Self {
         let most_listed = if chosen.are_named { MOST_LISTED_ON_REQUEST } else { MOST_LISTED };
         let sample = |(axis, (path, length)): (usize, (&str, usize))| {
-            let positions = evenly_spread(length, MOST_AXIS_VALUES);
+            // Variants have no order, so a few of them would say nothing of the others.
+            let most =
+                if sweep.has_only_variants() { MOST_LISTED_ON_REQUEST } else { MOST_AXIS_VALUES };
+            let positions = evenly_spread(length, most);
             let labels = positions.iter().map(|&at| sweep.level(axis, at).to_string()).collect();
             AxisSample { path: path.into(), labels, positions }
         };

@@ -1,11 +1,12 @@
 //! What a run is asked to do, and going over its sweep: whether every point is valid, and what its tables must hold.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::chosen::ChosenMetrics;
+use super::round_robin::RoundRobin;
 use super::targets::TargetJudge;
 use crate::commands::metric_choice::find_metrics;
 use crate::commands::{CommandError, Context, Grouping, Overrides};
@@ -39,6 +40,8 @@ pub(crate) struct RunOverrides {
     pub no_sweep: bool,
     /// Each is a further axis, such as `monsters.ogre.power=300:500:50`.
     pub sweeps: Vec<String>,
+    /// This is a table with a row for each variant.
+    pub variants: Option<PathBuf>,
     pub precision: Option<f64>,
 }
 
@@ -51,6 +54,10 @@ impl RunOverrides {
             scenario.drop_sweep();
         }
         scenario.add_sweeps(&context.option("sweep"), &self.sweeps)?;
+        if let Some(path) = &self.variants {
+            let warnings = scenario.add_variants(&context.option("variants"), path)?;
+            warnings.into_iter().for_each(|warning| context.warn(warning));
+        }
         let settings = [
             self.common.seed.map(|_| "seed"),
             self.common.fights.map(|_| "fights"),
@@ -87,6 +94,7 @@ pub(crate) struct Plan {
     /// Whether a side has several fighters in any matchup.
     pub has_parties: bool,
     pub has_attempts: bool,
+    pub(super) round_robins: Vec<RoundRobin>,
     pub(super) matchups_by_point: Vec<u32>,
     pub(super) first_points: Vec<Option<Scenario>>,
     pub(super) judge: Option<TargetJudge>,
@@ -187,6 +195,7 @@ impl Request {
         }
         context.warn_once(&warnings);
         Ok(Plan {
+            round_robins: RoundRobin::all(scenario),
             request: self,
             key_columns,
             has_attempts: metrics.iter().any(Metric::needs_attempts),
@@ -201,6 +210,12 @@ impl Request {
             judge: None,
             warnings,
         })
+    }
+}
+
+impl Plan {
+    pub fn has_round_robin(&self) -> bool {
+        !self.round_robins.is_empty()
     }
 }
 

@@ -10,6 +10,7 @@ mod result_file;
 mod rows;
 mod sweep_html;
 mod terminal;
+mod tiers;
 mod workbook;
 
 pub(crate) use groups::groups_table;

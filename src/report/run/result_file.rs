@@ -12,6 +12,7 @@ pub(crate) enum ResultFile {
     Workbook,
     Members,
     Stages,
+    Tiers,
     Fights,
     Ttk,
     DamagePerHit,
@@ -24,11 +25,12 @@ pub(crate) enum ResultFile {
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Summary,
         Self::Workbook,
         Self::Members,
         Self::Stages,
+        Self::Tiers,
         Self::Fights,
         Self::Ttk,
         Self::DamagePerHit,
@@ -45,6 +47,7 @@ impl ResultFile {
             Self::Workbook => "results.xlsx",
             Self::Members => "members.csv",
             Self::Stages => "stages.csv",
+            Self::Tiers => "tiers.csv",
             Self::Fights => "fights.csv",
             Self::Ttk => "ttk.csv",
             Self::DamagePerHit => "damage_per_hit.csv",
@@ -81,6 +84,17 @@ impl ResultFile {
             Self::Stages => {
                 &["stage", "foes", "reach_rate", "win_rate", "health_on_entry_mean", "rounds_mean"]
             }
+            Self::Tiers => &[
+                "unit",
+                "tier",
+                "rating",
+                "rating_low",
+                "rating_high",
+                "score",
+                "best_counter",
+                "counter_score",
+                "cycle",
+            ],
             Self::Fights => {
                 &["fight", "outcome", "rounds", "health_left", "hero_damage", "foe_damage"]
             }
@@ -93,9 +107,10 @@ impl ResultFile {
         }
     }
 
-    /// Lists those of the columns that every release has written.
+    /// Lists the columns that every release has written.
     pub(crate) fn lasting_columns(self) -> impl Iterator<Item = &'static str> {
-        self.columns().iter().copied().filter(|&column| column != "draws")
+        let sides = ["hero", "foe"].into_iter().filter(move |_| self != Self::Tiers);
+        sides.chain(self.columns().iter().copied().filter(|&column| column != "draws"))
     }
 }
 
@@ -121,6 +136,7 @@ impl FileOptions {
             Workbook => self.workbook,
             Members => plan.has_parties,
             Stages => plan.has_attempts,
+            Tiers => plan.has_round_robin(),
             Fights => self.per_fight,
             Report => self.report,
             Shard => false,

@@ -3,7 +3,10 @@
 use super::columns::swept_cells;
 use super::data::ChartBins;
 use super::result_file::{FileOptions, ResultFile};
-use crate::commands::run::{AttemptSummary, Formatter, MatchupSummary, MemberSummary, Plan};
+use super::tiers::tier_rows;
+use crate::commands::run::{
+    AttemptSummary, Formatter, MatchupSummary, MemberSummary, Plan, TierList,
+};
 use crate::commands::wording::{outcome_name, side_name};
 use crate::engine::{Endings, FightRecord, Side, Tally};
 use crate::metrics::Metric;
@@ -37,7 +40,8 @@ impl RunTables {
         let echoed = if plan.chosen.are_named { &plan.chosen.positions } else { &all };
         let table = |encoding, file: ResultFile, metrics: &[usize]| {
             let mut columns = Vec::from_iter(options.label.as_ref().map(|_| "run"));
-            columns.extend(plan.key_columns.columns().iter().map(String::as_str));
+            let keys = plan.key_columns.columns().iter().map(String::as_str);
+            columns.extend(keys.filter(|&key| file != ResultFile::Tiers || key == "matchup"));
             columns.extend(sweep.columns());
             let metrics = metrics.iter().map(|&at| &*plan.metrics[at].name);
             match file {
@@ -65,6 +69,13 @@ impl RunTables {
             metrics: plan.metrics.clone(),
             has_charts: options.report && sweep.is_empty(),
         }
+    }
+
+    /// Gives the rows of tiers.csv, which wait for the whole run.
+    pub fn tier_rows(&self, lists: &[TierList]) -> Option<Rows<'_>> {
+        let (_, table) = self.files.iter().find(|(file, _)| *file == ResultFile::Tiers)?;
+        let has_names = table.columns.iter().any(|column| column == "matchup");
+        Some(tier_rows(table, lists, self.label.as_deref(), has_names))
     }
 
     fn leading_cells<'a>(&'a self, summary: &'a MatchupSummary) -> Vec<Cell<'a>> {
@@ -95,8 +106,9 @@ impl<'a> Formatter for &'a RunTables {
             rows
         });
         let rows = self.files.iter().map(|(file, table)| {
-            let mut rows = table.rows(&leading);
+            let mut rows = table.rows(if *file == ResultFile::Tiers { &[] } else { &leading });
             match file {
+                ResultFile::Tiers => {}
                 ResultFile::Members => push_members(&mut rows, &summary.members),
                 ResultFile::Stages => push_stages(&mut rows, summary.attempt.as_deref()),
                 ResultFile::Ttk => push_endings(&mut rows, tally),

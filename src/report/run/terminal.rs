@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::columns::{metric_heading, swept_columns};
 use super::groups::groups_text;
 use super::labels::{bar, win_rate};
+use super::tiers::tiers_text;
 use crate::commands::run::{
     AttemptSummary, MatchupSummary, Outcome, Overview, WIN_RATE_BANDS, WinRates,
 };
@@ -18,10 +19,13 @@ use crate::report::unit::DisplayUnit;
 const RANKING_ENDS: usize = 5;
 
 pub(crate) fn run_text(outcome: &Outcome, width: usize) -> String {
-    match &outcome.groups {
-        Some(groups) => groups_text(&outcome.overview, groups, width),
-        None => overview_text(&outcome.overview, width),
+    if let Some(groups) = &outcome.groups {
+        return groups_text(&outcome.overview, groups, width);
     }
+    // A sweep has a list for each point, which only a file has room for.
+    let lists = outcome.tiers.iter().filter(|list| list.swept.is_empty());
+    let tiers = String::from_iter(lists.map(|list| format!("\n{}", tiers_text(list, width))));
+    overview_text(&outcome.overview, width) + &tiers
 }
 
 fn overview_text(overview: &Overview, width: usize) -> String {

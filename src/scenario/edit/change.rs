@@ -12,6 +12,7 @@ use crate::scenario::source::{
     Cursor, Item, Member, Node, Result, ScenarioError, Span, from_toml, printable, quoted, wording,
 };
 
+#[derive(Clone)]
 pub(crate) struct Change {
     pub path: ValuePath,
     pub operation: Operation,
@@ -27,6 +28,16 @@ pub(crate) enum Operation {
 }
 
 impl Operation {
+    pub const ALL: [Self; 4] = [Self::Replace, Self::Add, Self::Subtract, Self::Multiply];
+
+    pub fn sign(self) -> &'static str {
+        ["=", "+=", "-=", "*="][self as usize]
+    }
+
+    pub fn parse(cursor: &mut Cursor<'_>) -> Option<Self> {
+        Self::ALL.into_iter().find(|operation| cursor.eat(operation.sign()))
+    }
+
     fn on_formula(self, expression: &str, amount: f64) -> String {
         let sign = match self {
             Self::Multiply => '*',
@@ -42,13 +53,7 @@ impl Change {
         let whole = Span::of_argument(origin, text);
         let cursor = &mut Cursor::new(text, &whole);
         let path = ValuePath::parse(cursor)?;
-        let signs = [
-            ("=", Operation::Replace),
-            ("+=", Operation::Add),
-            ("-=", Operation::Subtract),
-            ("*=", Operation::Multiply),
-        ];
-        let Some((_, operation)) = signs.into_iter().find(|(sign, _)| cursor.eat(sign)) else {
+        let Some(operation) = Operation::parse(cursor) else {
             let error = cursor.here().error("a change needs a path, an operator and a value");
             return Err(error
                 .expected("`=`, `+=`, `-=` or `*=`")
@@ -57,6 +62,13 @@ impl Change {
         let start = cursor.start();
         cursor.take(cursor.rest().trim_end().len());
         Ok(Self { operand: operand(cursor.since(start))?, path, operation })
+    }
+
+    /// Writes it so that [`Self::parse`] reads it again.
+    pub fn text(&self) -> String {
+        // Without the space, the end of the path would pass for a part of the operator.
+        let space = if self.path.text.ends_with(['*', '+', '-', '/']) { " " } else { "" };
+        format!("{}{space}{}{}", self.path.text, self.operation.sign(), inline_toml(&self.operand))
     }
 
     /// Gives the new value, which is validated later with all the others. Gives `None` if the change is arithmetic and
@@ -121,13 +133,6 @@ impl Change {
             kind => error.help(format!("set it with `=` to {}", wording::kind(kind))),
         }
     }
-}
-
-/// Writes the change that puts this value at this path.
-pub(crate) fn replacement(path: &ValuePath, value: &Node) -> String {
-    // Without the space, the end of the path would pass for a part of the operator.
-    let space = if path.text.ends_with(['*', '+', '-', '/']) { " " } else { "" };
-    format!("{}{space}={}", path.text, inline_toml(value))
 }
 
 fn inline_toml(value: &Node) -> String {

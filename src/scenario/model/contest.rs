@@ -2,10 +2,10 @@
 
 use super::entry_keys;
 use super::expansion::{Course, Definition, Expansion, is_gauntlet};
-use crate::engine::Side;
 use crate::engine::contract::{
     Attempt, CompiledMatchup, Fighter, Game, InvalidValues, LineUp, Record, Role, Setup,
 };
+use crate::engine::{BothSeats, Side};
 
 pub(crate) enum Contest<'a> {
     Fight(Setup<'a>),
@@ -68,6 +68,9 @@ impl<'a> Contest<'a> {
     /// Compiles a contest that has passed [`Self::check`].
     pub fn compile(&self, game: &dyn Game) -> Box<dyn CompiledMatchup> {
         match self {
+            Self::Fight(setup) if entry_keys::swaps_seats(setup.options) => {
+                Box::new(BothSeats::compile(game, setup))
+            }
             Self::Fight(setup) => game.compile(setup),
             Self::Attempt(attempt) => attempt.compile(game),
         }
@@ -78,7 +81,19 @@ impl<'a> Contest<'a> {
         match self {
             Self::Fight(setup) => {
                 check_fight(setup, None, game)?;
-                check_single(setup.options).map_err(Refusal::Entry)
+                check_single(setup.options).map_err(Refusal::Entry)?;
+                if entry_keys::swaps_seats(setup.options) {
+                    check_swapped(setup, game)
+                } else {
+                    Ok(())
+                }
+            }
+            Self::Attempt(attempt)
+                if entry_keys::swaps_seats(attempt.line_ups[0].setup.options) =>
+            {
+                Err(cannot_swap(
+                    "in fights in a row only the hero's side goes on from fight to fight",
+                ))
             }
             Self::Attempt(attempt) => {
                 for LineUp { name, setup } in &attempt.line_ups {
@@ -114,6 +129,34 @@ fn check_fight<'a>(
         }
     }
     Ok(())
+}
+
+fn check_swapped<'a>(setup: &Setup<'a>, game: &dyn Game) -> Result<(), Refusal<'a>> {
+    let (swapped, name) = (setup.swapped(), game.name());
+    check_fight(&swapped, None, game).map_err(|refusal| match refusal {
+        Refusal::TooMany { size, most, .. } => {
+            cannot_swap(&format!("{name} has room for {most} in the hero's seat, not {size}"))
+        }
+        Refusal::MonsterAsHero(_) => {
+            cannot_swap(&format!("{name} plays no monster in the hero's seat"))
+        }
+        other => other,
+    })?;
+    match [setup, &swapped].map(|it| game.timing(it).round_seconds) {
+        [Some(own), Some(other)] if own != other => Err(cannot_swap(&format!(
+            "a round of {name} follows the hero's speed, and rounds of {own} and {other} seconds do not add up"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn cannot_swap(reason: &str) -> Refusal<'static> {
+    Refusal::Entry(InvalidValues {
+        paths: vec!["seats".into()],
+        problem: format!("the seats cannot be swapped: {reason}"),
+        remedy: "leave `seats` out of this entry; a round robin's tiers count both orders anyway"
+            .into(),
+    })
 }
 
 /// Refuses the keys that would do nothing in a single fight.

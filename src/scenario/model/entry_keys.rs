@@ -20,7 +20,21 @@ pub(crate) const OWN_SETTINGS: [&str; 2] = ["max_rounds", "fights"];
 pub(crate) fn fields(game: &dyn Game) -> Vec<Field> {
     let settings = settings::FIELDS.iter().filter(|it| OWN_SETTINGS.contains(&it.name.as_str()));
     let own = settings.map(|it| it.clone().or(FieldDefault::Absent("the scenario's".into())));
-    game.fields().matchup.iter().cloned().chain(own).chain(attempt_fields()).collect()
+    let help = "With `both`, each side takes the hero's place in half of the fights";
+    let seats = Field::new("seats", Kind::Choice(["fixed", "both"].map(String::from).into()), help);
+    let seats = seats.or(FieldDefault::Absent("fixed".into()));
+    game.fields()
+        .matchup
+        .iter()
+        .cloned()
+        .chain(own)
+        .chain([seats])
+        .chain(attempt_fields())
+        .collect()
+}
+
+pub(crate) fn swaps_seats(options: &Record) -> bool {
+    matches!(options.get("seats"), Some(Value::Text(seats)) if seats == "both")
 }
 
 fn attempt_fields() -> [Field; 3] {

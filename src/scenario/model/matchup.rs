@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::composed;
 use super::contest::Contest;
 use super::entrant::{Entrant, EntrantKind, Lineup};
 use super::entrants::Entrants;
+use super::{composed, entry_keys};
 use crate::engine::Side;
 use crate::engine::contract::Record;
 
@@ -71,6 +71,10 @@ impl Matchup {
     /// Tells whether a timeout is an ending that its designer chose, rather than a fight that got stuck.
     pub fn sets_max_rounds(&self) -> bool {
         self.options.get("max_rounds").is_some()
+    }
+
+    pub fn swaps_seats(&self) -> bool {
+        entry_keys::swaps_seats(&self.options)
     }
 
     pub fn key(&self, entrants: Entrants<'_>) -> MatchupKey {

@@ -27,6 +27,7 @@ mod tables;
 mod tests;
 mod unmapped;
 mod value;
+pub(super) mod variants;
 mod workbook;
 
 pub(super) use delimited::cell_ranges;

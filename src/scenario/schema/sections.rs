@@ -149,6 +149,11 @@ pub(super) fn sweep_schema() -> Value {
     json!({
         "description": "Paths in quotes, each with its values; `run` plays every combination",
         "type": "object",
+        "properties": { "variant": {
+            "description": "A table for each variant, with a value or a change such as \"*=1.5\" for each path",
+            "type": "object",
+            "additionalProperties": { "type": "object" },
+        } },
         "additionalProperties": series(keys),
     })
 }

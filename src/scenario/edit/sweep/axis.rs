@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::series::{RANGE_KEYS, Series, SweepValue};
 use crate::engine::contract::{Kind, Unit};
+use crate::scenario::edit::change::Operation;
 use crate::scenario::edit::locate::{Located, locate};
 use crate::scenario::edit::parameter::no_number;
 use crate::scenario::edit::{ValuePath, change};
@@ -20,6 +21,9 @@ pub(super) struct SweepAxis {
 #[derive(Clone)]
 pub(super) struct SweptPath {
     pub path: ValuePath,
+    pub operation: Operation,
+    /// This is its key and its column: the path, followed by any operator but `=`.
+    pub name: String,
     pub series: Series,
     pub is_tag: bool,
     /// The unit decides what `"25%"` means. Only a field of numbers has one.
@@ -29,7 +33,8 @@ pub(super) struct SweptPath {
 }
 
 impl SweepAxis {
-    /// Reads `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take.
+    /// Reads `PATH=FROM:TO:STEP`, `PATH=A,B,C`, or `PATH=` and what `[sweep]` would take. `*=`, `+=` or `-=` may stand
+    /// for `=`.
     pub fn of_argument(origin: &str, text: &str, model: &Model) -> Result<Self> {
         let whole = Span::of_argument(origin, text);
         let cursor = &mut Cursor::new(text, &whole);
@@ -38,9 +43,9 @@ impl SweepAxis {
             let error = span.error(problem).expected("PATH=FROM:TO:STEP or PATH=A,B,C");
             error.help("for example: monsters.ogre.power=300:500:50")
         };
-        if !cursor.eat("=") {
+        let Some(operation) = Operation::parse(cursor) else {
             return Err(malformed(cursor.here(), "a sweep needs a path, `=` and its values"));
-        }
+        };
         let start = cursor.start();
         let rest = cursor.rest().trim_end();
         let span = whole.part(start..start + rest.len());
@@ -56,14 +61,14 @@ impl SweepAxis {
         } else {
             Node::new(Item::List(change::operands(cursor, ",")?.into()), span)
         };
-        Self::of(path, &node, model)
+        Self::of((path, operation), &node, model)
     }
 
-    pub fn of(path: ValuePath, node: &Node, model: &Model) -> Result<Self> {
-        let mut paths = vec![SweptPath::read(path, node, &["with"], model)?];
+    pub fn of(key: (ValuePath, Operation), node: &Node, model: &Model) -> Result<Self> {
+        let mut paths = vec![SweptPath::read(key, node, &["with"], model)?];
         let followers = node.get("with").map(|with| with.table("with")).transpose()?;
         for (key, node) in followers.into_iter().flatten() {
-            let swept = SweptPath::read(quoted_path(key, node)?, node, &[], model)?;
+            let swept = SweptPath::read(swept_key(key, node)?, node, &[], model)?;
             let (own, needed) = (swept.series.len(), paths[0].series.len());
             if own != needed {
                 let leader = quoted(&paths[0].path.text);
@@ -102,9 +107,18 @@ impl SweepAxis {
 }
 
 impl SweptPath {
-    fn read(path: ValuePath, node: &Node, other_keys: &[&str], model: &Model) -> Result<Self> {
-        let matches = locate(model, &path)?;
-        let unit = |located: &Located<'_>| located.kind.number().map(|bounds| bounds.unit);
+    fn read(
+        (path, operation): (ValuePath, Operation),
+        node: &Node,
+        other_keys: &[&str],
+        model: &Model,
+    ) -> Result<Self> {
+        let (matches, replaces) = (locate(model, &path)?, operation == Operation::Replace);
+        // A factor of "110%" is 1.1, whatever the field measures.
+        let unit = |located: &Located<'_>| match operation {
+            Operation::Multiply => Some(Unit::Share),
+            _ => located.kind.number().map(|bounds| bounds.unit),
+        };
         // Dice and tags may hold a number or text.
         let range_unit = || {
             let holds_number = |located: &&Located<'_>| {
@@ -117,7 +131,7 @@ impl SweptPath {
                 }
             };
             let remedy = "a range needs numbers; list any other values";
-            match matches.iter().find(|located| !holds_number(located)) {
+            match matches.iter().find(|located| replaces && !holds_number(located)) {
                 Some(other) => Err(no_number(&path, other).help(remedy)),
                 None => Ok(unit(&matches[0]).unwrap_or(Unit::Plain)),
             }
@@ -129,6 +143,8 @@ impl SweptPath {
             unit: unit(&matches[0]),
             is_setting,
             holds_text: false,
+            name: format!("{}{}", path.text, if replaces { "" } else { operation.sign() }),
+            operation,
             path,
         };
         let listed = if let Series::List(values) = &swept.series { values.len() } else { 0 };
@@ -145,6 +161,14 @@ impl SweptPath {
             level => level,
         }
     }
+}
+
+/// Reads a key of `[sweep]`: a path, and perhaps an operator, as in `monsters.*.health*=`.
+pub(super) fn swept_key(key: &str, node: &Node) -> Result<(ValuePath, Operation)> {
+    let split = |it: &Operation| Some((key.strip_suffix(it.sign())?.trim_end(), *it));
+    let (path, operation) =
+        Operation::ALL[1..].iter().find_map(split).unwrap_or((key, Operation::Replace));
+    Ok((quoted_path(path, node)?, operation))
 }
 
 /// Reads the path in a key. Without quotes, TOML would have made tables of all but its first part.

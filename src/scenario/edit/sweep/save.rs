@@ -9,6 +9,7 @@ use super::axis::SweepAxis;
 use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::edit::locate::locate;
 use crate::scenario::model::{Model, Owner, roles};
+use crate::scenario::roster::variants::VARIANT;
 use crate::scenario::source::{Member, Node};
 
 /// Adds the axes to a saved scenario.
@@ -19,8 +20,9 @@ pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
     if sweep.is_empty() {
         return;
     }
-    let axes = sweep.axes.iter().map(|axis| (axis.paths[0].path.text.clone(), axis_json(axis)));
-    root["sweep"] = axes.collect();
+    let variants = sweep.variants.iter().map(|variants| (VARIANT.to_owned(), variants.to_json()));
+    let axes = sweep.axes.iter().map(|axis| (axis.paths[0].name.clone(), axis_json(axis)));
+    root["sweep"] = variants.chain(axes).collect();
     // Such a scenario has all its tables saved as they were written.
     if model.has_curves() {
         return;
@@ -28,7 +30,8 @@ pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
 
     let fields = model.game.fields();
     let (mut swept, mut keys) = (BTreeSet::new(), HashSet::new());
-    for located in sweep.paths().flat_map(|swept| locate(model, &swept.path).unwrap_or_default()) {
+    let paths = sweep.paths_of_variants().chain(sweep.paths().map(|swept| &swept.path));
+    for located in paths.flat_map(|path| locate(model, path).unwrap_or_default()) {
         let written = Some(model.tree(located.owner));
         match (located.owner, &located.steps[0].member) {
             (Owner::Fighter(index), Member::Key(key)) => {
@@ -62,7 +65,7 @@ pub(crate) fn save_sweep(sweep: &Sweep, model: &Model, root: &mut Value) {
 fn axis_json(axis: &SweepAxis) -> Value {
     let mut saved = axis.paths[0].series.to_json();
     for follower in &axis.paths[1..] {
-        saved["with"][&follower.path.text] = follower.series.to_json();
+        saved["with"][&follower.name] = follower.series.to_json();
     }
     saved
 }

@@ -1,0 +1,166 @@
+//! A file of variants: a row for each, with its name under `variant` and its changes under their paths.
+//!
+//! It becomes the table that a scenario would have as `[sweep.variant]`, with the cells as its values' places.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::grid::{Column, Grid};
+use super::heading::folded;
+use super::numeral::{Convention, Doubt, Mark, Numeral};
+use super::{delimited, header, workbook};
+use crate::scenario::source::{
+    Content, Item, Node, Result, Sheet, SheetCell, Span, Table, file, from_toml, in_column, quoted,
+    wording,
+};
+
+/// This heads the column of names, in the file and in the results.
+pub(in crate::scenario) const VARIANT: &str = "variant";
+
+/// Columns with these headings are for people.
+const REMARKS: [&str; 5] = ["note", "notes", "comment", "comments", "description"];
+
+const ADJUSTMENTS: [&str; 3] = ["+=", "-=", "*="];
+
+const FORMULA_REMEDY: &str =
+    "a spreadsheet takes `+=5` for a formula, so type an apostrophe first: '+=5";
+
+/// `is_whole` refuses a heading that is no path, and tells whether the path holds whole numbers.
+pub(in crate::scenario) fn read(
+    path: &Path,
+    named_at: &Span,
+    is_whole: impl Fn(&str, &Span) -> Result<bool>,
+    warnings: &mut Vec<String>,
+) -> Result<Node> {
+    let sheet = Arc::new(open(path, named_at, warnings)?);
+    let grid = Grid::of(&sheet, None)?;
+    let names = grid.columns.iter().find(|it| folded(it.heading) == VARIANT).expect("it was found");
+    let mut paths: Vec<(&Column<'_>, bool)> = Vec::new();
+    for column in grid.columns.iter().filter(|it| it.index != names.index) {
+        let span = grid.span(column.cell);
+        if column.heading.is_empty() {
+            let remedy = "head the column with a path, or with `note` to pass over it";
+            return Err(span.error("this cell's column has no heading").help(remedy));
+        } else if let Some((other, _)) = paths.iter().find(|it| it.0.heading == column.heading) {
+            let error = span.error(format!("two columns are headed {}", quoted(column.heading)));
+            return Err(error.also(&grid.span(other.cell), "the other").help("delete one"));
+        } else if !REMARKS.contains(&&*folded(column.heading)) {
+            paths.push((column, is_whole(column.heading, &span)?));
+        }
+    }
+    let changes = |row| {
+        let cells =
+            paths.iter().map(move |&(it, whole)| Some((it, whole, in_column(row, it.index)?)));
+        cells.flatten()
+    };
+    let mut convention = Convention::new(None, sheet.separator);
+    for (_, whole, cell) in grid.rows().flat_map(changes).filter(|it| it.2.content == Content::Text)
+    {
+        let (operator, amount) = split(grid.text(cell));
+        Numeral::parse(amount)
+            .iter()
+            .for_each(|it| convention.observe(it, whole && operator != "*="));
+    }
+    let mut variants = Table::default();
+    for row in grid.rows() {
+        let Some(name) = in_column(row, names.index) else {
+            let Some((.., cell)) = changes(row).next() else { continue };
+            let error = grid.error(cell, "this row has no name");
+            return Err(error.help(format!("write one under `{VARIANT}`, or delete the row")));
+        };
+        if let Some(other) = variants.get(grid.text(name)) {
+            let error = grid.error(name, format!("{} names two rows", quoted(grid.text(name))));
+            return Err(error.also(&other.span, "the other").help("rename or delete one"));
+        }
+        let mut table = Table::default();
+        for (column, whole, cell) in changes(row) {
+            let value = value(&grid, cell, whole, &convention)?;
+            table.insert(column.heading.into(), Node { key_span: grid.span(column.cell), ..value });
+        }
+        let variant = Node::new(Item::Table(table.into()), grid.span(name));
+        variants.insert(grid.text(name).into(), variant);
+    }
+    Ok(Node::new(Item::Table(variants.into()), named_at.clone()))
+}
+
+/// Of a workbook, it takes the one visible sheet that has the header.
+fn open(path: &Path, named_at: &Span, warnings: &mut Vec<String>) -> Result<Sheet> {
+    let refuse = |reason: String| file::unreadable(path, named_at, &reason);
+    let header_of = |sheet: &Sheet| {
+        let has_names =
+            |row: &&[SheetCell]| row.iter().any(|it| folded(sheet.text_of(it)) == VARIANT);
+        Some(sheet.rows().take(header::SEARCHED_ROWS).find(has_names)?[0].row)
+    };
+    let bytes = file::bytes(path, named_at)?;
+    let mut sheets = if workbook::is_workbook(&bytes) {
+        let tabs = workbook::read(path, &bytes, None).map_err(refuse)?.into_iter();
+        tabs.filter(|tab| !tab.is_hidden).filter_map(|tab| tab.sheet).collect()
+    } else {
+        let (decoded, guess) = file::text(&bytes, None, path, named_at)?;
+        warnings.extend(guess);
+        let score = |sheet: &Sheet| usize::from(header_of(sheet).is_some());
+        vec![delimited::read(path, &decoded.text, header::SEARCHED_ROWS, score).map_err(refuse)?]
+    };
+    sheets.iter_mut().for_each(|sheet| sheet.header = header_of(sheet));
+    sheets.retain(|sheet| sheet.header.is_some());
+    if sheets.len() > 1 {
+        let error = refuse(format!("several of its sheets have a column `{VARIANT}`"));
+        return Err(error.help("save the one that you mean as CSV"));
+    }
+    sheets.pop().ok_or_else(|| {
+        refuse(format!("it has no column `{VARIANT}`"))
+            .help(format!("start it with a header such as: {VARIANT},monsters.ogre.power"))
+    })
+}
+
+/// Takes `+=`, `-=` or `*=` off a cell's text, with the apostrophe that keeps a spreadsheet from taking it for a formula.
+fn split(text: &str) -> (&str, &str) {
+    let bare = text.strip_prefix('\'').unwrap_or(text);
+    let split = |operator| Some((operator, bare.strip_prefix(operator)?.trim_start()));
+    ADJUSTMENTS.into_iter().find_map(split).unwrap_or(("", text))
+}
+
+fn value(grid: &Grid<'_>, cell: &SheetCell, whole: bool, convention: &Convention) -> Result<Node> {
+    let (text, span) = (grid.text(cell), grid.span(cell));
+    let has_failed =
+        text.starts_with('#') && text.ends_with(['?', '!']) || text.starts_with("Err:");
+    if has_failed || matches!(cell.content, Content::Error | Content::Unsaved) {
+        return Err(span.error("this cell holds a formula without a value").help(FORMULA_REMEDY));
+    }
+    let (operator, amount) = split(text);
+    let Some(numeral) = Numeral::parse(amount) else {
+        let item = match &*text.to_lowercase() {
+            _ if text.starts_with(['[', '{']) => return from_toml::value(&span),
+            "true" => Item::Flag(true),
+            "false" => Item::Flag(false),
+            _ => Item::Text(format!("{operator}{amount}").into()),
+        };
+        return Ok(Node::new(item, span));
+    };
+    if text.starts_with('+') && operator.is_empty() {
+        let error = span.error(format!("{} could be a value or a change", quoted(text)));
+        return Err(error.help(format!("write `{0}` or `+={0}`", &text[1..])));
+    }
+    let number = match cell.content {
+        Content::Number => numeral.with(Mark::Point).ok_or(Doubt::AgainstStated),
+        _ => convention.read(&numeral, whole && operator != "*=", false),
+    };
+    let number = number.map_err(|doubt| {
+        let readings = match doubt {
+            Doubt::TwoWays { with_point, with_comma } => [with_point, with_comma],
+            Doubt::AgainstStated => return span.error("this is not a number").expected("1.5"),
+        };
+        let [one, other] = readings.map(wording::number);
+        let error = span.error(format!("{} could be {one} or {other}", quoted(amount)));
+        error.help("write it without a thousands mark, or with more or fewer than three decimals")
+    })?;
+    let percent = if numeral.is_percentage { "%" } else { "" };
+    let item = match amount.parse() {
+        _ if !(operator.is_empty() && percent.is_empty()) => {
+            Item::Text(format!("{operator}{number}{percent}").into())
+        }
+        Ok(integer) => Item::Integer(integer),
+        Err(_) => Item::Float(number),
+    };
+    Ok(Node::new(item, span))
+}
