@@ -35,6 +35,10 @@ pub(super) struct Merge {
     #[command(flatten)]
     format: FormatArgs,
 
+    /// Print these metrics in place of the usual ones. The files keep them all
+    #[arg(long = "metric", value_name = "NAME", value_delimiter = ',')]
+    metrics: Vec<String>,
+
     /// No progress or timing; warnings stay
     #[arg(long, short)]
     quiet: bool,
@@ -55,7 +59,7 @@ impl Merge {
         let started = Instant::now();
         let shards = ShardSet::open(&self.shards)?;
         let context = self.threads.context(SimdLevel::default(), session)?;
-        let plan = shards.prepare(&self.out, &context)?;
+        let plan = shards.prepare(&self.out, &self.metrics, &context)?;
         let mut options = shards.options();
         options.label = self.files.label.clone().or(options.label);
         options.csv_dialect = self.format.csv_or(options.csv_dialect);

@@ -27,7 +27,7 @@ start { self.max_health = self.max_health + 1d6 }
 turn {
   hit(self.attack * uniform(0.5, 1.5))
   if chance(self.attack / 40) {
-    heal(3)
+    heal(self, 3)
     self.mends += 1
   }
 }
@@ -99,6 +99,29 @@ fn both_seats_are_the_two_plain_matchups_from_the_heros_side() {
         let is_odd = number(fight, "fight") % 2.0 == 1.0;
         assert_eq!(blows().next().unwrap()["actor"], if is_odd { "c" } else { "a" });
     }
+}
+
+#[test]
+fn an_error_in_a_swapped_fight_names_the_replay_that_shows_it() {
+    // Only `b` divides by zero, and only if it moves before it is hurt.
+    let failing = "hit(1 / (self.health + self.attack - 130) + 20)";
+    let scenario = MIRROR.replace("hit(self.attack * uniform(0.5, 1.5))", failing);
+    let scenario =
+        scenario.replace("b = { health = 100, attack = 20", "b = { health = 100, attack = 30");
+    let project = Project::with(&format!("{scenario}{BOTH}hero = 'a'\nwhere = 'hero != foe'"));
+    project.refuses("run", "--hero a --foe b --seed 1 --fight 1");
+    project.ok("replay --fight 0");
+    assert!(finish(&mut project.command("replay --fight 1")).stderr.contains("of fight 1,"));
+}
+
+#[test]
+fn characters_of_different_speeds_are_not_advised_to_swap() {
+    let arena =
+        format!("extends = '{}/scenarios/helbreath/arena.toml'", env!("CARGO_MANIFEST_DIR"));
+    let project = Project::with(&arena);
+    project.refuses("run --set matchups[0].seats=both", "follows the hero's speed");
+    let stderr = project.ok("run --fights 10k --hero archmage --no-files").stderr;
+    assert!(stderr.contains("read each pair both ways round"), "{stderr}");
 }
 
 #[test]

@@ -33,7 +33,8 @@ fn each_variant_is_the_run_of_its_changes_also_when_saved_or_in_shards() {
     for shard in 1..=2 {
         project.ok(&format!("run --variants v.csv --shard {shard}/2 --out shards/{shard}"));
     }
-    project.ok("merge shards --out merged");
+    let merged = project.table("merge shards --out merged --metric wins");
+    assert!(column(&merged, "wins") == column(&rows, "wins") && !merged[0].contains_key("losses"));
     assert_eq!(project.snapshot("merged"), project.snapshot("whole"));
 
     let groups = project.table("run --variants v.csv --sweep seed=1,2 --by variant --no-files");

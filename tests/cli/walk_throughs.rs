@@ -22,6 +22,7 @@ fn follow(page: &str, project: &Project) {
                 let code = i32::from(fence == "sh fails");
                 lines.lines().for_each(|line| printed = carry_out(line, code, project));
             }
+            ("csv", rows) => project.write("variants.csv", rows),
             ("text", _) => *block = format!("text\n{printed}"),
             (language, _) => panic!("a block of `{language}` is not followed"),
         }

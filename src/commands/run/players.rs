@@ -35,6 +35,7 @@ struct Played {
     /// A win scores 1, and a draw or a timeout one half.
     score: Interval,
     swaps_seats: bool,
+    entry: usize,
 }
 
 /// It keeps only the matchups of the latest point, and of those only the ones whose foe is a player.
@@ -45,8 +46,8 @@ pub(super) struct Players<'a> {
     point: usize,
     played: IndexMap<MatchupId, Played>,
     tiers: Vec<TierList>,
-    /// This is the largest advantage of a seat so far, and the warning about it.
-    advantage: Option<(f64, String)>,
+    /// This is the largest advantage of a seat so far, the words for it, and the index of its matchup's entry.
+    advantage: Option<(f64, String, usize)>,
 }
 
 impl<'a> Players<'a> {
@@ -67,14 +68,28 @@ impl<'a> Players<'a> {
             let score =
                 Interval::wilson((fights + wins - losses) as f64 / (2 * fights) as f64, *fights);
             let id = (matchup.name.clone(), matchup.hero.clone(), matchup.foe.clone());
-            self.played.insert(id, Played { score, swaps_seats: matchup.swaps_seats() });
+            self.played.insert(
+                id,
+                Played { score, swaps_seats: matchup.swaps_seats(), entry: matchup.entry },
+            );
         }
     }
 
     /// Gives the tiers, and any warning about the seats.
     pub fn finish(mut self) -> (Vec<TierList>, Option<String>) {
         self.close_point();
-        (self.tiers, self.advantage.map(|(_, warning)| warning))
+        let with_remedy = |(_, problem, entry): (_, String, usize)| {
+            problem
+                + match self.scenario.clone().set(&format!("matchups[{entry}].seats=both")) {
+                    Ok(()) => {
+                        "\nAdd seats = \"both\" to the [[matchups]] entry, so that each side has that seat in half of the fights."
+                    }
+                    Err(_) => {
+                        "\nThe game cannot swap this entry's seats, so read each pair both ways round, as the tiers do."
+                    }
+                }
+        };
+        (self.tiers, self.advantage.map(with_remedy))
     }
 
     fn close_point(&mut self) {
@@ -94,7 +109,8 @@ impl<'a> Players<'a> {
                 && advantage > LEAST_ADVANTAGE.max(CLEAR_MARGINS * seat.margin())
                 && rank > to_beat
             {
-                self.advantage = Some((rank, self.warning([hero, foe], [there, back])));
+                self.advantage =
+                    Some((rank, self.warning([hero, foe], [there, back]), there.entry));
             }
         }
     }
@@ -148,9 +164,6 @@ impl<'a> Players<'a> {
             }
             false => "the hero's seat is a handicap in fights between players",
         };
-        format!(
-            "{cause}\nAs the hero, {example}{}.\nAdd seats = \"both\" to the [[matchups]] entry, so that each side has that seat in half of the fights.",
-            printable(&at)
-        )
+        format!("{cause}\nAs the hero, {example}{}.", printable(&at))
     }
 }

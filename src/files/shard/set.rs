@@ -49,8 +49,13 @@ impl ShardSet {
         self.files[0].header.run.options.clone()
     }
 
-    /// Plans the run that the shards add up to, whose results are to go into `folder`.
-    pub fn prepare(&self, folder: &Path, context: &Context) -> Result<Plan, CommandError> {
+    /// Plans the run that the shards add up to, whose results are to go into `folder`. It shows any named `metrics`.
+    pub fn prepare(
+        &self,
+        folder: &Path,
+        metrics: &[String],
+        context: &Context,
+    ) -> Result<Plan, CommandError> {
         // Results take the place of what an earlier run left in their folder, and a shard is that too.
         if let Ok(folder) = folder.canonicalize() {
             let is_inside = |file: &&ShardFile| {
@@ -67,7 +72,9 @@ impl ShardSet {
                  Their results hold, but only that fightlab can repeat or replay their fights.",
             );
         }
-        self.options().request(self.scenario.clone()).prepare(context)
+        let mut request = self.options().request(self.scenario.clone());
+        request.view.metrics = metrics.into();
+        request.prepare(context)
     }
 
     pub fn tallies(&self) -> Result<Tallies<'_>, CommandError> {

@@ -30,8 +30,8 @@ pub(super) fn swept_columns(paths: &[String], rows: &[&[SweepValue]]) -> Vec<Col
 /// Puts `ogre` over `power`.
 fn path_heading(path: &str) -> String {
     let sections = ["constants.", "heroes.", "monsters."];
-    let path =
-        printable(sections.iter().find_map(|section| path.strip_prefix(section)).unwrap_or(path));
+    let short = sections.iter().find_map(|section| path.strip_prefix(section));
+    let path = printable(short.filter(|short| !short.starts_with("*.")).unwrap_or(path));
     path.rsplit_once('.')
         .map_or_else(|| path.to_string(), |(owner, field)| format!("{owner}\n{field}"))
 }

@@ -45,7 +45,10 @@ pub(in crate::scenario) fn read(
             let error = span.error(format!("two columns are headed {}", quoted(column.heading)));
             return Err(error.also(&grid.span(other.cell), "the other").help("delete one"));
         } else if !REMARKS.contains(&&*folded(column.heading)) {
-            paths.push((column, is_whole(column.heading, &span)?));
+            let whole = is_whole(column.heading, &span);
+            let remedy =
+                (!column.heading.contains('.')).then_some("to pass over a column, head it `note`");
+            paths.push((column, whole.map_err(|error| error.help_if(remedy))?));
         }
     }
     let changes = |row| {

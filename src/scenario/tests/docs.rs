@@ -28,7 +28,7 @@ fn the_reference_pages_examples_work() {
     let (_, page) = page("scenario");
     let blocks = page.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap());
     let scenario = parse(&blocks.collect::<String>());
-    assert_eq!(scenario.matchups().len(), 5);
+    assert_eq!(scenario.matchups().len(), 7);
     for path in first_column(&page, "| Path |") {
         scenario.clone().set(&format!("{path}+=1")).unwrap();
     }
