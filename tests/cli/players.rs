@@ -11,13 +11,13 @@ heroes.b = { health = 100, attack = 20 }
 foe = "heroes.*"
 "#;
 
-/// It has all that differs between the seats: parties, rolled maximums, healing, counters and draws.
+/// It has all that differs between the seats: parties, rolled maximums, healing and counters.
 const SKIRMISH: &str = r#"
 fights = 3001
 damage_fights = 501
 heroes.a = { health = 40, attack = 9 }
 heroes.b = { health = 30, attack = 7 }
-monsters.c = { health = 100, attack = 17 }
+monsters.c = { health = 62, attack = 14 }
 [rules]
 file = "skirmish.rules"
 text = """
@@ -35,7 +35,7 @@ turn {
 [[matchups]]
 hero = ["a", "b"]
 foe = "c"
-max_rounds = 6
+max_rounds = 7
 "#;
 
 const BOTH: &str = "seats = 'both'\n";
