@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::fault::traced_to;
 use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
-use crate::engine::contract::CompiledMatchup;
+use crate::engine::contract::{CompiledMatchup, numbered};
 use crate::engine::{CompiledLineUp, Event, FightOutcome, FightRecord, MAX_FIGHTS, Side};
 use crate::scenario::{FilterKey, GameWarnings, Matchup, Scenario};
 
@@ -173,21 +173,9 @@ impl Request {
     }
 }
 
-fn fighter_names(scenario: &Scenario, matchup: &Matchup) -> Vec<String> {
+pub(super) fn fighter_names(scenario: &Scenario, matchup: &Matchup) -> Vec<String> {
     let fighters = Side::BOTH.map(|side| scenario.entrants().members(matchup.side(side))).concat();
     numbered(&Vec::from_iter(fighters.iter().map(|&it| scenario.fighters()[it].name.clone())))
-}
-
-/// Numbers the names that occur more than once.
-fn numbered(names: &[String]) -> Vec<String> {
-    let name = |(position, name): (usize, &String)| {
-        let copies = |among: &[String]| among.iter().filter(|&other| other == name).count();
-        match copies(names) {
-            1 => name.clone(),
-            _ => format!("{name} {}", copies(&names[..=position])),
-        }
-    };
-    names.iter().enumerate().map(name).collect()
 }
 
 impl Plan {

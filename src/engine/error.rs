@@ -30,6 +30,8 @@ pub(crate) struct FailedFight {
     pub seed: u64,
     pub fight: u64,
     pub round: u32,
+    /// If the fight is an attempt, this says when in it the rules failed.
+    pub in_attempt: Option<String>,
     /// This is the matchup's position in its scenario, once [`Interrupted::in_matchup`] has told it.
     pub matchup: Option<usize>,
 }
@@ -47,10 +49,11 @@ impl Interrupted {
 impl fmt::Display for FailedFight {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { error: RuntimeError { problem, remedy, hero, foe }, fight, round, .. } = self;
-        write!(
-            formatter,
-            "{problem}\nIt happens in round {round} of fight {fight}, {hero} against {foe}.\n{remedy}"
-        )
+        let when = match &self.in_attempt {
+            Some(when) => format!("{when} of attempt {fight}"),
+            None => format!("in round {round} of fight {fight}"),
+        };
+        write!(formatter, "{problem}\nIt happens {when}, {hero} against {foe}.\n{remedy}")
     }
 }
 

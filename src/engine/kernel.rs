@@ -125,7 +125,7 @@ fn check_rules<S: Simd>(
     fight: u64,
 ) -> Result<(), Interrupted> {
     let Some(error) = wave.take_error() else { return Ok(()) };
-    let failed =
-        FailedFight { error, seed: batch.settings.seed, fight, round: wave.round(), matchup: None };
+    let (seed, round) = (batch.settings.seed, wave.round());
+    let failed = FailedFight { error, seed, fight, round, in_attempt: None, matchup: None };
     Err(Interrupted::ByError(Box::new(failed)))
 }

@@ -3,6 +3,7 @@
 //! A game implements [`Fight`]: a [`Layout`] of columns, and one round over a [`Wave`]. Everything that takes a
 //! `S: Simd` is `#[inline(always)]`, because only inlined code is compiled for the chosen instruction set.
 
+mod actions;
 mod attempts;
 pub(crate) mod contract;
 mod dice;
@@ -26,6 +27,7 @@ mod simulation;
 mod tally;
 mod wave;
 
+pub(crate) use actions::{ActionSums, ActionTally, ActionTotals, Actor, HealthSnapshot};
 pub(crate) use attempts::{
     AfterFight, AfterStep, AttemptBounds, AttemptTally, CompiledAttempt, CompiledLineUp, StageTally,
 };
@@ -48,7 +50,8 @@ pub(crate) use selection::{FightSelection, SelectedVectors};
 pub use simd::SimdLevel;
 pub(crate) use simulation::{Fight, Simulation};
 pub(crate) use tally::{
-    Counter, Endings, FightOutcome, FightRecord, MemberTally, MemberTotal, Side, SideTally, Tally,
+    Counter, Endings, FightOutcome, FightRecord, HealthSums, MemberTally, MemberTotal, Side,
+    SideTally, Tally,
 };
 pub(crate) use wave::{At, Blows, Cells, Wave};
 

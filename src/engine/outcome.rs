@@ -8,9 +8,18 @@ use super::{At, FightOutcome, Ints, Mask, Side, Wave};
 impl FightOutcome {
     pub const ALL: [Self; 4] = [Self::Win, Self::Loss, Self::Draw, Self::Timeout];
 
+    /// These outcomes have [sums of health](super::HealthSums), for these sides.
+    pub(super) const WITH_HEALTH_SUMS: [(Self, &[Side]); 2] =
+        [(Self::Loss, &[Side::Foe]), (Self::Timeout, &Side::BOTH)];
+
     /// What a game writes in the column of [`Layout::allow_endings`](super::Layout::allow_endings). It is never 0.
     pub const fn code(self) -> i32 {
         self as i32
+    }
+
+    /// Its place in [`Self::ALL`].
+    pub const fn index(self) -> usize {
+        self as usize - 1
     }
 
     pub(super) fn from_code(code: i32) -> Option<Self> {

@@ -7,8 +7,12 @@ use fearless_simd::Simd;
 
 use self::ended::Ended;
 pub(super) use self::swapped::FoeEndings;
+use super::actions::ActionLog;
+use super::simulation::Batch;
 use super::wave::{Cells, WAVE_FIGHTS};
-use super::{FightRecord, Histogram, Ints, Layout, Mask, RuntimeError, Side, SideTally, Tally};
+use super::{
+    Column, FightRecord, Histogram, Ints, Layout, Mask, RuntimeError, Side, SideTally, Tally,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -25,6 +29,9 @@ pub(super) struct Recorder {
     pub finals: Vec<Cells>,
     /// With this, the results end up as those of the side in the foe's seat.
     pub swapped: Option<FoeEndings>,
+    /// These are the [`Layout::finals`] of the line-up that is played.
+    pub final_columns: Vec<Column>,
+    pub actions: ActionLog,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: Box<[(Cells, usize); 2]>,
@@ -42,6 +49,7 @@ impl Recorder {
             damage_per_hit: Histogram::empty(),
             damage_per_fight: Histogram::empty(),
             survivors: Some(0),
+            health: Some(Default::default()),
             members: if layout.tallies_members() {
                 vec![Default::default(); layout.members(side).len()]
             } else {
@@ -58,6 +66,7 @@ impl Recorder {
             health_left_total: 0,
             sides,
             counters: vec![0; layout.counters],
+            actions: Default::default(),
             attempts: None,
         };
         Self {
@@ -66,6 +75,8 @@ impl Recorder {
             error: None,
             finals: Vec::new(),
             swapped: None,
+            final_columns: Vec::new(),
+            actions: ActionLog::default(),
             sampling: false,
             buffers: Default::default(),
             blows: Box::new([const { (Cells::ZERO, 0) }; 2]),
@@ -77,7 +88,10 @@ impl Recorder {
         self.sampling
     }
 
-    pub fn set_sampling(&mut self, sampling: bool) {
+    /// Fights that are repeated are only credited.
+    pub fn set_sampling(&mut self, sampling: bool, batch: &Batch<'_>) {
+        self.actions.is_open = sampling;
+        let sampling = sampling && batch.repeats.is_none();
         if self.sampling != sampling {
             Side::BOTH.into_iter().for_each(|side| self.count_blows(side));
             self.sampling = sampling;
@@ -136,24 +150,26 @@ impl Recorder {
     #[inline(never)]
     fn keep_finals(&mut self, layout: &Layout, columns: &[Cells], lanes: &[i32], ending: Ending) {
         let (numbers, finals) = (&columns[layout.columns()].0, &mut self.finals);
-        let moves = lanes.iter().map(|&lane| {
-            let lane = lane as usize % WAVE_FIGHTS;
-            (lane, numbers[lane] as usize % WAVE_FIGHTS)
-        });
-        layout.finals().for_each(|column| {
+        for column in &self.final_columns {
             let (from, to) = (&columns[column.0].0, &mut finals[column.0].0);
-            moves.clone().for_each(|(lane, first_lane)| to[first_lane] = from[lane]);
-        });
+            for &lane in lanes {
+                let lane = lane as usize % WAVE_FIGHTS;
+                to[numbers[lane] as usize % WAVE_FIGHTS] = from[lane];
+            }
+        }
         let rounds = match ending {
             Ending::Decided(round) => round,
             Ending::TimedOut => self.tally.max_rounds,
         };
         let to = &mut finals[layout.columns()].0;
-        moves.for_each(|(_, first_lane)| to[first_lane] = rounds.cast_signed());
+        for &lane in lanes {
+            to[numbers[lane as usize % WAVE_FIGHTS] as usize % WAVE_FIGHTS] = rounds.cast_signed();
+        }
     }
 
     pub fn finish(mut self) -> (Tally, Vec<FightRecord>) {
         Side::BOTH.into_iter().for_each(|side| self.count_blows(side));
+        self.tally.actions = self.actions.finish();
         let mut records = self.records.unwrap_or_default();
         self.swapped.into_iter().for_each(|foe| foe.exchange_sides(&mut self.tally, &mut records));
         (self.tally, records)

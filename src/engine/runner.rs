@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use fearless_simd::Level;
 
+use super::actions::play_with_actions;
 use super::simulation::Batch;
 use super::{FightRecord, Interrupted, SimdLevel, Simulation, Tally};
 
@@ -20,7 +21,7 @@ const BATCH_ATTEMPTS: [u64; 2] = [32, 1 << 18];
 pub(crate) struct FightSettings {
     pub seed: u64,
     pub max_rounds: u32,
-    /// Fights below this index also fill the damage histograms.
+    /// Fights below this index also fill the damage histograms and the totals of actions.
     pub damage_fights: u64,
 }
 
@@ -113,7 +114,7 @@ impl Runner {
         fights: Range<u64>,
         parts: u64,
     ) -> Result<Tally, Interrupted> {
-        let play = |batch: &Batch<'_>| simulation.play(batch, None);
+        let play = |batch: &Batch<'_>| play_with_actions(simulation, batch);
         let job = self.job(simulation, settings, &fights, parts);
         self.install(|| self.spread(&job, fights, &play, |all, more| all.merge(&more)))
     }
@@ -169,7 +170,7 @@ impl Runner {
         let (start, count) = (fights.start, fights.end - fights.start);
         if count <= batch_size {
             let (level, control) = (self.level, &*self.control);
-            return play(&Batch { settings, fights, is_swapped: false, level, control })
+            return play(&Batch { settings, fights, is_swapped: false, repeats: None, level, control })
                 .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed));
         }
         let middle = start + count.div_ceil(batch_size) / 2 * batch_size;

@@ -67,6 +67,8 @@ pub(crate) struct Batch<'a> {
     pub(super) fights: Range<u64>,
     /// Whether the results are those of the side in the foe's seat.
     pub(super) is_swapped: bool,
+    /// With this, only the fights at these offsets are played, for a second time, and only their actions are of use.
+    pub(super) repeats: Option<&'a [i32]>,
     pub(super) level: Level,
     pub(super) control: &'a Control,
 }
@@ -77,9 +79,14 @@ impl<'a> Batch<'a> {
             settings,
             fights: fight..fight + 1,
             is_swapped: false,
+            repeats: None,
             level: Level::fallback(),
             control,
         }
+    }
+
+    pub(super) fn count_played(&self, fights: u64) {
+        self.control.count_played(if self.repeats.is_none() { fights } else { 0 });
     }
 
     /// Finds the lowest fight that fails, by bisection. It is among the `reach` fights from that which `error` names.
@@ -117,7 +124,7 @@ impl<F: Fight> Simulation for F {
         if let Some(records) = records {
             *records = kept;
         }
-        batch.control.count_played(tally.fights());
+        batch.count_played(tally.fights());
         Ok(tally)
     }
 
@@ -162,14 +169,15 @@ fn play_waves(
     // A last column numbers the fights, where their records are kept.
     let mut columns = vec![Cells::ZERO; layout.columns() + usize::from(keep_records)];
     let mut first_fight = batch.fights.start;
-    while first_fight < batch.fights.end {
+    let last = batch.repeats.map_or(batch.fights.end, |fights| first_fight + fights.len() as u64);
+    while first_fight < last {
         // A wave is sampled whole or not at all.
         let sampled = first_fight < settings.damage_fights;
         let limit = if sampled { settings.damage_fights } else { u64::MAX };
-        let end = batch.fights.end.min(first_fight + WAVE_FIGHTS as u64).min(limit);
+        let end = last.min(first_fight + WAVE_FIGHTS as u64).min(limit);
         let live = (end - first_fight) as usize;
-        recorder.set_sampling(sampled);
-        start::seed(batch, layout, &mut columns, first_fight, live);
+        recorder.set_sampling(sampled, batch);
+        start::seed(batch, layout, &mut columns, (first_fight - batch.fights.start) as usize, live);
         start::fill(layout, &mut columns, live);
         let data = WaveData { columns: &mut columns, recorder: &mut recorder, first_fight, live };
         kernel.play_fights(data, batch, watcher.as_deref_mut())?;

@@ -2,10 +2,13 @@
 
 use std::iter::{Sum, repeat};
 
-use super::{AttemptTally, Histogram};
+use serde::{Deserialize, Serialize};
+
+use super::{ActionTally, AttemptTally, Histogram};
 
 /// A side is all the heroes together, or all of their foes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Side {
     Hero,
     Foe,
@@ -23,7 +26,8 @@ impl Side {
 }
 
 /// How a fight ended for the hero's side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum FightOutcome {
     Win = 1,
     Loss,
@@ -53,6 +57,7 @@ pub(crate) struct Tally {
     /// What each side did, indexed by [`Side`].
     pub sides: [SideTally; 2],
     pub counters: Vec<u128>,
+    pub actions: ActionTally,
     /// With this, each of the fights above is a whole attempt.
     pub attempts: Option<Box<AttemptTally>>,
 }
@@ -89,6 +94,40 @@ pub(crate) struct SideTally {
     pub survivors: Option<u128>,
     /// This is empty in a duel, and in a shard of an older release.
     pub members: Vec<MemberTally>,
+    /// A shard of an older release does not have these.
+    pub health: Option<HealthSums>,
+}
+
+/// Shards store it, so it may only gain optional keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct HealthSums {
+    /// This sums the square of the health that the side removed in each fight.
+    pub squared_damage: u128,
+    /// Each has the side's health as those fights ended, and its maximum. Only the foe's is summed after losses.
+    pub after_losses: [u128; 2],
+    pub after_timeouts: [u128; 2],
+}
+
+impl HealthSums {
+    pub fn after(&self, outcome: FightOutcome) -> [u128; 2] {
+        if outcome == FightOutcome::Loss { self.after_losses } else { self.after_timeouts }
+    }
+
+    pub(super) fn add_after(&mut self, outcome: FightOutcome, [left, full]: [u64; 2]) {
+        let is_loss = outcome == FightOutcome::Loss;
+        let sums = if is_loss { &mut self.after_losses } else { &mut self.after_timeouts };
+        *sums = [sums[0] + u128::from(left), sums[1] + u128::from(full)];
+    }
+
+    fn plus(self, other: Self) -> Self {
+        let add =
+            |one: [u128; 2], other: [u128; 2]| [0, 1].map(|it| one[it].saturating_add(other[it]));
+        Self {
+            squared_damage: self.squared_damage.saturating_add(other.squared_damage),
+            after_losses: add(self.after_losses, other.after_losses),
+            after_timeouts: add(self.after_timeouts, other.after_timeouts),
+        }
+    }
 }
 
 /// One fighter's sums over all fights, indexed by [`MemberTotal`].
@@ -124,6 +163,11 @@ pub(crate) struct FightRecord {
 impl Tally {
     pub fn side(&self, side: Side) -> &SideTally {
         &self.sides[side as usize]
+    }
+
+    /// Gives the sums of a tally that is being filled.
+    pub(super) fn health_mut(&mut self, side: Side) -> &mut HealthSums {
+        self.sides[side as usize].health.get_or_insert_default()
     }
 
     pub fn counter(&self, counter: Counter) -> u128 {
@@ -201,7 +245,7 @@ impl Tally {
     /// The rounds played by all fights that ended in this way.
     pub fn rounds_of(&self, outcome: FightOutcome) -> u128 {
         if let Some(attempts) = &self.attempts {
-            return attempts.rounds[outcome as usize - 1];
+            return attempts.rounds[outcome.index()];
         }
         let total = |count: fn(Endings) -> u64| {
             self.by_round().map(|(round, ended)| u128::from(round) * u128::from(count(ended))).sum()
@@ -234,6 +278,7 @@ impl Tally {
                 *mine = [*mine, theirs].into_iter().sum();
             }
         }
+        self.actions.merge(&other.actions);
         self.timeouts += other.timeouts;
         self.full_health_shortfall += other.full_health_shortfall;
         self.health_left.merge(&other.health_left);
@@ -246,6 +291,7 @@ impl Tally {
             mine.damage_per_hit.merge(&theirs.damage_per_hit);
             mine.damage_per_fight.merge(&theirs.damage_per_fight);
             mine.survivors = mine.survivors.zip(theirs.survivors).map(|(a, b)| a + b);
+            mine.health = mine.health.zip(theirs.health).map(|(a, b)| a.plus(b));
             mine.members.truncate(theirs.members.len());
             let totals = mine.members.as_flattened_mut().iter_mut();
             totals.zip(theirs.members.as_flattened()).for_each(|(mine, theirs)| *mine += theirs);

@@ -1,5 +1,6 @@
 //! A wave: fights that are all in the same round, held in columns.
 
+mod credit;
 mod lifecycle;
 pub(super) mod start;
 
@@ -46,7 +47,7 @@ impl Cells {
 
 /// Where one vector of fights lies in the columns.
 #[derive(Clone, Copy)]
-pub(crate) struct At(pub(super) usize);
+pub(crate) struct At(pub(in crate::engine) usize);
 
 impl At {
     /// The vectors that hold so many fights.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::IndexMap;
 
 use super::ir::graph::{Graph, NodeId, Op, SideEffect};
-use super::ir::lower::{TraceKind, TracePoint};
+use super::ir::lower::{Detail, TraceKind, TracePoint};
 use super::ir::values::MatchupValues;
 use super::syntax::error::quoted;
 use super::syntax::tree::{Rules, TextRange, Type, one_line};
@@ -69,7 +69,7 @@ fn explain_pair(compiled: &CompiledRules, pair: [usize; 2]) -> [Actions; 2] {
         pair: Some(pair),
         ..compiled.values.clone()
     };
-    for lowered in compiled.lower_traced(&values) {
+    for lowered in compiled.lower_with(Detail::Traces, &values) {
         let graph = &lowered.graph;
         let mut reader =
             TraceReader { compiled, rules: &compiled.rules, graph, known: BTreeMap::new() };
@@ -125,6 +125,7 @@ impl TraceReader<'_> {
             TraceKind::Blow => self.range("hit", value, String::new()),
             TraceKind::Damage => self.range("damage", value, String::new()),
             TraceKind::Heal => self.range("heal", value, String::new()),
+            TraceKind::Revival => self.range("revive", value, String::new()),
             _ => Vec::new(),
         }
     }

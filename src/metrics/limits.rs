@@ -52,9 +52,11 @@ impl<'a> FightLimits<'a> {
         let at_the_usual_pace = || at_the_usual_pace(total, self.tally, attempt.rounds(&rounds));
         match total {
             Total::Fights | Total::Wins | Total::Losses | Total::Draws | Total::Timeouts => 1.0,
-            Total::Survivors(_) | Total::HealthLeft | Total::FullHealthOfWins => {
-                of_fights.into_iter().fold(0.0, f64::max)
-            }
+            Total::Survivors(_)
+            | Total::HealthLeft
+            | Total::FullHealthOfWins
+            | Total::HealthAfter(..)
+            | Total::FullHealthAfter(..) => of_fights.into_iter().fold(0.0, f64::max),
             Total::Rounds | Total::RoundsOfWins | Total::RoundsOfLosses => attempt.rounds(&rounds),
             Total::Attempts(_) | Total::Hits(_) | Total::Crits(_) | Total::Counter(_) => {
                 at_the_usual_pace().max(attempt.sum(&each(&|it| it.proven(total))))
@@ -92,6 +94,9 @@ impl<'a> LineUpLimits<'a> {
             Total::Kills | Total::KillsOf(_) | Total::Deaths => 1.0,
             Total::Nanoseconds | Total::NanosecondsOfWins | Total::NanosecondsOfRest => 0.0,
             Total::Survivors(side) => self.extremes.members[side as usize] as f64,
+            Total::HealthAfter(_, side) | Total::FullHealthAfter(_, side) => {
+                self.extremes.full_health[side as usize] as f64
+            }
             Total::Rounds => self.longest.into(),
             Total::RoundsOfWins | Total::RoundsOfLosses => self.tally.endings.len() as f64,
             Total::HealthLeft | Total::FullHealthOfWins => self.tally.full_health as f64,

@@ -119,7 +119,8 @@ impl Metric {
         };
         match denominator {
             Total::Wins | Total::FullHealthOfWins => "no wins",
-            Total::Losses => "no losses",
+            Total::Losses | Total::FullHealthAfter(FightOutcome::Loss, _) => "no losses",
+            Total::FullHealthAfter(..) => "no timeouts",
             Total::Attempts(Side::Hero) => "no attack by the hero",
             Total::Attempts(Side::Foe) => "no attack by the foe",
             Total::Hits(Side::Hero) => "no blow landed by the hero",
@@ -171,6 +172,8 @@ impl Metric {
         let value = fraction.value()?;
         let fights = match ratio.denominator {
             Total::RoundsOfWins | Total::FullHealthOfWins => tally.wins(),
+            Total::FullHealthAfter(FightOutcome::Loss, _) => tally.losses(),
+            Total::FullHealthAfter(..) => tally.timeouts,
             _ => tally.fights(),
         };
         let unit = match self.formula {
@@ -201,7 +204,14 @@ fn evaluate(formula: Formula, tally: &Tally, ratio: impl FnOnce() -> Option<Rati
         }
         Formula::WinRateLow => Some(win_rate()?.low),
         Formula::WinRateHigh => Some(win_rate()?.high),
-        Formula::TtkStandardError => ttk_standard_error(tally),
+        Formula::TtkStandardError => {
+            let (rounds, wins) = (tally.rounds_of(FightOutcome::Win), tally.wins());
+            Some(variance_over(wins, wins, [rounds, tally.squared_rounds_of_wins()])?.sqrt())
+        }
+        Formula::DamageDeviation(side) => {
+            let sums = [tally.side(side).damage, tally.side(side).health?.squared_damage];
+            Some(variance_over(1, tally.fights(), sums)?.sqrt())
+        }
         Formula::TtkPercentile(percent) => {
             let needed = (tally.wins() * u64::from(percent)).div_ceil(100).max(1);
             tally.first_round_when(|wins| wins >= needed).map(|round| round as f64)
@@ -217,14 +227,10 @@ pub(crate) fn quotient(numerator: u128, denominator: u128) -> Option<f64> {
     Some(if numerator < denominator { value.min(1_f64.next_down()) } else { value })
 }
 
-fn ttk_standard_error(tally: &Tally) -> Option<f64> {
-    let wins = u128::from(tally.wins());
-    if wins < 2 {
-        return None;
-    }
-    let squares = tally.squared_rounds_of_wins();
-    // Integers lose nothing in the subtraction. At the limits of single fights both terms are 10^36, which fits.
-    let rounds = tally.rounds_of(FightOutcome::Win);
-    let deviations = wins.checked_mul(squares)?.checked_sub(rounds.checked_pow(2)?)?;
-    Some((deviations as f64 / (wins * wins * (wins - 1)) as f64).sqrt())
+/// Divides the sample variance of so many values, from their sum and the sum of their squares.
+fn variance_over(divisor: u64, count: u64, [sum, squares]: [u128; 2]) -> Option<f64> {
+    let count = Some(u128::from(count)).filter(|&count| count >= 2)?;
+    // Integers lose nothing in the subtraction. For the rounds of single fights both terms are at most 10^36, which fits.
+    let deviations = count.checked_mul(squares)?.checked_sub(sum.checked_pow(2)?)?;
+    Some(deviations as f64 / (u128::from(divisor) * count * (count - 1)) as f64)
 }

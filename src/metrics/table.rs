@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::engine::Side;
 use crate::engine::contract::{
     DEATHS_MEAN, DEATHS_PER_HOUR, KILLS_MEAN, KILLS_PER_HOUR, RESTING_SHARE, TTK_SECONDS_MEAN,
     Total,
 };
+use crate::engine::{FightOutcome, Side};
 
 /// The rows are in the order of the summary's columns.
 pub(super) const COMMON: &[Definition] = {
@@ -49,6 +49,15 @@ pub(super) const COMMON: &[Definition] = {
         row("health_left_mean", Share, Quotient(HealthLeft, FullHealthOfWins))
             .label("health left after a win", "")
             .better(Higher),
+        row("foe_health_left_mean", Share, health_after(FightOutcome::Loss, Foe))
+            .label("foe's health left after a loss", "")
+            .better(Lower),
+        row("timeout_health_left_mean", Share, health_after(FightOutcome::Timeout, Hero))
+            .label("health left at a timeout", "")
+            .better(Higher),
+        row("timeout_foe_health_left_mean", Share, health_after(FightOutcome::Timeout, Foe))
+            .label("foe's health left at a timeout", "")
+            .better(Lower),
         row("hero_survivors_mean", Real, Quotient(Survivors(Hero), Fights))
             .label("heroes left standing", "")
             .better(Higher),
@@ -57,6 +66,14 @@ pub(super) const COMMON: &[Definition] = {
             .better(Lower),
         row("hero_damage_per_round", Real, Quotient(Damage(Hero), Rounds)).better(Higher),
         row("foe_damage_per_round", Real, Quotient(Damage(Foe), Rounds)).better(Lower),
+        row("hero_damage_per_fight_mean", Real, Quotient(Damage(Hero), Fights))
+            .target_instead("hero_damage_per_round"),
+        row("hero_damage_per_fight_sd", Real, DamageDeviation(Hero))
+            .target_instead("hero_damage_per_round"),
+        row("foe_damage_per_fight_mean", Real, Quotient(Damage(Foe), Fights))
+            .target_instead("foe_damage_per_round"),
+        row("foe_damage_per_fight_sd", Real, DamageDeviation(Foe))
+            .target_instead("foe_damage_per_round"),
         row("hero_hit_rate", Share, Quotient(Hits(Hero), Attempts(Hero))).better(Higher),
         row("foe_hit_rate", Share, Quotient(Hits(Foe), Attempts(Foe))).better(Lower),
         row("hero_crit_rate", Share, Quotient(Crits(Hero), Hits(Hero))).better(Higher),
@@ -105,6 +122,8 @@ pub(crate) enum Formula {
     WinRateLow,
     WinRateHigh,
     TtkStandardError,
+    /// The standard deviation of the health that a side removes in a fight.
+    DamageDeviation(Side),
     /// A percentile of the rounds of wins.
     TtkPercentile(u8),
     /// The compiled matchup gives the ratio, under the metric's name.
@@ -124,6 +143,10 @@ pub(super) struct Definition {
 
 const fn row(name: &'static str, scale: Scale, formula: Formula) -> Definition {
     Definition { name, scale, formula, label: None, target_instead: None, better: None }
+}
+
+const fn health_after(outcome: FightOutcome, side: Side) -> Formula {
+    Formula::Quotient(Total::HealthAfter(outcome, side), Total::FullHealthAfter(outcome, side))
 }
 
 impl Definition {

@@ -14,6 +14,7 @@ impl Total {
         match self {
             Self::Counter(counter) => tally.has(counter),
             Self::Survivors(side) => tally.side(side).survivors.is_some(),
+            Self::HealthAfter(_, side) => tally.side(side).health.is_some(),
             _ => true,
         }
     }
@@ -21,6 +22,8 @@ impl Total {
     pub(crate) fn over(self, tally: &Tally) -> u128 {
         let of_attempts =
             |total: &dyn Fn(&AttemptTally) -> u128| tally.attempts.as_deref().map_or(0, total);
+        let health_after =
+            |outcome, side| tally.side(side).health.unwrap_or_default().after(outcome);
         match self {
             Self::Fights => tally.fights().into(),
             Self::Wins => tally.wins().into(),
@@ -35,6 +38,8 @@ impl Total {
                 u128::from(tally.full_health) * u128::from(tally.wins())
                     - tally.full_health_shortfall
             }
+            Self::HealthAfter(outcome, side) => health_after(outcome, side)[0],
+            Self::FullHealthAfter(outcome, side) => health_after(outcome, side)[1],
             Self::Survivors(side) => tally.side(side).survivors.unwrap_or(0),
             Self::Damage(side) => tally.side(side).damage,
             Self::Attempts(side) => tally.side(side).attempts,

@@ -49,6 +49,7 @@ pub fn figures(fight: &Fight) -> Figures {
         outcome: Outcome::of(fight.health[0], fight.health[1] == 0),
         rounds: fight.rounds.into(),
         health_left: fight.health[0] as u64,
+        foe_health: [fight.health[1] as u64, fight.foe_full_health as u64],
         survivors: fight.health.map(|health| u64::from(health > 0)),
         deeds: fight.deeds.map(|did| Deeds {
             attempts: did.swings,

@@ -18,6 +18,7 @@ pub struct Twin {
 pub struct Fight {
     pub rounds: u32,
     pub health: [i64; 2],
+    pub foe_full_health: i64,
     pub deeds: [Deeds; 2],
 }
 
@@ -109,7 +110,8 @@ impl Twin {
             hero.end_round(&mut foe, by_hero);
             foe.end_round(&mut hero, by_foe);
         }
-        Fight { rounds, health: [hero.health, foe.health], deeds: [hero.deeds, foe.deeds] }
+        let (health, foe_full_health) = ([hero.health, foe.health], self.sides[1].health);
+        Fight { rounds, health, foe_full_health, deeds: [hero.deeds, foe.deeds] }
     }
 }
 

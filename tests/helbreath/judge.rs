@@ -47,6 +47,7 @@ pub fn figures(fight: &Fight) -> Figures {
         outcome: Outcome::of(fight.sides[0].health, fight.sides[1].health == 0),
         rounds: fight.rounds as u64,
         health_left: fight.sides[0].health as u64,
+        foe_health: [fight.sides[1].health as u64, fight.foe_full_health as u64],
         survivors: [0, 1].map(|side| u64::from(fight.sides[side].health > 0)),
         deeds: fight.sides.each_ref().map(|side| Deeds {
             attempts: side.attempts,

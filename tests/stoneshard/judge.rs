@@ -62,6 +62,7 @@ pub fn figures(fight: &Fight) -> Figures {
         outcome: Outcome::of(fight.hero_health, fight.won),
         rounds: fight.rounds.into(),
         health_left: fight.hero_health as u64,
+        foe_health: fight.foe_health,
         survivors: [u64::from(fight.hero_health > 0), fight.foes_alive],
         deeds: fight.deeds.map(|it| Deeds {
             attempts: it.swings,

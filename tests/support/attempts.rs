@@ -143,8 +143,8 @@ impl Course {
         on_blow: &mut dyn FnMut(usize, u64),
     ) -> Attempt {
         let deeds = [Deeds { attempts: 0, hits: 0, crits: 0, damage: 0 }; 2];
-        let figures =
-            Figures { outcome: Outcome::Win, rounds: 0, health_left: 0, survivors: [0; 2], deeds };
+        let (outcome, foe_health, survivors) = (Outcome::Win, [0; 2], [0; 2]);
+        let figures = Figures { outcome, rounds: 0, health_left: 0, foe_health, survivors, deeds };
         let mut attempt = Attempt { figures, kills: 0, deaths: 0, milliseconds: 0, resting: 0 };
         let (mut stage, mut times) = (0, 0);
         party.start_afresh();
@@ -212,6 +212,8 @@ impl Attempt {
         }
         all.rounds += fight.rounds;
         all.survivors[1] = fight.survivors[1];
+        // Only a fight that ends the attempt counts, and only if it is not won.
+        all.foe_health = fight.foe_health.map(|health| health * (1 - fight.wins()));
         for (all, deeds) in all.deeds.iter_mut().zip(fight.deeds) {
             all.attempts += deeds.attempts;
             all.hits += deeds.hits;

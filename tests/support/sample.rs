@@ -44,6 +44,8 @@ pub struct Figures {
     pub rounds: u64,
     /// The health of the hero's side at the end.
     pub health_left: u64,
+    /// The health of the foe's side at the end, and its maximum.
+    pub foe_health: [u64; 2],
     /// The heroes that stand at the end, then the foes.
     pub survivors: [u64; 2],
     /// The hero's, then the foe's.
@@ -72,6 +74,10 @@ impl Figures {
     fn losses(&self) -> u64 {
         u64::from(self.outcome == Outcome::Loss)
     }
+
+    fn timeouts(&self) -> u64 {
+        u64::from(self.outcome == Outcome::Timeout)
+    }
 }
 
 /// A fight's share of a metric's numerator and denominator.
@@ -82,7 +88,26 @@ const HEALTH_LEFT: &str = "health_left_mean";
 /// Judged upside down, since wins may be rare and a rare count makes a poor denominator.
 const ROUNDS_PER_KILL: &str = "rounds_per_kill";
 
-const COMMON: [(&str, Terms); 13] = [
+const HEALTH_AT_TIMEOUT: &str = "timeout_health_left_mean";
+
+/// The exact solver does not give these, so the twin judges them there too.
+const UNSOLVED: [&str; 5] = [
+    "foe_health_left_mean",
+    HEALTH_AT_TIMEOUT,
+    "timeout_foe_health_left_mean",
+    "hero_damage_per_fight_mean",
+    "foe_damage_per_fight_mean",
+];
+
+/// `tests/cli/actions.rs` holds these against every single fight, in every game.
+const DEVIATIONS: [&str; 2] = ["hero_damage_per_fight_sd", "foe_damage_per_fight_sd"];
+
+const COMMON: [(&str, Terms); 18] = [
+    (UNSOLVED[0], |fight| fight.foe_health.map(|health| health * fight.losses()).into()),
+    (UNSOLVED[1], |fight| (fight.health_left * fight.timeouts(), fight.timeouts())),
+    (UNSOLVED[2], |fight| fight.foe_health.map(|health| health * fight.timeouts()).into()),
+    (UNSOLVED[3], |fight| (fight.deeds[0].damage, 1)),
+    (UNSOLVED[4], |fight| (fight.deeds[1].damage, 1)),
     ("ttk_mean", |fight| (fight.rounds * fight.wins(), fight.wins())),
     ("ttd_mean", |fight| (fight.rounds * fight.losses(), fight.losses())),
     ("rounds_mean", |fight| (fight.rounds, 1)),
@@ -116,7 +141,10 @@ pub struct Sample {
 impl Sample {
     /// No fights yet, of a hero with this maximum health.
     pub fn new(full_health: u64) -> Self {
-        let scale = |name| if name == HEALTH_LEFT { 1.0 / full_health as f64 } else { 1.0 };
+        let scale = |name| match name {
+            HEALTH_LEFT | HEALTH_AT_TIMEOUT => 1.0 / full_health as f64,
+            _ => 1.0,
+        };
         Self {
             ratios: COMMON.map(|(name, _)| (name.to_owned(), Ratio::new(scale(name)))).into(),
             ..Self::default()
@@ -216,6 +244,7 @@ impl Sample {
         }
         for (name, ratio) in &self.ratios {
             let verdict = match (result.metric(name), exact.get(name).copied()) {
+                (value, None) if UNSOLVED.contains(&name.as_str()) => ratio.judge(value, None),
                 (None, None) => Ok(()),
                 (Some(value), None) => Err(format!("is {value}, not empty")),
                 (Some(value), Some(0.0)) if value != 0.0 => Err(format!("is {value}, not 0")),
@@ -252,6 +281,7 @@ impl Sample {
         }
         for (name, _) in result.metrics() {
             if !expected.iter().any(|known| known.0 == name)
+                && !DEVIATIONS.contains(&name)
                 && !self.ratios.iter().any(|known| known.0 == name)
             {
                 found.push(format!("{name} has no oracle"));

@@ -56,13 +56,27 @@ fn between(attempt: &CompiledAttempt, explanation: &mut Explanation) {
     }
     for hero in heroes().filter(|_| course.heal > 0.0) {
         let (name, full) = (&attempt.line_ups[0].fighters[hero], layout.starts[hero]);
-        let formula = format_args!("round({}% of {full}), for {name}", percent(course.heal));
-        explanation.step("heal", Plain, round(course.heal * f64::from(full)), formula);
+        if layout.maximum(hero).is_some() {
+            explanation.step(
+                "heal",
+                Share,
+                course.heal,
+                format_args!("of the maximum, for {name}"),
+            );
+        } else {
+            let formula = format_args!("round({}% of {full}), for {name}", percent(course.heal));
+            explanation.step("heal", Plain, round(course.heal * f64::from(full)), formula);
+        }
     }
     if course.rest_below > 0.0 {
-        let full = layout.start_health[Side::Hero as usize];
-        let formula = format_args!("{}% of {full}, until full", percent(course.rest_below));
-        explanation.step("rests below", Plain, course.rest_below * full as f64, formula);
+        if heroes().len() > 1 || layout.maximum(0).is_some() {
+            let formula = format_args!("of the maximum of those who stand, until full");
+            explanation.step("rests below", Share, course.rest_below, formula);
+        } else {
+            let full = layout.start_health[Side::Hero as usize];
+            let formula = format_args!("{}% of {full}, until full", percent(course.rest_below));
+            explanation.step("rests below", Plain, course.rest_below * full as f64, formula);
+        }
         let how = match course.rest_per_second {
             Some(rate) => format!("at {}% of the maximum a second", percent(rate)),
             None => "by the game's own rest".into(),

@@ -55,6 +55,8 @@ impl<S: Simd> Passes<'_, S> {
     #[inline(always)]
     pub fn judge(&mut self) {
         let (layout, [_, chosen, _]) = (self.layout, further_columns(self.layout));
+        let [win, loss, _, timeout] = FightOutcome::ALL.map(FightOutcome::code);
+        let (win, loss, timeout) = (self.splat(win), self.splat(loss), self.splat(timeout));
         for at in self.vectors() {
             let mut standing = [self.splat(0); 2];
             for side in Side::BOTH {
@@ -73,8 +75,6 @@ impl<S: Simd> Passes<'_, S> {
                     self.set(damage[1], at, self.get(damage[1], at) + self.get_final(high, at));
                 }
             }
-            let code = |outcome: FightOutcome| Ints::<S>::splat(self.simd, outcome.code());
-            let [win, loss, _, timeout] = FightOutcome::ALL.map(code);
             let outcome = standing[1].simd_eq(0).select(win, timeout);
             let mut outcome = standing[0].simd_eq(0).select(loss, outcome);
             if let Some(column) = layout.ending {
@@ -121,7 +121,10 @@ impl<S: Simd> Passes<'_, S> {
             let column = self.layout.health(hero);
             for at in self.vectors() {
                 let (health, full) = (self.get_final(column, at), self.standing_maximum(hero, at));
-                let amount = round_lanes(Reals::<S>::from_unsigned(full) * share).to_ints();
+                let amount = match share {
+                    1.0 => full,
+                    _ => round_lanes(Reals::<S>::from_unsigned(full) * share).to_ints(),
+                };
                 let restored = amount.min(full - health) & self.get_final(chosen, at);
                 self.set_final(column, at, health + restored);
             }

@@ -10,14 +10,12 @@ use super::pool::{self, CARRIED, Group, Pool};
 use super::results::Results;
 use super::watch::Watch;
 use super::{AfterFight, AfterStep, CompiledAttempt};
+use crate::engine::actions::sampled_fights;
 use crate::engine::kernel::{Kernel, WaveData};
 use crate::engine::simd::with_simd;
 use crate::engine::simulation::Batch;
 use crate::engine::wave::{Cells, WAVE_FIGHTS, start};
-use crate::engine::{FightRecord, Interrupted, Layout, Tally};
-
-/// However long the attempts, the blows of so many are sampled, if `damage_fights` allows.
-const FEWEST_SAMPLED: u64 = 128;
+use crate::engine::{FightRecord, Interrupted, Layout, Side, Tally};
 
 /// Evaluates `$body` with `$passes` bound to the player's [`Passes`], in the batch's instruction set.
 macro_rules! with_passes {
@@ -72,22 +70,30 @@ impl<'a, 'w> Player<'a, 'w> {
     }
 
     pub fn play(mut self) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
-        let (Range { start, end }, most) =
-            (self.batch.fights.clone(), self.batch.settings.damage_fights);
-        // Sampling blows is slow, so it covers about as many single fights as it does in any other matchup.
-        let sampled = most.div_ceil(self.attempt.course.most_fights).max(most.min(FEWEST_SAMPLED));
+        let (batch, Range { start, end }) = (self.batch, self.batch.fights.clone());
+        let sampled = sampled_fights(batch.settings.damage_fights, self.attempt.course.most_fights);
         let middle = (sampled.clamp(start, end) - start) as i32;
-        for (attempts, is_sampled) in [(0..middle, true), (middle..(end - start) as i32, false)] {
-            self.results.recorder.set_sampling(is_sampled);
-            self.play_all(attempts)?;
+        self.results.recorder.set_sampling(true, batch);
+        if let Some(attempts) = batch.repeats {
+            self.play_all(attempts.iter().copied())?;
+        } else {
+            self.play_all(0..middle)?;
+            self.results.recorder.set_sampling(false, batch);
+            self.play_all(middle..(end - start) as i32)?;
         }
         Ok(self.results.finish())
     }
 
     /// New attempts begin whenever no wave is full, so waves thin out only at the very end.
-    fn play_all(&mut self, mut attempts: Range<i32>) -> Result<(), Interrupted> {
+    fn play_all(
+        &mut self,
+        mut attempts: impl ExactSizeIterator<Item = i32>,
+    ) -> Result<(), Interrupted> {
         loop {
-            let is_all = attempts.is_empty() && self.pool.fullest().is_none();
+            if self.attempt.line_ups.len() == 1 {
+                self.group.admit(&mut attempts, &self.attempt.carried_starts);
+            }
+            let is_all = attempts.len() == 0 && self.pool.fullest().is_none();
             match self.choose_line_ups() {
                 Some(line_up) if is_all || self.group.len == WAVE_FIGHTS => {
                     self.play_wave(line_up)?;
@@ -97,16 +103,12 @@ impl<'a, 'w> Player<'a, 'w> {
                 None => self.pool.add_each(&mut self.group),
             }
             match self.pool.fullest() {
-                Some((line_up, len)) if len >= WAVE_FIGHTS || attempts.is_empty() => {
+                Some((line_up, len)) if len >= WAVE_FIGHTS || attempts.len() == 0 => {
                     self.pool.take(line_up, &mut self.group);
                     self.play_wave(line_up)?;
                 }
-                _ if attempts.is_empty() => return Ok(()),
-                _ => {
-                    let end = attempts.end.min(attempts.start + WAVE_FIGHTS as i32);
-                    self.group.admit(attempts.start..end, &self.attempt.carried_starts);
-                    attempts.start = end;
-                }
+                _ if attempts.len() == 0 => return Ok(()),
+                _ => self.group.admit(&mut attempts, &self.attempt.carried_starts),
             }
         }
     }
@@ -134,7 +136,8 @@ impl<'a, 'w> Player<'a, 'w> {
     fn play_wave(&mut self, line_up: usize) -> Result<(), Interrupted> {
         let (attempt, kernel) = (self.attempt, self.attempt.kernel(line_up));
         let layout = kernel.layout();
-        self.play_fights(line_up)?;
+        self.results.recorder.actions.line_up = line_up;
+        self.play_fights(line_up).map_err(|error| self.located(error, false))?;
         with_passes!(self, layout, it => it.judge());
         self.results.add_fights(attempt, line_up, &self.group, &self.finals);
         self.watch.end_fight(layout, &self.group, &self.finals);
@@ -144,7 +147,11 @@ impl<'a, 'w> Player<'a, 'w> {
         let (starts, over) = (&attempt.carried_starts, &mut *self.over);
         let count = with_passes!(self, layout, it => it.carry_over(starts, over));
         self.watch.start_afresh(&attempt.course, layout, &self.group, &self.finals);
-        self.results.add_attempts(attempt, &self.group, &self.over.0[..count]);
+        let [before, after] = [&self.finals[layout.health(0).0..], &self.group.columns[CARRIED..]];
+        self.results.credit_healing("new start", before, after, self.group.len);
+        let over = &self.over.0[..count];
+        self.results.add_attempts(attempt, &self.group, over);
+        self.results.add_last_fights(layout, &self.group, &self.finals, over);
         self.group.remove(&self.over.0[..count]);
         self.count_progress();
         Ok(())
@@ -168,6 +175,8 @@ impl<'a, 'w> Player<'a, 'w> {
         self.watch.start_fight(line_up, layout, &self.group, columns);
 
         let recorder = &mut self.results.recorder;
+        recorder.final_columns.clear();
+        recorder.final_columns.extend(layout.finals());
         swap(&mut recorder.finals, &mut self.finals);
         let data = WaveData { columns, recorder, first_fight, live };
         let played = kernel.play_fights(data, self.batch, self.watch.watcher());
@@ -181,19 +190,29 @@ impl<'a, 'w> Player<'a, 'w> {
         self.watch.pause(course.pause, layout, &self.finals);
         self.play_step(kernel, AfterStep::Recover { milliseconds: course.pause.cast_unsigned() })?;
         if course.heal > 0.0 {
-            with_passes!(self, layout, it => it.heal(course.heal));
+            self.heal("heal", course.heal, layout);
             self.watch.note_healing("heal", layout, &self.finals);
         }
         if course.rest_below > 0.0 {
             with_passes!(self, layout, it => it.choose_resting());
             match course.rest_per_second {
-                Some(_) => with_passes!(self, layout, it => it.heal(1.0)),
+                Some(_) => self.heal("rest", 1.0, layout),
                 None => self.play_step(kernel, AfterStep::Rest)?,
             }
             self.watch.rest(layout, &self.finals);
             self.results.add_rests(&self.finals[further_columns(layout)[2].0].0[..self.group.len]);
         }
         Ok(())
+    }
+
+    fn heal(&mut self, action: &str, share: f64, layout: &Layout) {
+        let first = layout.health(0).0;
+        let heroes = first..first + layout.members(Side::Hero).len();
+        let before = self.results.recorder.actions.is_open.then(|| self.finals[heroes].to_vec());
+        with_passes!(self, layout, it => it.heal(share));
+        if let Some(before) = before {
+            self.results.credit_healing(action, &before, &self.finals[first..], self.group.len);
+        }
     }
 
     fn play_step(&mut self, kernel: &dyn Kernel, step: AfterStep) -> Result<(), Interrupted> {
@@ -207,12 +226,24 @@ impl<'a, 'w> Player<'a, 'w> {
         let after = AfterFight { step, chosen, rounds, rested };
         let played = kernel.play_after_fights(after, data, self.batch, self.watch.watcher());
         self.watch.catch_up(layout, &self.finals);
-        played.map_err(|mut interrupted| {
-            if let Interrupted::ByError(failed) = &mut interrupted {
-                failed.round = self.finals[rounds.0].0[0].cast_unsigned();
-            }
-            interrupted
-        })
+        played.map_err(|error| self.located(error, true))
+    }
+
+    /// Says where the group's first attempt is, which in the end is the only one.
+    fn located(&self, mut interrupted: Interrupted, is_after_fight: bool) -> Interrupted {
+        if let Interrupted::ByError(failed) = &mut interrupted {
+            let [fights, stage] = [pool::FIGHTS, pool::STAGE].map(|it| self.group.value(it, 0));
+            failed.in_attempt = Some(match is_after_fight {
+                true => format!("after fight {fights}"),
+                false => format!(
+                    "in round {} of fight {} (stage {})",
+                    failed.round,
+                    fights + 1,
+                    stage + 1
+                ),
+            });
+        }
+        interrupted
     }
 
     /// Counts the group's attempts in part, as if all had come as far as the first. Otherwise a batch of
@@ -232,7 +263,7 @@ impl<'a, 'w> Player<'a, 'w> {
             None => f64::from(group.value(pool::FIGHTS, 0)) / course.most_fights as f64,
         };
         let done = self.counted.max(ended + (group.len as f64 * share.min(1.0)) as u64);
-        self.batch.control.count_played(done - self.counted);
+        self.batch.count_played(done - self.counted);
         self.counted = done;
     }
 }

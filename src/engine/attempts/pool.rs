@@ -1,7 +1,6 @@
 //! The attempts that are under way: those that are being played, and those that wait for a wave to fill.
 
 use std::mem::take;
-use std::ops::Range;
 
 use crate::engine::Column;
 use crate::engine::wave::{Cells, WAVE_FIGHTS, moves};
@@ -60,14 +59,15 @@ impl Group {
         (self.value(high, lane) as u64) << 31 | self.value(low, lane) as u64
     }
 
-    /// Replaces the group with new attempts, whose carried columns have these values.
-    pub fn admit(&mut self, attempts: Range<i32>, carried: &[i32]) {
-        self.len = attempts.len();
+    /// Fills the free lanes with the next of some new attempts, whose carried columns have these values.
+    pub fn admit(&mut self, attempts: &mut impl ExactSizeIterator<Item = i32>, carried: &[i32]) {
+        let lanes = self.len..WAVE_FIGHTS.min(self.len + attempts.len());
+        self.len = lanes.end;
         let starts = [0; CARRIED].into_iter().chain(carried.iter().copied());
         for (cells, start) in self.columns.iter_mut().zip(starts).skip(ATTEMPT.0) {
-            cells.0[..self.len].fill(start);
+            cells.0[lanes.clone()].fill(start);
         }
-        self.columns[ATTEMPT.0].0.iter_mut().zip(attempts).for_each(|(cell, it)| *cell = it);
+        self.columns[ATTEMPT.0].0[lanes].iter_mut().zip(attempts).for_each(|(cell, it)| *cell = it);
     }
 
     /// Takes rising lanes.

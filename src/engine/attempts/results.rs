@@ -9,7 +9,8 @@ use crate::engine::recorder::Recorder;
 use crate::engine::simulation::Batch;
 use crate::engine::wave::Cells;
 use crate::engine::{
-    Column, FightOutcome, FightRecord, Layout, MAX_MEMBERS, MemberTotal, Side, Simulation, Tally,
+    ActionTotals, Actor, Column, FightOutcome, FightRecord, Layout, MAX_MEMBERS, MemberTotal, Side,
+    Simulation, Tally,
 };
 
 pub(super) struct Results {
@@ -117,6 +118,49 @@ impl Results {
         self.own.nanoseconds_of_rest += sum(milliseconds) * 1_000_000;
     }
 
+    /// Credits each hero with what its health has gained from one run of columns to another.
+    pub fn credit_healing(
+        &mut self,
+        action: &str,
+        before: &[Cells],
+        after: &[Cells],
+        lanes: usize,
+    ) {
+        let log = &mut self.recorder.actions;
+        for fighter in 0..if log.is_open { self.heroes } else { 0 } {
+            let gains = before[fighter].0[..lanes].iter().zip(&after[fighter].0);
+            let (uses, healing) = gains.fold((0_u32, 0_u64), |(uses, sum), (before, after)| {
+                (uses + u32::from(after > before), sum + (after - before).max(0) as u64)
+            });
+            let totals =
+                ActionTotals { uses: uses.into(), healing: healing.into(), ..Default::default() };
+            log.add(Actor { side: Side::Hero, line_up: 0, fighter }, &action, totals);
+        }
+    }
+
+    /// Adds the health that was left by the fights which ended the attempts in these lanes.
+    pub fn add_last_fights(
+        &mut self,
+        layout: &Layout,
+        group: &Group,
+        finals: &[Cells],
+        lanes: &[i32],
+    ) {
+        for (outcome, sides) in FightOutcome::WITH_HEALTH_SUMS {
+            let lanes = lanes.iter().map(|&lane| lane as usize);
+            for lane in lanes.filter(|&lane| group.value(pool::OUTCOME, lane) == outcome.code()) {
+                for &side in sides {
+                    for fighter in layout.members(side) {
+                        let full = layout.maximum(fighter).map(|column| finals[column.0].0[lane]);
+                        let left = finals[layout.health(fighter).0].0[lane];
+                        let health = [left as u64, full.unwrap_or(layout.starts[fighter]) as u64];
+                        self.recorder.tally.health_mut(side).add_after(outcome, health);
+                    }
+                }
+            }
+        }
+    }
+
     /// Adds the attempts in these lanes, which are over.
     pub fn add_attempts(&mut self, attempt: &CompiledAttempt, group: &Group, lanes: &[i32]) {
         let layout = attempt.kernel(0).layout();
@@ -184,6 +228,8 @@ impl Results {
         tally.timeouts += u64::from(record.outcome == FightOutcome::Timeout);
         for (side, damage) in tally.sides.iter_mut().zip(record.damage) {
             side.damage += u128::from(damage);
+            let squares = &mut side.health.get_or_insert_default().squared_damage;
+            *squares = squares.saturating_add(u128::from(damage).pow(2));
         }
         if record.outcome == FightOutcome::Win {
             self.own.nanoseconds_of_wins += nanoseconds;

@@ -103,7 +103,7 @@ impl AttemptTally {
             FightOutcome::Draw => &mut endings[entry].draws,
             FightOutcome::Timeout => &mut self.timeouts[entry],
         } += 1;
-        self.rounds[outcome as usize - 1] += u128::from(rounds);
+        self.rounds[outcome.index()] += u128::from(rounds);
         if outcome == FightOutcome::Win {
             self.squared_rounds_of_wins += u128::from(rounds).pow(2);
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, ExplanationSection, Fields, Record, Timing};
-use crate::engine::{CompiledAttempt, Counter, Side, Simulation};
+use crate::engine::{CompiledAttempt, Counter, FightOutcome, Side, Simulation};
 
 pub(crate) trait Game: Send + Sync {
     /// Gives what a scenario writes after `rules =`.
@@ -122,6 +122,18 @@ pub(crate) struct Fighter<'a> {
     pub values: &'a Record,
 }
 
+/// Numbers the names that occur more than once in a fight.
+pub(crate) fn numbered(names: &[String]) -> Vec<String> {
+    let name = |(position, name): (usize, &String)| {
+        let copies = |among: &[String]| among.iter().filter(|&other| other == name).count();
+        match copies(names) {
+            1 => name.clone(),
+            _ => format!("{name} {}", copies(&names[..=position])),
+        }
+    };
+    names.iter().enumerate().map(name).collect()
+}
+
 /// Which table a fighter was written in, and so which fields it has. A foe may have either role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -190,6 +202,9 @@ pub(crate) enum Total {
     HealthLeft,
     /// The health that would be left if no win had cost any.
     FullHealthOfWins,
+    /// A side's health after each loss or each timeout, and its maximum in those fights.
+    HealthAfter(FightOutcome, Side),
+    FullHealthAfter(FightOutcome, Side),
     /// The members of a side that stand at the end.
     Survivors(Side),
     /// Health that a side removed.

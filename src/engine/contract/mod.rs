@@ -18,6 +18,6 @@ pub(crate) use explanation::{ExplanationSection, ExplanationStep};
 pub(crate) use field::{Field, FieldDefault, Fields, Kind, Number, Origin, SideLimits, Unit};
 pub(crate) use game::{
     CompiledMatchup, Fighter, Game, GameMetric, InvalidValues, Ratio, Role, Setup,
-    TTK_SECONDS_MEAN, Total, Warning,
+    TTK_SECONDS_MEAN, Total, Warning, numbered,
 };
 pub(crate) use value::{Record, Value};

@@ -21,6 +21,7 @@ pub(super) struct Buffers {
     hero_health: Vec<u64>,
     hero_full_health: Vec<u64>,
     outcomes: Vec<FightOutcome>,
+    lanes: Vec<i32>,
 }
 
 impl Ended<'_> {
@@ -52,7 +53,25 @@ impl Ended<'_> {
             if let Some(total) = &mut tally.sides[side as usize].survivors {
                 *total += u128::from(survivors);
             }
+            if let (Side::Foe, Some((wins, _))) = (side, lone_hero) {
+                // Exactly the lost fights have left a foe any health.
+                let full =
+                    self.layout.start_health[side as usize] * (self.lanes.len() as u64 - wins);
+                tally.health_mut(side).add_after(FightOutcome::Loss, [health, full]);
+            }
             tally.sides[side.other() as usize].damage += self.health_lost(side, health);
+            let squares = &mut tally.health_mut(side.other()).squared_damage;
+            *squares = squares.saturating_add(self.squared_health_lost(side, buffers));
+        }
+    }
+
+    /// Adds the health that is left after fights which all had one outcome.
+    fn add_health_after(self, outcome: FightOutcome, sides: &[Side], tally: &mut Tally) {
+        for &side in sides {
+            for fighter in self.layout.members(side) {
+                let left = self.values(self.layout.health(fighter)).sum();
+                tally.health_mut(side).add_after(outcome, [left, self.maximums(fighter)]);
+            }
         }
     }
 
@@ -74,9 +93,15 @@ impl Ended<'_> {
     fn add_outcomes(self, tally: &mut Tally, buffers: &mut Buffers) {
         let Ending::Decided(round) = self.ending else {
             tally.timeouts += self.lanes.len() as u64;
-            return;
+            return self.add_health_after(FightOutcome::Timeout, &Side::BOTH, tally);
         };
         self.find_outcomes(buffers);
+        for (outcome, sides) in FightOutcome::WITH_HEALTH_SUMS {
+            let fights = self.lanes.iter().zip(&buffers.outcomes);
+            buffers.lanes.clear();
+            buffers.lanes.extend(fights.filter_map(|(&lane, &it)| (it == outcome).then_some(lane)));
+            Ended { lanes: &buffers.lanes, ..self }.add_health_after(outcome, sides, tally);
+        }
         let [wins, losses, draws, timeouts] = FightOutcome::ALL
             .map(|outcome| buffers.outcomes.iter().filter(|&&it| it == outcome).count() as u64);
         tally.timeouts += timeouts;
@@ -128,12 +153,28 @@ impl Ended<'_> {
 
     /// Fills in the health that each side removed in each fight.
     pub fn find_damage(self, buffers: &mut Buffers) {
-        for (side, damage) in Side::BOTH.into_iter().zip(&mut buffers.damage) {
-            let (layout, target) = (self.layout, side.other());
-            let left = layout.members(target).map(|fighter| (layout.health(fighter), -1));
-            let terms = left.chain(layout.regained_terms(target));
-            self.combine(damage, layout.start_health[target as usize], terms);
+        Side::BOTH.into_iter().for_each(|side| self.find_health_lost(side, buffers));
+    }
+
+    #[inline(never)]
+    fn find_health_lost(self, side: Side, buffers: &mut Buffers) {
+        let (layout, damage) = (self.layout, &mut buffers.damage[side.other() as usize]);
+        let left = layout.members(side).map(|fighter| (layout.health(fighter), -1));
+        let terms = left.chain(layout.regained_terms(side));
+        self.combine(damage, layout.start_health[side as usize], terms);
+    }
+
+    #[inline(always)]
+    fn squared_health_lost(self, side: Side, buffers: &mut Buffers) -> u128 {
+        let (members, start) = (self.layout.members(side), self.layout.start_health[side as usize]);
+        // The commonest case needs no buffer, and a wave's sum then fits 64 bits.
+        if members.len() == 1 && self.layout.regained[side as usize].is_none() && start < 1 << 26 {
+            let lost = self.values(self.layout.health(members.start)).map(|left| start - left);
+            return lost.map(|lost| lost * lost).sum::<u64>().into();
         }
+        self.find_health_lost(side, buffers);
+        let lost = buffers.damage[side.other() as usize].iter();
+        lost.fold(0, |sum, &lost| u128::from(lost).pow(2).saturating_add(sum))
     }
 
     /// Appends a record of each fight. [`Self::find_damage`] must have filled the buffers.

@@ -5,29 +5,37 @@ use fearless_simd::prelude::*;
 use super::{At, Cells};
 use crate::engine::Layout;
 use crate::engine::generator::Xoshiro;
-use crate::engine::layout::{GENERATOR, HERO_HEALTH};
+use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use crate::engine::simd::with_simd;
 use crate::engine::simulation::Batch;
 
-/// Gives each of so many consecutive fights its generator.
-pub fn seed(batch: &Batch<'_>, layout: &Layout, columns: &mut [Cells], first: u64, live: usize) {
+/// Gives a generator to each of the `live` fights of a batch that follow the `done` ones.
+pub fn seed(batch: &Batch<'_>, layout: &Layout, columns: &mut [Cells], done: usize, live: usize) {
+    // This column is free until a round begins.
+    let offsets = &mut columns[ROUND_WORD.0].0[..live];
+    match batch.repeats {
+        Some(fights) => offsets.copy_from_slice(&fights[done..][..live]),
+        None => offsets.iter_mut().enumerate().for_each(|(lane, it)| *it = (done + lane) as i32),
+    }
     with_simd!(batch.level, simd => simd.vectorize(
         #[inline(always)]
-        || seed_with(simd, batch.settings.seed, layout, columns, first, live)
+        || seed_with(simd, batch, layout, columns, live)
     ));
 }
 
 #[inline(always)]
 fn seed_with<S: Simd>(
     simd: S,
-    seed: u64,
+    batch: &Batch<'_>,
     layout: &Layout,
     columns: &mut [Cells],
-    first: u64,
     live: usize,
 ) {
+    let (seed, first, within) =
+        (batch.settings.seed, batch.fights.start, [S::u32s::splat(simd, 0); 2]);
     for at in At::all::<S>(live) {
-        set_generator(layout, columns, at, Xoshiro::for_fights(simd, seed, first + at.0 as u64));
+        let offsets = columns[ROUND_WORD.0].get(simd, at).cast_unsigned();
+        set_generator(layout, columns, at, Xoshiro::for_lanes(simd, seed, first, offsets, within));
     }
 }
 

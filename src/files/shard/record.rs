@@ -9,7 +9,8 @@ use crate::commands::run::shard::{Piece, dice_probes};
 use crate::commands::{CommandError, Context};
 use crate::engine::contract::Warning;
 use crate::engine::{
-    AttemptTally, Endings, Histogram, MAX_FIGHTS, MAX_ROUNDS, MemberTally, SideTally, Tally,
+    ActionTally, AttemptTally, Endings, HealthSums, Histogram, MAX_FIGHTS, MAX_ROUNDS, MemberTally,
+    SideTally, Tally,
 };
 use crate::scenario::Scenario;
 
@@ -34,13 +35,17 @@ pub(super) struct Record {
     hero: [u128; 4],
     foe: [u128; 4],
     counters: Vec<u128>,
-    /// In these two, the hero's side comes first.
+    /// In these three, the hero's side comes first.
     #[serde(skip_serializing_if = "Option::is_none")]
     survivors: Option<[u128; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     members: Option<[Vec<MemberTally>; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<[HealthSums; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     bins: Option<Box<Distributions>>,
+    #[serde(default, skip_serializing_if = "ActionTally::is_empty")]
+    actions: ActionTally,
     /// With this, the fights are attempts, and the lists above may have several rounds to an entry.
     #[serde(skip_serializing_if = "Option::is_none")]
     attempts: Option<Box<AttemptTally>>,
@@ -106,7 +111,9 @@ fn record_of(piece: &Piece, with_distributions: bool) -> Record {
         counters: tally.counters.clone(),
         survivors: heroes.survivors.zip(foes.survivors).map(Into::into),
         members: (!heroes.members.is_empty()).then(|| [heroes, foes].map(|it| it.members.clone())),
+        health: heroes.health.zip(foes.health).map(Into::into),
         bins: with_distributions.then(|| distributions().into()),
+        actions: tally.actions.clone(),
         attempts: tally.attempts.clone(),
         warnings: piece.warnings.clone(),
     }
@@ -116,7 +123,10 @@ fn record_of(piece: &Piece, with_distributions: bool) -> Record {
 pub(crate) fn dice_mark(scenario: &Scenario, context: &Context) -> Result<String, CommandError> {
     let probes = dice_probes(scenario, context)?;
     // The checksum leaves out what the first release did not count, so that its shards still match.
-    let marked = |probe| line(&Record { survivors: None, members: None, ..record_of(probe, true) });
+    let marked = |probe| {
+        let (survivors, members, health, actions) = Default::default();
+        line(&Record { survivors, members, health, actions, ..record_of(probe, true) })
+    };
     let lines: Vec<u8> = probes.iter().flat_map(marked).collect();
     Ok(mark(&lines))
 }
@@ -158,6 +168,7 @@ impl Record {
                 damage_per_fight,
                 survivors,
                 members,
+                health: self.health.map(|sides| sides[index]),
             })
         };
         let endings = self.wins.iter().zip(&self.losses).zip(self.draws.iter().chain(repeat(&0)));
@@ -173,6 +184,7 @@ impl Record {
             health_left_total: self.health_left,
             sides: [side(0, self.hero)?, side(1, self.foe)?],
             counters: self.counters,
+            actions: self.actions,
             attempts: self.attempts,
         })
     }

@@ -1,9 +1,12 @@
 //! Describes the watched fight for `replay`.
 
+use std::fmt;
+
 use fearless_simd::prelude::*;
 
 use super::compile::{EndOfRound, FighterColumns, Use, UseName};
 use super::round::Rolled;
+use super::stats::SlotKind;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Chance, Effect, Event, Roll, Wave};
 
@@ -17,7 +20,12 @@ pub(super) fn blow<S: Simd>(
     let critical = rolled.critical.test(0);
     let blow = Effect::Blow { amount, removed, critical };
     let effect = if rolled.lands.test(0) { blow } else { Effect::Miss };
-    wave.event([used.actor.index(), used.target.index()], &name(used), stages(used, rolled), effect)
+    wave.event(
+        [used.actor.index(), used.target.index()],
+        &used.label().to_string(),
+        stages(used, rolled),
+        effect,
+    )
 }
 
 pub(super) fn heal<S: Simd>(
@@ -28,7 +36,7 @@ pub(super) fn heal<S: Simd>(
 ) -> Event {
     let restored = restored.cast_unsigned();
     let effect = if rolled.lands.test(0) { Effect::Heal { restored } } else { Effect::Other };
-    wave.event([used.actor.index(); 2], &name(used), stages(used, rolled), effect)
+    wave.event([used.actor.index(); 2], &used.label().to_string(), stages(used, rolled), effect)
 }
 
 pub(super) fn lifesteal<S: Simd>(
@@ -59,14 +67,25 @@ pub(super) fn steal<S: Simd>(
     wave.event([gems.owner.index(), gems.opponent.index()], "steal", stages, Effect::Other)
 }
 
-fn name(used: &Use) -> String {
-    let kind = used.odds.kind;
-    match used.name {
-        UseName::Slot { index, repeat } => {
-            format!("{} {}{}", kind.name(), index + 1, if repeat { " again" } else { "" })
+/// The name of a use's action.
+pub(super) struct UseLabel(UseName, SlotKind);
+
+impl Use {
+    #[inline(always)]
+    pub fn label(&self) -> UseLabel {
+        UseLabel(self.name, self.odds.kind)
+    }
+}
+
+impl fmt::Display for UseLabel {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(UseName::Slot { index, repeat }, kind) => {
+                write!(to, "{} {}{}", kind.name(), index + 1, if repeat { " again" } else { "" })
+            }
+            Self(UseName::Strike { index: 0 }, kind) => to.write_str(kind.pick("strike", "spell")),
+            Self(_, kind) => to.write_str(kind.pick("extra strike", "extra spell")),
         }
-        UseName::Strike { index: 0 } => kind.pick("strike", "spell").into(),
-        UseName::Strike { .. } => kind.pick("extra strike", "extra spell").into(),
     }
 }
 

@@ -8,9 +8,13 @@ use super::formulas::Odds;
 use super::replay;
 use super::stats::SlotKind;
 use crate::engine::{
-    AfterFight, AfterStep, At, Blows, Chance, Count, Effect, Fight, Ints, Layout, Mask, MaskExt,
-    Observer, Roll, Wave,
+    ActionSums, ActionTotals, AfterFight, AfterStep, At, Blows, Chance, Count, Effect, Fight,
+    HealthSnapshot, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
 };
+
+const DRAIN: &str = "drain";
+const BONUS_DAMAGE: &str = "bonus damage";
+const LIFESTEAL: &str = "lifesteal";
 
 impl Fight for GrinweldKernel {
     fn layout(&self) -> &Layout {
@@ -33,7 +37,14 @@ impl Fight for GrinweldKernel {
                         wave.set(gems.removed, at, wave.get(gems.removed, at) - left);
                     }
                 }
-                RoundPass::EndOfRound(gems) => end_of_round(gems, wave, observer),
+                RoundPass::EndOfRound(gems) => {
+                    let [owner, opponent] = [gems.owner.index(), gems.opponent.index()];
+                    let before = [opponent, owner].map(|it| HealthSnapshot::of(it, wave));
+                    end_of_round(gems, wave, observer);
+                    for (before, action) in before.iter().flatten().zip([BONUS_DAMAGE, LIFESTEAL]) {
+                        before.credit_changes(owner, &action, wave);
+                    }
+                }
             }
         }
     }
@@ -122,23 +133,24 @@ fn play_use<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &
             _ => heal(used, wave, observer),
         };
     }
-    match (used.as_small(), used.as_narrow(), wave.is_sampled()) {
-        (.., sampled) if O::WATCHING => strike::<S, O, false>(used, sampled, wave, observer),
+    match (used.as_small(), used.as_narrow(), wave.is_credited()) {
+        _ if O::WATCHING => strike::<S, O, false>(used, false, wave, observer),
         (Some(small), _, false) => strike::<S, O, true>(small, false, wave, observer),
         (Some(small), _, true) => strike::<S, O, true>(small, true, wave, observer),
-        (_, Some(narrow), sampled) => strike::<S, O, false>(narrow, sampled, wave, observer),
-        (.., sampled) => strike::<S, O, false>(used, sampled, wave, observer),
+        (_, Some(narrow), credited) => strike::<S, O, false>(narrow, credited, wave, observer),
+        (.., credited) => strike::<S, O, false>(used, credited, wave, observer),
     }
 }
 
 #[inline(always)]
 fn strike<S: Simd, O: Observer, const SMALL: bool>(
     used: Use,
-    sampled: bool,
+    credited: bool,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
 ) {
-    let mut blows = Blows::new(wave.simd());
+    let (mut blows, mut sums) = (Blows::new(wave.simd()), ActionSums::new(wave.simd()));
+    let sampled = credited && wave.is_sampled();
     let mut one_shots = Count::new(wave.simd());
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
@@ -148,6 +160,9 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         // Every blow that lands is at least 1.
         let (landed, target) = (rolled.amount.simd_gt(0), used.target.health);
         let removed = target.take_blows::<S, SMALL>(wave, at, landed, rolled.amount, sampled);
+        if credited {
+            sums.add_damage(removed, target.get(wave, at));
+        }
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(replay::blow(&used, &rolled, removed[0], wave));
         }
@@ -165,14 +180,24 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         }
         if let Some(share) = used.drain {
             let restored = used.actor.health.heal(wave, at, share_of::<S>(share, removed));
+            sums.healing.add(restored);
             if O::WATCHING && rolled.lands.test(0) {
                 let event =
-                    replay::lifesteal("drain", used.actor, share, removed[0], restored[0], wave);
+                    replay::lifesteal(DRAIN, used.actor, share, removed[0], restored[0], wave);
                 observer.note(event);
             }
         }
     }
     wave.add_blows(used.actor.health.side, blows);
+    if credited {
+        (sums.uses, sums.hits, sums.crits) = (blows.attempts, blows.hits, blows.crits);
+        let (totals, none) = (sums.totals(), ActionTotals::default());
+        wave.credit(used.actor.index(), &used.label(), ActionTotals { healing: 0, ..totals });
+        if used.drain.is_some() {
+            let drained = ActionTotals { uses: totals.hits, healing: totals.healing, ..none };
+            wave.credit(used.actor.index(), &DRAIN, drained);
+        }
+    }
     if let Some(OneShotKills::Counted(counter)) = used.one_shot_kills {
         wave.add(counter, one_shots.total());
     }
@@ -180,12 +205,18 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
 
 #[inline(always)]
 fn heal<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut O) {
+    let mut sums = ActionSums::new(wave.simd());
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
         let restored = used.actor.health.heal(wave, at, rolled.amount);
+        sums.uses.add(rolled.acts);
+        sums.healing.add(restored);
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(replay::heal(&used, &rolled, restored[0], wave));
         }
+    }
+    if wave.is_credited() {
+        wave.credit(used.actor.index(), &used.label(), sums.totals());
     }
 }
 
@@ -203,7 +234,7 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
             if watched && bonus[0] > 0 {
                 let effect = Effect::Damage { removed: bonus[0].cast_unsigned() };
                 let fighters = [owner.index(), opponent.index()];
-                observer.note(wave.event(fighters, "bonus damage", Vec::new(), effect));
+                observer.note(wave.event(fighters, BONUS_DAMAGE, Vec::new(), effect));
             }
         }
         if gems.lifesteal > 0.0 {
@@ -211,7 +242,7 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
                 owner.health.heal(wave, at, applies.keep(share_of::<S>(gems.lifesteal, removed)));
             if watched {
                 let event = replay::lifesteal(
-                    "lifesteal",
+                    LIFESTEAL,
                     owner,
                     gems.lifesteal,
                     removed[0],

@@ -8,6 +8,7 @@ mod attack;
 mod clock;
 mod compile;
 mod constants;
+mod credit;
 mod damage;
 mod fields;
 mod formulas;

@@ -6,9 +6,10 @@ use super::clock::{Occurrence, Schedule};
 use super::compile::{ClockEvent, HelbreathKernel};
 use super::damage::DamageTable;
 use super::regeneration::Pool;
-use super::replay;
+use super::{credit, replay};
 use crate::engine::{
-    AfterFight, At, Column, Fight, FightDice, Health, Ints, Key, Layout, Observer, Side, Wave,
+    AfterFight, At, Column, Fight, FightDice, Health, HealthSnapshot, Ints, Key, Layout, Observer,
+    Side, Wave,
 };
 
 impl Fight for HelbreathKernel {
@@ -27,13 +28,17 @@ impl Fight for HelbreathKernel {
             {
                 let (span, hero) =
                     ([caught_up_ms, occurrence.time_ms], self.pass(Side::Hero, occurrence));
+                let before = HealthSnapshot::of(0, wave);
                 recovery.catch_up(span, hero, wave, observer);
+                credit::ticks(Side::Hero, before, wave);
                 caught_up_ms = occurrence.time_ms;
             }
             let pass = self.pass(side, occurrence);
             let attacks = match event {
                 ClockEvent::Tick(tick) => {
+                    let before = HealthSnapshot::of(side as usize, wave);
                     tick.play(pass, wave, observer);
+                    credit::ticks(side, before, wave);
                     continue;
                 }
                 ClockEvent::Action(attacks) => attacks,
@@ -48,6 +53,7 @@ impl Fight for HelbreathKernel {
                     continue;
                 }
                 anyone_acts = true;
+                let before = HealthSnapshot::of(side.other() as usize, wave);
                 wave.add_blows(side, blows);
                 if let Some(armour) = attack.damage.armour {
                     armour.cover(pass, wave);
@@ -55,6 +61,8 @@ impl Fight for HelbreathKernel {
                 let watched = land(&attack.damage, pass, wave, O::WATCHING);
                 if O::WATCHING {
                     observer.note(replay::attack(attack, pass, watched, wave));
+                } else if let Some(before) = before {
+                    credit::attack(attack, pass, &before, wave);
                 }
             }
             // Every fight is decided, and a slow hero's round may have thousands of events to go.
@@ -73,7 +81,9 @@ impl Fight for HelbreathKernel {
     ) {
         if let Some(recovery) = &self.recovery {
             let hero = self.pass(Side::Hero, Occurrence { number: 0, time_ms: 0 });
+            let before = HealthSnapshot::of(0, wave);
             recovery.after_fight(after, self.round_ms, hero, wave, observer);
+            credit::ticks(Side::Hero, before, wave);
         }
     }
 }

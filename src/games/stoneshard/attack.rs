@@ -2,7 +2,7 @@
 
 use super::compile::{StepCompiler, all_of};
 use super::condition::{BranchCondition, RangeTest};
-use super::fighters::Attack;
+use super::fighters::{Attack, MatchupFighters};
 use super::formulas::{Quality, percent_of};
 use super::lane_value::Threshold;
 use super::replay::ReplayNote;
@@ -31,6 +31,18 @@ pub(super) struct SwingSite {
     pub swing: usize,
     /// The blow that Dual Wielding Training adds to a skill.
     pub trained: bool,
+}
+
+impl SwingSite {
+    pub fn name(self, fighters: &MatchupFighters) -> String {
+        let blow = fighters.blow(self.attack).name();
+        match self.occasion {
+            Occasion::Turn if self.trained => format!("Dual Wielding Training ({blow})"),
+            Occasion::Turn => blow,
+            Occasion::Counter => format!("counter ({blow})"),
+            Occasion::Opportunity => format!("attack of opportunity ({blow})"),
+        }
+    }
 }
 
 /// What a swing's dice decide.

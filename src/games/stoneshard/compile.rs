@@ -21,7 +21,7 @@ pub(super) struct StoneshardKernel {
     pub layout: Layout,
     pub states: Vec<FighterState>,
     pub steps: StepTree,
-    /// The same steps, with the notes that only `replay` needs.
+    /// The same steps, with the notes that only `replay` and the totals of actions need.
     pub steps_with_notes: StepTree,
     /// The turns that winners rest to full health; `None` where resting restores none.
     pub rest_turns: Option<Counter>,

@@ -9,6 +9,7 @@ mod checks;
 mod compile;
 mod condition;
 mod constants;
+mod credit;
 mod explanation;
 mod fields;
 mod fighters;

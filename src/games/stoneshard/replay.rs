@@ -2,7 +2,6 @@
 
 use fearless_simd::prelude::*;
 
-use super::attack::Occasion;
 use super::compile::StoneshardKernel;
 use super::fighters::Attack;
 use super::formulas::{Blow, DamageStage, Quality, Situation};
@@ -169,12 +168,7 @@ impl<'a> EventLog<'a> {
             return;
         }
         let (site, blow) = (swing.site, self.kernel.fighters.blow(swing.site.attack));
-        let action = match site.occasion {
-            Occasion::Turn if site.trained => format!("Dual Wielding Training ({})", blow.name()),
-            Occasion::Turn => blow.name(),
-            Occasion::Counter => format!("counter ({})", blow.name()),
-            Occasion::Opportunity => format!("attack of opportunity ({})", blow.name()),
-        };
+        let action = site.name(&self.kernel.fighters);
         self.add(site.attack.attacker, &action, Effect::Miss, wave).target = site.attack.defender;
         let [to_hit, to_fumble, to_crit, _] = wave.watched_rolls(swing.key);
         let lands = blow.weapon.is_none() || self.roll("hit", to_hit, swing.hit, wave);

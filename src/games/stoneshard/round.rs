@@ -3,9 +3,10 @@
 use fearless_simd::Simd;
 
 use super::compile::StoneshardKernel;
+use super::credit::Credits;
 use super::replay::EventLog;
 use super::steps::Action;
-use crate::engine::{AfterFight, Fight, FightSelection, Layout, Observer, Wave};
+use crate::engine::{AfterFight, Fight, FightSelection, HealthSnapshot, Layout, Observer, Wave};
 
 impl Fight for StoneshardKernel {
     fn layout(&self) -> &Layout {
@@ -19,6 +20,10 @@ impl Fight for StoneshardKernel {
             self.steps_with_notes
                 .play(wave, &mut |action, wave, selection| log.play(action, wave, selection));
             log.events.into_iter().for_each(|event| observer.note(event));
+        } else if wave.is_credited() {
+            let mut credits = Credits { kernel: self, swing: String::new() };
+            self.steps_with_notes
+                .play(wave, &mut |action, wave, selection| credits.play(action, wave, selection));
         } else {
             self.steps.play(wave, &mut Action::play);
         }
@@ -32,7 +37,9 @@ impl Fight for StoneshardKernel {
         observer: &mut O,
     ) {
         if let Some(recovery) = &self.recovery {
+            let before = HealthSnapshot::of(0, wave);
             recovery.play(after, wave, observer);
+            before.iter().for_each(|it| it.credit_changes(0, &"health restoration", wave));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::graph::{Bounds, Graph, Op};
 use super::growth::{cell_limits, cell_of};
-use super::lower::{Lowered, Phase, SlotBounds, Write, in_lanes, lower};
+use super::lower::{Detail, Lowered, Phase, SlotBounds, Write, in_lanes, lower};
 use super::slots::Slots;
 use super::values::MatchupValues;
 use crate::engine::{FightOutcome, MAX_HEALTH, MAX_ROUNDS, Side};
@@ -144,7 +144,13 @@ impl Inference<'_> {
         let opening = opening_bounds(self.values, self.initial, assumed);
         let lower_phase = |&phase: &Phase| {
             let before = if phase == Phase::Opening { &opening } else { assumed };
-            lower(self.rules, self.values, phase, SlotBounds { before, during: assumed }, false)
+            lower(
+                self.rules,
+                self.values,
+                phase,
+                SlotBounds { before, during: assumed },
+                Detail::None,
+            )
         };
         let phases = Vec::from_iter(phases.iter().map(lower_phase));
         let mut reached = self.initial.to_vec();

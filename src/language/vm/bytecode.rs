@@ -3,13 +3,14 @@
 use indexmap::IndexMap;
 
 use super::regions::Regions;
+use super::schedule::sink_values;
 use super::tables::PreparedTable;
 use crate::engine::Key;
 use crate::language::ir::graph::{
     Bounds, Flow, Graph, INPUTS, LineEstimate, NodeId, Op, RoundedLine, SideEffect, ZERO,
 };
 use crate::language::ir::keys::KeyRecipe;
-use crate::language::ir::lower::{Lowered, RuntimeCheck, TracePoint, WatchedLimit};
+use crate::language::ir::lower::{CreditPoint, Lowered, RuntimeCheck, TracePoint, WatchedLimit};
 
 /// These two lists come first. A value that is the same in every lane is worked out for one vector.
 pub(super) const ALL_VECTORS: usize = 0;
@@ -30,6 +31,7 @@ pub(crate) struct Bytecode {
     pub keys: Vec<(KeyRecipe, Option<[Key; 2]>)>,
     pub checks: Vec<RuntimeCheck>,
     pub limits: Vec<WatchedLimit>,
+    pub credits: Vec<CreditPoint>,
     pub traces: Vec<TracePoint>,
 }
 
@@ -70,7 +72,7 @@ struct Step {
 impl Bytecode {
     /// `bounds` are those of each slot over the whole fight. A slot that never changes is not stored.
     pub fn new(
-        Lowered { mut graph, checks, limits, traces, .. }: Lowered,
+        Lowered { mut graph, checks, limits, credits, traces, .. }: Lowered,
         bounds: &[Bounds],
     ) -> Self {
         for index in 0..graph.nodes.len() {
@@ -84,6 +86,7 @@ impl Bytecode {
                 graph.remove(NodeId(index));
             }
         }
+        sink_values(&mut graph);
         let with_keys =
             |recipe: &KeyRecipe| (recipe.clone(), recipe.is_fixed().then(|| recipe.keys(&[])));
         let mut bytecode = Self {
@@ -101,6 +104,7 @@ impl Bytecode {
             keys: graph.keys.iter().map(with_keys).collect(),
             checks,
             limits,
+            credits,
             traces,
         };
         let steps = bytecode.steps(&graph);
@@ -222,8 +226,8 @@ impl Bytecode {
 
 fn is_plain(op: Op) -> bool {
     use Op::*;
-    use SideEffect::{Regain, Scatter, Sort, Strike};
-    !(matches!(op, Effect(Strike { .. } | Regain { .. } | Scatter(_) | Sort { .. }))
+    use SideEffect::{Credit, Regain, Scatter, Sort, Strike};
+    !(matches!(op, Effect(Credit(_) | Strike { .. } | Regain { .. } | Scatter(_) | Sort { .. }))
         || matches!(
             op,
             Pass(_) | LastRound | HoldsFight | Gather(_) | Table(_) | Key(_) | Draw(_) | Successes

@@ -45,8 +45,8 @@ pub(super) fn lay_out(
                 let first = initial[slot].low + 0.0;
                 let start =
                     if wide { (first.to_bits() >> (32 * half)) as i32 } else { first as i32 };
-                let column = layout.add_column(start);
-                columns[slot][half] = column;
+                let (column, halves) = (layout.add_column(start), &mut columns[slot]);
+                halves[half] = column;
                 let is_heroes =
                     slot < slots.fight_state(0) && slot % slots.fighters < values.heroes;
                 if values.is_in_a_row && !is_heroes {

@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use super::bytecode::Bytecode;
 use super::columns::{expect_blows, lay_out};
 use super::order::sorting_network;
-use crate::engine::contract::{LineUp, Setup};
+use crate::engine::contract::{LineUp, Setup, numbered};
 use crate::engine::{Column, Counter, Layout, Side};
 use crate::language::ir::bounds::{bounds_in_a_row, infer_bounds, initial_bounds, opening_bounds};
 use crate::language::ir::fine_rolls::fine_rolls;
 use crate::language::ir::graph::{Bounds, Source};
-use crate::language::ir::lower::{Lowered, Phase, SlotBounds, lower};
+use crate::language::ir::lower::{Detail, Lowered, Phase, SlotBounds, lower};
 use crate::language::ir::values::MatchupValues;
 use crate::language::syntax::tree::{Rules, Type};
 
@@ -25,8 +25,8 @@ pub(crate) struct CompiledRules {
     pub sorting_network: Vec<[usize; 2]>,
     /// There is one program for each [`Phase`].
     pub programs: Vec<Bytecode>,
-    /// The programs with trace points are built for the first replay.
-    traced: OnceLock<Vec<Bytecode>>,
+    /// The programs with credit points, and those with trace points, are built when they are first played.
+    detailed: [OnceLock<Vec<Bytecode>>; 2],
 }
 
 impl CompiledRules {
@@ -84,28 +84,31 @@ impl CompiledRules {
             bounds,
             sorting_network,
             programs,
-            traced: OnceLock::new(),
+            detailed: Default::default(),
         }
     }
 
-    /// Lowers each [`Phase`] again, with trace points.
-    pub fn lower_traced(&self, values: &MatchupValues) -> Vec<Lowered> {
+    /// Lowers each [`Phase`] again.
+    pub fn lower_with(&self, detail: Detail, values: &MatchupValues) -> Vec<Lowered> {
         let [initial, during] = &self.bounds;
         let lower_phase = |phase| {
             let before = if phase == Phase::Opening { initial } else { during };
-            lower(&self.rules, values, phase, SlotBounds { before, during }, true)
+            lower(&self.rules, values, phase, SlotBounds { before, during }, detail)
         };
         Phase::ALL.map(lower_phase).into()
     }
 
     /// Lists the programs that fights may have been played with.
     pub fn programs_in_use(&self) -> impl Iterator<Item = &Bytecode> {
-        self.programs.iter().chain(self.traced.get().into_iter().flatten())
+        self.programs.iter().chain(self.detailed.iter().filter_map(OnceLock::get).flatten())
     }
 
-    pub fn traced_programs(&self) -> &[Bytecode] {
-        self.traced.get_or_init(|| {
-            let phases = self.lower_traced(&self.values).into_iter();
+    pub fn programs_with(&self, detail: Detail) -> &[Bytecode] {
+        if detail == Detail::None {
+            return &self.programs;
+        }
+        self.detailed[usize::from(detail == Detail::Traces)].get_or_init(|| {
+            let phases = self.lower_with(detail, &self.values).into_iter();
             phases.map(|lowered| Bytecode::new(lowered, &self.bounds[1])).collect()
         })
     }
@@ -117,7 +120,10 @@ impl CompiledRules {
                 format!("\"{}\"", self.rules.names.choices[choice].words[value as usize])
             }
             Type::Fighter if value < 0.0 => "nobody".into(),
-            Type::Fighter => self.values.fighters[value as usize].name.clone(),
+            Type::Fighter => {
+                let names = Vec::from_iter(self.values.fighters.iter().map(|it| it.name.clone()));
+                numbered(&names).swap_remove(value as usize)
+            }
             _ => ty.format(value),
         }
     }

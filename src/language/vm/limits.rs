@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::compiled::CompiledRules;
 use crate::engine::contract::Total;
 use crate::language::ir::graph::{Bounds, FALSE, Flow, Op, SideEffect};
-use crate::language::ir::lower::{Lowered, Phase, SlotBounds, lower};
+use crate::language::ir::lower::{Detail, Lowered, Phase, SlotBounds, lower};
 use crate::language::ir::values::MatchupValues;
 
 /// Rounds are followed one by one until their graphs have had this many nodes in all.
@@ -19,7 +19,7 @@ impl CompiledRules {
     pub fn limits(&self, rounds: u32) -> Limits {
         let [initial, during] = &self.bounds;
         let lower_as = |phase, values: &MatchupValues, before: &[Bounds]| {
-            lower(&self.rules, values, phase, SlotBounds { before, during }, false)
+            lower(&self.rules, values, phase, SlotBounds { before, during }, Detail::None)
         };
         let [any_round, finish] =
             [Phase::Round, Phase::Finish].map(|it| lower_as(it, &self.values, during));

@@ -10,6 +10,7 @@ use super::{Execution, Tile};
 use crate::engine::{Ints, Observer, Wave};
 use crate::language::ir::graph::{Flow, Op, SideEffect};
 
+#[path = "/tmp/prof.rs"]
 /// Where an instruction is played.
 #[derive(Clone, Copy)]
 struct Place<'a> {
@@ -213,12 +214,13 @@ impl<S: Simd> Execution<'_, S, true> {
     fn party_operation(self, instruction: &Instruction, wave: &mut Wave<'_, S>, out: Outputs<'_>) {
         let Outputs { wholes, reals, scratch } = out;
         match instruction.op {
-            Op::Effect(SideEffect::Strike { is_blow, can_fell }) => {
-                self.strike([is_blow, can_fell], wave, wholes, scratch)
+            Op::Effect(SideEffect::Strike { is_blow, can_fell, is_allowed }) => {
+                self.strike([is_blow, can_fell, is_allowed], wave, wholes, scratch)
             }
             Op::Effect(SideEffect::Regain { sides, is_healing }) => {
                 self.regain(sides, is_healing, wave, scratch)
             }
+            Op::Effect(SideEffect::Credit(point)) => self.credit(point, wave, scratch),
             Op::Effect(SideEffect::Scatter(columns)) => self.scatter(columns, wave, scratch),
             Op::Effect(SideEffect::Sort { highest }) => self.sort(highest, wave),
             Op::Gather(columns) if instruction.output.wide => {

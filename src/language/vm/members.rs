@@ -8,8 +8,8 @@ use super::{Execution, Tile, fill};
 use crate::engine::{Cells, Ints, Wave, lane_numbers};
 use crate::language::ir::graph::Columns;
 
-/// Up to this many columns, choosing among their vectors is faster than reading lane by lane.
-const MOST_CHOSEN: usize = 6;
+/// Up to this many columns for each lane, choosing among their vectors is faster than reading lane by lane.
+const MOST_CHOSEN: usize = 2;
 
 impl<S: Simd> Execution<'_, S, true> {
     /// Lists the lanes in which a mask holds, so that scalar code has no branch to mispredict.
@@ -59,11 +59,12 @@ impl<S: Simd> Execution<'_, S, true> {
         if self.inputs[0].is_uniform {
             let cells = &cells[among(columns, who.lane(0))];
             fill!(self, out, |lane| self.read(cells, lane))
-        } else if columns.count <= MOST_CHOSEN {
+        } else if columns.count <= MOST_CHOSEN * Ints::<S>::LEN {
             fill!(self, out, |lane| {
-                let (mut index, mut value) = (who.at(lane) - columns.first as i32, self.splat(0));
-                for cells in cells {
-                    value |= index.simd_eq(0).to_vector() & self.read(cells, lane);
+                let mut index = who.at(lane) - (columns.first as i32 + 1);
+                let mut value = self.read(&cells[0], lane);
+                for cells in &cells[1..] {
+                    value = index.simd_lt(0).select(value, self.read(cells, lane));
                     index -= 1;
                 }
                 value

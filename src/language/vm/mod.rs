@@ -3,6 +3,7 @@
 mod bytecode;
 mod columns;
 pub(super) mod compiled;
+mod credit;
 mod doubles;
 mod effects;
 mod limits;
@@ -15,6 +16,7 @@ mod regions;
 mod registers;
 mod replay;
 mod rolls;
+mod schedule;
 mod sets;
 mod strikes;
 mod tables;
@@ -28,7 +30,7 @@ use self::bytecode::{Bytecode, Register};
 use self::compiled::CompiledRules;
 use self::registers::{RegisterReader, Registers, TILE_FIGHTS, Tile};
 use super::ir::graph::INPUTS;
-use super::ir::lower::Phase;
+use super::ir::lower::{Detail, Phase};
 use crate::engine::{AfterFight, AfterStep, At, Fight, Ints, Layout, MaskExt, Observer, Wave};
 
 thread_local! {
@@ -86,7 +88,11 @@ impl CompiledRules {
         wave: &mut Wave<'_, S>,
         observer: &mut O,
     ) {
-        let programs = if O::WATCHING { self.traced_programs() } else { &self.programs };
+        let programs = self.programs_with(match (O::WATCHING, wave.is_credited()) {
+            (true, _) => Detail::Traces,
+            (_, true) => Detail::Credits,
+            _ => Detail::None,
+        });
         wave.pass(
             #[inline(always)]
             |wave| {

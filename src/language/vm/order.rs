@@ -3,13 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::Execution;
-use super::sets::{FIGHTER_BITS, FIGHTER_MASK};
+use super::sets::{FIGHTER_BITS, FIGHTER_MASK, OUTSIDER};
 use crate::engine::contract::rounding::less;
-use crate::engine::{MAX_MEMBERS, Wave};
+use crate::engine::{MAX_MEMBERS, Side, Wave};
 use crate::language::ir::graph::Columns;
-
-/// The key of one who has no turn is above all others.
-const NO_TURN: i32 = 1 << 30;
 
 /// Lists the pairs that Batcher's merge exchange compares, which sort any values.
 pub(super) fn sorting_network(count: usize) -> Vec<[usize; 2]> {
@@ -34,28 +31,24 @@ impl<S: Simd> Execution<'_, S, true> {
         let values = &self.compiled.values;
         let columns = Columns::new(values.slots.order(), 0..values.fighters.len());
         let Some(highest) = highest else { return self.sort_doubles(columns, wave) };
-        let cells = self.cells(columns, 0, wave);
-        for (fighter, cells) in cells.iter_mut().enumerate() {
-            let (word, bit) =
-                (self.whole(1 + values.side_of(fighter) as usize), 1 << values.position(fighter));
-            for lane in self.lanes() {
-                let key = (self.splat(highest) - self.read(cells, lane)) << FIGHTER_BITS;
-                let has_none = (word.at(lane) & bit).simd_eq(0);
-                self.write(cells, lane, has_none.select(self.splat(NO_TURN), key) | fighter as i32);
+        let (cells, mut keys) = (self.cells(columns, 0, wave), [self.splat(0); 2 * MAX_MEMBERS]);
+        // One vector's keys stay in the first-level cache, where a tile's would not.
+        for lane in self.lanes() {
+            for side in Side::BOTH {
+                let mut word = self.whole(1 + side as usize).at(lane);
+                for fighter in values.members(side) {
+                    let key =
+                        (self.splat(highest) - self.read(&cells[fighter], lane)) << FIGHTER_BITS;
+                    let key = (word << 31).simd_lt(0).select(key, self.splat(OUTSIDER));
+                    (keys[fighter], word) = (key | fighter as i32, word >> 1);
+                }
             }
-        }
-        for &[low, high] in &self.compiled.sorting_network {
-            let (before, after) = cells.split_at_mut(high);
-            let (low, high) = (&mut before[low], &mut after[0]);
-            for lane in self.lanes() {
-                let (one, other) = (self.read(low, lane), self.read(high, lane));
-                self.write(low, lane, one.min(other));
-                self.write(high, lane, one.max(other));
+            for &[low, high] in &self.compiled.sorting_network {
+                let [low, high] = [low % keys.len(), high % keys.len()];
+                (keys[low], keys[high]) = (keys[low].min(keys[high]), keys[low].max(keys[high]));
             }
-        }
-        for cells in cells {
-            for lane in self.lanes() {
-                self.write(cells, lane, self.read(cells, lane) & FIGHTER_MASK);
+            for (cells, &key) in cells.iter_mut().zip(&keys) {
+                self.write(cells, lane, key & FIGHTER_MASK);
             }
         }
     }

@@ -130,9 +130,12 @@ impl<'a> Regions<'a> {
         if enclosing != 0 || mask == TRUE {
             return region;
         }
-        let GraphNode { op, inputs: [first, ..], .. } = self.graph[mask];
-        let parent =
+        let GraphNode { op, inputs: [first, second, ..], .. } = self.graph[mask];
+        let mut parent =
             if matches!(op, Op::And | Op::AndNot) { self.under(region, first) } else { region };
+        if op == Op::And && matches!(self.graph[second].op, Op::And | Op::AndNot) {
+            parent = self.under(parent, self.graph[second].inputs[0]);
+        }
         self.part(parent, mask, false)
     }
 

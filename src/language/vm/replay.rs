@@ -42,7 +42,7 @@ impl<'a> EventRecorder<'a> {
             TraceKind::Miss => Effect::Miss,
             TraceKind::Damage | TraceKind::Heal if first == 0.0 => return,
             TraceKind::Damage => Effect::Damage { removed: change },
-            TraceKind::Heal => Effect::Heal { restored: change },
+            TraceKind::Heal | TraceKind::Revival => Effect::Heal { restored: change },
             TraceKind::End => return self.flush(to),
             ref kind => return self.stages.extend(self.stage(kind, first, second)),
         };
@@ -57,7 +57,13 @@ impl<'a> EventRecorder<'a> {
             TraceKind::Ending(name) => format!("{name}() ends the fight"),
             TraceKind::Roll(span) => {
                 let code = self.compiled.rules.excerpt(span);
-                let name = code.split('(').next().unwrap_or_default().trim();
+                let name = match code.split_once('(') {
+                    Some((function, dice)) if function.trim() == "roll" => {
+                        dice.trim_end_matches(')')
+                    }
+                    Some((function, _)) => function.trim(),
+                    None => &code,
+                };
                 format!("{name} rolls {}", Type::Number.format(first))
             }
             TraceKind::Chance => {

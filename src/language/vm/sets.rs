@@ -11,12 +11,23 @@ use crate::language::ir::slots::Slots;
 pub(super) const FIGHTER_BITS: u32 = 6;
 pub(super) const FIGHTER_MASK: i32 = (1 << FIGHTER_BITS) - 1;
 
+/// The key of one who is not in a set is above all others.
+pub(super) const OUTSIDER: i32 = 1 << 30;
+
 /// Gives a fighter's bit in its side's word, and whether that side is the foe's.
 #[inline(always)]
 pub(super) fn bit_of<S: Simd>(who: Ints<S>, heroes: i32) -> (Ints<S>, Mask<S>) {
     let is_foe = who.simd_gt(heroes - 1);
     let position = who - (is_foe.to_vector() & heroes);
     (Ints::<S>::splat(who.token(), 1) << (position & 31), is_foe)
+}
+
+/// Gives the first member in the word of a side whose fighters are numbered from `start`, or nobody.
+#[inline(always)]
+fn first_of<S: Simd>(word: Ints<S>, start: Ints<S>) -> Ints<S> {
+    // A power of two shows its place in a float's exponent.
+    let exponent = (word & -word).to_float::<S::f32s>().bitcast::<Ints<S>>() >> 23 & 0xff;
+    (exponent - 127 + start).max(-1)
 }
 
 impl<S: Simd> Execution<'_, S, true> {
@@ -78,10 +89,7 @@ impl<S: Simd> Execution<'_, S, true> {
             Op::First => fill!(self, out, |lane| {
                 let has_no_hero = of_heroes.at(lane).simd_eq(0);
                 let word = has_no_hero.select(of_foes.at(lane), of_heroes.at(lane));
-                // A power of two shows its place in a float's exponent.
-                let exponent =
-                    (word & -word).to_float::<S::f32s>().bitcast::<Ints<S>>() >> 23 & 0xff;
-                (exponent - 127 + has_no_hero.keep(self.splat(heroes))).max(-1)
+                first_of::<S>(word, has_no_hero.keep(self.splat(heroes)))
             }),
             Op::Nth => self.nth(out),
             Op::Best { columns, is_highest } => self.best(columns, is_highest, wave, out),
@@ -89,30 +97,22 @@ impl<S: Simd> Execution<'_, S, true> {
         }
     }
 
-    /// Halves the word that holds the member until one bit is left.
+    /// Takes the word that holds the member, and clears the bits of those before it.
     #[inline(always)]
     fn nth(self, out: &mut Tile<i32>) {
         let (of_heroes, of_foes, wanted, heroes) =
             (self.whole(0), self.whole(1), self.whole(2), self.heroes());
         let widest = heroes.max(self.compiled.values.fighters.len() as i32 - heroes);
-        let halvings = widest.cast_unsigned().next_power_of_two().ilog2();
         fill!(self, out, |lane| {
-            let (first_word, wanted) = (of_heroes.at(lane), wanted.at(lane));
-            let passed = first_word.count_ones();
-            let is_hero = wanted.simd_lt(passed);
-            let (mut word, mut left) = (
-                is_hero.select(first_word, of_foes.at(lane)),
-                is_hero.select(wanted, wanted - passed),
-            );
-            let (is_empty, mut who) = (word.simd_eq(0).to_vector(), !is_hero.to_vector() & heroes);
-            for halving in (0..halvings).rev() {
-                let half = 1_u32 << halving;
-                let below = (word & ((1 << half) - 1)).count_ones();
-                let is_above = !left.simd_lt(below);
-                (word, left) = (is_above.select(word >> half, word), left - is_above.keep(below));
-                who += is_above.to_vector() & half.cast_signed();
+            let passed = of_heroes.at(lane).count_ones();
+            let is_foe = !wanted.at(lane).simd_lt(passed);
+            let mut word = is_foe.select(of_foes.at(lane), of_heroes.at(lane));
+            let mut before = wanted.at(lane) - is_foe.keep(passed);
+            for _ in 1..widest {
+                word &= word + before.simd_gt(0).to_vector();
+                before -= 1;
             }
-            who | is_empty
+            first_of::<S>(word, is_foe.keep(self.splat(heroes)))
         })
     }
 
@@ -123,30 +123,24 @@ impl<S: Simd> Execution<'_, S, true> {
             .cells(columns, 0, wave)
             .split_at(heroes.saturating_sub(columns.first).min(columns.count));
         let runs = [
-            (of_heroes, columns.first, columns.first),
-            (of_foes, columns.first.max(heroes), columns.first.saturating_sub(heroes)),
+            (of_foes, self.whole(1), columns.first.saturating_sub(heroes)),
+            (of_heroes, self.whole(0), columns.first),
         ];
-        let (words, flip) =
-            ([self.whole(0), self.whole(1)], -i32::from(is_highest) << FIGHTER_BITS);
+        let (flip, outsider) = (self.splat(-i32::from(is_highest)), self.splat(OUTSIDER));
         fill!(self, out, |lane| {
-            let mut least = S::u32s::splat(self.simd, u32::MAX);
-            for side in 0..2 {
-                let (cells, first, position) = runs[side];
-                // From the last member down, each one's bit is shifted to the sign. The key's sign is turned over, so that
-                // an unsigned comparison keeps its order and all ones can stand for an outsider.
-                let mut outside =
-                    !words[side].at(lane) << (32 - position - cells.len()).min(31) as u32;
-                let mut tag = self.splat((flip ^ i32::MIN) + (first + cells.len()) as i32);
+            // This goes from the last member down. The low bits of `least` count the members passed since its own, so an
+            // earlier one wins a tie. Each member's bit is shifted to the sign in turn.
+            let mut least = outsider;
+            for (cells, words, position) in runs {
+                let skipped = 32_usize.saturating_sub(position + cells.len()).min(31);
+                let mut word = words.at(lane) << skipped as u32;
                 for cells in cells.iter().rev() {
-                    tag -= 1;
-                    least = least.min(
-                        (self.read(cells, lane) << FIGHTER_BITS ^ tag | outside >> 31)
-                            .cast_unsigned(),
-                    );
-                    outside += outside;
+                    let key = (self.read(cells, lane) ^ flip) << FIGHTER_BITS;
+                    least = (least + 1).min(word.simd_lt(0).select(key, outsider));
+                    word += word;
                 }
             }
-            least.cast_signed() & FIGHTER_MASK | least.simd_eq(u32::MAX).to_vector()
+            ((least & FIGHTER_MASK) + columns.first as i32) | least.simd_eq(outsider).to_vector()
         })
     }
 }

@@ -46,11 +46,16 @@ impl<S: Simd> Execution<'_, S, true> {
     #[inline(always)]
     pub(super) fn strike(
         self,
-        [is_blow, can_fell]: [bool; 2],
+        [is_blow, can_fell, is_allowed]: [bool; 3],
         wave: &mut Wave<'_, S>,
         out: &mut Tile<i32>,
         scratch: &mut Scratch,
     ) {
+        if is_allowed {
+            fill!(self, out, |lane| self.whole(0).at(lane));
+        } else {
+            self.find_tries(wave, out);
+        }
         self.find_landings(is_blow, wave, out);
         let (actors, amounts, heroes) = (self.whole(2), self.whole(3), self.heroes());
         if is_blow && wave.is_sampled() {
@@ -78,16 +83,13 @@ impl<S: Simd> Execution<'_, S, true> {
         Columns::new(self.compiled.values.slots.standing(Side::Hero), 0..2)
     }
 
-    /// Leaves the mask of the lanes in which the strike lands in `out`, and counts the blows.
+    /// Leaves in `out` the strike's mask, for the lanes in which the target stands and the fight goes on.
     #[inline(always)]
-    fn find_landings(self, is_blow: bool, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
-        let (guard, targets, actors) = (self.whole(0), self.whole(1), self.whole(2));
-        let (critical, aimed, heroes) = (self.whole(4), self.whole(5), self.heroes());
+    fn find_tries(self, wave: &Wave<'_, S>, out: &mut Tile<i32>) {
+        let (guard, targets, heroes) = (self.whole(0), self.whole(1), self.heroes());
         let (values, columns) = (&self.compiled.values, &self.compiled.columns);
         let [of_heroes, of_foes] = [0, 1].map(|side| columns[self.standing_slots().base + side][0]);
         let ending = values.usage.has_endings.then(|| columns[values.slots.ending()][0]);
-        // A lane counts a hero's blow in its low half, and a foe's in its high half.
-        let [mut attempts, mut hits, mut crits] = [self.splat(0); 3];
         fill!(self, out, |lane| {
             let (at, (bit, is_foe)) = (self.at(lane), bit_of::<S>(targets.at(lane), heroes));
             let words = [wave.get(of_heroes, at), wave.get(of_foes, at)];
@@ -98,10 +100,20 @@ impl<S: Simd> Execution<'_, S, true> {
             if let Some(ending) = ending {
                 tries &= wave.get(ending, at).simd_eq(0).to_vector();
             }
-            let (lands, one) = (
-                tries & aimed.at(lane),
-                (actors.at(lane).simd_gt(heroes - 1).to_vector() & 0xffff) + 1,
-            );
+            tries
+        });
+    }
+
+    /// Narrows the mask in `out` to the lanes in which the strike lands, and counts the blows.
+    #[inline(always)]
+    fn find_landings(self, is_blow: bool, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
+        let (actors, critical, aimed) = (self.whole(2), self.whole(4), self.whole(5));
+        // A lane counts a hero's blow in its low half, and a foe's in its high half.
+        let ([mut attempts, mut hits, mut crits], heroes) = ([self.splat(0); 3], self.heroes());
+        fill!(self, out, |lane| {
+            let tries = self.landed(out, lane);
+            let lands = tries & aimed.at(lane);
+            let one = (actors.at(lane).simd_gt(heroes - 1).to_vector() & 0xffff) + 1;
             attempts += tries & one;
             hits += lands & one;
             crits += lands & one & critical.at(lane);
@@ -160,28 +172,33 @@ impl<S: Simd> Execution<'_, S, true> {
         scratch: &mut Scratch,
     ) {
         let (Scratch { lanes, totals, .. }, mut len) = (scratch, 0);
-        for lane in self.lanes() {
-            let numbers = lane_numbers(self.simd) + lane as i32;
-            len = lanes.append::<S>(len % TILE_FIGHTS, self.landed(out, lane).simd_lt(0), numbers);
-        }
         let (targets, actors, amounts, values) =
             (self.whole(1), self.whole(2), self.whole(3), &self.compiled.values);
+        let heroes = self.heroes();
+        for lane in self.lanes() {
+            // Vector code works out all that the scalar loop needs, and packs it into one word.
+            let (target, numbers) = (targets.at(lane), lane_numbers(self.simd) + lane as i32);
+            let is_foe = target.simd_gt(heroes - 1).to_vector();
+            let credit = actors.at(lane) + actors.at(lane) - is_foe;
+            let packed = target | credit << 8 | numbers << 16 | (target - (is_foe & heroes)) << 27;
+            len = lanes.append::<S>(len % TILE_FIGHTS, self.landed(out, lane).simd_lt(0), packed);
+        }
         let [[healths, _], [standing, _]] =
             [Slots::HEALTH, self.standing_slots().base].map(|slot| self.compiled.columns[slot]);
         let [healths, standing] =
             wave.two_runs_mut([(healths, values.fighters.len()), (standing, 2)]);
-        let heroes = values.heroes;
-        for &lane in &lanes.0[..len] {
-            let lane = lane as usize % TILE_FIGHTS;
-            let (target, at) = (targets.lane(lane) as usize % MOST_FIGHTERS, self.in_wave(lane));
-            let (side, health) = (usize::from(target >= heroes), &mut healths[target].0[at]);
+        let fallen = if can_fell { 0 } else { -1 };
+        for &packed in &lanes.0[..len] {
+            let packed = packed.cast_unsigned() as usize;
+            let (target, credit) = (packed % MOST_FIGHTERS, (packed >> 8) % (2 * MOST_FIGHTERS));
+            let (lane, position) = ((packed >> 16) % TILE_FIGHTS, packed >> 27);
+            let (at, side) = (self.in_wave(lane), credit % 2);
+            let health = &mut healths[target].0[at];
             let removed = amounts.lane(lane).min(*health);
             *health = health.wrapping_sub(removed);
-            let falls = i32::from(can_fell & (*health == 0));
-            standing[side].0[at] ^= falls.wrapping_shl(target.wrapping_sub(side * heroes) as u32);
+            standing[side].0[at] ^= i32::from(*health == fallen) << position;
             out.0[lane] = removed;
-            totals.removed[actors.lane(lane) as usize % MOST_FIGHTERS][side] +=
-                u64::from(removed.cast_unsigned());
+            totals.removed.as_flattened_mut()[credit] += u64::from(removed.cast_unsigned());
             totals.taken[target] += u64::from(removed.cast_unsigned());
         }
     }

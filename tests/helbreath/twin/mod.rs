@@ -25,6 +25,7 @@ pub struct Fight {
     pub rounds: i64,
     /// The hero, then the foe.
     pub sides: [State; 2],
+    pub foe_full_health: i64,
 }
 
 /// One fighter during a fight.
@@ -96,7 +97,7 @@ impl Twin {
                 rounds += 1;
             }
         }
-        Fight { rounds, sides: [ours, theirs] }
+        Fight { rounds, sides: [ours, theirs], foe_full_health: foe.health }
     }
 }
 

@@ -40,6 +40,8 @@ pub struct Fight {
     pub won: bool,
     pub hero_health: i64,
     pub foes_alive: u64,
+    /// What the foes have left, and their maximum.
+    pub foe_health: [u64; 2],
     /// The hero's, then the foes'.
     pub deeds: [Deeds; 2],
     /// To full health and to full energy; 0 unless it was won.
@@ -174,7 +176,11 @@ impl<R: Rules> Twin<R> {
             let meters = (missing[pool] + per_meter - 1) / per_meter;
             rest_turns[pool] = (meters as f64 * 100.0 / per_turn + 0.999_999) as u64;
         }
-        Fight { rounds, won, hero_health, foes_alive, deeds, rest_turns }
+        let foes = self.states.iter().zip(&self.actors).skip(1);
+        let foe_health = foes.fold([0; 2], |[left, full], (state, actor)| {
+            [left + state.health as u64, full + actor.health as u64]
+        });
+        Fight { rounds, won, hero_health, foes_alive, foe_health, deeds, rest_turns }
     }
 }
 

@@ -127,6 +127,8 @@ pub(crate) enum SideEffect {
     Strike {
         is_blow: bool,
         can_fell: bool,
+        /// Both conditions are known to hold wherever the mask does.
+        is_allowed: bool,
     },
     /// Takes a target, an actor and a change in the target's health that was no damage, and tells the engine of it.
     Regain {
@@ -147,6 +149,8 @@ pub(crate) enum SideEffect {
     Check(usize),
     /// Notes a double that a limit cuts where the mask holds. Takes the actor too.
     Cut(usize),
+    /// Takes the actor, the target, a change in the target's health, whether it is critical, and the health left.
+    Credit(usize),
     /// Takes two doubles, the actor and the target.
     Trace(usize),
 }
@@ -204,13 +208,17 @@ impl Columns {
 }
 
 impl Op {
+    /// Whether an effect can change what it gives.
+    pub fn reads_columns(self) -> bool {
+        use Op::*;
+        matches!(self, Load(_) | Gather(_) | WithHealth(_) | Below { .. } | Best { .. })
+    }
+
     /// Whether it can differ from lane to lane even if its inputs do not.
     pub(super) fn reads_lanes(self) -> bool {
         use Op::*;
-        matches!(
-            self,
-            HoldsFight | Load(_) | Gather(_) | WithHealth(_) | Below { .. } | Best { .. }
-        ) || matches!(self, Draw(_) | Unit(_) | FineUnit | Die(_) | Chance { .. })
+        self.reads_columns()
+            || matches!(self, HoldsFight | Draw(_) | Unit(_) | FineUnit | Die(_) | Chance { .. })
             || matches!(self, Estimate { key: Some(_), .. } | Effect(_) | Flow(_))
     }
 }

@@ -27,7 +27,9 @@ struct Branch {
     value: Option<NodeId>,
     /// This is the branch's first blow or miss.
     attempt: Option<NodeId>,
-    keeps_healths: bool,
+    /// Nothing in the branch depends on that attempt, so it could as well come later.
+    ends_with_attempt: bool,
+    health_changes: usize,
 }
 
 impl<'a> Lowering<'a> {
@@ -84,10 +86,16 @@ impl<'a> Lowering<'a> {
         let holds = self.expr(&expr.parts[0]);
         self.trace(|| TraceKind::Condition(expr.parts[0].span.clone()), [holds, ZERO]);
         let fails = self.graph.not(holds);
+        let earlier = self.attempts.len();
         let then = self.branch(holds, &expr.parts[1]);
         let otherwise = self.branch(fails, &expr.parts[2]);
         self.join_attempts(then, otherwise);
         self.join_attempts(otherwise, then);
+        if expr.ty == Type::Nothing
+            && let Some(joined) = self.join_strikes(then, otherwise)
+        {
+            self.attempts.splice(earlier.., [joined]);
+        }
         match (then.value, otherwise.value) {
             _ if expr.ty == Type::Nothing => ZERO,
             (Some(then), Some(otherwise)) if expr.ty == Type::Set => {
@@ -105,7 +113,41 @@ impl<'a> Lowering<'a> {
         let (earlier, changes) = (self.attempts.len(), self.health_changes);
         let value = self.when(condition, |this| this.expr(body));
         let attempt = self.attempts.get(earlier).copied();
-        Branch { condition, value, attempt, keeps_healths: self.health_changes == changes }
+        let ends_with_attempt = attempt.is_some_and(|attempt| {
+            self.graph.nodes[attempt.0 + 1..].iter().all(|it| {
+                !(it.op.reads_columns()
+                    || matches!(it.op, Op::Effect(_) | Op::Flow(_))
+                    || it.inputs.contains(&attempt))
+            })
+        });
+        let health_changes = self.health_changes - changes;
+        Branch { condition, value, attempt, ends_with_attempt, health_changes }
+    }
+
+    /// Where both branches end with a strike at the same fighter, one strike after them takes the amount of either.
+    fn join_strikes(&mut self, then: Branch, otherwise: Branch) -> Option<NodeId> {
+        let (outer, strikes) = (self.guard.conditions, [then.attempt?, otherwise.attempt?]);
+        let [first, second] = strikes.map(|strike| self.graph[strike]);
+        let (Op::Effect(strike @ SideEffect::Strike { .. }), true) =
+            (first.op, is_like_strike(first.op, second.op))
+        else {
+            return None;
+        };
+        let masks = [then, otherwise].map(|branch| self.graph.and(outer, branch.condition));
+        if [first.inputs[0], second.inputs[0]] != masks
+            || first.inputs[1..3] != second.inputs[1..3]
+            || !(then.ends_with_attempt && otherwise.ends_with_attempt)
+            || (otherwise.health_changes, second.inputs[5] == FALSE) != (1, false)
+        {
+            return None;
+        }
+        let mut inputs = first.inputs;
+        inputs[0] = outer;
+        for (input, other) in inputs.iter_mut().zip(second.inputs).skip(3) {
+            *input = self.graph.select(then.condition, *input, other);
+        }
+        strikes.into_iter().for_each(|strike| self.graph.remove(strike));
+        Some(self.graph.health_effect(strike, &inputs, first.bounds.high.max(second.bounds.high)))
     }
 
     /// Where one branch always hits and the other always misses the same fighter, the blow counts the misses too, which
@@ -121,18 +163,28 @@ impl<'a> Lowering<'a> {
                 other == Op::Effect(SideEffect::Miss(side))
             }
             [op @ Op::Effect(SideEffect::Strike { .. }), other] => {
-                op == other && self.graph[miss].inputs[1..] == [target, actor, ZERO, FALSE, FALSE]
+                is_like_strike(op, other)
+                    && self.graph[miss].inputs[1..] == [target, actor, ZERO, FALSE, FALSE]
             }
             _ => false,
         };
         if is_its_miss
             && (guard, lands) == (of_blow, TRUE)
             && self.graph[miss].inputs[0] == of_miss
-            && misses.keeps_healths
+            && misses.health_changes == 0
         {
             self.graph.nodes[blow.0].inputs =
                 [outer, target, actor, amount, critical, hits.condition];
             self.graph.remove(miss);
         }
     }
+}
+
+/// Whether both are strikes that differ at most in what is known of them.
+fn is_like_strike(one: Op, other: Op) -> bool {
+    let kind = |op| match op {
+        Op::Effect(SideEffect::Strike { is_blow, can_fell, .. }) => Some([is_blow, can_fell]),
+        _ => None,
+    };
+    kind(one).is_some() && kind(one) == kind(other)
 }

@@ -170,7 +170,8 @@ impl<'a> Lowering<'a> {
         });
     }
 
-    fn is_known_to_stand(&mut self, who: NodeId) -> bool {
+    /// Whether a fighter stands and the fight goes on, in every lane that reaches this code.
+    pub(super) fn is_known_to_stand(&mut self, who: NodeId) -> bool {
         let goes_on = self.goes_on();
         let [_, then, otherwise, ..] = self.graph[who].inputs;
         let stands =

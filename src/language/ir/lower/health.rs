@@ -3,7 +3,7 @@
 //! In a duel whose healths alone say who stands, each health is a plain value that an instruction maps to the next.
 //! Otherwise a lane chooses its target, and the instruction changes that fighter's column and who stands.
 
-use super::{Lowering, TraceKind};
+use super::{CreditKind, Lowering, TraceKind};
 use crate::engine::Side;
 use crate::language::ir::graph::{Bounds, Columns, FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
 use crate::language::ir::slots::Slots;
@@ -25,9 +25,9 @@ impl Lowering<'_> {
         self.set(Slots::HEALTH + side as usize, health);
     }
 
-    /// Gives the lanes in which a blow at a fighter would count. Only a trace needs to know.
+    /// Gives the lanes in which a blow at a fighter would count. Only a trace or a credit needs to know.
     fn can_be_struck(&mut self, who: NodeId) -> NodeId {
-        if self.traces.is_none() {
+        if self.traces.is_none() && self.credits.is_none() {
             return FALSE;
         }
         let (goes_on, stands) = (self.goes_on(), self.stands_if_going_on(who));
@@ -51,6 +51,7 @@ impl Lowering<'_> {
                 self.attempts.push(removed);
                 removed
             };
+        self.credit(who, counts, CreditKind::Blow, [removed, is_critical]);
         self.trace_on(who, counts, TraceKind::Blow, [amount, is_critical]);
         removed
     }
@@ -64,6 +65,7 @@ impl Lowering<'_> {
             self.strike(true, [who, ZERO, FALSE, FALSE])
         };
         self.attempts.push(attempt);
+        self.credit(who, counts, CreditKind::Miss, [ZERO; 2]);
         self.trace_on(who, counts, TraceKind::Miss, [ZERO; 2]);
     }
 
@@ -80,18 +82,21 @@ impl Lowering<'_> {
         } else {
             self.strike(false, [who, amount, FALSE, TRUE])
         };
+        self.credit(who, counts, CreditKind::Damage, [removed, FALSE]);
         self.trace_on(who, counts, TraceKind::Damage, [amount, ZERO]);
         removed
     }
 
     fn strike(&mut self, is_blow: bool, [who, amount, is_critical, lands]: [NodeId; 4]) -> NodeId {
         let (slots, can_fell) = (&self.values.slots, !self.is_together);
+        // A miss asks nothing, since the loads would keep the blow before it from being joined with another.
+        let is_allowed = lands != FALSE && self.is_known_to_stand(who);
+        let strike = SideEffect::Strike { is_blow, can_fell, is_allowed };
         let healths = Columns::new(Slots::HEALTH, self.graph[who].bounds.indices());
         let most = self.in_columns(healths).high.min(self.graph[amount].bounds.high);
         self.flush(slots.ending()..slots.order());
         let inputs = [self.guard.conditions, who, self.actor, amount, is_critical, lands];
-        let removed =
-            self.graph.health_effect(SideEffect::Strike { is_blow, can_fell }, &inputs, most);
+        let removed = self.graph.health_effect(strike, &inputs, most);
         if lands != FALSE {
             self.health_changes += 1;
             self.memory.forget(healths.slots());
@@ -118,6 +123,7 @@ impl Lowering<'_> {
             let stands = self.stands(who);
             (stands, self.restore(stands, who, amount))
         };
+        self.credit(who, stands, CreditKind::Heal, [restored, FALSE]);
         self.trace_on(who, stands, TraceKind::Heal, [amount, ZERO]);
         restored
     }
@@ -135,7 +141,8 @@ impl Lowering<'_> {
             let standing = self.include([standing, rises, bit]);
             self.set(self.values.slots.standing(side), standing);
         }
-        self.trace_on(who, has_health, TraceKind::Heal, [amount, ZERO]);
+        self.credit(who, has_health, CreditKind::Heal, [restored, FALSE]);
+        self.trace_on(who, has_health, TraceKind::Revival, [amount, ZERO]);
         restored
     }
 

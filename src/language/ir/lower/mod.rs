@@ -6,6 +6,7 @@
 
 mod branches;
 mod checks;
+mod credit;
 mod effects;
 mod fighters;
 mod functions;
@@ -26,6 +27,7 @@ use std::collections::HashMap;
 use self::branches::Guard;
 pub(crate) use self::checks::RuntimeCheck;
 use self::checks::RuntimeProblem;
+pub(crate) use self::credit::{CreditKind, CreditPoint};
 use self::limits::Limit;
 pub(crate) use self::limits::WatchedLimit;
 use self::memory::Memory;
@@ -59,18 +61,28 @@ pub(crate) struct Lowered {
     pub changed: Vec<(usize, Bounds)>,
     pub checks: Vec<RuntimeCheck>,
     pub limits: Vec<WatchedLimit>,
+    pub credits: Vec<CreditPoint>,
     pub traces: Vec<TracePoint>,
     /// Whether a loop was written out only because [`MatchupValues::is_written_out`] asks for that.
     pub has_long_loops: bool,
 }
 
-/// Only `explain` and `replay` need trace points.
+/// What a graph has besides the fight itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    None,
+    /// Sampled fights need these.
+    Credits,
+    /// `explain` and `replay` need these.
+    Traces,
+}
+
 pub(crate) fn lower(
     rules: &Rules,
     values: &MatchupValues,
     phase: Phase,
     bounds: SlotBounds<'_>,
-    is_traced: bool,
+    detail: Detail,
 ) -> Lowered {
     let mut lowering = Lowering {
         rules,
@@ -79,7 +91,8 @@ pub(crate) fn lower(
         memory: Memory::new(bounds),
         checks: Vec::new(),
         limits: Vec::new(),
-        traces: is_traced.then(Vec::new),
+        credits: (detail == Detail::Credits).then(Vec::new),
+        traces: (detail == Detail::Traces).then(Vec::new),
         guard: Guard::OPEN,
         masks: Vec::new(),
         attempts: Vec::new(),
@@ -102,9 +115,18 @@ pub(crate) fn lower(
     };
     lowering.stages();
     let changed = lowering.close_memory();
-    let Lowering { graph, memory, checks, limits, traces, has_long_loops, .. } = lowering;
-    let (writes, traces) = (memory.writes, traces.unwrap_or_default());
-    Lowered { graph, writes, changed, checks, limits, traces, has_long_loops }
+    let Lowering { graph, memory, checks, limits, credits, traces, has_long_loops, .. } = lowering;
+    let (credits, traces) = (credits.unwrap_or_default(), traces.unwrap_or_default());
+    Lowered {
+        graph,
+        writes: memory.writes,
+        changed,
+        checks,
+        limits,
+        credits,
+        traces,
+        has_long_loops,
+    }
 }
 
 struct Lowering<'a> {
@@ -114,6 +136,7 @@ struct Lowering<'a> {
     memory: Memory<'a>,
     checks: Vec<RuntimeCheck>,
     limits: Vec<WatchedLimit>,
+    credits: Option<Vec<CreditPoint>>,
     traces: Option<Vec<TracePoint>>,
     guard: Guard,
     /// This holds the mask that each enclosing block adds to the guard, outermost first.
@@ -172,6 +195,9 @@ impl<'a> Lowering<'a> {
             }
             let frame = Frame { routine: index, first_local, is_formula: !routine.has_effects };
             let outer = std::mem::replace(&mut this.frame, frame);
+            if routine.has_effects {
+                this.credit(this.actor, TRUE, CreditKind::Call, [ZERO; 2]);
+            }
             let value = this.expr(&routine.body);
             this.frame = outer;
             this.variables.truncate(first_local);

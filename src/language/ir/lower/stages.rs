@@ -19,7 +19,12 @@ impl<'a> Lowering<'a> {
         match self.phase {
             Phase::Opening if self.has_stage(Stage::Start) => {
                 self.count_standing();
-                self.stage_for_each(Stage::Start, &everyone, |_, _| TRUE);
+                // Those who fell in an earlier fight of an attempt stay down.
+                let (stood, may_be_down) =
+                    (self.standing(), self.values.is_in_a_row && everyone.len() > 2);
+                self.stage_for_each(Stage::Start, &everyone, |this, who| {
+                    if may_be_down { this.has(stood, who) } else { TRUE }
+                });
             }
             Phase::Round => {
                 self.count_standing();

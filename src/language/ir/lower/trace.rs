@@ -28,6 +28,7 @@ pub(crate) enum TraceKind {
     Miss,
     Damage,
     Heal,
+    Revival,
     /// The rules ended the fight with a call of this function.
     Ending(&'static str),
     /// A stage or an action ended, or is about to call another.
