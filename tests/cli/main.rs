@@ -1,5 +1,6 @@
 //! The `fightlab` program, run as its users run it.
 
+mod actions;
 mod bins;
 mod breakdowns;
 #[cfg(unix)]

@@ -20,6 +20,14 @@ fn gauntlet(rules: &str, stages: &str, matchup: &str) -> MatchupResult {
     ))
 }
 
+/// The page falls in the first fight, and so opens only that one.
+#[test]
+fn the_fallen_do_not_start_a_later_fight() {
+    let rules = "counter starts\nhero start { self.starts += 1 }\nturn { hit(self.blow) }";
+    let result = gauntlet(rules, "['rat', 'rat', 'rat']", "hero = ['page', 'knight']");
+    assert_eq!(metric(&result, "hero_starts_per_fight"), 4.0);
+}
+
 /// The page falls in the first round of each fight, and is revived once. The fights take 3, 2 and 4 rounds, since each
 /// win adds 1 to the heroes' blows, and cost the knight 4, 0 and 16.
 #[test]
@@ -40,7 +48,7 @@ fn a_party_keeps_its_health_its_fallen_and_its_states() {
         ("kills_mean", 3.0),
         ("rounds_mean", 9.0),
         ("ttk_seconds_mean", 18.0),
-        ("hero_starts_per_fight", 6.0),
+        ("hero_starts_per_fight", 5.0),
         ("hero_rounds_before_per_fight", 2.0 * (3.0 + 2.0)),
         ("hero_survivors_mean", 1.0),
         ("hero_damage_per_round", 32.0 / 9.0),

@@ -2,6 +2,7 @@
 //!
 //! A run may have a million matchups, so they stream into a [`Sink`], and the [`Outcome`] holds only an overview.
 
+mod actions;
 mod attempts;
 mod chosen;
 mod execute;
@@ -17,6 +18,7 @@ mod summary;
 mod targets;
 mod warnings;
 
+pub(crate) use actions::ActionSummary;
 pub(crate) use attempts::{AttemptSummary, StageSummary};
 pub(crate) use chosen::ChosenFigure;
 pub(crate) use execute::{Formatter, Outcome, Sink, TallySource};

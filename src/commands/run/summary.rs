@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::actions::ActionSummary;
 use super::attempts::AttemptSummary;
 use super::chosen::{ChosenFigure, ChosenMetrics};
 use super::members::MemberSummary;
@@ -42,6 +43,7 @@ pub(crate) struct MatchupSummary {
     /// It has a value for each metric that the run shows.
     pub shown: Vec<Option<f64>>,
     pub members: Vec<MemberSummary>,
+    pub actions: Vec<ActionSummary>,
     /// With this, each of the fights above is an attempt at several in a row.
     pub attempt: Option<Box<AttemptSummary>>,
 }
@@ -79,6 +81,7 @@ impl MatchupSummary {
             chosen: chosen.figures(values),
             shown: chosen.positions.iter().map(|&at| values[at]).collect(),
             members: MemberSummary::all(scenario, matchup, tally),
+            actions: ActionSummary::all(ready, tally),
             attempt: AttemptSummary::new(ready, tally).map(Box::new),
         }
     }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::compile::StoneshardKernel;
 use super::replay::ReplayNote;
 use super::steps::Action;
-use crate::engine::{ActionTotals, Count, FightSelection, HealthSnapshot, Wave};
+use crate::engine::{ActionTotals, Count, FightSelection, HealthSnapshot, Ints, Wave};
 
 pub(super) struct Credits<'a> {
     pub kernel: &'a StoneshardKernel,
@@ -80,9 +80,8 @@ impl Credits<'_> {
                 for at in selection.vectors::<S>() {
                     let own = wave.get(wave.layout().health(fighter), at)
                         & wave.get(selection.mask(), at);
-                    let opponents = self.kernel.fighters.opponents(fighter);
-                    let mut opposed = own ^ own;
-                    for opponent in opponents {
+                    let mut opposed = Ints::<S>::splat(wave.simd(), 0);
+                    for opponent in self.kernel.fighters.opponents(fighter) {
                         opposed |= wave.get(wave.layout().health(opponent), at);
                     }
                     count.add(own.min(opposed).simd_gt(0));

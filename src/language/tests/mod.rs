@@ -11,7 +11,8 @@ use super::ir::graph::{Op, QuantiseInput};
 use super::*;
 use crate::engine::contract::{Record, Value};
 use crate::engine::{
-    Control, Effect, Event, FightRecord, FightSettings, Interrupted, Runner, SimdLevel,
+    ActionTotals, Control, Effect, Event, FightRecord, FightSettings, Interrupted, Runner, Side,
+    SimdLevel, Tally,
 };
 
 const PLAN: FightSettings = FightSettings { seed: 3, max_rounds: 6, damage_fights: 100 };
@@ -77,11 +78,30 @@ fn assert_plays_as_it_reads(
         assert!(total.over(&walked) as f64 <= most * fights, "{total:?} passes {most} in\n{text}");
     }
     let records = scalar.records(&walker, plan, sound.clone());
+    // Sampled fights have a program of their own.
+    let unsampled = FightSettings { damage_fights: 0, ..plan };
+    let walked_unsampled = scalar.tally(&walker, unsampled, sound.clone());
     for runner in runners {
-        assert!(runner.tally(compiled, plan, sound.clone()).as_ref() == Ok(&walked), "{text}");
-        assert!(runner.records(compiled, plan, sound.clone()) == records, "{text}");
+        let mut tally = runner.tally(compiled, plan, sound.clone()).unwrap();
+        if sound.end <= plan.damage_fights {
+            assert_actions_add_up(&tally, text);
+        }
+        tally.actions.totals.clear();
+        assert!(tally == walked, "{text}");
+        assert!(runner.tally(compiled, unsampled, sound.clone()) == walked_unsampled, "{text}");
+        assert!(runner.records(compiled, unsampled, sound.clone()) == records, "{text}");
     }
     (sound.end < fights, records.unwrap())
+}
+
+fn assert_actions_add_up(tally: &Tally, text: &str) {
+    for side in Side::BOTH {
+        let own = tally.actions.totals.iter().filter(|((actor, _), _)| actor.side == side);
+        let sum =
+            own.flat_map(|(_, totals)| *totals).fold(ActionTotals::default(), ActionTotals::plus);
+        let all = tally.side(side);
+        assert_eq!([sum.hits, sum.crits, sum.damage], [all.hits, all.crits, all.damage], "{text}");
+    }
 }
 
 /// Counts the round's instructions of one kind.

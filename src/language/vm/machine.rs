@@ -10,7 +10,6 @@ use super::{Execution, Tile};
 use crate::engine::{Ints, Observer, Wave};
 use crate::language::ir::graph::{Flow, Op, SideEffect};
 
-#[path = "/tmp/prof.rs"]
 /// Where an instruction is played.
 #[derive(Clone, Copy)]
 struct Place<'a> {

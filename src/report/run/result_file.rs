@@ -13,6 +13,7 @@ pub(crate) enum ResultFile {
     Members,
     Stages,
     Tiers,
+    Actions,
     Fights,
     Ttk,
     DamagePerHit,
@@ -25,12 +26,13 @@ pub(crate) enum ResultFile {
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Summary,
         Self::Workbook,
         Self::Members,
         Self::Stages,
         Self::Tiers,
+        Self::Actions,
         Self::Fights,
         Self::Ttk,
         Self::DamagePerHit,
@@ -48,6 +50,7 @@ impl ResultFile {
             Self::Members => "members.csv",
             Self::Stages => "stages.csv",
             Self::Tiers => "tiers.csv",
+            Self::Actions => "actions.csv",
             Self::Fights => "fights.csv",
             Self::Ttk => "ttk.csv",
             Self::DamagePerHit => "damage_per_hit.csv",
@@ -95,14 +98,18 @@ impl ResultFile {
                 "counter_score",
                 "cycle",
             ],
+            Self::Actions => &[
+                "side", "actor", "action", "outcome", "fights", "uses", "hits", "crits", "damage",
+                "healing", "kills",
+            ],
             Self::Fights => {
                 &["fight", "outcome", "rounds", "health_left", "hero_damage", "foe_damage"]
             }
             Self::Ttk => &["rounds", "wins", "losses", "draws", "timeouts"],
             Self::DamagePerHit | Self::DamagePerFight => {
-                &["side", "bin_low", "bin_high", "count", "share"]
+                &["side", "bin_low", "bin_high", "count", "share", "density"]
             }
-            Self::HealthLeft => &["bin_low", "bin_high", "count", "share"],
+            Self::HealthLeft => &["bin_low", "bin_high", "count", "share", "density"],
             Self::Workbook | Self::Report | Self::Run | Self::Shard => &[],
         }
     }
@@ -110,7 +117,7 @@ impl ResultFile {
     /// Lists the columns that every release has written.
     pub(crate) fn lasting_columns(self) -> impl Iterator<Item = &'static str> {
         let sides = ["hero", "foe"].into_iter().filter(move |_| self != Self::Tiers);
-        sides.chain(self.columns().iter().copied().filter(|&column| column != "draws"))
+        sides.chain(self.columns().iter().copied().filter(|it| !["draws", "density"].contains(it)))
     }
 }
 
@@ -132,7 +139,7 @@ impl FileOptions {
         use ResultFile::*;
         let is_wanted = |file: &ResultFile| match file {
             Summary | Run => true,
-            Ttk | DamagePerHit | DamagePerFight | HealthLeft => self.distributions,
+            Actions | Ttk | DamagePerHit | DamagePerFight | HealthLeft => self.distributions,
             Workbook => self.workbook,
             Members => plan.has_parties,
             Stages => plan.has_attempts,

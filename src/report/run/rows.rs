@@ -5,7 +5,7 @@ use super::data::ChartBins;
 use super::result_file::{FileOptions, ResultFile};
 use super::tiers::tier_rows;
 use crate::commands::run::{
-    AttemptSummary, Formatter, MatchupSummary, MemberSummary, Plan, TierList,
+    ActionSummary, AttemptSummary, Formatter, MatchupSummary, MemberSummary, Plan, TierList,
 };
 use crate::commands::wording::{outcome_name, side_name};
 use crate::engine::{Endings, FightRecord, Side, Tally};
@@ -111,6 +111,7 @@ impl<'a> Formatter for &'a RunTables {
                 ResultFile::Tiers => {}
                 ResultFile::Members => push_members(&mut rows, &summary.members),
                 ResultFile::Stages => push_stages(&mut rows, summary.attempt.as_deref()),
+                ResultFile::Actions => push_actions(&mut rows, &summary.actions),
                 ResultFile::Ttk => push_endings(&mut rows, tally),
                 ResultFile::DamagePerHit => push_sides(&mut rows, tally, PER_HIT),
                 ResultFile::DamagePerFight => push_sides(&mut rows, tally, PER_FIGHT),
@@ -156,6 +157,15 @@ fn push_members(rows: &mut Rows<'_>, members: &[MemberSummary]) {
     }
 }
 
+fn push_actions(rows: &mut Rows<'_>, actions: &[ActionSummary]) {
+    for row in actions {
+        let names = [side_name(row.side), &row.actor, &row.action, outcome_name(row.outcome)];
+        let totals = <[u128; 6]>::from(row.totals).map(|it| it.try_into().unwrap_or(u64::MAX));
+        let figures = [row.fights].into_iter().chain(totals).map(Cell::Whole);
+        rows.push(&Vec::from_iter(names.into_iter().map(Cell::text).chain(figures)));
+    }
+}
+
 fn push_stages(rows: &mut Rows<'_>, attempt: Option<&AttemptSummary>) {
     let share = |figure: Option<f64>| figure.map_or(Cell::Empty, Cell::Share);
     for (number, stage) in (1..).zip(attempt.iter().flat_map(|attempt| &attempt.stages)) {
@@ -190,7 +200,8 @@ fn push_bins(rows: &mut Rows<'_>, leading: &[Cell<'_>], bins: &[Bin]) {
     for bin in bins {
         cells.truncate(leading.len());
         cells.extend([bin.low, bin.high, bin.count].map(Cell::Whole));
-        cells.push(Cell::Share(bin.count as f64 / total as f64));
+        let share = bin.count as f64 / total as f64;
+        cells.extend([Cell::Share(share), Cell::Real(share / (bin.high - bin.low + 1) as f64)]);
         rows.push(&cells);
     }
 }

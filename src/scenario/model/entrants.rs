@@ -76,6 +76,12 @@ impl<'a> Entrants<'a> {
     /// Finds the entrant of exactly this name.
     pub fn find(self, name: &str, span: &Span) -> Result<Entrant> {
         self.position(name).ok_or_else(|| {
+            if let Some(template) = self.fighters.template_named(name, None) {
+                let first = quoted(&self.fighters[self.fighters.made_by(template).start].name);
+                let error = span
+                    .error(format!("{} is a template, which makes several fighters", quoted(name)));
+                return error.help(format!("name one of them, such as {first}"));
+            }
             let error =
                 span.error(format!("no fighter, party or gauntlet is named {}", quoted(name)));
             error.suggest(name, self.all().map(|entrant| self.name(entrant)))
