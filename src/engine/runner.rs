@@ -170,8 +170,15 @@ impl Runner {
         let (start, count) = (fights.start, fights.end - fights.start);
         if count <= batch_size {
             let (level, control) = (self.level, &*self.control);
-            return play(&Batch { settings, fights, is_swapped: false, repeats: None, level, control })
-                .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed));
+            return play(&Batch {
+                settings,
+                fights,
+                is_swapped: false,
+                repeats: None,
+                level,
+                control,
+            })
+            .inspect_err(|_| _ = lowest_failure.fetch_min(start, Ordering::Relaxed));
         }
         let middle = start + count.div_ceil(batch_size) / 2 * batch_size;
         let (first, second) = rayon::join(

@@ -10,7 +10,7 @@ use super::contract::{CompiledMatchup, ExplanationSection, Game, Ratio, Setup, T
 use super::kernel::Kernel;
 use super::simulation::Batch;
 use super::{
-    Control, Counter, Effect, Event, Extremes, FightRecord, FightSettings, Interrupted,
+    Actor, Control, Counter, Effect, Event, Extremes, FightRecord, FightSettings, Interrupted,
     ReplayedFight, Side, Simulation, Tally,
 };
 
@@ -74,9 +74,15 @@ impl BothSeats {
         records: Option<&mut Vec<FightRecord>>,
     ) -> Result<Tally, Interrupted> {
         let Range { start, end } = batch.fights;
+        let fights = among_first(start, seating)..among_first(end, seating);
+        let repeats = batch.repeats.map(|offsets| {
+            let own = offsets.iter().map(|&it| start + it as u64).filter(|it| it % 2 == seating);
+            Vec::from_iter(own.map(|fight| (fight / 2 - fights.start) as i32))
+        });
         let part = Batch {
             settings: settings_of(seating, batch.settings),
-            fights: among_first(start, seating)..among_first(end, seating),
+            fights,
+            repeats: repeats.as_deref(),
             is_swapped: seating == 1,
             ..*batch
         };
@@ -129,6 +135,12 @@ impl Simulation for BothSeats {
         let [mut tally, mut swapped] = tallies;
         let counted = std::mem::take(&mut swapped.counters);
         self.counters.iter().for_each(|(own, other)| tally.counters[own.0] += counted[other.0]);
+        let fighters = self.full_health().len();
+        let unswapped = |((actor, action), totals): ((Actor, String), _)| {
+            let (side, fighter) = (actor.side.other(), (actor.fighter + self.heroes) % fighters);
+            ((Actor { side, fighter, ..actor }, action), totals)
+        };
+        swapped.actions.totals = swapped.actions.totals.into_iter().map(unswapped).collect();
         tally.merge(&swapped);
         Ok(tally)
     }

@@ -1,6 +1,7 @@
 use crate::harness::*;
 
-const ALL_FILES: [&str; 7] = [
+const ALL_FILES: [&str; 8] = [
+    "actions.csv",
     "damage_per_fight.csv",
     "damage_per_hit.csv",
     "health_left.csv",

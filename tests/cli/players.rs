@@ -134,6 +134,16 @@ fn health_left_is_that_of_the_hero_in_either_seat() {
     assert_eq!([number(row, "win_rate"), number(row, "health_left_mean")], [1.0, 0.85]);
 }
 
+/// The hero always loses, to a foe that is left with 10 of 50 if it moves second, and with 30 if it moves first.
+#[test]
+fn the_foes_health_after_a_loss_is_that_of_either_seat() {
+    let project = Project::with(
+        "rules = { file = 'a.rules', text = 'turn { hit(20) }' }\nfights = 10\nheroes.a.health = 40\n\
+         monsters.b.health = 50\nmatchups = [{ seats = 'both' }]",
+    );
+    assert_eq!(number(&project.table("run")[0], "foe_health_left_mean"), 0.4);
+}
+
 #[test]
 fn both_seats_give_the_same_bytes_in_shards_and_work_in_every_command() {
     let target = "[[targets]]\nhero_mends_per_fight = { max = 9 }";

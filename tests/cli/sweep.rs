@@ -105,7 +105,7 @@ fn a_saved_sweep_repeats_with_what_inherits_and_follows_its_values() {
         "run --fights 100 --distributions --sweep heroes.knight.slots[1].class=1,30 --out first",
     );
     project.ok("run first/run.json --distributions --threads 1 --out again");
-    assert_eq!(project.names_in("first").len(), 7);
+    assert_eq!(project.names_in("first").len(), 8);
     assert_eq!(project.rows("first/summary.csv").len(), 16 * 8);
     assert!(project.snapshot("first") == project.snapshot("again"));
     assert!(project.rows("first/ttk.csv")[0].contains_key("monsters.ogre.ac"));

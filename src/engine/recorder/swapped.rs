@@ -57,8 +57,12 @@ impl FoeEndings {
         self.health_left.add_all(won.into_iter());
     }
 
-    /// Exchanges the sides in a tally and its records. The game's counters stay as they are.
+    /// Exchanges the sides in a tally and its records. The game's counters and actions stay as they are.
     pub(super) fn exchange_sides(self, tally: &mut Tally, records: &mut [FightRecord]) {
+        let full =
+            u128::from(tally.full_health) * u128::from(tally.wins()) - tally.full_health_shortfall;
+        tally.health_mut(Side::Hero).after_losses = [tally.health_left_total, full];
+        tally.health_mut(Side::Foe).after_losses = [0; 2];
         // Every field is named, so that a new one cannot be forgotten.
         let Tally {
             endings,
@@ -70,6 +74,7 @@ impl FoeEndings {
             health_left_total,
             sides,
             counters: _,
+            actions: _,
             attempts: _,
         } = tally;
         endings.iter_mut().for_each(|it| std::mem::swap(&mut it.wins, &mut it.losses));

@@ -262,9 +262,11 @@ impl HealPass {
         wave: &mut Wave<'_, S>,
         selection: &FightSelection,
     ) {
-        let mut healing = Sum::new(wave.simd());
+        let (mut healing, hero) = (Sum::new(wave.simd()), wave.layout().health(0));
         for at in selection.vectors::<S>() {
-            let heals = (self.health.get(wave, at) & wave.get(selection.mask(), at)).simd_gt(0);
+            // Once the hero is dead the fight is over, and a foe keeps the health that it has.
+            let weakest = self.health.get(wave, at).min(wave.get(hero, at));
+            let heals = (weakest & wave.get(selection.mask(), at)).simd_gt(0);
             let amounts = heals.keep(self.amount.read(wave, at));
             healing.add(self.health.heal(wave, at, amounts));
         }
