@@ -14,7 +14,7 @@ impl Outcome {
     pub fn review(&self, [before, after]: &[Scenario; 2]) -> Review {
         let diff = InputDiff::between(&before.model, &after.model);
         let by_key = |matchup| (key_in(after, matchup), matchup);
-        let current: HashMap<_, _> = after.matchups().iter().map(by_key).collect();
+        let current: HashMap<_, _> = after.unfiltered_matchups().iter().map(by_key).collect();
         let causes = |key: &MatchupKey| {
             current.get(key).map_or(Vec::new(), |matchup| diff.causes(&after.model, matchup))
         };
