@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::{Args, ValueHint};
 
@@ -26,7 +26,7 @@ Examples:
   fightlab tune --vary monsters.ogre.power=100:900
   fightlab tune scenarios/grinweld/launch.toml --write
 
-Exit codes: 0 the targets are met, 1 they cannot be, 2 bad input, 3 too close to call.";
+Exit codes: 0 the targets are met, 1 they cannot be, 2 bad input, 3 too close to call or out of time.";
 
 /// Find values that meet the targets, changing as little as it can
 ///
@@ -42,12 +42,31 @@ pub(super) struct Tune {
     #[arg(long, help_heading = "Files")]
     write: bool,
 
+    /// Stop the search after so long, such as 90, 30s or 5m, and show the best so far
+    #[arg(long, value_name = "TIME", value_parser = duration, allow_negative_numbers = true)]
+    time: Option<Duration>,
+
     /// The folder for tuned.csv [default: results/ and the scenario's path]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Files")]
     out: Option<PathBuf>,
 
     #[command(flatten)]
     page: HtmlArg,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[number.len()..] {
+        "" | "s" => 1.0,
+        "ms" => 0.001,
+        "m" | "min" => 60.0,
+        "h" => 3600.0,
+        _ => f64::NAN,
+    };
+    let seconds =
+        number.trim().parse::<f64>().ok().map(|number| number * unit).filter(|&it| it > 0.0);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "expected seconds above 0, or a time such as 30s, 5m or 1h".into())
 }
 
 /// A scenario with targets, and the values that may vary.
@@ -73,14 +92,15 @@ impl Tune {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let (started, args) = (Instant::now(), &self.problem.scenario);
         let context = self.problem.play.context(session)?;
-        let plan = self.problem.request(&context)?.prepare(&context)?;
+        let mut plan = self.problem.request(&context)?.prepare(&context)?;
+        plan.time = self.time;
         let page = self.page.open()?;
         let folder = self.out.clone().unwrap_or_else(|| default_folder(&args.path));
         let open_files = || TunedFiles::open(&plan, &args.path, &folder, &context);
         let files = self.write.then(open_files).transpose()?;
 
         let outcome = show_progress(args.quiet, &context, || plan.execute(&context))?;
-        if let Some(page) = page {
+        if let Some(page) = page.filter(|_| context.control.check().is_ok()) {
             page.write(tuned_html(&outcome))?;
         }
         console::print_verdict(match args.format.encoding() {
@@ -106,7 +126,9 @@ impl Tune {
             }
             (None, _) => {}
         }
-        exit_by(outcome.verdict)
+        // A search that was cut short has not shown that the targets cannot be met.
+        let is_open = outcome.stop.is_some() && outcome.verdict != Verdict::Pass;
+        exit_by(if is_open { Verdict::Undecided } else { outcome.verdict })
     }
 }
 

@@ -55,7 +55,7 @@ impl Request {
 
 impl Plan {
     pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
-        let (&tune::Plan { ref request, ref problem, left_out }, runner) =
+        let (&tune::Plan { ref request, ref problem, left_out, .. }, runner) =
             (&self.0, &context.runner);
         let warnings = &context.warn_before_fights(&request.scenario, request.scenario.matchups());
         let checks = problem.judge(&request.scenario, request.max_fights, runner, warnings);

@@ -42,12 +42,14 @@ impl Histogram {
         }
     }
 
-    /// Adds the values that are not 0, without a branch on which they are, and returns their count and their sum.
+    /// Adds the values that are not 0, without a branch on which they are, and returns their count, their sum and the
+    /// sum of their squares, which may wrap.
     #[inline(always)]
-    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64> + Clone) -> (u64, u64) {
-        let (mut count, mut sum, mut below_low, mut high) = (0, 0, u64::MAX, 0);
+    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64> + Clone) -> [u64; 3] {
+        let (mut count, mut sum, mut squares, mut below_low, mut high) = (0, 0, 0, u64::MAX, 0);
         for value in values.clone() {
             (count, sum) = (count + u64::from(value != 0), sum + value);
+            squares = (value * value).wrapping_add(squares);
             // Taking 1 from 0 wraps round, so that it is never the lowest.
             (below_low, high) = (below_low.min(value.wrapping_sub(1)), high.max(value));
         }
@@ -55,7 +57,7 @@ impl Histogram {
             self.cover([below_low + 1, high], 0);
             self.count(values.map(|value| (value, u64::from(value != 0))));
         }
-        (count, sum)
+        [count, sum, squares]
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -180,7 +182,7 @@ mod tests {
     #[test]
     fn zeros_that_are_left_out_do_not_widen_the_bins() {
         let mut histogram = Histogram::empty();
-        assert_eq!(histogram.add_nonzero([0, 9000, 0, 9001].into_iter()), (2, 18_001));
+        assert_eq!(histogram.add_nonzero([0, 9000, 0, 9001].into_iter()), [2, 18_001, 162_018_001]);
         assert_eq!(histogram, of(&[9000, 9001]));
     }
 }

@@ -78,6 +78,12 @@ impl<S: Simd> Sum<S> {
         self.0[1] += amounts.cast_unsigned() >> 16;
     }
 
+    /// Adds amounts that fit 16 bits.
+    #[inline(always)]
+    pub fn add_small(&mut self, amounts: Ints<S>) {
+        self.0[0] += amounts.cast_unsigned();
+    }
+
     #[inline(always)]
     pub fn total(self) -> u128 {
         u128::from(self.0[0].reduce_sum()) + (u128::from(self.0[1].reduce_sum()) << 16)

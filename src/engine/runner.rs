@@ -38,6 +38,11 @@ impl Control {
         self.stop.store(true, Ordering::Relaxed);
     }
 
+    /// Lets work go on after a stop, to sum up what was done. Returns whether there was one.
+    pub fn resume(&self) -> bool {
+        self.stop.swap(false, Ordering::Relaxed)
+    }
+
     pub fn check(&self) -> Result<(), Interrupted> {
         if self.stop.load(Ordering::Relaxed) { Err(Interrupted::OnRequest) } else { Ok(()) }
     }

@@ -131,19 +131,25 @@ impl<S: Simd> Wave<'_, S> {
 
     /// Compiles a pass as a function of its own, which keeps a long round quick to build and its loops in registers.
     /// Mark `body` `#[inline(always)]`.
-    #[inline(never)]
+    ///
+    /// A round must give its wave to no other function that is not inlined. Once the wave's address is known elsewhere,
+    /// any store to a column might change it, and every loop of the round reads its fields and checks its bounds anew.
+    #[inline(always)]
     pub fn pass<R>(&mut self, body: impl FnOnce(&mut Wave<'_, S>) -> R) -> R {
+        self.copy().play_pass(body)
+    }
+
+    #[inline(never)]
+    fn play_pass<R>(&mut self, body: impl FnOnce(&mut Wave<'_, S>) -> R) -> R {
         self.simd.vectorize(
             #[inline(always)]
-            // The compiler knows that no store to a column can change a local copy of the wave.
-            || {
-                body(&mut Wave {
-                    columns: &mut *self.columns,
-                    recorder: &mut *self.recorder,
-                    ..*self
-                })
-            },
+            || body(&mut self.copy()),
         )
+    }
+
+    #[inline(always)]
+    fn copy(&mut self) -> Wave<'_, S> {
+        Wave { columns: &mut *self.columns, recorder: &mut *self.recorder, ..*self }
     }
 
     #[inline(always)]

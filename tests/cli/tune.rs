@@ -24,6 +24,27 @@ fn measured(project: &Project, changes: &str, metric: &str) -> Vec<f64> {
     rows(&run.stdout).iter().map(|row| number(row, metric)).collect()
 }
 
+/// Each fight takes 2,000 rounds, so even the first reading is far from done when the time is up.
+#[test]
+fn a_search_that_is_out_of_time_says_so_and_writes_nothing() {
+    let project = Project::with(
+        "rules = { file = 'a.rules', text = 'turn { hit(d2) }' }\nheroes.a.health = 3000\nmonsters.b.health = 3000\n\
+         targets = [{ win_rate = { min = 0.5, max = 0.5001 } }]\nmax_rounds = 9000",
+    );
+    let before = project.snapshot("");
+    let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --write --time";
+    let stopped = finish(&mut project.command(&format!("{tune} 1ms")));
+    assert!(
+        stopped.code == Some(3) && stopped.stdout.contains("The time ran out"),
+        "{}",
+        stopped.stdout
+    );
+    assert_eq!(project.snapshot(""), before);
+    for time in ["0", "-1", "soon", "5 days", "1e400"] {
+        assert_eq!(finish(project.command(tune).arg(time)).code, Some(2), "{time}");
+    }
+}
+
 #[test]
 fn the_answer_is_round_a_tenth_inside_and_no_further_than_need_be() {
     let project = Project::with(&duel_with("[[targets]]\nwin_rate = { min = 0.3, max = 0.5 }"));

@@ -218,6 +218,15 @@ impl MatchupPair {
             Some(matchup) => sample(inputs).map_err(traced_to(&scenarios[side], matchup)),
             None => Ok(None),
         };
+        if let (true, Some(inputs), Some(matchup)) =
+            (is_untouched && !keeps_gains, &old, &matchups[0])
+        {
+            let moves = unmoved(inputs, metrics, fights, warnings);
+            let moves = moves.map_err(traced_to(&scenarios[0], matchup))?;
+            let matchup =
+                ComparedMatchup { names, presence, moves, causes: Vec::new(), interplay: None };
+            return Ok((matchup, Gains { fights: fights.fights, estimates: Vec::new() }));
+        }
         let before = as_written(0, &old)?;
         let after = if is_untouched { before.clone() } else { as_written(1, &new)? };
         warnings.add(before.iter().chain(&after).flat_map(|sample| sample.warnings.clone()));
@@ -261,6 +270,23 @@ impl MatchupPair {
         let gains = Gains { fights: fights.fights, estimates: kept.collect() };
         Ok((ComparedMatchup { names, presence, moves, causes, interplay }, gains))
     }
+}
+
+/// A matchup that no change reaches needs no intervals, and so no batches.
+fn unmoved(
+    inputs: &Inputs,
+    metrics: &[Metric],
+    paired: PairedFights<'_>,
+    warnings: &GameWarnings,
+) -> Result<Vec<Move>, Interrupted> {
+    let compiled = inputs.compile();
+    let tally =
+        paired.runner.tally(compiled.simulation(), paired.plan(inputs), 0..paired.fights)?;
+    warnings.add(compiled.warnings());
+    let values = metrics.iter().map(|metric| inputs.own_formulas.take(metric, &tally, &*compiled));
+    Ok(values
+        .map(|it| Move { before: it, after: it, difference: it.and(Some(Difference::NONE)) })
+        .collect())
 }
 
 fn estimate(sample: &Option<PairedSample>, metric: usize) -> Option<&BatchEstimate> {

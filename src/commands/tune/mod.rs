@@ -12,26 +12,29 @@ mod sides;
 mod simulated;
 #[cfg(test)]
 mod tests;
+mod time_limit;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use rayon::prelude::*;
 
 pub(super) use self::goal::Clearance;
 use self::goal::Goal;
-pub(crate) use self::outcome::{JudgedCheck, Outcome, TunedValue, TunedVariable};
+pub(crate) use self::outcome::{JudgedCheck, Outcome, Stop, TunedValue, TunedVariable};
 pub(super) use self::problem::Subproblem;
 use self::problem::{CLOSE_CALL_FIGHTS, Problem, positions_in};
+use self::sample::ROUGH_FIGHTS;
 pub(crate) use self::search::Direction;
-use self::search::{Evaluator, Interruptible, Solver, binding_bounds, conflicts};
+use self::search::{Candidate, Evaluator, Interruptible, Solver, binding_bounds, conflicts};
 pub(crate) use self::sides::SharedSides;
 pub(super) use self::simulated::SimulatedObjective;
 use crate::commands::fault::{named_in, traced_in};
 use crate::commands::left_out::LeftOut;
 use crate::commands::wording::counted;
 use crate::commands::{CommandError, Context};
-use crate::engine::{Runner, try_map_in_order};
-use crate::scenario::{Parameter, Scenario, SearchVariable};
+use crate::engine::{Interrupted, Runner, try_map_in_order};
+use crate::scenario::{Parameter, Roundness, Scenario, SearchVariable};
 use crate::stats::sequential::Verdict;
 
 /// Nothing depends on the figures from before the change, so they get no more fights than this.
@@ -49,6 +52,8 @@ pub(crate) struct Request {
 
 pub(crate) struct Plan {
     pub request: Request,
+    /// After so long, the search stops with the best that it has. The answer then depends on the machine.
+    pub time: Option<Duration>,
     pub(in crate::commands) problem: Problem,
     pub(in crate::commands) left_out: usize,
 }
@@ -91,7 +96,7 @@ impl Request {
         }
         let left_out = LeftOut::of(&self.scenario, &problem.checks)?;
         left_out.warning().into_iter().for_each(|warning| context.warn(warning));
-        Ok(Plan { request: self, problem, left_out: left_out.checks })
+        Ok(Plan { request: self, time: None, problem, left_out: left_out.checks })
     }
 }
 
@@ -101,26 +106,43 @@ impl Plan {
         self.problem.variables.iter().flat_map(SearchVariable::parameters)
     }
 
-    /// Searches, and then judges the answer on other fights.
+    /// Searches, and then judges the answer on other fights. If it is stopped, it briefly judges the best so far.
     pub fn execute(&self, context: &Context) -> Result<Outcome, CommandError> {
         let (problem, max_fights) = (&self.problem, self.request.max_fights);
         let written = &self.request.scenario;
         let traced = traced_in(written);
         let warnings = context.warn_before_fights(written, written.matchups());
-        let (tuned, Solution { numbers, mut conflicts, binding }) =
-            solve(problem, &context.runner).map_err(&traced)?;
-        context.runner.install(|| tuned.find_game_warnings(tuned.matchups(), &warnings));
-
         let fresh_seed = problem.pinned.settings().seed.wrapping_add(1);
-        let judge = |mut scenario: Scenario, limit: u64| {
+        let judge = |scenario: &Scenario, limit: u64| {
+            let mut scenario = scenario.clone();
             scenario.set_seed(fresh_seed);
             problem.judge(&scenario, max_fights.min(limit), &context.runner, &warnings)
         };
-        let before = judge(problem.pinned.clone(), FIGHTS_BEFORE).map_err(&traced)?;
-        // The closest values often leave some target on its very edge, which is not worth settling.
-        let limit = if conflicts.is_empty() { u64::MAX } else { CLOSE_CALL_FIGHTS };
-        let after = judge(tuned, limit).map_err(named_in(written))?;
+        let judge_both = |tuned: &Scenario, limit: u64| {
+            let before = judge(&problem.pinned, FIGHTS_BEFORE.min(limit)).map_err(&traced)?;
+            Ok::<_, CommandError>((before, judge(tuned, limit).map_err(named_in(written))?))
+        };
+        let (found, is_time_up) = time_limit::within(self.time, &context.control, || {
+            let (tuned, solution) = solve(problem, &context.runner).map_err(&traced)?;
+            // The closest values often leave some target on its very edge, which is not worth settling.
+            let limit = if solution.conflicts.is_empty() { u64::MAX } else { CLOSE_CALL_FIGHTS };
+            let judged = judge_both(&tuned, limit);
+            Ok::<_, CommandError>((tuned, solution, judged))
+        });
+        let (tuned, Solution { numbers, mut conflicts, binding }, judged) = found?;
+        let was_stopped = context.control.resume();
+        let (stop, (before, after)) = match judged {
+            Err(_) if was_stopped && is_time_up => {
+                (Some(Stop::Time), judge_both(&tuned, FIGHTS_BEFORE)?)
+            }
+            Err(_) if was_stopped => (Some(Stop::Request), judge_both(&tuned, ROUGH_FIGHTS)?),
+            judged => (None, judged?),
+        };
+        context.runner.install(|| tuned.find_game_warnings(tuned.matchups(), &warnings));
         context.warn_once(&warnings);
+        if was_stopped && !is_time_up {
+            context.control.stop();
+        }
 
         let is_narrow = |&check: &usize| {
             let goal = Goal::new(&problem.checks[check], Clearance::Margin);
@@ -134,6 +156,7 @@ impl Plan {
             variables: (0..problem.variables.len()).map(variable).collect(),
             aims: problem.aims(&Vec::from_iter(0..after.len())),
             narrow: (0..after.len()).filter(is_narrow).collect(),
+            stop,
             fresh_seed,
             before,
             after,
@@ -167,7 +190,7 @@ struct Solution {
     binding: Vec<(usize, Direction)>,
 }
 
-/// Gives the solution, and the scenario with its values.
+/// Gives the solution, and the scenario with its values. If it is stopped, those are the best so far.
 fn solve(problem: &Problem, runner: &Runner) -> Interruptible<(Scenario, Solution)> {
     let parts = problem.subproblems();
     let solve_one = |part: &Subproblem| solve_subproblem(problem, part, runner);
@@ -194,20 +217,34 @@ fn solve_subproblem(
     let axes: Vec<_> = part.variables.iter().map(|&variable| problem.axis(variable)).collect();
     let (goals, seed) = (Vec::from_iter(0..part.checks.len()), problem.pinned.settings().seed);
     let mut solution = Solution::default();
-    let Some(best) = Solver::new(Evaluator::new(&mut objective, &axes, &goals), seed).solve()?
-    else {
-        return Ok(solution);
+    let mut solver = Solver::new(Evaluator::new(&mut objective, &axes, &goals), seed);
+    let best = match solver.solve() {
+        Ok(Some(best)) => best,
+        Ok(None) => return Ok(solution),
+        Err(Interrupted::OnRequest) => {
+            let point =
+                solver.best_so_far().into_iter().flat_map(|best| axes.iter().zip(best.point));
+            let point = point.map(|(axis, value)| axis.snap(value, Roundness::Finest));
+            solution.numbers.extend(part.variables.iter().copied().zip(point));
+            return Ok(solution);
+        }
+        Err(error) => return Err(error),
     };
     solution.numbers.extend(part.variables.iter().zip(&best.point));
-    if !best.holds() {
-        for (axis, side) in binding_bounds(Evaluator::new(&mut objective, &axes, &goals), &best)? {
+    let mut explain = |closest: &Candidate| {
+        for (axis, side) in binding_bounds(Evaluator::new(&mut objective, &axes, &goals), closest)?
+        {
             solution.binding.push((part.variables[axis], side));
         }
         let aims = problem.aims(&part.checks);
         let goals_of_aim: Vec<_> = aims.iter().map(|aim| positions_in(&part.checks, aim)).collect();
-        for conflict in conflicts(&mut objective, &axes, &goals_of_aim, &best, seed)? {
+        for conflict in conflicts(&mut objective, &axes, &goals_of_aim, closest, seed)? {
             solution.conflicts.push(conflict.into_iter().map(|aim| aims[aim].clone()).collect());
         }
+        Ok(())
+    };
+    match if best.holds() { Ok(()) } else { explain(&best) } {
+        Ok(()) | Err(Interrupted::OnRequest) => Ok(solution),
+        Err(error) => Err(error),
     }
-    Ok(solution)
 }

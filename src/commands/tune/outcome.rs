@@ -12,6 +12,8 @@ use crate::stats::sequential::Verdict;
 #[derive(Debug, Serialize)]
 pub(crate) struct Outcome {
     pub verdict: Verdict,
+    /// With this, the values are the best that had been found, and were judged on few fights.
+    pub stop: Option<Stop>,
     pub variables: Vec<TunedVariable>,
     /// The checks were judged on this seed, which the search never used.
     pub fresh_seed: u64,
@@ -28,6 +30,14 @@ pub(crate) struct Outcome {
     /// The filters kept this many further checks from being judged.
     pub left_out: usize,
     pub warnings: Vec<String>,
+}
+
+/// Why the work ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stop {
+    Time,
+    Request,
 }
 
 #[derive(Debug, Serialize)]

@@ -184,21 +184,34 @@ impl<'a> StepSearch<'a> {
     /// Searches from a variant, upwards for a `direction` of 1 and downwards for -1.
     fn plateau(&self, from: &Variant<'_>, direction: i64) -> Result<Plateau, Interrupted> {
         let points = |distance: i64| from.points + direction * distance;
+        let ending = |beyond: i64| match beyond < FARTHEST && self.allows(points(beyond)) {
+            true => Plateau::EndsAt(points(beyond)),
+            false => Plateau::Endless,
+        };
         let mut known = Vec::new();
-        let mut is_alike = |distance| self.is_alike(from, points(distance), &mut known);
-        let (mut alike, mut beyond) = (0, 1);
-        while beyond < FARTHEST && is_alike(beyond)? {
-            (alike, beyond) = (beyond, beyond * LEAP);
+        if !self.is_alike(from, points(1), &PROBE_FIGHTS, &mut known)? {
+            return Ok(ending(1));
         }
-        while beyond < FARTHEST && beyond - alike > 1 {
-            let middle = alike.midpoint(beyond);
-            if is_alike(middle)? { alike = middle } else { beyond = middle }
+        let bound =
+            if direction > 0 { self.parameter.bounds.max } else { self.parameter.bounds.min };
+        let room = ((bound - self.value(from.points)).abs() / self.point) as i64;
+        // The smallest probes nearly always find the right place, and all the fights then confirm it.
+        for probes in [&PROBE_FIGHTS[..1], &PROBE_FIGHTS] {
+            let mut is_alike = |distance| self.is_alike(from, points(distance), probes, &mut known);
+            let leap = |alike: i64| (alike * LEAP).min(room).max(alike + 1);
+            let (mut alike, mut beyond) = (1, leap(1));
+            while beyond < FARTHEST && is_alike(beyond)? {
+                (alike, beyond) = (beyond, leap(beyond));
+            }
+            while beyond < FARTHEST && beyond - alike > 1 {
+                let middle = alike.midpoint(beyond);
+                if is_alike(middle)? { alike = middle } else { beyond = middle }
+            }
+            if self.play(points(alike))?.is_some_and(|last| last.is_like(from)) {
+                return Ok(ending(beyond));
+            }
         }
-        if alike > 0 && !self.play(points(alike))?.is_some_and(|last| last.is_like(from)) {
-            return Ok(Plateau::None);
-        }
-        let ends = beyond < FARTHEST && self.allows(points(beyond));
-        Ok(if ends { Plateau::EndsAt(points(beyond)) } else { Plateau::Endless })
+        Ok(Plateau::None)
     }
 
     /// Compares a value with a variant, on few fights. A value that is not allowed is not alike.
@@ -207,10 +220,11 @@ impl<'a> StepSearch<'a> {
         &self,
         from: &Variant<'_>,
         points: i64,
+        probes: &[u64],
         known: &mut Vec<Vec<Probe>>,
     ) -> Result<bool, Interrupted> {
         let Some(inputs) = self.inputs(points) else { return Ok(false) };
-        for (stage, fights) in PROBE_FIGHTS.into_iter().enumerate() {
+        for (stage, fights) in probes.iter().copied().enumerate() {
             let probe = |inputs| self.experiment.probe(inputs, fights);
             if known.len() == stage {
                 known.push(from.inputs.iter().map(probe).collect::<Result<_, _>>()?);

@@ -140,9 +140,13 @@ impl ActionLog {
     }
 }
 
-/// Gives how many of a matchup's first fights are sampled, if each may be so many in a row. Sampling is slow, so long
-/// attempts are cut to about the work of 16 short fights each.
+/// Gives how many of a matchup's first fights are sampled, if each may be so many in a row. Sampling is slow, so of long
+/// attempts it covers about as many single fights as it does in any other matchup.
 pub(super) fn sampled_fights(damage_fights: u64, most_in_a_row: u64) -> u64 {
-    const FEWEST: u64 = 128;
-    (damage_fights.div_ceil(most_in_a_row.div_ceil(16).max(1))).max(damage_fights.min(FEWEST))
+    const LONGEST_SHORT: u64 = 32;
+    const FEWEST_LONG: u64 = 128;
+    match most_in_a_row {
+        ..=LONGEST_SHORT => damage_fights,
+        _ => damage_fights.div_ceil(most_in_a_row).max(damage_fights.min(FEWEST_LONG)),
+    }
 }

@@ -24,10 +24,14 @@ impl<S: Simd> ActionSums<S> {
         Self { uses: count, hits: count, crits: count, healing: sum, damage: sum, kills: count }
     }
 
-    /// Takes the health removed, and what that left.
+    /// Takes the health removed, and what that left. `SMALL` promises that it fits 16 bits.
     #[inline(always)]
-    pub fn add_damage(&mut self, removed: Ints<S>, left: Ints<S>) {
-        self.damage.add(removed);
+    pub fn add_damage<const SMALL: bool>(&mut self, removed: Ints<S>, left: Ints<S>) {
+        if SMALL {
+            self.damage.add_small(removed)
+        } else {
+            self.damage.add(removed)
+        }
         self.kills.add(left.simd_eq(0) & removed.simd_gt(0));
     }
 
@@ -67,6 +71,7 @@ impl HealthSnapshot {
     }
 
     /// Credits an action with the [changes](Self::changes).
+    #[inline(always)]
     pub fn credit_changes<S: Simd>(
         &self,
         fighter: usize,
@@ -78,6 +83,7 @@ impl HealthSnapshot {
     }
 
     /// Each change of the health is a use.
+    #[inline(always)]
     pub fn changes<S: Simd>(&self, wave: &mut Wave<'_, S>) -> ActionTotals {
         self.changes_where(
             wave,
@@ -95,6 +101,7 @@ impl HealthSnapshot {
     }
 
     /// Does the same as [`Self::changes`] for some lanes. Mark `lanes` `#[inline(always)]`.
+    #[inline(always)]
     pub fn changes_where<S: Simd>(
         &self,
         wave: &mut Wave<'_, S>,
@@ -110,7 +117,7 @@ impl HealthSnapshot {
                     let lost =
                         lanes(wave, at).keep(Ints::<S>::from_slice(wave.simd(), before) - left);
                     sums.uses.add(!lost.simd_eq(0));
-                    sums.add_damage(lost.max(0), left);
+                    sums.add_damage::<false>(lost.max(0), left);
                     sums.healing.add((-lost).max(0));
                 }
                 sums.totals()

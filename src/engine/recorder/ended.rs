@@ -38,12 +38,12 @@ impl Ended<'_> {
             }
         };
         for side in Side::BOTH {
-            let (mut survivors, mut health) = (0, 0);
+            let (mut survivors, mut health, mut squared) = (0, 0, 0);
             for (position, fighter) in self.layout.members(side).enumerate() {
-                let (stood, left) = lone_hero
+                let [stood, left, squares] = lone_hero
                     .filter(|_| fighter == 0)
                     .unwrap_or_else(|| self.count_and_sum(self.layout.health(fighter)));
-                (survivors, health) = (survivors + stood, health + left);
+                (survivors, health, squared) = (survivors + stood, health + left, squares);
                 if let Some(member) = tally.sides[side as usize].members.get_mut(position) {
                     member[MemberTotal::Survivals as usize] += u128::from(stood);
                     member[MemberTotal::HealthLeft as usize] += u128::from(left);
@@ -53,7 +53,7 @@ impl Ended<'_> {
             if let Some(total) = &mut tally.sides[side as usize].survivors {
                 *total += u128::from(survivors);
             }
-            if let (Side::Foe, Some((wins, _))) = (side, lone_hero) {
+            if let (Side::Foe, Some([wins, ..])) = (side, lone_hero) {
                 // Exactly the lost fights have left a foe any health.
                 let full =
                     self.layout.start_health[side as usize] * (self.lanes.len() as u64 - wins);
@@ -61,7 +61,8 @@ impl Ended<'_> {
             }
             tally.sides[side.other() as usize].damage += self.health_lost(side, health);
             let squares = &mut tally.health_mut(side.other()).squared_damage;
-            *squares = squares.saturating_add(self.squared_health_lost(side, buffers));
+            *squares =
+                squares.saturating_add(self.squared_health_lost(side, [health, squared], buffers));
         }
     }
 
@@ -75,18 +76,18 @@ impl Ended<'_> {
         }
     }
 
-    /// Returns in how many fights the hero stands, and with how much health in all.
+    /// Returns what [`Self::count_and_sum`] would for the hero's health.
     #[inline(always)]
-    fn add_plain_outcomes(self, tally: &mut Tally, round: u32) -> (u64, u64) {
+    fn add_plain_outcomes(self, tally: &mut Tally, round: u32) -> [u64; 3] {
         let healths = self.values(HERO_HEALTH);
         // Exactly the lost fights have no health left.
-        let (wins, health_left) = tally.health_left.add_nonzero(healths.clone());
+        let sums @ [wins, health_left, _] = tally.health_left.add_nonzero(healths.clone());
         tally.health_left_total += u128::from(health_left);
         self.score_wins(tally, healths.map(|health| health > 0));
         let ended = endings_of(tally, round);
         ended.wins += wins;
         ended.losses += self.lanes.len() as u64 - wins;
-        (wins, health_left)
+        sums
     }
 
     #[inline(never)]
@@ -164,13 +165,18 @@ impl Ended<'_> {
         self.combine(damage, layout.start_health[side as usize], terms);
     }
 
+    /// `left` has the sum of the side's health, and for one fighter that of its squares.
     #[inline(always)]
-    fn squared_health_lost(self, side: Side, buffers: &mut Buffers) -> u128 {
+    fn squared_health_lost(
+        self,
+        side: Side,
+        [left, squares]: [u64; 2],
+        buffers: &mut Buffers,
+    ) -> u128 {
         let (members, start) = (self.layout.members(side), self.layout.start_health[side as usize]);
-        // The commonest case needs no buffer, and a wave's sum then fits 64 bits.
+        // The commonest case needs no further pass, and a wave's sums then fit 64 bits.
         if members.len() == 1 && self.layout.regained[side as usize].is_none() && start < 1 << 26 {
-            let lost = self.values(self.layout.health(members.start)).map(|left| start - left);
-            return lost.map(|lost| lost * lost).sum::<u64>().into();
+            return (self.lanes.len() as u64 * start * start + squares - 2 * start * left).into();
         }
         self.find_health_lost(side, buffers);
         let lost = buffers.damage[side.other() as usize].iter();
@@ -220,10 +226,12 @@ impl Ended<'_> {
         }
     }
 
-    /// Counts a column's values that are not 0, and sums them.
+    /// Counts a column's values that are not 0, and sums them and their squares, which may wrap.
     #[inline(always)]
-    fn count_and_sum(self, column: Column) -> (u64, u64) {
-        self.values(column).fold((0, 0), |(count, sum), it| (count + u64::from(it != 0), sum + it))
+    fn count_and_sum(self, column: Column) -> [u64; 3] {
+        self.values(column).fold([0; 3], |[count, sum, squares], it| {
+            [count + u64::from(it != 0), sum + it, squares.wrapping_add(it * it)]
+        })
     }
 
     /// Works out `start` plus a weighted sum of columns, for each fight.

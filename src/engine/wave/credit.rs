@@ -15,11 +15,13 @@ impl<S: Simd> Wave<'_, S> {
     }
 
     /// Adds to an action of a fighter, under the name that it has in a replay.
+    #[inline(always)]
     pub fn credit(&mut self, fighter: usize, action: &dyn Display, totals: ActionTotals) {
         self.credit_to(self.layout.side_of(fighter), fighter, action, totals);
     }
 
     /// Does the same for totals that may count for the fighter's opponents.
+    #[inline(always)]
     pub fn credit_to(
         &mut self,
         side: Side,
@@ -46,6 +48,7 @@ impl<S: Simd> Wave<'_, S> {
         )
     }
 
+    #[inline(always)]
     pub(in crate::engine) fn blow_counts(&self, side: Side) -> [u128; 3] {
         let tally = self.recorder.tally.side(side);
         [tally.attempts, tally.hits, tally.crits]

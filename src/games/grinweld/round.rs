@@ -39,7 +39,8 @@ impl Fight for GrinweldKernel {
                 }
                 RoundPass::EndOfRound(gems) => {
                     let [owner, opponent] = [gems.owner.index(), gems.opponent.index()];
-                    let before = [opponent, owner].map(|it| HealthSnapshot::of(it, wave));
+                    let before =
+                        [HealthSnapshot::of(opponent, wave), HealthSnapshot::of(owner, wave)];
                     end_of_round(gems, wave, observer);
                     for (before, action) in before.iter().flatten().zip([BONUS_DAMAGE, LIFESTEAL]) {
                         before.credit_changes(owner, &action, wave);
@@ -161,7 +162,7 @@ fn strike<S: Simd, O: Observer, const SMALL: bool>(
         let (landed, target) = (rolled.amount.simd_gt(0), used.target.health);
         let removed = target.take_blows::<S, SMALL>(wave, at, landed, rolled.amount, sampled);
         if credited {
-            sums.add_damage(removed, target.get(wave, at));
+            sums.add_damage::<SMALL>(removed, target.get(wave, at));
         }
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(replay::blow(&used, &rolled, removed[0], wave));

@@ -47,6 +47,7 @@ impl Recovery {
     }
 
     /// Plays the ticks of a fight that come after one time and up to another. `hero` gives the hero's columns.
+    #[inline(always)]
     pub fn catch_up<S: Simd, O: Observer>(
         &self,
         [from_ms, to_ms]: [u64; 2],

@@ -29,7 +29,10 @@ impl Fight for HelbreathKernel {
                 let (span, hero) =
                     ([caught_up_ms, occurrence.time_ms], self.pass(Side::Hero, occurrence));
                 let before = HealthSnapshot::of(0, wave);
-                recovery.catch_up(span, hero, wave, observer);
+                wave.pass(
+                    #[inline(always)]
+                    |wave| recovery.catch_up(span, hero, wave, observer),
+                );
                 credit::ticks(Side::Hero, before, wave);
                 caught_up_ms = occurrence.time_ms;
             }
@@ -62,7 +65,10 @@ impl Fight for HelbreathKernel {
                 if O::WATCHING {
                     observer.note(replay::attack(attack, pass, watched, wave));
                 } else if let Some(before) = before {
-                    credit::attack(attack, pass, &before, wave);
+                    wave.pass(
+                        #[inline(always)]
+                        |wave| credit::attack(attack, pass, &before, wave),
+                    );
                 }
             }
             // Every fight is decided, and a slow hero's round may have thousands of events to go.

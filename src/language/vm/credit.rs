@@ -21,7 +21,7 @@ impl<S: Simd> Execution<'_, S, true> {
                 let counts = mask.mask(lane) & changes.at(lane).simd_gt(least - 1);
                 sums.uses.add(counts);
                 sums.crits.add(counts & critical.mask(lane));
-                sums.add_damage(counts.keep(changes.at(lane)), left.at(lane));
+                sums.add_damage::<false>(counts.keep(changes.at(lane)), left.at(lane));
             }
             let target_side = values.side_of(targets.lane(0) as usize);
             return report(point, actors.lane(0) as usize, target_side, sums.totals(), wave);
@@ -44,6 +44,7 @@ impl<S: Simd> Execution<'_, S, true> {
 }
 
 /// `counted` has the point's lanes as its uses, and any change of health as damage.
+#[inline(always)]
 fn report<S: Simd>(
     point: &CreditPoint,
     actor: usize,

@@ -109,7 +109,9 @@ pub(super) fn advice(scenario: &ScenarioResult) -> Vec<&'static str> {
             "If the change is meant, run `fightlab check --accept` on this scenario and commit the baseline."
         });
     }
-    if any(Status::Undecided, true) {
+    if any(Status::Undecided, true) && any(Status::Failed, true) {
+        advice.push("Close calls get more fights once no target is missed.");
+    } else if any(Status::Undecided, true) {
         advice.push("To decide, move the value or its bound, raise --max-fights, or pass --undecided pass|fail.");
     }
     if any(Status::Undecided, false) {

@@ -1,7 +1,7 @@
 //! `tune` and `ranges` for the terminal: the values, the targets, and what stands in the way.
 
 use crate::commands::ranges::{self, RangeStop, SafeRange};
-use crate::commands::tune::{Direction, JudgedCheck, Outcome, TunedValue, TunedVariable};
+use crate::commands::tune::{Direction, JudgedCheck, Outcome, Stop, TunedValue, TunedVariable};
 use crate::report::check::figures;
 use crate::report::table::terminal::{Column, grid};
 use crate::report::text::{counted, printable, wrap};
@@ -17,6 +17,7 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
     let mut blocks = vec![match (outcome.verdict, changed) {
         (Verdict::Pass, 0) => "Nothing needs to change.\n".into(),
         (Verdict::Pass, _) => format!("Change {changes}:\n"),
+        _ if outcome.stop.is_some() => format!("The best so far changes {changes}:\n"),
         (_, 0) => "No change comes closer.\n".into(),
         _ => format!("The closest it came changes {changes}:\n"),
     }];
@@ -34,6 +35,12 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
     let test = format!("by the test of `check` on fresh fights (seed {})", outcome.fresh_seed);
     let conclusion = match outcome.verdict {
         Verdict::Pass => &format!("{}, {test}.{}", success(outcome), unjudged(outcome.left_out)),
+        _ if outcome.stop == Some(Stop::Time) => {
+            "The time ran out before the targets were shown to be met. Allow more with --time."
+        }
+        _ if outcome.stop.is_some() => {
+            "The search was stopped before the targets were shown to be met."
+        }
         Verdict::Fail => {
             "The targets cannot be met within these bounds, as far as the search can tell."
         }

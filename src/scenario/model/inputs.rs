@@ -22,6 +22,8 @@ pub(crate) struct Inputs {
     usual_max_rounds: u32,
     constants: Arc<Record>,
     sides: [SideInputs; 2],
+    /// This is the path of the `[[matchups]]` entry, by its name if it has one.
+    entry: String,
     option_fields: Arc<[Field]>,
     options: Arc<Record>,
     pub own_formulas: OwnFormulas,
@@ -48,6 +50,7 @@ impl Inputs {
             usual_max_rounds: model.settings.max_rounds,
             constants: model.constants.values.clone(),
             sides: Side::BOTH.map(|side| SideInputs::of(matchup.side(side), model.entrants())),
+            entry: matchup.name.as_ref().map_or("matchups".into(), |it| join_key("matchups", it)),
             option_fields: model.matchups.fields.clone(),
             options: matchup.options.clone(),
             own_formulas: OwnFormulas::of(model, matchup),
@@ -107,9 +110,10 @@ impl Inputs {
             }
         }
         let options = both.map(|it| &*it.options);
-        let options = between("matchups", &Part::Options, &self.option_fields, options);
+        let options = between(&self.entry, &Part::Options, &self.option_fields, options);
         // Both sets play the same number of fights, whatever their entries say.
-        found.extend(options.into_iter().filter(|change| change.path != "matchups.fights"));
+        let fights = join_key(&self.entry, "fights");
+        found.extend(options.into_iter().filter(|change| change.path != fights));
         let own = self.own_formulas.differences(&after.own_formulas).into_iter();
         found
             .extend(own.map(|(path, values)| ChangedInput::whole(path, Part::OwnFormulas, values)));

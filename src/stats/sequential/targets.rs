@@ -19,6 +19,7 @@ const PATIENCE: u64 = 1 << 20;
 
 /// Judges each of a scenario's [checks](Scenario::checks), with at most `max_fights` a matchup.
 ///
+/// Once a check has failed, close calls are left open after [`PATIENCE`] fights, since they cannot change the verdict.
 /// The outcome depends on the seed, and not on the threads or on the scenario's `fights`.
 pub(crate) fn judge_targets(
     scenario: &Scenario,
@@ -62,6 +63,15 @@ pub(crate) fn judge_some_targets(
                 state.needs_look |= state.can_grow && Some(state.fights) == fewest;
             }
         }
+        let fails =
+            |check| judge(test, check, |at| states[at].known(check)).verdict == Verdict::Fail;
+        if states.iter().any(|state| state.needs_look && state.is_costly)
+            && checks.iter().any(fails)
+        {
+            for state in states.iter_mut().filter(|state| state.is_costly) {
+                (state.needs_look, state.can_grow) = (false, false);
+            }
+        }
     }
     let last_word = |check: &TargetCheck| {
         let known = |index: usize| states[index].known(check);
@@ -80,6 +90,8 @@ struct MatchupState<'a> {
     needs_look: bool,
     /// Whether its fights are still below their limit.
     can_grow: bool,
+    /// Whether it has had so many that further ones wait for the verdicts on the others.
+    is_costly: bool,
     sample: SequentialSample,
     looks: u32,
     fights: u64,
@@ -122,7 +134,7 @@ fn states<'a>(scenario: &Scenario, checks: &'a [TargetCheck]) -> Vec<MatchupStat
     states
 }
 
-/// Takes one more look, and then as many as the matchup's own checks need.
+/// Takes one more look, and then as many as the matchup's own checks need, until they grow costly.
 fn advance(
     test: SequentialTest<'_>,
     index: usize,
@@ -143,8 +155,12 @@ fn advance(
         let is_open =
             |check| judge(test, check, |_| state.known(check)).verdict == Verdict::Undecided;
         state.needs_look = state.can_grow && state.own_checks.iter().copied().any(is_open);
+        state.is_costly = state.fights >= least;
+        if state.is_costly {
+            break;
+        }
     }
-    if !state.is_in_a_group {
+    if !state.is_in_a_group && !state.needs_look {
         state.sample = SequentialSample::default();
     }
     Ok(())

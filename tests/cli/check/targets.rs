@@ -30,6 +30,15 @@ fn a_value_on_its_bound_is_undecided_until_told() {
 }
 
 #[test]
+fn a_close_call_is_left_open_once_another_target_is_missed() {
+    let project =
+        target("foe = 'even'\nwin_rate.min = 0.5\n[[targets]]\nfoe = 'hard'\nwin_rate.min = 0.99");
+    let checks = project.checks(1, "");
+    assert_eq!([&checks[0]["status"], &checks[1]["status"]], ["undecided", "failed"]);
+    assert_eq!(checks[0]["fights"], 1 << 20);
+}
+
+#[test]
 fn groups_are_judged_by_their_means_and_spreads() {
     let by_kind =
         |code, aim: &str| target(&format!("mean_by = ['foe.kind']\n{aim}")).checks(code, "");

@@ -47,6 +47,7 @@ pub(crate) struct Evaluator<'a> {
     pub objective: &'a mut dyn Objective,
     pub axes: &'a [SearchAxis],
     pub affected: Vec<AffectedGoals>,
+    pub(super) best: Option<Candidate>,
     /// They are in rising order.
     goals: &'a [usize],
 }
@@ -63,7 +64,7 @@ impl<'a> Evaluator<'a> {
             AffectedGoals { goals, readings }
         };
         let affected = (0..axes.len()).map(affected).collect();
-        Self { objective, axes, affected, goals }
+        Self { objective, axes, affected, best: None, goals }
     }
 
     pub fn change(&self, point: &[f64]) -> f64 {
@@ -110,14 +111,16 @@ impl<'a> Evaluator<'a> {
         Ok(read.filter_map(|(trial, read)| Some(self.candidate(trial.point, read?))).collect())
     }
 
-    fn candidate(&self, point: SearchPoint, readings: Vec<GoalReading>) -> Candidate {
-        Candidate {
+    fn candidate(&mut self, point: SearchPoint, readings: Vec<GoalReading>) -> Candidate {
+        let candidate = Candidate {
             is_met: readings.iter().all(GoalReading::is_met),
             penalty: readings.iter().map(GoalReading::penalty).sum(),
             change: self.change(&point),
             point,
             readings,
-        }
+        };
+        Candidate::keep_better(&mut self.best, Some(&candidate));
+        candidate
     }
 }
 

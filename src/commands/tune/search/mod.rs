@@ -15,7 +15,7 @@ mod solver;
 mod tests;
 
 pub(crate) use axis::{Direction, SearchAxis};
-pub(crate) use evaluator::Evaluator;
+pub(crate) use evaluator::{Candidate, Evaluator};
 pub(crate) use infeasibility::{binding_bounds, conflicts};
 pub(crate) use objective::{
     Accuracy, GoalReading, Interruptible, Objective, Readings, ScoreLimit, Trial,

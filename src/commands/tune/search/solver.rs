@@ -72,6 +72,11 @@ impl<'a> Solver<'a> {
         Ok(best)
     }
 
+    /// Gives the best point that was read, at any accuracy and whether or not it is round.
+    pub fn best_so_far(self) -> Option<Candidate> {
+        self.evaluator.best
+    }
+
     /// Descends from `start`, and restarts elsewhere for as long as that fails.
     pub fn explore(&mut self, start: SearchPoint, budget: u64) -> Interruptible<Option<Candidate>> {
         let started = self.evaluator.objective.rounds_played();

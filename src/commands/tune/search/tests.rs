@@ -8,6 +8,7 @@ use super::objective::{
 };
 use super::range::{RangeEnd, RangeStop, range_end};
 use super::solver::Solver;
+use crate::engine::Interrupted;
 use crate::scenario::Domain;
 
 /// A function of the point, and the band that it should be in.
@@ -16,16 +17,23 @@ type Curve = (fn(&[f64]) -> f64, f64, f64);
 struct Curves {
     curves: Vec<Curve>,
     goals: Vec<usize>,
+    /// The search is stopped after so many readings.
+    readings_left: usize,
 }
 
 impl Curves {
     fn new(curves: &[Curve]) -> Self {
-        Self { curves: curves.into(), goals: (0..curves.len()).collect() }
+        Self {
+            curves: curves.into(),
+            goals: (0..curves.len()).collect(),
+            readings_left: usize::MAX,
+        }
     }
 }
 
 impl Objective for Curves {
     fn read(&mut self, trials: &[Trial<'_>], _: Accuracy) -> Interruptible<Vec<Readings>> {
+        self.readings_left = self.readings_left.checked_sub(1).ok_or(Interrupted::OnRequest)?;
         let read = |point: &[f64], goal: usize| {
             let (curve, min, max) = self.curves[goal];
             let score = 10.0 * (curve(point) - min) / (max - min);
@@ -65,6 +73,16 @@ fn solve(axes: &[SearchAxis], curves: &[Curve]) -> Candidate {
     let mut objective = Curves::new(curves);
     let goals = objective.goals.clone();
     Solver::new(Evaluator::new(&mut objective, axes, &goals), 1).solve().unwrap().unwrap()
+}
+
+#[test]
+fn a_search_that_is_stopped_has_its_best_so_far() {
+    let mut objective = Curves { readings_left: 5, ..Curves::new(&[(|at| at[0], 800.0, 850.0)]) };
+    let axes = [whole(420.0, 100.0, 900.0)];
+    let mut solver = Solver::new(Evaluator::new(&mut objective, &axes, &[0]), 1);
+    assert!(solver.solve().is_err());
+    let best = solver.best_so_far().unwrap();
+    assert!(best.point[0] > 420.0 && !best.holds(), "{best:?}");
 }
 
 #[test]
