@@ -43,7 +43,7 @@ pub(super) fn find_metrics(
 }
 
 /// Gives the game's first rate per hour, such as XP.
-pub(super) fn leading_metric(scenario: &Scenario) -> Option<Metric> {
+fn leading_metric(scenario: &Scenario) -> Option<Metric> {
     let mut of_the_game = scenario.game().metrics(&[]).into_iter();
     of_the_game.find(|metric| metric.name.ends_with("_per_hour")).map(Metric::from)
 }

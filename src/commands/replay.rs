@@ -10,7 +10,7 @@ use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
 use crate::engine::contract::{CompiledMatchup, numbered};
 use crate::engine::{CompiledLineUp, Event, FightOutcome, FightRecord, MAX_FIGHTS, Side};
-use crate::scenario::{FilterKey, GameWarnings, Matchup, Scenario};
+use crate::scenario::{FilterKey, GameWarnings, KeyColumns, Matchup, Scenario};
 
 /// How many matchups are listed when one must be chosen.
 const MOST_CHOICES: usize = 8;
@@ -69,6 +69,25 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
+    pub(super) fn new(
+        scenario: &Scenario,
+        matchup: &Matchup,
+        compiled: &dyn CompiledMatchup,
+        key_columns: &KeyColumns,
+    ) -> Self {
+        let mut subject = Self {
+            names: MatchupNames::new(scenario, matchup, key_columns),
+            key_columns: key_columns.columns().into(),
+            seed: scenario.settings().seed,
+            fighters: fighter_names(scenario, matchup),
+            full_health: compiled.simulation().full_health(),
+            line_ups: Vec::new(),
+        };
+        let line_ups = compiled.attempt().into_iter().flat_map(|attempt| &attempt.line_ups);
+        subject.line_ups = line_ups.map(|line_up| subject.of_line_up(line_up)).collect();
+        subject
+    }
+
     fn of_line_up(&self, line_up: &CompiledLineUp) -> Self {
         let heroes = self.names.members[0];
         let members = [heroes, line_up.fighters.len() - heroes];
@@ -128,16 +147,7 @@ impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let (scenario, matchup) = (&self.scenario, self.only_matchup(context)?);
         let (compiled, key_columns) = (scenario.compile(&matchup), scenario.key_columns());
-        let mut subject = Subject {
-            names: MatchupNames::new(scenario, &matchup, &key_columns),
-            key_columns: key_columns.columns().into(),
-            seed: scenario.settings().seed,
-            fighters: fighter_names(scenario, &matchup),
-            full_health: compiled.simulation().full_health(),
-            line_ups: Vec::new(),
-        };
-        let line_ups = compiled.attempt().into_iter().flat_map(|attempt| &attempt.line_ups);
-        subject.line_ups = line_ups.map(|line_up| subject.of_line_up(line_up)).collect();
+        let subject = Subject::new(scenario, &matchup, &*compiled, &key_columns);
         let warnings = context.warn_before_fights(scenario, std::slice::from_ref(&matchup));
         Ok(Plan { subject, request: self, matchup, compiled, warnings })
     }

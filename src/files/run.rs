@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::folder::{Cleanup, OutputFolder};
 use super::shard::{ShardSet, ShardWriter, dice_mark};
-use crate::commands::run::{MatchupSummary, Outcome, Plan, Sink, TallySource, shard};
+use crate::commands::run::{Inspection, MatchupSummary, Outcome, Plan, Sink, TallySource, shard};
 use crate::commands::wording::grouped;
 use crate::commands::{CommandError, Context};
 use crate::report::run::{
@@ -73,7 +73,7 @@ impl Destination<'_> {
         };
         let run_json = run_json.map_err(folder.error_in(ResultFile::Run))?;
         let tables = RunTables::new(&plan, &self.options, self.echo);
-        let mut writer = RunWriter::start(&folder, &self.options, &tables, &scenario)?;
+        let mut writer = RunWriter::start(&folder, &self.options, &tables, &plan)?;
         let mut tallies = shards.map(ShardSet::tallies).transpose()?;
         let source = tallies.as_mut().map(|tallies| tallies as &mut dyn TallySource);
         let mut outcome = plan.execute(source, &&tables, &mut writer, context)?;
@@ -81,7 +81,7 @@ impl Destination<'_> {
         if let Some(rows) = tables.tier_rows(&outcome.tiers) {
             writer.write(ResultFile::Tiers, rows)?;
         }
-        let echo = writer.finish(&mut outcome)?;
+        let echo = writer.finish(&mut outcome, &scenario, context)?;
         folder.sync(&run_json).map_err(folder.error_in(ResultFile::Run))?;
         Ok(StagedRun { outcome, echo, folder })
     }
@@ -124,7 +124,7 @@ struct RunWriter<'a> {
     echo: Option<Writer>,
     fights: Option<Writer>,
     workbook: Option<Workbook>,
-    page: Option<PageData<'a>>,
+    page: Option<PageData>,
 }
 
 impl<'a> RunWriter<'a> {
@@ -132,7 +132,7 @@ impl<'a> RunWriter<'a> {
         folder: &'a OutputFolder,
         options: &'a FileOptions,
         tables: &RunTables,
-        scenario: &'a Scenario,
+        plan: &Plan,
     ) -> Result<Self, CommandError> {
         let start = |file, table, created: io::Result<File>| {
             let out = created.map(|created| BufWriter::with_capacity(BUFFER_BYTES, created));
@@ -151,7 +151,7 @@ impl<'a> RunWriter<'a> {
             echo: echo.transpose()?,
             fights: fights.transpose()?,
             workbook: workbook.transpose().map_err(folder.error_in(ResultFile::Workbook))?,
-            page: options.report.then(|| PageData::new(scenario)),
+            page: options.report.then(|| PageData::new(plan)),
         })
     }
 
@@ -164,7 +164,12 @@ impl<'a> RunWriter<'a> {
     }
 
     /// Ends the files, adds the workbook's warnings to the outcome, and returns the echo ready to be read.
-    fn finish(self, outcome: &mut Outcome) -> Result<Option<File>, CommandError> {
+    fn finish(
+        self,
+        outcome: &mut Outcome,
+        scenario: &Scenario,
+        context: &Context,
+    ) -> Result<Option<File>, CommandError> {
         let folder = self.folder;
         if let Some(workbook) = self.workbook {
             let (bytes, warnings) =
@@ -178,7 +183,8 @@ impl<'a> RunWriter<'a> {
             synced.map_err(folder.error_in(file))?;
         }
         if let Some(page) = self.page {
-            let html = page.render(outcome, self.options.label.as_deref());
+            let inspect = |matchups: &[usize]| Inspection::all(scenario, matchups, context);
+            let html = page.report(outcome, self.options.label.as_deref(), inspect)?;
             folder.write(ResultFile::Report, html.as_bytes())?;
         }
         let rewound = |writer: Writer| {
@@ -203,7 +209,8 @@ impl<'t> Sink<&'t RunTables> for RunWriter<'_> {
             writer.write(&mut rows).map_err(self.folder.error_in(ResultFile::Summary))?;
         }
         if let Some(page) = &mut self.page {
-            page.add(summary, formatted.bins);
+            page.add(&summary, &formatted.values, &[]);
+            page.keep(summary, formatted.bins);
         }
         Ok(())
     }

@@ -50,7 +50,7 @@ impl<W: Write> ExplanationSink for ExplanationText<W> {
     }
 }
 
-fn value_with_unit(step: &ExplanationStep) -> String {
+pub(super) fn value_with_unit(step: &ExplanationStep) -> String {
     match step.unit {
         Unit::Plain => brief(step.value),
         Unit::Share => brief(step.value * 100.0) + "%",

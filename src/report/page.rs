@@ -1,14 +1,18 @@
 //! The frame of every report, and the findings with which it opens.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use serde::Serialize;
 
 use super::number::grouped;
 use super::text::{counted, printable, truncated};
 
 const STYLE: &str = include_str!("style.css");
 
-/// With this, even a flaw in our escaping could run nothing and fetch nothing.
+/// With this, even a flaw in our escaping could fetch nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+/// A page's scripts can then turn no text into markup.
+const SCRIPT_POLICY: &str = "; script-src 'unsafe-inline'; require-trusted-types-for 'script'";
 
 const GENERATOR: &str = r#"<meta name="generator" content="fightlab">"#;
 
@@ -24,32 +28,55 @@ const NARROW_COLUMNS: usize = 4;
 /// A body may take this much. The whole page then stays under 5 MB, which any phone opens and any mail server carries.
 pub(crate) const MOST_BYTES: usize = 4_700_000;
 
+/// What a page has besides its body and the shared style.
+#[derive(Default)]
+pub(crate) struct Frame<'a> {
+    pub styles: &'a [&'a str],
+    pub scripts: &'a [&'a str],
+    /// A page with a panel is served, and may call its server.
+    pub panel: Option<Markup>,
+}
+
 /// `facts` say what was simulated.
 pub(crate) fn page(title: &str, facts: &[String], body: Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                (PreEscaped(GENERATOR))
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                // Without an icon of its own, a page that is served makes the browser ask for one.
-                link rel="icon" href="data:,";
-                title { (title) " · fightlab" }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                header {
-                    p.brand { "fightlab" }
-                    h1 { (title) }
-                    ul.facts { @for fact in facts { li { (fact) } } }
+    Frame::default().around(title, facts, body)
+}
+
+impl Frame<'_> {
+    pub fn around(self, title: &str, facts: &[String], body: Markup) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    (PreEscaped(GENERATOR))
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content={
+                        (POLICY)
+                        @if !self.scripts.is_empty() { (SCRIPT_POLICY) }
+                        @if self.panel.is_some() { "; connect-src 'self'" }
+                    };
+                    // Without an icon of its own, a page that is served makes the browser ask for one.
+                    link rel="icon" href="data:,";
+                    title { (title) " · fightlab" }
+                    style { (PreEscaped(STYLE)) @for style in self.styles { (PreEscaped(style)) } }
                 }
-                main { (body) }
+                body {
+                    @if let Some(panel) = self.panel { aside #panel { (panel) } }
+                    div #page {
+                        header {
+                            p.brand { "fightlab" }
+                            h1 { (title) }
+                            ul.facts { @for fact in facts { li { (fact) } } }
+                        }
+                        main { (body) }
+                    }
+                    @for code in self.scripts { script { (PreEscaped(code)) } }
+                }
             }
-        }
-    };
-    page.into_string() + "\n"
+        };
+        page.into_string() + "\n"
+    }
 }
 
 /// Whether a file that starts like this is one of these pages.
@@ -134,7 +161,8 @@ pub(crate) fn count_with_verb(count: u64, one: &str, several: &str) -> String {
 }
 
 /// Each tone has a sign of its own as well as a colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Tone {
     Good,
     Bad,
@@ -183,14 +211,6 @@ pub(crate) fn examples(lines: &[Markup], count: u64) -> Markup {
             @for line in lines { li { (line) } }
             @if let more @ 1.. = count - lines.len() as u64 { li { "and " (grouped(more)) " more" } }
         }
-    }
-}
-
-/// Links the text to an anchor, if there is one.
-pub(crate) fn linked(text: &str, anchor: Option<&str>) -> Markup {
-    match anchor {
-        Some(anchor) => html! { a href={ "#" (anchor) } { (text) } },
-        None => html! { (text) },
     }
 }
 

@@ -1,11 +1,14 @@
 //! Metrics and their values, in a designer's words.
 
+use serde::Serialize;
+
 use super::number::{brief, grouped, percent};
 use super::page::{capitalised, shown};
 use crate::metrics::{Metric, Scale};
 use crate::scenario::Band;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum DisplayUnit {
     /// A share from 0 to 1 is shown as a percentage.
     Share,
@@ -85,7 +88,10 @@ fn rounded(value: f64) -> String {
 pub(crate) fn metric_words(name: &str) -> (String, &'static str) {
     match Metric::label(name) {
         Some((words, unit)) => (words.into(), unit),
-        None => (shown(&name.replace('_', " ")), ""),
+        None => {
+            let words = name.split('_').map(|word| if word == "xp" { "XP" } else { word });
+            (shown(&Vec::from_iter(words).join(" ").replace('.', ": ")), "")
+        }
     }
 }
 

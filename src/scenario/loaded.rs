@@ -29,10 +29,11 @@ use crate::engine::contract::{CompiledMatchup, ExplanationSection, Game};
 use crate::metrics::Metric;
 
 /// These are the top-level keys, besides the settings.
-const SECTIONS: [&str; 19] = [
+const SECTIONS: [&str; 20] = [
     "format",
     "version",
     "extends",
+    "title",
     "rules",
     "variables",
     "constants",
@@ -121,7 +122,8 @@ impl Scenario {
         let sweep = Sweep::read(&root, &model)?;
         tuning.variables("", &[], &model)?;
         let (warnings, files, rosters) = (warnings.into(), files.into(), rosters.into());
-        let sections = ["metrics", "targets", "tolerances", "tune"].into_iter();
+        root.get("title").map(|node| node.text("title")).transpose()?;
+        let sections = ["title", "metrics", "targets", "tolerances", "tune"].into_iter();
         let sections = sections.filter(|&key| key != "targets" || !targets.is_empty());
         let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
         let file = root.span;
@@ -175,6 +177,12 @@ impl Scenario {
     /// Lists every file that was read: the scenario's own, and then those that it names.
     pub(crate) fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// Gives the `title` of its reports, unless that is blank.
+    pub(crate) fn own_title(&self) -> Option<&str> {
+        let (_, node) = self.written.iter().find(|(key, _)| *key == "title")?;
+        node.as_text().filter(|title| !title.trim().is_empty())
     }
 
     pub(crate) fn game(&self) -> &dyn Game {

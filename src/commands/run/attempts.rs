@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::parallel::ReadyMatchup;
-use crate::commands::metric_choice::leading_metric;
 use crate::engine::{StageTally, Tally};
 use crate::metrics::{Metric, quotient};
 
@@ -15,8 +14,6 @@ pub(crate) struct AttemptSummary {
     pub deaths_mean: Option<f64>,
     pub deaths_per_hour: Option<f64>,
     pub resting_share: Option<f64>,
-    /// This is the name and the value of the game's first rate per hour, if it is not 0.
-    pub chief_rate: Option<(String, f64)>,
     pub stages: Vec<StageSummary>,
 }
 
@@ -40,8 +37,6 @@ impl AttemptSummary {
         let (attempt, played) = ready.compiled.attempt().zip(tally.attempts.as_deref())?;
         let take = |metric: Metric| metric.take(tally, &*ready.compiled);
         let common = |name| take(Metric::common(name)?);
-        let rate = leading_metric(ready.scenario);
-        let chief_rate = rate.and_then(|rate| Some((rate.name.clone(), take(rate)?)));
         let (attempts, mut stages) = (tally.fights(), Vec::new());
         let mut reached = attempts;
         for (name, stage) in attempt.stage_names().into_iter().zip(&played.stages) {
@@ -54,13 +49,17 @@ impl AttemptSummary {
             deaths_mean: common("deaths_mean"),
             deaths_per_hour: common("deaths_per_hour"),
             resting_share: common("resting_share"),
-            chief_rate: chief_rate.filter(|rate| rate.1 != 0.0),
             stages,
         })
     }
 }
 
 impl StageSummary {
+    /// Counts the attempts that ended here early or, if they go on after a death, the deaths.
+    pub fn endings(&self, survives_death: bool) -> u64 {
+        self.deaths + if survives_death { 0 } else { self.undecided }
+    }
+
     fn new(name: String, stage: &StageTally, reached: u64, attempts: u64) -> Self {
         Self {
             name,

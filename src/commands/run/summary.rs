@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::actions::ActionSummary;
 use super::attempts::AttemptSummary;
-use super::chosen::{ChosenFigure, ChosenMetrics};
+use super::chosen::ChosenMetrics;
 use super::members::MemberSummary;
 use super::parallel::ReadyMatchup;
 use crate::commands::MatchupNames;
@@ -39,7 +39,6 @@ pub(crate) struct MatchupSummary {
     pub hero_damage_per_round: Option<f64>,
     /// Whether neither side ever removed any health.
     pub had_no_damage: bool,
-    pub chosen: Vec<ChosenFigure>,
     /// It has a value for each metric that the run shows.
     pub shown: Vec<Option<f64>>,
     pub members: Vec<MemberSummary>,
@@ -78,7 +77,6 @@ impl MatchupSummary {
             hero_survivors_mean: metric("hero_survivors_mean"),
             hero_damage_per_round: metric("hero_damage_per_round"),
             had_no_damage: Side::BOTH.iter().all(|&side| tally.side(side).damage == 0),
-            chosen: chosen.figures(values),
             shown: chosen.positions.iter().map(|&at| values[at]).collect(),
             members: MemberSummary::all(scenario, matchup, tally),
             actions: ActionSummary::all(ready, tally),

@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use crate::report::text::truncated;
 use crate::report::unit::DisplayUnit;
 
 /// About this many steps fit on a phone.
 const STEPS: f64 = 5.0;
-
-const LONGEST_TICK_CHARS: usize = 9;
 
 pub(crate) struct Axis {
     pub title: String,
@@ -16,8 +13,6 @@ pub(crate) struct Axis {
     low: f64,
     high: f64,
     step: f64,
-    /// An axis of names has one for each whole number from 0.
-    names: Vec<String>,
 }
 
 impl Axis {
@@ -32,7 +27,7 @@ impl Axis {
             size => (low - size / 10.0, high + size / 10.0),
         };
         let step = round_step((high - low) / STEPS);
-        Self { title: title.into(), unit, low, high, step, names: Vec::new() }
+        Self { title: title.into(), unit, low, high, step }
     }
 
     /// Runs from one tick to another, around those of the values that are finite.
@@ -49,26 +44,9 @@ impl Axis {
         Self { low, high, ..axis }
     }
 
-    /// Spaces the names evenly, from 0.
-    pub fn of_names(title: String, names: &[String]) -> Self {
-        let short = |name: &String| truncated(name, LONGEST_TICK_CHARS, "…");
-        let axis = Self::between(title, DisplayUnit::Plain, -0.5, names.len() as f64 - 0.5).whole();
-        Self { names: names.iter().map(short).collect(), ..axis }
-    }
-
-    /// Drops the ticks between whole numbers.
-    pub fn whole(self) -> Self {
-        Self { step: self.step.max(1.0), ..self }
-    }
-
     /// Measures from the low end. A value beyond an end lies at that end.
     pub fn at(&self, value: f64) -> Position {
         Position(((value - self.low) / (self.high - self.low) * 100.0).clamp(0.0, 100.0))
-    }
-
-    /// Measures from the top, for an axis that points up.
-    pub fn down(&self, value: f64) -> Position {
-        Position(100.0 - self.at(value).0)
     }
 
     pub fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
@@ -78,9 +56,6 @@ impl Axis {
     }
 
     fn label(&self, value: f64) -> String {
-        if let Some(name) = self.names.get(value as usize) {
-            return name.clone();
-        }
         let size = self.low.abs().max(self.high.abs());
         let fitting = [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(multiple, _)| {
             (multiple * 10.0..1e13).contains(&size) && self.step * 10.0 >= multiple && value != 0.0

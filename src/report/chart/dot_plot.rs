@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::axis::{Axis, Position};
 use crate::metrics::Metric;
-use crate::report::page::{Tone, linked};
+use crate::report::page::Tone;
 use crate::report::shift::Notation;
 use crate::report::text::counted;
 use crate::report::unit::DisplayUnit;
@@ -15,7 +15,6 @@ const MOST_PLOTS: usize = 24;
 #[derive(Default)]
 pub(crate) struct Dot {
     pub label: String,
-    pub anchor: Option<String>,
     /// This is printed small, under the label.
     pub note: String,
     /// The value is written like this at the end of the row.
@@ -120,7 +119,7 @@ pub(crate) fn dot_plot(axis: &Axis, dots: &[Dot]) -> Markup {
             @for dot in dots {
                 div class=(dot.tone.class()) title=(dot.hover) {
                     span {
-                        (linked(&dot.label, dot.anchor.as_deref()))
+                        (dot.label)
                         @if !dot.note.is_empty() { small { (dot.note) } }
                     }
                     svg role="img" aria-label=(dot.hover) { (marks(axis, dot, &grid)) }

@@ -1,10 +1,5 @@
-//! The charts that reports share, as SVG and HTML with no script.
-//!
-//! Links and hover are the browser's own: anchors, `:target` and `<title>`.
+//! The dot plots of `check`, `compare`, `weights` and `tune`, as SVG and HTML with no script.
 
 pub(crate) mod axis;
-pub(crate) mod bars;
 pub(crate) mod dot_plot;
-pub(crate) mod frame;
-pub(crate) mod heat_map;
 pub(crate) mod target;

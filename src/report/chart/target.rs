@@ -26,8 +26,14 @@ impl<'a> TargetView<'a> {
         Self { target, metric, band: *band, statistic: check.statistic }
     }
 
-    fn unit(self) -> DisplayUnit {
+    pub fn unit(self) -> DisplayUnit {
         DisplayUnit::of_scale(self.statistic.scale(self.metric.scale))
+    }
+
+    /// Says what it asks for, as in `win rate 60% to 80%`.
+    pub fn wanted(self) -> String {
+        let title = self.statistic.title(&metric_words(&self.metric.name).0);
+        format!("{title} {}", self.unit().band(self.band))
     }
 
     /// Compares a value with the band, as in `win rate is 57.8%, and should be 60% to 80%`.
@@ -57,7 +63,7 @@ impl<'a> TargetView<'a> {
     pub fn plot(self, counts: &str, dots: impl Iterator<Item = Dot>) -> Plot {
         let (unit, name) = (self.unit(), &self.metric.name);
         let title = self.statistic.title(&metric_words(name).0);
-        let note = format!("{title} {}: {counts}", unit.band(self.band));
+        let note = format!("{}: {counts}", self.wanted());
         let axis =
             if self.statistic.is_quotient() { capitalised(&title) } else { metric_title(name) };
         let dots = dots.take(MOST_ROWS).map(|dot| Dot { band: Some(self.band.ends()), ..dot });

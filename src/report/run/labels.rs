@@ -1,10 +1,7 @@
 //! The words and figures that a run's text and pages share.
 
-use crate::commands::run::WinRates;
 use crate::report::number::{percent, percent_above, percent_below};
 use crate::report::page::{capitalised, shown};
-use crate::report::text::counted;
-use crate::report::unit::DisplayUnit;
 use crate::scenario::{Matchup, Scenario};
 use crate::stats::interval::Interval;
 
@@ -24,17 +21,11 @@ pub(super) fn bar(share: f64) -> String {
     "█".repeat(filled) + &"·".repeat(BAR_WIDTH - filled)
 }
 
-/// Writes `60.1% over 4 matchups, from 20.0% to 99.2%`.
-pub(super) fn mean_and_range(rates: &WinRates) -> String {
-    let [mean, lowest, highest] =
-        [rates.mean(), rates.lowest, rates.highest].map(|share| DisplayUnit::Share.figure(share));
-    format!("{mean} over {}, from {lowest} to {highest}", counted(rates.matchups, "matchup"))
-}
-
-/// Writes `Grinweld balance report`. The scenario's path is left out, since a run.json gives the same bytes.
+/// Writes the scenario's `title`, or else `Grinweld balance report`. Its path is left out, since a run.json gives the same bytes.
 pub(super) fn title(scenario: &Scenario, kind: &str, label: Option<&str>) -> String {
     let label = label.map(|label| format!(": {}", shown(label))).unwrap_or_default();
-    format!("{} {kind}{label}", capitalised(&shown(scenario.game().name())))
+    let usual = || format!("{} {kind}", capitalised(&shown(scenario.game().name())));
+    scenario.own_title().map_or_else(usual, shown) + &label
 }
 
 /// Writes `knight vs ogre`, and the matchup's name where those of a scenario differ.

@@ -1,14 +1,11 @@
 //! What `run` and `merge` found, as tables, text, a workbook and a page.
 
 mod columns;
-pub(crate) mod data;
 mod groups;
-mod html;
 pub(crate) mod labels;
-mod page;
+pub(crate) mod page;
 mod result_file;
 mod rows;
-mod sweep_html;
 mod terminal;
 mod tiers;
 mod workbook;

@@ -1,7 +1,7 @@
 //! The rows that one matchup adds to each table of a run.
 
 use super::columns::swept_cells;
-use super::data::ChartBins;
+use super::page::ChartBins;
 use super::result_file::{FileOptions, ResultFile};
 use super::tiers::tier_rows;
 use crate::commands::run::{
@@ -30,6 +30,8 @@ pub(crate) struct RunTables {
 pub(crate) struct FormattedMatchup<'a> {
     /// It has the rows for each of the `files`, and then those for the `echo`.
     pub rows: Vec<Rows<'a>>,
+    /// These two are for the page.
+    pub values: Vec<Option<f64>>,
     pub bins: ChartBins,
 }
 
@@ -121,7 +123,7 @@ impl<'a> Formatter for &'a RunTables {
             rows
         });
         let bins = if self.has_charts { ChartBins::of(tally) } else { ChartBins::default() };
-        FormattedMatchup { rows: rows.chain(echo).collect(), bins }
+        FormattedMatchup { rows: rows.chain(echo).collect(), values: values.into(), bins }
     }
 
     fn fights(&self, summary: &MatchupSummary, records: &[FightRecord]) -> Rows<'a> {

@@ -59,6 +59,7 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "format": { "description": "The version of the scenario format", "type": "integer", "minimum": 1, "maximum": FORMAT },
         "version": text("The version of fightlab that saved this run"),
         "extends": text("Another scenario file, relative to this one, that this one builds on"),
+        "title": text("The heading of the report"),
         "rules": rules,
         "constants": { "description": "What differs from the game's defaults", "type": "object" },
         "variables": sections::variables_schema(),
