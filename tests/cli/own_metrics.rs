@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::harness::{Project, Row, finish, number, rows};
-use crate::report::between;
+use crate::report::{assert_has_the_summary, items, model_of};
 
 /// Fights of one round and one second, which the hero wins if `110 × its dex / the foe's dex` is above a roll of 1 to 100:
 /// half of them against the rat, for 18,000 XP an hour, and never against the wall.
@@ -59,23 +59,17 @@ fn they_are_columns_that_follow_from_the_others_and_are_empty_where_undefined() 
 }
 
 #[test]
-fn a_card_lists_them_and_the_metrics_that_targets_name_where_they_are_defined() {
+fn the_page_shows_them_and_the_metrics_that_targets_name_without_being_asked() {
     let project =
         grind("pay = '= 7 * foe.tier'\n[[targets]]\nrounds_mean.max = 5\nwin_rate.max = 1");
     project.ok("run --out out");
-    let report = project.read("out/report.html");
-    let tables = between(&report, "From your targets and metrics", "</table>");
-    let cells = |table| {
-        Vec::from_iter(
-            between(table, "<td", "</td>").iter().map(|it| it.rsplit('>').next().unwrap()),
-        )
-    };
-    let (rat, wall) = (cells(tables[0]), cells(tables[1]));
-    assert_eq!([rat[0], rat[2], rat[4], rat[6]], ["rounds_mean", "days", "hours", "pay"]);
-    assert_eq!([rat[1], rat[7]], ["1", "7"]);
-    assert!((rat[5].parse::<f64>().unwrap() - 5.0).abs() < 0.2, "{rat:?}");
-    assert_eq!([wall[0], wall[2], wall[3]], ["rounds_mean", "pay", "14"]);
-    assert_eq!((rat.len(), wall.len()), (8, 4));
+    let model = model_of(&project.read("out/report.html"));
+    assert_has_the_summary(&model, &project.rows("out/summary.csv"));
+    for name in ["rounds_mean", "days", "hours", "pay"] {
+        assert!(
+            items(&model["metrics"]).iter().any(|it| it["name"] == name && it["isChief"] == true)
+        );
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The reports of sweeps, and `--html`, read as text.
 
 use crate::harness::*;
-use crate::report::{AWKWARD, TARGETS, between, tagged};
+use crate::report::{AWKWARD, TARGETS, assert_has_the_summary, between, items, model_of, tagged};
 
 /// A command for each kind of page, and where it writes it. They suit `ROSTER` with `TARGETS`.
 pub const PAGES: &[(&str, &str)] = &[
@@ -23,10 +23,6 @@ fn project() -> Project {
     Project::with(&format!("{ROSTER}{TARGETS}"))
 }
 
-fn percent(row: &Row, column: &str) -> String {
-    format!("{:.1}%", (number(row, column) * 1000.0).round() / 10.0)
-}
-
 #[test]
 fn every_page_is_the_same_on_any_threads() {
     let project = project();
@@ -36,7 +32,7 @@ fn every_page_is_the_same_on_any_threads() {
             assert_ne!(finished.code, Some(2), "{command}: {}", finished.stderr);
             project.read(page)
         });
-        assert!(one == three && one.contains("<svg"), "{command}");
+        assert!(one == three && (one.contains("<svg") || one.contains("<script")), "{command}");
     }
 }
 
@@ -74,7 +70,7 @@ fn names_stay_text_on_every_page() {
         let page = project.read("report.html");
         std::fs::remove_file(project.path("report.html")).unwrap();
         assert!(page.contains("&lt;b&gt;Fée"), "{command}");
-        for markup in ["<script", "<img", "<b>Fée", "<u>", "\u{202e}"] {
+        for markup in ["<script>alert", "<img", "<b>Fée", "<u>", "\u{202e}"] {
             assert!(!page.contains(markup), "{command}: {markup}");
         }
     }
@@ -87,11 +83,10 @@ fn a_sweeps_lines_and_findings_have_the_figures_of_its_summary() {
         "run --fights 1k --hero knight --foe ogre --sweep monsters.ogre.power=350:550:25 --out out",
     );
     let (page, rows) = (project.read("out/report.html"), project.rows("out/summary.csv"));
-    for row in &rows {
-        let hover =
-            format!("At {}\nogre: {} (", row["monsters.ogre.power"], percent(row, "win_rate"));
-        assert!(page.contains(&hover), "{hover}");
-    }
+    let model = model_of(&page);
+    assert_has_the_summary(&model, &rows);
+    let meets = rows.iter().map(|row| (0.6..=0.8).contains(&number(row, "win_rate")));
+    assert!(items(&model["meetsTargets"]).iter().map(|it| *it == true).eq(meets));
     let met = rows.iter().filter(|row| (0.6..=0.8).contains(&number(row, "win_rate"))).count();
     assert!(met > 0 && page.contains(&format!("Every target is met at {met} of 9 points")));
 
@@ -103,21 +98,12 @@ fn a_sweeps_lines_and_findings_have_the_figures_of_its_summary() {
 }
 
 #[test]
-fn a_sweeps_map_has_each_point_where_it_belongs() {
+fn a_sweep_of_two_axes_has_each_point() {
     let project = project();
     let sweeps = "--sweep heroes.knight.vit=1000:1300:50 --sweep monsters.ogre.power=400:470:10";
     project.ok(&format!("run --hero knight --foe ogre --fights 500 {sweeps} --out out"));
-    let page = project.read("out/report.html");
-    for row in project.rows("out/summary.csv") {
-        let [across, up] = ["monsters.ogre.power", "heroes.knight.vit"].map(|path| &row[path]);
-        assert!(page.contains(&format!("<title>{across}, {up}: {}<", percent(&row, "win_rate"))));
-    }
-    assert_eq!(between(between(&page, "<g class=\"values\">", "</g>")[0], "<text", ">").len(), 56);
-    // The first cell is the lowest of both, at the bottom left.
-    assert!(
-        between(&page, "<g class=\"cells\">", "</path>")[0]
-            .contains("d=\"M0 100V85.71H12.50V100\"><title>400, 1000:")
-    );
+    let model = model_of(&project.read("out/report.html"));
+    assert_has_the_summary(&model, &project.rows("out/summary.csv"));
 }
 
 #[test]
@@ -127,9 +113,15 @@ fn a_large_sweep_stays_under_5_mb_and_says_what_it_leaves_out() {
         .ok("run --fights 1 --sweep heroes.h0.vit=1:201:1 --sweep heroes.h0.str=1:80:1 --out out");
     let page = project.read("out/report.html");
     assert!(page.len() < 5_000_000);
-    assert!(
-        page.contains("draws 101 evenly spread values of the 201")
-            && page.contains("only the first matchups")
+    let model = model_of(&page);
+    assert!(model["leftOut"][0].to_string().contains("evenly spread matchups of the 64,320"));
+    // Every kept value of one axis meets every kept value of the others, so that a map has no holes.
+    let sizes = items(&model["dimensions"])
+        .iter()
+        .filter(|it| !it["name"].to_string().contains("hero.") && it["name"] != "foe.tier");
+    assert_eq!(
+        sizes.map(|it| items(&it["labels"]).len()).product::<usize>(),
+        items(&model["ids"]).len()
     );
 }
 

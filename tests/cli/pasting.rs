@@ -115,10 +115,10 @@ fn a_report_replays_matchups_whose_names_need_quoting() {
     );
     project.ok("run --out out");
     let (report, summary) = (project.read("out/report.html"), project.rows("out/summary.csv"));
-    let cards = between(&report, "<article", "</article>");
-    assert_eq!((cards.len(), summary.len()), (4, 4));
-    for (card, row) in cards.into_iter().zip(summary) {
-        let command = unescaped(between(card, "<code>", "</code>")[0]);
+    let model = crate::report::model_of(&report);
+    assert_eq!(summary.len(), 4);
+    for (at, row) in summary.into_iter().enumerate() {
+        let command = model["details"][at.to_string()]["commands"][0].as_str().unwrap();
         let event = &rows(&paste(&project, "out", &format!("{command} --format csv")).stdout)[0];
         assert!(["hero", "foe", "matchup"].iter().all(|&key| event[key] == row[key]), "{command}");
     }

@@ -17,9 +17,11 @@ const CANDIDATES: u64 = 31;
 /// Nobody reads more of one fight.
 const MOST_EVENTS: usize = 150;
 
+/// This is a fighter's name, with the paths and values of the stats that differ from their defaults.
+type FighterStats = (String, Vec<(String, String)>);
+
 pub(crate) struct Inspection {
-    /// Each side has its fighters' names, with the paths and values of the stats that differ from their defaults.
-    pub stats: [Vec<(String, Vec<(String, String)>)>; 2],
+    pub stats: [Vec<FighterStats>; 2],
     pub odds: Vec<ExplanationSection>,
     pub subject: Subject,
     /// This is the number of the fight. It has no record if its events were cut short.
@@ -73,11 +75,7 @@ fn typical(mut records: Vec<FightRecord>) -> u64 {
     records[records.len() / 2].fight
 }
 
-fn stats(
-    scenario: &Scenario,
-    matchup: &Matchup,
-    side: Side,
-) -> Vec<(String, Vec<(String, String)>)> {
+fn stats(scenario: &Scenario, matchup: &Matchup, side: Side) -> Vec<FighterStats> {
     let fields = scenario.game().fields();
     let of_fighter = |index: usize| {
         let fighter = &scenario.fighters()[index];

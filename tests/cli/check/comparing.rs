@@ -137,7 +137,7 @@ fn something_over_nothing_is_infinite_and_nothing_over_nothing_fails() {
     let first = named(&checks, "target t: step from foe.tier = 0 to 1: xp_per_hour");
     assert_has(first["message"].as_str().unwrap(), &["is infinite", "or more", "from 0 to "]);
     project.ok("run --out out");
-    assert_has(&project.read("out/report.html"), &["missed in 1 of 3", "changes by infinite"]);
+    assert_has(&project.read("out/report.html"), &["2 of 3 met", "changes by infinite"]);
     for file in ["a.html", "a.xml", "a.md", "out/report.html"] {
         assert!(!project.read(file).contains("NaN"), "{file}");
     }
