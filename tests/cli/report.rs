@@ -271,12 +271,6 @@ fn missed_targets_come_first_and_give_their_matchups_a_band() {
 }
 
 #[test]
-fn the_page_opens_as_metric_and_by_say() {
-    let (_, model) = run_model(ROSTER, "--fights 200 --metric ttd_mean --by hero.build");
-    assert_eq!([&model["metrics"][0]["name"], &model["by"][0]], ["ttd_mean", "hero.build"]);
-}
-
-#[test]
 fn a_title_heads_the_page_through_extends_run_json_and_shards_and_is_no_input() {
     let project = Project::with(&format!("title = 'Act 1 <draft>'\n{ROSTER}"));
     project.write("child.toml", "extends = 'fightlab.toml'");

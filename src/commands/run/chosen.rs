@@ -14,6 +14,9 @@ pub(crate) struct ChosenMetrics {
     /// Each is a position among all the metrics of the run.
     #[serde(skip)]
     pub positions: Vec<usize>,
+    /// These are the positions of those that the scenario suggests, whatever the request names.
+    #[serde(skip)]
+    pub suggested: Vec<usize>,
 }
 
 impl ChosenMetrics {
@@ -30,7 +33,8 @@ impl ChosenMetrics {
         };
         let position = |metric: &Metric| all.iter().position(|other| other.name == metric.name);
         let positions = metrics.iter().filter_map(position).collect();
-        Ok(Self { metrics, are_named: !names.is_empty(), positions })
+        let suggested = suggested_metrics(all, scenario).iter().filter_map(position).collect();
+        Ok(Self { metrics, are_named: !names.is_empty(), positions, suggested })
     }
 
     /// Lists those that groups are averaged in.

@@ -37,8 +37,7 @@ function arrange(model, view) {
   const pair = pairs.find((it) => choices.includes(it));
   const split = chosen("split", () => (axes.length === 0 ? named("matchup") : axes.length > 1 ? pair : undefined));
   const free = choices.filter((it) => it !== split);
-  const asked = model.by.map(named).filter((it) => it && it !== split);
-  const grid = axes.length > 0 ? [axes[1] ?? pair, axes[0]] : asked.length > 0 ? asked : bestGrid(kept, free, split);
+  const grid = axes.length > 0 ? [axes[1] ?? pair, axes[0]] : bestGrid(kept, free, split);
   const rows = chosen("rows", () => grid[0]);
   const columns = chosen("columns", () => grid[1]);
 

@@ -12,7 +12,6 @@
  * @property {number[]} ids The number of each row's matchup. A row is a position in this and in every column.
  * @property {Dimension[]} dimensions
  * @property {Metric[]} metrics
- * @property {string[]} by
  * @property {boolean[]} meetsTargets
  * @property {Record<number, Detail | undefined>} details
  * @property {string[]} leftOut

@@ -30,14 +30,13 @@ impl PageData {
         let (scenario, metrics, chosen) = (&plan.request.scenario, &plan.metrics, &plan.chosen);
         let position = |name| metrics.iter().position(|metric| metric.name == name);
         let is_special = |&at: &usize| Metric::common(&metrics[at].name).is_none();
-        let mut special = Vec::from_iter(chosen.positions.iter().copied().filter(is_special));
+        let mut special = Vec::from_iter(chosen.suggested.iter().copied().filter(is_special));
         if special.is_empty() {
             special.extend((0..metrics.len()).find(is_special));
         }
         let mut chief = indexmap::IndexSet::<usize>::new();
-        chief.extend(chosen.positions.iter().filter(|_| chosen.are_named));
         chief.extend(position("win_rate"));
-        chief.extend(&chosen.positions);
+        chief.extend(&chosen.suggested);
         chief.extend(["ttk_mean", "health_left_mean"].into_iter().filter_map(position));
         Self {
             scenario: scenario.clone(),

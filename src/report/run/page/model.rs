@@ -39,8 +39,6 @@ pub(crate) struct PageModel {
     pub dimensions: Vec<Dimension>,
     /// The chief ones come first.
     pub metrics: Vec<MetricColumn>,
-    /// The page opens grouped by these.
-    pub by: Vec<String>,
     /// In a sweep, each row says whether its point meets every target.
     pub meets_targets: Vec<bool>,
     pub details: BTreeMap<usize, Detail>,
@@ -85,7 +83,6 @@ impl PageData {
             ids: rows.iter().map(|row| row.id).collect(),
             dimensions: dimensions.collect(),
             metrics: self.metric_columns(outcome),
-            by: outcome.groups.iter().flat_map(|it| &it.by.columns).map(|it| shown(it)).collect(),
             meets_targets: meets_targets.copied().collect(),
             details: BTreeMap::new(),
             left_out,
