@@ -160,6 +160,40 @@ fn a_comparison_draws_the_figures_that_it_prints() {
 }
 
 #[test]
+fn a_comparison_says_whether_the_targets_still_hold() {
+    let project = project();
+    for (flags, words) in [
+        ("--set monsters.ogre.power=900", "The change brings new misses of 1 target"),
+        ("--set monsters.ogre.power+=1", "The targets that could be judged hold"),
+        ("--set monsters.ogre.power=900 --metric ttk_mean", "No target could be judged"),
+    ] {
+        project.ok(&format!("compare --hero knight --foe ogre {flags} --html page.html"));
+        assert!(project.read("page.html").contains(words), "{words}");
+    }
+    project.ok("compare --set heroes.knight.vit+=1 --html page.html");
+    assert!(project.read("page.html").contains("Nothing breaks, but it still misses 1 target"));
+}
+
+#[test]
+fn a_comparison_has_the_means_of_each_tag_that_by_prints() {
+    let project = Project::with(&tagged(6, 2));
+    let command = "compare --set heroes.*.vit*=1.5 --metric rounds_mean";
+    project.ok(&format!("{command} --html page.html"));
+    let page = project.read("page.html");
+    let drawn = between(&page, "By hero.build", "</figure>")[0];
+    for row in rows(&project.ok(&format!("{command} --by hero.build --format csv")).stdout) {
+        let means =
+            between(drawn, &format!("<span>{}<small>", row["hero.build"]), " in 4 matchups")[0];
+        for (mean, column) in means.split(" → ").zip(["before", "after"]) {
+            assert!(
+                (mean.parse::<f64>().unwrap() / number(&row, column) - 1.0).abs() < 0.005,
+                "{means}"
+            );
+        }
+    }
+}
+
+#[test]
 fn weights_are_drawn_in_their_order() {
     let project = project();
     let printed =

@@ -4,6 +4,7 @@ mod choice;
 mod groups;
 mod outcome;
 mod review;
+mod targets;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 
 use self::choice::chosen_matchups;
 use self::groups::Gains;
+use self::outcome::ComparedTargets;
 pub(crate) use self::outcome::{
     ComparedGroups, ComparedMatchup, Move, MoveCause, Outcome, Presence,
 };
@@ -137,6 +139,7 @@ impl Plan {
         warn_of_hours(&sides[0], variants as f64 / pairs.len() as f64, context)?;
         context.expect_fights(work.fold(0, u64::saturating_add));
         let fights = range_of(pairs.iter().map(|pair| pair.fights));
+        let chosen = Vec::from_iter(pairs.iter().filter_map(|pair| pair.matchups[1].clone()));
         let play = |pair: MatchupPair| {
             let paired = PairedFights { runner, seed, fights: pair.fights };
             pair.play(&sides, &metrics, paired, groups.is_some(), &warnings)
@@ -144,10 +147,11 @@ impl Plan {
         let played = runner.install(|| try_map_in_order(pairs.into_par_iter(), play))?;
         groups.iter_mut().for_each(|groups| groups.fill(&played, &metrics));
         let mut matchups = Vec::from_iter(played.into_iter().map(|(matchup, _)| matchup));
+        let targets = ComparedTargets::new(&sides[1], &chosen, &matchups, &metrics);
         matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
         context.warn_once(&warnings);
         let warnings = context.take_warnings();
-        Ok(Outcome { seed, fights, metrics, key_columns, matchups, groups, warnings })
+        Ok(Outcome { seed, fights, metrics, key_columns, matchups, groups, targets, warnings })
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use crate::commands::run::CheckResult;
 use crate::commands::{Group, Grouping, MatchupNames};
 use crate::metrics::{Metric, Scale};
 use crate::scenario::ChangedInput;
@@ -21,7 +22,16 @@ pub(crate) struct Outcome {
     /// The largest movers come first, then those that came or went, then the untouched.
     pub matchups: Vec<ComparedMatchup>,
     pub groups: Option<ComparedGroups>,
+    pub targets: ComparedTargets,
     pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct ComparedTargets {
+    /// Each check of the later side is judged on the figures before, and on those after.
+    pub checks: Vec<[CheckResult; 2]>,
+    /// This counts the checks whose metric or matchups were not compared.
+    pub unjudged: u64,
 }
 
 /// A group has only the matchups that both sides have, so that its two means are of the same matchups.

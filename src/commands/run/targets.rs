@@ -1,11 +1,13 @@
 //! Holding the targets against a run's own figures. Unlike `check`, this makes no allowance for noise.
 
+use std::hash::Hash;
+
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use crate::scenario::{Evidence, Scenario, ScenarioError, TargetCheck};
 
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 pub(crate) struct CheckResult {
     #[serde(serialize_with = "describe")]
     pub check: TargetCheck,
@@ -15,6 +17,26 @@ pub(crate) struct CheckResult {
     pub excess: f64,
     pub is_missed: bool,
     pub evidence: Option<Evidence>,
+}
+
+impl CheckResult {
+    /// `value_of` gives the check's metric in any of the scenario's matchups.
+    pub fn new(
+        scenario: &Scenario,
+        check: TargetCheck,
+        value_of: impl Fn(usize) -> Option<f64>,
+    ) -> Self {
+        let value = check.value(&value_of);
+        let (excess, is_missed) = judge(&check, value);
+        let evidence = check.evidence(value_of, |at| scenario.title(&scenario.matchups()[at]));
+        Self { check, value, excess, is_missed, evidence }
+    }
+
+    /// The checks of one metric of one target have the same.
+    pub fn target_key(&self) -> impl Eq + Hash {
+        let TargetCheck { target, metric, statistic, band, .. } = &self.check;
+        (target, &metric.name, statistic, <[f64; 2]>::from(band.ends()).map(f64::to_bits))
+    }
 }
 
 fn describe<S: Serializer>(check: &TargetCheck, to: S) -> Result<S::Ok, S::Error> {
@@ -71,13 +93,9 @@ impl TargetJudge {
         if self.matchups_per_point.is_some() {
             return (Vec::new(), self.meets_targets);
         }
-        let results = std::mem::take(&mut self.checks).into_iter().map(|check| {
-            let value = self.value(&check);
-            let (excess, is_missed) = judge(&check, value);
-            let title_of = |matchup: usize| scenario.title(&scenario.matchups()[matchup]);
-            let evidence = check.evidence(self.value_of(&check), title_of);
-            CheckResult { check, value, excess, is_missed, evidence }
-        });
+        let checks = std::mem::take(&mut self.checks).into_iter();
+        let results =
+            checks.map(|check| CheckResult::new(scenario, check.clone(), self.value_of(&check)));
         (results.collect(), Vec::new())
     }
 

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::html_groups::{group_plots, target_finding, target_plots};
 use super::text::{cause_rows, change_rows, title};
 use crate::commands::compare::{ComparedMatchup, Move, Outcome, Presence};
 use crate::commands::wording::counted_range;
@@ -36,6 +37,8 @@ pub(crate) fn comparison_html(outcome: &Outcome) -> String {
         (findings(&headlines(outcome, &altered)))
         @if !altered.is_empty() {
             (table("What changed", &["value", "from", "to"], 1, &changes[..changes.len().min(MOST_ROWS)], more))
+            (target_plots(outcome))
+            (group_plots(outcome))
             (moves(outcome, &altered))
             @for matchup in altered.iter().take(MOST_IN_DETAIL) { (detail(outcome, matchup)) }
         }
@@ -75,6 +78,7 @@ fn headlines(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Vec<Finding> {
         }
     };
     let mut findings = vec![Finding { tone: Tone::Plain, claim, evidence }];
+    findings.extend(target_finding(outcome));
     for (presence, word) in [(Presence::Added, "new"), (Presence::Removed, "gone")] {
         let all = || outcome.matchups.iter().filter(|matchup| matchup.presence == presence);
         let line = |matchup| html! { (shown(&title(matchup))) };

@@ -2,6 +2,7 @@
 
 mod groups;
 mod html;
+mod html_groups;
 mod tables;
 mod text;
 

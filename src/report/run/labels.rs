@@ -24,7 +24,9 @@ pub(super) fn bar(share: f64) -> String {
 /// Writes the scenario's `title`, or else `Grinweld balance report`. Its path is left out, since a run.json gives the same bytes.
 pub(super) fn title(scenario: &Scenario, kind: &str, label: Option<&str>) -> String {
     let label = label.map(|label| format!(": {}", shown(label))).unwrap_or_default();
-    let usual = || format!("{} {kind}", capitalised(&shown(scenario.game().name())));
+    let usual = || {
+        format!("{} {kind}", capitalised(&shown(scenario.game().name().trim_end_matches(".rules"))))
+    };
     scenario.own_title().map_or_else(usual, shown) + &label
 }
 

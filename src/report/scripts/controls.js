@@ -36,7 +36,8 @@ function toolbar(layout) {
   const chief = model.metrics.filter((it) => it.isChief).slice(0, MOST_BUTTONS);
   const others = model.metrics.filter((it) => !chief.includes(it) && !isOfSample(it));
   const button = (/** @type {Metric} */ it) =>
-    el("button", { "aria-pressed": String(it === metric), title: it.title, onclick: () => changeView({ metric: it.name }) }, it.label);
+    el("button", { "aria-pressed": String(it === metric), title: it.title, onclick: () => changeView({ metric: it.name }) },
+      chief.some((other) => other !== it && other.label === it.label) ? it.title : it.label);
   const filters = model.dimensions.filter((it) => it.labels.length > 1).map(({ name, labels }) => {
     const chosen = labels.find((label) => label === view.get(ONLY + name)) ?? "";
     const listed = labels.filter((label, at) => at < MOST_OPTIONS || label === chosen);

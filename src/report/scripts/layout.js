@@ -41,7 +41,7 @@ function arrange(model, view) {
   const rows = chosen("rows", () => grid[0]);
   const columns = chosen("columns", () => grid[1]);
 
-  const scales = free.filter((it) => it.numbers.filter((number) => number !== null).length > 2);
+  const scales = free.filter((it) => it.numbers.filter((number) => number !== null).length > 1).sort((a, b) => Number(size(b) > 2) - Number(size(a) > 2));
   const across = chosen("across", () => axes[0] ?? scales[0]);
   const few = free.filter((it) => it !== across && size(it) <= MOST_LINES);
   const isTextTag = (/** @type {Dimension} */ it) => it.name.includes(".") && it.numbers[0] === null;

@@ -13,14 +13,14 @@ function linesSection(layout) {
   const allCodes = [...groupRows(kept, lines).keys()];
   const codes = allCodes.length <= MOST_LINES ? allCodes : evenlySpread(allCodes, MOST_LINES);
   const rows = kept.filter((row) => codes.includes(lines?.codes[row] ?? 0));
-  const panels = [...groupRows(rows, split).values()];
+  const panels = [...groupRows(rows, split).values()].filter((panel) => panel.some((row) => labelOf(across, row) !== "(none)"));
   // The game's own metric comes right after the win rate, so it is on the page from the start.
   const second = model.metrics.find((it) => it.isChief && it !== metric);
   const drawn = panels.slice(0, MOST_PANELS);
   const charts = [metric, ...(second && drawn.length <= 6 ? [second] : [])].map((it) => lineCharts(layout, across, drawn, codes, it));
   const keys = lines ? codes.map((code, at) => [`s s${at}`, lines.labels[code]]) : [];
   if (metric.bands.length > 0) keys.push(["cell within", "target"]);
-  if (model.meetsTargets.includes(true)) keys.push(["met", "every target is met"]);
+  if (model.meetsTargets.includes(true) && !lines?.isSwept) keys.push(["met", "every target is met"]);
   return pageSection("lines", `By ${across.name}`, controls,
     legend(keys),
     el("div.figures", { class: drawn.length > 2 && "many" }, drawn.map((panel, at) =>
@@ -84,7 +84,7 @@ function lineCharts({ model, lines }, across, panels, codes, metric) {
       const band = points.length > 0 && summarise(points.flatMap((it) => it.rows), metric).band;
       return band ? box(strips[at], [y.at(band.min ?? -Infinity), y.at(band.max ?? Infinity)]) : "";
     });
-    const met = columns.map((points, at) => (points.some((it) => it.rows.every((row) => model.meetsTargets[row])) ? box(strips[at]) : ""));
+    const met = columns.map((points, at) => (points.length > 0 && points.every((it) => it.rows.every((row) => model.meetsTargets[row])) && !lines?.isSwept ? box(strips[at]) : ""));
     const curves = series.map((line, which) => {
       // A gap in the values is a gap in the line.
       const corners = line.map((it) => (it && it.value !== null ? `${it.x} ${y.at(it.value)}` : ""));

@@ -4,8 +4,11 @@
 const MOST_PANELS = 24;
 const MOST_CELLS = 21_000;
 
-/** With more columns than these, the labels stand upright, the cells shrink, and then they lose their numbers. */
-const MAP_LOOKS = Object.entries({ upright: 8, dense: 24, bare: 60 });
+/** With more columns than these, the cells shrink, and then lose their numbers. */
+const MAP_LOOKS = Object.entries({ dense: 24, bare: 60 });
+
+/** Labels stand upright if they would take more characters than this, side by side. */
+const LEVEL_LABELS = 90;
 
 /** @param {Layout} layout */
 function mapSection(layout) {
@@ -114,11 +117,12 @@ function heatMap(layout, panel, range) {
     return el("tr", { class: gap }, el("th", { scope: "row", title: label }, el("div", {}, label)), side.map((it) => cell(cells.get(it.code), it.gap)));
   });
   const looks = columns ? MAP_LOOKS.filter(([, most]) => side.length > most).map(([look]) => look) : ["single"];
+  if (side.length * (extent(side.map((it) => it.label.length))[1] + 1) > LEVEL_LABELS) looks.push("upright");
   const { band } = summarise(panel, metric);
   const isCut = both.some((all) => all.length > MOST_HEADINGS);
   return el("figure", {},
     (split || band) && el("figcaption", {}, split && describeValue(split, panel[0]), band && el("span", {}, `target ${bandText(band, metric.unit)}`)),
-    el("div.scroll", {}, el("table.heat", { class: looks.join(" "), onkeydown: moveInMap },
+    el("div.scroll", {}, el("table.heat", { class: looks.join(" "), style: `--columns:${side.length}`, onkeydown: moveInMap },
       columns && el("thead", {},
         el("tr", {}, el("td"), el("th.axis", { colspan: side.length }, columns.name)),
         el("tr", {}, el("td.axis", {}, rows?.name), side.map(({ label, gap }) => el("th", { scope: "col", title: label, class: gap }, el("div", {}, label))))),

@@ -16,7 +16,7 @@ let shown;
 /** @type {{ id: number, opener: Element | null, detail: Detail | string } | undefined} */
 let opened;
 
-const NO_DETAIL = "This page has only the figures of this matchup. For the rest, run it alone, or open it in fightlab studio.";
+const NO_DETAIL = "This page has only the figures of this matchup. For its stats, its odds and a fight to read, run it alone.";
 
 /**
  * Gives a matchup's detail, and asks for it if need be. While it is on its way, that of the earlier model stays.
@@ -40,7 +40,7 @@ function detailOf(own, id) {
 function explorer(layout) {
   const { model, kept, across, lines } = layout;
   if (kept.length === 0) return [toolbar(layout), el("p.empty", {}, "No matchup passes all of these filters.")];
-  const hasCurves = across || layout.view.has("across") || layout.choices.some((it) => it.numbers[0] !== null);
+  const hasCurves = across || layout.view.has("across");
   const charts = [mapSection(layout), hasCurves && linesSection(layout)];
   const leadsWithLines = model.dimensions.some((it) => it.isSwept) && across?.numbers[0] !== null && distinct(kept, lines) <= 6;
   return [toolbar(layout), ...(leadsWithLines ? charts.reverse() : charts), tableSection(layout)];

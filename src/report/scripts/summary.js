@@ -4,11 +4,11 @@
 /** @param {Model} model */
 function summarySection(model) {
   const { verdict, targets, findings } = model;
-  return el("div.summary", {},
-    verdict && el("figure", { id: "targets" },
-      el("h2.note", { class: verdict.tone, title: verdict.evidence }, verdict.claim),
-      targets.map((target) => targetRow(model, target))),
-    findings.length > 0 && el("figure", { id: "findings" }, findings.map((note) => findingRow(model, note))));
+  return el("div.summary", { class: (targets.length > 4 || !verdict) && "stacked" },
+    el("figure", { id: "targets", hidden: !verdict },
+      el("h2.note", { class: verdict?.tone, title: verdict?.evidence }, verdict?.claim),
+      el("div.rows", {}, targets.map((target) => targetRow(model, target)))),
+    el("figure", { id: "findings", hidden: findings.length === 0 }, el("div.rows", {}, findings.map((note) => findingRow(model, note)))));
 }
 
 /**
@@ -40,7 +40,7 @@ function findingRow(model, note) {
 function targetRow(model, target) {
   return el("details.row", {},
     el("summary", {}, el("div.note.target", { class: target.missed > 0 ? "bad" : "good" },
-      el("div", {}, el("strong", {}, target.name), el("p", {}, target.wanted)),
+      el("div", {}, el("strong", {}, target.name), " ", el("p", {}, target.wanted)),
       el("b", {}, target.result),
       targetStrip(target))),
     exampleList(model, target));

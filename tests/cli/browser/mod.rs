@@ -1,6 +1,7 @@
 //! The reports in a real browser: `cargo test --test cli browser -- --ignored`.
 
 mod chromium;
+mod report;
 
 use chromium::Chromium;
 
@@ -11,16 +12,25 @@ use crate::report::{AWKWARD, TARGETS, tagged};
 const PHONE: u32 = 360;
 const DESKTOP: u32 = 1280;
 
-const VISIBLE_CARDS: &str = "[...document.querySelectorAll('article')]
-    .filter(card => card.checkVisibility()).map(card => card.querySelector('h2').textContent)";
+const OPEN_MATCHUP: &str = "document.querySelector('#matchup h2')?.textContent ?? null";
 
 /// It loads in silence, draws something, needs no sideways scrolling and has a dark look.
 fn assert_sound(browser: &mut Chromium, project: &Project, page: &str, width: u32) {
     browser.load(&project.path(page), width);
-    assert_eq!(browser.evaluate("document.querySelectorAll('script, img').length"), 0);
-    assert_eq!(browser.evaluate("document.querySelector('svg, table').checkVisibility()"), true);
+    assert_eq!(browser.evaluate("document.querySelectorAll('img, u').length"), 0);
+    assert_eq!(
+        browser.evaluate(
+            "[...document.querySelectorAll('svg, table')].some(it => it.checkVisibility())"
+        ),
+        true
+    );
     assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
-    assert_eq!(browser.evaluate(r"/\b(NaN|inf)\b/.test(document.body.innerHTML)"), false);
+    assert_eq!(
+        browser.evaluate(
+            r"/\b(NaN|inf|undefined|null)\b/.test(document.querySelector('#page').innerHTML)"
+        ),
+        false
+    );
     let [light, dark] = ["light", "dark"].map(|scheme| {
         browser.prefer(scheme);
         browser.evaluate("getComputedStyle(document.body).backgroundColor")
@@ -42,11 +52,14 @@ fn a_cell_leads_to_its_matchup_and_back() {
         project.ok("run --out out");
         for width in [PHONE, DESKTOP] {
             assert_sound(&mut browser, &project, "out/report.html", width);
-            assert_eq!(browser.evaluate(VISIBLE_CARDS), serde_json::json!([]));
-            browser.click(&format!("td a[href='#m{matchup}']"));
-            assert_eq!(browser.evaluate(VISIBLE_CARDS), serde_json::json!([title]));
-            browser.click(":target .close");
-            assert_eq!(browser.evaluate(VISIBLE_CARDS), serde_json::json!([]));
+            assert!(browser.evaluate(OPEN_MATCHUP).is_null());
+            browser.evaluate(&format!(
+                "document.querySelectorAll('.heat .cell')[{matchup}].id = 'it'"
+            ));
+            browser.click("#it");
+            assert_eq!(browser.evaluate(OPEN_MATCHUP), title);
+            browser.click("#matchup .close");
+            assert!(browser.evaluate(OPEN_MATCHUP).is_null());
             assert_eq!(browser.complaints(), [0; 0]);
         }
     }

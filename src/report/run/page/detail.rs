@@ -21,6 +21,7 @@ use crate::scenario::Scenario;
 
 /// No table of a detail is longer, nor any list of tables.
 const MOST_ROWS: usize = 64;
+const MOST_ACTIONS: usize = 8;
 const LONGEST_LINE: usize = 400;
 
 #[derive(Default, Serialize)]
@@ -109,7 +110,7 @@ fn fight(Inspection { subject, fight, events, record, .. }: &Inspection) -> Vec<
 }
 
 fn stages(stages: &[StageSummary], survives_death: bool) -> Listing {
-    let ends = if survives_death { "of all deaths" } else { "of early ends" };
+    let ends = if survives_death { "share of deaths" } else { "share of failures" };
     let columns = ["stage", ends, "reached", "won", "health on entry", "rounds"];
     let mut listing = Listing::new("Stages", &columns, 1);
     let all: u64 = stages.iter().map(|stage| stage.endings(survives_death)).sum();
@@ -161,15 +162,14 @@ fn damage(summary: &MatchupSummary, side: Side) -> Listing {
     let all: f64 = pooled.values().map(|(_, totals)| totals.damage as f64).sum();
     let name = if side == Side::Hero { &summary.names.hero } else { &summary.names.foe };
     let each = format!("per {}", summary.noun());
-    let mut listing = Listing::new(&shown(name), &["action", "share", &each, "uses"], 1);
-    for (action, (fights, totals)) in pooled.iter().take(MOST_ROWS) {
+    let mut listing = Listing::new(&shown(name), &["action", "share", &each], 1);
+    for (action, (fights, totals)) in pooled.iter().take(MOST_ACTIONS) {
         let part = totals.damage as f64 / all;
-        let [damage, uses] =
-            [totals.damage, totals.uses].map(|it| mean(Some(it as f64 / *fights as f64)));
-        listing.rows.push(vec![shown(action), share(Some(part)), damage, uses]);
+        let each = mean(Some(totals.damage as f64 / *fights as f64));
+        listing.rows.push(vec![shown(action), share(Some(part)), each]);
         listing.bars.push(part);
     }
-    if let more @ 1.. = pooled.len().saturating_sub(MOST_ROWS) {
+    if let more @ 1.. = pooled.len().saturating_sub(MOST_ACTIONS) {
         listing.note = format!("actions.csv has {}.", counted(more as u64, "more action"));
     }
     listing

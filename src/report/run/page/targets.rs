@@ -9,12 +9,15 @@ use crate::report::chart::target::TargetView;
 use crate::report::number::grouped;
 use crate::report::page::{Tone, capitalised, count_with_verb, shown};
 use crate::report::text::counted;
-use crate::report::unit::DisplayUnit;
+use crate::report::unit::{DisplayUnit, metric_words};
 use crate::scenario::{Band, Scenario};
 
 /// A target has at most so many marks, and lists so many misses.
 const MOST_MARKS: usize = 300;
 const MOST_MISSES: usize = 8;
+
+/// So many targets keep their order, and so stay put while a slider moves. Of more, those that are missed come first.
+const MOST_IN_PLACE: usize = 12;
 
 /// One metric of one target.
 #[derive(Serialize)]
@@ -33,16 +36,15 @@ pub(crate) struct Target {
     pub more: usize,
 }
 
-/// Those that are missed come first.
 pub(super) fn targets(scenario: &Scenario, results: &[CheckResult]) -> Vec<Target> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-    for result @ CheckResult { check, .. } in results {
-        let band = <[f64; 2]>::from(check.band.ends()).map(f64::to_bits);
-        let key = (&check.target, &check.metric.name, check.statistic, band);
-        groups.entry(key).or_default().push(result);
+    for result in results {
+        groups.entry(result.target_key()).or_default().push(result);
     }
     let mut all = Vec::from_iter(groups.into_values().map(|group| Target::new(scenario, group)));
-    all.sort_by_key(|target| target.missed == 0);
+    if all.len() > MOST_IN_PLACE {
+        all.sort_by_key(|target| target.missed == 0);
+    }
     all
 }
 
@@ -67,7 +69,12 @@ impl Target {
         let [met, all] = [results.len() - missed, results.len()].map(|it| grouped(it as u64));
         Self {
             name: shown(view.target),
-            wanted: capitalised(&view.wanted()),
+            wanted: match metric_words(&view.metric.name).1 {
+                unit if unit.is_empty() || view.statistic.is_quotient() => {
+                    capitalised(&view.wanted())
+                }
+                unit => format!("{} {unit}", capitalised(&view.wanted())),
+            },
             result: match results[..] {
                 [only] => view.figure(only.value),
                 _ => format!("{met} of {all} met"),

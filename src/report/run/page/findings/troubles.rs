@@ -175,15 +175,17 @@ impl Troubles<'_> {
             Some(it.deadliest.as_ref()?.1 * failures)
         });
         let toll = |it: &Brief| {
-            let (stage, part) = it.deadliest.clone().unwrap_or_default();
+            let part = it.deadliest.as_ref().map_or(0.0, |(_, part)| *part);
             let whole = if it.survives_death { "the deaths" } else { "the failed attempts" };
-            format!("{stage} accounts for {} of {whole}", share(part))
+            format!("accounts for {} of {whole}", share(part))
         };
         let first = &self.briefs[*found.first()?];
         let title = versus(self.scenario, &self.scenario.matchups()[found[0]]);
         let verb = if first.survives_death { "kills most often" } else { "ends most attempts" };
         let claim = format!("{} {verb}", capitalised(&first.deadliest.as_ref()?.0));
-        let evidence = format!("In {title}, {}.", toll(first));
+        let evidence = format!("In {title}, it {}.", toll(first));
+        let toll =
+            |it: &Brief| format!("{} {}", it.deadliest.clone().unwrap_or_default().0, toll(it));
         Some(self.listing(Note::new(Tone::Plain, claim, evidence), &found, toll))
     }
 }
