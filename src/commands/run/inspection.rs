@@ -110,6 +110,10 @@ fn text(value: &Value) -> String {
         Value::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
         Value::Text(text) => text.clone(),
         Value::List(items) => joined(items.iter().map(text).collect()),
+        // A lone word says enough, as `weapon` does for `{ kind = "weapon" }`.
+        Value::Table(Record(only)) if only.len() == 1 && matches!(only[0], Value::Text(_)) => {
+            text(&only[0])
+        }
         Value::Table(record) => {
             joined(record.0.iter().map(|(key, value)| format!("{key} {}", text(value))).collect())
         }

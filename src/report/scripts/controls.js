@@ -31,7 +31,7 @@ function dimensionPicker(layout, label, key) {
 }
 
 /** @param {Layout} layout */
-function toolbar(layout) {
+function viewBar(layout) {
   const { model, view, metric } = layout;
   const chief = model.metrics.filter((it) => it.isChief).slice(0, MOST_BUTTONS);
   const others = model.metrics.filter((it) => !chief.includes(it) && !isOfSample(it));

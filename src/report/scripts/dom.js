@@ -20,14 +20,26 @@ function el(selector, attributes = {}, ...content) {
   const element = SVG_TAGS.has(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
-  for (const [key, value] of Object.entries(attributes)) {
+  for (const key in attributes) {
+    const value = attributes[key];
     if (typeof value === "function") Reflect.set(element, key, value);
     else if (key === "class") classes.push(String(value || ""));
     else if (value !== false && value !== null && value !== undefined) element.setAttribute(key, String(value));
   }
   if (classes.length > 0) element.setAttribute("class", classes.join(" ").trim());
-  for (const part of content.flat(2)) if (part) element.append(part);
+  appendAll(element, content);
   return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {Content[]} content
+ */
+function appendAll(element, content) {
+  for (const part of content) {
+    if (Array.isArray(part)) appendAll(element, part);
+    else if (part) element.append(part);
+  }
 }
 
 /**
@@ -37,15 +49,16 @@ function el(selector, attributes = {}, ...content) {
  * @param {Node} fresh
  */
 function patchChildren(old, fresh) {
-  const [have, want] = [[...old.childNodes], [...fresh.childNodes]];
-  for (const extra of have.slice(want.length)) extra.remove();
-  want.forEach((node, at) => {
-    const kept = have[at];
-    if (!kept) old.appendChild(node);
+  let kept = old.firstChild;
+  for (let node = fresh.firstChild; node || kept; ) {
+    const [nextKept, nextNode] = [kept?.nextSibling ?? null, node?.nextSibling ?? null];
+    if (!node) kept?.remove();
+    else if (!kept) old.appendChild(node);
     else if (kept.nodeName !== node.nodeName) kept.replaceWith(node);
     else if (kept instanceof Element && node instanceof Element) patchElement(kept, node);
     else if (kept.nodeValue !== node.nodeValue) kept.nodeValue = node.nodeValue;
-  });
+    [kept, node] = [nextKept, nextNode];
+  }
 }
 
 /**

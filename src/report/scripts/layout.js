@@ -37,9 +37,9 @@ function arrange(model, view) {
   const pair = pairs.find((it) => choices.includes(it));
   const split = chosen("split", () => (axes.length === 0 ? named("matchup") : axes.length > 1 ? pair : undefined));
   const free = choices.filter((it) => it !== split);
-  const grid = axes.length > 0 ? [axes[1] ?? pair, axes[0]] : bestGrid(kept, free, split);
-  const rows = chosen("rows", () => grid[0]);
-  const columns = chosen("columns", () => grid[1]);
+  const grid = axes.length > 0 ? [axes[1] ?? pair, axes[0]].filter(Boolean) : bestGrid(kept, free, split);
+  const rows = chosen("rows", () => grid.find((it) => it !== split && it?.name !== view.get("columns")));
+  const columns = chosen("columns", () => grid.find((it) => it !== split && it !== rows));
 
   const scales = free.filter((it) => it.numbers.filter((number) => number !== null).length > 1).sort((a, b) => Number(size(b) > 2) - Number(size(a) > 2));
   const across = chosen("across", () => axes[0] ?? scales[0]);

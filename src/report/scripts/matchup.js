@@ -54,7 +54,7 @@ function detailParts({ tables, damage, stats, charts, odds, fight, commands }) {
   return [
     el("div", {}, tables.map((table) => el("div.part", {}, listingFigure(table)))),
     part("Who fights", fighters),
-    part("Where the damage comes from", damage.map((table, at) => listingFigure(table, at === 0 ? "hero" : "foe"))),
+    part("Where the damage comes from", damage.flatMap((table, at) => (table.rows.length > 0 ? [listingFigure(table, ["hero", "foe"][at])] : []))),
     part("How it goes", charts.map(barChart)),
     foldedPart("The odds, step by step", el("div.odds", {}, odds.map((table) => listingFigure({ ...table, columns: [] })))),
     foldedPart("A typical fight", el("div.fight", {}, fight.map(fightRound))),

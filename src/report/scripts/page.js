@@ -39,11 +39,11 @@ function detailOf(own, id) {
 /** @param {Layout} layout */
 function explorer(layout) {
   const { model, kept, across, lines } = layout;
-  if (kept.length === 0) return [toolbar(layout), el("p.empty", {}, "No matchup passes all of these filters.")];
+  if (kept.length === 0) return [viewBar(layout), el("p.empty", {}, "No matchup passes all of these filters.")];
   const hasCurves = across || layout.view.has("across");
   const charts = [mapSection(layout), hasCurves && linesSection(layout)];
   const leadsWithLines = model.dimensions.some((it) => it.isSwept) && across?.numbers[0] !== null && distinct(kept, lines) <= 6;
-  return [toolbar(layout), ...(leadsWithLines ? charts.reverse() : charts), tableSection(layout)];
+  return [viewBar(layout), ...(leadsWithLines ? charts.reverse() : charts), tableSection(layout)];
 }
 
 function drawPage() {

@@ -43,10 +43,10 @@ fn assert_sound(browser: &mut Chromium, project: &Project, page: &str, width: u3
 #[ignore = "needs Chromium"]
 fn a_cell_leads_to_its_matchup_and_back() {
     let mut browser = Chromium::start();
-    for (scenario, matchup, title) in [
-        (format!("{ROSTER}{TARGETS}"), 3, "cleric vs imp"),
-        (AWKWARD.into(), 0, "=1+1 vs <b>Fée</b> & \"<img src=x>\""),
-        (tagged(40, 50), 1999, "h39 vs m49"),
+    for (scenario, title) in [
+        (format!("{ROSTER}{TARGETS}"), "cleric vs imp"),
+        (AWKWARD.into(), "=1+1 vs <b>Fée</b> & \"<img src=x>\""),
+        (tagged(40, 50), "h39 vs m49"),
     ] {
         let project = Project::with(&scenario);
         project.ok("run --out out");
@@ -54,7 +54,8 @@ fn a_cell_leads_to_its_matchup_and_back() {
             assert_sound(&mut browser, &project, "out/report.html", width);
             assert!(browser.evaluate(OPEN_MATCHUP).is_null());
             browser.evaluate(&format!(
-                "document.querySelectorAll('.heat .cell')[{matchup}].id = 'it'"
+                "[...document.querySelectorAll('.cell')].find(it => it.title.startsWith({})).id = 'it'",
+                serde_json::json!(format!("{title}: "))
             ));
             browser.click("#it");
             assert_eq!(browser.evaluate(OPEN_MATCHUP), title);

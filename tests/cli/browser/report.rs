@@ -103,14 +103,14 @@ fn the_keyboard_opens_a_matchup_which_a_new_model_leaves_open() {
     browser.click("#matchup details.part summary");
     let after = browser.evaluate(
         "{ const model = structuredClone(shown.model), drawer = document.querySelector('#matchup');
-           const [scroll, focus] = [drawer.scrollTop, document.activeElement];
+           const focus = document.activeElement, place = focus.getBoundingClientRect().top;
            model.metrics[0].values[3] = 0.25;
            model.metrics[0].changes = [null, null, null, { value: -0.125, bounds: [-0.135, -0.115] }];
            fightlab.show(model);
-           [scroll > 0 && drawer.scrollTop === scroll, document.activeElement === focus,
+           [drawer.scrollTop > 0, Math.abs(focus.getBoundingClientRect().top - place) < 2, document.activeElement === focus,
             ...['details.part', '.tiles b', '.tiles .change'].map(it => drawer.querySelector(it)).map(it => it.open ?? it.textContent)] }",
     );
-    assert_eq!(after, json!([true, true, true, "25.0%", "−12.5 ±1.0 points"]));
+    assert_eq!(after, json!([true, true, true, true, "25.0%", "−12.5 ±1.0 points"]));
 
     browser.press("Escape");
     assert!(browser.evaluate(OPEN_MATCHUP).is_null());

@@ -76,7 +76,6 @@ impl Detail {
             detail.tables.extend(stages.chain([members(&summary.members)]));
             detail.tables.retain(|table| !table.rows.is_empty());
             detail.damage.extend(Side::BOTH.map(|side| damage(summary, side)));
-            detail.damage.retain(|table| !table.rows.is_empty());
             detail.charts = bins.histograms(summary.noun());
         }
         detail
