@@ -182,7 +182,9 @@ fn findings_name_what_is_lopsided_and_who_is_strongest() {
     assert_eq!(claims(&model_of(&report)), expected);
     assert_eq!(between(&report, "<strong>", "</strong>"), expected);
     // Only the brutes meet the wall, which is not held against them.
-    assert!(report.contains("brute wins 100% of fights") && report.contains("only the 1 opponent"));
+    assert!(
+        report.contains("brute wins 100% of the time") && report.contains("only the 1 opponent")
+    );
     assert!(report.contains("titan vs wall: 100% time out"));
 }
 

@@ -1,5 +1,7 @@
 //! The parts of `compare --html` that are about many matchups at once: the targets, and the groups of each tag.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
@@ -58,7 +60,7 @@ pub(super) fn target_finding(outcome: &Outcome) -> Option<Finding> {
         let view = TargetView::of(&checks[0][1].check);
         html! {
             (shown(view.target)) ", " (view.wanted()) ": missed in " (misses(checks, 1)) " of " (checks.len())
-            ", and before in " (misses(checks, 0))
+            " (it was " (misses(checks, 0)) ")"
         }
     };
     let evidence = html! {
@@ -149,6 +151,10 @@ fn by_column(outcome: &Outcome, column: usize) -> Option<Groups> {
         place(a).partial_cmp(&place(b)).expect("tags are finite")
     });
     let has_names = name != "matchup" && all.iter().any(|it| it.names.name != all[0].names.name);
+    // A name in which nothing moved has its line among the names, and needs none for each tag.
+    let moved = all.iter().copied().filter(|it| it.moves[0].is_clear());
+    let moved = HashSet::<_>::from_iter(moved.map(|it| &it.names.name));
+    all.retain(|it| !has_names || moved.contains(&it.names.name));
     let key = |it: &ComparedMatchup| {
         let name = has_names.then(|| it.names.name.clone().map(Tag::Text));
         Vec::from_iter(name.into_iter().chain([it.names.key[column].clone()]))

@@ -117,7 +117,7 @@ function heatMap(layout, panel, range) {
     return el("tr", { class: gap }, el("th", { scope: "row", title: label }, el("div", {}, label)), side.map((it) => cell(cells.get(it.code), it.gap)));
   });
   const looks = columns ? MAP_LOOKS.filter(([, most]) => side.length > most).map(([look]) => look) : ["single"];
-  if (side.length * (extent(side.map((it) => it.label.length))[1] + 1) > LEVEL_LABELS) looks.push("upright");
+  if (side.length * (extent(side.map((it) => it.label.length))[1] + 1) > Math.min(LEVEL_LABELS, innerWidth / 8)) looks.push("upright");
   const { band } = summarise(panel, metric);
   const isCut = both.some((all) => all.length > MOST_HEADINGS);
   return el("figure", {},

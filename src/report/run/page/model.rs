@@ -126,8 +126,8 @@ impl PageData {
 fn tier_listing(list: &TierList) -> Listing {
     let caption =
         list.name.as_ref().map_or("Tier list".into(), |it| format!("Tier list of {}", quoted(it)));
-    let columns = ["tier", "unit", "best counter", "scores", "rating"];
-    let mut listing = Listing::new(&caption, &columns, 3);
+    let columns = ["tier", "unit", "scores", "rating", "best counter"];
+    let mut listing = Listing::new(&caption, &columns, 2);
     listing.note = "A win scores 1 and a draw one half. Units that noise cannot tell from their best share a tier.".into();
     let name = |unit: usize| shown(&list.units[unit]);
     for rated in list.ratings.units.iter().take(MOST_UNITS) {
@@ -136,9 +136,9 @@ fn tier_listing(list: &TierList) -> Listing {
         listing.rows.push(vec![
             rated.tier.to_string(),
             name(rated.unit),
-            format!("{}, with {}", name(counter), percent(its_score)),
             percent(rated.score),
             format!("{:.0} ±{margin}", rated.rating.estimate),
+            format!("{}, with {}", name(counter), percent(its_score)),
         ]);
         listing.bars.push(rated.score);
     }

@@ -68,13 +68,13 @@ pub(super) fn rankings(
     let [hero, foe] = rivals.each_ref().map(|it| &it.noun);
     notes.extend(note(&heroes, DisplayUnit::Share, hero, |[best, worst], [high, low]| {
         let claim = format!("the strongest {hero} is {best}, and the weakest is {worst}");
-        [claim, format!("{best} wins {high} of fights, and {worst} {low}")]
+        [claim, format!("{best} wins {high} of the time, and {worst} {low}")]
     }));
     notes.extend(note(&foes, DisplayUnit::Share, foe, |[easiest, hardest], [high, low]| {
         let claim = format!("the hardest {foe} is {hardest}, and the easiest is {easiest}");
         [
             claim,
-            format!("Heroes win {low} of fights against {hardest}, and {high} against {easiest}"),
+            format!("Heroes win {low} of the time against {hardest}, and {high} against {easiest}"),
         ]
     }));
     for (index, (_, metric)) in special.iter().enumerate() {
@@ -88,7 +88,7 @@ pub(super) fn rankings(
             let clear = Vec::from_iter(rank(side, true, &value).into_iter().filter(Ends::is_clear));
             note(&clear, DisplayUnit::of(metric), "", |[most, least], [high, low]| {
                 let claim = format!("{words} is highest {to} {most}, and lowest {to} {least}");
-                [claim, format!("It is {high} {to} {most}, and {low} {to} {least}")]
+                [claim, format!("On average it is {high} {to} {most}, and {low} {to} {least}")]
             })
         }));
     }
