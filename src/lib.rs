@@ -34,6 +34,7 @@ mod metrics;
 mod report;
 mod scenario;
 mod stats;
+mod studio;
 
 pub use api::{MatchupResult, RunError, RunOptions, run};
 #[doc(hidden)]

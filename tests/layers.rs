@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 /// Each folder may use only those before it.
-const LAYERS: [&str; 10] = [
+const LAYERS: [&str; 11] = [
     "engine", "metrics", "language", "games", "scenario", "stats", "commands", "report", "files",
-    "cli",
+    "studio", "cli",
 ];
 
 /// No files import each other in these layers, directly or through others.
@@ -47,6 +47,7 @@ const FLAGS: &[&str] = &["\"--", " --", "`--"];
 fn banned_in(layer: &str) -> Vec<&'static str> {
     match layer {
         "cli" => Vec::new(),
+        "studio" => [TERMINAL, WRITING].concat(),
         "files" => TERMINAL.to_vec(),
         "report" => [TERMINAL, WRITING, READING, FIGHTING].concat(),
         "commands" => [TERMINAL, WRITING, FLAGS].concat(),
@@ -269,6 +270,8 @@ fn a_breach_is_seen() {
         ("report::a", "if path.exists() {}"),
         ("report::a", "let compiled = scenario.compile(matchup);"),
         ("files::a", "eprintln!(\"oops\");"),
+        ("studio::a", "fs::write(path, text)"),
+        ("studio::a", "use crate::cli::console;"),
     ] {
         assert_eq!(made_of(&[(module, code)]).breaches().len(), 1, "{code}");
     }

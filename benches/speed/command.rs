@@ -8,6 +8,13 @@ use tempfile::TempDir;
 pub const REFERENCE: &str = "scenarios/grinweld/reference.toml";
 pub const LAUNCH: &str = "scenarios/grinweld/launch.toml";
 
+/// Reads one of the kernel's figures for a process, in kilobytes. Only Linux has them.
+pub fn memory_of(process: u32, figure: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(figure))?;
+    line.trim_end_matches("kB").trim().parse().ok()
+}
+
 /// `fightlab run`, into a folder of its own.
 pub struct Run {
     command: Command,
@@ -47,11 +54,7 @@ impl Run {
         let mut kilobytes: Option<f64> = None;
         loop {
             // The kernel keeps the high-water mark, but only while the process lives.
-            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()));
-            let status = status.unwrap_or_default();
-            let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-            let peak = line.and_then(|line| line.trim_end_matches("kB").trim().parse().ok());
-            kilobytes = peak.or(kilobytes);
+            kilobytes = memory_of(child.id(), "VmHWM:").or(kilobytes);
             if let Some(exit) = child.try_wait().unwrap() {
                 assert!(exit.success());
                 let megabytes = |kilobytes: f64| format!("{:.1} MB", kilobytes / 1e3);

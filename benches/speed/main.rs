@@ -16,6 +16,7 @@ mod report;
 mod rosters;
 mod scaling;
 mod stoneshard;
+mod studio;
 mod sweep;
 mod tune;
 
@@ -43,6 +44,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("small run", scaling::small_run),
     ("memory by fights and rounds", memory::fights),
     ("memory by points", memory::sweep),
+    ("studio after a slider moves", studio::speed),
+    ("studio memory", studio::memory),
     ("sweep speed", sweep::speed),
     ("variants against a sweep", sweep::variants),
     ("tune the ogre", tune::ogre),

@@ -65,8 +65,7 @@ impl ScenarioArgs {
         Overrides {
             changes: self.changes.clone(),
             filters: filters.collect(),
-            fights: play.and_then(|play| play.fights),
-            seed: play.and_then(|play| play.seed),
+            ..play.map(PlayArgs::overrides).unwrap_or_default()
         }
     }
 }
@@ -89,10 +88,14 @@ pub(super) struct PlayArgs {
     /// The instruction set; results do not depend on it
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     #[arg(value_parser = one_of(SimdLevel::ALL.map(|level| (level.name(), level))))]
-    simd: SimdLevel,
+    pub simd: SimdLevel,
 }
 
 impl PlayArgs {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { fights: self.fights, seed: self.seed, ..Overrides::default() }
+    }
+
     pub fn context(&self, session: &Session) -> Result<Context, CliError> {
         self.threads.context(self.simd, session)
     }

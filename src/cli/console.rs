@@ -34,7 +34,7 @@ impl FrontEnd for Terminal {
     }
 
     fn option(&self, name: &str) -> String {
-        format!("--{}", name.replace('_', "-"))
+        shell::flag(name)
     }
 
     fn path_argument(&self, path: &Path) -> String {

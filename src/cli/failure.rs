@@ -22,6 +22,8 @@ pub(super) enum CliError {
     Message(String),
     Stdout(io::Error),
     Interrupted,
+    /// Ctrl-C ended a command that has no other end, and that may have saved files.
+    Stopped,
     /// A check failed or the targets cannot be met. The command has said how, as with the next two.
     Unmet,
     Undecided,
@@ -46,6 +48,7 @@ impl CliError {
                 console::note("Interrupted. Nothing was changed.");
                 return INTERRUPTED.into();
             }
+            Self::Stopped => return INTERRUPTED.into(),
             Self::Unmet => return UNMET.into(),
             Self::Undecided => return UNDECIDED.into(),
             Self::Reported => {}
@@ -65,11 +68,7 @@ impl<E: Into<CommandError>> From<E> for CliError {
         match error.into() {
             CommandError::Scenario(error) => Self::Scenario(error),
             CommandError::Interrupted(Interrupted::OnRequest) => Self::Interrupted,
-            CommandError::Fault(fault) => Self::Message(format!(
-                "{}\nTo watch that fight, run:\n  {}",
-                fault.failed,
-                shell::replay_command(&fault)
-            )),
+            CommandError::Fault(fault) => Self::Message(shell::fault_message(&fault)),
             CommandError::Interrupted(Interrupted::ByError(failed)) => {
                 let hero = shell::option("--hero", &failed.error.hero);
                 let foe = shell::option("--foe", &failed.error.foe);

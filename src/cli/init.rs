@@ -1,18 +1,16 @@
 //! `fightlab init`.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
 use super::{CliError, console};
 use crate::commands::DEFAULT_SCENARIO;
-use crate::commands::init::Request;
+use crate::commands::init::{Request, starter, starters};
 use crate::engine::contract::Game;
 use crate::files::starter::write_starter;
-use crate::games::built_in;
-use crate::language;
 use crate::report::shell;
 
 const EXAMPLES: &str = "\
@@ -71,8 +69,5 @@ impl Init {
 }
 
 fn game() -> impl TypedValueParser<Value = Arc<dyn Game>> {
-    static GAMES: LazyLock<Vec<Arc<dyn Game>>> = LazyLock::new(built_in);
-    PossibleValuesParser::new(GAMES.iter().map(|game| game.name()).chain(["custom"])).map(|name| {
-        GAMES.iter().find(|game| game.name() == name).cloned().unwrap_or_else(language::starter)
-    })
+    PossibleValuesParser::new(starters()).map(|name| starter(&name).expect("clap checked it"))
 }

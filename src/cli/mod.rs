@@ -1,6 +1,7 @@
 //! The command line, one file a command. Nothing else prints, exits or reads the environment.
 
 mod args;
+mod browser;
 mod check;
 mod compare;
 mod completions;
@@ -19,6 +20,7 @@ mod replay;
 mod run;
 mod schema;
 mod session;
+mod studio;
 mod tune;
 mod watch;
 mod weights;
@@ -51,6 +53,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Studio(studio::Studio),
     Explain(explain::Explain),
     Replay(replay::Replay),
     Check(check::CheckCommand),
@@ -78,6 +81,7 @@ fn execute() -> Result<(), CliError> {
     let session = Session::start();
     match command {
         Command::Run(command) => command.execute(&session),
+        Command::Studio(command) => command.execute(&session),
         Command::Explain(command) => command.execute(&session),
         Command::Replay(command) => command.execute(&session),
         Command::Check(command) => command.execute(&session),

@@ -6,6 +6,7 @@ use std::time::Instant;
 use clap::{Args, ValueHint};
 
 use super::args::{PlayArgs, ScenarioArgs};
+use super::browser::open_in_browser;
 use super::out_path::{default_folder, default_shard_folder};
 use super::progress::show_progress;
 use super::publish::{FileArgs, print_only, publish};
@@ -118,15 +119,17 @@ impl Run {
             Some(shard) => default_shard_folder(&self.scenario.path, shard),
         });
         let mut must_open = self.open;
-        let mut run = || {
+        let mut run = |session: &Session| {
             self.run_once(&path, session)?;
             if std::mem::take(&mut must_open) {
-                open_in_browser(&path.join(ResultFile::Report.name()));
+                // An absolute path passes for neither a flag nor a web address.
+                let report = path.join(ResultFile::Report.name());
+                open_in_browser(std::path::absolute(&report), report.display());
             }
             Ok(())
         };
         if !self.watch {
-            return run();
+            return run(session);
         }
         let own_output = path.join(ResultFile::Run.name());
         watch(&self.scenario.path, self.variants.as_ref(), &own_output, session, run)
@@ -189,21 +192,5 @@ fn precision(text: &str) -> Result<f64, String> {
             "expected a share from {} to {}, such as 0.001 or 0.1%",
             PRECISION.min, PRECISION.max
         )),
-    }
-}
-
-/// The report is written either way, so a failure is only a warning.
-fn open_in_browser(report: &Path) {
-    let browser = std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty());
-    // An absolute path passes for neither a flag nor a web address, and a detached browser outlives Ctrl-C.
-    let opened = std::path::absolute(report).and_then(|path| match browser {
-        Some(browser) => open::with_detached(path, browser),
-        None => open::that_detached(path),
-    });
-    if let Err(reason) = opened {
-        console::warning(&format!(
-            "cannot open {}: {reason}\nOpen it yourself, or name a browser's program in BROWSER.",
-            report.display(),
-        ));
     }
 }

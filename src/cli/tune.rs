@@ -1,6 +1,5 @@
 //! `fightlab tune` and `fightlab ranges`, which ask about the same targets and values.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -13,11 +12,9 @@ use super::{CliError, Session, console};
 use crate::commands::{Context, ranges, tune};
 use crate::engine::MAX_FIGHTS;
 use crate::files::tuned::TunedFiles;
-use crate::report::text::counted;
 use crate::report::tune::{
     missed_checks, ranges_table, ranges_text, tuned_html, tuned_table, tuned_text,
 };
-use crate::scenario::Rewrite;
 use crate::stats::sequential::{DEFAULT_MAX_FIGHTS, Verdict};
 
 const TUNE_EXAMPLES: &str = "\
@@ -113,7 +110,11 @@ impl Tune {
         let is_changed = outcome.changed_values().next().is_some();
         match (files, outcome.verdict) {
             (Some(files), Verdict::Pass) => {
-                note_saved(&files.save(&outcome, args.format.csv())?, &files)
+                let values = outcome.values().map(|value| value.after);
+                for note in files.save(values, args.format.csv())? {
+                    let tell = if note.is_warning { console::warning } else { console::note };
+                    tell(&note.text);
+                }
             }
             (Some(_), _) => console::note("Nothing was written, since not all targets are met."),
             (None, Verdict::Pass) if is_changed && !args.quiet && plan.request.is_altered => {
@@ -182,40 +183,6 @@ impl ProblemArgs {
             vary: self.vary.clone(),
             max_fights: self.max_fights,
         })
-    }
-}
-
-fn note_saved(Rewrite { written, elsewhere, copies, .. }: &Rewrite, files: &TunedFiles<'_>) {
-    if *written > 0 {
-        let values = counted(*written as u64, "value");
-        console::note(&format!("Wrote {values} to {}.", files.scenario.display()));
-    }
-    if !elsewhere.is_empty() {
-        let sources = elsewhere.iter().map(|(_, file, _)| file.display().to_string());
-        console::warning(&format!(
-            "{} came from {}, which is left alone\nPaste the new values back from {}. Until then the targets may not hold.",
-            counted(elsewhere.len() as u64, "value"),
-            Vec::from_iter(BTreeSet::from_iter(sources)).join(" or "),
-            files.csv.display()
-        ));
-    }
-    for copy in copies {
-        let Some(path) = files.path_of(copy) else { continue };
-        let (path, original) = (path.display(), copy.original.display());
-        let values = counted(copy.values as u64, "new value");
-        console::note(&match &copy.tab {
-            None => {
-                format!("{path} is {original} with {values}. To use it, copy it over {original}.")
-            }
-            Some(tab) => format!(
-                "{path} is sheet `{tab}` of {original} with {values}, cell for cell. To use it, paste the changed columns over the sheet's, which replaces any formulas in them."
-            ),
-        });
-    }
-    let uncopied = elsewhere.len() - copies.iter().map(|copy| copy.values).sum::<usize>();
-    if !copies.is_empty() && uncopied > 0 {
-        let (values, csv) = (counted(uncopied as u64, "more value"), files.csv.display());
-        console::note(&format!("{csv} has {values}, which no copy holds."));
     }
 }
 

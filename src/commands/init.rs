@@ -1,11 +1,27 @@
 //! `init`: a scenario to start from.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 
 use super::{DEFAULT_SCENARIO, FrontEnd, schema};
 use crate::engine::contract::Game;
+use crate::{games, language};
+
+/// This starter comes with a rules file.
+const CUSTOM: &str = "custom";
+
+static GAMES: LazyLock<Vec<Arc<dyn Game>>> = LazyLock::new(games::built_in);
+
+/// Lists the names of the starters.
+pub(crate) fn starters() -> Vec<&'static str> {
+    GAMES.iter().map(|game| game.name()).chain([CUSTOM]).collect()
+}
+
+pub(crate) fn starter(name: &str) -> Option<Arc<dyn Game>> {
+    let built_in = GAMES.iter().find(|game| game.name() == name).cloned();
+    built_in.or_else(|| (name == CUSTOM).then(language::starter))
+}
 
 pub(crate) struct Request {
     pub game: Arc<dyn Game>,

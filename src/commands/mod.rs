@@ -19,6 +19,7 @@ mod left_out;
 mod load;
 mod metric_choice;
 mod names;
+pub(crate) mod preview;
 pub(crate) mod ranges;
 mod registry;
 pub(crate) mod replay;

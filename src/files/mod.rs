@@ -1,6 +1,7 @@
 //! Every write to disk. A file appears whole or not at all.
 
 pub(crate) mod check;
+pub(crate) mod download;
 pub(crate) mod folder;
 mod in_use;
 mod lock;
@@ -12,4 +13,5 @@ pub(crate) mod shard;
 pub(crate) mod starter;
 mod sync;
 pub(crate) mod tuned;
+pub(crate) mod watch;
 pub(crate) mod whole_file;

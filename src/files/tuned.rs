@@ -1,25 +1,36 @@
-//! Saving what `tune` found: into the scenario's own file, and for values from other files into tuned.csv and
+//! Saving what `tune` found or the studio changed: into the scenario's own file, and for values from other files into tuned.csv and
 //! copies of the rosters.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::recognise::FileKind;
 use super::roster_copies::{CopyFiles, remove_if_own};
 use super::whole_file::{WholeFile, cannot_write};
-use crate::commands::tune::{Outcome, Plan};
+use crate::commands::tune::Plan;
 use crate::commands::{CommandError, Context};
 use crate::report::table::Encoding;
+use crate::report::text::counted;
 use crate::report::tune::tuned_csv;
-use crate::scenario::{CsvStyle, Rewrite, RosterCopy};
+use crate::scenario::{CsvStyle, Parameter, Rewrite, Scenario};
 
-/// The files that a plan's values may go to.
+/// The files that new values of a scenario may go to.
 pub(crate) struct TunedFiles<'a> {
-    plan: &'a Plan,
-    pub scenario: PathBuf,
-    pub csv: PathBuf,
+    scenario: &'a Scenario,
+    parameters: Vec<&'a Parameter>,
+    path: PathBuf,
+    csv: PathBuf,
     copies: CopyFiles,
+}
+
+/// A sentence on where some of the values went.
+#[derive(Serialize)]
+pub(crate) struct SaveNote {
+    pub text: String,
+    pub is_warning: bool,
 }
 
 impl<'a> TunedFiles<'a> {
@@ -41,33 +52,40 @@ impl<'a> TunedFiles<'a> {
         if !path.is_file() {
             return refuse(format!("{write} needs a file, and {} is not one", path.display()));
         }
+        Self::of(&plan.request.scenario, plan.parameters().collect(), path, folder)
+    }
+
+    /// Does the same for any values of the scenario that was read from `path`.
+    pub fn of(
+        scenario: &'a Scenario,
+        parameters: Vec<&'a Parameter>,
+        path: &Path,
+        folder: &Path,
+    ) -> Result<Self, CommandError> {
         let csv = folder.join("tuned.csv");
-        let is_own = |parameter| plan.request.scenario.can_rewrite(parameter);
-        if !plan.parameters().all(is_own) {
+        let is_own = |parameter: &&Parameter| scenario.can_rewrite(parameter);
+        if !parameters.iter().all(is_own) {
             WholeFile::open(&csv, FileKind::TunedValues).map_err(scenario_unchanged)?;
         }
-        if plan.parameters().any(is_own) {
+        if parameters.iter().any(is_own) {
             WholeFile::open(path, FileKind::Scenario).map_err(scenario_unchanged)?;
         }
-        let (scenario, copies) =
-            (&plan.request.scenario, CopyFiles::of(&plan.request.scenario, folder));
-        let rosters = plan.parameters().filter_map(|parameter| scenario.roster_sheet_of(parameter));
+        let copies = CopyFiles::of(scenario, folder);
+        let rosters = parameters.iter().filter_map(|parameter| scenario.roster_sheet_of(parameter));
         for (original, tab) in BTreeSet::from_iter(rosters) {
             copies.check(original, tab).map_err(scenario_unchanged)?;
         }
-        Ok(Self { plan, scenario: path.into(), csv, copies })
+        Ok(Self { scenario, parameters, path: path.into(), csv, copies })
     }
 
-    pub fn path_of(&self, copy: &RosterCopy) -> Option<&Path> {
-        self.copies.path_of(&copy.original, copy.tab.as_deref())
-    }
-
-    /// Saves the values of the plan's outcome, and tells where each went.
-    pub fn save(&self, outcome: &Outcome, dialect: Encoding) -> Result<Rewrite, CommandError> {
-        let (scenario, Self { plan, scenario: path, csv, copies }) =
-            (&self.plan.request.scenario, self);
-        let values: Vec<_> =
-            plan.parameters().zip(outcome.values().map(|value| value.after)).collect();
+    /// Saves a value for each parameter, and tells where they went.
+    pub fn save(
+        &self,
+        values: impl Iterator<Item = f64>,
+        dialect: Encoding,
+    ) -> Result<Vec<SaveNote>, CommandError> {
+        let Self { scenario, parameters, path, csv, copies } = self;
+        let values: Vec<_> = parameters.iter().copied().zip(values).collect();
         let has_decimal_comma = dialect == Encoding::ExcelEu;
         let is_for_excel = has_decimal_comma || dialect == Encoding::Excel;
         let rewrite = scenario.rewrite(&values, CsvStyle { is_for_excel, has_decimal_comma })?;
@@ -90,7 +108,46 @@ impl<'a> TunedFiles<'a> {
         if rewrite.written > 0 {
             write(path, FileKind::Scenario, &bytes)?;
         }
-        Ok(rewrite)
+        Ok(self.notes(&rewrite))
+    }
+
+    fn notes(&self, Rewrite { written, elsewhere, copies, .. }: &Rewrite) -> Vec<SaveNote> {
+        let (note, csv) = (|text| SaveNote { text, is_warning: false }, self.csv.display());
+        let mut notes = Vec::new();
+        if *written > 0 {
+            let values = counted(*written as u64, "value");
+            notes.push(note(format!("Wrote {values} to {}.", self.path.display())));
+        }
+        if !elsewhere.is_empty() {
+            let sources = elsewhere.iter().map(|(_, file, _)| file.display().to_string());
+            let text = format!(
+                "{} came from {}, which is left alone\nPaste the new values back from {csv}. Until then the targets may not hold.",
+                counted(elsewhere.len() as u64, "value"),
+                Vec::from_iter(BTreeSet::from_iter(sources)).join(" or "),
+            );
+            notes.push(SaveNote { text, is_warning: true });
+        }
+        for copy in copies {
+            let Some(path) = self.copies.path_of(&copy.original, copy.tab.as_deref()) else {
+                continue;
+            };
+            let (path, original) = (path.display(), copy.original.display());
+            let values = counted(copy.values as u64, "new value");
+            notes.push(note(match &copy.tab {
+                None => {
+                    format!("{path} is {original} with {values}. To use it, copy it over {original}.")
+                }
+                Some(tab) => format!(
+                    "{path} is sheet `{tab}` of {original} with {values}, cell for cell. To use it, paste the changed columns over the sheet's, which replaces any formulas in them."
+                ),
+            }));
+        }
+        let uncopied = elsewhere.len() - copies.iter().map(|copy| copy.values).sum::<usize>();
+        if !copies.is_empty() && uncopied > 0 {
+            let values = counted(uncopied as u64, "more value");
+            notes.push(note(format!("{csv} has {values}, which no copy holds.")));
+        }
+        notes
     }
 }
 

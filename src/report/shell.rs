@@ -7,6 +7,15 @@ use super::text::is_unprintable;
 use crate::commands::TracedFault;
 use crate::scenario::{Lineup, Matchup, Scenario};
 
+/// Spells a request's option, such as `max_fights`, as a flag.
+pub(crate) fn flag(name: &str) -> String {
+    format!("--{}", name.replace('_', "-"))
+}
+
+pub(crate) fn fault_message(fault: &TracedFault) -> String {
+    format!("{}\nTo watch that fight, run:\n  {}", fault.failed, replay_command(fault))
+}
+
 /// Gives the command that shows the fight in which the rules failed.
 pub(crate) fn replay_command(TracedFault { failed, scenario, matchup }: &TracedFault) -> String {
     let mut command = String::from("fightlab replay");

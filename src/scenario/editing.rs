@@ -8,13 +8,13 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 
 use super::edit::change::{Change, new_key_warning};
-use super::edit::rewrite::{self, CsvStyle, Rewrite, edits};
+use super::edit::rewrite::{self, CsvStyle, Edit, Rewrite, edits};
 use super::edit::sweep::Sweep;
 use super::edit::tuning::SearchVariable;
 use super::edit::{Parameter, ValuePath, draft, parameter};
 use super::loaded::Scenario;
 use super::model::filter::{Filter, FilterKey};
-use super::model::{Entrants, Model};
+use super::model::{Entrants, Model, Owner};
 use super::source::{Document, Item, Node, Result, ScenarioError, Span};
 
 impl Scenario {
@@ -105,6 +105,13 @@ impl Scenario {
         matchups.keep(filter, Entrants { fighters, groups })
     }
 
+    /// Keeps the matchup at this position, if there is one.
+    pub(crate) fn with_only_matchup(mut self, position: usize) -> Option<Self> {
+        self.model.matchups.kept = vec![self.matchups().get(position)?.clone()].into();
+        self.all_warnings.take();
+        Some(self)
+    }
+
     pub(crate) fn add_sweeps(&mut self, origin: &str, arguments: &[String]) -> Result<()> {
         self.sweep = self.sweep.with_arguments(origin, arguments, &self.model)?;
         Ok(())
@@ -128,6 +135,21 @@ impl Scenario {
 
     pub(crate) fn parameters(&self, path: &ValuePath) -> Result<Vec<Parameter>> {
         Parameter::matching(&self.model, path)
+    }
+
+    /// Lists every number of the game: variables, constants, items, fighters, groups and the matchups' own.
+    pub(crate) fn all_parameters(&self) -> impl Iterator<Item = Parameter> {
+        let model = &self.model;
+        let owners = ([Owner::Variables, Owner::Constants].into_iter())
+            .chain((0..model.curves.items.all.len()).map(Owner::Item))
+            .chain(model.entrants().all().map(Owner::from))
+            .chain((0..model.matchups.entries.len()).map(Owner::Matchup));
+        owners.flat_map(|owner| Parameter::all_of(model, owner)).filter(|it| !it.is_setting())
+    }
+
+    /// Leaves out the values that the scenario has already, or that follow from the others.
+    pub(crate) fn fewest_edits(&self, values: &[(&Parameter, f64)]) -> Result<Vec<Edit>> {
+        edits::edits(&self.model, values)
     }
 
     pub(crate) fn with_numbers<'a>(

@@ -130,6 +130,11 @@ pub(crate) struct BatchEstimate {
 }
 
 impl BatchEstimate {
+    /// Gives a figure that has no interval.
+    pub fn bare(value: f64) -> Self {
+        Self { value, ..Self::default() }
+    }
+
     fn of(
         metric: &Metric,
         batches: &[Fraction],

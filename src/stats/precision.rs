@@ -3,6 +3,9 @@
 //! The schedule depends on the counts alone, so it is the same on any number of threads.
 
 use super::interval::Interval;
+use crate::engine::contract::CompiledMatchup;
+use crate::engine::{FightSettings, Interrupted, Runner, Tally};
+use crate::scenario::Settings;
 
 /// Looks come at multiples of this. It is apart from the engine's batch, which is free to change without changing
 /// a result.
@@ -10,6 +13,24 @@ const LOOK_FIGHTS: u64 = 1024;
 
 /// Looks are at least this part of the fights so far apart, which keeps them few and bounds the overshoot.
 const LEAST_GROWTH: u64 = 64;
+
+/// Plays a matchup's fights: all of them, or with a precision as many as that takes.
+pub(crate) fn play(
+    runner: &Runner,
+    compiled: &dyn CompiledMatchup,
+    plan: FightSettings,
+    settings: &Settings,
+) -> Result<Tally, Interrupted> {
+    let play = |fights| runner.tally(compiled.simulation(), plan, fights);
+    let Some(precision) = settings.precision else {
+        return play(0..settings.fights);
+    };
+    let mut tally = play(0..first_look(settings.fights))?;
+    while let Some(look) = next_look(tally.wins(), tally.fights(), precision, settings.fights) {
+        tally.merge(&play(tally.fights()..look)?);
+    }
+    Ok(tally)
+}
 
 /// Gives how many fights to have played at the first look.
 pub(crate) fn first_look(limit: u64) -> u64 {

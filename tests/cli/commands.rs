@@ -85,7 +85,7 @@ fn the_manual_names_every_flag_and_column() {
     let project = Project::with(ROSTER);
     let (commands, metrics) =
         (include_str!("../../docs/commands.md"), include_str!("../../docs/metrics.md"));
-    let names = "run explain replay compare weights tune ranges check merge init schema";
+    let names = "run studio explain replay compare weights tune ranges check merge init schema";
     for command in names.split(' ') {
         let help = project.ok(&format!("{command} --help")).stdout;
         let words = help.split(|letter: char| !letter.is_alphanumeric() && letter != '-');

@@ -40,6 +40,7 @@ mod rules_files;
 mod schema;
 mod shards;
 mod spreadsheets;
+mod studio;
 mod summary;
 mod sweep;
 mod tune;

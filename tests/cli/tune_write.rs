@@ -37,6 +37,12 @@ fn a_value_changes_in_place_and_in_its_own_style() {
 }
 
 #[test]
+fn a_number_of_fights_for_the_command_leaves_an_entrys_own_alone() {
+    let text = |vit| format!("{OGRE}heroes.kay.vit = {vit}\nmatchups = [{{ fights = 300 }}]\n");
+    assert_rewrites(&text(90), &["heroes.kay.vit=100:200 --fights 2000"], &text(100));
+}
+
+#[test]
 fn a_default_is_written_beside_its_siblings_in_any_layout() {
     for (before, after) in [
         (

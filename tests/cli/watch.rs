@@ -87,6 +87,19 @@ fn each_save_runs_again_and_a_broken_one_loses_nothing() {
 }
 
 #[test]
+fn a_save_drops_the_run_that_it_has_outdated() {
+    let project = Project::with(&ROSTER.replace("fights = 2000", "fights = 1e12"));
+    let watcher = Watcher::start(&mut project.command("run --watch --threads 1 --out out"));
+    // The folder is made once the scenario has been read.
+    while !project.path("out").exists() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    project.write("fightlab.toml", &ROSTER.replace("fights = 2000", "fights = 100"));
+    watcher.says("outdated this run");
+    assert_eq!(column(&project.rows("out/summary.csv"), "fights"), ["100"; 4]);
+}
+
+#[test]
 fn there_must_be_a_file_to_watch() {
     Project::empty().refuses("run --watch", "cannot watch fightlab.toml");
 }

@@ -75,8 +75,8 @@ pub(crate) trait TallySource: Send {
     /// `warnings`.
     fn tally(&mut self, matchup: usize, warnings: &GameWarnings) -> Result<Tally, CommandError>;
 
-    /// Words the error for a tally that does not belong to its matchup.
-    fn misfit(&self) -> String;
+    /// Words the error for a tally that lacks some of its matchup's fights. Gives `None` if fewer will do.
+    fn misfit(&self) -> Option<String>;
 }
 
 impl Plan {
@@ -95,7 +95,7 @@ impl Plan {
             warn_of_hours(scenario, (passes * scenario.sweep().points() as u64) as f64, context)?;
         }
         context.expect_fights(passes * self.most_fights);
-        let misfit = source.as_ref().map(|source| source.misfit()).unwrap_or_default();
+        let misfit = source.as_ref().and_then(|source| source.misfit());
         let jobs = (0..self.matchups).map(|matchup| {
             let given = source.as_mut().map(|source| source.tally(matchup, &self.warnings));
             Ok((matchup, given.transpose()?))
@@ -107,8 +107,10 @@ impl Plan {
             context.control.check()?;
             let is_given = given.is_some();
             let (tally, estimates) = match given {
-                Some(tally) if is_complete(&tally, &ready) => (tally, Vec::new()),
-                Some(_) => return Err(CommandError::Message(misfit.clone())),
+                Some(tally) => match misfit.as_ref().filter(|_| !is_complete(&tally, &ready)) {
+                    Some(misfit) => return Err(CommandError::Message(misfit.clone())),
+                    None => (tally, Vec::new()),
+                },
                 None if averaged.is_empty() => (play(&ready, &context.runner)?, Vec::new()),
                 None => play_in_batches(&ready, &averaged, &context.runner)?,
             };
@@ -150,18 +152,7 @@ impl Plan {
 }
 
 fn play(ready: &ReadyMatchup<'_>, runner: &Runner) -> Result<Tally, Interrupted> {
-    let settings = &ready.settings;
-    let play = |fights| runner.tally(ready.compiled.simulation(), ready.engine_plan, fights);
-    let Some(precision) = settings.precision else {
-        return play(0..settings.fights);
-    };
-    let mut tally = play(0..precision::first_look(settings.fights))?;
-    while let Some(look) =
-        precision::next_look(tally.wins(), tally.fights(), precision, settings.fights)
-    {
-        tally.merge(&play(tally.fights()..look)?);
-    }
-    Ok(tally)
+    precision::play(runner, &*ready.compiled, ready.engine_plan, &ready.settings)
 }
 
 /// Plays the same fights in batches, whose variance gives these metrics their intervals.

@@ -88,6 +88,14 @@ impl ShardSet {
         (0..self.files.len()).try_for_each(|shard| tallies.advance(shard))?;
         Ok(tallies)
     }
+
+    fn misfit(&self) -> String {
+        format!(
+            "{} and the other shards do not add up to the fights of their scenario\n\
+             Merge with the fightlab that played them, or run them again.",
+            shown(&self.files[0].path)
+        )
+    }
 }
 
 /// Goes through all the shards side by side, with one piece of each in memory. It assumes nothing of how the pieces
@@ -120,7 +128,7 @@ impl TallySource for Tallies<'_> {
         while let Some(head) = self.heads.first_entry().filter(|head| head.key().0 <= matchup) {
             let ((own_matchup, first, shard), record) = head.remove_entry();
             if (own_matchup, first) != (matchup, next_fight) {
-                return Err(CommandError::Message(self.misfit()));
+                return Err(CommandError::Message(self.set.misfit()));
             }
             next_fight = record.fights[1];
             warnings.add(record.warnings.iter().cloned());
@@ -133,14 +141,10 @@ impl TallySource for Tallies<'_> {
             }
             self.advance(shard)?;
         }
-        whole.ok_or_else(|| CommandError::Message(self.misfit()))
+        whole.ok_or_else(|| CommandError::Message(self.set.misfit()))
     }
 
-    fn misfit(&self) -> String {
-        format!(
-            "{} and the other shards do not add up to the fights of their scenario\n\
-             Merge with the fightlab that played them, or run them again.",
-            shown(&self.set.files[0].path)
-        )
+    fn misfit(&self) -> Option<String> {
+        Some(self.set.misfit())
     }
 }

@@ -23,7 +23,7 @@ pub(crate) struct EventText<'a, W> {
     /// These count the attempt's won and lost fights so far.
     kills: u64,
     deaths: u64,
-    out: W,
+    pub(super) out: W,
     width: usize,
     gap: &'static str,
     /// These two are as the last event left them.

@@ -87,13 +87,13 @@ function summarise(rows, { values, bands, bandOf, changes }) {
 }
 
 /**
- * Gives a change's element, if it is more than noise.
+ * Gives a change's element, unless it is known to be within noise. One from very few fights has no bounds.
  * @param {Change | null} change
  * @param {Unit} unit
  */
 function changeMark(change, unit) {
-  const isClear = change?.bounds && (change.bounds[0] > 0 || change.bounds[1] < 0);
-  return isClear ? el("small.change", {}, signed(change.value, unit)) : null;
+  if (!change || (change.bounds && change.bounds[0] <= 0 && change.bounds[1] >= 0)) return null;
+  return el("small.change", { class: !change.bounds && "unsure" }, signed(change.value, unit));
 }
 
 /**

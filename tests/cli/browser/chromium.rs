@@ -84,11 +84,15 @@ impl Chromium {
     }
 
     pub fn load(&mut self, file: &Path, width: u32) {
+        self.visit(&format!("file://{}", file.display()), width);
+    }
+
+    pub fn visit(&mut self, address: &str, width: u32) {
         let screen =
             json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", screen);
         self.events.clear();
-        self.call("Page.navigate", json!({ "url": format!("file://{}", file.display()) }));
+        self.call("Page.navigate", json!({ "url": address }));
         while !self.events.iter().any(|event| event["method"] == "Page.loadEventFired") {
             self.events.push(self.next());
         }
@@ -121,6 +125,35 @@ impl Chromium {
         let text = if key == "Enter" { "\r" } else { "" };
         for kind in ["keyDown", "keyUp"] {
             self.call("Input.dispatchKeyEvent", json!({ "type": kind, "key": key, "text": text }));
+        }
+    }
+
+    /// Presses the mouse at the first of these shares of an element's width, and lets go at the last.
+    pub fn drag(&mut self, selector: &str, shares: &[f64]) {
+        let element = format!("document.querySelector({})", json!(selector));
+        let place = self.evaluate(&format!("{element}.getBoundingClientRect().toJSON()"));
+        let [x, y, width, height] =
+            ["x", "y", "width", "height"].map(|it| place[it].as_f64().unwrap());
+        let moves = shares.iter().map(|share| ("mouseMoved", share));
+        let (first, last) =
+            (("mousePressed", &shares[0]), ("mouseReleased", &shares[shares.len() - 1]));
+        for (kind, share) in [first].into_iter().chain(moves).chain([last]) {
+            let (x, y) = (x + width * share, y + height / 2.0);
+            let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": 1, "clickCount": 1 });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    pub fn wait_until(&mut self, condition: &str) {
+        let started = std::time::Instant::now();
+        while self.evaluate(condition) != true {
+            let is_late = started.elapsed() > Duration::from_secs(60);
+            assert!(!is_late, "{condition}: {}", self.evaluate("document.body.innerText"));
+            std::thread::sleep(Duration::from_millis(20));
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod chromium;
 mod report;
+mod studio;
 
 use chromium::Chromium;
 

@@ -1,6 +1,6 @@
 //! The page of a run, which report.html and the studio share.
 //!
-//! Everything that is worded or judged is in the [`PageModel`]. The scripts in `report/scripts` only arrange and draw it.
+//! Everything that is worded or judged is in the [`PageModel`](model::PageModel). The scripts in `report/scripts` only arrange and draw it.
 
 mod bins;
 mod data;
@@ -15,5 +15,4 @@ mod targets;
 
 pub(crate) use bins::ChartBins;
 pub(crate) use data::PageData;
-#[allow(unused_imports)] // These are for the studio.
-pub(crate) use {detail::Detail, html::Extras, html::shell, model::PageModel};
+pub(crate) use {detail::Detail, html::Extras, html::shell};

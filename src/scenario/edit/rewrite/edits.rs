@@ -96,7 +96,13 @@ fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
             .all(|child| model.fighters[child].values == other.fighters[child].values),
         Owner::Group(index) => model.groups[index].values == other.groups[index].values,
         Owner::Matchup(index) => {
-            model.matchups.entries[index].options == other.matchups.entries[index].options
+            // A command's own number of fights takes the entries' away, and is no value of the game.
+            let [own, others] = [model, other].map(|model| {
+                let mut options = model.matchups.entries[index].options.0.clone();
+                options.shift_remove("fights");
+                options
+            });
+            own == others
         }
     }
 }
