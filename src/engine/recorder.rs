@@ -149,21 +149,26 @@ impl Recorder {
     /// Puts each fight's last values in the lane in which it began, and its rounds in the column after the layout's.
     #[inline(never)]
     fn keep_finals(&mut self, layout: &Layout, columns: &[Cells], lanes: &[i32], ending: Ending) {
-        let (numbers, finals) = (&columns[layout.columns()].0, &mut self.finals);
-        for column in &self.final_columns {
-            let (from, to) = (&columns[column.0].0, &mut finals[column.0].0);
-            for &lane in lanes {
-                let lane = lane as usize % WAVE_FIGHTS;
-                to[numbers[lane] as usize % WAVE_FIGHTS] = from[lane];
-            }
-        }
-        let rounds = match ending {
+        let numbers = &columns[layout.columns()].0;
+        let lanes = lanes.iter().map(|&lane| lane as usize % WAVE_FIGHTS);
+        let moves = lanes.map(|lane| (lane, numbers[lane] as usize % WAVE_FIGHTS));
+        let round = match ending {
             Ending::Decided(round) => round,
             Ending::TimedOut => self.tally.max_rounds,
         };
-        let to = &mut finals[layout.columns()].0;
-        for &lane in lanes {
-            to[numbers[lane as usize % WAVE_FIGHTS] as usize % WAVE_FIGHTS] = rounds.cast_signed();
+        // What every fight has goes together, so that its lane is looked up once.
+        let [first, second] = [0, 1].map(|fighter| layout.health(fighter).0);
+        let common = self.finals.get_disjoint_mut([first, second, layout.columns()]);
+        let [first_healths, second_healths, rounds] = common.expect("two healths and the rounds");
+        let healths = [&columns[first].0, &columns[second].0];
+        for (from, to) in moves.clone() {
+            first_healths.0[to] = healths[0][from];
+            second_healths.0[to] = healths[1][from];
+            rounds.0[to] = round.cast_signed();
+        }
+        for column in self.final_columns.iter().filter(|it| ![first, second].contains(&it.0)) {
+            let (cells, finals) = (&columns[column.0].0, &mut self.finals[column.0].0);
+            moves.clone().for_each(|(from, to)| finals[to] = cells[from]);
         }
     }
 

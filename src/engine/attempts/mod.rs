@@ -14,6 +14,7 @@
 mod bounds;
 mod compiled;
 mod course;
+mod ended;
 mod explanation;
 mod passes;
 mod player;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::ended::Ended;
 use super::passes::{Passes, further_columns};
 use super::pool::{self, CARRIED, Group, Pool};
 use super::results::Results;
@@ -149,10 +150,9 @@ impl<'a, 'w> Player<'a, 'w> {
         self.watch.start_afresh(&attempt.course, layout, &self.group, &self.finals);
         let [before, after] = [&self.finals[layout.health(0).0..], &self.group.columns[CARRIED..]];
         self.results.credit_healing("new start", before, after, self.group.len);
-        let over = &self.over.0[..count];
-        self.results.add_attempts(attempt, &self.group, over);
-        self.results.add_last_fights(layout, &self.group, &self.finals, over);
-        self.group.remove(&self.over.0[..count]);
+        let (group, finals, lanes) = (&self.group, &self.finals[..], &self.over.0[..count]);
+        self.results.add_attempts(&attempt.course, Ended { layout, group, finals, lanes });
+        self.group.remove(lanes);
         self.count_progress();
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use crate::engine::Column;
+use crate::engine::{Column, Layout, Side};
 use crate::engine::wave::{Cells, WAVE_FIGHTS, moves};
 
 /// These columns last for one fight and what follows it. The first holds a code of an outcome, or 0 in an empty lane.
@@ -32,6 +32,18 @@ pub(super) const CARRIED: usize = 18;
 
 /// The low 31 bits of a sum, and the rest.
 pub(super) type Wide = [Column; 2];
+
+/// Gives each hero's column for its maximum health, if that varies.
+#[inline(always)]
+pub(super) fn maximums(layout: &Layout) -> impl Iterator<Item = Option<Column>> {
+    let heroes = layout.members(Side::Hero);
+    let mut next = CARRIED + heroes.len();
+    heroes.map(move |hero| {
+        layout.maximum(hero)?;
+        next += 1;
+        Some(Column(next - 1))
+    })
+}
 
 /// Up to a wave of attempts.
 pub(super) struct Group {
@@ -73,7 +85,14 @@ impl Group {
     /// Takes rising lanes.
     pub fn remove(&mut self, lanes: &[i32]) {
         if lanes.len() < self.len {
-            for cells in &mut self.columns[ATTEMPT.0..] {
+            // The columns that every attempt has go together, so that their loop unrolls.
+            let (common, others) = self.columns[ATTEMPT.0..]
+                .split_first_chunk_mut::<{ CARRIED + 1 - ATTEMPT.0 }>()
+                .expect("a hero's health");
+            for (gap, last) in moves(lanes, self.len) {
+                common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
+            }
+            for cells in others {
                 moves(lanes, self.len).for_each(|(gap, last)| cells.0[gap] = cells.0[last]);
             }
         }

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use super::course::Course;
+use super::ended::Ended;
 use super::passes::further_columns;
-use super::pool::{self, CARRIED, Group};
+use super::pool::{self, CARRIED, Group, maximums};
 use super::{AttemptTally, CompiledAttempt};
 use crate::engine::recorder::Recorder;
 use crate::engine::simulation::Batch;
 use crate::engine::wave::Cells;
 use crate::engine::{
-    ActionTotals, Actor, Column, FightOutcome, FightRecord, Layout, MAX_MEMBERS, MemberTotal, Side,
+    ActionTotals, Actor, Column, FightOutcome, FightRecord, Layout, MAX_MEMBERS, Side,
     Simulation, Tally,
 };
 
@@ -138,105 +140,32 @@ impl Results {
         }
     }
 
-    /// Adds the health that was left by the fights which ended the attempts in these lanes.
-    pub fn add_last_fights(
-        &mut self,
-        layout: &Layout,
-        group: &Group,
-        finals: &[Cells],
-        lanes: &[i32],
-    ) {
-        for (outcome, sides) in FightOutcome::WITH_HEALTH_SUMS {
-            let lanes = lanes.iter().map(|&lane| lane as usize);
-            for lane in lanes.filter(|&lane| group.value(pool::OUTCOME, lane) == outcome.code()) {
-                for &side in sides {
-                    for fighter in layout.members(side) {
-                        let full = layout.maximum(fighter).map(|column| finals[column.0].0[lane]);
-                        let left = finals[layout.health(fighter).0].0[lane];
-                        let health = [left as u64, full.unwrap_or(layout.starts[fighter]) as u64];
-                        self.recorder.tally.health_mut(side).add_after(outcome, health);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Adds the attempts in these lanes, which are over.
-    pub fn add_attempts(&mut self, attempt: &CompiledAttempt, group: &Group, lanes: &[i32]) {
-        let layout = attempt.kernel(0).layout();
-        self.attempts += lanes.len() as u64;
-        self.ended.clear();
-        for &lane in lanes {
-            let (lane, [hero_health, hero_full_health]) =
-                (lane as usize, self.add_survivors(layout, group, lane as usize));
-            let deaths = group.value(pool::DEATHS, lane).cast_unsigned();
-            let outcome = match FightOutcome::from_code(group.value(pool::OUTCOME, lane)) {
-                Some(FightOutcome::Win) if deaths > 0 => FightOutcome::Loss,
-                last => last.expect("an outcome"),
-            };
-            let record = FightRecord {
-                fight: self.first_attempt + group.value(pool::ATTEMPT, lane) as u64,
-                outcome,
-                rounds: group.sum(pool::ROUNDS, lane),
-                hero_health,
-                hero_full_health,
-                damage: pool::DAMAGE.map(|damage| group.sum(damage, lane)),
-            };
-            let fights = group.value(pool::FIGHTS, lane).cast_unsigned();
-            self.own.most_fights = self.own.most_fights.max(fights);
-            self.own.most_deaths = self.own.most_deaths.max(deaths);
-            self.own.stages[group.value(pool::FURTHEST, lane) as usize].furthest += 1;
-            let time = attempt.course.nanoseconds(record.rounds, group.sum(pool::PAUSED, lane));
-            self.add_attempt(record, time);
-        }
-        let (ended, tally) = (self.ended.iter(), &mut self.recorder.tally);
-        let wins = ended.clone().filter(|record| record.outcome == FightOutcome::Win);
-        tally.health_left.add_all(wins.map(|record| record.hero_health));
-        let sampled = ended.clone().filter(|record| record.fight < self.damage_fights);
-        for (index, side) in tally.sides.iter_mut().enumerate() {
-            side.damage_per_fight.add_all(sampled.clone().map(|record| record.damage[index]));
-        }
-        if let Some(records) = &mut self.recorder.records {
-            records.extend(ended);
-        }
-    }
-
-    /// Adds who stands at an attempt's end, and returns the health of the hero's side and its maximum.
-    #[inline(always)]
-    fn add_survivors(&mut self, layout: &Layout, group: &Group, lane: usize) -> [u64; 2] {
-        let [heroes, foes] = &mut self.recorder.tally.sides;
-        let (mut standing, mut health, mut full_health) = (0, 0, 0);
-        for ((hero, maximum), member) in maximums(layout).enumerate().zip(&mut heroes.members) {
-            let left = group.value(Column(CARRIED + hero), lane) as u64;
-            let full = maximum.map_or(layout.starts[hero], |it| group.value(it, lane)) as u64;
-            member[MemberTotal::Survivals as usize] += u128::from(left > 0);
-            member[MemberTotal::HealthLeft as usize] += u128::from(left);
-            member[MemberTotal::FullHealth as usize] += u128::from(full);
-            standing += u128::from(left > 0);
-            (health, full_health) = (health + left, full_health + full);
-        }
-        *heroes.survivors.get_or_insert(0) += standing;
-        *foes.survivors.get_or_insert(0) += group.value(pool::FOE_SURVIVORS, lane) as u128;
-        [health, full_health]
-    }
-
-    #[inline(always)]
-    fn add_attempt(&mut self, record: FightRecord, nanoseconds: u128) {
-        let tally = &mut self.recorder.tally;
-        self.own.add(&mut tally.endings, record.outcome, record.rounds);
-        self.own.nanoseconds += nanoseconds;
-        tally.timeouts += u64::from(record.outcome == FightOutcome::Timeout);
-        for (side, damage) in tally.sides.iter_mut().zip(record.damage) {
-            side.damage += u128::from(damage);
-            let squares = &mut side.health.get_or_insert_default().squared_damage;
-            *squares = squares.saturating_add(u128::from(damage).pow(2));
-        }
-        if record.outcome == FightOutcome::Win {
-            self.own.nanoseconds_of_wins += nanoseconds;
+    /// Adds attempts that are over.
+    pub fn add_attempts(&mut self, course: &Course, ended: Ended<'_>) {
+        let (tally, records) = (&mut self.recorder.tally, &mut self.ended);
+        self.attempts += ended.lanes.len() as u64;
+        ended.list(self.first_attempt, records);
+        ended.add_survivors(tally, records);
+        ended.add_health_after(tally);
+        ended.add_lengths(course, records, tally, &mut self.own);
+        let wins = records.iter().filter(|record| record.outcome == FightOutcome::Win);
+        tally.health_left.add_all(wins.clone().map(|record| record.hero_health));
+        for record in wins {
             tally.health_left_total += u128::from(record.hero_health);
             tally.full_health_shortfall += u128::from(tally.full_health - record.hero_full_health);
         }
-        self.ended.push(record);
+        let sampled = records.iter().filter(|record| record.fight < self.damage_fights);
+        let has_sampled = sampled.clone().next().is_some();
+        for (index, side) in tally.sides.iter_mut().enumerate() {
+            let damage = records.iter().map(|record| u128::from(record.damage[index]));
+            side.damage += damage.clone().sum::<u128>();
+            let squares = &mut side.health.get_or_insert_default().squared_damage;
+            *squares = damage.fold(*squares, |sum, it| sum.saturating_add(it * it));
+            if has_sampled {
+                side.damage_per_fight.add_all(sampled.clone().map(|record| record.damage[index]));
+            }
+        }
+        self.recorder.records.iter_mut().for_each(|all| all.extend_from_slice(records));
     }
 
     pub fn finish(self) -> (Tally, Vec<FightRecord>) {
@@ -251,18 +180,6 @@ impl Results {
         tally.attempts = Some(Box::new(self.own));
         (tally, records)
     }
-}
-
-/// Gives each hero's column in a [`Group`] for its maximum health, if that varies.
-#[inline(always)]
-fn maximums(layout: &Layout) -> impl Iterator<Item = Option<Column>> {
-    let heroes = layout.members(Side::Hero);
-    let mut next = CARRIED + heroes.len();
-    heroes.map(move |hero| {
-        layout.maximum(hero)?;
-        next += 1;
-        Some(Column(next - 1))
-    })
 }
 
 /// A wave's values cannot overflow the sum, and a check for that would keep it from using vectors.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Endings, FightOutcome, Tally};
+use crate::engine::{Endings, FightOutcome, FightRecord, Tally};
 
 /// Longer attempts share their entries of [`Tally::endings`], so that memory does not grow with their length.
 const MOST_ENDINGS: u64 = 4096;
@@ -90,22 +90,24 @@ impl AttemptTally {
         self.timeouts.resize(self.entries(), 0);
     }
 
-    /// Adds an attempt's outcome and rounds, here and to the endings of its tally.
-    #[inline(always)]
-    pub(super) fn add(&mut self, endings: &mut Vec<Endings>, outcome: FightOutcome, rounds: u64) {
-        if rounds > self.longest {
-            self.cover(endings, rounds);
+    /// Adds the rounds in which some attempts ended, here and to the endings of their tally.
+    pub(super) fn add_all(&mut self, endings: &mut Vec<Endings>, attempts: &[FightRecord]) {
+        let longest = attempts.iter().map(|attempt| attempt.rounds).fold(0, u64::max);
+        if longest > self.longest {
+            self.cover(endings, longest);
         }
-        let entry = ((rounds - 1) >> self.width_log2()) as usize;
-        *match outcome {
-            FightOutcome::Win => &mut endings[entry].wins,
-            FightOutcome::Loss => &mut endings[entry].losses,
-            FightOutcome::Draw => &mut endings[entry].draws,
-            FightOutcome::Timeout => &mut self.timeouts[entry],
-        } += 1;
-        self.rounds[outcome.index()] += u128::from(rounds);
-        if outcome == FightOutcome::Win {
-            self.squared_rounds_of_wins += u128::from(rounds).pow(2);
+        let width_log2 = self.width_log2();
+        for &FightRecord { outcome, rounds, .. } in attempts {
+            let entry = ((rounds - 1) >> width_log2) as usize;
+            match outcome {
+                FightOutcome::Win => {
+                    endings[entry].wins += 1;
+                    self.squared_rounds_of_wins += u128::from(rounds).pow(2);
+                }
+                FightOutcome::Loss => endings[entry].losses += 1,
+                FightOutcome::Draw => endings[entry].draws += 1,
+                FightOutcome::Timeout => self.timeouts[entry] += 1,
+            }
         }
     }
 
