@@ -17,6 +17,9 @@ const WORTHWHILE: f64 = 0.02;
 const SHORTEST_PROBE: f64 = 0.04;
 const LONGEST_PROBE: f64 = 0.2;
 
+/// A growth rate that rose by the shortest probe would move the sixth level by a fifth, which no line describes.
+const BROAD_PROBE: f64 = 0.01;
+
 #[derive(Clone, Copy)]
 pub(super) struct Descent {
     pub radius: f64,
@@ -120,9 +123,9 @@ fn measure_slopes(
     let Some(centre) = evaluator.evaluate(point.into(), Accuracy::Rough)? else {
         return Ok(slopes);
     };
-    // Only a few lengths are used, so that a probe is often one that was played before.
-    let mut length = SHORTEST_PROBE;
     let mut is_one_sided = evaluator.objective.has_broad_axes();
+    // Only a few lengths are used, so that a probe is often one that was played before.
+    let mut length = if is_one_sided { BROAD_PROBE } else { SHORTEST_PROBE };
     while !is_one_sided && length * 2.0 <= radius.min(LONGEST_PROBE) {
         length *= 2.0;
     }
