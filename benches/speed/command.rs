@@ -1,10 +1,12 @@
 //! Timing and weighing the whole command, from start to exit.
 
+use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+pub const FIGHTLAB: &str = env!("CARGO_BIN_EXE_fightlab");
 pub const REFERENCE: &str = "scenarios/grinweld/reference.toml";
 pub const LAUNCH: &str = "scenarios/grinweld/launch.toml";
 
@@ -23,10 +25,24 @@ pub struct Run {
 
 impl Run {
     pub fn new(scenario: &str, arguments: &str) -> Self {
+        Self::with(FIGHTLAB.as_ref(), scenario, arguments)
+    }
+
+    pub fn with(program: &OsStr, scenario: &str, arguments: &str) -> Self {
         let out = tempfile::tempdir().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
+        let mut command = Command::new(program);
         command.args(["run", scenario, "--quiet", "--out"]).arg(out.path());
         command.args(arguments.split_whitespace()).stdout(Stdio::null());
+        Self { command, _out: out }
+    }
+
+    /// Any command, in a folder whose `fightlab.toml` has this text.
+    pub fn on_text(scenario: &str, arguments: &str) -> Self {
+        let out = tempfile::tempdir().unwrap();
+        std::fs::write(out.path().join("fightlab.toml"), scenario).unwrap();
+        let mut command = Command::new(FIGHTLAB);
+        command.args(arguments.split_whitespace()).arg("--quiet");
+        command.current_dir(out.path()).stdout(Stdio::null());
         Self { command, _out: out }
     }
 

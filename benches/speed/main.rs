@@ -2,6 +2,7 @@
 
 mod command;
 mod custom;
+mod earlier;
 mod grinds;
 mod grinweld;
 mod helbreath;
@@ -37,10 +38,13 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("grinds and their memory", grinds::memory),
     ("parties against their twin", parties::speed),
     ("parties of 32: compiling and memory", parties::largest),
+    ("runs against an earlier build", earlier::runs),
     ("threads", grinweld::threads),
     ("report", report::cost),
     ("rosters", rosters::load),
     ("scaling of launch", scaling::launch),
+    ("scaling of each command", scaling::commands),
+    ("compare with one change", scaling::compare),
     ("small run", scaling::small_run),
     ("memory by fights and rounds", memory::fights),
     ("memory by points", memory::sweep),

@@ -13,6 +13,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use tempfile::TempDir;
 use toml::{Table, Value};
 
+use crate::command::FIGHTLAB;
 use crate::grinweld::oracle::exact::Exact;
 use crate::grinweld::oracle::fighters::{Duel, Foe};
 
@@ -123,7 +124,7 @@ impl Subject {
     /// The scenario as one table, with its rosters read and nothing inherited.
     fn resolved(&self, folder: &Path) -> Table {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(self.file);
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
+        let mut command = Command::new(FIGHTLAB);
         command.args(["run", "--fights", "1", "--out"]).arg(folder).arg(file);
         assert!(command.output().unwrap().status.success(), "{} does not run", self.file);
         let saved = fs::read_to_string(folder.join("run.json")).unwrap();
@@ -241,7 +242,7 @@ fn without_intent(mut scenario: Table) -> Table {
 
 /// The exit code, the rows of standard output, and the seconds from start to end.
 fn fightlab(folder: &Path, arguments: &str) -> (i32, Vec<Row>, f64) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
+    let mut command = Command::new(FIGHTLAB);
     command.current_dir(folder).args(arguments.split(' ')).args([
         "--threads",
         "2",

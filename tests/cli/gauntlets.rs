@@ -49,6 +49,7 @@ fn every_value_of_an_attempt_reaches_its_matchup_with_the_same_luck() {
             project.table(&format!("compare --foe den --metric win_rate --causes {change}"));
         assert!(gain != 0.0 && (weight - gain).abs() < 1e-9, "{path}");
         assert!((number(&causes[0], "difference") - gain).abs() < 1e-9, "{path}");
+        assert!(causes[0].values().any(|cell| cell.contains(path)), "{causes:?}");
     }
     // With the same luck, more healing loses none of the attempts that were won.
     let outcomes = |flags: &str| {
@@ -128,6 +129,7 @@ fn bad_attempts_are_refused_at_their_place() {
         assert_refused_at(&scenario(&text), words);
     }
     example().refuses("run --set gauntlets.den.stages[0].one_of.brute=1", "not a `one_of`");
+    Project::with(&scenario("")).refuses("run --foe den", "`foe = \"den\"`");
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::mem::take;
 
-use crate::engine::{Column, Layout, Side};
 use crate::engine::wave::{Cells, WAVE_FIGHTS, moves};
+use crate::engine::{Column, Layout, Side};
 
 /// These columns last for one fight and what follows it. The first holds a code of an outcome, or 0 in an empty lane.
 pub(super) const OUTCOME: Column = Column(0);

@@ -11,8 +11,8 @@ use crate::engine::recorder::Recorder;
 use crate::engine::simulation::Batch;
 use crate::engine::wave::Cells;
 use crate::engine::{
-    ActionTotals, Actor, Column, FightOutcome, FightRecord, Layout, MAX_MEMBERS, Side,
-    Simulation, Tally,
+    ActionTotals, Actor, Column, FightOutcome, FightRecord, Layout, MAX_MEMBERS, Side, Simulation,
+    Tally,
 };
 
 pub(super) struct Results {

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
+use super::entrant::Entrant;
 use super::entrants::Entrants;
 use super::selector::{Selector, names_picked};
 use super::{Condition, Matchup, validate};
@@ -92,5 +93,12 @@ fn side_selector(
     let sides = sides.flat_map(|side| side.chunks(1).chain([side]));
     let valid: IndexSet<_> = sides.map(|side| entrants.joined_name(side)).collect();
     let problem = format!("{} matches no {noun} in the matchups", quoted(pattern));
-    Err(node.span.error(problem).suggest(pattern, valid.iter().map(String::as_str)))
+    let error = node.span.error(problem);
+    Err(match entrants.position(pattern) {
+        Some(Entrant::Group(_)) => error.help(format!(
+            "a party or a gauntlet plays only where a [[matchups]] entry names it, as in `{} = {pattern:?}`",
+            FilterKey::ALL[side as usize].name()
+        )),
+        _ => error.suggest(pattern, valid.iter().map(String::as_str)),
+    })
 }
