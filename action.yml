@@ -67,8 +67,10 @@ runs:
         arguments=(--markdown "$report" $FLAGS)
         if [ -n "$SINCE" ]; then
           # A checkout has only its own commit. If this fetch fails, fightlab says what to do.
-          git rev-parse --quiet --verify --end-of-options "$SINCE^{commit}" > /dev/null ||
-            git fetch --quiet --depth=1 --end-of-options origin "$SINCE" || true
+          if ! git rev-parse --quiet --verify --end-of-options "$SINCE^{commit}" > /dev/null &&
+            git fetch --quiet --depth=1 --end-of-options origin "${SINCE#origin/}"; then
+            SINCE=$(git rev-parse FETCH_HEAD)
+          fi
           arguments+=("--since=$SINCE")
         fi
         while IFS= read -r path; do

@@ -45,6 +45,11 @@ def toml(value: object) -> str:
     return str(value)
 
 
+def assignment(path: str, value: str) -> str:
+    """A path may end with its operator, as `monsters.*.health*=` does."""
+    return f"{path.removesuffix('=')}={value}"
+
+
 def flags(options: Mapping[str, object]) -> Iterator[str]:
     """Spells keywords as flags. It knows none by name, and leaves the program to judge them."""
     for keyword, value in options.items():
@@ -53,9 +58,12 @@ def flags(options: Mapping[str, object]) -> Iterator[str]:
             yield flag
         elif isinstance(value, Mapping):
             for path, item in value.items():
-                yield f"{flag}={path}={item if isinstance(item, str) else toml(item)}"
+                yield f"{flag}={assignment(path, item if isinstance(item, str) else toml(item))}"
         elif isinstance(value, Iterable) and not isinstance(value, str):
-            yield from (f"{flag}={item}" for item in value)
+            # An empty choice of heroes would otherwise choose them all.
+            if not (repeats := [f"{flag}={item}" for item in value]):
+                raise ValueError(f"`{keyword}` is empty; give it an item, or leave it out")
+            yield from repeats
         elif value is not None and value is not False:
             yield f"{flag}={value}"
 

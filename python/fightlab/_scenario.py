@@ -8,11 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ._program import call, flags, toml
+from ._program import assignment, call, flags, toml
 from ._table import Table
-
-# With either of these the caller has said which files to keep, so no temporary folder is used.
-FILE_OPTIONS = ("out", "no_files")
 
 # What these write would be lost with a temporary folder.
 NEED_A_FOLDER = ("open", "shard", "xlsx")
@@ -65,7 +62,7 @@ class Scenario:
             if isinstance(change, str):
                 written.append(change)
             else:
-                written.extend(f"{path}={toml(value)}" for path, value in change.items())
+                written.extend(assignment(path, toml(value)) for path, value in change.items())
         return Scenario(self.path, tuple(written))
 
     def run(self, **options: object) -> Result:
@@ -99,9 +96,9 @@ class Scenario:
 
     def _command(self, name: str, options: Mapping[str, object], *paths: Path) -> Result:
         with TemporaryDirectory(prefix="fightlab-") as temporary:
-            if name == "run" and not any(map(options.get, FILE_OPTIONS)):
-                options = {**options, "out": temporary, "no_report": True}
-            fixed = {"set": self.changes, "format": "csv", "csv_dialect": "quoted"}
+            if name == "run" and not options.get("out"):
+                options = {**options, "out": temporary, "no_report": True, "no_files": False}
+            fixed = {"set": self.changes or None, "format": "csv", "csv_dialect": "quoted"}
             arguments = [*flags(fixed), *flags({"quiet": True, **options})]
             code, printed = call([name, str(self.path), *map(str, paths), *arguments])
             files = Path(str(options.get("out") or temporary)).glob("*.csv")

@@ -47,6 +47,14 @@ def test_a_run_leaves_no_files_and_needs_no_path(monkeypatch):
         _ = result.sumary
 
 
+def test_factors_are_spelt_as_in_a_scenario_and_an_empty_choice_is_refused():
+    doubled = scenario().set({"monsters.NA.dex*=": 2}).run(no_files=True).summary
+    swept = scenario().run(foe="NA", sweep={"monsters.NA.dex*=": [1, 2]}).summary
+    assert doubled.rows[1]["wins"] == swept.rows[1]["wins"] < swept.rows[0]["wins"]
+    with pytest.raises(ValueError, match="`hero` is empty"):
+        scenario().run(hero=[])
+
+
 def test_files_are_kept_on_request():
     assert len(scenario().run(out=Path("kept")).summary) == 2
     assert Path("kept/report.html").is_file()

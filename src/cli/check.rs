@@ -102,6 +102,12 @@ impl CheckCommand {
         plan.probe_baselines(probe_baseline);
         if let Some(revision) = &self.since {
             plan.look_back(revision, &context, git::file_at)?;
+            if self.scenario.format.form == Format::Csv
+                && self.markdown.is_none()
+                && self.json.is_none()
+            {
+                context.warn("CSV has no place for what --since finds\nAdd --markdown FILE or --json FILE, or choose another --format.");
+            }
         }
         let reports = self.open_reports()?;
 

@@ -23,8 +23,9 @@ pub(super) fn file_at(revision: &str, path: &Path) -> Result<Option<Vec<u8>>, Co
         )))
     };
 
+    let peeled = format!("{revision}^{{commit}}");
     let found =
-        git(folder, &["rev-parse", "--verify", "--quiet", "--end-of-options"], revision.as_ref())?;
+        git(folder, &["rev-parse", "--verify", "--quiet", "--end-of-options"], peeled.as_ref())?;
     // A range, or a revision to leave out, is no one revision.
     if found.status.code() == Some(1) || found.stdout.starts_with(b"^") {
         return Err(CommandError::Message(format!(

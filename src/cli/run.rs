@@ -34,7 +34,7 @@ Examples:
 
 /// Simulate every matchup: who wins, how fast, by how much?
 ///
-/// Prints a table, and writes report.html, summary.csv, four distribution files and run.json. A run that fails or is interrupted
+/// Prints a table, and writes report.html, summary.csv, five distribution files and run.json. A run that fails or is interrupted
 /// leaves the earlier results as they were.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -91,11 +91,11 @@ pub(super) struct Run {
     #[arg(long, help_heading = "Files")]
     per_fight: bool,
 
-    /// Leave out the four distribution files
+    /// Leave out the five distribution files
     #[arg(long, help_heading = "Files")]
     no_distributions: bool,
 
-    /// Write the four distribution files for a sweep too
+    /// Write the five distribution files for a sweep too
     #[arg(long, conflicts_with = "no_distributions", help_heading = "Files")]
     distributions: bool,
 

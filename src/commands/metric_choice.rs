@@ -31,7 +31,7 @@ pub(super) fn find_metrics(
         match (Metric::how_to_get(name), Metric::target_instead(name)) {
             (Some(remedy), _) => error.help(remedy),
             (_, Some(other)) => {
-                error.help(format!("it depends on how many fights are played; use `{other}`"))
+                error.help(format!("it describes only the fights that were played; use `{other}`"))
             }
             _ => error.suggest(name, all.iter().map(|metric| metric.name.as_str())),
         }

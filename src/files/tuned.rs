@@ -41,12 +41,11 @@ impl<'a> TunedFiles<'a> {
         folder: &Path,
         context: &Context,
     ) -> Result<Self, CommandError> {
-        let [write, set, hero, foe] =
-            ["write", "set", "hero", "foe"].map(|name| context.option(name));
+        let [write, set, hero] = ["write", "set", "hero"].map(|name| context.option(name));
         let refuse = |message| Err(CommandError::Message(message));
         if plan.request.is_altered {
             return refuse(format!(
-                "{write} cannot be used with {set}, {hero} or {foe}\nThe values would be tuned for a scenario other than the file's. Leave those out, or {write}."
+                "{write} cannot be used with {set}, or a filter such as {hero}\nThe values would be tuned for a scenario other than the file's. Leave those out, or {write}."
             ));
         }
         if !path.is_file() {

@@ -65,7 +65,7 @@ impl Metric {
         Definition::named(name)?.label
     }
 
-    /// For a metric that depends on the number of fights, names one that says the same and does not.
+    /// For a metric that describes only the sample, such as a count, names one that describes the matchup.
     pub fn target_instead(name: &str) -> Option<&'static str> {
         Definition::named(name)?.target_instead
     }

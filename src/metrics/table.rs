@@ -66,14 +66,12 @@ pub(super) const COMMON: &[Definition] = {
             .better(Lower),
         row("hero_damage_per_round", Real, Quotient(Damage(Hero), Rounds)).better(Higher),
         row("foe_damage_per_round", Real, Quotient(Damage(Foe), Rounds)).better(Lower),
-        row("hero_damage_per_fight_mean", Real, Quotient(Damage(Hero), Fights))
-            .target_instead("hero_damage_per_round"),
+        row("hero_damage_per_fight_mean", Real, Quotient(Damage(Hero), Fights)).better(Higher),
         row("hero_damage_per_fight_sd", Real, DamageDeviation(Hero))
-            .target_instead("hero_damage_per_round"),
-        row("foe_damage_per_fight_mean", Real, Quotient(Damage(Foe), Fights))
-            .target_instead("foe_damage_per_round"),
+            .target_instead("hero_damage_per_fight_mean"),
+        row("foe_damage_per_fight_mean", Real, Quotient(Damage(Foe), Fights)).better(Lower),
         row("foe_damage_per_fight_sd", Real, DamageDeviation(Foe))
-            .target_instead("foe_damage_per_round"),
+            .target_instead("foe_damage_per_fight_mean"),
         row("hero_hit_rate", Share, Quotient(Hits(Hero), Attempts(Hero))).better(Higher),
         row("foe_hit_rate", Share, Quotient(Hits(Foe), Attempts(Foe))).better(Lower),
         row("hero_crit_rate", Share, Quotient(Crits(Hero), Hits(Hero))).better(Higher),

@@ -60,6 +60,14 @@ fn a_file_as_a_spreadsheet_saves_it_gives_the_same() {
 }
 
 #[test]
+fn a_label_keeps_its_zeros_and_a_fence_is_no_variant() {
+    let project = Project::with(ROSTER);
+    project.write("v.csv", "```csv\nvariant,heroes.knight.tags.code\nspy,007\n```\n");
+    let rows = project.table("run --variants v.csv --hero knight --no-files --fights 10");
+    assert_eq!(column(&rows, "hero.code"), ["007", "007"]);
+}
+
+#[test]
 fn a_bad_file_is_refused_at_its_cell() {
     let project = Project::with(ROSTER);
     for (from, to, reason) in [
@@ -71,6 +79,7 @@ fn a_bad_file_is_refused_at_its_cell() {
         ("+=2", "+2", "`2` or `+=2`"),
         ("+=2", "+=two", "row 4, column C"),
         ("2000", "0", "variant = sharp"),
+        ("2000", "\"*=1,500\"", "could be 1,500 or 1.5"),
         ("*=1.5,,50%,", "*=1,5,,50%,x", "no heading"),
         ("heroes.knight.wc", "monsters.*.health", "two columns"),
     ] {

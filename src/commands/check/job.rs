@@ -109,6 +109,7 @@ impl Job {
             tests,
             changed_inputs,
             since,
+            is_altered: request.overrides.alter_the_scenario(),
             new_baseline: now.map(|now| (baseline_path, now)),
             ..ScenarioResult::default()
         })

@@ -45,10 +45,10 @@ struct Entry {
 
 impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
-        let [accept, set, hero, foe] = ["accept", "set", "hero", "foe"].map(|o| context.option(o));
+        let [accept, set, hero] = ["accept", "set", "hero"].map(|name| context.option(name));
         if self.baseline == BaselineMode::Accept && self.overrides.alter_the_scenario() {
             return Err(CommandError::Message(format!(
-                "{accept} cannot be used with {set}, {hero} or {foe}\nA baseline records the whole scenario as it is written: edit the file, then accept."
+                "{accept} cannot be used with {set}, or a filter such as {hero}\nA baseline records the whole scenario as it is written: edit the file, then accept."
             )));
         }
         if self.baseline == BaselineMode::Accept && self.max_fights < FEWEST_GATED {

@@ -24,7 +24,8 @@ pub(super) fn noise_warning(
     {
         lines.push("One large, rare fight can do this. Give such a pay-out its own counter, and hold an amount with `min` and a divisor with `max(1, ...)`.".into());
     }
-    lines.push("Raise `fights` and accept it again, or set a tolerance of half that move.".into());
+    lines
+        .push("Raise `fights` for the next baseline, or set a tolerance of half that move.".into());
     Some(lines.join("\n"))
 }
 

@@ -36,6 +36,9 @@ pub(crate) struct ScenarioResult {
     pub since: Option<Since>,
     /// Where the new baseline was written, once it has been.
     pub accepted: Option<String>,
+    /// A filter may have hidden a missed target, or an override met one.
+    #[serde(skip)]
+    pub is_altered: bool,
     /// A new baseline waits here until every scenario has been played, so that cancelling changes no file.
     #[serde(skip)]
     pub(super) new_baseline: Option<(PathBuf, Baseline)>,

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use crate::commands::{CommandError, Context, Overrides};
-use crate::scenario::{FilterKey, Matchup, MatchupKey, Scenario};
+use crate::scenario::{FilterKey, InputDiff, Matchup, MatchupKey, Scenario};
 
-/// Gives each side's matchups that the filters pick on either side. A hero may have come or gone, and a tag changed.
+/// Gives each side's matchups that the filters pick on either side. A hero may have come, gone or been renamed, and a
+/// tag changed.
 pub(super) fn chosen_matchups(
     sides: [&Scenario; 2],
     overrides: &Overrides,
@@ -28,6 +29,15 @@ pub(super) fn chosen_matchups(
         match sets.iter_mut().find(|set| set.0 == *key && *key != FilterKey::Where) {
             Some((_, alternatives)) => alternatives.extend(picked_by(filter)?),
             None => sets.push((*key, picked_by(filter)?.collect())),
+        }
+    }
+    if !sets.is_empty() {
+        let diff = InputDiff::between(&sides[0].model, &sides[1].model);
+        for old in sides[0].matchups().iter().map(|it| it.key(sides[0].entrants())) {
+            let keys = Vec::from_iter(diff.new_keys(&old).into_iter().chain([old]));
+            for (_, set) in sets.iter_mut().filter(|it| keys.iter().any(|key| it.1.contains(key))) {
+                set.extend(keys.iter().cloned());
+            }
         }
     }
     let chosen = sides.map(|scenario| {

@@ -68,7 +68,7 @@ fn examples(
     };
     let mut lines: String = worst.examples.iter().map(line).collect();
     if let more @ 1.. = worst.count - worst.examples.len() as u64 {
-        lines += &format!("  and {} more, in summary.csv\n", grouped(more));
+        lines += &format!("  and {} more\n", grouped(more));
     }
     lines
 }

@@ -69,10 +69,9 @@ impl Request {
             );
         }
         if problem.checks.is_empty() {
-            let [hero, foe] = ["hero", "foe"].map(|name| context.option(name));
-            return refuse(&format!(
-                "{hero} and {foe} leave no target whole\nA check of groups needs all its matchups. Widen the filter."
-            ));
+            return refuse(
+                "the filters leave no target whole\nA check of groups needs all its matchups. Widen them.",
+            );
         }
         if problem.variables.is_empty() {
             let vary = context.option("vary");

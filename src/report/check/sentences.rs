@@ -105,6 +105,8 @@ pub(super) fn advice(scenario: &ScenarioResult) -> Vec<&'static str> {
         }
         advice.push(if any(Status::Failed, true) {
             "Meet the missed targets first, or change them: a new baseline would not make this pass."
+        } else if scenario.is_altered {
+            "If the change is meant, check the whole scenario as it is written, which says what to do next."
         } else {
             "If the change is meant, run `fightlab check --accept` on this scenario and commit the baseline."
         });

@@ -41,7 +41,7 @@ fn overview_text(overview: &Overview, width: usize) -> String {
     foes.sort_by(|(_, a), (_, b)| a.mean().total_cmp(&b.mean()));
     let matchups = counted(overview.matchups as u64, "matchup");
     let hint = format!(
-        "{matchups} are too many to list. All are in summary.csv and in --format csv; --by groups them, and --hero, --foe and --where pick some."
+        "{matchups} are too many to list. --format csv prints them all, --by groups them, and --hero, --foe and --where pick some."
     );
     let parts = [
         grid(band_columns(overview), width),
@@ -227,8 +227,6 @@ fn sweep_overview(overview: &Overview, width: usize) -> String {
         }
     }
     let rows = counted(overview.matchups as u64, "row");
-    parts.push(line(format!(
-        "{rows} are too many to list. All are in summary.csv and in --format csv."
-    )));
+    parts.push(line(format!("{rows} are too many to list. --format csv prints them all.")));
     parts.join("\n")
 }

@@ -129,6 +129,11 @@ fn value(text: &str, mark: Mark) -> Option<f64> {
     format!("{digits}.{decimals}{exponent}").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// A tag such as `007` is a label, and no number.
+pub(super) fn is_padded(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])
+}
+
 impl Convention {
     pub fn new(stated: Option<Mark>, separator: Option<char>) -> Self {
         let customary = match separator {

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::columns::{RosterColumn, RosterColumns};
 use super::fault::Fault;
 use super::heading::{self, folded};
-use super::numeral::{Convention, Doubt, Mark, Numeral, looks_like_date};
+use super::numeral::{Convention, Doubt, Mark, Numeral, is_padded, looks_like_date};
 use crate::engine::contract::{Kind, Number, Unit};
 use crate::scenario::model::{composed, curves::may_hold_formula, decimal, validate};
 use crate::scenario::source::{
@@ -111,13 +111,13 @@ impl CellReader<'_> {
             Kind::List { item, .. } => return self.list(span, item),
             Kind::Table { .. } | Kind::Map(_) => return self.table(span, kind),
             Kind::Flag => Item::Text(text.into()),
-            // A tag, or dice, may be a number. One such as `007` is a label.
+            // A tag, or dice, may be a number.
             Kind::Text | Kind::Dice => {
                 let is_plain = |it: &Numeral| !it.is_percentage && !self.convention.rules_out(it);
                 match Numeral::parse(text).filter(is_plain) {
                     Some(numeral)
                         if (self.column.target.is_in("tags") || matches!(kind, Kind::Dice))
-                            && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) =>
+                            && !is_padded(text) =>
                     {
                         Item::Float(self.settled(&numeral, &span, matches!(kind, Kind::Dice))?)
                     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::grid::{Column, Grid};
 use super::heading::folded;
-use super::numeral::{Convention, Doubt, Mark, Numeral};
+use super::numeral::{Convention, Doubt, Mark, Numeral, is_padded};
 use super::{delimited, header, workbook};
 use crate::scenario::source::{
     Content, Item, Node, Result, Sheet, SheetCell, Span, Table, file, from_toml, in_column, quoted,
@@ -71,13 +71,20 @@ pub(in crate::scenario) fn read(
             let error = grid.error(cell, "this row has no name");
             return Err(error.help(format!("write one under `{VARIANT}`, or delete the row")));
         };
+        if grid.text(name) == "```" {
+            continue;
+        }
         if let Some(other) = variants.get(grid.text(name)) {
             let error = grid.error(name, format!("{} names two rows", quoted(grid.text(name))));
             return Err(error.also(&other.span, "the other").help("rename or delete one"));
         }
         let mut table = Table::default();
         for (column, whole, cell) in changes(row) {
-            let value = value(&grid, cell, whole, &convention)?;
+            let text = grid.text(cell);
+            let value = match column.heading.contains(".tags.") && is_padded(text) {
+                true => Node::new(Item::Text(text.into()), grid.span(cell)),
+                false => value(&grid, cell, whole, &convention)?,
+            };
             table.insert(column.heading.into(), Node { key_span: grid.span(column.cell), ..value });
         }
         let variant = Node::new(Item::Table(table.into()), grid.span(name));
@@ -144,8 +151,18 @@ fn value(grid: &Grid<'_>, cell: &SheetCell, whole: bool, convention: &Convention
         let error = span.error(format!("{} could be a value or a change", quoted(text)));
         return Err(error.help(format!("write `{0}` or `+={0}`", &text[1..])));
     }
-    let number = match cell.content {
-        Content::Number => numeral.with(Mark::Point).ok_or(Doubt::AgainstStated),
+    let readings = numeral.with(Mark::Point).zip(numeral.with(Mark::Comma));
+    let number = match (cell.content, readings) {
+        (Content::Number, _) => numeral.with(Mark::Point).ok_or(Doubt::AgainstStated),
+        // A factor in the thousands is too unlikely to be taken from the other cells' marks.
+        (_, Some((with_point, with_comma)))
+            if operator == "*="
+                && convention
+                    .read(&numeral, false, false)
+                    .is_ok_and(|it| it > with_point.min(with_comma)) =>
+        {
+            Err(Doubt::TwoWays { with_point, with_comma })
+        }
         _ => convention.read(&numeral, whole && operator != "*=", false),
     };
     let number = number.map_err(|doubt| {

@@ -110,6 +110,16 @@ fn a_rename_is_followed_through_parties_entries_and_other_changes() {
 }
 
 #[test]
+fn a_filter_on_either_name_keeps_a_rename_whole() {
+    let project = committed(coins(""), FILE);
+    project.edit(FILE, "wall =", "rock =");
+    for name in ["wall", "rock"] {
+        project.ok(&format!("compare old.txt {FILE} --foe {name} --markdown m.md"));
+        assert_has(&project.read("m.md"), &["Matchups: 1 did not move."]);
+    }
+}
+
+#[test]
 fn a_scenario_in_a_folder_may_be_unchanged_new_or_have_had_a_damaged_baseline() {
     let project = Project::empty();
     project.write("a/[b].toml", COINS);
@@ -140,10 +150,10 @@ fn what_git_cannot_give_is_refused_before_anything_is_written() {
     assert!(!project.path(BASELINE).exists());
 
     let project = committed(project, FILE);
-    for revision in ["origin/mian", "--all", "HEAD..HEAD", "^HEAD", ""] {
+    for revision in ["origin/mian", "--all", "HEAD..HEAD", "^HEAD", "", "HEAD:", &"1".repeat(40)] {
         project.refuses(&format!("check --since={revision}"), "git knows no revision");
     }
-    project.refuses(&format!("check --since {}", "1".repeat(40)), "git cannot read");
+    assert_has(&project.ok("check --since HEAD --format csv").stderr, &["CSV has no place"]);
     let without = finish(project.command("check --since HEAD").env("PATH", project.path("")));
     assert_eq!(without.code, Some(2));
     assert_has(&without.stderr, &["needs git, which is not on the PATH"]);
@@ -153,8 +163,14 @@ fn what_git_cannot_give_is_refused_before_anything_is_written() {
 #[test]
 fn accepting_is_advised_only_while_the_targets_are_met() {
     let project = committed(coins("[[targets]]\nfoe = 'even'\nwin_rate.min = 0.4"), FILE);
-    for (dex, is_advised) in [(200, true), (365, false)] {
-        let flags = format!("check --since HEAD --set monsters.even.dex={dex} --markdown m.md");
+    for (dex, flags, is_advised) in [
+        (200, "", true),
+        (365, "", false),
+        (365, "--set monsters.even.dex=200", false),
+        (365, "--foe hard --set monsters.hard.dex=200", false),
+    ] {
+        project.write(FILE, &project.read("old.txt").replace("dex = 220", &format!("dex = {dex}")));
+        let flags = format!("check --since HEAD --markdown m.md {flags}");
         for report in [project.exits(1, &flags).stdout, project.read("m.md")] {
             assert_eq!(report.contains("--accept"), is_advised, "{report}");
             assert!(report.contains("Moved by") && !report.contains("Moved from"), "{report}");

@@ -20,21 +20,21 @@ fn warnings_of_loading_and_of_playing_are_in_every_report() {
     let report: Value = serde_json::from_str(&project.read("a.json")).unwrap();
     let warnings = &report["scenarios"][0]["warnings"];
     assert_has(warnings[0].as_str().unwrap(), &[of_loading, "<b>"]);
-    assert_has(warnings[1].as_str().unwrap(), &[of_playing, "accept it again"]);
+    assert_has(warnings[1].as_str().unwrap(), &[of_playing, "for the next baseline"]);
     assert_eq!([&report["scenarios"][1]["warnings"], &report["warnings"]], [&json!([]); 2]);
     for (file, second_scenario) in
         [("a.md", "b.toml: passed"), ("a.xml", "<testsuite name=\"b.toml"), ("a.html", "<section")]
     {
         let text = project.read(file);
         let (first, _) = text.split_once(second_scenario).unwrap();
-        assert_has(first, &[of_loading, of_playing, "accept it again", "&lt;b&gt;"]);
+        assert_has(first, &[of_loading, of_playing, "for the next baseline", "&lt;b&gt;"]);
     }
     assert_has(&project.read("a.html"), &["a.toml: warning"]);
     // GitLab shows the text of a skipped case.
     let junit = project.read("a.xml");
     let skipped = junit.split("<skipped").skip(1).map(|rest| rest.split("</skipped>").next());
     let skipped: Vec<_> = skipped.flatten().collect();
-    assert_has(skipped[1], &["accept it again"]);
+    assert_has(skipped[1], &["for the next baseline"]);
     let cases = junit.matches("<testcase").count();
     assert_has(&junit, &[&format!("check\" tests=\"{cases}\" skipped=\"{}\"", skipped.len())]);
 }

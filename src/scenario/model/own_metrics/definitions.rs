@@ -170,6 +170,6 @@ impl OwnMetrics {
 
 fn refuse_count(metric: &Metric, span: &Span) -> Result<()> {
     let Some(instead) = Metric::target_instead(&metric.name) else { return Ok(()) };
-    let problem = format!("`{}` depends on how many fights are played", metric.name);
+    let problem = format!("`{}` describes only the fights that were played", metric.name);
     Err(span.error(problem).help(format!("use `{instead}`")))
 }

@@ -87,7 +87,7 @@ pub(super) fn find<'a>(
     }
     if let Some(instead) = Metric::target_instead(name) {
         let problem =
-            format!("`{name}` depends on how many fights are played, which `check` decides");
+            format!("`{name}` describes only the fights that were played, which `check` decides");
         let error = node.key_span.error(problem);
         return Err(error.help(format!("use `{instead}`; `check` allows for its noise")));
     }
