@@ -77,6 +77,7 @@ impl Compare {
             metrics: self.metrics.clone(),
             by: self.by.clone(),
             with_causes: self.causes || has_room_for_causes && !self.no_causes,
+            with_renames: self.markdown.is_some(),
         };
         let context = self.play.context(session)?;
         let plan = request.prepare(&context)?;

@@ -42,6 +42,14 @@ impl Histogram {
         }
     }
 
+    /// Does the same faster, since the compiler finds the extremes of 32-bit values with vectors. None is negative.
+    pub(super) fn add_lanes(&mut self, values: &[i32]) {
+        if let Some(extremes) = values.iter().copied().min().zip(values.iter().copied().max()) {
+            self.cover(<[i32; 2]>::from(extremes).map(|it| it as u64), 0);
+            self.count(values.iter().map(|value| (value.cast_unsigned().into(), 1)));
+        }
+    }
+
     /// Adds the values that are not 0, without a branch on which they are, and returns their count, their sum and the
     /// sum of their squares, which may wrap.
     #[inline(always)]

@@ -111,9 +111,9 @@ impl Recorder {
     #[cold]
     fn count_blows(&mut self, side: Side) {
         let (cells, len) = &mut self.blows[side as usize];
-        let blows = cells.0[..std::mem::take(len)].iter().map(|blow| blow.cast_unsigned().into());
+        let blows = &cells.0[..std::mem::take(len)];
         if self.sampling {
-            self.tally.sides[side as usize].damage_per_hit.add_all(blows);
+            self.tally.sides[side as usize].damage_per_hit.add_lanes(blows);
         }
     }
 

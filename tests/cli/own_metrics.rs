@@ -212,7 +212,7 @@ fn mistakes_are_refused_at_their_place_with_a_remedy() {
         ("a = '= b'\nb = '= 1 + a'", ["`a` reads `b` reads `a`", "without the next"]),
         ("a = '= 1 / xp_per_huor'", ["fightlab.toml:12:12", "did you mean `xp_per_hour`?"]),
         ("a = '= xp_needed'", ["no metric or variable", "`hero.xp_needed`"]),
-        ("a = '= wins'", ["how many fights", "use `win_rate`"]),
+        ("a = '= wins'", ["only the fights that were played", "use `win_rate`"]),
         ("a = '= hero.build'", ["is the text `quick`", "without quotes"]),
         ("a = '= foe.teir'", ["`ace vs rat` has no tag", "did you mean `foe.tier`?"]),
         ("a = '= 1 +'", ["fightlab.toml:12", "finish it"]),

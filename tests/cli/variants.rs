@@ -79,7 +79,7 @@ fn a_bad_file_is_refused_at_its_cell() {
         ("+=2", "+2", "`2` or `+=2`"),
         ("+=2", "+=two", "row 4, column C"),
         ("2000", "0", "variant = sharp"),
-        ("2000", "\"*=1,500\"", "could be 1,500 or 1.5"),
+        ("2000", "\"*=1,500\"", "could be 1500 or 1.5"),
         ("*=1.5,,50%,", "*=1,5,,50%,x", "no heading"),
         ("heroes.knight.wc", "monsters.*.health", "two columns"),
     ] {

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use crate::commands::{CommandError, Context, Overrides};
 use crate::scenario::{FilterKey, InputDiff, Matchup, MatchupKey, Scenario};
 
-/// Gives each side's matchups that the filters pick on either side. A hero may have come, gone or been renamed, and a
-/// tag changed.
+/// Gives each side's matchups that the filters pick on either side. A hero may have come or gone, and a tag changed.
 pub(super) fn chosen_matchups(
     sides: [&Scenario; 2],
     overrides: &Overrides,
+    with_renames: bool,
     context: &Context,
 ) -> Result<[Vec<Matchup>; 2], CommandError> {
     let picked_by = |filter: &(FilterKey, String)| {
@@ -31,7 +31,7 @@ pub(super) fn chosen_matchups(
             None => sets.push((*key, picked_by(filter)?.collect())),
         }
     }
-    if !sets.is_empty() {
+    if with_renames && !sets.is_empty() {
         let diff = InputDiff::between(&sides[0].model, &sides[1].model);
         for old in sides[0].matchups().iter().map(|it| it.key(sides[0].entrants())) {
             let keys = Vec::from_iter(diff.new_keys(&old).into_iter().chain([old]));

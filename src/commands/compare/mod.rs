@@ -43,6 +43,8 @@ pub(crate) struct Request {
     pub by: Vec<String>,
     /// Where several values changed, this plays each change alone as well.
     pub with_causes: bool,
+    /// A filter that picks a renamed matchup then picks it under its other name too, as a review needs.
+    pub with_renames: bool,
 }
 
 pub(crate) struct Plan {
@@ -57,10 +59,11 @@ pub(crate) struct Plan {
 
 impl Request {
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
-        let Self { mut before, mut after, overrides, metrics: names, by, with_causes } = self;
+        let Self { mut before, mut after, overrides, metrics: names, by, with_causes, .. } = self;
         overrides.change_values(&mut after, context)?;
         [&mut before, &mut after].into_iter().for_each(|it| overrides.change_settings(it));
-        let [old, new] = &chosen_matchups([&before, &after], &overrides, context)?;
+        let [old, new] =
+            &chosen_matchups([&before, &after], &overrides, self.with_renames, context)?;
         // This only keeps the estimate of the time to the chosen matchups.
         _ = overrides.filter(&mut before, context);
         warn(&before, &after, context);

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::Request;
 use crate::commands::fixtures::{context, drill};
-use crate::commands::{CommandError, ranges};
+use crate::commands::ranges;
 
 fn request(blow: u32, bounds: &str) -> Request {
     let vary = vec![format!("heroes.knight.blow={bounds}")];
@@ -42,9 +42,11 @@ fn a_range_holds_just_the_values_that_meet_the_target() {
 }
 
 #[test]
-fn a_cancelled_search_has_no_outcome() {
+fn a_search_that_is_stopped_at_once_says_so_and_changes_nothing() {
     let context = context();
     let plan = request(10, "1:100").prepare(&context).unwrap();
     context.control.stop();
-    assert!(matches!(plan.execute(&context), Err(CommandError::Interrupted(_))));
+    let outcome = json!(plan.execute(&context).unwrap());
+    let found = json!([outcome["stop"], outcome["verdict"], outcome["variables"][0]["number"]]);
+    assert_eq!(found, json!(["request", "fail", 10.0]));
 }
