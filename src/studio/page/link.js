@@ -73,7 +73,8 @@ function showNotice(notice) {
   if (!notice) return;
   const close = control("×", () => showNotice(null), "Dismiss");
   const note = el("div.message", { class: notice.is_warning && "warning" }, close, el("p", {}, notice.text));
-  if (notice.details) note.append(el("details", {}, el("summary", {}, "Details"), el("pre", {}, notice.details)));
+  part("#account pre").textContent = notice.details ?? "";
+  if (notice.details) note.append(control("Details", () => part("#account", HTMLDialogElement).showModal()));
   place.append(note);
   note.scrollIntoView({ block: "nearest" });
 }

@@ -197,7 +197,7 @@ part("#fold").onclick = () => {
 };
 
 addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector("#review[open], #fight[open]")) return;
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector("#panel dialog[open]")) return;
   const id = { z: event.shiftKey ? "redo" : "undo", y: "redo", s: "save" }[event.key.toLowerCase()];
   // Text that is being typed has an undo of its own.
   const isTyping = part("#search").matches(":focus") || [...sliderRows.values()].some((row) => row.isTyping);
