@@ -15,12 +15,16 @@ use crate::scenario::{Domain, Parameter, Roundness, Scenario, SearchVariable, Va
 /// A list has this many sliders, besides those that have been moved.
 const MOST_LISTED: usize = 40;
 
+/// A scenario without `[tune]` opens with sliders for this many of the first numbers that it states.
+const EXAMPLES: usize = 8;
+
 /// A track has at least this many steps, unless its numbers are whole.
 const FEWEST_STEPS: f64 = 50.0;
 
 /// The sliders of one saved scenario.
 pub(super) struct Sliders {
     tunable: IndexMap<String, SearchVariable>,
+    examples: Vec<String>,
     /// These are the names of all, in the order in which a search lists them.
     names: OnceLock<IndexSet<String>>,
     /// Between these two numbers, a tunable value keeps the targets of the saved scenario.
@@ -53,8 +57,11 @@ impl Sliders {
     pub fn of(saved: &Scenario) -> Self {
         // Loading has refused a `[tune]` that does not resolve.
         let variables = saved.variables("", &[]).unwrap_or_default().into_iter();
-        let tunable = variables.map(|variable| (variable.name.clone(), variable)).collect();
-        Self { tunable, names: OnceLock::new(), safe: HashMap::new() }
+        let tunable: IndexMap<_, _> = variables.map(|it| (it.name.clone(), it)).collect();
+        let stated = saved.all_parameters().filter(|it| it.is_own(&saved.model) && !it.is_formula);
+        let count = if tunable.is_empty() { EXAMPLES } else { 0 };
+        let examples = stated.take(count).map(|it| it.path).collect();
+        Self { tunable, examples, names: OnceLock::new(), safe: HashMap::new() }
     }
 
     pub fn has_tunable(&self) -> bool {
@@ -77,8 +84,10 @@ impl Sliders {
                 |&(at, name): &(usize, &String)| at < MOST_LISTED || moved.contains(name);
             let tunable = Vec::from_iter(self.tunable.keys().enumerate().filter(is_listed));
             more = self.tunable.len() - tunable.len();
-            names = moved.iter().filter(|name| !self.tunable.contains_key(*name)).collect();
-            names.extend(tunable.into_iter().map(|(_, name)| name));
+            let was_found =
+                |name: &&String| !self.tunable.contains_key(*name) && !self.examples.contains(name);
+            names = moved.iter().filter(was_found).collect();
+            names.extend(tunable.into_iter().map(|(_, name)| name).chain(&self.examples));
         } else {
             let all = self.names.get_or_init(|| {
                 let paths = draft.saved.all_parameters().map(|parameter| parameter.path);

@@ -76,9 +76,11 @@ fn search_finds_constants_variables_stats_and_items() {
         assert_eq!((&found["name"], &found["value"]), (&json!(name), &json!(value)));
         assert!(found["min"].as_f64() < Some(value) && Some(value) < found["max"].as_f64());
     }
-    assert!(sliders(&studio, "").is_empty() && sliders(&studio, "unicorn").is_empty());
+    assert!(sliders(&studio, "unicorn").is_empty());
     studio.slide("variables.growth", 2.0);
-    assert_eq!(sliders(&studio, "")[0]["name"], "variables.growth");
+    studio.slide("constants.hit.melee_base", 50.0);
+    let listed = Vec::from_iter(sliders(&studio, "").iter().take(3).map(|it| it["name"].clone()));
+    assert_eq!(listed, ["constants.hit.melee_base", "variables.growth", "items.Club.str"]);
     assert_eq!(sliders(&studio, "ogre.health")[0]["value"], 800.0);
 }
 
