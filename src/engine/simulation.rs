@@ -166,6 +166,7 @@ fn play_waves(
     let (layout, settings) = (kernel.layout(), batch.settings);
     let mut recorder = Recorder::new(layout, settings.max_rounds, keep_records);
     recorder.swapped = batch.is_swapped.then(|| FoeEndings::new(layout, keep_records));
+    recorder.records.iter_mut().for_each(|it| it.reserve(batch.fights.clone().count()));
     // A last column numbers the fights, where their records are kept.
     let mut columns = vec![Cells::ZERO; layout.columns() + usize::from(keep_records)];
     let mut first_fight = batch.fights.start;

@@ -24,6 +24,8 @@ pub(crate) struct TunedFiles<'a> {
     path: PathBuf,
     csv: PathBuf,
     copies: CopyFiles,
+    /// A tuning replaces the files of the one before. Values that were set by hand leave those alone.
+    is_tuning: bool,
 }
 
 /// A sentence on where some of the values went.
@@ -51,7 +53,8 @@ impl<'a> TunedFiles<'a> {
         if !path.is_file() {
             return refuse(format!("{write} needs a file, and {} is not one", path.display()));
         }
-        Self::of(&plan.request.scenario, plan.parameters().collect(), path, folder)
+        let files = Self::of(&plan.request.scenario, plan.parameters().collect(), path, folder)?;
+        Ok(Self { is_tuning: true, ..files })
     }
 
     /// Does the same for any values of the scenario that was read from `path`.
@@ -74,7 +77,7 @@ impl<'a> TunedFiles<'a> {
         for (original, tab) in BTreeSet::from_iter(rosters) {
             copies.check(original, tab).map_err(scenario_unchanged)?;
         }
-        Ok(Self { scenario, parameters, path: path.into(), csv, copies })
+        Ok(Self { scenario, parameters, path: path.into(), csv, copies, is_tuning: false })
     }
 
     /// Saves a value for each parameter, and tells where they went.
@@ -83,27 +86,34 @@ impl<'a> TunedFiles<'a> {
         values: impl Iterator<Item = f64>,
         dialect: Encoding,
     ) -> Result<Vec<SaveNote>, CommandError> {
-        let Self { scenario, parameters, path, csv, copies } = self;
+        let Self { scenario, parameters, path, csv, copies, is_tuning } = self;
         let values: Vec<_> = parameters.iter().copied().zip(values).collect();
         let has_decimal_comma = dialect == Encoding::ExcelEu;
         let is_for_excel = has_decimal_comma || dialect == Encoding::Excel;
         let rewrite = scenario.rewrite(&values, CsvStyle { is_for_excel, has_decimal_comma })?;
         let present = fs::read(path).map_err(cannot_write(path)).map_err(scenario_unchanged)?;
-        let Some(bytes) = rewrite.bytes(&present) else {
-            return Err(CommandError::Message(format!(
-                "{} has changed since it was read\nNothing was written. Run the command again.",
-                path.display()
-            )));
+        let changed = |file: String| {
+            let remedy = "Nothing was written. Try again.";
+            CommandError::Message(format!("{file} has changed since it was read\n{remedy}"))
         };
+        let bytes = rewrite.bytes(&present).ok_or_else(|| changed(path.display().to_string()))?;
+        // A copy of the roster as it was would undo the edit when it took the roster's place.
+        let are_rosters_kept =
+            || Scenario::load(path).is_ok_and(|it| it.has_same_rosters(scenario));
+        if !rewrite.copies.is_empty() && !are_rosters_kept() {
+            return Err(changed(format!("a roster of {}", path.display())));
+        }
 
         // The scenario comes last, so that after a failure it is as it was.
         if !rewrite.elsewhere.is_empty() {
             let text = tuned_csv(scenario, &rewrite.elsewhere, dialect);
             write(csv, FileKind::TunedValues, text.as_bytes())?;
-        } else {
+        } else if *is_tuning {
             remove_if_own(csv, FileKind::TunedValues).map_err(scenario_unchanged)?;
         }
-        copies.save(&rewrite.copies).map_err(scenario_unchanged)?;
+        if *is_tuning || !rewrite.elsewhere.is_empty() {
+            copies.save(&rewrite.copies).map_err(scenario_unchanged)?;
+        }
         if rewrite.written > 0 {
             write(path, FileKind::Scenario, &bytes)?;
         }
@@ -120,7 +130,7 @@ impl<'a> TunedFiles<'a> {
         if !elsewhere.is_empty() {
             let sources = elsewhere.iter().map(|(_, file, _)| file.display().to_string());
             let text = format!(
-                "{} came from {}, which is left alone\nPaste the new values back from {csv}. Until then the targets may not hold.",
+                "{} came from {}, which is left alone\nPaste the new values back from {csv}. Until then the scenario has the old ones.",
                 counted(elsewhere.len() as u64, "value"),
                 Vec::from_iter(BTreeSet::from_iter(sources)).join(" or "),
             );

@@ -187,6 +187,15 @@ impl Scenario {
         Some((&roster.sheet.path, roster.sheet.tab.as_deref()))
     }
 
+    /// Whether the rosters of both were read from the same texts.
+    pub(crate) fn has_same_rosters(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|scenario| {
+            let sheets = scenario.rosters.iter().map(|roster| &*roster.sheet);
+            Vec::from_iter(sheets.map(|it| it.original.as_ref().map_or(&it.text, |it| &it.0)))
+        });
+        own == others
+    }
+
     pub(crate) fn rewrite(&self, values: &[(&Parameter, f64)], style: CsvStyle) -> Result<Rewrite> {
         let edits = edits::edits(&self.model, values)?;
         Rewrite::new(&self.model, &self.file, &self.rosters, &edits, style, |text| {

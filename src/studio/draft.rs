@@ -99,7 +99,7 @@ impl Draft {
     }
 
     fn written(&self, parameter: &Parameter) -> Option<f64> {
-        (parameter.is_own(&self.saved.model) && !parameter.is_formula).then_some(parameter.value)
+        parameter.is_own(&self.saved.model).then_some(parameter.value)
     }
 
     fn remember(&mut self, changes: Vec<Change>) {

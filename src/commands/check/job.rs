@@ -171,12 +171,9 @@ fn nothing_to_check(
     mode: BaselineMode,
     context: &Context,
 ) -> CommandError {
-    let [hero, foe, no_baseline, accept] =
-        ["hero", "foe", "no_baseline", "accept"].map(|option| context.option(option));
+    let [no_baseline, accept] = ["no_baseline", "accept"].map(|option| context.option(option));
     CommandError::Message(if !scenario.targets.is_empty() {
-        format!(
-            "no target of {name} can be judged on these matchups alone\nLeave out {hero} and {foe}."
-        )
+        format!("no target of {name} can be judged on these matchups alone\nLeave out the filters.")
     } else if mode == BaselineMode::Ignore {
         format!(
             "{name} has no targets, so with {no_baseline} there is nothing to check\nAdd [[targets]] to it."

@@ -236,9 +236,17 @@ impl Ended<'_> {
 
     /// Works out `start` plus a weighted sum of columns, for each fight.
     #[inline(always)]
-    fn combine(self, sums: &mut Vec<u64>, start: u64, terms: impl Iterator<Item = (Column, i64)>) {
+    fn combine(
+        self,
+        sums: &mut Vec<u64>,
+        start: u64,
+        mut terms: impl Iterator<Item = (Column, i64)>,
+    ) {
         sums.clear();
-        sums.resize(self.lanes.len(), start);
+        let Some((first, weight)) = terms.next() else {
+            return sums.resize(self.lanes.len(), start);
+        };
+        sums.extend(self.cells(first).map(|it| start.wrapping_add_signed(weight * i64::from(it))));
         for (column, weight) in terms {
             for (sum, value) in sums.iter_mut().zip(self.cells(column)) {
                 *sum = sum.wrapping_add_signed(weight * i64::from(value));

@@ -17,11 +17,17 @@ impl<S: Simd> Execution<'_, S, true> {
         let least = i32::from(matches!(point.kind, CreditKind::Damage | CreditKind::Heal));
         if self.inputs[1].is_uniform && self.inputs[2].is_uniform {
             let mut sums = ActionSums::new(self.simd);
-            for lane in self.lanes() {
-                let counts = mask.mask(lane) & changes.at(lane).simd_gt(least - 1);
-                sums.uses.add(counts);
-                sums.crits.add(counts & critical.mask(lane));
-                sums.add_damage::<false>(counts.keep(changes.at(lane)), left.at(lane));
+            if matches!(point.kind, CreditKind::Call | CreditKind::Miss) {
+                for lane in self.lanes() {
+                    sums.uses.add(mask.mask(lane));
+                }
+            } else {
+                for lane in self.lanes() {
+                    let counts = mask.mask(lane) & changes.at(lane).simd_gt(least - 1);
+                    sums.uses.add(counts);
+                    sums.crits.add(counts & critical.mask(lane));
+                    sums.add_damage::<false>(counts.keep(changes.at(lane)), left.at(lane));
+                }
             }
             let target_side = values.side_of(targets.lane(0) as usize);
             return report(point, actors.lane(0) as usize, target_side, sums.totals(), wave);

@@ -25,7 +25,8 @@ pub(super) fn bar(share: f64) -> String {
 pub(super) fn title(scenario: &Scenario, kind: &str, label: Option<&str>) -> String {
     let label = label.map(|label| format!(": {}", shown(label))).unwrap_or_default();
     let usual = || {
-        format!("{} {kind}", capitalised(&shown(scenario.game().name().trim_end_matches(".rules"))))
+        let file = scenario.game().name().rsplit(['/', '\\']).next().unwrap_or_default();
+        format!("{} {kind}", capitalised(&shown(file.trim_end_matches(".rules"))))
     };
     scenario.own_title().map_or_else(usual, shown) + &label
 }

@@ -26,7 +26,7 @@ function mapSection(layout) {
   const controls = [dimensionPicker(layout, "Rows", "rows"), dimensionPicker(layout, "Columns", "columns"), picker("Order", "order", orders, view.get("order") ?? "", null)];
   const judged = kept.filter((row) => typeof metric.bandOf[row] === "number").length;
   const keys = judged > 0
-    ? [["cell below", "below its target"], ["cell within", "on target"], ["cell above", "above"], ...(judged < kept.length ? [["cell free", "no target"]] : [])]
+    ? [["cell below", "below its target"], ["cell within", "on target"], ["cell above", "above"], ...(judged < kept.length ? [["cell free", "no target of its own"]] : [])]
     : isEvenAtHalf(metric) ? [["cell losing", "the hero mostly loses"], ["cell winning", "mostly wins"]] : [];
   if (model.meetsTargets.includes(true)) keys.push(["cell ringed", "every target is met"]);
   return pageSection("map", metric.title + (metric.unit === "share" && columns ? ", in percent" : ""), controls,

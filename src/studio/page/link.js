@@ -76,6 +76,7 @@ function showNotice(notice) {
   part("#account pre").textContent = notice.details ?? "";
   if (notice.details) note.append(control("Details", () => part("#account", HTMLDialogElement).showModal()));
   place.append(note);
+  if (part("#studio-body", HTMLElement).classList.contains("is-folded")) part("#fold").click();
   note.scrollIntoView({ block: "nearest" });
 }
 

@@ -120,7 +120,7 @@ function listSliders() {
       row.show(list.sliders[at]);
       if (place.children[at] !== row.element) place.insertBefore(row.element, place.children[at] ?? null);
     });
-    const none = words ? "No value has such a name." : "Search for a stat, a constant, a variable or an item to get its slider.";
+    const none = words ? "No value has such a name. An item's formula has no slider: move its variables." : "Search for a stat, a constant, a variable or an item to get its slider.";
     const more = list.more > 0 ? `${counted(list.more, "more value")} can be found by search.` : "";
     part("#sliders-note").textContent = sliderRows.size ? more : none;
   });

@@ -96,6 +96,38 @@ fn changes_outlast_edits_and_a_broken_save() {
 }
 
 #[test]
+fn a_number_replaces_a_formula_unless_that_was_edited_meanwhile() {
+    let project = Project::with(&DUEL.replace("420", "'= 400 + 20'"));
+    let mut studio = open(&project);
+    studio.slide(POWER, 450.0);
+    edit(&project, &mut studio, "fightlab.toml", &DUEL.replace("420", "'= 400 + 30%'"));
+    assert_refused(&studio, json!({ "do": "review" }), "was edited in its file");
+    studio.act(json!({ "do": "set", "path": POWER, "value": 450 }));
+    save(&studio);
+    assert_eq!(project.read("fightlab.toml"), DUEL.replace("420", "450"));
+}
+
+#[test]
+fn a_rosters_copy_lacks_no_edit_and_outlasts_a_save_of_other_values() {
+    let scenario = DUEL.split("[monsters").next().unwrap();
+    let project = Project::with(&format!("{scenario}rosters.monsters = 'foes.csv'"));
+    let roster = "name,health,power,dex\nogre,800,420,100\n";
+    project.write("foes.csv", roster);
+    let mut studio = open(&project);
+    let revision = studio.slide(POWER, 450.0);
+    project.write("foes.csv", &roster.replace("800", "900"));
+    assert_refused(&studio, json!({ "do": "save", "revision": revision }), "changed since");
+
+    studio.until(|status| status["revision"] != json!(revision));
+    save(&studio);
+    studio.act(json!({ "do": "reset" }));
+    studio.slide("heroes.knight.vit", 1300.0);
+    save(&studio);
+    let copy = project.read("results/fightlab/tuned-foes.csv");
+    assert_eq!(copy, roster.replace("800,420", "900,450"));
+}
+
+#[test]
 fn an_edit_made_meanwhile_is_never_overwritten() {
     let project = Project::with(DUEL);
     let mut studio = open(&project);

@@ -32,7 +32,7 @@ pub(super) fn nodes_along<'a>(root: &'a Node, members: &[Member]) -> Vec<&'a Nod
 pub(super) fn replace_number(old: &Node, value: f64, is_share: bool) -> Splice {
     let written = old.span.text();
     let text = match old.item {
-        Item::Text(_) => {
+        Item::Text(ref text) if text.trim_end().ends_with('%') && !text.contains('=') => {
             let quote = written.chars().next().unwrap_or('"');
             let percent = if is_share { decimal::product(value, 100.0) } else { value };
             format!("{quote}{percent}%{quote}")
