@@ -42,25 +42,15 @@ impl Histogram {
         }
     }
 
-    /// Does the same faster, for about a wave of values of which none is negative.
-    pub(super) fn add_lanes(&mut self, values: &[i32]) {
+    /// Does the same for values of which none is negative. It is faster, since the bins mostly cover them already.
+    pub(super) fn add_lanes(&mut self, lanes: &[i32]) {
         let [low, high] = self.extent.unwrap_or([1, 0]).map(|it| it.min(i32::MAX as u64) as i32);
         let sign = |all, it: &i32| all | it.wrapping_sub(low) | high.wrapping_sub(*it);
-        if values.iter().fold(0, sign) < 0 {
-            return self.add_all(values.iter().map(|value| value.cast_unsigned().into()));
-        }
-        // Neighbours often share a bin, and each would wait for the other's count.
-        let (mut counts, (fours, rest)) = ([[0_u16; BINS]; 4], values.as_chunks::<4>());
-        let width_log2 = self.width_log2;
-        let mut count = |values: &[i32]| {
-            for (counts, &value) in counts.iter_mut().zip(values) {
-                counts[(value as usize >> width_log2) % BINS] += 1;
-            }
-        };
-        fours.iter().for_each(|four| count(four));
-        count(rest);
-        for (bin, all) in self.counts.iter_mut().enumerate() {
-            *all += u64::from(counts.iter().map(|counts| counts[bin]).sum::<u16>());
+        let values = lanes.iter().map(|value| value.cast_unsigned().into());
+        if lanes.iter().fold(0, sign) < 0 {
+            self.add_all(values);
+        } else {
+            self.count(values.map(|value| (value, 1)));
         }
     }
 
