@@ -9,7 +9,7 @@ use self::ended::Ended;
 pub(super) use self::swapped::FoeEndings;
 use super::actions::ActionLog;
 use super::simulation::Batch;
-use super::wave::{Cells, WAVE_FIGHTS};
+use super::wave::{Cells, Columns, WAVE_FIGHTS};
 use super::{
     Column, FightRecord, Histogram, Ints, Layout, Mask, RuntimeError, Side, SideTally, Tally,
 };
@@ -26,7 +26,7 @@ pub(super) struct Recorder {
     pub records: Option<Vec<FightRecord>>,
     pub error: Option<RuntimeError>,
     /// While fights of attempts are played, these columns take their last values, in place of the tally.
-    pub finals: Vec<Cells>,
+    pub finals: Columns,
     /// With this, the results end up as those of the side in the foe's seat.
     pub swapped: Option<FoeEndings>,
     /// These are the [`Layout::finals`] of the line-up that is played.
@@ -34,7 +34,7 @@ pub(super) struct Recorder {
     pub actions: ActionLog,
     sampling: bool,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
-    blows: Box<[(Cells, usize); 2]>,
+    blows: [(Cells, usize); 2],
     buffers: ended::Buffers,
 }
 
@@ -73,13 +73,13 @@ impl Recorder {
             tally,
             records: keep_records.then(Vec::new),
             error: None,
-            finals: Vec::new(),
+            finals: Columns::default(),
             swapped: None,
             final_columns: Vec::new(),
             actions: ActionLog::default(),
             sampling: false,
             buffers: Default::default(),
-            blows: Box::new([const { (Cells::ZERO, 0) }; 2]),
+            blows: [const { (Cells::ZERO, 0) }; 2],
         }
     }
 

@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd};
 
 use super::kernel::{Kernel, Watcher, WaveData};
 use super::recorder::{FoeEndings, Recorder};
-use super::wave::{Cells, WAVE_FIGHTS, start};
+use super::wave::{Columns, WAVE_FIGHTS, start};
 use super::{
     AfterFight, Control, Event, Extremes, FightRecord, FightSettings, Interrupted, Layout,
     Observer, ReplayedFight, Tally, Wave,
@@ -168,7 +168,7 @@ fn play_waves(
     recorder.swapped = batch.is_swapped.then(|| FoeEndings::new(layout, keep_records));
     recorder.records.iter_mut().for_each(|it| it.reserve(batch.fights.clone().count()));
     // A last column numbers the fights, where their records are kept.
-    let mut columns = vec![Cells::ZERO; layout.columns() + usize::from(keep_records)];
+    let mut columns = Columns::new(layout.columns() + usize::from(keep_records));
     let mut first_fight = batch.fights.start;
     let last = batch.repeats.map_or(batch.fights.end, |fights| first_fight + fights.len() as u64);
     while first_fight < last {

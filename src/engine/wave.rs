@@ -1,11 +1,13 @@
 //! A wave: fights that are all in the same round, held in columns.
 
+mod columns;
 mod credit;
 mod lifecycle;
 pub(super) mod start;
 
 use fearless_simd::prelude::*;
 
+pub(super) use self::columns::Columns;
 pub(super) use self::lifecycle::moves;
 use super::dice::{Draw, fine_unit};
 use super::generator::Xoshiro;

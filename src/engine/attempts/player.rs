@@ -15,7 +15,7 @@ use crate::engine::actions::sampled_fights;
 use crate::engine::kernel::{Kernel, WaveData};
 use crate::engine::simd::with_simd;
 use crate::engine::simulation::Batch;
-use crate::engine::wave::{Cells, WAVE_FIGHTS, start};
+use crate::engine::wave::{Cells, Columns, WAVE_FIGHTS, start};
 use crate::engine::{FightRecord, Interrupted, Layout, Side, Tally};
 
 /// Evaluates `$body` with `$passes` bound to the player's [`Passes`], in the batch's instruction set.
@@ -41,9 +41,9 @@ pub(super) struct Player<'a, 'w> {
     group: Group,
     pool: Pool,
     /// These hold the fights as they are played, and each fight's last values in the lane in which it began.
-    columns: Vec<Cells>,
-    finals: Vec<Cells>,
-    over: Box<Cells>,
+    columns: Columns,
+    finals: Columns,
+    over: Cells,
     /// How many attempts are counted as played.
     counted: u64,
 }
@@ -63,9 +63,9 @@ impl<'a, 'w> Player<'a, 'w> {
             results: Results::new(attempt, batch, keep_records),
             group: Group::new(attempt.carried_starts.len()),
             pool: Pool::new(attempt.line_ups.len()),
-            columns: vec![Cells::ZERO; columns + 1],
-            finals: vec![Cells::ZERO; columns + 3],
-            over: Box::new(Cells::ZERO),
+            columns: Columns::new(columns + 1),
+            finals: Columns::new(columns + 3),
+            over: Cells::ZERO,
             counted: 0,
         }
     }
@@ -145,7 +145,7 @@ impl<'a, 'w> Player<'a, 'w> {
         self.play_step(kernel, AfterStep::PayOut)?;
         with_passes!(self, layout, it => it.advance());
         self.recover(kernel)?;
-        let (starts, over) = (&attempt.carried_starts, &mut *self.over);
+        let (starts, over) = (&attempt.carried_starts, &mut self.over);
         let count = with_passes!(self, layout, it => it.carry_over(starts, over));
         self.watch.start_afresh(&attempt.course, layout, &self.group, &self.finals);
         let [before, after] = [&self.finals[layout.health(0).0..], &self.group.columns[CARRIED..]];

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use crate::engine::wave::{Cells, WAVE_FIGHTS, moves};
+use crate::engine::wave::{Columns, WAVE_FIGHTS, moves};
 use crate::engine::{Column, Layout, Side};
 
 /// These columns last for one fight and what follows it. The first holds a code of an outcome, or 0 in an empty lane.
@@ -47,13 +47,13 @@ pub(super) fn maximums(layout: &Layout) -> impl Iterator<Item = Option<Column>> 
 
 /// Up to a wave of attempts.
 pub(super) struct Group {
-    pub columns: Vec<Cells>,
+    pub columns: Columns,
     pub len: usize,
 }
 
 impl Group {
     pub fn new(carried: usize) -> Self {
-        Self { columns: vec![Cells::ZERO; CARRIED + carried], len: 0 }
+        Self { columns: Columns::new(CARRIED + carried), len: 0 }
     }
 
     #[inline(always)]
