@@ -1,6 +1,6 @@
 //! Fights in a row, for any game.
 //!
-//! Attempts wait in a [pool](pool), by the line-up that they meet next. The [player](player) takes up to a wave of
+//! Attempts wait in a [`pool`], by the line-up that they meet next. The [`player`] takes up to a wave of
 //! them, and plays their fights with that line-up's ordinary kernel. Each fight's last values come back in the lane in
 //! which it began, so that all that [follows](passes) is vector code too.
 //!
