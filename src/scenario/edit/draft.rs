@@ -11,7 +11,7 @@ use crate::scenario::model::own_metrics::OwnFormulas;
 use crate::scenario::model::{
     Constants, Entrant, Entrants, Model, Owner, Settings, entry_keys, nesting,
 };
-use crate::scenario::source::{Item, Member, Node, Result, Span};
+use crate::scenario::source::{Member, Node, Result, Span};
 
 /// Gives a copy with the changes made in order. Only the outcome has to be valid.
 pub(crate) fn changed(model: &Model, changes: &[Change]) -> Result<Model> {
@@ -207,12 +207,5 @@ fn write(node: &mut Node, steps: &[PathStep], value: Node, path: &Span) {
     if discriminant(&node.item) != discriminant(&step.container.item) {
         *node = Node::new(step.container.item.clone(), path.clone());
     }
-    let member = match (&mut node.item, &step.member) {
-        (Item::Table(table), Member::Key(key)) => {
-            Arc::make_mut(table).get_or_insert_with(key, || Node::unwritten(Item::Flag(false)))
-        }
-        (Item::List(items), Member::Index(index)) => &mut Arc::make_mut(items)[*index],
-        _ => unreachable!("a step's container is of the kind that its member needs"),
-    };
-    write(member, rest, value, path);
+    write(step.member.place_in(node), rest, value, path);
 }

@@ -111,6 +111,12 @@ pub(crate) fn empty(kind: &Kind) -> Node {
     if is_list { Node::unwritten(Item::List(Vec::new().into())) } else { Node::empty_table() }
 }
 
+/// Gives the field of a table that a bare value stands for.
+pub(crate) fn shorthand_field(kind: &Kind) -> Option<&Field> {
+    let Kind::Table { fields, shorthand: Some(key) } = kind else { return None };
+    fields.iter().find(|field| field.name == *key)
+}
+
 /// Gives the table that a bare value stands for.
 pub(crate) fn expand_shorthand(node: &Node, shorthand: &str) -> Node {
     let table = Table::from_iter([(shorthand.to_owned(), node.clone())]);

@@ -1,19 +1,11 @@
-//! What the readers of workbooks share: their sheets, their numbers, and the limit on a zip archive.
+//! What the readers of workbooks share: their numbers, their word for damage, and the limit on a zip archive.
 
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-use crate::scenario::source::{MAX_FILE_BYTES, Sheet};
-
-/// One sheet of a workbook.
-pub(super) struct Tab {
-    pub name: String,
-    pub is_hidden: bool,
-    /// This is `None` if the sheet was not asked for.
-    pub sheet: Option<Sheet>,
-}
+use crate::scenario::source::MAX_FILE_BYTES;
 
 pub(super) fn damaged(error: impl Display) -> String {
     format!("the workbook is damaged ({error}); open it in a spreadsheet and save it again")

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::numeral::Numeral;
-use crate::scenario::source::{Content, Sheet, letters, printable};
+use crate::scenario::source::{Content, Sheet, letters};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -99,12 +99,11 @@ pub(super) fn swallowed_rows(sheet: &Sheet) -> Option<String> {
         let cells = cell_ranges(sheet, row);
         Some((row, cells.iter().position(|it| holds_rows(&text[it.clone()], cells.len()))?))
     })?;
-    let warning = format!(
+    Some(format!(
         "{}: this cell seems to hold rows, which are not read as fighters; if its quotes are ditto \
          marks, write the value out",
         sheet.address(row, column as u32)
-    );
-    Some(printable(&warning).into_owned())
+    ))
 }
 
 /// The first cell of a text, and the text from the separator or line end after it. `None` if the

@@ -16,21 +16,23 @@ const SAMPLE_ROWS: usize = 200;
 pub(super) struct Grid<'a> {
     pub sheet: &'a Sheet,
     /// These are the columns that have a heading or any cell below the header, from left to right.
-    pub columns: Vec<Column<'a>>,
+    pub columns: Vec<Column>,
     first_row: u32,
     whole: Span,
 }
 
-pub(super) struct Column<'a> {
+#[derive(Clone)]
+pub(in crate::scenario) struct Column {
     pub index: u32,
     /// This is empty if the column has no heading.
-    pub heading: &'a str,
+    pub heading: String,
     /// This is the nearest text in the row above the header, straight above or to the left.
-    pub group: Option<&'a SheetCell>,
+    pub group: Option<SheetCell>,
+    /// Besides its heading, an entry can refer to it by `Group.heading` and by its letter.
+    pub grouped: String,
+    letter: String,
     /// Messages about the column point here: at its heading, or else at its first cell.
-    pub cell: &'a SheetCell,
-    /// An entry can refer to it by its heading, by `Group.heading`, and by its letter.
-    pub names: [String; 3],
+    pub span: Span,
     /// These are the heading and `Group.heading`, with only their letters and digits.
     keys: [String; 2],
 }
@@ -40,9 +42,8 @@ impl<'a> Grid<'a> {
         let whole = Span::of(SourceKind::Sheet(sheet.clone()), sheet.text.clone());
         let first_row = first_row.unwrap_or(sheet.header.map_or(0, |row| row + 1));
         let mut grid = Self { sheet, columns: Vec::new(), first_row, whole };
-        let row = |row: Option<u32>| row.map(|row| grid.sheet.row(row)).unwrap_or_default();
-        let (header, above) =
-            (row(sheet.header), row(sheet.header.and_then(|it| it.checked_sub(1))));
+        let [header, above] = [sheet.header, sheet.header.and_then(|row| row.checked_sub(1))]
+            .map(|row| row.map(|row| sheet.row(row)).unwrap_or_default());
         if let Some(beyond) = header.iter().find(|cell| cell.column >= MAX_COLUMNS) {
             return Err(grid.error(beyond, "the header is past the limit of 16,384 columns"));
         }
@@ -51,15 +52,15 @@ impl<'a> Grid<'a> {
             first_cells.entry(cell.column).or_insert(cell);
         }
         for (&index, &cell) in first_cells.range(..MAX_COLUMNS) {
-            let heading = grid.text_in(header, index);
-            let group = above[..above.partition_point(|group| group.column <= index)].last();
-            let grouped = group.filter(|_| !heading.is_empty());
-            let grouped =
-                grouped.map(|it| format!("{}.{heading}", grid.text(it))).unwrap_or_default();
+            let (heading, span) = (grid.text_in(header, index).to_owned(), grid.span(cell));
+            let group = above[..above.partition_point(|it| it.column <= index)].last().copied();
+            let grouped = match group {
+                Some(group) if !heading.is_empty() => format!("{}.{heading}", grid.text(&group)),
+                _ => String::new(),
+            };
             let letter = if sheet.json.is_some() { String::new() } else { letters(index) };
-            let keys = [folded(heading), folded(&grouped)];
-            let names = [heading.into(), grouped, letter];
-            grid.columns.push(Column { index, heading, group, cell, names, keys });
+            let keys = [folded(&heading), folded(&grouped)];
+            grid.columns.push(Column { index, heading, group, grouped, letter, span, keys });
         }
         Ok(grid)
     }
@@ -71,7 +72,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Gives the texts of a column's first cells.
-    pub fn sample(&self, column: &Column<'_>) -> Vec<&'a str> {
+    pub fn sample(&self, column: &Column) -> Vec<&'a str> {
         let cells = self.rows().take(SAMPLE_ROWS).filter_map(|row| in_column(row, column.index));
         cells.map(|cell| self.text(cell)).collect()
     }
@@ -94,30 +95,30 @@ impl<'a> Grid<'a> {
     }
 
     /// Lists the columns that fit best: by heading, by heading in any case or spacing, by group, or by letter.
-    pub fn called(&self, wanted: &str) -> Vec<&Column<'a>> {
+    pub fn called(&self, wanted: &str) -> Vec<&Column> {
         let (wanted, key) = (wanted.trim(), folded(wanted));
-        let ways: [&dyn Fn(&Column<'_>) -> bool; 4] = [
+        let ways: [&dyn Fn(&&Column) -> bool; 4] = [
             &|it| !wanted.is_empty() && it.heading == wanted,
             &|it| !key.is_empty() && it.keys[0] == key,
             &|it| !key.is_empty() && wanted.contains('.') && it.keys[1] == key,
-            &|it| !wanted.is_empty() && it.names[2] == wanted,
+            &|it| !wanted.is_empty() && it.letter == wanted,
         ];
-        let mut found =
-            ways.iter().map(|fits| Vec::from_iter(self.columns.iter().filter(|it| fits(it))));
+        let mut found = ways.iter().map(|fits| Vec::from_iter(self.columns.iter().filter(fits)));
         found.find(|columns| !columns.is_empty()).unwrap_or_default()
     }
 
     /// Finds the one column that a part of the entry refers to.
-    pub fn find(&self, wanted: &str, written_at: &Span) -> Result<&Column<'a>, Fault> {
+    pub fn find(&self, wanted: &str, written_at: &Span) -> Result<&Column, Fault> {
         let error = match self.called(wanted)[..] {
             [only] => return Ok(only),
-            [first, second, ..] => self
-                .error(second.cell, format!("two columns are headed {}", quoted(wanted)))
-                .also(&self.span(first.cell), "the other")
-                .help(format!("choose one, as {}", quoted(self.name_of(first)))),
+            [first, second, ..] => {
+                let error = second.span.error(format!("two columns are headed {}", quoted(wanted)));
+                let remedy = format!("choose one, as {}", quoted(self.name_of(first)));
+                error.also(&first.span, "the other").help(remedy)
+            }
             [] => {
                 let problem = format!("{} has no column {}", self.sheet.name(), quoted(wanted));
-                let header = self.columns.first().map(|it| self.span(it.cell)).unwrap_or_default();
+                let header = self.columns.first().map(|it| it.span.clone()).unwrap_or_default();
                 let names = self.columns.iter().map(|column| self.name_of(column));
                 written_at.error(problem).also(&header, "its header").suggest(wanted, names)
             }
@@ -126,9 +127,10 @@ impl<'a> Grid<'a> {
     }
 
     /// Gives the plainest way to refer to this column alone.
-    pub fn name_of<'c>(&self, column: &'c Column<'_>) -> &'c str {
+    pub fn name_of<'c>(&self, column: &'c Column) -> &'c str {
+        let names = [&column.heading, &column.grouped, &column.letter];
         let is_its_alone =
             |name: &&String| matches!(self.called(name)[..], [it] if it.index == column.index);
-        column.names.iter().find(is_its_alone).unwrap_or(&column.names[0])
+        names.into_iter().find(is_its_alone).unwrap_or(&column.heading)
     }
 }

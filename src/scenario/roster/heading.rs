@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
+
 use crate::engine::contract::{Field, Kind};
 use crate::scenario::model::{composed, tag};
 use crate::scenario::source::{Member, join_members};
@@ -10,14 +12,14 @@ static EXTENDS: LazyLock<Field> = LazyLock::new(|| Field::new("extends", Kind::T
 
 /// A value of a fighter.
 #[derive(Clone)]
-pub(super) struct Destination<'a> {
+pub(in crate::scenario) struct Destination {
     pub members: Vec<Member>,
-    pub kind: &'a Kind,
+    pub kind: Kind,
     /// Its path holds a name of the designer's own, such as that of a drop or a tag.
     pub is_in_map: bool,
 }
 
-impl Destination<'_> {
+impl Destination {
     pub fn path(&self) -> String {
         join_members("", &self.members)
     }
@@ -37,11 +39,11 @@ pub(super) fn with_common(fields: &[Field]) -> impl Iterator<Item = &Field> + Cl
     fields.iter().chain([&*EXTENDS, &*tag::FIELD])
 }
 
-pub(super) fn resolve<'a>(heading: &str, fields: &'a [Field]) -> Option<Destination<'a>> {
+pub(super) fn resolve(heading: &str, fields: &[Field]) -> Option<Destination> {
     among(heading, with_common(fields))
 }
 
-pub(super) fn tag(name: &str) -> Option<Destination<'static>> {
+pub(super) fn tag(name: &str) -> Option<Destination> {
     resolve(&format!("tags.{name}"), &[]).filter(|target| target.members.len() > 1)
 }
 
@@ -50,7 +52,7 @@ pub(super) fn inside<'p>(path: &'p str, outer: &str) -> Option<&'p str> {
     path.strip_prefix(outer).filter(|rest| rest.starts_with(['.', '[']))
 }
 
-fn among<'a>(text: &str, fields: impl Iterator<Item = &'a Field>) -> Option<Destination<'a>> {
+fn among<'a>(text: &str, fields: impl Iterator<Item = &'a Field>) -> Option<Destination> {
     let matches = fields.filter_map(|field| {
         let rest = after(text, &field.name)?;
         let is_capitalised = text[..text.len() - rest.len()].contains(char::is_uppercase);
@@ -70,9 +72,9 @@ fn after<'t>(text: &'t str, name: &str) -> Option<&'t str> {
     })
 }
 
-fn within<'a>(rest: &str, kind: &'a Kind, is_capitalised: bool) -> Option<Destination<'a>> {
+fn within(rest: &str, kind: &Kind, is_capitalised: bool) -> Option<Destination> {
     if !rest.contains(char::is_alphanumeric) {
-        return Some(Destination { members: Vec::new(), kind, is_in_map: false });
+        return Some(Destination { members: Vec::new(), kind: kind.clone(), is_in_map: false });
     }
     let (member, item, rest) = match kind {
         Kind::Table { fields, .. } => return among(rest, fields.iter()),
@@ -100,10 +102,10 @@ fn within<'a>(rest: &str, kind: &'a Kind, is_capitalised: bool) -> Option<Destin
 }
 
 /// The dotted path of every value with a fixed name, tables included.
-pub(super) fn paths<'a>(fields: impl Iterator<Item = &'a Field>) -> Vec<(String, &'a Field)> {
-    let mut all = Vec::new();
+pub(super) fn paths<'a>(fields: impl Iterator<Item = &'a Field>) -> IndexMap<String, &'a Field> {
+    let mut all = IndexMap::new();
     for field in fields {
-        all.push((field.name.clone(), field));
+        all.insert(field.name.clone(), field);
         if let Kind::Table { fields, .. } = &field.kind {
             let inner = paths(fields.iter()).into_iter();
             all.extend(inner.map(|(path, inner)| (format!("{}.{path}", field.name), inner)));

@@ -15,7 +15,6 @@ mod guess;
 mod header;
 mod heading;
 mod json;
-mod layout;
 mod numeral;
 mod ods;
 mod open;
@@ -30,8 +29,8 @@ mod value;
 pub(super) mod variants;
 mod workbook;
 
+pub(super) use columns::RosterColumn;
 pub(super) use delimited::cell_ranges;
-pub(super) use layout::{LaidOutColumn, RosterLayout};
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -41,7 +40,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::model::{composed, curves::roster_fields};
-use super::source::{Item, KeyPath, Node, Result, Table, quoted};
+use super::source::{Item, KeyPath, Node, Result, Sheet, Table, printable, quoted};
 use crate::engine::contract::{FieldDefault, Fields};
 use columns::{OwnTables, RosterColumns};
 use diagnosis::Trial;
@@ -51,6 +50,17 @@ use overrides::{awaiting_defaults, table_mut, take_defaults, with_defaults};
 use rows::{Row, Rows};
 use spec::RosterSpec;
 use tables::RowReader;
+
+/// What a scenario remembers of a roster, so that new values can go back into its cells.
+pub(super) struct RosterLayout {
+    pub sheet: Arc<Sheet>,
+    pub columns: Vec<RosterColumn>,
+    /// These paths have a column by its heading, even if it is ignored.
+    pub headed_paths: Vec<String>,
+    pub defaults: Option<Node>,
+    pub decimal_mark: char,
+    pub is_mark_stated: bool,
+}
 
 /// Adds the rosters' rows to the scenario's `heroes`, `monsters` and `items`.
 pub(super) fn add_fighters(
@@ -108,19 +118,17 @@ fn read(spec: &RosterSpec<'_>, tables: &OwnTables<'_>, earlier: &Table) -> Resul
     let mut warnings = Vec::new();
     let sheet = Arc::new(open::sheet(spec, &mut warnings)?);
     let grid = Grid::of(&sheet, spec.first_row)?;
-    let columns = RosterColumns::of(&grid, spec, tables)?;
+    let mut columns = RosterColumns::of(&grid, spec, tables)?;
     Faults::check(unmapped::lookalikes(&columns))?;
-    let Rows { fighters, mut faults, warnings: of_rows, skipped } = Rows::of(&columns);
+    let Rows { fighters, mut faults, warnings: mut of_cells, skipped, .. } = Rows::of(&columns);
 
     let filled: HashSet<u32> =
         fighters.iter().flat_map(|it| it.cells).map(|it| it.column).collect();
-    let mut unused = columns.unused.clone();
-    unused.retain(|column| !column.heading.is_empty() || filled.contains(&column.index));
+    columns.unused.retain(|column| !column.heading.is_empty() || filled.contains(&column.index));
     let reader = RowReader::new(&columns, &fighters);
-    warnings.extend(unmapped::warning(&columns, &unused));
-    warnings.extend(unmapped::doubts(&columns).into_iter().chain(of_rows));
-    warnings.extend(delimited::swallowed_rows(&sheet));
-    warnings.extend(columns.used.iter().filter_map(|column| reader.percent_warning(column)));
+    warnings.extend(unmapped::warning(&columns).into_iter().chain(unmapped::doubts(&columns)));
+    of_cells.extend(delimited::swallowed_rows(&sheet));
+    of_cells.extend(columns.used.iter().filter_map(|column| reader.percent_warning(column)));
 
     let mut whole = Vec::new();
     for (row, table) in fighters.iter().zip(reader.read(&mut faults)) {
@@ -128,7 +136,7 @@ fn read(spec: &RosterSpec<'_>, tables: &OwnTables<'_>, earlier: &Table) -> Resul
         if let Some(own) = tables.get(&row.name) {
             let key_path = KeyPath::Key(&KeyPath::Top(spec.section), &row.name);
             own.table(key_path)?;
-            warnings.extend(overrides::hidden(own, &table, spec.fields, key_path));
+            of_cells.extend(overrides::hidden(own, &table, spec.fields, key_path));
             table.item = own.over(&table).item;
         }
         let under = |table, defaults| with_defaults(table, &row.name, defaults);
@@ -156,9 +164,18 @@ fn read(spec: &RosterSpec<'_>, tables: &OwnTables<'_>, earlier: &Table) -> Resul
     }
     faults.sort_by_cached_key(|fault| fault.error.line());
     Faults::check(faults)?;
-    let tidying = unmapped::sorted(&columns, &unused, false);
+    warnings.extend(of_cells.iter().map(|warning| printable(warning).into_owned()));
+    let tidying = unmapped::sorted(&columns, false);
     let trial = Trial { fighters: rows.len(), skipped_rows: skipped, tidying };
-    let layout = RosterLayout::of(&sheet, &columns, reader.convention);
+    let headed = grid.columns.iter().filter_map(|column| columns.target_of(column));
+    let layout = RosterLayout {
+        sheet: sheet.clone(),
+        headed_paths: headed.map(|target| target.path()).collect(),
+        defaults: spec.defaults.cloned(),
+        decimal_mark: reader.convention.likely().sign(),
+        is_mark_stated: spec.decimal.is_some(),
+        columns: columns.used,
+    };
     Ok(Roster { rows, warnings, layout, trial })
 }
 
@@ -176,12 +193,12 @@ fn longer_names(columns: &RosterColumns<'_>, rows: &[Row<'_>]) -> Value {
         HashSet::<_>::from_iter(rows.iter().map(|it| (&it.name, grid.text_in(it.cells, index))))
             .len()
     };
-    let is_label = |column: &&Column<'_>| {
+    let is_label = |column: &&Column| {
         columns.used.iter().all(|it| it.source.index != column.index || it.target.is_in("tags"))
     };
     let is_short_word =
         |text: &&str| text.len() <= 30 && !text.contains(|it: char| it.is_numeric() || it == '.');
-    let merit = |it: &&Column<'_>| (distinct(it.index), grid.sample(it).iter().all(is_short_word));
+    let merit = |it: &&Column| (distinct(it.index), grid.sample(it).iter().all(is_short_word));
     let best = grid.columns.iter().rev().filter(is_label).max_by_key(merit);
     let Some(best) = best.filter(|it| distinct(it.index) > distinct(u32::MAX)) else {
         return Value::Null;

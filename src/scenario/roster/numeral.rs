@@ -26,15 +26,8 @@ pub(super) struct Convention {
     shows_comma: bool,
 }
 
-/// Why a numeral has no one value.
-#[derive(Debug, PartialEq)]
-pub(super) enum Doubt {
-    TwoWays { with_point: f64, with_comma: f64 },
-    AgainstStated,
-}
-
 impl Mark {
-    pub fn other(self) -> Self {
+    fn other(self) -> Self {
         if self == Self::Point { Self::Comma } else { Self::Point }
     }
 
@@ -80,6 +73,15 @@ impl Numeral {
 
     pub fn with(&self, mark: Mark) -> Option<f64> {
         if mark == Mark::Point { self.with_point } else { self.with_comma }
+    }
+
+    pub fn preferring(&self, mark: Mark) -> f64 {
+        self.with(mark).or(self.with(mark.other())).expect("it reads under one of the marks")
+    }
+
+    /// Gives its number with a decimal point and with a decimal comma. They are equal unless it reads two ways.
+    pub fn readings(&self) -> [f64; 2] {
+        [Mark::Point, Mark::Comma].map(|mark| self.preferring(mark))
     }
 
     /// For a numeral that reads two ways: whether this mark makes its sign one of thousands.
@@ -176,24 +178,18 @@ impl Convention {
         numeral.with_point.is_none() && self.stated.map_or(seems_point, |mark| mark == Mark::Point)
     }
 
-    /// `among_bare` tells whether its column has numbers without any mark.
-    pub fn read(&self, numeral: &Numeral, is_whole: bool, among_bare: bool) -> Result<f64, Doubt> {
-        let (with_point, with_comma) = match (self.stated, numeral.with_point, numeral.with_comma) {
-            (Some(mark), ..) => return numeral.with(mark).ok_or(Doubt::AgainstStated),
-            (None, Some(point), Some(comma)) if point != comma => (point, comma),
-            (None, point, comma) => return point.or(comma).ok_or(Doubt::AgainstStated),
-        };
-        let mark = match (self.shows_point, self.shows_comma) {
-            (true, false) => Some(Mark::Point),
-            (false, true) => Some(Mark::Comma),
-            (true, true) => None,
-            (false, false) => {
-                self.customary.filter(|&mark| !is_whole && !numeral.is_grouped_under(mark))
-            }
-        };
+    /// Gives `None` for a numeral that lacks the stated mark, or that could be either of its readings. `among_bare`
+    /// tells whether its column has numbers without any mark.
+    pub fn read(&self, numeral: &Numeral, is_whole: bool, among_bare: bool) -> Option<f64> {
+        let [with_point, with_comma] = numeral.readings();
+        if self.stated.is_some() || with_point == with_comma {
+            return self.stated.map_or(Some(with_point), |mark| numeral.with(mark));
+        }
+        let shows_none = !self.shows_point && !self.shows_comma;
+        let is_usual = |&mark: &Mark| shows_none && !is_whole && !numeral.is_grouped_under(mark);
+        let mark = self.known().or(self.customary.filter(is_usual))?;
         // A whole number is `2.000` only in a column that gives every number three decimals.
-        let mark = mark.filter(|&mark| !(is_whole && among_bare) || numeral.is_grouped_under(mark));
-        mark.and_then(|mark| numeral.with(mark)).ok_or(Doubt::TwoWays { with_point, with_comma })
+        numeral.with(mark).filter(|_| !(is_whole && among_bare) || numeral.is_grouped_under(mark))
     }
 }
 

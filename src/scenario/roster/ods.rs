@@ -10,7 +10,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::archive::{Tab, damaged, digits};
+use super::archive::{damaged, digits};
 use crate::scenario::source::{Content, MergedCells, Sheet};
 
 type Xml<'a> = Reader<&'a [u8]>;
@@ -18,11 +18,11 @@ type Xml<'a> = Reader<&'a [u8]>;
 pub(super) fn read(
     path: &Path,
     content: &str,
-    is_wanted: impl Fn(&str, bool) -> bool,
-) -> Result<Vec<Tab>, String> {
+    mut is_wanted: impl FnMut(&str, bool) -> bool,
+) -> Result<Vec<Sheet>, String> {
     let mut xml = Reader::from_str(content);
     xml.config_mut().expand_empty_elements = true;
-    let (mut tabs, mut style, mut hiding_styles) = (Vec::new(), None, HashSet::new());
+    let (mut sheets, mut style, mut hiding_styles) = (Vec::new(), None, HashSet::new());
     while let Some(element) = next_within(&mut xml, "office:document-content")? {
         match element.name().as_ref() {
             "style:style" => style = attribute(&element, "style:name")?,
@@ -34,15 +34,14 @@ pub(super) fn read(
                 let name = attribute(&element, "table:name")?.unwrap_or_default();
                 let is_hidden = attribute(&element, "table:style-name")?
                     .is_some_and(|style| hiding_styles.contains(&style));
-                let sheet = is_wanted(&name, is_hidden)
-                    .then(|| cells(&mut xml, Sheet::new(path, Some(&name))))
-                    .transpose()?;
-                tabs.push(Tab { name, is_hidden, sheet });
+                if is_wanted(&name, is_hidden) {
+                    sheets.push(cells(&mut xml, Sheet::new(path, Some(&name)))?);
+                }
             }
             _ => {}
         }
     }
-    Ok(tabs)
+    Ok(sheets)
 }
 
 /// Finds the next element to start before `parent` ends.

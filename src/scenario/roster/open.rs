@@ -4,7 +4,6 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::archive::Tab;
 use super::fault::Fault;
 use super::heading::folded;
 use super::json::read as read_json;
@@ -31,8 +30,7 @@ pub(super) fn sheet(spec: &RosterSpec<'_>, warnings: &mut Vec<String>) -> Result
     let bytes = file::bytes(&path, named_at)?;
     let mut sheet = if workbook::is_workbook(&bytes) {
         refuse_keys(spec, &["rows"], "a workbook, not JSON")?;
-        let only = spec.sheet.map(|sheet| sheet.text);
-        choose(workbook::read(&path, &bytes, only).map_err(refuse)?, spec)?
+        choose(&path, &bytes, spec)?
     } else {
         refuse_keys(spec, &["sheet"], "a text file, which has no sheets")?;
         let (decoded, guess) = file::text(&bytes, spec.encoding, &path, named_at)?;
@@ -102,17 +100,23 @@ fn is_json(path: &Path, text: &str) -> bool {
 }
 
 /// Picks the sheet that the entry names, or else the only one that it can mean.
-fn choose(tabs: Vec<Tab>, spec: &RosterSpec<'_>) -> Result<Sheet, Fault> {
-    let offers_hidden = spec.sheet.is_some() || tabs.iter().all(|tab| tab.is_hidden);
-    let offered = tabs.iter().filter(|tab| offers_hidden || !tab.is_hidden);
-    let names = Vec::from_iter(offered.map(|tab| tab.name.clone()));
-    let file = quoted(spec.file.text);
-    let mut sheets: Vec<Sheet> = tabs.into_iter().filter_map(|tab| tab.sheet).collect();
+fn choose(path: &Path, bytes: &[u8], spec: &RosterSpec<'_>) -> Result<Sheet, Fault> {
+    let (file, mut names) = (quoted(spec.file.text), Vec::new());
+    let plain = |name: &str| name.trim().to_lowercase();
+    let read = workbook::read(path, bytes, |name, is_hidden| {
+        names.push(name.to_owned());
+        spec.sheet.map_or(!is_hidden, |wanted| plain(wanted.text) == plain(name))
+    });
+    let mut sheets = read.map_err(|reason| file::unreadable(path, spec.file.span, &reason))?;
     if let Some(wanted) = spec.sheet {
         return sheets.pop().ok_or_else(|| {
             let error = wanted.span.error(format!("{file} has no sheet {}", quoted(wanted.text)));
             error.suggest(wanted.text, names.iter().map(String::as_str)).mended_without(wanted.span)
         });
+    }
+    // Hidden sheets are offered only if there are no others.
+    if !sheets.is_empty() {
+        names = sheets.iter().filter_map(|sheet| sheet.tab.clone()).collect();
     }
     let clues: [&dyn Fn(&Sheet) -> bool; 3] = [
         &|sheet| sheet.rows().next().is_some(),

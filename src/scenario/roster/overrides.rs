@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::heading;
 use crate::engine::contract::{Field, Kind};
 use crate::scenario::model::{ROLES, composed, section, validate};
-use crate::scenario::source::{Item, KeyPath, MAX_DEPTH, Member, Node, Table, printable, quoted};
+use crate::scenario::source::{Item, KeyPath, MAX_DEPTH, Member, Node, Table, quoted};
 
 /// Tells whether a table gives this value, or replaces the list or the bare word that holds it.
 pub(super) fn hides(table: &Node, members: &[Member]) -> bool {
@@ -33,12 +33,8 @@ fn compare(table: &Node, row: &Node, key: &str, kind: &Kind, at: KeyPath<'_>) ->
             let value = |node| validate::value(node, kind, at).ok();
             let address = under.span.address().filter(|_| value(over) != value(under));
             let (new, old) = (over.summary(), quoted(under.span.text()));
-            let warning = |address| {
-                format!(
-                    "`{at}` is {new} in the scenario, which hides {old} in {address}; remove one of them"
-                )
-            };
-            Vec::from_iter(address.map(|address| printable(&warning(address)).into_owned()))
+            let hides = format!("`{at}` is {new} in the scenario, which hides {old}");
+            Vec::from_iter(address.map(|it| format!("{hides} in {it}; remove one of them")))
         }
     }
 }

@@ -8,9 +8,7 @@ use super::heading::folded;
 use super::numeral::{Convention, Mark, Numeral};
 use super::spec::Pattern;
 use super::value;
-use crate::scenario::source::{
-    Content, ScenarioError, SheetCell, in_column, printable, quoted, wording,
-};
+use crate::scenario::source::{Content, ScenarioError, SheetCell, in_column, quoted, wording};
 
 /// What a row of types or units has in the column of names.
 const TYPES: [&str; 12] = [
@@ -50,36 +48,21 @@ pub(super) struct Rows<'a> {
     pub warnings: Vec<String>,
     /// The entry's `skip` left out this many rows.
     pub skipped: usize,
-}
-
-/// What a row under the header is.
-enum RowKind<'a> {
-    Fighter(Row<'a>),
-    /// The entry's `skip` leaves it out.
-    Skipped,
-    /// It has this name, but was taken for a heading, a note or a total.
-    PassedOver(&'a SheetCell),
-    /// It has this name, and may have been taken for a comment by mistake.
-    Commented(&'a SheetCell),
-    Other,
+    /// These are the names of rows that were taken for a heading, a note or a total.
+    passed_over: Vec<&'a SheetCell>,
+    /// These are the names of rows that may have been taken for a comment by mistake.
+    commented: Vec<&'a SheetCell>,
 }
 
 impl<'a> Rows<'a> {
     pub fn of(columns: &RosterColumns<'a>) -> Self {
-        let (mut rows, mut passed_over, mut commented) = (Self::default(), Vec::new(), Vec::new());
-        let mut all = columns.grid.rows().peekable();
+        let (mut rows, mut all) = (Self::default(), columns.grid.rows().peekable());
         while let Some(cells) = all.next() {
-            match kind(columns, cells, all.peek().copied(), rows.fighters.is_empty()) {
-                Ok(RowKind::Fighter(row)) => rows.fighters.push(row),
-                Ok(RowKind::Skipped) => rows.skipped += 1,
-                Ok(RowKind::PassedOver(name)) => passed_over.push(name),
-                Ok(RowKind::Commented(name)) => commented.push(name),
-                Ok(RowKind::Other) => {}
-                Err(fault) => rows.faults.push(fault),
-            }
+            let added = rows.add(columns, cells, all.peek().copied());
+            rows.faults.extend(added.err());
         }
         if rows.fighters.is_empty() && rows.faults.is_empty() {
-            let error = columns.grid.error(columns.names[0].cell, "the roster has no fighters");
+            let error = columns.names[0].span.error("the roster has no fighters");
             let remedy = match (rows.skipped, columns.spec.first_row) {
                 (0, None) => "add a row for each under this header",
                 (0, Some(_)) => "there is none from `first_row` on",
@@ -87,18 +70,18 @@ impl<'a> Rows<'a> {
             };
             rows.faults.push(Fault { may_follow: true, ..error.help(remedy).into() });
         }
-        if let Some(first) = passed_over.first() {
+        if let Some(first) = rows.passed_over.first() {
             let way = how_to_vouch(columns, columns.text(first));
             let remedy = format!(
                 "Start such a row with `# `, or list it in `skip`; if it is a fighter, {way}"
             );
             let what = "a heading, a note or a total";
-            rows.warnings.push(left_out(columns, &passed_over, what, &remedy));
+            rows.warnings.push(left_out(columns, &rows.passed_over, what, &remedy));
         }
-        if !commented.is_empty() {
+        if !rows.commented.is_empty() {
             let remedy = "Give the roster `comments = false` to read such rows, or `comments = true` to skip them in silence";
             let what = "a comment, for the mark in its first cell";
-            rows.warnings.push(left_out(columns, &commented, what, remedy));
+            rows.warnings.push(left_out(columns, &rows.commented, what, remedy));
         }
         rows.check_widths(columns);
         rows
@@ -126,68 +109,76 @@ impl<'a> Rows<'a> {
         }
         let needed = columns.used.iter().map(|it| it.source.index + 1).max().unwrap_or(0);
         if let Some(short) = self.fighters.iter().find(|row| width(row) < needed) {
-            let warning = format!(
+            self.warnings.push(format!(
                 "{}: the row ends before this column, so the rest are read as empty; check that no cell \
                  is missing, and give every row {expected} cells",
                 sheet.address(short.name_cell.row, width(short))
-            );
-            self.warnings.push(printable(&warning).into_owned());
+            ));
         }
     }
-}
 
-fn kind<'a>(
-    columns: &RosterColumns<'_>,
-    cells: &'a [SheetCell],
-    next: Option<&[SheetCell]>,
-    is_above_fighters: bool,
-) -> Result<RowKind<'a>, Fault> {
-    let (grid, spec, names) = (columns.grid, columns.spec, columns.names[0]);
-    let (name_cell, text) = (in_column(cells, names.index), grid.text_in(cells, names.index));
-    let mut parts = columns.names.iter().filter_map(|column| in_column(cells, column.index));
-    let name = value::tidied(&Vec::from_iter(parts.clone().map(|it| grid.text(it))).join(" "));
-    let first_value = columns.used.iter().find_map(|column| columns.cell(cells, column));
-    // Every object of a JSON file is a fighter, and so is a row with a table of its name in the scenario.
-    let is_json = grid.sheet.json.is_some();
-    let is_doubtful = !is_json && !columns.tables.contains_key(&name);
-    let may_be_comment = is_doubtful && spec.comments != Some(false);
-    if may_be_comment && is_comment(grid.text(&cells[0]), first_value.is_some()) {
-        let may_be_meant = first_value.is_some() && spec.comments.is_none();
-        let name = name_cell.filter(|name| may_be_meant && name.column != cells[0].column);
-        return Ok(name.map_or(RowKind::Other, RowKind::Commented));
-    }
-    if is_above_fighters && is_doubtful && describes_columns(columns, cells, next) {
-        return Ok(RowKind::Other);
-    }
-    if is_skipped(columns, cells) {
-        return Ok(RowKind::Skipped);
-    }
-    let leaving_out = |error: ScenarioError| error.mended_by(columns.skipping(cells, names));
-    let Some(name_cell) = name_cell else {
-        let Some(value) = first_value.or(cells.first().filter(|_| is_json)) else {
-            return Ok(RowKind::Other);
+    /// Sorts a row by what it is. `next` is the one below it.
+    fn add(
+        &mut self,
+        columns: &RosterColumns<'_>,
+        cells: &'a [SheetCell],
+        next: Option<&[SheetCell]>,
+    ) -> Result<(), Fault> {
+        let (grid, spec, names) = (columns.grid, columns.spec, columns.names[0]);
+        let (name_cell, text) = (in_column(cells, names.index), grid.text_in(cells, names.index));
+        let mut parts = columns.names.iter().filter_map(|column| in_column(cells, column.index));
+        let name = value::tidied(&Vec::from_iter(parts.clone().map(|it| grid.text(it))).join(" "));
+        let first_value = columns.used.iter().find_map(|column| columns.cell(cells, column));
+        // Every object of a JSON file is a fighter, and so is a row with a table of its name in the scenario.
+        let is_json = grid.sheet.json.is_some();
+        let is_doubtful = !is_json && !columns.tables.contains_key(&name);
+        let may_be_comment = is_doubtful && spec.comments != Some(false);
+        if may_be_comment && is_comment(grid.text(&cells[0]), first_value.is_some()) {
+            let may_be_meant = first_value.is_some() && spec.comments.is_none();
+            let name = name_cell.filter(|name| may_be_meant && name.column != cells[0].column);
+            self.commented.extend(name);
+            return Ok(());
+        }
+        if self.fighters.is_empty() && is_doubtful && describes_columns(columns, cells, next) {
+            return Ok(());
+        }
+        if is_skipped(columns, cells) {
+            self.skipped += 1;
+            return Ok(());
+        }
+        let leaving_out = |error: ScenarioError| error.mended_by(columns.skipping(cells, names));
+        let Some(name_cell) = name_cell else {
+            let Some(value) = first_value.or(cells.first().filter(|_| is_json)) else {
+                return Ok(());
+            };
+            let address = grid.sheet.address(value.row, names.index);
+            let error = grid.error(value, format!("this row has values, but {address} is empty"));
+            return Err(leaving_out(
+                error.help("name the fighter, or leave the row out with `skip`"),
+            ));
         };
-        let address = grid.sheet.address(value.row, names.index);
-        let error = grid.error(value, format!("this row has values, but {address} is empty"));
-        return Err(leaving_out(error.help("name the fighter, or leave the row out with `skip`")));
-    };
-    parts.try_for_each(|part| value::check_content(columns, part)).map_err(leaving_out)?;
-    if !is_json && text.eq_ignore_ascii_case(names.heading) {
-        return check_repeated_header(columns, cells).map(|()| RowKind::Other);
+        parts.try_for_each(|part| value::check_content(columns, part)).map_err(leaving_out)?;
+        if !is_json && text.eq_ignore_ascii_case(&names.heading) {
+            return check_repeated_header(columns, cells);
+        }
+        let is_summary = SUMMARIES.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let needs_values = || !columns.used.is_empty() && spec.required().next().is_some();
+        if is_doubtful && (is_summary || first_value.is_none() && needs_values()) {
+            self.passed_over.push(name_cell);
+            return Ok(());
+        }
+        let is_unspaced =
+            text.strip_prefix('#').is_some_and(|it| it.starts_with(char::is_alphabetic));
+        if may_be_comment && is_unspaced {
+            let error =
+                grid.error(name_cell, format!("{} could be a name or a comment", quoted(text)));
+            let error = error.help("to leave the row out, put a space after the `#`");
+            let error = error.help(format!("to keep it, {}", how_to_vouch(columns, &name)));
+            return Err(error.mended_by(json!({ "comments": false })));
+        }
+        self.fighters.push(Row { name, name_cell, cells });
+        Ok(())
     }
-    let is_summary = SUMMARIES.iter().any(|word| word.eq_ignore_ascii_case(text));
-    let needs_values = || !columns.used.is_empty() && spec.required().next().is_some();
-    if is_doubtful && (is_summary || first_value.is_none() && needs_values()) {
-        return Ok(RowKind::PassedOver(name_cell));
-    }
-    let is_unspaced = text.strip_prefix('#').is_some_and(|it| it.starts_with(char::is_alphabetic));
-    if may_be_comment && is_unspaced {
-        let error = grid.error(name_cell, format!("{} could be a name or a comment", quoted(text)));
-        let error = error.help("to leave the row out, put a space after the `#`");
-        let error = error.help(format!("to keep it, {}", how_to_vouch(columns, &name)));
-        return Err(error.mended_by(json!({ "comments": false })));
-    }
-    Ok(RowKind::Fighter(Row { name, name_cell, cells }))
 }
 
 fn is_skipped(columns: &RosterColumns<'_>, row: &[SheetCell]) -> bool {
@@ -201,7 +192,7 @@ fn is_skipped(columns: &RosterColumns<'_>, row: &[SheetCell]) -> bool {
         patterns.iter().any(|pattern| match pattern {
             Pattern::Text(glob) => glob.matches(&lower_case) || is_empty && glob.matches(""),
             Pattern::Number(number) => Numeral::parse(columns.number_in(text))
-                .is_some_and(|it| it.with(mark).or(it.with(mark.other())) == Some(*number)),
+                .is_some_and(|it| it.preferring(mark) == *number),
         })
     })
 }
@@ -214,7 +205,7 @@ fn describes_columns(
 ) -> bool {
     let name = |row| folded(columns.grid.text_in(row, columns.names[0].index));
     let is_types = |row| TYPES.contains(&&*name(row)) && has_only_words(columns, row);
-    let mut numbers = columns.used.iter().filter(|it| it.target.kind.number().is_some());
+    let mut numbers = columns.used.iter().filter(|it| it.is_number());
     is_types(row)
         || next.is_some_and(|next| is_types(next) && !name(next).is_empty())
             && has_only_words(columns, row)
@@ -243,7 +234,7 @@ fn left_out(columns: &RosterColumns<'_>, names: &[&SheetCell], what: &str, remed
     let mut rows: Vec<String> = names.iter().take(MOST_SHOWN).map(row).collect();
     rows.extend((names.len() > MOST_SHOWN).then(|| "and more".into()));
     let (file, rows) = (columns.grid.sheet.name(), rows.join(", "));
-    printable(&format!("{file}: skipped as {what}: {rows}. {remedy}")).into_owned()
+    format!("{file}: skipped as {what}: {rows}. {remedy}")
 }
 
 pub(super) fn has_only_words(columns: &RosterColumns<'_>, row: &[SheetCell]) -> bool {

@@ -8,27 +8,8 @@ use super::heading::{self, Destination};
 use super::numeral::Mark;
 use crate::engine::contract::{Field, FieldDefault};
 use crate::scenario::model::{Glob, validate};
+use crate::scenario::schema::roster_keys;
 use crate::scenario::source::{Item, KeyPath, Node, Result, Span, quoted, to_toml};
-
-const KEYS: [&str; 17] = [
-    "file",
-    "sheet",
-    "rows",
-    "header",
-    "first_row",
-    "name",
-    "columns",
-    "tags",
-    "ignore",
-    "skip",
-    "comments",
-    "defaults",
-    "empty",
-    "leading_number",
-    "round",
-    "decimal",
-    "encoding",
-];
 
 /// A text of the scenario, and where it stands.
 #[derive(Clone, Copy)]
@@ -62,7 +43,7 @@ pub(super) struct RosterSpec<'a> {
     /// These columns make up a name. There are none if the column headed `name` does.
     pub name: Vec<WrittenText<'a>>,
     /// Each heading comes with what it stands for: the entry's `columns`, and then its `tags`.
-    pub columns: Vec<(WrittenText<'a>, Destination<'a>)>,
+    pub columns: Vec<(WrittenText<'a>, Destination)>,
     pub ignore: Vec<WrittenText<'a>>,
     pub skip: Vec<(String, &'a Span, Vec<Pattern>)>,
     pub comments: Option<bool>,
@@ -97,7 +78,9 @@ impl<'a> RosterSpec<'a> {
         let file = match &node.item {
             Item::Text(_) => node,
             Item::Table(table) => {
-                validate::check_keys(table, &[], &KEYS, KeyPath::Top(&title))?;
+                let described = roster_keys();
+                let keys = described.as_object().into_iter().flatten().map(|it| it.0.as_str());
+                validate::check_keys(table, &[], &Vec::from_iter(keys), KeyPath::Top(&title))?;
                 table.get("file").ok_or_else(|| {
                     let error = node.span.error(format!("`{title}` needs `file`"));
                     error.help("add the roster's path: file = \"bestiary.csv\"")

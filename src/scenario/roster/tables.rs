@@ -11,7 +11,7 @@ use super::rows::{Row, has_only_words};
 use super::value::CellReader;
 use super::{guess, overrides};
 use crate::engine::contract::{Field, Unit};
-use crate::scenario::source::{Content, Item, Member, Node, SheetCell, printable, quoted, wording};
+use crate::scenario::source::{Content, Item, Member, Node, SheetCell, quoted, wording};
 
 /// What all of a roster's rows are read by.
 pub(super) struct RowReader<'a> {
@@ -60,13 +60,12 @@ impl<'a> RowReader<'a> {
     /// Puts a column's values into the rows' tables, and gives the rows whose cells cannot be used.
     fn read_column(
         &self,
-        column: &RosterColumn<'a>,
+        column: &RosterColumn,
         tables: &mut [Option<Node>],
     ) -> Vec<(&Row<'a>, Fault)> {
         let (columns, members, mut bad_cells) = (self.columns, &column.target.members, Vec::new());
         let is_bare = |cell| is_bare(columns.number_in(columns.text(cell)));
-        let among_bare =
-            column.target.kind.number().is_some() && cells(columns, self.rows, column).any(is_bare);
+        let among_bare = column.is_number() && cells(columns, self.rows, column).any(is_bare);
         let convention = self.convention;
         for (row, table) in self.rows.iter().zip(tables) {
             let Some(cell) = columns.cell(row.cells, column) else { continue };
@@ -88,10 +87,10 @@ impl<'a> RowReader<'a> {
     }
 
     /// Finds the least drastic way past a cell that no key makes readable. Its column has `count` such cells.
-    fn remedy(&self, row: &Row<'_>, column: &RosterColumn<'_>, count: usize) -> Value {
+    fn remedy(&self, row: &Row<'_>, column: &RosterColumn, count: usize) -> Value {
         let (columns, rows, grid) = (self.columns, self.rows, self.columns.grid);
         let (text, heading) =
-            (grid.text_in(row.cells, column.source.index), grid.name_of(column.source));
+            (grid.text_in(row.cells, column.source.index), grid.name_of(&column.source));
         let is_optional = columns.spec.required().all(|field| !column.target.is_in(&field.name));
         let is_placeholder = !text.contains(char::is_alphanumeric);
         let is_caption = row.name_cell.row == rows[0].name_cell.row
@@ -113,12 +112,12 @@ impl<'a> RowReader<'a> {
     }
 
     /// Gives the addition to the entry that leaves out a row for its cell in this column.
-    fn leaving_out(&self, row: &Row<'_>, column: &RosterColumn<'_>) -> Value {
-        let telling = if self.rows_differ { self.columns.names[0] } else { column.source };
+    fn leaving_out(&self, row: &Row<'_>, column: &RosterColumn) -> Value {
+        let telling = if self.rows_differ { self.columns.names[0] } else { &column.source };
         self.columns.skipping(row.cells, telling)
     }
 
-    pub fn empty_cell(&self, row: &Row<'_>, column: &RosterColumn<'_>, field: &Field) -> Fault {
+    pub fn empty_cell(&self, row: &Row<'_>, column: &RosterColumn, field: &Field) -> Fault {
         let (grid, kind) = (self.columns.grid, wording::kind(&field.kind));
         let address = grid.sheet.address(row.name_cell.row, column.source.index);
         let problem =
@@ -128,7 +127,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// Warns once for a column where a cell's format leaves doubt whether it holds a percentage.
-    pub fn percent_warning(&self, column: &RosterColumn<'_>) -> Option<String> {
+    pub fn percent_warning(&self, column: &RosterColumn) -> Option<String> {
         let (columns, sheet) = (self.columns, self.columns.grid.sheet);
         let mut cells =
             cells(columns, self.rows, column).filter(|it| it.content == Content::Number);
@@ -147,25 +146,20 @@ impl<'a> RowReader<'a> {
             (cells.find(|cell| columns.is_factor(column, cell))?, doubt)
         };
         let (address, text) = (sheet.address(cell.row, cell.column), quoted(columns.text(cell)));
-        Some(printable(&format!("{address}: {text} {doubt}")).into_owned())
+        Some(format!("{address}: {text} {doubt}"))
     }
 }
 
 fn cells<'a>(
     columns: &RosterColumns<'_>,
     rows: &[Row<'a>],
-    column: &RosterColumn<'_>,
+    column: &RosterColumn,
 ) -> impl Iterator<Item = &'a SheetCell> {
     rows.iter().filter_map(move |row| columns.cell(row.cells, column))
 }
 
 fn is_bare(number: &str) -> bool {
     number.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Stands where a value is yet to be put.
-fn gap() -> Node {
-    Node::unwritten(Item::Flag(false))
 }
 
 /// Puts a value into a tree. A table or list on the way counts as written in its first cell.
@@ -177,16 +171,7 @@ fn put(node: &mut Node, members: &[Member], value: Node) {
         let empty = if is_list { Item::List(Arc::default()) } else { Item::Table(Arc::default()) };
         *node = Node::new(empty, value.span.clone());
     }
-    let inner = match (&mut node.item, member) {
-        (Item::Table(table), Member::Key(key)) => Arc::make_mut(table).get_or_insert_with(key, gap),
-        (Item::List(items), &Member::Index(index)) => {
-            let items = Arc::make_mut(items);
-            items.resize_with(items.len().max(index + 1), gap);
-            &mut items[index]
-        }
-        _ => unreachable!("the node has just been made a list or a table"),
-    };
-    put(inner, rest, value);
+    put(member.place_in(node), rest, value);
 }
 
 /// Drops the items of lists whose cells were empty.

@@ -8,12 +8,11 @@ use serde_json::json;
 use super::columns::{RosterColumn, RosterColumns};
 use super::fault::Fault;
 use super::heading::{self, folded};
-use super::numeral::{Convention, Doubt, Mark, Numeral, is_padded, looks_like_date};
+use super::numeral::{Convention, Mark, Numeral, is_padded, looks_like_date};
 use crate::engine::contract::{Kind, Number, Unit};
 use crate::scenario::model::{composed, curves::may_hold_formula, decimal, validate};
 use crate::scenario::source::{
-    Content, Item, KeyPath, Member, Node, Result, SheetCell, Span, Table, from_toml, quoted,
-    wording,
+    Content, Item, KeyPath, Node, Result, SheetCell, Span, Table, from_toml, quoted, wording,
 };
 
 const YES: [&str; 13] =
@@ -64,19 +63,19 @@ pub(super) struct CellReader<'a> {
     pub convention: Convention,
     /// The column has numbers without any mark.
     pub among_bare: bool,
-    pub column: &'a RosterColumn<'a>,
+    pub column: &'a RosterColumn,
     pub cell: &'a SheetCell,
 }
 
 impl CellReader<'_> {
     pub fn read(&self) -> Result<Node, Fault> {
         check_content(self.columns, self.cell)?;
-        self.value(self.columns.grid.span(self.cell), self.column.target.kind)
+        self.value(self.columns.grid.span(self.cell), &self.column.target.kind)
     }
 
     /// Validates a value now, so that one message can list all the bad cells. Tables and formulas have to wait.
     pub fn validated(&self, node: Node, fighter: &str) -> Result<Node, Fault> {
-        let (kind, section) = (self.column.target.kind, self.columns.spec.section);
+        let (kind, section) = (&self.column.target.kind, self.columns.spec.section);
         let error = |path: &str| validate::value(&node, kind, KeyPath::Top(path)).err();
         let waits = matches!(kind, Kind::Table { .. } | Kind::Map(_)) || may_hold_formula(&node);
         if waits || error("").is_none() {
@@ -152,13 +151,12 @@ impl CellReader<'_> {
 
     fn settled(&self, numeral: &Numeral, span: &Span, is_whole: bool) -> Result<f64, Fault> {
         let typed = numeral.with(Mark::Point).filter(|_| self.cell.content == Content::Number);
-        let read = || self.convention.read(numeral, is_whole, self.among_bare);
-        typed.map_or_else(read, Ok).map_err(|doubt| {
-            let text = quoted(span.text());
-            let Doubt::TwoWays { with_point, with_comma } = doubt else {
+        typed.or(self.convention.read(numeral, is_whole, self.among_bare)).ok_or_else(|| {
+            let (text, [with_point, with_comma]) = (quoted(span.text()), numeral.readings());
+            if self.columns.spec.decimal.is_some() {
                 let error = span.error(format!("{text} does not have the roster's `decimal` mark"));
                 return error.help("write it as the other numbers are, or change `decimal`").into();
-            };
+            }
             // A whole number is likelier to have thousands than three decimals.
             let by_field =
                 if is_whole == (with_point > with_comma) { Mark::Point } else { Mark::Comma };
@@ -200,8 +198,7 @@ impl CellReader<'_> {
         let inside = if is_bracketed { span.part(1..text.len() - 1) } else { span.clone() };
         if let (Kind::Number(bounds), Some(numeral)) = (item, Numeral::parse(inside.text())) {
             // `30,15` is two items, since no whole number reads so. `30,100` may be one.
-            let readings = [Mark::Point, Mark::Comma].map(|mark| numeral.with(mark));
-            let may_be_one = readings.iter().flatten().any(|it| !bounds.whole || it.fract() == 0.0);
+            let may_be_one = !bounds.whole || numeral.readings().iter().any(|it| it.fract() == 0.0);
             if !is_bracketed && may_be_one && text.contains([',', ' ']) && !numeral.is_percentage {
                 let error = span.error(format!("{} could be one number or several", quoted(text)));
                 return Err(error.help("put `;` between the items, or after a single one").into());
@@ -216,9 +213,7 @@ impl CellReader<'_> {
         if span.text().starts_with('{') {
             return Ok(from_toml::value(&span)?);
         }
-        if let Kind::Table { fields, shorthand: Some(key) } = kind
-            && let Some(field) = fields.iter().find(|field| field.name == *key)
-            && !span.text().contains('=')
+        if let Some(field) = validate::shorthand_field(kind).filter(|_| !span.text().contains('='))
         {
             return self.value(span, &field.kind);
         }
@@ -231,7 +226,7 @@ impl CellReader<'_> {
             };
             let key_span = trimmed(&piece, 0..sign);
             let (key, kind) = member(kind, &key_span)?;
-            let value = self.value(trimmed(&piece, sign + 1..piece.text().len()), kind)?;
+            let value = self.value(trimmed(&piece, sign + 1..piece.text().len()), &kind)?;
             if table.insert(key, Node { key_span, ..value }).is_some() {
                 let error = piece.error("this name is in the cell twice");
                 return Err(error.help("remove one").into());
@@ -242,15 +237,14 @@ impl CellReader<'_> {
 }
 
 /// The key and the kind of what a name stands for in a table.
-fn member<'k>(table: &'k Kind, name: &Span) -> Result<(String, &'k Kind)> {
+fn member(table: &Kind, name: &Span) -> Result<(String, Kind)> {
     let fields = match table {
         Kind::Table { fields, .. } => &fields[..],
-        Kind::Map(item) => return Ok((tidied(name.text()), item)),
+        Kind::Map(item) => return Ok((tidied(name.text()), Kind::clone(item))),
         _ => &[],
     };
-    let found = heading::resolve(name.text(), fields);
-    match found.as_ref().map(|target| (&target.members[..], target.kind)) {
-        Some(([Member::Key(key)], kind)) => Ok((key.clone(), kind)),
+    match heading::resolve(name.text(), fields) {
+        Some(target) if target.members.len() == 1 => Ok((target.path(), target.kind)),
         _ => Err(name
             .error(format!("unknown key {}", quoted(name.text())))
             .suggest(name.text(), fields.iter().map(|field| field.name.as_str()))),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::grid::{Column, Grid};
 use super::heading::folded;
-use super::numeral::{Convention, Doubt, Mark, Numeral, is_padded};
+use super::numeral::{Convention, Numeral, is_padded};
 use super::{delimited, header, workbook};
 use crate::scenario::source::{
     Content, Item, Node, Result, Sheet, SheetCell, Span, Table, file, from_toml, in_column, quoted,
@@ -34,21 +34,21 @@ pub(in crate::scenario) fn read(
 ) -> Result<Node> {
     let sheet = Arc::new(open(path, named_at, warnings)?);
     let grid = Grid::of(&sheet, None)?;
-    let names = grid.columns.iter().find(|it| folded(it.heading) == VARIANT).expect("it was found");
-    let mut paths: Vec<(&Column<'_>, bool)> = Vec::new();
+    let names =
+        grid.columns.iter().find(|it| folded(&it.heading) == VARIANT).expect("it was found");
+    let mut paths: Vec<(&Column, bool)> = Vec::new();
     for column in grid.columns.iter().filter(|it| it.index != names.index) {
-        let span = grid.span(column.cell);
-        if column.heading.is_empty() {
+        let Column { heading, span, .. } = column;
+        if heading.is_empty() {
             let remedy = "head the column with a path, or with `note` to pass over it";
             return Err(span.error("this cell's column has no heading").help(remedy));
-        } else if let Some((other, _)) = paths.iter().find(|it| it.0.heading == column.heading) {
-            let error = span.error(format!("two columns are headed {}", quoted(column.heading)));
-            return Err(error.also(&grid.span(other.cell), "the other").help("delete one"));
-        } else if !REMARKS.contains(&&*folded(column.heading)) {
-            let whole = is_whole(column.heading, &span);
+        } else if let Some((other, _)) = paths.iter().find(|it| it.0.heading == *heading) {
+            let error = span.error(format!("two columns are headed {}", quoted(heading)));
+            return Err(error.also(&other.span, "the other").help("delete one"));
+        } else if !REMARKS.contains(&&*folded(heading)) {
             let remedy =
-                (!column.heading.contains('.')).then_some("to pass over a column, head it `note`");
-            paths.push((column, whole.map_err(|error| error.help_if(remedy))?));
+                (!heading.contains('.')).then_some("to pass over a column, head it `note`");
+            paths.push((column, is_whole(heading, span).map_err(|error| error.help_if(remedy))?));
         }
     }
     let changes = |row| {
@@ -85,7 +85,7 @@ pub(in crate::scenario) fn read(
                 true => Node::new(Item::Text(text.into()), grid.span(cell)),
                 false => value(&grid, cell, whole, &convention)?,
             };
-            table.insert(column.heading.into(), Node { key_span: grid.span(column.cell), ..value });
+            table.insert(column.heading.clone(), Node { key_span: column.span.clone(), ..value });
         }
         let variant = Node::new(Item::Table(table.into()), grid.span(name));
         variants.insert(grid.text(name).into(), variant);
@@ -103,8 +103,7 @@ fn open(path: &Path, named_at: &Span, warnings: &mut Vec<String>) -> Result<Shee
     };
     let bytes = file::bytes(path, named_at)?;
     let mut sheets = if workbook::is_workbook(&bytes) {
-        let tabs = workbook::read(path, &bytes, None).map_err(refuse)?.into_iter();
-        tabs.filter(|tab| !tab.is_hidden).filter_map(|tab| tab.sheet).collect()
+        workbook::read(path, &bytes, |_, is_hidden| !is_hidden).map_err(refuse)?
     } else {
         let (decoded, guess) = file::text(&bytes, None, path, named_at)?;
         warnings.extend(guess);
@@ -151,29 +150,18 @@ fn value(grid: &Grid<'_>, cell: &SheetCell, whole: bool, convention: &Convention
         let error = span.error(format!("{} could be a value or a change", quoted(text)));
         return Err(error.help(format!("write `{0}` or `+={0}`", &text[1..])));
     }
-    let readings = numeral.with(Mark::Point).zip(numeral.with(Mark::Comma));
-    let number = match (cell.content, readings) {
-        (Content::Number, _) => numeral.with(Mark::Point).ok_or(Doubt::AgainstStated),
-        // A factor in the thousands is too unlikely to be taken from the other cells' marks.
-        (_, Some((with_point, with_comma)))
-            if operator == "*="
-                && convention
-                    .read(&numeral, false, false)
-                    .is_ok_and(|it| it > with_point.min(with_comma)) =>
-        {
-            Err(Doubt::TwoWays { with_point, with_comma })
-        }
-        _ => convention.read(&numeral, whole && operator != "*=", false),
-    };
-    let number = number.map_err(|doubt| {
-        let readings = match doubt {
-            Doubt::TwoWays { with_point, with_comma } => [with_point, with_comma],
-            Doubt::AgainstStated => return span.error("this is not a number").expected("1.5"),
-        };
-        let [one, other] = readings.map(wording::number);
-        let error = span.error(format!("{} could be {one} or {other}", quoted(amount)));
-        error.help("write it without a thousands mark, or with more or fewer than three decimals")
-    })?;
+    let (is_factor, [with_point, with_comma]) = (operator == "*=", numeral.readings());
+    // A factor in the thousands is too unlikely to be taken from the other cells' marks.
+    let is_likely = |&number: &f64| !is_factor || number <= with_point.min(with_comma);
+    let read = convention.read(&numeral, whole && !is_factor, false).filter(is_likely);
+    let number =
+        (cell.content == Content::Number).then_some(with_point).or(read).ok_or_else(|| {
+            let [one, other] = numeral.readings().map(wording::number);
+            let error = span.error(format!("{} could be {one} or {other}", quoted(amount)));
+            error.help(
+                "write it without a thousands mark, or with more or fewer than three decimals",
+            )
+        })?;
     let percent = if numeral.is_percentage { "%" } else { "" };
     let item = match amount.parse() {
         _ if !(operator.is_empty() && percent.is_empty()) => {

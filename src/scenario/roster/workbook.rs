@@ -9,7 +9,7 @@ use calamine::{
     XlsError, Xlsb, Xlsx, XlsxError,
 };
 
-use super::archive::{Tab, damaged, digits, main_part};
+use super::archive::{damaged, digits, main_part};
 use super::ods;
 use crate::scenario::source::{Content, MergedCells, Sheet};
 
@@ -25,11 +25,12 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(OLD_OFFICE)
 }
 
-/// Gives every sheet's name, and the cells of the one named `only`, or else of all that are not hidden.
-pub(super) fn read(path: &Path, bytes: &[u8], only: Option<&str>) -> Result<Vec<Tab>, String> {
-    let is_wanted = |name: &str, is_hidden: bool| {
-        only.map_or(!is_hidden, |only| only.trim().to_lowercase() == name.trim().to_lowercase())
-    };
+/// Reads the sheets that are wanted. `is_wanted` gets the name of each, and whether it is hidden.
+pub(super) fn read(
+    path: &Path,
+    bytes: &[u8],
+    mut is_wanted: impl FnMut(&str, bool) -> bool,
+) -> Result<Vec<Sheet>, String> {
     let is_old = bytes.starts_with(OLD_OFFICE);
     let (part, main) = if is_old { Default::default() } else { main_part(bytes)? };
     let (main, file) = (String::from_utf8_lossy(&main), Cursor::new(bytes));
@@ -44,17 +45,11 @@ pub(super) fn read(path: &Path, bytes: &[u8], only: Option<&str>) -> Result<Vec<
     let settings = main.replace(['"', '\''], "");
     let zeros_are_unsaved =
         settings.contains("fullCalcOnLoad=1") || settings.contains("fullCalcOnLoad=true");
-    let mut tabs = Vec::new();
-    for about in book.sheets_metadata().to_vec() {
-        if about.typ == SheetType::WorkSheet {
-            let is_hidden = about.visible != SheetVisible::Visible;
-            let sheet = is_wanted(&about.name, is_hidden)
-                .then(|| sheet(&mut book, path, &about.name, zeros_are_unsaved))
-                .transpose()?;
-            tabs.push(Tab { name: about.name, is_hidden, sheet });
-        }
-    }
-    Ok(tabs)
+    let tabs = book.sheets_metadata().to_vec();
+    let worksheets = tabs.iter().filter(|tab| tab.typ == SheetType::WorkSheet);
+    let wanted =
+        worksheets.filter(|tab| is_wanted(&tab.name, tab.visible != SheetVisible::Visible));
+    wanted.map(|tab| sheet(&mut book, path, &tab.name, zeros_are_unsaved)).collect()
 }
 
 fn open_xls(bytes: &[u8]) -> Result<Xls<Bytes<'_>>, String> {

@@ -16,6 +16,7 @@ use super::source::{FORMAT, wording};
 use crate::engine::contract::{
     self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Unit,
 };
+pub(super) use sections::roster_keys;
 use sections::{FORMULA, PERCENTAGE, closed, tags_schema, text};
 
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";

@@ -181,20 +181,19 @@ pub(super) fn tune_schema() -> Value {
     })
 }
 
-pub(super) fn rosters_schema() -> Value {
-    let headings = |about: &str| json!({ "description": about, "type": ["string", "array"], "items": { "type": "string" } });
-    let path = text("A CSV, TSV, JSON, xlsx, xlsb, xls or ods file, relative to this one");
+/// Describes each key of a roster's entry. The loader accepts these and no others.
+pub(in crate::scenario) fn roster_keys() -> Value {
     let flag = |about: &str| json!({ "description": about, "type": "boolean" });
-    let table = closed(json!({
-        "file": path,
+    json!({
+        "file": text("A CSV, TSV, JSON, xlsx, xlsb, xls or ods file, relative to this one"),
         "sheet": text("Which sheet of a workbook"),
         "rows": text("Where the fighters are in a JSON file, such as data.enemies"),
         "header": { "description": "The header's row, or false if there is none", "type": ["integer", "boolean"], "minimum": 1 },
         "first_row": { "description": "The first row that may be a fighter", "type": "integer", "minimum": 1 },
-        "name": headings("The column of names, unless it is headed `name`; several are joined with a space"),
+        "name": texts("The column of names, unless it is headed `name`; several are joined with a space"),
         "columns": { "description": "The heading of each field whose column has another name", "type": "object" },
-        "tags": headings("Columns to read as tags"),
-        "ignore": headings("Columns to pass over in silence; globs work"),
+        "tags": texts("Columns to read as tags"),
+        "ignore": texts("Columns to pass over in silence; globs work"),
         "skip": { "description": "For each heading, the cells whose rows are left out; globs work", "type": "object" },
         "comments": flag("Whether a row that starts with `# ` or `//` is a comment"),
         "empty": { "description": "Texts that count as an empty cell", "type": ["string", "number", "array"] },
@@ -203,8 +202,11 @@ pub(super) fn rosters_schema() -> Value {
         "defaults": { "description": "Values for empty cells and missing columns", "type": "object" },
         "decimal": { "description": "The decimal mark, where the file leaves it in doubt", "enum": [".", ","] },
         "encoding": text("The encoding of a text file that is not Unicode, such as windows-1251"),
-    }));
-    let entry = json!({ "anyOf": [path, table] });
+    })
+}
+
+pub(super) fn rosters_schema() -> Value {
+    let entry = json!({ "anyOf": [roster_keys()["file"], closed(roster_keys())] });
     let entries = json!({ "anyOf": [entry, { "type": "array", "items": entry }] });
     let mut schema = closed(json!({ "heroes": entries, "monsters": entries, "items": entries }));
     schema["description"] = json!("Spreadsheets with more fighters or items, one a row");

@@ -1,8 +1,9 @@
 //! The way from a table to one of its values, such as `heroes.knight.shields[0]`.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Node, wording};
+use super::{Item, Node, wording};
 
 /// The path of the value that is being read. It lives on the stack, and is printed only for an error.
 #[derive(Clone, Copy)]
@@ -34,6 +35,22 @@ impl Member {
         match self {
             Self::Key(key) => container.get(key),
             Self::Index(index) => container.as_list()?.get(*index),
+        }
+    }
+
+    /// Gives its place in a container of its kind, which grows by unwritten values if it must.
+    pub fn place_in<'a>(&self, container: &'a mut Node) -> &'a mut Node {
+        let gap = || Node::unwritten(Item::Flag(false));
+        match (self, &mut container.item) {
+            (Self::Key(key), Item::Table(table)) => {
+                Arc::make_mut(table).get_or_insert_with(key, gap)
+            }
+            (&Self::Index(index), Item::List(items)) => {
+                let items = Arc::make_mut(items);
+                items.resize_with(items.len().max(index + 1), gap);
+                &mut items[index]
+            }
+            _ => unreachable!("the container is of the kind that its member needs"),
         }
     }
 }

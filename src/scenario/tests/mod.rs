@@ -90,7 +90,7 @@ fn pairs(scenario: &Scenario) -> Vec<String> {
 }
 
 /// The resolved value at a JSON pointer.
-fn at(scenario: &Scenario, pointer: &str) -> serde_json::Value {
+pub(super) fn at(scenario: &Scenario, pointer: &str) -> serde_json::Value {
     scenario.to_json().pointer(pointer).cloned().unwrap_or_default()
 }
 

@@ -103,6 +103,12 @@ fn a_glob_ignores_a_group_of_columns() {
 }
 
 #[test]
+fn the_extra_cell_of_a_row_that_is_too_wide_is_not_guessed_to_be_a_stat() {
+    project("m.csv", "name,体\nOgre,40\nRat,5,2", "")
+        .is_mended(&["columns = { health = \"体\" }, skip"], &[("Ogre", 40.0, 1.0)]);
+}
+
+#[test]
 fn a_column_that_counts_the_rows_is_not_guessed_to_be_a_stat() {
     project("m.csv", "1,Ogre,40,12\n2,Rat,5,2\n3,Bat,6,3", "")
         .is_mended(&["has no header"], &[OGRE, RAT, ("Bat", 6.0, 3.0)]);

@@ -11,7 +11,7 @@ use super::splice::{self, Splice};
 use crate::engine::contract::Unit;
 use crate::scenario::edit::Parameter;
 use crate::scenario::model::{Model, decimal};
-use crate::scenario::roster::{LaidOutColumn, RosterLayout, cell_ranges};
+use crate::scenario::roster::{RosterColumn, RosterLayout, cell_ranges};
 use crate::scenario::source::{Content, MAX_FILE_BYTES, Member, Sheet, SheetCell, in_column};
 
 pub(crate) struct RosterCopy {
@@ -91,7 +91,7 @@ impl<'a> Changes<'a> {
         let (path, span) = (parameter.name(), &parameter.span);
         let own_cell = span.cell().filter(|_| parameter.is_own(model)).map(|(_, cell)| cell);
         let column = layout.columns.iter().find(|column| column.path == path);
-        let index = match own_cell.map(|cell| cell.column).or(column.map(|it| it.index)) {
+        let index = match own_cell.map(|cell| cell.column).or(column.map(|it| it.source.index)) {
             Some(index) if own_cell.is_some() || can_fill(sheet, row, index, parameter) => index,
             None if can_add_column(layout, parameter) => {
                 self.width + self.new_columns.insert_full(path).0 as u32
@@ -99,7 +99,8 @@ impl<'a> Changes<'a> {
             _ => return,
         };
         // A cell that gives several values cannot change for one of them.
-        let is_read = |it: &&LaidOutColumn| it.index == index && !it.path.starts_with("tags.");
+        let is_read =
+            |it: &&RosterColumn| it.source.index == index && !it.path.starts_with("tags.");
         if layout.columns.iter().filter(is_read).count() > 1 {
             return;
         }
@@ -241,7 +242,7 @@ impl<'a> Changes<'a> {
             let digits = text.trim_end_matches('%');
             let is_typed = cell.is_none_or(|cell| cell.content == Content::Number);
             let is_factor =
-                || layout.columns.iter().any(|it| it.index == column && it.may_be_factor);
+                || layout.columns.iter().any(|it| it.source.index == column && it.may_be_factor());
             let text = match digits.parse::<f64>().ok().filter(|_| is_typed) {
                 // As text, 150% would no longer be read as the number that the cell holds.
                 Some(percent) if digits != text && is_factor() => {
@@ -279,8 +280,8 @@ type NewCells = BTreeMap<(u32, u32), String>;
 /// Puts an apostrophe before each formula, so that a spreadsheet keeps it as text.
 fn guarded_formulas(layout: &RosterLayout) -> NewCells {
     let (sheet, mut cells) = (&layout.sheet, NewCells::new());
-    for column in layout.columns.iter().filter(|column| column.is_number) {
-        for cell in sheet.rows().filter_map(|row| in_column(row, column.index)) {
+    for column in layout.columns.iter().filter(|column| column.is_number()) {
+        for cell in sheet.rows().filter_map(|row| in_column(row, column.source.index)) {
             if sheet.text_of(cell).starts_with('=') {
                 cells.insert((cell.row, cell.column), format!("'{}", sheet.text_of(cell)));
             }
@@ -312,7 +313,7 @@ fn can_add_column(layout: &RosterLayout, parameter: &Parameter) -> bool {
     };
     sheet.header.is_some()
         && !is_in_list(parameter)
-        && !layout.headed_paths.iter().any(covers)
+        && !layout.headed_paths.iter().chain(layout.columns.iter().map(|it| &it.path)).any(covers)
         && (sheet.json.is_none() || parameter.members().count() == 1)
 }
 

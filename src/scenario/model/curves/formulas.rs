@@ -6,6 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::engine::contract::{Field, Kind, Number};
 use crate::language::formula::{CompileError, Formula, Remedy};
+use crate::scenario::model::validate;
 use crate::scenario::source::{Cursor, Item, Member, Node, Result, ScenarioError, Span, quoted};
 
 /// Gives the text of a value that is meant as a formula.
@@ -131,6 +132,5 @@ fn replace_within(
 
 /// Gives the kind of a bare value, which may stand for a table.
 fn bare_kind(kind: &Kind) -> &Kind {
-    let Kind::Table { fields, shorthand: Some(key) } = kind else { return kind };
-    fields.iter().find(|field| field.name == *key).map_or(kind, |field| &field.kind)
+    validate::shorthand_field(kind).map_or(kind, |field| &field.kind)
 }

@@ -6,8 +6,7 @@ mod workbooks;
 
 use std::fs;
 
-use serde_json::Value;
-
+use crate::scenario::tests::at;
 use crate::scenario::{Scenario, ScenarioError};
 
 const HERO: &str = "rules = 'grinweld'\nheroes.knight.vit = 1200\n";
@@ -28,10 +27,6 @@ fn monsters(keys: &str, roster: impl AsRef<[u8]>) -> Result<Scenario, ScenarioEr
 /// As text, so that order counts.
 fn resolved(scenario: &Scenario) -> String {
     scenario.to_json().to_string()
-}
-
-fn at(scenario: &Scenario, pointer: &str) -> Value {
-    scenario.to_json().pointer(pointer).cloned().unwrap_or_default()
 }
 
 #[track_caller]

@@ -106,7 +106,7 @@ fn what_could_be_misread_is_refused_at_its_cell() {
 }
 
 #[test]
-fn the_decimal_mark_and_the_encoding_can_be_stated() {
+fn the_decimal_mark_can_be_stated() {
     let roster = "name\thealth\tpower\txp\nrat\t2.000\t1\t1,125";
     assert_same(
         monsters("decimal = ','", roster),
@@ -117,10 +117,6 @@ fn the_decimal_mark_and_the_encoding_can_be_stated() {
         "monsters.rat = { health = 2, power = 1, xp = 1125 }",
     );
     assert_refused(monsters("decimal = ','", "name,health,power\nrat,1.5,1"), &["`decimal` mark"]);
-    let cyrillic = monsters("encoding = 'windows-1251'", b"name;health;power\n\xa8\xe6;1;1");
-    assert!(
-        assert_same(cyrillic, "monsters.'Ёж' = { health = 1, power = 1 }").warnings().is_empty()
-    );
 }
 
 #[test]
