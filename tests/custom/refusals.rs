@@ -113,15 +113,38 @@ fn a_mistake_has_its_line_its_column_and_a_suggestion() {
     }
 }
 
+fn places_in(message: &str) -> Vec<&str> {
+    message.lines().filter_map(|line| Some(line.split_once("test.rules:")?.1)).collect()
+}
+
+#[test]
+fn a_mistake_before_a_block_hides_none_in_it() {
+    for (statement, places) in [
+        (
+            "if bonsu > 3 {\nhit(a)\n} else if 1 {\nhit(b)\n} else {\nhit(c)\n}",
+            &["2:4", "3:5", "4:11", "5:5", "7:5"][..],
+        ),
+        ("if round = 3 {\nhit(a)\n}", &["2:10", "3:5"]),
+        ("let x = if flor(1) > 2 { 1 } else {\na\n}\nhit(x)", &["2:12", "3:1"]),
+        ("repeat tims at most 3 {\nhit(a)\n}", &["2:8", "3:5"]),
+        ("for x in fose {\nhit(x, a)\n}", &["2:10", "3:8"]),
+        ("as 3 {\nhit(a)\n}", &["2:4", "3:5"]),
+        // The condition is only an echo of the line above.
+        ("let x = flor(1)\nif x > 1 {\nhit(a)\n}", &["2:9", "4:5"]),
+        ("if bonsu > 3\nhit(a)", &["2:4", "3:5"]),
+    ] {
+        let message = refusal(&format!("turn {{\n{statement}\n}}"));
+        assert_eq!(places_in(&message), places, "{message}");
+    }
+}
+
 #[test]
 fn several_mistakes_are_shown_together_without_their_echoes() {
     let message = refusal(
         "stat armour: wole = 0\nchoice e { a b }\nstat k: e\nfn f() { 1 + true }\n\
          turn {\nlet x = flor(1)\nhit(x + foe.armour + f())\nif d6 > 3 { hit(bonsu) } else { miss(1) }\n}",
     );
-    let places = message.lines().filter_map(|line| line.split_once("test.rules:"));
-    let places = Vec::from_iter(places.map(|(_, place)| place));
-    assert_eq!(places, ["1:14", "2:14", "4:14", "6:9", "8:17", "8:33"], "{message}");
+    assert_eq!(places_in(&message), ["1:14", "2:14", "4:14", "6:9", "8:17", "8:33"], "{message}");
 }
 
 #[test]

@@ -60,10 +60,12 @@ impl<'a> Parser<'a> {
         let name = self.new_name()?;
         self.tokens
             .expect("in", "write `for x in foes { ... }`; to count passes, write `repeat`")?;
-        let set = self.expression()?;
-        expect_type(&set, Type::Set)?;
+        let set = self.before_block(|parser| parser.expression_of(Type::Set))?;
         let member = self.add_local(name.text, Type::Fighter);
-        let statement = self.with_body(ExprKind::For(member), vec![set], start)?;
+        let statement = match set {
+            Some(set) => self.with_body(ExprKind::For(member), vec![set], start)?,
+            None => self.block()?,
+        };
         self.scope.visible.pop();
         Ok(statement)
     }

@@ -11,8 +11,8 @@ use crate::language::syntax::tree::{Expr, ExprKind, Primitive, Type};
 impl Parser<'_> {
     /// A block has the value of its last statement.
     pub(super) fn block(&mut self) -> Result<Expr> {
-        let start = self.tokens.peek().span.start;
-        self.tokens.expect("{", "what follows goes between `{` and `}`")?;
+        self.expect_block()?;
+        let start = self.tokens.take().span.start;
         let (visible, in_brackets) =
             (self.scope.visible.len(), mem::take(&mut self.scope.in_brackets));
         let (mut parts, mut size) = (Vec::<Expr>::new(), 0);
@@ -38,7 +38,7 @@ impl Parser<'_> {
             Err(error) if error.is_final || self.scope.free_names.is_some() => return Err(error),
             Err(error) => error,
         };
-        let is_echo = self.scope.failures > failures || self.has_doubtful_name(first);
+        let is_echo = self.is_echo(first, failures);
         self.declared.mistakes.note(if is_echo { Ok(()) } else { Err(error) })?;
         self.declared.mistakes.doubtful.extend(named);
         self.scope.visible.truncate(visible);
@@ -52,6 +52,48 @@ impl Parser<'_> {
             return give_up(&self.tokens.peek().span, "the file ends within a block", advice);
         }
         Ok(None)
+    }
+
+    /// Tells whether an error in the tokens from `first` on may only follow from another. `failures` is their count there.
+    fn is_echo(&self, first: usize, failures: usize) -> bool {
+        self.scope.failures > failures || self.has_doubtful_name(first)
+    }
+
+    /// Reads what stands before a block, such as a condition. After a mistake it gives `None` and moves on to the block,
+    /// so that the mistakes in there are found too.
+    pub(super) fn before_block<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let (first, failures) = (self.tokens.at, self.scope.failures);
+        let error = match read(self).and_then(|it| self.expect_block().map(|()| it)) {
+            Ok(read) => return Ok(Some(read)),
+            Err(error) if error.is_final || self.scope.free_names.is_some() => return Err(error),
+            Err(error) => error,
+        };
+        let is_echo = self.is_echo(first, failures);
+        let failed_at = mem::replace(&mut self.tokens.at, first);
+        self.tokens.skip_formula(&["{"]);
+        // A block before the mistake belongs to an `if` within the formula, and has been read.
+        if self.tokens.peek().text != "{" || self.tokens.at < failed_at {
+            self.tokens.at = failed_at;
+            return Err(error);
+        }
+        self.declared.mistakes.note(if is_echo { Ok(()) } else { Err(error) })?;
+        self.scope.failures += 1;
+        Ok(None)
+    }
+
+    fn expect_block(&self) -> Result<()> {
+        if self.tokens.peek().text == "{" {
+            return Ok(());
+        }
+        self.tokens.unexpected("`{`", "what follows goes between `{` and `}`")
+    }
+
+    pub(super) fn expression_of(&mut self, ty: Type) -> Result<Expr> {
+        let expr = self.expression()?;
+        expect_type(&expr, ty).map(|()| expr)
     }
 
     fn statement(&mut self) -> Result<Expr> {
@@ -91,9 +133,14 @@ impl Parser<'_> {
     }
 
     fn repeat(&mut self, start: usize) -> Result<Expr> {
+        let Some((count, most)) = self.before_block(Self::passes)? else { return self.block() };
+        self.with_body(ExprKind::Repeat(most), vec![count], start)
+    }
+
+    /// Reads the count of a `repeat`, and its limit.
+    fn passes(&mut self) -> Result<(Expr, Option<usize>)> {
         const ADVICE: &str = "write `repeat 3 { ... }`, or `repeat self.attacks at most 3 { ... }`";
-        let count = self.expression()?;
-        expect_type(&count, Type::Number)?;
+        let count = self.expression_of(Type::Number)?;
         let mut limit = Some(count.clone()).filter(|it| matches!(it.kind, ExprKind::Number(_)));
         if self.tokens.eat("at") {
             self.tokens.expect("most", ADVICE)?;
@@ -111,12 +158,12 @@ impl Parser<'_> {
                 return refuse(&limit.span, problem, ADVICE);
             }
         };
-        self.with_body(ExprKind::Repeat(most), vec![count], start)
+        Ok((count, most))
     }
 
     fn play_as(&mut self, start: usize) -> Result<Expr> {
-        let who = self.expression()?;
-        expect_type(&who, Type::Fighter)?;
+        let who = self.before_block(|parser| parser.expression_of(Type::Fighter))?;
+        let Some(who) = who else { return self.block() };
         let site = self.site("#as");
         self.with_body(ExprKind::As(site), vec![who], start)
     }
@@ -134,15 +181,19 @@ impl Parser<'_> {
         self.node(kind, parts, start)
     }
 
+    /// In `if x = 3 {`, the mistake is the `=` rather than the type of `x`.
+    fn condition(&mut self) -> Result<Expr> {
+        let condition = self.expression()?;
+        self.expect_block().and(expect_type(&condition, Type::Flag)).map(|()| condition)
+    }
+
     /// Parses an `if` with all its `else if`s.
     pub(super) fn if_else(&mut self) -> Result<Expr> {
         let mut branches = Vec::new();
         let mut otherwise = loop {
             let start = self.tokens.take().span.start;
-            let condition = self.expression()?;
-            if self.tokens.peek().text == "{" {
-                expect_type(&condition, Type::Flag)?;
-            }
+            let condition = self.before_block(Self::condition)?;
+            let condition = condition.map_or_else(|| self.leaf(ExprKind::Flag(true), start), Ok)?;
             branches.push((start, condition, self.block()?));
             if !self.tokens.eat("else") {
                 break self.node(ExprKind::Block, Vec::new(), start)?;
