@@ -16,7 +16,7 @@ NEED_A_FOLDER = ("open", "shard", "xlsx")
 
 
 class Result(Table):
-    """The table that a command prints. Each CSV file of the command is an attribute too.
+    """The table that a command prints. Each CSV file that it wrote is an attribute too.
 
     It is false if a target was missed or left undecided.
     """
@@ -100,10 +100,19 @@ class Scenario:
                 options = {**options, "out": temporary, "no_report": True, "no_files": False}
             fixed = {"set": self.changes or None, "format": "csv", "csv_dialect": "quoted"}
             arguments = [*flags(fixed), *flags({"quiet": True, **options})]
+            folder = Path(str(options.get("out") or temporary))
+            earlier = _csv_files(folder)
             code, printed = call([name, str(self.path), *map(str, paths), *arguments])
-            files = Path(str(options.get("out") or temporary)).glob("*.csv")
-            tables = {file.stem: Table(file.read_text("utf-8", "replace")) for file in files}
-            return Result(code, printed, dict(sorted(tables.items())))
+            # The folder may also hold the user's own files, even under the name of a table.
+            written = sorted(file for file, *_ in _csv_files(folder) - earlier)
+            tables = {file.stem: Table(file.read_text("utf-8", "replace")) for file in written}
+            return Result(code, printed, tables)
+
+
+def _csv_files(folder: Path) -> set[tuple[Path, int, int]]:
+    """fightlab replaces a file with a new one, which has another inode or time than the old."""
+    stats = ((file, file.lstat()) for file in folder.glob("*.csv"))
+    return {(file, stat.st_ino, stat.st_mtime_ns) for file, stat in stats}
 
 
 def load(path: str | os.PathLike[str] = "fightlab.toml") -> Scenario:

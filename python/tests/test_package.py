@@ -63,6 +63,14 @@ def test_files_are_kept_on_request():
         scenario().run(xlsx=True)
 
 
+def test_only_the_files_that_the_command_wrote_are_tables():
+    expected = list(scenario().run(out="kept").tables)
+    for name in ["bestiary", "fights"]:
+        Path(f"kept/{name}.csv").write_text('"name","health"\n"rat",5\n')
+    assert list(scenario().run(out="kept").tables) == expected
+    assert "summary" in expected
+
+
 def test_columns_keep_their_types_in_rows_pandas_and_polars():
     summary = scenario().run(label="1.10").summary
     expected = {
