@@ -11,6 +11,8 @@ use fightlab::Scenario;
 use rust_xlsxwriter::Workbook;
 use zip::write::SimpleFileOptions;
 
+use crate::command::memory_of;
+
 const LAPS: usize = 3;
 
 /// With this variable set, the benchmark only loads that scenario, since a peak of memory belongs to a process.
@@ -32,10 +34,8 @@ fn load_once(path: &Path) {
     let start = Instant::now();
     let loaded = Scenario::load(path);
     let seconds = start.elapsed().as_secs_f64();
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    let kibibytes = peak.and_then(|peak| peak.split_whitespace().next()?.parse::<u64>().ok());
-    let memory = kibibytes.map_or("memory unknown".into(), |it| format!("{} MiB", it / 1024));
+    let peak = memory_of(std::process::id(), "VmHWM:");
+    let memory = peak.map_or("memory unknown".into(), |it| format!("{} MiB", it as u64 / 1024));
     println!("loaded\t{}\t{seconds}\t{memory}", loaded.is_ok());
 }
 
