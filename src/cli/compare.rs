@@ -77,7 +77,7 @@ impl Compare {
             metrics: self.metrics.clone(),
             by: self.by.clone(),
             with_causes: self.causes || has_room_for_causes && !self.no_causes,
-            with_renames: self.markdown.is_some(),
+            with_review: self.markdown.is_some(),
         };
         let context = self.play.context(session)?;
         let plan = request.prepare(&context)?;
@@ -85,10 +85,9 @@ impl Compare {
             (&self.markdown, FileKind::MarkdownReport),
             (&self.page.html, FileKind::Page),
         ])?;
-        let markdown = markdown.map(|file| (file, plan.sides().clone()));
         let outcome = show_progress(self.before.quiet, &context, || plan.execute(&context))?;
-        if let Some((file, sides)) = markdown {
-            file.write(comparison_markdown(&outcome.review(&sides), &outcome.warnings))?;
+        if let Some((file, review)) = markdown.zip(outcome.review.as_ref()) {
+            file.write(comparison_markdown(review, &outcome.warnings))?;
         }
         if let Some(page) = page {
             page.write(comparison_html(&outcome))?;

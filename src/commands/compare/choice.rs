@@ -6,10 +6,11 @@ use crate::commands::{CommandError, Context, Overrides};
 use crate::scenario::{FilterKey, InputDiff, Matchup, MatchupKey, Scenario};
 
 /// Gives each side's matchups that the filters pick on either side. A hero may have come or gone, and a tag changed.
+/// With a `diff`, a filter that picks a renamed matchup picks it under its other name too.
 pub(super) fn chosen_matchups(
     sides: [&Scenario; 2],
     overrides: &Overrides,
-    with_renames: bool,
+    diff: Option<&InputDiff>,
     context: &Context,
 ) -> Result<[Vec<Matchup>; 2], CommandError> {
     let picked_by = |filter: &(FilterKey, String)| {
@@ -31,8 +32,7 @@ pub(super) fn chosen_matchups(
             None => sets.push((*key, picked_by(filter)?.collect())),
         }
     }
-    if with_renames && !sets.is_empty() {
-        let diff = InputDiff::between(&sides[0].model, &sides[1].model);
+    if let Some(diff) = diff.filter(|_| !sets.is_empty()) {
         for old in sides[0].matchups().iter().map(|it| it.key(sides[0].entrants())) {
             let keys = Vec::from_iter(diff.new_keys(&old).into_iter().chain([old]));
             for (_, set) in sets.iter_mut().filter(|it| keys.iter().any(|key| it.1.contains(key))) {

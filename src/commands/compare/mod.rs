@@ -27,7 +27,7 @@ use crate::commands::wording::{grouped, range_of};
 use crate::commands::{CommandError, Context, Grouping, MatchupNames, Overrides, choose_metrics};
 use crate::engine::{Interrupted, try_map_in_order};
 use crate::metrics::Metric;
-use crate::scenario::{ChangedInput, GameWarnings, Inputs, Matchup, Scenario, Settings};
+use crate::scenario::{ChangedInput, GameWarnings, InputDiff, Inputs, Matchup, Scenario, Settings};
 use crate::stats::fault::unless_faulty;
 use crate::stats::paired::{BatchEstimate, Difference, PairedFights, PairedSample};
 
@@ -43,8 +43,8 @@ pub(crate) struct Request {
     pub by: Vec<String>,
     /// Where several values changed, this plays each change alone as well.
     pub with_causes: bool,
-    /// A filter that picks a renamed matchup then picks it under its other name too, as a review needs.
-    pub with_renames: bool,
+    /// The outcome then has a review, for which a filter picks a renamed matchup under both its names.
+    pub with_review: bool,
 }
 
 pub(crate) struct Plan {
@@ -54,6 +54,8 @@ pub(crate) struct Plan {
     groups: Option<ComparedGroups>,
     pairs: Vec<MatchupPair>,
     sides: [Scenario; 2],
+    /// Only a review needs this.
+    diff: Option<InputDiff>,
     warnings: GameWarnings,
 }
 
@@ -62,8 +64,8 @@ impl Request {
         let Self { mut before, mut after, overrides, metrics: names, by, with_causes, .. } = self;
         overrides.change_values(&mut after, context)?;
         [&mut before, &mut after].into_iter().for_each(|it| overrides.change_settings(it));
-        let [old, new] =
-            &chosen_matchups([&before, &after], &overrides, self.with_renames, context)?;
+        let diff = self.with_review.then(|| InputDiff::between(&before.model, &after.model));
+        let [old, new] = &chosen_matchups([&before, &after], &overrides, diff.as_ref(), context)?;
         // This only keeps the estimate of the time to the chosen matchups.
         _ = overrides.filter(&mut before, context);
         warn(&before, &after, context);
@@ -104,7 +106,8 @@ impl Request {
         }
         let seed = before.settings().seed;
         let key_columns = columns.columns().into();
-        Ok(Plan { seed, metrics, key_columns, groups, pairs, sides: [before, after], warnings })
+        let sides = [before, after];
+        Ok(Plan { seed, metrics, key_columns, groups, pairs, sides, diff, warnings })
     }
 }
 
@@ -129,13 +132,8 @@ fn warn(before: &Scenario, after: &Scenario, context: &Context) {
 }
 
 impl Plan {
-    /// Gives the two scenarios, with the request's overrides.
-    pub fn sides(&self) -> &[Scenario; 2] {
-        &self.sides
-    }
-
     pub fn execute(self, context: &Context) -> Result<Outcome, CommandError> {
-        let Self { seed, metrics, key_columns, mut groups, pairs, sides, warnings } = self;
+        let Self { seed, metrics, key_columns, mut groups, pairs, sides, diff, warnings } = self;
         let runner = &context.runner;
         let work = pairs.iter().map(|pair| pair.variants().saturating_mul(pair.fights));
         let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
@@ -153,8 +151,19 @@ impl Plan {
         let targets = ComparedTargets::new(&sides[1], &chosen, &matchups, &metrics);
         matchups.sort_by_cached_key(|matchup| Reverse(importance(matchup, &metrics)));
         context.warn_once(&warnings);
-        let warnings = context.take_warnings();
-        Ok(Outcome { seed, fights, metrics, key_columns, matchups, groups, targets, warnings })
+        let (review, warnings) = (None, context.take_warnings());
+        let outcome = Outcome {
+            seed,
+            fights,
+            metrics,
+            key_columns,
+            matchups,
+            groups,
+            targets,
+            review,
+            warnings,
+        };
+        Ok(Outcome { review: diff.map(|diff| outcome.reviewed(&diff, &sides[1])), ..outcome })
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use crate::commands::review::Review;
 use crate::commands::run::CheckResult;
 use crate::commands::{Group, Grouping, MatchupNames};
 use crate::metrics::{Metric, Scale};
@@ -23,6 +24,9 @@ pub(crate) struct Outcome {
     pub matchups: Vec<ComparedMatchup>,
     pub groups: Option<ComparedGroups>,
     pub targets: ComparedTargets,
+    /// It is there if the request asked for it.
+    #[serde(skip)]
+    pub review: Option<Review>,
     pub warnings: Vec<String>,
 }
 

@@ -10,9 +10,8 @@ use crate::metrics::Metric;
 use crate::scenario::{InputDiff, Matchup, MatchupKey, Scenario};
 
 impl Outcome {
-    /// `sides` are the scenarios that were compared.
-    pub fn review(&self, [before, after]: &[Scenario; 2]) -> Review {
-        let diff = InputDiff::between(&before.model, &after.model);
+    /// `diff` leads from the earlier scenario to `after`.
+    pub(super) fn reviewed(&self, diff: &InputDiff, after: &Scenario) -> Review {
         let by_key = |matchup| (key_in(after, matchup), matchup);
         let current: HashMap<_, _> = after.unfiltered_matchups().iter().map(by_key).collect();
         let causes = |key: &MatchupKey| {

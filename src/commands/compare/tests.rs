@@ -14,7 +14,7 @@ fn a_move_is_split_into_what_each_change_does_alone_and_their_interplay() {
         metrics: vec!["rounds_mean".into()],
         by: Vec::new(),
         with_causes: true,
-        with_renames: false,
+        with_review: false,
     };
     let context = context();
     let outcome = json!(request.prepare(&context).unwrap().execute(&context).unwrap());
