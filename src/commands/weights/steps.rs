@@ -4,6 +4,7 @@
 //! down to the last point of damage, and unequal odds soon give unequal ones.
 
 use std::slice;
+use std::sync::OnceLock;
 
 use super::outcome::Response;
 use crate::engine::{Interrupted, Side, Tally};
@@ -55,9 +56,20 @@ pub(super) struct Variant<'a> {
     points: i64,
     inputs: Vec<Inputs>,
     samples: Vec<PairedSample>,
+    /// Each matchup keeps its own probe for each of [`PROBE_FIGHTS`], once a search has needed it.
+    probes: Vec<[OnceLock<Probe>; 2]>,
 }
 
 impl<'a> Variant<'a> {
+    fn new(
+        matchups: &'a [usize],
+        points: i64,
+        inputs: Vec<Inputs>,
+        samples: Vec<PairedSample>,
+    ) -> Self {
+        Self { matchups, points, inputs, samples, probes: vec![Default::default(); matchups.len()] }
+    }
+
     pub fn base(experiment: &Experiment<'_>, matchups: &'a [usize]) -> Result<Self, Interrupted> {
         let scenario = experiment.scenario;
         let inputs: Vec<_> =
@@ -67,7 +79,21 @@ impl<'a> Variant<'a> {
         let samples: Vec<PairedSample> =
             inputs.iter().zip(matchups).map(sample).collect::<Result<_, _>>()?;
         experiment.warnings.add(samples.iter().flat_map(|sample| sample.warnings.clone()));
-        Ok(Self { matchups, points: 0, samples, inputs })
+        Ok(Self::new(matchups, 0, inputs, samples))
+    }
+
+    fn probe(
+        &self,
+        experiment: &Experiment<'_>,
+        at: usize,
+        stage: usize,
+    ) -> Result<&Probe, Interrupted> {
+        let kept = &self.probes[at][stage];
+        if let Some(probe) = kept.get() {
+            return Ok(probe);
+        }
+        let probe = experiment.probe(&self.inputs[at], PROBE_FIGHTS[stage])?;
+        Ok(kept.get_or_init(|| probe))
     }
 
     pub fn estimate(&self) -> Option<BatchEstimate> {
@@ -105,8 +131,19 @@ impl<'a> StepSearch<'a> {
     /// Measures the gain per point, and how the fights respond.
     pub fn weigh(&self) -> Result<(Option<BatchEstimate>, Response), Interrupted> {
         let (base, stride) = (self.base, self.experiment.points as i64);
-        let gain = |variant: &Variant<'_>| Some(variant.estimate()?.minus(&base.estimate()?));
-        let per_point = |variant: &Variant<'_>| Some(gain(variant)?.over(variant.points as f64));
+        let per_point =
+            |variant: &Variant<'_>| Some(self.gain(variant)?.over(variant.points as f64));
+        // A plateau's far end is confirmed on all the fights, so a point that lies on it need not be played.
+        let ahead = self.plateau(base, 1)?;
+        let is_flat = match ahead {
+            Plateau::None => false,
+            Plateau::EndsAt(step) => step > stride,
+            Plateau::Endless => self.allows(1),
+        };
+        if is_flat {
+            let nothing = self.gain(base).map(|gain| gain.over(self.towards(stride) as f64));
+            return Ok((nothing, self.response_on(ahead)?));
+        }
         let Some(next) = self.play_towards(stride)? else {
             let lower = self.play_towards(-stride)?;
             let response = match &lower {
@@ -116,15 +153,7 @@ impl<'a> StepSearch<'a> {
             return Ok((lower.as_ref().and_then(per_point), response));
         };
         let response = if next.is_like(base) {
-            match self.plateau(&next, 1)? {
-                Plateau::None => Response::Slope,
-                Plateau::Endless => self.response_below()?,
-                Plateau::EndsAt(step) => {
-                    let gain = self.play(step)?.as_ref().and_then(gain);
-                    let gain = gain.map(|gain| gain.difference_in(self.experiment.metric));
-                    Response::StepAhead { at: self.value(step), gain }
-                }
-            }
+            self.response_on(self.plateau(&next, 1)?)?
         } else if next.points == 1 {
             let at = self.value(1);
             match self.plateau(&next, 1)? {
@@ -140,6 +169,10 @@ impl<'a> StepSearch<'a> {
         Ok((per_point(&next), response))
     }
 
+    fn gain(&self, variant: &Variant<'_>) -> Option<BatchEstimate> {
+        Some(variant.estimate()?.minus(&self.base.estimate()?))
+    }
+
     fn value(&self, points: i64) -> f64 {
         self.parameter.moved_by(points as f64, self.point)
     }
@@ -148,17 +181,24 @@ impl<'a> StepSearch<'a> {
         self.inputs(points).is_some()
     }
 
-    /// Plays the variant this many points up or down, or the farthest one on the way that is valid.
-    fn play_towards(&self, points: i64) -> Result<Option<Variant<'a>>, Interrupted> {
+    /// Gives this many points up or down, or the most on the way that are valid.
+    fn towards(&self, points: i64) -> i64 {
         if self.allows(points) {
-            return self.play(points);
+            return points;
         }
         let (mut allowed, mut beyond) = (0_i64, points);
         while allowed.abs_diff(beyond) > 1 {
             let middle = allowed.midpoint(beyond);
             if self.allows(middle) { allowed = middle } else { beyond = middle }
         }
-        if allowed == 0 { Ok(None) } else { self.play(allowed) }
+        allowed
+    }
+
+    fn play_towards(&self, points: i64) -> Result<Option<Variant<'a>>, Interrupted> {
+        match self.towards(points) {
+            0 => Ok(None),
+            allowed => self.play(allowed),
+        }
     }
 
     /// Gives `None` if the value may not be there.
@@ -169,7 +209,20 @@ impl<'a> StepSearch<'a> {
             false => Ok(self.base.samples[at].clone()),
         };
         let samples = unless_faulty((0..inputs.len()).map(sample).collect())?;
-        Ok(samples.map(|samples| Variant { matchups: self.base.matchups, points, inputs, samples }))
+        Ok(samples.map(|samples| Variant::new(self.base.matchups, points, inputs, samples)))
+    }
+
+    /// Gives the response of a value whose next point changes nothing, from the plateau above it.
+    fn response_on(&self, plateau: Plateau) -> Result<Response, Interrupted> {
+        Ok(match plateau {
+            Plateau::None => Response::Slope,
+            Plateau::Endless => self.response_below()?,
+            Plateau::EndsAt(step) => {
+                let gain = self.play(step)?.and_then(|variant| self.gain(&variant));
+                let gain = gain.map(|gain| gain.difference_in(self.experiment.metric));
+                Response::StepAhead { at: self.value(step), gain }
+            }
+        })
     }
 
     /// Tells a cap from no effect, for a value that does nothing from here up.
@@ -188,16 +241,15 @@ impl<'a> StepSearch<'a> {
             true => Plateau::EndsAt(points(beyond)),
             false => Plateau::Endless,
         };
-        let mut known = Vec::new();
-        if !self.is_alike(from, points(1), &PROBE_FIGHTS, &mut known)? {
-            return Ok(ending(1));
-        }
         let bound =
             if direction > 0 { self.parameter.bounds.max } else { self.parameter.bounds.min };
         let room = ((bound - self.value(from.points)).abs() / self.point) as i64;
         // The smallest probes nearly always find the right place, and all the fights then confirm it.
-        for probes in [&PROBE_FIGHTS[..1], &PROBE_FIGHTS] {
-            let mut is_alike = |distance| self.is_alike(from, points(distance), probes, &mut known);
+        for stages in 1..=PROBE_FIGHTS.len() {
+            let is_alike = |distance| self.is_alike(from, points(distance), stages);
+            if !is_alike(1)? {
+                return Ok(ending(1));
+            }
             let leap = |alike: i64| (alike * LEAP).min(room).max(alike + 1);
             let (mut alike, mut beyond) = (1, leap(1));
             while beyond < FARTHEST && is_alike(beyond)? {
@@ -214,25 +266,18 @@ impl<'a> StepSearch<'a> {
         Ok(Plateau::None)
     }
 
-    /// Compares a value with a variant, on few fights. A value that is not allowed is not alike.
-    /// `known` keeps the variant's own probes, for each of [`PROBE_FIGHTS`] that was needed so far.
+    /// Compares a value with a variant, on so many of [`PROBE_FIGHTS`]. A value that is not allowed is not alike.
     fn is_alike(
         &self,
         from: &Variant<'_>,
         points: i64,
-        probes: &[u64],
-        known: &mut Vec<Vec<Probe>>,
+        stages: usize,
     ) -> Result<bool, Interrupted> {
         let Some(inputs) = self.inputs(points) else { return Ok(false) };
-        for (stage, fights) in probes.iter().copied().enumerate() {
-            let probe = |inputs| self.experiment.probe(inputs, fights);
-            if known.len() == stage {
-                known.push(from.inputs.iter().map(probe).collect::<Result<_, _>>()?);
-            }
-            for (at, known) in known[stage].iter().enumerate() {
-                if self.is_reached(&inputs, at)
-                    && unless_faulty(probe(&inputs[at]))?.as_ref() != Some(known)
-                {
+        for (stage, &fights) in PROBE_FIGHTS[..stages].iter().enumerate() {
+            for at in (0..inputs.len()).filter(|&at| self.is_reached(&inputs, at)) {
+                let probe = unless_faulty(self.experiment.probe(&inputs[at], fights))?;
+                if probe.as_ref() != Some(from.probe(self.experiment, at, stage)?) {
                     return Ok(false);
                 }
             }
