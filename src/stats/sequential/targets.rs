@@ -17,6 +17,9 @@ const FIRST_LOOK: u64 = 1 << 14;
 /// but for one time in 35,000.
 const PATIENCE: u64 = 1 << 20;
 
+/// Once a check has failed, a close call over several matchups is left open after so many fights of them all.
+const GROUP_PATIENCE: u64 = 4 * PATIENCE;
+
 /// Judges each of a scenario's [checks](Scenario::checks), with at most `max_fights` a matchup.
 ///
 /// Once a check has failed, close calls are left open after [`PATIENCE`] fights, since they cannot change the verdict.
@@ -53,8 +56,16 @@ pub(crate) fn judge_some_targets(
                 if state.needs_look { advance(test, index, state) } else { Ok(()) }
             })
         })?;
+        let fails =
+            |check| judge(test, check, |at| states[at].known(check)).verdict == Verdict::Fail;
+        let has_failed = checks.iter().any(fails);
         for check in &groups {
             let judgement = judge(test, check, |index| states[index].known(check));
+            let played: u64 = judgement.in_doubt.iter().map(|&at| states[at].fights).sum();
+            // Only a number that is defined waits, since one that is not must go on to fail.
+            if has_failed && played >= GROUP_PATIENCE && judgement.interval.is_ok() {
+                continue;
+            }
             // A group is no surer than its least known member, so those go first.
             let open = judgement.in_doubt.iter().map(|&at| &states[at]).filter(|it| it.can_grow);
             let fewest = open.map(|state| state.fights).min();
@@ -63,11 +74,7 @@ pub(crate) fn judge_some_targets(
                 state.needs_look |= state.can_grow && Some(state.fights) == fewest;
             }
         }
-        let fails =
-            |check| judge(test, check, |at| states[at].known(check)).verdict == Verdict::Fail;
-        if states.iter().any(|state| state.needs_look && state.is_costly)
-            && checks.iter().any(fails)
-        {
+        if has_failed {
             for state in states.iter_mut().filter(|state| state.is_costly) {
                 (state.needs_look, state.can_grow) = (false, false);
             }

@@ -39,6 +39,18 @@ fn a_close_call_is_left_open_once_another_target_is_missed() {
 }
 
 #[test]
+fn the_matchups_of_a_large_group_share_the_fights_of_such_a_close_call() {
+    let twins = String::from_iter((0..16).map(|nth| format!("twin{nth}.extends = 'even'\n")));
+    let close = "[[targets]]\nfoe = 'twin*'\nmean_by = []\nwin_rate.min = 0.5\n";
+    let missed = "[[targets]]\nfoe = 'hard'\nwin_rate.min = 0.99\n";
+    let checks = coins(&format!("{twins}{close}{missed}")).checks(1, "");
+    assert_eq!([&checks[0]["status"], &checks[1]["status"]], ["undecided", "failed"]);
+    assert_eq!(checks[0]["fights"], (1 << 22) / 16);
+    // Without the miss, the group decides the verdict and gets all that is allowed.
+    assert_eq!(coins(&(twins + close)).checks(3, "--max-fights 600k")[0]["fights"], 600_000);
+}
+
+#[test]
 fn groups_are_judged_by_their_means_and_spreads() {
     let by_kind =
         |code, aim: &str| target(&format!("mean_by = ['foe.kind']\n{aim}")).checks(code, "");
