@@ -39,6 +39,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("parties against their twin", parties::speed),
     ("parties of 32: compiling and memory", parties::largest),
     ("runs against an earlier build", earlier::runs),
+    ("idle game against an earlier build", earlier::idle),
     ("threads", grinweld::threads),
     ("report", report::cost),
     ("rosters", rosters::load),

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use fightlab::{RunOptions, Scenario, SimdLevel, run};
 
-const LAPS: usize = 15;
+pub const LAPS: usize = 15;
 
 /// One lap of the product is a whole default run, so that it samples the damage files as a user's run does.
 const PRODUCT_FIGHTS: u64 = 1_000_000;
@@ -47,8 +47,12 @@ impl Laps {
 }
 
 pub fn race(contenders: &[Contender<'_>]) -> Vec<Laps> {
+    race_for(LAPS, contenders)
+}
+
+pub fn race_for(count: usize, contenders: &[Contender<'_>]) -> Vec<Laps> {
     let mut laps: Vec<_> = contenders.iter().map(|_| Laps(Vec::new())).collect();
-    for _ in 0..LAPS {
+    for _ in 0..count {
         for (contender, laps) in contenders.iter().zip(&mut laps) {
             let start = Instant::now();
             let fights = contender();
