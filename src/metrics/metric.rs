@@ -55,6 +55,11 @@ impl Metric {
         matches!(self.formula, Formula::Own)
     }
 
+    /// Whether it is the share of the fights that end in some way, and so has a binomial distribution.
+    pub fn is_outcome_rate(&self) -> bool {
+        matches!(self.formula, Formula::Quotient(count, Total::Fights) if count.is_outcome())
+    }
+
     /// Finds a metric that every game has.
     pub fn common(name: &str) -> Option<Self> {
         Definition::named(name).map(Self::from)

@@ -68,6 +68,18 @@ fn the_answer_is_round_a_tenth_inside_and_no_further_than_need_be() {
 }
 
 #[test]
+fn margins_that_many_targets_want_give_way_to_one_that_must_hold() {
+    // All hold from 46 to 50%, but the five would have their margin only below 45.2%.
+    let five = "[[targets]]\nwin_rate = { min = 0.02, max = 0.5 }\n".repeat(5);
+    let project =
+        Project::with(&duel_with(&(five + "[[targets]]\nwin_rate = { min = 0.46, max = 0.9 }")));
+    let power =
+        after(&answer(&project, "--vary monsters.ogre.power=100:900"), "monsters.ogre.power");
+    let win_rate = measured(&project, &format!("--set monsters.ogre.power={power}"), "win_rate")[0];
+    assert!((0.47..=0.49).contains(&win_rate), "{power} gives {win_rate}");
+}
+
+#[test]
 fn it_finds_its_way_from_a_fight_that_is_never_won() {
     let targets = "[[targets]]\nwin_rate = { min = 0.6, max = 0.8 }\nttk_p50 = { min = 4, max = 5 }\nttk_mean = { max = 9 }\n";
     let tune = "[tune]\n'monsters.ogre.health' = { min = 100, max = 1e6, with = ['speed'] }\nmonsters.ogre.power = { min = 10, max = 1e5 }";

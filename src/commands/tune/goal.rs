@@ -29,10 +29,15 @@ const LEAST_PART: f64 = 1e-9;
 /// This stands in for the margin on the search's scale where the band has none.
 const USUAL_UNIT: f64 = 0.1;
 
-/// Whether to keep a margin from the ends of a band.
+/// A rough sample can show a rate to be far inside its band if a margin is at least so many of its fights.
+const FIGHTS_IN_A_MARGIN: f64 = 8.0;
+
+/// How far to keep from the ends of a band.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Clearance {
     Margin,
+    /// This is just far enough for the true value to be inside.
+    Noise,
     None,
 }
 
@@ -91,6 +96,14 @@ impl<'a> Goal<'a> {
         (low + self.margin..=high - self.margin).contains(&value)
     }
 
+    /// Whether so many fights could show the goal to be [far](GoalReading::is_far) inside its band, beyond doubt.
+    pub fn may_prove_far(&self, fights: u64) -> bool {
+        let (statistic, metric) = (self.check.statistic, &self.check.metric);
+        let is_open = self.ends.0.is_infinite() || self.ends.1.is_infinite();
+        let is_wide = self.margin * fights as f64 >= FIGHTS_IN_A_MARGIN;
+        statistic == Statistic::Value && metric.is_outcome_rate() && is_open && is_wide
+    }
+
     /// Reads the goal from a figure for each of the check's matchups in order, and says whether more
     /// fights could overturn the reading. `growth` is how many times larger the largest sample would be.
     pub fn read(&self, mut figures: &[&SampledMetric], growth: f64) -> (GoalReading, bool) {
@@ -119,7 +132,11 @@ impl<'a> Goal<'a> {
         let fine = (FINE_ENOUGH * cost).min(FINE_ENOUGH_FOR_MANY) * self.margin;
         let last_noise = noise.min(fine).max(noise / growth.sqrt()).max(FINE_ENOUGH * self.margin);
         let caution = (CAUTION * last_noise).min(MOST_CAUTION_MARGINS * self.margin);
-        let spare = if self.clearance == Clearance::Margin { self.margin + caution } else { 0.0 };
+        let spare = match self.clearance {
+            Clearance::Margin => self.margin + caution,
+            Clearance::Noise => caution,
+            Clearance::None => 0.0,
+        };
         let (low, high) = (self.ends.0 + spare, self.ends.1 - spare);
         let is_close = (estimate - low).abs().min((estimate - high).abs()) < CLEAR * noise;
         let limit = match statistic {

@@ -26,7 +26,9 @@ pub(super) use self::problem::Subproblem;
 use self::problem::{CLOSE_CALL_FIGHTS, Problem, positions_in};
 use self::sample::ROUGH_FIGHTS;
 pub(crate) use self::search::Direction;
-use self::search::{Candidate, Evaluator, Interruptible, Solver, binding_bounds, conflicts};
+use self::search::{
+    Candidate, Evaluator, Interruptible, Objective, Solver, binding_bounds, conflicts,
+};
 pub(crate) use self::sides::SharedSides;
 pub(super) use self::simulated::SimulatedObjective;
 use crate::commands::fault::{named_in, traced_in};
@@ -213,23 +215,34 @@ fn solve_subproblem(
     runner: &Runner,
 ) -> Interruptible<Solution> {
     let mut objective = SimulatedObjective::new(problem, part, runner, Clearance::Margin);
-    let axes: Vec<_> = part.variables.iter().map(|&variable| problem.axis(variable)).collect();
+    let mut axes = Vec::from_iter(part.variables.iter().map(|&variable| problem.axis(variable)));
     let (goals, seed) = (Vec::from_iter(0..part.checks.len()), problem.pinned.settings().seed);
     let mut solution = Solution::default();
-    let mut solver = Solver::new(Evaluator::new(&mut objective, &axes, &goals), seed);
-    let best = match solver.solve() {
-        Ok(Some(best)) => best,
-        Ok(None) => return Ok(solution),
-        Err(Interrupted::OnRequest) => {
-            let point =
-                solver.best_so_far().into_iter().flat_map(|best| axes.iter().zip(best.point));
-            let point = point.map(|(axis, value)| axis.snap(value, Roundness::Finest));
-            solution.numbers.extend(part.variables.iter().copied().zip(point));
-            return Ok(solution);
+    // Where the margins are out of reach, a second search gives them up, and moves the first one's answer least.
+    let mut is_last = false;
+    let best = loop {
+        let mut solver = Solver::new(Evaluator::new(&mut objective, &axes, &goals), seed);
+        let best = match solver.solve(is_last) {
+            Ok(Some(best)) => best,
+            Ok(None) => return Ok(solution),
+            Err(Interrupted::OnRequest) => {
+                let point =
+                    solver.best_so_far().into_iter().flat_map(|best| axes.iter().zip(best.point));
+                let point = point.map(|(axis, value)| axis.snap(value, Roundness::Finest));
+                solution.numbers.extend(part.variables.iter().copied().zip(point));
+                return Ok(solution);
+            }
+            Err(error) => return Err(error),
+        };
+        solution.numbers.extend(part.variables.iter().zip(&best.point));
+        axes = axes.iter().zip(&best.point).map(|(axis, &at)| axis.starting_at(at)).collect();
+        // Broad axes make a second search so costly that it is only for targets that are missed.
+        if is_last || best.is_met || best.holds() && objective.has_broad_axes() {
+            break best;
         }
-        Err(error) => return Err(error),
+        is_last = true;
+        objective.set_clearance(Clearance::Noise);
     };
-    solution.numbers.extend(part.variables.iter().zip(&best.point));
     let mut explain = |closest: &Candidate| {
         for (axis, side) in binding_bounds(Evaluator::new(&mut objective, &axes, &goals), closest)?
         {

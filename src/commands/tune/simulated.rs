@@ -92,6 +92,13 @@ impl<'a> SimulatedObjective<'a> {
         }
     }
 
+    /// The samples stay, since they do not depend on it.
+    pub fn set_clearance(&mut self, clearance: Clearance) {
+        for ((goal, _), &check) in self.goals.iter_mut().zip(&self.part.checks) {
+            *goal = Goal::new(&self.problem.checks[check], clearance);
+        }
+    }
+
     /// Builds the scenario with these axes at the point, and the others where the designer left them.
     fn scenario_at(&self, point: &[f64], axes: impl Iterator<Item = usize>) -> Option<Scenario> {
         let values = axes.flat_map(|axis| self.variable(axis).values(point[axis]));
@@ -205,6 +212,17 @@ impl Objective for SimulatedObjective<'_> {
             if self.has_broad_axes { BROAD_FIGHTS } else { (ROUGH_FIGHTS, PRECISE_FIGHTS) };
         let mut fights =
             if accuracy == Accuracy::Rough { rough } else { precise.min(self.most_fights) };
+        if fights > rough {
+            let goal_of = |&(trial, nth): &PendingGoal| trials[trial].goals[nth];
+            let may_be_far = |it: &PendingGoal| self.goals[goal_of(it)].0.may_prove_far(rough);
+            let first = Vec::from_iter(pending.iter().copied().filter(may_be_far));
+            self.play(trials, &first, rough)?;
+            for it @ (trial, nth) in first {
+                let answer = self.read_goal(goal_of(&it), &trials[trial].point, rough);
+                readings[trial][nth] = answer.map(|(reading, _)| reading).filter(|it| it.is_far());
+            }
+            pending.retain(|&(trial, nth)| readings[trial][nth].is_none());
+        }
         while !pending.is_empty() {
             self.play(trials, &pending, fights)?;
             pending.retain(|&(trial, nth)| {

@@ -3,8 +3,7 @@
 use super::BASELINE_RISK;
 use super::bounds::Significance;
 use super::sample::Measurement;
-use crate::engine::contract::Total;
-use crate::metrics::{Formula, Metric};
+use crate::metrics::Metric;
 use crate::scenario::{Baseline, RecordedMetric};
 use crate::stats::interval::Interval;
 
@@ -20,11 +19,8 @@ pub(super) fn narrowed(
     metric: &Metric,
     significance: Significance,
 ) -> RecordedMetric {
-    let is_outcome_rate = matches!(
-        metric.formula,
-        Formula::Quotient(count, Total::Fights) if count.is_outcome()
-    );
-    let Some(value) = row.value.filter(|_| is_outcome_rate && row.fights > 0) else { return row };
+    let is_counted = metric.is_outcome_rate() && row.fights > 0;
+    let Some(value) = row.value.filter(|_| is_counted) else { return row };
     // The value was rounded, which leaves the count in doubt by less than a millionth.
     let [fewest, most] = [1.0 - 1e-6, 1.0 + 1e-6].map(|factor| {
         let count = (value * factor * row.fights as f64).round() as u64;

@@ -30,6 +30,11 @@ impl SearchAxis {
         value.clamp(self.domain.min, self.domain.max)
     }
 
+    /// Gives the axis with its changes counted from this value.
+    pub fn starting_at(&self, origin: f64) -> Self {
+        Self { origin, ..self.clone() }
+    }
+
     pub fn start(&self) -> f64 {
         self.clamped(self.origin)
     }

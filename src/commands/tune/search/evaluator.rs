@@ -3,6 +3,9 @@
 use super::axis::SearchAxis;
 use super::objective::{Accuracy, GoalReading, Interruptible, Objective, SearchPoint, Trial};
 
+/// Beyond this many axes every descent is costly, and a scan or a random start of them all hardly ever gains.
+pub(super) const MANY_AXES: usize = 16;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
     pub point: SearchPoint,
@@ -42,6 +45,15 @@ pub(crate) struct AffectedGoals {
     pub readings: Vec<usize>,
 }
 
+impl AffectedGoals {
+    /// Keeps the goals whose position among the readings passes a test.
+    pub(super) fn only(&self, keeps: impl Fn(usize) -> bool) -> Self {
+        let all = self.goals.iter().copied().zip(self.readings.iter().copied());
+        let (goals, readings) = all.filter(|&(_, reading)| keeps(reading)).unzip();
+        Self { goals, readings }
+    }
+}
+
 /// An objective, narrowed to some of its goals.
 pub(crate) struct Evaluator<'a> {
     pub objective: &'a mut dyn Objective,
@@ -65,6 +77,10 @@ impl<'a> Evaluator<'a> {
         };
         let affected = (0..axes.len()).map(affected).collect();
         Self { objective, axes, affected, best: None, goals }
+    }
+
+    pub fn has_many_axes(&self) -> bool {
+        self.axes.len() > MANY_AXES
     }
 
     pub fn change(&self, point: &[f64]) -> f64 {

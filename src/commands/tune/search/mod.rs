@@ -13,6 +13,7 @@ mod range;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod trim;
 
 pub(crate) use axis::{Direction, SearchAxis};
 pub(crate) use evaluator::{Candidate, Evaluator};

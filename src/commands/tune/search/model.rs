@@ -41,8 +41,8 @@ pub(super) struct LinearModel<'a> {
 
 impl LinearModel<'_> {
     /// Solves as if values were continuous, then rounds the coarsest first, so that the finer ones
-    /// can make up for them.
-    pub fn best_point(&self) -> SearchPoint {
+    /// can make up for them. It gives the point, and the readings that it expects there.
+    pub fn best_point(&self) -> (SearchPoint, Vec<GoalReading>) {
         let mut program = self.program();
         program.iterate(FIRST_ITERATIONS);
         for _ in 0..MOST_ROUNDINGS {
@@ -123,7 +123,7 @@ impl LinearModel<'_> {
         }
     }
 
-    fn improved_by_single_steps(&self, mut point: SearchPoint) -> SearchPoint {
+    fn improved_by_single_steps(&self, mut point: SearchPoint) -> (SearchPoint, Vec<GoalReading>) {
         let mut readings = self.from.readings.clone();
         for (axis, &value) in point.iter().enumerate() {
             self.shift(&mut readings, axis, self.move_to(axis, value));
@@ -148,7 +148,7 @@ impl LinearModel<'_> {
                 }
             }
         }
-        point
+        (point, readings)
     }
 
     fn shift(&self, readings: &mut [GoalReading], axis: usize, moved: f64) {
@@ -194,32 +194,47 @@ impl ConvexProgram {
     /// Runs the primal-dual method of Chambolle and Pock, with their diagonal step sizes. It needs only
     /// the entries that are not zero, so it suits a roster of any size.
     fn iterate(&mut self, iterations: usize) {
-        let mut row_sizes = vec![f64::MIN_POSITIVE.sqrt(); self.rows.len()];
-        let mut column_sizes = vec![f64::MIN_POSITIVE.sqrt(); self.variables.len()];
-        for (variable, size) in self.variables.iter().zip(&mut column_sizes) {
+        // A variable that is fixed moves its rows once, and a row that no other moves is left out.
+        let mut scores = Vec::from_iter(self.rows.iter().map(|row| row.score));
+        let (mut free, mut row_sizes) = (Vec::new(), vec![0.0; self.rows.len()]);
+        for variable in &mut self.variables {
+            if variable.range.0 == variable.range.1 {
+                variable.at = variable.range.0;
+                variable.column.iter().for_each(|&(row, slope)| scores[row] += slope * variable.at);
+                continue;
+            }
+            let mut size = f64::MIN_POSITIVE.sqrt();
             for &(row, slope) in &variable.column {
                 row_sizes[row] += slope.abs();
-                *size += slope.abs();
+                size += slope.abs();
             }
+            free.push((variable, size.recip()));
         }
-        let mut predicted = vec![0.0; self.rows.len()];
+        let moving = row_sizes.into_iter().enumerate().filter(|&(_, size)| size > 0.0);
+        let step = |size: f64| (size + KNEE / PENALTY_WEIGHT).recip();
+        let moving = Vec::from_iter(moving.map(|(row, size)| (row, size, step(size))));
+        let mut predicted = scores.clone();
         for _ in 0..iterations {
-            predicted.iter_mut().zip(&self.rows).for_each(|(score, row)| *score = row.score);
-            for (variable, size) in self.variables.iter_mut().zip(&column_sizes) {
+            predicted.copy_from_slice(&scores);
+            for (variable, step) in &mut free {
                 let push: f64 =
                     variable.column.iter().map(|&(row, slope)| slope * self.rows[row].dual).sum();
-                let reach = variable.cost / size;
-                let away = beyond(variable.at - push / size - variable.origin, (-reach, reach));
+                let reach = variable.cost * *step;
+                let away = beyond(variable.at - push * *step - variable.origin, (-reach, reach));
                 let next = (variable.origin + away).max(variable.range.0).min(variable.range.1);
-                for &(row, slope) in &variable.column {
-                    predicted[row] += slope * (2.0 * next - variable.at);
+                let ahead = 2.0 * next - variable.at;
+                if ahead != 0.0 {
+                    variable
+                        .column
+                        .iter()
+                        .for_each(|&(row, slope)| predicted[row] += slope * ahead);
                 }
                 variable.at = next;
             }
-            for ((row, score), size) in self.rows.iter_mut().zip(&predicted).zip(&row_sizes) {
-                let miss = beyond(score + row.dual * size, row.aim);
-                row.dual =
-                    (miss / (size + KNEE / PENALTY_WEIGHT)).clamp(-PENALTY_WEIGHT, PENALTY_WEIGHT);
+            for &(at, size, step) in &moving {
+                let row = &mut self.rows[at];
+                let miss = beyond(predicted[at] + row.dual * size, row.aim);
+                row.dual = (miss * step).clamp(-PENALTY_WEIGHT, PENALTY_WEIGHT);
             }
         }
     }

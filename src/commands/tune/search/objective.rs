@@ -9,6 +9,9 @@ pub(super) const AIM_INSIDE: f64 = 0.25;
 /// are then shared out evenly, and a hopeless goal does not drag the others out of their bands.
 pub(super) const KNEE: f64 = 1.5;
 
+/// A goal is far from its limits when it lies so many margins inside them, as 1% does below a limit of 10%.
+const FAR: f64 = 20.0;
+
 /// A metric without a value is worse than any value.
 const UNDEFINED_PENALTY: f64 = 1e4;
 
@@ -71,11 +74,20 @@ pub(crate) enum ScoreLimit {
 impl GoalReading {
     /// A goal is met when it holds with a margin to spare.
     pub fn is_met(&self) -> bool {
+        self.is_inside_by(0.0)
+    }
+
+    /// Such a goal needs neither slopes nor precision.
+    pub fn is_far(&self) -> bool {
+        self.is_inside_by(FAR)
+    }
+
+    fn is_inside_by(&self, room: f64) -> bool {
         let (least, most) = self.extremes();
         self.is_defined
             && match self.limit {
-                ScoreLimit::Band { low, high } => low <= least && most <= high,
-                ScoreLimit::Spread(width) => most - least <= width,
+                ScoreLimit::Band { low, high } => low + room <= least && most <= high - room,
+                ScoreLimit::Spread(width) => most - least <= width - room,
             }
     }
 

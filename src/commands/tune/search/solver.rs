@@ -3,26 +3,39 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::axis::{Direction, SearchAxis};
+use super::axis::SearchAxis;
 use super::descent::Descent;
-use super::evaluator::{Candidate, Evaluator, moved};
+use super::evaluator::{Candidate, Evaluator, MANY_AXES, moved};
 use super::objective::{Accuracy, Interruptible, SearchPoint};
+use super::trim::trim;
 use crate::scenario::Roundness;
 
-const EXPLORE: Descent =
-    Descent { radius: 0.3, roundness: Roundness::Finest, accuracy: Accuracy::Rough };
+const EXPLORE: Descent = Descent {
+    radius: 0.3,
+    change_cost: 1.0,
+    roundness: Roundness::Finest,
+    accuracy: Accuracy::Rough,
+};
 const RESTART: Descent = Descent { radius: 0.15, ..EXPLORE };
 const REFINE: Descent = Descent { radius: 0.1, ..EXPLORE };
+/// Where goals cannot be met, this only rounds the closest point and corrects it for the luck of the rough sample.
+const SETTLE: Descent = Descent {
+    radius: 0.03,
+    change_cost: 0.1,
+    roundness: Roundness::ThreeDigits,
+    accuracy: Accuracy::Precise,
+};
 
 /// No restart is tried after this many rounds of combat, which take several seconds.
 const BUDGET: u64 = 600_000_000;
 /// Once the targets hold, the search for a wider margin gets the budget divided by this.
 const DIVISOR_FOR_MARGIN: u64 = 6;
 const MOST_RESTARTS: usize = 12;
-const MOST_FRUITLESS_RESTARTS: usize = 4;
 
+/// Of each pair, the second is for many axes.
+const MOST_FRUITLESS_RESTARTS: [usize; 2] = [4, 2];
+const STARTS_PER_SCAN: [usize; 2] = [2, 1];
 const SCAN_POINTS: usize = 24;
-const STARTS_PER_SCAN: usize = 2;
 
 /// Up to this many axes, it is cheap to look for a nearer answer than the first.
 const FEW_AXES: usize = 4;
@@ -39,21 +52,36 @@ impl<'a> Solver<'a> {
     }
 
     /// Finds the round values that meet the goals with the least change, or else come closest. It gives `None` if
-    /// no valid point was found.
-    pub fn solve(&mut self) -> Interruptible<Option<Candidate>> {
+    /// no valid point was found. Unless it `is_last`, a search of many axes that fails leaves precision to the next.
+    pub fn solve(&mut self, is_last: bool) -> Interruptible<Option<Candidate>> {
         let start = self.start();
+        let budget = BUDGET.saturating_sub(self.evaluator.objective.rounds_played());
         let mut best = self.evaluator.evaluate(start.clone(), Accuracy::Precise)?;
         if best.as_ref().is_some_and(|start| start.is_met) {
             return Ok(best);
         }
-        let Some(mut rough) = self.explore(start.clone(), BUDGET)? else { return Ok(best) };
+        let Some(mut rough) = self.explore(start.clone(), budget)? else { return Ok(best) };
         if rough.is_met && self.axes.len() <= FEW_AXES {
             rough = self.nearest_answer(&start, rough)?;
+        }
+        let has_many_axes = self.evaluator.has_many_axes();
+        if has_many_axes && !is_last && !rough.holds() {
+            let values = self.axes.iter().zip(&rough.point);
+            let round = values.map(|(axis, &at)| axis.snap(at, Roundness::ThreeDigits)).collect();
+            let round = self.evaluator.evaluate(round, Accuracy::Rough)?;
+            if round.as_ref().is_some_and(|round| !round.holds()) {
+                return Ok(round);
+            }
+        }
+        if has_many_axes && is_last && !rough.is_met {
+            let found = SETTLE.run(&mut self.evaluator, rough.point)?;
+            Candidate::keep_better(&mut best, found.as_ref());
+            return best.map(|best| trim(&mut self.evaluator, best, SETTLE.roundness)).transpose();
         }
         // A growth rate in steps of 0.05 would move the sixth level by a fifth.
         let too_round = usize::from(self.evaluator.objective.has_broad_axes());
         for roundness in Roundness::ANSWERS.into_iter().skip(too_round) {
-            let descent = Descent { radius: 0.1, roundness, accuracy: Accuracy::Precise };
+            let descent = Descent { roundness, accuracy: Accuracy::Precise, ..REFINE };
             let found = descent.run(&mut self.evaluator, rough.point.clone())?;
             Candidate::keep_better(&mut best, found.as_ref());
             let Some(best) = &best else { continue };
@@ -62,11 +90,12 @@ impl<'a> Solver<'a> {
                 roundness == Roundness::Fives && best.change > 1.3 * rough.change + 0.03;
             let is_as_close = !rough.is_met && best.penalty < 1.1 * rough.penalty + 0.1;
             // Many values make up for each other's rounding.
-            let is_fine_enough =
-                roundness > Roundness::Fives && best.holds() && self.axes.len() > FEW_AXES;
-            let is_last = if best.is_met { !is_wasteful } else { is_as_close || is_fine_enough };
-            if is_last || roundness == Roundness::Finest {
-                return self.trim(best.clone(), roundness).map(Some);
+            let has_enough =
+                has_many_axes && !rough.is_met || best.holds() && self.axes.len() > FEW_AXES;
+            let is_fine_enough = roundness > Roundness::Fives && has_enough;
+            let is_done = if best.is_met { !is_wasteful } else { is_as_close || is_fine_enough };
+            if is_done || roundness == Roundness::Finest {
+                return trim(&mut self.evaluator, best.clone(), roundness).map(Some);
             }
         }
         Ok(best)
@@ -86,19 +115,21 @@ impl<'a> Solver<'a> {
             _ => spent > budget,
         };
         let mut best = EXPLORE.run(&mut self.evaluator, start)?;
-        let mut fruitless = 0;
+        let (mut fruitless, size) = (0, usize::from(self.evaluator.has_many_axes()));
         for restart in 0..MOST_RESTARTS {
-            if fruitless == MOST_FRUITLESS_RESTARTS || is_done(&best, spent(self)) {
+            if fruitless == MOST_FRUITLESS_RESTARTS[size] || is_done(&best, spent(self)) {
                 break;
             }
             let before = best.as_ref().map_or(f64::INFINITY, |best| best.penalty);
             let starts = match &best {
-                Some(best) if restart % 2 == 0 => {
-                    self.minima(&best.point, &self.axes_of_misses(best))?
-                }
-                _ => self.random_starts(best.as_ref())?,
+                Some(best) => match self.axes_of_misses(best) {
+                    free if free.len() > MANY_AXES => break,
+                    free if restart % 2 == 0 => self.minima(&best.point, &free)?,
+                    free => self.random_starts(&best.point, &free)?,
+                },
+                None => self.random_starts(&self.start(), &Vec::from_iter(0..self.axes.len()))?,
             };
-            for start in starts.into_iter().take(STARTS_PER_SCAN) {
+            for start in starts.into_iter().take(STARTS_PER_SCAN[size]) {
                 if !is_done(&best, spent(self)) {
                     let found = RESTART.run(&mut self.evaluator, start.point)?;
                     Candidate::keep_better(&mut best, found.as_ref());
@@ -160,68 +191,14 @@ impl<'a> Solver<'a> {
         Ok(minima)
     }
 
-    /// Draws random values for the axes that affect a missed goal, and gives the points best first.
-    fn random_starts(&mut self, best: Option<&Candidate>) -> Interruptible<Vec<Candidate>> {
-        let (from, free) = match best {
-            Some(best) => (best.point.clone(), self.axes_of_misses(best)),
-            None => (self.start(), (0..self.axes.len()).collect()),
-        };
-        let mut points = vec![from; SCAN_POINTS];
+    /// Draws random values for these axes, and gives the points best first.
+    fn random_starts(&mut self, from: &[f64], free: &[usize]) -> Interruptible<Vec<Candidate>> {
+        let mut points = vec![from.to_vec(); SCAN_POINTS];
         for point in &mut points {
             free.iter().for_each(|&axis| point[axis] = self.axes[axis].across(self.rng.random()));
         }
         let mut found = self.evaluator.evaluate_all(points, Accuracy::Rough)?;
         found.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
         Ok(found)
-    }
-
-    /// Takes back each change that the goals can do without, and makes the rest smaller and rounder.
-    fn trim(&mut self, mut best: Candidate, roundness: Roundness) -> Interruptible<Candidate> {
-        let axes = self.axes;
-        let mut order: Vec<usize> = (0..axes.len()).collect();
-        let change = |&index: &usize| axes[index].change(best.point[index]);
-        order.sort_by(|a, b| change(a).total_cmp(&change(b)));
-        for &index in &order {
-            self.take_if_good(&mut best, index, axes[index].start())?;
-        }
-        for &index in &order {
-            let axis = &axes[index];
-            let back =
-                if axis.start() < best.point[index] { Direction::Down } else { Direction::Up };
-            for _ in 0..4 {
-                let nearer = axis.next(best.point[index], back, roundness);
-                if best.point[index] == axis.start()
-                    || !self.take_if_good(&mut best, index, nearer)?
-                {
-                    break;
-                }
-            }
-            let value = best.point[index];
-            let allowed = axis.change(value) * 1.15;
-            let is_rounder =
-                |&rounder: &_| rounder != roundness && axis.snap(value, rounder) != value;
-            'rounder: for rounder in Roundness::ALL.into_iter().take_while(is_rounder) {
-                for side in [back, back.other()] {
-                    let round = axis.next(value, side, rounder);
-                    if axis.change(round) <= allowed
-                        && self.take_if_good(&mut best, index, round)?
-                    {
-                        break 'rounder;
-                    }
-                }
-            }
-        }
-        Ok(best)
-    }
-
-    fn take_if_good(
-        &mut self,
-        best: &mut Candidate,
-        axis: usize,
-        value: f64,
-    ) -> Interruptible<bool> {
-        let found = self.evaluator.evaluate_moved(best, axis, value, Accuracy::Precise)?;
-        let found = found.filter(|found| found.is_met || found.beats(best));
-        Ok(found.map(|found| *best = found).is_some())
     }
 }

@@ -72,7 +72,7 @@ fn whole(origin: f64, min: f64, max: f64) -> SearchAxis {
 fn solve(axes: &[SearchAxis], curves: &[Curve]) -> Candidate {
     let mut objective = Curves::new(curves);
     let goals = objective.goals.clone();
-    Solver::new(Evaluator::new(&mut objective, axes, &goals), 1).solve().unwrap().unwrap()
+    Solver::new(Evaluator::new(&mut objective, axes, &goals), 1).solve(true).unwrap().unwrap()
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_search_that_is_stopped_has_its_best_so_far() {
     let mut objective = Curves { readings_left: 5, ..Curves::new(&[(|at| at[0], 800.0, 850.0)]) };
     let axes = [whole(420.0, 100.0, 900.0)];
     let mut solver = Solver::new(Evaluator::new(&mut objective, &axes, &[0]), 1);
-    assert!(solver.solve().is_err());
+    assert!(solver.solve(true).is_err());
     let best = solver.best_so_far().unwrap();
     assert!(best.point[0] > 420.0 && !best.holds(), "{best:?}");
 }
@@ -127,6 +127,14 @@ fn a_fine_value_makes_up_for_a_coarse_one() {
     let axes = [whole(5.0, 1.0, 20.0), whole(1000.0, 900.0, 1100.0)];
     let found = solve(&axes, &[(|at| 1.2_f64.powf(at[0] - 5.0) * at[1], 1545.0, 1565.0)]);
     assert!(found.is_met && found.point[0] == 7.0, "{found:?}");
+}
+
+#[test]
+fn many_values_that_cannot_meet_one_goal_still_meet_the_other() {
+    let axes = vec![whole(100.0, 50.0, 200.0); 20];
+    let found = solve(&axes, &[(|at| at[0], 300.0, 400.0), (|at| at[1], 120.0, 130.0)]);
+    assert!(found.point[0] == 200.0 && found.readings[1].is_met(), "{found:?}");
+    assert_eq!(found.point[2..], [100.0; 18]);
 }
 
 #[test]
