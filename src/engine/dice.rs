@@ -99,7 +99,7 @@ pub(crate) struct Roll<S: Simd> {
 impl<S: Simd> Roll<S> {
     /// The roll spans all of `i32`, because only signed lanes compare and convert in one instruction before AVX-512.
     #[inline(always)]
-    fn value(self) -> Ints<S> {
+    pub fn value(self) -> Ints<S> {
         (self.draw * self.multiplier).cast_signed()
     }
 

@@ -2,11 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::{At, Column, Ints, Mask, Side, Wave};
+use super::{At, BlowCredit, Column, Ints, Side, Wave};
 
 /// The health that is left after taking `amounts`. It is never below 0.
 #[inline(always)]
-pub(crate) fn damaged<S: Simd>(health: Ints<S>, amounts: Ints<S>) -> Ints<S> {
+fn damaged<S: Simd>(health: Ints<S>, amounts: Ints<S>) -> Ints<S> {
     health - amounts.min(health)
 }
 
@@ -34,16 +34,17 @@ impl Health {
         health - left
     }
 
-    /// Deals the other side's blows, and returns the health removed. `sampled` is [`Wave::is_sampled`], read before
-    /// the loop. `SMALL` promises that the health and the amounts fit 16 bits, which saves an instruction.
+    /// Deals the other side's blows, and returns the health removed. `missed` is negative where none has landed, and 0
+    /// elsewhere. `SMALL` promises that the health and the amounts fit
+    /// 16 bits, which saves an instruction.
     #[inline(always)]
     pub fn take_blows<S: Simd, const SMALL: bool>(
         self,
         wave: &mut Wave<'_, S>,
         at: At,
-        landed: Mask<S>,
+        missed: Ints<S>,
         amounts: Ints<S>,
-        sampled: bool,
+        credit: &mut BlowCredit,
     ) -> Ints<S> {
         let health = wave.get(self.column, at);
         let left = if SMALL {
@@ -52,9 +53,7 @@ impl Health {
             damaged::<S>(health, amounts)
         };
         wave.set(self.column, at, left);
-        if sampled {
-            wave.sample_blows(self.side.other(), landed, amounts);
-        }
+        credit.add(wave, [amounts, missed, health]);
         health - left
     }
 

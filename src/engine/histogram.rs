@@ -1,5 +1,11 @@
 //! Counts of whole numbers in a fixed amount of memory.
 
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
+
+use super::simd::with_simd;
+use super::{At, Block, ByteBlock, Cells, Ints, LARGEST_BLOCK};
+
 const BINS: usize = 128;
 
 /// At most 128 adjoining bins, of the smallest power-of-two width at which they cover every value.
@@ -42,34 +48,43 @@ impl Histogram {
         }
     }
 
-    /// Does the same for values of which none is negative. It is faster, since the bins mostly cover them already.
-    pub(super) fn add_lanes(&mut self, lanes: &[i32]) {
-        let [low, high] = self.extent.unwrap_or([1, 0]).map(|it| it.min(i32::MAX as u64) as i32);
-        let sign = |all, it: &i32| all | it.wrapping_sub(low) | high.wrapping_sub(*it);
-        let values = lanes.iter().map(|value| value.cast_unsigned().into());
-        if lanes.iter().fold(0, sign) < 0 {
-            self.add_all(values);
-        } else {
-            self.count(values.map(|value| (value, 1)));
+    /// Does the same faster for the first lanes of a column, and passes over the negative ones. It may change the others.
+    pub(super) fn add_lanes(&mut self, level: Level, lanes: &mut Cells, len: usize) {
+        lanes.0[len..len + LARGEST_BLOCK].fill(-1);
+        let mut bins = Cells::default();
+        with_simd!(level, simd => simd.vectorize(
+            #[inline(always)]
+            || self.find_bins(simd, lanes, len, &mut bins)
+        ));
+        // With four counts for each bin, a run of one value does not wait for its own last count.
+        let mut counts = [[0_u32; 2 * BINS]; 4];
+        for four in bins.0[..len.next_multiple_of(4)].as_chunks::<4>().0 {
+            for (counts, bin) in counts.iter_mut().zip(four) {
+                let count = &mut counts[usize::from(bin.cast_unsigned())];
+                *count = count.wrapping_add(1);
+            }
+        }
+        for (bin, count) in self.counts.iter_mut().enumerate() {
+            *count += u64::from(counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin]);
         }
     }
 
-    /// Adds the values that are not 0, without a branch on which they are, and returns their count, their sum and the
-    /// sum of their squares, which may wrap.
+    /// Widens the bins for the lanes, and gives each its own. A negative lane gets a negative bin.
     #[inline(always)]
-    pub(super) fn add_nonzero(&mut self, values: impl Iterator<Item = u64> + Clone) -> [u64; 3] {
-        let (mut count, mut sum, mut squares, mut below_low, mut high) = (0, 0, 0, u64::MAX, 0);
-        for value in values.clone() {
-            (count, sum) = (count + u64::from(value != 0), sum + value);
-            squares = (value * value).wrapping_add(squares);
-            // Taking 1 from 0 wraps round, so that it is never the lowest.
-            (below_low, high) = (below_low.min(value.wrapping_sub(1)), high.max(value));
+    fn find_bins<S: Simd>(&mut self, simd: S, lanes: &Cells, len: usize, bins: &mut Cells<i8>) {
+        let (mut low, mut high) = (S::u32s::splat(simd, u32::MAX), Ints::<S>::splat(simd, -1));
+        for at in At::all::<S>(len) {
+            let values = lanes.get(simd, at);
+            (low, high) = (low.min(values.cast_unsigned()), high.max(values));
         }
-        if count > 0 {
-            self.cover([below_low + 1, high], 0);
-            self.count(values.map(|value| (value, u64::from(value != 0))));
+        if let Ok(high) = high.reduce_max().try_into() {
+            self.cover([low.reduce_min().into(), high], 0);
         }
-        [count, sum, squares]
+        let (shift, kept) =
+            (self.width_log2.min(31), Block::splat(simd, i32::MIN | (BINS as i32 - 1)));
+        for lane in (0..len).step_by(ByteBlock::<S>::LEN) {
+            (Block::load(simd, lanes, lane) >> shift & kept).to::<i8>().store(bins, lane);
+        }
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -155,6 +170,7 @@ impl Histogram {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::SimdLevel;
 
     fn of(values: &[u64]) -> Histogram {
         let mut histogram = Histogram::empty();
@@ -192,9 +208,23 @@ mod tests {
     }
 
     #[test]
-    fn zeros_that_are_left_out_do_not_widen_the_bins() {
-        let mut histogram = Histogram::empty();
-        assert_eq!(histogram.add_nonzero([0, 9000, 0, 9001].into_iter()), [2, 18_001, 162_018_001]);
-        assert_eq!(histogram, of(&[9000, 9001]));
+    fn lanes_are_counted_as_single_values_are_and_negative_ones_are_left_out() {
+        for level in SimdLevel::available() {
+            let (mut by_lanes, mut plainly) = (Histogram::empty(), Histogram::empty());
+            for (len, low, step) in [
+                (0, 0, 0),
+                (1, -1, 0),
+                (5, 9000, 1),
+                (1024, 9003, 0),
+                (777, -40, 13),
+                (2, 0, i32::MAX),
+            ] {
+                let mut lanes = Cells::ZERO;
+                (0..len).for_each(|lane| lanes.0[lane] = low + lane as i32 * step);
+                plainly.add_all(lanes.0[..len].iter().filter_map(|&it| u64::try_from(it).ok()));
+                by_lanes.add_lanes(level.detect().unwrap(), &mut lanes, len);
+                assert_eq!(by_lanes, plainly, "{len} lanes with {}", level.name());
+            }
+        }
     }
 }

@@ -13,17 +13,18 @@ use super::{AfterFight, Event, FailedFight, Fight, Interrupted, Layout, Observer
 /// Is told of the events of the only fight of a wave.
 pub(super) type Watcher<'a> = dyn FnMut(Event) + 'a;
 
-/// Every [`Fight`] implements it. An error names the first fight of the wave, which need not be the one that failed.
+/// Every [`Fight`] implements it. An error names the first fight of the batch, which need not be the one that failed.
 pub(crate) trait Kernel: Send + Sync {
     fn layout(&self) -> &Layout;
 
-    /// Plays the fights to their ends, from the columns as they are.
+    /// Plays the fights from the columns as they are, and returns where it stopped.
     fn play_fights(
         &self,
         data: WaveData<'_>,
         batch: &Batch<'_>,
+        pause: Pause,
         watcher: Option<&mut Watcher<'_>>,
-    ) -> Result<(), Interrupted>;
+    ) -> Result<Pause, Interrupted>;
 
     fn play_after_fights(
         &self,
@@ -38,8 +39,20 @@ pub(crate) trait Kernel: Send + Sync {
 pub(crate) struct WaveData<'a> {
     pub(super) columns: &'a mut [Cells],
     pub(super) recorder: &'a mut Recorder,
-    pub(super) first_fight: u64,
     pub(super) live: usize,
+    /// The fights have played so many rounds.
+    pub(super) round: u32,
+}
+
+/// A wave stops after this round, or once it has no more than these fights left.
+#[derive(Clone, Copy)]
+pub(crate) struct Pause {
+    pub(super) round: u32,
+    pub(super) fights: usize,
+}
+
+impl Pause {
+    pub(super) const NEVER: Self = Self { round: u32::MAX, fights: 0 };
 }
 
 impl<F: Fight> Kernel for F {
@@ -51,15 +64,16 @@ impl<F: Fight> Kernel for F {
         &self,
         data: WaveData<'_>,
         batch: &Batch<'_>,
+        pause: Pause,
         watcher: Option<&mut Watcher<'_>>,
-    ) -> Result<(), Interrupted> {
+    ) -> Result<Pause, Interrupted> {
         if let Some(watcher) = watcher {
             let mut observer: &mut dyn FnMut(Event) = watcher;
-            return play_rounds(Fallback::new(), self, data, batch, &mut observer);
+            return play_rounds(Fallback::new(), self, data, batch, pause, &mut observer);
         }
         with_simd!(batch.level, simd => simd.vectorize(
             #[inline(always)]
-            || play_rounds(simd, self, data, batch, &mut NoObserver)
+            || play_rounds(simd, self, data, batch, pause, &mut NoObserver)
         ))
     }
 
@@ -87,20 +101,23 @@ fn play_rounds<S: Simd, O: Observer>(
     fight: &impl Fight,
     data: WaveData<'_>,
     batch: &Batch<'_>,
+    pause: Pause,
     observer: &mut O,
-) -> Result<(), Interrupted> {
-    let (layout, first_fight) = (Fight::layout(fight), data.first_fight);
-    let last_round = if layout.stalemate && !O::WATCHING { 1 } else { batch.settings.max_rounds };
+) -> Result<Pause, Interrupted> {
+    let (layout, max_rounds) = (Fight::layout(fight), batch.settings.max_rounds);
+    let last_round = if layout.stalemate && !O::WATCHING { 1 } else { max_rounds };
     let (mut wave, mut ended) = (Wave::new(simd, layout, data, last_round), Cells::ZERO);
-    while !wave.is_over() && wave.round() < last_round {
+    while wave.fights() > pause.fights && wave.round() < last_round.min(pause.round) {
         batch.control.check()?;
         wave.begin_round();
         fight.round(&mut wave, observer);
-        check_rules(&mut wave, batch, first_fight)?;
+        check_rules(&mut wave, batch)?;
         wave.end_round(&mut ended);
     }
-    wave.time_out();
-    Ok(())
+    if wave.is_last_round() {
+        wave.time_out(max_rounds);
+    }
+    Ok(Pause { round: wave.round(), fights: wave.fights() })
 }
 
 #[inline(always)]
@@ -112,20 +129,15 @@ fn play_after<S: Simd, O: Observer>(
     batch: &Batch<'_>,
     observer: &mut O,
 ) -> Result<(), Interrupted> {
-    let first_fight = data.first_fight;
     let mut wave = Wave::new(simd, Fight::layout(fight), data, batch.settings.max_rounds);
     fight.after_fight(after, &mut wave, observer);
-    check_rules(&mut wave, batch, first_fight)
+    check_rules(&mut wave, batch)
 }
 
 #[inline(always)]
-fn check_rules<S: Simd>(
-    wave: &mut Wave<'_, S>,
-    batch: &Batch<'_>,
-    fight: u64,
-) -> Result<(), Interrupted> {
+fn check_rules<S: Simd>(wave: &mut Wave<'_, S>, batch: &Batch<'_>) -> Result<(), Interrupted> {
     let Some(error) = wave.take_error() else { return Ok(()) };
-    let (seed, round) = (batch.settings.seed, wave.round());
+    let (seed, fight, round) = (batch.settings.seed, batch.fights.start, wave.round());
     let failed = FailedFight { error, seed, fight, round, in_attempt: None, matchup: None };
     Err(Interrupted::ByError(Box::new(failed)))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Counter, Health, MAX_MEMBERS, Side};
+use super::{Counter, FightOutcome, Health, MAX_MEMBERS, Side};
 
 /// One 32-bit value for each fight of a wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +56,14 @@ pub(super) struct WinScore {
 impl WinScore {
     const MOST_KNOWN: u64 = 1024;
 
-    /// A fight that was not won scores 0.
-    #[inline(always)]
-    pub fn of(&self, value: u64, is_won: bool) -> u64 {
-        let score = self.known.get(value as usize).copied().unwrap_or_else(|| (self.score)(value));
-        score * u64::from(is_won)
+    /// Takes each fight's last value, and the code of its outcome.
+    pub fn sum(&self, values: &[i32], outcomes: &[i32]) -> u128 {
+        let score = |(&value, &code): (&i32, &i32)| {
+            let known = self.known.get(value as usize).copied();
+            let score = known.unwrap_or_else(|| (self.score)(value as u64));
+            u128::from(score * u64::from(code == FightOutcome::Win.code()))
+        };
+        values.iter().zip(outcomes).map(score).sum()
     }
 }
 
@@ -274,6 +277,17 @@ impl Layout {
         HERO_HEALTH.0 + self.starts.len()
     }
 
+    /// A wave whose fights must be known by their numbers has those in a column after the layout's.
+    pub(super) fn numbers(&self) -> Column {
+        Column(self.columns())
+    }
+
+    /// Lists those of a wave's columns that stay with their fight, in order. It has so many in all.
+    pub(super) fn lasting(&self, columns: usize) -> impl Iterator<Item = usize> {
+        let kept = self.kept.iter().map(|column| column.0);
+        (GENERATOR[0].0..HERO_HEALTH.0 + 2).chain(kept).chain(self.columns()..columns)
+    }
+
     pub(super) fn full_healths(&self) -> impl Iterator<Item = u32> {
         self.starts[..self.fighters].iter().map(|health| health.cast_unsigned())
     }
@@ -287,11 +301,6 @@ impl Layout {
     pub(super) fn highest_health(&self, fighter: usize) -> u64 {
         let fixed = self.starts[fighter].cast_unsigned();
         self.maximums[fighter].map_or(fixed, |(_, highest)| highest.max(fixed)).into()
-    }
-
-    /// Columns and weights that add up to all the health that a side has regained.
-    pub(super) fn regained_terms(&self, side: Side) -> impl Iterator<Item = (Column, i64)> {
-        self.regained[side as usize].into_iter().flat_map(|[low, high]| [(low, 1), (high, 1 << 31)])
     }
 
     /// The most health that each [`Side`] can have.

@@ -5,6 +5,7 @@
 
 mod actions;
 mod attempts;
+mod blocks;
 pub(crate) mod contract;
 mod dice;
 mod error;
@@ -27,15 +28,18 @@ mod simulation;
 mod tally;
 mod wave;
 
-pub(crate) use actions::{ActionSums, ActionTally, ActionTotals, Actor, HealthSnapshot};
+pub(crate) use actions::{
+    ActionSums, ActionTally, ActionTotals, Actor, BlowCredit, HealthSnapshot,
+};
 pub(crate) use attempts::{
     AfterFight, AfterStep, AttemptBounds, AttemptTally, CompiledAttempt, CompiledLineUp, StageTally,
 };
+pub(crate) use blocks::{Block, ByteBlock, LARGEST_BLOCK, Lane};
 pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, Roll, SHARED_BITS};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use fight_dice::FightDice;
 pub use generator::fold_random_words;
-pub(crate) use health::{Health, damaged};
+pub(crate) use health::Health;
 pub use histogram::Bin;
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{
@@ -53,7 +57,7 @@ pub(crate) use tally::{
     Counter, Endings, FightOutcome, FightRecord, HealthSums, MemberTally, MemberTotal, Side,
     SideTally, Tally,
 };
-pub(crate) use wave::{At, Blows, Cells, Wave};
+pub(crate) use wave::{At, Blows, Cells, WAVE_FIGHTS, Wave};
 
 /// The most health, and the largest blow. It leaves a 32-bit lane its sign bit.
 pub(crate) const MAX_HEALTH: u32 = 2_000_000_000;

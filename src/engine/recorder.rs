@@ -1,46 +1,50 @@
 //! Adds ended fights and sampled blows to a tally.
 
 mod ended;
-mod swapped;
+mod results;
 
-use fearless_simd::Simd;
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
 
-use self::ended::Ended;
-pub(super) use self::swapped::FoeEndings;
+pub(super) use self::ended::EndedFights;
+pub(super) use self::results::{Amount, FightResults, ResultBuffers, ResultSettings};
 use super::actions::ActionLog;
-use super::simulation::Batch;
+use super::simulation::{Batch, Played, Purpose};
 use super::wave::{Cells, Columns, WAVE_FIGHTS};
-use super::{
-    Column, FightRecord, Histogram, Ints, Layout, Mask, RuntimeError, Side, SideTally, Tally,
-};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
-    /// The fight came to an end in this round.
-    Decided(u32),
-    TimedOut,
-}
+use super::{At, Column, Histogram, LARGEST_BLOCK, Layout, RuntimeError, Side, SideTally, Tally};
 
 pub(super) struct Recorder {
-    pub tally: Tally,
-    pub records: Option<Vec<FightRecord>>,
+    pub played: Played,
     pub error: Option<RuntimeError>,
-    /// While fights of attempts are played, these columns take their last values, in place of the tally.
-    pub finals: Columns,
-    /// With this, the results end up as those of the side in the foe's seat.
-    pub swapped: Option<FoeEndings>,
-    /// These are the [`Layout::finals`] of the line-up that is played.
-    pub final_columns: Vec<Column>,
     pub actions: ActionLog,
-    sampling: bool,
+    pub destination: Destination,
+    pub noted: NotedBlows,
+    own_seat: Side,
+    is_sampling: bool,
+    level: Level,
     /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
     blows: [(Cells, usize); 2],
-    buffers: ended::Buffers,
+}
+
+/// The blows of one pass over a credited wave. They are counted after it, so that its loop keeps its registers.
+#[derive(Default)]
+pub(super) struct NotedBlows {
+    /// These are negative where no blow has landed.
+    pub amounts: Cells,
+    /// This is the target's health before the blow.
+    pub healths: Cells,
+}
+
+/// Where the last values of the fights go.
+pub(super) enum Destination {
+    Nowhere,
+    Tally(Box<EndedFights>),
+    /// For an attempt, each fight's values in some columns go to the lane in which it began.
+    Finals(Columns, Vec<Column>),
 }
 
 impl Recorder {
-    pub fn new(layout: &Layout, max_rounds: u32, keep_records: bool) -> Self {
-        let full_health = layout.full_health_by_side();
+    pub fn new(layout: &Layout, batch: &Batch<'_>) -> Self {
         let sides = Side::BOTH.map(|side| SideTally {
             attempts: 0,
             hits: 0,
@@ -51,7 +55,7 @@ impl Recorder {
             survivors: Some(0),
             health: Some(Default::default()),
             members: if layout.tallies_members() {
-                vec![Default::default(); layout.members(side).len()]
+                vec![Default::default(); layout.members(side.seen_from(batch.own_seat)).len()]
             } else {
                 Vec::new()
             },
@@ -59,8 +63,8 @@ impl Recorder {
         let tally = Tally {
             endings: Vec::new(),
             timeouts: 0,
-            max_rounds,
-            full_health: full_health[Side::Hero as usize],
+            max_rounds: batch.settings.max_rounds,
+            full_health: layout.full_health_by_side()[batch.own_seat as usize],
             full_health_shortfall: 0,
             health_left: Histogram::empty(),
             health_left_total: 0,
@@ -69,114 +73,114 @@ impl Recorder {
             actions: Default::default(),
             attempts: None,
         };
+        let is_sampling = batch.purpose == Purpose::Sample;
+        let outcomes = vec![0; if is_sampling { batch.len() } else { 0 }];
         Self {
-            tally,
-            records: keep_records.then(Vec::new),
+            played: Played { tally, records: Vec::new(), outcomes },
             error: None,
-            finals: Columns::default(),
-            swapped: None,
-            final_columns: Vec::new(),
-            actions: ActionLog::default(),
-            sampling: false,
-            buffers: Default::default(),
+            actions: ActionLog::new(matches!(batch.purpose, Purpose::Sample | Purpose::Repeat(_))),
+            destination: Destination::Nowhere,
+            noted: NotedBlows::default(),
+            own_seat: batch.own_seat,
+            is_sampling,
+            level: batch.level,
             blows: [const { (Cells::ZERO, 0) }; 2],
         }
     }
 
+    /// Gives the totals of the side in a seat.
     #[inline(always)]
-    pub fn is_sampling(&self) -> bool {
-        self.sampling
-    }
-
-    /// Fights that are repeated are only credited.
-    pub fn set_sampling(&mut self, sampling: bool, batch: &Batch<'_>) {
-        self.actions.is_open = sampling;
-        let sampling = sampling && batch.repeats.is_none();
-        if self.sampling != sampling {
-            Side::BOTH.into_iter().for_each(|side| self.count_blows(side));
-            self.sampling = sampling;
-        }
+    pub fn side(&mut self, seat: Side) -> &mut SideTally {
+        &mut self.played.tally.sides[seat.seen_from(self.own_seat) as usize]
     }
 
     #[inline(always)]
-    pub fn sample_blows<S: Simd>(&mut self, side: Side, landed: Mask<S>, amounts: Ints<S>) {
-        let (cells, len) = &mut self.blows[side as usize];
-        // The remainder removes a bounds check, across which the compiler would pack the mask.
-        *len = cells.append::<S>(*len % WAVE_FIGHTS, landed, amounts);
-        if *len >= WAVE_FIGHTS {
-            self.count_blows(side);
-        }
+    pub fn is_sampling(&self) -> bool {
+        self.is_sampling
     }
 
+    /// Takes so many lanes of the noted blows into a side's histogram, if the fights are sampled.
+    pub fn sample_blows<S: Simd>(&mut self, simd: S, side: Side, lanes: usize) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut len = self.blows[side as usize].1;
+                for at in At::all::<S>(if self.is_sampling { lanes } else { 0 }) {
+                    let (amounts, cells) =
+                        (self.noted.amounts.get(simd, at), &mut self.blows[side as usize].0);
+                    // The remainder removes a bounds check, across which the compiler would pack the mask.
+                    len = cells.append::<S>(len % WAVE_FIGHTS, amounts.simd_gt(-1), amounts);
+                    if len >= WAVE_FIGHTS {
+                        len = self.count_blows(side, len);
+                    }
+                }
+                self.blows[side as usize].1 = len;
+            },
+        );
+    }
+
+    /// Counts up to a column's worth, and returns how many are left.
     #[cold]
-    fn count_blows(&mut self, side: Side) {
-        let (cells, len) = &mut self.blows[side as usize];
-        let blows = &cells.0[..std::mem::take(len)];
-        if self.sampling {
-            self.tally.sides[side as usize].damage_per_hit.add_lanes(blows);
-        }
+    fn count_blows(&mut self, side: Side, len: usize) -> usize {
+        let (cells, counted) = (&mut self.blows[side as usize].0, WAVE_FIGHTS.min(len));
+        let tally = &mut self.played.tally.sides[side.seen_from(self.own_seat) as usize];
+        let overhang: [i32; LARGEST_BLOCK] = *cells.0.last_chunk().expect("a column has one");
+        tally.damage_per_hit.add_lanes(self.level, cells, counted);
+        cells.0[..LARGEST_BLOCK].copy_from_slice(&overhang);
+        len - counted
     }
 
-    /// Records the fights in the given lanes.
-    pub fn record(
-        &mut self,
-        layout: &Layout,
-        columns: &[Cells],
-        first_fight: u64,
-        lanes: &[i32],
-        ending: Ending,
-    ) {
-        if !self.finals.is_empty() {
-            return self.keep_finals(layout, columns, lanes, ending);
-        }
-        self.swapped.iter_mut().for_each(|foe| foe.add(layout, columns, lanes, ending));
-        let (fights, tally, buffers) =
-            (Ended { layout, columns, lanes, ending }, &mut self.tally, &mut self.buffers);
-        fights.add_to(tally, buffers);
-        if self.sampling || self.records.is_some() {
-            fights.find_damage(buffers);
-        }
-        if self.sampling {
-            for (side, damage) in tally.sides.iter_mut().zip(&buffers.damage) {
-                side.damage_per_fight.add_all(damage.iter().copied());
+    /// Records the fights in the given lanes, which have played so many rounds.
+    pub fn record(&mut self, layout: &Layout, columns: &[Cells], lanes: &[i32], rounds: u32) {
+        match &mut self.destination {
+            Destination::Nowhere => {}
+            Destination::Tally(ended) => {
+                ended.add(layout, columns, lanes, rounds, &mut self.played)
+            }
+            Destination::Finals(finals, kept) => {
+                keep_finals(layout, columns, lanes, rounds, (finals, kept))
             }
         }
-        if let Some(records) = &mut self.records {
-            fights.list(records, first_fight, tally.max_rounds, buffers);
-        }
     }
 
-    /// Puts each fight's last values in the lane in which it began, and its rounds in the column after the layout's.
-    #[inline(never)]
-    fn keep_finals(&mut self, layout: &Layout, columns: &[Cells], lanes: &[i32], ending: Ending) {
-        let numbers = &columns[layout.columns()].0;
-        let lanes = lanes.iter().map(|&lane| lane as usize % WAVE_FIGHTS);
-        let moves = lanes.map(|lane| (lane, numbers[lane] as usize % WAVE_FIGHTS));
-        let round = match ending {
-            Ending::Decided(round) => round,
-            Ending::TimedOut => self.tally.max_rounds,
-        };
-        // What every fight has goes together, so that its lane is looked up once.
-        let [first, second] = [0, 1].map(|fighter| layout.health(fighter).0);
-        let common = self.finals.get_disjoint_mut([first, second, layout.columns()]);
-        let [first_healths, second_healths, rounds] = common.expect("two healths and the rounds");
-        let healths = [&columns[first].0, &columns[second].0];
-        for (from, to) in moves.clone() {
-            first_healths.0[to] = healths[0][from];
-            second_healths.0[to] = healths[1][from];
-            rounds.0[to] = round.cast_signed();
+    pub fn finish(mut self, layout: &Layout) -> Played {
+        if self.is_sampling {
+            Side::BOTH
+                .into_iter()
+                .for_each(|side| _ = self.count_blows(side, self.blows[side as usize].1));
         }
-        for column in self.final_columns.iter().filter(|it| ![first, second].contains(&it.0)) {
-            let (cells, finals) = (&columns[column.0].0, &mut self.finals[column.0].0);
-            moves.clone().for_each(|(from, to)| finals[to] = cells[from]);
+        if let Destination::Tally(ended) = &mut self.destination {
+            ended.add_to_tally(layout, &mut self.played);
         }
+        self.played.tally.actions = self.actions.finish();
+        self.played
     }
+}
 
-    pub fn finish(mut self) -> (Tally, Vec<FightRecord>) {
-        Side::BOTH.into_iter().for_each(|side| self.count_blows(side));
-        self.tally.actions = self.actions.finish();
-        let mut records = self.records.unwrap_or_default();
-        self.swapped.into_iter().for_each(|foe| foe.exchange_sides(&mut self.tally, &mut records));
-        (self.tally, records)
+/// Puts each fight's last values in the lane in which it began, and its rounds in the column after the layout's.
+#[inline(never)]
+fn keep_finals(
+    layout: &Layout,
+    columns: &[Cells],
+    lanes: &[i32],
+    round: u32,
+    (finals, kept): (&mut [Cells], &[Column]),
+) {
+    let numbers = &columns[layout.numbers().0].0;
+    let lanes = lanes.iter().map(|&lane| lane as usize % WAVE_FIGHTS);
+    let moves = lanes.map(|lane| (lane, numbers[lane] as usize % WAVE_FIGHTS));
+    // What every fight has goes together, so that its lane is looked up once.
+    let [first, second] = [0, 1].map(|fighter| layout.health(fighter).0);
+    let common = finals.get_disjoint_mut([first, second, layout.columns()]);
+    let [first_healths, second_healths, rounds] = common.expect("two healths and the rounds");
+    let healths = [&columns[first].0, &columns[second].0];
+    for (from, to) in moves.clone() {
+        first_healths.0[to] = healths[0][from];
+        second_healths.0[to] = healths[1][from];
+        rounds.0[to] = round.cast_signed();
+    }
+    for column in kept.iter().filter(|it| ![first, second].contains(&it.0)) {
+        let (cells, finals) = (&columns[column.0].0, &mut finals[column.0].0);
+        moves.clone().for_each(|(from, to)| finals[to] = cells[from]);
     }
 }

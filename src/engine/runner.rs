@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use fearless_simd::Level;
 
 use super::actions::play_with_actions;
-use super::simulation::Batch;
-use super::{FightRecord, Interrupted, SimdLevel, Simulation, Tally};
+use super::simulation::{Batch, Purpose};
+use super::{FightRecord, Interrupted, Side, SimdLevel, Simulation, Tally};
 
 /// The most fights that one thread takes at a time.
 const BATCH_FIGHTS: u64 = 16_384;
@@ -132,8 +132,8 @@ impl Runner {
         fights: Range<u64>,
     ) -> Result<Vec<FightRecord>, Interrupted> {
         let play = |batch: &Batch<'_>| {
-            let mut records = Vec::new();
-            simulation.play(batch, Some(&mut records))?;
+            let batch = Batch { fights: batch.fights.clone(), purpose: Purpose::Records, ..*batch };
+            let mut records = simulation.play(&batch)?.records;
             records.sort_unstable_by_key(|record| record.fight);
             Ok(records)
         };
@@ -178,8 +178,8 @@ impl Runner {
             return play(&Batch {
                 settings,
                 fights,
-                is_swapped: false,
-                repeats: None,
+                own_seat: Side::Hero,
+                purpose: Purpose::Tally,
                 level,
                 control,
             })

@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use super::contract::{CompiledMatchup, ExplanationSection, Game, Ratio, Setup, Total, Warning};
 use super::kernel::Kernel;
-use super::simulation::Batch;
+use super::simulation::{Batch, Played, Purpose};
 use super::{
-    Actor, Control, Counter, Effect, Event, Extremes, FightRecord, FightSettings, Interrupted,
-    ReplayedFight, Side, Simulation, Tally,
+    Actor, Control, Counter, Effect, Event, Extremes, FightSettings, Interrupted, ReplayedFight,
+    Side, Simulation,
 };
 
 /// These are the first bits of the fraction of √2, so that no seed that anybody picks has another's swapped fights.
@@ -67,31 +67,22 @@ impl BothSeats {
     }
 
     /// Plays those of a batch's fights that have this seating.
-    fn play_seating(
-        &self,
-        seating: u64,
-        batch: &Batch<'_>,
-        records: Option<&mut Vec<FightRecord>>,
-    ) -> Result<Tally, Interrupted> {
+    fn play_seating(&self, seating: u64, batch: &Batch<'_>) -> Result<Played, Interrupted> {
         let Range { start, end } = batch.fights;
         let fights = among_first(start, seating)..among_first(end, seating);
-        let repeats = batch.repeats.map(|offsets| {
+        let (mut purpose, repeats) = (batch.purpose, &mut Vec::new());
+        if let Purpose::Repeat(offsets) = purpose {
             let own = offsets.iter().map(|&it| start + it as u64).filter(|it| it % 2 == seating);
-            Vec::from_iter(own.map(|fight| (fight / 2 - fights.start) as i32))
-        });
-        let part = Batch {
-            settings: settings_of(seating, batch.settings),
-            fights,
-            repeats: repeats.as_deref(),
-            is_swapped: seating == 1,
-            ..*batch
-        };
-        let mut kept = Vec::new();
-        let simulation = self.seatings[seating as usize].simulation();
-        let played = simulation.play(&part, records.is_some().then_some(&mut kept));
-        let numbered = |it: FightRecord| FightRecord { fight: 2 * it.fight + seating, ..it };
-        records.into_iter().for_each(|all| all.extend(kept.drain(..).map(numbered)));
-        played.map_err(|error| renumbered(error, seating, batch.settings))
+            repeats.extend(own.map(|fight| (fight / 2 - fights.start) as i32));
+            purpose = Purpose::Repeat(repeats);
+        }
+        let (settings, own_seat) =
+            (settings_of(seating, batch.settings), Side::BOTH[seating as usize]);
+        let part = Batch { settings, fights, own_seat, purpose, ..*batch };
+        let played = self.seatings[seating as usize].simulation().play(&part);
+        let mut played = played.map_err(|error| renumbered(error, seating, batch.settings))?;
+        played.records.iter_mut().for_each(|it| it.fight = 2 * it.fight + seating);
+        Ok(played)
     }
 }
 
@@ -113,19 +104,18 @@ fn renumbered(mut error: Interrupted, seating: u64, settings: FightSettings) -> 
 }
 
 impl Simulation for BothSeats {
-    fn play(
-        &self,
-        batch: &Batch<'_>,
-        mut records: Option<&mut Vec<FightRecord>>,
-    ) -> Result<Tally, Interrupted> {
-        let played =
-            [0, 1].map(|seating| self.play_seating(seating, batch, records.as_deref_mut()));
-        let mut tallies = match played {
+    fn play(&self, batch: &Batch<'_>) -> Result<Played, Interrupted> {
+        let [even, odd] = match [0, 1].map(|seating| self.play_seating(seating, batch)) {
             [Err(Interrupted::ByError(even)), Err(Interrupted::ByError(odd))] => {
                 return Err(Interrupted::ByError(if even.fight < odd.fight { even } else { odd }));
             }
             [even, odd] => [even?, odd?],
         };
+        let (seatings, first) = ([&even.outcomes, &odd.outcomes], batch.fights.start as usize % 2);
+        let offsets = 0..even.outcomes.len() + odd.outcomes.len();
+        let outcomes = offsets.map(|offset| seatings[(first + offset) % 2][offset / 2]).collect();
+        let (records, mut tallies) =
+            ([even.records, odd.records].concat(), [even.tally, odd.tally]);
         // Where maximums are rolled, each seating has a bound of its own on them.
         let full_health = tallies[0].full_health.max(tallies[1].full_health);
         for tally in &mut tallies {
@@ -142,7 +132,7 @@ impl Simulation for BothSeats {
         };
         swapped.actions.totals = swapped.actions.totals.into_iter().map(unswapped).collect();
         tally.merge(&swapped);
-        Ok(tally)
+        Ok(Played { tally, records, outcomes })
     }
 
     fn full_health(&self) -> Vec<u32> {
@@ -192,13 +182,8 @@ impl Simulation for BothSeats {
         (self.seatings[seating as usize].simulation())
             .replay(settings_of(seating, settings), fight / 2, control, &mut from_the_hero)
             .map_err(|error| renumbered(error, seating, settings))?;
-        let mut records = Vec::new();
-        self.play_seating(
-            seating,
-            &Batch::of_replay(settings, fight, control),
-            Some(&mut records),
-        )?;
-        Ok(ReplayedFight { full_health, record: records[0] })
+        let played = self.play_seating(seating, &Batch::of_replay(settings, fight, control))?;
+        Ok(ReplayedFight { full_health, record: played.records[0] })
     }
 
     fn most_fights(&self) -> u64 {

@@ -12,7 +12,7 @@ use super::{At, Column, Ints, Wave};
 /// The narrowest vectors have four lanes.
 const MOST_VECTORS: usize = WAVE_FIGHTS / 4;
 
-/// The numbers of some vectors, in rising order. A pass over a list has no branch to mispredict.
+/// The numbers of some vectors or blocks, in rising order. A pass over a list has no branch to mispredict.
 #[derive(Clone, Copy)]
 pub(crate) struct SelectedVectors {
     vectors: [u8; MOST_VECTORS],
@@ -41,16 +41,14 @@ impl SelectedVectors {
         &self.vectors[..self.len]
     }
 
-    /// Lists those of `from` in which a lane of the mask holds. `mask_at` takes a vector's first lane. Mark it
-    /// `#[inline(always)]`.
+    /// Lists those of `from` whose numbers pass a test. Mark it `#[inline(always)]`.
     #[inline(always)]
-    pub fn select<S: Simd>(&mut self, from: &Self, mut mask_at: impl FnMut(usize) -> Ints<S>) {
+    pub fn select(&mut self, from: &Self, mut is_selected: impl FnMut(usize) -> bool) {
         let mut len = 0;
         for &vector in from.numbers() {
-            // The remainders let the compiler drop the bounds checks.
-            let selected = mask_at(usize::from(vector) * Ints::<S>::LEN % WAVE_FIGHTS);
+            // The remainder lets the compiler drop the bounds check.
             self.vectors[len % MOST_VECTORS] = vector;
-            len += usize::from(selected.simd_lt(0).any_true());
+            len += usize::from(is_selected(vector.into()));
         }
         self.len = len;
     }
@@ -109,13 +107,14 @@ impl FightSelection {
             move |wave| {
                 // Local copies stay in registers.
                 let (mask_at, mask) = (mask_at, self.mask);
-                self.vectors.select::<S>(
+                self.vectors.select(
                     &from.vectors,
                     #[inline(always)]
-                    |lane| {
-                        let selected = mask_at(wave, At(lane));
-                        wave.set(mask, At(lane), selected);
-                        selected
+                    |vector| {
+                        let at = Wave::<S>::vector_at(vector * Ints::<S>::LEN);
+                        let selected = mask_at(wave, at);
+                        wave.set(mask, at, selected);
+                        selected.simd_lt(0).any_true()
                     },
                 );
             },

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 
-use super::kernel::{Kernel, Watcher, WaveData};
-use super::recorder::{FoeEndings, Recorder};
-use super::wave::{Columns, WAVE_FIGHTS, start};
+use super::kernel::{Kernel, Pause, Watcher, WaveData};
+use super::recorder::{Destination, EndedFights, Recorder};
+use super::wave::{Columns, Parked, WAVE_FIGHTS, start};
 use super::{
     AfterFight, Control, Event, Extremes, FightRecord, FightSettings, Interrupted, Layout,
-    Observer, ReplayedFight, Tally, Wave,
+    Observer, ReplayedFight, Side, Tally, Wave,
 };
 
 /// One matchup's rules, as a game writes them.
@@ -27,13 +27,8 @@ pub(crate) trait Fight: Send + Sync {
 /// One matchup's rules as a trait object, for the layers above. Every [`Fight`] implements it, and so does an attempt,
 /// which counts as one fight here.
 pub(crate) trait Simulation: Send + Sync {
-    /// Plays a batch for the [`Runner`](super::Runner), counts it as played, and fills `records` with each fight's
-    /// result, in no order.
-    fn play(
-        &self,
-        batch: &Batch<'_>,
-        records: Option<&mut Vec<FightRecord>>,
-    ) -> Result<Tally, Interrupted>;
+    /// Plays a batch for the [`Runner`](super::Runner), and counts it as played.
+    fn play(&self, batch: &Batch<'_>) -> Result<Played, Interrupted>;
 
     /// Every fighter's health at the start.
     fn full_health(&self) -> Vec<u32>;
@@ -65,12 +60,37 @@ pub(crate) trait Simulation: Send + Sync {
 pub(crate) struct Batch<'a> {
     pub(super) settings: FightSettings,
     pub(super) fights: Range<u64>,
-    /// Whether the results are those of the side in the foe's seat.
-    pub(super) is_swapped: bool,
-    /// With this, only the fights at these offsets are played, for a second time, and only their actions are of use.
-    pub(super) repeats: Option<&'a [i32]>,
+    /// The results are those of the side in this seat.
+    pub(super) own_seat: Side,
+    pub(super) purpose: Purpose<'a>,
     pub(super) level: Level,
     pub(super) control: &'a Control,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose<'a> {
+    Tally,
+    /// The blows are counted too, the actions are credited, and each fight's outcome is kept.
+    Sample,
+    /// Only the fights at these offsets are played, for a second time, and only their actions are of use.
+    Repeat(&'a [i32]),
+    Records,
+}
+
+impl Purpose<'_> {
+    /// Whether an ended fight must be known by its number.
+    pub fn needs_numbers(self) -> bool {
+        matches!(self, Self::Sample | Self::Records)
+    }
+}
+
+/// What a batch gives. All but the tally is empty unless its [`Purpose`] asks for that.
+pub(crate) struct Played {
+    pub(super) tally: Tally,
+    /// These are in no order.
+    pub(super) records: Vec<FightRecord>,
+    /// Each fight has its outcome's code.
+    pub(super) outcomes: Vec<u8>,
 }
 
 impl<'a> Batch<'a> {
@@ -78,32 +98,39 @@ impl<'a> Batch<'a> {
         Self {
             settings,
             fights: fight..fight + 1,
-            is_swapped: false,
-            repeats: None,
+            own_seat: Side::Hero,
+            purpose: Purpose::Records,
             level: Level::fallback(),
             control,
         }
     }
 
-    pub(super) fn count_played(&self, fights: u64) {
-        self.control.count_played(if self.repeats.is_none() { fights } else { 0 });
+    /// How many fights are played.
+    pub(super) fn len(&self) -> usize {
+        match self.purpose {
+            Purpose::Repeat(offsets) => offsets.len(),
+            _ => (self.fights.end - self.fights.start) as usize,
+        }
     }
 
-    /// Finds the lowest fight that fails, by bisection. It is among the `reach` fights from that which `error` names.
+    pub(super) fn count_played(&self, fights: u64) {
+        self.control.count_played(if let Purpose::Repeat(_) = self.purpose { 0 } else { fights });
+    }
+
+    /// Finds the lowest fight that fails, by bisection.
     #[cold]
     pub(super) fn lowest_failure(
         &self,
         error: Interrupted,
-        reach: u64,
-        play: &dyn Fn(&Batch<'_>) -> Result<(), Interrupted>,
+        play: &dyn Fn(&Batch<'_>) -> Result<Played, Interrupted>,
     ) -> Interrupted {
-        let Interrupted::ByError(failed) = &error else { return error };
-        let play = |fights| play(&Batch { fights, ..*self });
-        let mut suspects = failed.fight..self.fights.end.min(failed.fight + reach);
+        let Interrupted::ByError(_) = &error else { return error };
+        let play = |fights| play(&Batch { fights, purpose: Purpose::Tally, ..*self });
+        let mut suspects = self.fights.clone();
         while suspects.end - suspects.start > 1 {
             let middle = suspects.start.midpoint(suspects.end);
             match play(suspects.start..middle) {
-                Ok(()) => suspects.start = middle,
+                Ok(_) => suspects.start = middle,
                 Err(Interrupted::ByError(_)) => suspects.end = middle,
                 Err(stopped) => return stopped,
             }
@@ -113,19 +140,11 @@ impl<'a> Batch<'a> {
 }
 
 impl<F: Fight> Simulation for F {
-    fn play(
-        &self,
-        batch: &Batch<'_>,
-        records: Option<&mut Vec<FightRecord>>,
-    ) -> Result<Tally, Interrupted> {
-        let again = |batch: &Batch<'_>| play_waves(self, batch, false, None).map(drop);
-        let (tally, kept) = play_waves(self, batch, records.is_some(), None)
-            .map_err(|error| batch.lowest_failure(error, WAVE_FIGHTS as u64, &again))?;
-        if let Some(records) = records {
-            *records = kept;
-        }
-        batch.count_played(tally.fights());
-        Ok(tally)
+    fn play(&self, batch: &Batch<'_>) -> Result<Played, Interrupted> {
+        let play = |batch: &Batch<'_>| play_waves(self, batch, None);
+        let played = play(batch).map_err(|error| batch.lowest_failure(error, &play))?;
+        batch.count_played(batch.len() as u64);
+        Ok(played)
     }
 
     fn full_health(&self) -> Vec<u32> {
@@ -144,7 +163,7 @@ impl<F: Fight> Simulation for F {
         on_event: &mut dyn FnMut(Event),
     ) -> Result<ReplayedFight, Interrupted> {
         let batch = Batch::of_replay(settings, fight, control);
-        let (_, records) = play_waves(self, &batch, true, Some(on_event))?;
+        let records = play_waves(self, &batch, Some(on_event))?.records;
         Ok(ReplayedFight { full_health: self.full_health(), record: records[0] })
     }
 
@@ -160,31 +179,32 @@ impl<F: Fight> Simulation for F {
 fn play_waves(
     kernel: &dyn Kernel,
     batch: &Batch<'_>,
-    keep_records: bool,
     mut watcher: Option<&mut Watcher<'_>>,
-) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
-    let (layout, settings) = (kernel.layout(), batch.settings);
-    let mut recorder = Recorder::new(layout, settings.max_rounds, keep_records);
-    recorder.swapped = batch.is_swapped.then(|| FoeEndings::new(layout, keep_records));
-    recorder.records.iter_mut().for_each(|it| it.reserve(batch.fights.clone().count()));
-    // A last column numbers the fights, where their records are kept.
-    let mut columns = Columns::new(layout.columns() + usize::from(keep_records));
-    let mut first_fight = batch.fights.start;
-    let last = batch.repeats.map_or(batch.fights.end, |fights| first_fight + fights.len() as u64);
-    while first_fight < last {
-        // A wave is sampled whole or not at all.
-        let sampled = first_fight < settings.damage_fights;
-        let limit = if sampled { settings.damage_fights } else { u64::MAX };
-        let end = last.min(first_fight + WAVE_FIGHTS as u64).min(limit);
-        let live = (end - first_fight) as usize;
-        recorder.set_sampling(sampled, batch);
-        start::seed(batch, layout, &mut columns, (first_fight - batch.fights.start) as usize, live);
-        start::fill(layout, &mut columns, live);
-        let data = WaveData { columns: &mut columns, recorder: &mut recorder, first_fight, live };
-        kernel.play_fights(data, batch, watcher.as_deref_mut())?;
-        first_fight = end;
+) -> Result<Played, Interrupted> {
+    let (layout, fights) = (kernel.layout(), batch.len());
+    let mut recorder = Recorder::new(layout, batch);
+    if !matches!(batch.purpose, Purpose::Repeat(_)) {
+        recorder.destination = Destination::Tally(Box::new(EndedFights::new(layout, batch)));
     }
-    Ok(recorder.finish())
+    let mut columns = Columns::new(layout.columns() + usize::from(batch.purpose.needs_numbers()));
+    let (mut parked, mut begun) = (Parked::new(layout, columns.len(), fights), 0);
+    while begun < fights || parked.len() > 0 {
+        let is_new = begun < fights && parked.len() < WAVE_FIGHTS;
+        let live = WAVE_FIGHTS.min(if is_new { fights - begun } else { parked.len() });
+        start::fill(layout, &mut columns, begun, live);
+        let (round, pause) = if is_new {
+            start::seed(batch, layout, &mut columns, begun, live);
+            begun += live;
+            (0, parked.pause)
+        } else {
+            parked.take(&mut columns, live);
+            (parked.pause.round, Pause::NEVER)
+        };
+        let data = WaveData { columns: &mut columns, recorder: &mut recorder, live, round };
+        let left = kernel.play_fights(data, batch, pause, watcher.as_deref_mut())?;
+        parked.add(&columns, left);
+    }
+    Ok(recorder.finish(layout))
 }
 
 #[cfg(test)]

@@ -23,6 +23,11 @@ impl Side {
             Self::Foe => Self::Hero,
         }
     }
+
+    /// What this side is to one that takes itself for the hero's.
+    pub(super) fn seen_from(self, own: Self) -> Self {
+        if self == own { Self::Hero } else { Self::Foe }
+    }
 }
 
 /// How a fight ended for the hero's side.
@@ -98,6 +103,18 @@ pub(crate) struct SideTally {
     pub health: Option<HealthSums>,
 }
 
+impl SideTally {
+    /// Adds what the engine reads of a member as its fights end.
+    pub(super) fn add_member(&mut self, position: usize, totals: [(MemberTotal, u128); 3]) {
+        for (total, sum) in totals {
+            if total == MemberTotal::Survivals {
+                *self.survivors.get_or_insert(0) += sum;
+            }
+            self.members.get_mut(position).into_iter().for_each(|it| it[total as usize] += sum);
+        }
+    }
+}
+
 /// Shards store it, so it may only gain optional keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct HealthSums {
@@ -113,10 +130,10 @@ impl HealthSums {
         if outcome == FightOutcome::Loss { self.after_losses } else { self.after_timeouts }
     }
 
-    pub(super) fn add_after(&mut self, outcome: FightOutcome, [left, full]: [u64; 2]) {
+    pub(super) fn add_after(&mut self, outcome: FightOutcome, [left, full]: [u128; 2]) {
         let is_loss = outcome == FightOutcome::Loss;
         let sums = if is_loss { &mut self.after_losses } else { &mut self.after_timeouts };
-        *sums = [sums[0] + u128::from(left), sums[1] + u128::from(full)];
+        *sums = [sums[0] + left, sums[1] + full];
     }
 
     fn plus(self, other: Self) -> Self {

@@ -3,31 +3,46 @@
 mod columns;
 mod credit;
 mod lifecycle;
+mod parked;
 pub(super) mod start;
 
 use fearless_simd::prelude::*;
 
 pub(super) use self::columns::Columns;
 pub(super) use self::lifecycle::moves;
+pub(super) use self::parked::Parked;
 use super::dice::{Draw, fine_unit};
 use super::generator::Xoshiro;
 use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use super::recorder::Recorder;
 use super::{
-    Column, Count, Counter, Ints, Key, Layout, Mask, MemberTotal, Reals, Roll, RuntimeError, Side,
+    Column, Count, Counter, Ints, Key, LARGEST_BLOCK, Layout, Mask, MemberTotal, Reals, Roll,
+    RuntimeError, Side,
 };
 
 /// This many fights spread the cost of starting a pass, and their columns still fit the first-level cache.
-pub(super) const WAVE_FIGHTS: usize = 1024;
+pub(crate) const WAVE_FIGHTS: usize = 1024;
 
-/// A column's storage. The spare vector takes the overhang of a compressed store, and keeps columns from lying a
-/// multiple of 4 KiB apart, where the processor confuses their loads and stores.
+/// A column's storage. The spare block takes the overhang of a store, and keeps columns from lying a multiple of 4 KiB
+/// apart, where the processor confuses their loads and stores.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(crate) struct Cells(pub [i32; WAVE_FIGHTS + 16]);
+pub(crate) struct Cells<T = i32>(pub [T; WAVE_FIGHTS + LARGEST_BLOCK]);
+
+impl<T: Copy + Default> Default for Cells<T> {
+    fn default() -> Self {
+        Self([T::default(); _])
+    }
+}
 
 impl Cells {
     pub const ZERO: Self = Self([0; _]);
+
+    /// Zeroes the lanes that may share a block with the last of so many fights.
+    #[inline(always)]
+    pub fn clear_from(&mut self, fights: usize) {
+        self.0[fights..fights + LARGEST_BLOCK].fill(0);
+    }
 
     #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, at: At) -> Ints<S> {
@@ -37,6 +52,14 @@ impl Cells {
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, at: At, values: Ints<S>) {
         values.store_slice(&mut self.0[at.0..at.0 + Ints::<S>::LEN]);
+    }
+
+    /// Copies some lanes of another column, to those from `start` on.
+    #[inline(always)]
+    pub(super) fn gather(&mut self, start: usize, from: &Self, lanes: &[i32]) {
+        for (cell, &lane) in self.0[start..].iter_mut().zip(lanes) {
+            *cell = from.0[lane as usize % WAVE_FIGHTS];
+        }
     }
 
     /// Stores the chosen lanes from `len` on, and returns the new length.
@@ -68,7 +91,6 @@ pub(crate) struct Wave<'a, S: Simd> {
     layout: &'a Layout,
     columns: &'a mut [Cells],
     recorder: &'a mut Recorder,
-    first_fight: u64,
     live: usize,
     round: u32,
     last_round: u32,
@@ -225,7 +247,7 @@ impl<S: Simd> Wave<'_, S> {
 
     #[inline(always)]
     pub fn add_blow_counts(&mut self, side: Side, [attempts, hits, crits]: [u128; 3]) {
-        let tally = &mut self.recorder.tally.sides[side as usize];
+        let tally = self.recorder.side(side);
         tally.attempts += attempts;
         tally.hits += hits;
         tally.crits += crits;
@@ -233,7 +255,7 @@ impl<S: Simd> Wave<'_, S> {
 
     #[inline(always)]
     pub fn add(&mut self, counter: Counter, amount: u128) {
-        self.recorder.tally.counters[counter.0] += amount;
+        self.recorder.played.tally.counters[counter.0] += amount;
     }
 
     /// Adds to what a fighter has dealt, taken or healed. Call it only if [`Layout::tallies_members`].
@@ -241,25 +263,13 @@ impl<S: Simd> Wave<'_, S> {
     pub fn add_to_member(&mut self, fighter: usize, total: MemberTotal, amount: u128) {
         let side = self.layout.side_of(fighter);
         let position = fighter - self.layout.members(side).start;
-        self.recorder.tally.sides[side as usize].members[position][total as usize] += amount;
+        self.recorder.side(side).members[position][total as usize] += amount;
     }
 
     /// Abandons the wave, and the game should end its round at once. The engine then plays ever fewer fights to
     /// find the lowest that fails, so the error need only describe the first lane.
     pub fn fail(&mut self, error: RuntimeError) {
         self.recorder.error = Some(error);
-    }
-
-    /// Whether [`sample_blows`](Self::sample_blows) keeps anything of these fights. If not, skip it: it is not free.
-    #[inline(always)]
-    pub fn is_sampled(&self) -> bool {
-        self.recorder.is_sampling()
-    }
-
-    /// Reports the size of each landed blow, after defences and before it is cut to the target's health.
-    #[inline(always)]
-    pub fn sample_blows(&mut self, side: Side, landed: Mask<S>, amounts: Ints<S>) {
-        self.recorder.sample_blows::<S>(side, landed, amounts);
     }
 
     /// Records health that a side got back. Damage is not summed blow by blow: it is the health missing at the end
@@ -284,6 +294,16 @@ impl<S: Simd> Wave<'_, S> {
         self.set(low, at, sum & i32::MAX);
         // A negative sum is a carry after a rise, and a borrow after a fall.
         self.set(high, at, self.get(high, at) - (((sum >> 31) ^ sign) - sign));
+    }
+
+    /// Does the same for the change in one lane.
+    #[inline(always)]
+    pub fn note_set_health_in(&mut self, side: Side, lane: usize, change: i32) {
+        let [low, high] =
+            self.layout.regained[side as usize].expect("the layout allows setting this health");
+        let sum = i64::from(self.columns[low.0].0[lane]) + i64::from(change);
+        self.columns[low.0].0[lane] = sum as i32 & i32::MAX;
+        self.columns[high.0].0[lane] += (sum >> 31) as i32;
     }
 
     /// Returns how much of `amounts` fits between `health` and `full`, and records it as regained. The caller adds it

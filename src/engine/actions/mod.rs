@@ -7,12 +7,11 @@ mod split;
 mod sums;
 
 use std::collections::BTreeMap;
-use std::fmt::{Display, Write};
 
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::split::play_with_actions;
-pub(crate) use self::sums::{ActionSums, HealthSnapshot};
+pub(crate) use self::sums::{ActionSums, BlowCredit, HealthSnapshot};
 use super::{FightOutcome, Side};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,36 +103,63 @@ mod as_list {
 }
 
 /// Gathers what is credited in one batch.
-#[derive(Default)]
 pub(super) struct ActionLog {
     pub is_open: bool,
     /// This is the line-up that an attempt's wave meets.
     pub line_up: usize,
-    actions: BTreeMap<Actor, Vec<(String, ActionTotals)>>,
-    /// It is kept only to save allocating it.
-    name: String,
+    /// Each line-up has its actions, with the totals of each fighter for each side.
+    actions: Vec<Vec<(String, Vec<[ActionTotals; 2]>)>>,
+    /// Actions mostly come in the same order, so the search for a name starts at the latest.
+    latest: usize,
 }
 
 impl ActionLog {
-    pub fn add(&mut self, actor: Actor, action: &dyn Display, totals: ActionTotals) {
-        if !self.is_open || totals == ActionTotals::default() {
-            return;
+    pub fn new(is_open: bool) -> Self {
+        Self { is_open, line_up: 0, actions: Vec::new(), latest: 0 }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, actor: Actor, action: &str, totals: ActionTotals) {
+        if self.is_open && totals != ActionTotals::default() {
+            let sum = self.totals_of(actor, action);
+            *sum = sum.plus(totals);
         }
-        self.name.clear();
-        write!(self.name, "{action}").expect("a string takes any text");
-        let known = self.actions.entry(actor).or_default();
-        match known.iter_mut().find(|(name, _)| *name == self.name) {
-            Some((_, sum)) => *sum = sum.plus(totals),
-            None => known.push((self.name.clone(), totals)),
+    }
+
+    fn totals_of(
+        &mut self,
+        Actor { side, line_up, fighter }: Actor,
+        action: &str,
+    ) -> &mut ActionTotals {
+        self.actions.resize_with(self.actions.len().max(line_up + 1), Vec::new);
+        let known = &mut self.actions[line_up];
+        let start = self.latest.min(known.len());
+        let found = (start..known.len()).chain(0..start).find(|&index| known[index].0 == action);
+        self.latest = found.unwrap_or_else(|| {
+            known.push((action.into(), Vec::new()));
+            known.len() - 1
+        });
+        let by_fighter = &mut known[self.latest].1;
+        if by_fighter.len() <= fighter {
+            by_fighter.resize(fighter + 1, Default::default());
         }
+        &mut by_fighter[fighter][side as usize]
     }
 
     /// Gives all the totals as those of wins, until [`split`] has moved them.
     pub fn finish(self) -> ActionTally {
         let mut tally = ActionTally::default();
-        for (actor, actions) in self.actions {
-            for (name, totals) in actions {
-                tally.totals.entry((actor, name)).or_default()[FightOutcome::Win.index()] = totals;
+        for (line_up, actions) in self.actions.into_iter().enumerate() {
+            for (name, by_fighter) in actions {
+                for (fighter, by_side) in by_fighter.into_iter().enumerate() {
+                    for (side, totals) in Side::BOTH.into_iter().zip(by_side) {
+                        if totals != ActionTotals::default() {
+                            let action = (Actor { side, line_up, fighter }, name.clone());
+                            tally.totals.entry(action).or_default()[FightOutcome::Win.index()] =
+                                totals;
+                        }
+                    }
+                }
             }
         }
         tally

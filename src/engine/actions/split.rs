@@ -6,7 +6,7 @@
 use std::mem::take;
 
 use super::sampled_fights;
-use crate::engine::simulation::Batch;
+use crate::engine::simulation::{Batch, Played, Purpose};
 use crate::engine::{FightOutcome, Interrupted, Simulation, Tally};
 
 /// Plays a batch, and fills [`Tally::actions`] from those of its fights that are sampled.
@@ -17,34 +17,43 @@ pub(in crate::engine) fn play_with_actions(
     let (start, end) = (batch.fights.start, batch.fights.end);
     let middle = sampled_fights(batch.settings.damage_fights, simulation.most_fights());
     if middle <= start {
-        return simulation.play(batch, None);
+        return Ok(simulation.play(batch)?.tally);
     }
-    let mut tally = play_sampled(simulation, &Batch { fights: start..middle.min(end), ..*batch })?;
+    let sampled = Batch { fights: start..middle.min(end), purpose: Purpose::Sample, ..*batch };
+    let mut tally = play_sampled(simulation, &sampled)?;
     if middle < end {
-        tally.merge(&simulation.play(&Batch { fights: middle..end, ..*batch }, None)?);
+        tally.merge(&simulation.play(&Batch { fights: middle..end, ..*batch })?.tally);
     }
     Ok(tally)
 }
 
 fn play_sampled(simulation: &dyn Simulation, batch: &Batch<'_>) -> Result<Tally, Interrupted> {
-    let (mut records, mut by_outcome) = (Vec::new(), [const { Vec::new() }; 4]);
-    let mut tally = simulation.play(batch, Some(&mut records))?;
-    for record in records {
-        by_outcome[record.outcome.index()].push((record.fight - batch.fights.start) as i32);
-    }
+    let Played { mut tally, outcomes, .. } = simulation.play(batch)?;
+    let fights = [tally.wins(), tally.losses(), tally.draws(), tally.timeouts];
     let (actions, unsplit) = (&mut tally.actions, FightOutcome::Win.index());
-    actions.fights = by_outcome.each_ref().map(|fights| fights.len() as u64);
-    let commonest = (0..4).max_by_key(|&outcome| actions.fights[outcome]).unwrap_or(0);
+    let commonest = (0..4).max_by_key(|&outcome| fights[outcome]).unwrap_or(0);
+    actions.fights = fights;
     actions.totals.values_mut().for_each(|totals| totals[commonest] = take(&mut totals[unsplit]));
-    for (outcome, fights) in by_outcome.iter().enumerate() {
-        if outcome != commonest && !fights.is_empty() {
-            let again = Batch { fights: batch.fights.clone(), repeats: Some(fights), ..*batch };
-            for (action, own) in simulation.play(&again, None)?.actions.totals {
-                let totals = actions.totals.entry(action).or_default();
-                (totals[outcome], totals[commonest]) =
-                    (own[unsplit], totals[commonest].minus(own[unsplit]));
-            }
+    for outcome in (0..4).filter(|&outcome| outcome != commonest && fights[outcome] > 0) {
+        let offsets = offsets_of(FightOutcome::ALL[outcome], &outcomes);
+        let again =
+            Batch { fights: batch.fights.clone(), purpose: Purpose::Repeat(&offsets), ..*batch };
+        for (action, own) in simulation.play(&again)?.tally.actions.totals {
+            let totals = actions.totals.entry(action).or_default();
+            (totals[outcome], totals[commonest]) =
+                (own[unsplit], totals[commonest].minus(own[unsplit]));
         }
     }
     Ok(tally)
+}
+
+/// This has no branch on the outcome, which could not be predicted.
+fn offsets_of(outcome: FightOutcome, codes: &[u8]) -> Vec<i32> {
+    let (mut offsets, mut len) = (vec![0; codes.len()], 0);
+    for (offset, &code) in (0..).zip(codes) {
+        offsets[len] = offset;
+        len += usize::from(i32::from(code) == outcome.code());
+    }
+    offsets.truncate(len);
+    offsets
 }

@@ -1,17 +1,14 @@
 //! Adds up what an action does in one pass over a wave.
 
-use std::fmt::Display;
-
 use fearless_simd::prelude::*;
 
 use super::ActionTotals;
-use crate::engine::{At, Column, Count, Ints, Mask, MaskExt, Side, Sum, Wave};
+use crate::engine::recorder::NotedBlows;
+use crate::engine::{At, Blows, Column, Count, Ints, Mask, MaskExt, Side, Sum, Wave};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ActionSums<S: Simd> {
     pub uses: Count<S>,
-    pub hits: Count<S>,
-    pub crits: Count<S>,
     pub healing: Sum<S>,
     damage: Sum<S>,
     kills: Count<S>,
@@ -21,26 +18,36 @@ impl<S: Simd> ActionSums<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let (count, sum) = (Count::new(simd), Sum::new(simd));
-        Self { uses: count, hits: count, crits: count, healing: sum, damage: sum, kills: count }
+        Self { uses: count, healing: sum, damage: sum, kills: count }
     }
 
-    /// Takes the health removed, and what that left. `SMALL` promises that it fits 16 bits.
+    /// Takes the health removed, and what that left.
     #[inline(always)]
-    pub fn add_damage<const SMALL: bool>(&mut self, removed: Ints<S>, left: Ints<S>) {
-        if SMALL {
-            self.damage.add_small(removed)
-        } else {
-            self.damage.add(removed)
-        }
+    fn add_damage(&mut self, removed: Ints<S>, left: Ints<S>) {
+        self.damage.add(removed);
         self.kills.add(left.simd_eq(0) & removed.simd_gt(0));
+    }
+
+    /// Does the same for damage that is no blow, where each loss is a use.
+    #[inline(always)]
+    pub fn add_loss(&mut self, removed: Ints<S>, left: Ints<S>) {
+        self.uses.add(removed.simd_gt(0));
+        self.add_damage(removed, left);
+    }
+
+    /// Takes the health restored, where each gain is a use.
+    #[inline(always)]
+    pub fn add_gain(&mut self, restored: Ints<S>) {
+        self.uses.add(restored.simd_gt(0));
+        self.healing.add(restored);
     }
 
     #[inline(always)]
     pub fn totals(&self) -> ActionTotals {
         ActionTotals {
             uses: self.uses.total(),
-            hits: self.hits.total(),
-            crits: self.crits.total(),
+            hits: 0,
+            crits: 0,
             damage: self.damage.total(),
             healing: self.healing.total(),
             kills: self.kills.total(),
@@ -48,12 +55,71 @@ impl<S: Simd> ActionSums<S> {
     }
 }
 
+/// Notes one pass's blows in a wave that is credited. In any other it costs a branch.
+pub(crate) struct BlowCredit {
+    is_open: bool,
+    lanes: usize,
+}
+
+impl BlowCredit {
+    #[inline(always)]
+    pub fn new<S: Simd>(wave: &Wave<'_, S>) -> Self {
+        Self { is_open: wave.is_credited(), lanes: 0 }
+    }
+
+    /// `missed` is negative where no blow has landed, and 0 elsewhere.
+    #[inline(always)]
+    pub(in crate::engine) fn add<S: Simd>(
+        &mut self,
+        wave: &mut Wave<'_, S>,
+        [amounts, missed, health]: [Ints<S>; 3],
+    ) {
+        if self.is_open {
+            let (at, noted) = (Wave::<S>::vector_at(self.lanes), wave.noted());
+            noted.amounts.set::<S>(at, amounts | missed);
+            noted.healths.set::<S>(at, health);
+            self.lanes += Ints::<S>::LEN;
+        }
+    }
+
+    /// Samples the blows of a side, and gives their totals with these counts. Gives `None` unless the wave is credited.
+    #[inline(always)]
+    pub fn totals<S: Simd>(
+        self,
+        side: Side,
+        blows: Blows<S>,
+        wave: &mut Wave<'_, S>,
+    ) -> Option<ActionTotals> {
+        if !self.is_open {
+            return None;
+        }
+        wave.sample_blows(side, self.lanes);
+        let [damage, kills] = damage_and_kills(wave.simd(), wave.noted(), self.lanes);
+        let [uses, hits, crits] = [blows.attempts.total(), blows.hits.total(), blows.crits.total()];
+        Some(ActionTotals { uses, hits, crits, damage, healing: 0, kills })
+    }
+}
+
+#[inline(never)]
+fn damage_and_kills<S: Simd>(simd: S, noted: &NotedBlows, lanes: usize) -> [u128; 2] {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut sums = ActionSums::new(simd);
+            for at in At::all::<S>(lanes) {
+                let health = noted.healths.get(simd, at);
+                let removed = noted.amounts.get(simd, at).min(health).max(0);
+                sums.add_damage(removed, health - removed);
+            }
+            [sums.damage.total(), sums.kills.total()]
+        },
+    )
+}
+
 /// A fighter's health before a pass, from which that pass's totals follow without a change to its loop.
 pub(crate) struct HealthSnapshot {
     column: Column,
     before: Vec<i32>,
-    /// These are the other side's attempts, hits and crits so far.
-    blows: (Side, [u128; 3]),
 }
 
 impl HealthSnapshot {
@@ -63,21 +129,15 @@ impl HealthSnapshot {
         if !wave.is_credited() {
             return None;
         }
-        let (column, side) =
-            (wave.layout().health(fighter), wave.layout().side_of(fighter).other());
+        let column = wave.layout().health(fighter);
         let lanes = wave.fights().next_multiple_of(Ints::<S>::LEN);
         let before = wave.columns_mut(column, 1)[0].0[..lanes].to_vec();
-        Some(Self { column, before, blows: (side, wave.blow_counts(side)) })
+        Some(Self { column, before })
     }
 
     /// Credits an action with the [changes](Self::changes).
     #[inline(always)]
-    pub fn credit_changes<S: Simd>(
-        &self,
-        fighter: usize,
-        action: &dyn Display,
-        wave: &mut Wave<'_, S>,
-    ) {
+    pub fn credit_changes<S: Simd>(&self, fighter: usize, action: &str, wave: &mut Wave<'_, S>) {
         let totals = self.changes(wave);
         wave.credit(fighter, action, totals);
     }
@@ -90,14 +150,6 @@ impl HealthSnapshot {
             #[inline(always)]
             |wave, at| wave.holds_fight(at),
         )
-    }
-
-    /// Each blow that the other side has since attempted is a use.
-    pub fn blows<S: Simd>(&self, wave: &mut Wave<'_, S>) -> ActionTotals {
-        let (side, before) = self.blows;
-        let now = wave.blow_counts(side);
-        let [uses, hits, crits] = [0, 1, 2].map(|count| now[count] - before[count]);
-        ActionTotals { uses, hits, crits, ..self.changes(wave) }
     }
 
     /// Does the same as [`Self::changes`] for some lanes. Mark `lanes` `#[inline(always)]`.
@@ -116,9 +168,8 @@ impl HealthSnapshot {
                     let left = wave.get(self.column, at);
                     let lost =
                         lanes(wave, at).keep(Ints::<S>::from_slice(wave.simd(), before) - left);
-                    sums.uses.add(!lost.simd_eq(0));
-                    sums.add_damage::<false>(lost.max(0), left);
-                    sums.healing.add((-lost).max(0));
+                    sums.add_loss(lost.max(0), left);
+                    sums.add_gain((-lost).max(0));
                 }
                 sums.totals()
             },

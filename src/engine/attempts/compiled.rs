@@ -10,10 +10,9 @@ use crate::engine::contract::{
     KILLS_PER_HOUR, RESTING_SHARE, Ratio, TTK_SECONDS_MEAN, Total, Warning,
 };
 use crate::engine::kernel::Kernel;
-use crate::engine::simulation::Batch;
+use crate::engine::simulation::{Batch, Played};
 use crate::engine::{
-    Control, Event, Extremes, FightRecord, FightSettings, Interrupted, Layout, ReplayedFight, Side,
-    Simulation, Tally,
+    Control, Event, Extremes, FightSettings, Interrupted, Layout, ReplayedFight, Side, Simulation,
 };
 
 pub(crate) struct CompiledAttempt {
@@ -95,14 +94,6 @@ impl CompiledAttempt {
         }
         Some(joined)
     }
-
-    fn play_unwatched(
-        &self,
-        batch: &Batch<'_>,
-        keep_records: bool,
-    ) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
-        Player::new(self, batch, keep_records, Watch::new(None)).play()
-    }
 }
 
 impl CompiledMatchup for CompiledAttempt {
@@ -142,19 +133,9 @@ impl CompiledMatchup for CompiledAttempt {
 }
 
 impl Simulation for CompiledAttempt {
-    fn play(
-        &self,
-        batch: &Batch<'_>,
-        records: Option<&mut Vec<FightRecord>>,
-    ) -> Result<Tally, Interrupted> {
-        let again = |batch: &Batch<'_>| self.play_unwatched(batch, false).map(drop);
-        let all = batch.fights.end - batch.fights.start;
-        let (tally, kept) = (self.play_unwatched(batch, records.is_some()))
-            .map_err(|error| batch.lowest_failure(error, all, &again))?;
-        if let Some(records) = records {
-            *records = kept;
-        }
-        Ok(tally)
+    fn play(&self, batch: &Batch<'_>) -> Result<Played, Interrupted> {
+        let play = |batch: &Batch<'_>| Player::new(self, batch, Watch::new(None)).play();
+        play(batch).map_err(|error| batch.lowest_failure(error, &play))
     }
 
     fn full_health(&self) -> Vec<u32> {
@@ -186,7 +167,7 @@ impl Simulation for CompiledAttempt {
         on_event: &mut dyn FnMut(Event),
     ) -> Result<ReplayedFight, Interrupted> {
         let batch = Batch::of_replay(settings, fight, control);
-        let (_, records) = Player::new(self, &batch, true, Watch::new(Some(on_event))).play()?;
+        let records = Player::new(self, &batch, Watch::new(Some(on_event))).play()?.records;
         Ok(ReplayedFight { full_health: self.full_health(), record: records[0] })
     }
 

@@ -1,132 +1,151 @@
-//! Reads the results of ended attempts from their columns.
+//! Gathers attempts as they end, and reads their results a wave's worth at a time.
+
+use fearless_simd::Simd;
 
 use super::AttemptTally;
 use super::course::Course;
-use super::pool::{self, CARRIED, Group, Wide, maximums};
-use crate::engine::wave::{Cells, WAVE_FIGHTS};
-use crate::engine::{Column, FightOutcome, FightRecord, Layout, MemberTotal, Tally};
+use super::pool::{self, CARRIED, Group, WideColumn, maximums};
+use crate::engine::recorder::{Amount, FightResults, ResultBuffers, ResultSettings};
+use crate::engine::simd::with_simd;
+use crate::engine::simulation::{Batch, Played};
+use crate::engine::wave::WAVE_FIGHTS;
+use crate::engine::{Column, FightOutcome, Layout, Side, Tally};
 
-/// The attempts of a group that have just ended, and the last values of their last fights.
-#[derive(Clone, Copy)]
-pub(super) struct Ended<'a> {
-    pub layout: &'a Layout,
-    pub group: &'a Group,
-    pub finals: &'a [Cells],
-    pub lanes: &'a [i32],
+pub(super) struct EndedAttempts<'a> {
+    course: &'a Course,
+    /// Any line-up will do, since they all have the same heroes.
+    layout: &'a Layout,
+    settings: ResultSettings,
+    ended: Group,
+    buffers: ResultBuffers,
 }
 
-impl Ended<'_> {
-    /// Replaces the records with these attempts', which lack their health until [`Self::add_survivors`].
-    pub fn list(self, first_attempt: u64, records: &mut Vec<FightRecord>) {
-        let outcomes = self.values(pool::OUTCOME).zip(self.values(pool::DEATHS));
-        let outcomes = outcomes.map(|(code, deaths)| match FightOutcome::from_code(code as i32) {
-            Some(FightOutcome::Win) if deaths > 0 => FightOutcome::Loss,
-            last => last.expect("an outcome"),
-        });
-        let damage = self.sums(pool::DAMAGE[0]).zip(self.sums(pool::DAMAGE[1]));
-        let attempts = self.values(pool::ATTEMPT).zip(self.sums(pool::ROUNDS));
-        records.clear();
-        records.extend(attempts.zip(outcomes).zip(damage).map(
-            |(((attempt, rounds), outcome), damage)| FightRecord {
-                fight: first_attempt + attempt,
-                outcome,
-                rounds,
-                hero_health: 0,
-                hero_full_health: 0,
-                damage: damage.into(),
-            },
-        ));
-    }
-
-    /// Adds who stands at the end, and gives the records their health.
-    pub fn add_survivors(self, tally: &mut Tally, records: &mut [FightRecord]) {
-        let [heroes, foes] = &mut tally.sides;
-        for ((hero, maximum), member) in maximums(self.layout).enumerate().zip(&mut heroes.members)
-        {
-            let maximum = maximum.map(|column| &self.group.columns[column.0]);
-            let healths = self.values(Column(CARRIED + hero)).zip(self.maximums(hero, maximum));
-            let (mut standing, mut health, mut full_health) = (0, 0, 0);
-            for (record, (left, full)) in records.iter_mut().zip(healths) {
-                record.hero_health += left;
-                record.hero_full_health += full;
-                standing += u64::from(left > 0);
-                (health, full_health) = (health + left, full_health + full);
-            }
-            member[MemberTotal::Survivals as usize] += u128::from(standing);
-            member[MemberTotal::HealthLeft as usize] += u128::from(health);
-            member[MemberTotal::FullHealth as usize] += u128::from(full_health);
-            *heroes.survivors.get_or_insert(0) += u128::from(standing);
-        }
-        *foes.survivors.get_or_insert(0) +=
-            u128::from(self.values(pool::FOE_SURVIVORS).sum::<u64>());
-    }
-
-    /// Adds the health that was left by the last fights.
-    pub fn add_health_after(self, tally: &mut Tally) {
-        for (outcome, sides) in FightOutcome::WITH_HEALTH_SUMS {
-            let chosen = self.values(pool::OUTCOME).map(|it| it == outcome.code() as u64);
-            if !chosen.clone().any(|it| it) {
-                continue;
-            }
-            for &side in sides {
-                for fighter in self.layout.members(side) {
-                    let left = self.read(&self.finals[self.layout.health(fighter).0]);
-                    let maximum = self.layout.maximum(fighter).map(|it| &self.finals[it.0]);
-                    let fights = left.zip(self.maximums(fighter, maximum)).zip(chosen.clone());
-                    let sums = fights.fold([0, 0], |[lefts, fulls], ((left, full), is_chosen)| {
-                        [lefts + left * u64::from(is_chosen), fulls + full * u64::from(is_chosen)]
-                    });
-                    tally.health_mut(side).add_after(outcome, sums);
-                }
-            }
+impl<'a> EndedAttempts<'a> {
+    pub fn new(course: &'a Course, layout: &'a Layout, batch: &Batch<'_>) -> Self {
+        let healths = layout.members(Side::Hero).len() + maximums(layout).flatten().count();
+        Self {
+            course,
+            layout,
+            settings: ResultSettings::of(batch),
+            ended: Group::new(healths),
+            buffers: Default::default(),
         }
     }
 
-    /// Adds how far the attempts came, in stages, fights, rounds and time.
-    pub fn add_lengths(
-        self,
-        course: &Course,
-        records: &[FightRecord],
-        tally: &mut Tally,
+    pub fn add(
+        &mut self,
+        group: &Group,
+        lanes: &[i32],
+        played: &mut Played,
         own: &mut AttemptTally,
     ) {
-        let most = |column, so_far: u32| self.values(column).fold(so_far.into(), u64::max) as u32;
-        own.most_fights = most(pool::FIGHTS, own.most_fights);
-        own.most_deaths = most(pool::DEATHS, own.most_deaths);
-        self.values(pool::FURTHEST).for_each(|stage| own.stages[stage as usize].furthest += 1);
-        own.add_all(&mut tally.endings, records);
-        let mut sums = [[0, 0]; 4];
-        for (record, paused) in records.iter().zip(self.sums(pool::PAUSED)) {
-            let [rounds, pauses] = &mut sums[record.outcome.index()];
-            (*rounds, *pauses) = (*rounds + record.rounds, *pauses + paused);
-            tally.timeouts += u64::from(record.outcome == FightOutcome::Timeout);
+        if self.ended.len + lanes.len() > WAVE_FIGHTS {
+            self.add_to_tally(played, own);
         }
-        let times = sums.map(|[rounds, paused]| course.nanoseconds(rounds, paused));
-        own.nanoseconds += times.iter().sum::<u128>();
-        own.nanoseconds_of_wins += times[FightOutcome::Win.index()];
-        own.rounds.iter_mut().zip(sums).for_each(|(all, [rounds, _])| *all += u128::from(rounds));
+        let columns = self.ended.columns.iter_mut().zip(group.columns.iter());
+        for (ended, cells) in columns.skip(pool::OUTCOME.0) {
+            ended.gather(self.ended.len, cells, lanes);
+        }
+        self.ended.len += lanes.len();
     }
 
-    /// A fighter's maximum health is in the given cells if it varies.
-    #[inline(always)]
-    fn maximums(self, fighter: usize, cells: Option<&Cells>) -> impl Iterator<Item = u64> {
-        let start = self.layout.starts[fighter];
-        let lanes = self.lanes.iter().map(|&lane| lane as usize % WAVE_FIGHTS);
-        lanes.map(move |lane| cells.map_or(start, |cells| cells.0[lane]) as u64)
-    }
-
-    #[inline(always)]
-    fn sums(self, [low, high]: Wide) -> impl Iterator<Item = u64> {
-        self.values(low).zip(self.values(high)).map(|(low, high)| high << 31 | low)
-    }
-
-    #[inline(always)]
-    fn values(self, column: Column) -> impl Iterator<Item = u64> + Clone {
-        self.read(&self.group.columns[column.0])
+    pub fn add_to_tally(&mut self, played: &mut Played, own: &mut AttemptTally) {
+        let mut buffers = std::mem::take(&mut self.buffers);
+        with_simd!(self.settings.level, simd => simd.vectorize(
+            #[inline(always)]
+            || match self.has_small_amounts(played.tally.full_health) {
+                true => self.read(&mut buffers.0, played, own),
+                false => self.read(&mut buffers.1, played, own),
+            }
+        ));
+        (self.buffers, self.ended.len) = (buffers, 0);
     }
 
     #[inline(always)]
-    fn read(self, cells: &Cells) -> impl Iterator<Item = u64> + Clone {
-        self.lanes.iter().map(|&lane| cells.0[lane as usize % WAVE_FIGHTS].cast_unsigned().into())
+    fn has_small_amounts(&self, full_health: u64) -> bool {
+        let bits = |column| self.ended.lanes(column).iter().fold(0, |all, it| all | it) as u64;
+        let is_small = |[low, high]: WideColumn| bits(high) == 0 && bits(low) <= u32::MOST;
+        full_health <= u32::MOST && pool::DAMAGE.into_iter().all(is_small)
+    }
+
+    #[inline(always)]
+    fn read_sums<T: Amount>(&self, [low, high]: WideColumn, sums: &mut [T]) {
+        for (sum, (&low, &high)) in
+            sums.iter_mut().zip(self.ended.lanes(low).iter().zip(self.ended.lanes(high)))
+        {
+            *sum = T::from_wide(low, high);
+        }
+    }
+
+    #[inline(always)]
+    fn read<T: Amount>(
+        &self,
+        results: &mut FightResults<T>,
+        played: &mut Played,
+        own: &mut AttemptTally,
+    ) {
+        let (ended, [heroes, foes]) = (&self.ended, &mut played.tally.sides);
+        results.resize(ended.len);
+        let last_fights = ended.lanes(pool::OUTCOME).iter().zip(ended.lanes(pool::DEATHS));
+        for (code, (&last, &deaths)) in results.outcomes.iter_mut().zip(last_fights) {
+            let has_died = last == FightOutcome::Win.code() && deaths > 0;
+            *code = if has_died { FightOutcome::Loss.code() } else { last };
+        }
+        for (hero, maximum) in maximums(self.layout).enumerate() {
+            let maximum = (maximum.map(|it| ended.lanes(it)), self.layout.highest_health(hero));
+            let healths = ended.lanes(Column(CARRIED + hero));
+            heroes.add_member(hero, results.add_member((Side::Hero, hero), healths, maximum));
+        }
+        let survivors = ended.lanes(pool::FOE_SURVIVORS).iter().map(|it| it.cast_unsigned());
+        *foes.survivors.get_or_insert(0) += u32::sum(survivors);
+        for (columns, damage) in pool::DAMAGE.into_iter().zip(&mut results.damage) {
+            self.read_sums(columns, damage);
+        }
+        let rounds = &mut [0; WAVE_FIGHTS][..ended.len];
+        self.read_sums(pool::ROUNDS, rounds);
+        let wins = self.add_lengths(&results.outcomes, rounds, &mut played.tally, own);
+        results.add_to(
+            played,
+            self.settings,
+            (ended.lanes(pool::ATTEMPT), wins),
+            rounds.iter().copied(),
+        );
+    }
+
+    /// Adds how far the attempts came, in stages, fights, rounds and time. Returns how many were won.
+    #[inline(always)]
+    fn add_lengths(
+        &self,
+        outcomes: &[i32],
+        rounds: &[u64],
+        tally: &mut Tally,
+        own: &mut AttemptTally,
+    ) -> u64 {
+        let most =
+            |column| self.ended.lanes(column).iter().copied().fold(0, i32::max).cast_unsigned();
+        own.most_fights = own.most_fights.max(most(pool::FIGHTS));
+        own.most_deaths = own.most_deaths.max(most(pool::DEATHS));
+        for run in self.ended.lanes(pool::FURTHEST).chunk_by(|one, next| one == next) {
+            own.stages[run[0] as usize].furthest += run.len() as u64;
+        }
+        own.add_all(&mut tally.endings, outcomes, rounds);
+        let (mut paused, mut counts) = ([0_u64; WAVE_FIGHTS], [0; 4]);
+        self.read_sums(pool::PAUSED, &mut paused);
+        for outcome in FightOutcome::ALL.into_iter().filter(|it| outcomes.contains(&it.code())) {
+            let (mut count, mut all_rounds, mut all_paused) = (0_u64, 0_u64, 0_u64);
+            for (&code, (rounds, paused)) in outcomes.iter().zip(rounds.iter().zip(&paused)) {
+                let mask = u64::from(code == outcome.code()).wrapping_neg();
+                count = count.wrapping_sub(mask);
+                all_rounds = all_rounds.wrapping_add(rounds & mask);
+                all_paused = all_paused.wrapping_add(paused & mask);
+            }
+            let time = self.course.nanoseconds(all_rounds, all_paused);
+            own.rounds[outcome.index()] += u128::from(all_rounds);
+            own.nanoseconds += time;
+            own.nanoseconds_of_wins += if outcome == FightOutcome::Win { time } else { 0 };
+            counts[outcome.index()] = count;
+        }
+        tally.timeouts += counts[FightOutcome::Timeout.index()];
+        counts[FightOutcome::Win.index()]
     }
 }

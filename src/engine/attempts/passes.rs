@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::course::Course;
-use super::pool::{self, CARRIED, Group, Wide};
+use super::pool::{self, CARRIED, WideColumn};
 use crate::engine::contract::rounding::{round_lanes, slack_lanes};
 use crate::engine::generator::Xoshiro;
 use crate::engine::lanes::lane_numbers;
@@ -25,7 +25,10 @@ pub(super) struct Passes<'a, S: Simd> {
     pub simd: S,
     pub course: &'a Course,
     pub layout: &'a Layout,
-    pub group: &'a mut Group,
+    pub len: usize,
+    /// These two are the group's columns. An array needs no bounds checks.
+    pub own: &'a mut [Cells; CARRIED],
+    pub carried: &'a mut [Cells],
     pub finals: &'a mut [Cells],
 }
 
@@ -55,36 +58,49 @@ impl<S: Simd> Passes<'_, S> {
     #[inline(always)]
     pub fn judge(&mut self) {
         let (layout, [_, chosen, _]) = (self.layout, further_columns(self.layout));
+        self.add_losses::<true>(pool::OUTCOME);
+        self.add_losses::<false>(pool::FOE_SURVIVORS);
         let [win, loss, _, timeout] = FightOutcome::ALL.map(FightOutcome::code);
         let (win, loss, timeout) = (self.splat(win), self.splat(loss), self.splat(timeout));
+        let ending = layout.ending;
         for at in self.vectors() {
-            let mut standing = [self.splat(0); 2];
-            for side in Side::BOTH {
-                let damage = pool::DAMAGE[side.other() as usize];
-                for fighter in layout.members(side) {
-                    let left = self.get_final(layout.health(fighter), at);
-                    let before = match side {
-                        Side::Hero => self.get(Column(CARRIED + fighter), at),
-                        Side::Foe => self.splat(layout.starts[fighter]),
-                    };
-                    self.add(damage, at, before - left);
-                    standing[side as usize] -= left.simd_gt(0).to_vector();
-                }
-                if let Some([low, high]) = layout.regained[side as usize] {
-                    self.add(damage, at, self.get_final(low, at));
-                    self.set(damage[1], at, self.get(damage[1], at) + self.get_final(high, at));
-                }
-            }
-            let outcome = standing[1].simd_eq(0).select(win, timeout);
-            let mut outcome = standing[0].simd_eq(0).select(loss, outcome);
-            if let Some(column) = layout.ending {
+            let outcome = self.get(pool::FOE_SURVIVORS, at).simd_eq(0).select(win, timeout);
+            let mut outcome = self.get(pool::OUTCOME, at).simd_eq(0).select(loss, outcome);
+            if let Some(column) = ending {
                 let forced = self.get_final(column, at);
                 outcome = forced.simd_gt(0).select(forced, outcome);
             }
             let outcome = self.holds_attempt(at).keep(outcome);
             self.set(pool::OUTCOME, at, outcome);
-            self.set(pool::FOE_SURVIVORS, at, standing[1]);
             self.set_final(chosen, at, outcome.simd_eq(win).to_vector());
+        }
+    }
+
+    /// Adds the health that the heroes or the foes have lost to the others' damage, and counts who stands in a column.
+    #[inline(always)]
+    fn add_losses<const OF_HEROES: bool>(&mut self, standing: Column) {
+        let (layout, side) = (self.layout, if OF_HEROES { Side::Hero } else { Side::Foe });
+        let damage = pool::DAMAGE[side.other() as usize];
+        for (position, fighter) in layout.members(side).enumerate() {
+            let (health, start) = (layout.health(fighter), self.splat(layout.starts[fighter]));
+            let earlier = self.splat(-i32::from(position > 0));
+            for at in self.vectors() {
+                let left = self.get_final(health, at);
+                let before =
+                    if OF_HEROES { self.carried[fighter].get(self.simd, at) } else { start };
+                self.add(damage, at, before - left);
+                self.set(
+                    standing,
+                    at,
+                    (self.get(standing, at) & earlier) - left.simd_gt(0).to_vector(),
+                );
+            }
+        }
+        if let Some([low, high]) = layout.regained[side as usize] {
+            for at in self.vectors() {
+                self.add(damage, at, self.get_final(low, at));
+                self.set(damage[1], at, self.get(damage[1], at) + self.get_final(high, at));
+            }
         }
     }
 
@@ -92,22 +108,27 @@ impl<S: Simd> Passes<'_, S> {
     #[inline(always)]
     pub fn advance(&mut self) {
         let (course, [rounds, chosen, _]) = (self.course, further_columns(self.layout));
+        // Copies stay in registers, where a store to a column might change the course for all that the compiler knows.
+        let (last_stage, most_times) = (course.stages.len() as i32 - 1, course.times);
+        let (outlives_death, clock) = (
+            -i32::from(course.death.is_some()),
+            course.time_limit.zip(Some(course.round_seconds * 1000.0)),
+        );
         for at in self.vectors() {
             self.add(pool::ROUNDS, at, self.get_final(rounds, at));
-            let time_left = self.time_left(at);
+            let time_left = self.time_left(clock, at);
             let (won, lost) =
                 (self.ended(FightOutcome::Win, at), self.ended(FightOutcome::Loss, at));
             let stage = self.get(pool::STAGE, at);
-            let restarts = lost | stage.simd_eq(course.stages.len() as i32 - 1);
+            let restarts = lost | stage.simd_eq(last_stage);
             let times = self.get(pool::TIMES, at) - restarts.to_vector();
             self.set(pool::FIGHTS, at, self.get(pool::FIGHTS, at) + 1);
             self.set(pool::DEATHS, at, self.get(pool::DEATHS, at) - lost.to_vector());
             self.set(pool::FURTHEST, at, self.get(pool::FURTHEST, at).max(stage));
             self.set(pool::STAGE, at, (!restarts).keep(stage + 1));
             self.set(pool::TIMES, at, times);
-            let survives =
-                won.to_vector() | (lost.to_vector() & -i32::from(course.death.is_some()));
-            let time_left = times.simd_lt(course.times).keep(survives & time_left);
+            let survives = won.to_vector() | (lost.to_vector() & outlives_death);
+            let time_left = times.simd_lt(most_times).keep(survives & time_left);
             self.set(pool::TIME_LEFT, at, time_left);
             self.set_final(chosen, at, (won & time_left.simd_gt(0)).to_vector());
         }
@@ -158,12 +179,12 @@ impl<S: Simd> Passes<'_, S> {
     pub fn carry_over(&mut self, starts: &[i32], over: &mut Cells) -> usize {
         let (course, [_, chosen, rested]) = (self.course, further_columns(self.layout));
         let (mut count, has_limit) = (0, -i32::from(course.time_limit.is_some()));
+        let (pause, after_death) = (course.pause, self.splat(course.death.unwrap_or(0)));
         for at in self.vectors() {
             let time_left = self.get(pool::TIME_LEFT, at);
             let (goes_on, lost) = (time_left.simd_gt(0), self.ended(FightOutcome::Loss, at));
-            let after_win = self.get_final(rested, at) + course.pause;
-            let paused =
-                goes_on.keep(lost.select(self.splat(course.death.unwrap_or(0)), after_win));
+            let after_win = self.get_final(rested, at) + pause;
+            let paused = goes_on.keep(lost.select(after_death, after_win));
             self.add(pool::PAUSED, at, paused);
             self.set_final(chosen, at, (goes_on & lost).to_vector());
             let is_over = (time_left - (paused & has_limit)).simd_lt(1) & self.holds_attempt(at);
@@ -173,20 +194,20 @@ impl<S: Simd> Passes<'_, S> {
             for at in self.vectors() {
                 let is_afresh = self.get_final(chosen, at).simd_lt(0);
                 let value = is_afresh.select(self.splat(start), self.get_final(column, at));
-                self.set(Column(CARRIED + index), at, value);
+                self.carried[index].set::<S>(at, value);
             }
         }
         count
     }
 
     /// The milliseconds in which a fight may still start, or 1 if there is no limit. Pauses that stop at a week's limit
-    /// fit their low column.
+    /// fit their low column. `clock` has the limit, and the length of a round.
     #[inline(always)]
-    fn time_left(&self, at: At) -> Ints<S> {
-        let Some(limit) = self.course.time_limit else { return self.splat(1) };
+    fn time_left(&self, clock: Option<(i32, f64)>, at: At) -> Ints<S> {
+        let Some((limit, round)) = clock else { return self.splat(1) };
         let low = Reals::<S>::from_unsigned(self.get(pool::ROUNDS[0], at));
         let high = Reals::<S>::from_unsigned(self.get(pool::ROUNDS[1], at));
-        let fought = (high * f64::from(1_u32 << 31) + low) * (self.course.round_seconds * 1000.0);
+        let fought = (high * f64::from(1_u32 << 31) + low) * round;
         let fought = nudged(fought).floor().at_most(limit.into()).to_ints();
         self.splat(limit) - fought - self.get(pool::PAUSED[0], at)
     }
@@ -211,7 +232,7 @@ impl<S: Simd> Passes<'_, S> {
 
     /// Adds amounts of either sign.
     #[inline(always)]
-    fn add(&mut self, [low, high]: Wide, at: At, amounts: Ints<S>) {
+    fn add(&mut self, [low, high]: WideColumn, at: At, amounts: Ints<S>) {
         let (sum, sign) = (self.get(low, at) + amounts, amounts >> 31);
         self.set(low, at, sum & i32::MAX);
         // A negative sum is a carry after a rise, and a borrow after a fall.
@@ -225,12 +246,12 @@ impl<S: Simd> Passes<'_, S> {
 
     #[inline(always)]
     fn holds_attempt(&self, at: At) -> Mask<S> {
-        lane_numbers(self.simd).simd_lt(self.group.len as i32 - at.0 as i32)
+        lane_numbers(self.simd).simd_lt(self.len as i32 - at.0 as i32)
     }
 
     #[inline(always)]
     fn vectors(&self) -> impl Iterator<Item = At> + use<S> {
-        At::all::<S>(self.group.len)
+        At::all::<S>(self.len)
     }
 
     #[inline(always)]
@@ -240,12 +261,12 @@ impl<S: Simd> Passes<'_, S> {
 
     #[inline(always)]
     fn get(&self, column: Column, at: At) -> Ints<S> {
-        self.group.columns[column.0].get(self.simd, at)
+        self.own[column.0].get(self.simd, at)
     }
 
     #[inline(always)]
     fn set(&mut self, column: Column, at: At, values: Ints<S>) {
-        self.group.columns[column.0].set::<S>(at, values);
+        self.own[column.0].set::<S>(at, values);
     }
 
     #[inline(always)]

@@ -1,32 +1,31 @@
 //! Plays a batch of attempts, a wave of fights at a time.
 
-use std::mem::swap;
-use std::ops::Range;
+use std::mem::take;
 
 use fearless_simd::prelude::*;
 
-use super::ended::Ended;
 use super::passes::{Passes, further_columns};
 use super::pool::{self, CARRIED, Group, Pool};
 use super::results::Results;
 use super::watch::Watch;
 use super::{AfterFight, AfterStep, CompiledAttempt};
-use crate::engine::actions::sampled_fights;
-use crate::engine::kernel::{Kernel, WaveData};
+use crate::engine::kernel::{Kernel, Pause, WaveData};
+use crate::engine::recorder::Destination;
 use crate::engine::simd::with_simd;
-use crate::engine::simulation::Batch;
+use crate::engine::simulation::{Batch, Played, Purpose};
 use crate::engine::wave::{Cells, Columns, WAVE_FIGHTS, start};
-use crate::engine::{FightRecord, Interrupted, Layout, Side, Tally};
+use crate::engine::{Interrupted, Layout, Side};
 
 /// Evaluates `$body` with `$passes` bound to the player's [`Passes`], in the batch's instruction set.
 macro_rules! with_passes {
     ($player:ident, $layout:expr, $passes:ident => $body:expr) => {{
         let (course, layout) = (&$player.attempt.course, $layout);
-        let (group, finals) = (&mut $player.group, &mut $player.finals[..]);
+        let (len, finals) = ($player.group.len, &mut $player.finals[..]);
+        let (own, carried) = $player.group.columns.split_first_chunk_mut().expect("a group has them");
         with_simd!($player.batch.level, simd => simd.vectorize(
             #[inline(always)]
             || {
-                let mut $passes = Passes { simd, course, layout, group, finals };
+                let mut $passes = Passes { simd, course, layout, len, own, carried, finals };
                 $body
             }
         ))
@@ -37,7 +36,7 @@ pub(super) struct Player<'a, 'w> {
     attempt: &'a CompiledAttempt,
     batch: &'a Batch<'a>,
     watch: Watch<'a, 'w>,
-    results: Results,
+    results: Results<'a>,
     group: Group,
     pool: Pool,
     /// These hold the fights as they are played, and each fight's last values in the lane in which it began.
@@ -49,18 +48,13 @@ pub(super) struct Player<'a, 'w> {
 }
 
 impl<'a, 'w> Player<'a, 'w> {
-    pub fn new(
-        attempt: &'a CompiledAttempt,
-        batch: &'a Batch<'a>,
-        keep_records: bool,
-        watch: Watch<'a, 'w>,
-    ) -> Self {
+    pub fn new(attempt: &'a CompiledAttempt, batch: &'a Batch<'a>, watch: Watch<'a, 'w>) -> Self {
         let columns = attempt.layouts().map(Layout::columns).fold(0, usize::max);
         Self {
             attempt,
             batch,
             watch,
-            results: Results::new(attempt, batch, keep_records),
+            results: Results::new(attempt, batch),
             group: Group::new(attempt.carried_starts.len()),
             pool: Pool::new(attempt.line_ups.len()),
             columns: Columns::new(columns + 1),
@@ -70,19 +64,12 @@ impl<'a, 'w> Player<'a, 'w> {
         }
     }
 
-    pub fn play(mut self) -> Result<(Tally, Vec<FightRecord>), Interrupted> {
-        let (batch, Range { start, end }) = (self.batch, self.batch.fights.clone());
-        let sampled = sampled_fights(batch.settings.damage_fights, self.attempt.course.most_fights);
-        let middle = (sampled.clamp(start, end) - start) as i32;
-        self.results.recorder.set_sampling(true, batch);
-        if let Some(attempts) = batch.repeats {
-            self.play_all(attempts.iter().copied())?;
-        } else {
-            self.play_all(0..middle)?;
-            self.results.recorder.set_sampling(false, batch);
-            self.play_all(middle..(end - start) as i32)?;
+    pub fn play(mut self) -> Result<Played, Interrupted> {
+        match self.batch.purpose {
+            Purpose::Repeat(attempts) => self.play_all(attempts.iter().copied())?,
+            _ => self.play_all(0..self.batch.len() as i32)?,
         }
-        Ok(self.results.finish())
+        Ok(self.results.finish(self.attempt.kernel(0).layout()))
     }
 
     /// New attempts begin whenever no wave is full, so waves thin out only at the very end.
@@ -150,8 +137,8 @@ impl<'a, 'w> Player<'a, 'w> {
         self.watch.start_afresh(&attempt.course, layout, &self.group, &self.finals);
         let [before, after] = [&self.finals[layout.health(0).0..], &self.group.columns[CARRIED..]];
         self.results.credit_healing("new start", before, after, self.group.len);
-        let (group, finals, lanes) = (&self.group, &self.finals[..], &self.over.0[..count]);
-        self.results.add_attempts(&attempt.course, Ended { layout, group, finals, lanes });
+        let lanes = &self.over.0[..count];
+        self.results.add_attempts(layout, &self.group, &self.finals, lanes);
         self.group.remove(lanes);
         self.count_progress();
         Ok(())
@@ -163,25 +150,26 @@ impl<'a, 'w> Player<'a, 'w> {
         let (columns, first_fight) =
             (&mut self.columns[..=layout.columns()], self.batch.fights.start);
         with_passes!(self, layout, it => it.seed(seed, first_fight, columns));
-        start::fill(layout, columns, live);
+        start::fill(layout, columns, 0, live);
         for (column, cells) in layout.carried().zip(&self.group.columns[CARRIED..]) {
             columns[column.0].0[..live].copy_from_slice(&cells.0[..live]);
         }
-        start::fill(layout, &mut self.finals[..layout.columns()], live);
+        start::fill(layout, &mut self.finals[..layout.columns()], 0, live);
         for fighter in 0..layout.fighters {
-            self.finals[layout.health(fighter).0].0[live..live + 16].fill(0);
+            self.finals[layout.health(fighter).0].clear_from(live);
         }
         self.finals[further_columns(layout)[2].0].0[..live].fill(0);
         self.watch.start_fight(line_up, layout, &self.group, columns);
 
         let recorder = &mut self.results.recorder;
-        recorder.final_columns.clear();
-        recorder.final_columns.extend(layout.finals());
-        swap(&mut recorder.finals, &mut self.finals);
-        let data = WaveData { columns, recorder, first_fight, live };
-        let played = kernel.play_fights(data, self.batch, self.watch.watcher());
-        swap(&mut self.results.recorder.finals, &mut self.finals);
-        played
+        recorder.destination =
+            Destination::Finals(take(&mut self.finals), layout.finals().collect());
+        let data = WaveData { columns, recorder, live, round: 0 };
+        let played = kernel.play_fights(data, self.batch, Pause::NEVER, self.watch.watcher());
+        if let Destination::Finals(finals, _) = &mut self.results.recorder.destination {
+            self.finals = take(finals);
+        }
+        played.map(drop)
     }
 
     /// Plays `between` for the attempts that go on after a win.
@@ -221,8 +209,8 @@ impl<'a, 'w> Player<'a, 'w> {
         if self.finals[chosen.0].0[..live].iter().all(|&lane| lane == 0) {
             return Ok(());
         }
-        let (recorder, first_fight) = (&mut self.results.recorder, self.batch.fights.start);
-        let data = WaveData { columns: &mut self.finals, recorder, first_fight, live };
+        let recorder = &mut self.results.recorder;
+        let data = WaveData { columns: &mut self.finals, recorder, live, round: 0 };
         let after = AfterFight { step, chosen, rounds, rested };
         let played = kernel.play_after_fights(after, data, self.batch, self.watch.watcher());
         self.watch.catch_up(layout, &self.finals);

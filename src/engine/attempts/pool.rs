@@ -5,13 +5,14 @@ use std::mem::take;
 use crate::engine::wave::{Columns, WAVE_FIGHTS, moves};
 use crate::engine::{Column, Layout, Side};
 
-/// These columns last for one fight and what follows it. The first holds a code of an outcome, or 0 in an empty lane.
-pub(super) const OUTCOME: Column = Column(0);
-pub(super) const FOE_SURVIVORS: Column = Column(1);
+/// These columns last for one fight and what follows it. The first holds the roll for the next line-up, and then that
+/// line-up.
+pub(super) const LINE_UP: Column = Column(0);
 /// The milliseconds in which another fight may start. It is 0 or less once the attempt is over, for any reason.
-pub(super) const TIME_LEFT: Column = Column(2);
-/// This holds the roll for the next line-up, and then that line-up.
-pub(super) const LINE_UP: Column = Column(3);
+pub(super) const TIME_LEFT: Column = Column(1);
+/// This holds the code of the fight's outcome, or 0 in an empty lane.
+pub(super) const OUTCOME: Column = Column(2);
+pub(super) const FOE_SURVIVORS: Column = Column(3);
 
 /// From here on the columns stay with their attempt, which this one numbers from the first of the batch.
 pub(super) const ATTEMPT: Column = Column(4);
@@ -22,16 +23,16 @@ pub(super) const STAGE: Column = Column(7);
 pub(super) const FURTHEST: Column = Column(8);
 /// How often the stages have ended, with the last or with a death.
 pub(super) const TIMES: Column = Column(9);
-pub(super) const ROUNDS: Wide = [Column(10), Column(11)];
+pub(super) const ROUNDS: WideColumn = [Column(10), Column(11)];
 /// The milliseconds between fights.
-pub(super) const PAUSED: Wide = [Column(12), Column(13)];
+pub(super) const PAUSED: WideColumn = [Column(12), Column(13)];
 /// The health that each side has removed.
-pub(super) const DAMAGE: [Wide; 2] = [[Column(14), Column(15)], [Column(16), Column(17)]];
+pub(super) const DAMAGE: [WideColumn; 2] = [[Column(14), Column(15)], [Column(16), Column(17)]];
 /// The hero's side follows, in the order of [`Layout::carried`](crate::engine::Layout::carried).
 pub(super) const CARRIED: usize = 18;
 
 /// The low 31 bits of a sum, and the rest.
-pub(super) type Wide = [Column; 2];
+pub(super) type WideColumn = [Column; 2];
 
 /// Gives each hero's column for its maximum health, if that varies.
 #[inline(always)]
@@ -67,7 +68,7 @@ impl Group {
     }
 
     #[inline(always)]
-    pub fn sum(&self, [low, high]: Wide, lane: usize) -> u64 {
+    pub fn sum(&self, [low, high]: WideColumn, lane: usize) -> u64 {
         (self.value(high, lane) as u64) << 31 | self.value(low, lane) as u64
     }
 

@@ -2,36 +2,31 @@
 
 use std::ops::Range;
 
-use super::course::Course;
-use super::ended::Ended;
+use super::ended::EndedAttempts;
 use super::passes::further_columns;
 use super::pool::{self, CARRIED, Group, maximums};
 use super::{AttemptTally, CompiledAttempt};
 use crate::engine::recorder::Recorder;
-use crate::engine::simulation::Batch;
-use crate::engine::wave::Cells;
+use crate::engine::simulation::{Batch, Played};
+use crate::engine::wave::{Cells, WAVE_FIGHTS};
 use crate::engine::{
-    ActionTotals, Actor, Column, FightOutcome, FightRecord, Layout, MAX_MEMBERS, Side, Simulation,
-    Tally,
+    ActionTotals, Actor, Column, FightOutcome, Layout, MAX_MEMBERS, Side, Simulation,
 };
 
-pub(super) struct Results {
+pub(super) struct Results<'a> {
     pub recorder: Recorder,
     /// How many attempts have ended.
     pub attempts: u64,
     own: AttemptTally,
-    first_attempt: u64,
-    damage_fights: u64,
     heroes: usize,
-    /// It is kept only to save allocating it.
-    ended: Vec<FightRecord>,
+    ended: EndedAttempts<'a>,
 }
 
-impl Results {
-    pub fn new(attempt: &CompiledAttempt, batch: &Batch<'_>, keep_records: bool) -> Self {
+impl<'a> Results<'a> {
+    pub fn new(attempt: &'a CompiledAttempt, batch: &Batch<'_>) -> Self {
         let layout = attempt.kernel(0).layout();
-        let mut recorder = Recorder::new(layout, batch.settings.max_rounds, keep_records);
-        let tally = &mut recorder.tally;
+        let mut recorder = Recorder::new(layout, batch);
+        let tally = &mut recorder.played.tally;
         tally.counters = vec![0; attempt.layouts().map(|it| it.counters).fold(0, usize::max)];
         tally.full_health = attempt.extremes().full_health[Side::Hero as usize];
         // Any line-up may add to its members.
@@ -48,10 +43,8 @@ impl Results {
             recorder,
             attempts: 0,
             own,
-            first_attempt: batch.fights.start,
-            damage_fights: batch.settings.damage_fights,
             heroes: layout.members(Side::Hero).len(),
-            ended: Vec::new(),
+            ended: EndedAttempts::new(&attempt.course, layout, batch),
         }
     }
 
@@ -78,11 +71,8 @@ impl Results {
             start += len;
         }
         for score in &layout.win_scores {
-            let fights = finals[score.column.0].0.iter().zip(group.lanes(pool::OUTCOME));
-            let scores = fights.map(|(&value, &code)| {
-                u128::from(score.of(value as u64, code == FightOutcome::Win.code()))
-            });
-            self.recorder.tally.counters[score.counter.0] += scores.sum::<u128>();
+            let sum = score.sum(&finals[score.column.0].0, group.lanes(pool::OUTCOME));
+            self.recorder.played.tally.counters[score.counter.0] += sum;
         }
     }
 
@@ -136,40 +126,49 @@ impl Results {
             });
             let totals =
                 ActionTotals { uses: uses.into(), healing: healing.into(), ..Default::default() };
-            log.add(Actor { side: Side::Hero, line_up: 0, fighter }, &action, totals);
+            log.add(Actor { side: Side::Hero, line_up: 0, fighter }, action, totals);
         }
     }
 
-    /// Adds attempts that are over.
-    pub fn add_attempts(&mut self, course: &Course, ended: Ended<'_>) {
-        let (tally, records) = (&mut self.recorder.tally, &mut self.ended);
-        self.attempts += ended.lanes.len() as u64;
-        ended.list(self.first_attempt, records);
-        ended.add_survivors(tally, records);
-        ended.add_health_after(tally);
-        ended.add_lengths(course, records, tally, &mut self.own);
-        let wins = records.iter().filter(|record| record.outcome == FightOutcome::Win);
-        tally.health_left.add_all(wins.clone().map(|record| record.hero_health));
-        for record in wins {
-            tally.health_left_total += u128::from(record.hero_health);
-            tally.full_health_shortfall += u128::from(tally.full_health - record.hero_full_health);
-        }
-        let sampled = records.iter().filter(|record| record.fight < self.damage_fights);
-        let has_sampled = sampled.clone().next().is_some();
-        for (index, side) in tally.sides.iter_mut().enumerate() {
-            let damage = records.iter().map(|record| u128::from(record.damage[index]));
-            side.damage += damage.clone().sum::<u128>();
-            let squares = &mut side.health.get_or_insert_default().squared_damage;
-            *squares = damage.fold(*squares, |sum, it| sum.saturating_add(it * it));
-            if has_sampled {
-                side.damage_per_fight.add_all(sampled.clone().map(|record| record.damage[index]));
+    /// Adds the attempts in some lanes, which are over. `finals` are those of their last fights.
+    pub fn add_attempts(
+        &mut self,
+        layout: &Layout,
+        group: &Group,
+        finals: &[Cells],
+        lanes: &[i32],
+    ) {
+        self.attempts += lanes.len() as u64;
+        self.ended.add(group, lanes, &mut self.recorder.played, &mut self.own);
+        let lanes = lanes.iter().map(|&lane| lane as usize % WAVE_FIGHTS);
+        let codes = &group.columns[pool::OUTCOME.0].0;
+        let seen = lanes.clone().fold(0, |seen, lane| seen | 1 << (codes[lane] % 8));
+        for (outcome, sides) in FightOutcome::WITH_HEALTH_SUMS {
+            let sum = |cells: &Cells| {
+                let own = |lane| if codes[lane] == outcome.code() { cells.0[lane] } else { 0 };
+                u128::from(lanes.clone().map(|lane| own(lane) as u64).sum::<u64>())
+            };
+            for &side in sides.iter().filter(|_| seen >> outcome.code() & 1 != 0) {
+                for fighter in layout.members(side) {
+                    let full = match layout.maximum(fighter) {
+                        Some(column) => sum(&finals[column.0]),
+                        None => {
+                            let count =
+                                lanes.clone().filter(|&lane| codes[lane] == outcome.code()).count();
+                            count as u128 * layout.starts[fighter] as u128
+                        }
+                    };
+                    let left = sum(&finals[layout.health(fighter).0]);
+                    self.recorder.played.tally.health_mut(side).add_after(outcome, [left, full]);
+                }
             }
         }
-        self.recorder.records.iter_mut().for_each(|all| all.extend_from_slice(records));
     }
 
-    pub fn finish(self) -> (Tally, Vec<FightRecord>) {
-        let (mut tally, records) = self.recorder.finish();
+    pub fn finish(mut self, layout: &Layout) -> Played {
+        self.ended.add_to_tally(&mut self.recorder.played, &mut self.own);
+        let mut played = self.recorder.finish(layout);
+        let tally = &mut played.tally;
         // The foes change from fight to fight, and a lone hero's totals are those of its side.
         tally.sides[Side::Hero as usize].members.truncate(if self.heroes > 1 {
             self.heroes
@@ -178,7 +177,7 @@ impl Results {
         });
         tally.sides[Side::Foe as usize].members.clear();
         tally.attempts = Some(Box::new(self.own));
-        (tally, records)
+        played
     }
 }
 

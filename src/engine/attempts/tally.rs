@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Endings, FightOutcome, FightRecord, Tally};
+use crate::engine::{Endings, FightOutcome, Tally};
 
 /// Longer attempts share their entries of [`Tally::endings`], so that memory does not grow with their length.
 const MOST_ENDINGS: u64 = 4096;
@@ -91,23 +91,20 @@ impl AttemptTally {
     }
 
     /// Adds the rounds in which some attempts ended, here and to the endings of their tally.
-    pub(super) fn add_all(&mut self, endings: &mut Vec<Endings>, attempts: &[FightRecord]) {
-        let longest = attempts.iter().map(|attempt| attempt.rounds).fold(0, u64::max);
+    pub(super) fn add_all(&mut self, endings: &mut Vec<Endings>, codes: &[i32], rounds: &[u64]) {
+        let longest = rounds.iter().copied().fold(0, u64::max);
         if longest > self.longest {
             self.cover(endings, longest);
         }
         let width_log2 = self.width_log2();
-        for &FightRecord { outcome, rounds, .. } in attempts {
+        for (&code, &rounds) in codes.iter().zip(rounds) {
             let entry = ((rounds - 1) >> width_log2) as usize;
-            match outcome {
-                FightOutcome::Win => {
-                    endings[entry].wins += 1;
-                    self.squared_rounds_of_wins += u128::from(rounds).pow(2);
-                }
-                FightOutcome::Loss => endings[entry].losses += 1,
-                FightOutcome::Draw => endings[entry].draws += 1,
-                FightOutcome::Timeout => self.timeouts[entry] += 1,
-            }
+            let (Endings { wins, losses, draws }, timeouts) =
+                (&mut endings[entry], &mut self.timeouts[entry]);
+            // An index, unlike a branch, cannot be mispredicted.
+            *[wins, losses, draws, timeouts][code as usize - 1] += 1;
+            let rounds_of_win = if code == FightOutcome::Win.code() { rounds } else { 0 };
+            self.squared_rounds_of_wins += u128::from(rounds_of_win).pow(2);
         }
     }
 

@@ -7,7 +7,6 @@ use crate::engine::generator::Xoshiro;
 use crate::engine::kernel::WaveData;
 use crate::engine::lanes::lane_numbers;
 use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
-use crate::engine::recorder::Ending;
 use crate::engine::{Ints, Layout, RuntimeError, Side};
 
 impl<'a, S: Simd> Wave<'a, S> {
@@ -15,15 +14,10 @@ impl<'a, S: Simd> Wave<'a, S> {
     pub(in crate::engine) fn new(
         simd: S,
         layout: &'a Layout,
-        WaveData { columns, recorder, first_fight, live }: WaveData<'a>,
+        WaveData { columns, recorder, live, round }: WaveData<'a>,
         last_round: u32,
     ) -> Self {
-        Self { simd, layout, columns, recorder, first_fight, live, round: 0, last_round }
-    }
-
-    #[inline(always)]
-    pub(in crate::engine) fn is_over(&self) -> bool {
-        self.live == 0
+        Self { simd, layout, columns, recorder, live, round, last_round }
     }
 
     #[inline(always)]
@@ -35,7 +29,7 @@ impl<'a, S: Simd> Wave<'a, S> {
     pub(in crate::engine) fn begin_round(&mut self) {
         self.round += 1;
         for cells in &mut self.columns[HERO_HEALTH.0..][..self.layout.fighters] {
-            cells.0[self.live..self.live + Ints::<S>::LEN].fill(0);
+            cells.clear_from(self.live);
         }
         if !self.layout.rolls_by_round {
             return;
@@ -63,16 +57,22 @@ impl<'a, S: Simd> Wave<'a, S> {
             self.list_endings(ended)
         };
         let ended = &ended.0[..count];
-        self.record(ended, Ending::Decided(self.round));
+        self.record(ended, self.round);
         let common = self.columns[GENERATOR[0].0..]
             .first_chunk_mut::<6>()
             .expect("a generator and two healths");
-        // The columns that every game has go together, so that their loop unrolls.
+        // Several columns go together, so that each gap is looked up once for them all.
         for (gap, last) in moves(ended, self.live) {
             common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
         }
-        let numbers = self.layout.columns()..self.columns.len();
-        for column in self.layout.kept.iter().map(|column| column.0).chain(numbers) {
+        let (fours, rest) = self.layout.kept.as_chunks::<4>();
+        for four in fours {
+            let mut four = self.columns.get_disjoint_mut(four.map(|it| it.0)).expect("they differ");
+            for (gap, last) in moves(ended, self.live) {
+                four.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
+            }
+        }
+        for column in rest.iter().map(|it| it.0).chain(self.layout.columns()..self.columns.len()) {
             let cells = &mut self.columns[column].0;
             moves(ended, self.live).for_each(|(gap, last)| cells[gap] = cells[last]);
         }
@@ -116,16 +116,16 @@ impl<'a, S: Simd> Wave<'a, S> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn time_out(&mut self) {
+    pub(in crate::engine) fn time_out(&mut self, rounds: u32) {
         let lanes: Vec<i32> = (0..).take(self.live).collect();
-        self.record(&lanes, Ending::TimedOut);
+        self.record(&lanes, rounds);
         self.live = 0;
     }
 
     #[inline(always)]
-    fn record(&mut self, lanes: &[i32], ending: Ending) {
+    fn record(&mut self, lanes: &[i32], rounds: u32) {
         if !lanes.is_empty() {
-            self.recorder.record(self.layout, self.columns, self.first_fight, lanes, ending);
+            self.recorder.record(self.layout, self.columns, lanes, rounds);
         }
     }
 

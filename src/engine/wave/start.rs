@@ -7,15 +7,15 @@ use crate::engine::Layout;
 use crate::engine::generator::Xoshiro;
 use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use crate::engine::simd::with_simd;
-use crate::engine::simulation::Batch;
+use crate::engine::simulation::{Batch, Purpose};
 
 /// Gives a generator to each of the `live` fights of a batch that follow the `done` ones.
 pub fn seed(batch: &Batch<'_>, layout: &Layout, columns: &mut [Cells], done: usize, live: usize) {
     // This column is free until a round begins.
     let offsets = &mut columns[ROUND_WORD.0].0[..live];
-    match batch.repeats {
-        Some(fights) => offsets.copy_from_slice(&fights[done..][..live]),
-        None => offsets.iter_mut().enumerate().for_each(|(lane, it)| *it = (done + lane) as i32),
+    match batch.purpose {
+        Purpose::Repeat(fights) => offsets.copy_from_slice(&fights[done..][..live]),
+        _ => number(offsets, done),
     }
     with_simd!(batch.level, simd => simd.vectorize(
         #[inline(always)]
@@ -54,14 +54,16 @@ pub fn set_generator<S: Simd>(
     }
 }
 
-/// Gives the layout's columns their first values, and numbers the fights in the column after those, if there is one.
-pub fn fill(layout: &Layout, columns: &mut [Cells], live: usize) {
+/// Gives the layout's columns their first values. If there is a column for their numbers, they follow `done` fights.
+pub fn fill(layout: &Layout, columns: &mut [Cells], done: usize, live: usize) {
     for (cells, &start) in columns[HERO_HEALTH.0..].iter_mut().zip(&layout.starts) {
         cells.0[..live].fill(start);
     }
-    if let Some(numbers) = columns.get_mut(layout.columns()) {
-        for (number, cell) in numbers.0[..live].iter_mut().enumerate() {
-            *cell = number as i32;
-        }
+    if let Some(numbers) = columns.get_mut(layout.numbers().0) {
+        number(&mut numbers.0[..live], done);
     }
+}
+
+fn number(cells: &mut [i32], first: usize) {
+    cells.iter_mut().enumerate().for_each(|(lane, cell)| *cell = (first + lane) as i32);
 }

@@ -123,9 +123,43 @@ impl Amount {
 }
 
 /// `round(share × amount)`, for lifesteal.
-#[inline(always)]
-pub(super) fn share_of<S: Simd>(share: f64, amounts: Ints<S>) -> Ints<S> {
-    rounding::round_lanes(Reals::<S>::from_unsigned(amounts) * share).at_most(LARGEST).to_ints()
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub value: f64,
+    /// With this half, single precision rounds as doubles do.
+    narrow_half: Option<f32>,
+}
+
+impl Share {
+    pub fn new(value: f64, largest_amount: i32) -> Self {
+        Self { value, narrow_half: denominator(value, largest_amount.into()).map(half) }
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(self, amounts: Ints<S>) -> Ints<S> {
+        match self.narrow_half {
+            Some(half) => (amounts.to_float::<S::f32s>() * self.value as f32 + half).to_int(),
+            None => {
+                let shares = Reals::<S>::from_unsigned(amounts) * self.value;
+                rounding::round_lanes(shares).at_most(LARGEST).to_ints()
+            }
+        }
+    }
+}
+
+/// Gives q for a factor of p/q, if single precision can round its product with every whole number up to `highest`.
+///
+/// The products lie on multiples of 1/q, and halves on those of 1/2q. So a quarter of 1/q added to the [`half`] puts each
+/// product that far from a boundary: more than the error, below this size.
+fn denominator(factor: f64, highest: f64) -> Option<f64> {
+    let is_denominator = |q: &f64| (factor * q - libm::round(factor * q)).abs() < 1e-12;
+    let denominator =
+        [1.0, 2.0, 4.0, 10.0, 20.0, 100.0, 1000.0].into_iter().find(is_denominator)?;
+    ((highest * factor.max(1.0) + 1.0) * denominator < f64::from(1 << 20)).then_some(denominator)
+}
+
+fn half(denominator: f64) -> f32 {
+    (0.5 + 0.25 / denominator) as f32
 }
 
 /// The roll in single precision. Its operations are exactly rounded and never fused, so every processor agrees.
@@ -150,21 +184,14 @@ impl Narrow {
 
     fn prove(range: Range, crit_mult: f64) -> Option<Self> {
         let [lowest, highest] = range.rounded();
-        // With a multiplier of p/q, products lie on multiples of 1/q, and halves on those of 1/2q. So a quarter of
-        // 1/q added to the half puts each product that far from a boundary: more than the error, below this size.
-        let is_denominator = |q: &f64| (crit_mult * q - libm::round(crit_mult * q)).abs() < 1e-12;
-        let denominator =
-            [1.0, 2.0, 4.0, 10.0, 20.0, 100.0, 1000.0].into_iter().find(is_denominator)?;
-        if (highest * crit_mult.max(1.0) + 1.0) * denominator >= f64::from(1 << 20) {
-            return None;
-        }
+        let denominator = denominator(crit_mult, highest)?;
         let is_small =
             denominator == 1.0 && highest.max(1.0) * crit_mult.max(1.0) <= u16::MAX.into();
         let with = |centre: f64, width: f64| Self {
             scale: (width / (1_u64 << 32) as f64) as f32,
             centre: (centre + 0.5) as f32,
             crit_mult: crit_mult as f32,
-            crit_half: (0.5 + 0.25 / denominator) as f32,
+            crit_half: half(denominator),
             small_mult: is_small.then_some(libm::round(crit_mult) as u16),
         };
         if lowest == highest {
@@ -252,6 +279,25 @@ mod tests {
             }
         }
         assert!((1000..2000).contains(&narrow_ranges), "both paths are tried: {narrow_ranges}");
+    }
+
+    #[test]
+    fn a_share_rounds_as_integer_arithmetic_does() {
+        let (mut random, mut narrow) = (Xoshiro256PlusPlus::seed_from_u64(3), 0);
+        for _ in 0..200_000 {
+            let thousandths = random.random_range(0..200) * [1, 10, 50][random.random_range(0..3)];
+            let amount = 10_f64.powf(random.random_range(0.0..7.0)) as i64;
+            let share = Share::new(thousandths as f64 / 1000.0, amount as i32);
+            narrow += u32::from(share.narrow_half.is_some());
+            let found =
+                share.of::<Fallback>(Ints::<Fallback>::splat(Fallback::new(), amount as i32))[0];
+            assert_eq!(
+                i64::from(found),
+                (amount * thousandths + 500) / 1000,
+                "{amount} × {thousandths}"
+            );
+        }
+        assert!((50_000..150_000).contains(&narrow), "both paths are tried: {narrow}");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! A matchup's round as a list of actions. What cannot happen is left out, and so costs nothing.
 
+use super::amount;
 use super::formulas::{GrinweldFormulas, Odds};
 use super::pay_outs::PayOuts;
 use super::stats::{GrinweldConstants, GrinweldFighter, Slot, SlotKind, Turn};
@@ -14,6 +15,8 @@ pub(super) struct GrinweldKernel {
     pub one_shot_kills: Option<OneShotKills>,
     /// What a kill pays in an attempt. A single fight rolls no pay-outs.
     pub pay_outs: Option<PayOuts>,
+    /// The uses share this column for [`Use::removed`].
+    removed: Option<Column>,
 }
 
 /// Where the kills by the first blow that lands are noted.
@@ -25,7 +28,8 @@ pub(super) enum OneShotKills {
 }
 
 pub(super) enum RoundPass {
-    Use(Use),
+    /// It comes with its [label](Use::label).
+    Use(Use, String),
     /// Notes the opponent's health before a character's slots act.
     OpenTurn(EndOfRound),
     /// Turns that note into the health that the slots removed.
@@ -53,8 +57,10 @@ pub(super) struct Use {
     pub form: Option<FormRoll>,
     pub odds: Odds,
     /// The share of the health removed that heals the actor.
-    pub drain: Option<f64>,
+    pub drain: Option<amount::Share>,
     pub one_shot_kills: Option<OneShotKills>,
+    /// This takes the health removed, if either of those two needs it.
+    pub removed: Option<Column>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +84,7 @@ pub(super) struct EndOfRound {
     /// Health that the owner's slots removed this round.
     pub removed: Column,
     pub bonus_damage: i32,
-    pub lifesteal: f64,
+    pub lifesteal: Option<amount::Share>,
     pub steal: u32,
 }
 
@@ -90,7 +96,13 @@ impl GrinweldKernel {
         explanation: &mut Explanation,
     ) -> Self {
         let layout = Layout::new(&[sides[0].health as i32], &[sides[1].health as i32]);
-        let mut kernel = Self { layout, passes: Vec::new(), one_shot_kills: None, pay_outs: None };
+        let mut kernel = Self {
+            layout,
+            passes: Vec::new(),
+            one_shot_kills: None,
+            pay_outs: None,
+            removed: None,
+        };
         let anyone_steals = sides.iter().any(|side| side.gems.steal > 0.0);
         let fighters = [0, 1].map(|index| FighterColumns {
             health: kernel.layout.health_of(index),
@@ -114,7 +126,7 @@ impl GrinweldKernel {
         }
         kernel.passes.extend(round_end.into_iter().map(RoundPass::EndOfRound));
         let can_hurt =
-            |pass: &RoundPass| matches!(pass, RoundPass::Use(it) if it.can_land_a_blow());
+            |pass: &RoundPass| matches!(pass, RoundPass::Use(it, _) if it.can_land_a_blow());
         if !kernel.passes.iter().any(can_hurt) {
             kernel.layout.declare_stalemate();
         }
@@ -224,11 +236,22 @@ impl TurnCompiler<'_> {
             UseName::Slot { index, repeat } => Key::new(&[actor.index(), index, repeat.into()]),
             UseName::Strike { index } => Key::new(&[actor.index(), index, 0]),
         };
-        let drain =
-            (odds.kind == SlotKind::Drain).then_some(self.formulas.constants.drain_lifesteal);
-        let mut used =
-            Use { actor, target, name, key, happens, form, odds, drain, one_shot_kills: None };
-        let GrinweldKernel { layout, one_shot_kills, passes, .. } = &mut *self.kernel;
+        let share =
+            || amount::Share::new(self.formulas.constants.drain_lifesteal, target.health.full);
+        let drain = (odds.kind == SlotKind::Drain).then(share);
+        let mut used = Use {
+            actor,
+            target,
+            name,
+            key,
+            happens,
+            form,
+            odds,
+            drain,
+            one_shot_kills: None,
+            removed: None,
+        };
+        let GrinweldKernel { layout, one_shot_kills, passes, removed, .. } = &mut *self.kernel;
         if matches!(odds.kind, SlotKind::Heal | SlotKind::Drain) {
             layout.allow_healing(actor.health.side);
         }
@@ -244,7 +267,10 @@ impl TurnCompiler<'_> {
                 used.one_shot_kills = Some(*one_shot_kills.get_or_insert_with(new));
             }
         }
-        passes.push(RoundPass::Use(used));
+        if drain.is_some() || used.one_shot_kills.is_some() {
+            used.removed = Some(*removed.get_or_insert_with(|| layout.add_scratch(0)));
+        }
+        passes.push(RoundPass::Use(used, used.label()));
     }
 
     fn end_of_round(&mut self) -> Option<EndOfRound> {
@@ -268,7 +294,8 @@ impl TurnCompiler<'_> {
             opponent: self.target,
             removed: self.kernel.layout.add_column(0),
             bonus_damage: gems.bonus_damage as i32,
-            lifesteal: gems.lifesteal,
+            lifesteal: (gems.lifesteal > 0.0)
+                .then(|| amount::Share::new(gems.lifesteal, self.target.health.full)),
             steal: gems.steal as u32,
         })
     }

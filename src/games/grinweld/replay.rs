@@ -1,12 +1,9 @@
 //! Describes the watched fight for `replay`.
 
-use std::fmt;
-
 use fearless_simd::prelude::*;
 
 use super::compile::{EndOfRound, FighterColumns, Use, UseName};
 use super::round::Rolled;
-use super::stats::SlotKind;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::{Chance, Effect, Event, Roll, Wave};
 
@@ -22,7 +19,7 @@ pub(super) fn blow<S: Simd>(
     let effect = if rolled.lands.test(0) { blow } else { Effect::Miss };
     wave.event(
         [used.actor.index(), used.target.index()],
-        &used.label().to_string(),
+        &used.label(),
         stages(used, rolled),
         effect,
     )
@@ -36,7 +33,7 @@ pub(super) fn heal<S: Simd>(
 ) -> Event {
     let restored = restored.cast_unsigned();
     let effect = if rolled.lands.test(0) { Effect::Heal { restored } } else { Effect::Other };
-    wave.event([used.actor.index(); 2], &used.label().to_string(), stages(used, rolled), effect)
+    wave.event([used.actor.index(); 2], &used.label(), stages(used, rolled), effect)
 }
 
 pub(super) fn lifesteal<S: Simd>(
@@ -67,24 +64,16 @@ pub(super) fn steal<S: Simd>(
     wave.event([gems.owner.index(), gems.opponent.index()], "steal", stages, Effect::Other)
 }
 
-/// The name of a use's action.
-pub(super) struct UseLabel(UseName, SlotKind);
-
 impl Use {
-    #[inline(always)]
-    pub fn label(&self) -> UseLabel {
-        UseLabel(self.name, self.odds.kind)
-    }
-}
-
-impl fmt::Display for UseLabel {
-    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self(UseName::Slot { index, repeat }, kind) => {
-                write!(to, "{} {}{}", kind.name(), index + 1, if repeat { " again" } else { "" })
+    /// Gives the name of its action.
+    pub fn label(&self) -> String {
+        let kind = self.odds.kind;
+        match self.name {
+            UseName::Slot { index, repeat } => {
+                format!("{} {}{}", kind.name(), index + 1, if repeat { " again" } else { "" })
             }
-            Self(UseName::Strike { index: 0 }, kind) => to.write_str(kind.pick("strike", "spell")),
-            Self(_, kind) => to.write_str(kind.pick("extra strike", "extra spell")),
+            UseName::Strike { index: 0 } => kind.pick("strike", "spell").into(),
+            UseName::Strike { .. } => kind.pick("extra strike", "extra spell").into(),
         }
     }
 }

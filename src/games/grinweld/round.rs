@@ -2,14 +2,14 @@
 
 use fearless_simd::prelude::*;
 
-use super::amount::share_of;
+use super::amount::Share;
 use super::compile::{EndOfRound, FighterColumns, GrinweldKernel, OneShotKills, RoundPass, Use};
 use super::formulas::Odds;
 use super::replay;
 use super::stats::SlotKind;
 use crate::engine::{
-    ActionSums, ActionTotals, AfterFight, AfterStep, At, Blows, Chance, Count, Effect, Fight,
-    HealthSnapshot, Ints, Layout, Mask, MaskExt, Observer, Roll, Wave,
+    ActionSums, ActionTotals, AfterFight, AfterStep, At, BlowCredit, Blows, Chance, Column, Count,
+    Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Sum, Wave,
 };
 
 const DRAIN: &str = "drain";
@@ -25,7 +25,7 @@ impl Fight for GrinweldKernel {
     fn round<S: Simd, O: Observer>(&self, wave: &mut Wave<'_, S>, observer: &mut O) {
         for pass in &self.passes {
             match *pass {
-                RoundPass::Use(used) => play_use(used, wave, observer),
+                RoundPass::Use(ref used, ref label) => play_use(used, label, wave, observer),
                 RoundPass::OpenTurn(gems) => {
                     for at in wave.vectors() {
                         wave.set(gems.removed, at, gems.opponent.health.get(wave, at));
@@ -37,15 +37,7 @@ impl Fight for GrinweldKernel {
                         wave.set(gems.removed, at, wave.get(gems.removed, at) - left);
                     }
                 }
-                RoundPass::EndOfRound(gems) => {
-                    let [owner, opponent] = [gems.owner.index(), gems.opponent.index()];
-                    let before =
-                        [HealthSnapshot::of(opponent, wave), HealthSnapshot::of(owner, wave)];
-                    end_of_round(gems, wave, observer);
-                    for (before, action) in before.iter().flatten().zip([BONUS_DAMAGE, LIFESTEAL]) {
-                        before.credit_changes(owner, &action, wave);
-                    }
-                }
+                RoundPass::EndOfRound(gems) => end_of_round(gems, wave, observer),
             }
         }
     }
@@ -80,22 +72,20 @@ pub(super) struct Rolled<S: Simd> {
 impl Use {
     /// Returns the use if its size needs no doubles, rebuilt with constants so that the compiler can drop that path.
     #[inline(always)]
-    fn as_narrow(self) -> Option<Self> {
+    fn as_narrow(&self) -> Option<Self> {
         let None = self.actor.stats else { return None };
         let odds = Odds { amount: self.odds.amount.as_narrow()?, ..self.odds };
-        Some(Self { actor: FighterColumns { stats: None, ..self.actor }, odds, ..self })
+        Some(Self { actor: FighterColumns { stats: None, ..self.actor }, odds, ..*self })
     }
 
     /// Returns the use, rebuilt likewise, if it has no extras and its size and the target's health fit 16 bits.
     #[inline(always)]
-    fn as_small(self) -> Option<Self> {
-        let (None, None, None, ..=0xffff) =
-            (self.form, self.drain, self.one_shot_kills, self.target.health.full)
-        else {
+    fn as_small(&self) -> Option<Self> {
+        let (None, None, ..=0xffff) = (self.form, self.removed, self.target.health.full) else {
             return None;
         };
         let odds = Odds { amount: self.odds.amount.as_small()?, ..self.odds };
-        Some(Self { odds, form: None, drain: None, one_shot_kills: None, ..self.as_narrow()? })
+        Some(Self { odds, form: None, removed: None, ..self.as_narrow()? })
     }
 
     #[inline(always)]
@@ -127,85 +117,120 @@ impl Use {
 /// Each call here inlines a copy of the loop, which the compiler simplifies for its constant arguments. A replay of
 /// one fight needs no fast copies, and leaving them out shortens the build.
 #[inline(always)]
-fn play_use<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut O) {
+fn play_use<S: Simd, O: Observer>(
+    used: &Use,
+    label: &str,
+    wave: &mut Wave<'_, S>,
+    observer: &mut O,
+) {
     if used.odds.kind == SlotKind::Heal {
         return match used.as_narrow() {
-            Some(narrow) if !O::WATCHING => heal(narrow, wave, observer),
-            _ => heal(used, wave, observer),
+            Some(narrow) if !O::WATCHING => heal(narrow, label, wave, observer),
+            _ => heal(*used, label, wave, observer),
         };
     }
-    match (used.as_small(), used.as_narrow(), wave.is_credited()) {
-        _ if O::WATCHING => strike::<S, O, false>(used, false, wave, observer),
-        (Some(small), _, false) => strike::<S, O, true>(small, false, wave, observer),
-        (Some(small), _, true) => strike::<S, O, true>(small, true, wave, observer),
-        (_, Some(narrow), credited) => strike::<S, O, false>(narrow, credited, wave, observer),
-        (.., credited) => strike::<S, O, false>(used, credited, wave, observer),
+    let totals = match (used.as_small(), used.as_narrow()) {
+        (Some(small), _) if !O::WATCHING => strike::<S, O, true>(small, wave, observer),
+        (_, Some(narrow)) if !O::WATCHING => strike::<S, O, false>(narrow, wave, observer),
+        _ => strike::<S, O, false>(*used, wave, observer),
+    };
+    if let Some(totals) = totals {
+        wave.credit(used.actor.index(), label, totals);
+    }
+    let Some(removed) = used.removed else { return };
+    if let Some(kills) = used.one_shot_kills {
+        note_one_shots(kills, removed, used.target.health.full, wave);
+    }
+    if let Some(share) = used.drain {
+        let healing = drain(used.actor, share, removed, wave, observer);
+        if let Some(ActionTotals { hits, .. }) = totals {
+            let drained = ActionTotals { uses: hits, healing, ..ActionTotals::default() };
+            wave.credit(used.actor.index(), DRAIN, drained);
+        }
     }
 }
 
 #[inline(always)]
 fn strike<S: Simd, O: Observer, const SMALL: bool>(
     used: Use,
-    credited: bool,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
-) {
-    let (mut blows, mut sums) = (Blows::new(wave.simd()), ActionSums::new(wave.simd()));
-    let sampled = credited && wave.is_sampled();
-    let mut one_shots = Count::new(wave.simd());
+) -> Option<ActionTotals> {
+    let (mut blows, mut credit) = (Blows::new(wave.simd()), BlowCredit::new(wave));
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
         blows.attempts.add(rolled.acts);
         blows.hits.add(rolled.lands);
         blows.crits.add(rolled.critical);
         // Every blow that lands is at least 1.
-        let (landed, target) = (rolled.amount.simd_gt(0), used.target.health);
-        let removed = target.take_blows::<S, SMALL>(wave, at, landed, rolled.amount, sampled);
-        if credited {
-            sums.add_damage::<SMALL>(removed, target.get(wave, at));
+        let (missed, target) = (rolled.amount.simd_eq(0).to_vector(), used.target.health);
+        let removed = target.take_blows::<S, SMALL>(wave, at, missed, rolled.amount, &mut credit);
+        if let Some(column) = used.removed {
+            wave.set(column, at, removed);
         }
         if O::WATCHING && rolled.acts.test(0) {
             observer.note(replay::blow(&used, &rolled, removed[0], wave));
         }
-        // Monsters never heal, so only the first blow to land can take all of one's health.
-        match used.one_shot_kills {
-            Some(OneShotKills::Counted(_)) => one_shots.add(removed.simd_eq(target.full)),
-            Some(OneShotKills::Marked(column)) => {
-                wave.set(
-                    column,
-                    at,
-                    wave.get(column, at) | removed.simd_eq(target.full).to_vector(),
-                );
-            }
-            None => {}
-        }
-        if let Some(share) = used.drain {
-            let restored = used.actor.health.heal(wave, at, share_of::<S>(share, removed));
-            sums.healing.add(restored);
-            if O::WATCHING && rolled.lands.test(0) {
-                let event =
-                    replay::lifesteal(DRAIN, used.actor, share, removed[0], restored[0], wave);
-                observer.note(event);
-            }
-        }
     }
     wave.add_blows(used.actor.health.side, blows);
-    if credited {
-        (sums.uses, sums.hits, sums.crits) = (blows.attempts, blows.hits, blows.crits);
-        let (totals, none) = (sums.totals(), ActionTotals::default());
-        wave.credit(used.actor.index(), &used.label(), ActionTotals { healing: 0, ..totals });
-        if used.drain.is_some() {
-            let drained = ActionTotals { uses: totals.hits, healing: totals.healing, ..none };
-            wave.credit(used.actor.index(), &DRAIN, drained);
+    credit.totals(used.actor.health.side, blows, wave)
+}
+
+/// Monsters never heal, so only the first blow to land can take all of one's health.
+#[inline(always)]
+fn note_one_shots<S: Simd>(
+    kills: OneShotKills,
+    removed: Column,
+    full: i32,
+    wave: &mut Wave<'_, S>,
+) {
+    match kills {
+        OneShotKills::Counted(counter) => {
+            let mut count = Count::new(wave.simd());
+            for at in wave.vectors() {
+                count.add(wave.get(removed, at).simd_eq(full));
+            }
+            wave.add(counter, count.total());
         }
-    }
-    if let Some(OneShotKills::Counted(counter)) = used.one_shot_kills {
-        wave.add(counter, one_shots.total());
+        OneShotKills::Marked(column) => {
+            for at in wave.vectors() {
+                let is_one_shot = wave.get(removed, at).simd_eq(full).to_vector();
+                wave.set(column, at, wave.get(column, at) | is_one_shot);
+            }
+        }
     }
 }
 
+/// Returns the health restored.
 #[inline(always)]
-fn heal<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut O) {
+fn drain<S: Simd, O: Observer>(
+    actor: FighterColumns,
+    share: Share,
+    removed: Column,
+    wave: &mut Wave<'_, S>,
+    observer: &mut O,
+) -> u128 {
+    let mut healing = Sum::new(wave.simd());
+    for at in wave.vectors() {
+        let removed = wave.get(removed, at);
+        let restored = actor.health.heal(wave, at, share.of::<S>(removed));
+        healing.add(restored);
+        if O::WATCHING && removed[0] > 0 {
+            observer.note(replay::lifesteal(
+                DRAIN,
+                actor,
+                share.value,
+                removed[0],
+                restored[0],
+                wave,
+            ));
+        }
+    }
+    healing.total()
+}
+
+#[inline(always)]
+fn heal<S: Simd, O: Observer>(used: Use, label: &str, wave: &mut Wave<'_, S>, observer: &mut O) {
     let mut sums = ActionSums::new(wave.simd());
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
@@ -217,13 +242,14 @@ fn heal<S: Simd, O: Observer>(used: Use, wave: &mut Wave<'_, S>, observer: &mut 
         }
     }
     if wave.is_credited() {
-        wave.credit(used.actor.index(), &used.label(), sums.totals());
+        wave.credit(used.actor.index(), label, sums.totals());
     }
 }
 
 #[inline(always)]
 fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, observer: &mut O) {
     let EndOfRound { owner, opponent, .. } = gems;
+    let [mut of_bonus, mut of_lifesteal] = [ActionSums::new(wave.simd()); 2];
     for at in wave.vectors() {
         // Every blow that lands removes at least 1.
         let removed = wave.get(gems.removed, at);
@@ -232,24 +258,19 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
         if gems.bonus_damage > 0 {
             let amounts = applies.keep(Ints::<S>::splat(wave.simd(), gems.bonus_damage));
             let bonus = opponent.health.hurt(wave, at, amounts);
+            of_bonus.add_loss(bonus, opponent.health.get(wave, at));
             if watched && bonus[0] > 0 {
                 let effect = Effect::Damage { removed: bonus[0].cast_unsigned() };
                 let fighters = [owner.index(), opponent.index()];
                 observer.note(wave.event(fighters, BONUS_DAMAGE, Vec::new(), effect));
             }
         }
-        if gems.lifesteal > 0.0 {
-            let restored =
-                owner.health.heal(wave, at, applies.keep(share_of::<S>(gems.lifesteal, removed)));
+        if let Some(share) = gems.lifesteal {
+            let restored = owner.health.heal(wave, at, applies.keep(share.of::<S>(removed)));
+            of_lifesteal.add_gain(restored);
             if watched {
-                let event = replay::lifesteal(
-                    LIFESTEAL,
-                    owner,
-                    gems.lifesteal,
-                    removed[0],
-                    restored[0],
-                    wave,
-                );
+                let event =
+                    replay::lifesteal(LIFESTEAL, owner, share.value, removed[0], restored[0], wave);
                 observer.note(event);
             }
         }
@@ -268,5 +289,9 @@ fn end_of_round<S: Simd, O: Observer>(gems: EndOfRound, wave: &mut Wave<'_, S>, 
                 observer.note(replay::steal(&gems, now(mine), now(theirs), wave));
             }
         }
+    }
+    if wave.is_credited() {
+        wave.credit(owner.index(), BONUS_DAMAGE, of_bonus.totals());
+        wave.credit(owner.index(), LIFESTEAL, of_lifesteal.totals());
     }
 }

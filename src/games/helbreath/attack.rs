@@ -78,6 +78,18 @@ impl From<HitThreshold> for Hit {
 }
 
 impl AttackKind {
+    /// Whether its blows may have different names at this moment.
+    #[inline(always)]
+    pub fn varies(&self, pass: PassContext) -> bool {
+        match self {
+            Self::Strike(_) => false,
+            Self::Cast(cast) => cast.crush != Chance::NEVER,
+            Self::Swing(swing) => {
+                swing.crush != Chance::NEVER || swing.style_of_all(pass).is_none()
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn roll<S: Simd>(&self, pass: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
         match self {
@@ -131,9 +143,21 @@ impl SpellCast {
 }
 
 impl WeaponSwing {
+    /// Lists the styles that fights may swing with at this moment, in order.
+    pub fn possible_styles(&self, pass: PassContext) -> impl Iterator<Item = Style> + Clone {
+        let (of_all, has_charges) =
+            (self.style_of_all(pass), matches!(self.charges, Charges::Left { .. }));
+        Style::ALL.into_iter().filter(move |&style| match (of_all, style) {
+            (Some(of_all), _) => style == of_all,
+            (None, Style::Normal) => true,
+            (None, Style::Critical) => has_charges,
+            (None, Style::Dash) => self.dash.is_some(),
+        })
+    }
+
     /// The style that every fight swings with at this moment, if they cannot differ.
     #[inline(always)]
-    fn style_of_all(&self, pass: PassContext) -> Option<Style> {
+    pub fn style_of_all(&self, pass: PassContext) -> Option<Style> {
         match self.charges {
             Charges::First(charges) if pass.occurrence.number <= charges => Some(Style::Critical),
             Charges::First(_) if self.dash.is_none() => Some(Style::Normal),

@@ -7,51 +7,63 @@ use super::compile::CompiledAttack;
 use super::damage::COVER_BITS;
 use super::round::PassContext;
 use super::stats::Style;
-use crate::engine::{ActionTotals, At, HealthSnapshot, Ints, Side, Wave};
+use crate::engine::{ActionTotals, At, Chance, HealthSnapshot, Ints, Side, Wave};
 
-/// `before` is the fighter's own health, if the wave is credited.
+pub(super) const HP_TICK: &str = "HP tick";
+
+/// These are by [`Style`].
+const CRUSHING_NAMES: [&str; 3] = ["crushing swing", "crushing critical", "crushing dash"];
+
+/// `before` is the hero's health, if the wave is credited.
 #[inline(always)]
-pub(super) fn ticks<S: Simd>(side: Side, before: Option<HealthSnapshot>, wave: &mut Wave<'_, S>) {
+pub(super) fn ticks<S: Simd>(before: Option<HealthSnapshot>, wave: &mut Wave<'_, S>) {
     if let Some(before) = before {
-        before.credit_changes(side as usize, &"HP tick", wave);
+        before.credit_changes(Side::Hero as usize, HP_TICK, wave);
     }
 }
 
-/// `before` is the target's health from before the attack was counted.
+/// Splits an attack's totals among its styles, and its crushing blows. `before` is the target's health from before the
+/// attack, if [`AttackKind::varies`].
 pub(super) fn attack<S: Simd>(
     attack: &CompiledAttack,
     pass: PassContext,
-    before: &HealthSnapshot,
+    (mut plain, before): (ActionTotals, Option<HealthSnapshot>),
     wave: &mut Wave<'_, S>,
 ) {
-    let (actor, mut plain) = (pass.side as usize, before.blows(wave));
+    let actor = pass.side as usize;
     let rows = Rows { pass, shift: if attack.damage.armour.is_some() { COVER_BITS } else { 0 } };
-    let mut split_off = |name: std::fmt::Arguments<'_>, totals, wave: &mut Wave<'_, S>| {
+    let mut split_off = |name: &str, totals, wave: &mut Wave<'_, S>| {
         plain = plain.minus(totals);
-        wave.credit(actor, &name, totals);
+        wave.credit(actor, name, totals);
     };
     let name = match &attack.kind {
         AttackKind::Strike(_) => "strike",
         AttackKind::Cast(_) => {
-            split_off(format_args!("crushing spell"), rows.hits([!0, 1], before, wave), wave);
+            if let Some(before) = &before {
+                split_off("crushing spell", rows.hits([!0, 1], before, wave), wave);
+            }
             "spell"
         }
-        AttackKind::Swing(_) => {
-            for (style, crushing) in Style::ALL.into_iter().flat_map(|it| [(it, CRUSHING), (it, 0)])
-            {
+        AttackKind::Swing(swing) => {
+            // The first kind of blow is left with what the others did not do.
+            let styles = swing.possible_styles(pass);
+            let crushings =
+                [0, CRUSHING].into_iter().take(1 + usize::from(swing.crush != Chance::NEVER));
+            let kinds =
+                styles.clone().flat_map(|it| crushings.clone().map(move |crushing| (it, crushing)));
+            for ((style, crushing), before) in kinds.skip(1).zip(before.iter().cycle()) {
                 let row = [!0 << STYLE_SHIFT | CRUSHING, (style as i32) << STYLE_SHIFT | crushing];
-                if (style, crushing) != (Style::Normal, 0) {
-                    let mut totals = rows.hits(row, before, wave);
-                    totals.crits = if style == Style::Critical { totals.hits } else { 0 };
-                    totals.uses += if crushing == 0 { rows.misses(style, wave) } else { 0 };
-                    let prefix = if crushing == 0 { "" } else { "crushing " };
-                    split_off(format_args!("{prefix}{}", style.name()), totals, wave);
-                }
+                let mut totals = rows.hits(row, before, wave);
+                totals.crits = if style == Style::Critical { totals.hits } else { 0 };
+                totals.uses += if crushing == 0 { rows.misses(style, wave) } else { 0 };
+                let name =
+                    if crushing == 0 { style.name() } else { CRUSHING_NAMES[style as usize] };
+                split_off(name, totals, wave);
             }
-            Style::Normal.name()
+            swing.style_of_all(pass).unwrap_or(Style::Normal).name()
         }
     };
-    wave.credit(actor, &name, plain);
+    wave.credit(actor, name, plain);
 }
 
 /// Reads the rows of the damage table that the attack has left in its column.

@@ -2,9 +2,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::credit::HP_TICK;
 use super::replay;
 use super::round::PassContext;
-use crate::engine::{At, Column, Health, Ints, Lookup, MaskExt, Observer, Wave};
+use crate::engine::{ActionSums, At, Column, Health, Ints, Lookup, MaskExt, Observer, Wave};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pool {
@@ -32,14 +33,18 @@ impl Tick {
     ) {
         let amounts =
             self.first.as_ref().filter(|_| pass.occurrence.number == 1).unwrap_or(&self.amounts);
-        let key = pass.tick_key(self.pool);
+        let (key, mut sums) = (pass.tick_key(self.pool), ActionSums::new(wave.simd()));
         for at in wave.vectors() {
             let rolled = amounts.roll(pass.dice.draw(wave, key, at).rolls()[0]);
             let goes_on = pass.least_health(wave, at).simd_gt(0);
             let restored = self.restore(pass.health, wave, at, goes_on.keep(rolled));
+            sums.add_gain(restored);
             if O::WATCHING && goes_on.test(0) {
                 observer.note(replay::tick(self, pass, [rolled[0], restored[0]], wave));
             }
+        }
+        if self.pool == Pool::Health && wave.is_credited() {
+            wave.credit(pass.side as usize, HP_TICK, sums.totals());
         }
     }
 

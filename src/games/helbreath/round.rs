@@ -8,8 +8,8 @@ use super::damage::DamageTable;
 use super::regeneration::Pool;
 use super::{credit, replay};
 use crate::engine::{
-    AfterFight, At, Column, Fight, FightDice, Health, HealthSnapshot, Ints, Key, Layout, Observer,
-    Side, Wave,
+    AfterFight, At, BlowCredit, Column, Fight, FightDice, Health, HealthSnapshot, Ints, Key,
+    Layout, Observer, Side, Wave,
 };
 
 impl Fight for HelbreathKernel {
@@ -33,15 +33,13 @@ impl Fight for HelbreathKernel {
                     #[inline(always)]
                     |wave| recovery.catch_up(span, hero, wave, observer),
                 );
-                credit::ticks(Side::Hero, before, wave);
+                credit::ticks(before, wave);
                 caught_up_ms = occurrence.time_ms;
             }
             let pass = self.pass(side, occurrence);
             let attacks = match event {
                 ClockEvent::Tick(tick) => {
-                    let before = HealthSnapshot::of(side as usize, wave);
                     tick.play(pass, wave, observer);
-                    credit::ticks(side, before, wave);
                     continue;
                 }
                 ClockEvent::Action(attacks) => attacks,
@@ -56,18 +54,20 @@ impl Fight for HelbreathKernel {
                     continue;
                 }
                 anyone_acts = true;
-                let before = HealthSnapshot::of(side.other() as usize, wave);
+                let varies = wave.is_credited() && attack.kind.varies(pass);
+                let before =
+                    if varies { HealthSnapshot::of(side.other() as usize, wave) } else { None };
                 wave.add_blows(side, blows);
                 if let Some(armour) = attack.damage.armour {
                     armour.cover(pass, wave);
                 }
-                let watched = land(&attack.damage, pass, wave, O::WATCHING);
+                let (credit, watched) = land(&attack.damage, pass, wave, O::WATCHING);
                 if O::WATCHING {
                     observer.note(replay::attack(attack, pass, watched, wave));
-                } else if let Some(before) = before {
+                } else if let Some(totals) = credit.totals(side, blows, wave) {
                     wave.pass(
                         #[inline(always)]
-                        |wave| credit::attack(attack, pass, &before, wave),
+                        |wave| credit::attack(attack, pass, (totals, before), wave),
                     );
                 }
             }
@@ -89,7 +89,7 @@ impl Fight for HelbreathKernel {
             let hero = self.pass(Side::Hero, Occurrence { number: 0, time_ms: 0 });
             let before = HealthSnapshot::of(0, wave);
             recovery.after_fight(after, self.round_ms, hero, wave, observer);
-            credit::ticks(Side::Hero, before, wave);
+            credit::ticks(before, wave);
         }
     }
 }
@@ -143,22 +143,22 @@ impl PassContext {
     }
 }
 
-/// Takes the blows off the target's health. If `watching`, returns the watched lane's blow and the health it removed.
+/// Takes the blows off the target's health. If `watching`, also returns the watched lane's blow and the health it removed.
 #[inline(always)]
 fn land<S: Simd>(
     damage: &DamageTable,
     pass: PassContext,
     wave: &mut Wave<'_, S>,
     watching: bool,
-) -> [i32; 2] {
-    let (sampled, mut watched) = (wave.is_sampled(), [0; 2]);
+) -> (BlowCredit, [i32; 2]) {
+    let (mut credit, mut watched) = (BlowCredit::new(wave), [0; 2]);
     for at in wave.vectors() {
         let (blows, target) = (wave.get(pass.blows, at), pass.target_health);
         let amounts = damage.amounts::<S>(blows, target.get(wave, at));
-        let removed = target.take_blows::<S, false>(wave, at, blows.simd_gt(-1), amounts, sampled);
+        let removed = target.take_blows::<S, false>(wave, at, blows >> 31, amounts, &mut credit);
         if watching {
             watched = [amounts[0], removed[0]];
         }
     }
-    watched
+    (credit, watched)
 }

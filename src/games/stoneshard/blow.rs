@@ -48,8 +48,8 @@ impl StepCompiler<'_> {
             }
             let mut figures = Vec::new();
             let amount = self.figure(&mut figures, attack, &facts, |it, now| it.damage(now) as i32);
-            let land =
-                LandPass { attack, target: self.states[attack.defender].health, quality, amount };
+            let (name, target) = (site.name(self.fighters), self.states[attack.defender].health);
+            let land = LandPass { name, attack, target, quality, amount };
             steps.extend(figures.into_iter().chain([RoundStep::Act(Action::Land(land))]));
         }
         let quality = self.scratch(Scratch::Quality);
@@ -100,6 +100,7 @@ impl StepCompiler<'_> {
         let possible = |chance: LaneValue| (chance != Threshold::NEVER.into()).then_some(chance);
         self.can_hit |= possible(hit).is_some();
         figures.push(RoundStep::Act(Action::Swing(SwingPass {
+            name: site.name(self.fighters),
             site,
             key: site.key(RollPurpose::Swing),
             attacker: self.states[attack.attacker].health.column,

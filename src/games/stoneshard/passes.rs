@@ -12,13 +12,16 @@ use super::formulas::Quality;
 use super::lane_value::{LaneValue, Threshold};
 use super::terms::Ailment;
 use crate::engine::{
-    Blows, Column, FightSelection, Health, Ints, Key, MAX_MEMBERS, Mask, MaskExt, MemberTotal, Sum,
-    Wave,
+    ActionSums, BlowCredit, Blows, Column, FightSelection, Health, Ints, Key, Mask, MaskExt,
+    MemberTotal, Sum, Wave,
 };
 
+const BLEEDING: &str = "bleeding";
+
 /// Rolls to hit, to fumble and to crit, where both fighters live.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct SwingPass {
+    pub name: String,
     pub site: SwingSite,
     pub key: Key,
     /// The column of the attacker's health.
@@ -42,7 +45,7 @@ impl SwingPass {
     ) {
         let Self { key, attacker, target, hit, fumble, crit, quality, sizes, .. } = *self;
         let (simd, mask) = (wave.simd(), selection.mask());
-        let (mut blows, sampled) = (Blows::new(simd), wave.is_sampled());
+        let (mut blows, mut credit) = (Blows::new(simd), BlowCredit::new(wave));
         let mut damage = Sum::new(simd);
         for at in selection.vectors::<S>() {
             let [to_hit, to_fumble, to_crit, _] = wave.draw(key, at).rolls();
@@ -66,11 +69,13 @@ impl SwingPass {
             if let Some([fumble, normal, crit]) = sizes {
                 let amounts =
                     (lands & normal) ^ (fumbled & (normal ^ fumble)) ^ (critical & (normal ^ crit));
-                let landed = Mask::<S>::from_vector(lands);
-                damage.add(target.take_blows::<S, false>(wave, at, landed, amounts, sampled));
+                damage.add(target.take_blows::<S, false>(wave, at, !lands, amounts, &mut credit));
             }
         }
         wave.add_blows(target.side.other(), blows);
+        if let Some(totals) = credit.totals(target.side.other(), blows, wave) {
+            wave.credit(self.site.attack.attacker, &self.name, totals);
+        }
         if PACK {
             let Attack { attacker, defender, .. } = self.site.attack;
             add_damage(wave, [attacker, defender], damage.total());
@@ -122,8 +127,10 @@ impl BlockPass {
 }
 
 /// Deals the damage of the last swing, where that had to be worked out.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct LandPass {
+    /// This is the swing's.
+    pub name: String,
     pub attack: Attack,
     pub target: Health,
     pub quality: Column,
@@ -137,12 +144,15 @@ impl LandPass {
         wave: &mut Wave<'_, S>,
         selection: &FightSelection,
     ) {
-        let Self { attack, target, quality, amount } = *self;
-        let (sampled, mut damage) = (wave.is_sampled(), Sum::new(wave.simd()));
+        let Self { attack, target, quality, amount, .. } = *self;
+        let (mut credit, mut damage) = (BlowCredit::new(wave), Sum::new(wave.simd()));
         for at in selection.vectors::<S>() {
             let amounts = amount.read(wave, at);
-            let landed = wave.get(quality, at).simd_gt(Quality::Miss as i32);
-            damage.add(target.take_blows::<S, false>(wave, at, landed, amounts, sampled));
+            let missed = wave.get(quality, at).simd_eq(Quality::Miss as i32).to_vector();
+            damage.add(target.take_blows::<S, false>(wave, at, missed, amounts, &mut credit));
+        }
+        if let Some(totals) = credit.totals(target.side.other(), Blows::new(wave.simd()), wave) {
+            wave.credit(attack.attacker, &self.name, totals);
         }
         if PACK {
             add_damage(wave, [attack.attacker, attack.defender], damage.total());
@@ -222,7 +232,9 @@ impl BleedPass {
         let Self { health, turns, damage, .. } = *self;
         let (mask, first, others) = (selection.mask(), self.opponents[0], &self.opponents[1..]);
         let opponents = wave.layout().members(health.side.other());
-        let mut caused = [Sum::new(wave.simd()); 1 + MAX_MEMBERS];
+        let (is_credited, mut caused) = (wave.is_credited(), Vec::new());
+        let mut alone = ActionSums::new(wave.simd());
+        caused.resize(if PACK { opponents.len() } else { 0 }, alone);
         for at in selection.vectors::<S>() {
             let mut opposed = wave.get(first, at);
             for &opponent in others {
@@ -234,15 +246,20 @@ impl BleedPass {
             wave.set(turns, at, (left.abs() + ticks).max(0));
             if PACK {
                 let causes = wave.get(self.wounded_by, at);
-                for cause in opponents.clone() {
-                    caused[cause].add(causes.simd_eq(cause as i32).keep(removed));
+                for (cause, sums) in opponents.clone().zip(&mut caused) {
+                    sums.add_loss(causes.simd_eq(cause as i32).keep(removed), health.get(wave, at));
                 }
+            } else if is_credited {
+                alone.add_loss(removed, health.get(wave, at));
             }
         }
-        if PACK {
-            for cause in opponents {
-                add_damage(wave, [cause, self.fighter], caused[cause].total());
-            }
+        if !PACK && is_credited {
+            wave.credit(opponents.start, BLEEDING, alone.totals());
+        }
+        for (cause, sums) in opponents.zip(caused) {
+            let totals = sums.totals();
+            add_damage(wave, [cause, self.fighter], totals.damage);
+            wave.credit(cause, BLEEDING, totals);
         }
     }
 }

@@ -168,8 +168,8 @@ impl<'a> EventLog<'a> {
             return;
         }
         let (site, blow) = (swing.site, self.kernel.fighters.blow(swing.site.attack));
-        let action = site.name(&self.kernel.fighters);
-        self.add(site.attack.attacker, &action, Effect::Miss, wave).target = site.attack.defender;
+        self.add(site.attack.attacker, &swing.name, Effect::Miss, wave).target =
+            site.attack.defender;
         let [to_hit, to_fumble, to_crit, _] = wave.watched_rolls(swing.key);
         let lands = blow.weapon.is_none() || self.roll("hit", to_hit, swing.hit, wave);
         if lands

@@ -3,7 +3,6 @@
 use fearless_simd::Simd;
 
 use super::compile::StoneshardKernel;
-use super::credit::Credits;
 use super::replay::EventLog;
 use super::steps::Action;
 use crate::engine::{AfterFight, Fight, FightSelection, HealthSnapshot, Layout, Observer, Wave};
@@ -21,9 +20,9 @@ impl Fight for StoneshardKernel {
                 .play(wave, &mut |action, wave, selection| log.play(action, wave, selection));
             log.events.into_iter().for_each(|event| observer.note(event));
         } else if wave.is_credited() {
-            let mut credits = Credits { kernel: self, swing: String::new() };
-            self.steps_with_notes
-                .play(wave, &mut |action, wave, selection| credits.play(action, wave, selection));
+            self.steps.play(wave, &mut |action, wave, selection| {
+                self.play_credited(action, wave, selection)
+            });
         } else {
             self.steps.play(wave, &mut Action::play);
         }
@@ -39,7 +38,7 @@ impl Fight for StoneshardKernel {
         if let Some(recovery) = &self.recovery {
             let before = HealthSnapshot::of(0, wave);
             recovery.play(after, wave, observer);
-            before.iter().for_each(|it| it.credit_changes(0, &"health restoration", wave));
+            before.iter().for_each(|it| it.credit_changes(0, "health restoration", wave));
         }
     }
 }

@@ -38,7 +38,7 @@ pub(super) enum Action {
     Inflict(InflictPass),
     Bleed(BleedPass),
     Heal(HealPass),
-    /// A note for `replay`, which is taken where the tests hold.
+    /// A note for `replay`, which is taken where the tests hold. One that opens a skill is also credited as its use.
     Note(Vec<RangeTest>, ReplayNote),
 }
 
@@ -166,7 +166,7 @@ fn without_notes(steps: &[RoundStep]) -> Steps {
     let mut kept = Vec::new();
     for step in steps.iter().rev() {
         match step {
-            RoundStep::Act(Action::Note(..)) => {}
+            RoundStep::Act(Action::Note(_, note)) if !matches!(note, ReplayNote::Opening(..)) => {}
             RoundStep::Branch { condition, claims, body } => {
                 let (claims, body) = (*claims && !kept.is_empty(), without_notes(body));
                 if claims || !body.is_empty() {

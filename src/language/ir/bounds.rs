@@ -42,7 +42,9 @@ pub(crate) fn initial_bounds(rules: &Rules, values: &MatchupValues) -> Vec<Bound
     }
     let last_code = if values.usage.has_endings { FightOutcome::Draw.code() } else { 0 };
     bounds[slots.ending()] = Bounds::whole(0.0, last_code.into());
-    Side::BOTH.into_iter().for_each(|side| bounds[slots.standing(side)] = Bounds::WORD);
+    for side in Side::BOTH {
+        bounds[slots.standing(side)] = Bounds::of_bits(values.members(side).len());
+    }
     let [goes_further, rounds] = slots.after_fight();
     (bounds[goes_further], bounds[rounds]) =
         (Bounds::CONDITION, Bounds::whole(1.0, MAX_ROUNDS.into()));

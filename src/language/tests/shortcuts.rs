@@ -4,6 +4,7 @@ use super::{PLAN, assert_plays_as_it_reads, compile, count, runners};
 use crate::engine::FightSettings;
 use crate::language::ir::graph::{Op, SideEffect};
 use crate::language::vm::compiled::CompiledRules;
+use crate::language::vm::widths::Width;
 
 /// Rules for two fighters who outlast the test, once they have been checked against the tree.
 fn checked(text: &str, max_rounds: u32, fights: u64) -> CompiledRules {
@@ -16,7 +17,7 @@ fn checked(text: &str, max_rounds: u32, fights: u64) -> CompiledRules {
 }
 
 fn uses_doubles(compiled: &CompiledRules) -> bool {
-    compiled.programs[1].registers[1] > 0
+    compiled.programs[1].registers[Width::Real as usize] > 0
         || count(compiled, |op| matches!(op, Op::Quantise { .. })) > 0
 }
 
@@ -108,7 +109,7 @@ fn a_blow_counts_the_misses_of_the_other_branch_only_where_that_is_the_same() {
     ] {
         let compiled = compile(&format!("stat a, keen: flag\nturn {{ {body} }}"), [[9.0, 0.0]; 2]);
         assert_plays_as_it_reads(&compiled, &runners(), PLAN, 100);
-        let is_miss = |op| matches!(op, Op::Effect(SideEffect::Miss(_)));
+        let is_miss = |op| matches!(op, Op::Effect(SideEffect::Miss { .. }));
         assert_eq!(count(&compiled, is_miss), misses, "{body}");
     }
 }

@@ -126,7 +126,7 @@ pub(super) fn expect_blows(layout: &mut Layout, graph: &Graph, values: &MatchupV
             }
         };
         match node.op {
-            Op::Effect(SideEffect::Blow(side)) => {
+            Op::Effect(SideEffect::Blow { side, .. }) => {
                 expect_blow(side, values.full_health(side.other() as usize))
             }
             Op::Effect(SideEffect::Strike { is_blow: true, .. }) => {

@@ -69,8 +69,9 @@ impl CompiledRules {
             lay_out(&mut layout, &values, [&initial_bounds(rules, &values), &during], &phases);
         let bounds = [opening_bounds(&values, &initial, &during), during];
         let counters = (0..2 * rules.names.counters.len()).map(|_| layout.add_counter()).collect();
-        let programs =
-            Vec::from_iter(phases.into_iter().map(|lowered| Bytecode::new(lowered, &bounds[1])));
+        let programs = Vec::from_iter(
+            phases.into_iter().map(|lowered| Bytecode::new(lowered, &values.slots, &bounds[1])),
+        );
         if programs.iter().all(|program| program.instructions.is_empty()) {
             layout.declare_stalemate();
         }
@@ -109,7 +110,9 @@ impl CompiledRules {
         }
         self.detailed[usize::from(detail == Detail::Traces)].get_or_init(|| {
             let phases = self.lower_with(detail, &self.values).into_iter();
-            phases.map(|lowered| Bytecode::new(lowered, &self.bounds[1])).collect()
+            phases
+                .map(|lowered| Bytecode::new(lowered, &self.values.slots, &self.bounds[1]))
+                .collect()
         })
     }
 

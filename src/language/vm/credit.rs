@@ -1,77 +1,81 @@
-//! The instruction that credits a stage or an action with what it did.
+//! Credits the stages and actions of sampled fights with what they did.
 
 use fearless_simd::prelude::*;
 
-use super::Execution;
-use super::registers::Scratch;
-use crate::engine::{ActionSums, ActionTotals, MaskExt, Side, Wave};
-use crate::language::ir::lower::{CreditKind, CreditPoint};
+use super::execution::Execution;
+use super::narrow::Whole;
+use crate::engine::{ActionTotals, Side, Sum, Wave};
+use crate::language::ir::graph::CreditKind;
+use crate::language::ir::lower::CreditPoint;
 
-impl<S: Simd> Execution<'_, S, true> {
+impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
-    pub(super) fn credit(self, point: usize, wave: &mut Wave<'_, S>, scratch: &mut Scratch) {
-        let (mask, actors, targets) = (self.whole(0), self.whole(1), self.whole(2));
-        let (changes, critical, left) = (self.whole(3), self.whole(4), self.whole(5));
-        let (point, values) = (&self.program.credits[point], &self.compiled.values);
-        // Without this, an amount of 0 would be a use of `damage` or `heal` in every round.
-        let least = i32::from(matches!(point.kind, CreditKind::Damage | CreditKind::Heal));
-        if self.inputs[1].is_uniform && self.inputs[2].is_uniform {
-            let mut sums = ActionSums::new(self.simd);
-            if matches!(point.kind, CreditKind::Call | CreditKind::Miss) {
-                for lane in self.lanes() {
-                    sums.uses.add(mask.mask(lane));
+    pub(super) fn credit<T: Whole>(self, point: usize, kind: CreditKind, wave: &mut Wave<'_, S>) {
+        let (mask, actors, targets) = (self.bytes(0), self.bytes(1), self.bytes(2));
+        let (changes, left, point) =
+            (self.input::<T>(3), self.input::<T>(4), &self.program.credits[point]);
+        for actor in self.instruction.inputs[1].fighters() {
+            let (mut uses, mut sum, mut kills) = (0, Sum::new(self.simd), 0);
+            for lane in self.blocks() {
+                let mut is_own = mask.block(lane) & actors.block(lane).equals(self.fighter(actor));
+                if kind != CreditKind::Call {
+                    // Without this, an amount of 0 would be a use of `damage` or `heal` in every round.
+                    is_own = is_own & changes.block(lane).is_positive().to();
+                    (is_own.to() & changes.block(lane)).add_to(&mut sum);
+                    kills += (is_own & left.block(lane).is_zero().to()).count();
                 }
-            } else {
-                for lane in self.lanes() {
-                    let counts = mask.mask(lane) & changes.at(lane).simd_gt(least - 1);
-                    sums.uses.add(counts);
-                    sums.crits.add(counts & critical.mask(lane));
-                    sums.add_damage::<false>(counts.keep(changes.at(lane)), left.at(lane));
-                }
+                uses += is_own.count();
             }
-            let target_side = values.side_of(targets.lane(0) as usize);
-            return report(point, actors.lane(0) as usize, target_side, sums.totals(), wave);
-        }
-        let mut by_actor = vec![[ActionTotals::default(); 2]; values.fighters.len()];
-        for lane in self.lanes_where(mask, &mut scratch.lanes).iter().map(|&lane| lane as usize) {
-            let (change, side) = (changes.lane(lane), values.side_of(targets.lane(lane) as usize));
-            let totals = &mut by_actor[actors.lane(lane) as usize][side as usize];
-            totals.uses += u128::from(change >= least);
-            totals.crits += u128::from(critical.lane(lane) != 0);
-            totals.damage += u128::from(change.cast_unsigned());
-            totals.kills += u128::from(change > 0 && left.lane(lane) == 0);
-        }
-        for (actor, by_side) in by_actor.into_iter().enumerate() {
-            for (side, totals) in Side::BOTH.into_iter().zip(by_side) {
-                report(point, actor, side, totals, wave);
+            let used = ActionTotals { uses: uses.into(), ..ActionTotals::default() };
+            match kind {
+                CreditKind::Call => wave.credit(actor, &point.action, used),
+                CreditKind::Heal => {
+                    let totals = ActionTotals { healing: sum.total(), ..used };
+                    wave.credit(actor, &point.action, point.counted(totals));
+                }
+                CreditKind::Damage => {
+                    let target = self.compiled.values.side_of(targets.lane(0) as usize);
+                    let totals = ActionTotals { damage: sum.total(), kills: kills.into(), ..used };
+                    point.credit_damage(actor, target, totals, wave);
+                }
             }
         }
     }
 }
 
-/// `counted` has the point's lanes as its uses, and any change of health as damage.
-#[inline(always)]
-fn report<S: Simd>(
-    point: &CreditPoint,
-    actor: usize,
-    target_side: Side,
-    counted: ActionTotals,
-    wave: &mut Wave<'_, S>,
-) {
-    let ActionTotals { uses: lanes, crits, damage, kills, .. } = counted;
-    if lanes == 0 {
-        return;
+impl CreditPoint {
+    /// An action is used when it is called. A stage is played regardless, so there each effect counts instead.
+    #[inline(always)]
+    fn counted(&self, totals: ActionTotals) -> ActionTotals {
+        ActionTotals { uses: if self.is_stage { totals.uses } else { 0 }, ..totals }
     }
-    let none = ActionTotals::default();
-    let used = ActionTotals { uses: if point.is_a_use { lanes } else { 0 }, ..none };
-    let (own, harm) = match point.kind {
-        CreditKind::Call | CreditKind::Miss => (used, none),
-        CreditKind::Heal => (ActionTotals { healing: damage, ..used }, none),
-        CreditKind::Blow => {
-            (ActionTotals { hits: lanes, crits, ..used }, ActionTotals { damage, kills, ..none })
+
+    /// What a fighter does to its own side counts for the other.
+    #[inline(always)]
+    pub(super) fn credit_damage<S: Simd>(
+        &self,
+        actor: usize,
+        target: Side,
+        totals: ActionTotals,
+        wave: &mut Wave<'_, S>,
+    ) {
+        wave.credit_to(target.other(), actor, &self.action, self.counted(totals));
+    }
+
+    /// The blows themselves always count for the actor's side.
+    #[inline(always)]
+    pub(super) fn credit_blows<S: Simd>(
+        &self,
+        actor: usize,
+        target: Side,
+        mut totals: ActionTotals,
+        wave: &mut Wave<'_, S>,
+    ) {
+        if target == wave.layout().side_of(actor) {
+            let harm = ActionTotals { uses: 0, hits: 0, crits: 0, ..totals };
+            self.credit_damage(actor, target, harm, wave);
+            totals = totals.minus(harm);
         }
-        CreditKind::Damage => (none, ActionTotals { damage, kills, ..used }),
-    };
-    wave.credit(actor, &point.action, own);
-    wave.credit_to(target_side.other(), actor, &point.action, harm);
+        wave.credit(actor, &self.action, self.counted(totals));
+    }
 }

@@ -1,137 +1,151 @@
-//! The instructions with side effects that a duel needs.
+//! The instructions with side effects, other than a strike.
 
 use fearless_simd::prelude::*;
 
-use super::doubles::split;
-use super::{Execution, Tile};
-use crate::engine::{Blows, Ints, MaskExt, Side, Sum, Wave, damaged};
+use super::execution::{Execution, fill};
+use super::machine::Outputs;
+use super::narrow::Whole;
+use super::widths::Width;
+use crate::engine::{ActionTotals, Block, Cells, Ints, RuntimeError, Side, Sum, Wave};
 use crate::language::ir::graph::SideEffect;
 
-impl<S: Simd, const LISTED: bool> Execution<'_, S, LISTED> {
-    /// Returns false if a run-time check failed.
+impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
-    pub(super) fn effect(
+    pub(super) fn effect<T: Whole>(
         self,
         effect: SideEffect,
         wave: &mut Wave<'_, S>,
-        out: &mut Tile<i32>,
-    ) -> bool {
+        out: Outputs<'_>,
+    ) {
+        let Outputs { spares, narrow, scratch } = out;
         match effect {
-            SideEffect::Blow(side) => self.blow(side, wave, out),
-            SideEffect::Miss(side) => self.miss(side, wave),
-            SideEffect::Heal(side) => self.heal(side, wave, out),
-            SideEffect::Count(counter) => wave.add(self.compiled.counters[counter], self.sum()),
-            SideEffect::Store(slot) => self.store(slot, wave),
-            SideEffect::Check(check) if self.holds_anywhere() => {
-                self.fail(check, wave);
-                return false;
+            SideEffect::Blow { side, point } => self.blow(side, point, wave, T::spare(spares)),
+            SideEffect::Miss { side, point } => self.miss::<T>(side, point, wave),
+            SideEffect::Heal(side) => self.heal(side, wave, T::spare(spares)),
+            SideEffect::Regain { sides, is_healing } => {
+                self.regain::<T>(sides, is_healing, wave, &mut scratch.lanes)
             }
+            SideEffect::Credit { point, kind } => self.credit::<T>(point, kind, wave),
+            SideEffect::Count(counter) => {
+                let (guard, amounts, mut sum) = (self.bytes(0), self.input(1), Sum::new(self.simd));
+                for lane in self.blocks() {
+                    (guard.block(lane).to::<T>() & amounts.block(lane)).add_to(&mut sum);
+                }
+                wave.add(self.compiled.counters[counter], sum.total());
+            }
+            SideEffect::Scatter(columns) if self.instruction.inputs[2].width < Width::Real => self
+                .scatter(
+                    columns,
+                    T::columns(self, columns.slots(), narrow, wave),
+                    &mut scratch.lanes,
+                ),
+            SideEffect::Sort { range: Some(range) } => {
+                self.sort::<T>(range, (narrow, &mut scratch.bytes[0]), wave)
+            }
+            _ if const { T::VECTORS < 4 } => unreachable!("{effect:?} works on doubles"),
+            SideEffect::Scatter(columns) => self.scatter_reals(columns, wave, scratch),
+            SideEffect::Sort { .. } => self.sort_doubles(wave),
+            SideEffect::Store(slot) => self.store_reals(slot, wave),
             SideEffect::Cut(limit) if self.holds_anywhere() => self.note_cuts(limit),
             _ => {}
         }
-        true
     }
 
     #[cold]
-    fn fail(self, check: usize, wave: &mut Wave<'_, S>) {
-        let (mask, compiled) = (self.whole(0), self.compiled);
+    pub(super) fn error(self, check: usize) -> RuntimeError {
+        let (mask, compiled) = (self.bytes(0), self.compiled);
         let lane = self.single_lanes().find(|&lane| mask.lane(lane) != 0).unwrap_or(0);
         let (operand, actor) = (self.real(1).lane(lane), self.whole(2).lane(lane) as usize);
-        wave.fail(self.program.checks[check].error(
-            &compiled.rules,
-            &compiled.values,
-            actor,
-            operand,
-        ));
+        self.program.checks[check].error(&compiled.rules, &compiled.values, actor, operand)
     }
 
     #[inline(always)]
-    fn blow(self, side: Side, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
-        let (guard, target, actor) = (self.whole(0), self.whole(1), self.whole(2));
-        let (amounts, critical, aimed) = (self.whole(3), self.whole(4), self.whole(5));
-        let mut blows = Blows::new(self.simd);
-        for lane in self.lanes() {
-            let health = target.at(lane);
-            let tries = (guard.at(lane) & health.min(actor.at(lane))).simd_gt(0);
-            let lands = tries & aimed.mask(lane);
-            let left = damaged::<S>(health, lands.keep(amounts.at(lane)));
-            left.store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
-            blows.attempts.add(tries);
-            blows.hits.add(lands);
-            blows.crits.add(lands & critical.mask(lane));
+    fn blow<T: Whole>(self, side: Side, point: usize, wave: &mut Wave<'_, S>, out: &mut Cells<T>) {
+        let (guard, target, other) = (self.bytes(0), self.input::<T>(1), self.input(2));
+        let (amounts, critical, aimed) = (self.input(3), self.bytes(4), self.bytes(5));
+        macro_rules! tries {
+            ($lane:expr) => {
+                guard.block($lane) & target.block($lane).min(other.block($lane)).is_positive().to()
+            };
         }
-        wave.add_blows(side, blows);
+        let [mut uses, mut hits, mut crits] = [0; 3];
+        fill!(self, out, |lane| {
+            let (health, tries) = (target.block(lane), tries!(lane));
+            let lands = tries & aimed.block(lane);
+            uses += tries.count();
+            hits += lands.count();
+            crits += (lands & critical.block(lane)).count();
+            health - (lands.to() & amounts.block(lane)).min(health)
+        });
+        let [uses, hits, crits] = [uses, hits, crits].map(u128::from);
+        wave.add_blow_counts(side, [uses, hits, crits]);
+        let Some(point) = self.program.credits.get_index(point) else { return };
+        let (mut damage, mut kills) = (Sum::new(self.simd), 0);
+        for lane in self.blocks() {
+            let (health, left) = (target.block(lane), Block::load(self.simd, out, lane));
+            (health - left).add_to(&mut damage);
+            kills += (left.is_zero() & health.is_positive()).to::<i8>().count();
+        }
         if wave.is_sampled() {
-            for lane in self.lanes() {
-                let weaker = target.at(lane).min(actor.at(lane));
-                let lands = (guard.at(lane) & aimed.at(lane) & weaker).simd_gt(0);
-                wave.sample_blows(side, lands, amounts.at(lane));
+            let (noted, mut len) = (wave.noted_blows(), 0);
+            for lane in self.blocks() {
+                let missed = !(tries!(lane) & aimed.block(lane));
+                (amounts.block(lane) | missed.to()).to().store(noted, len);
+                len += Block::<S, T>::LEN;
             }
+            wave.sample_blows(side, len);
+        }
+        let (damage, kills) = (damage.total(), kills.into());
+        let totals = ActionTotals { uses, hits, crits, damage, healing: 0, kills };
+        point.credit_blows(side as usize, side.other(), totals, wave);
+    }
+
+    #[inline(always)]
+    fn miss<T: Whole>(self, side: Side, point: usize, wave: &mut Wave<'_, S>) {
+        let (guard, hero, foe, mut uses) = (self.bytes(0), self.input::<T>(1), self.input(2), 0);
+        for lane in self.blocks() {
+            let both_stand = hero.block(lane).min(foe.block(lane)).is_positive();
+            uses += (guard.block(lane) & both_stand.to()).count();
+        }
+        wave.add_blow_counts(side, [uses.into(), 0, 0]);
+        if let Some(point) = self.program.credits.get_index(point) {
+            let totals = ActionTotals { uses: uses.into(), ..ActionTotals::default() };
+            point.credit_blows(side as usize, side.other(), totals, wave);
         }
     }
 
     #[inline(always)]
-    fn miss(self, side: Side, wave: &mut Wave<'_, S>) {
-        let (guard, hero, foe) = (self.whole(0), self.whole(1), self.whole(2));
-        let mut blows = Blows::new(self.simd);
-        for lane in self.lanes() {
-            blows.attempts.add((guard.at(lane) & hero.at(lane).min(foe.at(lane))).simd_gt(0));
-        }
-        wave.add_blows(side, blows);
-    }
-
-    #[inline(always)]
-    fn heal(self, side: Side, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
+    fn heal<T: Whole>(self, side: Side, wave: &mut Wave<'_, S>, out: &mut Cells<T>) {
         let (guard, healths, full, amounts) =
-            (self.whole(0), self.whole(1), self.whole(2), self.whole(3));
-        for lane in self.lanes() {
-            let health = healths.at(lane);
-            let amounts = (guard.at(lane) & health).simd_gt(0).keep(amounts.at(lane));
-            let restored = wave.heal(side, self.at(lane), [health, full.at(lane)], amounts);
-            (health + restored).store_slice(&mut out.0[lane..lane + Ints::<S>::LEN]);
-        }
-    }
-
-    #[inline(always)]
-    fn sum(self) -> u128 {
-        let (guard, amounts, mut sum) = (self.whole(0), self.whole(1), Sum::new(self.simd));
-        for lane in self.lanes() {
-            sum.add(guard.at(lane) & amounts.at(lane));
-        }
-        sum.total()
-    }
-
-    #[inline(always)]
-    fn store(self, slot: usize, wave: &mut Wave<'_, S>) {
-        let columns = self.compiled.columns[slot];
-        if self.inputs[1].wide {
-            let values = self.real(1);
-            for lane in self.lanes() {
-                let [low, high] = split::<S>(values.pair(lane));
-                wave.set(columns[0], self.at(lane), low);
-                wave.set(columns[1], self.at(lane), high);
+            (self.bytes(0), self.input::<T>(1), self.input(2), self.input(3));
+        fill!(self, out, |lane| {
+            let health = healths.block(lane);
+            let amounts = guard.block(lane).to() & health.is_positive() & amounts.block(lane);
+            let restored = amounts.min(full.block(lane) - health);
+            for (vector, amounts) in restored.to::<i32>().vectors().into_iter().enumerate() {
+                wave.note_regained(
+                    side,
+                    Wave::<S>::vector_at(lane + vector * Ints::<S>::LEN),
+                    amounts,
+                );
             }
-        } else {
-            let values = self.whole(1);
-            for lane in self.lanes() {
-                wave.set(columns[0], self.at(lane), values.at(lane));
-            }
-        }
+            health + restored
+        })
     }
 
     fn note_cuts(self, limit: usize) {
-        let (mask, values, actors) = (self.whole(0), self.real(1), self.whole(2));
+        let (mask, values, actors) = (self.bytes(0), self.real(1), self.whole(2));
         for lane in self.single_lanes().filter(|&lane| mask.lane(lane) != 0) {
             self.program.limits[limit].note(actors.lane(lane) as usize, values.lane(lane));
         }
     }
 
     #[inline(always)]
-    fn holds_anywhere(self) -> bool {
-        let (mask, mut any) = (self.whole(0), Ints::<S>::splat(self.simd, 0));
-        for lane in self.lanes() {
-            any |= mask.at(lane);
+    pub(super) fn holds_anywhere(self) -> bool {
+        let (mask, mut any) = (self.bytes(0), self.splat(0));
+        for lane in self.blocks() {
+            any = any | mask.block(lane);
         }
-        any.simd_lt(0).any_true()
+        any.bits() != 0
     }
 }

@@ -61,7 +61,7 @@ impl CompiledRules {
             // No more can be removed than the target has.
             let removed = || highest(3).min(highest(1));
             match node.op {
-                Op::Effect(SideEffect::Blow(side)) => {
+                Op::Effect(SideEffect::Blow { side, .. }) => {
                     allow_blow(side, true);
                     allow(Total::Damage(side), removed());
                 }
@@ -71,7 +71,7 @@ impl CompiledRules {
                         .for_each(|side| allow_blow(side, node.inputs[5] != FALSE));
                     sides(1).for_each(|side| allow(Total::Damage(side.other()), node.bounds.high));
                 }
-                Op::Effect(SideEffect::Miss(side)) => allow(Total::Attempts(side), 1.0),
+                Op::Effect(SideEffect::Miss { side, .. }) => allow(Total::Attempts(side), 1.0),
                 Op::Damage(target) => allow(Total::Damage(target.other()), removed()),
                 Op::Effect(SideEffect::Count(slot)) => {
                     allow(Total::Counter(self.counters[slot]), highest(1))

@@ -1,14 +1,23 @@
 //! Steps through a program's instructions, and follows its loops.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 
-use super::bytecode::{Bytecode, Instruction, ONE_VECTOR};
+use super::bytecode::{Bytecode, Instruction};
 use super::compiled::CompiledRules;
-use super::registers::{RegisterReader, Registers, Scratch, TILE_FIGHTS};
+use super::execution::Execution;
+use super::narrow::NarrowColumns;
+use super::registers::{Kept, RegisterReader, Registers, Scratch, Spares};
 use super::replay::{EventRecorder, Watched};
-use super::{Execution, Tile};
-use crate::engine::{Ints, Observer, Wave};
+use super::widths::{Width, with_lane};
+use crate::engine::{ByteBlock, Event, Wave};
 use crate::language::ir::graph::{Flow, Op, SideEffect};
+
+thread_local! {
+    /// The registers are kept from round to round only to save allocating them.
+    static REGISTERS: Cell<Option<Box<Registers>>> = const { Cell::new(None) };
+}
 
 /// Where an instruction is played.
 #[derive(Clone, Copy)]
@@ -16,139 +25,146 @@ struct Place<'a> {
     compiled: &'a CompiledRules,
     program: &'a Bytecode,
     instruction: &'a Instruction,
-    /// This is the tile's first lane within the wave.
-    first: usize,
 }
 
 /// All that an instruction may write, besides the wave.
 pub(super) struct Outputs<'a> {
-    pub wholes: &'a mut Tile<i32>,
-    pub reals: &'a mut Tile<f64>,
+    pub spares: &'a mut Spares,
+    pub narrow: &'a mut NarrowColumns,
     pub scratch: &'a mut Scratch,
 }
 
 impl CompiledRules {
+    /// Stops at a run-time check that fails.
+    #[inline(always)]
+    pub(super) fn run_all<S: Simd>(
+        &self,
+        programs: &[Bytecode],
+        wave: &mut Wave<'_, S>,
+        mut watcher: Option<&mut dyn FnMut(Event)>,
+    ) {
+        wave.pass(
+            #[inline(always)]
+            |wave| {
+                let mut registers = REGISTERS.take().unwrap_or_default();
+                for program in programs.iter().filter(|it| !it.instructions.is_empty()) {
+                    let mut recorder = watcher.as_mut().map(|watcher| {
+                        EventRecorder::new(self, wave.round(), wave.watched_healths(), *watcher)
+                    });
+                    let is_sound = self.run(program, &mut registers, wave, &mut recorder);
+                    recorder.iter_mut().for_each(EventRecorder::flush);
+                    if !is_sound {
+                        break;
+                    }
+                }
+                REGISTERS.set(Some(registers));
+            },
+        );
+    }
+
     /// Returns false if a run-time check failed.
     #[inline(always)]
-    pub(super) fn run<S: Simd, O: Observer>(
+    fn run<'a, S: Simd>(
         &self,
-        program: &Bytecode,
+        program: &'a Bytecode,
         registers: &mut Registers,
         wave: &mut Wave<'_, S>,
-        observer: &mut O,
+        recorder: &mut Option<EventRecorder<'a>>,
     ) -> bool {
-        registers.prepare(program);
-        let mut recorder =
-            O::WATCHING.then(|| EventRecorder::new(self, wave.round(), wave.watched_healths()));
-        let mut is_sound = true;
-        for first in (0..wave.fights()).step_by(TILE_FIGHTS) {
-            let vectors = (wave.fights() - first).min(TILE_FIGHTS).div_ceil(Ints::<S>::LEN);
-            registers.start_tile(vectors);
-            let mut next = 0;
-            while is_sound && let Some(instruction) = program.instructions.get(next) {
-                let place = Place { compiled: self, program, instruction, first };
-                let listed = registers.lists[instruction.list].len();
-                next += 1;
-                match instruction.op {
-                    Op::Flow(flow) => next = place.follow(flow, registers, wave).unwrap_or(next),
-                    _ if listed == 0 => {}
-                    Op::Effect(SideEffect::Trace(point)) if O::WATCHING => {
-                        if let Some((recorder, watched)) =
-                            recorder.as_mut().zip(place.watch(registers, wave))
-                        {
-                            recorder.record(&program.traces[point], watched, observer);
-                        }
-                    }
-                    _ if !O::WATCHING
-                        && instruction.is_plain
-                        && (listed == vectors || instruction.list == ONE_VECTOR) =>
+        registers.prepare(program, wave.fights().div_ceil(ByteBlock::<S>::LEN));
+        registers.narrow.load(self, &program.slots, wave);
+        let mut next = 0;
+        while let Some(instruction) = program.instructions.get(next) {
+            let place = Place { compiled: self, program, instruction };
+            next += 1;
+            match instruction.op {
+                Op::Flow(flow) => next = place.follow(flow, registers, wave.simd()).unwrap_or(next),
+                _ if registers.lists[instruction.list].len() == 0 => {}
+                Op::Effect(SideEffect::Trace(point)) => {
+                    if let Some((recorder, watched)) =
+                        recorder.as_mut().zip(place.watch(registers, wave))
                     {
-                        is_sound = place.play_plain::<S, false>(registers, wave)
+                        recorder.record(&program.traces[point], watched);
                     }
-                    _ => is_sound = place.play_listed(registers, wave),
+                }
+                Op::Effect(SideEffect::Check(check)) => {
+                    let (execution, _) = place.split(wave.simd(), registers);
+                    if execution.holds_anywhere() {
+                        wave.fail(execution.error(check));
+                        return false;
+                    }
+                }
+                _ => {
+                    place.play(registers, wave);
+                    registers.keep(instruction.output);
                 }
             }
-            registers.scratch.totals.report(self, wave);
         }
-        if let Some(recorder) = &mut recorder {
-            recorder.flush(observer);
-        }
-        is_sound
+        registers.narrow.store(self, &program.slots, wave);
+        true
     }
 }
 
 impl<'a> Place<'a> {
     #[inline(always)]
-    fn split<S: Simd, const LISTED: bool>(
+    fn split<S: Simd>(
         self,
         simd: S,
         registers: &'a mut Registers,
-    ) -> (Execution<'a, S, LISTED>, Outputs<'a>) {
-        let (
-            Self { compiled, program, instruction, first },
-            Registers { wholes, reals, lists, passes, scratch },
-        ) = (self, registers);
-        let execution = Execution {
-            simd,
-            compiled,
-            program,
-            wholes: &wholes.tiles,
-            reals: &reals.tiles,
-            passes,
-            inputs: &instruction.inputs,
-            first,
-            vectors: lists[instruction.list].numbers(),
-        };
-        (execution, Outputs { wholes: &mut wholes.spare, reals: &mut reals.spare, scratch })
+    ) -> (Execution<'a, S>, Outputs<'a>) {
+        let Self { compiled, program, instruction } = self;
+        let Registers { tiles, spares, lists, passes, narrow, scratch } = registers;
+        let listed = lists[instruction.list].numbers();
+        let execution = Execution { simd, compiled, program, instruction, tiles, passes, listed };
+        (execution, Outputs { spares, narrow, scratch })
     }
 
-    /// Returns false if a run-time check failed.
+    /// The short instructions are inlined, and each family of long ones is a function of its own.
     #[inline(always)]
-    fn play_plain<S: Simd, const LISTED: bool>(
-        self,
-        registers: &mut Registers,
-        wave: &mut Wave<'_, S>,
-    ) -> bool {
-        let ((execution, out), instruction) =
-            (self.split::<S, LISTED>(wave.simd(), registers), self.instruction);
-        let mut is_sound = true;
-        match instruction.op {
-            Op::Effect(effect) => is_sound = execution.effect(effect, wave, out.wholes),
-            ref op if instruction.output.wide => execution.real_operation(op, wave, out.reals),
-            ref op => execution.whole_operation(op, wave, out.wholes),
+    fn play<S: Simd>(self, registers: &mut Registers, wave: &mut Wave<'_, S>) {
+        use Op::*;
+        use SideEffect::*;
+        macro_rules! apart {
+            (|$it:ident, $wave:ident, $out:ident| $body:expr) => {
+                wave.pass(
+                    #[inline(always)]
+                    |$wave| {
+                        let ($it, $out) = self.split($wave.simd(), registers);
+                        $body
+                    },
+                )
+            };
         }
-        registers.keep(instruction.output);
-        is_sound
-    }
-
-    /// Each kind of instruction is a function of its own here, which keeps the loop of a duel small.
-    #[inline(always)]
-    fn play_listed<S: Simd>(self, registers: &mut Registers, wave: &mut Wave<'_, S>) -> bool {
-        if self.instruction.is_plain {
-            return wave.pass(
-                #[inline(always)]
-                |wave| self.play_plain::<S, true>(registers, wave),
-            );
+        let Instruction { ref op, ref inputs, width, .. } = *self.instruction;
+        match *op {
+            _ if width == Width::Real => apart!(|it, wave, out| it.real_operation(op, wave, out)),
+            Chance { .. } | Die(_) | Estimate { .. } => {
+                apart!(
+                    |it, wave, out| with_lane!(width, T => it.roll(op, wave, T::spare(out.spares)))
+                )
+            }
+            Key(_) | Draw(_) | Successes | Quantise { .. } | LessReal(_) | NotFinite => {
+                apart!(|it, wave, out| it.int_operation(op, wave, out))
+            }
+            Size | Has | First | Nth | Best { .. } | Below { .. } => {
+                apart!(|it, wave, out| with_lane!(width, T => it.set_operation::<T>(op, wave, out)))
+            }
+            Effect(Strike { .. }) => {
+                apart!(|it, wave, out| with_lane!(width, T => it.strike::<T>(op, wave, out)))
+            }
+            Effect(effect) if !matches!(effect, Store(_)) || inputs[1].width == Width::Real => {
+                apart!(|it, wave, out| with_lane!(width, T => it.effect::<T>(effect, wave, out)))
+            }
+            _ => {
+                let (it, out) = self.split(wave.simd(), registers);
+                with_lane!(width, T => it.short_operation::<T>(op, wave, out))
+            }
         }
-        wave.pass(
-            #[inline(always)]
-            |wave| {
-                let (execution, out) = self.split::<S, true>(wave.simd(), registers);
-                execution.party_operation(self.instruction, wave, out);
-                registers.keep(self.instruction.output);
-            },
-        );
-        true
     }
 
     /// Gives the next instruction, if that is not the one after this.
     #[inline(always)]
-    fn follow<S: Simd>(
-        self,
-        flow: Flow,
-        registers: &mut Registers,
-        wave: &mut Wave<'_, S>,
-    ) -> Option<usize> {
+    fn follow<S: Simd>(self, flow: Flow, registers: &mut Registers, simd: S) -> Option<usize> {
         let loops = &self.program.loops;
         let (list, is_negated) = match flow {
             Flow::Start(of) => {
@@ -162,76 +178,39 @@ impl<'a> Place<'a> {
             Flow::Select { list, is_negated } => (list, is_negated),
             Flow::Enter { of, .. } => (loops[of].list, false),
         };
-        let is_empty = wave.pass(
+        let mask =
+            RegisterReader::new(simd, i8::tiles(&registers.tiles), self.instruction.inputs[0]);
+        // A list always comes after the one that it is taken from.
+        let (earlier, later) = registers.lists.split_at_mut(list);
+        let flip = ByteBlock::splat(simd, -i32::from(is_negated));
+        later[0].select(
+            &earlier[self.instruction.list],
             #[inline(always)]
-            |wave| self.select(wave.simd(), list, is_negated, registers),
+            |block| (mask.block(block * ByteBlock::<S>::LEN) ^ flip).bits() != 0,
         );
         match flow {
-            Flow::Enter { of, is_last } if is_empty => Some(loops[of].end + usize::from(is_last)),
+            Flow::Enter { of, is_last } if later[0].len() == 0 => {
+                Some(loops[of].end + usize::from(is_last))
+            }
             _ => None,
         }
     }
 
-    /// Fills a list, which always comes after the one that it is taken from. Returns whether it is empty.
-    #[inline(always)]
-    fn select<S: Simd>(
-        self,
-        simd: S,
-        list: usize,
-        is_negated: bool,
-        registers: &mut Registers,
-    ) -> bool {
-        let mask = RegisterReader::new(simd, &registers.wholes.tiles, self.instruction.inputs[0]);
-        let (earlier, later) = registers.lists.split_at_mut(list);
-        let (from, list, flip) =
-            (&earlier[self.instruction.list], &mut later[0], -i32::from(is_negated));
-        list.select::<S>(
-            from,
-            #[inline(always)]
-            |lane| mask.at(lane) ^ flip,
-        );
-        // Skipping a few vectors saves less than a list costs.
-        if list.len() * 8 > from.len() * 7 {
-            *list = *from;
-        }
-        list.len() == 0
-    }
-
     /// Reads a trace point, if the watched lane passes it.
-    fn watch<S: Simd>(self, registers: &mut Registers, wave: &Wave<'_, S>) -> Option<Watched> {
-        let (execution, _) = self.split::<S, true>(wave.simd(), registers);
-        (execution.whole(0).lane(0) != 0).then(|| {
-            let [actor, target] = [3, 4].map(|input| execution.whole(input).lane(0) as usize);
-            let values = [1, 2].map(|input| execution.real(input).lane(0));
-            Watched { values, actor, target, health: wave.watched_healths() }
-        })
-    }
-}
-
-impl<S: Simd> Execution<'_, S, true> {
     #[inline(always)]
-    fn party_operation(self, instruction: &Instruction, wave: &mut Wave<'_, S>, out: Outputs<'_>) {
-        let Outputs { wholes, reals, scratch } = out;
-        match instruction.op {
-            Op::Effect(SideEffect::Strike { is_blow, can_fell, is_allowed }) => {
-                self.strike([is_blow, can_fell, is_allowed], wave, wholes, scratch)
-            }
-            Op::Effect(SideEffect::Regain { sides, is_healing }) => {
-                self.regain(sides, is_healing, wave, scratch)
-            }
-            Op::Effect(SideEffect::Credit(point)) => self.credit(point, wave, scratch),
-            Op::Effect(SideEffect::Scatter(columns)) => self.scatter(columns, wave, scratch),
-            Op::Effect(SideEffect::Sort { highest }) => self.sort(highest, wave),
-            Op::Gather(columns) if instruction.output.wide => {
-                self.gather_reals(columns, wave, reals)
-            }
-            Op::Gather(columns) => self.gather(columns, wave, wholes),
-            Op::Table(table) if instruction.output.wide => self.look_up_reals(table, reals),
-            Op::Table(table) => self.look_up(table, wholes),
-            Op::Key(recipe) => self.keyed::<false>(recipe, wave, wholes),
-            Op::Draw(recipe) => self.keyed::<true>(recipe, wave, wholes),
-            Op::Successes => self.successes(wholes, scratch),
-            ref op => self.set_operation(op, wave, wholes),
-        }
+    fn watch<S: Simd>(self, registers: &mut Registers, wave: &mut Wave<'_, S>) -> Option<Watched> {
+        wave.pass(
+            #[inline(always)]
+            |wave| {
+                let (execution, out) = self.split(wave.simd(), registers);
+                if execution.whole(0).lane(0) == 0 {
+                    return None;
+                }
+                out.narrow.store(self.compiled, &self.program.slots, wave);
+                let [actor, target] = [3, 4].map(|input| execution.whole(input).lane(0) as usize);
+                let values = [1, 2].map(|input| execution.real(input).lane(0));
+                Some(Watched { values, actor, target, health: wave.watched_healths() })
+            },
+        )
     }
 }

@@ -3,15 +3,16 @@
 use fearless_simd::prelude::*;
 
 use super::doubles::split;
-use super::registers::{RegisterReader, Scratch, TILE_FIGHTS};
-use super::{Execution, Tile, fill};
-use crate::engine::{Cells, Ints, Wave, lane_numbers};
+use super::execution::{Execution, fill};
+use super::narrow::Whole;
+use super::registers::{RegisterReader, Scratch};
+use crate::engine::{Block, ByteBlock, Cells, Lane, WAVE_FIGHTS, Wave, lane_numbers};
 use crate::language::ir::graph::Columns;
 
-/// Up to this many columns for each lane, choosing among their vectors is faster than reading lane by lane.
-const MOST_CHOSEN: usize = 2;
+/// With no more lanes than this for each block, going lane by lane is faster.
+const FEW_LANES: usize = 4;
 
-impl<S: Simd> Execution<'_, S, true> {
+impl<S: Simd> Execution<'_, S> {
     /// Lists the lanes in which a mask holds, so that scalar code has no branch to mispredict.
     #[inline(always)]
     pub(super) fn lanes_where<'b>(
@@ -20,62 +21,93 @@ impl<S: Simd> Execution<'_, S, true> {
         buffer: &'b mut Cells,
     ) -> &'b [i32] {
         let mut len = 0;
-        for lane in self.lanes() {
-            len = buffer.append::<S>(
-                len % TILE_FIGHTS,
-                mask.mask(lane),
-                lane_numbers(self.simd) + lane as i32,
-            );
+        for lane in self.vectors() {
+            let numbers = lane_numbers(self.simd) + lane as i32;
+            len = buffer.append::<S>(len % WAVE_FIGHTS, mask.mask(lane), numbers);
         }
         &buffer.0[..len]
     }
 
-    /// Gives the columns of the slots' low or high bits.
+    /// Lists the lanes in which the instruction's mask holds, if they are few.
     #[inline(always)]
-    pub(super) fn cells<'w>(
+    pub(super) fn few_lanes(self, buffer: &mut Cells) -> Option<&[i32]> {
+        let (mask, mut len) = (self.bytes(0), 0);
+        for first in self.blocks() {
+            let mut bits = mask.block(first).bits();
+            let count = bits.count_ones() as usize;
+            if len + count > FEW_LANES * self.listed.len() {
+                return None;
+            }
+            // Writing more than there are spares most blocks a branch that cannot be predicted.
+            for index in len..len + count.max(FEW_LANES) {
+                buffer.0[index % WAVE_FIGHTS] = (first + bits.trailing_zeros() as usize) as i32;
+                bits &= bits.wrapping_sub(1);
+            }
+            len += count;
+        }
+        Some(&buffer.0[..len])
+    }
+
+    /// Reads one block of the columns of some neighbouring fighters, by their index among them.
+    #[inline(always)]
+    pub(super) fn chosen<T: Lane>(
+        self,
+        index: ByteBlock<S>,
+        columns: &[Cells<T>],
+        lane: usize,
+    ) -> Block<S, T> {
+        let (mut index, minus_one) = (index.to::<T>(), self.splat(-1));
+        let mut value = Block::load(self.simd, &columns[0], lane);
+        for cells in &columns[1..] {
+            index = index + minus_one;
+            value = index.is_negative().select(value, Block::load(self.simd, cells, lane));
+        }
+        value
+    }
+
+    #[inline(always)]
+    pub(super) fn gather<T: Lane>(self, columns: Columns, cells: &[Cells<T>], out: &mut Cells<T>) {
+        let who = self.bytes(0);
+        if self.instruction.inputs[0].is_uniform() {
+            self.copy(&cells[among(columns, who.lane(0).into())], out)
+        } else {
+            let first = self.fighter(columns.first);
+            fill!(self, out, |lane| self.chosen(who.block(lane) - first, cells, lane))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn scatter<T: Whole>(
         self,
         columns: Columns,
-        half: usize,
-        wave: &'w mut Wave<'_, S>,
-    ) -> &'w mut [Cells] {
-        wave.columns_mut(self.compiled.columns[columns.slots().start][half], columns.count)
-    }
-
-    #[inline(always)]
-    pub(super) fn read(self, cells: &Cells, lane: usize) -> Ints<S> {
-        let start = self.in_wave(lane) & !(Ints::<S>::LEN - 1);
-        Ints::<S>::from_slice(self.simd, &cells.0[start..start + Ints::<S>::LEN])
-    }
-
-    #[inline(always)]
-    pub(super) fn write(self, cells: &mut Cells, lane: usize, values: Ints<S>) {
-        let start = self.in_wave(lane) & !(Ints::<S>::LEN - 1);
-        values.store_slice(&mut cells.0[start..start + Ints::<S>::LEN]);
-    }
-
-    #[inline(always)]
-    pub(super) fn gather(self, columns: Columns, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
-        let (who, cells) = (self.whole(0), &*self.cells(columns, 0, wave));
-        if self.inputs[0].is_uniform {
-            let cells = &cells[among(columns, who.lane(0))];
-            fill!(self, out, |lane| self.read(cells, lane))
-        } else if columns.count <= MOST_CHOSEN * Ints::<S>::LEN {
-            fill!(self, out, |lane| {
-                let mut index = who.at(lane) - (columns.first as i32 + 1);
-                let mut value = self.read(&cells[0], lane);
-                for cells in &cells[1..] {
-                    value = index.simd_lt(0).select(value, self.read(cells, lane));
-                    index -= 1;
-                }
-                value
-            })
-        } else {
-            for lane in self.lanes() {
-                for lane in lane..lane + Ints::<S>::LEN {
-                    out.0[lane] = cells[among(columns, who.lane(lane))].0[self.in_wave(lane)];
-                }
+        cells: &mut [Cells<T>],
+        buffer: &mut Cells,
+    ) {
+        let (mask, who, values) = (self.bytes(0), self.bytes(1), self.input::<T>(2));
+        let mut due = 0..columns.count;
+        if self.instruction.inputs[1].is_uniform() {
+            due.start = among(columns, who.lane(0).into());
+            due.end = due.start + 1;
+        } else if let Some(lanes) = self.few_lanes(buffer) {
+            for lane in lanes.iter().map(|&lane| lane as usize) {
+                cells[among(columns, who.lane(lane).into())].0[lane] = values.lane(lane);
             }
+            return;
         }
+        for index in due {
+            let (cells, fighter) = (&mut cells[index], self.fighter(columns.first + index));
+            fill!(self, cells, |lane| {
+                let is_due = mask.block(lane) & who.block(lane).equals(fighter);
+                is_due.to().select(values.block(lane), Block::load(self.simd, cells, lane))
+            })
+        }
+    }
+
+    /// Gives the columns of the slots' low bits, and those of their high bits.
+    #[inline(always)]
+    fn halves<'w>(self, columns: Columns, wave: &'w mut Wave<'_, S>) -> [&'w mut [Cells]; 2] {
+        let [low, high] = self.compiled.columns[columns.slots().start];
+        wave.two_runs_mut([(low, columns.count), (high, columns.count)])
     }
 
     #[inline(always)]
@@ -83,51 +115,45 @@ impl<S: Simd> Execution<'_, S, true> {
         self,
         columns: Columns,
         wave: &mut Wave<'_, S>,
-        out: &mut Tile<f64>,
+        out: &mut Cells<f64>,
     ) {
-        let (who, [low, high]) = (self.whole(0), self.compiled.columns[columns.slots().start]);
-        let [low, high] = wave.two_runs_mut([(low, columns.count), (high, columns.count)]);
+        let (who, [low, high]) = (self.whole(0), self.halves(columns, wave));
         for lane in self.single_lanes() {
-            let (index, at) = (among(columns, who.lane(lane)), self.in_wave(lane));
-            let bits = |cells: &[Cells]| u64::from(cells[index].0[at].cast_unsigned());
+            let index = among(columns, who.lane(lane));
+            let bits = |cells: &[Cells]| u64::from(cells[index].0[lane].cast_unsigned());
             out.0[lane] = f64::from_bits(bits(low) | bits(high) << 32);
         }
     }
 
     #[inline(always)]
-    pub(super) fn scatter(self, columns: Columns, wave: &mut Wave<'_, S>, scratch: &mut Scratch) {
-        let (mask, who, is_wide) = (self.whole(0), self.whole(1), self.inputs[2].wide);
-        if self.inputs[1].is_uniform {
-            for half in 0..=usize::from(is_wide) {
-                let cells = &mut self.cells(columns, half, wave)[among(columns, who.lane(0))];
-                for lane in self.lanes() {
-                    let values = if is_wide {
-                        split::<S>(self.real(2).pair(lane))[half]
-                    } else {
-                        self.whole(2).at(lane)
-                    };
-                    self.write(cells, lane, mask.mask(lane).select(values, self.read(cells, lane)));
-                }
-            }
-            return;
+    pub(super) fn scatter_reals(
+        self,
+        columns: Columns,
+        wave: &mut Wave<'_, S>,
+        scratch: &mut Scratch,
+    ) {
+        let (who, values, [low, high]) = (self.whole(1), self.real(2), self.halves(columns, wave));
+        for lane in
+            self.lanes_where(self.whole(0), &mut scratch.lanes).iter().map(|&it| it as usize)
+        {
+            let (index, bits) = (among(columns, who.lane(lane)), values.lane(lane).to_bits());
+            (low[index].0[lane], high[index].0[lane]) = (bits as i32, (bits >> 32) as i32);
         }
-        let lanes = self.lanes_where(mask, &mut scratch.lanes);
-        for half in 0..=usize::from(is_wide) {
-            let cells = self.cells(columns, half, wave);
-            for lane in lanes.iter().map(|&lane| lane as usize) {
-                let value = if is_wide {
-                    (self.real(2).lane(lane).to_bits() >> (32 * half)) as i32
-                } else {
-                    self.whole(2).lane(lane)
-                };
-                cells[among(columns, who.lane(lane))].0[self.in_wave(lane)] = value;
-            }
+    }
+
+    #[inline(always)]
+    pub(super) fn store_reals(self, slot: usize, wave: &mut Wave<'_, S>) {
+        let (columns, values) = (self.compiled.columns[slot], self.real(1));
+        for lane in self.vectors() {
+            let (at, [low, high]) = (Wave::<S>::vector_at(lane), split::<S>(values.pair(lane)));
+            wave.set(columns[0], at, low);
+            wave.set(columns[1], at, high);
         }
     }
 }
 
 /// Gives a fighter's index among some columns. A lane that does not reach the instruction may hold any number.
 #[inline(always)]
-pub(super) fn among(columns: Columns, fighter: i32) -> usize {
+fn among(columns: Columns, fighter: i32) -> usize {
     (fighter.cast_unsigned() as usize).wrapping_sub(columns.first).min(columns.count - 1)
 }

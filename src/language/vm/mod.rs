@@ -1,54 +1,40 @@
-//! Plays a round of a wave of fights. Each `bytecode` instruction is a short vector loop over a tile of fights.
+//! Plays a round of a wave of fights. Each `bytecode` instruction is a short vector loop over blocks of fights.
 
+mod allocation;
 mod bytecode;
 mod columns;
 pub(super) mod compiled;
 mod credit;
 mod doubles;
 mod effects;
+mod execution;
 mod limits;
 mod machine;
 mod members;
+mod narrow;
 mod operations;
 mod order;
 mod pools;
+mod reals;
+mod regain;
 mod regions;
 mod registers;
 mod replay;
 mod rolls;
 mod schedule;
 mod sets;
+mod steps;
 mod strikes;
 mod tables;
+pub(super) mod widths;
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use self::bytecode::{Bytecode, Register};
 use self::compiled::CompiledRules;
-use self::registers::{RegisterReader, Registers, TILE_FIGHTS, Tile};
-use super::ir::graph::INPUTS;
 use super::ir::lower::{Detail, Phase};
-use crate::engine::{AfterFight, AfterStep, At, Fight, Ints, Layout, MaskExt, Observer, Wave};
-
-thread_local! {
-    /// The registers are kept from round to round only to save allocating them.
-    static REGISTERS: Cell<Option<Registers>> = const { Cell::new(None) };
-}
-
-/// Writes a vector of whole numbers for each of an execution's vectors. It is a macro because a closure might not be
-/// inlined, and would then miss the instruction set.
-macro_rules! fill {
-    ($execution:expr, $out:expr, |$lane:ident| $value:expr) => {
-        for $lane in $execution.lanes() {
-            let value: Ints<S> = $value;
-            value.store_slice(&mut $out.0[$lane..$lane + Ints::<S>::LEN]);
-        }
-    };
-}
-use fill;
+use crate::engine::{AfterFight, AfterStep, Event, Fight, Layout, Observer, Wave};
 
 impl Fight for CompiledRules {
     fn layout(&self) -> &Layout {
@@ -72,15 +58,17 @@ impl Fight for CompiledRules {
         let [goes_further, rounds] =
             self.values.slots.after_fight().map(|slot| self.columns[slot][0]);
         for at in wave.vectors() {
-            wave.set(goes_further, at, wave.holds_fight(at).keep(wave.get(after.chosen, at)));
+            wave.set(goes_further, at, wave.get(after.chosen, at));
             wave.set(rounds, at, wave.get(after.rounds, at));
         }
+        let fights = wave.fights();
+        wave.columns_mut(goes_further, 1)[0].clear_from(fights);
         self.play(Phase::Between as usize..Phase::ALL.len(), wave, observer);
     }
 }
 
 impl CompiledRules {
-    /// This makes a pass, so that rounds and what follows a fight share one copy of the machine.
+    /// Rounds, what follows a fight and replays all share one copy of the machine.
     #[inline(always)]
     fn play<S: Simd, O: Observer>(
         &self,
@@ -93,96 +81,7 @@ impl CompiledRules {
             (_, true) => Detail::Credits,
             _ => Detail::None,
         });
-        wave.pass(
-            #[inline(always)]
-            |wave| {
-                let mut registers = REGISTERS.take().unwrap_or_default();
-                for program in &programs[phases] {
-                    if !program.instructions.is_empty()
-                        && !self.run(program, &mut registers, wave, observer)
-                    {
-                        break;
-                    }
-                }
-                REGISTERS.set(Some(registers));
-            },
-        );
-    }
-}
-
-/// One instruction as it runs over one tile. If `LISTED`, it runs over the listed vectors, and otherwise over as many
-/// from the first on, which is a little faster.
-#[derive(Clone, Copy)]
-struct Execution<'a, S, const LISTED: bool> {
-    simd: S,
-    compiled: &'a CompiledRules,
-    program: &'a Bytecode,
-    wholes: &'a [Box<Tile<i32>>],
-    reals: &'a [Box<Tile<f64>>],
-    passes: &'a [usize],
-    inputs: &'a [Register; INPUTS],
-    /// This is the tile's first lane within the wave.
-    first: usize,
-    vectors: &'a [u8],
-}
-
-impl<'a, S: Simd, const LISTED: bool> Execution<'a, S, LISTED> {
-    #[inline(always)]
-    fn whole(self, input: usize) -> RegisterReader<'a, S, i32> {
-        RegisterReader::new(self.simd, self.wholes, self.inputs[input])
-    }
-
-    #[inline(always)]
-    fn real(self, input: usize) -> RegisterReader<'a, S, f64> {
-        RegisterReader::new(self.simd, self.reals, self.inputs[input])
-    }
-
-    /// Gives the first lane of each vector.
-    #[inline(always)]
-    fn lanes(self) -> Lanes<'a, S, LISTED> {
-        // The limit lets the compiler drop the bounds checks.
-        let count = self.vectors.len().min(TILE_FIGHTS / Ints::<S>::LEN);
-        Lanes { vectors: &self.vectors[..count], next: 0, _simd: self.simd }
-    }
-
-    /// Gives every lane of each vector.
-    #[inline(always)]
-    fn single_lanes(self) -> impl Iterator<Item = usize> {
-        self.lanes().flat_map(|lane| lane..lane + Ints::<S>::LEN)
-    }
-
-    #[inline(always)]
-    fn at(self, lane: usize) -> At {
-        Wave::<S>::vector_at(self.first + lane)
-    }
-
-    /// Gives a lane's place in a column.
-    #[inline(always)]
-    fn in_wave(self, lane: usize) -> usize {
-        (self.first & TILE_FIGHTS) + lane % TILE_FIGHTS
-    }
-
-    #[inline(always)]
-    fn splat(self, value: i32) -> Ints<S> {
-        Ints::<S>::splat(self.simd, value)
-    }
-}
-
-struct Lanes<'a, S, const LISTED: bool> {
-    vectors: &'a [u8],
-    next: usize,
-    _simd: S,
-}
-
-impl<S: Simd, const LISTED: bool> Iterator for Lanes<'_, S, LISTED> {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let (index, &listed) = (self.next, self.vectors.get(self.next)?);
-        self.next += 1;
-        let vector =
-            if LISTED { usize::from(listed) % (TILE_FIGHTS / Ints::<S>::LEN) } else { index };
-        Some(vector * Ints::<S>::LEN)
+        let watcher: &mut dyn FnMut(Event) = &mut |event| observer.note(event);
+        self.run_all(&programs[phases], wave, O::WATCHING.then_some(watcher));
     }
 }

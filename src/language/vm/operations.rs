@@ -1,203 +1,125 @@
-//! The instructions that only compute a value.
+//! The short instructions on whole numbers, in lanes of any width.
 
 use fearless_simd::prelude::*;
 
-use super::doubles::{join, narrow, narrow_mask, nudged, widen};
-use super::rolls::{Keyed, unit};
-use super::{Execution, Tile, fill};
-use crate::engine::{Ints, MaskExt, Reals, Wave};
-use crate::language::ir::graph::{Op, QuantiseInput, Source, power};
+use super::execution::{Execution, cover, fill};
+use super::machine::Outputs;
+use super::narrow::Whole;
+use super::widths::with_lane;
+use crate::engine::{Block, ByteBlock, Cells, LARGEST_BLOCK, Lane, Wave};
+use crate::language::ir::graph::{Op, SideEffect};
 
-impl<S: Simd, const LISTED: bool> Execution<'_, S, LISTED> {
+impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
-    pub(super) fn whole_operation(self, op: &Op, wave: &Wave<'_, S>, out: &mut Tile<i32>) {
+    pub(super) fn short_operation<T: Whole>(
+        self,
+        op: &Op,
+        wave: &mut Wave<'_, S>,
+        out: Outputs<'_>,
+    ) {
+        let Outputs { spares, narrow, .. } = out;
         macro_rules! each {
-            (|$lane:ident| $value:expr) => {
-                fill!(self, out, |$lane| $value)
-            };
+            (|$lane:ident| $block:expr) => {{
+                let out = T::spare(spares);
+                cover!(self, T, |$lane| $block.store(out, $lane))
+            }};
         }
         macro_rules! binary {
-            (|$a:ident, $b:ident| $value:expr) => {{
-                let (first, second) = (self.whole(0), self.whole(1));
-                each!(|lane| {
-                    let ($a, $b) = (first.at(lane), second.at(lane));
-                    $value
+            ($out:expr, |$a:ident, $b:ident| $block:expr) => {{
+                let (first, second, out) = (self.input::<T>(0), self.input::<T>(1), $out);
+                cover!(self, T, |lane| {
+                    let ($a, $b) = (first.block(lane), second.block(lane));
+                    $block.store(out, lane)
                 })
             }};
         }
         match *op {
-            Op::Add => binary!(|a, b| a + b),
-            Op::Subtract => binary!(|a, b| a - b),
-            Op::Multiply => binary!(|a, b| a * b),
-            Op::Min => binary!(|a, b| a.min(b)),
-            Op::Max => binary!(|a, b| a.max(b)),
-            Op::Less => binary!(|a, b| a.simd_lt(b).to_vector()),
-            Op::And => binary!(|a, b| a & b),
-            Op::AndNot => binary!(|a, b| a & !b),
-            Op::Or => binary!(|a, b| a | b),
+            Op::Add => binary!(T::spare(spares), |a, b| a + b),
+            Op::Subtract => binary!(T::spare(spares), |a, b| a - b),
+            Op::Multiply => binary!(T::spare(spares), |a, b| a * b),
+            Op::Min => binary!(T::spare(spares), |a, b| a.min(b)),
+            Op::Max => binary!(T::spare(spares), |a, b| a.max(b)),
+            Op::And => binary!(T::spare(spares), |a, b| a & b),
+            Op::AndNot => binary!(T::spare(spares), |a, b| a & !b),
+            Op::Or => binary!(T::spare(spares), |a, b| a | b),
+            Op::Less => binary!(&mut *spares.bytes, |a, b| a.less(b).to::<i8>()),
+            Op::BothPositive => {
+                binary!(&mut *spares.bytes, |a, b| a.min(b).is_positive().to::<i8>())
+            }
+            Op::BothSides => {
+                binary!(&mut *spares.bytes, |a, b| !(a.is_zero() | b.is_zero()).to::<i8>())
+            }
             Op::Select => {
-                let (condition, then, otherwise) = (self.whole(0), self.whole(1), self.whole(2));
-                each!(|lane| condition.mask(lane).select(then.at(lane), otherwise.at(lane)))
+                let (holds, then, otherwise) = (self.bytes(0), self.input(1), self.input(2));
+                each!(|lane| holds
+                    .block(lane)
+                    .to::<T>()
+                    .select(then.block(lane), otherwise.block(lane)))
             }
             Op::MultiplyIf => {
-                let (condition, values, factors) = (self.whole(0), self.whole(1), self.whole(2));
+                let (holds, values, factors) = (self.bytes(0), self.input(1), self.input(2));
                 each!(|lane| {
-                    let value = values.at(lane);
-                    condition.mask(lane).select(value * factors.at(lane), value)
+                    let value = values.block(lane);
+                    holds.block(lane).to::<T>().select(value * factors.block(lane), value)
                 })
             }
-            Op::BothPositive => binary!(|a, b| a.min(b).simd_gt(0).to_vector()),
             Op::Damage(_) => {
-                let (guard, target, other) = (self.whole(0), self.whole(1), self.whole(2));
-                let amounts = self.whole(3);
+                let (guard, target, other) = (self.bytes(0), self.input(1), self.input(2));
+                let amounts = self.input(3);
                 each!(|lane| {
-                    let health = target.at(lane);
-                    let applies = (guard.at(lane) & health.min(other.at(lane))).simd_gt(0);
-                    health - applies.keep(amounts.at(lane)).min(health)
+                    let health = target.block(lane);
+                    let applies = guard.block(lane).to::<T>() & other.block(lane).is_positive();
+                    health - (applies & amounts.block(lane)).min(health)
                 })
             }
             Op::Include => {
-                let (word, some, bits) = (self.whole(0), self.whole(1), self.whole(2));
-                each!(|lane| word.at(lane) | some.at(lane) & bits.at(lane))
+                let (word, some, bits) = (self.input::<T>(0), self.input(1), self.input(2));
+                each!(|lane| word.block(lane) | some.block(lane) & bits.block(lane))
             }
-            Op::Round => each!(|lane| Ints::<S>::splat(self.simd, wave.round().cast_signed())),
+            Op::Convert => with_lane!(self.instruction.inputs[0].width, U => {
+                let (values, out) = (self.input::<U>(0), T::spare(spares));
+                fill!(self, out, |lane| values.block(lane).to::<T>())
+            }),
+            Op::Round => each!(|lane| self.splat::<T>(wave.round().cast_signed())),
+            Op::Pass(of) => each!(|lane| self.splat::<T>(self.passes[of] as i32)),
+            Op::LastRound => each!(|lane| self.splat::<T>(-i32::from(wave.is_last_round()))),
+            Op::HoldsFight => {
+                const NUMBERS: [i8; LARGEST_BLOCK] = lane_numbers();
+                let (numbers, fights) = (ByteBlock::of(self.simd, &NUMBERS), wave.fights() as i32);
+                each!(|lane| numbers.less(self.splat(fights - lane as i32)).to::<T>())
+            }
             Op::Load(slot) => {
-                let [column, _] = self.compiled.columns[slot];
-                each!(|lane| wave.get(column, self.at(lane)))
+                let cells = &T::columns(self, slot..slot + 1, narrow, wave)[0];
+                self.copy(cells, T::spare(spares))
             }
-            Op::Estimate { key: None, line, plus } => {
-                let (values, estimate) = (self.whole(0), self.program.line(line).1.plus(plus));
-                each!(|lane| estimate.whole::<S>(estimate.fixed::<S>(values.at(lane))))
-            }
-            Op::Chance { key: source, .. }
-            | Op::Estimate { key: Some(source), .. }
-            | Op::Die(source) => match source {
-                Source::Key(key) => {
-                    self.whole_roll(op, Keyed { wave, key, first: self.first }, out)
-                }
-                Source::Drawn(_) => self.whole_roll(op, self.whole(0), out),
-            },
-            Op::Quantise { source, scale, offset, half, rounding } => {
-                let (scale, offset, half) = (scale.get(), offset.get(), half.get());
-                macro_rules! quantise {
-                    (|$lane:ident| $pair:expr) => {
-                        each!(|$lane| {
-                            let Reals(low, high) = $pair;
-                            let low = nudged::<S>(low * scale + offset + half, rounding);
-                            let high = nudged::<S>(high * scale + offset + half, rounding);
-                            narrow(Reals::<S>(low, high).floor())
-                        })
-                    };
-                }
-                match source {
-                    QuantiseInput::Whole => {
-                        let values = self.whole(0);
-                        quantise!(|lane| widen::<S>(values.at(lane)))
-                    }
-                    QuantiseInput::Real => {
-                        let values = self.real(0);
-                        quantise!(|lane| values.pair(lane))
-                    }
+            Op::Effect(SideEffect::Store(slot)) => {
+                let cells = &mut T::columns(self, slot..slot + 1, narrow, wave)[0];
+                let values = self.input::<T>(1);
+                for lane in self.blocks() {
+                    values.copy_block(cells, lane);
                 }
             }
-            Op::LessReal(rounding) => {
-                let (first, second) = (self.real(0), self.real(1));
-                each!(|lane| {
-                    let (a, b) = (first.pair(lane), second.pair(lane));
-                    narrow_mask::<S>(
-                        nudged::<S>(a.0, rounding).simd_lt(b.0),
-                        nudged::<S>(a.1, rounding).simd_lt(b.1),
-                    )
-                })
-            }
-            Op::NotFinite => {
-                let values = self.real(0);
-                each!(|lane| {
-                    let Reals(low, high) = values.pair(lane);
-                    !narrow_mask::<S>(low.abs().simd_le(f64::MAX), high.abs().simd_le(f64::MAX))
-                })
-            }
-            _ => unreachable!("{op:?} gives no whole number"),
+            Op::Gather(columns) => self.gather(
+                columns,
+                T::columns(self, columns.slots(), narrow, wave),
+                T::spare(spares),
+            ),
+            Op::Table(table) => self.look_up(table, T::spare(spares)),
+            _ => unreachable!("{op:?} is no short operation"),
         }
     }
 
     #[inline(always)]
-    pub(super) fn real_operation(self, op: &Op, wave: &Wave<'_, S>, out: &mut Tile<f64>) {
-        macro_rules! each {
-            (|$lane:ident| $pair:expr) => {
-                for $lane in self.lanes() {
-                    let Reals::<S>(low, high) = $pair;
-                    let middle = $lane + S::f64s::LEN;
-                    low.store_slice(&mut out.0[$lane..middle]);
-                    high.store_slice(&mut out.0[middle..middle + S::f64s::LEN]);
-                }
-            };
-        }
-        macro_rules! map {
-            (|$($input:ident = $index:literal),+| $value:expr) => {{
-                $(let $input = self.real($index);)+
-                each!(|lane| Reals(
-                    { $(let $input = $input.at(lane);)+ $value },
-                    { $(let $input = $input.at(lane + S::f64s::LEN);)+ $value },
-                ))
-            }};
-        }
-        match *op {
-            Op::Add => map!(|a = 0, b = 1| a + b),
-            Op::Subtract => map!(|a = 0, b = 1| a - b),
-            Op::Multiply => map!(|a = 0, b = 1| a * b),
-            Op::Divide => map!(|a = 0, b = 1| a / b),
-            Op::Min => map!(|a = 0, b = 1| a.min(b)),
-            Op::Max => map!(|a = 0, b = 1| a.max(b)),
-            Op::Sqrt => map!(|a = 0| a.sqrt()),
-            Op::Floor(rounding) => map!(|a = 0| nudged::<S>(a, rounding).floor()),
-            Op::Power => self.lane_by_lane(power, out),
-            Op::Ln => self.lane_by_lane(|value, _| libm::log(value), out),
-            Op::Select => {
-                let (condition, then, otherwise) = (self.whole(0), self.real(1), self.real(2));
-                each!(|lane| {
-                    let ((low, high), then, otherwise) =
-                        (condition.mask(lane).widen(), then.pair(lane), otherwise.pair(lane));
-                    Reals(low.select(then.0, otherwise.0), high.select(then.1, otherwise.1))
-                })
-            }
-            Op::Widen => {
-                let values = self.whole(0);
-                each!(|lane| widen::<S>(values.at(lane)))
-            }
-            Op::Unit(Source::Key(key)) => {
-                each!(|lane| wave.draw(key, self.at(lane)).rolls()[0].unit())
-            }
-            Op::Unit(Source::Drawn(_)) => {
-                let rolls = self.whole(0);
-                each!(|lane| unit::<S>(rolls.at(lane)))
-            }
-            Op::FineUnit => {
-                let keys = self.whole(0);
-                each!(|lane| wave.fine_unit(keys.at(lane), self.at(lane)))
-            }
-            Op::Load(slot) => {
-                let [low, high] = self.compiled.columns[slot];
-                each!(|lane| join::<S>(wave.get(low, self.at(lane)), wave.get(high, self.at(lane))))
-            }
-            _ => unreachable!("{op:?} gives no double"),
-        }
+    pub(super) fn copy<T: Lane>(self, from: &Cells<T>, to: &mut Cells<T>) {
+        cover!(self, T, |lane| Block::<S, T>::copy(from, lane, to, lane))
     }
+}
 
-    /// Applies a function of `libm`, which has no vector form but is the same on every platform. Such functions are
-    /// slow and often see few inputs, as in `1.1 ^ stacks`, so the latest answers are cached.
-    #[inline(never)]
-    fn lane_by_lane(self, function: fn(f64, f64) -> f64, out: &mut Tile<f64>) {
-        let (first, second) = (self.real(0), self.real(1));
-        let mut known = [([f64::NAN; 2], 0.0); 64];
-        for lane in self.single_lanes() {
-            let [a, b] = [first.lane(lane), second.lane(lane)];
-            let bits = (a.to_bits() >> 32) ^ (b.to_bits() >> 28);
-            let entry = &mut known[(bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize];
-            if entry.0 != [a, b] {
-                *entry = ([a, b], function(a, b));
-            }
-            out.0[lane] = entry.1;
-        }
+const fn lane_numbers() -> [i8; LARGEST_BLOCK] {
+    let (mut numbers, mut lane) = ([0; LARGEST_BLOCK], 0);
+    while lane < LARGEST_BLOCK {
+        numbers[lane] = lane as i8;
+        lane += 1;
     }
+    numbers
 }

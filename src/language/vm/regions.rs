@@ -1,33 +1,36 @@
 //! Finds the regions of a graph: the nodes that are needed only where some mask holds, and that cost enough to be worth
-//! skipping for the vectors in which it holds nowhere.
+//! skipping for the blocks in which it holds nowhere.
 //!
 //! A region changes no result, since a node may hold anything in the lanes that do not need it.
 
 use std::collections::HashMap;
 
+use super::widths::Width;
 use crate::language::ir::graph::{Flow, Graph, GraphNode, NodeId, Op, SideEffect, TRUE};
 
-/// The choices are made for vectors of this many lanes, whatever the processor has.
-const LANES: i32 = 8;
-/// Listing a region's vectors costs about as much as this many simple instructions.
-const COST_OF_A_LIST: f64 = 1.5;
+/// The choices are made for blocks of this many lanes, whatever the processor has.
+const LANES: i32 = 32;
+/// Listing a region's blocks costs about as much as this, in the units of [`cost`].
+const COST_OF_A_LIST: f64 = 2.0;
 /// A comparison whose odds are unknown is taken to hold this often. Such a guess may be far off, and so is also taken
-/// to skip this share of the vectors at least.
+/// to skip this share of the blocks at least.
 const GUESSED_ODDS: f64 = 0.45;
 const LEAST_GUESSED_SKIPS: f64 = 0.05;
+/// One that depends on the round tends to fail in all the fights of a wave at once.
+const LEAST_TIMED_SKIPS: f64 = 0.3;
 
 pub(super) struct Region {
     pub parent: usize,
     pub mask: NodeId,
     pub is_negated: bool,
-    /// Its vectors can be listed once this node has been played.
+    /// Its blocks can be listed once this node has been played.
     pub ready: usize,
     /// It is the body of this loop.
     pub body_of: Option<usize>,
     depth: usize,
 }
 
-/// Region 0 is the whole tile. Each other comes after its parent.
+/// Region 0 is the whole wave. Each other comes after its parent.
 pub(super) struct Regions<'a> {
     graph: &'a Graph,
     pub all: Vec<Region>,
@@ -94,11 +97,13 @@ impl<'a> Regions<'a> {
                     self.under(region, mask)
                 }
                 (Op::Select, 2) => self.part(region, mask, true),
-                (Op::Effect(SideEffect::Blow(_) | SideEffect::Strike { .. }), 3 | 4) => {
+                (Op::Effect(SideEffect::Blow { .. } | SideEffect::Strike { .. }), 3 | 4) => {
                     let tried = self.under(region, mask);
                     self.under(tried, node.inputs[5])
                 }
-                (Op::Effect(SideEffect::Heal(_)), 3) => self.under(region, mask),
+                (Op::Effect(SideEffect::Heal(_)), 3) | (Op::Effect(SideEffect::Blow { .. }), 5) => {
+                    self.under(region, mask)
+                }
                 _ => region,
             };
             self.need(input, within);
@@ -160,19 +165,19 @@ impl<'a> Regions<'a> {
             costs[region.parent] += costs[index];
         }
         let odds = odds(self.graph);
-        // Each region has its chance for a lane, and the share of the vectors that its list leaves out.
+        // Each region has its chance for a lane, and the share of the blocks that its list leaves out.
         let (mut reach, mut listed) = (vec![(1.0_f64, 0.0)], vec![false]);
         for (region, cost) in self.all.iter().zip(costs).skip(1) {
             let ((outer, skipped), mask) = (reach[region.parent], self.graph[region.mask]);
-            let (own, is_guess) = match mask.op {
-                _ if region.body_of.is_some() => (1.0, false),
+            let (own, least_skips) = match mask.op {
+                _ if region.body_of.is_some() => (1.0, 0.0),
                 _ if region.is_negated => opposite(odds[region.mask.0]),
                 Op::And => odds[mask.inputs[1].0],
                 Op::AndNot => opposite(odds[mask.inputs[1].0]),
                 _ => odds[region.mask.0],
             };
             let skips = (0..LANES).fold(1.0, |all, _| all * (1.0 - outer * own));
-            let gain = (skips - skipped).max(if is_guess { LEAST_GUESSED_SKIPS } else { 0.0 });
+            let gain = (skips - skipped).max(least_skips);
             let is_listed = region.body_of.is_some() || cost * gain >= COST_OF_A_LIST;
             reach.push((outer * own, if is_listed { skips } else { skipped }));
             listed.push(is_listed);
@@ -181,44 +186,48 @@ impl<'a> Regions<'a> {
     }
 }
 
-/// A condition's chance, and whether that is a guess.
-type Odds = (f64, bool);
+/// A condition's chance, and the share of the blocks that it is taken to skip even so.
+type Odds = (f64, f64);
 
-fn opposite((chance, is_guess): Odds) -> Odds {
-    (1.0 - chance, is_guess)
+fn opposite((chance, least_skips): Odds) -> Odds {
+    (1.0 - chance, least_skips)
 }
 
 fn odds(graph: &Graph) -> Vec<Odds> {
-    let mut odds: Vec<Odds> = Vec::with_capacity(graph.nodes.len());
+    let (mut odds, mut is_timed): (Vec<Odds>, Vec<bool>) = Default::default();
     for (index, node) in graph.nodes.iter().enumerate() {
+        let is_input_timed = |input: &NodeId| is_timed.get(input.0) == Some(&true);
+        is_timed.push(node.op == Op::Round || node.inputs.iter().any(is_input_timed));
         let of = |input: usize| odds[node.inputs[input].0];
+        let guess =
+            (GUESSED_ODDS, if is_timed[index] { LEAST_TIMED_SKIPS } else { LEAST_GUESSED_SKIPS });
         let own = match node.op {
-            Op::And => (of(0).0 * of(1).0, of(0).1 || of(1).1),
-            Op::AndNot => (of(0).0 * (1.0 - of(1).0), of(0).1 || of(1).1),
-            Op::Or => ((of(0).0 + of(1).0).min(1.0), of(0).1 || of(1).1),
-            Op::BothPositive | Op::BothSides | Op::HoldsFight => (1.0, false),
-            _ => graph
-                .probability(NodeId(index))
-                .map_or((GUESSED_ODDS, true), |chance| (chance, false)),
+            Op::And => (of(0).0 * of(1).0, of(0).1.max(of(1).1)),
+            Op::AndNot => (of(0).0 * (1.0 - of(1).0), of(0).1.max(of(1).1)),
+            Op::Or => ((of(0).0 + of(1).0).min(1.0), of(0).1.max(of(1).1)),
+            Op::BothPositive | Op::BothSides | Op::HoldsFight => (1.0, 0.0),
+            _ => graph.probability(NodeId(index)).map_or(guess, |chance| (chance, 0.0)),
         };
         odds.push(own);
     }
     odds
 }
 
-/// Gives the time that a node takes, in simple instructions.
+/// Gives the time that skipping a node saves, where a simple instruction on 32 bits takes 3. One on bytes is skipped only
+/// with all the blocks before or after it.
 fn cost(node: &GraphNode) -> f64 {
     match node.op {
         _ if node.is_uniform => 0.0,
-        Op::Power | Op::Ln | Op::Successes => 30.0,
-        Op::FineUnit | Op::Nth => 10.0,
-        Op::Best { columns, .. } | Op::Below { columns, .. } => columns.count as f64,
-        Op::Effect(SideEffect::Strike { .. }) => 6.0,
-        Op::Gather(_)
-        | Op::Quantise { .. }
-        | Op::Effect(SideEffect::Scatter(_) | SideEffect::Regain { .. }) => 4.0,
-        Op::Estimate { .. } | Op::Die(_) | Op::Draw(_) | Op::LessReal(_) => 2.0,
-        _ if node.bounds.wide => 2.0,
-        _ => 1.0,
+        Op::Power | Op::Ln | Op::Successes => 100.0,
+        Op::FineUnit => 30.0,
+        Op::Effect(SideEffect::Strike { .. } | SideEffect::Regain { .. }) => 15.0,
+        Op::Quantise { .. } => 12.0,
+        Op::Best { columns, .. } => 1.5 * columns.count as f64,
+        Op::Below { columns, .. }
+        | Op::Gather(columns)
+        | Op::Effect(SideEffect::Scatter(columns)) => columns.count as f64,
+        Op::Estimate { .. } | Op::Die(_) | Op::LessReal(_) | Op::Nth => 7.0,
+        Op::Chance { .. } | Op::Draw(_) => 4.0,
+        _ => [0.3, 1.5, 3.0, 6.0][Width::of(node.bounds) as usize],
     }
 }

@@ -1,126 +1,147 @@
-//! The registers. Each holds one value for a tile of fights, which is small enough for the first-level cache.
+//! The registers. Each holds one value for every fight of a wave, in a tile of its own width.
 
 use std::mem;
 
 use fearless_simd::prelude::*;
 
-use super::bytecode::{ALL_VECTORS, Bytecode, ONE_VECTOR, Register};
+use super::bytecode::{ALL_BLOCKS, Bytecode, ONE_BLOCK, Register};
+use super::narrow::NarrowColumns;
 use super::pools::Pools;
-use super::strikes::MemberTotals;
-use crate::engine::{Cells, Ints, Mask, Reals, SelectedVectors};
+use super::widths::Width;
+use crate::engine::{
+    Block, Cells, Ints, LARGEST_BLOCK, Lane, Mask, Reals, SelectedVectors, WAVE_FIGHTS,
+};
 
-/// A tile is large enough to spread the cost of dispatching an instruction.
-pub(super) const TILE_FIGHTS: usize = 512;
+#[derive(Default)]
+#[expect(clippy::vec_box, reason = "a tile is swapped with the spare one")]
+pub(super) struct Tiles {
+    bytes: Vec<Box<Cells<i8>>>,
+    shorts: Vec<Box<Cells<i16>>>,
+    ints: Vec<Box<Cells>>,
+    reals: Vec<Box<Cells<f64>>>,
+}
 
-/// The widest vector has this many lanes.
-const MAX_LANES: usize = 16;
-
-#[repr(align(64))]
-pub(super) struct Tile<T>(pub [T; TILE_FIGHTS]);
-
-/// An instruction writes to the spare tile, which is then swapped with its register, so that inputs and output are
+/// An instruction writes to a spare tile, which is then swapped with its register, so that inputs and output are
 /// never borrowed from the same place.
-pub(super) struct RegisterBank<T> {
-    pub tiles: Vec<Box<Tile<T>>>,
-    pub spare: Box<Tile<T>>,
+#[derive(Default)]
+pub(super) struct Spares {
+    pub bytes: Box<Cells<i8>>,
+    shorts: Box<Cells<i16>>,
+    pub ints: Box<Cells>,
+    pub reals: Box<Cells<f64>>,
 }
 
-impl<T: Copy + Default> RegisterBank<T> {
-    fn tile() -> Box<Tile<T>> {
-        Box::new(Tile([T::default(); TILE_FIGHTS]))
-    }
-
-    fn reserve(&mut self, count: usize) {
-        self.tiles.resize_with(count.max(self.tiles.len()), Self::tile);
-    }
+/// What a register can hold.
+pub(super) trait Kept: Copy {
+    fn tiles(tiles: &Tiles) -> &[Box<Cells<Self>>];
+    fn spare(spares: &mut Spares) -> &mut Cells<Self>;
 }
 
-impl<T: Copy + Default> Default for RegisterBank<T> {
-    fn default() -> Self {
-        Self { tiles: Vec::new(), spare: Self::tile() }
-    }
+macro_rules! kept {
+    ($($width:ident: $lane:ty => $bank:ident),*) => {
+        $(impl Kept for $lane {
+            #[inline(always)]
+            fn tiles(tiles: &Tiles) -> &[Box<Cells<Self>>] {
+                &tiles.$bank
+            }
+
+            #[inline(always)]
+            fn spare(spares: &mut Spares) -> &mut Cells<Self> {
+                &mut spares.$bank
+            }
+        })*
+
+        impl Registers {
+            /// Makes room for a program's registers, and fills one block with each constant.
+            #[inline(always)]
+            fn fill_constants(&mut self, program: &Bytecode) {
+                $(let (tiles, width) = (&mut self.tiles.$bank, Width::$width as usize);
+                tiles.resize_with(program.registers[width].max(tiles.len()), Box::default);
+                for &(index, value) in &program.constants[width] {
+                    tiles[index as usize].0[..LARGEST_BLOCK].fill(value as $lane);
+                })*
+            }
+
+            #[inline(always)]
+            pub fn keep(&mut self, Register { index, width, .. }: Register) {
+                match width {
+                    $(Width::$width => {
+                        mem::swap(&mut self.tiles.$bank[index as usize], &mut self.spares.$bank)
+                    })*
+                }
+            }
+        }
+    };
 }
+kept!(Byte: i8 => bytes, Short: i16 => shorts, Int: i32 => ints, Real: f64 => reals);
 
 #[derive(Default)]
 pub(super) struct Registers {
-    pub wholes: RegisterBank<i32>,
-    pub reals: RegisterBank<f64>,
-    /// Each region has the vectors that it is played for.
+    pub tiles: Tiles,
+    pub spares: Spares,
+    /// Each region has the blocks that it is played for.
     pub lists: Vec<SelectedVectors>,
     /// Each loop has its current pass.
     pub passes: Vec<usize>,
-    pub scratch: Box<Scratch>,
+    pub narrow: NarrowColumns,
+    pub scratch: Scratch,
 }
 
-/// What the instructions that work lane by lane keep for themselves.
+/// What some instructions keep for themselves.
+#[derive(Default)]
 pub(super) struct Scratch {
     pub lanes: Cells,
-    pub totals: MemberTotals,
+    pub bytes: [Cells<i8>; 4],
     pub pools: Pools,
 }
 
-impl Default for Scratch {
-    fn default() -> Self {
-        Self { lanes: Cells::ZERO, totals: MemberTotals::ZERO, pools: Pools::default() }
-    }
-}
-
 impl Registers {
-    pub fn prepare(&mut self, program: &Bytecode) {
-        self.wholes.reserve(program.registers[0]);
-        self.reals.reserve(program.registers[1]);
+    #[inline(always)]
+    pub fn prepare(&mut self, program: &Bytecode, blocks: usize) {
+        self.fill_constants(program);
         self.lists.resize_with(program.lists.max(self.lists.len()), || SelectedVectors::first(0));
-        self.lists[ONE_VECTOR].resize(1);
+        self.lists[ALL_BLOCKS].resize(blocks);
+        self.lists[ONE_BLOCK].resize(1);
         self.passes.resize(program.loops.len(), 0);
-        for &(Register { index, wide, .. }, value) in &program.constants {
-            if wide {
-                self.reals.tiles[index as usize].0[..MAX_LANES].fill(value);
-            } else {
-                self.wholes.tiles[index as usize].0[..MAX_LANES].fill(value as i32);
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn start_tile(&mut self, vectors: usize) {
-        self.lists[ALL_VECTORS].resize(vectors);
-    }
-
-    #[inline(always)]
-    pub fn keep(&mut self, output: Register) {
-        if output.wide {
-            mem::swap(&mut self.reals.tiles[output.index as usize], &mut self.reals.spare);
-        } else {
-            mem::swap(&mut self.wholes.tiles[output.index as usize], &mut self.wholes.spare);
-        }
     }
 }
 
-/// One input of an instruction. A uniform value fills one vector, and every lane number is masked to 0 for it.
+/// One input of an instruction. A uniform value fills one block, and every lane number is masked to 0 for it.
 #[derive(Clone, Copy)]
 pub(super) struct RegisterReader<'a, S, T> {
     simd: S,
-    tile: &'a Tile<T>,
+    tile: &'a Cells<T>,
     lane_mask: usize,
 }
 
 impl<'a, S: Simd, T: Copy> RegisterReader<'a, S, T> {
     #[inline(always)]
-    pub fn new(simd: S, tiles: &'a [Box<Tile<T>>], register: Register) -> Self {
-        let lane_mask = if register.is_uniform { 0 } else { TILE_FIGHTS - 1 };
-        Self { simd, tile: &tiles[register.index as usize], lane_mask }
+    pub fn new(simd: S, tiles: &'a [Box<Cells<T>>], register: Register) -> Self {
+        Self { simd, tile: &tiles[register.index as usize], lane_mask: register.lane_mask.into() }
     }
 
     #[inline(always)]
     pub fn lane(self, lane: usize) -> T {
-        self.tile.0[lane & self.lane_mask]
+        self.tile.0[lane & self.lane_mask & (WAVE_FIGHTS - 1)]
     }
 
     /// The second mask lets the compiler drop the bounds check.
     #[inline(always)]
     fn lanes(self, lane: usize, count: usize) -> &'a [T] {
-        let start = lane & (self.lane_mask & (TILE_FIGHTS - count));
+        let start = lane & (self.lane_mask & (WAVE_FIGHTS - count));
         &self.tile.0[start..start + count]
+    }
+}
+
+impl<S: Simd, T: Lane> RegisterReader<'_, S, T> {
+    #[inline(always)]
+    pub fn block(self, lane: usize) -> Block<S, T> {
+        Block::load(self.simd, self.tile, lane & self.lane_mask)
+    }
+
+    #[inline(always)]
+    pub fn copy_block(self, out: &mut Cells<T>, lane: usize) {
+        Block::<S, T>::copy(self.tile, lane & self.lane_mask, out, lane);
     }
 }
 

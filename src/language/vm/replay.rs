@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::compiled::CompiledRules;
-use crate::engine::{Effect, Event, Observer};
+use crate::engine::{Effect, Event};
 use crate::language::ir::lower::{TraceKind, TracePoint};
 use crate::language::syntax::tree::Type;
 
@@ -15,6 +15,7 @@ pub(super) struct EventRecorder<'a> {
     stages: Vec<String>,
     /// This is the latest point and its actor.
     latest: Option<(&'a TracePoint, usize)>,
+    watcher: &'a mut dyn FnMut(Event),
 }
 
 /// What the watched lane holds at a trace point.
@@ -26,11 +27,16 @@ pub(super) struct Watched {
 }
 
 impl<'a> EventRecorder<'a> {
-    pub fn new(compiled: &'a CompiledRules, round: u32, health: Vec<u32>) -> Self {
-        Self { compiled, round, health, stages: Vec::new(), latest: None }
+    pub fn new(
+        compiled: &'a CompiledRules,
+        round: u32,
+        health: Vec<u32>,
+        watcher: &'a mut dyn FnMut(Event),
+    ) -> Self {
+        Self { compiled, round, health, stages: Vec::new(), latest: None, watcher }
     }
 
-    pub fn record(&mut self, point: &'a TracePoint, watched: Watched, to: &mut impl Observer) {
+    pub fn record(&mut self, point: &'a TracePoint, watched: Watched) {
         let Watched { values: [first, second], actor, target, health } = watched;
         self.latest = Some((point, actor));
         let before = mem::replace(&mut self.health, health);
@@ -43,10 +49,10 @@ impl<'a> EventRecorder<'a> {
             TraceKind::Damage | TraceKind::Heal if first == 0.0 => return,
             TraceKind::Damage => Effect::Damage { removed: change },
             TraceKind::Heal | TraceKind::Revival => Effect::Heal { restored: change },
-            TraceKind::End => return self.flush(to),
+            TraceKind::End => return self.flush(),
             ref kind => return self.stages.extend(self.stage(kind, first, second)),
         };
-        self.emit(point, [actor, target], effect, to);
+        self.emit(point, [actor, target], effect);
     }
 
     fn stage(&self, kind: &TraceKind, first: f64, second: f64) -> Option<String> {
@@ -76,20 +82,14 @@ impl<'a> EventRecorder<'a> {
     }
 
     /// Reports the stages that led to no blow, miss, damage or heal as an event of their own.
-    pub fn flush(&mut self, to: &mut impl Observer) {
+    pub fn flush(&mut self) {
         if let Some((point, actor)) = self.latest.filter(|_| !self.stages.is_empty()) {
-            self.emit(point, [actor; 2], Effect::Other, to);
+            self.emit(point, [actor; 2], Effect::Other);
         }
     }
 
-    fn emit(
-        &mut self,
-        point: &TracePoint,
-        [actor, target]: [usize; 2],
-        effect: Effect,
-        to: &mut impl Observer,
-    ) {
-        to.note(Event {
+    fn emit(&mut self, point: &TracePoint, [actor, target]: [usize; 2], effect: Effect) {
+        (self.watcher)(Event {
             round: self.round,
             actor,
             target,

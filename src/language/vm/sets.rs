@@ -2,145 +2,192 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Execution, Tile, fill};
-use crate::engine::{Ints, Mask, MaskExt, Wave};
+use super::execution::{Execution, cover, fill};
+use super::machine::Outputs;
+use super::narrow::Whole;
+use super::registers::Kept;
+use super::widths::with_lane;
+use crate::engine::{Block, ByteBlock, Cells, LARGEST_BLOCK, Lane, Wave};
 use crate::language::ir::graph::{Columns, Op};
-use crate::language::ir::slots::Slots;
 
-/// A value and a fighter's number are compared as one, with the number in this many low bits.
-pub(super) const FIGHTER_BITS: u32 = 6;
-pub(super) const FIGHTER_MASK: i32 = (1 << FIGHTER_BITS) - 1;
+/// Of every 16 entries, the first eight have the bit of their place.
+const BITS: [i8; LARGEST_BLOCK] = {
+    let (mut bits, mut lane) = ([0; LARGEST_BLOCK], 0);
+    while lane < LARGEST_BLOCK {
+        bits[lane] = (1_u16 << (lane % 16)) as i8;
+        lane += 1;
+    }
+    bits
+};
 
-/// The key of one who is not in a set is above all others.
-pub(super) const OUTSIDER: i32 = 1 << 30;
-
-/// Gives a fighter's bit in its side's word, and whether that side is the foe's.
-#[inline(always)]
-pub(super) fn bit_of<S: Simd>(who: Ints<S>, heroes: i32) -> (Ints<S>, Mask<S>) {
-    let is_foe = who.simd_gt(heroes - 1);
-    let position = who - (is_foe.to_vector() & heroes);
-    (Ints::<S>::splat(who.token(), 1) << (position & 31), is_foe)
-}
-
-/// Gives the first member in the word of a side whose fighters are numbered from `start`, or nobody.
-#[inline(always)]
-fn first_of<S: Simd>(word: Ints<S>, start: Ints<S>) -> Ints<S> {
-    // A power of two shows its place in a float's exponent.
-    let exponent = (word & -word).to_float::<S::f32s>().bitcast::<Ints<S>>() >> 23 & 0xff;
-    (exponent - 127 + start).max(-1)
-}
-
-impl<S: Simd> Execution<'_, S, true> {
+impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
-    pub(super) fn heroes(self) -> i32 {
-        self.compiled.values.heroes as i32
+    pub(super) fn set_operation<T: Whole>(self, op: &Op, wave: &mut Wave<'_, S>, out: Outputs<'_>) {
+        let Outputs { spares, narrow, scratch } = out;
+        match *op {
+            Op::Below { columns, limits, flipped } => {
+                let cells = T::columns(self, columns.slots(), narrow, wave);
+                self.below(cells, limits, &mut scratch.bytes);
+                let members = (u32::MAX >> (32 - columns.count)).cast_signed();
+                with_lane!(self.instruction.output.width, W => {
+                    self.join(&scratch.bytes, [members, flipped], W::spare(spares))
+                })
+            }
+            Op::Best { columns, is_highest } => {
+                let cells = T::columns(self, columns.slots(), narrow, wave);
+                let [leaders, bits, ..] = &mut scratch.bytes;
+                self.best(columns, cells, is_highest, (T::spare(spares), leaders, bits));
+                self.copy(leaders, &mut spares.bytes)
+            }
+            Op::Size => {
+                let (of_heroes, of_foes, out) =
+                    (self.input::<T>(0), self.input(1), &mut *spares.bytes);
+                fill!(self, out, |lane| {
+                    (of_heroes.block(lane).count_ones() + of_foes.block(lane).count_ones())
+                        .to::<i8>()
+                })
+            }
+            Op::Has => {
+                let (of_heroes, of_foes, who) = (self.input::<T>(0), self.input(1), self.bytes(2));
+                let (out, heroes) = (&mut *spares.bytes, self.heroes());
+                cover!(self, T, |lane| {
+                    let words = [of_heroes.block(lane), of_foes.block(lane)];
+                    (!held(words, who.block(lane), heroes).is_zero().to::<i8>()).store(out, lane)
+                })
+            }
+            _ => self.nth(T::spare(spares)),
+        }
     }
 
+    /// Takes eight bits of a word of any width, from a position that is a multiple of eight.
     #[inline(always)]
-    pub(super) fn set_operation(self, op: &Op, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
-        let (of_heroes, of_foes, third, heroes) =
-            (self.whole(0), self.whole(1), self.whole(2), self.heroes());
-        match *op {
-            Op::Pass(of) => fill!(self, out, |lane| self.splat(self.passes[of] as i32)),
-            Op::LastRound => fill!(self, out, |lane| self.splat(-i32::from(wave.is_last_round()))),
-            Op::HoldsFight => fill!(self, out, |lane| wave.holds_fight(self.at(lane)).to_vector()),
-            Op::WithHealth(side) => {
-                let cells = &*self.cells(
-                    Columns::new(Slots::HEALTH, self.compiled.values.members(side)),
-                    0,
-                    wave,
-                );
-                fill!(self, out, |lane| {
-                    let mut word = self.splat(0);
-                    for cells in cells.iter().rev() {
-                        word = word + word - self.read(cells, lane).simd_gt(0).to_vector();
-                    }
-                    word
-                })
+    pub(super) fn eight_bits(self, input: usize, position: usize, out: &mut Cells<i8>) {
+        with_lane!(self.instruction.inputs[input].width, W => {
+            let (words, above) = (self.input::<W>(input), W::BITS - 8);
+            match above.checked_sub(position as u32) {
+                None => fill!(self, out, |lane| self.splat::<i8>(0)),
+                Some(_) if above == 0 => cover!(self, W, |lane| self.bytes(input).copy_block(out, lane)),
+                Some(shift) => fill!(self, out, |lane| (words.block(lane) << shift >> above).to::<i8>()),
             }
-            Op::Below { columns, limits, flipped } => {
-                let (cells, limits) = (
-                    &*self.cells(columns, 0, wave),
-                    &self.program.tables[limits].wholes[..columns.count],
-                );
-                fill!(self, out, |lane| {
-                    let mut word = self.splat(0);
-                    for (cells, &limit) in cells.iter().zip(limits).rev() {
-                        word = word + word - self.read(cells, lane).simd_lt(limit).to_vector();
-                    }
-                    word ^ flipped
-                })
-            }
-            Op::BothSides => fill!(self, out, |lane| {
-                !of_heroes
-                    .at(lane)
-                    .cast_unsigned()
-                    .min(of_foes.at(lane).cast_unsigned())
-                    .simd_eq(0)
-                    .to_vector()
-            }),
-            Op::Size => fill!(self, out, |lane| of_heroes.at(lane).count_ones()
-                + of_foes.at(lane).count_ones()),
-            Op::Has => fill!(self, out, |lane| {
-                let (bit, is_foe) = bit_of::<S>(third.at(lane), heroes);
-                let held = is_foe.select(of_foes.at(lane), of_heroes.at(lane)) & bit;
-                !(held.simd_eq(0).to_vector() | third.at(lane) >> 31)
-            }),
-            Op::First => fill!(self, out, |lane| {
-                let has_no_hero = of_heroes.at(lane).simd_eq(0);
-                let word = has_no_hero.select(of_foes.at(lane), of_heroes.at(lane));
-                first_of::<S>(word, has_no_hero.keep(self.splat(heroes)))
-            }),
-            Op::Nth => self.nth(out),
-            Op::Best { columns, is_highest } => self.best(columns, is_highest, wave, out),
-            _ => unreachable!("{op:?} is no operation on a set"),
+        })
+    }
+
+    /// Gives each byte of the word its own tile.
+    #[inline(always)]
+    fn below<T: Whole>(self, cells: &[Cells<T>], limits: usize, bytes: &mut [Cells<i8>; 4]) {
+        for (position, (cells, &limit)) in
+            cells.iter().zip(&self.program.tables[limits].wholes).enumerate()
+        {
+            let (out, limit) = (&mut bytes[position / 8], self.splat(limit));
+            let (bit, earlier) =
+                (self.splat(bit_at(position)), self.splat(-i32::from(position % 8 > 0)));
+            cover!(self, T, |lane| {
+                let own = Block::load(self.simd, cells, lane).less(limit).to() & bit;
+                (Block::load(self.simd, out, lane) & earlier | own).store(out, lane)
+            })
         }
+    }
+
+    /// Joins the bytes of a word, keeps some of its bits, and turns some over.
+    #[inline(always)]
+    fn join<W: Whole>(
+        self,
+        [a, b, c, d]: &[Cells<i8>; 4],
+        [members, flipped]: [i32; 2],
+        out: &mut Cells<W>,
+    ) {
+        let (members, flipped) = (self.splat(members), self.splat(flipped));
+        cover!(self, W, |lane| {
+            let simd = self.simd;
+            let bytes = [
+                Block::load(simd, a, lane),
+                Block::load(simd, b, lane),
+                Block::load(simd, c, lane),
+                Block::load(simd, d, lane),
+            ];
+            (Block::from_bytes(bytes) & members ^ flipped).store(out, lane)
+        })
     }
 
     /// Takes the word that holds the member, and clears the bits of those before it.
     #[inline(always)]
-    fn nth(self, out: &mut Tile<i32>) {
-        let (of_heroes, of_foes, wanted, heroes) =
-            (self.whole(0), self.whole(1), self.whole(2), self.heroes());
-        let widest = heroes.max(self.compiled.values.fighters.len() as i32 - heroes);
+    fn nth<T: Whole>(self, out: &mut Cells<T>) {
+        let (of_heroes, of_foes, wanted) = (self.input::<T>(0), self.input(1), self.input(2));
+        let values = &self.compiled.values;
+        let widest = values.heroes.max(values.fighters.len() - values.heroes);
+        let most_before = (widest - 1).min(self.instruction.inputs[2].fighters().end - 1);
+        let (heroes, minus_one) = (self.splat(values.heroes as i32), self.splat(-1));
         fill!(self, out, |lane| {
-            let passed = of_heroes.at(lane).count_ones();
-            let is_foe = !wanted.at(lane).simd_lt(passed);
-            let mut word = is_foe.select(of_foes.at(lane), of_heroes.at(lane));
-            let mut before = wanted.at(lane) - is_foe.keep(passed);
-            for _ in 1..widest {
-                word &= word + before.simd_gt(0).to_vector();
-                before -= 1;
+            let passed = of_heroes.block(lane).count_ones();
+            let is_foe = !wanted.block(lane).less(passed);
+            let mut word = is_foe.select(of_foes.block(lane), of_heroes.block(lane));
+            let mut before = wanted.block(lane) - (is_foe & passed);
+            for _ in 0..most_before {
+                (word, before) = (word & (word + before.is_positive()), before + minus_one);
             }
-            first_of::<S>(word, is_foe.keep(self.splat(heroes)))
+            (((word + minus_one) & !word).count_ones() + (is_foe & heroes)) | word.is_zero()
         })
     }
 
+    /// Goes from the last member down, so that an earlier one wins a tie. It works in the three tiles.
     #[inline(always)]
-    fn best(self, columns: Columns, is_highest: bool, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
-        let heroes = self.compiled.values.heroes;
-        let (of_heroes, of_foes) = self
-            .cells(columns, 0, wave)
-            .split_at(heroes.saturating_sub(columns.first).min(columns.count));
-        let runs = [
-            (of_foes, self.whole(1), columns.first.saturating_sub(heroes)),
-            (of_heroes, self.whole(0), columns.first),
-        ];
-        let (flip, outsider) = (self.splat(-i32::from(is_highest)), self.splat(OUTSIDER));
-        fill!(self, out, |lane| {
-            // This goes from the last member down. The low bits of `least` count the members passed since its own, so an
-            // earlier one wins a tie. Each member's bit is shifted to the sign in turn.
-            let mut least = outsider;
-            for (cells, words, position) in runs {
-                let skipped = 32_usize.saturating_sub(position + cells.len()).min(31);
-                let mut word = words.at(lane) << skipped as u32;
-                for cells in cells.iter().rev() {
-                    let key = (self.read(cells, lane) ^ flip) << FIGHTER_BITS;
-                    least = (least + 1).min(word.simd_lt(0).select(key, outsider));
-                    word += word;
-                }
+    fn best<T: Whole>(
+        self,
+        columns: Columns,
+        cells: &[Cells<T>],
+        is_highest: bool,
+        (least, leaders, bits): (&mut Cells<T>, &mut Cells<i8>, &mut Cells<i8>),
+    ) {
+        let (simd, values) = (self.simd, &self.compiled.values);
+        let (flip, worst) = (self.splat::<T>(-i32::from(is_highest)), self.splat::<T>(i32::MAX));
+        cover!(self, T, |lane| {
+            worst.store(least, lane);
+            self.splat(-1).store(leaders, lane)
+        });
+        let mut at_hand = None;
+        for (index, cells) in cells.iter().enumerate().rev() {
+            let fighter = columns.first + index;
+            let (side, position) = (values.side_of(fighter) as usize, values.position(fighter));
+            if at_hand.replace((side, position / 8)) != Some((side, position / 8)) {
+                self.eight_bits(side, position / 8 * 8, bits);
             }
-            ((least & FIGHTER_MASK) + columns.first as i32) | least.simd_eq(outsider).to_vector()
-        })
+            let (bit, number) = (self.splat(bit_at(position)), self.splat(fighter as i32));
+            cover!(self, T, |lane| {
+                let (value, so_far) =
+                    (Block::load(simd, cells, lane) ^ flip, Block::load(simd, least, lane));
+                let trails =
+                    (Block::load(simd, bits, lane) & bit).is_zero().to() | so_far.less(value);
+                trails.select(so_far, value).store(least, lane);
+                trails.to().select(Block::load(simd, leaders, lane), number).store(leaders, lane)
+            })
+        }
     }
+}
+
+/// Gives a position's bit within its byte, as a signed lane holds it.
+#[inline(always)]
+pub(super) fn bit_at(position: usize) -> i32 {
+    (1_i8 << (position % 8)).into()
+}
+
+/// Gives the bit at each position, or none where that is negative or beyond the width.
+#[inline(always)]
+pub(super) fn bit_of<S: Simd, W: Lane>(mut positions: ByteBlock<S>) -> Block<S, W> {
+    let (bits, eight) =
+        (ByteBlock::of(positions.token(), &BITS), Block::splat(positions.token(), 8));
+    let mut bytes = [eight; 4];
+    for byte in &mut bytes[..W::VECTORS] {
+        (*byte, positions) = (bits.entries(positions.at_most_unsigned(8)), positions - eight);
+    }
+    Block::from_bytes(bytes)
+}
+
+/// This is not 0 where a set has the fighter. A foe's bit in the heroes' word lies beyond those of their members.
+#[inline(always)]
+pub(super) fn held<S: Simd, W: Lane>(
+    words: [Block<S, W>; 2],
+    who: ByteBlock<S>,
+    heroes: ByteBlock<S>,
+) -> Block<S, W> {
+    words[0] & bit_of(who) | words[1] & bit_of(who - heroes)
 }

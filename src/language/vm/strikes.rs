@@ -1,232 +1,250 @@
-//! The instructions that change the health of a fighter that each lane has chosen.
+//! The instruction that takes health from a fighter that each lane has chosen.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::compiled::CompiledRules;
-use super::members::among;
-use super::registers::{Scratch, TILE_FIGHTS};
-use super::sets::bit_of;
-use super::{Execution, Tile, fill};
-use crate::engine::{Ints, MAX_MEMBERS, MaskExt, MemberTotal, Side, Sum, Wave, lane_numbers};
-use crate::language::ir::graph::Columns;
+use super::execution::{Execution, cover, fill};
+use super::machine::Outputs;
+use super::narrow::{NarrowColumns, Whole};
+use super::sets::{bit_of, held};
+use super::widths::with_lane;
+use crate::engine::{
+    ActionTotals, Block, ByteBlock, Cells, MAX_MEMBERS, MemberTotal, Side, Sum, Wave,
+};
+use crate::language::ir::graph::{Op, SideEffect};
 use crate::language::ir::slots::Slots;
 
-const MOST_FIGHTERS: usize = 2 * MAX_MEMBERS;
+/// This is added to an actor's number in the lanes in which it strikes its own side.
+const OWN_SIDE: usize = 2 * MAX_MEMBERS;
 
-/// What each fighter has done in the current tile.
-pub(super) struct MemberTotals {
-    /// This is the health that each has removed from each side.
-    removed: [[u64; 2]; MOST_FIGHTERS],
-    taken: [u64; MOST_FIGHTERS],
-    healing: [u64; MOST_FIGHTERS],
+/// What the passes of a strike hand on to each other. They all [`cover`] the same blocks, and change nothing in those
+/// that are not listed, since no strike is tried there.
+struct Notes<'a, T> {
+    tries: &'a mut Cells<i8>,
+    kills: &'a mut Cells<i8>,
+    /// These are the actors, with [`OWN_SIDE`] where it is due.
+    actors: &'a mut Cells<i8>,
+    removed: &'a mut Cells<T>,
 }
 
-impl MemberTotals {
-    pub const ZERO: Self = Self { removed: [[0; 2]; _], taken: [0; _], healing: [0; _] };
-
-    /// Hands the totals to the engine, if it keeps them, and starts again.
+impl<S: Simd> Execution<'_, S> {
+    /// Gives the health removed.
     #[inline(always)]
-    pub fn report<S: Simd>(&mut self, compiled: &CompiledRules, wave: &mut Wave<'_, S>) {
-        let values = &compiled.values;
-        for fighter in 0..if values.usage.tracks_standing { values.fighters.len() } else { 0 } {
-            let dealt = std::mem::take(&mut self.removed[fighter])
-                [values.side_of(fighter).other() as usize];
-            let [taken, healing] =
-                [&mut self.taken[fighter], &mut self.healing[fighter]].map(std::mem::take);
-            if compiled.layout.tallies_members() {
-                wave.add_to_member(fighter, MemberTotal::DamageDealt, dealt.into());
-                wave.add_to_member(fighter, MemberTotal::DamageTaken, taken.into());
-                wave.add_to_member(fighter, MemberTotal::Healing, healing.into());
+    pub(super) fn strike<T: Whole>(self, op: &Op, wave: &mut Wave<'_, S>, out: Outputs<'_>) {
+        let Op::Effect(SideEffect::Strike { is_blow, can_fell, is_allowed, reads_ending, point }) =
+            *op
+        else {
+            unreachable!("{op:?} is no strike")
+        };
+        let ([tries, kills, actors, _], narrow, guard) =
+            (&mut out.scratch.bytes, out.narrow, self.bytes(0));
+        cover!(self, i8, |lane| self.splat(0).store(tries, lane));
+        for lane in self.blocks() {
+            guard.copy_block(tries, lane);
+        }
+        if !is_allowed {
+            self.keep_allowed(reads_ending, tries, narrow, wave);
+        }
+        let notes = &mut Notes { tries, kills, actors, removed: T::spare(out.spares) };
+        let targets = self.instruction.inputs[1].fighters();
+        let slots = Slots::HEALTH + targets.start..Slots::HEALTH + targets.end;
+        let strikes_own_side = self.find_damage(T::columns(self, slots, narrow, wave), notes);
+        for target in targets {
+            let healths =
+                T::columns(self, Slots::HEALTH + target..Slots::HEALTH + target + 1, narrow, wave);
+            let taken = self.take_damage(target, &mut healths[0], notes.removed);
+            if self.compiled.layout.tallies_members() {
+                wave.add_to_member(target, MemberTotal::DamageTaken, taken);
             }
         }
-    }
-}
-
-impl<S: Simd> Execution<'_, S, true> {
-    #[inline(always)]
-    pub(super) fn strike(
-        self,
-        [is_blow, can_fell, is_allowed]: [bool; 3],
-        wave: &mut Wave<'_, S>,
-        out: &mut Tile<i32>,
-        scratch: &mut Scratch,
-    ) {
-        if is_allowed {
-            fill!(self, out, |lane| self.whole(0).at(lane));
-        } else {
-            self.find_tries(wave, out);
+        if can_fell {
+            self.fell(notes, narrow, wave);
         }
-        self.find_landings(is_blow, wave, out);
-        let (actors, amounts, heroes) = (self.whole(2), self.whole(3), self.heroes());
-        if is_blow && wave.is_sampled() {
-            for lane in self.lanes() {
-                let (lands, by_foe) =
-                    (self.landed(out, lane).simd_lt(0), actors.at(lane).simd_gt(heroes - 1));
-                wave.sample_blows(Side::Hero, lands & !by_foe, amounts.at(lane));
-                wave.sample_blows(Side::Foe, lands & by_foe, amounts.at(lane));
-            }
-        }
-        if self.inputs[1].is_uniform && self.inputs[2].is_uniform {
-            self.hurt_one(can_fell, wave, out, &mut scratch.totals);
-        } else {
-            self.hurt_each(can_fell, wave, out, scratch);
-        }
-    }
-
-    #[inline(always)]
-    fn landed(self, out: &Tile<i32>, lane: usize) -> Ints<S> {
-        Ints::<S>::from_slice(self.simd, &out.0[lane..lane + Ints::<S>::LEN])
-    }
-
-    #[inline(always)]
-    fn standing_slots(self) -> Columns {
-        Columns::new(self.compiled.values.slots.standing(Side::Hero), 0..2)
-    }
-
-    /// Leaves in `out` the strike's mask, for the lanes in which the target stands and the fight goes on.
-    #[inline(always)]
-    fn find_tries(self, wave: &Wave<'_, S>, out: &mut Tile<i32>) {
-        let (guard, targets, heroes) = (self.whole(0), self.whole(1), self.heroes());
-        let (values, columns) = (&self.compiled.values, &self.compiled.columns);
-        let [of_heroes, of_foes] = [0, 1].map(|side| columns[self.standing_slots().base + side][0]);
-        let ending = values.usage.has_endings.then(|| columns[values.slots.ending()][0]);
-        fill!(self, out, |lane| {
-            let (at, (bit, is_foe)) = (self.at(lane), bit_of::<S>(targets.at(lane), heroes));
-            let words = [wave.get(of_heroes, at), wave.get(of_foes, at)];
-            let (own, other) =
-                (is_foe.select(words[1], words[0]), is_foe.select(words[0], words[1]));
-            let fails = (own & bit).cast_unsigned().min(other.cast_unsigned()).simd_eq(0);
-            let mut tries = guard.at(lane) & !fails.to_vector();
-            if let Some(ending) = ending {
-                tries &= wave.get(ending, at).simd_eq(0).to_vector();
-            }
-            tries
-        });
-    }
-
-    /// Narrows the mask in `out` to the lanes in which the strike lands, and counts the blows.
-    #[inline(always)]
-    fn find_landings(self, is_blow: bool, wave: &mut Wave<'_, S>, out: &mut Tile<i32>) {
-        let (actors, critical, aimed) = (self.whole(2), self.whole(4), self.whole(5));
-        // A lane counts a hero's blow in its low half, and a foe's in its high half.
-        let ([mut attempts, mut hits, mut crits], heroes) = ([self.splat(0); 3], self.heroes());
-        fill!(self, out, |lane| {
-            let tries = self.landed(out, lane);
-            let lands = tries & aimed.at(lane);
-            let one = (actors.at(lane).simd_gt(heroes - 1).to_vector() & 0xffff) + 1;
-            attempts += tries & one;
-            hits += lands & one;
-            crits += lands & one & critical.at(lane);
-            lands
-        });
         if is_blow {
-            let [attempts, hits, crits] =
-                [attempts.reduce_sum(), hits.reduce_sum(), crits.reduce_sum()];
-            for (side, shift) in [(Side::Hero, 0), (Side::Foe, 16)] {
-                let half = |both: i32| (both >> shift & 0xffff).cast_unsigned().into();
-                wave.add_blow_counts(side, [half(attempts), half(hits), half(crits)]);
+            self.count_blows(notes, wave);
+        }
+        for own_side in [0, OWN_SIDE].into_iter().take(1 + usize::from(strikes_own_side)) {
+            for actor in self.instruction.inputs[2].fighters() {
+                self.credit_actor([actor, own_side], (is_blow, point), notes, wave);
             }
         }
     }
 
-    /// Every lane has the same target and actor.
     #[inline(always)]
-    fn hurt_one(
+    fn standing_slots(self) -> Range<usize> {
+        let first = self.compiled.values.slots.standing(Side::Hero);
+        first..first + 2
+    }
+
+    /// Narrows a mask to the lanes in which the target stands and the fight goes on.
+    #[inline(always)]
+    fn keep_allowed(
         self,
-        can_fell: bool,
+        reads_ending: bool,
+        tries: &mut Cells<i8>,
+        narrow: &mut NarrowColumns,
         wave: &mut Wave<'_, S>,
-        out: &mut Tile<i32>,
-        totals: &mut MemberTotals,
     ) {
-        let (values, amounts, mut sum) =
-            (&self.compiled.values, self.whole(3), Sum::new(self.simd));
-        let everyone = Columns::new(Slots::HEALTH, 0..values.fighters.len());
-        let [target, actor] = [1, 2].map(|input| among(everyone, self.whole(input).lane(0)));
-        let (side, bit) = (values.side_of(target), i32::from(can_fell) << values.position(target));
-        let [[healths, _], [standing, _]] =
-            [target, values.slots.standing(side)].map(|slot| self.compiled.columns[slot]);
-        fill!(self, out, |lane| {
-            let (at, lands) = (self.at(lane), self.landed(out, lane));
-            let health = wave.get(healths, at);
-            let removed = (lands & amounts.at(lane)).min(health);
-            wave.set(healths, at, health - removed);
-            wave.set(
-                standing,
-                at,
-                wave.get(standing, at) & !removed.simd_eq(health).keep(lands & bit),
-            );
-            sum.add(removed);
-            removed
+        let (targets, standing, heroes) = (self.bytes(1), self.standing_slots(), self.heroes());
+        with_lane!(self.program.slots.width(standing.start), W => {
+            let [of_heroes, of_foes] = &*W::columns(self, standing, narrow, wave) else { unreachable!() };
+            fill!(self, tries, |lane| {
+                let words = [Block::load(self.simd, of_heroes, lane), Block::load(self.simd, of_foes, lane)];
+                let has_fallen = held(words, targets.block(lane), heroes).is_zero();
+                let fails = has_fallen | words[0].is_zero() | words[1].is_zero();
+                Block::load(self.simd, tries, lane) & !fails.to()
+            })
         });
-        totals.removed[actor][side as usize] += sum.total() as u64;
-        totals.taken[target] += sum.total() as u64;
-    }
-
-    /// Goes lane by lane through those in which the strike lands, so its cost does not grow with the fighters.
-    #[inline(always)]
-    fn hurt_each(
-        self,
-        can_fell: bool,
-        wave: &mut Wave<'_, S>,
-        out: &mut Tile<i32>,
-        scratch: &mut Scratch,
-    ) {
-        let (Scratch { lanes, totals, .. }, mut len) = (scratch, 0);
-        let (targets, actors, amounts, values) =
-            (self.whole(1), self.whole(2), self.whole(3), &self.compiled.values);
-        let heroes = self.heroes();
-        for lane in self.lanes() {
-            // Vector code works out all that the scalar loop needs, and packs it into one word.
-            let (target, numbers) = (targets.at(lane), lane_numbers(self.simd) + lane as i32);
-            let is_foe = target.simd_gt(heroes - 1).to_vector();
-            let credit = actors.at(lane) + actors.at(lane) - is_foe;
-            let packed = target | credit << 8 | numbers << 16 | (target - (is_foe & heroes)) << 27;
-            len = lanes.append::<S>(len % TILE_FIGHTS, self.landed(out, lane).simd_lt(0), packed);
-        }
-        let [[healths, _], [standing, _]] =
-            [Slots::HEALTH, self.standing_slots().base].map(|slot| self.compiled.columns[slot]);
-        let [healths, standing] =
-            wave.two_runs_mut([(healths, values.fighters.len()), (standing, 2)]);
-        let fallen = if can_fell { 0 } else { -1 };
-        for &packed in &lanes.0[..len] {
-            let packed = packed.cast_unsigned() as usize;
-            let (target, credit) = (packed % MOST_FIGHTERS, (packed >> 8) % (2 * MOST_FIGHTERS));
-            let (lane, position) = ((packed >> 16) % TILE_FIGHTS, packed >> 27);
-            let (at, side) = (self.in_wave(lane), credit % 2);
-            let health = &mut healths[target].0[at];
-            let removed = amounts.lane(lane).min(*health);
-            *health = health.wrapping_sub(removed);
-            standing[side].0[at] ^= i32::from(*health == fallen) << position;
-            out.0[lane] = removed;
-            totals.removed.as_flattened_mut()[credit] += u64::from(removed.cast_unsigned());
-            totals.taken[target] += u64::from(removed.cast_unsigned());
+        if reads_ending {
+            let ending = self.compiled.values.slots.ending();
+            with_lane!(self.program.slots.width(ending), W => {
+                let codes = &W::columns(self, ending..ending + 1, narrow, wave)[0];
+                fill!(self, tries, |lane| {
+                    Block::load(self.simd, tries, lane) & Block::load(self.simd, codes, lane).is_zero().to()
+                })
+            })
         }
     }
 
+    /// Works out the health to remove, and notes the kills and the actors. Returns whether any strikes its own side.
     #[inline(always)]
-    pub(super) fn regain(
+    fn find_damage<T: Whole>(self, healths: &[Cells<T>], notes: &mut Notes<'_, T>) -> bool {
+        let (targets, actors, aimed) = (self.bytes(1), self.bytes(2), self.bytes(5));
+        let (first, heroes) =
+            (self.fighter(self.instruction.inputs[1].fighters().start), self.heroes());
+        let mut any_own_side = self.splat(0);
+        cover!(self, T, |lane| {
+            let (target, actor) = (targets.block(lane), actors.block(lane));
+            let lands = Block::load(self.simd, notes.tries, lane) & aimed.block(lane);
+            let health = self.chosen(target - first, healths, lane);
+            let removed = lands.to() & self.converted(3, lane).min(health);
+            (removed.equals(health) & removed.is_positive()).to().store(notes.kills, lane);
+            let is_own_side = lands & target.less(heroes).equals(actor.less(heroes));
+            (actor | is_own_side & self.fighter(OWN_SIDE)).store(notes.actors, lane);
+            any_own_side = any_own_side | is_own_side;
+            removed.store(notes.removed, lane)
+        });
+        any_own_side.bits() != 0
+    }
+
+    /// Returns all that the target loses.
+    #[inline(always)]
+    fn take_damage<T: Whole>(
         self,
-        sides: [bool; 2],
-        is_healing: bool,
-        wave: &mut Wave<'_, S>,
-        scratch: &mut Scratch,
-    ) {
-        let (mask, targets, actors, changes) =
-            (self.whole(0), self.whole(1), self.whole(2), self.whole(3));
-        for side in Side::BOTH.into_iter().filter(|&side| sides[side as usize]) {
-            let flip = -i32::from(side == Side::Hero);
-            for lane in self.lanes() {
-                let is_on_side = targets.at(lane).simd_gt(self.heroes() - 1).to_vector() ^ flip;
-                let change = mask.at(lane) & is_on_side & changes.at(lane);
-                wave.note_set_health(side, self.at(lane), [self.splat(0), change]);
+        target: usize,
+        healths: &mut Cells<T>,
+        removed: &Cells<T>,
+    ) -> u128 {
+        let (targets, target, mut taken) =
+            (self.bytes(1), self.fighter(target), Sum::new(self.simd));
+        cover!(self, T, |lane| {
+            let own =
+                targets.block(lane).equals(target).to() & Block::load(self.simd, removed, lane);
+            own.add_to(&mut taken);
+            (Block::load(self.simd, healths, lane) - own).store(healths, lane)
+        });
+        taken.total()
+    }
+
+    /// Takes the killed out of those who stand.
+    #[inline(always)]
+    fn fell<T>(self, notes: &Notes<'_, T>, narrow: &mut NarrowColumns, wave: &mut Wave<'_, S>) {
+        let (targets, standing, values) =
+            (self.bytes(1), self.standing_slots(), &self.compiled.values);
+        with_lane!(self.program.slots.width(standing.start), W => {
+            let words = W::columns(self, standing, narrow, wave);
+            for side in values.sides_of(self.instruction.inputs[1].fighters()) {
+                let (words, first) = (&mut words[side as usize], self.fighter(values.members(side).start));
+                cover!(self, T, |lane| {
+                    let fallen = (targets.block(lane) - first) | !Block::load(self.simd, notes.kills, lane);
+                    (Block::load(self.simd, words, lane) & !bit_of::<S, W>(fallen)).store(words, lane)
+                })
             }
-        }
-        if is_healing && self.compiled.layout.tallies_members() {
-            for lane in self.lanes_where(mask, &mut scratch.lanes).iter().map(|&lane| lane as usize)
-            {
-                scratch.totals.healing[actors.lane(lane) as usize % MOST_FIGHTERS] +=
-                    changes.lane(lane) as u64;
+        })
+    }
+
+    #[inline(always)]
+    fn count_blows<T>(self, notes: &Notes<'_, T>, wave: &mut Wave<'_, S>) {
+        let (actors, critical, aimed, heroes) =
+            (self.bytes(2), self.bytes(4), self.bytes(5), self.heroes());
+        for side in self.compiled.values.sides_of(self.instruction.inputs[2].fighters()) {
+            let (flip, mut counts) = (self.splat(-i32::from(side == Side::Foe)), [0; 3]);
+            macro_rules! tries {
+                ($lane:expr) => {
+                    Block::load(self.simd, notes.tries, $lane)
+                        & (actors.block($lane).less(heroes) ^ flip)
+                };
+            }
+            cover!(self, T, |lane| add_blows(
+                &mut counts,
+                tries!(lane),
+                aimed.block(lane),
+                critical.block(lane)
+            ));
+            wave.add_blow_counts(side, counts.map(u128::from));
+            if wave.is_sampled() {
+                let (noted, mut len) = (wave.noted_blows(), 0);
+                for lane in self.blocks() {
+                    let missed = !(tries!(lane) & aimed.block(lane));
+                    (self.converted(3, lane) | missed.to()).store(noted, len);
+                    len += ByteBlock::<S>::LEN;
+                }
+                wave.sample_blows(side, len);
             }
         }
     }
+
+    /// Adds what an actor did to one side to its own totals, and in a sampled fight to those of its action.
+    #[inline(always)]
+    fn credit_actor<T: Whole>(
+        self,
+        [actor, own_side]: [usize; 2],
+        (is_blow, point): (bool, usize),
+        notes: &Notes<'_, T>,
+        wave: &mut Wave<'_, S>,
+    ) {
+        let (simd, own, mut damage) =
+            (self.simd, self.fighter(actor + own_side), Sum::new(self.simd));
+        cover!(self, T, |lane| {
+            let is_own = Block::load(simd, notes.actors, lane).equals(own);
+            (is_own.to() & Block::load(simd, notes.removed, lane)).add_to(&mut damage)
+        });
+        let damage = damage.total();
+        if own_side == 0 && self.compiled.layout.tallies_members() {
+            wave.add_to_member(actor, MemberTotal::DamageDealt, damage);
+        }
+        let Some(point) = self.program.credits.get_index(point) else { return };
+        let (critical, aimed, mut counts, mut kills) = (self.bytes(4), self.bytes(5), [0; 3], 0);
+        for lane in self.blocks() {
+            let is_own = Block::load(simd, notes.actors, lane).equals(own);
+            let tries = match is_blow {
+                true => Block::load(simd, notes.tries, lane),
+                false => Block::load(simd, notes.removed, lane).is_positive().to(),
+            };
+            add_blows(&mut counts, is_own & tries, aimed.block(lane), critical.block(lane));
+            kills += (is_own & Block::load(simd, notes.kills, lane)).count();
+        }
+        let ([uses, hits, crits], side) =
+            (counts.map(u128::from), self.compiled.values.side_of(actor));
+        let totals = ActionTotals { uses, hits, crits, damage, healing: 0, kills: kills.into() };
+        let target = if own_side == 0 { side.other() } else { side };
+        match is_blow {
+            true => point.credit_blows(actor, target, totals, wave),
+            false => point.credit_damage(actor, target, ActionTotals { hits: 0, ..totals }, wave),
+        }
+    }
+}
+
+/// Adds to the attempts, the hits and the crits.
+#[inline(always)]
+fn add_blows<S: Simd>(
+    counts: &mut [u32; 3],
+    tries: ByteBlock<S>,
+    aimed: ByteBlock<S>,
+    critical: ByteBlock<S>,
+) {
+    counts[0] += tries.count();
+    counts[1] += (tries & aimed).count();
+    counts[2] += (tries & aimed & critical).count();
 }

@@ -2,106 +2,103 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Execution, Tile, fill};
-use crate::engine::Ints;
+use super::execution::{Execution, cover, fill};
+use crate::engine::{Block, ByteBlock, Cells, LARGEST_BLOCK, Lane};
 use crate::language::ir::graph::Table;
 
 /// A byte shuffle looks among this many entries on every instruction set.
-const BLOCK: usize = 16;
-/// With more shuffles than this for each vector, looking lane by lane is faster.
-const MOST_SHUFFLES: usize = 4;
+const SHUFFLED: usize = 16;
+/// With more entries than this, looking lane by lane is faster.
+const MOST_SHUFFLED: usize = 4 * SHUFFLED;
 
 pub(crate) struct PreparedTable {
     first: i32,
     reals: Vec<f64>,
     pub wholes: Vec<i32>,
-    least: i32,
-    /// For each block of entries, these are their excesses over the least, if those all fit a byte. The block is
-    /// repeated to fill the widest vector.
-    blocks: Vec<[u8; 4 * BLOCK]>,
+    /// A short table has the four bytes of each run of entries, repeated to fill the largest block.
+    runs: Vec<[[i8; LARGEST_BLOCK]; 4]>,
 }
 
 impl PreparedTable {
     pub fn new(Table { first, entries }: &Table) -> Self {
         let reals = Vec::from_iter(entries.iter().map(|entry| entry.get()));
-        let mut wholes = Vec::from_iter(reals.iter().map(|&entry| entry as i32));
-        let least = wholes.iter().copied().min().unwrap_or(0);
-        let excesses = Option::<Vec<_>>::from_iter(
-            wholes.iter().map(|it| u8::try_from(it.abs_diff(least)).ok()),
-        );
-        let excesses =
-            excesses.filter(|all| all.len() <= MOST_SHUFFLES * BLOCK).unwrap_or_default();
-        let repeated =
-            |block: &[u8]| std::array::from_fn(|at| block.get(at % BLOCK).copied().unwrap_or(0));
-        // A length that is a power of two lets a mask keep any index within it.
-        wholes.resize(wholes.len().next_power_of_two().max(BLOCK), 0);
-        Self {
-            first: *first,
-            reals,
-            wholes,
-            least,
-            blocks: excesses.chunks(BLOCK).map(repeated).collect(),
-        }
+        let wholes = Vec::from_iter(reals.iter().map(|&entry| entry as i32));
+        let is_short =
+            wholes.len() <= MOST_SHUFFLED && (-128..=128 - wholes.len() as i32).contains(first);
+        let bytes = |run: &[i32]| {
+            let entry = |lane: usize| run.get(lane % SHUFFLED).copied().unwrap_or(0);
+            [0, 8, 16, 24].map(|shift| std::array::from_fn(|lane| (entry(lane) >> shift) as i8))
+        };
+        let runs = wholes.chunks(SHUFFLED).filter(|_| is_short).map(bytes).collect();
+        Self { first: *first, reals, wholes, runs }
     }
-}
 
-impl<S: Simd> Execution<'_, S, true> {
+    /// Whether it is looked up by bytes, a block at a time.
+    #[inline(always)]
+    pub fn is_short(&self) -> bool {
+        !self.runs.is_empty()
+    }
+
     /// An index is arbitrary in the lanes that do not reach it.
     #[inline(always)]
-    pub(super) fn look_up(self, table: usize, out: &mut Tile<i32>) {
-        let (table, indices) = (&self.program.tables[table], self.whole(0));
-        let (first, least) = (table.first, table.least);
-        for (number, block) in (0..).zip(&table.blocks) {
-            let (block, start) = (
-                S::u8s::from_slice(self.simd, &block[..S::u8s::LEN]),
-                first + number * BLOCK as i32,
-            );
-            if number == 0 {
-                fill!(self, out, |lane| shuffled::<S>(block, indices.at(lane) - start) + least);
-                continue;
-            }
-            fill!(self, out, |lane| {
-                let (within, earlier) = (
-                    indices.at(lane) - start,
-                    Ints::<S>::from_slice(self.simd, &out.0[lane..lane + Ints::<S>::LEN]),
-                );
-                within.simd_lt(0).select(earlier, shuffled::<S>(block, within) + least)
-            })
-        }
-        if !table.blocks.is_empty() {
-            return;
-        }
-        if table.reals.len() <= Ints::<S>::LEN {
-            let entries = Ints::<S>::from_slice(self.simd, &table.wholes[..Ints::<S>::LEN])
-                .bitcast::<S::u8s>();
-            fill!(self, out, |lane| {
-                let bytes = (indices.at(lane) - first) * 0x0404_0404 + 0x0302_0100;
-                entries.swizzle_dyn(bytes.bitcast::<S::u8s>()).bitcast()
-            });
-            return;
-        }
-        let (entries, last) = (&table.wholes[..], table.wholes.len() - 1);
-        for lane in self.lanes() {
-            for lane in lane..lane + Ints::<S>::LEN {
-                out.0[lane] = entries[indices.lane(lane).wrapping_sub(first) as usize & last];
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn look_up_reals(self, table: usize, out: &mut Tile<f64>) {
-        let (PreparedTable { first, reals, .. }, indices) =
-            (&self.program.tables[table], self.whole(0));
-        for lane in self.lanes() {
-            for lane in lane..lane + Ints::<S>::LEN {
-                out.0[lane] =
-                    reals[(indices.lane(lane).wrapping_sub(*first) as usize).min(reals.len() - 1)];
-            }
-        }
+    fn entry<T: Copy>(&self, entries: &[T], index: i32) -> T {
+        entries[(index.wrapping_sub(self.first) as usize).min(entries.len() - 1)]
     }
 }
 
-#[inline(always)]
-fn shuffled<S: Simd>(block: S::u8s, indices: Ints<S>) -> Ints<S> {
-    block.swizzle_dyn_within_blocks(indices.bitcast::<S::u8s>()).bitcast::<Ints<S>>() & 0xff
+impl<S: Simd> Execution<'_, S> {
+    #[inline(always)]
+    pub(super) fn look_up<T: Lane>(self, table: usize, out: &mut Cells<T>) {
+        let table = &self.program.tables[table];
+        if const { T::VECTORS == 4 } && !table.is_short() {
+            let indices = self.whole(0);
+            for first in self.blocks() {
+                for lane in first..first + ByteBlock::<S>::LEN {
+                    out.0[lane] = T::saturated(table.entry(&table.wholes, indices.lane(lane)));
+                }
+            }
+            return;
+        }
+        let (indices, first) = (self.bytes(0), self.splat(table.first));
+        macro_rules! each_byte {
+            (|$byte:ident| $value:expr) => {{
+                let mut bytes = [first; 4];
+                for $byte in 0..T::VECTORS {
+                    bytes[$byte] = $value;
+                }
+                bytes
+            }};
+        }
+        let first_run = each_byte!(|byte| ByteBlock::of(self.simd, &table.runs[0][byte]));
+        let later_runs = &table.runs[1..];
+        if later_runs.is_empty() {
+            return cover!(self, T, |lane| {
+                let index = indices.block(lane) - first;
+                Block::from_bytes(each_byte!(|byte| first_run[byte].entries(index)))
+                    .store(out, lane)
+            });
+        }
+        fill!(self, out, |lane| {
+            let mut index = indices.block(lane) - first;
+            let mut found = each_byte!(|byte| first_run[byte].entries(index));
+            for run in later_runs {
+                index = index - self.splat(SHUFFLED as i32);
+                found = each_byte!(|byte| {
+                    let own = ByteBlock::of(self.simd, &run[byte]).entries(index);
+                    index.is_negative().select(found[byte], own)
+                });
+            }
+            Block::<S, T>::from_bytes(found)
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn look_up_reals(self, table: usize, out: &mut Cells<f64>) {
+        let (table, indices) = (&self.program.tables[table], self.whole(0));
+        for first in self.blocks() {
+            for lane in first..first + ByteBlock::<S>::LEN {
+                out.0[lane] = table.entry(&table.reals, indices.lane(lane));
+            }
+        }
+    }
 }

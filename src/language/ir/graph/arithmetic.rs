@@ -9,6 +9,9 @@ use crate::engine::{FINE_OUTCOMES, Side};
 /// A roll has this many outcomes, each in the middle of its step from 0 to 1.
 pub(super) const OUTCOMES: i64 = 1 << 32;
 
+/// A `min` or a `max` is looked into this deep for the terms that cancel in a difference.
+const MOST_TERMS: usize = 2;
+
 type Binary = fn(f64, f64) -> f64;
 
 const UNBOUNDED: Bounds = Bounds::real(f64::NEG_INFINITY, f64::INFINITY);
@@ -50,8 +53,62 @@ impl Graph {
                 let negated = self.constant(-value);
                 self.add(a, negated)
             }
-            None => self.whole_or_real(Op::Subtract, a, b, |a, b| a - b),
+            None => {
+                let difference = self.whole_or_real(Op::Subtract, a, b, |a, b| a - b);
+                if self[difference].op == Op::Subtract && !self[difference].bounds.wide {
+                    let [low, high] = self.range_of_difference(a, b, MOST_TERMS);
+                    self.restrict(difference, low, high);
+                }
+                difference
+            }
         }
+    }
+
+    /// Bounds `a - b` for whole numbers, and allows for a `b` that is made from `a`. So `x - min(cost, x)` is known never
+    /// to be negative, and a state that pays that way stays small.
+    fn range_of_difference(&self, a: NodeId, b: NodeId, depth: usize) -> [f64; 2] {
+        let GraphNode { op, inputs: [first, second, ..], bounds, .. } = self[b];
+        let of = |part| self.range_of_difference(a, part, depth - 1);
+        let both = |pick: Binary| [0, 1].map(|end| pick(of(first)[end], of(second)[end]));
+        let [low, high] = match op {
+            _ if a == b => [0.0; 2],
+            Op::Min if depth > 0 => both(f64::max),
+            Op::Max if depth > 0 => both(f64::min),
+            Op::Subtract if first == a => [self[second].bounds.low, self[second].bounds.high],
+            Op::Add if first == a => [-self[second].bounds.high, -self[second].bounds.low],
+            _ => [f64::MIN, f64::MAX],
+        };
+        [low.max(self[a].bounds.low - bounds.high), high.min(self[a].bounds.high - bounds.low)]
+    }
+
+    /// Gives a sum or a difference of whole numbers with the bounds that it has where a mask holds. So under
+    /// `if self.mana >= 5`, `self.mana - 5` is known not to be negative.
+    pub fn narrowed_by(&mut self, mask: NodeId, id: NodeId) -> NodeId {
+        let GraphNode { op, inputs: [first, second, ..], bounds, is_loose, .. } = self[id];
+        let (mut narrowed, mut terms) = (bounds, vec![(mask, true)]);
+        while let Some((term, holds)) = terms.pop().filter(|_| !bounds.wide) {
+            let [one, other, ..] = self[term].inputs;
+            match (self[term].op, op, self.value(second), self.as_threshold(term)) {
+                (Op::And, ..) if holds => terms.extend([(one, true), (other, true)]),
+                (Op::AndNot, ..) if holds => terms.extend([(one, true), (other, false)]),
+                (Op::Less, Op::Subtract, ..) if !holds && [one, other] == [first, second] => {
+                    narrowed.low = narrowed.low.max(0.0)
+                }
+                (Op::Less, Op::Add, Some(step), Some((value, limit, is_below)))
+                    if value == first =>
+                {
+                    match is_below == holds {
+                        true => narrowed.high = narrowed.high.min(limit - 1.0 + step),
+                        false => narrowed.low = narrowed.low.max(limit + step),
+                    }
+                }
+                _ => {}
+            }
+        }
+        if narrowed == bounds || narrowed.low > narrowed.high {
+            return id;
+        }
+        self.read(op, &[first, second], narrowed, is_loose)
     }
 
     pub fn multiply(&mut self, a: NodeId, b: NodeId) -> NodeId {
@@ -137,6 +194,7 @@ impl Graph {
     pub fn fine_unit(&mut self, roll: Source) -> NodeId {
         let keys = match roll {
             Source::Key(key) => self.constant(key.lane().into()),
+            Source::Shared(key) => key,
             Source::Drawn(draw) => {
                 let GraphNode { op: Op::Draw(recipe), inputs, .. } = self[draw] else {
                     unreachable!("a drawn roll is a draw")

@@ -176,12 +176,10 @@ impl Graph {
             (TRUE, other) | (other, TRUE) => other,
             _ if a == b => a,
             _ => self.overlap(a, b).unwrap_or_else(|| {
-                let (op, inputs) = match (self.negated(a), self.negated(b)) {
-                    (_, Some(unless)) => (Op::AndNot, [a, unless]),
-                    (Some(unless), None) => (Op::AndNot, [b, unless]),
-                    (None, None) => (Op::And, [a, b]),
-                };
-                self.node(op, &inputs, Bounds::CONDITION)
+                // The first is the outer condition, and stays first so that the second is needed only under it.
+                let (op, second) =
+                    self.negated(b).map_or((Op::And, b), |unless| (Op::AndNot, unless));
+                self.node(op, &[a, second], Bounds::CONDITION)
             }),
         }
     }

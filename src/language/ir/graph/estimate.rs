@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::arithmetic::{OUTCOMES, unit};
 use super::{Bits, Rounding};
-use crate::engine::Ints;
+use crate::engine::Block;
 
 const TWO_TO_23: f64 = (1 << 23) as f64;
 
@@ -87,7 +87,7 @@ impl RoundedLine {
     }
 
     /// An estimate over whole numbers is right for all of them. One over a roll, which it takes as a number from
-    /// -2^31 to 2^31, is right wherever it is not [in doubt](LineEstimate::in_doubt).
+    /// -2^31 to 2^31, is right wherever it is not [in doubt](LineEstimate::doubts).
     pub(super) fn estimate(&self) -> Option<LineEstimate> {
         let (mut slope, mut middle, reach) = match self.wholes {
             Some([low, high]) => (1.0, 0.0, f64::from(high).max(-f64::from(low))),
@@ -139,24 +139,35 @@ impl LineEstimate {
     }
 
     #[inline(always)]
-    pub fn fixed<S: Simd>(self, inputs: Ints<S>) -> Ints<S> {
-        (inputs.to_float::<S::f32s>() * self.scale + self.offset).bitcast()
+    pub fn fixed<S: Simd>(self, inputs: Block<S, i32>) -> Block<S, i32> {
+        let mut vectors = inputs.vectors();
+        for vector in &mut vectors {
+            *vector = (vector.to_float::<S::f32s>() * self.scale + self.offset).bitcast();
+        }
+        Block::from_vectors(vectors)
     }
 
     #[inline(always)]
-    pub fn whole<S: Simd>(self, fixed: Ints<S>) -> Ints<S> {
-        (fixed >> self.fraction_bits) + self.base
+    pub fn whole<S: Simd>(self, fixed: Block<S, i32>) -> Block<S, i32> {
+        (fixed >> self.fraction_bits) + Block::splat(fixed.token(), self.base)
+    }
+
+    /// This is 0 in the lanes whose fraction is too small to trust.
+    #[inline(always)]
+    fn trusted<S: Simd>(self, fixed: Block<S, i32>) -> Block<S, i32> {
+        fixed & Block::splat(fixed.token(), (1 << self.fraction_bits) - 2 * MAX_ERROR)
+    }
+
+    /// Sets a bit for each lane that is in doubt.
+    #[inline(always)]
+    pub fn doubts<S: Simd>(self, fixed: Block<S, i32>) -> u64 {
+        self.trusted(fixed).is_zero().to::<i8>().bits()
     }
 
     #[inline(always)]
-    pub fn fraction<S: Simd>(self, fixed: Ints<S>) -> Ints<S> {
-        fixed & ((1 << self.fraction_bits) - 1)
-    }
-
-    /// Sets a bit for each lane whose fraction is too small to trust.
-    #[inline(always)]
-    pub fn in_doubt<S: Simd>(fractions: Ints<S>) -> u64 {
-        fractions.simd_lt(2 * MAX_ERROR).to_bitmask()
+    pub fn has_doubt<S: Simd>(self, fixed: Block<S, i32>) -> bool {
+        let [a, b, c, d] = self.trusted(fixed).vectors();
+        a.min(b).min(c.min(d)).simd_eq(0).any_true()
     }
 }
 
@@ -191,12 +202,10 @@ mod tests {
                 let distances = (0..=16).map(|power| 1 << power).chain((1..20).map(|n| n * 256));
                 for place in distances.flat_map(|far| [boundary - far, boundary + far - 1]) {
                     let place = place.clamp(0, OUTCOMES - 1) as u32;
-                    let input =
-                        Ints::<Fallback>::splat(Fallback::new(), place.cast_signed() ^ i32::MIN);
-                    let fixed = estimate.fixed::<Fallback>(input);
-                    let is_right = estimate.whole::<Fallback>(fixed)[0] == line.rolled(place);
-                    let fraction = estimate.fraction::<Fallback>(fixed);
-                    let is_trusted = LineEstimate::in_doubt::<Fallback>(fraction) == 0;
+                    let input = Block::splat(Fallback::new(), place.cast_signed() ^ i32::MIN);
+                    let fixed = estimate.fixed(input);
+                    let is_right = estimate.whole(fixed).vectors()[0][0] == line.rolled(place);
+                    let is_trusted = !estimate.has_doubt(fixed) || estimate.doubts(fixed) == 0;
                     assert!(is_right || !is_trusted, "outcome {place}");
                     trusted += u32::from(is_trusted);
                     wrong += u32::from(!is_right);

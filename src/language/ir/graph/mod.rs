@@ -14,14 +14,15 @@ mod ops;
 mod rounding;
 mod tables;
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use self::arithmetic::power;
 pub(crate) use self::estimate::{LineEstimate, RoundedLine};
-pub(crate) use self::ops::{Columns, Flow, Op, SideEffect, Source};
+pub(crate) use self::ops::{Columns, CreditKind, Flow, Op, SideEffect, Source};
 pub(crate) use self::tables::Table;
 use super::keys::KeyRecipe;
 use crate::engine::contract::rounding::floor;
@@ -101,6 +102,11 @@ impl Bounds {
         if value.fract() == 0.0 { Self::whole(value, value) } else { Self::real(value, value) }
     }
 
+    /// Gives the bounds of a word with so many low bits.
+    pub fn of_bits(bits: usize) -> Self {
+        if bits < 32 { Self::whole(0.0, ((1_u64 << bits) - 1) as f64) } else { Self::WORD }
+    }
+
     pub fn of_indices(indices: Range<usize>) -> Self {
         Self::whole(indices.start as f64, indices.end as f64 - 1.0)
     }
@@ -131,7 +137,7 @@ pub(crate) struct GraphNode {
     pub needs_check: bool,
     /// This is set if the value depends on a state or the round, so that its bounds may be far from what can occur.
     pub is_loose: bool,
-    /// This is set if the value is the same in every lane, so that one vector is enough to work it out.
+    /// This is set if the value is the same in every lane, so that one block is enough to work it out.
     pub is_uniform: bool,
 }
 
@@ -148,7 +154,7 @@ pub(crate) struct Graph {
     pub wide_rolls: HashMap<Source, usize>,
     /// These are the numbers that `mod` divides.
     pub dividends: Vec<NodeId>,
-    known: IndexMap<(Op, [NodeId; INPUTS]), NodeId>,
+    known: IndexMap<(Op, [NodeId; INPUTS]), NodeId, RandomState>,
     constants: HashMap<(Bits, bool), NodeId>,
 }
 

@@ -59,6 +59,8 @@ pub(crate) enum Op {
     Sqrt,
     Ln,
     Widen,
+    /// Gives a whole number in lanes of another width. Only the bytecode has it.
+    Convert,
     Floor(Rounding),
     /// Computes `floor(source × scale + offset + half)` in one pass, with the same bits as the separate operations.
     Quantise {
@@ -84,8 +86,6 @@ pub(crate) enum Op {
 
     /// Holds a set's two words together while it is lowered, and is never played.
     Set,
-    /// Gives the word of a side's members that have health.
-    WithHealth(Side),
     /// Gives the word of those whose slot is below their entry of a table, with the `flipped` bits turned over.
     Below {
         columns: Columns,
@@ -102,7 +102,7 @@ pub(crate) enum Op {
     Has,
     /// Also takes a number, and gives the member that has so many before it.
     Nth,
-    /// Gives the first member with the best value in its slot, whose size must be below 2^24.
+    /// Gives the first member with the best value in its slot, which must be whole.
     Best {
         columns: Columns,
         is_highest: bool,
@@ -117,9 +117,17 @@ pub(crate) enum Op {
 pub(crate) enum SideEffect {
     /// Takes the target's and the actor's health, an amount, whether it is critical and whether it lands. Gives the
     /// target's health. This and the next two serve duels in which the healths alone say who stands.
-    Blow(Side),
+    ///
+    /// In sampled fights, a `point` says what is credited with an effect.
+    Blow {
+        side: Side,
+        point: usize,
+    },
     /// Takes both fighters' health.
-    Miss(Side),
+    Miss {
+        side: Side,
+        point: usize,
+    },
     /// Takes a health, its maximum and an amount. Gives the health.
     Heal(Side),
     /// Takes a target, an actor, an amount, whether it is critical and whether it lands. If the target stands and the
@@ -129,6 +137,9 @@ pub(crate) enum SideEffect {
         can_fell: bool,
         /// Both conditions are known to hold wherever the mask does.
         is_allowed: bool,
+        /// The rules may have ended the fight.
+        reads_ending: bool,
+        point: usize,
     },
     /// Takes a target, an actor and a change in the target's health that was no damage, and tells the engine of it.
     Regain {
@@ -141,32 +152,44 @@ pub(crate) enum SideEffect {
     /// Takes a fighter and a value, and writes that fighter's slot.
     Scatter(Columns),
     /// Takes a set, and replaces the initiatives in the slots of the order with the fighters, those of the set first.
-    /// With `highest` they are whole, and less than 2^24 below it. Otherwise they are doubles. It ignores its mask.
+    /// With a range they are whole, and it is less than 2^24 wide. Otherwise they are doubles. It ignores its mask.
     Sort {
-        highest: Option<i32>,
+        range: Option<[i32; 2]>,
     },
     /// Fails the fight where its mask holds. Takes a double for the message, and the actor.
     Check(usize),
     /// Notes a double that a limit cuts where the mask holds. Takes the actor too.
     Cut(usize),
-    /// Takes the actor, the target, a change in the target's health, whether it is critical, and the health left.
-    Credit(usize),
+    /// Takes the actor, the target, a change in the target's health, and the health left.
+    Credit {
+        point: usize,
+        kind: CreditKind,
+    },
     /// Takes two doubles, the actor and the target.
     Trace(usize),
+}
+
+/// What is credited by an effect of its own. A blow, a miss and a strike credit themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum CreditKind {
+    Call,
+    /// The target is the same in every lane.
+    Damage,
+    Heal,
 }
 
 /// The nodes between a loop's start and its end are played once for each pass. Values leave them only through slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Flow {
     Start(usize),
-    /// Takes a mask, and plays the rest of the pass only for the vectors in which it holds. If there are none and
+    /// Takes a mask, and plays the rest of the pass only for the blocks in which it holds. If there are none and
     /// `is_last`, the loop is over.
     Enter {
         of: usize,
         is_last: bool,
     },
     End(usize),
-    /// Takes a mask, and fills this list with the vectors in which it holds, or fails. Only the bytecode has it.
+    /// Takes a mask, and fills this list with the blocks in which it holds, or fails. Only the bytecode has it.
     Select {
         list: usize,
         is_negated: bool,
@@ -178,13 +201,15 @@ pub(crate) enum Flow {
 pub(crate) enum Source {
     /// The key is the same in every lane and pass.
     Key(Key),
+    /// The node is an [`Op::Key`] that is the same in every lane, and the first input of whatever reads it.
+    Shared(NodeId),
     /// The node is an [`Op::Draw`], and the first input of whatever reads it.
     Drawn(NodeId),
 }
 
 impl Source {
     pub fn input(self) -> NodeId {
-        if let Self::Drawn(draw) = self { draw } else { ZERO }
+        if let Self::Shared(node) | Self::Drawn(node) = self { node } else { ZERO }
     }
 }
 
@@ -211,7 +236,7 @@ impl Op {
     /// Whether an effect can change what it gives.
     pub fn reads_columns(self) -> bool {
         use Op::*;
-        matches!(self, Load(_) | Gather(_) | WithHealth(_) | Below { .. } | Best { .. })
+        matches!(self, Load(_) | Gather(_) | Below { .. } | Best { .. })
     }
 
     /// Whether it can differ from lane to lane even if its inputs do not.

@@ -159,8 +159,8 @@ impl<'a> Lowering<'a> {
             [hits, misses].map(|branch| self.graph.and(outer, branch.condition));
         let [guard, target, actor, amount, critical, lands] = self.graph[blow].inputs;
         let is_its_miss = match [blow, miss].map(|attempt| self.graph[attempt].op) {
-            [Op::Effect(SideEffect::Blow(side)), other] => {
-                other == Op::Effect(SideEffect::Miss(side))
+            [Op::Effect(SideEffect::Blow { side, point }), other] => {
+                other == Op::Effect(SideEffect::Miss { side, point })
             }
             [op @ Op::Effect(SideEffect::Strike { .. }), other] => {
                 is_like_strike(op, other)
@@ -183,7 +183,9 @@ impl<'a> Lowering<'a> {
 /// Whether both are strikes that differ at most in what is known of them.
 fn is_like_strike(one: Op, other: Op) -> bool {
     let kind = |op| match op {
-        Op::Effect(SideEffect::Strike { is_blow, can_fell, .. }) => Some([is_blow, can_fell]),
+        Op::Effect(SideEffect::Strike { is_blow, can_fell, point, .. }) => {
+            Some((is_blow, can_fell, point))
+        }
         _ => None,
     };
     kind(one).is_some() && kind(one) == kind(other)

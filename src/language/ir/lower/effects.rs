@@ -2,7 +2,7 @@
 
 use super::{Limit, Lowering, RuntimeProblem, TraceKind};
 use crate::engine::{FightOutcome, MAX_HEALTH, Side};
-use crate::language::ir::graph::{Bounds, FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
+use crate::language::ir::graph::{Bounds, Columns, FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
 use crate::language::ir::slots::{Slots, counter_slot};
 use crate::language::syntax::tree::{Ending, Expr, ExprKind};
 
@@ -24,7 +24,8 @@ impl<'a> Lowering<'a> {
             ExprKind::SetHealth | ExprKind::SetMaxHealth => self.set_health(who, parts[1], expr),
             ExprKind::End(ending) => self.end(ending),
             ExprKind::SetState(state) => {
-                self.set_member(reached, slots.state(state), who, parts[1]);
+                let value = self.graph.narrowed_by(reached, parts[1]);
+                self.set_member(reached, slots.state(state), who, value);
                 if self.traces.is_some() {
                     let owner = self.rules.excerpt(&expr.parts[0].span);
                     self.trace_value(
@@ -102,9 +103,9 @@ impl<'a> Lowering<'a> {
     /// Lets exactly those stand who have health.
     pub(super) fn count_standing(&mut self) {
         if self.values.usage.tracks_standing {
-            self.flush(Slots::HEALTH..self.values.slots.max_health());
             for side in Side::BOTH {
-                let word = self.graph.read(Op::WithHealth(side), &[], Bounds::WORD, false);
+                let columns = Columns::new(Slots::HEALTH, self.values.members(side));
+                let word = self.below(columns, &vec![1.0; columns.count], self.whole_side(side));
                 self.set(self.values.slots.standing(side), word);
             }
         }

@@ -3,9 +3,11 @@
 //! In a duel whose healths alone say who stands, each health is a plain value that an instruction maps to the next.
 //! Otherwise a lane chooses its target, and the instruction changes that fighter's column and who stands.
 
-use super::{CreditKind, Lowering, TraceKind};
+use super::{Lowering, TraceKind};
 use crate::engine::Side;
-use crate::language::ir::graph::{Bounds, Columns, FALSE, NodeId, Op, SideEffect, TRUE, ZERO};
+use crate::language::ir::graph::{
+    Bounds, Columns, CreditKind, FALSE, NodeId, Op, SideEffect, TRUE, ZERO,
+};
 use crate::language::ir::slots::Slots;
 use crate::language::syntax::tree::{Expr, ExprKind};
 
@@ -25,9 +27,9 @@ impl Lowering<'_> {
         self.set(Slots::HEALTH + side as usize, health);
     }
 
-    /// Gives the lanes in which a blow at a fighter would count. Only a trace or a credit needs to know.
+    /// Gives the lanes in which a blow at a fighter would count. Only a trace needs to know.
     fn can_be_struck(&mut self, who: NodeId) -> NodeId {
-        if self.traces.is_none() && self.credits.is_none() {
+        if self.traces.is_none() {
             return FALSE;
         }
         let (goes_on, stands) = (self.goes_on(), self.stands_if_going_on(who));
@@ -42,7 +44,8 @@ impl Lowering<'_> {
                 let (before, other) = (healths[target as usize], healths[target.other() as usize]);
                 let inputs = [self.guard.conditions, before, other, amount, is_critical, TRUE];
                 let full = self.values.full_health(target as usize);
-                let after = self.graph.health_effect(SideEffect::Blow(actor), &inputs, full);
+                let blow = SideEffect::Blow { side: actor, point: self.credit_point() };
+                let after = self.graph.health_effect(blow, &inputs, full);
                 self.set_duel_health(target, after);
                 self.attempts.push(after);
                 self.change(before, after, amount)
@@ -51,7 +54,6 @@ impl Lowering<'_> {
                 self.attempts.push(removed);
                 removed
             };
-        self.credit(who, counts, CreditKind::Blow, [removed, is_critical]);
         self.trace_on(who, counts, TraceKind::Blow, [amount, is_critical]);
         removed
     }
@@ -60,12 +62,12 @@ impl Lowering<'_> {
         let counts = self.can_be_struck(who);
         let attempt = if let Some(actor) = self.duellist(self.actor) {
             let [hero, foe] = self.duel_healths();
-            self.graph.effect(SideEffect::Miss(actor), &[self.guard.conditions, hero, foe])
+            let miss = SideEffect::Miss { side: actor, point: self.credit_point() };
+            self.graph.effect(miss, &[self.guard.conditions, hero, foe])
         } else {
             self.strike(true, [who, ZERO, FALSE, FALSE])
         };
         self.attempts.push(attempt);
-        self.credit(who, counts, CreditKind::Miss, [ZERO; 2]);
         self.trace_on(who, counts, TraceKind::Miss, [ZERO; 2]);
     }
 
@@ -76,13 +78,14 @@ impl Lowering<'_> {
             let (before, other) = (healths[target as usize], healths[target.other() as usize]);
             let after = self.graph.damage(target, [self.guard.conditions, before, other, amount]);
             self.set_duel_health(target, after);
-            self.change(before, after, amount)
+            let removed = self.change(before, after, amount);
+            self.credit(CreditKind::Damage, [who, removed, after]);
+            removed
         } else if amount == ZERO {
             ZERO
         } else {
             self.strike(false, [who, amount, FALSE, TRUE])
         };
-        self.credit(who, counts, CreditKind::Damage, [removed, FALSE]);
         self.trace_on(who, counts, TraceKind::Damage, [amount, ZERO]);
         removed
     }
@@ -91,7 +94,8 @@ impl Lowering<'_> {
         let (slots, can_fell) = (&self.values.slots, !self.is_together);
         // A miss asks nothing, since the loads would keep the blow before it from being joined with another.
         let is_allowed = lands != FALSE && self.is_known_to_stand(who);
-        let strike = SideEffect::Strike { is_blow, can_fell, is_allowed };
+        let (reads_ending, point) = (self.values.usage.has_endings, self.credit_point());
+        let strike = SideEffect::Strike { is_blow, can_fell, is_allowed, reads_ending, point };
         let healths = Columns::new(Slots::HEALTH, self.graph[who].bounds.indices());
         let most = self.in_columns(healths).high.min(self.graph[amount].bounds.high);
         self.flush(slots.ending()..slots.order());
@@ -123,7 +127,7 @@ impl Lowering<'_> {
             let stands = self.stands(who);
             (stands, self.restore(stands, who, amount))
         };
-        self.credit(who, stands, CreditKind::Heal, [restored, FALSE]);
+        self.credit(CreditKind::Heal, [who, restored, ZERO]);
         self.trace_on(who, stands, TraceKind::Heal, [amount, ZERO]);
         restored
     }
@@ -141,7 +145,7 @@ impl Lowering<'_> {
             let standing = self.include([standing, rises, bit]);
             self.set(self.values.slots.standing(side), standing);
         }
-        self.credit(who, has_health, CreditKind::Heal, [restored, FALSE]);
+        self.credit(CreditKind::Heal, [who, restored, ZERO]);
         self.trace_on(who, has_health, TraceKind::Revival, [amount, ZERO]);
         restored
     }

@@ -35,6 +35,8 @@ pub(super) struct Memory<'a> {
     pub writes: Vec<Write>,
     /// This holds the slots whose values are at hand.
     held: BTreeMap<usize, Held>,
+    /// These are some columns, a fighter, and the value that was read for it since they last changed.
+    gathered: Vec<(Columns, NodeId, NodeId)>,
     /// Each slot has whether its column may have been written in this phase.
     is_stored: Vec<bool>,
 }
@@ -48,12 +50,18 @@ pub(super) struct Held {
 impl<'a> Memory<'a> {
     pub fn new(bounds: SlotBounds<'a>) -> Self {
         let is_stored = vec![false; bounds.before.len()];
-        Self { bounds, writes: Vec::new(), held: BTreeMap::new(), is_stored }
+        Self { bounds, writes: Vec::new(), held: BTreeMap::new(), gathered: Vec::new(), is_stored }
     }
 
     /// Notes that the columns of some slots have changed.
     pub fn forget(&mut self, slots: Range<usize>) {
         self.held.retain(|slot, _| !slots.contains(slot));
+        self.note_stored(slots);
+    }
+
+    fn note_stored(&mut self, slots: Range<usize>) {
+        let is_apart = |own: Range<usize>| own.end <= slots.start || slots.end <= own.start;
+        self.gathered.retain(|(columns, ..)| is_apart(columns.slots()));
         self.is_stored[slots].fill(true);
     }
 
@@ -63,6 +71,7 @@ impl<'a> Memory<'a> {
 
     pub fn restore(&mut self, held: BTreeMap<usize, Held>) {
         self.held = held;
+        self.gathered.clear();
     }
 
     fn column_bounds(&self, slot: usize) -> Bounds {
@@ -122,7 +131,12 @@ impl Lowering<'_> {
             return value.unwrap_or(ZERO);
         }
         let bounds = self.in_columns(columns);
-        self.graph.read(Op::Gather(columns), &[who], bounds, self.is_loose(base))
+        let known = self.memory.gathered.iter().find(|it| (it.0, it.1) == (columns, who));
+        known.map(|it| it.2).unwrap_or_else(|| {
+            let value = self.graph.read(Op::Gather(columns), &[who], bounds, self.is_loose(base));
+            self.memory.gathered.push((columns, who, value));
+            value
+        })
     }
 
     /// Writes the slot of a fighter who is somebody, where the mask holds.
@@ -158,7 +172,7 @@ impl Lowering<'_> {
             let stored = self.note_write(slot..slot + 1, value);
             self.graph.effect(SideEffect::Store(slot), &[TRUE, stored]);
             self.memory.held.insert(slot, Held { value, is_in_column: true });
-            self.memory.is_stored[slot] = true;
+            self.memory.note_stored(slot..slot + 1);
         }
     }
 

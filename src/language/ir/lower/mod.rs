@@ -24,10 +24,12 @@ mod visits;
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
+
 use self::branches::Guard;
 pub(crate) use self::checks::RuntimeCheck;
 use self::checks::RuntimeProblem;
-pub(crate) use self::credit::{CreditKind, CreditPoint};
+pub(crate) use self::credit::CreditPoint;
 use self::limits::Limit;
 pub(crate) use self::limits::WatchedLimit;
 use self::memory::Memory;
@@ -35,7 +37,7 @@ pub(crate) use self::memory::{SlotBounds, Write};
 use self::rolls::RollPath;
 pub(crate) use self::trace::{TraceKind, TracePoint};
 use self::variables::Variable;
-use super::graph::{Bounds, FALSE, Graph, NodeId, Op, TRUE, ZERO};
+use super::graph::{Bounds, CreditKind, FALSE, Graph, NodeId, Op, TRUE, ZERO};
 use super::keys::PathPart;
 use super::values::MatchupValues;
 use crate::language::syntax::tree::{Expr, ExprKind, Routine, Rules, Stage, Type};
@@ -61,7 +63,7 @@ pub(crate) struct Lowered {
     pub changed: Vec<(usize, Bounds)>,
     pub checks: Vec<RuntimeCheck>,
     pub limits: Vec<WatchedLimit>,
-    pub credits: Vec<CreditPoint>,
+    pub credits: IndexSet<CreditPoint>,
     pub traces: Vec<TracePoint>,
     /// Whether a loop was written out only because [`MatchupValues::is_written_out`] asks for that.
     pub has_long_loops: bool,
@@ -91,7 +93,7 @@ pub(crate) fn lower(
         memory: Memory::new(bounds),
         checks: Vec::new(),
         limits: Vec::new(),
-        credits: (detail == Detail::Credits).then(Vec::new),
+        credits: (detail == Detail::Credits).then(IndexSet::new),
         traces: (detail == Detail::Traces).then(Vec::new),
         guard: Guard::OPEN,
         masks: Vec::new(),
@@ -136,7 +138,7 @@ struct Lowering<'a> {
     memory: Memory<'a>,
     checks: Vec<RuntimeCheck>,
     limits: Vec<WatchedLimit>,
-    credits: Option<Vec<CreditPoint>>,
+    credits: Option<IndexSet<CreditPoint>>,
     traces: Option<Vec<TracePoint>>,
     guard: Guard,
     /// This holds the mask that each enclosing block adds to the guard, outermost first.
@@ -196,7 +198,7 @@ impl<'a> Lowering<'a> {
             let frame = Frame { routine: index, first_local, is_formula: !routine.has_effects };
             let outer = std::mem::replace(&mut this.frame, frame);
             if routine.has_effects {
-                this.credit(this.actor, TRUE, CreditKind::Call, [ZERO; 2]);
+                this.credit(CreditKind::Call, [this.actor, ZERO, ZERO]);
             }
             let value = this.expr(&routine.body);
             this.frame = outer;

@@ -55,7 +55,10 @@ impl Lowering<'_> {
             [Some(side), Some(factor)] if recipe.is_fixed() => Source::Key(
                 recipe.keys(&[])[usize::from(side != 0.0)].times(Key::from_lane(factor as i32)),
             ),
-            _ => Source::Drawn(self.draw(recipe)),
+            _ if [self.path.side, self.path.factor].iter().all(|&id| self.graph[id].is_uniform) => {
+                Source::Shared(self.keyed(Op::Key, recipe))
+            }
+            _ => Source::Drawn(self.keyed(Op::Draw, recipe)),
         }
     }
 
@@ -63,9 +66,9 @@ impl Lowering<'_> {
         KeyRecipe([self.path.parts.as_slice(), &[PathPart::Fixed(site.0), die]].concat())
     }
 
-    fn draw(&mut self, recipe: KeyRecipe) -> NodeId {
+    fn keyed(&mut self, op: fn(usize) -> Op, recipe: KeyRecipe) -> NodeId {
         let (recipe, _) = self.graph.keys.insert_full(recipe);
-        self.graph.node(Op::Draw(recipe), &[self.path.factor, self.path.side], Bounds::WORD)
+        self.graph.node(op(recipe), &[self.path.factor, self.path.side], Bounds::WORD)
     }
 
     pub(super) fn roll(
@@ -119,14 +122,14 @@ impl Lowering<'_> {
         if self.graph.index_of(share).is_none() {
             return self.graph.chance(source, share);
         }
-        let draw = self.draw(self.recipe(site, PathPart::Fixed(0)));
+        let draw = self.keyed(Op::Draw, self.recipe(site, PathPart::Fixed(0)));
         self.graph.tabled_chance(draw, share)
     }
 
     fn is_fine(&self, source: Source, expr: &Expr) -> bool {
         match source {
             Source::Key(key) => self.values.is_fine(key, &expr.span),
-            Source::Drawn(_) => self.values.fine_places.contains(&expr.span.start),
+            _ => self.values.fine_places.contains(&expr.span.start),
         }
     }
 
@@ -287,7 +290,7 @@ impl Lowering<'_> {
         );
         let inputs = [
             self.reached(),
-            self.draw(self.recipe(site, PathPart::Fixed(0))),
+            self.keyed(Op::Draw, self.recipe(site, PathPart::Fixed(0))),
             count,
             self.graph.widen(chance),
         ];

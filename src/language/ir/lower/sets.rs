@@ -22,10 +22,14 @@ impl Lowering<'_> {
         [0, 1].map(|side| self.graph[set].inputs[side])
     }
 
+    /// Gives the word that has all of a side's members.
+    pub(super) fn whole_side(&self, side: Side) -> i32 {
+        (u32::MAX >> (32 - self.values.members(side).len())).cast_signed()
+    }
+
     pub(super) fn group(&mut self, group: Group) -> NodeId {
         let (words, proof) = if matches!(group, Group::AllAllies | Group::AllFoes) {
-            let all = |side| (u32::MAX >> (32 - self.values.members(side).len())).cast_signed();
-            (Side::BOTH.map(all).map(|word| self.graph.constant(word.into())), TRUE)
+            (Side::BOTH.map(|side| self.graph.constant(self.whole_side(side).into())), TRUE)
         } else {
             (self.standing(), self.goes_on())
         };
@@ -51,7 +55,18 @@ impl Lowering<'_> {
             [Some(word), Some(some), Some(bits)] => {
                 self.graph.constant((word | some & bits).into())
             }
-            _ => self.graph.node(Op::Include, &[word, some, bits], Bounds::WORD),
+            _ => {
+                // A word that may be negative may have any of the 32 bits.
+                let [own, of_some, of_bits] =
+                    [word, some, bits].map(|id| match self.graph[id].bounds {
+                        Bounds { low: 0.0.., high, .. } => {
+                            32 - (high as u32).leading_zeros() as usize
+                        }
+                        _ => 32,
+                    });
+                let bounds = Bounds::of_bits(own.max(of_some.min(of_bits)));
+                self.graph.node(Op::Include, &[word, some, bits], bounds)
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use crate::language::ir::graph::{Bounds, Columns, NodeId, Op, SideEffect, TRUE, 
 use crate::language::syntax::tree::Stage;
 
 /// A value that is packed with a fighter's number must have a size below this.
-pub(super) const MOST_PACKED: f64 = (1 << 23) as f64;
+const MOST_PACKED: f64 = (1 << 23) as f64;
 
 /// The initiative of one fighter, or in a loop, of several.
 struct Initiative {
@@ -86,11 +86,12 @@ impl Lowering<'_> {
             .iter()
             .map(|it| self.graph[it.value].bounds)
             .fold(Bounds::NONE, Bounds::join);
-        let highest = (!bounds.wide && bounds.size() < MOST_PACKED).then_some(bounds.high as i32);
-        if highest.is_none() {
+        let is_packed = !bounds.wide && bounds.size() < MOST_PACKED;
+        let range = is_packed.then_some([bounds.low as i32, bounds.high as i32]);
+        if !is_packed {
             initiatives.iter().for_each(|it| self.graph.nodes[it.store.0].inputs[2] = it.as_double);
         }
-        self.graph.effect(SideEffect::Sort { highest }, &[TRUE, standing[0], standing[1]]);
+        self.graph.effect(SideEffect::Sort { range }, &[TRUE, standing[0], standing[1]]);
         let count = self.size_of_words(standing);
         let plan = Loop { ends_early: true, ..self.stage_loop(Stage::Turn) };
         let columns = Columns::new(self.values.slots.order(), 0..plan.passes);

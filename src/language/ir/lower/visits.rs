@@ -2,7 +2,6 @@
 
 use super::Lowering;
 use super::loops::{Carried, Loop};
-use super::turns::MOST_PACKED;
 use crate::engine::Side;
 use crate::language::ir::graph::{Bounds, Columns, FALSE, NOBODY, NodeId, Op, TRUE, ZERO};
 use crate::language::ir::slots::Slots;
@@ -65,9 +64,10 @@ impl<'a> Lowering<'a> {
     pub(super) fn filter(&mut self, local: usize, expr: &'a Expr) -> NodeId {
         let set = self.expr(&expr.parts[0]);
         let found = Side::BOTH.map(|_| self.push_variable(ZERO));
-        let bounds = self
-            .words(set)
-            .map(|word| if word == ZERO { Bounds::exactly(0.0) } else { Bounds::WORD });
+        let bounds = Side::BOTH.map(|side| match self.words(set)[side as usize] {
+            ZERO => Bounds::exactly(0.0),
+            _ => Bounds::of_bits(self.values.members(side).len()),
+        });
         let carried =
             [0, 1].map(|side| Carried::Bounded { variable: found[side], bounds: bounds[side] });
         let mut tests = Vec::new();
@@ -113,10 +113,14 @@ impl<'a> Lowering<'a> {
             }
             flipped |= i32::from(is_flipped) << position;
         }
-        let columns = Columns::new(base?, members);
-        self.in_columns(columns);
-        let limits = self.graph.add_table(0, &limits);
-        Some(self.graph.read(Op::Below { columns, limits, flipped }, &[], Bounds::WORD, false))
+        Some(self.below(Columns::new(base?, members), &limits, flipped))
+    }
+
+    /// Gives the word of a side's members whose slots are below their limits, with some bits turned over.
+    pub(super) fn below(&mut self, columns: Columns, limits: &[f64], flipped: i32) -> NodeId {
+        self.flush(columns.slots());
+        let (limits, bounds) = (self.graph.add_table(0, limits), Bounds::of_bits(columns.count));
+        self.graph.read(Op::Below { columns, limits, flipped }, &[], bounds, false)
     }
 
     pub(super) fn sum(&mut self, local: usize, expr: &'a Expr) -> NodeId {
@@ -137,7 +141,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn best(&mut self, local: usize, expr: &'a Expr, is_highest: bool) -> NodeId {
         let set = self.expr(&expr.parts[0]);
-        if let Some(columns) = self.packed_columns(set, local, &expr.parts[1]) {
+        if let Some(columns) = self.whole_columns(set, local, &expr.parts[1]) {
             return self.one_of(set, Op::Best { columns, is_highest }, ZERO);
         }
         let [leader, lead] = [NOBODY, ZERO].map(|first| self.push_variable(first));
@@ -167,8 +171,8 @@ impl<'a> Lowering<'a> {
         self.note_pick(set, who)
     }
 
-    /// Gives the columns that a formula reads, if it is only a member's health or a state, and that is small and whole.
-    fn packed_columns(&mut self, set: NodeId, local: usize, formula: &Expr) -> Option<Columns> {
+    /// Gives the columns that a formula reads, if it is only a member's health or a state, and that is whole.
+    fn whole_columns(&mut self, set: NodeId, local: usize, formula: &Expr) -> Option<Columns> {
         let base = match formula.kind {
             ExprKind::Health => Slots::HEALTH,
             ExprKind::State(state) => self.values.slots.state(state),
@@ -181,6 +185,6 @@ impl<'a> Lowering<'a> {
         let bounds = self.in_columns(columns);
         let has_columns =
             self.memory.bounds.during[columns.slots()].iter().any(|it| it.low != it.high);
-        (has_columns && !bounds.wide && bounds.size() < MOST_PACKED).then_some(columns)
+        (has_columns && !bounds.wide).then_some(columns)
     }
 }

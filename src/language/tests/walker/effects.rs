@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::Walk;
 use crate::engine::contract::rounding::{less, round};
-use crate::engine::{Blows, Column, FightOutcome, Ints, Mask, MaskExt, MemberTotal, Side};
+use crate::engine::{Blows, Column, FightOutcome, Ints, Mask, MaskExt, MemberTotal, Side, Wave};
 use crate::language::syntax::tree::{Ending, ExprKind};
 
 impl<S: Simd> Walk<'_, '_, S> {
@@ -87,7 +87,9 @@ impl<S: Simd> Walk<'_, '_, S> {
         if let Some((amount, critical)) = landed {
             blows.hits.add(only);
             blows.crits.add(only & Mask::<S>::splat(simd, critical));
-            self.wave.sample_blows(side, only, self.alone(amount));
+            let amounts = self.alone(amount) | !only.to_vector();
+            self.wave.noted_blows().set::<S>(Wave::<S>::vector_at(0), amounts);
+            self.wave.sample_blows(side, Ints::<S>::LEN);
         }
         self.wave.add_blows(side, blows);
         landed.map_or(0.0, |(amount, _)| self.hurt(who, amount))
