@@ -44,7 +44,7 @@ pub(crate) struct WaveData<'a> {
     pub(super) round: u32,
 }
 
-/// A wave stops after this round, or once it has no more than these fights left.
+/// A round and a number of fights left. A wave stops on reaching either, and then tells both as they are.
 #[derive(Clone, Copy)]
 pub(crate) struct Pause {
     pub(super) round: u32,

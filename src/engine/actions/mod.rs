@@ -47,7 +47,7 @@ impl ActionTotals {
         self.with(other, u128::saturating_sub)
     }
 
-    fn with(self, other: Self, combine: fn(u128, u128) -> u128) -> Self {
+    fn with(self, other: Self, combine: impl Fn(u128, u128) -> u128) -> Self {
         let (own, other) = (<[u128; 6]>::from(self), <[u128; 6]>::from(other));
         std::array::from_fn(|total| combine(own[total], other[total])).into()
     }

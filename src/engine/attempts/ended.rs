@@ -32,9 +32,10 @@ impl<'a> EndedAttempts<'a> {
         }
     }
 
-    pub fn add(
+    /// Takes the attempts in some rising lanes out of their group.
+    pub fn take(
         &mut self,
-        group: &Group,
+        group: &mut Group,
         lanes: &[i32],
         played: &mut Played,
         own: &mut AttemptTally,
@@ -42,11 +43,7 @@ impl<'a> EndedAttempts<'a> {
         if self.ended.len + lanes.len() > WAVE_FIGHTS {
             self.add_to_tally(played, own);
         }
-        let columns = self.ended.columns.iter_mut().zip(group.columns.iter());
-        for (ended, cells) in columns.skip(pool::OUTCOME.0) {
-            ended.gather(self.ended.len, cells, lanes);
-        }
-        self.ended.len += lanes.len();
+        group.move_to(&mut self.ended, lanes);
     }
 
     pub fn add_to_tally(&mut self, played: &mut Played, own: &mut AttemptTally) {

@@ -58,6 +58,7 @@ impl<S: Simd> Passes<'_, S> {
     #[inline(always)]
     pub fn judge(&mut self) {
         let (layout, [_, chosen, _]) = (self.layout, further_columns(self.layout));
+        // Until the outcome is known, its column counts the heroes who stand.
         self.add_losses::<true>(pool::OUTCOME);
         self.add_losses::<false>(pool::FOE_SURVIVORS);
         let [win, loss, _, timeout] = FightOutcome::ALL.map(FightOutcome::code);

@@ -137,9 +137,7 @@ impl<'a, 'w> Player<'a, 'w> {
         self.watch.start_afresh(&attempt.course, layout, &self.group, &self.finals);
         let [before, after] = [&self.finals[layout.health(0).0..], &self.group.columns[CARRIED..]];
         self.results.credit_healing("new start", before, after, self.group.len);
-        let lanes = &self.over.0[..count];
-        self.results.add_attempts(layout, &self.group, &self.finals, lanes);
-        self.group.remove(lanes);
+        self.results.take_attempts(layout, &mut self.group, &self.finals, &self.over.0[..count]);
         self.count_progress();
         Ok(())
     }

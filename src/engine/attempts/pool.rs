@@ -83,21 +83,27 @@ impl Group {
         self.columns[ATTEMPT.0].0[lanes].iter_mut().zip(attempts).for_each(|(cell, it)| *cell = it);
     }
 
-    /// Takes rising lanes.
-    pub fn remove(&mut self, lanes: &[i32]) {
-        if lanes.len() < self.len {
-            // The columns that every attempt has go together, so that their loop unrolls.
-            let (common, others) = self.columns[ATTEMPT.0..]
-                .split_first_chunk_mut::<{ CARRIED + 1 - ATTEMPT.0 }>()
-                .expect("a hero's health");
-            for (gap, last) in moves(lanes, self.len) {
-                common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
-            }
-            for cells in others {
-                moves(lanes, self.len).for_each(|(gap, last)| cells.0[gap] = cells.0[last]);
+    /// Moves the attempts in some rising lanes to the end of another group, which may carry fewer columns.
+    pub fn move_to(&mut self, other: &mut Self, lanes: &[i32]) {
+        // The columns that every attempt has go together, so that their loop unrolls.
+        const COMMON: usize = CARRIED + 1 - OUTCOME.0;
+        let [(common, rest), (other_common, other_rest)] = [&mut self.columns, &mut other.columns]
+            .map(|columns| {
+                columns[OUTCOME.0..].split_first_chunk_mut::<COMMON>().expect("a hero's health")
+            });
+        let places = (other.len..other.len + lanes.len()).rev();
+        for (place, (gap, last)) in places.zip(moves(lanes, self.len)) {
+            for (cells, moved) in common.iter_mut().zip(&mut *other_common) {
+                (moved.0[place % WAVE_FIGHTS], cells.0[gap]) = (cells.0[gap], cells.0[last]);
             }
         }
-        self.len -= lanes.len();
+        for (moved, cells) in other_rest.iter_mut().zip(&*rest) {
+            moved.gather(other.len, cells, lanes);
+        }
+        for cells in rest {
+            moves(lanes, self.len).for_each(|(gap, last)| cells.0[gap] = cells.0[last]);
+        }
+        (self.len, other.len) = (self.len - lanes.len(), other.len + lanes.len());
     }
 }
 

@@ -130,16 +130,26 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// Adds the attempts in some lanes, which are over. `finals` are those of their last fights.
-    pub fn add_attempts(
+    /// Takes the attempts in some lanes, which are over, out of their group. `finals` are those of their last fights.
+    pub fn take_attempts(
+        &mut self,
+        layout: &Layout,
+        group: &mut Group,
+        finals: &[Cells],
+        lanes: &[i32],
+    ) {
+        self.attempts += lanes.len() as u64;
+        self.add_last_healths(layout, group, finals, lanes);
+        self.ended.take(group, lanes, &mut self.recorder.played, &mut self.own);
+    }
+
+    fn add_last_healths(
         &mut self,
         layout: &Layout,
         group: &Group,
         finals: &[Cells],
         lanes: &[i32],
     ) {
-        self.attempts += lanes.len() as u64;
-        self.ended.add(group, lanes, &mut self.recorder.played, &mut self.own);
         let lanes = lanes.iter().map(|&lane| lane as usize % WAVE_FIGHTS);
         let codes = &group.columns[pool::OUTCOME.0].0;
         let seen = lanes.clone().fold(0, |seen, lane| seen | 1 << (codes[lane] % 8));

@@ -14,7 +14,7 @@ pub(in crate::engine) trait Amount:
 {
     const MOST: u64;
 
-    /// These keep only the bits that fit.
+    /// Keeps only the bits that fit.
     fn from_u64(value: u64) -> Self;
 
     /// Takes the low 31 bits, and the signed rest.
@@ -197,7 +197,7 @@ impl<T: Amount> FightResults<T> {
         self.damage.reverse();
     }
 
-    /// Sums a side's health and its maximum, over the fights that had an outcome. They are so many.
+    /// Sums a side's health and its maximum, over the fights that had an outcome. `fights` counts those.
     #[inline(always)]
     pub fn health_after(&self, outcome: FightOutcome, fights: u64, side: Side) -> [u128; 2] {
         let own = |(&code, &value)| if outcome.code() == code { value } else { T::default() };

@@ -73,6 +73,17 @@ fn any_split_of_the_fights_gives_the_same_tally() {
 }
 
 #[test]
+fn long_fights_that_wait_for_other_waves_end_as_they_do_alone() {
+    let settings = FightSettings { max_rounds: 12, damage_fights: 9000, ..SETTINGS };
+    let whole = runner().tally(&Coins::new(), settings, 0..16_000).unwrap();
+    let one_wave = |first| runner().tally(&Coins::new(), settings, first..first + 1000).unwrap();
+    let mut waves = one_wave(0);
+    (1..16).for_each(|wave| waves.merge(&one_wave(wave * 1000)));
+    assert_eq!(whole, waves);
+    assert!(whole.timeouts > 0 && whole.endings.len() == 12);
+}
+
+#[test]
 fn fights_past_32_bits_are_new_ones_and_replay_as_they_ran() {
     let outcomes = |first: u64| {
         let records = runner().records(&Coins::new(), SETTINGS, first..first + 100).unwrap();

@@ -103,9 +103,11 @@ impl TabulatedFormula {
                     }
                     wave.set(into, at, index.cast_signed());
                 }
+                // The length is a power of two. The mask lets the compiler drop the bounds checks.
+                let Some(last) = table.len().checked_sub(1) else { return };
                 for at in selection.vectors::<S>() {
                     for cell in wave.lanes_mut(into, at) {
-                        *cell = table[cell.cast_unsigned() as usize];
+                        *cell = table[cell.cast_unsigned() as usize & last];
                     }
                 }
             },

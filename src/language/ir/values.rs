@@ -22,6 +22,8 @@ pub(crate) struct MatchupValues {
     pub is_in_a_row: bool,
     /// Whether every loop is written out, so that each roll has a fixed key.
     pub is_written_out: bool,
+    /// Whether the bounds of a sum or a difference follow from those of its inputs alone.
+    pub has_plain_bounds: bool,
     /// These rolls are lowered as [fine ones](super::fine_rolls). They go by key if every loop is written out, and
     /// otherwise by their place in the text.
     pub fine_rolls: HashSet<Key>,
@@ -59,6 +61,7 @@ impl MatchupValues {
             usage,
             is_in_a_row: false,
             is_written_out: usage.is_classic,
+            has_plain_bounds: usage.is_classic,
             fine_rolls: HashSet::new(),
             fine_places: HashSet::new(),
             last_round: MAX_ROUNDS,
@@ -69,7 +72,7 @@ impl MatchupValues {
     /// Makes this one of some fights in a row. If any of them tracks who stands, all do, so that they carry alike.
     pub fn in_a_row(mut self, tracks_standing: bool) -> Self {
         self.usage = Usage { tracks_standing, is_classic: false, ..self.usage };
-        Self { is_in_a_row: true, is_written_out: false, ..self }
+        Self { is_in_a_row: true, is_written_out: false, has_plain_bounds: false, ..self }
     }
 
     /// Lists the slots besides the healths that the heroes take into their next fight.

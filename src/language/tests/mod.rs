@@ -43,6 +43,15 @@ fn program_that_fits(seed: u64, for_parties: bool) -> String {
     (0..).map(|attempt| random_rules(seed + (attempt << 32), for_parties)).find(fits).unwrap()
 }
 
+/// None is a whole number of vectors. They are more than a wave, more than a group of blocks, and less than a block.
+fn fights_for(seed: u64) -> u64 {
+    match seed % 81 {
+        0 => 1061,
+        20 | 40 | 60 => 277,
+        _ => 19,
+    }
+}
+
 fn runners() -> Vec<Runner> {
     let runner = |level| Runner::new(Some(1), level, Default::default()).unwrap();
     SimdLevel::available().into_iter().map(runner).collect()
@@ -125,9 +134,7 @@ fn random_programs_play_as_their_trees_read_on_every_instruction_set() {
     ];
     let mut used = kinds.map(|_| 0);
     for seed in 0..total {
-        // Neither is a whole number of vectors, and the first is more than a tile.
-        let fights = if seed % 40 == 0 { 531 } else { 19 };
-        let compiled = random_matchup(seed);
+        let (compiled, fights) = (random_matchup(seed), fights_for(seed));
         let (broke, records) = assert_plays_as_it_reads(&compiled, &runners, PLAN, fights);
         faults += u64::from(broke);
         mixed += u64::from(records.windows(2).any(|pair| pair[0].damage != pair[1].damage));

@@ -3,12 +3,16 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use super::{PLAN, assert_plays_as_it_reads, program_that_fits, runners};
+use super::{PLAN, assert_plays_as_it_reads, fights_for, program_that_fits, runners};
 use crate::engine::contract::{Record, Value};
 use crate::language::syntax::tree::{Expr, ExprKind};
 use crate::language::{RulesGame, fuzz};
 
 const SIDES: [[usize; 2]; 7] = [[2, 3], [1, 1], [3, 1], [1, 4], [2, 2], [4, 5], [3, 3]];
+/// These lie on both sides of the sizes at which a set needs wider lanes.
+const LARGE_SIDES: [[usize; 2]; 5] = [[7, 7], [2, 8], [15, 3], [1, 16], [32, 17]];
+/// The highest healths that lanes of 8 and 16 bits hold, and the next.
+const TOP_HEALTHS: [f64; 4] = [127.0, 128.0, 32_767.0, 32_768.0];
 
 fn game(seed: u64) -> RulesGame {
     let text = program_that_fits(seed, true);
@@ -17,10 +21,10 @@ fn game(seed: u64) -> RulesGame {
 }
 
 /// Fighters with the same number are alike.
-fn fighter(number: usize) -> Record {
+fn fighter(number: usize, top_health: f64) -> Record {
     let word = |index: usize| Value::Text(["fire", "ice", "wood"][index % 3].into());
     let values = [
-        ("health", Value::Number([40.0, 25.0, 90.0, 7.0, 300.0][number % 5])),
+        ("health", Value::Number([40.0, 25.0, 90.0, 7.0, top_health][number % 5])),
         ("a", Value::Number([3.0, 0.0, 1.5, -7.0][number % 4])),
         ("keen", Value::Flag(number.is_multiple_of(2))),
         ("kind", word(number)),
@@ -36,13 +40,14 @@ fn random_party_programs_play_as_their_trees_read_on_every_instruction_set() {
     let total = std::env::var("FIGHTLAB_PROGRAMS").map_or(140, |total| total.parse().unwrap());
     let (runners, mut faults, mut mixed, mut outcomes) = (runners(), 0, 0, HashSet::new());
     for seed in 0..total {
-        let [heroes, foes] = if seed % 70 == 69 { [32, 17] } else { SIDES[seed as usize % 7] };
+        let (index, top_health) = (seed as usize, TOP_HEALTHS[seed as usize / 5 % 4]);
+        let [heroes, foes] =
+            if index % 14 == 13 { LARGE_SIDES[index / 14 % 5] } else { SIDES[index % 7] };
         // In every third program the foes are all alike, so that their stats fold.
-        let number =
-            |index: usize| seed as usize + if seed % 3 == 0 { index.min(heroes) } else { index };
-        let fighters = Vec::from_iter((0..heroes + foes).map(number).map(fighter));
+        let number = |place: usize| index + if index % 3 == 0 { place.min(heroes) } else { place };
+        let fighters = Vec::from_iter((0..heroes + foes).map(|it| fighter(number(it), top_health)));
         let compiled = fuzz::matchup(&game(seed), [&fighters[..heroes], &fighters[heroes..]]);
-        let fights = if seed % 70 == 0 { 531 } else { 19 };
+        let fights = fights_for(seed);
         println!("program {seed}, {heroes} against {foes}");
         let (broke, records) = assert_plays_as_it_reads(&compiled, &runners, PLAN, fights);
         faults += u64::from(broke);
@@ -51,6 +56,29 @@ fn random_party_programs_play_as_their_trees_read_on_every_instruction_set() {
     }
     assert!(faults > total / 50 && faults < total / 3, "{faults} faults");
     assert!(mixed > total / 2 && outcomes.len() == 4, "{mixed} with luck in them, {outcomes:?}");
+}
+
+#[test]
+fn a_whole_side_keeps_all_its_members_at_every_width() {
+    let text = "stat a, keen: flag
+        counter seen
+        initiative { d6 }
+        fn holds(group: set, who: fighter) { any(group where it == who) }
+        opening {
+            self.seen += pick(all_foes).position + 100 * count(all_allies)
+            self.seen += lowest(all_foes, it.health).position + highest(all_allies, it.health).position
+            self.seen += (pick(all_foes where it.position > 8) or self).position
+            self.seen += count(all_allies where it.position > 7) + (first(all_foes where it.position > 16) or self).position
+            if holds(all_foes, pick(everyone)) { self.seen += 1 }
+        }
+        turn { hit(pick(foes), d20); self.seen += highest(all_foes, it.health).position }";
+    let (game, runners) = (RulesGame::read("t.rules", "t.rules", text).unwrap(), runners());
+    for [heroes, foes] in [[32, 32], [32, 2], [1, 32], [31, 16], [8, 15]] {
+        let fighters = Vec::from_iter((0..heroes + foes).map(|it| fighter(it, 127.0)));
+        let compiled = fuzz::matchup(&game, [&fighters[..heroes], &fighters[heroes..]]);
+        let (broke, _) = assert_plays_as_it_reads(&compiled, &runners, PLAN, 19);
+        assert!(!broke, "{heroes} against {foes}");
+    }
 }
 
 #[test]
@@ -68,91 +96,4 @@ fn random_party_programs_use_every_kind_of_expression_and_roll() {
     let rolls: HashSet<_> = kinds.iter().filter_map(roll).collect();
     let kinds: HashSet<_> = kinds.iter().map(discriminant).collect();
     assert_eq!((kinds.len(), rolls.len()), (53, 8));
-}
-
-// TEMP
-#[test]
-#[ignore]
-fn reduce() {
-    std::panic::set_hook(Box::new(|_| {}));
-    let var = |n: &str, d: u64| std::env::var(n).map_or(d, |t| t.parse().unwrap());
-    let runners = runners();
-    let mut shown = 0;
-    for seed in var("FROM", 0)..var("TO", 140) {
-        let [heroes, foes] = if seed % 70 == 69 { [32, 17] } else { SIDES[seed as usize % 7] };
-        let number =
-            |index: usize| seed as usize + if seed % 3 == 0 { index.min(heroes) } else { index };
-        let fighters = Vec::from_iter((0..heroes + foes).map(number).map(fighter));
-        let fails = |text: &str| -> Option<String> {
-            let game = RulesGame::read("t.rules", "t.rules", text).ok()?;
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-                let c = fuzz::matchup(&game, [&fighters[..heroes], &fighters[heroes..]]);
-                let w = super::Walker::new(&c);
-                if let (Ok(a), Ok(b)) =
-                    (runners[0].tally(&w, PLAN, 0..19), runners[0].tally(&c, PLAN, 0..19))
-                {
-                    let (a, b) = (format!("{a:?}"), format!("{b:?}"));
-                    if let Some(at) = a.bytes().zip(b.bytes()).position(|(x, y)| x != y) {
-                        let f = at.saturating_sub(90);
-                        panic!(
-                            "walker {}\ncompil {}",
-                            &a[f..a.len().min(at + 60)],
-                            &b[f..b.len().min(at + 60)]
-                        );
-                    }
-                }
-                assert_plays_as_it_reads(&c, &runners, PLAN, 19);
-                use crate::engine::{Simulation, contract::CompiledMatchup};
-                let r = c.replay(PLAN, 3, &Default::default(), &mut drop).map(|r| vec![r.record]);
-                assert!(r == runners[0].records(&c, PLAN, 3..4), "replay differs");
-                if heroes < 9 {
-                    c.explain();
-                }
-            }))
-            .err()
-            .map(|e| {
-                e.downcast_ref::<String>()
-                    .cloned()
-                    .unwrap_or_else(|| format!("{:?}", e.downcast_ref::<&str>()))
-            })
-        };
-        let mut lines: Vec<String> =
-            program_that_fits(seed, true).lines().map(String::from).collect();
-        let Some(first) = fails(&lines.join("\n")) else { continue };
-        shown += 1;
-        if shown > var("SHOW", 6) {
-            println!(
-                "seed {seed}: {}",
-                first.chars().take(100).collect::<String>().replace('\n', " ")
-            );
-            continue;
-        }
-        for _ in 0..2 {
-            let mut i = 0;
-            while i < lines.len() {
-                let (mut depth, mut j) = (0, i);
-                loop {
-                    depth +=
-                        lines[j].matches('{').count() as i32 - lines[j].matches('}').count() as i32;
-                    j += 1;
-                    if depth <= 0 || j == lines.len() {
-                        break;
-                    }
-                }
-                let tries = [
-                    [&lines[..i], &lines[j..]].concat(),
-                    [&lines[..i], &lines[(i + 1).min(j - 1)..j - 1], &lines[j..]].concat(),
-                ];
-                match tries.into_iter().find(|t| fails(&t.join("\n")).is_some()) {
-                    Some(t) => lines = t,
-                    None => i += 1,
-                }
-            }
-        }
-        let text = lines.join("\n");
-        println!(
-            "=== seed {seed} {heroes}v{foes}\n{text}\n--> {}",
-            fails(&text).unwrap().replace(&text, "").chars().take(700).collect::<String>()
-        );
-    }
 }

@@ -114,6 +114,55 @@ fn a_blow_counts_the_misses_of_the_other_branch_only_where_that_is_the_same() {
     }
 }
 
+fn widest_lanes(compiled: &CompiledRules, op: Op) -> Option<Width> {
+    compiled.programs[1].instructions.iter().filter(|it| it.op == op).map(|it| it.width).max()
+}
+
+#[test]
+fn arithmetic_takes_the_narrowest_lanes_that_hold_every_result() {
+    for (roll, step, width) in [
+        ("d100", 27, Width::Byte),
+        ("d100", 28, Width::Short),
+        ("-d100", -28, Width::Byte),
+        ("-d100", -29, Width::Short),
+        ("d100", 32_667, Width::Short),
+        ("d100", 32_668, Width::Int),
+    ] {
+        let turn = format!("hit(abs(self.x)); self.x = self.y + {step}; self.y = {roll}");
+        let compiled = checked(&format!("state x = 0, y = 0\nturn {{ {turn} }}"), 4, 600);
+        assert_eq!(widest_lanes(&compiled, Op::Add), Some(width), "{turn}");
+    }
+}
+
+/// Shards of a release would not merge if the same fights had other luck.
+#[test]
+fn tighter_bounds_leave_a_duel_the_fine_rolls_that_it_has_in_every_release() {
+    for change in ["if self.x < 100 { self.x += 20 }", "self.x -= min(d6, self.x)"] {
+        let text = format!("state x = 50\nturn {{ {change}; hit(random(0, abs(self.x))) }}");
+        assert!(count(&checked(&text, 6, 100), |op| op == Op::FineUnit) > 0, "{change}");
+    }
+}
+
+#[test]
+fn a_state_that_guards_its_own_changes_stays_in_8_bits() {
+    for (change, is_narrow) in [
+        ("if self.x >= 5 { self.x -= 5 }", true),
+        ("let cost = d6; if self.x >= cost and d2 == 1 { self.x -= cost }", true),
+        ("self.x -= min(self.x, d6)", true),
+        ("if self.x < 100 { self.x += 28 }", true),
+        ("if self.x < 101 { self.x += 28 }", false),
+        ("if self.x >= 5 or d2 == 1 { self.x -= 5 }", false),
+        ("if foe.x >= 5 { self.x -= 5 }", false),
+    ] {
+        let compiled = checked(&format!("state x = 72\nturn {{ {change}; hit(self.x) }}"), 90, 40);
+        let is_stored_narrow = compiled.programs[1]
+            .instructions
+            .iter()
+            .any(|it| matches!(it.op, Op::Effect(SideEffect::Store(_))) && it.width == Width::Byte);
+        assert_eq!(is_stored_narrow, is_narrow, "{change}");
+    }
+}
+
 #[test]
 fn a_state_stays_in_32_bits_only_if_a_million_rounds_cannot_take_it_out() {
     for (change, is_narrow) in [

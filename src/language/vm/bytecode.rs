@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::narrow::SlotPlaces;
+use super::places::SlotPlaces;
 use super::regions::Regions;
 use super::schedule::sink_values;
 use super::steps::Steps;

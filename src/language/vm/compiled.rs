@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::bytecode::Bytecode;
 use super::columns::{expect_blows, lay_out};
 use super::order::sorting_network;
+use super::widths::Width;
 use crate::engine::contract::{LineUp, Setup, numbered};
 use crate::engine::{Column, Counter, Layout, Side};
 use crate::language::ir::bounds::{bounds_in_a_row, infer_bounds, initial_bounds, opening_bounds};
@@ -60,9 +61,13 @@ impl CompiledRules {
         let mut layout = Layout::new(&heroes, &foes);
         phases.iter().for_each(|lowered| expect_blows(&mut layout, &lowered.graph, &values));
         // Which rolls are fine and which blows are expected shows in results and shards. A classic duel settles both
-        // with its loops written out, as every release has, and only then gets real loops.
-        if !has_fine_rolls && phases.iter().any(|lowered| lowered.has_long_loops) {
-            values.is_written_out = false;
+        // with its loops written out and with plain bounds, as every release has, and only then gets better ones.
+        let gains_loops = !has_fine_rolls && phases.iter().any(|lowered| lowered.has_long_loops);
+        let states = &during[values.slots.state(0)..values.slots.ending()];
+        let has_large_states = states.iter().any(|&it| Width::of(it) > Width::Byte);
+        if gains_loops || values.has_plain_bounds && has_large_states {
+            values.is_written_out &= !gains_loops;
+            values.has_plain_bounds = false;
             (phases, during) = infer_bounds(rules, &values, &initial);
         }
         let columns =

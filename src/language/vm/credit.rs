@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::execution::Execution;
-use super::narrow::Whole;
+use super::places::Whole;
 use crate::engine::{ActionTotals, Side, Sum, Wave};
 use crate::language::ir::graph::CreditKind;
 use crate::language::ir::lower::CreditPoint;

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::execution::{Execution, fill};
 use super::machine::Outputs;
-use super::narrow::Whole;
+use super::places::Whole;
 use super::widths::Width;
 use crate::engine::{ActionTotals, Block, Cells, Ints, RuntimeError, Side, Sum, Wave};
 use crate::language::ir::graph::SideEffect;
@@ -47,7 +47,8 @@ impl<S: Simd> Execution<'_, S> {
             SideEffect::Sort { .. } => self.sort_doubles(wave),
             SideEffect::Store(slot) => self.store_reals(slot, wave),
             SideEffect::Cut(limit) if self.holds_anywhere() => self.note_cuts(limit),
-            _ => {}
+            SideEffect::Cut(_) => {}
+            _ => unreachable!("{effect:?} is played elsewhere"),
         }
     }
 

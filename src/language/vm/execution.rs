@@ -19,8 +19,8 @@ macro_rules! fill {
 }
 pub(super) use fill;
 
-/// Plays a statement for an execution's blocks, and for `$width` of bytes also for those between them and just around
-/// them. So short a loop gains more from being regular and unrolled than from skipping blocks.
+/// Plays a statement for an execution's blocks. If `$width` is a byte, it plays every [`GROUP`] from the first listed
+/// block to the last, since so short a loop gains more from being unrolled than from skipping blocks.
 macro_rules! cover {
     ($execution:expr, $width:ty, |$lane:ident| $statement:expr) => {
         if const { size_of::<$width>() == 1 } {

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::bytecode::{Bytecode, Instruction};
 use super::compiled::CompiledRules;
 use super::execution::Execution;
-use super::narrow::NarrowColumns;
+use super::places::NarrowColumns;
 use super::registers::{Kept, RegisterReader, Registers, Scratch, Spares};
 use super::replay::{EventRecorder, Watched};
 use super::widths::{Width, with_lane};
@@ -119,7 +119,7 @@ impl<'a> Place<'a> {
         (execution, Outputs { spares, narrow, scratch })
     }
 
-    /// The short instructions are inlined, and each family of long ones is a function of its own.
+    /// The simple instructions are inlined, and each family of the others is a function of its own.
     #[inline(always)]
     fn play<S: Simd>(self, registers: &mut Registers, wave: &mut Wave<'_, S>) {
         use Op::*;
@@ -157,7 +157,7 @@ impl<'a> Place<'a> {
             }
             _ => {
                 let (it, out) = self.split(wave.simd(), registers);
-                with_lane!(width, T => it.short_operation::<T>(op, wave, out))
+                with_lane!(width, T => it.simple_operation::<T>(op, wave, out))
             }
         }
     }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::doubles::split;
 use super::execution::{Execution, fill};
-use super::narrow::Whole;
+use super::places::Whole;
 use super::registers::{RegisterReader, Scratch};
 use crate::engine::{Block, ByteBlock, Cells, Lane, WAVE_FIGHTS, Wave, lane_numbers};
 use crate::language::ir::graph::Columns;

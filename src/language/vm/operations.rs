@@ -1,17 +1,17 @@
-//! The short instructions on whole numbers, in lanes of any width.
+//! The simple instructions on whole numbers, in lanes of any width.
 
 use fearless_simd::prelude::*;
 
 use super::execution::{Execution, cover, fill};
 use super::machine::Outputs;
-use super::narrow::Whole;
+use super::places::Whole;
 use super::widths::with_lane;
 use crate::engine::{Block, ByteBlock, Cells, LARGEST_BLOCK, Lane, Wave};
 use crate::language::ir::graph::{Op, SideEffect};
 
 impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
-    pub(super) fn short_operation<T: Whole>(
+    pub(super) fn simple_operation<T: Whole>(
         self,
         op: &Op,
         wave: &mut Wave<'_, S>,
@@ -84,7 +84,7 @@ impl<S: Simd> Execution<'_, S> {
             Op::Pass(of) => each!(|lane| self.splat::<T>(self.passes[of] as i32)),
             Op::LastRound => each!(|lane| self.splat::<T>(-i32::from(wave.is_last_round()))),
             Op::HoldsFight => {
-                const NUMBERS: [i8; LARGEST_BLOCK] = lane_numbers();
+                const NUMBERS: [i8; LARGEST_BLOCK] = counting_bytes();
                 let (numbers, fights) = (ByteBlock::of(self.simd, &NUMBERS), wave.fights() as i32);
                 each!(|lane| numbers.less(self.splat(fights - lane as i32)).to::<T>())
             }
@@ -105,7 +105,7 @@ impl<S: Simd> Execution<'_, S> {
                 T::spare(spares),
             ),
             Op::Table(table) => self.look_up(table, T::spare(spares)),
-            _ => unreachable!("{op:?} is no short operation"),
+            _ => unreachable!("{op:?} is no simple operation"),
         }
     }
 
@@ -115,7 +115,7 @@ impl<S: Simd> Execution<'_, S> {
     }
 }
 
-const fn lane_numbers() -> [i8; LARGEST_BLOCK] {
+const fn counting_bytes() -> [i8; LARGEST_BLOCK] {
     let (mut numbers, mut lane) = ([0; LARGEST_BLOCK], 0);
     while lane < LARGEST_BLOCK {
         numbers[lane] = lane as i8;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::execution::{Execution, cover};
-use super::narrow::{NarrowColumns, Whole};
+use super::places::{NarrowColumns, Whole};
 use super::sets::bit_at;
 use super::widths::Width;
 use crate::engine::contract::rounding::less;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::execution::Execution;
-use super::narrow::Whole;
+use super::places::Whole;
 use crate::engine::{Cells, Ints, MemberTotal, Side, Sum, Wave};
 
 impl<S: Simd> Execution<'_, S> {

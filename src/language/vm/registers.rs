@@ -5,7 +5,7 @@ use std::mem;
 use fearless_simd::prelude::*;
 
 use super::bytecode::{ALL_BLOCKS, Bytecode, ONE_BLOCK, Register};
-use super::narrow::NarrowColumns;
+use super::places::NarrowColumns;
 use super::pools::Pools;
 use super::widths::Width;
 use crate::engine::{

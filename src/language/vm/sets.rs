@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::execution::{Execution, cover, fill};
 use super::machine::Outputs;
-use super::narrow::Whole;
+use super::places::Whole;
 use super::registers::Kept;
 use super::widths::with_lane;
 use crate::engine::{Block, ByteBlock, Cells, LARGEST_BLOCK, Lane, Wave};
@@ -55,7 +55,8 @@ impl<S: Simd> Execution<'_, S> {
                     (!held(words, who.block(lane), heroes).is_zero().to::<i8>()).store(out, lane)
                 })
             }
-            _ => self.nth(T::spare(spares)),
+            Op::First | Op::Nth => self.nth(T::spare(spares)),
+            _ => unreachable!("{op:?} is no operation on sets"),
         }
     }
 

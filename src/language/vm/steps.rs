@@ -2,7 +2,7 @@
 //! the regions that it lets be listed.
 
 use super::bytecode::{ALL_BLOCKS, LoopBounds, ONE_BLOCK};
-use super::narrow::SlotPlaces;
+use super::places::SlotPlaces;
 use super::regions::Regions;
 use super::tables::PreparedTable;
 use super::widths::{Signature, Width};

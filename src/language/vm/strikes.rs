@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::execution::{Execution, cover, fill};
 use super::machine::Outputs;
-use super::narrow::{NarrowColumns, Whole};
+use super::places::{NarrowColumns, Whole};
 use super::sets::{bit_of, held};
 use super::widths::with_lane;
 use crate::engine::{

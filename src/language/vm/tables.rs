@@ -15,7 +15,7 @@ pub(crate) struct PreparedTable {
     first: i32,
     reals: Vec<f64>,
     pub wholes: Vec<i32>,
-    /// A short table has the four bytes of each run of entries, repeated to fill the largest block.
+    /// A table that is looked up by bytes has the four bytes of each run of entries, repeated to fill the largest block.
     runs: Vec<[[i8; LARGEST_BLOCK]; 4]>,
 }
 
@@ -23,19 +23,19 @@ impl PreparedTable {
     pub fn new(Table { first, entries }: &Table) -> Self {
         let reals = Vec::from_iter(entries.iter().map(|entry| entry.get()));
         let wholes = Vec::from_iter(reals.iter().map(|&entry| entry as i32));
-        let is_short =
+        let is_shuffled =
             wholes.len() <= MOST_SHUFFLED && (-128..=128 - wholes.len() as i32).contains(first);
         let bytes = |run: &[i32]| {
             let entry = |lane: usize| run.get(lane % SHUFFLED).copied().unwrap_or(0);
             [0, 8, 16, 24].map(|shift| std::array::from_fn(|lane| (entry(lane) >> shift) as i8))
         };
-        let runs = wholes.chunks(SHUFFLED).filter(|_| is_short).map(bytes).collect();
+        let runs = wholes.chunks(SHUFFLED).filter(|_| is_shuffled).map(bytes).collect();
         Self { first: *first, reals, wholes, runs }
     }
 
     /// Whether it is looked up by bytes, a block at a time.
     #[inline(always)]
-    pub fn is_short(&self) -> bool {
+    pub fn is_shuffled(&self) -> bool {
         !self.runs.is_empty()
     }
 
@@ -50,7 +50,7 @@ impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
     pub(super) fn look_up<T: Lane>(self, table: usize, out: &mut Cells<T>) {
         let table = &self.program.tables[table];
-        if const { T::VECTORS == 4 } && !table.is_short() {
+        if const { T::VECTORS == 4 } && !table.is_shuffled() {
             let indices = self.whole(0);
             for first in self.blocks() {
                 for lane in first..first + ByteBlock::<S>::LEN {

@@ -1,6 +1,6 @@
 //! Chooses the narrowest lanes that each instruction can work in, from the bounds of its values.
 
-use super::narrow::SlotPlaces;
+use super::places::SlotPlaces;
 use super::tables::PreparedTable;
 use crate::language::ir::graph::{Bounds, Graph, GraphNode, INPUTS, Op, SideEffect};
 
@@ -13,7 +13,7 @@ pub(crate) enum Width {
     Real,
 }
 
-/// Evaluates `$body` with `$lane` as the type of a whole width.
+/// Evaluates `$body` with `$lane` as the type of a width's whole numbers. Beside doubles, those have 32 bits.
 macro_rules! with_lane {
     ($width:expr, $lane:ident => $body:expr) => {
         match $width {
@@ -82,8 +82,12 @@ impl Signature {
         };
         let fitting = |places: &[usize]| working(widest(places), places);
         let to_bytes = |signature| Self { output: Byte, ..signature };
-        let with_any = |mut signature: Self, places: &[usize]| {
-            places.iter().for_each(|&place| signature.inputs[place] = None);
+        // A word that may be negative has a 32nd member, so its value can be narrower than its bits.
+        let of_word = |place: usize| (graph[node.inputs[place]].bounds.low < 0.0).then_some(Int);
+        let on_set =
+            |places: &[usize]| working(of_word(0).or(of_word(1)).unwrap_or(widest(places)), places);
+        let with_words = |mut signature: Self, places: [usize; 2]| {
+            places.iter().for_each(|&place| signature.inputs[place] = of_word(place));
             signature
         };
         match node.op {
@@ -96,26 +100,32 @@ impl Signature {
             Round | Pass(_) | LastRound | HoldsFight | Flow(_) => working(own, &[]),
             Load(slot) => working(slots.width(slot), &[]),
             Gather(columns) => working(slots.width(columns.slots().start), &[]),
-            Table(table) if tables[table].is_short() => working(own, &[]),
+            Table(table) if tables[table].is_shuffled() => working(own, &[]),
             Chance { .. } | Die(_) | Estimate { .. } => Self { lanes: own, output: own, ..plain },
             Add | Subtract | Multiply | Min | Max | And | AndNot | Or => fitting(&[0, 1]),
-            Include | Nth | First => fitting(&[0, 1, 2]),
-            Less | BothPositive | BothSides | Size | Has => to_bytes(fitting(&[0, 1])),
+            Include => fitting(&[0, 1, 2]),
+            Nth | First => on_set(&[0, 1, 2]),
+            Size | Has => to_bytes(on_set(&[0, 1])),
+            Less | BothPositive | BothSides => to_bytes(fitting(&[0, 1])),
             Select | MultiplyIf | Effect(Miss { .. }) => fitting(&[1, 2]),
             Damage(_) | Effect(Blow { .. } | Heal(_)) => fitting(&[1, 2, 3]),
             Below { columns, .. } => {
                 Self { output: own, ..working(slots.width(columns.slots().start), &[]) }
             }
             Best { columns, .. } => {
-                with_any(to_bytes(working(slots.width(columns.slots().start), &[])), &[0, 1])
+                with_words(to_bytes(working(slots.width(columns.slots().start), &[])), [0, 1])
             }
-            Effect(Strike { .. }) => with_any(working(slots.of_healths(), &[]), &[3]),
+            Effect(Strike { .. }) => {
+                let mut signature = working(slots.of_healths(), &[]);
+                signature.inputs[3] = None;
+                signature
+            }
             Effect(Regain { .. }) => fitting(&[3]),
             Effect(Count(_)) => fitting(&[1]),
             Effect(Credit { .. }) => fitting(&[3, 4]),
             Effect(Store(slot)) => working(slots.width(slot), &[1]),
             Effect(Scatter(columns)) => working(slots.width(columns.slots().start), &[2]),
-            Effect(Sort { .. }) => with_any(working(slots.of_order(), &[]), &[1, 2]),
+            Effect(Sort { .. }) => with_words(working(slots.of_order(), &[]), [1, 2]),
             _ => plain,
         }
     }

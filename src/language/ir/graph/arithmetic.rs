@@ -55,7 +55,8 @@ impl Graph {
             }
             None => {
                 let difference = self.whole_or_real(Op::Subtract, a, b, |a, b| a - b);
-                if self[difference].op == Op::Subtract && !self[difference].bounds.wide {
+                let GraphNode { op, bounds, .. } = self[difference];
+                if op == Op::Subtract && !bounds.wide && !self.has_plain_bounds {
                     let [low, high] = self.range_of_difference(a, b, MOST_TERMS);
                     self.restrict(difference, low, high);
                 }
@@ -105,7 +106,7 @@ impl Graph {
                 _ => {}
             }
         }
-        if narrowed == bounds || narrowed.low > narrowed.high {
+        if self.has_plain_bounds || narrowed == bounds || narrowed.low > narrowed.high {
             return id;
         }
         self.read(op, &[first, second], narrowed, is_loose)

@@ -205,7 +205,8 @@ mod tests {
                     let input = Block::splat(Fallback::new(), place.cast_signed() ^ i32::MIN);
                     let fixed = estimate.fixed(input);
                     let is_right = estimate.whole(fixed).vectors()[0][0] == line.rolled(place);
-                    let is_trusted = !estimate.has_doubt(fixed) || estimate.doubts(fixed) == 0;
+                    let is_trusted = !estimate.has_doubt(fixed);
+                    assert_eq!(is_trusted, estimate.doubts(fixed) == 0);
                     assert!(is_right || !is_trusted, "outcome {place}");
                     trusted += u32::from(is_trusted);
                     wrong += u32::from(!is_right);

@@ -154,6 +154,8 @@ pub(crate) struct Graph {
     pub wide_rolls: HashMap<Source, usize>,
     /// These are the numbers that `mod` divides.
     pub dividends: Vec<NodeId>,
+    /// This is [`MatchupValues::has_plain_bounds`](super::values::MatchupValues::has_plain_bounds).
+    pub has_plain_bounds: bool,
     known: IndexMap<(Op, [NodeId; INPUTS]), NodeId, RandomState>,
     constants: HashMap<(Bits, bool), NodeId>,
 }

@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::language::ir::graph::{CreditKind, FALSE, NodeId, SideEffect, ZERO};
 
-/// The innermost stage or action.
+/// This names the innermost stage or action.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct CreditPoint {
     pub action: String,

@@ -115,6 +115,7 @@ pub(crate) fn lower(
         phase,
         trial: None,
     };
+    lowering.graph.has_plain_bounds = values.has_plain_bounds;
     lowering.stages();
     let changed = lowering.close_memory();
     let Lowering { graph, memory, checks, limits, credits, traces, has_long_loops, .. } = lowering;

@@ -7,9 +7,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 const SMALL: &[&str] = &[
     "0", "1", "2", "3", "5", "10", "0.5", "1.1", "0.1", "1.15", "0.3", "2.5", "(-1)", "(-2.5)",
-    "0.21", "300",
+    "0.21", "300", "127", "(-128)",
 ];
 const EXTREME: &[&str] = &[
+    "32767",
+    "(-32768)",
     "32768",
     "32769",
     "16777217",
@@ -57,6 +59,7 @@ const NUMBERS: &[&str] = &[
     "floor(N * 0.1 + 0.7)",
     "(N * if C { 1.5 } else { 1 })",
     "(N * if C { 3 } else { 1 })",
+    "(d20 * if C { 7 } else { 1 })",
     "round(max(uniform(-9, 7000), 3.5) / 1.1)",
     "ceil(7 - min(N, uniform(0, 50)) * 0.3)",
     "floor((if C { d100 } else { uniform(1, 900) }) * 1.15)",
@@ -144,6 +147,8 @@ const DEEDS: &[&str] = &[
     "W.y -= d3",
     "W.y = min(W.y + 1, 4)",
     "W.y = clamp(W.y + N, -5, 40)",
+    "W.y -= min(W.y, d6)",
+    "if self.y >= 2 and C { self.y -= 2 } else if self.y < 126 { self.y += 3 }",
     "W.y = hit(N)",
     "W.x = heal(W, N) - damage(W, d3)",
     "W.on = C",
