@@ -146,6 +146,42 @@ fn a_run_of_years_says_so_before_it_starts() {
 }
 
 #[test]
+fn a_run_that_stops_at_a_precision_does_not_warn_of_years() {
+    let hour = "[[matchups]]\nfoe = 'whelp'\nfights = 1e11\nin_a_row.minutes = 60\non_death = {}";
+    let ran = finish(&mut Project::with(&scenario(hour)).command("run --precision 0.05"));
+    assert!(ran.code == Some(0) && !ran.stderr.contains("may take"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_party_waits_as_a_whole_and_every_row_has_its_deaths_an_hour() {
+    let project = Project::with(
+        "rules = { file = 'a.rules', text = '''const round_seconds = 1\nturn { hit(5) }''' }
+         fights = 10
+         heroes.a.health = 10
+         monsters.b.health = 15
+         parties.duo.members = { a = 2 }
+         [[matchups]]
+         name = 'once'
+         hero = 'duo'
+         foe = 'b'
+         in_a_row.times = 9
+         between.seconds = 4
+         [[matchups]]
+         name = 'again'
+         hero = 'duo'
+         foe = 'b'
+         in_a_row.times = 9
+         on_death = {}",
+    );
+    let replay = finish(&mut project.command("replay --matchup once")).stdout;
+    assert!(replay.contains("  heroes, pause: takes 4 s"), "{replay}");
+    let rate: f64 = project.table("run")[0]["deaths_per_hour"].parse().unwrap();
+    let text = finish(&mut project.command("run")).stdout;
+    let row = text.lines().find(|line| line.contains("once")).unwrap();
+    assert!(rate > 100.0 && row.contains(&format!(" {rate:.0}")), "{rate} in\n{text}");
+}
+
+#[test]
 fn the_manuals_example_and_paths_work() {
     let page = include_str!("../../docs/gauntlets.md");
     let project =

@@ -91,7 +91,8 @@ impl Plan {
         let mut judge = self.judge.take();
         let (scenario, per_fight) = (&self.request.scenario, self.request.per_fight);
         let passes = 1 + u64::from(per_fight);
-        if source.is_none() {
+        // With a precision, the fights are only a limit, which few runs reach.
+        if source.is_none() && scenario.settings().precision.is_none() {
             warn_of_hours(scenario, (passes * scenario.sweep().points() as u64) as f64, context)?;
         }
         context.expect_fights(passes * self.most_fights);

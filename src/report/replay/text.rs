@@ -151,7 +151,12 @@ impl<W: Write> EventSink for EventText<'_, W> {
         if self.round.replace(event.round) != Some(event.round) {
             self.start_round(event.round)?;
         }
-        let (actor, result) = (&self.subject.fighters[event.actor], self.result(event));
+        let actor = match event.effect {
+            // A side waits as a whole, even if its first member has fallen.
+            Effect::Wait { .. } => self.lone(Side::Hero).unwrap_or(SIDES[Side::Hero as usize]),
+            _ => &self.subject.fighters[event.actor],
+        };
+        let result = self.result(event);
         self.health.clone_from(&event.health);
         self.line("", &format!("  {actor}, {}{result}", event.action), 6)?;
         if !event.stages.is_empty() {

@@ -78,11 +78,12 @@ fn listing(overview: &Overview, rows: &[MatchupSummary], width: usize) -> String
 
 /// Whether a metric has a figure other than 0 that no usual column shows.
 fn adds_something((index, metric): (usize, &Metric), rows: &[MatchupSummary]) -> bool {
+    let has_deaths = rows.iter().any(MatchupSummary::survives_death);
     let is_shown = |row: &MatchupSummary| match &*metric.name {
         "draw_rate" | "timeout_rate" | "health_left_mean" | "kills_mean" | "resting_share" => true,
         "ttk_mean" | "ttd_mean" => row.attempt.is_none(),
         "hero_survivors_mean" => row.names.members[0] > 1,
-        "deaths_per_hour" => row.survives_death(),
+        "deaths_per_hour" => has_deaths,
         _ => false,
     };
     rows.iter().any(|row| !is_shown(row) && row.shown[index].is_some_and(|it| it != 0.0))
@@ -156,13 +157,15 @@ fn attempt_columns(rows: &[MatchupSummary]) -> [Column; 4] {
         Column::figures(heading, attempts().map(|it| it.and_then(cell).unwrap_or_default()))
     };
     let figure = |value: f64| DisplayUnit::Plain.figure(value);
-    let deaths = |it: &AttemptSummary, figure: Option<f64>| figure.filter(|_| it.survives_death);
+    // Once the column is there, an empty cell would read as no deaths.
+    let has_deaths = rows.iter().any(MatchupSummary::survives_death);
+    let deaths = |figure: Option<f64>| figure.filter(|_| has_deaths);
     [
         column("kills", &|it| it.kills_mean.map(figure)),
         column("deaths", &|it| {
-            deaths(it, it.deaths_mean).filter(|_| it.deaths_per_hour.is_none()).map(figure)
+            deaths(it.deaths_mean).filter(|_| it.deaths_per_hour.is_none()).map(figure)
         }),
-        column("deaths\nan hour", &|it| deaths(it, it.deaths_per_hour).map(figure)),
+        column("deaths\nan hour", &|it| deaths(it.deaths_per_hour).map(figure)),
         column("time\nresting", &|it| it.resting_share.filter(|&it| it > 0.0).map(percent))
             .spare(2),
     ]

@@ -47,6 +47,10 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
         Verdict::Undecided => &format!("Some targets are too close to call, {test}."),
     };
     blocks.push(wrap(conclusion, width, 0) + "\n");
+    if outcome.verdict == Verdict::Pass && outcome.stop.is_some() {
+        let note = "The search was cut short. A whole one may find a smaller or rounder change.";
+        blocks.push(wrap(note, width, 0) + "\n");
+    }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }
