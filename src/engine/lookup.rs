@@ -47,8 +47,14 @@ impl Lookup {
 
     #[inline(always)]
     pub fn roll<S: Simd>(&self, roll: Roll<S>) -> Ints<S> {
+        self.roll_where(roll, Ints::<S>::splat(roll.place().token(), -1))
+    }
+
+    /// Rolls in the lanes that have every bit set, and gives 0 in the others.
+    #[inline(always)]
+    pub fn roll_where<S: Simd>(&self, roll: Roll<S>, lanes: Ints<S>) -> Ints<S> {
         let places = roll.place();
-        let values = gather::<S>(&*self.cells, (places >> CELL_SHIFT).cast_signed());
+        let values = gather::<S>(&*self.cells, (places >> CELL_SHIFT).cast_signed()) & lanes;
         let unsettled = values.simd_eq(UNSETTLED).to_bitmask();
         if unsettled == 0 {
             return values;

@@ -41,6 +41,23 @@ impl SelectedVectors {
         &self.vectors[..self.len]
     }
 
+    #[inline(always)]
+    pub fn vectors<S: Simd>(&self) -> impl Iterator<Item = At> {
+        self.numbers()
+            .iter()
+            .map(|&vector| Wave::<S>::vector_at(usize::from(vector) * Ints::<S>::LEN))
+    }
+
+    /// Lists those of `from` that have a lane with every bit set. Mark `lanes` `#[inline(always)]`.
+    #[inline(always)]
+    pub fn select_where<S: Simd>(&mut self, from: &Self, mut lanes: impl FnMut(At) -> Ints<S>) {
+        self.select(
+            from,
+            #[inline(always)]
+            |vector| lanes(Wave::<S>::vector_at(vector * Ints::<S>::LEN)).simd_lt(0).any_true(),
+        );
+    }
+
     /// Lists those of `from` whose numbers pass a test. Mark it `#[inline(always)]`.
     #[inline(always)]
     pub fn select(&mut self, from: &Self, mut is_selected: impl FnMut(usize) -> bool) {
@@ -78,9 +95,7 @@ impl FightSelection {
     /// One pass over the vectors that hold a selected fight.
     #[inline(always)]
     pub fn vectors<S: Simd>(&self) -> impl Iterator<Item = At> {
-        // The remainder lets the compiler drop the bounds checks.
-        let at = |&vector: &u8| At(usize::from(vector) * Ints::<S>::LEN % WAVE_FIGHTS);
-        self.vectors.numbers().iter().map(at)
+        self.vectors.vectors::<S>()
     }
 
     /// The column that is all ones for a selected fight and 0 for another. It is valid only in the listed vectors.
@@ -107,14 +122,13 @@ impl FightSelection {
             move |wave| {
                 // Local copies stay in registers.
                 let (mask_at, mask) = (mask_at, self.mask);
-                self.vectors.select(
+                self.vectors.select_where::<S>(
                     &from.vectors,
                     #[inline(always)]
-                    |vector| {
-                        let at = Wave::<S>::vector_at(vector * Ints::<S>::LEN);
+                    |at| {
                         let selected = mask_at(wave, at);
                         wave.set(mask, at, selected);
-                        selected.simd_lt(0).any_true()
+                        selected
                     },
                 );
             },

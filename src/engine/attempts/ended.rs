@@ -27,7 +27,7 @@ impl<'a> EndedAttempts<'a> {
             course,
             layout,
             settings: ResultSettings::of(batch),
-            ended: Group::new(healths),
+            ended: Group::new(healths, course.stages.len()),
             buffers: Default::default(),
         }
     }

@@ -1,5 +1,7 @@
 //! The engine's vector passes over a group of attempts, before and after their fights.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::course::Course;
@@ -7,7 +9,7 @@ use super::pool::{self, CARRIED, WideColumn};
 use crate::engine::contract::rounding::{round_lanes, slack_lanes};
 use crate::engine::generator::Xoshiro;
 use crate::engine::lanes::lane_numbers;
-use crate::engine::layout::ROUND_WORD;
+use crate::engine::layout::{GENERATOR, ROUND_WORD};
 use crate::engine::wave::{Cells, start};
 use crate::engine::{At, Column, FightOutcome, Ints, Layout, Mask, MaskExt, Reals, Side};
 
@@ -29,6 +31,7 @@ pub(super) struct Passes<'a, S: Simd> {
     /// These two are the group's columns. An array needs no bounds checks.
     pub own: &'a mut [Cells; CARRIED],
     pub carried: &'a mut [Cells],
+    pub zeros: &'a mut Range<usize>,
     pub finals: &'a mut [Cells],
 }
 
@@ -46,7 +49,17 @@ impl<S: Simd> Passes<'_, S> {
     #[inline(always)]
     pub fn seed(&mut self, seed: u64, first: u64, columns: &mut [Cells]) {
         for at in self.vectors() {
-            let generator = self.generator(seed, first, FOR_THE_FIGHT, at);
+            let words = self.generator(seed, first, FOR_THE_FIGHT, at).0;
+            for (column, word) in GENERATOR.into_iter().zip(words) {
+                columns[column.0].set::<S>(at, word.cast_signed());
+            }
+        }
+        // Each loop is one long chain, and the processor overlaps the passes of two short loops better.
+        for at in self.vectors() {
+            let mut generator = Xoshiro::<S>([self.splat(0).cast_unsigned(); 4]);
+            for (column, word) in GENERATOR.into_iter().zip(&mut generator.0) {
+                *word = columns[column.0].get(self.simd, at).cast_unsigned();
+            }
             start::set_generator(self.layout, columns, at, generator);
             let mut after = generator.scrambled();
             self.set_final(ROUND_WORD, at, after.next().cast_signed());
@@ -100,7 +113,7 @@ impl<S: Simd> Passes<'_, S> {
         if let Some([low, high]) = layout.regained[side as usize] {
             for at in self.vectors() {
                 self.add(damage, at, self.get_final(low, at));
-                self.set(damage[1], at, self.get(damage[1], at) + self.get_final(high, at));
+                self.add_high_bits(damage[1], at, self.get_final(high, at));
             }
         }
     }
@@ -120,13 +133,16 @@ impl<S: Simd> Passes<'_, S> {
             let time_left = self.time_left(clock, at);
             let (won, lost) =
                 (self.ended(FightOutcome::Win, at), self.ended(FightOutcome::Loss, at));
-            let stage = self.get(pool::STAGE, at);
-            let restarts = lost | stage.simd_eq(last_stage);
-            let times = self.get(pool::TIMES, at) - restarts.to_vector();
+            let mut times = self.get(pool::TIMES, at) + 1;
+            if last_stage > 0 {
+                let stage = self.get(pool::STAGE, at);
+                let stays = !(lost | stage.simd_eq(last_stage));
+                self.set(pool::FURTHEST, at, self.get(pool::FURTHEST, at).max(stage));
+                self.set(pool::STAGE, at, stays.keep(stage + 1));
+                times += stays.to_vector();
+            }
             self.set(pool::FIGHTS, at, self.get(pool::FIGHTS, at) + 1);
             self.set(pool::DEATHS, at, self.get(pool::DEATHS, at) - lost.to_vector());
-            self.set(pool::FURTHEST, at, self.get(pool::FURTHEST, at).max(stage));
-            self.set(pool::STAGE, at, (!restarts).keep(stage + 1));
             self.set(pool::TIMES, at, times);
             let survives = won.to_vector() | (lost.to_vector() & outlives_death);
             let time_left = times.simd_lt(most_times).keep(survives & time_left);
@@ -237,7 +253,15 @@ impl<S: Simd> Passes<'_, S> {
         let (sum, sign) = (self.get(low, at) + amounts, amounts >> 31);
         self.set(low, at, sum & i32::MAX);
         // A negative sum is a carry after a rise, and a borrow after a fall.
-        self.set(high, at, self.get(high, at) - (((sum >> 31) ^ sign) - sign));
+        if sum.simd_lt(0).any_true() {
+            self.add_high_bits(high, at, sign - ((sum >> 31) ^ sign));
+        }
+    }
+
+    #[inline(always)]
+    fn add_high_bits(&mut self, column: Column, at: At, amounts: Ints<S>) {
+        self.set(column, at, self.get(column, at) + amounts);
+        self.zeros.end = pool::HIGH_BITS;
     }
 
     #[inline(always)]

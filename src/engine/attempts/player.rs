@@ -20,12 +20,13 @@ use crate::engine::{Interrupted, Layout, Side};
 macro_rules! with_passes {
     ($player:ident, $layout:expr, $passes:ident => $body:expr) => {{
         let (course, layout) = (&$player.attempt.course, $layout);
-        let (len, finals) = ($player.group.len, &mut $player.finals[..]);
+        let (len, zeros) = ($player.group.len, &mut $player.group.zeros);
+        let finals = &mut $player.finals[..];
         let (own, carried) = $player.group.columns.split_first_chunk_mut().expect("a group has them");
         with_simd!($player.batch.level, simd => simd.vectorize(
             #[inline(always)]
             || {
-                let mut $passes = Passes { simd, course, layout, len, own, carried, finals };
+                let mut $passes = Passes { simd, course, layout, len, own, carried, zeros, finals };
                 $body
             }
         ))
@@ -55,7 +56,7 @@ impl<'a, 'w> Player<'a, 'w> {
             batch,
             watch,
             results: Results::new(attempt, batch),
-            group: Group::new(attempt.carried_starts.len()),
+            group: Group::new(attempt.carried_starts.len(), attempt.course.stages.len()),
             pool: Pool::new(attempt.line_ups.len()),
             columns: Columns::new(columns + 1),
             finals: Columns::new(columns + 3),

@@ -1,6 +1,7 @@
 //! The attempts that are under way: those that are being played, and those that wait for a wave to fill.
 
 use std::mem::take;
+use std::ops::Range;
 
 use crate::engine::wave::{Columns, WAVE_FIGHTS, moves};
 use crate::engine::{Column, Layout, Side};
@@ -18,16 +19,18 @@ pub(super) const FOE_SURVIVORS: Column = Column(3);
 pub(super) const ATTEMPT: Column = Column(4);
 pub(super) const FIGHTS: Column = Column(5);
 pub(super) const DEATHS: Column = Column(6);
-/// The stage of the next fight, and the furthest of any so far, both from 0.
-pub(super) const STAGE: Column = Column(7);
-pub(super) const FURTHEST: Column = Column(8);
 /// How often the stages have ended, with the last or with a death.
-pub(super) const TIMES: Column = Column(9);
-pub(super) const ROUNDS: WideColumn = [Column(10), Column(11)];
+pub(super) const TIMES: Column = Column(7);
+pub(super) const ROUNDS: WideColumn = [Column(8), Column(HIGH_BITS)];
 /// The milliseconds between fights.
-pub(super) const PAUSED: WideColumn = [Column(12), Column(13)];
+pub(super) const PAUSED: WideColumn = [Column(9), Column(15)];
 /// The health that each side has removed.
-pub(super) const DAMAGE: [WideColumn; 2] = [[Column(14), Column(15)], [Column(16), Column(17)]];
+pub(super) const DAMAGE: [WideColumn; 2] = [[Column(10), Column(16)], [Column(11), Column(17)]];
+/// The stage of the next fight, and the furthest of any so far, both from 0.
+pub(super) const STAGE: Column = Column(12);
+pub(super) const FURTHEST: Column = Column(13);
+/// The sums' high bits follow, so that all the columns that often stay 0 are neighbours.
+pub(super) const HIGH_BITS: usize = 14;
 /// The hero's side follows, in the order of [`Layout::carried`](crate::engine::Layout::carried).
 pub(super) const CARRIED: usize = 18;
 
@@ -50,11 +53,14 @@ pub(super) fn maximums(layout: &Layout) -> impl Iterator<Item = Option<Column>> 
 pub(super) struct Group {
     pub columns: Columns,
     pub len: usize,
+    /// These columns have only ever held 0. Leaving them alone speeds up attempts of a few short fights.
+    pub zeros: Range<usize>,
 }
 
 impl Group {
-    pub fn new(carried: usize) -> Self {
-        Self { columns: Columns::new(CARRIED + carried), len: 0 }
+    pub fn new(carried: usize, stages: usize) -> Self {
+        let zeros = if stages > 1 { HIGH_BITS } else { STAGE.0 }..CARRIED;
+        Self { columns: Columns::new(CARRIED + carried), len: 0, zeros }
     }
 
     #[inline(always)]
@@ -77,30 +83,32 @@ impl Group {
         let lanes = self.len..WAVE_FIGHTS.min(self.len + attempts.len());
         self.len = lanes.end;
         let starts = [0; CARRIED].into_iter().chain(carried.iter().copied());
-        for (cells, start) in self.columns.iter_mut().zip(starts).skip(ATTEMPT.0) {
-            cells.0[lanes.clone()].fill(start);
+        for (column, start) in starts.enumerate().skip(FIGHTS.0) {
+            if !self.zeros.contains(&column) {
+                self.columns[column].0[lanes.clone()].fill(start);
+            }
         }
         self.columns[ATTEMPT.0].0[lanes].iter_mut().zip(attempts).for_each(|(cell, it)| *cell = it);
     }
 
     /// Moves the attempts in some rising lanes to the end of another group, which may carry fewer columns.
     pub fn move_to(&mut self, other: &mut Self, lanes: &[i32]) {
-        // The columns that every attempt has go together, so that their loop unrolls.
-        const COMMON: usize = CARRIED + 1 - OUTCOME.0;
-        let [(common, rest), (other_common, other_rest)] = [&mut self.columns, &mut other.columns]
-            .map(|columns| {
-                columns[OUTCOME.0..].split_first_chunk_mut::<COMMON>().expect("a hero's health")
-            });
+        // The columns that every attempt needs go together, so that their loop unrolls.
+        const COMMON: usize = STAGE.0 - OUTCOME.0;
+        let [common, other_common] = [&mut self.columns, &mut other.columns].map(|columns| {
+            columns[OUTCOME.0..].first_chunk_mut::<COMMON>().expect("a group has them")
+        });
         let places = (other.len..other.len + lanes.len()).rev();
         for (place, (gap, last)) in places.zip(moves(lanes, self.len)) {
             for (cells, moved) in common.iter_mut().zip(&mut *other_common) {
                 (moved.0[place % WAVE_FIGHTS], cells.0[gap]) = (cells.0[gap], cells.0[last]);
             }
         }
-        for (moved, cells) in other_rest.iter_mut().zip(&*rest) {
-            moved.gather(other.len, cells, lanes);
-        }
-        for cells in rest {
+        for column in (STAGE.0..self.zeros.start).chain(self.zeros.end..self.columns.len()) {
+            let cells = &mut self.columns[column];
+            if let Some(moved) = other.columns.get_mut(column) {
+                moved.gather(other.len, cells, lanes);
+            }
             moves(lanes, self.len).for_each(|(gap, last)| cells.0[gap] = cells.0[last]);
         }
         (self.len, other.len) = (self.len - lanes.len(), other.len + lanes.len());

@@ -96,7 +96,7 @@ impl AttemptTally {
         if longest > self.longest {
             self.cover(endings, longest);
         }
-        let width_log2 = self.width_log2();
+        let (width_log2, mut squares) = (self.width_log2(), 0);
         for (&code, &rounds) in codes.iter().zip(rounds) {
             let entry = ((rounds - 1) >> width_log2) as usize;
             let (Endings { wins, losses, draws }, timeouts) =
@@ -104,8 +104,9 @@ impl AttemptTally {
             // An index, unlike a branch, cannot be mispredicted.
             *[wins, losses, draws, timeouts][code as usize - 1] += 1;
             let rounds_of_win = if code == FightOutcome::Win.code() { rounds } else { 0 };
-            self.squared_rounds_of_wins += u128::from(rounds_of_win).pow(2);
+            squares += u128::from(rounds_of_win).pow(2);
         }
+        self.squared_rounds_of_wins += squares;
     }
 
     /// Adds the attempts of another tally, here and to the endings of this one's.

@@ -18,7 +18,12 @@ pub(in crate::engine) struct Columns(Vec<Cells>);
 
 impl Columns {
     pub fn new(count: usize) -> Self {
-        let mut columns = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        // If any spare would do, each would in time grow as large as the largest.
+        let nearest = |spare: &mut Vec<Vec<Cells>>| {
+            let index = (0..spare.len()).min_by_key(|&it| spare[it].capacity().abs_diff(count))?;
+            Some(spare.swap_remove(index))
+        };
+        let mut columns = SPARE.with_borrow_mut(nearest).unwrap_or_default();
         columns.clear();
         columns.resize(count, Cells::ZERO);
         Self(columns)

@@ -8,8 +8,8 @@ use super::regeneration::{Pool, Tick};
 use super::replay;
 use super::round::PassContext;
 use crate::engine::{
-    AfterFight, AfterStep, At, Column, FightSelection, Ints, Key, Layout, MaskExt, Observer, Reals,
-    Wave,
+    AfterFight, AfterStep, At, Column, Ints, Key, Layout, MaskExt, Observer, Reals,
+    SelectedVectors, Wave,
 };
 
 /// A rest numbers its ticks from here, so that they have other rolls than those of the pause before it.
@@ -18,8 +18,7 @@ const TICKS_OF_A_REST: u64 = 1 << 32;
 pub(super) struct Recovery {
     /// HP comes first.
     clocks: Vec<RunningClock>,
-    all_ones: Column,
-    /// In a fight this marks the lanes in which a tick is due. After it, it counts each lane's ticks.
+    /// After a fight, this counts each lane's ticks.
     due: Column,
 }
 
@@ -34,7 +33,7 @@ struct RunningClock {
 
 impl Recovery {
     pub fn new(layout: &mut Layout) -> Self {
-        Self { clocks: Vec::new(), all_ones: layout.add_scratch(!0), due: layout.add_scratch(0) }
+        Self { clocks: Vec::new(), due: layout.add_scratch(0) }
     }
 
     /// Carries a pool and its clock from fight to fight.
@@ -55,36 +54,27 @@ impl Recovery {
         wave: &mut Wave<'_, S>,
         observer: &mut O,
     ) {
-        let (all, mut due) =
-            (FightSelection::all(wave, self.all_ones), FightSelection::empty(self.due));
+        let all = SelectedVectors::first(wave.vectors().count());
+        let mut due = all;
         for clock in &self.clocks {
             // A tick comes earlier than it would in a fresh fight by `since`, which is less than a period.
             for number in from_ms / clock.period_ms + 1..=to_ms.div_ceil(clock.period_ms) {
                 let (latest_ms, column) = (number * clock.period_ms, clock.since);
                 let least = latest_ms.saturating_sub(to_ms) as i32;
                 let too_long = (latest_ms - from_ms).min(clock.period_ms) as i32;
-                due.select(
-                    wave,
-                    &all,
-                    #[inline(always)]
-                    move |wave, at| {
-                        let since = wave.get(column, at);
-                        (since.simd_gt(least - 1) & since.simd_lt(too_long)).to_vector()
-                    },
-                );
                 let time_ms = latest_ms - wave.watched(column) as u64;
                 let pass = PassContext { occurrence: Occurrence { number, time_ms }, ..hero };
-                let (key, due, observer) = (pass.tick_key(clock.tick.pool), &due, &mut *observer);
-                wave.pass(
+                due.select_where::<S>(
+                    &all,
                     #[inline(always)]
-                    move |wave| {
-                        for at in due.vectors::<S>() {
-                            let goes_on = pass.least_health(wave, at).simd_gt(0);
-                            let lanes = goes_on.keep(wave.get(due.mask(), at));
-                            clock.restore((pass, key), lanes, wave, at, observer);
-                        }
-                    },
+                    |at| within::<S>(wave.get(column, at), least, too_long),
                 );
+                let key = pass.tick_key(clock.tick.pool);
+                for at in due.vectors::<S>() {
+                    let goes_on = pass.least_health(wave, at).simd_gt(0);
+                    let lanes = goes_on.keep(within::<S>(wave.get(column, at), least, too_long));
+                    clock.restore((pass, key), lanes, wave, at, observer);
+                }
             }
         }
     }
@@ -113,15 +103,37 @@ impl Recovery {
                 let ticks = clock.count_ticks(after, wave, at);
                 wave.set(self.due, at, ticks);
             }
+            let mut due = SelectedVectors::first(wave.vectors().count());
             for count in 1.. {
+                let (ticks, earlier) = ((self.due, count as i32), due);
+                due.select_where::<S>(
+                    &earlier,
+                    #[inline(always)]
+                    |at| clock.lanes_between(ticks, wave, at),
+                );
+                if due.len() == 0 {
+                    break;
+                }
                 let (number, time_ms) = (first_number + count, count * clock.period_ms - since_ms);
                 let pass = PassContext { occurrence: Occurrence { number, time_ms }, ..hero };
-                if !clock.tick_between(pass, (self.due, count as i32), timed, wave, observer) {
-                    break;
+                let key = pass.tick_key(clock.tick.pool);
+                for at in due.vectors::<S>() {
+                    let lanes = clock.lanes_between(ticks, wave, at);
+                    clock.restore((pass, key), lanes, wave, at, observer);
+                    if let Some(time) = timed {
+                        wave.set(time, at, wave.get(time, at) + (lanes & clock.period_ms as i32));
+                    }
                 }
             }
         }
     }
+}
+
+/// Tests whether `low <= value < end` with one comparison, by moving the range to the bottom of `i32`.
+#[inline(always)]
+fn within<S: Simd>(values: Ints<S>, low: i32, end: i32) -> Ints<S> {
+    let shift = i32::MIN.wrapping_sub(low);
+    (values + shift).simd_lt(end.wrapping_add(shift)).to_vector()
 }
 
 impl RunningClock {
@@ -174,33 +186,19 @@ impl RunningClock {
         ticks.to_ints() & chosen
     }
 
-    /// Plays a tick where the column of `ticks` has at least `count` and it would change something, and adds its period
-    /// to `timed` there. Returns whether there was any such lane.
+    /// Gives the lanes in which the column of `ticks` has at least `count`, and a tick would change something.
     #[inline(always)]
-    fn tick_between<S: Simd, O: Observer>(
+    fn lanes_between<S: Simd>(
         &self,
-        pass: PassContext,
         (ticks, count): (Column, i32),
-        timed: Option<Column>,
-        wave: &mut Wave<'_, S>,
-        observer: &mut O,
-    ) -> bool {
-        let (key, mut has_ticked) = (pass.tick_key(self.tick.pool), false);
-        for at in wave.vectors() {
-            let mut lanes = wave.get(self.tick.column, at).simd_lt(self.tick.full).to_vector();
-            if let Some(stored) = self.stored {
-                lanes |= wave.get(stored, at);
-            }
-            lanes = wave.get(ticks, at).simd_gt(count - 1).keep(lanes);
-            if lanes.simd_lt(0).any_true() {
-                has_ticked = true;
-                self.restore((pass, key), lanes, wave, at, observer);
-                if let Some(time) = timed {
-                    wave.set(time, at, wave.get(time, at) + (lanes & self.period_ms as i32));
-                }
-            }
+        wave: &Wave<'_, S>,
+        at: At,
+    ) -> Ints<S> {
+        let mut lanes = wave.get(self.tick.column, at).simd_lt(self.tick.full).to_vector();
+        if let Some(stored) = self.stored {
+            lanes |= wave.get(stored, at);
         }
-        has_ticked
+        wave.get(ticks, at).simd_gt(count - 1).keep(lanes)
     }
 
     /// Rolls one tick in the lanes that have every bit set.
@@ -214,13 +212,15 @@ impl RunningClock {
         observer: &mut O,
     ) {
         let roll = pass.dice.draw(wave, key, at).rolls()[0];
-        let mut rolled = self.tick.amounts.roll(roll);
+        let mut rolled = self.tick.amounts.roll_where(roll, lanes);
         if let (Some(first), Some(column)) = (&self.tick.first, self.stored) {
-            let stored = wave.get(column, at);
-            rolled = stored.simd_lt(0).select(first.roll(roll), rolled);
-            wave.set(column, at, stored & !lanes);
+            let spent = wave.get(column, at) & lanes;
+            if spent.simd_lt(0).any_true() {
+                rolled = rolled & !spent | first.roll_where(roll, spent);
+                wave.set(column, at, wave.get(column, at) ^ spent);
+            }
         }
-        let restored = self.tick.restore(pass.health, wave, at, rolled & lanes);
+        let restored = self.tick.restore(pass.health, wave, at, rolled);
         if O::WATCHING && lanes[0] != 0 {
             observer.note(replay::tick(&self.tick, pass, [rolled[0], restored[0]], wave));
         }
