@@ -182,6 +182,27 @@ fn a_party_waits_as_a_whole_and_every_row_has_its_deaths_an_hour() {
 }
 
 #[test]
+fn damage_beyond_32_bits_stays_with_its_attempt() {
+    let project = Project::with(
+        "rules = { file = 'a.rules', text = '''hero turn { if chance(80%) { hit(2e9) } }\nmonster turn { hit(1) }''' }
+         fights = 5000
+         heroes.a.health = 1
+         monsters.b.health = 2e9
+         [[matchups]]
+         foe = 'b'
+         in_a_row.times = 9",
+    );
+    let rows = project.table("run");
+    let figure = |metric: &str| rows[0][metric].parse::<f64>().unwrap();
+    assert!((figure("hero_damage_per_fight_mean") / 2e9 - figure("kills_mean")).abs() < 1e-5);
+    // With k kills, the spread follows from the chance 0.8^k of getting so far.
+    let moment =
+        |weight: fn(f64) -> f64| (1..=9).map(|k| weight(k.into()) * 0.8_f64.powi(k)).sum::<f64>();
+    let spread = (moment(|k| 2.0 * k - 1.0) - moment(|_| 1.0).powi(2)).sqrt();
+    assert!((figure("hero_damage_per_fight_sd") / 2e9 / spread - 1.0).abs() < 0.03);
+}
+
+#[test]
 fn the_manuals_example_and_paths_work() {
     let page = include_str!("../../docs/gauntlets.md");
     let project =
