@@ -46,6 +46,17 @@ fn a_search_that_is_out_of_time_says_so_and_writes_nothing() {
 }
 
 #[test]
+fn a_search_that_is_cut_short_says_so_even_if_the_targets_are_met() {
+    let project = Project::with(
+        "rules = { file = 'a.rules', text = 'turn { hit(d2) }' }\nheroes.a.health = 3000\nmonsters.b.health = 3000\n\
+         targets = [{ win_rate = { min = 0.1 } }]\nmax_rounds = 9000",
+    );
+    let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --time 1ms";
+    let ran = finish(&mut project.command(tune));
+    assert!(ran.code == Some(0) && ran.stdout.contains("was cut short"), "{}", ran.stdout);
+}
+
+#[test]
 fn the_answer_is_round_a_tenth_inside_and_no_further_than_need_be() {
     let project = Project::with(&duel_with("[[targets]]\nwin_rate = { min = 0.3, max = 0.5 }"));
     let before = project.snapshot("");
