@@ -25,12 +25,16 @@ fn measured(project: &Project, changes: &str, metric: &str) -> Vec<f64> {
 }
 
 /// Each fight takes 2,000 rounds, so even the first reading is far from done when the time is up.
+fn slow_duel(band: &str) -> Project {
+    Project::with(&format!(
+        "rules = {{ file = 'a.rules', text = 'turn {{ hit(d2) }}' }}\nheroes.a.health = 3000\nmonsters.b.health = 3000\n\
+         targets = [{{ win_rate = {band} }}]\nmax_rounds = 9000"
+    ))
+}
+
 #[test]
 fn a_search_that_is_out_of_time_says_so_and_writes_nothing() {
-    let project = Project::with(
-        "rules = { file = 'a.rules', text = 'turn { hit(d2) }' }\nheroes.a.health = 3000\nmonsters.b.health = 3000\n\
-         targets = [{ win_rate = { min = 0.5, max = 0.5001 } }]\nmax_rounds = 9000",
-    );
+    let project = slow_duel("{ min = 0.5, max = 0.5001 }");
     let before = project.snapshot("");
     let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --write --time";
     let stopped = finish(&mut project.command(&format!("{tune} 1ms")));
@@ -47,10 +51,7 @@ fn a_search_that_is_out_of_time_says_so_and_writes_nothing() {
 
 #[test]
 fn a_search_that_is_cut_short_says_so_even_if_the_targets_are_met() {
-    let project = Project::with(
-        "rules = { file = 'a.rules', text = 'turn { hit(d2) }' }\nheroes.a.health = 3000\nmonsters.b.health = 3000\n\
-         targets = [{ win_rate = { min = 0.1 } }]\nmax_rounds = 9000",
-    );
+    let project = slow_duel("{ min = 0.1 }");
     let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --time 1ms";
     let ran = finish(&mut project.command(tune));
     assert!(ran.code == Some(0) && ran.stdout.contains("was cut short"), "{}", ran.stdout);
