@@ -191,17 +191,27 @@ struct Solution {
     binding: Vec<(usize, Direction)>,
 }
 
+impl Solution {
+    fn values<'a>(&self, problem: &'a Problem) -> impl Iterator<Item = (&'a Parameter, f64)> {
+        self.numbers.iter().flat_map(|(&at, &number)| problem.variables[at].values(number))
+    }
+}
+
 /// Gives the solution, and the scenario with its values. If it is stopped, those are the best so far.
 fn solve(problem: &Problem, runner: &Runner) -> Interruptible<(Scenario, Solution)> {
     let parts = problem.subproblems();
     let solve_one = |part: &Subproblem| solve_subproblem(problem, part, runner);
-    let parts = runner.install(|| try_map_in_order(parts.par_iter().with_max_len(1), solve_one))?;
-    let (mut tuned, mut whole) = (problem.pinned.clone(), Solution::default());
+    let mut parts =
+        runner.install(|| try_map_in_order(parts.par_iter().with_max_len(1), solve_one))?;
+    let together = problem.pinned.with_numbers(parts.iter().flat_map(|it| it.values(problem)));
+    // Each part's values are valid alone. A part that clashes is dropped, and the final test shows what is left unmet.
+    let tuned = together.unwrap_or_else(|_| {
+        let mut tuned = problem.pinned.clone();
+        parts.retain(|part| tuned.with_numbers(part.values(problem)).map(|it| tuned = it).is_ok());
+        tuned
+    });
+    let mut whole = Solution::default();
     for part in parts {
-        let values = part.numbers.iter().flat_map(|(&at, &to)| problem.variables[at].values(to));
-        // Each part's values are valid alone. If they are not together, the final test shows what is left unmet.
-        let Ok(changed) = tuned.with_numbers(values) else { continue };
-        tuned = changed;
         whole.numbers.extend(part.numbers);
         whole.conflicts.extend(part.conflicts);
         whole.binding.extend(part.binding);

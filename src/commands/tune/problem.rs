@@ -22,7 +22,8 @@ pub(crate) struct Problem {
     pub variables: Vec<SearchVariable>,
     pub checks: Vec<TargetCheck>,
     pub variables_of_matchup: Vec<Vec<usize>>,
-    /// Each variable's checks are in rising order.
+    /// Each variable's matchups and checks are in rising order.
+    matchups_of_variable: Vec<Vec<usize>>,
     pub checks_of_variable: Vec<Vec<usize>>,
     /// The search plays at most so many fights of each matchup.
     pub close_call_of_matchup: Vec<u64>,
@@ -44,7 +45,7 @@ impl Problem {
             check.matchups().for_each(|matchup| checks_of_matchup[matchup].push(index));
         }
         let mut variables_of_matchup = vec![Vec::new(); pinned.matchups().len()];
-        let mut checks_of_variable = Vec::new();
+        let (mut matchups_of_variable, mut checks_of_variable) = (Vec::new(), Vec::new());
         for (index, variable) in variables.iter().enumerate() {
             let matchups: BTreeSet<usize> = variable
                 .parameters()
@@ -54,6 +55,7 @@ impl Problem {
             let checks =
                 matchups.iter().flat_map(|&matchup| checks_of_matchup[matchup].iter().copied());
             checks_of_variable.push(Vec::from_iter(checks.collect::<BTreeSet<_>>()));
+            matchups_of_variable.push(Vec::from_iter(matchups));
         }
         let close_call_of_matchup =
             pinned.matchups().iter().map(|it| close_call(&pinned, it)).collect();
@@ -62,6 +64,7 @@ impl Problem {
             variables,
             checks,
             variables_of_matchup,
+            matchups_of_variable,
             checks_of_variable,
             close_call_of_matchup,
         })
@@ -109,9 +112,22 @@ impl Problem {
 
     /// Names the sides of the matchups that a variable reaches.
     pub fn sides_of(&self, variable: usize) -> SharedSides {
-        let all = 0..self.variables_of_matchup.len();
-        let reached = all.filter(|&at| self.variables_of_matchup[at].contains(&variable));
-        SharedSides::of(&self.pinned, &Vec::from_iter(reached))
+        SharedSides::of(&self.pinned, &self.matchups_of_variable[variable])
+    }
+
+    /// Gives the scenario in which a subproblem tries its values. It is fit only for playing matchups.
+    ///
+    /// Each change looks through the unfiltered matchups for those to validate again, which over all subproblems would
+    /// take quadratic time. So this copy lists there only the ones that the subproblem's variables reach.
+    pub fn trial_scenario(&self, part: &Subproblem) -> Scenario {
+        let (mut scenario, matchups) = (self.pinned.clone(), self.pinned.matchups());
+        // A matchup that a filter left out must stay valid too, and it is not known which variables reach it.
+        if matchups.len() == self.pinned.unfiltered_matchups().len() {
+            let reached = part.variables.iter().flat_map(|&at| &self.matchups_of_variable[at]);
+            let reached = BTreeSet::from_iter(reached).into_iter().map(|&at| matchups[at].clone());
+            scenario.model.matchups.all = Arc::new(reached.collect());
+        }
+        scenario
     }
 
     /// Each subproblem has at least one variable and one check.

@@ -39,6 +39,7 @@ type MatchupSample = (Vec<SampledMetric>, u64);
 pub(crate) struct SimulatedObjective<'a> {
     problem: &'a Problem,
     part: &'a Subproblem,
+    scenario: Scenario,
     runner: &'a Runner,
     most_fights: u64,
     has_broad_axes: bool,
@@ -81,6 +82,7 @@ impl<'a> SimulatedObjective<'a> {
             has_broad_axes: reach >= BROAD_REACH_IN_ALL.max(BROAD_REACH * part.variables.len()),
             problem,
             part,
+            scenario: problem.trial_scenario(part),
             runner,
             most_fights: problem.close_call_fights(part),
             goals: goals.collect(),
@@ -103,7 +105,7 @@ impl<'a> SimulatedObjective<'a> {
     fn scenario_at(&self, point: &[f64], axes: impl Iterator<Item = usize>) -> Option<Scenario> {
         let values = axes.flat_map(|axis| self.variable(axis).values(point[axis]));
         let changed = values.filter(|(parameter, value)| parameter.value != *value);
-        self.problem.pinned.with_numbers(changed).ok()
+        self.scenario.with_numbers(changed).ok()
     }
 
     fn variable(&self, axis: usize) -> &SearchVariable {
@@ -119,13 +121,9 @@ impl<'a> SimulatedObjective<'a> {
     ) -> Interruptible<()> {
         let (mut wanted, mut key) = (IndexMap::new(), SampleKey::new());
         for &(trial, nth) in pending {
-            for subject in &self.matchups_of_goal[trials[trial].goals[nth]] {
-                fill_key(
-                    &mut key,
-                    subject,
-                    &trials[trial].point,
-                    self.fights_of(subject.0, fights),
-                );
+            let Trial { point, goals } = &trials[trial];
+            for subject in &self.matchups_of_goal[goals[nth]] {
+                self.fill_key(&mut key, subject, point, fights);
                 if !self.samples.contains_key(&key) {
                     wanted.entry(key.clone()).or_insert((trial, subject));
                 }
@@ -184,19 +182,19 @@ impl<'a> SimulatedObjective<'a> {
     fn read_goal(&self, index: usize, point: &[f64], fights: u64) -> Option<(GoalReading, bool)> {
         let ((goal, metric), mut key) = (&self.goals[index], SampleKey::new());
         let figures = self.matchups_of_goal[index].iter().map(|subject| {
-            fill_key(&mut key, subject, point, self.fights_of(subject.0, fights));
+            self.fill_key(&mut key, subject, point, fights);
             Some(&self.samples.get(&key)?[*metric])
         });
         let figures: Vec<_> = figures.collect::<Option<_>>()?;
         Some(goal.read(&figures, self.most_fights as f64 / fights as f64))
     }
-}
 
-/// Most keys are only looked up, so they share a buffer.
-fn fill_key(key: &mut SampleKey, (matchup, axes): &MatchupAxes, point: &[f64], fights: u64) {
-    key.clear();
-    key.extend([*matchup as u64, fights]);
-    key.extend(axes.iter().map(|&axis| point[axis].to_bits()));
+    /// Most keys are only looked up, so they share a buffer.
+    fn fill_key(&self, key: &mut SampleKey, (at, axes): &MatchupAxes, point: &[f64], fights: u64) {
+        key.clear();
+        key.extend([*at as u64, self.fights_of(*at, fights)]);
+        key.extend(axes.iter().map(|&axis| point[axis].to_bits()));
+    }
 }
 
 impl Objective for SimulatedObjective<'_> {

@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use super::Request;
 use crate::commands::fixtures::{context, drill};
 use crate::commands::ranges;
+use crate::scenario::Scenario;
 
 fn request(blow: u32, bounds: &str) -> Request {
     let vary = vec![format!("heroes.knight.blow={bounds}")];
@@ -39,6 +40,24 @@ fn a_range_holds_just_the_values_that_meet_the_target() {
     let end = |value, at| json!({ "value": value, "stop": { "breaks": { "check": 0, "at": at } } });
     let outcome = json!(plan.execute(&context).unwrap());
     assert_eq!(outcome["ranges"][0]["ends"], json!([end(20.0, 19.0), end(23.0, 24.0)]));
+}
+
+#[test]
+fn a_trial_validates_only_the_matchups_that_its_values_reach() {
+    let text = "
+        rules = 'grinweld'
+        heroes.a.vit = 200
+        monsters.b = { health = 9, power = 9 }
+        monsters.c = { health = 9, power = 9 }
+        targets = [{ win_rate = { min = 0.5 } }]
+    ";
+    let scenario = Scenario::parse(text).unwrap();
+    let vary = ["b", "c"].map(|monster| format!("monsters.{monster}.power=1:20")).into();
+    let request = Request { scenario, is_altered: false, vary, max_fights: 100_000 };
+    let problem = request.prepare(&context()).unwrap().problem;
+    let (trial, all) =
+        (problem.trial_scenario(&problem.subproblems()[1]), problem.pinned.matchups());
+    assert_eq!([trial.matchups(), trial.unfiltered_matchups()], [all, &all[1..]]);
 }
 
 #[test]
