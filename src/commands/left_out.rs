@@ -5,7 +5,7 @@ use crate::scenario::{Scenario, ScenarioError, TargetCheck};
 #[derive(Default)]
 pub(super) struct LeftOut {
     pub checks: usize,
-    /// These of them are about groups or compare, and so may well be about the matchups that were kept.
+    /// So many of them cover several matchups, and so may concern some that were kept.
     of_groups: usize,
 }
 

@@ -80,15 +80,8 @@ impl PairedFights<'_> {
         inputs: &Inputs,
         metrics: &[Metric],
     ) -> Result<PairedSample, Interrupted> {
-        let (compiled, plan) = (inputs.compile(), self.plan(inputs));
-        PairedSample::play(
-            self.runner,
-            &*compiled,
-            plan,
-            self.fights,
-            metrics,
-            &inputs.own_formulas,
-        )
+        let (compiled, own) = (&*inputs.compile(), &inputs.own_formulas);
+        PairedSample::play(self.runner, compiled, self.plan(inputs), self.fights, metrics, own)
     }
 }
 
@@ -235,14 +228,11 @@ impl BatchEstimate {
     }
 
     /// Takes the mean over several matchups, or gives `None` if any is undefined.
-    pub fn mean<'a>(all: impl ExactSizeIterator<Item = Option<&'a Self>>) -> Option<Self> {
-        let count = all.len() as f64;
-        let sum = all.map(Option::<&Self>::cloned).reduce(|sum, next| {
-            let (sum, next) = sum.zip(next)?;
-            // The matchups share their luck, so one fight may go otherwise in all of them.
-            Some(sum.plus_in_the_same_fights(&next))
-        });
-        Some(sum??.over(count))
+    pub fn mean<'a>(mut all: impl ExactSizeIterator<Item = Option<&'a Self>>) -> Option<Self> {
+        let (count, first) = (all.len() as f64, all.next()??.clone());
+        // The matchups share their luck, so one fight may go otherwise in all of them.
+        let sum = all.try_fold(first, |sum, next| Some(sum.plus_in_the_same_fights(next?)))?;
+        Some(sum.over(count))
     }
 
     pub fn difference(&self) -> Difference {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::commands::Context;
 use crate::commands::review::{MatchupMoves, MetricMove, Review};
 use crate::engine::Interrupted;
+use crate::metrics::Metric;
 use crate::scenario::{Baseline, InputDiff, MatchupKey, Scenario};
 use crate::stats::sequential::{Drift, DriftState};
 
@@ -90,8 +91,7 @@ impl EarlierBaseline {
             });
             MatchupMoves { key: key.clone(), moves: moves.collect() }
         });
-        let lead = scenario.metrics().into_iter().find(|metric| metric.name == LEAD);
-        let lead = lead.expect("every game has a win rate");
+        let lead = Metric::common(LEAD).expect("every game has a win rate");
         let leading = |key: &MatchupKey| {
             let [before, after] =
                 [Some(&earlier), now].map(|side| side?.matchups.get(key)?.get(LEAD)?.value);

@@ -68,7 +68,7 @@ impl Request {
         let [old, new] = &chosen_matchups([&before, &after], &overrides, diff.as_ref(), context)?;
         // This only keeps the estimate of the time to the chosen matchups.
         _ = overrides.filter(&mut before, context);
-        warn(&before, &after, context);
+        warn_of_sides(&before, &after, context);
         let warnings = GameWarnings::default();
         for (scenario, matchups) in [(&before, old), (&after, new)] {
             context.runner.install(|| scenario.find_game_warnings(matchups, &warnings));
@@ -111,7 +111,8 @@ impl Request {
     }
 }
 
-fn warn(before: &Scenario, after: &Scenario, context: &Context) {
+/// Gives each warning once, though both sides may have it.
+fn warn_of_sides(before: &Scenario, after: &Scenario, context: &Context) {
     let [fights_option, seed_option] = ["fights", "seed"].map(|name| context.option(name));
     let mut warnings = IndexSet::<String>::new();
     for scenario in [before, after] {
@@ -226,16 +227,10 @@ impl MatchupPair {
             (_, None) => Presence::Removed,
             _ => Presence::Both,
         };
-        let sample = |inputs: &Option<Inputs>| {
-            inputs.as_ref().map(|inputs| fights.sample(inputs, metrics)).transpose()
-        };
         let is_untouched = presence == Presence::Both && changes.is_empty();
-        let as_written = |side: usize, inputs: &Option<Inputs>| match &matchups[side] {
-            Some(matchup) => sample(inputs).map_err(traced_to(&scenarios[side], matchup)),
-            None => Ok(None),
-        };
-        if let (true, Some(inputs), Some(matchup)) =
-            (is_untouched && !keeps_gains, &old, &matchups[0])
+        if is_untouched
+            && !keeps_gains
+            && let (Some(inputs), Some(matchup)) = (&old, &matchups[0])
         {
             let moves = unmoved(inputs, metrics, fights, warnings);
             let moves = moves.map_err(traced_to(&scenarios[0], matchup))?;
@@ -243,6 +238,13 @@ impl MatchupPair {
                 ComparedMatchup { names, presence, moves, causes: Vec::new(), interplay: None };
             return Ok((matchup, Gains { fights: fights.fights, estimates: Vec::new() }));
         }
+        let sample = |inputs: &Option<Inputs>| {
+            inputs.as_ref().map(|inputs| fights.sample(inputs, metrics)).transpose()
+        };
+        let as_written = |side: usize, inputs: &Option<Inputs>| match &matchups[side] {
+            Some(matchup) => sample(inputs).map_err(traced_to(&scenarios[side], matchup)),
+            None => Ok(None),
+        };
         let before = as_written(0, &old)?;
         let after = if is_untouched { before.clone() } else { as_written(1, &new)? };
         warnings.add(before.iter().chain(&after).flat_map(|sample| sample.warnings.clone()));

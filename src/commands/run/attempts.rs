@@ -35,8 +35,7 @@ impl AttemptSummary {
     /// Gives `None` for a matchup of single fights.
     pub(super) fn new(ready: &ReadyMatchup<'_>, tally: &Tally) -> Option<Self> {
         let (attempt, played) = ready.compiled.attempt().zip(tally.attempts.as_deref())?;
-        let take = |metric: Metric| metric.take(tally, &*ready.compiled);
-        let common = |name| take(Metric::common(name)?);
+        let common = |name| Metric::common(name)?.take(tally, &*ready.compiled);
         let (attempts, mut stages) = (tally.fights(), Vec::new());
         let mut reached = attempts;
         for (name, stage) in attempt.stage_names().into_iter().zip(&played.stages) {

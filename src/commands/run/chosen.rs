@@ -27,14 +27,12 @@ impl ChosenMetrics {
         scenario: &Scenario,
         option: &str,
     ) -> Result<Self, ScenarioError> {
-        let metrics = match names {
-            [] => suggested_metrics(all, scenario),
-            _ => find_metrics(all, names, option)?,
-        };
+        let (suggested, are_named) = (suggested_metrics(all, scenario), !names.is_empty());
+        let metrics = if are_named { find_metrics(all, names, option)? } else { suggested.clone() };
         let position = |metric: &Metric| all.iter().position(|other| other.name == metric.name);
-        let positions = metrics.iter().filter_map(position).collect();
-        let suggested = suggested_metrics(all, scenario).iter().filter_map(position).collect();
-        Ok(Self { metrics, are_named: !names.is_empty(), positions, suggested })
+        let [positions, suggested] =
+            [&metrics, &suggested].map(|some| some.iter().filter_map(position).collect());
+        Ok(Self { metrics, are_named, positions, suggested })
     }
 
     /// Lists those that groups are averaged in.

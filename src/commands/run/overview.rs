@@ -93,13 +93,12 @@ impl Overview {
         self.fights += summary.fights;
         let percent = summary.wins * 100 / summary.fights;
         self.bands[WIN_RATE_BANDS.partition_point(|&lowest| lowest <= percent) - 1] += 1;
-        let first = |name: &String| (name.clone(), WinRates::NONE);
-        self.heroes
-            .entry(matchup.hero.clone())
-            .or_insert_with(|| first(&names.hero))
-            .1
-            .add(win_rate);
-        self.foes.entry(matchup.foe.clone()).or_insert_with(|| first(&names.foe)).1.add(win_rate);
+        let hero = (&mut self.heroes, &matchup.hero, &names.hero);
+        for (all, side, name) in [hero, (&mut self.foes, &matchup.foe, &names.foe)] {
+            let (_, rates) =
+                all.entry(side.clone()).or_insert_with(|| (name.clone(), WinRates::NONE));
+            rates.add(win_rate);
+        }
 
         let positions = sweep.coordinates(summary.point).zip(&self.axes);
         let values = positions.map(|(at, axis)| axis.positions.binary_search(&at).ok());

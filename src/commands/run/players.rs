@@ -68,10 +68,8 @@ impl<'a> Players<'a> {
             let score =
                 Interval::wilson((fights + wins - losses) as f64 / (2 * fights) as f64, *fights);
             let id = (matchup.name.clone(), matchup.hero.clone(), matchup.foe.clone());
-            self.played.insert(
-                id,
-                Played { score, swaps_seats: matchup.swaps_seats(), entry: matchup.entry },
-            );
+            let played = Played { score, swaps_seats: matchup.swaps_seats(), entry: matchup.entry };
+            self.played.insert(id, played);
         }
     }
 
@@ -79,15 +77,13 @@ impl<'a> Players<'a> {
     pub fn finish(mut self) -> (Vec<TierList>, Option<String>) {
         self.close_point();
         let with_remedy = |(_, problem, entry): (_, String, usize)| {
-            problem
-                + match self.scenario.clone().set(&format!("matchups[{entry}].seats=both")) {
-                    Ok(()) => {
-                        "\nAdd seats = \"both\" to the [[matchups]] entry, so that each side has that seat in half of the fights."
-                    }
-                    Err(_) => {
-                        "\nThe game cannot swap this entry's seats, so read each pair both ways round, as the tiers do."
-                    }
-                }
+            let swapped = self.scenario.clone().set(&format!("matchups[{entry}].seats=both"));
+            let remedy = if swapped.is_ok() {
+                "Add seats = \"both\" to the [[matchups]] entry, so that each side has that seat in half of the fights."
+            } else {
+                "The game cannot swap this entry's seats, so read each pair both ways round, as the tiers do."
+            };
+            format!("{problem}\n{remedy}")
         };
         (self.tiers, self.advantage.map(with_remedy))
     }
@@ -125,10 +121,8 @@ impl<'a> Players<'a> {
             estimate: 1.0 - it.estimate,
             high: 1.0 - it.low,
         };
-        let score = |unit: &Lineup, other: &Lineup| match [
-            as_hero(unit, other),
-            as_hero(other, unit).map(of_the_foe),
-        ] {
+        let score = |unit, other| match [as_hero(unit, other), as_hero(other, unit).map(of_the_foe)]
+        {
             _ if unit == other => Some(Interval::exactly(0.5)),
             [Some(there), Some(back)] => Some(Aggregate::Mean.interval(&[there, back])),
             [there, back] => there.or(back),
@@ -153,17 +147,13 @@ impl<'a> Players<'a> {
             ),
         };
         let sweep = self.scenario.sweep();
-        let at = if sweep.is_empty() {
-            String::new()
-        } else {
-            format!(" at {}", sweep.describe(self.point))
-        };
+        let (at, point) = (if sweep.is_empty() { "" } else { " at " }, sweep.describe(self.point));
         let cause = match played[0].score.estimate + played[1].score.estimate > 1.0 {
             true => {
                 "the hero's side moves first, or wins ties, and that decides fights between players"
             }
             false => "the hero's seat is a handicap in fights between players",
         };
-        format!("{cause}\nAs the hero, {example}{}.", printable(&at))
+        format!("{cause}\nAs the hero, {example}{at}{}.", printable(&point))
     }
 }

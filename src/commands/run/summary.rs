@@ -102,7 +102,7 @@ impl MatchupSummary {
         self.timeouts as f64 / self.fights as f64
     }
 
-    /// Gives the share of timeouts that are a trouble. With a `max_rounds` of the matchup's own, they are meant.
+    /// Gives the share of fights that got stuck. A matchup with its own `max_rounds` has none, since its timeouts are meant.
     pub fn stall_rate(&self) -> f64 {
         if self.matchup.sets_max_rounds() { 0.0 } else { self.timeout_rate() }
     }

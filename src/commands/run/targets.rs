@@ -32,7 +32,7 @@ impl CheckResult {
         Self { check, value, excess, is_missed, evidence }
     }
 
-    /// The checks of one metric of one target have the same.
+    /// Gives a key that the checks of one metric of one target share.
     pub fn target_key(&self) -> impl Eq + Hash {
         let TargetCheck { target, metric, statistic, band, .. } = &self.check;
         (target, &metric.name, statistic, <[f64; 2]>::from(band.ends()).map(f64::to_bits))

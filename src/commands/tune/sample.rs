@@ -31,13 +31,12 @@ impl SampledMetric {
         metrics: &[Metric],
     ) -> Result<(Vec<Self>, u64), Interrupted> {
         let (compiled, own) = (&*scenario.compile(matchup), scenario.own_formulas(matchup));
-        let (metrics, plan) = (&*own.with_parts(metrics), scenario.settings_of(matchup).plan());
+        let metrics = &*own.with_parts(metrics);
+        let plan = FightSettings { damage_fights: 0, ..scenario.settings_of(matchup).plan() };
         let played = 0..compiled.simulation().sample_size(fights);
         let Batches { total, fractions } = if fights > ROUGH_FIGHTS {
-            let plan = FightSettings { damage_fights: 0, ..plan };
             Batches::play(runner, compiled, plan, played, metrics)?
         } else {
-            let plan = FightSettings { damage_fights: 0, ..plan };
             let total = runner.tally(compiled.simulation(), plan, played)?;
             Batches { total, fractions: vec![Vec::new(); metrics.len()] }
         };

@@ -22,5 +22,5 @@ pub(crate) const DEFAULT_MAX_FIGHTS: u64 = 100_000_000;
 /// The chance that any verdict on a scenario is wrong.
 const RISK: f64 = 1e-4;
 const TARGETS_RISK: f64 = RISK / 2.0;
-/// Taken twice: when a baseline is recorded, and when it is checked.
+/// This risk is taken twice: when a baseline is recorded, and when it is checked.
 const BASELINE_RISK: f64 = RISK / 4.0;

@@ -178,10 +178,10 @@ fn judge(
     check: &TargetCheck,
     known: impl Fn(usize) -> Known,
 ) -> Judgement {
-    let patience = patience(test, check.matchups());
-    Judgement::of(check, patience, known)
+    Judgement::of(check, patience(test, check.matchups()), known)
 }
 
+/// Gives the fights after which a metric of these matchups is given up as undefined.
 fn patience(test: SequentialTest<'_>, matchups: impl IntoIterator<Item = usize>) -> u64 {
     PATIENCE.max(test.scenario.most_fights(matchups)).min(test.max_fights)
 }

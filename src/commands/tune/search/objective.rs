@@ -3,7 +3,7 @@
 use crate::engine::Interrupted;
 
 /// Steps aim this far inside a goal's limit, so that one which falls a little short still meets it.
-pub(super) const AIM_INSIDE: f64 = 0.25;
+const AIM_INSIDE: f64 = 0.25;
 
 /// The penalty turns from a square into a line here, at about the edge of the designer's band. Small misses
 /// are then shared out evenly, and a hopeless goal does not drag the others out of their bands.

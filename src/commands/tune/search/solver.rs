@@ -32,9 +32,10 @@ const BUDGET: u64 = 600_000_000;
 const DIVISOR_FOR_MARGIN: u64 = 6;
 const MOST_RESTARTS: usize = 12;
 
-/// Of each pair, the second is for many axes.
-const MOST_FRUITLESS_RESTARTS: [usize; 2] = [4, 2];
-const STARTS_PER_SCAN: [usize; 2] = [2, 1];
+/// A search of many axes gets half of these two, since each of its descents is costly.
+const MOST_FRUITLESS_RESTARTS: usize = 4;
+const STARTS_PER_SCAN: usize = 2;
+
 const SCAN_POINTS: usize = 24;
 
 /// Up to this many axes, it is cheap to look for a nearer answer than the first.
@@ -115,9 +116,10 @@ impl<'a> Solver<'a> {
             _ => spent > budget,
         };
         let mut best = EXPLORE.run(&mut self.evaluator, start)?;
-        let (mut fruitless, size) = (0, usize::from(self.evaluator.has_many_axes()));
+        let divisor = if self.evaluator.has_many_axes() { 2 } else { 1 };
+        let mut fruitless = 0;
         for restart in 0..MOST_RESTARTS {
-            if fruitless == MOST_FRUITLESS_RESTARTS[size] || is_done(&best, spent(self)) {
+            if fruitless == MOST_FRUITLESS_RESTARTS / divisor || is_done(&best, spent(self)) {
                 break;
             }
             let before = best.as_ref().map_or(f64::INFINITY, |best| best.penalty);
@@ -129,7 +131,7 @@ impl<'a> Solver<'a> {
                 },
                 None => self.random_starts(&self.start(), &Vec::from_iter(0..self.axes.len()))?,
             };
-            for start in starts.into_iter().take(STARTS_PER_SCAN[size]) {
+            for start in starts.into_iter().take(STARTS_PER_SCAN / divisor) {
                 if !is_done(&best, spent(self)) {
                     let found = RESTART.run(&mut self.evaluator, start.point)?;
                     Candidate::keep_better(&mut best, found.as_ref());
