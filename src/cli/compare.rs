@@ -56,7 +56,7 @@ pub(super) struct Compare {
     play: PlayArgs,
 
     /// Write the changed inputs and the moves of each as Markdown, short enough for a pull request
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reports")]
     markdown: Option<PathBuf>,
 
     #[command(flatten)]

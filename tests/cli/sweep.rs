@@ -148,6 +148,7 @@ fn a_bad_sweep_is_refused_with_its_cause_before_anything_runs() {
         ("monsters.ogre.power=1:1e300:1", "limit of 1,000,000"),
         ("monsters.ogre.power=1:300000:1", "limit of 1,000,000"),
         ("monsters.ogre.power=1,2 --sweep monsters.*.power=3,4", "swept twice"),
+        ("monsters.ogre.power*=1,2 --sweep monsters.ogre.power*=3,4", "swept twice"),
         // Each value is valid by itself, and only the last pair is not.
         ("constants.heal.min_divisor=9,3 --sweep constants.heal.max_divisor=1,4", "upside down"),
     ] {

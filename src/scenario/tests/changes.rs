@@ -137,6 +137,8 @@ fn a_bad_change_points_into_its_text_and_changes_nothing() {
         ("monsters.§z*.power=1", "no monster matches"),
         ("monsters.ogre.§powr=1", "did you mean `power`?"),
         ("§monsters.ogre=1", "needs a field"),
+        ("heroes.knight.§each.level.to=3", "it decides which fighters there are"),
+        ("monsters.twin.§extends=chief", "it decides what a fighter inherits"),
         ("monsters[§teir=1].power=1", "did you mean `tier`?"),
         ("monsters[§tier=9].power=1", "`3`, `2` or `1`"),
         ("monsters.§\"ogre.power=1", "never closed"),

@@ -108,6 +108,21 @@ fn a_number_replaces_a_formula_unless_that_was_edited_meanwhile() {
 }
 
 #[test]
+fn a_number_replaces_a_formula_in_a_rosters_copy() {
+    let scenario = DUEL.split("[monsters").next().unwrap();
+    let project = Project::with(&format!("{scenario}rosters.monsters = 'foes.csv'"));
+    let header = "name,health,power,dex,spell_share\n";
+    project.write("foes.csv", &format!("{header}ogre,= 2 * 400,'= 400 + 20,= 5 + 5,= 2 * 10%\n"));
+    let studio = open(&project);
+    for (field, value) in [("health", 900.0), ("power", 450.0), ("spell_share", 0.5)] {
+        studio.slide(&format!("monsters.ogre.{field}"), value);
+    }
+    save(&studio);
+    let copy = project.read("results/fightlab/tuned-foes.csv");
+    assert_eq!(copy, format!("{header}ogre,900,450,'= 5 + 5,0.5\n"));
+}
+
+#[test]
 fn a_rosters_copy_lacks_no_edit_and_outlasts_a_save_of_other_values() {
     let scenario = DUEL.split("[monsters").next().unwrap();
     let project = Project::with(&format!("{scenario}rosters.monsters = 'foes.csv'"));

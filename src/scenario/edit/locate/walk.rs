@@ -100,11 +100,8 @@ impl<'a> PathWalk<'a> {
         };
         let matches = key.matches(&names);
         if matches.is_empty() {
-            let error = || span.error(format!("no field here matches {}", quoted(&key.text)));
-            let has_tags =
-                matches!(self.owner, Owner::Fighter(_) | Owner::Group(_)) && self.steps.is_empty();
-            let known = names.iter().copied().chain(has_tags.then_some("tags"));
-            self.missed(|| validate::with_nested_names(error(), &key.text, fields, known));
+            let owner = self.steps.is_empty().then_some(self.owner);
+            self.missed(|| no_such_field(&key.text, span, fields, owner));
         }
         for field in matches.into_iter().map(|at| &fields[at]) {
             let member = Member::Key(field.name.clone());
@@ -230,6 +227,24 @@ impl<'a> PathWalk<'a> {
                 let error = segments[0].span.error(problem).also(&names.span, "listed here");
                 error.help("write them as a table of counts, or set the whole list")
             }),
+        }
+    }
+}
+
+/// `owner` is given if these are the fields of its own table, and not of one within it.
+fn no_such_field(key: &str, span: &Span, fields: &[Field], owner: Option<Owner>) -> ScenarioError {
+    let fixed = |what: &str| {
+        let error = span.error(format!("a path cannot change `{key}`"));
+        error.help(format!("it decides {what}, so edit it in the scenario's file"))
+    };
+    match (key, owner) {
+        ("each", Some(Owner::Fighter(_))) => fixed("which fighters there are"),
+        ("extends", Some(Owner::Fighter(_))) => fixed("what a fighter inherits"),
+        _ => {
+            let error = span.error(format!("no field here matches {}", quoted(key)));
+            let has_tags = matches!(owner, Some(Owner::Fighter(_) | Owner::Group(_)));
+            let names = fields.iter().map(|field| field.name.as_str());
+            validate::with_nested_names(error, key, fields, names.chain(has_tags.then_some("tags")))
         }
     }
 }

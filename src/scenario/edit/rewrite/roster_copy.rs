@@ -106,8 +106,8 @@ impl<'a> Changes<'a> {
         }
         let cell = in_column(sheet.row(row), index);
         let text = cell.map_or("", |cell| sheet.text_of(cell));
-        let range = own_cell.map_or(0..text.len(), |cell| digits_of(sheet, cell, span.range()));
-        let has_sign = own_cell.is_some() && span.text().contains('%');
+        let range = own_cell.map_or(0..text.len(), |cell| replaced_part(cell, parameter));
+        let has_sign = own_cell.is_some() && !parameter.is_formula && span.text().contains('%');
         let is_bare_percent = !has_sign
             && column.is_some_and(|it| it.says_percent)
             && parameter.bounds.unit == Unit::Share;
@@ -134,7 +134,7 @@ impl<'a> Changes<'a> {
 
     fn copy(mut self, style: CsvStyle) -> Option<RosterCopy> {
         let sheet = &*self.layout.sheet;
-        let mut cells = BTreeMap::new();
+        let mut cells = guarded_formulas(self.layout);
         for ((row, column), splices) in std::mem::take(&mut self.cells) {
             let old = in_column(sheet.row(row), column).map_or("", |cell| sheet.text_of(cell));
             let mut text = old.to_owned();
@@ -144,9 +144,6 @@ impl<'a> Changes<'a> {
         if let Some(header) = sheet.header.filter(|_| sheet.json.is_none()) {
             let headings = (self.width..).zip(&self.new_columns);
             cells.extend(headings.map(|(column, path)| ((header, column), path.clone())));
-        }
-        if sheet.json.is_none() {
-            cells.extend(guarded_formulas(self.layout));
         }
         let bytes = match &sheet.original {
             Some((text, format)) => {
@@ -280,7 +277,7 @@ type NewCells = BTreeMap<(u32, u32), String>;
 /// Puts an apostrophe before each formula, so that a spreadsheet keeps it as text.
 fn guarded_formulas(layout: &RosterLayout) -> NewCells {
     let (sheet, mut cells) = (&layout.sheet, NewCells::new());
-    for column in layout.columns.iter().filter(|column| column.is_number()) {
+    for column in layout.columns.iter().filter(|it| it.is_number() && sheet.json.is_none()) {
         for cell in sheet.rows().filter_map(|row| in_column(row, column.source.index)) {
             if sheet.text_of(cell).starts_with('=') {
                 cells.insert((cell.row, cell.column), format!("'{}", sheet.text_of(cell)));
@@ -317,12 +314,12 @@ fn can_add_column(layout: &RosterLayout, parameter: &Parameter) -> bool {
         && (sheet.json.is_none() || parameter.members().count() == 1)
 }
 
-/// Finds a number's sign and digits within its cell's text, without the quotes or the percent sign around them.
-fn digits_of(sheet: &Sheet, cell: &SheetCell, number: Range<usize>) -> Range<usize> {
-    let is_around = |it: char| matches!(it, '"' | '\'' | '%' | '％') || it.is_whitespace();
-    let text = &sheet.text[number.clone()];
-    let start = number.end - text.trim_start_matches(is_around).len() - cell.range().start;
-    start..start + text.trim_matches(is_around).len()
+/// Finds what a new value replaces in its cell's text. A number keeps the quotes and the percent sign around it, while a
+/// formula goes whole.
+fn replaced_part(cell: &SheetCell, Parameter { span, is_formula, .. }: &Parameter) -> Range<usize> {
+    let stays = |it: char| !is_formula && ("\"'%％".contains(it) || it.is_whitespace());
+    let start = span.range().end - span.text().trim_start_matches(stays).len() - cell.range().start;
+    start..start + span.text().trim_matches(stays).len()
 }
 
 /// In text, exactly three decimals could be read as thousands, so they get a fourth.

@@ -14,7 +14,7 @@ use super::locate::{Located, locate};
 use super::{ValuePath, draft};
 use crate::scenario::model::{MAX_MATCHUPS, Model, Owner};
 use crate::scenario::roster::variants::VARIANT;
-use crate::scenario::source::{Member, Node, Result, Span, printable, quoted, wording};
+use crate::scenario::source::{Member, Node, Result, ScenarioError, Span, printable, quoted, wording};
 use axis::{SweepAxis, SweptPath, swept_key};
 use variants::Variants;
 
@@ -178,6 +178,7 @@ impl Sweep {
         let sweep = Self { variants, axes: axes.into() };
         sweep.check_size(sweep.points(), "take larger steps")?;
         sweep.check_overlap(model)?;
+        sweep.check_names()?;
         Ok(sweep)
     }
 
@@ -191,11 +192,20 @@ impl Sweep {
                 let earlier = seen.entry(owner).or_default();
                 let overlaps = |other: &[Member]| other.iter().zip(&members).all(|(a, b)| a == b);
                 if replaces && let Some((_, first)) = earlier.iter().find(|it| overlaps(&it.0)) {
-                    let problem = format!("{} is swept twice", quoted(&located.path(model)));
-                    let error = path.span.error(problem).also(first, "first here");
-                    return Err(error.help("sweep each value by one path only"));
+                    return Err(swept_twice(&located.path(model), &path.span, first));
                 }
                 earlier.push((members, &path.span));
+            }
+        }
+        Ok(())
+    }
+
+    /// Two adjustments may overlap, but each needs a name of its own for its column and in `run.json`.
+    fn check_names(&self) -> Result<()> {
+        let mut seen = HashMap::new();
+        for SweptPath { name, path, .. } in self.paths() {
+            if let Some(first) = seen.insert(name, &path.span) {
+                return Err(swept_twice(name, &path.span, first));
             }
         }
         Ok(())
@@ -266,4 +276,9 @@ impl Sweep {
         }
         warnings
     }
+}
+
+fn swept_twice(name: &str, span: &Span, first: &Span) -> ScenarioError {
+    let error = span.error(format!("{} is swept twice", quoted(name)));
+    error.also(first, "first here").help("sweep each value by one path only")
 }
