@@ -82,7 +82,7 @@ impl Scenario {
     /// A later change reads all the settings from their tree again.
     fn write_setting(&mut self, name: &str, item: Item) {
         if let Item::Table(table) = &mut self.model.settings_tree.item {
-            Arc::make_mut(table).get_or_insert_with(name, Node::empty_table).item = item;
+            Arc::make_mut(table).entry(name.into()).or_insert_with(Node::empty_table).item = item;
         }
     }
 

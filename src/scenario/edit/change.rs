@@ -28,14 +28,17 @@ pub(crate) enum Operation {
 }
 
 impl Operation {
-    pub const ALL: [Self; 4] = [Self::Replace, Self::Add, Self::Subtract, Self::Multiply];
+    pub const ADJUSTMENTS: [Self; 3] = [Self::Add, Self::Subtract, Self::Multiply];
 
     pub fn sign(self) -> &'static str {
         ["=", "+=", "-=", "*="][self as usize]
     }
 
     pub fn parse(cursor: &mut Cursor<'_>) -> Option<Self> {
-        Self::ALL.into_iter().find(|operation| cursor.eat(operation.sign()))
+        Self::ADJUSTMENTS
+            .into_iter()
+            .chain([Self::Replace])
+            .find(|operation| cursor.eat(operation.sign()))
     }
 
     fn on_formula(self, expression: &str, amount: f64) -> String {
@@ -198,9 +201,7 @@ pub(crate) fn new_key_warning(model: &Model, path: &ValuePath) -> Option<String>
     let Member::Key(key) = &rest[0].member else { return None };
 
     let trees = model.fighters.iter().map(|entry| &entry.merged).chain([&model.constants.tree]);
-    let tables = trees.filter_map(|tree| {
-        table.iter().try_fold(tree, |node, step| step.member.of(node))?.as_table()
-    });
+    let tables = trees.filter_map(|tree| tree.at(table.iter().map(|it| &it.member))?.as_table());
     let known: IndexSet<&str> = tables.flat_map(|table| table.keys()).map(String::as_str).collect();
     let others: Vec<&str> = known.into_iter().filter(|name| name != key).collect();
     let remedy = match wording::nearest(key, &others) {
@@ -208,7 +209,7 @@ pub(crate) fn new_key_warning(model: &Model, path: &ValuePath) -> Option<String>
         None if others.is_empty() => "Check its spelling.".into(),
         None => format!("Check its spelling: it is not {}.", wording::choices(&others)),
     };
-    let noun = if matches[0].field.name == "tags" { "tag" } else { "key" };
+    let noun = if matches[0].is_tag() { "tag" } else { "key" };
     let problem = format!("{} adds the new {noun} {}", quoted(&path.text), quoted(key));
     Some(format!("{}\n{}", printable(&problem), printable(&remedy)))
 }

@@ -1,6 +1,7 @@
 //! Applies changes to a scenario's trees, then validates again only what they reached.
 
 use std::collections::{BTreeSet, HashMap};
+use std::iter::successors;
 use std::mem::discriminant;
 use std::sync::Arc;
 
@@ -72,27 +73,27 @@ impl Draft {
         }
         let planned: HashMap<_, _> =
             writes.iter().map(|(located, value)| (located.address(), value)).collect();
-        // A fighter that will inherit the right value writes nothing, and so still follows its
-        // parent afterwards.
+        // A fighter that will inherit the right value writes nothing, and so still follows its parent afterwards.
         let inherits = |located: &Located<'_>, value: &Node| {
-            let (Owner::Fighter(mut child), fighters) = (located.owner, &self.model.fighters)
-            else {
-                return false;
-            };
-            while let Some(parent) =
-                fighters.parent(child).filter(|_| !overrides(&fighters[child].own, &located.steps))
-            {
-                if let Some(inherited) = planned.get(&(Owner::Fighter(parent), located.address().1))
-                {
-                    return change.operation == Operation::Replace
-                        || inherited.as_number() == value.as_number();
-                }
-                child = parent;
-            }
-            false
+            let planned_for = |ancestor| planned.get(&(ancestor, located.address().1));
+            self.inherited_from(located).find_map(planned_for).is_some_and(|inherited| {
+                change.operation == Operation::Replace || inherited.as_number() == value.as_number()
+            })
         };
         let needed = writes.iter().filter(|(located, value)| !inherits(located, value));
         Ok(needed.map(|(at, value)| (at.owner, at.steps.clone(), value.clone())).collect())
+    }
+
+    /// Lists the ancestors whose value would reach this one, nearest first.
+    fn inherited_from(&self, located: &Located<'_>) -> impl Iterator<Item = Owner> {
+        let (fighters, steps) = (&self.model.fighters, &located.steps);
+        let parent = move |owner: &Owner| match *owner {
+            Owner::Fighter(child) if !overrides(&fighters[child].own, steps) => {
+                fighters.parent(child).map(Owner::Fighter)
+            }
+            _ => None,
+        };
+        successors(Some(located.owner), parent).skip(1)
     }
 
     /// A default that follows a formula or gear is adjusted from what it comes to after the earlier changes.
@@ -111,7 +112,8 @@ impl Draft {
 
     /// Validates the changed variables and items, and marks all that was worked out from them.
     fn follow_curves(&mut self) -> Result<()> {
-        let (Self { model, stale, .. }, mut variables) = (self, BTreeSet::new());
+        let Self { model, stale, .. } = self;
+        let mut variables = BTreeSet::new();
         let changed = Vec::from_iter(stale.range(Owner::Variables..Owner::Constants));
         for &&owner in &changed {
             match owner {

@@ -94,7 +94,7 @@ impl Parameter {
 
     /// Tells whether its owner's own table holds it, so that no other value moves it.
     pub fn is_own(&self, model: &Model) -> bool {
-        self.members().try_fold(model.tree(self.owner), |node, member| member.of(node)).is_some()
+        model.tree(self.owner).at(self.members()).is_some()
     }
 
     /// Lists the positions of the kept matchups that a change of this number reaches.
@@ -177,7 +177,7 @@ pub(crate) fn is_a_formula(path: &ValuePath) -> ScenarioError {
 pub(crate) fn no_number(path: &ValuePath, located: &Located<'_>) -> ScenarioError {
     let error = |problem: &str| path.span.error(format!("{} {problem}", quoted(&path.text)));
     match located.kind {
-        _ if located.field.name == "tags" => error("is a tag, not a number of the game"),
+        _ if located.is_tag() => error("is a tag, not a number of the game"),
         _ if holds_formula(located) => is_a_formula(path),
         Kind::Number(_) => error("has no value to start from").help("give it one in the scenario"),
         Kind::List { .. } => {

@@ -1,5 +1,4 @@
-//! The syntax of paths: `constants.hit.melee_base`, `monsters[tier=2].power`, `heroes."Sir
-//! Kay".shields[0]`.
+//! The syntax of paths, such as `monsters[tier=2].power` and `heroes."Sir Kay".shields[0]`.
 
 use crate::scenario::model::tag::Comparator;
 use crate::scenario::model::{Glob, Tag};

@@ -11,7 +11,7 @@ pub(super) fn follows_curves(model: &Model, located: &Located<'_>) -> bool {
     let is_template = matches!(located.owner, Owner::Fighter(it) if model.fighters.is_template(it));
     (is_template || !sources.are_plain())
         && matches!(located.field.default, FieldDefault::SameAs(_))
-        && located.members().try_fold(subject.tree, |node, member| member.of(node)).is_none()
+        && subject.tree.at(located.members()).is_none()
 }
 
 /// Gives the value as its number before any gear. A template's value becomes one for each of its fighters, unless

@@ -133,7 +133,7 @@ impl Matchups {
         for entry in Arc::make_mut(&mut self.entries) {
             Arc::make_mut(&mut entry.options).0.shift_remove("fights");
             if let Item::Table(table) = &mut entry.tree.item {
-                Arc::make_mut(table).remove("fights");
+                Arc::make_mut(table).shift_remove("fights");
             }
         }
         self.pair(entrants).expect("the entries pick what they picked before");

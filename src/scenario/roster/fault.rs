@@ -66,7 +66,7 @@ pub(super) fn add(node: &mut Node, more: &Value) {
         Value::Object(more) => {
             let mut table = node.as_table().cloned().unwrap_or_default();
             for (key, value) in more.iter().filter(|(_, it)| ![json!([]), json!({})].contains(it)) {
-                let inner = table.get_or_insert_with(key, Node::empty_table);
+                let inner = table.entry(key.clone()).or_insert_with(Node::empty_table);
                 if key == "name" && node.get("file").is_some() {
                     *inner = Node::empty_table();
                 }

@@ -96,7 +96,7 @@ pub(super) fn add_fighters(
             rows.extend(roster.rows.iter().map(|(name, row)| (name.clone(), row.clone())));
         }
         // The scenario's own fighters come first, but a table that overrides a row moves nothing.
-        let own = own.iter().filter(|(name, _)| !rows.contains_key(&composed(name)));
+        let own = own.iter().filter(|(name, _)| !rows.contains_key(&*composed(name)));
         let mut all: Table = own.map(|(name, table)| (name.clone(), table.clone())).collect();
         all.append(&mut rows);
         let all = Node { item: Item::Table(all.into()), ..written.clone() };

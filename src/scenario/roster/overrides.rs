@@ -72,7 +72,7 @@ pub(super) fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> N
         }
         _ => {
             fighter = fighter.over(defaults);
-            table_mut(&mut fighter).remove("extends");
+            table_mut(&mut fighter).shift_remove("extends");
         }
     }
     fighter
@@ -80,7 +80,7 @@ pub(super) fn with_defaults(mut fighter: Node, name: &str, defaults: &Node) -> N
 
 /// Lists the rows that extend a fighter from outside their roster. A parent within it hands the defaults down.
 pub(super) fn awaiting_defaults(rows: &Table) -> impl Iterator<Item = &String> {
-    let is_here = |name: &str| rows.contains_key(&composed(name));
+    let is_here = |name: &str| rows.contains_key(&*composed(name));
     let waits = move |row: &Node| parent(row).is_some_and(|name| !is_here(name));
     rows.iter().filter(move |(_, row)| waits(row)).map(|(name, _)| name)
 }

@@ -68,7 +68,7 @@ impl Document {
     }
 }
 
-/// Files and fighters that extend each other share this error, and the next.
+/// Files and fighters can both extend others, so they share this error and [`cycle`].
 pub(crate) fn chain_too_long(extends: &Span) -> ScenarioError {
     extends.error(format!("this chain of `extends` is longer than the limit of {MAX_DEPTH}"))
 }

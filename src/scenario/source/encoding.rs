@@ -40,8 +40,8 @@ pub(crate) fn decode(bytes: &[u8], stated: Option<&'static Encoding>) -> Result<
     Ok(Decoded { text: normalised(text.into_owned()), format, guessed_at })
 }
 
-/// Files that earlier releases read need both arms of this. `chardetng` does not know UTF-16 without a mark, which shows
-/// by its first character. And a roster that was saved anew as UTF-8 may still have its old `encoding`.
+/// Recognises UTF-8 and UTF-16. `chardetng` does not know UTF-16 without a mark, which shows by its first character.
+/// Valid UTF-8 beats the `stated` encoding, since a roster that was saved anew may still have its old `encoding` key.
 fn unicode(bytes: &[u8], stated: Option<&'static Encoding>) -> Option<&'static Encoding> {
     Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| match bytes {
         [1..=0x7f, 0, ..] => Some(UTF_16LE),

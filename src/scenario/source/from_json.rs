@@ -62,13 +62,15 @@ fn value(cursor: &mut Cursor<'_>, depth: usize, allows_null: bool) -> Result<Nod
         Item::Text(text.into())
     } else {
         let word = cursor.take_while(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
-        let flag = word.parse().map(Item::Flag).ok();
-        let item = flag.or_else(|| {
-            word.parse().map(Item::Integer).or_else(|_| word.parse().map(Item::Float)).ok()
-        });
-        item.or_else(|| allows_null.then(|| Item::Text("".into()))).ok_or_else(|| {
-            cursor.since(start).error("a scenario has no use for `null`").help("leave the key out")
-        })?
+        match Item::number(word) {
+            Some(number) => number,
+            None if word != "null" => Item::Flag(word == "true"),
+            None if allows_null => Item::Text("".into()),
+            None => {
+                let error = cursor.since(start).error("a scenario has no use for `null`");
+                return Err(error.help("leave the key out"));
+            }
+        }
     };
     Ok(Node::new(item, cursor.since(start)))
 }

@@ -43,7 +43,7 @@ impl Member {
         let gap = || Node::unwritten(Item::Flag(false));
         match (self, &mut container.item) {
             (Self::Key(key), Item::Table(table)) => {
-                Arc::make_mut(table).get_or_insert_with(key, gap)
+                Arc::make_mut(table).entry(key.clone()).or_insert_with(gap)
             }
             (&Self::Index(index), Item::List(items)) => {
                 let items = Arc::make_mut(items);
@@ -52,6 +52,13 @@ impl Member {
             }
             _ => unreachable!("the container is of the kind that its member needs"),
         }
+    }
+}
+
+impl Node {
+    /// Follows keys and indices down to a value.
+    pub fn at<'a>(&self, members: impl IntoIterator<Item = &'a Member>) -> Option<&Node> {
+        members.into_iter().try_fold(self, |node, member| member.of(node))
     }
 }
 

@@ -170,8 +170,16 @@ impl Sheet {
         &self.cells[start..self.cells.partition_point(|cell| cell.row <= row)]
     }
 
+    pub fn cell(&self, row: u32, column: u32) -> Option<&SheetCell> {
+        in_column(self.row(row), column)
+    }
+
     pub fn text_of(&self, cell: &SheetCell) -> &str {
         &self.text[cell.range()]
+    }
+
+    pub fn text_at(&self, row: u32, column: u32) -> &str {
+        self.cell(row, column).map_or("", |cell| self.text_of(cell))
     }
 
     /// Finds the cell that holds this byte of the text.
@@ -200,7 +208,7 @@ impl Sheet {
     /// Gives an address such as ``bestiary.csv, row 3, column B (`HP`)``.
     pub fn address(&self, row: u32, column: u32) -> String {
         let header = self.header.filter(|&header| header < row);
-        let heading = header.and_then(|header| in_column(self.row(header), column));
+        let heading = header.and_then(|header| self.cell(header, column));
         let heading = heading.map(|cell| format!(" ({})", quoted(self.text_of(cell))));
         let row = self.row_name(row, column);
         let column = self.json.is_none().then(|| format!(", column {}", letters(column)));

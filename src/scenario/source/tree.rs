@@ -1,14 +1,16 @@
 //! What was written, as one tree with spans, whatever the format. Clones share their parts.
 
 use std::fmt::Display;
-use std::ops::{Deref, DerefMut};
 use std::slice;
 use std::sync::Arc;
 
-use indexmap::{IndexMap, map};
+use indexmap::IndexMap;
 
 use super::{MAX_DEPTH, Result, ScenarioError, Span, wording};
 use crate::engine::contract::Value;
+
+/// A map in written order.
+pub(crate) type Table = IndexMap<String, Node>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -27,6 +29,12 @@ pub(crate) enum Item {
     Text(Arc<str>),
     List(Arc<Vec<Node>>),
     Table(Arc<Table>),
+}
+
+impl Item {
+    pub fn number(digits: &str) -> Option<Self> {
+        digits.parse().map(Self::Integer).or_else(|_| digits.parse().map(Self::Float)).ok()
+    }
 }
 
 impl Node {
@@ -155,59 +163,4 @@ impl From<&Value> for Node {
 
 pub(crate) fn too_deep(span: &Span) -> ScenarioError {
     span.error(format!("values are nested deeper than the limit of {MAX_DEPTH}"))
-}
-
-/// A map in written order.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Table(IndexMap<String, Node>);
-
-impl Table {
-    pub fn contains_key(&self, key: &str) -> bool {
-        self.0.contains_key(key)
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Node> {
-        self.0.get(key)
-    }
-
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
-        self.0.get_mut(key)
-    }
-
-    pub fn get_or_insert_with(&mut self, key: &str, node: impl FnOnce() -> Node) -> &mut Node {
-        self.0.entry(key.into()).or_insert_with(node)
-    }
-
-    pub fn remove(&mut self, key: &str) {
-        self.0.shift_remove(key);
-    }
-}
-
-impl Deref for Table {
-    type Target = IndexMap<String, Node>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl DerefMut for Table {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
-    }
-}
-
-impl<'a> IntoIterator for &'a Table {
-    type Item = (&'a String, &'a Node);
-    type IntoIter = map::Iter<'a, String, Node>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.iter()
-    }
-}
-
-impl FromIterator<(String, Node)> for Table {
-    fn from_iter<I: IntoIterator<Item = (String, Node)>>(members: I) -> Self {
-        Self(members.into_iter().collect())
-    }
 }

@@ -45,7 +45,7 @@ impl Located<'_> {
         join_members(&model.path_to(self.owner), self.members())
     }
 
-    /// Tells whether it is a setting, at the top or in an entry. Those may be written as `"10M"`.
+    /// Tells whether it may be written as `"10M"`. A setting may, at the top or in a `[[matchups]]` entry.
     pub fn is_count(&self) -> bool {
         match self.owner {
             Owner::Matchup(_) => OWN_SETTINGS.contains(&self.field.name.as_str()),

@@ -1,10 +1,12 @@
 //! Putting new values into the scenario's own file, and listing those that belong to other files.
 
 pub(crate) mod edits;
+mod roster_cells;
 mod roster_copy;
 mod splice;
 
 pub(crate) use edits::Edit;
+pub(in crate::scenario) use roster_cells::row_of;
 pub(crate) use roster_copy::{CsvStyle, RosterCopy};
 
 use std::collections::HashSet;
@@ -20,7 +22,6 @@ use crate::scenario::source::encoding::saved_alike;
 use crate::scenario::source::{
     Member, Node, Result, ScenarioError, SourceKind, Span, document, from_toml,
 };
-pub(in crate::scenario) use roster_copy::row_of;
 use splice::Splice;
 
 pub(crate) struct Rewrite {

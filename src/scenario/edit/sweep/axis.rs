@@ -28,7 +28,8 @@ pub(super) struct SweptPath {
     pub is_tag: bool,
     /// The unit decides what `"25%"` means. Only a field of numbers has one.
     unit: Option<Unit>,
-    is_setting: bool,
+    /// A count may be written as `"10M"`.
+    is_count: bool,
     holds_text: bool,
 }
 
@@ -136,12 +137,12 @@ impl SweptPath {
                 None => Ok(unit(&matches[0]).unwrap_or(Unit::Plain)),
             }
         };
-        let is_setting = matches[0].is_count();
+        let is_count = matches[0].is_count();
         let mut swept = Self {
-            series: Series::read(node, other_keys, is_setting, range_unit)?,
+            series: Series::read(node, other_keys, is_count, range_unit)?,
             is_tag: matches.iter().any(Located::is_tag),
             unit: unit(&matches[0]),
-            is_setting,
+            is_count,
             holds_text: false,
             name: format!("{}{}", path.text, if replaces { "" } else { operation.sign() }),
             operation,
@@ -154,7 +155,7 @@ impl SweptPath {
 
     pub fn level(&self, index: usize) -> SweepValue {
         let node = self.series.node(index);
-        let node = if self.is_setting { numbers::counted(&node) } else { node };
+        let node = if self.is_count { numbers::counted(&node) } else { node };
         match SweepValue::of(&node, self.unit) {
             SweepValue::Whole(whole) if self.holds_text => SweepValue::AmongText(whole as f64),
             SweepValue::Number(number) if self.holds_text => SweepValue::AmongText(number),
@@ -167,7 +168,7 @@ impl SweptPath {
 pub(super) fn swept_key(key: &str, node: &Node) -> Result<(ValuePath, Operation)> {
     let split = |it: &Operation| Some((key.strip_suffix(it.sign())?.trim_end(), *it));
     let (path, operation) =
-        Operation::ALL[1..].iter().find_map(split).unwrap_or((key, Operation::Replace));
+        Operation::ADJUSTMENTS.iter().find_map(split).unwrap_or((key, Operation::Replace));
     Ok((quoted_path(path, node)?, operation))
 }
 

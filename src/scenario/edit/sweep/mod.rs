@@ -14,7 +14,9 @@ use super::locate::{Located, locate};
 use super::{ValuePath, draft};
 use crate::scenario::model::{MAX_MATCHUPS, Model, Owner};
 use crate::scenario::roster::variants::VARIANT;
-use crate::scenario::source::{Member, Node, Result, ScenarioError, Span, printable, quoted, wording};
+use crate::scenario::source::{
+    Member, Node, Result, ScenarioError, Span, printable, quoted, wording,
+};
 use axis::{SweepAxis, SweptPath, swept_key};
 use variants::Variants;
 

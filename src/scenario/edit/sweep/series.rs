@@ -39,7 +39,7 @@ impl Series {
     pub fn read(
         node: &Node,
         other_keys: &[&str],
-        is_setting: bool,
+        is_count: bool,
         range_unit: impl FnOnce() -> Result<Unit>,
     ) -> Result<Self> {
         if node.as_list().is_some() {
@@ -59,7 +59,7 @@ impl Series {
             }
             (None, [Some(from), Some(to), Some(step)]) => {
                 let counted =
-                    |part: &Node| if is_setting { numbers::counted(part) } else { part.clone() };
+                    |part: &Node| if is_count { numbers::counted(part) } else { part.clone() };
                 Self::range([from, to, step].map(counted), range_unit()?, &node.span)
             }
             (None, _) => {

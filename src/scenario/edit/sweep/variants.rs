@@ -73,10 +73,9 @@ fn change(path: ValuePath, value: &Node) -> Change {
     let adjustment = |operation: &Operation| {
         Some((*operation, value.as_text()?.strip_prefix(operation.sign())?.trim()))
     };
-    let Some((operation, amount)) = Operation::ALL[1..].iter().find_map(adjustment) else {
+    let Some((operation, amount)) = Operation::ADJUSTMENTS.iter().find_map(adjustment) else {
         return Change { path, operation: Operation::Replace, operand: value.clone() };
     };
-    let item = amount.parse().map(Item::Integer).or_else(|_| amount.parse().map(Item::Float));
-    let item = item.unwrap_or_else(|_| Item::Text(amount.into()));
+    let item = Item::number(amount).unwrap_or_else(|| Item::Text(amount.into()));
     Change { path, operation, operand: Node { item, ..value.clone() } }
 }

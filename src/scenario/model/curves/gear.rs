@@ -119,7 +119,7 @@ impl<'a, 'b> Gearing<'a, 'b> {
     ) -> Result<()> {
         let Subject { fields, key_path, fighter, .. } = self.evaluation.subject;
         if let Item::Table(table) = &mut tree.item {
-            Arc::make_mut(table).remove(&field.name);
+            Arc::make_mut(table).shift_remove(&field.name);
         }
         let values = validate::values(tree, fields, key_path)?;
         let derived = fighter.map(|it| it.game.derived_values(&values, it.constants));
