@@ -115,7 +115,7 @@ impl ThreadsArg {
     }
 }
 
-/// A parser of whole numbers, in any form that a scenario allows, within inclusive bounds.
+/// Parses whole numbers, in any form that a scenario allows, within inclusive bounds.
 pub(super) fn count_within(least: u64, most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| match parse_count(text)? {
         count if (least..=most).contains(&count) => Ok(count),
@@ -123,7 +123,7 @@ pub(super) fn count_within(least: u64, most: u64) -> impl Fn(&str) -> Result<u64
     }
 }
 
-/// A parser of the names of some choices.
+/// Parses the name of one of these choices.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {

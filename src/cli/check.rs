@@ -35,7 +35,7 @@ Exit codes: 0 passed, 1 failed, 2 bad input, 3 undecided. Over several files, 2 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, override_usage = "fightlab check [OPTIONS] [SCENARIO]...")]
 #[command(mut_arg("path", |arg| arg.help("Scenario files, or folders to search").value_hint(ValueHint::AnyPath)))]
-pub(super) struct CheckCommand {
+pub(super) struct Check {
     #[command(flatten)]
     scenario: ScenarioArgs,
 
@@ -94,7 +94,7 @@ enum UndecidedAs {
 
 type Render = fn(&Outcome, &mut dyn Write) -> io::Result<()>;
 
-impl CheckCommand {
+impl Check {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let started = Instant::now();
         let context = self.play.context(session)?;

@@ -42,7 +42,7 @@ impl FrontEnd for Terminal {
     }
 }
 
-/// How many columns standard output has.
+/// Tells how many columns standard output has.
 pub(super) fn width() -> usize {
     columns(terminal_size_of(io::stdout()).map(|(width, _)| width))
 }

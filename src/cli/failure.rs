@@ -32,7 +32,7 @@ pub(super) enum CliError {
 }
 
 impl CliError {
-    /// Whether it is only that the reader, such as `head`, has seen enough.
+    /// Tells whether it is only that the reader, such as `head`, has seen enough.
     fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Stdout(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }

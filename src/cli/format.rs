@@ -36,7 +36,7 @@ enum Dialect {
 }
 
 impl FormatArgs {
-    /// That of standard output; `None` for the form that is laid out for a person.
+    /// Gives the encoding of standard output, or `None` for the table that is laid out for a person.
     pub fn encoding(&self) -> Option<Encoding> {
         self.form.encoding(self.csv())
     }

@@ -50,7 +50,7 @@ pub(super) fn publish(
     Ok(())
 }
 
-/// Does the same, but leaves the destination's folder alone.
+/// Plays a run and prints its summary, but leaves the destination's folder alone.
 pub(super) fn print_only(
     plan: Plan,
     destination: &Destination<'_>,

@@ -18,7 +18,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    /// Must come before any other thread starts, since threads inherit which signals are blocked.
+    /// This must come before any other thread starts, since threads inherit which signals are blocked.
     pub fn start() -> Self {
         #[cfg(unix)]
         block_needless_signals();

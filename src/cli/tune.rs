@@ -117,13 +117,13 @@ impl Tune {
                 }
             }
             (Some(_), _) => console::note("Nothing was written, since not all targets are met."),
-            (None, Verdict::Pass) if is_changed && !args.quiet && plan.request.is_altered => {
-                console::note(
-                    "Nothing was written. --write needs the whole scenario as it is written, without --set or a filter such as --hero.",
-                );
-            }
             (None, Verdict::Pass) if is_changed && !args.quiet => {
-                console::note("Nothing was written. To keep these values, add --write.");
+                let remedy = if plan.request.is_altered {
+                    "--write needs the whole scenario as it is written, without --set or a filter such as --hero."
+                } else {
+                    "To keep these values, add --write."
+                };
+                console::note(&format!("Nothing was written. {remedy}"));
             }
             (None, _) => {}
         }

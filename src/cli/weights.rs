@@ -26,7 +26,7 @@ const FEW_TABLES: usize = 6;
 /// step or a cap lies.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Weigh {
+pub(super) struct Weights {
     #[command(flatten)]
     scenario: ScenarioArgs,
 
@@ -58,7 +58,7 @@ pub(super) struct Weigh {
     page: HtmlArg,
 }
 
-impl Weigh {
+impl Weights {
     pub fn execute(&self, session: &Session) -> Result<(), CliError> {
         let (args, context) = (&self.scenario, self.play.context(session)?);
         let request = Request {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::draft::{Change, Draft};
+use super::draft::{Draft, UnsavedChange};
 use super::picture;
 use super::session::{Browser, Notice, Session, State};
 use crate::commands::{CommandError, Context, init};
@@ -46,7 +46,7 @@ pub(super) enum Action {
     Undo,
     Redo,
     Restore {
-        changes: Vec<Change>,
+        changes: Vec<UnsavedChange>,
     },
     Tune,
     StopTuning,
@@ -210,7 +210,7 @@ fn saveable(state: &State) -> Result<&Draft, CommandError> {
     };
     let draft = &loaded.draft;
     match draft.changes.iter().zip(draft.conflicts()).find(|(_, is_conflict)| *is_conflict) {
-        Some((Change { path, .. }, _)) => refuse(&format!(
+        Some((UnsavedChange { path, .. }, _)) => refuse(&format!(
             "{path} was edited in its file after you changed it here\nUnder \"Unsaved changes\", choose which value to keep."
         )),
         None if draft.changes.is_empty() => refuse("there is nothing to save"),

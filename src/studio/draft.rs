@@ -12,7 +12,7 @@ use crate::scenario::{Edit, Parameter, Scenario, ValuePath};
 const MOST_STEPS: usize = 200;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Change {
+pub(super) struct UnsavedChange {
     pub path: String,
     pub value: f64,
     /// The files had this number when the change was made. It is `None` where they left the value to follow others.
@@ -23,11 +23,11 @@ pub(super) struct Draft {
     pub saved: Scenario,
     /// This is what `run --set` makes of the saved scenario and the changes.
     pub shown: Scenario,
-    pub changes: Vec<Change>,
+    pub changes: Vec<UnsavedChange>,
     /// These are the same changes, with their values as the saved scenario has them.
     pub edits: Vec<Edit>,
-    pub undo: Vec<Vec<Change>>,
-    pub redo: Vec<Vec<Change>>,
+    pub undo: Vec<Vec<UnsavedChange>>,
+    pub redo: Vec<Vec<UnsavedChange>>,
     /// The last step of the history came from the drag with this number.
     drag: Option<u64>,
 }
@@ -44,14 +44,14 @@ impl Draft {
         values: Vec<(String, Option<f64>)>,
         drag: Option<u64>,
     ) -> Result<(), CommandError> {
-        let by_path = |change: &Change| (change.path.clone(), change.clone());
+        let by_path = |change: &UnsavedChange| (change.path.clone(), change.clone());
         let mut changes: IndexMap<_, _> = self.changes.iter().map(by_path).collect();
         for (path, value) in values {
             match value {
                 None => drop(changes.shift_remove(&path)),
                 Some(value) => {
                     let over = self.written(&parameter(&self.saved, &path)?);
-                    changes.insert(path.clone(), Change { path, value, over });
+                    changes.insert(path.clone(), UnsavedChange { path, value, over });
                 }
             }
         }
@@ -65,7 +65,7 @@ impl Draft {
     }
 
     /// Takes changes from an earlier studio, as one step. Gives the paths of those that no longer fit.
-    pub fn restore(&mut self, changes: &[Change]) -> Vec<String> {
+    pub fn restore(&mut self, changes: &[UnsavedChange]) -> Vec<String> {
         self.remember(self.changes.clone());
         self.apply_what_fits(changes)
     }
@@ -102,14 +102,14 @@ impl Draft {
         parameter.is_own(&self.saved.model).then_some(parameter.value)
     }
 
-    fn remember(&mut self, changes: Vec<Change>) {
+    fn remember(&mut self, changes: Vec<UnsavedChange>) {
         (self.redo, self.drag) = (Vec::new(), None);
         self.undo.drain(..self.undo.len().saturating_sub(MOST_STEPS - 1));
         self.undo.push(changes);
     }
 
     /// Keeps only the changes that make a difference. After an error the draft is as it was.
-    fn apply(&mut self, changes: &[Change]) -> Result<(), CommandError> {
+    fn apply(&mut self, changes: &[UnsavedChange]) -> Result<(), CommandError> {
         let parameters = changes.iter().map(|change| parameter(&self.saved, &change.path));
         let parameters = parameters.collect::<Result<Vec<_>, _>>()?;
         let values = parameters.iter().zip(changes.iter().map(|change| change.value));
@@ -123,7 +123,7 @@ impl Draft {
         Ok(())
     }
 
-    fn apply_what_fits(&mut self, changes: &[Change]) -> Vec<String> {
+    fn apply_what_fits(&mut self, changes: &[UnsavedChange]) -> Vec<String> {
         let mut misfits = Vec::new();
         if self.apply(changes).is_err() {
             (self.shown, self.changes, self.edits) = (self.saved.clone(), Vec::new(), Vec::new());
@@ -133,7 +133,7 @@ impl Draft {
     }
 
     /// Halves the changes, since one at a time would be slow for the thousands that tuning can make.
-    fn add_what_fits(&mut self, changes: &[Change], misfits: &mut Vec<String>) {
+    fn add_what_fits(&mut self, changes: &[UnsavedChange], misfits: &mut Vec<String>) {
         match changes {
             _ if self.apply(&[&self.changes, changes].concat()).is_ok() => {}
             [] => {}

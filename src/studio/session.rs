@@ -46,7 +46,7 @@ pub(super) struct State {
     pub moved: IndexSet<String>,
     pub notice: Option<Notice>,
     pub picture: Option<Picture>,
-    /// This kept the shown scenario from being played.
+    /// This error kept the shown scenario from being played.
     pub play_error: Option<String>,
     pub drawing: Option<Job>,
     pub tuning: Option<Job>,

@@ -78,35 +78,39 @@ impl Sliders {
     /// Lists those whose names have all the words. Without any, it lists those that were `moved` and those of `[tune]`.
     pub fn list(&self, words: &str, moved: &IndexSet<String>, draft: &Draft) -> SliderList {
         let words = Vec::from_iter(words.split_whitespace().map(str::to_lowercase));
-        let (mut names, more): (Vec<&String>, _);
-        if words.is_empty() {
-            let is_listed =
-                |&(at, name): &(usize, &String)| at < MOST_LISTED || moved.contains(name);
-            let tunable = Vec::from_iter(self.tunable.keys().enumerate().filter(is_listed));
-            more = self.tunable.len() - tunable.len();
-            let was_found =
-                |name: &&String| !self.tunable.contains_key(*name) && !self.examples.contains(name);
-            names = moved.iter().filter(was_found).collect();
-            names.extend(tunable.into_iter().map(|(_, name)| name).chain(&self.examples));
-        } else {
-            let all = self.names.get_or_init(|| {
-                let paths = draft.saved.all_parameters().map(|parameter| parameter.path);
-                self.tunable.keys().cloned().chain(paths).collect()
-            });
-            let matches = all.iter().filter(|name| {
-                let name = name.to_lowercase();
-                words.iter().all(|word| name.contains(word))
-            });
-            names = matches.collect();
-            // Whoever types `str` means that stat rather than `str_divisor`.
-            let is_a_word = |part: &str| words.iter().any(|word| word.eq_ignore_ascii_case(part));
-            names.sort_by_cached_key(|name| {
-                Reverse(name.split('.').filter(|it| is_a_word(it)).count())
-            });
-            more = names.drain(names.len().min(MOST_LISTED)..).count();
-        }
+        let (names, more) =
+            if words.is_empty() { self.usual(moved) } else { self.search(&words, &draft.saved) };
         let sliders = names.into_iter().filter_map(|name| self.slider(name, draft).ok());
         SliderList { sliders: sliders.collect(), more }
+    }
+
+    /// Gives the names to list without a search, and how many are left out.
+    fn usual<'a>(&'a self, moved: &'a IndexSet<String>) -> (Vec<&'a String>, usize) {
+        let is_listed = |&(at, name): &(usize, &String)| at < MOST_LISTED || moved.contains(name);
+        let tunable = Vec::from_iter(self.tunable.keys().enumerate().filter(is_listed));
+        let more = self.tunable.len() - tunable.len();
+        let was_found =
+            |name: &&String| !self.tunable.contains_key(*name) && !self.examples.contains(name);
+        let tunable = tunable.into_iter().map(|(_, name)| name);
+        (moved.iter().filter(was_found).chain(tunable).chain(&self.examples).collect(), more)
+    }
+
+    /// Gives the best names that have all these lower-case words, and how many are left out.
+    fn search(&self, words: &[String], saved: &Scenario) -> (Vec<&String>, usize) {
+        let all = self.names.get_or_init(|| {
+            let paths = saved.all_parameters().map(|parameter| parameter.path);
+            self.tunable.keys().cloned().chain(paths).collect()
+        });
+        let mut names = Vec::from_iter(all.iter().filter(|name| {
+            let name = name.to_lowercase();
+            words.iter().all(|word| name.contains(word))
+        }));
+        // Whoever types `str` means that stat rather than `str_divisor`.
+        let is_a_word = |part: &&str| words.iter().any(|word| word.eq_ignore_ascii_case(part));
+        names.sort_by_cached_key(|name| Reverse(name.split('.').filter(is_a_word).count()));
+        let more = names.len().saturating_sub(MOST_LISTED);
+        names.truncate(MOST_LISTED);
+        (names, more)
     }
 
     fn slider(&self, name: &str, draft: &Draft) -> Result<Slider, CommandError> {

@@ -25,7 +25,7 @@ async function review() {
   part("#review", HTMLDialogElement).showModal();
 }
 
-part("#save").onclick = () => inLine(review);
+part("#save").onclick = () => enqueue(review);
 
 for (const [kind, name] of Object.entries({ csv: "summary.csv", xlsx: "results.xlsx" })) {
   const button = part(`#${kind}`);
@@ -33,7 +33,7 @@ for (const [kind, name] of Object.entries({ csv: "summary.csv", xlsx: "results.x
     if (button.ariaBusy) return;
     button.ariaBusy = "true";
     try {
-      await lastInLine;
+      await lastTask;
       const href = URL.createObjectURL(await post("ask", { for: kind }));
       Object.assign(document.createElement("a"), { href, download: name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);

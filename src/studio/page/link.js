@@ -44,14 +44,14 @@ async function post(route, body, signal) {
   return answer;
 }
 
-let lastInLine = Promise.resolve();
+let lastTask = Promise.resolve();
 
 /**
  * Does one task at a time, so that the server hears of changes in the order in which they were made.
  * @param {() => Promise<unknown>} task
  */
-function inLine(task) {
-  lastInLine = lastInLine.then(task).then(() => {}, showFailure);
+function enqueue(task) {
+  lastTask = lastTask.then(task).then(() => {}, showFailure);
 }
 
 /** @param {unknown} error */

@@ -57,9 +57,9 @@ class SliderRow {
 
   /** @param {number} value */
   move(value) {
-    const isInLine = this.unsent !== null;
+    const isQueued = this.unsent !== null;
     this.unsent = { value, drag: this.drag };
-    if (!isInLine) inLine(() => this.send());
+    if (!isQueued) enqueue(() => this.send());
   }
 
   async send() {
@@ -106,7 +106,7 @@ class SliderRow {
 function listSliders() {
   if (isListDue) return;
   isListDue = true;
-  inLine(async () => {
+  enqueue(async () => {
     isListDue = false;
     const words = part("#search", HTMLInputElement).value.trim();
     /** @type {{ sliders: SliderData[], more: number } | null} */

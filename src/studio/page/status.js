@@ -20,7 +20,7 @@ function drawnRevision() {
 
 /** @param {object} action */
 function act(action) {
-  inLine(() => post("act", action));
+  enqueue(() => post("act", action));
 }
 
 async function follow() {
