@@ -1,7 +1,7 @@
 //! Tables for the terminal, which give up their least needed columns before they wrap a name.
 
 use comfy_table::{
-    CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, TableStyle,
+    CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, TableStyle, Width,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -34,9 +34,18 @@ impl Column {
         Self { spare_rank: Some(rank), ..self }
     }
 
+    fn lines(&self) -> impl Iterator<Item = &str> {
+        self.heading.lines().chain(self.cells.iter().map(String::as_str))
+    }
+
     fn width(&self) -> usize {
-        let lines = self.heading.lines().chain(self.cells.iter().map(String::as_str));
-        lines.map(str::width).max().unwrap_or(0)
+        self.lines().map(str::width).max().unwrap_or(0)
+    }
+
+    /// A narrower column would break a word or a figure.
+    fn least_width(&self) -> usize {
+        let parts = self.lines().flat_map(|line| line.split(|it| it == ' ' && self.is_text));
+        parts.map(str::width).max().unwrap_or(0)
     }
 }
 
@@ -44,12 +53,18 @@ impl Column {
 pub(crate) fn grid(mut columns: Vec<Column>, width: usize) -> String {
     columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
     let gap = usize::from(GAP);
-    while columns.iter().map(|column| column.width() + gap).sum::<usize>() > width + gap {
+    let fit = |widths: &[usize]| widths.iter().map(|it| it + gap).sum::<usize>() <= width + gap;
+    let mut widths = Vec::from_iter(columns.iter().map(Column::width));
+    while !fit(&widths) {
         let ranked =
             columns.iter().zip(0..).filter_map(|(column, at)| Some((column.spare_rank?, at)));
         let Some((_, least_needed)) = ranked.max() else { break };
         columns.remove(least_needed);
+        widths.remove(least_needed);
     }
+    // Left alone, columns that wrap share the room evenly, which breaks a long path beside a note that could give way.
+    let keeps_words =
+        !fit(&widths) && fit(&Vec::from_iter(columns.iter().map(Column::least_width)));
 
     let mut table = Table::new();
     table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
@@ -64,12 +79,33 @@ pub(crate) fn grid(mut columns: Vec<Column>, width: usize) -> String {
         table.add_row(columns.iter().map(|column| &column.cells[row]));
     }
     for (index, (laid_out, column)) in table.column_iter_mut().zip(&columns).enumerate() {
-        laid_out.set_padding((if index == 0 { 0 } else { GAP }, 0));
+        let padding = if index == 0 { 0 } else { GAP };
+        laid_out.set_padding((padding, 0));
         if !column.is_text {
             laid_out
                 .set_constraint(ColumnConstraint::ContentWidth)
                 .set_cell_alignment(CellAlignment::Right);
+        } else if keeps_words && let Ok(least) = u16::try_from(column.least_width()) {
+            let least = Width::Fixed(least.saturating_add(padding));
+            laid_out.set_constraint(ColumnConstraint::LowerBoundary(least));
         }
     }
     table.trim_fmt() + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_wraps_before_a_path_is_broken() {
+        let columns = vec![
+            Column::text("", ["equipment.consecutive_damage"]),
+            Column::figures("", ["+0.50".to_owned()]),
+            Column::text("", ["next step at 401, then at 415"]),
+        ];
+        // The path, the figure and the gaps take 37 columns, which leaves 17 for the note.
+        let first = "equipment.consecutive_damage  +0.50  next step at 401,";
+        assert_eq!(grid(columns, 54), format!("{first}\n{:37}then at 415\n", ""));
+    }
 }
