@@ -50,6 +50,15 @@ fn a_search_that_is_out_of_time_says_so_and_writes_nothing() {
 }
 
 #[test]
+fn the_page_of_a_search_that_is_out_of_time_does_not_call_the_targets_impossible() {
+    let project = slow_duel("{ min = 0.9, max = 0.9001 }");
+    let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --time 1ms --html t.html";
+    assert_eq!(finish(&mut project.command(tune)).code, Some(3));
+    let page = project.read("t.html");
+    assert!(page.contains("The time ran out") && !page.contains("cannot be met"));
+}
+
+#[test]
 fn a_search_that_is_cut_short_says_so_even_if_the_targets_are_met() {
     let project = slow_duel("{ min = 0.1 }");
     let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --time 1ms";

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::text::{binding_lines, change, conflict_lines, number_of, success};
+use super::text::{binding_lines, change, conclusion, conflict_lines, number_of};
 use crate::commands::tune::{JudgedCheck, Outcome, TunedValue, TunedVariable};
 use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::chart::target::{TargetView, count_note};
@@ -63,10 +63,9 @@ fn worst_first(outcome: &Outcome) -> Vec<Vec<usize>> {
 }
 
 fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Finding> {
-    let claim = match outcome.verdict {
-        Verdict::Pass => success(outcome),
-        Verdict::Fail => "The targets cannot be met within these bounds",
-        Verdict::Undecided => "Some targets are too close to call",
+    let tone = match outcome.verdict {
+        Verdict::Fail if outcome.stop.is_some() => Tone::Doubtful,
+        verdict => tone(verdict),
     };
     let failed =
         outcome.before.iter().filter(|judged| judged.verdict == Verdict::Fail).count() as u64;
@@ -74,7 +73,7 @@ fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Findi
         @if outcome.verdict == Verdict::Pass { "It takes a change to " } @else { "The closest it came changes " }
         (changes) ". Before, " (counted(failed, "check")) " clearly failed."
     };
-    let mut findings = vec![Finding { tone: tone(outcome.verdict), claim: claim.into(), evidence }];
+    let mut findings = vec![Finding { tone, claim: conclusion(outcome).into(), evidence }];
     let line = |index: usize| {
         let check = &outcome.after[index];
         let (view, evidence) = (view_of(check), check.evidence.as_ref());

@@ -33,20 +33,14 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
         blocks.push(list(heading, binding_lines(outcome), width));
     }
     let test = format!("by the test of `check` on fresh fights (seed {})", outcome.fresh_seed);
-    let conclusion = match outcome.verdict {
-        Verdict::Pass => &format!("{}, {test}.{}", success(outcome), unjudged(outcome.left_out)),
-        _ if outcome.stop == Some(Stop::Time) => {
-            "The time ran out before the targets were shown to be met. Allow more with --time."
-        }
-        _ if outcome.stop.is_some() => {
-            "The search was stopped before the targets were shown to be met."
-        }
-        Verdict::Fail => {
-            "The targets cannot be met within these bounds, as far as the search can tell."
-        }
-        Verdict::Undecided => &format!("Some targets are too close to call, {test}."),
+    let ending = match (outcome.verdict, outcome.stop) {
+        (Verdict::Pass, _) => &format!(", {test}.{}", unjudged(outcome.left_out)),
+        (_, Some(Stop::Time)) => ". Allow more with --time.",
+        (_, Some(Stop::Request)) => ".",
+        (Verdict::Fail, None) => ", as far as the search can tell.",
+        (Verdict::Undecided, None) => &format!(", {test}."),
     };
-    blocks.push(wrap(conclusion, width, 0) + "\n");
+    blocks.push(wrap(&format!("{}{ending}", conclusion(outcome)), width, 0) + "\n");
     if outcome.verdict == Verdict::Pass && outcome.stop.is_some() {
         let note = "The search was cut short. A whole one may find a smaller or rounder change.";
         blocks.push(wrap(note, width, 0) + "\n");
@@ -55,10 +49,14 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
     blocks.join("\n")
 }
 
-pub(super) fn success(outcome: &Outcome) -> &'static str {
-    match outcome.left_out {
-        0 => "All targets are met",
-        _ => "The targets that the filters keep are met",
+pub(super) fn conclusion(outcome: &Outcome) -> &'static str {
+    match (outcome.verdict, outcome.stop) {
+        (Verdict::Pass, _) if outcome.left_out == 0 => "All targets are met",
+        (Verdict::Pass, _) => "The targets that the filters keep are met",
+        (_, Some(Stop::Time)) => "The time ran out before the targets were shown to be met",
+        (_, Some(Stop::Request)) => "The search was stopped before the targets were shown to be met",
+        (Verdict::Fail, None) => "The targets cannot be met within these bounds",
+        (Verdict::Undecided, None) => "Some targets are too close to call",
     }
 }
 
