@@ -93,7 +93,7 @@ fn fitted(message: &str) -> String {
         let text = line.trim_start();
         // A command that is broken over lines cannot be pasted.
         let width = if text.starts_with("fightlab ") { usize::MAX } else { width };
-        wrap(&printable(line), width, (line.len() - text.len()).max(2))
+        wrap(&printable(line), width, (line.len() - text.len()).max(2)).into_owned()
     };
     message.lines().map(fit).collect::<Vec<_>>().join("\n")
 }

@@ -14,7 +14,6 @@ use super::recognise::{Contents, FileKind};
 use super::sync::sync_if_supported;
 use crate::commands::{CommandError, Context};
 use crate::report::run::ResultFile;
-use crate::report::text::printable;
 
 const STAGE_PREFIX: &str = ".fightlab-stage-";
 
@@ -26,10 +25,6 @@ const WORTH_SYNCING: Duration = Duration::from_secs(1);
 
 /// Finished results wait this long for somebody to close a file that is in their way.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
-
-pub(super) fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy()).into()
-}
 
 fn cannot_write(path: &Path, error: io::Error) -> CommandError {
     let remedy = match error.kind() {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::report::text::printable;
+use crate::report::text::printable_path;
 
 /// A virus scanner or an indexer lets go within this time. Excel does not.
 const BRIEFLY: Duration = Duration::from_secs(2);
@@ -55,10 +55,10 @@ pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Says in one line why a file could not be written.
 pub(super) fn write_problem(path: &Path, error: &io::Error) -> String {
-    let path = path.to_string_lossy();
+    let path = printable_path(path);
     if is_in_use(error) {
-        format!("{} is open in another program", printable(&path))
+        format!("{path} is open in another program")
     } else {
-        format!("cannot write to {}: {error}", printable(&path))
+        format!("cannot write to {path}: {error}")
     }
 }

@@ -14,7 +14,7 @@ use crate::commands::CommandError;
 use crate::report::page::is_report;
 use crate::report::review::COMPARISON_HEADING;
 use crate::report::run::{ResultFile, WORKBOOK_SIGNATURE};
-use crate::report::text::printable;
+use crate::report::text::{printable, printable_path};
 use crate::report::tune::is_tuned_csv;
 
 /// This is enough for any header row.
@@ -117,7 +117,7 @@ impl FileKind {
         };
         CommandError::Message(format!(
             "{} is not a {noun} that fightlab wrote, so it will not be replaced\nMove it, or {remedy}.",
-            printable(&path.to_string_lossy())
+            printable_path(path)
         ))
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::number::brief;
 use super::table::terminal::{Column, grid};
 use super::table::{Cell, Encoding, Table, TableWriter, key_cells};
-use super::text::{printable, wrap};
+use super::text::paragraph;
 use crate::commands::MatchupNames;
 use crate::commands::explain::ExplanationSink;
 use crate::engine::contract::{ExplanationSection, ExplanationStep, Unit};
@@ -28,9 +28,9 @@ impl<W> ExplanationText<W> {
 impl<W: Write> ExplanationSink for ExplanationText<W> {
     fn matchup(&mut self, names: &MatchupNames, sections: &[ExplanationSection]) -> io::Result<()> {
         let (gap, width) = (std::mem::replace(&mut self.gap, "\n\n"), self.width);
-        writeln!(self.out, "{gap}{}", wrap(&printable(&names.title), width, 0))?;
+        write!(self.out, "{gap}{}", paragraph(&names.title, width, 0))?;
         for ExplanationSection { title, steps } in sections {
-            writeln!(self.out, "\n{}", wrap(&format!("  {}", printable(title)), width, 2))?;
+            write!(self.out, "\n{}", paragraph(&format!("  {title}"), width, 2))?;
             let working = |step: &ExplanationStep| {
                 if step.formula.is_empty() { String::new() } else { format!("= {}", step.formula) }
             };

@@ -4,6 +4,7 @@ pub(crate) mod chart;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod explain;
+mod figures;
 mod groups;
 pub(crate) mod number;
 pub(crate) mod page;

@@ -1,6 +1,6 @@
 //! The frame of every report, and the findings with which it opens.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 use serde::Serialize;
 
 use super::number::grouped;
@@ -18,6 +18,9 @@ const GENERATOR: &str = r#"<meta name="generator" content="fightlab">"#;
 
 /// A name is cut to this many characters, so that no name can swell the file.
 const LONGEST_NAME: usize = 80;
+
+/// A finding names this many examples.
+pub(crate) const MOST_NAMED: usize = 3;
 
 /// A longer table opens with this many rows.
 const UNFOLDED_ROWS: usize = 10;
@@ -205,11 +208,12 @@ pub(crate) fn findings(findings: &[Finding]) -> Markup {
 }
 
 /// Lists the first few of `count` things, a line each.
-pub(crate) fn examples(lines: &[Markup], count: u64) -> Markup {
+pub(crate) fn examples(lines: impl Iterator<Item = impl Render>, count: usize) -> Markup {
+    let lines = Vec::from_iter(lines.take(MOST_NAMED));
     html! {
         ul {
-            @for line in lines { li { (line) } }
-            @if let more @ 1.. = count - lines.len() as u64 { li { "and " (grouped(more)) " more" } }
+            @for line in &lines { li { (line) } }
+            @if let more @ 1.. = count - lines.len() { li { "and " (grouped(more as u64)) " more" } }
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What a change did, for whoever reviews it: the changed inputs, the moves that each causes, and what came or went.
 
-use super::check::figures;
+use super::figures;
 use super::number::grouped;
 use super::table::markdown::escaped;
 use super::table::text::{TextTable, cut, markdown_warnings, rows_that_fit};
-use super::text::{counted, wrap};
+use super::text::{counted, paragraph};
 use crate::commands::review::{CauseGroup, MatchupMoves, MetricMove, Review};
 use crate::scenario::{EditKind, InputEdit};
 
@@ -35,7 +35,7 @@ pub(super) fn markdown(review: &Review, most: usize) -> String {
 
 pub(super) fn text(review: &Review, most: usize, width: usize) -> String {
     let tables = tables(review, most).into_iter().map(|it| format!("\n{}", it.terminal(width)));
-    format!("{}\n{}", wrap(&summary(review), width, 2), tables.collect::<String>())
+    paragraph(&summary(review), width, 2) + &tables.collect::<String>()
 }
 
 /// Counts it all, as in `2 inputs changed. Matchups: 3 moved, 3 new, 39 did not move.`
@@ -63,15 +63,11 @@ fn tables(review: &Review, most: usize) -> Vec<TextTable> {
     review.inputs.iter().take(most).for_each(|it| inputs.push([it.path.clone(), edit(it)]));
     note_more(&mut inputs, review.inputs.len().saturating_sub(most), "more input");
 
+    let Review { groups, added, removed, .. } = review;
     let mut tables = vec![inputs];
-    tables.extend(moves(&review.groups, most));
-    tables.push(one_sided("New matchups", &["matchup", "metric", "is"], &review.added, most));
-    tables.push(one_sided(
-        "Removed matchups",
-        &["matchup", "metric", "was"],
-        &review.removed,
-        most,
-    ));
+    tables.extend(moves(groups, most));
+    tables.push(one_sided("New matchups", &["matchup", "metric", "is"], added, most));
+    tables.push(one_sided("Removed matchups", &["matchup", "metric", "was"], removed, most));
     tables.retain(|table| !table.rows.is_empty());
     tables
 }
@@ -139,8 +135,8 @@ fn group_table(group: &CauseGroup, matchups: usize, metrics: usize) -> TextTable
             table.push([
                 if index == 0 { matchup.key.to_string() } else { String::new() },
                 moved.metric.name.clone(),
-                figure(moved, moved.before),
-                figure(moved, moved.after),
+                figures::value_or_undefined(moved.before, moved.metric.scale),
+                figures::value_or_undefined(moved.after, moved.metric.scale),
                 change.unwrap_or_default(),
             ]);
         }
@@ -158,19 +154,12 @@ fn one_sided(
 ) -> TextTable {
     let mut table = TextTable::new(heading, columns, 2);
     for MatchupMoves { key, moves } in matchups.iter().take(most) {
-        let lead = &moves[0];
-        table.push([
-            key.to_string(),
-            lead.metric.name.clone(),
-            figure(lead, lead.after.or(lead.before)),
-        ]);
+        let MetricMove { metric, before, after } = &moves[0];
+        let figure = figures::value_or_undefined(after.or(*before), metric.scale);
+        table.push([key.to_string(), metric.name.clone(), figure]);
     }
     note_more(&mut table, matchups.len().saturating_sub(most), "more matchup");
     table
-}
-
-fn figure(moved: &MetricMove, value: Option<f64>) -> String {
-    value.map_or("undefined".into(), |value| figures::value(value, moved.metric.scale))
 }
 
 fn note_more(table: &mut TextTable, count: usize, noun: &str) {

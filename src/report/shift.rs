@@ -7,14 +7,17 @@ use crate::stats::paired::Difference;
 
 pub(crate) fn metric_cell(metric: &Metric, value: Option<f64>) -> Cell<'static> {
     match (value, metric.scale) {
-        (None, _) => Cell::Empty,
         (Some(value), Scale::Whole) => Cell::Whole(value as u64),
-        (Some(value), Scale::Share) => Cell::Share(value),
-        (Some(value), Scale::Real | Scale::Factor) => Cell::Real(value),
+        (value, scale) => figure_cell(scale, value),
     }
 }
 
-/// The difference, its lower bound and its upper bound.
+/// Makes the cell of a figure that need not be whole even if its metric is, such as a mean.
+pub(crate) fn figure_cell(scale: Scale, value: Option<f64>) -> Cell<'static> {
+    value.map_or(Cell::Empty, if scale == Scale::Share { Cell::Share } else { Cell::Real })
+}
+
+/// Gives the difference, its lower bound and its upper bound.
 pub(crate) fn shift_cells<'a>(shift: Option<Difference>) -> [Cell<'a>; 3] {
     let bounds = shift.and_then(|shift| shift.bounds);
     [shift.map(|shift| shift.value), bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)]
@@ -30,7 +33,7 @@ pub(crate) struct Notation {
 }
 
 impl Notation {
-    /// Fit for the widest of these intervals.
+    /// Suits the widest of these intervals.
     pub fn of(metric: &Metric, shifts: impl IntoIterator<Item = Option<Difference>>) -> Self {
         let plain = Self { is_share: metric.scale == Scale::Share, decimals: 0 };
         let margins = shifts.into_iter().filter_map(|shift| shift?.margin());
@@ -41,7 +44,7 @@ impl Notation {
         }
     }
 
-    /// The same for means, which are not whole even where their metric is. Large ones need no decimals.
+    /// Does the same for means, which are not whole even where their metric is. Large ones need no decimals.
     pub fn of_means(metric: &Metric, means: impl IntoIterator<Item = Option<Difference>>) -> Self {
         let plain = Self { is_share: metric.scale == Scale::Share, decimals: 2 };
         let margins = means.into_iter().filter_map(|mean| mean?.margin());
@@ -53,7 +56,7 @@ impl Notation {
 
     pub fn value(self, value: Option<f64>) -> String {
         let Some(value) = value else { return "none".into() };
-        // Rare is not never.
+        // Rounding must not turn "rarely" into "never".
         let distance = if self.is_share { value.min(1.0 - value) } else { value.abs() };
         let decimals = decimals_to_show(self.scaled(distance), self.decimals, 1.0);
         format!("{:.decimals$}{}", self.scaled(value), if self.is_share { "%" } else { "" })
@@ -67,7 +70,7 @@ impl Notation {
         }
     }
 
-    /// Empty for what is exact, and `?` where the fights were too few to tell.
+    /// Gives nothing for what is exact, and `?` where the fights were too few to tell.
     pub fn margin(self, shift: Option<Difference>) -> String {
         match shift.map(Difference::margin) {
             None | Some(Some(0.0)) => String::new(),

@@ -1,5 +1,8 @@
 //! Users' text and our sentences, made fit for a terminal.
 
+use std::borrow::Cow;
+use std::path::Path;
+
 use textwrap::core::Word;
 use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_width::UnicodeWidthStr;
@@ -7,8 +10,21 @@ use unicode_width::UnicodeWidthStr;
 pub(crate) use crate::commands::wording::{counted, printable};
 pub(crate) use crate::scenario::{escape_controls, is_unprintable};
 
+pub(crate) fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into()
+}
+
+/// Makes text printable, wraps it, and ends its last line.
+pub(super) fn paragraph(text: &str, width: usize, indent: usize) -> String {
+    wrap(&printable(text), width, indent).into_owned() + "\n"
+}
+
 /// Breaks one line between words, starting the lines after the first with `indent` spaces.
-pub(crate) fn wrap<'a>(line: &'a str, width: usize, indent: usize) -> String {
+pub(crate) fn wrap<'a>(line: &'a str, width: usize, indent: usize) -> Cow<'a, str> {
+    // No text takes more columns than bytes, and measuring is slow.
+    if line.len() <= width {
+        return line.into();
+    }
     let (leading, text) = line.split_at(line.len() - line.trim_start_matches(' ').len());
     // `textwrap` adds up single characters, which overstates an emoji that is made of several.
     let measured = |word: &'a str| Word { width: word.trim_end().width(), ..Word::from(word) };
@@ -21,13 +37,13 @@ pub(crate) fn wrap<'a>(line: &'a str, width: usize, indent: usize) -> String {
         }
         wrapped.extend(words.iter().flat_map(|word| [word.word, word.whitespace]));
     }
-    wrapped
+    wrapped.into()
 }
 
 /// Cuts text after `most` characters, and marks the cut.
-pub(crate) fn truncated(text: &str, most: usize, mark: &str) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}{mark}", &text[..end]),
+pub(crate) fn truncated<'a>(text: &'a str, most: usize, mark: &str) -> Cow<'a, str> {
+    match (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
+        Some((end, _)) => format!("{}{mark}", &text[..end]).into(),
         None => text.into(),
     }
 }

@@ -8,10 +8,9 @@ use serde_json::{Value, json};
 use super::error::{listed, refusal, unreadable};
 use super::file::ShardFile;
 use crate::commands::CommandError;
-use crate::files::folder::shown;
 use crate::files::recognise::{Contents, FileKind};
 use crate::report::run::ResultFile;
-use crate::report::text::printable;
+use crate::report::text::{printable, printable_path};
 
 /// How much of a value a message quotes.
 const MOST_CHARACTERS: usize = 60;
@@ -30,7 +29,7 @@ pub(super) fn find_shards(paths: &[PathBuf]) -> Result<Vec<ShardFile>, CommandEr
     files.sort_by_key(|file| file.header.shard);
     if let Some(pair) = files.windows(2).find(|pair| pair[0].header.shard == pair[1].header.shard) {
         let (name, one, other) =
-            (pair[0].header.name(), shown(&pair[0].path), shown(&pair[1].path));
+            (pair[0].header.name(), printable_path(&pair[0].path), printable_path(&pair[1].path));
         let problem = format!("shard {name} is repeated: {one} and {other}");
         return Err(refusal(problem, "Name each shard once."));
     }
@@ -72,9 +71,9 @@ fn shards_at(path: &Path) -> Result<Vec<PathBuf>, CommandError> {
         entries => entries.map_err(|error| unreadable(path, &error))?,
     };
     // A hidden folder is the stage of a task that is still running, or was killed.
-    let shown =
+    let visible =
         entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut files: Vec<_> = shown.filter_map(|entry| inside(&entry.path())).collect();
+    let mut files: Vec<_> = visible.filter_map(|entry| inside(&entry.path())).collect();
     files.sort();
     Ok(files)
 }
@@ -130,9 +129,11 @@ fn refuse_other_runs(files: &[ShardFile]) -> Result<(), CommandError> {
     } else {
         "It was played by a fightlab that rolls different dice.".into()
     };
-    let (path, name) = (shown(&other.path), other.header.name());
-    let mut problem =
-        format!("{path}, shard {name}, is of another run than {}\n{cause}", shown(&usual.path));
+    let (path, name) = (printable_path(&other.path), other.header.name());
+    let mut problem = format!(
+        "{path}, shard {name}, is of another run than {}\n{cause}",
+        printable_path(&usual.path)
+    );
     if others.len() > 1 {
         let more = listed(others[1..].iter().map(|file| file.path.as_path()));
         problem += &format!("\nAlso of another run: {more}.");

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::error::{damaged, refusal, unreadable};
 use crate::commands::CommandError;
 use crate::commands::run::shard::Shard;
-use crate::files::folder::shown;
 use crate::files::recognise::SHARD_OPENING;
 use crate::report::run::FileOptions;
+use crate::report::text::printable_path;
 
 /// The newest format that this program reads, and the one that it writes.
 const FORMAT: u64 = 1;
@@ -63,7 +63,7 @@ impl Header {
         {
             let problem = format!(
                 "{} has shard format {format}, which is newer than format {FORMAT}, which this fightlab reads",
-                shown(path)
+                printable_path(path)
             );
             let remedy = "Merge with the fightlab that played it, or a newer one.";
             return Err(refusal(problem, remedy));

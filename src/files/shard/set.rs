@@ -12,8 +12,8 @@ use super::record::{Record, dice_mark};
 use crate::commands::run::{Plan, TallySource};
 use crate::commands::{CommandError, Context};
 use crate::engine::Tally;
-use crate::files::folder::shown;
 use crate::report::run::FileOptions;
+use crate::report::text::printable_path;
 use crate::scenario::{GameWarnings, Scenario};
 
 /// The shards share this much memory for reading.
@@ -34,7 +34,8 @@ impl ShardSet {
         let files = find_shards(paths)?;
         let saved = files[0].saved()?;
         let scenario = Scenario::parse(&saved.to_string()).map_err(|error| {
-            let problem = format!("cannot load the scenario in {}\n{error}", shown(&files[0].path));
+            let problem =
+                format!("cannot load the scenario in {}\n{error}", printable_path(&files[0].path));
             refusal(problem, "Merge with the fightlab that played it.")
         })?;
         Ok(Self { files, saved, scenario })
@@ -62,7 +63,8 @@ impl ShardSet {
                 file.path.canonicalize().is_ok_and(|path| path.parent() == Some(&folder))
             };
             if let Some(file) = self.files.iter().find(is_inside) {
-                let problem = format!("the results would take the place of {}", shown(&file.path));
+                let problem =
+                    format!("the results would take the place of {}", printable_path(&file.path));
                 return Err(refusal(problem, "Choose another folder with --out."));
             }
         }
@@ -93,7 +95,7 @@ impl ShardSet {
         format!(
             "{} and the other shards do not add up to the fights of their scenario\n\
              Merge with the fightlab that played them, or run them again.",
-            shown(&self.files[0].path)
+            printable_path(&self.files[0].path)
         )
     }
 }

@@ -11,9 +11,10 @@ use super::header::{Header, ending, line};
 use super::record::piece_line;
 use crate::commands::CommandError;
 use crate::commands::run::shard::{Piece, PieceSink, Shard};
-use crate::files::folder::{OutputFolder, shown};
+use crate::files::folder::OutputFolder;
 use crate::files::sync::sync_if_supported;
 use crate::report::run::{FileOptions, ResultFile};
+use crate::report::text::printable_path;
 use crate::scenario::Scenario;
 
 pub(crate) struct ShardWriter<'a> {
@@ -51,7 +52,7 @@ impl<'a> ShardWriter<'a> {
         if let Some(other) =
             others.find(|other| other.run == header.run && other.shard != header.shard)
         {
-            let (path, name) = (shown(&folder.path), other.name());
+            let (path, name) = (printable_path(&folder.path), other.name());
             let problem =
                 format!("{path} is the folder of shard {name} of this run, which would be lost");
             let remedy = "Give each shard a folder of its own, or leave --out to its default.";

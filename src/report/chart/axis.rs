@@ -16,8 +16,10 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
-    /// Runs from `low` to `high`, with room around them if they are the same.
-    pub fn between(title: impl Into<String>, unit: DisplayUnit, low: f64, high: f64) -> Self {
+    /// Runs from one tick to another, around the finite values. If those are all the same, it leaves room around them.
+    pub fn around(title: String, unit: DisplayUnit, values: impl Iterator<Item = f64>) -> Self {
+        let finite = values.filter(|value| value.is_finite()).map(|value| (value, value));
+        let (low, high) = finite.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         let (low, high) = match low.abs().max(high.abs()) {
             size if high - low > size * 1e-9 => (low, high),
             0.0 => (0.0, 1.0),
@@ -27,21 +29,8 @@ impl Axis {
             size => (low - size / 10.0, high + size / 10.0),
         };
         let step = round_step((high - low) / STEPS);
-        Self { title: title.into(), unit, low, high, step }
-    }
-
-    /// Runs from one tick to another, around those of the values that are finite.
-    pub fn around(
-        title: impl Into<String>,
-        unit: DisplayUnit,
-        values: impl Iterator<Item = f64>,
-    ) -> Self {
-        let finite = values.filter(|value| value.is_finite()).map(|value| (value, value));
-        let (low, high) = finite.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-        let axis = Self::between(title, unit, low, high);
-        let low = (axis.low / axis.step + 1e-9).floor() * axis.step;
-        let high = (axis.high / axis.step - 1e-9).ceil() * axis.step;
-        Self { low, high, ..axis }
+        let (low, high) = ((low / step + 1e-9).floor() * step, (high / step - 1e-9).ceil() * step);
+        Self { title, unit, low, high, step }
     }
 
     /// Measures from the low end. A value beyond an end lies at that end.
@@ -82,7 +71,6 @@ fn round_step(least: f64) -> f64 {
 }
 
 /// A place in a plot, from 0 to 100. It prints no finer than a screen shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Position(pub f64);
 
 impl fmt::Display for Position {
@@ -100,7 +88,7 @@ mod tests {
     use super::*;
 
     fn labels(unit: DisplayUnit, values: &[f64]) -> String {
-        let axis = Axis::around("", unit, values.iter().copied());
+        let axis = Axis::around(String::new(), unit, values.iter().copied());
         axis.ticks().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
     }
 

@@ -19,7 +19,8 @@ pub(crate) struct Dot {
     pub note: String,
     /// The value is written like this at the end of the row.
     pub figure: String,
-    pub hover: String,
+    /// Without this, hovering shows the label and the figure.
+    pub hover: Option<String>,
     pub tone: Tone,
     pub value: Option<f64>,
     /// An earlier value is drawn as a ring, joined to the dot.
@@ -42,7 +43,6 @@ impl Dot {
         .replace('-', "−");
         let bounds = shift.and_then(|shift| shift.bounds);
         Self {
-            hover: format!("{label}: {figure}"),
             tone: if shift.is_some_and(Difference::is_clear) { Tone::Plain } else { Tone::Faint },
             value: shift.map(|shift| shift.value * scale),
             range: bounds.map(|(low, high)| (low * scale, high * scale)),
@@ -112,17 +112,18 @@ pub(crate) fn plots(plots: Vec<Plot>) -> Markup {
     }
 }
 
-pub(crate) fn dot_plot(axis: &Axis, dots: &[Dot]) -> Markup {
+fn dot_plot(axis: &Axis, dots: &[Dot]) -> Markup {
     let grid: String = axis.ticks().map(|(value, _)| format!("M{} 0v1", axis.at(value))).collect();
     html! {
         div.dots {
             @for dot in dots {
-                div class=(dot.tone.class()) title=(dot.hover) {
+                @let hover = dot.hover.clone().unwrap_or_else(|| format!("{}: {}", dot.label, dot.figure));
+                div class=(dot.tone.class()) title=(hover) {
                     span {
                         (dot.label)
                         @if !dot.note.is_empty() { small { (dot.note) } }
                     }
-                    svg role="img" aria-label=(dot.hover) { (marks(axis, dot, &grid)) }
+                    svg role="img" aria-label=(hover) { (marks(axis, dot, &grid)) }
                     b { (dot.figure) }
                 }
             }

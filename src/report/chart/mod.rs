@@ -1,5 +1,5 @@
 //! The dot plots of `check`, `compare`, `weights` and `tune`, as SVG and HTML with no script.
 
-pub(crate) mod axis;
+mod axis;
 pub(crate) mod dot_plot;
 pub(crate) mod target;

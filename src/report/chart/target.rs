@@ -1,8 +1,8 @@
-//! One metric of one target, drawn alike by `run`, `check` and `tune`.
+//! One metric of one target, worded and drawn alike by every page.
 
 use super::dot_plot::{Dot, Plot};
 use crate::metrics::Metric;
-use crate::report::check::figures;
+use crate::report::figures;
 use crate::report::number::grouped;
 use crate::report::page::{Tone, capitalised, shown};
 use crate::report::text::printable;
@@ -45,7 +45,7 @@ impl<'a> TargetView<'a> {
             Statistic::Ratio => "differs by",
             Statistic::Step => "changes by",
         };
-        let evidence = evidence.map(|evidence| figures::evidence(evidence, self.metric.scale));
+        let evidence = evidence.map(|evidence| figures::evidence_text(evidence, self.metric.scale));
         let evidence = evidence.map(|text| format!(" ({})", printable(&text))).unwrap_or_default();
         format!("{metric} {verb} {}{evidence}, and should be {band}", self.figure(value))
     }

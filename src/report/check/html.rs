@@ -136,7 +136,7 @@ fn dot(test: &TestResult) -> Dot {
     let is_excused = !test.is_target() && test.status == Status::Passed && test.excess() > 0.0;
     Dot {
         label: shown(&test.subject),
-        hover: printable(&cut(&message(test))).into(),
+        hover: Some(printable(&cut(&message(test))).into()),
         tone: if is_excused { Tone::Faint } else { tone(test.status) },
         value: placed.map(|[_, estimate, _]| estimate),
         range: placed.map(|[low, _, high]| (low, high)),

@@ -2,7 +2,7 @@
 
 mod baseline;
 mod data;
-pub(super) mod figures;
+mod figures;
 mod html;
 mod junit;
 mod sentences;

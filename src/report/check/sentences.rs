@@ -2,6 +2,7 @@
 
 use super::figures;
 use crate::commands::check::{Outcome, ScenarioResult, Status, TestKind, TestResult};
+use crate::report::figures::evidence_text;
 use crate::report::number::grouped;
 use crate::report::table::text::cut;
 use crate::report::text::counted;
@@ -32,7 +33,7 @@ pub(super) fn remark(test: &TestResult) -> String {
             let mut remarks =
                 Vec::from_iter(why_undefined.iter().map(|why| format!("undefined: {why}")));
             let scale = figures::metric_scale(test);
-            remarks.extend(evidence.iter().map(|evidence| figures::evidence(evidence, scale)));
+            remarks.extend(evidence.iter().map(|evidence| evidence_text(evidence, scale)));
             remarks.extend(test.is_undecided().then(|| undecided(test)));
             remarks.join("; ")
         }

@@ -10,7 +10,7 @@ use crate::report::table::markdown::escaped;
 use crate::report::table::text::{
     COMMENT_BYTES, FEWEST_ROWS, TextTable, cut, markdown_warnings, rows_that_fit,
 };
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{counted, paragraph};
 
 const TERMINAL_ROWS: usize = 30;
 
@@ -18,7 +18,7 @@ const PASSED_OVER: &str = "Passed over, with neither targets nor a baseline:";
 const MOST_PASSED_OVER: usize = 10;
 
 pub(crate) fn text(outcome: &Outcome, width: usize) -> String {
-    let line = |text: &str| wrap(&printable(text), width, 2) + "\n";
+    let line = |text: &str| paragraph(text, width, 2);
     let mut blocks = Vec::new();
     for scenario in outcome.worst_first() {
         let verdict = scenario.status.word().to_uppercase();
@@ -69,8 +69,8 @@ fn markdown_that_fits(outcome: &Outcome) -> String {
         if text.len() + part.len() > COMMENT_BYTES {
             let rest = &scenarios[done..];
             let warnings = rest.iter().map(|scenario| scenario.warnings.len() as u64).sum();
-            let (count, warnings) = (rest.len(), counted(warnings, "warning"));
-            return text + &format!("\nAnd {count} more scenarios, with {warnings}.\n");
+            let more = counted(rest.len() as u64, "more scenario");
+            return text + &format!("\nAnd {more}, with {}.\n", counted(warnings, "warning"));
         }
         text += &part;
     }

@@ -4,7 +4,7 @@ use crate::commands::compare::{ComparedGroups, Move, Outcome, Presence};
 use crate::report::groups::group_columns;
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{counted, paragraph};
 
 /// Gives a table for each chief metric, and then a note.
 pub(super) fn group_parts(outcome: &Outcome, all: &ComparedGroups, width: usize) -> Vec<String> {
@@ -19,8 +19,8 @@ pub(super) fn group_parts(outcome: &Outcome, all: &ComparedGroups, width: usize)
         let metric = &outcome.metrics[index];
         let notation = Notation::of_means(metric, moves().map(|moved| moved.difference));
         let remark = |moved: Move| match moved.difference {
-            Some(it) if !it.is_clear() && it.margin() != Some(0.0) => "within noise".into(),
-            _ => String::new(),
+            Some(it) if !it.is_clear() && it.margin() != Some(0.0) => "within noise",
+            _ => "",
         };
         let mut columns = group_columns(&all.by, &groups);
         columns.extend([
@@ -30,15 +30,16 @@ pub(super) fn group_parts(outcome: &Outcome, all: &ComparedGroups, width: usize)
             Column::figures("±", moves().map(|moved| notation.margin(moved.difference))),
             Column::figures("", moves().map(remark)).spare(3),
         ]);
-        let heading = format!("{}, the mean of each group", printable(&metric.name));
-        parts.push(format!("{}\n{}", wrap(&heading, width, 0), grid(columns, width)));
+        let heading = format!("{}, the mean of each group", metric.name);
+        parts.push(paragraph(&heading, width, 0) + &grid(columns, width));
     }
-    let mut note = String::from("± is the 95% margin of a change. Shares change in points.");
+    let mut note = paragraph("± is the 95% margin of a change. Shares change in points.", width, 0);
     let one_sided = outcome.matchups.iter().filter(|it| it.presence != Presence::Both).count();
     if one_sided > 0 {
         let matchups = counted(one_sided as u64, "matchup");
-        note += &format!("\nThe groups leave out {matchups} that only one side has.");
+        let left_out = format!("The groups leave out {matchups} that only one side has.");
+        note += &paragraph(&left_out, width, 0);
     }
-    parts.push(note.lines().map(|line| wrap(line, width, 0) + "\n").collect());
+    parts.push(note);
     parts
 }

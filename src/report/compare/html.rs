@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::html_groups::{group_plots, target_finding, target_plots};
-use super::text::{cause_rows, change_rows, title};
+use super::text::{cause_rows, change_rows};
 use crate::commands::compare::{ComparedMatchup, Move, Outcome, Presence};
 use crate::commands::wording::counted_range;
 use crate::metrics::Metric;
@@ -19,7 +19,6 @@ use crate::report::unit::{DisplayUnit, change_title, metric_title, metric_words}
 const MOST_MATCHUPS: usize = 30;
 const MOST_IN_DETAIL: usize = 6;
 const MOST_ROWS: usize = 50;
-const MOST_NAMED: usize = 3;
 
 pub(crate) fn comparison_html(outcome: &Outcome) -> String {
     let facts = &[
@@ -56,10 +55,8 @@ fn headlines(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Vec<Finding> {
     let metric = &outcome.metrics[0];
     let (words, _) = metric_words(&metric.name);
     let moved: Vec<_> = altered.iter().filter(|matchup| matchup.moves[0].is_clear()).collect();
-    let line = |matchup: &&&ComparedMatchup| {
-        html! { (shown(&title(matchup))) ": " (from_to(metric, matchup.moves[0])) }
-    };
-    let lines: Vec<_> = moved.iter().take(MOST_NAMED).map(line).collect();
+    let lines = moved.iter().map(|it| format!("{}: {}", title(it), from_to(metric, it.moves[0])));
+    let named = examples(lines, moved.len());
     let all = counted(outcome.matchups.len() as u64, "matchup");
     let (claim, evidence) = match (altered.len() as u64, moved.len() as u64) {
         (0, _) => {
@@ -71,26 +68,29 @@ fn headlines(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Vec<Finding> {
         ),
         (_, count) if count == outcome.matchups.len() as u64 => {
             let place = if count == 1 { String::new() } else { format!(" in all {all}") };
-            (format!("The {words} moved{place}"), examples(&lines, count))
+            (format!("The {words} moved{place}"), named)
         }
-        (_, count) => {
-            (format!("The {words} moved in {} of {all}", grouped(count)), examples(&lines, count))
-        }
+        (_, count) => (format!("The {words} moved in {} of {all}", grouped(count)), named),
     };
     let mut findings = vec![Finding { tone: Tone::Plain, claim, evidence }];
     findings.extend(target_finding(outcome));
     for (presence, word) in [(Presence::Added, "new"), (Presence::Removed, "gone")] {
         let all = || outcome.matchups.iter().filter(|matchup| matchup.presence == presence);
-        let line = |matchup| html! { (shown(&title(matchup))) };
-        let (lines, count) =
-            (Vec::from_iter(all().take(MOST_NAMED).map(line)), all().count() as u64);
+        let count = all().count();
         findings.extend((count > 0).then(|| Finding {
             tone: Tone::Doubtful,
-            claim: format!("{} {word}", count_with_verb(count, "matchup is", "matchups are")),
-            evidence: examples(&lines, count),
+            claim: format!(
+                "{} {word}",
+                count_with_verb(count as u64, "matchup is", "matchups are")
+            ),
+            evidence: examples(all().map(title), count),
         }));
     }
     findings
+}
+
+fn title(matchup: &ComparedMatchup) -> String {
+    shown(&matchup.names.title)
 }
 
 fn from_to(metric: &Metric, moved: Move) -> String {
@@ -99,8 +99,7 @@ fn from_to(metric: &Metric, moved: Move) -> String {
 }
 
 fn labelled(label: String, metric: &Metric, moved: Move) -> Dot {
-    let figure = from_to(metric, moved);
-    Dot { hover: format!("{label}: {figure}"), figure, label, ..Dot::default() }
+    Dot { figure: from_to(metric, moved), label, ..Dot::default() }
 }
 
 /// Draws a move as a percentage of the value before it.
@@ -119,7 +118,7 @@ fn moves(outcome: &Outcome, altered: &[&ComparedMatchup]) -> Markup {
     let metric = &outcome.metrics[0];
     let (name, unit) = (&metric.name, DisplayUnit::of(metric));
     let rows = altered.iter().take(MOST_MATCHUPS);
-    let rows = rows.map(|matchup| (shown(&title(matchup)), matchup.moves[0]));
+    let rows = rows.map(|matchup| (title(matchup), matchup.moves[0]));
     let levels = rows.clone().map(|(label, moved)| Dot {
         before: moved.before,
         value: moved.after,
@@ -167,7 +166,7 @@ fn detail(outcome: &Outcome, matchup: &ComparedMatchup) -> Markup {
         drawn.push(plot("What each value does alone", axis, DisplayUnit::Change, dots));
     }
     let lead = if moved.is_empty() { "No metric moved by more than noise." } else { "" };
-    section(&shown(&title(matchup)), lead, plots(drawn))
+    section(&title(matchup), lead, plots(drawn))
 }
 
 fn plot(caption: &str, axis: String, unit: DisplayUnit, dots: Vec<Dot>) -> Plot {

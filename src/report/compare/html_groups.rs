@@ -16,7 +16,6 @@ use crate::scenario::Tag;
 use crate::stats::paired::Difference;
 
 const MOST_GROUPS: usize = 40;
-const MOST_NAMED: usize = 3;
 
 type Checks<'a> = Vec<&'a [CheckResult; 2]>;
 
@@ -64,7 +63,7 @@ pub(super) fn target_finding(outcome: &Outcome) -> Option<Finding> {
         }
     };
     let evidence = html! {
-        (examples(&Vec::from_iter(named.iter().take(MOST_NAMED).map(line)), named.len() as u64))
+        (examples(named.iter().map(line), named.len()))
         @if unjudged > 0 { "The chosen metrics and matchups leave out " (counted(unjudged, "check")) ". " }
         "These are the figures as they stand; fightlab check allows for noise."
     };
@@ -76,19 +75,13 @@ pub(super) fn target_plots(outcome: &Outcome) -> Markup {
         |[_, after]: &&[CheckResult; 2]| if after.is_missed { Tone::Bad } else { Tone::Good };
     let plot = |checks: Checks<'_>| {
         let view = TargetView::of(&checks[0][1].check);
-        let dot = |both @ [before, after]: &&[CheckResult; 2]| {
-            let label = view.heading(&after.check.subject());
-            let figure = format!("{} → {}", view.figure(before.value), view.figure(after.value));
-            let hover = format!("{label}: {figure}");
-            Dot {
-                tone: tone(both),
-                before: before.value,
-                value: after.value,
-                label,
-                figure,
-                hover,
-                ..Dot::default()
-            }
+        let dot = |both @ [before, after]: &&[CheckResult; 2]| Dot {
+            label: view.heading(&after.check.subject()),
+            figure: format!("{} → {}", view.figure(before.value), view.figure(after.value)),
+            tone: tone(both),
+            before: before.value,
+            value: after.value,
+            ..Dot::default()
         };
         view.plot(&count_note(checks.iter().map(tone), "met"), checks.iter().map(dot))
     };
@@ -161,10 +154,8 @@ fn by_column(outcome: &Outcome, column: usize) -> Option<Groups> {
     };
     let group = |members: &[&ComparedMatchup]| {
         let mean = |of: fn(Move) -> Option<f64>| {
-            Some(
-                members.iter().map(|it| of(it.moves[0])).sum::<Option<f64>>()?
-                    / members.len() as f64,
-            )
+            let sum: Option<f64> = members.iter().map(|it| of(it.moves[0])).sum();
+            sum.map(|sum| sum / members.len() as f64)
         };
         // The matchups share their luck, so the means of their bounds are safe bounds for their mean.
         let bounds = mean(|it| Some(it.difference?.bounds?.0))

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use super::text::INTERPLAY;
 use crate::commands::compare::{ComparedGroups, ComparedMatchup, Outcome, Presence};
 use crate::engine::contract::Value;
-use crate::metrics::{Metric, Scale};
+use crate::metrics::Metric;
 use crate::report::groups::{group_cells, group_headings};
-use crate::report::shift::{metric_cell, shift_cells};
+use crate::report::shift::{figure_cell, metric_cell, shift_cells};
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter, key_cells};
 
 const DIFFERENCE: &[&str] = &["difference", "difference_low", "difference_high"];
@@ -22,9 +22,8 @@ pub(crate) fn write_comparison(
     mut out: impl Write,
 ) -> io::Result<()> {
     if let Some(groups) = &outcome.groups {
-        return out
-            .write_all(groups_table(groups, &outcome.metrics, encoding).as_bytes())
-            .and_then(|()| out.flush());
+        out.write_all(groups_table(groups, &outcome.metrics, encoding).as_bytes())?;
+        return out.flush();
     }
     if !only_causes {
         write_table(outcome, encoding, MOVES, push_moves, &mut out)?;
@@ -48,10 +47,9 @@ fn groups_table(all: &ComparedGroups, metrics: &[Metric], encoding: Encoding) ->
     let mut rows = table.rows(&[]);
     for group in &all.groups {
         for (metric, moved) in metrics.iter().zip(&group.figures) {
-            let mean = if metric.scale == Scale::Share { Cell::Share } else { Cell::Real };
             let mut cells = group_cells(&all.by, group);
             cells.push(Cell::text(metric.name.clone()));
-            cells.extend([moved.before, moved.after].map(|it| it.map_or(Cell::Empty, mean)));
+            cells.extend([moved.before, moved.after].map(|it| figure_cell(metric.scale, it)));
             cells.extend(shift_cells(moved.difference));
             rows.push(&cells);
         }

@@ -10,7 +10,7 @@ use crate::engine::contract::Value;
 use crate::metrics::{Metric, Scale};
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
-use crate::report::text::{counted, printable, truncated, wrap};
+use crate::report::text::{counted, paragraph, printable, truncated};
 use crate::stats::paired::Difference;
 
 const MOST_CHANGES: usize = 12;
@@ -22,7 +22,7 @@ const LONGEST_VALUE: usize = 40;
 
 pub(crate) fn comparison_text(outcome: &Outcome, width: usize) -> String {
     let matchups = &outcome.matchups;
-    let line = |text: &str| wrap(text, width, 0) + "\n";
+    let line = |text: &str| paragraph(text, width, 0);
     let altered = Vec::from_iter(matchups.iter().filter(|matchup| !matchup.causes.is_empty()));
     let one_sided = Vec::from_iter(matchups.iter().filter(|each| each.presence != Presence::Both));
     let untouched = matchups.len() - altered.len() - one_sided.len();
@@ -92,13 +92,13 @@ fn overview(outcome: &Outcome, matchups: &[&ComparedMatchup], width: usize) -> S
     let before = moves().map(|(side, moved)| unless(side == Presence::Added, moved.before));
     let after = moves().map(|(side, moved)| unless(side == Presence::Removed, moved.after));
     let remark = |(presence, moved): (Presence, Move)| match presence {
-        Presence::Added => "added".into(),
-        Presence::Removed => "removed".into(),
-        Presence::Both if moved.is_clear() || moved.difference.is_none() => String::new(),
-        Presence::Both => "within noise".into(),
+        Presence::Added => "added",
+        Presence::Removed => "removed",
+        Presence::Both if moved.is_clear() || moved.difference.is_none() => "",
+        Presence::Both => "within noise",
     };
     let columns = vec![
-        Column::text("matchup", shown.iter().map(|matchup| title(matchup))),
+        Column::text("matchup", shown.iter().map(|matchup| &matchup.names.title)),
         Column::figures("before", before),
         Column::figures("after", after),
         Column::figures("change", moves().map(|(_, moved)| notation.shift(moved.difference))),
@@ -132,7 +132,7 @@ fn detail(outcome: &Outcome, matchup: &ComparedMatchup, width: usize) -> String 
         Column::figures("change", each(|notation, moved| notation.shift(moved.difference))),
         Column::figures("±", each(|notation, moved| notation.margin(moved.difference))),
     ];
-    let mut text = format!("{}\n{}", wrap(&title(matchup), width, 0), grid(columns, width));
+    let mut text = paragraph(&matchup.names.title, width, 0) + &grid(columns, width);
     if let count @ 1.. = still.iter().filter(|(_, moved)| moved.difference.is_some()).count() {
         text +=
             &format!("{} moved by no more than noise.\n", counted(count as u64, "other metric"));
@@ -154,10 +154,6 @@ fn causes_grid(metric: &Metric, rows: &[CauseRow<'_>], width: usize) -> String {
 /// This names the part of a move that no changed value accounts for alone.
 pub(super) const INTERPLAY: &str = "interplay";
 
-pub(super) fn title(matchup: &ComparedMatchup) -> String {
-    printable(&matchup.names.title).into()
-}
-
 /// Lists each changed value once: its name, what it was and what it is.
 pub(super) fn change_rows(matchups: &[&ComparedMatchup]) -> Vec<Vec<String>> {
     let mut rows = IndexMap::new();
@@ -173,7 +169,7 @@ pub(super) fn change_rows(matchups: &[&ComparedMatchup]) -> Vec<Vec<String>> {
 
 fn value_text(value: &Option<Value>) -> String {
     let text = value.as_ref().map_or("none".into(), |value| serde_json::json!(value).to_string());
-    truncated(&text, LONGEST_VALUE, "...")
+    truncated(&text, LONGEST_VALUE, "...").into()
 }
 
 /// A cause, its part in the move, and a remark.

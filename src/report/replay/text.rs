@@ -33,17 +33,8 @@ pub(crate) struct EventText<'a, W> {
 
 impl<'a, W: Write> EventText<'a, W> {
     pub fn new(subject: &'a Subject, out: W, width: usize) -> Self {
-        Self {
-            whole: subject,
-            subject,
-            kills: 0,
-            deaths: 0,
-            out,
-            width,
-            gap: "",
-            round: None,
-            health: Vec::new(),
-        }
+        let (whole, health) = (subject, Vec::new());
+        Self { whole, subject, kills: 0, deaths: 0, out, width, gap: "", round: None, health }
     }
 
     fn line(&mut self, gap: &str, text: &str, indent: usize) -> io::Result<()> {

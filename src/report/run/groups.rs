@@ -2,12 +2,11 @@
 
 use super::columns::{metric_heading, swept_cells, swept_columns};
 use crate::commands::run::{GroupedRun, Overview};
-use crate::metrics::Scale;
 use crate::report::groups::{group_cells, group_columns, group_headings};
-use crate::report::shift::Notation;
+use crate::report::shift::{Notation, figure_cell};
 use crate::report::table::terminal::{Column, grid};
 use crate::report::table::{Cell, Encoding, Table, TableWriter};
-use crate::report::text::wrap;
+use crate::report::text::paragraph;
 use crate::stats::paired::Difference;
 
 pub(super) fn groups_text(overview: &Overview, run: &GroupedRun, width: usize) -> String {
@@ -34,7 +33,7 @@ pub(super) fn groups_text(overview: &Overview, run: &GroupedRun, width: usize) -
     if has_gaps {
         note += " A group has none if any of its matchups has none.";
     }
-    format!("{}\n{}\n", grid(columns, width), wrap(&note, width, 0))
+    grid(columns, width) + "\n" + &paragraph(&note, width, 0)
 }
 
 /// Each group is a row, in which each metric has its mean and the bounds of that.
@@ -57,10 +56,9 @@ pub(crate) fn groups_table(
             let mut cells = Vec::from_iter(label.map(Cell::text));
             cells.extend(swept_cells(&point.swept).chain(group_cells(&run.by, group)));
             for (metric, mean) in run.metrics.iter().zip(&group.figures) {
-                let cell = if metric.scale == Scale::Share { Cell::Share } else { Cell::Real };
                 let (low, high) = mean.and_then(|Difference { bounds, .. }| bounds).unzip();
                 let figures = [mean.map(|it| it.value), low, high];
-                cells.extend(figures.map(|figure| figure.map_or(Cell::Empty, cell)));
+                cells.extend(figures.map(|figure| figure_cell(metric.scale, figure)));
             }
             rows.push(&cells);
         }

@@ -21,6 +21,12 @@ pub(super) fn bar(share: f64) -> String {
     "█".repeat(filled) + &"·".repeat(BAR_WIDTH - filled)
 }
 
+/// Writes `rock beats scissors, which beats paper, which beats rock`.
+pub(super) fn cycle_text(cycle: &[usize], name: impl Fn(usize) -> String) -> String {
+    let beaten = Vec::from_iter(cycle[1..].iter().chain(&cycle[..1]).map(|&unit| name(unit)));
+    format!("{} beats {}", name(cycle[0]), beaten.join(", which beats "))
+}
+
 /// Writes the scenario's `title`, or else `Grinweld balance report`. Its path is left out, since a run.json gives the same bytes.
 pub(super) fn title(scenario: &Scenario, kind: &str, label: Option<&str>) -> String {
     let label = label.map(|label| format!(": {}", shown(label))).unwrap_or_default();
@@ -32,7 +38,7 @@ pub(super) fn title(scenario: &Scenario, kind: &str, label: Option<&str>) -> Str
 }
 
 /// Writes `knight vs ogre`, and the matchup's name where those of a scenario differ.
-pub(crate) fn versus(scenario: &Scenario, matchup: &Matchup) -> String {
+pub(super) fn versus(scenario: &Scenario, matchup: &Matchup) -> String {
     let (hero, foe) = (scenario.side_name(&matchup.hero), scenario.side_name(&matchup.foe));
     let matchups = scenario.matchups();
     let is_usual = [matchups.first(), matchups.last()]

@@ -2,7 +2,7 @@
 
 mod columns;
 mod groups;
-pub(crate) mod labels;
+mod labels;
 pub(crate) mod page;
 mod result_file;
 mod rows;

@@ -12,7 +12,7 @@ use crate::commands::run::{
 use crate::metrics::{Metric, Scale};
 use crate::report::number::{grouped, percent, points};
 use crate::report::table::terminal::{Column, grid};
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{counted, paragraph, printable};
 use crate::report::unit::DisplayUnit;
 
 /// How many fighters show at each end of a ranking that is too long to show whole.
@@ -47,7 +47,7 @@ fn overview_text(overview: &Overview, width: usize) -> String {
         grid(band_columns(overview), width),
         grid(ranking_columns("hero, strongest first", &heroes), width),
         grid(ranking_columns("foe, hardest first", &foes), width),
-        wrap(&hint, width, 0) + "\n",
+        paragraph(&hint, width, 0),
     ];
     parts.join("\n")
 }
@@ -61,7 +61,7 @@ fn listing(overview: &Overview, rows: &[MatchupSummary], width: usize) -> String
     let mut title = String::new();
     // Naming a swept matchup once leaves room for the swept values.
     if !swept.is_empty() && rows.iter().all(is_first) {
-        title = wrap(&printable(&rows[0].names.title), width, 0) + "\n";
+        title = paragraph(&rows[0].names.title, width, 0);
     } else {
         columns.extend(name_columns(rows));
     }
@@ -204,7 +204,7 @@ fn ranking_columns(heading: &str, ranked: &[&(String, WinRates)]) -> Vec<Column>
 
 /// Sums up a sweep with too many rows to list, as a map of two axes or else axis by axis.
 fn sweep_overview(overview: &Overview, width: usize) -> String {
-    let line = |text: String| wrap(&printable(&text), width, 0) + "\n";
+    let line = |text: String| paragraph(&text, width, 0);
     let rate = |rates: &WinRates| win_rate(rates.mean_interval());
     let is_mean = overview.sweep_rates.iter().flatten().any(|rates| rates.matchups > 1);
     let figure = if is_mean { "Hero wins, on average" } else { "Hero wins" };

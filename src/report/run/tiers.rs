@@ -1,15 +1,15 @@
 //! The tiers of round robins, for people and for programs.
 
 use super::columns::swept_cells;
+use super::labels::cycle_text;
 use crate::commands::run::TierList;
 use crate::report::number::{percent, rounded};
 use crate::report::table::terminal::{Column, grid};
 use crate::report::table::{Cell, Rows, Table};
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{counted, paragraph};
 use crate::stats::ratings::RatedUnit;
 
 pub(super) fn tiers_text(list: &TierList, width: usize) -> String {
-    let line = |text: &str| wrap(&printable(text), width, 0) + "\n";
     let (rated, name) = (&list.ratings.units, |unit: usize| list.units[unit].as_str());
     let figures =
         |heading, cell: fn(&RatedUnit) -> String| Column::figures(heading, rated.iter().map(cell));
@@ -23,20 +23,14 @@ pub(super) fn tiers_text(list: &TierList, width: usize) -> String {
         figures("which scores", |it| percent(it.best_counter.1)),
     ];
     let title = list.name.as_ref().map_or("Round robin".into(), |it| format!("Round robin ({it})"));
-    let mut text = line(&title) + &grid(columns, width);
+    let mut text = paragraph(&title, width, 0) + &grid(columns, width);
     for (index, cycle) in list.ratings.cycles.iter().enumerate() {
-        let beaten = Vec::from_iter(cycle[1..].iter().chain(&cycle[..1]).map(|&unit| name(unit)));
-        let more = match rated.iter().filter(|it| it.cycle == Some(index)).count() - cycle.len() {
-            0 => String::new(),
-            more => {
-                format!(" Cycles that join this one take in {}.", counted(more as u64, "more unit"))
-            }
-        };
-        text += &line(&format!(
-            "A cycle: {} beats {}.{more}",
-            name(cycle[0]),
-            beaten.join(", which beats ")
-        ));
+        let mut line = format!("A cycle: {}.", cycle_text(cycle, |unit| name(unit).into()));
+        let joined = rated.iter().filter(|it| it.cycle == Some(index)).count();
+        if let more @ 1.. = (joined - cycle.len()) as u64 {
+            line += &format!(" Cycles that join this one take in {}.", counted(more, "more unit"));
+        }
+        text += &paragraph(&line, width, 0);
     }
     text
 }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use crate::report::text::escape_controls;
 
 pub(super) fn push_text(out: &mut Vec<u8>, text: &str, separator: u8) {
-    // Most text is a plain word, and setting up a writer takes longer than all the rest of a row.
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+    // Most text is plain words, and setting up a writer takes longer than all the rest of a row.
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b' ' | b'.')) {
         return out.extend_from_slice(text.as_bytes());
     }
     // The writer closes a field's quotes only at the end of a record, so write one and take back its line end.

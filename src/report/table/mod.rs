@@ -239,7 +239,7 @@ impl<W: Write> TableWriter<W> {
 }
 
 impl TableWriter<Vec<u8>> {
-    /// A whole table as text.
+    /// Gives a whole table as text.
     pub fn in_memory(table: &Table, rows: &mut Rows<'_>) -> String {
         let written = Self::start(table, Vec::new())
             .and_then(|mut writer| writer.write(rows).and_then(|()| writer.finish()));

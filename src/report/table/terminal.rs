@@ -26,7 +26,7 @@ impl Column {
     }
 
     /// Figures are aligned right, and never wrapped.
-    pub fn figures(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
+    pub fn figures(heading: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         Self { is_text: false, ..Self::text(heading, cells) }
     }
 
@@ -101,7 +101,7 @@ mod tests {
     fn a_note_wraps_before_a_path_is_broken() {
         let columns = vec![
             Column::text("", ["equipment.consecutive_damage"]),
-            Column::figures("", ["+0.50".to_owned()]),
+            Column::figures("", ["+0.50"]),
             Column::text("", ["next step at 401, then at 415"]),
         ];
         // The path, the figure and the gaps take 37 columns, which leaves 17 for the note.

@@ -3,7 +3,7 @@
 use super::markdown::escaped;
 use super::terminal::{Column, grid};
 use super::{Cell, Encoding, Table, TableWriter};
-use crate::report::text::{printable, truncated, wrap};
+use crate::report::text::{paragraph, truncated};
 
 const LONGEST_CELL: usize = 200;
 
@@ -29,7 +29,7 @@ pub(crate) struct TextTable {
 
 /// Cuts text that is too long for a cell.
 pub(crate) fn cut(text: &str) -> String {
-    truncated(text, LONGEST_CELL, "...")
+    truncated(text, LONGEST_CELL, "...").into()
 }
 
 /// Finds the most rows a table at which a report of this `length` in bytes fits a comment, or else gives the fewest.
@@ -56,14 +56,14 @@ impl TextTable {
 
     pub fn terminal(&self, width: usize) -> String {
         let column = |(index, &heading): (usize, &&'static str)| {
-            let cells = self.rows.iter().map(|row| row[index].clone());
+            let cells = self.rows.iter().map(|row| &row[index]);
             match heading {
                 _ if index < self.text_columns => Column::text(heading, cells),
                 "interval" | "tolerance" | "checks" => Column::figures(heading, cells).spare(0),
                 _ => Column::figures(heading, cells),
             }
         };
-        let line = |text: &String| wrap(&printable(text), width, 2) + "\n";
+        let line = |text: &String| paragraph(text, width, 2);
         let notes: String = self.notes.iter().map(line).collect();
         let columns = self.columns.iter().enumerate().map(column).collect();
         line(&self.heading) + &grid(columns, width) + &notes

@@ -1,6 +1,6 @@
 //! `tune --html`: the new values, and each target before and after.
 
-use maud::{Markup, html};
+use maud::html;
 
 use super::text::{binding_lines, change, conclusion, conflict_lines, number_of};
 use crate::commands::tune::{JudgedCheck, Outcome, TunedValue, TunedVariable};
@@ -8,14 +8,14 @@ use crate::report::chart::dot_plot::{Dot, Plot, plots};
 use crate::report::chart::target::{TargetView, count_note};
 use crate::report::number::grouped;
 use crate::report::page::{
-    Finding, Tone, count_with_verb, examples, findings, page, round_robin, section, shown, table,
+    Finding, MOST_NAMED, Tone, count_with_verb, examples, findings, page, round_robin, section,
+    shown, table,
 };
 use crate::report::text::{counted, printable};
 use crate::report::unit::DisplayUnit;
 use crate::stats::sequential::Verdict;
 
 const MOST_VALUES: usize = 200;
-const MOST_NAMED: usize = 3;
 
 pub(crate) fn tuned_html(outcome: &Outcome) -> String {
     let row = |value: &TunedValue| {
@@ -80,9 +80,7 @@ fn headlines(outcome: &Outcome, aims: &[Vec<usize>], changes: &str) -> Vec<Findi
         format!("{}: {}", view.heading(&check.subject), view.describe(check.value, evidence))
     };
     let mut list = |claim: String, lines: Vec<String>, count: usize| {
-        let named: Vec<Markup> =
-            lines.iter().take(MOST_NAMED).map(|line| html! { (printable(line)) }).collect();
-        let evidence = examples(&named, count as u64);
+        let evidence = examples(lines.iter().map(|line| printable(line)), count);
         findings.extend((count > 0).then_some(Finding { tone: Tone::Doubtful, claim, evidence }));
     };
     if outcome.verdict == Verdict::Pass {
@@ -123,7 +121,7 @@ fn target_plot(outcome: &Outcome, checks: &[usize]) -> Plot {
         let [from, to] = [before, value].map(|value| view.figure(value));
         let label = shown(&outcome.after[*index].subject);
         Dot {
-            hover: format!("{label}: {from} before, {to} after"),
+            hover: Some(format!("{label}: {from} before, {to} after")),
             figure: format!("{from} → {to}"),
             tone: tone(index),
             before,
@@ -146,7 +144,7 @@ fn variable_plot(outcome: &Outcome) -> Plot {
         Dot {
             label: shown(&variable.name),
             note: format!("{least} to {most}"),
-            hover: format!("{}: {from} before, {to} after", shown(&variable.name)),
+            hover: Some(format!("{}: {from} before, {to} after", shown(&variable.name))),
             figure: format!("{from} → {to}"),
             before: place(variable.origin),
             value: place(number),

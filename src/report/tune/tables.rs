@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::commands::ranges::{self, RangeStop, SafeRange};
 use crate::commands::tune::{JudgedCheck, Outcome, SharedSides, TunedVariable};
-use crate::metrics::Scale;
+use crate::report::shift::figure_cell;
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter};
 use crate::scenario::{Edit, Owner, Scenario, VariableKind};
 use crate::stats::sequential::Verdict;
@@ -29,7 +29,6 @@ pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
         push_variable(&mut rows, tuned, is_at_bound && outcome.verdict != Verdict::Pass);
     }
     for (index, (before, after)) in outcome.before.iter().zip(&outcome.after).enumerate() {
-        let cell = if after.scale() == Scale::Share { Cell::Share } else { Cell::Real };
         let status = match after.verdict {
             Verdict::Pass => "passed",
             Verdict::Fail => "failed",
@@ -39,7 +38,7 @@ pub(crate) fn tuned_table(outcome: &Outcome, encoding: Encoding) -> String {
         let conflict = outcome.conflicts.iter().position(|aims| aims.iter().any(has_it));
         let mut cells = vec![Cell::text("target"), Cell::Empty];
         cells.extend(check_cells(Some(after)));
-        cells.extend([before.value, after.value].map(|value| value.map_or(Cell::Empty, cell)));
+        cells.extend([before.value, after.value].map(|value| figure_cell(after.scale(), value)));
         let ends = [after.band.min, after.band.max];
         cells.extend(ends.map(|end| end.map_or(Cell::Empty, Cell::Exact)));
         cells.push(Cell::text(status));

@@ -2,9 +2,9 @@
 
 use crate::commands::ranges::{self, RangeStop, SafeRange};
 use crate::commands::tune::{Direction, JudgedCheck, Outcome, Stop, TunedValue, TunedVariable};
-use crate::report::check::figures;
+use crate::report::figures;
 use crate::report::table::terminal::{Column, grid};
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{counted, paragraph};
 use crate::scenario::{SearchVariable, VariableKind};
 use crate::stats::sequential::Verdict;
 
@@ -40,10 +40,10 @@ pub(crate) fn tuned_text(outcome: &Outcome, width: usize) -> String {
         (Verdict::Fail, None) => ", as far as the search can tell.",
         (Verdict::Undecided, None) => &format!(", {test}."),
     };
-    blocks.push(wrap(&format!("{}{ending}", conclusion(outcome)), width, 0) + "\n");
+    blocks.push(paragraph(&format!("{}{ending}", conclusion(outcome)), width, 0));
     if outcome.verdict == Verdict::Pass && outcome.stop.is_some() {
         let note = "The search was cut short. A whole one may find a smaller or rounder change.";
-        blocks.push(wrap(note, width, 0) + "\n");
+        blocks.push(paragraph(note, width, 0));
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
@@ -54,7 +54,9 @@ pub(super) fn conclusion(outcome: &Outcome) -> &'static str {
         (Verdict::Pass, _) if outcome.left_out == 0 => "All targets are met",
         (Verdict::Pass, _) => "The targets that the filters keep are met",
         (_, Some(Stop::Time)) => "The time ran out before the targets were shown to be met",
-        (_, Some(Stop::Request)) => "The search was stopped before the targets were shown to be met",
+        (_, Some(Stop::Request)) => {
+            "The search was stopped before the targets were shown to be met"
+        }
         (Verdict::Fail, None) => "The targets cannot be met within these bounds",
         (Verdict::Undecided, None) => "Some targets are too close to call",
     }
@@ -62,11 +64,9 @@ pub(super) fn conclusion(outcome: &Outcome) -> &'static str {
 
 /// Gives a sentence to append, which is empty if every check was judged.
 fn unjudged(left_out: usize) -> String {
-    match left_out {
+    match left_out as u64 {
         0 => String::new(),
-        _ => {
-            format!(" The filters leave out {}, which may fail.", counted(left_out as u64, "check"))
-        }
+        count => format!(" The filters leave out {}, which may fail.", counted(count, "check")),
     }
 }
 
@@ -82,7 +82,7 @@ fn values_grid(outcome: &Outcome, width: usize) -> String {
             rows.push([path, value.before.to_string(), value.after.to_string(), change(value)]);
         }
     }
-    let column = |index: usize| rows.iter().map(move |row| row[index].clone());
+    let column = |index: usize| rows.iter().map(move |row| &row[index]);
     let columns = vec![
         Column::text("value", column(0)),
         Column::figures("before", column(1)),
@@ -97,7 +97,7 @@ fn targets_grid(Outcome { aims, before, after, .. }: &Outcome, width: usize) -> 
     let firsts = || aims.iter().map(|checks| &after[checks[0]]);
     let is_met = |check: &&usize| after[**check].verdict == Verdict::Pass;
     let met = |checks: &Vec<usize>| match checks.iter().filter(is_met).count() {
-        passed if passed == checks.len() => "yes".into(),
+        passed if passed == checks.len() => "yes".to_owned(),
         0 => "no".into(),
         passed => format!("{passed}/{}", checks.len()),
     };
@@ -132,13 +132,13 @@ pub(crate) fn missed_checks(checks: &[JudgedCheck], width: usize) -> String {
 
 fn standing(check: &JudgedCheck) -> String {
     let (title, value) = (check_title(check), figure(check.value, check));
-    let evidence = check.evidence.as_ref().map(|it| figures::evidence(it, check.metric.scale));
+    let evidence = check.evidence.as_ref().map(|it| figures::evidence_text(it, check.metric.scale));
     let evidence = evidence.map(|text| format!("; {text}")).unwrap_or_default();
     format!("{title} is {value} (wanted: {}){evidence}", wanted(check))
 }
 
 fn figure(value: Option<f64>, check: &JudgedCheck) -> String {
-    value.map_or("undefined".into(), |value| figures::value(value, check.scale()))
+    figures::value_or_undefined(value, check.scale())
 }
 
 fn wanted(check: &JudgedCheck) -> String {
@@ -153,8 +153,8 @@ fn list(heading: &str, mut items: Vec<String>, width: usize) -> String {
         let more = items.len() - (MOST_LISTED - 1);
         items.splice(MOST_LISTED - 1.., [format!("and {more} more")]);
     }
-    let lines = items.iter().map(|item| wrap(&format!("  {}", printable(item)), width, 4) + "\n");
-    wrap(heading, width, 0) + "\n" + &lines.collect::<String>()
+    let lines = items.iter().map(|item| paragraph(&format!("  {item}"), width, 4));
+    paragraph(heading, width, 0) + &lines.collect::<String>()
 }
 
 fn metric_title(check: &JudgedCheck) -> String {
@@ -228,16 +228,14 @@ pub(crate) fn ranges_text(outcome: &ranges::Outcome, width: usize) -> String {
         rows.push([variable.name.clone(), now, format!("from {low}"), below]);
         rows.push([String::new(), String::new(), format!("to {high}"), above]);
     }
-    let column = |index: usize| rows.iter().map(move |row| row[index].clone());
+    let column = |index: usize| rows.iter().map(move |row| &row[index]);
     let columns = vec![
         Column::text("value", column(0)),
         Column::figures("now", column(1)),
         Column::figures("safe", column(2)),
         Column::text("what stops it", column(3)),
     ];
-    let note = &format!(
-        "Each range holds while all other values stay as they are.{}",
-        unjudged(outcome.left_out)
-    );
-    format!("{}\n{}\n", grid(columns, width), wrap(note, width, 0))
+    let unjudged = unjudged(outcome.left_out);
+    let note = format!("Each range holds while all other values stay as they are.{unjudged}");
+    grid(columns, width) + "\n" + &paragraph(&note, width, 0)
 }

@@ -5,7 +5,7 @@ use crate::metrics::{Metric, Scale};
 use crate::report::number::{brief, decimals_to_show};
 use crate::report::shift::Notation;
 use crate::report::table::terminal::{Column, grid};
-use crate::report::text::{counted, printable, wrap};
+use crate::report::text::{counted, paragraph};
 use crate::stats::paired::Difference;
 
 pub(crate) fn weights_text(Outcome { metric, rankings, .. }: &Outcome, width: usize) -> String {
@@ -13,9 +13,9 @@ pub(crate) fn weights_text(Outcome { metric, rankings, .. }: &Outcome, width: us
     let in_points = if metric.scale == Scale::Share { ", in points" } else { "" };
     let legend = format!(
         "`change` is what one more point does to {}{in_points}, and ± its 95% margin.",
-        printable(&metric.name)
+        metric.name
     );
-    parts.push(wrap(&legend, width, 0) + "\n");
+    parts.push(paragraph(&legend, width, 0));
     parts.join("\n")
 }
 
@@ -27,7 +27,7 @@ fn ranking_text(metric: &Metric, ranking: &WeightRanking, width: usize) -> Strin
     let now = Notation::of(metric, []).value(ranking.value);
     let whose =
         ranking.fighter.as_ref().map(|name| format!(" Stats of {name}:")).unwrap_or_default();
-    let line = |text: String| wrap(&printable(&text), width, 2) + "\n";
+    let line = |text: String| paragraph(&text, width, 2);
     let mut text = line(format!("{subject}: {} is {now}.{whose}", metric.name));
 
     let (idle, rows): (Vec<_>, Vec<_>) =

@@ -18,7 +18,7 @@ pub(crate) fn is_unprintable(character: char) -> bool {
 /// Spells out the unprintable characters, except the `kept` ones.
 pub(crate) fn escape_controls<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
     let needs_escape = |character: char| is_unprintable(character) && !kept.contains(&character);
-    if !text.contains(needs_escape) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(needs_escape) {
         return text.into();
     }
     let spelt = |c: char| if needs_escape(c) { c.escape_default().to_string() } else { c.into() };

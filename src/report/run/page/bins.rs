@@ -107,21 +107,12 @@ impl ChartBins {
         let endings: &[_] = &[["hero", "won"], ["foe", "lost"], ["draw", "drawn"]];
         let maximum = self.full_health.map(|it| format!(", of {}", grouped(it)));
         let health = format!("Health left{}", maximum.unwrap_or_default());
+        let dealt = "Damage after defences";
         let mut all = vec![
             chart(&format!("When {noun}s end"), "Rounds", endings, &self.rounds),
             chart("Health after a win", &health, &[["hero", "of wins"]], &self.health_left),
-            chart(
-                "The hero's blows",
-                "Damage after defences",
-                &[["hero", "of blows"]],
-                &self.blows[0],
-            ),
-            chart(
-                "The foe's blows",
-                "Damage after defences",
-                &[["foe", "of blows"]],
-                &self.blows[1],
-            ),
+            chart("The hero's blows", dealt, &[["hero", "of blows"]], &self.blows[0]),
+            chart("The foe's blows", dealt, &[["foe", "of blows"]], &self.blows[1]),
         ];
         all.retain(|chart| !chart.bars.counts.is_empty());
         all

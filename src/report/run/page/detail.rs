@@ -46,14 +46,11 @@ pub(crate) struct Stats {
 impl Detail {
     /// Without what was `played`, it has only the stats, the odds and the fight.
     pub fn new(inspection: &Inspection, played: Option<(&MatchupSummary, &ChartBins)>) -> Self {
-        let stats = |(name, values): &(String, Vec<(String, String)>)| Stats {
-            name: shown(name),
-            values: values
-                .iter()
-                .take(MOST_ROWS)
-                .map(|(key, it)| [shown(key), shown(it)])
-                .collect(),
+        let fighter = |(name, values): &(String, Vec<(String, String)>)| {
+            let values = values.iter().take(MOST_ROWS).map(|(key, it)| [shown(key), shown(it)]);
+            Stats { name: shown(name), values: values.collect() }
         };
+        let sides = inspection.stats.each_ref();
         let odds = inspection.odds.iter().take(MOST_ROWS).map(|section| {
             let mut listing = Listing::new(&line(&section.title), &["step", "working", "value"], 2);
             let steps = section.steps.iter().take(MOST_ROWS);
@@ -63,10 +60,7 @@ impl Detail {
             listing
         });
         let mut detail = Self {
-            stats: inspection
-                .stats
-                .each_ref()
-                .map(|side| side.iter().take(MOST_ROWS).map(stats).collect()),
+            stats: sides.map(|side| side.iter().take(MOST_ROWS).map(fighter).collect()),
             odds: odds.collect(),
             fight: fight(inspection),
             ..Self::default()

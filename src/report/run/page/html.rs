@@ -156,10 +156,9 @@ fn without_scripts(model: &PageModel) -> Markup {
 
 fn finding(note: &Note) -> Finding {
     let line = |it: &Example| html! { (it.subject) @if !it.text.is_empty() { ": " (it.text) } };
-    let lines = Vec::from_iter(note.examples.iter().map(line));
     let evidence = html! {
         (note.evidence)
-        (examples(&lines, (lines.len() + note.more) as u64))
+        (examples(note.examples.iter().map(line), note.examples.len() + note.more))
         @if let Some(command) = &note.command { code { (command) } }
     };
     Finding { tone: note.tone, claim: note.claim.clone(), evidence }

@@ -69,12 +69,9 @@ impl PageData {
         }
         let tiers = outcome.tiers.iter().filter(|list| list.swept.is_empty());
         let meets_targets = rows.iter().filter_map(|row| outcome.meets_targets.get(row.point));
+        let kind = if sweep.is_empty() { "balance report" } else { "sweep" };
         PageModel {
-            title: title(
-                scenario,
-                if sweep.is_empty() { "balance report" } else { "sweep" },
-                label,
-            ),
+            title: title(scenario, kind, label),
             facts,
             verdict,
             targets,

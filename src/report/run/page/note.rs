@@ -2,12 +2,9 @@
 
 use serde::Serialize;
 
-use crate::report::page::{Tone, shown};
+use crate::report::page::{MOST_NAMED, Tone, shown};
 use crate::report::run::labels::versus;
 use crate::scenario::Scenario;
-
-/// How many matchups a finding names.
-pub(super) const MOST_NAMED: usize = 3;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Note {
@@ -45,8 +42,8 @@ impl Note {
         Self { tone, claim, evidence, ..Self::default() }
     }
 
-    pub fn with_examples(self, mut all: impl Iterator<Item = Example>, count: usize) -> Self {
-        let examples = Vec::from_iter(all.by_ref().take(MOST_NAMED));
+    pub fn with_examples(self, all: impl Iterator<Item = Example>, count: usize) -> Self {
+        let examples = Vec::from_iter(all.take(MOST_NAMED));
         Self { more: count - examples.len(), examples, ..self }
     }
 }

@@ -13,7 +13,7 @@ use crate::stats::paired::Difference;
 const MOST_ROWS: usize = 32_000;
 
 pub(super) struct Row {
-    /// The first counts over all the points of a sweep, and the second within its point.
+    /// The `id` counts over all the points of a sweep, and the `position` within its point.
     pub id: usize,
     pub position: usize,
     pub point: usize,
@@ -46,8 +46,8 @@ impl Rows {
         values: &[Option<f64>],
         changes: &[Option<Difference>],
     ) {
-        let (MatchupSummary { matchup, names, .. }, id, point) =
-            (summary, self.seen, summary.point);
+        let MatchupSummary { ref matchup, ref names, point, .. } = *summary;
+        let id = self.seen;
         self.seen += 1;
         if point != self.point.0 {
             self.point = (point, id);

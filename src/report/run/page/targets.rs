@@ -51,9 +51,9 @@ pub(super) fn targets(scenario: &Scenario, results: &[CheckResult]) -> Vec<Targe
 impl Target {
     fn new(scenario: &Scenario, mut results: Vec<&CheckResult>) -> Self {
         results.sort_by(|a, b| b.excess.total_cmp(&a.excess));
-        let (view, missed) =
-            (TargetView::of(&results[0].check), results.iter().filter(|it| it.is_missed).count());
-        let example = |CheckResult { check, value, evidence, .. }: &CheckResult| {
+        let view = TargetView::of(&results[0].check);
+        let missed = results.iter().filter(|it| it.is_missed).count();
+        let example = |&CheckResult { check, value, evidence, .. }: &&CheckResult| {
             let text = view.describe(*value, evidence.as_ref());
             match check.only_matchup() {
                 Some(matchup) => Example::of_matchup(scenario, matchup, view.figure(*value)),
@@ -67,13 +67,12 @@ impl Target {
             values = evenly_spread(values.len(), MOST_MARKS).iter().map(|&at| values[at]).collect();
         }
         let [met, all] = [results.len() - missed, results.len()].map(|it| grouped(it as u64));
+        let wanted = capitalised(&view.wanted());
         Self {
             name: shown(view.target),
             wanted: match metric_words(&view.metric.name).1 {
-                unit if unit.is_empty() || view.statistic.is_quotient() => {
-                    capitalised(&view.wanted())
-                }
-                unit => format!("{} {unit}", capitalised(&view.wanted())),
+                unit if unit.is_empty() || view.statistic.is_quotient() => wanted,
+                unit => format!("{wanted} {unit}"),
             },
             result: match results[..] {
                 [only] => view.figure(only.value),
@@ -83,11 +82,7 @@ impl Target {
             band: view.band,
             missed,
             values,
-            examples: results
-                .iter()
-                .take(missed.clamp(1, MOST_MISSES))
-                .map(|it| example(it))
-                .collect(),
+            examples: results.iter().take(missed.clamp(1, MOST_MISSES)).map(example).collect(),
             more: missed.saturating_sub(MOST_MISSES),
         }
     }

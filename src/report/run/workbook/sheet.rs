@@ -6,6 +6,7 @@ use rust_xlsxwriter::{Format, FormatBorder, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
 use crate::report::table::Cell;
+use crate::report::text::truncated;
 
 pub(super) const SPREADSHEET_COLUMNS: usize = 1 << 14;
 const CELL_CHARACTERS: usize = 32_767;
@@ -32,7 +33,8 @@ impl TableSheet {
         worksheet.set_name(name)?;
         let heading = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
         for (column, name) in (0..).zip(columns) {
-            worksheet.write_string_with_format(0, column, shortened(name), &heading)?;
+            let name = truncated(name, CELL_CHARACTERS, "");
+            worksheet.write_string_with_format(0, column, name, &heading)?;
         }
         // A heading shares its cell with the filter's button.
         let widths = columns.iter().map(|name| name.width() + 3).collect();
@@ -73,7 +75,7 @@ impl TableSheet {
 
     fn put_text(&mut self, row: u32, column: u16, text: &str) -> Result<(), XlsxError> {
         self.widen(column, text.width());
-        self.worksheet.write_string(row, column, shortened(text)).map(drop)
+        self.worksheet.write_string(row, column, truncated(text, CELL_CHARACTERS, "")).map(drop)
     }
 
     fn widen(&mut self, column: u16, width: usize) {
@@ -90,8 +92,4 @@ impl TableSheet {
         self.worksheet.autofilter(0, 0, self.rows - 1, self.widths.len() as u16 - 1)?;
         Ok(self.worksheet)
     }
-}
-
-fn shortened(text: &str) -> &str {
-    text.char_indices().nth(CELL_CHARACTERS).map_or(text, |(end, _)| &text[..end])
 }

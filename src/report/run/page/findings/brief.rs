@@ -1,6 +1,6 @@
 //! The little that findings need of each matchup.
 
-use crate::commands::run::MatchupSummary;
+use crate::commands::run::{AttemptSummary, MatchupSummary};
 use crate::engine::Side;
 use crate::report::page::shown;
 use crate::stats::interval::Interval;
@@ -27,21 +27,10 @@ pub(crate) struct Brief {
 
 impl Brief {
     pub fn new(summary: &MatchupSummary, special: Vec<Option<f64>>) -> Self {
-        let heroes = summary
-            .members
-            .iter()
-            .filter(|it| it.side == Side::Hero && summary.names.members[0] > 1);
+        let is_party = summary.names.members[0] > 1;
+        let heroes = summary.members.iter().filter(|it| is_party && it.side == Side::Hero);
         let rates = heroes.filter_map(|member| Some((&member.name, member.survival_rate?)));
         let frailest = rates.min_by(|a, b| a.1.total_cmp(&b.1));
-        let deadliest =
-            summary.attempt.as_ref().filter(|it| it.stages.len() > 1).and_then(|attempt| {
-                let endings =
-                    attempt.stages.iter().map(|stage| stage.endings(attempt.survives_death));
-                let all: u64 = endings.clone().sum();
-                let (at, most) = endings.enumerate().rev().max_by_key(|&(_, endings)| endings)?;
-                let stage = format!("stage {} ({})", at + 1, shown(&attempt.stages[at].name));
-                (most > 0).then(|| (stage, most as f64 / all as f64))
-            });
         Self {
             win_rate: summary.win_rate,
             draw_rate: summary.draw_rate(),
@@ -52,7 +41,15 @@ impl Brief {
             special,
             survivors: summary.hero_survivors_mean,
             frailest: frailest.map(|(name, rate)| (shown(name), rate)),
-            deadliest,
+            deadliest: summary.attempt.as_deref().and_then(deadliest_stage),
         }
     }
+}
+
+fn deadliest_stage(attempt: &AttemptSummary) -> Option<(String, f64)> {
+    let endings = attempt.stages.iter().map(|stage| stage.endings(attempt.survives_death));
+    let all: u64 = endings.clone().sum();
+    let (at, most) = endings.enumerate().rev().max_by_key(|&(_, endings)| endings)?;
+    let stage = format!("stage {} ({})", at + 1, shown(&attempt.stages[at].name));
+    (attempt.stages.len() > 1 && most > 0).then(|| (stage, most as f64 / all as f64))
 }

@@ -37,8 +37,8 @@ impl Findings {
     pub fn add(&mut self, sweep: &Sweep, summary: &MatchupSummary, values: &[Option<f64>]) {
         match self {
             Self::Run { special, briefs } => {
-                briefs
-                    .push(Brief::new(summary, special.iter().map(|&(at, _)| values[at]).collect()));
+                let special = special.iter().map(|&(at, _)| values[at]).collect();
+                briefs.push(Brief::new(summary, special));
             }
             Self::Sweep(findings) => findings.add(sweep, summary),
         }

@@ -7,9 +7,9 @@ use super::brief::Brief;
 use crate::commands::run::TierList;
 use crate::engine::Side;
 use crate::metrics::Metric;
-use crate::report::page::{Tone, capitalised, shown};
-use crate::report::run::labels::{versus, win_rate};
-use crate::report::run::page::note::{Example, MOST_NAMED, Note, quoted};
+use crate::report::page::{MOST_NAMED, Tone, capitalised, shown};
+use crate::report::run::labels::{cycle_text, versus, win_rate};
+use crate::report::run::page::note::{Example, Note, quoted};
 use crate::report::text::counted;
 use crate::report::unit::{DisplayUnit, metric_words};
 use crate::scenario::{Aggregate, Lineup, Scenario, Tag};
@@ -123,12 +123,9 @@ fn note(
         ),
     };
     let example = |it: &&Ends<'_>| {
-        let ([high, low], name) =
-            (figures(it), it.name.map_or("the other matchups".into(), quoted));
-        Example::new(
-            format!("In {name}"),
-            format!("{} {high}, {} {low}", it.highest.0, it.lowest.0),
-        )
+        let [high, low] = figures(it);
+        let subject = format!("In {}", it.name.map_or("the other matchups".into(), quoted));
+        Example::new(subject, format!("{} {high}, {} {low}", it.highest.0, it.lowest.0))
     };
     let note = Note::new(Tone::Plain, claim, format!("{evidence}.{basis}"));
     Some(note.with_examples(others.iter().map(example), others.len()))
@@ -147,13 +144,7 @@ fn round_robin(list: &TierList) -> Note {
         ),
     };
     let [high, low] = [first, last].map(|it| DisplayUnit::Share.figure(it.score));
-    let cycle = |cycle: &Vec<usize>| {
-        let beaten = Vec::from_iter(cycle[1..].iter().chain(&cycle[..1]).map(|&unit| name(unit)));
-        Example::new(
-            "A cycle".into(),
-            format!("{} beats {}", name(cycle[0]), beaten.join(", which beats ")),
-        )
-    };
+    let cycle = |cycle: &Vec<usize>| Example::new("A cycle".into(), cycle_text(cycle, name));
     let cycles = &list.ratings.cycles;
     Note::new(Tone::Plain, claim, format!("Their scores run from {high} down to {low}."))
         .with_examples(cycles.iter().map(cycle), cycles.len())
@@ -195,7 +186,7 @@ impl Rivals {
         }
     }
 
-    /// Ranks by the mean over opponents, given the values of some matchups. It takes two rivals.
+    /// Ranks by the mean over opponents, given the values of some matchups. Gives `None` for fewer than two rivals.
     fn ends<'a>(
         &'a self,
         name: Option<&'a str>,

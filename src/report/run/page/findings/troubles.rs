@@ -142,10 +142,10 @@ impl Troubles<'_> {
         let bounds_survivors = |it: &&CheckResult| {
             it.check.metric.name == "hero_survivors_mean" && it.check.band.max.is_some()
         };
-        let mut settled = self.settled("hero_survivors_mean", |it| it.survivors);
+        let targeted = self.settled("hero_survivors_mean", |it| it.survivors);
         let bounded =
             self.checks.iter().filter(bounds_survivors).flat_map(|it| it.check.matchups());
-        settled = bounded.filter(|at| settled.contains(at)).collect();
+        let settled = bounded.filter(|at| targeted.contains(at)).collect();
         let found = self.worst(&settled, |it| {
             let wins = it.win_rate.estimate;
             (wins >= SELDOM && survival(it) < SELDOM * wins).then(|| -survival(it) / wins)
@@ -160,12 +160,8 @@ impl Troubles<'_> {
         let note =
             Note::new(Tone::Doubtful, claim, "The party can win, but seldom with everyone.".into());
         Some(self.listing(note, &found, |it| {
-            format!(
-                "{} survives {}, and the party wins {}",
-                name(it),
-                share(survival(it)),
-                win_rate(it.win_rate)
-            )
+            let (survives, wins) = (share(survival(it)), win_rate(it.win_rate));
+            format!("{} survives {survives}, and the party wins {wins}", name(it))
         }))
     }
 
