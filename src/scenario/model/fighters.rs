@@ -247,10 +247,13 @@ impl Fighters {
 
     /// Rebuilds a fighter's `merged` and `tags` from its own table and its parent, which must be up to date.
     pub fn inherit(&mut self, index: usize) -> Result<()> {
-        let merged = inheriting(&self[index].own, self.parent(index).map(|parent| &self[parent]));
-        if let Some(each) = merged.get("each").filter(|_| self.is_template(index)) {
+        // A made fighter has used up its `each`, so those who extend it inherit none.
+        let lineage = std::iter::successors(Some(index), |&fighter| self.parent(fighter));
+        let templates = lineage.take_while(|&fighter| self.is_template(fighter));
+        for each in templates.filter_map(|template| self[template].own.get("each")) {
             each::check_tags(&self[index].own, each)?;
         }
+        let merged = inheriting(&self[index].own, self.parent(index).map(|parent| &self[parent]));
         let entry = self.get_mut(index);
         entry.tags = tag::read(&merged, roles::key_path(entry.role, &entry.name))?;
         entry.merged = merged;

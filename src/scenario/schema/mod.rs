@@ -19,6 +19,7 @@ use crate::engine::contract::{
 pub(super) use sections::roster_keys;
 use sections::{FORMULA, PERCENTAGE, closed, tags_schema, text};
 
+/// This matches a count that is written as text, such as `"10M"`.
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
 
 /// Describes the scenarios of one game. Only the required keys depend on a condition, so an editor completes all keys.
@@ -80,12 +81,11 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
     });
     for setting in settings::FIELDS.iter() {
         let mut schema = field(setting);
-        if matches!(setting.kind, Kind::Number(Number { whole: true, .. })) {
-            allow_suffixes(&mut schema);
-        }
+        let is_count = matches!(setting.kind, Kind::Number(Number { whole: true, .. }));
+        // Unlike other numbers, a top-level setting cannot be a formula.
+        schema["pattern"] = json!(if is_count { COUNT } else { PERCENTAGE });
         properties[&setting.name] = schema;
     }
-    properties["precision"]["pattern"] = json!(PERCENTAGE);
     properties["seed"]["maximum"] = json!(u64::MAX);
 
     json!({
@@ -95,12 +95,6 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "properties": properties,
         "additionalProperties": false,
     })
-}
-
-/// Lets a count be written as text, such as `"10M"`.
-fn allow_suffixes(count: &mut Value) {
-    count["type"] = json!(["integer", "string"]);
-    count["pattern"] = json!(COUNT);
 }
 
 fn names_the_game(game: &dyn Game) -> Value {
@@ -163,7 +157,9 @@ fn required_stats(game: &dyn Game) -> Value {
 
 fn matchup(game: &dyn Game) -> Value {
     let mut keys = properties(&entry_keys::fields(game));
-    entry_keys::OWN_SETTINGS.into_iter().for_each(|key| allow_suffixes(&mut keys[key]));
+    for key in entry_keys::OWN_SETTINGS {
+        keys[key]["pattern"] = json!(format!("{COUNT}|{FORMULA}"));
+    }
     let side = |about: &str, most: usize| {
         json!({
             "description": format!("A name or a glob; every {about} if left out. Those of a list fight together"),

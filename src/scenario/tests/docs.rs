@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::parse;
 use crate::engine::contract::{Field, FieldDefault, Kind, Origin, Value};
-use crate::scenario::combined_schema;
+use crate::scenario::{combined_schema, game_schema};
 use crate::scenario::loaded::top_level_keys;
 use crate::scenario::source::wording;
 
@@ -48,6 +48,16 @@ fn the_schema_and_the_reference_know_every_top_level_key() {
     for key in keys {
         assert!(page.contains(&format!("`{key}`")) || page.contains(&format!("[{key}")), "{key}");
     }
+}
+
+#[test]
+fn the_schema_allows_a_formula_for_an_entrys_setting_but_not_for_the_scenarios() {
+    let schema = game_schema(&*crate::games::built_in()[0], ["hero", "foe"]);
+    let allows_formula = |table: &serde_json::Value| {
+        table["properties"]["max_rounds"]["pattern"].as_str().unwrap().ends_with(r"|^\s*=")
+    };
+    assert!(allows_formula(&schema["properties"]["matchups"]["items"]));
+    assert!(!allows_formula(&schema));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The loader's tests, by what a user does.
 
 mod changes;
+mod curves;
 mod docs;
 mod files;
 mod limits;

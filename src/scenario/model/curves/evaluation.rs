@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::formulas::{ParsedFormulas, formula_text, located, replace_formulas, span_within};
+use super::formulas::{ParsedFormulas, expression, formula_text, located, replace_formulas, span_within};
 use super::variables::Variables;
 use crate::engine::contract::{
     Field, FieldDefault, Game, Kind, Number, Record, Unit, Value, rounding,
@@ -124,8 +124,8 @@ impl<'a> Evaluation<'a> {
             let bounds = index.and_then(|index| self.variables.fields[index].kind.number());
             bounds.is_some_and(|bounds| bounds.unit == Unit::Share)
         };
-        let code = node.as_text().and_then(|text| text.split('#').next());
-        code.is_some_and(|code| code.contains('%')) || names.iter().any(is_share)
+        formula_text(node).is_some_and(|text| expression(text).contains('%'))
+            || names.iter().any(is_share)
     }
 
     pub fn path(&self, members: &[Member]) -> String {

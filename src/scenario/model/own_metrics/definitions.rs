@@ -62,7 +62,7 @@ impl OwnMetrics {
         let names: IndexSet<&str> = table.keys().map(String::as_str).collect();
         let mut all = Self::default();
         for (name, node) in table {
-            known.check_free(name, node)?;
+            known.check_free(name, node, &names)?;
             let Some(text) = formula_text(node) else {
                 let expected = "a formula in quotes, such as \"= hero.xp_needed / xp_per_hour\"";
                 return Err(node.mismatch(format!("metrics.{name}"), expected));

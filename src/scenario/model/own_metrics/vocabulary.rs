@@ -8,7 +8,7 @@ use crate::scenario::model::settings;
 use crate::scenario::source::{Node, Result, ScenarioError, Span, quoted, wording};
 
 /// These lead a row of the summary, as a swept setting does.
-const KEY_COLUMNS: [&str; 4] = ["run", "hero", "foe", "matchup"];
+const KEY_COLUMNS: [&str; 5] = ["run", "hero", "foe", "matchup", "variant"];
 
 pub(super) struct Vocabulary<'a> {
     pub metrics: Vec<Metric>,
@@ -17,7 +17,10 @@ pub(super) struct Vocabulary<'a> {
 }
 
 impl Vocabulary<'_> {
-    pub fn check_free(&self, name: &str, node: &Node) -> Result<()> {
+    /// `own` has the names of all the scenario's own metrics.
+    pub fn check_free(&self, name: &str, node: &Node, own: &IndexSet<&str>) -> Result<()> {
+        let is_metric =
+            |name: &str| own.contains(name) || self.metrics.iter().any(|it| it.name == name);
         let is_or_leads = |metric: &Metric| metric.name.split('.').next() == Some(name);
         let taken_by = if self.metrics.iter().any(is_or_leads) {
             "a metric"
@@ -27,6 +30,8 @@ impl Vocabulary<'_> {
             "a variable"
         } else if KEY_COLUMNS.contains(&name) || settings::is_setting(name) {
             "a column of the summary"
+        } else if name.strip_suffix("_low").or(name.strip_suffix("_high")).is_some_and(is_metric) {
+            "the column for an end of a metric's interval"
         } else if self.target_keys.contains(&name) {
             "a key of a target"
         } else {
