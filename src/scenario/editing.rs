@@ -60,13 +60,13 @@ impl Scenario {
         self.changes.iter().cloned().chain(swept).collect()
     }
 
-    /// The caller has checked this and the next two settings. They beat the file and earlier changes.
+    /// Overrides the file and earlier changes, as `set_fights` and `set_precision` do. None of them checks its value.
     pub(crate) fn set_seed(&mut self, seed: u64) {
         self.model.settings.seed = seed;
         self.write_setting("seed", Item::Integer(seed.into()));
     }
 
-    /// This also beats the entries that have their own.
+    /// Also overrides the `[[matchups]]` entries that have their own `fights`.
     pub(crate) fn set_fights(&mut self, fights: u64) {
         let Model { settings, fighters, groups, matchups, .. } = &mut self.model;
         settings.fights = fights;
@@ -79,7 +79,7 @@ impl Scenario {
         self.write_setting("precision", Item::Float(precision));
     }
 
-    /// A later change reads all the settings from their tree again.
+    /// Keeps the tree up to date, since a later change reads all the settings from it again.
     fn write_setting(&mut self, name: &str, item: Item) {
         if let Item::Table(table) = &mut self.model.settings_tree.item {
             Arc::make_mut(table).entry(name.into()).or_insert_with(Node::empty_table).item = item;
@@ -187,7 +187,7 @@ impl Scenario {
         Some((&roster.sheet.path, roster.sheet.tab.as_deref()))
     }
 
-    /// Whether the rosters of both were read from the same texts.
+    /// Tells whether the rosters of both were read from the same texts.
     pub(crate) fn has_same_rosters(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|scenario| {
             let sheets = scenario.rosters.iter().map(|roster| &*roster.sheet);

@@ -75,15 +75,16 @@ pub struct Scenario {
     /// No change alters these sections, so a run saves them as they were written.
     pub(super) written: Arc<[(&'static str, Node)]>,
     pub(super) warnings: Arc<[String]>,
-    /// This adds the game's warnings when they are first asked for. A change empties it.
+    /// These are `warnings` and the game's, once they have been asked for. A change empties it.
     pub(super) all_warnings: OnceLock<Arc<[String]>>,
     pub(super) files: Arc<[PathBuf]>,
     pub(super) rosters: Arc<[RosterLayout]>,
     /// This is the start of the scenario's own file, the only one that is ever rewritten.
     pub(super) file: Span,
     pub(super) registry: Registry,
-    /// These two say how it came to differ from its file.
+    /// These changes were made after it was read.
     pub(super) changes: Arc<[String]>,
+    /// It is at this point of its sweep.
     pub(super) point: Option<usize>,
 }
 
@@ -121,28 +122,24 @@ impl Scenario {
         targets.unfiltered_checks(&model)?;
         let sweep = Sweep::read(&root, &model)?;
         tuning.variables("", &[], &model)?;
-        let (warnings, files, rosters) = (warnings.into(), files.into(), rosters.into());
         root.get("title").map(|node| node.text("title")).transpose()?;
         let sections = ["title", "metrics", "targets", "tolerances", "tune"].into_iter();
         let sections = sections.filter(|&key| key != "targets" || !targets.is_empty());
         let written = sections.filter_map(|key| Some((key, root.get(key)?.clone()))).collect();
-        let file = root.span;
-        let (changes, point) = (Arc::default(), None);
-        let all_warnings = OnceLock::new();
         Ok(Self {
             model,
             sweep,
             targets,
             tuning,
             written,
-            warnings,
-            all_warnings,
-            files,
-            rosters,
-            file,
+            warnings: warnings.into(),
+            all_warnings: OnceLock::new(),
+            files: files.into(),
+            rosters: rosters.into(),
+            file: root.span,
             registry,
-            changes,
-            point,
+            changes: Arc::default(),
+            point: None,
         })
     }
 

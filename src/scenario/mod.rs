@@ -4,6 +4,7 @@
 //!
 //! - `source` turns files and arguments into trees whose values know where they were written.
 //! - `model` validates those trees against a game's fields, and keeps them.
+//! - `schema` describes the same keys for editors.
 //! - `roster` adds the rows of spreadsheets to a tree, and `baseline` reads recorded metrics.
 //! - `edit` writes changes into the trees, and validates again what they reached.
 //!

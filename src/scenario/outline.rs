@@ -7,7 +7,7 @@ use super::model::matchups::table_list;
 use super::model::{ROLES, section};
 use super::source::{Document, Node};
 
-/// It covers the files that the file extends.
+/// A file's tree, laid over those of the files that it extends.
 pub(crate) struct Outline(Node);
 
 impl Outline {

@@ -14,15 +14,16 @@ pub(super) fn save_curves(model: &Model, root: &mut Value) {
     if !model.has_curves() {
         return;
     }
-    let (Model { curves, constants, fighters, .. }, fields) = (model, model.game.fields());
+    let Model { game, curves, constants, fighters, matchups, .. } = model;
     root["variables"] = curves.variables.tree.to_json();
     root["items"] =
         curves.items.all.iter().map(|it| (it.name.clone(), it.tree.to_json())).collect();
-    root["constants"] = with_defaults(&constants.tree, &fields.constants);
-    for (index, entry) in model.matchups.entries.iter().enumerate() {
-        for field in model.matchups.fields.iter().filter(|_| !entry.sources.are_plain()) {
-            let written = entry.tree.get(&field.name).map(Node::to_json);
-            written.into_iter().for_each(|it| root["matchups"][index][&field.name] = it);
+    root["constants"] = with_defaults(&constants.tree, &game.fields().constants);
+    for (index, entry) in matchups.entries.iter().enumerate() {
+        for field in matchups.fields.iter().filter(|_| !entry.sources.are_plain()) {
+            if let Some(written) = entry.tree.get(&field.name) {
+                root["matchups"][index][&field.name] = written.to_json();
+            }
         }
     }
     ROLES.into_iter().for_each(|role| root[roles::section(role)] = json!({}));
@@ -45,6 +46,7 @@ fn saved_fighter(model: &Model, index: usize) -> Value {
     if fighters.parent(index).is_none() && keeps_role() {
         return with_defaults(own, roles::fields(model.game.fields(), role));
     }
+    // With `extends`, the table would be read as a second fighter, and not as a part of the made one.
     let mut saved = own.to_json();
     if let (Some(_), Value::Object(keys)) = (fighters.template_of(index), &mut saved) {
         keys.shift_remove("extends");

@@ -47,7 +47,7 @@ pub(super) fn of(model: &Model) -> ValuesByPath {
         add(&path, json!(*group.values));
         add(&join_key(&path, "tags"), json!(group.tags));
     }
-    // A setting parts the fighters from the entries, so that a branch can add to each without a conflict.
+    // A setting stands between the fighters and the entries, so that git can merge a branch's additions to each.
     add("max_rounds", json!(model.settings.max_rounds));
     add("matchups", model.matchups.entries.iter().map(MatchupEntry::to_json).collect());
     add("metrics", model.own_metrics.texts().collect());

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use indexmap::IndexSet;
 
+use super::entrant::side_key;
 use super::tag::Comparator;
 use super::{Entrant, Entrants, Matchup, Tag, Tags, decimal};
 use crate::engine::Side;
@@ -47,7 +48,7 @@ impl Condition {
             if let (Term::Tag(..), word) | (word, Term::Tag(..)) = (&mut left.term, &mut right.term)
                 && let Term::Name(side) = *word
             {
-                *word = Term::Literal(Tag::Text(["hero", "foe"][side as usize].into()));
+                *word = Term::Literal(Tag::Text(side_key(side).into()));
             }
             if matches!((&left.term, &right.term), (Term::Literal(_), Term::Literal(_))) {
                 let error = left.span.error("this comparison names no tag");
@@ -176,12 +177,12 @@ impl Operand {
     /// Lists its values among the candidates, before any offset.
     fn tags<'a>(&'a self, heroes: &[&'a Tags], foes: &[&'a Tags]) -> Result<Vec<&'a Tag>> {
         static ANY_NAME: Tag = Tag::Text(String::new());
-        let (name, noun, candidates) = match &self.term {
+        let (side, name) = match &self.term {
             Term::Name(_) => return Ok(vec![&ANY_NAME]),
             Term::Literal(tag) => return Ok(vec![tag]),
-            Term::Tag(Side::Hero, name) => (name, "hero", heroes),
-            Term::Tag(_, name) => (name, "foe", foes),
+            Term::Tag(side, name) => (*side, name),
         };
+        let (noun, candidates) = (side_key(side), [heroes, foes][side as usize]);
         let tags: Vec<&Tag> = candidates.iter().filter_map(|tags| tags.get(name)).collect();
         if tags.is_empty() {
             let error = self.span.error(format!("no {noun} here has the tag {}", quoted(name)));
@@ -201,8 +202,7 @@ fn operand(cursor: &mut Cursor<'_>) -> Result<Operand> {
     let term = term(cursor)?;
     let span = cursor.since(start);
     let mut offset = 0.0;
-    while cursor.rest().trim_start().starts_with(['+', '-']) {
-        let sign = if cursor.eat("-") || !cursor.eat("+") { -1.0 } else { 1.0 };
+    while let Some((_, sign)) = [("+", 1.0), ("-", -1.0)].into_iter().find(|it| cursor.eat(it.0)) {
         offset = decimal::sum(offset, sign * number(cursor)?);
     }
     Ok(Operand { term, offset, span })
@@ -227,11 +227,7 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
         return Err(error.expected("`hero.TAG`, `foe.TAG`, a number or 'text'"));
     }
     let span = cursor.since(start);
-    let side = match word {
-        "hero" => Some(Side::Hero),
-        "foe" => Some(Side::Foe),
-        _ => None,
-    };
+    let side = Side::BOTH.into_iter().find(|&side| side_key(side) == word);
     if !cursor.eat(".") {
         return Ok(side.map_or_else(|| Term::Literal(Tag::Text(word.into())), Term::Name));
     }

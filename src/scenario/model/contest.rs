@@ -1,6 +1,6 @@
 //! A matchup as its game is given it: one fight, or an attempt at several in a row.
 
-use super::entry_keys;
+use super::entry_keys::{attempt_rules, swaps_seats};
 use super::expansion::{Course, Definition, Expansion, is_gauntlet};
 use crate::engine::contract::{
     Attempt, CompiledMatchup, Fighter, Game, InvalidValues, LineUp, Record, Role, Setup,
@@ -46,7 +46,7 @@ impl<'a> Contest<'a> {
             setup: Setup { constants, heroes: heroes.clone(), foes, options },
         };
         let line_ups = line_ups.into_iter().map(line_up).collect();
-        Some(Self::Attempt(Attempt { line_ups, stages, rules: entry_keys::attempt_rules(options) }))
+        Some(Self::Attempt(Attempt { line_ups, stages, rules: attempt_rules(options) }))
     }
 
     /// Lists the fights that it may have, which are at least one.
@@ -68,7 +68,7 @@ impl<'a> Contest<'a> {
     /// Compiles a contest that has passed [`Self::check`].
     pub fn compile(&self, game: &dyn Game) -> Box<dyn CompiledMatchup> {
         match self {
-            Self::Fight(setup) if entry_keys::swaps_seats(setup.options) => {
+            Self::Fight(setup) if swaps_seats(setup.options) => {
                 Box::new(BothSeats::compile(game, setup))
             }
             Self::Fight(setup) => game.compile(setup),
@@ -82,18 +82,11 @@ impl<'a> Contest<'a> {
             Self::Fight(setup) => {
                 check_fight(setup, None, game)?;
                 check_single(setup.options).map_err(Refusal::Entry)?;
-                if entry_keys::swaps_seats(setup.options) {
-                    check_swapped(setup, game)
-                } else {
-                    Ok(())
-                }
+                if swaps_seats(setup.options) { check_swapped(setup, game) } else { Ok(()) }
             }
-            Self::Attempt(attempt)
-                if entry_keys::swaps_seats(attempt.line_ups[0].setup.options) =>
-            {
-                Err(cannot_swap(
-                    "in fights in a row only the hero's side goes on from fight to fight",
-                ))
+            Self::Attempt(attempt) if swaps_seats(attempt.line_ups[0].setup.options) => {
+                let reason = "in fights in a row only the hero's side goes on from fight to fight";
+                Err(cannot_swap(reason))
             }
             Self::Attempt(attempt) => {
                 for LineUp { name, setup } in &attempt.line_ups {

@@ -4,7 +4,16 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::roles;
+use crate::engine::Side;
 use crate::engine::contract::Role;
+
+/// Gives the key that names a side, which also heads its column.
+pub(crate) fn side_key(side: Side) -> &'static str {
+    match side {
+        Side::Hero => "hero",
+        Side::Foe => "foe",
+    }
+}
 
 /// A fighter or a group, by its index among the scenario's fighters or groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -19,18 +19,16 @@ pub(crate) const OWN_SETTINGS: [&str; 2] = ["max_rounds", "fights"];
 /// Lists the game's own keys, and then the common ones, which stay out of an entry's values unless it has them.
 pub(crate) fn fields(game: &dyn Game) -> Vec<Field> {
     let settings = settings::FIELDS.iter().filter(|it| OWN_SETTINGS.contains(&it.name.as_str()));
-    let own = settings.map(|it| it.clone().or(FieldDefault::Absent("the scenario's".into())));
+    let settings = settings.map(|it| optional(it.clone(), "the scenario's"));
     let help = "With `both`, each side takes the hero's place in half of the fights";
-    let seats = Field::new("seats", Kind::Choice(["fixed", "both"].map(String::from).into()), help);
-    let seats = seats.or(FieldDefault::Absent("fixed".into()));
-    game.fields()
-        .matchup
-        .iter()
-        .cloned()
-        .chain(own)
-        .chain([seats])
-        .chain(attempt_fields())
-        .collect()
+    let seats = optional(Field::new("seats", Kind::choice(&["fixed", "both"]), help), "fixed");
+    let common = settings.chain([seats]).chain(attempt_fields());
+    game.fields().matchup.iter().cloned().chain(common).collect()
+}
+
+/// `meaning` says what holds if the field is left out.
+fn optional(field: Field, meaning: &str) -> Field {
+    field.or(FieldDefault::Absent(meaning.into()))
 }
 
 pub(crate) fn swaps_seats(options: &Record) -> bool {
@@ -38,7 +36,6 @@ pub(crate) fn swaps_seats(options: &Record) -> bool {
 }
 
 fn attempt_fields() -> [Field; 3] {
-    let optional = |field: Field, meaning: &str| field.or(FieldDefault::Absent(meaning.into()));
     let table = |name, help, fields, meaning| {
         optional(Field::new(name, Kind::Table { fields, shorthand: None }, help), meaning)
     };
@@ -49,41 +46,24 @@ fn attempt_fields() -> [Field; 3] {
     let share = |name, help| Field::new(name, Number::SHARE, help);
     let times = Number::whole(1.0, Attempt::MAX_FIGHTS.into());
     let minutes = Number::real(0.001, Attempt::MAX_SECONDS / 60.0);
-    let in_a_row = vec![
-        optional(Field::new("times", times, "How often the foe is met"), "`minutes` decides"),
-        optional(
-            Field::new("minutes", minutes, "No fight starts after so long"),
-            "`times` decides",
-        ),
-    ];
+    let times = Field::new("times", times, "How often the foe is met");
+    let minutes = Field::new("minutes", minutes, "No fight starts after so long");
+    let in_a_row = vec![optional(times, "`minutes` decides"), optional(minutes, "`times` decides")];
+    let rest_help = "A side with less than this share of its health rests until it is full";
+    let rest_rate = share("rest_per_second", "The share that a second of rest restores");
     let between = vec![
         seconds("The pause after a won fight"),
         share("heal", "The share of its maximum health that each standing hero gets back").or(0.0),
-        share(
-            "rest_below",
-            "A side with less than this share of its health rests until it is full",
-        )
-        .or(0.0),
-        optional(
-            share("rest_per_second", "The share that a second of rest restores"),
-            "the game's own rest",
-        ),
+        share("rest_below", rest_help).or(0.0),
+        optional(rest_rate, "the game's own rest"),
     ];
     let on_death = vec![seconds("How long a death takes")];
+    let repeat_help = "Repeats the foe, while the hero's side keeps its wounds";
+    let death_help = "Goes on after a death, at full health from the first stage";
     [
-        table(
-            "in_a_row",
-            "Repeats the foe, while the hero's side keeps its wounds",
-            in_a_row,
-            "once",
-        ),
+        table("in_a_row", repeat_help, in_a_row, "once"),
         table("between", "What follows each won fight but the last", between, "nothing"),
-        table(
-            "on_death",
-            "Goes on after a death, at full health from the first stage",
-            on_death,
-            "a death ends the attempt",
-        ),
+        table("on_death", death_help, on_death, "a death ends the attempt"),
     ]
 }
 
@@ -103,12 +83,8 @@ pub(crate) fn attempt_rules(options: &Record) -> AttemptRules {
 }
 
 pub(crate) fn subject<'a>(tree: &'a Node, index: usize, fields: &'a [Field]) -> Subject<'a> {
-    Subject {
-        tree,
-        fields,
-        fighter: None,
-        key_path: KeyPath::Index(&KeyPath::Top("matchups"), index),
-    }
+    let key_path = KeyPath::Index(&KeyPath::Top("matchups"), index);
+    Subject { tree, fields, fighter: None, key_path }
 }
 
 /// Reads the values of the entry with this index.
@@ -126,13 +102,9 @@ pub(crate) fn read(
             }
         }
     }
-    if let Some(in_a_row) = tree.get("in_a_row") {
-        check_in_a_row(in_a_row)?;
-    }
+    tree.get("in_a_row").map_or(Ok(()), check_in_a_row)?;
     let (values, sources) = curves.record(subject(&tree, index, fields), &SELECTING_KEYS)?;
-    if let Some(between) = tree.get("between") {
-        check_between(between)?;
-    }
+    tree.get("between").map_or(Ok(()), check_between)?;
     Ok((values.into(), sources))
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::entrant::Entrant;
+use super::entrant::{Entrant, side_key};
 use super::entrants::Entrants;
 use super::selector::{Selector, names_picked};
 use super::{Condition, Matchup, validate};
@@ -97,7 +97,7 @@ fn side_selector(
     Err(match entrants.position(pattern) {
         Some(Entrant::Group(_)) => error.help(format!(
             "a party or a gauntlet plays only where a [[matchups]] entry names it, as in `{} = {pattern:?}`",
-            FilterKey::ALL[side as usize].name()
+            side_key(side)
         )),
         _ => error.suggest(pattern, valid.iter().map(String::as_str)),
     })

@@ -25,8 +25,8 @@ pub(crate) struct GroupDef {
 #[derive(Clone, Debug)]
 pub(crate) struct Held {
     pub entrant: Entrant,
-    /// A party has so many of it, and a gauntlet so many stages. It is 0 for one that only a change can bring in, and
-    /// for all but the first of a stage.
+    /// It counts this often towards the group's size. In a party that is its number of copies, which may be 0. In a
+    /// gauntlet it is 1 for the first name of each stage, and 0 for the others.
     pub count: usize,
     pub span: Span,
 }

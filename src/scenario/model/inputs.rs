@@ -100,6 +100,7 @@ impl Inputs {
         let (fields, constants) = (&self.game.fields().constants, both.map(|it| &*it.constants));
         found.extend(between("constants", &Part::Constants, fields, constants));
         for (index, (old, new)) in self.sides.iter().zip(&after.sides).enumerate() {
+            // An entrant who stands on both sides is listed once, with the hero's.
             let is_listed = |name: &str| {
                 index > 0 && both.iter().all(|it| it.sides[0].entrants.contains_key(name))
             };
@@ -114,9 +115,9 @@ impl Inputs {
         // Both sets play the same number of fights, whatever their entries say.
         let fights = join_key(&self.entry, "fights");
         found.extend(options.into_iter().filter(|change| change.path != fights));
-        let own = self.own_formulas.differences(&after.own_formulas).into_iter();
-        found
-            .extend(own.map(|(path, values)| ChangedInput::whole(path, Part::OwnFormulas, values)));
+        for (path, values) in self.own_formulas.differences(&after.own_formulas) {
+            found.push(ChangedInput::whole(path, Part::OwnFormulas, values));
+        }
         found
     }
 

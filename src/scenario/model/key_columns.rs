@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::entrant::side_key;
 use super::{Entrant, Entrants, Matchup, Model, Tag, tag_names};
 use crate::engine::Side;
 use crate::scenario::source::{Result, Span, quoted};
@@ -13,11 +14,11 @@ use crate::scenario::source::{Result, Span, quoted};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeyColumns {
     columns: Vec<String>,
-    /// For each column, whether a tag in any of its cells is text.
+    /// This tells for each column whether a tag in any of its cells is text.
     pub holds_text: Arc<[bool]>,
     has_names: bool,
-    hero_tags: Vec<String>,
-    foe_tags: Vec<String>,
+    /// These are the names of each side's tags.
+    tags: [Vec<String>; 2],
 }
 
 impl KeyColumns {
@@ -26,6 +27,7 @@ impl KeyColumns {
         let mut with_text = BTreeSet::new();
         let tags_of = |side: Side| -> Vec<String> {
             let named = matchups.iter().flat_map(|matchup| matchup.side(side).iter().copied());
+            // Unlike `collect`, `extend` does not first gather every repeat in a list.
             let mut tagged = BTreeSet::<Entrant>::new();
             tagged.extend(named.filter(|&entrant| !entrants.tags(entrant).is_empty()));
             let names = tag_names(tagged.iter().map(|&entrant| entrants.tags(entrant)));
@@ -35,41 +37,36 @@ impl KeyColumns {
                 if tagged.iter().any(|&it| is_text(entrants.tags(it).get(*name)))
                     || lists.iter().any(|it| is_text(tag_of(entrants, it, side, name).as_ref()))
                 {
-                    with_text.insert(format!("{}.{name}", ["hero", "foe"][side as usize]));
+                    with_text.insert(tag_column(side, name));
                 }
             }
             names.into_iter().map(String::from).collect()
         };
-        let [hero_tags, foe_tags] = Side::BOTH.map(tags_of);
+        let tags = Side::BOTH.map(tags_of);
         let has_names = matchups.iter().any(|matchup| matchup.name.is_some());
-        Self::new(has_names, hero_tags, foe_tags, |column| with_text.contains(column))
+        Self::new(has_names, tags, |column| with_text.contains(column))
     }
 
     /// Gives the columns that serve the matchups of both.
     pub fn joined(&self, other: &Self) -> Self {
-        let both = |mine: &[String], theirs: &[String]| {
-            mine.iter().chain(theirs.iter().filter(|tag| !mine.contains(tag))).cloned().collect()
-        };
-        let hero_tags = both(&self.hero_tags, &other.hero_tags);
-        let foe_tags = both(&self.foe_tags, &other.foe_tags);
+        let tags = [0, 1].map(|side| {
+            let (own, others) = (&self.tags[side], &other.tags[side]);
+            own.iter().chain(others.iter().filter(|tag| !own.contains(tag))).cloned().collect()
+        });
         let all =
             || [self, other].into_iter().flat_map(|it| it.columns.iter().zip(&*it.holds_text));
         let holds_text = |column: &String| all().any(|(name, &text)| text && name == column);
-        Self::new(self.has_names || other.has_names, hero_tags, foe_tags, holds_text)
+        Self::new(self.has_names || other.has_names, tags, holds_text)
     }
 
-    fn new(
-        has_names: bool,
-        hero_tags: Vec<String>,
-        foe_tags: Vec<String>,
-        holds_text: impl Fn(&String) -> bool,
-    ) -> Self {
+    fn new(has_names: bool, tags: [Vec<String>; 2], holds_text: impl Fn(&String) -> bool) -> Self {
         let mut columns = vec!["hero".to_owned(), "foe".to_owned()];
         columns.extend(has_names.then(|| "matchup".to_owned()));
-        columns.extend(hero_tags.iter().map(|tag| format!("hero.{tag}")));
-        columns.extend(foe_tags.iter().map(|tag| format!("foe.{tag}")));
+        for (side, names) in Side::BOTH.into_iter().zip(&tags) {
+            columns.extend(names.iter().map(|name| tag_column(side, name)));
+        }
         let holds_text = columns.iter().map(holds_text).collect();
-        Self { columns, holds_text, has_names, hero_tags, foe_tags }
+        Self { columns, holds_text, has_names, tags }
     }
 
     /// Finds a column to group by, whose name was written at `span`.
@@ -94,11 +91,15 @@ impl KeyColumns {
         cells.extend(
             self.has_names.then(|| matchup.name.as_deref().map(|name| Tag::Text(name.into()))),
         );
-        for (side, names) in Side::BOTH.into_iter().zip([&self.hero_tags, &self.foe_tags]) {
+        for (side, names) in Side::BOTH.into_iter().zip(&self.tags) {
             cells.extend(names.iter().map(|name| tag_of(entrants, matchup, side, name)));
         }
         cells
     }
+}
+
+pub(super) fn tag_column(side: Side, tag: &str) -> String {
+    format!("{}.{tag}", side_key(side))
 }
 
 /// Gives one side's tag: the one that a list's members share, or else all their tags, joined as their names are.

@@ -21,8 +21,7 @@ pub(crate) struct Matchup {
     pub options: Arc<Record>,
 }
 
-/// Identifies a matchup across scenarios. Tags are no part of it, so that relabelling a fighter
-/// loses nothing, and nor are a party's members.
+/// Identifies a matchup across scenarios. It leaves out tags and a party's members, so that it outlasts a change to them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct MatchupKey {
     pub hero: String,
@@ -62,7 +61,7 @@ impl Matchup {
         })
     }
 
-    /// Whether no side's members have figures of their own. The foes of an attempt have none, since they change.
+    /// Tells whether no member has figures apart from its side's. The foes of an attempt have none, since they change.
     pub fn is_duel(&self, entrants: Entrants<'_>) -> bool {
         let [heroes, foes] = self.members(entrants);
         heroes == 1 && (foes == 1 || self.is_attempt(entrants))
@@ -81,7 +80,7 @@ impl Matchup {
         let joined = |side: &[Entrant], member: fn(&str) -> String| {
             Vec::from_iter(side.iter().map(|&it| member(entrants.name(it)))).join(" + ")
         };
-        // Stored keys have a lone hero's name as it is, so here it is a list that gives way.
+        // Stored keys never quote a lone hero's name. So where a list would read like such a name, the list is quoted.
         let hero = match (&self.hero, joined(&self.hero, as_member)) {
             (&Lineup::One(hero), _) => entrants.name(hero).into(),
             (list, key) if entrants.position(&key).is_some() => joined(list, in_quotes),

@@ -89,12 +89,11 @@ impl Search<'_> {
         let mut whole = Measure { size: 0, height: 1 };
         for Held { entrant, count, span } in &group.holds {
             let part = match *entrant {
-                Entrant::Fighter(_) => Measure { size: 1, height: 0 },
                 Entrant::Group(inner) if self.groups[inner].kind == group.kind => {
                     self.measure(inner, span)?
                 }
-                // A party is one stage of a gauntlet, and its depth counts apart.
-                Entrant::Group(_) => Measure { size: 1, height: 0 },
+                // In a gauntlet, a party is one stage as a fighter is, and its depth counts apart.
+                _ => Measure { size: 1, height: 0 },
             };
             whole.size += count * part.size;
             whole.height = whole.height.max(part.height + 1);

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::Condition;
-use super::entrant::Entrant;
+use super::entrant::{Entrant, side_key};
 use super::entrants::Entrants;
-use super::selector::{SIDE_KEYS, Selector};
+use super::selector::Selector;
 use crate::engine::Side;
 use crate::engine::contract::Role;
 use crate::scenario::source::{Node, Result, Span, wording};
@@ -20,7 +20,7 @@ pub(crate) struct EntryPairs {
 
 impl EntryPairs {
     pub fn read(table: &Node, entrants: Entrants<'_>) -> Result<Self> {
-        let side = |side: Side, usual: Role| match table.get(SIDE_KEYS[side as usize]) {
+        let side = |side: Side, usual: Role| match table.get(side_key(side)) {
             Some(node) => Selector::read(node, side, entrants, &[]),
             None => Ok(Selector::all(usual, entrants)),
         };

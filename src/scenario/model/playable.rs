@@ -1,8 +1,8 @@
 //! Refusing the matchups that their game cannot play, at the place where each was written.
 
 use super::contest::Refusal;
+use super::entrant::side_key;
 use super::expansion::MAX_MEMBERS;
-use super::selector::SIDE_KEYS;
 use super::{Entrant, Entrants, Matchup, validate};
 use crate::engine::Side;
 use crate::engine::contract::{Game, Record};
@@ -52,7 +52,7 @@ impl MatchupCheck<'_> {
 
     fn too_many(&self, side: Side, name: &str, size: usize, most: usize) -> ScenarioError {
         let limit = if most == 1 { "only one".into() } else { format!("at most {most}") };
-        let (name, game, key) = (quoted(name), self.game.name(), SIDE_KEYS[side as usize]);
+        let (name, game, key) = (quoted(name), self.game.name(), side_key(side));
         let problem =
             format!("{name} is {size} fighters, and {game} plays {limit} on the {key}'s side");
         self.error(side, problem).help(match (most, side) {
@@ -65,7 +65,7 @@ impl MatchupCheck<'_> {
 
     /// Points at one side of the entry, and at the group that it names.
     fn error(&self, side: Side, problem: String) -> ScenarioError {
-        let place = self.entry.get(SIDE_KEYS[side as usize]).unwrap_or(self.entry);
+        let place = self.entry.get(side_key(side)).unwrap_or(self.entry);
         let error = place.span.error(problem);
         match self.matchup.side(side)[..] {
             [Entrant::Group(index)] => {

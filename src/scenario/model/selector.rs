@@ -11,16 +11,13 @@
 
 use indexmap::IndexSet;
 
-use super::entrant::{Entrant, EntrantKind};
+use super::entrant::{Entrant, EntrantKind, side_key};
 use super::entrants::Entrants;
 use super::expansion::MAX_MEMBERS;
 use super::{Glob, Matchup};
 use crate::engine::Side;
 use crate::engine::contract::Role;
 use crate::scenario::source::{Node, Result, Span, quoted, wording};
-
-/// These are the keys that name the two sides.
-pub(crate) const SIDE_KEYS: [&str; 2] = ["hero", "foe"];
 
 #[derive(Default)]
 pub(crate) struct Selector {
@@ -49,7 +46,7 @@ impl Selector {
             let entrants = list(node, members, side, entrants)?;
             return Ok(Self { entrants, is_list: true, ..Self::default() });
         }
-        let pattern = node.text(SIDE_KEYS[side as usize])?;
+        let pattern = node.text(side_key(side))?;
         let lists = Self { list_names: vec![Glob::new(pattern)], ..Self::default() };
         match picked(pattern, side, entrants, &node.span) {
             Ok(picked)
@@ -140,15 +137,12 @@ fn picked(pattern: &str, side: Side, entrants: Entrants<'_>, span: &Span) -> Res
         entrants.fighters.of_role(role).any(|hero| glob.matches(&entrants.fighters[hero].name))
     };
     match (exact, section) {
-        (Some(exact), _) if !is_for_heroes => return Ok(vec![exact]),
-        (_, Some((kind, rest))) if !is_for_heroes => {
-            return entrants.select(rest, true, kind, span);
-        }
-        _ => {}
-    }
-    match entrants.fighters.select(pattern, role, span) {
-        Ok(fighters) => Ok(fighters.into_iter().map(Entrant::Fighter).collect()),
-        Err(error) => Err(error.help_if(group_hint(pattern, entrants))),
+        (Some(exact), _) if !is_for_heroes => Ok(vec![exact]),
+        (_, Some((kind, rest))) if !is_for_heroes => entrants.select(rest, true, kind, span),
+        _ => match entrants.fighters.select(pattern, role, span) {
+            Ok(fighters) => Ok(fighters.into_iter().map(Entrant::Fighter).collect()),
+            Err(error) => Err(error.help_if(group_hint(pattern, entrants))),
+        },
     }
 }
 
@@ -173,7 +167,7 @@ fn group_hint(pattern: &str, entrants: Entrants<'_>) -> Option<String> {
 }
 
 fn list(node: &Node, members: &[Node], side: Side, entrants: Entrants<'_>) -> Result<Vec<Entrant>> {
-    let key = SIDE_KEYS[side as usize];
+    let key = side_key(side);
     if !(1..=MAX_MEMBERS).contains(&members.len()) {
         return Err(node.mismatch(key, format!("a name, or a list of 1 to {MAX_MEMBERS}")));
     }

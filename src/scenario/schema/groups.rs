@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::sections::{closed, tags_schema};
+use super::sections::{closed, table_of, tags_schema};
 use crate::engine::contract::Attempt;
 use crate::scenario::model::expansion::MAX_MEMBERS;
 use crate::scenario::model::{gauntlets, parties};
@@ -17,11 +17,7 @@ pub(super) fn parties_schema() -> Value {
         "additionalProperties": { "type": "integer", "minimum": 0, "maximum": MAX_MEMBERS },
     });
     let party = closed(json!({ "members": members, "tags": tags_schema() }));
-    json!({
-        "description": "A table for each party, whose members fight on one side together",
-        "type": "object",
-        "additionalProperties": party,
-    })
+    table_of("A table for each party, whose members fight on one side together", party)
 }
 
 pub(super) fn gauntlets_schema() -> Value {
@@ -43,9 +39,6 @@ pub(super) fn gauntlets_schema() -> Value {
         "minItems": 1,
         "maxItems": Attempt::MAX_STAGES,
     });
-    json!({
-        "description": "A table for each gauntlet, whose stages are fought one after another",
-        "type": "object",
-        "additionalProperties": closed(json!({ "stages": stages, "tags": tags_schema() })),
-    })
+    let gauntlet = closed(json!({ "stages": stages, "tags": tags_schema() }));
+    table_of("A table for each gauntlet, whose stages are fought one after another", gauntlet)
 }

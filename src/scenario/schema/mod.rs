@@ -11,13 +11,13 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use super::model::curves::{GEAR, is_free, item_fields};
-use super::model::{ROLES, entry_keys, roles, settings};
+use super::model::{ROLES, entry_keys, roles, settings, validate};
 use super::source::{FORMAT, wording};
 use crate::engine::contract::{
     self, DiceExpression, Field, FieldDefault, Game, Kind, Number, Origin, Unit,
 };
 pub(super) use sections::roster_keys;
-use sections::{FORMULA, PERCENTAGE, closed, tags_schema, text};
+use sections::{FORMULA, PERCENTAGE, WHERE_HELP, closed, tags_schema, text, typed};
 
 /// This matches a count that is written as text, such as `"10M"`.
 const COUNT: &str = r"^\s*[0-9_]+(\.[0-9_]*)?([eE]\+?[0-9]+|[kKmMbBgGtT])?\s*$";
@@ -63,15 +63,15 @@ fn any_scenario(rules: Value, [hero, foe]: [&str; 2]) -> Value {
         "extends": text("Another scenario file, relative to this one, that this one builds on"),
         "title": text("The heading of the report"),
         "rules": rules,
-        "constants": { "description": "What differs from the game's defaults", "type": "object" },
+        "constants": typed("What differs from the game's defaults", "object"),
         "variables": sections::variables_schema(),
-        "items": { "description": "A table for each item, with the numbers that it adds", "type": "object" },
-        "heroes": { "description": "A table for each hero", "type": "object" },
-        "monsters": { "description": "A table for each monster", "type": "object" },
+        "items": typed("A table for each item, with the numbers that it adds", "object"),
+        "heroes": typed("A table for each hero", "object"),
+        "monsters": typed("A table for each monster", "object"),
         "parties": groups::parties_schema(),
         "gauntlets": groups::gauntlets_schema(),
         "rosters": sections::rosters_schema(),
-        "matchups": { "description": "Who fights whom; without any, every hero fights every monster", "type": "array" },
+        "matchups": typed("Who fights whom; without any, every hero fights every monster", "array"),
         "metrics": sections::metrics_schema(),
         "targets": sections::targets_schema(),
         "tolerances": sections::tolerances_schema(),
@@ -172,7 +172,7 @@ fn matchup(game: &dyn Game) -> Value {
     keys["name"] = text("Shown in the `matchup` column");
     keys["hero"] = side("hero", game.fields().sides.max_heroes);
     keys["foe"] = side("monster", game.fields().sides.max_foes);
-    keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
+    keys["where"] = text(WHERE_HELP);
     closed(keys)
 }
 
@@ -249,9 +249,9 @@ fn kind(of: &Kind) -> Value {
             }
             json!({ "type": "array", "items": items, "minItems": min_len, "maxItems": max_len })
         }
-        Kind::Table { fields, shorthand } => {
+        Kind::Table { fields, .. } => {
             let table = closed(properties(fields));
-            match fields.iter().find(|field| Some(&field.name) == shorthand.as_ref()) {
+            match validate::shorthand_field(of) {
                 Some(bare) => json!({ "anyOf": [kind(&bare.kind), table] }),
                 None => table,
             }

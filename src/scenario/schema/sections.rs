@@ -1,5 +1,6 @@
 //! The schemas of the sections that are the same in every game.
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::metrics::{Metric, Scale};
@@ -10,8 +11,20 @@ pub(super) const PERCENTAGE: &str =
 
 pub(super) const FORMULA: &str = r"^\s*=";
 
+pub(super) const WHERE_HELP: &str = "Comparisons of tags, such as: foe.tier == hero.level + 1";
+
+/// Describes a value of one JSON type, or of any in a list.
+pub(super) fn typed(description: &str, types: impl Serialize) -> Value {
+    json!({ "description": description, "type": types })
+}
+
 pub(super) fn text(description: &str) -> Value {
-    json!({ "description": description, "type": "string" })
+    typed(description, "string")
+}
+
+/// Describes a table whose keys are the designer's own names.
+pub(super) fn table_of(description: &str, member: Value) -> Value {
+    json!({ "description": description, "type": "object", "additionalProperties": member })
 }
 
 pub(super) fn texts(description: &str) -> Value {
@@ -23,18 +36,13 @@ pub(super) fn closed(properties: Value) -> Value {
 }
 
 pub(super) fn tags_schema() -> Value {
-    json!({
-        "description": tag::FIELD.help,
-        "type": "object",
-        "additionalProperties": { "type": ["string", "number"] },
-    })
+    table_of(&tag::FIELD.help, json!({ "type": ["string", "number"] }))
 }
 
 pub(super) fn metrics_schema() -> Value {
     let mut formula = text("A formula, such as: = hero.xp_needed / xp_per_hour");
-    formula["pattern"] = json!(r"^\s*=");
-    let description = "Metrics of your own, from other metrics, numeric tags and variables";
-    json!({ "description": description, "type": "object", "additionalProperties": formula })
+    formula["pattern"] = json!(FORMULA);
+    table_of("Metrics of your own, from other metrics, numeric tags and variables", formula)
 }
 
 pub(super) fn targets_schema() -> Value {
@@ -52,7 +60,7 @@ pub(super) fn targets_schema() -> Value {
     keys["matchups"] = texts("Names or globs of [[matchups]] entries");
     keys["hero"] = texts("A name, a glob or a list");
     keys["foe"] = texts("A name, a glob or a list");
-    keys["where"] = text("Comparisons of tags, such as: foe.tier == hero.level + 1");
+    keys["where"] = text(WHERE_HELP);
     keys["mean_by"] = texts("Judge the mean of each group: hero, foe, matchup, hero.TAG, foe.TAG");
     keys["min_by"] = texts("Judge the lowest of each group, with the columns of mean_by");
     keys["max_by"] = texts("Judge the highest of each group, with the columns of mean_by");
@@ -92,7 +100,7 @@ fn by_metric(shape: fn(Option<Scale>) -> Value) -> Value {
 }
 
 fn amount(description: &str, scale: Option<Scale>) -> Value {
-    let mut schema = json!({ "description": description, "type": "number" });
+    let mut schema = typed(description, "number");
     if matches!(scale, None | Some(Scale::Share)) {
         schema["type"] = json!(["number", "string"]);
         schema["pattern"] = json!(PERCENTAGE);
@@ -104,30 +112,25 @@ fn amount(description: &str, scale: Option<Scale>) -> Value {
 }
 
 pub(super) fn variables_schema() -> Value {
-    json!({
-        "description": "Your own numbers, which formulas read and `tune` can change",
-        "type": "object",
-        "additionalProperties": { "type": ["number", "string"], "pattern": format!("{PERCENTAGE}|{FORMULA}") },
-    })
+    let number =
+        json!({ "type": ["number", "string"], "pattern": format!("{PERCENTAGE}|{FORMULA}") });
+    table_of("Your own numbers, which formulas read and `tune` can change", number)
 }
 
 pub(super) fn each_schema() -> Value {
-    let number = |help: &str| json!({ "description": help, "type": "number" });
+    let number = |help| typed(help, "number");
     let range = closed(json!({
         "from": number("The first value"),
         "to": number("The last value, if a step lands on it"),
         "step": number("From one value to the next; 1 if left out"),
     }));
     let list = json!({ "type": "array", "items": { "type": ["string", "number"] }, "minItems": 1 });
-    json!({
-        "description": "Tags and their values; a fighter is made for each combination",
-        "type": "object",
-        "additionalProperties": { "anyOf": [range, list] },
-    })
+    let values = json!({ "anyOf": [range, list] });
+    table_of("Tags and their values; a fighter is made for each combination", values)
 }
 
 pub(super) fn sweep_schema() -> Value {
-    let number = |help: &str| json!({ "description": help, "type": ["number", "string"] });
+    let number = |help| typed(help, ["number", "string"]);
     let list = json!({ "description": "The values to run", "type": "array", "minItems": 1 });
     let series = |keys: Value| {
         let mut table = closed(keys);
@@ -141,19 +144,14 @@ pub(super) fn sweep_schema() -> Value {
         "step": number("From one value to the next; negative to count down"),
         "values": list,
     });
-    keys["with"] = json!({
-        "description": "Other paths that move together with this one, each with as many values",
-        "type": "object",
-        "additionalProperties": series(keys.clone()),
-    });
+    let with_help = "Other paths that move together with this one, each with as many values";
+    keys["with"] = table_of(with_help, series(keys.clone()));
+    let variant_help =
+        "A table for each variant, with a value or a change such as \"*=1.5\" for each path";
     json!({
         "description": "Paths in quotes, each with its values; `run` plays every combination",
         "type": "object",
-        "properties": { "variant": {
-            "description": "A table for each variant, with a value or a change such as \"*=1.5\" for each path",
-            "type": "object",
-            "additionalProperties": { "type": "object" },
-        } },
+        "properties": { "variant": table_of(variant_help, json!({ "type": "object" })) },
         "additionalProperties": series(keys),
     })
 }
@@ -170,20 +168,16 @@ pub(super) fn tune_schema() -> Value {
         "scale": pair("The value may be multiplied by a factor between these two"),
         "offset": pair("An amount between these two may be added to the value"),
         "step": number("Results are multiples of this"),
-        "shared": { "description": "One value, factor or amount serves all that the path matches", "type": "boolean" },
+        "shared": typed("One value, factor or amount serves all that the path matches", "boolean"),
         "with": { "description": "Other fields of the same fighter that move with it", "type": "array", "items": { "type": "string" } },
     }));
     rule["oneOf"] = json!([{ "required": ["min", "max"] }, { "required": ["scale"] }, { "required": ["offset"] }]);
-    json!({
-        "description": "What `tune` may change: bounds for each path, which goes in quotes",
-        "type": "object",
-        "additionalProperties": rule,
-    })
+    table_of("What `tune` may change: bounds for each path, which goes in quotes", rule)
 }
 
 /// Describes each key of a roster's entry. The loader accepts these and no others.
 pub(in crate::scenario) fn roster_keys() -> Value {
-    let flag = |about: &str| json!({ "description": about, "type": "boolean" });
+    let flag = |help| typed(help, "boolean");
     json!({
         "file": text("A CSV, TSV, JSON, xlsx, xlsb, xls or ods file, relative to this one"),
         "sheet": text("Which sheet of a workbook"),
@@ -191,15 +185,15 @@ pub(in crate::scenario) fn roster_keys() -> Value {
         "header": { "description": "The header's row, or false if there is none", "type": ["integer", "boolean"], "minimum": 1 },
         "first_row": { "description": "The first row that may be a fighter", "type": "integer", "minimum": 1 },
         "name": texts("The column of names, unless it is headed `name`; several are joined with a space"),
-        "columns": { "description": "The heading of each field whose column has another name", "type": "object" },
+        "columns": typed("The heading of each field whose column has another name", "object"),
         "tags": texts("Columns to read as tags"),
         "ignore": texts("Columns to pass over in silence; globs work"),
-        "skip": { "description": "For each heading, the cells whose rows are left out; globs work", "type": "object" },
+        "skip": typed("For each heading, the cells whose rows are left out; globs work", "object"),
         "comments": flag("Whether a row that starts with `# ` or `//` is a comment"),
-        "empty": { "description": "Texts that count as an empty cell", "type": ["string", "number", "array"] },
+        "empty": typed("Texts that count as an empty cell", ["string", "number", "array"]),
         "leading_number": flag("Whether to read a cell such as `45 (6d10 + 12)` as its first number"),
         "round": flag("Whether to round a fraction in a whole field"),
-        "defaults": { "description": "Values for empty cells and missing columns", "type": "object" },
+        "defaults": typed("Values for empty cells and missing columns", "object"),
         "decimal": { "description": "The decimal mark, where the file leaves it in doubt", "enum": [".", ","] },
         "encoding": text("The encoding of a text file that is not Unicode, such as windows-1251"),
     })

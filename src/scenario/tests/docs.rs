@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::parse;
 use crate::engine::contract::{Field, FieldDefault, Kind, Origin, Value};
-use crate::scenario::{combined_schema, game_schema};
 use crate::scenario::loaded::top_level_keys;
 use crate::scenario::source::wording;
+use crate::scenario::{combined_schema, game_schema};
 
 fn page(name: &str) -> (PathBuf, String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/{name}.md"));

@@ -2,14 +2,16 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::formulas::{ParsedFormulas, expression, formula_text, located, replace_formulas, span_within};
+use super::formulas::{
+    ParsedFormulas, expression, formula_text, located, replace_formulas, span_within,
+};
 use super::variables::Variables;
 use crate::engine::contract::{
     Field, FieldDefault, Game, Kind, Number, Record, Unit, Value, rounding,
 };
 use crate::language::formula::{Name, Use};
 use crate::scenario::model::glob::composed;
-use crate::scenario::model::{Tag, validate};
+use crate::scenario::model::{Tag, Tags, validate};
 use crate::scenario::source::{
     KeyPath, MAX_DEPTH, Member, Node, Result, ScenarioError, join_members, quoted, wording,
 };
@@ -26,20 +28,20 @@ pub(crate) struct Subject<'a> {
 /// Only a fighter has tags and gear, and stats that its game derives.
 #[derive(Clone, Copy)]
 pub(crate) struct FighterContext<'a> {
-    pub tags: &'a IndexMap<String, Tag>,
+    pub tags: &'a Tags,
     pub game: &'a dyn Game,
     pub constants: &'a Record,
 }
 
 impl<'a> Subject<'a> {
-    pub fn tags(self) -> Option<&'a IndexMap<String, Tag>> {
+    pub fn tags(self) -> Option<&'a Tags> {
         self.fighter.map(|fighter| fighter.tags)
     }
 }
 
 pub(super) struct Evaluation<'a> {
     pub subject: Subject<'a>,
-    variables: &'a Variables,
+    pub variables: &'a Variables,
     formulas: &'a ParsedFormulas,
     /// This has the value of each of the table's own formulas that has been worked out.
     pub results: IndexMap<Vec<Member>, FormulaResult>,
@@ -191,12 +193,8 @@ impl<'a> Evaluation<'a> {
     /// Follows a name, which may have dots, down the fields and the tree.
     fn slot(&self, name: &str) -> Option<Slot<'a>> {
         let mut keys = name.split('.');
-        let first = Slot::in_table(
-            Vec::new(),
-            self.subject.fields,
-            self.subject.tree.clone(),
-            keys.next()?,
-        )?;
+        let Subject { tree, fields, .. } = self.subject;
+        let first = Slot::in_table(Vec::new(), fields, tree.clone(), keys.next()?)?;
         keys.try_fold(first, Slot::inner)
     }
 
@@ -205,6 +203,7 @@ impl<'a> Evaluation<'a> {
         match (written, default) {
             (Some(node), _) => match kind.number().filter(|_| formula_text(node).is_some()) {
                 Some(bounds) => self.own_formula(members, node, bounds).map(Value::Number),
+                // No formula can read a list or a table, so an empty list stands for any.
                 None if node.as_list().is_some() || node.as_table().is_some() => {
                     Ok(Value::List(Vec::new()))
                 }
@@ -227,9 +226,8 @@ impl<'a> Evaluation<'a> {
     fn unknown(&self, name: &Name, node: &Node, members: &[Member]) -> ScenarioError {
         let problem =
             format!("{}there is nothing called {}", self.context(members), quoted(&name.text));
-        let mut valid = IndexSet::<String>::from_iter(
-            self.subject.tags().into_iter().flat_map(|tags| tags.keys().cloned()),
-        );
+        let tags = self.subject.tags().into_iter().flat_map(Tags::keys);
+        let mut valid: IndexSet<String> = tags.cloned().collect();
         valid.extend(self.variables.fields.iter().map(|field| field.name.clone()));
         for Field { name, kind, .. } in self.subject.fields {
             match kind {

@@ -36,7 +36,7 @@ pub(super) struct Gearing<'a, 'b> {
     items: &'a Items,
     members: Vec<Member>,
     sums: IndexMap<Vec<Member>, Sum>,
-    /// These fields are left out, so only the game can give them a value.
+    /// The fighter leaves these fields out, so the game must derive their values before anything is added.
     underived: Vec<&'b Field>,
 }
 
@@ -48,16 +48,10 @@ impl<'a, 'b> Gearing<'a, 'b> {
         items: &'a Items,
         evaluation: &'a mut Evaluation<'b>,
     ) -> Result<IndexMap<Vec<Member>, Sum>> {
-        let (fields, parts) =
-            (evaluation.subject.fields, gear.iter().map(|&it| (it, &items.all[it].tree)));
-        let mut gearing = Self {
-            evaluation,
-            items,
-            members: Vec::new(),
-            sums: IndexMap::new(),
-            underived: Vec::new(),
-        };
-        let parts = Vec::from_iter(parts);
+        let fields = evaluation.subject.fields;
+        let parts = Vec::from_iter(gear.iter().map(|&it| (it, &items.all[it].tree)));
+        let (members, sums, underived) = Default::default();
+        let mut gearing = Self { evaluation, items, members, sums, underived };
         gearing.add_to_table(tree, fields, &parts)?;
         // Derived stats read those before them, except for health, which comes first. A second pass settles it.
         for field in gearing.underived.repeat(2) {
@@ -167,8 +161,9 @@ impl<'a, 'b> Gearing<'a, 'b> {
     }
 
     fn sum(&mut self, node: Node, bounds: Number, parts: &[Part<'_>]) -> Result<Node> {
-        let (path, any_size) =
-            (self.evaluation.path(&self.members), Number { min: -LARGEST, max: LARGEST, ..bounds });
+        let path = self.evaluation.path(&self.members);
+        let any_size = Number { min: -LARGEST, max: LARGEST, ..bounds };
+        // Only the total must be within bounds. The second reading puts those bounds in the error.
         let base = numbers::read(&node, &any_size, KeyPath::Top(&path))
             .or_else(|_| numbers::read(&node, &bounds, KeyPath::Top(&path)))?;
         let mut sum = Sum { bounds, base, addends: Vec::new(), total: base };

@@ -38,7 +38,13 @@ pub(crate) struct Curves {
 
 /// What a table's values were worked out from. A table of plain values has nothing here.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sources(Option<Arc<(Vec<usize>, Vec<usize>)>>);
+pub(crate) struct Sources(Option<Arc<SourceIndices>>);
+
+#[derive(Debug)]
+struct SourceIndices {
+    variables: Vec<usize>,
+    gear: Vec<usize>,
+}
 
 impl Sources {
     pub const PLAIN: Self = Self(None);
@@ -48,11 +54,11 @@ impl Sources {
     }
 
     pub fn include_any(&self, variables: &BTreeSet<usize>) -> bool {
-        self.0.as_deref().is_some_and(|(read, _)| read.iter().any(|it| variables.contains(it)))
+        self.0.as_deref().is_some_and(|own| own.variables.iter().any(|it| variables.contains(it)))
     }
 
     pub fn gear(&self) -> &[usize] {
-        self.0.as_deref().map_or(&[], |(_, gear)| gear)
+        self.0.as_deref().map_or(&[], |own| &own.gear)
     }
 }
 
@@ -83,7 +89,8 @@ impl Curves {
 
     /// Works the variables out from their tree, and lists those that this changes.
     pub fn validate_variables(&mut self) -> Result<BTreeSet<usize>> {
-        let (old, (new, _)) = (&self.variables.values, self.record(self.variables_subject(), &[])?);
+        let old = &self.variables.values;
+        let (new, _) = self.record(self.variables_subject(), &[])?;
         let is_changed = |&index: &usize| old.0.get_index(index) != new.0.get_index(index);
         let changed = (0..new.0.len()).filter(is_changed).collect();
         self.variables.values = new.into();
@@ -125,7 +132,7 @@ impl Curves {
         };
         workings.check_bounds()?;
         let Workings { tree, gear, evaluation, .. } = workings;
-        let sources = (Vec::from_iter(evaluation.variables_read), gear);
+        let sources = SourceIndices { variables: Vec::from_iter(evaluation.variables_read), gear };
         Ok((validate::values(&tree, fields, key_path)?, Sources(Some(sources.into()))))
     }
 
@@ -147,11 +154,10 @@ impl Curves {
 
     /// Gives `None` for a table without formulas or gear.
     fn work_out<'a>(&'a self, subject: Subject<'a>) -> Result<Option<Workings<'a>>> {
-        let (Self { variables, items, formulas }, written) = (self, subject.tree);
-        let gear = written
-            .get("gear")
-            .filter(|_| subject.fighter.is_some() && is_free("gear", subject.fields));
-        if gear.is_none() && !may_hold_formula(written) {
+        let Self { variables, items, formulas } = self;
+        let takes_gear = || subject.fighter.is_some() && is_free("gear", subject.fields);
+        let gear = subject.tree.get("gear").filter(|_| takes_gear());
+        if gear.is_none() && !may_hold_formula(subject.tree) {
             return Ok(None);
         }
         let gear = gear.map_or(Ok(Vec::new()), |gear| items.listed_in(gear, subject.key_path))?;
@@ -161,6 +167,6 @@ impl Curves {
             return Ok(None);
         }
         let sums = Gearing::add(&mut tree, &gear, items, &mut evaluation)?;
-        Ok(Some(Workings { tree, gear, evaluation, sums, variables, items }))
+        Ok(Some(Workings { tree, gear, evaluation, sums, items }))
     }
 }

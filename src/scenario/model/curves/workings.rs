@@ -6,7 +6,6 @@ use super::evaluation::{Evaluation, FormulaResult};
 use super::formulas::{expression, formula_text};
 use super::gear::Sum;
 use super::items::Items;
-use super::variables::Variables;
 use crate::engine::contract::explanation::CompactNumber;
 use crate::engine::contract::{ExplanationStep, Number, Unit};
 use crate::scenario::model::Tag;
@@ -19,7 +18,6 @@ pub(super) struct Workings<'a> {
     pub gear: Vec<usize>,
     pub evaluation: Evaluation<'a>,
     pub sums: IndexMap<Vec<Member>, Sum>,
-    pub variables: &'a Variables,
     pub items: &'a Items,
 }
 
@@ -71,28 +69,19 @@ impl Workings<'_> {
     }
 
     fn names_read(&self) -> impl Iterator<Item = ExplanationStep> {
-        let step = |label: String, value, unit| ExplanationStep {
-            label,
-            formula: String::new(),
-            value,
-            unit,
-        };
-        let tags = self.evaluation.tags_read.iter().filter_map(move |&index| {
-            let (name, Tag::Number(value)) = self.evaluation.subject.tags()?.get_index(index)?
-            else {
-                return None;
-            };
-            Some(step(format!("tags.{name}"), *value, Unit::Plain))
+        let Evaluation { subject, variables, tags_read, variables_read, .. } = &self.evaluation;
+        let tags =
+            tags_read.iter().filter_map(|&index| match subject.tags()?.get_index(index)? {
+                (name, Tag::Number(value)) => Some((format!("tags.{name}"), *value, Unit::Plain)),
+                (_, Tag::Text(_)) => None,
+            });
+        let variables = variables_read.iter().filter_map(|&index| {
+            let (field, value) = (&variables.fields[index], variables.values.0[index].as_number()?);
+            Some((format!("variables.{}", field.name), value, field.kind.number()?.unit))
         });
-        let variables = self.evaluation.variables_read.iter().filter_map(move |&index| {
-            let (field, value) = (&self.variables.fields[index], &self.variables.values.0[index]);
-            Some(step(
-                format!("variables.{}", field.name),
-                value.as_number()?,
-                field.kind.number()?.unit,
-            ))
-        });
-        tags.chain(variables)
+        let step =
+            |(label, value, unit)| ExplanationStep { label, formula: String::new(), value, unit };
+        tags.chain(variables).map(step)
     }
 
     /// Spells a value as `400 * growth`, or with gear as `560 (400 * growth) + 30 (plate)`.
@@ -107,14 +96,10 @@ impl Workings<'_> {
         };
         let mut text = shown(sum.base) + &formula.map(|it| format!(" ({it})")).unwrap_or_default();
         for addend in &sum.addends {
-            let (sign, item) =
-                (if addend.value < 0.0 { '-' } else { '+' }, &self.items.all[addend.item].name);
+            let sign = if addend.value < 0.0 { '-' } else { '+' };
+            let (size, item) = (shown(addend.value.abs()), &self.items.all[addend.item].name);
             let formula = formula_text(&addend.written).map(|it| format!(": {}", expression(it)));
-            text += &format!(
-                " {sign} {} ({item}{})",
-                shown(addend.value.abs()),
-                formula.unwrap_or_default()
-            );
+            text += &format!(" {sign} {size} ({item}{})", formula.unwrap_or_default());
         }
         text
     }

@@ -8,7 +8,7 @@ use crate::engine::contract::{CompiledMatchup, Value};
 use crate::engine::{Side, Tally};
 use crate::language::formula::{Arithmetic, CompileError, Formula, Primitive};
 use crate::metrics::Metric;
-use crate::scenario::model::key_columns::{KeyColumns, tag_of};
+use crate::scenario::model::key_columns::{KeyColumns, tag_column, tag_of};
 use crate::scenario::model::{Matchup, Model, Tag, composed};
 use crate::scenario::source::{Result, ScenarioError, Span, quoted};
 
@@ -194,9 +194,9 @@ impl Arithmetic for Option<f64> {
 impl Given {
     fn name(&self) -> String {
         match self {
-            Self::Tag { side, name, word: None } => column(*side, name),
+            Self::Tag { side, name, word: None } => tag_column(*side, name),
             Self::Tag { side, name, word: Some(word) } => {
-                format!("{} == '{word}'", column(*side, name))
+                format!("{} == '{word}'", tag_column(*side, name))
             }
             Self::Variable(name) => format!("variables.{name}"),
         }
@@ -215,10 +215,6 @@ impl Given {
     }
 }
 
-fn column(side: Side, tag: &str) -> String {
-    format!("{}.{tag}", if side == Side::Hero { "hero" } else { "foe" })
-}
-
 fn no_number(
     model: &Model,
     matchup: &Matchup,
@@ -226,7 +222,7 @@ fn no_number(
     tag: &str,
     span: &Span,
 ) -> ScenarioError {
-    let (title, name) = (quoted(&matchup.title(model.entrants())), column(side, tag));
+    let (title, name) = (quoted(&matchup.title(model.entrants())), tag_column(side, tag));
     if let Some(text) = tag_of(model.entrants(), matchup, side, tag).map(|it| it.to_string()) {
         let problem = format!("`{name}` is the text {} in {title}, not a number", quoted(&text));
         let remedy = if Formula::is_meant(&text) {
@@ -236,8 +232,8 @@ fn no_number(
         };
         return span.error(problem).help(remedy);
     }
-    let (error, columns) =
-        (span.error(format!("{title} has no tag `{name}`")), KeyColumns::of(model));
+    let columns = KeyColumns::of(model);
+    let error = span.error(format!("{title} has no tag `{name}`"));
     let error = error.help(format!("give that side one, as in tags = {{ {tag} = 1 }}"));
     if columns.columns().contains(&name) {
         return error;

@@ -108,10 +108,8 @@ impl TargetCheck {
             (Statistic::Value, Some(aggregate)) => format!("{} of {first}", aggregate.word()),
             (Statistic::Step, _) => {
                 let next = &self.groups[1].label;
-                format!(
-                    "step from {first} to {}",
-                    next.split_once(" = ").map_or(&**next, |it| it.1)
-                )
+                let next = next.split_once(" = ").map_or(&**next, |(_, value)| value);
+                format!("step from {first} to {next}")
             }
             (statistic, _) => statistic.key().unwrap_or_default().into(),
         };

@@ -60,7 +60,7 @@ impl Targets {
         self.targets.is_empty()
     }
 
-    /// Whether any target bounds this metric.
+    /// Tells whether any target bounds this metric.
     pub fn names(&self, metric: &Metric) -> bool {
         let mut all = self.targets.iter().flat_map(|target| &target.bounds);
         all.any(|bounds| bounds.metric.name == metric.name)
@@ -73,6 +73,7 @@ impl Targets {
         let mut kept = model.matchups.kept.iter().enumerate().peekable();
         let position = |matchup: &Matchup| Some(kept.next_if(|(_, next)| *next == matchup)?.0);
         let positions: Vec<Option<usize>> = model.matchups.all.iter().map(position).collect();
+        // Each check's indices become those among the kept matchups.
         checks.retain_mut(|check| {
             let mut matchups = check.groups.iter_mut().flat_map(|group| &mut group.matchups);
             matchups.all(|matchup| positions[*matchup].map(|kept| *matchup = kept).is_some())

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use crate::engine::Side;
-use crate::scenario::model::selector::{SIDE_KEYS, Selector, names_picked};
+use crate::scenario::model::entrant::side_key;
+use crate::scenario::model::selector::{Selector, names_picked};
 use crate::scenario::model::{Condition, Entrant, Entrants, Matchup, Model};
 use crate::scenario::source::{Node, Result, ScenarioError};
 
@@ -59,8 +60,8 @@ impl<'a> Scope<'a> {
         if let Some(node) = target.get("matchups") {
             selections.push(self.named(node)?);
         }
-        for (key, index) in SIDE_KEYS.into_iter().zip(&self.by_side) {
-            if let Some(node) = target.get(key) {
+        for index in &self.by_side {
+            if let Some(node) = target.get(side_key(index.side)) {
                 let selector = Selector::read(node, index.side, entrants, &matchups.all)?;
                 selections.push(index.select(node, selector, entrants));
             }

@@ -137,10 +137,8 @@ impl Statistic {
             Self::Spread => {
                 let [worst, best] = ends();
                 let (low, high) = (best.low - worst.high, best.high - worst.low);
-                Some(at_least(
-                    0.0,
-                    Interval { low, estimate: best.estimate - worst.estimate, high },
-                ))
+                let estimate = best.estimate - worst.estimate;
+                Some(at_least(0.0, Interval { low, estimate, high }))
             }
             Self::Ratio => {
                 let [worst, best] = ends();
@@ -170,18 +168,9 @@ fn quotient(dividend: Interval, divisor: Interval) -> Option<Interval> {
     if divisor.low < 0.0 {
         return Some(Interval { low: f64::NEG_INFINITY, estimate, high: f64::INFINITY });
     }
-    let [low, high] = [dividend.low, dividend.high];
-    Some(Interval {
-        low: if low == 0.0 {
-            0.0
-        } else {
-            over(low, if low > 0.0 { divisor.high } else { divisor.low })
-        },
-        estimate,
-        high: if high == 0.0 {
-            0.0
-        } else {
-            over(high, if high > 0.0 { divisor.low } else { divisor.high })
-        },
-    })
+    // An end of 0 stays 0, even over a divisor that may be 0.
+    let end = |end: f64, divisor| if end == 0.0 { 0.0 } else { over(end, divisor) };
+    let low = end(dividend.low, if dividend.low > 0.0 { divisor.high } else { divisor.low });
+    let high = end(dividend.high, if dividend.high > 0.0 { divisor.low } else { divisor.high });
+    Some(Interval { low, estimate, high })
 }
