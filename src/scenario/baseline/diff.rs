@@ -65,11 +65,11 @@ impl InputDiff {
         for (owner, values) in &new {
             match old.get(owner) {
                 Some(earlier) => diff.add_changes(owner, earlier, values),
-                None => diff.add(owner, EditKind::Added, None, None),
+                None => diff.add_whole(owner, EditKind::Added, values),
             }
         }
-        for owner in old.keys().filter(|owner| !new.contains_key(*owner)) {
-            diff.add(owner, EditKind::Removed, None, None);
+        for (owner, values) in old.iter().filter(|(owner, _)| !new.contains_key(*owner)) {
+            diff.add_whole(owner, EditKind::Removed, values);
         }
         diff.edits.sort_by_key(|edit| edit.kind);
         diff
@@ -77,6 +77,14 @@ impl InputDiff {
 
     fn add(&mut self, path: &str, kind: EditKind, before: Option<String>, now: Option<String>) {
         self.edits.push(InputEdit { path: path.into(), kind, before, now });
+    }
+
+    /// Adds an owner that came or went. An entry that does so may change the values of matchups that stay.
+    fn add_whole(&mut self, owner: &str, kind: EditKind, values: &ValuesByPath) {
+        self.add(owner, kind, None, None);
+        if is_entry(owner) && values.keys().any(|key| decides_fights(first_word(key))) {
+            self.causes.insert(owner.into(), vec![owner.into()]);
+        }
     }
 
     /// An entrant was renamed if it went, and one with all the same values came. Tells whether any was.
@@ -148,7 +156,7 @@ impl InputDiff {
             let is_cause = match first_word(&change.path) {
                 "metrics" if owner.is_empty() => kind == EditKind::Changed,
                 word if owner.is_empty() => ["rules", "constants", "max_rounds"].contains(&word),
-                word if is_entry(owner) => word != "fights" && !SELECTING_KEYS.contains(&word),
+                word if is_entry(owner) => decides_fights(word),
                 word => word != "tags" && word != "gear",
             };
             let dot = if owner.is_empty() { "" } else { "." };
@@ -210,6 +218,11 @@ fn move_owner(owners: &mut ValuesByOwner, from: &str, to: String) {
 
 fn is_entry(path: &str) -> bool {
     path.starts_with("matchups[")
+}
+
+/// Tells whether a key of an entry can change how a fight goes.
+fn decides_fights(key: &str) -> bool {
+    key != "fights" && !SELECTING_KEYS.contains(&key)
 }
 
 /// Splits `monsters."cave troll".power` into `monsters`, `cave troll` and `.power`.

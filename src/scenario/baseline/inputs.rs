@@ -95,6 +95,8 @@ pub(super) fn with_entries_labelled(inputs: ValuesByPath) -> ValuesByPath {
 pub(super) fn entry_path(entry: &MatchupEntry) -> String {
     let mut inputs = ValuesByPath::new();
     add_leaves(&mut inputs, "matchups[0]", &entry.to_json());
+    // An empty entry has no inputs, but goes by the same label as any that selects nothing.
+    inputs.insert("matchups[0].".into(), String::new());
     let first = with_entries_labelled(inputs).into_keys().next().unwrap_or_default();
     format!("{}]", first.split("].").next().unwrap_or_default())
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{ROSTER, Scenario, assert_refused, at, pairs, parse};
+use crate::scenario::InputDiff;
 
 fn changed(changes: &[&str]) -> Scenario {
     let mut scenario = parse(ROSTER);
@@ -117,6 +118,15 @@ fn a_change_shares_all_that_it_does_not_reach() {
     assert_eq!(shared.collect::<Vec<_>>(), [false, false, true, true, true, true, true]);
     assert!(std::ptr::eq(before.matchups(), after.matchups()));
     assert_eq!(at(&before, "/heroes/knight/vit"), 1200);
+}
+
+#[test]
+fn an_entry_that_comes_or_goes_is_a_cause_for_the_matchups_that_stay() {
+    let (plain, limited) = (parse(ROSTER), parse(&format!("{ROSTER}[[matchups]]\nmax_rounds = 1")));
+    for (before, after) in [(&plain, &limited), (&limited, &plain)] {
+        let diff = InputDiff::between(&before.model, &after.model);
+        assert_eq!(diff.causes(&after.model, &after.matchups()[0]), ["matchups[all]"]);
+    }
 }
 
 #[test]
