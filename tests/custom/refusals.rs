@@ -139,6 +139,22 @@ fn a_mistake_before_a_block_hides_none_in_it() {
 }
 
 #[test]
+fn an_unclosed_bracket_hides_no_later_mistake() {
+    for (rules, places) in [
+        ("turn {\nhit(min(1, 2)\nhit(a)\n}", &["3:1", "3:5"][..]),
+        ("turn {\nhit(\nfoe,\nmin(1,\n2)\nhit(a)\n}", &["6:1", "6:5"]),
+        ("turn {\nlet x = (1 + 2\nhit(x)\nhit(a)\n}", &["3:1", "4:5"]),
+        ("turn {\nif (round > 1 {\nhit(a)\n}\nhit(b)\n}", &["2:15", "3:5", "5:5"]),
+        ("stat s = min(1, 2\nturn {\nhit(a)\n}", &["2:1", "3:5"]),
+        ("choice e { x }\nstat s: list of e = [\"x\"\nturn {\nhit(a)\n}", &["3:1", "4:5"]),
+        ("fn f(x, y { x }\nturn {\nhit(a)\n}", &["1:11", "3:5"]),
+    ] {
+        let message = refusal(rules);
+        assert_eq!(places_in(&message), places, "{message}");
+    }
+}
+
+#[test]
 fn several_mistakes_are_shown_together_without_their_echoes() {
     let message = refusal(
         "stat armour: wole = 0\nchoice e { a b }\nstat k: e\nfn f() { 1 + true }\n\

@@ -66,6 +66,8 @@ pub(crate) struct Token<'a> {
     pub text: &'a str,
     pub span: TextRange,
     pub starts_line: bool,
+    /// The token is a `(` or a `[` that its block does not close.
+    pub is_unclosed: bool,
 }
 
 impl Token<'_> {
@@ -92,13 +94,16 @@ impl<'a> Tokens<'a> {
                 rest = &rest[first.len_utf8()..];
             } else {
                 let (start, (kind, length)) = (text.len() - rest.len(), token(rest, first));
-                let span = start..start + length;
-                all.push(Token { kind, text: &rest[..length], span, starts_line });
+                let (text, span) = (&rest[..length], start..start + length);
+                let is_unclosed = matches!(text, "(" | "[");
+                all.push(Token { kind, text, span, starts_line, is_unclosed });
                 (rest, starts_line) = (&rest[length..], false);
             }
         }
         let end = all.last().map_or(0, |last| last.span.end);
-        all.push(Token { kind: TokenKind::End, text: "", span: end..end, starts_line: true });
+        let (kind, span) = (TokenKind::End, end..end);
+        all.push(Token { kind, text: "", span, starts_line: true, is_unclosed: false });
+        close_brackets(&mut all);
         Self { text, all, at: 0 }
     }
 
@@ -116,18 +121,23 @@ impl<'a> Tokens<'a> {
     }
 
     /// Passes over a formula or a statement without reading it. It also ends before any of `stops`.
+    ///
+    /// A bracket that is never closed keeps only its commas, so that it hides nothing on the lines below.
     pub fn skip_formula(&mut self, stops: &[&str]) {
-        let (mut braces, mut brackets, mut is_joined) = (0, 0, true);
+        let (mut braces, mut brackets, mut is_joined, mut has_unclosed) = (0, 0, true, false);
         loop {
-            let Token { kind, text, starts_line, .. } = *self.peek();
-            let is_next = starts_line && !JOINTS.contains(&text) || stops.contains(&text);
+            let Token { kind, text, starts_line, is_unclosed, .. } = *self.peek();
+            let is_joint = JOINTS.contains(&text) || has_unclosed && text == ",";
+            let is_next = !is_joint && (starts_line || stops.contains(&text));
             let ends = text == "}" || brackets <= 0 && (text == ";" || is_next && !is_joined);
             if kind == TokenKind::End || braces == 0 && ends {
                 return;
             }
             braces += i32::from(text == "{") - i32::from(text == "}");
-            brackets += i32::from(matches!(text, "(" | "[")) - i32::from(matches!(text, ")" | "]"));
-            is_joined = JOINTS.contains(&text) || ["if", "not"].contains(&text);
+            brackets += i32::from(matches!(text, "(" | "[") && !is_unclosed);
+            brackets -= i32::from(matches!(text, ")" | "]"));
+            has_unclosed |= is_unclosed;
+            is_joined = is_joint || is_unclosed || ["if", "not"].contains(&text);
             self.at += 1;
         }
     }
@@ -212,6 +222,23 @@ impl<'a> Tokens<'a> {
         let found =
             if *kind == TokenKind::End { "the end of the file".into() } else { quoted(text) };
         refuse(span, format!("expected {expected}, found {found}"), advice)
+    }
+}
+
+/// Clears `is_unclosed` for each bracket that is closed within its block.
+fn close_brackets(tokens: &mut [Token<'_>]) {
+    let mut open: Vec<&mut Token<'_>> = Vec::new();
+    for token in tokens {
+        match token.text {
+            "(" | "[" | "{" => open.push(token),
+            ")" | "]" => {
+                if let Some(bracket) = open.pop_if(|last| last.text != "{") {
+                    bracket.is_unclosed = false;
+                }
+            }
+            "}" => open.truncate(open.iter().rposition(|it| it.text == "{").unwrap_or(0)),
+            _ => {}
+        }
     }
 }
 
