@@ -25,11 +25,11 @@ use self::syntax::values::{OwnValues, SharedValues};
 use self::vm::compiled::CompiledRules;
 use crate::engine::contract::{
     Attempt, CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues,
-    OwnRest, Ratio, Record, Setup, SideLimits, TTK_SECONDS_MEAN, Timing, Total, Value, Warning,
+    Kind, OwnRest, Ratio, Record, Setup, SideLimits, TTK_SECONDS_MEAN, Timing, Total, Value, Warning,
 };
 use crate::engine::{Side, Simulation};
 
-/// A constant of this name gives the game a clock.
+/// A constant number of this name gives the game a clock.
 const ROUND_SECONDS: &str = "round_seconds";
 
 /// Gives the game whose rules file `init` writes beside [`Game::starter`].
@@ -138,7 +138,9 @@ impl CompiledMatchup for CompiledRules {
     fn metric(&self, name: &str) -> Option<Ratio> {
         let rules = &self.rules;
         let (term, denominator) = if name == TTK_SECONDS_MEAN {
-            let clock = rules.names.constants.iter().position(|it| it.name == ROUND_SECONDS)?;
+            let mut constants = rules.names.constants.iter();
+            let clock = constants
+                .position(|it| it.name == ROUND_SECONDS && matches!(it.kind, Kind::Number(_)))?;
             let seconds =
                 Some(self.values.shared.constants[clock][0]).filter(|&seconds| seconds > 0.0)?;
             ((seconds, Total::RoundsOfWins), Total::Wins)

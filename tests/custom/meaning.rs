@@ -132,6 +132,14 @@ fn repeats_locals_and_functions() {
 }
 
 #[test]
+fn only_a_number_gives_the_game_a_clock() {
+    for (value, seconds) in [("= 6", Some(6.0)), ("= true", None), (": dice = \"2d6\"", None)] {
+        let result = turn(&format!("const round_seconds {value}"), "hit(1e9)", "");
+        assert_eq!(result.metric("ttk_seconds_mean"), seconds, "{value}");
+    }
+}
+
+#[test]
 fn a_formula_may_start_with_an_if() {
     let declarations = "fn f(x) { if x > 1 { 1 } else { 2 } * 3\n + 4 }";
     assert_eq!(dealt(declarations, "hit(f(1) * f(2))"), 70.0);
