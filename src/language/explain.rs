@@ -8,13 +8,16 @@ use super::ir::graph::{Graph, NodeId, Op, SideEffect};
 use super::ir::lower::{Detail, TraceKind, TracePoint};
 use super::ir::values::MatchupValues;
 use super::syntax::error::quoted;
-use super::syntax::tree::{Rules, TextRange, Type, one_line};
+use super::syntax::tree::{TextRange, Type, one_line};
 use super::vm::compiled::CompiledRules;
 use crate::engine::contract::{ExplanationSection, ExplanationStep, Unit};
 use crate::engine::{MAX_HEALTH, Side};
 
 /// The steps of each stage and action, in the order in which they are played.
 type Actions = IndexMap<String, Vec<ExplanationStep>>;
+
+/// The steps of one action against each foe.
+type ByFoe = Vec<(usize, Vec<ExplanationStep>)>;
 
 /// Explains each member against each foe. Members of one side that have the same name are alike, and shown once.
 pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
@@ -24,17 +27,12 @@ pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
         let mut names = HashSet::new();
         Vec::from_iter(values.members(side).filter(|&fighter| names.insert(name(fighter))))
     });
-    let mut by_actor =
-        BTreeMap::<usize, IndexMap<String, Vec<(usize, Vec<ExplanationStep>)>>>::new();
+    let mut by_actor = BTreeMap::<usize, IndexMap<String, ByFoe>>::new();
     for pair in heroes.iter().flat_map(|&hero| foes.iter().map(move |&foe| [hero, foe])) {
         for (side, actions) in explain_pair(compiled, pair).into_iter().enumerate() {
             for (action, steps) in actions {
-                by_actor
-                    .entry(pair[side])
-                    .or_default()
-                    .entry(action)
-                    .or_default()
-                    .push((pair[1 - side], steps));
+                let of_actor = by_actor.entry(pair[side]).or_default();
+                of_actor.entry(action).or_default().push((pair[1 - side], steps));
             }
         }
     }
@@ -42,16 +40,13 @@ pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
     for (actor, actions) in by_actor {
         let opponents = if actor < values.heroes { foes.len() } else { heroes.len() };
         for (action, mut against) in actions {
-            let texts =
-                HashSet::<String>::from_iter(against.iter().map(|(_, steps)| format!("{steps:?}")));
-            let is_alike = against.len() == opponents && texts.len() == 1;
+            let is_alike = against.len() == opponents
+                && against.iter().all(|(_, steps)| *steps == against[0].1);
             against.truncate(if is_alike { 1 } else { opponents });
             for (foe, steps) in against {
                 let whom = if is_alike { String::new() } else { format!(" against {}", name(foe)) };
-                sections.push(ExplanationSection {
-                    title: format!("{}{whom}, {action}", name(actor)),
-                    steps,
-                });
+                let title = format!("{}{whom}, {action}", name(actor));
+                sections.push(ExplanationSection { title, steps });
             }
         }
     }
@@ -71,8 +66,7 @@ fn explain_pair(compiled: &CompiledRules, pair: [usize; 2]) -> [Actions; 2] {
     };
     for lowered in compiled.lower_with(Detail::Traces, &values) {
         let graph = &lowered.graph;
-        let mut reader =
-            TraceReader { compiled, rules: &compiled.rules, graph, known: BTreeMap::new() };
+        let mut reader = TraceReader { compiled, graph, known: BTreeMap::new() };
         for node in &graph.nodes {
             let Op::Effect(SideEffect::Trace(point)) = node.op else { continue };
             let TracePoint { kind, action } = &lowered.traces[point];
@@ -90,7 +84,6 @@ fn explain_pair(compiled: &CompiledRules, pair: [usize; 2]) -> [Actions; 2] {
 
 struct TraceReader<'a> {
     compiled: &'a CompiledRules,
-    rules: &'a Rules,
     graph: &'a Graph,
     /// For each name that was last read with a fixed value, this maps its start to its end and that value.
     known: BTreeMap<usize, (usize, String)>,
@@ -100,12 +93,8 @@ impl TraceReader<'_> {
     fn steps(&mut self, kind: &TraceKind, value: NodeId) -> Vec<ExplanationStep> {
         match kind {
             TraceKind::Read(span, ty) => {
-                match self.graph.value(value).map(|value| (value, self.compiled.shown(*ty, value)))
-                {
-                    Some((..0.0, text)) if *ty == Type::Number => {
-                        self.known.insert(span.start, (span.end, format!("({text})")))
-                    }
-                    Some((_, text)) => self.known.insert(span.start, (span.end, text)),
+                match self.fixed_text(value, *ty) {
+                    Some(text) => self.known.insert(span.start, (span.end, text)),
                     None => self.known.remove(&span.start),
                 };
                 Vec::new()
@@ -115,7 +104,7 @@ impl TraceReader<'_> {
                 self.range(name, value, self.substitute(formula))
             }
             TraceKind::Condition(span) => {
-                let code = self.rules.excerpt(span);
+                let code = self.compiled.rules.excerpt(span);
                 // A condition that is only a name was shown where it was defined.
                 if !code.contains([' ', '(', '<', '>']) {
                     return Vec::new();
@@ -128,6 +117,13 @@ impl TraceReader<'_> {
             TraceKind::Revival => self.range("revive", value, String::new()),
             _ => Vec::new(),
         }
+    }
+
+    /// Writes a fixed value as it would stand in a formula.
+    fn fixed_text(&self, node: NodeId, ty: Type) -> Option<String> {
+        let value = self.graph.value(node)?;
+        let text = self.compiled.shown(ty, value);
+        Some(if ty == Type::Number && value < 0.0 { format!("({text})") } else { text })
     }
 
     fn chance(&self, label: &str, condition: NodeId, formula: &TextRange) -> Vec<ExplanationStep> {
@@ -158,11 +154,12 @@ impl TraceReader<'_> {
 
     /// Writes out a formula with each fixed name replaced by its value.
     fn substitute(&self, formula: &TextRange) -> String {
+        let source = &self.compiled.rules.text;
         let (mut text, mut copied) = (String::new(), formula.start);
         for (&start, (end, value)) in self.known.range(formula.clone()) {
-            text.extend([&self.rules.text[copied..start], value]);
+            text.extend([&source[copied..start], value]);
             copied = *end;
         }
-        one_line(&(text + &self.rules.text[copied..formula.end]))
+        one_line(&(text + &source[copied..formula.end]))
     }
 }

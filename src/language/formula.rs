@@ -129,12 +129,9 @@ impl Term {
                 return refuse(&expr.span, "a formula cannot roll", advice);
             }
             _ => {
+                let problem = "this belongs in a rules file, not in a formula";
                 let advice = "write one expression, and name its parts in [variables]";
-                return refuse(
-                    &expr.span,
-                    "this belongs in a rules file, not in a formula",
-                    advice,
-                );
+                return refuse(&expr.span, problem, advice);
             }
         })
     }

@@ -9,7 +9,7 @@ use crate::engine::contract::{
 };
 use crate::engine::{Control, FightSettings, Interrupted, Runner, SimdLevel, Simulation};
 
-const PLAN: FightSettings = FightSettings { seed: 1, max_rounds: 3, damage_fights: FIGHTS };
+const SETTINGS: FightSettings = FightSettings { seed: 1, max_rounds: 3, damage_fights: FIGHTS };
 const FIGHTS: u64 = 9;
 /// Longer loops are sound, but the fuzzer would take them for a hang.
 const MOST_PASSES: usize = 20_000;
@@ -52,8 +52,8 @@ pub fn fuzz_rules(text: &str) {
 fn play(compiled: &CompiledRules) {
     let mut steps = compiled.explain().into_iter().flat_map(|section| section.steps);
     assert!(steps.all(|step| step.value.is_finite()));
-    let replay = |fight| compiled.replay(PLAN, fight, &Control::default(), &mut drop);
-    match RUNNER.records(compiled, PLAN, 0..FIGHTS) {
+    let replay = |fight| compiled.replay(SETTINGS, fight, &Control::default(), &mut drop);
+    match RUNNER.records(compiled, SETTINGS, 0..FIGHTS) {
         Ok(records) => assert_eq!(records.last(), Some(&replay(FIGHTS - 1).unwrap().record)),
         Err(Interrupted::ByError(failed)) => {
             assert_eq!(replay(failed.fight), Err(Interrupted::ByError(failed)))

@@ -7,7 +7,7 @@ mod explain;
 pub(crate) mod formula;
 mod fuzz;
 mod ir;
-mod survey;
+mod lints;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -18,14 +18,15 @@ use std::sync::Arc;
 
 pub use self::fuzz::fuzz_rules;
 use self::ir::slots::counter_slot;
-use self::survey::Survey;
+use self::lints::Lints;
 pub(crate) use self::syntax::error::{CompileError, Remedy};
 use self::syntax::tree::Rules;
 use self::syntax::values::{OwnValues, SharedValues};
 use self::vm::compiled::CompiledRules;
 use crate::engine::contract::{
     Attempt, CompiledMatchup, ExplanationSection, Fields, Fighter, Game, GameMetric, InvalidValues,
-    Kind, OwnRest, Ratio, Record, Setup, SideLimits, TTK_SECONDS_MEAN, Timing, Total, Value, Warning,
+    Kind, OwnRest, Ratio, Record, Setup, SideLimits, TTK_SECONDS_MEAN, Timing, Total, Value,
+    Warning,
 };
 use crate::engine::{Side, Simulation};
 
@@ -41,7 +42,7 @@ pub(crate) fn starter() -> Arc<dyn Game> {
 pub(crate) struct RulesGame {
     name: String,
     fields: Fields,
-    survey: Survey,
+    lints: Lints,
     rules: Arc<Rules>,
 }
 
@@ -58,7 +59,7 @@ impl RulesGame {
             matchup: Vec::new(),
             sides: SideLimits::PARTIES,
         };
-        Ok(Self { name: name.into(), fields, survey: Survey::of(&rules), rules: Arc::new(rules) })
+        Ok(Self { name: name.into(), fields, lints: Lints::of(&rules), rules: Arc::new(rules) })
     }
 }
 
@@ -97,8 +98,8 @@ impl Game for RulesGame {
     }
 
     fn warnings(&self, setup: &Setup<'_>, _: &dyn Fn(&str) -> bool) -> Vec<Warning> {
-        let mut warnings = Vec::from_iter(self.survey.unread.clone());
-        if self.survey.may_cut(&self.rules, setup) {
+        let mut warnings = Vec::from_iter(self.lints.unread.clone());
+        if self.lints.may_cut(&self.rules, setup) {
             warnings.extend(self.compile(setup).warnings());
         }
         warnings

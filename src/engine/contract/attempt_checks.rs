@@ -56,14 +56,15 @@ impl Attempt<'_> {
 
 fn check_without_clock(rules: &AttemptRules) -> Result<(), InvalidValues> {
     let Between { seconds, rest_below, rest_per_second, .. } = rules.between;
-    let times = [
+    let timed_keys = [
         (matches!(rules.in_a_row, Some(InARow::Minutes(_))), "in_a_row.minutes", "use `times`"),
         (seconds > 0.0, "between.seconds", "leave it out"),
         (rest_per_second.is_some(), "between.rest_per_second", "use `heal`"),
         (rest_below > 0.0, "between.rest_below", "use `heal`"),
         (rules.on_death.is_some_and(|it| it > 0.0), "on_death.seconds", "write `on_death = {}`"),
     ];
-    let Some((_, path, instead)) = times.into_iter().find(|time| time.0) else { return Ok(()) };
+    let in_use = timed_keys.into_iter().find(|&(is_used, ..)| is_used);
+    let Some((_, path, instead)) = in_use else { return Ok(()) };
     Err(invalid(
         &[path],
         format!("`{path}` needs a clock, and these rules have none"),

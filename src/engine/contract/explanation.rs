@@ -12,7 +12,7 @@ pub(crate) struct ExplanationSection {
 }
 
 /// One line of arithmetic: `hit %`, `110 / 100 × 55 × 1.4`, `84.7`.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct ExplanationStep {
     pub label: String,
     pub formula: String,

@@ -47,7 +47,7 @@ pub(crate) trait Game: Send + Sync {
         Vec::new()
     }
 
-    /// The game's own columns of the summary, for a scenario with these fighters.
+    /// Gives the game's own columns of the summary, for a scenario with these fighters.
     fn metrics(&self, fighters: &[Fighter<'_>]) -> Vec<GameMetric>;
 
     /// Works out one matchup's odds. Values that passed the checks always compile.
@@ -84,7 +84,7 @@ pub(crate) trait CompiledMatchup: Send + Sync {
     /// Shows how the stats become the odds that are played.
     fn explain(&self) -> Vec<ExplanationSection>;
 
-    /// The recipe for one of [`Game::metrics`] or for [`TTK_SECONDS_MEAN`]; `None` where it does not apply.
+    /// Gives the recipe for one of [`Game::metrics`] or for [`TTK_SECONDS_MEAN`], or `None` where it does not apply.
     fn metric(&self, name: &str) -> Option<Ratio>;
 
     /// Gives the most that a fight of so many rounds can add to a total, for the totals where the game can prove it.
@@ -173,7 +173,7 @@ pub(crate) struct GameMetric {
 
 /// A metric as a recipe over a tally: a weighted sum of totals, divided by another total.
 ///
-/// A recipe rather than a number, so that it can be taken over any set of fights, and given an interval.
+/// Unlike a number, a recipe can be taken over any set of fights, and given an interval.
 #[derive(Clone, Debug)]
 pub(crate) struct Ratio {
     pub numerator: Vec<(f64, Total)>,
@@ -181,7 +181,7 @@ pub(crate) struct Ratio {
 }
 
 impl Ratio {
-    /// So much for each unit of a total, in an hour of attempts with all their pauses.
+    /// Gives `amount` times a total, for each hour that attempts take with all their pauses.
     pub fn per_hour(amount: f64, total: Total) -> Self {
         Self { numerator: vec![(amount * 3.6e12, total)], denominator: Total::Nanoseconds }
     }

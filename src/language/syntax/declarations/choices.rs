@@ -25,11 +25,8 @@ pub(super) fn choice(tokens: &mut Tokens<'_>, earlier: &[Choice]) -> Result<Choi
         }
         let word = tokens.take();
         if words.iter().any(|other| other == word.text) {
-            return refuse(
-                &word.span,
-                format!("{} is here twice", quoted(word.text)),
-                "remove one",
-            );
+            let problem = format!("{} is here twice", quoted(word.text));
+            return refuse(&word.span, problem, "remove one");
         }
         if words.len() == MAX_WORDS {
             let problem = format!("this choice has more than the limit of {MAX_WORDS} words");

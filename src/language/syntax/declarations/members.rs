@@ -135,13 +135,13 @@ impl<'a> Declarations<'a> {
     }
 }
 
-/// Passes over `= FORMULA`, and gives the formula's tokens.
-fn first_value(tokens: &mut Tokens<'_>, has_bounds: &str) -> Result<Range<usize>> {
+/// Passes over `= FORMULA`, and gives the formula's tokens. Bounds after it are refused with `problem`.
+fn first_value(tokens: &mut Tokens<'_>, problem: &str) -> Result<Range<usize>> {
     tokens.take();
     let first = tokens.at;
     tokens.skip_formula(&[",", "from", "to"]);
     if ["from", "to"].contains(&tokens.peek().text) {
-        return refuse(&tokens.peek().span, has_bounds, "hold the value with `clamp` instead");
+        return refuse(&tokens.peek().span, problem, "hold the value with `clamp` instead");
     }
     Ok(first..tokens.at)
 }

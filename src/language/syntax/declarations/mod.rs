@@ -108,7 +108,7 @@ impl<'a> Declarations<'a> {
         declared.read_choices(tokens)?;
         tokens.at = first;
         while tokens.peek().kind != TokenKind::End {
-            declared.attempt(tokens, Self::declaration)?;
+            declared.read_or_skip(tokens, Self::declaration)?;
         }
         if declared.mistakes.is_empty() {
             for stage in [Stage::Turn, Stage::Initiative] {
@@ -125,7 +125,7 @@ impl<'a> Declarations<'a> {
             let name = tokens.peek_second();
             if tokens.peek().text == "choice" && name.is_name() && !name.starts_line {
                 let (name, earlier) = (name.text, self.names.choices.len());
-                self.attempt(tokens, |declared, tokens| {
+                self.read_or_skip(tokens, |declared, tokens| {
                     tokens.take();
                     let choice = choices::choice(tokens, &declared.names.choices)?;
                     declared.names.choices.push(choice);
@@ -141,7 +141,7 @@ impl<'a> Declarations<'a> {
     }
 
     /// Reads one declaration. After a mistake, it goes on to the next line that surely starts one.
-    fn attempt(
+    fn read_or_skip(
         &mut self,
         tokens: &mut Tokens<'a>,
         read: fn(&mut Self, &mut Tokens<'a>) -> Result<()>,

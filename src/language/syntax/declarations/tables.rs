@@ -86,14 +86,13 @@ fn rows(tokens: &mut Tokens<'_>, choices: &[&Choice], default: Option<Cell>) -> 
             tokens.end_statement()?;
         }
     }
-    let filled = |(word, written): (&String, Option<Field>)| {
-        written.or_else(|| Some(unwritten(word, inner, default?))).map_or_else(
-            || {
-                let advice = "add it, or give the table a default: `= 1` before its first `{`";
-                refuse(&opening, format!("this has nothing for {}", quoted(word)), advice)
-            },
-            Ok,
-        )
+    let filled = |(word, written): (&String, Option<Field>)| match (written, default) {
+        (Some(field), _) => Ok(field),
+        (None, Some(default)) => Ok(unwritten(word, inner, default)),
+        (None, None) => {
+            let advice = "add it, or give the table a default: `= 1` before its first `{`";
+            refuse(&opening, format!("this has nothing for {}", quoted(word)), advice)
+        }
     };
     choice.words.iter().zip(written).map(filled).collect()
 }

@@ -87,8 +87,7 @@ impl Parser<'_> {
     }
 
     fn counter_amount(&mut self) -> Result<Expr> {
-        let amount = self.expression()?;
-        expect_type(&amount, Type::Number)?;
+        let amount = self.expression_of(Type::Number)?;
         if matches!(amount.kind, ExprKind::Number(amount) if amount.fract() != 0.0) {
             let advice = "count in smaller units, such as hundredths";
             return refuse(&amount.span, "a counter only counts whole numbers", advice);

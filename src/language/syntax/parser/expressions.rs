@@ -194,7 +194,7 @@ impl Parser<'_> {
             _ if token.text == "self" => self.leaf(ExprKind::Own, start),
             _ if token.text == "foe" => self.leaf(ExprKind::Foe, start),
             _ if ["true", "false"].contains(&token.text) => {
-                self.node(ExprKind::Flag(token.text == "true"), Vec::new(), start)
+                self.leaf(ExprKind::Flag(token.text == "true"), start)
             }
             _ if token.text == "(" => {
                 let inner = self.bracketed_expression()?;
@@ -211,7 +211,7 @@ impl Parser<'_> {
     }
 
     fn number(&self, number: f64, start: usize) -> Result<Expr> {
-        self.node(ExprKind::Number(number), Vec::new(), start)
+        self.leaf(ExprKind::Number(number), start)
     }
 
     pub(super) fn bracketed_expression(&mut self) -> Result<Expr> {

@@ -57,7 +57,7 @@ impl Parser<'_> {
         let ty = if used_as == Use::Number { Type::Number } else { Type::Flag };
         self.scope.free_names.get_or_insert_default().push(Name { text, span, used_as });
         self.scope.locals.push((first.text, ty));
-        let name = self.node(ExprKind::Local(self.scope.locals.len() - 1), Vec::new(), start)?;
+        let name = self.leaf(ExprKind::Local(self.scope.locals.len() - 1), start)?;
         if is_negated {
             return self.node(ExprKind::Apply(Primitive::Not), vec![name], start).map(Some);
         }

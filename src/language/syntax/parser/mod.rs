@@ -21,6 +21,7 @@ use super::error::{Result, give_up, quoted, refuse};
 use super::tokens::{Token, Tokens};
 use super::tree::{Expr, ExprKind, Routine, Rules, SiteId, Stage, TextRange, Type};
 use super::{growth, placement};
+use crate::language::formula::Name;
 
 const MAX_BYTES: usize = 128 << 10;
 /// This limits how deep brackets, blocks and calls may nest.
@@ -80,7 +81,7 @@ struct Scope<'a> {
     /// While a `(` is open, a line break ends nothing.
     in_brackets: bool,
     /// Only a stand-alone formula has this list.
-    free_names: Option<Vec<crate::language::formula::Name>>,
+    free_names: Option<Vec<Name>>,
 }
 
 impl<'a> Parser<'a> {
@@ -94,22 +95,7 @@ impl<'a> Parser<'a> {
         if self.routines[index].is_some() {
             return Ok(());
         }
-        if let Some(first) = self.call_stack.iter().position(|&waiting| waiting == index) {
-            let cycle = self.call_stack[first..].iter().chain([&index]);
-            let names: Vec<_> =
-                cycle.map(|&routine| self.declared.headers[routine].name.text).collect();
-            let chain = names.join(" -> ");
-            if matches!(self.declared.headers[index].purpose, Purpose::Default { .. }) {
-                let problem = format!("{} depends on itself: {chain}", quoted(names[0]));
-                return refuse(called_at, problem, "work one of them out from other values");
-            }
-            let advice = "recursion is not allowed: use `repeat`, or another name if a built-in function was meant";
-            return refuse(
-                called_at,
-                format!("{} calls itself: {chain}", quoted(names[0])),
-                advice,
-            );
-        }
+        self.check_no_cycle(index, called_at)?;
         let RoutineHeader { name, purpose, parameters, body } =
             self.declared.headers[index].clone();
         let has_effects = purpose.has_effects();
@@ -121,7 +107,7 @@ impl<'a> Parser<'a> {
         self.call_stack.push(index);
         let read = self.body(&name, purpose);
         self.call_stack.pop();
-        let is_echo = self.scope.failures > 0 || self.has_doubtful_name(body);
+        let is_echo = self.is_echo(body, 0);
         if read.is_err() || self.scope.failures > 0 {
             self.declared.mistakes.doubtful.extend((!has_effects).then_some(name.text));
         }
@@ -131,7 +117,7 @@ impl<'a> Parser<'a> {
                 if error.is_final || !is_echo {
                     self.declared.mistakes.note(Err(error))?;
                 }
-                self.node(ExprKind::Number(0.0), Vec::new(), name.span.start)?
+                self.leaf(ExprKind::Number(0.0), name.span.start)?
             }
         };
         self.tokens.at = resume;
@@ -143,6 +129,21 @@ impl<'a> Parser<'a> {
         let locals = mem::replace(&mut self.scope, outer).locals.into_iter().map(shown).collect();
         self.routines[index] = Some(Routine { name: name.text.into(), has_effects, locals, body });
         Ok(())
+    }
+
+    fn check_no_cycle(&self, index: usize, called_at: &TextRange) -> Result<()> {
+        let Some(first) = self.call_stack.iter().position(|&waiting| waiting == index) else {
+            return Ok(());
+        };
+        let (headers, cycle) = (&self.declared.headers, self.call_stack[first..].iter());
+        let names = Vec::from_iter(cycle.chain([&index]).map(|&it| headers[it].name.text));
+        let (name, chain) = (quoted(names[0]), names.join(" -> "));
+        if matches!(headers[index].purpose, Purpose::Default { .. }) {
+            let problem = format!("{name} depends on itself: {chain}");
+            return refuse(called_at, problem, "work one of them out from other values");
+        }
+        let advice = "recursion is not allowed: use `repeat`, or another name if a built-in function was meant";
+        refuse(called_at, format!("{name} calls itself: {chain}"), advice)
     }
 
     fn body(&mut self, name: &Token<'a>, purpose: Purpose) -> Result<Expr> {
@@ -199,10 +200,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether a name that an earlier mistake has left in doubt is among the tokens taken from `first` on.
-    fn has_doubtful_name(&self, first: usize) -> bool {
+    /// Whether an error in the tokens from `first` on may only follow from another: a statement among them has failed,
+    /// or one of their names is in doubt. `failures` is the count of [`Scope::failures`] at `first`.
+    fn is_echo(&self, first: usize, failures: usize) -> bool {
         let doubtful = &self.declared.mistakes.doubtful;
-        self.tokens.taken_since(first).iter().any(|token| doubtful.contains(token.text))
+        self.scope.failures > failures
+            || self.tokens.taken_since(first).iter().any(|token| doubtful.contains(token.text))
     }
 
     fn routine(&self, index: usize) -> &Routine {

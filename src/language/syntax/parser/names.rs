@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let locals = self.scope.visible.iter().map(|&local| self.scope.locals[local].0);
-                let constants = self.declared.names.constants.iter().map(|field| &*field.name);
+                let constants = names.constants.iter().map(|field| &*field.name);
                 let stats = names.stats.iter().filter(|_| self.scope.default_of.is_some());
                 let own = locals.chain(stats.map(|stat| &*stat.name)).chain(constants);
                 let valid = own.chain(["round", "self", "foe"]).chain(GROUPS.map(|it| it.0));

@@ -7,11 +7,6 @@ use crate::language::syntax::error::{Result, refuse};
 use crate::language::syntax::tree::{Expr, ExprKind, MAX_DICE, MAX_POOL, RollKind, Type};
 use crate::language::syntax::values::dice_entries;
 
-/// No routine can have one of these names. The kinds that add up dice share one, so that an edit from `4d6` to `4d6kh3`
-/// keeps the luck of every roll.
-const SITES: [&str; 8] =
-    ["#chance", "#dice", "#random", "#uniform", "#dice", "#dice", "#dice", "#successes"];
-
 impl Parser<'_> {
     pub(super) fn roll(&mut self, roll: RollKind, parts: Vec<Expr>, start: usize) -> Result<Expr> {
         let plain = |part: usize| match parts.get(part).map(|part| part.kind) {
@@ -21,7 +16,7 @@ impl Parser<'_> {
         if let Some((problem, advice)) = mistake_in(roll, [0, 1, 2].map(plain)) {
             return refuse(&self.tokens.since(start), problem, advice);
         }
-        let site = self.site(SITES[roll as usize]);
+        let site = self.site(site_name(roll));
         self.node(ExprKind::Roll(roll, site), parts, start)
     }
 
@@ -52,6 +47,19 @@ impl Parser<'_> {
             }
         };
         Ok(Expr { ty: Type::Number, ..dice })
+    }
+}
+
+/// No routine can have one of these names. The kinds that add up dice share one, so that an edit from `4d6` to `4d6kh3`
+/// keeps the luck of every roll.
+fn site_name(roll: RollKind) -> &'static str {
+    use RollKind::*;
+    match roll {
+        Chance => "#chance",
+        Dice | KeepHighest | KeepLowest | Exploding => "#dice",
+        Random => "#random",
+        Uniform => "#uniform",
+        Successes => "#successes",
     }
 }
 

@@ -54,11 +54,6 @@ impl Parser<'_> {
         Ok(None)
     }
 
-    /// Tells whether an error in the tokens from `first` on may only follow from another. `failures` is their count there.
-    fn is_echo(&self, first: usize, failures: usize) -> bool {
-        self.scope.failures > failures || self.has_doubtful_name(first)
-    }
-
     /// Reads what stands before a block, such as a condition. After a mistake it gives `None` and moves on to the block,
     /// so that the mistakes in there are found too.
     pub(super) fn before_block<T>(
@@ -196,7 +191,7 @@ impl Parser<'_> {
             let condition = condition.map_or_else(|| self.leaf(ExprKind::Flag(true), start), Ok)?;
             branches.push((start, condition, self.block()?));
             if !self.tokens.eat("else") {
-                break self.node(ExprKind::Block, Vec::new(), start)?;
+                break self.leaf(ExprKind::Block, start)?;
             }
             if self.tokens.peek().text != "if" {
                 break self.block()?;

@@ -1,4 +1,4 @@
-//! What a rules file's stages make use of, for the warnings that need no fight.
+//! The warnings that need no fight: a value that is never read, and a `repeat` that its limit may cut short.
 
 use std::collections::HashSet;
 
@@ -9,13 +9,13 @@ use crate::engine::contract::{FieldDefault, Setup, Value, Warning};
 /// A warning lists at most this many names.
 const MOST_LISTED: usize = 8;
 
-pub(super) struct Survey {
+pub(super) struct Lints {
     pub unread: Option<Warning>,
     /// Each is a `repeat`'s count and its limit.
     repeats: Vec<(ExprKind, usize)>,
 }
 
-impl Survey {
+impl Lints {
     pub fn of(rules: &Rules) -> Self {
         let mut walk = Walk::default();
         for &routine in rules.stages.iter().flatten().flatten() {
