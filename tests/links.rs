@@ -1,19 +1,10 @@
 //! Every relative link in the README and docs/ leads to a file, and to a heading if it names one.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+#[path = "support/files.rs"]
+mod files;
 
-fn pages_under(folder: &Path) -> Vec<PathBuf> {
-    let mut pages = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            pages.extend(pages_under(&path));
-        } else if path.extension().is_some_and(|extension| extension == "md") {
-            pages.push(path);
-        }
-    }
-    pages
-}
+use std::fs;
+use std::path::Path;
 
 /// Reads a page without its code blocks, in which a comment would look like a heading.
 fn prose(page: &Path) -> String {
@@ -36,7 +27,7 @@ fn resolves(page: &Path, link: &str) -> bool {
 #[test]
 fn every_relative_link_resolves() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut pages = pages_under(&root.join("docs"));
+    let mut pages = files::files_under(&root.join("docs"), &["md"]);
     pages.push(root.join("README.md"));
     let (mut checked, mut broken) = (0, Vec::new());
     for page in &pages {

@@ -2,22 +2,15 @@
 //!
 //! A block marked `sh` or `console` is for all four. One marked `bash` must follow a paragraph that says it is for Linux.
 
+#[path = "support/files.rs"]
+mod files;
+
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use files::files_under;
 
 const PROGRAMS: [&str; 3] = ["fightlab", "cargo", "git"];
-
-fn files_under(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            files.extend(files_under(&path, extensions));
-        } else if extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())) {
-            files.push(path);
-        }
-    }
-    files
-}
 
 /// Splits a command at the spaces that are not within double quotes.
 fn words(command: &str) -> Vec<&str> {

@@ -3,14 +3,13 @@
 //! A hero who rests to full health after every fight, and goes on after a death, plays independent fights. So the exact
 //! solution of one gives the means of a whole attempt.
 
-use std::collections::{BTreeMap, HashMap};
-use std::process::Command;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use crate::oracle::exact::Exact;
 use crate::oracle::fighters::{Duel, Foe};
+use crate::support::{Project, Row, checks, number};
 
 const SEEDS: u64 = 300;
 const TIMES: f64 = 8.0;
@@ -50,20 +49,10 @@ fn exact(duel: &Duel) -> BTreeMap<&'static str, f64> {
     ])
 }
 
-fn run(duel: &Duel, targets: &str, seed: u64, arguments: &str) -> Vec<u8> {
+fn project(duel: &Duel, targets: &str, seed: u64) -> Project {
     let scenario =
         duel.to_toml(4000, seed).replace("foe = \"foe\"", &format!("foe = \"foe\", {RULES}"));
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("fightlab.toml"), scenario + targets).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fightlab"));
-    let output = command
-        .current_dir(&folder)
-        .args(arguments.split(' '))
-        .arg("--threads=1")
-        .output()
-        .unwrap();
-    assert_ne!(output.status.code(), Some(2), "{}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
+    Project::with(&(scenario + targets))
 }
 
 pub fn exact_targets() {
@@ -73,9 +62,8 @@ pub fn exact_targets() {
             .map(|(name, it)| format!("'{name}' = {{ min = {it:e}, max = {it:e} }}\n"));
         let targets = format!("\n[[targets]]\n{}", String::from_iter(bands));
         let statuses = (1..=SEEDS).into_par_iter().flat_map_iter(|seed| {
-            let report = run(&duel, &targets, seed, "check --max-fights=32768 --format=json");
-            let report: Value = serde_json::from_slice(&report).unwrap();
-            report["scenarios"][0]["checks"].as_array().unwrap().clone()
+            let check = "check --max-fights=32768 --format=json --threads=1";
+            checks(&project(&duel, &targets, seed).verdict(check).stdout)
         });
         let failed: Vec<_> = statuses.map(|check| check["status"] == "failed").collect();
         let count = failed.iter().filter(|&&failed| failed).count();
@@ -88,16 +76,13 @@ pub fn differences() {
     for strength in STRENGTHS {
         let (before, stronger) = (duel(strength), strength + strength / 20);
         let (from, to) = (exact(&before), exact(&duel(stronger)));
-        let arguments = format!("compare --set=heroes.hero.str={stronger} --format=csv");
-        let outputs: Vec<_> =
-            (1..=SEEDS).into_par_iter().map(|seed| run(&before, "", seed, &arguments)).collect();
-        let rows =
-            outputs.iter().flat_map(|csv| csv::Reader::from_reader(&csv[..]).into_deserialize());
-        let rows: Vec<HashMap<String, String>> = rows.map(Result::unwrap).collect();
+        let arguments = format!("compare --set=heroes.hero.str={stronger} --threads=1");
+        let compared = |seed| project(&before, "", seed).table(&arguments);
+        let rows: Vec<_> = (1..=SEEDS).into_par_iter().flat_map_iter(compared).collect();
         for (name, from) in from {
-            let covers = |row: &&HashMap<String, String>| {
-                let bound = |column: &str| row[column].parse::<f64>().unwrap();
-                (bound("difference_low")..=bound("difference_high")).contains(&(to[name] - from))
+            let covers = |row: &&Row| {
+                let [low, high] = ["difference_low", "difference_high"].map(|end| number(row, end));
+                (low..=high).contains(&(to[name] - from))
             };
             let covered =
                 rows.iter().filter(|row| row["metric"] == name).filter(covers).count() as u64;

@@ -1,14 +1,11 @@
 //! How often `check` fails by chance, and how often it misses a change. These drive the program itself.
 
-use std::fs;
-use std::process::Command;
-
 use rayon::prelude::*;
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::oracle::exact::Exact;
 use crate::oracle::fighters::{Character, Duel, Monster};
+use crate::support::{Project, checks};
 
 const SEEDS: u64 = 1000;
 
@@ -40,27 +37,17 @@ fn roster(fights: u64) -> String {
     scenario.to_string()
 }
 
-struct Folder(TempDir);
-
-impl Folder {
+impl Project {
     /// Runs `check` on this scenario, beside any baseline that an earlier call accepted.
-    fn check(&self, scenario: &str, seed: u64, flags: &[&str]) -> (i32, Vec<Value>) {
-        fs::write(self.0.path().join("fightlab.toml"), scenario).unwrap();
-        let output = Command::new(env!("CARGO_BIN_EXE_fightlab"))
-            .current_dir(self.0.path())
-            .args(["check", "--threads", "1", "--format", "json", "--seed", &seed.to_string()])
-            .args(flags)
-            .output()
-            .unwrap();
-        let code = output.status.code().unwrap();
-        assert_ne!(code, 2, "{}", String::from_utf8_lossy(&output.stderr));
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        (code, report["scenarios"][0]["checks"].as_array().unwrap().clone())
+    fn check(&self, scenario: &str, seed: u64, flags: &str) -> (i32, Vec<Value>) {
+        self.write("fightlab.toml", scenario);
+        let ran = self.verdict(&format!("check --threads 1 --format json --seed {seed} {flags}"));
+        (ran.code.unwrap(), checks(&ran.stdout))
     }
 }
 
-fn for_each_seed<T: Send>(trial: impl Fn(&Folder, u64) -> T + Sync) -> Vec<T> {
-    (1..=SEEDS).into_par_iter().map(|seed| trial(&Folder(TempDir::new().unwrap()), seed)).collect()
+fn for_each_seed<T: Send>(trial: impl Fn(&Project, u64) -> T + Sync) -> Vec<T> {
+    (1..=SEEDS).into_par_iter().map(|seed| trial(&Project::empty(), seed)).collect()
 }
 
 pub fn false_alarms() {
@@ -69,9 +56,9 @@ pub fn false_alarms() {
     println!("  another has {:.9} of its wins in round 1", median.wins[&1] / median.win_rate());
     let defaults = roster(100_000);
     let strict = format!("{defaults}\n[tolerances]\n'*' = {{ absolute = 0 }}\n");
-    let alarms = for_each_seed(|folder, seed| {
-        folder.check(&defaults, SEEDS + seed, &["--accept"]);
-        [&strict, &defaults].map(|scenario| folder.check(scenario, seed, &[]).0 != 0)
+    let alarms = for_each_seed(|project, seed| {
+        project.check(&defaults, SEEDS + seed, "--accept");
+        [&strict, &defaults].map(|scenario| project.check(scenario, seed, "").0 != 0)
     });
     let [strict, defaults] = [0, 1].map(|kind| alarms.iter().filter(|alarm| alarm[kind]).count());
     println!(
@@ -91,8 +78,8 @@ pub fn exact_targets() {
             scenario += &format!("{metric} = {{ min = {exact:e}, max = {exact:e} }}\n");
         }
     }
-    let counts = for_each_seed(|folder, seed| {
-        let (_, mut checks) = folder.check(&scenario, seed, &["--max-fights", "131072"]);
+    let counts = for_each_seed(|project, seed| {
+        let (_, mut checks) = project.check(&scenario, seed, "--max-fights 131072");
         checks.retain(|check| !check["value"].is_null());
         let failed = checks.iter().filter(|check| check["status"] == "failed");
         (
@@ -115,13 +102,13 @@ pub fn jackpot() {
         heroes.hero.health = 1
         monsters.chest.health = 1
     ";
-    let verdicts = for_each_seed(|folder, seed| {
+    let verdicts = for_each_seed(|project, seed| {
         let [met, missed] = ["min = 12, max = 16", "max = 11"].map(|band| {
             let target = format!("[[targets]]\nhero_gold_per_fight = {{ {band} }}");
-            folder.check(&format!("{scenario}{target}"), seed, &[]).0
+            project.check(&format!("{scenario}{target}"), seed, "").0
         });
-        folder.check(scenario, SEEDS + seed, &["--accept"]);
-        [met == 0, missed == 1, folder.check(scenario, seed, &[]).0 == 0]
+        project.check(scenario, SEEDS + seed, "--accept");
+        [met == 0, missed == 1, project.check(scenario, seed, "").0 == 0]
     });
     let right = [0, 1, 2].map(|kind| verdicts.iter().filter(|right| right[kind]).count() as u64);
     let [met, missed, unchanged] = right;
@@ -141,9 +128,9 @@ pub fn one_point() {
     let [from, to] = [&before, &after].map(|duel| Exact::solve(duel).win_rate());
     println!("  the exact win rate moves from {from:.6} to {to:.6}");
     let [before, after] = [before, after].map(|duel| duel.to_toml(1_000_000, 1));
-    let caught = for_each_seed(|folder, seed| {
-        folder.check(&before, SEEDS + seed, &["--accept"]);
-        let (code, checks) = folder.check(&after, seed, &[]);
+    let caught = for_each_seed(|project, seed| {
+        project.check(&before, SEEDS + seed, "--accept");
+        let (code, checks) = project.check(&after, seed, "");
         code == 1
             && checks
                 .iter()

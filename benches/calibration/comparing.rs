@@ -1,13 +1,11 @@
 //! Targets that compare groups, and metrics of one's own, against the exact solver.
 
-use std::process::Command;
-
 use rayon::prelude::*;
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::oracle::exact::Exact;
 use crate::oracle::fighters::{Character, Duel, Monster};
+use crate::support::Project;
 
 const SEEDS: u64 = 200;
 
@@ -75,16 +73,8 @@ fn targets() -> Vec<(String, f64)> {
 }
 
 fn fightlab(scenario: &str, seed: u64, arguments: &str) -> Value {
-    let folder = TempDir::new().unwrap();
-    std::fs::write(folder.path().join("fightlab.toml"), scenario).unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_fightlab"))
-        .current_dir(folder.path())
-        .args(arguments.split(' '))
-        .args(["--threads", "1", "--format", "json", "--seed", &seed.to_string()])
-        .output()
-        .unwrap();
-    assert_ne!(output.status.code(), Some(2), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
+    let arguments = format!("{arguments} --threads 1 --format json --seed {seed}");
+    serde_json::from_str(&Project::with(scenario).verdict(&arguments).stdout).unwrap()
 }
 
 /// Each target is set on its exact answer, a little above it and a little below.

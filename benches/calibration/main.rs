@@ -9,6 +9,8 @@ mod coverage;
 #[path = "../support/menu.rs"]
 mod menu;
 mod paired;
+#[path = "../../tests/support/project.rs"]
+mod support;
 
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/grinweld"]

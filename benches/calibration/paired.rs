@@ -1,9 +1,7 @@
 //! How narrow paired intervals are, and how often they hold the exact solver's differences.
 
-use std::collections::HashMap;
-use std::process::Command;
-
-use crate::oracle::differences::{exact_weights, intervals};
+use crate::oracle::differences::{REFERENCE, exact_weights, intervals};
+use crate::support::{Project, number};
 
 const SEEDS: u64 = 300;
 
@@ -11,14 +9,9 @@ const SEEDS: u64 = 300;
 const FIGHTS: u64 = 10_000;
 
 pub fn width() {
-    let output = Command::new(env!("CARGO_BIN_EXE_fightlab"))
-        .args(["compare", "scenarios/grinweld/reference.toml", "--set=heroes.knight.str*=1.01"])
-        .args(["--fights=1e6", "--metric=win_rate", "--format=csv"])
-        .output()
-        .unwrap();
-    let mut reader = csv::Reader::from_reader(&output.stdout[..]);
-    let row: HashMap<String, String> = reader.deserialize().next().unwrap().unwrap();
-    let number = |column: &str| row[column].parse::<f64>().unwrap();
+    let compare = "compare --set=heroes.knight.str*=1.01 --fights=1e6 --metric=win_rate";
+    let row = Project::with(REFERENCE).table(compare).remove(0);
+    let number = |column: &str| number(&row, column);
     let variance = |side| number(side) * (1.0 - number(side)) / 1e6;
     let unpaired = 1.96 * (variance("before") + variance("after")).sqrt();
     let paired = (number("difference_high") - number("difference_low")) / 2.0;

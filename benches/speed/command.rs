@@ -4,9 +4,8 @@ use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
+use crate::support::{FIGHTLAB, Project};
 
-pub const FIGHTLAB: &str = env!("CARGO_BIN_EXE_fightlab");
 pub const REFERENCE: &str = "scenarios/grinweld/reference.toml";
 pub const LAUNCH: &str = "scenarios/grinweld/launch.toml";
 
@@ -20,7 +19,7 @@ pub fn memory_of(process: u32, figure: &str) -> Option<f64> {
 /// `fightlab run`, into a folder of its own.
 pub struct Run {
     command: Command,
-    _out: TempDir,
+    _folder: Project,
 }
 
 impl Run {
@@ -29,21 +28,18 @@ impl Run {
     }
 
     pub fn with(program: &OsStr, scenario: &str, arguments: &str) -> Self {
-        let out = tempfile::tempdir().unwrap();
-        let mut command = Command::new(program);
-        command.args(["run", scenario, "--quiet", "--out"]).arg(out.path());
+        let (folder, mut command) = (Project::empty(), Command::new(program));
+        command.args(["run", scenario, "--quiet", "--out"]).arg(folder.path(""));
         command.args(arguments.split_whitespace()).stdout(Stdio::null());
-        Self { command, _out: out }
+        Self { command, _folder: folder }
     }
 
     /// Any command, in a folder whose `fightlab.toml` has this text.
     pub fn on_text(scenario: &str, arguments: &str) -> Self {
-        let out = tempfile::tempdir().unwrap();
-        std::fs::write(out.path().join("fightlab.toml"), scenario).unwrap();
-        let mut command = Command::new(FIGHTLAB);
-        command.args(arguments.split_whitespace()).arg("--quiet");
-        command.current_dir(out.path()).stdout(Stdio::null());
-        Self { command, _out: out }
+        let folder = Project::with(scenario);
+        let mut command = folder.command(arguments);
+        command.arg("--quiet").stdout(Stdio::null());
+        Self { command, _folder: folder }
     }
 
     /// Adds an argument that may hold spaces.

@@ -6,8 +6,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::command::{FIGHTLAB, Run};
+use crate::command::Run;
 use crate::race::{Contender, LAPS, race_for};
+use crate::support::FIGHTLAB;
 
 /// These are the release's own copies, which both builds can read.
 const FOLDER: &str = "tests/compat/af5c74b/scenarios";

@@ -77,12 +77,10 @@ fn compare<const N: usize>(game: &str, entrants: &[(&str, String); N]) {
 }
 
 pub fn memory() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("grind.toml");
     for (attempts, times) in [(4000, 100), (1_000_000, 100), (4000, 25_000), (64, 1_000_000)] {
         let keys = format!("in_a_row.times = {times}\n{REST}\non_death = {{}}");
-        std::fs::write(&path, scenario("brute", attempts, &keys)).unwrap();
+        let peak = Run::on_text(&scenario("brute", attempts, &keys), "run").peak_memory();
         let name = format!("{attempts} attempts of {times} fights");
-        println!("  {name:<34}{}", Run::new(path.to_str().unwrap(), "").peak_memory());
+        println!("  {name:<34}{peak}");
     }
 }

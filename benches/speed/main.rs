@@ -18,6 +18,8 @@ mod rosters;
 mod scaling;
 mod stoneshard;
 mod studio;
+#[path = "../../tests/support/project.rs"]
+mod support;
 mod sweep;
 mod tune;
 

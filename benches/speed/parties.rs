@@ -7,7 +7,7 @@ mod twin;
 use std::hint::black_box;
 use std::time::Instant;
 
-use fightlab::{RunOptions, Scenario, SimdLevel, run};
+use fightlab::{RunOptions, Scenario, run};
 
 use self::twin::LineUp;
 use crate::command::Run;
@@ -23,9 +23,7 @@ pub fn speed() {
         ("25 against 25", LineUp::armies(25), 20_000),
     ] {
         let scenario = scenario(&line_up, fights);
-        let mut levels = SimdLevel::available();
-        // The scalar level is a fallback, and would take most of the time.
-        levels.truncate((levels.len() - 1).max(1));
+        let levels = race::vector_levels();
         let play_twin = || {
             black_box(line_up.run(black_box(1), fights));
             fights
@@ -56,10 +54,7 @@ pub fn largest() {
     times.sort_by(f64::total_cmp);
     println!("  {:<44}{:.1} ms", "compiling 32 against 32, and one fight", times[7] * 1e3);
 
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("large.toml");
-    std::fs::write(&path, line_up.to_toml(&large_rules())).unwrap();
-    let peak = Run::new(path.to_str().unwrap(), "--fights 2000").peak_memory();
+    let peak = Run::on_text(&line_up.to_toml(&large_rules()), "run --fights 2000").peak_memory();
     println!("  {:<44}{peak}", "32 against 32 with 100 states and skills");
 }
 

@@ -82,6 +82,13 @@ pub fn twin<T>(play: &(impl Fn(u64, u64) -> T + Sync), threads: u64) -> Contende
     })
 }
 
+/// Leaves out the scalar level if there is another, since it is a fallback and would take most of the time.
+pub fn vector_levels() -> Vec<SimdLevel> {
+    let mut levels = SimdLevel::available();
+    levels.truncate((levels.len() - 1).max(1));
+    levels
+}
+
 /// Loads a scenario at a lap's number of fights.
 pub fn scenario(text: &str) -> Scenario {
     let mut scenario = Scenario::parse(text).unwrap();
@@ -101,11 +108,8 @@ pub fn against_twin_and<T>(
     play_twin: impl Fn(u64, u64) -> T + Sync,
 ) {
     let scenario = scenario(scenario_text);
-    let mut levels = SimdLevel::available();
-    // The scalar level is a fallback, and would take most of the time.
-    levels.truncate((levels.len() - 1).max(1));
     let mut entrants: Vec<Entrant<'_>> = vec![("plain Rust twin".into(), twin(&play_twin, 1))];
-    for level in levels {
+    for level in vector_levels() {
         entrants.push((format!("fightlab {}", level.name()), product(&scenario, 1, level)));
     }
     for other in others {

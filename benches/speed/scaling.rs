@@ -9,14 +9,11 @@ pub fn launch() {
     let text = std::fs::read_to_string(LAUNCH).unwrap();
     let scenario: toml::Table = text.parse().unwrap();
     let fights = scenario["fights"].as_integer().unwrap();
-    let folder = tempfile::tempdir().unwrap();
     let base = Run::new(LAUNCH, "").median_seconds(5);
     println!("  launch.toml takes {base:.2} s; times that:");
     for times in [10, 100] {
         let more_fights = Run::new(LAUNCH, &format!("--fights {}", fights * times)).seconds();
-        let larger = folder.path().join("larger.toml");
-        std::fs::write(&larger, with_each_hero(times, &scenario)).unwrap();
-        let more_matchups = Run::new(larger.to_str().unwrap(), "").seconds();
+        let more_matchups = Run::on_text(&with_each_hero(times, &scenario), "run").seconds();
         println!(
             "  {times:>3} times the fights: {:>5.1}    {times:>3} times the matchups: {:>5.1}",
             more_fights / base,

@@ -9,6 +9,7 @@ use std::time::Instant;
 use client::Studio;
 
 use crate::command::{LAUNCH, Run, memory_of};
+use crate::support::FIGHTLAB;
 
 /// Each has a slider's name, its saved value and the size of a move.
 type Slider = (&'static str, f64, f64);
@@ -20,7 +21,7 @@ const MOVES: usize = 1000;
 
 fn open() -> Studio {
     let arguments = ["studio", LAUNCH, "--port", "0", "--no-open"];
-    let mut studio = Studio::start(Command::new(env!("CARGO_BIN_EXE_fightlab")).args(arguments));
+    let mut studio = Studio::start(Command::new(FIGHTLAB).args(arguments));
     studio.settled();
     studio
 }

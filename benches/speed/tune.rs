@@ -1,21 +1,18 @@
 //! How fast and how surely `tune` finds an answer, as the built program on two threads.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
 use fightlab::{RunOptions, Scenario, run};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use tempfile::TempDir;
 use toml::{Table, Value};
 
-use crate::command::FIGHTLAB;
 use crate::grinweld::oracle::exact::Exact;
 use crate::grinweld::oracle::fighters::{Duel, Foe};
+use crate::support::{Project, Row, finish, rows};
 
 /// `SCRAMBLES=3` in the environment gives a quick look.
 const SCRAMBLES: usize = 20;
@@ -23,8 +20,6 @@ const SCRAMBLES: usize = 20;
 /// Bounds are set around the scrambled value, and are the same for all: they say nothing of the way back.
 const AMOUNT_BOUNDS: &str = "{ scale = [0.6, 1.6] }";
 const CLASS_BOUNDS: &str = "{ offset = [-4, 4] }";
-
-type Row = BTreeMap<String, String>;
 
 /// A shipped scenario, and how to upset it.
 struct Subject {
@@ -55,16 +50,15 @@ const LAUNCH: Subject = Subject {
 };
 
 pub fn ogre() {
-    let folder = TempDir::new().unwrap();
     let reference = include_str!("../../scenarios/grinweld/reference.toml").parse().unwrap();
     let text = without_intent(reference).to_string()
         + "[[targets]]\nwin_rate = { min = 0.59, max = 0.61 }";
-    fs::write(folder.path().join("fightlab.toml"), text).unwrap();
+    let project = Project::with(&text);
     let mut times = Vec::new();
     let mut answers = BTreeMap::<u64, usize>::new();
     for seed in 1..=9 {
         let flags = format!("tune --vary monsters.ogre.power=100:900 --seed {seed}");
-        let (code, rows, seconds) = fightlab(folder.path(), &flags);
+        let (code, rows, seconds) = fightlab(&project, &flags);
         assert_eq!(code, 0);
         times.push(seconds);
         *answers.entry(rows[0]["after"].parse().unwrap()).or_default() += 1;
@@ -116,19 +110,17 @@ pub fn restore_stoneshard() {
 
 impl Subject {
     fn measure(&self, task: Task) {
-        let shipped = self.resolved(TempDir::new().unwrap().path());
+        let shipped = self.resolved();
         let targets = self.targets(&shipped, task);
         measure_scrambles(|seed| self.scramble(&shipped, task, seed) + &targets);
     }
 
     /// The scenario as one table, with its rosters read and nothing inherited.
-    fn resolved(&self, folder: &Path) -> Table {
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(self.file);
-        let mut command = Command::new(FIGHTLAB);
-        command.args(["run", "--fights", "1", "--out"]).arg(folder).arg(file);
-        assert!(command.output().unwrap().status.success(), "{} does not run", self.file);
-        let saved = fs::read_to_string(folder.join("run.json")).unwrap();
-        without_intent(serde_json::from_str(&saved).unwrap())
+    fn resolved(&self) -> Table {
+        let (project, root) = (Project::empty(), Path::new(env!("CARGO_MANIFEST_DIR")));
+        let ran = finish(project.command("run --fights 1 --out out").arg(root.join(self.file)));
+        assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+        without_intent(serde_json::from_str(&project.read("out/run.json")).unwrap())
     }
 
     /// Bands of 20 points, and a spread between builds of the next 5 points above the shipped one.
@@ -187,11 +179,11 @@ impl Subject {
                 (&mut scenario[section][name][field], self.classes.contains(&field));
             if nth < self.scrambled {
                 let before = value.as_integer().unwrap();
-                *value = Value::Integer(match is_class {
-                    true => (before
-                        + luck.random_range(1..=3) * if luck.random() { 1 } else { -1 })
-                    .max(0),
-                    false => (before as f64 * luck.random_range(0.7..=1.3)).round() as i64,
+                *value = Value::Integer(if is_class {
+                    let step = luck.random_range(1..=3) * if luck.random() { 1 } else { -1 };
+                    i64::max(before + step, 0)
+                } else {
+                    (before as f64 * luck.random_range(0.7..=1.3)).round() as i64
                 });
             } else if task == Task::Restore {
                 break;
@@ -208,18 +200,18 @@ impl Subject {
 /// Tunes the scenario that each seed gives, unless it already passes `check`.
 fn measure_scrambles(scrambled: impl Fn(u64) -> String) {
     let wanted = std::env::var("SCRAMBLES").map_or(SCRAMBLES, |count| count.parse().unwrap());
-    let folder = TempDir::new().unwrap();
-    let passes = || fightlab(folder.path(), "check --no-baseline --seed 77").0 == 0;
+    let project = Project::empty();
+    let passes = || fightlab(&project, "check --no-baseline --seed 77").0 == 0;
     let (mut passed, mut times, mut changed, mut rooms) = (0, Vec::new(), Vec::new(), Vec::new());
     for seed in 0.. {
         if times.len() == wanted {
             break;
         }
-        fs::write(folder.path().join("fightlab.toml"), scrambled(seed)).unwrap();
-        if fightlab(folder.path(), "check --no-baseline --max-fights 100k").0 != 1 {
+        project.write("fightlab.toml", &scrambled(seed));
+        if fightlab(&project, "check --no-baseline --max-fights 100k").0 != 1 {
             continue;
         }
-        let (code, rows, seconds) = fightlab(folder.path(), "tune --write");
+        let (code, rows, seconds) = fightlab(&project, "tune --write");
         if code == 0 && passes() {
             passed += 1;
             rooms.push(100.0 * rows.iter().filter_map(room).fold(1.0, f64::min));
@@ -241,22 +233,11 @@ fn without_intent(mut scenario: Table) -> Table {
 }
 
 /// The exit code, the rows of standard output, and the seconds from start to end.
-fn fightlab(folder: &Path, arguments: &str) -> (i32, Vec<Row>, f64) {
-    let mut command = Command::new(FIGHTLAB);
-    command.current_dir(folder).args(arguments.split(' ')).args([
-        "--threads",
-        "2",
-        "--format",
-        "csv",
-    ]);
+fn fightlab(project: &Project, arguments: &str) -> (i32, Vec<Row>, f64) {
     let started = Instant::now();
-    let output = command.output().unwrap();
+    let ran = project.verdict(&format!("{arguments} --threads 2 --format csv"));
     let seconds = started.elapsed().as_secs_f64();
-    let code = output.status.code().unwrap();
-    assert_ne!(code, 2, "{}", String::from_utf8_lossy(&output.stderr));
-    let rows =
-        csv::Reader::from_reader(&output.stdout[..]).deserialize().map(Result::unwrap).collect();
-    (code, rows, seconds)
+    (ran.code.unwrap(), rows(&ran.stdout), seconds)
 }
 
 /// How far inside its band a win rate or a spread landed, as a share of the band. 0 and 100% are no ends.

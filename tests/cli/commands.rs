@@ -93,7 +93,7 @@ fn the_manual_names_every_flag_and_column() {
             assert!(commands.contains(&format!("`{flag}")), "{command} {flag}");
         }
     }
-    let summary = rows(&project.ok("run --format csv").stdout).remove(0);
+    let summary = project.table("run").remove(0);
     for column in
         summary.keys().filter(|column| !column.contains('.') && !column.ends_with("_per_hour"))
     {
@@ -115,7 +115,7 @@ fn the_csv_dialect_applies_to_every_command_that_writes_csv() {
         &format!("tune {vary}"),
         &format!("ranges {vary}"),
     ] {
-        let printed = finish(&mut project.command(&format!("{command} {flags}"))).stdout;
+        let printed = project.run(&format!("{command} {flags}")).stdout;
         assert!(printed.starts_with('\u{feff}') && printed.contains(';'), "{command}: {printed}");
     }
 }

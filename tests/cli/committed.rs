@@ -1,5 +1,8 @@
 //! The results that are committed. `FIGHTLAB_ACCEPT=1 cargo test` rewrites them, for a change made on purpose.
 
+#[path = "../support/files.rs"]
+mod files;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,15 +13,7 @@ use crate::harness::{Project, finish};
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub fn scenarios_under(folder: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            found.extend(scenarios_under(&path));
-        } else if path.extension().is_some_and(|extension| extension == "toml") {
-            found.push(path);
-        }
-    }
-    found.sort();
+    let found = files::files_under(folder, &["toml"]);
     assert!(!found.is_empty(), "no scenario in {folder:?}");
     found
 }

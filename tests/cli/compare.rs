@@ -1,16 +1,11 @@
 //! `fightlab compare`.
 
-use crate::harness::{Project, ROSTER, Row, assert_fits_the_terminal, number, rows};
+use crate::harness::{Project, REFERENCE, ROSTER, Row, assert_fits_the_terminal, number};
 
-const REFERENCE: &str = include_str!("../../scenarios/grinweld/reference.toml");
 const DIFFERENCE: [&str; 3] = ["difference", "difference_low", "difference_high"];
 
 fn compared(project: &Project, arguments: &str) -> Vec<Row> {
-    rows(&project.ok(&format!("compare --format csv {arguments}")).stdout)
-}
-
-fn summary(project: &Project, arguments: &str) -> Vec<Row> {
-    rows(&project.ok(&format!("run --format csv {arguments}")).stdout)
+    project.table(&format!("compare {arguments}"))
 }
 
 fn same_matchup<'a>(rows: &'a [Row], like: &Row) -> &'a Row {
@@ -21,7 +16,7 @@ fn same_matchup<'a>(rows: &'a [Row], like: &Row) -> &'a Row {
 fn each_side_is_what_run_gives_and_the_largest_movers_come_first() {
     let project = Project::with(ROSTER);
     let change = "--set monsters.*.power*=1.2";
-    let (before, after) = (summary(&project, ""), summary(&project, change));
+    let (before, after) = (project.table("run"), project.table(&format!("run {change}")));
     let moves = compared(&project, change);
     for row in &moves {
         let metric = &row["metric"];

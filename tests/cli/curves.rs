@@ -1,6 +1,6 @@
 //! Variables, formulas, `each` and gear. Each scenario is held against one whose numbers were worked out by hand.
 
-use crate::harness::{Project, finish, number, rows};
+use crate::harness::{Project, assert_has, number, rows};
 
 const CURVES: &str = r#"rules = "grinweld"
 fights = 400
@@ -147,14 +147,13 @@ fn a_baseline_names_the_variable_behind_a_drift() {
         assert!(baseline.contains(path), "{path}");
     }
     project.write("fightlab.toml", &CURVES.replace("growth = 1.5", "growth = 0.5"));
-    let finished = finish(&mut project.command("check"));
-    assert_eq!(finished.code, Some(1), "{}", finished.stderr);
+    let finished = project.exits(1, "check");
     assert!(finished.stdout.contains("variables.growth"), "{}", finished.stdout);
 }
 
 #[test]
 fn explain_shows_the_sum() {
-    let steps = rows(&Project::with(CURVES).ok("explain --hero knight_3 --format csv").stdout);
+    let steps = Project::with(CURVES).table("explain --hero knight_3");
     let step = |name: &str| {
         let step = steps.iter().find(|it| it["section"] == "heroes.knight_3" && it["step"] == name);
         step.map(|step| (number(step, "value"), step["working"].as_str())).unwrap()
@@ -168,7 +167,7 @@ fn explain_shows_the_sum() {
 fn weights_reach_variables_items_and_each_fighter_of_a_formula() {
     let project = Project::with(CURVES);
     let weighed = |path: &str| {
-        let weights = rows(&project.ok(&format!("weights --of {path} --format csv")).stdout);
+        let weights = project.table(&format!("weights --of {path}"));
         Vec::from_iter(
             weights.iter().map(|it| format!("{} {} {}", it["hero"], it["path"], it["value"])),
         )
@@ -201,7 +200,7 @@ fn tune_writes_numbers_and_leaves_formulas() {
     for path in ["heroes.knight.vit", "heroes.*.vit", "items.sword.str", "variables.half"] {
         project.refuses(&format!("tune --write --vary {path}=1:900"), "is a formula");
     }
-    let ranges = rows(&project.ok("ranges --vary variables.base=200:300 --format csv").stdout);
+    let ranges = project.table("ranges --vary variables.base=200:300");
     assert_eq!([number(&ranges[0], "low"), number(&ranges[0], "high")], [200.0, 300.0]);
 }
 
@@ -256,7 +255,7 @@ fn a_derived_stat_follows_formulas_and_gear_and_takes_gear_itself() {
     let stats = "const k = 2\nstat might\nstat attack = k * might\nstat health = 10 * attack\n";
     project.write("game.rules", &format!("{stats}turn {{ hit(self.attack) }}"));
     let sums = |changes: &str| {
-        let steps = rows(&project.ok(&format!("explain --format csv {changes}")).stdout);
+        let steps = project.table(&format!("explain {changes}"));
         let value = |name| {
             let step = steps.iter().find(|it| it["section"] == "heroes.a" && it["step"] == name);
             number(step.unwrap(), "value")
@@ -321,11 +320,8 @@ fn a_bad_curve_is_refused_with_its_place_and_a_remedy() {
         ("fights = 400", "fights = '= base'", &["cannot be a formula"]),
     ] {
         assert!(CURVES.contains(old), "{old}");
-        let finished = finish(&mut Project::with(&CURVES.replace(old, new)).command("explain"));
-        assert_eq!(finished.code, Some(2), "{new}");
-        for part in expected {
-            assert!(finished.stderr.contains(part), "{new}: no `{part}` in {}", finished.stderr);
-        }
+        let finished = Project::with(&CURVES.replace(old, new)).exits(2, "explain");
+        assert_has(&finished.stderr, expected);
     }
     Project::with(CURVES).refuses("run --set variables.grwth=2", "did you mean `growth`?");
 }
@@ -343,7 +339,7 @@ fn formulas_round_and_compare_as_the_rules_do() {
     let variables =
         formulas.iter().enumerate().map(|(nth, it)| format!("variables.v{nth} = '= {it}'\n"));
     let project = Project::with(&format!("{BY_HAND}{}", String::from_iter(variables)));
-    let steps = rows(&project.ok("explain --hero knight_1 --format csv").stdout);
+    let steps = project.table("explain --hero knight_1");
     let values =
         steps.iter().filter(|it| it["section"] == "variables").map(|it| number(it, "value"));
     assert_eq!(

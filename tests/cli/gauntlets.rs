@@ -148,8 +148,8 @@ fn a_run_of_years_says_so_before_it_starts() {
 #[test]
 fn a_run_that_stops_at_a_precision_does_not_warn_of_years() {
     let hour = "[[matchups]]\nfoe = 'whelp'\nfights = 1e11\nin_a_row.minutes = 60\non_death = {}";
-    let ran = finish(&mut Project::with(&scenario(hour)).command("run --precision 0.05"));
-    assert!(ran.code == Some(0) && !ran.stderr.contains("may take"), "{}", ran.stderr);
+    let ran = Project::with(&scenario(hour)).ok("run --precision 0.05");
+    assert!(!ran.stderr.contains("may take"), "{}", ran.stderr);
 }
 
 #[test]
@@ -173,10 +173,10 @@ fn a_party_waits_as_a_whole_and_every_row_has_its_deaths_an_hour() {
          in_a_row.times = 9
          on_death = {}",
     );
-    let replay = finish(&mut project.command("replay --matchup once")).stdout;
+    let replay = project.ok("replay --matchup once").stdout;
     assert!(replay.contains("  heroes, pause: takes 4 s"), "{replay}");
-    let rate: f64 = project.table("run")[0]["deaths_per_hour"].parse().unwrap();
-    let text = finish(&mut project.command("run")).stdout;
+    let rate = number(&project.table("run")[0], "deaths_per_hour");
+    let text = project.ok("run").stdout;
     let row = text.lines().find(|line| line.contains("once")).unwrap();
     assert!(rate > 100.0 && row.contains(&format!(" {rate:.0}")), "{rate} in\n{text}");
 }
@@ -193,7 +193,7 @@ fn damage_beyond_32_bits_stays_with_its_attempt() {
          in_a_row.times = 9",
     );
     let rows = project.table("run");
-    let figure = |metric: &str| rows[0][metric].parse::<f64>().unwrap();
+    let figure = |metric: &str| number(&rows[0], metric);
     assert!((figure("hero_damage_per_fight_mean") / 2e9 - figure("kills_mean")).abs() < 1e-5);
     // With k kills, the spread follows from the chance 0.8^k of getting so far.
     let moment =

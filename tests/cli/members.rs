@@ -1,8 +1,5 @@
 //! What a party's fights result in: members.csv, survivors and draws.
 
-use std::collections::BTreeMap;
-use std::fs;
-
 use crate::harness::*;
 
 const FIGHTS: f64 = 300.0;
@@ -26,7 +23,7 @@ fn assert_close(found: f64, expected: f64, what: &str) {
 fn assert_adds_up(project: &Project, flags: &str, sides: [&[(&str, f64)]; 2]) {
     project.ok(&format!("run {flags} --fights {FIGHTS} --out out"));
     let (summary, members) = (&project.rows("out/summary.csv")[0], project.rows("out/members.csv"));
-    let events = rows(&project.ok(&format!("replay {flags} --count {FIGHTS} --format csv")).stdout);
+    let events = project.table(&format!("replay {flags} --count {FIGHTS}"));
     let fights = Vec::from_iter(events.chunk_by(|a, b| a["fight"] == b["fight"]));
     let sum = |events: &[Row], role: &str, name: &str, column| {
         total(events.iter().filter(|event| event[role] == name), column)
@@ -71,18 +68,15 @@ fn assert_adds_up(project: &Project, flags: &str, sides: [&[(&str, f64)]; 2]) {
 }
 
 fn assert_same_bytes_however_it_is_played(project: &Project, flags: &str) {
-    let files = |folder: &str| -> BTreeMap<_, _> {
-        let read = |name: String| (fs::read(project.path(folder).join(&name)).unwrap(), name);
-        project.names_in(folder).into_iter().map(read).map(|(bytes, name)| (name, bytes)).collect()
-    };
     project.ok(&format!("run {flags} --xlsx --threads 1 --simd scalar --out whole"));
     project.ok(&format!("run {flags} --xlsx --threads 3 --out threads"));
     for shard in 1..=3 {
         project.ok(&format!("run {flags} --xlsx --shard {shard}/3 --out shards/{shard}"));
     }
     project.ok("merge shards --out merged");
-    assert!(files("whole").contains_key("members.csv"));
-    assert!(files("whole") == files("threads") && files("whole") == files("merged"));
+    let whole = project.files("whole");
+    assert!(whole.contains_key("members.csv"));
+    assert!(whole == project.files("threads") && whole == project.files("merged"));
 }
 
 #[test]
@@ -123,7 +117,7 @@ fn a_baseline_gates_the_survivors_of_a_side_of_several() {
     let baseline = project.read("fightlab.baseline.csv");
     assert!(baseline.contains(",draw_rate,") && !baseline.contains(",hero_survivors_mean,"));
     let moved = "check --fights 20k --set heroes.ranger.health=40 --format csv";
-    let checks = rows(&finish(&mut project.command(moved)).stdout);
+    let checks = rows(&project.run(moved).stdout);
     let survivors = checks.iter().find(|row| row["metric"] == "foe_survivors_mean").unwrap();
     assert_eq!(survivors["status"], "failed");
 }

@@ -1,6 +1,6 @@
 //! Answers that could be taken for something else: a line's label, a sign, an overridden flag or a partial verdict.
 
-use crate::harness::{Project, finish, number, rows};
+use crate::harness::{Project, number, one_line};
 
 fn with_rules(rules: &str) -> Project {
     let project = Project::with(
@@ -40,7 +40,7 @@ fn the_exit_code_of_explain_does_not_depend_on_the_seed() {
     ] {
         let project = with_rules(rules);
         for seed in 1..=12 {
-            let finished = finish(&mut project.command(&format!("explain --set seed={seed}")));
+            let finished = project.run(&format!("explain --set seed={seed}"));
             assert_eq!(finished.code, Some(code), "seed {seed} of {rules}: {}", finished.stderr);
         }
     }
@@ -55,7 +55,7 @@ fn a_gain_has_a_positive_worth_beside_a_harmful_value() {
     );
     let rates = |flags: &str| {
         let of = "--of heroes.h.burden --of heroes.h.power";
-        let found = rows(&project.ok(&format!("weights {of} {flags} --format csv")).stdout);
+        let found = project.table(&format!("weights {of} {flags}"));
         ["burden", "power"].map(|name| {
             number(found.iter().find(|row| row["path"].ends_with(name)).unwrap(), "exchange_rate")
         })
@@ -101,7 +101,7 @@ fn tune_and_ranges_say_what_a_filter_leaves_out() {
     let tuned = project.ok("tune --hero knight --html page.html");
     let ranges = project.ok("ranges --hero knight --set monsters.ogre.power=320");
     for finished in [&tuned, &ranges] {
-        let words = Vec::from_iter(finished.stdout.split_whitespace()).join(" ");
+        let words = one_line(&finished.stdout);
         assert!(words.contains("The filters leave out 1 check"), "{words}");
         assert!(finished.stderr.contains("checks of groups"), "{}", finished.stderr);
     }
@@ -116,12 +116,12 @@ fn each_end_of_a_range_passes_check() {
         tune.'monsters.ogre.power' = {{ min = 100, max = 2000 }}
         tune.'monsters.ogre.health' = {{ min = 100, max = 9000 }}"
     ));
-    for range in rows(&project.ok("ranges --format csv").stdout) {
+    for range in project.table("ranges") {
         for (end, edge) in [("low", 0.55), ("high", 0.45)] {
             let change = format!("--set {}={}", range["path"], range[end]);
             project.ok(&format!("check {change}"));
-            let run = project.ok(&format!("run {change} --fights 200k --format csv"));
-            let win_rate = number(&rows(&run.stdout)[0], "win_rate");
+            let run = project.table(&format!("run {change} --fights 200k"));
+            let win_rate = number(&run[0], "win_rate");
             assert!((win_rate - edge).abs() < 0.01, "{change}: {win_rate}");
         }
     }

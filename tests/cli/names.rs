@@ -16,8 +16,8 @@ fn names_stay_text_in_every_csv() {
     let files = ["summary", "ttk", "damage_per_hit", "damage_per_fight", "health_left"];
     let mut tables: Vec<_> = files.map(|file| project.rows(&format!("out/{file}.csv"))).into();
     assert!(tables.iter().flatten().all(|row| row["run"] == "'-1+2"));
-    tables.push(rows(&project.ok("explain --format csv").stdout));
-    tables.push(rows(&project.ok("replay --hero =1+1 --format csv").stdout));
+    tables.push(project.table("explain"));
+    tables.push(project.table("replay --hero =1+1"));
     for table in &tables {
         assert_eq!(
             ["hero", "hero.a,b", "hero.level"].map(|column| &table[0][column]),

@@ -62,7 +62,7 @@ fn a_later_run_sweeps_up_after_a_killed_one_but_not_a_living_one() {
     let project = after_a_run();
     let before = project.snapshot(".");
     let child = start(&project, "out", "--fights 1e12");
-    let beside_it = finish(&mut project.command("run --seed 9 --out out"));
+    let beside_it = project.run("run --seed 9 --out out");
     stop(child, Signal::SIGKILL);
     assert!(beside_it.code == Some(0) && project.snapshot(".").len() > before.len());
     project.ok("run --seed 9 --out out");

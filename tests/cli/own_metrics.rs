@@ -1,8 +1,6 @@
 //! `[metrics]` in every command, against odds that follow from the rules.
 
-use serde_json::Value;
-
-use crate::harness::{Project, Row, finish, number, rows};
+use crate::harness::{Project, number, rows};
 use crate::report::{assert_has_the_summary, items, model_of};
 
 /// Fights of one round and one second, which the hero wins if `110 × its dex / the foe's dex` is above a roll of 1 to 100:
@@ -24,24 +22,13 @@ fn grind(more: &str) -> Project {
     Project::with(&format!("{GRIND}{more}\n"))
 }
 
-fn table(project: &Project, command: &str) -> Vec<Row> {
-    rows(&project.ok(&format!("{command} --format csv")).stdout)
-}
-
-#[track_caller]
-fn first_check(project: &Project, code: i32, flags: &str) -> Value {
-    let finished = finish(&mut project.command(&format!("check --format json {flags}")));
-    assert_eq!(finished.code, Some(code), "{}{}", finished.stdout, finished.stderr);
-    serde_json::from_str::<Value>(&finished.stdout).unwrap()["scenarios"][0]["checks"][0].take()
-}
-
 #[test]
 fn they_are_columns_that_follow_from_the_others_and_are_empty_where_undefined() {
     let project = grind(
         "slow = '= ttk_mean * foe.tier'\nguarded = '= if win_rate > 0 { ttk_mean } else { -7 }'\n\
          quick = \"= if hero.build == 'quick' { 3 } else { 4 }\"",
     );
-    let summary = table(&project, "run");
+    let summary = project.table("run");
     let (rat, wall) = (&summary[0], &summary[1]);
     let hours = 90_000.0 / (number(rat, "wins") / 20_000.0 * 36_000.0);
     assert!((number(rat, "hours") - hours).abs() < 1e-6 && (hours - 5.0).abs() < 0.2);
@@ -90,7 +77,7 @@ fn a_saved_run_and_shards_give_the_same_summary() {
 fn each_point_of_a_sweep_has_its_own_tags_and_variables() {
     let sweep =
         "[sweep]\n'heroes.ace.tags.xp_needed' = [1000, 3000]\n'variables.hours_a_day' = [1, 4]";
-    let summary = table(&grind(sweep), "run --foe rat");
+    let summary = grind(sweep).table("run --foe rat");
     let days = Vec::from_iter(summary.iter().map(|row| number(row, "days")));
     for (found, factor) in days.iter().zip([1.0, 0.25, 3.0, 0.75]) {
         assert!((found / days[0] / factor - 1.0).abs() < 1e-3, "{days:?}");
@@ -114,8 +101,8 @@ fn an_interval_holds_the_exact_answer_whatever_the_formula() {
         ("if win_rate == 0.5 { 2 } else { 1 }", 2.0),
     ] {
         let target = format!("[[targets]]\nfoe = 'rat'\nx = {{ min = {truth}, max = {truth} }}");
-        let check =
-            first_check(&grind(&format!("x = '= {formula}'\n{target}")), 3, "--max-fights 16384");
+        let project = grind(&format!("x = '= {formula}'\n{target}"));
+        let check = &project.checks(3, "--max-fights 16384")[0];
         let [low, high] = ["low", "high"].map(|end| check[end].as_f64().unwrap());
         assert!(low <= truth && truth <= high && high - low <= 1.0, "{formula}: {check}");
     }
@@ -124,14 +111,14 @@ fn an_interval_holds_the_exact_answer_whatever_the_formula() {
 #[test]
 fn a_target_passes_or_fails_but_never_passes_what_may_be_undefined() {
     let target = |more: &str, body: &str| grind(&format!("{more}\n[[targets]]\n{body}"));
-    first_check(&target("", "foe = 'rat'\nhours = { min = 4.9, max = 5.1 }"), 0, "");
-    first_check(&target("", "foe = 'rat'\nhours.max = 4.9"), 1, "");
-    first_check(&target("x = '= 0.1 * 3 * foe.tier'", "foe = 'rat'\nx.max = 0.3"), 0, "");
-    let check = first_check(&target("", "foe = 'wall'\nhours.min = 1"), 1, "--max-fights 20k");
+    target("", "foe = 'rat'\nhours = { min = 4.9, max = 5.1 }").checks(0, "");
+    target("", "foe = 'rat'\nhours.max = 4.9").checks(1, "");
+    target("x = '= 0.1 * 3 * foe.tier'", "foe = 'rat'\nx.max = 0.3").checks(0, "");
+    let check = &target("", "foe = 'wall'\nhours.min = 1").checks(1, "--max-fights 20k")[0];
     assert!(check["message"].to_string().contains("no value for its formula"), "{check}");
     // The divisor is 0 in truth, though no estimate is.
     let project = target("x = '= min(1, abs(1 / (win_rate - 0.5)))'", "foe = 'rat'\nx.max = 2");
-    first_check(&project, 3, "--max-fights 20k");
+    project.checks(3, "--max-fights 20k");
 }
 
 #[test]
@@ -139,16 +126,15 @@ fn a_baseline_guards_them_within_their_tolerance() {
     let project = grind("[tolerances]\ndays.relative = '60%'");
     project.ok("check --accept");
     project.ok("check --seed 7");
-    let undefined = finish(&mut project.command("check --set variables.hours_a_day=0"));
-    assert_eq!(undefined.code, Some(1), "{}", undefined.stdout);
+    project.exits(1, "check --set variables.hours_a_day=0");
     project.write(
         "fightlab.toml",
         &project.read("fightlab.toml").replace("= hero.xp", "= 1.5 * hero.xp"),
     );
-    let report = rows(&finish(&mut project.command("check --format csv")).stdout);
+    let report = rows(&project.run("check --format csv").stdout);
     let failed = report.iter().filter(|row| row["status"] == "failed").map(|row| &row["name"]);
     assert_eq!(Vec::from_iter(failed), ["baseline: ace vs rat: hours"]);
-    assert!(finish(&mut project.command("check")).stdout.contains("metrics.hours"));
+    assert!(project.run("check").stdout.contains("metrics.hours"));
 }
 
 #[test]
@@ -170,7 +156,7 @@ fn a_baseline_can_hold_an_interval_that_is_open_on_one_side() {
 fn compare_pairs_them_and_sees_a_change_that_no_fight_feels() {
     let project = grind("");
     let moved = |change: &str| {
-        let row = &table(&project, &format!("compare --foe rat --metric hours --set {change}"))[0];
+        let row = &project.table(&format!("compare --foe rat --metric hours --set {change}"))[0];
         ["difference_low", "difference_high"].map(|end| number(row, end))
     };
     // Unpaired, the margin would be 0.1.
@@ -183,7 +169,7 @@ fn compare_pairs_them_and_sees_a_change_that_no_fight_feels() {
         assert!(low < truth && truth < high && high - low < 0.05, "{change}: {low} to {high}");
     }
     project.write("after.toml", "extends = 'fightlab.toml'\nmetrics.hours = '= 1'");
-    let row = &table(&project, "compare fightlab.toml after.toml --foe rat --metric days")[0];
+    let row = &project.table("compare fightlab.toml after.toml --foe rat --metric days")[0];
     assert!(
         number(row, "difference_low") < -2.0 && -2.0 < number(row, "difference_high"),
         "{row:?}"
@@ -196,12 +182,12 @@ fn weights_and_tune_move_them_through_fights_and_through_variables() {
     for (path, truth) in
         [("monsters.rat.xp", 2.5 / 1.1 - 2.5), ("variables.hours_a_day", 5.0 / 2.1 - 2.5)]
     {
-        let row = &table(&project, &format!("weights --foe rat --metric days --of {path}"))[0];
+        let row = &project.table(&format!("weights --foe rat --metric days --of {path}"))[0];
         assert!((number(row, "weight") / truth - 1.0).abs() < 0.03, "{row:?}");
     }
     for (path, low, high) in [("monsters.rat.xp", 23.0, 27.0), ("variables.hours_a_day", 4.6, 5.5)]
     {
-        let found = number(&table(&project, &format!("tune --vary {path}=1:100"))[0], "after");
+        let found = number(&project.table(&format!("tune --vary {path}=1:100"))[0], "after");
         assert!((low..=high).contains(&found), "{path}: {found}");
     }
 }

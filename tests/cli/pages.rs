@@ -28,8 +28,7 @@ fn every_page_is_the_same_on_any_threads() {
     let project = project();
     for (command, page) in PAGES {
         let [one, three] = [1, 3].map(|threads| {
-            let finished = finish(&mut project.command(&format!("{command} --threads {threads}")));
-            assert_ne!(finished.code, Some(2), "{command}: {}", finished.stderr);
+            project.verdict(&format!("{command} --threads {threads}"));
             project.read(page)
         });
         assert!(one == three && (one.contains("<svg") || one.contains("<script")), "{command}");
@@ -66,7 +65,7 @@ fn names_stay_text_on_every_page() {
         "weights --of monsters.*.power --html report.html",
         "tune --vary monsters.*.power=30:31 --max-fights 1k --html report.html",
     ] {
-        assert_ne!(finish(&mut project.command(command)).code, Some(2), "{command}");
+        project.verdict(command);
         let page = project.read("report.html");
         std::fs::remove_file(project.path("report.html")).unwrap();
         assert!(page.contains("&lt;b&gt;Fée"), "{command}");
@@ -128,12 +127,10 @@ fn a_large_sweep_stays_under_5_mb_and_says_what_it_leaves_out() {
 #[test]
 fn a_check_draws_its_failures_and_its_drift() {
     let project = project();
-    let check = |flags: &str| {
-        finish(&mut project.command(&format!("check --hero knight --foe ogre {flags}"))).code
-    };
+    let check = |flags: &str| project.run(&format!("check --hero knight --foe ogre {flags}")).code;
     assert_eq!(check("--html page.html"), Some(0));
     assert!(project.read("page.html").contains("<h1>Balance check: passed</h1>"));
-    finish(&mut project.command("check --accept --fights 20k --max-fights 20k"));
+    project.verdict("check --accept --fights 20k --max-fights 20k");
     assert_eq!(check("--set monsters.ogre.power=700 --fights 20k --html page.html"), Some(1));
     let page = project.read("page.html");
     for words in [
@@ -181,7 +178,7 @@ fn a_comparison_has_the_means_of_each_tag_that_by_prints() {
     project.ok(&format!("{command} --html page.html"));
     let page = project.read("page.html");
     let drawn = between(&page, "By hero.build", "</figure>")[0];
-    for row in rows(&project.ok(&format!("{command} --by hero.build --format csv")).stdout) {
+    for row in project.table(&format!("{command} --by hero.build")) {
         let means =
             between(drawn, &format!("<span>{}<small>", row["hero.build"]), " in 4 matchups")[0];
         for (mean, column) in means.split(" → ").zip(["before", "after"]) {
@@ -212,7 +209,7 @@ fn a_tuning_shows_the_new_value_or_what_is_in_the_way() {
         page.contains("The targets that the filters keep are met")
             && page.contains("monsters.ogre.power</td><td class=\"\">600<")
     );
-    assert_eq!(finish(&mut project.command(&TUNE.replace("300:900", "590:900"))).code, Some(1));
+    project.exits(1, &TUNE.replace("300:900", "590:900"));
     assert!(project.read("tune.html").contains("monsters.ogre.power is at its lower bound, 590"));
 }
 
@@ -231,22 +228,18 @@ fn outmatched() -> Project {
 #[test]
 fn misses_are_drawn_and_listed_worst_first_beside_a_band_that_shows() {
     let project = outmatched();
-    let foes = |names: Vec<&str>| Vec::from_iter(names.into_iter().map(String::from));
     for command in ["tune --vary heroes.knight.vit=500:501", "check"] {
         let command = format!("{command} --max-fights 8k --html page.html");
-        assert_eq!(finish(&mut project.command(&command)).code, Some(1));
+        project.exits(1, &command);
         let page = project.read("page.html");
-        let drawn = foes(between(&page, "<span>knight vs ", "<"));
+        let drawn = between(&page, "<span>knight vs ", "<");
         // The strongest foe is beaten least, and the weakest takes longest.
-        assert!(
-            drawn[0].as_str() > "m4" && drawn[7] == "m0" && drawn[8].as_str() < "m2",
-            "{drawn:?}"
-        );
+        assert!(drawn[0] > "m4" && drawn[7] == "m0" && drawn[8] < "m2", "{drawn:?}");
         let widths = between(&page, "<rect class=\"band\"", "%\" height");
         let width = widths[8].rsplit('"').next().unwrap();
         assert!(width.parse::<f64>().unwrap() > 5.0, "{width}");
         if command.starts_with("check") {
-            assert_eq!(foes(between(&page, "<td class=\"text\">knight vs ", "<")), drawn);
+            assert_eq!(between(&page, "<td class=\"text\">knight vs ", "<"), drawn);
         }
     }
 }

@@ -146,8 +146,7 @@ fn a_baseline_follows_a_party_and_names_the_count_that_changed() {
     let pack = project(PACK);
     pack.ok("check --accept");
     pack.ok("check");
-    let drifted = finish(&mut pack.command("check --set parties.pack.members.wolf=6"));
-    assert_eq!(drifted.code, Some(1));
+    let drifted = pack.exits(1, "check --set parties.pack.members.wolf=6");
     assert!(drifted.stdout.contains("parties.pack.members.wolf"), "{}", drifted.stdout);
 }
 

@@ -111,7 +111,7 @@ fn an_error_in_a_swapped_fight_names_the_replay_that_shows_it() {
     let project = Project::with(&format!("{scenario}{BOTH}hero = 'a'\nwhere = 'hero != foe'"));
     project.refuses("run", "--hero a --foe b --seed 1 --fight 1");
     project.ok("replay --fight 0");
-    assert!(finish(&mut project.command("replay --fight 1")).stderr.contains("of fight 1,"));
+    assert!(project.run("replay --fight 1").stderr.contains("of fight 1,"));
 }
 
 #[test]

@@ -40,7 +40,6 @@ fn each_recipe_installs_fightlab_inside_a_cargo_workspace() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn the_action_fetches_the_base_and_reports_even_a_failure() {
     const HISTORY: &str = r#"

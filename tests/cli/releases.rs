@@ -3,42 +3,22 @@
 //! tests/compat/record.sh made the folders of tests/compat. They must never be renewed.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
 use crate::committed::ROOT;
-use crate::harness::{Project, finish, rows};
+use crate::harness::{Project, rows};
 
 const GAMES: [&str; 4] = ["grinweld", "helbreath", "stoneshard", "custom"];
 
 /// A copy of each release's folder.
 fn releases() -> Vec<Project> {
-    let folders = entries(&Path::new(ROOT).join("tests/compat")).filter(|path| path.is_dir());
-    let copy = |folder: PathBuf| {
-        let project = Project::empty();
-        copy_folder(&folder, &project.path(""));
-        project
-    };
-    let projects: Vec<_> = folders.map(copy).collect();
+    let entries = fs::read_dir(Path::new(ROOT).join("tests/compat")).unwrap();
+    let folders = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let projects: Vec<_> = folders.map(|folder| Project::copy_of(&folder)).collect();
     assert!(!projects.is_empty());
     projects
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for path in entries(from) {
-        let copy = to.join(path.file_name().unwrap());
-        if path.is_dir() {
-            copy_folder(&path, &copy);
-        } else {
-            fs::copy(path, copy).unwrap();
-        }
-    }
 }
 
 fn files_ending(project: &Project, suffix: &str) -> Vec<String> {
@@ -105,7 +85,7 @@ fn every_win_rate_of_a_baseline_is_still_read() {
         for baseline in files_ending(&project, ".baseline.csv") {
             let scenario = baseline.replace(".baseline.csv", ".toml");
             let check = format!("check {scenario} --max-fights 2k --format csv");
-            let findings = rows(&finish(&mut project.command(&check)).stdout);
+            let findings = rows(&project.run(&check).stdout);
             let held = findings.iter().filter(|row| row["metric"] == "win_rate");
             let read: Vec<f64> = held.filter_map(|row| row["baseline"].parse().ok()).collect();
             let text = project.read(&baseline);

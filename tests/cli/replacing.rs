@@ -86,7 +86,7 @@ fn accepting_mends_a_damaged_baseline_and_replaces_nothing_else() {
     }
     let notes = "hero,foe,notes\nknight,ogre,our fightlab baseline\n";
     project.write(BASELINE, notes);
-    let refused = finish(&mut project.command("check --accept --fights 1e12"));
+    let refused = project.run("check --accept --fights 1e12");
     assert!(
         refused.stderr.starts_with("error: fightlab.baseline.csv is not a baseline"),
         "{}",
@@ -98,8 +98,7 @@ fn accepting_mends_a_damaged_baseline_and_replaces_nothing_else() {
 #[test]
 fn a_report_does_not_replace_what_appeared_during_the_fights() {
     let project = project();
-    let finished = finish(&mut project.command(&format!("check --accept --markdown {BASELINE}")));
-    assert_eq!(finished.code, Some(2));
+    project.exits(2, &format!("check --accept --markdown {BASELINE}"));
     assert!(project.read(BASELINE).starts_with("kind,hero,foe"));
 }
 

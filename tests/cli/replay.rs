@@ -11,7 +11,7 @@ fn assert_replays_add_up(matchup: &str, full_health: f64) {
     let project = Project::with(ROSTER);
     project.ok(&format!("run {matchup} --fights 1000 --out out"));
     let summary = project.rows("out/summary.csv").remove(0);
-    let events = rows(&project.ok(&format!("replay {matchup} --count 1000 --format csv")).stdout);
+    let events = project.table(&format!("replay {matchup} --count 1000"));
     let expect = |column: &str, value: f64| {
         assert!((number(&summary, column) - value).abs() < 1e-6, "{column}: {value}")
     };
@@ -60,7 +60,7 @@ fn assert_replays_add_up(matchup: &str, full_health: f64) {
         assert_binned(&project.rows("out/damage_per_fight.csv"), Some(side), &per_fight);
     }
 
-    let alone = rows(&project.ok(&format!("replay {matchup} --fight 999 --format csv")).stdout);
+    let alone = project.table(&format!("replay {matchup} --fight 999"));
     assert_eq!(alone, fights(&events).last().unwrap());
 }
 
@@ -115,11 +115,7 @@ fn find_picks_the_first_fight_of_its_kind() {
 fn find_searches_all_of_a_long_run() {
     let project = Project::with(ROSTER);
     project.ok("run --hero knight --foe ogre --fights 70k --out out");
-    let longest = rows(
-        &project
-            .ok("replay --hero knight --foe ogre --fights 70k --find longest --format csv")
-            .stdout,
-    );
+    let longest = project.table("replay --hero knight --foe ogre --fights 70k --find longest");
     assert_eq!(
         longest.last().unwrap()["round"],
         project.rows("out/ttk.csv").last().unwrap()["rounds"]

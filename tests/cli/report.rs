@@ -146,7 +146,7 @@ fn a_detail_has_the_figures_of_the_files_and_the_words_of_explain_and_replay() {
     assert!((dealt / expected - 1.0).abs() < 0.005, "{dealt} {expected}");
     assert!(items(&detail["stats"][0][0]["values"]).contains(&json!(["vit", "1200"])));
 
-    let steps = rows(&project.ok("explain --hero knight --foe ogre --format csv").stdout);
+    let steps = project.table("explain --hero knight --foe ogre");
     let listed = items(&detail["odds"]).iter().flat_map(|section| items(&section["rows"]));
     assert!(listed.map(|row| texts(row)[0]).eq(steps.iter().map(|step| step["step"].as_str())));
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Project, assert_fits_the_terminal, finish, number, rows, total};
+use crate::harness::{Project, assert_fits_the_terminal, number, one_line, total};
 
 fn starter() -> Project {
     let project = Project::empty();
@@ -53,7 +53,7 @@ fn the_path_is_relative_to_the_file_that_says_it_however_the_rules_were_saved() 
 #[test]
 fn explain_replay_and_schema_know_the_files_own_names() {
     let project = starter();
-    let steps = rows(&project.ok("explain --hero knight --foe ogre --format csv").stdout);
+    let steps = project.table("explain --hero knight --foe ogre");
     let value = |step: &str| {
         number(steps.iter().find(|row| row["step"].starts_with(step)).unwrap(), "value")
     };
@@ -64,9 +64,8 @@ fn explain_replay_and_schema_know_the_files_own_names() {
     );
 
     let pair = "--hero rogue --foe spider";
-    let events = rows(&project.ok(&format!("replay {pair} --count 200 --format csv")).stdout);
-    let summary =
-        rows(&project.ok(&format!("run {pair} --fights 200 --format csv")).stdout).remove(0);
+    let events = project.table(&format!("replay {pair} --count 200"));
+    let summary = project.table(&format!("run {pair} --fights 200")).remove(0);
     let crits =
         events.iter().filter(|row| row["side"] == "hero" && row["effect"] == "crit").count();
     assert_eq!(crits as f64, (number(&summary, "hero_crits_per_fight") * 200.0).round());
@@ -105,11 +104,7 @@ ttk_mean = { min = 1 }
 fn a_fault_names_the_same_lowest_fight_on_any_threads_and_that_fight_replays() {
     let project = Project::with(BRITTLE_SCENARIO);
     project.write("game.rules", BRITTLE);
-    let message = |arguments: &str| {
-        let finished = finish(&mut project.command(&format!("{arguments} --quiet")));
-        assert_eq!(finished.code, Some(2), "{arguments}: {}", finished.stderr);
-        finished.stderr
-    };
+    let message = |arguments: &str| project.exits(2, &format!("{arguments} --quiet")).stderr;
     let first = message("run --threads 1 --fights 1e12");
     assert!(first.contains("game.rules:5:9: `6 / (die - 1)` divides by zero"), "{first}");
     assert!(first.contains(r#"--hero "Sir A" --foe b --seed 1 --fight "#), "{first}");
@@ -120,7 +115,7 @@ fn a_fault_names_the_same_lowest_fight_on_any_threads_and_that_fight_replays() {
     }
     let fight = first.split_whitespace().last().unwrap();
     project.ok(&format!("run --foe b --fights {fight} --out sound"));
-    let replayed = finish(&mut project.command(&format!("replay --foe b --fight {fight}")));
+    let replayed = project.run(&format!("replay --foe b --fight {fight}"));
     assert_eq!((replayed.code, replayed.stderr), (Some(2), first));
     assert!(replayed.stdout.trim_end().ends_with("die = 1"), "{}", replayed.stdout);
     for command in
@@ -140,11 +135,7 @@ fn a_fault_names_the_same_lowest_fight_on_any_threads_and_that_fight_replays() {
 fn the_commands_that_change_values_work_on_its_own() {
     let project = starter();
     project.ok("run --out before");
-    let swept = rows(
-        &project
-            .ok("run --hero knight --foe ogre --sweep constants.crit_mult=2:4:1 --format csv")
-            .stdout,
-    );
+    let swept = project.table("run --hero knight --foe ogre --sweep constants.crit_mult=2:4:1");
     assert_eq!(swept.len(), 3);
     assert!(project.ok("weights --hero knight --foe ogre").stdout.contains("power"));
     // Other stats than the saved run's, under the same file name.
@@ -160,7 +151,6 @@ fn the_commands_that_change_values_work_on_its_own() {
 #[test]
 fn the_tutorial_does_what_it_says() {
     let (project, mut commands) = (Project::empty(), 0);
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let page =
         fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tutorial.md")).unwrap();
     for block in page.split("```").skip(1).step_by(2) {
@@ -171,13 +161,13 @@ fn the_tutorial_does_what_it_says() {
             ["console"] => {
                 for session in body.split("$ fightlab ").skip(1) {
                     let (arguments, shown) = session.split_once('\n').unwrap();
-                    let finished = finish(&mut project.command(arguments));
+                    let finished = project.run(arguments);
                     let printed = finished.stdout + &finished.stderr;
                     let fails = shown.contains("error:") || shown.contains("FAIL");
                     assert_eq!(finished.code == Some(0), !fails, "{arguments}: {printed}");
                     for line in shown.lines().filter(|&line| line != "...") {
                         assert!(
-                            words(&printed).contains(&words(line)),
+                            one_line(&printed).contains(&one_line(line)),
                             "{arguments}: no `{line}` in\n{printed}"
                         );
                     }

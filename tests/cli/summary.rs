@@ -65,7 +65,7 @@ fn a_hero_who_never_wins_has_empty_cells_and_a_bound() {
 
 #[test]
 fn the_games_own_metrics_follow_from_the_common_ones() {
-    let row = rows(&Project::with(ROSTER).ok("run --format csv").stdout).remove(0);
+    let row = Project::with(ROSTER).table("run").remove(0);
     let kills_per_hour = 3600.0 / (2.0 * number(&row, "rounds_per_kill"));
     let expected = [
         ("ttk_seconds_mean", 2.0 * number(&row, "ttk_mean")),

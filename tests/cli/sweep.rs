@@ -1,6 +1,6 @@
 //! `[sweep]` and `--sweep`.
 
-use crate::harness::{Project, ROSTER, Row, assert_fits_the_terminal, rows};
+use crate::harness::{Project, ROSTER, Row, assert_fits_the_terminal, column, rows};
 
 const FEW: &str = "--fights 200 --format csv";
 
@@ -10,10 +10,6 @@ fn with_sweep(sweep: &str) -> Project {
 
 fn run(project: &Project, arguments: &str) -> Vec<Row> {
     rows(&project.ok(&format!("run {FEW} {arguments}")).stdout)
-}
-
-fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
-    rows.iter().map(|row| row[name].as_str()).collect()
 }
 
 #[test]

@@ -1,17 +1,14 @@
 //! `tune` and `ranges`: their answers are judged by `run`, on another seed.
 
-use crate::harness::{Project, Row, assert_fits_the_terminal, finish, number, rows};
+use crate::harness::*;
 
-/// The knight wins about 73% of these fights.
-pub const DUEL: &str = include_str!("../../scenarios/grinweld/reference.toml");
-
-pub fn duel_with(more: &str) -> String {
-    let fighters = DUEL.split("[[").next().unwrap();
+fn duel_with(more: &str) -> String {
+    let fighters = REFERENCE.split("[[").next().unwrap();
     format!("{fighters}{more}")
 }
 
 fn answer(project: &Project, arguments: &str) -> Vec<Row> {
-    rows(&project.ok(&format!("tune --format csv {arguments}")).stdout)
+    project.table(&format!("tune {arguments}"))
 }
 
 fn after(answer: &[Row], path: &str) -> f64 {
@@ -19,9 +16,8 @@ fn after(answer: &[Row], path: &str) -> f64 {
 }
 
 fn measured(project: &Project, changes: &str, metric: &str) -> Vec<f64> {
-    let run = project
-        .ok(&format!("run --fights 200k --seed 99 --no-distributions --format csv {changes}"));
-    rows(&run.stdout).iter().map(|row| number(row, metric)).collect()
+    let run = project.table(&format!("run --fights 200k --seed 99 --no-distributions {changes}"));
+    run.iter().map(|row| number(row, metric)).collect()
 }
 
 /// Each fight takes 2,000 rounds, so even the first reading is far from done when the time is up.
@@ -37,12 +33,7 @@ fn a_search_that_is_out_of_time_says_so_and_writes_nothing() {
     let project = slow_duel("{ min = 0.5, max = 0.5001 }");
     let before = project.snapshot("");
     let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --write --time";
-    let stopped = finish(&mut project.command(&format!("{tune} 1ms")));
-    assert!(
-        stopped.code == Some(3) && stopped.stdout.contains("The time ran out"),
-        "{}",
-        stopped.stdout
-    );
+    assert_has(&project.exits(3, &format!("{tune} 1ms")).stdout, &["The time ran out"]);
     assert_eq!(project.snapshot(""), before);
     for time in ["0", "-1", "soon", "5 days", "1e400"] {
         assert_eq!(finish(project.command(tune).arg(time)).code, Some(2), "{time}");
@@ -62,8 +53,7 @@ fn the_page_of_a_search_that_is_out_of_time_does_not_call_the_targets_impossible
 fn a_search_that_is_cut_short_says_so_even_if_the_targets_are_met() {
     let project = slow_duel("{ min = 0.1 }");
     let tune = "tune --vary monsters.b.health=2000:4000 --max-fights 2000 --time 1ms";
-    let ran = finish(&mut project.command(tune));
-    assert!(ran.code == Some(0) && ran.stdout.contains("was cut short"), "{}", ran.stdout);
+    assert_has(&project.ok(tune).stdout, &["was cut short"]);
 }
 
 #[test]
@@ -182,10 +172,10 @@ win_rate = { max = 0.5 }
 "#,
     );
     let project = Project::with(&text);
-    let finished = finish(&mut project.command("tune --write"));
+    let finished = project.run("tune --write");
     assert_eq!((finished.code, project.read("fightlab.toml")), (Some(1), text));
     assert_fits_the_terminal(&finished.stdout);
-    let said = finished.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    let said = one_line(&finished.stdout);
     for part in [
         r#""hard: win_rate of knight vs ogre" conflicts with "easy: loss_rate of knight vs ogre" ""#,
         r#""deadly: win_rate of knight vs troll" is out of reach"#,
@@ -201,7 +191,7 @@ fn a_range_ends_where_its_target_breaks() {
     let project = Project::with(&duel_with(targets));
     let ranges = "ranges --vary monsters.ogre.power=400:900 --vary heroes.knight.wc=1:40";
     assert_fits_the_terminal(&project.ok(ranges).stdout);
-    let found = rows(&project.ok(&format!("{ranges} --format csv")).stdout);
+    let found = project.table(ranges);
     let (power, class) = (&found[0], &found[1]);
     assert_eq!(
         [&power["low"], &power["low_stop"], &power["high_target"]],
@@ -217,7 +207,7 @@ fn a_range_ends_where_its_target_breaks() {
             && at(&class["path"], &class["high_breaks_at"]) > 0.9
     );
 
-    let failing = finish(&mut project.command(&format!("{ranges} --set monsters.ogre.power=800")));
+    let failing = project.run(&format!("{ranges} --set monsters.ogre.power=800"));
     assert_eq!((failing.code, failing.stdout.as_str()), (Some(1), ""));
     assert!(failing.stderr.contains("fair: win_rate"), "{}", failing.stderr);
 }

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::committed::{ROOT, assert_current};
-use crate::harness::{Project, finish};
-use crate::tune::DUEL;
+use crate::harness::{Project, REFERENCE};
 
 /// TOML is added to the scenario, commands are run, and text is what the last of them printed.
 fn follow(page: &str, project: &Project) {
@@ -36,9 +35,7 @@ fn carry_out(line: &str, code: i32, project: &Project) -> String {
         return String::new();
     }
     let arguments = line.strip_prefix("fightlab ").unwrap().replace('"', "");
-    let finished = finish(&mut project.command(&arguments));
-    assert_eq!(finished.code, Some(code), "{line}: {}", finished.stderr);
-    finished.stdout
+    project.exits(code, &arguments).stdout
 }
 
 #[test]
@@ -63,5 +60,5 @@ fn the_curves_page_tunes_a_variable() {
 
 #[test]
 fn the_comparing_page_shows_what_is_printed() {
-    follow("comparing.md", &Project::with(DUEL));
+    follow("comparing.md", &Project::with(REFERENCE));
 }

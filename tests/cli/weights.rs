@@ -1,11 +1,9 @@
 //! `fightlab weights`.
 
-use crate::harness::{Project, ROSTER, Row, assert_fits_the_terminal, number, rows};
-
-const REFERENCE: &str = include_str!("../../scenarios/grinweld/reference.toml");
+use crate::harness::{Project, REFERENCE, ROSTER, Row, assert_fits_the_terminal, number};
 
 fn weighed(project: &Project, arguments: &str) -> Vec<Row> {
-    rows(&project.ok(&format!("weights --fights 5000 --format csv {arguments}")).stdout)
+    project.table(&format!("weights --fights 5000 {arguments}"))
 }
 
 fn of<'a>(rows: &'a [Row], name: &str) -> &'a Row {
@@ -17,10 +15,7 @@ fn a_weight_is_what_one_more_point_does_and_they_are_ranked() {
     let project = Project::with(REFERENCE);
     let weights = weighed(&project, "");
     let win_rate = |change: &str| {
-        number(
-            &rows(&project.ok(&format!("run --fights 5000 --format csv {change}")).stdout)[0],
-            "win_rate",
-        )
+        number(&project.table(&format!("run --fights 5000 {change}"))[0], "win_rate")
     };
     let before = win_rate("");
     for (name, point) in [("wc", "1"), ("str", "1"), ("gems.lifesteal", "0.01")] {

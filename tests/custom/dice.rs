@@ -4,17 +4,15 @@ use std::collections::BTreeMap;
 
 use fightlab::{Distribution, MatchupResult};
 
-use crate::scenario;
-use crate::support::{assert_share, disagreements_with_chances, metric, play};
+use crate::support::{assert_share, disagreements_with_chances, metric};
+use crate::turn;
 
 const FIGHTS: u64 = 65_536;
 const ROUNDS: u64 = 4;
 
 /// Nobody dies, so each round of each fight is one trial.
 fn trials(declarations: &str, body: &str) -> MatchupResult {
-    let text = scenario(&format!("{declarations}\nhero turn {{ {body} }}\nmonster turn {{ }}"));
-    let settings = format!("fights = {FIGHTS}\nmax_rounds = {ROUNDS}");
-    play(&text.replace("fights = 20\nmax_rounds = 1", &settings))
+    turn(declarations, body, &format!("fights = {FIGHTS}\nmax_rounds = {ROUNDS}"))
 }
 
 /// `is_multiple` is a condition on `x` and `divisor`. It must hold for one to four rolls at once as often as it would
@@ -101,9 +99,8 @@ fn hundreds_of_rolls_in_one_round_add_up_as_independent_ones_do() {
 fn a_roll_keeps_its_place_as_its_range_grows_wide() {
     for seed in 1..=50 {
         let place = |top: f64| {
-            let text =
-                scenario(&format!("hero turn {{ hit(random(1, {top})) }}\nmonster turn {{ }}"));
-            let result = play(&text.replace("fights = 20", &format!("fights = 1\nseed = {seed}")));
+            let settings = format!("fights = 1\nmax_rounds = 1\nseed = {seed}");
+            let result = turn("", &format!("hit(random(1, {top}))"), &settings);
             metric(&result, "hero_damage_per_round") / top
         };
         let [narrow, wide, wider] = [8000.0, 9000.0, 9e8].map(place);

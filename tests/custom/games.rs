@@ -1,16 +1,13 @@
 //! The shipped games. Each is written again here, from its description, as exact chances.
 
-use fightlab::{MatchupResult, RunOptions, Scenario, run};
+use fightlab::MatchupResult;
 
 use crate::chain::{Blows, Chain, State};
+use crate::support::play_file;
 
 /// Every hero against every monster, in the order of the file.
 fn matchups<T: Copy>(game: &str, heroes: [T; 2], monsters: [T; 2]) -> Vec<([T; 2], MatchupResult)> {
-    let mut scenario =
-        Scenario::load(format!("{}/scenarios/custom/{game}.toml", env!("CARGO_MANIFEST_DIR")))
-            .unwrap();
-    scenario.set("fights=400k").unwrap();
-    let results = run(&scenario, &RunOptions::default().threads(1)).unwrap();
+    let results = play_file(&format!("scenarios/custom/{game}.toml"), &["fights=400k"]);
     assert_eq!(results.len(), 4);
     heroes
         .into_iter()

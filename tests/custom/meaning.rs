@@ -1,22 +1,12 @@
 //! What each part of the language means, by figures worked out by hand.
 
-use fightlab::{Distribution, MatchupResult};
+use fightlab::Distribution;
 
-use crate::scenario;
 use crate::support::{assert_share, metric, play};
-
-/// The hero's turn; the monster does nothing.
-fn turn(declarations: &str, body: &str, settings: &str) -> MatchupResult {
-    let text = scenario(&format!("{declarations}\nhero turn {{ {body} }}\nmonster turn {{ }}"));
-    play(&if settings.is_empty() {
-        text
-    } else {
-        text.replace("fights = 20\nmax_rounds = 1", settings)
-    })
-}
+use crate::{SETTINGS, scenario, turn};
 
 fn dealt(declarations: &str, body: &str) -> f64 {
-    metric(&turn(declarations, body, ""), "hero_damage_per_round")
+    metric(&turn(declarations, body, SETTINGS), "hero_damage_per_round")
 }
 
 #[test]
@@ -100,7 +90,7 @@ fn after_a_fall_the_action_in_hand_ends_and_nothing_new_starts() {
     let declarations =
         "counter swings, after\naction swing() { self.swings += 1; heal(self, hit(6e8) / 1e8) }";
     let body = "damage(self, 100); repeat 3 { swing() }; swing(); miss(); damage(self, 5); heal(foe, 5); self.after += 1";
-    let result = turn(declarations, body, "");
+    let result = turn(declarations, body, SETTINGS);
     let names = [
         "win_rate",
         "hero_swings_per_fight",
@@ -134,7 +124,7 @@ fn repeats_locals_and_functions() {
 #[test]
 fn only_a_number_gives_the_game_a_clock() {
     for (value, seconds) in [("= 6", Some(6.0)), ("= true", None), (": dice = \"2d6\"", None)] {
-        let result = turn(&format!("const round_seconds {value}"), "hit(1e9)", "");
+        let result = turn(&format!("const round_seconds {value}"), "hit(1e9)", SETTINGS);
         assert_eq!(result.metric("ttk_seconds_mean"), seconds, "{value}");
     }
 }

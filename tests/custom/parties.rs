@@ -2,16 +2,14 @@
 
 use fightlab::{MatchupResult, RunOptions, Scenario, run};
 
-use crate::support::{assert_share, metric, play};
+use crate::support::{assert_share, metric, play, play_file};
 use crate::twin::LineUp;
 
 const FIGHTS: u64 = 100_000;
+const SKIRMISH: &str = include_str!("data/skirmish.rules");
 
 fn played(path: &str, changes: &[&str], fights: u64) -> Vec<MatchupResult> {
-    let mut scenario = Scenario::load(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    scenario.set(&format!("fights={fights}")).unwrap();
-    changes.iter().for_each(|change| scenario.set(change).unwrap());
-    run(&scenario, &RunOptions::default().threads(1)).unwrap()
+    play_file(path, &[&[format!("fights={fights}").as_str()], changes].concat())
 }
 
 /// `deviation` bounds the standard deviation of one fight's figure.
@@ -33,18 +31,9 @@ fn the_skirmish_has_its_exact_answers() {
         assert_mean(result, "rounds_mean", rounds, 2.5);
         assert_mean(result, "hero_heals_per_fight", heals, 1.0);
         // A counter that `finish` keeps tells who survived.
-        let read = |name| {
-            std::fs::read_to_string(format!(
-                "{}/tests/custom/data/{name}",
-                env!("CARGO_MANIFEST_DIR")
-            ))
-        };
         let finish = "counter cleric\nfinish { if self.position == 2 and self.health > 0 { self.cleric += 1 } }";
-        let rules = format!(
-            "{{ file = 'a.rules', text = '''{}{finish}''' }}",
-            read("skirmish.rules").unwrap()
-        );
-        let text = read("skirmish.toml").unwrap().replace("\"skirmish.rules\"", &rules);
+        let rules = format!("{{ file = 'a.rules', text = '''{SKIRMISH}{finish}''' }}");
+        let text = include_str!("data/skirmish.toml").replace("\"skirmish.rules\"", &rules);
         let mut scenario = Scenario::parse(&format!("fights = {FIGHTS}\n{text}")).unwrap();
         changes.iter().for_each(|change| scenario.set(change).unwrap());
         let counted = &run(&scenario, &RunOptions::default().threads(1)).unwrap()[0];
@@ -74,7 +63,7 @@ fn line_ups_of_any_size_agree_with_the_twin() {
         (LineUp::five_against_eight(), 5, 20_000),
         (LineUp::armies(25), 25, 3000),
     ] {
-        let text = line_up.to_toml(include_str!("data/skirmish.rules"));
+        let text = line_up.to_toml(SKIRMISH);
         let (result, twin) =
             (play(&format!("fights = {fights}\n{text}")), line_up.run(1, 4 * fights));
         let mean = |total: u64| total as f64 / (4 * fights) as f64;
@@ -106,7 +95,7 @@ fn the_wargames_give_their_published_answers() {
             assert_eq!(metric(result, "timeout_rate"), 0.0);
             for (name, answer) in answers.as_object().unwrap() {
                 let [expected, own_error] = [0, 1].map(|part| answer[part].as_f64().unwrap());
-                let found = metric(result, &name.replace("hero_draws_per_fight", "draw_rate"));
+                let found = metric(result, name);
                 let error = own_error.hypot((expected * (1.0 - expected) / FIGHTS as f64).sqrt());
                 assert!(
                     (found - expected).abs() < 4.0 * error,

@@ -3,6 +3,7 @@
 use fightlab::{RunOptions, Scenario, run};
 
 use crate::scenario;
+use crate::support::{metric, play};
 
 fn refusal(rules: &str) -> String {
     Scenario::parse(&scenario(rules)).expect_err(rules).to_string()
@@ -210,7 +211,8 @@ fn what_is_too_deep_or_too_large_is_refused_by_its_limit() {
 #[test]
 fn the_longest_chain_that_is_allowed_plays() {
     let rules = format!("turn {{ hit(d2{}) }}", " + d2".repeat(250));
-    run(&Scenario::parse(&scenario(&rules)).unwrap(), &RunOptions::default()).unwrap();
+    // The mean of 251 such dice over 20 fights is 376.5, with a standard error of 1.8.
+    assert!((metric(&play(&scenario(&rules)), "hero_damage_per_round") - 376.5).abs() < 9.0);
 }
 
 #[test]

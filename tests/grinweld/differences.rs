@@ -1,10 +1,12 @@
 //! The weights of the reference knight's stats, from the program and from the exact solver.
 
 use std::collections::HashMap;
-use std::process::Command;
 
 use super::exact::Exact;
 use super::fighters::{Character, Duel};
+use crate::support::{Project, Row, number};
+
+pub const REFERENCE: &str = include_str!("../../scenarios/grinweld/reference.toml");
 
 type OneMore = fn(&mut Character);
 
@@ -33,21 +35,12 @@ pub fn exact_weights(metric: &str) -> Vec<(&'static str, f64)> {
 
 /// Each stat's interval, by `fightlab weights`.
 pub fn intervals(metric: &str, fights: u64, seed: u64) -> HashMap<String, [f64; 2]> {
-    let output = Command::new(env!("CARGO_BIN_EXE_fightlab"))
-        .args(["weights", "scenarios/grinweld/reference.toml", "--format=csv", "--threads=1"])
-        .args([
-            format!("--metric={metric}"),
-            format!("--fights={fights}"),
-            format!("--seed={seed}"),
-        ])
-        .args(STATS.map(|(stat, _)| format!("--of=heroes.knight.{stat}")))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let interval = |row: csv::Result<HashMap<String, String>>| {
-        let row = row.unwrap();
+    let of = STATS.map(|(stat, _)| format!(" --of=heroes.knight.{stat}")).concat();
+    let weights =
+        format!("weights --threads=1 --metric={metric} --fights={fights} --seed={seed}{of}");
+    let interval = |row: &Row| {
         let stat = row["path"].rsplit('.').next().unwrap().to_owned();
-        (stat, ["weight_low", "weight_high"].map(|bound| row[bound].parse().unwrap()))
+        (stat, ["weight_low", "weight_high"].map(|bound| number(row, bound)))
     };
-    csv::Reader::from_reader(&output.stdout[..]).deserialize().map(interval).collect()
+    Project::with(REFERENCE).table(&weights).iter().map(interval).collect()
 }

@@ -1,16 +1,11 @@
 //! Grinweld's melee as a rules file, before the same exact solver as the built-in game.
 
-use fightlab::{RunOptions, Scenario, run};
-
 use crate::fighters::Duel;
 use crate::judge::disagreements_with_exact;
+use crate::support::play_file;
 
 fn disagreements(changes: &[&str]) -> Vec<String> {
-    let mut scenario =
-        Scenario::load(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/custom/reference.toml"))
-            .unwrap();
-    scenario.set_all(changes).unwrap();
-    let result = run(&scenario, &RunOptions::default().threads(1)).unwrap().remove(0);
+    let result = play_file("scenarios/custom/reference.toml", changes).remove(0);
     let mut found = disagreements_with_exact(&result, &Duel::reference());
     // The file has no rewards.
     found.retain(|fault| !fault.contains("_per_hour"));

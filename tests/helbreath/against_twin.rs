@@ -118,9 +118,9 @@ fn the_constants_and_their_defaults_are_the_twins() {
             other => found.push(format!("{path} = {}", other.to_string().trim_end_matches(".0"))),
         }
     }
-    let project = Project::new(&Duel::new("level = 1", "level = 1").to_toml(1, 1));
+    let project = Project::with(&Duel::new("level = 1", "level = 1").to_toml(1, 1));
     project.ok("run --out out");
-    let saved = std::fs::read_to_string(project.0.path().join("out/run.json")).unwrap();
+    let saved = project.read("out/run.json");
     let saved: serde_json::Value = serde_json::from_str(&saved).unwrap();
     let twins = serde_json::to_value(FIGURES.parse::<toml::Table>().unwrap()).unwrap();
     let [product, twins] = [&saved["constants"], &twins].map(|constants| {

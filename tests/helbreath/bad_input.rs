@@ -1,7 +1,7 @@
 //! Mistakes end in exit code 2 and a message that names the place; extremes that are allowed play.
 
 use crate::judge::play;
-use crate::support::{Project, metric};
+use crate::support::{Project, assert_has, metric, one_line};
 use crate::twin::duel::Duel;
 
 const SOUND: &str = r#"rules = "helbreath"
@@ -25,7 +25,7 @@ attack_ms = 1200
 
 #[test]
 fn each_mistake_is_refused_at_its_place() {
-    Project::new(SOUND).ok("run");
+    Project::with(SOUND).ok("run");
     for (sound, mistake, place, path, advice) in [
         ("\"3d3\"", "\"8d\"", "16:10", "monsters.orc.damage", "2d6+3"),
         ("\"3d3\"", "\"0d6\"", "16:10", "monsters.orc.damage", "at least one die"),
@@ -42,27 +42,23 @@ fn each_mistake_is_refused_at_its_place() {
         (", damage = 4", "", "10:10", "heroes.mage", "add `damage`"),
         ("min = 15", "min = 100", "4:11", "hit.min", "at most `hit.max`"),
     ] {
-        let (code, stdout, stderr) = Project::new(&SOUND.replace(sound, mistake)).run("run");
-        assert_eq!((code, stdout.as_str()), (Some(2), ""), "{mistake}: {stderr}");
-        let message = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-        for part in [&format!("fightlab.toml:{place}"), path, advice] {
-            assert!(message.contains(part), "{mistake}: no {part} in\n{stderr}");
-        }
+        let refused = Project::with(&SOUND.replace(sound, mistake)).exits(2, "run");
+        assert_eq!(refused.stdout, "", "{mistake}");
+        assert_has(&one_line(&refused.stderr), &[&format!("fightlab.toml:{place}"), path, advice]);
     }
 }
 
 #[test]
 fn a_change_is_checked_like_the_file() {
     for change in ["monsters.orc.damage=8d", "monsters.orc.damage*=2", "monsters.orc.attack_ms=1"] {
-        let (code, _, stderr) = Project::new(SOUND).run(&format!("run --set {change}"));
-        assert_eq!(code, Some(2), "{change}: {stderr}");
+        Project::with(SOUND).exits(2, &format!("run --set {change}"));
     }
 }
 
 #[test]
 fn plain_damage_is_a_number_that_can_be_adjusted() {
     let explained = |damage: &str, flags: &str| {
-        Project::new(&SOUND.replace("\"3d3\"", damage)).ok(&format!("explain{flags}"))
+        Project::with(&SOUND.replace("\"3d3\"", damage)).ok(&format!("explain{flags}")).stdout
     };
     assert_eq!(explained("10", " --set monsters.orc.damage*=1.25"), explained("13", ""));
 }

@@ -12,7 +12,8 @@ fn steps(rows: &[Row], section: &str) -> Vec<String> {
 
 #[test]
 fn explain_walks_the_worked_character_to_345() {
-    let rows = Project::new(include_str!("../../scenarios/helbreath/worked.toml")).rows("explain");
+    let rows =
+        Project::with(include_str!("../../scenarios/helbreath/worked.toml")).table("explain");
     let expected = [
         "skill term 100",
         "critical 230",
@@ -27,7 +28,7 @@ fn explain_walks_the_worked_character_to_345() {
 #[test]
 fn explain_shows_the_maximum_of_each_pool() {
     let hero = "level = 71, vit = 33, str = 50, mag = 44, int = 27, dash_chance = 0.1, spell = { circle = 1, mana = 4, damage = 9 }";
-    let rows = Project::new(&Duel::new(hero, "level = 1").to_toml(1, 1)).rows("explain");
+    let rows = Project::with(&Duel::new(hero, "level = 1").to_toml(1, 1)).table("explain");
     let steps = steps(&rows, "hero: at the start");
     for pool in ["HP 276", "MP 243", "SP 192", "critical charges 7"] {
         assert!(steps.contains(&pool.into()), "no {pool} in {steps:?}");
@@ -36,13 +37,13 @@ fn explain_shows_the_maximum_of_each_pool() {
 
 #[test]
 fn init_writes_a_scenario_that_every_command_takes() {
-    let project = Project::new("");
+    let project = Project::empty();
     project.ok("init new --rules helbreath");
-    assert_eq!(project.rows("run new/fightlab.toml --fights 1000").len(), 4);
-    assert!(project.ok("explain new/fightlab.toml").contains("magic hit ratio"));
+    assert_eq!(project.table("run new/fightlab.toml --fights 1000").len(), 4);
+    assert!(project.ok("explain new/fightlab.toml").stdout.contains("magic hit ratio"));
     let story =
         project.ok("replay new/fightlab.toml --hero mage --foe troll --fights 1000 --find loss");
-    assert!(story.contains("mage loses"), "{story}");
+    support::assert_has(&story.stdout, &["mage loses"]);
 }
 
 #[test]

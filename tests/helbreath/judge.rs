@@ -61,7 +61,7 @@ pub fn figures(fight: &Fight) -> Figures {
 /// The events of one fight.
 #[track_caller]
 pub fn replay(duel: &Duel, fight: u64) -> Vec<Row> {
-    Project::new(&duel.to_toml(fight + 1, 1)).rows(&format!("replay --fight {fight}"))
+    Project::with(&duel.to_toml(fight + 1, 1)).table(&format!("replay --fight {fight}"))
 }
 
 /// What follows `prefix` in the first of an event's stages that starts with it.

@@ -41,12 +41,12 @@ fn explain_and_replay_speak_of_a_pool_only_where_there_is_one() {
             format!("max_rounds = 1; constants = {{ dual_wield.fumble = 0, block.pool = {pool} }}");
         let scenario =
             duel(&format!("health = 9; {HANDS}"), &format!("health = 99; {BLOCKER}"), &rest);
-        let project = Project::new(&whole(&scenario, 1));
-        let steps = project.rows("explain");
+        let project = Project::with(&whole(&scenario, 1));
+        let steps = project.table("explain");
         let step = |label| steps.iter().find(|row| row["step"] == label);
         assert_eq!(step("block chance").unwrap()["working"], working);
         assert_eq!(step("block power regained").is_some(), pool);
-        let off_hand = &project.rows("replay")[1]["rolls"];
+        let off_hand = &project.table("replay")[1]["rolls"];
         assert!(off_hand.contains(power_left), "{off_hand}");
     }
 }
@@ -58,11 +58,7 @@ fn a_recovery_without_the_pool_draws_a_warning() {
     {
         let scenario =
             duel("health = 9", "health = 9", &format!("constants.block = {{ {block} }}"));
-        let (code, _, stderr) = Project::new(&whole(&scenario, 1)).run("run");
-        assert_eq!(
-            (code, stderr.contains("`block.recovery` changes")),
-            (Some(0), warns),
-            "{stderr}"
-        );
+        let stderr = Project::with(&whole(&scenario, 1)).ok("run").stderr;
+        assert_eq!(stderr.contains("`block.recovery` changes"), warns, "{stderr}");
     }
 }

@@ -2,22 +2,18 @@
 
 use crate::judge::{duel, play, whole};
 use crate::random_matchups::random_matchup;
-use crate::support::{Project, Row, assert_share, metric, same_number};
+use crate::support::{Project, Row, assert_has, assert_share, metric, one_line, same_number};
 
 fn project(scenario: &str) -> Project {
-    Project::new(&whole(scenario, 100))
+    Project::with(&whole(scenario, 100))
 }
 
 /// The error must point at the line that holds `culprit`, and say `reason`.
 #[track_caller]
 fn assert_refused(scenario: &str, culprit: &str, reason: &str) {
-    let (code, _, stderr) = project(scenario).run("run");
+    let said = one_line(&project(scenario).exits(2, "run").stderr);
     let line = 1 + whole(scenario, 1).lines().position(|line| line.contains(culprit)).unwrap();
-    assert_eq!(code, Some(2), "{stderr}");
-    let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-    for expected in [&format!("fightlab.toml:{line}:"), reason] {
-        assert!(said.contains(expected), "no {expected:?} in\n{stderr}");
-    }
+    assert_has(&said, &[&format!("fightlab.toml:{line}:"), reason]);
 }
 
 #[test]
@@ -81,7 +77,7 @@ fn bad_input_is_refused_at_its_place() {
 
 #[test]
 fn the_starter_works_as_its_comments_say() {
-    let project = Project::new("");
+    let project = Project::empty();
     project.ok("init new --rules stoneshard");
     for command in ["run --fights 100", "explain", "replay --hero knight --foe wolf"] {
         project.ok(&format!("{command} new/fightlab.toml"));
@@ -107,7 +103,7 @@ fn every_stage() -> String {
 
 #[test]
 fn replay_shows_each_stage_of_a_blow() {
-    let events = project(&every_stage()).rows("replay --count 200");
+    let events = project(&every_stage()).table("replay --count 200");
     let has_all = |row: &&Row| {
         ["crit 200%", "block spends", "bleeding"].iter().all(|it| row["rolls"].contains(it))
     };
@@ -141,7 +137,7 @@ fn replay_shows_each_stage_of_a_blow() {
 
 #[test]
 fn explain_shows_the_same_stages_as_odds() {
-    let steps = project(&every_stage()).rows("explain");
+    let steps = project(&every_stage()).table("explain");
     let value = |label: &str| -> f64 {
         let step =
             steps.iter().find(|row| row["step"] == label).unwrap_or_else(|| panic!("no {label}"));
@@ -177,7 +173,7 @@ fn explain_shows_the_same_stages_as_odds() {
 fn explain_says_what_can_never_come_into_play() {
     let hero = "health = 9; main_hand.damage.fire = 1; buffs.wet.resistances.fire = 50
         triggers = [{ target_has = 'stun' }, { energy_below = 50 }, { health_below = 50 }]";
-    let steps = project(&duel(hero, "health = 9", "")).rows("explain");
+    let steps = project(&duel(hero, "health = 9", "")).table("explain");
     let never = steps.iter().filter(|row| row["working"].starts_with("never"));
     let never: Vec<_> = never.map(|row| format!("{} {}", row["step"], row["value"])).collect();
     assert_eq!(never, ["trigger 1 0", "trigger 2 0", "stacks of wet 0"]);
@@ -186,8 +182,8 @@ fn explain_says_what_can_never_come_into_play() {
 #[test]
 fn replayed_fights_add_up_to_the_runs_totals() {
     for scenario in (0..24).map(random_matchup) {
-        let (events, result) = (project(&scenario).rows("replay --count 40"), play(&scenario, 40));
-        assert!(!project(&scenario).rows("explain").is_empty());
+        let (events, result) = (project(&scenario).table("replay --count 40"), play(&scenario, 40));
+        assert!(!project(&scenario).table("explain").is_empty());
         for side in ["hero", "foe"] {
             let own = || events.iter().filter(|row| row["side"] == side);
             let count = |effects: &[&str]| {

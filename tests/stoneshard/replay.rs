@@ -11,7 +11,7 @@ fn a_bleeding_is_the_deed_of_whoever_last_caused_it() {
         monsters.wolf = { health = 10, main_hand = { damage = {}, effects.bleed = 100 } }
         [monsters.rat]; health = 99
         skills = [{ kind = 'spell', energy = 50 }, { kind = 'spell', effects.bleed = 100 }]";
-    let events = Project::new(&whole(scenario, 1)).rows("replay");
+    let events = Project::with(&whole(scenario, 1)).table("replay");
     let bleedings = events.iter().filter(|row| row["action"] == "bleeding");
     let told = bleedings
         .map(|row| ["round", "side", "actor", "target", "removed"].map(|it| &*row[it]).join(" "));
@@ -29,7 +29,7 @@ fn in_every_game_health_is_removed_by_an_enemy_and_restored_by_its_owner() {
         (include_str!("../signature/stoneshard.toml"), "shield_fighter", "crawler"),
     ] {
         let events =
-            Project::new(scenario).rows(&format!("replay --hero {hero} --foe {foe} --count 60"));
+            Project::with(scenario).table(&format!("replay --hero {hero} --foe {foe} --count 60"));
         for row in &events {
             assert_eq!(row["side"] == "hero", row["actor"] == hero, "{row:?}");
             let is_own = row["actor"] == row["target"];

@@ -55,7 +55,7 @@ fn the_turn_of_the_last_kill_restores_no_energy() {
 
 #[test]
 fn explain_shows_how_energy_returns_at_rest() {
-    let steps = Project::new(&whole(&duel(MAGE, "health = 2", ""), 1)).rows("explain");
+    let steps = Project::with(&whole(&duel(MAGE, "health = 2", ""), 1)).table("explain");
     let values = ["energy meter filled each turn", "a full energy meter restores"]
         .map(|label| steps.iter().find(|row| row["step"] == label).unwrap()["value"].parse());
     assert_eq!(values, [Ok(40.0), Ok(5.0)]);
@@ -63,10 +63,10 @@ fn explain_shows_how_energy_returns_at_rest() {
 
 #[test]
 fn a_shard_from_before_the_metric_leaves_it_empty() {
-    let project = Project::new("");
+    let project = Project::empty();
     let shard = include_bytes!("../stored/stoneshard/shard.jsonl");
-    std::fs::write(project.0.path().join("shard.jsonl"), shard).unwrap();
-    let rows = project.rows("merge shard.jsonl --out out");
+    std::fs::write(project.path("shard.jsonl"), shard).unwrap();
+    let rows = project.table("merge shard.jsonl --out out");
     assert_eq!(rows.len(), 32);
     assert!(rows.iter().all(|row| row["energy_rest_turns_mean"].is_empty()));
 }

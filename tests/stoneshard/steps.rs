@@ -11,7 +11,7 @@ fn second_round(guard: &str) -> Vec<String> {
         monsters.runner = {{ health = 9, tactics.steps_away = {{ count = 1, tiles = 3 }} }}
         monsters.guard = {{ health = 9, {guard} }}"
     );
-    let events = Project::new(&whole(&scenario, 1)).rows("replay");
+    let events = Project::with(&whole(&scenario, 1)).table("replay");
     let events = events.iter().filter(|row| row["round"] == "2" && row["actor"] != "runner");
     events.map(|row| format!("{} {} {}", row["actor"], row["action"], row["removed"])).collect()
 }

@@ -15,7 +15,7 @@ use fightlab::{MatchupResult, RunOptions, Scenario, run};
 
 pub use agreement::{assert_agreement, assert_same_on_any_machine};
 pub use distribution::disagreements_with_chances;
-pub use project::{Project, Row};
+pub use project::*;
 pub use sample::{Deeds, Figures, Outcome, Sample};
 
 /// The fights on each side of a comparison.
@@ -34,10 +34,25 @@ pub fn play(scenario: &str) -> MatchupResult {
     results.remove(0)
 }
 
+/// Runs a scenario's file with some changes, on one thread. The path is from the top of the repository.
+#[track_caller]
+pub fn play_file(path: &str, changes: &[&str]) -> Vec<MatchupResult> {
+    let mut scenario = Scenario::load(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    scenario.set_all(changes).unwrap();
+    run(&scenario, &RunOptions::default().threads(1)).unwrap()
+}
+
 /// A metric that must be defined.
 #[track_caller]
 pub fn metric(result: &MatchupResult, name: &str) -> f64 {
     result.metric(name).unwrap_or_else(|| panic!("{name} is empty"))
+}
+
+/// Asserts a metric that luck has no part in.
+#[track_caller]
+pub fn assert_metric(result: &MatchupResult, name: &str, expected: f64) {
+    let found = metric(result, name);
+    assert!(same_number(found, expected), "{name} is {found}, not {expected}");
 }
 
 /// Asserts that a share of `trials` independent trials fits their chance. Never and always must be exact.

@@ -73,7 +73,7 @@ fn every_kind_of_report_loads_in_silence() {
     let mut browser = Chromium::start();
     let project = Project::with(&format!("{ROSTER}{TARGETS}"));
     for (command, page) in PAGES {
-        finish(&mut project.command(command));
+        project.verdict(command);
         assert_sound(&mut browser, &project, page, PHONE);
         assert_sound(&mut browser, &project, page, DESKTOP);
     }

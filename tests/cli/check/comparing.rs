@@ -197,7 +197,7 @@ fn a_counter_or_a_drop_may_be_named_like_a_key() {
 /// Gives the values that `tune` finds, by path.
 fn tuned(target: &str, vary: &str) -> impl Fn(&str) -> f64 + use<> {
     let project = ladder(WALL, &format!("{target}\n[tune]\n{vary}"));
-    let answer = rows(&project.ok("tune --format csv").stdout);
+    let answer = project.table("tune");
     move |path| number(answer.iter().find(|row| row["path"] == path).unwrap(), "after")
 }
 

@@ -12,7 +12,7 @@ mod warnings;
 
 use serde_json::Value;
 
-use crate::harness::{Finished, Project, finish};
+use crate::harness::{Project, assert_has};
 
 /// Fights of one round, with odds that follow from the rules of hitting. The hero's figure is
 /// `110 * 101 / dex`, any blow kills, and the monsters never miss: so the hero beats `even` in
@@ -36,42 +36,7 @@ fn coins(more: &str) -> Project {
     Project::with(&format!("{COINS}{more}"))
 }
 
-impl Project {
-    #[track_caller]
-    fn exits(&self, code: i32, arguments: &str) -> Finished {
-        let finished = finish(&mut self.command(arguments));
-        assert_eq!(
-            finished.code,
-            Some(code),
-            "{arguments}: {}{}",
-            finished.stdout,
-            finished.stderr
-        );
-        finished
-    }
-
-    /// The checks of the first scenario's JSON report.
-    #[track_caller]
-    fn checks(&self, code: i32, flags: &str) -> Vec<Value> {
-        let finished = self.exits(code, &format!("check --format json {flags}"));
-        let report: Value = serde_json::from_str(&finished.stdout).unwrap();
-        report["scenarios"][0]["checks"].as_array().unwrap().clone()
-    }
-
-    fn edit(&self, path: &str, from: &str, to: &str) {
-        assert!(self.read(path).contains(from), "{path} lacks {from}");
-        self.write(path, &self.read(path).replace(from, to));
-    }
-}
-
 #[track_caller]
 fn named<'a>(checks: &'a [Value], name: &str) -> &'a Value {
     checks.iter().find(|check| check["name"] == name).unwrap()
-}
-
-#[track_caller]
-fn assert_has(text: &str, words: &[&str]) {
-    for word in words {
-        assert!(text.contains(word), "no `{word}` in:\n{text}");
-    }
 }

@@ -6,7 +6,7 @@ use std::fs;
 use encoding_rs::WINDOWS_1251;
 use rust_xlsxwriter::{Format, Workbook};
 
-use super::assert_says;
+use super::assert_has;
 use crate::harness::Project;
 
 const HEAD: &str =
@@ -31,7 +31,7 @@ fn a_text_copy_differs_only_in_the_changed_cells() {
     let project = project("m.csv", &before, "encoding = 'windows-1251'\nleading_number = true");
     let more = "--vary monsters.ogre.health=35:40 --vary monsters.ogre.spell_share=0.125:0.2:0.005 --vary monsters.ogre.ac=1:2";
     let said = project.ok(&format!("{POWER} {more}")).stderr;
-    assert_says(&said, &["tuned-m.csv is m.csv with 4 new values", "copy it over m.csv"]);
+    assert_has(&said, &["tuned-m.csv is m.csv with 4 new values", "copy it over m.csv"]);
     assert_eq!(fs::read(project.path("o/tuned-m.csv")).unwrap(), roster("35", "25", "12,5", "1"));
     assert_eq!(fs::read(project.path("m.csv")).unwrap(), before);
 }
@@ -48,7 +48,7 @@ fn a_cell_that_gives_two_values_is_never_written_twice() {
     let shared =
         project("m.csv", "name,health,power\nogre,30,20", "columns = { health = 'B', dex = 'B' }");
     let more = "--vary monsters.ogre.health=50:60 --vary monsters.ogre.dex=35:40";
-    assert_says(&shared.ok(&format!("{POWER} {more}")).stderr, &["2 more values"]);
+    assert_has(&shared.ok(&format!("{POWER} {more}")).stderr, &["2 more values"]);
     assert_eq!(shared.read("o/tuned-m.csv"), "name,health,power\nogre,30,25");
 
     let entries = "[{ file = 'm.csv', name = 'A' }, { file = 'm.csv', name = 'B' }]";
@@ -69,7 +69,7 @@ fn a_json_copy_keeps_its_layout() {
     let project = project("m.json", json("", 20, "null"), keys);
     project.ok(&format!("{POWER} --vary monsters.ogre.ac=1:2 --vary monsters.ogre.wc=3:4"));
     assert_eq!(project.read("o/tuned-m.json"), json("\n  \"ac\": 1,", 25, "3"));
-    assert_says(&project.read("o/tuned.csv"), &["power,20,25,m.json,2"]);
+    assert_has(&project.read("o/tuned.csv"), &["power,20,25,m.json,2"]);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_workbook_gets_a_csv_in_the_sheets_layout() {
     sheet.write(3, 1, "ogre").unwrap().write_row(3, 2, [30, 20]).unwrap();
     sheet.write_with_format(3, 4, 0.125, &Format::new().set_num_format("0.0%")).unwrap();
     let project = project("m.xlsx", book.save_to_buffer().unwrap(), "");
-    assert_says(&project.ok(POWER).stderr, &["is sheet `Deep cave` of m.xlsx with 1 new value"]);
+    assert_has(&project.ok(POWER).stderr, &["is sheet `Deep cave` of m.xlsx with 1 new value"]);
     let copy = ",'=Beasts,,,\n,,,,\n,name,health,power,spell_share\n,ogre,30,25,12.5%\n";
     assert_eq!(project.read("o/tuned-m-Deep_cave.csv"), copy);
     project.ok(&format!("{POWER} --csv-dialect excel-eu"));

@@ -2,9 +2,7 @@
 
 use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
-use super::{assert_says, project};
-
-const BOTH: [(&str, f64, f64); 2] = [("Ogre", 40.0, 12.0), ("Rat", 5.0, 1.0)];
+use super::{BOTH, assert_has, project};
 
 #[test]
 fn json_is_a_list_or_is_keyed_by_name() {
@@ -50,11 +48,11 @@ fn other_keys_beside_the_fighters_can_be_ignored() {
 #[test]
 fn errors_in_json_give_the_line() {
     let json = "[\n {\"name\": \"Ogre\",\n  \"health\": \"lots\"},\n {\"name\": \"Rat\",\n  \"health\": -1}\n]";
-    assert_says(
+    assert_has(
         &project("m.json", json, "").refusal(),
         &["m.json:3:13", "m.json, line 5 (`health`)"],
     );
-    assert_says(
+    assert_has(
         &project("m.json", "[\n{\"name\": 1,}]", "").refusal(),
         &["not valid JSON", "m.json:2:"],
     );
@@ -87,7 +85,7 @@ fn a_guessed_encoding_is_named_and_short_western_names_stay() {
         let roster = format!("name,health,attack\n{},40,12\n{},5,2\n", names[0], names[1]);
         let project = project("m.csv", encoding.encode(&roster).0, "");
         let warning = project.loads(&[(names[0], 40.0, 12.0), (names[1], 5.0, 2.0)]);
-        assert_says(
+        assert_has(
             &warning,
             &[&format!("m.csv:2 is not UTF-8, so the file was read as {}", encoding.name())],
         );

@@ -1,9 +1,6 @@
 //! The keys of an entry that pick rows, columns and cells, and the message that proposes them.
 
-use super::{assert_says, project};
-
-const OGRE: (&str, f64, f64) = ("Ogre", 40.0, 12.0);
-const RAT: (&str, f64, f64) = ("Rat", 5.0, 2.0);
+use super::{OGRE, RAT, assert_has, project};
 
 #[test]
 fn only_its_exact_name_hides_a_fields_own_column() {
@@ -20,7 +17,7 @@ fn only_its_exact_name_hides_a_fields_own_column() {
 fn a_mark_in_another_column_is_a_comment_but_is_named() {
     let roster = "icon,name,health,attack\n//cdn/ogre.png,Ogre,40,12\nrat.png,Rat,5,2\n# a note";
     let warning = project("m.csv", roster, "ignore = 'icon'").loads(&[RAT]);
-    assert_says(&warning, &["row 2 (`Ogre`)", "comments = false"]);
+    assert_has(&warning, &["row 2 (`Ogre`)", "comments = false"]);
     project("m.csv", roster, "ignore = 'icon', comments = false").loads_in_silence(&[OGRE, RAT]);
     project("m.csv", roster, "ignore = 'icon', comments = true").loads_in_silence(&[RAT]);
 }
@@ -91,7 +88,7 @@ fn one_message_fits_a_screen_and_its_entry_mends_every_kind_of_fault() {
 #[test]
 fn no_entry_is_promised_where_none_would_load() {
     let message = project("m.csv", "name,HP\nOgre,40\nOgre,40", "").refusal();
-    assert_says(&message, &["names two rows", "the file must change"]);
+    assert_has(&message, &["names two rows", "the file must change"]);
     assert!(!message.contains("This entry loads"), "{message}");
 }
 

@@ -10,9 +10,16 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::harness::{Finished, Project, finish};
+use crate::harness::{Project, assert_has};
 
 const RULES: &str = "stat attack = 1\nturn { hit(self.attack) }\n";
+
+/// Each of these is a monster's name, health and attack.
+const OGRE: (&str, f64, f64) = ("Ogre", 40.0, 12.0);
+const RAT: (&str, f64, f64) = ("Rat", 5.0, 2.0);
+/// This rat has the default attack.
+const BOTH: [(&str, f64, f64); 2] = [OGRE, ("Rat", 5.0, 1.0)];
+
 const HEAD: &str =
     "rules = 'game.rules'\nfights = 10\nheroes.knight = { health = 50, attack = 5 }\n";
 
@@ -29,10 +36,6 @@ fn project(file: &str, roster: impl AsRef<[u8]>, keys: &str) -> Project {
 }
 
 impl Project {
-    fn try_roster(&self) -> Finished {
-        finish(&mut self.command("run --quiet --fights 10 --out out"))
-    }
-
     /// Gives the monsters as the run saved them, and its warnings.
     #[track_caller]
     fn monsters(&self) -> (Value, String) {
@@ -59,9 +62,7 @@ impl Project {
 
     #[track_caller]
     fn refusal(&self) -> String {
-        let Finished { code, stderr, .. } = self.try_roster();
-        assert_eq!(code, Some(2), "{stderr}");
-        stderr
+        self.exits(2, "run --quiet --fights 10 --out out").stderr
     }
 
     /// Puts the entry that ends a message in place of the scenario's own.
@@ -78,15 +79,8 @@ impl Project {
     #[track_caller]
     fn is_mended(&self, phrases: &[&str], expected: &[(&str, f64, f64)]) {
         let message = self.refusal();
-        assert_says(&message, phrases);
+        assert_has(&message, phrases);
         self.paste_entry(&message);
         self.loads_in_silence(expected);
-    }
-}
-
-#[track_caller]
-fn assert_says(message: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(message.contains(phrase), "no {phrase:?} in:\n{message}");
     }
 }

@@ -1,22 +1,13 @@
 //! Each folder of tests/rosters/real imitates a fault that the table of a public game met.
 
-use std::fs;
 use std::path::Path;
 
-use super::assert_says;
+use super::{OGRE, RAT, assert_has};
+use crate::committed::ROOT;
 use crate::harness::Project;
 
-const OGRE: (&str, f64, f64) = ("Ogre", 40.0, 12.0);
-const RAT: (&str, f64, f64) = ("Rat", 5.0, 2.0);
-
 fn folder(name: &str) -> Project {
-    let (project, real) =
-        (Project::empty(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/rosters/real"));
-    for file in fs::read_dir(real.join(name)).unwrap().map(Result::unwrap) {
-        fs::write(project.path(file.file_name().to_str().unwrap()), fs::read(file.path()).unwrap())
-            .unwrap();
-    }
-    project
+    Project::copy_of(&Path::new(ROOT).join("tests/rosters/real").join(name))
 }
 
 fn other_scenario(name: &str, scenario: &str) -> Project {
@@ -43,7 +34,7 @@ fn column_called_tags() {
 fn ditto_marks() {
     let (monsters, warnings) = folder("ditto-marks").monsters();
     assert_eq!([&monsters["a"]["health"], &monsters["c"]["health"]], [100, 300]);
-    assert_says(&warnings, &["row 2, column D (`notes`): this cell seems to hold rows"]);
+    assert_has(&warnings, &["row 2, column D (`notes`): this cell seems to hold rows"]);
 }
 
 #[test]
@@ -76,7 +67,7 @@ fn headerless_loses_first_row() {
     folder("headerless-loses-first-row").is_mended(&["has no header", "header = false"], &all);
     let followed = other_scenario("headerless-loses-first-row", "followed.toml");
     let warning = followed.loads(&all[1..]);
-    assert_says(&warning, &["row 1 was taken for the header, but looks like a fighter"]);
+    assert_has(&warning, &["row 1 was taken for the header, but looks like a fighter"]);
     followed.paste_entry(&warning);
     followed.loads_in_silence(&all);
 }
@@ -138,7 +129,7 @@ fn override_cannot_mend_a_cell() {
 #[test]
 fn percent_cell_in_number_stat() {
     let warning = folder("percent-cell-in-number-stat").loads(&[("Ogre", 40.0, 1.5)]);
-    assert_says(&warning, &["column C (`attack`): `150%`", "declare the stat a share"]);
+    assert_has(&warning, &["column C (`attack`): `150%`", "declare the stat a share"]);
 }
 
 #[test]

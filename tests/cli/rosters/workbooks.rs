@@ -6,9 +6,7 @@ use rust_xlsxwriter::{Format, Workbook};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{assert_says, project};
-
-const BOTH: [(&str, f64, f64); 2] = [("Ogre", 40.0, 12.0), ("Rat", 5.0, 1.0)];
+use super::{BOTH, assert_has, project};
 
 /// It has prefixes, cells without addresses, texts in several fonts and inline, and escapes.
 const UNUSUAL: &str = "<?xml version='1.0'?>\r\n<!-- <row> --><x:worksheet><x:sheetData>
@@ -77,6 +75,6 @@ fn a_cells_format_tells_a_date_from_a_number() {
         shown_as(code).loads_in_silence(&[("Ogre", 45_351.0, 1.0)]);
     }
     for code in ["d-mmm", "[$-409]mmmm d, yy;@", "h:mm AM/PM", "aaa", "[$-411]ge"] {
-        assert_says(&shown_as(code).refusal(), &["2024-02-29", "holds a date"]);
+        assert_has(&shown_as(code).refusal(), &["2024-02-29", "holds a date"]);
     }
 }

@@ -10,7 +10,7 @@ fn assert_merges_to_a_single_run(project: &Project, flags: &str, count: u32) {
     let folders: String = (1..=count).rev().map(|shard| format!("shards/{shard} ")).collect();
     let merged = elsewhere.ok(&format!("merge {folders} --out merged --quiet"));
     assert_eq!((merged.stdout, merged.stderr), (single.stdout, single.stderr), "{flags}");
-    let [single, merged] = [files(project, "single"), files(&elsewhere, "merged")];
+    let [single, merged] = [project.files("single"), elsewhere.files("merged")];
     assert!(single.keys().eq(merged.keys()), "{flags}: {:?}", merged.keys());
     for (name, bytes) in single {
         assert!(merged[&name] == bytes, "{flags} in {count}: {name}");
@@ -75,7 +75,7 @@ fn merge_can_change_how_the_results_are_written() {
     let flags = "--label new --csv-dialect excel-eu --xlsx --format csv";
     let merged = project.ok(&format!("merge shards {flags} --out merged")).stdout;
     assert_eq!(merged, project.ok(&format!("run {flags} --out single")).stdout);
-    assert!(files(&project, "merged") == files(&project, "single"));
+    assert!(project.files("merged") == project.files("single"));
 }
 
 #[test]

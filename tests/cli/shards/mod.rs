@@ -5,7 +5,6 @@ mod format;
 mod identical;
 mod refusals;
 
-use std::collections::BTreeMap;
 use std::fs;
 
 use crate::harness::*;
@@ -14,12 +13,6 @@ use crate::harness::*;
 fn play(project: &Project, flags: &str, count: u32, folder: &str) -> Vec<Finished> {
     let run = |shard| format!("run {flags} --shard {shard}/{count} --out {folder}/{shard}");
     (1..=count).map(|shard| project.ok(&run(shard))).collect()
-}
-
-/// The bytes of each file in a folder that has no others.
-fn files(project: &Project, folder: &str) -> BTreeMap<String, Vec<u8>> {
-    let read = |name: String| (name.clone(), fs::read(project.path(folder).join(name)).unwrap());
-    project.names_in(folder).into_iter().map(read).collect()
 }
 
 /// These lines with the checksum that makes them a whole shard.

@@ -13,11 +13,9 @@ fn project() -> Project {
 #[track_caller]
 fn assert_refused(project: &Project, folders: &str, reasons: &[&str]) {
     let before = project.snapshot("out");
-    let merge = finish(&mut project.command(&format!("merge {folders} --out out")));
-    assert_eq!((merge.code, merge.stdout.as_str()), (Some(2), ""), "{}", merge.stderr);
-    for reason in reasons {
-        assert!(merge.stderr.contains(reason), "no `{reason}` in {}", merge.stderr);
-    }
+    let merge = project.exits(2, &format!("merge {folders} --out out"));
+    assert_eq!(merge.stdout, "");
+    assert_has(&merge.stderr, reasons);
     assert!(project.snapshot("out") == before);
 }
 
@@ -86,7 +84,7 @@ fn other_dice_are_refused_among_shards_and_only_noted_by_a_later_release() {
     with_other_dice("s/1/shard.jsonl");
     with_other_dice("s/3/shard.jsonl");
     assert!(project.ok("merge s --out theirs").stderr.contains("warning: the shards were played"));
-    assert!(files(&project, "ours") == files(&project, "theirs"));
+    assert!(project.files("ours") == project.files("theirs"));
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use fightlab::{Distribution, MatchupResult};
 
-use super::{GAUNTLET, fighters, number, read_rows};
-use crate::support::{Project, assert_share, metric, play, same_number};
+use super::{GAUNTLET, fighters};
+use crate::support::{Project, assert_share, metric, number, play, same_number};
 
 #[test]
 fn the_example_has_its_exact_answers() {
     const ATTEMPTS: u64 = 100_000;
-    let project = Project::new(GAUNTLET);
-    let rows = project.rows(&format!("run --fights {ATTEMPTS} --out out"));
+    let project = Project::with(GAUNTLET);
+    let rows = project.table(&format!("run --fights {ATTEMPTS} --out out"));
     // An attempt has from 0 to so many kills, which bounds their standard deviation.
     let exact = [(0.394492, 3.678519, 5.0), (0.666662, 4.213198, 5.0), (0.862791, 2.853558, 3.0)];
     assert_eq!(rows.len(), exact.len());
@@ -18,7 +18,7 @@ fn the_example_has_its_exact_answers() {
         let error = f64::sqrt(kills * (most - kills) / ATTEMPTS as f64);
         assert!((number(row, "kills_mean") - kills).abs() < 5.0 * error, "{row:?}");
     }
-    let stages = read_rows(&project, "out/stages.csv");
+    let stages = project.rows("out/stages.csv");
     let stages = Vec::from_iter(stages.iter().filter(|row| row["foe"] == "den"));
     assert_eq!(
         Vec::from_iter(stages.iter().map(|row| &row["foes"])),

@@ -1,14 +1,12 @@
 //! Attempts through the commands.
 
-use std::fs;
-
-use super::{fighters, number, read_rows};
-use crate::support::{Project, Row};
+use super::fighters;
+use crate::support::{Project, Row, assert_has, number};
 
 /// A grind through the den, with pay-outs, rests and deaths.
 fn grind(minutes: u32, rest: &str) -> Project {
     let loot = "wc = 22, xp = 12.5, drops = { pelt = 0.3 } }";
-    Project::new(&format!(
+    Project::with(&format!(
         "{}[[matchups]]
         foe = 'den'
         in_a_row.minutes = {minutes}
@@ -22,8 +20,8 @@ fn grind(minutes: u32, rest: &str) -> Project {
 #[test]
 fn a_replay_adds_up_to_the_run() {
     let project = grind(10, "");
-    let summary = project.rows("run --fights 20 --per-fight --out out").remove(0);
-    let events = project.rows("replay --count 20");
+    let summary = project.table("run --fights 20 --per-fight --out out").remove(0);
+    let events = project.table("replay --count 20");
     let sum = |column: &str, wanted: &dyn Fn(&Row) -> bool| -> f64 {
         events.iter().filter(|row| wanted(row)).map(|row| number(row, column)).sum()
     };
@@ -44,18 +42,14 @@ fn a_replay_adds_up_to_the_run() {
     ] {
         assert!(expected > 0.0 && (number(&summary, name) - expected).abs() < 1e-6, "{name}");
     }
-    for attempt in read_rows(&project, "out/fights.csv") {
+    for attempt in project.rows("out/fights.csv") {
         let last = events.iter().rfind(|row| row["fight"] == attempt["fight"]).unwrap();
         assert_eq!(
             [&last["outcome"], &last["hero_health"]],
             [&attempt["outcome"], &attempt["health_left"]]
         );
     }
-    let text = project.ok("replay");
-    assert!(
-        text.contains("Fight 3, stage 3: chief") && text.contains("pause: takes 4 s"),
-        "{text}"
-    );
+    assert_has(&project.ok("replay").stdout, &["Fight 3, stage 3: chief", "pause: takes 4 s"]);
 }
 
 #[test]
@@ -67,6 +61,7 @@ fn shards_of_long_attempts_merge_to_the_same_files() {
         project.ok(&format!("run {flags} --shard {shard}/3 --out shards/{shard}"));
     }
     project.ok("merge shards --out merged");
+    let [whole, merged] = ["whole", "merged"].map(|folder| project.files(folder));
     for file in [
         "summary.csv",
         "stages.csv",
@@ -75,10 +70,9 @@ fn shards_of_long_attempts_merge_to_the_same_files() {
         "results.xlsx",
         "report.html",
     ] {
-        let read = |folder: &str| fs::read(project.0.path().join(folder).join(file)).unwrap();
-        assert!(read("whole") == read("merged"), "{file} differs");
+        assert!(whole[file] == merged[file], "{file} differs");
     }
-    let endings = read_rows(&project, "whole/ttk.csv");
+    let endings = project.rows("whole/ttk.csv");
     let total = |column| endings.iter().map(|row| number(row, column)).sum::<f64>();
     assert_eq!(total("wins") + total("losses") + total("timeouts"), 40.0);
     assert!(total("timeouts") > 0.0 && number(endings.last().unwrap(), "rounds") > 4096.0);
@@ -87,7 +81,7 @@ fn shards_of_long_attempts_merge_to_the_same_files() {
 #[test]
 fn an_attempt_keeps_its_luck_when_a_value_changes() {
     let project = grind(10, "");
-    let row = project.rows(
+    let row = project.table(
         "compare --fights 2000 --set monsters.whelp.xp=25 --metric xp_per_hour --metric kills_mean",
     );
     let difference =
@@ -98,19 +92,19 @@ fn an_attempt_keeps_its_luck_when_a_value_changes() {
 #[test]
 fn a_percentile_of_few_won_attempts_has_no_interval() {
     let rows =
-        grind(1, "").rows("compare --fights 20 --set heroes.knight.str=200 --metric ttk_p95");
+        grind(1, "").table("compare --fights 20 --set heroes.knight.str=200 --metric ttk_p95");
     assert!(!rows[0]["before"].is_empty() && rows[0]["difference_high"].is_empty(), "{rows:?}");
 }
 
 #[test]
 fn check_decides_targets_on_rates_per_hour() {
-    let summary = grind(10, "").rows("run --fights 4000 --out out").remove(0);
+    let summary = grind(10, "").table("run --fights 4000 --out out").remove(0);
     for (metric, factor, code) in
         [("xp_per_hour", 1.05, 0), ("deaths_per_hour", 1.2, 0), ("deaths_per_hour", 0.8, 1)]
     {
         let target = format!("[[targets]]\n{metric}.max = {}", number(&summary, metric) * factor);
-        let (found, stdout, _) = grind(10, &target).run("check --max-fights 8192 --format json");
-        assert!(found == Some(code) && !stdout.contains("\"status\": \"undecided\""), "{stdout}");
+        let stdout = grind(10, &target).exits(code, "check --max-fights 8192 --format json").stdout;
+        assert!(!stdout.contains("\"status\": \"undecided\""), "{stdout}");
     }
 }
 
@@ -119,17 +113,13 @@ fn a_baseline_of_a_grind_holds_on_another_seed_and_catches_a_move() {
     let project = grind(10, "fights = 4000");
     project.ok("check --accept");
     project.ok("check --seed 2");
-    let (code, stdout, _) =
-        project.run("check --set monsters.whelp.xp=14 --set monsters.chief.xp=16");
-    assert!(code == Some(1) && stdout.contains("xp_per_hour"), "{stdout}");
+    let moved = project.exits(1, "check --set monsters.whelp.xp=14 --set monsters.chief.xp=16");
+    assert_has(&moved.stdout, &["xp_per_hour"]);
 }
 
 #[test]
 fn explain_covers_each_line_up_and_the_recovery() {
-    let text = grind(10, "").ok("explain");
-    for part in
-        ["against whelp", "against brute", "against chief", "a kill pays", "round(5% of 1200)"]
-    {
-        assert!(text.contains(part), "{part} is not in\n{text}");
-    }
+    let text = grind(10, "").ok("explain").stdout;
+    assert_has(&text, &["against whelp", "against brute", "against chief"]);
+    assert_has(&text, &["a kill pays", "round(5% of 1200)"]);
 }

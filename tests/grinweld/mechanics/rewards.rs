@@ -1,25 +1,14 @@
-use fightlab::MatchupResult;
-
 use super::Setup;
 use crate::fighters::Duel;
 use crate::fighters::SlotKind::{Heal, Spell, Weapon};
 use crate::judge::play;
-use crate::support::{metric, same_number};
+use crate::support::{assert_metric, metric};
 
 fn paying() -> Setup {
     Setup::scripted().with(|it| {
         (it.monster.xp, it.monster.gold) = (50.0, 2.5);
         it.monster.drops.insert("fang".into(), 0.25);
     })
-}
-
-#[track_caller]
-fn assert_metric(result: &MatchupResult, name: &str, expected: f64) {
-    assert!(
-        same_number(metric(result, name), expected),
-        "{name} is {}, not {expected}",
-        metric(result, name)
-    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What is carried and recovered, where nothing is left to chance.
 
-use crate::support::{Project, metric, play, same_number};
+use crate::support::{Project, assert_has, assert_metric, play};
 
 /// Every blow lands on the chest, for 10. So a won fight takes 3 seconds and costs 20 of 1,000 HP. An HP tick is 5.
 fn scenario(hero: &str, keys: &str) -> String {
@@ -31,12 +31,6 @@ fn rats(hero: &str, times: u32, between: &str) -> String {
     scenario(hero, &format!("foe = 'rat'\nin_a_row.times = {times}\nbetween = {{ {between} }}"))
 }
 
-#[track_caller]
-fn assert_metric(scenario: &str, name: &str, expected: f64) {
-    let found = metric(&play(scenario), name);
-    assert!(same_number(found, expected), "{name} is {found}, not {expected}, in\n{scenario}");
-}
-
 #[test]
 fn the_clock_of_hp_runs_on_through_fights_and_pauses() {
     for (scenario, left) in [
@@ -47,7 +41,7 @@ fn the_clock_of_hp_runs_on_through_fights_and_pauses() {
         (rats("", 2, "seconds = 40"), 975),
         (rats("recovery.stored = 7", 2, "seconds = 40"), 982),
     ] {
-        assert_metric(&scenario, "health_left_mean", f64::from(left) / 1000.0);
+        assert_metric(&play(&scenario), "health_left_mean", f64::from(left) / 1000.0);
     }
 }
 
@@ -56,8 +50,8 @@ fn a_rest_ends_with_the_tick_that_fills_hp_and_counts_in_the_rates() {
     // The fourth tick comes at 60 seconds, whatever the pause.
     for (pause, resting) in [(0, 57.0), (20, 37.0)] {
         let scenario = rats("", 2, &format!("seconds = {pause}, rest_below = '99%'"));
-        assert_metric(&scenario, "resting_share", resting / 63.0);
-        assert_metric(&scenario, "kills_per_hour", 2.0 * 3600.0 / 63.0);
+        assert_metric(&play(&scenario), "resting_share", resting / 63.0);
+        assert_metric(&play(&scenario), "kills_per_hour", 2.0 * 3600.0 / 63.0);
     }
 }
 
@@ -73,7 +67,7 @@ fn mp_and_sp_are_kept_and_tick_but_charges_do_not_return() {
         (dasher, 8, 2.0),
         ("criticals = 1", 600, 5.0),
     ] {
-        assert_metric(&rats(hero, 2, &format!("seconds = {pause}")), "rounds_mean", rounds);
+        assert_metric(&play(&rats(hero, 2, &format!("seconds = {pause}"))), "rounds_mean", rounds);
     }
 }
 
@@ -81,8 +75,8 @@ fn mp_and_sp_are_kept_and_tick_but_charges_do_not_return() {
 fn wear_is_kept_even_past_a_foe_who_never_swings() {
     let armour = "armour.chest = { absorption = 50, endurance = 3 }";
     // The first three blows are halved.
-    assert_metric(&rats(armour, 3, ""), "health_left_mean", 0.955);
-    assert_metric(&scenario(armour, "foe = 'den'"), "health_left_mean", 0.975);
+    assert_metric(&play(&rats(armour, 3, "")), "health_left_mean", 0.955);
+    assert_metric(&play(&scenario(armour, "foe = 'den'")), "health_left_mean", 0.975);
 }
 
 #[test]
@@ -98,14 +92,13 @@ fn a_wait_without_an_end_in_sight_is_refused_with_the_remedy() {
         (quick(rats("", 2, "rest_below = '50%'")), "a rest of 3000 seconds", "rest_per_second"),
         (quick(rats("", 2, "seconds = 101")), "`constants.sp.interval_ms`", "shorten the pause"),
     ] {
-        let (code, _, error) = Project::new(&scenario).run("run");
-        assert!(code == Some(2) && error.contains(cause) && error.contains(remedy), "{error}");
+        assert_has(&Project::with(&scenario).exits(2, "run").stderr, &[cause, remedy]);
     }
 }
 
 #[test]
 fn a_replay_shows_each_tick_at_its_time() {
-    let events = Project::new(&rats("", 2, "seconds = 40")).rows("replay");
+    let events = Project::with(&rats("", 2, "seconds = 40")).table("replay");
     let ticks = events.iter().filter(|row| row["action"] == "HP tick");
     assert_eq!(
         Vec::from_iter(ticks.map(|row| &*row["rolls"])),

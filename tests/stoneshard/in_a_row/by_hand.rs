@@ -1,19 +1,13 @@
 //! What is carried and recovered, where nothing is left to chance.
 
 use crate::judge::{duel, whole};
-use crate::support::{Project, metric, play, same_number};
+use crate::support::{Project, assert_has, assert_metric, play};
 
 /// A won fight takes 3 rounds, and costs 20 of 100 health. `keys` are the entry's, and `top` the scenario's.
 fn scenario(hero: &str, keys: &str, top: &str) -> String {
     let weapon = "main_hand.damage.slashing = 10";
     let (hero, foe) = (format!("health = 100; {weapon}; {hero}"), format!("health = 30; {weapon}"));
     whole(&format!("{}[[matchups]]; foe = 'foe'; {keys}", duel(&hero, &foe, top)), 3)
-}
-
-#[track_caller]
-fn assert_metric(scenario: &str, name: &str, expected: f64) {
-    let found = metric(&play(scenario), name);
-    assert!(same_number(found, expected), "{name} is {found}, not {expected}, in\n{scenario}");
 }
 
 #[test]
@@ -28,7 +22,7 @@ fn health_returns_by_a_meter_that_carries_over() {
         // These are 12 whole turns.
         ("in_a_row.times = 2; between.seconds = 25", "constants.round_seconds = 2", 65),
     ] {
-        assert_metric(&scenario("", keys, top), "health_left_mean", f64::from(left) / 100.0);
+        assert_metric(&play(&scenario("", keys, top)), "health_left_mean", f64::from(left) / 100.0);
     }
 }
 
@@ -39,8 +33,8 @@ fn a_rest_goes_on_from_the_meter_and_counts_in_the_rates() {
         let keys =
             format!("in_a_row.times = 2; between = {{ seconds = {pause}, rest_below = '90%' }}");
         let scenario = scenario("", &keys, "");
-        assert_metric(&scenario, "resting_share", resting / seconds);
-        assert_metric(&scenario, "kills_per_hour", 2.0 * 3600.0 / seconds);
+        assert_metric(&play(&scenario), "resting_share", resting / seconds);
+        assert_metric(&play(&scenario), "kills_per_hour", 2.0 * 3600.0 / seconds);
     }
 }
 
@@ -50,7 +44,7 @@ fn energy_is_kept_and_returns_in_a_pause() {
     // Two casts leave 20 energy. Pauses of 10 turns add 10 each, which pays for a third; pauses of 9 add 15 in all.
     for (pause, rounds) in [(0, 5.0), (9, 5.0), (10, 3.0)] {
         let keys = format!("in_a_row.times = 3; between.seconds = {pause}");
-        assert_metric(&scenario(mage, &keys, ""), "rounds_mean", rounds);
+        assert_metric(&play(&scenario(mage, &keys, "")), "rounds_mean", rounds);
     }
 }
 
@@ -61,14 +55,18 @@ fn a_medicine_is_taken_once_and_pain_adds_up() {
     let scenario = scenario(hero, "in_a_row.times = 3", "");
     for (name, expected) in [("rounds_mean", 10.0), ("health_left_mean", 0.4), ("pain_mean", 60.0)]
     {
-        assert_metric(&scenario, name, expected);
+        assert_metric(&play(&scenario), name, expected);
     }
 }
 
 #[test]
 fn a_single_fight_has_a_clock_only_if_a_turn_has_a_length() {
     assert_eq!(play(&scenario("", "", "")).metric("ttk_seconds_mean"), None);
-    assert_metric(&scenario("", "", "constants.round_seconds = 2.5"), "ttk_seconds_mean", 7.5);
+    assert_metric(
+        &play(&scenario("", "", "constants.round_seconds = 2.5")),
+        "ttk_seconds_mean",
+        7.5,
+    );
 }
 
 #[test]
@@ -80,18 +78,14 @@ fn a_rest_that_restores_nothing_is_refused_with_the_remedy() {
         ("health_restoration = 0.0001", "", "over a week"),
     ] {
         let scenario = scenario(hero, "in_a_row.times = 2; between.rest_below = '50%'", top);
-        let (code, _, error) = Project::new(&scenario).run("run");
-        assert!(
-            code == Some(2) && error.contains(cause) && error.contains("rest_per_second"),
-            "{error}"
-        );
+        assert_has(&Project::with(&scenario).exits(2, "run").stderr, &[cause, "rest_per_second"]);
     }
 }
 
 #[test]
 fn a_replay_shows_the_recovery() {
     let keys = "in_a_row.times = 2; between = { seconds = 15, rest_below = '90%' }";
-    let events = Project::new(&scenario("", keys, "")).rows("replay");
+    let events = Project::with(&scenario("", keys, "")).table("replay");
     let told = events.iter().filter(|row| row["action"] == "health restoration");
     assert_eq!(
         Vec::from_iter(told.map(|row| [&*row["restored"], &*row["rolls"]])),
