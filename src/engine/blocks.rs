@@ -2,12 +2,14 @@
 //!
 //! A block has as many lanes as a vector has bytes, so one of wider lanes takes two or four vectors.
 
+mod order;
 mod widths;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
+pub(crate) use self::order::position;
 pub(crate) use self::widths::Lane;
 use super::wave::WAVE_FIGHTS;
 use super::{Cells, Ints, Sum};
@@ -22,6 +24,28 @@ type Vector<S, T> = <T as Lane>::Vector<S>;
 pub(crate) struct Block<S: Simd, T: Lane>(T::Vectors<S>);
 
 pub(crate) type ByteBlock<S> = Block<S, i8>;
+
+/// The first lane of a block.
+pub(crate) trait BlockStart: Copy {
+    /// Gives the lane with only these bits.
+    fn masked(self, bits: usize) -> usize;
+}
+
+impl BlockStart for usize {
+    #[inline(always)]
+    fn masked(self, bits: usize) -> usize {
+        self & bits
+    }
+}
+
+/// This is the first lane of a group of blocks, and an offset within it. The offset escapes the mask, so that an
+/// unrolled loop works out one address for the whole group.
+impl BlockStart for [usize; 2] {
+    #[inline(always)]
+    fn masked(self, bits: usize) -> usize {
+        (self[0] & bits) + self[1]
+    }
+}
 
 /// Builds a block from an expression for each of its vectors.
 macro_rules! each_vector {
@@ -51,17 +75,16 @@ impl<S: Simd, T: Lane> Block<S, T> {
         Self(T::repeated::<S>(Vector::<S, T>::splat(simd, T::saturated(value))))
     }
 
-    /// `lane` is the block's first.
     #[inline(always)]
-    pub fn load(simd: S, cells: &Cells<T>, lane: usize) -> Self {
+    pub fn load(simd: S, cells: &Cells<T>, lane: impl BlockStart) -> Self {
         // The mask lets the compiler drop the bounds checks.
-        let (start, len) = (lane & (WAVE_FIGHTS - Self::LEN), Vector::<S, T>::LEN);
+        let (start, len) = (lane.masked(WAVE_FIGHTS - Self::LEN), Vector::<S, T>::LEN);
         each_vector!(|it| Vector::<S, T>::from_slice(simd, &cells.0[start + it * len..][..len]))
     }
 
     #[inline(always)]
-    pub fn store(self, cells: &mut Cells<T>, lane: usize) {
-        let (start, len) = (lane & (WAVE_FIGHTS - Self::LEN), Vector::<S, T>::LEN);
+    pub fn store(self, cells: &mut Cells<T>, lane: impl BlockStart) {
+        let (start, len) = (lane.masked(WAVE_FIGHTS - Self::LEN), Vector::<S, T>::LEN);
         for it in 0..T::VECTORS {
             let vector = self.0[it];
             vector.store_slice(&mut cells.0[start + it * len..][..len]);
@@ -70,9 +93,9 @@ impl<S: Simd, T: Lane> Block<S, T> {
 
     /// Does the same as a load and a store, which the compiler would take through the stack.
     #[inline(always)]
-    pub fn copy(from: &Cells<T>, from_lane: usize, to: &mut Cells<T>, to_lane: usize) {
-        let [start, to_start] = [from_lane, to_lane].map(|lane| lane & (WAVE_FIGHTS - Self::LEN));
-        to.0[to_start..][..Self::LEN].copy_from_slice(&from.0[start..][..Self::LEN]);
+    pub fn copy(from: &Cells<T>, lane: impl BlockStart, to: &mut Cells<T>, at: impl BlockStart) {
+        let from = &from.0[lane.masked(WAVE_FIGHTS - Self::LEN)..][..Self::LEN];
+        to.0[at.masked(WAVE_FIGHTS - Self::LEN)..][..Self::LEN].copy_from_slice(from);
     }
 
     #[inline(always)]
@@ -83,6 +106,16 @@ impl<S: Simd, T: Lane> Block<S, T> {
     /// Changes the width, like [`Self::splat`].
     #[inline(always)]
     pub fn to<U: Lane>(self) -> Block<S, U> {
+        if const { U::VECTORS > T::VECTORS } {
+            self.mask() >> (U::BITS - T::BITS) as u32
+        } else {
+            self.mask()
+        }
+    }
+
+    /// Does the same for a condition, which takes less to widen.
+    #[inline(always)]
+    pub fn mask<U: Lane>(self) -> Block<S, U> {
         U::converted(self)
     }
 
@@ -124,7 +157,10 @@ impl<S: Simd, T: Lane> Block<S, T> {
     /// Takes `then` where this condition holds.
     #[inline(always)]
     pub fn select(self, then: Self, otherwise: Self) -> Self {
-        each_vector!(|it| self.0[it].simd_lt(T::default()).select(then.0[it], otherwise.0[it]))
+        each_vector!(|it| {
+            <Vector<S, T> as SimdBase<S>>::Mask::from_vector(self.0[it])
+                .select(then.0[it], otherwise.0[it])
+        })
     }
 
     #[inline(always)]
@@ -141,7 +177,7 @@ impl<S: Simd, T: Lane> Block<S, T> {
     /// Joins each lane's bytes, of which the lowest is first. Those beyond its width are ignored.
     #[inline(always)]
     pub fn from_bytes(bytes: [ByteBlock<S>; 4]) -> Self {
-        T::from_bytes([bytes[0].0[0], bytes[1].0[0], bytes[2].0[0], bytes[3].0[0]])
+        T::from_bytes(bytes)
     }
 }
 
@@ -152,16 +188,10 @@ impl<S: Simd> ByteBlock<S> {
         Self([S::i8s::from_slice(simd, &lanes[..Self::LEN])])
     }
 
-    /// Has a bit for each lane in which this condition holds.
+    /// Has a bit for each lane in which this condition holds, at its [`position`].
     #[inline(always)]
     pub fn bits(self) -> u64 {
         self.0[0].simd_lt(0).to_bitmask()
-    }
-
-    /// Counts the lanes in which this condition holds.
-    #[inline(always)]
-    pub fn count(self) -> u32 {
-        self.bits().count_ones()
     }
 
     /// Looks indices below 16 up in this table, which must repeat every 16 lanes. Other indices give anything.
@@ -174,6 +204,30 @@ impl<S: Simd> ByteBlock<S> {
     #[inline(always)]
     pub fn at_most_unsigned(self, limit: u8) -> Self {
         Self([self.0[0].cast_unsigned().min(limit).cast_signed()])
+    }
+}
+
+/// Counts the lanes in which a condition holds, during one pass over a wave's blocks.
+#[derive(Clone, Copy)]
+pub(crate) struct BlockCount<S: Simd>(ByteBlock<S>);
+
+impl<S: Simd> BlockCount<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(Block::splat(simd, 0))
+    }
+
+    /// A wave has too few blocks for a lane's count to outgrow its byte.
+    #[inline(always)]
+    pub fn add(&mut self, holds: ByteBlock<S>) {
+        self.0 = self.0 - holds;
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> u128 {
+        let mut sum = Sum::new(self.0.token());
+        self.0.add_to(&mut sum);
+        sum.total()
     }
 }
 

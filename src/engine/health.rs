@@ -34,9 +34,8 @@ impl Health {
         health - left
     }
 
-    /// Deals the other side's blows, and returns the health removed. `missed` is negative where none has landed, and 0
-    /// elsewhere. `SMALL` promises that the health and the amounts fit
-    /// 16 bits, which saves an instruction.
+    /// Deals the other side's blows, and returns the health removed. `missed` is 0 where one has landed, which it can
+    /// only on the living, and negative elsewhere. `SMALL` promises that the health and the amounts fit 16 bits.
     #[inline(always)]
     pub fn take_blows<S: Simd, const SMALL: bool>(
         self,

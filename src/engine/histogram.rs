@@ -56,17 +56,19 @@ impl Histogram {
             #[inline(always)]
             || self.find_bins(simd, lanes, len, &mut bins)
         ));
-        // With four counts for each bin, a run of one value does not wait for its own last count.
-        let mut counts = [[0_u32; 2 * BINS]; 4];
-        for four in bins.0[..len.next_multiple_of(4)].as_chunks::<4>().0 {
-            for (counts, bin) in counts.iter_mut().zip(four) {
+        // With several counts for each bin, a run of one value does not wait for its own last count.
+        let mut counts = [[0_u16; 2 * BINS]; 8];
+        for eight in bins.0[..len.next_multiple_of(LARGEST_BLOCK)].as_chunks::<8>().0 {
+            for (counts, bin) in counts.iter_mut().zip(eight) {
                 let count = &mut counts[usize::from(bin.cast_unsigned())];
                 *count = count.wrapping_add(1);
             }
         }
-        for (bin, count) in self.counts.iter_mut().enumerate() {
-            *count += u64::from(counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin]);
+        let mut sums = [0_u16; BINS];
+        for counts in &counts {
+            sums.iter_mut().zip(counts).for_each(|(sum, &count)| *sum = sum.wrapping_add(count));
         }
+        self.counts.iter_mut().zip(sums).for_each(|(count, sum)| *count += u64::from(sum));
     }
 
     /// Widens the bins for the lanes, and gives each its own. A negative lane gets a negative bin.
@@ -82,7 +84,7 @@ impl Histogram {
         }
         let (shift, kept) =
             (self.width_log2.min(31), Block::splat(simd, i32::MIN | (BINS as i32 - 1)));
-        for lane in (0..len).step_by(ByteBlock::<S>::LEN) {
+        for lane in (0..len.next_multiple_of(LARGEST_BLOCK)).step_by(ByteBlock::<S>::LEN) {
             (Block::load(simd, lanes, lane) >> shift & kept).to::<i8>().store(bins, lane);
         }
     }

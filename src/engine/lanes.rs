@@ -26,7 +26,7 @@ pub(crate) fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
 
 /// Each lane's entry of a table.
 #[inline(always)]
-pub(crate) fn gather<S: Simd>(table: &[i32], indices: Ints<S>) -> Ints<S> {
+pub(super) fn gather<S: Simd>(table: &[i32], indices: Ints<S>) -> Ints<S> {
     let mut entries = indices;
     for lane in entries.as_mut_slice() {
         *lane = table[lane.cast_unsigned() as usize];
@@ -62,31 +62,36 @@ impl<S: Simd> Count<S> {
     }
 }
 
-/// Adds up amounts that are never negative, in halves of 16 bits. It holds 65,536 lanes, or 64 passes over a wave.
+/// Adds up amounts that are never negative. It holds 65,536 lanes, or 64 passes over a wave.
 #[derive(Clone, Copy)]
-pub(crate) struct Sum<S: Simd>([S::u32s; 2]);
+pub(crate) struct Sum<S: Simd> {
+    wrapped: S::u32s,
+    /// The sum of the top 16 bits tells how often the other has wrapped round.
+    high: S::u32s,
+}
 
 impl<S: Simd> Sum<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self([S::u32s::splat(simd, 0); 2])
+        Self { wrapped: S::u32s::splat(simd, 0), high: S::u32s::splat(simd, 0) }
     }
 
     #[inline(always)]
     pub fn add(&mut self, amounts: Ints<S>) {
-        self.0[0] += amounts.cast_unsigned() & 0xffff;
-        self.0[1] += amounts.cast_unsigned() >> 16;
+        self.wrapped += amounts.cast_unsigned();
+        self.high += amounts.cast_unsigned() >> 16;
     }
 
     /// Adds amounts that fit 16 bits.
     #[inline(always)]
     pub fn add_small(&mut self, amounts: Ints<S>) {
-        self.0[0] += amounts.cast_unsigned();
+        self.wrapped += amounts.cast_unsigned();
     }
 
     #[inline(always)]
     pub fn total(self) -> u128 {
-        u128::from(self.0[0].reduce_sum()) + (u128::from(self.0[1].reduce_sum()) << 16)
+        let low = (self.wrapped - (self.high << 16)).reduce_sum();
+        u128::from(low) + (u128::from(self.high.reduce_sum()) << 16)
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Layout {
     /// Each fighter whose maximum health differs from fight to fight has a column for it, and its highest value.
     maximums: Vec<Option<(Column, u32)>>,
     pub(super) ending: Option<Column>,
-    /// Whether there is one hero, of a fixed maximum, who has won exactly the ended fights that leave it health.
+    /// Whether it is a duel that only damage can end, so that the lanes without a fight never have any health.
     pub(super) has_plain_endings: bool,
     /// The columns after the first two healths that stay with their fight.
     pub(super) kept: Vec<Column>,
@@ -95,7 +95,7 @@ impl Layout {
             start_health: sides.map(|side| side.iter().map(|&health| health as u64).sum()),
             maximums: vec![None; fighters],
             ending: None,
-            has_plain_endings: hero_healths.len() == 1,
+            has_plain_endings: fighters == 2,
             kept: (2..fighters).map(|fighter| Column(HERO_HEALTH.0 + fighter)).collect(),
             carried: Vec::new(),
             results: Vec::new(),

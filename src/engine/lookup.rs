@@ -1,42 +1,58 @@
 //! Rolling any distribution of whole numbers at the cost of one table entry.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::dice::unit_at;
-use super::{Ints, Roll, gather};
+use super::lanes::gather;
+use super::{Ints, Roll};
 
 /// The roll's top bits choose a cell. With fewer, too many cells hold a step; with more, the table crowds the cache.
 const CELL_BITS: u32 = 12;
 const CELL_SHIFT: u32 = u32::BITS - CELL_BITS;
 
-/// Marks a cell within which the value changes.
-const UNSETTLED: i32 = -1;
+const CELL: u64 = 1 << CELL_SHIFT;
+
+/// Marks a cell that cannot give its values.
+const UNSETTLED: i32 = i32::MIN;
 
 /// A function of a uniform number, tabulated. The result is always the function's own: a roll that falls in a cell
-/// with a step in it calls the function.
+/// with too many steps in it calls the function.
 pub(crate) struct Lookup {
     cells: Box<[i32; 1 << CELL_BITS]>,
+    /// If the values leave room, a cell has a fraction of this many bits. Adding the roll's low bits then carries
+    /// exactly where the value rises by one.
+    fraction_bits: u32,
     function: Box<dyn Fn(f64) -> i32 + Send + Sync>,
 }
 
 impl Lookup {
     /// From 0 to 1 the function must only rise or only fall, and never be negative.
     pub fn new(function: impl Fn(f64) -> i32 + Send + Sync + 'static) -> Self {
-        let mut lookup = Self { cells: Box::new([UNSETTLED; _]), function: Box::new(function) };
-        lookup.fill(0..1 << CELL_BITS, [lookup.at(0), lookup.at(u32::MAX)]);
+        let ends = [0, u32::MAX].map(|place| function(unit_at(place)));
+        let fraction_bits =
+            if ends[0].max(ends[1]) <= i32::MAX >> CELL_SHIFT { CELL_SHIFT } else { 0 };
+        let mut lookup =
+            Self { cells: Box::new([UNSETTLED; _]), fraction_bits, function: Box::new(function) };
+        lookup.fill(0..CELL << CELL_BITS, ends);
         lookup
     }
 
     /// Bisects, so that the work follows the number of steps. `ends` are the values at the range's first roll and
     /// just past its last.
-    fn fill(&mut self, cells: std::ops::Range<usize>, ends: [i32; 2]) {
-        if ends[0] == ends[1] {
-            self.cells[cells].fill(ends[0]);
-        } else if cells.len() > 1 {
-            let middle = cells.start.midpoint(cells.end);
-            let value = self.at((middle as u32) << CELL_SHIFT);
-            self.fill(cells.start..middle, [ends[0], value]);
-            self.fill(middle..cells.end, [value, ends[1]]);
+    fn fill(&mut self, Range { start, end }: Range<u64>, [first, next]: [i32; 2]) {
+        let (cell, len, whole) =
+            ((start / CELL) as usize, end - start, first << self.fraction_bits);
+        if first == next {
+            self.cells[cell..][..(len / CELL) as usize].fill(whole);
+        } else if len == 1 {
+            self.cells[cell] = whole + (CELL - 1 - start % CELL) as i32;
+        } else if len > CELL || self.fraction_bits > 0 && next - first == 1 {
+            let middle = start.midpoint(end);
+            let value = self.at(middle as u32);
+            self.fill(start..middle, [first, value]);
+            self.fill(middle..end, [value, next]);
         }
     }
 
@@ -54,8 +70,10 @@ impl Lookup {
     #[inline(always)]
     pub fn roll_where<S: Simd>(&self, roll: Roll<S>, lanes: Ints<S>) -> Ints<S> {
         let places = roll.place();
-        let values = gather::<S>(&*self.cells, (places >> CELL_SHIFT).cast_signed()) & lanes;
-        let unsettled = values.simd_eq(UNSETTLED).to_bitmask();
+        let cells = gather::<S>(&*self.cells, (places >> CELL_SHIFT).cast_signed());
+        let low_bits = places.cast_signed() & ((1 << self.fraction_bits) - 1);
+        let values = (cells + low_bits) >> self.fraction_bits & lanes;
+        let unsettled = values.simd_lt(0).to_bitmask();
         if unsettled == 0 {
             return values;
         }
@@ -81,6 +99,19 @@ mod tests {
     use fearless_simd::Fallback;
 
     use super::*;
+
+    #[test]
+    fn a_step_within_a_cell_comes_at_its_own_roll() {
+        for step in [1, 77, CELL as u32 - 1, CELL as u32, CELL as u32 + 1, 3 << 30 | 9, u32::MAX] {
+            for low in [0, 2046, 2047] {
+                let lookup = Lookup::new(move |unit| low + i32::from(unit >= unit_at(step)));
+                for (place, expected) in [(step - 1, low), (step, low + 1)] {
+                    let roll = Roll::fixed(Fallback::new(), place.cast_signed() ^ i32::MIN);
+                    assert_eq!(*lookup.roll(roll), [expected; 4], "{low} and {place}");
+                }
+            }
+        }
+    }
 
     #[test]
     fn every_cell_gives_the_functions_own_value_from_end_to_end() {

@@ -26,6 +26,7 @@ mod selection;
 mod simd;
 mod simulation;
 mod tally;
+mod value_table;
 mod wave;
 
 pub(crate) use actions::{
@@ -34,7 +35,7 @@ pub(crate) use actions::{
 pub(crate) use attempts::{
     AfterFight, AfterStep, AttemptBounds, AttemptTally, CompiledAttempt, CompiledLineUp, StageTally,
 };
-pub(crate) use blocks::{Block, ByteBlock, LARGEST_BLOCK, Lane};
+pub(crate) use blocks::{Block, BlockCount, BlockStart, ByteBlock, LARGEST_BLOCK, Lane, position};
 pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, Roll, SHARED_BITS};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use fight_dice::FightDice;
@@ -42,9 +43,7 @@ pub use generator::fold_random_words;
 pub(crate) use health::Health;
 pub use histogram::Bin;
 pub(crate) use histogram::Histogram;
-pub(crate) use lanes::{
-    Count, Ints, Mask, MaskExt, Reals, Sum, gather, lane_numbers, small_product,
-};
+pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, Sum, lane_numbers, small_product};
 pub(crate) use layout::{Column, Extremes, Layout};
 pub(crate) use lookup::Lookup;
 pub(crate) use replay::{Effect, Event, Observer, ReplayedFight};
@@ -57,6 +56,7 @@ pub(crate) use tally::{
     Counter, Endings, FightOutcome, FightRecord, HealthSums, MemberTally, MemberTotal, Side,
     SideTally, Tally,
 };
+pub(crate) use value_table::ValueTable;
 pub(crate) use wave::{At, Blows, Cells, WAVE_FIGHTS, Wave};
 
 /// The most health, and the largest blow. It leaves a 32-bit lane its sign bit.

@@ -4,10 +4,12 @@
 //! [`FightSelection::is_empty`]. Each pass within it visits [`FightSelection::vectors`], and changes only the lanes that are set
 //! in [`FightSelection::mask`]. A loop selects again before each repeat. Each depth of nesting needs one mask column.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::wave::WAVE_FIGHTS;
-use super::{At, Column, Ints, Wave};
+use super::{At, Column, Count, Ints, Mask, Wave};
 
 /// The narrowest vectors have four lanes.
 const MOST_VECTORS: usize = WAVE_FIGHTS / 4;
@@ -48,6 +50,17 @@ impl SelectedVectors {
             .map(|&vector| Wave::<S>::vector_at(usize::from(vector) * Ints::<S>::LEN))
     }
 
+    /// Takes the numbers in runs of this length, and gives the runs from the first that has any to the last.
+    #[inline(always)]
+    pub fn span(&self, run: usize) -> Range<usize> {
+        match *self.numbers() {
+            [] => 0..0,
+            [first, ..] => {
+                usize::from(first) / run..usize::from(self.vectors[self.len - 1]) / run + 1
+            }
+        }
+    }
+
     /// Lists those of `from` that have a lane with every bit set. Mark `lanes` `#[inline(always)]`.
     #[inline(always)]
     pub fn select_where<S: Simd>(&mut self, from: &Self, mut lanes: impl FnMut(At) -> Ints<S>) {
@@ -71,7 +84,7 @@ impl SelectedVectors {
     }
 }
 
-/// Some of a wave's fights: a mask, and the vectors in which it holds anywhere.
+/// Some of a wave's fights: a mask, and a list with at least the vectors in which it holds anywhere.
 pub(crate) struct FightSelection {
     mask: Column,
     vectors: SelectedVectors,
@@ -92,7 +105,12 @@ impl FightSelection {
         self.vectors.len == 0
     }
 
-    /// One pass over the vectors that hold a selected fight.
+    #[inline(always)]
+    pub fn listed(&self) -> &SelectedVectors {
+        &self.vectors
+    }
+
+    /// One pass over the listed vectors.
     #[inline(always)]
     pub fn vectors<S: Simd>(&self) -> impl Iterator<Item = At> {
         self.vectors.vectors::<S>()
@@ -121,16 +139,22 @@ impl FightSelection {
             #[inline(always)]
             move |wave| {
                 // Local copies stay in registers.
-                let (mask_at, mask) = (mask_at, self.mask);
-                self.vectors.select_where::<S>(
-                    &from.vectors,
-                    #[inline(always)]
-                    |at| {
-                        let selected = mask_at(wave, at);
-                        wave.set(mask, at, selected);
-                        selected
-                    },
-                );
+                let (mask_at, mask, mut count) = (mask_at, self.mask, Count::new(wave.simd()));
+                for at in from.vectors::<S>() {
+                    let selected = mask_at(wave, at);
+                    wave.set(mask, at, selected);
+                    count.add(Mask::<S>::from_vector(selected));
+                }
+                // Listing costs more than the tests did, and pays only if it leaves out many vectors.
+                match count.total() as usize {
+                    0 => self.vectors.len = 0,
+                    fights if fights >= from.vectors.len => self.vectors = from.vectors,
+                    _ => self.vectors.select_where::<S>(
+                        &from.vectors,
+                        #[inline(always)]
+                        |at| wave.get(mask, at),
+                    ),
+                }
             },
         );
     }

@@ -17,7 +17,7 @@ use super::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use super::recorder::Recorder;
 use super::{
     Column, Count, Counter, Ints, Key, LARGEST_BLOCK, Layout, Mask, MemberTotal, Reals, Roll,
-    RuntimeError, Side,
+    RuntimeError, SelectedVectors, Side, ValueTable,
 };
 
 /// This many fights spread the cost of starting a pass, and their columns still fit the first-level cache.
@@ -209,6 +209,16 @@ impl<S: Simd> Wave<'_, S> {
         let [(first, count), (second, second_count)] = runs;
         let (before, after) = self.columns.split_at_mut(second.0);
         [&mut before[first.0..first.0 + count], &mut after[..second_count]]
+    }
+
+    /// Writes the entries that one column indexes to another, or to the same, in the listed vectors and perhaps in
+    /// others. An index that is negative or too large gives the last entry.
+    #[inline(always)]
+    pub fn look_up(&mut self, table: &ValueTable, columns: [Column; 2], listed: &SelectedVectors) {
+        self.pass(
+            #[inline(always)]
+            move |wave| table.look_up(wave.simd, wave.columns, columns, listed),
+        );
     }
 
     /// This round's draw for one action: the same key gives the same rolls.

@@ -64,7 +64,7 @@ fn explain_pair(compiled: &CompiledRules, pair: [usize; 2]) -> [Actions; 2] {
         pair: Some(pair),
         ..compiled.values.clone()
     };
-    for lowered in compiled.lower_with(Detail::Traces, &values) {
+    for lowered in compiled.lower_with(Detail::Workings, &values) {
         let graph = &lowered.graph;
         let mut reader = TraceReader { compiled, graph, known: BTreeMap::new() };
         for node in &graph.nodes {

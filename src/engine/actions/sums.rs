@@ -3,7 +3,6 @@
 use fearless_simd::prelude::*;
 
 use super::ActionTotals;
-use crate::engine::recorder::NotedBlows;
 use crate::engine::{At, Blows, Column, Count, Ints, Mask, MaskExt, Side, Sum, Wave};
 
 #[derive(Clone, Copy)]
@@ -21,18 +20,12 @@ impl<S: Simd> ActionSums<S> {
         Self { uses: count, healing: sum, damage: sum, kills: count }
     }
 
-    /// Takes the health removed, and what that left.
-    #[inline(always)]
-    fn add_damage(&mut self, removed: Ints<S>, left: Ints<S>) {
-        self.damage.add(removed);
-        self.kills.add(left.simd_eq(0) & removed.simd_gt(0));
-    }
-
-    /// Does the same for damage that is no blow, where each loss is a use.
+    /// Takes the health removed by what is no blow, and the health that this left. Each loss is a use.
     #[inline(always)]
     pub fn add_loss(&mut self, removed: Ints<S>, left: Ints<S>) {
         self.uses.add(removed.simd_gt(0));
-        self.add_damage(removed, left);
+        self.damage.add(removed);
+        self.kills.add(left.simd_eq(0) & removed.simd_gt(0));
     }
 
     /// Takes the health restored, where each gain is a use.
@@ -56,15 +49,17 @@ impl<S: Simd> ActionSums<S> {
 }
 
 /// Notes one pass's blows in a wave that is credited. In any other it costs a branch.
+#[derive(Clone, Copy)]
 pub(crate) struct BlowCredit {
     is_open: bool,
     lanes: usize,
 }
 
 impl BlowCredit {
+    /// Takes whether the wave [is credited](Wave::is_credited). A constant spares a loop the branch.
     #[inline(always)]
-    pub fn new<S: Simd>(wave: &Wave<'_, S>) -> Self {
-        Self { is_open: wave.is_credited(), lanes: 0 }
+    pub fn new(is_open: bool) -> Self {
+        Self { is_open, lanes: 0 }
     }
 
     /// `missed` is negative where no blow has landed, and 0 elsewhere.
@@ -94,26 +89,40 @@ impl BlowCredit {
             return None;
         }
         wave.sample_blows(side, self.lanes);
-        let [damage, kills] = damage_and_kills(wave.simd(), wave.noted(), self.lanes);
+        let all = self.totals_where(
+            wave,
+            #[inline(always)]
+            |wave, _| Mask::<S>::splat(wave.simd(), true),
+        );
         let [uses, hits, crits] = [blows.attempts.total(), blows.hits.total(), blows.crits.total()];
-        Some(ActionTotals { uses, hits, crits, damage, healing: 0, kills })
+        Some(ActionTotals { uses, hits, crits, ..all })
     }
-}
 
-#[inline(never)]
-fn damage_and_kills<S: Simd>(simd: S, noted: &NotedBlows, lanes: usize) -> [u128; 2] {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let mut sums = ActionSums::new(simd);
-            for at in At::all::<S>(lanes) {
-                let health = noted.healths.get(simd, at);
-                let removed = noted.amounts.get(simd, at).min(health).max(0);
-                sums.add_damage(removed, health - removed);
-            }
-            [sums.damage.total(), sums.kills.total()]
-        },
-    )
+    /// Gives the damage and the kills in some lanes, each of which is a use. The vectors are numbered in the order in
+    /// which they were noted. Mark `lanes` `#[inline(always)]`.
+    #[inline(always)]
+    pub fn totals_where<S: Simd>(
+        self,
+        wave: &mut Wave<'_, S>,
+        lanes: impl Fn(&Wave<'_, S>, At) -> Mask<S>,
+    ) -> ActionTotals {
+        wave.pass(
+            #[inline(always)]
+            move |wave| {
+                let (simd, mut sums) = (wave.simd(), ActionSums::new(wave.simd()));
+                for at in At::all::<S>(self.lanes) {
+                    let (is_own, noted) = (lanes(wave, at), wave.noted());
+                    let (amount, health) =
+                        (noted.amounts.get(simd, at), noted.healths.get(simd, at));
+                    let removed = amount.min(health);
+                    sums.uses.add(is_own);
+                    sums.damage.add(is_own.keep(removed.max(0)));
+                    sums.kills.add(is_own & removed.simd_eq(health));
+                }
+                sums.totals()
+            },
+        )
+    }
 }
 
 /// A fighter's health before a pass, from which that pass's totals follow without a change to its loop.
@@ -145,20 +154,6 @@ impl HealthSnapshot {
     /// Each change of the health is a use.
     #[inline(always)]
     pub fn changes<S: Simd>(&self, wave: &mut Wave<'_, S>) -> ActionTotals {
-        self.changes_where(
-            wave,
-            #[inline(always)]
-            |wave, at| wave.holds_fight(at),
-        )
-    }
-
-    /// Does the same as [`Self::changes`] for some lanes. Mark `lanes` `#[inline(always)]`.
-    #[inline(always)]
-    pub fn changes_where<S: Simd>(
-        &self,
-        wave: &mut Wave<'_, S>,
-        lanes: impl Fn(&Wave<'_, S>, At) -> Mask<S>,
-    ) -> ActionTotals {
         wave.pass(
             #[inline(always)]
             |wave| {
@@ -166,8 +161,9 @@ impl HealthSnapshot {
                 for at in wave.vectors() {
                     let before = &self.before[at.0..at.0 + Ints::<S>::LEN];
                     let left = wave.get(self.column, at);
-                    let lost =
-                        lanes(wave, at).keep(Ints::<S>::from_slice(wave.simd(), before) - left);
+                    let lost = wave
+                        .holds_fight(at)
+                        .keep(Ints::<S>::from_slice(wave.simd(), before) - left);
                     sums.add_loss(lost.max(0), left);
                     sums.add_gain((-lost).max(0));
                 }

@@ -5,10 +5,11 @@ use std::ops::IndexMut;
 use fearless_simd::SimdIntElement;
 use fearless_simd::prelude::*;
 
+use super::order::{doubled, unordered};
 use super::{Block, ByteBlock};
 use crate::engine::Sum;
 
-/// What differs between the widths. Use it through [`Block`].
+/// What differs between the widths. Use it through [`Block`]. A conversion here widens a lane by repeating it.
 pub(crate) trait Lane: SimdIntElement + Into<i32> {
     type Vector<S: Simd>: SimdInt<S, Element = Self, Mask: SimdMask<S, Ints = Self::Vector<S>>>;
     type Vectors<S: Simd>: Copy + IndexMut<usize, Output = Self::Vector<S>>;
@@ -17,21 +18,21 @@ pub(crate) trait Lane: SimdIntElement + Into<i32> {
     fn repeated<S: Simd>(vector: Self::Vector<S>) -> Self::Vectors<S>;
     fn saturated(value: i32) -> Self;
     fn converted<S: Simd, U: Lane>(block: Block<S, U>) -> Block<S, Self>;
-    fn from_bytes<S: Simd>(bytes: [S::i8s; 4]) -> Block<S, Self>;
+    fn from_bytes<S: Simd>(bytes: [ByteBlock<S>; 4]) -> Block<S, Self>;
     fn add_to<S: Simd>(block: Block<S, Self>, sum: &mut Sum<S>);
     fn to_shorts<S: Simd>(block: Block<S, Self>) -> Block<S, i16>;
 
     #[inline(always)]
     fn to_bytes<S: Simd>(block: Block<S, Self>) -> ByteBlock<S> {
         let [low, high] = Self::to_shorts(block).0;
-        Block([low.saturating_narrow(high)])
+        Block([unordered::<S>(low.saturating_narrow(high).bitcast()).bitcast()])
     }
 
     #[inline(always)]
     fn to_ints<S: Simd>(block: Block<S, Self>) -> Block<S, i32> {
         let [low, high] = Self::to_shorts(block).0;
-        let (low, high) = (low.widen(), high.widen());
-        Block([low.0, low.1, high.0, high.1])
+        let ([a, b], [c, d]) = (doubled::<S, 2>(low.bitcast()), doubled::<S, 2>(high.bitcast()));
+        Block([a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()])
     }
 }
 
@@ -55,8 +56,8 @@ impl Lane for i8 {
     }
 
     #[inline(always)]
-    fn from_bytes<S: Simd>(bytes: [S::i8s; 4]) -> Block<S, Self> {
-        Block([bytes[0]])
+    fn from_bytes<S: Simd>(bytes: [ByteBlock<S>; 4]) -> Block<S, Self> {
+        bytes[0]
     }
 
     #[inline(always)]
@@ -66,8 +67,8 @@ impl Lane for i8 {
 
     #[inline(always)]
     fn to_shorts<S: Simd>(block: Block<S, Self>) -> Block<S, i16> {
-        let (low, high) = block.0[0].widen();
-        Block([low, high])
+        let [low, high] = doubled::<S, 1>(block.0[0].bitcast());
+        Block([low.bitcast(), high.bitcast()])
     }
 
     #[inline(always)]
@@ -96,10 +97,9 @@ impl Lane for i16 {
     }
 
     #[inline(always)]
-    fn from_bytes<S: Simd>(bytes: [S::i8s; 4]) -> Block<S, Self> {
-        let (low, high) = bytes[0].interleave(bytes[1]);
-        let [low, high]: [S::i16s; 2] = [low.bitcast(), high.bitcast()];
-        Block([low, high])
+    fn from_bytes<S: Simd>([low, high, ..]: [ByteBlock<S>; 4]) -> Block<S, Self> {
+        let low_bits = Block::splat(low.token(), 0xff);
+        low.mask() & low_bits | high.mask() & !low_bits
     }
 
     #[inline(always)]
@@ -133,11 +133,10 @@ impl Lane for i32 {
     }
 
     #[inline(always)]
-    fn from_bytes<S: Simd>([a, b, c, d]: [S::i8s; 4]) -> Block<S, Self> {
-        let [low, high] =
-            [i16::from_bytes::<S>([a, b, a, a]).0, i16::from_bytes::<S>([c, d, c, c]).0];
-        let (first, second) = (low[0].interleave(high[0]), low[1].interleave(high[1]));
-        Block([first.0.bitcast(), first.1.bitcast(), second.0.bitcast(), second.1.bitcast()])
+    fn from_bytes<S: Simd>([a, b, c, d]: [ByteBlock<S>; 4]) -> Block<S, Self> {
+        let (low, high) = (i16::from_bytes([a, b, a, a]), i16::from_bytes([c, d, c, c]));
+        let low_bits = Block::splat(a.token(), 0xffff);
+        low.mask() & low_bits | high.mask() & !low_bits
     }
 
     #[inline(always)]
@@ -150,7 +149,7 @@ impl Lane for i32 {
     #[inline(always)]
     fn to_shorts<S: Simd>(Block([a, b, c, d]): Block<S, Self>) -> Block<S, i16> {
         let (low, high) = (a.saturating_narrow(b), c.saturating_narrow(d));
-        Block([low, high])
+        Block([unordered::<S>(low.bitcast()).bitcast(), unordered::<S>(high.bitcast()).bitcast()])
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Validated values, as a game receives them.
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
@@ -20,15 +21,20 @@ pub(crate) enum Value {
 /// The typed getters take a dotted path and panic if the game's own fields do not promise that type there:
 /// that is a mistake in the game, which no input can cause.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct Record(pub IndexMap<String, Value>);
+pub(crate) struct Record(pub IndexMap<String, Value, RandomState>);
 
 impl Record {
+    /// Makes a table with one key.
+    pub fn of(key: &str, value: Value) -> Self {
+        Self(IndexMap::from_iter([(key.into(), value)]))
+    }
+
     /// Gives the value at a dotted path, or `None` for an optional field that was left out.
     pub fn get(&self, path: &str) -> Option<&Value> {
-        match path.split_once('.') {
-            None => self.0.get(path),
-            Some((first, rest)) => self.0.get(first)?.as_table()?.get(rest),
-        }
+        self.0.get(path).or_else(|| {
+            let (first, rest) = path.split_once('.')?;
+            self.0.get(first)?.as_table()?.get(rest)
+        })
     }
 
     pub fn number(&self, path: &str) -> f64 {

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{At, Cells, WAVE_FIGHTS, Wave};
+use super::{Cells, WAVE_FIGHTS, Wave};
 use crate::engine::generator::Xoshiro;
 use crate::engine::kernel::WaveData;
 use crate::engine::lanes::lane_numbers;
@@ -28,12 +28,21 @@ impl<'a, S: Simd> Wave<'a, S> {
     #[inline(always)]
     pub(in crate::engine) fn begin_round(&mut self) {
         self.round += 1;
-        for cells in &mut self.columns[HERO_HEALTH.0..][..self.layout.fighters] {
-            cells.clear_from(self.live);
-        }
-        if !self.layout.rolls_by_round {
-            return;
-        }
+        self.pass(
+            #[inline(always)]
+            |wave| {
+                for cells in &mut wave.columns[HERO_HEALTH.0..][..wave.layout.fighters] {
+                    cells.clear_from(wave.live);
+                }
+                if wave.layout.rolls_by_round {
+                    wave.step_generators();
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn step_generators(&mut self) {
         for at in self.vectors() {
             let [a, b, c, d] = GENERATOR;
             let mut generator = Xoshiro::<S>([
@@ -43,40 +52,27 @@ impl<'a, S: Simd> Wave<'a, S> {
                 self.word(d, at),
             ]);
             self.set(ROUND_WORD, at, generator.next().cast_signed());
-            self.set_generator(at, generator);
+            for (column, word) in GENERATOR.into_iter().zip(generator.0) {
+                self.set(column, at, word.cast_signed());
+            }
         }
     }
 
-    /// Records the fights that this round ended, and fills each gap with the last fight. That moves a fight's columns
-    /// at most once for each ending, where keeping their order would move them all in every round.
+    /// Records the fights that this round ended, and takes them out of the wave.
     #[inline(always)]
     pub(in crate::engine) fn end_round(&mut self, ended: &mut Cells) {
-        let count = if self.layout.has_plain_endings {
-            self.list_plain_endings(ended)
-        } else {
-            self.list_endings(ended)
-        };
-        let ended = &ended.0[..count];
-        self.record(ended, self.round);
-        let common = self.columns[GENERATOR[0].0..]
-            .first_chunk_mut::<6>()
-            .expect("a generator and two healths");
-        // Several columns go together, so that each gap is looked up once for them all.
-        for (gap, last) in moves(ended, self.live) {
-            common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
+        let count = self.pass(
+            #[inline(always)]
+            |wave| match wave.layout.has_plain_endings {
+                true => wave.list_plain_endings(ended),
+                false => wave.list_endings(ended),
+            },
+        );
+        self.record(&ended.0[..count], self.round);
+        if 0 < count && count < self.live {
+            fill_gaps(self.layout, self.columns, &ended.0[..count], self.live);
         }
-        let (fours, rest) = self.layout.kept.as_chunks::<4>();
-        for four in fours {
-            let mut four = self.columns.get_disjoint_mut(four.map(|it| it.0)).expect("they differ");
-            for (gap, last) in moves(ended, self.live) {
-                four.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
-            }
-        }
-        for column in rest.iter().map(|it| it.0).chain(self.layout.columns()..self.columns.len()) {
-            let cells = &mut self.columns[column].0;
-            moves(ended, self.live).for_each(|(gap, last)| cells[gap] = cells[last]);
-        }
-        self.live -= ended.len();
+        self.live -= count;
     }
 
     /// Lists the lanes of the ended fights, and returns how many they are.
@@ -97,18 +93,15 @@ impl<'a, S: Simd> Wave<'a, S> {
         count
     }
 
-    /// Does the same with less work, for a lone hero whose fights only the healths decide.
+    /// Does the same with less work, for a duel that only damage ends.
     #[inline(always)]
     fn list_plain_endings(&self, ended: &mut Cells) -> usize {
         let (mut count, mut lanes) = (0, lane_numbers(self.simd));
-        let (first_foe, fighters) = (self.layout.health(1), self.layout.fighters);
         for at in self.vectors() {
-            let mut foes_health = self.get(first_foe, at);
-            for foe in 2..fighters {
-                foes_health |= self.get(self.layout.health(foe), at);
-            }
-            let over = self.get(HERO_HEALTH, at).min(foes_health).simd_eq(0);
-            count = ended.append::<S>(count, over, lanes);
+            let over =
+                self.get(HERO_HEALTH, at).min(self.get(self.layout.health(1), at)).simd_eq(0);
+            // The remainder removes a bounds check.
+            count = ended.append::<S>(count % WAVE_FIGHTS, over, lanes);
             lanes += Ints::<S>::LEN as i32;
         }
         let empty_lanes = self.live.next_multiple_of(Ints::<S>::LEN) - self.live;
@@ -128,12 +121,28 @@ impl<'a, S: Simd> Wave<'a, S> {
             self.recorder.record(self.layout, self.columns, lanes, rounds);
         }
     }
+}
 
-    #[inline(always)]
-    fn set_generator(&mut self, at: At, generator: Xoshiro<S>) {
-        for (column, word) in GENERATOR.into_iter().zip(generator.0) {
-            self.set(column, at, word.cast_signed());
+/// Fills the lane of each ended fight with the last fight. That moves a fight's columns at most once for each ending,
+/// where keeping their order would move them all in every round.
+#[inline(never)]
+fn fill_gaps(layout: &Layout, columns: &mut [Cells], ended: &[i32], live: usize) {
+    let common =
+        columns[GENERATOR[0].0..].first_chunk_mut::<6>().expect("a generator and two healths");
+    // Several columns go together, so that each gap is looked up once for them all.
+    for (gap, last) in moves(ended, live) {
+        common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
+    }
+    let (fours, rest) = layout.kept.as_chunks::<4>();
+    for four in fours {
+        let mut four = columns.get_disjoint_mut(four.map(|it| it.0)).expect("they differ");
+        for (gap, last) in moves(ended, live) {
+            four.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
         }
+    }
+    for column in rest.iter().map(|it| it.0).chain(layout.columns()..columns.len()) {
+        let cells = &mut columns[column].0;
+        moves(ended, live).for_each(|(gap, last)| cells[gap] = cells[last]);
     }
 }
 

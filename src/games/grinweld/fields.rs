@@ -30,7 +30,7 @@ pub(super) fn fields() -> Fields {
 }
 
 fn character() -> Vec<Field> {
-    let weapon = Value::Table(Record([("kind".into(), Value::Text("weapon".into()))].into()));
+    let weapon = Value::Table(Record::of("kind", Value::Text("weapon".into())));
     vec![
         Field::new("vit", STAT, "Maximum health, one for one").origin(Wiki),
         figure("str", STAT, 10.0, "Strength: the size of weapon damage"),

@@ -78,14 +78,19 @@ impl Use {
         Some(Self { actor: FighterColumns { stats: None, ..self.actor }, odds, ..*self })
     }
 
-    /// Returns the use, rebuilt likewise, if it has no extras and its size and the target's health fit 16 bits.
+    /// Returns the use, rebuilt likewise, if it also has no extras.
+    #[inline(always)]
+    fn as_plain(&self) -> Option<Self> {
+        let (None, None) = (self.form, self.removed) else { return None };
+        Some(Self { form: None, removed: None, ..self.as_narrow()? })
+    }
+
+    /// Returns the use, rebuilt likewise, if its size and the target's health also fit 16 bits.
     #[inline(always)]
     fn as_small(&self) -> Option<Self> {
-        let (None, None, ..=0xffff) = (self.form, self.removed, self.target.health.full) else {
-            return None;
-        };
+        let ..=0xffff = self.target.health.full else { return None };
         let odds = Odds { amount: self.odds.amount.as_small()?, ..self.odds };
-        Some(Self { odds, form: None, removed: None, ..self.as_narrow()? })
+        Some(Self { odds, ..self.as_plain()? })
     }
 
     #[inline(always)]
@@ -129,10 +134,12 @@ fn play_use<S: Simd, O: Observer>(
             _ => heal(*used, label, wave, observer),
         };
     }
-    let totals = match (used.as_small(), used.as_narrow()) {
-        (Some(small), _) if !O::WATCHING => strike::<S, O, true>(small, wave, observer),
-        (_, Some(narrow)) if !O::WATCHING => strike::<S, O, false>(narrow, wave, observer),
-        _ => strike::<S, O, false>(*used, wave, observer),
+    let is_credited = wave.is_credited();
+    let totals = match (used.as_small(), used.as_plain(), used.as_narrow()) {
+        (Some(it), ..) if !O::WATCHING => plain_strike::<S, O, true>(it, wave, observer),
+        (_, Some(it), _) if !O::WATCHING => plain_strike::<S, O, false>(it, wave, observer),
+        (.., Some(it)) if !O::WATCHING => strike::<S, O, false>(it, is_credited, wave, observer),
+        _ => strike::<S, O, false>(*used, is_credited, wave, observer),
     };
     if let Some(totals) = totals {
         wave.credit(used.actor.index(), label, totals);
@@ -150,20 +157,36 @@ fn play_use<S: Simd, O: Observer>(
     }
 }
 
+/// Takes the last two branches out of the loop.
 #[inline(always)]
-fn strike<S: Simd, O: Observer, const SMALL: bool>(
+fn plain_strike<S: Simd, O: Observer, const SMALL: bool>(
     used: Use,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
 ) -> Option<ActionTotals> {
-    let (mut blows, mut credit) = (Blows::new(wave.simd()), BlowCredit::new(wave));
+    let certain = Use { happens: Chance::ALWAYS, ..used };
+    match (used.happens == Chance::ALWAYS, wave.is_credited()) {
+        (true, true) => strike::<S, O, SMALL>(certain, true, wave, observer),
+        (true, false) => strike::<S, O, SMALL>(certain, false, wave, observer),
+        (false, true) => strike::<S, O, SMALL>(used, true, wave, observer),
+        (false, false) => strike::<S, O, SMALL>(used, false, wave, observer),
+    }
+}
+
+#[inline(always)]
+fn strike<S: Simd, O: Observer, const SMALL: bool>(
+    used: Use,
+    is_credited: bool,
+    wave: &mut Wave<'_, S>,
+    observer: &mut O,
+) -> Option<ActionTotals> {
+    let (mut blows, mut credit) = (Blows::new(wave.simd()), BlowCredit::new(is_credited));
     for at in wave.vectors() {
         let rolled = used.roll(wave, at);
         blows.attempts.add(rolled.acts);
         blows.hits.add(rolled.lands);
         blows.crits.add(rolled.critical);
-        // Every blow that lands is at least 1.
-        let (missed, target) = (rolled.amount.simd_eq(0).to_vector(), used.target.health);
+        let (missed, target) = (!rolled.lands.to_vector(), used.target.health);
         let removed = target.take_blows::<S, SMALL>(wave, at, missed, rolled.amount, &mut credit);
         if let Some(column) = used.removed {
             wave.set(column, at, removed);

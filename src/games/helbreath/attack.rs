@@ -78,18 +78,6 @@ impl From<HitThreshold> for Hit {
 }
 
 impl AttackKind {
-    /// Whether its blows may have different names at this moment.
-    #[inline(always)]
-    pub fn varies(&self, pass: PassContext) -> bool {
-        match self {
-            Self::Strike(_) => false,
-            Self::Cast(cast) => cast.crush != Chance::NEVER,
-            Self::Swing(swing) => {
-                swing.crush != Chance::NEVER || swing.style_of_all(pass).is_none()
-            }
-        }
-    }
-
     #[inline(always)]
     pub fn roll<S: Simd>(&self, pass: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
         match self {

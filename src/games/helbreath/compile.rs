@@ -16,6 +16,7 @@ pub(super) struct HelbreathKernel {
     pub layout: Layout,
     pub dice: FightDice,
     pub blows: Column,
+    pub amounts: Column,
     /// The hero's `attack_ms`.
     pub round_ms: u64,
     /// At equal times the earlier clock goes first: regeneration, then the hero, then the foe.
@@ -50,7 +51,8 @@ impl HelbreathKernel {
             HelbreathFormulas { attacker, defender: attacker, explanation }.max_health()
         });
         let mut layout = Layout::new(&full_health[..1], &full_health[1..]);
-        let (dice, blows) = (FightDice::new(&mut layout), layout.add_column(0));
+        let dice = FightDice::new(&mut layout);
+        let [blows, amounts] = [0; 2].map(|start| layout.add_scratch(start));
         let mut clocks = Vec::new();
         let mut recovery = is_in_attempt.then(|| Recovery::new(&mut layout));
         let actions = Side::BOTH.map(|side| {
@@ -73,7 +75,7 @@ impl HelbreathKernel {
         });
         let round_ms = actions[0].period_ms;
         clocks.extend(actions);
-        Self { layout, dice, blows, round_ms, clocks, recovery }
+        Self { layout, dice, blows, amounts, round_ms, clocks, recovery }
     }
 }
 

@@ -7,7 +7,7 @@ use super::compile::CompiledAttack;
 use super::damage::COVER_BITS;
 use super::round::PassContext;
 use super::stats::Style;
-use crate::engine::{ActionTotals, At, Chance, HealthSnapshot, Ints, Side, Wave};
+use crate::engine::{ActionTotals, At, BlowCredit, Chance, HealthSnapshot, Ints, Side, Wave};
 
 pub(super) const HP_TICK: &str = "HP tick";
 
@@ -22,12 +22,11 @@ pub(super) fn ticks<S: Simd>(before: Option<HealthSnapshot>, wave: &mut Wave<'_,
     }
 }
 
-/// Splits an attack's totals among its styles, and its crushing blows. `before` is the target's health from before the
-/// attack, if [`AttackKind::varies`].
+/// Splits an attack's totals among its styles, and its crushing blows.
 pub(super) fn attack<S: Simd>(
     attack: &CompiledAttack,
     pass: PassContext,
-    (mut plain, before): (ActionTotals, Option<HealthSnapshot>),
+    (mut plain, credit): (ActionTotals, BlowCredit),
     wave: &mut Wave<'_, S>,
 ) {
     let actor = pass.side as usize;
@@ -38,9 +37,9 @@ pub(super) fn attack<S: Simd>(
     };
     let name = match &attack.kind {
         AttackKind::Strike(_) => "strike",
-        AttackKind::Cast(_) => {
-            if let Some(before) = &before {
-                split_off("crushing spell", rows.hits([!0, 1], before, wave), wave);
+        AttackKind::Cast(cast) => {
+            if cast.crush != Chance::NEVER {
+                split_off("crushing spell", rows.hits([!0, 1], credit, wave), wave);
             }
             "spell"
         }
@@ -51,9 +50,9 @@ pub(super) fn attack<S: Simd>(
                 [0, CRUSHING].into_iter().take(1 + usize::from(swing.crush != Chance::NEVER));
             let kinds =
                 styles.clone().flat_map(|it| crushings.clone().map(move |crushing| (it, crushing)));
-            for ((style, crushing), before) in kinds.skip(1).zip(before.iter().cycle()) {
+            for (style, crushing) in kinds.skip(1) {
                 let row = [!0 << STYLE_SHIFT | CRUSHING, (style as i32) << STYLE_SHIFT | crushing];
-                let mut totals = rows.hits(row, before, wave);
+                let mut totals = rows.hits(row, credit, wave);
                 totals.crits = if style == Style::Critical { totals.hits } else { 0 };
                 totals.uses += if crushing == 0 { rows.misses(style, wave) } else { 0 };
                 let name =
@@ -84,22 +83,15 @@ impl Rows {
     fn hits<S: Simd>(
         self,
         [bits, value]: [i32; 2],
-        before: &HealthSnapshot,
+        credit: BlowCredit,
         wave: &mut Wave<'_, S>,
     ) -> ActionTotals {
-        let hits = wave.count_where(
-            #[inline(always)]
-            |wave, at| (self.at(wave, at) & bits).simd_eq(value),
-        );
-        if hits == 0 {
-            return ActionTotals::default();
-        }
-        let changes = before.changes_where(
+        let totals = credit.totals_where(
             wave,
             #[inline(always)]
-            |wave, at| (self.at(wave, at) & bits).simd_eq(value),
+            move |wave, at| (self.at(wave, at) & bits).simd_eq(value),
         );
-        ActionTotals { uses: hits, hits, ..changes }
+        ActionTotals { hits: totals.uses, ..totals }
     }
 
     fn misses<S: Simd>(self, style: Style, wave: &mut Wave<'_, S>) -> u128 {

@@ -8,7 +8,9 @@ use fearless_simd::prelude::*;
 use super::formulas::{Cover, HelbreathFormulas, Hide, saturated};
 use super::round::PassContext;
 use super::stats::PIECES;
-use crate::engine::{Chance, Column, Ints, Layout, MAX_HEALTH, MaskExt, Reals, Wave, gather};
+use crate::engine::{
+    Chance, Column, Ints, Layout, MAX_HEALTH, MaskExt, Reals, SelectedVectors, ValueTable, Wave,
+};
 
 /// A cover is the place of the struck piece among [`PIECES`], with these flags.
 pub(super) const BROKEN: i32 = 4;
@@ -98,15 +100,25 @@ pub(super) struct DamageTable {
     pub incoming: Vec<f64>,
     pub armour: Option<Armour>,
     /// The damage that gets through for each row. With `softening`, it is that at the monster's last HP.
-    table: Vec<i32>,
-    softening: Option<Softening>,
+    pub table: ValueTable,
+    pub softening: Option<Softening>,
 }
 
 /// A hide that depends on the monster's health cannot go in the table. The share that gets through is a line.
 #[derive(Clone, Copy)]
-struct Softening {
+pub(super) struct Softening {
     at_no_health: f64,
     per_health: f64,
+}
+
+impl Softening {
+    /// `health` is the target's before the blow.
+    #[inline(always)]
+    pub fn amounts<S: Simd>(self, incoming: &[f64], blows: Ints<S>, health: Ints<S>) -> Ints<S> {
+        let through = Reals::<S>::from_unsigned(health) * self.per_health + self.at_no_health;
+        let incoming = Reals::gather(blows.token(), incoming, blows.max(0));
+        (incoming * through).floor().at_most(MAX_HEALTH.into()).to_ints().max(1)
+    }
 }
 
 impl DamageTable {
@@ -138,7 +150,7 @@ impl DamageTable {
                     .collect()
             }
         };
-        Self { incoming, armour: defences.armour(), table, softening }
+        Self { incoming, armour: defences.armour(), table: ValueTable::new(table), softening }
     }
 
     /// An upper bound on the size of a blow.
@@ -152,23 +164,21 @@ impl DamageTable {
                         .is_some_and(|wear| wear.pieces[(cover % BROKEN) as usize].is_some())
             }
         };
-        let entries = (0..).zip(&self.table).filter(|&(index, _)| can_be(index));
+        let entries = (0..).zip(self.table.entries()).filter(|&(index, _)| can_be(index));
         entries.map(|(_, amount)| amount.cast_unsigned()).max().unwrap_or(0)
     }
 
-    /// The size of each blow, 0 where it did not land. `health` is the target's before it.
+    /// Works out the size of each blow that landed.
     #[inline(always)]
-    pub fn amounts<S: Simd>(&self, blows: Ints<S>, health: Ints<S>) -> Ints<S> {
-        let amounts = match self.softening {
-            None => gather::<S>(&self.table, blows.max(0)),
-            Some(hide) => {
-                let through =
-                    Reals::<S>::from_unsigned(health) * hide.per_health + hide.at_no_health;
-                let incoming = Reals::gather(blows.token(), &self.incoming, blows.max(0));
-                (incoming * through).floor().at_most(MAX_HEALTH.into()).to_ints().max(1)
-            }
+    pub fn find_amounts<S: Simd>(&self, pass: PassContext, wave: &mut Wave<'_, S>) {
+        let Some(hide) = self.softening else {
+            let all = SelectedVectors::first(wave.vectors().count());
+            return wave.look_up(&self.table, [pass.blows, pass.amounts], &all);
         };
-        amounts & !(blows >> 31)
+        for at in wave.vectors() {
+            let (blows, health) = (wave.get(pass.blows, at), pass.target_health.get(wave, at));
+            wave.set(pass.amounts, at, hide.amounts::<S>(&self.incoming, blows, health));
+        }
     }
 }
 

@@ -54,9 +54,6 @@ impl Fight for HelbreathKernel {
                     continue;
                 }
                 anyone_acts = true;
-                let varies = wave.is_credited() && attack.kind.varies(pass);
-                let before =
-                    if varies { HealthSnapshot::of(side.other() as usize, wave) } else { None };
                 wave.add_blows(side, blows);
                 if let Some(armour) = attack.damage.armour {
                     armour.cover(pass, wave);
@@ -67,7 +64,7 @@ impl Fight for HelbreathKernel {
                 } else if let Some(totals) = credit.totals(side, blows, wave) {
                     wave.pass(
                         #[inline(always)]
-                        |wave| credit::attack(attack, pass, (totals, before), wave),
+                        |wave| credit::attack(attack, pass, (totals, credit), wave),
                     );
                 }
             }
@@ -99,7 +96,8 @@ impl HelbreathKernel {
     fn pass(&self, side: Side, occurrence: Occurrence) -> PassContext {
         let [health, target_health] =
             [side, side.other()].map(|side| self.layout.health_of(side as usize));
-        PassContext { side, occurrence, dice: self.dice, blows: self.blows, health, target_health }
+        let Self { dice, blows, amounts, .. } = *self;
+        PassContext { side, occurrence, dice, blows, amounts, health, target_health }
     }
 }
 
@@ -109,8 +107,9 @@ pub(super) struct PassContext {
     pub side: Side,
     pub occurrence: Occurrence,
     pub dice: FightDice,
-    /// What one pass of an attack hands to the next.
+    /// These two are what one pass of an attack hands to the next.
     pub blows: Column,
+    pub amounts: Column,
     pub health: Health,
     pub target_health: Health,
 }
@@ -151,11 +150,12 @@ fn land<S: Simd>(
     wave: &mut Wave<'_, S>,
     watching: bool,
 ) -> (BlowCredit, [i32; 2]) {
-    let (mut credit, mut watched) = (BlowCredit::new(wave), [0; 2]);
+    let (mut credit, mut watched) = (BlowCredit::new(wave.is_credited()), [0; 2]);
+    damage.find_amounts(pass, wave);
     for at in wave.vectors() {
-        let (blows, target) = (wave.get(pass.blows, at), pass.target_health);
-        let amounts = damage.amounts::<S>(blows, target.get(wave, at));
-        let removed = target.take_blows::<S, false>(wave, at, blows >> 31, amounts, &mut credit);
+        let (missed, target) = (wave.get(pass.blows, at) >> 31, pass.target_health);
+        let amounts = wave.get(pass.amounts, at) & !missed;
+        let removed = target.take_blows::<S, false>(wave, at, missed, amounts, &mut credit);
         if watching {
             watched = [amounts[0], removed[0]];
         }

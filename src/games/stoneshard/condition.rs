@@ -69,8 +69,19 @@ impl BranchCondition {
         from: &FightSelection,
         into: &mut FightSelection,
     ) {
-        let (mut source, mut tests) = (from.mask(), self.tests.as_slice());
-        if let Some((key, threshold)) = self.roll {
+        let mut source = from.mask();
+        // A pass keeps up to three tests in registers.
+        for tests in self.tests.chunks(3) {
+            match *tests {
+                [a] => select_where([a], source, wave, from, into),
+                [a, b] => select_where([a, b], source, wave, from, into),
+                _ => select_where([tests[0], tests[1], tests[2]], source, wave, from, into),
+            }
+            source = into.mask();
+        }
+        if self.always_holds() {
+            select_where([], source, wave, from, into);
+        } else if let Some((key, threshold)) = self.roll {
             into.select(
                 wave,
                 from,
@@ -80,20 +91,6 @@ impl BranchCondition {
                     Threshold::passed(roll, threshold.read(wave, at)).keep(wave.get(source, at))
                 },
             );
-            source = into.mask();
-        }
-        // A pass keeps up to three tests in registers. Any others have passes of their own first.
-        while let Some((&first, rest)) = tests.split_first_chunk::<3>()
-            && !rest.is_empty()
-        {
-            select_where(first, source, wave, from, into);
-            (source, tests) = (into.mask(), rest);
-        }
-        match *tests {
-            [] => select_where([], source, wave, from, into),
-            [a] => select_where([a], source, wave, from, into),
-            [a, b] => select_where([a, b], source, wave, from, into),
-            [a, b, c, ..] => select_where([a, b, c], source, wave, from, into),
         }
     }
 }

@@ -45,7 +45,7 @@ impl SwingPass {
     ) {
         let Self { key, attacker, target, hit, fumble, crit, quality, sizes, .. } = *self;
         let (simd, mask) = (wave.simd(), selection.mask());
-        let (mut blows, mut credit) = (Blows::new(simd), BlowCredit::new(wave));
+        let (mut blows, mut credit) = (Blows::new(simd), BlowCredit::new(wave.is_credited()));
         let mut damage = Sum::new(simd);
         for at in selection.vectors::<S>() {
             let [to_hit, to_fumble, to_crit, _] = wave.draw(key, at).rolls();
@@ -145,7 +145,7 @@ impl LandPass {
         selection: &FightSelection,
     ) {
         let Self { attack, target, quality, amount, .. } = *self;
-        let (mut credit, mut damage) = (BlowCredit::new(wave), Sum::new(wave.simd()));
+        let (mut credit, mut damage) = (BlowCredit::new(wave.is_credited()), Sum::new(wave.simd()));
         for at in selection.vectors::<S>() {
             let amounts = amount.read(wave, at);
             let missed = wave.get(quality, at).simd_eq(Quality::Miss as i32).to_vector();

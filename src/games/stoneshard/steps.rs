@@ -9,7 +9,7 @@ use super::lane_value::LaneValue;
 use super::passes::{BleedPass, BlockPass, HealPass, InflictPass, LandPass, SwingPass};
 use super::replay::ReplayNote;
 use super::tabulated::TabulatedFormula;
-use crate::engine::{Column, FightSelection, Layout, Wave};
+use crate::engine::{Column, FightSelection, Layout, Mask, Wave};
 
 pub(super) type Steps = Vec<RoundStep>;
 
@@ -231,7 +231,7 @@ impl Adjust {
             let old = wave.get(self.column, at);
             let sum = old + self.by.read(wave, at);
             let new = sum.min(self.high.read(wave, at)).max(self.low.read(wave, at));
-            wave.set(self.column, at, old ^ ((old ^ new) & wave.get(mask, at)));
+            wave.set(self.column, at, Mask::<S>::from_vector(wave.get(mask, at)).select(new, old));
         }
     }
 }

@@ -7,13 +7,10 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::prelude::*;
 
-use crate::engine::{Column, FightSelection, Ints, Wave};
+use crate::engine::{At, Column, FightSelection, Ints, ValueTable, Wave, small_product};
 
 /// A larger table would take longer to fill than it saves; its formula is then worked out fight by fight.
-const MOST_INDEX_BITS: u32 = 12;
-
-/// Up to this many entries are picked among in registers.
-const FEW: usize = 4;
+const MOST_ENTRIES: u32 = 4096;
 
 /// A column as a formula sees it: read as unsigned, and held to `top`. With a `top` of 1 it is a flag.
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +20,36 @@ pub(super) struct FormulaInput {
 }
 
 impl FormulaInput {
-    fn bits(self) -> u32 {
-        u32::BITS - self.top.leading_zeros()
+    fn values(self) -> u32 {
+        self.top.saturating_add(1)
+    }
+
+    /// Numbers each combination of two inputs in a column, and gives that as one input.
+    fn join<S: Simd>(
+        self,
+        next: Self,
+        into: Column,
+        wave: &mut Wave<'_, S>,
+        selection: &FightSelection,
+    ) -> Self {
+        wave.pass(
+            #[inline(always)]
+            move |wave| {
+                let (high, low, into) = (self, next, into);
+                let factor = Ints::<S>::splat(wave.simd(), low.values().cast_signed());
+                for at in selection.vectors::<S>() {
+                    let index =
+                        small_product::<S>(high.read(wave, at), factor) + low.read(wave, at);
+                    wave.set(into, at, index);
+                }
+            },
+        );
+        Self { column: into, top: self.values() * next.values() - 1 }
+    }
+
+    #[inline(always)]
+    fn read<S: Simd>(self, wave: &Wave<'_, S>, at: At) -> Ints<S> {
+        wave.get(self.column, at).cast_unsigned().min(self.top).cast_signed()
     }
 }
 
@@ -34,9 +59,8 @@ type ScalarFunction = dyn Fn(&[u32]) -> i32 + Send + Sync;
 pub(super) struct TabulatedFormula {
     inputs: Vec<FormulaInput>,
     function: Arc<ScalarFunction>,
-    /// The table is filled on first use, since a matchup may describe much that never happens. Each input has its
-    /// own bits of the index, the first the highest.
-    table: Arc<OnceLock<Vec<i32>>>,
+    /// The table is filled on first use, since a matchup may describe much that never happens.
+    table: Arc<OnceLock<ValueTable>>,
 }
 
 impl TabulatedFormula {
@@ -55,63 +79,25 @@ impl TabulatedFormula {
         selection: &FightSelection,
         into: Column,
     ) {
-        let bits = self.inputs.iter().map(|input| input.bits()).sum();
-        if bits > MOST_INDEX_BITS {
+        let entries = self.inputs.iter().fold(1, |all, it| it.values().saturating_mul(all));
+        if entries > MOST_ENTRIES {
             return self.fight_by_fight(wave, selection, into);
         }
-        let table = self.table.get_or_init(|| self.tabulate(bits));
-        if table.len() <= FEW {
-            let few = std::array::from_fn(|index| table[index % table.len()]);
-            return match *self.inputs {
-                [a] => pick([a], few, wave, selection, into),
-                [a, b] => pick([a, b], few, wave, selection, into),
-                _ => self.gather(table, wave, selection, into),
-            };
-        }
-        self.gather(table, wave, selection, into);
+        let table = self.table.get_or_init(|| self.tabulate(entries));
+        let index =
+            self.inputs.iter().copied().reduce(|it, next| it.join(next, into, wave, selection));
+        wave.look_up(table, [index.expect("there is an input").column, into], selection.listed());
     }
 
-    fn tabulate(&self, bits: u32) -> Vec<i32> {
+    fn tabulate(&self, entries: u32) -> ValueTable {
         let mut values = vec![0; self.inputs.len()];
         let entry = |mut index: u32| {
             for (value, input) in values.iter_mut().zip(&self.inputs).rev() {
-                *value = index % (1 << input.bits());
-                index >>= input.bits();
+                (*value, index) = (index % input.values(), index / input.values());
             }
-            let occurs = values.iter().zip(&self.inputs).all(|(&value, input)| value <= input.top);
-            if occurs { (self.function)(&values) } else { 0 }
+            (self.function)(&values)
         };
-        (0..1 << bits).map(entry).collect()
-    }
-
-    fn gather<S: Simd>(
-        &self,
-        table: &[i32],
-        wave: &mut Wave<'_, S>,
-        selection: &FightSelection,
-        into: Column,
-    ) {
-        wave.pass(
-            #[inline(always)]
-            |wave| {
-                let (inputs, table, into) = (self.inputs.as_slice(), table, into);
-                for at in selection.vectors::<S>() {
-                    let mut index = S::u32s::splat(wave.simd(), 0);
-                    for input in inputs {
-                        let value = wave.get(input.column, at).cast_unsigned().min(input.top);
-                        index = (index << input.bits()) | value;
-                    }
-                    wave.set(into, at, index.cast_signed());
-                }
-                // The length is a power of two. The mask lets the compiler drop the bounds checks.
-                let Some(last) = table.len().checked_sub(1) else { return };
-                for at in selection.vectors::<S>() {
-                    for cell in wave.lanes_mut(into, at) {
-                        *cell = table[cell.cast_unsigned() as usize & last];
-                    }
-                }
-            },
-        );
+        ValueTable::new((0..entries).map(entry).collect())
     }
 
     fn fight_by_fight<S: Simd>(
@@ -135,32 +121,4 @@ impl TabulatedFormula {
             }
         }
     }
-}
-
-/// Looks up a table of four entries in registers, for one input of up to two bits, or for two flags.
-fn pick<S: Simd, const INPUTS: usize>(
-    inputs: [FormulaInput; INPUTS],
-    table: [i32; FEW],
-    wave: &mut Wave<'_, S>,
-    selection: &FightSelection,
-    into: Column,
-) {
-    wave.pass(
-        #[inline(always)]
-        move |wave| {
-            let (inputs, table, into, simd) = (inputs, table, into, wave.simd());
-            for at in selection.vectors::<S>() {
-                let mut index = S::u32s::splat(simd, 0);
-                for input in inputs {
-                    let value = wave.get(input.column, at).cast_unsigned().min(input.top);
-                    index = (index << inputs[INPUTS - 1].bits()) | value;
-                }
-                let mut values = Ints::<S>::splat(simd, table[0]);
-                for entry in 1..FEW {
-                    values ^= index.simd_eq(entry as u32).to_vector() & (table[0] ^ table[entry]);
-                }
-                wave.set(into, at, values);
-            }
-        },
-    );
 }

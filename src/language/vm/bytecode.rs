@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::places::SlotPlaces;
 use super::regions::Regions;
@@ -12,15 +12,15 @@ use super::tables::PreparedTable;
 use super::widths::Width;
 use crate::engine::Key;
 use crate::language::ir::graph::{
-    Bounds, INPUTS, LineEstimate, NodeId, Op, RoundedLine, SideEffect,
+    Bounds, INPUTS, LineEstimate, Lines, NodeId, Op, RoundedLine, SideEffect,
 };
 use crate::language::ir::keys::KeyRecipe;
 use crate::language::ir::lower::{CreditPoint, Lowered, RuntimeCheck, TracePoint, WatchedLimit};
 use crate::language::ir::slots::Slots;
 
-/// These two lists come first. A value that is the same in every lane is worked out for one block.
+/// These two lists come first. A value that is the same in every lane is worked out for one group of blocks.
 pub(super) const ALL_BLOCKS: usize = 0;
-pub(super) const ONE_BLOCK: usize = 1;
+pub(super) const ONE_GROUP: usize = 1;
 
 pub(crate) struct Bytecode {
     pub instructions: Vec<Instruction>,
@@ -31,7 +31,7 @@ pub(crate) struct Bytecode {
     pub lists: usize,
     pub loops: Vec<LoopBounds>,
     pub slots: SlotPlaces,
-    lines: IndexMap<RoundedLine, Option<LineEstimate>>,
+    lines: Lines,
     pub tables: Vec<PreparedTable>,
     /// Each recipe has its keys, if no loop changes them.
     pub keys: Vec<(KeyRecipe, Option<[Key; 2]>)>,

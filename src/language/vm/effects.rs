@@ -2,11 +2,12 @@
 
 use fearless_simd::prelude::*;
 
+use super::credit::BlowCounts;
 use super::execution::{Execution, fill};
 use super::machine::Outputs;
 use super::places::Whole;
 use super::widths::Width;
-use crate::engine::{ActionTotals, Block, Cells, Ints, RuntimeError, Side, Sum, Wave};
+use crate::engine::{ActionTotals, Block, BlockCount, Cells, Ints, RuntimeError, Side, Sum, Wave};
 use crate::language::ir::graph::SideEffect;
 
 impl<S: Simd> Execution<'_, S> {
@@ -29,7 +30,7 @@ impl<S: Simd> Execution<'_, S> {
             SideEffect::Count(counter) => {
                 let (guard, amounts, mut sum) = (self.bytes(0), self.input(1), Sum::new(self.simd));
                 for lane in self.blocks() {
-                    (guard.block(lane).to::<T>() & amounts.block(lane)).add_to(&mut sum);
+                    (guard.block(lane).mask::<T>() & amounts.block(lane)).add_to(&mut sum);
                 }
                 wave.add(self.compiled.counters[counter], sum.total());
             }
@@ -69,48 +70,43 @@ impl<S: Simd> Execution<'_, S> {
                 guard.block($lane) & target.block($lane).min(other.block($lane)).is_positive().to()
             };
         }
-        let [mut uses, mut hits, mut crits] = [0; 3];
+        let mut counts = BlowCounts::new(self.simd);
         fill!(self, out, |lane| {
-            let (health, tries) = (target.block(lane), tries!(lane));
-            let lands = tries & aimed.block(lane);
-            uses += tries.count();
-            hits += lands.count();
-            crits += (lands & critical.block(lane)).count();
-            health - (lands.to() & amounts.block(lane)).min(health)
+            let (health, tries, aimed) = (target.block(lane), tries!(lane), aimed.block(lane));
+            counts.add(tries, aimed, critical.block(lane));
+            health - ((tries & aimed).mask() & amounts.block(lane)).min(health)
         });
-        let [uses, hits, crits] = [uses, hits, crits].map(u128::from);
+        let [uses, hits, crits] = counts.totals();
         wave.add_blow_counts(side, [uses, hits, crits]);
         let Some(point) = self.program.credits.get_index(point) else { return };
-        let (mut damage, mut kills) = (Sum::new(self.simd), 0);
+        let (mut damage, mut kills) = (Sum::new(self.simd), BlockCount::new(self.simd));
         for lane in self.blocks() {
             let (health, left) = (target.block(lane), Block::load(self.simd, out, lane));
             (health - left).add_to(&mut damage);
-            kills += (left.is_zero() & health.is_positive()).to::<i8>().count();
+            kills.add((left.is_zero() & health.is_positive()).to());
         }
-        if wave.is_sampled() {
-            let (noted, mut len) = (wave.noted_blows(), 0);
-            for lane in self.blocks() {
-                let missed = !(tries!(lane) & aimed.block(lane));
-                (amounts.block(lane) | missed.to()).to().store(noted, len);
-                len += Block::<S, T>::LEN;
-            }
-            wave.sample_blows(side, len);
-        }
-        let (damage, kills) = (damage.total(), kills.into());
+        self.sample_blows(
+            side,
+            wave,
+            #[inline(always)]
+            |lane| tries!(lane),
+        );
+        let (damage, kills) = (damage.total(), kills.total());
         let totals = ActionTotals { uses, hits, crits, damage, healing: 0, kills };
         point.credit_blows(side as usize, side.other(), totals, wave);
     }
 
     #[inline(always)]
     fn miss<T: Whole>(self, side: Side, point: usize, wave: &mut Wave<'_, S>) {
-        let (guard, hero, foe, mut uses) = (self.bytes(0), self.input::<T>(1), self.input(2), 0);
+        let (guard, hero, foe) = (self.bytes(0), self.input::<T>(1), self.input(2));
+        let mut uses = BlockCount::new(self.simd);
         for lane in self.blocks() {
             let both_stand = hero.block(lane).min(foe.block(lane)).is_positive();
-            uses += (guard.block(lane) & both_stand.to()).count();
+            uses.add(guard.block(lane) & both_stand.to());
         }
-        wave.add_blow_counts(side, [uses.into(), 0, 0]);
+        wave.add_blow_counts(side, [uses.total(), 0, 0]);
         if let Some(point) = self.program.credits.get_index(point) {
-            let totals = ActionTotals { uses: uses.into(), ..ActionTotals::default() };
+            let totals = ActionTotals { uses: uses.total(), ..ActionTotals::default() };
             point.credit_blows(side as usize, side.other(), totals, wave);
         }
     }
@@ -121,7 +117,7 @@ impl<S: Simd> Execution<'_, S> {
             (self.bytes(0), self.input::<T>(1), self.input(2), self.input(3));
         fill!(self, out, |lane| {
             let health = healths.block(lane);
-            let amounts = guard.block(lane).to() & health.is_positive() & amounts.block(lane);
+            let amounts = guard.block(lane).mask() & health.is_positive() & amounts.block(lane);
             let restored = amounts.min(full.block(lane) - health);
             for (vector, amounts) in restored.to::<i32>().vectors().into_iter().enumerate() {
                 wave.note_regained(

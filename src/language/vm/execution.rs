@@ -6,7 +6,7 @@ use super::bytecode::{Bytecode, Instruction};
 use super::compiled::CompiledRules;
 use super::registers::{Kept, RegisterReader, Tiles};
 use super::widths::with_lane;
-use crate::engine::{Block, ByteBlock, Ints, Lane, WAVE_FIGHTS};
+use crate::engine::{Block, BlockStart, ByteBlock, Ints, Lane, WAVE_FIGHTS};
 
 /// Writes a block of whole numbers for each of an execution's blocks. These are macros because a closure
 /// might not be inlined, and would then miss the instruction set.
@@ -19,14 +19,14 @@ macro_rules! fill {
 }
 pub(super) use fill;
 
-/// Plays a statement for an execution's blocks. If `$width` is a byte, it plays every [`GROUP`] from the first listed
+/// Plays a statement for an execution's blocks. If `$width` is narrow, it plays every [`GROUP`] from the first listed
 /// block to the last, since so short a loop gains more from being unrolled than from skipping blocks.
 macro_rules! cover {
     ($execution:expr, $width:ty, |$lane:ident| $statement:expr) => {
-        if const { size_of::<$width>() == 1 } {
+        if const { size_of::<$width>() < 4 } {
             for first in $execution.groups() {
                 for block in 0..$crate::language::vm::execution::GROUP {
-                    let $lane = first + block * $crate::engine::ByteBlock::<S>::LEN;
+                    let $lane = [first, block * $crate::engine::ByteBlock::<S>::LEN];
                     $statement;
                 }
             }
@@ -96,7 +96,7 @@ impl<'a, S: Simd> Execution<'a, S> {
 
     /// Reads a block of an input of any whole width.
     #[inline(always)]
-    pub fn converted<U: Lane>(self, input: usize, lane: usize) -> Block<S, U> {
+    pub fn converted<U: Lane>(self, input: usize, lane: impl BlockStart) -> Block<S, U> {
         let width = self.instruction.inputs[input].width;
         with_lane!(width, T => self.input::<T>(input).block(lane).to())
     }

@@ -71,7 +71,7 @@ impl CompiledRules {
         wave: &mut Wave<'_, S>,
         recorder: &mut Option<EventRecorder<'a>>,
     ) -> bool {
-        registers.prepare(program, wave.fights().div_ceil(ByteBlock::<S>::LEN));
+        registers.prepare::<S>(program, wave.fights());
         registers.narrow.load(self, &program.slots, wave);
         let mut next = 0;
         while let Some(instruction) = program.instructions.get(next) {

@@ -6,7 +6,9 @@ use super::doubles::split;
 use super::execution::{Execution, fill};
 use super::places::Whole;
 use super::registers::{RegisterReader, Scratch};
-use crate::engine::{Block, ByteBlock, Cells, Lane, WAVE_FIGHTS, Wave, lane_numbers};
+use crate::engine::{
+    Block, BlockStart, ByteBlock, Cells, Lane, WAVE_FIGHTS, Wave, lane_numbers, position,
+};
 use crate::language::ir::graph::Columns;
 
 /// With no more lanes than this for each block, going lane by lane is faster.
@@ -40,7 +42,7 @@ impl<S: Simd> Execution<'_, S> {
             }
             // Writing more than there are spares most blocks a branch that cannot be predicted.
             for index in len..len + count.max(FEW_LANES) {
-                buffer.0[index % WAVE_FIGHTS] = (first + bits.trailing_zeros() as usize) as i32;
+                buffer.0[index % WAVE_FIGHTS] = (first + ByteBlock::<S>::lowest_fight(bits)) as i32;
                 bits &= bits.wrapping_sub(1);
             }
             len += count;
@@ -54,7 +56,7 @@ impl<S: Simd> Execution<'_, S> {
         self,
         index: ByteBlock<S>,
         columns: &[Cells<T>],
-        lane: usize,
+        lane: impl BlockStart,
     ) -> Block<S, T> {
         let (mut index, minus_one) = (index.to::<T>(), self.splat(-1));
         let mut value = Block::load(self.simd, &columns[0], lane);
@@ -90,7 +92,8 @@ impl<S: Simd> Execution<'_, S> {
             due.end = due.start + 1;
         } else if let Some(lanes) = self.few_lanes(buffer) {
             for lane in lanes.iter().map(|&lane| lane as usize) {
-                cells[among(columns, who.lane(lane).into())].0[lane] = values.lane(lane);
+                let cells = &mut cells[among(columns, who.lane(lane).into())];
+                cells.0[position::<S, T>(lane)] = values.lane(lane);
             }
             return;
         }
@@ -98,7 +101,7 @@ impl<S: Simd> Execution<'_, S> {
             let (cells, fighter) = (&mut cells[index], self.fighter(columns.first + index));
             fill!(self, cells, |lane| {
                 let is_due = mask.block(lane) & who.block(lane).equals(fighter);
-                is_due.to().select(values.block(lane), Block::load(self.simd, cells, lane))
+                is_due.mask().select(values.block(lane), Block::load(self.simd, cells, lane))
             })
         }
     }

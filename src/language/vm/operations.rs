@@ -2,11 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::execution::{Execution, cover, fill};
+use super::execution::{Execution, cover, fill, ints};
 use super::machine::Outputs;
 use super::places::Whole;
 use super::widths::with_lane;
-use crate::engine::{Block, ByteBlock, Cells, LARGEST_BLOCK, Lane, Wave};
+use crate::engine::{Block, Cells, Ints, Lane, Wave};
 use crate::language::ir::graph::{Op, SideEffect};
 
 impl<S: Simd> Execution<'_, S> {
@@ -43,6 +43,7 @@ impl<S: Simd> Execution<'_, S> {
             Op::AndNot => binary!(T::spare(spares), |a, b| a & !b),
             Op::Or => binary!(T::spare(spares), |a, b| a | b),
             Op::Less => binary!(&mut *spares.bytes, |a, b| a.less(b).to::<i8>()),
+            Op::Equal => binary!(&mut *spares.bytes, |a, b| a.equals(b).to::<i8>()),
             Op::BothPositive => {
                 binary!(&mut *spares.bytes, |a, b| a.min(b).is_positive().to::<i8>())
             }
@@ -53,14 +54,14 @@ impl<S: Simd> Execution<'_, S> {
                 let (holds, then, otherwise) = (self.bytes(0), self.input(1), self.input(2));
                 each!(|lane| holds
                     .block(lane)
-                    .to::<T>()
+                    .mask::<T>()
                     .select(then.block(lane), otherwise.block(lane)))
             }
             Op::MultiplyIf => {
                 let (holds, values, factors) = (self.bytes(0), self.input(1), self.input(2));
                 each!(|lane| {
                     let value = values.block(lane);
-                    holds.block(lane).to::<T>().select(value * factors.block(lane), value)
+                    holds.block(lane).mask::<T>().select(value * factors.block(lane), value)
                 })
             }
             Op::Damage(_) => {
@@ -68,7 +69,7 @@ impl<S: Simd> Execution<'_, S> {
                 let amounts = self.input(3);
                 each!(|lane| {
                     let health = target.block(lane);
-                    let applies = guard.block(lane).to::<T>() & other.block(lane).is_positive();
+                    let applies = guard.block(lane).mask::<T>() & other.block(lane).is_positive();
                     health - (applies & amounts.block(lane)).min(health)
                 })
             }
@@ -78,15 +79,20 @@ impl<S: Simd> Execution<'_, S> {
             }
             Op::Convert => with_lane!(self.instruction.inputs[0].width, U => {
                 let (values, out) = (self.input::<U>(0), T::spare(spares));
-                fill!(self, out, |lane| values.block(lane).to::<T>())
+                match const { U::VECTORS < 4 } {
+                    true => cover!(self, T, |lane| values.block(lane).to::<T>().store(out, lane)),
+                    false => fill!(self, out, |lane| values.block(lane).to::<T>()),
+                }
             }),
             Op::Round => each!(|lane| self.splat::<T>(wave.round().cast_signed())),
             Op::Pass(of) => each!(|lane| self.splat::<T>(self.passes[of] as i32)),
             Op::LastRound => each!(|lane| self.splat::<T>(-i32::from(wave.is_last_round()))),
             Op::HoldsFight => {
-                const NUMBERS: [i8; LARGEST_BLOCK] = counting_bytes();
-                let (numbers, fights) = (ByteBlock::of(self.simd, &NUMBERS), wave.fights() as i32);
-                each!(|lane| numbers.less(self.splat(fights - lane as i32)).to::<T>())
+                let out = T::spare(spares);
+                fill!(self, out, |first| {
+                    ints!(first, |lane| wave.holds_fight(Wave::<S>::vector_at(lane)).to_vector())
+                        .to::<T>()
+                })
             }
             Op::Load(slot) => {
                 let cells = &T::columns(self, slot..slot + 1, narrow, wave)[0];
@@ -113,13 +119,4 @@ impl<S: Simd> Execution<'_, S> {
     pub(super) fn copy<T: Lane>(self, from: &Cells<T>, to: &mut Cells<T>) {
         cover!(self, T, |lane| Block::<S, T>::copy(from, lane, to, lane))
     }
-}
-
-const fn counting_bytes() -> [i8; LARGEST_BLOCK] {
-    let (mut numbers, mut lane) = ([0; LARGEST_BLOCK], 0);
-    while lane < LARGEST_BLOCK {
-        numbers[lane] = lane as i8;
-        lane += 1;
-    }
-    numbers
 }

@@ -69,7 +69,7 @@ impl<S: Simd> Execution<'_, S> {
                 );
                 cover!(self, T, |lane| {
                     let is_out = (Block::load(simd, standing, lane) & bit).is_zero();
-                    let rank = (highest - Block::load(simd, cells, lane)) | is_out.to();
+                    let rank = (highest - Block::load(simd, cells, lane)) | is_out.mask();
                     ((rank << bits ^ least) | number).store(cells, lane)
                 })
             }

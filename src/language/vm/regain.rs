@@ -37,7 +37,7 @@ impl<S: Simd> Execution<'_, S> {
             let flip = self.splat(-i32::from(side == Side::Foe));
             for lane in self.blocks() {
                 let is_due = mask.block(lane) & (targets.block(lane).less(heroes) ^ flip);
-                let changes = (is_due.to() & changes.block(lane)).to::<i32>();
+                let changes = (is_due.mask() & changes.block(lane)).to::<i32>();
                 for (vector, change) in changes.vectors().into_iter().enumerate() {
                     let at = Wave::<S>::vector_at(lane + vector * Ints::<S>::LEN);
                     wave.note_set_health(side, at, [zero, change]);
@@ -48,7 +48,7 @@ impl<S: Simd> Execution<'_, S> {
             let (mut healing, fighter) = (Sum::new(self.simd), self.fighter(actor));
             for lane in self.blocks() {
                 let is_own = mask.block(lane) & actors.block(lane).equals(fighter);
-                (is_own.to() & changes.block(lane)).add_to(&mut healing);
+                (is_own.mask() & changes.block(lane)).add_to(&mut healing);
             }
             wave.add_to_member(actor, MemberTotal::Healing, healing.total());
         }

@@ -3,7 +3,7 @@
 //!
 //! A region changes no result, since a node may hold anything in the lanes that do not need it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::widths::Width;
 use crate::language::ir::graph::{Flow, Graph, GraphNode, NodeId, Op, SideEffect, TRUE};
@@ -47,7 +47,7 @@ impl<'a> Regions<'a> {
             graph,
             all: vec![whole],
             needed_in: vec![None; graph.nodes.len()],
-            known: HashMap::new(),
+            known: HashMap::default(),
         };
         let bodies = regions.loop_bodies();
         for (index, node) in graph.nodes.iter().enumerate().rev() {
@@ -110,8 +110,9 @@ impl<'a> Regions<'a> {
         }
     }
 
-    fn need(&mut self, id: NodeId, mut region: usize) {
-        let mut other = self.needed_in[id.0].unwrap_or(region);
+    fn need(&mut self, id: NodeId, region: usize) {
+        let uses = [region, self.needed_in[id.0].unwrap_or(region)];
+        let [mut region, mut other] = uses;
         while region != other || region != 0 && self.all[region].ready >= id.0 {
             if self.all[region].depth < self.all[other].depth {
                 (region, other) = (other, region);
@@ -121,7 +122,25 @@ impl<'a> Regions<'a> {
             }
             region = self.all[region].parent;
         }
+        // Both uses may lie under a mask that they came to by different ways. A guard has to be right in every block
+        // that its effect is played for, so the nodes that make one up stay in the enclosing region.
+        if !matches!(self.graph[id].op, Op::And | Op::AndNot | Op::Effect(_) | Op::Flow(_)) {
+            let is_shared = |it: &(NodeId, bool)| {
+                it.0.0 < id.0 && self.masks_within(uses[1], region).any(|other| other == *it)
+            };
+            let shared = Vec::from_iter(self.masks_within(uses[0], region).filter(is_shared));
+            for (mask, is_negated) in shared.into_iter().rev() {
+                region = self.part(region, mask, is_negated);
+            }
+        }
         self.needed_in[id.0] = Some(region);
+    }
+
+    /// Lists the masks that a region adds to one that encloses it, innermost first, with whether each is negated.
+    fn masks_within(&self, inner: usize, outer: usize) -> impl Iterator<Item = (NodeId, bool)> {
+        let regions = std::iter::successors(Some(inner), |&it| Some(self.all[it].parent));
+        let parts = regions.take_while(move |&it| it != outer).map(|it| &self.all[it]);
+        parts.filter(|it| it.body_of.is_none()).map(|it| (it.mask, it.is_negated))
     }
 
     /// Gives the part of a region in which a mask holds, as a part of those in which its first terms hold.
@@ -213,7 +232,7 @@ fn odds(graph: &Graph) -> Vec<Odds> {
     odds
 }
 
-/// Gives the time that skipping a node saves, where a simple instruction on 32 bits takes 3. One on bytes is skipped only
+/// Gives the time that skipping a node saves, where a simple instruction on 32 bits takes 3. A narrower one is skipped only
 /// with all the blocks before or after it.
 fn cost(node: &GraphNode) -> f64 {
     match node.op {
@@ -228,6 +247,6 @@ fn cost(node: &GraphNode) -> f64 {
         | Op::Effect(SideEffect::Scatter(columns)) => columns.count as f64,
         Op::Estimate { .. } | Op::Die(_) | Op::LessReal(_) | Op::Nth => 7.0,
         Op::Chance { .. } | Op::Draw(_) => 4.0,
-        _ => [0.3, 1.5, 3.0, 6.0][Width::of(node.bounds) as usize],
+        _ => [0.3, 0.6, 3.0, 6.0][Width::of(node.bounds) as usize],
     }
 }

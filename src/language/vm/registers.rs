@@ -4,12 +4,14 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
-use super::bytecode::{ALL_BLOCKS, Bytecode, ONE_BLOCK, Register};
+use super::bytecode::{ALL_BLOCKS, Bytecode, ONE_GROUP, Register};
+use super::execution::GROUP;
 use super::places::NarrowColumns;
 use super::pools::Pools;
 use super::widths::Width;
 use crate::engine::{
-    Block, Cells, Ints, LARGEST_BLOCK, Lane, Mask, Reals, SelectedVectors, WAVE_FIGHTS,
+    Block, BlockStart, ByteBlock, Cells, Ints, Lane, Mask, Reals, SelectedVectors, WAVE_FIGHTS,
+    position,
 };
 
 #[derive(Default)]
@@ -52,13 +54,13 @@ macro_rules! kept {
         })*
 
         impl Registers {
-            /// Makes room for a program's registers, and fills one block with each constant.
+            /// Makes room for a program's registers, and fills so many lanes with each constant.
             #[inline(always)]
-            fn fill_constants(&mut self, program: &Bytecode) {
+            fn fill_constants(&mut self, program: &Bytecode, lanes: usize) {
                 $(let (tiles, width) = (&mut self.tiles.$bank, Width::$width as usize);
                 tiles.resize_with(program.registers[width].max(tiles.len()), Box::default);
                 for &(index, value) in &program.constants[width] {
-                    tiles[index as usize].0[..LARGEST_BLOCK].fill(value as $lane);
+                    tiles[index as usize].0[..lanes].fill(value as $lane);
                 })*
             }
 
@@ -97,16 +99,16 @@ pub(super) struct Scratch {
 
 impl Registers {
     #[inline(always)]
-    pub fn prepare(&mut self, program: &Bytecode, blocks: usize) {
-        self.fill_constants(program);
+    pub fn prepare<S: Simd>(&mut self, program: &Bytecode, fights: usize) {
+        self.fill_constants(program, GROUP * ByteBlock::<S>::LEN);
         self.lists.resize_with(program.lists.max(self.lists.len()), || SelectedVectors::first(0));
-        self.lists[ALL_BLOCKS].resize(blocks);
-        self.lists[ONE_BLOCK].resize(1);
+        self.lists[ALL_BLOCKS].resize(fights.div_ceil(ByteBlock::<S>::LEN));
+        self.lists[ONE_GROUP].resize(GROUP);
         self.passes.resize(program.loops.len(), 0);
     }
 }
 
-/// One input of an instruction. A uniform value fills one block, and every lane number is masked to 0 for it.
+/// One input of an instruction. A uniform value fills the first group of blocks, to which every lane is masked.
 #[derive(Clone, Copy)]
 pub(super) struct RegisterReader<'a, S, T> {
     simd: S,
@@ -122,7 +124,7 @@ impl<'a, S: Simd, T: Copy> RegisterReader<'a, S, T> {
 
     #[inline(always)]
     pub fn lane(self, lane: usize) -> T {
-        self.tile.0[lane & self.lane_mask & (WAVE_FIGHTS - 1)]
+        self.tile.0[position::<S, T>(lane) & self.lane_mask & (WAVE_FIGHTS - 1)]
     }
 
     /// The second mask lets the compiler drop the bounds check.
@@ -135,13 +137,13 @@ impl<'a, S: Simd, T: Copy> RegisterReader<'a, S, T> {
 
 impl<S: Simd, T: Lane> RegisterReader<'_, S, T> {
     #[inline(always)]
-    pub fn block(self, lane: usize) -> Block<S, T> {
-        Block::load(self.simd, self.tile, lane & self.lane_mask)
+    pub fn block(self, lane: impl BlockStart) -> Block<S, T> {
+        Block::load(self.simd, self.tile, lane.masked(self.lane_mask))
     }
 
     #[inline(always)]
-    pub fn copy_block(self, out: &mut Cells<T>, lane: usize) {
-        Block::<S, T>::copy(self.tile, lane & self.lane_mask, out, lane);
+    pub fn copy_block(self, out: &mut Cells<T>, lane: impl BlockStart) {
+        Block::<S, T>::copy(self.tile, lane.masked(self.lane_mask), out, lane);
     }
 }
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::doubles::widen;
 use super::execution::{Execution, fill, ints};
 use super::registers::{RegisterReader, Scratch};
-use crate::engine::{Block, Cells, Ints, Key, Lane, Reals, WAVE_FIGHTS, Wave};
+use crate::engine::{Block, ByteBlock, Cells, Ints, Key, Lane, Reals, WAVE_FIGHTS, Wave, position};
 use crate::language::ir::graph::{Op, RoundedLine, Source};
 
 const OUTCOMES: f64 = (1_u64 << 32) as f64;
@@ -178,9 +178,9 @@ fn settle<S: Simd, T: Lane>(
     out: &mut [T],
 ) {
     while lanes != 0 {
-        let lane = lanes.trailing_zeros() as usize;
+        let lane = ByteBlock::<S>::lowest_fight(lanes);
         let place = centred[lane / Ints::<S>::LEN][lane % Ints::<S>::LEN] ^ i32::MIN;
-        out[lane] = T::saturated(line.rolled(place.cast_unsigned()) + plus);
+        out[position::<S, T>(lane)] = T::saturated(line.rolled(place.cast_unsigned()) + plus);
         lanes &= lanes - 1;
     }
 }

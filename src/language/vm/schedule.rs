@@ -10,8 +10,8 @@ const INPUT_ORDER: [usize; 6] = [0, 5, 1, 2, 3, 4];
 /// Effects keep their order. No value crosses the edge of a loop, and none that reads a column crosses an effect.
 pub(super) fn sink_values(graph: &mut Graph) {
     let nodes = std::mem::take(&mut graph.nodes);
-    let mut schedule =
-        Schedule { nodes: &nodes, new_ids: vec![None; nodes.len()], placed: Vec::new() };
+    let (new_ids, placed) = (vec![None; nodes.len()], Vec::with_capacity(nodes.len()));
+    let mut schedule = Schedule { nodes: &nodes, new_ids, placed, waiting: Vec::new() };
     let (mut readers, mut others) = (Vec::new(), Vec::new());
     for (index, node) in nodes.iter().enumerate() {
         match node.op {
@@ -35,12 +35,14 @@ struct Schedule<'a> {
     nodes: &'a [GraphNode],
     new_ids: Vec<Option<NodeId>>,
     placed: Vec<GraphNode>,
+    waiting: Vec<usize>,
 }
 
 impl Schedule<'_> {
     /// Places a node after its inputs. A chain of them can be too long for recursion.
     fn place(&mut self, index: usize) {
-        let mut waiting = vec![index];
+        let waiting = &mut self.waiting;
+        waiting.extend(self.new_ids[index].is_none().then_some(index));
         while let Some(&index) = waiting.last() {
             let node = self.nodes[index];
             let mut inputs = INPUT_ORDER.iter().map(|&input| node.inputs[input].0);

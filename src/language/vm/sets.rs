@@ -77,7 +77,7 @@ impl<S: Simd> Execution<'_, S> {
     #[inline(always)]
     fn below<T: Whole>(self, cells: &[Cells<T>], limits: usize, bytes: &mut [Cells<i8>; 4]) {
         for (position, (cells, &limit)) in
-            cells.iter().zip(&self.program.tables[limits].wholes).enumerate()
+            cells.iter().zip(self.program.tables[limits].wholes.entries()).enumerate()
         {
             let (out, limit) = (&mut bytes[position / 8], self.splat(limit));
             let (bit, earlier) =
@@ -157,7 +157,7 @@ impl<S: Simd> Execution<'_, S> {
                 let (value, so_far) =
                     (Block::load(simd, cells, lane) ^ flip, Block::load(simd, least, lane));
                 let trails =
-                    (Block::load(simd, bits, lane) & bit).is_zero().to() | so_far.less(value);
+                    (Block::load(simd, bits, lane) & bit).is_zero().mask() | so_far.less(value);
                 trails.select(so_far, value).store(least, lane);
                 trails.to().select(Block::load(simd, leaders, lane), number).store(leaders, lane)
             })

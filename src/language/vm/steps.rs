@@ -1,7 +1,7 @@
 //! Lists the steps of a program: the nodes that are needed, the conversions between their widths, and after each mask
 //! the regions that it lets be listed.
 
-use super::bytecode::{ALL_BLOCKS, LoopBounds, ONE_BLOCK};
+use super::bytecode::{ALL_BLOCKS, LoopBounds, ONE_GROUP};
 use super::places::SlotPlaces;
 use super::regions::Regions;
 use super::tables::PreparedTable;
@@ -50,7 +50,7 @@ impl<'a> Steps<'a> {
             all: Vec::new(),
             values: Vec::new(),
             loops: graph.loops.iter().map(unplaced).collect(),
-            parents: vec![ALL_BLOCKS; ONE_BLOCK + 1],
+            parents: vec![ALL_BLOCKS; ONE_GROUP + 1],
             of_node: vec![Vec::new(); graph.nodes.len()],
         };
         let (mut lists, mut selections) = (Vec::<usize>::new(), Vec::new());
@@ -92,7 +92,7 @@ impl<'a> Steps<'a> {
             _ => {}
         }
         let output = self.value(id, signature.output, list);
-        let list = if node.is_uniform { ONE_BLOCK } else { list };
+        let list = if node.is_uniform { ONE_GROUP } else { list };
         self.all.push(Step { op: node.op, inputs, output, width: signature.lanes, list });
     }
 
@@ -122,7 +122,7 @@ impl<'a> Steps<'a> {
         let (source, own) = (known[0], self.values[known[0]].list);
         let output = self.value(id, width, list);
         let list = match node.is_uniform {
-            true => ONE_BLOCK,
+            true => ONE_GROUP,
             false if self.is_within(own, list) => own,
             false => list,
         };

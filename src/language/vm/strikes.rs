@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::credit::BlowCounts;
 use super::execution::{Execution, cover, fill};
 use super::machine::Outputs;
 use super::places::{NarrowColumns, Whole};
 use super::sets::{bit_of, held};
 use super::widths::with_lane;
 use crate::engine::{
-    ActionTotals, Block, ByteBlock, Cells, MAX_MEMBERS, MemberTotal, Side, Sum, Wave,
+    ActionTotals, Block, BlockCount, Cells, MAX_MEMBERS, MemberTotal, Side, Sum, Wave,
 };
 use crate::language::ir::graph::{Op, SideEffect};
 use crate::language::ir::slots::Slots;
@@ -63,6 +64,14 @@ impl<S: Simd> Execution<'_, S> {
         }
         if is_blow {
             self.count_blows(notes, wave);
+        } else if wave.is_credited() {
+            // Damage that removes nothing is no use.
+            cover!(self, T, |lane| {
+                Block::load(self.simd, notes.removed, lane)
+                    .is_positive()
+                    .to()
+                    .store(notes.tries, lane)
+            });
         }
         for own_side in [0, OWN_SIDE].into_iter().take(1 + usize::from(strikes_own_side)) {
             for actor in self.instruction.inputs[2].fighters() {
@@ -118,7 +127,7 @@ impl<S: Simd> Execution<'_, S> {
             let (target, actor) = (targets.block(lane), actors.block(lane));
             let lands = Block::load(self.simd, notes.tries, lane) & aimed.block(lane);
             let health = self.chosen(target - first, healths, lane);
-            let removed = lands.to() & self.converted(3, lane).min(health);
+            let removed = lands.mask() & self.converted(3, lane).min(health);
             (removed.equals(health) & removed.is_positive()).to().store(notes.kills, lane);
             let is_own_side = lands & target.less(heroes).equals(actor.less(heroes));
             (actor | is_own_side & self.fighter(OWN_SIDE)).store(notes.actors, lane);
@@ -140,7 +149,7 @@ impl<S: Simd> Execution<'_, S> {
             (self.bytes(1), self.fighter(target), Sum::new(self.simd));
         cover!(self, T, |lane| {
             let own =
-                targets.block(lane).equals(target).to() & Block::load(self.simd, removed, lane);
+                targets.block(lane).equals(target).mask() & Block::load(self.simd, removed, lane);
             own.add_to(&mut taken);
             (Block::load(self.simd, healths, lane) - own).store(healths, lane)
         });
@@ -169,29 +178,26 @@ impl<S: Simd> Execution<'_, S> {
         let (actors, critical, aimed, heroes) =
             (self.bytes(2), self.bytes(4), self.bytes(5), self.heroes());
         for side in self.compiled.values.sides_of(self.instruction.inputs[2].fighters()) {
-            let (flip, mut counts) = (self.splat(-i32::from(side == Side::Foe)), [0; 3]);
+            let (flip, mut counts) =
+                (self.splat(-i32::from(side == Side::Foe)), BlowCounts::new(self.simd));
             macro_rules! tries {
                 ($lane:expr) => {
                     Block::load(self.simd, notes.tries, $lane)
                         & (actors.block($lane).less(heroes) ^ flip)
                 };
             }
-            cover!(self, T, |lane| add_blows(
-                &mut counts,
+            cover!(self, T, |lane| counts.add(
                 tries!(lane),
                 aimed.block(lane),
                 critical.block(lane)
             ));
-            wave.add_blow_counts(side, counts.map(u128::from));
-            if wave.is_sampled() {
-                let (noted, mut len) = (wave.noted_blows(), 0);
-                for lane in self.blocks() {
-                    let missed = !(tries!(lane) & aimed.block(lane));
-                    (self.converted(3, lane) | missed.to()).store(noted, len);
-                    len += ByteBlock::<S>::LEN;
-                }
-                wave.sample_blows(side, len);
-            }
+            wave.add_blow_counts(side, counts.totals());
+            self.sample_blows(
+                side,
+                wave,
+                #[inline(always)]
+                |lane| tries!(lane),
+            );
         }
     }
 
@@ -208,43 +214,27 @@ impl<S: Simd> Execution<'_, S> {
             (self.simd, self.fighter(actor + own_side), Sum::new(self.simd));
         cover!(self, T, |lane| {
             let is_own = Block::load(simd, notes.actors, lane).equals(own);
-            (is_own.to() & Block::load(simd, notes.removed, lane)).add_to(&mut damage)
+            (is_own.mask() & Block::load(simd, notes.removed, lane)).add_to(&mut damage)
         });
         let damage = damage.total();
         if own_side == 0 && self.compiled.layout.tallies_members() {
             wave.add_to_member(actor, MemberTotal::DamageDealt, damage);
         }
         let Some(point) = self.program.credits.get_index(point) else { return };
-        let (critical, aimed, mut counts, mut kills) = (self.bytes(4), self.bytes(5), [0; 3], 0);
-        for lane in self.blocks() {
+        let (critical, aimed) = (self.bytes(4), self.bytes(5));
+        let (mut counts, mut kills) = (BlowCounts::new(simd), BlockCount::new(simd));
+        cover!(self, T, |lane| {
             let is_own = Block::load(simd, notes.actors, lane).equals(own);
-            let tries = match is_blow {
-                true => Block::load(simd, notes.tries, lane),
-                false => Block::load(simd, notes.removed, lane).is_positive().to(),
-            };
-            add_blows(&mut counts, is_own & tries, aimed.block(lane), critical.block(lane));
-            kills += (is_own & Block::load(simd, notes.kills, lane)).count();
-        }
-        let ([uses, hits, crits], side) =
-            (counts.map(u128::from), self.compiled.values.side_of(actor));
-        let totals = ActionTotals { uses, hits, crits, damage, healing: 0, kills: kills.into() };
+            let tries = Block::load(simd, notes.tries, lane);
+            counts.add(is_own & tries, aimed.block(lane), critical.block(lane));
+            kills.add(is_own & Block::load(simd, notes.kills, lane))
+        });
+        let ([uses, hits, crits], side) = (counts.totals(), self.compiled.values.side_of(actor));
+        let totals = ActionTotals { uses, hits, crits, damage, healing: 0, kills: kills.total() };
         let target = if own_side == 0 { side.other() } else { side };
         match is_blow {
             true => point.credit_blows(actor, target, totals, wave),
             false => point.credit_damage(actor, target, ActionTotals { hits: 0, ..totals }, wave),
         }
     }
-}
-
-/// Adds to the attempts, the hits and the crits.
-#[inline(always)]
-fn add_blows<S: Simd>(
-    counts: &mut [u32; 3],
-    tries: ByteBlock<S>,
-    aimed: ByteBlock<S>,
-    critical: ByteBlock<S>,
-) {
-    counts[0] += tries.count();
-    counts[1] += (tries & aimed).count();
-    counts[2] += (tries & aimed & critical).count();
 }

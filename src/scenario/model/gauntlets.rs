@@ -38,7 +38,7 @@ pub(super) fn read(gauntlet: &GroupDef, entrants: Entrants<'_>) -> Result<(Recor
         values.push(read_stage(stage, key_path, entrants, &mut holds)?);
         holds[first].count = 1;
     }
-    Ok((Record([("stages".into(), Value::List(values))].into()), holds))
+    Ok((Record::of("stages", Value::List(values)), holds))
 }
 
 /// Adds the entrants that a stage names, which are at least one.
@@ -67,7 +67,7 @@ fn read_stage(
             for (name, node) in choices.table(key_path)? {
                 hold(entrants.find_member(name, &node.key_span)?, node);
             }
-            Ok(Value::Table(Record([(ONE_OF.name.clone(), weights)].into())))
+            Ok(Value::Table(Record::of(&ONE_OF.name, weights)))
         }
         _ => {
             let names = wording::length(1, MAX_MEMBERS);

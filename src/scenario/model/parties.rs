@@ -56,7 +56,7 @@ pub(super) fn read(party: &GroupDef, entrants: Entrants<'_>) -> Result<(Record, 
                 .help(format!("write {example}")));
         }
     };
-    Ok((Record([(String::from("members"), value)].into()), holds))
+    Ok((Record::of("members", value), holds))
 }
 
 /// Gives the table of counts that says the same as a list of names. There is none if another name stands between two

@@ -1,8 +1,6 @@
 //! The one validator: a tree and a game's fields give a record, or an error at the value that was
 //! written.
 
-use indexmap::IndexMap;
-
 use super::{numbers, settings};
 use crate::engine::contract::{
     DiceExpression, Field, FieldDefault, InvalidValues, Kind, Record, Value,
@@ -24,15 +22,16 @@ pub(crate) fn record(
 /// Validates these fields of a table, whatever else it holds.
 pub(crate) fn values(node: &Node, fields: &[Field], key_path: KeyPath<'_>) -> Result<Record> {
     let table = node.table(key_path)?;
-    let mut values = IndexMap::with_capacity(fields.len());
+    let mut values = Record::default();
+    values.0.reserve(fields.len());
     for field in fields {
         let found = match table.get(&field.name) {
             Some(node) => Some(value(node, &field.kind, KeyPath::Key(&key_path, &field.name))?),
             None => default_value(field, node, &values, key_path)?,
         };
-        values.extend(found.map(|found| (field.name.clone(), found)));
+        values.0.extend(found.map(|found| (field.name.clone(), found)));
     }
-    Ok(Record(values))
+    Ok(values)
 }
 
 pub(crate) fn check_keys(
@@ -55,7 +54,7 @@ pub(crate) fn check_keys(
 fn default_value(
     field: &Field,
     table: &Node,
-    earlier: &IndexMap<String, Value>,
+    Record(earlier): &Record,
     key_path: KeyPath<'_>,
 ) -> Result<Option<Value>> {
     let Field { name, kind, help, .. } = field;

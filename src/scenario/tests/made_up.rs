@@ -69,7 +69,8 @@ fn games() -> Vec<Arc<dyn Game>> {
         vec![Field::new("skill", Kind::Text, ""), Field::new("upgrade", small, "").or(1.0)];
     let hands = Record(
         [("skill".into(), Value::Text("hand".into())), ("upgrade".into(), Value::Number(1.0))]
-            .into(),
+            .into_iter()
+            .collect(),
     );
     let fighter = vec![
         Field::new("health", Number::whole(1.0, 1000.0), ""),

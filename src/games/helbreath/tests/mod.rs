@@ -88,15 +88,18 @@ fn defaults(fields: &[Field]) -> Record {
     Record(fields.iter().filter_map(|field| Some((field.name.clone(), value(field)?))).collect())
 }
 
-/// What the vector code makes of these blows, alike in scalar lanes and in this processor's best.
+/// What the kernel makes of these blows, alike in scalar lanes and in this processor's best.
 fn in_lanes(damage: &DamageTable, blows: &[i32], health: i32) -> Vec<i64> {
     #[inline(always)]
     fn with<S: Simd>(simd: S, damage: &DamageTable, blows: &[i32], health: i32) -> Vec<i64> {
+        let Some(hide) = damage.softening else {
+            return blows.iter().map(|&row| damage.table.entries()[row as usize].into()).collect();
+        };
         let mut amounts = Vec::with_capacity(blows.len());
         for chunk in blows.chunks(Ints::<S>::LEN) {
             let mut lanes = Ints::<S>::splat(simd, -1);
             lanes.as_mut_slice()[..chunk.len()].copy_from_slice(chunk);
-            let lanes = damage.amounts::<S>(lanes, Ints::<S>::splat(simd, health));
+            let lanes = hide.amounts::<S>(&damage.incoming, lanes, Ints::<S>::splat(simd, health));
             amounts.extend(lanes.as_slice()[..chunk.len()].iter().map(|&it| i64::from(it)));
         }
         amounts

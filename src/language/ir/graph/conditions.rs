@@ -188,6 +188,11 @@ impl Graph {
         match (a, b) {
             (TRUE, _) | (_, TRUE) => TRUE,
             (FALSE, other) | (other, FALSE) => other,
+            _ if self.are_mirrored(a, b) => {
+                let sides = self[a].inputs;
+                let equal = self.node(Op::Equal, &sides, Bounds::CONDITION);
+                self.not(equal)
+            }
             _ => {
                 let [not_a, not_b] = [a, b].map(|id| self.not(id));
                 match self.overlap(not_a, not_b) {
@@ -196,6 +201,12 @@ impl Graph {
                 }
             }
         }
+    }
+
+    /// Whether they are `x < y` and `y < x`.
+    fn are_mirrored(&self, a: NodeId, b: NodeId) -> bool {
+        let (a, b) = (self[a], self[b]);
+        [a.op, b.op] == [Op::Less; 2] && a.inputs[..2] == [b.inputs[1], b.inputs[0]]
     }
 
     pub fn select(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {

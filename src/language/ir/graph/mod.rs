@@ -137,17 +137,19 @@ pub(crate) struct GraphNode {
     pub needs_check: bool,
     /// This is set if the value depends on a state or the round, so that its bounds may be far from what can occur.
     pub is_loose: bool,
-    /// This is set if the value is the same in every lane, so that one block is enough to work it out.
+    /// This is set if the value is the same in every lane, so that a few blocks are enough to work it out.
     pub is_uniform: bool,
 }
+
+/// This holds every line that was tried, with its estimate if it has one.
+pub(crate) type Lines = IndexMap<RoundedLine, Option<LineEstimate>, RandomState>;
 
 #[derive(Default)]
 pub(crate) struct Graph {
     pub nodes: Vec<GraphNode>,
-    /// This holds every line that was tried, with its estimate if it has one.
-    pub lines: IndexMap<RoundedLine, Option<LineEstimate>>,
-    pub tables: IndexSet<Table>,
-    pub keys: IndexSet<KeyRecipe>,
+    pub lines: Lines,
+    pub tables: IndexSet<Table, RandomState>,
+    pub keys: IndexSet<KeyRecipe, RandomState>,
     /// Each loop has the most passes that it can play.
     pub loops: Vec<usize>,
     /// These are the rolls of `uniform`, and of the dice that may have many sides, with their places in the text.

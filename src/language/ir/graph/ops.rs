@@ -71,6 +71,7 @@ pub(crate) enum Op {
         rounding: Rounding,
     },
     Less,
+    Equal,
     LessReal(Rounding),
     NotFinite,
     And,

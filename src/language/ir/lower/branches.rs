@@ -84,7 +84,9 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn if_else(&mut self, expr: &'a Expr) -> NodeId {
         let holds = self.expr(&expr.parts[0]);
-        self.trace(|| TraceKind::Condition(expr.parts[0].span.clone()), [holds, ZERO]);
+        if self.has_workings {
+            self.trace(|| TraceKind::Condition(expr.parts[0].span.clone()), [holds, ZERO]);
+        }
         let fails = self.graph.not(holds);
         let earlier = self.attempts.len();
         let then = self.branch(holds, &expr.parts[1]);

@@ -75,8 +75,10 @@ pub(crate) enum Detail {
     None,
     /// Sampled fights need these.
     Credits,
-    /// `explain` and `replay` need these.
+    /// `replay` needs these.
     Traces,
+    /// `explain` also needs a trace of each name that is read, and of each condition.
+    Workings,
 }
 
 pub(crate) fn lower(
@@ -94,7 +96,8 @@ pub(crate) fn lower(
         checks: Vec::new(),
         limits: Vec::new(),
         credits: (detail == Detail::Credits).then(IndexSet::new),
-        traces: (detail == Detail::Traces).then(Vec::new),
+        traces: matches!(detail, Detail::Traces | Detail::Workings).then(Vec::new),
+        has_workings: detail == Detail::Workings,
         guard: Guard::OPEN,
         masks: Vec::new(),
         attempts: Vec::new(),
@@ -141,6 +144,7 @@ struct Lowering<'a> {
     limits: Vec<WatchedLimit>,
     credits: Option<IndexSet<CreditPoint>>,
     traces: Option<Vec<TracePoint>>,
+    has_workings: bool,
     guard: Guard,
     /// This holds the mask that each enclosing block adds to the guard, outermost first.
     masks: Vec<NodeId>,
@@ -315,7 +319,7 @@ impl<'a> Lowering<'a> {
             }
             _ => return self.effect(expr, parts),
         };
-        if matches!(expr.ty, Type::Number | Type::Flag | Type::Word(_)) {
+        if self.has_workings && matches!(expr.ty, Type::Number | Type::Flag | Type::Word(_)) {
             self.trace(|| TraceKind::Read(expr.span.clone(), expr.ty), [read, ZERO]);
         }
         read
