@@ -4,9 +4,12 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 use super::simd::with_simd;
-use super::{At, Block, ByteBlock, Cells, Ints, LARGEST_BLOCK};
+use super::{At, Block, BlockCount, ByteBlock, Cells, Ints, LARGEST_BLOCK};
 
 const BINS: usize = 128;
+
+/// With more bins in use than this, counting lane by lane is faster.
+const FEW_BINS: usize = 35;
 
 /// At most 128 adjoining bins, of the smallest power-of-two width at which they cover every value.
 ///
@@ -52,26 +55,62 @@ impl Histogram {
     pub(super) fn add_lanes(&mut self, level: Level, lanes: &mut Cells, len: usize) {
         lanes.0[len..len + LARGEST_BLOCK].fill(-1);
         let mut bins = Cells::default();
-        with_simd!(level, simd => simd.vectorize(
+        let is_counted = with_simd!(level, simd => simd.vectorize(
             #[inline(always)]
-            || self.find_bins(simd, lanes, len, &mut bins)
+            || {
+                self.find_bins(simd, lanes, len, &mut bins);
+                self.count_in_few_bins(simd, &bins, len)
+            }
         ));
-        // With several counts for each bin, a run of one value does not wait for its own last count.
-        let mut counts = [[0_u16; 2 * BINS]; 8];
-        for eight in bins.0[..len.next_multiple_of(LARGEST_BLOCK)].as_chunks::<8>().0 {
-            for (counts, bin) in counts.iter_mut().zip(eight) {
+        if is_counted {
+            return;
+        }
+        // With four counts for each bin, a run of one value does not wait for its own last count.
+        let mut counts = [[0_u32; 2 * BINS]; 4];
+        for four in bins.0[..len.next_multiple_of(LARGEST_BLOCK)].as_chunks::<4>().0 {
+            for (counts, bin) in counts.iter_mut().zip(four) {
                 let count = &mut counts[usize::from(bin.cast_unsigned())];
                 *count = count.wrapping_add(1);
             }
         }
-        let mut sums = [0_u16; BINS];
-        for counts in &counts {
-            sums.iter_mut().zip(counts).for_each(|(sum, &count)| *sum = sum.wrapping_add(count));
+        for (bin, count) in self.counts.iter_mut().enumerate() {
+            *count += u64::from(counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin]);
         }
-        self.counts.iter_mut().zip(sums).for_each(|(count, sum)| *count += u64::from(sum));
     }
 
-    /// Widens the bins for the lanes, and gives each its own. A negative lane gets a negative bin.
+    /// Counts the lanes by a pass for every four bins that are in use, if those are few and hold them all.
+    #[inline(always)]
+    fn count_in_few_bins<S: Simd>(&mut self, simd: S, bins: &Cells<i8>, len: usize) -> bool {
+        if self.counts.iter().filter(|&&count| count > 0).count() > FEW_BINS {
+            return false;
+        }
+        // The first stands for every negative lane, and the spare ones for no lane.
+        let (mut used, mut counts, mut end) = ([i8::MIN; BINS + 4], [0; BINS + 4], 1);
+        for (bin, &count) in self.counts.iter().enumerate() {
+            (used[end], end) = (bin as i8, end + usize::from(count > 0));
+        }
+        (used[0], used[end]) = (-1, i8::MIN);
+        let blocks = len.div_ceil(ByteBlock::<S>::LEN);
+        for first in (0..end).step_by(4) {
+            let mut found = [BlockCount::new(simd); 4];
+            for block in 0..blocks {
+                let lanes = Block::load(simd, bins, block * ByteBlock::<S>::LEN);
+                for (found, &bin) in found.iter_mut().zip(&used[first..first + 4]) {
+                    found.add(lanes.equals(Block::splat(simd, bin.into())));
+                }
+            }
+            for (count, found) in counts[first..].iter_mut().zip(found) {
+                *count = found.total() as u64;
+            }
+        }
+        let holds_all = counts[..end].iter().sum::<u64>() == (blocks * ByteBlock::<S>::LEN) as u64;
+        for index in (1..end).filter(|_| holds_all) {
+            self.counts[used[index] as usize] += counts[index];
+        }
+        holds_all
+    }
+
+    /// Widens the bins for the lanes, and gives each its own. A negative lane gets the bin -1.
     #[inline(always)]
     fn find_bins<S: Simd>(&mut self, simd: S, lanes: &Cells, len: usize, bins: &mut Cells<i8>) {
         let (mut low, mut high) = (S::u32s::splat(simd, u32::MAX), Ints::<S>::splat(simd, -1));
@@ -85,7 +124,8 @@ impl Histogram {
         let (shift, kept) =
             (self.width_log2.min(31), Block::splat(simd, i32::MIN | (BINS as i32 - 1)));
         for lane in (0..len.next_multiple_of(LARGEST_BLOCK)).step_by(ByteBlock::<S>::LEN) {
-            (Block::load(simd, lanes, lane) >> shift & kept).to::<i8>().store(bins, lane);
+            let own = (Block::load(simd, lanes, lane) >> shift & kept).to::<i8>();
+            own.max(Block::splat(simd, -1)).store(bins, lane);
         }
     }
 
@@ -218,6 +258,8 @@ mod tests {
                 (1, -1, 0),
                 (5, 9000, 1),
                 (1024, 9003, 0),
+                (70, 9004, -9005),
+                (40, 9004, 1),
                 (777, -40, 13),
                 (2, 0, i32::MAX),
             ] {

@@ -285,7 +285,9 @@ impl Layout {
     /// Lists those of a wave's columns that stay with their fight, in order. It has so many in all.
     pub(super) fn lasting(&self, columns: usize) -> impl Iterator<Item = usize> {
         let kept = self.kept.iter().map(|column| column.0);
-        (GENERATOR[0].0..HERO_HEALTH.0 + 2).chain(kept).chain(self.columns()..columns)
+        // A generator that never steps is read only in its first two words.
+        let words = GENERATOR[0].0..=GENERATOR[if self.rolls_by_round { 3 } else { 1 }].0;
+        words.chain(HERO_HEALTH.0..HERO_HEALTH.0 + 2).chain(kept).chain(self.columns()..columns)
     }
 
     pub(super) fn full_healths(&self) -> impl Iterator<Item = u32> {

@@ -74,9 +74,8 @@ impl Recorder {
             attempts: None,
         };
         let is_sampling = batch.purpose == Purpose::Sample;
-        let outcomes = vec![0; if is_sampling { batch.len() } else { 0 }];
         Self {
-            played: Played { tally, records: Vec::new(), outcomes },
+            played: Played { tally, records: Vec::new(), by_outcome: Default::default() },
             error: None,
             actions: ActionLog::new(matches!(batch.purpose, Purpose::Sample | Purpose::Repeat(_))),
             destination: Destination::Nowhere,

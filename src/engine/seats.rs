@@ -78,10 +78,12 @@ impl BothSeats {
         }
         let (settings, own_seat) =
             (settings_of(seating, batch.settings), Side::BOTH[seating as usize]);
+        let first_offset = (2 * fights.start + seating - start) as i32;
         let part = Batch { settings, fights, own_seat, purpose, ..*batch };
         let played = self.seatings[seating as usize].simulation().play(&part);
         let mut played = played.map_err(|error| renumbered(error, seating, batch.settings))?;
         played.records.iter_mut().for_each(|it| it.fight = 2 * it.fight + seating);
+        played.by_outcome.iter_mut().flatten().for_each(|it| *it = 2 * *it + first_offset);
         Ok(played)
     }
 }
@@ -111,9 +113,8 @@ impl Simulation for BothSeats {
             }
             [even, odd] => [even?, odd?],
         };
-        let (seatings, first) = ([&even.outcomes, &odd.outcomes], batch.fights.start as usize % 2);
-        let offsets = 0..even.outcomes.len() + odd.outcomes.len();
-        let outcomes = offsets.map(|offset| seatings[(first + offset) % 2][offset / 2]).collect();
+        let mut by_outcome = even.by_outcome;
+        by_outcome.iter_mut().zip(odd.by_outcome).for_each(|(all, more)| all.extend(more));
         let (records, mut tallies) =
             ([even.records, odd.records].concat(), [even.tally, odd.tally]);
         // Where maximums are rolled, each seating has a bound of its own on them.
@@ -132,7 +133,7 @@ impl Simulation for BothSeats {
         };
         swapped.actions.totals = swapped.actions.totals.into_iter().map(unswapped).collect();
         tally.merge(&swapped);
-        Ok(Played { tally, records, outcomes })
+        Ok(Played { tally, records, by_outcome })
     }
 
     fn full_health(&self) -> Vec<u32> {

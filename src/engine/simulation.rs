@@ -89,8 +89,8 @@ pub(crate) struct Played {
     pub(super) tally: Tally,
     /// These are in no order.
     pub(super) records: Vec<FightRecord>,
-    /// Each fight has its outcome's code.
-    pub(super) outcomes: Vec<u8>,
+    /// Each outcome has the offsets of its fights, in no order either.
+    pub(super) by_outcome: [Vec<i32>; 4],
 }
 
 impl<'a> Batch<'a> {

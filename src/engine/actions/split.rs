@@ -28,16 +28,15 @@ pub(in crate::engine) fn play_with_actions(
 }
 
 fn play_sampled(simulation: &dyn Simulation, batch: &Batch<'_>) -> Result<Tally, Interrupted> {
-    let Played { mut tally, outcomes, .. } = simulation.play(batch)?;
+    let Played { mut tally, by_outcome, .. } = simulation.play(batch)?;
     let fights = [tally.wins(), tally.losses(), tally.draws(), tally.timeouts];
     let (actions, unsplit) = (&mut tally.actions, FightOutcome::Win.index());
     let commonest = (0..4).max_by_key(|&outcome| fights[outcome]).unwrap_or(0);
     actions.fights = fights;
     actions.totals.values_mut().for_each(|totals| totals[commonest] = take(&mut totals[unsplit]));
     for outcome in (0..4).filter(|&outcome| outcome != commonest && fights[outcome] > 0) {
-        let offsets = offsets_of(FightOutcome::ALL[outcome], &outcomes);
-        let again =
-            Batch { fights: batch.fights.clone(), purpose: Purpose::Repeat(&offsets), ..*batch };
+        let purpose = Purpose::Repeat(&by_outcome[outcome]);
+        let again = Batch { fights: batch.fights.clone(), purpose, ..*batch };
         for (action, own) in simulation.play(&again)?.tally.actions.totals {
             let totals = actions.totals.entry(action).or_default();
             (totals[outcome], totals[commonest]) =
@@ -45,15 +44,4 @@ fn play_sampled(simulation: &dyn Simulation, batch: &Batch<'_>) -> Result<Tally,
         }
     }
     Ok(tally)
-}
-
-/// This has no branch on the outcome, which could not be predicted.
-fn offsets_of(outcome: FightOutcome, codes: &[u8]) -> Vec<i32> {
-    let (mut offsets, mut len) = (vec![0; codes.len()], 0);
-    for (offset, &code) in (0..).zip(codes) {
-        offsets[len] = offset;
-        len += usize::from(i32::from(code) == outcome.code());
-    }
-    offsets.truncate(len);
-    offsets
 }

@@ -3,10 +3,12 @@
 //! The loops are plain, and are left to the compiler to vectorise. Call them with an instruction set chosen.
 
 use fearless_simd::Level;
+use fearless_simd::prelude::*;
 
+use crate::engine::simd::with_simd;
 use crate::engine::simulation::{Batch, Played, Purpose};
 use crate::engine::wave::{Cells, WAVE_FIGHTS};
-use crate::engine::{FightOutcome, FightRecord, Histogram, MemberTotal, Side};
+use crate::engine::{FightOutcome, FightRecord, Histogram, Ints, MemberTotal, Side};
 
 /// A health or a damage of one fight. Most fit 32 bits even when summed over a wave, and are then twice as fast.
 pub(in crate::engine) trait Amount:
@@ -117,6 +119,7 @@ pub(in crate::engine) struct ResultSettings {
     first_fight: u64,
     /// The fights below this offset fill the histograms of damage.
     sampled: i32,
+    keeps_outcomes: bool,
     keeps_records: bool,
 }
 
@@ -127,6 +130,7 @@ impl ResultSettings {
             level: batch.level,
             first_fight: batch.fights.start,
             sampled: sampled.try_into().unwrap_or(i32::MAX),
+            keeps_outcomes: batch.purpose == Purpose::Sample,
             keeps_records: batch.purpose == Purpose::Records,
         }
     }
@@ -238,10 +242,8 @@ impl<T: Amount> FightResults<T> {
                 T::count_in(&mut side.damage_per_fight, settings.level, sampled);
             }
         }
-        if !played.outcomes.is_empty() {
-            for (&offset, &code) in offsets.iter().zip(&self.outcomes) {
-                played.outcomes[offset as usize] = code as u8;
-            }
+        if settings.keeps_outcomes {
+            list_by_outcome(settings.level, [offsets, &self.outcomes], &mut played.by_outcome);
         }
         if settings.keeps_records {
             let fights = offsets.iter().map(|&offset| settings.first_fight + offset as u64);
@@ -260,6 +262,39 @@ impl<T: Amount> FightResults<T> {
             damage: self.damage.each_ref().map(|damage| damage[index].into()),
         }
     }
+}
+
+/// Appends each fight's offset to the list of its outcome.
+fn list_by_outcome(level: Level, fights: [&[i32]; 2], lists: &mut [Vec<i32>; 4]) {
+    let mut left = fights[1].len();
+    for (outcome, list) in FightOutcome::ALL.into_iter().zip(lists) {
+        if left > 0 {
+            left -= with_simd!(level, simd => simd.vectorize(
+                #[inline(always)]
+                || append_where(simd, fights, outcome.code(), list)
+            ));
+        }
+    }
+}
+
+/// Appends the values that come with a code, and returns how many they are.
+#[inline(always)]
+fn append_where<S: Simd>(
+    simd: S,
+    [values, codes]: [&[i32]; 2],
+    code: i32,
+    to: &mut Vec<i32>,
+) -> usize {
+    let (mut chosen, mut len, before) = (Cells::ZERO, 0, to.len());
+    let [mut values, mut codes] = [values, codes].map(|it| it.chunks_exact(Ints::<S>::LEN));
+    for (values, codes) in values.by_ref().zip(codes.by_ref()) {
+        let is_chosen = Ints::<S>::from_slice(simd, codes).simd_eq(code);
+        len = chosen.append::<S>(len, is_chosen, Ints::<S>::from_slice(simd, values));
+    }
+    to.extend_from_slice(&chosen.0[..len]);
+    let last = values.remainder().iter().zip(codes.remainder());
+    to.extend(last.filter(|it| *it.1 == code).map(|it| it.0));
+    to.len() - before
 }
 
 /// Adds values that are not negative to each fight's sum, or else starts it. Returns how many are not 0, and their total.

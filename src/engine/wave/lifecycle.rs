@@ -127,22 +127,25 @@ impl<'a, S: Simd> Wave<'a, S> {
 /// where keeping their order would move them all in every round.
 #[inline(never)]
 fn fill_gaps(layout: &Layout, columns: &mut [Cells], ended: &[i32], live: usize) {
-    let common =
-        columns[GENERATOR[0].0..].first_chunk_mut::<6>().expect("a generator and two healths");
     // Several columns go together, so that each gap is looked up once for them all.
-    for (gap, last) in moves(ended, live) {
-        common.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
-    }
-    let (fours, rest) = layout.kept.as_chunks::<4>();
-    for four in fours {
-        let mut four = columns.get_disjoint_mut(four.map(|it| it.0)).expect("they differ");
-        for (gap, last) in moves(ended, live) {
-            four.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
+    for some in Vec::from_iter(layout.lasting(columns.len())).chunks(8) {
+        macro_rules! move_all {
+            ($($count:literal),*) => {
+                match some.len() {
+                    $($count => move_lanes::<$count>(columns, some, ended, live),)*
+                    _ => unreachable!("a chunk has one to eight"),
+                }
+            };
         }
+        move_all!(1, 2, 3, 4, 5, 6, 7, 8);
     }
-    for column in rest.iter().map(|it| it.0).chain(layout.columns()..columns.len()) {
-        let cells = &mut columns[column].0;
-        moves(ended, live).for_each(|(gap, last)| cells[gap] = cells[last]);
+}
+
+fn move_lanes<const N: usize>(columns: &mut [Cells], some: &[usize], ended: &[i32], live: usize) {
+    let some: [usize; N] = std::array::from_fn(|index| some[index]);
+    let mut columns = columns.get_disjoint_mut(some).expect("they differ");
+    for (gap, last) in moves(ended, live) {
+        columns.iter_mut().for_each(|cells| cells.0[gap] = cells.0[last]);
     }
 }
 

@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 
 use super::{At, Cells};
-use crate::engine::Layout;
 use crate::engine::generator::Xoshiro;
 use crate::engine::layout::{GENERATOR, HERO_HEALTH, ROUND_WORD};
 use crate::engine::simd::with_simd;
 use crate::engine::simulation::{Batch, Purpose};
+use crate::engine::{ByteBlock, Layout};
 
 /// Gives a generator to each of the `live` fights of a batch that follow the `done` ones.
 pub fn seed(batch: &Batch<'_>, layout: &Layout, columns: &mut [Cells], done: usize, live: usize) {
@@ -33,7 +33,8 @@ fn seed_with<S: Simd>(
 ) {
     let (seed, first, within) =
         (batch.settings.seed, batch.fights.start, [S::u32s::splat(simd, 0); 2]);
-    for at in At::all::<S>(live) {
+    // Lanes without a fight roll too, and with words of 0 each of their rolls would lie on a boundary.
+    for at in At::all::<S>(live.next_multiple_of(ByteBlock::<S>::LEN)) {
         let offsets = columns[ROUND_WORD.0].get(simd, at).cast_unsigned();
         set_generator(layout, columns, at, Xoshiro::for_lanes(simd, seed, first, offsets, within));
     }

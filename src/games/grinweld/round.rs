@@ -136,8 +136,8 @@ fn play_use<S: Simd, O: Observer>(
     }
     let is_credited = wave.is_credited();
     let totals = match (used.as_small(), used.as_plain(), used.as_narrow()) {
-        (Some(it), ..) if !O::WATCHING => plain_strike::<S, O, true>(it, wave, observer),
-        (_, Some(it), _) if !O::WATCHING => plain_strike::<S, O, false>(it, wave, observer),
+        (Some(_), ..) if !O::WATCHING => plain_strike::<S, O, true>(used, wave, observer),
+        (_, Some(_), _) if !O::WATCHING => plain_strike::<S, O, false>(used, wave, observer),
         (.., Some(it)) if !O::WATCHING => strike::<S, O, false>(it, is_credited, wave, observer),
         _ => strike::<S, O, false>(*used, is_credited, wave, observer),
     };
@@ -157,19 +157,30 @@ fn play_use<S: Simd, O: Observer>(
     }
 }
 
-/// Takes the last two branches out of the loop.
+/// Takes the last two branches out of the loop, and gives each copy of it the registers to itself.
 #[inline(always)]
 fn plain_strike<S: Simd, O: Observer, const SMALL: bool>(
-    used: Use,
+    used: &Use,
     wave: &mut Wave<'_, S>,
     observer: &mut O,
 ) -> Option<ActionTotals> {
-    let certain = Use { happens: Chance::ALWAYS, ..used };
+    macro_rules! copy {
+        ($is_certain:literal, $is_credited:literal) => {
+            wave.pass(
+                #[inline(always)]
+                |wave| {
+                    let used = if SMALL { used.as_small() } else { used.as_plain() };
+                    let used = used.filter(|it| (it.happens == Chance::ALWAYS) == $is_certain);
+                    strike::<S, O, SMALL>(used.expect("it is so"), $is_credited, wave, observer)
+                },
+            )
+        };
+    }
     match (used.happens == Chance::ALWAYS, wave.is_credited()) {
-        (true, true) => strike::<S, O, SMALL>(certain, true, wave, observer),
-        (true, false) => strike::<S, O, SMALL>(certain, false, wave, observer),
-        (false, true) => strike::<S, O, SMALL>(used, true, wave, observer),
-        (false, false) => strike::<S, O, SMALL>(used, false, wave, observer),
+        (true, true) => copy!(true, true),
+        (true, false) => copy!(true, false),
+        (false, true) => copy!(false, true),
+        (false, false) => copy!(false, false),
     }
 }
 

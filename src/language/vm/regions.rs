@@ -90,7 +90,9 @@ impl<'a> Regions<'a> {
 
     fn need_inputs(&mut self, node: &GraphNode, region: usize) {
         let [mask, ..] = node.inputs;
-        for (place, input) in node.inputs.into_iter().enumerate() {
+        let graph = self.graph;
+        let inputs = node.inputs.into_iter().enumerate();
+        for (place, input) in inputs.filter(|&(_, input)| graph[input].op != Op::Constant) {
             let within = match (node.op, place) {
                 _ if input.0 < mask.0 || self.graph[input].is_uniform => region,
                 (Op::Select | Op::And | Op::AndNot, 1) | (Op::Damage(_), 3) => {
