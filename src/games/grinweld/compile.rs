@@ -52,8 +52,8 @@ pub(super) struct Use {
     pub target: FighterColumns,
     pub name: UseName,
     pub key: Key,
-    /// The chance that the action comes at all, which is below 1 for a doublehit or an extra strike.
-    pub happens: Chance,
+    /// A doublehit or an extra strike may have a chance that it comes at all.
+    pub happens: Option<Chance>,
     pub form: Option<FormRoll>,
     pub odds: Odds,
     /// The share of the health removed that heals the actor.
@@ -244,7 +244,7 @@ impl TurnCompiler<'_> {
             target,
             name,
             key,
-            happens,
+            happens: Some(happens).filter(|&it| it != Chance::ALWAYS),
             form,
             odds,
             drain,

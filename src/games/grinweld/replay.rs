@@ -81,10 +81,10 @@ impl Use {
 fn stages<S: Simd>(used: &Use, rolled: &Rolled<S>) -> Vec<String> {
     let [size, to_hit, to_crit, to_happen] = rolled.rolls;
     let mut stages = Vec::new();
-    if used.happens != Chance::ALWAYS {
+    if let Some(happens) = used.happens {
         stages.push(match used.name {
-            UseName::Slot { .. } => d100("doublehit", to_happen, used.happens),
-            UseName::Strike { .. } => to_happen.describe("speed", used.happens),
+            UseName::Slot { .. } => d100("doublehit", to_happen, happens),
+            UseName::Strike { .. } => to_happen.describe("speed", happens),
         });
     }
     stages.push(d100("hit", to_hit, used.odds.hit));

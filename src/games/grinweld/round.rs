@@ -8,7 +8,7 @@ use super::formulas::Odds;
 use super::replay;
 use super::stats::SlotKind;
 use crate::engine::{
-    ActionSums, ActionTotals, AfterFight, AfterStep, At, BlowCredit, Blows, Chance, Column, Count,
+    ActionSums, ActionTotals, AfterFight, AfterStep, At, BlowCredit, Blows, Column, Count,
     Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Sum, Wave,
 };
 
@@ -100,8 +100,8 @@ impl Use {
         // This is above 0 where both are alive and the action comes. It is not a mask yet, because before AVX-512 the
         // compiler packs and unpacks a mask that crosses a branch.
         let mut able = self.actor.health.get(wave, at).min(self.target.health.get(wave, at));
-        if self.happens != Chance::ALWAYS {
-            able = to_happen.passes(self.happens).keep(able);
+        if let Some(chance) = self.happens {
+            able = to_happen.passes(chance).keep(able);
         }
         if let Some(form) = self.form {
             let is_spell = wave.draw(form.key, at).rolls()[0].passes(form.spell);
@@ -170,13 +170,13 @@ fn plain_strike<S: Simd, O: Observer, const SMALL: bool>(
                 #[inline(always)]
                 |wave| {
                     let used = if SMALL { used.as_small() } else { used.as_plain() };
-                    let used = used.filter(|it| (it.happens == Chance::ALWAYS) == $is_certain);
-                    strike::<S, O, SMALL>(used.expect("it is so"), $is_credited, wave, observer)
+                    let used = used.filter(|it| it.happens.is_none() == $is_certain);
+                    strike::<S, O, SMALL>(used.expect("it was so"), $is_credited, wave, observer)
                 },
             )
         };
     }
-    match (used.happens == Chance::ALWAYS, wave.is_credited()) {
+    match (used.happens.is_none(), wave.is_credited()) {
         (true, true) => copy!(true, true),
         (true, false) => copy!(true, false),
         (false, true) => copy!(false, true),
