@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::commands::run::{Formatter, MatchupSummary, Request, Sink, View};
+use crate::commands::run::{Formatter, MatchupSummary, Request, Sink};
 use crate::commands::{CommandError, Context};
 use crate::engine::{FightRecord, SimdLevel, Tally};
 use crate::scenario::Scenario;
@@ -101,10 +101,7 @@ pub fn run(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResul
 
 fn results(scenario: &Scenario, options: &RunOptions) -> Result<Vec<MatchupResult>, CommandError> {
     let context = Context::new(options.threads, options.simd, Arc::default(), ())?;
-    let scenario = scenario.clone();
-    let view = View::default();
-    let request =
-        Request { scenario, distributions: true, per_fight: false, judge_targets: false, view };
+    let request = Request { distributions: true, ..Request::new(scenario.clone()) };
     let plan = request.prepare(&context)?;
     let formatter = ResultFormatter {
         swept_columns: plan.request.scenario.sweep().columns().map(String::from).collect(),

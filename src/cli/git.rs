@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use crate::commands::CommandError;
-use crate::report::text::printable;
+use crate::report::text::{printable, printable_path};
 
 /// Gives `None` if the revision has no such file.
 pub(super) fn file_at(revision: &str, path: &Path) -> Result<Option<Vec<u8>>, CommandError> {
@@ -18,7 +18,7 @@ pub(super) fn file_at(revision: &str, path: &Path) -> Result<Option<Vec<u8>>, Co
         }
         Err(CommandError::Message(format!(
             "git cannot read {} at `{shown}`\n{}\n--since needs the scenario to be in a git repository that has this revision.",
-            printable(&path.to_string_lossy()),
+            printable_path(path),
             String::from_utf8_lossy(&output.stderr).trim()
         )))
     };

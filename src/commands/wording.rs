@@ -2,16 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::engine::{FightOutcome, Side};
-pub(crate) use crate::scenario::{counted, grouped, printable};
-
-/// Names a side, as the `side` columns do.
-pub(crate) fn side_name(side: Side) -> &'static str {
-    match side {
-        Side::Hero => "hero",
-        Side::Foe => "foe",
-    }
-}
+use crate::engine::FightOutcome;
+pub(crate) use crate::scenario::{counted, grouped, printable, side_key};
 
 /// Names how a fight ended, as the `outcome` columns do.
 pub(crate) fn outcome_name(outcome: FightOutcome) -> &'static str {

@@ -1,6 +1,6 @@
 //! The metrics, declared once as data, so that any of them can be taken by name from any set of fights.
 
-pub(crate) mod interval;
+mod interval;
 mod limits;
 mod metric;
 mod table;
@@ -8,6 +8,7 @@ mod table;
 mod tests;
 mod totals;
 
+pub(crate) use interval::Interval;
 pub(crate) use limits::FightLimits;
 pub(crate) use metric::{Metric, quotient};
 pub(crate) use table::{Formula, Scale};

@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use super::text::is_unprintable;
 use crate::commands::TracedFault;
-use crate::scenario::{Lineup, Matchup, Scenario};
+use crate::scenario::{Matchup, MatchupSide, Scenario};
 
 /// Spells a request's option, such as `max_fights`, as a flag.
 pub(crate) fn flag(name: &str) -> String {
@@ -34,7 +34,7 @@ pub(crate) fn replay_command(TracedFault { failed, scenario, matchup }: &TracedF
 /// Writes ` --hero NAME --foe NAME`. A `?` stands for each character that the shells read differently, if that picks
 /// nobody else.
 pub(crate) fn fighter_options(scenario: &Scenario, matchup: &Matchup) -> String {
-    let side_option = |(flag, side): (&str, &Lineup)| {
+    let side_option = |(flag, side): (&str, &MatchupSide)| {
         let name = scenario.side_name(side);
         let glob =
             name.replace(|character| is_special(character) || "\\!%".contains(character), "?");

@@ -8,7 +8,7 @@ use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) use crate::commands::wording::{counted, printable};
-pub(crate) use crate::scenario::{escape_controls, is_unprintable};
+pub(crate) use crate::scenario::{escape_controls, is_unprintable, truncated};
 
 pub(crate) fn printable_path(path: &Path) -> String {
     printable(&path.to_string_lossy()).into()
@@ -38,14 +38,6 @@ pub(crate) fn wrap<'a>(line: &'a str, width: usize, indent: usize) -> Cow<'a, st
         wrapped.extend(words.iter().flat_map(|word| [word.word, word.whitespace]));
     }
     wrapped.into()
-}
-
-/// Cuts text after `most` characters, and marks the cut.
-pub(crate) fn truncated<'a>(text: &'a str, most: usize, mark: &str) -> Cow<'a, str> {
-    match (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
-        Some((end, _)) => format!("{}{mark}", &text[..end]).into(),
-        None => text.into(),
-    }
 }
 
 #[cfg(test)]

@@ -35,6 +35,7 @@ pub(crate) use edit::{Parameter, ValuePath};
 pub use loaded::Scenario;
 pub(crate) use model::changed_input::ChangedInput;
 pub(crate) use model::contest::Contest;
+pub(crate) use model::entrant::side_key;
 pub(crate) use model::filter::FilterKey;
 pub(crate) use model::inputs::Inputs;
 pub(crate) use model::key_columns::KeyColumns;
@@ -43,10 +44,12 @@ pub(crate) use model::own_metrics::{OwnFormula, OwnFormulas};
 pub(crate) use model::rules::Registry;
 pub(crate) use model::settings::PRECISION;
 pub(crate) use model::targets::{Aggregate, Band, Evidence, Statistic, TargetCheck, Tolerance};
-pub(crate) use model::{Entrant, Lineup, Matchup, MatchupKey, Owner, Settings, Tag, composed};
+pub(crate) use model::{Entrant, Matchup, MatchupKey, MatchupSide, Owner, Settings, Tag, composed};
 pub(crate) use outline::Outline;
 pub(crate) use schema::{combined_schema, game_schema};
 pub use source::error::ScenarioError;
-pub(crate) use source::wording::{counted, escape_controls, grouped, is_unprintable, printable};
+pub(crate) use source::wording::{
+    counted, escape_controls, grouped, is_unprintable, printable, truncated,
+};
 pub(crate) use source::{Document, Span};
 pub(crate) use warnings::GameWarnings;

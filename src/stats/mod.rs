@@ -9,5 +9,3 @@ pub(crate) mod precision;
 mod propagation;
 pub(crate) mod ratings;
 pub(crate) mod sequential;
-
-pub(crate) use crate::metrics::interval;

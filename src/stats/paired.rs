@@ -14,12 +14,11 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::batches::{Batches, MOST_BATCHES};
-use super::interval::Interval;
 use super::propagation::{Propagated, Shape, propagate};
 use super::sequential::bounds::Significance;
 use crate::engine::contract::{CompiledMatchup, Warning};
 use crate::engine::{FightSettings, Interrupted, Runner, Tally};
-use crate::metrics::{Formula, Fraction, Metric, Scale};
+use crate::metrics::{Formula, Fraction, Interval, Metric, Scale};
 use crate::scenario::{Inputs, OwnFormula, OwnFormulas};
 
 const UNSEEN_FIGHTS: f64 = 4.0;

@@ -2,9 +2,9 @@
 //!
 //! The schedule depends on the counts alone, so it is the same on any number of threads.
 
-use super::interval::Interval;
 use crate::engine::contract::CompiledMatchup;
 use crate::engine::{FightSettings, Interrupted, Runner, Tally};
+use crate::metrics::Interval;
 use crate::scenario::Settings;
 
 /// Looks come at multiples of this. It is apart from the engine's batch, which is free to change without changing

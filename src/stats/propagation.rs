@@ -2,8 +2,8 @@
 //!
 //! The result holds whenever the parts' intervals do, however their errors are related, so it adds no risk.
 
-use super::interval::Interval;
 use crate::language::formula::{Arithmetic, CompileError, Primitive};
+use crate::metrics::Interval;
 use crate::scenario::OwnFormula;
 
 const INFINITY: f64 = f64::INFINITY;

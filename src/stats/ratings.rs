@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::interval::Interval;
+use crate::metrics::Interval;
 use crate::scenario::Aggregate;
 
 /// This is the rating of a unit that scores one half.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::commands::preview::Preview;
 use crate::commands::replay::{self, Sought};
-use crate::commands::run::{self, Formatter, Inspection, MatchupSummary, Sink, View};
+use crate::commands::run::{self, Formatter, Inspection, MatchupSummary, Sink};
 use crate::commands::{CommandError, Context};
 use crate::engine::{FightOutcome, FightRecord, MAX_FIGHTS, Tally};
 use crate::report::replay::FightSteps;
@@ -42,7 +42,8 @@ pub(super) fn model(
     mut preview: &Preview,
     context: &Context,
 ) -> Result<String, CommandError> {
-    let plan = run::Request { judge_targets: true, ..request(shown.clone()) }.prepare(context)?;
+    let request = run::Request { judge_targets: true, ..run::Request::new(shown.clone()) };
+    let plan = request.prepare(context)?;
     let (mut data, mut position, changes) = (PageData::new(&plan), 0, preview);
     let mut sink = Each(|summary, (values, _): Figures| {
         data.add(&summary, &values, &changes.changes(position).unwrap_or_default());
@@ -60,7 +61,8 @@ pub(super) fn detail(
 ) -> Result<Value, CommandError> {
     let (scenario, mut played) = (only(shown, matchup)?, None);
     let inspection = Inspection::all(&scenario, &[0], context)?.remove(0);
-    let plan = run::Request { distributions: true, ..request(scenario) }.prepare(context)?;
+    let plan =
+        run::Request { distributions: true, ..run::Request::new(scenario) }.prepare(context)?;
     let mut sink =
         Each(|summary, (_, tally): Figures| played = Some((summary, ChartBins::of(&tally))));
     plan.execute(None, &Unformatted, &mut sink, context)?;
@@ -91,11 +93,6 @@ pub(super) fn fight(
 fn only(scenario: Scenario, matchup: usize) -> Result<Scenario, CommandError> {
     let gone = || CommandError::Message("the scenario no longer has that matchup".into());
     scenario.with_only_matchup(matchup).ok_or_else(gone)
-}
-
-fn request(scenario: Scenario) -> run::Request {
-    let view = View::default();
-    run::Request { scenario, distributions: false, per_fight: false, judge_targets: false, view }
 }
 
 /// A matchup's value of each metric, and its tally.

@@ -6,9 +6,8 @@ use serde::Serialize;
 
 use super::since::Since;
 use crate::commands::{CommandError, Context};
-use crate::metrics::Metric;
+use crate::metrics::{Interval, Metric};
 use crate::scenario::{Band, Baseline, Evidence, InputChange, MatchupKey, Statistic};
-use crate::stats::interval::Interval;
 use crate::stats::sequential::{DriftState, Verdict};
 
 #[derive(Serialize)]

@@ -13,6 +13,7 @@ use super::targets::CheckResult;
 use super::warnings::{imprecision, timeouts};
 use crate::commands::duration::warn_of_hours;
 use crate::commands::{CommandError, Context};
+use crate::engine::contract::CompiledMatchup;
 use crate::engine::{
     FightRecord, FightSettings, Interrupted, Runner, Simulation, Tally, try_map_in_order,
 };
@@ -79,6 +80,17 @@ pub(crate) trait TallySource: Send {
     fn misfit(&self) -> Option<String>;
 }
 
+/// What is handed from the thread that played a matchup to the one that takes them in order.
+struct Played<F: Formatter> {
+    summary: MatchupSummary,
+    /// There is a value for each of the plan's metrics, and an estimate for each that groups average.
+    values: Vec<Option<f64>>,
+    estimates: Vec<Option<BatchEstimate>>,
+    formatted: F::Matchup,
+    /// A request that is `per_fight` plays the matchup again with these.
+    again: Option<(Box<dyn CompiledMatchup>, FightSettings)>,
+}
+
 impl Plan {
     /// Plays the fights, unless `source` has their tallies.
     pub fn execute<F: Formatter>(
@@ -125,12 +137,12 @@ impl Plan {
             let summary = MatchupSummary::new(&ready, &tally, &self.key_columns, chosen, &values);
             let formatted = formatter.matchup(&summary, &values, tally);
             let again = per_fight.then_some((ready.compiled, ready.engine_plan));
-            Ok((summary, (values, estimates), formatted, again))
+            Ok(Played::<F> { summary, values, estimates, formatted, again })
         };
         let (mut overview, runner) =
             (Overview::new(scenario.sweep(), self.matchups, chosen), &context.runner);
-        for_each_matchup(&self, runner, jobs, work, |(summary, figures, formatted, again)| {
-            let (values, estimates) = figures;
+        for_each_matchup(&self, runner, jobs, work, |played| {
+            let Played { summary, values, estimates, formatted, again } = played;
             groups.iter_mut().for_each(|groups| groups.add(&summary, &estimates));
             players.add(&summary);
             overview.add(&summary, scenario.sweep());

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::chosen::ChosenMetrics;
 use super::summary::{MatchupSummary, WinRates};
-use crate::scenario::{Lineup, Sweep};
+use crate::scenario::{MatchupSide, Sweep};
 
 /// More rows than this are no longer read, but searched, and a spreadsheet does that better.
 const MOST_LISTED: usize = 200;
@@ -35,9 +35,9 @@ pub(crate) struct Overview {
     pub bands: [u64; WIN_RATE_BANDS.len()],
     /// Each has the name and the win rates of one side, be it a fighter, a group or a list.
     #[serde(serialize_with = "values")]
-    pub heroes: IndexMap<Lineup, (String, WinRates)>,
+    pub heroes: IndexMap<MatchupSide, (String, WinRates)>,
     #[serde(serialize_with = "values")]
-    pub foes: IndexMap<Lineup, (String, WinRates)>,
+    pub foes: IndexMap<MatchupSide, (String, WinRates)>,
     pub swept_columns: Vec<String>,
     pub axes: Vec<AxisSample>,
     /// With two axes it is indexed by a value of each, and otherwise by an axis and a value of it.

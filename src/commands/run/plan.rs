@@ -113,6 +113,12 @@ struct Point {
 }
 
 impl Request {
+    /// Asks for the metrics alone.
+    pub fn new(scenario: Scenario) -> Self {
+        let view = View::default();
+        Self { scenario, distributions: false, per_fight: false, judge_targets: false, view }
+    }
+
     /// Reports the same invalid point on any number of threads.
     pub fn prepare(self, context: &Context) -> Result<Plan, CommandError> {
         let mut plan = self.prepare_points(context, |_| true)?;

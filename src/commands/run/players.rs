@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::round_robin::RoundRobin;
 use super::summary::MatchupSummary;
 use crate::commands::wording::{percent, printable};
-use crate::scenario::{Aggregate, Lineup, Scenario, SweepValue};
-use crate::stats::interval::Interval;
+use crate::metrics::Interval;
+use crate::scenario::{Aggregate, MatchupSide, Scenario, SweepValue};
 use crate::stats::ratings::Ratings;
 
 /// A seat is worth a warning if it scores this far from one half, and by more than so many 95% margins.
@@ -28,7 +28,7 @@ pub(crate) struct TierList {
     pub ratings: Ratings,
 }
 
-type MatchupId = (Option<Arc<str>>, Lineup, Lineup);
+type MatchupId = (Option<Arc<str>>, MatchupSide, MatchupSide);
 
 #[derive(Clone, Copy)]
 struct Played {
@@ -42,7 +42,7 @@ struct Played {
 pub(super) struct Players<'a> {
     scenario: &'a Scenario,
     round_robins: &'a [RoundRobin],
-    players: HashSet<&'a Lineup>,
+    players: HashSet<&'a MatchupSide>,
     point: usize,
     played: IndexMap<MatchupId, Played>,
     tiers: Vec<TierList>,
@@ -113,7 +113,7 @@ impl<'a> Players<'a> {
 
     /// Gives `None` if a swept tag has taken a pair out of the round robin.
     fn tier_list(&self, RoundRobin { name, units }: &RoundRobin) -> Option<TierList> {
-        let as_hero = |hero: &Lineup, foe: &Lineup| {
+        let as_hero = |hero: &MatchupSide, foe: &MatchupSide| {
             Some(self.played.get(&(name.clone(), hero.clone(), foe.clone()))?.score)
         };
         let of_the_foe = |it: Interval| Interval {
@@ -137,7 +137,7 @@ impl<'a> Players<'a> {
         })
     }
 
-    fn warning(&self, sides: [&Lineup; 2], played: [&Played; 2]) -> String {
+    fn warning(&self, sides: [&MatchupSide; 2], played: [&Played; 2]) -> String {
         let [one, other] = sides.map(|side| printable(&self.scenario.side_name(side)).into_owned());
         let [there, back] = played.map(|it| percent(it.score.estimate));
         let example = match sides[0] == sides[1] {

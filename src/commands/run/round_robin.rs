@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::scenario::{Lineup, Matchup, Scenario};
+use crate::scenario::{Matchup, MatchupSide, Scenario};
 
 /// The matchups of one name, or those without, have at most one.
 pub(super) struct RoundRobin {
     pub name: Option<Arc<str>>,
-    pub units: IndexSet<Lineup>,
+    pub units: IndexSet<MatchupSide>,
 }
 
 impl RoundRobin {
@@ -28,11 +28,11 @@ impl RoundRobin {
             return None;
         }
         // Where each pair meets only once, the last unit need never be the hero.
-        let kind = |side: &Lineup| scenario.entrants().kind(side[0]);
+        let kind = |side: &MatchupSide| scenario.entrants().kind(side[0]);
         let alike = matchups.iter().filter(|it| kind(&it.foe) == kind(&it.hero));
         let mut with_foes = heroes.clone();
         with_foes.extend(alike.map(|it| it.foe.clone()));
-        let all_meet = |units: &IndexSet<Lineup>| {
+        let all_meet = |units: &IndexSet<MatchupSide>| {
             let pair = |it: &&Matchup| {
                 let (hero, foe) = (units.get_index_of(&it.hero)?, units.get_index_of(&it.foe)?);
                 (hero != foe).then_some((hero.min(foe), hero.max(foe)))

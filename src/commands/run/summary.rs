@@ -9,9 +9,8 @@ use super::members::MemberSummary;
 use super::parallel::ReadyMatchup;
 use crate::commands::MatchupNames;
 use crate::engine::{Side, Tally};
-use crate::metrics::Metric;
+use crate::metrics::{Interval, Metric};
 use crate::scenario::{KeyColumns, Matchup, SweepValue};
-use crate::stats::interval::Interval;
 
 #[derive(Clone, Serialize)]
 pub(crate) struct MatchupSummary {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::commands::replay::{EventSink, Subject};
-use crate::commands::wording::{outcome_name, side_name};
+use crate::commands::wording::{outcome_name, side_key};
 use crate::engine::{Effect, Event, FightOutcome, Side};
 use crate::report::table::{Cell, Encoding, Rows, Table, TableWriter, key_cells};
 
@@ -99,7 +99,7 @@ impl<W: Write> EventSink for EventRows<'_, W> {
         };
         let cells = [
             if round > 0 { whole(round) } else { Cell::Empty },
-            Cell::text(side_name(side)),
+            Cell::text(side_key(side)),
             Cell::text(&subject.fighters[event.actor]),
             Cell::text(&subject.fighters[event.target]),
             Cell::text(&event.action),

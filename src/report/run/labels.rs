@@ -1,9 +1,9 @@
 //! The words and figures that a run's text and pages share.
 
+use crate::metrics::Interval;
 use crate::report::number::{percent, percent_above, percent_below};
 use crate::report::page::{capitalised, shown};
 use crate::scenario::{Matchup, Scenario};
-use crate::stats::interval::Interval;
 
 const BAR_WIDTH: usize = 10;
 

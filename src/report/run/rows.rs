@@ -7,7 +7,7 @@ use super::tiers::tier_rows;
 use crate::commands::run::{
     ActionSummary, AttemptSummary, Formatter, MatchupSummary, MemberSummary, Plan, TierList,
 };
-use crate::commands::wording::{outcome_name, side_name};
+use crate::commands::wording::{outcome_name, side_key};
 use crate::engine::{Endings, FightRecord, Side, Tally};
 use crate::metrics::Metric;
 use crate::report::shift::metric_cell;
@@ -147,7 +147,7 @@ fn push_members(rows: &mut Rows<'_>, members: &[MemberSummary]) {
     let mean = |figure: Option<f64>| figure.map_or(Cell::Empty, Cell::Real);
     for member in members {
         rows.push(&[
-            Cell::text(side_name(member.side)),
+            Cell::text(side_key(member.side)),
             Cell::Whole(member.position as u64),
             Cell::text(&member.name),
             share(member.survival_rate),
@@ -161,7 +161,7 @@ fn push_members(rows: &mut Rows<'_>, members: &[MemberSummary]) {
 
 fn push_actions(rows: &mut Rows<'_>, actions: &[ActionSummary]) {
     for row in actions {
-        let names = [side_name(row.side), &row.actor, &row.action, outcome_name(row.outcome)];
+        let names = [side_key(row.side), &row.actor, &row.action, outcome_name(row.outcome)];
         let totals = <[u128; 6]>::from(row.totals).map(|it| it.try_into().unwrap_or(u64::MAX));
         let figures = [row.fights].into_iter().chain(totals).map(Cell::Whole);
         rows.push(&Vec::from_iter(names.into_iter().map(Cell::text).chain(figures)));
@@ -192,7 +192,7 @@ fn push_endings(rows: &mut Rows<'_>, tally: &Tally) {
 
 fn push_sides(rows: &mut Rows<'_>, tally: &Tally, distributions: [Distribution; 2]) {
     for (side, distribution) in Side::BOTH.into_iter().zip(distributions) {
-        push_bins(rows, &[Cell::text(side_name(side))], &distribution.bins(tally));
+        push_bins(rows, &[Cell::text(side_key(side))], &distribution.bins(tally));
     }
 }
 

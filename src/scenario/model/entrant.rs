@@ -7,7 +7,7 @@ use super::roles;
 use crate::engine::Side;
 use crate::engine::contract::Role;
 
-/// Gives the key that names a side, which also heads its column.
+/// Gives the word for a side, as keys, headings and the `side` columns have it.
 pub(crate) fn side_key(side: Side) -> &'static str {
     match side {
         Side::Hero => "hero",
@@ -72,13 +72,13 @@ impl EntrantKind {
 
 /// One side of a matchup, as it was named. It stays the same when a party gains or loses members.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Lineup {
+pub(crate) enum MatchupSide {
     One(Entrant),
     /// A list of two or more is a party without a name.
     List(Arc<[Entrant]>),
 }
 
-impl From<&[Entrant]> for Lineup {
+impl From<&[Entrant]> for MatchupSide {
     fn from(entrants: &[Entrant]) -> Self {
         match *entrants {
             [one] => Self::One(one),
@@ -87,7 +87,7 @@ impl From<&[Entrant]> for Lineup {
     }
 }
 
-impl Deref for Lineup {
+impl Deref for MatchupSide {
     type Target = [Entrant];
 
     fn deref(&self) -> &[Entrant] {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::contest::Contest;
-use super::entrant::{Entrant, EntrantKind, Lineup};
+use super::entrant::{Entrant, EntrantKind, MatchupSide};
 use super::entrants::Entrants;
 use super::{composed, entry_keys};
 use crate::engine::Side;
@@ -13,8 +13,8 @@ use crate::engine::contract::Record;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Matchup {
     pub name: Option<Arc<str>>,
-    pub hero: Lineup,
-    pub foe: Lineup,
+    pub hero: MatchupSide,
+    pub foe: MatchupSide,
     /// This is the index of the `[[matchups]]` entry that first lists it.
     pub entry: usize,
     /// These are the values of that entry: the game's own keys, and the common ones that it sets.
@@ -32,7 +32,7 @@ pub(crate) struct MatchupKey {
 }
 
 impl Matchup {
-    pub fn side(&self, side: Side) -> &Lineup {
+    pub fn side(&self, side: Side) -> &MatchupSide {
         if side == Side::Hero { &self.hero } else { &self.foe }
     }
 
@@ -56,7 +56,7 @@ impl Matchup {
     pub fn members(&self, entrants: Entrants<'_>) -> [usize; 2] {
         Side::BOTH.map(|side| match self.side(side) {
             // A run may have a million duels, which need no list.
-            Lineup::One(Entrant::Fighter(_)) => 1,
+            MatchupSide::One(Entrant::Fighter(_)) => 1,
             lineup => entrants.members(lineup).len(),
         })
     }
@@ -82,7 +82,7 @@ impl Matchup {
         };
         // Stored keys never quote a lone hero's name. So where a list would read like such a name, the list is quoted.
         let hero = match (&self.hero, joined(&self.hero, as_member)) {
-            (&Lineup::One(hero), _) => entrants.name(hero).into(),
+            (&MatchupSide::One(hero), _) => entrants.name(hero).into(),
             (list, key) if entrants.position(&key).is_some() => joined(list, in_quotes),
             (_, key) => key,
         };

@@ -10,7 +10,7 @@ use super::entrants::Entrants;
 use super::entry_keys::{self, SELECTING_KEYS};
 use super::filter::Filter;
 use super::pairs::EntryPairs;
-use super::{Lineup, Matchup};
+use super::{Matchup, MatchupSide};
 use crate::engine::contract::{Field, Game, Record};
 use crate::scenario::source::{Item, Node, Result, ScenarioError, quoted, wording};
 
@@ -96,7 +96,7 @@ impl Matchups {
         for (index, entry) in self.entries.iter().enumerate() {
             entry.pairs.for_each(entrants, &mut comparisons, |hero, foe| {
                 listed += 1;
-                let (hero, foe) = (Lineup::from(hero), Lineup::from(foe));
+                let (hero, foe) = (MatchupSide::from(hero), MatchupSide::from(foe));
                 // One entry never repeats itself, which spares the largest scenarios the search.
                 let first = match self.entries.len() {
                     1 => entry,

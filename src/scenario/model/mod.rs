@@ -38,7 +38,7 @@ pub(crate) mod validate;
 
 pub(crate) use condition::{Condition, tag_names};
 pub(crate) use curves::Curves;
-pub(crate) use entrant::{Entrant, EntrantKind, GroupKind, Lineup};
+pub(crate) use entrant::{Entrant, EntrantKind, GroupKind, MatchupSide};
 pub(crate) use entrants::Entrants;
 pub(crate) use fighters::{FighterDef, Fighters};
 pub(crate) use glob::{Glob, composed};

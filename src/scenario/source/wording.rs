@@ -30,27 +30,28 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     escape_controls(text, &[])
 }
 
-fn shortened(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(LONGEST_QUOTE) {
-        Some((end, _)) => format!("{}...", &text[..end]).into(),
+/// Cuts text after `most` characters, and marks the cut.
+pub(crate) fn truncated<'a>(text: &'a str, most: usize, mark: &str) -> Cow<'a, str> {
+    match (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
+        Some((end, _)) => format!("{}{mark}", &text[..end]).into(),
         None => text.into(),
     }
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    format!("`{}`", shortened(text))
+    format!("`{}`", truncated(text, LONGEST_QUOTE, "..."))
 }
 
 /// Quotes text as a TOML string.
 pub(crate) fn string(text: &str) -> String {
-    serde_json::Value::from(shortened(text)).to_string()
+    serde_json::Value::from(truncated(text, LONGEST_QUOTE, "...")).to_string()
 }
 
 /// Spells a name as one key of a path.
 pub(crate) fn key(name: &str) -> String {
     let is_bare =
         !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if is_bare { shortened(name).into() } else { string(name) }
+    if is_bare { truncated(name, LONGEST_QUOTE, "...").into() } else { string(name) }
 }
 
 pub(crate) fn choices(names: &[impl AsRef<str>]) -> String {

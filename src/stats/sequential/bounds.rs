@@ -5,8 +5,7 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::engine::Tally;
-use crate::metrics::Fraction;
-use crate::stats::interval::Interval;
+use crate::metrics::{Fraction, Interval};
 
 /// A significance level: how rarely an interval may miss on each side.
 #[derive(Clone, Copy, Debug)]

@@ -15,12 +15,11 @@ use super::record::{narrowed, recorded, row_significance, shortened};
 use super::sample::{Measurement, SequentialSample, SequentialTest};
 use crate::engine::contract::GameMetric;
 use crate::engine::{Interrupted, Runner, try_map_in_order};
-use crate::metrics::Metric;
+use crate::metrics::{Interval, Metric};
 use crate::scenario::{
     Baseline, GameWarnings, InputChange, Matchup, MatchupKey, RecordedMetric, RecordedMetrics,
     Scenario, Tolerance,
 };
-use crate::stats::interval::Interval;
 
 /// A metric that rests on fewer fights is reported, and not gated. Each matchup plays at least so many.
 pub(crate) const FEWEST_GATED: u64 = 1000;

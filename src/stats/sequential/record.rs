@@ -3,9 +3,8 @@
 use super::BASELINE_RISK;
 use super::bounds::Significance;
 use super::sample::Measurement;
-use crate::metrics::Metric;
+use crate::metrics::{Interval, Metric};
 use crate::scenario::{Baseline, RecordedMetric};
-use crate::stats::interval::Interval;
 
 /// Every row takes the share of the risk that it would have in the largest baseline. So no row depends on how many
 /// others there are, and all of them together stay within the risk.

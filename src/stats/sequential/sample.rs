@@ -3,10 +3,9 @@
 use super::bounds::{BatchMoments, Significance};
 use crate::engine::contract::{CompiledMatchup, Total};
 use crate::engine::{FightSettings, Interrupted, Runner, Tally};
-use crate::metrics::{FightLimits, Formula, Metric, Scale};
+use crate::metrics::{FightLimits, Formula, Interval, Metric, Scale};
 use crate::scenario::{GameWarnings, OwnFormula, OwnFormulas, Scenario};
 use crate::stats::batches::Batches;
-use crate::stats::interval::Interval;
 use crate::stats::propagation::propagate;
 
 /// What the test of targets, or of drift, applies to every matchup.

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::sample::Measurement;
+use crate::metrics::Interval;
 use crate::scenario::{Evidence, Scenario, TargetCheck};
-use crate::stats::interval::Interval;
 
 /// No number of fights proves "never", so a bound counts as met to within this part of itself, or
 /// of 1 if it is 0.

@@ -9,7 +9,7 @@ use crate::commands::replay::EventSink;
 use crate::commands::run::{
     ActionSummary, Inspection, MatchupSummary, MemberSummary, StageSummary,
 };
-use crate::commands::wording::side_name;
+use crate::commands::wording::side_key;
 use crate::engine::{ActionTotals, Side};
 use crate::report::explain::value_with_unit;
 use crate::report::page::shown;
@@ -128,7 +128,7 @@ fn members(members: &[MemberSummary]) -> Listing {
     for member in members {
         listing.rows.push(vec![
             format!("{}. {}", member.position, shown(&member.name)),
-            side_name(member.side).into(),
+            side_key(member.side).into(),
             share(member.survival_rate),
             share(member.health_left_mean),
             mean(member.damage_dealt_mean),

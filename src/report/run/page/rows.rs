@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::commands::run::MatchupSummary;
-use crate::scenario::{Lineup, Sweep, SweepValue, Tag};
+use crate::scenario::{MatchupSide, Sweep, SweepValue, Tag};
 use crate::stats::paired::Difference;
 
 /// This is room for three maps of 101 by 101.
@@ -32,7 +32,7 @@ pub(super) struct Rows {
     pub seen: usize,
     /// These are the latest point, and the number of its first matchup.
     point: (usize, usize),
-    sides: [IndexSet<Lineup>; 2],
+    sides: [IndexSet<MatchupSide>; 2],
     names: IndexSet<Option<Arc<str>>>,
     /// A row is kept if each of its coordinates is a multiple of that coordinate's stride.
     strides: Vec<usize>,

@@ -5,8 +5,7 @@
 
 use serde::Serialize;
 
-use crate::metrics::Scale;
-use crate::metrics::interval::Interval;
+use crate::metrics::{Interval, Scale};
 
 /// How a group's value follows from those of its matchups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

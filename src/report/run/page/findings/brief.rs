@@ -2,8 +2,8 @@
 
 use crate::commands::run::{AttemptSummary, MatchupSummary};
 use crate::engine::Side;
+use crate::metrics::Interval;
 use crate::report::page::shown;
-use crate::stats::interval::Interval;
 
 /// A matchup is hopeless if the hero wins less often than this, trivial if the hero fails less often, and stalled
 /// if at least this share of its fights time out.

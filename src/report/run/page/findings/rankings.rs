@@ -6,14 +6,13 @@ use indexmap::{IndexMap, IndexSet};
 use super::brief::Brief;
 use crate::commands::run::TierList;
 use crate::engine::Side;
-use crate::metrics::Metric;
+use crate::metrics::{Interval, Metric};
 use crate::report::page::{MOST_NAMED, Tone, capitalised, shown};
 use crate::report::run::labels::{cycle_text, versus, win_rate};
 use crate::report::run::page::note::{Example, Note, quoted};
 use crate::report::text::counted;
 use crate::report::unit::{DisplayUnit, metric_words};
-use crate::scenario::{Aggregate, Lineup, Scenario, Tag};
-use crate::stats::interval::Interval;
+use crate::scenario::{Aggregate, MatchupSide, Scenario, Tag, side_key};
 
 /// A metric without an interval must differ by this share of its value to be worth a word.
 const LEAST_GAP: f64 = 0.02;
@@ -159,23 +158,22 @@ impl Ends<'_> {
 impl Rivals {
     /// Groups by the `build` tag, or else by the first tag that is text, if several entrants share a value of it.
     fn new(scenario: &Scenario, side: Side) -> Self {
-        let (entrants, mut lineups) = (scenario.entrants(), IndexSet::<&Lineup>::new());
-        let numbers = scenario.matchups().iter().map(|it| lineups.insert_full(it.side(side)).0);
+        let (entrants, mut sides) = (scenario.entrants(), IndexSet::<&MatchupSide>::new());
+        let numbers = scenario.matchups().iter().map(|it| sides.insert_full(it.side(side)).0);
         let numbers = Vec::from_iter(numbers);
         let by_tag = |tag: &str| {
-            let text = |lineup: &&Lineup| match (&lineup[..], entrants.tags(lineup[0]).get(tag)) {
+            let text = |named: &&MatchupSide| match (&named[..], entrants.tags(named[0]).get(tag)) {
                 ([_], Some(Tag::Text(text))) => Some(text.clone()),
                 _ => None,
             };
-            let texts = lineups.iter().map(text).collect::<Option<Vec<_>>>()?;
+            let texts = sides.iter().map(text).collect::<Option<Vec<_>>>()?;
             let joins_some = (2..texts.len()).contains(&IndexSet::<_>::from_iter(&texts).len());
             joins_some.then(|| (shown(tag), texts))
         };
-        let tags = entrants.tags(lineups[0][0]).keys().map(String::as_str);
+        let tags = entrants.tags(sides[0][0]).keys().map(String::as_str);
         let (noun, texts) =
             ["build"].into_iter().chain(tags).find_map(by_tag).unwrap_or_else(|| {
-                let noun = if side == Side::Hero { "hero" } else { "foe" };
-                (noun.into(), lineups.iter().map(|it| scenario.side_name(it)).collect())
+                (side_key(side).into(), sides.iter().map(|it| scenario.side_name(it)).collect())
             });
         let mut labels = IndexSet::new();
         let label_of = Vec::from_iter(texts.iter().map(|text| labels.insert_full(shown(text)).0));
