@@ -123,6 +123,31 @@ fn an_heir_does_not_lose_its_default_unasked() {
 }
 
 #[test]
+fn a_value_that_stays_is_written_only_if_it_would_follow_another() {
+    let text = |might: u32, more: &str| {
+        format!(
+            "rules = {{ file = 'a.rules', text = '''const round_seconds = 1\nstat might = 1\n\
+             stat attack = might / 2\nturn {{ hit(self.might + self.attack) }}''' }}
+             targets = [{{ hero_crit_rate.max = 0.9 }}]
+             heroes = {{ a = {{ health = 40, might = {might}{more} }}, b.health = 9, c.health = 9 }}
+             monsters = {{ rat.health = 10, bat.health = 10 }}
+             parties.duo.members = [\n'a', # the tank\n'b']
+             parties.pair.members = {{ b = 2 }}
+             gauntlets.cave.stages = [{{ one_of = ['rat'] }}, 'rat']
+             matchups = [{{ hero = 'parties.*', foe = 'cave' }}]"
+        )
+    };
+    let project = Project::with(&text(4, ""));
+    let tune = "tune --write --vary parties.*.members.c=0:2 --vary parties.duo.members.a=1:2 \
+        --vary gauntlets.cave.stages[0].one_of.bat=0:3 --vary matchups[0].between.heal=0:0.5 \
+        --vary heroes.a.attack=0:9";
+    assert!(!project.ok(tune).stderr.contains("Wrote"));
+    assert_eq!(project.read("fightlab.toml"), text(4, ""));
+    project.ok(&format!("{tune} --vary heroes.a.might=6:9"));
+    assert_eq!(project.read("fightlab.toml"), text(6, ", attack = 2"));
+}
+
+#[test]
 fn a_sweep_is_no_hindrance() {
     let text =
         |vit| format!("{OGRE}heroes.kay.vit = {vit}\n[sweep]\n'monsters.ogre.health' = [20, 40]\n");

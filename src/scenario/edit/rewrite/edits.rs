@@ -5,9 +5,10 @@ use std::iter::{once, successors};
 
 use indexmap::IndexMap;
 
+use crate::engine::contract::Record;
 use crate::scenario::edit::Parameter;
 use crate::scenario::edit::parameter::with_numbers;
-use crate::scenario::model::{Model, Owner};
+use crate::scenario::model::{Model, Owner, entry_keys};
 use crate::scenario::source::{Result, quoted};
 
 /// One value to be written.
@@ -42,7 +43,9 @@ pub(crate) fn edits(model: &Model, values: &[(&Parameter, f64)]) -> Result<Vec<E
         let written = values.iter().zip(is_written).filter(|(_, is_written)| **is_written);
         with_numbers(model, written.map(|(&value, _)| value))
     };
-    let may_differ = |&(it, value): &(&Parameter, f64)| it.value != value || !it.is_own(model);
+    // A group follows nothing, though its table lacks a count that is 0 or that a list stands for.
+    let may_follow = |it: &Parameter| !it.is_own(model) && !matches!(it.owner, Owner::Group(_));
+    let may_differ = |&(it, value): &(&Parameter, f64)| it.value != value || may_follow(it);
     let mut is_written: Vec<bool> = values.iter().map(may_differ).collect();
     let wanted = with(&is_written)?;
     for omissions in omissions(model, values) {
@@ -92,19 +95,31 @@ fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
             model.curves.items.all[index].numbers == other.curves.items.all[index].numbers
         }
         Owner::Constants => model.constants.values == other.constants.values,
-        Owner::Fighter(index) => (model.fighters.with_descendants([index]).into_iter())
-            .all(|child| model.fighters[child].values == other.fighters[child].values),
+        Owner::Fighter(index) => model.fighters.with_descendants([index]).into_iter().all(|child| {
+            model.fighters[child].values == other.fighters[child].values
+                || with_derived(model, child) == with_derived(other, child)
+        }),
         Owner::Group(index) => model.groups[index].values == other.groups[index].values,
         Owner::Matchup(index) => {
-            // A command's own number of fights takes the entries' away, and is no value of the game.
             let [own, others] = [model, other].map(|model| {
-                let mut options = model.matchups.entries[index].options.0.clone();
-                options.shift_remove("fights");
-                options
+                let mut options = Record::clone(&model.matchups.entries[index].options);
+                // A `between` that holds only its defaults is the same as none.
+                let between = entry_keys::attempt_rules(&options).between;
+                // A command's own number of fights takes the entries' away, and is no value of the game.
+                options.0.retain(|key, _| key != "between" && key != "fights");
+                (options, between)
             });
             own == others
         }
     }
+}
+
+/// Gives a fighter's values, with those that it leaves to a formula of the rules.
+fn with_derived(model: &Model, fighter: usize) -> Record {
+    let own = &model.fighters[fighter].values;
+    let mut all = model.game.derived_values(own, &model.constants.values);
+    all.0.extend(own.0.clone());
+    all
 }
 
 /// Tells whether all that may be tuned is the same in both models.
