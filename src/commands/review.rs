@@ -43,11 +43,12 @@ pub(crate) struct MetricMove {
 
 impl Review {
     /// Takes the matchups that both sides have, with only their clear moves. `lead` names the metric that ranks them.
+    /// `causes` is given a matchup and the names of its metrics that moved.
     pub(super) fn new(
         inputs: Vec<InputEdit>,
         mut matchups: Vec<MatchupMoves>,
         lead: &str,
-        causes: impl Fn(&MatchupKey) -> Vec<String>,
+        causes: impl Fn(&MatchupKey, &[&str]) -> Vec<String>,
     ) -> Self {
         let unmoved = matchups.extract_if(.., |matchup| matchup.moves.is_empty()).count() as u64;
         // Sizes are never negative, so their bits sort as they do.
@@ -69,7 +70,8 @@ impl Review {
         matchups.sort_by_key(|matchup| rank(&matchup.moves[0]));
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
         for matchup in matchups {
-            groups.entry(causes(&matchup.key)).or_default().push(matchup);
+            let moved = Vec::from_iter(matchup.moves.iter().map(|it| it.metric.name.as_str()));
+            groups.entry(causes(&matchup.key, &moved)).or_default().push(matchup);
         }
         let groups = groups.into_iter().map(|(causes, matchups)| CauseGroup { causes, matchups });
         Self { inputs, groups: groups.collect(), unmoved, ..Self::default() }

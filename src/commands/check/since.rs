@@ -98,7 +98,7 @@ impl EarlierBaseline {
             let moves = vec![MetricMove { metric: lead.clone(), before, after }];
             MatchupMoves { key: key.clone(), moves }
         };
-        let causes = |key: &MatchupKey| diff.causes(model, matchups[key]);
+        let causes = |key: &MatchupKey, moved: &[&str]| diff.causes(model, matchups[key], moved);
         let review = Review {
             added: drift.added.iter().map(leading).collect(),
             removed: drift.removed.iter().map(leading).collect(),

@@ -14,8 +14,8 @@ impl Outcome {
     pub(super) fn reviewed(&self, diff: &InputDiff, after: &Scenario) -> Review {
         let by_key = |matchup| (key_in(after, matchup), matchup);
         let current: HashMap<_, _> = after.unfiltered_matchups().iter().map(by_key).collect();
-        let causes = |key: &MatchupKey| {
-            current.get(key).map_or(Vec::new(), |matchup| diff.causes(&after.model, matchup))
+        let causes = |key: &MatchupKey, moved: &[&str]| {
+            current.get(key).map_or(Vec::new(), |matchup| diff.causes(&after.model, matchup, moved))
         };
         let having = |presence| self.matchups.iter().filter(move |it| it.presence == presence);
 

@@ -1,7 +1,7 @@
 //! How a scenario's inputs differ from earlier ones, as a reviewer would put it: a new monster is one change, and so is a
 //! rename.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::Baseline;
 use super::inputs::{self, ValuesByPath, stored};
 use crate::scenario::model::entry_keys::SELECTING_KEYS;
+use crate::scenario::model::own_metrics::OwnFormulas;
 use crate::scenario::model::{EntrantKind, Matchup, MatchupKey, Model};
 use crate::scenario::source::join_key;
 
@@ -22,7 +23,8 @@ pub(crate) struct InputDiff {
     /// These lead from old names to new ones.
     entrant_names: HashMap<String, String>,
     entry_names: HashMap<String, String>,
-    /// For each owner, these are the paths of the edits that can move a metric.
+    /// For each owner, these are the paths of the edits that can change a fight. Any other edit stands under its own
+    /// path, since an own metric may read it.
     causes: HashMap<String, Vec<String>>,
     /// It has the path of each of the scenario's `[[matchups]]` entries.
     entries: Vec<String>,
@@ -153,8 +155,7 @@ impl InputDiff {
                 _ => EditKind::Changed,
             };
             // Variables, items and tags act through the values that are worked out from them, which are listed too.
-            let is_cause = match first_word(&change.path) {
-                "metrics" if owner.is_empty() => kind == EditKind::Changed,
+            let changes_fights = match first_word(&change.path) {
                 word if owner.is_empty() => ["rules", "constants", "max_rounds"].contains(&word),
                 word if is_entry(owner) => decides_fights(word),
                 word => word != "tags" && word != "gear",
@@ -162,9 +163,8 @@ impl InputDiff {
             let dot = if owner.is_empty() { "" } else { "." };
             let path = format!("{owner}{dot}{}", change.path);
             self.add(&path, kind, change.before, change.now);
-            if is_cause {
-                self.causes.entry(owner.into()).or_default().push(path);
-            }
+            let key = if changes_fights { owner.into() } else { path.clone() };
+            self.causes.entry(key).or_default().push(path);
         }
     }
 
@@ -182,14 +182,16 @@ impl InputDiff {
         })
     }
 
-    /// Lists the paths of the edits that reach a matchup.
-    pub fn causes(&self, model: &Model, matchup: &Matchup) -> Vec<String> {
+    /// Lists the paths of the edits that reach a matchup's fights, or that any of the metrics which `moved` reads.
+    pub fn causes(&self, model: &Model, matchup: &Matchup, moved: &[&str]) -> Vec<String> {
+        let read = moved.iter().flat_map(|metric| OwnFormulas::paths_read(model, matchup, metric));
+        let read = BTreeSet::from_iter(read.map(|path| stored(&path)));
         let entrants = model.entrants();
         let within = entrants.within(&Vec::from_iter(matchup.entrants())).into_iter();
         let owners =
             within.map(|it| stored(&join_key(entrants.kind(it).section(), entrants.name(it))));
         let owners = owners.chain(self.entries.get(matchup.entry).cloned()).chain([String::new()]);
-        owners.filter_map(|owner| self.causes.get(&owner)).flatten().cloned().collect()
+        owners.chain(read).filter_map(|key| self.causes.get(&key)).flatten().cloned().collect()
     }
 }
 

@@ -110,6 +110,30 @@ fn a_rename_is_followed_through_parties_entries_and_other_changes() {
 }
 
 #[test]
+fn what_an_own_metric_reads_is_a_cause_only_where_that_metric_moved() {
+    // The ace never beats the wall, so there `cost` is undefined before and after.
+    let scenario = "rules = 'grinweld'\nfights = 5000\nvariables = { price = 100, unread = 7 }
+        heroes.ace = { vit = 200, dex = 101, weapon_mastery = 100, tags.level = 3 }
+        monsters.rat = { health = 1, power = 1, dex = 220 }
+        monsters.wall = { health = 1, power = 10, dex = 99_999 }
+        metrics = { cost = '= gold / win_rate', gold = '= price * hero.level * ttk_mean' }";
+    for (from, to, cause) in [
+        ("price = 100, unread = 7", "price = 200, unread = 8", "variables.price"),
+        ("level = 3", "level = 6", "heroes.ace.tags.level"),
+        ("= price", "= 2 * price", "metrics.gold"),
+    ] {
+        let project = committed(Project::with(scenario), FILE);
+        project.edit(FILE, from, to);
+        project.edit(FILE, "power = 10,", "power = 20,");
+        project.ok("check --accept --since HEAD --markdown check.md");
+        project.ok("compare old.txt fightlab.toml --markdown compare.md");
+        for report in ["check.md", "compare.md"].map(|name| project.read(name)) {
+            assert_has(&report, &[&format!("**Moved by {cause}**"), "**Moved by monsters.wall.power**"]);
+        }
+    }
+}
+
+#[test]
 fn a_filter_on_either_name_keeps_a_rename_whole() {
     let project = committed(coins(""), FILE);
     project.edit(FILE, "wall =", "rock =");

@@ -96,6 +96,21 @@ impl OwnMetrics {
         })
     }
 
+    /// Lists the own metrics that the one of this name is worked out from, itself included. A game's metric has none.
+    pub(super) fn steps_of(&self, metric: &str) -> impl Iterator<Item = (&String, &Definition)> {
+        let steps = self.definitions.get(metric).into_iter().flat_map(|it| &it.steps);
+        steps.filter_map(|&step| self.definitions.get_index(step))
+    }
+
+    /// Lists the tags and variables that those read.
+    pub(super) fn givens_of(&self, metric: &str) -> impl Iterator<Item = &Given> {
+        let operands = self.steps_of(metric).flat_map(|(_, step)| &step.operands);
+        operands.filter_map(|operand| match *operand {
+            Operand::Given(given) => Some(&self.givens.keys()[given]),
+            _ => None,
+        })
+    }
+
     fn operand(
         &mut self,
         used: &Name,

@@ -10,7 +10,7 @@ use crate::language::formula::{Arithmetic, CompileError, Formula, Primitive};
 use crate::metrics::Metric;
 use crate::scenario::model::key_columns::{KeyColumns, tag_column, tag_of};
 use crate::scenario::model::{Matchup, Model, Tag, composed};
-use crate::scenario::source::{Result, ScenarioError, Span, quoted};
+use crate::scenario::source::{Result, ScenarioError, Span, join_key, quoted};
 
 #[derive(Clone)]
 pub(crate) struct OwnFormulas {
@@ -43,6 +43,23 @@ impl OwnFormulas {
             }
         }
         Ok(())
+    }
+
+    /// Lists the paths of the formulas, variables and tags that decide a metric of a matchup, beside its fights.
+    pub fn paths_read(model: &Model, matchup: &Matchup, metric: &str) -> Vec<String> {
+        // A metric that was removed has no steps, but its formula is still why it changed.
+        let steps = model.own_metrics.steps_of(metric).map(|(name, _)| name.as_str());
+        let mut paths = Vec::from_iter(steps.chain([metric]).map(|it| join_key("metrics", it)));
+        for given in model.own_metrics.givens_of(metric) {
+            match given {
+                Given::Variable(name) => paths.push(join_key("variables", name)),
+                Given::Tag { side, name, .. } => {
+                    let owners = matchup.side(*side).iter().map(|&it| model.path_to(it.into()));
+                    paths.extend(owners.map(|owner| join_key(&join_key(&owner, "tags"), name)));
+                }
+            }
+        }
+        paths
     }
 
     /// Gives any metric's value over the fights of a tally, or `None` where it is undefined.
