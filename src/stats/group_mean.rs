@@ -25,11 +25,6 @@ impl GroupMean {
         sum.or_insert_with(|| figure.clone());
     }
 
-    /// Adds a matchup whose figure is known to be exactly 0.
-    pub fn add_zero(&mut self) {
-        self.matchups += 1;
-    }
-
     /// As for a target, it is undefined if any matchup's figure is. The interval is kept between `least` and `most`.
     pub fn within(&self, least: f64, most: f64) -> Option<Difference> {
         let parts = self.sums.values().map(|sum| sum.over(self.matchups as f64).difference());

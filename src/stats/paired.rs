@@ -5,8 +5,10 @@
 //!
 //! That variance is 0 when no fight happened to differ, and too small when few did. So it is always
 //! topped up as if four more fights had differed: with none in n, a share's interval is about ±4/n,
-//! and with many the top-up vanishes.
+//! and with many the top-up vanishes. Where the variants have the same inputs to their fights, no
+//! fight can differ, and only what their formulas make of an unseen fight does.
 
+use std::collections::BTreeMap;
 use std::iter::zip;
 use std::sync::OnceLock;
 
@@ -25,6 +27,9 @@ const UNSEEN_FIGHTS: f64 = 4.0;
 
 /// A fight that differs is taken to move a mean by this many standard deviations of one fight.
 const UNSEEN_DEVIATIONS: f64 = 2.0;
+
+/// A margin below this share of the figures comes from rounding in a formula's slopes.
+const ROUNDING: f64 = 1e-9;
 
 /// A difference, or a ratio of two.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -105,6 +110,27 @@ impl PairedSample {
         estimates.truncate(wanted);
         Ok(Self { estimates, tally: total, warnings: compiled.warnings() })
     }
+
+    /// Subtracts another variant's figure of each metric. `old` are the inputs of that variant, and `new` of this.
+    pub fn gains_over(
+        &self,
+        before: &Self,
+        [old, new]: [&Inputs; 2],
+        metrics: &[Metric],
+    ) -> Vec<Option<BatchEstimate>> {
+        let may_fights_differ = !old.has_the_fights_of(new);
+        let gain = |(at, metric): (usize, &Metric)| {
+            let (before, after) = (before.estimates[at].as_ref()?, self.estimates[at].as_ref()?);
+            Some(if may_fights_differ {
+                after.minus(before)
+            } else if old.own_formulas.agree_on(metric, &new.own_formulas) {
+                BatchEstimate::exactly(0.0)
+            } else {
+                after.minus_with_the_same_parts(before)
+            })
+        };
+        metrics.iter().enumerate().map(gain).collect()
+    }
 }
 
 /// A figure, with what it takes to give an interval to any sum or difference of such figures.
@@ -115,6 +141,8 @@ pub(crate) struct BatchEstimate {
     influences: Vec<f64>,
     /// How far one fight that went otherwise could move it.
     one_fight: f64,
+    /// An own metric has the same for each part that it reads, by name and with the sign of its slope.
+    one_fight_by_part: BTreeMap<String, f64>,
     /// The degrees of freedom: one less than the batches that are not empty. At 0 there is no interval.
     freedom: usize,
     /// A figure without a slope, such as a percentile, has no influences but lies between these.
@@ -125,6 +153,10 @@ impl BatchEstimate {
     /// Gives a figure that has no interval.
     pub fn bare(value: f64) -> Self {
         Self { value, ..Self::default() }
+    }
+
+    fn exactly(value: f64) -> Self {
+        Self { value, freedom: MOST_BATCHES as usize - 1, ..Self::default() }
     }
 
     fn of(
@@ -155,7 +187,7 @@ impl BatchEstimate {
             influences,
             one_fight: step.max(UNSEEN_DEVIATIONS * deviation),
             freedom: non_empty.saturating_sub(1),
-            range: None,
+            ..Self::default()
         }
     }
 
@@ -173,13 +205,14 @@ impl BatchEstimate {
             return Some(Self { value, range, ..Self::default() });
         }
         let values = Vec::from_iter(parts.iter().map(|part| Some(part.as_ref()?.value)));
-        let mut sum = Self { freedom: MOST_BATCHES as usize - 1, ..Self::default() };
-        for (part, slope) in zip(parts, formula.slopes(&values)) {
+        let (mut sum, mut one_fight_by_part) = (Self::exactly(0.0), BTreeMap::new());
+        for ((metric, part), slope) in zip(formula.parts(), parts).zip(formula.slopes(&values)) {
             if let Some(part) = part.as_ref().filter(|part| part.range.is_none() && slope != 0.0) {
                 sum = sum.plus_in_the_same_fights(&part.over(1.0 / slope));
+                one_fight_by_part.insert(metric.name.clone(), part.one_fight * slope);
             }
         }
-        Some(Self { value, ..sum })
+        Some(Self { value, one_fight_by_part, ..sum })
     }
 
     fn plausible(&self, significance: Significance) -> Interval {
@@ -203,6 +236,7 @@ impl BatchEstimate {
             one_fight: self.one_fight.max(other.one_fight),
             freedom: self.freedom.min(other.freedom),
             range: ranges.flatten().map(|(mine, theirs)| (mine.0 + theirs.0, mine.1 + theirs.1)),
+            ..Self::default()
         }
     }
 
@@ -215,6 +249,20 @@ impl BatchEstimate {
         self.plus(&other.over(-1.0))
     }
 
+    /// Subtracts an own metric of the very same fights. An unseen fight would move both, so only the difference of
+    /// their slopes counts.
+    fn minus_with_the_same_parts(&self, other: &Self) -> Self {
+        let mut by_part = self.one_fight_by_part.clone();
+        for (part, one_fight) in &other.one_fight_by_part {
+            *by_part.entry(part.clone()).or_default() -= one_fight;
+        }
+        let one_fight = by_part.into_values().map(f64::abs).sum();
+        let gain = Self { one_fight, ..self.minus(other) };
+        let rounding = ROUNDING * self.value.abs().max(other.value.abs());
+        let is_exact = gain.difference().margin().is_some_and(|margin| margin < rounding);
+        if is_exact { Self::exactly(gain.value) } else { gain }
+    }
+
     pub fn over(&self, divisor: f64) -> Self {
         let range = self.range.map(|(low, high)| (low / divisor, high / divisor));
         Self {
@@ -223,6 +271,7 @@ impl BatchEstimate {
             one_fight: self.one_fight / divisor.abs(),
             freedom: self.freedom,
             range: range.map(|(a, b)| (a.min(b), a.max(b))),
+            ..Self::default()
         }
     }
 

@@ -177,6 +177,38 @@ fn compare_pairs_them_and_sees_a_change_that_no_fight_feels() {
 }
 
 #[test]
+fn a_change_that_no_fight_feels_is_as_sure_as_the_metric_itself() {
+    let project = grind(
+        "shifted = '= win_rate + hours_a_day'\nscaled = '= win_rate * hours_a_day'\n\
+         traded = '= hours_a_day * win_rate - hours_a_day * loss_rate'\nsteps = '= floor(2 * win_rate)'",
+    );
+    let interval = |flags: &str, change: &str| {
+        let row = &project.table(&format!("compare --fights 1000 {flags} --set {change}"))[0];
+        ["difference_low", "difference_high"].map(|end| number(row, end))
+    };
+    let moved = |flags: &str| interval(flags, "variables.hours_a_day=2.002");
+    assert_eq!(moved("--foe rat --metric win_rate"), [0.0; 2]);
+    assert_eq!(moved("--foe rat --metric steps"), [0.0; 2]);
+    assert_eq!(moved("--foe rat --metric shifted"), [0.002; 2]);
+    for grouping in ["", "--by hero"] {
+        let [low, high] = moved(&format!("--foe rat --metric scaled {grouping}"));
+        assert!(0.0008 < low && low < 0.001 && 0.001 < high && high < 0.0012, "{low} to {high}");
+    }
+    // No win was seen, but about four in 1,000 are not ruled out. Each would also be a loss less.
+    for (metric, middle, margin) in [("scaled", 0.0, 8e-6), ("traded", -0.002, 16e-6)] {
+        let [_, high] = moved(&format!("--foe wall --metric {metric}"));
+        assert!(((high - middle) / margin - 1.0).abs() < 0.1, "{metric}: {high}");
+    }
+    let [low, high] = interval("--foe wall --metric win_rate", "heroes.ace.dex=102");
+    assert!(low < -0.003 && 0.003 < high, "{low} to {high}");
+
+    let weights = "weights --fights 100 --foe rat --metric scaled --of variables.hours_a_day";
+    let row = &project.table(weights)[0];
+    let [low, high] = ["weight_low", "weight_high"].map(|end| number(row, end));
+    assert!(0.02 < low && low < 0.05 && 0.05 < high && high < 0.08, "{row:?}");
+}
+
+#[test]
 fn weights_and_tune_move_them_through_fights_and_through_variables() {
     let project = grind("[[targets]]\nfoe = 'rat'\ndays = { min = 0.9, max = 1.1 }");
     for (path, truth) in

@@ -32,10 +32,7 @@ impl ComparedGroups {
                 sums.before = plus(sums.before, moved.before);
                 sums.after = plus(sums.after, moved.after);
                 sums.matchups += 1.0;
-                match gain {
-                    Some(_) if matchup.causes.is_empty() => sums.gain.add_zero(),
-                    _ => sums.gain.add(gain.as_ref(), gains.fights),
-                }
+                sums.gain.add(gain.as_ref(), gains.fights);
             }
         }
         let mean = |(sums, metric): (&Sums, &Metric)| {

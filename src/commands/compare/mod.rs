@@ -249,43 +249,44 @@ impl MatchupPair {
         let after = if is_untouched { before.clone() } else { as_written(1, &new)? };
         warnings.add(before.iter().chain(&after).flat_map(|sample| sample.warnings.clone()));
 
-        let gain = |sample: &Option<PairedSample>, metric: usize| {
-            Some(estimate(sample, metric)?.minus(estimate(&before, metric)?))
+        let gains_of = |inputs: &Option<Inputs>, sample: &Option<PairedSample>| {
+            let inputs = [old.as_ref()?, inputs.as_ref()?];
+            Some(sample.as_ref()?.gains_over(before.as_ref()?, inputs, metrics))
         };
-        let difference = |sample: &Option<PairedSample>, metric: usize| {
-            let gain = gain(sample, metric)?;
-            // The same values play the same fights, so this 0 is known and not measured.
-            Some(if is_untouched { Difference::NONE } else { gain.difference_in(&metrics[metric]) })
+        let gains = gains_of(&new, &after).unwrap_or_else(|| vec![None; metrics.len()]);
+        let difference = |gains: &[Option<BatchEstimate>], metric: usize| {
+            Some(gains[metric].as_ref()?.difference_in(&metrics[metric]))
         };
         let moves = (0..metrics.len()).map(|metric| Move {
-            before: estimate(&before, metric).map(|estimate| estimate.value),
-            after: estimate(&after, metric).map(|estimate| estimate.value),
-            difference: difference(&after, metric),
+            before: value(&before, metric),
+            after: value(&after, metric),
+            difference: difference(&gains, metric),
         });
 
         let play_alone = |change: &ChangedInput| match (&old, &new) {
-            _ if changes.len() == 1 => Ok(after.clone()),
+            _ if changes.len() == 1 => Ok(Some(gains.clone())),
             (Some(old), Some(new)) if plays_causes => {
-                unless_faulty(sample(&old.with_difference(change, new))).map(Option::flatten)
+                let mixed = old.with_difference(change, new);
+                Ok(gains_of(&mixed, &unless_faulty(sample(&mixed))?.flatten()))
             }
             _ => Ok(None),
         };
         let alone: Vec<_> = changes.iter().map(play_alone).collect::<Result<_, Interrupted>>()?;
         let interplay = |metric: usize| {
-            let mut rest = gain(&after, metric)?;
-            for sample in alone.iter().filter(|sample| sample.is_some()) {
-                rest = rest.minus(&gain(sample, metric)?);
+            let mut rest = gains[metric].clone()?;
+            for gains in alone.iter().flatten() {
+                rest = rest.minus(gains[metric].as_ref()?);
             }
             Some(rest.difference())
         };
-        let causes = changes.into_iter().zip(&alone).map(|(change, sample)| {
-            let effects = (0..metrics.len()).map(|metric| difference(sample, metric));
-            MoveCause { change, alone: sample.is_some().then(|| effects.collect()) }
+        let causes = changes.into_iter().zip(&alone).map(|(change, gains)| {
+            let effects = |gains| (0..metrics.len()).map(|at| difference(gains, at)).collect();
+            MoveCause { change, alone: gains.as_deref().map(effects) }
         });
         let interplay = plays_causes.then(|| (0..metrics.len()).map(interplay).collect());
         let (moves, causes) = (moves.collect(), causes.collect());
-        let kept = (0..metrics.len()).filter(|_| keeps_gains).map(|metric| gain(&after, metric));
-        let gains = Gains { fights: fights.fights, estimates: kept.collect() };
+        let estimates = if keeps_gains { gains } else { Vec::new() };
+        let gains = Gains { fights: fights.fights, estimates };
         Ok((ComparedMatchup { names, presence, moves, causes, interplay }, gains))
     }
 }
@@ -307,6 +308,6 @@ fn unmoved(
         .collect())
 }
 
-fn estimate(sample: &Option<PairedSample>, metric: usize) -> Option<&BatchEstimate> {
-    sample.as_ref()?.estimates[metric].as_ref()
+fn value(sample: &Option<PairedSample>, metric: usize) -> Option<f64> {
+    Some(sample.as_ref()?.estimates[metric].as_ref()?.value)
 }

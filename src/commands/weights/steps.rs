@@ -141,7 +141,8 @@ impl<'a> StepSearch<'a> {
             Plateau::Endless => self.allows(1),
         };
         if is_flat {
-            let nothing = self.gain(base).map(|gain| gain.over(self.towards(stride) as f64));
+            // No fight was seen to differ, but a rare one may, so this 0 keeps its margin.
+            let nothing = base.estimate().map(|it| it.minus(&it).over(self.towards(stride) as f64));
             return Ok((nothing, self.response_on(ahead)?));
         }
         let Some(next) = self.play_towards(stride)? else {
@@ -170,7 +171,12 @@ impl<'a> StepSearch<'a> {
     }
 
     fn gain(&self, variant: &Variant<'_>) -> Option<BatchEstimate> {
-        Some(variant.estimate()?.minus(&self.base.estimate()?))
+        let (base, metrics) = (self.base, slice::from_ref(self.experiment.metric));
+        let gains = Vec::from_iter((0..base.samples.len()).flat_map(|at| {
+            let inputs = [&base.inputs[at], &variant.inputs[at]];
+            variant.samples[at].gains_over(&base.samples[at], inputs, metrics)
+        }));
+        BatchEstimate::mean(gains.iter().map(Option::as_ref))
     }
 
     fn value(&self, points: i64) -> f64 {

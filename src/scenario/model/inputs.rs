@@ -121,6 +121,11 @@ impl Inputs {
         found
     }
 
+    /// Tells whether nothing differs that a fight depends on. The sides must have the same names.
+    pub fn has_the_fights_of(&self, other: &Self) -> bool {
+        self.differences(other).iter().all(|change| matches!(change.part, Part::OwnFormulas))
+    }
+
     fn entrant_differences(&self, name: &str, both: [&Participant; 2]) -> Vec<ChangedInput> {
         let [old, new] = both;
         let (path, part) = (join_key(new.kind.section(), name), Part::Entrant(name.into()));

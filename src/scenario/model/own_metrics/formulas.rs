@@ -130,6 +130,16 @@ impl OwnFormulas {
         self.metrics.givens.keys().filter_map(difference).collect()
     }
 
+    /// Tells whether both work a metric out alike, from the same numbers.
+    pub fn agree_on(&self, metric: &Metric, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|side| {
+            let steps = side.metrics.steps_of(&metric.name).map(|(_, step)| step.formula.text());
+            let givens = side.metrics.givens_of(&metric.name).map(|given| side.given(given));
+            (Vec::from_iter(steps), Vec::from_iter(givens))
+        });
+        own == others
+    }
+
     /// Takes one of the [differences](Self::differences) from `after`.
     pub(in crate::scenario) fn with_difference(&self, name: &str, after: &Self) -> Self {
         let mut givens = self.metrics.givens.keys().enumerate();
@@ -151,7 +161,7 @@ impl OwnFormulas {
 }
 
 impl<'a> OwnFormula<'a> {
-    fn parts(self) -> impl Iterator<Item = &'a Metric> {
+    pub fn parts(self) -> impl Iterator<Item = &'a Metric> {
         self.definition.parts.iter().map(move |&part| &self.all.metrics.parts[part])
     }
 
