@@ -68,6 +68,30 @@ fn a_label_keeps_its_zeros_and_a_fence_is_no_variant() {
 }
 
 #[test]
+fn a_list_may_be_written_as_in_a_roster() {
+    let project = Project::with(&format!(
+        "{ROSTER}[items]\nsword.wc = 3\nmail.ac = 4\n[parties]\npack.members = ['imp']"
+    ));
+    let saved = |cells: &str| {
+        let header = "variant,heroes.knight.gear,heroes.knight.shields,heroes.cleric.slots,parties.pack.members";
+        project.write("v.csv", &format!("{header}\n{cells}\n"));
+        project.ok("run --variants v.csv --fights 10 --out out");
+        project.read("out/run.json")
+    };
+    assert_eq!(
+        saved(
+            "a,sword; mail,\"30,15\",heal | { kind = 'spell' },imp; ogre\nb,mail,7,drain,{ imp = 2 }"
+        ),
+        saved(
+            "a,\"['sword', 'mail']\",\"[30, 15]\",\"['heal', { kind = 'spell' }]\",\"['imp', 'ogre']\"\n\
+             b,['mail'],[7],['drain'],{ imp = 2 }"
+        )
+    );
+    project.write("v.csv", "variant,heroes.knight.shields\na,\"30,100\"\n");
+    project.refuses("run --variants v.csv", "could be one number or several");
+}
+
+#[test]
 fn a_bad_file_is_refused_at_its_cell() {
     let project = Project::with(ROSTER);
     for (from, to, reason) in [

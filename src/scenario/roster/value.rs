@@ -12,7 +12,8 @@ use super::numeral::{Convention, Mark, Numeral, is_padded, looks_like_date};
 use crate::engine::contract::{Kind, Number, Unit};
 use crate::scenario::model::{composed, curves::may_hold_formula, decimal, validate};
 use crate::scenario::source::{
-    Content, Item, KeyPath, Node, Result, SheetCell, Span, Table, from_toml, quoted, wording,
+    Content, Item, KeyPath, Node, Result, ScenarioError, SheetCell, Span, Table, from_toml, quoted,
+    wording,
 };
 
 const YES: [&str; 13] =
@@ -107,7 +108,7 @@ impl CellReader<'_> {
                 let word = word.or_else(|| words.iter().find(|word| folded(word) == folded(text)));
                 Item::Text(word.map_or(text, String::as_str).into())
             }
-            Kind::List { item, .. } => return self.list(span, item),
+            Kind::List { item, .. } => return list(span, item, |piece| self.value(piece, item)),
             Kind::Table { .. } | Kind::Map(_) => return self.table(span, kind),
             Kind::Flag => Item::Text(text.into()),
             // A tag, or dice, may be a number.
@@ -188,26 +189,6 @@ impl CellReader<'_> {
         if has_note { error.mended_by(json!({ "leading_number": true })) } else { error.into() }
     }
 
-    /// `weapon; heal`, with commas, bars or line breaks instead, or as in a scenario.
-    fn list(&self, span: Span, item: &Kind) -> Result<Node, Fault> {
-        let text = span.text();
-        if text.starts_with('[') && text.contains(['"', '\'', '{']) {
-            return Ok(from_toml::value(&span)?);
-        }
-        let is_bracketed = text.starts_with('[') && text.ends_with(']');
-        let inside = if is_bracketed { span.part(1..text.len() - 1) } else { span.clone() };
-        if let (Kind::Number(bounds), Some(numeral)) = (item, Numeral::parse(inside.text())) {
-            // `30,15` is two items, since no whole number reads so. `30,100` may be one.
-            let may_be_one = !bounds.whole || numeral.readings().iter().any(|it| it.fract() == 0.0);
-            if !is_bracketed && may_be_one && text.contains([',', ' ']) && !numeral.is_percentage {
-                let error = span.error(format!("{} could be one number or several", quoted(text)));
-                return Err(error.help("put `;` between the items, or after a single one").into());
-            }
-        }
-        let items = pieces(&inside).into_iter().map(|piece| self.value(piece, item));
-        Ok(Node::new(Item::List(Arc::new(items.collect::<Result<_, _>>()?)), span))
-    }
-
     /// `jade = 5; azurite = 2`, a table as in a scenario, or the bare value that stands for one.
     fn table(&self, span: Span, kind: &Kind) -> Result<Node, Fault> {
         if span.text().starts_with('{') {
@@ -234,6 +215,30 @@ impl CellReader<'_> {
         }
         Ok(Node::new(Item::Table(table.into()), span))
     }
+}
+
+/// Reads `weapon; heal`, with commas, bars or line breaks instead, or a list as in a scenario. `read` reads one item.
+pub(super) fn list<E: From<ScenarioError>>(
+    span: Span,
+    item: &Kind,
+    read: impl Fn(Span) -> Result<Node, E>,
+) -> Result<Node, E> {
+    let text = span.text();
+    if text.starts_with('[') && text.contains(['"', '\'', '{']) {
+        return Ok(from_toml::value(&span)?);
+    }
+    let is_bracketed = text.starts_with('[') && text.ends_with(']');
+    let inside = if is_bracketed { span.part(1..text.len() - 1) } else { span.clone() };
+    if let (Kind::Number(bounds), Some(numeral)) = (item, Numeral::parse(inside.text())) {
+        // `30,15` is two items, since no whole number reads so. `30,100` may be one.
+        let may_be_one = !bounds.whole || numeral.readings().iter().any(|it| it.fract() == 0.0);
+        if !is_bracketed && may_be_one && text.contains([',', ' ']) && !numeral.is_percentage {
+            let error = span.error(format!("{} could be one number or several", quoted(text)));
+            return Err(error.help("put `;` between the items, or after a single one").into());
+        }
+    }
+    let items = pieces(&inside).into_iter().map(read);
+    Ok(Node::new(Item::List(Arc::new(items.collect::<Result<_, _>>()?)), span))
 }
 
 /// The key and the kind of what a name stands for in a table.

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use super::grid::{Column, Grid};
 use super::heading::folded;
 use super::numeral::{Convention, Numeral, is_padded};
+use super::value::list;
 use super::{delimited, header, workbook};
+use crate::engine::contract::Kind;
 use crate::scenario::source::{
     Content, Item, Node, Result, Sheet, SheetCell, Span, Table, file, from_toml, in_column, quoted,
     wording,
@@ -25,18 +27,18 @@ const ADJUSTMENTS: [&str; 3] = ["+=", "-=", "*="];
 const FORMULA_REMEDY: &str =
     "a spreadsheet takes `+=5` for a formula, so type an apostrophe first: '+=5";
 
-/// `is_whole` refuses a heading that is no path, and tells whether the path holds whole numbers.
+/// `kind_of` refuses a heading that is no path, and gives the kind of value that the path holds.
 pub(in crate::scenario) fn read(
     path: &Path,
     named_at: &Span,
-    is_whole: impl Fn(&str, &Span) -> Result<bool>,
+    kind_of: impl Fn(&str, &Span) -> Result<Kind>,
     warnings: &mut Vec<String>,
 ) -> Result<Node> {
     let sheet = Arc::new(open(path, named_at, warnings)?);
     let grid = Grid::of(&sheet, None)?;
     let names =
         grid.columns.iter().find(|it| folded(&it.heading) == VARIANT).expect("it was found");
-    let mut paths: Vec<(&Column, bool)> = Vec::new();
+    let mut paths: Vec<(&Column, Kind)> = Vec::new();
     for column in grid.columns.iter().filter(|it| it.index != names.index) {
         let Column { heading, span, .. } = column;
         if heading.is_empty() {
@@ -48,21 +50,24 @@ pub(in crate::scenario) fn read(
         } else if !REMARKS.contains(&&*folded(heading)) {
             let remedy =
                 (!heading.contains('.')).then_some("to pass over a column, head it `note`");
-            paths.push((column, is_whole(heading, span).map_err(|error| error.help_if(remedy))?));
+            paths.push((column, kind_of(heading, span).map_err(|error| error.help_if(remedy))?));
         }
     }
     let changes = |row| {
         let cells =
-            paths.iter().map(move |&(it, whole)| Some((it, whole, in_column(row, it.index)?)));
+            paths.iter().map(move |(it, kind)| Some((*it, kind, in_column(row, it.index)?)));
         cells.flatten()
     };
     let mut convention = Convention::new(None, sheet.separator);
-    for (_, whole, cell) in grid.rows().flat_map(changes).filter(|it| it.2.content == Content::Text)
-    {
+    for (_, kind, cell) in grid.rows().flat_map(changes) {
         let (operator, amount) = split(grid.text(cell));
-        Numeral::parse(amount)
-            .iter()
-            .for_each(|it| convention.observe(it, whole && operator != "*="));
+        // A comma in a list says nothing of the decimal mark.
+        if cell.content == Content::Text
+            && !matches!(kind, Kind::List { .. })
+            && let Some(numeral) = Numeral::parse(amount)
+        {
+            convention.observe(&numeral, is_whole(kind) && operator != "*=");
+        }
     }
     let mut variants = Table::default();
     for row in grid.rows() {
@@ -79,11 +84,11 @@ pub(in crate::scenario) fn read(
             return Err(error.also(&other.span, "the other").help("rename or delete one"));
         }
         let mut table = Table::default();
-        for (column, whole, cell) in changes(row) {
+        for (column, kind, cell) in changes(row) {
             let text = grid.text(cell);
             let value = match column.heading.contains(".tags.") && is_padded(text) {
                 true => Node::new(Item::Text(text.into()), grid.span(cell)),
-                false => value(&grid, cell, whole, &convention)?,
+                false => value(grid.span(cell), cell, kind, &convention)?,
             };
             table.insert(column.heading.clone(), Node { key_span: column.span.clone(), ..value });
         }
@@ -129,14 +134,25 @@ fn split(text: &str) -> (&str, &str) {
     ADJUSTMENTS.into_iter().find_map(split).unwrap_or(("", text))
 }
 
-fn value(grid: &Grid<'_>, cell: &SheetCell, whole: bool, convention: &Convention) -> Result<Node> {
-    let (text, span) = (grid.text(cell), grid.span(cell));
+fn is_whole(kind: &Kind) -> bool {
+    kind.number().is_some_and(|number| number.whole)
+}
+
+/// Reads a cell, or an item of the list in it.
+fn value(span: Span, cell: &SheetCell, kind: &Kind, convention: &Convention) -> Result<Node> {
+    let text = span.text();
     let has_failed =
         text.starts_with('#') && text.ends_with(['?', '!']) || text.starts_with("Err:");
     if has_failed || matches!(cell.content, Content::Error | Content::Unsaved) {
         return Err(span.error("this cell holds a formula without a value").help(FORMULA_REMEDY));
     }
     let (operator, amount) = split(text);
+    if let Kind::List { item, .. } = kind
+        && operator.is_empty()
+        && !text.starts_with(['[', '{'])
+    {
+        return list(span, item, |piece| value(piece, cell, item, convention));
+    }
     let Some(numeral) = Numeral::parse(amount) else {
         let item = match &*text.to_lowercase() {
             _ if text.starts_with(['[', '{']) => return from_toml::value(&span),
@@ -153,7 +169,7 @@ fn value(grid: &Grid<'_>, cell: &SheetCell, whole: bool, convention: &Convention
     let (is_factor, [with_point, with_comma]) = (operator == "*=", numeral.readings());
     // A factor in the thousands is too unlikely to be taken from the other cells' marks.
     let is_likely = |&number: &f64| !is_factor || number <= with_point.min(with_comma);
-    let read = convention.read(&numeral, whole && !is_factor, false).filter(is_likely);
+    let read = convention.read(&numeral, is_whole(kind) && !is_factor, false).filter(is_likely);
     let number =
         (cell.content == Content::Number).then_some(with_point).or(read).ok_or_else(|| {
             let [one, other] = numeral.readings().map(wording::number);

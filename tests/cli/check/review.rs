@@ -128,7 +128,10 @@ fn what_an_own_metric_reads_is_a_cause_only_where_that_metric_moved() {
         project.ok("check --accept --since HEAD --markdown check.md");
         project.ok("compare old.txt fightlab.toml --markdown compare.md");
         for report in ["check.md", "compare.md"].map(|name| project.read(name)) {
-            assert_has(&report, &[&format!("**Moved by {cause}**"), "**Moved by monsters.wall.power**"]);
+            assert_has(
+                &report,
+                &[&format!("**Moved by {cause}**"), "**Moved by monsters.wall.power**"],
+            );
         }
     }
 }

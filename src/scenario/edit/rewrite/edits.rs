@@ -95,10 +95,12 @@ fn same_values(model: &Model, other: &Model, owner: Owner) -> bool {
             model.curves.items.all[index].numbers == other.curves.items.all[index].numbers
         }
         Owner::Constants => model.constants.values == other.constants.values,
-        Owner::Fighter(index) => model.fighters.with_descendants([index]).into_iter().all(|child| {
-            model.fighters[child].values == other.fighters[child].values
-                || with_derived(model, child) == with_derived(other, child)
-        }),
+        Owner::Fighter(index) => {
+            model.fighters.with_descendants([index]).into_iter().all(|child| {
+                model.fighters[child].values == other.fighters[child].values
+                    || with_derived(model, child) == with_derived(other, child)
+            })
+        }
         Owner::Group(index) => model.groups[index].values == other.groups[index].values,
         Owner::Matchup(index) => {
             let [own, others] = [model, other].map(|model| {

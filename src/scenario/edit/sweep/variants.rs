@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::axis::quoted_path;
+use crate::engine::contract::Kind;
 use crate::scenario::edit::ValuePath;
 use crate::scenario::edit::change::{Change, Operation};
 use crate::scenario::edit::locate::{Located, locate};
-use crate::scenario::model::Model;
+use crate::scenario::model::{Model, Owner, parties};
 use crate::scenario::roster::variants::{self, VARIANT};
 use crate::scenario::source::{Item, Node, Result, Span};
 
@@ -29,11 +30,15 @@ impl Variants {
         model: &Model,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let is_whole = |heading: &str, span: &Span| {
-            let matches = locate(model, &ValuePath::whole(heading, span)?)?;
-            Ok(matches[0].kind.number().is_some_and(|number| number.whole))
+        let kind_of = |heading: &str, span: &Span| {
+            let first = &locate(model, &ValuePath::whole(heading, span)?)?[0];
+            Ok(match (first.owner, first.kind) {
+                // A list of names stands for a group's table of counts.
+                (Owner::Group(_), Kind::Map(_)) => parties::NAMES.clone(),
+                (_, kind) => kind.clone(),
+            })
         };
-        Self::read(&variants::read(path, named_at, is_whole, warnings)?, model)
+        Self::read(&variants::read(path, named_at, kind_of, warnings)?, model)
     }
 
     /// Reads a table with a table for each variant, whose keys are paths.
