@@ -21,13 +21,14 @@ const PROBES: usize = 8;
 const PROBE_ATTEMPTS: u64 = 256;
 const PROBE_LENGTH: f64 = 256.0;
 
-/// Warns if playing each of the scenario's matchups `repeats` times over would take hours.
+/// Warns if playing each of these matchups `repeats` times over would take hours.
 pub(super) fn warn_of_hours(
     scenario: &Scenario,
+    matchups: &[Matchup],
     repeats: f64,
     context: &Context,
 ) -> Result<(), CommandError> {
-    let matchups = scenario.matchups().iter().filter(|it| it.is_attempt(scenario.entrants()));
+    let matchups = matchups.iter().filter(|it| it.is_attempt(scenario.entrants()));
     let sizes: Vec<_> = matchups.map(|matchup| (matchup, most_fights(scenario, matchup))).collect();
     let total: f64 = sizes.iter().map(|(_, fights)| fights).sum();
     if total * repeats < FEWEST_FIGHTS {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::duration::warn_of_hours;
 use super::fault::traced_to;
 use super::wording::{counted, grouped, outcome_name, printable};
 use super::{CommandError, Context, MatchupNames};
@@ -205,8 +206,14 @@ impl Plan {
         context.expect_fights(settings.fights);
         let mut best: Option<(u64, u64)> = None;
         let most_rounds = simulation.most_fights() * u64::from(settings.max_rounds);
+        // A common outcome is found in the first chunk, however many fights there are.
+        let warns_at = if matches!(sought, Sought::First(_)) { FIRST_CHUNK } else { 0 };
         let mut start = 0;
         while start < settings.fights && !matches!(best, Some((0, _))) {
+            if start == warns_at {
+                let matchups = std::slice::from_ref(&self.matchup);
+                warn_of_hours(&self.request.scenario, matchups, 1.0, context)?;
+            }
             let end = (start + start.clamp(FIRST_CHUNK, LARGEST_CHUNK)).min(settings.fights);
             let records = context.runner.records(simulation, settings.plan(), start..end);
             let records = records.map_err(traced_to(&self.request.scenario, &self.matchup))?;

@@ -137,12 +137,19 @@ fn a_run_of_years_says_so_before_it_starts() {
     let week =
         "[[matchups]]\nfoe = 'whelp'\nfights = 1e9\nin_a_row.minutes = 10_000\non_death = {}";
     let project = Project::with(&scenario(week));
-    let mut run = project.command("run").stderr(Stdio::piped()).spawn().unwrap();
-    let mut first = String::new();
-    let read = BufReader::new(run.stderr.take().unwrap()).read_line(&mut first);
-    run.kill().unwrap();
-    run.wait().unwrap();
-    assert!(read.is_ok() && first.contains("this may take about"), "{first}");
+    let search = |outcome: &str| {
+        format!("replay --find {outcome} --fights 1e11 --set matchups[0].in_a_row.minutes=120")
+    };
+    for command in ["run", "replay --find longest", &search("draw")] {
+        let mut run = project.command(&format!("{command} --threads 1"));
+        let mut run = run.stderr(Stdio::piped()).spawn().unwrap();
+        let mut first = String::new();
+        let read = BufReader::new(run.stderr.take().unwrap()).read_line(&mut first);
+        run.kill().unwrap();
+        run.wait().unwrap();
+        assert!(read.is_ok() && first.contains("this may take about"), "{command}: {first}");
+    }
+    assert!(!project.ok(&search("win")).stderr.contains("may take"));
 }
 
 #[test]

@@ -138,7 +138,8 @@ impl Plan {
         let runner = &context.runner;
         let work = pairs.iter().map(|pair| pair.variants().saturating_mul(pair.fights));
         let variants: u64 = pairs.iter().map(MatchupPair::variants).sum();
-        warn_of_hours(&sides[0], variants as f64 / pairs.len() as f64, context)?;
+        let repeats = variants as f64 / pairs.len() as f64;
+        warn_of_hours(&sides[0], sides[0].matchups(), repeats, context)?;
         context.expect_fights(work.fold(0, u64::saturating_add));
         let fights = range_of(pairs.iter().map(|pair| pair.fights));
         let chosen = Vec::from_iter(pairs.iter().filter_map(|pair| pair.matchups[1].clone()));

@@ -105,7 +105,8 @@ impl Plan {
         let passes = 1 + u64::from(per_fight);
         // With a precision, the fights are only a limit, which few runs reach.
         if source.is_none() && scenario.settings().precision.is_none() {
-            warn_of_hours(scenario, (passes * scenario.sweep().points() as u64) as f64, context)?;
+            let repeats = (passes * scenario.sweep().points() as u64) as f64;
+            warn_of_hours(scenario, scenario.matchups(), repeats, context)?;
         }
         context.expect_fights(passes * self.most_fights);
         let misfit = source.as_ref().and_then(|source| source.misfit());

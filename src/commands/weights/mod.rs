@@ -79,11 +79,8 @@ impl Plan {
         };
         let columns = scenario.key_columns();
         let variants = groups.iter().map(|group| group.matchups.len() * (1 + group.values.len()));
-        warn_of_hours(
-            scenario,
-            variants.sum::<usize>() as f64 / scenario.matchups().len() as f64,
-            context,
-        )?;
+        let repeats = variants.sum::<usize>() as f64 / scenario.matchups().len() as f64;
+        warn_of_hours(scenario, scenario.matchups(), repeats, context)?;
         context.expect_steps(groups.iter().map(|group| group.values.len() as u64).sum());
         let rank = |group| rank(&experiment(group), group, unit, &columns, context);
         let rankings = runner.install(|| try_map_in_order(groups.par_iter(), rank));
