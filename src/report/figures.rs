@@ -1,6 +1,6 @@
 //! The values, bands and changes that targets and baselines are about, as text.
 
-use super::number::{brief, decimals_to_show};
+use super::number::{HUGE, brief, decimals_to_show};
 use crate::metrics::Scale;
 use crate::scenario::{Band, Evidence};
 
@@ -30,6 +30,7 @@ pub(super) fn fixed(value: f64, scale: Scale, decimals: usize) -> String {
     match scale {
         Scale::Share => format!("{:.decimals$}%", value * 100.0),
         Scale::Factor if value == f64::INFINITY => "infinite".into(),
+        _ if value.abs() >= HUGE => given(value, scale, ""),
         Scale::Factor => format!("×{:.decimals$}", value + 0.0),
         _ => format!("{:.decimals$}", value + 0.0),
     }
@@ -71,6 +72,7 @@ pub(super) fn evidence_text(evidence: &Evidence, scale: Scale) -> String {
 pub(super) fn signed(change: f64, scale: Scale) -> String {
     let (size, unit) = match scale {
         Scale::Share => (change * 100.0, " pt"),
+        _ if change.abs() >= HUGE => return format!("{change:+.3e}"),
         Scale::Whole => return format!("{change:+}"),
         Scale::Real | Scale::Factor => (change, ""),
     };

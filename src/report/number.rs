@@ -1,10 +1,13 @@
-//! Numbers as text: never an exponent, and never a rounding that turns "rarely" into "never".
+//! Numbers as text: never an exponent in a file, and never a rounding that turns "rarely" into "never".
 
 use crate::commands::wording::rounded_percent;
 pub(crate) use crate::commands::wording::{decimals_to_show, grouped, percent, rounded};
 
 const FILE_DECIMALS: usize = 6;
 const MILLION: u64 = 10_u64.pow(FILE_DECIMALS as u32);
+
+/// From here on a double has no units digit to trust, so a person is shown an exponent.
+pub(super) const HUGE: f64 = 1e15;
 
 /// A figure in a file shows at least three significant digits.
 const FILE_LEAST_DIGITS: f64 = 100.0;
@@ -62,7 +65,7 @@ pub(crate) fn brief(value: f64) -> String {
     let decimals = decimals_to_show(value.abs(), 4, FILE_LEAST_DIGITS);
     match value {
         _ if !value.is_finite() => "too large".into(),
-        _ if value != 0.0 && !(1e-9..1e15).contains(&value.abs()) => format!("{value:.3e}"),
+        _ if value != 0.0 && !(1e-9..HUGE).contains(&value.abs()) => format!("{value:.3e}"),
         _ => {
             format!("{:.decimals$}", value + 0.0).trim_end_matches('0').trim_end_matches('.').into()
         }

@@ -347,3 +347,9 @@ fn formulas_round_and_compare_as_the_rules_do() {
         [55.0, 2.0, -1.0, 4.0, 9.0, 7.0]
     );
 }
+
+#[test]
+fn a_misspelt_path_to_gear_is_corrected() {
+    Project::with(crate::harness::ROSTER)
+        .refuses("run --set heroes.knight.gaer=[]", "did you mean `gear`?");
+}

@@ -62,6 +62,29 @@ fn every_value_of_an_attempt_reaches_its_matchup_with_the_same_luck() {
 }
 
 #[test]
+fn an_entry_goes_by_its_name_unless_another_shares_it() {
+    let entry =
+        |name, foe| format!("[[matchups]]\nname = '{name}'\nfoe = '{foe}'\nin_a_row.times = 3\n");
+    let entries = [entry("a b", "den"), entry("c", "whelp"), entry("c", "brute")];
+    let project = Project::with(&scenario(&entries.concat()));
+    let rows = project.table(
+        "weights --fights 50 --of matchups[*].in_a_row.times --per matchups[0].in_a_row.times",
+    );
+    let entries = ["matchups.\"a b\"", "matchups[1]", "matchups[2]"];
+    assert_eq!(column(&rows, "path"), entries.map(|entry| format!("{entry}.in_a_row.times")));
+}
+
+#[test]
+fn a_run_has_stages_only_if_it_plays_some() {
+    let project =
+        Project::with(&scenario("[[matchups]]\nfoe = 'den'\n[[matchups]]\nfoe = 'whelp'"));
+    for (foe, has_stages) in [("den", true), ("whelp", false)] {
+        project.ok(&format!("run --foe {foe} --out out"));
+        assert_eq!(project.path("out/stages.csv").exists(), has_stages);
+    }
+}
+
+#[test]
 fn a_sweep_of_attempts_is_saved_and_played_again() {
     let project = example();
     let sweeps =
@@ -140,16 +163,22 @@ fn a_run_of_years_says_so_before_it_starts() {
     let search = |outcome: &str| {
         format!("replay --find {outcome} --fights 1e11 --set matchups[0].in_a_row.minutes=120")
     };
-    for command in ["run", "replay --find longest", &search("draw")] {
+    // Over two hours the knight nearly always dies once, and no fight is ever drawn.
+    for (command, warns) in [
+        ("run", true),
+        ("replay --find longest", true),
+        (&search("draw"), true),
+        (&search("loss"), false),
+    ] {
         let mut run = project.command(&format!("{command} --threads 1"));
-        let mut run = run.stderr(Stdio::piped()).spawn().unwrap();
+        let mut run = run.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut first = String::new();
         let read = BufReader::new(run.stderr.take().unwrap()).read_line(&mut first);
         run.kill().unwrap();
         run.wait().unwrap();
-        assert!(read.is_ok() && first.contains("this may take about"), "{command}: {first}");
+        assert!(read.is_ok() && !first.contains("error"), "{command}: {first}");
+        assert_eq!(first.contains("this may take about"), warns, "{command}: {first}");
     }
-    assert!(!project.ok(&search("win")).stderr.contains("may take"));
 }
 
 #[test]

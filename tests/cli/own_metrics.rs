@@ -122,6 +122,13 @@ fn a_target_passes_or_fails_but_never_passes_what_may_be_undefined() {
 }
 
 #[test]
+fn check_writes_a_huge_value_as_it_does_the_bound() {
+    let project = grind("x = '= 2.52e29'\n[[targets]]\nx.min = 1e30");
+    let said = project.exits(1, "check").stdout;
+    assert!(said.contains("2.520e29") && !said.contains("2520000"), "{said}");
+}
+
+#[test]
 fn a_baseline_guards_them_within_their_tolerance() {
     let project = grind("[tolerances]\ndays.relative = '60%'");
     project.ok("check --accept");
@@ -188,6 +195,7 @@ fn a_change_that_no_fight_feels_is_as_sure_as_the_metric_itself() {
     };
     let moved = |flags: &str| interval(flags, "variables.hours_a_day=2.002");
     assert_eq!(moved("--foe rat --metric win_rate"), [0.0; 2]);
+    assert!(!project.ok("compare --set variables.hours_a_day=3").stdout.contains("within noise"));
     assert_eq!(moved("--foe rat --metric steps"), [0.0; 2]);
     assert_eq!(moved("--foe rat --metric shifted"), [0.002; 2]);
     for grouping in ["", "--by hero"] {

@@ -24,6 +24,24 @@ fn init_writes_all_its_files_or_none() {
 }
 
 #[test]
+fn an_unfinished_line_does_not_take_the_block_below_for_its_value() {
+    let project = Project::with("rules = 'game.rules'\nheroes.a.health = 9\nmonsters.b.health = 9");
+    for line in ["state a =", "fight state a =", "stat a = 1 +", "stat b = 1, a =", "const a ="] {
+        for block in ["turn { hit(1) }", "hero turn { hit(1) }\nmonster turn { hit(1) }"] {
+            project.write("game.rules", &format!("{line}\n{block}"));
+            let said = project.exits(2, "run").stderr;
+            assert!(said.contains("a value is missing after"), "{said}");
+            assert_eq!(said.matches("game.rules:").count(), 1, "{said}");
+            assert!(said.contains(&format!("game.rules:1:{}", line.len())), "{said}");
+        }
+    }
+    // The name of a stage is free for a constant.
+    let rules = "const end = 2\nstate a = if 3 >\nend { 1 } else { 2 }\nturn { hit(self.a) }";
+    project.write("game.rules", rules);
+    project.ok("run --fights 10");
+}
+
+#[test]
 fn a_saved_run_repeats_after_its_rules_have_changed_or_gone() {
     let project = starter();
     project.ok("run --out first --set constants.crit_mult=3");

@@ -43,6 +43,16 @@ fn each_variant_is_the_run_of_its_changes_also_when_saved_or_in_shards() {
 }
 
 #[test]
+fn another_command_tells_how_to_take_a_variant() {
+    let project = Project::with(ROSTER);
+    project.write("v.csv", &FILE.replace("50%", "0.5"));
+    project.ok("run --variants v.csv --fights 10 --out out");
+    let advice = one_line(&project.ok("replay out/run.json --hero knight --foe ogre").stderr);
+    let changes = "`1.10` has `monsters.*.health*=1.5` and `monsters.ogre.drops.club=0.5`.";
+    assert_has(&advice, &["--set, once for each of a variant's changes", changes]);
+}
+
+#[test]
 fn a_file_as_a_spreadsheet_saves_it_gives_the_same() {
     let project = Project::with(ROSTER);
     project.write("v.csv", FILE);

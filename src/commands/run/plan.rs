@@ -93,6 +93,7 @@ pub(crate) struct Plan {
     pub most_fights: u64,
     /// Whether a side has several fighters in any matchup.
     pub has_parties: bool,
+    /// Whether any matchup is fights in a row.
     pub has_attempts: bool,
     pub(super) round_robins: Vec<RoundRobin>,
     pub(super) matchups_by_point: Vec<u32>,
@@ -107,6 +108,7 @@ struct Point {
     /// This is the total over its matchups.
     fights: u64,
     has_parties: bool,
+    has_attempts: bool,
     key_columns: Option<KeyColumns>,
     new_metrics: Vec<Metric>,
     kept: Option<Scenario>,
@@ -150,7 +152,7 @@ impl Request {
         let mut key_columns = scenario.key_columns();
         let (mut matchups_by_point, mut first_points) = (Vec::with_capacity(points), Vec::new());
         let (mut matchups, mut most_fights, warnings) = (0, 0, GameWarnings::default());
-        let mut has_parties = false;
+        let (mut has_parties, mut has_attempts) = (false, false);
         // Points share their list of matchups unless their tags differ, and then it may be of any size.
         let kept_points =
             if changes_tags { 0 } else { MOST_KEPT_FIGHTERS / scenario.fighters().len() };
@@ -169,6 +171,7 @@ impl Request {
                     matchups: point.matchups().len(),
                     fights: point.matchups().iter().map(|it| point.settings_of(it).fights).sum(),
                     has_parties: point.matchups().iter().any(|it| !it.is_duel(point.entrants())),
+                    has_attempts: point.matchups().iter().any(|it| it.is_attempt(point.entrants())),
                     key_columns: changes_tags.then(|| point.key_columns()),
                     new_metrics,
                     kept: resolved.filter(|_| index < kept_points),
@@ -181,6 +184,7 @@ impl Request {
                 matchups_by_point.push(point.matchups as u32);
                 most_fights += point.fights;
                 has_parties |= point.has_parties;
+                has_attempts |= point.has_attempts;
                 if let Some(own) = point.key_columns {
                     key_columns = key_columns.joined(&own);
                 }
@@ -204,7 +208,7 @@ impl Request {
             round_robins: RoundRobin::all(scenario),
             request: self,
             key_columns,
-            has_attempts: metrics.iter().any(Metric::needs_attempts),
+            has_attempts,
             metrics,
             chosen,
             grouping,

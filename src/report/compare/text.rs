@@ -95,6 +95,7 @@ fn overview(outcome: &Outcome, matchups: &[&ComparedMatchup], width: usize) -> S
         Presence::Added => "added",
         Presence::Removed => "removed",
         Presence::Both if moved.is_clear() || moved.difference.is_none() => "",
+        Presence::Both if moved.difference == Some(Difference::NONE) => "",
         Presence::Both => "within noise",
     };
     let columns = vec![

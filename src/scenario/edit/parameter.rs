@@ -76,7 +76,11 @@ impl Parameter {
     }
 
     pub fn is_called(&self, name_or_path: &str) -> bool {
-        self.path == name_or_path || self.name() == name_or_path
+        let name = self.name();
+        let is_by_index = |index| format!("matchups[{index}].{name}") == name_or_path;
+        self.path == name_or_path
+            || name == name_or_path
+            || matches!(self.owner, Owner::Matchup(index) if is_by_index(index))
     }
 
     /// Tells whether it says how the run is played, and so is no value of the game.

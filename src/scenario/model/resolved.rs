@@ -7,7 +7,7 @@ use super::own_metrics::OwnMetrics;
 use super::playable::MatchupCheck;
 use super::{Entrant, Entrants, Fighters, Groups, Matchups, Settings, entry_keys, roles, validate};
 use crate::engine::contract::{Game, Record};
-use crate::scenario::source::{KeyPath, Member, Node, Result, join_members};
+use crate::scenario::source::{KeyPath, Member, Node, Result, join_key, join_members};
 
 /// A clone shares nearly all of it, so a changed copy is cheap.
 #[derive(Clone)]
@@ -145,7 +145,15 @@ impl Model {
             && self.worked_out_from(|sources| !sources.are_plain()).is_empty())
     }
 
+    /// Spells an owner's path. A `[[matchups]]` entry goes by its name, if it has one that no other shares.
     pub fn path_to(&self, owner: Owner) -> String {
+        let entries = &self.matchups.entries;
+        if let Owner::Matchup(index) = owner
+            && let Some(name) = &entries[index].name
+            && entries.iter().filter(|other| other.name.as_ref() == Some(name)).count() == 1
+        {
+            return join_key("matchups", name);
+        }
         join_members("", &self.members_to(owner))
     }
 }

@@ -125,7 +125,7 @@ fn an_entry_that_comes_or_goes_is_a_cause_for_the_matchups_that_stay() {
     let (plain, limited) = (parse(ROSTER), parse(&format!("{ROSTER}[[matchups]]\nmax_rounds = 1")));
     for (before, after) in [(&plain, &limited), (&limited, &plain)] {
         let diff = InputDiff::between(&before.model, &after.model);
-        assert_eq!(diff.causes(&after.model, &after.matchups()[0]), ["matchups[all]"]);
+        assert_eq!(diff.causes(&after.model, &after.matchups()[0], &[]), ["matchups[all]"]);
     }
 }
 

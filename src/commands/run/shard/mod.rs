@@ -101,8 +101,8 @@ impl Plan {
         context: &Context,
     ) -> Result<Outcome, CommandError> {
         let Self { shard, run } = self;
-        let points = self.scenario().sweep().points() as f64;
-        warn_of_hours(self.scenario(), points / f64::from(shard.count), context)?;
+        let repeats = self.scenario().sweep().points() as f64 / f64::from(shard.count);
+        warn_of_hours(self.scenario(), self.scenario().matchups(), repeats, context)?;
         context.expect_fights(run.most_fights.div_ceil(shard.count.into()));
         let cuts = shard.cuts(run.matchups);
         let work = |ready: ReadyMatchup<'_>, (matchup, slice): (usize, u64)| {

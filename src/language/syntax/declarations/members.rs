@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::choices::find_choice;
 use super::fields::{self, DeclaredField};
-use super::{Declarations, Owner, Purpose, RoutineHeader, Symbol};
+use super::{Declarations, Owner, Purpose, RoutineHeader, Symbol, starts_declaration};
 use crate::engine::contract::FieldDefault;
 use crate::language::syntax::error::{Result, quoted, refuse};
 use crate::language::syntax::tokens::{Token, Tokens};
@@ -13,6 +13,7 @@ use crate::language::syntax::tree::{State, Type, one_line};
 impl<'a> Declarations<'a> {
     /// Reads what follows a keyword such as `stat`, with commas between the names.
     pub(super) fn values(&mut self, tokens: &mut Tokens<'a>, keyword: &str) -> Result<()> {
+        check_finished(tokens)?;
         loop {
             let name = tokens.name()?;
             match keyword {
@@ -133,6 +134,23 @@ impl<'a> Declarations<'a> {
         self.headers.push(RoutineHeader { name, purpose, parameters: Vec::new(), body });
         self.headers.len() - 1
     }
+}
+
+/// Refuses a line that ends in `=` or an operator above a block such as `turn { ... }`, which would pass for the rest of
+/// its formula. Only an `if` opens a block within a formula.
+fn check_finished(tokens: &mut Tokens<'_>) -> Result<()> {
+    let first = tokens.at;
+    tokens.skip_formula(&[]);
+    let taken = tokens.taken_since(first);
+    if let Some(block) = taken.iter().position(|token| ["{", "if"].contains(&token.text))
+        && taken[block].text == "{"
+        && let Some([last, _]) = taken[..block].windows(2).find(|it| starts_declaration(&it[1]))
+    {
+        let problem = format!("a value is missing after {}", quoted(last.text));
+        return refuse(&last.span, problem, "finish this line with one, such as `0`");
+    }
+    tokens.at = first;
+    Ok(())
 }
 
 /// Passes over `= FORMULA`, and gives the formula's tokens. Bounds after it are refused with `problem`.

@@ -2,6 +2,7 @@
 
 use crate::engine::contract::{Field, FieldDefault, Kind};
 use crate::scenario::edit::path::{Segment, SegmentKind};
+use crate::scenario::model::curves::is_free;
 use crate::scenario::model::entry_keys::OWN_SETTINGS;
 use crate::scenario::model::{Glob, Model, Owner, parties, tag, validate};
 use crate::scenario::source::{Member, Node, ScenarioError, Span, join_members, quoted, wording};
@@ -243,8 +244,10 @@ fn no_such_field(key: &str, span: &Span, fields: &[Field], owner: Option<Owner>)
         _ => {
             let error = span.error(format!("no field here matches {}", quoted(key)));
             let has_tags = matches!(owner, Some(Owner::Fighter(_) | Owner::Group(_)));
+            let has_gear = matches!(owner, Some(Owner::Fighter(_))) && is_free("gear", fields);
             let names = fields.iter().map(|field| field.name.as_str());
-            validate::with_nested_names(error, key, fields, names.chain(has_tags.then_some("tags")))
+            let names = names.chain(has_gear.then_some("gear")).chain(has_tags.then_some("tags"));
+            validate::with_nested_names(error, key, fields, names)
         }
     }
 }

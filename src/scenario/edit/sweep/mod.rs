@@ -243,10 +243,17 @@ impl Sweep {
     pub fn ignored_warning(&self, set: &str) -> Option<String> {
         let paths = self.paths_of_variants().chain(self.paths().map(|swept| &swept.path));
         let paths = Vec::from_iter(paths.map(|path| quoted(&path.text)));
+        let mut variants = self.variants.iter().flat_map(|variants| &variants.changes);
+        let example = variants.find(|(_, changes)| !changes.is_empty()).map(|(name, changes)| {
+            let changes = Vec::from_iter(changes.iter().map(|change| quoted(&change.text())));
+            let (name, changes) = (quoted(name), changes.join(" and "));
+            format!(", once for each of a variant's changes: {name} has {changes}")
+        });
         (!paths.is_empty()).then(|| {
             format!(
-                "only `run` follows [sweep]; this command takes {} as written outside it\nChoose another point with {set}.",
-                printable(&paths.join(", "))
+                "only `run` follows [sweep]; this command takes {} as written outside it\nChoose another point with {set}{}.",
+                printable(&paths.join(", ")),
+                printable(&example.unwrap_or_default())
             )
         })
     }

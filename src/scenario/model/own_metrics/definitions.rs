@@ -106,7 +106,7 @@ impl OwnMetrics {
     pub(super) fn givens_of(&self, metric: &str) -> impl Iterator<Item = &Given> {
         let operands = self.steps_of(metric).flat_map(|(_, step)| &step.operands);
         operands.filter_map(|operand| match *operand {
-            Operand::Given(given) => Some(&self.givens.keys()[given]),
+            Operand::Given(given) => Some(self.givens.get_index(given)?.0),
             _ => None,
         })
     }
