@@ -24,16 +24,6 @@ pub(crate) fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
     Ints::<S>::from_slice(simd, &NUMBERS[..Ints::<S>::LEN])
 }
 
-/// Each lane's entry of a table.
-#[inline(always)]
-pub(super) fn gather<S: Simd>(table: &[i32], indices: Ints<S>) -> Ints<S> {
-    let mut entries = indices;
-    for lane in entries.as_mut_slice() {
-        *lane = table[lane.cast_unsigned() as usize];
-    }
-    entries
-}
-
 /// The product, where it and both factors are from 0 to 65,535. On most processors that costs a fraction of a full one.
 #[inline(always)]
 pub(crate) fn small_product<S: Simd>(a: Ints<S>, b: Ints<S>) -> Ints<S> {

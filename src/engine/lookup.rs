@@ -1,11 +1,11 @@
 //! Rolling any distribution of whole numbers at the cost of one table entry.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
 
 use super::dice::unit_at;
-use super::lanes::gather;
 use super::{Ints, Roll};
 
 /// The roll's top bits choose a cell. With fewer, too many cells hold a step; with more, the table crowds the cache.
@@ -17,43 +17,32 @@ const CELL: u64 = 1 << CELL_SHIFT;
 /// Marks a cell that cannot give its values.
 const UNSETTLED: i32 = i32::MIN;
 
-/// A function of a uniform number, tabulated. The result is always the function's own: a roll that falls in a cell
-/// with too many steps in it calls the function.
+type Cells = [i32; 1 << CELL_BITS];
+
+/// A function of a uniform number, tabulated on first use. The result is always the function's own: a roll that falls in
+/// a cell with too many steps in it calls the function.
 pub(crate) struct Lookup {
-    cells: Box<[i32; 1 << CELL_BITS]>,
+    function: Box<dyn Fn(f64) -> i32 + Send + Sync>,
+    cells: OnceLock<Box<Cells>>,
     /// If the values leave room, a cell has a fraction of this many bits. Adding the roll's low bits then carries
     /// exactly where the value rises by one.
     fraction_bits: u32,
-    function: Box<dyn Fn(f64) -> i32 + Send + Sync>,
+}
+
+/// This is what a loop needs of a [`Lookup`], in a form that stays in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct LookupTable<'a> {
+    lookup: &'a Lookup,
+    cells: &'a Cells,
+    fraction_bits: u32,
 }
 
 impl Lookup {
     /// From 0 to 1 the function must only rise or only fall, and never be negative.
     pub fn new(function: impl Fn(f64) -> i32 + Send + Sync + 'static) -> Self {
-        let ends = [0, u32::MAX].map(|place| function(unit_at(place)));
-        let fraction_bits =
-            if ends[0].max(ends[1]) <= i32::MAX >> CELL_SHIFT { CELL_SHIFT } else { 0 };
-        let mut lookup =
-            Self { cells: Box::new([UNSETTLED; _]), fraction_bits, function: Box::new(function) };
-        lookup.fill(0..CELL << CELL_BITS, ends);
-        lookup
-    }
-
-    /// Bisects, so that the work follows the number of steps. `ends` are the values at the range's first roll and
-    /// just past its last.
-    fn fill(&mut self, Range { start, end }: Range<u64>, [first, next]: [i32; 2]) {
-        let (cell, len, whole) =
-            ((start / CELL) as usize, end - start, first << self.fraction_bits);
-        if first == next {
-            self.cells[cell..][..(len / CELL) as usize].fill(whole);
-        } else if len == 1 {
-            self.cells[cell] = whole + (CELL - 1 - start % CELL) as i32;
-        } else if len > CELL || self.fraction_bits > 0 && next - first == 1 {
-            let middle = start.midpoint(end);
-            let value = self.at(middle as u32);
-            self.fill(start..middle, [first, value]);
-            self.fill(middle..end, [value, next]);
-        }
+        let highest = function(unit_at(0)).max(function(unit_at(u32::MAX)));
+        let fraction_bits = if highest <= i32::MAX >> CELL_SHIFT { CELL_SHIFT } else { 0 };
+        Self { function: Box::new(function), cells: OnceLock::new(), fraction_bits }
     }
 
     /// The value for one of a roll's 2^32 outcomes, from 0.
@@ -62,25 +51,29 @@ impl Lookup {
     }
 
     #[inline(always)]
-    pub fn roll<S: Simd>(&self, roll: Roll<S>) -> Ints<S> {
-        self.roll_where(roll, Ints::<S>::splat(roll.place().token(), -1))
+    pub fn table(&self) -> LookupTable<'_> {
+        let cells = self.cells.get_or_init(|| {
+            let mut cells = Box::new([UNSETTLED; _]);
+            self.fill(&mut cells, 0..CELL << CELL_BITS, [self.at(0), self.at(u32::MAX)]);
+            cells
+        });
+        LookupTable { lookup: self, cells, fraction_bits: self.fraction_bits }
     }
 
-    /// Rolls in the lanes that have every bit set, and gives 0 in the others.
-    #[inline(always)]
-    pub fn roll_where<S: Simd>(&self, roll: Roll<S>, lanes: Ints<S>) -> Ints<S> {
-        let places = roll.place();
-        let cells = gather::<S>(&*self.cells, (places >> CELL_SHIFT).cast_signed());
-        let low_bits = places.cast_signed() & ((1 << self.fraction_bits) - 1);
-        let values = (cells + low_bits) >> self.fraction_bits & lanes;
-        let unsettled = values.simd_lt(0).to_bitmask();
-        if unsettled == 0 {
-            return values;
+    /// Bisects, so that the work follows the number of steps. It takes the values at the range's first roll and just
+    /// past its last.
+    fn fill(&self, cells: &mut Cells, Range { start, end }: Range<u64>, [first, next]: [i32; 2]) {
+        let (cell, len) = ((start / CELL) as usize, end - start);
+        if first == next {
+            cells[cell..][..(len / CELL) as usize].fill(first << self.fraction_bits);
+        } else if len == 1 {
+            cells[cell] = (first << self.fraction_bits) + (CELL - 1 - start % CELL) as i32;
+        } else if len > CELL || self.fraction_bits > 0 && next - first == 1 {
+            let middle = start.midpoint(end);
+            let value = self.at(middle as u32);
+            self.fill(cells, start..middle, [first, value]);
+            self.fill(cells, middle..end, [value, next]);
         }
-        // With these copies, only this rare path needs the lanes in memory.
-        let (mut settled, spilt) = (values, places);
-        self.settle(unsettled, spilt.as_slice(), settled.as_mut_slice());
-        settled
     }
 
     #[cold]
@@ -91,6 +84,33 @@ impl Lookup {
             values[lane] = self.at(places[lane]);
             lanes &= lanes - 1;
         }
+    }
+}
+
+impl LookupTable<'_> {
+    #[inline(always)]
+    pub fn roll<S: Simd>(self, roll: Roll<S>) -> Ints<S> {
+        self.roll_where(roll, Ints::<S>::splat(roll.place().token(), -1))
+    }
+
+    /// Rolls in the lanes that have every bit set, and gives 0 in the others.
+    #[inline(always)]
+    pub fn roll_where<S: Simd>(self, roll: Roll<S>, lanes: Ints<S>) -> Ints<S> {
+        let places = roll.place();
+        let mut cells = (places >> CELL_SHIFT).cast_signed();
+        for lane in cells.as_mut_slice() {
+            *lane = self.cells[lane.cast_unsigned() as usize];
+        }
+        let low_bits = places.cast_signed() & ((1 << self.fraction_bits) - 1);
+        let values = (cells + low_bits) >> self.fraction_bits & lanes;
+        let unsettled = values.simd_lt(0).to_bitmask();
+        if unsettled == 0 {
+            return values;
+        }
+        // With these copies, only this rare path needs the lanes in memory.
+        let (mut settled, spilt) = (values, places);
+        self.lookup.settle(unsettled, spilt.as_slice(), settled.as_mut_slice());
+        settled
     }
 }
 
@@ -107,7 +127,7 @@ mod tests {
                 let lookup = Lookup::new(move |unit| low + i32::from(unit >= unit_at(step)));
                 for (place, expected) in [(step - 1, low), (step, low + 1)] {
                     let roll = Roll::fixed(Fallback::new(), place.cast_signed() ^ i32::MIN);
-                    assert_eq!(*lookup.roll(roll), [expected; 4], "{low} and {place}");
+                    assert_eq!(*lookup.table().roll(roll), [expected; 4], "{low} and {place}");
                 }
             }
         }
@@ -129,7 +149,7 @@ mod tests {
                     let place = cell << CELL_SHIFT | within;
                     let roll = Roll::fixed(Fallback::new(), place.cast_signed() ^ i32::MIN);
                     let expected = function((f64::from(place) + 0.5) / 2_f64.powi(32));
-                    assert_eq!(*lookup.roll(roll), [expected; 4], "at {place}");
+                    assert_eq!(*lookup.table().roll(roll), [expected; 4], "at {place}");
                 }
             }
         }

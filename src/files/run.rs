@@ -183,7 +183,9 @@ impl<'a> RunWriter<'a> {
             synced.map_err(folder.error_in(file))?;
         }
         if let Some(page) = self.page {
-            let inspect = |matchups: &[usize]| Inspection::all(scenario, matchups, context);
+            let inspect = |matchups: &[usize]| {
+                Inspection::all(scenario, matchups, &outcome.compiled, context)
+            };
             let html = page.report(outcome, self.options.label.as_deref(), inspect)?;
             folder.write(ResultFile::Report, html.as_bytes())?;
         }

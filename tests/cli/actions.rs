@@ -138,3 +138,18 @@ fn densities_times_widths_add_up_to_one() {
     let area: f64 = bins.iter().map(|bin| number(bin, "density") * width(bin)).sum();
     assert!(width(&bins[0]) > 1.0 && (area - 1.0).abs() < 0.002, "{area}");
 }
+
+#[test]
+fn the_healing_between_fights_shares_no_row_with_an_action() {
+    let project = Project::with(
+        "rules = 'game.rules'\nfights = 1\nheroes.a.health = 100\nmonsters.b.health = 2\n[[matchups]]\n\
+         in_a_row.times = 2\nbetween = { heal = '10%', rest_below = '100%', rest_per_second = '10%' }",
+    );
+    let rules = "action rest() { heal(self, 1) }\nhero turn { rest()\nhit(1) }\nmonster turn { hit(30) }";
+    project.write("game.rules", rules);
+    project.ok("run --out out");
+    let rows = project.rows("out/actions.csv");
+    let healing = |action| total(rows.iter().filter(|row| row["action"] == action), "healing");
+    // In each fight the hero loses 30 health, and then gets 1 back.
+    assert_eq!(["rest", "between.heal", "between.rest"].map(healing), [2.0, 10.0, 19.0]);
+}

@@ -1,5 +1,7 @@
 //! Playing a run, or taking the tallies of one that was played elsewhere. Both give the same results.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -56,6 +58,9 @@ pub(crate) trait Sink<F: Formatter>: Send {
 /// One thread plays and formats this many single fights at a time, which make a megabyte or two of text.
 const CHUNK_FIGHTS: u64 = 1 << 14;
 
+/// A run with no more matchups than this keeps its duels compiled, since its report looks into each once more.
+const MOST_KEPT: usize = 128;
+
 #[derive(Serialize)]
 pub(crate) struct Outcome {
     pub overview: Overview,
@@ -68,7 +73,12 @@ pub(crate) struct Outcome {
     pub warnings: Vec<String>,
     /// Unlike `warnings`, the front end has not heard these yet, since they belong after the figures.
     pub result_warnings: Vec<String>,
+    /// These are the matchups that were kept, by their numbers.
+    #[serde(skip)]
+    pub compiled: Compiled,
 }
+
+pub(crate) type Compiled = HashMap<usize, Box<dyn CompiledMatchup>>;
 
 /// The tallies of a run that was played elsewhere, such as in shards.
 pub(crate) trait TallySource: Send {
@@ -87,7 +97,7 @@ struct Played<F: Formatter> {
     values: Vec<Option<f64>>,
     estimates: Vec<Option<BatchEstimate>>,
     formatted: F::Matchup,
-    /// A request that is `per_fight` plays the matchup again with these.
+    /// These are here if the matchup is to be played again.
     again: Option<(Box<dyn CompiledMatchup>, FightSettings)>,
 }
 
@@ -117,6 +127,9 @@ impl Plan {
         let (chosen, mut players) = (&self.chosen, Players::new(scenario, &self.round_robins));
         let averaged = self.grouping.as_ref().map_or(Vec::new(), |_| chosen.for_groups());
         let mut groups = self.grouping.clone().map(|by| GroupCollector::new(by, averaged.clone()));
+        let is_kept = |it: &MatchupSummary| {
+            self.matchups <= MOST_KEPT && it.members.is_empty() && it.attempt.is_none()
+        };
         let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
             context.control.check()?;
             let is_given = given.is_some();
@@ -137,20 +150,24 @@ impl Plan {
             let values = Vec::from_iter(values);
             let summary = MatchupSummary::new(&ready, &tally, &self.key_columns, chosen, &values);
             let formatted = formatter.matchup(&summary, &values, tally);
-            let again = per_fight.then_some((ready.compiled, ready.engine_plan));
+            let again =
+                (per_fight || is_kept(&summary)).then_some((ready.compiled, ready.engine_plan));
             Ok(Played::<F> { summary, values, estimates, formatted, again })
         };
         let (mut overview, runner) =
             (Overview::new(scenario.sweep(), self.matchups, chosen), &context.runner);
+        let (mut compiled, mut number) = (Compiled::new(), 0);
         for_each_matchup(&self, runner, jobs, work, |played| {
             let Played { summary, values, estimates, formatted, again } = played;
             groups.iter_mut().for_each(|groups| groups.add(&summary, &estimates));
             players.add(&summary);
             overview.add(&summary, scenario.sweep());
             judge.iter_mut().for_each(|judge| judge.add(&values));
-            if let Some((compiled, plan)) = again {
-                stream_fights(&summary, compiled.simulation(), plan, formatter, sink, runner)?;
+            if let Some((own, plan)) = again.as_ref().filter(|_| per_fight) {
+                stream_fights(&summary, own.simulation(), *plan, formatter, sink, runner)?;
             }
+            compiled.extend(again.filter(|_| is_kept(&summary)).map(|(own, _)| (number, own)));
+            number += 1;
             sink.matchup(summary, formatted)
         })?;
         let (checks, meets_targets) = judge.map(|it| it.finish(scenario)).unwrap_or_default();
@@ -161,7 +178,16 @@ impl Plan {
         context.warn_once(&self.warnings);
         let warnings = context.take_warnings();
         let groups = groups.map(GroupCollector::finish);
-        Ok(Outcome { overview, groups, tiers, checks, meets_targets, warnings, result_warnings })
+        Ok(Outcome {
+            overview,
+            groups,
+            tiers,
+            checks,
+            meets_targets,
+            warnings,
+            result_warnings,
+            compiled,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::execute::Compiled;
 use crate::commands::fault::traced_to;
 use crate::commands::replay::Subject;
 use crate::commands::{CommandError, Context};
@@ -31,16 +32,19 @@ pub(crate) struct Inspection {
 }
 
 impl Inspection {
-    /// Takes the positions of some matchups.
+    /// Takes the positions of some matchups, and those that are compiled already.
     pub fn all(
         scenario: &Scenario,
         matchups: &[usize],
+        known: &Compiled,
         context: &Context,
     ) -> Result<Vec<Self>, CommandError> {
         let key_columns = scenario.key_columns();
         let inspect = |&position: &usize| {
             let matchup = &scenario.matchups()[position];
-            let (compiled, settings) = (scenario.compile(matchup), scenario.settings_of(matchup));
+            let (mut fresh, settings) = (None, scenario.settings_of(matchup));
+            let compiled =
+                known.get(&position).unwrap_or_else(|| fresh.insert(scenario.compile(matchup)));
             let (simulation, traced) = (compiled.simulation(), traced_to(scenario, matchup));
             let plan = FightSettings { damage_fights: 0, ..settings.plan() };
             let records =
@@ -56,7 +60,7 @@ impl Inspection {
             Ok(Self {
                 stats: Side::BOTH.map(|side| stats(scenario, matchup, side)),
                 odds: compiled.explain(),
-                subject: Subject::new(scenario, matchup, &*compiled, &key_columns),
+                subject: Subject::new(scenario, matchup, &**compiled, &key_columns),
                 fight,
                 events,
                 record: replayed.ok().filter(|_| control.check().is_ok()).map(|it| it.record),

@@ -29,6 +29,10 @@ pub(crate) use tally::{AttemptTally, StageTally};
 
 use super::Column;
 
+/// These name the healing between fights, in a form that no action of a rules file can have.
+const HEAL: &str = "between.heal";
+const REST: &str = "between.rest";
+
 /// One step of what follows a wave of fights, for [`Fight::after_fight`](super::Fight::after_fight).
 ///
 /// The wave holds each fight's last value of every health, of the carried columns and of those named in

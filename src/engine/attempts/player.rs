@@ -8,7 +8,7 @@ use super::passes::{Passes, further_columns};
 use super::pool::{self, CARRIED, Group, Pool};
 use super::results::Results;
 use super::watch::Watch;
-use super::{AfterFight, AfterStep, CompiledAttempt};
+use super::{AfterFight, AfterStep, CompiledAttempt, HEAL, REST};
 use crate::engine::kernel::{Kernel, Pause, WaveData};
 use crate::engine::recorder::Destination;
 use crate::engine::simd::with_simd;
@@ -177,13 +177,13 @@ impl<'a, 'w> Player<'a, 'w> {
         self.watch.pause(course.pause, layout, &self.finals);
         self.play_step(kernel, AfterStep::Recover { milliseconds: course.pause.cast_unsigned() })?;
         if course.heal > 0.0 {
-            self.heal("heal", course.heal, layout);
-            self.watch.note_healing("heal", layout, &self.finals);
+            self.heal(HEAL, course.heal, layout);
+            self.watch.note_healing(HEAL, layout, &self.finals);
         }
         if course.rest_below > 0.0 {
             with_passes!(self, layout, it => it.choose_resting());
             match course.rest_per_second {
-                Some(_) => self.heal("rest", 1.0, layout),
+                Some(_) => self.heal(REST, 1.0, layout),
                 None => self.play_step(kernel, AfterStep::Rest)?,
             }
             self.watch.rest(layout, &self.finals);

@@ -1,5 +1,6 @@
 //! Tells a replay what the engine does to an attempt. It does nothing in an ordinary run.
 
+use super::REST;
 use super::course::Course;
 use super::passes::further_columns;
 use super::pool::{self, CARRIED, Group};
@@ -63,7 +64,7 @@ impl<'a, 'w> Watch<'a, 'w> {
         if is_chosen(layout, finals) {
             let milliseconds = first(finals, further_columns(layout)[2]);
             self.note(0, "rest", Effect::Wait { milliseconds });
-            self.note_healing("rest", layout, finals);
+            self.note_healing(REST, layout, finals);
         }
     }
 

@@ -8,8 +8,8 @@ use super::formulas::Odds;
 use super::replay;
 use super::stats::SlotKind;
 use crate::engine::{
-    ActionSums, ActionTotals, AfterFight, AfterStep, At, BlowCredit, Blows, Column, Count,
-    Effect, Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Sum, Wave,
+    ActionSums, ActionTotals, AfterFight, AfterStep, At, BlowCredit, Blows, Column, Count, Effect,
+    Fight, Ints, Layout, Mask, MaskExt, Observer, Roll, Sum, Wave,
 };
 
 const DRAIN: &str = "drain";

@@ -99,9 +99,10 @@ impl MonsterStrike {
     fn roll<S: Simd>(&self, pass: PassContext, wave: &mut Wave<'_, S>) -> Blows<S> {
         let (key, last_pass, mut blows) =
             (pass.hit_key(), self.hit.last_pass, Blows::new(wave.simd()));
+        let excess = self.excess.table();
         for at in wave.vectors() {
             let [to_hit, size, ..] = pass.dice.draw(wave, key, at).rolls();
-            let row = self.excess.roll(size);
+            let row = excess.roll(size);
             let acts = pass.least_health(wave, at).simd_gt(0);
             let lands = acts & !to_hit.fails(last_pass);
             wave.set(pass.blows, at, blow::<S>(row, lands));

@@ -212,11 +212,11 @@ impl RunningClock {
         observer: &mut O,
     ) {
         let roll = pass.dice.draw(wave, key, at).rolls()[0];
-        let mut rolled = self.tick.amounts.roll_where(roll, lanes);
+        let mut rolled = self.tick.amounts.table().roll_where(roll, lanes);
         if let (Some(first), Some(column)) = (&self.tick.first, self.stored) {
             let spent = wave.get(column, at) & lanes;
             if spent.simd_lt(0).any_true() {
-                rolled = rolled & !spent | first.roll_where(roll, spent);
+                rolled = rolled & !spent | first.table().roll_where(roll, spent);
                 wave.set(column, at, wave.get(column, at) ^ spent);
             }
         }

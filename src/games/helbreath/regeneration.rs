@@ -31,8 +31,12 @@ impl Tick {
         wave: &mut Wave<'_, S>,
         observer: &mut O,
     ) {
-        let amounts =
-            self.first.as_ref().filter(|_| pass.occurrence.number == 1).unwrap_or(&self.amounts);
+        let amounts = self
+            .first
+            .as_ref()
+            .filter(|_| pass.occurrence.number == 1)
+            .unwrap_or(&self.amounts)
+            .table();
         let (key, mut sums) = (pass.tick_key(self.pool), ActionSums::new(wave.simd()));
         for at in wave.vectors() {
             let rolled = amounts.roll(pass.dice.draw(wave, key, at).rolls()[0]);
