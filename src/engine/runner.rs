@@ -10,10 +10,8 @@ use super::actions::play_with_actions;
 use super::simulation::{Batch, Purpose};
 use super::{FightRecord, Interrupted, Side, SimdLevel, Simulation, Tally};
 
-/// The most fights that one thread takes at a time.
-const BATCH_FIGHTS: u64 = 16_384;
-
-/// Between these sizes, a batch of attempts is as large as the threads allow, since its waves thin out at its end.
+/// Between these sizes, a batch is as large as the threads allow, since its waves thin out at its end.
+const BATCH_FIGHTS: [u64; 2] = [1 << 14, 1 << 16];
 const BATCH_ATTEMPTS: [u64; 2] = [32, 1 << 18];
 
 /// All that decides a matchup's tally, besides the matchup and which fights are played.
@@ -148,13 +146,13 @@ impl Runner {
         fights: &Range<u64>,
         parts: u64,
     ) -> Job {
-        let (count, [fewest, most]) = (fights.end - fights.start, BATCH_ATTEMPTS);
+        let (count, each) = (fights.end - fights.start, simulation.most_fights());
         let threads = (self.pool.current_num_threads() as u64).div_ceil(parts);
-        let batches = count.div_ceil(most).max(1).next_multiple_of(threads);
-        let batch_size = match simulation.most_fights() {
-            1 => BATCH_FIGHTS,
-            each => count.div_ceil(batches).max(BATCH_FIGHTS / each).max(fewest),
-        };
+        // Sampled fights take longer than the others, so a thread that is done early needs a batch to take over.
+        let ([fewest, most], least_batches) =
+            if each > 1 { (BATCH_ATTEMPTS, threads) } else { (BATCH_FIGHTS, 3 * threads - 2) };
+        let batches = count.div_ceil(most).max(least_batches).next_multiple_of(threads);
+        let batch_size = count.div_ceil(batches).max(BATCH_FIGHTS[0] / each).max(fewest);
         Job { settings, batch_size, lowest_failure: AtomicU64::new(u64::MAX) }
     }
 

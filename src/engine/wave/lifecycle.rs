@@ -128,12 +128,13 @@ impl<'a, S: Simd> Wave<'a, S> {
 #[inline(never)]
 fn fill_gaps(layout: &Layout, columns: &mut [Cells], ended: &[i32], live: usize) {
     // Several columns go together, so that each gap is looked up once for them all.
-    for some in Vec::from_iter(layout.lasting(columns.len())).chunks(8) {
+    let (mut lasting, mut some) = (layout.lasting(columns.len()), [0; 8]);
+    loop {
         macro_rules! move_all {
             ($($count:literal),*) => {
-                match some.len() {
-                    $($count => move_lanes::<$count>(columns, some, ended, live),)*
-                    _ => unreachable!("a chunk has one to eight"),
+                match some.iter_mut().zip(&mut lasting).map(|(own, column)| *own = column).count() {
+                    $($count => move_lanes::<$count>(columns, &some, ended, live),)*
+                    _ => return,
                 }
             };
         }

@@ -24,8 +24,9 @@ impl Parked {
     /// `columns` counts those of the wave.
     pub fn new(layout: &Layout, columns: usize, fights: usize) -> Self {
         let waits = fights > WAVE_FIGHTS && columns <= MOST_COLUMNS;
+        let room = || Vec::with_capacity(if waits { WAVE_FIGHTS + FEW_FIGHTS } else { 0 });
         Self {
-            columns: layout.lasting(columns).map(|column| (column, Vec::new())).collect(),
+            columns: layout.lasting(columns).map(|column| (column, room())).collect(),
             pause: Pause { fights: if waits { FEW_FIGHTS } else { 0 }, ..Pause::NEVER },
         }
     }
