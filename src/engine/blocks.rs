@@ -113,7 +113,7 @@ impl<S: Simd, T: Lane> Block<S, T> {
         }
     }
 
-    /// Does the same for a condition, which takes less to widen.
+    /// Does the same, but widens a lane by repeating it. That is cheaper, and right for a condition.
     #[inline(always)]
     pub fn mask<U: Lane>(self) -> Block<S, U> {
         U::converted(self)

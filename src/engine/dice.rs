@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 
 use super::{Ints, Mask, Reals};
 
-const OUTCOMES: f64 = (1_u64 << 32) as f64;
+/// A roll has this many outcomes.
+pub(crate) const OUTCOMES: f64 = (1_u64 << 32) as f64;
 
 /// Successive powers of this spread one word evenly over up to eight dimensions (Steele and Vigna, 2021).
 const LATTICE_MULTIPLIER: u32 = 0x915f_77f5;

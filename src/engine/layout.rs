@@ -9,7 +9,7 @@ use super::{Counter, FightOutcome, Health, MAX_MEMBERS, Side};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Column(pub(super) usize);
 
-/// The engine's own columns come first. Those from [`GENERATOR`] on stay with their fight from round to round.
+/// The engine's own columns come first. [`Layout::lasting`] says which stay with their fight from round to round.
 pub(super) const ROUND_WORD: Column = Column(0);
 pub(super) const GENERATOR: [Column; 4] = [Column(1), Column(2), Column(3), Column(4)];
 pub(super) const HERO_HEALTH: Column = Column(5);

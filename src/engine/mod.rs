@@ -36,7 +36,7 @@ pub(crate) use attempts::{
     AfterFight, AfterStep, AttemptBounds, AttemptTally, CompiledAttempt, CompiledLineUp, StageTally,
 };
 pub(crate) use blocks::{Block, BlockCount, BlockStart, ByteBlock, LARGEST_BLOCK, Lane, position};
-pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, Roll, SHARED_BITS};
+pub(crate) use dice::{Chance, FINE_OUTCOMES, Key, OUTCOMES, Roll, SHARED_BITS};
 pub(crate) use error::{FailedFight, Interrupted, RuntimeError, try_map_in_order};
 pub(crate) use fight_dice::FightDice;
 pub use generator::fold_random_words;

@@ -58,7 +58,7 @@ impl Destination<'_> {
     /// Plays the fights, unless `shards` have them. Both ways write the same bytes.
     pub fn stage_run(
         &self,
-        plan: Plan,
+        mut plan: Plan,
         shards: Option<&ShardSet>,
         context: &Context,
     ) -> Result<StagedRun, CommandError> {
@@ -76,6 +76,7 @@ impl Destination<'_> {
         let mut writer = RunWriter::start(&folder, &self.options, &tables, &plan)?;
         let mut tallies = shards.map(ShardSet::tallies).transpose()?;
         let source = tallies.as_mut().map(|tallies| tallies as &mut dyn TallySource);
+        plan.inspects = self.options.report;
         let mut outcome = plan.execute(source, &&tables, &mut writer, context)?;
         tallies.map(|tallies| tallies.finish()).transpose()?;
         if let Some(rows) = tables.tier_rows(&outcome.tiers) {
@@ -183,9 +184,9 @@ impl<'a> RunWriter<'a> {
             synced.map_err(folder.error_in(file))?;
         }
         if let Some(page) = self.page {
-            let inspect = |matchups: &[usize]| {
-                Inspection::all(scenario, matchups, &outcome.compiled, context)
-            };
+            let mut known = std::mem::take(&mut outcome.inspections);
+            let inspect =
+                |matchups: &[usize]| Inspection::all(scenario, matchups, &mut known, context);
             let html = page.report(outcome, self.options.label.as_deref(), inspect)?;
             folder.write(ResultFile::Report, html.as_bytes())?;
         }

@@ -55,7 +55,7 @@ pub(super) fn explain(compiled: &CompiledRules) -> Vec<ExplanationSection> {
 
 /// Gives the actions of a hero and of a foe, when each has the other as its `foe`.
 fn explain_pair(compiled: &CompiledRules, pair: [usize; 2]) -> [Actions; 2] {
-    let mut shown = Vec::new();
+    let (mut sections, mut seen) = (<[Actions; 2]>::default(), HashSet::new());
     // Only a plain roll's chances can be read from the graph, and a fine roll has the same.
     let values = MatchupValues {
         fine_rolls: HashSet::new(),
@@ -74,15 +74,14 @@ fn explain_pair(compiled: &CompiledRules, pair: [usize; 2]) -> [Actions; 2] {
             let is_actor = |fighter: usize| graph.value(node.inputs[3]) == Some(fighter as f64);
             let Some(side) = pair.into_iter().position(is_actor) else { continue };
             // An action that is played again with the same values is shown once.
-            let own = (side, action.clone(), steps);
-            if !own.2.is_empty() && !shown.contains(&own) {
-                shown.push(own);
+            let key =
+                |it: &ExplanationStep| (it.label.clone(), it.formula.clone(), it.value.to_bits());
+            if !steps.is_empty()
+                && seen.insert((side, action.clone(), Vec::from_iter(steps.iter().map(key))))
+            {
+                sections[side].entry(action.clone()).or_default().extend(steps);
             }
         }
-    }
-    let mut sections = <[Actions; 2]>::default();
-    for (side, action, steps) in shown {
-        sections[side].entry(action).or_default().extend(steps);
     }
     sections
 }

@@ -60,7 +60,7 @@ pub(super) fn detail(
     context: &Context,
 ) -> Result<Value, CommandError> {
     let (scenario, mut played) = (only(shown, matchup)?, None);
-    let inspection = Inspection::all(&scenario, &[0], &Default::default(), context)?.remove(0);
+    let inspection = Inspection::all(&scenario, &[0], &mut [], context)?.remove(0);
     let plan =
         run::Request { distributions: true, ..run::Request::new(scenario) }.prepare(context)?;
     let mut sink =

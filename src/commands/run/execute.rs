@@ -1,11 +1,10 @@
 //! Playing a run, or taking the tallies of one that was played elsewhere. Both give the same results.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::groups::{GroupCollector, GroupedRun};
+use super::inspection::Inspection;
 use super::overview::Overview;
 use super::parallel::{ReadyMatchup, for_each_matchup};
 use super::plan::Plan;
@@ -58,8 +57,8 @@ pub(crate) trait Sink<F: Formatter>: Send {
 /// One thread plays and formats this many single fights at a time, which make a megabyte or two of text.
 const CHUNK_FIGHTS: u64 = 1 << 14;
 
-/// A run with no more matchups than this keeps its duels compiled, since its report looks into each once more.
-const MOST_KEPT: usize = 128;
+/// A report has room to look into this many duels.
+const MOST_INSPECTED: usize = 128;
 
 #[derive(Serialize)]
 pub(crate) struct Outcome {
@@ -73,12 +72,10 @@ pub(crate) struct Outcome {
     pub warnings: Vec<String>,
     /// Unlike `warnings`, the front end has not heard these yet, since they belong after the figures.
     pub result_warnings: Vec<String>,
-    /// These are the matchups that were kept, by their numbers.
+    /// If the plan [inspects](Plan::inspects), a small run has one for each of its duels, by their positions.
     #[serde(skip)]
-    pub compiled: Compiled,
+    pub inspections: Vec<Option<Inspection>>,
 }
-
-pub(crate) type Compiled = HashMap<usize, Box<dyn CompiledMatchup>>;
 
 /// The tallies of a run that was played elsewhere, such as in shards.
 pub(crate) trait TallySource: Send {
@@ -97,7 +94,8 @@ struct Played<F: Formatter> {
     values: Vec<Option<f64>>,
     estimates: Vec<Option<BatchEstimate>>,
     formatted: F::Matchup,
-    /// These are here if the matchup is to be played again.
+    inspection: Option<Inspection>,
+    /// A request that is `per_fight` plays the matchup again with these.
     again: Option<(Box<dyn CompiledMatchup>, FightSettings)>,
 }
 
@@ -127,9 +125,10 @@ impl Plan {
         let (chosen, mut players) = (&self.chosen, Players::new(scenario, &self.round_robins));
         let averaged = self.grouping.as_ref().map_or(Vec::new(), |_| chosen.for_groups());
         let mut groups = self.grouping.clone().map(|by| GroupCollector::new(by, averaged.clone()));
-        let is_kept = |it: &MatchupSummary| {
-            self.matchups <= MOST_KEPT && it.members.is_empty() && it.attempt.is_none()
-        };
+        let inspects = self.inspects
+            && self.matchups <= MOST_INSPECTED
+            && scenario.sweep().is_empty()
+            && !self.has_attempts;
         let work = |ready: ReadyMatchup<'_>, given: Option<Tally>| {
             context.control.check()?;
             let is_given = given.is_some();
@@ -150,24 +149,32 @@ impl Plan {
             let values = Vec::from_iter(values);
             let summary = MatchupSummary::new(&ready, &tally, &self.key_columns, chosen, &values);
             let formatted = formatter.matchup(&summary, &values, tally);
-            let again =
-                (per_fight || is_kept(&summary)).then_some((ready.compiled, ready.engine_plan));
-            Ok(Played::<F> { summary, values, estimates, formatted, again })
+            let inspect = || {
+                Inspection::of(
+                    scenario,
+                    ready.matchup,
+                    &*ready.compiled,
+                    &self.key_columns,
+                    context,
+                )
+            };
+            let inspection = (inspects && summary.members.is_empty()).then(inspect).transpose()?;
+            let again = per_fight.then_some((ready.compiled, ready.engine_plan));
+            Ok(Played::<F> { summary, values, estimates, formatted, inspection, again })
         };
         let (mut overview, runner) =
             (Overview::new(scenario.sweep(), self.matchups, chosen), &context.runner);
-        let (mut compiled, mut number) = (Compiled::new(), 0);
+        let mut inspections = Vec::new();
         for_each_matchup(&self, runner, jobs, work, |played| {
-            let Played { summary, values, estimates, formatted, again } = played;
+            let Played { summary, values, estimates, formatted, inspection, again } = played;
+            inspections.extend(inspects.then_some(inspection));
             groups.iter_mut().for_each(|groups| groups.add(&summary, &estimates));
             players.add(&summary);
             overview.add(&summary, scenario.sweep());
             judge.iter_mut().for_each(|judge| judge.add(&values));
-            if let Some((own, plan)) = again.as_ref().filter(|_| per_fight) {
-                stream_fights(&summary, own.simulation(), *plan, formatter, sink, runner)?;
+            if let Some((compiled, plan)) = again {
+                stream_fights(&summary, compiled.simulation(), plan, formatter, sink, runner)?;
             }
-            compiled.extend(again.filter(|_| is_kept(&summary)).map(|(own, _)| (number, own)));
-            number += 1;
             sink.matchup(summary, formatted)
         })?;
         let (checks, meets_targets) = judge.map(|it| it.finish(scenario)).unwrap_or_default();
@@ -186,7 +193,7 @@ impl Plan {
             meets_targets,
             warnings,
             result_warnings,
-            compiled,
+            inspections,
         })
     }
 }

@@ -2,15 +2,16 @@
 
 use rayon::prelude::*;
 
-use super::execute::Compiled;
 use crate::commands::fault::traced_to;
 use crate::commands::replay::Subject;
 use crate::commands::{CommandError, Context};
-use crate::engine::contract::{ExplanationSection, Field, FieldDefault, Kind, Record, Role, Value};
-use crate::engine::{
-    Control, Event, FightOutcome, FightRecord, FightSettings, Side, try_map_in_order,
+use crate::engine::contract::{
+    CompiledMatchup, ExplanationSection, Field, FieldDefault, Kind, Record, Role, Value,
 };
-use crate::scenario::{Matchup, Scenario};
+use crate::engine::{
+    Control, Event, FightOutcome, FightRecord, FightSettings, Interrupted, Side, try_map_in_order,
+};
+use crate::scenario::{KeyColumns, Matchup, Scenario};
 
 /// The typical fight is one of the first so many.
 const CANDIDATES: u64 = 31;
@@ -32,41 +33,51 @@ pub(crate) struct Inspection {
 }
 
 impl Inspection {
-    /// Takes the positions of some matchups, and those that are compiled already.
+    /// Takes the positions of some matchups. Those that are `known` are taken from there.
     pub fn all(
         scenario: &Scenario,
         matchups: &[usize],
-        known: &Compiled,
+        known: &mut [Option<Self>],
         context: &Context,
     ) -> Result<Vec<Self>, CommandError> {
         let key_columns = scenario.key_columns();
-        let inspect = |&position: &usize| {
+        let with_known =
+            |&position: &usize| (position, known.get_mut(position).and_then(Option::take));
+        let jobs = Vec::from_iter(matchups.iter().map(with_known));
+        let inspect = |(position, known): (usize, Option<Self>)| {
             let matchup = &scenario.matchups()[position];
-            let (mut fresh, settings) = (None, scenario.settings_of(matchup));
-            let compiled =
-                known.get(&position).unwrap_or_else(|| fresh.insert(scenario.compile(matchup)));
-            let (simulation, traced) = (compiled.simulation(), traced_to(scenario, matchup));
-            let plan = FightSettings { damage_fights: 0, ..settings.plan() };
-            let records =
-                context.runner.records(simulation, plan, 0..settings.fights.min(CANDIDATES));
-            let fight = typical(records.map_err(traced)?);
-            let (control, mut events) = (Control::default(), Vec::new());
-            // The fight has just been played without a fault, so only the limit can interrupt it.
-            let replayed =
-                simulation.replay(plan, fight, &control, &mut |event| match events.len() {
-                    MOST_EVENTS => control.stop(),
-                    _ => events.push(event),
-                });
-            Ok(Self {
-                stats: Side::BOTH.map(|side| stats(scenario, matchup, side)),
-                odds: compiled.explain(),
-                subject: Subject::new(scenario, matchup, &**compiled, &key_columns),
-                fight,
-                events,
-                record: replayed.ok().filter(|_| control.check().is_ok()).map(|it| it.record),
-            })
+            let anew =
+                || Self::of(scenario, matchup, &*scenario.compile(matchup), &key_columns, context);
+            known.map_or_else(anew, Ok).map_err(traced_to(scenario, matchup))
         };
-        context.runner.install(|| try_map_in_order(matchups.into_par_iter(), inspect))
+        context.runner.install(|| try_map_in_order(jobs.into_par_iter(), inspect))
+    }
+
+    pub(super) fn of(
+        scenario: &Scenario,
+        matchup: &Matchup,
+        compiled: &dyn CompiledMatchup,
+        key_columns: &KeyColumns,
+        context: &Context,
+    ) -> Result<Self, Interrupted> {
+        let (simulation, settings) = (compiled.simulation(), scenario.settings_of(matchup));
+        let plan = FightSettings { damage_fights: 0, ..settings.plan() };
+        let candidates = 0..settings.fights.min(CANDIDATES);
+        let fight = typical(context.runner.records(simulation, plan, candidates)?);
+        let (control, mut events) = (Control::default(), Vec::new());
+        // The fight has just been played without a fault, so only the limit can interrupt it.
+        let replayed = simulation.replay(plan, fight, &control, &mut |event| match events.len() {
+            MOST_EVENTS => control.stop(),
+            _ => events.push(event),
+        });
+        Ok(Self {
+            stats: Side::BOTH.map(|side| stats(scenario, matchup, side)),
+            odds: compiled.explain(),
+            subject: Subject::new(scenario, matchup, compiled, key_columns),
+            fight,
+            events,
+            record: replayed.ok().filter(|_| control.check().is_ok()).map(|it| it.record),
+        })
     }
 }
 

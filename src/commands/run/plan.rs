@@ -83,6 +83,8 @@ const MOST_KEPT_FIGHTERS: usize = 256;
 /// A run whose every point is valid. A scenario without a sweep has one point.
 pub(crate) struct Plan {
     pub request: Request,
+    /// Whether to look into matchups while they are compiled anyway, since the caller will want that.
+    pub inspects: bool,
     /// These and the metrics cover every point.
     pub key_columns: KeyColumns,
     pub metrics: Vec<Metric>,
@@ -207,6 +209,7 @@ impl Request {
         Ok(Plan {
             round_robins: RoundRobin::all(scenario),
             request: self,
+            inspects: false,
             key_columns,
             has_attempts,
             metrics,

@@ -1,8 +1,7 @@
 //! An attempt's stages and rules, in the units in which they are played.
 
+use crate::engine::OUTCOMES;
 use crate::engine::contract::{Attempt, InARow, OwnRest, Stage, Timing, milliseconds};
-
-const OUTCOMES: f64 = (1_u64 << 32) as f64;
 
 pub(super) struct Course {
     /// Each stage's line-ups, each with the first of a roll's 2^32 outcomes that lies past its own.

@@ -32,6 +32,7 @@ use super::Column;
 /// These name the healing between fights, in a form that no action of a rules file can have.
 const HEAL: &str = "between.heal";
 const REST: &str = "between.rest";
+const NEW_START: &str = "new start";
 
 /// One step of what follows a wave of fights, for [`Fight::after_fight`](super::Fight::after_fight).
 ///

@@ -8,7 +8,7 @@ use super::passes::{Passes, further_columns};
 use super::pool::{self, CARRIED, Group, Pool};
 use super::results::Results;
 use super::watch::Watch;
-use super::{AfterFight, AfterStep, CompiledAttempt, HEAL, REST};
+use super::{AfterFight, AfterStep, CompiledAttempt, HEAL, NEW_START, REST};
 use crate::engine::kernel::{Kernel, Pause, WaveData};
 use crate::engine::recorder::Destination;
 use crate::engine::simd::with_simd;
@@ -137,7 +137,7 @@ impl<'a, 'w> Player<'a, 'w> {
         let count = with_passes!(self, layout, it => it.carry_over(starts, over));
         self.watch.start_afresh(&attempt.course, layout, &self.group, &self.finals);
         let [before, after] = [&self.finals[layout.health(0).0..], &self.group.columns[CARRIED..]];
-        self.results.credit_healing("new start", before, after, self.group.len);
+        self.results.credit_healing(NEW_START, before, after, self.group.len);
         self.results.take_attempts(layout, &mut self.group, &self.finals, &self.over.0[..count]);
         self.count_progress();
         Ok(())

@@ -1,9 +1,9 @@
 //! Tells a replay what the engine does to an attempt. It does nothing in an ordinary run.
 
-use super::REST;
 use super::course::Course;
 use super::passes::further_columns;
 use super::pool::{self, CARRIED, Group};
+use super::{NEW_START, REST};
 use crate::engine::kernel::Watcher;
 use crate::engine::wave::Cells;
 use crate::engine::{Column, Effect, Event, FightOutcome, Layout, Side};
@@ -78,7 +78,7 @@ impl<'a, 'w> Watch<'a, 'w> {
         if let Some(milliseconds) = course.death.filter(|_| is_chosen(layout, finals)) {
             self.note(0, "death", Effect::Wait { milliseconds: milliseconds.cast_unsigned() });
             for hero in layout.members(Side::Hero) {
-                self.note_health(hero, "new start", first(&group.columns, Column(CARRIED + hero)));
+                self.note_health(hero, NEW_START, first(&group.columns, Column(CARRIED + hero)));
             }
         }
     }

@@ -23,7 +23,7 @@ pub(crate) fn position<S: Simd, T>(fight: usize) -> usize {
 impl<S: Simd> ByteBlock<S> {
     /// Gives the fight of the lowest of these [bits](Self::bits), counted from the block's first.
     #[inline(always)]
-    pub fn lowest_fight(bits: u64) -> usize {
+    pub fn fight_of_lowest_bit(bits: u64) -> usize {
         let position = bits.trailing_zeros() as usize;
         position % 16 / 4 * Ints::<S>::LEN + position / 16 * 4 + position % 4
     }
@@ -74,7 +74,7 @@ mod tests {
             let value = values.0[fight];
             assert_eq!([narrow.0[position::<S, T>(fight)].into(), wide.0[fight]], [value; 2]);
             let bits = block.to::<T>().equals(Block::splat(simd, value)).to::<i8>().bits();
-            assert_eq!(len + ByteBlock::<S>::lowest_fight(bits), fight);
+            assert_eq!(len + ByteBlock::<S>::fight_of_lowest_bit(bits), fight);
         }
     }
 

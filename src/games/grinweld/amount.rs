@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use crate::engine::contract::rounding;
-use crate::engine::{Ints, MAX_HEALTH, Mask, MaskExt, Reals, Roll, small_product};
+use crate::engine::{Ints, MAX_HEALTH, Mask, MaskExt, OUTCOMES, Reals, Roll, small_product};
 
 const LARGEST: f64 = MAX_HEALTH as f64;
 
@@ -188,7 +188,7 @@ impl Narrow {
         let is_small =
             denominator == 1.0 && highest.max(1.0) * crit_mult.max(1.0) <= u16::MAX.into();
         let with = |centre: f64, width: f64| Self {
-            scale: (width / (1_u64 << 32) as f64) as f32,
+            scale: (width / OUTCOMES) as f32,
             centre: (centre + 0.5) as f32,
             crit_mult: crit_mult as f32,
             crit_half: half(denominator),
@@ -246,7 +246,7 @@ mod tests {
             let middle = (low + high) >> 1;
             if rolled(amount, middle, false) <= value { low = middle + 1 } else { high = middle }
         }
-        low as f64 / (1_u64 << 32) as f64 + 0.5
+        low as f64 / OUTCOMES + 0.5
     }
 
     #[test]

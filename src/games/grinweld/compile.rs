@@ -292,7 +292,7 @@ impl TurnCompiler<'_> {
         any.then(|| EndOfRound {
             owner: self.actor,
             opponent: self.target,
-            removed: self.kernel.layout.add_column(0),
+            removed: self.kernel.layout.add_scratch(0),
             bonus_damage: gems.bonus_damage as i32,
             lifesteal: (gems.lifesteal > 0.0)
                 .then(|| amount::Share::new(gems.lifesteal, self.target.health.full)),

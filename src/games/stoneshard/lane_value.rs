@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::engine::{At, Column, Ints, Mask, Roll, Wave};
+use crate::engine::{At, Column, Ints, Mask, OUTCOMES, Roll, Wave};
 
 /// A number that is the same in every fight, or each fight's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +44,6 @@ impl Threshold {
     pub const NEVER: i32 = f32::NEG_INFINITY.to_bits().cast_signed();
     pub const ALWAYS: i32 = f32::INFINITY.to_bits().cast_signed();
 
-    const OUTCOMES: f64 = (1_u64 << 32) as f64;
-
     /// A probability this close to 0 or 1 is taken for it, since `100.1 - 0.1` is not exactly 100.
     const NOISE: f64 = 1e-12;
 
@@ -55,13 +53,13 @@ impl Threshold {
         } else if probability >= 1.0 - Self::NOISE {
             Self::ALWAYS
         } else {
-            (((probability - 0.5) * Self::OUTCOMES) as f32).to_bits().cast_signed()
+            (((probability - 0.5) * OUTCOMES) as f32).to_bits().cast_signed()
         }
     }
 
     pub fn probability(threshold: i32) -> f64 {
         let bound = f64::from(f32::from_bits(threshold.cast_unsigned()));
-        (bound / Self::OUTCOMES + 0.5).clamp(0.0, 1.0)
+        (bound / OUTCOMES + 0.5).clamp(0.0, 1.0)
     }
 
     #[inline(always)]
@@ -93,7 +91,7 @@ mod tests {
     #[test]
     fn the_last_roll_to_pass_lies_where_the_chance_puts_it() {
         for probability in [1e-6, 0.01, 0.37, 0.5, 0.9, 0.999_999] {
-            let edge = ((probability - 0.5) * Threshold::OUTCOMES) as i32;
+            let edge = ((probability - 0.5) * OUTCOMES) as i32;
             assert!(passes(edge - 256, probability) && !passes(edge + 256, probability));
             assert!(
                 (Threshold::probability(Threshold::of(probability)) - probability).abs() < 1e-7

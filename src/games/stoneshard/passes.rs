@@ -16,7 +16,7 @@ use crate::engine::{
     MemberTotal, Sum, Wave,
 };
 
-const BLEEDING: &str = "bleeding";
+pub(super) const BLEEDING: &str = "bleeding";
 
 /// Rolls to hit, to fumble and to crit, where both fighters live.
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use super::compile::StoneshardKernel;
 use super::fighters::Attack;
 use super::formulas::{Blow, DamageStage, Quality, Situation};
 use super::lane_value::{LaneValue, Threshold};
-use super::passes::{BlockPass, InflictPass, SwingPass};
+use super::passes::{BLEEDING, BlockPass, InflictPass, SwingPass};
 use super::skills::Stacks;
 use super::steps::Action;
 use super::terms::{DAMAGE_TYPES, DamageByType};
@@ -80,7 +80,7 @@ impl<'a> EventLog<'a> {
                 let effect = Effect::Damage { removed: change(bleed.fighter) };
                 let left = format!("turns left {}", wave.watched(bleed.turns));
                 let actor = wave.watched(bleed.wounded_by) as usize;
-                let event = wave.event([actor, bleed.fighter], "bleeding", vec![left], effect);
+                let event = wave.event([actor, bleed.fighter], BLEEDING, vec![left], effect);
                 self.events.push(event);
             }
             Action::Heal(heal) if self.is_fighting(heal.fighter, wave) => {

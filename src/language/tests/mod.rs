@@ -178,6 +178,23 @@ fn a_watched_fight_is_the_one_that_was_played_and_its_events_add_up() {
 }
 
 #[test]
+fn lanes_that_an_instruction_skips_reach_no_result() {
+    for text in [
+        // The conversion of `power` in the loop is seldom played.
+        "counter n\nturn { let power = floor(d20 ^ 1.1)\n\
+         repeat if chance(0.01%) { d6 } else { 0 } { if chance(50%) { self.n += power + d3 } }\n\
+         hit(power + 1) }",
+        // A pool is not rolled in a fight that is over.
+        "action burn() { damage(foe, successes(9, 30%)) }\n\
+         turn { if uniform(0, 1) < 0.5 + self.health / 500 { hit(d20) }\nburn() }",
+        "turn { repeat d6 { if chance(50%) { damage(self, successes(9, 30%)) } } }",
+    ] {
+        let plan = FightSettings { max_rounds: 50, ..PLAN };
+        assert_plays_as_it_reads(&compile(text, [[100.0, 0.0]; 2]), &runners(), plan, 5000);
+    }
+}
+
+#[test]
 fn the_fuzzer_finds_nothing_in_a_rules_file_cut_short_at_any_point() {
     let text = include_str!("../starter.rules");
     text.char_indices().for_each(|(end, _)| fuzz_rules(&text[..end]));

@@ -110,10 +110,13 @@ impl CompiledRules {
     }
 
     pub fn programs_with(&self, detail: Detail) -> &[Bytecode] {
-        if detail == Detail::None {
-            return &self.programs;
-        }
-        self.detailed[usize::from(detail == Detail::Traces)].get_or_init(|| {
+        let programs = match detail {
+            Detail::None => return &self.programs,
+            Detail::Credits => &self.detailed[0],
+            Detail::Traces => &self.detailed[1],
+            Detail::Workings => unreachable!("they are read, and never played"),
+        };
+        programs.get_or_init(|| {
             let phases = self.lower_with(detail, &self.values).into_iter();
             phases
                 .map(|lowered| Bytecode::new(lowered, &self.values.slots, &self.bounds[1]))

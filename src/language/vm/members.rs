@@ -42,7 +42,8 @@ impl<S: Simd> Execution<'_, S> {
             }
             // Writing more than there are spares most blocks a branch that cannot be predicted.
             for index in len..len + count.max(FEW_LANES) {
-                buffer.0[index % WAVE_FIGHTS] = (first + ByteBlock::<S>::lowest_fight(bits)) as i32;
+                buffer.0[index % WAVE_FIGHTS] =
+                    (first + ByteBlock::<S>::fight_of_lowest_bit(bits)) as i32;
                 bits &= bits.wrapping_sub(1);
             }
             len += count;

@@ -43,7 +43,7 @@ impl<S: Simd> Execution<'_, S> {
             Op::AndNot => binary!(T::spare(spares), |a, b| a & !b),
             Op::Or => binary!(T::spare(spares), |a, b| a | b),
             Op::Less => binary!(&mut *spares.bytes, |a, b| a.less(b).to::<i8>()),
-            Op::Equal => binary!(&mut *spares.bytes, |a, b| a.equals(b).to::<i8>()),
+            Op::Unequal => binary!(&mut *spares.bytes, |a, b| !a.equals(b).to::<i8>()),
             Op::BothPositive => {
                 binary!(&mut *spares.bytes, |a, b| a.min(b).is_positive().to::<i8>())
             }
@@ -69,7 +69,9 @@ impl<S: Simd> Execution<'_, S> {
                 let amounts = self.input(3);
                 each!(|lane| {
                     let health = target.block(lane);
-                    let applies = guard.block(lane).mask::<T>() & other.block(lane).is_positive();
+                    // Once either has fallen, the amount may be anything.
+                    let applies =
+                        guard.block(lane).mask::<T>() & health.min(other.block(lane)).is_positive();
                     health - (applies & amounts.block(lane)).min(health)
                 })
             }

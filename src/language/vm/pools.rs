@@ -2,13 +2,14 @@
 
 use crate::language::syntax::tree::MAX_POOL;
 
+use crate::engine::OUTCOMES;
+
 /// This many distributions are kept. A pool whose size and chance take few values never works one out twice.
 const KEPT: usize = 2048;
 /// A roll's top bits say where to start looking.
 const GUIDE_BITS: u32 = 6;
 /// Outcomes that are this much less likely than the likeliest are left out. No roll could give them.
 const NEGLIGIBLE: f64 = 1e-18;
-const OUTCOMES: f64 = (1_u64 << 32) as f64;
 
 #[derive(Default)]
 pub(super) struct Pools(Vec<Option<Box<Pool>>>);

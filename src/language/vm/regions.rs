@@ -34,7 +34,7 @@ pub(super) struct Region {
 pub(super) struct Regions<'a> {
     graph: &'a Graph,
     pub all: Vec<Region>,
-    /// Each node that is needed at all has the innermost region that holds all its uses.
+    /// Each node that is needed at all has a region that holds every lane in which it is used.
     pub needed_in: Vec<Option<usize>>,
     known: HashMap<(usize, NodeId, bool), usize>,
 }
@@ -170,10 +170,11 @@ impl<'a> Regions<'a> {
             return known;
         }
         let (ready, depth) = (self.all[parent].ready.max(mask.0), self.all[parent].depth + 1);
+        let own = self.all.len();
         self.all.push(Region { parent, mask, is_negated, ready, body_of: None, depth });
-        self.known.insert((parent, mask, is_negated), self.all.len() - 1);
+        self.known.insert((parent, mask, is_negated), own);
         self.need(mask, parent);
-        self.all.len() - 1
+        own
     }
 
     /// Gives for each region whether it gets a list of its own, rather than its parent's.
@@ -226,6 +227,7 @@ fn odds(graph: &Graph) -> Vec<Odds> {
             Op::And => (of(0).0 * of(1).0, of(0).1.max(of(1).1)),
             Op::AndNot => (of(0).0 * (1.0 - of(1).0), of(0).1.max(of(1).1)),
             Op::Or => ((of(0).0 + of(1).0).min(1.0), of(0).1.max(of(1).1)),
+            Op::Unequal => (2.0 * GUESSED_ODDS, guess.1),
             Op::BothPositive | Op::BothSides | Op::HoldsFight => (1.0, 0.0),
             _ => graph.probability(NodeId(index)).map_or(guess, |chance| (chance, 0.0)),
         };

@@ -5,10 +5,10 @@ use fearless_simd::prelude::*;
 use super::doubles::widen;
 use super::execution::{Execution, fill, ints};
 use super::registers::{RegisterReader, Scratch};
-use crate::engine::{Block, ByteBlock, Cells, Ints, Key, Lane, Reals, WAVE_FIGHTS, Wave, position};
+use crate::engine::{
+    Block, ByteBlock, Cells, Ints, Key, Lane, OUTCOMES, Reals, WAVE_FIGHTS, Wave, position,
+};
 use crate::language::ir::graph::{Op, RoundedLine, Source};
-
-const OUTCOMES: f64 = (1_u64 << 32) as f64;
 
 /// Gives each lane's outcome of one roll, as a signed number from -2^31 to 2^31.
 trait Outcomes<S: Simd>: Copy {
@@ -178,7 +178,7 @@ fn settle<S: Simd, T: Lane>(
     out: &mut [T],
 ) {
     while lanes != 0 {
-        let lane = ByteBlock::<S>::lowest_fight(lanes);
+        let lane = ByteBlock::<S>::fight_of_lowest_bit(lanes);
         let place = centred[lane / Ints::<S>::LEN][lane % Ints::<S>::LEN] ^ i32::MIN;
         out[position::<S, T>(lane)] = T::saturated(line.rolled(place.cast_unsigned()) + plus);
         lanes &= lanes - 1;

@@ -106,7 +106,7 @@ impl Signature {
             Include => fitting(&[0, 1, 2]),
             Nth | First => on_set(&[0, 1, 2]),
             Size | Has => to_bytes(on_set(&[0, 1])),
-            Less | Equal | BothPositive | BothSides => to_bytes(fitting(&[0, 1])),
+            Less | Unequal | BothPositive | BothSides => to_bytes(fitting(&[0, 1])),
             Select | MultiplyIf | Effect(Miss { .. }) => fitting(&[1, 2]),
             Damage(_) | Effect(Blow { .. } | Heal(_)) => fitting(&[1, 2, 3]),
             Below { columns, .. } => {

@@ -88,7 +88,7 @@ fn defaults(fields: &[Field]) -> Record {
     Record(fields.iter().filter_map(|field| Some((field.name.clone(), value(field)?))).collect())
 }
 
-/// What the kernel makes of these blows, alike in scalar lanes and in this processor's best.
+/// Gives the table's entries for these blows. A softening hide must give the same in scalar lanes and in this processor's best.
 fn in_lanes(damage: &DamageTable, blows: &[i32], health: i32) -> Vec<i64> {
     #[inline(always)]
     fn with<S: Simd>(simd: S, damage: &DamageTable, blows: &[i32], health: i32) -> Vec<i64> {

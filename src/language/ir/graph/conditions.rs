@@ -18,6 +18,15 @@ impl Graph {
         .unwrap_or_else(|| self.compare(a, b, Rounding::Tolerant))
     }
 
+    pub fn unequal(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        let (below, above) = (self.less(a, b), self.less(b, a));
+        let is_plain = |id, inputs| self[id].op == Op::Less && self[id].inputs[..2] == inputs;
+        if is_plain(below, [a, b]) && is_plain(above, [b, a]) {
+            return self.node(Op::Unequal, &[a, b], Bounds::CONDITION);
+        }
+        self.or(below, above)
+    }
+
     pub fn compare(&mut self, a: NodeId, b: NodeId, rounding: Rounding) -> NodeId {
         let less = if rounding == Rounding::Tolerant { rounding::less } else { |a, b| a < b };
         let (own, other) = (self[a].bounds, self[b].bounds);
@@ -188,11 +197,6 @@ impl Graph {
         match (a, b) {
             (TRUE, _) | (_, TRUE) => TRUE,
             (FALSE, other) | (other, FALSE) => other,
-            _ if self.are_mirrored(a, b) => {
-                let sides = self[a].inputs;
-                let equal = self.node(Op::Equal, &sides, Bounds::CONDITION);
-                self.not(equal)
-            }
             _ => {
                 let [not_a, not_b] = [a, b].map(|id| self.not(id));
                 match self.overlap(not_a, not_b) {
@@ -201,12 +205,6 @@ impl Graph {
                 }
             }
         }
-    }
-
-    /// Whether they are `x < y` and `y < x`.
-    fn are_mirrored(&self, a: NodeId, b: NodeId) -> bool {
-        let (a, b) = (self[a], self[b]);
-        [a.op, b.op] == [Op::Less; 2] && a.inputs[..2] == [b.inputs[1], b.inputs[0]]
     }
 
     pub fn select(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {

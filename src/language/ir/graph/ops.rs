@@ -71,7 +71,7 @@ pub(crate) enum Op {
         rounding: Rounding,
     },
     Less,
-    Equal,
+    Unequal,
     LessReal(Rounding),
     NotFinite,
     And,

@@ -82,8 +82,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn equal(&mut self, one: NodeId, other: NodeId) -> NodeId {
-        let (below, above) = (self.graph.less(one, other), self.graph.less(other, one));
-        let differs = self.graph.or(below, above);
+        let differs = self.graph.unequal(one, other);
         if one == other { TRUE } else { self.graph.not(differs) }
     }
 

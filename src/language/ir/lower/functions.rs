@@ -50,10 +50,7 @@ impl Lowering<'_> {
             Not => graph.not(a),
             Less => graph.less(a, b),
             Greater => graph.less(b, a),
-            Unequal => {
-                let (below, above) = (graph.less(a, b), graph.less(b, a));
-                graph.or(below, above)
-            }
+            Unequal => graph.unequal(a, b),
             Min => parts[1..].iter().fold(a, |least, &part| graph.min(least, part)),
             Max => parts[1..].iter().fold(a, |most, &part| graph.max(most, part)),
             Clamp => graph.clamp(a, b, parts[2]),

@@ -65,7 +65,7 @@ impl PageData {
         mut self,
         outcome: &Outcome,
         label: Option<&str>,
-        inspect: impl Fn(&[usize]) -> Result<Vec<Inspection>, CommandError>,
+        inspect: impl FnMut(&[usize]) -> Result<Vec<Inspection>, CommandError>,
     ) -> Result<String, CommandError> {
         let (mut model, fallback, room) = loop {
             let model = self.model(outcome, label);
@@ -88,7 +88,7 @@ impl PageData {
         &self,
         model: &mut PageModel,
         mut room: usize,
-        inspect: impl Fn(&[usize]) -> Result<Vec<Inspection>, CommandError>,
+        mut inspect: impl FnMut(&[usize]) -> Result<Vec<Inspection>, CommandError>,
     ) -> Result<(), CommandError> {
         let (scenario, mut met) = (&self.scenario, HashSet::new());
         let has_rematches = !scenario.matchups().iter().all(|it| met.insert((&it.hero, &it.foe)));
