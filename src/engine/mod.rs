@@ -45,7 +45,7 @@ pub use histogram::Bin;
 pub(crate) use histogram::Histogram;
 pub(crate) use lanes::{Count, Ints, Mask, MaskExt, Reals, Sum, lane_numbers, small_product};
 pub(crate) use layout::{Column, Extremes, Layout};
-pub(crate) use lookup::Lookup;
+pub(crate) use lookup::{Lookup, LookupTable};
 pub(crate) use replay::{Effect, Event, Observer, ReplayedFight};
 pub(crate) use runner::{Control, FightSettings, Runner, RunnerError};
 pub(crate) use seats::BothSeats;

@@ -18,21 +18,21 @@ pub(super) struct Recorder {
     pub error: Option<RuntimeError>,
     pub actions: ActionLog,
     pub destination: Destination,
-    pub noted: NotedBlows,
+    /// A batch that is credited has the columns of [`NotedBlows`], and then those of each side's blows that are not yet
+    /// counted. Counting them in bulk keeps scalar work out of the vector loops.
+    blows: Columns,
+    uncounted: [usize; 2],
     own_seat: Side,
     is_sampling: bool,
     level: Level,
-    /// Each side's blows that are not yet counted. Counting them in bulk keeps scalar work out of the vector loops.
-    blows: [(Cells, usize); 2],
 }
 
 /// The blows of one pass over a credited wave. They are counted after it, so that its loop keeps its registers.
-#[derive(Default)]
-pub(super) struct NotedBlows {
+pub(super) struct NotedBlows<'a> {
     /// These are negative where no blow has landed.
-    pub amounts: Cells,
+    pub amounts: &'a mut Cells,
     /// This is the target's health before the blow.
-    pub healths: Cells,
+    pub healths: &'a mut Cells,
 }
 
 /// Where the last values of the fights go.
@@ -74,16 +74,17 @@ impl Recorder {
             attempts: None,
         };
         let is_sampling = batch.purpose == Purpose::Sample;
+        let is_credited = is_sampling || matches!(batch.purpose, Purpose::Repeat(_));
         Self {
             played: Played { tally, records: Vec::new(), by_outcome: Default::default() },
             error: None,
-            actions: ActionLog::new(matches!(batch.purpose, Purpose::Sample | Purpose::Repeat(_))),
+            actions: ActionLog::new(is_credited),
             destination: Destination::Nowhere,
-            noted: NotedBlows::default(),
+            blows: if is_credited { Columns::new(4) } else { Columns::default() },
+            uncounted: [0; 2],
             own_seat: batch.own_seat,
             is_sampling,
             level: batch.level,
-            blows: [const { (Cells::ZERO, 0) }; 2],
         }
     }
 
@@ -98,35 +99,35 @@ impl Recorder {
         self.is_sampling
     }
 
+    /// The batch must be credited.
+    #[inline(always)]
+    pub fn noted(&mut self) -> NotedBlows<'_> {
+        let [amounts, healths, ..] = &mut *self.blows else { unreachable!("it is credited") };
+        NotedBlows { amounts, healths }
+    }
+
     /// Takes so many lanes of the noted blows into a side's histogram, if the fights are sampled.
     pub fn sample_blows<S: Simd>(&mut self, simd: S, side: Side, lanes: usize) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut len = self.blows[side as usize].1;
-                for at in At::all::<S>(if self.is_sampling { lanes } else { 0 }) {
-                    let (amounts, cells) =
-                        (self.noted.amounts.get(simd, at), &mut self.blows[side as usize].0);
+                let (true, [noted, _, by_side @ ..]) = (self.is_sampling, &mut *self.blows) else {
+                    return;
+                };
+                let (cells, mut len) = (&mut by_side[side as usize], self.uncounted[side as usize]);
+                let tally = &mut self.played.tally.sides[side.seen_from(self.own_seat) as usize];
+                for at in At::all::<S>(lanes) {
+                    let amounts = noted.get(simd, at);
                     // The remainder removes a bounds check, across which the compiler would pack the mask.
                     len = cells.append::<S>(len % WAVE_FIGHTS, amounts.simd_gt(-1), amounts);
                     if len >= WAVE_FIGHTS {
-                        len = self.count_blows(side, len);
+                        count_column(&mut tally.damage_per_hit, self.level, cells);
+                        len -= WAVE_FIGHTS;
                     }
                 }
-                self.blows[side as usize].1 = len;
+                self.uncounted[side as usize] = len;
             },
         );
-    }
-
-    /// Counts up to a column's worth, and returns how many are left.
-    #[cold]
-    fn count_blows(&mut self, side: Side, len: usize) -> usize {
-        let (cells, counted) = (&mut self.blows[side as usize].0, WAVE_FIGHTS.min(len));
-        let tally = &mut self.played.tally.sides[side.seen_from(self.own_seat) as usize];
-        let overhang: [i32; LARGEST_BLOCK] = *cells.0.last_chunk().expect("a column has one");
-        tally.damage_per_hit.add_lanes(self.level, cells, counted);
-        cells.0[..LARGEST_BLOCK].copy_from_slice(&overhang);
-        len - counted
     }
 
     /// Records the fights in the given lanes, which have played so many rounds.
@@ -143,10 +144,9 @@ impl Recorder {
     }
 
     pub fn finish(mut self, layout: &Layout) -> Played {
-        if self.is_sampling {
-            Side::BOTH
-                .into_iter()
-                .for_each(|side| _ = self.count_blows(side, self.blows[side as usize].1));
+        for (side, cells) in Side::BOTH.into_iter().zip(self.blows.iter_mut().skip(2)) {
+            let tally = &mut self.played.tally.sides[side.seen_from(self.own_seat) as usize];
+            tally.damage_per_hit.add_lanes(self.level, cells, self.uncounted[side as usize]);
         }
         if let Destination::Tally(ended) = &mut self.destination {
             ended.add_to_tally(layout, &mut self.played);
@@ -154,6 +154,14 @@ impl Recorder {
         self.played.tally.actions = self.actions.finish();
         self.played
     }
+}
+
+/// Counts a full column, and moves its overhang to the front.
+#[cold]
+fn count_column(histogram: &mut Histogram, level: Level, cells: &mut Cells) {
+    let overhang: [i32; LARGEST_BLOCK] = *cells.0.last_chunk().expect("a column has one");
+    histogram.add_lanes(level, cells, WAVE_FIGHTS);
+    cells.0[..LARGEST_BLOCK].copy_from_slice(&overhang);
 }
 
 /// Puts each fight's last values in the lane in which it began, and its rounds in the column after the layout's.

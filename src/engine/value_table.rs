@@ -69,9 +69,7 @@ impl ValueTable {
         [from, to]: [Column; 2],
         listed: &SelectedVectors,
     ) {
-        let (table, Some(last)) = (&*self.entries, self.entries.len().checked_sub(1)) else {
-            return;
-        };
+        let (table, last) = (&*self.entries, self.entries.len() as u32 - 1);
         macro_rules! by_blocks {
             ($lane:ty) => {{
                 let shuffler = self.shuffler(simd);
@@ -85,12 +83,18 @@ impl ValueTable {
         match self.bytes {
             _ if !self.is_shuffled() => {
                 for at in listed.vectors::<S>() {
+                    let indices = columns[from.0].get(simd, at).cast_unsigned().min(last);
+                    columns[to.0].set::<S>(at, indices.cast_signed());
+                }
+                // In a pass of its own, this reads each index from memory, which is cheaper than from a vector.
+                for at in listed.vectors::<S>() {
+                    let cells = &mut columns[to.0];
                     let entries = Ints::<S>::from_fn(
                         simd,
                         #[inline(always)]
-                        |lane| table[(columns[from.0].0[at.0 + lane] as usize).min(last)],
+                        |lane| table[cells.0[at.0 + lane].cast_unsigned() as usize],
                     );
-                    columns[to.0].set::<S>(at, entries);
+                    cells.set::<S>(at, entries);
                 }
             }
             1 => by_blocks!(i8),

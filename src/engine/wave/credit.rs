@@ -33,11 +33,11 @@ impl<S: Simd> Wave<'_, S> {
         self.recorder.is_sampling()
     }
 
-    /// This takes the size of each landed blow, after defences and before it is cut to the target's health. Other lanes
+    /// In a credited wave, this takes the size of each landed blow, after defences and before it is cut to the target's health. Other lanes
     /// must be negative.
     #[inline(always)]
     pub fn noted_blows(&mut self) -> &mut Cells {
-        &mut self.recorder.noted.amounts
+        self.recorder.noted().amounts
     }
 
     /// Reports the first lanes of the [noted blows](Self::noted_blows), which must fill whole vectors.
@@ -47,8 +47,8 @@ impl<S: Simd> Wave<'_, S> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn noted(&mut self) -> &mut NotedBlows {
-        &mut self.recorder.noted
+    pub(in crate::engine) fn noted(&mut self) -> NotedBlows<'_> {
+        self.recorder.noted()
     }
 
     /// Counts the lanes in which a mask holds. Mark `lanes` `#[inline(always)]`.

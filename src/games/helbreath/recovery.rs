@@ -8,7 +8,7 @@ use super::regeneration::{Pool, Tick};
 use super::replay;
 use super::round::PassContext;
 use crate::engine::{
-    AfterFight, AfterStep, At, Column, Ints, Key, Layout, MaskExt, Observer, Reals,
+    AfterFight, AfterStep, At, Column, Ints, Key, Layout, LookupTable, MaskExt, Observer, Reals,
     SelectedVectors, Wave,
 };
 
@@ -69,11 +69,11 @@ impl Recovery {
                     #[inline(always)]
                     |at| within::<S>(wave.get(column, at), least, too_long),
                 );
-                let key = pass.tick_key(clock.tick.pool);
+                let (key, amounts) = (pass.tick_key(clock.tick.pool), clock.tick.amounts.table());
                 for at in due.vectors::<S>() {
                     let goes_on = pass.least_health(wave, at).simd_gt(0);
                     let lanes = goes_on.keep(within::<S>(wave.get(column, at), least, too_long));
-                    clock.restore((pass, key), lanes, wave, at, observer);
+                    clock.restore((pass, key, amounts), lanes, wave, at, observer);
                 }
             }
         }
@@ -116,10 +116,10 @@ impl Recovery {
                 }
                 let (number, time_ms) = (first_number + count, count * clock.period_ms - since_ms);
                 let pass = PassContext { occurrence: Occurrence { number, time_ms }, ..hero };
-                let key = pass.tick_key(clock.tick.pool);
+                let (key, amounts) = (pass.tick_key(clock.tick.pool), clock.tick.amounts.table());
                 for at in due.vectors::<S>() {
                     let lanes = clock.lanes_between(ticks, wave, at);
-                    clock.restore((pass, key), lanes, wave, at, observer);
+                    clock.restore((pass, key, amounts), lanes, wave, at, observer);
                     if let Some(time) = timed {
                         wave.set(time, at, wave.get(time, at) + (lanes & clock.period_ms as i32));
                     }
@@ -205,14 +205,14 @@ impl RunningClock {
     #[inline(always)]
     fn restore<S: Simd, O: Observer>(
         &self,
-        (pass, key): (PassContext, Key),
+        (pass, key, amounts): (PassContext, Key, LookupTable<'_>),
         lanes: Ints<S>,
         wave: &mut Wave<'_, S>,
         at: At,
         observer: &mut O,
     ) {
         let roll = pass.dice.draw(wave, key, at).rolls()[0];
-        let mut rolled = self.tick.amounts.table().roll_where(roll, lanes);
+        let mut rolled = amounts.roll_where(roll, lanes);
         if let (Some(first), Some(column)) = (&self.tick.first, self.stored) {
             let spent = wave.get(column, at) & lanes;
             if spent.simd_lt(0).any_true() {

@@ -87,9 +87,11 @@ impl<S: Simd> Walk<'_, '_, S> {
         if let Some((amount, critical)) = landed {
             blows.hits.add(only);
             blows.crits.add(only & Mask::<S>::splat(simd, critical));
-            let amounts = self.alone(amount) | !only.to_vector();
-            self.wave.noted_blows().set::<S>(Wave::<S>::vector_at(0), amounts);
-            self.wave.sample_blows(side, Ints::<S>::LEN);
+            if self.wave.is_sampled() {
+                let amounts = self.alone(amount) | !only.to_vector();
+                self.wave.noted_blows().set::<S>(Wave::<S>::vector_at(0), amounts);
+                self.wave.sample_blows(side, Ints::<S>::LEN);
+            }
         }
         self.wave.add_blows(side, blows);
         landed.map_or(0.0, |(amount, _)| self.hurt(who, amount))
