@@ -25,8 +25,10 @@ pub(crate) struct Lookup {
     function: Box<dyn Fn(f64) -> i32 + Send + Sync>,
     cells: OnceLock<Box<Cells>>,
     /// If the values leave room, a cell has a fraction of this many bits. Adding the roll's low bits then carries
-    /// exactly where the value rises by one.
+    /// exactly where the value is higher by one.
     fraction_bits: u32,
+    /// This turns those bits over if the function falls.
+    flip: i32,
 }
 
 /// This is what a loop needs of a [`Lookup`], in a form that stays in registers.
@@ -35,14 +37,16 @@ pub(crate) struct LookupTable<'a> {
     lookup: &'a Lookup,
     cells: &'a Cells,
     fraction_bits: u32,
+    flip: i32,
 }
 
 impl Lookup {
     /// From 0 to 1 the function must only rise or only fall, and never be negative.
     pub fn new(function: impl Fn(f64) -> i32 + Send + Sync + 'static) -> Self {
-        let highest = function(unit_at(0)).max(function(unit_at(u32::MAX)));
-        let fraction_bits = if highest <= i32::MAX >> CELL_SHIFT { CELL_SHIFT } else { 0 };
-        Self { function: Box::new(function), cells: OnceLock::new(), fraction_bits }
+        let [first, last] = [0, u32::MAX].map(|place| function(unit_at(place)));
+        let fraction_bits = if first.max(last) <= i32::MAX >> CELL_SHIFT { CELL_SHIFT } else { 0 };
+        let flip = -i32::from(last < first);
+        Self { function: Box::new(function), cells: OnceLock::new(), fraction_bits, flip }
     }
 
     /// The value for one of a roll's 2^32 outcomes, from 0.
@@ -57,7 +61,7 @@ impl Lookup {
             self.fill(&mut cells, 0..CELL << CELL_BITS, [self.at(0), self.at(u32::MAX)]);
             cells
         });
-        LookupTable { lookup: self, cells, fraction_bits: self.fraction_bits }
+        LookupTable { lookup: self, cells, fraction_bits: self.fraction_bits, flip: self.flip }
     }
 
     /// Bisects, so that the work follows the number of steps. It takes the values at the range's first roll and just
@@ -67,8 +71,10 @@ impl Lookup {
         if first == next {
             cells[cell..][..(len / CELL) as usize].fill(first << self.fraction_bits);
         } else if len == 1 {
-            cells[cell] = (first << self.fraction_bits) + (CELL - 1 - start % CELL) as i32;
-        } else if len > CELL || self.fraction_bits > 0 && next - first == 1 {
+            let before_step = start % CELL + 1;
+            let higher_rolls = if first > next { before_step } else { CELL - before_step };
+            cells[cell] = (first.min(next) << self.fraction_bits) + higher_rolls as i32;
+        } else if len > CELL || self.fraction_bits > 0 && first.abs_diff(next) == 1 {
             let middle = start.midpoint(end);
             let value = self.at(middle as u32);
             self.fill(cells, start..middle, [first, value]);
@@ -101,7 +107,7 @@ impl LookupTable<'_> {
         for lane in cells.as_mut_slice() {
             *lane = self.cells[lane.cast_unsigned() as usize];
         }
-        let low_bits = places.cast_signed() & ((1 << self.fraction_bits) - 1);
+        let low_bits = (places.cast_signed() ^ self.flip) & ((1 << self.fraction_bits) - 1);
         let values = (cells + low_bits) >> self.fraction_bits & lanes;
         let unsettled = values.simd_lt(0).to_bitmask();
         if unsettled == 0 {
@@ -123,11 +129,18 @@ mod tests {
     #[test]
     fn a_step_within_a_cell_comes_at_its_own_roll() {
         for step in [1, 77, CELL as u32 - 1, CELL as u32, CELL as u32 + 1, 3 << 30 | 9, u32::MAX] {
-            for low in [0, 2046, 2047] {
-                let lookup = Lookup::new(move |unit| low + i32::from(unit >= unit_at(step)));
-                for (place, expected) in [(step - 1, low), (step, low + 1)] {
+            for [before, after] in
+                [[0, 1], [1, 0], [2046, 2047], [2047, 2046], [2047, 2048], [5, 7]]
+            {
+                let lookup =
+                    Lookup::new(move |unit| if unit < unit_at(step) { before } else { after });
+                for (place, expected) in [(step - 1, before), (step, after)] {
                     let roll = Roll::fixed(Fallback::new(), place.cast_signed() ^ i32::MIN);
-                    assert_eq!(*lookup.table().roll(roll), [expected; 4], "{low} and {place}");
+                    assert_eq!(
+                        *lookup.table().roll(roll),
+                        [expected; 4],
+                        "{before}, {after} and {place}"
+                    );
                 }
             }
         }
