@@ -145,8 +145,8 @@ fn the_healing_between_fights_shares_no_row_with_an_action() {
         "rules = 'game.rules'\nfights = 1\nheroes.a.health = 100\nmonsters.b.health = 2\n[[matchups]]\n\
          in_a_row.times = 2\nbetween = { heal = '10%', rest_below = '100%', rest_per_second = '10%' }",
     );
-    let rules =
-        "action rest() { heal(self, 1) }\nhero turn { rest()\nhit(1) }\nmonster turn { hit(30) }";
+    let rules = "const round_seconds = 1\naction rest() { heal(self, 1) }\n\
+                 hero turn { rest()\nhit(1) }\nmonster turn { hit(30) }";
     project.write("game.rules", rules);
     project.ok("run --out out");
     let rows = project.rows("out/actions.csv");
