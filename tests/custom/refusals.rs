@@ -209,6 +209,17 @@ fn what_is_too_deep_or_too_large_is_refused_by_its_limit() {
 }
 
 #[test]
+fn a_mistake_that_ends_the_reading_may_lie_above_its_caller() {
+    let too_deep = format!("hit({}1{})", "(".repeat(70), ")".repeat(70));
+    let too_many = "hit(nothing)\n".repeat(30);
+    for (body, words) in [(too_deep, "nested deeper"), (too_many, "`nothing`")] {
+        let rules =
+            format!("turn {{ late() }}\naction early() {{ {body} }}\naction late() {{ early() }}");
+        assert!(refusal(&rules).contains(words), "{rules}");
+    }
+}
+
+#[test]
 fn the_longest_chain_that_is_allowed_plays() {
     let rules = format!("turn {{ hit(d2{}) }}", " + d2".repeat(250));
     // The mean of 251 such dice over 20 fights is 376.5, with a standard error of 1.8.

@@ -111,16 +111,15 @@ impl<'a> Parser<'a> {
         if read.is_err() || self.scope.failures > 0 {
             self.declared.mistakes.doubtful.extend((!has_effects).then_some(name.text));
         }
-        let body = match read {
-            Ok(read) => read,
-            Err(error) => {
-                if error.is_final || !is_echo {
-                    self.declared.mistakes.note(Err(error))?;
-                }
-                self.leaf(ExprKind::Number(0.0), name.span.start)?
+        let body = read.or_else(|error| {
+            if error.is_final || !is_echo {
+                self.declared.mistakes.note(Err(error))?;
             }
-        };
+            self.leaf(ExprKind::Number(0.0), name.span.start)
+        });
+        // The caller looks back over its own tokens even after a mistake that ends the reading.
         self.tokens.at = resume;
+        let body = body?;
         if let Purpose::Default { owner, .. } = purpose {
             self.settle_default(owner, index, body.ty);
         }
