@@ -12,18 +12,19 @@ use super::{Ints, Roll};
 const CELL_BITS: u32 = 12;
 const CELL_SHIFT: u32 = u32::BITS - CELL_BITS;
 
+/// This many rolls fall in each cell.
 const CELL: u64 = 1 << CELL_SHIFT;
 
 /// Marks a cell that cannot give its values.
 const UNSETTLED: i32 = i32::MIN;
 
-type Cells = [i32; 1 << CELL_BITS];
+type CellValues = [i32; 1 << CELL_BITS];
 
 /// A function of a uniform number, tabulated on first use. The result is always the function's own: a roll that falls in
 /// a cell with too many steps in it calls the function.
 pub(crate) struct Lookup {
     function: Box<dyn Fn(f64) -> i32 + Send + Sync>,
-    cells: OnceLock<Box<Cells>>,
+    cells: OnceLock<Box<CellValues>>,
     /// If the values leave room, a cell has a fraction of this many bits. Adding the roll's low bits then carries
     /// exactly where the value is higher by one.
     fraction_bits: u32,
@@ -35,7 +36,7 @@ pub(crate) struct Lookup {
 #[derive(Clone, Copy)]
 pub(crate) struct LookupTable<'a> {
     lookup: &'a Lookup,
-    cells: &'a Cells,
+    cells: &'a CellValues,
     fraction_bits: u32,
     flip: i32,
 }
@@ -66,7 +67,12 @@ impl Lookup {
 
     /// Bisects, so that the work follows the number of steps. It takes the values at the range's first roll and just
     /// past its last.
-    fn fill(&self, cells: &mut Cells, Range { start, end }: Range<u64>, [first, next]: [i32; 2]) {
+    fn fill(
+        &self,
+        cells: &mut CellValues,
+        Range { start, end }: Range<u64>,
+        [first, next]: [i32; 2],
+    ) {
         let (cell, len) = ((start / CELL) as usize, end - start);
         if first == next {
             cells[cell..][..(len / CELL) as usize].fill(first << self.fraction_bits);

@@ -27,6 +27,12 @@ impl SelectedVectors {
         Self { vectors: std::array::from_fn(|vector| vector as u8), len }
     }
 
+    /// Lists every vector of a wave.
+    #[inline(always)]
+    pub fn all<S: Simd>(wave: &Wave<'_, S>) -> Self {
+        Self::first(wave.vectors().count())
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
@@ -93,7 +99,7 @@ pub(crate) struct FightSelection {
 impl FightSelection {
     /// Selects every fight. `all_ones` must be a column that has every bit set.
     pub fn all<S: Simd>(wave: &Wave<'_, S>, all_ones: Column) -> Self {
-        Self { mask: all_ones, vectors: SelectedVectors::first(wave.vectors().count()) }
+        Self { mask: all_ones, vectors: SelectedVectors::all(wave) }
     }
 
     /// Selects no fight, until [`select`](Self::select) writes to the `mask` column.

@@ -33,8 +33,8 @@ impl<S: Simd> Wave<'_, S> {
         self.recorder.is_sampling()
     }
 
-    /// In a credited wave, this takes the size of each landed blow, after defences and before it is cut to the target's health. Other lanes
-    /// must be negative.
+    /// In a credited wave, this takes the size of each landed blow, after defences and before it is cut to the
+    /// target's health. Other lanes must be negative.
     #[inline(always)]
     pub fn noted_blows(&mut self) -> &mut Cells {
         self.recorder.noted().amounts

@@ -172,7 +172,7 @@ impl DamageTable {
     #[inline(always)]
     pub fn find_amounts<S: Simd>(&self, pass: PassContext, wave: &mut Wave<'_, S>) {
         let Some(hide) = self.softening else {
-            let all = SelectedVectors::first(wave.vectors().count());
+            let all = SelectedVectors::all(wave);
             return wave.look_up(&self.table, [pass.blows, pass.amounts], &all);
         };
         for at in wave.vectors() {

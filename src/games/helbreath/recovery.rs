@@ -54,7 +54,7 @@ impl Recovery {
         wave: &mut Wave<'_, S>,
         observer: &mut O,
     ) {
-        let all = SelectedVectors::first(wave.vectors().count());
+        let all = SelectedVectors::all(wave);
         let mut due = all;
         for clock in &self.clocks {
             // A tick comes earlier than it would in a fresh fight by `since`, which is less than a period.
@@ -103,7 +103,7 @@ impl Recovery {
                 let ticks = clock.count_ticks(after, wave, at);
                 wave.set(self.due, at, ticks);
             }
-            let mut due = SelectedVectors::first(wave.vectors().count());
+            let mut due = SelectedVectors::all(wave);
             for count in 1.. {
                 let (ticks, earlier) = ((self.due, count as i32), due);
                 due.select_where::<S>(

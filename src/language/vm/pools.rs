@@ -1,8 +1,7 @@
 //! Turns one roll into the successes of a pool of tries, by inverting their distribution.
 
-use crate::language::syntax::tree::MAX_POOL;
-
 use crate::engine::OUTCOMES;
+use crate::language::syntax::tree::MAX_POOL;
 
 /// This many distributions are kept. A pool whose size and chance take few values never works one out twice.
 const KEPT: usize = 2048;
